@@ -1,0 +1,25 @@
+export const RANKS = ['A', '2', '3', '4', '5', '6', '7', '8', '9', 'T', 'J', 'Q', 'K'] as const;
+export const SUITS = ['S', 'H', 'D', 'C'] as const;
+
+export type Rank = (typeof RANKS)[number];
+export type Suit = (typeof SUITS)[number];
+export type Card = `${Rank}${Suit}`;
+
+/** Gives the next card each time that it is called. */
+export type Shoe = () => Card;
+
+/** One deck, in the order that every shuffle starts from. */
+export const DECK: readonly Card[] = SUITS.flatMap((suit) =>
+  RANKS.map((rank): Card => `${rank}${suit}`),
+);
+
+const POINTS = Object.fromEntries(
+  DECK.map((card, place) => [card, Math.min((place % RANKS.length) + 1, 10)]),
+) as Record<Card, number>;
+
+export const rankOf = (card: Card): Rank => card[0] as Rank;
+export const suitOf = (card: Card): Suit => card[1] as Suit;
+export const isAce = (card: Card): boolean => rankOf(card) === 'A';
+
+/** An ace is 1 here; `totalOf` decides when it counts 11. */
+export const pointsOf = (card: Card): number => POINTS[card];

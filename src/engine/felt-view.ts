@@ -1,0 +1,48 @@
+import type { Card } from './card';
+import type { Felt, Seat } from './felt';
+import { type Total, totalOf } from './hand';
+import type { Outcome } from './paytable';
+
+export interface DealerView extends Total {
+  cards: Card[];
+  hasHiddenCard: boolean;
+}
+
+export interface HandView extends Total {
+  cards: Card[];
+  stake: number;
+  outcome: Outcome | null;
+  payout: number | null;
+}
+
+export interface SeatView {
+  seat: number;
+  bet: number;
+  insurance: { stake: number; payout: number | null } | null;
+  hands: HandView[];
+}
+
+export interface FeltView {
+  dealer: DealerView;
+  seats: SeatView[];
+}
+
+/** A snapshot with totals, which later events do not change. */
+export const viewOfFelt = ({ dealer, seats }: Felt): FeltView => ({
+  dealer: {
+    cards: [...dealer.cards],
+    hasHiddenCard: dealer.hasHiddenCard,
+    ...totalOf(dealer.cards),
+  },
+  seats: seats.map(viewOfSeat),
+});
+
+const viewOfSeat = ({ seat, bet, insurance, hands }: Seat): SeatView => ({
+  seat,
+  bet,
+  insurance: insurance && { stake: insurance.stake, payout: insurance.payout },
+  hands: hands.map(({ cards, stake, outcome, payout }) => {
+    const { total, soft } = totalOf(cards);
+    return { cards: [...cards], total, soft, stake, outcome, payout };
+  }),
+});

@@ -1,0 +1,55 @@
+import type { Rules } from './rules';
+
+export interface Game {
+  id: string;
+  name: string;
+  rules: Rules;
+  /** How many seats its tables have unless they say otherwise. */
+  seats: number;
+}
+
+export const sixDeck: Rules = {
+  decks: 6,
+  holeCard: 'none',
+  dealerHitsSoft17: false,
+  blackjackPays: '3:2',
+  spadeBlackjackPays: 'none',
+  doubleMin: 9,
+  doubleMax: 15,
+  doubleAfterSplit: true,
+  splitBy: 'rank',
+  maxHands: 2,
+  splitAces: 'play',
+  surrender: false,
+  insurance: true,
+  evenMoney: false,
+};
+
+export const singleDeck: Rules = {
+  decks: 1,
+  holeCard: 'peek',
+  dealerHitsSoft17: true,
+  blackjackPays: '3:2',
+  spadeBlackjackPays: 'none',
+  doubleMin: 10,
+  doubleMax: 11,
+  doubleAfterSplit: false,
+  splitBy: 'value',
+  maxHands: 2,
+  splitAces: 'one_card',
+  surrender: false,
+  insurance: true,
+  evenMoney: true,
+};
+
+/** Split aces get one card here, or the bonus would give the player the edge. */
+export const spadeBonus: Rules = { ...sixDeck, spadeBlackjackPays: '10:1', splitAces: 'one_card' };
+
+export const BUILT_IN_GAMES: readonly Game[] = [
+  { id: 'six-deck', name: 'Black Jack', rules: sixDeck, seats: 7 },
+  { id: 'single-deck', name: 'Single Deck Blackjack', rules: singleDeck, seats: 1 },
+  { id: 'spade-bonus', name: 'Black Jack with the spade bonus', rules: spadeBonus, seats: 7 },
+];
+
+export const builtInGame = (id: string): Game | undefined =>
+  BUILT_IN_GAMES.find((game) => game.id === id);

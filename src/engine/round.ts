@@ -1,0 +1,133 @@
+import { type Card, isAce, type Shoe } from './card';
+import type { Actor, GameEvent } from './events';
+import { applyEvent, emptyFelt } from './felt';
+import { isBlackjack } from './hand';
+import { type Action, dealerDraws } from './options';
+import { MAX_SEATS, type Rules } from './rules';
+import { awaitsDealer, refundOf, settlementOf } from './settlement';
+import { handTurn, insuranceTurn, optionFor, type Turn } from './turn';
+
+export const ROUND_STATUSES = ['betting', 'insurance', 'playing', 'settled', 'void'] as const;
+export type RoundStatus = (typeof ROUND_STATUSES)[number];
+
+/** A command that the rules do not allow at this point of the round. */
+export class IllegalCommand extends Error {}
+
+/** One round of blackjack: the same rules, shoe and commands always give the same events. */
+export class Round {
+  readonly felt = emptyFelt();
+  readonly events: GameEvent[] = [];
+  status: RoundStatus = 'betting';
+  turn: Turn | null = null;
+
+  private step = 0;
+  private position = 0;
+  private holeCard: { position: number; card: Card } | null = null;
+
+  constructor(
+    readonly rules: Rules,
+    private readonly shoe: Shoe,
+  ) {}
+
+  get isOver(): boolean {
+    return this.status === 'settled' || this.status === 'void';
+  }
+
+  bet(seat: number, amount: number): void {
+    if (this.status !== 'betting') throw new IllegalCommand('betting has closed');
+    if (!Number.isInteger(seat) || seat < 1 || seat > MAX_SEATS) {
+      throw new IllegalCommand(`there is no seat ${seat}`);
+    }
+    if (!Number.isSafeInteger(amount) || amount < 1) {
+      throw new IllegalCommand(`${amount} is not a bet`);
+    }
+    if (this.felt.seats.some((taken) => taken.seat === seat)) {
+      throw new IllegalCommand(`seat ${seat} already has a bet`);
+    }
+    this.emit({ type: 'bet_placed', seat, amount });
+  }
+
+  deal(): void {
+    if (this.status !== 'betting') throw new IllegalCommand('betting has closed');
+    if (this.felt.seats.length === 0) throw new IllegalCommand('there is no bet to deal to');
+    for (const { seat } of this.felt.seats) this.dealTo(seat, 0);
+    const upCard = this.dealToDealer();
+    for (const { seat } of this.felt.seats) this.dealTo(seat, 0);
+    if (this.rules.holeCard === 'peek') this.dealHoleCard();
+    this.status = isAce(upCard) ? 'insurance' : 'playing';
+    this.advance();
+  }
+
+  act(action: Action, by: Actor = 'player'): void {
+    const option = this.turn && optionFor(this.turn, action);
+    if (!this.turn || !option) {
+      throw new IllegalCommand(`${action} is not an option at step ${this.step}`);
+    }
+    const { step, seat, hand } = this.turn;
+    this.emit({ type: 'action_taken', step, seat, hand, action, amount: option.cost, by });
+    this.step += 1;
+    if (action === 'hit' || action === 'double' || action === 'split') this.dealTo(seat, hand);
+    if (action === 'split') this.dealTo(seat, hand + 1);
+    this.advance();
+  }
+
+  void(): void {
+    if (this.isOver) throw new IllegalCommand('the round is over');
+    this.revealHoleCard();
+    this.end('void', refundOf(this.rules, this.felt));
+  }
+
+  /** Plays on until somebody must decide, or to the end. */
+  private advance(): void {
+    if (this.status === 'insurance') {
+      this.turn = insuranceTurn(this.rules, this.felt, this.step);
+      if (this.turn) return;
+      this.status = 'playing';
+    }
+    this.turn = this.peekFindsBlackjack() ? null : handTurn(this.rules, this.felt, this.step);
+    if (this.turn) return;
+    this.playDealer();
+    this.end('settled', settlementOf(this.rules, this.felt));
+  }
+
+  private peekFindsBlackjack(): boolean {
+    return this.holeCard !== null && isBlackjack([...this.felt.dealer.cards, this.holeCard.card]);
+  }
+
+  private playDealer(): void {
+    if (this.holeCard) this.revealHoleCard();
+    else this.dealToDealer();
+    if (!awaitsDealer(this.felt)) return;
+    while (dealerDraws(this.rules, this.felt.dealer.cards)) this.dealToDealer();
+  }
+
+  private end(status: RoundStatus, events: GameEvent[]): void {
+    for (const event of events) this.emit(event);
+    this.status = status;
+    this.turn = null;
+  }
+
+  private dealTo(seat: number, hand: number): void {
+    this.emit({ type: 'card_dealt', position: this.position++, card: this.shoe(), seat, hand });
+  }
+
+  private dealToDealer(): Card {
+    const card = this.shoe();
+    this.emit({ type: 'card_dealt', position: this.position++, card });
+    return card;
+  }
+
+  private dealHoleCard(): void {
+    this.holeCard = { position: this.position++, card: this.shoe() };
+    this.emit({ type: 'card_dealt', position: this.holeCard.position });
+  }
+
+  private revealHoleCard(): void {
+    if (this.holeCard) this.emit({ type: 'card_revealed', ...this.holeCard });
+  }
+
+  private emit(event: GameEvent): void {
+    this.events.push(event);
+    applyEvent(this.felt, event);
+  }
+}

@@ -1,0 +1,29 @@
+export const HOLE_CARD_RULES = ['none', 'peek'] as const;
+export const SPLIT_BY_RULES = ['rank', 'value'] as const;
+export const SPLIT_ACES_RULES = ['play', 'one_card', 'resplit'] as const;
+
+export const MAX_SEATS = 7;
+
+/** `3:2` wins 3 for each 2 staked. */
+export type Odds = `${number}:${number}`;
+
+export interface Rules {
+  decks: number;
+  holeCard: (typeof HOLE_CARD_RULES)[number];
+  dealerHitsSoft17: boolean;
+  blackjackPays: Odds;
+  spadeBlackjackPays: Odds | 'none';
+  doubleMin: number;
+  doubleMax: number;
+  doubleAfterSplit: boolean;
+  splitBy: (typeof SPLIT_BY_RULES)[number];
+  maxHands: number;
+  splitAces: (typeof SPLIT_ACES_RULES)[number];
+  surrender: boolean;
+  insurance: boolean;
+  evenMoney: boolean;
+}
+
+/** A hand takes at most 30 points of cards, the dealer 26, and a deck holds 340. */
+export const shoeSuffices = (rules: Rules, seats: number): boolean =>
+  seats * rules.maxHands * 30 + 26 <= rules.decks * 340;

@@ -1,0 +1,39 @@
+import { viewOfFelt } from '../../src/engine/felt-view';
+import { builtInGame } from '../../src/engine/games';
+import { Round } from '../../src/engine/round';
+import { takingsOf } from '../../src/engine/takings';
+import { commitmentTo, fromHex } from '../../src/fairness/seeds';
+import { shuffledShoe } from '../../src/fairness/shuffle';
+import { nodeHashes } from '../../src/platform/node-hashes';
+import { stackedShoe } from '../support/play';
+import rounds from '../vectors/rounds.json';
+import shuffles from '../vectors/shuffles.json';
+
+it.each(shuffles.cases)('shuffles: $name', (vector) => {
+  const serverSeed = fromHex(vector.serverSeed);
+  const shoe = shuffledShoe(nodeHashes, { ...vector, serverSeed }, vector.decks);
+  const cards = vector.cards.split(' ');
+
+  expect(commitmentTo(nodeHashes, serverSeed)).toBe(vector.serverSeedHash);
+  expect(cards.map(shoe)).toEqual(cards);
+});
+
+it.each(rounds.cases)('rounds: $name', (vector) => {
+  const shoe = stackedShoe(vector.shoe);
+  const round = new Round({ ...builtInGame(vector.game).rules, ...vector.rules }, shoe);
+  for (const { seat, amount } of vector.bets) round.bet(seat, amount);
+  round.deal();
+  for (const { action, ...turn } of vector.turns) {
+    const options = round.turn.options.map((option) => option.action);
+    expect({ ...round.turn, options }).toEqual(turn);
+    round.act(action);
+  }
+
+  const { dealer, seats } = viewOfFelt(round.felt);
+  const { staked, paid } = takingsOf(round.events);
+  expect(round.status).toBe('settled');
+  expect(shoe.left).toEqual([]);
+  expect(dealer.cards).toEqual(vector.dealer);
+  expect(seats).toMatchObject(vector.seats);
+  expect(paid - staked).toBe(vector.net);
+});

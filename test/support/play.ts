@@ -1,0 +1,60 @@
+import fc from 'fast-check';
+import { Round } from '../../src/engine/round';
+import { shoeSuffices } from '../../src/engine/rules';
+import { smallestBetStep } from '../../src/engine/paytable';
+
+/** A shoe that deals these cards from the left, and fails when asked for more. */
+export function stackedShoe(cards) {
+  const left = cards.split(' ');
+  const draw = () => {
+    if (left.length === 0) throw new Error('the stacked shoe ran out');
+    return left.shift();
+  };
+  return Object.assign(draw, { left });
+}
+
+export function playRound(rules, { bet = 100, shoe, actions = [] }) {
+  const round = new Round(rules, stackedShoe(shoe));
+  round.bet(1, bet);
+  round.deal();
+  for (const action of actions) round.act(action);
+  return round;
+}
+
+const odds = fc
+  .tuple(fc.integer({ min: 1, max: 100 }), fc.integer({ min: 1, max: 100 }))
+  .map((sides) => sides.join(':'));
+
+export const anyRules = fc
+  .record({
+    decks: fc.integer({ min: 1, max: 8 }),
+    holeCard: fc.constantFrom('none', 'peek'),
+    dealerHitsSoft17: fc.boolean(),
+    blackjackPays: odds,
+    spadeBlackjackPays: fc.oneof(fc.constant('none'), odds),
+    doubleMin: fc.integer({ min: 2, max: 11 }),
+    doubleMax: fc.integer({ min: 11, max: 20 }),
+    doubleAfterSplit: fc.boolean(),
+    splitBy: fc.constantFrom('rank', 'value'),
+    maxHands: fc.integer({ min: 1, max: 4 }),
+    splitAces: fc.constantFrom('play', 'one_card', 'resplit'),
+    surrender: fc.boolean(),
+    insurance: fc.boolean(),
+    evenMoney: fc.boolean(),
+  })
+  .map((rules) => ({ ...rules, surrender: rules.surrender && rules.holeCard === 'peek' }));
+
+/** Rules, seeds, bets that a table would take, and numbers that pick each decision. */
+export const anyPlay = fc
+  .record({
+    rules: anyRules,
+    serverSeed: fc.uint8Array({ minLength: 32, maxLength: 32 }),
+    seats: fc.uniqueArray(fc.integer({ min: 1, max: 7 }), { minLength: 1, maxLength: 7 }),
+    steps: fc.integer({ min: 1, max: 1000 }),
+    picks: fc.array(fc.nat(59), { minLength: 20, maxLength: 20 }),
+  })
+  .filter(({ rules, seats }) => shoeSuffices(rules, seats.length))
+  .map(({ seats, steps, ...play }) => ({
+    ...play,
+    bets: seats.map((seat) => ({ seat, amount: (steps + seat) * smallestBetStep(play.rules) })),
+  }));
