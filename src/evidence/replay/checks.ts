@@ -1,0 +1,76 @@
+import { MAX_SEATS } from '../../engine/rules';
+import type { Hashes } from '../../fairness/hashes';
+import { clientSeedsOf } from '../../fairness/seeds';
+import type { RoundRecord } from '../record';
+import {
+  type Discrepancy,
+  type Findings,
+  misfit,
+  REPLAY_CHECKS,
+  type ReplayCheck,
+} from './discrepancy';
+import { examinePlay, type Play } from './play';
+import { discrepanciesAround } from './record-checks';
+import { misfitsInRecord } from './record-shape';
+
+export interface Check {
+  name: ReplayCheck;
+  ok: boolean;
+  detail: string;
+}
+
+export interface Verdict {
+  verified: boolean;
+  checks: Check[];
+  discrepancies: Discrepancy[];
+}
+
+const PASSED: Record<ReplayCheck, string> = {
+  commitment: 'The server seed has the hash that the round was committed to.',
+  cards: 'Every card is the one that the seeds give.',
+  actions: 'Every bet and decision was allowed, and the events are complete.',
+  payouts: 'Every outcome and payout follows from the rules.',
+};
+
+const MAX_IN_DETAIL = 3;
+
+/** Checks a player's view of an ended round. Altered data fails a check, and never throws. */
+export const checkPlay = (hashes: Hashes, play: Play): Verdict =>
+  verdictOn(examinePlay(hashes, play));
+
+/** Checks the play, and the terms, players and status around it. It never throws either. */
+export function checkRecord(hashes: Hashes, record: RoundRecord): Verdict {
+  const malformed = misfitsInRecord(record).map((fault) => misfit('actions', fault));
+  const [by] = malformed;
+  if (by) return verdictOn({ discrepancies: malformed, stopped: { checks: REPLAY_CHECKS, by } });
+
+  const { rules, serverSeedHash, serverSeed, events } = record;
+  // An altered list of seats may be too long to spread into arguments.
+  const clientSeeds = clientSeedsOf(
+    record.players.map(({ seats, clientSeed }) => ({
+      seats: seats.slice(0, MAX_SEATS),
+      clientSeed,
+    })),
+  );
+  const found = examinePlay(hashes, { rules, serverSeedHash, serverSeed, clientSeeds, events });
+  if (!found.round) return verdictOn(found);
+  return verdictOn({
+    discrepancies: found.discrepancies.concat(discrepanciesAround(record, found.round)),
+  });
+}
+
+function verdictOn({ discrepancies, stopped }: Findings): Verdict {
+  const checks = REPLAY_CHECKS.map((name): Check => {
+    const own = discrepancies.filter(({ check }) => check === name);
+    if (own.length > 0) return { name, ok: false, detail: summaryOf(own) };
+    if (!stopped?.checks.includes(name)) return { name, ok: true, detail: PASSED[name] };
+    return { name, ok: false, detail: `Could not be checked to the end. ${stopped.by.message}` };
+  });
+  return { verified: discrepancies.length === 0, checks, discrepancies };
+}
+
+function summaryOf(discrepancies: Discrepancy[]): string {
+  const messages = discrepancies.slice(0, MAX_IN_DETAIL).map(({ message }) => message);
+  const more = discrepancies.length - messages.length;
+  return [...messages, ...(more > 0 ? [`and ${more} more`] : [])].join('; ');
+}

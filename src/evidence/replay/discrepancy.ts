@@ -1,0 +1,52 @@
+import type { Misfit } from '../shape';
+
+export const REPLAY_CHECKS = ['commitment', 'cards', 'actions', 'payouts'] as const;
+export type ReplayCheck = (typeof REPLAY_CHECKS)[number];
+
+export interface Discrepancy<Name extends string = ReplayCheck> {
+  check: Name;
+  /** A path in the record, such as `events[4].card`. An event is numbered by its `seq`. */
+  field: string;
+  /** The value that belongs there, or words for it. Here and in `stored`, null is also absence. */
+  expected: unknown;
+  stored: unknown;
+  message: string;
+}
+
+const MAX_SHOWN = 160;
+
+/** A stored value as it may stand in a sentence: quoted, on one line, and short. */
+export function show(value: unknown): string {
+  if (value === undefined) return 'nothing';
+  const json = typeof value === 'bigint' ? String(value) : JSON.stringify(value);
+  return json.length > MAX_SHOWN ? `${json.slice(0, MAX_SHOWN).toWellFormed()}…` : json;
+}
+
+/** The field holds another value than the one that belongs there. */
+export const differs = <Name extends string>(
+  check: Name,
+  field: string,
+  expected: unknown,
+  stored: unknown,
+): Discrepancy<Name> => ({
+  ...misfit(check, { field, expected: show(expected), stored }),
+  expected: expected ?? null,
+});
+
+/** The field breaks a rule that many values would meet. */
+export const misfit = <Name extends string>(
+  check: Name,
+  { field, expected, stored }: Misfit,
+): Discrepancy<Name> => ({
+  check,
+  field,
+  expected,
+  stored: stored ?? null,
+  message: `${field}: expected ${expected}, stored ${show(stored)}`,
+});
+
+export interface Findings {
+  discrepancies: Discrepancy[];
+  /** The checks that could not be finished, and the discrepancy that stopped them. */
+  stopped?: { checks: readonly ReplayCheck[]; by: Discrepancy };
+}

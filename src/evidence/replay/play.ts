@@ -1,0 +1,123 @@
+import type { GameEvent } from '../../engine/events';
+import { replayCommands } from '../../engine/replay';
+import { IllegalCommand, Round } from '../../engine/round';
+import { contradictionsIn, malformedRules } from '../../engine/rule-checks';
+import type { Rules } from '../../engine/rules';
+import { timeoutAction } from '../../engine/turn';
+import type { Hashes } from '../../fairness/hashes';
+import { commitmentTo, fromHex, HEX_32_PATTERN } from '../../fairness/seeds';
+import { shuffledShoe } from '../../fairness/shuffle';
+import {
+  type Fields,
+  isObject,
+  type Kind,
+  listOf,
+  matching,
+  type Misfit,
+  misfitsIn,
+  OBJECT,
+  oneOf,
+  TEXT,
+  wholeFrom,
+} from '../shape';
+import { compareEvents } from './compare-events';
+import { differs, type Discrepancy, type Findings, misfit, REPLAY_CHECKS } from './discrepancy';
+
+/** As much of an ended round as each of its players can see. */
+export interface Play {
+  rules: Rules;
+  serverSeedHash: string;
+  serverSeed: string;
+  clientSeeds: readonly string[];
+  events: readonly object[];
+}
+
+export const HEX_32 = matching(HEX_32_PATTERN, '64 lower-case hex digits');
+
+/** The checks that rest on playing the round again. */
+const PLAYED_CHECKS = REPLAY_CHECKS.filter((check) => check !== 'commitment');
+
+const SEED = { serverSeed: HEX_32 };
+const INPUTS = {
+  rules: OBJECT,
+  clientSeeds: listOf(TEXT, 'a list of client seeds'),
+  events: listOf(OBJECT, 'a list of events'),
+};
+const COMMANDS = new Map<unknown, Record<string, Kind>>([
+  ['bet_placed', { seat: wholeFrom(1), amount: wholeFrom(1) }],
+  ['action_taken', { action: TEXT, by: oneOf('player', 'timeout') }],
+]);
+
+/** Plays the seeds and decisions afresh. `round` is the result, if that reached the end. */
+export function examinePlay(hashes: Hashes, play: Play): Findings & { round?: Round } {
+  const [badSeed] = misfitsIn(play, SEED);
+  if (badSeed) {
+    const by = misfit('commitment', badSeed);
+    return { discrepancies: [by], stopped: { checks: PLAYED_CHECKS, by } };
+  }
+  const serverSeed = fromHex(play.serverSeed);
+  const commitment = commitmentTo(hashes, serverSeed);
+  let discrepancies: Discrepancy[] = [];
+  if (commitment !== play.serverSeedHash) {
+    discrepancies.push(differs('commitment', 'serverSeedHash', commitment, play.serverSeedHash));
+  }
+
+  let obstacle = misfitsIn(play, INPUTS)[0] ?? misfitInRules(play.rules);
+  if (!obstacle) {
+    const { rules, clientSeeds } = play;
+    const events = play.events as readonly Fields[];
+    const round = new Round(rules, shuffledShoe(hashes, { serverSeed, clientSeeds }, rules.decks));
+    obstacle = giveCommands(round, events);
+    discrepancies = discrepancies.concat(compareEvents(round.events, events, !obstacle));
+    if (!obstacle) return { discrepancies, round };
+  }
+  const by = misfit('actions', obstacle);
+  return { discrepancies: [...discrepancies, by], stopped: { checks: PLAYED_CHECKS, by } };
+}
+
+function misfitInRules(rules: Rules): Misfit | undefined {
+  const fields: Fields = isObject(rules) ? rules : {};
+  const fault = malformedRules(fields)[0] ?? contradictionsIn(rules)[0];
+  if (!fault) return undefined;
+  const expected = `valid rules (${fault.message})`;
+  return { field: `rules.${fault.field}`, expected, stored: fields[fault.field] };
+}
+
+/** Returns what kept the round from its end, if anything did. */
+function giveCommands(round: Round, events: readonly Fields[]): Misfit | undefined {
+  for (const [place, event] of events.entries()) {
+    // Whatever follows the end is reported as an event too many.
+    if (round.isOver) return undefined;
+    const refusal = giveCommand(round, event);
+    if (!refusal) continue;
+    const seq = Number.isInteger(event.seq) ? (event.seq as number) : place;
+    return { ...refusal, field: `events[${seq}]${refusal.field}` };
+  }
+  if (round.isOver) return undefined;
+  const expected = round.turn ? `the decision at step ${round.turn.step}` : 'a deal or a void';
+  const seq = round.events.length;
+  return { field: `events[${seq}]`, expected, stored: events.find((event) => event.seq === seq) };
+}
+
+function giveCommand(round: Round, event: Fields): Misfit | undefined {
+  const shape = COMMANDS.get(event.type);
+  const malformed = shape && misfitsIn(event, shape, '.')[0];
+  if (malformed) return malformed;
+  if (event.type === 'action_taken' && round.turn) {
+    const allowed =
+      event.by === 'timeout'
+        ? [timeoutAction(round.turn)]
+        : round.turn.options.map(({ action }) => action);
+    if (!(allowed as unknown[]).includes(event.action)) {
+      return { field: '.action', expected: oneOf(...allowed).name, stored: event.action };
+    }
+  }
+  try {
+    replayCommands(round, [event as GameEvent]);
+    return undefined;
+  } catch (error) {
+    // The shoe throws a RangeError when altered rules or bets empty it.
+    if (!(error instanceof IllegalCommand || error instanceof RangeError)) throw error;
+    return { field: '', expected: `what the rules allow (${error.message})`, stored: event };
+  }
+}

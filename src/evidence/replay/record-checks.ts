@@ -1,0 +1,109 @@
+import { smallestBetStep } from '../../engine/paytable';
+import type { Round } from '../../engine/round';
+import { takingsOf } from '../../engine/takings';
+import type { RoundRecord } from '../record';
+import { INSTANT, type Misfit, misfitsIn, TEXT } from '../shape';
+import { differs, type Discrepancy, misfit } from './discrepancy';
+import { HEX_32 } from './play';
+
+const NEXT_SEED = { nextServerSeedHash: HEX_32 };
+
+/** Holds what a record says beside its events against the round as it was replayed. */
+export function discrepanciesAround(record: RoundRecord, round: Round): Discrepancy[] {
+  const broken = [
+    ...betsAgainstTerms(record, round),
+    ...seating(record, round),
+    ...ending(record, round),
+    ...stamps(record),
+  ];
+  return [
+    ...misfitsIn(record, NEXT_SEED).map((fault) => misfit('commitment', fault)),
+    ...broken.map((fault) => misfit('actions', fault)),
+    ...(record.status === round.status
+      ? []
+      : [differs('actions', 'status', round.status, record.status)]),
+    ...takings(record, round),
+  ];
+}
+
+function* betsAgainstTerms({ terms, rules }: RoundRecord, round: Round): Generator<Misfit> {
+  const { minBet, maxBet, betStep, seats } = terms;
+  const wholeStep = smallestBetStep(rules);
+  if (betStep % wholeStep !== 0) {
+    yield { field: 'terms.betStep', expected: `a multiple of ${wholeStep}`, stored: betStep };
+  }
+  for (const [seq, event] of round.events.entries()) {
+    if (event.type !== 'bet_placed') break;
+    const { seat, amount } = event;
+    if (seat > seats) {
+      yield { field: `events[${seq}].seat`, expected: `a seat from 1 to ${seats}`, stored: seat };
+    }
+    if (amount < minBet || amount > maxBet || amount % betStep !== 0) {
+      const expected = `a bet from ${minBet} to ${maxBet} in steps of ${betStep}`;
+      yield { field: `events[${seq}].amount`, expected, stored: amount };
+    }
+  }
+}
+
+/** Every seat with a bet belongs to exactly one player, and no other seat to any. */
+function* seating({ terms, players }: RoundRecord, round: Round): Generator<Misfit> {
+  const unclaimed = new Set(round.felt.seats.map(({ seat }) => seat));
+  const playerIds = new Set<string>();
+  let lowestBefore = 0;
+  if (terms.mode === 'solo' && players.length > 1) {
+    yield { field: 'players.length', expected: 'one at a solo table', stored: players.length };
+  }
+  for (const [i, { playerId, seats }] of players.entries()) {
+    const field = `players[${i}].seats`;
+    if (playerIds.has(playerId)) {
+      yield { field: `players[${i}].playerId`, expected: 'each player once', stored: playerId };
+    }
+    playerIds.add(playerId);
+    if (seats.filter((seat) => unclaimed.delete(seat)).length < Math.max(seats.length, 1)) {
+      yield { field, expected: 'seats that have a bet and no other player', stored: seats };
+    }
+    if (seats.length > terms.maxSeatsPerPlayer) {
+      yield { field, expected: `no more seats than ${terms.maxSeatsPerPlayer}`, stored: seats };
+    }
+    if (seats.some((seat, place) => seat < (seats[place - 1] ?? lowestBefore))) {
+      yield { field, expected: 'rising seats, and players by their lowest', stored: seats };
+    }
+    lowestBefore = seats[0] ?? lowestBefore;
+  }
+  for (const seat of unclaimed) {
+    yield { field: 'players', expected: `a player for the bet on seat ${seat}`, stored: undefined };
+  }
+}
+
+function* ending(record: RoundRecord, { status }: Round): Generator<Misfit> {
+  if ((status === 'void') === (record.void !== null)) return;
+  const expected = status === 'void' ? 'who voided the round and why' : 'null in a settled round';
+  yield { field: 'void', expected, stored: record.void };
+}
+
+/** Times are not compared with each other: they come from the clocks of several servers. */
+function* stamps({ events }: RoundRecord): Generator<Misfit> {
+  let checkedTime: string | undefined;
+  for (const [seq, event] of events.entries()) {
+    const { at, sessionId } = event;
+    if (checkedTime === undefined || at !== checkedTime) {
+      if (INSTANT.holds(at)) checkedTime = at;
+      else yield { field: `events[${seq}].at`, expected: INSTANT.name, stored: at };
+    }
+    const isPlayers = event.type === 'action_taken' && event.by === 'player';
+    if (isPlayers ? !TEXT.holds(sessionId) : sessionId !== undefined) {
+      const expected = isPlayers ? 'the session that acted' : 'nothing';
+      yield { field: `events[${seq}].sessionId`, expected, stored: sessionId };
+    }
+  }
+}
+
+function* takings({ players }: RoundRecord, round: Round): Generator<Discrepancy> {
+  for (const [i, player] of players.entries()) {
+    const due = takingsOf(round.events, player.seats);
+    for (const field of ['staked', 'paid'] as const) {
+      if (player[field] === due[field]) continue;
+      yield differs('payouts', `players[${i}].${field}`, due[field], player[field]);
+    }
+  }
+}
