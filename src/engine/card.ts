@@ -13,13 +13,13 @@ export const DECK: readonly Card[] = SUITS.flatMap((suit) =>
   RANKS.map((rank): Card => `${rank}${suit}`),
 );
 
-const POINTS = Object.fromEntries(
-  DECK.map((card, place) => [card, Math.min((place % RANKS.length) + 1, 10)]),
-) as Record<Card, number>;
+// By the rank's character code: a look-up by name took a fifth of an analysis.
+const POINTS = new Uint8Array(128);
+RANKS.forEach((rank, place) => (POINTS[rank.charCodeAt(0)] = Math.min(place + 1, 10)));
 
 export const rankOf = (card: Card): Rank => card[0] as Rank;
 export const suitOf = (card: Card): Suit => card[1] as Suit;
 export const isAce = (card: Card): boolean => rankOf(card) === 'A';
 
 /** An ace is 1 here; `totalOf` decides when it counts 11. */
-export const pointsOf = (card: Card): number => POINTS[card];
+export const pointsOf = (card: Card): number => POINTS[card.charCodeAt(0)] as number;

@@ -64,12 +64,18 @@ function outcomeOf(rules: Rules, seat: Seat, hand: Hand, dealer: readonly Card[]
   if (isBust(hand.cards)) return 'bust';
   const blackjack = isBlackjack(hand.cards, seat.hands.length);
   if (isBlackjack(dealer)) return blackjack ? 'push' : 'lose';
-  if (blackjack) return earnsSpadeBonus(rules, hand.cards) ? 'spade_blackjack' : 'blackjack';
+  if (blackjack) return blackjackOutcome(rules, hand.cards);
   if (isBust(dealer)) return 'win';
   const lead = totalOf(hand.cards).total - totalOf(dealer).total;
   if (lead === 0) return 'push';
   return lead > 0 ? 'win' : 'lose';
 }
 
-const earnsSpadeBonus = (rules: Rules, cards: readonly Card[]): boolean =>
-  rules.spadeBlackjackPays !== 'none' && cards.includes('AS') && cards.includes('JS');
+/** Which odds a winning blackjack is paid at. */
+export const blackjackOutcome = (
+  rules: Rules,
+  cards: readonly Card[],
+): 'blackjack' | 'spade_blackjack' =>
+  rules.spadeBlackjackPays !== 'none' && cards.includes('AS') && cards.includes('JS')
+    ? 'spade_blackjack'
+    : 'blackjack';

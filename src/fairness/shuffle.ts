@@ -28,7 +28,7 @@ export function wordsFrom(hashes: Hashes, { serverSeed, clientSeeds }: Seeds): W
 export function shoeFrom(words: Words, decks: number): Shoe {
   const size = decks * DECK.length;
   const moved = new Map<number, Card>();
-  const cardAt = (place: number) => moved.get(place) ?? DECK[place % DECK.length];
+  const cardAt = (place: number) => moved.get(place) ?? (DECK[place % DECK.length] as Card);
   let drawn = 0;
   return () => {
     if (drawn === size) throw new RangeError('the shoe is empty');
