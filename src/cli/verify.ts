@@ -1,5 +1,29 @@
 import type { Command } from 'commander';
+import type { VerifyOptions } from './verify/run';
+
+const MORE_HELP = `
+FILE may be gzipped, and in UTF-8 or UTF-16.
+
+Exit codes:
+  0  every check passed
+  1  a check failed, or the export is cut short
+  2  a file or an option cannot be used
+
+Example:
+  ventuno verify march.ndjson --key "$(cat acme.key)" --since february-checkpoint.json`;
 
 export function addVerify(program: Command): void {
-  program.command('verify');
+  program
+    .command('verify')
+    .description('check an export offline: its signature, its log and a replay of every round')
+    .argument('<FILE>', 'an export saved from GET /audit/export')
+    .option('--key <VERIFIER_KEY>', 'the key that must have signed the export')
+    .option('--since <CHECKPOINT_FILE>', 'an earlier checkpoint or export that the log must extend')
+    .option('--round <ID>', 'also print this round as a hand history')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', MORE_HELP)
+    .action(async (file: string, options: VerifyOptions) => {
+      const { runVerify } = await import('./verify/run.js');
+      await runVerify(file, options);
+    });
 }

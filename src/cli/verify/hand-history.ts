@@ -1,0 +1,114 @@
+import { code as currencyOf } from 'currency-codes';
+import type { Card } from '../../engine/card';
+import type { GameEvent } from '../../engine/events';
+import { emptyFelt, type Felt, handAt, seatAt } from '../../engine/felt';
+import { totalOf } from '../../engine/hand';
+import type { Action } from '../../engine/options';
+import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
+import { show } from '../../evidence/replay/discrepancy';
+import { layOnFelt } from '../../evidence/replay/frames';
+import { misfitsInRecord } from '../../evidence/replay/record-shape';
+import { INSTANT, isObject } from '../../evidence/shape';
+
+type Money = (amount: unknown) => string;
+
+const DOES: Record<Action, string> = {
+  hit: 'hits',
+  stand: 'stands',
+  double: 'doubles',
+  split: 'splits',
+  surrender: 'surrenders',
+  insure: 'insures',
+  even_money: 'takes even money',
+  decline: 'declines insurance',
+};
+
+/** The round as it is stored, in words. Whether that is right is for the checks to say. */
+export function handHistoryOf(record: RoundRecord): string[] {
+  const [fault] = misfitsInRecord(record);
+  if (fault) return [`This round cannot be shown: its ${fault.field} is not ${fault.expected}.`];
+  const money = moneyIn(record.currency);
+  const felt = emptyFelt();
+  const rules = isObject(record.rules) ? Object.entries(record.rules) : [];
+  return [
+    `Round ${record.id}`,
+    `  Table       ${record.tableId} of ${record.operator}, playing ${record.gameId}`,
+    `  Rules       ${rules.map(([rule, value]) => `${rule} ${plain(value)}`).join(', ')}`,
+    `  Played      ${record.startedAt} to ${record.endedAt}`,
+    `  Commitment  ${plain(record.serverSeedHash)}`,
+    `  Seed        ${plain(record.serverSeed)}`,
+    '',
+    ...record.events.map((event) => {
+      const time = INSTANT.holds(event.at) ? new Date(event.at).toISOString().slice(11, 23) : '?';
+      return `  ${plain(event.seq).padStart(3)}  ${time}  ${tell(felt, event, money)}`;
+    }),
+    '',
+    ...(record.void
+      ? [`  Voided by ${voider(record.void.keyId)}: ${show(record.void.reason)}`]
+      : []),
+    ...record.players.map((player) => `  ${accountOf(player, money)}`),
+  ];
+}
+
+function tell(felt: Felt, event: GameEvent, money: Money): string {
+  if (event.type === 'round_settled') return 'The round is settled';
+  if (event.type === 'round_voided') return 'The round is void, and every stake is returned';
+  if (!layOnFelt(felt, event)) return `An event that makes no sense here: ${show(event)}`;
+  switch (event.type) {
+    case 'bet_placed':
+      return `Seat ${event.seat} bets ${money(event.amount)}`;
+    case 'card_dealt': {
+      if (!event.card) return 'Dealer takes a card face down';
+      if (event.seat === undefined) return `Dealer gets ${event.card}: ${held(felt.dealer.cards)}`;
+      const { name, cards } = handOf(felt, event.seat, event.hand ?? 0);
+      return `${name} gets ${event.card}: ${held(cards)}`;
+    }
+    case 'card_revealed':
+      return `Dealer turns up ${event.card}: ${held(felt.dealer.cards)}`;
+    case 'action_taken': {
+      const cost = event.amount > 0 ? ` for ${money(event.amount)}` : '';
+      const late = event.by === 'timeout' ? ' (time ran out)' : '';
+      return `${handOf(felt, event.seat, event.hand).name} ${DOES[event.action]}${cost}${late}`;
+    }
+    case 'insurance_settled':
+      return `Seat ${event.seat}: insurance pays ${money(event.amount)}`;
+    case 'hand_settled': {
+      const { name, cards, stake } = handOf(felt, event.seat, event.hand);
+      const result = `${event.outcome.replace('_', ' ')} with ${held(cards)}`;
+      return `${name}: ${result}, staked ${money(stake)}, paid ${money(event.amount)}`;
+    }
+  }
+}
+
+function handOf(felt: Felt, number: number, index: number) {
+  const seat = seatAt(felt, number);
+  const name = seat.hands.length > 1 ? `Seat ${number}, hand ${index + 1}` : `Seat ${number}`;
+  return { name, ...handAt(seat, index) };
+}
+
+function held(cards: Card[]): string {
+  if (cards.length === 0) return 'no cards';
+  const { total, soft } = totalOf(cards);
+  return `${cards.join(' ')} (${soft ? 'soft ' : ''}${total})`;
+}
+
+function accountOf(player: RecordedPlayer, money: Money): string {
+  const { playerId, seats, clientSeed, staked, paid } = player;
+  const where = `${seats.length === 1 ? 'seat' : 'seats'} ${seats.join(', ')}`;
+  const seed = clientSeed === null ? 'no client seed' : `client seed ${clientSeed}`;
+  return `Player ${show(playerId)} (${where}; ${seed}) staked ${money(staked)} and was paid ${money(paid)}`;
+}
+
+const voider = (keyId: string | null) => (keyId === null ? 'the command line' : `key ${keyId}`);
+const plain = (value: unknown): string => (typeof value === 'string' ? value : show(value));
+
+/** Play money is not in ISO 4217, and has two decimals. */
+function moneyIn(currency: string): Money {
+  const decimals = currencyOf(currency)?.digits ?? 2;
+  return (amount) => {
+    if (!Number.isSafeInteger(amount) || (amount as number) < 0) return show(amount);
+    const digits = String(amount).padStart(decimals + 1, '0');
+    const point = digits.length - decimals;
+    return `${digits.slice(0, point)}${decimals > 0 ? '.' : ''}${digits.slice(point)} ${currency}`;
+  };
+}
