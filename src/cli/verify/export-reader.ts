@@ -55,7 +55,7 @@ export async function* readRounds(lines: AsyncGenerator<Line, void>): AsyncGener
     } catch (error) {
       const isUnfinished = error instanceof NotJson && line.text.startsWith('{');
       if (!isUnfinished || !(await lines.next()).done) throw error;
-      throw new CutShort(line.number, 'the file ends in the middle of this line');
+      throw new CutShort(line.number, 'the last line is not a whole JSON value');
     }
     if ('checkpoint' in fields) {
       throw new BadLine(line.number, 'a second export starts here; verify each on its own');

@@ -1,0 +1,23 @@
+import { Readable } from 'node:stream';
+import { ExportCheck } from '../../src/cli/verify/export-check';
+import { readHeader, readRounds } from '../../src/cli/verify/export-reader';
+import { linesOf } from '../../src/cli/verify/lines';
+
+export function chunksOf(content, size = 65536) {
+  const bytes = Buffer.from(content);
+  const count = Math.ceil(bytes.length / size);
+  return Readable.from(
+    Array.from({ length: count }, (_, i) => bytes.subarray(i * size, (i + 1) * size)),
+  );
+}
+
+/** What `ventuno verify` finds in these bytes, without starting a process. */
+export async function verifyBytes(content, { chunkSize, ...trust } = {}) {
+  const lines = linesOf(chunksOf(content, chunkSize));
+  const check = new ExportCheck(await readHeader(lines), trust);
+  const findings = [];
+  for await (const finding of check.findingsIn(readRounds(lines))) findings.push(finding);
+  const summary = check.summary();
+  const failed = summary.checks.filter(({ ok }) => !ok).map(({ name }) => name);
+  return { ...summary, findings, failed };
+}
