@@ -4,6 +4,7 @@ import { chartColumn } from './chart-column';
 import { type Deal, dealsAgainst } from './deals';
 import { Openings } from './openings';
 import { simulatedSquares } from './split-spread';
+import { rounded } from './statistics';
 import { chartOf, STRATEGY_HANDS, type StrategyCell } from './strategy';
 import { POINT_CARDS } from './unseen';
 import { addWorth, noWorth } from './worth';
@@ -61,9 +62,6 @@ export function chartRtpPercent(rules: Rules, strategy: readonly StrategyCell[])
   }
   return rounded(100 + 100 * net);
 }
-
-/** To four decimals, and never the negative zero that JSON cannot hold. */
-export const rounded = (figure: number): number => Math.round(figure * 1e4) / 1e4 + 0;
 
 const inChartOrder = (a: StrategyCell, b: StrategyCell): number =>
   STRATEGY_HANDS.indexOf(a.hand) - STRATEGY_HANDS.indexOf(b.hand) ||

@@ -1,5 +1,100 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { BatteryResult } from '../analysis/battery';
+import { RULE_RANGES } from '../engine/rule-checks';
+import { wholeNumber } from './whole-number';
+
+/** A 32-bit seed is then expected to repeat ten shoes. */
+const DEFAULT_SHOES = 300_000;
+
+const decksOption = () =>
+  new Option('--decks <n>', 'decks in a shoe')
+    .argParser(wholeNumber(RULE_RANGES.decks.min, RULE_RANGES.decks.max))
+    .default(1);
+
+const countOption = (unit: string) =>
+  new Option('--count <n>', `how many ${unit}`)
+    .argParser(wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .default(Infinity, 'until the reader stops');
 
 export function addRng(program: Command): void {
-  program.command('rng');
+  const rng = program.command('rng').description('sample and test the production shuffle');
+  rng
+    .command('bytes')
+    .description('write the raw random bytes, as for: ventuno rng bytes | dieharder -a -g 200')
+    .addOption(countOption('bytes'))
+    .action(writeBytes);
+  rng
+    .command('shoes')
+    .description('write whole shuffled shoes, one a line')
+    .addOption(countOption('shoes'))
+    .addOption(decksOption())
+    .option('--json', 'write each line as a JSON array')
+    .action(writeShoes);
+  rng
+    .command('test')
+    .description('run the statistical battery at 99%; exits with 1 if it fails')
+    .option('--shoes <n>', 'how many shoes', wholeNumber(1000, 10_000_000), DEFAULT_SHOES)
+    .addOption(decksOption())
+    .option('--json', 'print the result as JSON')
+    .action(testShuffle);
+}
+
+async function writeBytes({ count }: { count: number }, command: Command): Promise<void> {
+  if (process.stdout.isTTY)
+    command.error('These bytes are not text: send them to a pipe or a file.');
+  const { rawBytes } = await import('../lab/samples.js');
+  await writeOut(rawBytes(count));
+}
+
+async function writeShoes(options: { count: number; decks: number; json?: true }): Promise<void> {
+  const { freshShoes } = await import('../lab/samples.js');
+  function* lines() {
+    for (const cards of freshShoes(options.decks, options.count)) {
+      yield `${options.json ? JSON.stringify(cards) : cards.join(' ')}\n`;
+    }
+  }
+  await writeOut(lines());
+}
+
+async function writeOut(chunks: Iterable<string | Buffer>): Promise<void> {
+  const { pipeline } = await import('node:stream/promises');
+  try {
+    await pipeline(chunks, process.stdout);
+  } catch (error) {
+    // A reader that has had enough is how an endless stream ends.
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
+}
+
+async function testShuffle(options: { shoes: number; decks: number; json?: true }): Promise<void> {
+  const { runBattery } = await import('../analysis/battery.js');
+  const { freshShoe } = await import('../lab/samples.js');
+  const { startProgress } = await import('./progress.js');
+  const progress = startProgress(options.shoes, 'shoes');
+  const shuffle = () => {
+    progress.advance();
+    return freshShoe(options.decks);
+  };
+  const result = runBattery(shuffle, options.decks, options.shoes);
+  progress.stop();
+  console.log(options.json ? JSON.stringify(result, null, 2) : textOf(result));
+  if (!result.ok) process.exitCode = 1;
+}
+
+function textOf({ shoes, decks, confidencePercent, tests, ok }: BatteryResult): string {
+  const row = (name: string, statistic: string, pValue: string, verdict: string) =>
+    `${name.padEnd(26)}${statistic.padStart(12)}${pValue.padStart(10)}  ${verdict}`;
+  return [
+    `${shoes.toLocaleString('en')} shoes of ${decks} ${decks === 1 ? 'deck' : 'decks'}`,
+    '',
+    row('Test', 'Statistic', 'p-value', 'Result'),
+    ...tests.map((test) =>
+      row(test.name, test.statistic.toFixed(2), test.pValue.toFixed(4), test.ok ? 'pass' : 'FAIL'),
+    ),
+    '',
+    ok
+      ? `The shuffle passes at ${confidencePercent}%.`
+      : `The shuffle FAILS at ${confidencePercent}%. A fair one does so in one run of a hundred.`,
+    ...(shoes < DEFAULT_SHOES ? ['This is too few shoes to rule out a 32-bit seed.'] : []),
+  ].join('\n');
 }

@@ -1,5 +1,48 @@
+import { randomBytes } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
+import { printable } from '../lab/printable';
+import { gameArgument } from './game-argument';
+import { simulationText } from './game-text';
+import { wholeNumber } from './whole-number';
+
+interface Options {
+  rounds: number;
+  seed?: string;
+  threads?: number;
+  json?: true;
+}
 
 export function addSimulate(program: Command): void {
-  program.command('simulate');
+  program
+    .command('simulate')
+    .description('play a game on the real engine; exits with 1 if it misses the exact return')
+    .addArgument(gameArgument())
+    .option('--rounds <n>', 'how many rounds', wholeNumber(1, 1e11), 1_000_000)
+    .option('--seed <text>', 'repeats a run (default: a new one, which is printed)')
+    .option('--threads <n>', 'how many threads (default: one a core)', wholeNumber(1, 256))
+    .option('--json', 'print the result as JSON')
+    .action(run);
+}
+
+async function run(game: string, options: Options): Promise<void> {
+  const { rulesFrom } = await import('../lab/game-source.js');
+  const { simulate } = await import('../lab/simulate.js');
+  const { startProgress } = await import('./progress.js');
+  const rules = await rulesFrom(game);
+  const {
+    rounds,
+    seed = randomBytes(8).toString('hex'),
+    threads = availableParallelism(),
+  } = options;
+  const progress = startProgress(rounds, 'rounds');
+  const result = await simulate({ rules, rounds, seed, threads }, progress.advance).finally(
+    progress.stop,
+  );
+  console.log(
+    options.json
+      ? JSON.stringify({ seed, ...result }, null, 2)
+      : simulationText(result, printable(seed)),
+  );
+  if (!result.agrees) process.exitCode = 1;
 }

@@ -23,3 +23,12 @@ export const isAce = (card: Card): boolean => rankOf(card) === 'A';
 
 /** An ace is 1 here; `totalOf` decides when it counts 11. */
 export const pointsOf = (card: Card): number => POINTS[card.charCodeAt(0)] as number;
+
+const PLACES = new Map(DECK.map((card, place) => [card, place]));
+
+/** Where the card lies in `DECK`. */
+export function placeInDeck(card: Card): number {
+  const place = PLACES.get(card);
+  if (place === undefined) throw new RangeError(`${card} is not a card`);
+  return place;
+}

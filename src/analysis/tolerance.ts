@@ -1,0 +1,44 @@
+import { payoutOf } from '../engine/paytable';
+import type { Rules } from '../engine/rules';
+import { Z_999 } from './statistics';
+
+/** Seats face one dealer: the covariance of two results, in bets squared, simulated and rounded up. */
+export const SEAT_COVARIANCE = 0.5;
+
+/** Rounds of equal stakes after which their sum is near enough to normal, at odds up to 10:1. */
+const MIN_ROUNDS = 500;
+
+/** How far chance alone may move the total result of some rounds. */
+export class Tolerance {
+  private variance = 0;
+  private cubedDeviations = 0;
+  private readonly minRounds: number;
+
+  constructor(
+    rules: Rules,
+    private readonly standardDeviation: number,
+  ) {
+    const topWin = Math.max(payoutOf(rules, 'blackjack', 1), payoutOf(rules, 'spade_blackjack', 1));
+    this.minRounds = MIN_ROUNDS * Math.max(1, (topWin - 1) / 10) ** 2;
+  }
+
+  /** The first bets of one round's seats. */
+  add(bets: readonly number[]): void {
+    const total = bets.reduce((sum, bet) => sum + bet, 0);
+    const squares = bets.reduce((sum, bet) => sum + bet * bet, 0);
+    const variance =
+      this.standardDeviation ** 2 * squares + SEAT_COVARIANCE * (total * total - squares);
+    this.variance += variance;
+    this.cubedDeviations += variance ** 1.5;
+  }
+
+  /** In money, to either side, 99.9% of the time. */
+  get margin(): number {
+    return Z_999 * Math.sqrt(this.variance);
+  }
+
+  /** A few large bets among many small ones count as few rounds, by Lyapunov's ratio. */
+  get hasEnoughRounds(): boolean {
+    return Math.round(this.variance ** 3 / this.cubedDeviations ** 2) >= this.minRounds;
+  }
+}

@@ -1,0 +1,100 @@
+import type { Analysis } from '../analysis/analyze';
+import type { SimulationResult } from '../analysis/simulation';
+import type { StrategyCell } from '../analysis/strategy';
+import type { Action } from '../engine/options';
+
+const LETTERS: Partial<Record<Action, string>> = {
+  hit: 'H',
+  stand: 'S',
+  double: 'D',
+  split: 'P',
+  surrender: 'R',
+};
+
+const LEGEND = [
+  'H hit, S stand, D double, P split, R surrender. A small letter is what to do when the',
+  'capital is not offered. A pair that may not be split is played as its total.',
+];
+
+const percent = (figure: number): string => `${figure.toFixed(4)}%`;
+
+const columns = (rows: readonly (readonly [string, string])[]): string[] =>
+  rows.map(([label, figure]) => `${label.padEnd(30)}${figure}`);
+
+export function analysisText(analysis: Analysis): string {
+  const { houseEdgePercent: edge, standardDeviation, strategy } = analysis;
+  const method =
+    analysis.standardDeviationMethod === 'exact' ? 'exact' : 'split rounds by seeded simulation';
+  return [
+    ...columns([
+      ['House edge', `${percent(edge)}${edge < 0 ? ' (the game favours the player)' : ''}`],
+      ['Return on the first bet', percent(analysis.rtpPercent)],
+      ['Return on all stakes', percent(analysis.rtpOfAllStakesPercent)],
+      ['Standard deviation', `${standardDeviation.toFixed(4)} bets (${method})`],
+    ]),
+    '',
+    ...chartLines(strategy),
+    '',
+    ...LEGEND,
+    insuranceAdvice(strategy),
+  ].join('\n');
+}
+
+export function simulationText(result: SimulationResult, seed: string): string {
+  const interval = `${percent(result.rtpLowPercent)} to ${percent(result.rtpHighPercent)}`;
+  return [
+    ...columns([
+      ['Rounds', result.rounds.toLocaleString('en')],
+      ['Seed', seed],
+      ['Return on the first bet', percent(result.rtpPercent)],
+      [`${result.confidencePercent}% confidence interval`, interval],
+      ['Exact, playing by the chart', percent(result.exactChartRtpPercent)],
+      ['Exact, with the best play', percent(result.exactRtpPercent)],
+      ['Return on all stakes', percent(result.rtpOfAllStakesPercent)],
+      ['Standard deviation', `${result.standardDeviation.toFixed(4)} bets`],
+    ]),
+    '',
+    `The simulation ${result.agrees ? 'agrees' : 'DISAGREES'} with the exact return of the chart.`,
+  ].join('\n');
+}
+
+/** Neighbouring totals that are played alike share a line. */
+function chartLines(strategy: readonly StrategyCell[]): string[] {
+  const line = (label: string, cells: readonly string[]) =>
+    `${label.padEnd(12)}${cells.map((cell) => cell.padEnd(4)).join('')}`.trimEnd();
+  const rows: { first: StrategyCell; last: number; plays: string[] }[] = [];
+  for (const first of strategy.filter(({ upCard }) => upCard === 2)) {
+    const { hand, value } = first;
+    const plays = strategy.filter((cell) => cell.hand === hand && cell.value === value).map(playOf);
+    const above = rows.at(-1);
+    if (hand !== 'pair' && above?.first.hand === hand && above.plays.join() === plays.join()) {
+      above.last = value;
+    } else rows.push({ first, last: value, plays });
+  }
+  return [
+    line('Dealer', [2, 3, 4, 5, 6, 7, 8, 9, 10, 11].map(cardName)),
+    ...rows.map(({ first, last, plays }) => line(labelOf(first, last), plays)),
+  ];
+}
+
+function labelOf({ hand, value }: StrategyCell, last: number): string {
+  if (hand === 'pair') return `pair ${cardName(value)}`;
+  return last === value ? `${hand} ${value}` : `${hand} ${value}-${last}`;
+}
+
+function playOf({ action, fallback }: StrategyCell): string {
+  const otherwise = action === 'double' || action === 'surrender' ? LETTERS[fallback] : '';
+  return `${LETTERS[action] ?? ''}${otherwise?.toLowerCase() ?? ''}`;
+}
+
+function insuranceAdvice(strategy: readonly StrategyCell[]): string {
+  const cells = strategy.filter(({ fallback }) => fallback === 'decline');
+  const taken = cells.filter(({ action }) => action === 'even_money');
+  if (cells.length === 0) return 'Never insure.';
+  if (taken.length === 0) return 'Never insure or take even money.';
+  if (taken.length === cells.length) return 'Never insure. Take even money.';
+  const when = taken[0]?.hand === 'blackjack' ? 'except' : 'only';
+  return `Never insure. Take even money, ${when} with the ace and jack of spades.`;
+}
+
+const cardName = (value: number): string => (value === 11 ? 'A' : String(value));

@@ -1,0 +1,34 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { UsageError } from '../platform/usage-error';
+import { printable } from './printable';
+
+const MAX_BYTES = 64 * 1024;
+
+/** Reads a small JSON file however an editor saved it. Undefined if there is no such file. */
+export async function readJsonFile(path: string): Promise<unknown> {
+  const refusal = (cause: string) => new UsageError(printable(`${path}: ${cause}`));
+  let bytes: Buffer;
+  try {
+    bytes = await buffer(createReadStream(path, { end: MAX_BYTES }));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return undefined;
+    throw refusal(code === 'EISDIR' ? 'this is a folder, not a file' : message);
+  }
+  if (bytes.length > MAX_BYTES) throw refusal('the file is over 64 KiB, too large to be rules');
+  // The decoder drops a byte order mark.
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  if (text.trim() === '') throw refusal('the file is empty');
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw refusal(`the file is not JSON: ${(error as SyntaxError).message}`);
+  }
+}
+
+/** Notepad's "Unicode" and PowerShell's `>` write UTF-16, where ASCII has a zero in each pair. */
+function encodingOf([first, second]: Buffer): string {
+  if (first === 0xff || second === 0) return 'utf-16le';
+  return first === 0xfe || first === 0 ? 'utf-16be' : 'utf-8';
+}

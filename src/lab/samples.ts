@@ -1,0 +1,32 @@
+import { type Card, DECK, type Shoe } from '../engine/card';
+import type { Seeds } from '../fairness/seeds';
+import { shuffledShoe, wordsFrom } from '../fairness/shuffle';
+import { nodeHashes } from '../platform/node-hashes';
+import { freshServerSeed } from '../platform/server-seed';
+
+/** About what a shoe of five decks takes. */
+const BYTES_PER_SEED = 1024;
+const CHUNK_BYTES = 64 * BYTES_PER_SEED;
+
+/** As for a round without client seeds, where all rests on the server. */
+const freshSeeds = (): Seeds => ({ serverSeed: freshServerSeed(), clientSeeds: [] });
+
+export const freshShoe = (decks: number): Shoe => shuffledShoe(nodeHashes, freshSeeds(), decks);
+
+export function* freshShoes(decks: number, count: number): Generator<Card[]> {
+  for (let dealt = 0; dealt < count; dealt++) {
+    yield Array.from({ length: decks * DECK.length }, freshShoe(decks));
+  }
+}
+
+/** The words that the shuffle draws on, before they are scaled to cards. */
+export function* rawBytes(count: number): Generator<Buffer> {
+  for (let left = count; left > 0; left -= CHUNK_BYTES) {
+    const chunk = Buffer.alloc(CHUNK_BYTES);
+    for (let start = 0; start < CHUNK_BYTES; start += BYTES_PER_SEED) {
+      const words = wordsFrom(nodeHashes, freshSeeds());
+      for (let at = 0; at < BYTES_PER_SEED; at += 4) chunk.writeUInt32BE(words(), start + at);
+    }
+    yield chunk.subarray(0, Math.min(left, CHUNK_BYTES));
+  }
+}

@@ -1,0 +1,45 @@
+import { resultOf, type SimulationResult, type Tally } from '../analysis/simulation';
+import type { Rules } from '../engine/rules';
+import { nodeHashes } from '../platform/node-hashes';
+import { withThreads } from './threads';
+
+const BATCH_ROUNDS = 50_000;
+
+export interface Simulation {
+  rules: Rules;
+  rounds: number;
+  /** Any text. Its SHA-256 is the server seed of every round. */
+  seed: string;
+  threads: number;
+}
+
+/** The same rules, rounds and seed give the same result on any number of threads. */
+export function simulate(
+  { rules, rounds, seed, threads }: Simulation,
+  onPlayed: (rounds: number) => void,
+): Promise<SimulationResult> {
+  const serverSeed = nodeHashes.sha256(Buffer.from(seed));
+  const lanes = Math.min(threads, Math.ceil(rounds / BATCH_ROUNDS));
+  return withThreads(lanes, async (run) => {
+    const analysis = await run('analyze', rules);
+    const game = { rules, strategy: analysis.strategy };
+    const tallies: Tally[] = [];
+    let batches = 0;
+
+    async function playBatches(): Promise<void> {
+      while (batches * BATCH_ROUNDS < rounds) {
+        const batch = batches++;
+        const first = batch * BATCH_ROUNDS;
+        const size = Math.min(BATCH_ROUNDS, rounds - first);
+        tallies[batch] = await run('simulate', { ...game, serverSeed, first, rounds: size });
+        onPlayed(size);
+      }
+    }
+
+    const [chartRtp] = await Promise.all([
+      run('chartRtpPercent', game),
+      ...Array.from({ length: lanes }, playBatches),
+    ]);
+    return resultOf(tallies, analysis, chartRtp);
+  });
+}
