@@ -1,6 +1,7 @@
 import type { Card } from '../engine/card';
 import { totalOf } from '../engine/hand';
 import { type Action, handActions } from '../engine/options';
+import type { Rules } from '../engine/rules';
 import { blackjackOutcome } from '../engine/settlement';
 import type { Hands } from './hands';
 import type { Opening, Openings } from './openings';
@@ -88,11 +89,19 @@ function pairCells(openings: Openings): Cell[] {
     .filter((pair) => openings.offered(pair).includes('split'))
     .map((pair) => {
       const action = openings.choose(pair);
-      const rest: readonly Action[] =
-        action === 'split' ? HIT_OR_STAND : [...HIT_OR_STAND, 'split'];
-      const fallback = bestOf(rest, (each) => openings.worth(pair, each).net);
+      const others = fallbacksOf(openings.hands.rules, pair, action);
+      const fallback = bestOf(others, (each) => openings.worth(pair, each).net);
       return { hand: 'pair', value: valueOf(pair[0]), action, fallback };
     });
+}
+
+function fallbacksOf(rules: Rules, pair: Opening, action: Action): readonly Action[] {
+  if (action === 'split') return HIT_OR_STAND;
+  // Split aces that may split again may not hit.
+  const afterSplit = handActions(rules, pair, 2);
+  return afterSplit.includes('split') && !afterSplit.includes('hit')
+    ? afterSplit
+    : [...HIT_OR_STAND, 'split'];
 }
 
 function evenMoney(openings: Openings): Cell[] {

@@ -1,4 +1,4 @@
-import { type Card, DECK, pointsOf } from '../engine/card';
+import { type Card, DECK, pointsOf, SUITS, suitOf } from '../engine/card';
 import type { Opening } from './openings';
 
 export interface Deal {
@@ -7,17 +7,21 @@ export interface Deal {
   chance: number;
 }
 
-/** Every deal from a full shoe with an up card of these points, suits and all. */
+/** Only spades earn a bonus, so a heart stands for the three other suits. */
+const KINDS = DECK.filter((card) => suitOf(card) === 'S' || suitOf(card) === 'H');
+
+/** Every deal from a full shoe with an up card of these points. */
 export function dealsAgainst(points: number, decks: number): Deal[] {
   const size = decks * DECK.length;
   const allWays = size * (size - 1) * (size - 2);
+  const inShoe = (card: Card) => decks * (suitOf(card) === 'S' ? 1 : SUITS.length - 1);
   const deals: Deal[] = [];
-  for (const upCard of DECK.filter((card) => pointsOf(card) === points)) {
-    const copiesOf = (card: Card) => decks - Number(card === upCard);
-    DECK.forEach((first, place) => {
-      for (const second of DECK.slice(place)) {
+  for (const upCard of KINDS.filter((card) => pointsOf(card) === points)) {
+    const copiesOf = (card: Card) => inShoe(card) - Number(card === upCard);
+    KINDS.forEach((first, place) => {
+      for (const second of KINDS.slice(place)) {
         const seconds = first === second ? copiesOf(first) - 1 : 2 * copiesOf(second);
-        const ways = decks * copiesOf(first) * seconds;
+        const ways = inShoe(upCard) * copiesOf(first) * seconds;
         if (ways > 0) deals.push({ cards: [first, second], upCard, chance: ways / allWays });
       }
     });

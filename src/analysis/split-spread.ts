@@ -1,12 +1,12 @@
-import { type Card, DECK, type Shoe } from '../engine/card';
+import { type Card, DECK, rankOf, type Shoe } from '../engine/card';
 import { smallestBetStep } from '../engine/paytable';
 import type { Rules } from '../engine/rules';
 import { takingsOf } from '../engine/takings';
 import type { Deal } from './deals';
 import { type Chart, playByChart } from './strategy';
 
-/** Enough for a standard error near 0.0003 in the standard deviation of the whole game. */
-export const SPLIT_ROUNDS = 40_000;
+/** Enough for a standard error near 0.0004 in the standard deviation of the whole game. */
+const SPLIT_ROUNDS = 20_000;
 
 /**
  * What these deals add to the mean square of a round's result. The hands of a split face one
@@ -21,7 +21,11 @@ export function simulatedSquares(rules: Rules, chart: Chart, deals: readonly Dea
   for (const { cards, upCard, chance } of deals) {
     const top = [cards[0], upCard, cards[1]];
     const rest = [...fullShoe];
-    for (const card of top) rest.splice(rest.indexOf(card), 1);
+    for (const card of top)
+      rest.splice(
+        rest.findIndex((each) => rankOf(each) === rankOf(card)),
+        1,
+      );
     const rounds = Math.ceil((SPLIT_ROUNDS * chance) / allChances);
     for (let played = 0; played < rounds; played++) {
       const { events } = playByChart(rules, chart, toppedShoe(top, rest, random), bet);

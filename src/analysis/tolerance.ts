@@ -2,8 +2,8 @@ import { payoutOf } from '../engine/paytable';
 import type { Rules } from '../engine/rules';
 import { Z_999 } from './statistics';
 
-/** Seats face one dealer: the covariance of two results, in bets squared, simulated and rounded up. */
-export const SEAT_COVARIANCE = 0.5;
+/** Seats face one dealer. In bets squared: six-deck simulates at 0.46, and freer doubling at 0.5. */
+const SEAT_COVARIANCE = 0.5;
 
 /** Rounds of equal stakes after which their sum is near enough to normal, at odds up to 10:1. */
 const MIN_ROUNDS = 500;

@@ -40,7 +40,7 @@ export function applyEvent(felt: Felt, event: GameEvent): void {
   switch (event.type) {
     case 'bet_placed':
       felt.seats.push(newSeat(event.seat, event.amount));
-      felt.seats.sort((a, b) => a.seat - b.seat);
+      if (felt.seats.length > 1) felt.seats.sort((a, b) => a.seat - b.seat);
       break;
     case 'card_dealt':
       if (!event.card) felt.dealer.hasHiddenCard = true;

@@ -9,9 +9,12 @@ export interface Takings {
 export function takingsOf(events: readonly GameEvent[], seats?: readonly number[]): Takings {
   const takings = { staked: 0, paid: 0 };
   for (const event of events) {
-    if (!('amount' in event) || (seats && !seats.includes(event.seat))) continue;
-    const isStake = event.type === 'bet_placed' || event.type === 'action_taken';
-    takings[isStake ? 'staked' : 'paid'] += event.amount;
+    const { type } = event;
+    const isStake = type === 'bet_placed' || type === 'action_taken';
+    if (!isStake && type !== 'hand_settled' && type !== 'insurance_settled') continue;
+    if (seats && !seats.includes(event.seat)) continue;
+    if (isStake) takings.staked += event.amount;
+    else takings.paid += event.amount;
   }
   return takings;
 }

@@ -1,4 +1,4 @@
-import { BUILT_IN_GAMES, builtInGame } from '../engine/games';
+import { BUILT_IN_GAMES, builtInGame, sixDeck } from '../engine/games';
 import { contradictionsIn, malformedRules } from '../engine/rule-checks';
 import type { Rules } from '../engine/rules';
 import { UsageError } from '../platform/usage-error';
@@ -66,9 +66,13 @@ function baseOf({ basedOn }: Fields): Rules | undefined {
   return typeof id === 'string' ? builtInGame(id)?.rules : undefined;
 }
 
-/** As in the API, null counts as absent. */
+/** As in the API, a rule that is null counts as absent. */
 const given = (fields: Fields): Fields =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+  Object.fromEntries(
+    Object.entries(fields).filter(
+      ([name, value]) => value !== null || !Object.hasOwn(sixDeck, name),
+    ),
+  );
 
 const isObject = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

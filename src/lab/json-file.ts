@@ -20,11 +20,30 @@ export async function readJsonFile(path: string): Promise<unknown> {
   // The decoder drops a byte order mark.
   const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
   if (text.trim() === '') throw refusal('the file is empty');
+  let content: unknown;
   try {
-    return JSON.parse(text);
+    content = JSON.parse(text);
   } catch (error) {
     throw refusal(`the file is not JSON: ${(error as SyntaxError).message}`);
   }
+  const repeated = repeatedName(text);
+  if (repeated !== undefined) throw refusal(`${repeated} is given twice`);
+  return content;
+}
+
+/** `JSON.parse` would keep the later value without a word. `json` must be valid. */
+function repeatedName(json: string): string | undefined {
+  const objects: Set<string>[] = [];
+  for (const [token, text, colon] of json.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/g)) {
+    if (token === '{') objects.push(new Set());
+    else if (token === '}') objects.pop();
+    else if (text && colon) {
+      const name = JSON.parse(text) as string;
+      if (objects.at(-1)?.has(name)) return name;
+      objects.at(-1)?.add(name);
+    }
+  }
+  return undefined;
 }
 
 /** Notepad's "Unicode" and PowerShell's `>` write UTF-16, where ASCII has a zero in each pair. */

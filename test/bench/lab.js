@@ -3,11 +3,14 @@ const { execFileSync } = require('node:child_process');
 const { analyze } = require('../../dist/src/analysis/analyze');
 const { simulateBatch } = require('../../dist/src/analysis/simulation');
 const { BUILT_IN_GAMES, sixDeck } = require('../../dist/src/engine/games');
-const { nodeHashes } = require('../../dist/src/platform/node-hashes');
+const { quickHashes } = require('../../dist/src/lab/quick-hashes');
 
 // The other simulator is bundled for browsers.
 globalThis.self = globalThis;
 const { Simulator } = require('@blackjacktrainer/blackjack-simulator');
+
+/** Its fastest player, by the number in its own enum. */
+const BASIC_STRATEGY = 1;
 
 const ROUNDS = 200_000;
 const PASSES = 7;
@@ -42,16 +45,16 @@ function benchAnalysis() {
 
 function benchSimulation() {
   const game = { rules: sixDeck, strategy: analyze(sixDeck).strategy };
-  const serverSeed = nodeHashes.sha256(Buffer.from('bench'));
+  const serverSeed = quickHashes.sha256(Buffer.from('bench'));
   const ours = (pass) =>
-    simulateBatch(nodeHashes, { ...game, serverSeed, first: pass * ROUNDS, rounds: ROUNDS });
+    simulateBatch(quickHashes, { ...game, serverSeed, first: pass * ROUNDS, rounds: ROUNDS });
   const theirs = () =>
     new Simulator({
       hands: ROUNDS,
       deckCount: 6,
       penetration: 0,
       playerCount: 1,
-      playerStrategy: 'basic-strategy',
+      playerStrategy: BASIC_STRATEGY,
       playerBetSpread: [1000],
       playerSpots: [1],
       hitSoft17: false,

@@ -1,0 +1,107 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { resultOf } from '../../src/analysis/simulation';
+import { DECK } from '../../src/engine/card';
+import { BUILT_IN_GAMES } from '../../src/engine/games';
+import { quickHashes } from '../../src/lab/quick-hashes';
+import { nodeHashes } from '../../src/platform/node-hashes';
+import { packagePath } from '../../src/platform/package-root';
+
+const program = packagePath('dist/src/cli/main.js');
+const ventuno = (line, encoding = 'utf8') =>
+  spawnSync(process.execPath, [program, ...line.split(' ')], { encoding });
+
+describe('ventuno analyze', () => {
+  it.each(BUILT_IN_GAMES)('prints what the manual says of $id', ({ id }) => {
+    const { stdout, status } = ventuno(`analyze ${id}`);
+    const [figures, chart] = stdout.split('\n\n');
+    const manual = readFileSync(packagePath('docs/games.md'), 'utf8');
+    expect(status).toBe(0);
+    expect(figures.match(/\d+\.\d{4}/g)).toHaveLength(4);
+    for (const figure of figures.match(/\d+\.\d{4}/g)) expect(manual).toContain(figure);
+    expect(manual).toContain(chart);
+  });
+
+  it('prints JSON', () => {
+    const analysis = JSON.parse(ventuno('analyze single-deck --json').stdout);
+    expect(analysis.houseEdgePercent).toBe(0.4451);
+    const cell = { hand: 'hard', value: 11, upCard: 11, action: 'double', fallback: 'hit' };
+    expect(analysis.strategy).toContainEqual(cell);
+  });
+});
+
+describe('ventuno simulate', () => {
+  it('gives one result for one seed on any number of threads', () => {
+    const run = (flags) => ventuno(`simulate single-deck --rounds 120_001 --json ${flags}`);
+    const { stdout, stderr, status } = run('--seed a --threads 1');
+    expect({ stderr, status }).toEqual({ stderr: '', status: 0 });
+    expect(JSON.parse(stdout)).toMatchObject({ rounds: 120_001, exactRtpPercent: 99.5549 });
+    expect(run('--seed a --threads 2').stdout).toBe(stdout);
+    expect(JSON.parse(run('--seed b').stdout).rtpPercent).not.toBe(JSON.parse(stdout).rtpPercent);
+  });
+
+  it('disagrees when the exact return is outside the interval', () => {
+    const tallies = [{ rounds: 1e6, staked: 1.1e6, net: -1e4, squared: 1e6 }];
+    const exact = { rtpPercent: 99.5, standardDeviation: 1 };
+    expect(resultOf(tallies, exact, 99.3)).toMatchObject({ rtpPercent: 99, agrees: true });
+    expect(resultOf(tallies, exact, 99.4).agrees).toBe(false);
+  });
+
+  it("shuffles with the same HMAC as Node's", () => {
+    const keys = fc.oneof(fc.uint8Array({ minLength: 32, maxLength: 32 }), fc.uint8Array());
+    const texts = fc.oneof(
+      fc.string({ maxLength: 80, size: 'max' }),
+      fc.string({ unit: 'binary' }),
+    );
+    const agree = (key, text) =>
+      Buffer.compare(nodeHashes.hmacSha256(key, text), quickHashes.hmacSha256(key, text)) === 0;
+    fc.assert(fc.property(keys, texts, agree), { seed: 1, numRuns: 1000 });
+  });
+});
+
+describe('ventuno rng', () => {
+  it('writes as many fresh bytes as asked', () => {
+    const run = () => ventuno('rng bytes --count 70001', 'buffer').stdout;
+    const bytes = run();
+    expect(bytes).toHaveLength(70_001);
+    expect(new Set(bytes).size).toBe(256);
+    expect(bytes.equals(run())).toBe(false);
+  });
+
+  it('writes whole shoes', () => {
+    const lines = ventuno('rng shoes --count 3 --decks 2').stdout.trimEnd().split('\n');
+    expect(new Set(lines).size).toBe(3);
+    for (const line of lines) expect(line.split(' ').sort()).toEqual([...DECK, ...DECK].sort());
+    expect(JSON.parse(ventuno('rng shoes --count 1 --json').stdout)).toHaveLength(52);
+  });
+
+  it.each(['bytes', 'shoes'])('ends its %s quietly when the reader leaves', async (kind) => {
+    const child = spawn(process.execPath, [program, 'rng', kind]);
+    await once(child.stdout, 'data');
+    child.stdout.destroy();
+    expect(await once(child, 'exit')).toEqual([0, null]);
+  });
+
+  it('runs the battery, and exits by its verdict', () => {
+    const { stdout, status } = ventuno('rng test --shoes 2000 --json');
+    const { tests, ok } = JSON.parse(stdout);
+    expect(tests).toHaveLength(5);
+    // Fresh seeds fail one run in a hundred, but never by this much.
+    for (const { pValue } of tests) expect(pValue).toBeGreaterThan(1e-8);
+    expect(status).toBe(ok ? 0 : 1);
+  });
+});
+
+it.each([
+  ['analyze sixdeck', 'six-deck, single-deck, spade-bonus'],
+  ['simulate six-deck --rounds 0', '--rounds'],
+  ['simulate six-deck --threads 1.5', '--threads'],
+  ['rng shoes --decks 9', 'from 1 to 8'],
+  ['rng test --shoes 10', '--shoes'],
+])('refuses "%s" with exit code 2', (line, cause) => {
+  const { stdout, stderr, status } = ventuno(line);
+  expect({ stdout, status }).toEqual({ stdout: '', status: 2 });
+  expect(stderr).toContain(cause);
+});

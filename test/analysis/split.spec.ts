@@ -1,0 +1,77 @@
+import { Dealer } from '../../src/analysis/dealer';
+import { Hands } from '../../src/analysis/hands';
+import { splitWorth } from '../../src/analysis/split';
+import { playByChart } from '../../src/analysis/strategy';
+import { Unseen } from '../../src/analysis/unseen';
+import { DECK, rankOf } from '../../src/engine/card';
+import { sixDeck } from '../../src/engine/games';
+import { totalOf } from '../../src/engine/hand';
+import { takingsOf } from '../../src/engine/takings';
+
+const NEEDS_A_CARD = new Error('the shoe needs another card');
+
+function player(cards, offered) {
+  if (offered.includes('decline')) return 'decline';
+  if (offered.includes('split')) return 'split';
+  if (offered.includes('double')) return 'double';
+  return totalOf(cards).total < 13 && offered.includes('hit') ? 'hit' : 'stand';
+}
+
+/** Plays every order of a small shoe on the engine. */
+function bruteForce(rules, dealt, rest) {
+  try {
+    let position = 0;
+    const shoe = () => {
+      if (position === dealt.length) throw NEEDS_A_CARD;
+      return dealt[position++];
+    };
+    const round = playByChart(rules, (cards, _, offered) => player(cards, offered), shoe, 2);
+    const { staked, paid } = takingsOf(round.events);
+    return { net: (paid - staked) / 2, staked: staked / 2 };
+  } catch (error) {
+    if (error !== NEEDS_A_CARD) throw error;
+  }
+  const size = Object.values(rest).reduce((sum, count) => sum + count);
+  const sum = { net: 0, staked: 0 };
+  for (const [card, count] of Object.entries(rest)) {
+    if (count === 0) continue;
+    const next = bruteForce(rules, [...dealt, card], { ...rest, [card]: count - 1 });
+    sum.net += (next.net * count) / size;
+    sum.staked += (next.staked * count) / size;
+  }
+  return sum;
+}
+
+function unseenOf(decks, rest) {
+  const others = Array.from({ length: decks }, () => DECK).flat();
+  for (const [card, count] of Object.entries(rest)) {
+    for (let i = 0; i < count; i++) {
+      const place = others.findIndex((other) => rankOf(other) === rankOf(card));
+      others.splice(place, 1);
+    }
+  }
+  // The key stands for the cards taken out, and so many would not fit in it.
+  return Object.assign(Unseen.of(decks).without(others), { key: 0 });
+}
+
+const cases = [
+  ['eights, three hands', '8S', '9H', { '8S': 5, TS: 9, '3S': 4 }, { maxHands: 3 }],
+  ['eights, four hands', '8S', '7H', { '8S': 6, TS: 9, '3S': 3 }, { maxHands: 4 }],
+  ['the last eight', '8S', '7H', { '8S': 1, TS: 12, '9S': 5 }, { maxHands: 4 }],
+  ['kings by rank', 'KS', '9H', { KS: 5, QS: 6, '7S': 6 }, { maxHands: 4 }],
+  ['aces again', 'AS', 'TH', { AS: 5, TS: 8, '7S': 5 }, { maxHands: 4, splitAces: 'resplit' }],
+  ['under a peek', '9S', 'AH', { '9S': 6, TS: 6, '8S': 6 }, { maxHands: 4, holeCard: 'peek' }],
+];
+
+it.each(cases)('values a split as the engine plays it: %s', (_, card, upCard, rest, changes) => {
+  const rules = { ...sixDeck, ...changes };
+  const unseen = unseenOf(rules.decks, { ...rest, [card]: rest[card] + 2 });
+  const hands = new Hands(rules, new Dealer(rules, upCard), unseen, player);
+  const peeked = hands.peekChance(unseen.without([card, card]));
+
+  const worth = splitWorth(hands, card, rest[card]);
+
+  const played = bruteForce(rules, [card, upCard, card], rest);
+  expect(worth.net - peeked).toBeCloseTo(played.net, 10);
+  expect(worth.staked + peeked).toBeCloseTo(played.staked, 10);
+});
