@@ -34,6 +34,9 @@ module.exports = defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      // DTOs and entities are classes only to carry decorators; their values are plain objects.
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
+      '@typescript-eslint/no-misused-spread': 'off',
       // `as` after a checked index says the same as `!`, which the strict set forbids.
       '@typescript-eslint/non-nullable-type-assertion-style': 'off',
     },

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 function rootAbove(folder: string): string {
@@ -9,3 +9,8 @@ const root = rootAbove(__dirname);
 
 /** A file of this package, wherever it is installed and whether this runs from `src` or `dist`. */
 export const packagePath = (...parts: string[]): string => join(root, ...parts);
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string })
+    .version;
+}

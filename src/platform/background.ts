@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type OnApplicationShutdown, Injectable } from '@nestjs/common';
+import { Log } from './log';
+
+/** Resolves to true when more is waiting, so that it runs again without a pause. */
+type Chore = () => Promise<boolean>;
+
+/** Work off the request path. It runs only in a server, and finishes before the database closes. */
+@Injectable()
+export class Background implements OnApplicationShutdown {
+  private readonly chores: (() => Promise<void>)[] = [];
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly stopping = new AbortController();
+
+  constructor(private readonly log: Log) {}
+
+  every(pauseMs: number, name: string, chore: Chore): void {
+    this.chores.push(() => this.repeat(pauseMs, name, chore));
+  }
+
+  start(): void {
+    for (const chore of this.chores) void this.detach('background', chore());
+  }
+
+  /** Lets `work` outlive its request. A failure is logged, and gives null. */
+  detach<T>(name: string, work: Promise<T>): Promise<T | null> {
+    const settled = work
+      .catch((error: unknown) => {
+        this.log.error({ error }, `${name} failed`);
+        return null;
+      })
+      .finally(() => this.running.delete(settled));
+    this.running.add(settled);
+    return settled;
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.stopping.abort();
+    while (this.running.size > 0) await Promise.all(this.running);
+  }
+
+  private async repeat(pauseMs: number, name: string, chore: Chore): Promise<void> {
+    const { signal } = this.stopping;
+    let failing = false;
+    while (!signal.aborted) {
+      let more = false;
+      try {
+        more = await chore();
+        if (failing) this.log.info({}, `${name} works again`);
+        failing = false;
+      } catch (error) {
+        // Once an outage, not once a tick.
+        if (!failing) this.log.error({ error }, `${name} failed`);
+        failing = true;
+      }
+      if (!more) await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
+    }
+  }
+}

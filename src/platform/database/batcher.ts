@@ -1,0 +1,63 @@
+import type { Database } from './database';
+import { databaseAway, isLockTimeout, sqlStateOf } from './faults';
+
+interface Waiter<Item, Result> {
+  item: Item;
+  resolve: (result: Result) => void;
+  reject: (error: unknown) => void;
+}
+
+const MAX_BATCH = 64;
+
+/**
+ * Lets concurrent requests share a round trip and a commit. There is no timer: a lone request goes
+ * at once, and those that arrive while it is away form the next batch of its lane.
+ */
+export class Batcher<Item, Result> {
+  private readonly lanes = new Map<string, Waiter<Item, Result>[]>();
+
+  /** `run` gives one result for each item, in order. */
+  constructor(
+    private readonly database: Database,
+    private readonly run: (items: Item[]) => Promise<Result[]>,
+  ) {}
+
+  /** A batch never mixes lanes, which keeps each transaction to one operator. */
+  add(lane: string, item: Item): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const waiter = { item, resolve, reject };
+      this.database.batched += 1;
+      const waiting = this.lanes.get(lane);
+      if (waiting) waiting.push(waiter);
+      else void this.drain(lane, [waiter]);
+    });
+  }
+
+  private async drain(lane: string, waiting: Waiter<Item, Result>[]): Promise<void> {
+    this.lanes.set(lane, waiting);
+    while (waiting.length > 0) {
+      // Requests that the event loop has already read join in, at no cost to the first.
+      await new Promise(setImmediate);
+      const batch = waiting.splice(0, MAX_BATCH);
+      await this.send(batch);
+      this.database.batched -= batch.length;
+    }
+    this.lanes.delete(lane);
+  }
+
+  private async send(batch: Waiter<Item, Result>[]): Promise<void> {
+    try {
+      const results = await this.run(batch.map(({ item }) => item));
+      batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
+    } catch (error) {
+      if (batch.length > 1 && sqlStateOf(error)) {
+        // Postgres refused some item and so wrote none. Halving finds it and spares its neighbours.
+        const half = batch.length >> 1;
+        void this.send(batch.slice(0, half));
+        void this.send(batch.slice(half));
+      } else {
+        for (const { reject } of batch) reject(isLockTimeout(error) ? databaseAway(error) : error);
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Database } from '../database/database';
+import type { Log } from '../log';
+import { invalidField, Refusal } from '../refusal';
+import { allowBrowsers } from './cors';
+import {
+  MAX_BODY_BYTES,
+  PROBLEM_JSON,
+  type ProblemFilter,
+  problemOf,
+  sendProblem,
+} from './problem';
+
+/** Past this many requests waiting for the database, a quick 503 serves better than a slow 200. */
+const MAX_BACKLOG = 256;
+const OVERLOADED = new Refusal('unavailable', 'The server is busy. Send the same request again.');
+
+export function createAdapter(database: Database, log: Log, problems: ProblemFilter) {
+  const adapter = new FastifyAdapter({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: 30_000,
+    routerOptions: { maxParamLength: 16 * 1024 },
+    // Requests that reach a closing server are still answered properly.
+    return503OnClosing: false,
+    genReqId: requestIdOf,
+    frameworkErrors: (error: Error, _: FastifyRequest, reply: FastifyReply) =>
+      problems.answer(error, reply),
+    clientErrorHandler: refuseBrokenHttp,
+  });
+  const fastify = adapter.getInstance<FastifyInstance>();
+
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) => {
+    try {
+      done(null, parseJson(body as Buffer));
+    } catch (error) {
+      done(invalidField('body', `must be JSON in UTF-8 (${(error as Error).message})`));
+    }
+  });
+
+  fastify.addHook('onRequest', (request, reply, next) => {
+    void reply.headers({
+      'X-Request-Id': request.id,
+      'Cache-Control': 'no-store',
+      'X-Content-Type-Options': 'nosniff',
+    });
+    if (allowBrowsers(request, reply) === 'answered') return;
+    if (database.backlog < MAX_BACKLOG || request.url.startsWith('/health/')) next();
+    else sendProblem(reply, OVERLOADED);
+  });
+
+  // The route and not the URL, and no headers: neither a player's id nor a token is logged.
+  fastify.addHook('onResponse', ({ id, method, routeOptions }, reply, next) => {
+    const ms = Math.round(reply.elapsedTime * 10) / 10;
+    log.info(
+      { requestId: id, method, route: routeOptions.url, status: reply.statusCode, ms },
+      'request',
+    );
+    next();
+  });
+  return adapter;
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Some clients send the content type with no body, even on DELETE. */
+const parseJson = (body: Buffer): unknown =>
+  body.length === 0 ? undefined : JSON.parse(utf8.decode(body));
+
+function requestIdOf({ headers }: Pick<IncomingMessage, 'headers'>): string {
+  const given = headers['x-request-id'];
+  return typeof given === 'string' && /^[\w.-]{1,64}$/.test(given) ? given : randomUUID();
+}
+
+function refuseBrokenHttp(error: Error, socket: Socket): void {
+  const refusal = new Refusal('invalid_request', `This is not a valid request: ${error.message}.`);
+  const body = JSON.stringify(problemOf(refusal, randomUUID()));
+  const head = [
+    `HTTP/1.1 400 ${String(STATUS_CODES[400])}`,
+    `Content-Type: ${PROBLEM_JSON}`,
+    `Content-Length: ${Buffer.byteLength(body)}`,
+    'Connection: close',
+  ];
+  if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+  socket.destroySoon();
+}

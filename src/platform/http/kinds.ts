@@ -1,0 +1,177 @@
+import type { Type } from '@nestjs/common';
+import { isUUID } from 'class-validator';
+import { decimalsOf, MAX_AMOUNT } from '../money';
+import { isTimeZone, parseTime } from '../time';
+
+/** One kind of value: how the OpenAPI document describes it, and how a request's value is checked. */
+export interface Kind {
+  schema: Record<string, unknown>;
+  /** Completes "must be …". */
+  expected: string;
+  holds(value: unknown): boolean;
+  /** Known values of a list that will grow, told in the description and not as an enum. */
+  known?: readonly string[];
+  /** The class of an object, or of a list's items. */
+  shape?: Type<object>;
+  /** Gives a valid value its one spelling. */
+  normalize?(value: never): unknown;
+}
+
+const isText = (value: unknown): value is string => typeof value === 'string';
+
+const textThat = (
+  holds: (text: string) => boolean,
+  expected: string,
+  schema: Record<string, unknown>,
+): Kind => ({
+  schema: { type: 'string', ...schema },
+  expected,
+  holds: (value) => isText(value) && holds(value),
+});
+
+export const text = (example: string): Kind => textThat(() => true, 'text', { example });
+
+export const matching = (pattern: RegExp, expected: string, example: string): Kind =>
+  textThat((value) => pattern.test(value), expected, { pattern: pattern.source, example });
+
+/** A person's own words. Lone surrogates are refused since UTF-8 cannot store them. */
+function words(maxLength: number, refused: RegExp, expected: string, example: string): Kind {
+  const holds = (value: string) =>
+    value !== '' &&
+    value.length <= 2 * maxLength &&
+    Array.from(value).length <= maxLength &&
+    value.isWellFormed() &&
+    !refused.test(value);
+  return textThat(holds, `1 to ${maxLength} characters, ${expected}`, {
+    minLength: 1,
+    maxLength,
+    example,
+  });
+}
+
+export const line = (maxLength: number, example: string): Kind =>
+  words(maxLength, /\p{Cc}/u, 'with no control characters', example);
+
+export const reason = words(
+  1000,
+  /^\s*$|[^\P{Cc}\t\r\n]/u,
+  'not all blank, with no control characters but tabs and line breaks',
+  'Requested by support, case 4711',
+);
+
+export const integer = (minimum: number, maximum: number, example = minimum): Kind => ({
+  schema: {
+    type: 'integer',
+    format: maximum < 2 ** 31 ? 'int32' : 'int64',
+    minimum,
+    maximum,
+    example,
+  },
+  expected: `a whole number from ${minimum} to ${maximum}`,
+  holds: (value) => Number.isInteger(value) && Number(value) >= minimum && Number(value) <= maximum,
+});
+
+const unbounded = (schema: Record<string, unknown>): Kind => ({
+  schema,
+  expected: 'a number',
+  holds: Number.isFinite,
+});
+
+export const small = (example: number) => unbounded({ type: 'integer', format: 'int32', example });
+export const large = (example: number) => unbounded({ type: 'integer', format: 'int64', example });
+export const real = (example: number) => unbounded({ type: 'number', format: 'double', example });
+
+export const amount = integer(1, MAX_AMOUNT, 500);
+export const money = large(500);
+
+export const flag: Kind = {
+  schema: { type: 'boolean' },
+  expected: 'true or false',
+  holds: (value) => typeof value === 'boolean',
+};
+
+export const choice = (enumName: string, values: readonly string[]): Kind =>
+  textThat((value) => values.includes(value), `one of ${values.join(', ')}`, {
+    enum: values,
+    enumName,
+  });
+
+export const oneOfGrowing = (known: readonly string[]): Kind => ({
+  ...textThat((value) => known.includes(value), `one of ${known.join(', ')}`, {
+    example: known[0],
+  }),
+  known,
+});
+
+export const uuid: Kind = {
+  ...textThat((value) => isUUID(value, 'loose'), 'a UUID', {
+    format: 'uuid',
+    example: '019b5473-6a10-7c3e-9d52-3f1a8be07c44',
+  }),
+  normalize: (value: string) => value.toLowerCase(),
+};
+
+export const time: Kind = {
+  ...textThat((value) => parseTime(value) !== null, 'an RFC 3339 time or a date', {
+    format: 'date-time',
+    example: '2027-01-15T20:30:00.000Z',
+  }),
+  normalize: parseTime,
+};
+
+/** A bound of a period. It has no `format`, or SDKs would refuse a plain date. */
+export const timeOrDate: Kind = { ...time, schema: { type: 'string', example: '2027-01-15' } };
+
+export const timeZone = textThat(isTimeZone, 'UTC or an IANA time zone such as Europe/Rome', {
+  example: 'Europe/Rome',
+});
+
+export const currency: Kind = {
+  ...textThat(
+    (value) => /^[a-z]{3}$/i.test(value) && decimalsOf(value.toUpperCase()) !== undefined,
+    'an ISO 4217 code, or FUN for play money',
+    { minLength: 3, maxLength: 3, example: 'EUR' },
+  ),
+  normalize: (value: string) => value.toUpperCase(),
+};
+
+export const slug = (example: string): Kind =>
+  matching(/^[a-z0-9-]{1,64}$/, '1 to 64 of a-z, 0-9 and -', example);
+
+export const playerId = line(128, 'p-17');
+export const tableId = slug('roma-1');
+export const gameId = slug('six-deck');
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const object = (shape: Type<object>): Kind => ({
+  schema: { type: () => shape },
+  expected: 'an object',
+  holds: isObject,
+  shape,
+});
+
+export const anyObject: Kind = {
+  schema: { type: 'object', additionalProperties: true },
+  expected: 'an object',
+  holds: isObject,
+};
+
+export function list(item: Kind, size?: { minItems: number; maxItems: number }): Kind {
+  const { minItems = 0, maxItems = Infinity } = size ?? {};
+  const items = item.shape
+    ? { ...item.schema, isArray: true }
+    : { type: 'array', items: item.schema };
+  return {
+    schema: { ...items, ...size },
+    expected: `a list of ${minItems} to ${maxItems} items, each ${item.expected}`,
+    holds: (value) =>
+      Array.isArray(value) &&
+      value.length >= minItems &&
+      value.length <= maxItems &&
+      value.every((element) => item.holds(element)),
+    known: item.known,
+    shape: item.shape,
+  };
+}

@@ -1,0 +1,61 @@
+import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
+import { validateSync } from 'class-validator';
+import { type FieldFault, invalidField, refusalOf } from '../refusal';
+import { inputsOf } from './fields';
+import { isObject, type Kind } from './kinds';
+
+const MAX_FAULTS = 20;
+
+/** Turns each body and query into its class, or refuses it with every field that is wrong. */
+export class ValidationPipe implements PipeTransform {
+  transform(value: unknown, { type, metatype }: ArgumentMetadata): unknown {
+    if (!metatype || (type !== 'body' && type !== 'query')) return value;
+    if (!isObject(value)) throw invalidField(type, 'must be a JSON object');
+    const shape = metatype as Type<object>;
+    const faults: FieldFault[] = [];
+    const instance = read(shape, type === 'query' ? typed(shape, value) : value, '', faults);
+    if (faults.length > 0) throw refusalOf('invalid_request', faults.slice(0, MAX_FAULTS));
+    return instance;
+  }
+}
+
+/** Copies only known fields, and goes only as deep as the classes do, whatever the input's depth. */
+function read(shape: Type<object>, plain: object, path: string, faults: FieldFault[]): object {
+  const inputs = inputsOf(shape.prototype as object);
+  const instance = new shape() as Record<string, unknown>;
+  const fault = (name: string, message: string) =>
+    faults.push({ field: path + name, message: `${path + name} ${message}` });
+
+  for (const [name, value] of Object.entries(plain)) {
+    if (!inputs.has(name)) fault(name.slice(0, 64).toWellFormed(), 'is not a known field');
+    else if (value !== null) instance[name] = value;
+  }
+  const invalid = validateSync(instance);
+  for (const { property, constraints } of invalid) fault(property, constraints?.kind ?? '');
+
+  for (const [name, kind] of inputs) {
+    const value = instance[name];
+    if (value === undefined || invalid.some(({ property }) => property === name)) continue;
+    instance[name] = readValue(kind, value, path + name, faults);
+  }
+  return instance;
+}
+
+function readValue(kind: Kind, value: unknown, path: string, faults: FieldFault[]): unknown {
+  const { shape } = kind;
+  if (!shape) return kind.normalize ? kind.normalize(value as never) : value;
+  if (!Array.isArray(value)) return read(shape, value as object, `${path}.`, faults);
+  return value.map((item: object, index) => read(shape, item, `${path}[${index}].`, faults));
+}
+
+/** A query string has only text, so its integers are the one thing that is converted. */
+function typed(shape: Type<object>, query: Record<string, unknown>): object {
+  const inputs = inputsOf(shape.prototype as object);
+  return Object.fromEntries(
+    Object.entries(query).map(([name, value]) => {
+      const wantsInteger = inputs.get(name)?.schema.type === 'integer';
+      const isDigits = typeof value === 'string' && /^\d{1,16}$/.test(value);
+      return [name, wantsInteger && isDigits ? Number(value) : value];
+    }),
+  );
+}

@@ -1,0 +1,28 @@
+import pino from 'pino';
+
+/** One JSON line an entry, on standard output. */
+export abstract class Log {
+  abstract debug(fields: object, message: string): void;
+  abstract info(fields: object, message: string): void;
+  abstract warn(fields: object, message: string): void;
+  abstract error(fields: object, message: string): void;
+}
+
+export function createLog(level: string): Log {
+  return pino(
+    {
+      level,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      serializers: { error: describeError },
+    },
+    // Buffered up to a bound, so that a slow reader of the log costs lines and not play or memory.
+    pino.destination({ sync: false, maxLength: 16 * 2 ** 20 }),
+  );
+}
+
+/** Database errors carry their parameters and rows, which must never reach a log. */
+function describeError(error: unknown): object {
+  if (!(error instanceof Error)) return { message: String(error) };
+  return { message: error.message, stack: error.stack };
+}

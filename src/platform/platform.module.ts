@@ -1,0 +1,25 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { Background } from './background';
+import { Database } from './database/database';
+import type { Storage } from './database/storage';
+import { Keyring } from './keyring';
+import { Log } from './log';
+import { Settings } from './settings';
+
+@Module({})
+export class PlatformModule {
+  static with(settings: Settings, { database, keyring }: Storage, log: Log): DynamicModule {
+    return {
+      module: PlatformModule,
+      global: true,
+      providers: [
+        { provide: Settings, useValue: settings },
+        { provide: Database, useValue: database },
+        { provide: Keyring, useValue: keyring },
+        { provide: Log, useValue: log },
+        Background,
+      ],
+      exports: [Settings, Database, Keyring, Log, Background],
+    };
+  }
+}

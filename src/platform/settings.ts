@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import { UsageError } from './usage-error';
+
+type Environment = Record<string, string | undefined>;
+
+const LOG_LEVELS = ['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'silent'];
+const MIN_SECRET_LENGTH = 32;
+
+/** The environment's variables, each checked once at start. */
+export class Settings {
+  readonly databaseUrl: string | undefined;
+  readonly secret: string | undefined;
+  readonly host: string;
+  readonly port: number;
+  readonly dataDir: string;
+  readonly demo: boolean;
+  readonly rateLimit: number;
+  readonly poolSize: number;
+  readonly logLevel: string;
+  readonly metricsHost: string;
+  readonly metricsPort: number | undefined;
+  private readonly givenPublicUrl: string | undefined;
+  private boundPort: number | undefined;
+
+  constructor(environment: Environment = process.env) {
+    // An empty variable is how compose files and shells say "not set".
+    const env = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
+    this.databaseUrl = url(env, 'DATABASE_URL', ['postgres', 'postgresql']);
+    this.secret = secret(env);
+    this.host = env.HOST ?? '127.0.0.1';
+    this.port = whole(env, 'PORT', 0, 65_535) ?? 3000;
+    this.dataDir = resolve(env.VENTUNO_DATA_DIR ?? '.ventuno');
+    this.demo = flag(env, 'VENTUNO_DEMO') ?? !this.databaseUrl;
+    this.rateLimit = whole(env, 'VENTUNO_RATE_LIMIT', 0, 1_000_000) ?? 50;
+    this.poolSize = whole(env, 'VENTUNO_POOL_SIZE', 1, 1000) ?? 10;
+    this.logLevel = oneOf(env, 'LOG_LEVEL', LOG_LEVELS) ?? 'info';
+    this.metricsHost = env.VENTUNO_METRICS_HOST ?? '127.0.0.1';
+    this.metricsPort = whole(env, 'VENTUNO_METRICS_PORT', 1, 65_535);
+    this.givenPublicUrl = url(env, 'VENTUNO_PUBLIC_URL', ['http', 'https'])?.replace(/\/+$/, '');
+  }
+
+  get publicUrl(): string {
+    const host = ['0.0.0.0', '::'].includes(this.host) ? 'localhost' : this.host;
+    const authority = host.includes(':') ? `[${host}]` : host;
+    return this.givenPublicUrl ?? `http://${authority}:${this.boundPort ?? this.port}`;
+  }
+
+  /** With `PORT=0` the port is known only once the server listens. */
+  listeningOn(port: number): void {
+    this.boundPort = port;
+  }
+}
+
+function whole(env: Environment, name: string, min: number, max: number): number | undefined {
+  const text = env[name];
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw new UsageError(`${name} must be a whole number from ${min} to ${max}, not "${text}".`);
+}
+
+function oneOf(env: Environment, name: string, values: string[]): string | undefined {
+  const text = env[name]?.toLowerCase();
+  if (text === undefined || values.includes(text)) return text;
+  throw new UsageError(`${name} must be one of ${values.join(', ')}, not "${text}".`);
+}
+
+function flag(env: Environment, name: string): boolean | undefined {
+  const on = ['true', '1', 'on', 'yes'];
+  const text = oneOf(env, name, [...on, 'false', '0', 'off', 'no']);
+  return text === undefined ? undefined : on.includes(text);
+}
+
+/** The value is left out of the message, since a URL may hold a password. */
+function url(env: Environment, name: string, schemes: string[]): string | undefined {
+  const text = env[name];
+  if (text === undefined) return undefined;
+  // A Postgres URL may name a socket in its query and no host at all.
+  const parsed = URL.parse(text.replace('@/', '@localhost/'));
+  if (parsed && schemes.includes(parsed.protocol.slice(0, -1))) return text;
+  throw new UsageError(`${name} must be a URL that starts with ${schemes.join(':// or ')}://.`);
+}
+
+function secret({ VENTUNO_SECRET, DATABASE_URL }: Environment): string | undefined {
+  if (VENTUNO_SECRET === undefined && DATABASE_URL === undefined) return undefined;
+  if (VENTUNO_SECRET && VENTUNO_SECRET.length >= MIN_SECRET_LENGTH) return VENTUNO_SECRET;
+  throw new UsageError(
+    `VENTUNO_SECRET must be set to ${MIN_SECRET_LENGTH} characters or more, such as the output of "openssl rand -hex 32".`,
+  );
+}
