@@ -1,0 +1,49 @@
+import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { Refusal } from '../platform/refusal';
+import { Settings } from '../platform/settings';
+import { type AnyCaller, type Role, SessionTokens } from './caller';
+import { hashOf, PREFIXES } from './credentials';
+import { Keys } from './keys';
+import { CALLERS, labelOf } from './operation';
+import { DEMO_OPERATOR } from './operator.entity';
+import { KEY_ALLOWANCE, RateLimiter } from './rate-limiter';
+
+/** Guards every route. One without an `@Operation` fails rather than being open. */
+@Injectable()
+export class CallerGuard implements CanActivate {
+  constructor(
+    private readonly keys: Keys,
+    private readonly tokens: SessionTokens,
+    private readonly limiter: RateLimiter,
+    private readonly settings: Settings,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const callers = Reflect.getMetadata(CALLERS, context.getHandler()) as Role[];
+    if (callers.length === 0) return true;
+
+    const request = context.switchToHttp().getRequest<FastifyRequest & { caller: AnyCaller }>();
+    const caller = await this.identify(request.headers.authorization);
+    if (!caller || (caller.operatorId === DEMO_OPERATOR && !this.settings.demo)) {
+      const detail = `Send "Authorization: Bearer" with ${labelOf(callers)} that is in force.`;
+      throw new Refusal('unauthenticated', detail);
+    }
+    if (!callers.includes(caller.role)) {
+      const detail = `This route needs ${labelOf(callers)}, not ${labelOf([caller.role])}.`;
+      throw new Refusal('forbidden', detail);
+    }
+    request.caller = caller;
+    return true;
+  }
+
+  private identify(authorization = ''): Promise<AnyCaller | null> | null {
+    const credential = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+    if (!credential) return null;
+    const hash = hashOf(credential);
+    const isToken = credential.startsWith(PREFIXES.token);
+    // Before the look-up, so that a flood costs the database nothing.
+    this.limiter.admit(hash, isToken ? 1 : KEY_ALLOWANCE);
+    return isToken ? this.tokens.callerOf(hash) : this.keys.callerOf(hash);
+  }
+}

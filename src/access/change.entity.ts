@@ -1,0 +1,30 @@
+import { Entity, Index } from 'typeorm';
+import {
+  JsonColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../platform/database/columns';
+import type { Time } from '../platform/time';
+
+export const SUBJECTS = ['table', 'game', 'key', 'player', 'wallet', 'operator'] as const;
+
+/** Who changed what, and why. Append-only. */
+@Entity('changes')
+@Index('changes_by_time', ['operatorId', 'at', 'id'])
+export class Change {
+  @UuidColumn(primary) id!: string;
+  @NameColumn() operatorId!: string;
+  @TimeColumn() at!: Time;
+  @TextColumn() subject!: (typeof SUBJECTS)[number];
+  @NameColumn() subjectId!: string;
+  @TextColumn() action!: string;
+  /** Null for the command line. */
+  @UuidColumn(nullable) keyId!: string | null;
+  @TextColumn(nullable) reason!: string | null;
+  @JsonColumn(nullable) before!: object | null;
+  @JsonColumn(nullable) after!: object | null;
+}

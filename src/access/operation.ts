@@ -1,0 +1,114 @@
+import { applyDecorators, HttpCode, RequestMethod, SetMetadata, type Type } from '@nestjs/common';
+import { METHOD_METADATA } from '@nestjs/common/constants';
+import {
+  ApiBearerAuth,
+  ApiExtraModels,
+  ApiOperation,
+  ApiResponse,
+  getSchemaPath,
+} from '@nestjs/swagger';
+import { Problem, PROBLEM_JSON, problemOf } from '../platform/http/problem';
+import { Refusal, type RefusalCode, REFUSALS } from '../platform/refusal';
+import type { Role } from './caller';
+
+export const CALLERS = Symbol('callers');
+
+export const ANYONE: Role[] = [];
+export const OPERATOR: Role[] = ['operator'];
+export const ANY_KEY: Role[] = ['operator', 'auditor'];
+export const SESSION: Role[] = ['session'];
+export const ANY_CALLER: Role[] = [...ANY_KEY, ...SESSION];
+
+export const SECURITY_SCHEMES = {
+  operator: { name: 'operatorKey', label: 'an operator key' },
+  auditor: { name: 'auditorKey', label: 'an auditor key' },
+  session: { name: 'sessionToken', label: 'a session token' },
+} as const;
+
+export const labelOf = (callers: Role[]): string =>
+  callers.map((role) => SECURITY_SCHEMES[role].label).join(' or ') || 'anyone';
+
+interface Contract {
+  id: string;
+  summary: string;
+  description?: string;
+  callers: Role[];
+  status?: 200 | 201 | 204;
+  /** A class for JSON, or the media type of a file or stream. */
+  returns?: Type<object> | string;
+  /** Beyond those that any route can give. */
+  refusals?: RefusalCode[];
+  /** A repeat is answered with `Idempotent-Replayed`. */
+  repeatable?: boolean;
+}
+
+/** A route's contract, from which both the guard and the OpenAPI document work. It goes above `@Get` or `@Post`. */
+export function Operation(contract: Contract): MethodDecorator {
+  const { id, summary, description, callers, status = 200 } = contract;
+  return (target, method, descriptor) =>
+    applyDecorators(
+      SetMetadata(CALLERS, callers),
+      HttpCode(status),
+      ApiExtraModels(Problem),
+      ApiOperation({
+        operationId: id,
+        summary,
+        description: [description, `Called by ${labelOf(callers)}.`].filter(Boolean).join('\n\n'),
+        ...(callers.length === 0 && { security: [] }),
+      }),
+      ...callers.map((role) => ApiBearerAuth(SECURITY_SCHEMES[role].name)),
+      success(status, contract),
+      ...failures(refusalsOf(contract, descriptor.value as object)),
+    )(target, method, descriptor);
+}
+
+const header = (description: string, type: string) => ({ description, schema: { type } });
+
+function success(status: number, { returns, repeatable }: Contract): MethodDecorator {
+  const body =
+    typeof returns === 'string'
+      ? { content: { [returns]: { schema: { type: 'string' } } } }
+      : { type: returns };
+  const replayed = header('`true` when the request had already taken effect.', 'string');
+  return ApiResponse({
+    status,
+    description: returns ? 'Success.' : 'Done.',
+    ...body,
+    ...(repeatable && { headers: { 'Idempotent-Replayed': replayed } }),
+  });
+}
+
+function refusalsOf({ callers, refusals = [] }: Contract, handler: object): RefusalCode[] {
+  const codes: RefusalCode[] = ['invalid_request', 'unavailable', ...refusals];
+  if (callers.length > 0)
+    codes.unshift('unauthenticated', 'session_expired', 'forbidden', 'rate_limited');
+  // Only GET has no body to refuse. Decorators apply upwards, so the method is already known.
+  if (Reflect.getMetadata(METHOD_METADATA, handler) !== RequestMethod.GET) {
+    codes.push('payload_too_large', 'unsupported_media_type');
+  }
+  return codes;
+}
+
+function failures(codes: RefusalCode[]): MethodDecorator[] {
+  const statusOf = (code: RefusalCode) => REFUSALS[code][0];
+  return [...new Set(codes.map(statusOf))].map((status) => {
+    const given = codes.filter((code) => statusOf(code) === status);
+    const examples = given.map((code) => {
+      const [, title] = REFUSALS[code];
+      return [code, { value: problemOf(new Refusal(code, `${title}.`), '5c0e6f0e') }] as const;
+    });
+    return ApiResponse({
+      status,
+      description: given.map((code) => `\`${code}\`: ${REFUSALS[code][1]}.`).join('\n\n'),
+      content: {
+        [PROBLEM_JSON]: {
+          schema: { $ref: getSchemaPath(Problem) },
+          examples: Object.fromEntries(examples),
+        },
+      },
+      ...([429, 503].includes(status) && {
+        headers: { 'Retry-After': header('Seconds to wait.', 'integer') },
+      }),
+    });
+  });
+}
