@@ -1,0 +1,24 @@
+import { Entity, ForeignKey } from 'typeorm';
+import { Operator } from '../access/operator.entity';
+import type { Rules } from '../engine/rules';
+import {
+  IntColumn,
+  JsonColumn,
+  NameColumn,
+  primary,
+  TextColumn,
+  TimeColumn,
+} from '../platform/database/columns';
+import type { Time } from '../platform/time';
+
+/** An operator's own game; the built-in ones are in the engine. A game never changes. */
+@Entity('games')
+@ForeignKey(() => Operator, ['operatorId'], ['id'], { name: 'games_operator' })
+export class CustomGame {
+  @NameColumn(primary) operatorId!: string;
+  @NameColumn(primary) id!: string;
+  @TextColumn() name!: string;
+  @JsonColumn() rules!: Rules;
+  @IntColumn() seats!: number;
+  @TimeColumn() createdAt!: Time;
+}

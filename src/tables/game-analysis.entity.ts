@@ -1,0 +1,10 @@
+import { Column, Entity } from 'typeorm';
+import type { Analysis } from '../analysis/analyze';
+import { HexColumn, primary } from '../platform/database/columns';
+
+/** Kept by its rules and not by game, since it depends on nothing else. It can be computed again. */
+@Entity('game_analyses')
+export class GameAnalysis {
+  @HexColumn(primary) rulesHash!: string;
+  @Column({ type: 'json' }) analysis!: Analysis;
+}

@@ -1,0 +1,68 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { DEVIATION_METHODS } from '../analysis/analyze';
+import { STRATEGY_HANDS } from '../analysis/strategy';
+import { ACTIONS } from '../engine/options';
+import type { Rules } from '../engine/rules';
+import { In, optional, Out } from '../platform/http/fields';
+import {
+  flag,
+  gameId,
+  line,
+  list,
+  object,
+  oneOfGrowing,
+  real,
+  slug,
+  small,
+} from '../platform/http/kinds';
+import { PageOf } from '../platform/http/paging';
+import { RuleChanges, RulesView } from './rules.dto';
+
+const name = line(200, 'Black Jack');
+
+export class NewGame {
+  @In(slug('six-to-five'), 'The operator’s name for the game.') id!: string;
+  @In(name, 'Shown to players; the id by default.', optional) name?: string;
+  @In(gameId, 'The game to start from; `six-deck` by default.', optional) basedOn?: string;
+  @In(object(RuleChanges), 'The rules that differ from `basedOn`.') rules!: Partial<Rules>;
+
+  @In(flag, 'Accept rules under which the best play beats the house.', optional)
+  allowPlayerAdvantage?: boolean;
+}
+
+@ApiSchema({ name: 'Game' })
+export class GameView {
+  @Out(gameId, 'The game.') id!: string;
+  @Out(name, 'Shown to players.') name!: string;
+  @Out(object(RulesView), 'Its rules, which never change.') rules!: Rules;
+  @Out(small(7), 'How many seats its tables have by default.') seats!: number;
+}
+
+export class GamePage extends PageOf(GameView) {}
+
+class StrategyCell {
+  @Out(oneOfGrowing(STRATEGY_HANDS), '`pair` holds only while the hand may be split.')
+  hand!: string;
+  @Out(small(16), 'The total, or for a pair one card’s value, an ace being 11.') value!: number;
+  @Out(small(10), 'The dealer’s up card, from 2 to 11.') upCard!: number;
+  @Out(oneOfGrowing(ACTIONS), 'The best play.') action!: string;
+  @Out(oneOfGrowing(ACTIONS), 'The best play when `action` is not offered.') fallback!: string;
+}
+
+@ApiSchema({ name: 'Analysis' })
+export class AnalysisView {
+  @Out(real(0.4673), 'Of the first bet; negative when the game favours the player.')
+  houseEdgePercent!: number;
+  @Out(real(99.5327), 'The return on the first bet.') rtpPercent!: number;
+  @Out(real(99.5759), 'Paid over staked, doubles and splits included.')
+  rtpOfAllStakesPercent!: number;
+  @Out(real(1.1154), 'Of one round’s result, in first bets.') standardDeviation!: number;
+
+  @Out(
+    oneOfGrowing(DEVIATION_METHODS),
+    'The deviation alone may rest partly on a seeded simulation.',
+  )
+  standardDeviationMethod!: string;
+
+  @Out(list(object(StrategyCell)), 'The basic-strategy chart.') strategy!: StrategyCell[];
+}

@@ -1,0 +1,61 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { type AnyCaller, Caller, type KeyCaller } from '../access/caller';
+import { ANY_CALLER, Operation, OPERATOR } from '../access/operation';
+import { gameId } from '../platform/http/kinds';
+import { PageQuery } from '../platform/http/paging';
+import { Path } from '../platform/http/parameters';
+import { AnalysisView, GamePage, GameView, NewGame } from './game.dto';
+import { Games } from './games';
+
+const GameId = () => Path('gameId', gameId, 'The game.');
+
+@ApiTags('Games')
+@Controller('games')
+export class GamesController {
+  constructor(private readonly games: Games) {}
+
+  @Operation({ id: 'listGames', summary: 'List games', callers: ANY_CALLER, returns: GamePage })
+  @Get()
+  list(@Caller() caller: AnyCaller, @Query() query: PageQuery) {
+    return this.games.list(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'createGame',
+    summary: 'Create a game with its own rules',
+    callers: OPERATOR,
+    status: 201,
+    returns: GameView,
+    refusals: ['not_found', 'already_exists', 'invalid_rules'],
+  })
+  @Post()
+  create(@Caller() caller: KeyCaller, @Body() game: NewGame) {
+    return this.games.create(caller, game);
+  }
+
+  @Operation({
+    id: 'getGame',
+    summary: 'Read a game’s rules',
+    callers: ANY_CALLER,
+    returns: GameView,
+    refusals: ['not_found'],
+  })
+  @Get(':gameId')
+  get(@Caller() caller: AnyCaller, @GameId() id: string) {
+    return this.games.get(caller.operatorId, id);
+  }
+
+  @Operation({
+    id: 'getAnalysis',
+    summary: 'Read a game’s exact return and strategy chart',
+    description: 'For one seat and a full shoe, with the best play and no insurance.',
+    callers: ANY_CALLER,
+    returns: AnalysisView,
+    refusals: ['not_found'],
+  })
+  @Get(':gameId/analysis')
+  analysis(@Caller() caller: AnyCaller, @GameId() id: string) {
+    return this.games.analysisOf(caller.operatorId, id);
+  }
+}

@@ -1,0 +1,52 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { ODDS_PATTERN, RULE_RANGES } from '../engine/rule-checks';
+import { HOLE_CARD_RULES, type Rules, SPLIT_ACES_RULES, SPLIT_BY_RULES } from '../engine/rules';
+import { In, optional, Out } from '../platform/http/fields';
+import { choice, flag, integer, type Kind, matching } from '../platform/http/kinds';
+
+const ranged = (rule: keyof typeof RULE_RANGES, example: number) =>
+  integer(RULE_RANGES[rule].min, RULE_RANGES[rule].max, example);
+
+const ODDS = 'odds such as 3:2, each side from 1 to 100';
+export const odds = matching(new RegExp(`^${ODDS_PATTERN}$`), ODDS, '3:2');
+
+const FIELDS: Record<keyof Rules, [Kind, string]> = {
+  decks: [ranged('decks', 6), 'Decks in the shoe, which is shuffled before every round.'],
+  holeCard: [
+    choice('HoleCardRule', HOLE_CARD_RULES),
+    '`none`: the dealer’s second card comes after the players have played. `peek`: it is dealt face down and checked for blackjack first.',
+  ],
+  dealerHitsSoft17: [flag, 'Whether the dealer draws on a soft 17.'],
+  blackjackPays: [odds, 'The odds for a blackjack.'],
+  spadeBlackjackPays: [
+    matching(new RegExp(`^(none|${ODDS_PATTERN})$`), `none, or ${ODDS}`, 'none'),
+    'The odds for a blackjack of the ace and jack of spades, or `none`.',
+  ],
+  doubleMin: [ranged('doubleMin', 9), 'The lowest two-card total that may double.'],
+  doubleMax: [ranged('doubleMax', 15), 'The highest two-card total that may double.'],
+  doubleAfterSplit: [flag, 'Whether a split hand may double.'],
+  splitBy: [choice('SplitByRule', SPLIT_BY_RULES), '`rank`: K K but not K Q. `value`: K Q too.'],
+  maxHands: [ranged('maxHands', 2), 'The most hands that a seat may hold; 1 forbids splitting.'],
+  splitAces: [
+    choice('SplitAcesRule', SPLIT_ACES_RULES),
+    '`play`: like any split hand. `one_card`: one card each. `resplit`: one card each, but a new pair may split again.',
+  ],
+  surrender: [flag, 'Whether a first decision may give up half the bet. Needs `peek`.'],
+  insurance: [flag, 'Whether insurance is offered under an ace.'],
+  evenMoney: [flag, 'Whether a blackjack may take even money under an ace.'],
+};
+
+const withRules =
+  (declare: (kind: Kind, description: string) => PropertyDecorator): ClassDecorator =>
+  (target) => {
+    for (const [rule, field] of Object.entries(FIELDS)) {
+      declare(...field)(target.prototype as object, rule);
+    }
+  };
+
+@ApiSchema({ name: 'Rules' })
+@withRules(Out)
+export class RulesView {}
+
+@withRules((kind, description) => In(kind, description, optional))
+export class RuleChanges {}

@@ -1,0 +1,133 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { opening } from '../access/operator.dto';
+import type { Opening } from '../access/operator.entity';
+import { OUTCOMES } from '../engine/paytable';
+import { MAX_SEATS, type Rules } from '../engine/rules';
+import { TABLE_MODES, type Terms } from '../evidence/record';
+import { In, optional, Out } from '../platform/http/fields';
+import {
+  amount,
+  choice,
+  currency,
+  gameId,
+  integer,
+  list,
+  money,
+  object,
+  oneOfGrowing,
+  reason,
+  small,
+  tableId,
+} from '../platform/http/kinds';
+import { PageOf } from '../platform/http/paging';
+import { MAX_AMOUNT } from '../platform/money';
+import { odds, RulesView } from './rules.dto';
+
+export const SETTINGS = ['sound', 'effects', 'music', 'speed'];
+
+const mode = choice('TableMode', TABLE_MODES);
+const seats = integer(1, MAX_SEATS, 7);
+const minBet = integer(1, MAX_AMOUNT, 100);
+const maxBet = integer(1, MAX_AMOUNT, 50_000);
+const setting = oneOfGrowing(SETTINGS);
+
+class Adjustable {
+  @In(
+    integer(1, MAX_AMOUNT, 2),
+    'Bets and limits are multiples of it. By default the smallest that keeps every payout whole.',
+    optional,
+  )
+  betStep?: number;
+
+  @In(
+    list(amount, { minItems: 1, maxItems: 12 }),
+    'Chips to offer. By default they follow the limits.',
+    optional,
+  )
+  chips?: number[];
+
+  @In(seats, 'By default all seats when solo, and 1 when shared.', optional)
+  maxSeatsPerPlayer?: number;
+
+  @In(integer(1, 3600, 15), 'From a shared round’s first bet to the deal; 15 by default.', optional)
+  bettingSeconds?: number;
+
+  @In(
+    integer(1, 30 * 86_400, 20),
+    'For each decision; by default a day when solo, and 20 when shared.',
+    optional,
+  )
+  turnSeconds?: number;
+
+  @In(
+    integer(0, 3600),
+    'The least time from one of a player’s bets to the next; 0 by default.',
+    optional,
+  )
+  minRoundSeconds?: number;
+
+  @In(
+    list(setting, { minItems: 0, maxItems: 16 }),
+    'Settings to offer players; all by default.',
+    optional,
+  )
+  settings?: string[];
+}
+
+export class NewTable extends Adjustable {
+  @In(tableId, 'The operator’s name for the table.') id!: string;
+  @In(gameId, 'The game that it deals.') gameId!: string;
+  @In(currency, 'The currency of its bets.') currency!: string;
+  @In(minBet, 'The least first bet on a seat, in minor units.') minBet!: number;
+  @In(maxBet, 'The greatest first bet on a seat, in minor units.') maxBet!: number;
+
+  @In(
+    mode,
+    '`solo`, the default: each player has the table alone. `shared`: players sit together.',
+    optional,
+  )
+  mode?: Terms['mode'];
+
+  @In(seats, 'By default the game’s.', optional) seats?: number;
+}
+
+export class TableChange extends Adjustable {
+  @In(minBet, 'The least first bet on a seat.', optional) minBet?: number;
+  @In(maxBet, 'The greatest first bet on a seat.', optional) maxBet?: number;
+  @In(opening, 'A closed table refuses new bets only.', optional) status?: Opening;
+  @In(reason, 'Why, for the auditor.') reason!: string;
+}
+
+@ApiSchema({ name: 'Terms' })
+export class TermsView implements Terms {
+  @Out(mode, 'Whether players have the table alone or sit together.') mode!: Terms['mode'];
+  @Out(small(7), 'Seats, numbered from 1 at the dealer’s left.') seats!: number;
+  @Out(small(7), 'The most seats that one player may bet on.') maxSeatsPerPlayer!: number;
+  @Out(minBet, 'The least first bet on a seat.') minBet!: number;
+  @Out(maxBet, 'The greatest first bet on a seat.') maxBet!: number;
+  @Out(integer(1, MAX_AMOUNT, 2), 'Bets are multiples of it.') betStep!: number;
+  @Out(small(15), 'From a shared round’s first bet to the deal.') bettingSeconds!: number;
+  @Out(small(86_400), 'The time for each decision.') turnSeconds!: number;
+  @Out(small(0), 'The least time from one of a player’s bets to the next.')
+  minRoundSeconds!: number;
+}
+
+class PaytableLine {
+  @Out(oneOfGrowing(['insurance', ...OUTCOMES]), 'What wins.') outcome!: string;
+  @Out(odds, 'What it wins for what is staked.') odds!: string;
+}
+
+@ApiSchema({ name: 'Table' })
+export class TableView extends TermsView {
+  @Out(tableId, 'The operator’s name for the table.') id!: string;
+  @Out(gameId, 'The game that it deals.') gameId!: string;
+  @Out(currency, 'The currency of its bets.') currency!: string;
+  @Out(small(2), 'How many of an amount’s digits are decimals.') currencyDecimals!: number;
+  @Out(opening, 'Whether it takes new bets.') status!: Opening;
+  @Out(list(money), 'Chips to offer, lowest first.') chips!: number[];
+  @Out(list(setting), 'Settings to offer players.') settings!: string[];
+  @Out(object(RulesView), 'The game’s rules.') rules!: Rules;
+  @Out(list(object(PaytableLine)), 'The odds of each win.') paytable!: PaytableLine[];
+}
+
+export class TablePage extends PageOf(TableView) {}

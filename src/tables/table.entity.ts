@@ -1,0 +1,30 @@
+import { Entity, ForeignKey } from 'typeorm';
+import { type Opening, Operator } from '../access/operator.entity';
+import type { Terms } from '../evidence/record';
+import {
+  IntColumn,
+  JsonColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+} from '../platform/database/columns';
+import type { Time } from '../platform/time';
+
+@Entity('tables')
+@ForeignKey(() => Operator, ['operatorId'], ['id'], { name: 'tables_operator' })
+export class GameTable {
+  @NameColumn(primary) operatorId!: string;
+  @NameColumn(primary) id!: string;
+  @NameColumn() gameId!: string;
+  @NameColumn() currency!: string;
+  @TextColumn() mode!: Terms['mode'];
+  @TextColumn() status!: Opening;
+  /** Which of its `table_versions` new rounds open on. */
+  @IntColumn() version!: number;
+  /** Null while the chips follow the limits. */
+  @JsonColumn(nullable) chips!: number[] | null;
+  @JsonColumn() settings!: string[];
+  @TimeColumn() createdAt!: Time;
+}

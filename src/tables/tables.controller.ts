@@ -1,0 +1,61 @@
+import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Caller, type KeyCaller } from '../access/caller';
+import { ANY_KEY, Operation, OPERATOR } from '../access/operation';
+import { tableId } from '../platform/http/kinds';
+import { PageQuery } from '../platform/http/paging';
+import { Path } from '../platform/http/parameters';
+import { NewTable, TableChange, TablePage, TableView } from './table.dto';
+import { Tables } from './tables';
+
+const TableId = () => Path('tableId', tableId, 'The table.');
+
+@ApiTags('Tables')
+@Controller('tables')
+export class TablesController {
+  constructor(private readonly tables: Tables) {}
+
+  @Operation({
+    id: 'createTable',
+    summary: 'Create a table',
+    callers: OPERATOR,
+    status: 201,
+    returns: TableView,
+    refusals: ['not_found', 'already_exists', 'invalid_table'],
+  })
+  @Post()
+  create(@Caller() caller: KeyCaller, @Body() table: NewTable) {
+    return this.tables.create(caller, table);
+  }
+
+  @Operation({ id: 'listTables', summary: 'List tables', callers: ANY_KEY, returns: TablePage })
+  @Get()
+  list(@Caller() caller: KeyCaller, @Query() query: PageQuery) {
+    return this.tables.list(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'getTable',
+    summary: 'Read a table',
+    callers: ANY_KEY,
+    returns: TableView,
+    refusals: ['not_found'],
+  })
+  @Get(':tableId')
+  get(@Caller() caller: KeyCaller, @TableId() id: string) {
+    return this.tables.get(caller.operatorId, id);
+  }
+
+  @Operation({
+    id: 'changeTable',
+    summary: 'Change, close or reopen a table',
+    description: 'Rounds under way finish on the terms that they began with.',
+    callers: OPERATOR,
+    returns: TableView,
+    refusals: ['not_found', 'invalid_table'],
+  })
+  @Patch(':tableId')
+  change(@Caller() caller: KeyCaller, @TableId() id: string, @Body() change: TableChange) {
+    return this.tables.change(caller, id, change);
+  }
+}

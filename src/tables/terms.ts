@@ -1,0 +1,60 @@
+import type { Game } from '../engine/games';
+import { smallestBetStep } from '../engine/paytable';
+import { type Rules, shoeSuffices } from '../engine/rules';
+import type { Terms } from '../evidence/record';
+import { type FieldFault, refusalOf } from '../platform/refusal';
+
+type Limits = Pick<Terms, 'minBet' | 'maxBet'>;
+
+const DAY_SECONDS = 86_400;
+
+export function termsFor(game: Game, asked: Partial<Terms> & Limits): Terms {
+  const { mode = 'solo', seats = game.seats } = asked;
+  const solo = mode === 'solo';
+  return {
+    mode,
+    seats,
+    maxSeatsPerPlayer: asked.maxSeatsPerPlayer ?? (solo ? seats : 1),
+    minBet: asked.minBet,
+    maxBet: asked.maxBet,
+    betStep: asked.betStep ?? smallestBetStep(game.rules),
+    bettingSeconds: asked.bettingSeconds ?? 15,
+    turnSeconds: asked.turnSeconds ?? (solo ? DAY_SECONDS : 20),
+    minRoundSeconds: asked.minRoundSeconds ?? 0,
+  };
+}
+
+export const chipsFor = ({ minBet, maxBet }: Limits): number[] =>
+  [1, 5, 25, 100, 500].map((times) => minBet * times).filter((chip) => chip <= maxBet);
+
+/** Refuses a table at which a payout could need rounding, or the shoe could run out. */
+export function checkTable(rules: Rules, terms: Terms, chips: readonly number[] | null): void {
+  const { minBet, maxBet, betStep, seats, maxSeatsPerPlayer } = terms;
+  const wholeStep = smallestBetStep(rules);
+  const faults: FieldFault[] = [];
+  const demand = (holds: boolean, field: string, message: string) => {
+    if (!holds) faults.push({ field, message: `${field} ${message}` });
+  };
+  const ofStep = `a multiple of the bet step, ${betStep}`;
+
+  demand(
+    betStep % wholeStep === 0,
+    'betStep',
+    `must be a multiple of ${wholeStep}, or a payout would need rounding`,
+  );
+  demand(minBet % betStep === 0, 'minBet', `must be ${ofStep}`);
+  demand(maxBet % betStep === 0, 'maxBet', `must be ${ofStep}`);
+  demand(minBet <= maxBet, 'minBet', 'must not be above maxBet');
+  demand(
+    (chips ?? []).every((chip) => chip % betStep === 0),
+    'chips',
+    `must each be ${ofStep}`,
+  );
+  demand(maxSeatsPerPlayer <= seats, 'maxSeatsPerPlayer', `must not be above seats, ${seats}`);
+  demand(
+    shoeSuffices(rules, seats),
+    'seats',
+    `must be fewer than ${seats}, or this game's shoe could run out`,
+  );
+  if (faults.length > 0) throw refusalOf('invalid_table', faults);
+}
