@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { Background } from '../../platform/background';
+import { Database } from '../../platform/database/database';
+import { sql } from '../../platform/database/sql';
+import { Log } from '../../platform/log';
+import { Refusal } from '../../platform/refusal';
+import { Courier } from './courier';
+import { type Parcel, pendingDebits, rollBackDebit, writeDownDebit } from './outbox';
+import type { DebitCall } from './protocol';
+import { Slots } from './slots';
+import { WalletClient } from './wallet-client';
+
+export type Debit = Parcel<DebitCall>;
+
+/** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */
+export type TakenDebit = Debit & { balance: number };
+
+export const walletUnavailable = (): Refusal =>
+  new Refusal(
+    'wallet_unavailable',
+    'The wallet did not confirm the stake. Anything that it took will be returned; try again.',
+  );
+
+@Injectable()
+export class Debits {
+  private readonly slots = new Slots(256);
+
+  constructor(
+    private readonly database: Database,
+    private readonly client: WalletClient,
+    private readonly courier: Courier,
+    private readonly log: Log,
+    background: Background,
+  ) {
+    background.every(500, 'rolling back abandoned debits', () => this.rollBackAbandoned());
+  }
+
+  /** `busy` means that another request's debit for this player and round is still pending. */
+  async take(debit: Debit): Promise<TakenDebit | Refusal | 'busy'> {
+    if (this.slots.isFull(debit.operatorId)) return walletUnavailable();
+    return this.slots.during(debit.operatorId, async () => {
+      const [written] = await this.database.atOnce(writeDownDebit(debit));
+      if (!written) return 'busy';
+
+      const answer = await this.client.send(debit);
+      if (answer.result === 'done') return { ...debit, balance: answer.balance };
+      if (answer.result === 'unknown') {
+        await this.rollBack(debit, answer.cause);
+        return walletUnavailable();
+      }
+      await this.database.atOnce(sql`
+        UPDATE wallet_calls SET status = 'refused', last_error = ${answer.code}
+        WHERE id = ${debit.call.transactionId} AND status = 'pending'`);
+      return new Refusal(answer.code, `The operator's wallet refused the stake: ${answer.code}.`);
+    });
+  }
+
+  async rollBack(debit: Debit, cause: string): Promise<void> {
+    const [rollback] = await this.database.atOnce(rollBackDebit(debit, cause));
+    if (!rollback) return;
+    const { operatorId, call } = debit;
+    this.log.warn({ operatorId, transactionId: call.transactionId, cause }, 'debit rolled back');
+    void this.courier.deliver(rollback.id);
+  }
+
+  /** Debits whose server died, or lost the database, between the steps. */
+  private async rollBackAbandoned(): Promise<boolean> {
+    const abandoned = await this.database.atOnce(
+      pendingDebits(sql`due_at <= now() ORDER BY due_at LIMIT 50`),
+    );
+    for (const debit of abandoned) await this.rollBack(debit, 'its request never finished');
+    return abandoned.length > 0;
+  }
+}

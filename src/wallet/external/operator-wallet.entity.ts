@@ -1,0 +1,22 @@
+import { Entity, ForeignKey, Index } from 'typeorm';
+import { Operator } from '../../access/operator.entity';
+import {
+  FlagColumn,
+  HexColumn,
+  NameColumn,
+  primary,
+  TextColumn,
+  UuidColumn,
+} from '../../platform/database/columns';
+
+/** A casino's own wallet. One that is disconnected stays, for the rounds that began with it. */
+@Entity('operator_wallets')
+@Index('operator_wallets_one_connected', ['operatorId'], { unique: true, where: 'connected' })
+@ForeignKey(() => Operator, ['operatorId'], ['id'], { name: 'operator_wallets_operator' })
+export class OperatorWallet {
+  @UuidColumn(primary) id!: string;
+  @NameColumn() operatorId!: string;
+  @TextColumn() url!: string;
+  @HexColumn() encryptedSecret!: string;
+  @FlagColumn() connected!: boolean;
+}

@@ -1,0 +1,54 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Caller, type KeyCaller } from '../../access/caller';
+import { ANY_KEY, Operation, OPERATOR } from '../../access/operation';
+import { Reasoned } from '../../access/operator.dto';
+import { uuid } from '../../platform/http/kinds';
+import { PageQuery } from '../../platform/http/paging';
+import { Path } from '../../platform/http/parameters';
+import { WalletCallPage, WalletCallView } from './stuck-call.dto';
+import { StuckCalls } from './stuck-calls';
+
+const TransactionId = () => Path('transactionId', uuid, 'The call.');
+
+@ApiTags('Wallet')
+@Controller('wallet-calls')
+export class StuckCallsController {
+  constructor(private readonly calls: StuckCalls) {}
+
+  @Operation({
+    id: 'listStuckWalletCalls',
+    summary: 'List credits and rollbacks that the operator’s wallet has not taken',
+    callers: ANY_KEY,
+    returns: WalletCallPage,
+  })
+  @Get()
+  list(@Caller() caller: KeyCaller, @Query() query: PageQuery) {
+    return this.calls.list(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'retryWalletCall',
+    summary: 'Send a stuck or held call now',
+    description: 'Answers after the attempt. A call that was delivered or resolved stays so.',
+    callers: OPERATOR,
+    returns: WalletCallView,
+    refusals: ['not_found'],
+  })
+  @Post(':transactionId/retry')
+  retry(@Caller() caller: KeyCaller, @TransactionId() id: string) {
+    return this.calls.retry(caller, id);
+  }
+
+  @Operation({
+    id: 'resolveWalletCall',
+    summary: 'Stop sending a call that was settled some other way',
+    callers: OPERATOR,
+    returns: WalletCallView,
+    refusals: ['not_found'],
+  })
+  @Post(':transactionId/resolve')
+  resolve(@Caller() caller: KeyCaller, @TransactionId() id: string, @Body() { reason }: Reasoned) {
+    return this.calls.resolve(caller, id, reason);
+  }
+}

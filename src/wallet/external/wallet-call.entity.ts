@@ -1,0 +1,42 @@
+import { Column, Entity, Index } from 'typeorm';
+import {
+  IntColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../../platform/database/columns';
+import type { Time } from '../../platform/time';
+import type { MovementCall } from './protocol';
+
+export const DEBIT_ENDINGS = ['applied', 'refused', 'rolled_back'] as const;
+export const DELIVERY_STATUSES = ['pending', 'held', 'delivered', 'resolved'] as const;
+
+/** A call to an operator's wallet, written down before it is sent. Its id is the `transactionId`. */
+@Entity('wallet_calls')
+@Index('wallet_calls_due', ['dueAt'], { where: "status = 'pending'" })
+@Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], {
+  where: "status IN ('pending', 'held')",
+})
+@Index('wallet_calls_one_debit', ['roundId', 'playerId'], {
+  unique: true,
+  where: "type = 'debit' AND status = 'pending'",
+})
+export class WalletCall {
+  @UuidColumn(primary) id!: string;
+  @NameColumn() operatorId!: string;
+  @UuidColumn() walletId!: string;
+  @UuidColumn() roundId!: string;
+  @NameColumn() playerId!: string;
+  @TextColumn() type!: MovementCall['type'];
+  /** `json` and not `jsonb`, which would reorder it: every attempt sends the same bytes. */
+  @Column({ type: 'json' }) body!: MovementCall;
+  @TextColumn() status!: (typeof DEBIT_ENDINGS | typeof DELIVERY_STATUSES)[number];
+  @IntColumn({ default: 0 }) attempts!: number;
+  @TextColumn(nullable) lastError!: string | null;
+  @TimeColumn() createdAt!: Time;
+  /** When a credit or rollback is next sent, or a debit is given up. */
+  @TimeColumn() dueAt!: Time;
+}

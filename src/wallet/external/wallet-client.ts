@@ -1,0 +1,40 @@
+import { Injectable } from '@nestjs/common';
+import type { WalletKey } from '../wallet.entity';
+import { Connections } from './connections';
+import type { Parcel } from './outbox';
+import { type Answer, callWallet } from './protocol';
+import { Slots } from './slots';
+
+/** A balance is only for show, so a player is not kept waiting long for it. */
+export const BALANCE_PATIENCE_SECONDS = 1;
+
+/** No database connection is held while a wallet is being waited for. */
+@Injectable()
+export class WalletClient {
+  private readonly enquiries = new Slots(256);
+
+  constructor(private readonly connections: Connections) {}
+
+  async send({ operatorId, walletId, call }: Parcel): Promise<Answer> {
+    return callWallet(await this.connections.endpointOf(operatorId, walletId), call);
+  }
+
+  /** Never fails, since it may follow a commit that has to be reported. */
+  async balance(
+    walletId: string,
+    { operatorId, playerId, currency }: WalletKey,
+  ): Promise<number | null> {
+    if (this.enquiries.isFull(operatorId)) return null;
+    const answer = await this.enquiries
+      .during(operatorId, async () => {
+        const endpoint = await this.connections.endpointOf(operatorId, walletId);
+        return callWallet(
+          endpoint,
+          { type: 'balance', playerId, currency },
+          BALANCE_PATIENCE_SECONDS,
+        );
+      })
+      .catch(() => null);
+    return answer?.result === 'done' ? answer.balance : null;
+  }
+}

@@ -1,0 +1,73 @@
+import { Check, Entity, Index } from 'typeorm';
+import {
+  BigIntColumn,
+  FlagColumn,
+  HexColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../platform/database/columns';
+import type { Time } from '../platform/time';
+
+export const TRANSFER_KINDS = ['deposit', 'withdrawal'] as const;
+export const STAKE_KINDS = ['bet', 'double', 'split', 'insurance'] as const;
+export const CLOSING_KINDS = ['payout', 'refund'] as const;
+export const ENTRY_KINDS = [...TRANSFER_KINDS, ...STAKE_KINDS, ...CLOSING_KINDS];
+
+export type TransferKind = (typeof TRANSFER_KINDS)[number];
+export type StakeKind = (typeof STAKE_KINDS)[number];
+export type ClosingKind = (typeof CLOSING_KINDS)[number];
+
+const among = (kinds: readonly string[]) => `kind IN ('${kinds.join("', '")}')`;
+
+/** Conditions on a row, for constraints and queries alike. */
+export const IS_TRANSFER = among(TRANSFER_KINDS);
+export const IS_STAKE = among(STAKE_KINDS);
+export const IS_CLOSING = among(CLOSING_KINDS);
+
+/**
+ * One movement of money, with a column for each of its four accounts: the player (`amount`), money
+ * in play, the house and the cashier. They sum to zero, so a lone leg cannot be written. Append-only.
+ */
+@Entity('ledger_entries')
+@Check('ledger_entries_balanced', 'amount + in_play + house + cashier = 0')
+@Check('ledger_entries_covered', 'balance_after >= 0')
+@Index('ledger_entries_by_time', ['operatorId', 'at', 'id'])
+@Index('ledger_entries_by_round', ['roundId'], { where: 'round_id IS NOT NULL' })
+@Index('ledger_entries_paid_once', ['roundId', 'playerId'], { unique: true, where: IS_CLOSING })
+@Index('ledger_entries_bet_key', ['operatorId', 'playerId', 'idempotencyKey'], {
+  unique: true,
+  where: "kind = 'bet'",
+})
+@Index('ledger_entries_transfer_key', ['operatorId', 'playerId', 'idempotencyKey'], {
+  unique: true,
+  where: IS_TRANSFER,
+})
+export class LedgerEntry {
+  @NameColumn(primary) operatorId!: string;
+  @NameColumn(primary) playerId!: string;
+  @NameColumn(primary) currency!: string;
+  /** Never before the wallet's previous entry, so time and `number` give the same order. */
+  @TimeColumn(primary) at!: Time;
+  /** Counts the wallet's entries from 1. */
+  @BigIntColumn(primary) number!: number;
+  @UuidColumn() id!: string;
+  @UuidColumn(nullable) roundId!: string | null;
+  @BigIntColumn() amount!: number;
+  @BigIntColumn() inPlay!: number;
+  @BigIntColumn() house!: number;
+  @BigIntColumn() cashier!: number;
+  /** Of the built-in wallet, which an `external` entry leaves as it is. */
+  @BigIntColumn() balanceAfter!: number;
+  @BigIntColumn() inPlayAfter!: number;
+  /** What the operator's wallet answered, if it had. */
+  @BigIntColumn(nullable) externalBalance!: number | null;
+  /** The player's account is in the operator's own wallet. */
+  @FlagColumn() external!: boolean;
+  @TextColumn() kind!: TransferKind | StakeKind | ClosingKind;
+  @NameColumn(nullable) idempotencyKey!: string | null;
+  @HexColumn(nullable) requestHash!: string | null;
+}

@@ -1,0 +1,57 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { In, orNull, Out } from '../platform/http/fields';
+import {
+  amount,
+  currency,
+  large,
+  money,
+  oneOfGrowing,
+  playerId,
+  time,
+  uuid,
+} from '../platform/http/kinds';
+import { PageOf } from '../platform/http/paging';
+import { ENTRY_KINDS, type LedgerEntry } from './ledger-entry.entity';
+
+export const entryKind = oneOfGrowing(ENTRY_KINDS);
+
+export const Balance = (description: string) =>
+  Out(large(9500), `${description} Null when the operator’s own wallet has not answered.`, orNull);
+
+export class NewTransfer {
+  @In(amount, 'In minor units.') amount!: number;
+}
+
+export class Transfer {
+  @Out(uuid, 'Also the id of its ledger entry.') id!: string;
+  @Out(money, 'The amount that was asked for.') amount!: number;
+  @Balance('The balance just after it.') balance!: number;
+}
+
+@ApiSchema({ name: 'Wallet' })
+export class WalletView {
+  @Out(playerId, 'The player.') playerId!: string;
+  @Out(currency, 'The currency.') currency!: string;
+  @Balance('What the player can stake or withdraw.') balance!: number | null;
+  @Out(money, 'What is staked in open rounds.') inPlay!: number;
+}
+
+export class Entry {
+  @Out(uuid, 'The entry; with the operator’s own wallet, also its `transactionId`.') id!: string;
+  @Out(entryKind, 'Why money moved. A lost round has a `payout` of 0.') kind!: string;
+  @Out(large(-500), 'Positive to the player, negative from the player.') amount!: number;
+  @Balance('The balance just after it.') balanceAfter!: number | null;
+  @Out(uuid, 'Null for a deposit or withdrawal.', orNull) roundId!: string | null;
+  @Out(time, 'When it was posted.') at!: string;
+}
+
+export class EntryPage extends PageOf(Entry) {}
+
+export const viewOfEntry = (entry: LedgerEntry): Entry => ({
+  id: entry.id,
+  kind: entry.kind,
+  amount: entry.amount,
+  balanceAfter: entry.external ? entry.externalBalance : entry.balanceAfter,
+  roundId: entry.roundId,
+  at: entry.at,
+});

@@ -1,0 +1,29 @@
+import { Check, Entity } from 'typeorm';
+import {
+  BigIntColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TimeColumn,
+} from '../platform/database/columns';
+import type { Time } from '../platform/time';
+
+export interface WalletKey {
+  operatorId: string;
+  playerId: string;
+  currency: string;
+}
+
+/** The running totals of a player's ledger entries in one currency. */
+@Entity('wallets')
+@Check('wallets_covered', 'balance >= 0')
+@Check('wallets_in_play', 'in_play >= 0')
+export class Wallet implements WalletKey {
+  @NameColumn(primary) operatorId!: string;
+  @NameColumn(primary) playerId!: string;
+  @NameColumn(primary) currency!: string;
+  @BigIntColumn({ default: 0 }) balance!: number;
+  @BigIntColumn({ default: 0 }) inPlay!: number;
+  @BigIntColumn({ default: 0 }) entries!: number;
+  @TimeColumn(nullable) postedAt!: Time | null;
+}
