@@ -1,0 +1,37 @@
+import { Entity } from 'typeorm';
+import {
+  BigIntColumn,
+  FlagColumn,
+  JsonColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+} from '../platform/database/columns';
+import type { Time } from '../platform/time';
+
+export const LIMIT_KINDS = ['stake', 'loss'] as const;
+export const LIMIT_PERIODS = ['day', 'week', 'month'] as const;
+
+export interface Limit {
+  kind: (typeof LIMIT_KINDS)[number];
+  period: (typeof LIMIT_PERIODS)[number];
+  currency: string;
+  amount: number;
+}
+
+@Entity('players')
+export class Player {
+  @NameColumn(primary) operatorId!: string;
+  @NameColumn(primary) id!: string;
+  /** Raised by each stake and each change of protection, so that neither can slip past another. */
+  @BigIntColumn({ default: 0 }) version!: number;
+  @TimeColumn(nullable) lastBetAt!: Time | null;
+  @FlagColumn({ default: false }) blocked!: boolean;
+  /** Null blocks for good. */
+  @TimeColumn(nullable) blockedUntil!: Time | null;
+  @JsonColumn({ default: [] }) limits!: Limit[];
+  /** Where the limits' days, weeks and months begin. */
+  @TextColumn({ default: 'UTC' }) timeZone!: string;
+}

@@ -1,0 +1,132 @@
+import { Injectable } from '@nestjs/common';
+import type { Author } from '../access/caller';
+import { recordChange } from '../access/changes';
+import { Database, type Transaction } from '../platform/database/database';
+import { Lookup } from '../platform/database/lookup';
+import { sql, verbatim } from '../platform/database/sql';
+import { found, invalidField, Refusal } from '../platform/refusal';
+import type { Time } from '../platform/time';
+import { IS_STAKE } from '../wallet/ledger-entry.entity';
+import { type Limit, Player } from './player.entity';
+import { enrolPlayer, isBlocked } from './players';
+import type { LimitUse, PlayerView, ProtectionChange } from './protection.dto';
+
+type Limited = Pick<Player, 'operatorId' | 'id' | 'limits' | 'timeZone'>;
+type Protected = Pick<Player, 'blocked' | 'blockedUntil' | 'limits' | 'timeZone'>;
+
+const UNPROTECTED: Protected = { blocked: false, blockedUntil: null, limits: [], timeZone: 'UTC' };
+
+/** Counted from the ledger, so it is the same for either wallet. Void rounds do not count. */
+const useOf = ({ operatorId, id, timeZone }: Limited, limits: Limit[], now: Time) => sql<LimitUse>`
+  SELECT l.*, (start + ('1 ' || l.period)::interval) AT TIME ZONE ${timeZone} AS resets_at,
+    (SELECT coalesce(-sum(e.amount), 0)::bigint FROM ledger_entries e
+     WHERE (e.operator_id, e.player_id, e.currency) = (${operatorId}, ${id}, l.currency)
+       AND e.at >= start AT TIME ZONE ${timeZone}
+       AND (e.${verbatim(IS_STAKE)} OR (e.kind = 'payout' AND l.kind = 'loss'))
+       AND NOT EXISTS (SELECT FROM ledger_entries r WHERE r.round_id = e.round_id AND r.kind = 'refund')
+    ) AS used
+  FROM json_to_recordset(${JSON.stringify(limits)}) AS l (kind text, period text, currency text, amount bigint),
+       date_trunc(l.period, ${now}::timestamptz AT TIME ZONE ${timeZone}) start`;
+
+@Injectable()
+export class Protection {
+  private readonly players: Lookup<{ operatorId: string; id: string }, Player>;
+
+  constructor(private readonly database: Database) {
+    this.players = new Lookup(
+      database,
+      { operatorId: 'text', id: 'text' },
+      sql`SELECT * FROM players WHERE (operator_id, id) = (asked.operator_id, asked.id)`,
+    );
+  }
+
+  async player(operatorId: string, id: string): Promise<Player> {
+    return found(await this.players.find(operatorId, { operatorId, id }), 'such player');
+  }
+
+  /** A stake counts as lost until its round ends, so that no result can take a player past a limit. */
+  async limitRefusing(
+    player: Limited,
+    currency: string,
+    stake: number,
+    now: Time,
+  ): Promise<Refusal | null> {
+    const limits = player.limits.filter((limit) => limit.currency === currency);
+    if (limits.length === 0) return null;
+    const uses = await this.database.rows(useOf(player, limits, now));
+    const passed = uses.find(({ used, amount }) => used + stake > amount);
+    if (!passed) return null;
+    const { kind, period, amount, used, resetsAt } = passed;
+    return new Refusal(
+      'limit_exceeded',
+      `The ${kind} limit of ${amount} a ${period} leaves ${Math.max(0, amount - used)} until ${resetsAt}.`,
+    );
+  }
+
+  get(operatorId: string, id: string): Promise<PlayerView> {
+    return this.database.snapshot(async (tx) => {
+      const player = await tx.entities.findOneBy(Player, { operatorId, id });
+      return viewOf(tx, operatorId, id, player ?? UNPROTECTED);
+    });
+  }
+
+  change(author: Author, id: string, change: ProtectionChange): Promise<PlayerView> {
+    const { operatorId } = author;
+    return this.database.transaction(async (tx) => {
+      await tx.rows(enrolPlayer(operatorId, id));
+      const where = { operatorId, id };
+      const { version, blocked, blockedUntil, limits, timeZone } = await tx.entities.findOneOrFail(
+        Player,
+        {
+          where,
+          lock: { mode: 'for_no_key_update' },
+        },
+      );
+      const before = { blocked, blockedUntil, limits, timeZone };
+      const after = changed(before, change, await tx.now());
+      await tx.entities.update(Player, where, { ...after, version: version + 1 });
+      await recordChange(tx, author, {
+        subject: 'player',
+        subjectId: id,
+        action: 'changed',
+        reason: change.reason,
+        before,
+        after,
+      });
+      return viewOf(tx, operatorId, id, after);
+    });
+  }
+}
+
+function changed(before: Protected, change: ProtectionChange, now: Time): Protected {
+  const {
+    blocked,
+    blockedUntil = null,
+    limits = before.limits,
+    timeZone = before.timeZone,
+  } = change;
+  if (blockedUntil && !blocked) throw invalidField('blockedUntil', 'needs blocked to be true');
+  if (blockedUntil && blockedUntil <= now)
+    throw invalidField('blockedUntil', 'must be in the future');
+  if (new Set(limits.map((l) => `${l.kind} ${l.period} ${l.currency}`)).size < limits.length) {
+    throw invalidField('limits', 'must not repeat a kind, period and currency');
+  }
+  return { ...before, ...(blocked !== undefined && { blocked, blockedUntil }), limits, timeZone };
+}
+
+async function viewOf(
+  tx: Transaction,
+  operatorId: string,
+  id: string,
+  player: Protected,
+): Promise<PlayerView> {
+  const now = await tx.now();
+  const blocked = isBlocked(player, now);
+  return {
+    playerId: id,
+    blocked,
+    blockedUntil: blocked ? player.blockedUntil : null,
+    limits: await tx.rows(useOf({ ...player, operatorId, id }, player.limits, now)),
+    timeZone: player.timeZone,
+  };
+}

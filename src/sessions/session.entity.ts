@@ -1,0 +1,35 @@
+import { Entity, ForeignKey, Index } from 'typeorm';
+import {
+  HexColumn,
+  IntColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../platform/database/columns';
+import type { Time } from '../platform/time';
+import { GameTable } from '../tables/table.entity';
+
+@Entity('sessions')
+@Index('sessions_by_token', ['tokenHash'], { unique: true })
+@ForeignKey(() => GameTable, ['operatorId', 'tableId'], ['operatorId', 'id'], {
+  name: 'sessions_table',
+})
+export class Session {
+  @UuidColumn(primary) id!: string;
+  @NameColumn() operatorId!: string;
+  @NameColumn() playerId!: string;
+  @NameColumn() tableId!: string;
+  @HexColumn() tokenHash!: string;
+  @TextColumn() locale!: string;
+  @IntColumn() idleSeconds!: number;
+  @IntColumn(nullable) realityCheckSeconds!: number | null;
+  @TimeColumn(nullable) realityCheckDueAt!: Time | null;
+  @TimeColumn() startedAt!: Time;
+  /** Moves on with each request. */
+  @TimeColumn() expiresAt!: Time;
+  /** Set when the operator ends it. */
+  @TimeColumn(nullable) endedAt!: Time | null;
+}

@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { SessionTokens } from '../access/caller';
+import { PlayersController } from './players.controller';
+import { Protection } from './protection';
+import { Sessions } from './sessions';
+import { Tokens } from './tokens';
+
+@Module({
+  controllers: [PlayersController],
+  providers: [Sessions, Protection, { provide: SessionTokens, useClass: Tokens }],
+  exports: [Sessions, Protection, SessionTokens],
+})
+export class SessionsModule {}
