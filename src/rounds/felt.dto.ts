@@ -1,0 +1,53 @@
+import { EVENT_TYPES } from '../engine/events';
+import { ACTIONS } from '../engine/options';
+import { OUTCOMES } from '../engine/paytable';
+import { optional, orNull, Out } from '../platform/http/fields';
+import { flag, list, money, object, oneOfGrowing, small, text, time } from '../platform/http/kinds';
+
+const card = text('AS');
+const outcome = oneOfGrowing(OUTCOMES);
+export const action = oneOfGrowing(ACTIONS);
+
+class Cards {
+  @Out(list(card), 'Face-up cards: a rank of `A 2 … 9 T J Q K`, then a suit of `S H D C`.')
+  cards!: string[];
+  @Out(small(15), 'Counts one ace as 11 where that does not pass 21.') total!: number;
+  @Out(flag, 'An ace counts as 11.') soft!: boolean;
+}
+
+export class Dealer extends Cards {
+  @Out(flag, 'A hole card lies face down.') hasHiddenCard!: boolean;
+}
+
+class Hand extends Cards {
+  @Out(money, 'The bet, twice over if doubled.') stake!: number;
+  @Out(outcome, 'Set when the round ends.', orNull) outcome!: string | null;
+  @Out(money, 'All that comes back, the stake included.', orNull) payout!: number | null;
+}
+
+class Insurance {
+  @Out(money, 'Half the bet.') stake!: number;
+  @Out(money, 'Set when the round ends; the stake is included.', orNull) payout!: number | null;
+}
+
+export class FeltSeat {
+  @Out(small(1), 'From 1 at the dealer’s left.') seat!: number;
+  @Out(money, 'The first bet.') bet!: number;
+  @Out(object(Insurance), 'Null unless it was taken.', orNull) insurance!: Insurance | null;
+  @Out(list(object(Hand)), 'From the left; more than one after a split.') hands!: Hand[];
+}
+
+export class RoundEvent {
+  @Out(small(0), 'Counts the round’s events from 0.') seq!: number;
+  @Out(oneOfGrowing(EVENT_TYPES), 'What happened.') type!: string;
+  @Out(time, 'When it happened.') at!: string;
+  @Out(small(0), 'A card’s place in the shoe, from 0.', optional) position?: number;
+  @Out(card, 'Absent when a hole card is dealt.', optional) card?: string;
+  @Out(small(0), 'The decision’s number.', optional) step?: number;
+  @Out(small(1), 'Absent for the dealer.', optional) seat?: number;
+  @Out(small(0), 'The seat’s hand, from 0 at the left.', optional) hand?: number;
+  @Out(action, 'The decision.', optional) action?: string;
+  @Out(outcome, 'How a hand ended.', optional) outcome?: string;
+  @Out(money, 'A bet, an action’s cost, or a payout.', optional) amount?: number;
+  @Out(oneOfGrowing(['player', 'timeout']), 'Who decided.', optional) by?: string;
+}

@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import type { SessionCaller } from '../../access/caller';
+import { type Option, optionFor } from '../../engine/turn';
+import { Refusal } from '../../platform/refusal';
+import type { NewAction } from '../round-request.dto';
+import { checkVisible } from '../round-view';
+import { Seeds } from '../seeds';
+import { placeOf } from '../stored/commitment.entity';
+import { type LoadedRound, RoundReader } from '../stored/round-reader';
+import { playerIn, type StoredRound } from '../stored/stored-round';
+import { Commands, type Outcome } from './commands';
+import { Draft } from './draft';
+import { type Decision, type Stake, STAKE_KIND_OF } from './move';
+import { Stakes } from './stakes';
+
+@Injectable()
+export class Acting {
+  constructor(
+    private readonly commands: Commands,
+    private readonly reader: RoundReader,
+    private readonly seeds: Seeds,
+    private readonly stakes: Stakes,
+  ) {}
+
+  act(caller: SessionCaller, roundId: string, request: NewAction): Promise<Outcome> {
+    return this.commands.run(placeOf(caller), () => this.decide(caller, roundId, request));
+  }
+
+  private async decide(
+    caller: SessionCaller,
+    roundId: string,
+    request: NewAction,
+  ): Promise<Decision> {
+    const loaded = await this.reader.load(caller.operatorId, roundId, caller.playerId);
+    const { round } = loaded;
+    checkVisible(round, caller);
+    const seats = playerIn(round, caller.playerId)?.seats ?? [];
+    if (wasTaken(round, seats, request)) return loaded;
+    if (round.endedAt) throw new Refusal('round_over', `The round is ${round.status}.`);
+
+    const draft = new Draft(loaded, this.seeds.seedOf(round));
+    const option = chosenOption(draft, seats, request);
+    const stake = await this.stakeFor(option, caller, loaded);
+    draft.game.act(option.action);
+    return { ...loaded, after: draft.result(caller.sessionId), stake };
+  }
+
+  private async stakeFor(
+    option: Option,
+    caller: SessionCaller,
+    loaded: LoadedRound,
+  ): Promise<Stake | undefined> {
+    const kind = STAKE_KIND_OF.get(option.action);
+    if (!kind) return undefined;
+    const staker = await this.stakes.stakerIn(loaded, caller.playerId);
+    await this.stakes.check(staker, loaded, option.cost);
+    return { staker, sessionId: caller.sessionId, kind, amount: option.cost };
+  }
+}
+
+const wasTaken = (round: StoredRound, seats: number[], { action, step }: NewAction): boolean =>
+  round.events.some(
+    (event) =>
+      event.type === 'action_taken' &&
+      event.step === step &&
+      event.action === action &&
+      event.by === 'player' &&
+      seats.includes(event.seat),
+  );
+
+function chosenOption(
+  { game: { turn } }: Draft,
+  seats: number[],
+  { action, step }: NewAction,
+): Option {
+  const present = turn?.step ?? 0;
+  if (step !== present)
+    throw new Refusal('stale_step', `The round is at step ${present}, not ${step}.`);
+  if (!turn) throw new Refusal('not_your_turn', 'The cards have not been dealt yet.');
+  if (!seats.includes(turn.seat))
+    throw new Refusal('not_your_turn', `It is the turn of seat ${turn.seat}.`);
+  const option = optionFor(turn, action);
+  if (option) return option;
+  const offered = turn.options.map((other) => other.action).join(', ');
+  throw new Refusal(
+    'action_not_allowed',
+    `This hand may not ${action}. Its options are ${offered}.`,
+  );
+}

@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import type { SessionCaller } from '../../access/caller';
+import { Database } from '../../platform/database/database';
+import { Conflict } from '../../platform/database/faults';
+import { Lookup } from '../../platform/database/lookup';
+import { found, Refusal } from '../../platform/refusal';
+import { checkNotBlocked, checkPace, checkReality } from '../../sessions/players';
+import { TableVersions } from '../../tables/table-versions';
+import { checkSameRequest, type Keyed, keyed } from '../../wallet/idempotency';
+import type { NewRound } from '../round-request.dto';
+import { Seeds } from '../seeds';
+import { placeOf } from '../stored/commitment.entity';
+import { type LoadedRound, RoundReader } from '../stored/round-reader';
+import { playerIn } from '../stored/stored-round';
+import { BET_KEYS, BET_SCENE, type BetKey, type BetScene, unopenedRound } from './bet-scene';
+import { Commands, type Outcome } from './commands';
+import { Draft } from './draft';
+import type { Decision, Move } from './move';
+import { seatBets } from './seating';
+import { Stakes } from './stakes';
+
+@Injectable()
+export class Betting {
+  private readonly scenes: Lookup<BetKey, BetScene>;
+
+  constructor(
+    database: Database,
+    private readonly commands: Commands,
+    private readonly reader: RoundReader,
+    private readonly versions: TableVersions,
+    private readonly seeds: Seeds,
+    private readonly stakes: Stakes,
+  ) {
+    this.scenes = new Lookup(database, BET_KEYS, BET_SCENE);
+  }
+
+  bet(caller: SessionCaller, idempotencyKey: string, request: NewRound): Promise<Outcome> {
+    const key = keyed(idempotencyKey, { tableId: caller.tableId, request });
+    return this.commands.run(placeOf(caller), () => this.decide(caller, key, request));
+  }
+
+  private async decide(caller: SessionCaller, key: Keyed, request: NewRound): Promise<Decision> {
+    const { operatorId, playerId, sessionId } = caller;
+    const asked = { ...placeOf(caller), playerId, idempotencyKey: key.idempotencyKey };
+    const scene = found(await this.scenes.find(operatorId, asked), 'such table');
+    if (scene.firstRoundId) {
+      checkSameRequest(key, scene.firstRequestHash);
+      return this.reader.load(operatorId, scene.firstRoundId, playerId);
+    }
+
+    checkNotBlocked(scene, scene.now);
+    if (!scene.isOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
+    const loaded = scene.openRoundId
+      ? await this.joinable(scene, scene.openRoundId)
+      : await this.unopened(scene);
+
+    const { round, pinned, now } = loaded;
+    const bets = seatBets(
+      request.bets,
+      pinned.terms,
+      round.players.flatMap(({ seats }) => seats),
+    );
+    if (request.serverSeedHash && request.serverSeedHash !== round.serverSeedHash) {
+      throw new Refusal('stale_seed', `The next round is committed to ${round.serverSeedHash}.`);
+    }
+    checkReality(caller.realityCheckDueAt, now);
+    checkPace(scene.lastBetAt, pinned.terms.minRoundSeconds, now);
+    const amount = bets.reduce((sum, bet) => sum + bet.amount, 0);
+    await this.stakes.check(scene, loaded, amount);
+
+    const draft = new Draft(loaded, this.seeds.seedOf(round));
+    const seats = bets.map(({ seat }) => seat);
+    draft.seat({
+      playerId,
+      sessionId,
+      seats,
+      clientSeed: request.clientSeed ?? null,
+      staked: null,
+      paid: null,
+    });
+    for (const bet of bets) draft.game.bet(bet.seat, bet.amount);
+    if (pinned.terms.mode === 'solo' || draft.game.felt.seats.length === pinned.terms.seats)
+      draft.game.deal();
+    const staker = { operatorId, id: playerId, version: scene.version, lastBetAt: now };
+    return {
+      ...loaded,
+      after: draft.result(),
+      stake: { staker, sessionId, kind: 'bet', amount, key },
+    };
+  }
+
+  private async unopened(scene: BetScene): Promise<LoadedRound & Pick<Move, 'succession'>> {
+    const next = this.seeds.commitAt(scene);
+    return {
+      round: unopenedRound(scene, next),
+      pinned: await this.versions.pinnedBy(scene),
+      balance: scene.balance,
+      now: scene.now,
+      succession: { ...next, usedBy: scene.roundId },
+    };
+  }
+
+  private async joinable(scene: BetScene, roundId: string): Promise<LoadedRound> {
+    const inProgress = (detail: string) =>
+      new Refusal('round_in_progress', `Round ${roundId} ${detail}.`);
+    if (scene.holder) throw inProgress('must be finished first');
+    const loaded = await this.reader.load(scene.operatorId, roundId, scene.id);
+    const { round, now } = loaded;
+    // The bet that moved it may be a repeat of this very request, which only a new scene shows.
+    if (round.version !== scene.openRoundVersion) throw new Conflict();
+    if (playerIn(round, scene.id)) throw inProgress('already has this player’s bet');
+    if (round.status !== 'betting' || now >= (round.deadline ?? now))
+      throw inProgress('is closed to bets');
+    return loaded;
+  }
+}

@@ -1,0 +1,38 @@
+import { type Action, ACTIONS } from '../engine/options';
+import { MAX_SEATS } from '../engine/rules';
+import { CLIENT_SEED_PATTERN, HEX_32_PATTERN } from '../fairness/seeds';
+import { In, optional } from '../platform/http/fields';
+import { amount, choice, integer, list, matching, object, tableId } from '../platform/http/kinds';
+import { PageQuery } from '../platform/http/paging';
+
+export const seat = integer(1, MAX_SEATS);
+export const clientSeed = matching(CLIENT_SEED_PATTERN, '1 to 64 of A-Z, a-z, 0-9, _ and -', 'abc');
+export const hex32 = matching(
+  HEX_32_PATTERN,
+  '64 lower-case hex digits',
+  '66687aadf862bd776c8fc18b8e9f8e20089714856ee233b3902a591d0d5f2925',
+);
+
+export class Bet {
+  @In(seat, 'By default the lowest that is free.', optional) seat?: number;
+  @In(amount, 'In minor units.') amount!: number;
+}
+
+export class NewRound {
+  @In(list(object(Bet), { minItems: 1, maxItems: MAX_SEATS }), 'One for each seat.') bets!: Bet[];
+  @In(clientSeed, 'The player’s share in the shuffle.', optional) clientSeed?: string;
+
+  @In(hex32, 'The commitment that the player saw. Any other gives `stale_seed`.', optional)
+  serverSeedHash?: string;
+}
+
+export class NewAction {
+  @In(choice('Action', ACTIONS), 'One of the turn’s options.') action!: Action;
+
+  @In(integer(0, 2 ** 31 - 1), 'The turn’s `step`, which makes a repeat harmless.')
+  step!: number;
+}
+
+export class HistoryQuery extends PageQuery {
+  @In(tableId, 'Only rounds at this table.', optional) tableId?: string;
+}

@@ -1,0 +1,72 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { ROUND_STATUSES, type RoundStatus } from '../engine/round';
+import { orNull, Out } from '../platform/http/fields';
+import {
+  choice,
+  currency,
+  flag,
+  gameId,
+  list,
+  money,
+  object,
+  small,
+  tableId,
+  time,
+  uuid,
+} from '../platform/http/kinds';
+import { PageOf } from '../platform/http/paging';
+import { Balance } from '../wallet/wallet.dto';
+import { action, Dealer, FeltSeat, RoundEvent } from './felt.dto';
+import { clientSeed, hex32 } from './round-request.dto';
+
+export const roundStatus = choice('RoundStatus', ROUND_STATUSES);
+
+class Seat extends FeltSeat {
+  @Out(flag, 'It is this player’s.') mine!: boolean;
+}
+
+class TurnOption {
+  @Out(action, 'What to send.') action!: string;
+  @Out(money, 'The further stake that it takes.') cost!: number;
+}
+
+class Turn {
+  @Out(small(0), 'Send it with the action.') step!: number;
+  @Out(small(1), 'The seat to decide.') seat!: number;
+  @Out(small(0), 'The seat’s hand, from 0 at the left.') hand!: number;
+  @Out(time, 'When it is played as `decline` or `stand`.') deadline!: string;
+  @Out(list(object(TurnOption)), 'By the rules alone, affordable or not.') options!: TurnOption[];
+}
+
+class Fairness {
+  @Out(hex32, 'The SHA-256 of the server seed, published before the bet.') serverSeedHash!: string;
+  @Out(list(clientSeed), 'Ordered by each player’s lowest seat.') clientSeeds!: string[];
+  @Out(hex32, 'Set when the round ends.', orNull) serverSeed!: string | null;
+  @Out(hex32, 'The commitment to the round after this one.') nextServerSeedHash!: string;
+}
+
+/** What the player's view, the search result and the record of a round have in common. */
+export class RoundHeading {
+  @Out(uuid, 'The round.') id!: string;
+  @Out(tableId, 'Its table.') tableId!: string;
+  @Out(gameId, 'Its game.') gameId!: string;
+  @Out(currency, 'The currency of every amount.') currency!: string;
+  @Out(roundStatus, '`betting` occurs at shared tables only.') status!: RoundStatus;
+  @Out(time, 'When the first bet was placed.') startedAt!: string;
+  @Out(time, 'Null while it is open.', orNull) endedAt!: string | null;
+}
+
+@ApiSchema({ name: 'Round' })
+export class RoundView extends RoundHeading {
+  @Out(object(Dealer), 'The dealer’s hand.') dealer!: Dealer;
+  @Out(list(object(Seat)), 'The seats with a bet, lowest first.') seats!: Seat[];
+  @Out(object(Turn), 'Null while betting and once over.', orNull) turn!: Turn | null;
+  @Out(time, 'Null unless betting is open.', orNull) bettingClosesAt!: string | null;
+  @Out(list(object(RoundEvent)), 'All so far, in order.') events!: RoundEvent[];
+  @Out(object(Fairness), 'What proves the shuffle.') fairness!: Fairness;
+  @Out(money, 'All that this player has staked.') staked!: number;
+  @Out(money, 'All that came back to this player.') paid!: number;
+  @Balance('This player’s balance now.') balance!: number | null;
+}
+
+export class RoundPage extends PageOf(RoundView) {}

@@ -1,0 +1,113 @@
+import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { Caller, type SessionCaller } from '../access/caller';
+import { Operation, SESSION } from '../access/operation';
+import { uuid } from '../platform/http/kinds';
+import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
+import type { RefusalCode } from '../platform/refusal';
+import { Acting } from './play/acting';
+import { Betting } from './play/betting';
+import { HistoryQuery, NewAction, NewRound } from './round-request.dto';
+import { RoundPage, RoundView } from './round.dto';
+import { Rounds } from './rounds';
+
+export const RoundId = () => Path('roundId', uuid, 'The round.');
+
+const STAKE_REFUSALS: RefusalCode[] = [
+  'insufficient_funds',
+  'limit_exceeded',
+  'player_blocked',
+  'wallet_unavailable',
+];
+
+@ApiTags('Rounds')
+@Controller('rounds')
+export class RoundsController {
+  constructor(
+    private readonly betting: Betting,
+    private readonly acting: Acting,
+    private readonly rounds: Rounds,
+  ) {}
+
+  @Operation({
+    id: 'bet',
+    summary: 'Place a bet, opening a round or joining a shared one',
+    description: 'A round that needs no decision comes back already `settled`.',
+    callers: SESSION,
+    status: 201,
+    returns: RoundView,
+    repeatable: true,
+    refusals: [
+      'round_in_progress',
+      'stale_seed',
+      'seat_taken',
+      'table_closed',
+      'reality_check_due',
+      'too_soon',
+      'invalid_bet',
+      'idempotency_key_reused',
+      ...STAKE_REFUSALS,
+    ],
+  })
+  @Post()
+  async bet(
+    @Caller() caller: SessionCaller,
+    @IdempotencyKey() key: string,
+    @Body() request: NewRound,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    const outcome = await this.betting.bet(caller, key, request);
+    return bodyOf(reply, await this.rounds.answer(caller, outcome));
+  }
+
+  @Operation({
+    id: 'act',
+    summary: 'Take a decision',
+    description: 'The same action at the same `step` takes effect once, however often it is sent.',
+    callers: SESSION,
+    returns: RoundView,
+    repeatable: true,
+    refusals: [
+      'not_found',
+      'round_over',
+      'stale_step',
+      'not_your_turn',
+      'action_not_allowed',
+      ...STAKE_REFUSALS,
+    ],
+  })
+  @Post(':roundId/actions')
+  async act(
+    @Caller() caller: SessionCaller,
+    @RoundId() roundId: string,
+    @Body() request: NewAction,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    const outcome = await this.acting.act(caller, roundId, request);
+    return bodyOf(reply, await this.rounds.answer(caller, outcome));
+  }
+
+  @Operation({
+    id: 'listRounds',
+    summary: 'List the player’s own rounds',
+    callers: SESSION,
+    returns: RoundPage,
+  })
+  @Get()
+  history(@Caller() caller: SessionCaller, @Query() query: HistoryQuery) {
+    return this.rounds.history(caller, query);
+  }
+
+  @Operation({
+    id: 'getRound',
+    summary: 'Read one of the player’s rounds, or the one now on a shared table',
+    callers: SESSION,
+    returns: RoundView,
+    refusals: ['not_found'],
+  })
+  @Get(':roundId')
+  get(@Caller() caller: SessionCaller, @RoundId() roundId: string) {
+    return this.rounds.get(caller, roundId);
+  }
+}

@@ -1,0 +1,13 @@
+import { Check, Entity } from 'typeorm';
+import { IntColumn, primary, TimeColumn } from '../../platform/database/columns';
+import type { Time } from '../../platform/time';
+
+/** One row that running servers keep touching. A gap in it is an outage. */
+@Entity('heartbeat')
+@Check('heartbeat_one_row', 'id = 1')
+export class Heartbeat {
+  @IntColumn(primary) id!: number;
+  @TimeColumn() beatAt!: Time;
+  /** When the last outage ended. */
+  @TimeColumn() resumedAt!: Time;
+}

@@ -1,0 +1,31 @@
+import { Entity, Index } from 'typeorm';
+import {
+  HexColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../../platform/database/columns';
+import type { Keyring } from '../../platform/keyring';
+import type { Time } from '../../platform/time';
+
+/** An ended round's hash, waiting for the sealer to give it a place in the log. */
+@Entity('seal_queue')
+@Index('seal_queue_waiting', ['operatorId', 'endedAt'], { where: 'fault IS NULL' })
+export class QueuedLeaf {
+  @UuidColumn(primary) roundId!: string;
+  @NameColumn() operatorId!: string;
+  @TimeColumn() endedAt!: Time;
+  @HexColumn() leafHash!: string;
+  @HexColumn() mac!: string;
+  /** Why the sealer refused it. */
+  @TextColumn(nullable) fault!: string | null;
+}
+
+/** Only a server can make this, so the sealer never signs a hash that was put in the database. */
+export const macOfLeaf = (
+  keyring: Keyring,
+  leaf: Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash'>,
+) => keyring.mac(`leaf/${leaf.operatorId}`, `${leaf.roundId} ${leaf.leafHash}`);

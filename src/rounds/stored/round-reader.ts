@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database';
+import { Lookup } from '../../platform/database/lookup';
+import { NOW, sql } from '../../platform/database/sql';
+import { found } from '../../platform/refusal';
+import type { Time } from '../../platform/time';
+import type { Pinned } from '../../tables/table-version.entity';
+import { TableVersions } from '../../tables/table-versions';
+import { builtInBalance } from '../../wallet/wallets';
+import { STORED_ROUND, type StoredRound } from './stored-round';
+
+export interface LoadedRound {
+  round: StoredRound;
+  pinned: Pinned;
+  /** The built-in balance of the player who asked. */
+  balance: number;
+  now: Time;
+}
+
+@Injectable()
+export class RoundReader {
+  private readonly rounds: Lookup<
+    { operatorId: string; id: string; playerId: string },
+    StoredRound & { balance: number; now: Time }
+  >;
+
+  constructor(
+    database: Database,
+    private readonly versions: TableVersions,
+  ) {
+    this.rounds = new Lookup(
+      database,
+      { operatorId: 'text', id: 'uuid', playerId: 'text' },
+      sql`SELECT ${STORED_ROUND}, ${NOW} AS now,
+                 ${builtInBalance('r.operator_id', 'asked.player_id', 'r.currency')} AS balance
+          FROM rounds r WHERE r.id = asked.id AND r.operator_id = asked.operator_id`,
+    );
+  }
+
+  async load(operatorId: string, id: string, playerId = ''): Promise<LoadedRound> {
+    const round = found(
+      await this.rounds.find(operatorId, { operatorId, id, playerId }),
+      `round ${id}`,
+    );
+    return {
+      round,
+      pinned: await this.versions.pinnedBy(round),
+      balance: round.balance,
+      now: round.now,
+    };
+  }
+}

@@ -1,0 +1,96 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { SessionCaller } from '../../access/caller';
+import { Background } from '../../platform/background';
+import { Database } from '../../platform/database/database';
+import { Lookup } from '../../platform/database/lookup';
+import { sql } from '../../platform/database/sql';
+import { found, Refusal } from '../../platform/refusal';
+import { Sessions } from '../../sessions/sessions';
+import { type Place, placeOf } from '../stored/commitment.entity';
+import { isOpenAt } from '../stored/stored-round';
+import { Feed } from './feed';
+import { EVENT_STREAM, Stream } from './stream';
+
+const MAX_PER_SESSION = 4;
+const POLL_MS = 50;
+const HEARTBEAT_MS = 5000;
+
+/** The streams that this server holds. They learn of play from the database, wherever it happened. */
+@Injectable()
+export class Streams implements OnModuleDestroy {
+  private readonly bySession = new Map<string, Set<Stream>>();
+  private readonly presentRounds: Lookup<Place, { id: string }>;
+  private closing = false;
+
+  constructor(
+    database: Database,
+    private readonly sessions: Sessions,
+    feed: Feed,
+    background: Background,
+  ) {
+    this.presentRounds = new Lookup(
+      database,
+      { operatorId: 'text', tableId: 'text', holder: 'text' },
+      sql`SELECT coalesce(r.id, c.round_id) AS id FROM commitments c LEFT JOIN rounds r ON ${isOpenAt('asked')}
+          WHERE (c.operator_id, c.table_id, c.holder) = (asked.operator_id, asked.table_id, asked.holder)`,
+    );
+    background.every(
+      POLL_MS,
+      'feeding streams',
+      async () => this.bySession.size > 0 && feed.refresh(this.all),
+    );
+    background.every(1000, 'ending streams', () => this.endWithSessions());
+    background.every(HEARTBEAT_MS, 'heartbeats', () => {
+      for (const stream of this.all) stream.heartbeat();
+      return Promise.resolve(false);
+    });
+  }
+
+  get all(): Stream[] {
+    return [...this.bySession.values()].flatMap((streams) => [...streams]);
+  }
+
+  async open(caller: SessionCaller, reply: FastifyReply): Promise<void> {
+    const { operatorId, sessionId } = caller;
+    const present = found(await this.presentRounds.find(operatorId, placeOf(caller)), 'such table');
+    if (this.closing) throw new Refusal('unavailable', 'This server is stopping. Connect again.');
+    const siblings = this.bySession.get(sessionId) ?? new Set();
+    if (siblings.size >= MAX_PER_SESSION) {
+      throw new Refusal(
+        'rate_limited',
+        `A session may hold ${MAX_PER_SESSION} streams: close one.`,
+      );
+    }
+
+    const response = reply.hijack().raw;
+    if (response.destroyed) return;
+    response.writeHead(200, {
+      ...(reply.getHeaders() as OutgoingHttpHeaders),
+      'Content-Type': EVENT_STREAM,
+      'X-Accel-Buffering': 'no',
+    });
+    const stream = new Stream(caller, present.id, response);
+    this.bySession.set(sessionId, siblings.add(stream));
+    response.on('close', () => {
+      siblings.delete(stream);
+      if (siblings.size === 0) this.bySession.delete(sessionId);
+    });
+    if (reply.request.method === 'HEAD') stream.end();
+    else stream.heartbeat();
+  }
+
+  onModuleDestroy(): void {
+    this.closing = true;
+    for (const stream of this.all) stream.end();
+  }
+
+  private async endWithSessions(): Promise<boolean> {
+    if (this.bySession.size === 0) return false;
+    for (const id of await this.sessions.endedAmong([...this.bySession.keys()])) {
+      for (const stream of this.bySession.get(id) ?? []) stream.end();
+    }
+    return false;
+  }
+}
