@@ -1,0 +1,33 @@
+import { Out } from '../../platform/http/fields';
+import { currency, flag, large, list, money, object } from '../../platform/http/kinds';
+import { ReportPeriod } from './period';
+
+export class Books {
+  @Out(currency, 'The currency of the amounts.') currency!: string;
+  @Out(money, 'All built-in balances at the start.') openingBalance!: number;
+  @Out(money, 'Paid in.') deposits!: number;
+  @Out(money, 'Taken out.') withdrawals!: number;
+  @Out(money, 'Bets, doubles, splits and insurance, from either wallet.') stakes!: number;
+  @Out(money, 'Paid at settlement, to either wallet.') payouts!: number;
+  @Out(money, 'Given back by voids, to either wallet.') refunds!: number;
+  @Out(money, 'The part of the stakes that came from the operator’s own wallet.')
+  externalDebits!: number;
+  @Out(money, 'The part of the payouts and refunds that went to it.') externalCredits!: number;
+  @Out(money, 'All built-in balances at the end.') closingBalance!: number;
+  @Out(money, 'Staked in rounds that were open at the start.') openingInPlay!: number;
+  @Out(money, 'Staked in rounds that were open at the end.') closingInPlay!: number;
+  @Out(money, 'What the house kept of the rounds that ended.') grossGamingRevenue!: number;
+  @Out(large(0), 'The closing balance less what the movements give. It should be 0.')
+  difference!: number;
+  @Out(large(0), 'The same for the money in play.') inPlayDifference!: number;
+}
+
+export class Reconciliation extends ReportPeriod {
+  @Out(flag, 'Every difference is 0, and no round is missing from the log.') balanced!: boolean;
+
+  @Out(large(0), 'Rounds that ended in the period and are neither sealed nor waiting to be.')
+  roundsMissingFromLog!: number;
+
+  @Out(list(object(Books)), 'Real money, by currency.') real!: Books[];
+  @Out(list(object(Books)), 'Play money.') play!: Books[];
+}

@@ -1,0 +1,91 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Caller, type KeyCaller } from '../../access/caller';
+import { ANY_KEY, Operation } from '../../access/operation';
+import { CSV } from '../../platform/http/csv';
+import { ReportQuery } from './period';
+import { Reconciliations } from './reconciliation';
+import { Reconciliation } from './reconciliation.dto';
+import { Returns } from './returns';
+import { ReturnsQuery, ReturnsReport } from './returns.dto';
+import { RevenueReports } from './revenue';
+import { RevenueReport } from './revenue.dto';
+
+@ApiTags('Reports')
+@Controller('audit/reports')
+export class ReportsController {
+  constructor(
+    private readonly revenue: RevenueReports,
+    private readonly reconciliations: Reconciliations,
+    private readonly returns: Returns,
+  ) {}
+
+  @Operation({
+    id: 'getRevenue',
+    summary: 'Report rounds, stakes, payouts, voids and revenue',
+    callers: ANY_KEY,
+    returns: RevenueReport,
+  })
+  @Get('revenue')
+  getRevenue(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
+    return this.revenue.report(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'downloadRevenue',
+    summary: 'Download the revenue report’s rows as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('revenue.csv')
+  downloadRevenue(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
+    return this.revenue.csv(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'downloadVoids',
+    summary: 'Download who voided which rounds and why as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('voids.csv')
+  downloadVoids(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
+    return this.revenue.voidsCsv(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'getReconciliation',
+    summary: 'Reconcile balances with the movements between them',
+    callers: ANY_KEY,
+    returns: Reconciliation,
+  })
+  @Get('reconciliation')
+  getReconciliation(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
+    return this.reconciliations.report(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'downloadReconciliation',
+    summary: 'Download the reconciliation as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('reconciliation.csv')
+  downloadReconciliation(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
+    return this.reconciliations.csv(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'getReturns',
+    summary: 'Compare each game’s actual return with its theoretical one',
+    description:
+      'It also checks the cards dealt and each payout, and counts departures from the strategy.',
+    callers: ANY_KEY,
+    returns: ReturnsReport,
+    refusals: ['not_found'],
+  })
+  @Get('returns')
+  getReturns(@Caller() caller: KeyCaller, @Query() query: ReturnsQuery) {
+    return this.returns.report(caller.operatorId, query);
+  }
+}

@@ -1,0 +1,73 @@
+import { MONITOR_STATUSES } from '../../analysis/monitor';
+import { In, optional, orNull, Out } from '../../platform/http/fields';
+import {
+  currency,
+  flag,
+  gameId,
+  large,
+  list,
+  money,
+  object,
+  oneOfGrowing,
+  real,
+  text,
+  time,
+} from '../../platform/http/kinds';
+import { ReportPeriod, ReportQuery } from './period';
+
+export class ReturnsQuery extends ReportQuery {
+  @In(gameId, 'Only this game.', optional) gameId?: string;
+  @In(currency, 'Only this currency.', optional) currency?: string;
+}
+
+class ReturnSoFar {
+  @Out(large(20_000), 'Rounds settled.') rounds!: number;
+  @Out(real(99.1), 'The return on the first bets.', orNull) actualRtpPercent!: number | null;
+
+  @Out(
+    real(2.6),
+    'Play by the chart stays this close to the theoretical return 99.9% of the time.',
+    orNull,
+  )
+  tolerancePercent!: number | null;
+}
+
+export class ReturnPoint extends ReturnSoFar {
+  @Out(time, 'The end of the last round counted.') at!: string;
+}
+
+class CardCheck {
+  @Out(text('cards'), 'What was tested.') name!: string;
+  @Out(real(48.2), 'The test’s statistic.') statistic!: number;
+  @Out(real(0.58), 'The chance that a fair shuffle is at least this far out.') pValue!: number;
+  @Out(flag, 'Whether it passed.') ok!: boolean;
+}
+
+export class GameReturn extends ReturnSoFar {
+  @Out(gameId, 'The game.') gameId!: string;
+  @Out(currency, 'The currency.') currency!: string;
+  @Out(oneOfGrowing(MONITOR_STATUSES), 'The first that fits.') status!: string;
+  @Out(real(99.5327), 'The exact return with the best play.') theoreticalRtpPercent!: number;
+  @Out(money, 'The sum of first bets.') firstBets!: number;
+  @Out(money, 'All stakes.') staked!: number;
+  @Out(money, 'All that came back.') paid!: number;
+  @Out(large(26_000), 'Decisions, timeouts included.') decisions!: number;
+  @Out(large(900), 'Those that left the chart.') offStrategyDecisions!: number;
+  @Out(real(3.5), 'Their share. Poor play lowers the return too.', orNull) offStrategyPercent!:
+    number | null;
+  @Out(large(0), 'Wagers paid otherwise than their cards and the paytable say.')
+  wrongPayouts!: number;
+  @Out(large(0), 'Rounds that the game cannot give. No other figure counts them.')
+  impossibleRounds!: number;
+  @Out(large(110_000), 'Cards counted.') cardsDealt!: number;
+  @Out(list(object(CardCheck)), 'Empty until there are enough cards.') cardChecks!: CardCheck[];
+  @Out(list(object(ReturnPoint)), 'The return as it built up, for a plot.') points!: ReturnPoint[];
+}
+
+export class ReturnsReport extends ReportPeriod {
+  @Out(flag, 'The period held too many rounds, so `from` was moved up to keep the latest.')
+  shortened!: boolean;
+
+  @Out(list(object(GameReturn)), 'Real money, by game and currency.') real!: GameReturn[];
+  @Out(list(object(GameReturn)), 'Play money, by game.') play!: GameReturn[];
+}

@@ -1,0 +1,100 @@
+import { takingsOf } from '../../engine/takings';
+import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
+import { differs } from '../../evidence/replay/discrepancy';
+import { sql } from '../../platform/database/sql';
+import { STAKE_KIND_OF } from '../../rounds/play/move';
+import type { LedgerEntry } from '../../wallet/ledger-entry.entity';
+import type { ReplayCheck } from './replay.dto';
+
+/** With the running totals of the entry before it in its wallet. */
+export type ChainedEntry = LedgerEntry & {
+  numberBefore: number;
+  balanceBefore: number;
+  inPlayBefore: number;
+};
+
+type Expected = Pick<LedgerEntry, 'kind' | 'amount' | 'inPlay' | 'house'>;
+
+export const entriesOfRound = (operatorId: string, roundId: string) => sql<ChainedEntry>`
+  SELECT e.*, coalesce(p.number, 0) AS number_before, coalesce(p.balance_after, 0) AS balance_before,
+         coalesce(p.in_play_after, 0) AS in_play_before
+  FROM ledger_entries e LEFT JOIN LATERAL (
+    SELECT * FROM ledger_entries
+    WHERE (operator_id, player_id, currency) = (e.operator_id, e.player_id, e.currency)
+      AND (at, number) < (e.at, e.number) ORDER BY at DESC, number DESC LIMIT 1) p ON true
+  WHERE e.round_id = ${roundId} AND e.operator_id = ${operatorId} ORDER BY e.at, e.player_id, e.number`;
+
+/** Holds the round's entries against its events, and each against the balance before it. */
+export function checkLedger(
+  record: RoundRecord,
+  external: boolean,
+  entries: ChainedEntry[],
+): ReplayCheck {
+  const known = new Set(record.players.map(({ playerId }) => playerId));
+  const faults = [
+    ...record.players.flatMap((player) => faultsOf(record, player, external, entries)),
+    ...entries
+      .filter(({ playerId }) => !known.has(playerId))
+      .map(({ id }) => `ledger entry ${id} belongs to no player of the round`),
+  ];
+  const detail = faults.slice(0, 3).join('; ') || 'Every stake and payout is in the ledger, once.';
+  return { name: 'ledger', ok: faults.length === 0, detail };
+}
+
+function faultsOf(
+  record: RoundRecord,
+  player: RecordedPlayer,
+  external: boolean,
+  all: ChainedEntry[],
+): string[] {
+  const entries = all.filter(({ playerId }) => playerId === player.playerId);
+  const expected = expectedOf(record, player);
+  const kinds = (list: Expected[]) => list.map(({ kind }) => kind).join(', ');
+  if (kinds(entries) !== kinds(expected)) {
+    const field = `ledger entries of ${JSON.stringify(player.playerId)}`;
+    return [differs('ledger', field, kinds(expected), kinds(entries)).message];
+  }
+  return entries.flatMap((entry, index) => {
+    const fields = {
+      ...expected[index],
+      cashier: 0,
+      currency: record.currency,
+      external,
+      number: entry.numberBefore + 1,
+      balanceAfter: entry.balanceBefore + (external ? 0 : entry.amount),
+      inPlayAfter: entry.inPlayBefore + entry.inPlay,
+    };
+    return Object.entries(fields)
+      .map(([field, value]) => [field, value, entry[field as keyof typeof fields]] as const)
+      .filter(([, value, stored]) => value !== stored)
+      .map(
+        ([field, value, stored]) =>
+          differs('ledger', `${entry.kind} entry ${entry.id} ${field}`, value, stored).message,
+      );
+  });
+}
+
+function expectedOf({ events, status }: RoundRecord, { seats }: RecordedPlayer): Expected[] {
+  const stake = (kind: Expected['kind'], amount: number) => ({
+    kind,
+    amount: -amount,
+    inPlay: amount,
+    house: 0,
+  });
+  const bets = takingsOf(
+    events.filter(({ type }) => type === 'bet_placed'),
+    seats,
+  );
+  const further = events.flatMap((event) => {
+    if (event.type !== 'action_taken' || !seats.includes(event.seat)) return [];
+    const kind = STAKE_KIND_OF.get(event.action);
+    return kind ? [stake(kind, event.amount)] : [];
+  });
+  const { staked, paid } = takingsOf(events, seats);
+  const kind = status === 'void' ? 'refund' : 'payout';
+  return [
+    stake('bet', bets.staked),
+    ...further,
+    { kind, amount: paid, inPlay: -staked, house: staked - paid },
+  ];
+}

@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { checkRecord } from '../../evidence/replay/checks';
+import { framesOf } from '../../evidence/replay/frames';
+import { Database, type Transaction } from '../../platform/database/database';
+import { sql } from '../../platform/database/sql';
+import { nodeHashes } from '../../platform/node-hashes';
+import { found, Refusal } from '../../platform/refusal';
+import { endedRecordOf, recordOf } from '../../rounds/stored/record';
+import { LogCheck } from '../log/log-check';
+import { viewOfAuditEntry } from '../trail.dto';
+import { AUDITED_ROUND, type AuditedRound, PINNED_TERMS } from './audited-round';
+import { checkLedger, entriesOfRound } from './ledger-check';
+import type { RoundAudit } from './record.dto';
+import type { Replay } from './replay.dto';
+
+/** Records are always built from the rows, so an edited row shows. */
+@Injectable()
+export class Records {
+  constructor(
+    private readonly database: Database,
+    private readonly logCheck: LogCheck,
+  ) {}
+
+  get(operatorId: string, id: string): Promise<RoundAudit> {
+    return this.database.snapshot(async (tx) => {
+      const { round, entries } = await read(tx, operatorId, id);
+      return { record: recordOf(round, round), ledger: entries.map(viewOfAuditEntry) };
+    });
+  }
+
+  replay(operatorId: string, id: string): Promise<Replay> {
+    return this.database.snapshot(async (tx) => {
+      const { round, entries } = await read(tx, operatorId, id);
+      if (!round.endedAt) {
+        throw new Refusal(
+          'round_in_progress',
+          'A round can be replayed once it has ended and shown its seed.',
+        );
+      }
+      const record = endedRecordOf(round, round);
+      const { sealed, check } = await this.logCheck.of(tx, record);
+      const checks = [
+        ...checkRecord(nodeHashes, record).checks,
+        checkLedger(record, round.walletId !== null, entries),
+        ...(check ? [check] : []),
+      ];
+      return {
+        verified: checks.every(({ ok }) => ok),
+        sealed,
+        checks,
+        frames: framesOf(record.events),
+      };
+    });
+  }
+}
+
+async function read(tx: Transaction, operatorId: string, id: string) {
+  const [round] = await tx.rows(sql<AuditedRound>`
+    SELECT ${AUDITED_ROUND} FROM rounds r ${PINNED_TERMS} WHERE (r.operator_id, r.id) = (${operatorId}, ${id})`);
+  return {
+    round: found(round, `round ${id}`),
+    entries: await tx.rows(entriesOfRound(operatorId, id)),
+  };
+}

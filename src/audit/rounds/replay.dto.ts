@@ -1,0 +1,25 @@
+import { REPLAY_CHECKS } from '../../evidence/replay/discrepancy';
+import { Out } from '../../platform/http/fields';
+import { flag, list, object, oneOfGrowing, small, text } from '../../platform/http/kinds';
+import { Dealer, FeltSeat } from '../../rounds/felt.dto';
+
+export class ReplayCheck {
+  @Out(oneOfGrowing([...REPLAY_CHECKS, 'ledger', 'log']), 'What was checked.') name!: string;
+  @Out(flag, 'Whether it holds.') ok!: boolean;
+  @Out(text('Every card is the one that the seeds give.'), 'What holds, or what differs.')
+  detail!: string;
+}
+
+class Frame {
+  @Out(small(0), 'The event that it follows.') seq!: number;
+  @Out(object(Dealer), 'The dealer’s hand.') dealer!: Dealer;
+  @Out(list(object(FeltSeat)), 'The seats with a bet.') seats!: FeltSeat[];
+}
+
+export class Replay {
+  @Out(flag, 'Every check holds.') verified!: boolean;
+  @Out(flag, 'The round is in the log.') sealed!: boolean;
+  @Out(list(object(ReplayCheck)), '`log` joins them once it is sealed, or overdue.')
+  checks!: ReplayCheck[];
+  @Out(list(object(Frame)), 'The table after each stored event.') frames!: Frame[];
+}

@@ -1,0 +1,78 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { SUBJECTS } from '../access/change.entity';
+import { In, optional, orNull, Out } from '../platform/http/fields';
+import {
+  anyObject,
+  currency,
+  flag,
+  large,
+  line,
+  oneOfGrowing,
+  playerId,
+  reason,
+  time,
+  uuid,
+} from '../platform/http/kinds';
+import { PageOf, Paged, PeriodQuery } from '../platform/http/paging';
+import type { LedgerEntry } from '../wallet/ledger-entry.entity';
+import { Entry, entryKind, viewOfEntry } from '../wallet/wallet.dto';
+
+const subject = oneOfGrowing(SUBJECTS);
+const subjectId = line(128, 'roma-1');
+
+const CHANGE_ACTIONS = [
+  'created',
+  'changed',
+  'revoked',
+  'connected',
+  'disconnected',
+  'call_retried',
+  'call_resolved',
+  'recovered',
+];
+
+export class EntryFilter extends PeriodQuery {
+  @In(playerId, 'This player’s entries.', optional) playerId?: string;
+  @In(currency, 'Entries in this currency.', optional) currency?: string;
+  @In(uuid, 'This round’s entries.', optional) roundId?: string;
+  @In(entryKind, 'Entries of this kind.', optional) kind?: string;
+}
+
+export class EntrySearch extends Paged(EntryFilter) {}
+
+/** `amount`, `inPlay`, `house` and `cashier` sum to zero. */
+export class AuditEntry extends Entry {
+  @Out(playerId, 'Whose money moved.') playerId!: string;
+  @Out(currency, 'The currency.') currency!: string;
+  @Out(large(500), 'The change to the money in open rounds.') inPlay!: number;
+  @Out(large(0), 'The change to the house’s revenue.') house!: number;
+  @Out(large(0), 'The other side of a deposit or withdrawal.') cashier!: number;
+  @Out(flag, 'The player’s money is in the operator’s own wallet.') external!: boolean;
+}
+
+export class AuditEntryPage extends PageOf(AuditEntry) {}
+
+export function viewOfAuditEntry(entry: LedgerEntry): AuditEntry {
+  const { playerId, currency, inPlay, house, cashier, external } = entry;
+  return { ...viewOfEntry(entry), playerId, currency, inPlay, house, cashier, external };
+}
+
+export class ChangeSearch extends Paged(PeriodQuery) {
+  @In(subject, 'Changes to this kind of thing.', optional) subject?: string;
+  @In(subjectId, 'Changes to the thing with this id.', optional) subjectId?: string;
+}
+
+@ApiSchema({ name: 'Change' })
+export class ChangeView {
+  @Out(uuid, 'The change.') id!: string;
+  @Out(time, 'When it was made.') at!: string;
+  @Out(subject, 'What kind of thing changed.') subject!: string;
+  @Out(subjectId, 'Which one.') subjectId!: string;
+  @Out(oneOfGrowing(CHANGE_ACTIONS), 'What was done.') action!: string;
+  @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
+  @Out(reason, 'Why, if that was given.', orNull) reason!: string | null;
+  @Out(anyObject, 'Null if it did not exist.', orNull) before!: object | null;
+  @Out(anyObject, 'Null if it no longer does.', orNull) after!: object | null;
+}
+
+export class ChangePage extends PageOf(ChangeView) {}
