@@ -1,19 +1,40 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
 import { Command, CommanderError } from 'commander';
+import { Refusal } from '../platform/refusal';
+import { packageVersion } from '../platform/package-root';
 import { UsageError } from '../platform/usage-error';
 import { addAnalyze } from './analyze';
+import { addKeys } from './keys';
+import { addMigrate } from './migrate';
+import { addRecover } from './recover';
 import { addRng } from './rng';
+import { addServe } from './serve';
 import { addSimulate } from './simulate';
 import { addVerify } from './verify';
+import { addWallet } from './wallet';
 
-const program = new Command('ventuno').description('A blackjack game server').exitOverride();
+const program = new Command('ventuno')
+  .description('A blackjack game server')
+  .version(packageVersion())
+  .exitOverride();
 
-for (const add of [addVerify, addAnalyze, addSimulate, addRng]) add(program);
+for (const add of [
+  addServe,
+  addMigrate,
+  addKeys,
+  addWallet,
+  addRecover,
+  addVerify,
+  addAnalyze,
+  addSimulate,
+  addRng,
+])
+  add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
-  if (!(error instanceof UsageError)) throw error;
+  if (!(error instanceof UsageError || error instanceof Refusal)) throw error;
   console.error(error.message);
   process.exit(2);
 });

@@ -1,0 +1,16 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { type Kind, reason, slug } from '../platform/http/kinds';
+
+/** The command line takes a value on the same terms as the API. */
+export const checked =
+  (kind: Kind) =>
+  (text: string): string => {
+    if (!kind.holds(text)) throw new InvalidArgumentError(`It must be ${kind.expected}.`);
+    return (kind.normalize?.(text as never) as string | undefined) ?? text;
+  };
+
+export const operatorOption = (): Option =>
+  new Option('--operator <name>', 'the casino').argParser(checked(slug('acme')));
+
+export const reasonOption = (): Option =>
+  new Option('--reason <text>', 'why, for the auditor').argParser(checked(reason));

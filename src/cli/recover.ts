@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { reasonOption } from './options';
+
+export function addRecover(program: Command): void {
+  program
+    .command('recover')
+    .description(
+      'after restoring a backup, and before any server starts: replace unused seeds, void open rounds and hold wallet calls',
+    )
+    .addOption(reasonOption().default('The database was restored from a backup.'))
+    .action(async ({ reason }: { reason: string }) => {
+      const { withServices } = await import('../server/context.js');
+      const { Operators } = await import('../access/operators.js');
+      const { Recovery } = await import('../audit/recovery.js');
+      await withServices(async (app) => {
+        for (const { id } of await app.get(Operators).all()) {
+          const { seedsReplaced, roundsVoided, walletCallsHeld } = await app
+            .get(Recovery)
+            .recover(id, reason);
+          console.log(
+            `${id}: seeds replaced ${seedsReplaced}, rounds voided ${roundsVoided}, wallet calls held ${walletCallsHeld}`,
+          );
+        }
+      });
+    });
+}

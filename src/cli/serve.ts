@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import type { KeyRole } from '../access/caller';
+
+export function addServe(program: Command): void {
+  program
+    .command('serve')
+    .description('migrate the database and serve; settings come from the environment')
+    .action(serve);
+}
+
+async function serve(): Promise<void> {
+  const { Settings } = await import('../platform/settings.js');
+  const settings = new Settings();
+  const { createLog } = await import('../platform/log.js');
+  const { startServer } = await import('../server/server.js');
+  const log = createLog(settings.logLevel);
+  const server = await startServer(settings, log);
+  const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+
+  if (server.demoKeys) console.log(welcome(settings.publicUrl, server.demoKeys));
+  log.info({ url: settings.publicUrl }, 'listening');
+  log.info({ signal: await stopped }, 'stopping');
+  await server.stop();
+}
+
+const welcome = (url: string, keys: Record<KeyRole, string>): string => `
+Ventuno is serving a demo with play money.
+
+  Play          ${url}/play
+  Console       ${url}/console
+  API docs      ${url}/docs
+
+  Operator key  ${keys.operator}
+  Auditor key   ${keys.auditor}
+
+  curl -s ${url}/demo/sessions -H 'Content-Type: application/json' -d '{"tableId":"six-deck"}'
+`;

@@ -1,0 +1,28 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import { AccessModule } from '../access/access.module';
+import { CallerGuard } from '../access/caller.guard';
+import { AuditModule } from '../audit/audit.module';
+import type { Storage } from '../platform/database/storage';
+import type { Log } from '../platform/log';
+import { PlatformModule } from '../platform/platform.module';
+import type { Settings } from '../platform/settings';
+import { RoundsModule } from '../rounds/rounds.module';
+import { SessionsModule } from '../sessions/sessions.module';
+import { TablesModule } from '../tables/tables.module';
+import { WalletModule } from '../wallet/wallet.module';
+import { Demo } from './demo';
+import { DemoController } from './demo.controller';
+import { HealthController } from './health.controller';
+import { Metrics } from './metrics';
+
+@Module({
+  imports: [AccessModule, TablesModule, WalletModule, SessionsModule, RoundsModule, AuditModule],
+  controllers: [DemoController, HealthController],
+  providers: [Demo, Metrics, { provide: APP_GUARD, useClass: CallerGuard }],
+})
+export class AppModule {
+  static with(settings: Settings, storage: Storage, log: Log): DynamicModule {
+    return { module: AppModule, imports: [PlatformModule.with(settings, storage, log)] };
+  }
+}

@@ -1,0 +1,46 @@
+import { Body, type CanActivate, Controller, Injectable, Post, UseGuards } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { ANYONE, Operation } from '../access/operation';
+import { RateLimiter } from '../access/rate-limiter';
+import { Refusal } from '../platform/refusal';
+import { Settings } from '../platform/settings';
+import { OpenedSession } from '../rounds/session/session.dto';
+import { SeatRequest } from '../sessions/new-session.dto';
+import { Demo } from './demo';
+
+/** A guard, so that with the demo off the answer is 404 whatever the body. */
+@Injectable()
+class DemoDoor implements CanActivate {
+  constructor(
+    private readonly settings: Settings,
+    private readonly limiter: RateLimiter,
+  ) {}
+
+  canActivate(): boolean {
+    if (!this.settings.demo) throw new Refusal('not_found', 'This server has no demo.');
+    this.limiter.admit('demo');
+    return true;
+  }
+}
+
+@ApiTags('Sessions')
+@Controller('demo/sessions')
+@UseGuards(DemoDoor)
+export class DemoController {
+  constructor(private readonly demo: Demo) {}
+
+  @Operation({
+    id: 'openDemoSession',
+    summary: 'Seat a new player with play money',
+    description:
+      'In demo mode only. The tables are `six-deck`, `single-deck`, `spade-bonus` and `six-deck-shared`.',
+    callers: ANYONE,
+    status: 201,
+    returns: OpenedSession,
+    refusals: ['not_found', 'rate_limited'],
+  })
+  @Post()
+  open(@Body() request: SeatRequest) {
+    return this.demo.seat(request);
+  }
+}

@@ -1,0 +1,80 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { KeyRole } from '../access/caller';
+import { newCredential } from '../access/credentials';
+import { Keys } from '../access/keys';
+import { DEMO_OPERATOR } from '../access/operator.entity';
+import { Keyring } from '../platform/keyring';
+import { PLAY_MONEY } from '../platform/money';
+import { Refusal } from '../platform/refusal';
+import { SessionViews } from '../rounds/session/session-views';
+import type { OpenedSession } from '../rounds/session/session.dto';
+import type { SeatRequest } from '../sessions/new-session.dto';
+import type { NewTable } from '../tables/table.dto';
+import { Tables } from '../tables/tables';
+import { Transfers } from '../wallet/transfers';
+
+const PURSE = 100_000;
+const LIMITS = {
+  currency: PLAY_MONEY,
+  minBet: 100,
+  maxBet: 50_000,
+  chips: [100, 500, 2500, 10_000],
+};
+
+const TABLES: NewTable[] = [
+  { id: 'six-deck', gameId: 'six-deck', ...LIMITS },
+  { id: 'single-deck', gameId: 'single-deck', ...LIMITS },
+  { id: 'spade-bonus', gameId: 'spade-bonus', ...LIMITS },
+  { id: 'six-deck-shared', gameId: 'six-deck', mode: 'shared', ...LIMITS },
+];
+
+/** A casino with play money that anyone may walk into. */
+@Injectable()
+export class Demo {
+  constructor(
+    private readonly keyring: Keyring,
+    private readonly keys: Keys,
+    private readonly tables: Tables,
+    private readonly transfers: Transfers,
+    private readonly sessions: SessionViews,
+  ) {}
+
+  /** Its keys derive from the secret, so that each start can print them though none is stored. */
+  async prepare(): Promise<Record<KeyRole, string>> {
+    const key = (role: KeyRole) =>
+      this.keys.create(
+        DEMO_OPERATOR,
+        role,
+        newCredential('key', this.keyring.bytes(`demo-key/${role}`)),
+      );
+    const keys = { operator: await key('operator'), auditor: await key('auditor') };
+    for (const table of TABLES) {
+      await this.tables
+        .create({ operatorId: DEMO_OPERATOR, keyId: null }, table)
+        .catch((error: unknown) => {
+          if (!(error instanceof Refusal && error.code === 'already_exists')) throw error;
+        });
+    }
+    return keys;
+  }
+
+  async seat(request: SeatRequest): Promise<OpenedSession> {
+    if (!TABLES.some(({ id }) => id === request.tableId)) {
+      throw new Refusal(
+        'not_found',
+        `The demo's tables are ${TABLES.map(({ id }) => id).join(', ')}.`,
+      );
+    }
+    const playerId = `guest-${randomBytes(8).toString('hex')}`;
+    await this.transfers.make({
+      operatorId: DEMO_OPERATOR,
+      playerId,
+      currency: PLAY_MONEY,
+      kind: 'deposit',
+      amount: PURSE,
+      key: 'welcome',
+    });
+    return this.sessions.open(DEMO_OPERATOR, { ...request, playerId });
+  }
+}

@@ -1,0 +1,118 @@
+import { createServer, type Server } from 'node:http';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import type { FastifyInstance } from 'fastify';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { SealedLog } from '../audit/log/sealed-log';
+import { Database, only } from '../platform/database/database';
+import { type Sql, sql } from '../platform/database/sql';
+import { Commands } from '../rounds/play/commands';
+import { Streams } from '../rounds/streams/streams';
+import { IS_STUCK } from '../wallet/external/stuck-calls';
+
+const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+
+/** Prometheus metrics, on a port of their own so that they are never on the public one. */
+@Injectable()
+export class Metrics implements OnModuleDestroy {
+  private readonly registry = new Registry();
+  private server: Server | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly commands: Commands,
+    private readonly streams: Streams,
+    private readonly log: SealedLog,
+  ) {}
+
+  /** Gives the server, which has yet to listen. */
+  watch(fastify: FastifyInstance): Server {
+    collectDefaultMetrics({ register: this.registry });
+    this.timeRequests(fastify);
+    this.countRounds();
+    this.addGauges();
+    this.server = createServer((request, response) => {
+      if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
+      void this.registry.metrics().then((text) => {
+        response.writeHead(200, { 'Content-Type': this.registry.contentType }).end(text);
+      });
+    });
+    return this.server;
+  }
+
+  onModuleDestroy(): void {
+    this.server?.close().closeAllConnections();
+  }
+
+  private timeRequests(fastify: FastifyInstance): void {
+    const latency = new Histogram({
+      name: 'ventuno_request_seconds',
+      help: 'Time to answer a request',
+      labelNames: ['method', 'route', 'status'],
+      buckets: BUCKETS,
+      registers: [this.registry],
+    });
+    fastify.addHook('onResponse', ({ method, routeOptions }, reply, next) => {
+      latency.observe(
+        { method, route: routeOptions.url ?? '', status: reply.statusCode },
+        reply.elapsedTime / 1000,
+      );
+      next();
+    });
+  }
+
+  private countRounds(): void {
+    const rounds: Counter = new Counter({
+      name: 'ventuno_rounds_total',
+      help: 'Rounds that this server ended',
+      labelNames: ['status'],
+      registers: [this.registry],
+      collect: () => {
+        rounds.reset();
+        for (const [status, count] of Object.entries(this.commands.ended))
+          rounds.inc({ status }, count);
+      },
+    });
+  }
+
+  private addGauges(): void {
+    const { pool } = this.database;
+    const read = (value: Sql) => async () =>
+      only(
+        await this.database.rows(
+          sql<{ value: number }>`SELECT coalesce((${value}), 0)::float8 AS value`,
+        ),
+      ).value;
+    this.gauge('pool_connections', 'Open database connections', () => pool.totalCount);
+    this.gauge('pool_idle_connections', 'Those not in use', () => pool.idleCount);
+    this.gauge('backlog', 'Requests waiting for the database', () => this.database.backlog);
+    this.gauge('streams', 'Open event streams', () => this.streams.all.length);
+    this.gauge('log_faults', 'Logs and rounds that the sealer refused', () => this.log.faults());
+    this.gauge(
+      'sealing_lag_seconds',
+      'Age of the oldest round waiting to be sealed',
+      read(
+        sql`SELECT extract(epoch FROM now() - min(ended_at)) FROM seal_queue WHERE fault IS NULL`,
+      ),
+    );
+    this.gauge(
+      'overdue_deadlines',
+      'Deadlines that lapsed over two seconds ago',
+      read(sql`SELECT count(*) FROM rounds WHERE deadline < now() - interval '2 seconds'`),
+    );
+    this.gauge(
+      'stuck_wallet_calls',
+      'Credits and rollbacks that failed or are held',
+      read(sql`SELECT count(*) FROM wallet_calls WHERE ${IS_STUCK}`),
+    );
+  }
+
+  /** NaN while the database is away, when the other metrics matter most. */
+  private gauge(name: string, help: string, read: () => number | Promise<number>): void {
+    const gauge: Gauge = new Gauge({
+      name: `ventuno_${name}`,
+      help,
+      registers: [this.registry],
+      collect: async () => gauge.set(await Promise.resolve(read()).catch(() => NaN)),
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import type { INestApplication } from '@nestjs/common';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { SECURITY_SCHEMES } from '../access/operation';
+import { packageVersion } from '../platform/package-root';
+
+const DESCRIPTION = `A blackjack game server. An operator funds a player and opens a session; the player's front-end bets and plays; an auditor replays the round.
+
+Money is an integer in minor units. Errors are RFC 9457 problem documents with a \`code\`. Responses may gain fields and values. An optional field sent as null counts as absent.`;
+
+const TAGS = {
+  Sessions: 'A player at a table.',
+  Rounds: 'Betting and playing.',
+  Games: 'Rule sets and their exact returns.',
+  Tables: 'A game with a currency, limits and timers.',
+  Wallet: 'Balances, transfers, and calls to an operator’s own wallet.',
+  Protection: 'Blocks, limits and closing.',
+  Audit: 'Records, replay, the ledger and changes.',
+  Evidence: 'The sealed log, its proofs and exports.',
+  Reports: 'Revenue, reconciliation and actual returns.',
+  Health: 'For load balancers.',
+};
+
+export function describeApi(app: INestApplication): OpenAPIObject {
+  const builder = new DocumentBuilder()
+    .setOpenAPIVersion('3.0.3')
+    .setTitle('Ventuno')
+    .setDescription(DESCRIPTION)
+    .setVersion(packageVersion())
+    .addServer('/', 'The server that gave this document.');
+  for (const [name, description] of Object.entries(TAGS)) builder.addTag(name, description);
+  for (const { name, label } of Object.values(SECURITY_SCHEMES)) {
+    builder.addSecurity(name, { type: 'http', scheme: 'bearer', description: `Send ${label}.` });
+  }
+  const document = SwaggerModule.createDocument(app, builder.build(), {
+    autoTagControllers: false,
+  });
+  allowNullInReferenced(document);
+  return document;
+}
+
+interface Property {
+  nullable?: boolean;
+  allOf?: { $ref: string }[];
+  properties?: Record<string, Property>;
+}
+
+/** In OpenAPI 3.0.3 `nullable` beside a reference does not loosen it, so the target must allow null too. */
+function allowNullInReferenced(document: OpenAPIObject): void {
+  const schemas = (document.components?.schemas ?? {}) as Record<string, Property>;
+  for (const property of Object.values(schemas).flatMap((schema) =>
+    Object.values(schema.properties ?? {}),
+  )) {
+    const target = property.nullable && schemas[property.allOf?.[0]?.$ref.split('/').at(-1) ?? ''];
+    if (target) target.nullable = true;
+  }
+}
+
+export function serveApiDocs(app: INestApplication): void {
+  let document: OpenAPIObject | undefined;
+  SwaggerModule.setup('docs', app, () => (document ??= describeApi(app)), {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'Ventuno API',
+    swaggerOptions: { validatorUrl: null },
+  });
+}

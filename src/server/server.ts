@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import type { Server as HttpServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { DynamicModule, NestApplicationOptions } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { FastifyAdapter, NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance } from 'fastify';
+import type { KeyRole } from '../access/caller';
+import { Background } from '../platform/background';
+import { openStorage } from '../platform/database/storage';
+import { createAdapter } from '../platform/http/adapter';
+import { ProblemFilter } from '../platform/http/problem';
+import { ValidationPipe } from '../platform/http/validation';
+import type { Log } from '../platform/log';
+import type { Settings } from '../platform/settings';
+import { UsageError } from '../platform/usage-error';
+import { AppModule } from './app.module';
+import { Demo } from './demo';
+import { Metrics } from './metrics';
+import { serveApiDocs } from './openapi';
+import { servePages } from './pages';
+import { SCHEMA } from './schema';
+
+export interface Server {
+  app: NestFastifyApplication;
+  demoKeys: Record<KeyRole, string> | null;
+  /** Finishes the requests under way, then lets go of everything. */
+  stop(): Promise<void>;
+}
+
+type AppFactory = (
+  module: DynamicModule,
+  adapter: FastifyAdapter,
+  options: NestApplicationOptions,
+) => Promise<NestFastifyApplication>;
+
+const DRAIN_MS = 15_000;
+
+/** Tests pass a `create` that goes through Nest's testing module. */
+export async function startServer(
+  settings: Settings,
+  log: Log,
+  create: AppFactory = (module, adapter, options) => NestFactory.create(module, adapter, options),
+): Promise<Server> {
+  const storage = await openStorage(settings, SCHEMA);
+  const problems = new ProblemFilter(log);
+  const adapter = createAdapter(storage.database, log, problems);
+  const fastify = adapter.getInstance<FastifyInstance>();
+  const app = await create(AppModule.with(settings, storage, log), adapter, {
+    logger: false,
+    bodyParser: false,
+    abortOnError: false,
+  });
+  const stop = async () => {
+    await drain(fastify.server, app.close());
+    await storage.close();
+  };
+
+  try {
+    app.useGlobalFilters(problems).useGlobalPipes(new ValidationPipe());
+    serveApiDocs(app);
+    servePages(fastify);
+    const demoKeys = settings.demo ? await app.get(Demo).prepare() : null;
+    const { host, port, metricsHost, metricsPort } = settings;
+    if (metricsPort) {
+      const metrics = app.get(Metrics).watch(fastify).listen(metricsPort, metricsHost);
+      await once(metrics, 'listening').catch(
+        cannotListen(metricsHost, metricsPort, 'VENTUNO_METRICS_'),
+      );
+    }
+    await app.init();
+    await app.listen(port, host).catch(cannotListen(host, port));
+    settings.listeningOn((fastify.server.address() as AddressInfo).port);
+    app.get(Background).start();
+    return { app, demoKeys, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** A kept-alive connection would hold a closing server open after its last request. */
+async function drain(http: HttpServer, closing: Promise<void>): Promise<void> {
+  const sweep = setInterval(() => http.closeIdleConnections(), 50);
+  const limit = setTimeout(() => http.closeAllConnections(), DRAIN_MS);
+  await closing.finally(() => {
+    clearInterval(sweep);
+    clearTimeout(limit);
+  });
+}
+
+const cannotListen =
+  (host: string, port: number, prefix = '') =>
+  ({ code, message }: NodeJS.ErrnoException): never => {
+    throw new UsageError(
+      code === 'EADDRINUSE'
+        ? `Port ${port} is already in use: stop what uses it, or set ${prefix}PORT.`
+        : `Cannot listen on ${host}:${port} (${prefix}HOST and ${prefix}PORT): ${message}.`,
+    );
+  };

@@ -1,0 +1,113 @@
+import 'reflect-metadata';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { Test } from '@nestjs/testing';
+import { Keys } from '../../src/access/keys';
+import { pointsOf } from '../../src/engine/card';
+import { shuffledShoe } from '../../src/fairness/shuffle';
+import { Database } from '../../src/platform/database/database';
+import { nodeHashes } from '../../src/platform/node-hashes';
+import { Settings } from '../../src/platform/settings';
+import { SeedSource } from '../../src/rounds/seeds';
+import { startServer } from '../../src/server/server';
+import { Client, Operator } from './client';
+import { freshDatabase } from './database';
+import { settingsFor } from './program';
+
+const fits = (wanted, card) =>
+  wanted === '?' || (wanted === 'T' ? pointsOf(card) === 10 : card.startsWith(wanted));
+
+const seedsFound = new Map();
+
+/**
+ * A seed that truly shuffles to these first cards with no client seed, such as `'8 ? 8 T'`:
+ * `T` is any ten-value card and `?` any card. Each named rank makes the search 13 times longer.
+ */
+export function seedDealing(cards, decks) {
+  const key = `${decks} ${cards}`;
+  const wanted = cards.split(' ');
+  const serverSeed = seedsFound.get(key) ?? Buffer.alloc(32);
+  seedsFound.set(key, serverSeed);
+  for (;;) {
+    serverSeed.writeUInt32BE(serverSeed.readUInt32BE() + 1);
+    serverSeed.set(nodeHashes.sha256(Buffer.from(key)).subarray(4), 4);
+    const shoe = shuffledShoe(nodeHashes, { serverSeed, clientSeeds: [] }, decks);
+    if (wanted.every((card) => fits(card, shoe()))) return Buffer.from(serverSeed);
+  }
+}
+
+/** A server in this process, on a database of its own, with one operator. */
+export async function openCasino(moreSettings = {}) {
+  const database = await freshDatabase();
+  const env = settingsFor(database.url, { ...database.settings, PORT: '0', ...moreSettings });
+  const settings = new Settings(env);
+  const seeds = [];
+  const logged = [];
+  const record = (level) => (fields, message) => logged.push({ level, message, ...fields });
+  const log = {
+    debug: record('debug'),
+    info: record('info'),
+    warn: record('warn'),
+    error: record('error'),
+  };
+
+  const server = await startServer(settings, log, async (module, adapter, options) => {
+    const testing = await Test.createTestingModule({ imports: [module] })
+      .overrideProvider(SeedSource)
+      .useValue({ next: () => seeds.shift() ?? randomBytes(32) })
+      .compile();
+    return testing.createNestApplication(adapter, options);
+  });
+  const url = settings.publicUrl;
+
+  const newOperator = async (name = randomUUID()) => {
+    const key = (role) => server.app.get(Keys).create(name, role);
+    const auditor = new Operator(url, await key('auditor'));
+    return Object.assign(new Operator(url, await key('operator')), { name, auditor });
+  };
+  const sql = (text, values) =>
+    server.app.get(Database).entities((entities) => entities.query(text, values));
+  const operator = await newOperator('acme');
+
+  return {
+    ...server,
+    url,
+    /** For `ventuno` and `spawnServer` on the same database. */
+    env: { ...env, PORT: undefined },
+    logged,
+    operator,
+    anyone: new Client(url),
+    newOperator,
+    sql,
+
+    /** Makes the next seeds that the server draws deal these cards. One is drawn as a place's first session opens, and one as each round does. */
+    stack: (table, ...rounds) =>
+      seeds.push(...rounds.map((cards) => seedDealing(cards, table.rules.decks))),
+
+    /** A new player whose first round deals `cards`. */
+    seatFor(table, cards, options, by = operator) {
+      this.stack(table, cards);
+      return by.seat(table, options);
+    },
+
+    /** As the database's owner can: with the triggers off. */
+    tamper: (text) =>
+      server.app
+        .get(Database)
+        .transaction(({ entities }) =>
+          entities.query(`SET LOCAL session_replication_role = replica; ${text}`),
+        ),
+
+    async close() {
+      await server.stop();
+      await database.drop();
+    },
+  };
+}
+
+/** A casino for the tests of one file. Its fields are there once they run. */
+export function useCasino(moreSettings) {
+  const casino = {};
+  beforeAll(async () => Object.assign(casino, await openCasino(moreSettings)));
+  afterAll(() => casino.close());
+  return casino;
+}
