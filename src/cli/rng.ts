@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { BatteryResult } from '../analysis/battery';
 import { RULE_RANGES } from '../engine/rule-checks';
+import { UsageError } from '../platform/usage-error';
 import { wholeNumber } from './whole-number';
 
 /** A 32-bit seed is then expected to repeat ten shoes. */
@@ -61,8 +62,12 @@ async function writeOut(chunks: Iterable<string | Buffer>): Promise<void> {
   try {
     await pipeline(chunks, process.stdout);
   } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    if (syscall !== 'write') throw error;
     // A reader that has had enough is how an endless stream ends.
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+    if (code !== 'EPIPE' && code !== 'ECONNRESET') {
+      throw new UsageError(`The output could not be written: ${message}`);
+    }
   }
 }
 

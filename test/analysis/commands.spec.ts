@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { resultOf } from '../../src/analysis/simulation';
 import { DECK } from '../../src/engine/card';
@@ -82,6 +82,16 @@ describe('ventuno rng', () => {
     await once(child.stdout, 'data');
     child.stdout.destroy();
     expect(await once(child, 'exit')).toEqual([0, null]);
+  });
+
+  it('names an output that cannot be written', () => {
+    const readOnly = openSync(program, 'r');
+    const { stderr, status } = spawnSync(process.execPath, [program, 'rng', 'shoes'], {
+      stdio: ['ignore', readOnly, 'pipe'],
+    });
+    closeSync(readOnly);
+    expect(String(stderr)).toMatch(/^The output could not be written: [^\n]+\n$/);
+    expect(status).toBe(2);
   });
 
   it('runs the battery, and exits by its verdict', () => {
