@@ -7,8 +7,8 @@ import {
   ApiResponse,
   getSchemaPath,
 } from '@nestjs/swagger';
-import { Problem, PROBLEM_JSON, problemOf } from '../platform/http/problem';
-import { Refusal, type RefusalCode, REFUSALS } from '../platform/refusal';
+import { Problem, PROBLEM_JSON } from '../platform/http/problem';
+import { type RefusalCode, REFUSALS } from '../platform/refusal';
 import type { Role } from './caller';
 
 export const CALLERS = Symbol('callers');
@@ -80,8 +80,9 @@ function success(status: number, { returns, repeatable }: Contract): MethodDecor
 
 function refusalsOf({ callers, refusals = [] }: Contract, handler: object): RefusalCode[] {
   const codes: RefusalCode[] = ['invalid_request', 'unavailable', ...refusals];
-  if (callers.length > 0)
+  if (callers.length > 0) {
     codes.unshift('unauthenticated', 'session_expired', 'forbidden', 'rate_limited');
+  }
   // Only GET has no body to refuse. Decorators apply upwards, so the method is already known.
   if (Reflect.getMetadata(METHOD_METADATA, handler) !== RequestMethod.GET) {
     codes.push('payload_too_large', 'unsupported_media_type');
@@ -93,10 +94,10 @@ function failures(codes: RefusalCode[]): MethodDecorator[] {
   const statusOf = (code: RefusalCode) => REFUSALS[code][0];
   return [...new Set(codes.map(statusOf))].map((status) => {
     const given = codes.filter((code) => statusOf(code) === status);
-    const examples = given.map((code) => {
-      const [, title] = REFUSALS[code];
-      return [code, { value: problemOf(new Refusal(code, `${title}.`), '5c0e6f0e') }] as const;
-    });
+    // Programs read a route's codes from the names of its examples.
+    const examples = given.map(
+      (code) => [code, { $ref: `#/components/examples/${code}` }] as const,
+    );
     return ApiResponse({
       status,
       description: given.map((code) => `\`${code}\`: ${REFUSALS[code][1]}.`).join('\n\n'),

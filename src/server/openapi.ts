@@ -2,10 +2,12 @@ import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { SECURITY_SCHEMES } from '../access/operation';
 import { packageVersion } from '../platform/package-root';
+import { addExamples } from './openapi-examples';
+import { shareRefusals } from './openapi-refusals';
 
 const DESCRIPTION = `A blackjack game server. An operator funds a player and opens a session; the player's front-end bets and plays; an auditor replays the round.
 
-Money is an integer in minor units. Errors are RFC 9457 problem documents with a \`code\`. Responses may gain fields and values. An optional field sent as null counts as absent.`;
+Money is an integer in minor units. Errors are RFC 9457 problem documents with a \`code\`: each operation lists its own, and a fault in the server is a 500 with \`internal_error\`. Responses may gain fields and values. An optional field sent as null counts as absent.`;
 
 const TAGS = {
   Sessions: 'A player at a table.',
@@ -35,6 +37,8 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     autoTagControllers: false,
   });
   allowNullInReferenced(document);
+  addExamples(document);
+  shareRefusals(document);
   return document;
 }
 

@@ -11,11 +11,17 @@ const strictSchemas = JSON.parse(JSON.stringify(document.components.schemas), (_
 const ajv = addFormats(new Ajv({ strict: false }));
 ajv.addSchema({ components: { schemas: strictSchemas } }, 'api');
 
+const resolved = (response) =>
+  response.$ref ? document.components.responses[response.$ref.split('/').at(-1)] : response;
+
 const operations = Object.entries(document.paths)
   .sort(([a], [b]) => a.includes('{') - b.includes('{'))
   .flatMap(([template, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({
       ...operation,
+      responses: Object.fromEntries(
+        Object.entries(operation.responses).map(([status, each]) => [status, resolved(each)]),
+      ),
       method,
       template,
       pattern: new RegExp(`^${template.replace(/\{\w+\}/g, '[^/]*')}(\\?|$)`),

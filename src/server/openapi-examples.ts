@@ -1,0 +1,82 @@
+import type { OpenAPIObject } from '@nestjs/swagger';
+import type { RoundView } from '../rounds/round.dto';
+
+const at = '2027-01-15T20:30:00.000Z';
+const reason = 'Requested by support, case 4711';
+
+const ROUND: RoundView = {
+  id: '019b5473-6a10-7c3e-9d52-3f1a8be07c44',
+  tableId: 'roma-1',
+  gameId: 'six-deck',
+  currency: 'EUR',
+  status: 'playing',
+  startedAt: at,
+  endedAt: null,
+  dealer: { cards: ['KS'], total: 10, soft: false, hasHiddenCard: false },
+  seats: [
+    {
+      seat: 1,
+      mine: true,
+      bet: 500,
+      insurance: null,
+      hands: [
+        { cards: ['AS', '4D'], total: 15, soft: true, stake: 500, outcome: null, payout: null },
+      ],
+    },
+  ],
+  turn: {
+    step: 0,
+    seat: 1,
+    hand: 0,
+    deadline: '2027-01-16T20:30:00.000Z',
+    options: [
+      { action: 'hit', cost: 0 },
+      { action: 'stand', cost: 0 },
+      { action: 'double', cost: 500 },
+    ],
+  },
+  bettingClosesAt: null,
+  events: [
+    { seq: 0, type: 'bet_placed', at, seat: 1, amount: 500 },
+    { seq: 1, type: 'card_dealt', at, position: 0, card: 'AS', seat: 1, hand: 0 },
+    { seq: 2, type: 'card_dealt', at, position: 1, card: 'KS' },
+    { seq: 3, type: 'card_dealt', at, position: 2, card: '4D', seat: 1, hand: 0 },
+  ],
+  fairness: {
+    serverSeedHash: '66687aadf862bd776c8fc18b8e9f8e20089714856ee233b3902a591d0d5f2925',
+    clientSeeds: ['abc'],
+    serverSeed: null,
+    nextServerSeedHash: '72cd6e8422c407fb6d098690f1130b7ded7ec2f7f5e1d30bd9d521f015363793',
+  },
+  staked: 500,
+  paid: 0,
+  balance: 9500,
+};
+
+/** Where the fields' own examples, put together, would be a refused request or an impossible round. */
+const EXAMPLES = {
+  NewGame: { id: 'six-to-five', basedOn: 'six-deck', rules: { blackjackPays: '6:5' } },
+  NewTable: { id: 'roma-1', gameId: 'six-deck', currency: 'EUR', minBet: 100, maxBet: 50_000 },
+  TableChange: { maxBet: 100_000, reason: 'Higher limits for the weekend' },
+  OperatorChange: { status: 'open', reason: 'Maintenance is over' },
+  NewTransfer: { amount: 10_000 },
+  ProtectionChange: {
+    limits: [{ kind: 'loss', period: 'day', currency: 'EUR', amount: 50_000 }],
+    timeZone: 'Europe/Rome',
+    reason,
+  },
+  NewSession: { playerId: 'p-17', tableId: 'roma-1', locale: 'it' },
+  SeatRequest: { tableId: 'six-deck' },
+  NewRound: { bets: [{ seat: 1, amount: 500 }], clientSeed: 'abc' },
+  NewAction: { action: 'stand', step: 0 },
+  Reasoned: { reason },
+  Round: ROUND,
+};
+
+export function addExamples({ components }: OpenAPIObject): void {
+  for (const [name, example] of Object.entries(EXAMPLES)) {
+    const schema = components?.schemas?.[name];
+    if (!schema) throw new Error(`there is no schema ${name} to give an example of`);
+    Object.assign(schema, { example });
+  }
+}
