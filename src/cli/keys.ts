@@ -47,7 +47,10 @@ async function create({ operator, role }: { operator: string; role: KeyRole }): 
 
 async function list({ operator, json }: { operator?: string; json?: true }): Promise<void> {
   const listed = await withKeys((keys) => keys.list(operator));
-  if (json) return console.log(JSON.stringify(listed, null, 2));
+  if (json) {
+    console.log(JSON.stringify(listed, null, 2));
+    return;
+  }
   for (const { id, operatorId, role, createdAt, revokedAt } of listed) {
     const state = revokedAt ? `revoked ${revokedAt}` : 'in force';
     console.log([id, operatorId, role.padEnd(8), `created ${createdAt}`, state].join('  '));

@@ -79,7 +79,10 @@ export async function openCasino(moreSettings = {}) {
     newOperator,
     sql,
 
-    /** Makes the next seeds that the server draws deal these cards. One is drawn as a place's first session opens, and one as each round does. */
+    /** Sets the next seed that the server draws: one as a place's first session opens, and one as each round does. */
+    plant: (seed) => seeds.push(seed),
+
+    /** Plants a seed for each of `rounds`, which deals those cards. */
     stack: (table, ...rounds) =>
       seeds.push(...rounds.map((cards) => seedDealing(cards, table.rules.decks))),
 

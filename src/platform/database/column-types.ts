@@ -1,4 +1,4 @@
-import { type CustomTypesConfig, types } from 'pg';
+import { types } from 'pg';
 import { timeOf } from '../time';
 
 type Parser = (text: string) => unknown;
@@ -15,13 +15,14 @@ function safeInteger(text: string): number {
 const parseDate = standardParser(TIMESTAMPTZ) as (text: string) => Date;
 
 /** `pg` gives a `bigint` as text. This is the one place that turns it into a number. */
+const ENTITY_PARSERS = new Map<number, Parser>([[INT8, safeInteger]]);
+
 export const entityTypes = {
-  getTypeParser: (oid: number): Parser =>
-    oid === Number(INT8) ? safeInteger : standardParser(oid),
-} as CustomTypesConfig;
+  getTypeParser: (oid: number): Parser => ENTITY_PARSERS.get(oid) ?? standardParser(oid),
+};
 
 const ROW_PARSERS = new Map<number, Parser>([
-  [INT8, safeInteger],
+  ...ENTITY_PARSERS,
   [TIMESTAMPTZ, (text) => timeOf(parseDate(text))],
   [BYTEA, (text) => text.slice('\\x'.length)],
 ]);

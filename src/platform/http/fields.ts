@@ -1,4 +1,4 @@
-import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { ApiProperty } from '@nestjs/swagger';
 import { IsOptional, ValidateBy } from 'class-validator';
 import type { Kind } from './kinds';
 
@@ -22,7 +22,7 @@ export function Out(kind: Kind, description: string, presence: Presence = {}): P
     description: known ? `${description} Known values: ${known}.` : description,
     required: !presence.optional,
     ...(presence.nullable && { nullable: true }),
-  } as ApiPropertyOptions);
+  });
 }
 
 /** A field of a request: described and checked from the same `kind`. */

@@ -35,6 +35,8 @@ export interface Writes {
 export function writesOf(move: Move, debit: TakenDebit | undefined, keyring: Keyring): Writes {
   const { round: before, after, stake, succession } = move;
   const { id: roundId, operatorId, walletId, endedAt } = after;
+  // Made first, so that their ids sort before the payouts' of the same millisecond.
+  const stakes = stakesOf(move, debit);
   const closings = endedAt ? closingsOf(move) : [];
   const isNew = ({ playerId }: RoundPlayer) => !playerIn(before, playerId);
   const listedAt = endedAt ?? after.startedAt;
@@ -44,7 +46,7 @@ export function writesOf(move: Move, debit: TakenDebit | undefined, keyring: Key
     openedRounds: succession ? [after] : [],
     movedRounds: succession ? [] : [after],
     stakers: stake ? [stake.staker] : [],
-    postings: [...stakesOf(move, debit), ...closings],
+    postings: [...stakes, ...closings],
     events: after.events
       .slice(before.events.length)
       .map((event) => ({ ...event, roundId, operatorId })),

@@ -1,0 +1,216 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { useCasino } from '../support/casino';
+import { eventually, ok, verdict } from '../support/client';
+import { scratchFolder } from '../support/database';
+import { ventuno } from '../support/program';
+
+const casino = useCasino();
+const file = join(scratchFolder(), 'export.ndjson');
+
+/** A new operator with a sealed round that was won by standing on 20, and two more after it. */
+async function sealedRound() {
+  const operator = await casino.newOperator();
+  const player = await casino.seatFor(await operator.createTable(), 'T 9 T T', {}, operator);
+  const { id } = await player.play();
+  await player.play();
+  await player.play();
+  await operator.sealed();
+  const tamper = (edit) =>
+    casino.tamper(
+      edit.replaceAll('$round', `'${id}'`).replaceAll('$operator', `'${operator.name}'`),
+    );
+  return { operator, player, id, tamper };
+}
+
+async function verifyExport(operator) {
+  writeFileSync(file, await operator.read('/audit/export'));
+  return ventuno(['verify', file]);
+}
+
+const failures = ({ checks }) =>
+  Object.fromEntries(checks.filter((check) => !check.ok).map(({ name, detail }) => [name, detail]));
+const event = (change, seq) =>
+  `UPDATE round_events SET ${change} WHERE round_id = $round AND seq = ${seq}`;
+const entry = (change, kind) =>
+  `UPDATE ledger_entries SET ${change} WHERE round_id = $round AND kind = '${kind}'`;
+
+it.each([
+  ['a card', event("card = '2C'", 1), 'cards', 'events[1].card'],
+  ['a card to nonsense', event("card = 'ZZ'", 1), 'cards', 'events[1].card'],
+  ['a decision', event("action = 'hit'", 4), 'cards', 'events[5]'],
+  ['a decision to one not offered', event("action = 'surrender'", 4), 'actions', 'events[4]'],
+  ['a bet', event('amount = 200', 0), 'ledger', 'amount'],
+  ['a payout', event('amount = 0', 6), 'payouts', 'events[6].amount'],
+  ['a time', event("at = at + interval '1 millisecond'", 1), 'log', 'altered after sealing'],
+  [
+    'the order of events',
+    `${event('seq = 99', 1)}; ${event('seq = 1', 2)}; ${event('seq = 2', 99)}`,
+    'cards',
+    'events[1]',
+  ],
+  [
+    'an event away',
+    'DELETE FROM round_events WHERE round_id = $round AND seq = 5',
+    'cards',
+    'events[5]',
+  ],
+  ['all events away', 'DELETE FROM round_events WHERE round_id = $round', 'actions', 'events'],
+  [
+    'the seed',
+    'UPDATE rounds SET server_seed = sha256(server_seed) WHERE id = $round',
+    'commitment',
+    'serverSeedHash',
+  ],
+  [
+    'the player',
+    "UPDATE round_players SET player_id = 'other' WHERE round_id = $round",
+    'ledger',
+    'other',
+  ],
+  [
+    'the rules',
+    'UPDATE table_versions SET rules = rules || \'{"decks":1}\' WHERE operator_id = $operator',
+    'cards',
+    'card',
+  ],
+  [
+    'the rules away',
+    'DELETE FROM table_versions WHERE operator_id = $operator',
+    'actions',
+    'terms',
+  ],
+])('replay and the export both catch an edit of %s', async (_, edit, check, named) => {
+  const { operator, id, tamper } = await sealedRound();
+  await tamper(edit);
+  const replay = await operator.replay(id);
+
+  expect(replay.verified).toBe(false);
+  expect(failures(replay)).toMatchObject({
+    [check]: expect.stringContaining(named),
+    log: expect.any(String),
+  });
+  expect((await verifyExport(operator)).status).toBe(1);
+});
+
+it.each([
+  ['amount', entry('amount = amount + 1, house = house - 1', 'payout'), 'amount'],
+  ['balance', entry('balance_after = balance_after + 1', 'payout'), 'balanceAfter'],
+  ['kind', entry("kind = 'double'", 'bet'), 'double'],
+  ['presence', "DELETE FROM ledger_entries WHERE round_id = $round AND kind = 'payout'", 'payout'],
+])('replay catches an edit of a ledger entry’s %s', async (_, edit, named) => {
+  const { operator, id, tamper } = await sealedRound();
+  await tamper(edit);
+  expect(failures(await operator.replay(id))).toEqual({ ledger: expect.stringContaining(named) });
+});
+
+const leaf = (change, index) =>
+  `UPDATE log_leaves SET ${change} WHERE operator_id = $operator AND index = ${index}`;
+
+it.each([
+  ['a round is dropped', 'DELETE FROM rounds WHERE id = $round'],
+  ['a leaf is dropped', 'DELETE FROM log_leaves WHERE round_id = $round'],
+  [
+    'leaves are reordered',
+    `${leaf('index = 9', 0)}; ${leaf('index = 0', 1)}; ${leaf('index = 1', 9)}`,
+  ],
+  ['the end is cut off', 'DELETE FROM log_leaves WHERE operator_id = $operator AND index = 2'],
+  [
+    'a round is repeated under a new id',
+    `CREATE TEMP TABLE twin ON COMMIT DROP AS SELECT * FROM rounds WHERE id = $round;
+     UPDATE twin SET id = gen_random_uuid(); INSERT INTO rounds TABLE twin; ${leaf('round_id = (SELECT id FROM twin)', 1)}`,
+  ],
+])('the export fails when %s', async (_, edit) => {
+  const { operator, tamper } = await sealedRound();
+  await tamper(edit);
+  expect((await verifyExport(operator)).status).toBe(1);
+});
+
+it('the reconciliation catches an edited balance, a lost entry and a round outside the log', async () => {
+  for (const [edit, shows] of [
+    [
+      'UPDATE wallets SET balance = balance + 5 WHERE operator_id = $operator',
+      { real: [{ difference: 5 }] },
+    ],
+    [
+      "DELETE FROM ledger_entries WHERE round_id = $round AND kind = 'bet'",
+      { real: [{ difference: -100, inPlayDifference: 100 }] },
+    ],
+    ['DELETE FROM log_leaves WHERE round_id = $round', { roundsMissingFromLog: 1 }],
+  ]) {
+    const { operator, tamper } = await sealedRound();
+    await tamper(edit);
+    expect(await operator.read('/audit/reports/reconciliation')).toMatchObject({
+      balanced: false,
+      ...shows,
+    });
+  }
+});
+
+it('the monitor flags a round paid at the wrong odds', async () => {
+  const { operator, tamper } = await sealedRound();
+  const status = async () => (await operator.read('/audit/reports/returns')).real[0];
+  expect(await status()).toMatchObject({ status: 'too_few_rounds', rounds: 3, wrongPayouts: 0 });
+
+  await tamper(event('amount = 190', 6));
+  expect(await status()).toMatchObject({ status: 'wrong_payouts', wrongPayouts: 1 });
+});
+
+describe('the sealer', () => {
+  const health = async () => (await casino.anyone.read('/health/ready')).status;
+  const complaint = ({ name }) =>
+    eventually(() =>
+      casino.logged.find((line) => line.operatorId === name && line.level === 'error'),
+    );
+
+  it.each([
+    [
+      'a checkpoint',
+      'UPDATE checkpoints SET size = size + 10 WHERE operator_id = $operator',
+      'UPDATE checkpoints SET size = size - 10 WHERE operator_id = $operator',
+    ],
+    [
+      'the tree',
+      leaf("hashes = 'x'::bytea || hashes", 2),
+      leaf('hashes = substring(hashes FROM 2)', 2),
+    ],
+    [
+      'the log’s length',
+      "UPDATE checkpoints SET operator_id = 'hidden' WHERE operator_id = $operator AND size = 3",
+      "UPDATE checkpoints SET operator_id = $operator WHERE operator_id = 'hidden'",
+    ],
+  ])('stops at an edit of %s, says so, and goes on once it is undone', async (_, edit, undo) => {
+    const { operator, player, tamper } = await sealedRound();
+    await tamper(edit);
+    const { id } = await player.play();
+
+    await complaint(operator);
+    await eventually(async () => (await health()) === 'degraded');
+    expect(failures(await operator.replay(id))).toEqual({
+      log: expect.stringContaining('sealer has stopped'),
+    });
+    expect(verdict(await operator.get(`/audit/rounds/${id}/proof`))).toBe('409 not_sealed');
+
+    await tamper(undo);
+    expect((await operator.sealed()).size).toBe(4);
+    expect(await health()).toBe('ok');
+  });
+
+  it('sets aside an edited hash in its queue, and seals the honest rounds', async () => {
+    const { operator, player, tamper } = await sealedRound();
+    await tamper('UPDATE checkpoints SET size = size + 10 WHERE operator_id = $operator');
+    const [edited, honest] = [await player.play(), await player.play()];
+    await tamper(`UPDATE seal_queue SET leaf_hash = sha256(leaf_hash) WHERE round_id = '${edited.id}';
+                  UPDATE checkpoints SET size = size - 10 WHERE operator_id = $operator`);
+
+    await eventually(async () => (await operator.replay(honest.id)).sealed);
+    expect(ok(await operator.get('/audit/checkpoint')).size).toBe(4);
+    expect(failures(await operator.replay(edited.id))).toEqual({
+      log: expect.stringContaining('was edited'),
+    });
+    expect(casino.logged).toContainEqual(
+      expect.objectContaining({ level: 'error', roundId: edited.id }),
+    );
+    expect(await health()).toBe('degraded');
+  });
+});

@@ -1,0 +1,51 @@
+// What every benchmark of the server stands on: a durable cluster, servers, and a few measures.
+const fs = require('node:fs');
+const os = require('node:os');
+const { createDatabase, query, startCluster } = require('../support/postgres');
+const { startServers } = require('../support/servers');
+
+/** Postgres at its defaults, fsync included, and servers at theirs but for the rate limit. */
+async function withRig({ servers = 1, postgres, settings }, work) {
+  const cluster = await startCluster(postgres);
+  let casino;
+  try {
+    const { url } = await createDatabase(cluster.url);
+    casino = await startServers(url, servers, { settings, stdout: fs.openSync(os.devNull, 'w') });
+    await work({
+      ...casino,
+      cluster,
+      databaseUrl: url,
+      sql: (text, values) => query(url, text, values),
+    });
+  } finally {
+    await casino?.stop();
+    cluster.remove();
+  }
+}
+
+const percentile = (values, share) =>
+  Float64Array.from(values).sort()[Math.floor((values.length - 1) * share)];
+const median = (values) => percentile(values, 0.5);
+
+/** Resident megabytes of a process, from Linux's /proc. */
+const memoryOf = (pid) =>
+  Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+
+/** Runs `work`, and adds the seconds that it took and the most memory that the process held. */
+async function watching(pid, work) {
+  const start = performance.now();
+  let peak = memoryOf(pid);
+  const timer = setInterval(
+    () => (peak = Math.max(peak, fs.existsSync(`/proc/${pid}`) ? memoryOf(pid) : 0)),
+    50,
+  );
+  const result = await work().finally(() => clearInterval(timer));
+  return { ...result, peak, seconds: (performance.now() - start) / 1000 };
+}
+
+const figure = (value, digits = 0) =>
+  value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
+
+const report = (label, text) => console.log(`  ${label.padEnd(34)}${text}`);
+
+module.exports = { withRig, percentile, median, memoryOf, watching, figure, report };

@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto';
+import { useCasino } from '../support/casino';
+import { ok, verdict } from '../support/client';
+
+const casino = useCasino();
+let table;
+
+beforeAll(async () => {
+  table = await casino.operator.createTable();
+});
+
+it('keeps exact balances past 2^31, in each currency apart', async () => {
+  const { operator } = casino;
+  const id = randomUUID();
+  expect(await operator.wallet(id)).toEqual({
+    playerId: id,
+    currency: 'EUR',
+    balance: 0,
+    inPlay: 0,
+  });
+
+  await operator.deposit(id, 1000);
+  expect(ok(await operator.deposit(id, 250))).toMatchObject({ amount: 250, balance: 1250 });
+  expect(ok(await operator.deposit(id, 10 ** 12)).balance).toBe(1_000_000_001_250);
+  expect(ok(await operator.withdraw(id, 1)).balance).toBe(1_000_000_001_249);
+  expect(ok(await operator.deposit(id, 7, { currency: 'nok' })).balance).toBe(7);
+  expect((await operator.entries(id)).map(({ amount }) => amount)).toEqual([
+    1000,
+    250,
+    10 ** 12,
+    -1,
+  ]);
+});
+
+it('caps deposits at the greatest balance, but never a payout', async () => {
+  const player = await casino.seatFor(table, 'A 9 T');
+  await casino.sql('UPDATE wallets SET balance = 1e15 WHERE player_id = $1', [player.playerId]);
+
+  expect(verdict(await casino.operator.deposit(player.playerId, 1))).toBe('422 limit_exceeded');
+  expect(ok(await player.bet(100)).balance).toBe(10 ** 15 + 150);
+});
+
+it('will not withdraw what is staked', async () => {
+  const player = await casino.seatFor(table, '2 9 3', { balance: 100 });
+  await player.bet(100);
+  expect(verdict(await casino.operator.withdraw(player.playerId, 100))).toBe(
+    '422 insufficient_funds',
+  );
+});
+
+describe('an idempotency key', () => {
+  it('answers a transfer as it was', async () => {
+    const id = randomUUID();
+    const first = await casino.operator.deposit(id, 100, { key: 'k' });
+    await casino.operator.deposit(id, 50);
+    const again = await casino.operator.deposit(id, 100, { key: 'k', currency: 'eur' });
+
+    expect([again.status, again.body, again.headers['idempotent-replayed']]).toEqual([
+      201,
+      first.body,
+      'true',
+    ]);
+    expect((await casino.operator.wallet(id)).balance).toBe(150);
+  });
+
+  it('answers a bet with the round as it now stands, before any other check', async () => {
+    const closing = await casino.operator.createTable();
+    const player = await casino.seatFor(closing, '2 9 3', { balance: 100 });
+    const settled = await player.finish(ok(await player.bet(100, 'k')));
+    await casino.operator.patch(`/tables/${closing.id}`, { status: 'closed', reason: 'Night' });
+    const again = await player.bet({ clientSeed: null, bets: [{ amount: 100 }] }, 'k');
+
+    expect([again.status, again.body, again.headers['idempotent-replayed']]).toEqual([
+      201,
+      settled,
+      'true',
+    ]);
+  });
+
+  it('is refused for another request', async () => {
+    const { operator } = casino;
+    const player = await operator.seat(table);
+    const elsewhere = await operator.seat(await operator.createTable(), {
+      playerId: player.playerId,
+    });
+    await operator.deposit(player.playerId, 100, { key: 'k' });
+    expect(verdict(await player.bet(100, 'k'))).toBe('201');
+
+    const reuses = [
+      await player.bet(200, 'k'),
+      await elsewhere.bet(100, 'k'),
+      await operator.deposit(player.playerId, 200, { key: 'k' }),
+      await operator.deposit(player.playerId, 100, { key: 'k', currency: 'NOK' }),
+      await operator.withdraw(player.playerId, 100, { key: 'k' }),
+    ];
+    expect(new Set(reuses.map(verdict))).toEqual(new Set(['422 idempotency_key_reused']));
+    expect(verdict(await operator.deposit(randomUUID(), 200, { key: 'k' }))).toBe('201');
+  });
+
+  it('is not used up by a refusal', async () => {
+    const player = await casino.operator.seat(table, { balance: 0 });
+    expect(verdict(await player.bet(100, 'k'))).toBe('422 insufficient_funds');
+    await casino.operator.deposit(player.playerId, 100);
+
+    const played = await player.bet(100, 'k');
+    expect([played.status, played.headers['idempotent-replayed']]).toEqual([201, undefined]);
+  });
+});
+
+describe('Postgres itself', () => {
+  beforeAll(async () => {
+    await (await casino.operator.seat(table)).play();
+    await (await casino.seatFor(table, '2 9 3')).bet();
+  });
+
+  const history = [
+    'round_events',
+    'ledger_entries',
+    'log_leaves',
+    'checkpoints',
+    'changes',
+    'table_versions',
+    'games',
+    'rounds',
+    'round_players',
+  ];
+
+  it.each(history)('refuses to edit or empty %s', async (name) => {
+    for (const edit of [
+      `UPDATE ${name} SET operator_id = operator_id`,
+      `DELETE FROM ${name}`,
+      `TRUNCATE ${name}`,
+    ]) {
+      await expect(casino.sql(edit)).rejects.toThrow('append-only');
+    }
+  });
+
+  const copy = (name, changes, where) =>
+    `INSERT INTO ${name} SELECT (jsonb_populate_record(t, '${JSON.stringify(changes)}')).* FROM ${name} t WHERE ${where} LIMIT 1`;
+
+  it.each([
+    ['a negative balance', 'UPDATE wallets SET balance = -1', 'wallets_covered'],
+    [
+      'money from nowhere',
+      copy('ledger_entries', { number: 99, amount: 1 }, "kind = 'deposit'"),
+      'ledger_entries_balanced',
+    ],
+    [
+      'a second payout',
+      copy('ledger_entries', { number: 99 }, "kind = 'payout'"),
+      'ledger_entries_paid_once',
+    ],
+    [
+      'a second open round',
+      copy('rounds', { id: randomUUID() }, 'ended_at IS NULL'),
+      'rounds_one_open',
+    ],
+  ])('refuses %s', async (_, edit, constraint) => {
+    await expect(casino.sql(edit)).rejects.toThrow(constraint);
+  });
+});

@@ -1,0 +1,179 @@
+import { useCasino } from '../support/casino';
+import { eventually, ok, verdict } from '../support/client';
+
+const casino = useCasino();
+let table;
+
+beforeAll(async () => {
+  table = await casino.operator.createTable();
+});
+
+const protect = ({ playerId }, change) =>
+  casino.operator.patch(`/players/${playerId}`, { reason: 'Asked for', ...change });
+const limit = (kind, amount, period = 'day', currency = 'EUR') => ({
+  kind,
+  period,
+  currency,
+  amount,
+});
+
+describe('new bets are refused, and the round under way is finished', () => {
+  it.each([
+    [
+      'for a blocked player',
+      (player) => [`/players/${player.playerId}`, { blocked: true }, { blocked: false }],
+      '403 player_blocked',
+    ],
+    [
+      'at a closed table',
+      () => [`/tables/${table.id}`, { status: 'closed' }, { status: 'open' }],
+      '409 table_closed',
+    ],
+    [
+      'for a closed operator',
+      () => ['/operator', { status: 'closed' }, { status: 'open' }],
+      '409 table_closed',
+    ],
+  ])('%s', async (_, lever, refusal) => {
+    const player = await casino.seatFor(table, '5 9 5');
+    const round = ok(await player.bet());
+    const [path, on, off] = lever(player);
+
+    ok(await casino.operator.patch(path, { ...on, reason: 'Stop' }));
+    expect(ok(await player.act(round, 'double')).status).toBe('settled');
+    expect(verdict(await player.bet())).toBe(refusal);
+    expect(await casino.operator.auditor.read(path)).toMatchObject(on);
+    expect((await casino.operator.read('/audit/changes')).items[0]).toMatchObject({
+      reason: 'Stop',
+      before: off,
+      after: on,
+    });
+
+    ok(await casino.operator.patch(path, { ...off, reason: 'Go' }));
+    expect(verdict(await player.bet())).toBe('201');
+  });
+});
+
+it('lifts a dated block by itself', async () => {
+  const player = await casino.operator.seat(table);
+  const blockedUntil = new Date(Date.now() + 3000).toISOString();
+  ok(await protect(player, { blocked: true, blockedUntil }));
+
+  expect(verdict(await player.bet())).toBe('403 player_blocked');
+  expect(await player.read('/sessions/current')).toMatchObject({
+    blocked: true,
+    nextBetAt: blockedUntil,
+  });
+  const round = await eventually(async () => (await player.bet()).body.startedAt);
+  expect(round >= blockedUntil).toBe(true);
+});
+
+it('blocks a player who has never played', async () => {
+  ok(await protect({ playerId: 'newcomer' }, { blocked: true }));
+  const player = await casino.operator.seat(table, { playerId: 'newcomer' });
+  expect(verdict(await player.bet())).toBe('403 player_blocked');
+});
+
+it.each([
+  [{ blockedUntil: '2999-01-01' }, 'blockedUntil'],
+  [{ blocked: true, blockedUntil: '2001-01-01' }, 'blockedUntil'],
+  [{ limits: [limit('stake', 1), limit('stake', 2)] }, 'limits'],
+  [{ limits: [limit('stake', 1, 'year')] }, 'limits[0].period'],
+  [{ timeZone: 'CET' }, 'timeZone'],
+])('refuses the change %j', async (change, field) => {
+  expect((await protect({ playerId: 'p' }, change)).body.errors).toMatchObject([{ field }]);
+});
+
+describe('a limit', () => {
+  it.each([
+    ['stake', 'day', 'double', '5 9 5'],
+    ['loss', 'week', 'split', '8 9 8'],
+    ['stake', 'month', 'insure', '9 A 9'],
+  ])(
+    'on %s by %s counts the open bet against a %s, and leaves the hand playable',
+    async (kind, period, action, cards) => {
+      const player = await casino.seatFor(table, cards);
+      await protect(player, {
+        limits: [limit(kind, 140, period), limit('stake', 0, 'day', 'NOK')],
+      });
+      const round = ok(await player.bet(100));
+
+      expect(verdict(await player.act(round, action))).toBe('422 limit_exceeded');
+      expect((await casino.operator.read(`/players/${player.playerId}`)).limits).toMatchObject([
+        { used: 100 },
+        { used: 0 },
+      ]);
+      expect((await player.finish(round)).status).toBe('settled');
+    },
+  );
+
+  it('on losses is eased by a win, and one on stakes is not', async () => {
+    const player = await casino.seatFor(table, 'A 9 T');
+    await protect(player, { limits: [limit('loss', 100)] });
+    expect(verdict(await player.bet(102))).toBe('422 limit_exceeded');
+    await player.play(100);
+    expect(verdict(await player.bet(252))).toBe('422 limit_exceeded');
+
+    await protect(player, { limits: [limit('loss', 100), limit('stake', 348)] });
+    expect(verdict(await player.bet(250))).toBe('422 limit_exceeded');
+    expect(verdict(await player.bet(248))).toBe('201');
+  });
+
+  it('does not count a void round', async () => {
+    const player = await casino.seatFor(table, '2 9 3');
+    await protect(player, { limits: [limit('stake', 100), limit('loss', 100)] });
+    await casino.operator.post(`/rounds/${ok(await player.bet(100)).id}/void`, { reason: 'Fault' });
+    expect(verdict(await player.bet(100))).toBe('201');
+  });
+
+  it('begins anew at midnight in the player’s time zone', async () => {
+    const player = await casino.operator.seat(table);
+    await player.play(100);
+    const { limits } = ok(
+      await protect(player, { limits: [limit('stake', 100)], timeZone: 'Asia/Kolkata' }),
+    );
+    const midnight = new Date(Date.parse(limits[0].resetsAt) - 86_400_000).toISOString();
+    const betAt = (time) =>
+      casino.tamper(
+        `UPDATE ledger_entries SET at = ${time} WHERE player_id = '${player.playerId}'`,
+      );
+
+    expect(limits[0].resetsAt).toMatch(/T18:30:00.000Z$/);
+    await betAt(`'${midnight}'`);
+    expect(verdict(await player.bet(100))).toBe('422 limit_exceeded');
+    await betAt("at - interval '1 millisecond'");
+    expect(verdict(await player.bet(100))).toBe('201');
+  });
+});
+
+it('holds bets for a reality check until the player has seen it', async () => {
+  const player = await casino.seatFor(table, '2 9 3', { realityCheckSeconds: 3 });
+  const round = ok(await player.bet());
+  const due = await eventually(async () => {
+    const session = await player.read('/sessions/current');
+    return session.now >= session.realityCheckDueAt && session;
+  });
+
+  expect(due.secondsPlayed).toBeGreaterThanOrEqual(3);
+  await player.finish(round);
+  expect(verdict(await player.bet())).toBe('409 reality_check_due');
+  expect(verdict(await player.post('/sessions/current/reality-check'))).toBe('204');
+  expect(verdict(await player.bet())).toBe('201');
+});
+
+it('keeps the pace of a table, in a new session too', async () => {
+  const slow = await casino.operator.createTable({ minRoundSeconds: 3 });
+  const player = await casino.operator.seat(slow);
+  const { startedAt } = await player.play();
+  const again = await casino.operator.seat(slow, { playerId: player.playerId });
+  const refused = await again.bet();
+
+  expect([verdict(refused), refused.headers['retry-after']]).toEqual([
+    '409 too_soon',
+    expect.stringMatching(/^[123]$/),
+  ]);
+  expect(Date.parse(again.session.nextBetAt) - Date.parse(startedAt)).toBe(3000);
+  expect(
+    (await eventually(async () => (await again.bet()).body.startedAt)) >= again.session.nextBetAt,
+  ).toBe(true);
+});
