@@ -13,7 +13,11 @@ export function addRecover(program: Command): void {
       const { Operators } = await import('../access/operators.js');
       const { Recovery } = await import('../audit/recovery.js');
       await withServices(async (app) => {
-        for (const { id } of await app.get(Operators).all()) {
+        const operators = await app.get(Operators).all();
+        if (operators.length === 0) {
+          console.log('Nothing to recover: this database has no operators. Check DATABASE_URL.');
+        }
+        for (const { id } of operators) {
           const { seedsReplaced, roundsVoided, walletCallsHeld } = await app
             .get(Recovery)
             .recover(id, reason);

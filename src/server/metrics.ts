@@ -1,4 +1,5 @@
 import { createServer, type Server } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
@@ -10,6 +11,7 @@ import { Streams } from '../rounds/streams/streams';
 import { IS_STUCK } from '../wallet/external/stuck-calls';
 
 const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+const PATIENCE_MS = 2000;
 
 /** Prometheus metrics, on a port of their own so that they are never on the public one. */
 @Injectable()
@@ -32,9 +34,10 @@ export class Metrics implements OnModuleDestroy {
     this.addGauges();
     this.server = createServer((request, response) => {
       if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
-      void this.registry.metrics().then((text) => {
-        response.writeHead(200, { 'Content-Type': this.registry.contentType }).end(text);
-      });
+      this.registry.metrics().then(
+        (text) => response.writeHead(200, { 'Content-Type': this.registry.contentType }).end(text),
+        () => response.writeHead(500).end(),
+      );
     });
     return this.server;
   }
@@ -82,8 +85,9 @@ export class Metrics implements OnModuleDestroy {
           sql<{ value: number }>`SELECT coalesce((${value}), 0)::float8 AS value`,
         ),
       ).value;
+    this.gauge('pool_size', 'The most database connections allowed', () => pool.options.max);
     this.gauge('pool_connections', 'Open database connections', () => pool.totalCount);
-    this.gauge('pool_idle_connections', 'Those not in use', () => pool.idleCount);
+    this.gauge('pool_idle_connections', 'Open connections not in use', () => pool.idleCount);
     this.gauge('backlog', 'Requests waiting for the database', () => this.database.backlog);
     this.gauge('streams', 'Open event streams', () => this.streams.all.length);
     this.gauge('log_faults', 'Logs and rounds that the sealer refused', () => this.log.faults());
@@ -106,13 +110,16 @@ export class Metrics implements OnModuleDestroy {
     );
   }
 
-  /** NaN while the database is away, when the other metrics matter most. */
+  /** NaN while the database is away or stalled, when the other metrics matter most. */
   private gauge(name: string, help: string, read: () => number | Promise<number>): void {
     const gauge: Gauge = new Gauge({
       name: `ventuno_${name}`,
       help,
       registers: [this.registry],
-      collect: async () => gauge.set(await Promise.resolve(read()).catch(() => NaN)),
+      collect: async () => {
+        const late = sleep(PATIENCE_MS, NaN, { ref: false });
+        gauge.set(await Promise.race([read(), late]).catch(() => NaN));
+      },
     });
   }
 }

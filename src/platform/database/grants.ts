@@ -1,6 +1,7 @@
 import { escapeIdentifier } from 'pg';
 import { UsageError } from '../usage-error';
-import type { Database } from './database';
+import { type Database, only, type Transaction } from './database';
+import { MIGRATION_LOCK } from './migrate';
 import { sql, verbatim } from './sql';
 
 /** Everything else is history, which the role may only add to. Triggers guard ended rounds. */
@@ -11,16 +12,11 @@ const DELETED = 'seal_queue, log_faults';
 /** Lets a role run servers. Not owning the tables, it cannot switch their triggers off. */
 export function grantServing(database: Database, role: string): Promise<void> {
   return database.transaction(async (tx) => {
-    const [known] = await tx.rows(sql<{ schema: string; isOwner: boolean }>`
-      SELECT current_schema() AS schema, pg_has_role(r.oid, c.relowner, 'MEMBER') AS is_owner
-      FROM pg_roles r, pg_class c WHERE rolname = ${role} AND c.oid = 'round_events'::regclass`);
-    if (!known) throw new UsageError(`There is no database role named "${role}": create it first.`);
-    if (known.isOwner)
-      throw new UsageError(
-        `The role "${role}" has the owner's rights, so it could alter history: name another.`,
-      );
-    const [to, schema] = [escapeIdentifier(role), escapeIdentifier(known.schema)];
+    await tx.rows(sql`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+    const [to, schema] = [escapeIdentifier(role), escapeIdentifier(await ownedSchema(tx))];
+    await checkRole(tx, role);
     for (const statement of [
+      `GRANT USAGE ON SCHEMA ${schema} TO ${to}`,
       `REVOKE ALL ON ALL TABLES IN SCHEMA ${schema} FROM ${to}`,
       `GRANT SELECT, INSERT ON ALL TABLES IN SCHEMA ${schema} TO ${to}`,
       `REVOKE INSERT ON migrations, installation FROM ${to}`,
@@ -30,4 +26,33 @@ export function grantServing(database: Database, role: string): Promise<void> {
       await tx.rows(verbatim(statement));
     }
   });
+}
+
+/** Postgres only warns of a grant by someone else, and grants nothing. */
+async function ownedSchema(tx: Transaction): Promise<string> {
+  const { schema, isOwner } = only(
+    await tx.rows(sql<{ schema: string; isOwner: boolean }>`
+      SELECT current_schema() AS schema, pg_has_role(relowner, 'USAGE') AS is_owner
+      FROM pg_class WHERE oid = 'round_events'::regclass`),
+  );
+  if (isOwner) return schema;
+  throw new UsageError('Only the owner of the tables can grant: connect as it in DATABASE_URL.');
+}
+
+/** Whoever owns the schema or the database can drop it, and whoever makes roles can become the owner. */
+async function checkRole(tx: Transaction, role: string): Promise<void> {
+  const [known] = await tx.rows(sql<{ isMighty: boolean }>`
+    SELECT EXISTS (
+      SELECT FROM pg_roles held, pg_class c, pg_namespace n, pg_database d
+      WHERE pg_has_role(r.oid, held.oid, 'MEMBER') AND c.oid = 'round_events'::regclass
+        AND n.oid = c.relnamespace AND d.datname = current_database()
+        AND (held.oid IN (c.relowner, n.nspowner, d.datdba) OR held.rolsuper OR held.rolcreaterole
+             OR held.rolname IN ('pg_write_server_files', 'pg_execute_server_program'))) AS is_mighty
+    FROM pg_roles r WHERE r.rolname = ${role}`);
+  if (!known) throw new UsageError(`There is no database role named "${role}": create it first.`);
+  if (known.isMighty) {
+    throw new UsageError(
+      `The role "${role}" has or can take the owner's rights, so it could alter history: name another.`,
+    );
+  }
 }

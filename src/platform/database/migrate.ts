@@ -4,7 +4,7 @@ import { UsageError } from '../usage-error';
 import { sqlStateOf } from './faults';
 import { Installation } from './installation.entity';
 
-const MIGRATION_LOCK = 21_000_001;
+export const MIGRATION_LOCK = 21_000_001;
 const MIN_POSTGRES = 15;
 const NOT_PERMITTED = '42501';
 
@@ -22,13 +22,18 @@ export async function migrate(source: DataSource, keyring: Keyring): Promise<str
       return applied.map((migration) => migration.name);
     });
   } catch (error) {
-    if (sqlStateOf(error) !== NOT_PERMITTED) throw error;
-    throw new UsageError(
-      `The database needs migrating and this role may not do it (${(error as Error).message}): run "ventuno migrate" as its owner.`,
-    );
+    throw sqlStateOf(error) ? explained(error as Error) : error;
   } finally {
     await runner.release();
   }
+}
+
+function explained(error: Error): UsageError {
+  return new UsageError(
+    sqlStateOf(error) === NOT_PERMITTED
+      ? `This role may not migrate or use the database (${error.message}): run "ventuno migrate --grant ROLE" as its owner.`
+      : `The database could not be migrated, and is unchanged: ${error.message}.`,
+  );
 }
 
 async function checkVersion(runner: QueryRunner): Promise<void> {

@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { Operator } from '../support/client';
+import { createDatabase, query } from '../support/postgres';
+import { createKey, settingsFor, spawnServer } from '../support/program';
+
+export const urlWith = (url, parts) => Object.assign(new URL(url), parts).href;
+
+/** Makes what the tests of one file need, and takes it down after them in reverse order. */
+export function useSite() {
+  const undo = [];
+  afterAll(async () => {
+    for (const step of undo.reverse()) await step();
+  });
+  const clusterUrl = process.env.TEST_DATABASE_URL;
+
+  return {
+    afterwards: (step) => undo.push(step),
+
+    /** The settings for an empty database. */
+    async database() {
+      const { url, drop } = await createDatabase(clusterUrl);
+      undo.push(drop);
+      return settingsFor(url, { LOG_LEVEL: 'warn' });
+    },
+
+    /** Make it before the databases in which it will have rights. */
+    async role(attributes = '') {
+      const username = `Server ${randomUUID()}`;
+      const password = randomUUID();
+      await query(
+        clusterUrl,
+        `CREATE ROLE "${username}" LOGIN PASSWORD '${password}' ${attributes}`,
+      );
+      undo.push(() => query(clusterUrl, `DROP ROLE "${username}"`));
+      const on = (env) => ({
+        ...env,
+        DATABASE_URL: urlWith(env.DATABASE_URL, { username, password }),
+      });
+      return { name: username, password, on };
+    },
+
+    async server(env) {
+      const server = await spawnServer(env);
+      undo.push(server.kill);
+      return server;
+    },
+
+    /** An operator's own wallet that takes every call, or no credit while `refusesCredits`. */
+    async wallet() {
+      const wallet = { taken: [], refusesCredits: false };
+      const server = createServer(async (request, response) => {
+        const call = await json(request);
+        if (wallet.refusesCredits && call.type === 'credit') return response.writeHead(500).end();
+        wallet.taken.push(call);
+        response.writeHead(200, { 'Content-Type': 'application/json' }).end('{"balance":100000}');
+      });
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      undo.push(() => server.close().closeAllConnections());
+      return Object.assign(wallet, { url: `http://127.0.0.1:${server.address().port}` });
+    },
+  };
+}
+
+export const operatorAt = async ({ url }, env, name = 'acme') =>
+  new Operator(url, await createKey(env, name, 'operator'));
+
+/** What a server logged as an error. */
+export const errorsOf = ({ output }) =>
+  output.stdout.split('\n').filter((line) => line.includes('"level":"error"'));
