@@ -19,7 +19,8 @@ describeWithPostgresTools('a backup taken mid-play', () => {
 
   async function restore() {
     const restored = await site.database();
-    execFileSync(pgTool('pg_restore'), ['--single-transaction', '-d', restored.DATABASE_URL, dump]);
+    const options = ['--single-transaction', '--no-owner', '--no-privileges'];
+    execFileSync(pgTool('pg_restore'), [...options, '-d', restored.DATABASE_URL, dump]);
     return restored;
   }
 
