@@ -2,7 +2,7 @@ import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/com
 import type { FastifyRequest } from 'fastify';
 import { Refusal } from '../platform/refusal';
 import { Settings } from '../platform/settings';
-import { type AnyCaller, type Role, SessionTokens } from './caller';
+import { type AnyCaller, CONFIRMS_SESSION, type Role, SessionTokens } from './caller';
 import { hashOf, PREFIXES } from './credentials';
 import { Keys } from './keys';
 import { CALLERS, labelOf } from './operation';
@@ -20,7 +20,8 @@ export class CallerGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const callers = Reflect.getMetadata(CALLERS, context.getHandler()) as Role[];
+    const handler = context.getHandler();
+    const callers = Reflect.getMetadata(CALLERS, handler) as Role[];
     if (callers.length === 0) return true;
 
     const request = context.switchToHttp().getRequest<FastifyRequest & { caller: AnyCaller }>();
@@ -28,6 +29,9 @@ export class CallerGuard implements CanActivate {
     if (!caller || (caller.operatorId === DEMO_OPERATOR && !this.settings.demo)) {
       const detail = `Send "Authorization: Bearer" with ${labelOf(callers)} that is in force.`;
       throw new Refusal('unauthenticated', detail);
+    }
+    if (caller.role === 'session' && !Reflect.hasOwnMetadata(CONFIRMS_SESSION, handler)) {
+      await this.tokens.confirm(caller);
     }
     if (!callers.includes(caller.role)) {
       const detail = `This route needs ${labelOf(callers)}, not ${labelOf([caller.role])}.`;
@@ -44,6 +48,6 @@ export class CallerGuard implements CanActivate {
     const isToken = credential.startsWith(PREFIXES.token);
     // Before the look-up, so that a flood costs the database nothing.
     this.limiter.admit(hash, isToken ? 1 : KEY_ALLOWANCE);
-    return isToken ? this.tokens.callerOf(hash) : this.keys.callerOf(hash);
+    return isToken ? this.tokens.holderOf(hash) : this.keys.callerOf(hash);
   }
 }

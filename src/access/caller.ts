@@ -1,6 +1,5 @@
-import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { createParamDecorator, type ExecutionContext, SetMetadata } from '@nestjs/common';
 import type { Terms } from '../evidence/record';
-import type { Time } from '../platform/time';
 
 export const KEY_ROLES = ['operator', 'auditor'] as const;
 export type KeyRole = (typeof KEY_ROLES)[number];
@@ -25,15 +24,21 @@ export interface SessionCaller {
   tableId: string;
   mode: Terms['mode'];
   currency: string;
-  realityCheckDueAt: Time | null;
 }
 
 export type AnyCaller = KeyCaller | SessionCaller;
 
 /** Provided by the sessions module, which this one may not import. */
 export abstract class SessionTokens {
-  abstract callerOf(tokenHash: string): Promise<SessionCaller | null>;
+  abstract holderOf(tokenHash: string): Promise<SessionCaller | null>;
+  /** Refuses a session that has ended, and keeps a live one alive. */
+  abstract confirm(caller: SessionCaller): Promise<unknown>;
 }
+
+export const CONFIRMS_SESSION = Symbol('confirms session');
+
+/** The route confirms the session along with its own first read, saving the guard a round trip. */
+export const ConfirmsSession = (): MethodDecorator => SetMetadata(CONFIRMS_SESSION, true);
 
 export const Caller = createParamDecorator(
   (_: unknown, context: ExecutionContext) =>

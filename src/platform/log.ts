@@ -17,7 +17,7 @@ export function createLog(level: string): Log {
       serializers: { error: describeError },
     },
     // Buffered up to a bound, so that a slow reader of the log costs lines and not play or memory.
-    pino.destination({ sync: false, maxLength: 16 * 2 ** 20 }),
+    pino.destination({ sync: false, minLength: 8192, periodicFlush: 100, maxLength: 16 * 2 ** 20 }),
   );
 }
 

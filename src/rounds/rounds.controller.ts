@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Caller, type SessionCaller } from '../access/caller';
+import { Caller, ConfirmsSession, type SessionCaller } from '../access/caller';
 import { Operation, SESSION } from '../access/operation';
 import { uuid } from '../platform/http/kinds';
 import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
@@ -50,6 +50,7 @@ export class RoundsController {
       ...STAKE_REFUSALS,
     ],
   })
+  @ConfirmsSession()
   @Post()
   async bet(
     @Caller() caller: SessionCaller,
@@ -77,6 +78,7 @@ export class RoundsController {
       ...STAKE_REFUSALS,
     ],
   })
+  @ConfirmsSession()
   @Post(':roundId/actions')
   async act(
     @Caller() caller: SessionCaller,

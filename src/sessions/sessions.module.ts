@@ -7,7 +7,7 @@ import { Tokens } from './tokens';
 
 @Module({
   controllers: [PlayersController],
-  providers: [Sessions, Protection, { provide: SessionTokens, useClass: Tokens }],
-  exports: [Sessions, Protection, SessionTokens],
+  providers: [Sessions, Protection, Tokens, { provide: SessionTokens, useExisting: Tokens }],
+  exports: [Sessions, Protection, Tokens, SessionTokens],
 })
 export class SessionsModule {}

@@ -1,13 +1,20 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import type { SessionCaller, SessionTokens } from '../access/caller';
 import { Batcher } from '../platform/database/batcher';
 import { Database } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { NOW, sql } from '../platform/database/sql';
 import { Refusal } from '../platform/refusal';
+import type { Time } from '../platform/time';
 import { IS_LIVE } from './sessions';
 
-type Holder = SessionCaller & { isLive: boolean; needsRenewal: boolean };
+/** What can change about a session. */
+interface Standing {
+  isLive: boolean;
+  needsRenewal: boolean;
+  realityCheckDueAt: Time | null;
+}
 
 const RENEWED_EXPIRY = sql`${NOW} + idle_seconds * interval '1 second'`;
 
@@ -16,18 +23,25 @@ const LAG = sql`least(interval '1 second', idle_seconds * interval '20 milliseco
 
 @Injectable()
 export class Tokens implements SessionTokens {
-  private readonly holders: Lookup<{ tokenHash: string }, Holder>;
+  /** Whom a token stands for never changes. Whether it is in force is read on every request. */
+  private readonly known = new LRUCache<string, SessionCaller>({ max: 50_000 });
+  private readonly holders: Lookup<{ tokenHash: string }, SessionCaller>;
+  private readonly standings: Lookup<{ sessionId: string }, Standing>;
   private readonly renewals: Batcher<string, string>;
 
   constructor(database: Database) {
     this.holders = new Lookup(
       database,
       { tokenHash: 'hex' },
-      sql`SELECT 'session' AS role, s.operator_id, s.id AS session_id, player_id, table_id, t.mode,
-                 t.currency, reality_check_due_at, ${IS_LIVE} AS is_live,
-                 expires_at + ${LAG} < ${RENEWED_EXPIRY} AS needs_renewal
+      sql`SELECT 'session' AS role, s.operator_id, s.id AS session_id, player_id, table_id, t.mode, t.currency
           FROM sessions s JOIN tables t ON (t.operator_id, t.id) = (s.operator_id, s.table_id)
           WHERE token_hash = asked.token_hash`,
+    );
+    this.standings = new Lookup(
+      database,
+      { sessionId: 'uuid' },
+      sql`SELECT ${IS_LIVE} AS is_live, expires_at + ${LAG} < ${RENEWED_EXPIRY} AS needs_renewal, reality_check_due_at
+          FROM sessions WHERE id = asked.session_id`,
     );
     this.renewals = new Batcher(database, async (ids) => {
       // A renewal lost in a crash costs no money, so it does not wait for the disk.
@@ -39,13 +53,27 @@ export class Tokens implements SessionTokens {
     });
   }
 
-  async callerOf(tokenHash: string): Promise<SessionCaller | null> {
+  async holderOf(tokenHash: string): Promise<SessionCaller | null> {
+    const known = this.known.get(tokenHash);
+    if (known) return known;
     const holder = await this.holders.find('', { tokenHash });
-    if (!holder) return null;
-    if (!holder.isLive) {
+    if (holder) this.known.set(tokenHash, holder);
+    return holder;
+  }
+
+  async confirm(caller: SessionCaller): Promise<Standing> {
+    const standing = await this.standings.find(caller.operatorId, caller);
+    if (!standing?.isLive) {
       throw new Refusal('session_expired', 'Open a new session. A round under way resumes in it.');
     }
-    if (holder.needsRenewal) await this.renewals.add(holder.operatorId, holder.sessionId);
-    return holder;
+    if (standing.needsRenewal) await this.renewals.add(caller.operatorId, caller.sessionId);
+    return standing;
+  }
+
+  /** Confirms the session in the same round trip as `reading`, whose result it guards. */
+  async confirmWith<T>(caller: SessionCaller, reading: Promise<T>): Promise<[Standing, T]> {
+    // If both fail, the ended session is the answer.
+    reading.catch(() => undefined);
+    return [await this.confirm(caller), await reading];
   }
 }

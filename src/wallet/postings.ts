@@ -104,4 +104,4 @@ export const post = (postings: readonly Posting[]): Sql => sql`
          o.balance + sum(held) OVER so_far,
          o.in_play + sum(p.in_play) OVER so_far
   FROM posting p LEFT JOIN opening o USING (operator_id, player_id, currency)
-  WINDOW so_far AS (PARTITION BY operator_id, player_id, currency ORDER BY ordinality)`;
+  WINDOW so_far AS (PARTITION BY operator_id, player_id, currency ORDER BY ordinal)`;

@@ -4,13 +4,16 @@ const os = require('node:os');
 const { createDatabase, query, startCluster } = require('../support/postgres');
 const { startServers } = require('../support/servers');
 
+/** Servers still write a line for each request. */
+const NO_LOG = fs.openSync(os.devNull, 'w');
+
 /** Postgres at its defaults, fsync included, and servers at theirs but for the rate limit. */
 async function withRig({ servers = 1, postgres, settings }, work) {
   const cluster = await startCluster(postgres);
   let casino;
   try {
     const { url } = await createDatabase(cluster.url);
-    casino = await startServers(url, servers, { settings, stdout: fs.openSync(os.devNull, 'w') });
+    casino = await startServers(url, servers, { settings, stdout: NO_LOG });
     await work({
       ...casino,
       cluster,
@@ -48,4 +51,4 @@ const figure = (value, digits = 0) =>
 
 const report = (label, text) => console.log(`  ${label.padEnd(34)}${text}`);
 
-module.exports = { withRig, percentile, median, memoryOf, watching, figure, report };
+module.exports = { NO_LOG, withRig, percentile, median, memoryOf, watching, figure, report };

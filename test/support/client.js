@@ -42,6 +42,14 @@ class Client {
     return this.send('patch', path, payload);
   }
 
+  /** Every item of a list. */
+  async all(path, query = {}) {
+    const { items, nextCursor } = await this.read(path, { limit: 200, ...query });
+    return nextCursor
+      ? [...items, ...(await this.all(path, { ...query, cursor: nextCursor }))]
+      : items;
+  }
+
   /** The body of a GET that must succeed. */
   async read(path, query) {
     return ok(await this.get(path, query));
@@ -83,13 +91,6 @@ class Operator extends Client {
   /** Oldest first. */
   async entries(playerId, currency = 'EUR') {
     return (await this.all(`${walletPath(playerId, currency)}/entries`)).reverse();
-  }
-
-  async all(path, query = {}) {
-    const { items, nextCursor } = await this.read(path, { limit: 200, ...query });
-    return nextCursor
-      ? [...items, ...(await this.all(path, { ...query, cursor: nextCursor }))]
-      : items;
   }
 
   /** Funds a player and opens a session. */

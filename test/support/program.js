@@ -68,4 +68,4 @@ async function spawnServer(env, { stdout } = {}) {
   };
 }
 
-module.exports = { SECRET, settingsFor, ventuno, createKey, spawnServer };
+module.exports = { MAIN, SECRET, settingsFor, ventuno, createKey, spawnServer };

@@ -7,7 +7,7 @@ interface Waiter<Item, Result> {
   reject: (error: unknown) => void;
 }
 
-const MAX_BATCH = 64;
+const MAX_BATCH = 256;
 
 /**
  * Lets concurrent requests share a round trip and a commit. There is no timer: a lone request goes

@@ -62,19 +62,24 @@ export class Database implements Reader {
     return this.connected((tx) => tx.entities.transaction('REPEATABLE READ', () => work(tx)));
   }
 
-  /** The path of play: prepared statements, one transaction, one round trip. Gives the last rows. */
-  async atOnce<Row>(...statements: [...Sql[], Sql<Row>]): Promise<Row[]> {
+  /** The path of play: prepared statements, in one transaction and one round trip. */
+  async together<Row>(statements: Sql<Row>[]): Promise<Row[][]> {
     const { prepares } = this;
     try {
       const results = await this.borrow(PLAY_PATIENCE_MS, (client) =>
         send(client, [BY_KEY, ...statements], prepares),
       );
-      return results.at(-1) as Row[];
+      return results.slice(1) as Row[][];
     } catch (error) {
       if (!prepares || !isUnusableStatement(error)) throw error;
       this.prepares = false;
-      return this.atOnce(...statements);
+      return this.together(statements);
     }
+  }
+
+  /** The same, for the rows of the last statement. */
+  async atOnce<Row>(...statements: [...Sql[], Sql<Row>]): Promise<Row[]> {
+    return (await this.together<unknown>(statements)).at(-1) as Row[];
   }
 
   private connected<T>(work: (connection: Transaction) => Promise<T>): Promise<T> {

@@ -3,26 +3,58 @@ import type { Database } from './database';
 import { type ColumnTypes, RowSet } from './row-set';
 import { type Sql, sql } from './sql';
 
-/**
- * A read of at most one row that concurrent requests share.
- * `query` finds the row for one key, whose fields it reads as columns of `asked`.
- */
-export class Lookup<Key extends object, Row> {
-  private readonly batcher: Batcher<Key, Row | null>;
+interface Question {
+  lookup: { statementFor(keys: never[]): Sql<{ ordinal: number }> };
+  key: object;
+}
 
-  constructor(database: Database, keyTypes: NoInfer<ColumnTypes<Key>>, query: Sql<Row>) {
-    const keys = new RowSet<Key>(keyTypes);
-    this.batcher = new Batcher<Key, Row | null>(database, async (asked) => {
-      const rows = await database.atOnce(sql<Row & { ordinality: number }>`
-        SELECT asked.ordinality, found.*
-        FROM ${keys.numbered(asked)} asked, LATERAL (${query} LIMIT 1) found`);
-      const results = asked.map((): Row | null => null);
-      for (const row of rows) results[row.ordinality - 1] = row;
-      return results;
+const batchers = new WeakMap<Database, Batcher<Question, unknown>>();
+
+/** Look-ups of every kind that are waiting together share one round trip, a statement for each kind. */
+function batcherFor(database: Database): Batcher<Question, unknown> {
+  const batcher =
+    batchers.get(database) ??
+    new Batcher<Question, unknown>(database, async (questions) => {
+      const kinds = [...new Set(questions.map(({ lookup }) => lookup))];
+      const groups = kinds.map((kind) => ({
+        kind,
+        asked: questions.filter(({ lookup }) => lookup === kind),
+      }));
+      const results = await database.together(
+        groups.map(({ kind, asked }) => kind.statementFor(asked.map(({ key }) => key as never))),
+      );
+      const answers = new Map<Question | undefined, unknown>();
+      groups.forEach(({ asked }, index) => {
+        for (const row of results[index] ?? []) answers.set(asked[row.ordinal], row);
+      });
+      return questions.map((question) => answers.get(question) ?? null);
     });
+  batchers.set(database, batcher);
+  return batcher;
+}
+
+/** A read of at most one row, which concurrent requests make together. */
+export class Lookup<Key extends object, Row> {
+  private readonly batcher: Batcher<Question, unknown>;
+  private readonly keys: RowSet<Key>;
+
+  /** `query` finds the row for one key, whose fields it reads as columns of `asked`. */
+  constructor(
+    database: Database,
+    keyTypes: NoInfer<ColumnTypes<Key>>,
+    private readonly query: Sql<Row>,
+  ) {
+    this.batcher = batcherFor(database);
+    this.keys = new RowSet<Key>(keyTypes);
   }
 
+  /** `lane` is the operator, or empty while that is not yet known. */
   find(lane: string, key: Key): Promise<Row | null> {
-    return this.batcher.add(lane, key);
+    return this.batcher.add(lane, { lookup: this, key }) as Promise<Row | null>;
+  }
+
+  statementFor(keys: Key[]): Sql<{ ordinal: number }> {
+    return sql`SELECT asked.ordinal, found.*
+               FROM ${this.keys.numbered(keys)} asked, LATERAL (${this.query} LIMIT 1) found`;
   }
 }

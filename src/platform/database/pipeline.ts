@@ -1,18 +1,24 @@
 import { hash } from 'node:crypto';
 import type { Connection, FieldDef, Submittable } from 'pg';
-import { rowParserFor } from './column-types';
-import { camelCase, type Sql } from './sql';
+import { RowReader } from './row-reader';
+import { arrayLiteral, type Sql } from './sql';
 
-type Row = Record<string, unknown>;
+interface Statement {
+  /** Empty unless it is to stay prepared. */
+  name: string;
+  text: string;
+  values: (string | null)[];
+  reader?: RowReader;
+}
 
-const preparedOn = new WeakMap<Connection, Set<string>>();
+/** For each connection, the statements prepared on it, and how to read their rows. */
+const preparedOn = new WeakMap<Connection, Map<string, RowReader | undefined>>();
 const namesByText = new Map<string, string>();
 
 /** Named after its text, so that behind a pooler a name can be missing but never wrong. */
 function nameOf(text: string): string {
-  const name = namesByText.get(text) ?? hash('sha1', text);
-  namesByText.set(text, name);
-  return name;
+  if (!namesByText.has(text)) namesByText.set(text, hash('sha1', text));
+  return namesByText.get(text) as string;
 }
 
 /**
@@ -20,15 +26,14 @@ function nameOf(text: string): string {
  * as one, all or nothing, at the cost of a single round trip. `pg` itself syncs after each.
  */
 export class Pipeline implements Submittable {
-  /** Each statement's rows, with fields in camel case. */
-  readonly results: Promise<Row[][]>;
+  /** Each statement's rows. */
+  readonly results: Promise<unknown[][]>;
 
-  private readonly statements: { name: string; text: string; values: (string | null)[] }[];
-  private readonly finished: Row[][] = [];
-  private rows: Row[] = [];
-  private columns: { field: string; parse: (text: string) => unknown }[] = [];
-  private prepared = new Set<string>();
-  private resolve!: (results: Row[][]) => void;
+  private readonly statements: Statement[];
+  private readonly finished: unknown[][] = [];
+  private rows: unknown[] = [];
+  private prepared = new Map<string, RowReader | undefined>();
+  private resolve!: (results: unknown[][]) => void;
   private reject!: (error: unknown) => void;
 
   constructor(statements: readonly Sql[], prepare: boolean) {
@@ -47,14 +52,16 @@ export class Pipeline implements Submittable {
     this.prepared = preparedOn.get(connection) ?? this.prepared;
     preparedOn.set(connection, this.prepared);
     connection.stream.cork();
-    for (const { name, text, values } of this.statements) {
+    for (const statement of this.statements) {
+      const { name, text, values } = statement;
+      statement.reader = this.prepared.get(name);
       if (!this.prepared.has(name)) {
         // An earlier pipeline may have parsed it before failing.
         if (name) connection.close({ type: 'S', name }, true);
         connection.parse({ name, text, types: [] }, true);
+        connection.describe({ type: 'S', name }, true);
       }
       connection.bind({ statement: name, values }, true);
-      connection.describe({ type: 'P' }, true);
       connection.execute({}, true);
     }
     connection.sync();
@@ -62,23 +69,15 @@ export class Pipeline implements Submittable {
   }
 
   handleRowDescription({ fields }: { fields: FieldDef[] }): void {
-    this.columns = fields.map(({ name, dataTypeID }) => ({
-      field: camelCase(name),
-      parse: rowParserFor(dataTypeID),
-    }));
+    this.running.reader = new RowReader(fields);
   }
 
   handleDataRow({ fields }: { fields: (string | null)[] }): void {
-    const row: Row = {};
     try {
-      this.columns.forEach(({ field, parse }, index) => {
-        const text = fields[index] ?? null;
-        row[field] = text === null ? null : parse(text);
-      });
+      this.rows.push(this.running.reader?.read(fields));
     } catch (error) {
       this.reject(error);
     }
-    this.rows.push(row);
   }
 
   handleCommandComplete(): void {
@@ -92,13 +91,16 @@ export class Pipeline implements Submittable {
 
   /** Only now has the commit reached the disk. */
   handleReadyForQuery(): void {
-    for (const { name } of this.statements) if (name) this.prepared.add(name);
+    for (const { name, reader } of this.statements) if (name) this.prepared.set(name, reader);
     this.resolve(this.finished);
+  }
+
+  private get running(): Statement {
+    return this.statements[this.finished.length] as Statement;
   }
 }
 
 function asParameter(value: unknown): string | null {
   if (value === null || typeof value === 'string') return value;
-  if (!Array.isArray(value)) return JSON.stringify(value);
-  return `{${value.map((item) => `"${String(item).replace(/["\\]/g, '\\$&')}"`).join(',')}}`;
+  return Array.isArray(value) ? arrayLiteral(value) : JSON.stringify(value);
 }

@@ -1,47 +1,56 @@
-import { snakeCase, type Sql, sql, verbatim } from './sql';
+import { arrayLiteral, snakeCase, Sql, sql, verbatim } from './sql';
 
-/** `hex` is a `bytea` that the program holds as hex text. */
-type ColumnType = 'text' | 'uuid' | 'int' | 'int[]' | 'bigint' | 'boolean' | 'timestamptz' | 'hex';
+/** For each type: how a column of it is sent, and how a value is read back out of that. */
+const TYPES = {
+  text: ['text[]', '?'],
+  uuid: ['uuid[]', '?'],
+  int: ['int[]', '?'],
+  bigint: ['bigint[]', '?'],
+  boolean: ['boolean[]', '?'],
+  timestamptz: ['timestamptz[]', '?'],
+  /** A `bytea` that the program holds as hex. */
+  hex: ['text[]', "decode(?, 'hex')"],
+  'int[]': ['text[]', "string_to_array(?, ',')::int[]"],
+} as const;
 
-export type ColumnTypes<Row> = Partial<Record<keyof Row & string, ColumnType>>;
+export type ColumnTypes<Row> = Partial<Record<keyof Row & string, keyof typeof TYPES>>;
 
-/** Sends any number of objects as one parameter, so that a statement serves a whole batch. */
+/** Sends any number of objects as one array a column, so that one statement serves a whole batch. */
 export class RowSet<Row extends object> {
-  private readonly fields: string[];
+  private readonly fields: (keyof Row)[];
   private readonly columns: Sql;
-  private readonly selection: Sql;
-  private readonly definition: Sql;
+  /** The text around the columns' parameters. */
+  private readonly parts: string[];
 
   constructor(types: ColumnTypes<Row>) {
-    const entries = Object.entries(types) as [string, ColumnType][];
-    const list = (write: (field: string, type: ColumnType) => string) =>
-      verbatim(entries.map(([field, type]) => write(field, type)).join(', '));
-    this.fields = Object.keys(types);
-    this.columns = list(snakeCase);
-    this.definition = list((field, type) => `"${field}" ${type === 'hex' ? 'text' : type}`);
-    this.selection = list((field, type) => {
-      const value = type === 'hex' ? `decode("${field}", 'hex')` : `"${field}"`;
-      return `${value} AS ${snakeCase(field)}`;
+    const entries = Object.entries(types) as [string, keyof typeof TYPES][];
+    const selected = entries.map(([field, type]) => {
+      const [sentAs, read] = TYPES[type];
+      return `${read.replace('?', `unnest(?::${sentAs})`)} AS ${snakeCase(field)}`;
     });
+    this.fields = Object.keys(types) as (keyof Row)[];
+    this.columns = verbatim(Object.keys(types).map(snakeCase).join(', '));
+    this.parts = selected.join(', ').split('?');
   }
 
   /** A subquery whose columns are the fields in snake case. */
   of(rows: readonly Row[]): Sql {
-    return sql`(SELECT ${this.selection} FROM ${this.source(rows)})`;
+    return sql`(SELECT ${this.selection(rows)})`;
   }
 
-  /** The same with the column `ordinality`, which counts the rows from 1. */
+  /** The same with the column `ordinal`, which counts the rows from 0. */
   numbered(rows: readonly Row[]): Sql {
-    return sql`(SELECT ${this.selection}, ordinality
-                FROM ROWS FROM (${this.source(rows)}) WITH ORDINALITY)`;
+    const ordinals = rows.map((_, ordinal) => ordinal);
+    return sql`(SELECT ${this.selection(rows)}, unnest(${ordinals}::int[]) AS ordinal)`;
   }
 
   insertInto(table: string, rows: readonly Row[]): Sql {
     return sql`INSERT INTO ${verbatim(table)} (${this.columns}) ${this.of(rows)}`;
   }
 
-  private source(rows: readonly Row[]): Sql {
-    return sql`json_to_recordset(${JSON.stringify(rows, this.fields)}) AS (${this.definition})`;
+  private selection(rows: readonly Row[]): Sql {
+    const columns = this.fields.map((field) => arrayLiteral(rows.map((row) => row[field])));
+    return new Sql(this.parts, columns);
   }
 }
 

@@ -45,6 +45,19 @@ export const changingExactly = (count: number, update: Sql): Sql =>
   sql`WITH changed AS (${update} RETURNING 1)
       SELECT require_unchanged(count(*) = ${count}) FROM changed`;
 
+/** A Postgres array as a parameter. A nested array becomes one item, its parts joined by commas. */
+export const arrayLiteral = (items: readonly unknown[]): string =>
+  `{${items.map(arrayItem).join()}}`;
+
+const NEEDS_ESCAPE = /["\\]/;
+
+function arrayItem(item: unknown): string | number | boolean {
+  if (item === null || item === undefined) return 'NULL';
+  if (typeof item === 'number' || typeof item === 'boolean') return item;
+  const text = Array.isArray(item) ? item.join() : (item as string);
+  return `"${NEEDS_ESCAPE.test(text) ? text.replace(/["\\]/g, '\\$&') : text}"`;
+}
+
 export const snakeCase = (name: string): string =>
   name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 

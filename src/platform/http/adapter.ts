@@ -26,6 +26,7 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
     routerOptions: { maxParamLength: 16 * 1024 },
     // Requests that reach a closing server are still answered properly.
     return503OnClosing: false,
+    skipMiddie: true,
     genReqId: requestIdOf,
     frameworkErrors: (error: Error, _: FastifyRequest, reply: FastifyReply) =>
       problems.answer(error, reply),

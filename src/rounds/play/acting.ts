@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { SessionCaller } from '../../access/caller';
 import { type Option, optionFor } from '../../engine/turn';
 import { Refusal } from '../../platform/refusal';
+import { Tokens } from '../../sessions/tokens';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
 import { Seeds } from '../seeds';
@@ -16,6 +17,7 @@ import { Stakes } from './stakes';
 @Injectable()
 export class Acting {
   constructor(
+    private readonly tokens: Tokens,
     private readonly commands: Commands,
     private readonly reader: RoundReader,
     private readonly seeds: Seeds,
@@ -31,7 +33,8 @@ export class Acting {
     roundId: string,
     request: NewAction,
   ): Promise<Decision> {
-    const loaded = await this.reader.load(caller.operatorId, roundId, caller.playerId);
+    const loading = this.reader.load(caller.operatorId, roundId, caller.playerId);
+    const [, loaded] = await this.tokens.confirmWith(caller, loading);
     const { round } = loaded;
     checkVisible(round, caller);
     const seats = playerIn(round, caller.playerId)?.seats ?? [];
@@ -42,7 +45,7 @@ export class Acting {
     const option = chosenOption(draft, seats, request);
     const stake = await this.stakeFor(option, caller, loaded);
     draft.game.act(option.action);
-    return { ...loaded, after: draft.result(caller.sessionId), stake };
+    return { after: draft.result(caller.sessionId), stake, ...loaded };
   }
 
   private async stakeFor(

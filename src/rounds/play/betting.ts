@@ -5,6 +5,7 @@ import { Conflict } from '../../platform/database/faults';
 import { Lookup } from '../../platform/database/lookup';
 import { found, Refusal } from '../../platform/refusal';
 import { checkNotBlocked, checkPace, checkReality } from '../../sessions/players';
+import { Tokens } from '../../sessions/tokens';
 import { TableVersions } from '../../tables/table-versions';
 import { checkSameRequest, type Keyed, keyed } from '../../wallet/idempotency';
 import type { NewRound } from '../round-request.dto';
@@ -25,6 +26,7 @@ export class Betting {
 
   constructor(
     database: Database,
+    private readonly tokens: Tokens,
     private readonly commands: Commands,
     private readonly reader: RoundReader,
     private readonly versions: TableVersions,
@@ -41,8 +43,12 @@ export class Betting {
 
   private async decide(caller: SessionCaller, key: Keyed, request: NewRound): Promise<Decision> {
     const { operatorId, playerId, sessionId } = caller;
-    const asked = { ...placeOf(caller), playerId, idempotencyKey: key.idempotencyKey };
-    const scene = found(await this.scenes.find(operatorId, asked), 'such table');
+    const asked = { playerId, idempotencyKey: key.idempotencyKey, ...placeOf(caller) };
+    const [session, row] = await this.tokens.confirmWith(
+      caller,
+      this.scenes.find(operatorId, asked),
+    );
+    const scene = found(row, 'such table');
     if (scene.firstRoundId) {
       checkSameRequest(key, scene.firstRequestHash);
       return this.reader.load(operatorId, scene.firstRoundId, playerId);
@@ -63,7 +69,7 @@ export class Betting {
     if (request.serverSeedHash && request.serverSeedHash !== round.serverSeedHash) {
       throw new Refusal('stale_seed', `The next round is committed to ${round.serverSeedHash}.`);
     }
-    checkReality(caller.realityCheckDueAt, now);
+    checkReality(session.realityCheckDueAt, now);
     checkPace(scene.lastBetAt, pinned.terms.minRoundSeconds, now);
     const amount = bets.reduce((sum, bet) => sum + bet.amount, 0);
     await this.stakes.check(scene, loaded, amount);
@@ -83,9 +89,9 @@ export class Betting {
       draft.game.deal();
     const staker = { operatorId, id: playerId, version: scene.version, lastBetAt: now };
     return {
-      ...loaded,
       after: draft.result(),
       stake: { staker, sessionId, kind: 'bet', amount, key },
+      ...loaded,
     };
   }
 
@@ -96,7 +102,7 @@ export class Betting {
       pinned: await this.versions.pinnedBy(scene),
       balance: scene.balance,
       now: scene.now,
-      succession: { ...next, usedBy: scene.roundId },
+      succession: { usedBy: scene.roundId, ...next },
     };
   }
 

@@ -50,7 +50,7 @@ export class Commands {
     private readonly courier: Courier,
   ) {
     this.commits = new Batcher(database, async (batch) => {
-      await database.atOnce(...statementsFor(batch));
+      await database.together(statementsFor(batch));
       return batch;
     });
   }

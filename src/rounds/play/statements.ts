@@ -119,12 +119,11 @@ const STATEMENTS: { [Kind in keyof Writes]: (rows: Writes[Kind]) => Sql } = {
 };
 
 function statementFor<Kind extends keyof Writes>(kind: Kind, batch: Pick<Writes, Kind>[]): Sql[] {
-  const rows = batch.flatMap((writes): unknown[] => writes[kind]) as Writes[Kind];
+  const rows = ([] as unknown[]).concat(...batch.map((writes) => writes[kind])) as Writes[Kind];
   return rows.length > 0 ? [STATEMENTS[kind](rows)] : [];
 }
 
 const KINDS = Object.keys(STATEMENTS) as (keyof Writes)[];
 
-/** Never empty: every command opens or moves a round. */
-export const statementsFor = (batch: Writes[]) =>
-  KINDS.flatMap((kind) => statementFor(kind, batch)) as [...Sql[], Sql];
+export const statementsFor = (batch: Writes[]): Sql[] =>
+  KINDS.flatMap((kind) => statementFor(kind, batch));

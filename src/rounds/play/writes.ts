@@ -40,7 +40,7 @@ export function writesOf(move: Move, debit: TakenDebit | undefined, keyring: Key
   const closings = endedAt ? closingsOf(move) : [];
   const isNew = ({ playerId }: RoundPlayer) => !playerIn(before, playerId);
   const listedAt = endedAt ?? after.startedAt;
-  const players = after.players.map((player) => ({ ...player, roundId, operatorId, listedAt }));
+  const players = after.players.map((player) => ({ roundId, operatorId, listedAt, ...player }));
   return {
     successions: succession ? [succession] : [],
     openedRounds: succession ? [after] : [],
@@ -49,7 +49,7 @@ export function writesOf(move: Move, debit: TakenDebit | undefined, keyring: Key
     postings: [...stakes, ...closings],
     events: after.events
       .slice(before.events.length)
-      .map((event) => ({ ...event, roundId, operatorId })),
+      .map((event) => ({ roundId, operatorId, ...event })),
     seatedPlayers: players.filter(isNew),
     paidPlayers: endedAt ? players.filter((player) => !isNew(player)) : [],
     appliedDebits: debit ? [debit.call.transactionId] : [],
@@ -91,5 +91,5 @@ function closingsOf(move: Move): Posting[] {
 function leafOf({ after, pinned, now }: Move, keyring: Keyring) {
   const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(after, pinned)));
   const leaf = { operatorId: after.operatorId, roundId: after.id, leafHash };
-  return { ...leaf, endedAt: now, mac: macOfLeaf(keyring, leaf) };
+  return { endedAt: now, mac: macOfLeaf(keyring, leaf), ...leaf };
 }

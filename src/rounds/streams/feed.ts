@@ -31,7 +31,7 @@ export class Feed {
 
     const balances = await this.database.atOnce(sql<{ balance: number }>`
       SELECT ${builtInBalance('asked.operator_id', 'asked.player_id', 'asked.currency')} AS balance
-      FROM ${WALLETS.numbered(behind.map(({ stream }) => stream.caller))} asked ORDER BY ordinality`);
+      FROM ${WALLETS.numbered(behind.map(({ stream }) => stream.caller))} asked ORDER BY ordinal`);
     for (const [index, { stream, round }] of behind.entries()) {
       const { rules } = await this.versions.pinnedBy(round);
       // Asking an operator's wallet for every viewer on every card would flood it.

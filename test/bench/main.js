@@ -1,0 +1,38 @@
+// `npm run bench` runs every part, and `npm run bench -- throughput` just those named.
+const { execFileSync } = require('node:child_process');
+const os = require('node:os');
+const { isInstalled, pgTool } = require('../support/postgres');
+
+const PARTS = {
+  throughput: ['about 2 minutes', require('./throughput')],
+  streams: ['about 1 minute', require('./streams')],
+  overload: ['about 1 minute', require('./overload')],
+  lab: [
+    'about 1 minute',
+    () => execFileSync(process.execPath, [require.resolve('./lab')], { stdio: 'inherit' }),
+  ],
+  growth: ['about 20 minutes and 8 GB of disk', require('./growth')],
+};
+
+async function main(names) {
+  const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
+  if (unknown || !isInstalled) {
+    console.error(
+      unknown
+        ? `There is no part "${unknown}": choose from ${Object.keys(PARTS).join(', ')}.`
+        : 'The benchmarks need PostgreSQL 15 or later installed, with pgbench.',
+    );
+    process.exit(2);
+  }
+  const postgres = execFileSync(pgTool('postgres'), ['--version'], { encoding: 'utf8' }).trim();
+  console.log(
+    `${os.availableParallelism()} cores of ${os.cpus()[0].model}, Node ${process.version}, ${postgres}`,
+  );
+  for (const name of names) {
+    const [length, run] = PARTS[name];
+    console.log(`\n${name} (${length})`);
+    await run();
+  }
+}
+
+void main(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS));

@@ -1,0 +1,141 @@
+// A seeded workload on two servers while things break. `npm run survival -- SECONDS SEED` runs a long one.
+const assert = require('node:assert/strict');
+const { createHash } = require('node:crypto');
+const { writeFileSync } = require('node:fs');
+const path = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { Client, eventually, verdict } = require('../support/client');
+const { startCluster } = require('../support/postgres');
+const { ventuno } = require('../support/program');
+const { startServers } = require('../support/servers');
+const { Gambler } = require('./gambler');
+const { relayTo } = require('./wire');
+
+function randomFrom(seed) {
+  let count = 0;
+  return () => createHash('sha256').update(`${seed}:${count++}`).digest().readUInt32BE() / 2 ** 32;
+}
+
+/** Each fault in turn, at seeded moments, and at least once. */
+async function breakThings({ cluster, relay, servers, random }, isOver) {
+  const ready = (server) => new Client(server.url).get('/health/ready').then(verdict);
+  const faults = {
+    async 'a server killed'() {
+      const i = Math.floor(random() * servers.length);
+      await servers[i].kill();
+      servers[i] = await servers[i].respawn();
+    },
+    async 'Postgres crashed'() {
+      cluster.crash();
+      for (const server of servers) {
+        assert.equal(await ready(server), '503 unavailable');
+        assert.equal(
+          verdict(await new Client(server.url, 'vk_any').get('/tables')),
+          '503 unavailable',
+        );
+        assert.equal(verdict(await new Client(server.url).get('/health/live')), '200');
+      }
+      cluster.start();
+      for (const server of servers) await eventually(async () => (await ready(server)) === '200');
+    },
+    async 'connections cut'() {
+      for (let i = 0; i < 5; i++) await sleep(random() * 200).then(relay.cut);
+    },
+  };
+  const counts = {};
+  do {
+    for (const [name, fault] of Object.entries(faults)) {
+      await sleep(500 + random() * 1500);
+      await fault();
+      counts[name] = (counts[name] ?? 0) + 1;
+    }
+  } while (!isOver());
+  return counts;
+}
+
+async function checkAgainstModel(operator, gambler) {
+  const { player, rounds, transfers } = gambler;
+  const entries = await operator.entries(player.playerId);
+  const stored = await player.read('/sessions/current');
+  const history = await player.all('/rounds');
+
+  assert.equal(stored.balance, gambler.balance);
+  assert.equal((await operator.wallet(player.playerId)).inPlay, 0);
+  assert.deepEqual(
+    entries
+      .filter(({ roundId }) => !roundId)
+      .map(({ id }) => id)
+      .sort(),
+    [...transfers].sort(),
+  );
+  assert.deepEqual(history.map(({ id }) => id).sort(), [...rounds.keys()].sort());
+  for (const { id, staked, paid, events } of history) {
+    const model = rounds.get(id);
+    assert.equal(
+      JSON.stringify([staked, paid, events.slice(0, model.events.length)]),
+      JSON.stringify([model.staked, model.paid, model.events]),
+    );
+  }
+}
+
+async function drill({ seconds, seed }) {
+  const cluster = await startCluster();
+  const relay = await relayTo(cluster.url);
+  const { servers, operator, stop } = await startServers(relay.url, 2, {
+    settings: { LOG_LEVEL: 'error' },
+  });
+  try {
+    const timers = { turnSeconds: 1, bettingSeconds: 1 };
+    const solo = [
+      await operator.createTable(timers),
+      await operator.createTable({ ...timers, gameId: 'single-deck' }),
+    ];
+    const shared = await operator.createTable({ ...timers, mode: 'shared', seats: 3 });
+    const gamblers = [];
+    for (const table of [...solo, ...solo, ...solo, shared, shared, shared, shared]) {
+      const player = await operator.seat(table, { balance: 0 });
+      gamblers.push(
+        new Gambler({
+          player,
+          operator,
+          servers,
+          random: randomFrom(`${seed}/${gamblers.length}`),
+        }),
+      );
+    }
+
+    const end = Date.now() + seconds * 1000;
+    let isCalm = false;
+    const [faults] = await Promise.all([
+      breakThings(
+        { cluster, relay, servers, random: randomFrom(seed) },
+        () => Date.now() > end,
+      ).finally(() => (isCalm = true)),
+      ...gamblers.map((gambler) => gambler.live(() => isCalm)),
+    ]);
+
+    for (const gambler of gamblers) await checkAgainstModel(operator, gambler);
+    const { size } = await operator.sealed();
+    assert.equal((await operator.read('/audit/reports/reconciliation')).balanced, true);
+    const file = path.join(cluster.folder, 'log.ndjson');
+    writeFileSync(file, await operator.read('/audit/export'));
+    const verified = await ventuno(['verify', file]);
+    assert.equal(verified.status, 0, verified.stdout);
+    return {
+      rounds: size,
+      commands: gamblers.reduce((sum, each) => sum + each.acknowledged, 0),
+      faults,
+    };
+  } finally {
+    await stop();
+    relay.close();
+    cluster.remove();
+  }
+}
+
+if (require.main === module) {
+  const [seconds = 600, seed = 1] = process.argv.slice(2).map(Number);
+  drill({ seconds, seed }).then((result) => console.log('Nothing was lost or doubled.', result));
+}
+
+module.exports = { drill };

@@ -1,0 +1,110 @@
+// One player's seeded life, with a model of their money kept from acknowledged answers alone.
+const { randomUUID } = require('node:crypto');
+const { setTimeout: sleep } = require('node:timers/promises');
+
+const NO_REPLY = /^(ECONNREFUSED|ECONNRESET|EPIPE)$/;
+
+class Gambler {
+  /** Deposits less withdrawals. */
+  funded = 0;
+  transfers = new Set();
+  /** By round: what the player staked, and the longest list of events that they were shown. */
+  rounds = new Map();
+  acknowledged = 0;
+
+  constructor({ player, operator, servers, random }) {
+    Object.assign(this, { player, operator, servers, random });
+  }
+
+  pick(items) {
+    return items[Math.floor(this.random() * items.length)];
+  }
+
+  /** As a front-end should: the same request again, to any server, until it is answered. */
+  async insist(caller, request) {
+    for (const end = Date.now() + 90_000; Date.now() < end; await sleep(50)) {
+      const response = await request(caller.on(this.pick(this.servers))).catch((error) => {
+        if (!NO_REPLY.test(error.code)) throw error;
+      });
+      if (response && response.status !== 503) return response;
+    }
+    throw new Error('a request was never answered');
+  }
+
+  /** Gives the body, or null for one of the expected `refusals`. Some are sent again on purpose. */
+  async command(caller, request, refusals) {
+    const { status, body, text } = await this.insist(caller, request);
+    if (refusals.includes(body.code)) return null;
+    if (status >= 300) throw new Error(`unexpected refusal: ${text}`);
+    this.acknowledged += 1;
+    if (this.random() < 0.1) {
+      const again = await this.insist(caller, request);
+      if (again.status !== status || again.body.id !== body.id)
+        throw new Error(`a repeat gave ${again.text}`);
+    }
+    return body;
+  }
+
+  async transfer(kind, amount) {
+    const key = randomUUID();
+    const send = (operator) => operator[kind](this.player.playerId, amount, { key });
+    const transfer = await this.command(this.operator, send, ['insufficient_funds']);
+    if (!transfer) return;
+    this.transfers.add(transfer.id);
+    this.funded += kind === 'deposit' ? amount : -amount;
+  }
+
+  async playRound() {
+    const [key, amount] = [randomUUID(), this.pick([100, 200, 1000])];
+    let round = await this.command(this.player, (player) => player.bet(amount, key), [
+      'insufficient_funds',
+      'round_in_progress',
+      'seat_taken',
+    ]);
+    if (!round) return sleep(100);
+    const model = { staked: amount, events: round.events };
+    this.rounds.set(round.id, model);
+    const isAbsent = this.random() < 0.05;
+
+    while (!round.endedAt) {
+      const isMine = round.seats.some(({ seat, mine }) => mine && seat === round.turn?.seat);
+      if (this.random() < 0.02) {
+        await this.command(
+          this.operator,
+          (operator) => operator.post(`/rounds/${round.id}/void`, { reason: 'Drill' }),
+          ['round_over'],
+        );
+      } else if (isMine && !isAbsent) {
+        const { action, cost } = this.pick(round.turn.options);
+        const next = await this.command(this.player, (player) => player.act(round, action), [
+          'insufficient_funds',
+          'stale_step',
+          'round_over',
+        ]);
+        if (next) Object.assign(model, { staked: model.staked + cost, events: next.events });
+      } else {
+        await sleep(100);
+      }
+      round = (await this.insist(this.player, (player) => player.get(`/rounds/${round.id}`))).body;
+    }
+    model.paid = round.paid;
+  }
+
+  async live(isOver) {
+    await this.transfer('deposit', 2000);
+    while (!isOver()) {
+      if (this.random() < 0.25)
+        await this.transfer(this.pick(['deposit', 'withdraw']), this.pick([100, 700, 3000]));
+      else await this.playRound();
+    }
+  }
+
+  get balance() {
+    return [...this.rounds.values()].reduce(
+      (sum, { staked, paid }) => sum - staked + paid,
+      this.funded,
+    );
+  }
+}
+
+module.exports = { Gambler };
