@@ -37,6 +37,7 @@ if (!Object.entries({ ...manifest.dependencies, ...manifest.devDependencies }).e
 if (!process.argv.includes('--if-needed') || !isBuilt()) {
   console.error('Building…');
   run(process.execPath, 'node_modules/@nestjs/cli/bin/nest.js', 'build');
+  run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', '-c', 'src/web/vite.config.mjs');
   fs.chmodSync(manifest.bin.ventuno, 0o755);
   fs.writeFileSync(STAMP, '');
 }

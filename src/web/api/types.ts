@@ -1,0 +1,11 @@
+import type { components } from '../generated/api';
+
+export type Schemas = components['schemas'];
+
+export type Action = Schemas['Action'];
+export type Bet = Schemas['LastBet'];
+export type Round = Schemas['Round'];
+export type RoundEvent = Schemas['RoundEvent'];
+export type Rules = Schemas['Rules'];
+export type Session = Schemas['Session'];
+export type Table = Schemas['Table'];

@@ -1,0 +1,49 @@
+import type { RoundRecord } from '../../../evidence/record';
+import { checkRecord } from '../../../evidence/replay/checks';
+import { framesOf } from '../../../evidence/replay/frames';
+import { codeOf } from '../../api/client';
+import type { Schemas } from '../../api/types';
+import type { CheckLine } from '../../common/checks';
+import { browserHashes } from '../../common/hashes';
+import { api, read } from '../access';
+import { titled } from '../format';
+
+export interface Examined extends Pick<Schemas['RoundAudit'], 'record' | 'ledger'> {
+  frames: Schemas['Frame'][];
+  /** Null while the round is open. */
+  verdict: { verified: boolean; sealed: boolean; lines: CheckLine[] } | null;
+  /** The `seq` of each event that is not what the seeds and the rules give. */
+  suspects: Set<number>;
+}
+
+/** The server's replay, and the same checks run here, so that its word need not be taken. */
+export async function examine(roundId: string): Promise<Examined> {
+  const params = { path: { roundId } };
+  const replay = await read(api.GET('/audit/rounds/{roundId}/replay', { params })).catch(
+    (error: unknown) => {
+      if (codeOf(error) === 'round_in_progress') return null;
+      throw error;
+    },
+  );
+  const { record, ledger } = await read(api.GET('/audit/rounds/{roundId}', { params }));
+  const frames = framesOf(record.events);
+  if (!replay) return { record, ledger, frames, verdict: null, suspects: new Set() };
+
+  const own = checkRecord(browserHashes, record as RoundRecord);
+  const failed = own.checks.filter(({ ok }) => !ok).map(({ name }) => name);
+  const lines = [
+    ...replay.checks.map(({ name, ok, detail }) => ({ title: titled(name), ok, detail })),
+    {
+      title: 'Replay in this browser',
+      ok: own.verified,
+      detail: own.verified
+        ? 'The seeds and decisions give this round here too.'
+        : `Fails here on: ${failed.join(', ')}.`,
+    },
+  ];
+  const suspects = own.discrepancies.flatMap(
+    ({ field }) => /^events\[(\d+)\]/.exec(field)?.[1] ?? [],
+  );
+  const verdict = { verified: replay.verified && own.verified, sealed: replay.sealed, lines };
+  return { record, ledger, frames, verdict, suspects: new Set(suspects.map(Number)) };
+}

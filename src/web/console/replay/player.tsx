@@ -1,0 +1,108 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { MAX_SEATS } from '../../../engine/rules';
+import { IconButton } from '../../common/icon';
+import { Table } from '../../table/table';
+import { describeEvent } from '../../text/describe';
+import { en } from '../../text/en';
+import { operator } from '../access';
+import { moneyOf } from '../format';
+import { Panel } from '../parts';
+import type { Examined } from './examine';
+
+const STEP_MS = 650;
+const BARE_FELT = { dealer: { cards: [], total: 0, soft: false, hasHiddenCard: false }, seats: [] };
+
+/** The round on the table, at any of its events. It opens on the last. */
+export function Player({ round: { record, frames, suspects } }: { round: Examined }) {
+  const last = frames.length - 1;
+  const [{ place, isStep }, setPosition] = useState({ place: last, isStep: false });
+  const [isPlaying, setPlaying] = useState(false);
+  const list = useRef<HTMLOListElement>(null);
+  const show = (wanted: number) =>
+    setPosition({ place: Math.max(0, Math.min(last, wanted)), isStep: wanted === place + 1 });
+  const jump = (wanted: number) => {
+    setPlaying(false);
+    show(wanted);
+  };
+  const toggle = () => {
+    if (!isPlaying && place === last) show(0);
+    setPlaying(!isPlaying);
+  };
+
+  useEffect(() => {
+    if (place === last) setPlaying(false);
+    if (!isPlaying) return undefined;
+    const timer = setTimeout(() => show(place + 1), STEP_MS);
+    return () => clearTimeout(timer);
+  }, [isPlaying, place]);
+
+  // Only the list scrolls: scrollIntoView would move the page away from the table.
+  useEffect(() => {
+    const item = list.current?.children[place] as HTMLElement | undefined;
+    if (item) list.current?.scrollTo({ top: item.offsetTop - list.current.clientHeight / 2 });
+  }, [place]);
+
+  const money = moneyOf(record.currency);
+  const chips = operator.value?.tables.find(({ id }) => id === record.tableId)?.chips ?? [];
+  const event = record.events[place];
+  const seats = [record.terms.seats, ...(frames[last]?.seats.map(({ seat }) => seat) ?? [])];
+  return (
+    <>
+      <section class="player" aria-label="Replay">
+        <div class="screen">
+          <Table
+            look={{ words: en, money, chips, beatMs: 400 }}
+            rules={record.rules}
+            seatCount={Math.min(MAX_SEATS, Math.max(...seats))}
+            felt={frames[place] ?? BARE_FELT}
+            event={isStep ? event : undefined}
+            active={event?.type === 'action_taken' ? event : null}
+          />
+        </div>
+        <div class="transport">
+          <IconButton icon="first" label="First event" onClick={() => jump(0)} />
+          <IconButton icon="previous" label="Previous event" onClick={() => jump(place - 1)} />
+          <IconButton
+            icon={isPlaying ? 'pause' : 'play'}
+            label={isPlaying ? 'Pause' : 'Play'}
+            onClick={toggle}
+          />
+          <IconButton icon="next" label="Next event" onClick={() => jump(place + 1)} />
+          <IconButton icon="last" label="Last event" onClick={() => jump(last)} />
+          <input
+            type="range"
+            aria-label="Event"
+            max={last}
+            value={place}
+            onInput={({ currentTarget }) => jump(currentTarget.valueAsNumber)}
+          />
+          <output>{event && describeEvent(en, money, event)}</output>
+        </div>
+      </section>
+      <Panel title="Cards and decisions">
+        <ol class="events" ref={list}>
+          {record.events.map((item, index) => (
+            <li
+              key={index}
+              data-type={item.type}
+              class={suspects.has(item.seq) ? 'suspect' : undefined}
+            >
+              <button
+                type="button"
+                aria-current={index === place}
+                title={item.sessionId && `Session ${item.sessionId}`}
+                onClick={() => jump(index)}
+              >
+                <code>{item.seq}</code>
+                <span>
+                  {describeEvent(en, money, item)} {suspects.has(item.seq) && <b>(differs)</b>}
+                </span>
+                <code>{item.at.slice(11, 23)}</code>
+              </button>
+            </li>
+          ))}
+        </ol>
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import { useState } from 'preact/hooks';
+import { builtInGame, type Game } from '../../engine/games';
+import { answerTo, codeOf } from '../api/client';
+import { useLoaded } from '../common/loading';
+import { CardFace } from '../table/card-face';
+import { LANGUAGES } from '../text/languages';
+import { Curtain } from './curtain';
+import { notice, sentenceFor, tellRefusal } from './state/notice';
+import { api } from './state/server';
+import { language, lobbyLocale, words } from './state/session';
+import { keepTicket } from './state/token';
+
+const TABLES = [
+  { tableId: 'six-deck', gameId: 'six-deck', cards: ['AH', 'KS'] },
+  { tableId: 'single-deck', gameId: 'single-deck', cards: ['AC', 'QD'] },
+  { tableId: 'spade-bonus', gameId: 'spade-bonus', cards: ['AS', 'JS'] },
+  { tableId: 'six-deck-shared', gameId: 'six-deck', cards: ['7C', '7H', '7S'], shared: true },
+];
+
+const openDemo = (tableId: string) =>
+  answerTo(api.POST('/demo/sessions', { body: { tableId, locale: language.value } }));
+
+/** Asking for no table makes no player: the demo refuses the request, and any other server the route. */
+const hasDemo = () =>
+  openDemo('').then(
+    () => true,
+    (error: unknown) => {
+      if (codeOf(error) === 'invalid_request') return true;
+      if (codeOf(error) === 'not_found') return false;
+      throw error;
+    },
+  );
+
+export function Lobby() {
+  const { lobby, loading, printed, outcomes, tryAgain } = words.value;
+  const { data: isDemo, error } = useLoaded(hasDemo, []);
+  const [isOpening, setOpening] = useState(false);
+  if (error)
+    return (
+      <Curtain
+        sentence={sentenceFor(error)}
+        button={{ label: tryAgain, onClick: () => location.reload() }}
+      />
+    );
+  if (!isDemo) return <Curtain sentence={isDemo === false ? lobby.noDemo : loading} />;
+
+  const open = (tableId: string) => {
+    setOpening(true);
+    openDemo(tableId)
+      .then(({ token }) => keepTicket({ token, fromLobby: true }), tellRefusal)
+      .finally(() => setOpening(false));
+  };
+  const featureOf = ({ rules }: Game) =>
+    rules.spadeBlackjackPays === 'none'
+      ? printed.blackjack(rules.blackjackPays)
+      : `${outcomes.spade_blackjack} ${rules.spadeBlackjackPays}`;
+
+  return (
+    <main class="lobby">
+      <h1 class="brand">Ventuno</h1>
+      <h2>{lobby.title}</h2>
+      <div class="tables">
+        {TABLES.map(({ tableId, gameId, cards, shared }) => {
+          const game = builtInGame(gameId) as Game;
+          return (
+            <button
+              key={tableId}
+              type="button"
+              data-table={tableId}
+              disabled={isOpening}
+              onClick={() => open(tableId)}
+            >
+              <span class="showpiece">
+                {cards.map((card) => (
+                  <span key={card}>
+                    <CardFace card={card} />
+                  </span>
+                ))}
+              </span>
+              <b>{shared ? lobby.shared : game.name}</b>
+              <span class="muted">
+                {lobby.decks(game.rules.decks)} · {shared ? lobby.withOthers : featureOf(game)}
+              </span>
+            </button>
+          );
+        })}
+      </div>
+      <p class="bad" role="alert">
+        {notice.value}
+      </p>
+      <p class="muted">{lobby.playMoney}</p>
+      <select
+        aria-label={lobby.language}
+        value={language.value}
+        onChange={({ currentTarget }) => (lobbyLocale.value = currentTarget.value)}
+      >
+        {Object.entries(LANGUAGES).map(([tag, { language: name }]) => (
+          <option key={tag} value={tag} lang={tag}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </main>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ComponentChildren } from 'preact';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { IconButton } from '../../common/icon';
+import { words } from '../state/session';
+
+interface DialogProps {
+  title: string;
+  /** Without it the dialog must be answered, and cannot be dismissed. */
+  onClose?: () => void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, onClose, children }: DialogProps) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const heading = useId();
+  const open = () => dialog.current?.showModal();
+  const close = () => dialog.current?.close();
+  useLayoutEffect(open, []);
+  return (
+    <dialog
+      ref={dialog}
+      aria-labelledby={heading}
+      onClose={onClose ?? open}
+      onMouseDown={({ target }) => onClose && target === dialog.current && close()}
+    >
+      <div class="dialog-head">
+        <h2 id={heading}>{title}</h2>
+        {onClose && <IconButton icon="close" label={words.value.close} onClick={close} />}
+      </div>
+      <div class="dialog-body stack">{children}</div>
+    </dialog>
+  );
+}

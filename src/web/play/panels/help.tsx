@@ -1,0 +1,91 @@
+import type { Table } from '../../api/types';
+import { useLoaded } from '../../common/loading';
+import { Paytable } from '../sign';
+import { sentenceFor } from '../state/notice';
+import { api, ask } from '../state/server';
+import { locale, money, table, words } from '../state/session';
+
+const UNITS = [
+  ['hour', 3600],
+  ['minute', 60],
+  ['second', 1],
+] as const;
+
+function spelledOut(seconds: number): string {
+  const [unit, size] = UNITS.find(([, length]) => seconds % length === 0) ?? UNITS[2];
+  return (seconds / size).toLocaleString(locale.value, {
+    style: 'unit',
+    unit,
+    unitDisplay: 'long',
+  });
+}
+
+function sectionsFor({ rules, ...terms }: Table): [title: string, sentences: (string | false)[]][] {
+  const { help } = words.value;
+  const splits = rules.maxHands > 1;
+  const doublesAny = rules.doubleMin === 2 && rules.doubleMax === 20;
+  return [
+    [
+      help.betting,
+      [
+        help.limits(money.value.short(terms.minBet), money.value.short(terms.maxBet)),
+        terms.mode === 'shared' && help.shared(terms.bettingSeconds),
+      ],
+    ],
+    [
+      help.dealing,
+      [
+        help.decks(rules.decks),
+        rules.holeCard === 'peek' ? help.peek : help.noHoleCard,
+        rules.dealerHitsSoft17 ? help.hitsSoft17 : help.stands,
+        rules.spadeBlackjackPays !== 'none' && help.spadeBonus(rules.spadeBlackjackPays),
+      ],
+    ],
+    [
+      help.choices,
+      [
+        help.hitOrStand,
+        doublesAny ? help.doubleAny : help.double(rules.doubleMin, rules.doubleMax),
+        splits ? help.split[rules.splitBy](rules.maxHands) : help.noSplit,
+        splits && (rules.doubleAfterSplit ? help.doubleAfterSplit : help.noDoubleAfterSplit),
+        splits && help.splitAces[rules.splitAces],
+        rules.surrender && help.surrender,
+        rules.insurance && help.insurance,
+        rules.evenMoney && help.evenMoney,
+      ],
+    ],
+    [help.interruptions, [help.timeout(spelledOut(terms.turnSeconds))]],
+  ];
+}
+
+function Return() {
+  const params = { path: { gameId: table.value.gameId } };
+  const { data, error } = useLoaded(
+    () => ask((signal) => api.GET('/games/{gameId}/analysis', { params, signal })),
+    [],
+  );
+  const percent = (value: number) =>
+    (value / 100).toLocaleString(locale.value, { style: 'percent', minimumFractionDigits: 2 });
+  if (!data) return <p class="muted">{error ? sentenceFor(error) : words.value.loading}</p>;
+  return (
+    <p>{words.value.help.returns(percent(data.rtpPercent), percent(data.rtpOfAllStakesPercent))}</p>
+  );
+}
+
+export const Help = () => (
+  <>
+    <p>{words.value.help.aim}</p>
+    <h3>{words.value.paytable}</h3>
+    <Paytable />
+    <h3>{words.value.help.returnTitle}</h3>
+    <Return />
+    {sectionsFor(table.value).map(([title, sentences]) => (
+      <section key={title} class="stack">
+        <h3>{title}</h3>
+        <ul class="sentences">
+          {sentences.map((sentence) => sentence && <li key={sentence}>{sentence}</li>)}
+        </ul>
+      </section>
+    ))}
+  </>
+);

@@ -1,0 +1,52 @@
+import { computed } from '@preact/signals';
+import { Facts } from '../../common/facts';
+import { duration } from '../../common/time';
+import { passRealityCheck } from '../state/moves';
+import { notice } from '../state/notice';
+import { phase } from '../state/round';
+import { ending } from '../state/server';
+import { money, secondsPlayed, secondsUntil, session, words } from '../state/session';
+import { Dialog } from './dialog';
+
+/** It never interrupts a hand. */
+const isDue = computed(() => {
+  const dueAt = session.value.realityCheckDueAt;
+  return dueAt !== null && secondsUntil(dueAt) === 0 && phase.value !== 'playing';
+});
+
+export function RealityCheck() {
+  if (!isDue.value) return null;
+  const said = words.value;
+  const { totals, netResult } = session.value;
+  return (
+    <Dialog title={said.reality.title}>
+      {/* Focus starts on the text, so that a key meant for the table answers nothing. */}
+      <p tabIndex={-1} autofocus>
+        {said.reality.intro}
+      </p>
+      <div class="totals">
+        <Facts
+          of={[
+            [said.timePlayed, duration(secondsPlayed.value)],
+            [said.rounds, totals.rounds],
+            [said.bet, money.value.full(totals.staked)],
+            [said.netResult, money.value.signed(netResult)],
+          ]}
+        />
+      </div>
+      {notice.value && (
+        <p class="bad" role="alert">
+          {notice.value}
+        </p>
+      )}
+      <div class="row">
+        <button type="button" class="button" onClick={() => (ending.value = 'left')}>
+          {said.leave}
+        </button>
+        <button type="button" class="button" onClick={() => void passRealityCheck()}>
+          {said.reality.keepPlaying}
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,57 @@
+import { computed, signal } from '@preact/signals';
+import type { Rules } from '../../../engine/rules';
+import { checkPlay } from '../../../evidence/replay/checks';
+import { CLIENT_SEED_PATTERN, toHex } from '../../../fairness/seeds';
+import type { Round, Schemas } from '../../api/types';
+import { browserHashes } from '../../common/hashes';
+import { stored } from '../../common/storage';
+import type { Words } from '../../text/en';
+import { table } from './session';
+
+export const randomHex = (): string => toHex(crypto.getRandomValues(new Uint8Array(16)));
+
+export const clientSeed = signal(randomHex());
+export const isSeedValid = computed(
+  () => clientSeed.value === '' || CLIENT_SEED_PATTERN.test(clientSeed.value),
+);
+
+/** What this browser saw and chose before a bet, which the server cannot change afterwards. */
+type Note = Pick<Schemas['NewRound'], 'serverSeedHash' | 'clientSeed'> & { roundId: string };
+
+const MAX_NOTES = 200;
+const kept = stored<Note[]>('localStorage', 'bets');
+let notes: Note[] = [];
+const allNotes = () => kept.read() ?? notes;
+
+export function noteBet(roundId: string, bet: Schemas['NewRound']): void {
+  const note = { roundId, serverSeedHash: bet.serverSeedHash, clientSeed: bet.clientSeed };
+  notes = [note, ...allNotes()].slice(0, MAX_NOTES);
+  kept.write(notes);
+  // The server knew this seed when it made the next commitment, so it must not serve twice.
+  clientSeed.value = randomHex();
+}
+
+export interface Verdict {
+  checks: { name: keyof Words['fairness']['checks']; ok: boolean }[];
+  wasNoted: boolean;
+}
+
+export function verdictOn({ id, fairness, events }: Round): Verdict {
+  const { checks }: Pick<Verdict, 'checks'> = checkPlay(browserHashes, {
+    ...fairness,
+    serverSeed: fairness.serverSeed ?? '',
+    rules: table.value.rules as Rules,
+    events,
+  });
+  const note = allNotes().find(({ roundId }) => roundId === id);
+  if (note) checks.push({ name: 'seen', ok: note.serverSeedHash === fairness.serverSeedHash });
+  if (note?.clientSeed)
+    checks.push({ name: 'ownSeed', ok: fairness.clientSeeds.includes(note.clientSeed) });
+  return { checks, wasNoted: note !== undefined };
+}
+
+export const lastChecked = signal<{ round: Round; ok: boolean } | null>(null);
+
+export function checkEndedRound(round: Round): void {
+  lastChecked.value = { round, ok: verdictOn(round).checks.every(({ ok }) => ok) };
+}

@@ -1,0 +1,54 @@
+import { useLook } from './look';
+
+const COLOURS = ['#2a68bd', '#c62d33', '#1a8a4d', '#22252b', '#7a3fb0', '#c26a12', '#b8357f'];
+const MAX_IN_STACK = 6;
+
+export function Chip({ colour, label }: { colour: string; label: string }) {
+  return (
+    <svg class="chip" viewBox="-50 -50 100 100" aria-hidden="true">
+      <circle r="49" fill={colour} stroke="#0007" stroke-width="2" />
+      <circle
+        r="42.5"
+        fill="none"
+        stroke="#f7f3e8"
+        stroke-width="11"
+        pathLength={48}
+        stroke-dasharray="2.4 3.6"
+      />
+      <circle r="31" fill="#f7f3e8" />
+      <circle r="28" fill="none" stroke={colour} stroke-width="1.5" stroke-dasharray="3 2" />
+      <text y="0.35em" font-size={Math.min(34, 84 / label.length)}>
+        {label}
+      </text>
+    </svg>
+  );
+}
+
+export const colourOfChip = (place: number): string => COLOURS[place % COLOURS.length] as string;
+
+/** Largest first, as a dealer stacks them. The amount beside it is exact; the stack need not be. */
+function chipsMaking(amount: number, chips: readonly number[]): number[] {
+  const stack: number[] = [];
+  for (let left = amount; left > 0 && stack.length < MAX_IN_STACK;) {
+    const chip = chips.findLast((value) => value <= left) ?? left;
+    stack.push(chip);
+    left -= chip;
+  }
+  return stack;
+}
+
+export function ChipStack({ amount }: { amount: number }) {
+  const { chips, money } = useLook();
+  return (
+    <span class="chip-stack">
+      {chipsMaking(amount, chips).map((value, place) => (
+        <span key={`${place} ${value}`} style={{ '--place': place }}>
+          <Chip
+            colour={colourOfChip(Math.max(0, chips.indexOf(value)))}
+            label={money.compact(value)}
+          />
+        </span>
+      ))}
+    </span>
+  );
+}

@@ -1,0 +1,41 @@
+import type { RoundEvent } from '../api/types';
+import type { Words } from './en';
+import type { Money } from './money';
+
+/** Responses may gain values: one without a word of its own is shown as it came. */
+export const wordFor = (words: Record<string, string>, value = ''): string =>
+  (Object.hasOwn(words, value) ? words[value] : undefined) ?? value;
+
+export const nameOfCard = (words: Words, card?: string): string =>
+  card
+    ? words.card(wordFor(words.ranks, card.charAt(0)), wordFor(words.suits, card.charAt(1)))
+    : words.hiddenCard;
+
+/** An event as a sentence, for a screen reader or an auditor. */
+export function describeEvent(words: Words, money: Money, event: RoundEvent): string {
+  const { type, seat, hand, card, amount = 0 } = event;
+  const place = seat === undefined ? words.dealer : words.seat(seat);
+  const who = hand ? `${place}, ${words.hand(hand + 1)}` : place;
+  const sum = amount ? `, ${money.full(amount)}` : '';
+  switch (type) {
+    case 'bet_placed':
+      return `${who}: ${words.bet}${sum}`;
+    case 'card_dealt':
+    case 'card_revealed':
+      return `${who}: ${nameOfCard(words, card)}`;
+    case 'action_taken': {
+      const late = event.by === 'timeout' ? ` (${words.timedOut})` : '';
+      return `${who}: ${wordFor(words.actions, event.action)}${sum}${late}`;
+    }
+    case 'hand_settled':
+      return `${who}: ${wordFor(words.outcomes, event.outcome)}${sum}`;
+    case 'insurance_settled':
+      return `${who}: ${words.outcomes.insurance}, ${money.full(amount)}`;
+    case 'round_settled':
+      return words.roundOver;
+    case 'round_voided':
+      return words.roundVoid;
+    default:
+      return type;
+  }
+}

@@ -1,0 +1,32 @@
+export interface Money {
+  /** `€1,250.00` */
+  full(amount: number): string;
+  /** `€1,250`, with decimals only where there are any. */
+  short(amount: number): string;
+  /** `+€12.50` */
+  signed(amount: number): string;
+  /** `1,250`, where the felt has no room for a currency. */
+  bare(amount: number): string;
+  /** `1.25K`, for the face of a chip. */
+  compact(amount: number): string;
+}
+
+/** Amounts are in minor units. `decimals` is the server's, which Intl's does not always equal. */
+export function moneyIn(locale: string, currency: string, decimals: number): Money {
+  const format = (options: Intl.NumberFormatOptions) => {
+    const formatter = new Intl.NumberFormat(locale, options);
+    return (amount: number) => formatter.format(amount / 10 ** decimals);
+  };
+  const exact = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  // An altered record may hold any text as its currency, on which Intl would throw.
+  const priced = /^[A-Z]{3}$/.test(currency)
+    ? ({ ...exact, style: 'currency', currency } as const)
+    : exact;
+  return {
+    full: format(priced),
+    short: format({ ...priced, trailingZeroDisplay: 'stripIfInteger' }),
+    signed: format({ ...priced, signDisplay: 'exceptZero' }),
+    bare: format({ ...exact, trailingZeroDisplay: 'stripIfInteger' }),
+    compact: format({ notation: 'compact', maximumSignificantDigits: 4 }),
+  };
+}
