@@ -54,7 +54,9 @@ describeWithPostgresTools('a backup taken mid-play', () => {
   ];
 
   beforeAll(async () => {
-    const first = await site.database();
+    const [role, owner] = [await site.role(), await site.database()];
+    await ventuno(['migrate', '--grant', role.name], owner);
+    const first = role.on(owner);
     const lost = await site.server(first);
     wallet = await site.wallet();
     [acme, owning] = [await operatorAt(lost, first), await operatorAt(lost, first, 'owning')];

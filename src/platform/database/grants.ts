@@ -19,6 +19,8 @@ export function grantServing(database: Database, role: string): Promise<void> {
       `GRANT USAGE ON SCHEMA ${schema} TO ${to}`,
       `REVOKE ALL ON ALL TABLES IN SCHEMA ${schema} FROM ${to}`,
       `GRANT SELECT, INSERT ON ALL TABLES IN SCHEMA ${schema} TO ${to}`,
+      // For pg_dump, so that backups need not hold the owner's password.
+      `GRANT SELECT ON ALL SEQUENCES IN SCHEMA ${schema} TO ${to}`,
       `REVOKE INSERT ON migrations, installation FROM ${to}`,
       `GRANT UPDATE ON ${UPDATED} TO ${to}`,
       `GRANT DELETE ON ${DELETED} TO ${to}`,
