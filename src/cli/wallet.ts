@@ -1,6 +1,28 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { currency, playerId } from '../platform/http/kinds';
+import { UsageError } from '../platform/usage-error';
 import type { Connections } from '../wallet/external/connections';
-import { operatorOption, reasonOption } from './options';
+import type { Endpoint } from '../wallet/external/protocol';
+import { isSecret, SECRET_FORM } from '../wallet/external/secrets';
+import { checked, operatorOption, reasonOption } from './options';
+
+const SECRET_VARIABLE = 'VENTUNO_WALLET_SECRET';
+
+interface ConnectOptions {
+  operator: string;
+  url: string;
+  moved?: true;
+  secretFromEnv?: true;
+  reason?: string;
+}
+
+interface CheckOptions {
+  operator?: string;
+  url?: string;
+  secret?: string;
+  player: string;
+  currency: string;
+}
 
 export function addWallet(program: Command): void {
   const wallet = program.command('wallet').description("manage an operator's own wallet");
@@ -12,6 +34,7 @@ export function addWallet(program: Command): void {
     .addOption(operatorOption().makeOptionMandatory())
     .requiredOption('--url <url>', "the base of the wallet's four routes", walletUrl)
     .option('--moved', 'it is the connected wallet at a new address: calls still owed follow it')
+    .option('--secret-from-env', `sign with ${SECRET_VARIABLE}, which the wallet knows already`)
     .addOption(reasonOption())
     .action(connect);
   wallet
@@ -23,6 +46,19 @@ export function addWallet(program: Command): void {
       await withConnections((connections) => connections.disconnect(operator, reason));
       console.log(`New rounds of ${operator} use the built-in wallet.`);
     });
+  wallet
+    .command('check')
+    .description("run the protocol's cases against a wallet, and say which fail")
+    .addOption(operatorOption().conflicts(['url', 'secret']))
+    .option('--url <url>', 'a wallet that need not be connected; no database is used', walletUrl)
+    .option('--secret <secret>', `the secret for --url (default: ${SECRET_VARIABLE})`)
+    .requiredOption(
+      '--player <id>',
+      'a funded test player whom nothing else uses',
+      checked(playerId),
+    )
+    .option('--currency <code>', "the currency of the player's funds", checked(currency), 'EUR')
+    .action(check);
 }
 
 function walletUrl(text: string): string {
@@ -47,15 +83,40 @@ async function withConnections<T>(work: (connections: Connections) => Promise<T>
   return withServices((app) => work(app.get(external.Connections)));
 }
 
-async function connect(options: {
-  operator: string;
-  url: string;
-  moved?: true;
-  reason?: string;
-}): Promise<void> {
-  const { operator, url } = options;
+/** Not an option's parser, since commander would repeat a mistyped secret in its message. */
+function givenSecret(option?: string): string {
+  const secret = (option ?? process.env[SECRET_VARIABLE] ?? '').trim();
+  if (isSecret(secret)) return secret;
+  const source = option === undefined ? SECRET_VARIABLE : '--secret';
+  throw new UsageError(`${source} must be the wallet's signing secret: ${SECRET_FORM}.`);
+}
+
+async function connect({ operator, url, secretFromEnv, ...more }: ConnectOptions): Promise<void> {
+  const options = { ...more, secret: secretFromEnv && givenSecret() };
   console.log(await withConnections((connections) => connections.connect(operator, url, options)));
   if (!/^https:|^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/.test(url)) {
     console.error('Replies are not signed, so use plain http only on a network that you trust.');
   }
+}
+
+async function endpointFor({ operator, url, secret }: CheckOptions): Promise<Endpoint> {
+  if (url) return { url, secret: givenSecret(secret) };
+  if (operator) return withConnections((connections) => connections.connectedEndpoint(operator));
+  throw new UsageError('Name the wallet with --operator, or with --url and its secret.');
+}
+
+async function check(options: CheckOptions): Promise<void> {
+  const endpoint = await endpointFor(options);
+  const { checkWallet } = await import('../wallet/external/check/check.js');
+  // An interrupt waits for the case under way, so that its money is put back.
+  const interrupt = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.abort());
+
+  const account = { playerId: options.player, currency: options.currency };
+  const { passed, summary } = await checkWallet(endpoint, account, {
+    signal: interrupt.signal,
+    report: ({ name, fault }) => console.log(fault ? `FAIL  ${name}: ${fault}` : `ok    ${name}`),
+  });
+  console.log(`\n${summary}`);
+  if (!passed) process.exitCode = 1;
 }

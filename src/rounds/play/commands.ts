@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
+import { takingsOf } from '../../engine/takings';
 import { Batcher } from '../../platform/database/batcher';
 import { Database } from '../../platform/database/database';
 import { isConflict } from '../../platform/database/faults';
@@ -15,6 +16,7 @@ import {
   walletUnavailable,
 } from '../../wallet/external/debits';
 import type { Place } from '../stored/commitment.entity';
+import { playerIn } from '../stored/stored-round';
 import type { Decision, Move } from './move';
 import { statementsFor } from './statements';
 import { type Writes, writesOf } from './writes';
@@ -114,13 +116,14 @@ function asConflict(error: unknown): 'conflict' {
   throw error;
 }
 
-function debitFor({ after, stake }: Move): Debit | undefined {
+function debitFor({ round, after, stake }: Move): Debit | undefined {
   if (!stake || !after.walletId) return undefined;
   const { operatorId, walletId, currency, id: roundId } = after;
   const { staker, sessionId, kind, amount } = stake;
   return {
     operatorId,
     walletId,
+    staked: takingsOf(round.events, playerIn(round, staker.id)?.seats ?? []).staked,
     call: {
       type: 'debit',
       playerId: staker.id,

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
 import { recordChange } from '../../access/changes';
@@ -10,13 +9,19 @@ import { PLAY_MONEY } from '../../platform/money';
 import { found } from '../../platform/refusal';
 import { OperatorWallet } from './operator-wallet.entity';
 import type { Endpoint } from './protocol';
+import { asSecret, bytesOfSecret, newSecret } from './secrets';
 
 /** The id of the wallet that new rounds use, or null for the built-in one. Takes column names. */
 export const connectedWallet = (operatorId: string, currency: string): Sql =>
   verbatim(`(SELECT c.id FROM operator_wallets c
              WHERE c.operator_id = ${operatorId} AND c.connected AND ${currency} <> '${PLAY_MONEY}')`);
 
-const asSecret = (bytes: Buffer) => `whsec_${bytes.toString('base64')}`;
+interface ConnectOptions {
+  moved?: boolean;
+  reason?: string;
+  /** The operator's own choice of secret, which its wallet can know beforehand. */
+  secret?: string;
+}
 
 /** Only the command line changes these: a leaked key must not be able to redirect money. */
 @Injectable()
@@ -47,24 +52,30 @@ export class Connections {
   }
 
   /**
-   * Gives a new signing secret. A known URL is the same wallet, and so is any URL when it has
+   * Gives the signing secret. A known URL is the same wallet, and so is any URL when it has
    * `moved`: calls that are still owed then go to the new address.
    */
   connect(
     operatorId: string,
     url: string,
-    { moved = false, reason }: { moved?: boolean; reason?: string },
-  ) {
+    { moved = false, reason, secret = newSecret() }: ConnectOptions,
+  ): Promise<string> {
     return this.database.transaction(async (tx) => {
       const before = await release(tx, operatorId);
       const same = moved
         ? found(before, `wallet connected for ${operatorId} that could have moved`)
         : before?.url === url
           ? before
-          : await tx.entities.findOneBy(OperatorWallet, { operatorId, url });
+          : await tx.entities.findOne(OperatorWallet, {
+              where: { operatorId, url },
+              order: { id: 'DESC' },
+            });
       const id = same?.id ?? uuidv7();
-      const secret = randomBytes(32);
-      const encryptedSecret = this.keyring.encrypt(`wallet-secret/${operatorId}`, id, secret);
+      const encryptedSecret = this.keyring.encrypt(
+        `wallet-secret/${operatorId}`,
+        id,
+        bytesOfSecret(secret),
+      );
       await tx.entities.upsert(
         OperatorWallet,
         { id, operatorId, url, encryptedSecret, connected: true },
@@ -82,7 +93,7 @@ export class Connections {
           after: { url },
         },
       );
-      return asSecret(secret);
+      return secret;
     });
   }
 

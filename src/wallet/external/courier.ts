@@ -57,6 +57,7 @@ export class Courier {
     const { transactionId, type } = call;
     const answer = await this.slots.during(operatorId, () => this.client.send(parcel));
     if (answer.result === 'done') {
+      // Even if it was resolved meanwhile: the operator must see that the wallet has it too.
       await this.database.atOnce(
         sql`UPDATE wallet_calls SET status = 'delivered' WHERE id = ${transactionId}`,
       );

@@ -5,12 +5,12 @@ import { sql } from '../../platform/database/sql';
 import { Log } from '../../platform/log';
 import { Refusal } from '../../platform/refusal';
 import { Courier } from './courier';
-import { type Parcel, pendingDebits, rollBackDebit, writeDownDebit } from './outbox';
+import { type Debit, type Parcel, pendingDebits, rollBackDebit, writeDownDebit } from './outbox';
 import type { DebitCall } from './protocol';
 import { Slots } from './slots';
 import { WalletClient } from './wallet-client';
 
-export type Debit = Parcel<DebitCall>;
+export type { Debit };
 
 /** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */
 export type TakenDebit = Debit & { balance: number };
@@ -35,7 +35,7 @@ export class Debits {
     background.every(500, 'rolling back abandoned debits', () => this.rollBackAbandoned());
   }
 
-  /** `busy` means that another request's debit for this player and round is still pending. */
+  /** `busy` means that another request's debit for this player and round came first: decide again. */
   async take(debit: Debit): Promise<TakenDebit | Refusal | 'busy'> {
     if (this.slots.isFull(debit.operatorId)) return walletUnavailable();
     return this.slots.during(debit.operatorId, async () => {
@@ -55,7 +55,7 @@ export class Debits {
     });
   }
 
-  async rollBack(debit: Debit, cause: string): Promise<void> {
+  async rollBack(debit: Parcel<DebitCall>, cause: string): Promise<void> {
     const [rollback] = await this.database.atOnce(rollBackDebit(debit, cause));
     if (!rollback) return;
     const { operatorId, call } = debit;

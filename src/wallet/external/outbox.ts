@@ -1,9 +1,8 @@
-import { v7 as uuidv7 } from 'uuid';
 import { RowSet } from '../../platform/database/row-set';
 import { changingExactly, type Sql, sql } from '../../platform/database/sql';
 import type { ClosingKind } from '../ledger-entry.entity';
 import type { Posting } from '../postings';
-import { type DebitCall, type MovementCall, PATIENCE_SECONDS, type RollbackCall } from './protocol';
+import { type DebitCall, type MovementCall, PATIENCE_SECONDS, rollbackOf } from './protocol';
 
 export interface Parcel<Call extends MovementCall = MovementCall> {
   operatorId: string;
@@ -11,6 +10,11 @@ export interface Parcel<Call extends MovementCall = MovementCall> {
   call: Call;
   /** Kept for review instead of being sent. */
   held?: boolean;
+}
+
+export interface Debit extends Parcel<DebitCall> {
+  /** What the player had in the round when this stake was decided. */
+  staked: number;
 }
 
 /** How long a call belongs to the server that sends it. After that, any other may take over. */
@@ -40,9 +44,20 @@ function writeDown(parcels: readonly Parcel[], dueAt: Sql): Sql {
     FROM ${CALLS.of(rows)} parcel, CAST(body AS json) call`;
 }
 
-/** Gives no row while the player has another debit pending in the same round. */
-export const writeDownDebit = (debit: Parcel<DebitCall>): Sql =>
-  sql`${writeDown([debit], LEASE)} ON CONFLICT DO NOTHING RETURNING id`;
+/**
+ * Gives no row if another debit of the player's is pending in the round, or has become a stake
+ * since this one was decided. One statement sees either the one or the other, so a repeated
+ * request never reaches the wallet twice.
+ */
+export function writeDownDebit(debit: Debit): Sql {
+  const { roundId, playerId } = debit.call;
+  const mine = sql`(round_id, player_id) = (${roundId}, ${playerId})`;
+  return sql`
+    ${writeDown([debit], LEASE)}
+    WHERE NOT EXISTS (${pendingDebits(mine)})
+      AND (SELECT coalesce(sum(in_play), 0) FROM ledger_entries WHERE ${mine}) = ${debit.staked}
+    ON CONFLICT DO NOTHING RETURNING id`;
+}
 
 export const queueCredits = (credits: readonly Parcel[]): Sql => writeDown(credits, SOON);
 
@@ -59,20 +74,11 @@ export const applyDebits = (ids: readonly string[]): Sql =>
 
 /** Does nothing, and gives no row, if the debit was applied after all. */
 export function rollBackDebit(debit: Parcel<DebitCall>, cause: string): Sql<{ id: string }> {
-  const { playerId, currency, roundId, amount, transactionId: debitId } = debit.call;
-  const call: RollbackCall = {
-    type: 'rollback',
-    playerId,
-    currency,
-    transactionId: uuidv7(),
-    roundId,
-    debitId,
-    amount,
-  };
+  const call = rollbackOf(debit.call);
   return sql`
     WITH undone AS (
       UPDATE wallet_calls SET status = 'rolled_back', last_error = ${cause}
-      WHERE id = ${debitId} AND status = 'pending' RETURNING 1)
+      WHERE id = ${call.debitId} AND status = 'pending' RETURNING 1)
     ${writeDown([{ ...debit, call }], SOON)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
 

@@ -1,15 +1,16 @@
+import { once } from 'node:events';
 import { Webhook } from 'standardwebhooks';
 import { Agent, request } from 'undici';
 import { v7 as uuidv7 } from 'uuid';
 import { isObject } from '../../platform/http/kinds';
 import type { ClosingKind, StakeKind } from '../ledger-entry.entity';
 
-interface Addressed {
+export interface Account {
   playerId: string;
   currency: string;
 }
 
-interface Movement extends Addressed {
+interface Movement extends Account {
   transactionId: string;
   roundId: string;
   amount: number;
@@ -19,57 +20,95 @@ export type DebitCall = Movement & { type: 'debit'; sessionId: string; kind: Sta
 export type CreditCall = Movement & { type: 'credit'; kind: ClosingKind };
 export type RollbackCall = Movement & { type: 'rollback'; debitId: string };
 export type MovementCall = DebitCall | CreditCall | RollbackCall;
-export type Call = MovementCall | (Addressed & { type: 'balance' });
+export type Call = MovementCall | (Account & { type: 'balance' });
+
+export function rollbackOf(debit: DebitCall): RollbackCall {
+  const { playerId, currency, roundId, amount, transactionId: debitId } = debit;
+  return {
+    type: 'rollback',
+    playerId,
+    currency,
+    transactionId: uuidv7(),
+    roundId,
+    debitId,
+    amount,
+  };
+}
 
 export const FINAL_REFUSALS = ['insufficient_funds', 'limit_exceeded', 'player_blocked'] as const;
 
 export type Answer =
   | { result: 'done'; balance: number }
   | { result: 'refused'; code: (typeof FINAL_REFUSALS)[number] }
-  /** The call may or may not have taken effect. */
-  | { result: 'unknown'; cause: string };
+  /** The call may or may not have taken effect. `status` is there if a whole reply came. */
+  | { result: 'unknown'; cause: string; status?: number };
 
 export interface Endpoint {
   url: string;
   secret: string;
 }
 
+export interface SignedRequest {
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+}
+
 export const PATIENCE_SECONDS = 5;
 const MAX_REPLY_BYTES = 16 * 1024;
 
 // Its own agent: no redirects, and no proxy from the environment.
-const dispatcher = new Agent({ maxResponseSize: MAX_REPLY_BYTES, keepAliveTimeout: 2000 });
+const dispatcher = new Agent({
+  maxResponseSize: MAX_REPLY_BYTES,
+  keepAliveTimeout: 2000,
+  connectTimeout: (PATIENCE_SECONDS + 1) * 1000,
+});
 
-/** Sends one signed call, once. It never throws: whatever goes wrong is an unknown result. */
-export async function callWallet(
-  to: Endpoint,
-  call: Call,
-  seconds = PATIENCE_SECONDS,
-): Promise<Answer> {
+const CAUSES: Record<string, string | undefined> = {
+  ECONNREFUSED: 'a refused connection',
+  ECONNRESET: 'a dropped connection',
+  UND_ERR_SOCKET: 'a dropped connection',
+  UND_ERR_RES_EXCEEDED_MAX_SIZE: `a reply of more than ${MAX_REPLY_BYTES} bytes`,
+};
+
+export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest {
   const body = JSON.stringify(call);
   const id = call.type === 'balance' ? uuidv7() : call.transactionId;
-  const now = new Date();
-  const signal = AbortSignal.timeout(seconds * 1000);
+  const headers = {
+    'content-type': 'application/json',
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-signature': new Webhook(to.secret).sign(id, now, body),
+  };
+  return { url: `${to.url}/${call.type}`, headers, body };
+}
+
+/** Sends a request, once. It never throws: whatever goes wrong is an unknown result. */
+export async function send(signed: SignedRequest, seconds = PATIENCE_SECONDS): Promise<Answer> {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), seconds * 1000);
+  // undici heeds the signal only once it has connected, which a dead host never lets it do.
+  const silence = once(patience.signal, 'abort').then((): Answer => ({
+    result: 'unknown',
+    cause: `no answer in ${seconds} s`,
+  }));
   try {
-    const reply = await request(`${to.url}/${call.type}`, {
-      method: 'POST',
-      headers: {
-        'content-type': 'application/json',
-        'webhook-id': id,
-        'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-        'webhook-signature': new Webhook(to.secret).sign(id, now, body),
-      },
-      body,
-      dispatcher,
-      signal,
-    });
+    return await Promise.race([silence, exchange(signed, patience.signal)]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function exchange(
+  { url, headers, body }: SignedRequest,
+  signal: AbortSignal,
+): Promise<Answer> {
+  try {
+    const reply = await request(url, { method: 'POST', headers, body, dispatcher, signal });
     return answerOf(reply.statusCode, await reply.body.text());
   } catch (error) {
-    const { code, name } = error as NodeJS.ErrnoException;
-    const cause = signal.aborted
-      ? `no answer in ${seconds} s`
-      : `no usable answer (${code ?? name})`;
-    return { result: 'unknown', cause };
+    const { name, code = name } = error as NodeJS.ErrnoException;
+    return { result: 'unknown', cause: CAUSES[code] ?? `no usable answer (${code})` };
   }
 }
 
@@ -81,7 +120,7 @@ function answerOf(status: number, text: string): Answer {
   const code = FINAL_REFUSALS.find((known) => known === given);
   if (status === 422 && code) return { result: 'refused', code };
   const cause = status === 200 ? 'status 200 without a whole balance' : `status ${status}`;
-  return { result: 'unknown', cause };
+  return { result: 'unknown', cause, status };
 }
 
 function fieldsOf(text: string): Record<string, unknown> {
@@ -95,5 +134,5 @@ function fieldsOf(text: string): Record<string, unknown> {
 
 export function describeAnswer(answer: Answer): string {
   if (answer.result === 'done') return `a balance of ${answer.balance}`;
-  return answer.result === 'refused' ? `refused as ${answer.code}` : answer.cause;
+  return answer.result === 'refused' ? `a refusal as ${answer.code}` : answer.cause;
 }

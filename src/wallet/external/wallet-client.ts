@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { WalletKey } from '../wallet.entity';
 import { Connections } from './connections';
 import type { Parcel } from './outbox';
-import { type Answer, callWallet } from './protocol';
+import { type Answer, send, sign } from './protocol';
 import { Slots } from './slots';
 
 /** A balance is only for show, so a player is not kept waiting long for it. */
@@ -16,7 +16,7 @@ export class WalletClient {
   constructor(private readonly connections: Connections) {}
 
   async send({ operatorId, walletId, call }: Parcel): Promise<Answer> {
-    return callWallet(await this.connections.endpointOf(operatorId, walletId), call);
+    return send(sign(await this.connections.endpointOf(operatorId, walletId), call));
   }
 
   /** Never fails, since it may follow a commit that has to be reported. */
@@ -28,11 +28,8 @@ export class WalletClient {
     const answer = await this.enquiries
       .during(operatorId, async () => {
         const endpoint = await this.connections.endpointOf(operatorId, walletId);
-        return callWallet(
-          endpoint,
-          { type: 'balance', playerId, currency },
-          BALANCE_PATIENCE_SECONDS,
-        );
+        const enquiry = sign(endpoint, { type: 'balance', playerId, currency });
+        return send(enquiry, BALANCE_PATIENCE_SECONDS);
       })
       .catch(() => null);
     return answer?.result === 'done' ? answer.balance : null;

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Call, type DebitCall, rollbackOf } from '../protocol';
+import { creditOf } from './calls';
+import type { Trial } from './trial';
+
+const ATTEMPTS = 3;
+const PAUSE_MS = 200;
+
+/** Gives the balance, or null if the wallet would not take the call. */
+async function insist(trial: Trial, call: Call): Promise<number | null> {
+  for (let attempt = 1; ; attempt++) {
+    const answer = await trial.send(call);
+    if (answer.result === 'done') return answer.balance;
+    if (attempt === ATTEMPTS) return null;
+    await sleep(PAUSE_MS);
+  }
+}
+
+/** As a server would: unconfirmed calls are sent again or rolled back, and open rounds refunded. */
+async function closeRounds(trial: Trial): Promise<void> {
+  const sent = [...trial.sent.values()];
+  const calls = sent.map(({ call }) => call);
+  const open = new Map<string, DebitCall>();
+  for (const { call, isDone } of sent) {
+    if (call.type !== 'debit') {
+      if (!isDone) await insist(trial, call);
+      continue;
+    }
+    const { transactionId, roundId, amount } = call;
+    if (calls.some((each) => each.type === 'rollback' && each.debitId === transactionId)) continue;
+    if (!isDone) await insist(trial, rollbackOf(call));
+    else if (!calls.some((each) => each.type === 'credit' && each.roundId === roundId)) {
+      open.set(roundId, { ...call, amount: amount + (open.get(roundId)?.amount ?? 0) });
+    }
+  }
+  for (const staked of open.values())
+    await insist(trial, creditOf(staked, staked.amount, 'refund'));
+}
+
+/**
+ * Puts the balance back, whatever the case and the wallet did, and gives what it then is.
+ * The difference is won or lost in one more round, since a wallet may refuse a credit with no bet.
+ */
+export async function restore(trial: Trial): Promise<number | null> {
+  await closeRounds(trial);
+  const enquiry: Call = { type: 'balance', ...trial.account };
+  const balance = await insist(trial, enquiry);
+  if (balance === null || balance === trial.opening) return balance;
+
+  // The credit is never 0, which some wallets wrongly refuse.
+  const surplus = balance - trial.opening;
+  const bet = trial.bet(Math.max(surplus, 0) + 1);
+  if ((await insist(trial, bet)) !== null) await insist(trial, creditOf(bet, bet.amount - surplus));
+  else {
+    await insist(trial, rollbackOf(bet));
+    // The balance was too low for any bet.
+    if (surplus < 0) await insist(trial, creditOf(bet, -surplus));
+  }
+  return insist(trial, enquiry);
+}

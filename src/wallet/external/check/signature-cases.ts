@@ -1,0 +1,47 @@
+import { type Call, type Endpoint, rollbackOf, sign, type SignedRequest } from '../protocol';
+import { newSecret } from '../secrets';
+import { creditOf } from './calls';
+import { type Case, STAKE } from './trial';
+
+type Forgery = (to: Endpoint, call: Call) => SignedRequest;
+
+const HOUR_MS = 3_600_000;
+
+/** Tries every route, each with a call that would succeed if it were properly signed. */
+const refusing = (what: string, forge: Forgery): Case => [
+  `refuses a call ${what}`,
+  async (trial) => {
+    const bet = trial.bet();
+    await trial.moves(bet, -STAKE);
+    const enquiry: Call = { type: 'balance', ...trial.account };
+    for (const call of [enquiry, trial.bet(), creditOf(bet, STAKE), rollbackOf(bet)]) {
+      await trial.refuses(call, `the call to /${call.type}`, forge(trial.endpoint, call));
+    }
+    await trial.stands(-STAKE, 'after those calls');
+  },
+];
+
+export const SIGNATURE_CASES: Case[] = [
+  refusing('without a signature', (to, call) => {
+    const { headers, ...request } = sign(to, call);
+    const others = Object.entries(headers).filter(([name]) => name !== 'webhook-signature');
+    return { ...request, headers: Object.fromEntries(others) };
+  }),
+  refusing('signed with another secret', (to, call) => sign({ ...to, secret: newSecret() }, call)),
+  refusing('whose body is not the one signed', (to, call) => ({
+    ...sign(to, { ...call, playerId: `${call.playerId}-2` }),
+    body: JSON.stringify(call),
+  })),
+  refusing('signed an hour ago', (to, call) => sign(to, call, new Date(Date.now() - HOUR_MS))),
+  [
+    'refuses a signed debit that is sent to /credit',
+    async (trial) => {
+      const bet = trial.bet();
+      await trial.moves(bet, -STAKE);
+      const debit = { ...trial.bet(), roundId: bet.roundId };
+      const request = { ...sign(trial.endpoint, debit), url: `${trial.endpoint.url}/credit` };
+      await trial.refuses(debit, 'the call', request);
+      await trial.stands(-STAKE, 'after the call');
+    },
+  ],
+];

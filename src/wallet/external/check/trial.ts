@@ -1,0 +1,74 @@
+import {
+  type Account,
+  type Answer,
+  type Call,
+  type DebitCall,
+  describeAnswer,
+  type Endpoint,
+  send,
+  sign,
+  type SignedRequest,
+} from '../protocol';
+import { betOf } from './calls';
+
+export const STAKE = 100;
+
+/** The wallet did not do what the protocol asks. */
+export class Breach extends Error {}
+
+export type Case = [name: string, run: (trial: Trial) => Promise<unknown>];
+
+/** One case's dealings with the wallet. Balances are given as changes from `opening`. */
+export class Trial {
+  /** The calls that were sent and may have taken effect, by `transactionId`. */
+  readonly sent = new Map<string, { call: Call; isDone: boolean }>();
+
+  constructor(
+    readonly endpoint: Endpoint,
+    readonly account: Account,
+    readonly opening: number,
+  ) {}
+
+  bet(amount = STAKE): DebitCall {
+    return betOf(this.account, amount);
+  }
+
+  async send(call: Call, request: SignedRequest = sign(this.endpoint, call)): Promise<Answer> {
+    const answer = await send(request);
+    if (call.type !== 'balance' && !isTurnedDown(answer)) {
+      const isDone = answer.result === 'done' || !!this.sent.get(call.transactionId)?.isDone;
+      this.sent.set(call.transactionId, { call, isDone });
+    }
+    return answer;
+  }
+
+  /** The call must succeed and answer with this change, and the balance must then read the same. */
+  async moves(call: Call, change: number): Promise<void> {
+    await this.answers(call, change);
+    await this.stands(change, `after the ${call.type}`);
+  }
+
+  async answers(call: Call, change: number, when = `from the ${call.type}`): Promise<void> {
+    const answer = await this.send(call);
+    const balance = this.opening + change;
+    if (answer.result === 'done' && answer.balance === balance) return;
+    throw new Breach(`expected a balance of ${balance} ${when}, but ${got(answer)}`);
+  }
+
+  async stands(change: number, when: string): Promise<void> {
+    await this.answers({ type: 'balance', ...this.account }, change, when);
+  }
+
+  async refuses(call: Call, what: string, request?: SignedRequest): Promise<void> {
+    const answer = await this.send(call, request);
+    if (isTurnedDown(answer)) return;
+    throw new Breach(`expected a 4xx status for ${what}, but ${got(answer)}`);
+  }
+}
+
+export const got = (answer: Answer): string => `got ${describeAnswer(answer)}`;
+
+function isTurnedDown(answer: Answer): boolean {
+  if (answer.result !== 'unknown') return answer.result === 'refused';
+  return answer.status !== undefined && answer.status >= 400 && answer.status < 500;
+}
