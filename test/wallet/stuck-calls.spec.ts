@@ -1,0 +1,187 @@
+import { randomUUID } from 'node:crypto';
+import { Recovery } from '../../src/audit/recovery';
+import { useCasino } from '../support/casino';
+import { eventually, ok, verdict } from '../support/client';
+import { OPENING, openHouse, WINS } from './outside';
+
+const casino = useCasino();
+
+const firstStuck = (operator) => eventually(async () => (await operator.all('/wallet-calls'))[0]);
+
+/** A win whose credit the wallet keeps failing, until `mend`. */
+async function owing(kind = 'error') {
+  const house = await openHouse(casino);
+  const player = await house.seat(WINS);
+  const mend = house.wallet.fail({ type: 'credit' }, kind);
+  const round = await player.play();
+  const stuck = await firstStuck(house.operator);
+  return { ...house, player, round, mend, stuck, path: `/wallet-calls/${stuck.transactionId}` };
+}
+
+const postpone = ({ transactionId }) =>
+  eventually(async () => {
+    // Not while an attempt is under way, whose failure would set the time again.
+    const [, count] = await casino.sql(
+      `UPDATE wallet_calls SET due_at = now() + interval '1 hour'
+       WHERE id = $1 AND due_at < now() + interval '2 seconds' AND last_error IS NOT NULL`,
+      [transactionId],
+    );
+    return count === 1;
+  });
+
+const changesOf = (operator) => operator.auditor.all('/audit/changes', { subject: 'wallet' });
+
+it('keeps a credit queued and visible, and sends the same bytes until it arrives, once', async () => {
+  const { operator, wallet, table, player, round, mend, stuck, quiet } = await owing();
+  expect(round).toMatchObject({ status: 'settled', paid: 200, balance: null });
+  expect(stuck).toMatchObject({
+    type: 'credit',
+    status: 'pending',
+    playerId: player.playerId,
+    roundId: round.id,
+    amount: 200,
+    debitId: null,
+    lastError: 'status 500',
+  });
+
+  ok(
+    await operator.patch(`/tables/${table.id}`, { minBet: 1000, status: 'closed', reason: 'Over' }),
+  );
+  wallet.failOnce({ type: 'credit' }, 'drop', 'first');
+  mend();
+  await quiet();
+
+  const requests = wallet.requests({ type: 'credit' });
+  expect(requests.length).toBeGreaterThanOrEqual(3);
+  const sent = new Set(requests.map(({ headers, body }) => `${headers['webhook-id']} ${body}`));
+  expect([...sent]).toEqual([`${stuck.transactionId} ${requests[0].body}`]);
+  expect(wallet.balanceOf(player)).toBe(OPENING + 100);
+  expect(await operator.all('/wallet-calls')).toEqual([]);
+});
+
+it.each([
+  ['nonsense', 'status 200 without a whole balance'],
+  ['drop', 'a dropped connection'],
+  ['redirect', 'status 307'],
+  ['flood', 'a reply of more than 16384 bytes'],
+])('names the cause after %s', async (kind, cause) => {
+  const { stuck, mend } = await owing(kind);
+  mend();
+  expect(stuck.lastError).toBe(cause);
+});
+
+it('waits longer after each failure, up to a minute', async () => {
+  const { operator, stuck, path } = await owing();
+  await postpone(stuck);
+  for (const [failures, seconds] of [
+    [0, 1],
+    [3, 8],
+    [5000, 60],
+  ]) {
+    await casino.sql('UPDATE wallet_calls SET attempts = $2 WHERE id = $1', [
+      stuck.transactionId,
+      failures,
+    ]);
+    const before = Date.now();
+    const failedAt =
+      Date.parse(ok(await operator.post(`${path}/retry`)).nextAttemptAt) - seconds * 1000;
+    expect(failedAt).toBeGreaterThanOrEqual(before - 1);
+    expect(failedAt).toBeLessThanOrEqual(Date.now() + 1);
+  }
+});
+
+it('lists a stuck rollback with its debit', async () => {
+  const { operator, wallet, seat } = await openHouse(casino);
+  const player = await seat(WINS);
+  wallet.fail({ playerId: player.playerId });
+  expect(verdict(await player.bet())).toBe('503 wallet_unavailable');
+  const [{ transactionId: debitId }] = wallet.calls({ type: 'debit' });
+  expect(await firstStuck(operator.auditor)).toMatchObject({
+    type: 'rollback',
+    debitId,
+    amount: 100,
+  });
+  expect(verdict(await operator.post(`/wallet-calls/${debitId}/retry`))).toBe('404 not_found');
+});
+
+it('retries a call on request, and records who asked', async () => {
+  const { operator, wallet, player, mend, stuck, path } = await owing();
+  await postpone(stuck);
+  mend();
+  const delivered = ok(await operator.post(`${path}/retry`));
+  expect(delivered).toMatchObject({ status: 'delivered', nextAttemptAt: null });
+  expect(wallet.balanceOf(player)).toBe(OPENING + 100);
+
+  expect(ok(await operator.post(`${path}/retry`))).toEqual(delivered);
+  expect(ok(await operator.post(`${path}/resolve`, { reason: 'Late' }))).toEqual(delivered);
+  expect(await changesOf(operator)).toMatchObject([
+    {
+      action: 'call_retried',
+      keyId: expect.any(String),
+      before: { transactionId: stuck.transactionId },
+    },
+    { action: 'connected', keyId: null },
+  ]);
+});
+
+it('resolves a call with a reason, and never sends it again', async () => {
+  const { operator, wallet, player, mend, stuck, path } = await owing();
+  await postpone(stuck);
+  mend();
+  expect(verdict(await operator.post(`${path}/resolve`, {}))).toBe('400 invalid_request');
+  const reason = "=1+1 paid by o'brien";
+  expect(ok(await operator.post(`${path}/resolve`, { reason })).status).toBe('resolved');
+  expect(ok(await operator.post(`${path}/retry`)).status).toBe('resolved');
+
+  expect(wallet.balanceOf(player)).toBe(OPENING - 100);
+  expect(await operator.all('/wallet-calls')).toEqual([]);
+  expect(await changesOf(operator)).toMatchObject([
+    {
+      action: 'call_resolved',
+      reason,
+      before: { status: 'pending' },
+      after: { status: 'resolved', amount: 200 },
+    },
+    { action: 'connected' },
+  ]);
+});
+
+it('shows a resolved call as delivered if an attempt under way still succeeds', async () => {
+  const { operator, wallet, mend, path } = await owing();
+  const credit = wallet.hold({ type: 'credit' });
+  mend();
+  const retrying = operator.post(`${path}/retry`);
+  await credit.reached();
+  await eventually(async () => (await changesOf(operator))[0].action === 'call_retried');
+  expect(ok(await operator.post(`${path}/resolve`, { reason: 'Paid' })).status).toBe('resolved');
+  credit.release();
+  await retrying;
+  await eventually(async () => ok(await operator.post(`${path}/retry`)).status === 'delivered');
+});
+
+it('lets only the call’s own operator act on it', async () => {
+  const { operator, player, path } = await owing();
+  const body = { reason: 'Paid' };
+  expect(await casino.operator.all('/wallet-calls')).toEqual([]);
+  const answers = [
+    await casino.operator.post(`${path}/retry`),
+    await casino.operator.post(`${path}/resolve`, body),
+    await operator.post(`/wallet-calls/${randomUUID()}/retry`),
+    await operator.auditor.post(`${path}/retry`),
+    await operator.auditor.post(`${path}/resolve`, body),
+    await player.get('/wallet-calls'),
+  ];
+  expect(answers.map(({ status }) => status)).toEqual([404, 404, 404, 403, 403, 403]);
+});
+
+it('holds the refunds of a recovery until each is retried', async () => {
+  const { operator, wallet, seat } = await openHouse(casino);
+  const player = await seat(WINS);
+  ok(await player.bet());
+  await casino.app.get(Recovery).recover(operator.name, 'Restored');
+  const held = await firstStuck(operator);
+  expect(held).toMatchObject({ status: 'held', attempts: 0, nextAttemptAt: null, amount: 100 });
+  expect(wallet.story(player)).toEqual(['debit 100']);
+  ok(await operator.post(`/wallet-calls/${held.transactionId}/retry`));
+  expect(wallet.balanceOf(player)).toBe(OPENING);
+});

@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { randomFaults } from '../../examples/wallet/faults';
+import { Debits } from '../../src/wallet/external/debits';
+import { useCasino } from '../support/casino';
+import { ok, verdict } from '../support/client';
+import { describeOnPostgres } from '../support/database';
+import { spawnServer } from '../support/program';
+import { DOUBLES, openHouse } from './outside';
+import { playShared, playSolo, seededRandom } from './workload';
+
+describeOnPostgres('two servers', () => {
+  const casino = useCasino();
+  let other;
+  beforeAll(async () => (other = await spawnServer({ ...casino.env, LOG_LEVEL: 'error' })));
+  afterAll(() => other.kill());
+
+  describe.each([
+    ['key', ['debit 100']],
+    ['step', ['debit 100', 'debit 100', 'credit 400']],
+  ])('given the same %s', (repeated, story) => {
+    async function clicking() {
+      const { wallet, seat, quiet } = await openHouse(casino);
+      const player = await seat(DOUBLES);
+      const dealt = repeated === 'step' && ok(await player.bet());
+      const click = (server) =>
+        dealt ? player.on(server).act(dealt, 'double') : player.on(server).bet(100, 'key');
+      async function expectOneDebit(clicks) {
+        const answers = await Promise.all(clicks);
+        expect(answers.map(verdict)).toEqual(clicks.map(() => (dealt ? '200' : '201')));
+        expect(answers.filter(({ headers }) => !headers['idempotent-replayed'])).toHaveLength(1);
+        await quiet();
+        expect(wallet.story(player)).toEqual(story);
+      }
+      return { wallet, click, expectOneDebit };
+    }
+
+    it('debit once when the repeats come while the wallet answers', async () => {
+      const { wallet, click, expectOneDebit } = await clicking();
+      const debit = wallet.hold({ type: 'debit' });
+      const clicks = [casino, other, casino, other].map(click);
+      await debit.reached();
+      await sleep(100);
+      debit.release();
+      await expectOneDebit(clicks);
+    });
+
+    it('debit once when one commits just after the other has decided', async () => {
+      const { click, expectOneDebit } = await clicking();
+      const debits = casino.app.get(Debits);
+      let overtaking;
+      const take = jest.spyOn(debits, 'take').mockImplementationOnce(async (debit) => {
+        await (overtaking = click(other));
+        take.mockRestore();
+        return debits.take(debit);
+      });
+      const overtaken = await click(casino);
+      await expectOneDebit([overtaken, overtaking]);
+    });
+  });
+
+  it('keep every cent through 500 rounds with a failing wallet and crashes', async () => {
+    const opening = 1_000_000;
+    const nextFault = randomFaults(0.2, undefined, seededRandom('faults'));
+    const faults = [];
+    const theirs = new Set();
+    // Each is a moment between the steps of a debit, and the last is between a commit and its credit.
+    const crashes = [
+      { after: 20, type: 'debit', effect: 'never' },
+      { after: 60, type: 'debit', effect: 'first' },
+      { after: 100, type: 'credit', effect: 'never' },
+    ];
+    const abandoned = [];
+    let [seen, isFailing, restart] = [0, true, undefined];
+
+    async function faultFor(call) {
+      if (!isFailing) return undefined;
+      const [crash] = crashes;
+      if (
+        theirs.has(call.playerId) &&
+        call.type === crash?.type &&
+        !restart &&
+        ++seen > crash.after
+      ) {
+        crashes.shift();
+        if (call.type === 'debit') abandoned.push(call.transactionId);
+        const death = other.kill();
+        restart = death
+          .then(other.respawn)
+          .then((server) => ([other, restart] = [server, undefined]));
+        await death;
+        return { kind: 'drop', effect: crash.effect };
+      }
+      faults.push(nextFault());
+      return faults.at(-1);
+    }
+
+    const { operator, wallet, table, quiet } = await openHouse(casino, {
+      balance: opening,
+      faultFor,
+    });
+    const players = [];
+    async function seat(at) {
+      const playerId = `p-${players.length}`;
+      const index = players.push({ playerId });
+      const player = await operator.seat(at, { playerId, balance: 0 });
+      if (index % 2) theirs.add(playerId);
+      return Object.assign(player.on(index % 2 ? other : casino), {
+        random: seededRandom(playerId),
+      });
+    }
+    const times = (count, make) => Promise.all(Array.from({ length: count }, make));
+    const shared = { mode: 'shared', seats: 3, bettingSeconds: 1, turnSeconds: 2 };
+    await Promise.all([
+      times(80, async () => playSolo(await seat(table), 5)),
+      times(25, async () => {
+        const at = await operator.createTable(shared);
+        await playShared(await times(3, () => seat(at)), 4);
+      }),
+    ]);
+    await restart;
+    isFailing = false;
+    await quiet();
+    await wallet.lateCalls();
+
+    expect(crashes).toEqual([]);
+    for (const debitId of abandoned) expect(wallet.calls({ debitId })).not.toEqual([]);
+    expect(faults.filter(Boolean).length / faults.length).toBeCloseTo(0.2, 1);
+    const rounds = await operator.all('/audit/rounds');
+    expect(rounds.length).toBeGreaterThanOrEqual(500);
+    expect(rounds.filter(({ status }) => status !== 'settled')).toEqual([]);
+
+    const entries = await operator.all('/audit/entries');
+    expect([...new Set(entries.map(({ kind }) => kind))].sort()).toEqual([
+      'bet',
+      'double',
+      'insurance',
+      'payout',
+      'split',
+    ]);
+    const inLedger = ({ playerId }) =>
+      entries.reduce(
+        (sum, entry) => sum + (entry.playerId === playerId ? entry.amount : 0),
+        opening,
+      );
+    expect(players.map(wallet.balanceOf)).toEqual(players.map(inLedger));
+
+    const seatOf = ({ roundId, playerId }) => `${roundId} ${playerId}`;
+    const credits = new Map(
+      wallet.answers
+        .filter(({ call }) => call.type === 'credit')
+        .map(({ call }) => [call.transactionId, seatOf(call)]),
+    );
+    const bets = entries.filter(({ kind }) => kind === 'bet').map(seatOf);
+    expect(bets.length).toBeGreaterThan(rounds.length + 50);
+    expect([...credits.values()].sort()).toEqual(bets.sort());
+    expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
+    expect(casino.logged.filter(({ level }) => level === 'error')).toEqual([]);
+  }, 240_000);
+});
