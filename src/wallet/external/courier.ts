@@ -3,6 +3,7 @@ import { Background } from '../../platform/background';
 import { Database } from '../../platform/database/database';
 import { type Sql, sql } from '../../platform/database/sql';
 import { Log } from '../../platform/log';
+import { Clerk } from './clerk';
 import { LEASE, type Parcel } from './outbox';
 import { describeAnswer } from './protocol';
 import { Slots } from './slots';
@@ -24,6 +25,7 @@ const claim = (which: Sql) => sql<Claimed>`
 @Injectable()
 export class Courier {
   private readonly slots = new Slots(128);
+  private readonly clerk: Clerk;
 
   constructor(
     private readonly database: Database,
@@ -31,6 +33,7 @@ export class Courier {
     private readonly background: Background,
     private readonly log: Log,
   ) {
+    this.clerk = new Clerk(database);
     background.every(200, 'delivering wallet calls', () => this.deliverDue());
   }
 
@@ -58,7 +61,8 @@ export class Courier {
     const answer = await this.slots.during(operatorId, () => this.client.send(parcel));
     if (answer.result === 'done') {
       // Even if it was resolved meanwhile: the operator must see that the wallet has it too.
-      await this.database.atOnce(
+      await this.clerk.write(
+        operatorId,
         sql`UPDATE wallet_calls SET status = 'delivered' WHERE id = ${transactionId}`,
       );
       return answer.balance;
@@ -67,9 +71,12 @@ export class Courier {
     const cause = describeAnswer(answer);
     const backoff = Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS);
     this.log.warn({ operatorId, transactionId, type, attempts, cause }, 'wallet call failed');
-    await this.database.atOnce(sql`
+    await this.clerk.write(
+      operatorId,
+      sql`
       UPDATE wallet_calls SET last_error = ${cause}, due_at = now() + ${backoff} * interval '1 second'
-      WHERE id = ${transactionId} AND status = 'pending'`);
+      WHERE id = ${transactionId} AND status = 'pending'`,
+    );
     return null;
   }
 }

@@ -4,6 +4,7 @@ import { Database } from '../../platform/database/database';
 import { sql } from '../../platform/database/sql';
 import { Log } from '../../platform/log';
 import { Refusal } from '../../platform/refusal';
+import { Clerk } from './clerk';
 import { Courier } from './courier';
 import { type Debit, type Parcel, pendingDebits, rollBackDebit, writeDownDebit } from './outbox';
 import type { DebitCall } from './protocol';
@@ -24,6 +25,7 @@ export const walletUnavailable = (): Refusal =>
 @Injectable()
 export class Debits {
   private readonly slots = new Slots(256);
+  private readonly clerk: Clerk;
 
   constructor(
     private readonly database: Database,
@@ -32,14 +34,16 @@ export class Debits {
     private readonly log: Log,
     background: Background,
   ) {
+    this.clerk = new Clerk(database);
     background.every(500, 'rolling back abandoned debits', () => this.rollBackAbandoned());
   }
 
   /** `busy` means that another request's debit for this player and round came first: decide again. */
   async take(debit: Debit): Promise<TakenDebit | Refusal | 'busy'> {
-    if (this.slots.isFull(debit.operatorId)) return walletUnavailable();
-    return this.slots.during(debit.operatorId, async () => {
-      const [written] = await this.database.atOnce(writeDownDebit(debit));
+    const { operatorId } = debit;
+    if (this.slots.isFull(operatorId)) return walletUnavailable();
+    return this.slots.during(operatorId, async () => {
+      const [written] = await this.clerk.write(operatorId, writeDownDebit(debit));
       if (!written) return 'busy';
 
       const answer = await this.client.send(debit);
@@ -48,17 +52,20 @@ export class Debits {
         await this.rollBack(debit, answer.cause);
         return walletUnavailable();
       }
-      await this.database.atOnce(sql`
+      await this.clerk.write(
+        operatorId,
+        sql`
         UPDATE wallet_calls SET status = 'refused', last_error = ${answer.code}
-        WHERE id = ${debit.call.transactionId} AND status = 'pending'`);
+        WHERE id = ${debit.call.transactionId} AND status = 'pending'`,
+      );
       return new Refusal(answer.code, `The operator's wallet refused the stake: ${answer.code}.`);
     });
   }
 
   async rollBack(debit: Parcel<DebitCall>, cause: string): Promise<void> {
-    const [rollback] = await this.database.atOnce(rollBackDebit(debit, cause));
-    if (!rollback) return;
     const { operatorId, call } = debit;
+    const [rollback] = await this.clerk.write(operatorId, rollBackDebit(debit, cause));
+    if (!rollback) return;
     this.log.warn({ operatorId, transactionId: call.transactionId, cause }, 'debit rolled back');
     void this.courier.deliver(rollback.id);
   }
