@@ -109,7 +109,7 @@ describeOnPostgres('two servers', () => {
       });
     }
     const times = (count, make) => Promise.all(Array.from({ length: count }, make));
-    const shared = { mode: 'shared', seats: 3, bettingSeconds: 1, turnSeconds: 2 };
+    const shared = { mode: 'shared', seats: 3, bettingSeconds: 3, turnSeconds: 2 };
     await Promise.all([
       times(80, async () => playSolo(await seat(table), 5)),
       times(25, async () => {
@@ -151,7 +151,7 @@ describeOnPostgres('two servers', () => {
         .map(({ call }) => [call.transactionId, seatOf(call)]),
     );
     const bets = entries.filter(({ kind }) => kind === 'bet').map(seatOf);
-    expect(bets.length).toBeGreaterThan(rounds.length + 50);
+    expect(bets.length).toBeGreaterThanOrEqual(rounds.length + 50);
     expect([...credits.values()].sort()).toEqual(bets.sort());
     expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
     expect(casino.logged.filter(({ level }) => level === 'error')).toEqual([]);

@@ -56,9 +56,12 @@ export async function playSolo(player, rounds) {
   for (let played = 0; played < rounds; played++) await playRound(player);
 }
 
+/** A player can miss the betting, so it goes on until at least half of `rounds` had company. */
 export async function playShared(players, rounds) {
-  const played = new Set();
-  while (played.size < rounds) {
-    for (const id of await Promise.all(players.map(playRound))) if (id) played.add(id);
+  const seated = new Map();
+  const inCompany = () => [...seated.values()].filter((count) => count > 1).length;
+  while (seated.size < rounds || inCompany() < rounds / 2) {
+    const ids = await Promise.all(players.map(playRound));
+    for (const id of ids.filter(Boolean)) seated.set(id, (seated.get(id) ?? 0) + 1);
   }
 }
