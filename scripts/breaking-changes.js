@@ -1,4 +1,4 @@
-// What a new OpenAPI document would break for a client that was generated from an earlier one.
+// What a new OpenAPI document would break for a partner who built on an earlier one.
 
 const keysOf = (object) => Object.keys(object ?? {});
 const lost = (before = [], after = []) => before.filter((each) => !after.includes(each));
@@ -8,7 +8,7 @@ function resolve(document, node) {
   const $ref = node.$ref ?? node.allOf?.[0].$ref;
   if (!$ref) return node;
   const [, , section, name] = $ref.split('/');
-  return { ...document.components[section][name], nullable: undefined, ...node, name };
+  return { name, ...document.components[section][name], nullable: undefined, ...node };
 }
 
 const operationsOf = ({ paths }) =>
@@ -18,8 +18,12 @@ const operationsOf = ({ paths }) =>
     ),
   );
 
-const parametersOf = ({ parameters = [] }) =>
-  Object.fromEntries(parameters.map((each) => [`${each.in} parameter ${each.name}`, each]));
+const parametersOf = (document, { parameters = [] }) =>
+  Object.fromEntries(
+    parameters
+      .map((each) => resolve(document, each))
+      .map((each) => [`${each.in} parameter ${each.name}`, each]),
+  );
 
 const knownValuesOf = ({ description = '' }) =>
   /Known values: (.*)/.exec(description)?.[1].match(/(?<=`)\w+(?=`)/g) ?? [];
@@ -41,8 +45,8 @@ class Comparison {
   found = new Set();
   seen = new Set();
 
-  constructor(earlier, later) {
-    Object.assign(this, { earlier, later });
+  constructor(earlier, later, partnerWrites) {
+    Object.assign(this, { earlier, later, partnerWrites });
   }
 
   report(at, what) {
@@ -68,7 +72,7 @@ class Comparison {
       security.length ? security.flatMap(keysOf) : ['anyone'];
     if (after.security?.length) this.keep(at, 'caller ', callers(before), callers(after));
 
-    const [had, has] = [parametersOf(before), parametersOf(after)];
+    const [had, has] = [parametersOf(this.earlier, before), parametersOf(this.later, after)];
     for (const name of keysOf(has).filter((each) => has[each].required && !had[each]?.required)) {
       this.report(at, `${name} is now required`);
     }
@@ -100,7 +104,7 @@ class Comparison {
       if (before[key] !== after[key]) this.report(at, `its ${key} changed`);
     }
     // Generated clients check responses too, so whoever reads must accept all that may be written.
-    const [writer, reader] = side === 'request' ? [before, after] : [after, before];
+    const [writer, reader] = side === this.partnerWrites ? [before, after] : [after, before];
     for (const key of refusalsOf(writer, reader)) this.report(at, `its ${key} changed`);
     this.keep(at, 'value ', before.enum, after.enum ?? before.enum);
     this.keep(at, 'value ', knownValuesOf(before), knownValuesOf(after));
@@ -112,7 +116,7 @@ class Comparison {
     if (this.seen.has(`${side} ${owner}`)) return;
     this.seen.add(`${side} ${owner}`);
     for (const name of lost(reader.required, writer.required)) {
-      if (side === 'request') this.report(owner, `field ${name} is now required`);
+      if (side === this.partnerWrites) this.report(owner, `field ${name} is now required`);
       else if (after.properties?.[name]) this.report(owner, `field ${name} may now be absent`);
     }
     this.each(owner, 'field ', before.properties, after.properties, (a, b, name) =>
@@ -122,12 +126,28 @@ class Comparison {
 }
 
 /** One sentence for each; none when `later` only adds. */
-function breakingChanges(earlier, later) {
-  const comparison = new Comparison(earlier, later);
+function breakingChanges(earlier, later, partnerWrites = 'request') {
+  const comparison = new Comparison(earlier, later, partnerWrites);
   comparison.each('API', '', operationsOf(earlier), operationsOf(later), (...pair) =>
     comparison.operation(...pair),
   );
+  if (partnerWrites === 'response') {
+    const added = lost(keysOf(operationsOf(later)), keysOf(operationsOf(earlier)));
+    for (const route of added) comparison.report('API', `${route} must now be served`);
+  }
   return [...comparison.found];
 }
 
-module.exports = { breakingChanges };
+/** Each document in openapi/, and what a partner writes in it: an operator serves its own wallet. */
+const DOCUMENTS = { 'openapi.json': 'request', 'operator-wallet.json': 'response' };
+
+const changesSinceRelease = () =>
+  Object.entries(DOCUMENTS).flatMap(([file, partnerWrites]) =>
+    breakingChanges(
+      require(`../openapi/baseline/${file}`),
+      require(`../openapi/${file}`),
+      partnerWrites,
+    ).map((change) => `${file}: ${change}`),
+  );
+
+module.exports = { DOCUMENTS, breakingChanges, changesSinceRelease };

@@ -1,16 +1,15 @@
-// At a release, makes the present OpenAPI document the one that later ones must stay compatible with.
+// At a release, makes the present OpenAPI documents those that later ones must stay compatible with.
 const fs = require('node:fs');
 const path = require('node:path');
-const { breakingChanges } = require('./breaking-changes');
+const { changesSinceRelease, DOCUMENTS } = require('./breaking-changes');
 
-const PRESENT = path.join(__dirname, '../openapi/openapi.json');
-const BASELINE = path.join(__dirname, '../openapi/baseline/openapi.json');
+process.chdir(path.join(__dirname, '../openapi'));
 
-const changes = breakingChanges(require(BASELINE), require(PRESENT));
+const changes = changesSinceRelease();
 for (const change of changes) console.error(change);
 if (changes.length > 0 && !process.argv.includes('--allow-breaking')) {
-  console.error('These would break clients. If that is meant, pass --allow-breaking.');
+  console.error('These would break partners. If that is meant, pass --allow-breaking.');
   process.exit(1);
 }
-fs.copyFileSync(PRESENT, BASELINE);
-console.log(`The baseline is now version ${require(PRESENT).info.version}.`);
+for (const file of Object.keys(DOCUMENTS)) fs.copyFileSync(file, path.join('baseline', file));
+console.log('The baseline is refreshed.');

@@ -57,6 +57,7 @@ describe.each([
       expect([path, await resolves(path)]).toEqual([path, false]);
     }
     expect(createRequire(join(cwd, 'index.js'))('ventuno/openapi.json')).toEqual(document);
+    expect(await resolves('ventuno/operator-wallet.json')).toBe(true);
   });
 
   it('ships no sources, tests or baseline', () => {
@@ -66,6 +67,5 @@ describe.each([
         file,
       );
     expect(files.filter((file) => !isMeant(file))).toEqual([]);
-    expect(files).toContain('openapi/operator-wallet.json');
   });
 });

@@ -3,7 +3,8 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import baseline from '../../openapi/baseline/openapi.json';
 import present from '../../openapi/openapi.json';
-import { breakingChanges } from '../../scripts/breaking-changes';
+import wallet from '../../openapi/operator-wallet.json';
+import { breakingChanges, changesSinceRelease } from '../../scripts/breaking-changes';
 import { scratchFolder } from '../support/database';
 
 function edited(edit) {
@@ -18,7 +19,7 @@ const text = { type: 'string' };
 const query = (required) => ({ name: 'brand', in: 'query', required, schema: text });
 
 it('keeps every promise of the last release', () => {
-  expect(breakingChanges(baseline, present)).toEqual([]);
+  expect(changesSinceRelease()).toEqual([]);
 });
 
 it.each([
@@ -86,6 +87,17 @@ it.each([
   ['other words', ({ bet }) => (bet.summary = 'Wager')],
 ])('lets a release add %s', (_, edit) => {
   expect(breakingChanges(present, edited(edit))).toEqual([]);
+});
+
+it.each([
+  [[], ({ DebitCall }) => DebitCall.required.push('tip') && (DebitCall.properties.tip = text)],
+  [['DebitCall: field type may now be absent'], ({ DebitCall }) => DebitCall.required.shift()],
+  [['Balance: field bonus is now required'], ({ Balance }) => Balance.required.push('bonus')],
+  [['API: POST /tip must now be served'], ({ paths }) => (paths['/tip'] = paths['/debit'])],
+])('finds %j for an operator who serves the wallet', (changes, edit) => {
+  const later = structuredClone(wallet);
+  edit({ paths: later.paths, ...later.components.schemas });
+  expect(breakingChanges(wallet, later, 'response')).toEqual(changes);
 });
 
 it('refreshes the baseline over a breaking change only when told to', () => {
