@@ -1,0 +1,87 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { eventually, Operator } from './support/client';
+import { describeWithPostgresTools, freshDatabase } from './support/database';
+import { pgTool } from './support/postgres';
+import { settingsFor, spawnServer, ventuno } from './support/program';
+
+const fixtures = join(__dirname, 'fixtures');
+
+describe.each(readdirSync(fixtures).filter((name) => /^\d/.test(name)))(
+  'what release %s stored',
+  (version) => {
+    const file = (name) => join(fixtures, version, name);
+    const [header, ...lines] = readFileSync(file('export.ndjson'), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const facts = JSON.parse(readFileSync(file('facts.json'), 'utf8'));
+
+    it('verifies as an export', async () => {
+      const result = await ventuno([
+        'verify',
+        file('export.ndjson'),
+        '--key',
+        header.checkpoint.verifierKey,
+        '--json',
+      ]);
+      expect(JSON.parse(result.stdout)).toMatchObject({
+        verified: true,
+        authenticated: true,
+        rounds: lines.length,
+      });
+    });
+
+    describeWithPostgresTools('as a database', () => {
+      let database, server, operator;
+
+      beforeAll(async () => {
+        database = await freshDatabase();
+        // Older versions of psql do not know the dump's \restrict lines.
+        const input = gunzipSync(readFileSync(file('database.sql.gz')))
+          .toString()
+          .replace(/^\\(un)?restrict .*$/gm, '');
+        execFileSync(pgTool('psql'), ['--quiet', '--set=ON_ERROR_STOP=1', database.url], { input });
+        server = await spawnServer(settingsFor(database.url));
+        operator = new Operator(server.url, facts.operatorKey);
+      });
+
+      afterAll(async () => {
+        await server.stop();
+        await database.drop();
+      });
+
+      it('gives the same records, each of which replays', async () => {
+        for (const { record } of lines) {
+          expect((await operator.read(`/audit/rounds/${record.id}`)).record).toEqual(record);
+          expect(await operator.replay(record.id)).toMatchObject({ verified: true, sealed: true });
+        }
+      });
+
+      it('finishes its open round and deals on, extending the same log', async () => {
+        const { record } = await operator.read(`/audit/rounds/${facts.openRoundId}`);
+        const player = await operator.seat(
+          { id: record.tableId },
+          { playerId: record.players[0].playerId, balance: 0 },
+        );
+        // Its deadline has lapsed by now, and is renewed as after any outage.
+        const open = await eventually(() =>
+          player
+            .read(`/rounds/${record.id}`)
+            .then((round) => Date.parse(round.turn.deadline) > Date.now() && round),
+        );
+        expect(await operator.read('/audit/reports/reconciliation')).toMatchObject(facts.books);
+
+        const rounds = [await player.finish(open), await player.play()];
+        expect(await operator.sealed()).toMatchObject({
+          size: lines.length + 2,
+          verifierKey: header.checkpoint.verifierKey,
+        });
+        for (const { id } of rounds)
+          expect(await operator.replay(id)).toMatchObject({ verified: true });
+      });
+    });
+  },
+);
