@@ -10,6 +10,7 @@ import { SealedLog } from './log/sealed-log';
 import { Sealer } from './log/sealer';
 import { Recovery } from './recovery';
 import { Reconciliations } from './reports/reconciliation';
+import { ReportQueue } from './reports/report-queue';
 import { ReportsController } from './reports/reports.controller';
 import { Returns } from './reports/returns';
 import { RevenueReports } from './reports/revenue';
@@ -31,6 +32,7 @@ import { TrailController } from './trail.controller';
     SealedLog,
     LogCheck,
     Exporter,
+    ReportQueue,
     RevenueReports,
     Reconciliations,
     Returns,

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
-import { printable } from '../lab/printable';
+import { printable } from '../platform/printable';
 import { gameArgument } from './game-argument';
 import { simulationText } from './game-text';
 import { wholeNumber } from './whole-number';

@@ -3,7 +3,7 @@ import { contradictionsIn, malformedRules } from '../engine/rule-checks';
 import type { Rules } from '../engine/rules';
 import { UsageError } from '../platform/usage-error';
 import { readJsonFile } from './json-file';
-import { printable } from './printable';
+import { printable } from '../platform/printable';
 
 const GAME_IDS = BUILT_IN_GAMES.map(({ id }) => id).join(', ');
 

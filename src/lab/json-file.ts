@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { UsageError } from '../platform/usage-error';
-import { printable } from './printable';
+import { printable } from '../platform/printable';
 
 const MAX_BYTES = 64 * 1024;
 

@@ -4,6 +4,7 @@ import { recordChange } from '../access/changes';
 import { Database, type Transaction } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { sql, verbatim } from '../platform/database/sql';
+import { checkTimeZone } from '../platform/database/time-zones';
 import { found, invalidField, Refusal } from '../platform/refusal';
 import type { Time } from '../platform/time';
 import { IS_STAKE } from '../wallet/ledger-entry.entity';
@@ -73,6 +74,7 @@ export class Protection {
   change(author: Author, id: string, change: ProtectionChange): Promise<PlayerView> {
     const { operatorId } = author;
     return this.database.transaction(async (tx) => {
+      if (change.timeZone) await checkTimeZone(tx, change.timeZone);
       await tx.rows(enrolPlayer(operatorId, id));
       const where = { operatorId, id };
       const { version, blocked, blockedUntil, limits, timeZone } = await tx.entities.findOneOrFail(

@@ -45,7 +45,7 @@ describe('reading a game', () => {
     [{ basedOn: 'nine-deck', rules: {} }, 'basedOn must be one of'],
     [{ rules: [] }, 'rules must be an object'],
     [{ ...sixDeck, decks: undefined }, 'missing decks'],
-    [{ rules: { '\u001b[2J': 1 } }, '\\u{1b}[2J is not a rule'],
+    [{ rules: { '\u001b[2J': 1 } }, '\\u001b[2J is not a rule'],
     ['{"rules":{"__proto__":{}}}', '__proto__ is not a rule'],
     ['{"rules":{"decks":1,"decks":8}}', 'decks is given twice'],
     [[], 'must hold a JSON object'],

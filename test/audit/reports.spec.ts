@@ -116,6 +116,14 @@ it('reconciles a day with rounds open at both ends', async () => {
   ).toMatchObject([{ openingBalance: 0, closingBalance: 2950, closingInPlay: 200, difference: 0 }]);
 });
 
+it.each(['Asia/Tokyo', 'Pacific/Honolulu'])(
+  'takes the first and last dates of all in %s',
+  async (timeZone) => {
+    const { real } = await report('revenue', { from: '0001-01-01', to: '9999-12-31', timeZone });
+    expect(real.totals).toEqual((await report('revenue')).real.totals);
+  },
+);
+
 it('reports an empty period', async () => {
   const period = { from: '2020-06-01', to: '2020-07-01' };
 

@@ -129,6 +129,7 @@ it.each([
   ['/audit/rounds?from=2027-01-01T10:00:00', '400 invalid_request'],
   ['/audit/rounds?from=2027-01-02&to=2027-01-01', '400 invalid_request'],
   ['/audit/rounds.csv?from=2027-01-02&to=2027-01-01', '400 invalid_request'],
+  ['/audit/reports/revenue?timeZone=Canada/East-Saskatchewan', '400 invalid_request'],
   ['/audit/reports/revenue?timeZone=Mars/Olympus', '400 invalid_request'],
   ['/audit/reports/revenue?timeZone=%2B02:00', '400 invalid_request'],
 ])('GET %s gives %s', async (path, expected) => {

@@ -1,5 +1,6 @@
 import { only, type Reader } from '../../platform/database/database';
 import { sql } from '../../platform/database/sql';
+import { checkTimeZone } from '../../platform/database/time-zones';
 import { In, optional, orNull, Out } from '../../platform/http/fields';
 import { time, timeOrDate, timeZone } from '../../platform/http/kinds';
 import { PLAY_MONEY } from '../../platform/money';
@@ -26,9 +27,11 @@ export class ReportPeriod {
 
 export async function periodOf(database: Reader, query: ReportQuery): Promise<ReportPeriod> {
   const { timeZone = 'UTC' } = query;
+  await checkTimeZone(database, timeZone);
+  // Midnight of the first date of all falls before year 1 east of Greenwich.
   const instant = (text?: string) =>
     text && isPlainDate(text)
-      ? sql`${text}::timestamp AT TIME ZONE ${timeZone}`
+      ? sql`greatest(${text}::timestamp AT TIME ZONE ${timeZone}, '0001-01-01Z')`
       : sql`${text ?? null}::timestamptz`;
   const bounds = await database.rows(
     sql<ReportPeriod>`SELECT ${instant(query.from)} AS from, ${instant(query.to)} AS to`,

@@ -1,11 +1,12 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { Database, only } from '../../platform/database/database';
+import { only } from '../../platform/database/database';
 import { type Sql, sql, verbatim } from '../../platform/database/sql';
 import { csvFile } from '../../platform/http/csv';
 import { within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
 import { IS_CLOSING, IS_STAKE } from '../../wallet/ledger-entry.entity';
 import { byMoney, labelled, periodOf, type ReportPeriod, type ReportQuery } from './period';
+import { ReportQueue } from './report-queue';
 import type { Books, Reconciliation } from './reconciliation.dto';
 
 const COLUMNS = [
@@ -73,10 +74,10 @@ const booksOf = (operatorId: string, period: ReportPeriod) => sql<Books>`
 
 @Injectable()
 export class Reconciliations {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly queue: ReportQueue) {}
 
   report(operatorId: string, query: ReportQuery): Promise<Reconciliation> {
-    return this.database.snapshot(async (tx) => {
+    return this.queue.snapshot(operatorId, async (tx) => {
       const period = await periodOf(tx, query);
       const books = await tx.rows(booksOf(operatorId, period));
       const { count: roundsMissingFromLog } = only(

@@ -4,11 +4,11 @@ import { Monitor } from '../../analysis/monitor';
 import { Database } from '../../platform/database/database';
 import { allOf, type Sql, sql } from '../../platform/database/sql';
 import { within } from '../../platform/http/paging';
-import { Queues } from '../../platform/queues';
 import type { Time } from '../../platform/time';
 import { EVENTS, type StoredRound } from '../../rounds/stored/stored-round';
 import { Games } from '../../tables/games';
 import { byMoney, periodOf } from './period';
+import { ReportQueue } from './report-queue';
 import type { GameReturn, ReturnPoint, ReturnsQuery, ReturnsReport } from './returns.dto';
 
 type Settled = Pick<StoredRound, 'id' | 'gameId' | 'currency' | 'events'> & { endedAt: Time };
@@ -53,15 +53,14 @@ class Watch {
 /** Sets what each game has actually returned against its exact figure. */
 @Injectable()
 export class Returns {
-  private readonly queues = new Queues();
-
   constructor(
     private readonly database: Database,
     private readonly games: Games,
+    private readonly queue: ReportQueue,
   ) {}
 
   report(operatorId: string, query: ReturnsQuery): Promise<ReturnsReport> {
-    return this.queues.run(operatorId, async () => {
+    return this.queue.run(operatorId, async () => {
       const { gameId, currency } = query;
       if (gameId) await this.games.get(operatorId, gameId);
       const period = await periodOf(this.database, query);

@@ -1,19 +1,19 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { Database } from '../../platform/database/database';
 import { sql } from '../../platform/database/sql';
 import { csvFile } from '../../platform/http/csv';
 import { within } from '../../platform/http/paging';
 import { byMoney, labelled, periodOf, type ReportQuery } from './period';
+import { ReportQueue } from './report-queue';
 import type { RevenueReport, RevenueRow, RevenueTotal, VoidedRound } from './revenue.dto';
 
 const SUMS = ['rounds', 'stakes', 'payouts', 'grossGamingRevenue', 'voids', 'refunds'] as const;
 
 @Injectable()
 export class RevenueReports {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly queue: ReportQueue) {}
 
   report(operatorId: string, query: ReportQuery): Promise<RevenueReport> {
-    return this.database.snapshot(async (tx) => {
+    return this.queue.snapshot(operatorId, async (tx) => {
       const period = await periodOf(tx, query);
       const ended = sql`rounds WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}`;
       const rows = byMoney(

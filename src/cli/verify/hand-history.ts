@@ -1,4 +1,3 @@
-import { code as currencyOf } from 'currency-codes';
 import type { Card } from '../../engine/card';
 import type { GameEvent } from '../../engine/events';
 import { emptyFelt, type Felt, handAt, seatAt } from '../../engine/felt';
@@ -9,6 +8,7 @@ import { show } from '../../evidence/replay/discrepancy';
 import { layOnFelt } from '../../evidence/replay/frames';
 import { misfitsInRecord } from '../../evidence/replay/record-shape';
 import { INSTANT, isObject } from '../../evidence/shape';
+import { decimalsOf } from '../../platform/money';
 
 type Money = (amount: unknown) => string;
 
@@ -104,7 +104,7 @@ const plain = (value: unknown): string => (typeof value === 'string' ? value : s
 
 /** Play money is not in ISO 4217, and has two decimals. */
 function moneyIn(currency: string): Money {
-  const decimals = currencyOf(currency)?.digits ?? 2;
+  const decimals = decimalsOf(currency) ?? 2;
   return (amount) => {
     if (!Number.isSafeInteger(amount) || (amount as number) < 0) return show(amount);
     const digits = String(amount).padStart(decimals + 1, '0');

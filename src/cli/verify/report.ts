@@ -1,4 +1,5 @@
 import type { RoundRecord } from '../../evidence/record';
+import { printable } from '../../platform/printable';
 import type { Summary } from './export-check';
 import type { CheckName, Finding } from './finding';
 import { handHistoryOf } from './hand-history';
@@ -10,12 +11,6 @@ export interface Report {
   /** The input could not be used. */
   abort(message: string): string;
 }
-
-/** Escapes what could move the cursor or reorder a line. In a JSON string it means the same. */
-export const printable = (text: string): string =>
-  text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  });
 
 export class JsonReport implements Report {
   private hasBegun = false;

@@ -2,6 +2,7 @@ import { getSystemErrorMap } from 'node:util';
 import { parseVerifierKey, type VerifierKey } from '../../evidence/checkpoint';
 import type { RoundRecord } from '../../evidence/record';
 import { nodeHashes } from '../../platform/node-hashes';
+import { printable } from '../../platform/printable';
 import { UsageError } from '../../platform/usage-error';
 import { startProgress } from '../progress';
 import { ExportCheck } from './export-check';
@@ -10,7 +11,7 @@ import { isSameUuid } from './filter';
 import { readKeptCheckpoint } from './kept-checkpoint';
 import { linesOf } from './lines';
 import type { Trust } from './log-check';
-import { JsonReport, printable, type Report, TextReport } from './report';
+import { JsonReport, type Report, TextReport } from './report';
 import { type Chunks, fileChunks } from './utf8-chunks';
 
 export interface VerifyOptions {

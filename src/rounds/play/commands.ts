@@ -76,8 +76,11 @@ export class Commands {
         } else {
           // A refusal waits for this second look, in case it was only a repeat that lost a race.
           if (refusal) throw refusal;
-          // The table moved on to another round while the wallet was answering.
-          if (taken) throw new Refusal('round_in_progress', 'Betting on that round has closed.');
+          // The table moved on to another round, or another wallet, while this one was answering.
+          if (taken)
+            throw place.holder
+              ? walletUnavailable()
+              : new Refusal('round_in_progress', 'Betting on that round has closed.');
           const answer = await this.debits.take(attempt.needs);
           if (answer instanceof Refusal) refusal = answer;
           else if (answer !== 'busy') taken = answer;
