@@ -1,5 +1,5 @@
 import { sleep } from '../common/time';
-import { answerTo, NO_REPLY, Refused, type Reply } from './client';
+import { answerTo, codeOf, NO_REPLY, Refused, type Reply } from './client';
 
 const PATIENCE_MS = 12_000;
 const PAUSES_MS = [300, 1000, 2000, 4000, 8000];
@@ -11,6 +11,10 @@ const RESENDS = new Map([
   ['rate_limited', 2],
   ['wallet_unavailable', 1],
 ]);
+
+/** Any other refusal has moved no money and drawn no card. */
+export const mayHaveCounted = (error: unknown): boolean =>
+  [NO_REPLY, 'unavailable', 'internal_error'].includes(codeOf(error));
 
 /** Sends the very same request until it is answered: a bet's key and an action's step make that safe. */
 export async function resending<Data>(

@@ -87,7 +87,7 @@ export function CardFace({ card }: { card: string }) {
       <g transform="rotate(180)">{half}</g>
       {rank === 'A' && <Pip suit={suit} at={[0, 0]} scale={2.5} />}
       {PIPS[rank]?.map((at) => (
-        <Pip key={at.join()} suit={suit} at={at} scale={1} />
+        <Pip key={at.join()} suit={suit} at={at} scale={0.86} />
       ))}
     </svg>
   );

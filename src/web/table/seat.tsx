@@ -87,7 +87,7 @@ export function Seat({
             {money.bare(amount)}
           </span>
         )}
-        {insurance && (
+        {insurance && insurance.payout !== 0 && (
           <span
             class="insured"
             role="img"

@@ -28,7 +28,7 @@ function Differences({ before, after }: Schemas['Change']) {
     <>{lines}</>
   ) : (
     <details>
-      <summary>{lines.length} fields</summary>
+      <summary>As created</summary>
       {lines}
     </details>
   );

@@ -45,7 +45,7 @@ export function ReturnPlot({ game }: { game: Schemas['GameReturn'] }) {
         role="img"
         aria-label={`Actual return ${percent(last.actual)} after ${count(last.rounds)} rounds`}
       >
-        {marksBetween(expected - reach, expected + reach).map((value) => (
+        {marksBetween(Math.max(0, expected - reach), expected + reach).map((value) => (
           <g key={value} transform={`translate(0 ${y(value)})`}>
             <line x2={WIDTH} class="rule" />
             <text x="-8" y="4" text-anchor="end">

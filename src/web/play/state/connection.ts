@@ -9,8 +9,7 @@ import { readSession, session } from './session';
 const MAX_PAUSE_MS = 5000;
 
 let touchedAt = Date.now();
-for (const type of ['pointerdown', 'keydown'])
-  addEventListener(type, () => (touchedAt = Date.now()));
+for (const type of ['click', 'keydown']) addEventListener(type, () => (touchedAt = Date.now()));
 
 /** Reconnecting counts as activity, and must not keep alive a session that nobody is using. */
 function isAbandoned(): boolean {
@@ -36,12 +35,20 @@ export async function catchUp(): Promise<void> {
     }
   }
   // The session would give away a result that the cards have yet to show.
-  if (!latest.value?.paid || playback.isStill.value) await readSession();
+  if (latest.value?.paid && !playback.isStill.value) return;
+  await resume();
+}
+
+async function resume(): Promise<void> {
+  const { openRoundId } = await readSession();
+  if (openRoundId && openRoundId !== latest.value?.id) receive(await readRound(openRoundId), true);
 }
 
 async function follow(): Promise<void> {
   const leaving = new AbortController();
-  effect(() => void (ending.value && leaving.abort()));
+  effect(() => {
+    if (ending.value) leaving.abort();
+  });
   for (let failures = 0; !ending.value; failures++) {
     try {
       const body = await answerTo(
@@ -63,8 +70,7 @@ async function follow(): Promise<void> {
 
 /** Reads the session, resumes its open round, and follows the table from then on. */
 export async function sitDown(): Promise<true> {
-  const { openRoundId } = await readSession();
-  if (openRoundId) receive(await readRound(openRoundId), true);
+  await resume();
   void follow();
   return true;
 }

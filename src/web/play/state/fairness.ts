@@ -10,7 +10,14 @@ import { table } from './session';
 
 export const randomHex = (): string => toHex(crypto.getRandomValues(new Uint8Array(16)));
 
-export const clientSeed = signal(randomHex());
+let generated = randomHex();
+export const clientSeed = signal(generated);
+
+/** A server that has seen a seed could choose its next commitment to suit it. */
+export function renewSeed({ keepTyped = false } = {}): void {
+  if (!keepTyped || clientSeed.value === generated) clientSeed.value = generated = randomHex();
+}
+
 export const isSeedValid = computed(
   () => clientSeed.value === '' || CLIENT_SEED_PATTERN.test(clientSeed.value),
 );
@@ -27,8 +34,6 @@ export function noteBet(roundId: string, bet: Schemas['NewRound']): void {
   const note = { roundId, serverSeedHash: bet.serverSeedHash, clientSeed: bet.clientSeed };
   notes = [note, ...allNotes()].slice(0, MAX_NOTES);
   kept.write(notes);
-  // The server knew this seed when it made the next commitment, so it must not serve twice.
-  clientSeed.value = randomHex();
 }
 
 export interface Verdict {

@@ -1,9 +1,9 @@
 import { effect, signal } from '@preact/signals';
-import { codeOf, NO_REPLY } from '../../api/client';
+import { mayHaveCounted } from '../../api/resend';
 import type { Action, Bet, Round, Schemas } from '../../api/types';
 import { lastBets, pendingBets, putDown } from './bets';
 import { catchUp } from './connection';
-import { clientSeed, isSeedValid, noteBet, randomHex } from './fairness';
+import { clientSeed, isSeedValid, noteBet, randomHex, renewSeed } from './fairness';
 import { tell, tellRefusal } from './notice';
 import { latest, myTurn, playback, receive, round } from './round';
 import { api, ask } from './server';
@@ -21,7 +21,7 @@ async function move(send: () => Promise<unknown>): Promise<void> {
   } catch (error) {
     tellRefusal(error);
     // A refusal often means that this page is behind the server.
-    if (codeOf(error) !== NO_REPLY) void catchUp().catch(() => undefined);
+    if (!mayHaveCounted(error)) void catchUp().catch(() => undefined);
   } finally {
     isBusy.value = false;
   }
@@ -33,6 +33,7 @@ let unconfirmed: { key: string; body: Schemas['NewRound'] } | null = null;
 function confirm({ id }: Round): void {
   if (!unconfirmed) return;
   noteBet(id, unconfirmed.body);
+  renewSeed();
   unconfirmed = null;
   putDown([]);
 }
@@ -70,8 +71,10 @@ export async function bet(bets = pendingBets.value): Promise<void> {
     const params = { header: { 'Idempotency-Key': key } };
     const placed = await ask((signal) => api.POST('/rounds', { params, body, signal })).catch(
       (error: unknown) => {
-        // The server has seen this seed, and could choose its new commitment to suit it.
-        if (codeOf(error) === 'stale_seed') clientSeed.value = randomHex();
+        if (!mayHaveCounted(error)) {
+          unconfirmed = null;
+          renewSeed({ keepTyped: true });
+        }
         throw error;
       },
     );

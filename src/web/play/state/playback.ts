@@ -21,7 +21,7 @@ const BEATS: Record<string, number> = {
   action_taken: 0.6,
   hand_settled: 0.4,
 };
-const RESULT_MS = 1500;
+const RESULT_MS = 2500;
 
 /** Lays rounds on the felt one event at a time, however quickly and in whatever order copies come. */
 export class Playback {
@@ -36,6 +36,7 @@ export class Playback {
   private readonly waiting = new Map<string, Round>();
   private readonly seen = new Set<string>();
   private running = false;
+  private resultShownUntil = 0;
 
   constructor(private readonly cues: Cues) {}
 
@@ -64,13 +65,13 @@ export class Playback {
     if (this.running) return;
     this.running = true;
     try {
-      while (await this.advance());
+      while (!this.isStill.value || this.waiting.size > 0) await this.advance();
     } finally {
       this.running = false;
     }
   }
 
-  private async advance(): Promise<boolean> {
+  private async advance(): Promise<void> {
     const showing = this.showing.value;
     const event = showing?.round.events[showing.count];
     const [next] = this.waiting.values();
@@ -78,14 +79,18 @@ export class Playback {
       const { round, count } = showing;
       this.showing.value = { round, count: count + 1 };
       this.cues.onEvent(event, round);
-      const hasEnded = round.endedAt !== null && count + 1 === round.events.length;
-      if (hasEnded) this.cues.onEnd(round);
-      await pause(hasEnded && next ? RESULT_MS : (BEATS[event.type] ?? 0) * this.cues.beatMs());
+      if (round.endedAt && this.isStill.value) {
+        this.resultShownUntil = Date.now() + RESULT_MS;
+        this.cues.onEnd(round);
+      }
+      await pause((BEATS[event.type] ?? 0) * this.cues.beatMs());
+    } else if (next && showing && Date.now() < this.resultShownUntil) {
+      // In short steps, as the player may clear the felt sooner.
+      await sleep(100);
     } else if (next) {
       this.waiting.delete(next.id);
       this.showing.value = { round: next, count: 0 };
     }
-    return Boolean(event ?? next) || !this.isStill.value || this.waiting.size > 0;
   }
 }
 

@@ -47,12 +47,14 @@ let latestRead = 0;
 /** Every request keeps the session alive, so this is never called on a repeating timer. */
 export async function readSession(): Promise<Session> {
   const thisRead = ++latestRead;
+  const before = { balance: balance.value, commitment: commitment.value };
   const read = await ask((signal) => api.GET('/sessions/current', { signal }));
   if (thisRead !== latestRead && loadedSession.value) return read;
   skewMs = Date.parse(read.now) - Date.now();
   tick();
-  balance.value = read.balance ?? balance.value;
-  commitment.value = read.nextServerSeedHash;
+  // A round that came meanwhile is the later news.
+  if (balance.value === before.balance) balance.value = read.balance ?? balance.value;
+  if (commitment.value === before.commitment) commitment.value = read.nextServerSeedHash;
   loadedSession.value = read;
   return read;
 }

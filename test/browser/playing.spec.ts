@@ -1,0 +1,262 @@
+import { useCasino } from '../support/casino';
+import { eventually, ok } from '../support/client';
+import { button, describeInBrowser, see, useBrowser } from './browser';
+import { seating } from './table';
+
+const SINGLE_DECK = { gameId: 'single-deck' };
+
+describeInBrowser('playing at /play', () => {
+  const casino = useCasino();
+  const sit = seating(casino, useBrowser());
+  const roundsOf = async ({ player }) => (await player.read('/rounds')).items;
+  const decisionsOf = async (at) =>
+    (await roundsOf(at))[0].events.flatMap(({ action }) => action ?? []);
+  const euros = (cents) => `€${(cents / 100).toFixed(2)}`;
+
+  /** Waits for the result, and compares the page's money with the server's. */
+  async function settled(at) {
+    await at.control('New bet').waitFor();
+    const { balance } = await casino.operator.wallet(at.player.playerId);
+    await at.shows('Balance', euros(balance));
+    const net = balance - 10_000;
+    await at.shows('Net result', ['-', '', '+'][Math.sign(net) + 1] + euros(Math.abs(net)));
+  }
+
+  it('shows a soft total, hits once for a double click, resumes after a reload, and turns the hole card', async () => {
+    const at = await sit({
+      cards: 'A 9 2 ? 4',
+      table: SINGLE_DECK,
+      browser: { reducedMotion: 'no-preference' },
+    });
+    await at.deal();
+    await at.says('Your turn');
+    await see(at.hand('Seat 1'), '3/13');
+    expect(await at.offered()).toEqual(['hit', 'stand']);
+    await at.control('Hit').dblclick({ delay: 300 });
+    await see(at.hand('Seat 1'), '7/17');
+
+    await at.page.reload();
+    await see(at.hand('Seat 1'), '7/17');
+    expect(at.page.url()).not.toContain('#');
+    const holeCard = at.hand('Dealer').getByRole('img').nth(1);
+    expect(await holeCard.getAttribute('aria-label')).toBe('face-down card');
+    await at.press('Stand');
+    await settled(at);
+    expect(await holeCard.getAttribute('aria-label')).toMatch(/ of /);
+    expect(await decisionsOf(at)).toEqual(['hit', 'stand']);
+  });
+
+  it('splits, marks the active hand, doubles and shows each result', async () => {
+    const at = await sit({ cards: '8 ? 8 3 T' });
+    await at.deal();
+    await at.press('Split');
+    await at.hand('Seat 1, hand 1').and(at.page.locator('[aria-current=true]')).waitFor();
+    await at.press('Double');
+    await at.hand('Seat 1, hand 2').and(at.page.locator('[aria-current=true]')).waitFor();
+    await at.press('Stand');
+    await settled(at);
+    await at.shows('Bet', '€3.00');
+    const [{ seats }] = await roundsOf(at);
+    const shown = await at.page.locator('.outcome').allTextContents();
+    expect(shown.map((word) => word.toLowerCase())).toEqual(
+      seats[0].hands.map(({ outcome }) => outcome),
+    );
+    expect(await decisionsOf(at)).toEqual(['split', 'double', 'stand']);
+  });
+
+  it.each([
+    ['Insurance', '9 A 9 T', ['insure', 'decline'], 'You break even'],
+    ['No thanks', '9 A 9 T', ['insure', 'decline'], 'You lose €1.00'],
+    ['Even money', 'A A T', ['insure', 'even_money', 'decline'], 'You win €1.00'],
+  ])('answers an ace with %s', async (answer, cards, offered, result) => {
+    const at = await sit({ cards, table: SINGLE_DECK });
+    await at.deal();
+    await at.says('The dealer shows an ace');
+    expect(await at.offered()).toEqual(offered);
+    await at.press(answer);
+    await at.says(result);
+  });
+
+  it('surrenders where the game allows it, and says so in the help', async () => {
+    const rules = { holeCard: 'peek', surrender: true, decks: 2, blackjackPays: '6:5' };
+    ok(await casino.operator.post('/games', { id: 'late', name: '<b>Late</b>', rules }));
+    const at = await sit({ cards: 'T 9 6', table: { gameId: 'late', seats: 3 } });
+    await see(at.page, '<b>Late</b>');
+    await at.deal();
+    await at.press('Surrender');
+    await at.says('You lose €0.50');
+    const { rtpPercent } = await at.player.read('/games/late/analysis');
+    await at.inPanel('Help', async (help) => {
+      for (const text of ['you may surrender', '2 decks', '6:5', `${rtpPercent.toFixed(2)}%`])
+        await see(help, text);
+    });
+  });
+
+  it('adds and removes chips within the limits, then rebets and starts a new bet', async () => {
+    const at = await sit({
+      cards: 'T T 9 T T',
+      table: { minBet: 200, maxBet: 1000, chips: [100, 500], maxSeatsPerPlayer: 2 },
+    });
+    await at.deal(2);
+    await at.warns('The smallest bet on a seat is €2.');
+    await at.chooseChip('€5');
+    await at.spot(2).click();
+    await at.spot(2).click();
+    await at.warns('The largest bet on a seat is €10.');
+    await at.spot(4).click();
+    await at.spot(5).click();
+    await at.warns('You may bet on 2 seats');
+    await at.shows('Bet', '€11.00');
+    await at.chooseChip('Remove bet');
+    await at.spot(4).click();
+    await at.shows('Bet', '€6.00');
+    await at.chooseChip('€5');
+    await at.spot(7).click();
+
+    await at.control('Deal').dblclick();
+    await at.press('Stand', 'Stand');
+    await settled(at);
+    await at.press('Rebet');
+    const [second, first] = await eventually(
+      async () => (await roundsOf(at)).length === 2 && roundsOf(at),
+    );
+    for (const { seats } of [first, second])
+      expect(seats).toMatchObject([
+        { seat: 2, bet: 600 },
+        { seat: 7, bet: 500 },
+      ]);
+    expect(second.fairness.clientSeeds).toEqual([expect.stringMatching(/^[0-9a-f]{32}$/)]);
+
+    // Played from elsewhere, it reaches the page by the stream.
+    await at.player.finish(second);
+    await settled(at);
+    await at.press('New bet');
+    await at.shows('Bet', '€0.00');
+    expect(await at.page.locator('.card').count()).toBe(0);
+  });
+
+  it('plays by keyboard alone, and tells a screen reader the cards', async () => {
+    const at = await sit({ cards: 'K 9 Q T', table: SINGLE_DECK });
+    const { keyboard } = at.page;
+    for (const key of ['Tab', 'Tab', 'Tab', 'Tab']) await keyboard.press(key);
+    await see(at.page.getByRole('tooltip'), '3:2');
+    for (const key of ['Tab', 'Enter', 'Tab', 'Tab', 'Enter']) await keyboard.press(key);
+    await at.says('Your turn');
+    for (const key of ['Tab', 'Enter']) await keyboard.press(key);
+    await at.says('You win €1.00');
+    expect(await at.page.getByRole('log').textContent()).toMatch(
+      /Seat 1: king of \w+Dealer: 9 of .*Seat 1: Win, €2.00/,
+    );
+  });
+
+  it('says why an action is refused, and the hand goes on', async () => {
+    const at = await sit({ cards: '5 9 6', session: { balance: 100 } });
+    await at.deal();
+    await at.press('Double');
+    await at.warns('Your balance is too low for that.');
+    await at.press('Stand');
+    await at.control('New bet').waitFor();
+    expect(await decisionsOf(at)).toEqual(['stand']);
+  });
+
+  it('sends a bet again under its key when the reply is lost, and catches up after an outage', async () => {
+    const at = await sit({ cards: 'T 9 7' });
+    await at.page.route('**/stream', (route) => route.abort());
+    await at.page.reload();
+    await at.typeSeed('');
+    const keys = [];
+    await at.page.route('**/rounds', async (route) => {
+      keys.push(route.request().headers()['idempotency-key']);
+      const response = await route.fetch();
+      await (keys.length === 1 ? route.abort() : route.fulfill({ response }));
+    });
+    await at.deal();
+    await at.says('Your turn');
+    await at.warns('Connection lost');
+    expect(keys).toEqual([keys[0], keys[0]]);
+
+    const [round] = await roundsOf(at);
+    ok(await casino.operator.post(`/rounds/${round.id}/void`, { reason: 'outage' }));
+    await at.page.unroute('**/stream');
+    await at.says('The round is void');
+    await at.shows('Balance', '€100.00');
+  });
+
+  it('seats two browsers at one table, with its clocks', async () => {
+    const ann = await sit({
+      cards: 'T T 9 T 8',
+      table: { mode: 'shared', seats: 2, bettingSeconds: 120, turnSeconds: 180 },
+    });
+    const bob = await sit({ table: ann.table });
+    await bob.typeSeed('');
+    await bob.spot(1).click();
+    await ann.deal(1, 'Place bet');
+    await bob.says('Betting closes in');
+    await see(bob.page.getByRole('timer'), /^1:\d\d$/);
+    await bob.shows('Bet', '€0.00');
+    await bob.deal(2, 'Place bet');
+
+    await bob.says('Waiting for seat 1');
+    await see(bob.hand('Seat 1'), '20');
+    expect(await bob.offered()).toEqual([]);
+    await see(ann.page.getByRole('timer'), /^2:\d\d$/);
+    await ann.press('Stand');
+    await ann.says('Waiting for seat 2');
+    await bob.press('Stand');
+    await Promise.all([settled(ann), settled(bob)]);
+  });
+
+  it('checks a round against the commitment and the seed from before the bet', async () => {
+    const at = await sit();
+    await at.typeSeed('no spaces');
+    await at.deal();
+    await at.warns('Your seed may have up to 64 characters');
+    await at.typeSeed('my-own');
+    await at.press('Deal');
+    await at.player.finish(await eventually(async () => (await roundsOf(at))[0]));
+    await settled(at);
+    await at.inPanel('Fairness', async (panel) => {
+      await see(panel, 'my-own');
+      expect(await panel.locator('.passed').count()).toBe(6);
+      expect(await panel.getByRole('textbox').inputValue()).toMatch(/^[0-9a-f]{32}$/);
+    });
+
+    await at.page.route('**/rounds?*', async (route) => {
+      const json = await (await route.fetch()).json();
+      Object.assign(json.items[0].fairness, {
+        clientSeeds: ['other'],
+        serverSeedHash: '0'.repeat(64),
+      });
+      await route.fulfill({ json });
+    });
+    await at.inPanel('History', async (history) => {
+      await history.locator('summary').click();
+      for (const check of [
+        'matches its commitment',
+        'Every card',
+        'shown before your bet',
+        'Your seed was used',
+      ]) {
+        await see(history.locator('.failed'), check);
+      }
+    });
+  });
+
+  it('holds the reality check until the hand is over, and says when the session has ended', async () => {
+    const at = await sit({ cards: 'T 9 T T', session: { realityCheckSeconds: 3600 } });
+    await at.deal();
+    await at.says('Your turn');
+    const { id } = at.player.session;
+    await casino.sql('UPDATE sessions SET reality_check_due_at = now() WHERE id = $1', [id]);
+    await at.page.reload();
+    await at.press('Stand');
+    const check = at.page.getByRole('dialog', { name: 'Reality check' });
+    await see(check, '+€1.00');
+    await at.page.keyboard.press('Escape');
+    await button(check, 'Keep playing').click();
+    await at.press('New bet');
+
+    await casino.operator.send('delete', `/sessions/${id}`);
+    await see(at.page, 'Your session has ended.');
+  });
+});
