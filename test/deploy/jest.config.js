@@ -3,5 +3,5 @@ module.exports = {
   ...require('../../jest.config'),
   rootDir: '../..',
   testRegex: '\\.integration\\.ts$',
-  testTimeout: 240_000,
+  testTimeout: 360_000,
 };
