@@ -149,6 +149,7 @@ CREATE TABLE rounds (
   wallet_id uuid,
   server_seed_hash bytea NOT NULL,
   encrypted_seed bytea,
+  mac bytea,
   server_seed bytea,
   next_round_id uuid NOT NULL,
   next_server_seed_hash bytea NOT NULL,

@@ -9,7 +9,8 @@ import {
 } from 'node:crypto';
 
 /** Stored data depends on these names: they never change. */
-type Purpose = 'fingerprint' | 'seed' | 'wallet-secret' | 'leaf' | 'checkpoint' | 'demo-key';
+type Purpose =
+  'fingerprint' | 'seed' | 'wallet-secret' | 'open-round' | 'leaf' | 'checkpoint' | 'demo-key';
 
 /** A key's purpose and whom it serves, usually an operator. */
 export type KeyName = `${Purpose}/${string}`;

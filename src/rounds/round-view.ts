@@ -8,11 +8,12 @@ import type { RecordedEvent } from '../evidence/record';
 import { clientSeedsOf } from '../fairness/seeds';
 import { Refusal } from '../platform/refusal';
 import type { RoundView } from './round.dto';
+import { isShared } from './stored/commitment.entity';
 import { playerIn, type StoredRound } from './stored/stored-round';
 
 /** A player sees their own rounds, and at a shared table the one that is on it now. */
 export function checkVisible(round: StoredRound, { playerId, tableId }: SessionCaller): void {
-  const isOnTheTable = round.holder === '' && round.tableId === tableId && !round.endedAt;
+  const isOnTheTable = isShared(round) && round.tableId === tableId && !round.endedAt;
   if (!isOnTheTable && !playerIn(round, playerId)) {
     throw new Refusal('not_found', `There is no round ${round.id}.`);
   }

@@ -6,6 +6,7 @@ import { Acting } from './play/acting';
 import { Betting } from './play/betting';
 import { Commands } from './play/commands';
 import { Deadlines } from './play/deadlines';
+import { Drafts } from './play/drafts';
 import { Stakes } from './play/stakes';
 import { Voiding } from './play/voiding';
 import { Rounds } from './rounds';
@@ -25,6 +26,7 @@ import { Streams } from './streams/streams';
     Seeds,
     RoundReader,
     Commands,
+    Drafts,
     Stakes,
     Betting,
     Acting,

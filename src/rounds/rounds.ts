@@ -38,7 +38,8 @@ export class Rounds {
   ): Promise<Page<RoundView>> {
     const keyset = new Keyset(query, uuid);
     const rows = await this.database.rows(sql<StoredRound>`
-      SELECT ${STORED_ROUND} FROM round_players mine JOIN rounds r ON r.id = mine.round_id
+      SELECT ${STORED_ROUND} FROM round_players mine 
+      JOIN rounds r ON (r.id, r.operator_id) = (mine.round_id, mine.operator_id)
       WHERE (mine.operator_id, mine.player_id) = (${operatorId}, ${playerId})
         AND ${allOf(query.tableId && sql`r.table_id = ${query.tableId}`)}
       ${keyset.window('mine.listed_at', 'mine.round_id')}`);

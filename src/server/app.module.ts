@@ -4,6 +4,7 @@ import { AccessModule } from '../access/access.module';
 import { CallerGuard } from '../access/caller.guard';
 import { AuditModule } from '../audit/audit.module';
 import type { Storage } from '../platform/database/storage';
+import { StrayInputGuard } from '../platform/http/stray-input.guard';
 import type { Log } from '../platform/log';
 import { PlatformModule } from '../platform/platform.module';
 import type { Settings } from '../platform/settings';
@@ -19,7 +20,12 @@ import { Metrics } from './metrics';
 @Module({
   imports: [AccessModule, TablesModule, WalletModule, SessionsModule, RoundsModule, AuditModule],
   controllers: [DemoController, HealthController],
-  providers: [Demo, Metrics, { provide: APP_GUARD, useClass: CallerGuard }],
+  providers: [
+    Demo,
+    Metrics,
+    { provide: APP_GUARD, useClass: CallerGuard },
+    { provide: APP_GUARD, useClass: StrayInputGuard },
+  ],
 })
 export class AppModule {
   static with(settings: Settings, storage: Storage, log: Log): DynamicModule {

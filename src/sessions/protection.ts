@@ -20,12 +20,12 @@ const UNPROTECTED: Protected = { blocked: false, blockedUntil: null, limits: [],
 /** Counted from the ledger, so it is the same for either wallet. Void rounds do not count. */
 const useOf = ({ operatorId, id, timeZone }: Limited, limits: Limit[], now: Time) => sql<LimitUse>`
   SELECT l.*, (start + ('1 ' || l.period)::interval) AT TIME ZONE ${timeZone} AS resets_at,
-    (SELECT coalesce(-sum(e.amount), 0)::bigint FROM ledger_entries e
-     WHERE (e.operator_id, e.player_id, e.currency) = (${operatorId}, ${id}, l.currency)
-       AND e.at >= start AT TIME ZONE ${timeZone}
-       AND (e.${verbatim(IS_STAKE)} OR (e.kind = 'payout' AND l.kind = 'loss'))
-       AND NOT EXISTS (SELECT FROM ledger_entries r WHERE r.round_id = e.round_id AND r.kind = 'refund')
-    ) AS used
+    (WITH e AS (SELECT kind, amount, round_id FROM ledger_entries
+                WHERE (operator_id, player_id, currency) = (${operatorId}, ${id}, l.currency)
+                  AND at >= start AT TIME ZONE ${timeZone})
+     SELECT coalesce(-sum(amount), 0)::bigint FROM e
+     WHERE (${verbatim(IS_STAKE)} OR (kind = 'payout' AND l.kind = 'loss'))
+       AND round_id NOT IN (SELECT round_id FROM e WHERE kind = 'refund')) AS used
   FROM json_to_recordset(${JSON.stringify(limits)}) AS l (kind text, period text, currency text, amount bigint),
        date_trunc(l.period, ${now}::timestamptz AT TIME ZONE ${timeZone}) start`;
 

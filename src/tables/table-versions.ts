@@ -1,7 +1,12 @@
+import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { canonicalJson } from '../evidence/leaf';
 import { Database } from '../platform/database/database';
 import { type Pinned, TableVersion } from './table-version.entity';
+
+/** `digest` stands for the rules and terms in an open round's MAC. */
+export type PinnedInPlay = Pinned & { digest: string };
 
 interface Pin {
   operatorId: string;
@@ -12,19 +17,23 @@ interface Pin {
 /** Versions never change, so play keeps them in memory. The audit always reads the rows. */
 @Injectable()
 export class TableVersions {
-  private readonly cache = new LRUCache<string, Pinned, Pin>({
+  private readonly cache = new LRUCache<string, PinnedInPlay, Pin>({
     max: 10_000,
     ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context: { operatorId, tableId, tableVersion } }) =>
-      this.database.entities((entities) =>
-        entities.findOneByOrFail(TableVersion, { operatorId, tableId, version: tableVersion }),
-      ),
+    fetchMethod: (_key, _stale, { context }) => this.read(context),
   });
 
   constructor(private readonly database: Database) {}
 
-  pinnedBy(pin: Pin): Promise<Pinned> {
+  pinnedBy(pin: Pin): Promise<PinnedInPlay> {
     const key = `${pin.operatorId}/${pin.tableId}/${pin.tableVersion}`;
     return this.cache.forceFetch(key, { context: pin });
+  }
+
+  private async read({ operatorId, tableId, tableVersion: version }: Pin): Promise<PinnedInPlay> {
+    const { rules, terms } = await this.database.entities((entities) =>
+      entities.findOneByOrFail(TableVersion, { operatorId, tableId, version }),
+    );
+    return { rules, terms, digest: hash('sha256', canonicalJson({ rules, terms })) };
   }
 }

@@ -2,6 +2,7 @@ import { v7 as uuidv7 } from 'uuid';
 import type { Takings } from '../engine/takings';
 import { RowSet } from '../platform/database/row-set';
 import { type Sql, sql } from '../platform/database/sql';
+import { MAX_BALANCE } from '../platform/money';
 import { Refusal } from '../platform/refusal';
 import type { Time } from '../platform/time';
 import type { Keyed } from './idempotency';
@@ -52,6 +53,15 @@ export const closingPosting = (on: Occasion, kind: ClosingKind, { staked, paid }
 export function checkCovered(balance: number, cost: number): void {
   if (cost <= balance) return;
   throw new Refusal('insufficient_funds', `This needs ${cost}, and the balance is ${balance}.`);
+}
+
+/** No payout is ever refused, so it is new bets that keep a balance within exact integers. */
+export function checkRoomToWin(balance: number): void {
+  if (balance <= MAX_BALANCE) return;
+  throw new Refusal(
+    'limit_exceeded',
+    `The balance is over ${MAX_BALANCE}: withdraw some to bet again.`,
+  );
 }
 
 export const openWallet = ({ operatorId, playerId, currency }: WalletKey): Sql =>

@@ -90,6 +90,7 @@ it('reconciles a day with rounds open at both ends', async () => {
     timeZone: 'Europe/Rome',
     balanced: true,
     roundsMissingFromLog: 0,
+    roundsUnlikeLedger: 0,
     real: [
       {
         currency: 'EUR',

@@ -96,12 +96,25 @@ it.each([
 it.each([
   ['amount', entry('amount = amount + 1, house = house - 1', 'payout'), 'amount'],
   ['balance', entry('balance_after = balance_after + 1', 'payout'), 'balanceAfter'],
+  ['date', entry("at = at + interval '40 days'", 'payout'), 'outside the round'],
   ['kind', entry("kind = 'double'", 'bet'), 'double'],
   ['presence', "DELETE FROM ledger_entries WHERE round_id = $round AND kind = 'payout'", 'payout'],
 ])('replay catches an edit of a ledger entry’s %s', async (_, edit, named) => {
   const { operator, id, tamper } = await sealedRound();
   await tamper(edit);
   expect(failures(await operator.replay(id))).toEqual({ ledger: expect.stringContaining(named) });
+});
+
+it.each([
+  ['UPDATE rounds SET paid = 5000 WHERE id = $round', 'rounds.paid'],
+  ["UPDATE round_players SET listed_at = '2000-01-01' WHERE round_id = $round", 'listed_at'],
+  ["UPDATE round_players SET operator_id = 'other' WHERE round_id = $round", 'operator_id'],
+  [entry('amount = 1e17, house = 100 - 1e17', 'payout'), 'out of range'],
+  ["UPDATE rounds SET started_at = 'infinity' WHERE id = $round", 'out of range'],
+])('replay catches %s', async (edit, named) => {
+  const { operator, id, tamper } = await sealedRound();
+  await tamper(edit);
+  expect(failures(await operator.replay(id)).ledger).toContain(named);
 });
 
 const leaf = (change, index) =>
@@ -136,6 +149,7 @@ it('the reconciliation catches an edited balance, a lost entry and a round outsi
       "DELETE FROM ledger_entries WHERE round_id = $round AND kind = 'bet'",
       { real: [{ difference: -100, inPlayDifference: 100 }] },
     ],
+    ['UPDATE rounds SET paid = 0 WHERE id = $round', { roundsUnlikeLedger: 1 }],
     ['DELETE FROM log_leaves WHERE round_id = $round', { roundsMissingFromLog: 1 }],
   ]) {
     const { operator, tamper } = await sealedRound();
@@ -194,6 +208,37 @@ describe('the sealer', () => {
     await tamper(undo);
     expect((await operator.sealed()).size).toBe(4);
     expect(await health()).toBe('ok');
+  });
+
+  it('seals for other operators while one log cannot even be read', async () => {
+    const [broken, other] = [await sealedRound(), await sealedRound()];
+    await broken.tamper("INSERT INTO checkpoints VALUES ($operator, 1e17, '', '', now())");
+    await broken.player.play();
+    await complaint(broken.operator);
+
+    await other.player.play();
+    expect((await other.operator.sealed()).size).toBe(4);
+  });
+
+  it.each([
+    ['a client seed', "UPDATE round_players SET client_seed = 'zzz' WHERE round_id = $open"],
+    ['a decision away', 'DELETE FROM round_events WHERE round_id = $open AND seq > 3'],
+    ['a card', "UPDATE round_events SET card = 'KS' WHERE round_id = $open AND seq = 1"],
+  ])('signs no round that had %s edited while open, which can only be voided', async (_, edit) => {
+    const operator = await casino.newOperator();
+    const player = await casino.seatFor(await operator.createTable(), '2 9 3 2', {}, operator);
+    const round = ok(await player.act(ok(await player.bet()), 'hit'));
+    await casino.tamper(edit.replace('$open', `'${round.id}'`));
+
+    expect(verdict(await player.act(await player.read(`/rounds/${round.id}`), 'stand'))).toBe(
+      '503 unavailable',
+    );
+    ok(await operator.post(`/rounds/${round.id}/void`, { reason: 'Edited' }));
+    await eventually(async () =>
+      failures(await operator.replay(round.id)).log?.includes('while it was open'),
+    );
+    expect(await operator.wallet(player.playerId)).toMatchObject({ balance: 10_000, inPlay: 0 });
+    expect((await operator.read('/audit/checkpoint')).size).toBe(0);
   });
 
   it('sets aside an edited hash in its queue, and seals the honest rounds', async () => {

@@ -119,6 +119,7 @@ it.each([
   [`/wallets/${'x'.repeat(129)}/EUR`, '400 invalid_request'],
   ['/wallets/p/EURO', '400 invalid_request'],
   ['/wallets/p/ZZZ', '400 invalid_request'],
+  ['/games/six-deck?verbose=1', '400 invalid_request'],
   ['/audit/rounds?limit=0', '400 invalid_request'],
   ['/audit/rounds?limit=201', '400 invalid_request'],
   ['/audit/rounds?limit=1&limit=2', '400 invalid_request'],
@@ -158,6 +159,13 @@ it.each(["o'brien", 'Åse Ørn/7', '<b>x</b>', '=1+1', '"\\{,}', 'NULL', '🂡'.
     expect(await casino.operator.replay(round.id)).toMatchObject({ verified: true });
   },
 );
+
+it('refuses fields on a route that takes no body', async () => {
+  expect(fieldsIn(await player.post('/sessions/current/reality-check', { seen: true }))).toEqual([
+    'seen',
+  ]);
+  expect(verdict(await player.post('/sessions/current/reality-check', {}))).toBe('204');
+});
 
 it('takes null for an optional field as absent', async () => {
   const session = ok(

@@ -38,6 +38,16 @@ it('caps deposits at the greatest balance, but never a payout', async () => {
 
   expect(verdict(await casino.operator.deposit(player.playerId, 1))).toBe('422 limit_exceeded');
   expect(ok(await player.bet(100)).balance).toBe(10 ** 15 + 150);
+  expect(verdict(await player.bet(100))).toBe('422 limit_exceeded');
+  expect(verdict(await casino.operator.withdraw(player.playerId, 150))).toBe('201');
+});
+
+it('refuses a report whose sums are past exact integers, rather than round them', async () => {
+  const rich = await casino.newOperator();
+  for (let i = 0; i < 10; i++) await rich.deposit(`p${i}`, 1);
+  await casino.sql('UPDATE wallets SET balance = 1e15 WHERE operator_id = $1', [rich.name]);
+
+  expect((await rich.get('/audit/reports/reconciliation')).body.detail).toContain('out of range');
 });
 
 it('will not withdraw what is staked', async () => {

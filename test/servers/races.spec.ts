@@ -196,6 +196,25 @@ describeOnPostgres('two servers, each with a pool of two', () => {
     }
   });
 
+  it('times other rounds out while one timeout waits for a lock', async () => {
+    const table = await operator.createTable({ turnSeconds: 1 });
+    const [stuck, free] = [
+      await casino.seatFor(table, '2 9 3'),
+      await casino.seatFor(table, '2 9 3'),
+    ];
+    const lock = new Client(casino.env.DATABASE_URL);
+    await lock.connect();
+    const held = ok(await stuck.bet());
+    await lock.query('BEGIN');
+    await lock.query('SELECT FROM wallets WHERE player_id = $1 FOR UPDATE', [stuck.playerId]);
+    const { id } = ok(await free.bet());
+
+    await eventually(async () => (await free.read(`/rounds/${id}`)).endedAt);
+    expect((await stuck.read(`/rounds/${held.id}`)).endedAt).toBeNull();
+    await lock.end();
+    await eventually(async () => (await stuck.read(`/rounds/${held.id}`)).endedAt);
+  });
+
   it('answers 503 for a wallet that somebody keeps locked, and serves the others', async () => {
     const [stuck, free] = await atOnce(2, () => operator.seat(solo));
     const lock = new Client(casino.env.DATABASE_URL);

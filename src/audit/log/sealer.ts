@@ -3,12 +3,13 @@ import { sameBytes } from '../../evidence/bytes';
 import { Frontier, frontierNodes } from '../../evidence/tree';
 import { toHex } from '../../fairness/seeds';
 import { Background } from '../../platform/background';
-import { Database, only, type Transaction } from '../../platform/database/database';
+import { Database, only, type Reader, type Transaction } from '../../platform/database/database';
 import { RowSet } from '../../platform/database/row-set';
 import { sql } from '../../platform/database/sql';
 import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { nodeHashes } from '../../platform/node-hashes';
+import { Refusal } from '../../platform/refusal';
 import { macOfLeaf, type QueuedLeaf } from '../../rounds/stored/queued-leaf.entity';
 import type { LogLeaf } from './log-leaf.entity';
 import { Notary } from './notary';
@@ -48,7 +49,13 @@ export class Sealer {
       LATERAL (SELECT FROM seal_queue WHERE operator_id = o.id AND fault IS NULL LIMIT 1) waiting`);
     let more = false;
     for (const { id } of operators) {
-      const sealed = await this.database.transaction((tx) => this.seal(tx, id));
+      const sealed = await this.database
+        .transaction((tx) => this.seal(tx, id))
+        .catch((error: unknown) => {
+          // An outage stops every log alike, but one operator's bad rows must not stop the others'.
+          if (error instanceof Refusal) throw error;
+          return this.halt(this.database, id, `Sealing failed: ${(error as Error).message}.`);
+        });
       if (sealed) this.signedSizes.set(id, sealed.size);
       more ||= sealed?.count === BATCH;
     }
@@ -121,11 +128,12 @@ export class Sealer {
   }
 
   private faultIn(leaf: Waiting): string | null {
-    if (leaf.mac !== macOfLeaf(this.keyring, leaf)) return 'Its queued hash was edited.';
+    if (leaf.mac !== macOfLeaf(this.keyring, leaf))
+      return 'It was edited, while it was open or in the queue.';
     return leaf.isSealed ? 'It was queued a second time.' : null;
   }
 
-  private async halt(tx: Transaction, operatorId: string, fault: string): Promise<null> {
+  private async halt(tx: Reader, operatorId: string, fault: string): Promise<null> {
     const [isNews] = await tx.rows(sql`
       INSERT INTO log_faults AS f (operator_id, detail) VALUES (${operatorId}, ${fault})
       ON CONFLICT (operator_id) DO UPDATE SET detail = excluded.detail WHERE f.detail <> excluded.detail

@@ -23,10 +23,13 @@ export class Books {
 }
 
 export class Reconciliation extends ReportPeriod {
-  @Out(flag, 'Every difference is 0, and no round is missing from the log.') balanced!: boolean;
+  @Out(flag, 'Every difference is 0, and so are both counts of rounds.') balanced!: boolean;
 
   @Out(large(0), 'Rounds that ended in the period and are neither sealed nor waiting to be.')
   roundsMissingFromLog!: number;
+
+  @Out(large(0), 'Rounds whose totals, which the revenue report adds up, are not the ledger’s.')
+  roundsUnlikeLedger!: number;
 
   @Out(list(object(Books)), 'Real money, by currency.') real!: Books[];
   @Out(list(object(Books)), 'Play money.') play!: Books[];

@@ -72,6 +72,18 @@ const booksOf = (operatorId: string, period: ReportPeriod) => sql<Books>`
     closing_in_play - (opening_in_play + stakes - payouts - refunds - gross_gaming_revenue) AS in_play_difference
   FROM books ORDER BY currency`;
 
+const roundsAmiss = (operatorId: string, period: ReportPeriod) => sql<
+  Pick<Reconciliation, 'roundsMissingFromLog' | 'roundsUnlikeLedger'>
+>`
+  SELECT count(*) FILTER (WHERE coalesce(
+           (SELECT false FROM log_leaves WHERE round_id = r.id),
+           (SELECT false FROM seal_queue WHERE round_id = r.id AND fault IS NULL),
+           true)) AS rounds_missing_from_log,
+         count(*) FILTER (WHERE (
+           SELECT -sum(in_play) = r.staked AND sum(amount) = r.paid FROM ledger_entries
+           WHERE round_id = r.id AND ${verbatim(IS_CLOSING)}) IS NOT TRUE) AS rounds_unlike_ledger
+  FROM rounds r WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}`;
+
 @Injectable()
 export class Reconciliations {
   constructor(private readonly queue: ReportQueue) {}
@@ -80,19 +92,14 @@ export class Reconciliations {
     return this.queue.snapshot(operatorId, async (tx) => {
       const period = await periodOf(tx, query);
       const books = await tx.rows(booksOf(operatorId, period));
-      const { count: roundsMissingFromLog } = only(
-        await tx.rows(sql<{ count: number }>`
-          SELECT count(*) FROM rounds r WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}
-            AND coalesce((SELECT false FROM log_leaves WHERE round_id = r.id),
-                         (SELECT false FROM seal_queue WHERE round_id = r.id AND fault IS NULL), true)`),
-      );
+      const rounds = only(await tx.rows(roundsAmiss(operatorId, period)));
       const addsUp = books.every(
         ({ difference, inPlayDifference }) => !difference && !inPlayDifference,
       );
       return {
         ...period,
-        balanced: addsUp && !roundsMissingFromLog,
-        roundsMissingFromLog,
+        balanced: addsUp && !rounds.roundsMissingFromLog && !rounds.roundsUnlikeLedger,
+        ...rounds,
         ...byMoney(books),
       };
     });

@@ -2,6 +2,7 @@ import { takingsOf } from '../../engine/takings';
 import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
 import { differs } from '../../evidence/replay/discrepancy';
 import { sql } from '../../platform/database/sql';
+import { secondsBetween } from '../../platform/time';
 import { STAKE_KIND_OF } from '../../rounds/play/move';
 import type { LedgerEntry } from '../../wallet/ledger-entry.entity';
 import type { ReplayCheck } from './replay.dto';
@@ -29,16 +30,27 @@ export function checkLedger(
   record: RoundRecord,
   external: boolean,
   entries: ChainedEntry[],
+  faultsInCopies: string[],
 ): ReplayCheck {
   const known = new Set(record.players.map(({ playerId }) => playerId));
   const faults = [
-    ...record.players.flatMap((player) => faultsOf(record, player, external, entries)),
     ...entries
       .filter(({ playerId }) => !known.has(playerId))
       .map(({ id }) => `ledger entry ${id} belongs to no player of the round`),
+    ...entries
+      .filter((entry) => !isTimely(entry, record))
+      .map(({ id, at }) => `ledger entry ${id} is dated ${at}, outside the round`),
+    ...record.players.flatMap((player) => faultsOf(record, player, external, entries)),
+    ...faultsInCopies,
   ];
   const detail = faults.slice(0, 3).join('; ') || 'Every stake and payout is in the ledger, once.';
   return { name: 'ledger', ok: faults.length === 0, detail };
+}
+
+/** An entry that waited behind another in its wallet takes that one's time, so it may be a little late. */
+function isTimely({ at, kind }: LedgerEntry, { startedAt, endedAt }: RoundRecord): boolean {
+  const earliest = kind === 'payout' || kind === 'refund' ? endedAt : startedAt;
+  return at >= earliest && secondsBetween(endedAt, at) < 60;
 }
 
 function faultsOf(

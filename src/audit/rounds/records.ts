@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { checkRecord } from '../../evidence/replay/checks';
+import { REPLAY_CHECKS } from '../../evidence/replay/discrepancy';
 import { framesOf } from '../../evidence/replay/frames';
 import { Database, type Transaction } from '../../platform/database/database';
+import { UnreadableValue } from '../../platform/database/faults';
 import { sql } from '../../platform/database/sql';
 import { nodeHashes } from '../../platform/node-hashes';
 import { found, Refusal } from '../../platform/refusal';
@@ -9,6 +11,7 @@ import { endedRecordOf, recordOf } from '../../rounds/stored/record';
 import { LogCheck } from '../log/log-check';
 import { viewOfAuditEntry } from '../trail.dto';
 import { AUDITED_ROUND, type AuditedRound, PINNED_TERMS } from './audited-round';
+import { faultsInCopies } from './copies-check';
 import { checkLedger, entriesOfRound } from './ledger-check';
 import type { RoundAudit } from './record.dto';
 import type { Replay } from './replay.dto';
@@ -29,6 +32,15 @@ export class Records {
   }
 
   replay(operatorId: string, id: string): Promise<Replay> {
+    return this.replayRows(operatorId, id).catch((error: unknown) => {
+      if (!(error instanceof UnreadableValue)) throw error;
+      const detail = `The round's rows cannot be read: ${error.message}.`;
+      const checks = [...REPLAY_CHECKS, 'ledger'].map((name) => ({ name, ok: false, detail }));
+      return { verified: false, sealed: false, checks, frames: [] };
+    });
+  }
+
+  private replayRows(operatorId: string, id: string): Promise<Replay> {
     return this.database.snapshot(async (tx) => {
       const { round, entries } = await read(tx, operatorId, id);
       if (!round.endedAt) {
@@ -41,7 +53,12 @@ export class Records {
       const { sealed, check } = await this.logCheck.of(tx, record);
       const checks = [
         ...checkRecord(nodeHashes, record).checks,
-        checkLedger(record, round.walletId !== null, entries),
+        checkLedger(
+          record,
+          round.walletId !== null,
+          entries,
+          await faultsInCopies(tx, round, record),
+        ),
         ...(check ? [check] : []),
       ];
       return {

@@ -52,6 +52,7 @@ export class Batcher<Item, Result> {
     } catch (error) {
       if (batch.length > 1 && sqlStateOf(error)) {
         // Postgres refused some item and so wrote none. Halving finds it and spares its neighbours.
+        // The halves are not awaited, so an item that waits for a lock does not hold up its lane.
         const half = batch.length >> 1;
         void this.send(batch.slice(0, half));
         void this.send(batch.slice(half));

@@ -62,7 +62,10 @@ export class Database implements Reader {
     return this.connected((tx) => tx.entities.transaction('REPEATABLE READ', () => work(tx)));
   }
 
-  /** The path of play: prepared statements, in one transaction and one round trip. */
+  /**
+   * The path of play: prepared statements, in one transaction and one round trip. Unlike `rows`,
+   * it is only for statements that find their rows by key, and it gives up within seconds.
+   */
   async together<Row>(statements: Sql<Row>[]): Promise<Row[][]> {
     const { prepares } = this;
     try {

@@ -11,6 +11,9 @@ const CHECK_VIOLATION = '23514';
 
 export const isDuplicate = (error: unknown): boolean => sqlStateOf(error) === UNIQUE_VIOLATION;
 
+/** A number or time that JavaScript cannot hold exactly. */
+export class UnreadableValue extends Error {}
+
 /** Two reads for one decision saw different moments. */
 export class Conflict extends Error {}
 

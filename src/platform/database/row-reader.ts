@@ -1,5 +1,6 @@
 import type { FieldDef } from 'pg';
 import { rowParserFor } from './column-types';
+import { UnreadableValue } from './faults';
 import { camelCase } from './sql';
 
 /** Turns one statement's rows into objects, with fields in camel case. */
@@ -21,7 +22,13 @@ export class RowReader {
     let index = 0;
     for (const { field, parse } of this.columns) {
       const text = texts[index++];
-      if (typeof text === 'string') row[field] = parse(text);
+      try {
+        if (typeof text === 'string') row[field] = parse(text);
+      } catch (cause) {
+        throw new UnreadableValue(`${field} holds ${String(text)}, which is out of range`, {
+          cause,
+        });
+      }
     }
     return row;
   }

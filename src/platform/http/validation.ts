@@ -6,6 +6,11 @@ import { isObject, type Kind } from './kinds';
 
 const MAX_FAULTS = 20;
 
+const NOT_KNOWN = 'is not a known field';
+const shortened = (name: string) => name.slice(0, 64).toWellFormed();
+
+export const unknownField = (name: string) => invalidField(shortened(name), NOT_KNOWN);
+
 /** Turns each body and query into its class, or refuses it with every field that is wrong. */
 export class ValidationPipe implements PipeTransform {
   transform(value: unknown, { type, metatype }: ArgumentMetadata): unknown {
@@ -27,7 +32,7 @@ function read(shape: Type<object>, plain: object, path: string, faults: FieldFau
     faults.push({ field: path + name, message: `${path + name} ${message}` });
 
   for (const [name, value] of Object.entries(plain)) {
-    if (!inputs.has(name)) fault(name.slice(0, 64).toWellFormed(), 'is not a known field');
+    if (!inputs.has(name)) fault(shortened(name), NOT_KNOWN);
     else if (value !== null) instance[name] = value;
   }
   const invalid = validateSync(instance);

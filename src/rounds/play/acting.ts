@@ -5,12 +5,12 @@ import { Refusal } from '../../platform/refusal';
 import { Tokens } from '../../sessions/tokens';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
-import { Seeds } from '../seeds';
 import { placeOf } from '../stored/commitment.entity';
 import { type LoadedRound, RoundReader } from '../stored/round-reader';
 import { playerIn, type StoredRound } from '../stored/stored-round';
 import { Commands, type Outcome } from './commands';
-import { Draft } from './draft';
+import type { Draft } from './draft';
+import { Drafts } from './drafts';
 import { type Decision, type Stake, STAKE_KIND_OF } from './move';
 import { Stakes } from './stakes';
 
@@ -20,7 +20,7 @@ export class Acting {
     private readonly tokens: Tokens,
     private readonly commands: Commands,
     private readonly reader: RoundReader,
-    private readonly seeds: Seeds,
+    private readonly drafts: Drafts,
     private readonly stakes: Stakes,
   ) {}
 
@@ -41,7 +41,7 @@ export class Acting {
     if (wasTaken(round, seats, request)) return loaded;
     if (round.endedAt) throw new Refusal('round_over', `The round is ${round.status}.`);
 
-    const draft = new Draft(loaded, this.seeds.seedOf(round));
+    const draft = this.drafts.resume(loaded);
     const option = chosenOption(draft, seats, request);
     const stake = await this.stakeFor(option, caller, loaded);
     draft.game.act(option.action);

@@ -73,6 +73,7 @@ export const unopenedRound = (scene: BetScene, next: Commitment): StoredRound =>
   paid: 0,
   serverSeedHash: scene.serverSeedHash,
   encryptedSeed: scene.encryptedSeed,
+  mac: null,
   serverSeed: null,
   nextRoundId: next.roundId,
   nextServerSeedHash: next.serverSeedHash,

@@ -8,14 +8,15 @@ import { checkNotBlocked, checkPace, checkReality } from '../../sessions/players
 import { Tokens } from '../../sessions/tokens';
 import { TableVersions } from '../../tables/table-versions';
 import { checkSameRequest, type Keyed, keyed } from '../../wallet/idempotency';
+import { checkRoomToWin } from '../../wallet/postings';
 import type { NewRound } from '../round-request.dto';
 import { Seeds } from '../seeds';
-import { placeOf } from '../stored/commitment.entity';
+import { isShared, placeOf } from '../stored/commitment.entity';
 import { type LoadedRound, RoundReader } from '../stored/round-reader';
 import { playerIn } from '../stored/stored-round';
 import { BET_KEYS, BET_SCENE, type BetKey, type BetScene, unopenedRound } from './bet-scene';
 import { Commands, type Outcome } from './commands';
-import { Draft } from './draft';
+import { Drafts } from './drafts';
 import type { Decision, Move } from './move';
 import { seatBets } from './seating';
 import { Stakes } from './stakes';
@@ -31,6 +32,7 @@ export class Betting {
     private readonly reader: RoundReader,
     private readonly versions: TableVersions,
     private readonly seeds: Seeds,
+    private readonly drafts: Drafts,
     private readonly stakes: Stakes,
   ) {
     this.scenes = new Lookup(database, BET_KEYS, BET_SCENE);
@@ -72,9 +74,10 @@ export class Betting {
     checkReality(session.realityCheckDueAt, now);
     checkPace(scene.lastBetAt, pinned.terms.minRoundSeconds, now);
     const amount = bets.reduce((sum, bet) => sum + bet.amount, 0);
+    if (!round.walletId) checkRoomToWin(loaded.balance);
     await this.stakes.check(scene, loaded, amount);
 
-    const draft = new Draft(loaded, this.seeds.seedOf(round));
+    const draft = scene.openRoundId ? this.drafts.resume(loaded) : this.drafts.unchecked(loaded);
     const seats = bets.map(({ seat }) => seat);
     draft.seat({
       playerId,
@@ -109,7 +112,7 @@ export class Betting {
   private async joinable(scene: BetScene, roundId: string): Promise<LoadedRound> {
     const inProgress = (detail: string) =>
       new Refusal('round_in_progress', `Round ${roundId} ${detail}.`);
-    if (scene.holder) throw inProgress('must be finished first');
+    if (!isShared(scene)) throw inProgress('must be finished first');
     const loaded = await this.reader.load(scene.operatorId, roundId, scene.id);
     const { round, now } = loaded;
     // The bet that moved it may be a repeat of this very request, which only a new scene shows.

@@ -1,7 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { v7 as uuidv7 } from 'uuid';
-import { takingsOf } from '../../engine/takings';
 import { Batcher } from '../../platform/database/batcher';
 import { Database } from '../../platform/database/database';
 import { isConflict } from '../../platform/database/faults';
@@ -9,15 +6,10 @@ import { Keyring } from '../../platform/keyring';
 import { Queues } from '../../platform/queues';
 import { Refusal } from '../../platform/refusal';
 import { Courier } from '../../wallet/external/courier';
-import {
-  type Debit,
-  Debits,
-  type TakenDebit,
-  walletUnavailable,
-} from '../../wallet/external/debits';
-import type { Place } from '../stored/commitment.entity';
-import { playerIn } from '../stored/stored-round';
+import { Debits, type TakenDebit, walletUnavailable } from '../../wallet/external/debits';
+import { isShared, type Place } from '../stored/commitment.entity';
 import type { Decision, Move } from './move';
+import { OutsideStake } from './outside-stake';
 import { statementsFor } from './statements';
 import { type Writes, writesOf } from './writes';
 
@@ -29,11 +21,7 @@ export interface Outcome {
   credited?: Map<string, Promise<number | null>>;
 }
 
-type Attempt = Outcome | { needs: Debit };
-
 const MAX_CONFLICTS = 25;
-/** Longer than a pending debit can live. */
-const DEBIT_WAIT_MS = 9000;
 
 /** Bets, actions, timeouts and voids all take this path: load, decide, commit, and on a conflict again. */
 @Injectable()
@@ -59,50 +47,39 @@ export class Commands {
 
   /** `decide` loads afresh each time that it is called, and throws to refuse. */
   async run(place: Place, decide: () => Promise<Decision>): Promise<Outcome> {
-    const queue = `${place.operatorId}/${place.holder ? `player/${place.holder}` : `table/${place.tableId}`}`;
-    const waitUntil = performance.now() + DEBIT_WAIT_MS;
-    let taken: TakenDebit | undefined;
-    let refusal: Refusal | undefined;
+    const queue = `${place.operatorId}/${isShared(place) ? `table/${place.tableId}` : `player/${place.holder}`}`;
+    const stake = new OutsideStake(this.debits);
+    let outcome: Outcome | undefined;
     try {
-      for (let conflicts = 0; conflicts < MAX_CONFLICTS;) {
+      for (let conflicts = 0; !outcome;) {
         const attempt = await this.queues
-          .run(queue, () => this.attempt(decide, taken))
+          .run(queue, () => this.attempt(decide, stake))
           .catch(asConflict);
         if (attempt === 'conflict') {
-          conflicts += 1;
-        } else if ('decision' in attempt) {
-          if (attempt.debit) taken = undefined;
-          return attempt;
+          if (++conflicts === MAX_CONFLICTS)
+            throw stake.taken ? walletUnavailable() : roundIsBusy();
+        } else if ('uncovered' in attempt) {
+          // Outside the queue, so that one player's slow debit does not hold up the table.
+          await stake.cover(attempt.uncovered);
         } else {
-          // A refusal waits for this second look, in case it was only a repeat that lost a race.
-          if (refusal) throw refusal;
-          // The table moved on to another round, or another wallet, while this one was answering.
-          if (taken)
-            throw place.holder
-              ? walletUnavailable()
-              : new Refusal('round_in_progress', 'Betting on that round has closed.');
-          const answer = await this.debits.take(attempt.needs);
-          if (answer instanceof Refusal) refusal = answer;
-          else if (answer !== 'busy') taken = answer;
-          else if (performance.now() < waitUntil) await sleep(50);
-          else throw walletUnavailable();
+          outcome = attempt;
         }
       }
-      throw taken
-        ? walletUnavailable()
-        : new Refusal('unavailable', 'The round is busy. Send the same request again.');
+      return outcome;
     } finally {
-      if (taken) await this.debits.rollBack(taken, 'it did not become a stake');
+      await stake.rollBackUnless(outcome?.debit);
     }
   }
 
-  private async attempt(decide: () => Promise<Decision>, taken?: TakenDebit): Promise<Attempt> {
+  private async attempt(
+    decide: () => Promise<Decision>,
+    stake: OutsideStake,
+  ): Promise<Outcome | { uncovered: Move }> {
     const decision = await decide();
     if (!decision.after) return { decision };
-    const needs = debitFor(decision);
-    if (needs && !(taken && isSameDebit(taken, needs))) return { needs };
+    if (!stake.covers(decision)) return { uncovered: decision };
 
-    const debit = needs && taken;
+    const debit = stake.debitOf(decision);
     const writes = writesOf(decision, debit, this.keyring);
     await this.commits.add(decision.after.operatorId, writes);
     const { status } = decision.after;
@@ -114,31 +91,10 @@ export class Commands {
   }
 }
 
+const roundIsBusy = () =>
+  new Refusal('unavailable', 'The round is busy. Send the same request again.');
+
 function asConflict(error: unknown): 'conflict' {
   if (isConflict(error)) return 'conflict';
   throw error;
 }
-
-function debitFor({ round, after, stake }: Move): Debit | undefined {
-  if (!stake || !after.walletId) return undefined;
-  const { operatorId, walletId, currency, id: roundId } = after;
-  const { staker, sessionId, kind, amount } = stake;
-  return {
-    operatorId,
-    walletId,
-    staked: takingsOf(round.events, playerIn(round, staker.id)?.seats ?? []).staked,
-    call: {
-      type: 'debit',
-      playerId: staker.id,
-      currency,
-      transactionId: uuidv7(),
-      roundId,
-      sessionId,
-      kind,
-      amount,
-    },
-  };
-}
-
-const isSameDebit = (a: Debit, b: Debit): boolean =>
-  a.walletId === b.walletId && a.call.roundId === b.call.roundId && a.call.amount === b.call.amount;

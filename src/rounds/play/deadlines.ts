@@ -4,16 +4,17 @@ import { Background } from '../../platform/background';
 import { Database } from '../../platform/database/database';
 import { sql } from '../../platform/database/sql';
 import type { Time } from '../../platform/time';
-import { Seeds } from '../seeds';
 import type { Place } from '../stored/commitment.entity';
 import { RoundReader } from '../stored/round-reader';
 import { Commands } from './commands';
-import { deadlineOf, Draft } from './draft';
+import { deadlineOf } from './draft';
+import { Drafts } from './drafts';
 import type { Decision } from './move';
 
 type Lapsed = Place & { id: string; resumedAt: Time };
 
 const CLAIM_SIZE = 100;
+const MAX_UNDER_WAY = 200;
 
 /** Any server beats twice a second. A longer silence means that none could serve. */
 const BEAT = sql`
@@ -33,26 +34,32 @@ const CLAIM = sql<Lapsed>`
 /** Closes betting and plays for absent players. Deadlines are rows, so any server will do. */
 @Injectable()
 export class Deadlines {
+  private underWay = 0;
+
   constructor(
     private readonly database: Database,
     private readonly commands: Commands,
     private readonly reader: RoundReader,
-    private readonly seeds: Seeds,
+    private readonly drafts: Drafts,
     private readonly background: Background,
   ) {
     background.every(100, 'working deadlines', () => this.workLapsed());
   }
 
+  /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */
   private async workLapsed(): Promise<boolean> {
+    if (this.underWay >= MAX_UNDER_WAY) {
+      await this.database.atOnce(BEAT);
+      return false;
+    }
     const lapsed = await this.database.atOnce(BEAT, CLAIM);
-    await Promise.all(
-      lapsed.map((round) =>
-        this.background.detach(
-          `the timeout of round ${round.id}`,
-          this.commands.run(round, () => this.decide(round)),
-        ),
-      ),
-    );
+    for (const round of lapsed) {
+      this.underWay += 1;
+      const timeout = this.commands
+        .run(round, () => this.decide(round))
+        .finally(() => (this.underWay -= 1));
+      void this.background.detach(`the timeout of round ${round.id}`, timeout);
+    }
     return lapsed.length === CLAIM_SIZE;
   }
 
@@ -67,7 +74,7 @@ export class Deadlines {
         after: { ...round, version: round.version + 1, deadline, renewed: true },
       };
     }
-    const draft = new Draft(loaded, this.seeds.seedOf(round));
+    const draft = this.drafts.resume(loaded);
     if (draft.game.turn) draft.game.act(timeoutAction(draft.game.turn), 'timeout');
     else draft.game.deal();
     return { ...loaded, after: draft.result() };

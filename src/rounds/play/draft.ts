@@ -18,6 +18,7 @@ export class Draft {
   constructor(
     private readonly loaded: LoadedRound,
     private readonly serverSeed: Buffer,
+    private readonly macOf: (round: StoredRound) => string,
   ) {
     const { round, pinned } = loaded;
     this.players = [...round.players];
@@ -45,7 +46,7 @@ export class Draft {
     const events = [...round.events, ...this.newEvents(sessionId)];
     const { staked, paid } = takingsOf(events);
     const stillBetting = status === 'betting' && round.deadline !== null;
-    return {
+    const after = {
       ...round,
       status,
       events,
@@ -61,6 +62,8 @@ export class Draft {
         ? this.players.map((player) => ({ ...player, ...takingsOf(events, player.seats) }))
         : this.players,
     };
+    after.mac = isOver ? null : this.macOf(after);
+    return after;
   }
 
   private newEvents(sessionId: string | undefined): RecordedEvent[] {

@@ -18,6 +18,7 @@ const MOVING = {
   endedAt: 'timestamptz',
   staked: 'bigint',
   paid: 'bigint',
+  mac: 'hex',
   serverSeed: 'hex',
   voidReason: 'text',
   voidKeyId: 'uuid',
@@ -92,7 +93,7 @@ const moveRounds = (rounds: RoundRow[]): Sql =>
     rounds.length,
     sql`UPDATE rounds r
         SET version = m.version, status = m.status, deadline = m.deadline, renewed = m.renewed,
-            claimed_until = NULL, ended_at = m.ended_at, staked = m.staked, paid = m.paid,
+            claimed_until = NULL, mac = m.mac, ended_at = m.ended_at, staked = m.staked, paid = m.paid,
             server_seed = m.server_seed, void_reason = m.void_reason, void_key_id = m.void_key_id,
             encrypted_seed = CASE WHEN m.ended_at IS NULL THEN r.encrypted_seed END
         FROM ${MOVED_ROUNDS.of(sortedBy(rounds, ({ id }) => id))} m

@@ -1,17 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../access/caller';
 import { Refusal } from '../../platform/refusal';
-import { Seeds } from '../seeds';
 import { RoundReader } from '../stored/round-reader';
 import { Commands } from './commands';
-import { Draft } from './draft';
+import { Drafts } from './drafts';
 
 @Injectable()
 export class Voiding {
   constructor(
     private readonly commands: Commands,
     private readonly reader: RoundReader,
-    private readonly seeds: Seeds,
+    private readonly drafts: Drafts,
   ) {}
 
   async void(
@@ -26,10 +25,10 @@ export class Voiding {
       const { round } = loaded;
       if (round.status === 'void') return loaded;
       if (round.endedAt) throw new Refusal('round_over', 'A settled round cannot be voided.');
-      const draft = new Draft(loaded, this.seeds.seedOf(round));
+      const draft = this.drafts.unchecked(loaded);
       draft.game.void();
       const after = { ...draft.result(), voidReason: reason, voidKeyId: author.keyId };
-      return { ...loaded, after, holdsCredits };
+      return { ...loaded, after, holdsCredits, wasEdited: !this.drafts.isIntact(loaded) };
     });
   }
 }

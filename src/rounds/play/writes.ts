@@ -88,8 +88,9 @@ function closingsOf(move: Move): Posting[] {
   );
 }
 
-function leafOf({ after, pinned, now }: Move, keyring: Keyring) {
+function leafOf({ after, pinned, now, wasEdited }: Move, keyring: Keyring) {
   const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(after, pinned)));
   const leaf = { operatorId: after.operatorId, roundId: after.id, leafHash };
-  return { endedAt: now, mac: macOfLeaf(keyring, leaf), ...leaf };
+  // Without its MAC, the sealer sets it aside and raises the alarm.
+  return { endedAt: now, mac: wasEdited ? '' : macOfLeaf(keyring, leaf), ...leaf };
 }

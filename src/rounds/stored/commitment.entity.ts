@@ -20,6 +20,8 @@ export class Commitment implements Place {
   @HexColumn() encryptedSeed!: string;
 }
 
+export const isShared = ({ holder }: Place): boolean => holder === '';
+
 export const placeOf = (at: {
   operatorId: string;
   tableId: string;

@@ -4,14 +4,13 @@ import { Lookup } from '../../platform/database/lookup';
 import { NOW, sql } from '../../platform/database/sql';
 import { found } from '../../platform/refusal';
 import type { Time } from '../../platform/time';
-import type { Pinned } from '../../tables/table-version.entity';
-import { TableVersions } from '../../tables/table-versions';
+import { type PinnedInPlay, TableVersions } from '../../tables/table-versions';
 import { builtInBalance } from '../../wallet/wallets';
 import { STORED_ROUND, type StoredRound } from './stored-round';
 
 export interface LoadedRound {
   round: StoredRound;
-  pinned: Pinned;
+  pinned: PinnedInPlay;
   /** The built-in balance of the player who asked. */
   balance: number;
   now: Time;

@@ -53,7 +53,10 @@ export class RoundRow {
   @UuidColumn(nullable) walletId!: string | null;
   @HexColumn() serverSeedHash!: string;
   @HexColumn(nullable) encryptedSeed!: string | null;
+  /** While it is open: shows whether its rows are as the last command left them. */
+  @HexColumn(nullable) mac!: string | null;
   @HexColumn(nullable) serverSeed!: string | null;
+  /** Streams follow this from round to round. */
   @UuidColumn() nextRoundId!: string;
   @HexColumn() nextServerSeedHash!: string;
   @TextColumn(nullable) voidReason!: string | null;

@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import type { RecordedEvent } from '../../evidence/record';
+import { byLowestSeat } from '../../fairness/seeds';
+import { Keyring } from '../../platform/keyring';
+import { Log } from '../../platform/log';
+import { Refusal } from '../../platform/refusal';
+import { Seeds } from '../seeds';
+import type { RoundEventRow } from '../stored/round-event.entity';
+import type { LoadedRound } from '../stored/round-reader';
+import type { StoredRound } from '../stored/stored-round';
+import { Draft } from './draft';
+
+/**
+ * Each commit leaves a MAC on an open round, and the next command checks it. Otherwise rows that
+ * were edited mid-round would be played on, paid, and then sealed as if the server had dealt them.
+ */
+@Injectable()
+export class Drafts {
+  constructor(
+    private readonly keyring: Keyring,
+    private readonly seeds: Seeds,
+    private readonly log: Log,
+  ) {}
+
+  resume(loaded: LoadedRound): Draft {
+    if (this.isIntact(loaded)) return this.unchecked(loaded);
+    const { operatorId, id: roundId } = loaded.round;
+    this.log.error({ operatorId, roundId }, 'an open round was edited');
+    throw new Refusal(
+      'unavailable',
+      `Round ${roundId} was edited in the database, so it can only be voided.`,
+    );
+  }
+
+  /** For a round that has no rows yet, and for a void. */
+  unchecked(loaded: LoadedRound): Draft {
+    return new Draft(loaded, this.seeds.seedOf(loaded.round), (round) => this.macOf(round, loaded));
+  }
+
+  isIntact(loaded: LoadedRound): boolean {
+    return loaded.round.mac === this.macOf(loaded.round, loaded);
+  }
+
+  /** Open rounds outlive upgrades, so this text must not change. */
+  private macOf(round: StoredRound, { pinned }: LoadedRound): string {
+    const {
+      id,
+      format,
+      tableId,
+      gameId,
+      currency,
+      walletId,
+      startedAt,
+      serverSeedHash,
+      nextServerSeedHash,
+    } = round;
+    const heading = [
+      id,
+      format,
+      tableId,
+      gameId,
+      currency,
+      walletId,
+      startedAt,
+      serverSeedHash,
+      nextServerSeedHash,
+    ];
+    const players = round.players
+      .toSorted(byLowestSeat)
+      .map(({ playerId, sessionId, seats, clientSeed }) => [
+        playerId,
+        sessionId,
+        seats,
+        clientSeed,
+      ]);
+    const text = JSON.stringify([heading, pinned.digest, players, round.events.map(fieldsOf)]);
+    return this.keyring.mac(`open-round/${round.operatorId}`, text);
+  }
+}
+
+function fieldsOf(event: RecordedEvent): unknown[] {
+  const e: Partial<RoundEventRow> = event;
+  return [
+    e.seq,
+    e.type,
+    e.at,
+    e.position,
+    e.card,
+    e.step,
+    e.seat,
+    e.hand,
+    e.action,
+    e.outcome,
+    e.amount,
+    e.by,
+    e.sessionId,
+  ];
+}
