@@ -284,16 +284,13 @@ CREATE TABLE ledger_entries (
   external_balance bigint,
   external boolean NOT NULL,
   kind text NOT NULL,
-  idempotency_key text COLLATE "C",
+  key_hash bytea,
   request_hash bytea,
   CONSTRAINT ledger_entries_covered CHECK (balance_after >= 0),
   CONSTRAINT ledger_entries_balanced CHECK (amount + in_play + house + cashier = 0),
   CONSTRAINT ledger_entries_pkey PRIMARY KEY (operator_id, player_id, currency, at, number)
 );
-CREATE UNIQUE INDEX ledger_entries_transfer_key ON ledger_entries (operator_id, player_id, idempotency_key)
-  WHERE kind IN ('deposit', 'withdrawal');
-CREATE UNIQUE INDEX ledger_entries_bet_key ON ledger_entries (operator_id, player_id, idempotency_key)
-  WHERE kind = 'bet';
+CREATE UNIQUE INDEX ledger_entries_by_key ON ledger_entries (key_hash) WHERE key_hash IS NOT NULL;
 CREATE UNIQUE INDEX ledger_entries_paid_once ON ledger_entries (round_id, player_id)
   WHERE kind IN ('payout', 'refund');
 CREATE INDEX ledger_entries_by_round ON ledger_entries (round_id) WHERE round_id IS NOT NULL;

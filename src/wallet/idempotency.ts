@@ -4,13 +4,27 @@ import { Refusal } from '../platform/refusal';
 
 /** Kept on the ledger entry that the request made, so a refused request uses no key up. */
 export interface Keyed {
-  idempotencyKey: string;
+  /** Of the key with its owner and key space: one short column, which only one index can serve. */
+  keyHash: string;
   requestHash: string;
 }
 
-export const keyed = (idempotencyKey: string, request: object): Keyed => ({
-  idempotencyKey,
-  requestHash: hash('sha256', stableJson(request)).slice(0, 32),
+interface Owner {
+  operatorId: string;
+  playerId: string;
+}
+
+/** Stored hashes are compared with new ones for good, so what goes into them must not change. */
+const digest = (value: object): string => hash('sha256', stableJson(value)).slice(0, 32);
+
+export const keyed = (
+  owner: Owner,
+  space: 'bet' | 'transfer',
+  key: string,
+  request: object,
+): Keyed => ({
+  keyHash: digest([owner.operatorId, owner.playerId, space, key]),
+  requestHash: digest(request),
 });
 
 export function checkSameRequest({ requestHash }: Keyed, firstHash: string | null): void {

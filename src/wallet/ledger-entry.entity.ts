@@ -24,7 +24,6 @@ export type ClosingKind = (typeof CLOSING_KINDS)[number];
 const among = (kinds: readonly string[]) => `kind IN ('${kinds.join("', '")}')`;
 
 /** Conditions on a row, for constraints and queries alike. */
-export const IS_TRANSFER = among(TRANSFER_KINDS);
 export const IS_STAKE = among(STAKE_KINDS);
 export const IS_CLOSING = among(CLOSING_KINDS);
 
@@ -38,14 +37,7 @@ export const IS_CLOSING = among(CLOSING_KINDS);
 @Index('ledger_entries_by_time', ['operatorId', 'at', 'id'])
 @Index('ledger_entries_by_round', ['roundId'], { where: 'round_id IS NOT NULL' })
 @Index('ledger_entries_paid_once', ['roundId', 'playerId'], { unique: true, where: IS_CLOSING })
-@Index('ledger_entries_bet_key', ['operatorId', 'playerId', 'idempotencyKey'], {
-  unique: true,
-  where: "kind = 'bet'",
-})
-@Index('ledger_entries_transfer_key', ['operatorId', 'playerId', 'idempotencyKey'], {
-  unique: true,
-  where: IS_TRANSFER,
-})
+@Index('ledger_entries_by_key', ['keyHash'], { unique: true, where: 'key_hash IS NOT NULL' })
 export class LedgerEntry {
   @NameColumn(primary) operatorId!: string;
   @NameColumn(primary) playerId!: string;
@@ -68,6 +60,7 @@ export class LedgerEntry {
   /** The player's account is in the operator's own wallet. */
   @FlagColumn() external!: boolean;
   @TextColumn() kind!: TransferKind | StakeKind | ClosingKind;
-  @NameColumn(nullable) idempotencyKey!: string | null;
+  /** Of the idempotency key of a bet or transfer. */
+  @HexColumn(nullable) keyHash!: string | null;
   @HexColumn(nullable) requestHash!: string | null;
 }

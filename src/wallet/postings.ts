@@ -34,7 +34,7 @@ const posting = (on: Occasion, kind: Posting['kind'], legs: Legs, key?: Keyed): 
   inPlay: legs.inPlay,
   house: legs.house,
   cashier: legs.cashier,
-  idempotencyKey: key?.idempotencyKey ?? null,
+  keyHash: key?.keyHash ?? null,
   requestHash: key?.requestHash ?? null,
 });
 
@@ -82,7 +82,7 @@ const POSTINGS = new RowSet<Posting>({
   cashier: 'bigint',
   external: 'boolean',
   externalBalance: 'bigint',
-  idempotencyKey: 'text',
+  keyHash: 'hex',
   requestHash: 'hex',
 });
 
@@ -107,9 +107,9 @@ export const post = (postings: readonly Posting[]): Sql => sql`
   )
   INSERT INTO ledger_entries (
     operator_id, player_id, currency, id, round_id, kind, amount, in_play, house, cashier, external,
-    external_balance, idempotency_key, request_hash, at, number, balance_after, in_play_after)
+    external_balance, key_hash, request_hash, at, number, balance_after, in_play_after)
   SELECT operator_id, player_id, currency, id, round_id, kind, amount, p.in_play, house, cashier,
-         external, external_balance, idempotency_key, request_hash, o.posted_at,
+         external, external_balance, key_hash, request_hash, o.posted_at,
          o.entries + row_number() OVER so_far,
          o.balance + sum(held) OVER so_far,
          o.in_play + sum(p.in_play) OVER so_far

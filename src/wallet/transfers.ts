@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Database, only, type Transaction } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
-import { sql, verbatim } from '../platform/database/sql';
+import { sql } from '../platform/database/sql';
 import type { Repeatable } from '../platform/http/parameters';
 import { MAX_BALANCE } from '../platform/money';
 import { Refusal } from '../platform/refusal';
 import { connectedWallet } from './external/connections';
 import { checkSameRequest, keyed } from './idempotency';
-import { IS_TRANSFER, type LedgerEntry, type TransferKind } from './ledger-entry.entity';
+import type { LedgerEntry, TransferKind } from './ledger-entry.entity';
 import { checkCovered, openWallet, post, transferPosting } from './postings';
 import type { Transfer } from './wallet.dto';
 import type { WalletKey } from './wallet.entity';
@@ -34,7 +34,7 @@ export class Transfers {
 
 async function transfer(tx: Transaction, order: Order): Promise<Repeatable<Transfer>> {
   const { operatorId, playerId, currency, kind, amount } = order;
-  const key = keyed(order.key, { kind, currency, amount });
+  const key = keyed(order, 'transfer', order.key, { kind, currency, amount });
 
   await tx.rows(openWallet(order));
   const { balance, walletId } = only(
@@ -44,8 +44,7 @@ async function transfer(tx: Transaction, order: Order): Promise<Repeatable<Trans
       FOR NO KEY UPDATE`),
   );
   const [first] = await tx.rows(sql<LedgerEntry>`
-    SELECT * FROM ledger_entries WHERE ${verbatim(IS_TRANSFER)}
-    AND (operator_id, player_id, idempotency_key) = (${operatorId}, ${playerId}, ${order.key})`);
+    SELECT * FROM ledger_entries WHERE key_hash = decode(${key.keyHash}, 'hex')`);
   if (first) {
     checkSameRequest(key, first.requestHash);
     return { replayed: true, body: { id: first.id, amount, balance: first.balanceAfter } };

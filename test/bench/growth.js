@@ -97,7 +97,8 @@ async function sideOf(databaseUrl, operator) {
 module.exports = () =>
   withRig({}, async (rig) => {
     const { operator, sql, env, databaseUrl } = rig;
-    const punters = await seatPunters(operator, 32);
+    // More players make larger batches, and so a shorter wait.
+    const punters = await seatPunters(operator, 128);
     let rounds = 0;
     const play = async (limits) =>
       (rounds += (await playFlatOut(punters, { seconds: 3600, ...limits })).rounds);

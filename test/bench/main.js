@@ -11,7 +11,7 @@ const PARTS = {
     'about 1 minute',
     () => execFileSync(process.execPath, [require.resolve('./lab')], { stdio: 'inherit' }),
   ],
-  growth: ['about 20 minutes and 8 GB of disk', require('./growth')],
+  growth: ['about 25 minutes and 8 GB of disk', require('./growth')],
 };
 
 async function main(names) {

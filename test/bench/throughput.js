@@ -7,8 +7,8 @@ const { playFlatOut, seatPunters } = require('./players');
 const { figure, median, percentile, report, withRig } = require('./rig');
 
 const PLAYERS = 32;
-const TURNS = 3;
-const SECONDS = 10;
+const TURNS = 5;
+const SECONDS = 6;
 
 function pgbench(url, folder, clients, seconds) {
   const prefix = path.join(folder, 'latencies');
@@ -57,10 +57,10 @@ module.exports = () =>
       pgbench(url, cluster.folder, clients, seconds),
     ];
 
-    await turn(PLAYERS, SECONDS);
+    await playFlatOut(punters, { seconds: 15 });
     const [busy, lone] = [[], []];
     while (busy.length < TURNS) busy.push(await turn(PLAYERS, SECONDS));
-    while (lone.length < TURNS) lone.push(await turn(1, 3));
+    while (lone.length < TURNS) lone.push(await turn(1, 2));
 
     compare('32 players, commands a second', busy, ({ perSecond }) => perSecond, 0);
     compare('32 players, p99 in ms', busy, ({ latencies }) => percentile(latencies, 0.99), 1);

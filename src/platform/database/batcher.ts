@@ -9,6 +9,14 @@ interface Waiter<Item, Result> {
 
 const MAX_BATCH = 256;
 
+type Gather = (go: (value?: unknown) => void) => void;
+
+/** Requests that the event loop has already read join in, at no cost to the first. */
+const afterThisTurn: Gather = (go) => setImmediate(go);
+
+/** For items that come from one batch's results, and so are all there before any more I/O. */
+export const afterThisTick: Gather = (go) => process.nextTick(go);
+
 /**
  * Lets concurrent requests share a round trip and a commit. There is no timer: a lone request goes
  * at once, and those that arrive while it is away form the next batch of its lane.
@@ -20,6 +28,7 @@ export class Batcher<Item, Result> {
   constructor(
     private readonly database: Database,
     private readonly run: (items: Item[]) => Promise<Result[]>,
+    private readonly gather = afterThisTurn,
   ) {}
 
   /** A batch never mixes lanes, which keeps each transaction to one operator. */
@@ -35,9 +44,8 @@ export class Batcher<Item, Result> {
 
   private async drain(lane: string, waiting: Waiter<Item, Result>[]): Promise<void> {
     this.lanes.set(lane, waiting);
+    await new Promise(this.gather);
     while (waiting.length > 0) {
-      // Requests that the event loop has already read join in, at no cost to the first.
-      await new Promise(setImmediate);
       const batch = waiting.splice(0, MAX_BATCH);
       await this.send(batch);
       this.database.batched -= batch.length;

@@ -29,7 +29,7 @@ const BY_KEY = sql`SELECT
   set_config('lock_timeout', '1500', true)`;
 
 export class Database implements Reader {
-  /** How many requests are waiting in batches. */
+  /** How many reads and writes are waiting in batches. */
   batched = 0;
   private prepares = true;
 
@@ -39,7 +39,7 @@ export class Database implements Reader {
     return (this.source.driver as PostgresDriver).master as Pool;
   }
 
-  /** How many requests wait for the database: the measure of overload. */
+  /** How many wait for the database in all: the measure of overload. */
   get backlog(): number {
     return this.batched + this.pool.waitingCount;
   }

@@ -15,8 +15,8 @@ import {
   sendProblem,
 } from './problem';
 
-/** Past this many requests waiting for the database, a quick 503 serves better than a slow 200. */
-const MAX_BACKLOG = 256;
+/** Past this many reads and writes waiting for the database, a quick 503 serves better than a slow 200. */
+const MAX_BACKLOG = 512;
 const OVERLOADED = new Refusal('unavailable', 'The server is busy. Send the same request again.');
 
 export function createAdapter(database: Database, log: Log, problems: ProblemFilter) {

@@ -8,7 +8,7 @@ import { builtInBalance } from '../../wallet/wallets';
 import type { Commitment, Place } from '../stored/commitment.entity';
 import { isOpenAt, type StoredRound } from '../stored/stored-round';
 
-export type BetKey = Place & { playerId: string; idempotencyKey: string };
+export type BetKey = Place & { playerId: string; keyHash: string };
 
 /** All that a bet is judged on, as of one moment: the player, the place and its commitment. */
 export interface BetScene extends Player, Commitment {
@@ -31,7 +31,7 @@ export const BET_KEYS: ColumnTypes<BetKey> = {
   tableId: 'text',
   holder: 'text',
   playerId: 'text',
-  idempotencyKey: 'text',
+  keyHash: 'hex',
 };
 
 export const BET_SCENE = sql<BetScene>`
@@ -46,9 +46,7 @@ export const BET_SCENE = sql<BetScene>`
   JOIN tables t ON (t.operator_id, t.id) = (asked.operator_id, asked.table_id)
   JOIN commitments c ON (c.operator_id, c.table_id, c.holder) = (asked.operator_id, asked.table_id, asked.holder)
   LEFT JOIN rounds r ON ${isOpenAt('asked')}
-  LEFT JOIN ledger_entries first ON first.kind = 'bet'
-    AND (first.operator_id, first.player_id, first.idempotency_key)
-      = (asked.operator_id, asked.player_id, asked.idempotency_key)
+  LEFT JOIN ledger_entries first ON first.key_hash = asked.key_hash
   WHERE (p.operator_id, p.id) = (asked.operator_id, asked.player_id)`;
 
 /** The round that the place is committed to, before its first bet. */

@@ -39,13 +39,13 @@ export class Betting {
   }
 
   bet(caller: SessionCaller, idempotencyKey: string, request: NewRound): Promise<Outcome> {
-    const key = keyed(idempotencyKey, { tableId: caller.tableId, request });
+    const key = keyed(caller, 'bet', idempotencyKey, { tableId: caller.tableId, request });
     return this.commands.run(placeOf(caller), () => this.decide(caller, key, request));
   }
 
   private async decide(caller: SessionCaller, key: Keyed, request: NewRound): Promise<Decision> {
     const { operatorId, playerId, sessionId } = caller;
-    const asked = { playerId, idempotencyKey: key.idempotencyKey, ...placeOf(caller) };
+    const asked = { playerId, keyHash: key.keyHash, ...placeOf(caller) };
     const [session, row] = await this.tokens.confirmWith(
       caller,
       this.scenes.find(operatorId, asked),

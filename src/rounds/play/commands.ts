@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Batcher } from '../../platform/database/batcher';
+import { afterThisTick, Batcher } from '../../platform/database/batcher';
 import { Database } from '../../platform/database/database';
 import { isConflict } from '../../platform/database/faults';
 import { Keyring } from '../../platform/keyring';
@@ -39,10 +39,14 @@ export class Commands {
     private readonly debits: Debits,
     private readonly courier: Courier,
   ) {
-    this.commits = new Batcher(database, async (batch) => {
-      await database.together(statementsFor(batch));
-      return batch;
-    });
+    this.commits = new Batcher(
+      database,
+      async (batch) => {
+        await database.together(statementsFor(batch));
+        return batch;
+      },
+      afterThisTick,
+    );
   }
 
   /** `decide` loads afresh each time that it is called, and throws to refuse. */
