@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { KeyRole } from '../access/caller';
 
@@ -9,6 +10,8 @@ export function addServe(program: Command): void {
 }
 
 async function serve(): Promise<void> {
+  // On a large machine V8 lets the heap reach four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   const { Settings } = await import('../platform/settings.js');
   const settings = new Settings();
   const { createLog } = await import('../platform/log.js');
