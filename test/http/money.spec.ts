@@ -34,8 +34,9 @@ it('keeps exact balances past 2^31, in each currency apart', async () => {
 
 it('caps deposits at the greatest balance, but never a payout', async () => {
   const player = await casino.seatFor(table, 'A 9 T');
-  await casino.sql('UPDATE wallets SET balance = 1e15 WHERE player_id = $1', [player.playerId]);
+  await casino.sql('UPDATE wallets SET balance = 1e15 - 1 WHERE player_id = $1', [player.playerId]);
 
+  expect(verdict(await casino.operator.deposit(player.playerId, 1))).toBe('201');
   expect(verdict(await casino.operator.deposit(player.playerId, 1))).toBe('422 limit_exceeded');
   expect(ok(await player.bet(100)).balance).toBe(10 ** 15 + 150);
   expect(verdict(await player.bet(100))).toBe('422 limit_exceeded');
@@ -105,6 +106,34 @@ describe('an idempotency key', () => {
     ];
     expect(new Set(reuses.map(verdict))).toEqual(new Set(['422 idempotency_key_reused']));
     expect(verdict(await operator.deposit(randomUUID(), 200, { key: 'k' }))).toBe('201');
+  });
+
+  it('serves one of several transfers that race it in different currencies', async () => {
+    const id = randomUUID();
+    const responses = await Promise.all(
+      ['EUR', 'NOK', 'SEK', 'DKK', 'GBP', 'USD'].map((currency) =>
+        casino.operator.deposit(id, 100, { key: 'k', currency }),
+      ),
+    );
+
+    expect(responses.map(verdict).sort()).toEqual([
+      '201',
+      ...Array(5).fill('422 idempotency_key_reused'),
+    ]);
+  });
+
+  it('is stored as released versions stored it, so that a repeat still finds it', async () => {
+    await casino.operator.deposit('pinned', 100, { key: 'k' });
+
+    expect(
+      await casino.sql(`SELECT encode(key_hash, 'hex') AS "keyHash", encode(request_hash, 'hex') AS "requestHash"
+       FROM ledger_entries WHERE player_id = 'pinned'`),
+    ).toEqual([
+      {
+        keyHash: '0382d9be90bb0230d46eb41019ff6c90',
+        requestHash: 'e764950aa3b05282dd2771534ae631fc',
+      },
+    ]);
   });
 
   it('is not used up by a refusal', async () => {
