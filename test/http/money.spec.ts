@@ -30,6 +30,9 @@ it('keeps exact balances past 2^31, in each currency apart', async () => {
     10 ** 12,
     -1,
   ]);
+  expect(await operator.all('/audit/entries', { playerId: id, currency: 'NOK' })).toMatchObject([
+    { amount: 7, cashier: -7, external: false },
+  ]);
 });
 
 it('caps deposits at the greatest balance, but never a payout', async () => {
