@@ -2,7 +2,8 @@
 const { randomUUID } = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
 
-const NO_REPLY = /^(ECONNREFUSED|ECONNRESET|EPIPE)$/;
+/** supertest gives a refused connection its code only in the message. */
+const NO_REPLY = /^(ECONNREFUSED|ECONNRESET|EPIPE)\b/;
 
 class Gambler {
   /** Deposits less withdrawals. */
@@ -24,7 +25,7 @@ class Gambler {
   async insist(caller, request) {
     for (const end = Date.now() + 90_000; Date.now() < end; await sleep(50)) {
       const response = await request(caller.on(this.pick(this.servers))).catch((error) => {
-        if (!NO_REPLY.test(error.code)) throw error;
+        if (!NO_REPLY.test(error.code ?? error.message)) throw error;
       });
       if (response && response.status !== 503) return response;
     }
