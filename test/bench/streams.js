@@ -10,6 +10,8 @@ const TABLES = 100;
 const SEATS = 7;
 const SECONDS = 20;
 const THINKING_MS = 500;
+/** Moved rounds, the viewers' balances, and ended sessions. */
+const STREAM_QUERIES = 'seen\\.version|ORDER BY ordinal$|FROM sessions WHERE id = ANY';
 
 /** Calls `onRound` with each round that arrives. Resolves, once open, to the request. */
 function listen(player, onRound) {
@@ -73,7 +75,10 @@ async function measure(tables, streamsEach, sql) {
   await sql('SELECT pg_stat_statements_reset()');
   const until = performance.now() + SECONDS * 1000;
   await Promise.all(tables.map((table) => play(table, until)));
-  const [{ calls }] = await sql('SELECT sum(calls) AS calls FROM pg_stat_statements');
+  const [{ calls, feeding }] = await sql(
+    'SELECT sum(calls) AS calls, sum(calls) FILTER (WHERE query ~ $1) AS feeding FROM pg_stat_statements',
+    [STREAM_QUERIES],
+  );
   await sleep(1000);
   for (const request of requests) request.destroy();
 
@@ -81,7 +86,7 @@ async function measure(tables, streamsEach, sql) {
   const [p50, p95] = [0.5, 0.95].map((share) => figure(percentile(delays, share)));
   report(
     `${requests.length} streams`,
-    `median ${p50} ms, 95% within ${p95} ms; ${figure(delays.length)} arrivals, ${lost} lost; ${figure(calls / SECONDS)} statements a second in all`,
+    `median ${p50} ms, 95% within ${p95} ms; ${figure(delays.length)} arrivals, ${lost} lost; ${figure(feeding / SECONDS)} queries a second for streams, of ${figure(calls / SECONDS)} with play's`,
   );
 }
 
