@@ -10,6 +10,19 @@ import type { LoadedRound } from '../stored/round-reader';
 import type { StoredRound } from '../stored/stored-round';
 import { Draft } from './draft';
 
+/** Part of the MAC, so neither the fields nor their order may change. */
+const HEADING = [
+  'id',
+  'format',
+  'tableId',
+  'gameId',
+  'currency',
+  'walletId',
+  'startedAt',
+  'serverSeedHash',
+  'nextServerSeedHash',
+] as const;
+
 /**
  * Each commit leaves a MAC on an open round, and the next command checks it. Otherwise rows that
  * were edited mid-round would be played on, paid, and then sealed as if the server had dealt them.
@@ -43,28 +56,7 @@ export class Drafts {
 
   /** Open rounds outlive upgrades, so this text must not change. */
   private macOf(round: StoredRound, { pinned }: LoadedRound): string {
-    const {
-      id,
-      format,
-      tableId,
-      gameId,
-      currency,
-      walletId,
-      startedAt,
-      serverSeedHash,
-      nextServerSeedHash,
-    } = round;
-    const heading = [
-      id,
-      format,
-      tableId,
-      gameId,
-      currency,
-      walletId,
-      startedAt,
-      serverSeedHash,
-      nextServerSeedHash,
-    ];
+    const heading = HEADING.map((field) => round[field]);
     const players = round.players
       .toSorted(byLowestSeat)
       .map(({ playerId, sessionId, seats, clientSeed }) => [
