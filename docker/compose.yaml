@@ -57,7 +57,7 @@ services:
     shm_size: 256m
 
   proxy:
-    image: nginx:1.28-alpine
+    image: nginx:1.30-alpine
     depends_on:
       server-1:
         condition: service_healthy

@@ -1,4 +1,4 @@
-import { dataSourceFor } from '../src/platform/database/storage';
+import { connect } from '../src/platform/database/storage';
 import { SCHEMA } from '../src/server/schema';
 import { useCasino } from './support/casino';
 import { document } from './support/contract';
@@ -13,7 +13,7 @@ it('serves the committed OpenAPI document (if not, run `npm run openapi`)', asyn
 
 describeOnPostgres('the migrations', () => {
   it('give the schema that the entities describe', async () => {
-    const source = await dataSourceFor(casino.env.DATABASE_URL, SCHEMA, 2).initialize();
+    const source = await connect(casino.env.DATABASE_URL, SCHEMA, 2);
     const { upQueries } = await source.driver.createSchemaBuilder().log();
     await source.destroy();
 

@@ -8,6 +8,7 @@ import { Keys } from './keys';
 import { CALLERS, labelOf } from './operation';
 import { DEMO_OPERATOR } from './operator.entity';
 import { KEY_ALLOWANCE, RateLimiter } from './rate-limiter';
+import { Strangers } from './strangers';
 
 /** Guards every route. One without an `@Operation` fails rather than being open. */
 @Injectable()
@@ -16,6 +17,7 @@ export class CallerGuard implements CanActivate {
     private readonly keys: Keys,
     private readonly tokens: SessionTokens,
     private readonly limiter: RateLimiter,
+    private readonly strangers: Strangers,
     private readonly settings: Settings,
   ) {}
 
@@ -48,6 +50,8 @@ export class CallerGuard implements CanActivate {
     const isToken = credential.startsWith(PREFIXES.token);
     // Before the look-up, so that a flood costs the database nothing.
     this.limiter.admit(hash, isToken ? 1 : KEY_ALLOWANCE);
-    return isToken ? this.tokens.holderOf(hash) : this.keys.callerOf(hash);
+    return this.strangers.identify<AnyCaller>(hash, () =>
+      isToken ? this.tokens.holderOf(hash) : this.keys.callerOf(hash),
+    );
   }
 }

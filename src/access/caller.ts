@@ -1,5 +1,7 @@
 import { createParamDecorator, type ExecutionContext, SetMetadata } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import type { Terms } from '../evidence/record';
+import type { Asker } from '../platform/heavy-reads';
 
 export const KEY_ROLES = ['operator', 'auditor'] as const;
 export type KeyRole = (typeof KEY_ROLES)[number];
@@ -44,3 +46,13 @@ export const Caller = createParamDecorator(
   (_: unknown, context: ExecutionContext) =>
     context.switchToHttp().getRequest<{ caller: AnyCaller }>().caller,
 );
+
+/** The caller of a heavy read, whose leaving stops it. */
+export const Asking = createParamDecorator((_: unknown, context: ExecutionContext): Asker => {
+  const { caller, id } = context.switchToHttp().getRequest<{ caller: AnyCaller; id: string }>();
+  const { raw } = context.switchToHttp().getResponse<FastifyReply>();
+  const left = new AbortController();
+  if (raw.destroyed) left.abort();
+  else raw.once('close', () => left.abort());
+  return { operatorId: caller.operatorId, requestId: id, signal: left.signal };
+});

@@ -23,7 +23,7 @@ export class Operators {
 
   change(author: Author, { status, reason }: OperatorChange): Promise<Operator> {
     const id = author.operatorId;
-    return this.database.transaction(async (tx) => {
+    return this.database.transactionAbout(id, async (tx) => {
       const lock = { mode: 'for_no_key_update' } as const;
       const before = await tx.entities.findOneOrFail(Operator, { where: { id }, lock });
       const after = { id, status };

@@ -4,13 +4,13 @@ import { TablesModule } from '../tables/tables.module';
 import { WalletModule } from '../wallet/wallet.module';
 import { Exporter } from './log/exporter';
 import { LogCheck } from './log/log-check';
+import { LogFaults } from './log/log-faults';
 import { LogController } from './log/log.controller';
 import { Notary } from './log/notary';
 import { SealedLog } from './log/sealed-log';
 import { Sealer } from './log/sealer';
 import { Recovery } from './recovery';
 import { Reconciliations } from './reports/reconciliation';
-import { ReportQueue } from './reports/report-queue';
 import { ReportsController } from './reports/reports.controller';
 import { Returns } from './reports/returns';
 import { RevenueReports } from './reports/revenue';
@@ -31,13 +31,12 @@ import { TrailController } from './trail.controller';
     Sealer,
     SealedLog,
     LogCheck,
+    LogFaults,
     Exporter,
-    ReportQueue,
     RevenueReports,
     Reconciliations,
     Returns,
     Recovery,
   ],
-  exports: [SealedLog],
 })
 export class AuditModule {}

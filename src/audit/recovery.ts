@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../access/caller';
 import { recordChange } from '../access/changes';
 import { Database } from '../platform/database/database';
 import { sql } from '../platform/database/sql';
@@ -12,6 +11,8 @@ export interface Recovered {
   seedsReplaced: number;
   roundsVoided: number;
   walletCallsHeld: number;
+  /** Rounds that are still open, and why. */
+  failures: { roundId: string; cause: string }[];
 }
 
 /** A restored backup holds seeds that may since have been shown, and debts that may since have been paid. */
@@ -28,15 +29,25 @@ export class Recovery {
   async recover(operatorId: string, reason: string): Promise<Recovered> {
     const author = { operatorId, keyId: null };
     // First, so that no round can open on an old seed once the open ones have been listed.
-    const seedsReplaced = await this.database.transaction((tx) =>
+    const seedsReplaced = await this.database.maintenance((tx) =>
       this.seeds.replaceAll(tx, operatorId),
     );
     const open = await this.database.rows(sql<{ id: string }>`
       SELECT id FROM rounds WHERE operator_id = ${operatorId} AND ended_at IS NULL`);
     let roundsVoided = 0;
-    for (const { id } of open) if (await this.void(author, id, reason)) roundsVoided += 1;
+    const failures: Recovered['failures'] = [];
+    for (const { id: roundId } of open) {
+      try {
+        await this.voiding.void(author, roundId, reason, { holdsCredits: true });
+        roundsVoided += 1;
+      } catch (error) {
+        // A server that was left running may settle a round first.
+        if (error instanceof Refusal && error.code === 'round_over') continue;
+        failures.push({ roundId, cause: (error as Error).message });
+      }
+    }
 
-    return this.database.transaction(async (tx) => {
+    return this.database.maintenance(async (tx) => {
       const after = {
         seedsReplaced,
         roundsVoided,
@@ -49,18 +60,7 @@ export class Recovery {
         reason,
         after,
       });
-      return after;
+      return { ...after, failures };
     });
-  }
-
-  /** A server that was left running may settle a round first, which must not spare the others. */
-  private async void(author: Author, roundId: string, reason: string): Promise<boolean> {
-    try {
-      await this.voiding.void(author, roundId, reason, { holdsCredits: true });
-      return true;
-    } catch (error) {
-      if (error instanceof Refusal && error.code === 'round_over') return false;
-      throw error;
-    }
   }
 }

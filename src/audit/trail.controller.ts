@@ -1,7 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../access/caller';
+import { Asking } from '../access/caller';
 import { ANY_KEY, Operation } from '../access/operation';
+import type { Asker } from '../platform/heavy-reads';
 import { CSV } from '../platform/http/csv';
 import { Trail } from './trail';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
@@ -18,8 +19,8 @@ export class TrailController {
     returns: AuditEntryPage,
   })
   @Get('entries')
-  entries(@Caller() caller: KeyCaller, @Query() query: EntrySearch) {
-    return this.trail.entries(caller.operatorId, query);
+  entries(@Asking() asker: Asker, @Query() query: EntrySearch) {
+    return this.trail.entries(asker, query);
   }
 
   @Operation({
@@ -29,8 +30,8 @@ export class TrailController {
     returns: CSV,
   })
   @Get('entries.csv')
-  download(@Caller() caller: KeyCaller, @Query() filter: EntryFilter) {
-    return this.trail.entriesCsv(caller.operatorId, filter);
+  download(@Asking() asker: Asker, @Query() filter: EntryFilter) {
+    return this.trail.entriesCsv(asker, filter);
   }
 
   @Operation({
@@ -40,7 +41,7 @@ export class TrailController {
     returns: ChangePage,
   })
   @Get('changes')
-  changes(@Caller() caller: KeyCaller, @Query() query: ChangeSearch) {
-    return this.trail.changes(caller.operatorId, query);
+  changes(@Asking() asker: Asker, @Query() query: ChangeSearch) {
+    return this.trail.changes(asker, query);
   }
 }

@@ -29,6 +29,7 @@ const CHANGE_ACTIONS = [
   'call_retried',
   'call_resolved',
   'recovered',
+  'acknowledged',
 ];
 
 export class EntryFilter extends PeriodQuery {

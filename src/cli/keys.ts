@@ -42,7 +42,14 @@ async function create({ operator, role }: { operator: string; role: KeyRole }): 
   const { DEMO_OPERATOR } = await import('../access/operator.entity.js');
   if (operator === DEMO_OPERATOR)
     throw new UsageError(`The name "${operator}" is reserved: choose another.`);
-  console.log(await withKeys((keys) => keys.create(operator, role)));
+  await withKeys(async (keys) => {
+    const known = new Set((await keys.list()).map(({ operatorId }) => operatorId));
+    console.log(await keys.create(operator, role));
+    if (known.has(operator)) return;
+    const others =
+      known.size > 0 ? ` The others include ${[...known].slice(0, 10).join(', ')}.` : '';
+    console.error(`Created the new operator "${operator}".${others}`);
+  });
 }
 
 async function list({ operator, json }: { operator?: string; json?: true }): Promise<void> {

@@ -6,6 +6,7 @@ import { packageVersion } from '../platform/package-root';
 import { UsageError } from '../platform/usage-error';
 import { addAnalyze } from './analyze';
 import { addKeys } from './keys';
+import { addLog } from './log';
 import { addMigrate } from './migrate';
 import { addRecover } from './recover';
 import { addRng } from './rng';
@@ -25,6 +26,7 @@ for (const add of [
   addKeys,
   addWallet,
   addRecover,
+  addLog,
   addVerify,
   addAnalyze,
   addSimulate,

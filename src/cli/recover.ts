@@ -18,12 +18,16 @@ export function addRecover(program: Command): void {
           console.log('Nothing to recover: this database has no operators. Check DATABASE_URL.');
         }
         for (const { id } of operators) {
-          const { seedsReplaced, roundsVoided, walletCallsHeld } = await app
+          const { seedsReplaced, roundsVoided, walletCallsHeld, failures } = await app
             .get(Recovery)
             .recover(id, reason);
           console.log(
             `${id}: seeds replaced ${seedsReplaced}, rounds voided ${roundsVoided}, wallet calls held ${walletCallsHeld}`,
           );
+          for (const { roundId, cause } of failures) {
+            console.error(`Round ${roundId} is still open, and must not be played on: ${cause}`);
+            process.exitCode = 1;
+          }
         }
       });
     });

@@ -1,3 +1,4 @@
+import type { INestApplicationContext } from '@nestjs/common';
 import { type Command, InvalidArgumentError } from 'commander';
 import { currency, playerId } from '../platform/http/kinds';
 import { UsageError } from '../platform/usage-error';
@@ -77,10 +78,12 @@ function walletUrl(text: string): string {
   return url.href.replace(/\/+$/, '');
 }
 
-async function withConnections<T>(work: (connections: Connections) => Promise<T>): Promise<T> {
+async function withConnections<T>(
+  work: (connections: Connections, app: INestApplicationContext) => Promise<T>,
+): Promise<T> {
   const { withServices } = await import('../server/context.js');
   const external = await import('../wallet/external/connections.js');
-  return withServices((app) => work(app.get(external.Connections)));
+  return withServices((app) => work(app.get(external.Connections), app));
 }
 
 /** Not an option's parser, since commander would repeat a mistyped secret in its message. */
@@ -93,7 +96,18 @@ function givenSecret(option?: string): string {
 
 async function connect({ operator, url, secretFromEnv, ...more }: ConnectOptions): Promise<void> {
   const options = { ...more, secret: secretFromEnv && givenSecret() };
-  console.log(await withConnections((connections) => connections.connect(operator, url, options)));
+  const { Wallets } = await import('../wallet/wallets.js');
+  const [secret, hidden] = await withConnections(async (connections, app) => {
+    const balances = await app.get(Wallets).realBalances(operator);
+    return [await connections.connect(operator, url, options), balances] as const;
+  });
+  if (secretFromEnv) console.error(`Calls to ${url} are signed with ${SECRET_VARIABLE}.`);
+  else console.log(secret);
+  for (const { currency, players, total } of hidden) {
+    console.error(
+      `Built-in balances of ${total} ${currency} in minor units (players: ${players}) cannot be played or withdrawn until "ventuno wallet disconnect".`,
+    );
+  }
   if (!/^https:|^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/.test(url)) {
     console.error('Replies are not signed, so use plain http only on a network that you trust.');
   }

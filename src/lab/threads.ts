@@ -13,6 +13,7 @@ export type RunTask = <Name extends keyof Tasks>(
 export async function withThreads<Result>(
   threads: number,
   work: (run: RunTask) => Promise<Result>,
+  signal?: AbortSignal,
 ): Promise<Result> {
   const pool = new Piscina({
     filename: packagePath('dist/src/lab/worker.js'),
@@ -20,7 +21,7 @@ export async function withThreads<Result>(
     maxThreads: threads,
   });
   try {
-    return await work((name, input) => pool.run(input, { name }));
+    return await work((name, input) => pool.run(input, { name, signal }));
   } finally {
     await pool.destroy();
   }

@@ -5,6 +5,9 @@ import { Log } from './log';
 /** Resolves to true when more is waiting, so that it runs again without a pause. */
 type Chore = () => Promise<boolean>;
 
+/** While the database is away each attempt opens a connection, so they are spaced out. */
+const PAUSE_AFTER_FAILURE_MS = 250;
+
 /** Work off the request path. It runs only in a server, and finishes before the database closes. */
 @Injectable()
 export class Background implements OnApplicationShutdown {
@@ -53,7 +56,8 @@ export class Background implements OnApplicationShutdown {
         if (!failing) this.log.error({ error }, `${name} failed`);
         failing = true;
       }
-      if (!more) await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
+      const pause = failing ? Math.max(pauseMs, PAUSE_AFTER_FAILURE_MS) : pauseMs;
+      if (!more) await sleep(pause, undefined, { signal }).catch(() => undefined);
     }
   }
 }

@@ -24,5 +24,6 @@ export function createLog(level: string): Log {
 /** Database errors carry their parameters and rows, which must never reach a log. */
 function describeError(error: unknown): object {
   if (!(error instanceof Error)) return { message: String(error) };
-  return { message: error.message, stack: error.stack };
+  const { message, stack, cause } = error;
+  return { message, stack, ...(cause instanceof Error && { cause: cause.message }) };
 }

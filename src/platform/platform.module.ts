@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { Background } from './background';
 import { Database } from './database/database';
 import type { Storage } from './database/storage';
+import { HeavyReads } from './heavy-reads';
 import { Keyring } from './keyring';
 import { Log } from './log';
 import { Settings } from './settings';
@@ -18,8 +19,9 @@ export class PlatformModule {
         { provide: Keyring, useValue: keyring },
         { provide: Log, useValue: log },
         Background,
+        HeavyReads,
       ],
-      exports: [Settings, Database, Keyring, Log, Background],
+      exports: [Settings, Database, Keyring, Log, Background, HeavyReads],
     };
   }
 }

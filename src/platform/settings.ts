@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { readDatabaseUrl } from './database/url';
 import { UsageError } from './usage-error';
 
 type Environment = Record<string, string | undefined>;
@@ -25,7 +26,8 @@ export class Settings {
   constructor(environment: Environment = process.env) {
     // An empty variable is how compose files and shells say "not set".
     const env = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
-    this.databaseUrl = url(env, 'DATABASE_URL', ['postgres', 'postgresql']);
+    this.databaseUrl = env.DATABASE_URL;
+    if (this.databaseUrl) readDatabaseUrl(this.databaseUrl);
     this.secret = secret(env);
     this.host = env.HOST ?? '127.0.0.1';
     this.port = whole(env, 'PORT', 0, 65_535) ?? 3000;
@@ -36,7 +38,7 @@ export class Settings {
     this.logLevel = oneOf(env, 'LOG_LEVEL', LOG_LEVELS) ?? 'info';
     this.metricsHost = env.VENTUNO_METRICS_HOST ?? '127.0.0.1';
     this.metricsPort = whole(env, 'VENTUNO_METRICS_PORT', 1, 65_535);
-    this.givenPublicUrl = url(env, 'VENTUNO_PUBLIC_URL', ['http', 'https'])?.replace(/\/+$/, '');
+    this.givenPublicUrl = webUrl(env, 'VENTUNO_PUBLIC_URL');
   }
 
   get publicUrl(): string {
@@ -71,13 +73,11 @@ function flag(env: Environment, name: string): boolean | undefined {
 }
 
 /** The value is left out of the message, since a URL may hold a password. */
-function url(env: Environment, name: string, schemes: string[]): string | undefined {
-  const text = env[name];
+function webUrl(env: Environment, name: string): string | undefined {
+  const text = env[name]?.trim();
   if (text === undefined) return undefined;
-  // A Postgres URL may name a socket in its query and no host at all.
-  const parsed = URL.parse(text.replace('@/', '@localhost/'));
-  if (parsed && schemes.includes(parsed.protocol.slice(0, -1))) return text;
-  throw new UsageError(`${name} must be a URL that starts with ${schemes.join(':// or ')}://.`);
+  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text.replace(/\/+$/, '');
+  throw new UsageError(`${name} must be a URL that starts with http:// or https://.`);
 }
 
 function secret({ VENTUNO_SECRET, DATABASE_URL }: Environment): string | undefined {

@@ -9,33 +9,53 @@ export const secondsAfter = (time: Time, seconds: number): Time =>
 export const secondsBetween = (from: Time, to: Time): number =>
   (Date.parse(to) - Date.parse(from)) / 1000;
 
-const DATE = /^\d{4}-\d\d-\d\d$/;
-// A space stands for the offset's "+", which is what an unescaped one becomes in a query string.
-const INSTANT =
-  /^(\d{4}-\d\d-\d\d)T((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.(\d{1,9}))?(Z|[-+ ]\d\d:\d\d)$/i;
+export const latestOf = (time: Time, ...others: (Time | null | undefined)[]): Time =>
+  others.reduce<Time>((latest, other) => (other && other > latest ? other : latest), time);
 
-export const isPlainDate = (text: string): boolean => DATE.test(text);
+const DATE = /(?<date>\d{4}-\d\d-\d\d)/;
+const CLOCK =
+  /(?<minute>(?:[01]\d|2[0-3]):[0-5]\d)(?::(?<second>[0-5]\d)(?:[.,](?<fraction>\d{1,9}))?)?/;
+// A lone space stands for "+", which is what an unescaped one becomes in a query string.
+const OFFSET = /(?<offset> ?(?:Z|UTC|GMT)|(?: ?[-+]| {1,2})(?:[01]\d|2[0-3])(?::?[0-5]\d)?)/;
+const TYPED = new RegExp(`^${DATE.source}(?:[T ]${CLOCK.source}${OFFSET.source}?)?$`, 'i');
 
-/** An RFC 3339 time, or a plain date as midnight in UTC. Null for anything else. */
-export function parseTime(text: string): Time | null {
-  const match = INSTANT.exec(isPlainDate(text) ? `${text}T00:00:00Z` : text);
-  const [, date, clock, fraction = '', offset = ''] = match ?? [];
-  if (!date || !clock) return null;
-  const whole = Date.parse(`${date}T${clock}${offset.toUpperCase().replace(' ', '+')}`);
-  // Date.parse turns 30 February into a day in March.
-  if (Number.isNaN(whole) || !timeOf(date).startsWith(date)) return null;
-  // Stored times are whole milliseconds, so rounding a bound up selects the same rows.
-  const time = timeOf(whole + Math.ceil(Number(fraction.padEnd(9, '0')) / 1e6));
-  return /^(?!0000)\d{4}-/.test(time) ? time : null;
+/** A date, with whatever was given of a time of day and an offset. */
+export interface TypedTime {
+  date: string;
+  /** Milliseconds from midnight on the clock; null for a plain date. */
+  clockMs: number | null;
+  offsetMinutes: number | null;
 }
 
-/** Only `UTC` and `Area/Place`: Postgres reads abbreviations and offsets differently from people. */
-export function isTimeZone(name: string): boolean {
-  if (!/^(UTC|[A-Za-z_]+(\/[\w+-]+){1,2})$/.test(name)) return false;
-  try {
-    new Intl.DateTimeFormat('en', { timeZone: name });
-    return true;
-  } catch {
-    return false;
+/** Reads ISO 8601 as people, Postgres and spreadsheets write it. Null for anything else. */
+export function readTime(text: string): TypedTime | null {
+  const groups: Record<string, string | undefined> = TYPED.exec(text.trim())?.groups ?? {};
+  const { date, minute, second = '00', fraction = '', offset } = groups;
+  // Date.parse turns 30 February into a day in March.
+  if (!date || date < '0001' || Number.isNaN(Date.parse(date)) || !timeOf(date).startsWith(date)) {
+    return null;
   }
+  // Stored times are whole milliseconds, so rounding a bound up selects the same rows.
+  const ms = Math.ceil(Number(fraction.padEnd(9, '0')) / 1e6);
+  return {
+    date,
+    clockMs: minute ? Date.parse(`1970-01-01T${minute}:${second}Z`) + ms : null,
+    offsetMinutes: offset ? minutesOf(offset) : null,
+  };
+}
+
+function minutesOf(offset: string): number {
+  const digits = offset.replace(/\D/g, '');
+  const minutes = Number(digits.slice(0, 2)) * 60 + Number(digits.slice(2));
+  return offset.includes('-') ? -minutes : minutes;
+}
+
+/** A time with an offset, or a plain date as midnight in UTC. Null for anything else. */
+export function parseTime(text: string): Time | null {
+  const typed = readTime(text);
+  // Without an offset, a time of day could be in any zone.
+  if (!typed || (typed.clockMs !== null && typed.offsetMinutes === null)) return null;
+  const { date, clockMs, offsetMinutes } = typed;
+  const time = timeOf(Date.parse(date) + (clockMs ?? 0) - (offsetMinutes ?? 0) * 60_000);
+  return /^(?!0000)\d{4}-/.test(time) ? time : null;
 }

@@ -2,14 +2,13 @@ import type { SessionCaller } from '../access/caller';
 import { type Felt, feltAfter } from '../engine/felt';
 import { viewOfFelt } from '../engine/felt-view';
 import type { Rules } from '../engine/rules';
-import { takingsOf } from '../engine/takings';
 import { handTurn, insuranceTurn } from '../engine/turn';
 import type { RecordedEvent } from '../evidence/record';
 import { clientSeedsOf } from '../fairness/seeds';
 import { Refusal } from '../platform/refusal';
 import type { RoundView } from './round.dto';
 import { isShared } from './stored/commitment.entity';
-import { playerIn, type StoredRound } from './stored/stored-round';
+import { playerIn, revealedSeedOf, takingsOfPlayer, type StoredRound } from './stored/stored-round';
 
 /** A player sees their own rounds, and at a shared table the one that is on it now. */
 export function checkVisible(round: StoredRound, { playerId, tableId }: SessionCaller): void {
@@ -19,23 +18,14 @@ export function checkVisible(round: StoredRound, { playerId, tableId }: SessionC
   }
 }
 
-/** Built field by field from events, with no seed at hand: it has nothing hidden to leak. */
-export function viewOfRound(
-  round: StoredRound,
-  rules: Rules,
-  playerId: string,
-  balance: number | null,
-): RoundView {
+export type Layout = Pick<RoundView, 'dealer' | 'seats' | 'turn'>;
+
+/** Throws if the stored events are not those of any round. */
+export function layoutOf(round: StoredRound, rules: Rules, playerId: string): Layout {
   const mine = playerIn(round, playerId)?.seats ?? [];
   const felt = feltAfter(round.events);
   const { dealer, seats } = viewOfFelt(felt);
-  const { staked, paid } = takingsOf(round.events, mine);
   return {
-    id: round.id,
-    tableId: round.tableId,
-    gameId: round.gameId,
-    currency: round.currency,
-    status: round.status,
     dealer,
     seats: seats.map(({ seat, bet, insurance, hands }) => ({
       seat,
@@ -45,12 +35,33 @@ export function viewOfRound(
       hands,
     })),
     turn: turnOf(round, rules, felt),
+  };
+}
+
+/** Built field by field from events, with no seed at hand: it has nothing hidden to leak. */
+export function viewOfRound(
+  round: StoredRound,
+  { dealer, seats, turn }: Layout,
+  playerId: string,
+  balance: number | null,
+): RoundView {
+  const player = playerIn(round, playerId);
+  const { staked, paid } = player ? takingsOfPlayer(round, player) : { staked: 0, paid: 0 };
+  return {
+    id: round.id,
+    tableId: round.tableId,
+    gameId: round.gameId,
+    currency: round.currency,
+    status: round.status,
+    dealer,
+    seats,
+    turn,
     bettingClosesAt: round.status === 'betting' ? round.deadline : null,
     events: round.events.map(unsigned),
     fairness: {
       serverSeedHash: round.serverSeedHash,
       clientSeeds: clientSeedsOf(round.players),
-      serverSeed: round.serverSeed,
+      serverSeed: revealedSeedOf(round),
       nextServerSeedHash: round.nextServerSeedHash,
     },
     staked,

@@ -1,8 +1,9 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Caller, ConfirmsSession, type SessionCaller } from '../access/caller';
+import { Asking, Caller, ConfirmsSession, type SessionCaller } from '../access/caller';
 import { Operation, SESSION } from '../access/operation';
+import type { Asker } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
 import type { RefusalCode } from '../platform/refusal';
@@ -97,8 +98,8 @@ export class RoundsController {
     returns: RoundPage,
   })
   @Get()
-  history(@Caller() caller: SessionCaller, @Query() query: HistoryQuery) {
-    return this.rounds.history(caller, query);
+  history(@Caller() caller: SessionCaller, @Query() query: HistoryQuery, @Asking() asker: Asker) {
+    return this.rounds.history(caller, query, asker);
   }
 
   @Operation({

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccessModule } from '../access/access.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { TablesModule } from '../tables/tables.module';
 import { WalletModule } from '../wallet/wallet.module';
@@ -7,8 +8,10 @@ import { Betting } from './play/betting';
 import { Commands } from './play/commands';
 import { Deadlines } from './play/deadlines';
 import { Drafts } from './play/drafts';
+import { EditedRounds } from './play/edited-rounds';
 import { Stakes } from './play/stakes';
 import { Voiding } from './play/voiding';
+import { RoundViews } from './round-views';
 import { Rounds } from './rounds';
 import { RoundsController } from './rounds.controller';
 import { Seeds, SeedSource } from './seeds';
@@ -19,7 +22,7 @@ import { Feed } from './streams/feed';
 import { Streams } from './streams/streams';
 
 @Module({
-  imports: [TablesModule, WalletModule, SessionsModule],
+  imports: [AccessModule, TablesModule, WalletModule, SessionsModule],
   controllers: [SessionsController, RoundsController],
   providers: [
     SeedSource,
@@ -31,7 +34,9 @@ import { Streams } from './streams/streams';
     Betting,
     Acting,
     Voiding,
+    EditedRounds,
     Deadlines,
+    RoundViews,
     Rounds,
     SessionViews,
     Feed,

@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { SessionCaller } from '../access/caller';
-import { Database } from '../platform/database/database';
+import { Database, type Reader } from '../platform/database/database';
 import { allOf, sql } from '../platform/database/sql';
+import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
-import { Keyset, type Page } from '../platform/http/paging';
+import { DEFAULT_LIMIT, Keyset, type Page } from '../platform/http/paging';
 import type { Repeatable } from '../platform/http/parameters';
 import { TableVersions } from '../tables/table-versions';
 import { BALANCE_PATIENCE_SECONDS } from '../wallet/external/wallet-client';
 import { Wallets } from '../wallet/wallets';
 import type { Outcome } from './play/commands';
 import type { HistoryQuery } from './round-request.dto';
-import { checkVisible, viewOfRound } from './round-view';
+import { checkVisible } from './round-view';
+import { RoundViews } from './round-views';
 import type { RoundView } from './round.dto';
 import { RoundReader } from './stored/round-reader';
 import { STORED_ROUND, type StoredRound } from './stored/stored-round';
@@ -24,6 +26,8 @@ export class Rounds {
     private readonly reader: RoundReader,
     private readonly versions: TableVersions,
     private readonly wallets: Wallets,
+    private readonly views: RoundViews,
+    private readonly heavy: HeavyReads,
   ) {}
 
   async get(caller: SessionCaller, id: string): Promise<RoundView> {
@@ -35,14 +39,18 @@ export class Rounds {
   async history(
     { operatorId, playerId }: SessionCaller,
     query: HistoryQuery,
+    asker: Asker,
   ): Promise<Page<RoundView>> {
     const keyset = new Keyset(query, uuid);
-    const rows = await this.database.rows(sql<StoredRound>`
-      SELECT ${STORED_ROUND} FROM round_players mine 
+    const read = (reader: Reader) =>
+      reader.rows(sql<StoredRound>`
+      SELECT ${STORED_ROUND} FROM round_players mine
       JOIN rounds r ON (r.id, r.operator_id) = (mine.round_id, mine.operator_id)
       WHERE (mine.operator_id, mine.player_id) = (${operatorId}, ${playerId})
         AND ${allOf(query.tableId && sql`r.table_id = ${query.tableId}`)}
       ${keyset.window('mine.listed_at', 'mine.round_id')}`);
+    const isLong = (query.limit ?? 0) > DEFAULT_LIMIT;
+    const rows = await (isLong ? this.heavy.step(asker, read) : read(this.database));
     const page = keyset.page(rows, (round) => [round.endedAt ?? round.startedAt, round.id]);
 
     const balances = new Map<string, number | null>();
@@ -56,7 +64,7 @@ export class Rounds {
         );
       }
       const { rules } = await this.versions.pinnedBy(round);
-      items.push(viewOfRound(round, rules, playerId, balances.get(currency) ?? null));
+      items.push(this.views.of(round, rules, playerId, balances.get(currency) ?? null));
     }
     return { items, nextCursor: page.nextCursor };
   }
@@ -64,7 +72,10 @@ export class Rounds {
   async answer({ playerId }: SessionCaller, outcome: Outcome): Promise<Repeatable<RoundView>> {
     const { round, after, pinned } = outcome.decision;
     const balance = await this.balanceAfter(playerId, outcome);
-    return { replayed: !after, body: viewOfRound(after ?? round, pinned.rules, playerId, balance) };
+    return {
+      replayed: !after,
+      body: this.views.of(after ?? round, pinned.rules, playerId, balance),
+    };
   }
 
   private async balanceAfter(

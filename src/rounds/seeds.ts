@@ -63,9 +63,13 @@ export class Seeds {
     };
   }
 
-  seedOf({ id, operatorId, encryptedSeed }: RoundRow): Buffer {
-    if (encryptedSeed === null) throw new Error(`round ${id} has ended`);
-    return this.keyring.decrypt(`seed/${operatorId}`, id, encryptedSeed);
+  /** Null if it is missing or was damaged. */
+  seedOf(round: Pick<RoundRow, 'id' | 'operatorId' | 'encryptedSeed'>): Buffer | null {
+    try {
+      return this.keyring.decrypt(`seed/${round.operatorId}`, round.id, round.encryptedSeed ?? '');
+    } catch {
+      return null;
+    }
   }
 
   async prepare(tx: Transaction, place: Place): Promise<void> {

@@ -16,6 +16,7 @@ import { Demo } from './demo';
 import { DemoController } from './demo.controller';
 import { HealthController } from './health.controller';
 import { Metrics } from './metrics';
+import { Readiness } from './readiness';
 
 @Module({
   imports: [AccessModule, TablesModule, WalletModule, SessionsModule, RoundsModule, AuditModule],
@@ -23,6 +24,7 @@ import { Metrics } from './metrics';
   providers: [
     Demo,
     Metrics,
+    Readiness,
     { provide: APP_GUARD, useClass: CallerGuard },
     { provide: APP_GUARD, useClass: StrayInputGuard },
   ],

@@ -1,14 +1,14 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ANYONE, Operation } from '../access/operation';
-import { SealedLog } from '../audit/log/sealed-log';
 import { Out } from '../platform/http/fields';
 import { flag, list, object, oneOfGrowing, text } from '../platform/http/kinds';
+import { HEALTH_CHECKS, Readiness } from './readiness';
 
 class HealthCheck {
-  @Out(oneOfGrowing(['database', 'log']), 'What was checked.') name!: string;
+  @Out(oneOfGrowing(HEALTH_CHECKS), 'What was checked.') name!: string;
   @Out(flag, 'Whether it holds.') ok!: boolean;
-  @Out(text('It answers.'), 'What was found.') detail!: string;
+  @Out(text('It takes writes.'), 'What was found.') detail!: string;
 }
 
 class Health {
@@ -20,7 +20,7 @@ class Health {
 @ApiTags('Health')
 @Controller('health')
 export class HealthController {
-  constructor(private readonly log: SealedLog) {}
+  constructor(private readonly readiness: Readiness) {}
 
   @Operation({
     id: 'checkLive',
@@ -37,22 +37,13 @@ export class HealthController {
     id: 'checkReady',
     summary: 'See that the server can deal',
     description:
-      'It is 503 while the database is away. An edited log is reported, but takes no server out of service.',
+      'It is 503, within two seconds, while the database takes no writes. An edited log, and sealing or timeouts that have stalled, are reported but take no server out of service.',
     callers: ANYONE,
     returns: Health,
   })
   @Get('ready')
   async ready(): Promise<Health> {
-    const ok = (await this.log.faults()) === 0;
-    const detail = ok
-      ? 'The sealer has refused nothing.'
-      : 'The sealer found edited data and has not signed it.';
-    return {
-      status: ok ? 'ok' : 'degraded',
-      checks: [
-        { name: 'database', ok: true, detail: 'It answers.' },
-        { name: 'log', ok, detail },
-      ],
-    };
+    const checks = await this.readiness.check();
+    return { status: checks.every(({ ok }) => ok) ? 'ok' : 'degraded', checks };
   }
 }

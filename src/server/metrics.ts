@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { SealedLog } from '../audit/log/sealed-log';
+import { LOG_FAULTS } from '../audit/log/log-faults';
 import { Database, only } from '../platform/database/database';
 import { type Sql, sql } from '../platform/database/sql';
 import { Commands } from '../rounds/play/commands';
@@ -23,7 +23,6 @@ export class Metrics implements OnModuleDestroy {
     private readonly database: Database,
     private readonly commands: Commands,
     private readonly streams: Streams,
-    private readonly log: SealedLog,
   ) {}
 
   /** Gives the server, which has yet to listen. */
@@ -53,6 +52,13 @@ export class Metrics implements OnModuleDestroy {
       labelNames: ['method', 'route', 'status'],
       buckets: BUCKETS,
       registers: [this.registry],
+    });
+    // `rate()` cannot see a series go from absent to 1, so an alert would miss the first errors.
+    fastify.addHook('onRoute', ({ method: methods, url: route }) => {
+      for (const method of [methods].flat()) {
+        if (method === 'HEAD' && !route.startsWith('/health/')) continue;
+        for (const status of [500, 503]) latency.zero({ method, route, status });
+      }
     });
     fastify.addHook('onResponse', ({ method, routeOptions }, reply, next) => {
       latency.observe(
@@ -90,12 +96,16 @@ export class Metrics implements OnModuleDestroy {
     this.gauge('pool_idle_connections', 'Open connections not in use', () => pool.idleCount);
     this.gauge('backlog', 'Requests waiting for the database', () => this.database.backlog);
     this.gauge('streams', 'Open event streams', () => this.streams.all.length);
-    this.gauge('log_faults', 'Logs and rounds that the sealer refused', () => this.log.faults());
+    this.gauge(
+      'log_faults',
+      'Logs and rounds that the sealer refused',
+      read(sql`SELECT count(*) FROM (${LOG_FAULTS}) faults`),
+    );
     this.gauge(
       'sealing_lag_seconds',
       'Age of the oldest round waiting to be sealed',
       read(
-        sql`SELECT extract(epoch FROM now() - min(ended_at)) FROM seal_queue WHERE fault IS NULL`,
+        sql`SELECT greatest(0, extract(epoch FROM now() - min(ended_at))) FROM seal_queue WHERE fault IS NULL`,
       ),
     );
     this.gauge(

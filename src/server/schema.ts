@@ -1,5 +1,6 @@
 import { Tables1798156800000 } from '../../migrations/1798156800000-tables';
 import { Guards1798156800001 } from '../../migrations/1798156800001-guards';
+import { Holds1798243200000 } from '../../migrations/1798243200000-holds';
 import { ApiKey } from '../access/api-key.entity';
 import { Change } from '../access/change.entity';
 import { Operator } from '../access/operator.entity';
@@ -51,5 +52,5 @@ export const SCHEMA: Schema = {
     CheckpointRow,
     LogFault,
   ],
-  migrations: [Tables1798156800000, Guards1798156800001],
+  migrations: [Tables1798156800000, Guards1798156800001, Holds1798243200000],
 };

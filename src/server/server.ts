@@ -71,6 +71,7 @@ export async function startServer(
     await app.init();
     await app.listen(port, host).catch(cannotListen(host, port));
     settings.listeningOn((fastify.server.address() as AddressInfo).port);
+    for (const warning of storage.warnings) log.warn({}, warning);
     app.get(Background).start();
     return { app, demoKeys, stop };
   } catch (error) {

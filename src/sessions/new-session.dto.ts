@@ -1,5 +1,5 @@
 import { In, optional } from '../platform/http/fields';
-import { integer, matching, playerId, tableId } from '../platform/http/kinds';
+import { integer, type Kind, matching, playerId, tableId } from '../platform/http/kinds';
 
 export const locale = matching(
   /^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/,
@@ -7,9 +7,28 @@ export const locale = matching(
   'it',
 );
 
+/** Operating systems write `nb_NO.UTF-8` for the tag `nb-NO`. */
+const asTag = (text: string) =>
+  text
+    .trim()
+    .replace(/[.@][\w@-]*$/, '')
+    .replaceAll('_', '-');
+
+const typedLocale: Kind = {
+  ...locale,
+  schema: { type: 'string', example: 'it' },
+  holds: (value) => typeof value === 'string' && value.length < 64 && locale.holds(asTag(value)),
+  normalize: asTag,
+};
+
 export class SeatRequest {
   @In(tableId, 'The table to play at.') tableId!: string;
-  @In(locale, 'The player’s language; `en` by default.', optional) locale?: string;
+  @In(
+    typedLocale,
+    'The player’s language, such as `it`, `nb-NO` or `nb_NO`; `en` by default.',
+    optional,
+  )
+  locale?: string;
 }
 
 export class NewSession extends SeatRequest {

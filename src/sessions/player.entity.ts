@@ -1,4 +1,5 @@
 import { Entity } from 'typeorm';
+import type { CalendarUnit, Span } from '../platform/calendar';
 import {
   BigIntColumn,
   FlagColumn,
@@ -12,14 +13,15 @@ import {
 import type { Time } from '../platform/time';
 
 export const LIMIT_KINDS = ['stake', 'loss'] as const;
-export const LIMIT_PERIODS = ['day', 'week', 'month'] as const;
 
 export interface Limit {
   kind: (typeof LIMIT_KINDS)[number];
-  period: (typeof LIMIT_PERIODS)[number];
+  period: CalendarUnit;
   currency: string;
   amount: number;
 }
+
+export type HeldPeriod = Span & { period: CalendarUnit };
 
 @Entity('players')
 export class Player {
@@ -34,4 +36,6 @@ export class Player {
   @JsonColumn({ default: [] }) limits!: Limit[];
   /** Where the limits' days, weeks and months begin. */
   @TextColumn({ default: 'UTC' }) timeZone!: string;
+  /** Those that a change of zone cut into, and that go before the zone's own. */
+  @JsonColumn({ default: [] }) heldPeriods!: HeldPeriod[];
 }

@@ -40,7 +40,8 @@ export function checkNotBlocked(player: Blockable, now: Time): void {
 
 /** Null when the table's pace allows a bet now. */
 export function nextBetAt(lastBetAt: Time | null, minRoundSeconds: number, now: Time): Time | null {
-  if (lastBetAt === null || minRoundSeconds === 0) return null;
+  // A last bet in the future means that the clock stepped back.
+  if (lastBetAt === null || lastBetAt > now || minRoundSeconds === 0) return null;
   const next = secondsAfter(lastBetAt, minRoundSeconds);
   return now < next ? next : null;
 }

@@ -1,5 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { Reasoned } from '../access/operator.dto';
+import { CALENDAR_UNITS } from '../platform/calendar';
 import { In, optional, orNull, Out } from '../platform/http/fields';
 import {
   choice,
@@ -14,7 +15,7 @@ import {
   timeZone,
 } from '../platform/http/kinds';
 import { MAX_BALANCE } from '../platform/money';
-import { type Limit, LIMIT_KINDS, LIMIT_PERIODS } from './player.entity';
+import { type Limit, LIMIT_KINDS } from './player.entity';
 
 @ApiSchema({ name: 'Limit' })
 class LimitFields implements Limit {
@@ -24,7 +25,7 @@ class LimitFields implements Limit {
   )
   kind!: Limit['kind'];
 
-  @In(choice('LimitPeriod', LIMIT_PERIODS), 'A calendar period; weeks begin on Monday.')
+  @In(choice('LimitPeriod', CALENDAR_UNITS), 'A calendar period; weeks begin on Monday.')
   period!: Limit['period'];
 
   @In(currency, 'The currency that it counts.') currency!: string;

@@ -1,33 +1,47 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
 import { recordChange } from '../access/changes';
-import { Database, type Transaction } from '../platform/database/database';
+import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { sql, verbatim } from '../platform/database/sql';
 import { checkTimeZone } from '../platform/database/time-zones';
 import { found, invalidField, Refusal } from '../platform/refusal';
 import type { Time } from '../platform/time';
 import { IS_STAKE } from '../wallet/ledger-entry.entity';
+import { type Limited, periodAt, periodsHeldOnMove } from './limit-periods';
 import { type Limit, Player } from './player.entity';
 import { enrolPlayer, isBlocked } from './players';
 import type { LimitUse, PlayerView, ProtectionChange } from './protection.dto';
 
-type Limited = Pick<Player, 'operatorId' | 'id' | 'limits' | 'timeZone'>;
-type Protected = Pick<Player, 'blocked' | 'blockedUntil' | 'limits' | 'timeZone'>;
+type Protected = Limited & Pick<Player, 'blocked' | 'blockedUntil'>;
+type Named = Pick<Player, 'operatorId' | 'id'>;
 
-const UNPROTECTED: Protected = { blocked: false, blockedUntil: null, limits: [], timeZone: 'UTC' };
+const UNPROTECTED: Protected = {
+  blocked: false,
+  blockedUntil: null,
+  limits: [],
+  timeZone: 'UTC',
+  heldPeriods: [],
+};
 
-/** Counted from the ledger, so it is the same for either wallet. Void rounds do not count. */
-const useOf = ({ operatorId, id, timeZone }: Limited, limits: Limit[], now: Time) => sql<LimitUse>`
-  SELECT l.*, (start + ('1 ' || l.period)::interval) AT TIME ZONE ${timeZone} AS resets_at,
-    (WITH e AS (SELECT kind, amount, round_id FROM ledger_entries
-                WHERE (operator_id, player_id, currency) = (${operatorId}, ${id}, l.currency)
-                  AND at >= start AT TIME ZONE ${timeZone})
-     SELECT coalesce(-sum(amount), 0)::bigint FROM e
-     WHERE (${verbatim(IS_STAKE)} OR (kind = 'payout' AND l.kind = 'loss'))
-       AND round_id NOT IN (SELECT round_id FROM e WHERE kind = 'refund')) AS used
-  FROM json_to_recordset(${JSON.stringify(limits)}) AS l (kind text, period text, currency text, amount bigint),
-       date_trunc(l.period, ${now}::timestamptz AT TIME ZONE ${timeZone}) start`;
+/**
+ * Counted from the ledger, so it is the same for either wallet. Void rounds do not count. A payout
+ * counts in the period of its stake, and in proportion if its round had stakes in two.
+ */
+function useOf(player: Limited & Named, limits: Limit[], now: Time) {
+  const dated = limits.map((limit) => ({ ...limit, ...periodAt(player, limit.period, now) }));
+  return sql<LimitUse>`
+    SELECT l.kind, l.period, l.currency, l.amount, l.to AS resets_at,
+      (SELECT least(coalesce(sum(staked - coalesce(div(paid * staked, all_staked), 0)), 0), ${Number.MAX_SAFE_INTEGER})::bigint
+       FROM (SELECT -sum(amount) FILTER (WHERE ${verbatim(IS_STAKE)}) AS staked,
+                    sum(amount) FILTER (WHERE kind = 'payout' AND l.kind = 'loss') AS paid,
+                    nullif(-sum(in_play) FILTER (WHERE kind = 'payout'), 0) AS all_staked
+             FROM ledger_entries
+             WHERE (operator_id, player_id, currency) = (${player.operatorId}, ${player.id}, l.currency) AND at >= l.from
+             GROUP BY round_id HAVING NOT bool_or(kind = 'refund')) round) AS used
+    FROM json_to_recordset(${JSON.stringify(dated)})
+         AS l (kind text, period text, currency text, amount bigint, "from" timestamptz, "to" timestamptz)`;
+}
 
 @Injectable()
 export class Protection {
@@ -47,7 +61,7 @@ export class Protection {
 
   /** A stake counts as lost until its round ends, so that no result can take a player past a limit. */
   async limitRefusing(
-    player: Limited,
+    player: Player,
     currency: string,
     stake: number,
     now: Time,
@@ -73,27 +87,21 @@ export class Protection {
 
   change(author: Author, id: string, change: ProtectionChange): Promise<PlayerView> {
     const { operatorId } = author;
-    return this.database.transaction(async (tx) => {
+    return this.database.transactionAbout(aboutPlayer({ operatorId, playerId: id }), async (tx) => {
       if (change.timeZone) await checkTimeZone(tx, change.timeZone);
       await tx.rows(enrolPlayer(operatorId, id));
       const where = { operatorId, id };
-      const { version, blocked, blockedUntil, limits, timeZone } = await tx.entities.findOneOrFail(
-        Player,
-        {
-          where,
-          lock: { mode: 'for_no_key_update' },
-        },
-      );
-      const before = { blocked, blockedUntil, limits, timeZone };
+      const lock = { mode: 'for_no_key_update' } as const;
+      const before = await tx.entities.findOneOrFail(Player, { where, lock });
       const after = changed(before, change, await tx.now());
-      await tx.entities.update(Player, where, { ...after, version: version + 1 });
+      await tx.entities.update(Player, where, { ...after, version: before.version + 1 });
       await recordChange(tx, author, {
         subject: 'player',
         subjectId: id,
         action: 'changed',
         reason: change.reason,
-        before,
-        after,
+        before: shown(before),
+        after: shown(after),
       });
       return viewOf(tx, operatorId, id, after);
     });
@@ -113,8 +121,22 @@ function changed(before: Protected, change: ProtectionChange, now: Time): Protec
   if (new Set(limits.map((l) => `${l.kind} ${l.period} ${l.currency}`)).size < limits.length) {
     throw invalidField('limits', 'must not repeat a kind, period and currency');
   }
-  return { ...before, ...(blocked !== undefined && { blocked, blockedUntil }), limits, timeZone };
+  return {
+    ...shown(before),
+    ...(blocked !== undefined && { blocked, blockedUntil }),
+    limits,
+    timeZone,
+    heldPeriods: periodsHeldOnMove(before, timeZone, now),
+  };
 }
+
+/** What the operator set, for the record of changes. */
+const shown = ({ blocked, blockedUntil, limits, timeZone }: Protected) => ({
+  blocked,
+  blockedUntil,
+  limits,
+  timeZone,
+});
 
 async function viewOf(
   tx: Transaction,

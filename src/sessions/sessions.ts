@@ -50,7 +50,7 @@ export class Sessions {
 
   async end(operatorId: string, id: string): Promise<void> {
     const [ended] = await this.database.rows(sql`
-      UPDATE sessions SET ended_at = coalesce(ended_at, least(${NOW}, expires_at))
+      UPDATE sessions SET ended_at = coalesce(ended_at, greatest(started_at, least(${NOW}, expires_at)))
       WHERE (operator_id, id) = (${operatorId}, ${id}) RETURNING id`);
     found(ended, `session ${id}`);
   }

@@ -14,6 +14,7 @@ interface Standing {
   isLive: boolean;
   needsRenewal: boolean;
   realityCheckDueAt: Time | null;
+  startedAt: Time;
 }
 
 const RENEWED_EXPIRY = sql`${NOW} + idle_seconds * interval '1 second'`;
@@ -40,15 +41,15 @@ export class Tokens implements SessionTokens {
     this.standings = new Lookup(
       database,
       { sessionId: 'uuid' },
-      sql`SELECT ${IS_LIVE} AS is_live, expires_at + ${LAG} < ${RENEWED_EXPIRY} AS needs_renewal, reality_check_due_at
+      sql`SELECT ${IS_LIVE} AS is_live, expires_at + ${LAG} < ${RENEWED_EXPIRY} AS needs_renewal,
+                 reality_check_due_at, started_at
           FROM sessions WHERE id = asked.session_id`,
     );
     this.renewals = new Batcher(database, async (ids) => {
-      // A renewal lost in a crash costs no money, so it does not wait for the disk.
-      await database.atOnce(
-        sql`SELECT set_config('synchronous_commit', 'off', true)`,
-        sql`UPDATE sessions SET expires_at = ${RENEWED_EXPIRY} WHERE id = ANY(${ids}) AND ended_at IS NULL`,
-      );
+      // A locked session is passed over, so as not to hold up the others. Its next request renews it.
+      await database.atOnce(sql`
+        UPDATE sessions SET expires_at = ${RENEWED_EXPIRY} WHERE id = ANY(ARRAY(
+          SELECT id FROM sessions WHERE id = ANY(${ids}) AND ended_at IS NULL FOR NO KEY UPDATE SKIP LOCKED))`);
       return ids;
     });
   }

@@ -1,7 +1,8 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type AnyCaller, Caller, type KeyCaller } from '../access/caller';
+import { type AnyCaller, Asking, Caller, type KeyCaller } from '../access/caller';
 import { ANY_CALLER, Operation, OPERATOR } from '../access/operation';
+import type { Asker } from '../platform/heavy-reads';
 import { gameId } from '../platform/http/kinds';
 import { PageQuery } from '../platform/http/paging';
 import { Path } from '../platform/http/parameters';
@@ -30,8 +31,8 @@ export class GamesController {
     refusals: ['not_found', 'already_exists', 'invalid_rules'],
   })
   @Post()
-  create(@Caller() caller: KeyCaller, @Body() game: NewGame) {
-    return this.games.create(caller, game);
+  create(@Caller() caller: KeyCaller, @Body() game: NewGame, @Asking() asker: Asker) {
+    return this.games.create(caller, game, asker);
   }
 
   @Operation({
@@ -55,7 +56,7 @@ export class GamesController {
     refusals: ['not_found'],
   })
   @Get(':gameId/analysis')
-  analysis(@Caller() caller: AnyCaller, @GameId() id: string) {
-    return this.games.analysisOf(caller.operatorId, id);
+  analysis(@Asking() asker: Asker, @GameId() id: string) {
+    return this.games.analysisOf(asker, id);
   }
 }

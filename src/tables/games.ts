@@ -7,6 +7,7 @@ import { contradictionsIn } from '../engine/rule-checks';
 import { Database } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
 import { sql } from '../platform/database/sql';
+import type { Asker } from '../platform/heavy-reads';
 import { gameId } from '../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
 import { found, Refusal, refusalOf } from '../platform/refusal';
@@ -44,20 +45,20 @@ export class Games {
     );
   }
 
-  async analysisOf(operatorId: string, id: string): Promise<Analysis> {
-    return this.analyses.of((await this.get(operatorId, id)).rules);
+  async analysisOf(asker: Asker, id: string): Promise<Analysis> {
+    return this.analyses.of((await this.get(asker.operatorId, id)).rules, asker);
   }
 
-  async create(author: Author, asked: NewGame): Promise<Game> {
+  async create(author: Author, asked: NewGame, asker: Asker): Promise<Game> {
     const { operatorId } = author;
     const { id, name = id, basedOn = 'six-deck' } = asked;
     const exists = new Refusal('already_exists', `Game ${id} exists, and a game never changes.`);
     if (await this.find(operatorId, id)) throw exists;
     const base = await this.get(operatorId, basedOn);
     const game = { id, name, rules: { ...base.rules, ...asked.rules }, seats: base.seats };
-    await this.checkRules(game, asked.allowPlayerAdvantage);
+    await this.checkRules(game, asker, asked.allowPlayerAdvantage);
 
-    return this.database.transaction(async (tx) => {
+    return this.database.transactionAbout(operatorId, async (tx) => {
       const createdAt = await tx.now();
       await tx.entities
         .insert(CustomGame, { ...game, operatorId, createdAt })
@@ -81,14 +82,18 @@ export class Games {
     );
   }
 
-  private async checkRules({ rules }: Game, allowPlayerAdvantage = false): Promise<void> {
+  private async checkRules(
+    { rules }: Game,
+    asker: Asker,
+    allowPlayerAdvantage = false,
+  ): Promise<void> {
     const faults = contradictionsIn(rules).map(({ field, message }) => ({
       field: `rules.${field}`,
       message,
     }));
     if (faults.length > 0) throw refusalOf('invalid_rules', faults);
     if (allowPlayerAdvantage) return;
-    const { houseEdgePercent } = await this.analyses.of(rules);
+    const { houseEdgePercent } = await this.analyses.of(rules, asker);
     if (houseEdgePercent >= 0) return;
     throw new Refusal(
       'invalid_rules',

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { canonicalJson } from '../evidence/leaf';
 import { Database } from '../platform/database/database';
+import { UnreadableValue } from '../platform/database/faults';
 import { type Pinned, TableVersion } from './table-version.entity';
 
 /** `digest` stands for the rules and terms in an open round's MAC. */
@@ -31,9 +32,11 @@ export class TableVersions {
   }
 
   private async read({ operatorId, tableId, tableVersion: version }: Pin): Promise<PinnedInPlay> {
-    const { rules, terms } = await this.database.entities((entities) =>
-      entities.findOneByOrFail(TableVersion, { operatorId, tableId, version }),
+    const row = await this.database.entities((entities) =>
+      entities.findOneBy(TableVersion, { operatorId, tableId, version }),
     );
+    if (!row) throw new UnreadableValue(`version ${version} of table ${tableId} is gone`);
+    const { rules, terms } = row;
     return { rules, terms, digest: hash('sha256', canonicalJson({ rules, terms })) };
   }
 }

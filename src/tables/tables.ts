@@ -50,7 +50,7 @@ export class Tables {
     const pinned = { rules: game.rules, terms: termsFor(game, asked) };
     checkTable(pinned.rules, pinned.terms, chips);
 
-    return this.database.transaction(async (tx) => {
+    return this.database.transactionAbout(operatorId, async (tx) => {
       const { mode } = pinned.terms;
       const createdAt = await tx.now();
       const table: GameTable = {
@@ -77,7 +77,7 @@ export class Tables {
 
   change(author: Author, id: string, change: TableChange): Promise<TableView> {
     const { operatorId } = author;
-    return this.database.transaction(async (tx) => {
+    return this.database.transactionAbout(operatorId, async (tx) => {
       // Locked on its own: a join would lose the row if its version moved during the wait.
       await tx.rows(
         sql`SELECT FROM tables WHERE (operator_id, id) = (${operatorId}, ${id}) FOR NO KEY UPDATE`,
@@ -122,7 +122,6 @@ const viewOf = (table: GameTable & Pinned): TableView => ({
   id: table.id,
   gameId: table.gameId,
   currency: table.currency,
-  // A currency that ISO has since withdrawn must not make its table unreadable.
   currencyDecimals: decimalsOf(table.currency) ?? 2,
   status: table.status,
   ...table.terms,

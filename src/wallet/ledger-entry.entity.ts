@@ -28,6 +28,12 @@ export const IS_STAKE = among(STAKE_KINDS);
 export const IS_CLOSING = among(CLOSING_KINDS);
 
 /**
+ * An entry takes the time of any later one that it shares a commit with, or that comes before it in
+ * its wallet. Only the second can make it later than this.
+ */
+export const MAX_LATE_SECONDS = 60;
+
+/**
  * One movement of money, with a column for each of its four accounts: the player (`amount`), money
  * in play, the house and the cashier. They sum to zero, so a lone leg cannot be written. Append-only.
  */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, only, type Transaction } from '../platform/database/database';
+import { aboutPlayer, Database, only, type Transaction } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
 import { sql } from '../platform/database/sql';
 import type { Repeatable } from '../platform/http/parameters';
@@ -23,7 +23,8 @@ export class Transfers {
   constructor(private readonly database: Database) {}
 
   make(order: Order): Promise<Repeatable<Transfer>> {
-    const attempt = () => this.database.transaction((tx) => transfer(tx, order));
+    const attempt = () =>
+      this.database.transactionAbout(aboutPlayer(order), (tx) => transfer(tx, order));
     // The same key raced this one in another currency, under another lock. Now it will be found.
     return attempt().catch((error: unknown) => {
       if (isDuplicate(error)) return attempt();

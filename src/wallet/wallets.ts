@@ -3,6 +3,7 @@ import { Database, only } from '../platform/database/database';
 import { type Sql, sql, verbatim } from '../platform/database/sql';
 import { integer } from '../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
+import { PLAY_MONEY } from '../platform/money';
 import { connectedWallet } from './external/connections';
 import { WalletClient } from './external/wallet-client';
 import type { LedgerEntry } from './ledger-entry.entity';
@@ -37,6 +38,15 @@ export class Wallets {
   /** The built-in balance that was already read, unless the money is in an operator's wallet. */
   async balance(key: WalletKey, walletId: string | null, builtIn: number): Promise<number | null> {
     return walletId ? this.client.balance(walletId, key) : builtIn;
+  }
+
+  /** The real money in built-in wallets, which an operator's own wallet would put out of sight. */
+  realBalances(operatorId: string) {
+    return this.database.maintenance((tx) =>
+      tx.rows(sql<{ currency: string; players: number; total: string }>`
+        SELECT currency, count(*) AS players, sum(balance)::text AS total FROM wallets
+        WHERE operator_id = ${operatorId} AND balance > 0 AND currency <> ${PLAY_MONEY} GROUP BY 1 ORDER BY 1`),
+    );
   }
 
   async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {

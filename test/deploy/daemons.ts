@@ -61,13 +61,25 @@ export async function startProxy(site, servers) {
     .replace(/server server-1:3000(.*)\n.*server-2.*/, (_, options) =>
       servers.map(({ url }) => `server ${new URL(url).host}${options}`).join('\n'),
     )
+    .replace('/dev/stdout', 'failures.log')
     .replace('listen 8080', `listen 127.0.0.1:${port}`)
     .replace('worker_processes auto', 'worker_processes 2')
     .replace('http {', `http { ${paths.join(' ')}`);
   const home = homeWith(site, { 'nginx.conf': configuration });
-  const options = ['-p', home, '-c', 'nginx.conf', '-e', 'stderr', '-g', 'daemon off; pid pid;'];
+  const options = [
+    '-p',
+    home,
+    '-c',
+    'nginx.conf',
+    '-e',
+    'errors.log',
+    '-g',
+    'daemon off; pid pid;',
+  ];
   await startDaemon(site, port, ['/usr/sbin/nginx', ...options], UNPRIVILEGED);
-  return { url: `http://127.0.0.1:${port}` };
+  const logs = () =>
+    ['errors.log', 'failures.log'].map((name) => readFileSync(join(home, name), 'utf8')).join('');
+  return { url: `http://127.0.0.1:${port}`, logs };
 }
 
 /** PgBouncer in transaction mode, with fewer connections than the servers will open to it. */

@@ -1,8 +1,7 @@
-import { Client as Connection } from 'pg';
 import { Client, eventually, ok } from '../support/client';
 import { describeOnPostgres } from '../support/database';
 import { freePort } from '../support/ports';
-import { query } from '../support/postgres';
+import { query, whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
 import { operatorAt, useSite } from './support';
 import { openRound } from './workload';
@@ -23,14 +22,6 @@ describeOnPostgres('metrics', () => {
     return Object.fromEntries(samples.map(([, name, value]) => [name, Number(value)]));
   }
   const until = (name, holds) => eventually(async () => holds((await scrape())[name]));
-
-  /** Runs `work` while another connection holds what `lock` takes. */
-  async function whileLocked(lock, work) {
-    const connection = new Connection(env.DATABASE_URL);
-    await connection.connect();
-    await connection.query(`BEGIN; ${lock}`);
-    await work().finally(() => connection.end());
-  }
 
   it('are not on the public port, and their own serves nothing else', async () => {
     expect((await new Client(server.url).get('/metrics')).status).toBe(404);
@@ -67,7 +58,7 @@ describeOnPostgres('metrics', () => {
 
   it('show a sealer that has fallen behind', async () => {
     const player = await operator.seat(await operator.createTable());
-    await whileLocked('LOCK log_leaves IN SHARE MODE', async () => {
+    await whileLocked(env.DATABASE_URL, 'LOCK log_leaves IN SHARE MODE', async () => {
       await player.play();
       await until('sealing_lag_seconds', (seconds) => seconds > 0.5);
     });
@@ -94,7 +85,7 @@ describeOnPostgres('metrics', () => {
   });
 
   it('still answer while the database is stalled', () =>
-    whileLocked('LOCK seal_queue', async () => {
+    whileLocked(env.DATABASE_URL, 'LOCK seal_queue', async () => {
       expect(await scrape()).toMatchObject({ sealing_lag_seconds: NaN, pool_size: 10 });
     }));
 });

@@ -20,8 +20,8 @@ export function useSite() {
     afterwards: (step) => undo.push(step),
 
     /** The settings for an empty database. */
-    async database() {
-      const { url, drop } = await createDatabase(clusterUrl);
+    async database(options) {
+      const { url, drop } = await createDatabase(clusterUrl, options);
       undo.push(drop);
       return settingsFor(url, { LOG_LEVEL: 'warn' });
     },

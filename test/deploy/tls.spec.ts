@@ -66,6 +66,19 @@ describeWithPostgresTools('TLS to PostgreSQL', () => {
       expectRefusal(settings(trusting('missing')), 'missing.crt'),
     ]));
 
+  it('encrypts without checking the certificate under libpq’s weaker modes', async () => {
+    for (const mode of ['require', 'prefer', 'allow']) {
+      expect(await ventuno(['migrate'], settings(`sslmode=${mode}`))).toMatchObject({
+        status: 0,
+        stderr: '',
+      });
+    }
+    await expectRefusal(
+      settings(`sslmode=require&sslrootcert=${file('stranger.crt')}`),
+      'self-signed certificate',
+    );
+  });
+
   it('holds the certificate to the host that was named', async () => {
     serveAs('DNS:db.example');
     await expectRefusal(settings(trusting('server')), 'does not match');

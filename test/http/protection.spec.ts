@@ -40,7 +40,8 @@ describe('new bets are refused, and the round under way is finished', () => {
     const [path, on, off] = lever(player);
 
     ok(await casino.operator.patch(path, { ...on, reason: 'Stop' }));
-    expect(ok(await player.act(round, 'double')).status).toBe('settled');
+    const stake = refusal.includes('blocked') ? 'stand' : 'double';
+    expect(ok(await player.act(round, stake)).status).toBe('settled');
     expect(verdict(await player.bet())).toBe(refusal);
     expect(await casino.operator.auditor.read(path)).toMatchObject(on);
     expect((await casino.operator.read('/audit/changes')).items[0]).toMatchObject({
@@ -52,6 +53,34 @@ describe('new bets are refused, and the round under way is finished', () => {
     ok(await casino.operator.patch(path, { ...off, reason: 'Go' }));
     expect(verdict(await player.bet())).toBe('201');
   });
+});
+
+it.each([
+  ['double', '5 9 5'],
+  ['split', '8 9 8'],
+  ['insure', '9 A 9'],
+])(
+  'refuses to %s for a player who was blocked in mid-hand, who can finish it',
+  async (action, cards) => {
+    const player = await casino.seatFor(table, cards);
+    const round = ok(await player.bet());
+    ok(await protect(player, { blocked: true }));
+
+    expect(verdict(await player.act(round, action))).toBe('403 player_blocked');
+    expect(await player.finish(round)).toMatchObject({ status: 'settled', staked: 100 });
+  },
+);
+
+it('lets a token read its player’s rounds anywhere, and play at its own table only', async () => {
+  const player = await casino.seatFor(table, '5 9 5');
+  const round = ok(await player.bet());
+  const free = await casino.operator.createTable({ currency: 'FUN' });
+  const stray = await casino.operator.seat(free, { playerId: player.playerId });
+
+  for (const action of ['double', 'hit']) {
+    expect(verdict(await stray.act(round, action))).toBe('403 forbidden');
+  }
+  expect(await stray.read(`/rounds/${round.id}`)).toEqual(round);
 });
 
 it('lifts a dated block by itself', async () => {

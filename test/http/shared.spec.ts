@@ -167,14 +167,12 @@ describe('a stream', () => {
     stream.close();
   });
 
-  it('beats, is capped for a session, and ends with the session', async () => {
+  it('beats, replaces the oldest of a session’s four, and ends with the session', async () => {
     const [ada] = await sharedTable(1);
-    const streams = await Promise.all([1, 2, 3, 4].map(() => ada.stream()));
-    expect(verdict(await ada.get('/sessions/current/stream'))).toBe('429 rate_limited');
-    streams.pop().close();
-    streams.push(
-      await eventually(() => ada.stream().then((stream) => stream.response.ok && stream)),
-    );
+    const streams = [];
+    while (streams.length < 5) streams.push(await ada.stream());
+    expect(streams[4].response.status).toBe(200);
+    await streams.shift().ended;
     await eventually(() => streams[0].text.match(/^: heartbeat$/gm).length > 1);
 
     await casino.operator.send('delete', `/sessions/${ada.session.id}`);

@@ -9,7 +9,9 @@ const { freePort } = require('./ports');
 const NOBODY = 65534;
 const MIN_VERSION = 15;
 
+/** `TEST_POSTGRES_BIN` names another version's programs. */
 function findBinaries() {
+  if (process.env.TEST_POSTGRES_BIN) return process.env.TEST_POSTGRES_BIN;
   const debian = '/usr/lib/postgresql';
   const versions = fs.existsSync(debian) ? fs.readdirSync(debian).sort((a, b) => b - a) : [];
   const folders = [
@@ -48,6 +50,25 @@ async function startCluster(settings = {}) {
     folder,
     start: () => run('pg_ctl', 'start', '-w', '-l', path.join(folder, 'log')),
     crash: () => run('pg_ctl', 'stop', '-w', '-m', 'immediate'),
+    async configure(setting) {
+      await query(cluster.url, `ALTER SYSTEM SET ${setting}`);
+      await query(cluster.url, 'SELECT pg_reload_conf()');
+    },
+    /** Stops each of its processes where it is, with its sockets open. Gives the function that thaws them. */
+    async freeze() {
+      const postmaster = parseInt(fs.readFileSync(path.join(data, 'postmaster.pid'), 'utf8'));
+      const client = new Client(cluster.url);
+      await client.connect();
+      process.kill(postmaster, 'SIGSTOP');
+      const { rows } = await client.query(
+        'SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()',
+      );
+      await client.end();
+      const signal = (name) =>
+        [postmaster, ...rows.map(({ pid }) => pid)].forEach((pid) => signalIfThere(pid, name));
+      signal('SIGSTOP');
+      return () => signal('SIGCONT');
+    },
     remove() {
       if (fs.existsSync(path.join(data, 'postmaster.pid'))) cluster.crash();
       fs.rmSync(folder, { recursive: true, force: true });
@@ -55,6 +76,14 @@ async function startCluster(settings = {}) {
   };
   cluster.start();
   return cluster;
+}
+
+function signalIfThere(pid, name) {
+  try {
+    process.kill(pid, name);
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
 }
 
 /** Runs SQL on a connection of its own, and gives the rows of the last statement. */
@@ -68,9 +97,34 @@ async function query(url, text, values) {
   }
 }
 
-async function createDatabase(clusterUrl) {
+/** Runs `work` while another connection holds what `lock` takes. */
+async function whileLocked(url, lock, work) {
+  const client = new Client(url);
+  await client.connect();
+  await client.query(`BEGIN; ${lock}`);
+  await work().finally(() => client.end());
+}
+
+/** It holds for connections that open afterwards. */
+const alterDatabase = (url, change) =>
+  query(
+    url,
+    `BEGIN READ WRITE; ALTER DATABASE ${new URL(url).pathname.slice(1)} ${change}; COMMIT`,
+  );
+
+/** As in a failover: connections are dropped, and new ones stay read-only for life. Gives the way back. */
+async function makeReadOnly(url) {
+  await alterDatabase(url, 'SET default_transaction_read_only = on');
+  await query(
+    url,
+    'SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()',
+  );
+  return () => alterDatabase(url, 'RESET default_transaction_read_only');
+}
+
+async function createDatabase(clusterUrl, options = '') {
   const name = `ventuno_${Math.random().toString(36).slice(2)}`;
-  await query(clusterUrl, `CREATE DATABASE ${name}`);
+  await query(clusterUrl, `CREATE DATABASE ${name} ${options}`);
   const url = new URL(clusterUrl);
   url.pathname = name;
   return { url: url.href, drop: () => query(clusterUrl, `DROP DATABASE ${name} WITH (FORCE)`) };
@@ -82,4 +136,7 @@ module.exports = {
   startCluster,
   query,
   createDatabase,
+  alterDatabase,
+  makeReadOnly,
+  whileLocked,
 };

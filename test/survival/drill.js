@@ -4,12 +4,11 @@ const { createHash } = require('node:crypto');
 const { writeFileSync } = require('node:fs');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { Client, eventually, verdict } = require('../support/client');
-const { startCluster } = require('../support/postgres');
-const { ventuno } = require('../support/program');
-const { startServers } = require('../support/servers');
+const { Client, Operator, eventually, verdict } = require('../support/client');
+const { makeReadOnly, startCluster } = require('../support/postgres');
+const { createKey, settingsFor, spawnServer, ventuno } = require('../support/program');
+const { relayTo } = require('../support/wire');
 const { Gambler } = require('./gambler');
-const { relayTo } = require('./wire');
 
 function randomFrom(seed) {
   let count = 0;
@@ -17,8 +16,12 @@ function randomFrom(seed) {
 }
 
 /** Each fault in turn, at seeded moments, and at least once. */
-async function breakThings({ cluster, relay, servers, random }, isOver) {
+async function breakThings({ cluster, relays, servers, random }, isOver) {
   const ready = (server) => new Client(server.url).get('/health/ready').then(verdict);
+  const allReady = (expected) =>
+    Promise.all(
+      servers.map((server) => eventually(async () => (await ready(server)) === expected)),
+    );
   const faults = {
     async 'a server killed'() {
       const i = Math.floor(random() * servers.length);
@@ -36,10 +39,45 @@ async function breakThings({ cluster, relay, servers, random }, isOver) {
         assert.equal(verdict(await new Client(server.url).get('/health/live')), '200');
       }
       cluster.start();
-      for (const server of servers) await eventually(async () => (await ready(server)) === '200');
+      await allReady('200');
+    },
+    async 'Postgres read-only'() {
+      const makeWritable = await makeReadOnly(cluster.url);
+      await allReady('503 unavailable');
+      await sleep(random() * 2000);
+      await makeWritable();
+      await allReady('200');
+    },
+    async 'Postgres frozen'() {
+      const thaw = await cluster.freeze();
+      try {
+        await allReady('503 unavailable');
+        await sleep(random() * 8000);
+      } finally {
+        thaw();
+      }
+      await allReady('200');
+    },
+    /** Its connections stay open, in mid-transaction or not, and Postgres hears no more of them. */
+    async 'a server vanished'() {
+      const i = Math.floor(random() * servers.length);
+      await new Promise((resolve) => {
+        relays[i].onSend = (bytes) =>
+          bytes.includes('ledger_entries') && resolve(relays[i].deafen());
+        setTimeout(resolve, 3000);
+      });
+      relays[i].onSend = relays[i].deafen;
+      await servers[i].kill();
+      relays[i].onSend = () => undefined;
+      servers[i] = await servers[i].respawn();
+    },
+    async 'connections dropped in silence'() {
+      for (const relay of relays) relay.deafen();
+      await allReady('200');
     },
     async 'connections cut'() {
-      for (let i = 0; i < 5; i++) await sleep(random() * 200).then(relay.cut);
+      for (let i = 0; i < 5; i++)
+        await sleep(random() * 200).then(() => relays.forEach((relay) => relay.cut()));
     },
   };
   const counts = {};
@@ -80,10 +118,14 @@ async function checkAgainstModel(operator, gambler) {
 
 async function drill({ seconds, seed }) {
   const cluster = await startCluster();
-  const relay = await relayTo(cluster.url);
-  const { servers, operator, stop } = await startServers(relay.url, 2, {
-    settings: { LOG_LEVEL: 'error' },
-  });
+  const relays = [await relayTo(cluster.url), await relayTo(cluster.url)];
+  const servers = await Promise.all(
+    relays.map(({ url }) => spawnServer(settingsFor(url, { LOG_LEVEL: 'error' }))),
+  );
+  const operator = new Operator(
+    servers[0].url,
+    await createKey(settingsFor(cluster.url), 'acme', 'operator'),
+  );
   try {
     const timers = { turnSeconds: 1, bettingSeconds: 1 };
     const solo = [
@@ -108,7 +150,7 @@ async function drill({ seconds, seed }) {
     let isCalm = false;
     const [faults] = await Promise.all([
       breakThings(
-        { cluster, relay, servers, random: randomFrom(seed) },
+        { cluster, relays, servers, random: randomFrom(seed) },
         () => Date.now() > end,
       ).finally(() => (isCalm = true)),
       ...gamblers.map((gambler) => gambler.live(() => isCalm)),
@@ -127,8 +169,8 @@ async function drill({ seconds, seed }) {
       faults,
     };
   } finally {
-    await stop();
-    relay.close();
+    await Promise.all(servers.map((server) => server.stop()));
+    for (const relay of relays) relay.close();
     cluster.remove();
   }
 }

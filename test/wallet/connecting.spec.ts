@@ -98,7 +98,11 @@ describeOnPostgres('ventuno wallet', () => {
     const second = await wallet([...connecting, '--secret-from-env'], {
       VENTUNO_WALLET_SECRET: next,
     });
-    expect(second.stdout).toBe(`${next}\n`);
+    expect(second).toMatchObject({
+      status: 0,
+      stdout: '',
+      stderr: expect.not.stringContaining(next),
+    });
     outside.gate = new Gate([next]);
     expect(await doubleOn(player, dealt)).toMatchObject({ balance: OPENING + 200 });
 

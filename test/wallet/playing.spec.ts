@@ -168,3 +168,12 @@ it('replays and reconciles rounds that were played with outside money', async ()
     ],
   });
 });
+
+it('names itself in each call, since firewalls refuse one that does not', async () => {
+  const player = await house.seat(WINS);
+  await player.play();
+  const agents = house.wallet
+    .requests({ playerId: player.playerId })
+    .map(({ headers }) => headers['user-agent']);
+  expect([...new Set(agents)]).toEqual([expect.stringMatching(/^Ventuno\/\d/)]);
+});

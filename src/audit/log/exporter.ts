@@ -1,5 +1,4 @@
-import { Readable } from 'node:stream';
-import { Injectable, StreamableFile } from '@nestjs/common';
+import { Injectable, type StreamableFile } from '@nestjs/common';
 import {
   type ExportFilter,
   type ExportHeader,
@@ -7,8 +6,9 @@ import {
   isPartial,
 } from '../../evidence/export';
 import { inclusionPlan, proofFrom } from '../../evidence/proofs';
-import { Database, only } from '../../platform/database/database';
+import { Database, only, type Reader } from '../../platform/database/database';
 import { type Sql, sql } from '../../platform/database/sql';
+import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { nodeHashes } from '../../platform/node-hashes';
 import { endedRecordOf } from '../../rounds/stored/record';
 import { AUDITED_ROUND, type AuditedRound, PINNED_TERMS } from '../rounds/audited-round';
@@ -19,7 +19,7 @@ import { asBase64, nodesAt } from './stored-tree';
 
 export const NDJSON = 'application/x-ndjson';
 
-const ROUNDS_A_READ = 200;
+const ROUNDS_A_READ = 100;
 const INDEXES_A_READ = 50_000;
 
 /**
@@ -31,9 +31,11 @@ export class Exporter {
   constructor(
     private readonly database: Database,
     private readonly log: SealedLog,
+    private readonly heavy: HeavyReads,
   ) {}
 
-  async export(operatorId: string, { sinceSize, ...asked }: ExportQuery): Promise<StreamableFile> {
+  async export(asker: Asker, { sinceSize, ...asked }: ExportQuery): Promise<StreamableFile> {
+    const { operatorId } = asker;
     if (asked.roundId) await this.log.inclusion(operatorId, asked.roundId);
     const checkpoint = await this.log.checkpoint(operatorId);
     const { size } = checkpoint;
@@ -50,35 +52,33 @@ export class Exporter {
     let chosen = sql`log_leaves l WHERE l.operator_id = ${operatorId} AND l.index >= 0 AND l.index < ${size}`;
     if (isPartial(filter)) {
       chosen = sql`${chosen} AND l.round_id IN (SELECT id FROM (${endedRoundsMatching(operatorId, asked)}) matching)`;
-      header.count = only(
-        await this.database.rows(sql<{ count: number }>`SELECT count(*) FROM ${chosen}`),
-      ).count;
     }
-    return new StreamableFile(
-      Readable.from(this.text(operatorId, header, chosen), { objectMode: false }),
-      {
-        type: NDJSON,
-        disposition: `attachment; filename="${operatorId}-${size}.ndjson"`,
-      },
+    const file = { type: NDJSON, name: `${operatorId}-${size}.ndjson` };
+    return this.heavy.download(asker, file, (reader) =>
+      this.text(reader, operatorId, header, chosen),
     );
   }
 
   private async *text(
+    reader: Reader,
     operatorId: string,
     header: ExportHeader,
     chosen: Sql,
-  ): AsyncGenerator<string> {
-    yield `${JSON.stringify(header)}\n`;
-    for await (const indexes of this.indexes(chosen)) {
+  ): AsyncGenerator<string, void> {
+    const { count } = isPartial(header.filter)
+      ? only(await reader.rows(sql<{ count: number }>`SELECT count(*) FROM ${chosen}`))
+      : header;
+    yield `${JSON.stringify({ ...header, count })}\n`;
+    for await (const indexes of this.indexes(reader, chosen)) {
       const lines = await this.lines(operatorId, indexes);
       if (isPartial(header.filter)) await this.prove(operatorId, lines, header.checkpoint.size);
       yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
     }
   }
 
-  private async *indexes(chosen: Sql): AsyncGenerator<number[]> {
+  private async *indexes(reader: Reader, chosen: Sql): AsyncGenerator<number[]> {
     for (let after: number | undefined = -1; after !== undefined;) {
-      const read: { indexes: number[] }[] = await this.database.rows(sql<{ indexes: number[] }>`
+      const read: { indexes: number[] }[] = await reader.rows(sql<{ indexes: number[] }>`
         SELECT array_to_json(ARRAY(
           SELECT l.index FROM ${chosen} AND l.index > ${after} ORDER BY l.index LIMIT ${INDEXES_A_READ})) AS indexes`);
       const { indexes } = only(read);

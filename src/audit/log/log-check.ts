@@ -6,7 +6,7 @@ import { toHex } from '../../fairness/seeds';
 import { only, type Transaction } from '../../platform/database/database';
 import { NOW, sql } from '../../platform/database/sql';
 import { nodeHashes } from '../../platform/node-hashes';
-import { secondsBetween, type Time } from '../../platform/time';
+import { latestOf, secondsBetween, type Time } from '../../platform/time';
 import type { ReplayCheck } from '../rounds/replay.dto';
 import { Notary } from './notary';
 import { proofFor } from './stored-tree';
@@ -17,6 +17,8 @@ interface Standing {
   refusal: string | null;
   halt: string | null;
   now: Time;
+  /** The end of the last outage, during which nothing could be sealed. */
+  resumedAt: Time;
 }
 
 /** Well past the two seconds that sealing should take, so that a busy moment raises no alarm. */
@@ -38,7 +40,8 @@ export class LogCheck {
       await tx.rows(sql<Standing>`
         SELECT (SELECT index FROM log_leaves WHERE (operator_id, round_id) = (${operator}, ${id})),
                (SELECT detail FROM log_faults WHERE operator_id = ${operator}) AS halt,
-               q.leaf_hash AS queued_hash, q.fault AS refusal, ${NOW} AS now
+               q.leaf_hash AS queued_hash, q.fault AS refusal, ${NOW} AS now,
+               (SELECT resumed_at FROM heartbeat)
         FROM (SELECT) one LEFT JOIN seal_queue q ON q.round_id = ${id}`),
     );
     const hash = leafHashOf(nodeHashes, record);
@@ -71,14 +74,14 @@ function whileUnsealed(
   { endedAt }: RoundRecord,
   hash: string,
 ): ReplayCheck | null {
-  const { queuedHash, refusal, halt, now } = standing;
+  const { queuedHash, refusal, halt, now, resumedAt } = standing;
   if (refusal) return failed(`The sealer refused this round. ${refusal}`);
   if (queuedHash === null) return failed('The round is neither in the log nor waiting for it.');
   if (queuedHash !== hash)
     return failed('The record differs from the one hashed when the round ended.');
   if (halt) return failed(`The sealer has stopped. ${halt}`);
-  const waited = Math.floor(secondsBetween(endedAt, now));
+  const waited = Math.floor(secondsBetween(latestOf(endedAt, resumedAt), now));
   return waited < OVERDUE_SECONDS
     ? null
-    : failed(`The round ended ${waited} s ago and is not sealed.`);
+    : failed(`The round has waited ${waited} s and is not sealed.`);
 }

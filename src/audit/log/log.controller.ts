@@ -1,7 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../../access/caller';
+import { Asking, Caller, type KeyCaller } from '../../access/caller';
 import { ANY_KEY, Operation } from '../../access/operation';
+import type { Asker } from '../../platform/heavy-reads';
 import { RoundId } from '../../rounds/rounds.controller';
 import { Exporter, NDJSON } from './exporter';
 import {
@@ -65,7 +66,7 @@ export class LogController {
     refusals: ['not_found', 'not_sealed'],
   })
   @Get('export')
-  export(@Caller() caller: KeyCaller, @Query() query: ExportQuery) {
-    return this.exporter.export(caller.operatorId, query);
+  export(@Asking() asker: Asker, @Query() query: ExportQuery) {
+    return this.exporter.export(asker, query);
   }
 }

@@ -33,10 +33,17 @@ export class Notary {
     });
   }
 
-  /** As stored, whether or not it is genuine: that is for the reader to check. */
   async latest(from: Reader, operatorId: string): Promise<SignedCheckpoint> {
     const [row] = await from.rows(sql<CheckpointRow>`
       SELECT * FROM checkpoints WHERE operator_id = ${operatorId} ORDER BY size DESC LIMIT 1`);
+    return this.asStored(operatorId, row);
+  }
+
+  /** Whether or not it is genuine: that is for the reader to check. Without a row, the log is empty. */
+  asStored(
+    operatorId: string,
+    row?: Pick<CheckpointRow, 'size' | 'rootHash' | 'note'>,
+  ): SignedCheckpoint {
     if (!row) return this.sign(operatorId, { size: 0, root: Frontier.empty(nodeHashes).root() });
     const { size, rootHash, note } = row;
     return {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { toBase64 } from '../../evidence/bytes';
 import type { SignedCheckpoint } from '../../evidence/checkpoint';
 import { consistencyPlan, inclusionPlan } from '../../evidence/proofs';
-import { Database, only } from '../../platform/database/database';
+import { Database } from '../../platform/database/database';
 import { sql } from '../../platform/database/sql';
 import { found, invalidField, Refusal } from '../../platform/refusal';
 import type { ConsistencyProof, ConsistencyQuery, InclusionProof } from './log.dto';
@@ -48,12 +48,5 @@ export class SealedLog {
     if (fromSize > toSize) throw invalidField('fromSize', 'must not be above toSize');
     const proof = await proofFor(this.database, operatorId, consistencyPlan(fromSize, toSize));
     return { fromSize, toSize, proof: asBase64(proof) };
-  }
-
-  /** Logs that the sealer will not extend, and rounds that it has refused, across all operators. */
-  async faults(): Promise<number> {
-    const counted = await this.database.rows(sql<{ faults: number }>`
-      SELECT (SELECT count(*) FROM log_faults) + (SELECT count(*) FROM seal_queue WHERE fault IS NOT NULL) AS faults`);
-    return only(counted).faults;
   }
 }

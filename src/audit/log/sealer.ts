@@ -1,37 +1,42 @@
 import { Injectable } from '@nestjs/common';
 import { sameBytes } from '../../evidence/bytes';
+import type { TreeHead } from '../../evidence/proofs';
 import { Frontier, frontierNodes } from '../../evidence/tree';
 import { toHex } from '../../fairness/seeds';
 import { Background } from '../../platform/background';
-import { Database, only, type Reader, type Transaction } from '../../platform/database/database';
-import { RowSet } from '../../platform/database/row-set';
-import { sql } from '../../platform/database/sql';
+import { Database, type Reader } from '../../platform/database/database';
+import { UnreadableValue } from '../../platform/database/faults';
+import { inHalves } from '../../platform/database/halves';
 import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { nodeHashes } from '../../platform/node-hashes';
-import { Refusal } from '../../platform/refusal';
-import { macOfLeaf, type QueuedLeaf } from '../../rounds/stored/queued-leaf.entity';
-import type { LogLeaf } from './log-leaf.entity';
+import { macOfLeaf } from '../../rounds/stored/queued-leaf.entity';
 import { Notary } from './notary';
-import { nodesAt } from './stored-tree';
+import {
+  type Backlog,
+  backlogsOf,
+  extendLogs,
+  type Extension,
+  haltLog,
+  lockLogs,
+  OPERATORS_WAITING,
+  setAside,
+  type Waiting,
+} from './sealing.sql';
+import { nodesOfLogs } from './stored-tree';
 
-type Waiting = QueuedLeaf & { isSealed: boolean };
+const LOGS_AT_ONCE = 100;
+const LEAVES_AT_ONCE = 2000;
 
-const SEALER_LOCK = 21_000_002;
-const BATCH = 2000;
-
-const LEAVES = new RowSet<LogLeaf>({
-  operatorId: 'text',
-  index: 'bigint',
-  roundId: 'uuid',
-  hashes: 'hex',
-});
-
-/** Gives ended rounds their places in the log and signs it. It signs nothing that it cannot vouch for. */
+/**
+ * Gives ended rounds their places in the log and signs it. It signs nothing that it cannot vouch for.
+ * Many operators' logs share one transaction, so the round trips do not grow with their number.
+ */
 @Injectable()
 export class Sealer {
   /** The largest size that this server has signed, by which it notices a log cut back to an older checkpoint. */
   private readonly signedSizes = new Map<string, number>();
+  private readonly heldUp = new Set<string>();
 
   constructor(
     private readonly database: Database,
@@ -44,82 +49,85 @@ export class Sealer {
   }
 
   async sealWaiting(): Promise<boolean> {
-    const operators = await this.database.atOnce(sql<{ id: string }>`
-      SELECT o.id FROM operators o,
-      LATERAL (SELECT FROM seal_queue WHERE operator_id = o.id AND fault IS NULL LIMIT 1) waiting`);
+    const waiting = (await this.database.atOnce(OPERATORS_WAITING)).map(({ id }) => id);
+    const leavesEach = Math.ceil(LEAVES_AT_ONCE / Math.min(waiting.length, LOGS_AT_ONCE));
     let more = false;
-    for (const { id } of operators) {
-      const sealed = await this.database
-        .transaction((tx) => this.seal(tx, id))
-        .catch((error: unknown) => {
-          // An outage stops every log alike, but one operator's bad rows must not stop the others'.
-          if (error instanceof Refusal) throw error;
-          return this.halt(this.database, id, `Sealing failed: ${(error as Error).message}.`);
-        });
-      if (sealed) this.signedSizes.set(id, sealed.size);
-      more ||= sealed?.count === BATCH;
+    while (waiting.length > 0) {
+      const extensions = await inHalves(
+        waiting.splice(0, LOGS_AT_ONCE),
+        (ids) => this.database.tryTransaction('sealing/', (tx) => this.seal(tx, ids, leavesEach)),
+        (id, error) => this.failed(id, error),
+      );
+      for (const { checkpoint, leaves } of extensions) {
+        this.signedSizes.set(checkpoint.operatorId, checkpoint.size);
+        this.heldUp.delete(checkpoint.operatorId);
+        more ||= leaves.length === leavesEach;
+      }
     }
     return more;
   }
 
-  private async seal(
-    tx: Transaction,
-    operatorId: string,
-  ): Promise<{ size: number; count: number } | null> {
-    // The timeout takes the lock back from a server that froze while holding it.
-    const { isMine } = only(
-      await tx.rows(sql<{ isMine: boolean }>`
-        SELECT pg_try_advisory_xact_lock(${SEALER_LOCK}, hashtext(${operatorId})) AS is_mine,
-               set_config('idle_in_transaction_session_timeout', '10s', true)`),
-    );
-    if (!isMine) return null;
-    const frontier = await this.trustedFrontier(tx, operatorId);
-    if (typeof frontier === 'string') return this.halt(tx, operatorId, frontier);
+  private async seal(tx: Reader, operatorIds: string[], leavesEach: number): Promise<Extension[]> {
+    const mine = (await tx.rows(lockLogs(operatorIds))).map(({ id }) => id);
+    if (mine.length === 0) return [];
+    const signed: (Backlog & { head: TreeHead })[] = [];
+    for (const backlog of await tx.rows(backlogsOf(mine, leavesEach))) {
+      const head = this.trustedHead(backlog);
+      if (typeof head === 'string') await this.halt(tx, backlog.operatorId, head);
+      else signed.push({ ...backlog, head });
+    }
 
-    const leaves = (await this.genuineLeaves(tx, operatorId)).map(({ roundId, leafHash }) => {
+    const nodesOf = await nodesOfLogs(
+      tx,
+      signed.map(({ operatorId, head }) => ({ operatorId, addresses: frontierNodes(head.size) })),
+    );
+    const extensions: Extension[] = [];
+    for (const { operatorId, head, waiting } of signed) {
+      const frontier = Frontier.of(nodeHashes, head.size, nodesOf(operatorId));
+      if (sameBytes(frontier.root(), head.root)) {
+        const genuine = await this.genuineAmong(tx, waiting);
+        if (genuine.length > 0) extensions.push(this.extend(operatorId, frontier, genuine));
+      } else {
+        await this.halt(tx, operatorId, 'The stored tree does not match its last checkpoint.');
+      }
+    }
+    if (extensions.length > 0) await tx.rows(extendLogs(extensions));
+    return extensions;
+  }
+
+  /** The tree that the last checkpoint signed, or else what is wrong. */
+  private trustedHead({ operatorId, note, hasStrayLeaves, ...row }: Backlog): TreeHead | string {
+    const stored = this.notary.asStored(operatorId, note === null ? undefined : { ...row, note });
+    const head = this.notary.recognise(operatorId, stored);
+    if (!head) return 'The last checkpoint is not one that this server signed.';
+    const signed = this.signedSizes.get(operatorId) ?? 0;
+    if (head.size < signed) return `The log has shrunk from ${signed} rounds to ${head.size}.`;
+    return hasStrayLeaves ? 'The log has leaves past its last checkpoint.' : head;
+  }
+
+  private extend(operatorId: string, frontier: Frontier, genuine: Waiting[]): Extension {
+    const leaves = genuine.map(({ roundId, leafHash }) => {
       const index = frontier.size;
       const completed = frontier.append(Buffer.from(leafHash, 'hex'));
       return { operatorId, index, roundId, hashes: leafHash + completed.map(toHex).join('') };
     });
-    if (leaves.length === 0) return null;
     const head = { size: frontier.size, root: frontier.root() };
-    await tx.rows(sql`
-      WITH appended AS (${LEAVES.insertInto('log_leaves', leaves)}),
-           dequeued AS (DELETE FROM seal_queue WHERE round_id = ANY(${leaves.map(({ roundId }) => roundId)})),
-           resumed AS (DELETE FROM log_faults WHERE operator_id = ${operatorId})
-      INSERT INTO checkpoints (operator_id, size, root_hash, note, signed_at)
-      VALUES (${operatorId}, ${head.size}, decode(${toHex(head.root)}, 'hex'), ${this.notary.sign(operatorId, head).note}, now())`);
-    return { size: head.size, count: leaves.length };
-  }
-
-  /** The tree's right edge if it is as the last checkpoint left it, or else what is wrong. */
-  private async trustedFrontier(tx: Transaction, operatorId: string): Promise<Frontier | string> {
-    const head = this.notary.recognise(operatorId, await this.notary.latest(tx, operatorId));
-    if (!head) return 'The last checkpoint is not one that this server signed.';
-    const signed = this.signedSizes.get(operatorId) ?? 0;
-    if (head.size < signed) return `The log has shrunk from ${signed} rounds to ${head.size}.`;
-    const [stray] = await tx.rows(sql`
-      SELECT index FROM log_leaves WHERE operator_id = ${operatorId} AND index >= ${head.size} ORDER BY index LIMIT 1`);
-    if (stray) return 'The log has leaves past its last checkpoint.';
-    const nodes = await nodesAt(tx, operatorId, frontierNodes(head.size));
-    const frontier = Frontier.of(nodeHashes, head.size, nodes);
-    return sameBytes(frontier.root(), head.root)
-      ? frontier
-      : 'The stored tree does not match its last checkpoint.';
+    const { note } = this.notary.sign(operatorId, head);
+    return {
+      leaves,
+      checkpoint: { operatorId, size: head.size, rootHash: toHex(head.root), note },
+    };
   }
 
   /** Sets aside what was edited or put in the queue, so that the honest rounds are still sealed. */
-  private async genuineLeaves(tx: Transaction, operatorId: string): Promise<QueuedLeaf[]> {
-    const waiting = await tx.rows(sql<Waiting>`
-      SELECT q.*, (SELECT true FROM log_leaves WHERE round_id = q.round_id) AS is_sealed
-      FROM seal_queue q WHERE operator_id = ${operatorId} AND fault IS NULL
-      ORDER BY ended_at LIMIT ${BATCH}`);
-    const genuine: QueuedLeaf[] = [];
+  private async genuineAmong(tx: Reader, waiting: Waiting[]): Promise<Waiting[]> {
+    const genuine: Waiting[] = [];
     for (const leaf of waiting) {
+      const { operatorId, roundId } = leaf;
       const fault = this.faultIn(leaf);
       if (fault) {
-        this.log.error({ operatorId, roundId: leaf.roundId, fault }, 'the sealer refused a round');
-        await tx.rows(sql`UPDATE seal_queue SET fault = ${fault} WHERE round_id = ${leaf.roundId}`);
+        this.log.error({ operatorId, roundId, fault }, 'the sealer refused a round');
+        await tx.rows(setAside(roundId, fault));
       } else {
         genuine.push(leaf);
       }
@@ -133,12 +141,18 @@ export class Sealer {
     return leaf.isSealed ? 'It was queued a second time.' : null;
   }
 
-  private async halt(tx: Reader, operatorId: string, fault: string): Promise<null> {
-    const [isNews] = await tx.rows(sql`
-      INSERT INTO log_faults AS f (operator_id, detail) VALUES (${operatorId}, ${fault})
-      ON CONFLICT (operator_id) DO UPDATE SET detail = excluded.detail WHERE f.detail <> excluded.detail
-      RETURNING operator_id`);
+  /** Only edited data raises the alarm. Anything else, such as a lock, shows as lag. */
+  private async failed(operatorId: string, error: unknown): Promise<void> {
+    if (error instanceof UnreadableValue) {
+      await this.halt(this.database, operatorId, `The log cannot be read: ${error.message}.`);
+    } else if (!this.heldUp.has(operatorId)) {
+      this.heldUp.add(operatorId);
+      this.log.warn({ operatorId, error }, 'sealing is held up');
+    }
+  }
+
+  private async halt(tx: Reader, operatorId: string, fault: string): Promise<void> {
+    const [isNews] = await tx.rows(haltLog(operatorId, fault));
     if (isNews) this.log.error({ operatorId, fault }, 'the sealer refused to extend the log');
-    return null;
   }
 }

@@ -2,28 +2,45 @@ import { toBase64 } from '../../evidence/bytes';
 import { proofFrom, type ProofPlan } from '../../evidence/proofs';
 import { type NodeAddress, type NodeLookup, rowOf } from '../../evidence/tree';
 import type { Reader } from '../../platform/database/database';
+import { RowSet } from '../../platform/database/row-set';
 import { sql } from '../../platform/database/sql';
 import { nodeHashes } from '../../platform/node-hashes';
 import type { LogLeaf } from './log-leaf.entity';
 
 const HASH_BYTES = 32;
 
-/** One query. A node that was removed reads as zeros, so that what rests on it fails its check. */
-export async function nodesAt(
+const ROWS = new RowSet<Pick<LogLeaf, 'operatorId' | 'index'>>({
+  operatorId: 'text',
+  index: 'bigint',
+});
+
+/** One query for any number of logs. A node that was removed reads as zeros, so that what rests on it fails its check. */
+export async function nodesOfLogs(
   from: Reader,
-  operatorId: string,
-  addresses: NodeAddress[],
-): Promise<NodeLookup> {
+  wanted: { operatorId: string; addresses: NodeAddress[] }[],
+): Promise<(operatorId: string) => NodeLookup> {
+  const keys = wanted.flatMap(({ operatorId, addresses }) =>
+    [...new Set(addresses.map(rowOf))].map((index) => ({ operatorId, index })),
+  );
   const rows = await from.rows(sql<LogLeaf>`
-    SELECT index, hashes FROM log_leaves
-    WHERE operator_id = ${operatorId} AND index = ANY(${[...new Set(addresses.map(rowOf))]})`);
-  const stored = new Map(rows.map(({ index, hashes }) => [index, Buffer.from(hashes, 'hex')]));
-  return (address) => {
+    SELECT l.* FROM ${ROWS.of(keys)} asked, LATERAL (
+      SELECT operator_id, index, hashes FROM log_leaves
+      WHERE (operator_id, index) = (asked.operator_id, asked.index) LIMIT 1) l`);
+  const stored = new Map(
+    rows.map(({ operatorId, index, hashes }) => [
+      `${operatorId}/${index}`,
+      Buffer.from(hashes, 'hex'),
+    ]),
+  );
+  return (operatorId) => (address) => {
     const start = address.level * HASH_BYTES;
-    const hash = stored.get(rowOf(address))?.subarray(start, start + HASH_BYTES);
+    const hash = stored.get(`${operatorId}/${rowOf(address)}`)?.subarray(start, start + HASH_BYTES);
     return hash?.length === HASH_BYTES ? hash : new Uint8Array(HASH_BYTES);
   };
 }
+
+export const nodesAt = async (from: Reader, operatorId: string, addresses: NodeAddress[]) =>
+  (await nodesOfLogs(from, [{ operatorId, addresses }]))(operatorId);
 
 export async function proofFor(
   from: Reader,

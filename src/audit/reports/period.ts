@@ -1,19 +1,24 @@
-import { only, type Reader } from '../../platform/database/database';
-import { sql } from '../../platform/database/sql';
+import { timeIn } from '../../platform/calendar';
+import type { Reader } from '../../platform/database/database';
 import { checkTimeZone } from '../../platform/database/time-zones';
 import { In, optional, orNull, Out } from '../../platform/http/fields';
-import { time, timeOrDate, timeZone } from '../../platform/http/kinds';
-import { PLAY_MONEY } from '../../platform/money';
-import { isPlainDate, parseTime, type Time } from '../../platform/time';
+import { type Kind, time, timeOrDate, timeZone } from '../../platform/http/kinds';
+import { isPlayMoney } from '../../platform/money';
+import { invalidField } from '../../platform/refusal';
+import { latestOf, parseTime, readTime, type Time } from '../../platform/time';
 
-/** A plain date stays as it is until the time zone is known. */
-const bound = {
-  ...timeOrDate,
-  normalize: (text: string) => (isPlainDate(text) ? text : parseTime(text)),
+/** It stays as it was typed until the time zone is known. */
+const bound: Kind = {
+  schema: timeOrDate.schema,
+  expected: 'a date or a time, such as 2027-01-15 or 2027-01-15 20:30Z',
+  holds: (value) => typeof value === 'string' && readTime(value) !== null,
 };
 
+/** Midnight of the first date of all falls before year 1 east of Greenwich. */
+const FIRST_TIME = '0001-01-01T00:00:00.000Z';
+
 export class ReportQuery {
-  @In(bound, 'The first moment: a time with any offset, or a date in `timeZone`.', optional)
+  @In(bound, 'The first moment: a time with any offset, or a date or time in `timeZone`.', optional)
   from?: string;
   @In(bound, 'The first moment after the period.', optional) to?: string;
   @In(timeZone, 'Where days begin; UTC by default.', optional) timeZone?: string;
@@ -28,21 +33,24 @@ export class ReportPeriod {
 export async function periodOf(database: Reader, query: ReportQuery): Promise<ReportPeriod> {
   const { timeZone = 'UTC' } = query;
   await checkTimeZone(database, timeZone);
-  // Midnight of the first date of all falls before year 1 east of Greenwich.
-  const instant = (text?: string) =>
-    text && isPlainDate(text)
-      ? sql`greatest(${text}::timestamp AT TIME ZONE ${timeZone}, '0001-01-01Z')`
-      : sql`${text ?? null}::timestamptz`;
-  const bounds = await database.rows(
-    sql<ReportPeriod>`SELECT ${instant(query.from)} AS from, ${instant(query.to)} AS to`,
-  );
-  return { ...only(bounds), timeZone };
+  return { from: boundOf(query, 'from'), to: boundOf(query, 'to'), timeZone };
+}
+
+function boundOf(query: ReportQuery, field: 'from' | 'to'): Time | null {
+  const text = query[field] ?? '';
+  const typed = readTime(text);
+  if (!typed) return null;
+  const { timeZone } = query;
+  const time = timeZone && typed.offsetMinutes === null ? timeIn(timeZone, typed) : parseTime(text);
+  // A year past 9999 is written with a sign.
+  if (time && !time.startsWith('+')) return latestOf(FIRST_TIME, time);
+  throw invalidField(field, 'must name one moment before the year 10000: add an offset such as Z');
 }
 
 /** Play money is never shown in the same list as real money. */
 export const byMoney = <Row extends { currency: string }>(rows: Row[]) => ({
-  real: rows.filter(({ currency }) => currency !== PLAY_MONEY),
-  play: rows.filter(({ currency }) => currency === PLAY_MONEY),
+  real: rows.filter(({ currency }) => !isPlayMoney(currency)),
+  play: rows.filter(({ currency }) => isPlayMoney(currency)),
 });
 
 /** A file has one list, so there a column tells them apart, and play money comes last. */

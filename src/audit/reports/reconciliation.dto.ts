@@ -1,5 +1,14 @@
 import { Out } from '../../platform/http/fields';
-import { currency, flag, large, list, money, object } from '../../platform/http/kinds';
+import {
+  currency,
+  flag,
+  large,
+  list,
+  money,
+  object,
+  oneOfGrowing,
+  uuid,
+} from '../../platform/http/kinds';
 import { ReportPeriod } from './period';
 
 export class Books {
@@ -22,14 +31,32 @@ export class Books {
   @Out(large(0), 'The same for the money in play.') inPlayDifference!: number;
 }
 
+export const CAUSES_AMISS = ['removed', 'unlike_ledger', 'missing_from_log'] as const;
+export const MAX_NAMED = 100;
+
+export class RoundAmiss {
+  @Out(uuid, 'The round.') roundId!: string;
+
+  @Out(list(oneOfGrowing(CAUSES_AMISS)), 'Which of the counts it is in.')
+  causes!: (typeof CAUSES_AMISS)[number][];
+}
+
 export class Reconciliation extends ReportPeriod {
-  @Out(flag, 'Every difference is 0, and so are both counts of rounds.') balanced!: boolean;
+  @Out(flag, 'Every difference is 0, and so is every count of rounds and gaps.') balanced!: boolean;
 
   @Out(large(0), 'Rounds that ended in the period and are neither sealed nor waiting to be.')
   roundsMissingFromLog!: number;
 
   @Out(large(0), 'Rounds whose totals, which the revenue report adds up, are not the ledger’s.')
   roundsUnlikeLedger!: number;
+
+  @Out(large(0), 'Rounds that the ledger or the log knows of, but that are gone.')
+  roundsRemoved!: number;
+
+  @Out(large(0), 'Places in the signed log that have no leaf.') gapsInLog!: number;
+
+  @Out(list(object(RoundAmiss)), `The first ${MAX_NAMED} of the rounds counted here, by id.`)
+  roundsAmiss!: RoundAmiss[];
 
   @Out(list(object(Books)), 'Real money, by currency.') real!: Books[];
   @Out(list(object(Books)), 'Play money.') play!: Books[];

@@ -1,13 +1,14 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { only } from '../../platform/database/database';
 import { type Sql, sql, verbatim } from '../../platform/database/sql';
+import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { csvFile } from '../../platform/http/csv';
 import { within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
 import { IS_CLOSING, IS_STAKE } from '../../wallet/ledger-entry.entity';
+import { exactOrRefused } from './exactness';
 import { byMoney, labelled, periodOf, type ReportPeriod, type ReportQuery } from './period';
-import { ReportQueue } from './report-queue';
 import type { Books, Reconciliation } from './reconciliation.dto';
+import { roundsAmissIn } from './rounds-amiss';
 
 const COLUMNS = [
   'money',
@@ -72,41 +73,26 @@ const booksOf = (operatorId: string, period: ReportPeriod) => sql<Books>`
     closing_in_play - (opening_in_play + stakes - payouts - refunds - gross_gaming_revenue) AS in_play_difference
   FROM books ORDER BY currency`;
 
-const roundsAmiss = (operatorId: string, period: ReportPeriod) => sql<
-  Pick<Reconciliation, 'roundsMissingFromLog' | 'roundsUnlikeLedger'>
->`
-  SELECT count(*) FILTER (WHERE coalesce(
-           (SELECT false FROM log_leaves WHERE round_id = r.id),
-           (SELECT false FROM seal_queue WHERE round_id = r.id AND fault IS NULL),
-           true)) AS rounds_missing_from_log,
-         count(*) FILTER (WHERE (
-           SELECT -sum(in_play) = r.staked AND sum(amount) = r.paid FROM ledger_entries
-           WHERE round_id = r.id AND ${verbatim(IS_CLOSING)}) IS NOT TRUE) AS rounds_unlike_ledger
-  FROM rounds r WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}`;
-
 @Injectable()
 export class Reconciliations {
-  constructor(private readonly queue: ReportQueue) {}
+  constructor(private readonly heavy: HeavyReads) {}
 
-  report(operatorId: string, query: ReportQuery): Promise<Reconciliation> {
-    return this.queue.snapshot(operatorId, async (tx) => {
+  report(asker: Asker, query: ReportQuery): Promise<Reconciliation> {
+    const report = this.heavy.report(asker, async (tx) => {
       const period = await periodOf(tx, query);
-      const books = await tx.rows(booksOf(operatorId, period));
-      const rounds = only(await tx.rows(roundsAmiss(operatorId, period)));
+      const books = await tx.rows(booksOf(asker.operatorId, period));
+      const rounds = await roundsAmissIn(tx, asker.operatorId, period);
       const addsUp = books.every(
         ({ difference, inPlayDifference }) => !difference && !inPlayDifference,
       );
-      return {
-        ...period,
-        balanced: addsUp && !rounds.roundsMissingFromLog && !rounds.roundsUnlikeLedger,
-        ...rounds,
-        ...byMoney(books),
-      };
+      const balanced = addsUp && rounds.roundsAmiss.length === 0 && rounds.gapsInLog === 0;
+      return { ...period, balanced, ...rounds, ...byMoney(books) };
     });
+    return exactOrRefused(report);
   }
 
-  async csv(operatorId: string, query: ReportQuery): Promise<StreamableFile> {
-    const { real, play } = await this.report(operatorId, query);
+  async csv(asker: Asker, query: ReportQuery): Promise<StreamableFile> {
+    const { real, play } = await this.report(asker, query);
     return csvFile('reconciliation', COLUMNS, labelled(real, play));
   }
 }

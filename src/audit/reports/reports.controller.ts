@@ -1,7 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../../access/caller';
+import { Asking } from '../../access/caller';
 import { ANY_KEY, Operation } from '../../access/operation';
+import type { Asker } from '../../platform/heavy-reads';
 import { CSV } from '../../platform/http/csv';
 import { ReportQuery } from './period';
 import { Reconciliations } from './reconciliation';
@@ -27,8 +28,8 @@ export class ReportsController {
     returns: RevenueReport,
   })
   @Get('revenue')
-  getRevenue(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
-    return this.revenue.report(caller.operatorId, query);
+  getRevenue(@Asking() asker: Asker, @Query() query: ReportQuery) {
+    return this.revenue.report(asker, query);
   }
 
   @Operation({
@@ -38,8 +39,8 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('revenue.csv')
-  downloadRevenue(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
-    return this.revenue.csv(caller.operatorId, query);
+  downloadRevenue(@Asking() asker: Asker, @Query() query: ReportQuery) {
+    return this.revenue.csv(asker, query);
   }
 
   @Operation({
@@ -49,8 +50,8 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('voids.csv')
-  downloadVoids(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
-    return this.revenue.voidsCsv(caller.operatorId, query);
+  downloadVoids(@Asking() asker: Asker, @Query() query: ReportQuery) {
+    return this.revenue.voidsCsv(asker, query);
   }
 
   @Operation({
@@ -60,8 +61,8 @@ export class ReportsController {
     returns: Reconciliation,
   })
   @Get('reconciliation')
-  getReconciliation(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
-    return this.reconciliations.report(caller.operatorId, query);
+  getReconciliation(@Asking() asker: Asker, @Query() query: ReportQuery) {
+    return this.reconciliations.report(asker, query);
   }
 
   @Operation({
@@ -71,8 +72,8 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('reconciliation.csv')
-  downloadReconciliation(@Caller() caller: KeyCaller, @Query() query: ReportQuery) {
-    return this.reconciliations.csv(caller.operatorId, query);
+  downloadReconciliation(@Asking() asker: Asker, @Query() query: ReportQuery) {
+    return this.reconciliations.csv(asker, query);
   }
 
   @Operation({
@@ -85,7 +86,7 @@ export class ReportsController {
     refusals: ['not_found'],
   })
   @Get('returns')
-  getReturns(@Caller() caller: KeyCaller, @Query() query: ReturnsQuery) {
-    return this.returns.report(caller.operatorId, query);
+  getReturns(@Asking() asker: Asker, @Query() query: ReturnsQuery) {
+    return this.returns.report(asker, query);
   }
 }

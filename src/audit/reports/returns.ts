@@ -1,21 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { NIL } from 'uuid';
 import { Monitor } from '../../analysis/monitor';
-import { Database } from '../../platform/database/database';
 import { allOf, type Sql, sql } from '../../platform/database/sql';
+import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
 import { EVENTS, type StoredRound } from '../../rounds/stored/stored-round';
 import { Games } from '../../tables/games';
+import { checkExact, exactOrRefused } from './exactness';
 import { byMoney, periodOf } from './period';
-import { ReportQueue } from './report-queue';
 import type { GameReturn, ReturnPoint, ReturnsQuery, ReturnsReport } from './returns.dto';
 
 type Settled = Pick<StoredRound, 'id' | 'gameId' | 'currency' | 'events'> & { endedAt: Time };
 
 /** Every card and decision is read, so one request is bounded. */
 const MAX_ROUNDS = 250_000;
-const ROUNDS_A_READ = 500;
+const ROUNDS_A_READ = 200;
 /** Points are spaced by ratio, since the band narrows with the root of the volume. */
 const POINT_SPACING = 1.1;
 
@@ -41,7 +41,9 @@ class Watch {
 
   report(): GameReturn {
     const { gameId, currency } = this.last;
-    return { gameId, currency, ...this.monitor.report(), points: [...this.points, this.point()] };
+    const report = this.monitor.report();
+    checkExact({ staked: report.staked, paid: report.paid });
+    return { gameId, currency, ...report, points: [...this.points, this.point()] };
   }
 
   private point(): ReturnPoint {
@@ -54,56 +56,56 @@ class Watch {
 @Injectable()
 export class Returns {
   constructor(
-    private readonly database: Database,
     private readonly games: Games,
-    private readonly queue: ReportQueue,
+    private readonly heavy: HeavyReads,
   ) {}
 
-  report(operatorId: string, query: ReturnsQuery): Promise<ReturnsReport> {
-    return this.queue.run(operatorId, async () => {
-      const { gameId, currency } = query;
-      if (gameId) await this.games.get(operatorId, gameId);
-      const period = await periodOf(this.database, query);
-      const settled = sql`rounds r WHERE operator_id = ${operatorId} AND status = 'settled'
-        AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`;
-      const [cut] = await this.database.rows(sql<{ endedAt: Time }>`
+  async report(asker: Asker, query: ReturnsQuery): Promise<ReturnsReport> {
+    const { operatorId } = asker;
+    const { gameId, currency } = query;
+    if (gameId) await this.games.get(operatorId, gameId);
+    const settled = sql`rounds r WHERE operator_id = ${operatorId} AND status = 'settled'
+      AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`;
+    const kept = await this.heavy.report(asker, async (tx) => {
+      const period = await periodOf(tx, query);
+      const [cut] = await tx.rows(sql<{ endedAt: Time }>`
         SELECT ended_at FROM ${settled} AND ${within('ended_at', period)}
         ORDER BY ended_at DESC OFFSET ${MAX_ROUNDS} LIMIT 1`);
-      const kept = { ...period, from: cut?.endedAt ?? period.from };
-      const returns = await this.watch(operatorId, sql`${settled} AND ${within('ended_at', kept)}`);
-      return { ...kept, shortened: cut !== undefined, ...byMoney(returns) };
+      return { ...period, from: cut?.endedAt ?? period.from, shortened: cut !== undefined };
     });
+    const returns = this.watch(asker, sql`${settled} AND ${within('ended_at', kept)}`);
+    return { ...kept, ...byMoney(await exactOrRefused(returns)) };
   }
 
-  private async watch(operatorId: string, settled: Sql): Promise<GameReturn[]> {
+  private async watch(asker: Asker, settled: Sql): Promise<GameReturn[]> {
     const watches = new Map<string, Watch>();
-    for await (const round of this.read(settled)) {
-      const key = `${round.gameId} ${round.currency}`;
-      const watch = watches.get(key) ?? (await this.newWatch(operatorId, round));
-      watches.set(key, watch);
-      watch.add(round);
+    for (let after: Position | undefined = { endedAt: '-infinity', id: NIL }; after;) {
+      const page: Sql<Settled> = pageAfter(settled, after);
+      const rounds = await this.heavy.step(asker, (reader) => reader.rows(page));
+      // Between the steps, since an analysis may have a long wait of its own.
+      for (const round of rounds) {
+        if (!watches.has(keyOf(round)))
+          watches.set(keyOf(round), await this.newWatch(asker, round));
+      }
+      await this.heavy.step(asker, () => {
+        for (const round of rounds) watches.get(keyOf(round))?.add(round);
+        return Promise.resolve();
+      });
+      after = rounds[ROUNDS_A_READ - 1];
     }
     return [...watches].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, watch]) => watch.report());
   }
 
-  private async newWatch(operatorId: string, round: Settled): Promise<Watch> {
-    const { rules } = await this.games.get(operatorId, round.gameId);
-    return new Watch(
-      new Monitor(rules, await this.games.analysisOf(operatorId, round.gameId)),
-      round,
-    );
-  }
-
-  private async *read(settled: Sql): AsyncGenerator<Settled> {
-    for (
-      let after: Pick<Settled, 'endedAt' | 'id'> | undefined = { endedAt: '-infinity', id: NIL };
-      after;
-    ) {
-      const rounds: Settled[] = await this.database.rows(sql<Settled>`
-        SELECT id, game_id, currency, ended_at, ${EVENTS} AS events FROM ${settled}
-        AND (ended_at, id) > (${after.endedAt}, ${after.id}) ORDER BY ended_at, id LIMIT ${ROUNDS_A_READ}`);
-      yield* rounds;
-      after = rounds[ROUNDS_A_READ - 1];
-    }
+  private async newWatch(asker: Asker, round: Settled): Promise<Watch> {
+    const { rules } = await this.games.get(asker.operatorId, round.gameId);
+    return new Watch(new Monitor(rules, await this.games.analysisOf(asker, round.gameId)), round);
   }
 }
+
+type Position = Pick<Settled, 'endedAt' | 'id'>;
+
+const keyOf = ({ gameId, currency }: Settled) => `${gameId} ${currency}`;
+
+const pageAfter = (settled: Sql, after: Position) => sql<Settled>`
+  SELECT id, game_id, currency, ended_at, ${EVENTS} AS events FROM ${settled}
+  AND (ended_at, id) > (${after.endedAt}, ${after.id}) ORDER BY ended_at, id LIMIT ${ROUNDS_A_READ}`;

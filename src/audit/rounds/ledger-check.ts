@@ -2,13 +2,14 @@ import { takingsOf } from '../../engine/takings';
 import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
 import { differs } from '../../evidence/replay/discrepancy';
 import { sql } from '../../platform/database/sql';
-import { secondsBetween } from '../../platform/time';
+import { secondsBetween, type Time } from '../../platform/time';
 import { STAKE_KIND_OF } from '../../rounds/play/move';
-import type { LedgerEntry } from '../../wallet/ledger-entry.entity';
+import { type LedgerEntry, MAX_LATE_SECONDS } from '../../wallet/ledger-entry.entity';
 import type { ReplayCheck } from './replay.dto';
 
 /** With the running totals of the entry before it in its wallet. */
 export type ChainedEntry = LedgerEntry & {
+  atBefore: Time | null;
   numberBefore: number;
   balanceBefore: number;
   inPlayBefore: number;
@@ -17,7 +18,7 @@ export type ChainedEntry = LedgerEntry & {
 type Expected = Pick<LedgerEntry, 'kind' | 'amount' | 'inPlay' | 'house'>;
 
 export const entriesOfRound = (operatorId: string, roundId: string) => sql<ChainedEntry>`
-  SELECT e.*, coalesce(p.number, 0) AS number_before, coalesce(p.balance_after, 0) AS balance_before,
+  SELECT e.*, p.at AS at_before, coalesce(p.number, 0) AS number_before, coalesce(p.balance_after, 0) AS balance_before,
          coalesce(p.in_play_after, 0) AS in_play_before
   FROM ledger_entries e LEFT JOIN LATERAL (
     SELECT * FROM ledger_entries
@@ -47,10 +48,15 @@ export function checkLedger(
   return { name: 'ledger', ok: faults.length === 0, detail };
 }
 
-/** An entry that waited behind another in its wallet takes that one's time, so it may be a little late. */
-function isTimely({ at, kind }: LedgerEntry, { startedAt, endedAt }: RoundRecord): boolean {
-  const earliest = kind === 'payout' || kind === 'refund' ? endedAt : startedAt;
-  return at >= earliest && secondsBetween(endedAt, at) < 60;
+/** By its events, since release 1.0.0 let a clock that stepped back end a round before its start. */
+function isTimely({ at, atBefore, kind }: ChainedEntry, record: RoundRecord): boolean {
+  const { startedAt, endedAt, events } = record;
+  const isClosing = kind === 'payout' || kind === 'refund';
+  const isNear = (time: Time) => at >= time && secondsBetween(time, at) < MAX_LATE_SECONDS;
+  if (at === atBefore && at >= (isClosing ? endedAt : startedAt)) return true;
+  return isClosing
+    ? isNear(endedAt)
+    : isNear(startedAt) || events.some((event) => isNear(event.at));
 }
 
 function faultsOf(

@@ -1,8 +1,9 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../../access/caller';
+import { Asking, Caller, type KeyCaller } from '../../access/caller';
 import { ANY_KEY, Operation, OPERATOR } from '../../access/operation';
 import { Reasoned } from '../../access/operator.dto';
+import type { Asker } from '../../platform/heavy-reads';
 import { CSV } from '../../platform/http/csv';
 import { Voiding } from '../../rounds/play/voiding';
 import { RoundId } from '../../rounds/rounds.controller';
@@ -29,8 +30,8 @@ export class RecordsController {
     returns: RoundSummaryPage,
   })
   @Get('audit/rounds')
-  find(@Caller() caller: KeyCaller, @Query() query: RoundSearch) {
-    return this.search.rounds(caller.operatorId, query);
+  find(@Asking() asker: Asker, @Query() query: RoundSearch) {
+    return this.search.rounds(asker, query);
   }
 
   @Operation({
@@ -40,8 +41,8 @@ export class RecordsController {
     returns: CSV,
   })
   @Get('audit/rounds.csv')
-  download(@Caller() caller: KeyCaller, @Query() filter: RoundFilter) {
-    return this.search.csv(caller.operatorId, filter);
+  download(@Asking() asker: Asker, @Query() filter: RoundFilter) {
+    return this.search.csv(asker, filter);
   }
 
   @Operation({

@@ -1,5 +1,5 @@
 import type { Database } from './database';
-import { databaseAway, isLockTimeout, sqlStateOf } from './faults';
+import { sqlStateOf, UnreadableValue } from './faults';
 
 interface Waiter<Item, Result> {
   item: Item;
@@ -58,14 +58,14 @@ export class Batcher<Item, Result> {
       const results = await this.run(batch.map(({ item }) => item));
       batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
     } catch (error) {
-      if (batch.length > 1 && sqlStateOf(error)) {
-        // Postgres refused some item and so wrote none. Halving finds it and spares its neighbours.
+      if (batch.length > 1 && (sqlStateOf(error) || error instanceof UnreadableValue)) {
+        // Some item was refused or cannot be read. Halving finds it and spares its neighbours.
         // The halves are not awaited, so an item that waits for a lock does not hold up its lane.
         const half = batch.length >> 1;
         void this.send(batch.slice(0, half));
         void this.send(batch.slice(half));
       } else {
-        for (const { reject } of batch) reject(isLockTimeout(error) ? databaseAway(error) : error);
+        for (const { reject } of batch) reject(error);
       }
     }
   }

@@ -1,9 +1,13 @@
-import type { Client, Pool } from 'pg';
-import type { DataSource, EntityManager, QueryRunner } from 'typeorm';
-import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver';
+import type { Pool } from 'pg';
+import type { DataSource, EntityManager } from 'typeorm';
 import type { Time } from '../time';
-import { databaseAway, isOutage, isUnusableStatement } from './faults';
-import { Pipeline } from './pipeline';
+import { Turns } from '../turns';
+import type { Connection } from './connection';
+import { ConnectionPool } from './connection-pool';
+import { isUnusableStatement } from './faults';
+import { LockWait } from './locks';
+import type { Step } from './pipeline';
+import { HEAVY, MAINTENANCE, ORDINARY, PLAY, type Profile } from './profiles';
 import { NOW, type Sql, sql } from './sql';
 
 export interface Reader {
@@ -15,28 +19,32 @@ export interface Transaction extends Reader {
   now(): Promise<Time>;
 }
 
-const PLAY_PATIENCE_MS = 10_000;
-const PATIENCE_MS = 120_000;
+type Work<T> = (tx: Transaction) => Promise<T>;
+type Manner = Profile & { signal?: AbortSignal };
 
-/**
- * Play only ever finds rows by key. Left to itself Postgres would plan each batch anew, or keep a
- * table scan that it chose while the table was young.
- */
-const BY_KEY = sql`SELECT
-  set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true),
-  set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-  set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true),
-  set_config('lock_timeout', '1500', true)`;
+const BEGIN = sql`BEGIN ISOLATION LEVEL READ COMMITTED`;
+const BEGIN_SNAPSHOT = sql`BEGIN ISOLATION LEVEL REPEATABLE READ`;
+const COMMIT = sql`COMMIT`;
 
+/** Every statement runs in a transaction that begins with its `Profile`. */
 export class Database implements Reader {
   /** How many reads and writes are waiting in batches. */
   batched = 0;
-  private prepares = true;
+  /** When a command was last written, by which heavy reads see that they are in the way. */
+  playedAt = -Infinity;
 
-  constructor(private readonly source: DataSource) {}
+  private prepares = true;
+  private readonly connections: ConnectionPool;
+  private readonly transactions: Turns;
+
+  constructor(source: DataSource) {
+    this.connections = new ConnectionPool(source);
+    const inAll = Math.ceil(this.pool.options.max / 2);
+    this.transactions = new Turns({ inAll, maxWaiting: 512, maxWaitMs: 10_000 });
+  }
 
   get pool(): Pool {
-    return (this.source.driver as PostgresDriver).master as Pool;
+    return this.connections.pool;
   }
 
   /** How many wait for the database in all: the measure of overload. */
@@ -45,39 +53,56 @@ export class Database implements Reader {
   }
 
   rows<Row>(statement: Sql<Row>): Promise<Row[]> {
-    return this.connected((connection) => connection.rows(statement));
+    return this.rowsOf(ORDINARY, statement);
   }
 
   entities<T>(work: (entities: EntityManager) => Promise<T>): Promise<T> {
-    return this.connected((connection) => work(connection.entities));
+    return new LockWait().outlast(() => this.converse(ORDINARY, BEGIN, (tx) => work(tx.entities)));
   }
 
-  /** Inside `work`, use only `tx`: asking the pool for a second connection could starve it. */
-  transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.connected((tx) => tx.entities.transaction(() => work(tx)));
+  /** `work` may be run again. Inside it, use only `tx`: a second connection could starve the pool. */
+  transaction<T>(work: Work<T>): Promise<T> {
+    return this.transactionAbout('', work);
+  }
+
+  /**
+   * Transactions about one subject, such as a player, run one at a time, and all together they take
+   * at most half the pool. So requests that pile up behind a locked row wait here, and only they do.
+   */
+  transactionAbout<T>(subject: string, work: Work<T>): Promise<T> {
+    return new LockWait().outlast(() => this.tryTransaction(subject, work));
+  }
+
+  /** The same, but a lock in the way is an error at once. */
+  tryTransaction<T>(subject: string, work: Work<T>): Promise<T> {
+    return this.transactions.run(subject, () => this.converse(ORDINARY, BEGIN, work));
   }
 
   /** Reads that must all see the same moment. */
-  snapshot<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.connected((tx) => tx.entities.transaction('REPEATABLE READ', () => work(tx)));
+  snapshot<T>(work: Work<T>): Promise<T> {
+    return new LockWait().outlast(() => this.converse(ORDINARY, BEGIN_SNAPSHOT, work));
+  }
+
+  /** A transaction that may take hours. */
+  maintenance<T>(work: Work<T>): Promise<T> {
+    return new LockWait().outlast(() => this.converse(MAINTENANCE, BEGIN, work));
+  }
+
+  /** Reads that may take minutes, and stop at `signal`. They go through `HeavyReads`. */
+  heavy(signal: AbortSignal): Reader & Pick<Database, 'snapshot'> {
+    const manner = { ...HEAVY, signal };
+    return {
+      rows: (statement) => this.rowsOf(manner, statement),
+      snapshot: (work) => new LockWait().outlast(() => this.converse(manner, BEGIN_SNAPSHOT, work)),
+    };
   }
 
   /**
    * The path of play: prepared statements, in one transaction and one round trip. Unlike `rows`,
-   * it is only for statements that find their rows by key, and it gives up within seconds.
+   * it is only for statements that find their rows by key.
    */
-  async together<Row>(statements: Sql<Row>[]): Promise<Row[][]> {
-    const { prepares } = this;
-    try {
-      const results = await this.borrow(PLAY_PATIENCE_MS, (client) =>
-        send(client, [BY_KEY, ...statements], prepares),
-      );
-      return results.slice(1) as Row[][];
-    } catch (error) {
-      if (!prepares || !isUnusableStatement(error)) throw error;
-      this.prepares = false;
-      return this.together(statements);
-    }
+  together<Row>(statements: Sql<Row>[]): Promise<Row[][]> {
+    return new LockWait().outlast(() => this.pipelined(PLAY, statements));
   }
 
   /** The same, for the rows of the last statement. */
@@ -85,38 +110,60 @@ export class Database implements Reader {
     return (await this.together<unknown>(statements)).at(-1) as Row[];
   }
 
-  private connected<T>(work: (connection: Transaction) => Promise<T>): Promise<T> {
-    return this.borrow(PATIENCE_MS, (client, runner) => {
-      const rows = async <Row>(statement: Sql<Row>) =>
-        (await send(client, [statement], false))[0] as Row[];
-      const now = async () => only(await rows(sql<{ now: Time }>`SELECT ${NOW} AS now`)).now;
-      return work({ entities: runner.manager, rows, now });
+  /** The same for a batch of commands, to which a lock in the way is an error at once. */
+  async commit(statements: Sql[]): Promise<void> {
+    this.playedAt = performance.now();
+    await this.pipelined(PLAY, statements);
+  }
+
+  private async rowsOf<Row>(manner: Manner, statement: Sql<Row>): Promise<Row[]> {
+    return only(await new LockWait().outlast(() => this.pipelined(manner, [statement])));
+  }
+
+  private pipelined<Row>(manner: Manner, statements: Sql<Row>[]): Promise<Row[][]> {
+    return this.connected(manner, async (connection, prepared) => {
+      const results = await connection.send([
+        ...[BEGIN, manner.settings].map(prepared),
+        ...statements.map(manner === PLAY ? prepared : unprepared),
+        prepared(COMMIT),
+      ]);
+      return results.slice(2, -1) as Row[][];
     });
   }
 
-  private async borrow<T>(
-    patienceMs: number,
-    work: (client: Client, runner: QueryRunner) => Promise<T>,
+  private converse<T>(manner: Manner, begin: Sql, work: Work<T>): Promise<T> {
+    return this.connected(manner, async (connection, prepared) => {
+      const rows = async <Row>(statement: Sql<Row>) =>
+        only(await connection.send([unprepared(statement)])) as Row[];
+      const now = async () => only(await rows(sql<{ now: Time }>`SELECT ${NOW} AS now`)).now;
+      await connection.send([begin, manner.settings].map(prepared));
+      const result = await work({ entities: connection.entities, rows, now });
+      await rows(COMMIT);
+      return result;
+    });
+  }
+
+  private async connected<T>(
+    manner: Manner,
+    work: (connection: Connection, prepared: (statement: Sql) => Step) => Promise<T>,
   ): Promise<T> {
-    const runner = this.source.createQueryRunner();
-    const client = (await runner.connect().catch((error: unknown) => {
-      throw databaseAway(error);
-    })) as Client;
-    const { stream } = client.connection;
-    const watchdog = setTimeout(() => stream.destroy(), patienceMs);
+    const { prepares } = this;
+    const prepared = (statement: Sql) => ({ statement, prepare: prepares });
     try {
-      return await work(client, runner);
+      return await this.connections.lend(manner, (connection) => work(connection, prepared));
     } catch (error) {
-      throw stream.destroyed || isOutage(error) ? databaseAway(error) : error;
-    } finally {
-      clearTimeout(watchdog);
-      await runner.release();
+      if (!prepares || !isUnusableStatement(error)) throw error;
+      this.prepares = false;
+      return this.connected(manner, work);
     }
   }
 }
 
-const send = (client: Client, statements: Sql[], prepare: boolean) =>
-  client.query(new Pipeline(statements, prepare)).results;
+/** The subject of transactions that lock a player's rows. */
+export const aboutPlayer = (player: { operatorId: string; playerId: string }): string =>
+  `${player.operatorId}/${player.playerId}`;
+
+const unprepared = (statement: Sql): Step => ({ statement, prepare: false });
 
 /** The row of a statement that always gives exactly one. */
 export function only<Row>([row, another]: Row[]): Row {

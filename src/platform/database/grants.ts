@@ -1,7 +1,7 @@
 import { escapeIdentifier } from 'pg';
 import { UsageError } from '../usage-error';
 import { type Database, only, type Transaction } from './database';
-import { MIGRATION_LOCK } from './migrate';
+import { takeTurnToMigrate } from './migrate';
 import { sql, verbatim } from './sql';
 
 /** Everything else is history, which the role may only add to. Triggers guard ended rounds. */
@@ -11,8 +11,8 @@ const DELETED = 'seal_queue, log_faults';
 
 /** Lets a role run servers. Not owning the tables, it cannot switch their triggers off. */
 export function grantServing(database: Database, role: string): Promise<void> {
-  return database.transaction(async (tx) => {
-    await tx.rows(sql`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+  return database.maintenance(async (tx) => {
+    await takeTurnToMigrate(tx);
     const [to, schema] = [escapeIdentifier(role), escapeIdentifier(await ownedSchema(tx))];
     await checkRole(tx, role);
     for (const statement of [

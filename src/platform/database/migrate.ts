@@ -1,54 +1,61 @@
-import { type DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
+import { type EntityManager, MigrationExecutor } from 'typeorm';
 import type { Keyring } from '../keyring';
+import { Refusal } from '../refusal';
 import { UsageError } from '../usage-error';
-import { sqlStateOf } from './faults';
+import type { Database, Transaction } from './database';
+import { isReadOnly, sqlStateOf } from './faults';
 import { Installation } from './installation.entity';
+import { sql } from './sql';
 
-export const MIGRATION_LOCK = 21_000_001;
-const MIN_POSTGRES = 15;
+const MIGRATION_LOCK = 21_000_001;
 const NOT_PERMITTED = '42501';
 
 /** Brings the schema up to date, and gives the names of the migrations that it ran. */
-export async function migrate(source: DataSource, keyring: Keyring): Promise<string[]> {
-  const runner = source.createQueryRunner();
+export async function migrate(database: Database, keyring: Keyring): Promise<string[]> {
   try {
-    return await runner.manager.transaction(async () => {
-      await checkVersion(runner);
-      // Servers that start together take turns. A transaction's lock also holds behind PgBouncer.
-      await runner.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
-      const executor = new MigrationExecutor(source, runner);
-      const applied = await executor.executePendingMigrations();
-      await checkSecret(runner, keyring);
+    return await database.maintenance(async (tx) => {
+      await takeTurnToMigrate(tx);
+      const { dataSource, queryRunner } = tx.entities;
+      const applied = await new MigrationExecutor(
+        dataSource,
+        queryRunner,
+      ).executePendingMigrations();
+      await checkSecret(tx.entities, keyring);
       return applied.map((migration) => migration.name);
     });
   } catch (error) {
-    throw sqlStateOf(error) ? explained(error as Error) : error;
-  } finally {
-    await runner.release();
+    const cause = error instanceof Refusal ? error.cause : error;
+    throw sqlStateOf(cause) ? explained(cause as Error) : error;
   }
+}
+
+/**
+ * A transaction's lock also holds behind PgBouncer. It is waited for as long as a migration may
+ * take, unlike the lock on a table, behind which all play would wait too.
+ */
+export async function takeTurnToMigrate(tx: Transaction): Promise<void> {
+  await tx.rows(sql`
+    SELECT set_config('lock_timeout', '0', true), pg_advisory_xact_lock(${MIGRATION_LOCK}),
+           set_config('lock_timeout', before, true)
+    FROM current_setting('lock_timeout') before`);
 }
 
 function explained(error: Error): UsageError {
-  return new UsageError(
-    sqlStateOf(error) === NOT_PERMITTED
-      ? `This role may not migrate or use the database (${error.message}): run "ventuno migrate --grant ROLE" as its owner.`
-      : `The database could not be migrated, and is unchanged: ${error.message}.`,
-  );
-}
-
-async function checkVersion(runner: QueryRunner): Promise<void> {
-  const [{ server_version: version }] = (await runner.query('SHOW server_version')) as [
-    { server_version: string },
-  ];
-  if (parseInt(version, 10) < MIN_POSTGRES) {
-    throw new UsageError(`PostgreSQL ${MIN_POSTGRES} or later is needed, and this is ${version}.`);
+  if (sqlStateOf(error) === NOT_PERMITTED) {
+    return new UsageError(
+      `This role may not migrate or use the database (${error.message}): run "ventuno migrate --grant ROLE" as its owner.`,
+    );
   }
+  const why = isReadOnly(error)
+    ? 'it is a standby, or default_transaction_read_only is on'
+    : error.message;
+  return new UsageError(`The database could not be migrated, and is unchanged: ${why}.`);
 }
 
-async function checkSecret({ manager }: QueryRunner, keyring: Keyring): Promise<void> {
+async function checkSecret(entities: EntityManager, keyring: Keyring): Promise<void> {
   const secretFingerprint = keyring.bytes('fingerprint/installation').toString('hex');
-  const stored = await manager.findOneBy(Installation, { id: 1 });
-  if (!stored) await manager.insert(Installation, { id: 1, secretFingerprint });
+  const stored = await entities.findOneBy(Installation, { id: 1 });
+  if (!stored) await entities.insert(Installation, { id: 1, secretFingerprint });
   else if (stored.secretFingerprint !== secretFingerprint) {
     throw new UsageError('VENTUNO_SECRET is not the secret that this database was made with.');
   }

@@ -3,6 +3,12 @@ import type { Connection, FieldDef, Submittable } from 'pg';
 import { RowReader } from './row-reader';
 import { arrayLiteral, type Sql } from './sql';
 
+export interface Step {
+  statement: Sql;
+  /** Keep it prepared on the connection. */
+  prepare: boolean;
+}
+
 interface Statement {
   /** Empty unless it is to stay prepared. */
   name: string;
@@ -22,8 +28,8 @@ function nameOf(text: string): string {
 }
 
 /**
- * Statements sent in one write and closed by one Sync. Outside a transaction Postgres runs them
- * as one, all or nothing, at the cost of a single round trip. `pg` itself syncs after each.
+ * Statements sent in one write and closed by one Sync, so that they cost a single round trip.
+ * Postgres skips all that follow one that fails. `pg` itself syncs after each.
  */
 export class Pipeline implements Submittable {
   /** Each statement's rows. */
@@ -36,8 +42,8 @@ export class Pipeline implements Submittable {
   private resolve!: (results: unknown[][]) => void;
   private reject!: (error: unknown) => void;
 
-  constructor(statements: readonly Sql[], prepare: boolean) {
-    this.statements = statements.map((statement) => {
+  constructor(steps: readonly Step[]) {
+    this.statements = steps.map(({ statement, prepare }) => {
       const values: unknown[] = [];
       const text = statement.render(values);
       return { name: prepare ? nameOf(text) : '', text, values: values.map(asParameter) };
@@ -63,6 +69,8 @@ export class Pipeline implements Submittable {
       }
       connection.bind({ statement: name, values }, true);
       connection.execute({}, true);
+      // An early sign of life tells a slow statement from a dead connection.
+      if (statement === this.statements[0] && this.statements.length > 1) connection.flush();
     }
     connection.sync();
     connection.stream.uncork();

@@ -1,3 +1,4 @@
+import type { ClientConfig } from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { Keyring } from '../keyring';
 import type { Settings } from '../settings';
@@ -5,8 +6,10 @@ import { UsageError } from '../usage-error';
 import { entityTypes } from './column-types';
 import { Database } from './database';
 import type { Embedded } from './embedded';
+import { checkFitness } from './fitness';
 import { migrate } from './migrate';
 import { SnakeCaseNaming } from './naming';
+import { readDatabaseUrl } from './url';
 
 export type Schema = Pick<DataSourceOptions, 'entities' | 'migrations'>;
 
@@ -15,13 +18,14 @@ export interface Storage {
   keyring: Keyring;
   /** The migrations that opening it ran. */
   migrated: string[];
+  /** About settings that put the data at risk. */
+  warnings: string[];
   close(): Promise<void>;
 }
 
-export const dataSourceFor = (url: string, schema: Schema, poolSize: number): DataSource =>
+const dataSourceOn = (config: ClientConfig, schema: Schema, poolSize: number): DataSource =>
   new DataSource({
     type: 'postgres',
-    url,
     ...schema,
     poolSize,
     namingStrategy: new SnakeCaseNaming(),
@@ -29,22 +33,48 @@ export const dataSourceFor = (url: string, schema: Schema, poolSize: number): Da
     installExtensions: false,
     applicationName: 'ventuno',
     connectTimeoutMS: 5000,
-    extra: { types: entityTypes, keepAlive: true, idleTimeoutMillis: 0 },
+    extra: {
+      types: entityTypes,
+      idleTimeoutMillis: 0,
+      // Soon enough that a firewall never takes a connection for abandoned.
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 10_000,
+      // A frozen database never closes its end, which must not keep a stopping process alive.
+      allowExitOnIdle: true,
+      ...config,
+    },
   });
 
-/** Connects, migrates, and checks the secret. */
+/** Connects in the first way that the URL allows and the database accepts. */
+export async function connect(url: string, schema: Schema, poolSize: number): Promise<DataSource> {
+  const causes = new Set<string>();
+  for (const config of readDatabaseUrl(url)) {
+    try {
+      return await dataSourceOn(config, schema, poolSize).initialize();
+    } catch (error) {
+      const { message, code } = error as NodeJS.ErrnoException;
+      causes.add(message || String(code));
+    }
+  }
+  throw new UsageError(
+    `The database at DATABASE_URL cannot be reached: ${[...causes].join('; ')}.`,
+  );
+}
+
+/** Connects, checks the database's settings, migrates, and checks the secret. */
 export async function openStorage(settings: Settings, schema: Schema): Promise<Storage> {
   const place = await placeOf(settings);
-  const source = dataSourceFor(place.url, schema, settings.databaseUrl ? settings.poolSize : 1);
+  let source: DataSource | undefined;
   const close = async () => {
-    if (source.isInitialized) await source.destroy();
+    await source?.destroy();
     await place.close();
   };
   try {
-    await source.initialize().catch(unreachable);
-    const keyring = new Keyring(place.secret);
-    const migrated = await migrate(source, keyring);
-    return { database: new Database(source), keyring, migrated, close };
+    source = await connect(place.url, schema, settings.databaseUrl ? settings.poolSize : 1);
+    const [database, keyring] = [new Database(source), new Keyring(place.secret)];
+    const warnings = await checkFitness(database);
+    const migrated = await migrate(database, keyring);
+    return { database, keyring, migrated, warnings: settings.databaseUrl ? warnings : [], close };
   } catch (error) {
     await close();
     throw error;
@@ -56,10 +86,4 @@ async function placeOf({ databaseUrl, secret, dataDir }: Settings): Promise<Embe
   // Loaded only when wanted: it is a whole database.
   const { openEmbedded } = await import('./embedded.js');
   return openEmbedded(dataDir, secret);
-}
-
-function unreachable({ message, code }: NodeJS.ErrnoException): never {
-  throw new UsageError(
-    `The database at DATABASE_URL cannot be reached: ${message || String(code)}.`,
-  );
 }

@@ -12,6 +12,7 @@ import {
   PROBLEM_JSON,
   type ProblemFilter,
   problemOf,
+  SEND_JSON,
   sendProblem,
 } from './problem';
 
@@ -23,6 +24,7 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,
+    http: { connectionsCheckingInterval: 1000 },
     routerOptions: { maxParamLength: 16 * 1024 },
     // Requests that reach a closing server are still answered properly.
     return503OnClosing: false,
@@ -41,6 +43,12 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
     } catch (error) {
       done(invalidField('body', `must be JSON in UTF-8 (${(error as Error).message})`));
     }
+  });
+
+  // Some clients label an empty body as a form.
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => {
+    if (body.length === 0) done(null, undefined);
+    else done(new Refusal('unsupported_media_type', SEND_JSON));
   });
 
   fastify.addHook('onRequest', (request, reply, next) => {
@@ -77,15 +85,17 @@ function requestIdOf({ headers }: Pick<IncomingMessage, 'headers'>): string {
   return typeof given === 'string' && /^[\w.-]{1,64}$/.test(given) ? given : randomUUID();
 }
 
-function refuseBrokenHttp(error: Error, socket: Socket): void {
-  const refusal = new Refusal('invalid_request', `This is not a valid request: ${error.message}.`);
-  const body = JSON.stringify(problemOf(refusal, randomUUID()));
-  const head = [
-    `HTTP/1.1 400 ${String(STATUS_CODES[400])}`,
-    `Content-Type: ${PROBLEM_JSON}`,
-    `Content-Length: ${Buffer.byteLength(body)}`,
-    'Connection: close',
-  ];
-  if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+function refuseBrokenHttp(error: NodeJS.ErrnoException, socket: Socket): void {
+  // Browsers and proxies open connections ahead of need, and would take this for a later answer.
+  if (socket.writable && socket.bytesRead > 0) socket.write(answerToBroken(error));
   socket.destroySoon();
+}
+
+function answerToBroken({ code, message }: NodeJS.ErrnoException): string {
+  const head = (status: number) =>
+    `HTTP/1.1 ${status} ${String(STATUS_CODES[status])}\r\nConnection: close\r\n`;
+  if (code === 'ERR_HTTP_REQUEST_TIMEOUT') return `${head(408)}Content-Length: 0\r\n\r\n`;
+  const refusal = new Refusal('invalid_request', `This is not a valid request: ${message}.`);
+  const body = JSON.stringify(problemOf(refusal, randomUUID()));
+  return `${head(400)}Content-Type: ${PROBLEM_JSON}\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`;
 }

@@ -4,6 +4,8 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 const SESSION_ROUTES =
   /^\/(rounds(\/[^/]+(\/actions)?)?|sessions\/current[^?]*|games[^?]*|demo\/sessions|openapi\.json)(\?|$)/;
 
+const USUAL_HEADERS = 'Authorization, Content-Type, Idempotency-Key, X-Request-Id';
+
 export function allowBrowsers(request: FastifyRequest, reply: FastifyReply): 'answered' | 'next' {
   if (!SESSION_ROUTES.test(request.url)) return 'next';
   void reply.headers({
@@ -15,7 +17,9 @@ export function allowBrowsers(request: FastifyRequest, reply: FastifyReply): 'an
     .status(204)
     .headers({
       'Access-Control-Allow-Methods': 'GET, POST',
-      'Access-Control-Allow-Headers': 'Authorization, Content-Type, Idempotency-Key, X-Request-Id',
+      'Access-Control-Allow-Headers':
+        request.headers['access-control-request-headers'] ?? USUAL_HEADERS,
+      Vary: 'Access-Control-Request-Headers',
       'Access-Control-Max-Age': 7200,
     })
     .send();

@@ -1,46 +1,54 @@
-import { pipeline, Readable } from 'node:stream';
 import { StreamableFile } from '@nestjs/common';
-import { stringify } from 'csv-stringify';
+import { stringify } from 'csv-stringify/sync';
+import type { Download } from '../heavy-reads';
 import type { Page, PageQuery } from './paging';
 
 export const CSV = 'text/csv';
 
+const ROWS_A_STEP = 500;
+
+type Columns<Row> = readonly (keyof Row & string)[];
+
+export const csvNamed = (name: string): Download => ({
+  type: `${CSV}; charset=utf-8`,
+  name: `${name}.csv`,
+});
+
 export function csvFile<Row extends object>(
-  name: string,
-  columns: readonly (keyof Row & string)[],
-  rows: Iterable<Row> | AsyncIterable<Row>,
+  title: string,
+  columns: Columns<Row>,
+  rows: Row[],
 ): StreamableFile {
-  const csv = stringify({
+  const { type, name } = csvNamed(title);
+  const disposition = `attachment; filename="${name}"`;
+  return new StreamableFile(Buffer.from(csvOf(columns, rows, true)), { type, disposition });
+}
+
+/** Every item of a list, a page at a time. */
+export async function* csvParts<Row extends object>(
+  columns: Columns<Row>,
+  list: (query: PageQuery) => Promise<Page<Row>>,
+): AsyncGenerator<string, void> {
+  let cursor: string | undefined;
+  do {
+    const page = await list({ limit: ROWS_A_STEP, cursor });
+    yield csvOf(columns, page.items, cursor === undefined);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+}
+
+const csvOf = <Row extends object>(columns: Columns<Row>, rows: Row[], isFirst: boolean): string =>
+  stringify(rows, {
     columns: [...columns],
-    header: true,
+    header: isFirst,
     // Without the mark, Excel reads UTF-8 as the local code page.
-    bom: true,
+    bom: isFirst,
     record_delimiter: 'windows',
     // A spreadsheet may split on any of these, depending on its locale.
     quoted_match: /[;\t\r\n]/,
     cast: { boolean: String, string: asText },
   });
-  return new StreamableFile(
-    pipeline(Readable.from(rows), csv, () => undefined),
-    { type: `${CSV}; charset=utf-8`, disposition: `attachment; filename="${name}.csv"` },
-  );
-}
 
 /** Only text is defused: the library's own option would also turn -500 into text. */
 const asText = (cell: string): string =>
   /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(cell) ? `'${cell}` : cell;
-
-/** Every item of a list. The first page is read at once, so that a refusal precedes the file. */
-export async function everyItem<Item>(
-  list: (query: PageQuery) => Promise<Page<Item>>,
-): Promise<AsyncIterable<Item>> {
-  const limit = 1000;
-  let page = await list({ limit });
-  return (async function* () {
-    yield* page.items;
-    while (page.nextCursor) {
-      page = await list({ limit, cursor: page.nextCursor });
-      yield* page.items;
-    }
-  })();
-}

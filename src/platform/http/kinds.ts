@@ -1,7 +1,8 @@
 import type { Type } from '@nestjs/common';
 import { isUUID } from 'class-validator';
+import { readTimeZone } from '../calendar';
 import { decimalsOf, MAX_AMOUNT } from '../money';
-import { isTimeZone, parseTime } from '../time';
+import { parseTime } from '../time';
 
 /** One kind of value: how the OpenAPI document describes it, and how a request's value is checked. */
 export interface Kind {
@@ -112,19 +113,28 @@ export const uuid: Kind = {
 };
 
 export const time: Kind = {
-  ...textThat((value) => parseTime(value) !== null, 'an RFC 3339 time or a date', {
-    format: 'date-time',
-    example: '2027-01-15T20:30:00.000Z',
-  }),
+  ...textThat(
+    (value) => parseTime(value) !== null,
+    'a date, or a time with its offset such as 2027-01-15 20:30Z',
+    {
+      format: 'date-time',
+      example: '2027-01-15T20:30:00.000Z',
+    },
+  ),
   normalize: parseTime,
 };
 
 /** A bound of a period. It has no `format`, or SDKs would refuse a plain date. */
 export const timeOrDate: Kind = { ...time, schema: { type: 'string', example: '2027-01-15' } };
 
-export const timeZone = textThat(isTimeZone, 'UTC or an IANA time zone such as Europe/Rome', {
-  example: 'Europe/Rome',
-});
+export const timeZone: Kind = {
+  ...textThat(
+    (value) => readTimeZone(value) !== null,
+    'UTC or an IANA time zone such as Europe/Rome',
+    { example: 'Europe/Rome' },
+  ),
+  normalize: readTimeZone,
+};
 
 export const currency: Kind = {
   ...textThat(

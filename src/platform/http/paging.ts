@@ -5,7 +5,7 @@ import type { Time } from '../time';
 import { In, optional, orNull, Out } from './fields';
 import { integer, type Kind, list, matching, object, time, timeOrDate } from './kinds';
 
-const DEFAULT_LIMIT = 50;
+export const DEFAULT_LIMIT = 50;
 const cursor = matching(/^[\w-]{1,400}$/, 'a nextCursor that this list gave', 'WyIyMDI3LTAxIl0');
 
 export interface PageRequest {

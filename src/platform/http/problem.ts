@@ -6,6 +6,7 @@ import { optional, Out } from './fields';
 import { list, object, oneOfGrowing, small, text } from './kinds';
 
 export const PROBLEM_JSON = 'application/problem+json';
+export const SEND_JSON = 'Send the body as application/json.';
 export const MAX_BODY_BYTES = 64 * 1024;
 
 export class FieldError {
@@ -41,7 +42,7 @@ export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
 const FRAMEWORK_REFUSALS: Record<number, [RefusalCode, string]> = {
   404: ['not_found', 'There is no such route.'],
   413: ['payload_too_large', `A body may be at most ${MAX_BODY_BYTES} bytes.`],
-  415: ['unsupported_media_type', 'Send the body as application/json.'],
+  415: ['unsupported_media_type', SEND_JSON],
 };
 
 /** What Fastify or Nest turned down before a controller saw it. */

@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { SessionCaller } from '../../access/caller';
 import { type Option, optionFor } from '../../engine/turn';
 import { Refusal } from '../../platform/refusal';
+import { latestOf } from '../../platform/time';
+import { checkNotBlocked } from '../../sessions/players';
 import { Tokens } from '../../sessions/tokens';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
@@ -25,7 +27,11 @@ export class Acting {
   ) {}
 
   act(caller: SessionCaller, roundId: string, request: NewAction): Promise<Outcome> {
-    return this.commands.run(placeOf(caller), () => this.decide(caller, roundId, request));
+    return this.commands.run(
+      placeOf(caller),
+      () => this.decide(caller, roundId, request),
+      caller.playerId,
+    );
   }
 
   private async decide(
@@ -34,9 +40,16 @@ export class Acting {
     request: NewAction,
   ): Promise<Decision> {
     const loading = this.reader.load(caller.operatorId, roundId, caller.playerId);
-    const [, loaded] = await this.tokens.confirmWith(caller, loading);
+    const [session, loaded] = await this.tokens.confirmWith(caller, loading);
     const { round } = loaded;
     checkVisible(round, caller);
+    if (round.tableId !== caller.tableId) {
+      throw new Refusal(
+        'forbidden',
+        `This token plays at ${caller.tableId}, not at ${round.tableId}.`,
+      );
+    }
+    loaded.at = latestOf(loaded.at, session.startedAt);
     const seats = playerIn(round, caller.playerId)?.seats ?? [];
     if (wasTaken(round, seats, request)) return loaded;
     if (round.endedAt) throw new Refusal('round_over', `The round is ${round.status}.`);
@@ -56,6 +69,7 @@ export class Acting {
     const kind = STAKE_KIND_OF.get(option.action);
     if (!kind) return undefined;
     const staker = await this.stakes.stakerIn(loaded, caller.playerId);
+    checkNotBlocked(staker, loaded.now);
     await this.stakes.check(staker, loaded, option.cost);
     return { staker, sessionId: caller.sessionId, kind, amount: option.cost };
   }

@@ -4,6 +4,7 @@ import { Database } from '../../platform/database/database';
 import { Conflict } from '../../platform/database/faults';
 import { Lookup } from '../../platform/database/lookup';
 import { found, Refusal } from '../../platform/refusal';
+import { latestOf, type Time } from '../../platform/time';
 import { checkNotBlocked, checkPace, checkReality } from '../../sessions/players';
 import { Tokens } from '../../sessions/tokens';
 import { TableVersions } from '../../tables/table-versions';
@@ -40,7 +41,11 @@ export class Betting {
 
   bet(caller: SessionCaller, idempotencyKey: string, request: NewRound): Promise<Outcome> {
     const key = keyed(caller, 'bet', idempotencyKey, { tableId: caller.tableId, request });
-    return this.commands.run(placeOf(caller), () => this.decide(caller, key, request));
+    return this.commands.run(
+      placeOf(caller),
+      () => this.decide(caller, key, request),
+      caller.playerId,
+    );
   }
 
   private async decide(caller: SessionCaller, key: Keyed, request: NewRound): Promise<Decision> {
@@ -58,9 +63,10 @@ export class Betting {
 
     checkNotBlocked(scene, scene.now);
     if (!scene.isOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
+    const at = latestOf(scene.now, scene.lastMovedAt, session.startedAt);
     const loaded = scene.openRoundId
-      ? await this.joinable(scene, scene.openRoundId)
-      : await this.unopened(scene);
+      ? await this.joinable(scene, scene.openRoundId, at)
+      : await this.unopened(scene, at);
 
     const { round, pinned, now } = loaded;
     const bets = seatBets(
@@ -77,7 +83,7 @@ export class Betting {
     if (!round.walletId) checkRoomToWin(loaded.balance);
     await this.stakes.check(scene, loaded, amount);
 
-    const draft = scene.openRoundId ? this.drafts.resume(loaded) : this.drafts.unchecked(loaded);
+    const draft = scene.openRoundId ? this.drafts.resume(loaded) : this.drafts.open(loaded);
     const seats = bets.map(({ seat }) => seat);
     draft.seat({
       playerId,
@@ -98,18 +104,22 @@ export class Betting {
     };
   }
 
-  private async unopened(scene: BetScene): Promise<LoadedRound & Pick<Move, 'succession'>> {
+  private async unopened(
+    scene: BetScene,
+    at: Time,
+  ): Promise<LoadedRound & Pick<Move, 'succession'>> {
     const next = this.seeds.commitAt(scene);
     return {
-      round: unopenedRound(scene, next),
+      round: unopenedRound(scene, next, at),
       pinned: await this.versions.pinnedBy(scene),
       balance: scene.balance,
       now: scene.now,
+      at,
       succession: { usedBy: scene.roundId, ...next },
     };
   }
 
-  private async joinable(scene: BetScene, roundId: string): Promise<LoadedRound> {
+  private async joinable(scene: BetScene, roundId: string, at: Time): Promise<LoadedRound> {
     const inProgress = (detail: string) =>
       new Refusal('round_in_progress', `Round ${roundId} ${detail}.`);
     if (!isShared(scene)) throw inProgress('must be finished first');
@@ -120,6 +130,6 @@ export class Betting {
     if (playerIn(round, scene.id)) throw inProgress('already has this player’s bet');
     if (round.status !== 'betting' || now >= (round.deadline ?? now))
       throw inProgress('is closed to bets');
-    return loaded;
+    return { ...loaded, at: latestOf(loaded.at, at) };
   }
 }

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { afterThisTick, Batcher } from '../../platform/database/batcher';
 import { Database } from '../../platform/database/database';
-import { isConflict } from '../../platform/database/faults';
+import { isConflict, isLockTimeout, unavailable } from '../../platform/database/faults';
+import { LockWait } from '../../platform/database/locks';
 import { Keyring } from '../../platform/keyring';
-import { Queues } from '../../platform/queues';
-import { Refusal } from '../../platform/refusal';
+import { Turns } from '../../platform/turns';
 import { Courier } from '../../wallet/external/courier';
 import { Debits, type TakenDebit, walletUnavailable } from '../../wallet/external/debits';
 import { isShared, type Place } from '../stored/commitment.entity';
@@ -31,7 +32,10 @@ export class Commands {
 
   private readonly commits: Batcher<Writes, Writes>;
   /** Only spares conflicts within this server. Postgres's checks are what keeps play right. */
-  private readonly queues = new Queues();
+  private readonly queues = new Turns({ maxWaiting: 512, maxWaitMs: 10_000 });
+  /** Whoever last met a locked row. Until a command of theirs gets through, they share no batch. */
+  private readonly lockedOut = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
+  private readonly retries = new Turns({ inAll: 2, maxWaiting: 16, maxWaitMs: 5000 });
 
   constructor(
     database: Database,
@@ -42,7 +46,7 @@ export class Commands {
     this.commits = new Batcher(
       database,
       async (batch) => {
-        await database.together(statementsFor(batch));
+        await database.commit(statementsFor(batch));
         return batch;
       },
       afterThisTick,
@@ -50,23 +54,27 @@ export class Commands {
   }
 
   /** `decide` loads afresh each time that it is called, and throws to refuse. */
-  async run(place: Place, decide: () => Promise<Decision>): Promise<Outcome> {
+  async run(place: Place, decide: () => Promise<Decision>, playerId?: string): Promise<Outcome> {
     const queue = `${place.operatorId}/${isShared(place) ? `table/${place.tableId}` : `player/${place.holder}`}`;
+    const sender = playerId ? `${place.operatorId}/player/${playerId}` : queue;
     const stake = new OutsideStake(this.debits);
+    const inQueue = () => this.queues.run(queue, () => this.attempt(decide, stake, sender));
+    const lockWait = new LockWait();
     let outcome: Outcome | undefined;
     try {
       for (let conflicts = 0; !outcome;) {
-        const attempt = await this.queues
-          .run(queue, () => this.attempt(decide, stake))
-          .catch(asConflict);
-        if (attempt === 'conflict') {
-          if (++conflicts === MAX_CONFLICTS)
-            throw stake.taken ? walletUnavailable() : roundIsBusy();
-        } else if ('uncovered' in attempt) {
+        try {
+          const attempt = await (this.lockedOut.has(sender)
+            ? this.retries.run(sender, inQueue)
+            : inQueue());
           // Outside the queue, so that one player's slow debit does not hold up the table.
-          await stake.cover(attempt.uncovered);
-        } else {
-          outcome = attempt;
+          if ('uncovered' in attempt) await stake.cover(attempt.uncovered);
+          else outcome = attempt;
+        } catch (error) {
+          if (!isConflict(error)) await lockWait.after(error);
+          else if (++conflicts === MAX_CONFLICTS) {
+            throw stake.taken ? walletUnavailable() : unavailable('The round is busy.', error);
+          }
         }
       }
       return outcome;
@@ -78,6 +86,7 @@ export class Commands {
   private async attempt(
     decide: () => Promise<Decision>,
     stake: OutsideStake,
+    sender: string,
   ): Promise<Outcome | { uncovered: Move }> {
     const decision = await decide();
     if (!decision.after) return { decision };
@@ -85,20 +94,25 @@ export class Commands {
 
     const debit = stake.debitOf(decision);
     const writes = writesOf(decision, debit, this.keyring);
-    await this.commits.add(decision.after.operatorId, writes);
+    await this.commit(decision.after.operatorId, sender, writes);
     const { status } = decision.after;
     if (status === 'settled' || status === 'void') this.ended[status] += 1;
     const credited = new Map(
-      writes.credits.map(({ call }) => [call.playerId, this.courier.deliver(call.transactionId)]),
+      writes.credits.map(({ operatorId, call }) => [
+        call.playerId,
+        this.courier.deliver(operatorId, call.transactionId),
+      ]),
     );
     return { decision, writes, debit, credited };
   }
-}
 
-const roundIsBusy = () =>
-  new Refusal('unavailable', 'The round is busy. Send the same request again.');
-
-function asConflict(error: unknown): 'conflict' {
-  if (isConflict(error)) return 'conflict';
-  throw error;
+  private async commit(operatorId: string, sender: string, writes: Writes): Promise<void> {
+    try {
+      await this.commits.add(this.lockedOut.has(sender) ? sender : operatorId, writes);
+      this.lockedOut.delete(sender);
+    } catch (error) {
+      if (isLockTimeout(error)) this.lockedOut.set(sender, true);
+      throw error;
+    }
+  }
 }

@@ -2,11 +2,11 @@ import type { Shoe } from '../../engine/card';
 import { replayCommands } from '../../engine/replay';
 import { Round } from '../../engine/round';
 import { takingsOf } from '../../engine/takings';
-import type { RecordedEvent } from '../../evidence/record';
+import type { RecordedEvent, Terms } from '../../evidence/record';
 import { clientSeedsOf } from '../../fairness/seeds';
 import { shuffledShoe } from '../../fairness/shuffle';
 import { nodeHashes } from '../../platform/node-hashes';
-import { secondsAfter, type Time } from '../../platform/time';
+import { secondsAfter } from '../../platform/time';
 import type { LoadedRound } from '../stored/round-reader';
 import type { RoundPlayer, StoredRound } from '../stored/stored-round';
 
@@ -41,11 +41,12 @@ export class Draft {
 
   /** The round as the command leaves it. `sessionId` signs a player's decision. */
   result(sessionId?: string): StoredRound {
-    const { round, now } = this.loaded;
+    const { round, pinned, now, at } = this.loaded;
     const { status, isOver } = this.game;
     const events = [...round.events, ...this.newEvents(sessionId)];
     const { staked, paid } = takingsOf(events);
     const stillBetting = status === 'betting' && round.deadline !== null;
+    const deadline = isOver ? null : secondsAfter(now, allowanceFor(status, pinned.terms));
     const after = {
       ...round,
       status,
@@ -53,9 +54,9 @@ export class Draft {
       staked,
       paid,
       version: round.version + 1,
-      deadline: stillBetting ? round.deadline : deadlineOf(status, this.loaded),
+      deadline: stillBetting ? round.deadline : deadline,
       renewed: stillBetting && round.renewed,
-      endedAt: isOver ? now : null,
+      endedAt: isOver ? at : null,
       encryptedSeed: isOver ? null : round.encryptedSeed,
       serverSeed: isOver ? this.serverSeed.toString('hex') : null,
       players: isOver
@@ -67,10 +68,10 @@ export class Draft {
   }
 
   private newEvents(sessionId: string | undefined): RecordedEvent[] {
-    const { round, now } = this.loaded;
+    const { round, at } = this.loaded;
     const first = round.events.length;
     return this.game.events.slice(first).map((event, index) => {
-      const stamp = { seq: first + index, type: event.type, at: now };
+      const stamp = { seq: first + index, type: event.type, at };
       const recorded: RecordedEvent = Object.assign(stamp, event);
       if (sessionId && event.type === 'action_taken') recorded.sessionId = sessionId;
       return recorded;
@@ -78,9 +79,6 @@ export class Draft {
   }
 }
 
-/** A full allowance of time from now, for whatever the round waits for. */
-export function deadlineOf(status: Round['status'], { pinned, now }: LoadedRound): Time | null {
-  if (status === 'settled' || status === 'void') return null;
-  const { bettingSeconds, turnSeconds } = pinned.terms;
-  return secondsAfter(now, status === 'betting' ? bettingSeconds : turnSeconds);
-}
+/** The seconds allowed for whatever an open round waits for. */
+export const allowanceFor = (status: Round['status'], terms: Terms): number =>
+  status === 'betting' ? terms.bettingSeconds : terms.turnSeconds;

@@ -10,6 +10,8 @@ import type { LoadedRound } from '../stored/round-reader';
 import type { StoredRound } from '../stored/stored-round';
 import { Draft } from './draft';
 
+export class EditedRound extends Refusal {}
+
 /** Part of the MAC, so neither the fields nor their order may change. */
 const HEADING = [
   'id',
@@ -36,22 +38,20 @@ export class Drafts {
   ) {}
 
   resume(loaded: LoadedRound): Draft {
-    if (this.isIntact(loaded)) return this.unchecked(loaded);
-    const { operatorId, id: roundId } = loaded.round;
+    if (loaded.round.mac === this.macOf(loaded.round, loaded)) return this.open(loaded);
+    throw this.edited(loaded.round, 'was edited in the database, so it can only be voided');
+  }
+
+  /** For a round that has no rows yet. */
+  open(loaded: LoadedRound): Draft {
+    const seed = this.seeds.seedOf(loaded.round);
+    if (seed) return new Draft(loaded, seed, (round) => this.macOf(round, loaded));
+    throw this.edited(loaded.round, 'has a seed that was damaged in the database');
+  }
+
+  private edited({ operatorId, id: roundId }: StoredRound, how: string): EditedRound {
     this.log.error({ operatorId, roundId }, 'an open round was edited');
-    throw new Refusal(
-      'unavailable',
-      `Round ${roundId} was edited in the database, so it can only be voided.`,
-    );
-  }
-
-  /** For a round that has no rows yet, and for a void. */
-  unchecked(loaded: LoadedRound): Draft {
-    return new Draft(loaded, this.seeds.seedOf(loaded.round), (round) => this.macOf(round, loaded));
-  }
-
-  isIntact(loaded: LoadedRound): boolean {
-    return loaded.round.mac === this.macOf(loaded.round, loaded);
+    return new EditedRound('unavailable', `Round ${roundId} ${how}.`);
   }
 
   /** Open rounds outlive upgrades, so this text must not change. */

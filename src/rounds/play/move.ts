@@ -28,8 +28,6 @@ export interface Move extends LoadedRound {
   succession?: Succession;
   /** Credits to an operator's wallet are kept for review instead of being sent. */
   holdsCredits?: boolean;
-  /** The rows were edited while the round was open, so it must not be sealed. */
-  wasEdited?: boolean;
 }
 
 /** Without `after` there is nothing to do: the command has already taken effect, or has lapsed. */

@@ -19,7 +19,7 @@ export class Stakes {
 
   async stakerIn({ round }: LoadedRound, playerId: string): Promise<Player> {
     const player = await this.protection.player(round.operatorId, playerId);
-    if (player.limits.length > 0) {
+    if (player.blocked || player.limits.length > 0) {
       const latest = await this.reader.load(round.operatorId, round.id);
       if (latest.round.version !== round.version) throw new Conflict();
     }

@@ -29,7 +29,7 @@ export interface Writes {
   paidPlayers: RoundPlayerRow[];
   appliedDebits: string[];
   credits: Parcel[];
-  leaves: Omit<QueuedLeaf, 'fault'>[];
+  leaves: Omit<QueuedLeaf, 'fault' | 'acknowledgedAt'>[];
 }
 
 export function writesOf(move: Move, debit: TakenDebit | undefined, keyring: Keyring): Writes {
@@ -63,13 +63,13 @@ export function writesOf(move: Move, debit: TakenDebit | undefined, keyring: Key
   };
 }
 
-const occasionOf = ({ after, now }: Move, playerId: string) => ({
+const occasionOf = ({ after, at }: Move, playerId: string) => ({
   operatorId: after.operatorId,
   playerId,
   currency: after.currency,
   roundId: after.id,
   external: after.walletId !== null,
-  at: now,
+  at,
 });
 
 function stakesOf(move: Move, debit: TakenDebit | undefined): Posting[] {
@@ -88,9 +88,8 @@ function closingsOf(move: Move): Posting[] {
   );
 }
 
-function leafOf({ after, pinned, now, wasEdited }: Move, keyring: Keyring) {
+function leafOf({ after, pinned, at }: Move, keyring: Keyring) {
   const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(after, pinned)));
   const leaf = { operatorId: after.operatorId, roundId: after.id, leafHash };
-  // Without its MAC, the sealer sets it aside and raises the alarm.
-  return { endedAt: now, mac: wasEdited ? '' : macOfLeaf(keyring, leaf), ...leaf };
+  return { endedAt: at, mac: macOfLeaf(keyring, leaf), ...leaf };
 }

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database';
+import { hashOf } from '../../access/credentials';
+import { Strangers } from '../../access/strangers';
+import { aboutPlayer, Database } from '../../platform/database/database';
 import { NOW, sql } from '../../platform/database/sql';
-import { found } from '../../platform/refusal';
+import { found, Refusal } from '../../platform/refusal';
 import { Settings } from '../../platform/settings';
 import { secondsBetween, type Time } from '../../platform/time';
 import type { NewSession } from '../../sessions/new-session.dto';
@@ -43,14 +45,17 @@ export class SessionViews {
     private readonly wallets: Wallets,
     private readonly sessions: Sessions,
     private readonly seeds: Seeds,
+    private readonly strangers: Strangers,
   ) {}
 
   async open(operatorId: string, asked: NewSession): Promise<OpenedSession> {
     const { currency, mode } = await this.tables.get(operatorId, asked.tableId);
-    const { id, token } = await this.database.transaction(async (tx) => {
+    const about = aboutPlayer({ operatorId, ...asked });
+    const { id, token } = await this.database.transactionAbout(about, async (tx) => {
       await this.seeds.prepare(tx, placeOf({ ...asked, operatorId, mode }));
       return this.sessions.open(tx, operatorId, currency, asked);
     });
+    this.strangers.introduce(hashOf(token));
     const launchUrl = `${this.settings.publicUrl}/play#${token}`;
     return { ...(await this.get(operatorId, id)), token, launchUrl };
   }
@@ -68,6 +73,12 @@ export class SessionViews {
       WHERE (s.operator_id, s.id) = (${operatorId}, ${id})`);
     const session = found(row, `session ${id}`);
     const { playerId, now, totals, startedAt, expiresAt } = session;
+    if (![totals.staked, totals.paid].every(Number.isSafeInteger)) {
+      throw new Refusal(
+        'invalid_request',
+        'This session’s totals are out of range: open a new one.',
+      );
+    }
     const table = await this.tables.get(operatorId, session.tableId);
     const { balance } = await this.wallets.get({ operatorId, playerId, currency: table.currency });
     const endedAt = session.endedAt ?? (expiresAt <= now ? expiresAt : null);
@@ -87,7 +98,7 @@ export class SessionViews {
       now,
       totals,
       netResult: totals.paid - totals.staked,
-      secondsPlayed: Math.floor(secondsBetween(startedAt, endedAt ?? now)),
+      secondsPlayed: Math.max(0, Math.floor(secondsBetween(startedAt, endedAt ?? now))),
       realityCheckSeconds: session.realityCheckSeconds,
       realityCheckDueAt: session.realityCheckDueAt,
       blocked,

@@ -22,6 +22,8 @@ export class QueuedLeaf {
   @HexColumn() mac!: string;
   /** Why the sealer refused it. */
   @TextColumn(nullable) fault!: string | null;
+  /** When a person said that the refusal has been looked into. */
+  @TimeColumn(nullable) acknowledgedAt!: Time | null;
 }
 
 /** Only a server can make this, so the sealer never signs a hash that was put in the database. */

@@ -1,8 +1,7 @@
-import { takingsOf } from '../../engine/takings';
 import type { RoundRecord } from '../../evidence/record';
 import { byLowestSeat } from '../../fairness/seeds';
 import type { Pinned } from '../../tables/table-version.entity';
-import type { StoredRound } from './stored-round';
+import { revealedSeedOf, type StoredRound, takingsOfPlayer } from './stored-round';
 
 /** The record of a round that may still be open, and then has no end and no seed. */
 export type RecordSoFar = Omit<RoundRecord, 'status' | 'endedAt' | 'serverSeed'> &
@@ -22,23 +21,18 @@ export const recordOf = (round: StoredRound, { rules, terms }: Pinned): RecordSo
   startedAt: round.startedAt,
   endedAt: round.endedAt,
   serverSeedHash: round.serverSeedHash,
-  serverSeed: round.serverSeed,
+  serverSeed: revealedSeedOf(round),
   nextServerSeedHash: round.nextServerSeedHash,
   players: playersOf(round),
   events: round.events,
   void: round.voidReason === null ? null : { reason: round.voidReason, keyId: round.voidKeyId },
 });
 
-const playersOf = ({ players, events }: StoredRound) =>
-  players
-    .toSorted(byLowestSeat)
-    .map(({ playerId, sessionId, seats, clientSeed, staked, paid }) => ({
-      playerId,
-      sessionId,
-      seats,
-      clientSeed,
-      ...(staked === null || paid === null ? takingsOf(events, seats) : { staked, paid }),
-    }));
+const playersOf = (round: StoredRound) =>
+  round.players.toSorted(byLowestSeat).map((player) => {
+    const { playerId, sessionId, seats, clientSeed } = player;
+    return { playerId, sessionId, seats, clientSeed, ...takingsOfPlayer(round, player) };
+  });
 
 export const endedRecordOf = (round: StoredRound, pinned: Pinned) =>
   recordOf(round, pinned) as RoundRecord;

@@ -3,7 +3,7 @@ import { Database } from '../../platform/database/database';
 import { Lookup } from '../../platform/database/lookup';
 import { NOW, sql } from '../../platform/database/sql';
 import { found } from '../../platform/refusal';
-import type { Time } from '../../platform/time';
+import { latestOf, type Time } from '../../platform/time';
 import { type PinnedInPlay, TableVersions } from '../../tables/table-versions';
 import { builtInBalance } from '../../wallet/wallets';
 import { STORED_ROUND, type StoredRound } from './stored-round';
@@ -13,7 +13,10 @@ export interface LoadedRound {
   pinned: PinnedInPlay;
   /** The built-in balance of the player who asked. */
   balance: number;
+  /** The database's clock, which timers run by. */
   now: Time;
+  /** What a command's events and entries are dated: `now`, unless the clock has stepped back. */
+  at: Time;
 }
 
 @Injectable()
@@ -46,6 +49,7 @@ export class RoundReader {
       pinned: await this.versions.pinnedBy(round),
       balance: round.balance,
       now: round.now,
+      at: latestOf(round.now, round.events.at(-1)?.at),
     };
   }
 }

@@ -1,3 +1,4 @@
+import { takingsOf } from '../../engine/takings';
 import type { RecordedEvent, RecordedPlayer } from '../../evidence/record';
 import { asTime, type Sql, sql, verbatim } from '../../platform/database/sql';
 import type { RoundPlayerRow } from './round-player.entity';
@@ -34,3 +35,11 @@ export const isOpenAt = (place: string): Sql =>
 
 export const playerIn = (round: StoredRound, playerId: string): RoundPlayer | undefined =>
   round.players.find((player) => player.playerId === playerId);
+
+/** A round whose seed was damaged ends with an empty one. */
+export const revealedSeedOf = ({ serverSeed }: RoundRow): string | null =>
+  serverSeed === '' ? null : serverSeed;
+
+/** As they were paid once the round has ended, and until then by its events. */
+export const takingsOfPlayer = ({ events }: StoredRound, { staked, paid, seats }: RoundPlayer) =>
+  staked === null || paid === null ? takingsOf(events, seats) : { staked, paid };

@@ -56,13 +56,6 @@ export class Streams implements OnModuleDestroy {
     const { operatorId, sessionId } = caller;
     const present = found(await this.presentRounds.find(operatorId, placeOf(caller)), 'such table');
     if (this.closing) throw new Refusal('unavailable', 'This server is stopping. Connect again.');
-    const siblings = this.bySession.get(sessionId) ?? new Set();
-    if (siblings.size >= MAX_PER_SESSION) {
-      throw new Refusal(
-        'rate_limited',
-        `A session may hold ${MAX_PER_SESSION} streams: close one.`,
-      );
-    }
 
     const response = reply.hijack().raw;
     if (response.destroyed) return;
@@ -71,14 +64,20 @@ export class Streams implements OnModuleDestroy {
       'Content-Type': EVENT_STREAM,
       'X-Accel-Buffering': 'no',
     });
+    if (reply.request.method === 'HEAD') return void response.end();
     const stream = new Stream(caller, present.id, response);
+    const siblings = this.bySession.get(sessionId) ?? new Set();
     this.bySession.set(sessionId, siblings.add(stream));
+    // A phone that changes network leaves dead streams behind, which look alive from here.
+    const [oldest] = siblings;
+    if (oldest && siblings.size > MAX_PER_SESSION) {
+      siblings.delete(oldest);
+      oldest.end();
+    }
     response.on('close', () => {
-      siblings.delete(stream);
-      if (siblings.size === 0) this.bySession.delete(sessionId);
+      if (siblings.delete(stream) && siblings.size === 0) this.bySession.delete(sessionId);
     });
-    if (reply.request.method === 'HEAD') stream.end();
-    else stream.heartbeat();
+    stream.heartbeat();
   }
 
   onModuleDestroy(): void {

@@ -1,21 +1,17 @@
 import type { Database } from '../../platform/database/database';
 import type { Sql } from '../../platform/database/sql';
-import { Queues } from '../../platform/queues';
-
-const LANES = 4;
+import { Turns } from '../../platform/turns';
 
 /**
- * Writes down how an operator's calls stand, a few at a time. When a wallet stalls or recovers,
+ * Writes down how an operator's debits stand, a few at a time. When a wallet stalls or recovers,
  * hundreds end together, and all at once they would crowd other operators out of the pool.
  */
 export class Clerk {
-  private readonly lanes = new Queues();
-  private turn = 0;
+  private readonly turns = new Turns({ each: 4, maxWaiting: 1024, maxWaitMs: 10_000 });
 
   constructor(private readonly database: Database) {}
 
   write<Row>(operatorId: string, statement: Sql<Row>): Promise<Row[]> {
-    this.turn = (this.turn + 1) % LANES;
-    return this.lanes.run(`${operatorId}/${this.turn}`, () => this.database.atOnce(statement));
+    return this.turns.run(operatorId, () => this.database.atOnce(statement));
   }
 }

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/background';
+import { Batcher } from '../../platform/database/batcher';
 import { Database } from '../../platform/database/database';
+import { RowSet } from '../../platform/database/row-set';
 import { type Sql, sql } from '../../platform/database/sql';
 import { Log } from '../../platform/log';
-import { Clerk } from './clerk';
 import { LEASE, type Parcel } from './outbox';
 import { describeAnswer } from './protocol';
 import { Slots } from './slots';
@@ -11,8 +13,18 @@ import { WalletClient } from './wallet-client';
 
 type Claimed = Parcel & { attempts: number };
 
-const CLAIM_SIZE = 32;
+/** How an attempt ended: `cause` is null if the wallet took the call. */
+interface Result {
+  id: string;
+  cause: string | null;
+  backoffSeconds: number;
+}
+
+const CLAIM_SIZE = 64;
+const POLL_MS = 200;
 const MAX_BACKOFF_SECONDS = 60;
+
+const RESULTS = new RowSet<Result>({ id: 'uuid', cause: 'text', backoffSeconds: 'int' });
 
 const claim = (which: Sql) => sql<Claimed>`
   UPDATE wallet_calls SET attempts = attempts + 1, due_at = ${LEASE}
@@ -21,11 +33,21 @@ const claim = (which: Sql) => sql<Claimed>`
     FOR UPDATE SKIP LOCKED))
   RETURNING operator_id, wallet_id, body AS call, attempts`;
 
-/** Delivers credits and rollbacks, under the same id and body, for as long as it takes. */
+/** A delivery counts even if the call was resolved meanwhile: the operator must see that the wallet has it too. */
+const record = (results: Result[]) => sql`
+  UPDATE wallet_calls c
+  SET status = CASE WHEN r.cause IS NULL THEN 'delivered' ELSE status END,
+      last_error = coalesce(r.cause, last_error), due_at = now() + r.backoff_seconds * interval '1 second'
+  FROM ${RESULTS.of(results)} r WHERE c.id = r.id AND (r.cause IS NULL OR status = 'pending')`;
+
+/**
+ * Delivers credits and rollbacks, under the same id and body, for as long as it takes. A call keeps
+ * its slot until its result is written, so no more are claimed than can end within their lease.
+ */
 @Injectable()
 export class Courier {
-  private readonly slots = new Slots(128);
-  private readonly clerk: Clerk;
+  private readonly slots = new Slots(128, 1024);
+  private readonly results: Batcher<Result, Result>;
 
   constructor(
     private readonly database: Database,
@@ -33,50 +55,59 @@ export class Courier {
     private readonly background: Background,
     private readonly log: Log,
   ) {
-    this.clerk = new Clerk(database);
-    background.every(200, 'delivering wallet calls', () => this.deliverDue());
+    this.results = new Batcher(database, async (results) => {
+      await database.atOnce(record(results));
+      return results;
+    });
+    background.every(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
   }
 
   /** Sends a call without waiting for it to fall due. Gives the balance if the wallet took it. */
-  deliver(id: string): Promise<number | null> {
-    const delivery = async () => {
+  deliver(operatorId: string, id: string): Promise<number | null> {
+    if (this.slots.isFull(operatorId)) return Promise.resolve(null);
+    return this.inSlot(operatorId, async () => {
       const [claimed] = await this.database.atOnce(claim(sql`id = ${id}`));
       return claimed ? this.attempt(claimed) : null;
-    };
-    return this.background.detach('a wallet call', delivery());
+    });
+  }
+
+  /** After the clock has stepped back, calls would otherwise wait out the step. */
+  async bringForward(): Promise<void> {
+    await this.database.atOnce(sql`
+      UPDATE wallet_calls SET due_at = now()
+      WHERE status = 'pending' AND due_at > now() + ${MAX_BACKOFF_SECONDS + 1} * interval '1 second'`);
   }
 
   private async deliverDue(): Promise<boolean> {
+    const { full, room } = this.slots;
+    const size = Math.min(CLAIM_SIZE, room);
     const due = await this.database.atOnce(
-      claim(sql`due_at <= now() AND operator_id <> ALL(${this.slots.full})
-                ORDER BY due_at LIMIT ${CLAIM_SIZE}`),
+      claim(sql`due_at <= now() AND operator_id <> ALL(${full}) ORDER BY due_at LIMIT ${size}`),
     );
-    for (const claimed of due) void this.background.detach('a wallet call', this.attempt(claimed));
-    return due.length === CLAIM_SIZE;
+    for (const claimed of due) void this.inSlot(claimed.operatorId, () => this.attempt(claimed));
+    if (due.length === CLAIM_SIZE) return true;
+    if (full.length === 0 && size === CLAIM_SIZE) return false;
+    await Promise.race([this.slots.freed(), sleep(POLL_MS)]);
+    return true;
+  }
+
+  private inSlot(operatorId: string, work: () => Promise<number | null>): Promise<number | null> {
+    return this.background.detach('a wallet call', this.slots.during(operatorId, work));
   }
 
   private async attempt(parcel: Claimed): Promise<number | null> {
     const { operatorId, attempts, call } = parcel;
-    const { transactionId, type } = call;
-    const answer = await this.slots.during(operatorId, () => this.client.send(parcel));
+    const { transactionId: id, type } = call;
+    const answer = await this.client.send(parcel);
     if (answer.result === 'done') {
-      // Even if it was resolved meanwhile: the operator must see that the wallet has it too.
-      await this.clerk.write(
-        operatorId,
-        sql`UPDATE wallet_calls SET status = 'delivered' WHERE id = ${transactionId}`,
-      );
+      await this.results.add(operatorId, { id, cause: null, backoffSeconds: 0 });
       return answer.balance;
     }
 
     const cause = describeAnswer(answer);
-    const backoff = Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS);
-    this.log.warn({ operatorId, transactionId, type, attempts, cause }, 'wallet call failed');
-    await this.clerk.write(
-      operatorId,
-      sql`
-      UPDATE wallet_calls SET last_error = ${cause}, due_at = now() + ${backoff} * interval '1 second'
-      WHERE id = ${transactionId} AND status = 'pending'`,
-    );
+    const backoffSeconds = Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS);
+    this.log.warn({ operatorId, transactionId: id, type, attempts, cause }, 'wallet call failed');
+    await this.results.add(operatorId, { id, cause, backoffSeconds });
     return null;
   }
 }

@@ -67,7 +67,7 @@ export class Debits {
     const [rollback] = await this.clerk.write(operatorId, rollBackDebit(debit, cause));
     if (!rollback) return;
     this.log.warn({ operatorId, transactionId: call.transactionId, cause }, 'debit rolled back');
-    void this.courier.deliver(rollback.id);
+    void this.courier.deliver(operatorId, rollback.id);
   }
 
   /** Debits whose server died, or lost the database, between the steps. */

@@ -3,6 +3,7 @@ import { Webhook } from 'standardwebhooks';
 import { Agent, request } from 'undici';
 import { v7 as uuidv7 } from 'uuid';
 import { isObject } from '../../platform/http/kinds';
+import { packageVersion } from '../../platform/package-root';
 import type { ClosingKind, StakeKind } from '../ledger-entry.entity';
 
 export interface Account {
@@ -55,6 +56,8 @@ export interface SignedRequest {
 }
 
 export const PATIENCE_SECONDS = 5;
+/** Common firewalls refuse a request that has none. */
+const USER_AGENT = `Ventuno/${packageVersion()}`;
 const MAX_REPLY_BYTES = 16 * 1024;
 
 // Its own agent: no redirects, and no proxy from the environment.
@@ -76,6 +79,7 @@ export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest 
   const id = call.type === 'balance' ? uuidv7() : call.transactionId;
   const headers = {
     'content-type': 'application/json',
+    'user-agent': USER_AGENT,
     'webhook-id': id,
     'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
     'webhook-signature': new Webhook(to.secret).sign(id, now, body),

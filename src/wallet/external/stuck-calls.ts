@@ -38,7 +38,7 @@ export class StuckCalls {
 
   async retry(author: Author, id: string): Promise<WalletCallView> {
     await this.move(author, id, 'pending', 'call_retried');
-    await this.courier.deliver(id);
+    await this.courier.deliver(author.operatorId, id);
     const [call] = await this.database.rows(owed(author.operatorId, id));
     return viewOf(found(call, `wallet call ${id}`));
   }
@@ -65,7 +65,7 @@ export class StuckCalls {
     action: string,
     reason?: string,
   ) {
-    return this.database.transaction(async (tx) => {
+    return this.database.transactionAbout(author.operatorId, async (tx) => {
       const [row] = await tx.rows(sql<WalletCall>`${owed(author.operatorId, id)} FOR UPDATE`);
       const call = found(row, `wallet call ${id}`);
       if (call.status !== 'pending' && call.status !== 'held') return viewOf(call);

@@ -122,7 +122,9 @@ export function Reports() {
             tone={books.balanced ? 'passed' : 'failed'}
             title={books.balanced ? 'The books balance' : 'The books do not balance'}
           >
-            Rounds missing from the log: {count(books.roundsMissingFromLog)}.
+            Rounds missing from the log: {count(books.roundsMissingFromLog)}. Unlike the ledger:{' '}
+            {count(books.roundsUnlikeLedger)}. Removed: {count(books.roundsRemoved)}. Gaps in the
+            log: {count(books.gapsInLog)}.
           </Banner>
           <Takings title="Real money" revenue={revenue.real} books={books.real} />
           <Takings title="Play money" revenue={revenue.play} books={books.play} />

@@ -1,0 +1,90 @@
+import { only, type Reader } from '../../platform/database/database';
+import { type Sql, sql, verbatim } from '../../platform/database/sql';
+import { within } from '../../platform/http/paging';
+import type { Time } from '../../platform/time';
+import { IS_CLOSING, IS_STAKE, MAX_LATE_SECONDS } from '../../wallet/ledger-entry.entity';
+import type { ReportPeriod } from './period';
+import { MAX_NAMED, type Reconciliation } from './reconciliation.dto';
+
+type Found = Pick<
+  Reconciliation,
+  'roundsMissingFromLog' | 'roundsUnlikeLedger' | 'roundsRemoved' | 'gapsInLog' | 'roundsAmiss'
+>;
+
+const [CLOSES, STAKES] = [verbatim(IS_CLOSING), verbatim(IS_STAKE)];
+
+/** The closing entry `e` is dated at the end of the round `r`, or at the entry before it in its wallet. */
+const IS_TIMELY = sql`
+  e.at >= r.ended_at AND (e.at < r.ended_at + ${MAX_LATE_SECONDS} * interval '1 second' OR EXISTS (
+    SELECT FROM ledger_entries
+    WHERE (operator_id, player_id, currency, at, number) = (e.operator_id, e.player_id, e.currency, e.at, e.number - 1)))`;
+
+/** All that revenue reads of the ended round `r` is what its entries say. */
+const IS_LIKE_LEDGER = sql`(
+  SELECT sum(e.in_play) FILTER (WHERE ${STAKES}) = r.staked AND sum(e.in_play) = 0
+     AND sum(e.amount) FILTER (WHERE ${CLOSES}) = r.paid
+     AND bool_and((e.operator_id, e.currency) = (r.operator_id, r.currency)
+                  AND (${STAKES} OR ((e.kind = 'refund') = (r.status = 'void') AND ${IS_TIMELY})))
+  FROM ledger_entries e WHERE e.round_id = r.id)`;
+
+const IS_IN_LOG = sql`coalesce(
+  (SELECT true FROM log_leaves WHERE (round_id, operator_id) = (r.id, r.operator_id)),
+  (SELECT true FROM seal_queue WHERE (round_id, operator_id) = (r.id, r.operator_id) AND fault IS NULL),
+  false)`;
+
+/**
+ * Leaves have no time, so a period's stretch of the log runs between those of the sealed rounds on
+ * either side of its bounds. Neighbouring periods overlap by that much, and leave nothing out.
+ */
+async function stretchOfLog(tx: Reader, operatorId: string, period: ReportPeriod) {
+  const nearest = (side: Sql, order: string) => sql`(
+    SELECT l.index FROM rounds r JOIN log_leaves l ON l.round_id = r.id
+    WHERE r.operator_id = ${operatorId} AND ${side} ORDER BY r.ended_at ${verbatim(order)} LIMIT 1)`;
+  const before = (time: Time) => nearest(sql`r.ended_at < ${time}`, 'DESC');
+  const after = (time: Time) => nearest(sql`r.ended_at >= ${time}`, 'ASC');
+  const [from, to] = [period.from ?? '-infinity', period.to ?? 'infinity'];
+  return only(
+    await tx.rows(sql<{ first: number; last: number }>`
+      SELECT least(coalesce(${before(from)}, 0), ${after(from)}) AS first,
+             greatest(coalesce(${after(to)}, size - 1), ${before(to)}) AS last
+      FROM (SELECT coalesce(max(size), 0) AS size FROM checkpoints WHERE operator_id = ${operatorId}) signed`),
+  );
+}
+
+/** Holds the period's rounds against the ledger and the log, and those two against the rounds. */
+export async function roundsAmissIn(
+  tx: Reader,
+  operatorId: string,
+  period: ReportPeriod,
+): Promise<Found> {
+  const { first, last } = await stretchOfLog(tx, operatorId, period);
+  const leaves = sql`log_leaves WHERE operator_id = ${operatorId} AND index BETWEEN ${first} AND ${last}`;
+  const isGone = sql`NOT EXISTS (SELECT FROM rounds WHERE id = round_id AND operator_id = ${operatorId} AND ended_at IS NOT NULL)`;
+  const countOf = (cause: string) => sql`(SELECT count(*) FROM amiss WHERE cause = ${cause})`;
+  return only(
+    await tx.rows(sql<Found>`
+      WITH ended AS MATERIALIZED (
+        SELECT id, ${IS_LIKE_LEDGER} AS is_like_ledger, ${IS_IN_LOG} AS is_in_log
+        FROM rounds r WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}
+      ), strays AS MATERIALIZED (
+        SELECT e.round_id, r.id IS NULL AS is_gone
+        FROM ledger_entries e LEFT JOIN rounds r ON (r.id, r.operator_id) = (e.round_id, e.operator_id)
+        WHERE e.operator_id = ${operatorId} AND ${within('e.at', period)} AND e.round_id IS NOT NULL
+          AND (r.id IS NULL OR (${CLOSES} AND (${IS_TIMELY}) IS NOT TRUE))
+      ), amiss (round_id, cause) AS (
+        SELECT id, 'unlike_ledger' FROM ended WHERE is_like_ledger IS NOT TRUE
+        UNION SELECT id, 'missing_from_log' FROM ended WHERE NOT is_in_log
+        UNION SELECT round_id, 'unlike_ledger' FROM strays
+        UNION SELECT round_id, 'removed' FROM strays WHERE is_gone
+        UNION SELECT round_id, 'removed' FROM ${leaves} AND ${isGone}
+        UNION SELECT round_id, 'removed' FROM seal_queue
+              WHERE operator_id = ${operatorId} AND ${within('ended_at', period)} AND ${isGone}
+      )
+      SELECT ${countOf('missing_from_log')} AS rounds_missing_from_log,
+             ${countOf('unlike_ledger')} AS rounds_unlike_ledger, ${countOf('removed')} AS rounds_removed,
+             ${Math.max(0, last - first + 1)} - (SELECT count(*) FROM ${leaves}) AS gaps_in_log,
+             array_to_json(ARRAY(
+               SELECT json_build_object('roundId', round_id, 'causes', array_agg(cause ORDER BY cause))
+               FROM amiss GROUP BY round_id ORDER BY round_id LIMIT ${MAX_NAMED})) AS rounds_amiss`),
+  );
+}

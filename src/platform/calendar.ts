@@ -1,0 +1,63 @@
+import { Temporal } from '@js-temporal/polyfill';
+import { LRUCache } from 'lru-cache';
+import { type Time, timeOf, type TypedTime } from './time';
+
+export const CALENDAR_UNITS = ['day', 'week', 'month'] as const;
+export type CalendarUnit = (typeof CALENDAR_UNITS)[number];
+
+export interface Span {
+  from: Time;
+  /** The first moment after it. */
+  to: Time;
+}
+
+export const holds = ({ from, to }: Span, time: Time): boolean => from <= time && time < to;
+
+const zoned = (time: Time, zone: string) => Temporal.Instant.from(time).toZonedDateTimeISO(zone);
+
+/**
+ * The IANA name of a zone, in any case and with spaces for underscores. Null for abbreviations and
+ * offsets, such as CET or UTC+1, which Postgres and people read differently.
+ */
+export function readTimeZone(text: string): string | null {
+  const name = text.trim().replaceAll(' ', '_');
+  if (/^(UTC|GMT|Z)$/i.test(name)) return 'UTC';
+  if (!/^([a-z_]+(\/[\w+-]+){1,2}|[a-z]{4,})$/i.test(name)) return null;
+  try {
+    return zoned(timeOf(0), name).timeZoneId;
+  } catch {
+    return null;
+  }
+}
+
+/** Where clocks change at midnight, a day begins at the first of two, or just after the missing one. */
+const startOf = (date: Temporal.PlainDate, zone: string): Time =>
+  timeOf(date.toZonedDateTime(zone).epochMilliseconds);
+
+/** What a date or a time of day means in a zone. Null if the clocks skip it or show it twice. */
+export function timeIn(zone: string, { date, clockMs }: TypedTime): Time | null {
+  const day = Temporal.PlainDate.from(date);
+  if (clockMs === null) return startOf(day, zone);
+  const clock = day.toPlainDateTime().add({ milliseconds: clockMs });
+  try {
+    return timeOf(clock.toZonedDateTime(zone, { disambiguation: 'reject' }).epochMilliseconds);
+  } catch {
+    return null;
+  }
+}
+
+/** Working one out takes a third of a millisecond, and every stake under a limit needs some. */
+const lastSpans = new LRUCache<string, Span>({ max: 2000 });
+
+/** The day, the week from Monday, or the month that holds `time`. */
+export function spanAround(time: Time, unit: CalendarUnit, zone: string): Span {
+  const key = `${unit} ${zone}`;
+  const last = lastSpans.get(key);
+  if (last && holds(last, time)) return last;
+  const today = zoned(time, zone).toPlainDate();
+  const daysIn = { day: 1, week: today.dayOfWeek, month: today.day }[unit];
+  const first = today.subtract({ days: daysIn - 1 });
+  const span = { from: startOf(first, zone), to: startOf(first.add({ [`${unit}s`]: 1 }), zone) };
+  lastSpans.set(key, span);
+  return span;
+}

@@ -1,0 +1,56 @@
+import { UsageError } from '../usage-error';
+import { only, type Reader } from './database';
+import { sql } from './sql';
+
+const MIN_POSTGRES = 15;
+
+interface Found {
+  version: string;
+  encoding: string;
+  replicationRole: string;
+  schema: string | null;
+  /** The schema that has Ventuno's tables, if the search path does not lead there first. */
+  elsewhere: string | null;
+  unsynced: string[];
+}
+
+/**
+ * Refuses the settings that no transaction can put right for itself, and gives a warning for each
+ * that is only safe on special storage.
+ */
+export async function checkFitness(database: Reader): Promise<string[]> {
+  const { version, encoding, replicationRole, schema, elsewhere, unsynced } = only(
+    await database.rows(sql<Found>`
+      SELECT current_setting('server_version') AS version, current_setting('server_encoding') AS encoding,
+             current_setting('session_replication_role') AS replication_role, current_schema() AS schema,
+             (SELECT relnamespace::regnamespace::text FROM pg_class
+              WHERE oid = to_regclass('installation') AND relnamespace::regnamespace <> quote_ident(current_schema())::regnamespace) AS elsewhere,
+             ARRAY(SELECT name FROM unnest(ARRAY['fsync', 'full_page_writes']) name
+                   WHERE current_setting(name) = 'off') AS unsynced`),
+  );
+  const demand = (holds: boolean, otherwise: string) => {
+    if (!holds) throw new UsageError(otherwise);
+  };
+  demand(
+    parseInt(version, 10) >= MIN_POSTGRES,
+    `PostgreSQL ${MIN_POSTGRES} or later is needed, and this is ${version}.`,
+  );
+  // SQL_ASCII stores bytes as they come, so it holds any text too.
+  demand(
+    encoding === 'UTF8' || encoding === 'SQL_ASCII',
+    `The database's encoding (server_encoding) is ${encoding}, which cannot hold every player's id or a checkpoint: create it with ENCODING 'UTF8', and restore any data into that.`,
+  );
+  demand(
+    replicationRole !== 'replica',
+    'session_replication_role is "replica", which switches off the triggers that guard history: reset it.',
+  );
+  demand(schema !== null, 'search_path names no schema that this role may use: set it to one.');
+  demand(
+    elsewhere === null,
+    `search_path leads to the schema ${String(schema)} before ${String(elsewhere)}, which has the tables: put that first.`,
+  );
+  return unsynced.map(
+    (name) =>
+      `PostgreSQL runs with ${name} = off: unless its storage makes up for that, a power cut can lose acknowledged rounds`,
+  );
+}

@@ -1,0 +1,110 @@
+import { Readable } from 'node:stream';
+import { Injectable, StreamableFile } from '@nestjs/common';
+import { Database, type Reader, type Transaction } from './database/database';
+import { Log } from './log';
+import { Refusal } from './refusal';
+import { Turns } from './turns';
+
+/** Whom a heavy read is for. */
+export interface Asker {
+  operatorId: string;
+  requestId: string;
+  /** Aborts when the response is over, or its caller has left. */
+  signal: AbortSignal;
+}
+
+export interface Download {
+  type: string;
+  name: string;
+}
+
+const POOL_SHARE = 0.3;
+/** While there is play, all heavy reads together get one part in this many of the time. */
+const TIME_SHARE = 5;
+const MAX_REST_MS = 5000;
+/** A step that keeps this process busy holds play up before any of it reaches the database. */
+const RECENT_MS = 20;
+const MAX_DOWNLOADS = 32;
+const MAX_STALL_MS = 60_000;
+
+/**
+ * Reports, searches and downloads. They go a step at a time, operators take turns, and a step that
+ * ran beside play is followed by a rest.
+ */
+@Injectable()
+export class HeavyReads {
+  private readonly turns: Turns;
+  private readonly downloads = new Turns({ each: MAX_DOWNLOADS, maxWaiting: 0, maxWaitMs: 0 });
+
+  constructor(
+    private readonly database: Database,
+    private readonly log: Log,
+  ) {
+    const inAll = Math.ceil(database.pool.options.max * POOL_SHARE);
+    this.turns = new Turns({ inAll, maxWaiting: 64, maxWaitMs: 60_000 });
+  }
+
+  /** A page's worth of work, both the database's and this process's. */
+  step<T>(asker: Asker, work: (reader: Reader) => Promise<T>): Promise<T> {
+    return this.inTurn('pages', asker, () => work(this.database.heavy(asker.signal)));
+  }
+
+  /** One long look at one moment. It has a line of its own, so that searches go on meanwhile. */
+  report<T>(asker: Asker, work: (tx: Transaction) => Promise<T>): Promise<T> {
+    return this.inTurn('reports', asker, () => this.database.heavy(asker.signal).snapshot(work));
+  }
+
+  /** A file made a step at a time. The first is taken at once, so that a refusal precedes the file. */
+  async download(
+    asker: Asker,
+    { type, name }: Download,
+    partsFrom: (reader: Reader) => AsyncIterator<string, void>,
+  ): Promise<StreamableFile> {
+    const { operatorId, requestId, signal } = asker;
+    const leave = await this.downloads.take(operatorId, signal).catch(() => {
+      throw new Refusal(
+        'rate_limited',
+        `An operator may have ${MAX_DOWNLOADS} downloads under way.`,
+      );
+    });
+    if (signal.aborted) leave();
+    else signal.addEventListener('abort', leave);
+
+    const parts = partsFrom(this.database.heavy(signal));
+    const next = () => this.step(asker, () => parts.next());
+    const first = await next();
+    const text: Readable = Readable.from(
+      (async function* () {
+        for (let part = first; !part.done; part = await next()) {
+          const stall = setTimeout(() => text.destroy(stalled()), MAX_STALL_MS);
+          try {
+            yield part.value;
+          } finally {
+            clearTimeout(stall);
+          }
+        }
+      })(),
+      { objectMode: false },
+    );
+    // The status went out long ago, so the caller sees only a broken connection.
+    text.once('error', (error) => {
+      if (!signal.aborted) this.log.error({ requestId, error }, 'a download failed midway');
+    });
+    return new StreamableFile(text, { type, disposition: `attachment; filename="${name}"` });
+  }
+
+  private async inTurn<T>(line: string, asker: Asker, work: () => Promise<T>): Promise<T> {
+    const leave = await this.turns.take(`${asker.operatorId}/${line}`, asker.signal);
+    const startedAt = performance.now();
+    try {
+      return await work();
+    } finally {
+      const restMs = (performance.now() - startedAt) * (TIME_SHARE * this.turns.underWay - 1);
+      const wasBesidePlay = this.database.playedAt > startedAt - RECENT_MS;
+      if (wasBesidePlay) setTimeout(leave, Math.min(restMs, MAX_REST_MS)).unref();
+      else leave();
+    }
+  }
+}
+
+const stalled = () => new Error(`the caller took nothing for ${MAX_STALL_MS / 1000} s`);

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { LOG_FAULTS } from '../audit/log/log-faults';
+import { Database, only } from '../platform/database/database';
+import { databaseAway } from '../platform/database/faults';
+import { type Sql, sql } from '../platform/database/sql';
+
+export const HEALTH_CHECKS = ['database', 'log', 'sealing', 'deadlines'] as const;
+
+export interface Check {
+  name: (typeof HEALTH_CHECKS)[number];
+  ok: boolean;
+  detail: string;
+}
+
+const PATIENCE_MS = 1500;
+const OVERDUE_SECONDS = 30;
+
+/** A real commit, since a standby, a full disk or a missing synchronous replica still answers reads. */
+const WRITE = sql`UPDATE heartbeat SET beat_at = beat_at WHERE id = 1`;
+
+/** What piled up in an outage has its time again. */
+const isOverdue = (oldest: Sql) => sql`coalesce(
+  (${oldest}) < now() - ${OVERDUE_SECONDS} * interval '1 second'
+  AND resumed_at < now() - ${OVERDUE_SECONDS} * interval '1 second', false)`;
+
+const FAULTS = sql<Record<'log' | 'sealing' | 'deadlines', boolean>>`
+  SELECT EXISTS (${LOG_FAULTS}) AS log,
+         ${isOverdue(sql`SELECT min(ended_at) FROM seal_queue WHERE fault IS NULL`)} AS sealing,
+         ${isOverdue(sql`SELECT min(deadline) FROM rounds`)} AS deadlines
+  FROM heartbeat WHERE id = 1`;
+
+const DETAILS = {
+  log: [
+    'The sealer has no refusal outstanding.',
+    'The sealer found edited data and has not signed it.',
+  ],
+  sealing: [
+    'Ended rounds reach the log.',
+    `A round has waited over ${OVERDUE_SECONDS} s to be sealed.`,
+  ],
+  deadlines: [
+    'Deadlines are kept.',
+    `A deadline lapsed over ${OVERDUE_SECONDS} s ago and was not played.`,
+  ],
+} as const;
+
+@Injectable()
+export class Readiness {
+  /** The route needs no key, so all who ask meanwhile share one probe. */
+  private probing: Promise<Check[]> | undefined;
+
+  constructor(private readonly database: Database) {}
+
+  /** Refuses as `unavailable` unless the database takes a write in time. */
+  async check(): Promise<Check[]> {
+    this.probing ??= this.probe().finally(() => (this.probing = undefined));
+    const checks = await Promise.race([this.probing, sleep(PATIENCE_MS, null, { ref: false })]);
+    if (!checks) throw databaseAway(new Error(`no answer to a write in ${PATIENCE_MS} ms`));
+    return checks;
+  }
+
+  private async probe(): Promise<Check[]> {
+    const faults = only(await this.database.atOnce(WRITE, FAULTS));
+    return [
+      { name: 'database', ok: true, detail: 'It takes writes.' },
+      ...(['log', 'sealing', 'deadlines'] as const).map((name) => ({
+        name,
+        ok: !faults[name],
+        detail: DETAILS[name][faults[name] ? 1 : 0],
+      })),
+    ];
+  }
+}
