@@ -7,6 +7,7 @@ const PARTS = {
   throughput: ['about 2 minutes', require('./throughput')],
   streams: ['about 1 minute', require('./streams')],
   overload: ['about 1 minute', require('./overload')],
+  neighbours: ['about 4 minutes', require('./neighbours')],
   lab: [
     'about 1 minute',
     () => execFileSync(process.execPath, [require.resolve('./lab')], { stdio: 'inherit' }),

@@ -1,0 +1,164 @@
+import { randomUUID } from 'node:crypto';
+import { operatorAt, useSite } from '../deploy/support';
+import { Operator, eventually, ok, verdict } from '../support/client';
+import { installClock } from '../support/clock';
+import { describeOnPostgres } from '../support/database';
+import { addOperators, oweCredits } from '../support/crowds';
+import { whileLocked } from '../support/postgres';
+import { ventuno } from '../support/program';
+import { openHouse, roundOffering, times } from './house';
+
+describeOnPostgres('neighbours', () => {
+  const site = useSite();
+
+  it('play on while one wallet is locked and its player resends', async () => {
+    const { url, operator, table } = await openHouse(site);
+    const [stuck, free] = await times(2, () => operator.seat(table, { balance: 10 ** 6 }));
+    const lock = `SELECT FROM wallets WHERE player_id = '${stuck.playerId}' FOR UPDATE`;
+    let [refusals, rounds] = [0, 0];
+
+    await whileLocked(url, lock, async () => {
+      const resending = times(3, async () => {
+        expect(verdict(await stuck.bet(100, 'same'))).toBe('503 unavailable');
+        refusals += 1;
+      });
+      for (; refusals < 3; rounds++) await free.play();
+      await resending;
+    });
+    expect(rounds).toBeGreaterThan(10);
+    expect(verdict(await stuck.bet(100, 'same'))).toBe('201');
+  });
+
+  it.each([
+    [
+      'an event of no seat',
+      "INSERT INTO round_events (round_id, operator_id, seq, type, at, seat, hand, card) VALUES ($round, 'acme', 90, 'card_dealt', now(), 6, 0, '2C')",
+    ],
+    ['an unreadable time', "UPDATE rounds SET started_at = 'infinity' WHERE id = $round"],
+  ])('keep their streams when one round has %s', async (_, edit) => {
+    const { env, server, operator, table, tamper, logged } = await openHouse(site);
+    const player = await operator.seat(table);
+    const spoilt = await roundOffering(player, 'stand');
+    await tamper(edit.replace('$round', `'${spoilt.id}'`));
+    const other = await operatorAt(server, env, 'other');
+    const neighbour = await other.seat(await other.createTable());
+    const streams = [await player.stream(), await neighbour.stream()];
+
+    const { id } = await neighbour.play();
+    await eventually(() => streams[1].rounds.some((round) => round.id === id && round.endedAt), 10);
+    expect(await logged(spoilt.id)).toBe(true);
+    for (const stream of streams) stream.close();
+  });
+
+  describe('of heavy reads', () => {
+    let house, other;
+    const slowQueries = async () =>
+      (
+        await house.sql(
+          "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()",
+        )
+      ).length;
+    const begin = (path, signal, by = house.operator, init = {}) =>
+      fetch(`${by.url}${path}`, {
+        ...init,
+        signal,
+        headers: { Authorization: `Bearer ${by.credential}`, 'Content-Type': 'application/json' },
+      });
+
+    beforeAll(async () => {
+      house = await openHouse(site, { prepare: installClock });
+      other = await operatorAt(house.server, house.env, 'other');
+    });
+
+    it('are served while one operator’s reports queue, which are bounded and stop with their callers', async () => {
+      await house.prepared.slowDown('%AT TIME ZONE $1');
+      const leaving = new AbortController();
+      const reports = Array.from({ length: 80 }, () =>
+        begin('/audit/reports/revenue', leaving.signal),
+      );
+      const first = await Promise.race(reports);
+
+      expect([first.status, await slowQueries()]).toEqual([503, 1]);
+      expect(verdict(await house.operator.get('/audit/rounds'))).toBe('200');
+      expect((await (await other.seat(await other.createTable())).play()).status).toBe('settled');
+      leaving.abort();
+      await Promise.allSettled(reports);
+      await eventually(async () => (await slowQueries()) === 0, 10);
+      await house.prepared.slowDown(null);
+      expect(verdict(await house.operator.get('/audit/reports/revenue'))).toBe('200');
+    });
+
+    it('take turns with one operator’s downloads, of which there may be 32', async () => {
+      await house.sql(`
+        INSERT INTO ledger_entries (operator_id, player_id, currency, at, number, id, amount, in_play, house, cashier,
+                                    balance_after, in_play_after, external, kind)
+        SELECT 'acme', 'p', 'EUR', now(), n, gen_random_uuid(), 1, 0, 0, -1, n, 0, false, 'deposit' FROM generate_series(1, 50000) n`);
+      const leaving = new AbortController();
+      const downloads = await times(36, () => begin('/audit/entries.csv', leaving.signal));
+
+      expect(downloads.map(({ status }) => status).sort()).toEqual([
+        ...Array(32).fill(200),
+        ...Array(4).fill(429),
+      ]);
+      expect(verdict(await other.get('/audit/export'))).toBe('200');
+      leaving.abort();
+      await eventually(async () => (await house.operator.get('/audit/export')).status === 200);
+    });
+
+    it('have their game analysed ahead of another operator’s queue', async () => {
+      const leaving = new AbortController();
+      const done = [];
+      const create = (by, doubleMin) => {
+        const body = JSON.stringify({
+          id: randomUUID(),
+          rules: { decks: 1, maxHands: 1, doubleMin, blackjackPays: '1:1' },
+        });
+        return begin('/games', leaving.signal, by, { method: 'POST', body }).then(() =>
+          done.push(by),
+        );
+      };
+      const queued = [2, 3, 4, 5, 6, 7, 8, 9].map((doubleMin) => create(house.operator, doubleMin));
+      await Promise.race(queued);
+      await create(other, 10);
+      leaving.abort();
+      await Promise.allSettled(queued);
+
+      expect(done.indexOf(other)).toBeLessThan(4);
+    });
+  });
+
+  it('get about one call for each of thousands of credits that fall due at once', async () => {
+    const { url, env, wire, server, sql } = await openHouse(site, { wired: true });
+    const wallet = await site.wallet();
+    await ventuno(['wallet', 'connect', '--operator', 'acme', '--url', wallet.url], env);
+    wire.delayMs = 40;
+    await oweCredits(url, 2500);
+
+    await eventually(() => wallet.taken.length >= 2500);
+    expect((await server.stop()).status).toBe(0);
+    expect(wallet.taken).toHaveLength(2500);
+    expect(await sql('SELECT DISTINCT status, attempts FROM wallet_calls')).toEqual([
+      { status: 'delivered', attempts: 1 },
+    ]);
+  });
+
+  it('are sealed in a few round trips, however many operators there are', async () => {
+    const { url, wire, server, sql } = await openHouse(site, { wired: true });
+    const operators = (await addOperators(url, 50)).map((key) => new Operator(server.url, key));
+    const players = await Promise.all(
+      operators.map(async (each) => each.seat(await each.createTable())),
+    );
+    const sealed = async () => (await sql('SELECT FROM log_leaves')).length;
+    let sent = 0;
+    await whileLocked(url, 'LOCK checkpoints', async () => {
+      await Promise.all(players.map((player) => player.play()));
+      await server.kill();
+    });
+    wire.onSend = () => (sent += 1);
+    site.afterwards((await server.respawn()).kill);
+
+    await eventually(async () => (await sealed()) === 50);
+    expect(sent).toBeLessThan(150);
+    expect(ok(await operators[0].get('/audit/checkpoint')).size).toBe(1);
+  });
+});
