@@ -10,29 +10,53 @@ import {
 
 /** Stored data depends on these names: they never change. */
 type Purpose =
-  'fingerprint' | 'seed' | 'wallet-secret' | 'open-round' | 'leaf' | 'checkpoint' | 'demo-key';
+  | 'fingerprint'
+  | 'seed'
+  | 'wallet-secret'
+  | 'open-round'
+  | 'place'
+  | 'leaf'
+  | 'checkpoint'
+  | 'demo-key'
+  | 'api-key'
+  | 'session'
+  | 'game'
+  | 'analysis'
+  | 'table-version';
 
 /** A key's purpose and whom it serves, usually an operator. */
 export type KeyName = `${Purpose}/${string}`;
 
+const ID_BYTES = 4;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** Every key of the server, derived from the one secret that is not in the database. */
+/**
+ * Every key of the server, derived from the one secret that is not in the database. Each MAC and
+ * ciphertext begins with the secret's `id`, so that it can be told from another secret's.
+ */
 export class Keyring {
+  /** In hex. */
+  readonly id: string;
   readonly #secret: string;
   readonly #keys = new Map<KeyName, KeyObject>();
 
   constructor(secret: string) {
     this.#secret = secret;
+    this.id = this.bytes('fingerprint/installation').toString('hex', 0, ID_BYTES);
   }
 
   bytes(name: KeyName): Buffer {
     return Buffer.from(hkdfSync('sha256', this.#secret, 'ventuno', name, 32));
   }
 
+  /** HMAC-SHA256, in hex. */
   mac(name: KeyName, message: string): string {
-    return createHmac('sha256', this.key(name)).update(message).digest('hex');
+    return this.id + createHmac('sha256', this.key(name)).update(message).digest('hex');
+  }
+
+  isAuthentic(name: KeyName, message: string, mac: string | null): boolean {
+    return mac === this.mac(name, message);
   }
 
   /** AES-256-GCM, in hex. It opens only for the same `boundTo`, so it cannot be moved to another row. */
@@ -41,16 +65,29 @@ export class Keyring {
     const cipher = createCipheriv('aes-256-gcm', this.key(name), nonce);
     cipher.setAAD(Buffer.from(boundTo));
     const parts = [nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()];
-    return Buffer.concat(parts).toString('hex');
+    return this.id + Buffer.concat(parts).toString('hex');
   }
 
-  decrypt(name: KeyName, boundTo: string, encrypted: string): Buffer {
-    const bytes = Buffer.from(encrypted, 'hex');
-    const cipher = createDecipheriv('aes-256-gcm', this.key(name), bytes.subarray(0, NONCE_BYTES));
-    cipher.setAAD(Buffer.from(boundTo)).setAuthTag(bytes.subarray(-TAG_BYTES));
-    const plain = cipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES));
-    cipher.final();
-    return plain;
+  /** Null if it was altered, moved, or made with another secret. */
+  decrypt(name: KeyName, boundTo: string, encrypted: string | null): Buffer | null {
+    if (!encrypted?.startsWith(this.id)) return null;
+    const bytes = Buffer.from(encrypted, 'hex').subarray(ID_BYTES);
+    try {
+      const cipher = createDecipheriv(
+        'aes-256-gcm',
+        this.key(name),
+        bytes.subarray(0, NONCE_BYTES),
+        {
+          authTagLength: TAG_BYTES,
+        },
+      );
+      cipher.setAAD(Buffer.from(boundTo)).setAuthTag(bytes.subarray(-TAG_BYTES));
+      const plain = cipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES));
+      cipher.final();
+      return plain;
+    } catch {
+      return null;
+    }
   }
 
   private key(name: KeyName): KeyObject {

@@ -65,11 +65,7 @@ export class Seeds {
 
   /** Null if it is missing or was damaged. */
   seedOf(round: Pick<RoundRow, 'id' | 'operatorId' | 'encryptedSeed'>): Buffer | null {
-    try {
-      return this.keyring.decrypt(`seed/${round.operatorId}`, round.id, round.encryptedSeed ?? '');
-    } catch {
-      return null;
-    }
+    return this.keyring.decrypt(`seed/${round.operatorId}`, round.id, round.encryptedSeed);
   }
 
   async prepare(tx: Transaction, place: Place): Promise<void> {

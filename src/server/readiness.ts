@@ -61,7 +61,7 @@ export class Readiness {
   }
 
   private async probe(): Promise<Check[]> {
-    const faults = only(await this.database.atOnce(WRITE, FAULTS));
+    const faults = only(await this.database.byKey(WRITE, FAULTS));
     return [
       { name: 'database', ok: true, detail: 'It takes writes.' },
       ...(['log', 'sealing', 'deadlines'] as const).map((name) => ({

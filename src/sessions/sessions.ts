@@ -62,7 +62,7 @@ export class Sessions {
   }
 
   async endedAmong(ids: readonly string[]): Promise<Set<string>> {
-    const ended = await this.database.atOnce(
+    const ended = await this.database.byKey(
       sql<{ id: string }>`SELECT id FROM sessions WHERE id = ANY(${ids}) AND NOT (${IS_LIVE})`,
     );
     return new Set(ended.map(({ id }) => id));

@@ -47,7 +47,7 @@ export class Tokens implements SessionTokens {
     );
     this.renewals = new Batcher(database, async (ids) => {
       // A locked session is passed over, so as not to hold up the others. Its next request renews it.
-      await database.atOnce(sql`
+      await database.byKey(sql`
         UPDATE sessions SET expires_at = ${RENEWED_EXPIRY} WHERE id = ANY(ARRAY(
           SELECT id FROM sessions WHERE id = ANY(${ids}) AND ended_at IS NULL FOR NO KEY UPDATE SKIP LOCKED))`);
       return ids;

@@ -90,7 +90,7 @@ export class Exporter {
   }
 
   private async lines(operatorId: string, indexes: number[]): Promise<ExportLine[]> {
-    const rounds = await this.database.atOnce(sql<AuditedRound & { index: number }>`
+    const rounds = await this.database.byKey(sql<AuditedRound & { index: number }>`
       SELECT l.index, ${AUDITED_ROUND}
       FROM log_leaves l JOIN rounds r ON r.id = l.round_id ${PINNED_TERMS}
       WHERE l.operator_id = ${operatorId} AND l.index = ANY(${indexes}) ORDER BY l.index`);

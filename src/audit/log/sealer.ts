@@ -49,7 +49,7 @@ export class Sealer {
   }
 
   async sealWaiting(): Promise<boolean> {
-    const waiting = (await this.database.atOnce(OPERATORS_WAITING)).map(({ id }) => id);
+    const waiting = (await this.database.byKey(OPERATORS_WAITING)).map(({ id }) => id);
     const leavesEach = Math.ceil(LEAVES_AT_ONCE / Math.min(waiting.length, LOGS_AT_ONCE));
     let more = false;
     while (waiting.length > 0) {

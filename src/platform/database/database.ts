@@ -1,5 +1,5 @@
 import type { Pool } from 'pg';
-import type { DataSource, EntityManager } from 'typeorm';
+import type { DataSource, EntityManager, EntityTarget, ObjectLiteral, Repository } from 'typeorm';
 import type { Time } from '../time';
 import { Turns } from '../turns';
 import type { Connection } from './connection';
@@ -16,6 +16,7 @@ export interface Reader {
 
 export interface Transaction extends Reader {
   entities: EntityManager;
+  repository<Entity extends ObjectLiteral>(entity: EntityTarget<Entity>): Repository<Entity>;
   now(): Promise<Time>;
 }
 
@@ -56,8 +57,13 @@ export class Database implements Reader {
     return this.rowsOf(ORDINARY, statement);
   }
 
+  /** For TypeORM's reads. Unlike `transaction`, it does not wait its turn. */
+  read<T>(work: Work<T>): Promise<T> {
+    return new LockWait().outlast(() => this.converse(ORDINARY, BEGIN, work));
+  }
+
   entities<T>(work: (entities: EntityManager) => Promise<T>): Promise<T> {
-    return new LockWait().outlast(() => this.converse(ORDINARY, BEGIN, (tx) => work(tx.entities)));
+    return this.read((tx) => work(tx.entities));
   }
 
   /** `work` may be run again. Inside it, use only `tx`: a second connection could starve the pool. */
@@ -101,13 +107,13 @@ export class Database implements Reader {
    * The path of play: prepared statements, in one transaction and one round trip. Unlike `rows`,
    * it is only for statements that find their rows by key.
    */
-  together<Row>(statements: Sql<Row>[]): Promise<Row[][]> {
+  byKeyAll<Row>(statements: Sql<Row>[]): Promise<Row[][]> {
     return new LockWait().outlast(() => this.pipelined(PLAY, statements));
   }
 
   /** The same, for the rows of the last statement. */
-  async atOnce<Row>(...statements: [...Sql[], Sql<Row>]): Promise<Row[]> {
-    return (await this.together<unknown>(statements)).at(-1) as Row[];
+  async byKey<Row>(...statements: [...Sql[], Sql<Row>]): Promise<Row[]> {
+    return (await this.byKeyAll<unknown>(statements)).at(-1) as Row[];
   }
 
   /** The same for a batch of commands, to which a lock in the way is an error at once. */
@@ -137,7 +143,13 @@ export class Database implements Reader {
         only(await connection.send([unprepared(statement)])) as Row[];
       const now = async () => only(await rows(sql<{ now: Time }>`SELECT ${NOW} AS now`)).now;
       await connection.send([begin, manner.settings].map(prepared));
-      const result = await work({ entities: connection.entities, rows, now });
+      const { entities } = connection;
+      const result = await work({
+        entities,
+        repository: (entity) => entities.getRepository(entity),
+        rows,
+        now,
+      });
       await rows(COMMIT);
       return result;
     });

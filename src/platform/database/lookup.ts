@@ -20,7 +20,7 @@ function batcherFor(database: Database): Batcher<Question, unknown> {
         kind,
         asked: questions.filter(({ lookup }) => lookup === kind),
       }));
-      const results = await database.together(
+      const results = await database.byKeyAll(
         groups.map(({ kind, asked }) => kind.statementFor(asked.map(({ key }) => key as never))),
       );
       const answers = new Map<Question | undefined, unknown>();

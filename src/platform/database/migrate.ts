@@ -1,4 +1,4 @@
-import { type EntityManager, MigrationExecutor } from 'typeorm';
+import { type EntityManager, MigrationExecutor, type QueryRunner } from 'typeorm';
 import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
 import { UsageError } from '../usage-error';
@@ -16,6 +16,7 @@ export async function migrate(database: Database, keyring: Keyring): Promise<str
     return await database.maintenance(async (tx) => {
       await takeTurnToMigrate(tx);
       const { dataSource, queryRunner } = tx.entities;
+      Object.assign(queryRunner?.data ?? {}, { keyring });
       const applied = await new MigrationExecutor(
         dataSource,
         queryRunner,
@@ -39,6 +40,10 @@ export async function takeTurnToMigrate(tx: Transaction): Promise<void> {
            set_config('lock_timeout', before, true)
     FROM current_setting('lock_timeout') before`);
 }
+
+/** For a migration that must authenticate what an earlier release stored. */
+export const keyringOf = (runner: QueryRunner): Keyring =>
+  (runner.data as { keyring: Keyring }).keyring;
 
 function explained(error: Error): UsageError {
   if (sqlStateOf(error) === NOT_PERMITTED) {

@@ -70,7 +70,7 @@ export class Deadlines {
 
   private async workDue(): Promise<boolean> {
     const hasRoom = this.underWay < MAX_UNDER_WAY;
-    const [, beats, lapsed = []] = (await this.database.together<unknown>([
+    const [, beats, lapsed = []] = (await this.database.byKeyAll<unknown>([
       BEAT,
       sql`SELECT ${RESUMED_AT}`,
       ...(hasRoom ? [CLAIM_LAPSED] : []),
@@ -79,7 +79,7 @@ export class Deadlines {
     const { resumedAt } = only(beats);
     if (!hasRoom || resumedAt === this.caughtUpWith) return lapsed.length === CLAIM_SIZE;
 
-    const cut = await this.database.atOnce(CLAIM_CUT);
+    const cut = await this.database.byKey(CLAIM_CUT);
     this.work(cut);
     if (cut.length === CLAIM_SIZE) return true;
     await this.courier.bringForward();

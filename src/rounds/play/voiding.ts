@@ -51,7 +51,7 @@ export class Voiding {
   /** A round that was wound back whole has a good MAC, and only the ledger shows it. */
   private async checkAgainstLedger({ id, version, events }: StoredRound): Promise<void> {
     const stored = only(
-      await this.database.atOnce(sql<{ version: number; taken: number | null }>`
+      await this.database.byKey(sql<{ version: number; taken: number | null }>`
         SELECT version, (SELECT sum(in_play)::bigint FROM ledger_entries WHERE round_id = r.id) AS taken
         FROM rounds r WHERE id = ${id}`),
     );

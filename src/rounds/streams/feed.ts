@@ -39,7 +39,7 @@ export class Feed {
     });
     if (behind.length === 0) return false;
 
-    const balances = await this.database.atOnce(sql<{ balance: number }>`
+    const balances = await this.database.byKey(sql<{ balance: number }>`
       SELECT ${builtInBalance('asked.operator_id', 'asked.player_id', 'asked.currency')} AS balance
       FROM ${WALLETS.numbered(behind.map(({ stream }) => stream.caller))} asked ORDER BY ordinal`);
     for (const [index, { stream, round, rules }] of behind.entries()) {
@@ -65,7 +65,7 @@ export class Feed {
   }
 
   private async read(seen: Seen[]): Promise<Moved[]> {
-    const rounds = await this.database.atOnce(sql<StoredRound>`
+    const rounds = await this.database.byKey(sql<StoredRound>`
       SELECT ${STORED_ROUND} FROM ${SEEN.of(seen)} seen,
       LATERAL (SELECT * FROM rounds WHERE id = seen.id AND version > seen.version LIMIT 1) r`);
     return Promise.all(

@@ -12,6 +12,6 @@ export class Clerk {
   constructor(private readonly database: Database) {}
 
   write<Row>(operatorId: string, statement: Sql<Row>): Promise<Row[]> {
-    return this.turns.run(operatorId, () => this.database.atOnce(statement));
+    return this.turns.run(operatorId, () => this.database.byKey(statement));
   }
 }

@@ -113,6 +113,7 @@ export class Connections {
 
   private open({ id, operatorId, url, encryptedSecret }: OperatorWallet): Endpoint {
     const secret = this.keyring.decrypt(`wallet-secret/${operatorId}`, id, encryptedSecret);
+    if (!secret) throw new Error(`the secret of wallet ${id} was edited`);
     return { url, secret: asSecret(secret) };
   }
 }

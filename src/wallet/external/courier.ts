@@ -56,7 +56,7 @@ export class Courier {
     private readonly log: Log,
   ) {
     this.results = new Batcher(database, async (results) => {
-      await database.atOnce(record(results));
+      await database.byKey(record(results));
       return results;
     });
     background.every(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
@@ -66,14 +66,14 @@ export class Courier {
   deliver(operatorId: string, id: string): Promise<number | null> {
     if (this.slots.isFull(operatorId)) return Promise.resolve(null);
     return this.inSlot(operatorId, async () => {
-      const [claimed] = await this.database.atOnce(claim(sql`id = ${id}`));
+      const [claimed] = await this.database.byKey(claim(sql`id = ${id}`));
       return claimed ? this.attempt(claimed) : null;
     });
   }
 
   /** After the clock has stepped back, calls would otherwise wait out the step. */
   async bringForward(): Promise<void> {
-    await this.database.atOnce(sql`
+    await this.database.byKey(sql`
       UPDATE wallet_calls SET due_at = now()
       WHERE status = 'pending' AND due_at > now() + ${MAX_BACKOFF_SECONDS + 1} * interval '1 second'`);
   }
@@ -81,7 +81,7 @@ export class Courier {
   private async deliverDue(): Promise<boolean> {
     const { full, room } = this.slots;
     const size = Math.min(CLAIM_SIZE, room);
-    const due = await this.database.atOnce(
+    const due = await this.database.byKey(
       claim(sql`due_at <= now() AND operator_id <> ALL(${full}) ORDER BY due_at LIMIT ${size}`),
     );
     for (const claimed of due) void this.inSlot(claimed.operatorId, () => this.attempt(claimed));

@@ -72,7 +72,7 @@ export class Debits {
 
   /** Debits whose server died, or lost the database, between the steps. */
   private async rollBackAbandoned(): Promise<boolean> {
-    const abandoned = await this.database.atOnce(
+    const abandoned = await this.database.byKey(
       pendingDebits(sql`due_at <= now() ORDER BY due_at LIMIT 50`),
     );
     for (const debit of abandoned) await this.rollBack(debit, 'its request never finished');
