@@ -13,15 +13,20 @@ export interface Asker {
   signal: AbortSignal;
 }
 
+/** An operator has one of each, so that its players cannot crowd out its auditors. */
+type Line = 'reports' | 'searches' | 'downloads' | 'players';
+
 export interface Download {
   type: string;
   name: string;
 }
 
-const POOL_SHARE = 0.3;
+/** For reports, and as much again for the rest, so that long reports never stop the searches. */
+const POOL_SHARE = 0.2;
+const WAITS = { maxWaiting: 64, maxWaitMs: 60_000 };
 /** While there is play, all heavy reads together get one part in this many of the time. */
 const TIME_SHARE = 5;
-const MAX_REST_MS = 5000;
+const MAX_REST_MS = 20_000;
 /** A step that keeps this process busy holds play up before any of it reaches the database. */
 const RECENT_MS = 20;
 const MAX_DOWNLOADS = 32;
@@ -33,7 +38,9 @@ const MAX_STALL_MS = 60_000;
  */
 @Injectable()
 export class HeavyReads {
-  private readonly turns: Turns;
+  private readonly lines = new Turns(WAITS);
+  private readonly forReports: Turns;
+  private readonly forPages: Turns;
   private readonly downloads = new Turns({ each: MAX_DOWNLOADS, maxWaiting: 0, maxWaitMs: 0 });
 
   constructor(
@@ -41,15 +48,16 @@ export class HeavyReads {
     private readonly log: Log,
   ) {
     const inAll = Math.ceil(database.pool.options.max * POOL_SHARE);
-    this.turns = new Turns({ inAll, maxWaiting: 64, maxWaitMs: 60_000 });
+    this.forReports = new Turns({ ...WAITS, inAll });
+    this.forPages = new Turns({ ...WAITS, inAll });
   }
 
   /** A page's worth of work, both the database's and this process's. */
-  step<T>(asker: Asker, work: (reader: Reader) => Promise<T>): Promise<T> {
-    return this.inTurn('pages', asker, () => work(this.database.heavy(asker.signal)));
+  step<T>(asker: Asker, work: (reader: Reader) => Promise<T>, line: Line = 'searches'): Promise<T> {
+    return this.inTurn(line, asker, () => work(this.database.heavy(asker.signal)));
   }
 
-  /** One long look at one moment. It has a line of its own, so that searches go on meanwhile. */
+  /** One long look at one moment. */
   report<T>(asker: Asker, work: (tx: Transaction) => Promise<T>): Promise<T> {
     return this.inTurn('reports', asker, () => this.database.heavy(asker.signal).snapshot(work));
   }
@@ -71,7 +79,7 @@ export class HeavyReads {
     else signal.addEventListener('abort', leave);
 
     const parts = partsFrom(this.database.heavy(signal));
-    const next = () => this.step(asker, () => parts.next());
+    const next = () => this.step(asker, () => parts.next(), 'downloads');
     const first = await next();
     const text: Readable = Readable.from(
       (async function* () {
@@ -93,13 +101,23 @@ export class HeavyReads {
     return new StreamableFile(text, { type, disposition: `attachment; filename="${name}"` });
   }
 
-  private async inTurn<T>(line: string, asker: Asker, work: () => Promise<T>): Promise<T> {
-    const leave = await this.turns.take(`${asker.operatorId}/${line}`, asker.signal);
-    const startedAt = performance.now();
+  /** The rest holds up the operator's own line, and leaves the connection to others. */
+  private async inTurn<T>(line: Line, asker: Asker, work: () => Promise<T>): Promise<T> {
+    const { operatorId, signal } = asker;
+    const leave = await this.lines.take(`${operatorId}/${line}`, signal);
+    let startedAt = Infinity;
     try {
-      return await work();
+      const timed = () => {
+        startedAt = performance.now();
+        return work();
+      };
+      return await (line === 'reports' ? this.forReports : this.forPages).run(
+        operatorId,
+        timed,
+        signal,
+      );
     } finally {
-      const restMs = (performance.now() - startedAt) * (TIME_SHARE * this.turns.underWay - 1);
+      const restMs = (performance.now() - startedAt) * (TIME_SHARE * this.lines.underWay - 1);
       const wasBesidePlay = this.database.playedAt > startedAt - RECENT_MS;
       if (wasBesidePlay) setTimeout(leave, Math.min(restMs, MAX_REST_MS)).unref();
       else leave();

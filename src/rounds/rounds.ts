@@ -50,7 +50,7 @@ export class Rounds {
         AND ${allOf(query.tableId && sql`r.table_id = ${query.tableId}`)}
       ${keyset.window('mine.listed_at', 'mine.round_id')}`);
     const isLong = (query.limit ?? 0) > DEFAULT_LIMIT;
-    const rows = await (isLong ? this.heavy.step(asker, read) : read(this.database));
+    const rows = await (isLong ? this.heavy.step(asker, read, 'players') : read(this.database));
     const page = keyset.page(rows, (round) => [round.endedAt ?? round.startedAt, round.id]);
 
     const balances = new Map<string, number | null>();

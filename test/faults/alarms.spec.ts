@@ -43,6 +43,7 @@ describeOnPostgres('the reconciliation', () => {
       ['missing_from_log'],
     ],
     ['became play money', change("currency = 'FUN'"), ['unlike_ledger']],
+    ['became another game', change("game_id = 'single-deck'"), ['unlike_ledger']],
     ['became void', change("status = 'void'"), ['unlike_ledger']],
     ['was moved to another year', change("ended_at = '2001-01-01'"), ['unlike_ledger']],
     [

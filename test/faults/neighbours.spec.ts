@@ -132,11 +132,11 @@ describeOnPostgres('neighbours', () => {
     const wallet = await site.wallet();
     await ventuno(['wallet', 'connect', '--operator', 'acme', '--url', wallet.url], env);
     wire.delayMs = 40;
-    await oweCredits(url, 2500);
+    await oweCredits(url, 4000);
 
-    await eventually(() => wallet.taken.length >= 2500);
+    await eventually(() => wallet.taken.length >= 4000);
     expect((await server.stop()).status).toBe(0);
-    expect(wallet.taken).toHaveLength(2500);
+    expect(wallet.taken).toHaveLength(4000);
     expect(await sql('SELECT DISTINCT status, attempts FROM wallet_calls')).toEqual([
       { status: 'delivered', attempts: 1 },
     ]);

@@ -100,6 +100,23 @@ describeWithPostgresTools('a server', () => {
     expect(await within(15, answers)).toEqual(['201', '201', '200', '200']);
   });
 
+  it('renews a turn that lapsed in an outage, though a blip had just renewed it', async () => {
+    const { url, operator } = await openHouse(site);
+    const player = await operator.seat(await operator.createTable({ turnSeconds: 5 }));
+    let round = await roundOffering(player, 'stand');
+    const { id, events } = round;
+    for (const ms of [2000, 5500]) {
+      const makeWritable = await makeReadOnly(url);
+      await sleep(ms);
+      await makeWritable();
+      const { deadline } = round.turn;
+      round = await eventually(() =>
+        player.read(`/rounds/${id}`).then((now) => now.turn?.deadline !== deadline && now),
+      );
+      expect(round.events).toEqual(events);
+    }
+  });
+
   it.each([
     ['turn', { turnSeconds: 12 }, (round) => round.turn?.deadline],
     ['betting window', { mode: 'shared', bettingSeconds: 12 }, (round) => round.bettingClosesAt],

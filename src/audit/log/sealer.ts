@@ -55,7 +55,7 @@ export class Sealer {
     while (waiting.length > 0) {
       const extensions = await inHalves(
         waiting.splice(0, LOGS_AT_ONCE),
-        (ids) => this.database.tryTransaction('sealing/', (tx) => this.seal(tx, ids, leavesEach)),
+        (ids) => this.database.tryTransaction((tx) => this.seal(tx, ids, leavesEach)),
         (id, error) => this.failed(id, error),
       );
       for (const { checkpoint, leaves } of extensions) {

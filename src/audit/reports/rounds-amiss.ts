@@ -19,10 +19,11 @@ const IS_TIMELY = sql`
     SELECT FROM ledger_entries
     WHERE (operator_id, player_id, currency, at, number) = (e.operator_id, e.player_id, e.currency, e.at, e.number - 1)))`;
 
-/** All that revenue reads of the ended round `r` is what its entries say. */
+/** The ended round `r` has the money, status and time that its entries say, and its table's game. */
 const IS_LIKE_LEDGER = sql`(
   SELECT sum(e.in_play) FILTER (WHERE ${STAKES}) = r.staked AND sum(e.in_play) = 0
      AND sum(e.amount) FILTER (WHERE ${CLOSES}) = r.paid
+     AND r.game_id = (SELECT game_id FROM tables WHERE (operator_id, id) = (r.operator_id, r.table_id))
      AND bool_and((e.operator_id, e.currency) = (r.operator_id, r.currency)
                   AND (${STAKES} OR ((e.kind = 'refund') = (r.status = 'void') AND ${IS_TIMELY})))
   FROM ledger_entries e WHERE e.round_id = r.id)`;

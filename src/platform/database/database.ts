@@ -22,6 +22,8 @@ export interface Transaction extends Reader {
 type Work<T> = (tx: Transaction) => Promise<T>;
 type Manner = Profile & { signal?: AbortSignal };
 
+const WAITS = { maxWaiting: 512, maxWaitMs: 10_000 };
+
 const BEGIN = sql`BEGIN ISOLATION LEVEL READ COMMITTED`;
 const BEGIN_SNAPSHOT = sql`BEGIN ISOLATION LEVEL REPEATABLE READ`;
 const COMMIT = sql`COMMIT`;
@@ -35,12 +37,13 @@ export class Database implements Reader {
 
   private prepares = true;
   private readonly connections: ConnectionPool;
-  private readonly transactions: Turns;
+  private readonly subjects = new Turns(WAITS);
+  private readonly writers: Turns;
 
   constructor(source: DataSource) {
     this.connections = new ConnectionPool(source);
     const inAll = Math.ceil(this.pool.options.max / 2);
-    this.transactions = new Turns({ inAll, maxWaiting: 512, maxWaitMs: 10_000 });
+    this.writers = new Turns({ ...WAITS, inAll, each: inAll });
   }
 
   get pool(): Pool {
@@ -66,16 +69,18 @@ export class Database implements Reader {
   }
 
   /**
-   * Transactions about one subject, such as a player, run one at a time, and all together they take
-   * at most half the pool. So requests that pile up behind a locked row wait here, and only they do.
+   * Transactions about one subject, an operator or `operator/player`, run one at a time, so requests
+   * that pile up behind a locked row wait here. Operators then take turns at half of the pool.
    */
   transactionAbout<T>(subject: string, work: Work<T>): Promise<T> {
-    return new LockWait().outlast(() => this.tryTransaction(subject, work));
+    const [operatorId = ''] = subject.split('/');
+    const inTurn = () => this.writers.run(operatorId, () => this.tryTransaction(work));
+    return new LockWait().outlast(() => this.subjects.run(subject, inTurn));
   }
 
-  /** The same, but a lock in the way is an error at once. */
-  tryTransaction<T>(subject: string, work: Work<T>): Promise<T> {
-    return this.transactions.run(subject, () => this.converse(ORDINARY, BEGIN, work));
+  /** It waits for no turn, and a lock in the way is an error at once. */
+  tryTransaction<T>(work: Work<T>): Promise<T> {
+    return this.converse(ORDINARY, BEGIN, work);
   }
 
   /** Reads that must all see the same moment. */

@@ -9,11 +9,12 @@ const PAUSE_MS = 100;
  * So whoever waits holds no connection, and no lock that would make others wait in turn.
  */
 export class LockWait {
-  private readonly until = performance.now() + PATIENCE_MS;
+  private until: number | undefined;
 
   /** Pauses before another attempt, or throws if `error` is not worth one. */
   async after(error: unknown): Promise<void> {
     if (!isLockTimeout(error)) throw error;
+    this.until ??= performance.now() + PATIENCE_MS;
     if (performance.now() > this.until) throw unavailable('A row stayed locked.', error);
     await sleep(PAUSE_MS * (0.5 + Math.random()));
   }

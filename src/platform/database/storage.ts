@@ -9,7 +9,7 @@ import type { Embedded } from './embedded';
 import { checkFitness } from './fitness';
 import { migrate } from './migrate';
 import { SnakeCaseNaming } from './naming';
-import { readDatabaseUrl } from './url';
+import { readDatabaseUrl, trustsAnyCertificate } from './url';
 
 export type Schema = Pick<DataSourceOptions, 'entities' | 'migrations'>;
 
@@ -22,6 +22,9 @@ export interface Storage {
   warnings: string[];
   close(): Promise<void>;
 }
+
+const ANY_CERTIFICATE =
+  'DATABASE_URL does not check the database’s certificate: sslmode=verify-full would';
 
 const dataSourceOn = (config: ClientConfig, schema: Schema, poolSize: number): DataSource =>
   new DataSource({
@@ -54,6 +57,8 @@ export async function connect(url: string, schema: Schema, poolSize: number): Pr
     } catch (error) {
       const { message, code } = error as NodeJS.ErrnoException;
       causes.add(message || String(code));
+      // Only a refusal of TLS, or of its absence, is a reason to try the other way.
+      if (!/SSL|encryption/.test(message)) break;
     }
   }
   throw new UsageError(
@@ -73,6 +78,7 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
     source = await connect(place.url, schema, settings.databaseUrl ? settings.poolSize : 1);
     const [database, keyring] = [new Database(source), new Keyring(place.secret)];
     const warnings = await checkFitness(database);
+    if (trustsAnyCertificate(place.url)) warnings.push(ANY_CERTIFICATE);
     const migrated = await migrate(database, keyring);
     return { database, keyring, migrated, warnings: settings.databaseUrl ? warnings : [], close };
   } catch (error) {

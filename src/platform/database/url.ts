@@ -15,6 +15,8 @@ const PARAMETERS: Record<string, RegExp | undefined> = {
   application_name: ANY,
   fallback_application_name: ANY,
   connect_timeout: /^\d+$/,
+  // Keep-alives are always on.
+  keepalives: /^1$/,
   client_encoding: /^(utf-?8|unicode)$/i,
   target_session_attrs: /^(any|read-write|primary)$/,
   channel_binding: /^(disable|prefer)$/,
@@ -49,14 +51,21 @@ export function readDatabaseUrl(url: string): ClientConfig[] {
   return modes?.map((sslmode) => configOf({ ...given, sslmode })) ?? [configOf(given)];
 }
 
+export const trustsAnyCertificate = (url: string): boolean =>
+  readDatabaseUrl(url).some(
+    ({ ssl }) => typeof ssl === 'object' && ssl.rejectUnauthorized === false,
+  );
+
 function parametersOf(url: string): Record<string, string> {
   const groups = PARTS.exec(url)?.groups as Record<string, string | undefined> | undefined;
   if (!groups) throw refused('must be a URL that starts with postgres:// or postgresql://');
   const { query = '', ...parts } = groups;
   // Otherwise "user:12/34@host" would be read as port 12 of the host "user".
-  const strayAt = `${parts.dbname}?${query.replace(/\b(user|password)=[^&]*/g, '')}`.includes('@');
-  if (strayAt && parts.user === undefined) {
-    throw refused('has a "/" in its user or password: write it as %2F');
+  if (parts.dbname?.includes('@') || /(^|&)[^=&]*@/.test(query)) {
+    throw refused('has a "/" in its user or password, or an "@" in its database: write %2F or %40');
+  }
+  if (/@.*\?/s.test(`${parts.user}:${parts.password}`)) {
+    throw refused('has more than one "@": write all but the one before the host as %40');
   }
   if (`${parts.host}${parts.port}`.includes(',')) throw refused('may name only one host');
   parts.host = parts.host?.replace(/^\[(.*)\]$/, '$1');

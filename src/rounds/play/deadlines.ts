@@ -48,7 +48,7 @@ const BEGAN_AT = sql`(
 const CLAIM_CUT = claim(sql`
   deadline > now() AND (${IS_UNCLAIMED} OR claimed_until > now() + interval '3 seconds')
   AND (${BEGAN_AT} > now() + interval '1.5 seconds'
-       OR (NOT renewed AND deadline < now() + interval '1 hour' AND ${BEGAN_AT} < ${RESUMED_AT}))`);
+       OR (deadline < now() + interval '5 minutes' AND ${BEGAN_AT} < ${RESUMED_AT}))`);
 
 /** Closes betting and plays for absent players. Deadlines are rows, so any server will do. */
 @Injectable()

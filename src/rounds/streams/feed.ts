@@ -39,8 +39,9 @@ export class Feed {
     });
     if (behind.length === 0) return false;
 
-    const balances = await this.database.atOnce(sql<{ balance: number }>`
-      SELECT ${builtInBalance('asked.operator_id', 'asked.player_id', 'asked.currency')} AS balance
+    const balances = await this.database.atOnce(sql<{ balance: number | null }>`
+      SELECT (SELECT balance FROM ${builtInBalance('asked.operator_id', 'asked.player_id', 'asked.currency')} balance
+              WHERE balance <= ${Number.MAX_SAFE_INTEGER})
       FROM ${WALLETS.numbered(behind.map(({ stream }) => stream.caller))} asked ORDER BY ordinal`);
     for (const [index, { stream, round, rules }] of behind.entries()) {
       // Asking an operator's wallet for every viewer on every card would flood it.

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/background';
 import { Batcher } from '../../platform/database/batcher';
 import { Database } from '../../platform/database/database';
+import { LockWait } from '../../platform/database/locks';
 import { RowSet } from '../../platform/database/row-set';
 import { type Sql, sql } from '../../platform/database/sql';
 import { Log } from '../../platform/log';
@@ -56,7 +57,7 @@ export class Courier {
     private readonly log: Log,
   ) {
     this.results = new Batcher(database, async (results) => {
-      await database.atOnce(record(results));
+      await database.commit([record(results)]);
       return results;
     });
     background.every(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
@@ -95,19 +96,23 @@ export class Courier {
     return this.background.detach('a wallet call', this.slots.during(operatorId, work));
   }
 
+  private record(operatorId: string, result: Result): Promise<Result> {
+    return new LockWait().outlast(() => this.results.add(operatorId, result));
+  }
+
   private async attempt(parcel: Claimed): Promise<number | null> {
     const { operatorId, attempts, call } = parcel;
     const { transactionId: id, type } = call;
     const answer = await this.client.send(parcel);
     if (answer.result === 'done') {
-      await this.results.add(operatorId, { id, cause: null, backoffSeconds: 0 });
+      await this.record(operatorId, { id, cause: null, backoffSeconds: 0 });
       return answer.balance;
     }
 
     const cause = describeAnswer(answer);
     const backoffSeconds = Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS);
     this.log.warn({ operatorId, transactionId: id, type, attempts, cause }, 'wallet call failed');
-    await this.results.add(operatorId, { id, cause, backoffSeconds });
+    await this.record(operatorId, { id, cause, backoffSeconds });
     return null;
   }
 }
