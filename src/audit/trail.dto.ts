@@ -4,8 +4,6 @@ import { In, optional, orNull, Out } from '../platform/http/fields';
 import {
   anyObject,
   currency,
-  flag,
-  large,
   line,
   oneOfGrowing,
   playerId,
@@ -14,8 +12,7 @@ import {
   uuid,
 } from '../platform/http/kinds';
 import { PageOf, Paged, PeriodQuery } from '../platform/http/paging';
-import type { LedgerEntry } from '../wallet/ledger-entry.entity';
-import { Entry, entryKind, viewOfEntry } from '../wallet/wallet.dto';
+import { AuditEntry, entryKind } from '../wallet/wallet.dto';
 
 const subject = oneOfGrowing(SUBJECTS);
 const subjectId = line(128, 'roma-1');
@@ -41,22 +38,7 @@ export class EntryFilter extends PeriodQuery {
 
 export class EntrySearch extends Paged(EntryFilter) {}
 
-/** `amount`, `inPlay`, `house` and `cashier` sum to zero. */
-export class AuditEntry extends Entry {
-  @Out(playerId, 'Whose money moved.') playerId!: string;
-  @Out(currency, 'The currency.') currency!: string;
-  @Out(large(500), 'The change to the money in open rounds.') inPlay!: number;
-  @Out(large(0), 'The change to the house’s revenue.') house!: number;
-  @Out(large(0), 'The other side of a deposit or withdrawal.') cashier!: number;
-  @Out(flag, 'The player’s money is in the operator’s own wallet.') external!: boolean;
-}
-
 export class AuditEntryPage extends PageOf(AuditEntry) {}
-
-export function viewOfAuditEntry(entry: LedgerEntry): AuditEntry {
-  const { playerId, currency, inPlay, house, cashier, external } = entry;
-  return { ...viewOfEntry(entry), playerId, currency, inPlay, house, cashier, external };
-}
 
 export class ChangeSearch extends Paged(PeriodQuery) {
   @In(subject, 'Changes to this kind of thing.', optional) subject?: string;

@@ -20,6 +20,7 @@ type Purpose =
   | 'demo-key'
   | 'api-key'
   | 'session'
+  | 'token'
   | 'game'
   | 'analysis'
   | 'table-version';
@@ -36,14 +37,16 @@ const TAG_BYTES = 16;
  * ciphertext begins with the secret's `id`, so that it can be told from another secret's.
  */
 export class Keyring {
-  /** In hex. */
+  /** In hex, and `id` is its beginning. */
+  readonly fingerprint: string;
   readonly id: string;
   readonly #secret: string;
   readonly #keys = new Map<KeyName, KeyObject>();
 
   constructor(secret: string) {
     this.#secret = secret;
-    this.id = this.bytes('fingerprint/installation').toString('hex', 0, ID_BYTES);
+    this.fingerprint = this.bytes('fingerprint/installation').toString('hex');
+    this.id = this.fingerprint.slice(0, 2 * ID_BYTES);
   }
 
   bytes(name: KeyName): Buffer {

@@ -2,17 +2,17 @@ import type { SessionCaller } from '../access/caller';
 import { type Felt, feltAfter } from '../engine/felt';
 import { viewOfFelt } from '../engine/felt-view';
 import type { Rules } from '../engine/rules';
-import { handTurn, insuranceTurn } from '../engine/turn';
+import { type Format, formatOf } from '../evidence/formats';
 import type { RecordedEvent } from '../evidence/record';
 import { clientSeedsOf } from '../fairness/seeds';
 import { Refusal } from '../platform/refusal';
+import type { Situation } from './decide/situation';
 import type { RoundView } from './round.dto';
-import { isShared } from './stored/commitment.entity';
-import { playerIn, revealedSeedOf, takingsOfPlayer, type StoredRound } from './stored/stored-round';
+import { playerIn, takingsOfPlayer, type StoredRound } from './stored/stored-round';
 
 /** A player sees their own rounds, and at a shared table the one that is on it now. */
-export function checkVisible(round: StoredRound, { playerId, tableId }: SessionCaller): void {
-  const isOnTheTable = isShared(round) && round.tableId === tableId && !round.endedAt;
+export function checkVisible({ round, pinned }: Situation, { playerId, tableId }: SessionCaller): void {
+  const isOnTheTable = pinned.terms.mode === 'shared' && round.tableId === tableId && !round.endedAt;
   if (!isOnTheTable && !playerIn(round, playerId)) {
     throw new Refusal('not_found', `There is no round ${round.id}.`);
   }
@@ -23,6 +23,8 @@ export type Layout = Pick<RoundView, 'dealer' | 'seats' | 'turn'>;
 /** Throws if the stored events are not those of any round. */
 export function layoutOf(round: StoredRound, rules: Rules, playerId: string): Layout {
   const mine = playerIn(round, playerId)?.seats ?? [];
+  const format = formatOf(round.format);
+  if (!format) throw new Error(`its format, ${round.format}, is from a later release`);
   const felt = feltAfter(round.events);
   const { dealer, seats } = viewOfFelt(felt);
   return {
@@ -34,7 +36,7 @@ export function layoutOf(round: StoredRound, rules: Rules, playerId: string): La
       insurance,
       hands,
     })),
-    turn: turnOf(round, rules, felt),
+    turn: turnOf(round, format, rules, felt),
   };
 }
 
@@ -61,7 +63,7 @@ export function viewOfRound(
     fairness: {
       serverSeedHash: round.serverSeedHash,
       clientSeeds: clientSeedsOf(round.players),
-      serverSeed: revealedSeedOf(round),
+      serverSeed: round.serverSeed,
       nextServerSeedHash: round.nextServerSeedHash,
     },
     staked,
@@ -74,18 +76,17 @@ export function viewOfRound(
 
 function turnOf(
   { status, events, deadline }: StoredRound,
+  format: Format,
   rules: Rules,
   felt: Felt,
 ): RoundView['turn'] {
   if (deadline === null || status === 'betting') return null;
   const step = events.filter(({ type }) => type === 'action_taken').length;
-  const turn = (status === 'insurance' ? insuranceTurn : handTurn)(rules, felt, step);
+  const turn = format.turnAt(rules, felt, status, step);
   return turn && { step, seat: turn.seat, hand: turn.hand, deadline, options: turn.options };
 }
 
 /** Which session took a decision is for the auditor alone. */
 function unsigned(event: RecordedEvent): RecordedEvent {
-  if (event.type !== 'action_taken') return event;
-  const { seq, type, at, step, seat, hand, action, amount, by } = event;
-  return { seq, type, at, step, seat, hand, action, amount, by };
+  return event.sessionId === undefined ? event : { ...event, sessionId: undefined };
 }

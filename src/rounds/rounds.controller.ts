@@ -7,11 +7,9 @@ import type { Asker } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
 import type { RefusalCode } from '../platform/refusal';
-import { Acting } from './play/acting';
-import { Betting } from './play/betting';
 import { HistoryQuery, NewAction, NewRound } from './round-request.dto';
 import { RoundPage, RoundView } from './round.dto';
-import { Rounds } from './rounds';
+import { RoundsService } from './rounds.service';
 
 export const RoundId = () => Path('roundId', uuid, 'The round.');
 
@@ -25,11 +23,7 @@ const STAKE_REFUSALS: RefusalCode[] = [
 @ApiTags('Rounds')
 @Controller('rounds')
 export class RoundsController {
-  constructor(
-    private readonly betting: Betting,
-    private readonly acting: Acting,
-    private readonly rounds: Rounds,
-  ) {}
+  constructor(private readonly rounds: RoundsService) {}
 
   @Operation({
     id: 'bet',
@@ -59,8 +53,7 @@ export class RoundsController {
     @Body() request: NewRound,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const outcome = await this.betting.bet(caller, key, request);
-    return bodyOf(reply, await this.rounds.answer(caller, outcome));
+    return bodyOf(reply, await this.rounds.bet(caller, key, request));
   }
 
   @Operation({
@@ -87,8 +80,7 @@ export class RoundsController {
     @Body() request: NewAction,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const outcome = await this.acting.act(caller, roundId, request);
-    return bodyOf(reply, await this.rounds.answer(caller, outcome));
+    return bodyOf(reply, await this.rounds.act(caller, roundId, request));
   }
 
   @Operation({

@@ -1,47 +1,29 @@
 import { Module } from '@nestjs/common';
-import { AccessModule } from '../access/access.module';
-import { SessionsModule } from '../sessions/sessions.module';
+import { PlayersModule } from '../players/players.module';
 import { TablesModule } from '../tables/tables.module';
 import { WalletModule } from '../wallet/wallet.module';
-import { Acting } from './play/acting';
-import { Betting } from './play/betting';
-import { Commands } from './play/commands';
-import { Deadlines } from './play/deadlines';
-import { Drafts } from './play/drafts';
-import { EditedRounds } from './play/edited-rounds';
-import { Stakes } from './play/stakes';
-import { Voiding } from './play/voiding';
-import { RoundViews } from './round-views';
-import { Rounds } from './rounds';
+import { PlacesRepository } from './places.repository';
+import { CommandsService } from './play/commands.service';
+import { CommitsService } from './play/commits.service';
+import { DeadlinesRepository } from './play/deadlines.repository';
+import { DeadlinesService } from './play/deadlines.service';
+import { SituationsService } from './play/situations.service';
+import { RecordsService } from './records.service';
 import { RoundsController } from './rounds.controller';
-import { Seeds, SeedSource } from './seeds';
-import { SessionViews } from './session/session-views';
-import { SessionsController } from './session/sessions.controller';
-import { RoundReader } from './stored/round-reader';
-import { Feed } from './streams/feed';
-import { Streams } from './streams/streams';
+import { RoundsRepository } from './rounds.repository';
+import { RoundsService } from './rounds.service';
+import { SeedSource, SeedsService } from './seeds.service';
+import { ViewsService } from './views.service';
+import { EditedRoundsService } from './voids/edited-rounds.service';
+import { VoidsController } from './voids/voids.controller';
+import { VoidsService } from './voids/voids.service';
+
+const EXPORTED = [PlacesRepository, RoundsRepository, CommandsService, RecordsService, SeedsService, ViewsService, VoidsService];
 
 @Module({
-  imports: [AccessModule, TablesModule, WalletModule, SessionsModule],
-  controllers: [SessionsController, RoundsController],
-  providers: [
-    SeedSource,
-    Seeds,
-    RoundReader,
-    Commands,
-    Drafts,
-    Stakes,
-    Betting,
-    Acting,
-    Voiding,
-    EditedRounds,
-    Deadlines,
-    RoundViews,
-    Rounds,
-    SessionViews,
-    Feed,
-    Streams,
-  ],
-  exports: [Seeds, Commands, Voiding, SessionViews, Streams],
+  imports: [TablesModule, WalletModule, PlayersModule],
+  controllers: [RoundsController, VoidsController],
+  providers: [...EXPORTED, RoundsService, SituationsService, CommitsService, DeadlinesService, DeadlinesRepository, EditedRoundsService, SeedSource],
+  exports: EXPORTED,
 })
 export class RoundsModule {}

@@ -9,17 +9,18 @@ import {
   TimeColumn,
   UuidColumn,
 } from '../platform/database/columns';
+import type { Keyring } from '../platform/keyring';
 import type { Time } from '../platform/time';
 import { GameTable } from '../tables/table.entity';
 
 @Entity('sessions')
-@Index('sessions_by_token', ['tokenHash'], { unique: true })
+@Index('sessions_by_token', ['tokenHash', 'operatorId'], { unique: true })
 @ForeignKey(() => GameTable, ['operatorId', 'tableId'], ['operatorId', 'id'], {
   name: 'sessions_table',
 })
 export class Session {
   @UuidColumn(primary) id!: string;
-  @NameColumn() operatorId!: string;
+  @NameColumn(primary) operatorId!: string;
   @NameColumn() playerId!: string;
   @NameColumn() tableId!: string;
   @HexColumn() tokenHash!: string;
@@ -32,4 +33,11 @@ export class Session {
   @TimeColumn() expiresAt!: Time;
   /** Set when the operator ends it. */
   @TimeColumn(nullable) endedAt!: Time | null;
+  @HexColumn() mac!: string;
 }
+
+/** Without it, whoever can write a row could make a token and play as anyone. The text must not change. */
+export const macOfSession = (
+  keyring: Keyring,
+  { operatorId, id, playerId, tableId, tokenHash }: Pick<Session, 'operatorId' | 'id' | 'playerId' | 'tableId' | 'tokenHash'>,
+): string => keyring.mac(`session/${operatorId}`, JSON.stringify([id, playerId, tableId, tokenHash]));

@@ -11,6 +11,7 @@ import {
   UuidColumn,
 } from '../platform/database/columns';
 import type { Time } from '../platform/time';
+import type { WalletKey } from './wallet.entity';
 
 export const TRANSFER_KINDS = ['deposit', 'withdrawal'] as const;
 export const STAKE_KINDS = ['bet', 'double', 'split', 'insurance'] as const;
@@ -37,17 +38,16 @@ export const MAX_LATE_SECONDS = 60;
  * One movement of money, with a column for each of its four accounts: the player (`amount`), money
  * in play, the house and the cashier. They sum to zero, so a lone leg cannot be written. Append-only.
  */
-@Entity('ledger_entries')
-@Check('ledger_entries_balanced', 'amount + in_play + house + cashier = 0')
-@Check('ledger_entries_covered', 'balance_after >= 0')
-@Index('ledger_entries_by_time', ['operatorId', 'at', 'id'])
-@Index('ledger_entries_by_round', ['roundId'], { where: 'round_id IS NOT NULL' })
-@Index('ledger_entries_paid_once', ['roundId', 'playerId'], { unique: true, where: IS_CLOSING })
-@Index('ledger_entries_by_key', ['keyHash'], { unique: true, where: 'key_hash IS NOT NULL' })
-export class LedgerEntry {
+@Entity('ledger')
+@Check('ledger_balanced', 'amount + in_play + house + cashier = 0')
+@Check('ledger_covered', 'balance_after >= 0')
+@Index('ledger_by_time', ['operatorId', 'at'])
+@Index('ledger_by_round', ['roundId', 'operatorId'], { where: 'round_id IS NOT NULL' })
+@Index('ledger_paid_once', ['roundId', 'walletKey', 'operatorId'], { unique: true, where: IS_CLOSING })
+@Index('ledger_by_key', ['keyHash', 'operatorId'], { unique: true, where: 'key_hash IS NOT NULL' })
+export class LedgerRow {
   @NameColumn(primary) operatorId!: string;
-  @NameColumn(primary) playerId!: string;
-  @NameColumn(primary) currency!: string;
+  @BigIntColumn(primary) walletKey!: number;
   /** Never before the wallet's previous entry, so time and `number` give the same order. */
   @TimeColumn(primary) at!: Time;
   /** Counts the wallet's entries from 1. */
@@ -70,3 +70,6 @@ export class LedgerEntry {
   @HexColumn(nullable) keyHash!: string | null;
   @HexColumn(nullable) requestHash!: string | null;
 }
+
+/** A row with its wallet spelt out. */
+export type LedgerEntry = LedgerRow & WalletKey;

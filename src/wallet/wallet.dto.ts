@@ -3,6 +3,7 @@ import { In, orNull, Out } from '../platform/http/fields';
 import {
   amount,
   currency,
+  flag,
   large,
   money,
   oneOfGrowing,
@@ -11,7 +12,7 @@ import {
   uuid,
 } from '../platform/http/kinds';
 import { PageOf } from '../platform/http/paging';
-import { ENTRY_KINDS, type LedgerEntry } from './ledger-entry.entity';
+import { ENTRY_KINDS, type LedgerEntry, type LedgerRow } from './ledger-entry.entity';
 
 export const entryKind = oneOfGrowing(ENTRY_KINDS);
 
@@ -47,7 +48,7 @@ export class Entry {
 
 export class EntryPage extends PageOf(Entry) {}
 
-export const viewOfEntry = (entry: LedgerEntry): Entry => ({
+export const viewOfEntry = (entry: LedgerRow): Entry => ({
   id: entry.id,
   kind: entry.kind,
   amount: entry.amount,
@@ -55,3 +56,19 @@ export const viewOfEntry = (entry: LedgerEntry): Entry => ({
   roundId: entry.roundId,
   at: entry.at,
 });
+
+/** `amount`, `inPlay`, `house` and `cashier` sum to zero. */
+export class AuditEntry extends Entry {
+  @Out(playerId, 'Whose money moved.') playerId!: string;
+  @Out(currency, 'The currency.') currency!: string;
+  @Out(large(500), 'The change to the money in open rounds.') inPlay!: number;
+  @Out(large(0), 'The change to the house’s revenue.') house!: number;
+  @Out(large(0), 'The other side of a deposit or withdrawal.') cashier!: number;
+  @Out(flag, 'The player’s money is in the operator’s own wallet.') external!: boolean;
+}
+
+export function viewOfAuditEntry(entry: LedgerEntry): AuditEntry {
+  const { playerId, currency, inPlay, house, cashier, external } = entry;
+  return { ...viewOfEntry(entry), playerId, currency, inPlay, house, cashier, external };
+}
+

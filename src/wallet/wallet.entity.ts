@@ -1,4 +1,4 @@
-import { Check, Entity } from 'typeorm';
+import { Check, type ColumnOptions, Entity, Index } from 'typeorm';
 import {
   BigIntColumn,
   NameColumn,
@@ -16,6 +16,7 @@ export interface WalletKey {
 
 /** The running totals of a player's ledger entries in one currency. */
 @Entity('wallets')
+@Index('wallets_by_key', ['key', 'operatorId'], { unique: true })
 @Check('wallets_covered', 'balance >= 0')
 @Check('wallets_in_play', 'in_play >= 0')
 export class Wallet implements WalletKey {
@@ -26,4 +27,6 @@ export class Wallet implements WalletKey {
   @BigIntColumn({ default: 0 }) inPlay!: number;
   @BigIntColumn({ default: 0 }) entries!: number;
   @TimeColumn(nullable) postedAt!: Time | null;
+  /** Stands for the player and currency in the ledger, where their text would fill the disk. */
+  @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' } as ColumnOptions) key!: number;
 }

@@ -1,17 +1,22 @@
 import { Module } from '@nestjs/common';
-import { Connections } from './external/connections';
-import { Courier } from './external/courier';
-import { Debits } from './external/debits';
-import { StuckCalls } from './external/stuck-calls';
+import { ConnectionsRepository } from './external/connections.repository';
+import { ConnectionsService } from './external/connections.service';
+import { CourierService } from './external/courier.service';
+import { DebitsService } from './external/debits.service';
 import { StuckCallsController } from './external/stuck-calls.controller';
+import { StuckCallsService } from './external/stuck-calls.service';
 import { WalletClient } from './external/wallet-client';
-import { Transfers } from './transfers';
-import { Wallets } from './wallets';
+import { LedgerRepository } from './ledger.repository';
+import { TransfersService } from './transfers.service';
 import { WalletsController } from './wallets.controller';
+import { WalletsRepository } from './wallets.repository';
+import { WalletsService } from './wallets.service';
+
+const EXPORTED = [WalletsService, WalletsRepository, LedgerRepository, TransfersService, DebitsService, CourierService, StuckCallsService];
 
 @Module({
   controllers: [WalletsController, StuckCallsController],
-  providers: [Wallets, Transfers, Connections, WalletClient, Debits, Courier, StuckCalls],
-  exports: [Wallets, Transfers, Debits, Courier, StuckCalls],
+  providers: [...EXPORTED, ConnectionsService, ConnectionsRepository, WalletClient],
+  exports: EXPORTED,
 })
 export class WalletModule {}

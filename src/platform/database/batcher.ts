@@ -27,7 +27,7 @@ export class Batcher<Item, Result> {
   /** `run` gives one result for each item, in order. */
   constructor(
     private readonly database: Database,
-    private readonly run: (items: Item[]) => Promise<Result[]>,
+    private readonly run: (items: Item[], lane: string) => Promise<Result[]>,
     private readonly gather = afterThisTurn,
   ) {}
 
@@ -47,23 +47,23 @@ export class Batcher<Item, Result> {
     await new Promise(this.gather);
     while (waiting.length > 0) {
       const batch = waiting.splice(0, MAX_BATCH);
-      await this.send(batch);
+      await this.send(lane, batch);
       this.database.batched -= batch.length;
     }
     this.lanes.delete(lane);
   }
 
-  private async send(batch: Waiter<Item, Result>[]): Promise<void> {
+  private async send(lane: string, batch: Waiter<Item, Result>[]): Promise<void> {
     try {
-      const results = await this.run(batch.map(({ item }) => item));
+      const results = await this.run(batch.map(({ item }) => item), lane);
       batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
     } catch (error) {
       if (batch.length > 1 && (sqlStateOf(error) || error instanceof UnreadableValue)) {
         // Some item was refused or cannot be read. Halving finds it and spares its neighbours.
         // The halves are not awaited, so an item that waits for a lock does not hold up its lane.
         const half = batch.length >> 1;
-        void this.send(batch.slice(0, half));
-        void this.send(batch.slice(half));
+        void this.send(lane, batch.slice(0, half));
+        void this.send(lane, batch.slice(half));
       } else {
         for (const { reject } of batch) reject(error);
       }

@@ -1,5 +1,5 @@
 import { types } from 'pg';
-import { timeOf } from '../time';
+import { type Time, timeOf } from '../time';
 import { UnreadableValue } from './faults';
 
 type Parser = (text: string) => unknown;
@@ -24,6 +24,14 @@ function date(text: string): Date {
   return value;
 }
 
+const IN_UTC = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{1,3})?\+00$/;
+
+/** Play reads several times a command, so the usual form is respelt and not parsed. */
+const time = (text: string): Time =>
+  IN_UTC.test(text)
+    ? `${text.slice(0, 10)}T${text.slice(11, 19)}.${text.slice(20, -3).padEnd(3, '0')}Z`
+    : timeOf(date(text));
+
 function hex(text: string): string {
   if (!text.startsWith('\\x')) throw new UnreadableValue('bytes came in another form than hex');
   return text.slice('\\x'.length);
@@ -41,7 +49,7 @@ export const entityTypes = {
 
 const ROW_PARSERS = new Map<number, Parser>([
   ...ENTITY_PARSERS,
-  [TIMESTAMPTZ, (text) => timeOf(date(text))],
+  [TIMESTAMPTZ, time],
   [BYTEA, hex],
 ]);
 

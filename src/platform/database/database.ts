@@ -1,11 +1,13 @@
 import type { Pool } from 'pg';
 import type { DataSource, EntityManager, EntityTarget, ObjectLiteral, Repository } from 'typeorm';
+import { Refusal } from '../refusal';
 import type { Time } from '../time';
 import { Turns } from '../turns';
 import type { Connection } from './connection';
 import { ConnectionPool } from './connection-pool';
 import { isUnusableStatement } from './faults';
 import { LockWait } from './locks';
+import { newerSchemaThan } from './migrate';
 import type { Step } from './pipeline';
 import { HEAVY, MAINTENANCE, ORDINARY, PLAY, type Profile } from './profiles';
 import { NOW, type Sql, sql } from './sql';
@@ -37,11 +39,13 @@ export class Database implements Reader {
   playedAt = -Infinity;
 
   private prepares = true;
+  /** Why this server may no longer use the database. */
+  private outdated: string | null = null;
   private readonly connections: ConnectionPool;
   private readonly subjects = new Turns(WAITS);
   private readonly writers: Turns;
 
-  constructor(source: DataSource) {
+  constructor(private readonly source: DataSource) {
     this.connections = new ConnectionPool(source);
     const inAll = Math.ceil(this.pool.options.max / 2);
     this.writers = new Turns({ ...WAITS, inAll, each: inAll });
@@ -54,6 +58,12 @@ export class Database implements Reader {
   /** How many wait for the database in all: the measure of overload. */
   get backlog(): number {
     return this.batched + this.pool.waitingCount;
+  }
+
+  /** Once a later release has changed the schema, this refuses, and so does every statement after it. */
+  async checkSchema(): Promise<void> {
+    this.outdated = await newerSchemaThan(this.source, this);
+    if (this.outdated) throw new Refusal('unavailable', this.outdated);
   }
 
   rows<Row>(statement: Sql<Row>): Promise<Row[]> {
@@ -164,7 +174,8 @@ export class Database implements Reader {
     manner: Manner,
     work: (connection: Connection, prepared: (statement: Sql) => Step) => Promise<T>,
   ): Promise<T> {
-    const { prepares } = this;
+    const { prepares, outdated } = this;
+    if (outdated) throw new Refusal('unavailable', outdated);
     const prepared = (statement: Sql) => ({ statement, prepare: prepares });
     try {
       return await this.connections.lend(manner, (connection) => work(connection, prepared));

@@ -16,9 +16,8 @@ export class Conflict extends Error {}
 
 /** The only constraints that two honest commands can race for. Any other is a broken invariant. */
 const RACED = new Set([
-  'rounds_one_open',
-  'ledger_entries_by_key',
-  'ledger_entries_covered',
+  'ledger_by_key',
+  'ledger_covered',
   'wallets_covered',
 ]);
 

@@ -4,10 +4,10 @@ import { type Database, only, type Transaction } from './database';
 import { takeTurnToMigrate } from './migrate';
 import { sql, verbatim } from './sql';
 
-/** Everything else is history, which the role may only add to. Triggers guard ended rounds. */
+/** Everything else is history, which the role may only add to. Triggers guard open rounds. */
 const UPDATED =
-  'operators, api_keys, tables, wallets, operator_wallets, wallet_calls, players, sessions, commitments, rounds, round_players, heartbeat, seal_queue, log_faults';
-const DELETED = 'seal_queue, log_faults';
+  'operators, api_keys, tables, wallets, operator_wallets, wallet_calls, players, limit_tallies, sessions, places, last_bets, heartbeat, seal_queue, log_faults';
+const DELETED = 'limit_tallies, seal_queue, log_faults';
 
 /** Lets a role run servers. Not owning the tables, it cannot switch their triggers off. */
 export function grantServing(database: Database, role: string): Promise<void> {

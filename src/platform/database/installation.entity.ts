@@ -6,5 +6,5 @@ import { HexColumn, IntColumn, primary } from './columns';
 @Check('installation_one_row', 'id = 1')
 export class Installation {
   @IntColumn(primary) id!: number;
-  @HexColumn() secretFingerprint!: string;
+  @HexColumn() fingerprint!: string;
 }

@@ -4,7 +4,7 @@ import { type ColumnTypes, RowSet } from './row-set';
 import { type Sql, sql } from './sql';
 
 interface Question {
-  lookup: { statementFor(keys: never[]): Sql<{ ordinal: number }> };
+  lookup: { statementFor(operatorId: string, keys: never[]): Sql<{ ordinal: number }> };
   key: object;
 }
 
@@ -14,14 +14,14 @@ const batchers = new WeakMap<Database, Batcher<Question, unknown>>();
 function batcherFor(database: Database): Batcher<Question, unknown> {
   const batcher =
     batchers.get(database) ??
-    new Batcher<Question, unknown>(database, async (questions) => {
+    new Batcher<Question, unknown>(database, async (questions, operatorId) => {
       const kinds = [...new Set(questions.map(({ lookup }) => lookup))];
       const groups = kinds.map((kind) => ({
         kind,
         asked: questions.filter(({ lookup }) => lookup === kind),
       }));
       const results = await database.byKeyAll(
-        groups.map(({ kind, asked }) => kind.statementFor(asked.map(({ key }) => key as never))),
+        groups.map(({ kind, asked }) => kind.statementFor(operatorId, asked.map(({ key }) => key as never))),
       );
       const answers = new Map<Question | undefined, unknown>();
       groups.forEach(({ asked }, index) => {
@@ -42,19 +42,20 @@ export class Lookup<Key extends object, Row> {
   constructor(
     database: Database,
     keyTypes: NoInfer<ColumnTypes<Key>>,
-    private readonly query: Sql<Row>,
+    private readonly query: Sql<Row> | ((operatorId: string) => Sql<Row>),
   ) {
     this.batcher = batcherFor(database);
     this.keys = new RowSet<Key>(keyTypes);
   }
 
-  /** `lane` is the operator, or empty while that is not yet known. */
-  find(lane: string, key: Key): Promise<Row | null> {
-    return this.batcher.add(lane, { lookup: this, key }) as Promise<Row | null>;
+  /** `operatorId` is empty for a credential, whose operator is not yet known. */
+  find(operatorId: string, key: Key): Promise<Row | null> {
+    return this.batcher.add(operatorId, { lookup: this, key }) as Promise<Row | null>;
   }
 
-  statementFor(keys: Key[]): Sql<{ ordinal: number }> {
+  statementFor(operatorId: string, keys: Key[]): Sql<{ ordinal: number }> {
+    const query = typeof this.query === 'function' ? this.query(operatorId) : this.query;
     return sql`SELECT asked.ordinal, found.*
-               FROM ${this.keys.numbered(keys)} asked, LATERAL (${this.query} LIMIT 1) found`;
+               FROM ${this.keys.numbered(keys)} asked, LATERAL (${query} LIMIT 1) found`;
   }
 }

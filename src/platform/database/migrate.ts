@@ -1,8 +1,8 @@
-import { type EntityManager, MigrationExecutor, type QueryRunner } from 'typeorm';
+import { type DataSource, type EntityManager, MigrationExecutor, type QueryRunner } from 'typeorm';
 import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
 import { UsageError } from '../usage-error';
-import type { Database, Transaction } from './database';
+import type { Database, Reader, Transaction } from './database';
 import { isReadOnly, sqlStateOf } from './faults';
 import { Installation } from './installation.entity';
 import { sql } from './sql';
@@ -16,11 +16,13 @@ export async function migrate(database: Database, keyring: Keyring): Promise<str
     return await database.maintenance(async (tx) => {
       await takeTurnToMigrate(tx);
       const { dataSource, queryRunner } = tx.entities;
-      Object.assign(queryRunner?.data ?? {}, { keyring });
+      Object.assign(queryRunner?.data ?? {}, { keyring, tx });
       const applied = await new MigrationExecutor(
         dataSource,
         queryRunner,
       ).executePendingMigrations();
+      const tooNew = await newerSchemaThan(dataSource, tx);
+      if (tooNew) throw new UsageError(tooNew);
       await checkSecret(tx.entities, keyring);
       return applied.map((migration) => migration.name);
     });
@@ -45,6 +47,19 @@ export async function takeTurnToMigrate(tx: Transaction): Promise<void> {
 export const keyringOf = (runner: QueryRunner): Keyring =>
   (runner.data as { keyring: Keyring }).keyring;
 
+/** For a migration that reads plain rows, as the server does. */
+export const readerOf = (runner: QueryRunner): Reader => (runner.data as { tx: Reader }).tx;
+
+/** Says why this release must not use the database. A migration that it can live with is named `Additive…`. */
+export async function newerSchemaThan(source: DataSource, reader: Reader): Promise<string | null> {
+  const known = source.migrations.map(({ constructor }) => constructor.name);
+  const [newer] = await reader.rows(sql<{ name: string }>`
+    SELECT name FROM migrations WHERE name <> ALL(${known}) AND name NOT LIKE 'Additive%' ORDER BY id LIMIT 1`);
+  return newer
+    ? `The database's schema is too new for this release (it has the migration ${newer.name}): upgrade the program.`
+    : null;
+}
+
 function explained(error: Error): UsageError {
   if (sqlStateOf(error) === NOT_PERMITTED) {
     return new UsageError(
@@ -58,10 +73,12 @@ function explained(error: Error): UsageError {
 }
 
 async function checkSecret(entities: EntityManager, keyring: Keyring): Promise<void> {
-  const secretFingerprint = keyring.bytes('fingerprint/installation').toString('hex');
   const stored = await entities.findOneBy(Installation, { id: 1 });
-  if (!stored) await entities.insert(Installation, { id: 1, secretFingerprint });
-  else if (stored.secretFingerprint !== secretFingerprint) {
-    throw new UsageError('VENTUNO_SECRET is not the secret that this database was made with.');
-  }
+  if (stored) checkFingerprint(stored.fingerprint, keyring);
+  else await entities.insert(Installation, { id: 1, fingerprint: keyring.fingerprint });
+}
+
+export function checkFingerprint(stored: string, keyring: Keyring): void {
+  if (stored === keyring.fingerprint) return;
+  throw new UsageError('VENTUNO_SECRET is not the secret that this database was made with.');
 }

@@ -10,15 +10,18 @@ const TYPES = {
   timestamptz: ['timestamptz[]', '?'],
   /** A `bytea` that the program holds as hex. */
   hex: ['text[]', "decode(?, 'hex')"],
-  'int[]': ['text[]', "string_to_array(?, ',')::int[]"],
+  /** The program holds the value, and not its text. */
+  json: ['json[]', '?'],
 } as const;
 
-export type ColumnTypes<Row> = Partial<Record<keyof Row & string, keyof typeof TYPES>>;
+/** It is total, so that a field cannot be left unstored. */
+export type ColumnTypes<Row> = Record<keyof Row & string, keyof typeof TYPES>;
 
 /** Sends any number of objects as one array a column, so that one statement serves a whole batch. */
 export class RowSet<Row extends object> {
-  private readonly fields: (keyof Row)[];
-  private readonly columns: Sql;
+  /** The names of the fields in snake case. */
+  readonly columns: Sql;
+  private readonly readers: ((row: Row) => unknown)[];
   /** The text around the columns' parameters. */
   private readonly parts: string[];
 
@@ -28,7 +31,11 @@ export class RowSet<Row extends object> {
       const [sentAs, read] = TYPES[type];
       return `${read.replace('?', `unnest(?::${sentAs})`)} AS ${snakeCase(field)}`;
     });
-    this.fields = Object.keys(types) as (keyof Row)[];
+    this.readers = entries.map(([name, type]) => {
+      const field = name as keyof Row;
+      if (type !== 'json') return (row) => row[field];
+      return (row) => (row[field] === null ? null : JSON.stringify(row[field]));
+    });
     this.columns = verbatim(Object.keys(types).map(snakeCase).join(', '));
     this.parts = selected.join(', ').split('?');
   }
@@ -48,8 +55,13 @@ export class RowSet<Row extends object> {
     return sql`INSERT INTO ${verbatim(table)} (${this.columns}) ${this.of(rows)}`;
   }
 
+  /** The same for one operator's rows, given as a constant so that a sharded database can route it. */
+  insertFor(operatorId: string, table: string, rows: readonly Row[]): Sql {
+    return sql`INSERT INTO ${verbatim(table)} (operator_id, ${this.columns}) SELECT ${operatorId}, ${this.selection(rows)}`;
+  }
+
   private selection(rows: readonly Row[]): Sql {
-    const columns = this.fields.map((field) => arrayLiteral(rows.map((row) => row[field])));
+    const columns = this.readers.map((read) => arrayLiteral(rows.map(read)));
     return new Sql(this.parts, columns);
   }
 }

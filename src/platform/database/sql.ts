@@ -45,7 +45,7 @@ export const changingExactly = (count: number, update: Sql): Sql =>
   sql`WITH changed AS (${update} RETURNING 1)
       SELECT require_unchanged(count(*) = ${count}) FROM changed`;
 
-/** A Postgres array as a parameter. A nested array becomes one item, its parts joined by commas. */
+/** A Postgres array as a parameter. */
 export const arrayLiteral = (items: readonly unknown[]): string =>
   `{${items.map(arrayItem).join()}}`;
 
@@ -54,7 +54,7 @@ const NEEDS_ESCAPE = /["\\]/;
 function arrayItem(item: unknown): string | number | boolean {
   if (item === null || item === undefined) return 'NULL';
   if (typeof item === 'number' || typeof item === 'boolean') return item;
-  const text = Array.isArray(item) ? item.join() : (item as string);
+  const text = item as string;
   return `"${NEEDS_ESCAPE.test(text) ? text.replace(/["\\]/g, '\\$&') : text}"`;
 }
 

@@ -68,17 +68,17 @@ export async function connect(url: string, schema: Schema, poolSize: number): Pr
 
 /** Connects, checks the database's settings, migrates, and checks the secret. */
 export async function openStorage(settings: Settings, schema: Schema): Promise<Storage> {
-  const place = await placeOf(settings);
+  const located = await locate(settings);
   let source: DataSource | undefined;
   const close = async () => {
     await source?.destroy();
-    await place.close();
+    await located.close();
   };
   try {
-    source = await connect(place.url, schema, settings.databaseUrl ? settings.poolSize : 1);
-    const [database, keyring] = [new Database(source), new Keyring(place.secret)];
+    source = await connect(located.url, schema, settings.databaseUrl ? settings.poolSize : 1);
+    const [database, keyring] = [new Database(source), new Keyring(located.secret)];
     const warnings = await checkFitness(database);
-    if (trustsAnyCertificate(place.url)) warnings.push(ANY_CERTIFICATE);
+    if (trustsAnyCertificate(located.url)) warnings.push(ANY_CERTIFICATE);
     const migrated = await migrate(database, keyring);
     return { database, keyring, migrated, warnings: settings.databaseUrl ? warnings : [], close };
   } catch (error) {
@@ -87,7 +87,7 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
   }
 }
 
-async function placeOf({ databaseUrl, secret, dataDir }: Settings): Promise<Embedded> {
+async function locate({ databaseUrl, secret, dataDir }: Settings): Promise<Embedded> {
   if (databaseUrl && secret) return { url: databaseUrl, secret, close: () => Promise.resolve() };
   // Loaded only when wanted: it is a whole database.
   const { openEmbedded } = await import('./embedded.js');

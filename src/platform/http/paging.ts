@@ -32,7 +32,7 @@ export class PeriodQuery {
   @In(timeOrDate, 'The first moment after the period.', optional) to?: Time;
 }
 
-interface Period {
+export interface Period {
   from?: Time | null;
   to?: Time | null;
 }

@@ -1,95 +1,142 @@
+import { renewSessions } from '../../access/session-renewal';
 import { leafHashOf } from '../../evidence/leaf';
-import type { RecordedEvent } from '../../evidence/record';
 import { toHex } from '../../fairness/seeds';
+import type { Sql } from '../../platform/database/sql';
 import type { Keyring } from '../../platform/keyring';
 import { nodeHashes } from '../../platform/node-hashes';
-import type { Staker } from '../../sessions/players';
-import type { TakenDebit } from '../../wallet/external/debits';
-import { creditFor, type Parcel } from '../../wallet/external/outbox';
-import { closingPosting, type Posting, stakePosting } from '../../wallet/postings';
-import type { Succession } from '../seeds';
-import { macOfLeaf, type QueuedLeaf } from '../stored/queued-leaf.entity';
+import { claimStakers } from '../../players/players.repository';
+import { sharesOf, type TallyChange } from '../../players/tallies';
+import { changeTallies, saveTallies } from '../../players/tallies.repository';
+import type { TakenDebit } from '../../wallet/external/debits.service';
+import { applyDebits, queueCredits } from '../../wallet/external/outbox';
+import { post } from '../../wallet/ledger.repository';
+import { closingPosting, stakePosting } from '../../wallet/postings';
+import type { InPlay, Move } from '../decide/situation';
+import { movePlaces, noteBets } from '../places.repository';
+import { insertRounds, queueLeaves } from '../rounds.repository';
+import { linesOf } from '../stored/event-lines';
+import { macOfPlace, type PlaceState } from '../stored/place.entity';
+import { macOfLeaf } from '../stored/queued-leaf.entity';
 import { endedRecordOf } from '../stored/record';
-import type { RoundPlayerRow } from '../stored/round-player.entity';
-import type { RoundRow } from '../stored/round.entity';
-import { playerIn, type RoundPlayer } from '../stored/stored-round';
-import type { Move } from './move';
+import { idlePlace, packPlayers, playerIn, type RoundPlayer, type StoredRound, takingsOfPlayer } from '../stored/stored-round';
+import type { Command } from './situations.service';
 
-export type EventWrite = RecordedEvent & { roundId: string; operatorId: string };
+/** One statement for each kind of row, in the order in which every transaction takes its locks. */
+const STATEMENTS = {
+  places: movePlaces,
+  stakers: claimStakers,
+  postings: post,
+  freshTallies: saveTallies,
+  tallyChanges: changeTallies,
+  lastBets: noteBets,
+  endedRounds: insertRounds,
+  leaves: queueLeaves,
+  appliedDebits: applyDebits,
+  credits: queueCredits,
+  sessions: renewSessions,
+};
+
+type Rows = keyof typeof STATEMENTS;
 
 /** The plain rows of one command. Those of a batch are simply put end to end. */
-export interface Writes {
-  successions: Succession[];
-  openedRounds: RoundRow[];
-  movedRounds: RoundRow[];
-  stakers: Staker[];
-  postings: Posting[];
-  events: EventWrite[];
-  seatedPlayers: RoundPlayerRow[];
-  paidPlayers: RoundPlayerRow[];
-  appliedDebits: string[];
-  credits: Parcel[];
-  leaves: Omit<QueuedLeaf, 'fault' | 'acknowledgedAt'>[];
+export type Writes = { [Name in Rows]?: Parameters<(typeof STATEMENTS)[Name]>[1] };
+
+const NAMES = Object.keys(STATEMENTS) as Rows[];
+
+export function statementsFor(operatorId: string, batch: Writes[]): Sql[] {
+  return NAMES.flatMap((name) => {
+    const rows: unknown[] = [];
+    for (const writes of batch) rows.push(...(writes[name] ?? []));
+    return rows.length > 0 ? [STATEMENTS[name](operatorId, rows as never[])] : [];
+  });
 }
 
-export function writesOf(move: Move, debit: TakenDebit | undefined, keyring: Keyring): Writes {
-  const { round: before, after, stake, succession } = move;
-  const { id: roundId, operatorId, walletId, endedAt } = after;
-  // Made first, so that their ids sort before the payouts' of the same millisecond.
-  const stakes = stakesOf(move, debit);
-  const closings = endedAt ? closingsOf(move) : [];
-  const isNew = ({ playerId }: RoundPlayer) => !playerIn(before, playerId);
-  const listedAt = endedAt ?? after.startedAt;
-  const players = after.players.map((player) => ({ roundId, operatorId, listedAt, ...player }));
-  return {
-    successions: succession ? [succession] : [],
-    openedRounds: succession ? [after] : [],
-    movedRounds: succession ? [] : [after],
-    stakers: stake ? [stake.staker] : [],
-    postings: [...stakes, ...closings],
-    events: after.events
-      .slice(before.events.length)
-      .map((event) => ({ roundId, operatorId, ...event })),
-    seatedPlayers: players.filter(isNew),
-    paidPlayers: endedAt ? players.filter((player) => !isNew(player)) : [],
-    appliedDebits: debit ? [debit.call.transactionId] : [],
-    credits: walletId
-      ? closings.map((closing) => ({
-          ...creditFor(walletId, roundId, closing),
-          held: move.holdsCredits,
-        }))
-      : [],
-    leaves: endedAt ? [leafOf(move, keyring)] : [],
-  };
+export function writesOf(command: Command, situation: InPlay, move: Move, debit: TakenDebit | undefined, keyring: Keyring): Writes {
+  const { round } = move;
+  const events = `${situation.place.events}${linesOf(round.events, situation.round.events.length)}`;
+  const place = placeAfter(situation.place, move, events);
+  const writes: Writes = { places: [Object.assign(place, { mac: macOfPlace(keyring, place) })] };
+  if (command.sender && situation.reading.needsRenewal) writes.sessions = [command.sender.sessionId];
+  // The stake first, so that its id sorts before the payout's of the same millisecond.
+  addStake(writes, command, situation, move, debit);
+  if (!round.endedAt) return writes;
+
+  const { operatorId, id: roundId, endedAt } = round;
+  const kind = round.status === 'void' ? 'refund' : 'payout';
+  const closings = round.players.map((player) =>
+    closingPosting(headingOf(situation, player.playerId), kind, takingsOfPlayer(round, player)),
+  );
+  const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, situation.pinned)));
+  writes.postings = [...(writes.postings ?? []), ...closings];
+  // Whether or not they had limits when this was read: another table may be counting theirs now.
+  writes.tallyChanges = [...(writes.tallyChanges ?? []), ...round.players.flatMap((player) => closedStakes(round, player))];
+  writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events }];
+  writes.leaves = [{ roundId, endedAt, leafHash, mac: macOfLeaf(keyring, { operatorId, roundId, leafHash }) }];
+  writes.credits = situation.purse.creditsFor(closings).map((credit) => ({ ...credit, held: command.holdsCredits }));
+  return writes;
 }
 
-const occasionOf = ({ after, at }: Move, playerId: string) => ({
-  operatorId: after.operatorId,
+function placeAfter(before: PlaceState, { round, renewed }: Move, events: string): PlaceState {
+  const place = idlePlace(before);
+  place.version += 1;
+  if (round.endedAt) return place;
+  place.roundId = round.id;
+  place.tableVersion = round.tableVersion;
+  place.gameId = round.gameId;
+  place.currency = round.currency;
+  place.walletId = round.walletId;
+  place.status = round.status;
+  place.startedAt = round.startedAt;
+  place.deadline = round.deadline;
+  place.renewed = renewed;
+  place.staked = round.staked;
+  place.serverSeedHash = round.serverSeedHash;
+  place.encryptedSeed = before.encryptedSeed;
+  place.players = packPlayers(round.players);
+  place.events = events;
+  return place;
+}
+
+const headingOf = ({ round, purse, at }: InPlay, playerId: string) => ({
+  operatorId: round.operatorId,
   playerId,
-  currency: after.currency,
-  roundId: after.id,
-  external: after.walletId !== null,
+  currency: round.currency,
+  roundId: round.id,
+  external: purse.external,
   at,
 });
 
-function stakesOf(move: Move, debit: TakenDebit | undefined): Posting[] {
-  if (!move.stake) return [];
-  const { staker, kind, amount, key } = move.stake;
-  const posting = stakePosting(occasionOf(move, staker.id), kind, amount, key);
-  return [
-    debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting,
-  ];
-}
-
-function closingsOf(move: Move): Posting[] {
-  const kind = move.after.status === 'void' ? 'refund' : 'payout';
-  return move.after.players.map(({ playerId, staked, paid }) =>
-    closingPosting(occasionOf(move, playerId), kind, { staked: staked ?? 0, paid: paid ?? 0 }),
+function addStake(writes: Writes, { key }: Command, situation: InPlay, { round, stake }: Move, debit?: TakenDebit): void {
+  if (!stake) return;
+  const { reading, at, tallies, fresh } = situation;
+  const { by: { playerId, tableId }, kind, amount } = stake;
+  const posting = stakePosting(headingOf(situation, playerId), kind, amount, key);
+  const lastBetAt = kind === 'bet' ? reading.now : reading.lastBetAt;
+  writes.stakers = [{ id: playerId, version: reading.playerVersion, lastBetAt }];
+  writes.postings = [debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting];
+  if (debit) writes.appliedDebits = [debit.call.transactionId];
+  if (tallies.length > 0) {
+    writes.freshTallies = fresh.map((tally) => ({ playerId, ...tally }));
+    writes.tallyChanges = [{ playerId, currency: round.currency, stakedAt: at, staked: amount, paid: 0 }];
+  }
+  if (kind !== 'bet') return;
+  const seats = playerIn(round, playerId)?.seats ?? [];
+  const bets = round.events.flatMap((event) =>
+    event.type === 'bet_placed' && seats.includes(event.seat) ? { seat: event.seat, amount: event.amount } : [],
   );
+  if (JSON.stringify(bets) !== JSON.stringify(reading.lastBets)) writes.lastBets = [{ playerId, tableId, bets }];
 }
 
-function leafOf({ after, pinned, at }: Move, keyring: Keyring) {
-  const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(after, pinned)));
-  const leaf = { operatorId: after.operatorId, roundId: after.id, leafHash };
-  return { endedAt: at, mac: macOfLeaf(keyring, leaf), ...leaf };
+/** A payout counts in the period of its stake, and a void takes the stake out again. */
+function closedStakes({ events, status, currency }: StoredRound, { playerId, seats, paid = 0 }: RoundPlayer): TallyChange[] {
+  if (paid === 0) return [];
+  const stakes = events.flatMap((event) =>
+    (event.type === 'bet_placed' || event.type === 'action_taken') && event.amount > 0 && seats.includes(event.seat) ? event : [],
+  );
+  const shares = sharesOf(paid, stakes.map(({ amount }) => amount));
+  return stakes.map(({ at: stakedAt, amount }, index) =>
+    status === 'void'
+      ? { playerId, currency, stakedAt, staked: -amount, paid: 0 }
+      : { playerId, currency, stakedAt, staked: 0, paid: shares[index] ?? 0 },
+  );
 }

@@ -13,15 +13,15 @@ import type { Time } from '../../platform/time';
 
 /** An ended round's hash, waiting for the sealer to give it a place in the log. */
 @Entity('seal_queue')
-@Index('seal_queue_waiting', ['operatorId', 'endedAt'], { where: 'fault IS NULL' })
+@Index('seal_queue_waiting', ['operatorId', 'endedAt'], { where: 'refusal IS NULL' })
 export class QueuedLeaf {
   @UuidColumn(primary) roundId!: string;
-  @NameColumn() operatorId!: string;
+  @NameColumn(primary) operatorId!: string;
   @TimeColumn() endedAt!: Time;
   @HexColumn() leafHash!: string;
   @HexColumn() mac!: string;
   /** Why the sealer refused it. */
-  @TextColumn(nullable) fault!: string | null;
+  @TextColumn(nullable) refusal!: string | null;
   /** When a person said that the refusal has been looked into. */
   @TimeColumn(nullable) acknowledgedAt!: Time | null;
 }

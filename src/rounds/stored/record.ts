@@ -1,7 +1,7 @@
 import type { RoundRecord } from '../../evidence/record';
 import { byLowestSeat } from '../../fairness/seeds';
 import type { Pinned } from '../../tables/table-version.entity';
-import { revealedSeedOf, type StoredRound, takingsOfPlayer } from './stored-round';
+import { type StoredRound, takingsOfPlayer } from './stored-round';
 
 /** The record of a round that may still be open, and then has no end and no seed. */
 export type RecordSoFar = Omit<RoundRecord, 'status' | 'endedAt' | 'serverSeed'> &
@@ -21,7 +21,7 @@ export const recordOf = (round: StoredRound, { rules, terms }: Pinned): RecordSo
   startedAt: round.startedAt,
   endedAt: round.endedAt,
   serverSeedHash: round.serverSeedHash,
-  serverSeed: revealedSeedOf(round),
+  serverSeed: round.serverSeed,
   nextServerSeedHash: round.nextServerSeedHash,
   players: playersOf(round),
   events: round.events,

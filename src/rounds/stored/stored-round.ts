@@ -1,45 +1,97 @@
 import { takingsOf } from '../../engine/takings';
 import type { RecordedEvent, RecordedPlayer } from '../../evidence/record';
-import { asTime, type Sql, sql, verbatim } from '../../platform/database/sql';
-import type { RoundPlayerRow } from './round-player.entity';
-import type { RoundRow } from './round.entity';
+import { UnreadableValue } from '../../platform/database/faults';
+import type { Time } from '../../platform/time';
+import { eventsIn } from './event-lines';
+import type { Commitment, PlaceKey, PlaceState } from './place.entity';
+import type { EndedRound, PackedPlayer } from './round.entity';
 
-export type RoundPlayer = Omit<RecordedPlayer, 'staked' | 'paid'> &
-  Pick<RoundPlayerRow, 'staked' | 'paid'>;
+/** Takings are kept once the round has ended. */
+export type RoundPlayer = Omit<RecordedPlayer, 'staked' | 'paid'> & Partial<RecordedPlayer>;
 
-export interface StoredRound extends RoundRow {
-  /** In no particular order. */
+/** A round as it is read, from either of its two tables. */
+export type RoundRow = Omit<EndedRound, 'endedAt'> & { endedAt: Time | null; deadline: Time | null };
+
+/** A round as the server works with it, open or ended. */
+export interface StoredRound extends Omit<RoundRow, 'players' | 'events'> {
   players: RoundPlayer[];
   events: RecordedEvent[];
 }
 
-/** The events of the round `r`, as they are recorded. */
-export const EVENTS = sql`
-  json_strip_nulls(array_to_json(ARRAY(SELECT e FROM (
-    SELECT seq, type, ${asTime('at')} AS at, position, card, step, seat, hand, action, outcome, amount, by,
-           session_id AS "sessionId"
-    FROM round_events WHERE round_id = r.id ORDER BY seq) e)))`;
+export const unpack = (row: RoundRow): StoredRound => ({
+  ...row,
+  players: unpackPlayers(row.players),
+  events: eventsIn(row.events),
+});
 
-export const PLAYERS = sql`
-  array_to_json(ARRAY(SELECT p FROM (
-    SELECT player_id AS "playerId", session_id AS "sessionId", seats, client_seed AS "clientSeed", staked, paid
-    FROM round_players WHERE round_id = r.id) p))`;
+export function unpackPlayers(players: PackedPlayer[]): RoundPlayer[] {
+  if (!Array.isArray(players) || !players.every((player) => Array.isArray(player) && Array.isArray(player[2]))) {
+    throw new UnreadableValue('players is not a list of players');
+  }
+  return players.map(([playerId, sessionId, seats, clientSeed, staked, paid]) => ({ playerId, sessionId, seats, clientSeed, staked, paid }));
+}
 
-/** The columns of a `StoredRound`, from `rounds r`. One statement, so they are of one moment. */
-export const STORED_ROUND = sql`r.*, ${PLAYERS} AS players, ${EVENTS} AS events`;
+export const packPlayers = (players: RoundPlayer[]): PackedPlayer[] =>
+  players.map(({ playerId, sessionId, seats, clientSeed, staked, paid }) =>
+    staked === undefined ? [playerId, sessionId, seats, clientSeed] : [playerId, sessionId, seats, clientSeed, staked, paid],
+  );
 
-/** Holds for the open round `r` at the place of the given row. */
-export const isOpenAt = (place: string): Sql =>
-  verbatim(`r.ended_at IS NULL AND (r.operator_id, r.table_id, r.holder)
-            = (${place}.operator_id, ${place}.table_id, ${place}.holder)`);
+/** The open round of a place, as `OPEN_ROUND` gives it in SQL. */
+export const roundIn = (place: PlaceState) =>
+  ({
+    id: place.roundId,
+    startedAt: place.startedAt,
+    endedAt: null,
+    deadline: place.deadline,
+    staked: place.staked,
+    paid: 0,
+    format: place.format,
+    tableVersion: place.tableVersion,
+    operatorId: place.operatorId,
+    tableId: place.tableId,
+    gameId: place.gameId,
+    currency: place.currency,
+    status: place.status,
+    walletId: place.walletId,
+    serverSeedHash: place.serverSeedHash,
+    serverSeed: null,
+    nextRoundId: place.nextRoundId,
+    nextServerSeedHash: place.nextServerSeedHash,
+    voidReason: null,
+    voidKeyId: null,
+    players: place.players,
+    events: place.events,
+  }) as RoundRow;
+
+/** A place between rounds. */
+export const idlePlace = (place: PlaceKey & Commitment & Pick<PlaceState, 'version' | 'format'>): PlaceState => ({
+  operatorId: place.operatorId,
+  playerId: place.playerId,
+  tableId: place.tableId,
+  version: place.version,
+  nextRoundId: place.nextRoundId,
+  nextServerSeedHash: place.nextServerSeedHash,
+  nextEncryptedSeed: place.nextEncryptedSeed,
+  format: place.format,
+  roundId: null,
+  tableVersion: null,
+  gameId: null,
+  currency: null,
+  walletId: null,
+  status: null,
+  startedAt: null,
+  deadline: null,
+  renewed: null,
+  staked: null,
+  serverSeedHash: null,
+  encryptedSeed: null,
+  players: null,
+  events: null,
+});
 
 export const playerIn = (round: StoredRound, playerId: string): RoundPlayer | undefined =>
   round.players.find((player) => player.playerId === playerId);
 
-/** A round whose seed was damaged ends with an empty one. */
-export const revealedSeedOf = ({ serverSeed }: RoundRow): string | null =>
-  serverSeed === '' ? null : serverSeed;
-
 /** As they were paid once the round has ended, and until then by its events. */
 export const takingsOfPlayer = ({ events }: StoredRound, { staked, paid, seats }: RoundPlayer) =>
-  staked === null || paid === null ? takingsOf(events, seats) : { staked, paid };
+  staked === undefined || paid === undefined ? takingsOf(events, seats) : { staked, paid };

@@ -15,8 +15,11 @@ import {
 @ForeignKey(() => Operator, ['operatorId'], ['id'], { name: 'operator_wallets_operator' })
 export class OperatorWallet {
   @UuidColumn(primary) id!: string;
-  @NameColumn() operatorId!: string;
+  @NameColumn(primary) operatorId!: string;
   @TextColumn() url!: string;
   @HexColumn() encryptedSecret!: string;
   @FlagColumn() connected!: boolean;
 }
+
+/** The secret opens for this address alone, so an edit cannot send signed calls elsewhere. */
+export const boundToOf = ({ id, url }: Pick<OperatorWallet, 'id' | 'url'>): string => `${id} ${url}`;

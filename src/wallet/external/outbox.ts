@@ -1,7 +1,6 @@
 import { RowSet } from '../../platform/database/row-set';
 import { changingExactly, type Sql, sql } from '../../platform/database/sql';
-import type { ClosingKind } from '../ledger-entry.entity';
-import type { Posting } from '../postings';
+import { keyOfWallet } from '../wallets.repository';
 import { type DebitCall, type MovementCall, PATIENCE_SECONDS, rollbackOf } from './protocol';
 
 export interface Parcel<Call extends MovementCall = MovementCall> {
@@ -23,25 +22,19 @@ export const LEASE = sql`clock_timestamp() + ${PATIENCE_SECONDS + 2} * interval 
 /** A credit is sent at once by the server that commits it; this is when others may, if it died. */
 const SOON = sql`clock_timestamp() + interval '1 second'`;
 
-const CALLS = new RowSet<{ operatorId: string; walletId: string; body: string; status: string }>({
-  operatorId: 'text',
+const CALLS = new RowSet<{ walletId: string; call: MovementCall; status: string }>({
   walletId: 'uuid',
-  body: 'text',
+  call: 'json',
   status: 'text',
 });
 
-function writeDown(parcels: readonly Parcel[], dueAt: Sql): Sql {
-  const rows = parcels.map(({ operatorId, walletId, call, held }) => ({
-    operatorId,
-    walletId,
-    body: JSON.stringify(call),
-    status: held ? 'held' : 'pending',
-  }));
+function writeDown(operatorId: string, parcels: readonly Parcel[], dueAt: Sql): Sql {
+  const rows = parcels.map(({ walletId, call, held }) => ({ walletId, call, status: held ? 'held' : 'pending' }));
   return sql`
-    INSERT INTO wallet_calls (id, operator_id, wallet_id, round_id, player_id, type, body, status, created_at, due_at)
-    SELECT (call->>'transactionId')::uuid, operator_id, wallet_id, (call->>'roundId')::uuid,
+    INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, body, status, created_at, due_at)
+    SELECT ${operatorId}, (call->>'transactionId')::uuid, wallet_id, (call->>'roundId')::uuid,
            call->>'playerId', call->>'type', call, status, now(), ${dueAt}
-    FROM ${CALLS.of(rows)} parcel, CAST(body AS json) call`;
+    FROM ${CALLS.of(rows)} parcel`;
 }
 
 /**
@@ -50,48 +43,40 @@ function writeDown(parcels: readonly Parcel[], dueAt: Sql): Sql {
  * request never reaches the wallet twice.
  */
 export function writeDownDebit(debit: Debit): Sql {
-  const { roundId, playerId } = debit.call;
-  const mine = sql`(round_id, player_id) = (${roundId}, ${playerId})`;
+  const { operatorId, call } = debit;
+  // "+ 0" keeps Postgres from reading the wallet's whole history to find the round.
+  const inRound = sql`operator_id = ${operatorId} AND round_id = ${call.roundId}`;
   return sql`
-    ${writeDown([debit], LEASE)}
-    WHERE NOT EXISTS (${pendingDebits(mine)})
-      AND (SELECT coalesce(sum(in_play), 0) FROM ledger_entries WHERE ${mine}) = ${debit.staked}
+    ${writeDown(operatorId, [debit], LEASE)}
+    WHERE NOT EXISTS (${pendingDebits(sql`${inRound} AND player_id = ${call.playerId}`)})
+      AND (SELECT coalesce(sum(in_play), 0) FROM ledger
+           WHERE ${inRound} AND wallet_key + 0 = ${keyOfWallet({ operatorId, ...call })}) = ${debit.staked}
     ON CONFLICT DO NOTHING RETURNING id`;
 }
 
-export const queueCredits = (credits: readonly Parcel[]): Sql => writeDown(credits, SOON);
+export const queueCredits = (operatorId: string, credits: readonly Parcel[]): Sql =>
+  writeDown(operatorId, credits, SOON);
 
 export const pendingDebits = (which: Sql) => sql<Parcel<DebitCall>>`
   SELECT operator_id, wallet_id, body AS call FROM wallet_calls
   WHERE status = 'pending' AND type = 'debit' AND ${which}`;
 
-/** A debit leaves `pending` once, so it becomes a stake or is rolled back, never both. */
-export const applyDebits = (ids: readonly string[]): Sql =>
-  changingExactly(
-    ids.length,
-    sql`UPDATE wallet_calls SET status = 'applied' WHERE id = ANY(${ids}) AND status = 'pending'`,
-  );
+/** A debit leaves `pending` once, so it becomes a stake, is refused or is rolled back: never two. */
+const endDebits = (operatorId: string, ids: readonly string[], status: string, cause: string | null) => sql`
+  UPDATE wallet_calls SET status = ${status}, last_error = ${cause}
+  WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND status = 'pending'`;
+
+export const applyDebits = (operatorId: string, ids: readonly string[]): Sql =>
+  changingExactly(ids.length, endDebits(operatorId, ids, 'applied', null));
+
+export const refuseDebit = ({ operatorId, call }: Debit, code: string): Sql =>
+  endDebits(operatorId, [call.transactionId], 'refused', code);
 
 /** Does nothing, and gives no row, if the debit was applied after all. */
 export function rollBackDebit(debit: Parcel<DebitCall>, cause: string): Sql<{ id: string }> {
+  const { operatorId } = debit;
   const call = rollbackOf(debit.call);
   return sql`
-    WITH undone AS (
-      UPDATE wallet_calls SET status = 'rolled_back', last_error = ${cause}
-      WHERE id = ${call.debitId} AND status = 'pending' RETURNING 1)
-    ${writeDown([{ ...debit, call }], SOON)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
+    WITH undone AS (${endDebits(operatorId, [call.debitId], 'rolled_back', cause)} RETURNING 1)
+    ${writeDown(operatorId, [{ ...debit, call }], SOON)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
-
-export const creditFor = (walletId: string, roundId: string, closing: Posting): Parcel => ({
-  operatorId: closing.operatorId,
-  walletId,
-  call: {
-    type: 'credit',
-    playerId: closing.playerId,
-    currency: closing.currency,
-    transactionId: closing.id,
-    roundId,
-    kind: closing.kind as ClosingKind,
-    amount: closing.amount,
-  },
-});

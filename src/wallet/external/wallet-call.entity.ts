@@ -20,13 +20,13 @@ export const DELIVERY_STATUSES = ['pending', 'held', 'delivered', 'resolved'] as
 @Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], {
   where: "status IN ('pending', 'held')",
 })
-@Index('wallet_calls_one_debit', ['roundId', 'playerId'], {
+@Index('wallet_calls_one_debit', ['roundId', 'playerId', 'operatorId'], {
   unique: true,
   where: "type = 'debit' AND status = 'pending'",
 })
 export class WalletCall {
   @UuidColumn(primary) id!: string;
-  @NameColumn() operatorId!: string;
+  @NameColumn(primary) operatorId!: string;
   @UuidColumn() walletId!: string;
   @UuidColumn() roundId!: string;
   @NameColumn() playerId!: string;

@@ -1,0 +1,101 @@
+import { hash } from 'node:crypto';
+import { canonicalJson } from '../../src/evidence/leaf';
+import type { Reader } from '../../src/platform/database/database';
+import { type Sql, sql, verbatim } from '../../src/platform/database/sql';
+import type { Keyring } from '../../src/platform/keyring';
+import { macOfPlace, type Place } from '../../src/rounds/stored/place.entity';
+import { macOfSession, type Session } from '../../src/sessions/session.entity';
+import { boundToOf, type OperatorWallet } from '../../src/wallet/external/operator-wallet.entity';
+import { asTime } from './copy';
+
+const BATCH = 2000;
+
+/** Gives what the earlier release stored the MACs of this one, unless it had been edited. */
+export async function signAnew(tx: Reader, keyring: Keyring): Promise<void> {
+  const id = sql`decode(${keyring.id}, 'hex')`;
+  await tx.rows(sql`UPDATE seal_queue SET mac = ${id} || mac`);
+  await tx.rows(sql`
+    UPDATE places SET next_encrypted_seed = ${id} || next_encrypted_seed, encrypted_seed = ${id} || encrypted_seed`);
+  await signPlaces(tx, keyring, await editedOpenRounds(tx, keyring));
+  await signSessions(tx, keyring);
+  await bindWalletSecrets(tx, keyring);
+}
+
+async function* batchesOf<Row>(tx: Reader, query: Sql<Row>): AsyncGenerator<Row[]> {
+  await tx.rows(sql`DECLARE batches NO SCROLL CURSOR FOR ${query}`);
+  for (;;) {
+    const rows = (await tx.rows(verbatim(`FETCH ${BATCH} FROM batches`))) as Row[];
+    if (rows.length === 0) break;
+    yield rows;
+  }
+  await tx.rows(sql`CLOSE batches`);
+}
+
+interface OldRound {
+  id: string;
+  operatorId: string;
+  mac: string | null;
+  heading: unknown[];
+  pinned: object;
+  players: unknown[];
+  events: unknown[];
+}
+
+/** By the MAC that the earlier release kept on an open round. */
+async function editedOpenRounds(tx: Reader, keyring: Keyring): Promise<string[]> {
+  const open = sql<OldRound>`
+    SELECT id, r.operator_id, r.mac, json_build_object('rules', v.rules, 'terms', v.terms) AS pinned,
+      json_build_array(id, format, r.table_id, game_id, currency, wallet_id, ${verbatim(asTime('started_at'))},
+                       encode(server_seed_hash, 'hex'), encode(next_server_seed_hash, 'hex')) AS heading,
+      array_to_json(ARRAY(SELECT json_build_array(player_id, session_id, seats, client_seed)
+                          FROM round_players WHERE round_id = r.id ORDER BY seats[1])) AS players,
+      array_to_json(ARRAY(SELECT json_build_array(seq, type, ${verbatim(asTime('at'))}, position, card, step, seat, hand,
+                                                  action, outcome, amount, by, session_id)
+                          FROM round_events WHERE round_id = r.id ORDER BY seq)) AS events
+    FROM old_rounds r
+    LEFT JOIN table_versions v ON (v.operator_id, v.table_id, v.version) = (r.operator_id, r.table_id, r.table_version)
+    WHERE ended_at IS NULL`;
+  const edited: string[] = [];
+  for await (const rounds of batchesOf(tx, open)) {
+    for (const { id, operatorId, mac, heading, pinned, players, events } of rounds) {
+      const text = JSON.stringify([heading, hash('sha256', canonicalJson(pinned)), players, events]);
+      if (!keyring.isAuthentic(`open-round/${operatorId}`, text, `${keyring.id}${mac}`)) edited.push(id);
+    }
+  }
+  return edited;
+}
+
+async function signPlaces(tx: Reader, keyring: Keyring, edited: string[]): Promise<void> {
+  const intact = sql<Place>`
+    SELECT * FROM places
+    WHERE round_id IS NULL OR (round_id <> ALL(${edited}) AND isfinite(deadline) AND abs(staked) < 2 ^ 53)`;
+  for await (const places of batchesOf(tx, intact)) {
+    const column = (read: (place: Place) => string) => sql`${places.map(read)}::text[]`;
+    await tx.rows(sql`
+      UPDATE places p SET mac = decode(s.mac, 'hex')
+      FROM unnest(${column((p) => p.operatorId)}, ${column((p) => p.playerId)}, ${column((p) => p.tableId)},
+                  ${column((p) => macOfPlace(keyring, p))}) s (operator_id, player_id, table_id, mac)
+      WHERE (p.operator_id, p.player_id, p.table_id) = (s.operator_id, s.player_id, s.table_id)`);
+  }
+}
+
+async function signSessions(tx: Reader, keyring: Keyring): Promise<void> {
+  const all = sql<Session>`SELECT id, operator_id, player_id, table_id, token_hash FROM sessions`;
+  for await (const sessions of batchesOf(tx, all)) {
+    const macs = sessions.map((session) => macOfSession(keyring, session));
+    await tx.rows(sql`
+      UPDATE sessions SET mac = decode(s.mac, 'hex')
+      FROM unnest(${sessions.map(({ id }) => id)}::uuid[], ${macs}::text[]) s (id, mac) WHERE sessions.id = s.id`);
+  }
+}
+
+async function bindWalletSecrets(tx: Reader, keyring: Keyring): Promise<void> {
+  for (const wallet of await tx.rows(sql<OperatorWallet>`TABLE operator_wallets`)) {
+    const name = `wallet-secret/${wallet.operatorId}` as const;
+    const secret = keyring.decrypt(name, wallet.id, keyring.id + wallet.encryptedSecret);
+    if (!secret) continue;
+    await tx.rows(sql`
+      UPDATE operator_wallets SET encrypted_secret = decode(${keyring.encrypt(name, boundToOf(wallet), secret)}, 'hex')
+      WHERE id = ${wallet.id}`);
+  }
+}

@@ -1,0 +1,30 @@
+import { NOW, type Sql, sql } from '../platform/database/sql';
+import { Refusal } from '../platform/refusal';
+
+// Here and not with the sessions, since play reads and renews a session within its own two round trips.
+
+export interface Liveness {
+  isLive: boolean | null;
+  needsRenewal: boolean | null;
+}
+
+const RENEWED_EXPIRY = sql`${NOW} + idle_seconds * interval '1 second'`;
+
+/** The expiry may lag by this much, which spares a busy session a write on every request. */
+const LAG = sql`least(interval '1 second', idle_seconds * interval '20 milliseconds')`;
+
+export const IS_LIVE = sql`s.ended_at IS NULL AND s.expires_at > clock_timestamp()`;
+
+/** The columns of `Liveness`, from `sessions s`. */
+export const LIVENESS = sql`${IS_LIVE} AS is_live, s.expires_at + ${LAG} < ${RENEWED_EXPIRY} AS needs_renewal`;
+
+export function checkLive(session: Liveness | null): asserts session {
+  if (session?.isLive) return;
+  throw new Refusal('session_expired', 'Open a new session. A round under way resumes in it.');
+}
+
+/** A locked session is passed over, so as not to hold up the others. Its next request renews it. */
+export const renewSessions = (operatorId: string, ids: readonly string[]): Sql => sql`
+  UPDATE sessions SET expires_at = ${RENEWED_EXPIRY} WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
+    SELECT id FROM sessions WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND ended_at IS NULL
+    FOR NO KEY UPDATE SKIP LOCKED))`;

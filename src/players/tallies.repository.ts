@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import type { Reader, Transaction } from '../platform/database/database';
+import { RowSet } from '../platform/database/row-set';
+import { asTime, type Sql, sql, verbatim } from '../platform/database/sql';
+import { IS_STAKE } from '../wallet/ledger-entry.entity';
+import { ofWallet } from '../wallet/wallets.repository';
+import type { TallyChange } from './tallies';
+import { type Tally, TallyRow } from './tally.entity';
+
+const TALLIES = new RowSet<Omit<TallyRow, 'operatorId'>>({
+  playerId: 'text',
+  currency: 'text',
+  period: 'text',
+  startsAt: 'timestamptz',
+  resetsAt: 'timestamptz',
+  staked: 'bigint',
+  paid: 'bigint',
+});
+
+const CHANGES = new RowSet<TallyChange>({
+  playerId: 'text',
+  currency: 'text',
+  stakedAt: 'timestamptz',
+  staked: 'bigint',
+  paid: 'bigint',
+});
+
+/** A player's tallies in one currency, as a column of a larger query. */
+export const talliesOf = (operatorId: string, playerId: Sql, currency: Sql): Sql => sql`(
+  SELECT json_agg(json_build_object('currency', y.currency, 'period', period, 'startsAt', ${asTime('starts_at')},
+                                    'resetsAt', ${asTime('resets_at')}, 'staked', y.staked, 'paid', y.paid))
+  FROM limit_tallies y WHERE y.operator_id = ${operatorId} AND (y.player_id, y.currency) = (${playerId}, ${currency}))`;
+
+export const saveTallies = (operatorId: string, tallies: Omit<TallyRow, 'operatorId'>[]): Sql => sql`
+  ${TALLIES.insertFor(operatorId, 'limit_tallies', tallies)}
+  ON CONFLICT (operator_id, player_id, currency, period) DO UPDATE
+  SET (starts_at, resets_at, staked, paid) = (excluded.starts_at, excluded.resets_at, excluded.staked, excluded.paid)`;
+
+/** It must follow the postings, whose lock on the wallet keeps a recount from crossing it. */
+export const changeTallies = (operatorId: string, changes: TallyChange[]): Sql => sql`
+  UPDATE limit_tallies y SET (staked, paid) = (
+    SELECT y.staked + coalesce(sum(c.staked), 0), y.paid + coalesce(sum(c.paid), 0) FROM ${CHANGES.of(changes)} c
+    WHERE (c.player_id, c.currency) = (y.player_id, y.currency) AND c.staked_at >= y.starts_at)
+  WHERE y.operator_id = ${operatorId} AND y.player_id = ANY(${changes.map(({ playerId }) => playerId)})`;
+
+const exact = (sum: string) => verbatim(`least(coalesce(${sum}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`);
+
+@Injectable()
+export class TalliesRepository {
+  /** Fills blank tallies in from the ledger, so it is the same for either wallet. Void rounds do not count. */
+  count(from: Reader, operatorId: string, playerId: string, blanks: Tally[]): Promise<Tally[]> {
+    return from.rows(sql<Tally>`
+      SELECT currency, period, starts_at, resets_at, sums.*
+      FROM ${TALLIES.of(blanks.map((blank) => ({ playerId, ...blank })))} blank, LATERAL (
+        SELECT ${exact('sum(staked)')} AS staked, ${exact('sum(div(paid * staked, all_staked))')} AS paid
+        FROM (SELECT -sum(amount) FILTER (WHERE ${verbatim(IS_STAKE)}) AS staked,
+                     sum(amount) FILTER (WHERE kind = 'payout') AS paid,
+                     nullif(-sum(in_play) FILTER (WHERE kind = 'payout'), 0) AS all_staked
+              FROM ledger WHERE operator_id = ${operatorId} AND at >= blank.starts_at
+                AND wallet_key = ${ofWallet(sql`key`, operatorId, playerId, sql`blank.currency`)}
+              GROUP BY round_id HAVING NOT bool_or(kind = 'refund')) round) sums`);
+  }
+
+  async replace(tx: Transaction, operatorId: string, playerId: string, tallies: Tally[]): Promise<void> {
+    await tx.repository(TallyRow).delete({ operatorId, playerId });
+    if (tallies.length === 0) return;
+    await tx.repository(TallyRow).insert(tallies.map((tally) => ({ operatorId, playerId, ...tally })));
+  }
+}

@@ -1,0 +1,62 @@
+import type { SessionCaller } from '../../access/caller';
+import { type Option, optionFor } from '../../engine/turn';
+import { Refusal } from '../../platform/refusal';
+import { checkLimits, checkNotBlocked } from '../../players/protection';
+import type { NewAction } from '../round-request.dto';
+import { checkVisible } from '../round-view';
+import { playerIn, type StoredRound } from '../stored/stored-round';
+import { Draft } from './draft';
+import { type Move, type Situation, STAKE_KIND_OF } from './situation';
+
+export function decideAction(situation: Situation, by: SessionCaller, request: NewAction): Move | null {
+  const { round } = situation;
+  checkVisible(situation, by);
+  if (round.tableId !== by.tableId) {
+    throw new Refusal('forbidden', `This token plays at ${by.tableId}, not at ${round.tableId}.`);
+  }
+  const seats = playerIn(round, by.playerId)?.seats ?? [];
+  if (wasTaken(round, seats, request)) return null;
+  if (!situation.inPlay) throw new Refusal('round_over', `The round is ${round.status}.`);
+
+  const draft = new Draft(situation);
+  const { action, cost } = chosenOption(draft, seats, request);
+  const kind = STAKE_KIND_OF.get(action);
+  if (kind) {
+    checkNotBlocked(situation.reading, situation.reading.now);
+    checkLimits(situation.limits, situation.tallies, cost);
+    situation.purse.checkStake(situation.balance, kind, cost);
+  }
+  draft.game.act(action);
+  const move = draft.move(by.sessionId);
+  return kind ? { ...move, stake: { by, kind, amount: cost } } : move;
+}
+
+const wasTaken = (round: StoredRound, seats: number[], { action, step }: NewAction): boolean =>
+  round.events.some(
+    (event) =>
+      event.type === 'action_taken' &&
+      event.step === step &&
+      event.action === action &&
+      event.by === 'player' &&
+      seats.includes(event.seat),
+  );
+
+function chosenOption(
+  { game: { turn } }: Draft,
+  seats: number[],
+  { action, step }: NewAction,
+): Option {
+  const present = turn?.step ?? 0;
+  if (step !== present)
+    throw new Refusal('stale_step', `The round is at step ${present}, not ${step}.`);
+  if (!turn) throw new Refusal('not_your_turn', 'The cards have not been dealt yet.');
+  if (!seats.includes(turn.seat))
+    throw new Refusal('not_your_turn', `It is the turn of seat ${turn.seat}.`);
+  const option = optionFor(turn, action);
+  if (option) return option;
+  const offered = turn.options.map((other) => other.action).join(', ');
+  throw new Refusal(
+    'action_not_allowed',
+    `This hand may not ${action}. Its options are ${offered}.`,
+  );
+}

@@ -1,0 +1,67 @@
+import type { Shoe } from '../../engine/card';
+import { replayCommands } from '../../engine/replay';
+import type { Round } from '../../engine/round';
+import { takingsOf } from '../../engine/takings';
+import type { RecordedEvent, Terms } from '../../evidence/record';
+import { clientSeedsOf } from '../../fairness/seeds';
+import { nodeHashes } from '../../platform/node-hashes';
+import { secondsAfter } from '../../platform/time';
+import type { RoundPlayer } from '../stored/stored-round';
+import type { InPlay, Move } from './situation';
+
+/** A stored round brought back to life by its format, for one command to move on. */
+export class Draft {
+  readonly game: Round;
+  private readonly players: RoundPlayer[];
+
+  constructor(private readonly situation: InPlay) {
+    const { round, pinned: { rules }, format, serverSeed } = situation;
+    this.players = [...round.players];
+    let shoe: Shoe | undefined;
+    // Shuffled at the first card, since client seeds arrive until then.
+    const draw = () => {
+      shoe ??= format.shoeOf(nodeHashes, { serverSeed, clientSeeds: clientSeedsOf(this.players) }, rules);
+      return shoe();
+    };
+    this.game = replayCommands(format.newRound(rules, draw), round.events);
+  }
+
+  seat(player: RoundPlayer): void {
+    this.players.push(player);
+  }
+
+  /** `sessionId` signs a player's decision. */
+  move(sessionId?: string): Move {
+    const { round, pinned, place, reading, at, serverSeed } = this.situation;
+    const { status, isOver } = this.game;
+    const events = round.events.concat(this.newEvents(sessionId));
+    const { staked, paid } = takingsOf(events);
+    const after = { ...round, status, events, staked, paid, players: this.players };
+    if (isOver) {
+      after.deadline = null;
+      after.endedAt = at;
+      after.serverSeed = serverSeed.toString('hex');
+      after.players = this.players.map((player) => ({ ...player, ...takingsOf(events, player.seats) }));
+    } else if (status === 'betting' && round.deadline !== null) {
+      return { round: after, renewed: place.renewed === true };
+    } else {
+      after.deadline = secondsAfter(reading.now, allowanceFor(status, pinned.terms));
+    }
+    return { round: after, renewed: false };
+  }
+
+  private newEvents(sessionId: string | undefined): RecordedEvent[] {
+    const { round, at } = this.situation;
+    const first = round.events.length;
+    return this.game.events.slice(first).map((event, index) => {
+      const stamp = { seq: first + index, type: event.type, at };
+      const recorded: RecordedEvent = Object.assign(stamp, event);
+      if (sessionId && event.type === 'action_taken') recorded.sessionId = sessionId;
+      return recorded;
+    });
+  }
+}
+
+/** The seconds allowed for whatever an open round waits for. */
+export const allowanceFor = (status: Round['status'], terms: Terms): number =>
+  status === 'betting' ? terms.bettingSeconds : terms.turnSeconds;

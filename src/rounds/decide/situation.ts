@@ -1,0 +1,57 @@
+import type { SessionCaller } from '../../access/caller';
+import type { Action } from '../../engine/options';
+import type { Format } from '../../evidence/formats';
+import type { Time } from '../../platform/time';
+import type { Limit } from '../../players/player.entity';
+import type { Tally } from '../../players/tally.entity';
+import type { Pinned } from '../../tables/table-version.entity';
+import type { StakeKind } from '../../wallet/ledger-entry.entity';
+import type { Purse } from '../../wallet/purse';
+import type { Reading } from '../places.repository';
+import type { PlaceState } from '../stored/place.entity';
+import type { StoredRound } from '../stored/stored-round';
+
+export const STAKE_KIND_OF = new Map<Action, StakeKind>([
+  ['double', 'double'],
+  ['split', 'split'],
+  ['insure', 'insurance'],
+]);
+
+/** A round that a command names, but which is not open at its place. */
+export interface Elsewhere {
+  round: StoredRound;
+  pinned: Pinned;
+  purse: Purse;
+  /** The sender's built-in balance. */
+  balance: number;
+  inPlay: false;
+}
+
+/** All that a command is decided on. The functions in this folder need nothing else, and do no I/O. */
+export interface InPlay extends Omit<Elsewhere, 'inPlay'> {
+  inPlay: true;
+  reading: Reading;
+  /** For a first bet, it already holds the round that is about to open. */
+  place: PlaceState;
+  format: Format;
+  serverSeed: Buffer;
+  /** What events and entries are dated: the database's clock, unless that has stepped back. */
+  at: Time;
+  limits: Limit[];
+  /** Of the present periods. Those that are `fresh` have yet to be stored. */
+  tallies: Tally[];
+  fresh: Tally[];
+}
+
+export type Situation = InPlay | Elsewhere;
+
+/** What a command has decided. */
+export interface Move {
+  /** As it leaves it. */
+  round: StoredRound;
+  renewed: boolean;
+  stake?: { by: SessionCaller; kind: StakeKind; amount: number };
+}
+
+/** Null when there is nothing to do: the command has already taken effect, or has lapsed. A refusal is thrown. */
+export type Decide = (situation: Situation) => Move | null;

@@ -1,0 +1,34 @@
+import { timeoutAction } from '../../engine/turn';
+import { secondsAfter, secondsBetween, type Time } from '../../platform/time';
+import { allowanceFor, Draft } from './draft';
+import type { InPlay, Move, Situation } from './situation';
+
+const SHORT_SECONDS = 300;
+
+/** `resumedAt` is the end of the last outage. */
+export function decideTimeout(situation: Situation, resumedAt: Time): Move | null {
+  const { deadline } = situation.round;
+  if (!situation.inPlay || deadline === null) return null;
+  const renewal = renewalOf(situation, deadline, resumedAt);
+  if (renewal || deadline > situation.reading.now) return renewal;
+
+  const draft = new Draft(situation);
+  if (draft.game.turn) draft.game.act(timeoutAction(draft.game.turn), 'timeout');
+  else draft.game.deal();
+  return draft.move();
+}
+
+/** A turn or betting window that an outage or a step of the clock cut into gets its whole time again. */
+function renewalOf({ round, pinned, place, reading: { now } }: InPlay, deadline: Time, resumedAt: Time): Move | null {
+  const allowance = allowanceFor(round.status, pinned.terms);
+  const renewed = place.renewed === true;
+  const hasClockSteppedBack = secondsBetween(now, deadline) > allowance + 1;
+  if (hasClockSteppedBack) return { round: { ...round, deadline: secondsAfter(now, allowance) }, renewed };
+
+  const fromResuming = secondsAfter(resumedAt, allowance);
+  if (resumedAt > now || fromResuming <= deadline || fromResuming <= now) return null;
+  // Or servers that keep failing, or that restart daily, would keep an abandoned round open for good.
+  const isOnlyOnce = deadline <= resumedAt || allowance > SHORT_SECONDS;
+  if (isOnlyOnce && renewed) return null;
+  return { round: { ...round, deadline: fromResuming }, renewed: renewed || isOnlyOnce };
+}

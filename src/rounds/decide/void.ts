@@ -1,0 +1,17 @@
+import { Refusal } from '../../platform/refusal';
+import type { StoredRound } from '../stored/stored-round';
+import { Draft } from './draft';
+import type { Move, Situation } from './situation';
+
+export function checkNotSettled(status: StoredRound['status']): void {
+  if (status === 'settled') throw new Refusal('round_over', 'A settled round cannot be voided.');
+}
+
+export function decideVoid(situation: Situation, voidKeyId: string | null, voidReason: string): Move | null {
+  checkNotSettled(situation.round.status);
+  if (!situation.inPlay) return null;
+  const draft = new Draft(situation);
+  draft.game.void();
+  const { round, renewed } = draft.move();
+  return { round: { ...round, voidReason, voidKeyId }, renewed };
+}

@@ -1,0 +1,123 @@
+import { Injectable } from '@nestjs/common';
+import { checkLive } from '../../access/session-renewal';
+import { isConflict, unavailable } from '../../platform/database/faults';
+import { LockWait } from '../../platform/database/locks';
+import { Keyring } from '../../platform/keyring';
+import { found } from '../../platform/refusal';
+import { Turns } from '../../platform/turns';
+import { CourierService } from '../../wallet/external/courier.service';
+import { DebitsService, type TakenDebit, walletUnavailable } from '../../wallet/external/debits.service';
+import type { Debit } from '../../wallet/external/outbox';
+import type { Decide, Move, Situation } from '../decide/situation';
+import { PlacesRepository, type Reading } from '../places.repository';
+import { isShared } from '../stored/place.entity';
+import { CommitsService } from './commits.service';
+import { debitFor, OutsideStake } from './outside-stake';
+import { type Command, SituationsService } from './situations.service';
+import { writesOf } from './writes';
+
+/** A command that is over. Without a `move` it had nothing to do. */
+export interface Done {
+  situation: Situation;
+  move: Move | null;
+  debit?: TakenDebit;
+  /** By player: the balance that the operator's wallet answers to the round's credit. */
+  credited?: Map<string, Promise<number | null>>;
+}
+
+const MAX_CONFLICTS = 25;
+
+/** Bets, actions, timeouts and voids all take this path: read, decide, write, and on a conflict again. */
+@Injectable()
+export class CommandsService {
+  /** Rounds that this server has ended since it started. */
+  readonly ended = { settled: 0, void: 0 };
+
+  /** Only spares conflicts within this server. Postgres's checks are what keeps play right. */
+  private readonly queues = new Turns({ maxWaiting: 512, maxWaitMs: 10_000 });
+
+  constructor(
+    private readonly places: PlacesRepository,
+    private readonly situations: SituationsService,
+    private readonly commits: CommitsService,
+    private readonly debits: DebitsService,
+    private readonly courier: CourierService,
+    private readonly keyring: Keyring,
+  ) {}
+
+  async run(command: Command, decide: Decide): Promise<Done> {
+    const { place } = command;
+    const queue = `${place.operatorId}/${isShared(place) ? `table/${place.tableId}` : `player/${place.playerId}`}`;
+    const sender = command.sender ? `${place.operatorId}/player/${command.sender.playerId}` : queue;
+    const stake = new OutsideStake(this.debits, isShared(place));
+    const inQueue = () => this.queues.run(queue, () => this.attempt(command, decide, stake, sender));
+    const lockWait = new LockWait();
+    let done: Done | undefined;
+    try {
+      for (let conflicts = 0; !done; ) {
+        try {
+          const attempt = await this.commits.admit(sender, inQueue);
+          // Outside the queue, so that one player's slow debit does not hold up the table.
+          if ('call' in attempt) await stake.cover(attempt);
+          else done = attempt;
+        } catch (error) {
+          if (!isConflict(error)) await lockWait.after(error);
+          else if (++conflicts === MAX_CONFLICTS) {
+            throw stake.taken ? walletUnavailable() : unavailable('The round is busy.', error);
+          }
+        }
+      }
+      return done;
+    } finally {
+      await stake.rollBackUnless(done?.debit);
+    }
+  }
+
+  /** Gives the debit that must be taken first, if there is one. */
+  private async attempt(command: Command, decide: Decide, stake: OutsideStake, sender: string): Promise<Done | Debit> {
+    const { operatorId } = command.place;
+    const reading = await this.read(command);
+    let situation: Situation;
+    let move: Move | null = null;
+    try {
+      situation = await this.situations.of(command, reading);
+      move = decide(situation);
+    } finally {
+      // A request renews its session even if it is refused, or has nothing else to write.
+      if (!move && command.sender && reading.needsRenewal) {
+        await this.commits.commit(operatorId, sender, { sessions: [command.sender.sessionId] });
+      }
+    }
+    if (!move || !situation.inPlay) return { situation, move: null };
+
+    const needed = debitFor(situation, move);
+    if (needed && !stake.covers(needed)) return needed;
+    const debit = needed ? stake.taken : undefined;
+    const writes = writesOf(command, situation, move, debit, this.keyring);
+    await this.commits.commit(operatorId, sender, writes);
+
+    const { status } = move.round;
+    if (status === 'settled' || status === 'void') this.ended[status] += 1;
+    const credited = new Map(
+      writes.credits?.map(({ call }) => [call.playerId, this.courier.deliver(operatorId, call.transactionId)]),
+    );
+    return { situation, move, debit, credited };
+  }
+
+  private async read({ place, sender, key, stakes }: Command): Promise<Reading> {
+    const reading = found(
+      await this.places.read(place.operatorId, {
+        playerId: place.playerId,
+        tableId: place.tableId,
+        sessionId: sender?.sessionId ?? null,
+        askerId: sender?.playerId ?? null,
+        currency: sender?.currency ?? null,
+        stakerId: stakes ? (sender?.playerId ?? null) : null,
+        keyHash: key?.keyHash ?? null,
+      }),
+      'such table',
+    );
+    if (sender) checkLive(reading);
+    return reading;
+  }
+}

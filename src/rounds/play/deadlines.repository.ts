@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import { Database, only } from '../../platform/database/database';
+import { sql } from '../../platform/database/sql';
+import type { Time } from '../../platform/time';
+import { NEXT_LOOK } from '../places.repository';
+import type { PlaceKey } from '../stored/place.entity';
+
+export type OpenAt = PlaceKey & { roundId: string };
+
+export const BATCH = 100;
+
+/**
+ * Any server beats twice a second. A longer silence means that none could serve, and a step of the
+ * clock in either direction counts as one.
+ */
+const BEAT = sql`
+  UPDATE heartbeat
+  SET resumed_at = CASE WHEN abs(extract(epoch FROM now() - beat_at)) > 1.5 THEN now() ELSE resumed_at END,
+      beat_at = now()
+  WHERE id = 1 AND extract(epoch FROM now() - beat_at) NOT BETWEEN -1.5 AND 0.4`;
+
+const RESUMED_AT = sql`SELECT resumed_at FROM heartbeat WHERE id = 1`;
+
+/** A lapsed round is left to this server for two seconds, which only spares the others the same work. */
+const wake = (count: number) => sql`
+  UPDATE places p
+  SET wake_at = CASE WHEN deadline <= now() THEN now() + interval '2 seconds'
+                     WHEN round_id IS NOT NULL THEN least(deadline, ${NEXT_LOOK}) END
+  FROM (SELECT operator_id, player_id, table_id FROM places WHERE wake_at <= now()
+        ORDER BY wake_at LIMIT ${count} FOR NO KEY UPDATE SKIP LOCKED) due
+  WHERE (p.operator_id, p.player_id, p.table_id) = (due.operator_id, due.player_id, due.table_id)
+  RETURNING p.operator_id, p.player_id, p.table_id, round_id, deadline <= now() AS has_lapsed`;
+
+const BEGAN_AT = sql`(
+  SELECT p.deadline - interval '1 second' * (terms ->> CASE p.status WHEN 'betting' THEN 'bettingSeconds' ELSE 'turnSeconds' END)::int
+  FROM table_versions WHERE (operator_id, table_id, version) = (p.operator_id, p.table_id, p.table_version))`;
+
+/** Polls across all operators. */
+@Injectable()
+export class DeadlinesRepository {
+  constructor(private readonly database: Database) {}
+
+  /** Beats, and looks at up to `count` places whose time has come. */
+  async poll(count: number) {
+    const [, beats, woken] = (await this.database.byKeyAll<unknown>([BEAT, RESUMED_AT, wake(count)])) as [
+      unknown,
+      { resumedAt: Time }[],
+      (OpenAt & { hasLapsed: boolean | null })[],
+    ];
+    return { ...only(beats), woken };
+  }
+
+  /** Rounds that began before the outage ended and are due soon, or that began by a clock since set back. */
+  cutShort(resumedAt: Time, after: PlaceKey): Promise<OpenAt[]> {
+    return this.database.byKey(sql<OpenAt>`
+      SELECT operator_id, player_id, table_id, round_id FROM places p
+      WHERE wake_at IS NOT NULL AND deadline > now()
+        AND (operator_id, player_id, table_id) > (${after.operatorId}, ${after.playerId}, ${after.tableId})
+        AND (${BEGAN_AT} > now() + interval '1.5 seconds' OR (deadline < ${NEXT_LOOK} AND ${BEGAN_AT} < ${resumedAt}))
+      ORDER BY operator_id, player_id, table_id LIMIT ${BATCH}`);
+  }
+}

@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import { Background } from '../../platform/background';
+import type { Time } from '../../platform/time';
+import { CourierService } from '../../wallet/external/courier.service';
+import { decideTimeout } from '../decide/timeout';
+import type { PlaceKey } from '../stored/place.entity';
+import { CommandsService } from './commands.service';
+import { BATCH, DeadlinesRepository, type OpenAt } from './deadlines.repository';
+import { Unplayable } from './situations.service';
+
+const MAX_UNDER_WAY = 200;
+
+/** Closes betting and plays for absent players. Deadlines are rows, so any server will do. */
+@Injectable()
+export class DeadlinesService {
+  private underWay = 0;
+  /** The end of the last outage, and of the last whose renewals this server has seen to. */
+  private resumedAt: Time | undefined;
+  private caughtUpWith: Time | undefined;
+
+  constructor(
+    private readonly deadlines: DeadlinesRepository,
+    private readonly commands: CommandsService,
+    private readonly courier: CourierService,
+    private readonly background: Background,
+  ) {
+    background.every(100, 'working deadlines', () => this.workLapsed());
+    background.every(100, 'renewing deadlines', () => this.renewCutShort());
+  }
+
+  /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */
+  private async workLapsed(): Promise<boolean> {
+    const { resumedAt, woken } = await this.deadlines.poll(this.underWay < MAX_UNDER_WAY ? BATCH : 0);
+    this.resumedAt = resumedAt;
+    for (const round of woken) if (round.hasLapsed) void this.work(round, resumedAt);
+    return woken.length === BATCH;
+  }
+
+  /** At once, so that players see the true time left. Distant deadlines are renewed as they lapse. */
+  private async renewCutShort(): Promise<boolean> {
+    const { resumedAt } = this;
+    if (!resumedAt || resumedAt === this.caughtUpWith) return false;
+    await this.courier.bringForward();
+    for (let after: PlaceKey | undefined = { operatorId: '', playerId: '', tableId: '' }; after; ) {
+      const rounds: OpenAt[] = await this.deadlines.cutShort(resumedAt, after);
+      await Promise.all(rounds.map((round) => this.work(round, resumedAt)));
+      after = rounds[BATCH - 1];
+    }
+    this.caughtUpWith = resumedAt;
+    return false;
+  }
+
+  private work(place: OpenAt, resumedAt: Time): Promise<unknown> {
+    const { roundId } = place;
+    this.underWay += 1;
+    const command = this.commands
+      .run({ place, roundId }, (situation) => decideTimeout(situation, resumedAt))
+      .catch((error: unknown) => {
+        // It has been reported already.
+        if (!(error instanceof Unplayable)) throw error;
+      })
+      .finally(() => (this.underWay -= 1));
+    return this.background.detach(`the timeout of round ${roundId}`, command);
+  }
+}

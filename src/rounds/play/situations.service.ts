@@ -1,0 +1,190 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { SessionCaller } from '../../access/caller';
+import { recordChange } from '../../access/changes';
+import { formatFor, formatOf } from '../../evidence/formats';
+import { Database } from '../../platform/database/database';
+import { Conflict, UnreadableValue } from '../../platform/database/faults';
+import { Log } from '../../platform/log';
+import { Refusal } from '../../platform/refusal';
+import { latestOf, type Time } from '../../platform/time';
+import { PlayersService } from '../../players/players.service';
+import { talliesAt } from '../../players/tallies';
+import { TableVersionsService } from '../../tables/table-versions.service';
+import { checkSameRequest, type Keyed } from '../../wallet/idempotency';
+import { WalletsService } from '../../wallet/wallets.service';
+import type { Elsewhere, InPlay, Situation } from '../decide/situation';
+import { movePlaces, type Reading } from '../places.repository';
+import { RoundsRepository } from '../rounds.repository';
+import { SeedsService } from '../seeds.service';
+import type { PlaceKey, PlaceState } from '../stored/place.entity';
+import { roundIn, unpack } from '../stored/stored-round';
+
+export interface Command {
+  place: PlaceKey;
+  /** Absent for a timeout or a void. */
+  sender?: SessionCaller;
+  /** Absent for a bet, which goes to whichever round is open, or opens one. */
+  roundId?: string;
+  /** A bet's idempotency key. */
+  key?: Keyed;
+  stakes?: boolean;
+  /** Credits to an operator's wallet are kept for review instead of being sent. */
+  holdsCredits?: boolean;
+}
+
+/** This server will not play on the round. */
+export class Unplayable extends Refusal {}
+
+/** It can still be voided, by what the ledger took. */
+export class EditedRound extends Unplayable {}
+
+export const unknownFormat = (roundId: string, format: number): Unplayable =>
+  new Unplayable('unavailable', `Round ${roundId} is in format ${format}, which needs a later release than this server's.`);
+
+const NO_LIMITS = { limits: [], tallies: [], fresh: [] };
+
+/** Turns what was read into what can be decided on, believing only what is authentic. */
+@Injectable()
+export class SituationsService {
+  private readonly reported = new LRUCache<string, true>({ max: 1000, ttl: 60_000 });
+
+  constructor(
+    private readonly database: Database,
+    private readonly rounds: RoundsRepository,
+    private readonly versions: TableVersionsService,
+    private readonly seeds: SeedsService,
+    private readonly players: PlayersService,
+    private readonly wallets: WalletsService,
+    private readonly log: Log,
+  ) {}
+
+  async of({ roundId, key, sender }: Command, reading: Reading): Promise<Situation> {
+    const { operatorId, firstRoundId } = reading;
+    if (key && firstRoundId) {
+      checkSameRequest(key, reading.firstRequestHash);
+      return this.elsewhere(operatorId, sender?.playerId, firstRoundId);
+    }
+    if (roundId && roundId !== reading.roundId) {
+      const other = await this.elsewhere(operatorId, sender?.playerId, roundId);
+      // It has opened here since the place was read.
+      if (!other.round.endedAt && other.round.tableId === reading.tableId) throw new Conflict();
+      return other;
+    }
+    return this.inPlay(reading, sender);
+  }
+
+  async elsewhere(operatorId: string, playerId = '', roundId: string): Promise<Elsewhere> {
+    const row = await this.rounds.forPlayer(operatorId, playerId, roundId);
+    const [round, pinned] = [unpack(row), await this.versions.pinnedBy(row)];
+    return { inPlay: false, round, pinned, purse: this.wallets.purse(row.walletId), balance: row.balance ?? 0 };
+  }
+
+  private async inPlay(reading: Reading, sender: SessionCaller | undefined): Promise<InPlay> {
+    const earliest = latestOf(reading.now, reading.sessionStartedAt, reading.lastMovedAt);
+    const place = reading.roundId ? reading : await this.opening(reading, earliest);
+    const row = roundIn(place);
+    const format = formatOf(row.format);
+    if (!format) throw this.report(row, unknownFormat(row.id, row.format));
+    const serverSeed = this.seeds.seedIn(place);
+    if (!serverSeed || (place === reading && !this.seeds.isAuthentic(reading))) {
+      const detail = `Round ${row.id} was edited in the database, so it can only be voided.`;
+      throw this.report(row, new EditedRound('unavailable', detail));
+    }
+    const round = unpack(row);
+    const { limits, tallies, fresh } = sender && reading.limited ? await this.limitsOf(sender, reading.limited, reading.now) : NO_LIMITS;
+    return {
+      inPlay: true,
+      round,
+      pinned: await this.pinnedBy(row),
+      purse: this.wallets.purse(round.walletId),
+      balance: reading.balance ?? 0,
+      reading,
+      place,
+      format,
+      serverSeed,
+      at: latestOf(earliest, round.events.at(-1)?.at),
+      limits,
+      tallies,
+      fresh,
+    };
+  }
+
+  /** The round that the place is committed to, before its first bet, and a commitment to the next. */
+  private async opening(reading: Reading, startedAt: Time): Promise<PlaceState> {
+    const { operatorId, playerId, tableId, version, nextRoundId: id, latestVersion: tableVersion } = reading;
+    if (!this.seeds.isAuthentic(reading)) await this.replaceEdited(reading);
+    const { rules, gameId, currency } = await this.pinnedBy({ id, operatorId, tableId, tableVersion });
+    const format = formatFor(rules);
+    if (!format) throw new Unplayable('unavailable', `The game ${gameId} needs a later release than this server's.`);
+    const next = this.seeds.commit(operatorId);
+    return {
+      operatorId,
+      playerId,
+      tableId,
+      version,
+      nextRoundId: next.nextRoundId,
+      nextServerSeedHash: next.nextServerSeedHash,
+      nextEncryptedSeed: next.nextEncryptedSeed,
+      format: format.number,
+      roundId: id,
+      tableVersion,
+      gameId,
+      currency,
+      walletId: reading.walletInUse,
+      status: 'betting',
+      startedAt,
+      deadline: null,
+      renewed: false,
+      staked: 0,
+      serverSeedHash: reading.nextServerSeedHash,
+      encryptedSeed: reading.nextEncryptedSeed,
+      players: [],
+      events: '',
+    };
+  }
+
+  /** No round rests on an edited commitment, so a new one is drawn, on the record, and the bet is read again. */
+  private async replaceEdited(place: PlaceState): Promise<never> {
+    const { operatorId, tableId, nextServerSeedHash } = place;
+    const cleared = this.seeds.cleared(place);
+    await this.database.transactionAbout(operatorId, async (tx) => {
+      await tx.rows(movePlaces(operatorId, [cleared]));
+      await recordChange(tx, { operatorId, keyId: null }, {
+        subject: 'table',
+        subjectId: tableId,
+        action: 'seed_replaced',
+        reason: 'The commitment to a round was edited in the database.',
+        before: { nextServerSeedHash },
+        after: { nextServerSeedHash: cleared.nextServerSeedHash },
+      });
+    });
+    this.log.error({ operatorId, tableId }, 'a commitment was edited, and has been replaced');
+    throw new Conflict();
+  }
+
+  private async pinnedBy(round: Parameters<TableVersionsService['pinnedBy']>[0] & { id: string }) {
+    try {
+      return await this.versions.pinnedBy(round);
+    } catch (error) {
+      if (!(error instanceof UnreadableValue)) throw error;
+      throw this.report(round, new EditedRound('unavailable', `Round ${round.id} cannot be dealt: ${error.message}.`));
+    }
+  }
+
+  private async limitsOf(sender: SessionCaller, limited: NonNullable<Reading['limited']>, now: Time) {
+    const present = talliesAt(limited, limited.tallies ?? [], sender.currency, now);
+    if (present) return { limits: limited.limits, ...present };
+    await this.players.recount(sender.operatorId, sender.playerId);
+    throw new Conflict();
+  }
+
+  /** Once a minute, since a lapsed deadline is tried every two seconds. */
+  private report({ operatorId, id: roundId }: { operatorId: string; id: string }, refusal: Unplayable): Unplayable {
+    if (!this.reported.has(roundId)) {
+      this.log.error({ operatorId, roundId }, refusal.message);
+      this.reported.set(roundId, true);
+    }
+    return refusal;
+  }
+}

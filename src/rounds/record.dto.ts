@@ -1,0 +1,50 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { operatorName } from '../access/operator.dto';
+import type { Rules } from '../engine/rules';
+import type { Terms } from '../evidence/record';
+import { optional, orNull, Out } from '../platform/http/fields';
+import { list, money, object, playerId, reason, small, uuid } from '../platform/http/kinds';
+import { RoundEvent } from './felt.dto';
+import { clientSeed, hex32, seat } from './round-request.dto';
+import { RoundHeading } from './round.dto';
+import { RulesView } from '../tables/rules.dto';
+import { TermsView } from '../tables/table.dto';
+import { AuditEntry } from '../wallet/wallet.dto';
+
+class RecordedEvent extends RoundEvent {
+  @Out(uuid, 'The session in which a player took a decision.', optional) sessionId?: string;
+}
+
+class RecordedPlayer {
+  @Out(playerId, 'The player.') playerId!: string;
+  @Out(uuid, 'The session that placed the bet.') sessionId!: string;
+  @Out(list(seat), 'Lowest first.') seats!: number[];
+  @Out(clientSeed, 'Null if none was sent.', orNull) clientSeed!: string | null;
+  @Out(money, 'All of the player’s stakes.') staked!: number;
+  @Out(money, 'All that came back.') paid!: number;
+}
+
+class VoidNote {
+  @Out(reason, 'Why.') reason!: string;
+  @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
+}
+
+@ApiSchema({ name: 'RoundRecord' })
+class RecordView extends RoundHeading {
+  @Out(small(1), 'Names the record’s shape, the rules of play and the shuffle.') format!: number;
+  @Out(operatorName, 'Whose round it is.') operator!: string;
+  @Out(object(RulesView), 'The rules that it was dealt by.') rules!: Rules;
+  @Out(object(TermsView), 'The table when it opened.') terms!: Terms;
+  @Out(hex32, 'The commitment.') serverSeedHash!: string;
+  @Out(hex32, 'Null while it is open.', orNull) serverSeed!: string | null;
+  @Out(hex32, 'The commitment to the round after it.') nextServerSeedHash!: string;
+  @Out(list(object(RecordedPlayer)), 'Ordered by each player’s lowest seat.')
+  players!: RecordedPlayer[];
+  @Out(list(object(RecordedEvent)), 'In order.') events!: RecordedEvent[];
+  @Out(object(VoidNote), 'Null unless it is void.', orNull) void!: VoidNote | null;
+}
+
+export class RoundAudit {
+  @Out(object(RecordView), 'What is hashed into the log.') record!: RecordView;
+  @Out(list(object(AuditEntry)), 'The round’s entries, oldest first.') ledger!: AuditEntry[];
+}

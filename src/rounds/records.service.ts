@@ -1,0 +1,26 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../platform/database/database';
+import { LedgerRepository } from '../wallet/ledger.repository';
+import { viewOfAuditEntry } from '../wallet/wallet.dto';
+import type { RoundAudit } from './record.dto';
+import { RoundsRepository } from './rounds.repository';
+import { recordOf } from './stored/record';
+import { unpack } from './stored/stored-round';
+
+/** Records are always built from the rows, so an edited row shows. */
+@Injectable()
+export class RecordsService {
+  constructor(
+    private readonly database: Database,
+    private readonly rounds: RoundsRepository,
+    private readonly ledger: LedgerRepository,
+  ) {}
+
+  get(operatorId: string, id: string): Promise<RoundAudit> {
+    return this.database.snapshot(async (tx) => {
+      const row = await this.rounds.withTerms(tx, operatorId, id);
+      const entries = await this.ledger.ofRound(tx, operatorId, id);
+      return { record: recordOf(unpack(row), row), ledger: entries.map(viewOfAuditEntry) };
+    });
+  }
+}

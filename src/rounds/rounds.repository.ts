@@ -1,0 +1,172 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Reader } from '../platform/database/database';
+import { Lookup } from '../platform/database/lookup';
+import { RowSet } from '../platform/database/row-set';
+import { allOf, type Sql, sql } from '../platform/database/sql';
+import { type Keyset, type Period, within } from '../platform/http/paging';
+import { found } from '../platform/refusal';
+import type { Pinned } from '../tables/table-version.entity';
+import { ofWallet } from '../wallet/wallets.repository';
+import { decidedIn } from './stored/event-lines';
+import type { QueuedLeaf } from './stored/queued-leaf.entity';
+import type { EndedRound } from './stored/round.entity';
+import type { RoundRow } from './stored/stored-round';
+
+/** The columns of a `RoundRow`, from `rounds r`. */
+export const ENDED_ROUND = sql`r.*, NULL::timestamptz AS deadline`;
+
+/** The same from `places p`, in the same order. */
+export const OPEN_ROUND = sql`
+  p.round_id AS id, p.started_at, NULL::timestamptz AS ended_at, p.staked, 0::bigint AS paid, p.format, p.table_version,
+  p.operator_id, p.table_id, p.game_id, p.currency, p.status, p.wallet_id, p.server_seed_hash, NULL::bytea AS server_seed,
+  p.next_round_id, p.next_server_seed_hash, NULL AS void_reason, NULL::uuid AS void_key_id, p.players, p.events, p.deadline`;
+
+/** The places that have an open round. No index names the round, since it would change with each one. */
+export const openPlaces = (operatorId: string): Sql =>
+  sql`places p WHERE p.operator_id = ${operatorId} AND p.wake_at IS NOT NULL AND p.round_id IS NOT NULL`;
+
+const withId = (operatorId: string, id: unknown, amongPlaces = sql`true`) => sql`(
+  SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = ${id}
+  UNION ALL SELECT ${OPEN_ROUND} FROM ${openPlaces(operatorId)} AND p.round_id = ${id} AND ${amongPlaces} LIMIT 1)`;
+
+/** LEFT, so that a round whose terms were removed fails its replay instead of vanishing. */
+export const pinnedTerms = (operatorId: string): Sql => sql`
+  LEFT JOIN table_versions v ON v.operator_id = ${operatorId} AND (v.table_id, v.version) = (r.table_id, r.table_version)`;
+
+export interface Filter extends Period {
+  roundId?: string;
+  playerId?: string;
+  sessionId?: string;
+  tableId?: string;
+  gameId?: string;
+  status?: string;
+}
+
+const hasPlayer = (field: 0 | 1, value: unknown) =>
+  sql`EXISTS (SELECT FROM json_array_elements(r.players) player WHERE player ->> ${field}::int = ${value})`;
+
+const fits = ({ roundId, playerId, sessionId, tableId, gameId, status }: Filter): Sql =>
+  allOf(
+    roundId && sql`r.id = ${roundId}`,
+    tableId && sql`r.table_id = ${tableId}`,
+    gameId && sql`r.game_id = ${gameId}`,
+    status && sql`r.status = ${status}`,
+    playerId && hasPlayer(0, playerId),
+    sessionId && sql`(${hasPlayer(1, sessionId)} OR strpos(r.events, ${decidedIn(sessionId)}) > 0)`,
+  );
+
+const ofSession = (column: Sql, operatorId: string, sessionId: string) =>
+  sql`(SELECT ${column} FROM sessions WHERE operator_id = ${operatorId} AND id = ${sessionId})`;
+
+const playerOf = (operatorId: string, { playerId, sessionId }: Filter) =>
+  playerId ?? (sessionId && ofSession(sql`player_id`, operatorId, sessionId));
+
+/** `RoundRow`s. With `keyset`, no more of each index is read than a page can need. */
+export function endedRounds(operatorId: string, filter: Filter, keyset?: Keyset): Sql {
+  const { sessionId } = filter;
+  const playerId = playerOf(operatorId, filter);
+  const matches = sql`r.operator_id = ${operatorId} AND ${fits(filter)}`;
+  if (!playerId) {
+    return sql`(SELECT ${ENDED_ROUND} FROM rounds r WHERE ${matches} AND ${within('r.ended_at', filter)}
+                ${keyset?.window('r.ended_at', 'r.id') ?? sql``})`;
+  }
+  return sql`(
+    SELECT own.* FROM wallets w, LATERAL (
+      SELECT ${ENDED_ROUND} FROM player_rounds mine JOIN rounds r ON r.id = mine.round_id
+      WHERE mine.operator_id = ${operatorId} AND mine.wallet_key = w.key AND ${matches} AND ${within('mine.ended_at', filter)}
+        AND ${allOf(sessionId && sql`mine.ended_at >= ${ofSession(sql`started_at`, operatorId, sessionId)}`)}
+      ${keyset?.window('mine.ended_at', 'mine.round_id') ?? sql``}) own
+    WHERE w.operator_id = ${operatorId} AND w.player_id = ${playerId})`;
+}
+
+function openRounds(operatorId: string, filter: Filter): Sql {
+  const playerId = playerOf(operatorId, filter);
+  return sql`(
+    SELECT * FROM (SELECT ${OPEN_ROUND} FROM ${openPlaces(operatorId)}
+                   AND ${allOf(playerId && sql`p.player_id IN (${playerId}, '')`)}) r
+    WHERE ${fits(filter)} AND ${within('r.started_at', filter)})`;
+}
+
+type Ended = Omit<EndedRound, 'operatorId'>;
+
+const ROUNDS = new RowSet<Ended>({
+  id: 'uuid',
+  startedAt: 'timestamptz',
+  endedAt: 'timestamptz',
+  staked: 'bigint',
+  paid: 'bigint',
+  format: 'int',
+  tableVersion: 'int',
+  tableId: 'text',
+  gameId: 'text',
+  currency: 'text',
+  status: 'text',
+  walletId: 'uuid',
+  serverSeedHash: 'hex',
+  serverSeed: 'hex',
+  nextRoundId: 'uuid',
+  nextServerSeedHash: 'hex',
+  voidReason: 'text',
+  voidKeyId: 'uuid',
+  players: 'json',
+  events: 'text',
+});
+
+export type Leaf = Pick<QueuedLeaf, 'roundId' | 'endedAt' | 'leafHash' | 'mac'>;
+
+const LEAVES = new RowSet<Leaf>({ roundId: 'uuid', endedAt: 'timestamptz', leafHash: 'hex', mac: 'hex' });
+
+/** Stores ended rounds, and lists each under its players. */
+export const insertRounds = (operatorId: string, rounds: Ended[]): Sql => sql`
+  WITH ended AS (${ROUNDS.insertFor(operatorId, 'rounds', rounds)} RETURNING id, ended_at, currency, players)
+  INSERT INTO player_rounds (operator_id, wallet_key, ended_at, round_id)
+  SELECT ${operatorId}, w.key, ended_at, id FROM ended, json_array_elements(players) player,
+  LATERAL (SELECT key FROM wallets WHERE operator_id = ${operatorId}
+           AND (player_id, currency) = (player ->> 0, ended.currency) LIMIT 1) w`;
+
+export const queueLeaves = (operatorId: string, leaves: Leaf[]): Sql =>
+  LEAVES.insertFor(operatorId, 'seal_queue', leaves);
+
+/** Rounds to be shown, wherever they are. */
+@Injectable()
+export class RoundsRepository {
+  private readonly withinReach: Lookup<{ id: string; playerId: string }, RoundRow & { balance: number | null }>;
+
+  constructor(database: Database) {
+    this.withinReach = new Lookup(
+      database,
+      { id: 'uuid', playerId: 'text' },
+      (operatorId) => sql`
+        SELECT r.*, ${ofWallet(sql`balance`, operatorId, sql`asked.player_id`, sql`r.currency`)}
+        FROM ${withId(operatorId, sql`asked.id`, sql`p.player_id = ANY(ARRAY[asked.player_id, ''])`)} r`,
+    );
+  }
+
+  /** An ended round, or one at the player's own places or a shared one, with their built-in balance. */
+  async forPlayer(operatorId: string, playerId: string, id: string) {
+    return found(await this.withinReach.find(operatorId, { id, playerId }), `round ${id}`);
+  }
+
+  /** With its rules and terms as they are stored now, never as a server remembers them. */
+  async withTerms(from: Reader, operatorId: string, id: string): Promise<RoundRow & Pinned> {
+    const [round] = await from.rows(sql<RoundRow & Pinned>`
+      SELECT r.*, v.rules, v.terms FROM ${withId(operatorId, id)} r ${pinnedTerms(operatorId)}`);
+    return found(round, `round ${id}`);
+  }
+
+  /** It reads nothing else of the round, which may be damaged. */
+  async statusOf(from: Reader, operatorId: string, id: string): Promise<RoundRow['status']> {
+    const [round] = await from.rows(sql<RoundRow>`SELECT status FROM ${withId(operatorId, id)} r`);
+    return found(round, `round ${id}`).status;
+  }
+
+  /** Newest first, by their end, or by their start while they are open. */
+  async page(from: Reader, operatorId: string, filter: Filter, keyset: Keyset) {
+    const mayHaveEnded = [undefined, 'settled', 'void'].includes(filter.status);
+    const rows = await from.rows(sql<RoundRow>`
+      SELECT * FROM (SELECT * FROM ${endedRounds(operatorId, filter, keyset)} ended WHERE ${mayHaveEnded}
+                     UNION ALL ${openRounds(operatorId, filter)}) listed
+      WHERE true ${keyset.window('coalesce(ended_at, started_at)', 'id')}`);
+    return keyset.page(rows, (round) => [round.endedAt ?? round.startedAt, round.id]);
+  }
+}

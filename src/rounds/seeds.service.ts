@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { v7 as uuidv7 } from 'uuid';
+import { formatOf } from '../evidence/formats';
+import { commitmentTo } from '../fairness/seeds';
+import type { Reader } from '../platform/database/database';
+import { Keyring } from '../platform/keyring';
+import { nodeHashes } from '../platform/node-hashes';
+import { freshServerSeed } from '../platform/server-seed';
+import { movePlaces, PlacesRepository, type SignedPlace } from './places.repository';
+import { type Commitment, macOfPlace, type PlaceKey, type PlaceState } from './stored/place.entity';
+import { idlePlace } from './stored/stored-round';
+
+const PLACES_AT_ONCE = 2000;
+
+/** A class of its own so that tests can replace it. No setting or route can. */
+@Injectable()
+export class SeedSource {
+  next(): Uint8Array {
+    return freshServerSeed();
+  }
+}
+
+/** Draws and opens seeds, and signs the places that hold them. */
+@Injectable()
+export class SeedsService {
+  constructor(
+    private readonly source: SeedSource,
+    private readonly keyring: Keyring,
+    private readonly places: PlacesRepository,
+  ) {}
+
+  /** The round's id is allotted with its seed, and the seed opens for that id alone. */
+  commit(operatorId: string): Commitment {
+    const nextRoundId = uuidv7();
+    const seed = this.source.next();
+    return {
+      nextRoundId,
+      nextServerSeedHash: commitmentTo(nodeHashes, seed),
+      nextEncryptedSeed: this.keyring.encrypt(`seed/${operatorId}`, nextRoundId, seed),
+    };
+  }
+
+  /** Of the open round. Null if it was damaged. */
+  seedIn({ operatorId, roundId, encryptedSeed }: PlaceState): Buffer | null {
+    return this.keyring.decrypt(`seed/${operatorId}`, roundId ?? '', encryptedSeed);
+  }
+
+  sign(place: PlaceState): SignedPlace {
+    return Object.assign(place, { mac: macOfPlace(this.keyring, place) });
+  }
+
+  isAuthentic(place: SignedPlace): boolean {
+    return place.mac === macOfPlace(this.keyring, place);
+  }
+
+  /** Makes the place, with its first commitment, unless it is there. */
+  prepare(tx: Reader, key: PlaceKey): Promise<void> {
+    const place = idlePlace({ ...key, ...this.commit(key.operatorId), version: 1, format: 1 });
+    return this.places.add(tx, this.sign(place));
+  }
+
+  /** The place between rounds, with a new commitment. It believes nothing else of the row. */
+  cleared(place: PlaceState): SignedPlace {
+    return this.sign(idlePlace({ ...place, ...this.commit(place.operatorId), version: place.version + 1 }));
+  }
+
+  /** Replaces every unused seed, and gives how many there were. An edited round gets one with its void. */
+  async replaceAll(tx: Reader, operatorId: string): Promise<number> {
+    let replaced = 0;
+    for (let after: PlaceKey | undefined = { operatorId, playerId: '', tableId: '' }; after; ) {
+      const places: SignedPlace[] = await this.places.lockAfter(tx, after, PLACES_AT_ONCE);
+      const renewed = places.flatMap((place) => {
+        if (!place.roundId) return this.cleared(place);
+        if (!formatOf(place.format) || !this.isAuthentic(place)) return [];
+        return this.sign({ ...place, ...this.commit(operatorId), version: place.version + 1 });
+      });
+      await tx.rows(movePlaces(operatorId, renewed));
+      replaced += renewed.length;
+      after = places.at(-1);
+    }
+    return replaced;
+  }
+}

@@ -1,0 +1,75 @@
+import type { RecordedEvent } from '../../evidence/record';
+
+type FieldOf<Union> = Union extends unknown ? keyof Union : never;
+type Field = Exclude<FieldOf<RecordedEvent>, 'type'>;
+
+/**
+ * Events are stored a line each: the type, then each field behind its mark. `seq` is the line's
+ * number and `at` that of the line before, unless they are given.
+ *
+ *     card_dealt #0 AS seat1 hand0 @2027-01-15T20:30:00.000Z
+ *
+ * A field that is missing here does not compile. The view `round_events` reads the same marks.
+ */
+const MARKS: Record<Field, [mark: string, kind: 'number' | 'text']> = {
+  seq: ['seq', 'number'],
+  position: ['#', 'number'],
+  card: ['', 'text'],
+  step: ['step', 'number'],
+  seat: ['seat', 'number'],
+  hand: ['hand', 'number'],
+  action: ['do:', 'text'],
+  outcome: ['is:', 'text'],
+  amount: ['$', 'number'],
+  by: ['by:', 'text'],
+  sessionId: ['in:', 'text'],
+  at: ['@', 'text'],
+};
+
+const FIELDS = Object.entries(MARKS).map(([name, [mark, kind]]) => ({
+  name: name as Field,
+  mark,
+  isNumber: kind === 'number',
+}));
+const LONGEST_MARK_FIRST = FIELDS.toSorted((a, b) => b.mark.length - a.mark.length);
+
+/** The lines of the events from `first` on. */
+export function linesOf(events: readonly RecordedEvent[], first = 0): string {
+  let text = '';
+  for (let index = first; index < events.length; index++) {
+    const event = events[index] as RecordedEvent & Partial<Record<Field, string | number>>;
+    text += event.type;
+    for (const { name, mark } of FIELDS) {
+      const value = event[name];
+      const isImplied = name === 'seq' ? value === index : name === 'at' && value === events[index - 1]?.at;
+      if (value !== undefined && !isImplied) text += ` ${mark}${value}`;
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+/** It reads any text, so that an edited line shows as an edited event and not as an error. */
+export function eventsIn(text: string): RecordedEvent[] {
+  const lines = text.split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  let at: unknown;
+  return lines.map((line, seq) => {
+    const [type, ...words] = line.split(' ');
+    const event: Record<string, unknown> = { seq, type, at };
+    for (const word of words) {
+      const { name, mark, isNumber } = fieldOf(word);
+      const value = word.slice(mark.length);
+      event[name] = isNumber && /^-?\d{1,18}$/.test(value) ? Number(value) : value;
+    }
+    at = event.at;
+    return event as RecordedEvent;
+  });
+}
+
+/** Every word begins with the card's empty mark, so one is always found. */
+const fieldOf = (word: string) =>
+  LONGEST_MARK_FIRST.find(({ mark }) => word.startsWith(mark)) as (typeof FIELDS)[number];
+
+/** The word by which SQL finds the decisions of a session. */
+export const decidedIn = (sessionId: string): string => ` ${MARKS.sessionId[0]}${sessionId}`;

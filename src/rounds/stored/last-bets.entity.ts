@@ -1,0 +1,11 @@
+import { Column, Entity } from 'typeorm';
+import { NameColumn, primary } from '../../platform/database/columns';
+
+/** What a player last bet at a table, for Rebet. It is written only when that changes. */
+@Entity('last_bets')
+export class LastBets {
+  @NameColumn(primary) operatorId!: string;
+  @NameColumn(primary) playerId!: string;
+  @NameColumn(primary) tableId!: string;
+  @Column({ type: 'json' }) bets!: { seat: number; amount: number }[];
+}

@@ -1,0 +1,51 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { emptyFelt } from '../engine/felt';
+import { viewOfFelt } from '../engine/felt-view';
+import type { Rules } from '../engine/rules';
+import { UnreadableValue } from '../platform/database/faults';
+import { Log } from '../platform/log';
+import { TableVersionsService } from '../tables/table-versions.service';
+import { type Layout, layoutOf, viewOfRound } from './round-view';
+import type { RoundView } from './round.dto';
+import type { RoundRow, StoredRound } from './stored/stored-round';
+
+const BARE: Layout = { dealer: viewOfFelt(emptyFelt()).dealer, seats: [], turn: null };
+
+/** A round whose events make no sense is shown as a bare table, so that it spoils no list or stream. */
+@Injectable()
+export class ViewsService {
+  private readonly reported = new LRUCache<string, true>({ max: 1000 });
+
+  constructor(
+    private readonly versions: TableVersionsService,
+    private readonly log: Log,
+  ) {}
+
+  /** Null if its table's version was edited away. */
+  async rulesOf(round: RoundRow): Promise<Rules | null> {
+    try {
+      return (await this.versions.pinnedBy(round)).rules;
+    } catch (error) {
+      if (!(error instanceof UnreadableValue)) throw error;
+      this.report(round.id, error);
+      return null;
+    }
+  }
+
+  of(round: StoredRound, rules: Rules | null, playerId: string, balance: number | null): RoundView {
+    let layout = BARE;
+    try {
+      if (rules) layout = layoutOf(round, rules, playerId);
+    } catch (error) {
+      this.report(round.id, error);
+    }
+    return viewOfRound(round, layout, playerId, balance);
+  }
+
+  /** Once a round, since streams ask many times a second. */
+  report(roundId: string, error: unknown): void {
+    if (!this.reported.has(roundId)) this.log.error({ roundId, error }, 'a round cannot be shown');
+    this.reported.set(roundId, true);
+  }
+}

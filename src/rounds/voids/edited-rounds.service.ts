@@ -1,0 +1,135 @@
+import { Injectable } from '@nestjs/common';
+import type { Author } from '../../access/caller';
+import { formatOf } from '../../evidence/formats';
+import { Database, only, type Transaction } from '../../platform/database/database';
+import { sql, verbatim } from '../../platform/database/sql';
+import { latestOf, type Time } from '../../platform/time';
+import { TalliesRepository } from '../../players/tallies.repository';
+import { queueCredits } from '../../wallet/external/outbox';
+import { IS_CLOSING } from '../../wallet/ledger-entry.entity';
+import { entriesOf, LedgerRepository } from '../../wallet/ledger.repository';
+import { closingPosting } from '../../wallet/postings';
+import type { WalletKey } from '../../wallet/wallet.entity';
+import { WalletsService } from '../../wallet/wallets.service';
+import { movePlaces, PlacesRepository } from '../places.repository';
+import { unknownFormat } from '../play/situations.service';
+import { insertRounds, queueLeaves } from '../rounds.repository';
+import { SeedsService } from '../seeds.service';
+import { linesOf } from '../stored/event-lines';
+import type { PlaceKey, PlaceState } from '../stored/place.entity';
+import type { EndedRound, PackedPlayer } from '../stored/round.entity';
+import { packPlayers, roundIn, unpackPlayers } from '../stored/stored-round';
+
+export interface Void extends Author {
+  roundId: string;
+  reason: string;
+  /** Credits to an operator's wallet are kept for review instead of being sent. */
+  holdsCredits?: boolean;
+}
+
+/** What the ledger took from one player, and has not given back. */
+interface Taken extends WalletKey {
+  staked: number;
+  lastAt: Time;
+  external: boolean;
+  walletId: string | null;
+}
+
+const takenFor = ({ operatorId, roundId }: Void) => sql<Taken>`
+  SELECT e.operator_id, e.player_id, e.currency, e.external, sum(e.in_play)::bigint AS staked,
+         max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id
+  FROM ${entriesOf(operatorId)} e LEFT JOIN wallet_calls debit ON debit.operator_id = ${operatorId} AND debit.id = e.id
+  WHERE e.round_id = ${roundId} GROUP BY 1, 2, 3, 4 HAVING NOT bool_or(${verbatim(IS_CLOSING)})`;
+
+/** Voids a round whose row cannot be believed. It goes by the ledger alone, and plays nothing. */
+@Injectable()
+export class EditedRoundsService {
+  constructor(
+    private readonly database: Database,
+    private readonly places: PlacesRepository,
+    private readonly ledger: LedgerRepository,
+    private readonly tallies: TalliesRepository,
+    private readonly wallets: WalletsService,
+    private readonly seeds: SeedsService,
+  ) {}
+
+  /** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
+  async agreesWithLedger({ operatorId, playerId, tableId }: PlaceKey, roundId: string): Promise<boolean> {
+    const unlike = await this.database.rows(sql`
+      SELECT FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id, round_id) = (${playerId}, ${tableId}, ${roundId})
+        AND staked IS DISTINCT FROM (SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId})`);
+    return unlike.length === 0;
+  }
+
+  /** False if it has ended meanwhile. */
+  refund(key: PlaceKey, order: Void): Promise<boolean> {
+    const { operatorId, roundId } = order;
+    return this.database.transactionAbout(operatorId, async (tx) => {
+      const place = only(await this.places.lock(tx, key));
+      if (place.roundId !== roundId) return false;
+      if (!formatOf(place.format)) throw unknownFormat(roundId, place.format);
+
+      const taken = await tx.rows(takenFor(order));
+      const endedAt = latestOf(await tx.now(), ...taken.map(({ lastAt }) => lastAt));
+      const cleared = this.seeds.cleared(place);
+      await tx.rows(movePlaces(operatorId, [cleared]));
+      for (const stakes of taken) await this.giveBack(tx, stakes, order, endedAt);
+      const { nextRoundId, nextServerSeedHash } = cleared;
+      const serverSeed = this.seeds.seedIn(place)?.toString('hex') ?? null;
+      const round = { ...voided(place, taken, order, endedAt), serverSeed, nextRoundId, nextServerSeedHash };
+      await tx.rows(insertRounds(operatorId, [round]));
+      // Without a MAC, the sealer sets it aside and raises the alarm.
+      await tx.rows(queueLeaves(operatorId, [{ roundId, endedAt, leafHash: '', mac: '' }]));
+      return true;
+    });
+  }
+
+  private async giveBack(tx: Transaction, { staked, walletId, ...owner }: Taken, order: Void, at: Time): Promise<void> {
+    const { operatorId, roundId, holdsCredits: held } = order;
+    if (owner.external && !walletId) throw new Error(`round ${roundId} has lost the debit that names its wallet`);
+    const refund = closingPosting({ ...owner, roundId, at }, 'refund', { staked, paid: staked });
+    await this.ledger.post(tx, refund);
+    // The next stake counts them afresh.
+    await this.tallies.replace(tx, operatorId, owner.playerId, []);
+    const credits = this.wallets.purse(walletId).creditsFor([refund]);
+    await tx.rows(queueCredits(operatorId, credits.map((credit) => ({ ...credit, held }))));
+  }
+}
+
+/** What was there is kept as evidence. Where an edit left nothing, the row still needs a value. */
+function voided(place: PlaceState, taken: Taken[], order: Void, endedAt: Time): EndedRound {
+  const refunded = taken.reduce((sum, { staked }) => sum + staked, 0);
+  const ending = linesOf([{ seq: 0, type: 'round_voided', at: endedAt }]);
+  return {
+    ...roundIn(place),
+    startedAt: place.startedAt ?? endedAt,
+    tableVersion: place.tableVersion ?? 0,
+    gameId: place.gameId ?? '',
+    currency: place.currency ?? '',
+    serverSeedHash: place.serverSeedHash ?? '',
+    status: 'void',
+    endedAt,
+    staked: refunded,
+    paid: refunded,
+    voidReason: order.reason,
+    voidKeyId: order.keyId,
+    players: refundedPlayers(place.players ?? [], taken),
+    events: `${place.events ?? ''}${ending}`,
+  };
+}
+
+function refundedPlayers(stored: PackedPlayer[], taken: Taken[]): PackedPlayer[] {
+  try {
+    const players = unpackPlayers(stored).filter(
+      ({ playerId }, index) => stored.findIndex(([other]) => other === playerId) === index,
+    );
+    return packPlayers(
+      players.map((player) => {
+        const staked = taken.find(({ playerId }) => playerId === player.playerId)?.staked ?? 0;
+        return { ...player, staked, paid: staked };
+      }),
+    );
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,32 @@
+import { Body, Controller, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Caller, type KeyCaller } from '../../access/caller';
+import { Operation, OPERATOR } from '../../access/operation';
+import { Reasoned } from '../../access/operator.dto';
+import { RoundAudit } from '../record.dto';
+import { RecordsService } from '../records.service';
+import { RoundId } from '../rounds.controller';
+import { VoidsService } from './voids.service';
+
+@ApiTags('Audit')
+@Controller('rounds')
+export class VoidsController {
+  constructor(
+    private readonly voids: VoidsService,
+    private readonly records: RecordsService,
+  ) {}
+
+  @Operation({
+    id: 'voidRound',
+    summary: 'Void an open round',
+    description: 'Refunds every stake and reveals the seed. Voiding it again changes nothing.',
+    callers: OPERATOR,
+    returns: RoundAudit,
+    refusals: ['not_found', 'round_over'],
+  })
+  @Post(':roundId/void')
+  async void(@Caller() caller: KeyCaller, @RoundId() roundId: string, @Body() { reason }: Reasoned) {
+    await this.voids.void({ ...caller, roundId, reason });
+    return this.records.get(caller.operatorId, roundId);
+  }
+}

@@ -1,0 +1,44 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database';
+import { UnreadableValue } from '../../platform/database/faults';
+import { checkNotSettled, decideVoid } from '../decide/void';
+import { PlacesRepository } from '../places.repository';
+import { CommandsService } from '../play/commands.service';
+import { EditedRound } from '../play/situations.service';
+import { RoundsRepository } from '../rounds.repository';
+import type { PlaceKey } from '../stored/place.entity';
+import { EditedRoundsService, type Void } from './edited-rounds.service';
+
+@Injectable()
+export class VoidsService {
+  constructor(
+    private readonly database: Database,
+    private readonly places: PlacesRepository,
+    private readonly rounds: RoundsRepository,
+    private readonly commands: CommandsService,
+    private readonly edited: EditedRoundsService,
+  ) {}
+
+  async void(order: Void): Promise<void> {
+    const { operatorId, roundId } = order;
+    // In this order, so that a round which opens or ends in between is not missed.
+    let status = await this.rounds.statusOf(this.database, operatorId, roundId);
+    const [place] = await this.places.ofOpenRounds(operatorId, roundId);
+    if (place) await this.voidAt(place, order);
+    if (status !== 'void' && status !== 'settled') status = await this.rounds.statusOf(this.database, operatorId, roundId);
+    checkNotSettled(status);
+  }
+
+  async voidAt(place: PlaceKey, order: Void): Promise<void> {
+    const { roundId, keyId, reason, holdsCredits } = order;
+    try {
+      if (await this.edited.agreesWithLedger(place, roundId)) {
+        await this.commands.run({ place, roundId, holdsCredits }, (situation) => decideVoid(situation, keyId, reason));
+        return;
+      }
+    } catch (error) {
+      if (!(error instanceof EditedRound || error instanceof UnreadableValue)) throw error;
+    }
+    if (await this.edited.refund(place, order)) this.commands.ended.void += 1;
+  }
+}

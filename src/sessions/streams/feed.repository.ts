@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database';
+import { Lookup } from '../../platform/database/lookup';
+import { RowSet } from '../../platform/database/row-set';
+import { sql } from '../../platform/database/sql';
+import { ENDED_ROUND, OPEN_ROUND } from '../../rounds/rounds.repository';
+import type { PlaceKey } from '../../rounds/stored/place.entity';
+import type { RoundRow } from '../../rounds/stored/stored-round';
+import type { WalletKey } from '../../wallet/wallet.entity';
+
+/** The round that some streams follow, and the version of its place that they have seen. */
+export type Followed = PlaceKey & { roundId: string; version: number };
+
+/** A place that has moved on, with the followed round if that has opened. */
+export type News = (RoundRow | { id: null }) & {
+  followedId: string;
+  version: number;
+  /** The round that is open there now, or else the next. */
+  presentId: string;
+  isIdle: boolean;
+};
+
+const FOLLOWED = new RowSet<Followed>({ operatorId: 'text', playerId: 'text', tableId: 'text', roundId: 'uuid', version: 'bigint' });
+const WALLETS = new RowSet<WalletKey>({ operatorId: 'text', playerId: 'text', currency: 'text' });
+
+const PRESENT_ID = sql`coalesce(p.round_id, p.next_round_id) AS present_id`;
+
+@Injectable()
+export class FeedRepository {
+  private readonly presents: Lookup<Omit<PlaceKey, 'operatorId'>, Pick<News, 'presentId'>>;
+
+  constructor(private readonly database: Database) {
+    this.presents = new Lookup(
+      database,
+      { playerId: 'text', tableId: 'text' },
+      (operatorId) => sql`SELECT ${PRESENT_ID} FROM places p
+        WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, asked.table_id)`,
+    );
+  }
+
+  presentAt(place: PlaceKey): Promise<Pick<News, 'presentId'> | null> {
+    return this.presents.find(place.operatorId, place);
+  }
+
+  /** Polls across all operators. */
+  newsOf(followed: Followed[]): Promise<News[]> {
+    return this.database.byKey(sql<News>`
+      SELECT seen.round_id AS followed_id, p.version, ${PRESENT_ID}, p.round_id IS NULL AS is_idle, round.*
+      FROM ${FOLLOWED.of(followed)} seen, LATERAL (
+        SELECT * FROM places WHERE (operator_id, player_id, table_id) = (seen.operator_id, seen.player_id, seen.table_id)
+        AND version > seen.version LIMIT 1) p
+      LEFT JOIN LATERAL (
+        SELECT ${OPEN_ROUND} WHERE p.round_id = seen.round_id
+        UNION ALL SELECT ${ENDED_ROUND} FROM rounds r WHERE (r.id, r.operator_id) = (seen.round_id, seen.operator_id)
+        LIMIT 1) round ON true`);
+  }
+
+  /** In the same order. One that was edited out of range is null, so that it spoils no other. */
+  async builtInBalances(wallets: WalletKey[]): Promise<(number | null)[]> {
+    const rows = await this.database.byKey(sql<{ balance: number | null }>`
+      SELECT (SELECT balance FROM wallets WHERE balance <= ${Number.MAX_SAFE_INTEGER}
+              AND (operator_id, player_id, currency) = (asked.operator_id, asked.player_id, asked.currency))
+      FROM ${WALLETS.numbered(wallets)} asked ORDER BY ordinal`);
+    return rows.map(({ balance }) => balance);
+  }
+}

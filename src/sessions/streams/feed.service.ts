@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import { inHalves } from '../../platform/database/halves';
+import { placeOf } from '../../rounds/stored/place.entity';
+import { unpack } from '../../rounds/stored/stored-round';
+import { ViewsService } from '../../rounds/views.service';
+import { WalletsService } from '../../wallet/wallets.service';
+import { FeedRepository, type Followed } from './feed.repository';
+import type { Stream } from './stream';
+
+/** Brings streams up to date from the database, in two queries however many there are. */
+@Injectable()
+export class FeedService {
+  constructor(
+    private readonly feed: FeedRepository,
+    private readonly views: ViewsService,
+    private readonly wallets: WalletsService,
+  ) {}
+
+  /** Says whether another round may already be waiting. */
+  async refresh(streams: readonly Stream[]): Promise<boolean> {
+    const moved = await inHalves(
+      followedBy(streams),
+      (followed) => this.read(followed),
+      ({ roundId }, error) => this.views.report(roundId, error),
+    );
+    const byRound = new Map(moved.map((each) => [each.news.followedId, each]));
+    const behind = streams.flatMap((stream) => {
+      const { news, round, rules = null } = byRound.get(stream.roundId) ?? {};
+      if (!news || news.version <= stream.version) return [];
+      if (round) return { stream, news, round, rules };
+      // Its round has yet to open, or its seed was replaced and it never will.
+      stream.follow(news.presentId, news.isIdle ? news.version : 0);
+      return [];
+    });
+    if (behind.length === 0) return false;
+
+    const balances = await this.feed.builtInBalances(behind.map(({ stream }) => stream.caller));
+    for (const [index, { stream, news, round, rules }] of behind.entries()) {
+      // Asking an operator's wallet for every viewer on every card would flood it.
+      const balance = this.wallets.purse(round.walletId).knownBalance(balances[index] ?? null);
+      stream.show(this.views.of(round, rules, stream.caller.playerId, balance));
+      // Each round names the next, so none is missed, however quickly it begins and ends.
+      if (round.endedAt) stream.follow(round.nextRoundId, 0);
+      else stream.follow(round.id, news.version);
+    }
+    return behind.some(({ round }) => round.endedAt);
+  }
+
+  private async read(followed: Followed[]) {
+    return Promise.all(
+      (await this.feed.newsOf(followed)).map(async (news) =>
+        news.id === null ? { news } : { news, round: unpack(news), rules: await this.views.rulesOf(news) },
+      ),
+    );
+  }
+}
+
+function followedBy(streams: readonly Stream[]): Followed[] {
+  const oldest = new Map<string, Followed>();
+  for (const { caller, roundId, version } of streams) {
+    if (version >= (oldest.get(roundId)?.version ?? Infinity)) continue;
+    oldest.set(roundId, { ...placeOf(caller), roundId, version });
+  }
+  return [...oldest.values()];
+}

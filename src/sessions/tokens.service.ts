@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { SessionCaller, SessionTokens } from '../access/caller';
+import { newCredential, PREFIXES } from '../access/credentials';
+import { checkLive } from '../access/session-renewal';
+import { Keyring } from '../platform/keyring';
+import { Log } from '../platform/log';
+import { macOfSession, type Session } from './session.entity';
+import { SessionsRepository } from './sessions.repository';
+
+const RANDOM_BYTES = 24;
+const TAG_BYTES = 8;
+
+@Injectable()
+export class TokensService implements SessionTokens {
+  /** Whom a token stands for never changes. Whether it is in force is read on every request. */
+  private readonly known = new LRUCache<string, SessionCaller>({ max: 50_000 });
+
+  constructor(
+    private readonly sessions: SessionsRepository,
+    private readonly keyring: Keyring,
+    private readonly log: Log,
+  ) {}
+
+  /** It ends in a tag, by which any server can tell it from a guess without asking the database. */
+  newToken(random = randomBytes(RANDOM_BYTES) as Buffer): string {
+    const tag = Buffer.from(this.keyring.mac('token/tag', random.toString('hex')), 'hex').subarray(-TAG_BYTES);
+    return newCredential('token', Buffer.concat([random, tag]));
+  }
+
+  looksGenuine(token: string): boolean {
+    const bytes = Buffer.from(token.slice(PREFIXES.token.length), 'base64url');
+    return token === this.newToken(bytes.subarray(0, RANDOM_BYTES));
+  }
+
+  async callerOf(tokenHash: string): Promise<SessionCaller | null> {
+    const known = this.known.get(tokenHash);
+    if (known) return known;
+    const session = await this.sessions.withToken(tokenHash);
+    if (!session) return null;
+    if (session.mac === macOfSession(this.keyring, session)) return this.remember(session, session);
+    this.log.error({ operatorId: session.operatorId, sessionId: session.id }, 'a session was forged or edited');
+    return null;
+  }
+
+  remember(session: Session, { mode, currency }: Pick<SessionCaller, 'mode' | 'currency'>): SessionCaller {
+    const { operatorId, id: sessionId, playerId, tableId } = session;
+    const caller = { role: 'session', operatorId, sessionId, playerId, tableId, mode, currency } as const;
+    this.known.set(session.tokenHash, caller);
+    return caller;
+  }
+
+  async confirm(caller: SessionCaller): Promise<void> {
+    const liveness = await this.sessions.livenessOf(caller);
+    checkLive(liveness);
+    if (liveness.needsRenewal) await this.sessions.renew(caller);
+  }
+}

@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import { v7 as uuidv7 } from 'uuid';
+import { recordChange } from '../../access/changes';
+import { Database } from '../../platform/database/database';
+import { Keyring } from '../../platform/keyring';
+import { found } from '../../platform/refusal';
+import { ConnectionsRepository } from './connections.repository';
+import { boundToOf, type OperatorWallet } from './operator-wallet.entity';
+import type { Endpoint } from './protocol';
+import { asSecret, bytesOfSecret, newSecret } from './secrets';
+
+interface ConnectOptions {
+  moved?: boolean;
+  reason?: string;
+  /** The operator's own choice of secret, which its wallet can know beforehand. */
+  secret?: string;
+}
+
+/** Only the command line changes these: a leaked key must not be able to redirect money. */
+@Injectable()
+export class Connections {
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+    private readonly connections: ConnectionsRepository,
+  ) {}
+
+  /** Read afresh for each call, so that a new secret or address holds at once on every server. */
+  async endpointOf(operatorId: string, id: string): Promise<Endpoint> {
+    return this.open(found(await this.connections.find(operatorId, id), `wallet ${id}`));
+  }
+
+  async connectedEndpoint(operatorId: string): Promise<Endpoint> {
+    const wallet = await this.database.read((tx) => this.connections.connected(tx, operatorId));
+    return this.open(found(wallet, `wallet connected for ${operatorId}`));
+  }
+
+  /**
+   * Gives the signing secret. A known URL is the same wallet, and so is any URL when it has
+   * `moved`: calls that are still owed then go to the new address.
+   */
+  connect(
+    operatorId: string,
+    url: string,
+    { moved = false, reason, secret = newSecret() }: ConnectOptions,
+  ): Promise<string> {
+    return this.database.transaction(async (tx) => {
+      const before = await this.connections.disconnect(tx, operatorId);
+      const same = moved
+        ? found(before, `wallet connected for ${operatorId} that could have moved`)
+        : before?.url === url
+          ? before
+          : await this.connections.latestAt(tx, operatorId, url);
+      const id = same?.id ?? uuidv7();
+      const encryptedSecret = this.keyring.encrypt(`wallet-secret/${operatorId}`, boundToOf({ id, url }), bytesOfSecret(secret));
+      await this.connections.save(tx, { id, operatorId, url, encryptedSecret, connected: true });
+      await recordChange(
+        tx,
+        { operatorId, keyId: null },
+        {
+          subject: 'wallet',
+          subjectId: id,
+          action: 'connected',
+          reason,
+          before: before && { url: before.url },
+          after: { url },
+        },
+      );
+      return secret;
+    });
+  }
+
+  disconnect(operatorId: string, reason?: string): Promise<void> {
+    return this.database.transaction(async (tx) => {
+      const { id, url } = found(
+        await this.connections.disconnect(tx, operatorId),
+        `wallet connected for ${operatorId}`,
+      );
+      await recordChange(
+        tx,
+        { operatorId, keyId: null },
+        { subject: 'wallet', subjectId: id, action: 'disconnected', reason, before: { url } },
+      );
+    });
+  }
+
+  private open({ id, operatorId, url, encryptedSecret }: OperatorWallet): Endpoint {
+    const secret = this.keyring.decrypt(`wallet-secret/${operatorId}`, boundToOf({ id, url }), encryptedSecret);
+    if (!secret) throw new Error(`the address or secret of wallet ${id} was edited: connect it again`);
+    return { url, secret: asSecret(secret) };
+  }
+}

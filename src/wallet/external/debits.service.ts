@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import { Background } from '../../platform/background';
+import { Database } from '../../platform/database/database';
+import { type Sql, sql } from '../../platform/database/sql';
+import { Log } from '../../platform/log';
+import { Refusal } from '../../platform/refusal';
+import { Turns } from '../../platform/turns';
+import { Courier } from './courier';
+import { type Debit, type Parcel, pendingDebits, refuseDebit, rollBackDebit, writeDownDebit } from './outbox';
+import type { DebitCall } from './protocol';
+import { Slots } from './slots';
+import { WalletClient } from './wallet-client';
+
+/** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */
+export type TakenDebit = Debit & { balance: number };
+
+export const walletUnavailable = (): Refusal =>
+  new Refusal(
+    'wallet_unavailable',
+    'The wallet did not confirm the stake. Anything that it took will be returned; try again.',
+  );
+
+@Injectable()
+export class Debits {
+  private readonly slots = new Slots(256);
+  /** When a wallet stalls or recovers hundreds end together, and all at once they would fill the pool. */
+  private readonly writes = new Turns({ each: 4, maxWaiting: 1024, maxWaitMs: 10_000 });
+
+  constructor(
+    private readonly database: Database,
+    private readonly client: WalletClient,
+    private readonly courier: Courier,
+    private readonly log: Log,
+    background: Background,
+  ) {
+    background.every(500, 'rolling back abandoned debits', () => this.rollBackAbandoned());
+  }
+
+  /** `busy` means that another request's debit for this player and round came first: decide again. */
+  async take(debit: Debit): Promise<TakenDebit | Refusal | 'busy'> {
+    const { operatorId } = debit;
+    if (this.slots.isFull(operatorId)) return walletUnavailable();
+    return this.slots.during(operatorId, async () => {
+      const [written] = await this.write(operatorId, writeDownDebit(debit));
+      if (!written) return 'busy';
+
+      const answer = await this.client.send(debit);
+      if (answer.result === 'done') return { ...debit, balance: answer.balance };
+      if (answer.result === 'unknown') {
+        await this.rollBack(debit, answer.cause);
+        return walletUnavailable();
+      }
+      await this.write(operatorId, refuseDebit(debit, answer.code));
+      return new Refusal(answer.code, `The operator's wallet refused the stake: ${answer.code}.`);
+    });
+  }
+
+  async rollBack(debit: Parcel<DebitCall>, cause: string): Promise<void> {
+    const { operatorId, call } = debit;
+    const [rollback] = await this.write(operatorId, rollBackDebit(debit, cause));
+    if (!rollback) return;
+    this.log.warn({ operatorId, transactionId: call.transactionId, cause }, 'debit rolled back');
+    void this.courier.deliver(operatorId, rollback.id);
+  }
+
+  private write<Row>(operatorId: string, statement: Sql<Row>): Promise<Row[]> {
+    return this.writes.run(operatorId, () => this.database.byKey(statement));
+  }
+
+  /** Debits whose server died, or lost the database, between the steps. */
+  private async rollBackAbandoned(): Promise<boolean> {
+    const abandoned = await this.database.byKey(
+      pendingDebits(sql`due_at <= now() ORDER BY due_at LIMIT 50`),
+    );
+    for (const debit of abandoned) await this.rollBack(debit, 'its request never finished');
+    return abandoned.length > 0;
+  }
+}

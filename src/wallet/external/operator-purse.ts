@@ -1,0 +1,29 @@
+import { v7 as uuidv7 } from 'uuid';
+import { Refusal } from '../../platform/refusal';
+import type { ClosingKind } from '../ledger-entry.entity';
+import type { Purse } from '../purse';
+import type { WalletClient } from './wallet-client';
+
+/** An operator's own wallet, which gives its answer to a stake when it is debited. */
+export const operatorPurse = (walletId: string, client: WalletClient): Purse => ({
+  walletId,
+  external: true,
+  checkStake: () => undefined,
+  checkTransfers(currency) {
+    throw new Refusal('external_wallet', `${currency} balances are kept in the operator's own wallet.`);
+  },
+  debitFor: ({ operatorId, playerId, currency, roundId, sessionId, kind, amount, staked }) => ({
+    operatorId,
+    walletId,
+    staked,
+    call: { type: 'debit', playerId, currency, transactionId: uuidv7(), roundId, sessionId, kind, amount },
+  }),
+  creditsFor: (closings) =>
+    closings.map(({ operatorId, playerId, currency, id, roundId, kind, amount }) => ({
+      operatorId,
+      walletId,
+      call: { type: 'credit', playerId, currency, transactionId: id, roundId: roundId as string, kind: kind as ClosingKind, amount },
+    })),
+  knownBalance: () => null,
+  balance: (owner) => client.balance(walletId, owner),
+});

@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import type { Reader, Transaction } from '../platform/database/database';
+import { RowSet } from '../platform/database/row-set';
+import { type Sql, sql } from '../platform/database/sql';
+import type { Keyset } from '../platform/http/paging';
+import { type LedgerEntry, LedgerRow } from './ledger-entry.entity';
+import type { Posting } from './postings';
+import type { WalletKey } from './wallet.entity';
+import { keyOfWallet } from './wallets.repository';
+
+const POSTINGS = new RowSet<Omit<Posting, 'operatorId'>>({
+  id: 'uuid',
+  playerId: 'text',
+  currency: 'text',
+  at: 'timestamptz',
+  roundId: 'uuid',
+  kind: 'text',
+  amount: 'bigint',
+  inPlay: 'bigint',
+  house: 'bigint',
+  cashier: 'bigint',
+  external: 'boolean',
+  externalBalance: 'bigint',
+  keyHash: 'hex',
+  requestHash: 'hex',
+});
+
+/**
+ * The one statement that moves money. Balances move by difference under the row's lock, so a
+ * payout never conflicts with what its player does elsewhere. The join is LEFT so that a missing
+ * wallet fails the statement instead of dropping the entry.
+ */
+export const post = (operatorId: string, postings: readonly Posting[]): Sql => sql`
+  WITH posting AS (
+    SELECT *, CASE WHEN external THEN 0 ELSE amount END AS held FROM ${POSTINGS.numbered(postings)} p
+  ), opening AS (
+    UPDATE wallets w
+    SET balance = w.balance + t.held, in_play = w.in_play + t.in_play,
+        entries = w.entries + t.entries, posted_at = greatest(w.posted_at, t.at)
+    FROM (SELECT player_id, currency, count(*) AS entries, max(at) AS at,
+                 sum(held)::bigint AS held, sum(in_play)::bigint AS in_play
+          FROM posting GROUP BY 1, 2 ORDER BY 1, 2) t
+    WHERE w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (t.player_id, t.currency)
+    RETURNING w.key, t.player_id, t.currency, w.posted_at, w.entries - t.entries AS entries,
+              w.balance - t.held AS balance, w.in_play - t.in_play AS in_play
+  )
+  INSERT INTO ledger (
+    operator_id, wallet_key, id, round_id, kind, amount, in_play, house, cashier, external,
+    external_balance, key_hash, request_hash, at, number, balance_after, in_play_after)
+  SELECT ${operatorId}, o.key, id, round_id, kind, amount, p.in_play, house, cashier,
+         external, external_balance, key_hash, request_hash, o.posted_at,
+         o.entries + row_number() OVER so_far,
+         o.balance + sum(held) OVER so_far,
+         o.in_play + sum(p.in_play) OVER so_far
+  FROM posting p LEFT JOIN opening o USING (player_id, currency)
+  WINDOW so_far AS (PARTITION BY o.key ORDER BY ordinal)`;
+
+/** An operator's `LedgerEntry` rows, as a subquery. */
+export const entriesOf = (operatorId: string): Sql => sql`(
+  SELECT e.*, w.player_id, w.currency FROM ledger e
+  LEFT JOIN wallets w ON w.operator_id = ${operatorId} AND w.key = e.wallet_key
+  WHERE e.operator_id = ${operatorId})`;
+
+/** With the running totals of the entry before it in its wallet. */
+export type ChainedEntry = LedgerEntry & {
+  atBefore: LedgerEntry['at'] | null;
+  numberBefore: number;
+  balanceBefore: number;
+  inPlayBefore: number;
+};
+
+@Injectable()
+export class LedgerRepository {
+  async post(tx: Reader, posting: Posting): Promise<void> {
+    await tx.rows(post(posting.operatorId, [posting]));
+  }
+
+  withKey(tx: Transaction, operatorId: string, keyHash: string): Promise<LedgerRow | null> {
+    return tx.repository(LedgerRow).findOneBy({ operatorId, keyHash });
+  }
+
+  ofWallet(from: Reader, wallet: WalletKey, keyset: Keyset): Promise<LedgerRow[]> {
+    return from.rows(sql<LedgerRow>`
+      SELECT * FROM ledger WHERE operator_id = ${wallet.operatorId} AND wallet_key = ${keyOfWallet(wallet)}
+      ${keyset.window('at', 'number')}`);
+  }
+
+  /** Oldest first. */
+  ofRound(from: Reader, operatorId: string, roundId: string): Promise<ChainedEntry[]> {
+    return from.rows(sql<ChainedEntry>`
+      SELECT e.*, p.at AS at_before, coalesce(p.number, 0) AS number_before,
+             coalesce(p.balance_after, 0) AS balance_before, coalesce(p.in_play_after, 0) AS in_play_before
+      FROM ${entriesOf(operatorId)} e LEFT JOIN LATERAL (
+        SELECT * FROM ledger WHERE operator_id = ${operatorId} AND wallet_key = e.wallet_key
+          AND (at, number) < (e.at, e.number) ORDER BY at DESC, number DESC LIMIT 1) p ON true
+      WHERE e.round_id = ${roundId} ORDER BY e.at, e.player_id, e.number`);
+  }
+}

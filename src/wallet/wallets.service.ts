@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Transaction } from '../platform/database/database';
+import { integer } from '../platform/http/kinds';
+import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
+import { ConnectionsRepository } from './external/connections.repository';
+import { operatorPurse } from './external/operator-purse';
+import { WalletClient } from './external/wallet-client';
+import { LedgerRepository } from './ledger.repository';
+import { BUILT_IN, type Purse } from './purse';
+import { type Entry, viewOfEntry, type WalletView } from './wallet.dto';
+import type { WalletKey } from './wallet.entity';
+import { WalletsRepository } from './wallets.repository';
+
+@Injectable()
+export class WalletsService {
+  constructor(
+    private readonly database: Database,
+    private readonly wallets: WalletsRepository,
+    private readonly ledger: LedgerRepository,
+    private readonly connections: ConnectionsRepository,
+    private readonly client: WalletClient,
+  ) {}
+
+  /** The one place that tells the two kinds of wallet apart. */
+  purse(walletId: string | null): Purse {
+    return walletId ? operatorPurse(walletId, this.client) : BUILT_IN;
+  }
+
+  /** The one that the operator uses now. */
+  async purseInUse(tx: Transaction, { operatorId, currency }: WalletKey): Promise<Purse> {
+    return this.purse(await this.connections.idInUse(tx, operatorId, currency));
+  }
+
+  async get(key: WalletKey): Promise<WalletView> {
+    const { playerId, currency } = key;
+    const [wallet, purse] = await this.database.read(
+      async (tx) => [await this.wallets.find(tx, key), await this.purseInUse(tx, key)] as const,
+    );
+    const balance = await purse.balance(key, wallet?.balance ?? 0);
+    return { playerId, currency, balance, inPlay: wallet?.inPlay ?? 0 };
+  }
+
+  /** The real money in built-in wallets, which an operator's own wallet would put out of sight. */
+  realBalances(operatorId: string) {
+    return this.database.maintenance((tx) => this.wallets.realBalances(tx, operatorId));
+  }
+
+  async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {
+    const keyset = new Keyset(query, integer(1, Number.MAX_SAFE_INTEGER));
+    const rows = await this.ledger.ofWallet(this.database, key, keyset);
+    return mapPage(
+      keyset.page(rows, (entry) => [entry.at, entry.number]),
+      viewOfEntry,
+    );
+  }
+}
