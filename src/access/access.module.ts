@@ -1,13 +1,13 @@
 import { Module } from '@nestjs/common';
-import { Keys } from './keys';
+import { KeysService } from './keys.service';
 import { OperatorController } from './operator.controller';
-import { Operators } from './operators';
+import { OperatorsService } from './operators.service';
 import { RateLimiter } from './rate-limiter';
 import { Strangers } from './strangers';
 
 @Module({
   controllers: [OperatorController],
-  providers: [Keys, Operators, RateLimiter, Strangers],
-  exports: [Keys, Operators, RateLimiter, Strangers],
+  providers: [KeysService, OperatorsService, RateLimiter, Strangers],
+  exports: [KeysService, OperatorsService, RateLimiter, Strangers],
 })
 export class AccessModule {}

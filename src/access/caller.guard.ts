@@ -4,7 +4,7 @@ import { Refusal } from '../platform/refusal';
 import { Settings } from '../platform/settings';
 import { type AnyCaller, CONFIRMS_SESSION, type Role, SessionTokens } from './caller';
 import { hashOf, PREFIXES } from './credentials';
-import { Keys } from './keys';
+import { KeysService } from './keys.service';
 import { CALLERS, labelOf } from './operation';
 import { DEMO_OPERATOR } from './operator.entity';
 import { KEY_ALLOWANCE, RateLimiter } from './rate-limiter';
@@ -14,7 +14,7 @@ import { Strangers } from './strangers';
 @Injectable()
 export class CallerGuard implements CanActivate {
   constructor(
-    private readonly keys: Keys,
+    private readonly keys: KeysService,
     private readonly tokens: SessionTokens,
     private readonly limiter: RateLimiter,
     private readonly strangers: Strangers,

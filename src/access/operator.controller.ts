@@ -3,12 +3,12 @@ import { ApiTags } from '@nestjs/swagger';
 import { Caller, type KeyCaller } from './caller';
 import { ANY_KEY, Operation, OPERATOR } from './operation';
 import { OperatorChange, OperatorStatus } from './operator.dto';
-import { Operators } from './operators';
+import { OperatorsService } from './operators.service';
 
 @ApiTags('Protection')
 @Controller('operator')
 export class OperatorController {
-  constructor(private readonly operators: Operators) {}
+  constructor(private readonly operators: OperatorsService) {}
 
   @Operation({
     id: 'getOperator',

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { KeyRole } from '../access/caller';
 import { hashOf, PREFIXES } from '../access/credentials';
-import type { Keys } from '../access/keys';
+import type { KeysService } from '../access/keys.service';
 import { uuid } from '../platform/http/kinds';
 import { UsageError } from '../platform/usage-error';
 import { operatorOption, reasonOption } from './options';
@@ -32,10 +32,10 @@ export function addKeys(program: Command): void {
     .action(revoke);
 }
 
-async function withKeys<T>(work: (keys: Keys) => Promise<T>): Promise<T> {
+async function withKeys<T>(work: (keys: KeysService) => Promise<T>): Promise<T> {
   const { withServices } = await import('../server/context.js');
-  const access = await import('../access/keys.js');
-  return withServices((app) => work(app.get(access.Keys)));
+  const access = await import('../access/keys.service.js');
+  return withServices((app) => work(app.get(access.KeysService)));
 }
 
 async function create({ operator, role }: { operator: string; role: KeyRole }): Promise<void> {

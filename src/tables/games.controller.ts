@@ -7,14 +7,14 @@ import { gameId } from '../platform/http/kinds';
 import { PageQuery } from '../platform/http/paging';
 import { Path } from '../platform/http/parameters';
 import { AnalysisView, GamePage, GameView, NewGame } from './game.dto';
-import { Games } from './games';
+import { GamesService } from './games.service';
 
 const GameId = () => Path('gameId', gameId, 'The game.');
 
 @ApiTags('Games')
 @Controller('games')
 export class GamesController {
-  constructor(private readonly games: Games) {}
+  constructor(private readonly games: GamesService) {}
 
   @Operation({ id: 'listGames', summary: 'List games', callers: ANY_CALLER, returns: GamePage })
   @Get()

@@ -6,14 +6,14 @@ import { tableId } from '../platform/http/kinds';
 import { PageQuery } from '../platform/http/paging';
 import { Path } from '../platform/http/parameters';
 import { NewTable, TableChange, TablePage, TableView } from './table.dto';
-import { Tables } from './tables';
+import { TablesService } from './tables.service';
 
 const TableId = () => Path('tableId', tableId, 'The table.');
 
 @ApiTags('Tables')
 @Controller('tables')
 export class TablesController {
-  constructor(private readonly tables: Tables) {}
+  constructor(private readonly tables: TablesService) {}
 
   @Operation({
     id: 'createTable',

@@ -1,14 +1,14 @@
 import { Module } from '@nestjs/common';
-import { Analyses } from './analyses';
-import { Games } from './games';
+import { AnalysesService } from './analyses.service';
+import { GamesService } from './games.service';
 import { GamesController } from './games.controller';
-import { TableVersions } from './table-versions';
-import { Tables } from './tables';
+import { TableVersionsService } from './table-versions.service';
+import { TablesService } from './tables.service';
 import { TablesController } from './tables.controller';
 
 @Module({
   controllers: [GamesController, TablesController],
-  providers: [Analyses, Games, Tables, TableVersions],
-  exports: [Analyses, Games, Tables, TableVersions],
+  providers: [AnalysesService, GamesService, TablesService, TableVersionsService],
+  exports: [AnalysesService, GamesService, TablesService, TableVersionsService],
 })
 export class TablesModule {}

@@ -9,7 +9,7 @@ import { tableId } from '../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
 import { decimalsOf } from '../platform/money';
 import { found, Refusal } from '../platform/refusal';
-import { Games } from './games';
+import { GamesService } from './games.service';
 import { type Pinned, TableVersion } from './table-version.entity';
 import { type NewTable, SETTINGS, type TableChange, type TableView } from './table.dto';
 import { GameTable } from './table.entity';
@@ -21,10 +21,10 @@ const tablesOf = (operatorId: string, more: Sql) => sql<GameTable & Pinned>`
   WHERE t.operator_id = ${operatorId} ${more}`;
 
 @Injectable()
-export class Tables {
+export class TablesService {
   constructor(
     private readonly database: Database,
-    private readonly games: Games,
+    private readonly games: GamesService,
   ) {}
 
   async get(operatorId: string, id: string): Promise<TableView> {

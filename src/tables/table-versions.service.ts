@@ -17,7 +17,7 @@ interface Pin {
 
 /** Versions never change, so play keeps them in memory. The audit always reads the rows. */
 @Injectable()
-export class TableVersions {
+export class TableVersionsService {
   private readonly cache = new LRUCache<string, PinnedInPlay, Pin>({
     max: 10_000,
     ignoreFetchAbort: true,

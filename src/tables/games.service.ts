@@ -11,17 +11,17 @@ import type { Asker } from '../platform/heavy-reads';
 import { gameId } from '../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
 import { found, Refusal, refusalOf } from '../platform/refusal';
-import { Analyses } from './analyses';
+import { AnalysesService } from './analyses.service';
 import { CustomGame } from './custom-game.entity';
 import type { NewGame } from './game.dto';
 
 const viewOf = ({ id, name, rules, seats }: Game): Game => ({ id, name, rules, seats });
 
 @Injectable()
-export class Games {
+export class GamesService {
   constructor(
     private readonly database: Database,
-    private readonly analyses: Analyses,
+    private readonly analyses: AnalysesService,
   ) {}
 
   async get(operatorId: string, id: string): Promise<Game> {

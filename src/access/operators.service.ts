@@ -7,7 +7,7 @@ import type { OperatorChange } from './operator.dto';
 import { Operator } from './operator.entity';
 
 @Injectable()
-export class Operators {
+export class OperatorsService {
   constructor(private readonly database: Database) {}
 
   all(): Promise<Operator[]> {

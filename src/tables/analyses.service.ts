@@ -11,7 +11,7 @@ import { callerLeft, Turns } from '../platform/turns';
 import { GameAnalysis } from './game-analysis.entity';
 
 @Injectable()
-export class Analyses {
+export class AnalysesService {
   /** One at a time, so that play keeps the other cores. */
   private readonly turns = new Turns({ inAll: 1, maxWaiting: 16, maxWaitMs: 120_000 });
 

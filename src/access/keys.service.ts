@@ -12,7 +12,7 @@ import { hashOf, newCredential } from './credentials';
 export type KeyListing = Omit<ApiKey, 'hash'>;
 
 @Injectable()
-export class Keys {
+export class KeysService {
   private readonly inForce: Lookup<{ hash: string }, KeyCaller>;
 
   constructor(private readonly database: Database) {
