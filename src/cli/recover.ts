@@ -10,10 +10,10 @@ export function addRecover(program: Command): void {
     .addOption(reasonOption().default('The database was restored from a backup.'))
     .action(async ({ reason }: { reason: string }) => {
       const { withServices } = await import('../server/context.js');
-      const { Operators } = await import('../access/operators.js');
+      const { OperatorsService } = await import('../access/operators.service.js');
       const { Recovery } = await import('../audit/recovery.js');
       await withServices(async (app) => {
-        const operators = await app.get(Operators).all();
+        const operators = await app.get(OperatorsService).all();
         if (operators.length === 0) {
           console.log('Nothing to recover: this database has no operators. Check DATABASE_URL.');
         }

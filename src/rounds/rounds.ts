@@ -7,7 +7,7 @@ import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { DEFAULT_LIMIT, Keyset, type Page } from '../platform/http/paging';
 import type { Repeatable } from '../platform/http/parameters';
-import { TableVersions } from '../tables/table-versions';
+import { TableVersionsService } from '../tables/table-versions.service';
 import { BALANCE_PATIENCE_SECONDS } from '../wallet/external/wallet-client';
 import { Wallets } from '../wallet/wallets';
 import type { Outcome } from './play/commands';
@@ -24,7 +24,7 @@ export class Rounds {
   constructor(
     private readonly database: Database,
     private readonly reader: RoundReader,
-    private readonly versions: TableVersions,
+    private readonly versions: TableVersionsService,
     private readonly wallets: Wallets,
     private readonly views: RoundViews,
     private readonly heavy: HeavyReads,

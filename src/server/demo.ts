@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { KeyRole } from '../access/caller';
 import { newCredential } from '../access/credentials';
-import { Keys } from '../access/keys';
+import { KeysService } from '../access/keys.service';
 import { DEMO_OPERATOR } from '../access/operator.entity';
 import { Keyring } from '../platform/keyring';
 import { PLAY_MONEY } from '../platform/money';
@@ -11,7 +11,7 @@ import { SessionViews } from '../rounds/session/session-views';
 import type { OpenedSession } from '../rounds/session/session.dto';
 import type { SeatRequest } from '../sessions/new-session.dto';
 import type { NewTable } from '../tables/table.dto';
-import { Tables } from '../tables/tables';
+import { TablesService } from '../tables/tables.service';
 import { Transfers } from '../wallet/transfers';
 
 const PURSE = 100_000;
@@ -34,8 +34,8 @@ const TABLES: NewTable[] = [
 export class Demo {
   constructor(
     private readonly keyring: Keyring,
-    private readonly keys: Keys,
-    private readonly tables: Tables,
+    private readonly keys: KeysService,
+    private readonly tables: TablesService,
     private readonly transfers: Transfers,
     private readonly sessions: SessionViews,
   ) {}

@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Test } from '@nestjs/testing';
-import { Keys } from '../../src/access/keys';
+import { KeysService } from '../../src/access/keys.service';
 import { pointsOf } from '../../src/engine/card';
 import { shuffledShoe } from '../../src/fairness/shuffle';
 import { Database } from '../../src/platform/database/database';
@@ -60,7 +60,7 @@ export async function openCasino(moreSettings = {}) {
   const url = settings.publicUrl;
 
   const newOperator = async (name = randomUUID()) => {
-    const key = (role) => server.app.get(Keys).create(name, role);
+    const key = (role) => server.app.get(KeysService).create(name, role);
     const auditor = new Operator(url, await key('auditor'));
     return Object.assign(new Operator(url, await key('operator')), { name, auditor });
   };

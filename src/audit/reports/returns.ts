@@ -6,7 +6,7 @@ import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
 import { EVENTS, type StoredRound } from '../../rounds/stored/stored-round';
-import { Games } from '../../tables/games';
+import { GamesService } from '../../tables/games.service';
 import { checkExact, exactOrRefused } from './exactness';
 import { byMoney, periodOf } from './period';
 import type { GameReturn, ReturnPoint, ReturnsQuery, ReturnsReport } from './returns.dto';
@@ -56,7 +56,7 @@ class Watch {
 @Injectable()
 export class Returns {
   constructor(
-    private readonly games: Games,
+    private readonly games: GamesService,
     private readonly heavy: HeavyReads,
   ) {}
 

@@ -7,7 +7,7 @@ import { found, Refusal } from '../../platform/refusal';
 import { latestOf, type Time } from '../../platform/time';
 import { checkNotBlocked, checkPace, checkReality } from '../../sessions/players';
 import { Tokens } from '../../sessions/tokens';
-import { TableVersions } from '../../tables/table-versions';
+import { TableVersionsService } from '../../tables/table-versions.service';
 import { checkSameRequest, type Keyed, keyed } from '../../wallet/idempotency';
 import { checkRoomToWin } from '../../wallet/postings';
 import type { NewRound } from '../round-request.dto';
@@ -31,7 +31,7 @@ export class Betting {
     private readonly tokens: Tokens,
     private readonly commands: Commands,
     private readonly reader: RoundReader,
-    private readonly versions: TableVersions,
+    private readonly versions: TableVersionsService,
     private readonly seeds: Seeds,
     private readonly drafts: Drafts,
     private readonly stakes: Stakes,

@@ -11,7 +11,7 @@ import type { Player } from '../../sessions/player.entity';
 import { isBlocked, nextBetAt } from '../../sessions/players';
 import type { Session } from '../../sessions/session.entity';
 import { Sessions } from '../../sessions/sessions';
-import { Tables } from '../../tables/tables';
+import { TablesService } from '../../tables/tables.service';
 import { Wallets } from '../../wallet/wallets';
 import { Seeds } from '../seeds';
 import { placeOf } from '../stored/commitment.entity';
@@ -41,7 +41,7 @@ export class SessionViews {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
-    private readonly tables: Tables,
+    private readonly tables: TablesService,
     private readonly wallets: Wallets,
     private readonly sessions: Sessions,
     private readonly seeds: Seeds,

@@ -4,7 +4,7 @@ import { Lookup } from '../../platform/database/lookup';
 import { NOW, sql } from '../../platform/database/sql';
 import { found } from '../../platform/refusal';
 import { latestOf, type Time } from '../../platform/time';
-import { type PinnedInPlay, TableVersions } from '../../tables/table-versions';
+import { type PinnedInPlay, TableVersionsService } from '../../tables/table-versions.service';
 import { builtInBalance } from '../../wallet/wallets';
 import { STORED_ROUND, type StoredRound } from './stored-round';
 
@@ -28,7 +28,7 @@ export class RoundReader {
 
   constructor(
     database: Database,
-    private readonly versions: TableVersions,
+    private readonly versions: TableVersionsService,
   ) {
     this.rounds = new Lookup(
       database,

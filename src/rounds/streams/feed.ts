@@ -4,7 +4,7 @@ import { Database } from '../../platform/database/database';
 import { inHalves } from '../../platform/database/halves';
 import { RowSet } from '../../platform/database/row-set';
 import { sql } from '../../platform/database/sql';
-import { TableVersions } from '../../tables/table-versions';
+import { TableVersionsService } from '../../tables/table-versions.service';
 import type { WalletKey } from '../../wallet/wallet.entity';
 import { builtInBalance } from '../../wallet/wallets';
 import { RoundViews } from '../round-views';
@@ -26,7 +26,7 @@ const WALLETS = new RowSet<WalletKey>({ operatorId: 'text', playerId: 'text', cu
 export class Feed {
   constructor(
     private readonly database: Database,
-    private readonly versions: TableVersions,
+    private readonly versions: TableVersionsService,
     private readonly views: RoundViews,
   ) {}
 
