@@ -12,14 +12,17 @@ import type { Time } from '../platform/time';
 import type { KeyRole } from './caller';
 import { Operator } from './operator.entity';
 
+/** A trigger lets a key be revoked, and refuses every other change. */
 @Entity('api_keys')
-@Index('api_keys_by_hash', ['hash'], { unique: true })
+@Index('api_keys_by_hash', ['keyHash'])
+@Index('api_keys_stored_once', ['operatorId', 'keyHash'], { unique: true })
 @ForeignKey(() => Operator, ['operatorId'], ['id'], { name: 'api_keys_operator' })
 export class ApiKey {
   @UuidColumn(primary) id!: string;
-  @NameColumn() operatorId!: string;
+  @NameColumn(primary) operatorId!: string;
   @TextColumn() role!: KeyRole;
-  @HexColumn() hash!: string;
+  @HexColumn() keyHash!: string;
   @TimeColumn() createdAt!: Time;
   @TimeColumn(nullable) revokedAt!: Time | null;
+  @HexColumn() mac!: string;
 }

@@ -17,7 +17,7 @@ export const SUBJECTS = ['table', 'game', 'key', 'player', 'wallet', 'operator',
 @Index('changes_by_time', ['operatorId', 'at', 'id'])
 export class Change {
   @UuidColumn(primary) id!: string;
-  @NameColumn() operatorId!: string;
+  @NameColumn(primary) operatorId!: string;
   @TimeColumn() at!: Time;
   @TextColumn() subject!: (typeof SUBJECTS)[number];
   @NameColumn() subjectId!: string;

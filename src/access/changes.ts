@@ -1,7 +1,6 @@
 import { v7 as uuidv7 } from 'uuid';
-import { only, type Transaction } from '../platform/database/database';
-import { NOW, sql } from '../platform/database/sql';
-import type { Time } from '../platform/time';
+import type { Transaction } from '../platform/database/database';
+import { latestOf } from '../platform/time';
 import type { Author } from './caller';
 import { Change } from './change.entity';
 
@@ -11,10 +10,13 @@ type Details = Pick<Change, 'subject' | 'subjectId' | 'action'> &
 /** Takes the change's own transaction, so that neither can commit without the other. */
 export async function recordChange(tx: Transaction, author: Author, details: Details) {
   const { operatorId, keyId } = author;
+  const changes = tx.repository(Change);
+  const last = await changes.findOne({
+    select: { at: true },
+    where: { operatorId },
+    order: { at: 'DESC' },
+  });
   // Changes keep their order when the clock steps back.
-  const { at } = only(
-    await tx.rows(sql<{ at: Time }>`
-      SELECT greatest(${NOW}, max(at)) AS at FROM changes WHERE operator_id = ${operatorId}`),
-  );
-  await tx.entities.insert(Change, { id: uuidv7(), operatorId, keyId, at, ...details });
+  const at = latestOf(await tx.now(), last?.at);
+  await changes.insert({ id: uuidv7(), operatorId, keyId, at, ...details });
 }

@@ -1,83 +1,101 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
-import { Database } from '../platform/database/database';
-import { Lookup } from '../platform/database/lookup';
-import { sql } from '../platform/database/sql';
+import { Database, type Transaction } from '../platform/database/database';
+import { Keyring } from '../platform/keyring';
+import { Log } from '../platform/log';
 import { found } from '../platform/refusal';
-import { ApiKey } from './api-key.entity';
+import type { ApiKey } from './api-key.entity';
 import type { KeyCaller, KeyRole } from './caller';
 import { recordChange } from './changes';
 import { hashOf, newCredential } from './credentials';
-
-export type KeyListing = Omit<ApiKey, 'hash'>;
+import { type KeyListing, KeysRepository, type WhichKey } from './keys.repository';
+import { OperatorsRepository } from './operators.repository';
+import { RowMac } from './row-mac';
 
 @Injectable()
 export class KeysService {
-  private readonly inForce: Lookup<{ hash: string }, KeyCaller>;
+  private readonly macs: RowMac<Omit<ApiKey, 'createdAt' | 'mac'>>;
 
-  constructor(private readonly database: Database) {
-    this.inForce = new Lookup(
-      database,
-      { hash: 'hex' },
-      sql`SELECT role, operator_id, id AS key_id FROM api_keys
-          WHERE hash = asked.hash AND revoked_at IS NULL`,
-    );
+  constructor(
+    private readonly database: Database,
+    private readonly keys: KeysRepository,
+    private readonly operators: OperatorsRepository,
+    private readonly log: Log,
+    keyring: Keyring,
+  ) {
+    this.macs = new RowMac(keyring, ({ id, operatorId, role, keyHash, revokedAt }) => [
+      `api-key/${operatorId}`,
+      { id, operatorId, role, keyHash, revokedAt },
+    ]);
   }
 
-  callerOf(hash: string): Promise<KeyCaller | null> {
-    return this.inForce.find('', { hash });
+  async callerOf(hash: string): Promise<KeyCaller | null> {
+    const key = await this.keys.findUnrevoked(hash);
+    if (!key) return null;
+    const { id: keyId, operatorId, role } = key;
+    if (this.macs.isAuthentic({ ...key, keyHash: hash, revokedAt: null }))
+      return { role, operatorId, keyId };
+    this.log.error({ operatorId, keyId }, 'a stored key is not authentic');
+    return null;
   }
 
   /** Creates the operator too if it is new. The key itself is never stored. */
   async create(operatorId: string, role: KeyRole, key = newCredential('key')): Promise<string> {
     await this.database.transaction(async (tx) => {
-      await tx.rows(sql`INSERT INTO operators (id, status) VALUES (${operatorId}, 'open')
-                        ON CONFLICT DO NOTHING`);
-      const [created] = await tx.rows(sql<{ id: string }>`
-        INSERT INTO api_keys (id, operator_id, role, hash, created_at)
-        VALUES (${uuidv7()}, ${operatorId}, ${role}, decode(${hashOf(key)}, 'hex'), now())
-        ON CONFLICT DO NOTHING RETURNING id`);
-      if (!created) return;
+      await this.operators.insertIfNew(tx, { id: operatorId, status: 'open' });
+      const createdAt = await tx.now();
+      const row = {
+        id: uuidv7(),
+        operatorId,
+        role,
+        keyHash: hashOf(key),
+        createdAt,
+        revokedAt: null,
+      };
+      if (!(await this.keys.insertIfNew(tx, { ...row, mac: this.macs.of(row) }))) return;
       await recordChange(
         tx,
         { operatorId, keyId: null },
-        { subject: 'key', subjectId: created.id, action: 'created', after: { role } },
+        { subject: 'key', subjectId: row.id, action: 'created', after: { role } },
       );
     });
     return key;
   }
 
   list(operatorId?: string): Promise<KeyListing[]> {
-    return this.database.entities((entities) =>
-      entities.find(ApiKey, {
-        select: { id: true, operatorId: true, role: true, createdAt: true, revokedAt: true },
-        where: operatorId === undefined ? {} : { operatorId },
-        order: { operatorId: 'ASC', id: 'ASC' },
-      }),
-    );
+    return this.database.read((tx) => this.keys.list(tx, operatorId));
   }
 
-  revoke(which: { id: string } | { hash: string }, reason?: string): Promise<KeyListing> {
+  revoke(which: WhichKey, reason?: string): Promise<KeyListing> {
     return this.database.transaction(async (tx) => {
-      const lock = { mode: 'pessimistic_write' } as const;
-      const key = found(await tx.entities.findOne(ApiKey, { where: which, lock }), 'such key');
-      if (key.revokedAt) return key;
-      const { id, operatorId, role } = key;
-      const revokedAt = await tx.now();
-      await tx.entities.update(ApiKey, { id }, { revokedAt });
-      await recordChange(
-        tx,
-        { operatorId, keyId: null },
-        {
-          subject: 'key',
-          subjectId: id,
-          action: 'revoked',
-          reason,
-          before: { role },
-          after: { role, revokedAt },
-        },
-      );
-      return { ...key, revokedAt };
+      // Every match, or a forged copy under another operator could be revoked in the key's stead.
+      const revoked: ApiKey[] = [];
+      for (const key of await this.keys.lockAll(tx, which)) {
+        revoked.push(key.revokedAt ? key : await this.revokeRow(tx, key, reason));
+      }
+      return found(revoked.find((key) => this.macs.isAuthentic(key)) ?? revoked[0], 'such key');
     });
+  }
+
+  private async revokeRow(tx: Transaction, key: ApiKey, reason?: string): Promise<ApiKey> {
+    const { id, operatorId, role } = key;
+    const revokedAt = await tx.now();
+    // A forged row keeps its bad MAC: a new one would vouch for it.
+    const mac = this.macs.isAuthentic(key) ? this.macs.of({ ...key, revokedAt }) : key.mac;
+    const revoked = { ...key, revokedAt, mac };
+    await this.keys.saveRevocation(tx, revoked);
+    await recordChange(
+      tx,
+      { operatorId, keyId: null },
+      {
+        subject: 'key',
+        subjectId: id,
+        action: 'revoked',
+        reason,
+        before: { role },
+        after: { role, revokedAt },
+      },
+    );
+    return revoked;
   }
 }

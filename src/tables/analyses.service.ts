@@ -1,21 +1,35 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { RowMac } from '../access/row-mac';
 import type { Analysis } from '../analysis/analyze';
 import type { Rules } from '../engine/rules';
 import { canonicalJson } from '../evidence/leaf';
 import { analyzeOffThread } from '../lab/analyze-off-thread';
 import { Database } from '../platform/database/database';
-import { sql } from '../platform/database/sql';
 import type { Asker } from '../platform/heavy-reads';
+import { Keyring } from '../platform/keyring';
+import { Log } from '../platform/log';
 import { callerLeft, Turns } from '../platform/turns';
-import { GameAnalysis } from './game-analysis.entity';
+import { AnalysesRepository } from './analyses.repository';
+import type { GameAnalysis } from './game-analysis.entity';
 
 @Injectable()
 export class AnalysesService {
   /** One at a time, so that play keeps the other cores. */
   private readonly turns = new Turns({ inAll: 1, maxWaiting: 16, maxWaitMs: 120_000 });
+  private readonly macs: RowMac<Omit<GameAnalysis, 'mac'>>;
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly analyses: AnalysesRepository,
+    private readonly log: Log,
+    keyring: Keyring,
+  ) {
+    this.macs = new RowMac(keyring, ({ rulesHash, analysis }) => [
+      'analysis/installation',
+      { rulesHash, analysis },
+    ]);
+  }
 
   async of(rules: Rules, { operatorId, signal }: Asker): Promise<Analysis> {
     const rulesHash = hash('sha256', canonicalJson(rules));
@@ -26,9 +40,10 @@ export class AnalysesService {
   }
 
   private async stored(rulesHash: string): Promise<Analysis | undefined> {
-    const stored = await this.database.entities((entities) =>
-      entities.findOneBy(GameAnalysis, { rulesHash }),
-    );
+    const rows = await this.database.read((tx) => this.analyses.findAll(tx, rulesHash));
+    const stored = rows.find((row) => this.macs.isAuthentic(row));
+    if (!stored && rows.length > 0)
+      this.log.error({ rulesHash }, 'a stored analysis is not authentic');
     return stored?.analysis;
   }
 
@@ -36,9 +51,8 @@ export class AnalysesService {
     const analysis = await analyzeOffThread(rules, signal).catch((error: unknown) => {
       throw signal.aborted ? callerLeft() : error;
     });
-    await this.database.rows(sql`
-      INSERT INTO game_analyses (rules_hash, analysis) VALUES (decode(${rulesHash}, 'hex'), ${analysis})
-      ON CONFLICT DO NOTHING`);
+    const row = { rulesHash, analysis, mac: this.macs.of({ rulesHash, analysis }) };
+    await this.database.transaction((tx) => this.analyses.insertIfNew(tx, row));
     return analysis;
   }
 }

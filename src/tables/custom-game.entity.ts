@@ -2,6 +2,7 @@ import { Entity, ForeignKey } from 'typeorm';
 import { Operator } from '../access/operator.entity';
 import type { Rules } from '../engine/rules';
 import {
+  HexColumn,
   IntColumn,
   JsonColumn,
   NameColumn,
@@ -21,4 +22,5 @@ export class CustomGame {
   @JsonColumn() rules!: Rules;
   @IntColumn() seats!: number;
   @TimeColumn() createdAt!: Time;
+  @HexColumn() mac!: string;
 }

@@ -7,4 +7,6 @@ import { HexColumn, primary } from '../platform/database/columns';
 export class GameAnalysis {
   @HexColumn(primary) rulesHash!: string;
   @Column({ type: 'json' }) analysis!: Analysis;
+  /** In the key, so that a forged row, which servers cannot remove, leaves room for the true one. */
+  @HexColumn(primary) mac!: string;
 }

@@ -1,48 +1,56 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
 import { recordChange } from '../access/changes';
+import { RowMac } from '../access/row-mac';
 import type { Analysis } from '../analysis/analyze';
-import { BUILT_IN_GAMES, builtInGame, type Game } from '../engine/games';
+import { builtInGame, type Game } from '../engine/games';
 import { contradictionsIn } from '../engine/rule-checks';
 import { Database } from '../platform/database/database';
-import { isDuplicate } from '../platform/database/faults';
-import { sql } from '../platform/database/sql';
+import { isDuplicate, UnreadableValue } from '../platform/database/faults';
 import type { Asker } from '../platform/heavy-reads';
-import { gameId } from '../platform/http/kinds';
-import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
+import type { Page, PageQuery } from '../platform/http/paging';
+import { Keyring } from '../platform/keyring';
+import { Log } from '../platform/log';
 import { found, Refusal, refusalOf } from '../platform/refusal';
 import { AnalysesService } from './analyses.service';
-import { CustomGame } from './custom-game.entity';
+import type { CustomGame } from './custom-game.entity';
 import type { NewGame } from './game.dto';
+import { GamesRepository } from './games.repository';
 
 const viewOf = ({ id, name, rules, seats }: Game): Game => ({ id, name, rules, seats });
 
 @Injectable()
 export class GamesService {
+  private readonly macs: RowMac<Game & { operatorId: string }>;
+
   constructor(
     private readonly database: Database,
+    private readonly games: GamesRepository,
     private readonly analyses: AnalysesService,
-  ) {}
-
-  async get(operatorId: string, id: string): Promise<Game> {
-    return viewOf(found(await this.find(operatorId, id), `game ${id}`));
+    private readonly log: Log,
+    keyring: Keyring,
+  ) {
+    this.macs = new RowMac(keyring, ({ operatorId, id, name, rules, seats }) => [
+      `game/${operatorId}`,
+      { operatorId, id, name, rules, seats },
+    ]);
   }
 
-  /** The built-in games count as the oldest, in their own order. */
+  async get(operatorId: string, id: string): Promise<Game> {
+    const builtIn = builtInGame(id);
+    if (builtIn) return viewOf(builtIn);
+    const game = found(await this.findCustom(operatorId, id), `game ${id}`);
+    if (!this.isAuthentic(game)) throw new UnreadableValue(`game ${id} is not authentic`);
+    return viewOf(game);
+  }
+
+  /** A forged game is left out: it cannot be removed, so failing on it would spoil the list for good. */
   async list(operatorId: string, query: PageQuery): Promise<Page<Game>> {
-    const keyset = new Keyset(query, gameId);
-    const rows = await this.database.rows(sql<CustomGame>`
-      SELECT * FROM (
-        SELECT id, name, rules, seats, created_at FROM games WHERE operator_id = ${operatorId}
-        UNION ALL
-        SELECT id, name, rules, seats, to_timestamp(-ordinality) FROM ROWS FROM (
-          json_to_recordset(${JSON.stringify(BUILT_IN_GAMES)}) AS (id text, name text, rules jsonb, seats int)
-        ) WITH ORDINALITY) games
-      WHERE true ${keyset.window('created_at', 'id')}`);
-    return mapPage(
-      keyset.page(rows, (game) => [game.createdAt, game.id]),
-      viewOf,
+    const { items, nextCursor } = await this.games.page(this.database, operatorId, query);
+    const authentic = items.filter(
+      ({ mac, ...game }) => mac === null || this.isAuthentic({ ...game, operatorId, mac }),
     );
+    return { items: authentic.map(viewOf), nextCursor };
   }
 
   async analysisOf(asker: Asker, id: string): Promise<Analysis> {
@@ -53,18 +61,16 @@ export class GamesService {
     const { operatorId } = author;
     const { id, name = id, basedOn = 'six-deck' } = asked;
     const exists = new Refusal('already_exists', `Game ${id} exists, and a game never changes.`);
-    if (await this.find(operatorId, id)) throw exists;
+    if (builtInGame(id) ?? (await this.findCustom(operatorId, id))) throw exists;
     const base = await this.get(operatorId, basedOn);
     const game = { id, name, rules: { ...base.rules, ...asked.rules }, seats: base.seats };
     await this.checkRules(game, asker, asked.allowPlayerAdvantage);
 
     return this.database.transactionAbout(operatorId, async (tx) => {
-      const createdAt = await tx.now();
-      await tx.entities
-        .insert(CustomGame, { ...game, operatorId, createdAt })
-        .catch((error: unknown) => {
-          throw isDuplicate(error) ? exists : error;
-        });
+      const row = { ...game, operatorId, createdAt: await tx.now() };
+      await this.games.insert(tx, { ...row, mac: this.macs.of(row) }).catch((error: unknown) => {
+        throw isDuplicate(error) ? exists : error;
+      });
       await recordChange(tx, author, {
         subject: 'game',
         subjectId: id,
@@ -75,11 +81,17 @@ export class GamesService {
     });
   }
 
-  private async find(operatorId: string, id: string): Promise<Game | null> {
-    return (
-      builtInGame(id) ??
-      this.database.entities((entities) => entities.findOneBy(CustomGame, { operatorId, id }))
+  private findCustom(operatorId: string, id: string): Promise<CustomGame | null> {
+    return this.database.read((tx) => this.games.find(tx, operatorId, id));
+  }
+
+  private isAuthentic(game: CustomGame): boolean {
+    if (this.macs.isAuthentic(game)) return true;
+    this.log.error(
+      { operatorId: game.operatorId, gameId: game.id },
+      'a stored game is not authentic',
     );
+    return false;
   }
 
   private async checkRules(

@@ -1,13 +1,21 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { RowMac } from '../access/row-mac';
 import { canonicalJson } from '../evidence/leaf';
-import { Database } from '../platform/database/database';
+import { Database, type Transaction } from '../platform/database/database';
 import { UnreadableValue } from '../platform/database/faults';
-import { type Pinned, TableVersion } from './table-version.entity';
+import { Keyring } from '../platform/keyring';
+import { Log } from '../platform/log';
+import type { Pinned, TableVersion } from './table-version.entity';
+import { TableVersionsRepository } from './table-versions.repository';
+import type { GameTable } from './table.entity';
+import { TablesRepository } from './tables.repository';
+
+type GameAndCurrency = Pick<GameTable, 'gameId' | 'currency'>;
 
 /** `digest` stands for the rules and terms in an open round's MAC. */
-export type PinnedInPlay = Pinned & { digest: string };
+export type PinnedInPlay = Pinned & GameAndCurrency & { digest: string };
 
 interface Pin {
   operatorId: string;
@@ -15,28 +23,74 @@ interface Pin {
   tableVersion: number;
 }
 
-/** Versions never change, so play keeps them in memory. The audit always reads the rows. */
 @Injectable()
 export class TableVersionsService {
+  /** Versions never change, so play keeps them in memory. The audit always reads the rows. */
   private readonly cache = new LRUCache<string, PinnedInPlay, Pin>({
     max: 10_000,
     ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context }) => this.read(context),
+    fetchMethod: (_key, _stale, { context }) => this.database.read((tx) => this.read(tx, context)),
   });
+  private readonly macs: RowMac<Omit<TableVersion, 'mac'> & GameAndCurrency>;
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly tables: TablesRepository,
+    private readonly versions: TableVersionsRepository,
+    private readonly log: Log,
+    keyring: Keyring,
+  ) {
+    this.macs = new RowMac(
+      keyring,
+      ({ operatorId, tableId, version, rules, terms, gameId, currency }) => [
+        `table-version/${operatorId}`,
+        { operatorId, tableId, version, rules, terms, gameId, currency },
+      ],
+    );
+  }
 
+  /** Throws `UnreadableValue` if the version is missing or not authentic. */
   pinnedBy(pin: Pin): Promise<PinnedInPlay> {
     const key = `${pin.operatorId}/${pin.tableId}/${pin.tableVersion}`;
     return this.cache.forceFetch(key, { context: pin });
   }
 
-  private async read({ operatorId, tableId, tableVersion: version }: Pin): Promise<PinnedInPlay> {
-    const row = await this.database.entities((entities) =>
-      entities.findOneBy(TableVersion, { operatorId, tableId, version }),
-    );
-    if (!row) throw new UnreadableValue(`version ${version} of table ${tableId} is gone`);
+  /** Logs a version that is not. */
+  isAuthentic(row: TableVersion & GameAndCurrency): boolean {
+    if (this.macs.isAuthentic(row)) return true;
+    const { operatorId, tableId, version } = row;
+    this.log.error({ operatorId, tableId, version }, 'a stored table version is not authentic');
+    return false;
+  }
+
+  async latestAuthentic(tx: Transaction, table: GameTable): Promise<Pinned> {
+    for await (const row of this.versions.newestFirst(tx, table)) {
+      if (this.isAuthentic({ ...table, ...row })) return { rules: row.rules, terms: row.terms };
+    }
+    throw new UnreadableValue(`table ${table.id} has no authentic version`);
+  }
+
+  /** The table's own number counts, since it may have been moved ahead and cannot go back. */
+  async nextNumber(tx: Transaction, table: GameTable): Promise<number> {
+    return Math.max(table.version, await this.versions.highestNumber(tx, table)) + 1;
+  }
+
+  /** Stores the version that `table` names. */
+  add(tx: Transaction, table: GameTable, { rules, terms }: Pinned): Promise<void> {
+    const { operatorId, id: tableId, version, gameId, currency } = table;
+    const row = { operatorId, tableId, version, rules, terms };
+    return this.versions.insert(tx, { ...row, mac: this.macs.of({ ...row, gameId, currency }) });
+  }
+
+  private async read(tx: Transaction, pin: Pin): Promise<PinnedInPlay> {
+    const table = await this.tables.find(tx, pin.operatorId, pin.tableId);
+    const row = table && (await this.versions.find(tx, table, pin.tableVersion));
+    const name = `version ${pin.tableVersion} of table ${pin.tableId}`;
+    if (!table || !row) throw new UnreadableValue(`${name} is gone`);
+    if (!this.isAuthentic({ ...table, ...row }))
+      throw new UnreadableValue(`${name} is not authentic`);
     const { rules, terms } = row;
-    return { rules, terms, digest: hash('sha256', canonicalJson({ rules, terms })) };
+    const digest = hash('sha256', canonicalJson({ rules, terms }));
+    return { rules, terms, gameId: table.gameId, currency: table.currency, digest };
   }
 }

@@ -21,7 +21,7 @@ export class GameTable {
   @NameColumn() currency!: string;
   @TextColumn() mode!: Terms['mode'];
   @TextColumn() status!: Opening;
-  /** Which of its `table_versions` new rounds open on. */
+  /** Which of its `table_versions` new rounds open on. A trigger keeps it from falling. */
   @IntColumn() version!: number;
   /** Null while the chips follow the limits. */
   @JsonColumn(nullable) chips!: number[] | null;

@@ -4,43 +4,38 @@ import { recordChange } from '../access/changes';
 import { paytableOf } from '../engine/paytable';
 import { Database } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
-import { type Sql, sql } from '../platform/database/sql';
-import { tableId } from '../platform/http/kinds';
-import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
+import type { Page, PageQuery } from '../platform/http/paging';
 import { decimalsOf } from '../platform/money';
 import { found, Refusal } from '../platform/refusal';
 import { GamesService } from './games.service';
-import { type Pinned, TableVersion } from './table-version.entity';
+import type { Pinned } from './table-version.entity';
+import { TableVersionsService } from './table-versions.service';
 import { type NewTable, SETTINGS, type TableChange, type TableView } from './table.dto';
-import { GameTable } from './table.entity';
+import type { GameTable } from './table.entity';
+import { TablesRepository } from './tables.repository';
 import { checkTable, chipsFor, termsFor } from './terms';
-
-const tablesOf = (operatorId: string, more: Sql) => sql<GameTable & Pinned>`
-  SELECT t.*, v.rules, v.terms FROM tables t
-  JOIN table_versions v ON (v.operator_id, v.table_id, v.version) = (t.operator_id, t.id, t.version)
-  WHERE t.operator_id = ${operatorId} ${more}`;
 
 @Injectable()
 export class TablesService {
   constructor(
     private readonly database: Database,
+    private readonly tables: TablesRepository,
+    private readonly versions: TableVersionsService,
     private readonly games: GamesService,
   ) {}
 
   async get(operatorId: string, id: string): Promise<TableView> {
-    const [table] = await this.database.rows(tablesOf(operatorId, sql`AND t.id = ${id}`));
-    return viewOf(found(table, `table ${id}`));
+    const row = await this.database.read((tx) => this.tables.find(tx, operatorId, id));
+    const table = found(row, `table ${id}`);
+    const pin = { operatorId, tableId: id, tableVersion: table.version };
+    return viewOf({ ...table, ...(await this.versions.pinnedBy(pin)) });
   }
 
+  /** A table whose version is forged is left out, so that the others can still be listed. */
   async list(operatorId: string, query: PageQuery): Promise<Page<TableView>> {
-    const keyset = new Keyset(query, tableId);
-    const rows = await this.database.rows(
-      tablesOf(operatorId, keyset.window('t.created_at', 't.id')),
-    );
-    return mapPage(
-      keyset.page(rows, (table) => [table.createdAt, table.id]),
-      viewOf,
-    );
+    const { items, nextCursor } = await this.tables.page(this.database, operatorId, query);
+    const authentic = items.filter((row) => this.versions.isAuthentic(row));
+    return { items: authentic.map(viewOf), nextCursor };
   }
 
   async create(author: Author, asked: NewTable): Promise<TableView> {
@@ -65,10 +60,10 @@ export class TablesService {
         settings,
         createdAt,
       };
-      await tx.entities.insert(GameTable, table).catch((error: unknown) => {
+      await this.tables.insert(tx, table).catch((error: unknown) => {
         throw isDuplicate(error) ? new Refusal('already_exists', `Table ${id} exists.`) : error;
       });
-      await tx.entities.insert(TableVersion, { operatorId, tableId: id, version: 1, ...pinned });
+      await this.versions.add(tx, table, pinned);
       const after = viewOf({ ...table, ...pinned });
       await recordChange(tx, author, { subject: 'table', subjectId: id, action: 'created', after });
       return after;
@@ -78,12 +73,7 @@ export class TablesService {
   change(author: Author, id: string, change: TableChange): Promise<TableView> {
     const { operatorId } = author;
     return this.database.transactionAbout(operatorId, async (tx) => {
-      // Locked on its own: a join would lose the row if its version moved during the wait.
-      await tx.rows(
-        sql`SELECT FROM tables WHERE (operator_id, id) = (${operatorId}, ${id}) FOR NO KEY UPDATE`,
-      );
-      const [row] = await tx.rows(tablesOf(operatorId, sql`AND t.id = ${id}`));
-      const table = found(row, `table ${id}`);
+      const table = found(await this.tables.lock(tx, operatorId, id), `table ${id}`);
       const {
         reason,
         status = table.status,
@@ -91,20 +81,16 @@ export class TablesService {
         settings = table.settings,
         ...newTerms
       } = change;
-      const { rules } = table;
-      const terms = { ...table.terms, ...newTerms };
-      checkTable(rules, terms, chips);
+      // Not simply the current version: if that is forged, the new MAC would vouch for its rules.
+      const base = await this.versions.latestAuthentic(tx, table);
+      const pinned = { rules: base.rules, terms: { ...base.terms, ...newTerms } };
+      checkTable(pinned.rules, pinned.terms, chips);
 
-      const changed = { status, chips, settings, version: table.version + 1 };
-      await tx.entities.update(GameTable, { operatorId, id }, changed);
-      await tx.entities.insert(TableVersion, {
-        operatorId,
-        tableId: id,
-        version: changed.version,
-        rules,
-        terms,
-      });
-      const [before, after] = [viewOf(table), viewOf({ ...table, ...changed, terms })];
+      const version = await this.versions.nextNumber(tx, table);
+      const changed = { ...table, status, chips, settings, version };
+      await this.versions.add(tx, changed, pinned);
+      await this.tables.update(tx, changed);
+      const [before, after] = [viewOf({ ...table, ...base }), viewOf({ ...changed, ...pinned })];
       await recordChange(tx, author, {
         subject: 'table',
         subjectId: id,

@@ -1,17 +1,32 @@
 // More operators and debts than it would be quick to make through the program.
-const { randomBytes } = require('node:crypto');
+const { hash, randomBytes, randomUUID } = require('node:crypto');
+const { canonicalJson } = require('../../dist/src/evidence/leaf');
+const { Keyring } = require('../../dist/src/platform/keyring');
 const { query } = require('./postgres');
+const { SECRET } = require('./program');
 
 /** Gives a key for each. */
 async function addOperators(url, count) {
+  const keyring = new Keyring(SECRET);
   const keys = Array.from({ length: count }, () => `vk_${randomBytes(32).toString('base64url')}`);
+  const rows = keys.map((key, index) => {
+    const operatorId = `casino-${index + 1}`;
+    const row = {
+      id: randomUUID(),
+      operatorId,
+      role: 'operator',
+      keyHash: hash('sha256', key),
+      revokedAt: null,
+    };
+    return { ...row, mac: keyring.mac(`api-key/${operatorId}`, canonicalJson(row)) };
+  });
   await query(
     url,
-    `WITH given AS (SELECT 'casino-' || n AS id, key FROM unnest($1::text[]) WITH ORDINALITY k (key, n)),
-          made AS (INSERT INTO operators SELECT id, 'open' FROM given)
-     INSERT INTO api_keys (id, operator_id, role, hash, created_at)
-     SELECT gen_random_uuid(), id, 'operator', sha256(key::bytea), now() FROM given`,
-    [keys],
+    `WITH given AS (SELECT * FROM json_to_recordset($1) AS k (id uuid, "operatorId" text, role text, "keyHash" text, mac text)),
+          made AS (INSERT INTO operators SELECT "operatorId", 'open' FROM given)
+     INSERT INTO api_keys (id, operator_id, role, key_hash, created_at, mac)
+     SELECT id, "operatorId", role, decode("keyHash", 'hex'), now(), decode(mac, 'hex') FROM given`,
+    [JSON.stringify(rows)],
   );
   return keys;
 }
