@@ -1,6 +1,7 @@
 import { Tables1798156800000 } from '../../migrations/1798156800000-tables';
 import { Guards1798156800001 } from '../../migrations/1798156800001-guards';
 import { Holds1798243200000 } from '../../migrations/1798243200000-holds';
+import { AuthenticSettings1798243200001 } from '../../migrations/1798243200001-authentic-settings';
 import { ApiKey } from '../access/api-key.entity';
 import { Change } from '../access/change.entity';
 import { Operator } from '../access/operator.entity';
@@ -52,5 +53,10 @@ export const SCHEMA: Schema = {
     CheckpointRow,
     LogFault,
   ],
-  migrations: [Tables1798156800000, Guards1798156800001, Holds1798243200000],
+  migrations: [
+    Tables1798156800000,
+    Guards1798156800001,
+    Holds1798243200000,
+    AuthenticSettings1798243200001,
+  ],
 };
