@@ -1,13 +1,22 @@
 import { Module } from '@nestjs/common';
-import { Keys } from './keys';
+import { KeysRepository } from './keys.repository';
+import { KeysService } from './keys.service';
 import { OperatorController } from './operator.controller';
-import { Operators } from './operators';
+import { OperatorsRepository } from './operators.repository';
+import { OperatorsService } from './operators.service';
 import { RateLimiter } from './rate-limiter';
 import { Strangers } from './strangers';
 
 @Module({
   controllers: [OperatorController],
-  providers: [Keys, Operators, RateLimiter, Strangers],
-  exports: [Keys, Operators, RateLimiter, Strangers],
+  providers: [
+    KeysRepository,
+    OperatorsRepository,
+    KeysService,
+    OperatorsService,
+    RateLimiter,
+    Strangers,
+  ],
+  exports: [KeysService, OperatorsService, RateLimiter, Strangers],
 })
 export class AccessModule {}

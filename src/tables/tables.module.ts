@@ -1,14 +1,27 @@
 import { Module } from '@nestjs/common';
-import { Analyses } from './analyses';
-import { Games } from './games';
+import { AnalysesRepository } from './analyses.repository';
+import { AnalysesService } from './analyses.service';
+import { GamesRepository } from './games.repository';
+import { GamesService } from './games.service';
 import { GamesController } from './games.controller';
-import { TableVersions } from './table-versions';
-import { Tables } from './tables';
+import { TableVersionsRepository } from './table-versions.repository';
+import { TableVersionsService } from './table-versions.service';
+import { TablesRepository } from './tables.repository';
+import { TablesService } from './tables.service';
 import { TablesController } from './tables.controller';
 
 @Module({
   controllers: [GamesController, TablesController],
-  providers: [Analyses, Games, Tables, TableVersions],
-  exports: [Analyses, Games, Tables, TableVersions],
+  providers: [
+    AnalysesRepository,
+    GamesRepository,
+    TablesRepository,
+    TableVersionsRepository,
+    AnalysesService,
+    GamesService,
+    TablesService,
+    TableVersionsService,
+  ],
+  exports: [AnalysesService, GamesService, TablesService, TableVersionsService],
 })
 export class TablesModule {}
