@@ -71,4 +71,5 @@ DO $$ BEGIN
 END $$;
 `;
 
-export const DROP = 'DROP TABLE old_rounds, round_events, round_players, ledger_entries, commitments;';
+export const DROP =
+  'DROP TABLE old_rounds, round_events, round_players, ledger_entries, commitments;';

@@ -139,7 +139,12 @@ CREATE UNIQUE INDEX log_leaves_by_round ON log_leaves (round_id, operator_id);
 CREATE UNIQUE INDEX sessions_by_token ON sessions (token_hash, operator_id);
 CREATE UNIQUE INDEX wallet_calls_one_debit ON wallet_calls (round_id, player_id, operator_id)
   WHERE type = 'debit' AND status = 'pending';
-${Object.entries({ seal_queue: 'round_id', sessions: 'id', wallet_calls: 'id', operator_wallets: 'id' })
+${Object.entries({
+  seal_queue: 'round_id',
+  sessions: 'id',
+  wallet_calls: 'id',
+  operator_wallets: 'id',
+})
   .map(
     ([table, id]) => `
 ALTER TABLE ${table} DROP CONSTRAINT ${table}_pkey, ADD CONSTRAINT ${table}_pkey PRIMARY KEY (${id}, operator_id);`,

@@ -58,8 +58,14 @@ async function editedOpenRounds(tx: Reader, keyring: Keyring): Promise<string[]>
   const edited: string[] = [];
   for await (const rounds of batchesOf(tx, open)) {
     for (const { id, operatorId, mac, heading, pinned, players, events } of rounds) {
-      const text = JSON.stringify([heading, hash('sha256', canonicalJson(pinned)), players, events]);
-      if (!keyring.isAuthentic(`open-round/${operatorId}`, text, `${keyring.id}${mac}`)) edited.push(id);
+      const text = JSON.stringify([
+        heading,
+        hash('sha256', canonicalJson(pinned)),
+        players,
+        events,
+      ]);
+      if (!keyring.isAuthentic(`open-round/${operatorId}`, text, `${keyring.id}${mac}`))
+        edited.push(id);
     }
   }
   return edited;

@@ -50,8 +50,8 @@ export class CallerGuard implements CanActivate {
     const isToken = credential.startsWith(PREFIXES.token);
     // Before the look-up, so that a flood costs the database nothing.
     this.limiter.admit(hash, isToken ? 1 : KEY_ALLOWANCE);
-    return this.strangers.identify<AnyCaller>(hash, () =>
-      isToken ? this.tokens.holderOf(hash) : this.keys.callerOf(hash),
-    );
+    if (!isToken) return this.strangers.identify(hash, () => this.keys.callerOf(hash));
+    const looksGenuine = () => this.tokens.looksGenuine(credential);
+    return this.strangers.identify(hash, () => this.tokens.callerOf(hash), looksGenuine);
   }
 }

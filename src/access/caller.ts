@@ -32,7 +32,9 @@ export type AnyCaller = KeyCaller | SessionCaller;
 
 /** Provided by the sessions module, which this one may not import. */
 export abstract class SessionTokens {
-  abstract holderOf(tokenHash: string): Promise<SessionCaller | null>;
+  /** Whether a server made it, as far as the token itself shows. */
+  abstract looksGenuine(token: string): boolean;
+  abstract callerOf(tokenHash: string): Promise<SessionCaller | null>;
   /** Refuses a session that has ended, and keeps a live one alive. */
   abstract confirm(caller: SessionCaller): Promise<unknown>;
 }

@@ -14,7 +14,7 @@ const tooMany = () =>
   new Refusal('rate_limited', 'Too many unknown keys and tokens are being sent to this server.');
 
 /**
- * Bounds what unknown credentials cost. A valid one that is new to this server looks just like them,
+ * Bounds what unknown credentials cost. A valid key that is new to this server looks just like them,
  * so after a few misses they are not refused unseen, but wait and are looked up together.
  */
 @Injectable()
@@ -26,23 +26,22 @@ export class Strangers {
 
   constructor(private readonly settings: Settings) {}
 
-  async identify<Caller>(hash: string, lookUp: () => Promise<Caller | null>) {
-    const mustWait = !this.familiar.get(hash) && this.isFlooded;
+  async identify<Caller>(
+    hash: string,
+    lookUp: () => Promise<Caller | null>,
+    looksGenuine = () => false,
+  ) {
+    const mustWait = !this.familiar.get(hash) && this.isFlooded && !looksGenuine();
     if (mustWait) await this.waitForOthers();
     const caller = await lookUp();
     if (caller) {
-      this.introduce(hash);
+      this.familiar.set(hash, true);
       return caller;
     }
     this.familiar.delete(hash);
     this.missedAt = [performance.now(), ...this.missedAt].slice(0, FREE_MISSES);
     if (mustWait && this.settings.rateLimit > 0) throw tooMany();
     return null;
-  }
-
-  /** For a credential that this server has just made. */
-  introduce(hash: string): void {
-    this.familiar.set(hash, true);
   }
 
   private get isFlooded(): boolean {

@@ -4,13 +4,13 @@ import { Asking } from '../access/caller';
 import { ANY_KEY, Operation } from '../access/operation';
 import type { Asker } from '../platform/heavy-reads';
 import { CSV } from '../platform/http/csv';
-import { Trail } from './trail';
+import { TrailService } from './trail.service';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
 
 @ApiTags('Audit')
 @Controller('audit')
 export class TrailController {
-  constructor(private readonly trail: Trail) {}
+  constructor(private readonly trail: TrailService) {}
 
   @Operation({
     id: 'searchEntries',

@@ -27,6 +27,7 @@ const CHANGE_ACTIONS = [
   'call_resolved',
   'recovered',
   'acknowledged',
+  'seed_replaced',
 ];
 
 export class EntryFilter extends PeriodQuery {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { LogFaults } from '../audit/log/log-faults';
+import type { LogFaultsService } from '../audit/log/log-faults.service';
 import { uuid } from '../platform/http/kinds';
 import { printable } from '../platform/printable';
 import { checked, reasonOption } from './options';
@@ -27,8 +27,8 @@ export function addLog(program: Command): void {
     });
 }
 
-async function withFaults<T>(work: (faults: LogFaults) => Promise<T>): Promise<T> {
+async function withFaults<T>(work: (faults: LogFaultsService) => Promise<T>): Promise<T> {
   const { withServices } = await import('../server/context.js');
-  const audit = await import('../audit/log/log-faults.js');
-  return withServices((app) => work(app.get(audit.LogFaults)));
+  const audit = await import('../audit/log/log-faults.service.js');
+  return withServices((app) => work(app.get(audit.LogFaultsService)));
 }

@@ -11,7 +11,7 @@ export function addRecover(program: Command): void {
     .action(async ({ reason }: { reason: string }) => {
       const { withServices } = await import('../server/context.js');
       const { OperatorsService } = await import('../access/operators.service.js');
-      const { Recovery } = await import('../audit/recovery.js');
+      const { RecoveryService } = await import('../audit/recovery.service.js');
       await withServices(async (app) => {
         const operators = await app.get(OperatorsService).all();
         if (operators.length === 0) {
@@ -19,7 +19,7 @@ export function addRecover(program: Command): void {
         }
         for (const { id } of operators) {
           const { seedsReplaced, roundsVoided, walletCallsHeld, failures } = await app
-            .get(Recovery)
+            .get(RecoveryService)
             .recover(id, reason);
           console.log(
             `${id}: seeds replaced ${seedsReplaced}, rounds voided ${roundsVoided}, wallet calls held ${walletCallsHeld}`,

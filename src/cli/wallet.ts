@@ -2,7 +2,7 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { type Command, InvalidArgumentError } from 'commander';
 import { currency, playerId } from '../platform/http/kinds';
 import { UsageError } from '../platform/usage-error';
-import type { Connections } from '../wallet/external/connections';
+import type { ConnectionsService } from '../wallet/external/connections.service';
 import type { Endpoint } from '../wallet/external/protocol';
 import { isSecret, SECRET_FORM } from '../wallet/external/secrets';
 import { checked, operatorOption, reasonOption } from './options';
@@ -79,11 +79,11 @@ function walletUrl(text: string): string {
 }
 
 async function withConnections<T>(
-  work: (connections: Connections, app: INestApplicationContext) => Promise<T>,
+  work: (connections: ConnectionsService, app: INestApplicationContext) => Promise<T>,
 ): Promise<T> {
   const { withServices } = await import('../server/context.js');
-  const external = await import('../wallet/external/connections.js');
-  return withServices((app) => work(app.get(external.Connections), app));
+  const external = await import('../wallet/external/connections.service.js');
+  return withServices((app) => work(app.get(external.ConnectionsService), app));
 }
 
 /** Not an option's parser, since commander would repeat a mistyped secret in its message. */
@@ -96,9 +96,9 @@ function givenSecret(option?: string): string {
 
 async function connect({ operator, url, secretFromEnv, ...more }: ConnectOptions): Promise<void> {
   const options = { ...more, secret: secretFromEnv && givenSecret() };
-  const { Wallets } = await import('../wallet/wallets.js');
+  const { WalletsService } = await import('../wallet/wallets.service.js');
   const [secret, hidden] = await withConnections(async (connections, app) => {
-    const balances = await app.get(Wallets).realBalances(operator);
+    const balances = await app.get(WalletsService).realBalances(operator);
     return [await connections.connect(operator, url, options), balances] as const;
   });
   if (secretFromEnv) console.error(`Calls to ${url} are signed with ${SECRET_VARIABLE}.`);

@@ -22,7 +22,14 @@ export const claimStakers = (operatorId: string, stakers: readonly Staker[]): Sq
 export class PlayersRepository {
   /** A player exists from first use. */
   async enrol(tx: Transaction, operatorId: string, id: string): Promise<void> {
-    await tx.repository(Player).createQueryBuilder().insert().values({ operatorId, id }).orIgnore().updateEntity(false).execute();
+    await tx
+      .repository(Player)
+      .createQueryBuilder()
+      .insert()
+      .values({ operatorId, id })
+      .orIgnore()
+      .updateEntity(false)
+      .execute();
   }
 
   find(tx: Transaction, operatorId: string, id: string): Promise<Player | null> {
@@ -30,7 +37,9 @@ export class PlayersRepository {
   }
 
   lock(tx: Transaction, operatorId: string, id: string): Promise<Player> {
-    return tx.repository(Player).findOneOrFail({ where: { operatorId, id }, lock: { mode: 'for_no_key_update' } });
+    return tx
+      .repository(Player)
+      .findOneOrFail({ where: { operatorId, id }, lock: { mode: 'for_no_key_update' } });
   }
 
   /** It raises the version, so that a stake that was judged on the old row is judged again. */

@@ -54,7 +54,9 @@ export class PlayersService {
       const after = { ...before, ...changed(before, change, now) };
       await this.players.save(tx, after);
       const movesTallies = change.limits !== undefined || change.timeZone !== undefined;
-      const tallies = await (movesTallies ? this.tallyAnew(tx, after, now) : this.count(tx, after, now));
+      const tallies = await (movesTallies
+        ? this.tallyAnew(tx, after, now)
+        : this.count(tx, after, now));
       await recordChange(tx, author, {
         subject: 'player',
         subjectId: playerId,
@@ -127,7 +129,14 @@ function viewOf(playerId: string, player: Protected, tallies: Tally[], now: Time
     limits: player.limits.map((limit) => {
       const { kind, period, currency, amount } = limit;
       const tally = tallies.find(isTallyFor(limit)) as Tally;
-      return { kind, period, currency, amount, resetsAt: tally.resetsAt, used: usedOf(limit, tally) };
+      return {
+        kind,
+        period,
+        currency,
+        amount,
+        resetsAt: tally.resetsAt,
+        used: usedOf(limit, tally),
+      };
     }),
     timeZone: player.timeZone,
   };

@@ -52,6 +52,9 @@ export function checkLimits(limits: Limit[], tallies: Tally[], stake: number): v
     if (!tally || usedOf(limit, tally) + stake <= limit.amount) continue;
     const { kind, amount, period } = limit;
     const left = Math.max(0, amount - usedOf(limit, tally));
-    throw new Refusal('limit_exceeded', `The ${kind} limit of ${amount} a ${period} leaves ${left} until ${tally.resetsAt}.`);
+    throw new Refusal(
+      'limit_exceeded',
+      `The ${kind} limit of ${amount} a ${period} leaves ${left} until ${tally.resetsAt}.`,
+    );
   }
 }

@@ -31,7 +31,10 @@ export const talliesOf = (operatorId: string, playerId: Sql, currency: Sql): Sql
                                     'resetsAt', ${asTime('resets_at')}, 'staked', y.staked, 'paid', y.paid))
   FROM limit_tallies y WHERE y.operator_id = ${operatorId} AND (y.player_id, y.currency) = (${playerId}, ${currency}))`;
 
-export const saveTallies = (operatorId: string, tallies: Omit<TallyRow, 'operatorId'>[]): Sql => sql`
+export const saveTallies = (
+  operatorId: string,
+  tallies: Omit<TallyRow, 'operatorId'>[],
+): Sql => sql`
   ${TALLIES.insertFor(operatorId, 'limit_tallies', tallies)}
   ON CONFLICT (operator_id, player_id, currency, period) DO UPDATE
   SET (starts_at, resets_at, staked, paid) = (excluded.starts_at, excluded.resets_at, excluded.staked, excluded.paid)`;
@@ -43,7 +46,8 @@ export const changeTallies = (operatorId: string, changes: TallyChange[]): Sql =
     WHERE (c.player_id, c.currency) = (y.player_id, y.currency) AND c.staked_at >= y.starts_at)
   WHERE y.operator_id = ${operatorId} AND y.player_id = ANY(${changes.map(({ playerId }) => playerId)})`;
 
-const exact = (sum: string) => verbatim(`least(coalesce(${sum}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`);
+const exact = (sum: string) =>
+  verbatim(`least(coalesce(${sum}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`);
 
 @Injectable()
 export class TalliesRepository {
@@ -61,9 +65,16 @@ export class TalliesRepository {
               GROUP BY round_id HAVING NOT bool_or(kind = 'refund')) round) sums`);
   }
 
-  async replace(tx: Transaction, operatorId: string, playerId: string, tallies: Tally[]): Promise<void> {
+  async replace(
+    tx: Transaction,
+    operatorId: string,
+    playerId: string,
+    tallies: Tally[],
+  ): Promise<void> {
     await tx.repository(TallyRow).delete({ operatorId, playerId });
     if (tallies.length === 0) return;
-    await tx.repository(TallyRow).insert(tallies.map((tally) => ({ operatorId, playerId, ...tally })));
+    await tx
+      .repository(TallyRow)
+      .insert(tallies.map((tally) => ({ operatorId, playerId, ...tally })));
   }
 }

@@ -18,7 +18,14 @@ export function blankTallies(player: Limited, now: Time, currency?: string): Tal
   for (const limit of player.limits) {
     if ((currency ?? limit.currency) !== limit.currency || blanks.some(isTallyFor(limit))) continue;
     const { from, to } = periodAt(player, limit.period, now);
-    blanks.push({ currency: limit.currency, period: limit.period, startsAt: from, resetsAt: to, staked: 0, paid: 0 });
+    blanks.push({
+      currency: limit.currency,
+      period: limit.period,
+      startsAt: from,
+      resetsAt: to,
+      staked: 0,
+      paid: 0,
+    });
   }
   return blanks;
 }

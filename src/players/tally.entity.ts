@@ -1,6 +1,12 @@
 import { Entity } from 'typeorm';
 import type { CalendarUnit } from '../platform/calendar';
-import { BigIntColumn, NameColumn, primary, TextColumn, TimeColumn } from '../platform/database/columns';
+import {
+  BigIntColumn,
+  NameColumn,
+  primary,
+  TextColumn,
+  TimeColumn,
+} from '../platform/database/columns';
 import type { Time } from '../platform/time';
 
 /**

@@ -40,7 +40,8 @@ export interface Reading extends SignedPlace, Liveness {
   blocked: boolean;
   blockedUntil: Time | null;
   /** Null without limits. */
-  limited: (Pick<Player, 'limits' | 'timeZone' | 'heldPeriods'> & { tallies: Tally[] | null }) | null;
+  limited:
+    (Pick<Player, 'limits' | 'timeZone' | 'heldPeriods'> & { tallies: Tally[] | null }) | null;
 
   // For a bet.
   isTableOpen: boolean;
@@ -120,7 +121,15 @@ export class PlacesRepository {
   constructor(private readonly database: Database) {
     this.readings = new Lookup(
       database,
-      { playerId: 'text', tableId: 'text', sessionId: 'uuid', askerId: 'text', currency: 'text', stakerId: 'text', keyHash: 'hex' },
+      {
+        playerId: 'text',
+        tableId: 'text',
+        sessionId: 'uuid',
+        askerId: 'text',
+        currency: 'text',
+        stakerId: 'text',
+        keyHash: 'hex',
+      },
       reading,
     );
   }
@@ -131,7 +140,9 @@ export class PlacesRepository {
 
   /** Unless it is there already. */
   async add(tx: Reader, place: SignedPlace): Promise<void> {
-    await tx.rows(sql`${PLACES.insertFor(place.operatorId, 'places', [place])} ON CONFLICT DO NOTHING`);
+    await tx.rows(
+      sql`${PLACES.insertFor(place.operatorId, 'places', [place])} ON CONFLICT DO NOTHING`,
+    );
   }
 
   /** The places of the operator's open rounds, or of just one. */
@@ -142,13 +153,19 @@ export class PlacesRepository {
   }
 
   /** The next in key order, locked. */
-  lockAfter(tx: Reader, { operatorId, playerId, tableId }: PlaceKey, count: number): Promise<SignedPlace[]> {
+  lockAfter(
+    tx: Reader,
+    { operatorId, playerId, tableId }: PlaceKey,
+    count: number,
+  ): Promise<SignedPlace[]> {
     return tx.rows(sql<SignedPlace>`${lenient(operatorId)} AND (player_id, table_id) > (${playerId}, ${tableId})
                                     ORDER BY player_id, table_id LIMIT ${count} FOR NO KEY UPDATE`);
   }
 
   lock(tx: Reader, { operatorId, playerId, tableId }: PlaceKey): Promise<SignedPlace[]> {
-    return tx.rows(sql<SignedPlace>`${lenient(operatorId)} AND (player_id, table_id) = (${playerId}, ${tableId}) FOR NO KEY UPDATE`);
+    return tx.rows(
+      sql<SignedPlace>`${lenient(operatorId)} AND (player_id, table_id) = (${playerId}, ${tableId}) FOR NO KEY UPDATE`,
+    );
   }
 }
 

@@ -11,8 +11,12 @@ import type { RoundView } from './round.dto';
 import { playerIn, takingsOfPlayer, type StoredRound } from './stored/stored-round';
 
 /** A player sees their own rounds, and at a shared table the one that is on it now. */
-export function checkVisible({ round, pinned }: Situation, { playerId, tableId }: SessionCaller): void {
-  const isOnTheTable = pinned.terms.mode === 'shared' && round.tableId === tableId && !round.endedAt;
+export function checkVisible(
+  { round, pinned }: Situation,
+  { playerId, tableId }: SessionCaller,
+): void {
+  const isOnTheTable =
+    pinned.terms.mode === 'shared' && round.tableId === tableId && !round.endedAt;
   if (!isOnTheTable && !playerIn(round, playerId)) {
     throw new Refusal('not_found', `There is no round ${round.id}.`);
   }

@@ -18,12 +18,29 @@ import { EditedRoundsService } from './voids/edited-rounds.service';
 import { VoidsController } from './voids/voids.controller';
 import { VoidsService } from './voids/voids.service';
 
-const EXPORTED = [PlacesRepository, RoundsRepository, CommandsService, RecordsService, SeedsService, ViewsService, VoidsService];
+const EXPORTED = [
+  PlacesRepository,
+  RoundsRepository,
+  CommandsService,
+  RecordsService,
+  SeedsService,
+  ViewsService,
+  VoidsService,
+];
 
 @Module({
   imports: [TablesModule, WalletModule, PlayersModule],
   controllers: [RoundsController, VoidsController],
-  providers: [...EXPORTED, RoundsService, SituationsService, CommitsService, DeadlinesService, DeadlinesRepository, EditedRoundsService, SeedSource],
+  providers: [
+    ...EXPORTED,
+    RoundsService,
+    SituationsService,
+    CommitsService,
+    DeadlinesService,
+    DeadlinesRepository,
+    EditedRoundsService,
+    SeedSource,
+  ],
   exports: EXPORTED,
 })
 export class RoundsModule {}

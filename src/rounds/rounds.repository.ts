@@ -114,7 +114,12 @@ const ROUNDS = new RowSet<Ended>({
 
 export type Leaf = Pick<QueuedLeaf, 'roundId' | 'endedAt' | 'leafHash' | 'mac'>;
 
-const LEAVES = new RowSet<Leaf>({ roundId: 'uuid', endedAt: 'timestamptz', leafHash: 'hex', mac: 'hex' });
+const LEAVES = new RowSet<Leaf>({
+  roundId: 'uuid',
+  endedAt: 'timestamptz',
+  leafHash: 'hex',
+  mac: 'hex',
+});
 
 /** Stores ended rounds, and lists each under its players. */
 export const insertRounds = (operatorId: string, rounds: Ended[]): Sql => sql`
@@ -130,7 +135,10 @@ export const queueLeaves = (operatorId: string, leaves: Leaf[]): Sql =>
 /** Rounds to be shown, wherever they are. */
 @Injectable()
 export class RoundsRepository {
-  private readonly withinReach: Lookup<{ id: string; playerId: string }, RoundRow & { balance: number | null }>;
+  private readonly withinReach: Lookup<
+    { id: string; playerId: string },
+    RoundRow & { balance: number | null }
+  >;
 
   constructor(database: Database) {
     this.withinReach = new Lookup(
@@ -158,6 +166,20 @@ export class RoundsRepository {
   async statusOf(from: Reader, operatorId: string, id: string): Promise<RoundRow['status']> {
     const [round] = await from.rows(sql<RoundRow>`SELECT status FROM ${withId(operatorId, id)} r`);
     return found(round, `round ${id}`).status;
+  }
+
+  /** Those of an ended round's players whose history has it. */
+  async listedUnder(
+    from: Reader,
+    { operatorId, id, endedAt, currency }: RoundRow,
+  ): Promise<string[]> {
+    const listed = await from.rows(sql<{ playerId: string }>`
+      SELECT w.player_id FROM rounds r, json_array_elements(r.players) player
+      JOIN wallets w ON w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (player ->> 0, ${currency})
+      JOIN player_rounds mine ON mine.operator_id = ${operatorId}
+       AND (mine.wallet_key, mine.ended_at, mine.round_id) = (w.key, ${endedAt}, ${id})
+      WHERE r.operator_id = ${operatorId} AND r.id = ${id}`);
+    return listed.map(({ playerId }) => playerId);
   }
 
   /** Newest first, by their end, or by their start while they are open. */

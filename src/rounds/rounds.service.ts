@@ -39,12 +39,23 @@ export class RoundsService {
   async bet(sender: SessionCaller, idempotencyKey: string, request: NewRound) {
     const key = keyed(sender, 'bet', idempotencyKey, { tableId: sender.tableId, request });
     const command = { place: placeOf(sender), sender, key, stakes: true };
-    return this.answer(sender, await this.commands.run(command, (situation) => decideBet(situation, sender, request)));
+    return this.answer(
+      sender,
+      await this.commands.run(command, (situation) => decideBet(situation, sender, request)),
+    );
   }
 
   async act(sender: SessionCaller, roundId: string, request: NewAction) {
-    const command = { place: placeOf(sender), sender, roundId, stakes: STAKE_KIND_OF.has(request.action) };
-    return this.answer(sender, await this.commands.run(command, (situation) => decideAction(situation, sender, request)));
+    const command = {
+      place: placeOf(sender),
+      sender,
+      roundId,
+      stakes: STAKE_KIND_OF.has(request.action),
+    };
+    return this.answer(
+      sender,
+      await this.commands.run(command, (situation) => decideAction(situation, sender, request)),
+    );
   }
 
   async get(caller: SessionCaller, id: string): Promise<RoundView> {
@@ -53,9 +64,14 @@ export class RoundsService {
     return (await this.answer(caller, { situation, move: null })).body;
   }
 
-  async history({ operatorId, playerId }: SessionCaller, query: HistoryQuery, asker: Asker): Promise<Page<RoundView>> {
+  async history(
+    { operatorId, playerId }: SessionCaller,
+    query: HistoryQuery,
+    asker: Asker,
+  ): Promise<Page<RoundView>> {
     const keyset = new Keyset(query, uuid);
-    const read = (reader: Reader) => this.rounds.page(reader, operatorId, { playerId, tableId: query.tableId }, keyset);
+    const read = (reader: Reader) =>
+      this.rounds.page(reader, operatorId, { playerId, tableId: query.tableId }, keyset);
     const isLong = (query.limit ?? 0) > DEFAULT_LIMIT;
     const page = await (isLong ? this.heavy.step(asker, read, 'players') : read(this.database));
 
@@ -64,9 +80,19 @@ export class RoundsService {
     for (const row of page.items) {
       const { currency } = row;
       if (!balances.has(currency)) {
-        balances.set(currency, (await this.wallets.get({ operatorId, playerId, currency })).balance);
+        balances.set(
+          currency,
+          (await this.wallets.get({ operatorId, playerId, currency })).balance,
+        );
       }
-      items.push(this.views.of(unpack(row), await this.views.rulesOf(row), playerId, balances.get(currency) ?? null));
+      items.push(
+        this.views.of(
+          unpack(row),
+          await this.views.rulesOf(row),
+          playerId,
+          balances.get(currency) ?? null,
+        ),
+      );
     }
     return { items, nextCursor: page.nextCursor };
   }
@@ -74,17 +100,29 @@ export class RoundsService {
   private async answer({ playerId }: SessionCaller, done: Done): Promise<Repeatable<RoundView>> {
     const { situation, move } = done;
     const balance = await balanceAfter(playerId, done);
-    return { replayed: !move, body: this.views.of(move?.round ?? situation.round, situation.pinned.rules, playerId, balance) };
+    return {
+      replayed: !move,
+      body: this.views.of(
+        move?.round ?? situation.round,
+        situation.pinned.rules,
+        playerId,
+        balance,
+      ),
+    };
   }
 }
 
 function balanceAfter(playerId: string, { situation, move, debit, credited }: Done) {
   const credit = credited?.get(playerId);
-  if (credit) return Promise.race([credit, sleep(BALANCE_PATIENCE_SECONDS * 1000, null, { ref: false })]);
+  if (credit)
+    return Promise.race([credit, sleep(BALANCE_PATIENCE_SECONDS * 1000, null, { ref: false })]);
   if (debit) return debit.balance;
 
   const { round, purse, balance } = situation;
   const news = move?.round.events.slice(round.events.length) ?? [];
   const { staked, paid } = takingsOf(news, playerIn(move?.round ?? round, playerId)?.seats ?? []);
-  return purse.balance({ operatorId: round.operatorId, playerId, currency: round.currency }, balance - staked + paid);
+  return purse.balance(
+    { operatorId: round.operatorId, playerId, currency: round.currency },
+    balance - staked + paid,
+  );
 }

@@ -61,13 +61,15 @@ export class SeedsService {
 
   /** The place between rounds, with a new commitment. It believes nothing else of the row. */
   cleared(place: PlaceState): SignedPlace {
-    return this.sign(idlePlace({ ...place, ...this.commit(place.operatorId), version: place.version + 1 }));
+    return this.sign(
+      idlePlace({ ...place, ...this.commit(place.operatorId), version: place.version + 1 }),
+    );
   }
 
   /** Replaces every unused seed, and gives how many there were. An edited round gets one with its void. */
   async replaceAll(tx: Reader, operatorId: string): Promise<number> {
     let replaced = 0;
-    for (let after: PlaceKey | undefined = { operatorId, playerId: '', tableId: '' }; after; ) {
+    for (let after: PlaceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
       const places: SignedPlace[] = await this.places.lockAfter(tx, after, PLACES_AT_ONCE);
       const renewed = places.flatMap((place) => {
         if (!place.roundId) return this.cleared(place);

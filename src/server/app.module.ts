@@ -8,23 +8,32 @@ import { StrayInputGuard } from '../platform/http/stray-input.guard';
 import type { Log } from '../platform/log';
 import { PlatformModule } from '../platform/platform.module';
 import type { Settings } from '../platform/settings';
+import { PlayersModule } from '../players/players.module';
 import { RoundsModule } from '../rounds/rounds.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { TablesModule } from '../tables/tables.module';
 import { WalletModule } from '../wallet/wallet.module';
-import { Demo } from './demo';
+import { DemoService } from './demo.service';
 import { DemoController } from './demo.controller';
 import { HealthController } from './health.controller';
-import { Metrics } from './metrics';
-import { Readiness } from './readiness';
+import { MetricsService } from './metrics.service';
+import { ReadinessService } from './readiness.service';
 
 @Module({
-  imports: [AccessModule, TablesModule, WalletModule, SessionsModule, RoundsModule, AuditModule],
+  imports: [
+    AccessModule,
+    TablesModule,
+    WalletModule,
+    PlayersModule,
+    RoundsModule,
+    SessionsModule,
+    AuditModule,
+  ],
   controllers: [DemoController, HealthController],
   providers: [
-    Demo,
-    Metrics,
-    Readiness,
+    DemoService,
+    MetricsService,
+    ReadinessService,
     { provide: APP_GUARD, useClass: CallerGuard },
     { provide: APP_GUARD, useClass: StrayInputGuard },
   ],

@@ -4,9 +4,9 @@ import { ANYONE, Operation } from '../access/operation';
 import { RateLimiter } from '../access/rate-limiter';
 import { Refusal } from '../platform/refusal';
 import { Settings } from '../platform/settings';
-import { OpenedSession } from '../rounds/session/session.dto';
+import { OpenedSession } from '../sessions/session.dto';
 import { SeatRequest } from '../sessions/new-session.dto';
-import { Demo } from './demo';
+import { DemoService } from './demo.service';
 
 /** A guard, so that with the demo off the answer is 404 whatever the body. */
 @Injectable()
@@ -27,7 +27,7 @@ class DemoDoor implements CanActivate {
 @Controller('demo/sessions')
 @UseGuards(DemoDoor)
 export class DemoController {
-  constructor(private readonly demo: Demo) {}
+  constructor(private readonly demo: DemoService) {}
 
   @Operation({
     id: 'openDemoSession',

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { ANYONE, Operation } from '../access/operation';
 import { Out } from '../platform/http/fields';
 import { flag, list, object, oneOfGrowing, text } from '../platform/http/kinds';
-import { HEALTH_CHECKS, Readiness } from './readiness';
+import { HEALTH_CHECKS, ReadinessService } from './readiness.service';
 
 class HealthCheck {
   @Out(oneOfGrowing(HEALTH_CHECKS), 'What was checked.') name!: string;
@@ -20,7 +20,7 @@ class Health {
 @ApiTags('Health')
 @Controller('health')
 export class HealthController {
-  constructor(private readonly readiness: Readiness) {}
+  constructor(private readonly readiness: ReadinessService) {}
 
   @Operation({
     id: 'checkLive',

@@ -2,6 +2,7 @@ import { Tables1798156800000 } from '../../migrations/1798156800000-tables';
 import { Guards1798156800001 } from '../../migrations/1798156800001-guards';
 import { Holds1798243200000 } from '../../migrations/1798243200000-holds';
 import { AuthenticSettings1798243200001 } from '../../migrations/1798243200001-authentic-settings';
+import { RoundsStoredOnce1798243200002 } from '../../migrations/1798243200002-rounds-stored-once';
 import { ApiKey } from '../access/api-key.entity';
 import { Change } from '../access/change.entity';
 import { Operator } from '../access/operator.entity';
@@ -10,13 +11,14 @@ import { LogFault } from '../audit/log/log-fault.entity';
 import { LogLeaf } from '../audit/log/log-leaf.entity';
 import { Installation } from '../platform/database/installation.entity';
 import type { Schema } from '../platform/database/storage';
-import { Commitment } from '../rounds/stored/commitment.entity';
+import { Player } from '../players/player.entity';
+import { TallyRow } from '../players/tally.entity';
 import { Heartbeat } from '../rounds/stored/heartbeat.entity';
+import { LastBets } from '../rounds/stored/last-bets.entity';
+import { Place } from '../rounds/stored/place.entity';
+import { PlayerRound } from '../rounds/stored/player-round.entity';
 import { QueuedLeaf } from '../rounds/stored/queued-leaf.entity';
-import { RoundEventRow } from '../rounds/stored/round-event.entity';
-import { RoundPlayerRow } from '../rounds/stored/round-player.entity';
-import { RoundRow } from '../rounds/stored/round.entity';
-import { Player } from '../sessions/player.entity';
+import { EndedRound } from '../rounds/stored/round.entity';
 import { Session } from '../sessions/session.entity';
 import { CustomGame } from '../tables/custom-game.entity';
 import { GameAnalysis } from '../tables/game-analysis.entity';
@@ -24,7 +26,7 @@ import { TableVersion } from '../tables/table-version.entity';
 import { GameTable } from '../tables/table.entity';
 import { OperatorWallet } from '../wallet/external/operator-wallet.entity';
 import { WalletCall } from '../wallet/external/wallet-call.entity';
-import { LedgerEntry } from '../wallet/ledger-entry.entity';
+import { LedgerRow } from '../wallet/ledger-entry.entity';
 import { Wallet } from '../wallet/wallet.entity';
 
 export const SCHEMA: Schema = {
@@ -38,15 +40,16 @@ export const SCHEMA: Schema = {
     GameTable,
     TableVersion,
     Wallet,
-    LedgerEntry,
+    LedgerRow,
     OperatorWallet,
     WalletCall,
     Player,
     Session,
-    Commitment,
-    RoundRow,
-    RoundPlayerRow,
-    RoundEventRow,
+    TallyRow,
+    Place,
+    EndedRound,
+    PlayerRound,
+    LastBets,
     Heartbeat,
     QueuedLeaf,
     LogLeaf,
@@ -58,5 +61,6 @@ export const SCHEMA: Schema = {
     Guards1798156800001,
     Holds1798243200000,
     AuthenticSettings1798243200001,
+    RoundsStoredOnce1798243200002,
   ],
 };

@@ -15,8 +15,8 @@ import type { Log } from '../platform/log';
 import type { Settings } from '../platform/settings';
 import { UsageError } from '../platform/usage-error';
 import { AppModule } from './app.module';
-import { Demo } from './demo';
-import { Metrics } from './metrics';
+import { DemoService } from './demo.service';
+import { MetricsService } from './metrics.service';
 import { serveApiDocs } from './openapi';
 import { servePages } from './pages';
 import { SCHEMA } from './schema';
@@ -60,10 +60,10 @@ export async function startServer(
     app.useGlobalFilters(problems).useGlobalPipes(new ValidationPipe());
     serveApiDocs(app);
     servePages(fastify);
-    const demoKeys = settings.demo ? await app.get(Demo).prepare() : null;
+    const demoKeys = settings.demo ? await app.get(DemoService).prepare() : null;
     const { host, port, metricsHost, metricsPort } = settings;
     if (metricsPort) {
-      const metrics = app.get(Metrics).watch(fastify).listen(metricsPort, metricsHost);
+      const metrics = app.get(MetricsService).watch(fastify).listen(metricsPort, metricsHost);
       await once(metrics, 'listening').catch(
         cannotListen(metricsHost, metricsPort, 'VENTUNO_METRICS_'),
       );

@@ -39,5 +39,12 @@ export class Session {
 /** Without it, whoever can write a row could make a token and play as anyone. The text must not change. */
 export const macOfSession = (
   keyring: Keyring,
-  { operatorId, id, playerId, tableId, tokenHash }: Pick<Session, 'operatorId' | 'id' | 'playerId' | 'tableId' | 'tokenHash'>,
-): string => keyring.mac(`session/${operatorId}`, JSON.stringify([id, playerId, tableId, tokenHash]));
+  {
+    operatorId,
+    id,
+    playerId,
+    tableId,
+    tokenHash,
+  }: Pick<Session, 'operatorId' | 'id' | 'playerId' | 'tableId' | 'tokenHash'>,
+): string =>
+  keyring.mac(`session/${operatorId}`, JSON.stringify([id, playerId, tableId, tokenHash]));

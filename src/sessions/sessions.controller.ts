@@ -7,7 +7,7 @@ import { uuid } from '../platform/http/kinds';
 import { Path } from '../platform/http/parameters';
 import { NewSession } from './new-session.dto';
 import { EVENT_STREAM } from './streams/stream';
-import { Streams } from './streams/streams';
+import { StreamsService } from './streams/streams.service';
 import { SessionsService } from './sessions.service';
 import { OpenedSession, SessionView } from './session.dto';
 
@@ -18,7 +18,7 @@ const SessionId = () => Path('sessionId', uuid, 'The session.');
 export class SessionsController {
   constructor(
     private readonly sessions: SessionsService,
-    private readonly streams: Streams,
+    private readonly streams: StreamsService,
   ) {}
 
   @Operation({

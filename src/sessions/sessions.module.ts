@@ -15,7 +15,15 @@ import { TokensService } from './tokens.service';
 @Module({
   imports: [TablesModule, WalletModule, PlayersModule, RoundsModule],
   controllers: [SessionsController],
-  providers: [SessionsService, SessionsRepository, TokensService, { provide: SessionTokens, useExisting: TokensService }, StreamsService, FeedService, FeedRepository],
+  providers: [
+    SessionsService,
+    SessionsRepository,
+    TokensService,
+    { provide: SessionTokens, useExisting: TokensService },
+    StreamsService,
+    FeedService,
+    FeedRepository,
+  ],
   exports: [SessionsService, SessionTokens, StreamsService],
 })
 export class SessionsModule {}

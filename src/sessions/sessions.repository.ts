@@ -44,7 +44,8 @@ export class SessionsRepository {
     this.livenesses = new Lookup(
       database,
       { sessionId: 'uuid' },
-      (operatorId) => sql`SELECT ${LIVENESS} FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id`,
+      (operatorId) =>
+        sql`SELECT ${LIVENESS} FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id`,
     );
     this.renewals = new Batcher(database, async (ids, operatorId) => {
       await database.byKey(renewSessions(operatorId, ids));
@@ -69,10 +70,16 @@ export class SessionsRepository {
   }
 
   lock(tx: Transaction, operatorId: string, id: string): Promise<Session | null> {
-    return tx.repository(Session).findOne({ where: { operatorId, id }, lock: { mode: 'for_no_key_update' } });
+    return tx
+      .repository(Session)
+      .findOne({ where: { operatorId, id }, lock: { mode: 'for_no_key_update' } });
   }
 
-  async update(tx: Transaction, { operatorId, id }: Session, change: Partial<Session>): Promise<void> {
+  async update(
+    tx: Transaction,
+    { operatorId, id }: Session,
+    change: Partial<Session>,
+  ): Promise<void> {
     await tx.repository(Session).update({ operatorId, id }, change);
   }
 

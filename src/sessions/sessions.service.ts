@@ -40,7 +40,13 @@ export class SessionsService {
   ) {}
 
   async open(operatorId: string, asked: NewSession): Promise<OpenedSession> {
-    const { playerId, tableId, locale = 'en', idleSeconds = DEFAULT_IDLE_SECONDS, realityCheckSeconds = null } = asked;
+    const {
+      playerId,
+      tableId,
+      locale = 'en',
+      idleSeconds = DEFAULT_IDLE_SECONDS,
+      realityCheckSeconds = null,
+    } = asked;
     const table = await this.tables.get(operatorId, tableId);
     const token = this.tokens.newToken();
     const named = { id: uuidv7(), operatorId, playerId, tableId, tokenHash: hashOf(token) };
@@ -120,7 +126,11 @@ export class SessionsService {
     };
   }
 
-  private change(operatorId: string, id: string, changeOf: (session: Session, now: Time) => Partial<Session>): Promise<void> {
+  private change(
+    operatorId: string,
+    id: string,
+    changeOf: (session: Session, now: Time) => Partial<Session>,
+  ): Promise<void> {
     return this.database.transactionAbout(`${operatorId}/${id}`, async (tx) => {
       const session = found(await this.sessions.lock(tx, operatorId, id), `session ${id}`);
       await this.sessions.update(tx, session, changeOf(session, await tx.now()));

@@ -25,7 +25,9 @@ export class TokensService implements SessionTokens {
 
   /** It ends in a tag, by which any server can tell it from a guess without asking the database. */
   newToken(random = randomBytes(RANDOM_BYTES) as Buffer): string {
-    const tag = Buffer.from(this.keyring.mac('token/tag', random.toString('hex')), 'hex').subarray(-TAG_BYTES);
+    const tag = Buffer.from(this.keyring.mac('token/tag', random.toString('hex')), 'hex').subarray(
+      -TAG_BYTES,
+    );
     return newCredential('token', Buffer.concat([random, tag]));
   }
 
@@ -40,13 +42,27 @@ export class TokensService implements SessionTokens {
     const session = await this.sessions.withToken(tokenHash);
     if (!session) return null;
     if (session.mac === macOfSession(this.keyring, session)) return this.remember(session, session);
-    this.log.error({ operatorId: session.operatorId, sessionId: session.id }, 'a session was forged or edited');
+    this.log.error(
+      { operatorId: session.operatorId, sessionId: session.id },
+      'a session was forged or edited',
+    );
     return null;
   }
 
-  remember(session: Session, { mode, currency }: Pick<SessionCaller, 'mode' | 'currency'>): SessionCaller {
+  remember(
+    session: Session,
+    { mode, currency }: Pick<SessionCaller, 'mode' | 'currency'>,
+  ): SessionCaller {
     const { operatorId, id: sessionId, playerId, tableId } = session;
-    const caller = { role: 'session', operatorId, sessionId, playerId, tableId, mode, currency } as const;
+    const caller = {
+      role: 'session',
+      operatorId,
+      sessionId,
+      playerId,
+      tableId,
+      mode,
+      currency,
+    } as const;
     this.known.set(session.tokenHash, caller);
     return caller;
   }

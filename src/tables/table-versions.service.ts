@@ -1,8 +1,6 @@
-import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { RowMac } from '../access/row-mac';
-import { canonicalJson } from '../evidence/leaf';
 import { Database, type Transaction } from '../platform/database/database';
 import { UnreadableValue } from '../platform/database/faults';
 import { Keyring } from '../platform/keyring';
@@ -14,8 +12,7 @@ import { TablesRepository } from './tables.repository';
 
 type GameAndCurrency = Pick<GameTable, 'gameId' | 'currency'>;
 
-/** `digest` stands for the rules and terms in an open round's MAC. */
-export type PinnedInPlay = Pinned & GameAndCurrency & { digest: string };
+export type PinnedInPlay = Pinned & GameAndCurrency;
 
 interface Pin {
   operatorId: string;
@@ -90,7 +87,6 @@ export class TableVersionsService {
     if (!this.isAuthentic({ ...table, ...row }))
       throw new UnreadableValue(`${name} is not authentic`);
     const { rules, terms } = row;
-    const digest = hash('sha256', canonicalJson({ rules, terms }));
-    return { rules, terms, gameId: table.gameId, currency: table.currency, digest };
+    return { rules, terms, gameId: table.gameId, currency: table.currency };
   }
 }

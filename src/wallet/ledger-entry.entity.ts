@@ -43,7 +43,10 @@ export const MAX_LATE_SECONDS = 60;
 @Check('ledger_covered', 'balance_after >= 0')
 @Index('ledger_by_time', ['operatorId', 'at'])
 @Index('ledger_by_round', ['roundId', 'operatorId'], { where: 'round_id IS NOT NULL' })
-@Index('ledger_paid_once', ['roundId', 'walletKey', 'operatorId'], { unique: true, where: IS_CLOSING })
+@Index('ledger_paid_once', ['roundId', 'walletKey', 'operatorId'], {
+  unique: true,
+  where: IS_CLOSING,
+})
 @Index('ledger_by_key', ['keyHash', 'operatorId'], { unique: true, where: 'key_hash IS NOT NULL' })
 export class LedgerRow {
   @NameColumn(primary) operatorId!: string;

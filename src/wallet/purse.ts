@@ -6,7 +6,8 @@ import type { StakeKind } from './ledger-entry.entity';
 import { checkCovered, type Posting } from './postings';
 import type { WalletKey } from './wallet.entity';
 
-export interface Stake extends WalletKey, Pick<DebitCall, 'roundId' | 'sessionId' | 'kind' | 'amount'> {
+export interface Stake
+  extends WalletKey, Pick<DebitCall, 'roundId' | 'sessionId' | 'kind' | 'amount'> {
   /** What the player had in the round before it. */
   staked: number;
 }
@@ -38,7 +39,10 @@ export const BUILT_IN: Purse = {
   checkStake(balance, kind, amount) {
     // No payout is ever refused, so it is new bets that keep a balance within exact integers.
     if (kind === 'bet' && balance > MAX_BALANCE) {
-      throw new Refusal('limit_exceeded', `The balance is over ${MAX_BALANCE}: withdraw some to bet again.`);
+      throw new Refusal(
+        'limit_exceeded',
+        `The balance is over ${MAX_BALANCE}: withdraw some to bet again.`,
+      );
     }
     checkCovered(balance, amount);
   },

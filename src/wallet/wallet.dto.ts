@@ -71,4 +71,3 @@ export function viewOfAuditEntry(entry: LedgerEntry): AuditEntry {
   const { playerId, currency, inPlay, house, cashier, external } = entry;
   return { ...viewOfEntry(entry), playerId, currency, inPlay, house, cashier, external };
 }
-

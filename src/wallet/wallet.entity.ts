@@ -28,5 +28,6 @@ export class Wallet implements WalletKey {
   @BigIntColumn({ default: 0 }) entries!: number;
   @TimeColumn(nullable) postedAt!: Time | null;
   /** Stands for the player and currency in the ledger, where their text would fill the disk. */
-  @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' } as ColumnOptions) key!: number;
+  @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' } as ColumnOptions)
+  key!: number;
 }

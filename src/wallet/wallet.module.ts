@@ -12,7 +12,15 @@ import { WalletsController } from './wallets.controller';
 import { WalletsRepository } from './wallets.repository';
 import { WalletsService } from './wallets.service';
 
-const EXPORTED = [WalletsService, WalletsRepository, LedgerRepository, TransfersService, DebitsService, CourierService, StuckCallsService];
+const EXPORTED = [
+  WalletsService,
+  WalletsRepository,
+  LedgerRepository,
+  TransfersService,
+  DebitsService,
+  CourierService,
+  StuckCallsService,
+];
 
 @Module({
   controllers: [WalletsController, StuckCallsController],

@@ -6,9 +6,9 @@ import { ANY_KEY, Operation, OPERATOR } from '../access/operation';
 import * as kinds from '../platform/http/kinds';
 import { PageQuery } from '../platform/http/paging';
 import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
-import { Transfers } from './transfers';
+import { TransfersService } from './transfers.service';
 import { EntryPage, NewTransfer, Transfer, WalletView } from './wallet.dto';
-import { Wallets } from './wallets';
+import { WalletsService } from './wallets.service';
 
 export const PlayerId = () =>
   Path('playerId', kinds.playerId, 'The operator’s pseudonym for the player.');
@@ -25,8 +25,8 @@ const transferring = {
 @Controller('wallets/:playerId/:currency')
 export class WalletsController {
   constructor(
-    private readonly wallets: Wallets,
-    private readonly transfers: Transfers,
+    private readonly wallets: WalletsService,
+    private readonly transfers: TransfersService,
   ) {}
 
   @Operation({

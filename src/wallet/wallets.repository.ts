@@ -6,7 +6,12 @@ import { PLAY_MONEY } from '../platform/money';
 import { Wallet, type WalletKey } from './wallet.entity';
 
 /** A column of a wallet as part of a larger query. The player and currency may be values or SQL. */
-export const ofWallet = (column: Sql, operatorId: string, playerId: unknown, currency: unknown): Sql =>
+export const ofWallet = (
+  column: Sql,
+  operatorId: string,
+  playerId: unknown,
+  currency: unknown,
+): Sql =>
   sql`(SELECT ${column} FROM wallets w
        WHERE w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (${playerId}, ${currency}))`;
 
@@ -14,13 +19,24 @@ export const keyOfWallet = ({ operatorId, playerId, currency }: WalletKey): Sql 
   ofWallet(sql`key`, operatorId, playerId, currency);
 
 /** TypeORM would take any other field of `key` for a condition. */
-const only = ({ operatorId, playerId, currency }: WalletKey) => ({ operatorId, playerId, currency });
+const only = ({ operatorId, playerId, currency }: WalletKey) => ({
+  operatorId,
+  playerId,
+  currency,
+});
 
 @Injectable()
 export class WalletsRepository {
   /** A wallet exists from first use. */
   async open(tx: Transaction, key: WalletKey): Promise<void> {
-    await tx.repository(Wallet).createQueryBuilder().insert().values(only(key)).orIgnore().updateEntity(false).execute();
+    await tx
+      .repository(Wallet)
+      .createQueryBuilder()
+      .insert()
+      .values(only(key))
+      .orIgnore()
+      .updateEntity(false)
+      .execute();
   }
 
   find(tx: Transaction, key: WalletKey): Promise<Wallet | null> {
@@ -28,13 +44,17 @@ export class WalletsRepository {
   }
 
   lock(tx: Transaction, key: WalletKey): Promise<Wallet> {
-    return tx.repository(Wallet).findOneOrFail({ where: only(key), lock: { mode: 'for_no_key_update' } });
+    return tx
+      .repository(Wallet)
+      .findOneOrFail({ where: only(key), lock: { mode: 'for_no_key_update' } });
   }
 
   /** Holds up every entry of the player's until the transaction ends. */
   async lockAllOf(tx: Transaction, operatorId: string, playerId: string): Promise<void> {
     const lock = { mode: 'for_no_key_update' } as const;
-    await tx.repository(Wallet).find({ where: { operatorId, playerId }, order: { currency: 'ASC' }, lock });
+    await tx
+      .repository(Wallet)
+      .find({ where: { operatorId, playerId }, order: { currency: 'ASC' }, lock });
   }
 
   /** The totals are text, since they may be past 2^53. */

@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream';
-import { Stream } from '../../src/rounds/streams/stream';
+import { Stream } from '../../src/sessions/streams/stream';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 
@@ -185,7 +185,7 @@ describe('a stream', () => {
     let held = 0;
     for (let version = 1; version < 1000 && !stalled.destroyed; version++) {
       held = stalled.writableLength;
-      stream.show({ id: 'round', version }, { padding: 'x'.repeat(4000) });
+      stream.show({ padding: 'x'.repeat(4000) });
     }
     expect(stalled.destroyed).toBe(true);
     expect(held).toBeLessThan(300_000);

@@ -7,7 +7,7 @@ import { shuffledShoe } from '../../src/fairness/shuffle';
 import { Database } from '../../src/platform/database/database';
 import { nodeHashes } from '../../src/platform/node-hashes';
 import { Settings } from '../../src/platform/settings';
-import { SeedSource } from '../../src/rounds/seeds';
+import { SeedSource } from '../../src/rounds/seeds.service';
 import { startServer } from '../../src/server/server';
 import { Client, Operator } from './client';
 import { freshDatabase } from './database';
@@ -65,7 +65,7 @@ export async function openCasino(moreSettings = {}) {
     return Object.assign(new Operator(url, await key('operator')), { name, auditor });
   };
   const sql = (text, values) =>
-    server.app.get(Database).entities((entities) => entities.query(text, values));
+    server.app.get(Database).read(({ entities }) => entities.query(text, values));
   const operator = await newOperator('acme');
 
   return {

@@ -1,5 +1,5 @@
 import { Gate } from '../../examples/wallet/gate';
-import { Connections } from '../../src/wallet/external/connections';
+import { ConnectionsService } from '../../src/wallet/external/connections.service';
 import { newSecret } from '../../src/wallet/external/secrets';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
@@ -9,7 +9,7 @@ import { connect, DOUBLES, OPENING, openHouse, openWallet, WINS } from './outsid
 
 const casino = useCasino();
 
-const disconnect = ({ name }) => casino.app.get(Connections).disconnect(name);
+const disconnect = ({ name }) => casino.app.get(ConnectionsService).disconnect(name);
 const doubleOn = async (player, round) => ok(await player.act(round, 'double'));
 
 describe('a round keeps the wallet that it began with', () => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Database } from '../../src/platform/database/database';
 import { betOf } from '../../src/wallet/external/check/calls';
-import { Debits } from '../../src/wallet/external/debits';
+import { DebitsService } from '../../src/wallet/external/debits.service';
 import { newSecret } from '../../src/wallet/external/secrets';
 import { send, sign } from '../../src/wallet/external/protocol';
 import { useCasino } from '../support/casino';
@@ -170,7 +170,7 @@ it('turns a stake away unsent while 256 of its operator’s debits are under way
   const debits = wallet.hold({ playerId: 'crowd' });
   const crowd = Array.from({ length: 256 }, () => {
     const call = betOf({ playerId: 'crowd', currency: 'EUR' }, OPENING + 1);
-    return casino.app.get(Debits).take({ operatorId: operator.name, walletId, call, staked: 0 });
+    return casino.app.get(DebitsService).take({ operatorId: operator.name, walletId, call, staked: 0 });
   });
 
   const answers = await Promise.all([player.bet(), neighbour.bet()]);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Recovery } from '../../src/audit/recovery';
+import { RecoveryService } from '../../src/audit/recovery.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 import { OPENING, openHouse, WINS } from './outside';
@@ -178,7 +178,7 @@ it('holds the refunds of a recovery until each is retried', async () => {
   const { operator, wallet, seat } = await openHouse(casino);
   const player = await seat(WINS);
   ok(await player.bet());
-  await casino.app.get(Recovery).recover(operator.name, 'Restored');
+  await casino.app.get(RecoveryService).recover(operator.name, 'Restored');
   const held = await firstStuck(operator);
   expect(held).toMatchObject({ status: 'held', attempts: 0, nextAttemptAt: null, amount: 100 });
   expect(wallet.story(player)).toEqual(['debit 100']);

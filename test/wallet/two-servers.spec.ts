@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomFaults } from '../../examples/wallet/faults';
-import { Debits } from '../../src/wallet/external/debits';
+import { DebitsService } from '../../src/wallet/external/debits.service';
 import { useCasino } from '../support/casino';
 import { ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
@@ -46,7 +46,7 @@ describeOnPostgres('two servers', () => {
 
     it('debit once when one commits just after the other has decided', async () => {
       const { click, expectOneDebit } = await clicking();
-      const debits = casino.app.get(Debits);
+      const debits = casino.app.get(DebitsService);
       let overtaking;
       const take = jest.spyOn(debits, 'take').mockImplementationOnce(async (debit) => {
         await (overtaking = click(other));

@@ -9,7 +9,7 @@ import {
 
 /** A round's place in its operator's Merkle tree. Append-only. */
 @Entity('log_leaves')
-@Index('log_leaves_by_round', ['roundId'], { unique: true })
+@Index('log_leaves_by_round', ['roundId', 'operatorId'], { unique: true })
 export class LogLeaf {
   @NameColumn(primary) operatorId!: string;
   @BigIntColumn(primary) index!: number;

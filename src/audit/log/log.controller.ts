@@ -4,7 +4,7 @@ import { Asking, Caller, type KeyCaller } from '../../access/caller';
 import { ANY_KEY, Operation } from '../../access/operation';
 import type { Asker } from '../../platform/heavy-reads';
 import { RoundId } from '../../rounds/rounds.controller';
-import { Exporter, NDJSON } from './exporter';
+import { ExporterService, NDJSON } from './exporter.service';
 import {
   CheckpointView,
   ConsistencyProof,
@@ -12,14 +12,14 @@ import {
   ExportQuery,
   InclusionProof,
 } from './log.dto';
-import { SealedLog } from './sealed-log';
+import { SealedLogService } from './sealed-log.service';
 
 @ApiTags('Evidence')
 @Controller('audit')
 export class LogController {
   constructor(
-    private readonly log: SealedLog,
-    private readonly exporter: Exporter,
+    private readonly log: SealedLogService,
+    private readonly exporter: ExporterService,
   ) {}
 
   @Operation({

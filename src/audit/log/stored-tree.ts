@@ -22,10 +22,11 @@ export async function nodesOfLogs(
   const keys = wanted.flatMap(({ operatorId, addresses }) =>
     [...new Set(addresses.map(rowOf))].map((index) => ({ operatorId, index })),
   );
+  const operatorIds = wanted.map(({ operatorId }) => operatorId);
+  const whose = operatorIds.length === 1 ? sql`${operatorIds[0]}` : sql`asked.operator_id`;
   const rows = await from.rows(sql<LogLeaf>`
     SELECT l.* FROM ${ROWS.of(keys)} asked, LATERAL (
-      SELECT operator_id, index, hashes FROM log_leaves
-      WHERE (operator_id, index) = (asked.operator_id, asked.index) LIMIT 1) l`);
+      SELECT operator_id, index, hashes FROM log_leaves WHERE operator_id = ${whose} AND index = asked.index LIMIT 1) l`);
   const stored = new Map(
     rows.map(({ operatorId, index, hashes }) => [
       `${operatorId}/${index}`,

@@ -5,20 +5,20 @@ import { ANY_KEY, Operation } from '../../access/operation';
 import type { Asker } from '../../platform/heavy-reads';
 import { CSV } from '../../platform/http/csv';
 import { ReportQuery } from './period';
-import { Reconciliations } from './reconciliation';
+import { ReconciliationService } from './reconciliation.service';
 import { Reconciliation } from './reconciliation.dto';
-import { Returns } from './returns';
+import { ReturnsService } from './returns.service';
 import { ReturnsQuery, ReturnsReport } from './returns.dto';
-import { RevenueReports } from './revenue';
+import { RevenueService } from './revenue.service';
 import { RevenueReport } from './revenue.dto';
 
 @ApiTags('Reports')
 @Controller('audit/reports')
 export class ReportsController {
   constructor(
-    private readonly revenue: RevenueReports,
-    private readonly reconciliations: Reconciliations,
-    private readonly returns: Returns,
+    private readonly revenue: RevenueService,
+    private readonly reconciliations: ReconciliationService,
+    private readonly returns: ReturnsService,
   ) {}
 
   @Operation({

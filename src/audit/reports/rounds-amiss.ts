@@ -2,7 +2,9 @@ import { only, type Reader } from '../../platform/database/database';
 import { type Sql, sql, verbatim } from '../../platform/database/sql';
 import { within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
+import { openPlaces } from '../../rounds/rounds.repository';
 import { IS_CLOSING, IS_STAKE, MAX_LATE_SECONDS } from '../../wallet/ledger-entry.entity';
+import { entriesOf } from '../../wallet/ledger.repository';
 import type { ReportPeriod } from './period';
 import { MAX_NAMED, type Reconciliation } from './reconciliation.dto';
 
@@ -14,23 +16,23 @@ type Found = Pick<
 const [CLOSES, STAKES] = [verbatim(IS_CLOSING), verbatim(IS_STAKE)];
 
 /** The closing entry `e` is dated at the end of the round `r`, or at the entry before it in its wallet. */
-const IS_TIMELY = sql`
-  e.at >= r.ended_at AND (e.at < r.ended_at + ${MAX_LATE_SECONDS} * interval '1 second' OR EXISTS (
-    SELECT FROM ledger_entries
-    WHERE (operator_id, player_id, currency, at, number) = (e.operator_id, e.player_id, e.currency, e.at, e.number - 1)))`;
+const isTimely = (operatorId: string) => sql`
+  e.at >= r.ended_at AND (e.at < r.ended_at + ${MAX_LATE_SECONDS} * interval '1 second' OR (
+    SELECT true FROM ledger
+    WHERE operator_id = ${operatorId} AND (wallet_key, at, number) = (e.wallet_key, e.at, e.number - 1)) IS TRUE)`;
 
 /** The ended round `r` has the money, status and time that its entries say, and its table's game. */
-const IS_LIKE_LEDGER = sql`(
+const isLikeLedger = (operatorId: string) => sql`(
   SELECT sum(e.in_play) FILTER (WHERE ${STAKES}) = r.staked AND sum(e.in_play) = 0
      AND sum(e.amount) FILTER (WHERE ${CLOSES}) = r.paid
-     AND r.game_id = (SELECT game_id FROM tables WHERE (operator_id, id) = (r.operator_id, r.table_id))
-     AND bool_and((e.operator_id, e.currency) = (r.operator_id, r.currency)
-                  AND (${STAKES} OR ((e.kind = 'refund') = (r.status = 'void') AND ${IS_TIMELY})))
-  FROM ledger_entries e WHERE e.round_id = r.id)`;
+     AND r.game_id = (SELECT game_id FROM tables WHERE operator_id = ${operatorId} AND id = r.table_id)
+     AND bool_and(e.currency IS NOT DISTINCT FROM r.currency
+                  AND (${STAKES} OR ((e.kind = 'refund') = (r.status = 'void') AND ${isTimely(operatorId)})))
+  FROM ${entriesOf(operatorId)} e WHERE e.round_id = r.id)`;
 
-const IS_IN_LOG = sql`coalesce(
-  (SELECT true FROM log_leaves WHERE (round_id, operator_id) = (r.id, r.operator_id)),
-  (SELECT true FROM seal_queue WHERE (round_id, operator_id) = (r.id, r.operator_id) AND fault IS NULL),
+const isInLog = (operatorId: string) => sql`coalesce(
+  (SELECT true FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = r.id),
+  (SELECT true FROM seal_queue WHERE operator_id = ${operatorId} AND round_id = r.id AND refusal IS NULL),
   false)`;
 
 /**
@@ -39,7 +41,7 @@ const IS_IN_LOG = sql`coalesce(
  */
 async function stretchOfLog(tx: Reader, operatorId: string, period: ReportPeriod) {
   const nearest = (side: Sql, order: string) => sql`(
-    SELECT l.index FROM rounds r JOIN log_leaves l ON l.round_id = r.id
+    SELECT l.index FROM rounds r JOIN log_leaves l ON l.operator_id = ${operatorId} AND l.round_id = r.id
     WHERE r.operator_id = ${operatorId} AND ${side} ORDER BY r.ended_at ${verbatim(order)} LIMIT 1)`;
   const before = (time: Time) => nearest(sql`r.ended_at < ${time}`, 'DESC');
   const after = (time: Time) => nearest(sql`r.ended_at >= ${time}`, 'ASC');
@@ -60,18 +62,20 @@ export async function roundsAmissIn(
 ): Promise<Found> {
   const { first, last } = await stretchOfLog(tx, operatorId, period);
   const leaves = sql`log_leaves WHERE operator_id = ${operatorId} AND index BETWEEN ${first} AND ${last}`;
-  const isGone = sql`NOT EXISTS (SELECT FROM rounds WHERE id = round_id AND operator_id = ${operatorId} AND ended_at IS NOT NULL)`;
+  const isGone = sql`NOT EXISTS (SELECT FROM rounds WHERE id = round_id AND operator_id = ${operatorId})`;
   const countOf = (cause: string) => sql`(SELECT count(*) FROM amiss WHERE cause = ${cause})`;
   return only(
     await tx.rows(sql<Found>`
       WITH ended AS MATERIALIZED (
-        SELECT id, ${IS_LIKE_LEDGER} AS is_like_ledger, ${IS_IN_LOG} AS is_in_log
+        SELECT id, ${isLikeLedger(operatorId)} AS is_like_ledger, ${isInLog(operatorId)} AS is_in_log
         FROM rounds r WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}
       ), strays AS MATERIALIZED (
-        SELECT e.round_id, r.id IS NULL AS is_gone
-        FROM ledger_entries e LEFT JOIN rounds r ON (r.id, r.operator_id) = (e.round_id, e.operator_id)
-        WHERE e.operator_id = ${operatorId} AND ${within('e.at', period)} AND e.round_id IS NOT NULL
-          AND (r.id IS NULL OR (${CLOSES} AND (${IS_TIMELY}) IS NOT TRUE))
+        SELECT * FROM (
+          SELECT e.round_id, ${CLOSES} AND (${isTimely(operatorId)}) IS NOT TRUE AS is_misplaced,
+                 r.id IS NULL AND e.round_id NOT IN (SELECT round_id FROM ${openPlaces(operatorId)}) AS is_gone
+          FROM ledger e LEFT JOIN rounds r ON r.operator_id = ${operatorId} AND r.id = e.round_id
+          WHERE e.operator_id = ${operatorId} AND ${within('e.at', period)} AND e.round_id IS NOT NULL) entries
+        WHERE is_gone OR is_misplaced
       ), amiss (round_id, cause) AS (
         SELECT id, 'unlike_ledger' FROM ended WHERE is_like_ledger IS NOT TRUE
         UNION SELECT id, 'missing_from_log' FROM ended WHERE NOT is_in_log

@@ -1,28 +1,26 @@
 import { takingsOf } from '../../engine/takings';
 import type { RoundRecord } from '../../evidence/record';
 import { differs } from '../../evidence/replay/discrepancy';
-import { only, type Reader } from '../../platform/database/database';
-import { sql } from '../../platform/database/sql';
-import type { RoundRow } from '../../rounds/stored/round.entity';
+import { linesOf } from '../../rounds/stored/event-lines';
+import type { RoundRow } from '../../rounds/stored/stored-round';
 
-/** Reports and searches read columns that repeat the record. This says where they no longer do. */
-export async function faultsInCopies(
-  from: Reader,
-  round: RoundRow,
+/** Reports, searches and SQL read what repeats the record. This says where that no longer agrees. */
+export function faultsInCopies(
+  row: RoundRow,
   record: RoundRecord,
-): Promise<string[]> {
-  const { id, operator, endedAt } = record;
-  const { strays } = only(
-    await from.rows(sql<{ strays: number }>`
-      SELECT (SELECT count(*) FROM round_players
-              WHERE round_id = ${id} AND (operator_id <> ${operator} OR listed_at <> ${endedAt}))
-           + (SELECT count(*) FROM round_events WHERE round_id = ${id} AND operator_id <> ${operator}) AS strays`),
-  );
+  listedUnder: string[],
+): string[] {
   const takings = takingsOf(record.events);
   return [
     ...(['staked', 'paid'] as const)
-      .filter((total) => round[total] !== takings[total])
-      .map((total) => differs('ledger', `rounds.${total}`, takings[total], round[total]).message),
-    ...(strays > 0 ? ['a row of the round is filed under another operator_id or listed_at'] : []),
+      .filter((total) => row[total] !== takings[total])
+      .map((total) => differs('ledger', `rounds.${total}`, takings[total], row[total]).message),
+    ...record.players
+      .filter(({ playerId }) => !listedUnder.includes(playerId))
+      .map(({ playerId }) => `player_rounds does not list it for ${JSON.stringify(playerId)}`),
+    // A word given twice would be read one way here, and another by the view.
+    ...(linesOf(record.events) === row.events
+      ? []
+      : ['rounds.events is not as a server writes it']),
   ];
 }

@@ -1,30 +1,13 @@
 import { takingsOf } from '../../engine/takings';
 import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
 import { differs } from '../../evidence/replay/discrepancy';
-import { sql } from '../../platform/database/sql';
 import { secondsBetween, type Time } from '../../platform/time';
-import { STAKE_KIND_OF } from '../../rounds/play/move';
+import { STAKE_KIND_OF } from '../../rounds/decide/situation';
 import { type LedgerEntry, MAX_LATE_SECONDS } from '../../wallet/ledger-entry.entity';
+import type { ChainedEntry } from '../../wallet/ledger.repository';
 import type { ReplayCheck } from './replay.dto';
 
-/** With the running totals of the entry before it in its wallet. */
-export type ChainedEntry = LedgerEntry & {
-  atBefore: Time | null;
-  numberBefore: number;
-  balanceBefore: number;
-  inPlayBefore: number;
-};
-
 type Expected = Pick<LedgerEntry, 'kind' | 'amount' | 'inPlay' | 'house'>;
-
-export const entriesOfRound = (operatorId: string, roundId: string) => sql<ChainedEntry>`
-  SELECT e.*, p.at AS at_before, coalesce(p.number, 0) AS number_before, coalesce(p.balance_after, 0) AS balance_before,
-         coalesce(p.in_play_after, 0) AS in_play_before
-  FROM ledger_entries e LEFT JOIN LATERAL (
-    SELECT * FROM ledger_entries
-    WHERE (operator_id, player_id, currency) = (e.operator_id, e.player_id, e.currency)
-      AND (at, number) < (e.at, e.number) ORDER BY at DESC, number DESC LIMIT 1) p ON true
-  WHERE e.round_id = ${roundId} AND e.operator_id = ${operatorId} ORDER BY e.at, e.player_id, e.number`;
 
 /** Holds the round's entries against its events, and each against the balance before it. */
 export function checkLedger(

@@ -1,25 +1,24 @@
-import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Asking, Caller, type KeyCaller } from '../../access/caller';
-import { ANY_KEY, Operation, OPERATOR } from '../../access/operation';
-import { Reasoned } from '../../access/operator.dto';
+import { ANY_KEY, Operation } from '../../access/operation';
 import type { Asker } from '../../platform/heavy-reads';
 import { CSV } from '../../platform/http/csv';
-import { Voiding } from '../../rounds/play/voiding';
+import { RoundAudit } from '../../rounds/record.dto';
+import { RecordsService } from '../../rounds/records.service';
 import { RoundId } from '../../rounds/rounds.controller';
-import { RoundAudit } from './record.dto';
-import { Records } from './records';
 import { Replay } from './replay.dto';
-import { Search } from './search';
+import { ReplayService } from './replay.service';
+import { SearchService } from './search.service';
 import { RoundFilter, RoundSearch, RoundSummaryPage } from './search.dto';
 
 @ApiTags('Audit')
 @Controller()
 export class RecordsController {
   constructor(
-    private readonly search: Search,
-    private readonly records: Records,
-    private readonly voiding: Voiding,
+    private readonly search: SearchService,
+    private readonly records: RecordsService,
+    private readonly replays: ReplayService,
   ) {}
 
   @Operation({
@@ -68,24 +67,6 @@ export class RecordsController {
   })
   @Get('audit/rounds/:roundId/replay')
   replay(@Caller() caller: KeyCaller, @RoundId() roundId: string) {
-    return this.records.replay(caller.operatorId, roundId);
-  }
-
-  @Operation({
-    id: 'voidRound',
-    summary: 'Void an open round',
-    description: 'Refunds every stake and reveals the seed. Voiding it again changes nothing.',
-    callers: OPERATOR,
-    returns: RoundAudit,
-    refusals: ['not_found', 'round_over'],
-  })
-  @Post('rounds/:roundId/void')
-  async void(
-    @Caller() caller: KeyCaller,
-    @RoundId() roundId: string,
-    @Body() { reason }: Reasoned,
-  ) {
-    await this.voiding.void(caller, roundId, reason);
-    return this.records.get(caller.operatorId, roundId);
+    return this.replays.replay(caller.operatorId, roundId);
   }
 }

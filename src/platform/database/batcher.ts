@@ -55,7 +55,10 @@ export class Batcher<Item, Result> {
 
   private async send(lane: string, batch: Waiter<Item, Result>[]): Promise<void> {
     try {
-      const results = await this.run(batch.map(({ item }) => item), lane);
+      const results = await this.run(
+        batch.map(({ item }) => item),
+        lane,
+      );
       batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
     } catch (error) {
       if (batch.length > 1 && (sqlStateOf(error) || error instanceof UnreadableValue)) {

@@ -47,11 +47,7 @@ export const entityTypes = {
   getTypeParser: (oid: number): Parser => ENTITY_PARSERS.get(oid) ?? standardParser(oid),
 };
 
-const ROW_PARSERS = new Map<number, Parser>([
-  ...ENTITY_PARSERS,
-  [TIMESTAMPTZ, time],
-  [BYTEA, hex],
-]);
+const ROW_PARSERS = new Map<number, Parser>([...ENTITY_PARSERS, [TIMESTAMPTZ, time], [BYTEA, hex]]);
 
 /** Plain rows hold times and bytes as they are served: RFC 3339 and hex. */
 export const rowParserFor = (oid: number): Parser => ROW_PARSERS.get(oid) ?? standardParser(oid);

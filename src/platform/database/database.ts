@@ -75,10 +75,6 @@ export class Database implements Reader {
     return new LockWait().outlast(() => this.converse(ORDINARY, BEGIN, work));
   }
 
-  entities<T>(work: (entities: EntityManager) => Promise<T>): Promise<T> {
-    return this.read((tx) => work(tx.entities));
-  }
-
   /** `work` may be run again. Inside it, use only `tx`: a second connection could starve the pool. */
   transaction<T>(work: Work<T>): Promise<T> {
     return this.transactionAbout('', work);

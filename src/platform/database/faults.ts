@@ -15,11 +15,7 @@ export class UnreadableValue extends Error {}
 export class Conflict extends Error {}
 
 /** The only constraints that two honest commands can race for. Any other is a broken invariant. */
-const RACED = new Set([
-  'ledger_by_key',
-  'ledger_covered',
-  'wallets_covered',
-]);
+const RACED = new Set(['ledger_by_key', 'ledger_covered', 'wallets_covered']);
 
 /** Somebody else committed first. Nothing was written: load and decide again. */
 export function isConflict(error: unknown): boolean {

@@ -21,7 +21,12 @@ function batcherFor(database: Database): Batcher<Question, unknown> {
         asked: questions.filter(({ lookup }) => lookup === kind),
       }));
       const results = await database.byKeyAll(
-        groups.map(({ kind, asked }) => kind.statementFor(operatorId, asked.map(({ key }) => key as never))),
+        groups.map(({ kind, asked }) =>
+          kind.statementFor(
+            operatorId,
+            asked.map(({ key }) => key as never),
+          ),
+        ),
       );
       const answers = new Map<Question | undefined, unknown>();
       groups.forEach(({ asked }, index) => {

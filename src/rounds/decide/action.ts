@@ -8,7 +8,11 @@ import { playerIn, type StoredRound } from '../stored/stored-round';
 import { Draft } from './draft';
 import { type Move, type Situation, STAKE_KIND_OF } from './situation';
 
-export function decideAction(situation: Situation, by: SessionCaller, request: NewAction): Move | null {
+export function decideAction(
+  situation: Situation,
+  by: SessionCaller,
+  request: NewAction,
+): Move | null {
   const { round } = situation;
   checkVisible(situation, by);
   if (round.tableId !== by.tableId) {

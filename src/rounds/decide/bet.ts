@@ -11,11 +11,19 @@ import type { InPlay, Move, Situation } from './situation';
 export function decideBet(situation: Situation, by: SessionCaller, request: NewRound): Move | null {
   // Its idempotency key led to the round of the first request.
   if (!situation.inPlay) return null;
-  const { reading, round, pinned: { terms } } = situation;
+  const {
+    reading,
+    round,
+    pinned: { terms },
+  } = situation;
   checkNotBlocked(reading, reading.now);
   if (!reading.isTableOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
   checkJoinable(situation, by.playerId);
-  const bets = seatBets(request.bets, terms, round.players.flatMap(({ seats }) => seats));
+  const bets = seatBets(
+    request.bets,
+    terms,
+    round.players.flatMap(({ seats }) => seats),
+  );
   if (request.serverSeedHash && request.serverSeedHash !== round.serverSeedHash) {
     throw new Refusal('stale_seed', `The next round is committed to ${round.serverSeedHash}.`);
   }
@@ -27,7 +35,12 @@ export function decideBet(situation: Situation, by: SessionCaller, request: NewR
 
   const draft = new Draft(situation);
   const { playerId, sessionId } = by;
-  draft.seat({ playerId, sessionId, seats: bets.map(({ seat }) => seat), clientSeed: request.clientSeed ?? null });
+  draft.seat({
+    playerId,
+    sessionId,
+    seats: bets.map(({ seat }) => seat),
+    clientSeed: request.clientSeed ?? null,
+  });
   for (const bet of bets) draft.game.bet(bet.seat, bet.amount);
   if (terms.mode === 'solo' || draft.game.felt.seats.length === terms.seats) draft.game.deal();
   return { ...draft.move(), stake: { by, kind: 'bet', amount } };
@@ -35,8 +48,10 @@ export function decideBet(situation: Situation, by: SessionCaller, request: NewR
 
 function checkJoinable({ round, pinned, reading }: InPlay, playerId: string): void {
   if (round.deadline === null) return;
-  const inProgress = (detail: string) => new Refusal('round_in_progress', `Round ${round.id} ${detail}.`);
+  const inProgress = (detail: string) =>
+    new Refusal('round_in_progress', `Round ${round.id} ${detail}.`);
   if (pinned.terms.mode === 'solo') throw inProgress('must be finished first');
   if (playerIn(round, playerId)) throw inProgress('already has this player’s bet');
-  if (round.status !== 'betting' || reading.now >= round.deadline) throw inProgress('is closed to bets');
+  if (round.status !== 'betting' || reading.now >= round.deadline)
+    throw inProgress('is closed to bets');
 }

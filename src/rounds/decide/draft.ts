@@ -15,12 +15,21 @@ export class Draft {
   private readonly players: RoundPlayer[];
 
   constructor(private readonly situation: InPlay) {
-    const { round, pinned: { rules }, format, serverSeed } = situation;
+    const {
+      round,
+      pinned: { rules },
+      format,
+      serverSeed,
+    } = situation;
     this.players = [...round.players];
     let shoe: Shoe | undefined;
     // Shuffled at the first card, since client seeds arrive until then.
     const draw = () => {
-      shoe ??= format.shoeOf(nodeHashes, { serverSeed, clientSeeds: clientSeedsOf(this.players) }, rules);
+      shoe ??= format.shoeOf(
+        nodeHashes,
+        { serverSeed, clientSeeds: clientSeedsOf(this.players) },
+        rules,
+      );
       return shoe();
     };
     this.game = replayCommands(format.newRound(rules, draw), round.events);
@@ -41,7 +50,10 @@ export class Draft {
       after.deadline = null;
       after.endedAt = at;
       after.serverSeed = serverSeed.toString('hex');
-      after.players = this.players.map((player) => ({ ...player, ...takingsOf(events, player.seats) }));
+      after.players = this.players.map((player) => ({
+        ...player,
+        ...takingsOf(events, player.seats),
+      }));
     } else if (status === 'betting' && round.deadline !== null) {
       return { round: after, renewed: place.renewed === true };
     } else {

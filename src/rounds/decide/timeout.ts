@@ -19,11 +19,16 @@ export function decideTimeout(situation: Situation, resumedAt: Time): Move | nul
 }
 
 /** A turn or betting window that an outage or a step of the clock cut into gets its whole time again. */
-function renewalOf({ round, pinned, place, reading: { now } }: InPlay, deadline: Time, resumedAt: Time): Move | null {
+function renewalOf(
+  { round, pinned, place, reading: { now } }: InPlay,
+  deadline: Time,
+  resumedAt: Time,
+): Move | null {
   const allowance = allowanceFor(round.status, pinned.terms);
   const renewed = place.renewed === true;
   const hasClockSteppedBack = secondsBetween(now, deadline) > allowance + 1;
-  if (hasClockSteppedBack) return { round: { ...round, deadline: secondsAfter(now, allowance) }, renewed };
+  if (hasClockSteppedBack)
+    return { round: { ...round, deadline: secondsAfter(now, allowance) }, renewed };
 
   const fromResuming = secondsAfter(resumedAt, allowance);
   if (resumedAt > now || fromResuming <= deadline || fromResuming <= now) return null;

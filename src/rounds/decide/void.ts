@@ -7,7 +7,11 @@ export function checkNotSettled(status: StoredRound['status']): void {
   if (status === 'settled') throw new Refusal('round_over', 'A settled round cannot be voided.');
 }
 
-export function decideVoid(situation: Situation, voidKeyId: string | null, voidReason: string): Move | null {
+export function decideVoid(
+  situation: Situation,
+  voidKeyId: string | null,
+  voidReason: string,
+): Move | null {
   checkNotSettled(situation.round.status);
   if (!situation.inPlay) return null;
   const draft = new Draft(situation);

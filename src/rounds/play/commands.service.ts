@@ -6,7 +6,11 @@ import { Keyring } from '../../platform/keyring';
 import { found } from '../../platform/refusal';
 import { Turns } from '../../platform/turns';
 import { CourierService } from '../../wallet/external/courier.service';
-import { DebitsService, type TakenDebit, walletUnavailable } from '../../wallet/external/debits.service';
+import {
+  DebitsService,
+  type TakenDebit,
+  walletUnavailable,
+} from '../../wallet/external/debits.service';
 import type { Debit } from '../../wallet/external/outbox';
 import type { Decide, Move, Situation } from '../decide/situation';
 import { PlacesRepository, type Reading } from '../places.repository';
@@ -50,11 +54,12 @@ export class CommandsService {
     const queue = `${place.operatorId}/${isShared(place) ? `table/${place.tableId}` : `player/${place.playerId}`}`;
     const sender = command.sender ? `${place.operatorId}/player/${command.sender.playerId}` : queue;
     const stake = new OutsideStake(this.debits, isShared(place));
-    const inQueue = () => this.queues.run(queue, () => this.attempt(command, decide, stake, sender));
+    const inQueue = () =>
+      this.queues.run(queue, () => this.attempt(command, decide, stake, sender));
     const lockWait = new LockWait();
     let done: Done | undefined;
     try {
-      for (let conflicts = 0; !done; ) {
+      for (let conflicts = 0; !done;) {
         try {
           const attempt = await this.commits.admit(sender, inQueue);
           // Outside the queue, so that one player's slow debit does not hold up the table.
@@ -74,7 +79,12 @@ export class CommandsService {
   }
 
   /** Gives the debit that must be taken first, if there is one. */
-  private async attempt(command: Command, decide: Decide, stake: OutsideStake, sender: string): Promise<Done | Debit> {
+  private async attempt(
+    command: Command,
+    decide: Decide,
+    stake: OutsideStake,
+    sender: string,
+  ): Promise<Done | Debit> {
     const { operatorId } = command.place;
     const reading = await this.read(command);
     let situation: Situation;
@@ -99,7 +109,10 @@ export class CommandsService {
     const { status } = move.round;
     if (status === 'settled' || status === 'void') this.ended[status] += 1;
     const credited = new Map(
-      writes.credits?.map(({ call }) => [call.playerId, this.courier.deliver(operatorId, call.transactionId)]),
+      writes.credits?.map(({ call }) => [
+        call.playerId,
+        this.courier.deliver(operatorId, call.transactionId),
+      ]),
     );
     return { situation, move, debit, credited };
   }

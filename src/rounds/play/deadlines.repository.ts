@@ -42,11 +42,11 @@ export class DeadlinesRepository {
 
   /** Beats, and looks at up to `count` places whose time has come. */
   async poll(count: number) {
-    const [, beats, woken] = (await this.database.byKeyAll<unknown>([BEAT, RESUMED_AT, wake(count)])) as [
-      unknown,
-      { resumedAt: Time }[],
-      (OpenAt & { hasLapsed: boolean | null })[],
-    ];
+    const [, beats, woken] = (await this.database.byKeyAll<unknown>([
+      BEAT,
+      RESUMED_AT,
+      wake(count),
+    ])) as [unknown, { resumedAt: Time }[], (OpenAt & { hasLapsed: boolean | null })[]];
     return { ...only(beats), woken };
   }
 

@@ -30,7 +30,9 @@ export class DeadlinesService {
 
   /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */
   private async workLapsed(): Promise<boolean> {
-    const { resumedAt, woken } = await this.deadlines.poll(this.underWay < MAX_UNDER_WAY ? BATCH : 0);
+    const { resumedAt, woken } = await this.deadlines.poll(
+      this.underWay < MAX_UNDER_WAY ? BATCH : 0,
+    );
     this.resumedAt = resumedAt;
     for (const round of woken) if (round.hasLapsed) void this.work(round, resumedAt);
     return woken.length === BATCH;
@@ -41,7 +43,7 @@ export class DeadlinesService {
     const { resumedAt } = this;
     if (!resumedAt || resumedAt === this.caughtUpWith) return false;
     await this.courier.bringForward();
-    for (let after: PlaceKey | undefined = { operatorId: '', playerId: '', tableId: '' }; after; ) {
+    for (let after: PlaceKey | undefined = { operatorId: '', playerId: '', tableId: '' }; after;) {
       const rounds: OpenAt[] = await this.deadlines.cutShort(resumedAt, after);
       await Promise.all(rounds.map((round) => this.work(round, resumedAt)));
       after = rounds[BATCH - 1];

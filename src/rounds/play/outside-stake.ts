@@ -1,7 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { takingsOf } from '../../engine/takings';
 import { Refusal } from '../../platform/refusal';
-import { type DebitsService, type TakenDebit, walletUnavailable } from '../../wallet/external/debits.service';
+import {
+  type DebitsService,
+  type TakenDebit,
+  walletUnavailable,
+} from '../../wallet/external/debits.service';
 import type { Debit } from '../../wallet/external/outbox';
 import type { InPlay, Move } from '../decide/situation';
 import { playerIn } from '../stored/stored-round';
@@ -12,9 +16,22 @@ const WAIT_MS = 9000;
 /** What must be taken from an operator's wallet before the move can be committed, if anything. */
 export function debitFor({ round, purse }: InPlay, { stake }: Move): Debit | null {
   if (!stake) return null;
-  const { by: { operatorId, playerId, sessionId }, kind, amount } = stake;
+  const {
+    by: { operatorId, playerId, sessionId },
+    kind,
+    amount,
+  } = stake;
   const { staked } = takingsOf(round.events, playerIn(round, playerId)?.seats ?? []);
-  return purse.debitFor({ operatorId, playerId, currency: round.currency, roundId: round.id, sessionId, kind, amount, staked });
+  return purse.debitFor({
+    operatorId,
+    playerId,
+    currency: round.currency,
+    roundId: round.id,
+    sessionId,
+    kind,
+    amount,
+    staked,
+  });
 }
 
 /**
@@ -34,7 +51,11 @@ export class OutsideStake {
 
   covers({ walletId, call }: Debit): boolean {
     const { taken } = this;
-    return taken?.walletId === walletId && taken.call.roundId === call.roundId && taken.call.amount === call.amount;
+    return (
+      taken?.walletId === walletId &&
+      taken.call.roundId === call.roundId &&
+      taken.call.amount === call.amount
+    );
   }
 
   /** Takes a step towards covering the debit, or throws why that cannot be done. */

@@ -40,7 +40,10 @@ export class Unplayable extends Refusal {}
 export class EditedRound extends Unplayable {}
 
 export const unknownFormat = (roundId: string, format: number): Unplayable =>
-  new Unplayable('unavailable', `Round ${roundId} is in format ${format}, which needs a later release than this server's.`);
+  new Unplayable(
+    'unavailable',
+    `Round ${roundId} is in format ${format}, which needs a later release than this server's.`,
+  );
 
 const NO_LIMITS = { limits: [], tallies: [], fresh: [] };
 
@@ -77,7 +80,13 @@ export class SituationsService {
   async elsewhere(operatorId: string, playerId = '', roundId: string): Promise<Elsewhere> {
     const row = await this.rounds.forPlayer(operatorId, playerId, roundId);
     const [round, pinned] = [unpack(row), await this.versions.pinnedBy(row)];
-    return { inPlay: false, round, pinned, purse: this.wallets.purse(row.walletId), balance: row.balance ?? 0 };
+    return {
+      inPlay: false,
+      round,
+      pinned,
+      purse: this.wallets.purse(row.walletId),
+      balance: row.balance ?? 0,
+    };
   }
 
   private async inPlay(reading: Reading, sender: SessionCaller | undefined): Promise<InPlay> {
@@ -92,7 +101,10 @@ export class SituationsService {
       throw this.report(row, new EditedRound('unavailable', detail));
     }
     const round = unpack(row);
-    const { limits, tallies, fresh } = sender && reading.limited ? await this.limitsOf(sender, reading.limited, reading.now) : NO_LIMITS;
+    const { limits, tallies, fresh } =
+      sender && reading.limited
+        ? await this.limitsOf(sender, reading.limited, reading.now)
+        : NO_LIMITS;
     return {
       inPlay: true,
       round,
@@ -112,11 +124,27 @@ export class SituationsService {
 
   /** The round that the place is committed to, before its first bet, and a commitment to the next. */
   private async opening(reading: Reading, startedAt: Time): Promise<PlaceState> {
-    const { operatorId, playerId, tableId, version, nextRoundId: id, latestVersion: tableVersion } = reading;
+    const {
+      operatorId,
+      playerId,
+      tableId,
+      version,
+      nextRoundId: id,
+      latestVersion: tableVersion,
+    } = reading;
     if (!this.seeds.isAuthentic(reading)) await this.replaceEdited(reading);
-    const { rules, gameId, currency } = await this.pinnedBy({ id, operatorId, tableId, tableVersion });
+    const { rules, gameId, currency } = await this.pinnedBy({
+      id,
+      operatorId,
+      tableId,
+      tableVersion,
+    });
     const format = formatFor(rules);
-    if (!format) throw new Unplayable('unavailable', `The game ${gameId} needs a later release than this server's.`);
+    if (!format)
+      throw new Unplayable(
+        'unavailable',
+        `The game ${gameId} needs a later release than this server's.`,
+      );
     const next = this.seeds.commit(operatorId);
     return {
       operatorId,
@@ -150,14 +178,18 @@ export class SituationsService {
     const cleared = this.seeds.cleared(place);
     await this.database.transactionAbout(operatorId, async (tx) => {
       await tx.rows(movePlaces(operatorId, [cleared]));
-      await recordChange(tx, { operatorId, keyId: null }, {
-        subject: 'table',
-        subjectId: tableId,
-        action: 'seed_replaced',
-        reason: 'The commitment to a round was edited in the database.',
-        before: { nextServerSeedHash },
-        after: { nextServerSeedHash: cleared.nextServerSeedHash },
-      });
+      await recordChange(
+        tx,
+        { operatorId, keyId: null },
+        {
+          subject: 'table',
+          subjectId: tableId,
+          action: 'seed_replaced',
+          reason: 'The commitment to a round was edited in the database.',
+          before: { nextServerSeedHash },
+          after: { nextServerSeedHash: cleared.nextServerSeedHash },
+        },
+      );
     });
     this.log.error({ operatorId, tableId }, 'a commitment was edited, and has been replaced');
     throw new Conflict();
@@ -168,11 +200,18 @@ export class SituationsService {
       return await this.versions.pinnedBy(round);
     } catch (error) {
       if (!(error instanceof UnreadableValue)) throw error;
-      throw this.report(round, new EditedRound('unavailable', `Round ${round.id} cannot be dealt: ${error.message}.`));
+      throw this.report(
+        round,
+        new EditedRound('unavailable', `Round ${round.id} cannot be dealt: ${error.message}.`),
+      );
     }
   }
 
-  private async limitsOf(sender: SessionCaller, limited: NonNullable<Reading['limited']>, now: Time) {
+  private async limitsOf(
+    sender: SessionCaller,
+    limited: NonNullable<Reading['limited']>,
+    now: Time,
+  ) {
     const present = talliesAt(limited, limited.tallies ?? [], sender.currency, now);
     if (present) return { limits: limited.limits, ...present };
     await this.players.recount(sender.operatorId, sender.playerId);
@@ -180,7 +219,10 @@ export class SituationsService {
   }
 
   /** Once a minute, since a lapsed deadline is tried every two seconds. */
-  private report({ operatorId, id: roundId }: { operatorId: string; id: string }, refusal: Unplayable): Unplayable {
+  private report(
+    { operatorId, id: roundId }: { operatorId: string; id: string },
+    refusal: Unplayable,
+  ): Unplayable {
     if (!this.reported.has(roundId)) {
       this.log.error({ operatorId, roundId }, refusal.message);
       this.reported.set(roundId, true);

@@ -18,7 +18,14 @@ import { linesOf } from '../stored/event-lines';
 import { macOfPlace, type PlaceState } from '../stored/place.entity';
 import { macOfLeaf } from '../stored/queued-leaf.entity';
 import { endedRecordOf } from '../stored/record';
-import { idlePlace, packPlayers, playerIn, type RoundPlayer, type StoredRound, takingsOfPlayer } from '../stored/stored-round';
+import {
+  idlePlace,
+  packPlayers,
+  playerIn,
+  type RoundPlayer,
+  type StoredRound,
+  takingsOfPlayer,
+} from '../stored/stored-round';
 import type { Command } from './situations.service';
 
 /** One statement for each kind of row, in the order in which every transaction takes its locks. */
@@ -51,12 +58,19 @@ export function statementsFor(operatorId: string, batch: Writes[]): Sql[] {
   });
 }
 
-export function writesOf(command: Command, situation: InPlay, move: Move, debit: TakenDebit | undefined, keyring: Keyring): Writes {
+export function writesOf(
+  command: Command,
+  situation: InPlay,
+  move: Move,
+  debit: TakenDebit | undefined,
+  keyring: Keyring,
+): Writes {
   const { round } = move;
   const events = `${situation.place.events}${linesOf(round.events, situation.round.events.length)}`;
   const place = placeAfter(situation.place, move, events);
   const writes: Writes = { places: [Object.assign(place, { mac: macOfPlace(keyring, place) })] };
-  if (command.sender && situation.reading.needsRenewal) writes.sessions = [command.sender.sessionId];
+  if (command.sender && situation.reading.needsRenewal)
+    writes.sessions = [command.sender.sessionId];
   // The stake first, so that its id sorts before the payout's of the same millisecond.
   addStake(writes, command, situation, move, debit);
   if (!round.endedAt) return writes;
@@ -69,10 +83,17 @@ export function writesOf(command: Command, situation: InPlay, move: Move, debit:
   const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, situation.pinned)));
   writes.postings = [...(writes.postings ?? []), ...closings];
   // Whether or not they had limits when this was read: another table may be counting theirs now.
-  writes.tallyChanges = [...(writes.tallyChanges ?? []), ...round.players.flatMap((player) => closedStakes(round, player))];
+  writes.tallyChanges = [
+    ...(writes.tallyChanges ?? []),
+    ...round.players.flatMap((player) => closedStakes(round, player)),
+  ];
   writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events }];
-  writes.leaves = [{ roundId, endedAt, leafHash, mac: macOfLeaf(keyring, { operatorId, roundId, leafHash }) }];
-  writes.credits = situation.purse.creditsFor(closings).map((credit) => ({ ...credit, held: command.holdsCredits }));
+  writes.leaves = [
+    { roundId, endedAt, leafHash, mac: macOfLeaf(keyring, { operatorId, roundId, leafHash }) },
+  ];
+  writes.credits = situation.purse
+    .creditsFor(closings)
+    .map((credit) => ({ ...credit, held: command.holdsCredits }));
   return writes;
 }
 
@@ -106,34 +127,61 @@ const headingOf = ({ round, purse, at }: InPlay, playerId: string) => ({
   at,
 });
 
-function addStake(writes: Writes, { key }: Command, situation: InPlay, { round, stake }: Move, debit?: TakenDebit): void {
+function addStake(
+  writes: Writes,
+  { key }: Command,
+  situation: InPlay,
+  { round, stake }: Move,
+  debit?: TakenDebit,
+): void {
   if (!stake) return;
   const { reading, at, tallies, fresh } = situation;
-  const { by: { playerId, tableId }, kind, amount } = stake;
+  const {
+    by: { playerId, tableId },
+    kind,
+    amount,
+  } = stake;
   const posting = stakePosting(headingOf(situation, playerId), kind, amount, key);
   const lastBetAt = kind === 'bet' ? reading.now : reading.lastBetAt;
   writes.stakers = [{ id: playerId, version: reading.playerVersion, lastBetAt }];
-  writes.postings = [debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting];
+  writes.postings = [
+    debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting,
+  ];
   if (debit) writes.appliedDebits = [debit.call.transactionId];
   if (tallies.length > 0) {
     writes.freshTallies = fresh.map((tally) => ({ playerId, ...tally }));
-    writes.tallyChanges = [{ playerId, currency: round.currency, stakedAt: at, staked: amount, paid: 0 }];
+    writes.tallyChanges = [
+      { playerId, currency: round.currency, stakedAt: at, staked: amount, paid: 0 },
+    ];
   }
   if (kind !== 'bet') return;
   const seats = playerIn(round, playerId)?.seats ?? [];
   const bets = round.events.flatMap((event) =>
-    event.type === 'bet_placed' && seats.includes(event.seat) ? { seat: event.seat, amount: event.amount } : [],
+    event.type === 'bet_placed' && seats.includes(event.seat)
+      ? { seat: event.seat, amount: event.amount }
+      : [],
   );
-  if (JSON.stringify(bets) !== JSON.stringify(reading.lastBets)) writes.lastBets = [{ playerId, tableId, bets }];
+  if (JSON.stringify(bets) !== JSON.stringify(reading.lastBets))
+    writes.lastBets = [{ playerId, tableId, bets }];
 }
 
 /** A payout counts in the period of its stake, and a void takes the stake out again. */
-function closedStakes({ events, status, currency }: StoredRound, { playerId, seats, paid = 0 }: RoundPlayer): TallyChange[] {
+function closedStakes(
+  { events, status, currency }: StoredRound,
+  { playerId, seats, paid = 0 }: RoundPlayer,
+): TallyChange[] {
   if (paid === 0) return [];
   const stakes = events.flatMap((event) =>
-    (event.type === 'bet_placed' || event.type === 'action_taken') && event.amount > 0 && seats.includes(event.seat) ? event : [],
+    (event.type === 'bet_placed' || event.type === 'action_taken') &&
+    event.amount > 0 &&
+    seats.includes(event.seat)
+      ? event
+      : [],
   );
-  const shares = sharesOf(paid, stakes.map(({ amount }) => amount));
+  const shares = sharesOf(
+    paid,
+    stakes.map(({ amount }) => amount),
+  );
   return stakes.map(({ at: stakedAt, amount }, index) =>
     status === 'void'
       ? { playerId, currency, stakedAt, staked: -amount, paid: 0 }

@@ -41,7 +41,8 @@ export function linesOf(events: readonly RecordedEvent[], first = 0): string {
     text += event.type;
     for (const { name, mark } of FIELDS) {
       const value = event[name];
-      const isImplied = name === 'seq' ? value === index : name === 'at' && value === events[index - 1]?.at;
+      const isImplied =
+        name === 'seq' ? value === index : name === 'at' && value === events[index - 1]?.at;
       if (value !== undefined && !isImplied) text += ` ${mark}${value}`;
     }
     text += '\n';

@@ -1,7 +1,16 @@
 import { Check, Column, Entity, Index } from 'typeorm';
 import type { RoundStatus } from '../../engine/round';
 import {
-  BigIntColumn, FlagColumn, HexColumn, IntColumn, NameColumn, nullable, primary, TextColumn, TimeColumn, UuidColumn,
+  BigIntColumn,
+  FlagColumn,
+  HexColumn,
+  IntColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
 } from '../../platform/database/columns';
 import type { ColumnTypes } from '../../platform/database/row-set';
 import type { Keyring } from '../../platform/keyring';

@@ -1,5 +1,11 @@
 import { Entity } from 'typeorm';
-import { BigIntColumn, NameColumn, primary, TimeColumn, UuidColumn } from '../../platform/database/columns';
+import {
+  BigIntColumn,
+  NameColumn,
+  primary,
+  TimeColumn,
+  UuidColumn,
+} from '../../platform/database/columns';
 import type { Time } from '../../platform/time';
 
 /** Only an index, from a player's wallet to the rounds that they have finished. Append-only. */

@@ -1,7 +1,15 @@
 import { Check, Column, Entity, Index } from 'typeorm';
 import type { RoundStatus } from '../../engine/round';
 import {
-  BigIntColumn, HexColumn, IntColumn, NameColumn, nullable, primary, TextColumn, TimeColumn, UuidColumn,
+  BigIntColumn,
+  HexColumn,
+  IntColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
 } from '../../platform/database/columns';
 import type { Time } from '../../platform/time';
 

@@ -10,7 +10,10 @@ import type { EndedRound, PackedPlayer } from './round.entity';
 export type RoundPlayer = Omit<RecordedPlayer, 'staked' | 'paid'> & Partial<RecordedPlayer>;
 
 /** A round as it is read, from either of its two tables. */
-export type RoundRow = Omit<EndedRound, 'endedAt'> & { endedAt: Time | null; deadline: Time | null };
+export type RoundRow = Omit<EndedRound, 'endedAt'> & {
+  endedAt: Time | null;
+  deadline: Time | null;
+};
 
 /** A round as the server works with it, open or ended. */
 export interface StoredRound extends Omit<RoundRow, 'players' | 'events'> {
@@ -25,15 +28,27 @@ export const unpack = (row: RoundRow): StoredRound => ({
 });
 
 export function unpackPlayers(players: PackedPlayer[]): RoundPlayer[] {
-  if (!Array.isArray(players) || !players.every((player) => Array.isArray(player) && Array.isArray(player[2]))) {
+  if (
+    !Array.isArray(players) ||
+    !players.every((player) => Array.isArray(player) && Array.isArray(player[2]))
+  ) {
     throw new UnreadableValue('players is not a list of players');
   }
-  return players.map(([playerId, sessionId, seats, clientSeed, staked, paid]) => ({ playerId, sessionId, seats, clientSeed, staked, paid }));
+  return players.map(([playerId, sessionId, seats, clientSeed, staked, paid]) => ({
+    playerId,
+    sessionId,
+    seats,
+    clientSeed,
+    staked,
+    paid,
+  }));
 }
 
 export const packPlayers = (players: RoundPlayer[]): PackedPlayer[] =>
   players.map(({ playerId, sessionId, seats, clientSeed, staked, paid }) =>
-    staked === undefined ? [playerId, sessionId, seats, clientSeed] : [playerId, sessionId, seats, clientSeed, staked, paid],
+    staked === undefined
+      ? [playerId, sessionId, seats, clientSeed]
+      : [playerId, sessionId, seats, clientSeed, staked, paid],
   );
 
 /** The open round of a place, as `OPEN_ROUND` gives it in SQL. */
@@ -64,7 +79,9 @@ export const roundIn = (place: PlaceState) =>
   }) as RoundRow;
 
 /** A place between rounds. */
-export const idlePlace = (place: PlaceKey & Commitment & Pick<PlaceState, 'version' | 'format'>): PlaceState => ({
+export const idlePlace = (
+  place: PlaceKey & Commitment & Pick<PlaceState, 'version' | 'format'>,
+): PlaceState => ({
   operatorId: place.operatorId,
   playerId: place.playerId,
   tableId: place.tableId,

@@ -54,7 +54,10 @@ export class EditedRoundsService {
   ) {}
 
   /** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
-  async agreesWithLedger({ operatorId, playerId, tableId }: PlaceKey, roundId: string): Promise<boolean> {
+  async agreesWithLedger(
+    { operatorId, playerId, tableId }: PlaceKey,
+    roundId: string,
+  ): Promise<boolean> {
     const unlike = await this.database.rows(sql`
       SELECT FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id, round_id) = (${playerId}, ${tableId}, ${roundId})
         AND staked IS DISTINCT FROM (SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId})`);
@@ -76,7 +79,12 @@ export class EditedRoundsService {
       for (const stakes of taken) await this.giveBack(tx, stakes, order, endedAt);
       const { nextRoundId, nextServerSeedHash } = cleared;
       const serverSeed = this.seeds.seedIn(place)?.toString('hex') ?? null;
-      const round = { ...voided(place, taken, order, endedAt), serverSeed, nextRoundId, nextServerSeedHash };
+      const round = {
+        ...voided(place, taken, order, endedAt),
+        serverSeed,
+        nextRoundId,
+        nextServerSeedHash,
+      };
       await tx.rows(insertRounds(operatorId, [round]));
       // Without a MAC, the sealer sets it aside and raises the alarm.
       await tx.rows(queueLeaves(operatorId, [{ roundId, endedAt, leafHash: '', mac: '' }]));
@@ -84,15 +92,26 @@ export class EditedRoundsService {
     });
   }
 
-  private async giveBack(tx: Transaction, { staked, walletId, ...owner }: Taken, order: Void, at: Time): Promise<void> {
+  private async giveBack(
+    tx: Transaction,
+    { staked, walletId, ...owner }: Taken,
+    order: Void,
+    at: Time,
+  ): Promise<void> {
     const { operatorId, roundId, holdsCredits: held } = order;
-    if (owner.external && !walletId) throw new Error(`round ${roundId} has lost the debit that names its wallet`);
+    if (owner.external && !walletId)
+      throw new Error(`round ${roundId} has lost the debit that names its wallet`);
     const refund = closingPosting({ ...owner, roundId, at }, 'refund', { staked, paid: staked });
     await this.ledger.post(tx, refund);
     // The next stake counts them afresh.
     await this.tallies.replace(tx, operatorId, owner.playerId, []);
     const credits = this.wallets.purse(walletId).creditsFor([refund]);
-    await tx.rows(queueCredits(operatorId, credits.map((credit) => ({ ...credit, held }))));
+    await tx.rows(
+      queueCredits(
+        operatorId,
+        credits.map((credit) => ({ ...credit, held })),
+      ),
+    );
   }
 }
 

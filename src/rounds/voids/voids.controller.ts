@@ -25,7 +25,11 @@ export class VoidsController {
     refusals: ['not_found', 'round_over'],
   })
   @Post(':roundId/void')
-  async void(@Caller() caller: KeyCaller, @RoundId() roundId: string, @Body() { reason }: Reasoned) {
+  async void(
+    @Caller() caller: KeyCaller,
+    @RoundId() roundId: string,
+    @Body() { reason }: Reasoned,
+  ) {
     await this.voids.void({ ...caller, roundId, reason });
     return this.records.get(caller.operatorId, roundId);
   }

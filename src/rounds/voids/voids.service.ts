@@ -25,7 +25,8 @@ export class VoidsService {
     let status = await this.rounds.statusOf(this.database, operatorId, roundId);
     const [place] = await this.places.ofOpenRounds(operatorId, roundId);
     if (place) await this.voidAt(place, order);
-    if (status !== 'void' && status !== 'settled') status = await this.rounds.statusOf(this.database, operatorId, roundId);
+    if (status !== 'void' && status !== 'settled')
+      status = await this.rounds.statusOf(this.database, operatorId, roundId);
     checkNotSettled(status);
   }
 
@@ -33,7 +34,9 @@ export class VoidsService {
     const { roundId, keyId, reason, holdsCredits } = order;
     try {
       if (await this.edited.agreesWithLedger(place, roundId)) {
-        await this.commands.run({ place, roundId, holdsCredits }, (situation) => decideVoid(situation, keyId, reason));
+        await this.commands.run({ place, roundId, holdsCredits }, (situation) =>
+          decideVoid(situation, keyId, reason),
+        );
         return;
       }
     } catch (error) {

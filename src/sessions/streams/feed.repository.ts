@@ -20,7 +20,13 @@ export type News = (RoundRow | { id: null }) & {
   isIdle: boolean;
 };
 
-const FOLLOWED = new RowSet<Followed>({ operatorId: 'text', playerId: 'text', tableId: 'text', roundId: 'uuid', version: 'bigint' });
+const FOLLOWED = new RowSet<Followed>({
+  operatorId: 'text',
+  playerId: 'text',
+  tableId: 'text',
+  roundId: 'uuid',
+  version: 'bigint',
+});
 const WALLETS = new RowSet<WalletKey>({ operatorId: 'text', playerId: 'text', currency: 'text' });
 
 const PRESENT_ID = sql`coalesce(p.round_id, p.next_round_id) AS present_id`;

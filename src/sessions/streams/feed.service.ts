@@ -49,7 +49,9 @@ export class FeedService {
   private async read(followed: Followed[]) {
     return Promise.all(
       (await this.feed.newsOf(followed)).map(async (news) =>
-        news.id === null ? { news } : { news, round: unpack(news), rules: await this.views.rulesOf(news) },
+        news.id === null
+          ? { news }
+          : { news, round: unpack(news), rules: await this.views.rulesOf(news) },
       ),
     );
   }

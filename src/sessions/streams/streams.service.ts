@@ -16,7 +16,7 @@ const HEARTBEAT_MS = 5000;
 
 /** The streams that this server holds. They learn of play from the database, wherever it happened. */
 @Injectable()
-export class Streams implements OnModuleDestroy {
+export class StreamsService implements OnModuleDestroy {
   private readonly bySession = new Map<string, Set<Stream>>();
   private closing = false;
 

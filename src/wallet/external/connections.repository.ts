@@ -20,7 +20,8 @@ export class ConnectionsRepository {
     this.byId = new Lookup(
       database,
       { id: 'uuid' },
-      (operatorId) => sql`SELECT * FROM operator_wallets WHERE operator_id = ${operatorId} AND id = asked.id`,
+      (operatorId) =>
+        sql`SELECT * FROM operator_wallets WHERE operator_id = ${operatorId} AND id = asked.id`,
     );
   }
 
@@ -29,7 +30,9 @@ export class ConnectionsRepository {
   }
 
   async idInUse(from: Reader, operatorId: string, currency: string): Promise<string | null> {
-    return only(await from.rows(sql<{ id: string | null }>`SELECT ${walletInUse(operatorId, currency)}`)).id;
+    return only(
+      await from.rows(sql<{ id: string | null }>`SELECT ${walletInUse(operatorId, currency)}`),
+    ).id;
   }
 
   connected(tx: Transaction, operatorId: string): Promise<OperatorWallet | null> {
@@ -37,7 +40,9 @@ export class ConnectionsRepository {
   }
 
   latestAt(tx: Transaction, operatorId: string, url: string): Promise<OperatorWallet | null> {
-    return tx.repository(OperatorWallet).findOne({ where: { operatorId, url }, order: { id: 'DESC' } });
+    return tx
+      .repository(OperatorWallet)
+      .findOne({ where: { operatorId, url }, order: { id: 'DESC' } });
   }
 
   async save(tx: Transaction, wallet: OperatorWallet): Promise<void> {
@@ -47,9 +52,14 @@ export class ConnectionsRepository {
   /** Gives the wallet that was connected. The operator stays locked, so that two changes cannot cross. */
   async disconnect(tx: Transaction, operatorId: string): Promise<OperatorWallet | null> {
     const lock = { mode: 'for_no_key_update' } as const;
-    found(await tx.repository(Operator).findOne({ where: { id: operatorId }, lock }), `operator ${operatorId}`);
+    found(
+      await tx.repository(Operator).findOne({ where: { id: operatorId }, lock }),
+      `operator ${operatorId}`,
+    );
     const wallet = await this.connected(tx, operatorId);
-    await tx.repository(OperatorWallet).update({ operatorId, connected: true }, { connected: false });
+    await tx
+      .repository(OperatorWallet)
+      .update({ operatorId, connected: true }, { connected: false });
     return wallet;
   }
 }

@@ -18,7 +18,7 @@ interface ConnectOptions {
 
 /** Only the command line changes these: a leaked key must not be able to redirect money. */
 @Injectable()
-export class Connections {
+export class ConnectionsService {
   constructor(
     private readonly database: Database,
     private readonly keyring: Keyring,
@@ -52,7 +52,11 @@ export class Connections {
           ? before
           : await this.connections.latestAt(tx, operatorId, url);
       const id = same?.id ?? uuidv7();
-      const encryptedSecret = this.keyring.encrypt(`wallet-secret/${operatorId}`, boundToOf({ id, url }), bytesOfSecret(secret));
+      const encryptedSecret = this.keyring.encrypt(
+        `wallet-secret/${operatorId}`,
+        boundToOf({ id, url }),
+        bytesOfSecret(secret),
+      );
       await this.connections.save(tx, { id, operatorId, url, encryptedSecret, connected: true });
       await recordChange(
         tx,
@@ -85,8 +89,13 @@ export class Connections {
   }
 
   private open({ id, operatorId, url, encryptedSecret }: OperatorWallet): Endpoint {
-    const secret = this.keyring.decrypt(`wallet-secret/${operatorId}`, boundToOf({ id, url }), encryptedSecret);
-    if (!secret) throw new Error(`the address or secret of wallet ${id} was edited: connect it again`);
+    const secret = this.keyring.decrypt(
+      `wallet-secret/${operatorId}`,
+      boundToOf({ id, url }),
+      encryptedSecret,
+    );
+    if (!secret)
+      throw new Error(`the address or secret of wallet ${id} was edited: connect it again`);
     return { url, secret: asSecret(secret) };
   }
 }

@@ -47,7 +47,7 @@ const record = (operatorId: string, results: Result[]) => sql`
  * its slot until its result is written, so no more are claimed than can end within their lease.
  */
 @Injectable()
-export class Courier {
+export class CourierService {
   private readonly slots = new Slots(128, 1024);
   private readonly results: Batcher<Result, Result>;
 
@@ -68,7 +68,9 @@ export class Courier {
   deliver(operatorId: string, id: string): Promise<number | null> {
     if (this.slots.isFull(operatorId)) return Promise.resolve(null);
     return this.inSlot(operatorId, async () => {
-      const [claimed] = await this.database.byKey(claim(sql`operator_id = ${operatorId}`, sql`id = ${id}`));
+      const [claimed] = await this.database.byKey(
+        claim(sql`operator_id = ${operatorId}`, sql`id = ${id}`),
+      );
       return claimed ? this.attempt(claimed) : null;
     });
   }

@@ -5,8 +5,15 @@ import { type Sql, sql } from '../../platform/database/sql';
 import { Log } from '../../platform/log';
 import { Refusal } from '../../platform/refusal';
 import { Turns } from '../../platform/turns';
-import { Courier } from './courier';
-import { type Debit, type Parcel, pendingDebits, refuseDebit, rollBackDebit, writeDownDebit } from './outbox';
+import { CourierService } from './courier.service';
+import {
+  type Debit,
+  type Parcel,
+  pendingDebits,
+  refuseDebit,
+  rollBackDebit,
+  writeDownDebit,
+} from './outbox';
 import type { DebitCall } from './protocol';
 import { Slots } from './slots';
 import { WalletClient } from './wallet-client';
@@ -21,7 +28,7 @@ export const walletUnavailable = (): Refusal =>
   );
 
 @Injectable()
-export class Debits {
+export class DebitsService {
   private readonly slots = new Slots(256);
   /** When a wallet stalls or recovers hundreds end together, and all at once they would fill the pool. */
   private readonly writes = new Turns({ each: 4, maxWaiting: 1024, maxWaitMs: 10_000 });
@@ -29,7 +36,7 @@ export class Debits {
   constructor(
     private readonly database: Database,
     private readonly client: WalletClient,
-    private readonly courier: Courier,
+    private readonly courier: CourierService,
     private readonly log: Log,
     background: Background,
   ) {

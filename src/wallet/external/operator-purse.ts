@@ -10,19 +10,39 @@ export const operatorPurse = (walletId: string, client: WalletClient): Purse => 
   external: true,
   checkStake: () => undefined,
   checkTransfers(currency) {
-    throw new Refusal('external_wallet', `${currency} balances are kept in the operator's own wallet.`);
+    throw new Refusal(
+      'external_wallet',
+      `${currency} balances are kept in the operator's own wallet.`,
+    );
   },
   debitFor: ({ operatorId, playerId, currency, roundId, sessionId, kind, amount, staked }) => ({
     operatorId,
     walletId,
     staked,
-    call: { type: 'debit', playerId, currency, transactionId: uuidv7(), roundId, sessionId, kind, amount },
+    call: {
+      type: 'debit',
+      playerId,
+      currency,
+      transactionId: uuidv7(),
+      roundId,
+      sessionId,
+      kind,
+      amount,
+    },
   }),
   creditsFor: (closings) =>
     closings.map(({ operatorId, playerId, currency, id, roundId, kind, amount }) => ({
       operatorId,
       walletId,
-      call: { type: 'credit', playerId, currency, transactionId: id, roundId: roundId as string, kind: kind as ClosingKind, amount },
+      call: {
+        type: 'credit',
+        playerId,
+        currency,
+        transactionId: id,
+        roundId: roundId as string,
+        kind: kind as ClosingKind,
+        amount,
+      },
     })),
   knownBalance: () => null,
   balance: (owner) => client.balance(walletId, owner),

@@ -22,4 +22,5 @@ export class OperatorWallet {
 }
 
 /** The secret opens for this address alone, so an edit cannot send signed calls elsewhere. */
-export const boundToOf = ({ id, url }: Pick<OperatorWallet, 'id' | 'url'>): string => `${id} ${url}`;
+export const boundToOf = ({ id, url }: Pick<OperatorWallet, 'id' | 'url'>): string =>
+  `${id} ${url}`;

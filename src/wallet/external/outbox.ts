@@ -29,7 +29,11 @@ const CALLS = new RowSet<{ walletId: string; call: MovementCall; status: string 
 });
 
 function writeDown(operatorId: string, parcels: readonly Parcel[], dueAt: Sql): Sql {
-  const rows = parcels.map(({ walletId, call, held }) => ({ walletId, call, status: held ? 'held' : 'pending' }));
+  const rows = parcels.map(({ walletId, call, held }) => ({
+    walletId,
+    call,
+    status: held ? 'held' : 'pending',
+  }));
   return sql`
     INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, body, status, created_at, due_at)
     SELECT ${operatorId}, (call->>'transactionId')::uuid, wallet_id, (call->>'roundId')::uuid,
@@ -62,7 +66,12 @@ export const pendingDebits = (which: Sql) => sql<Parcel<DebitCall>>`
   WHERE status = 'pending' AND type = 'debit' AND ${which}`;
 
 /** A debit leaves `pending` once, so it becomes a stake, is refused or is rolled back: never two. */
-const endDebits = (operatorId: string, ids: readonly string[], status: string, cause: string | null) => sql`
+const endDebits = (
+  operatorId: string,
+  ids: readonly string[],
+  status: string,
+  cause: string | null,
+) => sql`
   UPDATE wallet_calls SET status = ${status}, last_error = ${cause}
   WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND status = 'pending'`;
 

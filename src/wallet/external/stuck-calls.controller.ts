@@ -7,14 +7,14 @@ import { uuid } from '../../platform/http/kinds';
 import { PageQuery } from '../../platform/http/paging';
 import { Path } from '../../platform/http/parameters';
 import { WalletCallPage, WalletCallView } from './stuck-call.dto';
-import { StuckCalls } from './stuck-calls';
+import { StuckCallsService } from './stuck-calls.service';
 
 const TransactionId = () => Path('transactionId', uuid, 'The call.');
 
 @ApiTags('Wallet')
 @Controller('wallet-calls')
 export class StuckCallsController {
-  constructor(private readonly calls: StuckCalls) {}
+  constructor(private readonly calls: StuckCallsService) {}
 
   @Operation({
     id: 'listStuckWalletCalls',

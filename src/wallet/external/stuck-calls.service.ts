@@ -6,7 +6,7 @@ import { sql } from '../../platform/database/sql';
 import { uuid } from '../../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../../platform/http/paging';
 import { found } from '../../platform/refusal';
-import { Courier } from './courier';
+import { CourierService } from './courier.service';
 import { pendingDebits, rollBackDebit } from './outbox';
 import type { WalletCallView } from './stuck-call.dto';
 import { WalletCall } from './wallet-call.entity';
@@ -19,10 +19,10 @@ const owed = (operatorId: string, id: string) => sql<WalletCall>`
   SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND id = ${id} AND type <> 'debit'`;
 
 @Injectable()
-export class StuckCalls {
+export class StuckCallsService {
   constructor(
     private readonly database: Database,
-    private readonly courier: Courier,
+    private readonly courier: CourierService,
   ) {}
 
   async list(operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { WalletKey } from '../wallet.entity';
-import { Connections } from './connections';
+import { ConnectionsService } from './connections.service';
 import type { Parcel } from './outbox';
 import { type Answer, send, sign } from './protocol';
 import { Slots } from './slots';
@@ -13,7 +13,7 @@ export const BALANCE_PATIENCE_SECONDS = 1;
 export class WalletClient {
   private readonly enquiries = new Slots(256);
 
-  constructor(private readonly connections: Connections) {}
+  constructor(private readonly connections: ConnectionsService) {}
 
   async send({ operatorId, walletId, call }: Parcel): Promise<Answer> {
     return send(sign(await this.connections.endpointOf(operatorId, walletId), call));

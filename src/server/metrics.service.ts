@@ -3,26 +3,26 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { LOG_FAULTS } from '../audit/log/log-faults';
+import { LOG_FAULTS } from '../audit/log/log.repository';
 import { Database, only } from '../platform/database/database';
 import { type Sql, sql } from '../platform/database/sql';
-import { Commands } from '../rounds/play/commands';
-import { Streams } from '../rounds/streams/streams';
-import { IS_STUCK } from '../wallet/external/stuck-calls';
+import { CommandsService } from '../rounds/play/commands.service';
+import { StreamsService } from '../sessions/streams/streams.service';
+import { IS_STUCK } from '../wallet/external/stuck-calls.service';
 
 const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 const PATIENCE_MS = 2000;
 
 /** Prometheus metrics, on a port of their own so that they are never on the public one. */
 @Injectable()
-export class Metrics implements OnModuleDestroy {
+export class MetricsService implements OnModuleDestroy {
   private readonly registry = new Registry();
   private server: Server | undefined;
 
   constructor(
     private readonly database: Database,
-    private readonly commands: Commands,
-    private readonly streams: Streams,
+    private readonly commands: CommandsService,
+    private readonly streams: StreamsService,
   ) {}
 
   /** Gives the server, which has yet to listen. */
@@ -105,13 +105,15 @@ export class Metrics implements OnModuleDestroy {
       'sealing_lag_seconds',
       'Age of the oldest round waiting to be sealed',
       read(
-        sql`SELECT greatest(0, extract(epoch FROM now() - min(ended_at))) FROM seal_queue WHERE fault IS NULL`,
+        sql`SELECT greatest(0, extract(epoch FROM now() - min(ended_at))) FROM seal_queue WHERE refusal IS NULL`,
       ),
     );
     this.gauge(
       'overdue_deadlines',
       'Deadlines that lapsed over two seconds ago',
-      read(sql`SELECT count(*) FROM rounds WHERE deadline < now() - interval '2 seconds'`),
+      read(
+        sql`SELECT count(*) FROM places WHERE wake_at IS NOT NULL AND deadline < now() - interval '2 seconds'`,
+      ),
     );
     this.gauge(
       'stuck_wallet_calls',

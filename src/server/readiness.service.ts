@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { LOG_FAULTS } from '../audit/log/log-faults';
+import { LOG_FAULTS } from '../audit/log/log.repository';
+import { FORMATS } from '../evidence/formats';
+import { Background } from '../platform/background';
 import { Database, only } from '../platform/database/database';
 import { databaseAway } from '../platform/database/faults';
 import { type Sql, sql } from '../platform/database/sql';
 
-export const HEALTH_CHECKS = ['database', 'log', 'sealing', 'deadlines'] as const;
+export const HEALTH_CHECKS = ['database', 'log', 'sealing', 'deadlines', 'formats'] as const;
 
 export interface Check {
   name: (typeof HEALTH_CHECKS)[number];
@@ -24,10 +26,11 @@ const isOverdue = (oldest: Sql) => sql`coalesce(
   (${oldest}) < now() - ${OVERDUE_SECONDS} * interval '1 second'
   AND resumed_at < now() - ${OVERDUE_SECONDS} * interval '1 second', false)`;
 
-const FAULTS = sql<Record<'log' | 'sealing' | 'deadlines', boolean>>`
+const FAULTS = sql<Record<keyof typeof DETAILS, boolean>>`
   SELECT EXISTS (${LOG_FAULTS}) AS log,
-         ${isOverdue(sql`SELECT min(ended_at) FROM seal_queue WHERE fault IS NULL`)} AS sealing,
-         ${isOverdue(sql`SELECT min(deadline) FROM rounds`)} AS deadlines
+         ${isOverdue(sql`SELECT min(ended_at) FROM seal_queue WHERE refusal IS NULL`)} AS sealing,
+         ${isOverdue(sql`SELECT min(deadline) FROM places WHERE wake_at < now() + interval '3 seconds'`)} AS deadlines,
+         EXISTS (SELECT FROM places WHERE format > 1 AND format > ${FORMATS.length} AND round_id IS NOT NULL) AS formats
   FROM heartbeat WHERE id = 1`;
 
 const DETAILS = {
@@ -43,14 +46,23 @@ const DETAILS = {
     'Deadlines are kept.',
     `A deadline lapsed over ${OVERDUE_SECONDS} s ago and was not played.`,
   ],
+  formats: [
+    'This release knows every open round’s format.',
+    'An open round is in a later release’s format, and is left alone.',
+  ],
 } as const;
 
 @Injectable()
-export class Readiness {
+export class ReadinessService {
   /** The route needs no key, so all who ask meanwhile share one probe. */
   private probing: Promise<Check[]> | undefined;
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    background: Background,
+  ) {
+    background.every(1000, 'checking the schema', () => database.checkSchema().then(() => false));
+  }
 
   /** Refuses as `unavailable` unless the database takes a write in time. */
   async check(): Promise<Check[]> {
@@ -61,10 +73,11 @@ export class Readiness {
   }
 
   private async probe(): Promise<Check[]> {
+    await this.database.checkSchema();
     const faults = only(await this.database.byKey(WRITE, FAULTS));
     return [
       { name: 'database', ok: true, detail: 'It takes writes.' },
-      ...(['log', 'sealing', 'deadlines'] as const).map((name) => ({
+      ...(Object.keys(DETAILS) as (keyof typeof DETAILS)[]).map((name) => ({
         name,
         ok: !faults[name],
         detail: DETAILS[name][faults[name] ? 1 : 0],

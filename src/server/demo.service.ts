@@ -7,12 +7,12 @@ import { DEMO_OPERATOR } from '../access/operator.entity';
 import { Keyring } from '../platform/keyring';
 import { PLAY_MONEY } from '../platform/money';
 import { Refusal } from '../platform/refusal';
-import { SessionViews } from '../rounds/session/session-views';
-import type { OpenedSession } from '../rounds/session/session.dto';
 import type { SeatRequest } from '../sessions/new-session.dto';
+import type { OpenedSession } from '../sessions/session.dto';
+import { SessionsService } from '../sessions/sessions.service';
 import type { NewTable } from '../tables/table.dto';
 import { TablesService } from '../tables/tables.service';
-import { Transfers } from '../wallet/transfers';
+import { TransfersService } from '../wallet/transfers.service';
 
 const PURSE = 100_000;
 const LIMITS = {
@@ -31,13 +31,13 @@ const TABLES: NewTable[] = [
 
 /** A casino with play money that anyone may walk into. */
 @Injectable()
-export class Demo {
+export class DemoService {
   constructor(
     private readonly keyring: Keyring,
     private readonly keys: KeysService,
     private readonly tables: TablesService,
-    private readonly transfers: Transfers,
-    private readonly sessions: SessionViews,
+    private readonly transfers: TransfersService,
+    private readonly sessions: SessionsService,
   ) {}
 
   /** Its keys derive from the secret, so that each start can print them though none is stored. */

@@ -11,7 +11,7 @@ import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { nodeHashes } from '../../platform/node-hashes';
 import { macOfLeaf } from '../../rounds/stored/queued-leaf.entity';
-import { Notary } from './notary';
+import { NotaryService } from './notary.service';
 import {
   type Backlog,
   backlogsOf,
@@ -22,7 +22,7 @@ import {
   OPERATORS_WAITING,
   setAside,
   type Waiting,
-} from './sealing.sql';
+} from './sealer.repository';
 import { nodesOfLogs } from './stored-tree';
 
 const LOGS_AT_ONCE = 100;
@@ -33,7 +33,7 @@ const LEAVES_AT_ONCE = 2000;
  * Many operators' logs share one transaction, so the round trips do not grow with their number.
  */
 @Injectable()
-export class Sealer {
+export class SealerService {
   /** The largest size that this server has signed, by which it notices a log cut back to an older checkpoint. */
   private readonly signedSizes = new Map<string, number>();
   private readonly heldUp = new Set<string>();
@@ -41,7 +41,7 @@ export class Sealer {
   constructor(
     private readonly database: Database,
     private readonly keyring: Keyring,
-    private readonly notary: Notary,
+    private readonly notary: NotaryService,
     private readonly log: Log,
     background: Background,
   ) {
@@ -97,7 +97,7 @@ export class Sealer {
 
   /** The tree that the last checkpoint signed, or else what is wrong. */
   private trustedHead({ operatorId, note, hasStrayLeaves, ...row }: Backlog): TreeHead | string {
-    const stored = this.notary.asStored(operatorId, note === null ? undefined : { ...row, note });
+    const stored = this.notary.asStored(operatorId, note === null ? null : { ...row, note });
     const head = this.notary.recognise(operatorId, stored);
     if (!head) return 'The last checkpoint is not one that this server signed.';
     const signed = this.signedSizes.get(operatorId) ?? 0;
@@ -127,7 +127,7 @@ export class Sealer {
       const fault = this.faultIn(leaf);
       if (fault) {
         this.log.error({ operatorId, roundId, fault }, 'the sealer refused a round');
-        await tx.rows(setAside(roundId, fault));
+        await tx.rows(setAside(leaf, fault));
       } else {
         genuine.push(leaf);
       }

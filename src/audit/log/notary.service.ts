@@ -12,8 +12,6 @@ import {
 import type { TreeHead } from '../../evidence/proofs';
 import { Frontier } from '../../evidence/tree';
 import { fromHex } from '../../fairness/seeds';
-import type { Reader } from '../../platform/database/database';
-import { sql } from '../../platform/database/sql';
 import { ed25519Signer, verifyEd25519 } from '../../platform/ed25519';
 import { Keyring } from '../../platform/keyring';
 import { nodeHashes } from '../../platform/node-hashes';
@@ -21,7 +19,7 @@ import type { CheckpointRow } from './checkpoint.entity';
 
 /** Signs checkpoints, and recognises its own. Each operator's log has its own key. */
 @Injectable()
-export class Notary {
+export class NotaryService {
   private readonly signers = new Map<string, Signer>();
 
   constructor(private readonly keyring: Keyring) {}
@@ -33,16 +31,10 @@ export class Notary {
     });
   }
 
-  async latest(from: Reader, operatorId: string): Promise<SignedCheckpoint> {
-    const [row] = await from.rows(sql<CheckpointRow>`
-      SELECT * FROM checkpoints WHERE operator_id = ${operatorId} ORDER BY size DESC LIMIT 1`);
-    return this.asStored(operatorId, row);
-  }
-
   /** Whether or not it is genuine: that is for the reader to check. Without a row, the log is empty. */
   asStored(
     operatorId: string,
-    row?: Pick<CheckpointRow, 'size' | 'rootHash' | 'note'>,
+    row: Pick<CheckpointRow, 'size' | 'rootHash' | 'note'> | null,
   ): SignedCheckpoint {
     if (!row) return this.sign(operatorId, { size: 0, root: Frontier.empty(nodeHashes).root() });
     const { size, rootHash, note } = row;

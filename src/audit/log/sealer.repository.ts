@@ -38,7 +38,7 @@ const CHECKPOINTS = new RowSet<Extension['checkpoint']>({
 
 export const OPERATORS_WAITING = sql<{ id: string }>`
   SELECT o.id FROM operators o,
-  LATERAL (SELECT FROM seal_queue WHERE operator_id = o.id AND fault IS NULL LIMIT 1) waiting`;
+  LATERAL (SELECT FROM seal_queue WHERE operator_id = o.id AND refusal IS NULL LIMIT 1) waiting`;
 
 /** Gives those whose logs no other server is extending. */
 export const lockLogs = (operatorIds: string[]) => sql<{ id: string }>`
@@ -51,24 +51,25 @@ export const backlogsOf = (operatorIds: string[], leavesEach: number) => sql<Bac
     array_to_json(ARRAY(
       SELECT json_build_object(
         'operatorId', operator_id, 'roundId', round_id, 'leafHash', encode(leaf_hash, 'hex'), 'mac', encode(mac, 'hex'),
-        'isSealed', (SELECT true FROM log_leaves WHERE round_id = q.round_id) IS NOT NULL)
-      FROM seal_queue q WHERE operator_id = o.id AND fault IS NULL ORDER BY ended_at LIMIT ${leavesEach})) AS waiting
+        'isSealed', (SELECT true FROM log_leaves WHERE (round_id, operator_id) = (q.round_id, q.operator_id)) IS NOT NULL)
+      FROM seal_queue q WHERE operator_id = o.id AND refusal IS NULL ORDER BY ended_at LIMIT ${leavesEach})) AS waiting
   FROM unnest(${operatorIds}::text[]) o (id)
   LEFT JOIN LATERAL (SELECT * FROM checkpoints WHERE operator_id = o.id ORDER BY size DESC LIMIT 1) c ON true`;
 
 export function extendLogs(extensions: Extension[]) {
   const leaves = extensions.flatMap((extension) => extension.leaves);
   const checkpoints = extensions.map(({ checkpoint }) => checkpoint);
+  const operatorIds = checkpoints.map(({ operatorId }) => operatorId);
   return sql`
     WITH appended AS (${LEAVES.insertInto('log_leaves', leaves)}),
-         dequeued AS (DELETE FROM seal_queue WHERE round_id = ANY(${leaves.map(({ roundId }) => roundId)})),
-         resumed AS (DELETE FROM log_faults WHERE operator_id = ANY(${checkpoints.map(({ operatorId }) => operatorId)}))
+         dequeued AS (DELETE FROM seal_queue WHERE operator_id = ANY(${operatorIds}) AND round_id = ANY(${leaves.map(({ roundId }) => roundId)})),
+         resumed AS (DELETE FROM log_faults WHERE operator_id = ANY(${operatorIds}))
     INSERT INTO checkpoints (operator_id, size, root_hash, note, signed_at)
     SELECT *, now() FROM ${CHECKPOINTS.of(checkpoints)} signed`;
 }
 
-export const setAside = (roundId: string, fault: string) =>
-  sql`UPDATE seal_queue SET fault = ${fault} WHERE round_id = ${roundId}`;
+export const setAside = ({ operatorId, roundId }: Waiting, fault: string) =>
+  sql`UPDATE seal_queue SET refusal = ${fault} WHERE operator_id = ${operatorId} AND round_id = ${roundId}`;
 
 /** Gives a row if this is news. */
 export const haltLog = (operatorId: string, fault: string) => sql`

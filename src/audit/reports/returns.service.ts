@@ -1,17 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { NIL } from 'uuid';
 import { Monitor } from '../../analysis/monitor';
-import { allOf, type Sql, sql } from '../../platform/database/sql';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
-import { within } from '../../platform/http/paging';
-import type { Time } from '../../platform/time';
-import { EVENTS, type StoredRound } from '../../rounds/stored/stored-round';
+import { eventsIn } from '../../rounds/stored/event-lines';
 import { GamesService } from '../../tables/games.service';
 import { checkExact, exactOrRefused } from './exactness';
 import { byMoney, periodOf } from './period';
+import { ReportsRepository, type Settled, type Watched } from './reports.repository';
 import type { GameReturn, ReturnPoint, ReturnsQuery, ReturnsReport } from './returns.dto';
-
-type Settled = Pick<StoredRound, 'id' | 'gameId' | 'currency' | 'events'> & { endedAt: Time };
 
 /** Every card and decision is read, so one request is bounded. */
 const MAX_ROUNDS = 250_000;
@@ -34,7 +30,7 @@ class Watch {
       this.points.push(this.point());
       this.nextPoint = this.rounds * POINT_SPACING;
     }
-    this.monitor.add(round.events);
+    this.monitor.add(eventsIn(round.events));
     this.rounds += 1;
     this.last = round;
   }
@@ -54,9 +50,10 @@ class Watch {
 
 /** Sets what each game has actually returned against its exact figure. */
 @Injectable()
-export class Returns {
+export class ReturnsService {
   constructor(
     private readonly games: GamesService,
+    private readonly reports: ReportsRepository,
     private readonly heavy: HeavyReads,
   ) {}
 
@@ -64,24 +61,23 @@ export class Returns {
     const { operatorId } = asker;
     const { gameId, currency } = query;
     if (gameId) await this.games.get(operatorId, gameId);
-    const settled = sql`rounds r WHERE operator_id = ${operatorId} AND status = 'settled'
-      AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`;
-    const kept = await this.heavy.report(asker, async (tx) => {
+    const { period, cut } = await this.heavy.report(asker, async (tx) => {
       const period = await periodOf(tx, query);
-      const [cut] = await tx.rows(sql<{ endedAt: Time }>`
-        SELECT ended_at FROM ${settled} AND ${within('ended_at', period)}
-        ORDER BY ended_at DESC OFFSET ${MAX_ROUNDS} LIMIT 1`);
-      return { ...period, from: cut?.endedAt ?? period.from, shortened: cut !== undefined };
+      const watched = { ...period, operatorId, gameId, currency };
+      return { period, cut: await this.reports.endBeforeLatest(tx, watched, MAX_ROUNDS) };
     });
-    const returns = this.watch(asker, sql`${settled} AND ${within('ended_at', kept)}`);
-    return { ...kept, ...byMoney(await exactOrRefused(returns)) };
+    const kept = { ...period, from: cut ?? period.from };
+    const returns = this.watch(asker, { ...kept, operatorId, gameId, currency });
+    return { ...kept, shortened: cut !== undefined, ...byMoney(await exactOrRefused(returns)) };
   }
 
-  private async watch(asker: Asker, settled: Sql): Promise<GameReturn[]> {
+  private async watch(asker: Asker, watched: Watched): Promise<GameReturn[]> {
     const watches = new Map<string, Watch>();
-    for (let after: Position | undefined = { endedAt: '-infinity', id: NIL }; after;) {
-      const page: Sql<Settled> = pageAfter(settled, after);
-      const rounds = await this.heavy.step(asker, (reader) => reader.rows(page));
+    for (let next: Position | undefined = { endedAt: '-infinity', id: NIL }; next;) {
+      const after: Position = next;
+      const rounds = await this.heavy.step(asker, (reader) =>
+        this.reports.settledAfter(reader, watched, after, ROUNDS_A_READ),
+      );
       // Between the steps, since an analysis may have a long wait of its own.
       for (const round of rounds) {
         if (!watches.has(keyOf(round)))
@@ -91,7 +87,7 @@ export class Returns {
         for (const round of rounds) watches.get(keyOf(round))?.add(round);
         return Promise.resolve();
       });
-      after = rounds[ROUNDS_A_READ - 1];
+      next = rounds[ROUNDS_A_READ - 1];
     }
     return [...watches].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, watch]) => watch.report());
   }
@@ -105,7 +101,3 @@ export class Returns {
 type Position = Pick<Settled, 'endedAt' | 'id'>;
 
 const keyOf = ({ gameId, currency }: Settled) => `${gameId} ${currency}`;
-
-const pageAfter = (settled: Sql, after: Position) => sql<Settled>`
-  SELECT id, game_id, currency, ended_at, ${EVENTS} AS events FROM ${settled}
-  AND (ended_at, id) > (${after.endedAt}, ${after.id}) ORDER BY ended_at, id LIMIT ${ROUNDS_A_READ}`;

@@ -6,15 +6,14 @@ import {
   isPartial,
 } from '../../evidence/export';
 import { inclusionPlan, proofFrom } from '../../evidence/proofs';
-import { Database, only, type Reader } from '../../platform/database/database';
-import { type Sql, sql } from '../../platform/database/sql';
+import { Database, type Reader } from '../../platform/database/database';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { nodeHashes } from '../../platform/node-hashes';
 import { endedRecordOf } from '../../rounds/stored/record';
-import { AUDITED_ROUND, type AuditedRound, PINNED_TERMS } from '../rounds/audited-round';
-import { endedRoundsMatching } from '../rounds/filter';
+import { unpack } from '../../rounds/stored/stored-round';
 import type { ExportQuery } from './log.dto';
-import { SealedLog } from './sealed-log';
+import { LogRepository, type Selection } from './log.repository';
+import { SealedLogService } from './sealed-log.service';
 import { asBase64, nodesAt } from './stored-tree';
 
 export const NDJSON = 'application/x-ndjson';
@@ -27,10 +26,11 @@ const INDEXES_A_READ = 50_000;
  * and holds no connection while a slow client catches up.
  */
 @Injectable()
-export class Exporter {
+export class ExporterService {
   constructor(
     private readonly database: Database,
-    private readonly log: SealedLog,
+    private readonly log: SealedLogService,
+    private readonly leaves: LogRepository,
     private readonly heavy: HeavyReads,
   ) {}
 
@@ -49,52 +49,38 @@ export class Exporter {
       header.consistency = { fromSize, proof };
     }
 
-    let chosen = sql`log_leaves l WHERE l.operator_id = ${operatorId} AND l.index >= 0 AND l.index < ${size}`;
-    if (isPartial(filter)) {
-      chosen = sql`${chosen} AND l.round_id IN (SELECT id FROM (${endedRoundsMatching(operatorId, asked)}) matching)`;
-    }
+    const selection = { operatorId, size, filter: isPartial(filter) ? asked : null };
     const file = { type: NDJSON, name: `${operatorId}-${size}.ndjson` };
-    return this.heavy.download(asker, file, (reader) =>
-      this.text(reader, operatorId, header, chosen),
-    );
+    return this.heavy.download(asker, file, (reader) => this.text(reader, header, selection));
   }
 
   private async *text(
     reader: Reader,
-    operatorId: string,
     header: ExportHeader,
-    chosen: Sql,
+    selection: Selection,
   ): AsyncGenerator<string, void> {
-    const { count } = isPartial(header.filter)
-      ? only(await reader.rows(sql<{ count: number }>`SELECT count(*) FROM ${chosen}`))
-      : header;
+    const { operatorId, size, filter } = selection;
+    const count = filter ? await this.leaves.count(reader, selection) : size;
     yield `${JSON.stringify({ ...header, count })}\n`;
-    for await (const indexes of this.indexes(reader, chosen)) {
-      const lines = await this.lines(operatorId, indexes);
-      if (isPartial(header.filter)) await this.prove(operatorId, lines, header.checkpoint.size);
+    for await (const indexes of this.indexes(reader, selection)) {
+      const rows = await this.leaves.roundsAt(operatorId, indexes);
+      const lines = rows.map((row) => ({
+        index: row.index,
+        record: endedRecordOf(unpack(row), row),
+      }));
+      if (filter) await this.prove(operatorId, lines, size);
       yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
     }
   }
 
-  private async *indexes(reader: Reader, chosen: Sql): AsyncGenerator<number[]> {
+  private async *indexes(reader: Reader, selection: Selection): AsyncGenerator<number[]> {
     for (let after: number | undefined = -1; after !== undefined;) {
-      const read: { indexes: number[] }[] = await reader.rows(sql<{ indexes: number[] }>`
-        SELECT array_to_json(ARRAY(
-          SELECT l.index FROM ${chosen} AND l.index > ${after} ORDER BY l.index LIMIT ${INDEXES_A_READ})) AS indexes`);
-      const { indexes } = only(read);
+      const indexes = await this.leaves.indexesAfter(reader, selection, after, INDEXES_A_READ);
       for (let start = 0; start < indexes.length; start += ROUNDS_A_READ) {
         yield indexes.slice(start, start + ROUNDS_A_READ);
       }
       after = indexes[INDEXES_A_READ - 1];
     }
-  }
-
-  private async lines(operatorId: string, indexes: number[]): Promise<ExportLine[]> {
-    const rounds = await this.database.byKey(sql<AuditedRound & { index: number }>`
-      SELECT l.index, ${AUDITED_ROUND}
-      FROM log_leaves l JOIN rounds r ON r.id = l.round_id ${PINNED_TERMS}
-      WHERE l.operator_id = ${operatorId} AND l.index = ANY(${indexes}) ORDER BY l.index`);
-    return rounds.map((round) => ({ index: round.index, record: endedRecordOf(round, round) }));
   }
 
   private async prove(operatorId: string, lines: ExportLine[], size: number): Promise<void> {

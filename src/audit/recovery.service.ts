@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { recordChange } from '../access/changes';
 import { Database } from '../platform/database/database';
-import { sql } from '../platform/database/sql';
 import { Refusal } from '../platform/refusal';
-import { Voiding } from '../rounds/play/voiding';
-import { Seeds } from '../rounds/seeds';
-import { StuckCalls } from '../wallet/external/stuck-calls';
+import { PlacesRepository } from '../rounds/places.repository';
+import { SeedsService } from '../rounds/seeds.service';
+import { VoidsService } from '../rounds/voids/voids.service';
+import { StuckCallsService } from '../wallet/external/stuck-calls.service';
 
 export interface Recovered {
   seedsReplaced: number;
@@ -17,12 +17,13 @@ export interface Recovered {
 
 /** A restored backup holds seeds that may since have been shown, and debts that may since have been paid. */
 @Injectable()
-export class Recovery {
+export class RecoveryService {
   constructor(
     private readonly database: Database,
-    private readonly seeds: Seeds,
-    private readonly voiding: Voiding,
-    private readonly calls: StuckCalls,
+    private readonly seeds: SeedsService,
+    private readonly places: PlacesRepository,
+    private readonly voids: VoidsService,
+    private readonly calls: StuckCallsService,
   ) {}
 
   /** Safe to run again if it is interrupted. */
@@ -32,13 +33,13 @@ export class Recovery {
     const seedsReplaced = await this.database.maintenance((tx) =>
       this.seeds.replaceAll(tx, operatorId),
     );
-    const open = await this.database.rows(sql<{ id: string }>`
-      SELECT id FROM rounds WHERE operator_id = ${operatorId} AND ended_at IS NULL`);
+    const open = await this.places.ofOpenRounds(operatorId);
     let roundsVoided = 0;
     const failures: Recovered['failures'] = [];
-    for (const { id: roundId } of open) {
+    for (const place of open) {
+      const { roundId } = place;
       try {
-        await this.voiding.void(author, roundId, reason, { holdsCredits: true });
+        await this.voids.voidAt(place, { ...author, roundId, reason, holdsCredits: true });
         roundsVoided += 1;
       } catch (error) {
         // A server that was left running may settle a round first.

@@ -3,37 +3,41 @@ import { toBase64 } from '../../evidence/bytes';
 import type { SignedCheckpoint } from '../../evidence/checkpoint';
 import { consistencyPlan, inclusionPlan } from '../../evidence/proofs';
 import { Database } from '../../platform/database/database';
-import { sql } from '../../platform/database/sql';
-import { found, invalidField, Refusal } from '../../platform/refusal';
+import { invalidField, Refusal } from '../../platform/refusal';
+import { RoundsRepository } from '../../rounds/rounds.repository';
 import type { ConsistencyProof, ConsistencyQuery, InclusionProof } from './log.dto';
-import { Notary } from './notary';
+import { LogRepository } from './log.repository';
+import { NotaryService } from './notary.service';
 import { asBase64, proofFor } from './stored-tree';
 
 @Injectable()
-export class SealedLog {
+export class SealedLogService {
   constructor(
     private readonly database: Database,
-    private readonly notary: Notary,
+    private readonly log: LogRepository,
+    private readonly rounds: RoundsRepository,
+    private readonly notary: NotaryService,
   ) {}
 
-  checkpoint(operatorId: string): Promise<SignedCheckpoint> {
-    return this.notary.latest(this.database, operatorId);
+  async checkpoint(operatorId: string): Promise<SignedCheckpoint> {
+    const row = await this.database.read((tx) => this.log.latestCheckpoint(tx, operatorId));
+    return this.notary.asStored(operatorId, row);
   }
 
   async inclusion(operatorId: string, roundId: string): Promise<InclusionProof> {
-    const [row] = await this.database.rows(sql<{ index: number | null; leafHash: string }>`
-      SELECT l.index, substring(l.hashes FOR 32) AS leaf_hash FROM rounds r
-      LEFT JOIN log_leaves l ON (l.round_id, l.operator_id) = (r.id, r.operator_id)
-      WHERE (r.operator_id, r.id) = (${operatorId}, ${roundId})`);
-    const { index, leafHash } = found(row, `round ${roundId}`);
+    const leaf = await this.database.read(async (tx) => {
+      await this.rounds.statusOf(tx, operatorId, roundId);
+      return this.log.leafOf(tx, operatorId, roundId);
+    });
     const checkpoint = await this.checkpoint(operatorId);
-    if (index === null || index < 0 || index >= checkpoint.size) {
+    if (!leaf || leaf.index < 0 || leaf.index >= checkpoint.size) {
       throw new Refusal('not_sealed', 'A round enters the log within two seconds of its end.');
     }
+    const { index, hashes } = leaf;
     const proof = await proofFor(this.database, operatorId, inclusionPlan(index, checkpoint.size));
     return {
       index,
-      leafHash: toBase64(Buffer.from(leafHash, 'hex')),
+      leafHash: toBase64(Buffer.from(hashes, 'hex').subarray(0, 32)),
       proof: asBase64(proof),
       checkpoint,
     };

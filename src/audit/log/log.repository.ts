@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import { Database, only, type Reader, type Transaction } from '../../platform/database/database';
+import { NOW, type Sql, sql } from '../../platform/database/sql';
+import type { Time } from '../../platform/time';
+import { ENDED_ROUND, endedRounds, type Filter, pinnedTerms } from '../../rounds/rounds.repository';
+import type { RoundRow } from '../../rounds/stored/stored-round';
+import type { Pinned } from '../../tables/table-version.entity';
+import { CheckpointRow } from './checkpoint.entity';
+import { LogLeaf } from './log-leaf.entity';
+
+/** How far a round has come towards the log. */
+export interface Progress {
+  index: number | null;
+  queuedHash: string | null;
+  refusal: string | null;
+  halt: string | null;
+  now: Time;
+  /** The end of the last outage, during which nothing could be sealed. */
+  resumedAt: Time;
+}
+
+export interface Fault {
+  operatorId: string;
+  /** Null when the whole log has stopped. */
+  roundId: string | null;
+  detail: string;
+}
+
+/** The leaves of an export: those under a checkpoint, or those of them that fit a filter. */
+export interface Selection {
+  operatorId: string;
+  size: number;
+  filter: Filter | null;
+}
+
+const IS_UNACKNOWLEDGED = sql`refusal IS NOT NULL AND acknowledged_at IS NULL`;
+
+/** Logs that the sealer will not extend, and rounds that it has refused, across all operators. */
+export const LOG_FAULTS = sql<Fault>`
+  SELECT operator_id, NULL AS round_id, detail FROM log_faults
+  UNION ALL SELECT operator_id, round_id, refusal FROM seal_queue WHERE ${IS_UNACKNOWLEDGED}`;
+
+const leavesOf = ({ operatorId, size, filter }: Selection): Sql => sql`
+  log_leaves l WHERE l.operator_id = ${operatorId} AND l.index >= 0 AND l.index < ${size}
+  ${filter ? sql`AND l.round_id IN (SELECT id FROM ${endedRounds(operatorId, filter)} matching)` : sql``}`;
+
+@Injectable()
+export class LogRepository {
+  constructor(private readonly database: Database) {}
+
+  latestCheckpoint(tx: Transaction, operatorId: string): Promise<CheckpointRow | null> {
+    return tx.repository(CheckpointRow).findOne({ where: { operatorId }, order: { size: 'DESC' } });
+  }
+
+  leafOf(tx: Transaction, operatorId: string, roundId: string): Promise<LogLeaf | null> {
+    return tx.repository(LogLeaf).findOneBy({ operatorId, roundId });
+  }
+
+  async progressOf(from: Reader, operatorId: string, roundId: string): Promise<Progress> {
+    return only(
+      await from.rows(sql<Progress>`
+        SELECT (SELECT index FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = ${roundId}),
+               (SELECT detail FROM log_faults WHERE operator_id = ${operatorId}) AS halt,
+               q.leaf_hash AS queued_hash, q.refusal, ${NOW} AS now, resumed_at
+        FROM heartbeat LEFT JOIN seal_queue q ON q.operator_id = ${operatorId} AND q.round_id = ${roundId}`),
+    );
+  }
+
+  async count(from: Reader, selection: Selection): Promise<number> {
+    return only(
+      await from.rows(sql<{ count: number }>`SELECT count(*) FROM ${leavesOf(selection)}`),
+    ).count;
+  }
+
+  async indexesAfter(
+    from: Reader,
+    selection: Selection,
+    after: number,
+    count: number,
+  ): Promise<number[]> {
+    const read = await from.rows(sql<{ indexes: number[] }>`
+      SELECT array_to_json(ARRAY(
+        SELECT l.index FROM ${leavesOf(selection)} AND l.index > ${after} ORDER BY l.index LIMIT ${count})) AS indexes`);
+    return only(read).indexes;
+  }
+
+  roundsAt(operatorId: string, indexes: number[]) {
+    return this.database.byKey(sql<RoundRow & Pinned & { index: number }>`
+      SELECT r.*, v.rules, v.terms FROM (
+        SELECT l.index, sealed.* FROM log_leaves l, LATERAL (
+          SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = l.round_id LIMIT 1) sealed
+        WHERE l.operator_id = ${operatorId} AND l.index = ANY(${indexes})) r
+      ${pinnedTerms(operatorId)} ORDER BY r.index`);
+  }
+
+  faults(from: Reader): Promise<Fault[]> {
+    return from.rows(sql<Fault>`${LOG_FAULTS} ORDER BY 1, 2 LIMIT 10000`);
+  }
+
+  async acknowledge(tx: Reader, roundId: string): Promise<Fault | undefined> {
+    const [fault] = await tx.rows(sql<Fault>`
+      UPDATE seal_queue SET acknowledged_at = ${NOW} WHERE round_id = ${roundId} AND ${IS_UNACKNOWLEDGED}
+      RETURNING operator_id, round_id, refusal AS detail`);
+    return fault;
+  }
+}

@@ -1,0 +1,74 @@
+import { Injectable, type StreamableFile } from '@nestjs/common';
+import { byLowestSeat } from '../../fairness/seeds';
+import type { Reader } from '../../platform/database/database';
+import { type Asker, HeavyReads } from '../../platform/heavy-reads';
+import { csvNamed, csvParts } from '../../platform/http/csv';
+import { uuid } from '../../platform/http/kinds';
+import { Keyset, mapPage, type Page } from '../../platform/http/paging';
+import { RoundsRepository } from '../../rounds/rounds.repository';
+import { type RoundRow, unpackPlayers } from '../../rounds/stored/stored-round';
+import type { RoundFilter, RoundSearch, RoundSummary } from './search.dto';
+
+const COLUMNS = [
+  'id',
+  'tableId',
+  'gameId',
+  'currency',
+  'status',
+  'startedAt',
+  'endedAt',
+  'playerIds',
+  'staked',
+  'paid',
+  'voidReason',
+] as const;
+
+@Injectable()
+export class SearchService {
+  constructor(
+    private readonly heavy: HeavyReads,
+    private readonly stored: RoundsRepository,
+  ) {}
+
+  rounds(asker: Asker, query: RoundSearch): Promise<Page<RoundSummary>> {
+    return this.heavy.step(asker, (reader) => this.page(reader, asker.operatorId, query));
+  }
+
+  csv(asker: Asker, filter: RoundFilter): Promise<StreamableFile> {
+    // A player's id has no control characters, so a line break cannot be part of one.
+    const rowOf = (round: RoundSummary) => ({ ...round, playerIds: round.playerIds.join('\n') });
+    return this.heavy.download(asker, csvNamed('rounds'), (reader) =>
+      csvParts(COLUMNS, async (page) =>
+        mapPage(await this.page(reader, asker.operatorId, { ...filter, ...page }), rowOf),
+      ),
+    );
+  }
+
+  private async page(reader: Reader, operatorId: string, query: RoundSearch) {
+    return mapPage(
+      await this.stored.page(reader, operatorId, query, new Keyset(query, uuid)),
+      summaryOf,
+    );
+  }
+}
+
+function summaryOf(row: RoundRow): RoundSummary {
+  const { id, tableId, gameId, currency, status, startedAt, endedAt, staked, paid, voidReason } =
+    row;
+  const playerIds = unpackPlayers(row.players)
+    .toSorted(byLowestSeat)
+    .map(({ playerId }) => playerId);
+  return {
+    id,
+    tableId,
+    gameId,
+    currency,
+    status,
+    startedAt,
+    endedAt,
+    staked,
+    paid,
+    voidReason,
+    playerIds,
+  };
+}

@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import type { Reader } from '../platform/database/database';
+import { allOf, sql } from '../platform/database/sql';
+import { uuid } from '../platform/http/kinds';
+import { Keyset, type Page, within } from '../platform/http/paging';
+import type { LedgerEntry } from '../wallet/ledger-entry.entity';
+import { entriesOf } from '../wallet/ledger.repository';
+import type { ChangeSearch, ChangeView, EntrySearch } from './trail.dto';
+
+@Injectable()
+export class TrailRepository {
+  async entries(
+    reader: Reader,
+    operatorId: string,
+    query: EntrySearch,
+  ): Promise<Page<LedgerEntry>> {
+    const { playerId, currency, roundId, kind } = query;
+    const keyset = new Keyset(query, uuid);
+    const matches = allOf(
+      playerId && sql`player_id = ${playerId}`,
+      currency && sql`currency = ${currency}`,
+      roundId && sql`round_id = ${roundId}`,
+      kind && sql`kind = ${kind}`,
+    );
+    const rows = await reader.rows(sql<LedgerEntry>`
+      SELECT * FROM ${entriesOf(operatorId)} e WHERE ${matches} AND ${within('at', query)} ${keyset.window('at', 'id')}`);
+    return keyset.page(rows, ({ at, id }) => [at, id]);
+  }
+
+  async changes(
+    reader: Reader,
+    operatorId: string,
+    query: ChangeSearch,
+  ): Promise<Page<ChangeView>> {
+    const { subject, subjectId } = query;
+    const keyset = new Keyset(query, uuid);
+    const matches = allOf(
+      subject && sql`subject = ${subject}`,
+      subjectId && sql`subject_id = ${subjectId}`,
+    );
+    const rows = await reader.rows(sql<ChangeView>`
+    SELECT id, at, subject, subject_id, action, key_id, reason, before, after FROM changes
+    WHERE operator_id = ${operatorId} AND ${matches} AND ${within('at', query)} ${keyset.window('at', 'id')}`);
+    return keyset.page(rows, ({ at, id }) => [at, id]);
+  }
+}
