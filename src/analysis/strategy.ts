@@ -26,23 +26,23 @@ export type Chart = (cards: readonly Card[], upCard: Card, offered: readonly Act
 
 export const valueOf = (card: Card): number => (isAce(card) ? 11 : pointsOf(card));
 
-const placeOf = (hand: StrategyHand, value: number, upCard: number): number =>
+const cellKeyOf = (hand: StrategyHand, value: number, upCard: number): number =>
   (STRATEGY_HANDS.indexOf(hand) * 22 + value) * 12 + upCard;
 
 /** Gives the chart's action for a turn, always one of those offered. */
 export function chartOf(rules: Rules, strategy: readonly StrategyCell[]): Chart {
   const cells = new Map(
-    strategy.map((cell) => [placeOf(cell.hand, cell.value, cell.upCard), cell]),
+    strategy.map((cell) => [cellKeyOf(cell.hand, cell.value, cell.upCard), cell]),
   );
 
   function cellFor(cards: readonly Card[], upCard: number, offered: readonly Action[]) {
     const { total, soft } = totalOf(cards);
     if (offered.includes('even_money')) {
-      return cells.get(placeOf(blackjackOutcome(rules, cards), total, upCard));
+      return cells.get(cellKeyOf(blackjackOutcome(rules, cards), total, upCard));
     }
     return offered.includes('split')
-      ? cells.get(placeOf('pair', valueOf(cards[0] as Card), upCard))
-      : cells.get(placeOf(soft ? 'soft' : 'hard', total, upCard));
+      ? cells.get(cellKeyOf('pair', valueOf(cards[0] as Card), upCard))
+      : cells.get(cellKeyOf(soft ? 'soft' : 'hard', total, upCard));
   }
 
   return (cards, upCard, offered) => {

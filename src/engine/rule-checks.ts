@@ -5,7 +5,8 @@ export interface RuleFault {
   message: string;
 }
 
-interface Domain {
+/** The values that one rule may have. */
+export interface Domain {
   holds: (value: unknown) => boolean;
   expected: string;
 }
@@ -33,7 +34,8 @@ const odds: Domain = {
   expected: 'odds such as 3:2, each side from 1 to 100',
 };
 
-const DOMAINS: Record<keyof Rules, Domain> = {
+/** The rules of format 1. Released records rest on these, so a new rule goes in `RULE_DOMAINS`. */
+export const BASIC_DOMAINS = {
   decks: whole(RULE_RANGES.decks),
   holeCard: oneOf(HOLE_CARD_RULES),
   dealerHitsSoft17: flag,
@@ -51,21 +53,30 @@ const DOMAINS: Record<keyof Rules, Domain> = {
   surrender: flag,
   insurance: flag,
   evenMoney: flag,
-};
+} satisfies Partial<Record<keyof Rules, Domain>>;
+
+/** Every rule that a new game may have. */
+export const RULE_DOMAINS: Record<keyof Rules, Domain> = { ...BASIC_DOMAINS };
 
 /** Fields that are unknown, missing, or hold a value that no game may have. */
-export function malformedRules(candidate: Record<string, unknown>): RuleFault[] {
+export function malformedRules(
+  candidate: Record<string, unknown>,
+  domains: Record<string, Domain> = RULE_DOMAINS,
+): RuleFault[] {
   const unknown = Object.keys(candidate)
-    .filter((field) => !Object.hasOwn(DOMAINS, field))
+    .filter((field) => !Object.hasOwn(domains, field))
     .map((field) => ({ field, message: `${field} is not a rule` }));
-  const invalid = Object.entries(DOMAINS)
+  const invalid = Object.entries(domains)
     .filter(([field, domain]) => !domain.holds(candidate[field]))
     .map(([field, domain]) => ({ field, message: `${field} must be ${domain.expected}` }));
   return [...unknown, ...invalid];
 }
 
-/** Values that are each valid but cannot stand together. */
-export function contradictionsIn(rules: Rules): RuleFault[] {
+/** Values that are each valid but cannot stand together in a new game. */
+export const contradictionsIn = (rules: Rules): RuleFault[] => basicContradictionsIn(rules);
+
+/** Those of format 1. A new one goes in `contradictionsIn`, or a released record could fail it. */
+export function basicContradictionsIn(rules: Rules): RuleFault[] {
   const faults: RuleFault[] = [];
   if (rules.doubleMin > rules.doubleMax) {
     faults.push({ field: 'doubleMin', message: 'doubleMin must not be above doubleMax' });

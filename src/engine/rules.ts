@@ -7,6 +7,7 @@ export const MAX_SEATS = 7;
 /** `3:2` wins 3 for each 2 staked. */
 export type Odds = `${number}:${number}`;
 
+/** A rule that is added must be optional, and where it is absent the engine must play as before. */
 export interface Rules {
   decks: number;
   holeCard: (typeof HOLE_CARD_RULES)[number];

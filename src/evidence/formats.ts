@@ -1,41 +1,65 @@
 import type { Shoe } from '../engine/card';
 import type { Felt } from '../engine/felt';
+import type { Action } from '../engine/options';
+import { smallestBetStep } from '../engine/paytable';
 import { Round, type RoundStatus } from '../engine/round';
+import {
+  BASIC_DOMAINS,
+  basicContradictionsIn,
+  type Domain,
+  malformedRules,
+  type RuleFault,
+} from '../engine/rule-checks';
 import type { Rules } from '../engine/rules';
-import { handTurn, insuranceTurn, type Turn } from '../engine/turn';
+import { handTurn, insuranceTurn, timeoutAction, type Turn } from '../engine/turn';
 import type { Hashes } from '../fairness/hashes';
 import type { Seeds } from '../fairness/seeds';
 import { shuffledShoe } from '../fairness/shuffle';
+import { TABLE_MODES } from './record';
+import { type Fields, oneOf, type Shape, wholeFrom } from './shape';
 
 /** How the rounds of one `format` are played and checked. A released format never changes. */
 export interface Format {
   number: number;
   /** Every rule that its games have, and no other. */
   ruleNames: readonly (keyof Rules)[];
+  /** Empty when these are rules that a game of this format may have. */
+  faultsIn(rules: Fields): RuleFault[];
+  /** The terms that replay reads from its records. */
+  terms: Shape;
+  smallestBetStep(rules: Rules): number;
+  timeoutAction(turn: Turn): Action;
   shoeOf(hashes: Hashes, seeds: Seeds, rules: Rules): Shoe;
   newRound(rules: Rules, shoe: Shoe): Round;
   /** The decision that an open round waits for, from what lies on the table alone. */
   turnAt(rules: Rules, felt: Felt, status: RoundStatus, step: number): Turn | null;
 }
 
+/** The part of a format that says which rules its games have. */
+export const withRules = (
+  domains: Record<string, Domain>,
+  contradictionsIn: (rules: Rules) => RuleFault[],
+): Pick<Format, 'ruleNames' | 'faultsIn'> => ({
+  ruleNames: Object.keys(domains) as (keyof Rules)[],
+  faultsIn(rules) {
+    const malformed = malformedRules(rules, domains);
+    return malformed.length > 0 ? malformed : contradictionsIn(rules as unknown as Rules);
+  },
+});
+
 const FIRST: Format = {
   number: 1,
-  ruleNames: [
-    'decks',
-    'holeCard',
-    'dealerHitsSoft17',
-    'blackjackPays',
-    'spadeBlackjackPays',
-    'doubleMin',
-    'doubleMax',
-    'doubleAfterSplit',
-    'splitBy',
-    'maxHands',
-    'splitAces',
-    'surrender',
-    'insurance',
-    'evenMoney',
-  ],
+  ...withRules(BASIC_DOMAINS, basicContradictionsIn),
+  terms: {
+    mode: oneOf(...TABLE_MODES),
+    seats: wholeFrom(1),
+    maxSeatsPerPlayer: wholeFrom(1),
+    minBet: wholeFrom(1),
+    maxBet: wholeFrom(1),
+    betStep: wholeFrom(1),
+  },
+  smallestBetStep,
+  timeoutAction,
   shoeOf: (hashes, seeds, { decks }) => shuffledShoe(hashes, seeds, decks),
   newRound: (rules, shoe) => new Round(rules, shoe),
   turnAt: (rules, felt, status, step) =>

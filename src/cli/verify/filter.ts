@@ -1,9 +1,16 @@
 import type { ExportFilter } from '../../evidence/export';
 import type { RoundRecord } from '../../evidence/record';
 import { show } from '../../evidence/replay/discrepancy';
-import { INSTANT, isObject, type Kind, type Misfit, optional, TEXT } from '../../evidence/shape';
+import {
+  INSTANT,
+  isObject,
+  type Expectation,
+  type Misfit,
+  optional,
+  TEXT,
+} from '../../evidence/shape';
 
-export const FILTER_FIELDS: Record<keyof ExportFilter, Kind> = {
+export const FILTER_FIELDS: Record<keyof ExportFilter, Expectation> = {
   roundId: optional(TEXT),
   playerId: optional(TEXT),
   sessionId: optional(TEXT),

@@ -6,7 +6,7 @@ import type { Action } from '../../engine/options';
 import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
 import { show } from '../../evidence/replay/discrepancy';
 import { layOnFelt } from '../../evidence/replay/frames';
-import { misfitsInRecord } from '../../evidence/replay/record-shape';
+import { misfitsInRecord, unknownFormatIn } from '../../evidence/replay/record-shape';
 import { INSTANT, isObject } from '../../evidence/shape';
 import { decimalsOf } from '../../platform/money';
 
@@ -25,6 +25,8 @@ const DOES: Record<Action, string> = {
 
 /** The round as it is stored, in words. Whether that is right is for the checks to say. */
 export function handHistoryOf(record: RoundRecord): string[] {
+  const unknown = unknownFormatIn(record);
+  if (unknown) return [`This round cannot be shown: ${unknown}.`];
   const [fault] = misfitsInRecord(record);
   if (fault) return [`This round cannot be shown: its ${fault.field} is not ${fault.expected}.`];
   const money = moneyIn(record.currency);

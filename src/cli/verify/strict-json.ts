@@ -1,5 +1,5 @@
 import { show } from '../../evidence/replay/discrepancy';
-import { type Fields, isObject, type Kind, misfitsIn } from '../../evidence/shape';
+import { type Fields, isObject, type Shape, misfitsIn } from '../../evidence/shape';
 import { BadLine, type Line } from './lines';
 
 const MAX_DEPTH = 16;
@@ -27,7 +27,7 @@ export function parseObject({ number, text, isUtf8 }: Line): Fields {
   return value;
 }
 
-export function requireShape(line: Line, value: object, shape: Record<string, Kind>, prefix = '') {
+export function requireShape(line: Line, value: object, shape: Shape, prefix = '') {
   const [fault] = misfitsIn(value, shape, prefix);
   if (!fault) return;
   const { field, expected, stored } = fault;

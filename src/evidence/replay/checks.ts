@@ -1,7 +1,9 @@
 import { MAX_SEATS } from '../../engine/rules';
 import type { Hashes } from '../../fairness/hashes';
 import { clientSeedsOf } from '../../fairness/seeds';
+import { type Format, formatFor, formatOf, FORMATS } from '../formats';
 import type { RoundRecord } from '../record';
+import { isObject } from '../shape';
 import {
   type Discrepancy,
   type Findings,
@@ -11,7 +13,7 @@ import {
 } from './discrepancy';
 import { examinePlay, type Play } from './play';
 import { discrepanciesAround } from './record-checks';
-import { misfitsInRecord } from './record-shape';
+import { misfitsInRecord, unknownFormatIn } from './record-shape';
 
 export interface Check {
   name: ReplayCheck;
@@ -35,15 +37,23 @@ const PASSED: Record<ReplayCheck, string> = {
 const MAX_IN_DETAIL = 3;
 
 /** Checks a player's view of an ended round. Altered data fails a check, and never throws. */
-export const checkPlay = (hashes: Hashes, play: Play): Verdict =>
-  verdictOn(examinePlay(hashes, play));
+export function checkPlay(hashes: Hashes, play: Play): Verdict {
+  // A player's view names no format. If none has these rules, the newest names the one that it lacks.
+  const format =
+    (isObject(play.rules) ? formatFor(play.rules) : undefined) ?? (FORMATS.at(-1) as Format);
+  return verdictOn(examinePlay(hashes, format, play));
+}
 
 /** Checks the play, and the terms, players and status around it. It never throws either. */
 export function checkRecord(hashes: Hashes, record: RoundRecord): Verdict {
-  const malformed = misfitsInRecord(record).map((fault) => misfit('actions', fault));
+  const unknown = unknownFormatIn(record);
+  const malformed = misfitsInRecord(record)
+    .map((fault) => misfit('actions', fault))
+    .map((found) => (unknown ? { ...found, message: `${found.message} (${unknown})` } : found));
   const [by] = malformed;
   if (by) return verdictOn({ discrepancies: malformed, stopped: { checks: REPLAY_CHECKS, by } });
 
+  const format = formatOf(record.format) as Format;
   const { rules, serverSeedHash, serverSeed, events } = record;
   // An altered list of seats may be too long to spread into arguments.
   const clientSeeds = clientSeedsOf(
@@ -52,10 +62,16 @@ export function checkRecord(hashes: Hashes, record: RoundRecord): Verdict {
       clientSeed,
     })),
   );
-  const found = examinePlay(hashes, { rules, serverSeedHash, serverSeed, clientSeeds, events });
+  const found = examinePlay(hashes, format, {
+    rules,
+    serverSeedHash,
+    serverSeed,
+    clientSeeds,
+    events,
+  });
   if (!found.round) return verdictOn(found);
   return verdictOn({
-    discrepancies: found.discrepancies.concat(discrepanciesAround(record, found.round)),
+    discrepancies: found.discrepancies.concat(discrepanciesAround(format, record, found.round)),
   });
 }
 

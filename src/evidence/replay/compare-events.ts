@@ -1,15 +1,9 @@
 import type { GameEvent } from '../../engine/events';
 import type { Fields } from '../shape';
 import { differs, type Discrepancy, type ReplayCheck } from './discrepancy';
+import { shapeOf } from './event-shapes';
 
-const CHECK_OF = new Map<unknown, ReplayCheck>([
-  ['card_dealt', 'cards'],
-  ['card_revealed', 'cards'],
-  ['hand_settled', 'payouts'],
-  ['insurance_settled', 'payouts'],
-]);
-
-const checkOf = ({ type }: Fields): ReplayCheck => CHECK_OF.get(type) ?? 'actions';
+const checkOf = (event: Fields): ReplayCheck => shapeOf(event).check;
 
 /** The server adds these; the engine knows nothing of them. */
 const STAMPS = new Set(['seq', 'at', 'sessionId']);

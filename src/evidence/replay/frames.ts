@@ -1,29 +1,14 @@
-import { DECK } from '../../engine/card';
 import type { GameEvent } from '../../engine/events';
 import { applyEvent, emptyFelt, type Felt } from '../../engine/felt';
 import { type FeltView, viewOfFelt } from '../../engine/felt-view';
-import { ACTIONS } from '../../engine/options';
-import { OUTCOMES } from '../../engine/paytable';
-import { MAX_SEATS } from '../../engine/rules';
-import { type Fields, isObject, type Kind, misfitsIn, oneOf, optional, wholeFrom } from '../shape';
+import { type Fields, isObject, misfitsIn, wholeFrom } from '../shape';
+import { shapeOf } from './event-shapes';
 
 export interface Frame extends FeltView {
   seq: number;
 }
 
-const CARD = oneOf(...DECK);
 const WHOLE = wholeFrom(0);
-const SEAT = oneOf(...Array.from({ length: MAX_SEATS }, (_, i) => i + 1));
-
-/** What each event must hold to be laid on the felt. */
-const DRAWABLE = new Map<unknown, Record<string, Kind>>([
-  ['bet_placed', { seat: SEAT, amount: WHOLE }],
-  ['card_dealt', { card: optional(CARD), seat: optional(SEAT), hand: optional(WHOLE) }],
-  ['card_revealed', { card: CARD }],
-  ['action_taken', { seat: SEAT, hand: WHOLE, action: oneOf(...ACTIONS), amount: WHOLE }],
-  ['hand_settled', { seat: SEAT, hand: WHOLE, outcome: oneOf(...OUTCOMES), amount: WHOLE }],
-  ['insurance_settled', { seat: SEAT, amount: WHOLE }],
-]);
 
 /** The table after each event. An event that makes no sense leaves the table as it was. */
 export function framesOf(events: readonly object[]): Frame[] {
@@ -37,7 +22,7 @@ export function framesOf(events: readonly object[]): Frame[] {
 
 /** Applies an event that may have been altered, and says whether that could be done. */
 export function layOnFelt(felt: Felt, event: Fields): boolean {
-  const shape = DRAWABLE.get(event.type);
+  const shape = shapeOf(event).drawn;
   if (!shape || misfitsIn(event, shape).length > 0) return false;
   try {
     applyEvent(felt, event as GameEvent);

@@ -1,16 +1,12 @@
 import type { GameEvent } from '../../engine/events';
 import { replayCommands } from '../../engine/replay';
-import { IllegalCommand, Round } from '../../engine/round';
-import { contradictionsIn, malformedRules } from '../../engine/rule-checks';
+import { IllegalCommand, type Round } from '../../engine/round';
 import type { Rules } from '../../engine/rules';
-import { timeoutAction } from '../../engine/turn';
 import type { Hashes } from '../../fairness/hashes';
 import { commitmentTo, fromHex, HEX_32_PATTERN } from '../../fairness/seeds';
-import { shuffledShoe } from '../../fairness/shuffle';
+import type { Format } from '../formats';
 import {
   type Fields,
-  isObject,
-  type Kind,
   listOf,
   matching,
   type Misfit,
@@ -22,6 +18,7 @@ import {
 } from '../shape';
 import { compareEvents } from './compare-events';
 import { differs, type Discrepancy, type Findings, misfit, REPLAY_CHECKS } from './discrepancy';
+import { shapeOf } from './event-shapes';
 
 /** As much of an ended round as each of its players can see. */
 export interface Play {
@@ -43,13 +40,13 @@ const INPUTS = {
   clientSeeds: listOf(TEXT, 'a list of client seeds'),
   events: listOf(OBJECT, 'a list of events'),
 };
-const COMMANDS = new Map<unknown, Record<string, Kind>>([
-  ['bet_placed', { seat: wholeFrom(1), amount: wholeFrom(1) }],
-  ['action_taken', { action: TEXT, by: oneOf('player', 'timeout') }],
-]);
 
 /** Plays the seeds and decisions afresh. `round` is the result, if that reached the end. */
-export function examinePlay(hashes: Hashes, play: Play): Findings & { round?: Round } {
+export function examinePlay(
+  hashes: Hashes,
+  format: Format,
+  play: Play,
+): Findings & { round?: Round } {
   const [badSeed] = misfitsIn(play, SEED);
   if (badSeed) {
     const by = misfit('commitment', badSeed);
@@ -62,12 +59,12 @@ export function examinePlay(hashes: Hashes, play: Play): Findings & { round?: Ro
     discrepancies.push(differs('commitment', 'serverSeedHash', commitment, play.serverSeedHash));
   }
 
-  let obstacle = misfitsIn(play, INPUTS)[0] ?? misfitInRules(play.rules);
+  let obstacle = misfitsIn(play, INPUTS)[0] ?? misfitInRules(format, { ...play.rules });
   if (!obstacle) {
     const { rules, clientSeeds } = play;
     const events = play.events as readonly Fields[];
-    const round = new Round(rules, shuffledShoe(hashes, { serverSeed, clientSeeds }, rules.decks));
-    obstacle = giveCommands(round, events);
+    const round = format.newRound(rules, format.shoeOf(hashes, { serverSeed, clientSeeds }, rules));
+    obstacle = giveCommands(format, round, events);
     discrepancies = discrepancies.concat(compareEvents(round.events, events, !obstacle));
     if (!obstacle) return { discrepancies, round };
   }
@@ -75,20 +72,19 @@ export function examinePlay(hashes: Hashes, play: Play): Findings & { round?: Ro
   return { discrepancies: [...discrepancies, by], stopped: { checks: PLAYED_CHECKS, by } };
 }
 
-function misfitInRules(rules: Rules): Misfit | undefined {
-  const fields: Fields = isObject(rules) ? rules : {};
-  const fault = malformedRules(fields)[0] ?? contradictionsIn(rules)[0];
+function misfitInRules(format: Format, rules: Fields): Misfit | undefined {
+  const [fault] = format.faultsIn(rules);
   if (!fault) return undefined;
   const expected = `valid rules (${fault.message})`;
-  return { field: `rules.${fault.field}`, expected, stored: fields[fault.field] };
+  return { field: `rules.${fault.field}`, expected, stored: rules[fault.field] };
 }
 
 /** Returns what kept the round from its end, if anything did. */
-function giveCommands(round: Round, events: readonly Fields[]): Misfit | undefined {
+function giveCommands(format: Format, round: Round, events: readonly Fields[]): Misfit | undefined {
   for (const [place, event] of events.entries()) {
     // Whatever follows the end is reported as an event too many.
     if (round.isOver) return undefined;
-    const refusal = giveCommand(round, event);
+    const refusal = giveCommand(format, round, event);
     if (!refusal) continue;
     const seq = Number.isInteger(event.seq) ? (event.seq as number) : place;
     return { ...refusal, field: `events[${seq}]${refusal.field}` };
@@ -99,14 +95,14 @@ function giveCommands(round: Round, events: readonly Fields[]): Misfit | undefin
   return { field: `events[${seq}]`, expected, stored: events.find((event) => event.seq === seq) };
 }
 
-function giveCommand(round: Round, event: Fields): Misfit | undefined {
-  const shape = COMMANDS.get(event.type);
+function giveCommand(format: Format, round: Round, event: Fields): Misfit | undefined {
+  const shape = shapeOf(event).command;
   const malformed = shape && misfitsIn(event, shape, '.')[0];
   if (malformed) return malformed;
   if (event.type === 'action_taken' && round.turn) {
     const allowed =
       event.by === 'timeout'
-        ? [timeoutAction(round.turn)]
+        ? [format.timeoutAction(round.turn)]
         : round.turn.options.map(({ action }) => action);
     if (!(allowed as unknown[]).includes(event.action)) {
       return { field: '.action', expected: oneOf(...allowed).name, stored: event.action };

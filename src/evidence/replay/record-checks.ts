@@ -1,6 +1,6 @@
-import { smallestBetStep } from '../../engine/paytable';
 import type { Round } from '../../engine/round';
 import { takingsOf } from '../../engine/takings';
+import type { Format } from '../formats';
 import type { RoundRecord } from '../record';
 import { INSTANT, type Misfit, misfitsIn, TEXT } from '../shape';
 import { differs, type Discrepancy, misfit } from './discrepancy';
@@ -9,9 +9,13 @@ import { HEX_32 } from './play';
 const NEXT_SEED = { nextServerSeedHash: HEX_32 };
 
 /** Holds what a record says beside its events against the round as it was replayed. */
-export function discrepanciesAround(record: RoundRecord, round: Round): Discrepancy[] {
+export function discrepanciesAround(
+  format: Format,
+  record: RoundRecord,
+  round: Round,
+): Discrepancy[] {
   const broken = [
-    ...betsAgainstTerms(record, round),
+    ...betsAgainstTerms(format, record, round),
     ...seating(record, round),
     ...ending(record, round),
     ...stamps(record),
@@ -26,9 +30,13 @@ export function discrepanciesAround(record: RoundRecord, round: Round): Discrepa
   ];
 }
 
-function* betsAgainstTerms({ terms, rules }: RoundRecord, round: Round): Generator<Misfit> {
+function* betsAgainstTerms(
+  format: Format,
+  { terms, rules }: RoundRecord,
+  round: Round,
+): Generator<Misfit> {
   const { minBet, maxBet, betStep, seats } = terms;
-  const wholeStep = smallestBetStep(rules);
+  const wholeStep = format.smallestBetStep(rules);
   if (betStep % wholeStep !== 0) {
     yield { field: 'terms.betStep', expected: `a multiple of ${wholeStep}`, stored: betStep };
   }

@@ -1,5 +1,6 @@
 import { CLIENT_SEED_PATTERN } from '../../fairness/seeds';
-import { RECORD_FORMAT, type RoundRecord, TABLE_MODES } from '../record';
+import { formatOf, FORMATS } from '../formats';
+import type { RoundRecord } from '../record';
 import {
   INSTANT,
   isObject,
@@ -13,8 +14,6 @@ import {
   TEXT,
   wholeFrom,
 } from '../shape';
-
-const FORMAT = { format: oneOf(RECORD_FORMAT) };
 
 const RECORD = {
   id: TEXT,
@@ -31,15 +30,6 @@ const RECORD = {
   void: orNull(OBJECT),
 };
 
-const TERMS = {
-  mode: oneOf(...TABLE_MODES),
-  seats: wholeFrom(1),
-  maxSeatsPerPlayer: wholeFrom(1),
-  minBet: wholeFrom(1),
-  maxBet: wholeFrom(1),
-  betStep: wholeFrom(1),
-};
-
 const PLAYER = {
   playerId: TEXT,
   sessionId: TEXT,
@@ -49,15 +39,22 @@ const PLAYER = {
 
 const VOID = { reason: TEXT, keyId: orNull(TEXT) };
 
+/** Says so if a record names a format that only a later release can check. */
+export function unknownFormatIn(record: RoundRecord): string | undefined {
+  if (!isObject(record) || !Number.isInteger(record.format) || formatOf(record.format))
+    return undefined;
+  return `this version of Ventuno does not know format ${record.format}`;
+}
+
 /** What keeps a value from being read as a record. The replay judges its rules, seeds and events. */
 export function misfitsInRecord(record: RoundRecord): Misfit[] {
   if (!isObject(record)) return [{ field: 'record', expected: OBJECT.name, stored: record }];
-  for (const shape of [FORMAT, RECORD]) {
-    const misfits = misfitsIn(record, shape);
-    if (misfits.length > 0) return misfits;
-  }
+  const format = formatOf(record.format);
+  if (!format) return misfitsIn(record, { format: oneOf(...FORMATS.map(({ number }) => number)) });
+  const misfits = misfitsIn(record, RECORD);
+  if (misfits.length > 0) return misfits;
   return [
-    ...misfitsIn(record.terms, TERMS, 'terms.'),
+    ...misfitsIn(record.terms, format.terms, 'terms.'),
     ...record.players.flatMap((player, i) => misfitsIn(player, PLAYER, `players[${i}].`)),
     ...(record.void ? misfitsIn(record.void, VOID, 'void.') : []),
   ];

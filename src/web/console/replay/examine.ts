@@ -1,6 +1,7 @@
 import type { RoundRecord } from '../../../evidence/record';
 import { checkRecord } from '../../../evidence/replay/checks';
 import { framesOf } from '../../../evidence/replay/frames';
+import { unknownFormatIn } from '../../../evidence/replay/record-shape';
 import { codeOf } from '../../api/client';
 import type { Schemas } from '../../api/types';
 import type { CheckLine } from '../../common/checks';
@@ -30,6 +31,7 @@ export async function examine(roundId: string): Promise<Examined> {
   if (!replay) return { record, ledger, frames, verdict: null, suspects: new Set() };
 
   const own = checkRecord(browserHashes, record as RoundRecord);
+  const unknown = unknownFormatIn(record as RoundRecord);
   const failed = own.checks.filter(({ ok }) => !ok).map(({ name }) => name);
   const lines = [
     ...replay.checks.map(({ name, ok, detail }) => ({ title: titled(name), ok, detail })),
@@ -38,7 +40,9 @@ export async function examine(roundId: string): Promise<Examined> {
       ok: own.verified,
       detail: own.verified
         ? 'The seeds and decisions give this round here too.'
-        : `Fails here on: ${failed.join(', ')}.`,
+        : unknown
+          ? `Not checked here: ${unknown}.`
+          : `Fails here on: ${failed.join(', ')}.`,
     },
   ];
   const suspects = own.discrepancies.flatMap(

@@ -1,0 +1,66 @@
+import { DECK } from '../../engine/card';
+import type { EventOf, GameEvent } from '../../engine/events';
+import { ACTIONS } from '../../engine/options';
+import { OUTCOMES } from '../../engine/paytable';
+import { MAX_SEATS } from '../../engine/rules';
+import {
+  type Expectation,
+  type Fields,
+  oneOf,
+  optional,
+  type Shape,
+  TEXT,
+  wholeFrom,
+} from '../shape';
+import type { ReplayCheck } from './discrepancy';
+
+/** How an event that may have been altered is read. */
+interface EventShape<Drawn extends Shape = Shape> {
+  /** The check that fails when it is wrong. */
+  check: ReplayCheck;
+  /** What it must hold to be laid on the felt. Absent if it leaves the felt as it is. */
+  drawn?: Drawn;
+  /** If it shows a command: what it must hold for that to be given again. */
+  command?: Shape;
+}
+
+type NotDrawn = 'type' | 'position' | 'step' | 'by';
+
+/** Typed from `GameEvent`, so that a forgotten event or field does not compile. */
+type EventShapes = {
+  [Type in GameEvent['type']]: EventShape<
+    Record<Exclude<keyof EventOf<Type>, NotDrawn>, Expectation>
+  >;
+};
+
+const card = oneOf(...DECK);
+const seat = oneOf(...Array.from({ length: MAX_SEATS }, (_, i) => i + 1));
+const hand = wholeFrom(0);
+const amount = wholeFrom(0);
+
+const SHAPES: EventShapes = {
+  bet_placed: {
+    check: 'actions',
+    drawn: { seat, amount },
+    command: { seat: wholeFrom(1), amount: wholeFrom(1) },
+  },
+  card_dealt: {
+    check: 'cards',
+    drawn: { card: optional(card), seat: optional(seat), hand: optional(hand) },
+  },
+  card_revealed: { check: 'cards', drawn: { card } },
+  action_taken: {
+    check: 'actions',
+    drawn: { seat, hand, action: oneOf(...ACTIONS), amount },
+    command: { action: TEXT, by: oneOf('player', 'timeout') },
+  },
+  hand_settled: { check: 'payouts', drawn: { seat, hand, outcome: oneOf(...OUTCOMES), amount } },
+  insurance_settled: { check: 'payouts', drawn: { seat, amount } },
+  round_settled: { check: 'actions' },
+  round_voided: { check: 'actions' },
+};
+
+const BY_TYPE = new Map<unknown, EventShape>(Object.entries(SHAPES));
+const UNKNOWN: EventShape = { check: 'actions' };
+
+export const shapeOf = ({ type }: Fields): EventShape => BY_TYPE.get(type) ?? UNKNOWN;
