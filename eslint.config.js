@@ -3,10 +3,10 @@ const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
 const PURE = ['engine', 'fairness', 'evidence', 'analysis'];
-const MODULES = ['access', 'tables', 'wallet', 'sessions', 'rounds', 'audit'];
+const MODULES = ['access', 'tables', 'wallet', 'players', 'rounds', 'sessions', 'audit'];
 
 /** Each folder may import only those before it. */
-const LAYERS = [...PURE, 'platform', 'lab', ...MODULES, 'server', 'cli'];
+const LAYERS = [...PURE, 'platform', 'verifier', 'lab', ...MODULES, 'server', 'cli'];
 
 const forbid = (folder, patterns) => ({
   files: [`src/${folder}/**/*.{ts,tsx}`],
@@ -14,12 +14,20 @@ const forbid = (folder, patterns) => ({
 });
 const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join('|')})/`, message });
 
+/** An auditor runs it with no server, so of `platform` it takes only these small helpers. */
+const VERIFIER_HELPERS = ['ed25519', 'money', 'node-hashes', 'printable', 'usage-error'];
+const OFFLINE = {
+  regex: `^(@nestjs/|@?fastify|typeorm$|pg$|\\.\\./platform/(?!(${VERIFIER_HELPERS.join('|')})$))`,
+  message: 'The verifier uses no server, Nest or database.',
+};
+
 const layering = LAYERS.map((layer, index) =>
   forbid(layer, [
     folders([...LAYERS.slice(index + 1), 'web'], 'A folder imports only the layers before it.'),
     ...(PURE.includes(layer)
       ? [{ regex: '^(node:|@nestjs/|typeorm$|pg$)', message: 'This folder is pure.' }]
       : []),
+    ...(layer === 'verifier' ? [OFFLINE] : []),
   ]),
 );
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { VerifyOptions } from './verify/run';
+import type { VerifyOptions } from '../verifier/run';
 
 const MORE_HELP = `
 FILE may be gzipped, and in UTF-8 or UTF-16.
@@ -23,7 +23,8 @@ export function addVerify(program: Command): void {
     .option('--json', 'print the result as JSON')
     .addHelpText('after', MORE_HELP)
     .action(async (file: string, options: VerifyOptions) => {
-      const { runVerify } = await import('./verify/run.js');
-      await runVerify(file, options);
+      const { runVerify } = await import('../verifier/run.js');
+      const { startProgress } = await import('./progress.js');
+      await runVerify(file, options, startProgress);
     });
 }

@@ -1,5 +1,5 @@
-import { readKeptCheckpoint } from '../../src/cli/verify/kept-checkpoint';
-import { Seen } from '../../src/cli/verify/seen';
+import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
+import { Seen } from '../../src/verifier/seen';
 import { parseVerifierKey } from '../../src/evidence/checkpoint';
 import { ed25519Signer } from '../../src/platform/ed25519';
 import { nodeHashes } from '../../src/platform/node-hashes';

@@ -6,7 +6,7 @@ import { formatFor, formatOf, FORMATS, withRules } from '../../src/evidence/form
 import { checkPlay, checkRecord } from '../../src/evidence/replay/checks';
 import { clientSeedsOf } from '../../src/fairness/seeds';
 import { nodeHashes } from '../../src/platform/node-hashes';
-import { handHistoryOf } from '../../src/cli/verify/hand-history';
+import { handHistoryOf } from '../../src/verifier/hand-history';
 import { sampleRecord } from './sample-log';
 import { verifyBytes } from './verify-bytes';
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
-import { ExportCheck } from '../../src/cli/verify/export-check';
-import { readHeader, readRounds } from '../../src/cli/verify/export-reader';
-import { linesOf } from '../../src/cli/verify/lines';
+import { ExportCheck } from '../../src/verifier/export-check';
+import { readHeader, readRounds } from '../../src/verifier/export-reader';
+import { linesOf } from '../../src/verifier/lines';
 
 export function chunksOf(content, size = 65536) {
   const bytes = Buffer.from(content);

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { handHistoryOf } from '../../src/cli/verify/hand-history';
+import { handHistoryOf } from '../../src/verifier/hand-history';
 import { packagePath } from '../../src/platform/package-root';
 import { exportOf, ndjson, sampleRecords } from './sample-log';
 

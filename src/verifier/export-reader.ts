@@ -1,6 +1,6 @@
-import type { ExportHeader, ExportLine } from '../../evidence/export';
-import { show } from '../../evidence/replay/discrepancy';
-import { type Fields, listOf, OBJECT, optional, TEXT, wholeFrom } from '../../evidence/shape';
+import type { ExportHeader, ExportLine } from '../evidence/export';
+import { show } from '../evidence/replay/discrepancy';
+import { type Fields, listOf, OBJECT, optional, TEXT, wholeFrom } from '../evidence/shape';
 import { FILTER_FIELDS } from './filter';
 import { BadLine, CutShort, type Line } from './lines';
 import { NotJson, parseObject, requireShape } from './strict-json';

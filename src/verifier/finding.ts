@@ -1,4 +1,4 @@
-import type { Discrepancy, ReplayCheck } from '../../evidence/replay/discrepancy';
+import type { Discrepancy, ReplayCheck } from '../evidence/replay/discrepancy';
 
 export type CheckName =
   'signature' | 'lines' | 'log' | 'consistency' | 'filter' | 'uniqueness' | ReplayCheck;

@@ -1,5 +1,5 @@
-import { show } from '../../evidence/replay/discrepancy';
-import { type Fields, isObject, type Shape, misfitsIn } from '../../evidence/shape';
+import { show } from '../evidence/replay/discrepancy';
+import { type Fields, isObject, type Shape, misfitsIn } from '../evidence/shape';
 import { BadLine, type Line } from './lines';
 
 const MAX_DEPTH = 16;

@@ -1,16 +1,15 @@
 import { getSystemErrorMap } from 'node:util';
-import { parseVerifierKey, type VerifierKey } from '../../evidence/checkpoint';
-import type { RoundRecord } from '../../evidence/record';
-import { nodeHashes } from '../../platform/node-hashes';
-import { printable } from '../../platform/printable';
-import { UsageError } from '../../platform/usage-error';
-import { startProgress } from '../progress';
+import { parseVerifierKey, type VerifierKey } from '../evidence/checkpoint';
+import type { RoundRecord } from '../evidence/record';
+import { nodeHashes } from '../platform/node-hashes';
+import { printable } from '../platform/printable';
+import { UsageError } from '../platform/usage-error';
 import { ExportCheck } from './export-check';
 import { type NumberedLine, readHeader, readRounds } from './export-reader';
 import { isSameUuid } from './filter';
 import { readKeptCheckpoint } from './kept-checkpoint';
 import { linesOf } from './lines';
-import type { Trust } from './log-check';
+import type { Trust } from './checkpoint-check';
 import { JsonReport, type Report, TextReport } from './report';
 import { type Chunks, fileChunks } from './utf8-chunks';
 
@@ -21,7 +20,14 @@ export interface VerifyOptions {
   json?: boolean;
 }
 
-export async function runVerify(file: string, options: VerifyOptions): Promise<void> {
+/** Shows how far the check has come. */
+type StartProgress = (total: number, unit: string) => { advance(): void; stop(): void };
+
+export async function runVerify(
+  file: string,
+  options: VerifyOptions,
+  startProgress: StartProgress,
+): Promise<void> {
   // Set first, so that no early end can look like a pass.
   process.exitCode = 1;
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -36,14 +42,20 @@ export async function runVerify(file: string, options: VerifyOptions): Promise<v
       key: key === undefined ? undefined : keyFrom(key),
       since: since === undefined ? undefined : await reading(since, readKeptCheckpoint),
     };
-    await reading(file, (source) => verify(source, trust, report, round?.trim()));
+    await reading(file, (source) => verify(source, trust, report, startProgress, round?.trim()));
   } catch (error) {
     if (error instanceof UsageError) await print(report.abort(error.message));
     throw error;
   }
 }
 
-async function verify(source: Chunks, trust: Trust, report: Report, roundId?: string) {
+async function verify(
+  source: Chunks,
+  trust: Trust,
+  report: Report,
+  startProgress: StartProgress,
+  roundId?: string,
+) {
   const lines = linesOf(source);
   const header = await readHeader(lines);
   const check = new ExportCheck(header, trust);

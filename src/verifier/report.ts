@@ -1,5 +1,5 @@
-import type { RoundRecord } from '../../evidence/record';
-import { printable } from '../../platform/printable';
+import type { RoundRecord } from '../evidence/record';
+import { printable } from '../platform/printable';
 import type { Summary } from './export-check';
 import type { CheckName, Finding } from './finding';
 import { handHistoryOf } from './hand-history';

@@ -1,6 +1,6 @@
-import { type Checkpoint, parseNote } from '../../evidence/checkpoint';
-import { isObject } from '../../evidence/shape';
-import { UsageError } from '../../platform/usage-error';
+import { type Checkpoint, parseNote } from '../evidence/checkpoint';
+import { isObject } from '../evidence/shape';
+import { UsageError } from '../platform/usage-error';
 import { linesOf, MAX_LINE_BYTES } from './lines';
 import type { Chunks } from './utf8-chunks';
 

@@ -1,14 +1,14 @@
-import { toBase64 } from '../../evidence/bytes';
-import { type ExportFilter, type ExportHeader, isPartial } from '../../evidence/export';
-import type { RoundRecord } from '../../evidence/record';
-import { checkRecord } from '../../evidence/replay/checks';
-import { differs, misfit, REPLAY_CHECKS, show } from '../../evidence/replay/discrepancy';
-import { nodeHashes } from '../../platform/node-hashes';
+import { toBase64 } from '../evidence/bytes';
+import { type ExportFilter, type ExportHeader, isPartial } from '../evidence/export';
+import type { RoundRecord } from '../evidence/record';
+import { checkRecord } from '../evidence/replay/checks';
+import { differs, misfit, REPLAY_CHECKS, show } from '../evidence/replay/discrepancy';
+import { nodeHashes } from '../platform/node-hashes';
 import type { NumberedLine } from './export-reader';
 import { outsideFilter } from './filter';
 import { type CheckName, type Fault, fault, type Finding } from './finding';
 import { CutShort } from './lines';
-import { LogCheck, type Trust } from './log-check';
+import { CheckpointCheck, type Trust } from './checkpoint-check';
 import { Seen } from './seen';
 
 export interface Summary {
@@ -24,7 +24,7 @@ export interface Summary {
 
 /** Checks an export a line at a time, and keeps only a few bytes of each round. */
 export class ExportCheck {
-  private readonly log: LogCheck;
+  private readonly signed: CheckpointCheck;
   private readonly partial: boolean;
   private readonly seen = { id: new Seen(), serverSeed: new Seen() };
   private readonly failed = new Set<CheckName>();
@@ -35,12 +35,12 @@ export class ExportCheck {
     private readonly header: ExportHeader,
     private readonly trust: Trust,
   ) {
-    this.log = new LogCheck(header, trust);
+    this.signed = new CheckpointCheck(header, trust);
     this.partial = isPartial(header.filter);
   }
 
   async *findingsIn(lines: AsyncIterable<NumberedLine>): AsyncGenerator<Finding> {
-    yield* this.locate([...this.log.ofHeader()]);
+    yield* this.locate([...this.signed.ofHeader()]);
     try {
       for await (const line of lines) {
         for (const finding of this.locate([...this.ofLine(line)], line)) yield finding;
@@ -50,12 +50,12 @@ export class ExportCheck {
       yield* this.locate([fault('lines', 'file', `it is cut short at ${error.message}`)]);
     }
     yield* this.locate([...this.ofCount()]);
-    yield* this.locate([...this.log.ofEnd(!this.failed.has('lines'))]);
+    yield* this.locate([...this.signed.ofEnd(!this.failed.has('lines'))]);
   }
 
   /** Meaningful once the findings have been read to their end. */
   summary(): Summary {
-    const { origin, size, root } = this.log.checkpoint;
+    const { origin, size, root } = this.signed.checkpoint;
     const { verifierKey } = this.header.checkpoint;
     const names: CheckName[] = ['signature', 'lines', 'log'];
     if (this.trust.since) names.push('consistency');
@@ -75,7 +75,7 @@ export class ExportCheck {
   private *ofLine(line: NumberedLine): Generator<Fault> {
     this.rounds += 1;
     yield* this.ofOrder(line.index);
-    yield* this.log.ofLine(line);
+    yield* this.signed.ofLine(line);
     if (this.partial) {
       for (const way of outsideFilter(this.header.filter, line.record)) yield misfit('filter', way);
     }
@@ -107,7 +107,7 @@ export class ExportCheck {
 
   private *ofCount(): Generator<Fault> {
     const { count } = this.header;
-    const { size } = this.log.checkpoint;
+    const { size } = this.signed.checkpoint;
     if (!this.partial && count !== size) yield differs('lines', 'count', size, count);
     if (this.rounds === count) return;
     const message = `the header announces ${count} rounds, and the file holds ${this.rounds}`;

@@ -1,6 +1,6 @@
-import type { ExportFilter } from '../../evidence/export';
-import type { RoundRecord } from '../../evidence/record';
-import { show } from '../../evidence/replay/discrepancy';
+import type { ExportFilter } from '../evidence/export';
+import type { RoundRecord } from '../evidence/record';
+import { show } from '../evidence/replay/discrepancy';
 import {
   INSTANT,
   isObject,
@@ -8,7 +8,7 @@ import {
   type Misfit,
   optional,
   TEXT,
-} from '../../evidence/shape';
+} from '../evidence/shape';
 
 export const FILTER_FIELDS: Record<keyof ExportFilter, Expectation> = {
   roundId: optional(TEXT),

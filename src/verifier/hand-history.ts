@@ -1,14 +1,14 @@
-import type { Card } from '../../engine/card';
-import type { GameEvent } from '../../engine/events';
-import { emptyFelt, type Felt, handAt, seatAt } from '../../engine/felt';
-import { totalOf } from '../../engine/hand';
-import type { Action } from '../../engine/options';
-import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
-import { show } from '../../evidence/replay/discrepancy';
-import { layOnFelt } from '../../evidence/replay/frames';
-import { misfitsInRecord, unknownFormatIn } from '../../evidence/replay/record-shape';
-import { INSTANT, isObject } from '../../evidence/shape';
-import { decimalsOf } from '../../platform/money';
+import type { Card } from '../engine/card';
+import type { GameEvent } from '../engine/events';
+import { emptyFelt, type Felt, handAt, seatAt } from '../engine/felt';
+import { totalOf } from '../engine/hand';
+import type { Action } from '../engine/options';
+import type { RecordedPlayer, RoundRecord } from '../evidence/record';
+import { show } from '../evidence/replay/discrepancy';
+import { layOnFelt } from '../evidence/replay/frames';
+import { misfitsInRecord, unknownFormatIn } from '../evidence/replay/record-shape';
+import { INSTANT, isObject } from '../evidence/shape';
+import { decimalsOf } from '../platform/money';
 
 type Money = (amount: unknown) => string;
 

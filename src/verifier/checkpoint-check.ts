@@ -1,4 +1,4 @@
-import { hashFromBase64, sameBytes, toBase64 } from '../../evidence/bytes';
+import { hashFromBase64, sameBytes, toBase64 } from '../evidence/bytes';
 import {
   type Checkpoint,
   originOf,
@@ -7,15 +7,15 @@ import {
   type VerifierKey,
   verifierKeyOf,
   verifyNote,
-} from '../../evidence/checkpoint';
-import { type ExportHeader, type ExportLine, isPartial } from '../../evidence/export';
-import { leafHashOf } from '../../evidence/leaf';
-import { verifyConsistency, verifyInclusion } from '../../evidence/proofs';
-import { differs, misfit, show } from '../../evidence/replay/discrepancy';
-import { Frontier } from '../../evidence/tree';
-import { verifyEd25519 } from '../../platform/ed25519';
-import { nodeHashes } from '../../platform/node-hashes';
-import { UsageError } from '../../platform/usage-error';
+} from '../evidence/checkpoint';
+import { type ExportHeader, type ExportLine, isPartial } from '../evidence/export';
+import { leafHashOf } from '../evidence/leaf';
+import { verifyConsistency, verifyInclusion } from '../evidence/proofs';
+import { differs, misfit, show } from '../evidence/replay/discrepancy';
+import { Frontier } from '../evidence/tree';
+import { verifyEd25519 } from '../platform/ed25519';
+import { nodeHashes } from '../platform/node-hashes';
+import { UsageError } from '../platform/usage-error';
 import { type Fault, fault } from './finding';
 import type { KeptCheckpoint } from './kept-checkpoint';
 
@@ -26,7 +26,7 @@ export interface Trust {
 }
 
 /** Ties an export's records to its checkpoint, and that to the auditor's key and checkpoint. */
-export class LogCheck {
+export class CheckpointCheck {
   /** As the note has it, or as the header does if the note cannot be read. */
   readonly checkpoint: Checkpoint;
   private readonly key: VerifierKey | null;
