@@ -57,7 +57,13 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
       'Cache-Control': 'no-store',
       'X-Content-Type-Options': 'nosniff',
     });
-    if (allowBrowsers(request, reply) === 'answered') return;
+    next();
+  });
+
+  // Before any refusal, or a browser could not read it.
+  allowBrowsers(fastify);
+
+  fastify.addHook('onRequest', (request, reply, next) => {
     if (database.backlog < MAX_BACKLOG || request.url.startsWith('/health/')) next();
     else sendProblem(reply, OVERLOADED);
   });

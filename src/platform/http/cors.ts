@@ -1,27 +1,38 @@
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import cors, { type FastifyCorsOptions } from '@fastify/cors';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 
 /** The routes that a player's front-end calls. They use no cookies, so any origin is safe. */
 const SESSION_ROUTES =
   /^\/(rounds(\/[^/]+(\/actions)?)?|sessions\/current[^?]*|games[^?]*|demo\/sessions|openapi\.json)(\?|$)/;
 
-const USUAL_HEADERS = 'Authorization, Content-Type, Idempotency-Key, X-Request-Id';
+/** A preflight is allowed whichever headers it asks for. */
+const OPEN: FastifyCorsOptions = {
+  origin: '*',
+  methods: 'GET, POST',
+  exposedHeaders: 'Idempotent-Replayed, Retry-After, X-Request-Id',
+  maxAge: 7200,
+  strictPreflight: false,
+};
 
-export function allowBrowsers(request: FastifyRequest, reply: FastifyReply): 'answered' | 'next' {
-  if (!SESSION_ROUTES.test(request.url)) return 'next';
-  void reply.headers({
-    'Access-Control-Allow-Origin': '*',
-    'Access-Control-Expose-Headers': 'Idempotent-Replayed, Retry-After, X-Request-Id',
+const OPEN_TO_USUAL_HEADERS: FastifyCorsOptions = {
+  ...OPEN,
+  allowedHeaders: 'Authorization, Content-Type, Idempotency-Key, X-Request-Id',
+};
+
+const CLOSED: FastifyCorsOptions = { origin: false };
+
+function optionsFor({ url, headers }: FastifyRequest): FastifyCorsOptions {
+  if (!SESSION_ROUTES.test(url)) return CLOSED;
+  return headers['access-control-request-headers'] === undefined ? OPEN_TO_USUAL_HEADERS : OPEN;
+}
+
+export function allowBrowsers(fastify: FastifyInstance): void {
+  void fastify.register(cors, {
+    delegator: (request, answer) => answer(null, optionsFor(request)),
   });
-  if (request.method !== 'OPTIONS') return 'next';
-  void reply
-    .status(204)
-    .headers({
-      'Access-Control-Allow-Methods': 'GET, POST',
-      'Access-Control-Allow-Headers':
-        request.headers['access-control-request-headers'] ?? USUAL_HEADERS,
-      Vary: 'Access-Control-Request-Headers',
-      'Access-Control-Max-Age': 7200,
-    })
-    .send();
-  return 'answered';
+  // The plugin adds `Vary: Origin`, which would split caches, though every origin gets one answer.
+  fastify.addHook('onRequest', (_, reply, next) => {
+    void reply.removeHeader('Vary');
+    next();
+  });
 }
