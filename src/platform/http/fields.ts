@@ -1,5 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { IsOptional, ValidateBy } from 'class-validator';
+import { IsOptional, type ValidationArguments } from 'class-validator';
+import { decoratorsOf } from './constraints';
 import type { Kind } from './kinds';
 
 interface Presence {
@@ -30,14 +31,9 @@ export function In(kind: Kind, description: string, presence: Presence = {}): Pr
   return (prototype, property) => {
     Out(kind, description, presence)(prototype, property);
     if (presence.optional) IsOptional()(prototype, property);
-    ValidateBy({
-      name: 'kind',
-      validator: {
-        validate: (value) => kind.holds(value),
-        defaultMessage: (field) =>
-          `${field?.value === undefined ? 'is required, and ' : ''}must be ${kind.expected}`,
-      },
-    })(prototype, property);
+    const message = ({ value }: ValidationArguments) =>
+      `${value === undefined ? 'is required, and ' : ''}must be ${kind.expected}`;
+    for (const decorate of decoratorsOf(kind.holds, { message })) decorate(prototype, property);
     const inputs = new Map([...inputsOf(prototype), [String(property), kind]]);
     Reflect.defineMetadata(INPUTS, inputs, prototype);
   };

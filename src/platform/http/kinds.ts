@@ -1,15 +1,26 @@
 import type { Type } from '@nestjs/common';
-import { isUUID } from 'class-validator';
 import { readTimeZone } from '../calendar';
 import { decimalsOf, MAX_AMOUNT } from '../money';
 import { parseTime } from '../time';
+import {
+  aBoolean,
+  aListOf,
+  aMatchOf,
+  anInteger,
+  anObject,
+  aNumber,
+  aString,
+  aUuid,
+  type Constraint,
+  oneOf,
+} from './constraints';
 
 /** One kind of value: how the OpenAPI document describes it, and how a request's value is checked. */
 export interface Kind {
   schema: Record<string, unknown>;
   /** Completes "must be …". */
   expected: string;
-  holds(value: unknown): boolean;
+  holds: Constraint;
   /** Known values of a list that will grow, told in the description and not as an enum. */
   known?: readonly string[];
   /** The class of an object, or of a list's items. */
@@ -18,22 +29,23 @@ export interface Kind {
   normalize?(value: never): unknown;
 }
 
-const isText = (value: unknown): value is string => typeof value === 'string';
+const textKind = (holds: Constraint, expected: string, schema: Record<string, unknown>): Kind => ({
+  schema: { type: 'string', ...schema },
+  expected,
+  holds,
+});
 
+/** For text that none of class-validator's constraints describes. */
 const textThat = (
   holds: (text: string) => boolean,
   expected: string,
   schema: Record<string, unknown>,
-): Kind => ({
-  schema: { type: 'string', ...schema },
-  expected,
-  holds: (value) => isText(value) && holds(value),
-});
+): Kind => textKind((value) => typeof value === 'string' && holds(value), expected, schema);
 
-export const text = (example: string): Kind => textThat(() => true, 'text', { example });
+export const text = (example: string): Kind => textKind(aString, 'text', { example });
 
 export const matching = (pattern: RegExp, expected: string, example: string): Kind =>
-  textThat((value) => pattern.test(value), expected, { pattern: pattern.source, example });
+  textKind(aMatchOf(pattern), expected, { pattern: pattern.source, example });
 
 /** A person's own words. Lone surrogates are refused since UTF-8 cannot store them. */
 function words(maxLength: number, refused: RegExp, expected: string, example: string): Kind {
@@ -69,13 +81,13 @@ export const integer = (minimum: number, maximum: number, example = minimum): Ki
     example,
   },
   expected: `a whole number from ${minimum} to ${maximum}`,
-  holds: (value) => Number.isInteger(value) && Number(value) >= minimum && Number(value) <= maximum,
+  holds: anInteger(minimum, maximum),
 });
 
 const unbounded = (schema: Record<string, unknown>): Kind => ({
   schema,
   expected: 'a number',
-  holds: Number.isFinite,
+  holds: aNumber,
 });
 
 export const small = (example: number) => unbounded({ type: 'integer', format: 'int32', example });
@@ -88,24 +100,24 @@ export const money = large(500);
 export const flag: Kind = {
   schema: { type: 'boolean' },
   expected: 'true or false',
-  holds: (value) => typeof value === 'boolean',
+  holds: aBoolean,
 };
 
 export const choice = (enumName: string, values: readonly string[]): Kind =>
-  textThat((value) => values.includes(value), `one of ${values.join(', ')}`, {
+  textKind(oneOf(values), `one of ${values.join(', ')}`, {
     enum: values,
     enumName,
   });
 
 export const oneOfGrowing = (known: readonly string[]): Kind => ({
-  ...textThat((value) => known.includes(value), `one of ${known.join(', ')}`, {
+  ...textKind(oneOf(known), `one of ${known.join(', ')}`, {
     example: known[0],
   }),
   known,
 });
 
 export const uuid: Kind = {
-  ...textThat((value) => isUUID(value, 'loose'), 'a UUID', {
+  ...textKind(aUuid, 'a UUID', {
     format: 'uuid',
     example: '019b5473-6a10-7c3e-9d52-3f1a8be07c44',
   }),
@@ -158,14 +170,14 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 export const object = (shape: Type<object>): Kind => ({
   schema: { type: () => shape },
   expected: 'an object',
-  holds: isObject,
+  holds: anObject,
   shape,
 });
 
 export const anyObject: Kind = {
   schema: { type: 'object', additionalProperties: true },
   expected: 'an object',
-  holds: isObject,
+  holds: anObject,
 };
 
 export function list(item: Kind, size?: { minItems: number; maxItems: number }): Kind {
@@ -176,11 +188,7 @@ export function list(item: Kind, size?: { minItems: number; maxItems: number }):
   return {
     schema: { ...items, ...size },
     expected: `a list of ${minItems} to ${maxItems} items, each ${item.expected}`,
-    holds: (value) =>
-      Array.isArray(value) &&
-      value.length >= minItems &&
-      value.length <= maxItems &&
-      value.every((element) => item.holds(element)),
+    holds: aListOf(item.holds, minItems, maxItems),
     known: item.known,
     shape: item.shape,
   };

@@ -1,8 +1,8 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
-import { validateSync } from 'class-validator';
 import { type FieldFault, invalidField, refusalOf } from '../refusal';
 import { inputsOf } from './fields';
 import { isObject, type Kind } from './kinds';
+import { invalidFieldsOf } from './validator';
 
 const MAX_FAULTS = 20;
 
@@ -35,8 +35,10 @@ function read(shape: Type<object>, plain: object, path: string, faults: FieldFau
     if (!inputs.has(name)) fault(shortened(name), NOT_KNOWN);
     else if (value !== null) instance[name] = value;
   }
-  const invalid = validateSync(instance);
-  for (const { property, constraints } of invalid) fault(property, constraints?.kind ?? '');
+  const invalid = invalidFieldsOf(instance);
+  for (const { property, constraints = {} } of invalid) {
+    fault(property, Object.values(constraints).join());
+  }
 
   for (const [name, kind] of inputs) {
     const value = instance[name];
