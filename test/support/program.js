@@ -6,6 +6,18 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { freePort } = require('./ports');
 
 const MAIN = path.join(__dirname, '../../dist/src/cli/main.js');
+/**
+ * Node's options for a quick start: modules from a cache, and room to load them without collecting.
+ * Benchmarks go without, as they measure the program as it is deployed.
+ */
+const QUICK_START = process.env.JEST_WORKER_ID
+  ? [
+      '--require',
+      path.join(__dirname, 'code-cache.js'),
+      '--min-semi-space-size=32',
+      '--max-semi-space-size=32',
+    ]
+  : [];
 const SECRET = 'a secret for tests, and for nothing else';
 
 /** Settings for a database, with the rate limit off. */
@@ -17,7 +29,7 @@ const settingsFor = (url, more) => ({
 });
 
 function launch(args, env, stdout = 'pipe') {
-  const child = spawn(process.execPath, [MAIN, ...args], {
+  const child = spawn(process.execPath, [...QUICK_START, MAIN, ...args], {
     env: { PATH: process.env.PATH, ...env },
     stdio: ['ignore', stdout, 'pipe'],
   });
@@ -68,4 +80,4 @@ async function spawnServer(env, { stdout } = {}) {
   };
 }
 
-module.exports = { MAIN, SECRET, settingsFor, ventuno, createKey, spawnServer };
+module.exports = { MAIN, QUICK_START, SECRET, settingsFor, ventuno, createKey, spawnServer };
