@@ -3,7 +3,6 @@ import type { Hashes } from '../../fairness/hashes';
 import { clientSeedsOf } from '../../fairness/seeds';
 import { type Format, formatFor, formatOf, FORMATS } from '../formats';
 import type { RoundRecord } from '../record';
-import { isObject } from '../shape';
 import {
   type Discrepancy,
   type Findings,
@@ -39,9 +38,8 @@ const MAX_IN_DETAIL = 3;
 /** Checks a player's view of an ended round. Altered data fails a check, and never throws. */
 export function checkPlay(hashes: Hashes, play: Play): Verdict {
   // A player's view names no format. If none has these rules, the newest names the one that it lacks.
-  const format =
-    (isObject(play.rules) ? formatFor(play.rules) : undefined) ?? (FORMATS.at(-1) as Format);
-  return verdictOn(examinePlay(hashes, format, play));
+  const newest = FORMATS.at(-1) as Format;
+  return verdictOn(examinePlay(hashes, formatFor({ ...play.rules }) ?? newest, play));
 }
 
 /** Checks the play, and the terms, players and status around it. It never throws either. */

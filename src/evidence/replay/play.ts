@@ -14,7 +14,6 @@ import {
   OBJECT,
   oneOf,
   TEXT,
-  wholeFrom,
 } from '../shape';
 import { compareEvents } from './compare-events';
 import { differs, type Discrepancy, type Findings, misfit, REPLAY_CHECKS } from './discrepancy';
