@@ -6,17 +6,9 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { freePort } = require('./ports');
 
 const MAIN = path.join(__dirname, '../../dist/src/cli/main.js');
-/**
- * Node's options for a quick start: modules from a cache, and room to load them without collecting.
- * Benchmarks go without, as they measure the program as it is deployed.
- */
+/** Node's options for a quick start. Benchmarks go without, to measure the program as it is deployed. */
 const QUICK_START = process.env.JEST_WORKER_ID
-  ? [
-      '--require',
-      path.join(__dirname, 'code-cache.js'),
-      '--min-semi-space-size=32',
-      '--max-semi-space-size=32',
-    ]
+  ? ['--require', path.join(__dirname, 'code-cache.js')]
   : [];
 const SECRET = 'a secret for tests, and for nothing else';
 
