@@ -1,9 +1,6 @@
 import type { GameEvent } from '../engine/events';
 import type { Rules } from '../engine/rules';
 
-/** Names the record's shape, the rules of play and the shuffle. A round keeps its format for good. */
-export const RECORD_FORMAT = 1;
-
 export const TABLE_MODES = ['solo', 'shared'] as const;
 
 /** The table as it stood when a round opened. */

@@ -1,4 +1,3 @@
-import { timeoutAction } from '../../engine/turn';
 import { secondsAfter, secondsBetween, type Time } from '../../platform/time';
 import { allowanceFor, Draft } from './draft';
 import type { InPlay, Move, Situation } from './situation';
@@ -13,7 +12,7 @@ export function decideTimeout(situation: Situation, resumedAt: Time): Move | nul
   if (renewal || deadline > situation.reading.now) return renewal;
 
   const draft = new Draft(situation);
-  if (draft.game.turn) draft.game.act(timeoutAction(draft.game.turn), 'timeout');
+  if (draft.game.turn) draft.game.act(situation.format.timeoutAction(draft.game.turn), 'timeout');
   else draft.game.deal();
   return draft.move();
 }
