@@ -24,7 +24,9 @@ export class RoundsStoredOnce1798243200002 implements MigrationInterface {
     await signAnew(tx, keyring);
     const schema = escapeIdentifier(await runner.getCurrentSchema().then(String));
     await runner.query(DROP + KEYS + VIEWS + guardsIn(schema));
-    await runner.query('ANALYZE rounds, ledger, player_rounds');
+    // Told that a table is all but empty, Postgres takes any index to be as good as the right one.
+    const isLarge = await tx.rows(sql`SELECT FROM rounds OFFSET 1000 LIMIT 1`);
+    if (isLarge.length > 0) await runner.query('ANALYZE rounds, ledger, player_rounds');
   }
 
   down(): Promise<void> {

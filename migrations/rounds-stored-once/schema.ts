@@ -119,8 +119,8 @@ CREATE INDEX places_in_use ON places (operator_id, player_id, table_id) WHERE wa
 CREATE INDEX places_by_format ON places (format) WHERE format > 1;
 
 ALTER TABLE rounds ADD CONSTRAINT rounds_pkey PRIMARY KEY (id, operator_id);
-CREATE INDEX rounds_by_end ON rounds (operator_id, ended_at);
-CREATE INDEX rounds_by_table ON rounds (operator_id, table_id, ended_at);
+CREATE INDEX rounds_by_end ON rounds (operator_id, ended_at) WHERE ended_at IS NOT NULL;
+CREATE INDEX rounds_by_table ON rounds (operator_id, table_id, ended_at) WHERE ended_at IS NOT NULL;
 CREATE INDEX rounds_void ON rounds (operator_id, ended_at, id) WHERE status = 'void';
 
 ALTER TABLE player_rounds ADD CONSTRAINT player_rounds_pkey
@@ -132,7 +132,7 @@ CREATE UNIQUE INDEX ledger_by_key ON ledger (key_hash, operator_id) WHERE key_ha
 CREATE UNIQUE INDEX ledger_paid_once ON ledger (round_id, wallet_key, operator_id)
   WHERE kind IN ('payout', 'refund');
 CREATE INDEX ledger_by_round ON ledger (round_id, operator_id) WHERE round_id IS NOT NULL;
-CREATE INDEX ledger_by_time ON ledger (operator_id, at);
+CREATE INDEX ledger_by_time ON ledger (operator_id, at) WHERE at IS NOT NULL;
 
 DROP INDEX log_leaves_by_round, sessions_by_token, wallet_calls_one_debit;
 CREATE UNIQUE INDEX log_leaves_by_round ON log_leaves (round_id, operator_id);

@@ -41,7 +41,8 @@ export const MAX_LATE_SECONDS = 60;
 @Entity('ledger')
 @Check('ledger_balanced', 'amount + in_play + house + cashier = 0')
 @Check('ledger_covered', 'balance_after >= 0')
-@Index('ledger_by_time', ['operatorId', 'at'])
+// The condition always holds, and keeps Postgres from using it to find one entry by its operator.
+@Index('ledger_by_time', ['operatorId', 'at'], { where: 'at IS NOT NULL' })
 @Index('ledger_by_round', ['roundId', 'operatorId'], { where: 'round_id IS NOT NULL' })
 @Index('ledger_paid_once', ['roundId', 'walletKey', 'operatorId'], {
   unique: true,

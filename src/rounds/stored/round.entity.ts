@@ -23,11 +23,14 @@ export type PackedPlayer = [
   paid?: number,
 ];
 
+/** It always holds, and keeps Postgres from using these indexes to find one round by its operator. */
+const BY_TIME = { where: 'ended_at IS NOT NULL' };
+
 /** An ended round, whole. It is written once, and an open round is in its `Place` until then. */
 @Entity('rounds')
 @Check('rounds_have_ended', "status IN ('settled', 'void')")
-@Index('rounds_by_end', ['operatorId', 'endedAt'])
-@Index('rounds_by_table', ['operatorId', 'tableId', 'endedAt'])
+@Index('rounds_by_end', ['operatorId', 'endedAt'], BY_TIME)
+@Index('rounds_by_table', ['operatorId', 'tableId', 'endedAt'], BY_TIME)
 @Index('rounds_void', ['operatorId', 'endedAt', 'id'], { where: "status = 'void'" })
 export class EndedRound {
   @UuidColumn(primary) id!: string;
