@@ -1,18 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { eventually, Operator } from './support/client';
 import { describeWithPostgresTools, freshDatabase } from './support/database';
-import { pgTool } from './support/postgres';
+import { fixture, restoreFixture } from './support/dumps';
 import { settingsFor, spawnServer, ventuno } from './support/program';
 
-const fixtures = join(__dirname, 'fixtures');
-
-describe.each(readdirSync(fixtures).filter((name) => /^\d/.test(name)))(
+describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
   'what release %s stored',
   (version) => {
-    const file = (name) => join(fixtures, version, name);
+    const file = (name) => fixture(version, name);
     const [header, ...lines] = readFileSync(file('export.ndjson'), 'utf8')
       .trim()
       .split('\n')
@@ -39,11 +34,7 @@ describe.each(readdirSync(fixtures).filter((name) => /^\d/.test(name)))(
 
       beforeAll(async () => {
         database = await freshDatabase();
-        // Older versions of psql do not know the dump's \restrict lines.
-        const input = gunzipSync(readFileSync(file('database.sql.gz')))
-          .toString()
-          .replace(/^\\(un)?restrict .*$/gm, '');
-        execFileSync(pgTool('psql'), ['--quiet', '--set=ON_ERROR_STOP=1', database.url], { input });
+        restoreFixture(version, database.url);
         server = await spawnServer(settingsFor(database.url));
         operator = new Operator(server.url, facts.operatorKey);
       });

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
 import { Command, CommanderError } from 'commander';
+import { UnreadableValue } from '../platform/database/faults';
 import { Refusal } from '../platform/refusal';
 import { packageVersion } from '../platform/package-root';
 import { UsageError } from '../platform/usage-error';
@@ -36,7 +37,12 @@ for (const add of [
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
-  if (!(error instanceof UsageError || error instanceof Refusal)) throw error;
+  if (!(
+    error instanceof UsageError ||
+    error instanceof Refusal ||
+    error instanceof UnreadableValue
+  ))
+    throw error;
   console.error(error.message);
   process.exit(2);
 });

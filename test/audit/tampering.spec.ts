@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 import { scratchFolder } from '../support/database';
+import * as edits from '../support/edits';
 import { ventuno } from '../support/program';
 
 const casino = useCasino();
@@ -30,44 +31,37 @@ async function verifyExport(operator) {
 
 const failures = ({ checks }) =>
   Object.fromEntries(checks.filter((check) => !check.ok).map(({ name, detail }) => [name, detail]));
-const event = (change, seq) =>
-  `UPDATE round_events SET ${change} WHERE round_id = $round AND seq = ${seq}`;
 const entry = (change, kind) =>
   `UPDATE ledger_entries SET ${change} WHERE round_id = $round AND kind = '${kind}'`;
 
 it.each([
-  ['a card', event("card = '2C'", 1), 'cards', 'events[1].card'],
-  ['a card to nonsense', event("card = 'ZZ'", 1), 'cards', 'events[1].card'],
-  ['a decision', event("action = 'hit'", 4), 'cards', 'events[5]'],
-  ['a decision to one not offered', event("action = 'surrender'", 4), 'actions', 'events[4]'],
-  ['a bet', event('amount = 200', 0), 'ledger', 'amount'],
-  ['a payout', event('amount = 0', 6), 'payouts', 'events[6].amount'],
-  ['a time', event("at = at + interval '1 millisecond'", 1), 'log', 'altered after sealing'],
+  ['a card', edits.event(1, 'card', '2C'), 'cards', 'events[1].card'],
+  ['a card to nonsense', edits.event(1, 'card', 'ZZ'), 'cards', 'events[1].card'],
+  ['a decision', edits.event(4, 'action', 'do:hit'), 'cards', 'events[5]'],
+  [
+    'a decision to one not offered',
+    edits.event(4, 'action', 'do:surrender'),
+    'actions',
+    'events[4]',
+  ],
+  ['a bet', edits.event(0, 'amount', '$200'), 'ledger', 'amount'],
+  ['a payout', edits.event(6, 'amount', '$0'), 'payouts', 'events[6].amount'],
+  ['a time', edits.event(4, 'at', '@2026-01-01T00:00:00.000Z'), 'log', 'altered after sealing'],
   [
     'the order of events',
-    `${event('seq = 99', 1)}; ${event('seq = 1', 2)}; ${event('seq = 2', 99)}`,
+    edits.events('line', 'CASE seq WHEN 1 THEN 2.5 ELSE seq END'),
     'cards',
     'events[1]',
   ],
-  [
-    'an event away',
-    'DELETE FROM round_events WHERE round_id = $round AND seq = 5',
-    'cards',
-    'events[5]',
-  ],
-  ['all events away', 'DELETE FROM round_events WHERE round_id = $round', 'actions', 'events'],
+  ['an event away', edits.events('CASE WHEN seq <> 5 THEN line END'), 'cards', 'events[5]'],
+  ['all events away', edits.events('NULL'), 'actions', 'events'],
   [
     'the seed',
     'UPDATE rounds SET server_seed = sha256(server_seed) WHERE id = $round',
     'commitment',
     'serverSeedHash',
   ],
-  [
-    'the player',
-    "UPDATE round_players SET player_id = 'other' WHERE round_id = $round",
-    'ledger',
-    'other',
-  ],
+  ['the player', edits.player('playerId', 'other'), 'ledger', 'other'],
   [
     'the rules',
     'UPDATE table_versions SET rules = rules || \'{"decks":1}\' WHERE operator_id = $operator',
@@ -107,8 +101,10 @@ it.each([
 
 it.each([
   ['UPDATE rounds SET paid = 5000 WHERE id = $round', 'rounds.paid'],
-  ["UPDATE round_players SET listed_at = '2000-01-01' WHERE round_id = $round", 'listed_at'],
-  ["UPDATE round_players SET operator_id = 'other' WHERE round_id = $round", 'operator_id'],
+  ["UPDATE player_rounds SET ended_at = '2000-01-01' WHERE round_id = $round", 'does not list it'],
+  ["UPDATE player_rounds SET operator_id = 'other' WHERE round_id = $round", 'does not list it'],
+  [edits.event(6, 'amount', '$9 $200'), 'not as a server writes it'],
+  [edits.round("players = '7'"), 'not a list of players'],
   [entry('amount = 1e17, house = 100 - 1e17', 'payout'), 'out of range'],
   ["UPDATE rounds SET started_at = 'infinity' WHERE id = $round", 'out of range'],
 ])('replay catches %s', async (edit, named) => {
@@ -166,7 +162,7 @@ it('the monitor flags a round paid at the wrong odds', async () => {
   const status = async () => (await operator.read('/audit/reports/returns')).real[0];
   expect(await status()).toMatchObject({ status: 'too_few_rounds', rounds: 3, wrongPayouts: 0 });
 
-  await tamper(event('amount = 190', 6));
+  await tamper(edits.event(6, 'amount', '$190'));
   expect(await status()).toMatchObject({ status: 'wrong_payouts', wrongPayouts: 1 });
 });
 
@@ -221,14 +217,14 @@ describe('the sealer', () => {
   });
 
   it.each([
-    ['a client seed', "UPDATE round_players SET client_seed = 'zzz' WHERE round_id = $open"],
-    ['a decision away', 'DELETE FROM round_events WHERE round_id = $open AND seq > 3'],
-    ['a card', "UPDATE round_events SET card = 'KS' WHERE round_id = $open AND seq = 1"],
+    ['a client seed', edits.player('clientSeed', 'zzz')],
+    ['a decision away', edits.events('CASE WHEN seq <= 3 THEN line END')],
+    ['a card', edits.event(1, 'card', 'KS')],
   ])('signs no round that had %s edited while open, which can only be voided', async (_, edit) => {
     const operator = await casino.newOperator();
     const player = await casino.seatFor(await operator.createTable(), '2 9 3 2', {}, operator);
     const round = ok(await player.act(ok(await player.bet()), 'hit'));
-    await casino.tamper(edit.replace('$open', `'${round.id}'`));
+    await casino.tamper(edits.ofRound(round.id, edit));
 
     expect(verdict(await player.act(await player.read(`/rounds/${round.id}`), 'stand'))).toBe(
       '503 unavailable',

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { useCasino } from '../support/casino';
+import { event, ofRound } from '../support/edits';
 import { ok } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';
 
@@ -20,9 +21,7 @@ describeInBrowser('the console', () => {
     open = ok(await (await casino.seatFor(table, 'T 9 7')).bet(100));
     ok(await operator.patch('/tables/roma', { maxBet: 20_000, reason: MARKUP }));
     await operator.sealed();
-    await casino.tamper(
-      `UPDATE round_events SET card = 'AS' WHERE round_id = '${altered.id}' AND seq = 1`,
-    );
+    await casino.tamper(ofRound(altered.id, event(1, 'card', 'AS')));
   });
 
   async function signIn(fragment = '', key = casino.operator.auditor.credential) {

@@ -123,14 +123,14 @@ describeOnPostgres('on PostgreSQL', () => {
     const stream = await (await operator.seat(await operator.createTable())).stream();
     const brake = new Postgres(database.url);
     await brake.connect();
-    await brake.query('BEGIN; LOCK ledger_entries');
+    await brake.query('BEGIN; LOCK ledger');
     const deposit = operator.deposit('p', 100);
     await eventually(
       async () =>
         (
           await query(
             database.url,
-            "SELECT FROM pg_locks WHERE relation = 'ledger_entries'::regclass AND NOT granted",
+            "SELECT FROM pg_locks WHERE relation = 'ledger'::regclass AND NOT granted",
           )
         ).length,
     );

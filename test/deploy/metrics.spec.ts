@@ -69,7 +69,7 @@ describeOnPostgres('metrics', () => {
     const { id } = await openRound(await operator.seat(await operator.createTable()));
     await query(
       env.DATABASE_URL,
-      `UPDATE rounds SET deadline = now() - interval '1 minute', claimed_until = now() + interval '1 hour' WHERE id = $1`,
+      `UPDATE places SET deadline = now() - interval '1 minute' WHERE round_id = $1`,
       [id],
     );
     expect(await scrape()).toMatchObject({ overdue_deadlines: 1 });

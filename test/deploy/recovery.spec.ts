@@ -137,7 +137,7 @@ describeWithPostgresTools('a backup taken mid-play', () => {
     expect(new Set(shown.map(({ serverSeed }) => serverSeed)).size).toBe(8);
     const waiting = await query(
       env.DATABASE_URL,
-      `SELECT FROM commitments WHERE encode(server_seed_hash, 'hex') = ANY($1)`,
+      `SELECT FROM places WHERE encode(next_server_seed_hash, 'hex') = ANY($1)`,
       [shown.map(({ serverSeedHash }) => serverSeedHash)],
     );
     expect(waiting).toEqual([]);

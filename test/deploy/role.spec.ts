@@ -88,10 +88,10 @@ describeOnPostgres('the servers’ own database role', () => {
         ({ code }) => code,
       );
     const history =
-      'round_events ledger_entries log_leaves checkpoints changes table_versions games';
+      'rounds player_rounds ledger log_leaves checkpoints changes table_versions games';
     const refused = [
       ...history.split(' ').map((table) => `UPDATE ${table} SET operator_id = 'other'`),
-      ...`${history} rounds round_players wallets migrations installation`
+      ...`${history} places wallets migrations installation`
         .split(' ')
         .flatMap((table) => [
           `DELETE FROM ${table}`,
@@ -105,8 +105,9 @@ describeOnPostgres('the servers’ own database role', () => {
       `INSERT INTO migrations (id, timestamp, name) VALUES (99, 1, 'Skipped')`,
     ];
     for (const text of refused) expect([text, await stateOf(text)]).toEqual([text, NOT_PERMITTED]);
-    expect(await stateOf('UPDATE rounds SET ended_at = NULL')).toBe(APPEND_ONLY);
-    expect(await stateOf('UPDATE round_players SET paid = 1')).toBe(APPEND_ONLY);
+    expect(await stateOf('UPDATE places SET version = version - 1')).toBe(APPEND_ONLY);
+    expect(await stateOf("UPDATE wallets SET player_id = 'other'")).toBe(APPEND_ONLY);
+    expect(await stateOf('UPDATE ledger_entries SET amount = 1')).toBe(NOT_PERMITTED);
   });
 
   it('is told who must migrate and grant', async () => {

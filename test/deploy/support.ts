@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { Operator } from '../support/client';
 import { createDatabase, query } from '../support/postgres';
 import { createKey, settingsFor, spawnServer } from '../support/program';
@@ -50,9 +50,11 @@ export function useSite() {
 
     /** An operator's own wallet that takes every call, or no credit while `refusesCredits`. */
     async wallet() {
-      const wallet = { taken: [], refusesCredits: false };
+      const wallet = { taken: [], requests: [], refusesCredits: false };
       const server = createServer(async (request, response) => {
-        const call = await json(request);
+        const body = await text(request);
+        const call = JSON.parse(body);
+        wallet.requests.push({ body, headers: request.headers });
         if (wallet.refusesCredits && call.type === 'credit') return response.writeHead(500).end();
         wallet.taken.push(call);
         response.writeHead(200, { 'Content-Type': 'application/json' }).end('{"balance":100000}');

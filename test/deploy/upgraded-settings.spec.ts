@@ -1,10 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { Operator, ok, verdict } from '../support/client';
 import { describeWithPostgresTools } from '../support/database';
-import { pgTool, query } from '../support/postgres';
+import { restoreFixture } from '../support/dumps';
+import { query } from '../support/postgres';
 import { errorsOf, useSite } from './support';
 
 /** More than one batch of the migration. */
@@ -27,12 +24,7 @@ describeWithPostgresTools('the keys, games and tables of 1.0.0', () => {
 
   it('are all authentic after the upgrade', async () => {
     const env = await site.database();
-    const dump = readFileSync(join(__dirname, '../fixtures/1.0.0/database.sql.gz'));
-    // Older versions of psql do not know the dump's \restrict lines.
-    const input = gunzipSync(dump)
-      .toString()
-      .replace(/^\\(un)?restrict .*$/gm, '');
-    execFileSync(pgTool('psql'), ['--quiet', '--set=ON_ERROR_STOP=1', env.DATABASE_URL], { input });
+    restoreFixture('1.0.0', env.DATABASE_URL);
     await query(env.DATABASE_URL, MORE_SETTINGS);
     const server = await site.server(env);
     const operator = new Operator(server.url, 'vk_1');

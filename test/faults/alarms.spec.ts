@@ -1,13 +1,15 @@
 import { operatorAt, useSite } from '../deploy/support';
 import { Client, eventually, ok, verdict } from '../support/client';
+import { addEntries } from '../support/crowds';
 import { describeOnPostgres } from '../support/database';
+import * as edits from '../support/edits';
 import { freePort } from '../support/ports';
 import { alterDatabase, whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
 import { openHouse, roundOffering } from './house';
 
 const removal = (id, ...tables) =>
-  ['round_events', 'round_players', ...tables]
+  ['player_rounds', ...tables]
     .map((table) => `DELETE FROM ${table} WHERE round_id = '${id}';`)
     .join('') + `DELETE FROM rounds WHERE id = '${id}'`;
 
@@ -98,7 +100,7 @@ describeOnPostgres('alarms', () => {
     const house = await openHouse(site);
     const { operator, env } = house;
     const { id } = await roundOffering(await operator.seat(house.table), 'stand');
-    await house.tamper(`UPDATE round_players SET client_seed = 'zzz' WHERE round_id = '${id}'`);
+    await house.tamper(edits.ofRound(id, edits.player('clientSeed', 'zzz')));
     ok(await operator.post(`/rounds/${id}/void`, { reason: 'Edited' }));
     await eventually(async () => (await failing(house)).includes('log'));
     const acknowledge = () => ventuno(['log', 'acknowledge', id, '--reason', 'Case 17'], env);
@@ -124,8 +126,8 @@ describeOnPostgres('alarms', () => {
     const player = await house.operator.seat(house.table);
     const round = await roundOffering(player, 'stand');
     await house.sql(`
-      CREATE TEMP TABLE twin AS SELECT * FROM ledger_entries WHERE round_id = '${round.id}';
-      UPDATE twin SET kind = 'payout', number = 0, key_hash = NULL; INSERT INTO ledger_entries TABLE twin`);
+      CREATE TEMP TABLE twin AS SELECT * FROM ledger WHERE round_id = '${round.id}';
+      UPDATE twin SET kind = 'payout', number = 0, key_hash = NULL; INSERT INTO ledger TABLE twin`);
 
     expect(await errors()).toBe('0');
     // Sent without the client's check, since the document lists no 500.
@@ -135,7 +137,7 @@ describeOnPostgres('alarms', () => {
       body: JSON.stringify({ action: 'stand', step: round.turn.step }),
     });
     expect(status).toBe(500);
-    expect(await house.logged('ledger_entries_paid_once')).toBe(true);
+    expect(await house.logged('ledger_paid_once')).toBe(true);
     expect(await errors()).toBe('1');
   });
 
@@ -143,12 +145,9 @@ describeOnPostgres('alarms', () => {
     const house = await openHouse(site);
     const { id } = await (await house.operator.seat(house.table)).play();
     await house.operator.sealed();
-    await house.tamper(`
-      UPDATE rounds SET started_at = 'infinity' WHERE id = '${id}';
-      INSERT INTO ledger_entries (operator_id, player_id, currency, at, number, id, amount, in_play, house, cashier,
-                                  balance_after, in_play_after, external, kind)
-      SELECT 'acme', 'p', 'EUR', now() - n * interval '1 second', n, gen_random_uuid(), 1, 0, 0, -1,
-             CASE n WHEN 2000 THEN 1e17 ELSE n END, 0, false, 'deposit' FROM generate_series(1, 2000) n`);
+    await addEntries(house.url, 2000);
+    await house.tamper(`UPDATE rounds SET started_at = 'infinity' WHERE id = '${id}';
+                        UPDATE ledger SET balance_after = 1e17 WHERE number = 2000`);
 
     for (const file of ['export', 'entries.csv']) {
       const headers = {

@@ -77,6 +77,19 @@ describeOnPostgres('by the database’s clock', () => {
       return player;
     }
 
+    it('begins anew at midnight in the player’s time zone, and counts play from before it was set', async () => {
+      await clock.set('2027-06-01T18:29:50Z');
+      const player = await operator.seat(table, LONG);
+      await player.play(100);
+      await protect(player, { limits: daily('stake', 100), timeZone: 'Asia/Kolkata' });
+
+      expect(await use(player)).toMatchObject({ used: 100, resetsAt: '2027-06-01T18:30:00.000Z' });
+      expect(verdict(await player.bet(100))).toBe('422 limit_exceeded');
+      await clock.set('2027-06-01T18:30Z');
+      await player.play(100);
+      expect(verdict(await player.bet(100))).toBe('422 limit_exceeded');
+    });
+
     it('and a report begin at the first of two midnights', async () => {
       const player = await limitedAt('2027-10-31T00:20Z', 'Atlantic/Azores');
       await player.play(1000);
@@ -143,6 +156,7 @@ describeOnPostgres('by the database’s clock', () => {
         ({ paid } = ok(await player.act(open, 'double')));
 
         expect((await use(player)).used).toBe(1000 - paid / 2);
+        expect((await player.bet(10_000)).body.detail).toContain(`leaves ${paid / 2} until`);
       }
     });
   });

@@ -1,26 +1,20 @@
 import { useSite } from '../deploy/support';
 import { eventually, ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
+import * as edits from '../support/edits';
 import { ventuno } from '../support/program';
 import { openHouse, roundOffering } from './house';
 
-const round = (set) => `UPDATE rounds SET ${set} WHERE id = $round`;
-const bet = (set) => `UPDATE round_events SET ${set} WHERE round_id = $round AND seq = 0`;
-
 const EDITS = [
-  ['a smaller bet', bet('amount = 2')],
-  ['a larger bet', bet('amount = 5000')],
-  ['a bet on no seat', bet('seat = 99')],
-  ['a damaged seed', round("encrypted_seed = 'x'::bytea || encrypted_seed")],
-  ['no seed', round('encrypted_seed = NULL')],
-  ['another currency', round("currency = 'NOK'")],
-  ['another wallet', round('wallet_id = gen_random_uuid()')],
-  ['another player', "UPDATE round_players SET player_id = 'thief' WHERE round_id = $round"],
-  [
-    'a stray event',
-    `INSERT INTO round_events (round_id, operator_id, seq, type, at, seat, hand, card)
-     VALUES ($round, 'acme', 6, 'card_dealt', now(), 6, 0, '2C')`,
-  ],
+  ['a smaller bet', edits.event(0, 'amount', '$2')],
+  ['a larger bet', edits.event(0, 'amount', '$5000')],
+  ['a bet on no seat', edits.event(0, 'seat', 'seat99')],
+  ['a damaged seed', edits.place("encrypted_seed = encrypted_seed || 'x'::bytea")],
+  ['no seed', edits.place('encrypted_seed = NULL')],
+  ['another currency', edits.place("currency = 'NOK'")],
+  ['another wallet', edits.place('wallet_id = gen_random_uuid()')],
+  ['another player', edits.player('playerId', 'thief')],
+  ['a stray event', edits.strayEvent],
 ];
 
 describeOnPostgres('an open round that was edited', () => {
@@ -33,7 +27,7 @@ describeOnPostgres('an open round that was edited', () => {
     const player = await operator.seat(table, options);
     const open = await roundOffering(player, 'stand');
     const before = await operator.wallet(player.playerId);
-    await tamper(edit.replace('$round', `'${open.id}'`));
+    await tamper(edits.ofRound(open.id, edit));
     return { player, open, refunded: { balance: before.balance + 100, inPlay: 0 } };
   }
 
@@ -63,7 +57,7 @@ describeOnPostgres('an open round that was edited', () => {
     const own = await openHouse(site);
     const wallet = await site.wallet();
     await ventuno(['wallet', 'connect', '--operator', 'acme', '--url', wallet.url], own.env);
-    const { open } = await edited(round('wallet_id = NULL'), own, { balance: 0 });
+    const { open } = await edited(edits.place('wallet_id = NULL'), own, { balance: 0 });
     ok(await own.operator.post(`/rounds/${open.id}/void`, { reason: 'Edited' }));
 
     expect(
@@ -76,8 +70,9 @@ describeOnPostgres('an open round that was edited', () => {
     const cases = [];
     for (const [, edit] of [
       ...EDITS,
-      ['', round("started_at = 'infinity'")],
-      ['', round('table_version = 99')],
+      ['', edits.place("started_at = 'infinity'")],
+      ['', edits.place('table_version = 99')],
+      ['', edits.place("players = '7', events = NULL, game_id = NULL")],
     ]) {
       cases.push(await edited(edit, own));
     }

@@ -3,7 +3,8 @@ import { operatorAt, useSite } from '../deploy/support';
 import { Operator, eventually, ok, verdict } from '../support/client';
 import { installClock } from '../support/clock';
 import { describeOnPostgres } from '../support/database';
-import { addOperators, oweCredits } from '../support/crowds';
+import { addEntries, addOperators, oweCredits } from '../support/crowds';
+import { ofRound, place, strayEvent } from '../support/edits';
 import { whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
 import { openHouse, roundOffering, times } from './house';
@@ -30,16 +31,13 @@ describeOnPostgres('neighbours', () => {
   });
 
   it.each([
-    [
-      'an event of no seat',
-      "INSERT INTO round_events (round_id, operator_id, seq, type, at, seat, hand, card) VALUES ($round, 'acme', 90, 'card_dealt', now(), 6, 0, '2C')",
-    ],
-    ['an unreadable time', "UPDATE rounds SET started_at = 'infinity' WHERE id = $round"],
+    ['an event of no seat', strayEvent],
+    ['an unreadable time', place("started_at = 'infinity'")],
   ])('keep their streams when one round has %s', async (_, edit) => {
     const { env, server, operator, table, tamper, logged } = await openHouse(site);
     const player = await operator.seat(table);
     const spoilt = await roundOffering(player, 'stand');
-    await tamper(edit.replace('$round', `'${spoilt.id}'`));
+    await tamper(ofRound(spoilt.id, edit));
     const other = await operatorAt(server, env, 'other');
     const neighbour = await other.seat(await other.createTable());
     const streams = [await player.stream(), await neighbour.stream()];
@@ -89,10 +87,7 @@ describeOnPostgres('neighbours', () => {
     });
 
     it('take turns with one operator’s downloads, of which there may be 32', async () => {
-      await house.sql(`
-        INSERT INTO ledger_entries (operator_id, player_id, currency, at, number, id, amount, in_play, house, cashier,
-                                    balance_after, in_play_after, external, kind)
-        SELECT 'acme', 'p', 'EUR', now(), n, gen_random_uuid(), 1, 0, 0, -1, n, 0, false, 'deposit' FROM generate_series(1, 50000) n`);
+      await addEntries(house.url, 50_000);
       const leaving = new AbortController();
       const downloads = await times(36, () => begin('/audit/entries.csv', leaving.signal));
 

@@ -66,8 +66,7 @@ describeWithPostgresTools('a server', () => {
     const neighbour = await cashier.seat(table);
     ok(await operator.deposit('p', 100));
     const vanished = new Promise((resolve) => {
-      wire.onSend = (bytes) =>
-        bytes.includes('INSERT INTO ledger_entries') && resolve(wire.deafen());
+      wire.onSend = (bytes) => bytes.includes('INSERT INTO ledger') && resolve(wire.deafen());
     });
     operator.deposit('p', 50, { key: 'once' }).catch(() => undefined);
     await vanished;

@@ -110,7 +110,7 @@ describeWithPostgresTools('the database’s own defaults', () => {
     await sql(`CREATE TABLE used (setting text);
                CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
                  'BEGIN INSERT INTO used VALUES (current_setting(''synchronous_commit'')); RETURN NULL; END';
-               CREATE TRIGGER note AFTER INSERT ON ledger_entries EXECUTE FUNCTION note();
+               CREATE TRIGGER note AFTER INSERT ON ledger EXECUTE FUNCTION note();
                CREATE TRIGGER note AFTER INSERT OR UPDATE ON sessions EXECUTE FUNCTION note()`);
     const player = await operator.seat(table);
     await sleep(1100);

@@ -156,15 +156,14 @@ describe('Postgres itself', () => {
   });
 
   const history = [
-    'round_events',
-    'ledger_entries',
+    'ledger',
     'log_leaves',
     'checkpoints',
     'changes',
     'table_versions',
     'games',
     'rounds',
-    'round_players',
+    'player_rounds',
   ];
 
   it.each(history)('refuses to edit or empty %s', async (name) => {
@@ -184,18 +183,51 @@ describe('Postgres itself', () => {
     ['a negative balance', 'UPDATE wallets SET balance = -1', 'wallets_covered'],
     [
       'money from nowhere',
-      copy('ledger_entries', { number: 99, amount: 1 }, "kind = 'deposit'"),
-      'ledger_entries_balanced',
+      copy('ledger', { number: 99, amount: 1 }, "kind = 'deposit'"),
+      'ledger_balanced',
     ],
-    [
-      'a second payout',
-      copy('ledger_entries', { number: 99 }, "kind = 'payout'"),
-      'ledger_entries_paid_once',
-    ],
+    ['a second payout', copy('ledger', { number: 99 }, "kind = 'payout'"), 'ledger_paid_once'],
     [
       'a second open round',
-      copy('rounds', { id: randomUUID() }, 'ended_at IS NULL'),
-      'rounds_one_open',
+      copy('places', { round_id: randomUUID() }, 'round_id IS NOT NULL'),
+      'places_pkey',
+    ],
+    ['a round that ends twice', copy('rounds', { paid: 1 }, 'true'), 'rounds_pkey'],
+    [
+      'an edit of an open round’s events',
+      "UPDATE places SET events = replace(events, '$100', '$2')",
+      'append-only',
+    ],
+    [
+      'an open round’s last event removed',
+      'UPDATE places SET events = left(events, -5)',
+      'append-only',
+    ],
+    [
+      'an open round dropped',
+      'UPDATE places SET round_id = NULL, version = version + 1',
+      'append-only',
+    ],
+    ['a place removed', 'DELETE FROM places', 'append-only'],
+    [
+      'an event added to an ended round',
+      "UPDATE rounds SET events = events || 'round_voided'",
+      'append-only',
+    ],
+    [
+      'an event added through the view',
+      'INSERT INTO round_events TABLE round_events',
+      'cannot insert into view',
+    ],
+    [
+      'an event edited through the view',
+      "UPDATE round_events SET card = 'AS'",
+      'cannot update view',
+    ],
+    [
+      'an entry edited through the view',
+      'UPDATE ledger_entries SET amount = amount',
+      'append-only',
     ],
   ])('refuses %s', async (_, edit, constraint) => {
     await expect(casino.sql(edit)).rejects.toThrow(constraint);

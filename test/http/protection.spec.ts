@@ -1,3 +1,4 @@
+import { boldly } from '../deploy/workload';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 
@@ -155,23 +156,25 @@ describe('a limit', () => {
     expect(verdict(await player.bet(100))).toBe('201');
   });
 
-  it('begins anew at midnight in the player’s time zone', async () => {
-    const player = await casino.operator.seat(table);
-    await player.play(100);
-    const { limits } = ok(
-      await protect(player, { limits: [limit('stake', 100)], timeZone: 'Asia/Kolkata' }),
-    );
-    const midnight = new Date(Date.parse(limits[0].resetsAt) - 86_400_000).toISOString();
-    const betAt = (time) =>
-      casino.tamper(
-        `UPDATE ledger_entries SET at = ${time} WHERE player_id = '${player.playerId}'`,
-      );
+  it('refuses at exactly what the ledger says is left, after wins, losses, splits and voids', async () => {
+    const player = await casino.operator.seat(table, { balance: 10 ** 6 });
+    const [max, path] = [10 ** 7, `/players/${player.playerId}`];
+    await player.play();
+    await protect(player, { limits: [limit('stake', max), limit('loss', max, 'month')] });
+    for (let played = 0; played < 30; played++) {
+      const round = ok(await player.bet(200));
+      if (round.turn && played % 5 === 0)
+        await casino.operator.post(`/rounds/${round.id}/void`, { reason: 'Fault' });
+      else await player.finish(round, boldly);
+    }
+    const { limits } = await casino.operator.read(path);
 
-    expect(limits[0].resetsAt).toMatch(/T18:30:00.000Z$/);
-    await betAt(`'${midnight}'`);
-    expect(verdict(await player.bet(100))).toBe('422 limit_exceeded');
-    await betAt("at - interval '1 millisecond'");
-    expect(verdict(await player.bet(100))).toBe('201');
+    // Set behind the server's back, since a PATCH would count the ledger again.
+    for (const { used, kind, period } of limits) {
+      const tight = JSON.stringify([limit(kind, used + 100, period)]);
+      await casino.sql('UPDATE players SET limits = $1 WHERE id = $2', [tight, player.playerId]);
+      expect((await player.bet(102)).body.detail).toContain('leaves 100 until');
+    }
   });
 });
 

@@ -43,4 +43,15 @@ const oweCredits = (url, count) =>
     [count],
   );
 
-module.exports = { addOperators, oweCredits };
+/** Deposits of one player's, a second apart. */
+const addEntries = (url, count) =>
+  query(
+    url,
+    `WITH wallet AS (INSERT INTO wallets (operator_id, player_id, currency) VALUES ('acme', 'p', 'EUR') RETURNING key)
+     INSERT INTO ledger (operator_id, wallet_key, at, number, id, amount, in_play, house, cashier, balance_after, in_play_after, external, kind)
+     SELECT 'acme', key, now() - n * interval '1 second', n, gen_random_uuid(), 1, 0, 0, -1, n, 0, false, 'deposit'
+     FROM wallet, generate_series(1, $1) n`,
+    [count],
+  );
+
+module.exports = { addEntries, addOperators, oweCredits };

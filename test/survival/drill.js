@@ -62,8 +62,7 @@ async function breakThings({ cluster, relays, servers, random }, isOver) {
     async 'a server vanished'() {
       const i = Math.floor(random() * servers.length);
       await new Promise((resolve) => {
-        relays[i].onSend = (bytes) =>
-          bytes.includes('ledger_entries') && resolve(relays[i].deafen());
+        relays[i].onSend = (bytes) => bytes.includes('ledger') && resolve(relays[i].deafen());
         setTimeout(resolve, 3000);
       });
       relays[i].onSend = relays[i].deafen;

@@ -170,7 +170,9 @@ it('turns a stake away unsent while 256 of its operator’s debits are under way
   const debits = wallet.hold({ playerId: 'crowd' });
   const crowd = Array.from({ length: 256 }, () => {
     const call = betOf({ playerId: 'crowd', currency: 'EUR' }, OPENING + 1);
-    return casino.app.get(DebitsService).take({ operatorId: operator.name, walletId, call, staked: 0 });
+    return casino.app
+      .get(DebitsService)
+      .take({ operatorId: operator.name, walletId, call, staked: 0 });
   });
 
   const answers = await Promise.all([player.bet(), neighbour.bet()]);

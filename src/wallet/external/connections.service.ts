@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
 import { recordChange } from '../../access/changes';
 import { Database } from '../../platform/database/database';
+import { UnreadableValue } from '../../platform/database/faults';
 import { Keyring } from '../../platform/keyring';
 import { found } from '../../platform/refusal';
 import { ConnectionsRepository } from './connections.repository';
@@ -95,7 +96,9 @@ export class ConnectionsService {
       encryptedSecret,
     );
     if (!secret)
-      throw new Error(`the address or secret of wallet ${id} was edited: connect it again`);
+      throw new UnreadableValue(
+        `the address or secret of wallet ${id} was edited: connect it again`,
+      );
     return { url, secret: asSecret(secret) };
   }
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { UnreadableValue } from '../../platform/database/faults';
 import type { WalletKey } from '../wallet.entity';
 import { ConnectionsService } from './connections.service';
 import type { Parcel } from './outbox';
@@ -16,7 +17,12 @@ export class WalletClient {
   constructor(private readonly connections: ConnectionsService) {}
 
   async send({ operatorId, walletId, call }: Parcel): Promise<Answer> {
-    return send(sign(await this.connections.endpointOf(operatorId, walletId), call));
+    try {
+      return await send(sign(await this.connections.endpointOf(operatorId, walletId), call));
+    } catch (error) {
+      if (!(error instanceof UnreadableValue)) throw error;
+      return { result: 'unknown', cause: error.message };
+    }
   }
 
   /** Never fails, since it may follow a commit that has to be reported. */

@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs';
+import { Webhook } from 'standardwebhooks';
+import { eventually, ok, Operator, Player, verdict } from '../support/client';
+import { describeWithPostgresTools } from '../support/database';
+import { fixture, restoreFixture } from '../support/dumps';
+import { query } from '../support/postgres';
+import { ventuno } from '../support/program';
+import { errorsOf, useSite } from './support';
+
+const FIXTURE = 'in-flight-1.0.0';
+const facts = JSON.parse(readFileSync(fixture(FIXTURE, 'facts.json'), 'utf8'));
+
+const VIEWS = [
+  'round_events ORDER BY round_id, seq',
+  'round_players ORDER BY round_id, player_id',
+  'ledger_entries ORDER BY id',
+];
+
+/** As if the dump had just been made, so that its sessions, turns and limits are still running. */
+const JUST_NOW = `
+  UPDATE sessions SET expires_at = now() + interval '1 hour';
+  UPDATE rounds SET deadline = now() + interval '50 minutes' WHERE ended_at IS NULL`;
+
+describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
+  const site = useSite();
+
+  async function upgraded(edits = '') {
+    const env = await site.database();
+    const sql = (text) => query(env.DATABASE_URL, text);
+    restoreFixture(FIXTURE, env.DATABASE_URL);
+    await sql(`SET session_replication_role = replica; ${JUST_NOW}; ${edits}`);
+    const rows = () => Promise.all(VIEWS.map((view) => sql(`SELECT * FROM ${view}`)));
+    const before = await rows();
+    expect(await ventuno(['migrate'], env)).toMatchObject({ status: 0 });
+    const after = await rows();
+    const server = await site.server(env);
+    const player = ({ token }) => new Player(server.url, token);
+    return {
+      before,
+      after,
+      sql,
+      server,
+      player,
+      operator: new Operator(server.url, facts.operatorKey),
+    };
+  }
+
+  it('keeps every row, open round, commitment, key, limit and owed call', async () => {
+    const wallet = await site.wallet();
+    const { before, after, server, operator, player } = await upgraded(
+      `UPDATE operator_wallets SET url = '${wallet.url}'; UPDATE wallet_calls SET due_at = now()`,
+    );
+    expect(after).toEqual(before);
+
+    const { solo, betting, idle } = facts;
+    const [ada, bo] = [player(solo), player(betting)];
+    const repeat = await ada.bet({ bets: [{ amount: 100 }], clientSeed: 'mine' }, solo.key);
+    expect(repeat.headers['idempotent-replayed']).toBe('true');
+    expect({ ...repeat.body, turn: null }).toEqual({ ...solo.round, turn: null });
+    expect(ok(await operator.deposit('ada', 100_000, { key: 'first' }))).toEqual(facts.deposit);
+    expect((await bo.read('/sessions/current')).lastBets).toEqual([{ seat: 2, amount: 300 }]);
+
+    const joiner = await operator.seat({ id: 'oslo', currency: 'EUR' });
+    let shared = ok(await joiner.bet());
+    while (shared.turn) {
+      const action = shared.status === 'insurance' ? 'decline' : 'stand';
+      shared = ok(await (shared.turn.seat === 2 ? bo : joiner).act(shared, action));
+    }
+    const { nextServerSeedHash: serverSeedHash } = idle;
+    const rounds = [
+      shared,
+      await ada.finish(repeat.body),
+      await ada.play(),
+      await player(idle).play({ bets: [{ amount: 100 }], serverSeedHash }),
+    ];
+    expect(shared.fairness).toMatchObject({
+      ...betting.round.fairness,
+      serverSeed: expect.any(String),
+    });
+
+    await operator.sealed();
+    for (const id of [...facts.ended, facts.unsealedRoundId, ...rounds.map(({ id }) => id)]) {
+      expect(await operator.replay(id)).toMatchObject({ verified: true, sealed: true });
+    }
+    expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
+    const credit = await eventually(() => wallet.requests[0]);
+    expect(JSON.parse(credit.body)).toMatchObject({ type: 'credit', roundId: facts.owedRoundId });
+    expect(() => new Webhook(facts.walletSecret).verify(credit.body, credit.headers)).not.toThrow();
+    expect(errorsOf(server)).toEqual([]);
+  });
+
+  it('still shows what had been edited in it', async () => {
+    const event = (set) => `UPDATE round_events SET ${set} WHERE round_id = $round AND seq = 1`;
+    const edits = [
+      event("card = card || ' '"),
+      event("card = 'seat1', seat = NULL"),
+      event("at = 'infinity'"),
+      event('seq = 99'),
+      event("operator_id = 'other'"),
+      "UPDATE round_players SET listed_at = '2000-01-01' WHERE round_id = $round",
+      "UPDATE ledger_entries SET player_id = 'nobody' WHERE round_id = $round",
+      'DELETE FROM rounds WHERE id = $round',
+    ].map((edit, index) => edit.replace('$round', `'${facts.ended[index]}'`));
+    const { solo, unsealedRoundId } = facts;
+    const { operator, player, sql } = await upgraded(`${edits.join(';')};
+      UPDATE round_events SET amount = 5000 WHERE round_id = '${solo.round.id}' AND seq = 0;
+      UPDATE seal_queue SET leaf_hash = sha256(leaf_hash)`);
+
+    for (const id of facts.ended.slice(0, -1))
+      expect((await operator.replay(id)).verified).toBe(false);
+    expect(await sql('SELECT DISTINCT round_id FROM orphaned_rows')).toEqual([
+      { round_id: facts.ended[7] },
+    ]);
+    expect((await operator.read('/audit/reports/reconciliation')).roundsRemoved).toBe(1);
+    expect(await operator.replay(unsealedRoundId)).toMatchObject({
+      verified: false,
+      sealed: false,
+    });
+    expect(verdict(await player(solo).act(solo.round, 'stand'))).toBe('503 unavailable');
+    const { ledger } = ok(
+      await operator.post(`/rounds/${solo.round.id}/void`, { reason: 'Edited' }),
+    );
+    expect(ledger.map(({ amount }) => amount)).toEqual([-100, 100]);
+  });
+
+  it('is left as it was by the wrong secret', async () => {
+    const env = await site.database();
+    restoreFixture(FIXTURE, env.DATABASE_URL);
+    expect(await ventuno(['migrate'], { ...env, VENTUNO_SECRET: 'x'.repeat(32) })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('not the secret'),
+    });
+    expect(await query(env.DATABASE_URL, 'SELECT FROM migrations')).toHaveLength(2);
+  });
+});
