@@ -68,7 +68,7 @@ describeOnPostgres('settings written by the servers’ role, without the secret'
       await forgeVersion(id, 3, rules);
       await edit(id, 'version = 3');
 
-      expect(await statusOf(player, 'POST', '/rounds', { bets: [{ amount: 100 }] })).toBe(500);
+      expect(await statusOf(player, 'POST', '/rounds', { bets: [{ amount: 100 }] })).toBe(503);
       expect(await operator.wallet(player.playerId)).toMatchObject({ balance: 10_000 });
       expect(await statusOf(operator, 'GET', `/tables/${id}`)).toBe(500);
       const listed = await idsIn('/tables');

@@ -15,11 +15,11 @@ type Found = Pick<
 
 const [CLOSES, STAKES] = [verbatim(IS_CLOSING), verbatim(IS_STAKE)];
 
-/** The closing entry `e` is dated at the end of the round `r`, or at the entry before it in its wallet. */
+/** The closing entry `e` is dated at the end of the round `r`, or at another's entry before it in its wallet. */
 const isTimely = (operatorId: string) => sql`
   e.at >= r.ended_at AND (e.at < r.ended_at + ${MAX_LATE_SECONDS} * interval '1 second' OR (
-    SELECT true FROM ledger
-    WHERE operator_id = ${operatorId} AND (wallet_key, at, number) = (e.wallet_key, e.at, e.number - 1)) IS TRUE)`;
+    SELECT true FROM ledger WHERE operator_id = ${operatorId} AND (wallet_key, at) = (e.wallet_key, e.at)
+      AND number < e.number AND round_id IS DISTINCT FROM e.round_id LIMIT 1) IS TRUE)`;
 
 /** The ended round `r` has the money, status and time that its entries say, and its table's game. */
 const isLikeLedger = (operatorId: string) => sql`(
