@@ -11,6 +11,6 @@ module.exports = {
   globalSetup: './test/support/global-setup.js',
   globalTeardown: './test/support/global-teardown.js',
   // Most tests wait on a server or a timer, so more of them run than there are cores.
-  maxWorkers: Math.min(availableParallelism() + 2, 8),
+  maxWorkers: Math.min(availableParallelism() + 1, 8),
   testTimeout: 60_000,
 };

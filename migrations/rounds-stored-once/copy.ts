@@ -48,7 +48,7 @@ JOIN wallets w ON (w.operator_id, w.player_id, w.currency) = (p.operator_id, p.p
 
 INSERT INTO places
 SELECT operator_id, holder, table_id, 1, CASE WHEN r.id IS NOT NULL THEN now() END, '',
-       coalesce(c.round_id, r.next_round_id), coalesce(c.server_seed_hash, r.next_server_seed_hash),
+       coalesce(r.next_round_id, c.round_id), coalesce(r.next_server_seed_hash, c.server_seed_hash),
        coalesce(c.encrypted_seed, ''), coalesce(r.format, 1), r.id, r.table_version, r.game_id, r.currency,
        r.wallet_id, r.status, r.started_at, r.deadline, r.renewed, r.staked, r.server_seed_hash, r.encrypted_seed,
        CASE WHEN r.id IS NOT NULL THEN ${PLAYERS} END, CASE WHEN r.id IS NOT NULL THEN ${EVENTS} END

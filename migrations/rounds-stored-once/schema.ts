@@ -197,25 +197,39 @@ const fixed = (table: string, columns: string) => `
 CREATE TRIGGER fixed_columns BEFORE UPDATE OF ${columns} ON ${table}
 FOR EACH STATEMENT EXECUTE FUNCTION refuse_edit();`;
 
+const SIGNED = `version, mac, next_round_id, next_server_seed_hash, next_encrypted_seed, format, round_id,
+  table_version, game_id, currency, wallet_id, status, started_at, deadline, renewed, staked, server_seed_hash,
+  encrypted_seed, players, events`;
+
 /** A MAC shows an edit, but not an older row put back. That is what these refuse. */
 export const guardsIn = (schema: string) => `
 ${['rounds', 'player_rounds', 'ledger'].map(appendOnly).join('')}
 ${fixed('wallets', 'operator_id, player_id, currency, key')}
 ${fixed('places', 'operator_id, player_id, table_id')}
+${fixed('sessions', 'id, operator_id, player_id, table_id, token_hash, mac, started_at, idle_seconds')}
 
 CREATE TRIGGER never_removed BEFORE DELETE OR TRUNCATE ON places
 FOR EACH STATEMENT EXECUTE FUNCTION refuse_edit();
 
-CREATE TRIGGER only_forward BEFORE UPDATE ON places FOR EACH ROW
-WHEN (NEW.version < OLD.version OR (NEW.version = OLD.version AND NEW.mac <> OLD.mac)
+CREATE TRIGGER begins_empty AFTER INSERT ON places FOR EACH ROW
+WHEN (NEW.version <> 1 OR NEW.round_id IS NOT NULL) EXECUTE FUNCTION refuse_edit();
+
+-- An edit uses up the version that the MAC covers, so it cannot be taken back unseen.
+CREATE TRIGGER only_forward BEFORE UPDATE OF ${SIGNED} ON places FOR EACH ROW
+WHEN (NEW.version <> OLD.version + 1
       OR (NEW.round_id = OLD.round_id AND starts_with(NEW.events, OLD.events) IS NOT TRUE))
 EXECUTE FUNCTION refuse_edit();
 
 -- The table is named with its schema, or a temporary one could stand in for it.
 CREATE FUNCTION require_ended() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  IF NOT EXISTS (SELECT FROM ${schema}.rounds WHERE id = OLD.round_id AND operator_id = OLD.operator_id
-                                      AND starts_with(events, OLD.events)) THEN
+  IF NEW.round_id IS NOT NULL AND EXISTS (
+    SELECT FROM ${schema}.rounds WHERE id = NEW.round_id AND operator_id = NEW.operator_id) THEN
+    RAISE EXCEPTION 'round % has ended: history is append-only', NEW.round_id USING ERRCODE = 'restrict_violation';
+  END IF;
+  IF OLD.round_id IS NOT NULL AND NOT EXISTS (
+    SELECT FROM ${schema}.rounds WHERE id = OLD.round_id AND operator_id = OLD.operator_id
+                                   AND starts_with(events, OLD.events)) THEN
     RAISE EXCEPTION 'round % left its place without ending: history is append-only', OLD.round_id
       USING ERRCODE = 'restrict_violation';
   END IF;
@@ -223,10 +237,11 @@ BEGIN
 END $$;
 
 CREATE CONSTRAINT TRIGGER ends_whole AFTER UPDATE ON places INITIALLY DEFERRED FOR EACH ROW
-WHEN (OLD.round_id IS NOT NULL AND NEW.round_id IS DISTINCT FROM OLD.round_id)
+WHEN (NEW.round_id IS DISTINCT FROM OLD.round_id)
 EXECUTE FUNCTION require_ended();
 
 CREATE TRIGGER ended_for_good BEFORE UPDATE ON sessions FOR EACH ROW
-WHEN (OLD.ended_at IS NOT NULL AND NEW.ended_at IS DISTINCT FROM OLD.ended_at)
+WHEN ((OLD.ended_at IS NOT NULL AND NEW.ended_at IS DISTINCT FROM OLD.ended_at)
+      OR (OLD.expires_at < now() - interval '1 minute' AND NEW.expires_at > OLD.expires_at))
 EXECUTE FUNCTION refuse_edit();
 `;

@@ -71,11 +71,20 @@ async function editedOpenRounds(tx: Reader, keyring: Keyring): Promise<string[]>
   return edited;
 }
 
+/** The earlier release kept no MAC on a commitment. */
+function holdsItsNextSeed(keyring: Keyring, place: Place): boolean {
+  const seed = keyring.decrypt(`seed/${place.operatorId}`, place.nextRoundId, place.nextEncryptedSeed);
+  return seed !== null && hash('sha256', seed) === place.nextServerSeedHash;
+}
+
 async function signPlaces(tx: Reader, keyring: Keyring, edited: string[]): Promise<void> {
   const intact = sql<Place>`
     SELECT * FROM places
-    WHERE round_id IS NULL OR (round_id <> ALL(${edited}) AND isfinite(deadline) AND abs(staked) < 2 ^ 53)`;
-  for await (const places of batchesOf(tx, intact)) {
+    WHERE (round_id IS NULL OR (round_id <> ALL(${edited}) AND isfinite(deadline) AND abs(staked) < 2 ^ 53))
+      AND NOT EXISTS (SELECT FROM old_rounds WHERE id = places.next_round_id)
+      AND next_round_id NOT IN (SELECT next_round_id FROM places GROUP BY 1 HAVING count(*) > 1)`;
+  for await (const batch of batchesOf(tx, intact)) {
+    const places = batch.filter((place) => holdsItsNextSeed(keyring, place));
     const column = (read: (place: Place) => string) => sql`${places.map(read)}::text[]`;
     await tx.rows(sql`
       UPDATE places p SET mac = decode(s.mac, 'hex')

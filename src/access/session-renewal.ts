@@ -23,8 +23,12 @@ export function checkLive(session: Liveness | null): asserts session {
   throw new Refusal('session_expired', 'Open a new session. A round under way resumes in it.');
 }
 
-/** A locked session is passed over, so as not to hold up the others. Its next request renews it. */
+/**
+ * A locked session is passed over, so as not to hold up the others: its next request renews it. So
+ * is one that expired over a minute ago, which a trigger would refuse.
+ */
 export const renewSessions = (operatorId: string, ids: readonly string[]): Sql => sql`
   UPDATE sessions SET expires_at = ${RENEWED_EXPIRY} WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
     SELECT id FROM sessions WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND ended_at IS NULL
+      AND expires_at >= now() - interval '1 minute'
     FOR NO KEY UPDATE SKIP LOCKED))`;

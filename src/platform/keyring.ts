@@ -1,10 +1,12 @@
 import {
   createCipheriv,
   createDecipheriv,
+  createHmac,
+  createSecretKey,
   hkdfSync,
+  type KeyObject,
   randomBytes,
 } from 'node:crypto';
-import { hmacSha256 } from './hmac';
 
 /** Stored data depends on these names: they never change. */
 type Purpose =
@@ -39,7 +41,7 @@ export class Keyring {
   readonly fingerprint: string;
   readonly id: string;
   readonly #secret: string;
-  readonly #keys = new Map<KeyName, Buffer>();
+  readonly #keys = new Map<KeyName, KeyObject>();
 
   constructor(secret: string) {
     this.#secret = secret;
@@ -53,7 +55,7 @@ export class Keyring {
 
   /** HMAC-SHA256, in hex. */
   mac(name: KeyName, message: string): string {
-    return this.id + hmacSha256(this.key(name), message);
+    return this.id + createHmac('sha256', this.key(name)).update(message).digest('hex');
   }
 
   isAuthentic(name: KeyName, message: string, mac: string | null): boolean {
@@ -91,8 +93,8 @@ export class Keyring {
     }
   }
 
-  private key(name: KeyName): Buffer {
-    const key = this.#keys.get(name) ?? this.bytes(name);
+  private key(name: KeyName): KeyObject {
+    const key = this.#keys.get(name) ?? createSecretKey(this.bytes(name));
     this.#keys.set(name, key);
     return key;
   }

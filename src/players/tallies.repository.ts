@@ -44,7 +44,8 @@ export const changeTallies = (operatorId: string, changes: TallyChange[]): Sql =
   UPDATE limit_tallies y SET (staked, paid) = (
     SELECT y.staked + coalesce(sum(c.staked), 0), y.paid + coalesce(sum(c.paid), 0) FROM ${CHANGES.of(changes)} c
     WHERE (c.player_id, c.currency) = (y.player_id, y.currency) AND c.staked_at >= y.starts_at)
-  WHERE y.operator_id = ${operatorId} AND y.player_id = ANY(${changes.map(({ playerId }) => playerId)})`;
+  WHERE y.operator_id = ${operatorId} AND y.player_id = ANY(${changes.map(({ playerId }) => playerId)})
+    AND (y.player_id || y.currency) = ANY(${changes.map(({ playerId, currency }) => playerId + currency)})`;
 
 const exact = (sum: string) =>
   verbatim(`least(coalesce(${sum}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`);

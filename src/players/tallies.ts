@@ -12,6 +12,12 @@ export interface TallyChange {
   paid: number;
 }
 
+export interface Tallied extends Limited {
+  tallies: Tally[] | null;
+  /** Of the wallet's last entry. */
+  postedAt: Time | null;
+}
+
 /** An empty tally for each present period that the player has a limit in. */
 export function blankTallies(player: Limited, now: Time, currency?: string): Tally[] {
   const blanks: Tally[] = [];
@@ -32,14 +38,16 @@ export function blankTallies(player: Limited, now: Time, currency?: string): Tal
 
 /**
  * The present tallies, and those of them that are `fresh` since their last period is over. Null if
- * the ledger must be counted: one was never made, or the clock has stepped back out of its period.
+ * the ledger must be counted: one was never made, the clock has stepped back out of its period, or
+ * the wallet has an entry in the new period already.
  */
-export function talliesAt(player: Limited, stored: Tally[], currency: string, now: Time) {
+export function talliesAt(player: Tallied, currency: string, now: Time) {
   const [tallies, fresh]: [Tally[], Tally[]] = [[], []];
   for (const blank of blankTallies(player, now, currency)) {
-    const kept = stored.find(isTallyFor(blank));
+    const kept = player.tallies?.find(isTallyFor(blank));
+    const isUntouched = !player.postedAt || player.postedAt < blank.startsAt;
     if (kept?.startsAt === blank.startsAt) tallies.push(kept);
-    else if (kept && kept.resetsAt <= blank.startsAt) fresh.push(blank);
+    else if (kept && kept.resetsAt <= blank.startsAt && isUntouched) fresh.push(blank);
     else return null;
   }
   return { tallies: [...tallies, ...fresh], fresh };

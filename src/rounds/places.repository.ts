@@ -3,11 +3,10 @@ import { LIVENESS, type Liveness } from '../access/session-renewal';
 import { Database, type Reader } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { RowSet, sortedBy } from '../platform/database/row-set';
-import { changingExactly, NOW, snakeCase, type Sql, sql, verbatim } from '../platform/database/sql';
+import { asTime, changingExactly, NOW, snakeCase, type Sql, sql, verbatim } from '../platform/database/sql';
 import type { Time } from '../platform/time';
-import type { Player } from '../players/player.entity';
+import type { Tallied } from '../players/tallies';
 import { talliesOf } from '../players/tallies.repository';
-import type { Tally } from '../players/tally.entity';
 import { walletInUse } from '../wallet/external/connections.repository';
 import { openPlaces } from './rounds.repository';
 import type { LastBets } from './stored/last-bets.entity';
@@ -40,8 +39,7 @@ export interface Reading extends SignedPlace, Liveness {
   blocked: boolean;
   blockedUntil: Time | null;
   /** Null without limits. */
-  limited:
-    (Pick<Player, 'limits' | 'timeZone' | 'heldPeriods'> & { tallies: Tally[] | null }) | null;
+  limited: Tallied | null;
 
   // For a bet.
   isTableOpen: boolean;
@@ -60,7 +58,10 @@ const columnsBut = (...left: string[]) =>
   verbatim(NAMES.flatMap((name) => (left.includes(name) ? [] : `p.${name}`)).join(', '));
 const STATE = columnsBut();
 
-/** Each LIMIT keeps Postgres to one look-up by key, whatever it thinks of the tables' sizes. */
+/**
+ * Each LIMIT keeps Postgres to one look-up by key, whatever it thinks of the tables' sizes. The bound
+ * on `ended_at` lets it use a partial index.
+ */
 const reading = (operatorId: string) => sql<Reading>`
   SELECT p.operator_id, ${STATE}, ${NOW} AS now, session.*, w.balance, staker.*, bet.*
   FROM places p
@@ -73,7 +74,7 @@ const reading = (operatorId: string) => sql<Reading>`
   LEFT JOIN LATERAL (
     SELECT version AS player_version, last_bet_at, blocked, blocked_until,
            CASE WHEN limits <> '[]' THEN json_build_object(
-             'limits', limits, 'timeZone', time_zone, 'heldPeriods', held_periods,
+             'limits', limits, 'timeZone', time_zone, 'heldPeriods', held_periods, 'postedAt', ${asTime('w.posted_at')},
              'tallies', ${talliesOf(operatorId, sql`asked.staker_id`, sql`asked.currency`)}) END AS limited
     FROM players WHERE operator_id = ${operatorId} AND id = asked.staker_id LIMIT 1) staker ON true
   LEFT JOIN LATERAL (
@@ -82,7 +83,8 @@ const reading = (operatorId: string) => sql<Reading>`
            (SELECT bets FROM last_bets
             WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.asker_id, t.id)) AS last_bets,
            greatest(w.posted_at, (SELECT max(ended_at) FROM rounds
-                                  WHERE asked.player_id = '' AND operator_id = ${operatorId} AND table_id = t.id)) AS last_moved_at,
+                                  WHERE asked.player_id = '' AND operator_id = ${operatorId} AND table_id = t.id
+                                    AND ended_at > '-infinity')) AS last_moved_at,
            first.round_id AS first_round_id, first.request_hash AS first_request_hash
     FROM tables t LEFT JOIN LATERAL (
       SELECT * FROM ledger WHERE operator_id = ${operatorId} AND key_hash = asked.key_hash LIMIT 1) first ON true

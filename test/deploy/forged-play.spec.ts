@@ -72,14 +72,45 @@ describeOnPostgres('without the secret, the servers’ role', () => {
   it('cannot make a token, or bring an ended session back', async () => {
     const { session } = await operator.seat(table);
     const token = `vs_${randomUUID()}`;
-    await sql(`UPDATE sessions SET token_hash = decode($1, 'hex') WHERE id = $2`, [
-      hash('sha256', token),
-      session.id,
-    ]);
+    const forged = { id: randomUUID(), token_hash: `\\x${hash('sha256', token)}` };
+    await sql(
+      'INSERT INTO sessions SELECT (json_populate_record(s, $1)).* FROM sessions s WHERE id = $2',
+      [JSON.stringify(forged), session.id],
+    );
     expect(verdict(await new Player(server.url, token).bet())).toBe('401 unauthenticated');
 
     await operator.send('delete', `/sessions/${session.id}`);
-    await expect(sql('UPDATE sessions SET ended_at = NULL')).rejects.toThrow('append-only');
+    const edit = (set) => sql(`UPDATE sessions SET ${set} WHERE id = $1`, [session.id]);
+    await edit("expires_at = now() - interval '2 minutes'");
+    for (const set of ['ended_at = NULL', 'id = gen_random_uuid()', 'expires_at = now()']) {
+      await expect(edit(set)).rejects.toThrow('append-only');
+    }
+  });
+
+  it('cannot hold a player off until the timeout, and then take the edit back', async () => {
+    const player = await operator.seat(table);
+    const round = await roundOffering(player, 'stand');
+    const flip = (version) =>
+      sql(`UPDATE places SET renewed = NOT renewed, version = ${version} WHERE round_id = $1`, [round.id]);
+
+    for (const version of ['version', '1e18']) await expect(flip(version)).rejects.toThrow('append-only');
+    await flip('version + 1');
+    await expect(flip('version - 1')).rejects.toThrow('append-only');
+    await flip('version + 1');
+    expect(verdict(await player.act(round, 'stand'))).toBe('503 unavailable');
+  });
+
+  it('cannot add to an ended round through a place', async () => {
+    const player = await operator.seat(table);
+    const { id } = await player.play();
+    const mine = `player_id = '${player.playerId}'`;
+    const claim = { player_id: 'nobody', version: 1, round_id: id, wake_at: '2099-01-01' };
+    for (const statement of [
+      `UPDATE places SET round_id = '${id}', wake_at = now(), version = version + 1 WHERE ${mine}`,
+      `INSERT INTO places SELECT (json_populate_record(p, '${JSON.stringify(claim)}')).* FROM places p WHERE ${mine}`,
+    ]) {
+      await expect(sql(statement)).rejects.toThrow('append-only');
+    }
   });
 
   it('cannot send signed calls to another address', async () => {

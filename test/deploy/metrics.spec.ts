@@ -69,7 +69,7 @@ describeOnPostgres('metrics', () => {
     const { id } = await openRound(await operator.seat(await operator.createTable()));
     await query(
       env.DATABASE_URL,
-      `UPDATE places SET deadline = now() - interval '1 minute' WHERE round_id = $1`,
+      `UPDATE places SET version = version + 1, deadline = now() - interval '1 minute' WHERE round_id = $1`,
       [id],
     );
     expect(await scrape()).toMatchObject({ overdue_deadlines: 1 });

@@ -45,7 +45,7 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
     };
   }
 
-  it('keeps every row, open round, commitment, key, limit and owed call', async () => {
+  it('keeps every row, open round, commitment, key and owed call', async () => {
     const wallet = await site.wallet();
     const { before, after, server, operator, player } = await upgraded(
       `UPDATE operator_wallets SET url = '${wallet.url}'; UPDATE wallet_calls SET due_at = now()`,
@@ -121,6 +121,21 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
       await operator.post(`/rounds/${solo.round.id}/void`, { reason: 'Edited' }),
     );
     expect(ledger.map(({ amount }) => amount)).toEqual([-100, 100]);
+  });
+
+  it.each([
+    ['another hash', 'server_seed_hash = sha256(server_seed_hash)'],
+    ['the id of an ended round', `round_id = '${facts.ended[0]}'`],
+  ])('does not vouch for a commitment that was given %s', async (_, set) => {
+    const { idle } = facts;
+    const { operator, player } = await upgraded(
+      `UPDATE commitments SET ${set} WHERE server_seed_hash = '\\x${idle.nextServerSeedHash}'`,
+    );
+    const { id } = await player(idle).play();
+    expect((await operator.replay(id)).verified).toBe(true);
+    expect(await operator.all('/audit/changes', { subject: 'table' })).toContainEqual(
+      expect.objectContaining({ action: 'seed_replaced' }),
+    );
   });
 
   it('is left as it was by the wrong secret', async () => {

@@ -77,6 +77,15 @@ describeOnPostgres('by the database’s clock', () => {
       return player;
     }
 
+    it('holds when the clock steps back over midnight and passes it again', async () => {
+      const player = await limitedAt('2027-05-02T00:00:20Z', 'UTC', daily('stake', 100));
+      await player.play(100);
+      await clock.set('2027-05-01T23:59:30Z');
+      expect(verdict(await player.bet(100))).toBe('422 limit_exceeded');
+      await clock.set('2027-05-02T00:01Z');
+      expect(verdict(await player.bet(100))).toBe('422 limit_exceeded');
+    });
+
     it('begins anew at midnight in the player’s time zone, and counts play from before it was set', async () => {
       await clock.set('2027-06-01T18:29:50Z');
       const player = await operator.seat(table, LONG);

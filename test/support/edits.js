@@ -38,6 +38,6 @@ const player = (field, value) =>
 const ofRound = (id, edit) => edit.replaceAll('$round', `'${id}'`);
 
 /** For what only an open round has. */
-const place = (set) => `UPDATE places SET ${set} WHERE round_id = $round`;
+const place = (set) => `UPDATE places SET version = version + 1, ${set} WHERE round_id = $round`;
 
 module.exports = { round, place, events, event, strayEvent, player, ofRound };

@@ -110,12 +110,11 @@ describeOnPostgres('two servers', () => {
     }
     const times = (count, make) => Promise.all(Array.from({ length: count }, make));
     const shared = { mode: 'shared', seats: 3, bettingSeconds: 3, turnSeconds: 2 };
+    const tables = [];
+    while (tables.length < 25) tables.push(await operator.createTable(shared));
     await Promise.all([
       times(80, async () => playSolo(await seat(table), 5)),
-      times(25, async () => {
-        const at = await operator.createTable(shared);
-        await playShared(await times(3, () => seat(at)), 4);
-      }),
+      ...tables.map(async (at) => playShared(await times(3, () => seat(at)), 4)),
     ]);
     await restart;
     isFailing = false;

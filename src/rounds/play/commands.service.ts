@@ -89,20 +89,23 @@ export class CommandsService {
     const reading = await this.read(command);
     let situation: Situation;
     let move: Move | null = null;
+    let uncovered: Debit | null = null;
+    let debit: TakenDebit | undefined;
     try {
       situation = await this.situations.of(command, reading);
       move = decide(situation);
+      const needed = move && situation.inPlay ? debitFor(situation, move) : null;
+      if (needed && stake.covers(needed)) debit = stake.taken;
+      else uncovered = needed ?? null;
     } finally {
-      // A request renews its session even if it is refused, or has nothing else to write.
-      if (!move && command.sender && reading.needsRenewal) {
+      // A request renews its session even if it is refused, waits for a wallet, or has nothing else to write.
+      if ((!move || uncovered) && command.sender && reading.needsRenewal) {
         await this.commits.commit(operatorId, sender, { sessions: [command.sender.sessionId] });
       }
     }
+    if (uncovered) return uncovered;
     if (!move || !situation.inPlay) return { situation, move: null };
 
-    const needed = debitFor(situation, move);
-    if (needed && !stake.covers(needed)) return needed;
-    const debit = needed ? stake.taken : undefined;
     const writes = writesOf(command, situation, move, debit, this.keyring);
     await this.commits.commit(operatorId, sender, writes);
 

@@ -212,7 +212,7 @@ export class SituationsService {
     limited: NonNullable<Reading['limited']>,
     now: Time,
   ) {
-    const present = talliesAt(limited, limited.tallies ?? [], sender.currency, now);
+    const present = talliesAt(limited, sender.currency, now);
     if (present) return { limits: limited.limits, ...present };
     await this.players.recount(sender.operatorId, sender.playerId);
     throw new Conflict();
