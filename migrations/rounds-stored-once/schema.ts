@@ -229,7 +229,7 @@ BEGIN
   END IF;
   IF OLD.round_id IS NOT NULL AND NOT EXISTS (
     SELECT FROM ${schema}.rounds WHERE id = OLD.round_id AND operator_id = OLD.operator_id
-                                   AND starts_with(events, OLD.events)) THEN
+                                   AND starts_with(events, coalesce(OLD.events, ''))) THEN
     RAISE EXCEPTION 'round % left its place without ending: history is append-only', OLD.round_id
       USING ERRCODE = 'restrict_violation';
   END IF;

@@ -93,19 +93,23 @@ const reading = (operatorId: string) => sql<Reading>`
 
 const PLACES = new RowSet<Omit<SignedPlace, 'operatorId'>>({ ...STATE_COLUMNS, mac: 'hex' });
 const CHANGED = NAMES.filter((name) => name !== 'player_id' && name !== 'table_id');
-const SET = verbatim(CHANGED.map((name) => `${name} = n.${name}`).join(', '));
+const SET = verbatim(CHANGED.map((name) => `${name} = excluded.${name}`).join(', '));
 
 /** A server looks at an open round this often, whatever its deadline. */
 export const NEXT_LOOK = sql`now() + interval '5 minutes'`;
 
-/** A conflict if another command has moved any of them since it was read, so a seed is dealt once. */
+/**
+ * A conflict if another command has moved any of them since it was read, so a seed is dealt once.
+ * The rows are all there. An upsert finds each by its key, in this order, where a join might scan.
+ */
 export const movePlaces = (operatorId: string, places: SignedPlace[]): Sql =>
   changingExactly(
     places.length,
-    sql`UPDATE places p
-        SET ${SET}, wake_at = least(p.wake_at, n.deadline, ${NEXT_LOOK})
-        FROM ${PLACES.of(sortedBy(places, ({ playerId, tableId }) => `${tableId} ${playerId}`))} n
-        WHERE p.operator_id = ${operatorId} AND (p.player_id, p.table_id, p.version) = (n.player_id, n.table_id, n.version - 1)`,
+    sql`INSERT INTO places AS p (operator_id, wake_at, ${PLACES.columns})
+        SELECT ${operatorId}, least(deadline, ${NEXT_LOOK}), *
+        FROM ${PLACES.of(sortedBy(places, ({ playerId, tableId }) => `${tableId} ${playerId}`))} moved
+        ON CONFLICT (operator_id, player_id, table_id) DO UPDATE SET ${SET}, wake_at = least(p.wake_at, excluded.wake_at)
+        WHERE p.version = excluded.version - 1`,
   );
 
 type Bets = Omit<LastBets, 'operatorId'>;

@@ -5,6 +5,7 @@ const { isInstalled, pgTool } = require('../support/postgres');
 
 const PARTS = {
   throughput: ['about 2 minutes', require('./throughput')],
+  history: ['about 5 minutes', require('./history')],
   streams: ['about 1 minute', require('./streams')],
   overload: ['about 1 minute', require('./overload')],
   neighbours: ['about 4 minutes', require('./neighbours')],

@@ -13,8 +13,8 @@ function decide({ turn, seats, dealer }) {
 
 /** A solo player who sends the next command, or the last again if that was turned away. */
 class Punter {
-  static async seat(operator, table) {
-    const { session } = await operator.seat(table, { balance: 10 ** 12, idleSeconds: 86_400 });
+  static async seat(operator, table, options) {
+    const { session } = await operator.seat(table, { balance: 10 ** 12, idleSeconds: 86_400, ...options });
     return Object.assign(new Punter(), { url: operator.url, session, key: randomUUID() });
   }
 
@@ -35,10 +35,10 @@ class Punter {
   }
 }
 
-async function seatPunters(operator, count) {
+async function seatPunters(operator, count, options) {
   const table = await operator.createTable();
   const punters = [];
-  while (punters.length < count) punters.push(await Punter.seat(operator, table));
+  while (punters.length < count) punters.push(await Punter.seat(operator, table, options));
   return punters;
 }
 
