@@ -73,7 +73,11 @@ async function editedOpenRounds(tx: Reader, keyring: Keyring): Promise<string[]>
 
 /** The earlier release kept no MAC on a commitment. */
 function holdsItsNextSeed(keyring: Keyring, place: Place): boolean {
-  const seed = keyring.decrypt(`seed/${place.operatorId}`, place.nextRoundId, place.nextEncryptedSeed);
+  const seed = keyring.decrypt(
+    `seed/${place.operatorId}`,
+    place.nextRoundId,
+    place.nextEncryptedSeed,
+  );
   return seed !== null && hash('sha256', seed) === place.nextServerSeedHash;
 }
 

@@ -3,7 +3,15 @@ import { LIVENESS, type Liveness } from '../access/session-renewal';
 import { Database, type Reader } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { RowSet, sortedBy } from '../platform/database/row-set';
-import { asTime, changingExactly, NOW, snakeCase, type Sql, sql, verbatim } from '../platform/database/sql';
+import {
+  asTime,
+  changingExactly,
+  NOW,
+  snakeCase,
+  type Sql,
+  sql,
+  verbatim,
+} from '../platform/database/sql';
 import type { Time } from '../platform/time';
 import type { Tallied } from '../players/tallies';
 import { talliesOf } from '../players/tallies.repository';

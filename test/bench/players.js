@@ -14,7 +14,11 @@ function decide({ turn, seats, dealer }) {
 /** A solo player who sends the next command, or the last again if that was turned away. */
 class Punter {
   static async seat(operator, table, options) {
-    const { session } = await operator.seat(table, { balance: 10 ** 12, idleSeconds: 86_400, ...options });
+    const { session } = await operator.seat(table, {
+      balance: 10 ** 12,
+      idleSeconds: 86_400,
+      ...options,
+    });
     return Object.assign(new Punter(), { url: operator.url, session, key: randomUUID() });
   }
 

@@ -91,9 +91,12 @@ describeOnPostgres('without the secret, the servers’ role', () => {
     const player = await operator.seat(table);
     const round = await roundOffering(player, 'stand');
     const flip = (version) =>
-      sql(`UPDATE places SET renewed = NOT renewed, version = ${version} WHERE round_id = $1`, [round.id]);
+      sql(`UPDATE places SET renewed = NOT renewed, version = ${version} WHERE round_id = $1`, [
+        round.id,
+      ]);
 
-    for (const version of ['version', '1e18']) await expect(flip(version)).rejects.toThrow('append-only');
+    for (const version of ['version', '1e18'])
+      await expect(flip(version)).rejects.toThrow('append-only');
     await flip('version + 1');
     await expect(flip('version - 1')).rejects.toThrow('append-only');
     await flip('version + 1');

@@ -132,7 +132,9 @@ describeOnPostgres('neighbours', () => {
     await eventually(() => wallet.taken.length >= 4000);
     expect((await server.stop()).status).toBe(0);
     expect(wallet.taken).toHaveLength(4000);
-    const byStatus = await sql('SELECT status, avg(attempts)::float AS calls FROM wallet_calls GROUP BY 1');
+    const byStatus = await sql(
+      'SELECT status, avg(attempts)::float AS calls FROM wallet_calls GROUP BY 1',
+    );
     expect(byStatus).toEqual([{ status: 'delivered', calls: expect.any(Number) }]);
     // On a busy machine the stand-in wallet answers a few too late.
     expect(byStatus[0].calls).toBeLessThan(1.1);

@@ -12,6 +12,7 @@ const everyType = new RowSet({
   isOpen: 'boolean',
   endedAt: 'timestamptz',
   seedHash: 'hex',
+  bets: 'json',
 });
 const names = new RowSet({ name: 'text' });
 
@@ -23,6 +24,7 @@ const full = {
   isOpen: false,
   endedAt: '2027-01-15T20:30:00.123Z',
   seedHash: '00ff10',
+  bets: [{ seat: 1, note: '"{,}\\' }],
 };
 const empty = Object.fromEntries(Object.keys(full).map((field) => [field, null]));
 
@@ -32,7 +34,7 @@ it('is one text and one parameter a column, for any number of rows', () => {
     return [everyType.of(Array(count).fill(full)).render(values), values.length];
   });
 
-  expect(rendered).toEqual(Array(3).fill([expect.stringContaining('AS player_id'), 7]));
+  expect(rendered).toEqual(Array(3).fill([expect.stringContaining('AS player_id'), 8]));
   expect(new Set(rendered.map(([text]) => text)).size).toBe(1);
 });
 
