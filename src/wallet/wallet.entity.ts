@@ -1,4 +1,4 @@
-import { Check, type ColumnOptions, Entity, Index } from 'typeorm';
+import { Check, Entity, Index } from 'typeorm';
 import {
   BigIntColumn,
   NameColumn,
@@ -28,6 +28,6 @@ export class Wallet implements WalletKey {
   @BigIntColumn({ default: 0 }) entries!: number;
   @TimeColumn(nullable) postedAt!: Time | null;
   /** Stands for the player and currency in the ledger, where their text would fill the disk. */
-  @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' } as ColumnOptions)
+  @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' })
   key!: number;
 }

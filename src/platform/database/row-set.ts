@@ -26,7 +26,7 @@ export class RowSet<Row extends object> {
   private readonly parts: string[];
 
   constructor(types: ColumnTypes<Row>) {
-    const entries = Object.entries(types) as [string, keyof typeof TYPES][];
+    const entries = Object.entries<keyof typeof TYPES>(types);
     const selected = entries.map(([field, type]) => {
       const [sentAs, read] = TYPES[type];
       return `${read.replace('?', `unnest(?::${sentAs})`)} AS ${snakeCase(field)}`;
