@@ -110,11 +110,16 @@ describeOnPostgres('two servers', () => {
     }
     const times = (count, make) => Promise.all(Array.from({ length: count }, make));
     const shared = { mode: 'shared', seats: 3, bettingSeconds: 3, turnSeconds: 2 };
-    const tables = [];
-    while (tables.length < 25) tables.push(await operator.createTable(shared));
+    // Before play, since a server that is flat out turns a burst of new sessions away.
+    const [loners, parties] = [[], []];
+    while (loners.length < 80) loners.push(...(await times(10, () => seat(table))));
+    while (parties.length < 25) {
+      const at = await operator.createTable(shared);
+      parties.push(await times(3, () => seat(at)));
+    }
     await Promise.all([
-      times(80, async () => playSolo(await seat(table), 5)),
-      ...tables.map(async (at) => playShared(await times(3, () => seat(at)), 4)),
+      ...loners.map((player) => playSolo(player, 5)),
+      ...parties.map((party) => playShared(party, 4)),
     ]);
     await restart;
     isFailing = false;
