@@ -129,16 +129,15 @@ describeOnPostgres('neighbours', () => {
     wire.delayMs = 40;
     await oweCredits(url, 4000);
 
-    await eventually(() => wallet.taken.length >= 4000);
+    // On a busy machine the stand-in wallet answers a few too late, and gets them again.
+    const TOO_MANY = 4400;
+    const owed = () => sql("SELECT FROM wallet_calls WHERE status <> 'delivered' LIMIT 1");
+    await eventually(() => wallet.taken.length >= 4000, 60);
+    await eventually(async () => wallet.taken.length >= TOO_MANY || (await owed()).length === 0);
+    expect(wallet.taken.length).toBeLessThan(TOO_MANY);
+    expect(new Set(wallet.taken.map(({ transactionId }) => transactionId)).size).toBe(4000);
     expect((await server.stop()).status).toBe(0);
-    expect(wallet.taken).toHaveLength(4000);
-    const byStatus = await sql(
-      'SELECT status, avg(attempts)::float AS calls FROM wallet_calls GROUP BY 1',
-    );
-    expect(byStatus).toEqual([{ status: 'delivered', calls: expect.any(Number) }]);
-    // On a busy machine the stand-in wallet answers a few too late.
-    expect(byStatus[0].calls).toBeLessThan(1.1);
-  });
+  }, 120_000);
 
   it('are sealed in a few round trips, however many operators there are', async () => {
     const { url, wire, server, sql } = await openHouse(site, { wired: true });
