@@ -4,11 +4,10 @@ import type { RoundRecord } from './record';
 
 // Strict, or a number that JSON cannot hold would hash the same as null.
 const stringify = configure({ strict: true });
-const utf8 = new TextEncoder();
 
 /** RFC 8785. A field that is `undefined` is left out; NaN, Infinity and a bigint throw. */
 export const canonicalJson = (value: object): string => stringify(value);
 
 /** RFC 6962 puts a zero byte before a leaf, so that no leaf can pass for a node. */
 export const leafHashOf = (hashes: Hashes, record: RoundRecord): Uint8Array =>
-  hashes.sha256(utf8.encode(`\0${canonicalJson(record)}`));
+  hashes.sha256(`\0${canonicalJson(record)}`);

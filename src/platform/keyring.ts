@@ -1,12 +1,5 @@
-import {
-  createCipheriv,
-  createDecipheriv,
-  createHmac,
-  createSecretKey,
-  hkdfSync,
-  type KeyObject,
-  randomBytes,
-} from 'node:crypto';
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { hmacSha256 } from './hmac';
 
 /** Stored data depends on these names: they never change. */
 type Purpose =
@@ -41,7 +34,7 @@ export class Keyring {
   readonly fingerprint: string;
   readonly id: string;
   readonly #secret: string;
-  readonly #keys = new Map<KeyName, KeyObject>();
+  readonly #keys = new Map<KeyName, Buffer>();
 
   constructor(secret: string) {
     this.#secret = secret;
@@ -55,7 +48,7 @@ export class Keyring {
 
   /** HMAC-SHA256, in hex. */
   mac(name: KeyName, message: string): string {
-    return this.id + createHmac('sha256', this.key(name)).update(message).digest('hex');
+    return this.id + hmacSha256(this.key(name), message, 'hex');
   }
 
   isAuthentic(name: KeyName, message: string, mac: string | null): boolean {
@@ -93,8 +86,8 @@ export class Keyring {
     }
   }
 
-  private key(name: KeyName): KeyObject {
-    const key = this.#keys.get(name) ?? createSecretKey(this.bytes(name));
+  private key(name: KeyName): Buffer {
+    const key = this.#keys.get(name) ?? this.bytes(name);
     this.#keys.set(name, key);
     return key;
   }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { v7 as uuidv7 } from 'uuid';
 import { formatOf } from '../evidence/formats';
 import { commitmentTo } from '../fairness/seeds';
@@ -12,6 +13,12 @@ import { idlePlace } from './stored/stored-round';
 
 const PLACES_AT_ONCE = 2000;
 
+interface Drawn {
+  operatorId: string;
+  encrypted: string;
+  seed: Uint8Array;
+}
+
 /** A class of its own so that tests can replace it. No setting or route can. */
 @Injectable()
 export class SeedSource {
@@ -23,6 +30,9 @@ export class SeedSource {
 /** Draws and opens seeds, and signs the places that hold them. */
 @Injectable()
 export class SeedsService {
+  /** By round: the seeds that this server drew, which spares each command a decryption. */
+  private readonly drawn = new LRUCache<string, Drawn>({ max: 10_000 });
+
   constructor(
     private readonly source: SeedSource,
     private readonly keyring: Keyring,
@@ -33,15 +43,19 @@ export class SeedsService {
   commit(operatorId: string): Commitment {
     const nextRoundId = uuidv7();
     const seed = this.source.next();
+    const encrypted = this.keyring.encrypt(`seed/${operatorId}`, nextRoundId, seed);
+    this.drawn.set(nextRoundId, { operatorId, encrypted, seed });
     return {
       nextRoundId,
       nextServerSeedHash: commitmentTo(nodeHashes, seed),
-      nextEncryptedSeed: this.keyring.encrypt(`seed/${operatorId}`, nextRoundId, seed),
+      nextEncryptedSeed: encrypted,
     };
   }
 
   /** Of the open round. Null if it was damaged. */
-  seedIn({ operatorId, roundId, encryptedSeed }: PlaceState): Buffer | null {
+  seedIn({ operatorId, roundId, encryptedSeed }: PlaceState): Uint8Array | null {
+    const drawn = this.drawn.get(roundId ?? '');
+    if (drawn?.encrypted === encryptedSeed && drawn.operatorId === operatorId) return drawn.seed;
     return this.keyring.decrypt(`seed/${operatorId}`, roundId ?? '', encryptedSeed);
   }
 

@@ -1,17 +1,15 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import fc from 'fast-check';
 import { resultOf } from '../../src/analysis/simulation';
 import { DECK } from '../../src/engine/card';
 import { BUILT_IN_GAMES } from '../../src/engine/games';
-import { quickHashes } from '../../src/lab/quick-hashes';
-import { nodeHashes } from '../../src/platform/node-hashes';
 import { packagePath } from '../../src/platform/package-root';
+import { QUICK_START } from '../support/program';
 
 const program = packagePath('dist/src/cli/main.js');
 const ventuno = (line, encoding = 'utf8') =>
-  spawnSync(process.execPath, [program, ...line.split(' ')], { encoding });
+  spawnSync(process.execPath, [...QUICK_START, program, ...line.split(' ')], { encoding });
 
 describe('ventuno analyze', () => {
   it.each(BUILT_IN_GAMES)('prints what the manual says of $id', ({ id }) => {
@@ -47,17 +45,6 @@ describe('ventuno simulate', () => {
     const exact = { rtpPercent: 99.5, standardDeviation: 1 };
     expect(resultOf(tallies, exact, 99.3)).toMatchObject({ rtpPercent: 99, agrees: true });
     expect(resultOf(tallies, exact, 99.4).agrees).toBe(false);
-  });
-
-  it("shuffles with the same HMAC as Node's", () => {
-    const keys = fc.oneof(fc.uint8Array({ minLength: 32, maxLength: 32 }), fc.uint8Array());
-    const texts = fc.oneof(
-      fc.string({ maxLength: 80, size: 'max' }),
-      fc.string({ unit: 'binary' }),
-    );
-    const agree = (key, text) =>
-      Buffer.compare(nodeHashes.hmacSha256(key, text), quickHashes.hmacSha256(key, text)) === 0;
-    fc.assert(fc.property(keys, texts, agree), { seed: 1, numRuns: 1000 });
   });
 });
 

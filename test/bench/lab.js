@@ -3,7 +3,7 @@ const { execFileSync } = require('node:child_process');
 const { analyze } = require('../../dist/src/analysis/analyze');
 const { simulateBatch } = require('../../dist/src/analysis/simulation');
 const { BUILT_IN_GAMES, sixDeck } = require('../../dist/src/engine/games');
-const { quickHashes } = require('../../dist/src/lab/quick-hashes');
+const { nodeHashes } = require('../../dist/src/platform/node-hashes');
 
 // The other simulator is bundled for browsers.
 globalThis.self = globalThis;
@@ -45,9 +45,9 @@ function benchAnalysis() {
 
 function benchSimulation() {
   const game = { rules: sixDeck, strategy: analyze(sixDeck).strategy };
-  const serverSeed = quickHashes.sha256(Buffer.from('bench'));
+  const serverSeed = nodeHashes.sha256(Buffer.from('bench'));
   const ours = (pass) =>
-    simulateBatch(quickHashes, { ...game, serverSeed, first: pass * ROUNDS, rounds: ROUNDS });
+    simulateBatch(nodeHashes, { ...game, serverSeed, first: pass * ROUNDS, rounds: ROUNDS });
   const theirs = () =>
     new Simulator({
       hands: ROUNDS,

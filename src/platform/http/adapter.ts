@@ -7,6 +7,7 @@ import type { Database } from '../database/database';
 import type { Log } from '../log';
 import { invalidField, Refusal } from '../refusal';
 import { allowBrowsers } from './cors';
+import { quickenBinding } from './quick-bind';
 import {
   MAX_BODY_BYTES,
   PROBLEM_JSON,
@@ -21,6 +22,7 @@ const MAX_BACKLOG = 512;
 const OVERLOADED = new Refusal('unavailable', 'The server is busy. Send the same request again.');
 
 export function createAdapter(database: Database, log: Log, problems: ProblemFilter) {
+  quickenBinding();
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,
@@ -64,7 +66,8 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
   allowBrowsers(fastify);
 
   fastify.addHook('onRequest', (request, reply, next) => {
-    if (database.backlog < MAX_BACKLOG || request.url.startsWith('/health/')) next();
+    const costsNothing = request.method === 'OPTIONS' || request.url.startsWith('/health/');
+    if (database.backlog < MAX_BACKLOG || costsNothing) next();
     else sendProblem(reply, OVERLOADED);
   });
 

@@ -5,20 +5,22 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 const SESSION_ROUTES =
   /^\/(rounds(\/[^/]+(\/actions)?)?|sessions\/current[^?]*|games[^?]*|demo\/sessions|openapi\.json)(\?|$)/;
 
+const READABLE = {
+  'Access-Control-Allow-Origin': '*',
+  'Access-Control-Expose-Headers': 'Idempotent-Replayed, Retry-After, X-Request-Id',
+};
+
 /** A preflight is allowed whichever headers it asks for. */
 const OPEN: FastifyCorsOptions = {
   origin: '*',
   methods: 'GET, POST',
-  exposedHeaders: 'Idempotent-Replayed, Retry-After, X-Request-Id',
   maxAge: 7200,
   strictPreflight: false,
 };
-
 const OPEN_TO_USUAL_HEADERS: FastifyCorsOptions = {
   ...OPEN,
   allowedHeaders: 'Authorization, Content-Type, Idempotency-Key, X-Request-Id',
 };
-
 const CLOSED: FastifyCorsOptions = { origin: false };
 
 function optionsFor({ url, headers }: FastifyRequest): FastifyCorsOptions {
@@ -27,12 +29,14 @@ function optionsFor({ url, headers }: FastifyRequest): FastifyCorsOptions {
 }
 
 export function allowBrowsers(fastify: FastifyInstance): void {
-  void fastify.register(cors, {
-    delegator: (request, answer) => answer(null, optionsFor(request)),
-  });
-  // The plugin adds `Vary: Origin`, which would split caches, though every origin gets one answer.
-  fastify.addHook('onRequest', (_, reply, next) => {
-    void reply.removeHeader('Vary');
+  fastify.addHook('onRequest', ({ url }, reply, next) => {
+    if (SESSION_ROUTES.test(url)) void reply.headers(READABLE);
     next();
+  });
+  // In a scope of its own the plugin sees only preflights, and does not work out its options for each bet.
+  void fastify.register(async (preflights) => {
+    await preflights.register(cors, {
+      delegator: (request, answer) => answer(null, optionsFor(request)),
+    });
   });
 }

@@ -3,7 +3,7 @@ import { replayCommands } from '../../engine/replay';
 import type { Round } from '../../engine/round';
 import { takingsOf } from '../../engine/takings';
 import type { RecordedEvent, Terms } from '../../evidence/record';
-import { clientSeedsOf } from '../../fairness/seeds';
+import { clientSeedsOf, toHex } from '../../fairness/seeds';
 import { nodeHashes } from '../../platform/node-hashes';
 import { secondsAfter } from '../../platform/time';
 import type { RoundPlayer } from '../stored/stored-round';
@@ -49,7 +49,7 @@ export class Draft {
     if (isOver) {
       after.deadline = null;
       after.endedAt = at;
-      after.serverSeed = serverSeed.toString('hex');
+      after.serverSeed = toHex(serverSeed);
       after.players = this.players.map((player) => ({
         ...player,
         ...takingsOf(events, player.seats),

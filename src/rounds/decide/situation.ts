@@ -34,7 +34,7 @@ export interface InPlay extends Omit<Elsewhere, 'inPlay'> {
   /** For a first bet, it already holds the round that is about to open. */
   place: PlaceState;
   format: Format;
-  serverSeed: Buffer;
+  serverSeed: Uint8Array;
   /** What events and entries are dated: the database's clock, unless that has stepped back. */
   at: Time;
   limits: Limit[];

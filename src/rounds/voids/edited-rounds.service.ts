@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../access/caller';
 import { formatOf } from '../../evidence/formats';
+import { toHex } from '../../fairness/seeds';
 import { Database, only, type Transaction } from '../../platform/database/database';
 import { sql, verbatim } from '../../platform/database/sql';
 import { latestOf, type Time } from '../../platform/time';
@@ -78,10 +79,10 @@ export class EditedRoundsService {
       await tx.rows(movePlaces(operatorId, [cleared]));
       for (const stakes of taken) await this.giveBack(tx, stakes, order, endedAt);
       const { nextRoundId, nextServerSeedHash } = cleared;
-      const serverSeed = this.seeds.seedIn(place)?.toString('hex') ?? null;
+      const seed = this.seeds.seedIn(place);
       const round = {
         ...voided(place, taken, order, endedAt),
-        serverSeed,
+        serverSeed: seed && toHex(seed),
         nextRoundId,
         nextServerSeedHash,
       };
