@@ -5,6 +5,9 @@ ALTER TABLE installation RENAME secret_fingerprint TO fingerprint;
 ALTER TABLE seal_queue RENAME fault TO refusal;
 ALTER TABLE sessions ADD mac bytea NOT NULL DEFAULT '';
 ALTER TABLE sessions ALTER mac DROP DEFAULT;
+ALTER TABLE wallet_calls RENAME body TO call;
+ALTER TABLE wallet_calls ADD mac bytea NOT NULL DEFAULT '';
+ALTER TABLE wallet_calls ALTER mac DROP DEFAULT;
 ALTER TABLE wallets ADD key bigint GENERATED ALWAYS AS IDENTITY;
 
 CREATE TABLE places (
@@ -205,6 +208,7 @@ const SIGNED = `version, mac, next_round_id, next_server_seed_hash, next_encrypt
 export const guardsIn = (schema: string) => `
 ${['rounds', 'player_rounds', 'ledger'].map(appendOnly).join('')}
 ${fixed('wallets', 'operator_id, player_id, currency, key')}
+${fixed('wallet_calls', 'id, operator_id, wallet_id, round_id, player_id, type, call')}
 ${fixed('places', 'operator_id, player_id, table_id')}
 ${fixed('sessions', 'id, operator_id, player_id, table_id, token_hash, mac, started_at, idle_seconds')}
 
@@ -239,6 +243,14 @@ END $$;
 CREATE CONSTRAINT TRIGGER ends_whole AFTER UPDATE ON places INITIALLY DEFERRED FOR EACH ROW
 WHEN (NEW.round_id IS DISTINCT FROM OLD.round_id)
 EXECUTE FUNCTION require_ended();
+
+-- Or a stake could be rolled back: as a copy under another id, or by being made pending again.
+CREATE TRIGGER named_by_its_call BEFORE INSERT ON wallet_calls FOR EACH ROW
+WHEN ((NEW.id::text, NEW.type) IS DISTINCT FROM (NEW.call ->> 'transactionId', NEW.call ->> 'type'))
+EXECUTE FUNCTION refuse_edit();
+CREATE TRIGGER ended_for_good BEFORE UPDATE OF status ON wallet_calls FOR EACH ROW
+WHEN (OLD.status NOT IN ('pending', 'held', NEW.status) AND (OLD.status, NEW.status) <> ('resolved', 'delivered'))
+EXECUTE FUNCTION refuse_edit();
 
 CREATE TRIGGER ended_for_good BEFORE UPDATE ON sessions FOR EACH ROW
 WHEN ((OLD.ended_at IS NOT NULL AND NEW.ended_at IS DISTINCT FROM OLD.ended_at)

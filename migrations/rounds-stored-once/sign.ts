@@ -3,9 +3,10 @@ import { canonicalJson } from '../../src/evidence/leaf';
 import type { Reader } from '../../src/platform/database/database';
 import { type Sql, sql, verbatim } from '../../src/platform/database/sql';
 import type { Keyring } from '../../src/platform/keyring';
-import { macOfPlace, type Place } from '../../src/rounds/stored/place.entity';
-import { macOfSession, type Session } from '../../src/sessions/session.entity';
+import { type Place, PLACE_MAC } from '../../src/rounds/stored/place.entity';
+import { type Session, SESSION_MAC } from '../../src/sessions/session.entity';
 import { boundToOf, type OperatorWallet } from '../../src/wallet/external/operator-wallet.entity';
+import { CALL_MAC, WalletCall } from '../../src/wallet/external/wallet-call.entity';
 import { asTime } from './copy';
 
 const BATCH = 2000;
@@ -18,6 +19,7 @@ export async function signAnew(tx: Reader, keyring: Keyring): Promise<void> {
     UPDATE places SET next_encrypted_seed = ${id} || next_encrypted_seed, encrypted_seed = ${id} || encrypted_seed`);
   await signPlaces(tx, keyring, await editedOpenRounds(tx, keyring));
   await signSessions(tx, keyring);
+  await signOpenCalls(tx, keyring);
   await bindWalletSecrets(tx, keyring);
 }
 
@@ -64,8 +66,7 @@ async function editedOpenRounds(tx: Reader, keyring: Keyring): Promise<string[]>
         players,
         events,
       ]);
-      if (!keyring.isAuthentic(`open-round/${operatorId}`, text, `${keyring.id}${mac}`))
-        edited.push(id);
+      if (keyring.mac(`open-round/${operatorId}`, text) !== `${keyring.id}${mac}`) edited.push(id);
     }
   }
   return edited;
@@ -93,7 +94,7 @@ async function signPlaces(tx: Reader, keyring: Keyring, edited: string[]): Promi
     await tx.rows(sql`
       UPDATE places p SET mac = decode(s.mac, 'hex')
       FROM unnest(${column((p) => p.operatorId)}, ${column((p) => p.playerId)}, ${column((p) => p.tableId)},
-                  ${column((p) => macOfPlace(keyring, p))}) s (operator_id, player_id, table_id, mac)
+                  ${column((p) => keyring.macOf(PLACE_MAC, p))}) s (operator_id, player_id, table_id, mac)
       WHERE (p.operator_id, p.player_id, p.table_id) = (s.operator_id, s.player_id, s.table_id)`);
   }
 }
@@ -101,11 +102,26 @@ async function signPlaces(tx: Reader, keyring: Keyring, edited: string[]): Promi
 async function signSessions(tx: Reader, keyring: Keyring): Promise<void> {
   const all = sql<Session>`SELECT id, operator_id, player_id, table_id, token_hash FROM sessions`;
   for await (const sessions of batchesOf(tx, all)) {
-    const macs = sessions.map((session) => macOfSession(keyring, session));
-    await tx.rows(sql`
-      UPDATE sessions SET mac = decode(s.mac, 'hex')
-      FROM unnest(${sessions.map(({ id }) => id)}::uuid[], ${macs}::text[]) s (id, mac) WHERE sessions.id = s.id`);
+    await setMacs(tx, 'sessions', sessions, (session) => keyring.macOf(SESSION_MAC, session));
   }
+}
+
+async function signOpenCalls(tx: Reader, keyring: Keyring): Promise<void> {
+  const open = sql<WalletCall>`SELECT * FROM wallet_calls WHERE status IN ('pending', 'held')`;
+  for await (const calls of batchesOf(tx, open)) {
+    await setMacs(tx, 'wallet_calls', calls, (call) => keyring.macOf(CALL_MAC, call));
+  }
+}
+
+function setMacs<Row extends { id: string }>(
+  tx: Reader,
+  table: string,
+  rows: Row[],
+  macOf: (row: Row) => string,
+) {
+  return tx.rows(sql`
+    UPDATE ${verbatim(table)} t SET mac = decode(s.mac, 'hex')
+    FROM unnest(${rows.map(({ id }) => id)}::uuid[], ${rows.map(macOf)}::text[]) s (id, mac) WHERE t.id = s.id`);
 }
 
 async function bindWalletSecrets(tx: Reader, keyring: Keyring): Promise<void> {

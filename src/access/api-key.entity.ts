@@ -1,4 +1,5 @@
 import { Entity, ForeignKey, Index } from 'typeorm';
+import { canonicalJson } from '../evidence/leaf';
 import {
   HexColumn,
   NameColumn,
@@ -8,6 +9,7 @@ import {
   TimeColumn,
   UuidColumn,
 } from '../platform/database/columns';
+import type { Covered } from '../platform/keyring';
 import type { Time } from '../platform/time';
 import type { KeyRole } from './caller';
 import { Operator } from './operator.entity';
@@ -26,3 +28,11 @@ export class ApiKey {
   @TimeColumn(nullable) revokedAt!: Time | null;
   @HexColumn() mac!: string;
 }
+
+export const KEY_MAC: Covered<Omit<ApiKey, 'createdAt' | 'mac'>> = ({
+  id,
+  operatorId,
+  role,
+  keyHash,
+  revokedAt,
+}) => [`api-key/${operatorId}`, canonicalJson({ id, operatorId, role, keyHash, revokedAt })];

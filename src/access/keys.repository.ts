@@ -26,9 +26,8 @@ export class KeysRepository {
     return this.unrevoked.find('', { hash });
   }
 
-  list(tx: Transaction, operatorId?: string): Promise<KeyListing[]> {
+  list(tx: Transaction, operatorId?: string): Promise<ApiKey[]> {
     return tx.repository(ApiKey).find({
-      select: { id: true, operatorId: true, role: true, createdAt: true, revokedAt: true },
       where: operatorId === undefined ? {} : { operatorId },
       order: { operatorId: 'ASC', id: 'ASC' },
     });
@@ -44,10 +43,8 @@ export class KeysRepository {
   }
 
   /** False if the operator already has this key. */
-  async insertIfNew(tx: Transaction, key: ApiKey): Promise<boolean> {
-    const insert = tx.repository(ApiKey).createQueryBuilder().insert().values(key);
-    const result = await insert.orIgnore().returning('id').execute();
-    return (result.raw as unknown[]).length > 0;
+  insertIfNew(tx: Transaction, key: ApiKey): Promise<boolean> {
+    return tx.insertIfNew(ApiKey, key);
   }
 
   async saveRevocation(tx: Transaction, { operatorId, id, revokedAt, mac }: ApiKey): Promise<void> {

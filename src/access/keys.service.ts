@@ -4,36 +4,28 @@ import { Database, type Transaction } from '../platform/database/database';
 import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
 import { found } from '../platform/refusal';
-import type { ApiKey } from './api-key.entity';
+import { type ApiKey, KEY_MAC } from './api-key.entity';
 import type { KeyCaller, KeyRole } from './caller';
 import { recordChange } from './changes';
 import { hashOf, newCredential } from './credentials';
 import { type KeyListing, KeysRepository, type WhichKey } from './keys.repository';
 import { OperatorsRepository } from './operators.repository';
-import { RowMac } from './row-mac';
 
 @Injectable()
 export class KeysService {
-  private readonly macs: RowMac<Omit<ApiKey, 'createdAt' | 'mac'>>;
-
   constructor(
     private readonly database: Database,
     private readonly keys: KeysRepository,
     private readonly operators: OperatorsRepository,
     private readonly log: Log,
-    keyring: Keyring,
-  ) {
-    this.macs = new RowMac(keyring, ({ id, operatorId, role, keyHash, revokedAt }) => [
-      `api-key/${operatorId}`,
-      { id, operatorId, role, keyHash, revokedAt },
-    ]);
-  }
+    private readonly keyring: Keyring,
+  ) {}
 
   async callerOf(hash: string): Promise<KeyCaller | null> {
     const key = await this.keys.findUnrevoked(hash);
     if (!key) return null;
     const { id: keyId, operatorId, role } = key;
-    if (this.macs.isAuthentic({ ...key, keyHash: hash, revokedAt: null }))
+    if (this.keyring.isAuthentic(KEY_MAC, { ...key, keyHash: hash, revokedAt: null }))
       return { role, operatorId, keyId };
     this.log.error({ operatorId, keyId }, 'a stored key is not authentic');
     return null;
@@ -52,7 +44,7 @@ export class KeysService {
         createdAt,
         revokedAt: null,
       };
-      if (!(await this.keys.insertIfNew(tx, { ...row, mac: this.macs.of(row) }))) return;
+      if (!(await this.keys.insertIfNew(tx, this.keyring.signed(KEY_MAC, row)))) return;
       await recordChange(
         tx,
         { operatorId, keyId: null },
@@ -62,8 +54,18 @@ export class KeysService {
     return key;
   }
 
-  list(operatorId?: string): Promise<KeyListing[]> {
-    return this.database.read((tx) => this.keys.list(tx, operatorId));
+  /** A forged key is left out, since it opens nothing. */
+  async list(operatorId?: string): Promise<KeyListing[]> {
+    const keys = await this.database.read((tx) => this.keys.list(tx, operatorId));
+    return keys
+      .filter((key) => this.keyring.isAuthentic(KEY_MAC, key))
+      .map(({ id, operatorId, role, createdAt, revokedAt }) => ({
+        id,
+        operatorId,
+        role,
+        createdAt,
+        revokedAt,
+      }));
   }
 
   revoke(which: WhichKey, reason?: string): Promise<KeyListing> {
@@ -73,7 +75,10 @@ export class KeysService {
       for (const key of await this.keys.lockAll(tx, which)) {
         revoked.push(key.revokedAt ? key : await this.revokeRow(tx, key, reason));
       }
-      return found(revoked.find((key) => this.macs.isAuthentic(key)) ?? revoked[0], 'such key');
+      return found(
+        revoked.find((key) => this.keyring.isAuthentic(KEY_MAC, key)) ?? revoked[0],
+        'such key',
+      );
     });
   }
 
@@ -81,7 +86,9 @@ export class KeysService {
     const { id, operatorId, role } = key;
     const revokedAt = await tx.now();
     // A forged row keeps its bad MAC: a new one would vouch for it.
-    const mac = this.macs.isAuthentic(key) ? this.macs.of({ ...key, revokedAt }) : key.mac;
+    const mac = this.keyring.isAuthentic(KEY_MAC, key)
+      ? this.keyring.macOf(KEY_MAC, { ...key, revokedAt })
+      : key.mac;
     const revoked = { ...key, revokedAt, mac };
     await this.keys.saveRevocation(tx, revoked);
     await recordChange(

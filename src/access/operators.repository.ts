@@ -19,13 +19,7 @@ export class OperatorsRepository {
   }
 
   async insertIfNew(tx: Transaction, operator: Operator): Promise<void> {
-    await tx
-      .repository(Operator)
-      .createQueryBuilder()
-      .insert()
-      .values(operator)
-      .orIgnore()
-      .execute();
+    await tx.insertIfNew(Operator, operator);
   }
 
   async update(tx: Transaction, { id, status }: Operator): Promise<void> {

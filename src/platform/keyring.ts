@@ -6,6 +6,7 @@ type Purpose =
   | 'fingerprint'
   | 'seed'
   | 'wallet-secret'
+  | 'wallet-call'
   | 'open-round'
   | 'place'
   | 'leaf'
@@ -20,6 +21,9 @@ type Purpose =
 
 /** A key's purpose and whom it serves, usually an operator. */
 export type KeyName = `${Purpose}/${string}`;
+
+/** What the MAC of a kind of row covers. Stored MACs depend on it, so changing one needs a migration. */
+export type Covered<Row> = (row: Row) => [key: KeyName, text: string];
 
 const ID_BYTES = 4;
 const NONCE_BYTES = 12;
@@ -51,8 +55,22 @@ export class Keyring {
     return this.id + hmacSha256(this.key(name), message, 'hex');
   }
 
-  isAuthentic(name: KeyName, message: string, mac: string | null): boolean {
-    return mac === this.mac(name, message);
+  macOf<Row>(covered: Covered<Row>, row: NoInfer<Row>): string {
+    return this.mac(...covered(row));
+  }
+
+  signed<Row, Whole extends Row>(covered: Covered<Row>, row: Whole): Whole & { mac: string } {
+    return { ...row, mac: this.macOf(covered, row) };
+  }
+
+  /** Tells the rows that a server wrote from those that were put in the database without the secret. */
+  isAuthentic<Row>(covered: Covered<Row>, row: NoInfer<Row> & { mac: string }): boolean {
+    try {
+      return row.mac === this.macOf(covered, row);
+    } catch {
+      // Postgres takes JSON that has no canonical form, such as 1e999. No server wrote that.
+      return false;
+    }
   }
 
   /** AES-256-GCM, in hex. It opens only for the same `boundTo`, so it cannot be moved to another row. */

@@ -22,14 +22,7 @@ export const claimStakers = (operatorId: string, stakers: readonly Staker[]): Sq
 export class PlayersRepository {
   /** A player exists from first use. */
   async enrol(tx: Transaction, operatorId: string, id: string): Promise<void> {
-    await tx
-      .repository(Player)
-      .createQueryBuilder()
-      .insert()
-      .values({ operatorId, id })
-      .orIgnore()
-      .updateEntity(false)
-      .execute();
+    await tx.insertIfNew(Player, { operatorId, id });
   }
 
   find(tx: Transaction, operatorId: string, id: string): Promise<Player | null> {

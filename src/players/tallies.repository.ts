@@ -45,7 +45,7 @@ export const changeTallies = (operatorId: string, changes: TallyChange[]): Sql =
     SELECT y.staked + coalesce(sum(c.staked), 0), y.paid + coalesce(sum(c.paid), 0) FROM ${CHANGES.of(changes)} c
     WHERE (c.player_id, c.currency) = (y.player_id, y.currency) AND c.staked_at >= y.starts_at)
   WHERE y.operator_id = ${operatorId} AND y.player_id = ANY(${changes.map(({ playerId }) => playerId)})
-    AND (y.player_id || y.currency) = ANY(${changes.map(({ playerId, currency }) => playerId + currency)})`;
+    AND concat(y.currency, ' ', y.player_id) = ANY(${changes.map(({ playerId, currency }) => `${currency} ${playerId}`)})`;
 
 const exact = (sum: string) =>
   verbatim(`least(coalesce(${sum}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`);

@@ -8,7 +8,7 @@ import { clientSeedsOf } from '../fairness/seeds';
 import { Refusal } from '../platform/refusal';
 import type { Situation } from './decide/situation';
 import type { RoundView } from './round.dto';
-import { playerIn, takingsOfPlayer, type StoredRound } from './stored/stored-round';
+import { playerIn, seatsOf, type StoredRound, takingsOfPlayer } from './stored/stored-round';
 
 /** A player sees their own rounds, and at a shared table the one that is on it now. */
 export function checkVisible(
@@ -26,7 +26,7 @@ export type Layout = Pick<RoundView, 'dealer' | 'seats' | 'turn'>;
 
 /** Throws if the stored events are not those of any round. */
 export function layoutOf(round: StoredRound, rules: Rules, playerId: string): Layout {
-  const mine = playerIn(round, playerId)?.seats ?? [];
+  const mine = seatsOf(round, playerId);
   const format = formatOf(round.format);
   if (!format) throw new Error(`its format, ${round.format}, is from a later release`);
   const felt = feltAfter(round.events);

@@ -42,8 +42,11 @@ export interface Filter extends Period {
   status?: string;
 }
 
+/** Those of round `r`, or none if an edit has left something else there. */
+const PLAYERS = sql`json_array_elements(CASE json_typeof(r.players) WHEN 'array' THEN r.players END)`;
+
 const hasPlayer = (field: 0 | 1, value: unknown) =>
-  sql`EXISTS (SELECT FROM json_array_elements(r.players) player WHERE player ->> ${field}::int = ${value})`;
+  sql`EXISTS (SELECT FROM ${PLAYERS} player WHERE player ->> ${field}::int = ${value})`;
 
 const fits = ({ roundId, playerId, sessionId, tableId, gameId, status }: Filter): Sql =>
   allOf(
@@ -174,7 +177,7 @@ export class RoundsRepository {
     { operatorId, id, endedAt, currency }: RoundRow,
   ): Promise<string[]> {
     const listed = await from.rows(sql<{ playerId: string }>`
-      SELECT w.player_id FROM rounds r, json_array_elements(r.players) player
+      SELECT w.player_id FROM rounds r, ${PLAYERS} player
       JOIN wallets w ON w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (player ->> 0, ${currency})
       JOIN player_rounds mine ON mine.operator_id = ${operatorId}
        AND (mine.wallet_key, mine.ended_at, mine.round_id) = (w.key, ${endedAt}, ${id})

@@ -20,7 +20,7 @@ import { checkVisible } from './round-view';
 import type { RoundView } from './round.dto';
 import { RoundsRepository } from './rounds.repository';
 import { placeOf } from './stored/place.entity';
-import { playerIn, unpack } from './stored/stored-round';
+import { seatsOf, unpack } from './stored/stored-round';
 import { ViewsService } from './views.service';
 
 /** Rounds as one player plays and sees them. */
@@ -120,7 +120,7 @@ function balanceAfter(playerId: string, { situation, move, debit, credited }: Do
 
   const { round, purse, balance } = situation;
   const news = move?.round.events.slice(round.events.length) ?? [];
-  const { staked, paid } = takingsOf(news, playerIn(move?.round ?? round, playerId)?.seats ?? []);
+  const { staked, paid } = takingsOf(news, seatsOf(move?.round ?? round, playerId));
   return purse.balance(
     { operatorId: round.operatorId, playerId, currency: round.currency },
     balance - staked + paid,

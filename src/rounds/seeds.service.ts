@@ -8,7 +8,7 @@ import { Keyring } from '../platform/keyring';
 import { nodeHashes } from '../platform/node-hashes';
 import { freshServerSeed } from '../platform/server-seed';
 import { movePlaces, PlacesRepository, type SignedPlace } from './places.repository';
-import { type Commitment, macOfPlace, type PlaceKey, type PlaceState } from './stored/place.entity';
+import { type Commitment, PLACE_MAC, type PlaceKey, type PlaceState } from './stored/place.entity';
 import { idlePlace } from './stored/stored-round';
 
 const PLACES_AT_ONCE = 2000;
@@ -60,11 +60,11 @@ export class SeedsService {
   }
 
   sign(place: PlaceState): SignedPlace {
-    return Object.assign(place, { mac: macOfPlace(this.keyring, place) });
+    return Object.assign(place, { mac: this.keyring.macOf(PLACE_MAC, place) });
   }
 
   isAuthentic(place: SignedPlace): boolean {
-    return place.mac === macOfPlace(this.keyring, place);
+    return this.keyring.isAuthentic(PLACE_MAC, place);
   }
 
   /** Makes the place, with its first commitment, unless it is there. */

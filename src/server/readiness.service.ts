@@ -29,7 +29,7 @@ const isOverdue = (oldest: Sql) => sql`coalesce(
 const FAULTS = sql<Record<keyof typeof DETAILS, boolean>>`
   SELECT EXISTS (${LOG_FAULTS}) AS log,
          ${isOverdue(sql`SELECT min(ended_at) FROM seal_queue WHERE refusal IS NULL`)} AS sealing,
-         ${isOverdue(sql`SELECT min(deadline) FROM places WHERE wake_at < now() + interval '3 seconds'`)} AS deadlines,
+         ${isOverdue(sql`SELECT min(deadline) FROM places WHERE wake_at IS NOT NULL`)} AS deadlines,
          EXISTS (SELECT FROM places WHERE format > 1 AND format > ${FORMATS.length} AND round_id IS NOT NULL) AS formats
   FROM heartbeat WHERE id = 1`;
 

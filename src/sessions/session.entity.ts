@@ -9,7 +9,7 @@ import {
   TimeColumn,
   UuidColumn,
 } from '../platform/database/columns';
-import type { Keyring } from '../platform/keyring';
+import type { Covered } from '../platform/keyring';
 import type { Time } from '../platform/time';
 import { GameTable } from '../tables/table.entity';
 
@@ -36,15 +36,10 @@ export class Session {
   @HexColumn() mac!: string;
 }
 
-/** Without it, whoever can write a row could make a token and play as anyone. The text must not change. */
-export const macOfSession = (
-  keyring: Keyring,
-  {
-    operatorId,
-    id,
-    playerId,
-    tableId,
-    tokenHash,
-  }: Pick<Session, 'operatorId' | 'id' | 'playerId' | 'tableId' | 'tokenHash'>,
-): string =>
-  keyring.mac(`session/${operatorId}`, JSON.stringify([id, playerId, tableId, tokenHash]));
+type Named = Pick<Session, 'operatorId' | 'id' | 'playerId' | 'tableId' | 'tokenHash'>;
+
+/** Without it, whoever can write a row could make a token and play as anyone. */
+export const SESSION_MAC: Covered<Named> = ({ operatorId, id, playerId, tableId, tokenHash }) => [
+  `session/${operatorId}`,
+  JSON.stringify([id, playerId, tableId, tokenHash]),
+];

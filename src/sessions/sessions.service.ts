@@ -10,12 +10,13 @@ import { PlayersRepository } from '../players/players.repository';
 import { isBlocked, nextBetAt } from '../players/protection';
 import { SeedsService } from '../rounds/seeds.service';
 import { placeOf } from '../rounds/stored/place.entity';
+import { unpackPlayers } from '../rounds/stored/stored-round';
 import { TablesService } from '../tables/tables.service';
 import { WalletsRepository } from '../wallet/wallets.repository';
 import { WalletsService } from '../wallet/wallets.service';
 import type { NewSession } from './new-session.dto';
 import type { OpenedSession, SessionView } from './session.dto';
-import { macOfSession, type Session } from './session.entity';
+import { type Session, SESSION_MAC } from './session.entity';
 import { SessionsRepository } from './sessions.repository';
 import { TokensService } from './tokens.service';
 
@@ -57,7 +58,7 @@ export class SessionsService {
       const startedAt = await tx.now();
       const opened = {
         ...named,
-        mac: macOfSession(this.keyring, named),
+        mac: this.keyring.macOf(SESSION_MAC, named),
         locale,
         idleSeconds,
         realityCheckSeconds,
@@ -106,7 +107,9 @@ export class SessionsService {
       table,
       locale: session.locale,
       balance,
-      openRoundId: session.players?.some(([other]) => other === playerId) ? session.roundId : null,
+      openRoundId: unpackPlayers(session.players).some((other) => other.playerId === playerId)
+        ? session.roundId
+        : null,
       lastBets: session.lastBets,
       nextServerSeedHash: session.nextServerSeedHash,
       startedAt,

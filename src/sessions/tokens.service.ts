@@ -6,7 +6,7 @@ import { newCredential, PREFIXES } from '../access/credentials';
 import { checkLive } from '../access/session-renewal';
 import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
-import { macOfSession, type Session } from './session.entity';
+import { type Session, SESSION_MAC } from './session.entity';
 import { SessionsRepository } from './sessions.repository';
 
 const RANDOM_BYTES = 24;
@@ -41,7 +41,7 @@ export class TokensService implements SessionTokens {
     if (known) return known;
     const session = await this.sessions.withToken(tokenHash);
     if (!session) return null;
-    if (session.mac === macOfSession(this.keyring, session)) return this.remember(session, session);
+    if (this.keyring.isAuthentic(SESSION_MAC, session)) return this.remember(session, session);
     this.log.error(
       { operatorId: session.operatorId, sessionId: session.id },
       'a session was forged or edited',

@@ -9,12 +9,6 @@ export class AnalysesRepository {
   }
 
   async insertIfNew(tx: Transaction, row: GameAnalysis): Promise<void> {
-    await tx
-      .repository(GameAnalysis)
-      .createQueryBuilder()
-      .insert()
-      .values(row)
-      .orIgnore()
-      .execute();
+    await tx.insertIfNew(GameAnalysis, row);
   }
 }

@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { RowMac } from '../access/row-mac';
 import type { Analysis } from '../analysis/analyze';
 import type { Rules } from '../engine/rules';
 import { canonicalJson } from '../evidence/leaf';
@@ -11,25 +10,19 @@ import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
 import { callerLeft, Turns } from '../platform/turns';
 import { AnalysesRepository } from './analyses.repository';
-import type { GameAnalysis } from './game-analysis.entity';
+import { ANALYSIS_MAC } from './game-analysis.entity';
 
 @Injectable()
 export class AnalysesService {
   /** One at a time, so that play keeps the other cores. */
   private readonly turns = new Turns({ inAll: 1, maxWaiting: 16, maxWaitMs: 120_000 });
-  private readonly macs: RowMac<Omit<GameAnalysis, 'mac'>>;
 
   constructor(
     private readonly database: Database,
     private readonly analyses: AnalysesRepository,
     private readonly log: Log,
-    keyring: Keyring,
-  ) {
-    this.macs = new RowMac(keyring, ({ rulesHash, analysis }) => [
-      'analysis/installation',
-      { rulesHash, analysis },
-    ]);
-  }
+    private readonly keyring: Keyring,
+  ) {}
 
   async of(rules: Rules, { operatorId, signal }: Asker): Promise<Analysis> {
     const rulesHash = hash('sha256', canonicalJson(rules));
@@ -41,7 +34,7 @@ export class AnalysesService {
 
   private async stored(rulesHash: string): Promise<Analysis | undefined> {
     const rows = await this.database.read((tx) => this.analyses.findAll(tx, rulesHash));
-    const stored = rows.find((row) => this.macs.isAuthentic(row));
+    const stored = rows.find((row) => this.keyring.isAuthentic(ANALYSIS_MAC, row));
     if (!stored && rows.length > 0)
       this.log.error({ rulesHash }, 'a stored analysis is not authentic');
     return stored?.analysis;
@@ -51,7 +44,7 @@ export class AnalysesService {
     const analysis = await analyzeOffThread(rules, signal).catch((error: unknown) => {
       throw signal.aborted ? callerLeft() : error;
     });
-    const row = { rulesHash, analysis, mac: this.macs.of({ rulesHash, analysis }) };
+    const row = this.keyring.signed(ANALYSIS_MAC, { rulesHash, analysis });
     await this.database.transaction((tx) => this.analyses.insertIfNew(tx, row));
     return analysis;
   }

@@ -1,6 +1,7 @@
 import { Entity, ForeignKey } from 'typeorm';
 import { Operator } from '../access/operator.entity';
 import type { Rules } from '../engine/rules';
+import { canonicalJson } from '../evidence/leaf';
 import {
   HexColumn,
   IntColumn,
@@ -10,6 +11,7 @@ import {
   TextColumn,
   TimeColumn,
 } from '../platform/database/columns';
+import type { Covered } from '../platform/keyring';
 import type { Time } from '../platform/time';
 
 /** An operator's own game; the built-in ones are in the engine. A game never changes. */
@@ -24,3 +26,11 @@ export class CustomGame {
   @TimeColumn() createdAt!: Time;
   @HexColumn() mac!: string;
 }
+
+export const GAME_MAC: Covered<Omit<CustomGame, 'createdAt' | 'mac'>> = ({
+  operatorId,
+  id,
+  name,
+  rules,
+  seats,
+}) => [`game/${operatorId}`, canonicalJson({ operatorId, id, name, rules, seats })];

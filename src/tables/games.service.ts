@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
 import { recordChange } from '../access/changes';
-import { RowMac } from '../access/row-mac';
 import type { Analysis } from '../analysis/analyze';
 import { builtInGame, type Game } from '../engine/games';
 import { contradictionsIn } from '../engine/rule-checks';
@@ -13,7 +12,7 @@ import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
 import { found, Refusal, refusalOf } from '../platform/refusal';
 import { AnalysesService } from './analyses.service';
-import type { CustomGame } from './custom-game.entity';
+import { type CustomGame, GAME_MAC } from './custom-game.entity';
 import type { NewGame } from './game.dto';
 import { GamesRepository } from './games.repository';
 
@@ -21,20 +20,13 @@ const viewOf = ({ id, name, rules, seats }: Game): Game => ({ id, name, rules, s
 
 @Injectable()
 export class GamesService {
-  private readonly macs: RowMac<Game & { operatorId: string }>;
-
   constructor(
     private readonly database: Database,
     private readonly games: GamesRepository,
     private readonly analyses: AnalysesService,
     private readonly log: Log,
-    keyring: Keyring,
-  ) {
-    this.macs = new RowMac(keyring, ({ operatorId, id, name, rules, seats }) => [
-      `game/${operatorId}`,
-      { operatorId, id, name, rules, seats },
-    ]);
-  }
+    private readonly keyring: Keyring,
+  ) {}
 
   async get(operatorId: string, id: string): Promise<Game> {
     const builtIn = builtInGame(id);
@@ -68,7 +60,7 @@ export class GamesService {
 
     return this.database.transactionAbout(operatorId, async (tx) => {
       const row = { ...game, operatorId, createdAt: await tx.now() };
-      await this.games.insert(tx, { ...row, mac: this.macs.of(row) }).catch((error: unknown) => {
+      await this.games.insert(tx, this.keyring.signed(GAME_MAC, row)).catch((error: unknown) => {
         throw isDuplicate(error) ? exists : error;
       });
       await recordChange(tx, author, {
@@ -86,7 +78,7 @@ export class GamesService {
   }
 
   private isAuthentic(game: CustomGame): boolean {
-    if (this.macs.isAuthentic(game)) return true;
+    if (this.keyring.isAuthentic(GAME_MAC, game)) return true;
     this.log.error(
       { operatorId: game.operatorId, gameId: game.id },
       'a stored game is not authentic',

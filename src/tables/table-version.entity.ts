@@ -1,5 +1,6 @@
 import { Entity, ForeignKey } from 'typeorm';
 import type { Rules } from '../engine/rules';
+import { canonicalJson } from '../evidence/leaf';
 import type { Terms } from '../evidence/record';
 import {
   HexColumn,
@@ -8,6 +9,7 @@ import {
   NameColumn,
   primary,
 } from '../platform/database/columns';
+import type { Covered } from '../platform/keyring';
 import { GameTable } from './table.entity';
 
 /** The rules and terms that a round pins. Append-only: a change to a table adds a version. */
@@ -21,8 +23,15 @@ export class TableVersion {
   @IntColumn(primary) version!: number;
   @JsonColumn() rules!: Rules;
   @JsonColumn() terms!: Terms;
-  /** Covers the table's game and currency too. */
   @HexColumn() mac!: string;
 }
 
 export type Pinned = Pick<TableVersion, 'rules' | 'terms'>;
+
+export type GameAndCurrency = Pick<GameTable, 'gameId' | 'currency'>;
+
+export const VERSION_MAC: Covered<Omit<TableVersion, 'mac'> & GameAndCurrency> = (row) => {
+  const { operatorId, tableId, version, rules, terms, gameId, currency } = row;
+  const fields = { operatorId, tableId, version, rules, terms, gameId, currency };
+  return [`table-version/${operatorId}`, canonicalJson(fields)];
+};

@@ -1,16 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { RowMac } from '../access/row-mac';
 import { Database, type Transaction } from '../platform/database/database';
 import { UnreadableValue } from '../platform/database/faults';
 import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
-import type { Pinned, TableVersion } from './table-version.entity';
+import {
+  type GameAndCurrency,
+  type Pinned,
+  type TableVersion,
+  VERSION_MAC,
+} from './table-version.entity';
 import { TableVersionsRepository } from './table-versions.repository';
 import type { GameTable } from './table.entity';
 import { TablesRepository } from './tables.repository';
-
-type GameAndCurrency = Pick<GameTable, 'gameId' | 'currency'>;
 
 export type PinnedInPlay = Pinned & GameAndCurrency;
 
@@ -28,23 +30,14 @@ export class TableVersionsService {
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context }) => this.database.read((tx) => this.read(tx, context)),
   });
-  private readonly macs: RowMac<Omit<TableVersion, 'mac'> & GameAndCurrency>;
 
   constructor(
     private readonly database: Database,
     private readonly tables: TablesRepository,
     private readonly versions: TableVersionsRepository,
     private readonly log: Log,
-    keyring: Keyring,
-  ) {
-    this.macs = new RowMac(
-      keyring,
-      ({ operatorId, tableId, version, rules, terms, gameId, currency }) => [
-        `table-version/${operatorId}`,
-        { operatorId, tableId, version, rules, terms, gameId, currency },
-      ],
-    );
-  }
+    private readonly keyring: Keyring,
+  ) {}
 
   /** Throws `UnreadableValue` if the version is missing or not authentic. */
   pinnedBy(pin: Pin): Promise<PinnedInPlay> {
@@ -54,7 +47,7 @@ export class TableVersionsService {
 
   /** Logs a version that is not. */
   isAuthentic(row: TableVersion & GameAndCurrency): boolean {
-    if (this.macs.isAuthentic(row)) return true;
+    if (this.keyring.isAuthentic(VERSION_MAC, row)) return true;
     const { operatorId, tableId, version } = row;
     this.log.error({ operatorId, tableId, version }, 'a stored table version is not authentic');
     return false;
@@ -76,7 +69,10 @@ export class TableVersionsService {
   add(tx: Transaction, table: GameTable, { rules, terms }: Pinned): Promise<void> {
     const { operatorId, id: tableId, version, gameId, currency } = table;
     const row = { operatorId, tableId, version, rules, terms };
-    return this.versions.insert(tx, { ...row, mac: this.macs.of({ ...row, gameId, currency }) });
+    return this.versions.insert(tx, {
+      ...row,
+      mac: this.keyring.macOf(VERSION_MAC, { ...row, gameId, currency }),
+    });
   }
 
   private async read(tx: Transaction, pin: Pin): Promise<PinnedInPlay> {

@@ -29,14 +29,7 @@ const only = ({ operatorId, playerId, currency }: WalletKey) => ({
 export class WalletsRepository {
   /** A wallet exists from first use. */
   async open(tx: Transaction, key: WalletKey): Promise<void> {
-    await tx
-      .repository(Wallet)
-      .createQueryBuilder()
-      .insert()
-      .values(only(key))
-      .orIgnore()
-      .updateEntity(false)
-      .execute();
+    await tx.insertIfNew(Wallet, only(key));
   }
 
   find(tx: Transaction, key: WalletKey): Promise<Wallet | null> {

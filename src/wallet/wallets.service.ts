@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Transaction } from '../platform/database/database';
 import { integer } from '../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
+import { Keyring } from '../platform/keyring';
 import { ConnectionsRepository } from './external/connections.repository';
 import { operatorPurse } from './external/operator-purse';
 import { WalletClient } from './external/wallet-client';
@@ -19,11 +20,12 @@ export class WalletsService {
     private readonly ledger: LedgerRepository,
     private readonly connections: ConnectionsRepository,
     private readonly client: WalletClient,
+    private readonly keyring: Keyring,
   ) {}
 
   /** The one place that tells the two kinds of wallet apart. */
   purse(walletId: string | null): Purse {
-    return walletId ? operatorPurse(walletId, this.client) : BUILT_IN;
+    return walletId ? operatorPurse(walletId, this.client, this.keyring) : BUILT_IN;
   }
 
   /** The one that the operator uses now. */

@@ -104,7 +104,7 @@ it.each([
   ["UPDATE player_rounds SET ended_at = '2000-01-01' WHERE round_id = $round", 'does not list it'],
   ["UPDATE player_rounds SET operator_id = 'other' WHERE round_id = $round", 'does not list it'],
   [edits.event(6, 'amount', '$9 $200'), 'not as a server writes it'],
-  [edits.round("players = '7'"), 'not a list of players'],
+  [edits.round("players = '7'"), 'rounds.players is not as a server writes it'],
   [entry('amount = 1e17, house = 100 - 1e17', 'payout'), 'out of range'],
   ["UPDATE rounds SET started_at = 'infinity' WHERE id = $round", 'out of range'],
 ])('replay catches %s', async (edit, named) => {

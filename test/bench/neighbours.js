@@ -110,9 +110,12 @@ async function sealing({ sql }, wire, punters) {
 module.exports = () =>
   withRig({}, async (rig) => {
     const { databaseUrl, env, operator, servers } = rig;
-    const others = (await addOperators(databaseUrl, 50)).map(
-      (key) => new Operator(operator.url, key),
-    );
+    const others = (
+      await addOperators(
+        databaseUrl,
+        Array.from({ length: 50 }, (_, i) => `casino-${i + 1}`),
+      )
+    ).map((key) => new Operator(operator.url, key));
     await playFlatOut(await seatPunters(operator, 32), { seconds: 120, rounds: 20_000 });
     const punters = await seatPunters(others[0], 32);
     await heavyReads(operator, punters);

@@ -116,6 +116,71 @@ describeOnPostgres('without the secret, the servers’ role', () => {
     }
   });
 
+  it('spoils no list with players that cannot be read', async () => {
+    const shared = await operator.createTable({ mode: 'shared', bettingSeconds: 600 });
+    const [victim, bystander] = [await operator.seat(shared), await operator.seat(shared)];
+    const { id } = ok(await victim.bet());
+    for (const players of ['{}', '[7]', 'null', '[["p"]]']) {
+      await sql(edits.ofRound(id, edits.place(`players = '${players}'`)));
+      expect((await bystander.read('/rounds')).items).toEqual([]);
+      expect((await victim.read('/sessions/current')).openRoundId).toBeNull();
+      expect((await operator.read('/audit/rounds', { tableId: shared.id })).items).toHaveLength(1);
+    }
+    const { ledger } = ok(await operator.post(`/rounds/${id}/void`, { reason: 'Edited' }));
+    expect(ledger.map(({ amount }) => amount)).toEqual([-100, 100]);
+  });
+
+  it('cannot put a timeout off unseen', async () => {
+    const round = await roundOffering(await operator.seat(table), 'stand');
+    await sql(
+      edits.ofRound(
+        round.id,
+        edits.place("deadline = now() - interval '1 hour', wake_at = '2099-01-01'"),
+      ),
+    );
+    await sql("UPDATE heartbeat SET resumed_at = now() - interval '1 hour'");
+    expect((await operator.read('/health/ready')).checks).toContainEqual(
+      expect.objectContaining({ name: 'deadlines', ok: false }),
+    );
+    ok(await operator.post(`/rounds/${round.id}/void`, { reason: 'Edited' }));
+  });
+
+  it('cannot have a call signed, or a stake rolled back', async () => {
+    const paying = await operatorAt(server, env, 'paying');
+    const wallet = await site.wallet();
+    await ventuno(['wallet', 'connect', '--operator', 'paying', '--url', wallet.url], env);
+    await (await paying.seat(await paying.createTable(), { balance: 0 })).play();
+    const calls = await sql(
+      "SELECT * FROM wallet_calls WHERE operator_id = 'paying' ORDER BY type",
+    );
+    const [credit, debit] = [calls[0], calls.at(-1)];
+    const copy = ({ id: from, call }, id, transactionId = id) =>
+      sql(
+        'INSERT INTO wallet_calls SELECT (json_populate_record(c, $1)).* FROM wallet_calls c WHERE id = $2',
+        [
+          JSON.stringify({
+            id,
+            status: 'pending',
+            due_at: '2020-01-01',
+            call: { ...call, transactionId },
+          }),
+          from,
+        ],
+      );
+    const edit = (set) => sql(`UPDATE wallet_calls SET ${set} WHERE id = $1`, [debit.id]);
+
+    await expect(edit("status = 'pending'")).rejects.toThrow('append-only');
+    await expect(edit("call = '{}'")).rejects.toThrow('append-only');
+    await expect(copy(debit, randomUUID(), debit.id)).rejects.toThrow('append-only');
+    const sent = wallet.requests.length;
+    await copy(credit, randomUUID());
+    await copy(debit, randomUUID());
+    await eventually(async () => (await paying.all('/wallet-calls')).length === 2);
+    for (const { lastError } of await paying.all('/wallet-calls'))
+      expect(lastError).toMatch('no server wrote');
+    expect(wallet.requests).toHaveLength(sent);
+  });
+
   it('cannot send signed calls to another address', async () => {
     const other = await operatorAt(server, env, 'other');
     const [own, thiefs] = [await site.wallet(), await site.wallet()];

@@ -138,6 +138,28 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
     );
   });
 
+  it('counts what a player staked before the upgrade against their limit', async () => {
+    const limits = JSON.stringify([
+      { kind: 'stake', period: 'month', currency: 'EUR', amount: 10 ** 6 },
+    ]);
+    const { sql, operator, player } = await upgraded(`
+      UPDATE ledger_entries SET at = now() WHERE player_id = 'ada';
+      UPDATE players SET limits = '${limits}' WHERE id = 'ada'`);
+    const [{ staked }] = await sql(
+      "SELECT sum(in_play)::int AS staked FROM ledger_entries WHERE player_id = 'ada' AND in_play > 0",
+    );
+    const ada = player(facts.solo);
+    await ada.finish(await ada.read(`/rounds/${facts.solo.round.id}`));
+    await sql(
+      `UPDATE players SET limits = jsonb_set(limits, '{0,amount}', '${staked + 100}') WHERE id = 'ada'`,
+    );
+
+    expect(staked).toBeGreaterThan(0);
+    expect(verdict(await ada.bet({ bets: [{ amount: 200 }] }))).toBe('422 limit_exceeded');
+    ok(await ada.bet());
+    expect((await operator.read('/players/ada')).limits[0].used).toBe(staked + 100);
+  });
+
   it('is left as it was by the wrong secret', async () => {
     const env = await site.database();
     restoreFixture(FIXTURE, env.DATABASE_URL);

@@ -1,6 +1,6 @@
 // A server process on a database of its own, for tests that see only what its callers and its administrator do.
-import { operatorAt } from '../deploy/support';
-import { eventually, ok } from '../support/client';
+import { eventually, ok, Operator } from '../support/client';
+import { addOperators } from '../support/crowds';
 import { query } from '../support/postgres';
 import { relayTo } from '../support/wire';
 
@@ -13,7 +13,7 @@ export async function openHouse(site, { prepare, wired, settings } = {}) {
   if (wire) site.afterwards(wire.close);
   const env = { ...direct, ...settings, ...(wire && { DATABASE_URL: wire.url }) };
   const server = await site.server(env);
-  const operator = await operatorAt(server, direct);
+  const operator = new Operator(server.url, ...(await addOperators(url, ['acme'])));
   return {
     url,
     env: direct,

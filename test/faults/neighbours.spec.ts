@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { operatorAt, useSite } from '../deploy/support';
-import { Operator, eventually, ok, verdict } from '../support/client';
+import { eventually, ok, Operator, verdict } from '../support/client';
 import { installClock } from '../support/clock';
-import { describeOnPostgres } from '../support/database';
 import { addEntries, addOperators, oweCredits } from '../support/crowds';
+import { describeOnPostgres } from '../support/database';
 import { ofRound, place, strayEvent } from '../support/edits';
 import { whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
@@ -141,7 +141,12 @@ describeOnPostgres('neighbours', () => {
 
   it('are sealed in a few round trips, however many operators there are', async () => {
     const { url, wire, server, sql } = await openHouse(site, { wired: true });
-    const operators = (await addOperators(url, 50)).map((key) => new Operator(server.url, key));
+    const operators = (
+      await addOperators(
+        url,
+        Array.from({ length: 50 }, (_, i) => `casino-${i + 1}`),
+      )
+    ).map((key) => new Operator(server.url, key));
     const players = await Promise.all(
       operators.map(async (each) => each.seat(await each.createTable())),
     );

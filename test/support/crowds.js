@@ -1,16 +1,17 @@
 // More operators and debts than it would be quick to make through the program.
 const { hash, randomBytes, randomUUID } = require('node:crypto');
-const { canonicalJson } = require('../../dist/src/evidence/leaf');
+const { KEY_MAC } = require('../../dist/src/access/api-key.entity');
 const { Keyring } = require('../../dist/src/platform/keyring');
+const { CALL_MAC } = require('../../dist/src/wallet/external/wallet-call.entity');
 const { query } = require('./postgres');
 const { SECRET } = require('./program');
 
 /** Gives a key for each. */
-async function addOperators(url, count) {
+async function addOperators(url, names) {
   const keyring = new Keyring(SECRET);
-  const keys = Array.from({ length: count }, () => `vk_${randomBytes(32).toString('base64url')}`);
+  const keys = names.map(() => `vk_${randomBytes(32).toString('base64url')}`);
   const rows = keys.map((key, index) => {
-    const operatorId = `casino-${index + 1}`;
+    const operatorId = names[index];
     const row = {
       id: randomUUID(),
       operatorId,
@@ -18,7 +19,7 @@ async function addOperators(url, count) {
       keyHash: hash('sha256', key),
       revokedAt: null,
     };
-    return { ...row, mac: keyring.mac(`api-key/${operatorId}`, canonicalJson(row)) };
+    return keyring.signed(KEY_MAC, row);
   });
   await query(
     url,
@@ -32,16 +33,33 @@ async function addOperators(url, count) {
 }
 
 /** Credits to the connected wallet, all due now. */
-const oweCredits = (url, count) =>
-  query(
+async function oweCredits(url, count) {
+  const keyring = new Keyring(SECRET);
+  const [wallet] = await query(
     url,
-    `INSERT INTO wallet_calls (id, operator_id, wallet_id, round_id, player_id, type, body, status, created_at, due_at)
-     SELECT c.id, w.operator_id, w.id, c.id, 'p', 'credit',
-            json_build_object('type', 'credit', 'playerId', 'p', 'currency', 'EUR', 'transactionId', c.id,
-                              'roundId', c.id, 'kind', 'payout', 'amount', 100), 'pending', now(), now()
-     FROM operator_wallets w, (SELECT gen_random_uuid() AS id FROM generate_series(1, $1)) c WHERE w.connected`,
-    [count],
+    'SELECT operator_id AS "operatorId", id AS "walletId" FROM operator_wallets WHERE connected',
   );
+  const credits = Array.from({ length: count }, () => {
+    const id = randomUUID();
+    const call = {
+      type: 'credit',
+      playerId: 'p',
+      currency: 'EUR',
+      transactionId: id,
+      roundId: id,
+      kind: 'payout',
+      amount: 100,
+    };
+    return { id, call, mac: keyring.macOf(CALL_MAC, { ...wallet, call }) };
+  });
+  await query(
+    url,
+    `INSERT INTO wallet_calls (id, operator_id, wallet_id, round_id, player_id, type, call, mac, status, created_at, due_at)
+     SELECT id, $2, $3, id, 'p', 'credit', call, decode(mac, 'hex'), 'pending', now(), now()
+     FROM json_to_recordset($1) AS c (id uuid, call json, mac text)`,
+    [JSON.stringify(credits), wallet.operatorId, wallet.walletId],
+  );
+}
 
 /** Deposits of one player's, a second apart. */
 const addEntries = (url, count) =>

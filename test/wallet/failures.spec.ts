@@ -1,13 +1,15 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Database } from '../../src/platform/database/database';
+import { Keyring } from '../../src/platform/keyring';
 import { betOf } from '../../src/wallet/external/check/calls';
 import { DebitsService } from '../../src/wallet/external/debits.service';
-import { newSecret } from '../../src/wallet/external/secrets';
 import { send, sign } from '../../src/wallet/external/protocol';
+import { newSecret } from '../../src/wallet/external/secrets';
+import { CALL_MAC } from '../../src/wallet/external/wallet-call.entity';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
-import { DOUBLES, OPENING, openHouse, useHouse, WINS } from './outside';
+import { DOUBLES, openHouse, OPENING, useHouse, WINS } from './outside';
 
 const casino = useCasino({ VENTUNO_POOL_SIZE: '1' });
 const house = useHouse(casino);
@@ -170,9 +172,8 @@ it('turns a stake away unsent while 256 of its operator’s debits are under way
   const debits = wallet.hold({ playerId: 'crowd' });
   const crowd = Array.from({ length: 256 }, () => {
     const call = betOf({ playerId: 'crowd', currency: 'EUR' }, OPENING + 1);
-    return casino.app
-      .get(DebitsService)
-      .take({ operatorId: operator.name, walletId, call, staked: 0 });
+    const debit = { operatorId: operator.name, walletId, call, staked: 0 };
+    return casino.app.get(DebitsService).take(casino.app.get(Keyring).signed(CALL_MAC, debit));
   });
 
   const answers = await Promise.all([player.bet(), neighbour.bet()]);

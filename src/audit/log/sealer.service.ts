@@ -10,7 +10,7 @@ import { inHalves } from '../../platform/database/halves';
 import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { nodeHashes } from '../../platform/node-hashes';
-import { macOfLeaf } from '../../rounds/stored/queued-leaf.entity';
+import { LEAF_MAC } from '../../rounds/stored/queued-leaf.entity';
 import { NotaryService } from './notary.service';
 import {
   type Backlog,
@@ -136,7 +136,7 @@ export class SealerService {
   }
 
   private faultIn(leaf: Waiting): string | null {
-    if (leaf.mac !== macOfLeaf(this.keyring, leaf))
+    if (!this.keyring.isAuthentic(LEAF_MAC, leaf))
       return 'It was edited, while it was open or in the queue.';
     return leaf.isSealed ? 'It was queued a second time.' : null;
   }

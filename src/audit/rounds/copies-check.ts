@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { takingsOf } from '../../engine/takings';
 import type { RoundRecord } from '../../evidence/record';
 import { differs } from '../../evidence/replay/discrepancy';
 import { linesOf } from '../../rounds/stored/event-lines';
-import type { RoundRow } from '../../rounds/stored/stored-round';
+import { packPlayers, type RoundRow, unpackPlayers } from '../../rounds/stored/stored-round';
 
 /** Reports, searches and SQL read what repeats the record. This says where that no longer agrees. */
 export function faultsInCopies(
@@ -18,6 +19,9 @@ export function faultsInCopies(
     ...record.players
       .filter(({ playerId }) => !listedUnder.includes(playerId))
       .map(({ playerId }) => `player_rounds does not list it for ${JSON.stringify(playerId)}`),
+    ...(isDeepStrictEqual(packPlayers(unpackPlayers(row.players)), row.players)
+      ? []
+      : ['rounds.players is not as a server writes it']),
     // A word given twice would be read one way here, and another by the view.
     ...(linesOf(record.events) === row.events
       ? []

@@ -19,6 +19,11 @@ export interface Reader {
 export interface Transaction extends Reader {
   entities: EntityManager;
   repository<Entity extends ObjectLiteral>(entity: EntityTarget<Entity>): Repository<Entity>;
+  /** False if the row's key is taken. */
+  insertIfNew<Entity extends ObjectLiteral>(
+    entity: EntityTarget<Entity>,
+    row: Partial<Entity>,
+  ): Promise<boolean>;
   now(): Promise<Time>;
 }
 
@@ -158,6 +163,11 @@ export class Database implements Reader {
       const result = await work({
         entities,
         repository: (entity) => entities.getRepository(entity),
+        async insertIfNew(entity, row) {
+          const insert = entities.createQueryBuilder().insert().into(entity).values(row).orIgnore();
+          const result = await insert.updateEntity(false).returning('1').execute();
+          return (result.raw as unknown[]).length > 0;
+        },
         rows,
         now,
       });

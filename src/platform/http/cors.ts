@@ -38,5 +38,10 @@ export function allowBrowsers(fastify: FastifyInstance): void {
     await preflights.register(cors, {
       delegator: (request, answer) => answer(null, optionsFor(request)),
     });
+    // It adds `Vary: Origin` even to a refusal, though every origin gets one answer.
+    preflights.addHook('onRequest', (_, reply, next) => {
+      void reply.removeHeader('Vary');
+      next();
+    });
   });
 }

@@ -4,7 +4,7 @@ import { Refusal } from '../../platform/refusal';
 import { checkLimits, checkNotBlocked } from '../../players/protection';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
-import { playerIn, type StoredRound } from '../stored/stored-round';
+import { seatsOf, type StoredRound } from '../stored/stored-round';
 import { Draft } from './draft';
 import { type Move, type Situation, STAKE_KIND_OF } from './situation';
 
@@ -18,7 +18,7 @@ export function decideAction(
   if (round.tableId !== by.tableId) {
     throw new Refusal('forbidden', `This token plays at ${by.tableId}, not at ${round.tableId}.`);
   }
-  const seats = playerIn(round, by.playerId)?.seats ?? [];
+  const seats = seatsOf(round, by.playerId);
   if (wasTaken(round, seats, request)) return null;
   if (!situation.inPlay) throw new Refusal('round_over', `The round is ${round.status}.`);
 

@@ -87,25 +87,23 @@ export class CommandsService {
   ): Promise<Done | Debit> {
     const { operatorId } = command.place;
     const reading = await this.read(command);
-    let situation: Situation;
-    let move: Move | null = null;
-    let uncovered: Debit | null = null;
-    let debit: TakenDebit | undefined;
-    try {
-      situation = await this.situations.of(command, reading);
-      move = decide(situation);
-      const needed = move && situation.inPlay ? debitFor(situation, move) : null;
-      if (needed && stake.covers(needed)) debit = stake.taken;
-      else uncovered = needed ?? null;
-    } finally {
-      // A request renews its session even if it is refused, waits for a wallet, or has nothing else to write.
-      if ((!move || uncovered) && command.sender && reading.needsRenewal) {
-        await this.commits.commit(operatorId, sender, { sessions: [command.sender.sessionId] });
-      }
-    }
-    if (uncovered) return uncovered;
-    if (!move || !situation.inPlay) return { situation, move: null };
+    // A request renews its session even if it is refused, waits for a wallet, or has nothing else to write.
+    const renew = async () => {
+      if (!command.sender || !reading.needsRenewal) return;
+      await this.commits.commit(operatorId, sender, { sessions: [command.sender.sessionId] });
+    };
+    const { situation, move } = await this.situations
+      .of(command, reading)
+      .then((situation) => ({ situation, move: decide(situation) }))
+      .catch(async (refusal: unknown) => {
+        await renew();
+        throw refusal;
+      });
+    if (!move || !situation.inPlay) return renew().then(() => ({ situation, move: null }));
 
+    const needed = debitFor(situation, move);
+    if (needed && !stake.covers(needed)) return renew().then(() => needed);
+    const debit = needed ? stake.taken : undefined;
     const writes = writesOf(command, situation, move, debit, this.keyring);
     await this.commits.commit(operatorId, sender, writes);
 

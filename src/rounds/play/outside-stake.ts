@@ -8,7 +8,7 @@ import {
 } from '../../wallet/external/debits.service';
 import type { Debit } from '../../wallet/external/outbox';
 import type { InPlay, Move } from '../decide/situation';
-import { playerIn } from '../stored/stored-round';
+import { seatsOf } from '../stored/stored-round';
 
 /** Longer than another request's debit can stay pending. */
 const WAIT_MS = 9000;
@@ -21,7 +21,7 @@ export function debitFor({ round, purse }: InPlay, { stake }: Move): Debit | nul
     kind,
     amount,
   } = stake;
-  const { staked } = takingsOf(round.events, playerIn(round, playerId)?.seats ?? []);
+  const { staked } = takingsOf(round.events, seatsOf(round, playerId));
   return purse.debitFor({
     operatorId,
     playerId,

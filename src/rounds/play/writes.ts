@@ -15,14 +15,14 @@ import type { InPlay, Move } from '../decide/situation';
 import { movePlaces, noteBets } from '../places.repository';
 import { insertRounds, queueLeaves } from '../rounds.repository';
 import { linesOf } from '../stored/event-lines';
-import { macOfPlace, type PlaceState } from '../stored/place.entity';
-import { macOfLeaf } from '../stored/queued-leaf.entity';
+import { PLACE_MAC, type PlaceState } from '../stored/place.entity';
+import { LEAF_MAC } from '../stored/queued-leaf.entity';
 import { endedRecordOf } from '../stored/record';
 import {
   idlePlace,
   packPlayers,
-  playerIn,
   type RoundPlayer,
+  seatsOf,
   type StoredRound,
   takingsOfPlayer,
 } from '../stored/stored-round';
@@ -68,7 +68,9 @@ export function writesOf(
   const { round } = move;
   const events = `${situation.place.events}${linesOf(round.events, situation.round.events.length)}`;
   const place = placeAfter(situation.place, move, events);
-  const writes: Writes = { places: [Object.assign(place, { mac: macOfPlace(keyring, place) })] };
+  const writes: Writes = {
+    places: [Object.assign(place, { mac: keyring.macOf(PLACE_MAC, place) })],
+  };
   if (command.sender && situation.reading.needsRenewal)
     writes.sessions = [command.sender.sessionId];
   // The stake first, so that its id sorts before the payout's of the same millisecond.
@@ -89,7 +91,7 @@ export function writesOf(
   ];
   writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events }];
   writes.leaves = [
-    { roundId, endedAt, leafHash, mac: macOfLeaf(keyring, { operatorId, roundId, leafHash }) },
+    { roundId, endedAt, leafHash, mac: keyring.macOf(LEAF_MAC, { operatorId, roundId, leafHash }) },
   ];
   writes.credits = situation.purse
     .creditsFor(closings)
@@ -155,7 +157,7 @@ function addStake(
     ];
   }
   if (kind !== 'bet') return;
-  const seats = playerIn(round, playerId)?.seats ?? [];
+  const seats = seatsOf(round, playerId);
   const bets = round.events.flatMap((event) =>
     event.type === 'bet_placed' && seats.includes(event.seat)
       ? { seat: event.seat, amount: event.amount }

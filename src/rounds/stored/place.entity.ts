@@ -13,7 +13,7 @@ import {
   UuidColumn,
 } from '../../platform/database/columns';
 import type { ColumnTypes } from '../../platform/database/row-set';
-import type { Keyring } from '../../platform/keyring';
+import type { Covered } from '../../platform/keyring';
 import type { Time } from '../../platform/time';
 import type { PackedPlayer } from './round.entity';
 
@@ -98,8 +98,10 @@ export const STATE_COLUMNS: ColumnTypes<Omit<PlaceState, 'operatorId'>> = {
 
 const SIGNED = Object.keys(STATE_COLUMNS) as (keyof typeof STATE_COLUMNS)[];
 
-export const macOfPlace = (keyring: Keyring, place: PlaceState): string =>
-  keyring.mac(`place/${place.operatorId}`, JSON.stringify(SIGNED.map((field) => place[field])));
+export const PLACE_MAC: Covered<PlaceState> = (place) => [
+  `place/${place.operatorId}`,
+  JSON.stringify(SIGNED.map((field) => place[field])),
+];
 
 export const isShared = ({ playerId }: PlaceKey): boolean => playerId === '';
 

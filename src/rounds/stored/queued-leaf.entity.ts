@@ -8,7 +8,7 @@ import {
   TimeColumn,
   UuidColumn,
 } from '../../platform/database/columns';
-import type { Keyring } from '../../platform/keyring';
+import type { Covered } from '../../platform/keyring';
 import type { Time } from '../../platform/time';
 
 /** An ended round's hash, waiting for the sealer to give it a place in the log. */
@@ -27,7 +27,6 @@ export class QueuedLeaf {
 }
 
 /** Only a server can make this, so the sealer never signs a hash that was put in the database. */
-export const macOfLeaf = (
-  keyring: Keyring,
-  leaf: Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash'>,
-) => keyring.mac(`leaf/${leaf.operatorId}`, `${leaf.roundId} ${leaf.leafHash}`);
+export const LEAF_MAC: Covered<Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash'>> = (
+  leaf,
+) => [`leaf/${leaf.operatorId}`, `${leaf.roundId} ${leaf.leafHash}`];

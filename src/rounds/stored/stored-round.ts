@@ -1,6 +1,5 @@
 import { takingsOf } from '../../engine/takings';
 import type { RecordedEvent, RecordedPlayer } from '../../evidence/record';
-import { UnreadableValue } from '../../platform/database/faults';
 import type { Time } from '../../platform/time';
 import { eventsIn } from './event-lines';
 import type { Commitment, PlaceKey, PlaceState } from './place.entity';
@@ -27,13 +26,11 @@ export const unpack = (row: RoundRow): StoredRound => ({
   events: eventsIn(row.events),
 });
 
-export function unpackPlayers(players: PackedPlayer[]): RoundPlayer[] {
-  if (
-    !Array.isArray(players) ||
-    !players.every((player) => Array.isArray(player) && Array.isArray(player[2]))
-  ) {
-    throw new UnreadableValue('players is not a list of players');
-  }
+/** What an edit has left unreadable is passed over, so that it spoils no list. The replay reports it. */
+export function unpackPlayers(packed: PackedPlayer[] | null): RoundPlayer[] {
+  const players = (Array.isArray(packed) ? packed : []).filter(
+    (player) => Array.isArray(player) && Array.isArray(player[2]),
+  );
   return players.map(([playerId, sessionId, seats, clientSeed, staked, paid]) => ({
     playerId,
     sessionId,
@@ -108,6 +105,9 @@ export const idlePlace = (
 
 export const playerIn = (round: StoredRound, playerId: string): RoundPlayer | undefined =>
   round.players.find((player) => player.playerId === playerId);
+
+export const seatsOf = (round: StoredRound, playerId: string): number[] =>
+  playerIn(round, playerId)?.seats ?? [];
 
 /** As they were paid once the round has ended, and until then by its events. */
 export const takingsOfPlayer = ({ events }: StoredRound, { staked, paid, seats }: RoundPlayer) =>

@@ -133,23 +133,17 @@ function voided(place: PlaceState, taken: Taken[], order: Void, endedAt: Time): 
     paid: refunded,
     voidReason: order.reason,
     voidKeyId: order.keyId,
-    players: refundedPlayers(place.players ?? [], taken),
+    players: refundedPlayers(place.players, taken),
     events: `${place.events ?? ''}${ending}`,
   };
 }
 
-function refundedPlayers(stored: PackedPlayer[], taken: Taken[]): PackedPlayer[] {
-  try {
-    const players = unpackPlayers(stored).filter(
-      ({ playerId }, index) => stored.findIndex(([other]) => other === playerId) === index,
-    );
-    return packPlayers(
-      players.map((player) => {
-        const staked = taken.find(({ playerId }) => playerId === player.playerId)?.staked ?? 0;
-        return { ...player, staked, paid: staked };
-      }),
-    );
-  } catch {
-    return [];
-  }
+function refundedPlayers(stored: PackedPlayer[] | null, taken: Taken[]): PackedPlayer[] {
+  const players = new Map(unpackPlayers(stored).map((player) => [player.playerId, player]));
+  return packPlayers(
+    [...players.values()].map((player) => {
+      const staked = taken.find(({ playerId }) => playerId === player.playerId)?.staked ?? 0;
+      return { ...player, staked, paid: staked };
+    }),
+  );
 }

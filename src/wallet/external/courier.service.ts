@@ -32,7 +32,7 @@ const claim = (whose: Sql, which: Sql) => sql<Claimed>`
   WHERE ${whose} AND id = ANY(ARRAY(
     SELECT id FROM wallet_calls WHERE status = 'pending' AND type <> 'debit' AND ${whose} AND ${which}
     FOR UPDATE SKIP LOCKED))
-  RETURNING operator_id, wallet_id, body AS call, attempts`;
+  RETURNING operator_id, wallet_id, call, mac, attempts`;
 
 /** A delivery counts even if the call was resolved meanwhile: the operator must see that the wallet has it too. */
 const record = (operatorId: string, results: Result[]) => sql`

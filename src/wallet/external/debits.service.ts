@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/background';
 import { Database } from '../../platform/database/database';
 import { type Sql, sql } from '../../platform/database/sql';
+import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { Refusal } from '../../platform/refusal';
 import { Turns } from '../../platform/turns';
@@ -37,6 +38,7 @@ export class DebitsService {
     private readonly database: Database,
     private readonly client: WalletClient,
     private readonly courier: CourierService,
+    private readonly keyring: Keyring,
     private readonly log: Log,
     background: Background,
   ) {
@@ -64,7 +66,7 @@ export class DebitsService {
 
   async rollBack(debit: Parcel<DebitCall>, cause: string): Promise<void> {
     const { operatorId, call } = debit;
-    const [rollback] = await this.write(operatorId, rollBackDebit(debit, cause));
+    const [rollback] = await this.write(operatorId, rollBackDebit(debit, cause, this.keyring));
     if (!rollback) return;
     this.log.warn({ operatorId, transactionId: call.transactionId, cause }, 'debit rolled back');
     void this.courier.deliver(operatorId, rollback.id);

@@ -1,11 +1,13 @@
 import { v7 as uuidv7 } from 'uuid';
+import { Keyring } from '../../platform/keyring';
 import { Refusal } from '../../platform/refusal';
 import type { ClosingKind } from '../ledger-entry.entity';
 import type { Purse } from '../purse';
+import { CALL_MAC } from './wallet-call.entity';
 import type { WalletClient } from './wallet-client';
 
 /** An operator's own wallet, which gives its answer to a stake when it is debited. */
-export const operatorPurse = (walletId: string, client: WalletClient): Purse => ({
+export const operatorPurse = (walletId: string, client: WalletClient, keyring: Keyring): Purse => ({
   walletId,
   external: true,
   checkStake: () => undefined,
@@ -15,35 +17,38 @@ export const operatorPurse = (walletId: string, client: WalletClient): Purse => 
       `${currency} balances are kept in the operator's own wallet.`,
     );
   },
-  debitFor: ({ operatorId, playerId, currency, roundId, sessionId, kind, amount, staked }) => ({
-    operatorId,
-    walletId,
-    staked,
-    call: {
-      type: 'debit',
-      playerId,
-      currency,
-      transactionId: uuidv7(),
-      roundId,
-      sessionId,
-      kind,
-      amount,
-    },
-  }),
-  creditsFor: (closings) =>
-    closings.map(({ operatorId, playerId, currency, id, roundId, kind, amount }) => ({
+  debitFor: ({ operatorId, playerId, currency, roundId, sessionId, kind, amount, staked }) =>
+    keyring.signed(CALL_MAC, {
       operatorId,
       walletId,
+      staked,
       call: {
-        type: 'credit',
+        type: 'debit' as const,
         playerId,
         currency,
-        transactionId: id,
-        roundId: roundId as string,
-        kind: kind as ClosingKind,
+        transactionId: uuidv7(),
+        roundId,
+        sessionId,
+        kind,
         amount,
       },
-    })),
+    }),
+  creditsFor: (closings) =>
+    closings.map(({ operatorId, playerId, currency, id, roundId, kind, amount }) =>
+      keyring.signed(CALL_MAC, {
+        operatorId,
+        walletId,
+        call: {
+          type: 'credit' as const,
+          playerId,
+          currency,
+          transactionId: id,
+          roundId: roundId as string,
+          kind: kind as ClosingKind,
+          amount,
+        },
+      }),
+    ),
   knownBalance: () => null,
   balance: (owner) => client.balance(walletId, owner),
 });

@@ -1,12 +1,15 @@
 import { RowSet } from '../../platform/database/row-set';
 import { changingExactly, type Sql, sql } from '../../platform/database/sql';
+import { Keyring } from '../../platform/keyring';
 import { keyOfWallet } from '../wallets.repository';
 import { type DebitCall, type MovementCall, PATIENCE_SECONDS, rollbackOf } from './protocol';
+import { CALL_MAC, WalletCall } from './wallet-call.entity';
 
 export interface Parcel<Call extends MovementCall = MovementCall> {
   operatorId: string;
   walletId: string;
   call: Call;
+  mac: string;
   /** Kept for review instead of being sent. */
   held?: boolean;
 }
@@ -22,22 +25,24 @@ export const LEASE = sql`clock_timestamp() + ${PATIENCE_SECONDS + 2} * interval 
 /** A credit is sent at once by the server that commits it; this is when others may, if it died. */
 const SOON = sql`clock_timestamp() + interval '1 second'`;
 
-const CALLS = new RowSet<{ walletId: string; call: MovementCall; status: string }>({
+const CALLS = new RowSet<Pick<WalletCall, 'walletId' | 'call' | 'mac' | 'status'>>({
   walletId: 'uuid',
   call: 'json',
+  mac: 'hex',
   status: 'text',
 });
 
 function writeDown(operatorId: string, parcels: readonly Parcel[], dueAt: Sql): Sql {
-  const rows = parcels.map(({ walletId, call, held }) => ({
+  const rows = parcels.map(({ walletId, call, mac, held }) => ({
     walletId,
     call,
-    status: held ? 'held' : 'pending',
+    mac,
+    status: held ? ('held' as const) : ('pending' as const),
   }));
   return sql`
-    INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, body, status, created_at, due_at)
+    INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, call, mac, status, created_at, due_at)
     SELECT ${operatorId}, (call->>'transactionId')::uuid, wallet_id, (call->>'roundId')::uuid,
-           call->>'playerId', call->>'type', call, status, now(), ${dueAt}
+           call->>'playerId', call->>'type', call, mac, status, now(), ${dueAt}
     FROM ${CALLS.of(rows)} parcel`;
 }
 
@@ -62,7 +67,7 @@ export const queueCredits = (operatorId: string, credits: readonly Parcel[]): Sq
   writeDown(operatorId, credits, SOON);
 
 export const pendingDebits = (which: Sql) => sql<Parcel<DebitCall>>`
-  SELECT operator_id, wallet_id, body AS call FROM wallet_calls
+  SELECT operator_id, wallet_id, call, mac FROM wallet_calls
   WHERE status = 'pending' AND type = 'debit' AND ${which}`;
 
 /** A debit leaves `pending` once, so it becomes a stake, is refused or is rolled back: never two. */
@@ -82,10 +87,18 @@ export const refuseDebit = ({ operatorId, call }: Debit, code: string): Sql =>
   endDebits(operatorId, [call.transactionId], 'refused', code);
 
 /** Does nothing, and gives no row, if the debit was applied after all. */
-export function rollBackDebit(debit: Parcel<DebitCall>, cause: string): Sql<{ id: string }> {
+export function rollBackDebit(
+  debit: Parcel<DebitCall>,
+  cause: string,
+  keyring: Keyring,
+): Sql<{ id: string }> {
   const { operatorId } = debit;
-  const call = rollbackOf(debit.call);
+  const unsigned = { ...debit, call: rollbackOf(debit.call) };
+  // A forged debit's rollback keeps the bad MAC, and so shows among the stuck calls.
+  const rollback = keyring.isAuthentic(CALL_MAC, debit)
+    ? keyring.signed(CALL_MAC, unsigned)
+    : unsigned;
   return sql`
-    WITH undone AS (${endDebits(operatorId, [call.debitId], 'rolled_back', cause)} RETURNING 1)
-    ${writeDown(operatorId, [{ ...debit, call }], SOON)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
+    WITH undone AS (${endDebits(operatorId, [rollback.call.debitId], 'rolled_back', cause)} RETURNING 1)
+    ${writeDown(operatorId, [rollback], SOON)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }

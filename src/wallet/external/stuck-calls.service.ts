@@ -5,6 +5,7 @@ import { Database, type Transaction } from '../../platform/database/database';
 import { sql } from '../../platform/database/sql';
 import { uuid } from '../../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../../platform/http/paging';
+import { Keyring } from '../../platform/keyring';
 import { found } from '../../platform/refusal';
 import { CourierService } from './courier.service';
 import { pendingDebits, rollBackDebit } from './outbox';
@@ -23,6 +24,7 @@ export class StuckCallsService {
   constructor(
     private readonly database: Database,
     private readonly courier: CourierService,
+    private readonly keyring: Keyring,
   ) {}
 
   async list(operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
@@ -50,7 +52,7 @@ export class StuckCallsService {
   /** After a restore nobody knows which of these the wallet has had, so none is sent unasked. */
   async holdAll(tx: Transaction, operatorId: string): Promise<number> {
     for (const debit of await tx.rows(pendingDebits(sql`operator_id = ${operatorId}`))) {
-      await tx.rows(rollBackDebit(debit, 'the database was restored'));
+      await tx.rows(rollBackDebit(debit, 'the database was restored', this.keyring));
     }
     const held = await tx.rows(sql`
       UPDATE wallet_calls SET status = 'held'
@@ -85,21 +87,21 @@ export class StuckCallsService {
 }
 
 const viewOf = ({
-  body,
+  call,
   status,
   attempts,
   lastError,
   createdAt,
   dueAt,
 }: WalletCall): WalletCallView => ({
-  transactionId: body.transactionId,
-  type: body.type,
+  transactionId: call.transactionId,
+  type: call.type,
   status,
-  playerId: body.playerId,
-  currency: body.currency,
-  amount: body.amount,
-  roundId: body.roundId,
-  debitId: body.type === 'rollback' ? body.debitId : null,
+  playerId: call.playerId,
+  currency: call.currency,
+  amount: call.amount,
+  roundId: call.roundId,
+  debitId: call.type === 'rollback' ? call.debitId : null,
   attempts,
   lastError,
   createdAt,

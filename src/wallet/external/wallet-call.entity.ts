@@ -1,5 +1,6 @@
 import { Column, Entity, Index } from 'typeorm';
 import {
+  HexColumn,
   IntColumn,
   NameColumn,
   nullable,
@@ -8,6 +9,7 @@ import {
   TimeColumn,
   UuidColumn,
 } from '../../platform/database/columns';
+import type { Covered } from '../../platform/keyring';
 import type { Time } from '../../platform/time';
 import type { MovementCall } from './protocol';
 
@@ -32,11 +34,18 @@ export class WalletCall {
   @NameColumn() playerId!: string;
   @TextColumn() type!: MovementCall['type'];
   /** `json` and not `jsonb`, which would reorder it: every attempt sends the same bytes. */
-  @Column({ type: 'json' }) body!: MovementCall;
+  @Column({ type: 'json' }) call!: MovementCall;
   @TextColumn() status!: (typeof DEBIT_ENDINGS | typeof DELIVERY_STATUSES)[number];
   @IntColumn({ default: 0 }) attempts!: number;
   @TextColumn(nullable) lastError!: string | null;
   @TimeColumn() createdAt!: Time;
   /** When a credit or rollback is next sent, or a debit is given up. */
   @TimeColumn() dueAt!: Time;
+  @HexColumn() mac!: string;
 }
+
+/** Without it, whoever can write a row could have a server sign a credit. */
+export const CALL_MAC: Covered<Pick<WalletCall, 'operatorId' | 'walletId' | 'call'>> = (row) => [
+  `wallet-call/${row.operatorId}`,
+  `${row.walletId} ${JSON.stringify(row.call)}`,
+];

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { UnreadableValue } from '../../platform/database/faults';
+import { Keyring } from '../../platform/keyring';
 import type { WalletKey } from '../wallet.entity';
 import { ConnectionsService } from './connections.service';
 import type { Parcel } from './outbox';
 import { type Answer, send, sign } from './protocol';
 import { Slots } from './slots';
+import { CALL_MAC } from './wallet-call.entity';
 
 /** A balance is only for show, so a player is not kept waiting long for it. */
 export const BALANCE_PATIENCE_SECONDS = 1;
@@ -14,9 +16,16 @@ export const BALANCE_PATIENCE_SECONDS = 1;
 export class WalletClient {
   private readonly enquiries = new Slots(256);
 
-  constructor(private readonly connections: ConnectionsService) {}
+  constructor(
+    private readonly connections: ConnectionsService,
+    private readonly keyring: Keyring,
+  ) {}
 
-  async send({ operatorId, walletId, call }: Parcel): Promise<Answer> {
+  async send(parcel: Parcel): Promise<Answer> {
+    const { operatorId, walletId, call } = parcel;
+    if (!this.keyring.isAuthentic(CALL_MAC, parcel)) {
+      return { result: 'unknown', cause: 'no server wrote this call, so it is not sent' };
+    }
     try {
       return await send(sign(await this.connections.endpointOf(operatorId, walletId), call));
     } catch (error) {
