@@ -6,8 +6,8 @@ module.exports = {
   roots: ['<rootDir>/test'],
   testRegex: '\\.spec\\.ts$',
   transform: { '\\.ts$': require.resolve('./test/support/transform.js') },
-  // A global is slow to reach from inside Jest's sandbox, and the analysis uses these in its loops.
-  sandboxInjectedGlobals: ['Math', 'Number', 'Array', 'Object'],
+  // Coverage and mutation testing need the sources, and not the build.
+  runtime: process.env.TEST_SOURCES ? undefined : '<rootDir>/test/support/runtime.js',
   globalSetup: './test/support/global-setup.js',
   globalTeardown: './test/support/global-teardown.js',
   // Most tests wait on a server or a timer, so more of them run than there are cores.

@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { hashOf, newCredential } from '../../src/access/credentials';
 import { canonicalJson } from '../../src/evidence/leaf';
-import { Operator, eventually, ok, verdict } from '../support/client';
+import { eventually, ok, Operator, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
 import { query } from '../support/postgres';
 import { createKey, ventuno } from '../support/program';
@@ -149,9 +149,9 @@ describeOnPostgres('settings written by the servers’ role, without the secret'
       await logged('key is not authentic', id);
 
       await revoke(id);
-      expect(await asRole('SELECT mac, revoked_at FROM api_keys WHERE id = $1', id)).toEqual([
-        { mac, revoked_at: expect.any(Date) },
-      ]);
+      expect(
+        await asRole('SELECT mac, revoked_at < now() AS revoked FROM api_keys WHERE id = $1', id),
+      ).toEqual([{ mac, revoked: true }]);
     });
 
     it('cannot be promoted, moved or brought back', async () => {

@@ -8,12 +8,19 @@ import { createKey, settingsFor, spawnServer } from '../support/program';
 
 export const urlWith = (url, parts) => Object.assign(new URL(url), parts).href;
 
-/** Makes what the tests of one file need, and takes it down after them in reverse order. */
+/**
+ * Makes what tests need, and takes it down in reverse order: after the test that made it, since
+ * an idle server still polls, or else after them all.
+ */
 export function useSite() {
   const undo = [];
-  afterAll(async () => {
-    for (const step of undo.reverse()) await step();
-  });
+  const undoFrom = async (first) => {
+    for (const step of undo.splice(first).reverse()) await step();
+  };
+  let shared;
+  beforeEach(() => void (shared = undo.length));
+  afterEach(() => undoFrom(shared));
+  afterAll(() => undoFrom(0));
   const clusterUrl = process.env.TEST_DATABASE_URL;
 
   return {

@@ -8,7 +8,7 @@ const { freePort } = require('./ports');
 const MAIN = path.join(__dirname, '../../dist/src/cli/main.js');
 /** Node's options for a quick start. Benchmarks go without, to measure the program as it is deployed. */
 const QUICK_START = process.env.JEST_WORKER_ID
-  ? ['--require', path.join(__dirname, 'code-cache.js')]
+  ? ['--min-semi-space-size=16', '--require', path.join(__dirname, 'code-cache.js')]
   : [];
 const SECRET = 'a secret for tests, and for nothing else';
 

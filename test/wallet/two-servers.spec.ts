@@ -123,6 +123,10 @@ describeOnPostgres('two servers', () => {
     ]);
     await restart;
     isFailing = false;
+    // A call that met many faults would wait for up to a minute.
+    await casino.sql(
+      "UPDATE wallet_calls SET due_at = now() WHERE status = 'pending' AND attempts > 3",
+    );
     await quiet();
     await wallet.lateCalls();
 

@@ -8,14 +8,14 @@ export function seededRandom(seed) {
   return () => createHash('sha256').update(`${seed} ${count++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
-const LOST = ['ECONNREFUSED', 'ECONNRESET', 'EPIPE'];
+const LOST = /ECONNREFUSED|ECONNRESET|EPIPE/;
 const OVERTAKEN = ['409 round_over', '409 stale_step'];
 
 /** Sends the same request again after a 503 or no reply. */
 async function insist(request) {
   for (;;) {
     const answer = await request().catch((error) => {
-      if (!LOST.includes(error.code)) throw error;
+      if (!LOST.test(error.code ?? error.message)) throw error;
     });
     if (answer && answer.status !== 503) return answer;
     await sleep(answer ? 20 : 500);
