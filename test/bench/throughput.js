@@ -57,7 +57,7 @@ module.exports = () =>
       pgbench(url, cluster.folder, clients, seconds),
     ];
 
-    await playFlatOut(punters, { seconds: 15 });
+    await playFlatOut(punters, { seconds: 30 });
     const [busy, lone] = [[], []];
     while (busy.length < TURNS) busy.push(await turn(PLAYERS, SECONDS));
     while (lone.length < TURNS) lone.push(await turn(1, 2));

@@ -8,6 +8,9 @@ import { databaseAway, isIdleTooLong, isOutage, isReadOnly } from './faults';
 /** Postgres answers a transaction's BEGIN at once, so this much silence means a dead connection. */
 const FIRST_ANSWER_MS = 1000;
 
+/** One that answered this recently is spared the early answer, which costs a packet. */
+const JUST_NOW_MS = 5;
+
 interface Loan {
   patienceMs: number;
   signal?: AbortSignal;
@@ -17,12 +20,14 @@ interface Loan {
 export class ConnectionPool {
   readonly pool: Pool;
   private readonly openedAt = new WeakMap<object, number>();
+  private readonly returnedAt = new WeakMap<object, number>();
   /** What spoils one connection has probably spoilt all that were open at the time. */
   private trustedFrom = 0;
 
   constructor(private readonly source: DataSource) {
     this.pool = (source.driver as PostgresDriver).master as Pool;
     this.pool.on('connect', (client) => this.openedAt.set(client, performance.now()));
+    this.pool.on('release', (_, client) => this.returnedAt.set(client, performance.now()));
   }
 
   /**
@@ -33,7 +38,7 @@ export class ConnectionPool {
     for (let isRetry = false; ; isRetry = true) {
       const { connection, isNew } = await this.borrow();
       const mayRetry = !isNew && !isRetry;
-      const stopWatching = watch(connection, loan, mayRetry);
+      const stopWatching = watch(connection, loan, mayRetry && connection.isSuspect);
       try {
         if (loan.signal?.aborted) throw callerLeft();
         return await work(connection);
@@ -57,7 +62,8 @@ export class ConnectionPool {
       const client = (await runner.connect().catch((error: unknown) => {
         throw databaseAway(error);
       })) as Client;
-      const connection = new Connection(client, runner);
+      const idleMs = performance.now() - (this.returnedAt.get(client) ?? 0);
+      const connection = new Connection(client, runner, idleMs > JUST_NOW_MS);
       const openedAt = this.openedAt.get(client) ?? 0;
       if (openedAt >= this.trustedFrom) return { connection, isNew: openedAt >= askedAt };
       connection.close();

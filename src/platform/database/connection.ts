@@ -11,6 +11,8 @@ export class Connection {
   constructor(
     private readonly client: Client,
     private readonly runner: QueryRunner,
+    /** It may have died unseen. An early sign of life then tells that from a slow statement. */
+    readonly isSuspect: boolean,
   ) {
     this.bytesBefore = this.socket.bytesRead;
     client.on('error', this.onError);
@@ -31,7 +33,7 @@ export class Connection {
   }
 
   send(steps: Step[]): Promise<unknown[][]> {
-    return this.client.query(new Pipeline(steps)).results;
+    return this.client.query(new Pipeline(steps, this.isSuspect && !this.hasAnswered)).results;
   }
 
   async rollBack(): Promise<void> {

@@ -42,7 +42,11 @@ export class Pipeline implements Submittable {
   private resolve!: (results: unknown[][]) => void;
   private reject!: (error: unknown) => void;
 
-  constructor(steps: readonly Step[]) {
+  /** With `answersEarly`, Postgres shows that it is there before it runs the rest. */
+  constructor(
+    steps: readonly Step[],
+    private readonly answersEarly = false,
+  ) {
     this.statements = steps.map(({ statement, prepare }) => {
       const values: unknown[] = [];
       const text = statement.render(values);
@@ -69,8 +73,7 @@ export class Pipeline implements Submittable {
       }
       connection.bind({ statement: name, values }, true);
       connection.execute({}, true);
-      // An early sign of life tells a slow statement from a dead connection.
-      if (statement === this.statements[0] && this.statements.length > 1) connection.flush();
+      if (this.answersEarly && statement === this.statements[0]) connection.flush();
     }
     connection.sync();
     connection.stream.uncork();
