@@ -3,7 +3,7 @@ const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
 const PURE = ['engine', 'fairness', 'evidence', 'analysis'];
-const MODULES = ['access', 'tables', 'wallet', 'players', 'rounds', 'sessions', 'audit'];
+const MODULES = ['sealing', 'access', 'tables', 'wallet', 'players', 'rounds', 'sessions', 'audit'];
 
 /** Each folder may import only those before it. */
 const LAYERS = [...PURE, 'platform', 'verifier', 'lab', ...MODULES, 'server', 'cli'];
@@ -17,7 +17,7 @@ const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join('|')})/`
 /** An auditor runs it with no server, so of `platform` it takes only these small helpers. */
 const VERIFIER_HELPERS = ['ed25519', 'money', 'node-hashes', 'printable', 'usage-error'];
 const OFFLINE = {
-  regex: `^(@nestjs/|@?fastify|typeorm$|pg$|\\.\\./platform/(?!(${VERIFIER_HELPERS.join('|')})$))`,
+  regex: `^(@nestjs/|@?fastify|typeorm$|pg$|(\\.\\./)+platform/(?!(${VERIFIER_HELPERS.join('|')})$))`,
   message: 'The verifier uses no server, Nest or database.',
 };
 

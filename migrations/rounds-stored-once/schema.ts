@@ -192,7 +192,7 @@ SELECT operator_id,
 FROM ledger e;
 `;
 
-const appendOnly = (table: string) => `
+export const appendOnly = (table: string) => `
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON ${table}
 FOR EACH STATEMENT EXECUTE FUNCTION refuse_edit();`;
 

@@ -1,15 +1,14 @@
 import { hash } from 'node:crypto';
 import { canonicalJson } from '../../src/evidence/leaf';
 import type { Reader } from '../../src/platform/database/database';
-import { type Sql, sql, verbatim } from '../../src/platform/database/sql';
+import { sql, verbatim } from '../../src/platform/database/sql';
 import type { Keyring } from '../../src/platform/keyring';
 import { type Place, PLACE_MAC } from '../../src/rounds/stored/place.entity';
 import { type Session, SESSION_MAC } from '../../src/sessions/session.entity';
 import { boundToOf, type OperatorWallet } from '../../src/wallet/external/operator-wallet.entity';
 import { CALL_MAC, WalletCall } from '../../src/wallet/external/wallet-call.entity';
+import { batchesOf } from '../batches';
 import { asTime } from './copy';
-
-const BATCH = 2000;
 
 /** Gives what the earlier release stored the MACs of this one, unless it had been edited. */
 export async function signAnew(tx: Reader, keyring: Keyring): Promise<void> {
@@ -21,16 +20,6 @@ export async function signAnew(tx: Reader, keyring: Keyring): Promise<void> {
   await signSessions(tx, keyring);
   await signOpenCalls(tx, keyring);
   await bindWalletSecrets(tx, keyring);
-}
-
-async function* batchesOf<Row>(tx: Reader, query: Sql<Row>): AsyncGenerator<Row[]> {
-  await tx.rows(sql`DECLARE batches NO SCROLL CURSOR FOR ${query}`);
-  for (;;) {
-    const rows = (await tx.rows(verbatim(`FETCH ${BATCH} FROM batches`))) as Row[];
-    if (rows.length === 0) break;
-    yield rows;
-  }
-  await tx.rows(sql`CLOSE batches`);
 }
 
 interface OldRound {

@@ -1,4 +1,5 @@
-import { Module } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
+import { ChangesService } from './changes.service';
 import { KeysRepository } from './keys.repository';
 import { KeysService } from './keys.service';
 import { OperatorController } from './operator.controller';
@@ -7,16 +8,19 @@ import { OperatorsService } from './operators.service';
 import { RateLimiter } from './rate-limiter';
 import { Strangers } from './strangers';
 
+/** Global, since every module records changes. */
+@Global()
 @Module({
   controllers: [OperatorController],
   providers: [
     KeysRepository,
     OperatorsRepository,
+    ChangesService,
     KeysService,
     OperatorsService,
     RateLimiter,
     Strangers,
   ],
-  exports: [KeysService, OperatorsService, RateLimiter, Strangers],
+  exports: [ChangesService, KeysService, OperatorsService, RateLimiter, Strangers],
 })
 export class AccessModule {}

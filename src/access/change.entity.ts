@@ -15,6 +15,7 @@ export const SUBJECTS = ['table', 'game', 'key', 'player', 'wallet', 'operator',
 /** Who changed what, and why. Append-only. */
 @Entity('changes')
 @Index('changes_by_time', ['operatorId', 'at', 'id'])
+@Index('changes_finishes', ['operatorId', 'at'], { where: "action = 'finished'" })
 export class Change {
   @UuidColumn(primary) id!: string;
   @NameColumn(primary) operatorId!: string;

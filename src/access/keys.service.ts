@@ -6,7 +6,7 @@ import { Log } from '../platform/log';
 import { found } from '../platform/refusal';
 import { type ApiKey, KEY_MAC } from './api-key.entity';
 import type { KeyCaller, KeyRole } from './caller';
-import { recordChange } from './changes';
+import { ChangesService } from './changes.service';
 import { hashOf, newCredential } from './credentials';
 import { type KeyListing, KeysRepository, type WhichKey } from './keys.repository';
 import { OperatorsRepository } from './operators.repository';
@@ -19,6 +19,7 @@ export class KeysService {
     private readonly operators: OperatorsRepository,
     private readonly log: Log,
     private readonly keyring: Keyring,
+    private readonly changes: ChangesService,
   ) {}
 
   async callerOf(hash: string): Promise<KeyCaller | null> {
@@ -45,7 +46,7 @@ export class KeysService {
         revokedAt: null,
       };
       if (!(await this.keys.insertIfNew(tx, this.keyring.signed(KEY_MAC, row)))) return;
-      await recordChange(
+      await this.changes.record(
         tx,
         { operatorId, keyId: null },
         { subject: 'key', subjectId: row.id, action: 'created', after: { role } },
@@ -91,7 +92,7 @@ export class KeysService {
       : key.mac;
     const revoked = { ...key, revokedAt, mac };
     await this.keys.saveRevocation(tx, revoked);
-    await recordChange(
+    await this.changes.record(
       tx,
       { operatorId, keyId: null },
       {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database';
 import { found } from '../platform/refusal';
 import type { Author } from './caller';
-import { recordChange } from './changes';
+import { ChangesService } from './changes.service';
 import type { OperatorChange } from './operator.dto';
 import type { Operator } from './operator.entity';
 import { OperatorsRepository } from './operators.repository';
@@ -12,6 +12,7 @@ export class OperatorsService {
   constructor(
     private readonly database: Database,
     private readonly operators: OperatorsRepository,
+    private readonly changes: ChangesService,
   ) {}
 
   all(): Promise<Operator[]> {
@@ -29,7 +30,7 @@ export class OperatorsService {
       const before = await this.operators.lock(tx, id);
       const after = { id, status };
       await this.operators.update(tx, after);
-      await recordChange(tx, author, {
+      await this.changes.record(tx, author, {
         subject: 'operator',
         subjectId: id,
         action: 'changed',

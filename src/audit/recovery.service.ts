@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { recordChange } from '../access/changes';
+import { ChangesService } from '../access/changes.service';
 import { Database } from '../platform/database/database';
 import { Refusal } from '../platform/refusal';
 import { PlacesRepository } from '../rounds/places.repository';
@@ -24,6 +24,7 @@ export class RecoveryService {
     private readonly places: PlacesRepository,
     private readonly voids: VoidsService,
     private readonly calls: StuckCallsService,
+    private readonly changes: ChangesService,
   ) {}
 
   /** Safe to run again if it is interrupted. */
@@ -54,7 +55,7 @@ export class RecoveryService {
         roundsVoided,
         walletCallsHeld: await this.calls.holdAll(tx, operatorId),
       };
-      await recordChange(tx, author, {
+      await this.changes.record(tx, author, {
         subject: 'operator',
         subjectId: operatorId,
         action: 'recovered',

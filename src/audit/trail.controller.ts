@@ -4,8 +4,8 @@ import { Asking } from '../access/caller';
 import { ANY_KEY, Operation } from '../access/operation';
 import type { Asker } from '../platform/heavy-reads';
 import { CSV } from '../platform/http/csv';
-import { TrailService } from './trail.service';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
+import { TrailService } from './trail.service';
 
 @ApiTags('Audit')
 @Controller('audit')
@@ -36,7 +36,7 @@ export class TrailController {
 
   @Operation({
     id: 'searchChanges',
-    summary: 'List changes to tables, games, keys, players and wallets',
+    summary: 'List changes to tables, games, keys, players, wallets and rounds',
     callers: ANY_KEY,
     returns: ChangePage,
   })

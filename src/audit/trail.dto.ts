@@ -11,7 +11,7 @@ import {
   time,
   uuid,
 } from '../platform/http/kinds';
-import { PageOf, Paged, PeriodQuery } from '../platform/http/paging';
+import { Paged, PageOf, PeriodQuery } from '../platform/http/paging';
 import { AuditEntry, entryKind } from '../wallet/wallet.dto';
 
 const subject = oneOfGrowing(SUBJECTS);
@@ -28,6 +28,10 @@ const CHANGE_ACTIONS = [
   'recovered',
   'acknowledged',
   'seed_replaced',
+  'voided',
+  'finished',
+  'witness_added',
+  'witness_removed',
 ];
 
 export class EntryFilter extends PeriodQuery {

@@ -8,22 +8,22 @@ export function addLog(program: Command): void {
   const log = program.command('log').description('see to what the sealer has refused');
   log
     .command('faults')
-    .description('list stopped logs, and refused rounds that nobody has acknowledged')
+    .description('list stopped logs, and refused rounds and entries that nobody has acknowledged')
     .action(async () => {
       const faults = await withFaults((service) => service.list());
       if (faults.length === 0) console.log('There are no faults.');
-      for (const { operatorId, roundId, detail } of faults) {
-        console.log(printable([operatorId, roundId ?? 'the whole log', detail].join('  ')));
+      for (const { operatorId, id, detail } of faults) {
+        console.log(printable([operatorId, id ?? 'the whole log', detail].join('  ')));
       }
     });
   log
     .command('acknowledge')
-    .description('end the alarm for a refused round, which stays out of the log')
+    .description('end the alarm for a refused round or entry, which stays out of the log')
     .argument('<round>', 'its id', checked(uuid))
     .addOption(reasonOption().makeOptionMandatory())
     .action(async (roundId: string, { reason }: { reason: string }) => {
-      await withFaults((service) => service.acknowledge(roundId, reason));
-      console.log(`The refusal of round ${roundId} is acknowledged.`);
+      const { isRound } = await withFaults((service) => service.acknowledge(roundId, reason));
+      console.log(`The refusal of ${isRound ? 'round' : 'entry'} ${roundId} is acknowledged.`);
     });
 }
 

@@ -2,10 +2,12 @@
 import 'reflect-metadata';
 import { Command, CommanderError } from 'commander';
 import { UnreadableValue } from '../platform/database/faults';
-import { Refusal } from '../platform/refusal';
 import { packageVersion } from '../platform/package-root';
+import { Refusal } from '../platform/refusal';
 import { UsageError } from '../platform/usage-error';
 import { addAnalyze } from './analyze';
+import { addAudit } from './audit';
+import { addIntegrity } from './integrity';
 import { addKeys } from './keys';
 import { addLog } from './log';
 import { addMigrate } from './migrate';
@@ -15,6 +17,7 @@ import { addServe } from './serve';
 import { addSimulate } from './simulate';
 import { addVerify } from './verify';
 import { addWallet } from './wallet';
+import { addWitness } from './witness';
 
 const program = new Command('ventuno')
   .description('A blackjack game server')
@@ -28,7 +31,10 @@ for (const add of [
   addWallet,
   addRecover,
   addLog,
+  addWitness,
   addVerify,
+  addAudit,
+  addIntegrity,
   addAnalyze,
   addSimulate,
   addRng,

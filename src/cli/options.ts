@@ -14,3 +14,19 @@ export const operatorOption = (): Option =>
 
 export const reasonOption = (): Option =>
   new Option('--reason <text>', 'why, for the auditor').argParser(checked(reason));
+
+export function baseUrl(text: string): string {
+  const url = URL.parse(text);
+  if (
+    !url ||
+    !/^https?:$/.test(url.protocol) ||
+    url.username ||
+    url.password ||
+    /[?#]/.test(text)
+  ) {
+    throw new InvalidArgumentError(
+      'It must be an http or https URL with no credentials, query or fragment.',
+    );
+  }
+  return url.href.replace(/\/+$/, '');
+}

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { VerifyOptions } from '../verifier/run';
+import { withEvidenceOptions } from './evidence-options';
 
 const MORE_HELP = `
-FILE may be gzipped, and in UTF-8 or UTF-16.
+Each file may be gzipped, and in UTF-8 or UTF-16.
 
 Exit codes:
   0  every check passed
@@ -13,14 +14,14 @@ Example:
   ventuno verify march.ndjson --key "$(cat acme.key)" --since february-checkpoint.json`;
 
 export function addVerify(program: Command): void {
-  program
-    .command('verify')
+  withEvidenceOptions(program.command('verify'))
     .description('check an export offline: its signature, its log and a replay of every round')
     .argument('<FILE>', 'an export saved from GET /audit/export')
     .option('--key <VERIFIER_KEY>', 'the key that must have signed the export')
     .option('--since <CHECKPOINT_FILE>', 'an earlier checkpoint or export that the log must extend')
     .option('--round <ID>', 'also print this round as a hand history')
-    .option('--json', 'print the result as JSON')
+    .option('--books <FILE>', 'the books, from GET /audit/books/export, to hold the rounds against')
+    .option('--whole', 'fail a partial export')
     .addHelpText('after', MORE_HELP)
     .action(async (file: string, options: VerifyOptions) => {
       const { runVerify } = await import('../verifier/run.js');

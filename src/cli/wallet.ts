@@ -1,11 +1,11 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { currency, playerId } from '../platform/http/kinds';
 import { UsageError } from '../platform/usage-error';
 import type { ConnectionsService } from '../wallet/external/connections.service';
 import type { Endpoint } from '../wallet/external/protocol';
 import { isSecret, SECRET_FORM } from '../wallet/external/secrets';
-import { checked, operatorOption, reasonOption } from './options';
+import { baseUrl, checked, operatorOption, reasonOption } from './options';
 
 const SECRET_VARIABLE = 'VENTUNO_WALLET_SECRET';
 
@@ -33,7 +33,7 @@ export function addWallet(program: Command): void {
       "move the operator's real-money play to its own wallet, and print a new signing secret",
     )
     .addOption(operatorOption().makeOptionMandatory())
-    .requiredOption('--url <url>', "the base of the wallet's four routes", walletUrl)
+    .requiredOption('--url <url>', "the base of the wallet's four routes", baseUrl)
     .option('--moved', 'it is the connected wallet at a new address: calls still owed follow it')
     .option('--secret-from-env', `sign with ${SECRET_VARIABLE}, which the wallet knows already`)
     .addOption(reasonOption())
@@ -51,7 +51,7 @@ export function addWallet(program: Command): void {
     .command('check')
     .description("run the protocol's cases against a wallet, and say which fail")
     .addOption(operatorOption().conflicts(['url', 'secret']))
-    .option('--url <url>', 'a wallet that need not be connected; no database is used', walletUrl)
+    .option('--url <url>', 'a wallet that need not be connected; no database is used', baseUrl)
     .option('--secret <secret>', `the secret for --url (default: ${SECRET_VARIABLE})`)
     .requiredOption(
       '--player <id>',
@@ -60,22 +60,6 @@ export function addWallet(program: Command): void {
     )
     .option('--currency <code>', "the currency of the player's funds", checked(currency), 'EUR')
     .action(check);
-}
-
-function walletUrl(text: string): string {
-  const url = URL.parse(text);
-  if (
-    !url ||
-    !/^https?:$/.test(url.protocol) ||
-    url.username ||
-    url.password ||
-    /[?#]/.test(text)
-  ) {
-    throw new InvalidArgumentError(
-      'It must be an http or https URL with no credentials, query or fragment.',
-    );
-  }
-  return url.href.replace(/\/+$/, '');
 }
 
 async function withConnections<T>(

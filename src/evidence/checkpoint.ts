@@ -1,19 +1,18 @@
 import type { Hashes } from '../fairness/hashes';
-import { toHex } from '../fairness/seeds';
-import { concatBytes, fromBase64, hashFromBase64, sameBytes, toBase64 } from './bytes';
+import { hashFromBase64, toBase64 } from './bytes';
+import {
+  KEY_NAME,
+  namedKey,
+  signedText,
+  type Signer,
+  signNote,
+  textOfNote,
+  type VerifierKey,
+  verifierKeyOf,
+  type VerifySignature,
+} from './note';
 import type { TreeHead } from './proofs';
 import { isCount } from './tree';
-
-export interface Signer {
-  publicKey: Uint8Array;
-  sign(message: Uint8Array): Uint8Array;
-}
-
-export type VerifySignature = (
-  publicKey: Uint8Array,
-  message: Uint8Array,
-  signature: Uint8Array,
-) => boolean;
 
 export interface Checkpoint extends TreeHead {
   origin: string;
@@ -27,91 +26,54 @@ export interface SignedCheckpoint {
   verifierKey: string;
 }
 
-export interface VerifierKey {
-  origin: string;
-  keyId: Uint8Array;
-  publicKey: Uint8Array;
-}
+/** Each operator has both, under one key. */
+export const LOG_NAMES = ['rounds', 'books'] as const;
+export type LogName = (typeof LOG_NAMES)[number];
 
-const ED25519 = 0x01;
-const PUBLIC_KEY_BYTES = 32;
-const KEY_ID_BYTES = 4;
-
-const ORIGIN = /^[^\s+\p{Cc}]+$/u;
-const NOTE = /^(.+)\n(0|[1-9][0-9]*)\n(.+)\n\n(?:— \S+ \S+\n)+$/;
-const VERIFIER_KEY = /^([^+]+)\+[0-9a-f]{8}\+(.+)$/;
-
-const utf8 = new TextEncoder();
+const TEXT = /^(.+)\n(0|[1-9][0-9]*)\n(.+)\n$/;
 
 export const originOf = (operator: string): string => `ventuno/${operator}`;
 
-export const verifierKeyOf = (hashes: Hashes, origin: string, publicKey: Uint8Array): string =>
-  [
-    origin,
-    toHex(keyIdOf(hashes, origin, publicKey)),
-    toBase64(concatBytes([ED25519], publicKey)),
-  ].join('+');
-
-/** Null unless it is an Ed25519 key whose id fits its origin and bytes. */
-export function parseVerifierKey(hashes: Hashes, text: string): VerifierKey | null {
-  const [, origin = '', encoded = ''] = VERIFIER_KEY.exec(text) ?? [];
-  const publicKey = fromBase64(encoded)?.subarray(1);
-  if (!ORIGIN.test(origin) || publicKey?.length !== PUBLIC_KEY_BYTES) return null;
-  if (verifierKeyOf(hashes, origin, publicKey) !== text) return null;
-  return { origin, keyId: keyIdOf(hashes, origin, publicKey), publicKey };
-}
+export const originUnder = (keyName: string, log: LogName): string =>
+  log === 'books' ? `${keyName}/books` : keyName;
 
 export function signCheckpoint(
   hashes: Hashes,
   signer: Signer,
-  checkpoint: Checkpoint,
+  { origin, size, root }: Checkpoint,
+  keyName = origin,
 ): SignedCheckpoint {
-  const { origin, size, root } = checkpoint;
-  if (!ORIGIN.test(origin)) throw new RangeError(`the origin "${origin}" holds a space or a plus`);
-  const body = bodyOf(checkpoint);
-  const keyId = keyIdOf(hashes, origin, signer.publicKey);
-  const signature = toBase64(concatBytes(keyId, signer.sign(utf8.encode(body))));
+  if (!KEY_NAME.test(origin))
+    throw new RangeError(`the origin "${origin}" holds a space or a plus`);
+  const rootHash = toBase64(root);
   return {
     size,
-    rootHash: toBase64(root),
-    note: `${body}\n— ${origin} ${signature}\n`,
-    verifierKey: verifierKeyOf(hashes, origin, signer.publicKey),
+    rootHash,
+    note: signNote(
+      signer,
+      namedKey(hashes, keyName, signer.publicKey),
+      `${origin}\n${size}\n${rootHash}\n`,
+    ),
+    verifierKey: verifierKeyOf(hashes, keyName, signer.publicKey),
   };
 }
 
-/** What a note claims, or null if it is not one. This does not check the signature. */
+/** What a note claims, or null if it is no checkpoint. This does not check the signature. */
 export function parseNote(note: string): Checkpoint | null {
-  const [, origin = '', digits, rootHash] = NOTE.exec(note) ?? [];
+  const [, origin = '', digits, rootHash] = TEXT.exec(textOfNote(note) ?? '') ?? [];
   const size = Number(digits);
   const root = hashFromBase64(rootHash);
-  return root && ORIGIN.test(origin) && isCount(size) ? { origin, size, root } : null;
+  return root && KEY_NAME.test(origin) && isCount(size) ? { origin, size, root } : null;
 }
 
-/** The checkpoint, if this key signed it. Other signatures, such as a witness's, are ignored. */
+/** The checkpoint, if it is of this log and this key signed it. */
 export function verifyNote(
   verify: VerifySignature,
   key: VerifierKey,
   note: string,
+  log: LogName = 'rounds',
 ): Checkpoint | null {
   const checkpoint = parseNote(note);
-  if (checkpoint?.origin !== key.origin) return null;
-  const body = bodyOf(checkpoint);
-  const isSigned = note
-    .slice(body.length + 1)
-    .split('\n')
-    .some((line) => {
-      const [, name, encoded = ''] = line.split(' ');
-      const bytes = name === key.origin && fromBase64(encoded);
-      if (!bytes || !sameBytes(bytes.subarray(0, KEY_ID_BYTES), key.keyId)) return false;
-      return verify(key.publicKey, utf8.encode(body), bytes.subarray(KEY_ID_BYTES));
-    });
-  return isSigned ? checkpoint : null;
+  const isOfLog = checkpoint?.origin === originUnder(key.origin, log);
+  return isOfLog && signedText(verify, key, note) !== null ? checkpoint : null;
 }
-
-const bodyOf = ({ origin, size, root }: Checkpoint): string =>
-  `${origin}\n${size}\n${toBase64(root)}\n`;
-
-const keyIdOf = (hashes: Hashes, origin: string, publicKey: Uint8Array): Uint8Array =>
-  hashes
-    .sha256(concatBytes(utf8.encode(`${origin}\n`), [ED25519], publicKey))
-    .subarray(0, KEY_ID_BYTES);

@@ -1,5 +1,8 @@
+import type { BookEntry } from './books';
 import type { SignedCheckpoint } from './checkpoint';
 import type { RoundRecord } from './record';
+
+export const NDJSON = 'application/x-ndjson';
 
 /** Empty for the whole log. */
 export interface ExportFilter {
@@ -13,6 +16,7 @@ export interface ExportFilter {
   /** RFC 3339 instants, matched on `endedAt`: `from` is inclusive and `to` exclusive. */
   from?: string;
   to?: string;
+  fromIndex?: number;
 }
 
 /** The first line of an export. */
@@ -20,6 +24,10 @@ export interface ExportHeader {
   checkpoint: SignedCheckpoint;
   count: number;
   filter: ExportFilter;
+  /** By the server's word, all that was committed before this time is under the checkpoint. */
+  sealedBefore?: string;
+  /** With `fromIndex` alone: the roots of the complete subtrees before it, largest first. */
+  frontier?: string[];
   /** Base64 hashes that lead from an earlier size of the log to `checkpoint`. */
   consistency?: { fromSize: number; proof: string[] };
 }
@@ -34,3 +42,13 @@ export interface ExportLine {
 
 export const isPartial = (filter: ExportFilter): boolean =>
   Object.values(filter).some((value) => value !== undefined);
+
+/** It may skip rounds, so each line needs a proof. `fromIndex` alone skips none once it has begun. */
+export const isSelective = (filter: ExportFilter): boolean =>
+  isPartial({ ...filter, fromIndex: undefined });
+
+/** Each further line of an export of the books. */
+export interface BookLine {
+  index: number;
+  entry: BookEntry;
+}

@@ -1,5 +1,6 @@
 import { configure } from 'safe-stable-stringify';
 import type { Hashes } from '../fairness/hashes';
+import type { BookEntry } from './books';
 import type { RoundRecord } from './record';
 
 // Strict, or a number that JSON cannot hold would hash the same as null.
@@ -9,5 +10,8 @@ const stringify = configure({ strict: true });
 export const canonicalJson = (value: object): string => stringify(value);
 
 /** RFC 6962 puts a zero byte before a leaf, so that no leaf can pass for a node. */
-export const leafHashOf = (hashes: Hashes, record: RoundRecord): Uint8Array =>
-  hashes.sha256(`\0${canonicalJson(record)}`);
+export const hashOfLeafText = (hashes: Hashes, text: string): Uint8Array =>
+  hashes.sha256(`\0${text}`);
+
+export const leafHashOf = (hashes: Hashes, leaf: RoundRecord | BookEntry): Uint8Array =>
+  hashOfLeafText(hashes, canonicalJson(leaf));

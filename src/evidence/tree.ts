@@ -63,6 +63,13 @@ export class Frontier {
     return new Frontier(hashes, size, subtrees);
   }
 
+  /** Null unless these are as many subtrees as a tree of that size has. */
+  static over(hashes: Hashes, size: number, subtrees: Uint8Array[]): Frontier | null {
+    return subtrees.length === frontierNodes(size).length
+      ? new Frontier(hashes, size, [...subtrees])
+      : null;
+  }
+
   get size(): number {
     return this.leaves;
   }

@@ -23,8 +23,22 @@ export const commitmentTo = (hashes: Hashes, serverSeed: Uint8Array): string =>
 export const byLowestSeat = (a: Pick<SeededPlayer, 'seats'>, b: typeof a): number =>
   Math.min(...a.seats) - Math.min(...b.seats);
 
+/** A player's client seed, under their lowest seat. */
+export interface SeatSeed {
+  seat: number;
+  clientSeed: string | null;
+}
+
+export const seatSeedsOf = (players: readonly SeededPlayer[]): SeatSeed[] =>
+  players
+    .toSorted(byLowestSeat)
+    .map(({ seats, clientSeed }) => ({ seat: Math.min(...seats), clientSeed }));
+
+export const sentAmong = (seeds: readonly Pick<SeatSeed, 'clientSeed'>[]): string[] =>
+  seeds.flatMap(({ clientSeed }) => clientSeed ?? []);
+
 export const clientSeedsOf = (players: readonly SeededPlayer[]): string[] =>
-  players.toSorted(byLowestSeat).flatMap(({ clientSeed }) => clientSeed ?? []);
+  sentAmong(players.toSorted(byLowestSeat));
 
 const HEX_PAIRS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 

@@ -1,5 +1,5 @@
 import { createPrivateKey, createPublicKey, sign, verify } from 'node:crypto';
-import type { Signer, VerifySignature } from '../evidence/checkpoint';
+import type { Signer, VerifySignature } from '../evidence/note';
 
 const KEY_BYTES = 32;
 

@@ -10,6 +10,8 @@ type Purpose =
   | 'open-round'
   | 'place'
   | 'leaf'
+  | 'book-entry'
+  | 'witness'
   | 'checkpoint'
   | 'demo-key'
   | 'api-key'

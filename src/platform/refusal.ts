@@ -15,6 +15,7 @@ export const REFUSALS = {
   table_closed: [409, 'The table is closed'],
   reality_check_due: [409, 'A reality check is due'],
   too_soon: [409, 'It is too soon to bet again'],
+  not_idle: [409, 'The turn has not been idle for long enough'],
   not_sealed: [409, 'The round is not in the log yet'],
   external_wallet: [409, 'The operator keeps this balance'],
   payload_too_large: [413, 'The body is too large'],

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
-import { recordChange } from '../access/changes';
+import { ChangesService } from '../access/changes.service';
 import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
 import { checkTimeZone } from '../platform/database/time-zones';
 import { invalidField } from '../platform/refusal';
@@ -34,6 +34,7 @@ export class PlayersService {
     private readonly players: PlayersRepository,
     private readonly tallies: TalliesRepository,
     private readonly wallets: WalletsRepository,
+    private readonly changes: ChangesService,
   ) {}
 
   get(operatorId: string, id: string): Promise<PlayerView> {
@@ -57,7 +58,7 @@ export class PlayersService {
       const tallies = await (movesTallies
         ? this.tallyAnew(tx, after, now)
         : this.count(tx, after, now));
-      await recordChange(tx, author, {
+      await this.changes.record(tx, author, {
         subject: 'player',
         subjectId: playerId,
         action: 'changed',

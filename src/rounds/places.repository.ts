@@ -152,6 +152,17 @@ export class PlacesRepository {
     return this.readings.find(operatorId, question);
   }
 
+  find({ operatorId, playerId, tableId }: PlaceKey): Promise<SignedPlace | null> {
+    const nobody = {
+      sessionId: null,
+      askerId: null,
+      currency: null,
+      stakerId: null,
+      keyHash: null,
+    };
+    return this.read(operatorId, { playerId, tableId, ...nobody });
+  }
+
   /** Unless it is there already. */
   async add(tx: Reader, place: SignedPlace): Promise<void> {
     await tx.rows(

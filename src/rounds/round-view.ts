@@ -3,8 +3,8 @@ import { type Felt, feltAfter } from '../engine/felt';
 import { viewOfFelt } from '../engine/felt-view';
 import type { Rules } from '../engine/rules';
 import { type Format, formatOf } from '../evidence/formats';
-import type { RecordedEvent } from '../evidence/record';
-import { clientSeedsOf } from '../fairness/seeds';
+import { withoutSession } from '../evidence/receipt';
+import { clientSeedsOf, seatSeedsOf } from '../fairness/seeds';
 import { Refusal } from '../platform/refusal';
 import type { Situation } from './decide/situation';
 import type { RoundView } from './round.dto';
@@ -63,10 +63,11 @@ export function viewOfRound(
     seats,
     turn,
     bettingClosesAt: round.status === 'betting' ? round.deadline : null,
-    events: round.events.map(unsigned),
+    events: round.events.map(withoutSession),
     fairness: {
       serverSeedHash: round.serverSeedHash,
       clientSeeds: clientSeedsOf(round.players),
+      seatSeeds: seatSeedsOf(round.players),
       serverSeed: round.serverSeed,
       nextServerSeedHash: round.nextServerSeedHash,
     },
@@ -88,9 +89,4 @@ function turnOf(
   const step = events.filter(({ type }) => type === 'action_taken').length;
   const turn = format.turnAt(rules, felt, status, step);
   return turn && { step, seat: turn.seat, hand: turn.hand, deadline, options: turn.options };
-}
-
-/** Which session took a decision is for the auditor alone. */
-function unsigned(event: RecordedEvent): RecordedEvent {
-  return event.sessionId === undefined ? event : { ...event, sessionId: undefined };
 }

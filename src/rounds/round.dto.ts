@@ -1,6 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { ROUND_STATUSES, type RoundStatus } from '../engine/round';
-import { orNull, Out } from '../platform/http/fields';
+import { optional, orNull, Out } from '../platform/http/fields';
 import {
   choice,
   currency,
@@ -11,6 +11,7 @@ import {
   object,
   small,
   tableId,
+  text,
   time,
   uuid,
 } from '../platform/http/kinds';
@@ -38,9 +39,15 @@ class Turn {
   @Out(list(object(TurnOption)), 'By the rules alone, affordable or not.') options!: TurnOption[];
 }
 
+class SeatSeed {
+  @Out(small(1), 'The player’s lowest seat.') seat!: number;
+  @Out(clientSeed, 'Null if none was sent.', orNull) clientSeed!: string | null;
+}
+
 class Fairness {
   @Out(hex32, 'The SHA-256 of the server seed, published before the bet.') serverSeedHash!: string;
   @Out(list(clientSeed), 'Ordered by each player’s lowest seat.') clientSeeds!: string[];
+  @Out(list(object(SeatSeed)), 'The same, one for each player.') seatSeeds!: SeatSeed[];
   @Out(hex32, 'Set when the round ends.', orNull) serverSeed!: string | null;
   @Out(hex32, 'The commitment to the round after this one.') nextServerSeedHash!: string;
 }
@@ -67,6 +74,12 @@ export class RoundView extends RoundHeading {
   @Out(money, 'All that this player has staked.') staked!: number;
   @Out(money, 'All that came back to this player.') paid!: number;
   @Balance('This player’s balance now.') balance!: number | null;
+  @Out(
+    text('ventuno round receipt v1\nlog ventuno/acme\n…'),
+    'A signed note of the round so far. Keep the reply, for `ventuno verify --receipts`. Absent in lists, and for a round that was edited in the database.',
+    optional,
+  )
+  receipt?: string;
 }
 
 export class RoundPage extends PageOf(RoundView) {}

@@ -3,10 +3,12 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Asking, Caller, ConfirmsSession, type SessionCaller } from '../access/caller';
 import { Operation, SESSION } from '../access/operation';
+import { NDJSON } from '../evidence/export';
 import type { Asker } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
 import type { RefusalCode } from '../platform/refusal';
+import { EvidenceService } from './receipts/evidence.service';
 import { HistoryQuery, NewAction, NewRound } from './round-request.dto';
 import { RoundPage, RoundView } from './round.dto';
 import { RoundsService } from './rounds.service';
@@ -23,7 +25,10 @@ const STAKE_REFUSALS: RefusalCode[] = [
 @ApiTags('Rounds')
 @Controller('rounds')
 export class RoundsController {
-  constructor(private readonly rounds: RoundsService) {}
+  constructor(
+    private readonly rounds: RoundsService,
+    private readonly evidence: EvidenceService,
+  ) {}
 
   @Operation({
     id: 'bet',
@@ -104,5 +109,17 @@ export class RoundsController {
   @Get(':roundId')
   get(@Caller() caller: SessionCaller, @RoundId() roundId: string) {
     return this.rounds.get(caller, roundId);
+  }
+
+  @Operation({
+    id: 'getEvidence',
+    summary: 'Download the export of one of the player’s own solo rounds, for `ventuno verify`',
+    callers: SESSION,
+    returns: NDJSON,
+    refusals: ['not_found', 'not_sealed'],
+  })
+  @Get(':roundId/evidence')
+  getEvidence(@Caller() caller: SessionCaller, @RoundId() roundId: string) {
+    return this.evidence.of(caller, roundId);
   }
 }

@@ -8,6 +8,8 @@ import { CommitsService } from './play/commits.service';
 import { DeadlinesRepository } from './play/deadlines.repository';
 import { DeadlinesService } from './play/deadlines.service';
 import { SituationsService } from './play/situations.service';
+import { EvidenceService } from './receipts/evidence.service';
+import { ReceiptsService } from './receipts/receipts.service';
 import { RecordsService } from './records.service';
 import { RoundsController } from './rounds.controller';
 import { RoundsRepository } from './rounds.repository';
@@ -22,6 +24,7 @@ const EXPORTED = [
   PlacesRepository,
   RoundsRepository,
   CommandsService,
+  ReceiptsService,
   RecordsService,
   SeedsService,
   ViewsService,
@@ -34,6 +37,7 @@ const EXPORTED = [
   providers: [
     ...EXPORTED,
     RoundsService,
+    EvidenceService,
     SituationsService,
     CommitsService,
     DeadlinesService,

@@ -90,6 +90,18 @@ function openRounds(operatorId: string, filter: Filter): Sql {
     WHERE ${fits(filter)} AND ${within('r.started_at', filter)})`;
 }
 
+export interface Finish {
+  fromSeq: number;
+  keyId: string | null;
+  reason: string;
+}
+
+/** The rounds that an operator finished, each with its `Finish`. */
+export const finishes = (operatorId: string): Sql => sql`(
+  SELECT ${ENDED_ROUND}, c.after -> 'fromSeq' AS from_seq, c.key_id, c.reason FROM changes c
+  JOIN rounds r ON r.operator_id = ${operatorId} AND r.ended_at = c.at AND r.id::text = c.subject_id
+  WHERE c.operator_id = ${operatorId} AND c.action = 'finished')`;
+
 type Ended = Omit<EndedRound, 'operatorId'>;
 
 const ROUNDS = new RowSet<Ended>({
@@ -142,8 +154,16 @@ export class RoundsRepository {
     { id: string; playerId: string },
     RoundRow & { balance: number | null }
   >;
+  private readonly leaves: Lookup<{ id: string }, { mac: string | null; index: number | null }>;
 
   constructor(database: Database) {
+    this.leaves = new Lookup(
+      database,
+      { id: 'uuid' },
+      (operatorId) => sql`
+        SELECT (SELECT mac FROM seal_queue WHERE operator_id = ${operatorId} AND round_id = asked.id),
+               (SELECT index FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = asked.id)`,
+    );
     this.withinReach = new Lookup(
       database,
       { id: 'uuid', playerId: 'text' },
@@ -156,6 +176,19 @@ export class RoundsRepository {
   /** An ended round, or one at the player's own places or a shared one, with their built-in balance. */
   async forPlayer(operatorId: string, playerId: string, id: string) {
     return found(await this.withinReach.find(operatorId, { id, playerId }), `round ${id}`);
+  }
+
+  /** An ended round's MAC while it waits to be sealed, and then its index in the log. */
+  leafOf(operatorId: string, id: string) {
+    return this.leaves.find(operatorId, { id });
+  }
+
+  /** The first event that an operator's finish played, if that is how the round ended. */
+  async finishedFrom(from: Reader, operatorId: string, id: string): Promise<number | undefined> {
+    const [finish] = await from.rows(
+      sql<Finish>`SELECT from_seq FROM ${finishes(operatorId)} f WHERE id = ${id}`,
+    );
+    return finish?.fromSeq;
   }
 
   /** With its rules and terms as they are stored now, never as a server remembers them. */

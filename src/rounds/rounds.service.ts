@@ -15,6 +15,7 @@ import { decideBet } from './decide/bet';
 import { STAKE_KIND_OF } from './decide/situation';
 import { CommandsService, type Done } from './play/commands.service';
 import { SituationsService } from './play/situations.service';
+import { ReceiptsService } from './receipts/receipts.service';
 import type { HistoryQuery, NewAction, NewRound } from './round-request.dto';
 import { checkVisible } from './round-view';
 import type { RoundView } from './round.dto';
@@ -34,6 +35,7 @@ export class RoundsService {
     private readonly situations: SituationsService,
     private readonly wallets: WalletsService,
     private readonly views: ViewsService,
+    private readonly receipts: ReceiptsService,
   ) {}
 
   async bet(sender: SessionCaller, idempotencyKey: string, request: NewRound) {
@@ -88,7 +90,7 @@ export class RoundsService {
       items.push(
         this.views.of(
           unpack(row),
-          await this.views.rulesOf(row),
+          (await this.views.pinnedBy(row))?.rules ?? null,
           playerId,
           balances.get(currency) ?? null,
         ),
@@ -100,15 +102,12 @@ export class RoundsService {
   private async answer({ playerId }: SessionCaller, done: Done): Promise<Repeatable<RoundView>> {
     const { situation, move } = done;
     const balance = await balanceAfter(playerId, done);
-    return {
-      replayed: !move,
-      body: this.views.of(
-        move?.round ?? situation.round,
-        situation.pinned.rules,
-        playerId,
-        balance,
-      ),
-    };
+    const { round, pinned } = situation;
+    const body = this.views.of(move?.round ?? round, pinned.rules, playerId, balance);
+    body.receipt = move
+      ? this.receipts.ofCommitted(move.round, pinned)
+      : await this.receipts.ofStored(round, pinned);
+    return { replayed: !move, body };
   }
 }
 

@@ -1,14 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { v7 as uuidv7 } from 'uuid';
+import type { BookEntry } from '../evidence/books';
 import { formatOf } from '../evidence/formats';
 import { commitmentTo } from '../fairness/seeds';
-import type { Reader } from '../platform/database/database';
+import { only, type Reader, type Transaction } from '../platform/database/database';
 import { Keyring } from '../platform/keyring';
 import { nodeHashes } from '../platform/node-hashes';
 import { freshServerSeed } from '../platform/server-seed';
+import { BooksService } from '../sealing/books.service';
 import { movePlaces, PlacesRepository, type SignedPlace } from './places.repository';
-import { type Commitment, PLACE_MAC, type PlaceKey, type PlaceState } from './stored/place.entity';
+import {
+  type Commitment,
+  isShared,
+  PLACE_MAC,
+  type PlaceKey,
+  type PlaceState,
+} from './stored/place.entity';
 import { idlePlace } from './stored/stored-round';
 
 const PLACES_AT_ONCE = 2000;
@@ -37,6 +45,7 @@ export class SeedsService {
     private readonly source: SeedSource,
     private readonly keyring: Keyring,
     private readonly places: PlacesRepository,
+    private readonly books: BooksService,
   ) {}
 
   /** The round's id is allotted with its seed, and the seed opens for that id alone. */
@@ -73,27 +82,47 @@ export class SeedsService {
     return this.places.add(tx, this.sign(place));
   }
 
-  /** The place between rounds, with a new commitment. It believes nothing else of the row. */
-  cleared(place: PlaceState): SignedPlace {
-    return this.sign(
-      idlePlace({ ...place, ...this.commit(place.operatorId), version: place.version + 1 }),
-    );
+  /** Gives the place between rounds, with a new commitment. It believes nothing else of the row. */
+  async clear(tx: Transaction, place: PlaceState): Promise<SignedPlace> {
+    return only(await this.replace(tx, place.operatorId, [{ place, keepsRound: false }]));
   }
 
   /** Replaces every unused seed, and gives how many there were. An edited round gets one with its void. */
-  async replaceAll(tx: Reader, operatorId: string): Promise<number> {
+  async replaceAll(tx: Transaction, operatorId: string): Promise<number> {
     let replaced = 0;
     for (let after: PlaceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
       const places: SignedPlace[] = await this.places.lockAfter(tx, after, PLACES_AT_ONCE);
-      const renewed = places.flatMap((place) => {
-        if (!place.roundId) return this.cleared(place);
-        if (!formatOf(place.format) || !this.isAuthentic(place)) return [];
-        return this.sign({ ...place, ...this.commit(operatorId), version: place.version + 1 });
-      });
-      await tx.rows(movePlaces(operatorId, renewed));
-      replaced += renewed.length;
+      const due = places
+        .filter((place) => !place.roundId || (formatOf(place.format) && this.isAuthentic(place)))
+        .map((place) => ({ place, keepsRound: place.roundId !== null }));
+      replaced += (await this.replace(tx, operatorId, due)).length;
       after = places.at(-1);
     }
     return replaced;
+  }
+
+  /** The one way in which a commitment is ever dropped, so each is in the books. */
+  private async replace(
+    tx: Transaction,
+    operatorId: string,
+    due: { place: PlaceState; keepsRound: boolean }[],
+  ): Promise<SignedPlace[]> {
+    const at = await tx.now();
+    const entries: BookEntry[] = [];
+    const renewed = due.map(({ place, keepsRound }) => {
+      const next = { ...place, ...this.commit(operatorId), version: place.version + 1 };
+      entries.push({
+        type: 'seed_replaced',
+        at,
+        tableId: place.tableId,
+        playerId: isShared(place) ? null : place.playerId,
+        from: place.nextServerSeedHash,
+        to: next.nextServerSeedHash,
+      });
+      return this.sign(keepsRound ? next : idlePlace(next));
+    });
+    await tx.rows(movePlaces(operatorId, renewed));
+    await this.books.write(tx, operatorId, entries);
+    return renewed;
   }
 }

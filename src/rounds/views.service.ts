@@ -5,6 +5,7 @@ import { viewOfFelt } from '../engine/felt-view';
 import type { Rules } from '../engine/rules';
 import { UnreadableValue } from '../platform/database/faults';
 import { Log } from '../platform/log';
+import type { Pinned } from '../tables/table-version.entity';
 import { TableVersionsService } from '../tables/table-versions.service';
 import { type Layout, layoutOf, viewOfRound } from './round-view';
 import type { RoundView } from './round.dto';
@@ -23,9 +24,9 @@ export class ViewsService {
   ) {}
 
   /** Null if its table's version was edited away. */
-  async rulesOf(round: RoundRow): Promise<Rules | null> {
+  async pinnedBy(round: RoundRow): Promise<Pinned | null> {
     try {
-      return (await this.versions.pinnedBy(round)).rules;
+      return await this.versions.pinnedBy(round);
     } catch (error) {
       if (!(error instanceof UnreadableValue)) throw error;
       this.report(round.id, error);

@@ -10,17 +10,19 @@ import { PlatformModule } from '../platform/platform.module';
 import type { Settings } from '../platform/settings';
 import { PlayersModule } from '../players/players.module';
 import { RoundsModule } from '../rounds/rounds.module';
+import { SealingModule } from '../sealing/sealing.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { TablesModule } from '../tables/tables.module';
 import { WalletModule } from '../wallet/wallet.module';
-import { DemoService } from './demo.service';
 import { DemoController } from './demo.controller';
+import { DemoService } from './demo.service';
 import { HealthController } from './health.controller';
 import { MetricsService } from './metrics.service';
 import { ReadinessService } from './readiness.service';
 
 @Module({
   imports: [
+    SealingModule,
     AccessModule,
     TablesModule,
     WalletModule,

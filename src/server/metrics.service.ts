@@ -3,10 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { IntegrityService } from '../audit/integrity/integrity.service';
 import { LOG_FAULTS } from '../audit/log/log.repository';
+import { WITNESS_LAG, WITNESS_REFUSALS } from '../audit/witnesses/witnesses.repository';
 import { Database, only } from '../platform/database/database';
 import { type Sql, sql } from '../platform/database/sql';
 import { CommandsService } from '../rounds/play/commands.service';
+import { OLDEST_WAITING } from '../sealing/logs';
 import { StreamsService } from '../sessions/streams/streams.service';
 import { IS_STUCK } from '../wallet/external/stuck-calls.service';
 
@@ -23,6 +26,7 @@ export class MetricsService implements OnModuleDestroy {
     private readonly database: Database,
     private readonly commands: CommandsService,
     private readonly streams: StreamsService,
+    private readonly integrity: IntegrityService,
   ) {}
 
   /** Gives the server, which has yet to listen. */
@@ -98,15 +102,13 @@ export class MetricsService implements OnModuleDestroy {
     this.gauge('streams', 'Open event streams', () => this.streams.all.length);
     this.gauge(
       'log_faults',
-      'Logs and rounds that the sealer refused',
+      'Logs, rounds and entries that the sealer refused',
       read(sql`SELECT count(*) FROM (${LOG_FAULTS}) faults`),
     );
     this.gauge(
       'sealing_lag_seconds',
-      'Age of the oldest round waiting to be sealed',
-      read(
-        sql`SELECT greatest(0, extract(epoch FROM now() - min(ended_at))) FROM seal_queue WHERE refusal IS NULL`,
-      ),
+      'Age of the oldest round or entry waiting to be sealed',
+      read(sql`SELECT greatest(0, extract(epoch FROM now() - (${OLDEST_WAITING})))`),
     );
     this.gauge(
       'overdue_deadlines',
@@ -114,6 +116,17 @@ export class MetricsService implements OnModuleDestroy {
       read(
         sql`SELECT count(*) FROM places WHERE wake_at IS NOT NULL AND deadline < now() - interval '2 seconds'`,
       ),
+    );
+    this.gauge('witness_refusals', 'Logs that a witness refuses to cosign', read(WITNESS_REFUSALS));
+    this.gauge(
+      'witness_lag_seconds',
+      'The longest that a witness has not cosigned a log',
+      read(WITNESS_LAG),
+    );
+    this.gauge(
+      'damaged_files',
+      'Faults that this server’s last self-check found',
+      async () => (await this.integrity.latest()).damage.length,
     );
     this.gauge(
       'stuck_wallet_calls',

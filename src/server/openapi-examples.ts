@@ -45,6 +45,7 @@ const ROUND: RoundView = {
   fairness: {
     serverSeedHash: '66687aadf862bd776c8fc18b8e9f8e20089714856ee233b3902a591d0d5f2925',
     clientSeeds: ['abc'],
+    seatSeeds: [{ seat: 1, clientSeed: 'abc' }],
     serverSeed: null,
     nextServerSeedHash: '72cd6e8422c407fb6d098690f1130b7ded7ec2f7f5e1d30bd9d521f015363793',
   },

@@ -3,12 +3,13 @@ import { Guards1798156800001 } from '../../migrations/1798156800001-guards';
 import { Holds1798243200000 } from '../../migrations/1798243200000-holds';
 import { AuthenticSettings1798243200001 } from '../../migrations/1798243200001-authentic-settings';
 import { RoundsStoredOnce1798243200002 } from '../../migrations/1798243200002-rounds-stored-once';
+import { Books1798329600000 } from '../../migrations/1798329600000-books';
 import { ApiKey } from '../access/api-key.entity';
 import { Change } from '../access/change.entity';
 import { Operator } from '../access/operator.entity';
-import { CheckpointRow } from '../audit/log/checkpoint.entity';
 import { LogFault } from '../audit/log/log-fault.entity';
-import { LogLeaf } from '../audit/log/log-leaf.entity';
+import { CosignatureRow } from '../audit/witnesses/cosignature.entity';
+import { Witness } from '../audit/witnesses/witness.entity';
 import { Installation } from '../platform/database/installation.entity';
 import type { Schema } from '../platform/database/storage';
 import { Player } from '../players/player.entity';
@@ -19,6 +20,10 @@ import { Place } from '../rounds/stored/place.entity';
 import { PlayerRound } from '../rounds/stored/player-round.entity';
 import { QueuedLeaf } from '../rounds/stored/queued-leaf.entity';
 import { EndedRound } from '../rounds/stored/round.entity';
+import { BookLeaf } from '../sealing/book-leaf.entity';
+import { BookCheckpoint, CheckpointRow } from '../sealing/checkpoint.entity';
+import { LogLeaf } from '../sealing/log-leaf.entity';
+import { QueuedEntry } from '../sealing/queued-entry.entity';
 import { Session } from '../sessions/session.entity';
 import { CustomGame } from '../tables/custom-game.entity';
 import { GameAnalysis } from '../tables/game-analysis.entity';
@@ -55,6 +60,11 @@ export const SCHEMA: Schema = {
     LogLeaf,
     CheckpointRow,
     LogFault,
+    QueuedEntry,
+    BookLeaf,
+    BookCheckpoint,
+    Witness,
+    CosignatureRow,
   ],
   migrations: [
     Tables1798156800000,
@@ -62,5 +72,6 @@ export const SCHEMA: Schema = {
     Holds1798243200000,
     AuthenticSettings1798243200001,
     RoundsStoredOnce1798243200002,
+    Books1798329600000,
   ],
 };

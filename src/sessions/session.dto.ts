@@ -12,10 +12,10 @@ import {
   time,
   uuid,
 } from '../platform/http/kinds';
-import { locale } from './new-session.dto';
+import { hex32, seat } from '../rounds/round-request.dto';
 import { TableView } from '../tables/table.dto';
 import { Balance } from '../wallet/wallet.dto';
-import { hex32, seat } from '../rounds/round-request.dto';
+import { locale } from './new-session.dto';
 
 export class LastBet {
   @Out(seat, 'The seat.') seat!: number;
@@ -41,6 +41,11 @@ export class SessionView {
   lastBets!: LastBet[];
   @Out(hex32, 'The commitment to the next round that is open to a bet.')
   nextServerSeedHash!: string;
+  @Out(
+    text('ventuno/acme+1a2b3c4d+Aa…'),
+    'The operator’s key, which checks receipts and both logs.',
+  )
+  verifierKey!: string;
   @Out(time, 'When it was opened.') startedAt!: string;
   @Out(time, 'When it ends unless a request comes first.') expiresAt!: string;
   @Out(time, 'Null while it is in force.', orNull) endedAt!: string | null;

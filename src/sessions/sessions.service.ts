@@ -11,6 +11,7 @@ import { isBlocked, nextBetAt } from '../players/protection';
 import { SeedsService } from '../rounds/seeds.service';
 import { placeOf } from '../rounds/stored/place.entity';
 import { unpackPlayers } from '../rounds/stored/stored-round';
+import { NotaryService } from '../sealing/notary.service';
 import { TablesService } from '../tables/tables.service';
 import { WalletsRepository } from '../wallet/wallets.repository';
 import { WalletsService } from '../wallet/wallets.service';
@@ -38,6 +39,7 @@ export class SessionsService {
     private readonly tables: TablesService,
     private readonly tokens: TokensService,
     private readonly seeds: SeedsService,
+    private readonly notary: NotaryService,
   ) {}
 
   async open(operatorId: string, asked: NewSession): Promise<OpenedSession> {
@@ -112,6 +114,7 @@ export class SessionsService {
         : null,
       lastBets: session.lastBets,
       nextServerSeedHash: session.nextServerSeedHash,
+      verifierKey: this.notary.verifierKey(operatorId),
       startedAt,
       expiresAt: endedAt ?? expiresAt,
       endedAt,

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
-import { recordChange } from '../access/changes';
+import { ChangesService } from '../access/changes.service';
 import type { Analysis } from '../analysis/analyze';
 import { builtInGame, type Game } from '../engine/games';
 import { contradictionsIn } from '../engine/rule-checks';
@@ -26,6 +26,7 @@ export class GamesService {
     private readonly analyses: AnalysesService,
     private readonly log: Log,
     private readonly keyring: Keyring,
+    private readonly changes: ChangesService,
   ) {}
 
   async get(operatorId: string, id: string): Promise<Game> {
@@ -63,7 +64,7 @@ export class GamesService {
       await this.games.insert(tx, this.keyring.signed(GAME_MAC, row)).catch((error: unknown) => {
         throw isDuplicate(error) ? exists : error;
       });
-      await recordChange(tx, author, {
+      await this.changes.record(tx, author, {
         subject: 'game',
         subjectId: id,
         action: 'created',

@@ -4,6 +4,7 @@ import { Database, type Transaction } from '../platform/database/database';
 import { UnreadableValue } from '../platform/database/faults';
 import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
+import { BooksService } from '../sealing/books.service';
 import {
   type GameAndCurrency,
   type Pinned,
@@ -37,6 +38,7 @@ export class TableVersionsService {
     private readonly versions: TableVersionsRepository,
     private readonly log: Log,
     private readonly keyring: Keyring,
+    private readonly books: BooksService,
   ) {}
 
   /** Throws `UnreadableValue` if the version is missing or not authentic. */
@@ -66,10 +68,14 @@ export class TableVersionsService {
   }
 
   /** Stores the version that `table` names. */
-  add(tx: Transaction, table: GameTable, { rules, terms }: Pinned): Promise<void> {
+  async add(tx: Transaction, table: GameTable, { rules, terms }: Pinned): Promise<void> {
     const { operatorId, id: tableId, version, gameId, currency } = table;
     const row = { operatorId, tableId, version, rules, terms };
-    return this.versions.insert(tx, {
+    const entry = { tableId, version, gameId, currency, rules, terms };
+    await this.books.write(tx, operatorId, [
+      { type: 'table_version', at: await tx.now(), ...entry },
+    ]);
+    await this.versions.insert(tx, {
       ...row,
       mac: this.keyring.macOf(VERSION_MAC, { ...row, gameId, currency }),
     });

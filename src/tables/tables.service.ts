@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
-import { recordChange } from '../access/changes';
+import { ChangesService } from '../access/changes.service';
 import { paytableOf } from '../engine/paytable';
 import { Database } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
@@ -22,6 +22,7 @@ export class TablesService {
     private readonly tables: TablesRepository,
     private readonly versions: TableVersionsService,
     private readonly games: GamesService,
+    private readonly changes: ChangesService,
   ) {}
 
   async get(operatorId: string, id: string): Promise<TableView> {
@@ -65,7 +66,12 @@ export class TablesService {
       });
       await this.versions.add(tx, table, pinned);
       const after = viewOf({ ...table, ...pinned });
-      await recordChange(tx, author, { subject: 'table', subjectId: id, action: 'created', after });
+      await this.changes.record(tx, author, {
+        subject: 'table',
+        subjectId: id,
+        action: 'created',
+        after,
+      });
       return after;
     });
   }
@@ -91,7 +97,7 @@ export class TablesService {
       await this.versions.add(tx, changed, pinned);
       await this.tables.update(tx, changed);
       const [before, after] = [viewOf({ ...table, ...base }), viewOf({ ...changed, ...pinned })];
-      await recordChange(tx, author, {
+      await this.changes.record(tx, author, {
         subject: 'table',
         subjectId: id,
         action: 'changed',

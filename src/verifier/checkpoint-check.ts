@@ -1,54 +1,57 @@
 import { hashFromBase64, sameBytes, toBase64 } from '../evidence/bytes';
-import {
-  type Checkpoint,
-  originOf,
-  parseNote,
-  parseVerifierKey,
-  type VerifierKey,
-  verifierKeyOf,
-  verifyNote,
-} from '../evidence/checkpoint';
-import { type ExportHeader, type ExportLine, isPartial } from '../evidence/export';
-import { leafHashOf } from '../evidence/leaf';
+import { type Checkpoint, type LogName, parseNote, verifyNote } from '../evidence/checkpoint';
+import { type ExportHeader, type ExportLine, isSelective } from '../evidence/export';
+import { parseVerifierKey, type VerifierKey, verifierKeyOf } from '../evidence/note';
 import { verifyConsistency, verifyInclusion } from '../evidence/proofs';
-import { differs, misfit, show } from '../evidence/replay/discrepancy';
+import { differs, misfit } from '../evidence/replay/discrepancy';
 import { Frontier } from '../evidence/tree';
 import { verifyEd25519 } from '../platform/ed25519';
 import { nodeHashes } from '../platform/node-hashes';
 import { UsageError } from '../platform/usage-error';
 import { type Fault, fault } from './finding';
 import type { KeptCheckpoint } from './kept-checkpoint';
+import { faultsInCosignatures, type WitnessPolicy } from './witness-check';
 
 /** What the auditor had before the export came. */
 export interface Trust {
   key?: VerifierKey;
   since?: KeptCheckpoint;
+  witnesses?: WitnessPolicy;
+  /** A partial export will not do. */
+  whole?: boolean;
 }
 
-/** Ties an export's records to its checkpoint, and that to the auditor's key and checkpoint. */
+/** Ties an export's lines to its checkpoint, and that to the auditor's key and checkpoint. */
 export class CheckpointCheck {
   /** As the note has it, or as the header does if the note cannot be read. */
   readonly checkpoint: Checkpoint;
-  private readonly key: VerifierKey | null;
-  /** Only a whole export rebuilds the tree. */
-  private readonly tree: Frontier | null;
+  readonly key: VerifierKey | null;
+  /** Null for an export that may skip lines, and has a proof for each. */
+  readonly tree: Frontier | null;
+  /** How many lines there have been. */
+  lines = 0;
+  private nextIndex: number;
+  private isInOrder = true;
   private rootAtSince: Uint8Array | undefined;
 
   constructor(
     private readonly header: ExportHeader,
     private readonly trust: Trust,
+    private readonly log: LogName = 'rounds',
   ) {
     const { note, size, rootHash, verifierKey } = header.checkpoint;
     this.key = trust.key ?? parseVerifierKey(nodeHashes, verifierKey);
     const root = hashFromBase64(rootHash) ?? new Uint8Array(0);
     this.checkpoint = parseNote(note) ?? { origin: this.key?.origin ?? '', size, root };
-    this.tree = isPartial(header.filter) ? null : Frontier.empty(nodeHashes);
+    this.nextIndex = header.filter.fromIndex ?? 0;
+    this.tree = isSelective(header.filter) ? null : treeBefore(header, this.nextIndex);
     this.noteRootAtSince();
   }
 
   *ofHeader(): Generator<Fault> {
     yield* this.ofSignature();
-    const { since } = this.trust;
+    const { since, witnesses } = this.trust;
+    if (witnesses) yield* faultsInCosignatures(this.header.checkpoint.note, witnesses);
     if (!since) return;
     if (!this.isSigned(since.note)) {
       yield fault('consistency', '--since', "the export's key did not sign the kept checkpoint");
@@ -56,18 +59,14 @@ export class CheckpointCheck {
       const expected = `at least the kept checkpoint's ${since.size}`;
       const stored = this.checkpoint.size;
       yield misfit('consistency', { field: 'checkpoint.size', expected, stored });
-    } else if (!this.tree && !this.provesGrowthFrom(since)) {
+    } else if (!this.passes(since) && !this.provesGrowthFrom(since)) {
       yield notExtended(since);
     }
   }
 
-  *ofLine({ index, record, proof }: ExportLine): Generator<Fault> {
-    const { origin } = this.checkpoint;
-    if (typeof record.operator !== 'string' || originOf(record.operator) !== origin) {
-      const expected = `the operator of ${show(origin)}`;
-      yield misfit('log', { field: 'operator', expected, stored: record.operator });
-    }
-    const hash = leafHashOf(nodeHashes, record);
+  *ofLeaf({ index, proof }: Omit<ExportLine, 'record'>, hash: Uint8Array): Generator<Fault> {
+    this.lines += 1;
+    yield* this.ofOrder(index);
     if (this.tree) {
       this.tree.append(hash);
       this.noteRootAtSince();
@@ -81,14 +80,24 @@ export class CheckpointCheck {
     }
   }
 
-  /** `hasEveryLine` is false when lines are known to be missing or out of place. */
-  *ofEnd(hasEveryLine: boolean): Generator<Fault> {
+  /** `cutAt` says where the file was cut short, if it was. */
+  *ofEnd(cutAt?: string): Generator<Fault> {
+    const ofLines = [
+      ...(cutAt ? [fault('lines', 'file', `it is cut short at ${cutAt}`)] : []),
+      ...this.ofCount(),
+    ];
+    yield* ofLines;
     if (!this.tree) return;
     const root = this.tree.root();
     if (!sameBytes(root, this.checkpoint.root)) {
-      const cause = hasEveryLine
-        ? 'one was altered. A partial export has a proof for each round, and would show which'
-        : 'lines are missing or out of place';
+      const hint =
+        this.log === 'rounds'
+          ? '. A partial export has a proof for each round, and would show which'
+          : '';
+      const cause =
+        this.isInOrder && ofLines.length === 0
+          ? `one was altered${hint}`
+          : 'lines are missing or out of place';
       yield {
         ...fault('log', 'checkpoint.rootHash', `the records do not give the signed root: ${cause}`),
         expected: toBase64(root),
@@ -96,8 +105,38 @@ export class CheckpointCheck {
       };
     }
     const { since } = this.trust;
-    if (!since || since.size > this.checkpoint.size) return;
+    if (!since || !this.passes(since)) return;
     if (!this.rootAtSince || !sameBytes(this.rootAtSince, since.root)) yield notExtended(since);
+  }
+
+  private *ofOrder(index: number): Generator<Fault> {
+    const expected = this.nextIndex;
+    this.nextIndex = index + 1;
+    if (index === expected || (!this.tree && index > expected)) return;
+    this.isInOrder = false;
+    const cause = index > expected ? 'lines are missing before it' : 'repeated or out of order';
+    const found = this.tree
+      ? differs('lines', 'index', expected, index)
+      : misfit('lines', { field: 'index', expected: `${expected} or more`, stored: index });
+    yield { ...found, message: `${found.message} (${cause})` };
+  }
+
+  private *ofCount(): Generator<Fault> {
+    const { count, filter } = this.header;
+    const signed = this.checkpoint.size - (filter.fromIndex ?? 0);
+    if (this.tree && count !== signed) yield differs('lines', 'count', signed, count);
+    if (this.lines === count) return;
+    const message = `the header announces ${count} ${this.log === 'books' ? 'entries' : 'rounds'}, and the file holds ${this.lines}`;
+    yield { ...fault('lines', 'count', message), expected: count, stored: this.lines };
+  }
+
+  /** Whether the tree is rebuilt through that size. */
+  private passes({ size }: Checkpoint): boolean {
+    return (
+      this.tree !== null &&
+      size >= (this.header.filter.fromIndex ?? 0) &&
+      size <= this.checkpoint.size
+    );
   }
 
   private *ofSignature(): Generator<Fault> {
@@ -122,7 +161,7 @@ export class CheckpointCheck {
   }
 
   private isSigned(note: string): boolean {
-    return this.key !== null && verifyNote(verifyEd25519, this.key, note) !== null;
+    return this.key !== null && verifyNote(verifyEd25519, this.key, note, this.log) !== null;
   }
 
   private provesGrowthFrom(since: Checkpoint): boolean {
@@ -142,6 +181,12 @@ export class CheckpointCheck {
   private noteRootAtSince(): void {
     if (this.tree && this.tree.size === this.trust.since?.size) this.rootAtSince = this.tree.root();
   }
+}
+
+function treeBefore({ frontier = [] }: ExportHeader, size: number): Frontier {
+  const tree = Frontier.over(nodeHashes, size, decoded(frontier) ?? []);
+  if (tree) return tree;
+  throw new UsageError(`its frontier is not that of a log of ${size}`);
 }
 
 const notExtended = ({ size }: Checkpoint): Fault =>

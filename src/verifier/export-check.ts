@@ -1,15 +1,30 @@
 import { toBase64 } from '../evidence/bytes';
-import { type ExportFilter, type ExportHeader, isPartial } from '../evidence/export';
-import type { RoundRecord } from '../evidence/record';
+import { originOf } from '../evidence/checkpoint';
+import { type ExportFilter, type ExportHeader, isPartial, isSelective } from '../evidence/export';
+import { leafHashOf } from '../evidence/leaf';
 import { checkRecord } from '../evidence/replay/checks';
-import { differs, misfit, REPLAY_CHECKS, show } from '../evidence/replay/discrepancy';
+import { misfit, REPLAY_CHECKS, show } from '../evidence/replay/discrepancy';
+import { misfitsInRecord } from '../evidence/replay/record-shape';
 import { nodeHashes } from '../platform/node-hashes';
+import type { AuditSummary } from './audit/summary';
+import { CheckpointCheck, type Trust } from './checkpoint-check';
 import type { NumberedLine } from './export-reader';
 import { outsideFilter } from './filter';
-import { type CheckName, type Fault, fault, type Finding } from './finding';
+import {
+  type CheckName,
+  fault,
+  type Fault,
+  type Finding,
+  Remarks,
+  type Warning,
+  whereIs,
+} from './finding';
 import { CutShort } from './lines';
-import { CheckpointCheck, type Trust } from './checkpoint-check';
+import { ReceiptsCheck, type ReceiptsSummary } from './receipts/receipts-check';
+import type { SavedReply } from './receipts/replies';
 import { Seen } from './seen';
+import { BooksReader } from './trail/books-reader';
+import { type BooksSummary, type Sequel, Trail } from './trail/trail';
 
 export interface Summary {
   verified: boolean;
@@ -20,105 +35,126 @@ export interface Summary {
   checkpoint: { origin: string; size: number; rootHash: string; verifierKey: string };
   rounds: number;
   checks: { name: CheckName; ok: boolean }[];
+  warnings: Warning[];
+  warningCount: number;
+  books?: BooksSummary;
+  receipts?: ReceiptsSummary;
+  audit?: AuditSummary;
+}
+
+/** What the rounds are held against, beside their own checkpoint. */
+export interface Beside {
+  remarks?: Remarks;
+  books?: BooksReader;
+  receipts?: SavedReply[];
+  /** For an audit that goes on from an earlier one. */
+  sequel?: Sequel;
 }
 
 /** Checks an export a line at a time, and keeps only a few bytes of each round. */
 export class ExportCheck {
+  readonly trail: Trail;
   private readonly signed: CheckpointCheck;
-  private readonly partial: boolean;
+  private readonly remarks: Remarks;
+  private readonly receipts: ReceiptsCheck | undefined;
   private readonly seen = { id: new Seen(), serverSeed: new Seen() };
-  private readonly failed = new Set<CheckName>();
-  private rounds = 0;
-  private nextIndex = 0;
 
   constructor(
     private readonly header: ExportHeader,
     private readonly trust: Trust,
+    private readonly beside: Beside = {},
   ) {
+    const { remarks = new Remarks(), books, receipts, sequel } = beside;
+    this.remarks = remarks;
     this.signed = new CheckpointCheck(header, trust);
-    this.partial = isPartial(header.filter);
+    this.trail = new Trail(this.signed, header.filter, remarks, books, sequel);
+    const { key } = this.signed;
+    if (receipts && key) this.receipts = new ReceiptsCheck(receipts, key, remarks);
+    books?.onEntry((entry) => this.receipts?.ofEntry(entry));
   }
 
   async *findingsIn(lines: AsyncIterable<NumberedLine>): AsyncGenerator<Finding> {
-    yield* this.locate([...this.signed.ofHeader()]);
+    const { remarks, signed, trail, header } = this;
+    for (const found of signed.ofHeader()) remarks.fail(found);
+    if (this.trust.whole && isPartial(header.filter)) {
+      remarks.fail(
+        fault('whole', 'filter', `this is only the part that matches ${show(header.filter)}`),
+      );
+    }
+    let cutAt: string | undefined;
     try {
       for await (const line of lines) {
-        for (const finding of this.locate([...this.ofLine(line)], line)) yield finding;
+        await trail.reach(line.index);
+        this.ofLine(line);
+        for (const finding of remarks.take()) yield finding;
       }
     } catch (error) {
       if (!(error instanceof CutShort)) throw error;
-      yield* this.locate([fault('lines', 'file', `it is cut short at ${error.message}`)]);
+      cutAt = error.message;
     }
-    yield* this.locate([...this.ofCount()]);
-    yield* this.locate([...this.signed.ofEnd(!this.failed.has('lines'))]);
+    for (const found of signed.ofEnd(cutAt)) remarks.fail(found);
+    await trail.end();
+    this.receipts?.end(header, this.beside.books?.header);
+    yield* remarks.take();
   }
 
   /** Meaningful once the findings have been read to their end. */
   summary(): Summary {
     const { origin, size, root } = this.signed.checkpoint;
-    const { verifierKey } = this.header.checkpoint;
-    const names: CheckName[] = ['signature', 'lines', 'log'];
-    if (this.trust.since) names.push('consistency');
-    if (this.partial) names.push('filter');
-    names.push('uniqueness', ...REPLAY_CHECKS);
+    const {
+      filter,
+      checkpoint: { verifierKey },
+    } = this.header;
+    const { failed, warnings, warningCount } = this.remarks;
+    const names = new Set<CheckName>(['signature', 'lines', 'log']);
+    if (this.trust.since) names.add('consistency');
+    if (this.trust.witnesses) names.add('witnesses');
+    if (this.trust.whole) names.add('whole');
+    if (isSelective(filter)) names.add('filter');
+    for (const name of ['uniqueness', ...REPLAY_CHECKS, ...this.trail.checks] as const)
+      names.add(name);
+    if (this.receipts) names.add('receipts');
     return {
-      verified: this.failed.size === 0,
-      authenticated: this.trust.key !== undefined && !this.failed.has('signature'),
-      partial: this.partial,
-      filter: this.header.filter,
+      verified: failed.size === 0,
+      authenticated: this.trust.key !== undefined && !failed.has('signature'),
+      partial: isPartial(filter),
+      filter,
       checkpoint: { origin, size, rootHash: toBase64(root), verifierKey },
-      rounds: this.rounds,
-      checks: names.map((name) => ({ name, ok: !this.failed.has(name) })),
+      rounds: this.signed.lines,
+      checks: [...new Set([...names, ...failed])].map((name) => ({ name, ok: !failed.has(name) })),
+      warnings,
+      warningCount,
+      books: this.trail.summary(),
+      receipts: this.receipts?.summary(),
     };
   }
 
-  private *ofLine(line: NumberedLine): Generator<Fault> {
-    this.rounds += 1;
-    yield* this.ofOrder(line.index);
-    yield* this.signed.ofLine(line);
-    if (this.partial) {
-      for (const way of outsideFilter(this.header.filter, line.record)) yield misfit('filter', way);
-    }
-    yield* this.ofRepeats(line.record);
-    const { checks, discrepancies } = checkRecord(nodeHashes, line.record);
+  private ofLine(line: NumberedLine): void {
+    const { record } = line;
+    const { checks, discrepancies } = checkRecord(nodeHashes, record);
     // A check that another's discrepancy stopped has not passed either.
-    for (const { name, ok } of checks) if (!ok) this.failed.add(name);
-    yield* discrepancies;
+    for (const { name, ok } of checks) if (!ok) this.remarks.failed.add(name);
+    for (const found of [...this.aroundRecord(line), ...discrepancies])
+      this.remarks.fail(found, whereIs(line));
+    if (discrepancies.length > 0 && misfitsInRecord(record).length > 0) return;
+    this.trail.ofRound(line, discrepancies.length === 0);
+    this.receipts?.ofRound(record);
   }
 
-  private *ofOrder(index: number): Generator<Fault> {
-    const expected = this.nextIndex;
-    this.nextIndex = index + 1;
-    if (index === expected || (this.partial && index > expected)) return;
-    const cause = index > expected ? 'lines are missing before it' : 'repeated or out of order';
-    const found = this.partial
-      ? misfit('lines', { field: 'index', expected: `${expected} or more`, stored: index })
-      : differs('lines', 'index', expected, index);
-    yield { ...found, message: `${found.message} (${cause})` };
-  }
-
-  private *ofRepeats(record: RoundRecord): Generator<Fault> {
+  private *aroundRecord(line: NumberedLine): Generator<Fault> {
+    const { record } = line;
+    const { origin } = this.signed.checkpoint;
+    yield* this.signed.ofLeaf(line, leafHashOf(nodeHashes, record));
+    if (typeof record.operator !== 'string' || originOf(record.operator) !== origin) {
+      const expected = `the operator of ${show(origin)}`;
+      yield misfit('log', { field: 'operator', expected, stored: record.operator });
+    }
+    if (!this.signed.tree)
+      for (const way of outsideFilter(this.header.filter, record)) yield misfit('filter', way);
     for (const field of ['id', 'serverSeed'] as const) {
       const stored = record[field];
       if (typeof stored !== 'string' || this.seen[field].add(stored.toLowerCase())) continue;
       yield { ...fault('uniqueness', field, `an earlier line has ${show(stored)} too`), stored };
     }
-  }
-
-  private *ofCount(): Generator<Fault> {
-    const { count } = this.header;
-    const { size } = this.signed.checkpoint;
-    if (!this.partial && count !== size) yield differs('lines', 'count', size, count);
-    if (this.rounds === count) return;
-    const message = `the header announces ${count} rounds, and the file holds ${this.rounds}`;
-    yield { ...fault('lines', 'count', message), expected: count, stored: this.rounds };
-  }
-
-  private locate(faults: Fault[], line?: NumberedLine): Finding[] {
-    const roundId = typeof line?.record.id === 'string' ? line.record.id : null;
-    return faults.map((found) => {
-      this.failed.add(found.check);
-      return { line: line?.number ?? null, index: line?.index ?? null, roundId, ...found };
-    });
   }
 }

@@ -1,23 +1,45 @@
-import type { ExportHeader, ExportLine } from '../evidence/export';
+import type { LogName } from '../evidence/checkpoint';
+import type { BookLine, ExportHeader, ExportLine } from '../evidence/export';
 import { show } from '../evidence/replay/discrepancy';
-import { type Fields, listOf, OBJECT, optional, TEXT, wholeFrom } from '../evidence/shape';
+import {
+  type Fields,
+  INSTANT,
+  listOf,
+  OBJECT,
+  optional,
+  type Shape,
+  TEXT,
+  wholeFrom,
+} from '../evidence/shape';
 import { FILTER_FIELDS } from './filter';
 import { BadLine, CutShort, type Line } from './lines';
 import { NotJson, parseObject, requireShape } from './strict-json';
 
 const COUNT = wholeFrom(0);
-const PROOF = listOf(TEXT, 'a list of hashes');
+export const PROOF = listOf(TEXT, 'a list of hashes');
 
-const HEADER = { checkpoint: OBJECT, count: COUNT, filter: OBJECT, consistency: optional(OBJECT) };
-const CHECKPOINT = { size: COUNT, rootHash: TEXT, note: TEXT, verifierKey: TEXT };
+const HEADER = {
+  checkpoint: OBJECT,
+  count: COUNT,
+  filter: OBJECT,
+  consistency: optional(OBJECT),
+  sealedBefore: optional(INSTANT),
+  frontier: optional(PROOF),
+};
+export const CHECKPOINT = { size: COUNT, rootHash: TEXT, note: TEXT, verifierKey: TEXT };
 const CONSISTENCY = { fromSize: COUNT, proof: PROOF };
 const ROUND = { index: COUNT, record: OBJECT, proof: optional(PROOF) };
+
+const ENTRY = { index: COUNT, entry: OBJECT };
 
 export interface NumberedLine extends ExportLine {
   number: number;
 }
 
-export async function readHeader(lines: AsyncGenerator<Line, void>): Promise<ExportHeader> {
+export async function readHeader(
+  lines: AsyncGenerator<Line, void>,
+  log: LogName = 'rounds',
+): Promise<ExportHeader> {
   const { value: line } = await lines.next();
   if (!line) throw new BadLine(1, 'the file is empty');
   if (line.text.startsWith('PK\x03\x04')) {
@@ -32,6 +54,11 @@ export async function readHeader(lines: AsyncGenerator<Line, void>): Promise<Exp
   requireShape(line, header.checkpoint, CHECKPOINT, 'checkpoint.');
   requireShape(line, header.filter, FILTER_FIELDS, 'filter.');
   if (header.consistency) requireShape(line, header.consistency, CONSISTENCY, 'consistency.');
+  const isBooks = /^ventuno\/[^/]+\/books\n/.test(header.checkpoint.note);
+  if (isBooks && log === 'rounds')
+    throw new BadLine(line.number, 'these are the books, which belong after --books');
+  if (!isBooks && log === 'books')
+    throw new BadLine(line.number, 'these are not the books, from GET /audit/books/export');
   const unknown = Object.keys(header.filter).find((name) => !Object.hasOwn(FILTER_FIELDS, name));
   if (unknown === undefined) return header;
   throw new BadLine(line.number, `this version does not know the filter ${show(unknown)}`);
@@ -47,7 +74,15 @@ function whatElse(fields: Fields): string {
 }
 
 /** The lines after the header. Their records are objects, and otherwise unchecked. */
-export async function* readRounds(lines: AsyncGenerator<Line, void>): AsyncGenerator<NumberedLine> {
+export const readRounds = (lines: AsyncGenerator<Line, void>) =>
+  readLines<ExportLine>(lines, ROUND);
+
+export const readEntries = (lines: AsyncGenerator<Line, void>) => readLines<BookLine>(lines, ENTRY);
+
+async function* readLines<Read>(
+  lines: AsyncGenerator<Line, void>,
+  shape: Shape,
+): AsyncGenerator<Read & { number: number }> {
   for await (const line of lines) {
     let fields: Fields;
     try {
@@ -60,8 +95,7 @@ export async function* readRounds(lines: AsyncGenerator<Line, void>): AsyncGener
     if ('checkpoint' in fields) {
       throw new BadLine(line.number, 'a second export starts here; verify each on its own');
     }
-    requireShape(line, fields, ROUND);
-    const { index, record, proof } = fields as unknown as ExportLine;
-    yield { number: line.number, index, record, proof };
+    requireShape(line, fields, shape);
+    yield { ...(fields as Read), number: line.number };
   }
 }

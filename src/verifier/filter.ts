@@ -2,12 +2,13 @@ import type { ExportFilter } from '../evidence/export';
 import type { RoundRecord } from '../evidence/record';
 import { show } from '../evidence/replay/discrepancy';
 import {
+  type Expectation,
   INSTANT,
   isObject,
-  type Expectation,
   type Misfit,
   optional,
   TEXT,
+  wholeFrom,
 } from '../evidence/shape';
 
 export const FILTER_FIELDS: Record<keyof ExportFilter, Expectation> = {
@@ -19,6 +20,7 @@ export const FILTER_FIELDS: Record<keyof ExportFilter, Expectation> = {
   status: optional(TEXT),
   from: optional(INSTANT),
   to: optional(INSTANT),
+  fromIndex: optional(wholeFrom(0)),
 };
 
 export const isSameUuid = (wanted: string, stored: unknown): boolean =>

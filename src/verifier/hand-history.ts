@@ -8,9 +8,7 @@ import { show } from '../evidence/replay/discrepancy';
 import { layOnFelt } from '../evidence/replay/frames';
 import { misfitsInRecord, unknownFormatIn } from '../evidence/replay/record-shape';
 import { INSTANT, isObject } from '../evidence/shape';
-import { decimalsOf } from '../platform/money';
-
-type Money = (amount: unknown) => string;
+import { type Money, moneyIn } from './money-text';
 
 const DOES: Record<Action, string> = {
   hit: 'hits',
@@ -30,7 +28,7 @@ export function handHistoryOf(record: RoundRecord): string[] {
   const [fault] = misfitsInRecord(record);
   if (fault) return [`This round cannot be shown: its ${fault.field} is not ${fault.expected}.`];
   const money = moneyIn(record.currency);
-  const felt = emptyFelt();
+  const told = toldEvents(record.events, record.currency);
   const rules = isObject(record.rules) ? Object.entries(record.rules) : [];
   return [
     `Round ${record.id}`,
@@ -40,9 +38,9 @@ export function handHistoryOf(record: RoundRecord): string[] {
     `  Commitment  ${plain(record.serverSeedHash)}`,
     `  Seed        ${plain(record.serverSeed)}`,
     '',
-    ...record.events.map((event) => {
+    ...record.events.map((event, place) => {
       const time = INSTANT.holds(event.at) ? new Date(event.at).toISOString().slice(11, 23) : '?';
-      return `  ${plain(event.seq).padStart(3)}  ${time}  ${tell(felt, event, money)}`;
+      return `  ${plain(event.seq).padStart(3)}  ${time}  ${told[place] ?? ''}`;
     }),
     '',
     ...(record.void
@@ -50,6 +48,12 @@ export function handHistoryOf(record: RoundRecord): string[] {
       : []),
     ...record.players.map((player) => `  ${accountOf(player, money)}`),
   ];
+}
+
+/** A sentence for each event. */
+export function toldEvents(events: readonly GameEvent[], currency: string): string[] {
+  const [felt, money] = [emptyFelt(), moneyIn(currency)];
+  return events.map((event) => tell(felt, event, money));
 }
 
 function tell(felt: Felt, event: GameEvent, money: Money): string {
@@ -103,14 +107,3 @@ function accountOf(player: RecordedPlayer, money: Money): string {
 
 const voider = (keyId: string | null) => (keyId === null ? 'the command line' : `key ${keyId}`);
 const plain = (value: unknown): string => (typeof value === 'string' ? value : show(value));
-
-/** Play money is not in ISO 4217, and has two decimals. */
-function moneyIn(currency: string): Money {
-  const decimals = decimalsOf(currency) ?? 2;
-  return (amount) => {
-    if (!Number.isSafeInteger(amount) || (amount as number) < 0) return show(amount);
-    const digits = String(amount).padStart(decimals + 1, '0');
-    const point = digits.length - decimals;
-    return `${digits.slice(0, point)}${decimals > 0 ? '.' : ''}${digits.slice(point)} ${currency}`;
-  };
-}

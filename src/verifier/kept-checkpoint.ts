@@ -34,7 +34,7 @@ function noteIn(lines: string[]): string {
   return typeof note === 'string' ? note : '';
 }
 
-function jsonIn(text: string): unknown {
+export function jsonIn(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

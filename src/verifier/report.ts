@@ -1,8 +1,11 @@
+import { isSelective } from '../evidence/export';
 import type { RoundRecord } from '../evidence/record';
 import { printable } from '../platform/printable';
+import { auditInWords } from './audit/summary';
 import type { Summary } from './export-check';
 import type { CheckName, Finding } from './finding';
 import { handHistoryOf } from './hand-history';
+import { moneyIn } from './money-text';
 
 /** Text for standard output. Findings are printed as they come, so none is kept or left out. */
 export interface Report {
@@ -43,6 +46,15 @@ const MEANINGS: Record<CheckName, string> = {
   consistency: 'the log extends the kept checkpoint',
   filter: "every round matches the export's filter",
   uniqueness: 'no round id or server seed is repeated',
+  whole: 'the export is the whole log',
+  witnesses: 'enough witnesses have cosigned',
+  books: 'the signed books hold these very entries, and note this log',
+  terms: "every round's rules and terms are those of a logged table version",
+  balances: 'transfers and rounds give the balances that the books state',
+  gaps: 'every round follows the commitment before it',
+  clocks: 'no timeout came early',
+  receipts: 'every receipt is authentic, and none is contradicted',
+  reports: "the server's reports for closed hours agree with the logs",
   commitment: 'every seed has the hash committed to',
   cards: 'every card follows from the seeds',
   actions: 'every bet and decision was allowed',
@@ -55,25 +67,37 @@ const counted = (count: number, one: string, many: string) =>
 export class TextReport implements Report {
   private findings = 0;
 
-  finding({ line, roundId, check, message }: Finding): string {
+  finding({ file, line, roundId, check, message }: Finding): string {
     this.findings += 1;
     const round = roundId === null ? '' : `, round ${roundId.slice(0, 64)}`;
-    return `${printable(`${line === null ? 'Export' : `Line ${line}`}${round} [${check}] ${message}`)}\n`;
+    const name = { books: 'Books', receipts: 'Receipts' }[file ?? 'books'];
+    const where = file
+      ? `${name}${line === null ? '' : `, line ${line}`}`
+      : line === null
+        ? 'Export'
+        : `Line ${line}`;
+    return `${printable(`${where}${round} [${check}] ${message}`)}\n`;
   }
 
   end(summary: Summary, round: RoundRecord | undefined): string {
     const { verified, partial, filter, checkpoint, checks } = summary;
     const rounds = counted(summary.rounds, 'round', 'rounds');
     const lines = [
-      ...(this.findings > 0 ? [''] : []),
+      ...warningsOf(summary),
+      ...(this.findings + summary.warningCount > 0 ? [''] : []),
       ...(round ? [...handHistoryOf(round), ''] : []),
       `Log     ${checkpoint.origin}, size ${checkpoint.size}, root ${checkpoint.rootHash}`,
       `Key     ${checkpoint.verifierKey}`,
       `Export  ${partial ? `the part that matches ${JSON.stringify(filter)}` : 'the whole log'}`,
+      ...besideOf(summary),
+      ...(summary.audit ? auditInWords(summary.audit) : []),
       '',
       ...checks.map(({ name, ok }) =>
         ok ? `  ok      ${name.padEnd(12)} ${MEANINGS[name]}` : `  FAILED  ${name}`,
       ),
+      ...(summary.warningCount > 0
+        ? [`  read    ${counted(summary.warningCount, 'warning', 'warnings')}, above`]
+        : []),
       '',
       verified
         ? `Verified: ${rounds}.`
@@ -88,13 +112,41 @@ export class TextReport implements Report {
   }
 }
 
-function* limitsOf({ verified, authenticated, partial }: Summary): Generator<string> {
+const WARNINGS_OF_A_KIND = 50;
+
+function* warningsOf({ warnings }: Summary): Generator<string> {
+  for (const kind of new Set(warnings.map(({ check }) => check))) {
+    const all = warnings.filter(({ check }) => check === kind);
+    for (const { roundId, message } of all.slice(0, WARNINGS_OF_A_KIND)) {
+      yield `Warning${roundId === null ? '' : `, round ${roundId.slice(0, 64)}`} [${kind}] ${message}`;
+    }
+    if (all.length > WARNINGS_OF_A_KIND)
+      yield `Warning [${kind}] and ${all.length - WARNINGS_OF_A_KIND} more, which --json lists`;
+  }
+}
+
+function* besideOf({ books, receipts }: Summary): Generator<string> {
+  if (books) {
+    const begun = books.upgradedAt ? `, begun by the upgrade of ${books.upgradedAt}` : '';
+    yield `Books   ${counted(books.size, 'entry', 'entries')}${begun}, which cover ${counted(books.coveredRounds, 'round', 'rounds')}`;
+    for (const currency of new Set(books.balances?.map((wallet) => wallet.currency))) {
+      const wallets = books.balances?.filter((wallet) => wallet.currency === currency) ?? [];
+      const total = wallets.reduce((sum, { balance }) => sum + balance, 0);
+      yield `        ${moneyIn(currency)(total)} in ${counted(wallets.length, 'built-in wallet', 'built-in wallets')}, open stakes included`;
+    }
+  }
+  if (receipts) {
+    yield `Told    ${counted(receipts.count, 'receipt', 'receipts')}: ${receipts.agreed} in the logs as told, ${receipts.notCovered} not covered`;
+  }
+}
+
+function* limitsOf({ verified, authenticated, filter }: Summary): Generator<string> {
   if (!authenticated) {
     yield verified
       ? 'The signer is not authenticated: the key came from the export itself. Give yours with --key.'
       : 'The signer is not authenticated.';
   }
-  if (partial && verified) {
+  if (isSelective(filter) && verified) {
     yield 'A partial export proves that these rounds are in the log, not that none was left out.';
   }
 }

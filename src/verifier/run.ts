@@ -1,83 +1,96 @@
-import { getSystemErrorMap } from 'node:util';
-import { parseVerifierKey, type VerifierKey } from '../evidence/checkpoint';
+import { type ExportHeader, isPartial } from '../evidence/export';
+import { parseVerifierKey } from '../evidence/note';
 import type { RoundRecord } from '../evidence/record';
 import { nodeHashes } from '../platform/node-hashes';
 import { printable } from '../platform/printable';
 import { UsageError } from '../platform/usage-error';
+import type { Trust } from './checkpoint-check';
 import { ExportCheck } from './export-check';
 import { type NumberedLine, readHeader, readRounds } from './export-reader';
+import { naming, reading } from './files';
 import { isSameUuid } from './filter';
+import { Remarks } from './finding';
 import { readKeptCheckpoint } from './kept-checkpoint';
 import { linesOf } from './lines';
-import type { Trust } from './checkpoint-check';
+import { keyFrom, type TrustOptions, witnessesFrom } from './options';
+import { conclude, findingsWithProgress, print, reportingTo, type StartProgress } from './output';
+import { readReplies } from './receipts/replies';
 import { JsonReport, type Report, TextReport } from './report';
-import { type Chunks, fileChunks } from './utf8-chunks';
+import { BooksReader } from './trail/books-reader';
 
-export interface VerifyOptions {
-  key?: string;
+export interface VerifyOptions extends TrustOptions {
   since?: string;
+  books?: string;
+  receipts?: string;
+  whole?: boolean;
   round?: string;
   json?: boolean;
 }
 
-/** Shows how far the check has come. */
-type StartProgress = (total: number, unit: string) => { advance(): void; stop(): void };
-
-export async function runVerify(
+export function runVerify(
   file: string,
   options: VerifyOptions,
   startProgress: StartProgress,
 ): Promise<void> {
-  // Set first, so that no early end can look like a pass.
-  process.exitCode = 1;
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE') process.exit();
-    console.error(`The result could not be written: ${error.message}`);
-    process.exit(2);
-  });
   const report = options.json ? new JsonReport() : new TextReport();
-  try {
-    const { key, since, round } = options;
+  return reportingTo(report, async () => {
+    const { key, since, whole, receipts } = options;
     const trust = {
       key: key === undefined ? undefined : keyFrom(key),
+      witnesses: witnessesFrom(options),
       since: since === undefined ? undefined : await reading(since, readKeptCheckpoint),
+      whole,
     };
-    await reading(file, (source) => verify(source, trust, report, startProgress, round?.trim()));
-  } catch (error) {
-    if (error instanceof UsageError) await print(report.abort(error.message));
-    throw error;
-  }
+    const replies = receipts === undefined ? undefined : await reading(receipts, readReplies);
+    await reading(file, async (source) => {
+      const lines = linesOf(source);
+      const header = await readHeader(lines);
+      const remarks = new Remarks();
+      const books =
+        options.books === undefined
+          ? undefined
+          : await wholeBooks(options.books, header, trust, remarks);
+      const check = new ExportCheck(header, trust, { remarks, books, receipts: replies });
+      await verify(
+        check,
+        readRounds(lines),
+        report,
+        startProgress(header.count, 'rounds'),
+        options.round?.trim(),
+      );
+    });
+  });
+}
+
+async function wholeBooks(
+  file: string,
+  rounds: ExportHeader,
+  { key, witnesses }: Trust,
+  remarks: Remarks,
+) {
+  key ??= parseVerifierKey(nodeHashes, rounds.checkpoint.verifierKey) ?? undefined;
+  const books = await BooksReader.open(file, { key, witnesses }, remarks);
+  if (!isPartial(books.header.filter)) return books;
+  return naming(file, () =>
+    Promise.reject(new UsageError('--books takes the whole books: export them without fromIndex')),
+  );
 }
 
 async function verify(
-  source: Chunks,
-  trust: Trust,
+  check: ExportCheck,
+  rounds: AsyncIterable<NumberedLine>,
   report: Report,
-  startProgress: StartProgress,
+  progress: ReturnType<StartProgress>,
   roundId?: string,
 ) {
-  const lines = linesOf(source);
-  const header = await readHeader(lines);
-  const check = new ExportCheck(header, trust);
-  const progress = startProgress(header.count, 'rounds');
   let round: RoundRecord | undefined;
-
-  async function* watched(): AsyncGenerator<NumberedLine> {
-    for await (const line of readRounds(lines)) {
-      if (roundId !== undefined && isSameUuid(roundId, line.record.id)) round ??= line.record;
-      progress.advance();
-      yield line;
-    }
-  }
-
-  try {
-    for await (const finding of check.findingsIn(watched())) {
-      // The bar is redrawn on its next tick; a finding must not be printed onto its end.
-      if (process.stdout.isTTY && process.stderr.isTTY) process.stderr.write('\r\x1b[K');
-      await print(report.finding(finding));
-    }
-  } finally {
-    progress.stop();
+  const keepIfWanted = (record: RoundRecord) => {
+    if (roundId !== undefined && isSameUuid(roundId, record.id)) round ??= record;
+  };
+  for await (const finding of findingsWithProgress(check, rounds, progress, keepIfWanted)) {
+    // The bar is redrawn on its next tick; a finding must not be printed onto its end.
+    if (process.stdout.isTTY && process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+    await print(report.finding(finding));
   }
 
   const summary = check.summary();
@@ -86,30 +99,5 @@ async function verify(
     if (summary.verified) throw new UsageError(absence);
     console.error(`The hand history is missing: ${absence}.`);
   }
-  if (summary.verified) process.exitCode = 0;
-  await print(report.end(summary, round));
+  await conclude(report, summary, round);
 }
-
-function keyFrom(text: string): VerifierKey {
-  const key = parseVerifierKey(nodeHashes, text.trim());
-  if (key) return key;
-  throw new UsageError(
-    '--key is not a verifier key: it takes the whole verifierKey of GET /audit/checkpoint, ' +
-      'which looks like ventuno/acme+1a2b3c4d+AbC…',
-  );
-}
-
-/** Puts the file's name on whatever keeps it from being read. */
-async function reading<T>(file: string, read: (source: Chunks) => Promise<T>): Promise<T> {
-  try {
-    return await read(fileChunks(file));
-  } catch (error) {
-    const { errno = 0 } = error as NodeJS.ErrnoException;
-    const cause = error instanceof UsageError ? error.message : getSystemErrorMap().get(errno)?.[1];
-    if (cause === undefined) throw error;
-    throw new UsageError(printable(`${file}: ${cause}`));
-  }
-}
-
-/** Waits for the write, so that a slow reader holds the check back and memory stays flat. */
-const print = (text: string) => new Promise((resolve) => process.stdout.write(text, resolve));

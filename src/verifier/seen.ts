@@ -1,5 +1,10 @@
 import { hash } from 'node:crypto';
 
+export const PRINT_BYTES = 9;
+
+export const printOf = (text: string): Buffer =>
+  hash('sha256', text, 'buffer').subarray(0, PRINT_BYTES);
+
 const SHARDS = 256;
 const FIRST_SLOTS = 16;
 
@@ -15,22 +20,40 @@ export class Seen {
 
   /** False if the text was there already. */
   add(text: string): boolean {
-    const digest = hash('sha256', text, 'buffer');
-    const shard = this.shards[digest.readUInt8(8)] as (typeof this.shards)[number];
+    return this.addPrint(printOf(text), 0);
+  }
+
+  hasPrint(bytes: Buffer, at: number): boolean {
+    const { words } = this.shardOf(bytes, at);
+    return words[slotFor(words, bytes.readInt32LE(at) | 1, bytes.readInt32LE(at + 4))] !== 0;
+  }
+
+  addPrint(bytes: Buffer, at: number): boolean {
+    const shard = this.shardOf(bytes, at);
     // One bit is always set, so that zero can mark a free slot.
-    if (!insert(shard.words, digest.readInt32LE(0) | 1, digest.readInt32LE(4))) return false;
+    if (!insert(shard.words, bytes.readInt32LE(at) | 1, bytes.readInt32LE(at + 4))) return false;
     shard.size += 1;
     if (shard.size > 0.75 * (shard.words.length / 2)) shard.words = doubled(shard.words);
     return true;
   }
+
+  private shardOf(bytes: Buffer, at: number) {
+    return this.shards[bytes.readUInt8(at + 8)] as (typeof this.shards)[number];
+  }
+}
+
+/** The slot that has these words, or the free one that would. */
+function slotFor(words: Int32Array, high: number, low: number): number {
+  const mask = words.length - 1;
+  let slot = (low << 1) & mask;
+  while (words[slot] !== 0 && (words[slot] !== high || words[slot + 1] !== low))
+    slot = (slot + 2) & mask;
+  return slot;
 }
 
 function insert(words: Int32Array, high: number, low: number): boolean {
-  const mask = words.length - 1;
-  let slot = (low << 1) & mask;
-  for (; words[slot] !== 0; slot = (slot + 2) & mask) {
-    if (words[slot] === high && words[slot + 1] === low) return false;
-  }
+  const slot = slotFor(words, high, low);
+  if (words[slot] !== 0) return false;
   words[slot] = high;
   words[slot + 1] = low;
   return true;

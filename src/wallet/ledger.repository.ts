@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { Reader, Transaction } from '../platform/database/database';
+import { only, type Reader, type Transaction } from '../platform/database/database';
 import { RowSet } from '../platform/database/row-set';
 import { type Sql, sql } from '../platform/database/sql';
 import type { Keyset } from '../platform/http/paging';
 import { type LedgerEntry, LedgerRow } from './ledger-entry.entity';
 import type { Posting } from './postings';
-import type { WalletKey } from './wallet.entity';
+import { Wallet, type WalletKey } from './wallet.entity';
 import { keyOfWallet } from './wallets.repository';
 
 const POSTINGS = new RowSet<Omit<Posting, 'operatorId'>>({
@@ -83,6 +83,15 @@ export class LedgerRepository {
     return from.rows(sql<LedgerRow>`
       SELECT * FROM ledger WHERE operator_id = ${wallet.operatorId} AND wallet_key = ${keyOfWallet(wallet)}
       ${keyset.window('at', 'number')}`);
+  }
+
+  /** Stakes in open rounds that came from an operator's own wallet. */
+  async inPlayFromOutside(from: Reader, { operatorId, key }: Wallet): Promise<number> {
+    const read = await from.rows(sql<{ inPlay: number }>`
+      SELECT coalesce(sum(in_play), 0)::bigint AS in_play FROM ledger
+      WHERE operator_id = ${operatorId} AND wallet_key = ${key} AND external
+        AND EXISTS (SELECT FROM operator_wallets WHERE operator_id = ${operatorId})`);
+    return only(read).inPlay;
   }
 
   /** Oldest first. */

@@ -1,9 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import { originOf, originUnder } from '../evidence/checkpoint';
+import { transferReceiptText, type Transferred } from '../evidence/receipt';
 import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
 import type { Repeatable } from '../platform/http/parameters';
 import { MAX_BALANCE } from '../platform/money';
 import { Refusal } from '../platform/refusal';
+import { latestOf } from '../platform/time';
+import { BooksService } from '../sealing/books.service';
+import { NotaryService } from '../sealing/notary.service';
 import { checkSameRequest, keyed } from './idempotency';
 import type { TransferKind } from './ledger-entry.entity';
 import { LedgerRepository } from './ledger.repository';
@@ -26,28 +31,42 @@ export class TransfersService {
     private readonly wallets: WalletsRepository,
     private readonly ledger: LedgerRepository,
     private readonly purses: WalletsService,
+    private readonly books: BooksService,
+    private readonly notary: NotaryService,
   ) {}
 
-  make(order: Order): Promise<Repeatable<Transfer>> {
+  async make(order: Order): Promise<Repeatable<Transfer>> {
     const attempt = () =>
       this.database.transactionAbout(aboutPlayer(order), (tx) => this.transfer(tx, order));
     // The same key raced this one in another currency, under another lock. Now it will be found.
-    return attempt().catch((error: unknown) => {
+    const { replayed, body: made } = await attempt().catch((error: unknown) => {
       if (isDuplicate(error)) return attempt();
       throw error;
     });
+    const { operatorId } = order;
+    const text = transferReceiptText(originUnder(originOf(operatorId), 'books'), made);
+    const { id, amount, balance } = made;
+    return {
+      replayed,
+      body: { id, amount, balance, receipt: this.notary.signReceipt(operatorId, text) },
+    };
   }
 
-  private async transfer(tx: Transaction, order: Order): Promise<Repeatable<Transfer>> {
-    const { operatorId, currency, kind, amount } = order;
+  private async transfer(tx: Transaction, order: Order): Promise<Repeatable<Transferred>> {
+    const { operatorId, playerId, currency, kind, amount } = order;
+    const asked = { playerId, currency, kind, amount };
     const key = keyed(order, 'transfer', order.key, { kind, currency, amount });
 
     await this.wallets.open(tx, order);
-    const { balance } = await this.wallets.lock(tx, order);
+    const wallet = await this.wallets.lock(tx, order);
+    const { balance } = wallet;
     const first = await this.ledger.withKey(tx, operatorId, key.keyHash);
     if (first) {
       checkSameRequest(key, first.requestHash);
-      return { replayed: true, body: { id: first.id, amount, balance: first.balanceAfter } };
+      return {
+        replayed: true,
+        body: { ...asked, id: first.id, at: first.at, balance: first.balanceAfter },
+      };
     }
 
     (await this.purses.purseInUse(tx, order)).checkTransfers(currency);
@@ -56,9 +75,14 @@ export class TransfersService {
       throw new Refusal('limit_exceeded', `A deposit may not take a balance past ${MAX_BALANCE}.`);
     }
 
-    const heading = { ...order, at: await tx.now(), roundId: null, external: false };
+    const at = latestOf(await tx.now(), wallet.postedAt);
+    const heading = { ...order, at, roundId: null, external: false };
     const posting = transferPosting(heading, kind, amount, key);
     await this.ledger.post(tx, posting);
-    return { replayed: false, body: { id: posting.id, amount, balance: balance + posting.amount } };
+    const made = { ...asked, id: posting.id, at, balance: balance + posting.amount };
+    const inPlay =
+      wallet.inPlay && wallet.inPlay - (await this.ledger.inPlayFromOutside(tx, wallet));
+    await this.books.write(tx, operatorId, [{ type: 'transfer', ...made, inPlay }]);
+    return { replayed: false, body: made };
   }
 }

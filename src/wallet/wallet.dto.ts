@@ -8,6 +8,7 @@ import {
   money,
   oneOfGrowing,
   playerId,
+  text,
   time,
   uuid,
 } from '../platform/http/kinds';
@@ -27,6 +28,11 @@ export class Transfer {
   @Out(uuid, 'Also the id of its ledger entry.') id!: string;
   @Out(money, 'The amount that was asked for.') amount!: number;
   @Balance('The balance just after it.') balance!: number;
+  @Out(
+    text('ventuno transfer receipt v1\nlog ventuno/acme/books\n…'),
+    'A signed note. Keep the reply, for `ventuno verify --receipts`.',
+  )
+  receipt!: string;
 }
 
 @ApiSchema({ name: 'Wallet' })

@@ -1,4 +1,5 @@
-import { parseVerifierKey, signCheckpoint, verifyNote } from '../../src/evidence/checkpoint';
+import { signCheckpoint, verifyNote } from '../../src/evidence/checkpoint';
+import { parseVerifierKey } from '../../src/evidence/note';
 import { ed25519Signer, verifyEd25519 } from '../../src/platform/ed25519';
 import { nodeHashes } from '../../src/platform/node-hashes';
 import { digest, signer } from './sample-log';

@@ -1,8 +1,8 @@
-import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
-import { Seen } from '../../src/verifier/seen';
-import { parseVerifierKey } from '../../src/evidence/checkpoint';
+import { parseVerifierKey } from '../../src/evidence/note';
 import { ed25519Signer } from '../../src/platform/ed25519';
 import { nodeHashes } from '../../src/platform/node-hashes';
+import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
+import { Seen } from '../../src/verifier/seen';
 import { altered } from './alterations';
 import { digest, exportOf, ndjson, sampleRecord, sampleRecords } from './sample-log';
 import { chunksOf, verifyBytes } from './verify-bytes';

@@ -1,28 +1,36 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
+import type { SignedCheckpoint } from '../../evidence/checkpoint';
 import {
   type ExportFilter,
   type ExportHeader,
   type ExportLine,
   isPartial,
+  isSelective,
+  NDJSON,
 } from '../../evidence/export';
 import { inclusionPlan, proofFrom } from '../../evidence/proofs';
 import { Database, type Reader } from '../../platform/database/database';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { nodeHashes } from '../../platform/node-hashes';
+import { Refusal } from '../../platform/refusal';
+import { RoundsRepository } from '../../rounds/rounds.repository';
 import { endedRecordOf } from '../../rounds/stored/record';
 import { unpack } from '../../rounds/stored/stored-round';
-import type { ExportQuery } from './log.dto';
+import { booksOf, type LogId, roundLogOf } from '../../sealing/logs';
+import { checkSealed, SealedLogService } from '../../sealing/sealed-log.service';
+import { asBase64, nodesAt } from '../../sealing/stored-tree';
+import { IntegrityService } from '../integrity/integrity.service';
+import { WitnessesService } from '../witnesses/witnesses.service';
+import { BooksExportQuery, type ExportQuery, InclusionProof } from './log.dto';
 import { LogRepository, type Selection } from './log.repository';
-import { SealedLogService } from './sealed-log.service';
-import { asBase64, nodesAt } from './stored-tree';
-
-export const NDJSON = 'application/x-ndjson';
+import { SealerService } from './sealer.service';
 
 const ROUNDS_A_READ = 100;
+const ENTRIES_A_READ = 500;
 const INDEXES_A_READ = 50_000;
 
 /**
- * Streams the log as of one checkpoint. Sealed rounds never change, so it reads a little at a time
+ * Streams a log as of one checkpoint. What is sealed never changes, so it reads a little at a time
  * and holds no connection while a slow client catches up.
  */
 @Injectable()
@@ -32,26 +40,92 @@ export class ExporterService {
     private readonly log: SealedLogService,
     private readonly leaves: LogRepository,
     private readonly heavy: HeavyReads,
+    private readonly rounds: RoundsRepository,
+    private readonly sealer: SealerService,
+    private readonly witnesses: WitnessesService,
+    private readonly integrity: IntegrityService,
   ) {}
 
-  async export(asker: Asker, { sinceSize, ...asked }: ExportQuery): Promise<StreamableFile> {
+  async checkpoint(log: LogId, witnessed = false): Promise<SignedCheckpoint> {
+    return witnessed ? this.witnesses.cosigned(log) : this.log.checkpoint(log);
+  }
+
+  async inclusion(operatorId: string, roundId: string): Promise<InclusionProof> {
+    await this.rounds.statusOf(this.database, operatorId, roundId);
+    return this.log.inclusion(operatorId, roundId);
+  }
+
+  async export(asker: Asker, query: ExportQuery): Promise<StreamableFile> {
     const { operatorId } = asker;
-    if (asked.roundId) await this.log.inclusion(operatorId, asked.roundId);
-    const checkpoint = await this.log.checkpoint(operatorId);
-    const { size } = checkpoint;
-    const filter: ExportFilter = asked;
-    const header: ExportHeader = { checkpoint, count: size, filter };
+    const { sinceSize, witnessed, fromIndex = 0, ...asked } = query;
+    const sealed = asked.roundId ? await this.inclusion(operatorId, asked.roundId) : null;
+    const header = await this.headerOf(
+      roundLogOf(operatorId),
+      { sinceSize, witnessed, fromIndex },
+      asked,
+    );
+    const { size } = header.checkpoint;
+    if (sealed && sealed.index >= size)
+      throw new Refusal('not_sealed', 'No witness has cosigned this round yet.');
+    const selection = { operatorId, fromIndex, size, filter: isPartial(asked) ? asked : null };
+    const file = { type: NDJSON, name: `${operatorId}-${size}.ndjson` };
+    return this.heavy.download(asker, file, (reader) => this.text(reader, header, selection));
+  }
+
+  async exportBooks(asker: Asker, query: BooksExportQuery): Promise<StreamableFile> {
+    const { operatorId } = asker;
+    await this.heavy.step(asker, async () => {
+      await this.integrity.recordFor(operatorId).catch(() => undefined);
+      await this.sealer.mark(operatorId);
+    });
+    const header = await this.headerOf(booksOf(operatorId), query);
+    const file = { type: NDJSON, name: `${operatorId}-books-${header.checkpoint.size}.ndjson` };
+    return this.heavy.download(asker, file, (reader) =>
+      this.textOfBooks(reader, operatorId, header),
+    );
+  }
+
+  private async headerOf(
+    log: LogId,
+    query: BooksExportQuery,
+    asked: ExportFilter = {},
+  ): Promise<ExportHeader> {
+    const { sinceSize, witnessed, fromIndex = 0 } = query;
+    const head = witnessed
+      ? { checkpoint: await this.witnesses.cosigned(log) }
+      : await this.log.latest(log);
+    const { size } = head.checkpoint;
+    checkSealed(log, size, Math.max(fromIndex, sinceSize ?? 0));
+    const filter = fromIndex > 0 ? { ...asked, fromIndex } : asked;
+    const header: ExportHeader = { ...head, count: size - fromIndex, filter };
+    if (fromIndex > 0 && !isSelective(filter))
+      header.frontier = await this.log.frontier(log, fromIndex);
     if (sinceSize !== undefined) {
-      const { fromSize, proof } = await this.log.consistency(operatorId, {
+      const { fromSize, proof } = await this.log.consistency(log, {
         fromSize: sinceSize,
         toSize: size,
       });
       header.consistency = { fromSize, proof };
     }
+    return header;
+  }
 
-    const selection = { operatorId, size, filter: isPartial(filter) ? asked : null };
-    const file = { type: NDJSON, name: `${operatorId}-${size}.ndjson` };
-    return this.heavy.download(asker, file, (reader) => this.text(reader, header, selection));
+  private async *textOfBooks(
+    reader: Reader,
+    operatorId: string,
+    header: ExportHeader,
+  ): AsyncGenerator<string, void> {
+    const { size } = header.checkpoint;
+    yield `${JSON.stringify(header)}\n`;
+    for (let first = size - header.count; first < size; first += ENTRIES_A_READ) {
+      const rows = await this.leaves.entriesAt(
+        reader,
+        operatorId,
+        first,
+        Math.min(first + ENTRIES_A_READ, size),
+      );
+      yield rows.map(({ index, entry }) => `{"index":${index},"entry":${entry}}\n`).join('');
+    }
   }
 
   private async *text(
@@ -59,8 +133,8 @@ export class ExporterService {
     header: ExportHeader,
     selection: Selection,
   ): AsyncGenerator<string, void> {
-    const { operatorId, size, filter } = selection;
-    const count = filter ? await this.leaves.count(reader, selection) : size;
+    const { operatorId, fromIndex, size, filter } = selection;
+    const count = filter ? await this.leaves.count(reader, selection) : size - fromIndex;
     yield `${JSON.stringify({ ...header, count })}\n`;
     for await (const indexes of this.indexes(reader, selection)) {
       const rows = await this.leaves.roundsAt(operatorId, indexes);
@@ -87,7 +161,7 @@ export class ExporterService {
     const planned = lines.map((line) => ({ line, plan: inclusionPlan(line.index, size) }));
     const nodes = await nodesAt(
       this.database,
-      operatorId,
+      roundLogOf(operatorId),
       planned.flatMap(({ plan }) => plan.flat()),
     );
     for (const { line, plan } of planned) line.proof = asBase64(proofFrom(nodeHashes, plan, nodes));

@@ -1,15 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { leafHashOf } from '../../evidence/leaf';
-import { inclusionPlan, verifyInclusion } from '../../evidence/proofs';
 import type { RoundRecord } from '../../evidence/record';
 import { toHex } from '../../fairness/seeds';
 import type { Transaction } from '../../platform/database/database';
 import { nodeHashes } from '../../platform/node-hashes';
 import { latestOf, secondsBetween } from '../../platform/time';
+import { SealedLogService } from '../../sealing/sealed-log.service';
 import type { ReplayCheck } from '../rounds/replay.dto';
 import { LogRepository, type Progress } from './log.repository';
-import { NotaryService } from './notary.service';
-import { proofFor } from './stored-tree';
 
 /** Well past the two seconds that sealing should take, so that a busy moment raises no alarm. */
 const OVERDUE_SECONDS = 10;
@@ -19,7 +17,7 @@ const failed = (detail: string): ReplayCheck => ({ name: 'log', ok: false, detai
 @Injectable()
 export class LogCheckService {
   constructor(
-    private readonly notary: NotaryService,
+    private readonly sealed: SealedLogService,
     private readonly log: LogRepository,
   ) {}
 
@@ -42,16 +40,10 @@ export class LogCheckService {
     operatorId: string,
     leaf: { index: number; hash: Uint8Array },
   ) {
-    const head = this.notary.recognise(
-      operatorId,
-      this.notary.asStored(operatorId, await this.log.latestCheckpoint(tx, operatorId)),
-    );
+    const { head, isHeld } = await this.sealed.holds(tx, operatorId, leaf);
     if (!head) return failed('The last checkpoint is not one that this server signed.');
     const place = `leaf ${leaf.index} of the log, under the checkpoint of size ${head.size}`;
-    const isWithin = leaf.index >= 0 && leaf.index < head.size;
-    const proof =
-      isWithin && (await proofFor(tx, operatorId, inclusionPlan(leaf.index, head.size)));
-    if (proof && verifyInclusion(nodeHashes, leaf, head, proof)) {
+    if (isHeld) {
       return { name: 'log', ok: true, detail: `The record is ${place}.` };
     }
     return failed(`The record is not ${place}: it or the log was altered after sealing.`);

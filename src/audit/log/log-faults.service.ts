@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { recordChange } from '../../access/changes';
+import { ChangesService } from '../../access/changes.service';
 import { Database } from '../../platform/database/database';
 import { found } from '../../platform/refusal';
 import { type Fault, LogRepository } from './log.repository';
@@ -10,26 +10,27 @@ export class LogFaultsService {
   constructor(
     private readonly database: Database,
     private readonly log: LogRepository,
+    private readonly changes: ChangesService,
   ) {}
 
   list(): Promise<Fault[]> {
     return this.log.faults(this.database);
   }
 
-  /** The round stays out of the log, and its replay and the reconciliation go on saying so. */
-  acknowledge(roundId: string, reason: string): Promise<Fault> {
+  /** It stays out of the log. A round's replay and the reconciliation go on saying so. */
+  acknowledge(id: string, reason: string) {
     return this.database.transaction(async (tx) => {
-      const row = await this.log.acknowledge(tx, roundId);
-      const fault = found(row, `refusal of round ${roundId} that is yet to be acknowledged`);
-      await recordChange(
+      const row = await this.log.acknowledge(tx, id);
+      const fault = found(row, `refusal of a round or entry ${id} that is yet to be acknowledged`);
+      await this.changes.record(
         tx,
         { operatorId: fault.operatorId, keyId: null },
         {
-          subject: 'round',
-          subjectId: roundId,
+          subject: fault.isRound ? 'round' : 'operator',
+          subjectId: fault.isRound ? id : fault.operatorId,
           action: 'acknowledged',
           reason,
-          after: { fault: fault.detail },
+          after: { fault: fault.detail, ...(!fault.isRound && { entryId: id }) },
         },
       );
       return fault;

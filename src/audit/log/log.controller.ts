@@ -2,17 +2,21 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Asking, Caller, type KeyCaller } from '../../access/caller';
 import { ANY_KEY, Operation } from '../../access/operation';
+import { NDJSON } from '../../evidence/export';
 import type { Asker } from '../../platform/heavy-reads';
 import { RoundId } from '../../rounds/rounds.controller';
-import { ExporterService, NDJSON } from './exporter.service';
+import { booksOf, roundLogOf } from '../../sealing/logs';
+import { SealedLogService } from '../../sealing/sealed-log.service';
+import { ExporterService } from './exporter.service';
 import {
+  BooksExportQuery,
+  CheckpointQuery,
   CheckpointView,
   ConsistencyProof,
   ConsistencyQuery,
   ExportQuery,
   InclusionProof,
 } from './log.dto';
-import { SealedLogService } from './sealed-log.service';
 
 @ApiTags('Evidence')
 @Controller('audit')
@@ -27,10 +31,11 @@ export class LogController {
     summary: 'Read the log’s latest signed checkpoint',
     callers: ANY_KEY,
     returns: CheckpointView,
+    refusals: ['not_sealed'],
   })
   @Get('checkpoint')
-  checkpoint(@Caller() caller: KeyCaller) {
-    return this.log.checkpoint(caller.operatorId);
+  checkpoint(@Caller() caller: KeyCaller, @Query() query: CheckpointQuery) {
+    return this.exporter.checkpoint(roundLogOf(caller.operatorId), query.witnessed);
   }
 
   @Operation({
@@ -42,7 +47,7 @@ export class LogController {
   })
   @Get('rounds/:roundId/proof')
   inclusion(@Caller() caller: KeyCaller, @RoundId() roundId: string) {
-    return this.log.inclusion(caller.operatorId, roundId);
+    return this.exporter.inclusion(caller.operatorId, roundId);
   }
 
   @Operation({
@@ -54,13 +59,14 @@ export class LogController {
   })
   @Get('consistency')
   consistency(@Caller() caller: KeyCaller, @Query() query: ConsistencyQuery) {
-    return this.log.consistency(caller.operatorId, query);
+    return this.log.consistency(roundLogOf(caller.operatorId), query);
   }
 
   @Operation({
     id: 'exportLog',
     summary: 'Download evidence for `ventuno verify`',
-    description: 'The whole log, or with any filter a part of it with a proof for each round.',
+    description:
+      'The whole log, its end from `fromIndex`, or with any other filter a part of it with a proof for each round.',
     callers: ANY_KEY,
     returns: NDJSON,
     refusals: ['not_found', 'not_sealed'],
@@ -68,5 +74,42 @@ export class LogController {
   @Get('export')
   export(@Asking() asker: Asker, @Query() query: ExportQuery) {
     return this.exporter.export(asker, query);
+  }
+
+  @Operation({
+    id: 'getBooksCheckpoint',
+    summary: 'Read the books’ latest signed checkpoint',
+    callers: ANY_KEY,
+    returns: CheckpointView,
+    refusals: ['not_sealed'],
+  })
+  @Get('books/checkpoint')
+  booksCheckpoint(@Caller() caller: KeyCaller, @Query() query: CheckpointQuery) {
+    return this.exporter.checkpoint(booksOf(caller.operatorId), query.witnessed);
+  }
+
+  @Operation({
+    id: 'proveBooksConsistency',
+    summary: 'Prove that the books have only grown',
+    callers: ANY_KEY,
+    returns: ConsistencyProof,
+    refusals: ['not_sealed'],
+  })
+  @Get('books/consistency')
+  booksConsistency(@Caller() caller: KeyCaller, @Query() query: ConsistencyQuery) {
+    return this.log.consistency(booksOf(caller.operatorId), query);
+  }
+
+  @Operation({
+    id: 'exportBooks',
+    summary: 'Download the books for `ventuno verify --books`',
+    description: 'The sealed log of transfers, table versions, changes and replaced seeds.',
+    callers: ANY_KEY,
+    returns: NDJSON,
+    refusals: ['not_sealed'],
+  })
+  @Get('books/export')
+  exportBooks(@Asking() asker: Asker, @Query() query: BooksExportQuery) {
+    return this.exporter.exportBooks(asker, query);
   }
 }

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Database, only, type Reader, type Transaction } from '../../platform/database/database';
+import { Database, only, type Reader } from '../../platform/database/database';
 import { NOW, type Sql, sql } from '../../platform/database/sql';
 import type { Time } from '../../platform/time';
 import { ENDED_ROUND, endedRounds, type Filter, pinnedTerms } from '../../rounds/rounds.repository';
 import type { RoundRow } from '../../rounds/stored/stored-round';
+import { BookLeaf } from '../../sealing/book-leaf.entity';
 import type { Pinned } from '../../tables/table-version.entity';
-import { CheckpointRow } from './checkpoint.entity';
-import { LogLeaf } from './log-leaf.entity';
 
 /** How far a round has come towards the log. */
 export interface Progress {
@@ -21,40 +20,34 @@ export interface Progress {
 
 export interface Fault {
   operatorId: string;
-  /** Null when the whole log has stopped. */
-  roundId: string | null;
+  /** Of a round or an entry of the books. Null when the logs have stopped. */
+  id: string | null;
   detail: string;
 }
 
 /** The leaves of an export: those under a checkpoint, or those of them that fit a filter. */
 export interface Selection {
   operatorId: string;
+  fromIndex: number;
   size: number;
   filter: Filter | null;
 }
 
 const IS_UNACKNOWLEDGED = sql`refusal IS NOT NULL AND acknowledged_at IS NULL`;
 
-/** Logs that the sealer will not extend, and rounds that it has refused, across all operators. */
+/** Logs that the sealer will not extend, and what it has refused, across all operators. */
 export const LOG_FAULTS = sql<Fault>`
-  SELECT operator_id, NULL AS round_id, detail FROM log_faults
-  UNION ALL SELECT operator_id, round_id, refusal FROM seal_queue WHERE ${IS_UNACKNOWLEDGED}`;
+  SELECT operator_id, NULL::uuid AS id, detail FROM log_faults
+  UNION ALL SELECT operator_id, round_id, refusal FROM seal_queue WHERE ${IS_UNACKNOWLEDGED}
+  UNION ALL SELECT operator_id, id, refusal FROM book_queue WHERE ${IS_UNACKNOWLEDGED}`;
 
-const leavesOf = ({ operatorId, size, filter }: Selection): Sql => sql`
-  log_leaves l WHERE l.operator_id = ${operatorId} AND l.index >= 0 AND l.index < ${size}
+const leavesOf = ({ operatorId, fromIndex, size, filter }: Selection): Sql => sql`
+  log_leaves l WHERE l.operator_id = ${operatorId} AND l.index >= ${fromIndex} AND l.index < ${size}
   ${filter ? sql`AND l.round_id IN (SELECT id FROM ${endedRounds(operatorId, filter)} matching)` : sql``}`;
 
 @Injectable()
 export class LogRepository {
   constructor(private readonly database: Database) {}
-
-  latestCheckpoint(tx: Transaction, operatorId: string): Promise<CheckpointRow | null> {
-    return tx.repository(CheckpointRow).findOne({ where: { operatorId }, order: { size: 'DESC' } });
-  }
-
-  leafOf(tx: Transaction, operatorId: string, roundId: string): Promise<LogLeaf | null> {
-    return tx.repository(LogLeaf).findOneBy({ operatorId, roundId });
-  }
 
   async progressOf(from: Reader, operatorId: string, roundId: string): Promise<Progress> {
     return only(
@@ -93,14 +86,23 @@ export class LogRepository {
       ${pinnedTerms(operatorId)} ORDER BY r.index`);
   }
 
+  entriesAt(from: Reader, operatorId: string, first: number, end: number) {
+    return from.rows(sql<Pick<BookLeaf, 'index' | 'entry'>>`
+      SELECT index, entry FROM book_leaves
+      WHERE operator_id = ${operatorId} AND index >= ${first} AND index < ${end} ORDER BY index`);
+  }
+
   faults(from: Reader): Promise<Fault[]> {
     return from.rows(sql<Fault>`${LOG_FAULTS} ORDER BY 1, 2 LIMIT 10000`);
   }
 
-  async acknowledge(tx: Reader, roundId: string): Promise<Fault | undefined> {
-    const [fault] = await tx.rows(sql<Fault>`
-      UPDATE seal_queue SET acknowledged_at = ${NOW} WHERE round_id = ${roundId} AND ${IS_UNACKNOWLEDGED}
-      RETURNING operator_id, round_id, refusal AS detail`);
+  async acknowledge(tx: Reader, id: string): Promise<(Fault & { isRound: boolean }) | undefined> {
+    const inQueue = (queue: Sql, column: Sql) => sql`
+      UPDATE ${queue} SET acknowledged_at = ${NOW} WHERE ${column} = ${id} AND ${IS_UNACKNOWLEDGED}
+      RETURNING operator_id, ${column} AS id, refusal AS detail`;
+    const [fault] = await tx.rows(sql<Fault & { isRound: boolean }>`
+      WITH round AS (${inQueue(sql`seal_queue`, sql`round_id`)}), entry AS (${inQueue(sql`book_queue`, sql`id`)})
+      SELECT *, true AS is_round FROM round UNION ALL SELECT *, false FROM entry`);
     return fault;
   }
 }

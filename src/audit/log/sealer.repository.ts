@@ -1,75 +1,145 @@
+import type { LogName } from '../../evidence/checkpoint';
 import { RowSet } from '../../platform/database/row-set';
-import { sql } from '../../platform/database/sql';
-import type { QueuedLeaf } from '../../rounds/stored/queued-leaf.entity';
-import type { CheckpointRow } from './checkpoint.entity';
-import type { LogLeaf } from './log-leaf.entity';
+import { asTime, NOW, sql, Sql } from '../../platform/database/sql';
+import { PLAY_MONEY } from '../../platform/money';
+import type { Time } from '../../platform/time';
+import { QueuedLeaf } from '../../rounds/stored/queued-leaf.entity';
+import { BookLeaf } from '../../sealing/book-leaf.entity';
+import { BookCheckpoint, CheckpointRow, StoredCheckpoint } from '../../sealing/checkpoint.entity';
+import { LogLeaf } from '../../sealing/log-leaf.entity';
+import { TABLES_OF } from '../../sealing/logs';
+import { QueuedEntry } from '../../sealing/queued-entry.entity';
 
-export type Waiting = Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash' | 'mac'> & {
+export type WaitingRound = Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash' | 'mac'> & {
+  isSealed: boolean;
+  /** Whether it was played from an operator's own wallet. Null for play money. */
+  outside: boolean | null;
+};
+
+export type WaitingEntry = Pick<QueuedEntry, 'operatorId' | 'id' | 'entry' | 'mac'> & {
   isSealed: boolean;
 };
 
-/** A log's latest checkpoint, which has no note while the log is empty, and what waits to join it. */
-export interface Backlog extends Pick<CheckpointRow, 'operatorId' | 'size' | 'rootHash'> {
-  note: string | null;
+export type Marks = Omit<BookCheckpoint, keyof StoredCheckpoint>;
+
+type Signed = Pick<StoredCheckpoint, 'size' | 'rootHash' | 'note'>;
+
+/** A log's latest checkpoint, which is null while it is empty, and what waits to join it. */
+export interface Backlog<Waiting, More = unknown> {
+  checkpoint: (Signed & More) | null;
   hasStrayLeaves: boolean;
   waiting: Waiting[];
 }
 
-export interface Extension {
-  leaves: LogLeaf[];
-  checkpoint: Omit<CheckpointRow, 'signedAt'>;
+export interface Backlogs {
+  operatorId: string;
+  now: Time;
+  rounds: Backlog<WaitingRound>;
+  books: Backlog<WaitingEntry, Marks>;
+}
+
+export interface Extension<Leaf, More = unknown> {
+  leaves: Leaf[];
+  checkpoint: Omit<StoredCheckpoint, 'signedAt'> & More;
 }
 
 const SEALER_LOCK = 21_000_002;
 
-const LEAVES = new RowSet<LogLeaf>({
-  operatorId: 'text',
-  index: 'bigint',
-  roundId: 'uuid',
-  hashes: 'hex',
-});
-
-const CHECKPOINTS = new RowSet<Extension['checkpoint']>({
-  operatorId: 'text',
-  size: 'bigint',
-  rootHash: 'hex',
-  note: 'text',
+const TREE = { operatorId: 'text', index: 'bigint', hashes: 'hex' } as const;
+const SIGNED = { operatorId: 'text', size: 'bigint', rootHash: 'hex', note: 'text' } as const;
+const LEAVES = new RowSet<LogLeaf>({ ...TREE, roundId: 'uuid' });
+const BOOK_LEAVES = new RowSet<BookLeaf>({ ...TREE, queuedAs: 'uuid', entry: 'text' });
+const CHECKPOINTS = new RowSet<Omit<CheckpointRow, 'signedAt'>>(SIGNED);
+const BOOK_CHECKPOINTS = new RowSet<Omit<BookCheckpoint, 'signedAt'>>({
+  ...SIGNED,
+  markedRounds: 'bigint',
+  markedEntries: 'bigint',
+  markedAt: 'timestamptz',
+  outside: 'boolean',
 });
 
 export const OPERATORS_WAITING = sql<{ id: string }>`
-  SELECT o.id FROM operators o,
-  LATERAL (SELECT FROM seal_queue WHERE operator_id = o.id AND refusal IS NULL LIMIT 1) waiting`;
+  SELECT o.id FROM operators o, LATERAL (
+    SELECT FROM seal_queue WHERE operator_id = o.id AND refusal IS NULL
+    UNION ALL SELECT FROM book_queue WHERE operator_id = o.id AND refusal IS NULL LIMIT 1) waiting`;
 
 /** Gives those whose logs no other server is extending. */
 export const lockLogs = (operatorIds: string[]) => sql<{ id: string }>`
   SELECT id FROM unnest(${operatorIds}::text[]) id WHERE pg_try_advisory_xact_lock(${SEALER_LOCK}, hashtext(id))`;
 
-export const backlogsOf = (operatorIds: string[], leavesEach: number) => sql<Backlog>`
-  SELECT o.id AS operator_id, c.size, c.root_hash, c.note,
-    (SELECT true FROM log_leaves WHERE operator_id = o.id AND index >= coalesce(c.size, 0)
-     ORDER BY index LIMIT 1) IS NOT NULL AS has_stray_leaves,
-    array_to_json(ARRAY(
+const backlogOf = (name: LogName, more: Sql, waiting: Sql) => sql`(
+  SELECT json_build_object(
+    'checkpoint', CASE WHEN c.size IS NOT NULL THEN
+      json_build_object('size', c.size, 'rootHash', encode(c.root_hash, 'hex'), 'note', c.note ${more}) END,
+    'hasStrayLeaves', (SELECT true FROM ${TABLES_OF[name].leaves} WHERE operator_id = o.id AND index >= coalesce(c.size, 0)
+                       ORDER BY index LIMIT 1) IS NOT NULL,
+    'waiting', array_to_json(ARRAY(${waiting})))
+  FROM (SELECT) one LEFT JOIN (
+    SELECT * FROM ${TABLES_OF[name].checkpoints} WHERE operator_id = o.id ORDER BY size DESC LIMIT 1) c ON true)`;
+
+/** One statement, so that both queues are seen at one moment. */
+export const backlogsOf = (operatorIds: string[], each: number) => sql<Backlogs>`
+  SELECT o.id AS operator_id, ${NOW} AS now,
+    ${backlogOf(
+      'rounds',
+      sql``,
+      sql`
       SELECT json_build_object(
         'operatorId', operator_id, 'roundId', round_id, 'leafHash', encode(leaf_hash, 'hex'), 'mac', encode(mac, 'hex'),
-        'isSealed', (SELECT true FROM log_leaves WHERE (round_id, operator_id) = (q.round_id, q.operator_id)) IS NOT NULL)
-      FROM seal_queue q WHERE operator_id = o.id AND refusal IS NULL ORDER BY ended_at LIMIT ${leavesEach})) AS waiting
-  FROM unnest(${operatorIds}::text[]) o (id)
-  LEFT JOIN LATERAL (SELECT * FROM checkpoints WHERE operator_id = o.id ORDER BY size DESC LIMIT 1) c ON true`;
+        'isSealed', (SELECT true FROM log_leaves WHERE (round_id, operator_id) = (q.round_id, q.operator_id)) IS NOT NULL,
+        'outside', (SELECT wallet_id IS NOT NULL FROM rounds
+                    WHERE (id, operator_id) = (q.round_id, q.operator_id) AND currency <> ${PLAY_MONEY}))
+      FROM seal_queue q WHERE operator_id = o.id AND refusal IS NULL ORDER BY ended_at, round_id LIMIT ${each}`,
+    )} AS rounds,
+    ${backlogOf(
+      'books',
+      sql`, 'markedRounds', marked_rounds, 'markedEntries', marked_entries, 'markedAt', ${asTime('marked_at')}, 'outside', outside`,
+      sql`
+      SELECT json_build_object(
+        'operatorId', operator_id, 'id', id, 'entry', entry, 'mac', encode(mac, 'hex'),
+        'isSealed', (SELECT true FROM book_leaves WHERE (queued_as, operator_id) = (q.id, q.operator_id)) IS NOT NULL)
+      FROM book_queue q WHERE operator_id = o.id AND refusal IS NULL ORDER BY turn LIMIT ${each}`,
+    )} AS books
+  FROM unnest(${operatorIds}::text[]) o (id)`;
 
-export function extendLogs(extensions: Extension[]) {
+function extend<Leaf extends object, Checkpoint extends { operatorId: string }>(
+  name: LogName,
+  extensions: { leaves: Leaf[]; checkpoint: Checkpoint }[],
+  [leafRows, checkpointRows]: [RowSet<Leaf>, RowSet<Checkpoint>],
+  isQueued: (leaves: Leaf[]) => Sql,
+): Sql {
   const leaves = extensions.flatMap((extension) => extension.leaves);
   const checkpoints = extensions.map(({ checkpoint }) => checkpoint);
-  const operatorIds = checkpoints.map(({ operatorId }) => operatorId);
+  const theirs = sql`operator_id = ANY(${checkpoints.map(({ operatorId }) => operatorId)})`;
+  const tables = TABLES_OF[name];
   return sql`
-    WITH appended AS (${LEAVES.insertInto('log_leaves', leaves)}),
-         dequeued AS (DELETE FROM seal_queue WHERE operator_id = ANY(${operatorIds}) AND round_id = ANY(${leaves.map(({ roundId }) => roundId)})),
-         resumed AS (DELETE FROM log_faults WHERE operator_id = ANY(${operatorIds}))
-    INSERT INTO checkpoints (operator_id, size, root_hash, note, signed_at)
-    SELECT *, now() FROM ${CHECKPOINTS.of(checkpoints)} signed`;
+    WITH appended AS (INSERT INTO ${tables.leaves} (${leafRows.columns}) ${leafRows.of(leaves)}),
+         dequeued AS (DELETE FROM ${tables.queue} WHERE ${theirs} AND ${isQueued(leaves)}),
+         resumed AS (DELETE FROM log_faults WHERE ${theirs})
+    INSERT INTO ${tables.checkpoints} (${checkpointRows.columns}, signed_at)
+    SELECT *, now() FROM ${checkpointRows.of(checkpoints)} signed`;
 }
 
-export const setAside = ({ operatorId, roundId }: Waiting, fault: string) =>
-  sql`UPDATE seal_queue SET refusal = ${fault} WHERE operator_id = ${operatorId} AND round_id = ${roundId}`;
+export const extendRoundLogs = (extensions: Extension<LogLeaf>[]): Sql =>
+  extend(
+    'rounds',
+    extensions,
+    [LEAVES, CHECKPOINTS],
+    (leaves) => sql`round_id = ANY(${leaves.map(({ roundId }) => roundId)})`,
+  );
+
+export const extendBooks = (extensions: Extension<BookLeaf, Marks>[]): Sql =>
+  extend(
+    'books',
+    extensions,
+    [BOOK_LEAVES, BOOK_CHECKPOINTS],
+    (leaves) => sql`id = ANY(${leaves.map(({ queuedAs }) => queuedAs)})`,
+  );
+
+export const setAside = (waiting: WaitingRound | WaitingEntry, fault: string) =>
+  'roundId' in waiting
+    ? sql`UPDATE seal_queue SET refusal = ${fault} WHERE operator_id = ${waiting.operatorId} AND round_id = ${waiting.roundId}`
+    : sql`UPDATE book_queue SET refusal = ${fault} WHERE operator_id = ${waiting.operatorId} AND id = ${waiting.id}`;
 
 /** Gives a row if this is news. */
 export const haltLog = (operatorId: string, fault: string) => sql`

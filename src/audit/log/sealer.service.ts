@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { sameBytes } from '../../evidence/bytes';
+import { LOG_NAMES, type LogName } from '../../evidence/checkpoint';
 import type { TreeHead } from '../../evidence/proofs';
 import { Frontier, frontierNodes } from '../../evidence/tree';
 import { toHex } from '../../fairness/seeds';
@@ -11,26 +13,49 @@ import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { nodeHashes } from '../../platform/node-hashes';
 import { LEAF_MAC } from '../../rounds/stored/queued-leaf.entity';
-import { NotaryService } from './notary.service';
+import { BookLeaf } from '../../sealing/book-leaf.entity';
+import { LogLeaf } from '../../sealing/log-leaf.entity';
+import type { LogId } from '../../sealing/logs';
+import { NotaryService } from '../../sealing/notary.service';
+import { ENTRY_MAC } from '../../sealing/queued-entry.entity';
+import { nodesOfLogs } from '../../sealing/stored-tree';
+import { newLeavesOf, type Visit } from './extensions';
 import {
   type Backlog,
+  type Backlogs,
   backlogsOf,
-  extendLogs,
+  extendBooks,
+  extendRoundLogs,
   type Extension,
   haltLog,
   lockLogs,
+  type Marks,
   OPERATORS_WAITING,
   setAside,
-  type Waiting,
+  type WaitingEntry,
+  type WaitingRound,
 } from './sealer.repository';
-import { nodesOfLogs } from './stored-tree';
 
 const LOGS_AT_ONCE = 100;
 const LEAVES_AT_ONCE = 2000;
+const MARK_ATTEMPTS = 20;
+
+const CALLED: Record<LogName, { of: string; leaves: string }> = {
+  rounds: { of: '', leaves: 'rounds' },
+  books: { of: ' of the books', leaves: 'entries' },
+};
+
+interface Sealed {
+  operatorId: string;
+  isComplete: boolean;
+  rounds?: Extension<LogLeaf>;
+  books?: Extension<BookLeaf, Marks>;
+}
 
 /**
- * Gives ended rounds their places in the log and signs it. It signs nothing that it cannot vouch for.
- * Many operators' logs share one transaction, so the round trips do not grow with their number.
+ * Gives ended rounds and the books' entries their places in the two logs, and signs them. It signs
+ * nothing that it cannot vouch for. Many operators share one transaction, so the round trips do not
+ * grow with their number.
  */
 @Injectable()
 export class SealerService {
@@ -50,95 +75,185 @@ export class SealerService {
 
   async sealWaiting(): Promise<boolean> {
     const waiting = (await this.database.byKey(OPERATORS_WAITING)).map(({ id }) => id);
-    const leavesEach = Math.ceil(LEAVES_AT_ONCE / Math.min(waiting.length, LOGS_AT_ONCE));
+    const each = Math.ceil(LEAVES_AT_ONCE / Math.min(waiting.length, LOGS_AT_ONCE));
     let more = false;
     while (waiting.length > 0) {
-      const extensions = await inHalves(
-        waiting.splice(0, LOGS_AT_ONCE),
-        (ids) => this.database.tryTransaction((tx) => this.seal(tx, ids, leavesEach)),
-        (id, error) => this.failed(id, error),
-      );
-      for (const { checkpoint, leaves } of extensions) {
-        this.signedSizes.set(checkpoint.operatorId, checkpoint.size);
-        this.heldUp.delete(checkpoint.operatorId);
-        more ||= leaves.length === leavesEach;
-      }
+      const sealed = await this.sealAll(waiting.splice(0, LOGS_AT_ONCE), each, false);
+      more ||= sealed.some(({ isComplete }) => !isComplete);
     }
     return more;
   }
 
-  private async seal(tx: Reader, operatorIds: string[], leavesEach: number): Promise<Extension[]> {
-    const mine = (await tx.rows(lockLogs(operatorIds))).map(({ id }) => id);
-    if (mine.length === 0) return [];
-    const signed: (Backlog & { head: TreeHead })[] = [];
-    for (const backlog of await tx.rows(backlogsOf(mine, leavesEach))) {
-      const head = this.trustedHead(backlog);
-      if (typeof head === 'string') await this.halt(tx, backlog.operatorId, head);
-      else signed.push({ ...backlog, head });
+  /** Brings the books level with the round log, for a reader. If that cannot be done now, they are only older. */
+  async mark(operatorId: string): Promise<void> {
+    for (let attempt = 0; attempt < MARK_ATTEMPTS; attempt++) {
+      const [sealed] = await this.sealAll([operatorId], LEAVES_AT_ONCE, true).catch(() => []);
+      if (sealed?.isComplete) return;
+      await sleep(50);
     }
+  }
 
-    const nodesOf = await nodesOfLogs(
-      tx,
-      signed.map(({ operatorId, head }) => ({ operatorId, addresses: frontierNodes(head.size) })),
+  private async sealAll(
+    operatorIds: string[],
+    each: number,
+    wantsMark: boolean,
+  ): Promise<Sealed[]> {
+    const sealed = await inHalves(
+      operatorIds,
+      (ids) => this.database.tryTransaction((tx) => this.seal(tx, ids, each, wantsMark)),
+      (id, error) => this.failed(id, error),
     );
-    const extensions: Extension[] = [];
-    for (const { operatorId, head, waiting } of signed) {
-      const frontier = Frontier.of(nodeHashes, head.size, nodesOf(operatorId));
-      if (sameBytes(frontier.root(), head.root)) {
-        const genuine = await this.genuineAmong(tx, waiting);
-        if (genuine.length > 0) extensions.push(this.extend(operatorId, frontier, genuine));
-      } else {
-        await this.halt(tx, operatorId, 'The stored tree does not match its last checkpoint.');
+    for (const one of sealed) {
+      this.heldUp.delete(one.operatorId);
+      for (const name of LOG_NAMES) {
+        if (one[name]) this.signedSizes.set(`${one.operatorId}/${name}`, one[name].checkpoint.size);
       }
     }
-    if (extensions.length > 0) await tx.rows(extendLogs(extensions));
-    return extensions;
+    return sealed;
+  }
+
+  private async seal(
+    tx: Reader,
+    operatorIds: string[],
+    each: number,
+    wantsMark: boolean,
+  ): Promise<Sealed[]> {
+    const mine = (await tx.rows(lockLogs(operatorIds))).map(({ id }) => id);
+    if (mine.length === 0) return [];
+    const backlogs = await tx.rows(backlogsOf(mine, each));
+    const roundTrees = await this.treesOf(tx, 'rounds', backlogs);
+    const bookTrees = await this.treesOf(
+      tx,
+      'books',
+      backlogs.filter(({ operatorId }) => roundTrees.has(operatorId)),
+    );
+
+    const sealed: Sealed[] = [];
+    for (const { operatorId, now, rounds, books } of backlogs) {
+      const [roundTree, bookTree] = [roundTrees.get(operatorId), bookTrees.get(operatorId)];
+      // A fault in either stops both, since each speaks of the other.
+      if (!roundTree || !bookTree) continue;
+      sealed.push(
+        this.extend({
+          operatorId,
+          now,
+          trees: { rounds: roundTree, books: bookTree },
+          rounds: await this.genuineAmong(tx, rounds.waiting),
+          entries: await this.genuineAmong(tx, books.waiting),
+          marks: books.checkpoint,
+          isComplete: rounds.waiting.length < each && books.waiting.length < each,
+          wantsMark,
+        }),
+      );
+    }
+    const [rounds, books] = [
+      sealed.flatMap((one) => one.rounds ?? []),
+      sealed.flatMap((one) => one.books ?? []),
+    ];
+    if (rounds.length > 0) await tx.rows(extendRoundLogs(rounds));
+    if (books.length > 0) await tx.rows(extendBooks(books));
+    return sealed;
+  }
+
+  /** By operator, the trees that their last checkpoints signed. A log without one is halted. */
+  private async treesOf(
+    tx: Reader,
+    name: LogName,
+    backlogs: Backlogs[],
+  ): Promise<Map<string, Frontier>> {
+    const signed: { operatorId: string; head: TreeHead }[] = [];
+    for (const { operatorId, [name]: backlog } of backlogs) {
+      const head = this.trustedHead({ operatorId, name }, backlog);
+      if (typeof head === 'string') await this.halt(tx, operatorId, head);
+      else signed.push({ operatorId, head });
+    }
+    const nodesOf = await nodesOfLogs(
+      tx,
+      name,
+      signed.map(({ operatorId, head }) => ({ operatorId, addresses: frontierNodes(head.size) })),
+    );
+    const trees = new Map<string, Frontier>();
+    for (const { operatorId, head } of signed) {
+      const tree = Frontier.of(nodeHashes, head.size, nodesOf(operatorId));
+      if (sameBytes(tree.root(), head.root)) trees.set(operatorId, tree);
+      else
+        await this.halt(
+          tx,
+          operatorId,
+          `The stored tree${CALLED[name].of} does not match its last checkpoint.`,
+        );
+    }
+    return trees;
   }
 
   /** The tree that the last checkpoint signed, or else what is wrong. */
-  private trustedHead({ operatorId, note, hasStrayLeaves, ...row }: Backlog): TreeHead | string {
-    const stored = this.notary.asStored(operatorId, note === null ? null : { ...row, note });
-    const head = this.notary.recognise(operatorId, stored);
-    if (!head) return 'The last checkpoint is not one that this server signed.';
-    const signed = this.signedSizes.get(operatorId) ?? 0;
-    if (head.size < signed) return `The log has shrunk from ${signed} rounds to ${head.size}.`;
-    return hasStrayLeaves ? 'The log has leaves past its last checkpoint.' : head;
+  private trustedHead(
+    log: LogId,
+    { checkpoint, hasStrayLeaves }: Backlog<unknown>,
+  ): TreeHead | string {
+    const called = CALLED[log.name];
+    const head = this.notary.recognise(log, this.notary.asStored(log, checkpoint));
+    if (!head) return `The last checkpoint${called.of} is not one that this server signed.`;
+    const signed = this.signedSizes.get(`${log.operatorId}/${log.name}`) ?? 0;
+    if (head.size < signed)
+      return `The log${called.of} has shrunk from ${signed} ${called.leaves} to ${head.size}.`;
+    return hasStrayLeaves ? `The log${called.of} has leaves past its last checkpoint.` : head;
   }
 
-  private extend(operatorId: string, frontier: Frontier, genuine: Waiting[]): Extension {
-    const leaves = genuine.map(({ roundId, leafHash }) => {
-      const index = frontier.size;
-      const completed = frontier.append(Buffer.from(leafHash, 'hex'));
-      return { operatorId, index, roundId, hashes: leafHash + completed.map(toHex).join('') };
-    });
-    const head = { size: frontier.size, root: frontier.root() };
-    const { note } = this.notary.sign(operatorId, head);
+  private extend(visit: Visit): Sealed {
+    const { operatorId, trees, isComplete } = visit;
+    const { rounds, books, marks } = newLeavesOf(visit);
+    const signed = (name: LogName) => {
+      const head = { size: trees[name].size, root: trees[name].root() };
+      const { note } = this.notary.sign({ operatorId, name }, head);
+      return { operatorId, size: head.size, rootHash: toHex(head.root), note };
+    };
     return {
-      leaves,
-      checkpoint: { operatorId, size: head.size, rootHash: toHex(head.root), note },
+      operatorId,
+      isComplete,
+      rounds: rounds.length > 0 ? { leaves: rounds, checkpoint: signed('rounds') } : undefined,
+      books:
+        books.length > 0
+          ? { leaves: books, checkpoint: { ...signed('books'), ...marks } }
+          : undefined,
     };
   }
 
-  /** Sets aside what was edited or put in the queue, so that the honest rounds are still sealed. */
-  private async genuineAmong(tx: Reader, waiting: Waiting[]): Promise<Waiting[]> {
+  /** Sets aside what was edited or put in a queue, so that the rest is still sealed. */
+  private async genuineAmong<Waiting extends WaitingRound | WaitingEntry>(
+    tx: Reader,
+    waiting: Waiting[],
+  ): Promise<Waiting[]> {
     const genuine: Waiting[] = [];
     for (const leaf of waiting) {
-      const { operatorId, roundId } = leaf;
       const fault = this.faultIn(leaf);
-      if (fault) {
-        this.log.error({ operatorId, roundId, fault }, 'the sealer refused a round');
-        await tx.rows(setAside(leaf, fault));
-      } else {
-        genuine.push(leaf);
-      }
+      if (fault) await this.refuse(tx, leaf, fault);
+      else genuine.push(leaf);
     }
     return genuine;
   }
 
-  private faultIn(leaf: Waiting): string | null {
+  private faultIn(leaf: WaitingRound | WaitingEntry): string | null {
+    if (!('roundId' in leaf)) {
+      if (!this.keyring.isAuthentic(ENTRY_MAC, leaf))
+        return 'An entry of the books was edited in the queue.';
+      return leaf.isSealed ? 'An entry of the books was queued a second time.' : null;
+    }
     if (!this.keyring.isAuthentic(LEAF_MAC, leaf))
       return 'It was edited, while it was open or in the queue.';
     return leaf.isSealed ? 'It was queued a second time.' : null;
+  }
+
+  private async refuse(
+    tx: Reader,
+    leaf: WaitingRound | WaitingEntry,
+    fault: string,
+  ): Promise<void> {
+    const { operatorId } = leaf;
+    if ('roundId' in leaf)
+      this.log.error({ operatorId, roundId: leaf.roundId, fault }, 'the sealer refused a round');
+    else this.log.error({ operatorId, entryId: leaf.id, fault }, 'the sealer refused an entry');
+    await tx.rows(setAside(leaf, fault));
   }
 
   /** Only edited data raises the alarm. Anything else, such as a lock, shows as lag. */

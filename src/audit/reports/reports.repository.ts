@@ -1,13 +1,20 @@
 import { Injectable } from '@nestjs/common';
+import type { Price } from '../../analysis/void-pricing';
 import type { Reader } from '../../platform/database/database';
 import { allOf, type Sql, sql } from '../../platform/database/sql';
 import { type Period, within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
+import { ENDED_ROUND, finishes, pinnedTerms } from '../../rounds/rounds.repository';
 import type { EndedRound } from '../../rounds/stored/round.entity';
+import type { RoundRow } from '../../rounds/stored/stored-round';
+import type { Pinned } from '../../tables/table-version.entity';
 import type { ReportPeriod } from './period';
-import type { RevenueRow, VoidedRound } from './revenue.dto';
+import { FinishedRound, type RevenueRow } from './revenue.dto';
 
 export type Settled = Pick<EndedRound, 'id' | 'gameId' | 'currency' | 'endedAt' | 'events'>;
+
+/** `fromSeq` is null for a void. */
+export type Ended = Omit<FinishedRound, keyof Price> & { fromSeq: number | null };
 
 /** Which settled rounds the return monitor reads. */
 export type Watched = Period & { operatorId: string; gameId?: string; currency?: string };
@@ -39,11 +46,20 @@ export class ReportsRepository {
           FROM ${ended(operatorId, period)} GROUP BY 1, 2, 3, 4) sums ORDER BY 1, 2, 3, 4 LIMIT ${limit}`);
   }
 
-  voids(tx: Reader, operatorId: string, period: Period, limit: number): Promise<VoidedRound[]> {
-    return tx.rows(sql<VoidedRound>`
-    SELECT id AS round_id, ended_at AS at, game_id, table_id, currency, paid AS refund,
-           void_key_id AS key_id, void_reason AS reason
-    FROM ${ended(operatorId, period)} AND status = 'void' ORDER BY ended_at, id LIMIT ${limit}`);
+  /** The rounds that an operator voided or finished, oldest first. */
+  interventions(tx: Reader, operatorId: string, period: Period, limit: number): Promise<Ended[]> {
+    const heading = sql`id AS round_id, ended_at AS at, game_id, table_id, currency, paid`;
+    return tx.rows(sql<Ended>`
+      SELECT ${heading}, void_key_id AS key_id, void_reason AS reason, NULL::jsonb AS from_seq
+      FROM ${ended(operatorId, period)} AND status = 'void'
+      UNION ALL SELECT ${heading}, key_id, reason, from_seq FROM ${finishes(operatorId)} f WHERE ${within('ended_at', period)}
+      ORDER BY at, round_id LIMIT ${limit}`);
+  }
+
+  withTerms(from: Reader, operatorId: string, ids: string[]): Promise<(RoundRow & Pinned)[]> {
+    return from.rows(sql<RoundRow & Pinned>`
+      SELECT ${ENDED_ROUND}, v.rules, v.terms FROM rounds r ${pinnedTerms(operatorId)}
+      WHERE r.operator_id = ${operatorId} AND r.id = ANY(${ids})`);
   }
 
   /** When the round before the latest `count` ended, if there are so many. */

@@ -1,11 +1,14 @@
+import { VOID_SIGNIFICANCE } from '../../analysis/void-pricing';
 import { orNull, Out } from '../../platform/http/fields';
 import {
   currency,
+  flag,
   gameId,
   large,
   list,
   money,
   object,
+  real,
   reason,
   tableId,
   text,
@@ -30,21 +33,47 @@ export class RevenueRow extends RevenueTotal {
   @Out(tableId, 'The table.') tableId!: string;
 }
 
-export class VoidedRound {
+/** The prices are null for a round that does not replay. */
+export class Intervention {
   @Out(uuid, 'The round.') roundId!: string;
-  @Out(time, 'When it was voided.') at!: string;
+  @Out(time, 'When it was ended.') at!: string;
   @Out(gameId, 'Its game.') gameId!: string;
   @Out(tableId, 'Its table.') tableId!: string;
   @Out(currency, 'Its currency.') currency!: string;
-  @Out(money, 'The stakes that it gave back.') refund!: number;
   @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
   @Out(reason, 'Why.') reason!: string;
+  @Out(money, 'All stakes, had it been played on by the game’s chart.', orNull) wouldHaveStaked!:
+    number | null;
+  @Out(money, 'What would then have come back.', orNull) wouldHavePaid!: number | null;
+  @Out(money, 'How much better off the house is than it would have been.', orNull) houseGain!:
+    number | null;
+}
+
+export class VoidedRound extends Intervention {
+  @Out(money, 'The stakes that it gave back.') refund!: number;
+}
+
+export class FinishedRound extends Intervention {
+  @Out(money, 'What its timeouts paid.') paid!: number;
+}
+
+export class VoidsOfKey {
+  @Out(uuid, 'The key; null for the command line.', orNull) keyId!: string | null;
+  @Out(currency, 'The currency.') currency!: string;
+  @Out(large(33), 'Its voids that could be priced.') voids!: number;
+  @Out(money, 'What they gained the house.') houseGain!: number;
+  @Out(real(0.0002), 'The chance that voids made blind to the cards gain this much.')
+  pValue!: number;
+  @Out(flag, `A warning: \`pValue\` is below ${VOID_SIGNIFICANCE}.`) favoursHouse!: boolean;
 }
 
 export class Revenue {
   @Out(list(object(RevenueRow)), 'By day, game, table and currency.') rows!: RevenueRow[];
   @Out(list(object(RevenueTotal)), 'By currency.') totals!: RevenueTotal[];
   @Out(list(object(VoidedRound)), 'Each void round, oldest first.') voids!: VoidedRound[];
+  @Out(list(object(FinishedRound)), 'Each round that an operator finished, oldest first.')
+  finishes!: FinishedRound[];
+  @Out(list(object(VoidsOfKey)), 'The voids by key and currency.') voidsByKey!: VoidsOfKey[];
 }
 
 export class RevenueReport extends ReportPeriod {

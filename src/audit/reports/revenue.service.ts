@@ -5,6 +5,7 @@ import { askForLess, checkExact, exactOrRefused } from './exactness';
 import { byMoney, labelled, periodOf, type ReportQuery } from './period';
 import { ReportsRepository } from './reports.repository';
 import type { RevenueReport, RevenueRow, RevenueTotal } from './revenue.dto';
+import { VoidPricesService } from './void-prices.service';
 
 const SUMS = ['rounds', 'stakes', 'payouts', 'grossGamingRevenue', 'voids', 'refunds'] as const;
 
@@ -16,29 +17,26 @@ export class RevenueService {
   constructor(
     private readonly heavy: HeavyReads,
     private readonly reports: ReportsRepository,
+    private readonly prices: VoidPricesService,
   ) {}
 
-  report(asker: Asker, query: ReportQuery): Promise<RevenueReport> {
-    const report = this.heavy.report(asker, async (tx) => {
-      const period = await periodOf(tx, query);
-      const rows = await this.reports.revenue(tx, asker.operatorId, period, MAX_ROWS + 1);
-      const voids = await this.reports.voids(tx, asker.operatorId, period, MAX_ROWS + 1);
-      if (Math.max(rows.length, voids.length) > MAX_ROWS) {
-        throw askForLess(`there are more than ${MAX_ROWS} rows or voids`);
-      }
-      const of = (money: 'real' | 'play') => {
-        const own = byMoney(rows)[money];
-        return { rows: own, totals: totalsOf(own), voids: byMoney(voids)[money] };
+  async report(asker: Asker, query: ReportQuery): Promise<RevenueReport> {
+    const { period, rows, ended } = await this.read(asker, query);
+    const of = async (money: 'real' | 'play') => {
+      const own = byMoney(rows)[money];
+      return {
+        rows: own,
+        totals: totalsOf(own),
+        ...(await exactOrRefused(this.prices.of(asker, byMoney(ended)[money]))),
       };
-      return { ...period, real: of('real'), play: of('play') };
-    });
-    return exactOrRefused(report);
+    };
+    return { ...period, real: await of('real'), play: await of('play') };
   }
 
   async csv(asker: Asker, query: ReportQuery): Promise<StreamableFile> {
-    const { real, play } = await this.report(asker, query);
+    const { real, play } = byMoney((await this.read(asker, query)).rows);
     const columns = ['money', 'day', 'gameId', 'tableId', 'currency', ...SUMS] as const;
-    return csvFile('revenue', columns, labelled(real.rows, play.rows));
+    return csvFile('revenue', columns, labelled(real, play));
   }
 
   async voidsCsv(asker: Asker, query: ReportQuery): Promise<StreamableFile> {
@@ -53,8 +51,23 @@ export class RevenueService {
       'refund',
       'keyId',
       'reason',
+      'wouldHaveStaked',
+      'wouldHavePaid',
+      'houseGain',
     ] as const;
     return csvFile('voids', columns, labelled(real.voids, play.voids));
+  }
+
+  private read(asker: Asker, query: ReportQuery) {
+    const read = this.heavy.report(asker, async (tx) => {
+      const period = await periodOf(tx, query);
+      const rows = await this.reports.revenue(tx, asker.operatorId, period, MAX_ROWS + 1);
+      const ended = await this.reports.interventions(tx, asker.operatorId, period, MAX_ROWS + 1);
+      if (Math.max(rows.length, ended.length) > MAX_ROWS)
+        throw askForLess(`there are more than ${MAX_ROWS} rows or voids`);
+      return { period, rows, ended };
+    });
+    return exactOrRefused(read);
   }
 }
 

@@ -3,7 +3,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 
 /** The routes that a player's front-end calls. They use no cookies, so any origin is safe. */
 const SESSION_ROUTES =
-  /^\/(rounds(\/[^/]+(\/actions)?)?|sessions\/current[^?]*|games[^?]*|demo\/sessions|openapi\.json)(\?|$)/;
+  /^\/(rounds(\/[^/]+(\/actions|\/evidence)?)?|sessions\/current[^?]*|games[^?]*|demo\/sessions|openapi\.json)(\?|$)/;
 
 const READABLE = {
   'Access-Control-Allow-Origin': '*',

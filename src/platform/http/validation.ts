@@ -55,14 +55,16 @@ function readValue(kind: Kind, value: unknown, path: string, faults: FieldFault[
   return value.map((item: object, index) => read(shape, item, `${path}[${index}].`, faults));
 }
 
-/** A query string has only text, so its integers are the one thing that is converted. */
+/** A query string has only text, so its integers and flags are the only things that are converted. */
 function typed(shape: Type<object>, query: Record<string, unknown>): object {
   const inputs = inputsOf(shape.prototype as object);
   return Object.fromEntries(
     Object.entries(query).map(([name, value]) => {
-      const wantsInteger = inputs.get(name)?.schema.type === 'integer';
+      const wanted = inputs.get(name)?.schema.type;
+      if (wanted === 'boolean' && (value === 'true' || value === 'false'))
+        return [name, value === 'true'];
       const isDigits = typeof value === 'string' && /^\d{1,16}$/.test(value);
-      return [name, wantsInteger && isDigits ? Number(value) : value];
+      return [name, wanted === 'integer' && isDigits ? Number(value) : value];
     }),
   );
 }

@@ -39,6 +39,13 @@ export class Draft {
     this.players.push(player);
   }
 
+  /** Closes betting, or decides for an absent player. */
+  timeOut(): void {
+    const { game } = this;
+    if (game.turn) game.act(this.situation.format.timeoutAction(game.turn), 'timeout');
+    else game.deal();
+  }
+
   /** `sessionId` signs a player's decision. */
   move(sessionId?: string): Move {
     const { round, pinned, place, reading, at, serverSeed } = this.situation;

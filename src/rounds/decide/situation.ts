@@ -1,4 +1,5 @@
-import type { SessionCaller } from '../../access/caller';
+import type { Author, SessionCaller } from '../../access/caller';
+import type { ChangeDetails } from '../../access/changes.service';
 import type { Action } from '../../engine/options';
 import type { Format } from '../../evidence/formats';
 import type { Time } from '../../platform/time';
@@ -51,6 +52,10 @@ export interface Move {
   round: StoredRound;
   renewed: boolean;
   stake?: { by: SessionCaller; kind: StakeKind; amount: number };
+  /** What an operator did, for the record of changes. */
+  change?: ChangeDetails & Pick<Author, 'keyId'>;
+  /** A timeout that came in its time, though the round's times do not show that. */
+  looksEarly?: boolean;
 }
 
 /** Null when there is nothing to do: the command has already taken effect, or has lapsed. A refusal is thrown. */

@@ -1,3 +1,4 @@
+import { earlyTimeoutsIn } from '../../evidence/timeouts';
 import { secondsAfter, secondsBetween, type Time } from '../../platform/time';
 import { allowanceFor, Draft } from './draft';
 import type { InPlay, Move, Situation } from './situation';
@@ -12,9 +13,10 @@ export function decideTimeout(situation: Situation, resumedAt: Time): Move | nul
   if (renewal || deadline > situation.reading.now) return renewal;
 
   const draft = new Draft(situation);
-  if (draft.game.turn) draft.game.act(situation.format.timeoutAction(draft.game.turn), 'timeout');
-  else draft.game.deal();
-  return draft.move();
+  draft.timeOut();
+  const move = draft.move();
+  const early = earlyTimeoutsIn(move.round.events, situation.pinned.terms);
+  return { ...move, looksEarly: early.some(({ seq }) => seq >= situation.round.events.length) };
 }
 
 /** A turn or betting window that an outage or a step of the clock cut into gets its whole time again. */

@@ -1,3 +1,4 @@
+import type { ChangeDetails } from '../../access/changes.service';
 import { Refusal } from '../../platform/refusal';
 import type { StoredRound } from '../stored/stored-round';
 import { Draft } from './draft';
@@ -6,6 +7,13 @@ import type { Move, Situation } from './situation';
 export function checkNotSettled(status: StoredRound['status']): void {
   if (status === 'settled') throw new Refusal('round_over', 'A settled round cannot be voided.');
 }
+
+export const voiding = (roundId: string, reason: string): ChangeDetails => ({
+  subject: 'round',
+  subjectId: roundId,
+  action: 'voided',
+  reason,
+});
 
 export function decideVoid(
   situation: Situation,
@@ -17,5 +25,9 @@ export function decideVoid(
   const draft = new Draft(situation);
   draft.game.void();
   const { round, renewed } = draft.move();
-  return { round: { ...round, voidReason, voidKeyId }, renewed };
+  return {
+    round: { ...round, voidReason, voidKeyId },
+    renewed,
+    change: { ...voiding(round.id, voidReason), keyId: voidKeyId },
+  };
 }

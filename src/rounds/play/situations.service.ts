@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { SessionCaller } from '../../access/caller';
-import { recordChange } from '../../access/changes';
+import { ChangesService } from '../../access/changes.service';
 import { formatFor, formatOf } from '../../evidence/formats';
 import { Database } from '../../platform/database/database';
 import { Conflict, UnreadableValue } from '../../platform/database/faults';
@@ -14,7 +14,7 @@ import { TableVersionsService } from '../../tables/table-versions.service';
 import { checkSameRequest, type Keyed } from '../../wallet/idempotency';
 import { WalletsService } from '../../wallet/wallets.service';
 import type { Elsewhere, InPlay, Situation } from '../decide/situation';
-import { movePlaces, type Reading } from '../places.repository';
+import type { Reading } from '../places.repository';
 import { RoundsRepository } from '../rounds.repository';
 import { SeedsService } from '../seeds.service';
 import type { PlaceKey, PlaceState } from '../stored/place.entity';
@@ -60,6 +60,7 @@ export class SituationsService {
     private readonly players: PlayersService,
     private readonly wallets: WalletsService,
     private readonly log: Log,
+    private readonly changes: ChangesService,
   ) {}
 
   async of({ roundId, key, sender }: Command, reading: Reading): Promise<Situation> {
@@ -175,10 +176,9 @@ export class SituationsService {
   /** No round rests on an edited commitment, so a new one is drawn, on the record, and the bet is read again. */
   private async replaceEdited(place: PlaceState): Promise<never> {
     const { operatorId, tableId, nextServerSeedHash } = place;
-    const cleared = this.seeds.cleared(place);
     await this.database.transactionAbout(operatorId, async (tx) => {
-      await tx.rows(movePlaces(operatorId, [cleared]));
-      await recordChange(
+      const cleared = await this.seeds.clear(tx, place);
+      await this.changes.record(
         tx,
         { operatorId, keyId: null },
         {

@@ -1,4 +1,6 @@
+import { changeMade, insertChanges } from '../../access/changes.service';
 import { renewSessions } from '../../access/session-renewal';
+import type { BookEntry } from '../../evidence/books';
 import { leafHashOf } from '../../evidence/leaf';
 import { toHex } from '../../fairness/seeds';
 import type { Sql } from '../../platform/database/sql';
@@ -7,6 +9,7 @@ import { nodeHashes } from '../../platform/node-hashes';
 import { claimStakers } from '../../players/players.repository';
 import { sharesOf, type TallyChange } from '../../players/tallies';
 import { changeTallies, saveTallies } from '../../players/tallies.repository';
+import { queuedAs, queueEntries } from '../../sealing/books.service';
 import type { TakenDebit } from '../../wallet/external/debits.service';
 import { applyDebits, queueCredits } from '../../wallet/external/outbox';
 import { post } from '../../wallet/ledger.repository';
@@ -40,6 +43,8 @@ const STATEMENTS = {
   leaves: queueLeaves,
   appliedDebits: applyDebits,
   credits: queueCredits,
+  changes: insertChanges,
+  bookEntries: queueEntries,
   sessions: renewSessions,
 };
 
@@ -75,6 +80,7 @@ export function writesOf(
     writes.sessions = [command.sender.sessionId];
   // The stake first, so that its id sorts before the payout's of the same millisecond.
   addStake(writes, command, situation, move, debit);
+  addEntries(writes, situation, move, keyring);
   if (!round.endedAt) return writes;
 
   const { operatorId, id: roundId, endedAt } = round;
@@ -97,6 +103,21 @@ export function writesOf(
     .creditsFor(closings)
     .map((credit) => ({ ...credit, held: command.holdsCredits }));
   return writes;
+}
+
+function addEntries(
+  writes: Writes,
+  { round, at }: InPlay,
+  { change, looksEarly }: Move,
+  keyring: Keyring,
+): void {
+  const queue = (entry: BookEntry) =>
+    (writes.bookEntries = [queuedAs(keyring, round.operatorId, entry)]);
+  if (looksEarly) queue({ type: 'clock_step', at, roundId: round.id });
+  if (!change) return;
+  const made = changeMade(change.keyId, at, change);
+  writes.changes = [made];
+  queue(made);
 }
 
 function placeAfter(before: PlaceState, { round, renewed }: Move, events: string): PlaceState {

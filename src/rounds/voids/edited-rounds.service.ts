@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../access/caller';
+import { ChangesService } from '../../access/changes.service';
 import { formatOf } from '../../evidence/formats';
 import { toHex } from '../../fairness/seeds';
 import { Database, only, type Transaction } from '../../platform/database/database';
@@ -12,7 +13,8 @@ import { entriesOf, LedgerRepository } from '../../wallet/ledger.repository';
 import { closingPosting } from '../../wallet/postings';
 import type { WalletKey } from '../../wallet/wallet.entity';
 import { WalletsService } from '../../wallet/wallets.service';
-import { movePlaces, PlacesRepository } from '../places.repository';
+import { voiding } from '../decide/void';
+import { PlacesRepository } from '../places.repository';
 import { unknownFormat } from '../play/situations.service';
 import { insertRounds, queueLeaves } from '../rounds.repository';
 import { SeedsService } from '../seeds.service';
@@ -52,6 +54,7 @@ export class EditedRoundsService {
     private readonly tallies: TalliesRepository,
     private readonly wallets: WalletsService,
     private readonly seeds: SeedsService,
+    private readonly changes: ChangesService,
   ) {}
 
   /** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
@@ -75,8 +78,7 @@ export class EditedRoundsService {
 
       const taken = await tx.rows(takenFor(order));
       const endedAt = latestOf(await tx.now(), ...taken.map(({ lastAt }) => lastAt));
-      const cleared = this.seeds.cleared(place);
-      await tx.rows(movePlaces(operatorId, [cleared]));
+      const cleared = await this.seeds.clear(tx, place);
       for (const stakes of taken) await this.giveBack(tx, stakes, order, endedAt);
       const { nextRoundId, nextServerSeedHash } = cleared;
       const seed = this.seeds.seedIn(place);
@@ -89,6 +91,7 @@ export class EditedRoundsService {
       await tx.rows(insertRounds(operatorId, [round]));
       // Without a MAC, the sealer sets it aside and raises the alarm.
       await tx.rows(queueLeaves(operatorId, [{ roundId, endedAt, leafHash: '', mac: '' }]));
+      await this.changes.record(tx, order, voiding(roundId, order.reason));
       return true;
     });
   }

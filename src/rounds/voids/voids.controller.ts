@@ -33,4 +33,23 @@ export class VoidsController {
     await this.voids.void({ ...caller, roundId, reason });
     return this.records.get(caller.operatorId, roundId);
   }
+
+  @Operation({
+    id: 'finishRound',
+    summary: 'Play an abandoned round’s timeouts now, and settle it',
+    description:
+      'Its turn must have been idle for ten minutes. Finishing it again changes nothing.',
+    callers: OPERATOR,
+    returns: RoundAudit,
+    refusals: ['not_found', 'round_over', 'not_idle'],
+  })
+  @Post(':roundId/finish')
+  async finish(
+    @Caller() caller: KeyCaller,
+    @RoundId() roundId: string,
+    @Body() { reason }: Reasoned,
+  ) {
+    await this.voids.finish({ ...caller, roundId, reason });
+    return this.records.get(caller.operatorId, roundId);
+  }
 }

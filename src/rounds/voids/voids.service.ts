@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database';
 import { UnreadableValue } from '../../platform/database/faults';
+import { Refusal } from '../../platform/refusal';
+import { decideFinish } from '../decide/finish';
 import { checkNotSettled, decideVoid } from '../decide/void';
 import { PlacesRepository } from '../places.repository';
 import { CommandsService } from '../play/commands.service';
@@ -28,6 +30,19 @@ export class VoidsService {
     if (status !== 'void' && status !== 'settled')
       status = await this.rounds.statusOf(this.database, operatorId, roundId);
     checkNotSettled(status);
+  }
+
+  /** A repeat changes nothing. */
+  async finish({ operatorId, roundId, keyId, reason }: Void): Promise<void> {
+    const [place] = await this.places.ofOpenRounds(operatorId, roundId);
+    if (place)
+      await this.commands.run({ place, roundId }, (situation) =>
+        decideFinish(situation, keyId, reason),
+      );
+    const status = await this.rounds.statusOf(this.database, operatorId, roundId);
+    if ((await this.rounds.finishedFrom(this.database, operatorId, roundId)) === undefined) {
+      throw new Refusal('round_over', `The round is ${status}.`);
+    }
   }
 
   async voidAt(place: PlaceKey, order: Void): Promise<void> {

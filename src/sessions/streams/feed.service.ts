@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { inHalves } from '../../platform/database/halves';
+import { ReceiptsService } from '../../rounds/receipts/receipts.service';
 import { placeOf } from '../../rounds/stored/place.entity';
 import { unpack } from '../../rounds/stored/stored-round';
 import { ViewsService } from '../../rounds/views.service';
@@ -14,6 +15,7 @@ export class FeedService {
     private readonly feed: FeedRepository,
     private readonly views: ViewsService,
     private readonly wallets: WalletsService,
+    private readonly receipts: ReceiptsService,
   ) {}
 
   /** Says whether another round may already be waiting. */
@@ -25,9 +27,9 @@ export class FeedService {
     );
     const byRound = new Map(moved.map((each) => [each.news.followedId, each]));
     const behind = streams.flatMap((stream) => {
-      const { news, round, rules = null } = byRound.get(stream.roundId) ?? {};
+      const { news, round, rules = null, receipt } = byRound.get(stream.roundId) ?? {};
       if (!news || news.version <= stream.version) return [];
-      if (round) return { stream, news, round, rules };
+      if (round) return { stream, news, round, rules, receipt };
       // Its round has yet to open, or its seed was replaced and it never will.
       stream.follow(news.presentId, news.isIdle ? news.version : 0);
       return [];
@@ -35,10 +37,10 @@ export class FeedService {
     if (behind.length === 0) return false;
 
     const balances = await this.feed.builtInBalances(behind.map(({ stream }) => stream.caller));
-    for (const [index, { stream, news, round, rules }] of behind.entries()) {
+    for (const [index, { stream, news, round, rules, receipt }] of behind.entries()) {
       // Asking an operator's wallet for every viewer on every card would flood it.
       const balance = this.wallets.purse(round.walletId).knownBalance(balances[index] ?? null);
-      stream.show(this.views.of(round, rules, stream.caller.playerId, balance));
+      stream.show({ ...this.views.of(round, rules, stream.caller.playerId, balance), receipt });
       // Each round names the next, so none is missed, however quickly it begins and ends.
       if (round.endedAt) stream.follow(round.nextRoundId, 0);
       else stream.follow(round.id, news.version);
@@ -48,11 +50,12 @@ export class FeedService {
 
   private async read(followed: Followed[]) {
     return Promise.all(
-      (await this.feed.newsOf(followed)).map(async (news) =>
-        news.id === null
-          ? { news }
-          : { news, round: unpack(news), rules: await this.views.rulesOf(news) },
-      ),
+      (await this.feed.newsOf(followed)).map(async (news) => {
+        if (news.id === null) return { news };
+        const [round, pinned] = [unpack(news), await this.views.pinnedBy(news)];
+        const receipt = pinned ? await this.receipts.ofStored(round, pinned) : undefined;
+        return { news, round, rules: pinned?.rules, receipt };
+      }),
     );
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
-import { recordChange } from '../../access/changes';
+import { ChangesService } from '../../access/changes.service';
 import { Database } from '../../platform/database/database';
 import { UnreadableValue } from '../../platform/database/faults';
 import { Keyring } from '../../platform/keyring';
@@ -24,6 +24,7 @@ export class ConnectionsService {
     private readonly database: Database,
     private readonly keyring: Keyring,
     private readonly connections: ConnectionsRepository,
+    private readonly changes: ChangesService,
   ) {}
 
   /** Read afresh for each call, so that a new secret or address holds at once on every server. */
@@ -59,7 +60,7 @@ export class ConnectionsService {
         bytesOfSecret(secret),
       );
       await this.connections.save(tx, { id, operatorId, url, encryptedSecret, connected: true });
-      await recordChange(
+      await this.changes.record(
         tx,
         { operatorId, keyId: null },
         {
@@ -81,7 +82,7 @@ export class ConnectionsService {
         await this.connections.disconnect(tx, operatorId),
         `wallet connected for ${operatorId}`,
       );
-      await recordChange(
+      await this.changes.record(
         tx,
         { operatorId, keyId: null },
         { subject: 'wallet', subjectId: id, action: 'disconnected', reason, before: { url } },

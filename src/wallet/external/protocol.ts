@@ -1,9 +1,7 @@
-import { once } from 'node:events';
 import { Webhook } from 'standardwebhooks';
-import { Agent, request } from 'undici';
 import { v7 as uuidv7 } from 'uuid';
 import { isObject } from '../../platform/http/kinds';
-import { packageVersion } from '../../platform/package-root';
+import { type Outgoing, postOnce, USER_AGENT } from '../../platform/http/outbound';
 import type { ClosingKind, StakeKind } from '../ledger-entry.entity';
 
 export interface Account {
@@ -49,30 +47,9 @@ export interface Endpoint {
   secret: string;
 }
 
-export interface SignedRequest {
-  url: string;
-  headers: Record<string, string>;
-  body: string;
-}
+export type SignedRequest = Outgoing;
 
 export const PATIENCE_SECONDS = 5;
-/** Common firewalls refuse a request that has none. */
-const USER_AGENT = `Ventuno/${packageVersion()}`;
-const MAX_REPLY_BYTES = 16 * 1024;
-
-// Its own agent: no redirects, and no proxy from the environment.
-const dispatcher = new Agent({
-  maxResponseSize: MAX_REPLY_BYTES,
-  keepAliveTimeout: 2000,
-  connectTimeout: (PATIENCE_SECONDS + 1) * 1000,
-});
-
-const CAUSES: Record<string, string | undefined> = {
-  ECONNREFUSED: 'a refused connection',
-  ECONNRESET: 'a dropped connection',
-  UND_ERR_SOCKET: 'a dropped connection',
-  UND_ERR_RES_EXCEEDED_MAX_SIZE: `a reply of more than ${MAX_REPLY_BYTES} bytes`,
-};
 
 export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest {
   const body = JSON.stringify(call);
@@ -89,31 +66,8 @@ export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest 
 
 /** Sends a request, once. It never throws: whatever goes wrong is an unknown result. */
 export async function send(signed: SignedRequest, seconds = PATIENCE_SECONDS): Promise<Answer> {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), seconds * 1000);
-  // undici heeds the signal only once it has connected, which a dead host never lets it do.
-  const silence = once(patience.signal, 'abort').then((): Answer => ({
-    result: 'unknown',
-    cause: `no answer in ${seconds} s`,
-  }));
-  try {
-    return await Promise.race([silence, exchange(signed, patience.signal)]);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-async function exchange(
-  { url, headers, body }: SignedRequest,
-  signal: AbortSignal,
-): Promise<Answer> {
-  try {
-    const reply = await request(url, { method: 'POST', headers, body, dispatcher, signal });
-    return answerOf(reply.statusCode, await reply.body.text());
-  } catch (error) {
-    const { name, code = name } = error as NodeJS.ErrnoException;
-    return { result: 'unknown', cause: CAUSES[code] ?? `no usable answer (${code})` };
-  }
+  const reply = await postOnce(signed, seconds);
+  return 'cause' in reply ? { result: 'unknown', ...reply } : answerOf(reply.status, reply.text);
 }
 
 function answerOf(status: number, text: string): Answer {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../../access/caller';
-import { recordChange } from '../../access/changes';
+import { ChangesService } from '../../access/changes.service';
 import { Database, type Transaction } from '../../platform/database/database';
 import { sql } from '../../platform/database/sql';
 import { uuid } from '../../platform/http/kinds';
@@ -25,6 +25,7 @@ export class StuckCallsService {
     private readonly database: Database,
     private readonly courier: CourierService,
     private readonly keyring: Keyring,
+    private readonly changes: ChangesService,
   ) {}
 
   async list(operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
@@ -73,7 +74,7 @@ export class StuckCallsService {
       if (call.status !== 'pending' && call.status !== 'held') return viewOf(call);
       await tx.repository(WalletCall).update({ operatorId: author.operatorId, id }, { status });
       const [before, after] = [viewOf(call), viewOf({ ...call, status })];
-      await recordChange(tx, author, {
+      await this.changes.record(tx, author, {
         subject: 'wallet',
         subjectId: call.walletId,
         action,

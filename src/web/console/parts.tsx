@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Reply } from '../api/client';
 import { Icon } from '../common/icon';
 import type { Loading } from '../common/loading';
+import { save } from '../common/save';
 import { read } from './access';
 import { sentenceFor } from './format';
 
@@ -42,12 +43,6 @@ interface DownloadProps {
   file: string;
   from: () => Promise<Reply<Blob>>;
   children: string;
-}
-
-export function save(file: string, content: Blob): void {
-  const href = URL.createObjectURL(content);
-  Object.assign(document.createElement('a'), { href, download: file }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** A plain link could not send the key. */

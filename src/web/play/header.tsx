@@ -6,7 +6,7 @@ import { Fairness } from './panels/fairness';
 import { Help } from './panels/help';
 import { History } from './panels/history';
 import { Settings } from './panels/settings';
-import { lastChecked } from './state/fairness';
+import { isAlarmed, lastChecked } from './state/fairness';
 import { api, ask, ending } from './state/server';
 import { table, words } from './state/session';
 import { isOffered, SWITCHES } from './state/settings';
@@ -31,7 +31,7 @@ export function Header() {
     <header>
       <span class="brand">Ventuno</span>
       <h1>{game.data?.name ?? gameId}</h1>
-      <nav data-fair={lastChecked.value?.ok}>
+      <nav data-fair={isAlarmed.value ? false : lastChecked.value?.ok}>
         {PANELS.filter(({ name }) => name !== 'settings' || hasSettings).map((panel) => (
           <IconButton
             key={panel.name}

@@ -7,7 +7,7 @@ import { Prompt } from './prompt';
 import { Sign } from './sign';
 import { announcements } from './state/announcements';
 import { chips, pending, pressSpot } from './state/bets';
-import { lastChecked } from './state/fairness';
+import { isAlarmed } from './state/fairness';
 import { isBusy } from './state/moves';
 import { notice } from './state/notice';
 import { felt, mySeats, phase, shownEvents, turn } from './state/round';
@@ -55,7 +55,7 @@ function Felt() {
 
 const Notices = () => (
   <div class="notices" role="alert">
-    {lastChecked.value?.ok === false && <p class="alarm">{words.value.fairness.alarm}</p>}
+    {isAlarmed.value && <p class="alarm">{words.value.fairness.alarm}</p>}
     {isOffline.value && <p>{words.value.reconnecting}</p>}
     {notice.value && <p>{notice.value}</p>}
   </div>

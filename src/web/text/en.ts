@@ -122,13 +122,20 @@ export const en = {
     alarm: 'This round failed the fairness check. Please contact your casino.',
     unseen:
       'This browser has no note of the bet, so it cannot compare the commitment and seed from before it.',
+    receipts: 'Receipts',
+    receiptsIntro:
+      'The server signs each step of your rounds. This browser checks the signatures and keeps the latest 200. Save them, and an auditor can hold them against the casino’s log.',
+    verifierKey: 'The casino’s key',
+    saveReceipts: (count: number) => `Save receipts (${count})`,
     checks: {
       commitment: 'The server seed matches its commitment',
       cards: 'Every card follows from the seeds',
       actions: 'Every decision was allowed',
       payouts: 'Every payout follows the rules',
       seen: 'The commitment is the one shown before your bet',
-      ownSeed: 'Your seed was used',
+      ownSeed: 'Your seed was used as you sent it, and none was slipped in',
+      receipts: 'Every step was signed with the casino’s key',
+      unchanged: 'No step or seed was changed after it was shown',
     },
   },
   help: {

@@ -125,13 +125,20 @@ export const it: Words = {
     alarm: 'Questa partita non ha superato la verifica di equità. Contatta il tuo casinò.',
     unseen:
       'Questo browser non ha traccia della puntata, quindi non può confrontare l’impronta e il seme di allora.',
+    receipts: 'Ricevute',
+    receiptsIntro:
+      'Il server firma ogni passo delle tue partite. Questo browser verifica le firme e conserva le ultime 200. Salvale, e un revisore potrà confrontarle con il registro del casinò.',
+    verifierKey: 'La chiave del casinò',
+    saveReceipts: (count) => `Salva le ricevute (${count})`,
     checks: {
       commitment: 'Il seme del server corrisponde all’impronta',
       cards: 'Ogni carta deriva dai semi',
       actions: 'Ogni decisione era consentita',
       payouts: 'Ogni pagamento segue le regole',
       seen: 'L’impronta è quella mostrata prima della puntata',
-      ownSeed: 'Il tuo seme è stato usato',
+      ownSeed: 'Il tuo seme è stato usato così com’era, senza aggiunte',
+      receipts: 'Ogni passo è firmato con la chiave del casinò',
+      unchanged: 'Nessun passo o seme è cambiato dopo essere stato mostrato',
     },
   },
   help: {

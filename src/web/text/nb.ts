@@ -125,13 +125,20 @@ export const nb: Words = {
     alarm: 'Denne runden besto ikke kontrollen. Ta kontakt med kasinoet ditt.',
     unseen:
       'Nettleseren har ikke lagret denne innsatsen, og kan derfor ikke sammenligne fingeravtrykket og frøet fra før den.',
+    receipts: 'Kvitteringer',
+    receiptsIntro:
+      'Serveren signerer hvert steg i rundene dine. Nettleseren kontrollerer signaturene og tar vare på de siste 200. Lagre dem, så kan en revisor sammenligne dem med kasinoets logg.',
+    verifierKey: 'Kasinoets nøkkel',
+    saveReceipts: (count) => `Lagre kvitteringer (${count})`,
     checks: {
       commitment: 'Serverens frø stemmer med fingeravtrykket',
       cards: 'Hvert kort følger av frøene',
       actions: 'Hvert valg var tillatt',
       payouts: 'Hver utbetaling følger reglene',
       seen: 'Fingeravtrykket er det som ble vist før du satset',
-      ownSeed: 'Ditt frø ble brukt',
+      ownSeed: 'Ditt frø ble brukt slik du sendte det, og ingen ble smuglet inn',
+      receipts: 'Hvert steg er signert med kasinoets nøkkel',
+      unchanged: 'Ingen steg eller frø ble endret etter at de ble vist',
     },
   },
   help: {

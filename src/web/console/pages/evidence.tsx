@@ -1,9 +1,10 @@
 import { Facts } from '../../common/facts';
 import { Icon } from '../../common/icon';
 import { useLoaded } from '../../common/loading';
+import { save } from '../../common/save';
 import { api, read } from '../access';
 import { count } from '../format';
-import { Download, Panel, Progress, save } from '../parts';
+import { Download, Panel, Progress } from '../parts';
 
 export function Evidence() {
   const loading = useLoaded(() => read(api.GET('/audit/checkpoint')), []);

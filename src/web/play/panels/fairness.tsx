@@ -1,8 +1,11 @@
+import { NDJSON } from '../../../evidence/export';
 import type { Round } from '../../api/types';
 import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
+import { save } from '../../common/save';
 import { clientSeed, isSeedValid, lastChecked, verdictOn } from '../state/fairness';
-import { commitment, words } from '../state/session';
+import { receiptCount, receiptsFile } from '../state/receipts';
+import { commitment, session, words } from '../state/session';
 
 export function RoundCheck({ round }: { round: Round }) {
   const said = words.value.fairness;
@@ -50,6 +53,17 @@ export function Fairness() {
       <p id="seed-hint" class={isSeedValid.value ? 'muted' : 'bad'} aria-live="polite">
         {isSeedValid.value ? said.seedHint : said.badSeed}
       </p>
+      <h3>{said.receipts}</h3>
+      <p class="muted">{said.receiptsIntro}</p>
+      <Facts of={[[said.verifierKey, <code>{session.value.verifierKey}</code>]]} />
+      <button
+        type="button"
+        class="button"
+        disabled={receiptCount.value === 0}
+        onClick={() => save('receipts.ndjson', new Blob([receiptsFile()], { type: NDJSON }))}
+      >
+        {said.saveReceipts(receiptCount.value)}
+      </button>
       {lastChecked.value && (
         <>
           <h3>{said.lastRound}</h3>

@@ -1,11 +1,14 @@
 import { computed, signal } from '@preact/signals';
 import type { Rules } from '../../../engine/rules';
+import { tookOwnSeed } from '../../../evidence/receipt-check';
+import type { RecordedEvent } from '../../../evidence/record';
 import { checkPlay } from '../../../evidence/replay/checks';
 import { CLIENT_SEED_PATTERN, toHex } from '../../../fairness/seeds';
 import type { Round, Schemas } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
 import { stored } from '../../common/storage';
 import type { Words } from '../../text/en';
+import { hasBadReceipt, receiptChecks } from './receipts';
 import { table } from './session';
 
 export const randomHex = (): string => toHex(crypto.getRandomValues(new Uint8Array(16)));
@@ -41,7 +44,7 @@ export interface Verdict {
   wasNoted: boolean;
 }
 
-export function verdictOn({ id, fairness, events }: Round): Verdict {
+export function verdictOn({ id, fairness, events, seats }: Round): Verdict {
   const { checks }: Pick<Verdict, 'checks'> = checkPlay(browserHashes, {
     ...fairness,
     serverSeed: fairness.serverSeed ?? '',
@@ -49,13 +52,21 @@ export function verdictOn({ id, fairness, events }: Round): Verdict {
     events,
   });
   const note = allNotes().find(({ roundId }) => roundId === id);
-  if (note) checks.push({ name: 'seen', ok: note.serverSeedHash === fairness.serverSeedHash });
-  if (note?.clientSeed)
-    checks.push({ name: 'ownSeed', ok: fairness.clientSeeds.includes(note.clientSeed) });
+  if (note) {
+    const mine = seats.flatMap(({ seat, mine }) => (mine ? seat : []));
+    const seen = { ...fairness, events: events as RecordedEvent[] };
+    checks.push(
+      { name: 'seen', ok: note.serverSeedHash === fairness.serverSeedHash },
+      { name: 'ownSeed', ok: tookOwnSeed(seen, table.value.mode, mine, note.clientSeed ?? null) },
+    );
+  }
+  checks.push(...receiptChecks(id));
   return { checks, wasNoted: note !== undefined };
 }
 
 export const lastChecked = signal<{ round: Round; ok: boolean } | null>(null);
+
+export const isAlarmed = computed(() => hasBadReceipt.value || lastChecked.value?.ok === false);
 
 export function checkEndedRound(round: Round): void {
   lastChecked.value = { round, ok: verdictOn(round).checks.every(({ ok }) => ok) };

@@ -8,6 +8,7 @@ import { playEffect, playEffectOf } from '../audio/effects';
 import { announceEvent } from './announcements';
 import { checkEndedRound } from './fairness';
 import { Playback } from './playback';
+import { keepReceipt } from './receipts';
 import { balance, commitment, readSession } from './session';
 import { beatMs } from './settings';
 
@@ -50,6 +51,7 @@ export const phase = computed(() => {
 });
 
 export function receive(copy: Round, atOnce = false): void {
+  keepReceipt(copy);
   if (!playback.receive(copy, atOnce)) return;
   latest.value = copy;
   const { serverSeedHash, nextServerSeedHash } = copy.fairness;

@@ -5,7 +5,7 @@ import {
   NameColumn,
   primary,
   UuidColumn,
-} from '../../platform/database/columns';
+} from '../platform/database/columns';
 
 /** A round's place in its operator's Merkle tree. Append-only. */
 @Entity('log_leaves')

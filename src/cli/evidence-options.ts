@@ -1,0 +1,31 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { wholeNumber } from './whole-number';
+
+const UNIT_SECONDS: Record<string, number | undefined> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
+
+function duration(text: string): number {
+  const [, count, unit = ''] = /^(\d{1,9})([smhd]?)$/.exec(text.trim()) ?? [];
+  if (!count)
+    throw new InvalidArgumentError('It must be seconds, or a time such as 90s, 15m, 12h or 7d.');
+  return Number(count) * (UNIT_SECONDS[unit] ?? 1);
+}
+
+/** Those that `verify` and `audit` share. */
+export const withEvidenceOptions = (command: Command): Command =>
+  command
+    .option(
+      '--receipts <FILE>',
+      'saved replies of rounds and transfers, which the logs must bear out',
+    )
+    .option(
+      '--witness <KEY>',
+      'a witness that must have cosigned; repeat it for several',
+      (key: string, others: string[] = []) => [...others, key],
+    )
+    .option(
+      '--quorum <N>',
+      'how many of the witnesses are enough (default: all)',
+      wholeNumber(1, 1000),
+    )
+    .option('--max-age <TIME>', 'how old a cosignature may be, such as 15m', duration)
+    .option('--json', 'print the result as JSON');

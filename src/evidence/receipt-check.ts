@@ -1,0 +1,182 @@
+import { feltAfter } from '../engine/felt';
+import { viewOfFelt } from '../engine/felt-view';
+import { takingsOf } from '../engine/takings';
+import type { Hashes } from '../fairness/hashes';
+import { commitmentTo, fromHex, sentAmong } from '../fairness/seeds';
+import { originUnder } from './checkpoint';
+import { canonicalJson } from './leaf';
+import { signedText, type VerifierKey, type VerifySignature } from './note';
+import {
+  earlier,
+  hasEnded,
+  roundReceiptText,
+  seatsWithBets,
+  seedsLineOf,
+  type Sight,
+  transferReceiptText,
+  type Transferred,
+} from './receipt';
+import type { Terms } from './record';
+import { show } from './replay/discrepancy';
+import type { Fields } from './shape';
+
+/** As much of a `Round` reply as its receipt speaks for. It comes from outside, so it may be anything. */
+interface RoundReply extends Pick<Sight, 'id' | 'tableId' | 'gameId' | 'currency' | 'events'> {
+  receipt: string;
+  fairness: Pick<Sight, 'serverSeedHash' | 'nextServerSeedHash' | 'seatSeeds'> & {
+    clientSeeds: string[];
+    serverSeed: string | null;
+  };
+  dealer: object;
+  seats: { seat: number; mine: boolean }[];
+  staked: number;
+  paid: number;
+  endedAt: string | null;
+}
+
+export interface Checker {
+  hashes: Hashes;
+  verify: VerifySignature;
+  key: VerifierKey;
+}
+
+/** What was signed, or else why the reply is not authentic. */
+export type Authentic<Signed> = Signed | string;
+
+/** The value of each line after the first, by its first word. */
+function fieldsIn(text: string): Record<string, string | undefined> {
+  const lines = text.split('\n').slice(1, -1);
+  return Object.fromEntries(
+    lines.map((line) => [line.split(' ', 1).join(), line.slice(line.indexOf(' ') + 1)]),
+  );
+}
+
+/** `read` gives what the reply says, and the text that a receipt for that would have. */
+function authentic<Signed>(
+  { verify, key }: Checker,
+  reply: Fields,
+  read: (fields: ReturnType<typeof fieldsIn>) => [Signed, string],
+): Authentic<Signed> {
+  const text = typeof reply.receipt === 'string' ? signedText(verify, key, reply.receipt) : null;
+  if (text === null) return 'its receipt has no valid signature by the key';
+  try {
+    const [signed, expected] = read(fieldsIn(text));
+    const lines = text.split('\n');
+    const other = expected.split('\n').find((line, index) => line !== lines[index]);
+    return expected === text ? signed : `its receipt does not say ${show(other)}`;
+  } catch (error) {
+    return `it is not a reply as a server sends it (${(error as Error).message})`;
+  }
+}
+
+export function readRoundReceipt(checker: Checker, fields: Fields): Authentic<Sight> {
+  const reply = fields as unknown as RoundReply;
+  return authentic(checker, fields, ({ player = '', rules: rulesHash = '' }) => {
+    const { id, tableId, gameId, currency, events } = reply;
+    const { serverSeedHash, nextServerSeedHash, seatSeeds } = reply.fairness;
+    const playerId = JSON.parse(player) as string | null;
+    const sight = {
+      id,
+      tableId,
+      gameId,
+      currency,
+      playerId,
+      serverSeedHash,
+      nextServerSeedHash,
+      seatSeeds,
+      rulesHash,
+      events,
+    };
+    const unfounded = unfoundedIn(checker.hashes, reply, sight);
+    if (unfounded) throw new Error(`${unfounded} does not follow from its events and seeds`);
+    return [sight, roundReceiptText(checker.hashes, checker.key.origin, sight)];
+  });
+}
+
+/** The rest of a reply is not signed, since it follows from what is. This names a field that does not. */
+function unfoundedIn(hashes: Hashes, reply: RoundReply, sight: Sight): string | undefined {
+  const { events, seatSeeds } = sight;
+  const { clientSeeds, serverSeed } = reply.fairness;
+  const mine = reply.seats.flatMap(({ seat, mine }) => (mine ? seat : []));
+  const felt = viewOfFelt(feltAfter(events));
+  const { staked, paid } = takingsOf(events, mine);
+  const same = (a: unknown, b: unknown) => canonicalJson([a]) === canonicalJson([b]);
+  const holds = {
+    dealer: same(reply.dealer, felt.dealer),
+    seats: same(
+      reply.seats.map((seat) => ({ ...seat, mine: undefined })),
+      felt.seats,
+    ),
+    staked: reply.staked === staked,
+    paid: reply.paid === paid,
+    endedAt: reply.endedAt === (hasEnded(sight) ? events.at(-1)?.at : null),
+    clientSeeds: same(clientSeeds, sentAmong(seatSeeds)),
+    serverSeed:
+      serverSeed === null || commitmentTo(hashes, fromHex(serverSeed)) === sight.serverSeedHash,
+  };
+  return Object.entries(holds).find(([, isSo]) => !isSo)?.[0];
+}
+
+export const readTransferReceipt = (checker: Checker, reply: Fields): Authentic<Transferred> =>
+  authentic(checker, reply, ({ player = '', kind, currency, at }) => {
+    const { id, amount, balance } = reply;
+    const transfer = {
+      id,
+      amount,
+      balance,
+      playerId: JSON.parse(player) as unknown,
+      kind,
+      currency,
+      at,
+    } as Transferred;
+    return [transfer, transferReceiptText(originUnder(checker.key.origin, 'books'), transfer)];
+  });
+
+export type Difference =
+  | { in: 'events'; seq: number }
+  | { in: 'table' | 'player' | 'commitment' | 'rules' | 'seeds' | 'next' };
+
+/** The first thing in `seen` that a later version of the round does not keep. */
+export function differenceBetween(seen: Sight, later: Sight): Difference | null {
+  const then = earlier(later, seen.events.length);
+  const tableOf = ({ tableId, gameId, currency }: Sight) => [tableId, gameId, currency].join();
+  if (tableOf(seen) !== tableOf(then)) return { in: 'table' };
+  if (seen.playerId !== then.playerId) return { in: 'player' };
+  if (seen.serverSeedHash !== then.serverSeedHash) return { in: 'commitment' };
+  if (seen.rulesHash !== then.rulesHash) return { in: 'rules' };
+  if (seedsLineOf(seen) !== seedsLineOf(then)) return { in: 'seeds' };
+  const seq = seen.events.findIndex(
+    (event, index) => canonicalJson(event) !== canonicalJson(then.events[index] ?? {}),
+  );
+  if (seq >= 0) return { in: 'events', seq };
+  // `recover` replaces the next seed of an open round, and then voids it.
+  const mayBeReplaced =
+    !hasEnded(seen) && !later.events.some(({ type }) => type === 'round_settled');
+  return seen.nextServerSeedHash === later.nextServerSeedHash || mayBeReplaced
+    ? null
+    : { in: 'next' };
+}
+
+/**
+ * Whether the shuffle took this player's seed as it was sent, and none but those of other players'
+ * seats. At a solo table there are none.
+ */
+export function tookOwnSeed(
+  sight: Pick<Sight, 'seatSeeds' | 'events'> & { clientSeeds: string[] },
+  mode: Terms['mode'],
+  mine: readonly number[],
+  sent: string | null,
+): boolean {
+  const own = Math.min(...mine);
+  const others =
+    mode === 'solo' ? [] : seatsWithBets(sight.events).filter((seat) => !mine.includes(seat));
+  return (
+    canonicalJson(sight.clientSeeds) === canonicalJson(sentAmong(sight.seatSeeds)) &&
+    sight.seatSeeds.some(({ seat }) => seat === own) &&
+    sight.seatSeeds.every(
+      ({ seat, clientSeed }, index, all) =>
+        seat > (all[index - 1]?.seat ?? 0) &&
+        (seat === own ? clientSeed === sent : others.includes(seat)),
+    )
+  );
+}

@@ -1,0 +1,99 @@
+import type { Hashes } from '../fairness/hashes';
+import { type SeatSeed, seatSeedsOf } from '../fairness/seeds';
+import type { EntryOf } from './books';
+import { toBase64 } from './bytes';
+import { canonicalJson } from './leaf';
+import type { RecordedEvent, RecordedPlayer, Terms } from './record';
+
+// What a server signs for a player or a cashier. A first line with spaces can be no log's origin.
+
+/** One version of a round, as all at its table see it. */
+export interface Sight {
+  id: string;
+  tableId: string;
+  gameId: string;
+  currency: string;
+  /** Null at a shared table, whose players all get the same receipt. */
+  playerId: string | null;
+  serverSeedHash: string;
+  nextServerSeedHash: string;
+  seatSeeds: SeatSeed[];
+  rulesHash: string;
+  events: RecordedEvent[];
+}
+
+type Played = Omit<Sight, 'playerId' | 'seatSeeds' | 'rulesHash'> & {
+  players: Pick<RecordedPlayer, 'playerId' | 'seats' | 'clientSeed'>[];
+};
+
+export const ROUND_RECEIPT = 'ventuno round receipt v1';
+export const TRANSFER_RECEIPT = 'ventuno transfer receipt v1';
+
+export const digestOf = (hashes: Hashes, value: object): string =>
+  toBase64(hashes.sha256(canonicalJson(value)));
+
+/** Which session took a decision is for the auditor alone. */
+export const withoutSession = (event: RecordedEvent): RecordedEvent =>
+  event.sessionId === undefined ? event : { ...event, sessionId: undefined };
+
+export const sightOf = (round: Played, mode: Terms['mode'], rulesHash: string): Sight => ({
+  id: round.id,
+  tableId: round.tableId,
+  gameId: round.gameId,
+  currency: round.currency,
+  playerId: mode === 'solo' ? (round.players[0]?.playerId ?? null) : null,
+  serverSeedHash: round.serverSeedHash,
+  nextServerSeedHash: round.nextServerSeedHash,
+  seatSeeds: seatSeedsOf(round.players),
+  rulesHash,
+  events: round.events.map(withoutSession),
+});
+
+/** The same round when it had only `count` events. A seed comes with its seat's bet. */
+export function earlier(sight: Sight, count: number): Sight {
+  const events = sight.events.slice(0, count);
+  const seatSeeds = sight.seatSeeds.filter(({ seat }) => seatsWithBets(events).includes(seat));
+  return { ...sight, events, seatSeeds };
+}
+
+export const seatsWithBets = (events: readonly RecordedEvent[]): number[] =>
+  events.flatMap((event) => (event.type === 'bet_placed' ? event.seat : []));
+
+export const hasEnded = ({ events }: Sight): boolean =>
+  events.some(({ type }) => type === 'round_settled' || type === 'round_voided');
+
+export const seedsLineOf = ({ seatSeeds }: Sight): string =>
+  seatSeeds.map(({ seat, clientSeed }) => `${seat}:${clientSeed ?? ''}`).join(' ');
+
+export const roundReceiptText = (
+  hashes: Hashes,
+  origin: string,
+  sight: Sight,
+): string => `${ROUND_RECEIPT}
+log ${origin}
+round ${sight.id}
+table ${sight.tableId} ${sight.gameId} ${sight.currency}
+player ${JSON.stringify(sight.playerId)}
+commitment ${sight.serverSeedHash}
+next ${sight.nextServerSeedHash}
+seeds ${seedsLineOf(sight)}
+rules ${sight.rulesHash}
+events ${sight.events.length} ${digestOf(hashes, sight.events)}
+`;
+
+export type Transferred = Omit<EntryOf<'transfer'>, 'type' | 'inPlay'>;
+
+/** `origin` is that of the books. */
+export const transferReceiptText = (
+  origin: string,
+  transfer: Transferred,
+): string => `${TRANSFER_RECEIPT}
+log ${origin}
+transfer ${transfer.id}
+player ${JSON.stringify(transfer.playerId)}
+kind ${transfer.kind}
+amount ${transfer.amount}
+currency ${transfer.currency}
+balance ${transfer.balance}
+at ${transfer.at}
+`;

@@ -1,0 +1,31 @@
+import type { RecordedEvent, Terms } from './record';
+
+/** How long a turn must have been idle before an operator may finish its round. */
+export const IDLE_SECONDS_TO_FINISH = 600;
+
+/** An event that only a lapsed deadline could bring. */
+export interface Timeout {
+  seq: number;
+  /** Since the event before it, or for a deal since the first bet. */
+  waitedSeconds: number;
+  allowedSeconds: number;
+}
+
+/** Timed-out turns, and a shared deal with seats still free, that came before their time. */
+export function earlyTimeoutsIn(events: readonly RecordedEvent[], terms: Terms): Timeout[] {
+  const early: Timeout[] = [];
+  events.forEach((event, seq) => {
+    const before = events[seq - 1];
+    const closesBetting =
+      terms.mode === 'shared' &&
+      event.type === 'card_dealt' &&
+      before?.type === 'bet_placed' &&
+      seq < terms.seats;
+    if (!closesBetting && !(event.type === 'action_taken' && event.by === 'timeout')) return;
+    const since = (closesBetting ? events[0] : before) ?? event;
+    const waitedSeconds = (Date.parse(event.at) - Date.parse(since.at)) / 1000;
+    const allowedSeconds = closesBetting ? terms.bettingSeconds : terms.turnSeconds;
+    if (waitedSeconds < allowedSeconds) early.push({ seq, waitedSeconds, allowedSeconds });
+  });
+  return early;
+}

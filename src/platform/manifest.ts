@@ -1,0 +1,105 @@
+import { hash } from 'node:crypto';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
+import { isObject } from '../evidence/shape';
+import { packagePath, packageVersion } from './package-root';
+
+/** SHA-256 in hex, by path in the package. */
+type Files = Record<string, string>;
+
+export interface Integrity {
+  intact: boolean;
+  version: string;
+  /** Of the files as they were found. */
+  digest: string;
+  rulesDigest: string;
+  /** Each a sentence that names a file. */
+  damage: string[];
+}
+
+export const MANIFEST = 'dist/manifest.json';
+
+const FOLDERS = ['dist/src', 'dist/migrations', 'dist/web'];
+
+/** What turns seeds and decisions into cards and payouts, and draws the seeds. */
+const RULES =
+  /^dist\/src\/(engine\/|fairness\/|evidence\/formats\.|platform\/(server-seed|node-hashes|hmac)\.)/;
+
+async function filesIn(root: string): Promise<Files> {
+  const files: Files = {};
+  for (const folder of FOLDERS) {
+    const entries = await readdir(join(root, folder), {
+      recursive: true,
+      withFileTypes: true,
+    }).catch(() => []);
+    for (const entry of entries.filter((each) => !each.isDirectory())) {
+      const file = join(entry.parentPath, entry.name);
+      files[relative(root, file).replaceAll(sep, '/')] = await readFile(file).then(
+        (bytes) => hash('sha256', bytes),
+        () => 'unreadable',
+      );
+    }
+  }
+  return files;
+}
+
+/** Of the lines that `sha256sum` prints for them, in byte order. */
+function digestOfFiles(files: Files, among = /./): string {
+  const paths = Object.keys(files).filter((path) => among.test(path));
+  return hash(
+    'sha256',
+    paths
+      .sort()
+      .map((path) => `${String(files[path])}  ${path}\n`)
+      .join(''),
+  );
+}
+
+export const NO_FILES = digestOfFiles({});
+
+const digestsOf = (files: Files) => ({
+  digest: digestOfFiles(files),
+  rulesDigest: digestOfFiles(files, RULES),
+});
+
+/** The last step of a build. */
+export async function writeManifest(root = packagePath()): Promise<void> {
+  const files = await filesIn(root);
+  const manifest = { version: packageVersion(), ...digestsOf(files), files };
+  await writeFile(join(root, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+}
+
+async function readManifest(root: string) {
+  try {
+    const manifest: unknown = JSON.parse(await readFile(join(root, MANIFEST), 'utf8'));
+    if (!isObject(manifest) || !isObject(manifest.files) || typeof manifest.version !== 'string')
+      return null;
+    return manifest as { version: string; digest: unknown; files: Files };
+  } catch {
+    return null;
+  }
+}
+
+/** It only reads the files, and runs none of them. `version` is empty without a manifest. */
+export async function checkInstallation(root = packagePath()): Promise<Integrity> {
+  const [manifest, found] = await Promise.all([readManifest(root), filesIn(root)]);
+  const damage = manifest
+    ? [...damageIn(found, manifest.files)]
+    : [`${MANIFEST} is missing or cannot be read`];
+  if (manifest && manifest.digest !== digestOfFiles(manifest.files))
+    damage.push(`${MANIFEST} does not have its own digest`);
+  return {
+    intact: damage.length === 0,
+    version: manifest?.version ?? '',
+    ...digestsOf(found),
+    damage,
+  };
+}
+
+function* damageIn(found: Files, listed: Files): Generator<string> {
+  for (const path of new Set([...Object.keys(listed), ...Object.keys(found)])) {
+    if (!found[path]) yield `${path} is missing`;
+    else if (!listed[path]) yield `${path} is not part of the build`;
+    else if (found[path] !== listed[path]) yield `${path} has changed`;
+  }
+}

@@ -1,0 +1,37 @@
+import { Injectable, StreamableFile } from '@nestjs/common';
+import type { SessionCaller } from '../../access/caller';
+import { type ExportHeader, type ExportLine, NDJSON } from '../../evidence/export';
+import { Refusal } from '../../platform/refusal';
+import { SealedLogService } from '../../sealing/sealed-log.service';
+import { SituationsService } from '../play/situations.service';
+import { checkVisible } from '../round-view';
+import { endedRecordOf } from '../stored/record';
+
+/** Gives a player what an auditor would get of one round. */
+@Injectable()
+export class EvidenceService {
+  constructor(
+    private readonly situations: SituationsService,
+    private readonly log: SealedLogService,
+  ) {}
+
+  async of(caller: SessionCaller, roundId: string): Promise<StreamableFile> {
+    const { operatorId, playerId } = caller;
+    const situation = await this.situations.elsewhere(operatorId, playerId, roundId);
+    checkVisible(situation, caller);
+    const { round, pinned } = situation;
+    if (pinned.terms.mode !== 'solo') {
+      throw new Refusal(
+        'forbidden',
+        'The record of a shared round names other players. Keep its receipts.',
+      );
+    }
+    const { checkpoint, index, proof } = await this.log.inclusion(operatorId, roundId);
+    const header: ExportHeader = { checkpoint, count: 1, filter: { roundId } };
+    const line: ExportLine = { index, record: endedRecordOf(round, pinned), proof };
+    return new StreamableFile(Buffer.from(`${JSON.stringify(header)}\n${JSON.stringify(line)}\n`), {
+      type: NDJSON,
+      disposition: `attachment; filename="${roundId}.ndjson"`,
+    });
+  }
+}

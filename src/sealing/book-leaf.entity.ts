@@ -1,0 +1,27 @@
+import { Entity, Index } from 'typeorm';
+import {
+  BigIntColumn,
+  HexColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  UuidColumn,
+} from '../platform/database/columns';
+
+/** An entry of the books, in its place in their tree. Append-only. */
+@Entity('book_leaves')
+@Index('book_leaves_sealed_once', ['queuedAs', 'operatorId'], {
+  unique: true,
+  where: 'queued_as IS NOT NULL',
+})
+export class BookLeaf {
+  @NameColumn(primary) operatorId!: string;
+  @BigIntColumn(primary) index!: number;
+  /** Null for one that the sealer or the upgrade wrote. */
+  @UuidColumn(nullable) queuedAs!: string | null;
+  /** As in `LogLeaf`. */
+  @HexColumn() hashes!: string;
+  /** Canonical JSON. */
+  @TextColumn() entry!: string;
+}

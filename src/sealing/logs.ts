@@ -1,0 +1,34 @@
+import type { LogName } from '../evidence/checkpoint';
+import { Sql, sql } from '../platform/database/sql';
+
+/** One of an operator's two logs. */
+export interface LogId {
+  operatorId: string;
+  name: LogName;
+}
+
+export const roundLogOf = (operatorId: string): LogId => ({ operatorId, name: 'rounds' });
+export const booksOf = (operatorId: string): LogId => ({ operatorId, name: 'books' });
+
+/** Both keep their trees in the same way, each in tables of its own. */
+export const TABLES_OF: Record<
+  LogName,
+  Record<'leaves' | 'checkpoints' | 'queue' | 'queuedAt', Sql>
+> = {
+  rounds: {
+    leaves: sql`log_leaves`,
+    checkpoints: sql`checkpoints`,
+    queue: sql`seal_queue`,
+    queuedAt: sql`ended_at`,
+  },
+  books: {
+    leaves: sql`book_leaves`,
+    checkpoints: sql`book_checkpoints`,
+    queue: sql`book_queue`,
+    queuedAt: sql`at`,
+  },
+};
+
+/** When the oldest thing that waits for either log was queued, across all operators. */
+export const OLDEST_WAITING = sql`SELECT least(
+  (SELECT min(ended_at) FROM seal_queue WHERE refusal IS NULL), (SELECT min(at) FROM book_queue WHERE refusal IS NULL))`;

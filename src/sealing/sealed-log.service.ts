@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import { toBase64 } from '../evidence/bytes';
+import type { SignedCheckpoint } from '../evidence/checkpoint';
+import type { ExportHeader } from '../evidence/export';
+import { consistencyPlan, inclusionPlan, verifyInclusion } from '../evidence/proofs';
+import { frontierNodes } from '../evidence/tree';
+import { Database, type Reader } from '../platform/database/database';
+import { nodeHashes } from '../platform/node-hashes';
+import { invalidField, Refusal } from '../platform/refusal';
+import { CheckpointsRepository } from './checkpoints.repository';
+import { type LogId, roundLogOf } from './logs';
+import { NotaryService } from './notary.service';
+import { asBase64, nodesAt, proofFor } from './stored-tree';
+
+/** Checkpoints and proofs of what has been sealed. */
+@Injectable()
+export class SealedLogService {
+  constructor(
+    private readonly database: Database,
+    private readonly checkpoints: CheckpointsRepository,
+    private readonly notary: NotaryService,
+  ) {}
+
+  /** Without a `size`, the latest. */
+  async checkpoint(
+    log: LogId,
+    size?: number,
+    from: Reader = this.database,
+  ): Promise<SignedCheckpoint> {
+    return this.notary.asStored(log, await this.checkpoints.find(from, log, size));
+  }
+
+  /** The latest checkpoint, and how far in time it is complete. */
+  latest(log: LogId): Promise<Pick<ExportHeader, 'checkpoint' | 'sealedBefore'>> {
+    return this.database.snapshot(async (tx) => ({
+      checkpoint: await this.checkpoint(log, undefined, tx),
+      sealedBefore: await this.checkpoints.sealedBefore(tx, log),
+    }));
+  }
+
+  async inclusion(operatorId: string, roundId: string) {
+    const log = roundLogOf(operatorId);
+    const leaf = await this.database.read((tx) => this.checkpoints.leafOf(tx, operatorId, roundId));
+    const checkpoint = await this.checkpoint(log);
+    if (!leaf || leaf.index < 0 || leaf.index >= checkpoint.size) {
+      throw new Refusal('not_sealed', 'A round enters the log within two seconds of its end.');
+    }
+    const { index, hashes } = leaf;
+    const proof = await proofFor(this.database, log, inclusionPlan(index, checkpoint.size));
+    const leafHash = toBase64(Buffer.from(hashes, 'hex').subarray(0, 32));
+    return { index, leafHash, proof: asBase64(proof), checkpoint };
+  }
+
+  /** Whether a round's leaf is under the latest checkpoint. `head` is null if no server signed that. */
+  async holds(from: Reader, operatorId: string, leaf: { index: number; hash: Uint8Array }) {
+    const log = roundLogOf(operatorId);
+    const head = this.notary.recognise(log, await this.checkpoint(log, undefined, from));
+    if (!head || leaf.index < 0 || leaf.index >= head.size) return { head, isHeld: false };
+    const proof = await proofFor(from, log, inclusionPlan(leaf.index, head.size));
+    return { head, isHeld: verifyInclusion(nodeHashes, leaf, head, proof) };
+  }
+
+  async consistency(log: LogId, sizes: { fromSize: number; toSize?: number }) {
+    const { size } = await this.checkpoint(log);
+    const { fromSize, toSize = size } = sizes;
+    checkSealed(log, size, Math.max(fromSize, toSize));
+    if (fromSize > toSize) throw invalidField('fromSize', 'must not be above toSize');
+    const proof = await proofFor(this.database, log, consistencyPlan(fromSize, toSize));
+    return { fromSize, toSize, proof: asBase64(proof) };
+  }
+
+  /** The roots of the complete subtrees over the first `size` leaves. */
+  async frontier(log: LogId, size: number): Promise<string[]> {
+    const addresses = frontierNodes(size);
+    return asBase64(addresses.map(await nodesAt(this.database, log, addresses)));
+  }
+}
+
+export function checkSealed({ name }: LogId, size: number, wanted: number): void {
+  if (wanted <= size) return;
+  const holds =
+    name === 'books' ? `The books hold ${size} entries` : `The log holds ${size} rounds`;
+  throw new Refusal('not_sealed', `${holds}, not ${wanted}.`);
+}

@@ -1,0 +1,148 @@
+import { LOG_NAMES, type LogName, type SignedCheckpoint } from '../../evidence/checkpoint';
+import type { ExportHeader } from '../../evidence/export';
+import { misfitsIn } from '../../evidence/shape';
+import { UsageError } from '../../platform/usage-error';
+import { CheckpointCheck } from '../checkpoint-check';
+import type { Summary } from '../export-check';
+import { CHECKPOINT, PROOF } from '../export-reader';
+import { naming, reading } from '../files';
+import { type CheckName, type Finding, Remarks } from '../finding';
+import type { KeptCheckpoint } from '../kept-checkpoint';
+import { keyFrom, type TrustOptions, witnessesFrom } from '../options';
+import { conclude, print, reportingTo, type StartProgress } from '../output';
+import { readReplies } from '../receipts/replies';
+import { JsonReport, TextReport } from '../report';
+import { type Engagement, keptOf, passOver, PATHS } from './pass';
+import { AuditedServer } from './server';
+import { freshState, type State, StateFolder } from './state';
+
+export interface AuditOptions extends TrustOptions {
+  url: string;
+  state: string;
+  key: string;
+  receipts?: string;
+  accept?: string;
+  json?: boolean;
+}
+
+/** After these the server's word for its logs cannot be built on. */
+const UNACCEPTABLE: CheckName[] = ['signature', 'lines', 'log', 'whole'];
+
+export function runAudit(options: AuditOptions, startProgress: StartProgress): Promise<void> {
+  const report = options.json ? new JsonReport() : new TextReport();
+  return reportingTo(report, async () => {
+    const apiKey = process.env.VENTUNO_KEY?.trim() ?? '';
+    if (!/^[!-~]+$/.test(apiKey)) throw new UsageError('VENTUNO_KEY must be set to an auditor key');
+    const given = {
+      server: new AuditedServer(options.url, apiKey),
+      key: keyFrom(options.key),
+      witnesses: witnessesFrom(options),
+      receipts:
+        options.receipts === undefined ? undefined : await reading(options.receipts, readReplies),
+      startProgress,
+    };
+    const folder = await StateFolder.open(options.state);
+    const { findings, summary } = await audit({ ...given, folder }, options).finally(
+      folder.release,
+    );
+    for (const finding of findings) await print(report.finding(finding));
+    await conclude(report, summary);
+  });
+}
+
+async function audit(
+  engagement: Engagement,
+  { key, accept }: AuditOptions,
+): Promise<{ findings: Finding[]; summary: Summary }> {
+  const { folder } = engagement;
+  const state = await folder.read(key.trim());
+  const heads = await checkHeads(engagement, state);
+  const isStranger = heads.findings.some(({ check }) => check === 'signature');
+  if (isStranger || (heads.findings.length > 0 && !accept)) return heads;
+
+  // An accepted fork is a new history, which is read from its beginning.
+  const hasForked = heads.findings.length > 0;
+  const pass = await passOver(engagement, hasForked ? freshState(state.verifierKey) : state);
+  const findings = [...heads.findings, ...pass.findings];
+  const checks = [...heads.summary.checks.filter(({ ok }) => !ok), ...pass.summary.checks];
+  const verified = !hasForked && pass.summary.verified;
+  const isSound = !checks.some(({ name, ok }) => !ok && UNACCEPTABLE.includes(name));
+  const moved = verified ? 'moved_on' : accept && isSound ? 'accepted' : 'unchanged';
+  if (moved !== 'unchanged') {
+    const accepted = { findings: { reason: accept, findings, keptBefore: state.notes } };
+    await naming(folder.path, async () =>
+      folder.write(await pass.finish(), {
+        checkpoints: pass.checkpoints,
+        ...(!verified && { accepted }),
+      }),
+    );
+  }
+  return {
+    findings,
+    summary: { ...pass.summary, verified, checks, audit: { ...pass.summary.audit, state: moved } },
+  };
+}
+
+/** Before anything is downloaded: are these the key's logs, and do they extend the kept ones? */
+async function checkHeads({ server, key, witnesses }: Engagement, state: State) {
+  const remarks = new Remarks();
+  const headers: ExportHeader[] = [];
+  for (const log of LOG_NAMES) {
+    const since = keptOf(state, log);
+    const header = await headerOf(server, log, since);
+    headers.push(header);
+    for (const found of new CheckpointCheck(header, { key, since }, log).ofHeader()) {
+      remarks.fail(
+        { ...found, message: found.message.replace('--since: ', '') },
+        log === 'books' ? { file: log } : {},
+      );
+    }
+    if (!witnesses || !since || remarks.failed.size > 0) continue;
+    const { size } = await server.json(`${PATHS[log]}/checkpoint`, { witnessed: true });
+    if (Number(size) < since.size)
+      throw new UsageError(
+        'No witness has yet cosigned all that was audited before: try again in a minute.',
+      );
+  }
+  const { size, rootHash, verifierKey } = (headers[0] as ExportHeader).checkpoint;
+  const summary: Summary = {
+    verified: false,
+    authenticated: !remarks.failed.has('signature'),
+    partial: false,
+    filter: {},
+    checkpoint: { origin: key.origin, size, rootHash, verifierKey },
+    rounds: 0,
+    checks: [...remarks.failed].map((name) => ({ name, ok: false })),
+    warnings: [],
+    warningCount: 0,
+    audit: { reportsCheckedTo: state.sums.closedBefore, priced: [], state: 'unchanged' },
+  };
+  return { findings: remarks.take(), summary };
+}
+
+/** That of an export with no lines. */
+async function headerOf(
+  server: AuditedServer,
+  log: LogName,
+  since?: KeptCheckpoint,
+): Promise<ExportHeader> {
+  const path = `${PATHS[log]}/checkpoint`;
+  const checkpoint = await server.json(path);
+  if (misfitsIn(checkpoint, CHECKPOINT).length > 0)
+    throw new UsageError(`${server.nameOf(path)}: the answer is no checkpoint`);
+  const header: ExportHeader = {
+    checkpoint: checkpoint as unknown as SignedCheckpoint,
+    count: 0,
+    filter: { roundId: '' },
+  };
+  const { size: toSize } = header.checkpoint;
+  if (!since || since.size > toSize) return header;
+  const { proof } = await server.json(`${PATHS[log]}/consistency`, {
+    fromSize: since.size,
+    toSize,
+  });
+  return {
+    ...header,
+    consistency: { fromSize: since.size, proof: PROOF.holds(proof) ? (proof as string[]) : [] },
+  };
+}

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { request } from 'undici';
+import { show } from '../../evidence/replay/discrepancy';
+import { type Fields, isObject } from '../../evidence/shape';
+import { UsageError } from '../../platform/usage-error';
+import { naming } from '../files';
+import { jsonIn } from '../kept-checkpoint';
+import type { Chunks } from '../utf8-chunks';
+
+type Query = Record<string, string | number | boolean | null | undefined>;
+
+/** A report may wait a minute for its turn, and run for two. */
+const PATIENCE_MS = 300_000;
+const MAX_JSON_BYTES = 128 * 2 ** 20;
+const MAX_ATTEMPTS = 4;
+
+/** The server under audit. Whatever keeps it from answering is no finding, and leaves the state as it was. */
+export class AuditedServer {
+  constructor(
+    private readonly url: string,
+    private readonly apiKey: string,
+  ) {}
+
+  async *download(path: string, query: Query): Chunks {
+    const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
+      value === null || value === undefined ? [] : [[name, String(value)]],
+    );
+    try {
+      yield* await this.answerTo(`${this.url}${path}?${new URLSearchParams(given).toString()}`);
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      throw new UsageError(
+        `the server did not answer in full (${(error as Error).message || String((error as NodeJS.ErrnoException).code)})`,
+      );
+    }
+  }
+
+  json(path: string, query: Query = {}): Promise<Fields> {
+    return naming(this.nameOf(path), async () => {
+      const fields = await objectIn(this.download(path, query));
+      if (!fields) throw new UsageError('the answer is not a JSON object: is --url right?');
+      return fields;
+    });
+  }
+
+  nameOf(path: string): string {
+    return `GET ${this.url}${path}`;
+  }
+
+  private async answerTo(url: string): Promise<Chunks> {
+    for (let attempt = 1; ; attempt++) {
+      const { statusCode, body } = await request(url, {
+        headers: { authorization: `Bearer ${this.apiKey}`, 'user-agent': 'ventuno audit' },
+        headersTimeout: PATIENCE_MS,
+        bodyTimeout: PATIENCE_MS,
+      });
+      if (statusCode === 200) return body;
+      const { detail = 'no reason was given' } = (await objectIn(body)) ?? {};
+      if (attempt === MAX_ATTEMPTS || ![429, 503].includes(statusCode)) {
+        throw new UsageError(
+          `status ${statusCode}, ${show(detail)}${statusCode === 401 ? '. Check VENTUNO_KEY' : ''}`,
+        );
+      }
+      await sleep(1000 * attempt);
+    }
+  }
+}
+
+async function objectIn(source: Chunks): Promise<Fields | null> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of source) {
+    length += chunk.length;
+    if (length > MAX_JSON_BYTES) throw new UsageError('the answer is over 128 MiB long');
+    chunks.push(chunk);
+  }
+  const value = jsonIn(Buffer.concat(chunks).toString());
+  return isObject(value) ? value : null;
+}

@@ -1,0 +1,152 @@
+import { takingsOf } from '../../engine/takings';
+import type { EntryOf } from '../../evidence/books';
+import type { RoundRecord } from '../../evidence/record';
+import { type Fields, isObject } from '../../evidence/shape';
+import { fault, Remarks } from '../finding';
+import { moneyIn } from '../money-text';
+import { AuditedServer } from './server';
+
+const OF_ROUNDS = ['rounds', 'stakes', 'payouts', 'voids', 'refunds'] as const;
+const OF_TRANSFERS = ['deposits', 'withdrawals'] as const;
+
+type Figure = (typeof OF_ROUNDS | typeof OF_TRANSFERS)[number];
+
+type Hour = { startsAt: number; currency: string } & Partial<Record<Figure, number>>;
+
+export interface SavedSums {
+  /** The reports have been checked up to here. */
+  closedBefore: string | null;
+  hours: Hour[];
+}
+
+const HOUR_MS = 3_600_000;
+/** A command is dated before it commits, so an hour is closed only this long after its end. */
+const LATE_MS = 60_000;
+/** Short enough for the server to report on. */
+const PERIOD_MS = 31 * 24 * HOUR_MS;
+
+/** The auditor's own sums by the hour, and the server's reports held against them. */
+export class Sums {
+  closedBefore: string | null;
+  private readonly hours = new Map<string, Hour>();
+
+  constructor(
+    saved: SavedSums,
+    private readonly remarks: Remarks,
+  ) {
+    this.closedBefore = saved.closedBefore;
+    for (const hour of saved.hours)
+      this.hours.set(`${hour.startsAt} ${hour.currency}`, { ...hour });
+  }
+
+  addRound({ id, endedAt, currency, status, events }: RoundRecord): void {
+    const { staked, paid } = takingsOf(events);
+    this.add(
+      `round ${id}`,
+      endedAt,
+      currency,
+      status === 'void'
+        ? { voids: 1, refunds: paid }
+        : { rounds: 1, stakes: staked, payouts: paid },
+    );
+  }
+
+  addTransfer({ id, at, currency, kind, amount }: EntryOf<'transfer'>): void {
+    this.add(`${kind} ${id}`, at, currency, { [`${kind}s`]: amount });
+  }
+
+  /** Both logs are complete up to `completeBefore`. Says whether any period was closed. */
+  async close(server: AuditedServer, completeBefore: number): Promise<boolean> {
+    const end = Math.floor((completeBefore - LATE_MS) / HOUR_MS) * HOUR_MS;
+    const before = this.closedBefore;
+    while (Number.isFinite(end) && !(Date.parse(this.closedBefore ?? '') >= end)) {
+      const first = [...this.hours.values()].reduce(
+        (least, { startsAt }) => Math.min(least, startsAt),
+        end,
+      );
+      const to = Math.min(end, first + PERIOD_MS);
+      await this.compare(
+        server,
+        { from: this.closedBefore, to: new Date(to).toISOString() },
+        this.takeBefore(to),
+      );
+      this.closedBefore = new Date(to).toISOString();
+    }
+    return this.closedBefore !== before;
+  }
+
+  saved(): SavedSums {
+    return { closedBefore: this.closedBefore, hours: [...this.hours.values()] };
+  }
+
+  private add(
+    what: string,
+    at: string,
+    currency: string,
+    figures: Partial<Record<Figure, number>>,
+  ): void {
+    if (Date.parse(at) < Date.parse(this.closedBefore ?? '')) {
+      this.remarks.warn(
+        'reports',
+        `The ${what} is dated ${at}, in a period that an earlier audit had closed.`,
+      );
+      return;
+    }
+    const startsAt = Math.floor(Date.parse(at) / HOUR_MS) * HOUR_MS;
+    const hour = this.hours.get(`${startsAt} ${currency}`) ?? { startsAt, currency };
+    this.hours.set(`${startsAt} ${currency}`, hour);
+    for (const [figure, amount] of Object.entries(figures) as [Figure, number][])
+      hour[figure] = (hour[figure] ?? 0) + amount;
+  }
+
+  private takeBefore(end: number): Hour[] {
+    return [...this.hours].flatMap(([key, hour]) =>
+      hour.startsAt < end && this.hours.delete(key) ? hour : [],
+    );
+  }
+
+  private async compare(
+    server: AuditedServer,
+    period: { from: string | null; to: string },
+    own: Hour[],
+  ): Promise<void> {
+    const revenue = await server.json('/audit/reports/revenue', period);
+    const books = await server.json('/audit/reports/reconciliation', period);
+    const when = `from ${period.from ?? 'the beginning'} to ${period.to}`;
+    const totals = rowsIn(
+      ...[revenue.real, revenue.play].map((money) => (isObject(money) ? money.totals : [])),
+    );
+    for (const [report, rows, figures] of [
+      ['revenue', totals, OF_ROUNDS],
+      ['reconciliation', rowsIn(books.real, books.play), OF_TRANSFERS],
+    ] as const) {
+      for (const currency of new Set([...own, ...rows].map((row) => String(row.currency)))) {
+        for (const figure of figures) {
+          const [expected, stored] = [sumOf(own, currency, figure), sumOf(rows, currency, figure)];
+          if (expected === stored) continue;
+          const told = figure === 'rounds' || figure === 'voids' ? String : moneyIn(currency);
+          const message = `${when}, in ${currency}, the server reports ${told(stored)} and the logs give ${told(expected)}`;
+          this.remarks.fail({
+            ...fault('reports', `${report}.${figure}`, message),
+            expected,
+            stored,
+          });
+        }
+      }
+    }
+    if (books.balanced !== true) {
+      this.remarks.fail(
+        fault(
+          'reports',
+          'reconciliation.balanced',
+          `${when}, the server's own books do not balance`,
+        ),
+      );
+    }
+  }
+}
+
+const rowsIn = (...lists: unknown[]): Fields[] => lists.flat().filter(isObject);
+
+const sumOf = (rows: Fields[], currency: string, figure: Figure): number =>
+  rows.reduce((sum, row) => sum + (row.currency === currency ? Number(row[figure] ?? 0) : 0), 0);

@@ -1,0 +1,93 @@
+import { analyze } from '../../analysis/analyze';
+import { type Chart, chartOf, type StrategyCell } from '../../analysis/strategy';
+import {
+  judgeVoids,
+  NO_VOIDS,
+  type Price,
+  priceOf,
+  VOID_SIGNIFICANCE,
+  type VoidSums,
+  withVoid,
+} from '../../analysis/void-pricing';
+import type { Rules } from '../../engine/rules';
+import { digestOf } from '../../evidence/receipt';
+import type { RoundRecord } from '../../evidence/record';
+import { nodeHashes } from '../../platform/node-hashes';
+import { Remarks } from '../finding';
+import { moneyIn } from '../money-text';
+
+type OfKey = VoidSums & { keyId: string | null; currency: string };
+
+export interface SavedVoids {
+  byKey: OfKey[];
+  /** By the rules' hash, since each takes seconds to work out. */
+  charts: [string, StrategyCell[]][];
+}
+
+export interface PricedRound extends Price {
+  roundId: string;
+  how: 'voided' | 'finished';
+  currency: string;
+}
+
+/** Prices void and finished rounds, and warns of a key whose voids favour the house. */
+export class Voids {
+  readonly priced: PricedRound[] = [];
+  private readonly waiting: { record: RoundRecord; finishedFrom?: number }[] = [];
+  private readonly charts: Map<string, StrategyCell[]>;
+  private readonly ever: Map<string, OfKey>;
+
+  constructor(saved: SavedVoids) {
+    this.charts = new Map(saved.charts);
+    this.ever = new Map(saved.byKey.map((sums) => [nameOf(sums), sums]));
+  }
+
+  /** It is priced later, so that no download waits for a chart. */
+  add(record: RoundRecord, finishedFrom?: number): void {
+    if (record.void || finishedFrom !== undefined) this.waiting.push({ record, finishedFrom });
+  }
+
+  judge(remarks: Remarks): void {
+    const lately = new Map<string, OfKey>();
+    for (const { record, finishedFrom } of this.waiting) {
+      const price = priceOf(nodeHashes, record, this.chartFor(record.rules), finishedFrom);
+      if (!price) continue;
+      const { id: roundId, currency } = record;
+      this.priced.push({ roundId, how: record.void ? 'voided' : 'finished', currency, ...price });
+      if (!record.void) continue;
+      const whose = { keyId: record.void.keyId, currency };
+      for (const byKey of [lately, this.ever]) {
+        byKey.set(nameOf(whose), {
+          ...whose,
+          ...withVoid(byKey.get(nameOf(whose)) ?? NO_VOIDS, price),
+        });
+      }
+    }
+    // A long honest past must not hide this run's, nor short runs a slow habit.
+    for (const [name, ever] of this.ever) {
+      const sums = [lately.get(name), ever].find((each) => each && judgeVoids(each).favoursHouse);
+      if (sums) remarks.warn('voids', warningOf(sums, sums === ever ? 'so far' : 'in this run'));
+    }
+  }
+
+  saved(): SavedVoids {
+    return { byKey: [...this.ever.values()], charts: [...this.charts] };
+  }
+
+  private chartFor(rules: Rules): Chart {
+    const hash = digestOf(nodeHashes, rules);
+    const strategy = this.charts.get(hash) ?? analyze(rules).strategy;
+    this.charts.set(hash, strategy);
+    return chartOf(rules, strategy);
+  }
+}
+
+const nameOf = ({ keyId, currency }: Pick<OfKey, 'keyId' | 'currency'>) => [currency, keyId].join();
+
+function warningOf(sums: OfKey, when: string): string {
+  const { keyId, currency, voids, houseGain } = sums;
+  return (
+    `The voids of ${keyId === null ? 'the command line' : `key ${keyId}`} favour the house: its ${voids} ${when} kept ` +
+    `${moneyIn(currency)(houseGain)} from players (p = ${judgeVoids(sums).pValue.toPrecision(2)}, and the significance is ${VOID_SIGNIFICANCE}).`
+  );
+}

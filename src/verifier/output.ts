@@ -1,0 +1,59 @@
+import type { RoundRecord } from '../evidence/record';
+import { UsageError } from '../platform/usage-error';
+import { ExportCheck, type Summary } from './export-check';
+import type { NumberedLine } from './export-reader';
+import type { Finding } from './finding';
+import type { Report } from './report';
+
+/** Shows how far a check has come. */
+export type StartProgress = (total: number, unit: string) => { advance(): void; stop(): void };
+
+/** Waits for the write, so that a slow reader holds the check back and memory stays flat. */
+export const print = (text: string) =>
+  new Promise((resolve) => process.stdout.write(text, resolve));
+
+/** The exit code is set first, so that no early end can look like a pass. */
+export async function reportingTo(report: Report, check: () => Promise<void>): Promise<void> {
+  process.exitCode = 1;
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') process.exit();
+    console.error(`The result could not be written: ${error.message}`);
+    process.exit(2);
+  });
+  try {
+    await check();
+  } catch (error) {
+    if (error instanceof UsageError) await print(report.abort(error.message));
+    throw error;
+  }
+}
+
+export async function conclude(
+  report: Report,
+  summary: Summary,
+  round?: RoundRecord,
+): Promise<void> {
+  if (summary.verified) process.exitCode = 0;
+  await print(report.end(summary, round));
+}
+
+/** The findings in an export's rounds, with a bar that shows how far they have come. */
+export async function* findingsWithProgress(
+  check: ExportCheck,
+  rounds: AsyncIterable<NumberedLine>,
+  progress: ReturnType<StartProgress>,
+  onRound?: (record: RoundRecord) => void,
+): AsyncGenerator<Finding> {
+  async function* watched(): AsyncGenerator<NumberedLine> {
+    for await (const line of rounds) {
+      onRound?.(line.record);
+      progress.advance();
+      yield line;
+    }
+  }
+  try {
+    yield* check.findingsIn(watched());
+  } finally {
+    progress.stop();
+  }
+}

@@ -1,0 +1,186 @@
+import type { BookEntry } from '../../evidence/books';
+import { type ExportHeader, isPartial } from '../../evidence/export';
+import type { VerifierKey } from '../../evidence/note';
+import {
+  digestOf,
+  hasEnded,
+  type Sight,
+  sightOf,
+  TRANSFER_RECEIPT,
+  transferReceiptText,
+  type Transferred,
+} from '../../evidence/receipt';
+import {
+  differenceBetween,
+  readRoundReceipt,
+  readTransferReceipt,
+} from '../../evidence/receipt-check';
+import type { RoundRecord } from '../../evidence/record';
+import { verifyEd25519 } from '../../platform/ed25519';
+import { nodeHashes } from '../../platform/node-hashes';
+import { fault, Remarks, type Where } from '../finding';
+import { placeName, placeOfRecord } from '../trail/chain';
+import { contrast, resultOf, transferInWords } from './contrast';
+import { Coverage } from './coverage';
+import type { SavedReply } from './replies';
+
+export interface ReceiptsSummary {
+  count: number;
+  agreed: number;
+  notCovered: number;
+}
+
+interface Kept<Signed> {
+  signed: Signed;
+  where: Where;
+}
+
+/** Holds what players and cashiers were told against what was logged. */
+export class ReceiptsCheck {
+  private readonly counts: ReceiptsSummary;
+  /** By id, until the log shows them. */
+  private readonly rounds = new Map<string, Kept<Sight>[]>();
+  private readonly transfers = new Map<string, Kept<Transferred>[]>();
+  /** By place and by commitment, of those that receipts name: the log's latest round there, and its round of that. */
+  private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
+  private readonly dealtFrom = new Map<string, string | null>();
+  private readonly coverage = { rounds: new Coverage(), books: new Coverage() };
+
+  constructor(
+    replies: SavedReply[],
+    key: VerifierKey,
+    private readonly remarks: Remarks,
+  ) {
+    this.counts = { count: replies.length, agreed: 0, notCovered: 0 };
+    const checker = { hashes: nodeHashes, verify: verifyEd25519, key };
+    for (const { line, fields } of replies) {
+      const isTransfer = String(fields.receipt).startsWith(TRANSFER_RECEIPT);
+      const roundId = !isTransfer && typeof fields.id === 'string' ? fields.id : null;
+      const where = { file: 'receipts', line, roundId } as const;
+      const signed = isTransfer
+        ? readTransferReceipt(checker, fields)
+        : readRoundReceipt(checker, fields);
+      if (typeof signed === 'string') this.fail(`this reply is not authentic: ${signed}`, where);
+      else if ('events' in signed) this.keepRound({ signed, where });
+      else keep(this.transfers, { signed, where });
+    }
+  }
+
+  ofRound(record: RoundRecord): void {
+    const { id, startedAt, endedAt, serverSeedHash } = record;
+    this.coverage.rounds.add(startedAt, endedAt);
+    const place = placeOfRecord(record);
+    if (this.latestAt.has(place)) this.latestAt.set(place, { id, startedAt });
+    if (this.dealtFrom.has(serverSeedHash)) this.dealtFrom.set(serverSeedHash, id);
+    const kept = this.rounds.get(id);
+    if (!kept) return;
+    this.rounds.delete(id);
+    const logged = sightOf(record, record.terms.mode, digestOf(nodeHashes, { ...record.rules }));
+    for (const seen of kept) if (this.agrees(seen, logged, 'the log')) this.counts.agreed += 1;
+  }
+
+  ofEntry(entry: BookEntry): void {
+    this.coverage.books.add(entry.at);
+    if (entry.type !== 'transfer') return;
+    for (const { signed, where } of this.transfers.get(entry.id) ?? []) {
+      const [told, logged] = [transferInWords(signed), transferInWords(entry)];
+      if (transferReceiptText('', signed) === transferReceiptText('', entry))
+        this.counts.agreed += 1;
+      else this.fail(`the cashier was told of ${told}; the books have ${logged}`, where);
+    }
+    this.transfers.delete(entry.id);
+  }
+
+  /** Judges those that the logs did not show. */
+  end(rounds: ExportHeader, books?: ExportHeader): void {
+    for (const kept of this.rounds.values()) {
+      kept.sort((a, b) => a.signed.events.length - b.signed.events.length);
+      const last = kept.at(-1) as Kept<Sight>;
+      for (const seen of kept.slice(0, -1))
+        this.agrees(seen, last.signed, `their receipt on line ${last.where.line ?? 0}`);
+      const proof = isPartial(rounds.filter)
+        ? undefined
+        : this.whyItMustBeThere(last.signed, rounds);
+      if (proof)
+        this.fail(
+          `the player saw ${resultOf(last.signed)}; the log has no such round, though ${proof}`,
+          last.where,
+        );
+      else this.notCovered(kept, whyNotIn(rounds, hasEnded(last.signed)));
+    }
+    for (const kept of this.transfers.values()) {
+      const { signed, where } = kept[0] as Kept<Transferred>;
+      if (books && this.coverage.books.mustHold(signed.at, books)) {
+        this.fail(
+          `the cashier was told of ${transferInWords(signed)}; the books have no such transfer`,
+          where,
+        );
+      } else {
+        this.notCovered(kept, books ? whyNotIn(books, true) : 'a transfer is held against --books');
+      }
+    }
+  }
+
+  summary(): ReceiptsSummary {
+    return this.counts;
+  }
+
+  private keepRound(kept: Kept<Sight>): void {
+    const { tableId, playerId, serverSeedHash, nextServerSeedHash } = kept.signed;
+    keep(this.rounds, kept);
+    this.latestAt.set(placeName(tableId, playerId), null);
+    this.dealtFrom.set(serverSeedHash, null).set(nextServerSeedHash, null);
+  }
+
+  private agrees({ signed, where }: Kept<Sight>, later: Sight, other: string): boolean {
+    const difference = differenceBetween(signed, later);
+    if (difference) this.fail(contrast(signed, later, difference, other), where);
+    return !difference;
+  }
+
+  private whyItMustBeThere(seen: Sight, header: ExportHeader): string | undefined {
+    const [twin, next] = [seen.serverSeedHash, seen.nextServerSeedHash].map((hash) =>
+      this.dealtFrom.get(hash),
+    );
+    if (twin) return `its seed was dealt as round ${twin}`;
+    const latest = this.latestAt.get(placeName(seen.tableId, seen.playerId));
+    const [startedAt = '', lastAt = ''] = [seen.events[0]?.at, seen.events.at(-1)?.at];
+    const later =
+      next ??
+      (latest && Date.parse(latest.startedAt) > Date.parse(startedAt) ? latest.id : undefined);
+    if (later) return `it has their later round ${later} at that table`;
+    return hasEnded(seen) && this.coverage.rounds.mustHold(lastAt, header)
+      ? `it ended at ${lastAt}, before the export was made`
+      : undefined;
+  }
+
+  private notCovered(kept: Kept<unknown>[], why: string): void {
+    const { line = 0, roundId } = kept.at(-1)?.where ?? {};
+    this.counts.notCovered += kept.length;
+    this.remarks.warn(
+      'receipts',
+      `The receipt on line ${line ?? 0} is authentic, but not covered: ${why}.`,
+      roundId,
+    );
+  }
+
+  private fail(message: string, where: Where): void {
+    this.remarks.fail({ ...fault('receipts', 'receipt', message), message }, where);
+  }
+}
+
+function keep<Signed extends { id: string }>(
+  byId: Map<string, Kept<Signed>[]>,
+  kept: Kept<Signed>,
+): void {
+  const others = byId.get(kept.signed.id);
+  if (others) others.push(kept);
+  else byId.set(kept.signed.id, [kept]);
+}
+
+function whyNotIn({ filter }: ExportHeader, hadEnded: boolean): string {
+  if (isPartial(filter)) return 'the export is partial';
+  return hadEnded
+    ? 'the export may be older than it; take a new one'
+    : 'its round may still be open';
+}

@@ -1,0 +1,108 @@
+import type { EntryOf } from '../../evidence/books';
+import { digestOf } from '../../evidence/receipt';
+import type { RoundRecord } from '../../evidence/record';
+import { isCount } from '../../evidence/tree';
+import { PLAY_MONEY } from '../../platform/money';
+import { nodeHashes } from '../../platform/node-hashes';
+import type { NumberedLine } from '../export-reader';
+import { fault, Remarks } from '../finding';
+import { type NumberedEntry, whereInBooks } from './books-reader';
+
+/** What must outlast a run of `ventuno audit`. */
+export interface SavedBooks {
+  upgradedAt: string | null;
+  /** The last `recover` before the upgrade, which did not name the seeds that it replaced. */
+  recoveredAt: string | null;
+  hasHadWallet: boolean;
+  outside: boolean;
+  versions: string[];
+  digests: string[];
+}
+
+type Pinning = Pick<RoundRecord, 'tableId' | 'gameId' | 'currency' | 'rules' | 'terms'>;
+
+const versionOf = ({ tableId, gameId, currency, rules, terms }: Pinning) =>
+  digestOf(nodeHashes, { tableId, gameId, currency, rules, terms });
+
+/** What the entries read so far say of the rounds. */
+export class BooksSoFar {
+  /** By round: the first event that an operator's finish played. */
+  readonly finishes = new Map<string, number>();
+  readonly clockSteps = new Set<string>();
+  private readonly facts: Omit<SavedBooks, 'versions' | 'digests'>;
+  private readonly versions: Set<string>;
+  private readonly digests: Set<string>;
+  private readonly walletUse = new Map<number, boolean>();
+
+  constructor(
+    private readonly remarks: Remarks,
+    saved: Partial<SavedBooks> = {},
+  ) {
+    const { upgradedAt = null, recoveredAt = null, hasHadWallet = false, outside = false } = saved;
+    this.facts = { upgradedAt, recoveredAt, hasHadWallet, outside };
+    this.versions = new Set(saved.versions);
+    this.digests = new Set(saved.digests);
+  }
+
+  get upgradedAt(): string | null {
+    return this.facts.upgradedAt;
+  }
+
+  add(line: NumberedEntry): void {
+    const { entry } = line;
+    if (entry.type === 'table_version') this.versions.add(versionOf(entry));
+    else if (entry.type === 'clock_step') this.clockSteps.add(entry.roundId);
+    else if (entry.type === 'upgrade' && line.index === 0) this.facts.upgradedAt = entry.at;
+    else if (entry.type === 'change') this.addChange(entry);
+    else if (entry.type === 'software') this.addSoftware(entry);
+    else if (entry.type === 'wallet_use') {
+      this.walletUse.set(entry.fromIndex, entry.outside);
+      if (!entry.outside || this.facts.hasHadWallet) return;
+      const message = 'rounds are put down to an outside wallet, and none was ever connected';
+      this.remarks.fail(fault('books', 'outside', message), whereInBooks(line));
+    }
+  }
+
+  hasVersionOf(record: RoundRecord): boolean {
+    return this.versions.has(versionOf(record));
+  }
+
+  /** To be asked of every round, in order. */
+  usedOutsideWallet({ index, record }: NumberedLine): boolean {
+    this.facts.outside = this.walletUse.get(index) ?? this.facts.outside;
+    return this.facts.outside && record.currency !== PLAY_MONEY;
+  }
+
+  isBeforeUpgrade(at: string): boolean {
+    return this.upgradedAt !== null && Date.parse(at) < Date.parse(this.upgradedAt);
+  }
+
+  wasRecoveredSince(at: string): boolean {
+    return Date.parse(this.facts.recoveredAt ?? '') >= Date.parse(at);
+  }
+
+  saved(): SavedBooks {
+    return { ...this.facts, versions: [...this.versions], digests: [...this.digests] };
+  }
+
+  private addChange({ action, subjectId, after, at, beforeUpgrade }: EntryOf<'change'>): void {
+    const { fromSeq } = { ...after } as { fromSeq?: unknown };
+    if (action === 'finished' && isCount(fromSeq)) this.finishes.set(subjectId, fromSeq);
+    if (action === 'connected') this.facts.hasHadWallet = true;
+    if (action !== 'recovered' || !beforeUpgrade) return;
+    this.facts.recoveredAt = at;
+    this.remarks.warn(
+      'seeds',
+      `Every unused seed was replaced by a recovery at ${at}, before the upgrade.`,
+    );
+  }
+
+  private addSoftware({ version, digest, rulesDigest, intact, at }: EntryOf<'software'>): void {
+    const build = `version ${version}, with the digest ${digest} and for its rules ${rulesDigest}`;
+    if (!intact)
+      this.remarks.warn('software', `A server failed its self-check at ${at}: ${build}.`);
+    else if (this.digests.size > 0 && !this.digests.has(digest))
+      this.remarks.warn('software', `Another build ran from ${at}: ${build}.`);
+    this.digests.add(digest);
+  }
+}

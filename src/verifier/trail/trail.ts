@@ -1,0 +1,267 @@
+import type { BookEntry, EntryOf } from '../../evidence/books';
+import { toBase64 } from '../../evidence/bytes';
+import { type ExportFilter, isSelective } from '../../evidence/export';
+import type { RecordedEvent, RoundRecord } from '../../evidence/record';
+import { show } from '../../evidence/replay/discrepancy';
+import { earlyTimeoutsIn, IDLE_SECONDS_TO_FINISH } from '../../evidence/timeouts';
+import { CheckpointCheck } from '../checkpoint-check';
+import type { NumberedLine } from '../export-reader';
+import { type CheckName, fault, type Fault, Remarks, type Where, whereIs } from '../finding';
+import { type Balance, Balances } from './balances';
+import { BooksReader, type NumberedEntry, whereInBooks } from './books-reader';
+import { BooksSoFar, type SavedBooks } from './books-so-far';
+import { Chain, type Gap, type Head } from './chain';
+
+/** Where a run of `ventuno audit` stopped: at a mark, or at the very beginning. */
+export interface SavedTrail {
+  rounds: number;
+  entries: number;
+  markedAt: string | null;
+  books?: SavedBooks;
+  heads?: [place: string, Head][];
+  balances?: Balance[];
+}
+
+/** For an audit, which goes on from an earlier run and hears of all that a mark covers. */
+export interface Sequel {
+  from: SavedTrail;
+  onEntry(entry: BookEntry): void;
+  onRound(record: RoundRecord, finishedFrom?: number): void;
+}
+
+export interface BooksSummary {
+  size: number;
+  /** How many rounds of the log the books were held against. */
+  coveredRounds: number;
+  upgradedAt: string | null;
+  /** Null unless the export is whole. */
+  balances: Balance[] | null;
+}
+
+type Mark = NumberedEntry & { entry: EntryOf<'rounds'> };
+
+/**
+ * Holds rounds against one another and against the books. The two logs are read in step: the entries
+ * up to a mark, and then the rounds up to the size that it notes.
+ */
+export class Trail {
+  private readonly soFar: BooksSoFar;
+  private readonly chain: Chain;
+  private readonly balances: Balances;
+  private readonly reached: SavedTrail;
+  /** Whether every round since `reached` is read, so that nothing need be taken on trust. */
+  private readonly isComplete: boolean;
+  /** The next one. Undefined before the first is looked for, and null past the last that the rounds reach. */
+  private mark: Mark | null | undefined;
+  private isCarryingOver = false;
+
+  constructor(
+    private readonly signed: CheckpointCheck,
+    filter: ExportFilter,
+    private readonly remarks: Remarks,
+    private readonly books?: BooksReader,
+    private readonly sequel?: Sequel,
+  ) {
+    const {
+      rounds = 0,
+      entries = 0,
+      markedAt = null,
+      ...saved
+    }: Partial<SavedTrail> = sequel?.from ?? {};
+    this.reached = { rounds, entries, markedAt };
+    this.soFar = new BooksSoFar(remarks, saved.books);
+    this.chain = new Chain(saved.heads);
+    this.balances = new Balances(remarks, saved.balances);
+    this.isComplete = !isSelective(filter) && (filter.fromIndex ?? 0) === rounds;
+  }
+
+  /** Without the books, what is found is only a warning. */
+  get checks(): CheckName[] {
+    if (!this.books) return [];
+    const ofAll: CheckName[] = [
+      ...(this.signed.tree ? ['gaps' as const] : []),
+      ...(this.isComplete ? ['balances' as const] : []),
+    ];
+    return ['books', 'terms', 'clocks', ...ofAll];
+  }
+
+  /** Passes every mark that the rounds before `index` have filled. */
+  async reach(index: number): Promise<void> {
+    if (this.mark === undefined) this.mark = await this.readToMark();
+    while (this.mark && this.mark.entry.size <= index) {
+      this.pass(this.mark);
+      this.mark = await this.readToMark();
+    }
+  }
+
+  /** `isSound` if it replays. */
+  ofRound(line: NumberedLine, isSound: boolean): void {
+    const { record } = line;
+    const isCovered = Boolean(this.mark);
+    // The next run comes back to it.
+    if (this.sequel && !isCovered) return;
+    if (this.signed.tree) this.chain.add(record, whereIs(line));
+    const isOutside = this.soFar.usedOutsideWallet(line);
+    if (!isSound) return;
+    const finishedFrom = this.soFar.finishes.get(record.id);
+    this.ofClocks(line, finishedFrom ?? Infinity);
+    if (!isCovered) return;
+    if (!this.soFar.hasVersionOf(record)) {
+      this.remarks.fail(
+        fault(
+          'terms',
+          'terms',
+          `the books have no version of table ${record.tableId} with its rules and terms`,
+        ),
+        whereIs(line),
+      );
+    }
+    if (this.isComplete && !isOutside) this.balances.addRound(record);
+    this.sequel?.onRound(record, finishedFrom);
+  }
+
+  async end(): Promise<void> {
+    const { size } = this.signed.checkpoint;
+    await this.reach(size);
+    for (const gap of this.chain.unexplained()) this.ofGap(gap);
+    if (this.books && this.reached.rounds < size) {
+      const message = `The books cover the log's first ${this.reached.rounds} rounds of ${size}. The rest are not held against them.`;
+      this.remarks.warn('books', message);
+    }
+  }
+
+  summary(): BooksSummary | undefined {
+    if (!this.books) return undefined;
+    return {
+      size: this.books.header.checkpoint.size,
+      coveredRounds: this.reached.rounds,
+      upgradedAt: this.soFar.upgradedAt,
+      balances: this.isComplete && this.reached.markedAt ? this.balances.all : null,
+    };
+  }
+
+  saved(): SavedTrail {
+    return {
+      ...this.reached,
+      books: this.soFar.saved(),
+      heads: this.chain.saved(),
+      balances: this.balances.all,
+    };
+  }
+
+  /** Takes in the entries before the next mark, unless the rounds stop short of it. */
+  private async readToMark(): Promise<Mark | null> {
+    const waiting: NumberedEntry[] = [];
+    let isPastRounds = false;
+    for (let line; (line = await this.books?.next());) {
+      const { entry } = line;
+      this.announce(line);
+      if (isPastRounds || this.carriesOver(line)) continue;
+      if (entry.type !== 'rounds') waiting.push(line);
+      else if (entry.size > this.signed.checkpoint.size) isPastRounds = true;
+      else {
+        for (const each of waiting) this.takeIn(each);
+        return { ...line, entry };
+      }
+    }
+    return null;
+  }
+
+  /** What the upgrade sealed stands first, and may be too much to hold until a mark. */
+  private carriesOver(line: NumberedEntry): boolean {
+    const { entry, index } = line;
+    this.isCarryingOver =
+      index === 0 ? entry.type === 'upgrade' : this.isCarryingOver && entry.beforeUpgrade === true;
+    if (this.isCarryingOver) {
+      this.takeIn(line);
+      this.reached.entries = index + 1;
+    } else if (entry.beforeUpgrade || entry.type === 'upgrade') {
+      this.remarks.fail(
+        fault('books', 'beforeUpgrade', 'only the first entries can be of the upgrade'),
+        whereInBooks(line),
+      );
+    }
+    return this.isCarryingOver;
+  }
+
+  /** Whether or not a mark covers it: a false recovery could hide a dropped round. */
+  private announce({ entry }: NumberedEntry): void {
+    if (entry.type !== 'seed_replaced') return;
+    const { tableId, playerId, from, to, at } = entry;
+    const place = `table ${tableId}${playerId === null ? '' : ` for ${show(playerId)}`}`;
+    this.remarks.warn(
+      'seeds',
+      `The seed committed to as ${from} at ${place} was replaced by ${to} at ${at}.`,
+    );
+  }
+
+  private takeIn(line: NumberedEntry): void {
+    const { entry } = line;
+    this.soFar.add(line);
+    if (entry.type === 'seed_replaced') this.chain.replace(entry);
+    if (entry.type === 'transfer' && this.isComplete) this.balances.addTransfer({ ...line, entry });
+    this.sequel?.onEntry(entry);
+  }
+
+  private pass(mark: Mark): void {
+    const { size, rootHash, at } = mark.entry;
+    const { tree } = this.signed;
+    if (size < this.reached.rounds || (tree?.size === size && toBase64(tree.root()) !== rootHash)) {
+      this.remarks.fail(
+        fault(
+          'books',
+          'rootHash',
+          `the books note another round log of size ${size} than this one`,
+        ),
+        whereInBooks(mark),
+      );
+    }
+    this.balances.settle(mark);
+    Object.assign(this.reached, { rounds: size, entries: mark.index + 1, markedAt: at });
+  }
+
+  private ofClocks(line: NumberedLine, finishedFrom: number): void {
+    const { id, events, terms } = line.record;
+    for (const { seq, waitedSeconds, allowedSeconds } of earlyTimeoutsIn(events, terms)) {
+      if (
+        seq > finishedFrom ||
+        (seq === finishedFrom && idleBefore(events, seq) >= IDLE_SECONDS_TO_FINISH)
+      )
+        continue;
+      const message = `time was called after ${waitedSeconds} s, and the table allows ${allowedSeconds}`;
+      const found = fault('clocks', `events[${seq}].at`, message);
+      if (this.soFar.clockSteps.has(id))
+        this.remarks.warn(
+          'clocks',
+          `${found.message}; the books say that the clock had stepped back`,
+          id,
+        );
+      else this.judge(found, whereIs(line), this.soFar.isBeforeUpgrade(events[seq]?.at ?? ''));
+    }
+  }
+
+  private ofGap({ line, hash, startedAt, before }: Gap): void {
+    const left = before
+      ? `round ${before.roundId} before it committed to ${before.next}`
+      : 'no round before it committed to that';
+    const message = `it was dealt from ${hash}, but ${left}: a round may have been dropped`;
+    const isOld =
+      this.soFar.isBeforeUpgrade(startedAt) || this.soFar.wasRecoveredSince(before?.endedAt ?? '');
+    this.judge(fault('gaps', 'serverSeedHash', message), line, isOld);
+  }
+
+  /** What the books should have explained, and do not, is a failure. */
+  private judge(found: Fault, where: Where, isBeforeUpgrade: boolean): void {
+    const isCovered = (where.index ?? 0) < (this.mark?.entry.size ?? this.reached.rounds);
+    if (isCovered && !isBeforeUpgrade) this.remarks.fail(found, where);
+    else
+      this.remarks.warn(
+        found.check,
+        found.message + (isBeforeUpgrade ? ' (before the upgrade)' : ''),
+        where.roundId,
+      );
+  }
+}
+
+const idleBefore = (events: readonly RecordedEvent[], seq: number): number =>
+  (Date.parse(events[seq]?.at ?? '') - Date.parse(events[seq - 1]?.at ?? '')) / 1000;

@@ -1,0 +1,39 @@
+import { cosignatureOn } from '../evidence/cosignature';
+import type { VerifierKey } from '../evidence/note';
+import { verifyEd25519 } from '../platform/ed25519';
+import { type Fault, fault } from './finding';
+
+export interface WitnessPolicy {
+  keys: VerifierKey[];
+  quorum: number;
+  maxAgeSeconds?: number;
+}
+
+/** Clocks differ, but a cosignature from the future would stay fresh for good. */
+const MAX_AHEAD_SECONDS = 300;
+
+export function* faultsInCosignatures(note: string, policy: WitnessPolicy): Generator<Fault> {
+  const lacks = policy.keys.flatMap((key) => lackOf(note, key, policy) ?? []);
+  const count = policy.keys.length - lacks.length;
+  if (count >= policy.quorum) return;
+  const hint = count === 0 ? '. Was it exported with witnessed=true?' : '';
+  const message = `${count} of the witnesses cosigned it, and ${policy.quorum} must: ${lacks.join('; ')}${hint}`;
+  yield {
+    ...fault('witnesses', 'checkpoint.note', message),
+    expected: policy.quorum,
+    stored: count,
+  };
+}
+
+function lackOf(
+  note: string,
+  key: VerifierKey,
+  { maxAgeSeconds }: WitnessPolicy,
+): string | undefined {
+  const cosignature = cosignatureOn(verifyEd25519, key, note);
+  if (!cosignature) return `${key.origin} has no valid cosignature on it`;
+  const age = Math.floor(Date.now() / 1000 - cosignature.time);
+  if (maxAgeSeconds === undefined) return undefined;
+  if (age < -MAX_AHEAD_SECONDS) return `${key.origin} dated its cosignature ${-age} s ahead`;
+  return age > maxAgeSeconds ? `${key.origin} cosigned it ${age} s ago` : undefined;
+}

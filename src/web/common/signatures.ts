@@ -1,0 +1,14 @@
+import { etc, verify } from '@noble/ed25519';
+import { sha512 } from '@noble/hashes/sha2';
+import type { VerifySignature } from '../../evidence/note';
+
+etc.sha512Sync = (...parts) => sha512(etc.concatBytes(...parts));
+
+/** As with the hashes, WebCrypto's is asynchronous and not always there. */
+export const verifyInBrowser: VerifySignature = (publicKey, message, signature) => {
+  try {
+    return verify(signature, message, publicKey, { zip215: false });
+  } catch {
+    return false;
+  }
+};

@@ -1,0 +1,94 @@
+import { computed, signal } from '@preact/signals';
+import { parseVerifierKey } from '../../../evidence/note';
+import { digestOf, type Sight } from '../../../evidence/receipt';
+import { differenceBetween, readRoundReceipt } from '../../../evidence/receipt-check';
+import type { Round } from '../../api/types';
+import { browserHashes } from '../../common/hashes';
+import { verifyInBrowser } from '../../common/signatures';
+import { stored } from '../../common/storage';
+import { session, table } from './session';
+
+/** A reply, with what this browser found when it came. */
+interface Kept {
+  /** Several casinos and players may share a browser. */
+  owner: string;
+  reply: Round;
+  isAuthentic: boolean;
+  /** It and an earlier reply cannot both be true, so both are kept. */
+  contradicts: boolean;
+}
+
+const MAX_KEPT = 200;
+const storage = stored<Kept[]>('localStorage', 'receipts');
+const kept = signal(storage.read() ?? []);
+
+const owner = computed(() => `${session.value.verifierKey} ${session.value.playerId}`);
+const mine = computed(() => kept.value.filter((each) => each.owner === owner.value));
+
+export const receiptCount = computed(() => mine.value.length);
+
+/** A reply in this visit was not as it should be. */
+export const hasBadReceipt = signal(false);
+
+/** Null unless the session's key signed the reply as it is, for this table and its rules. */
+function sightIn(reply: Round): Sight | null {
+  const key = parseVerifierKey(browserHashes, session.value.verifierKey);
+  const sight =
+    key && readRoundReceipt({ hashes: browserHashes, verify: verifyInBrowser, key }, reply);
+  if (!sight || typeof sight === 'string') return null;
+  const { id, mode, rules } = table.value;
+  const playerId = mode === 'solo' ? session.value.playerId : null;
+  const isOurs =
+    sight.tableId === id &&
+    sight.playerId === playerId &&
+    sight.rulesHash === digestOf(browserHashes, rules);
+  return isOurs ? sight : null;
+}
+
+/** A later receipt says all that an earlier one did, so it takes its place. */
+export function keepReceipt(reply: Round): void {
+  const all = storage.read() ?? kept.value;
+  const before = all.find((each) => each.owner === owner.value && each.reply.id === reply.id);
+  if (!before && reply.staked === 0) return;
+  if (before?.isAuthentic && isSame(before.reply, reply)) return;
+
+  const [sight, other] = [sightIn(reply), before ? sightIn(before.reply) : null];
+  const isOlder = before !== undefined && reply.events.length < before.reply.events.length;
+  const contradicts =
+    !!sight &&
+    !!other &&
+    (isOlder ? differenceBetween(sight, other) : differenceBetween(other, sight)) !== null;
+  const isSound = sight !== null && !contradicts;
+  if (!isSound) hasBadReceipt.value = true;
+  if (isSound && isOlder) return;
+
+  const replaced = isSound && before?.isAuthentic && !before.contradicts ? before : undefined;
+  const now = { owner: owner.value, reply, isAuthentic: sight !== null, contradicts };
+  kept.value = [now, ...all.filter((each) => each !== replaced)].slice(0, MAX_KEPT);
+  storage.write(kept.value);
+}
+
+/** But for the balance and the deadline, which no receipt speaks for. */
+function isSame(a: Round, b: Round): boolean {
+  const [first, second] = [a, b].map((reply) =>
+    JSON.stringify({ ...reply, balance: 0, turn: 0, bettingClosesAt: 0 }),
+  );
+  return first === second;
+}
+
+/** Empty if this browser has no receipt of the round. */
+export function receiptChecks(roundId: string): { name: 'receipts' | 'unchanged'; ok: boolean }[] {
+  const own = mine.value.filter(({ reply }) => reply.id === roundId);
+  if (own.length === 0) return [];
+  return [
+    { name: 'receipts', ok: own.every(({ isAuthentic }) => isAuthentic) },
+    { name: 'unchanged', ok: !own.some(({ contradicts }) => contradicts) },
+  ];
+}
+
+/** Oldest first, as `ventuno verify --receipts` reads them. */
+export const receiptsFile = (): string =>
+  mine.value
+    .toReversed()
+    .flatMap(({ reply }) => (reply.receipt ? `${JSON.stringify(reply)}\n` : []))
+    .join('');
