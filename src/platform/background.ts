@@ -1,5 +1,6 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type OnApplicationShutdown, Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Log } from './log';
 
 /** Resolves to true when more is waiting, so that it runs again without a pause. */
@@ -15,7 +16,10 @@ export class Background implements OnApplicationShutdown {
   private readonly running = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly log: Log) {
+    // Each chore listens while it pauses.
+    setMaxListeners(0, this.stopping.signal);
+  }
 
   every(pauseMs: number, name: string, chore: Chore): void {
     this.chores.push(() => this.repeat(pauseMs, name, chore));

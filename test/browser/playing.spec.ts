@@ -1,3 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { Draft } from '../../src/rounds/decide/draft';
+import { NotaryService } from '../../src/sealing/notary.service';
+import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';
@@ -217,7 +221,7 @@ describeInBrowser('playing at /play', () => {
     await settled(at);
     await at.inPanel('Fairness', async (panel) => {
       await see(panel, 'my-own');
-      expect(await panel.locator('.passed').count()).toBe(6);
+      expect(await panel.locator('.passed').count()).toBe(8);
       expect(await panel.getByRole('textbox').inputValue()).toMatch(/^[0-9a-f]{32}$/);
     });
 
@@ -239,6 +243,81 @@ describeInBrowser('playing at /play', () => {
       ]) {
         await see(history.locator('.failed'), check);
       }
+    });
+  });
+
+  it('keeps its receipts, which the player can save for an auditor', async () => {
+    const at = await sit({ cards: 'T 9 T T' });
+    await at.deal();
+    await at.press('Stand');
+    await settled(at);
+    await at.page.reload();
+    const saving = at.page.waitForEvent('download');
+    await at.inPanel('Fairness', (panel) => button(panel, 'Save receipts (1)').click());
+    const receipts = readFileSync(await (await saving).path());
+
+    const auditor = await Auditor.of(casino.operator);
+    const result = await auditor
+      .verify({ ...(await auditor.fetch()), receipts })
+      .finally(() => auditor.remove());
+    expect(result).toMatchObject({ status: 0, receipts: { count: 1, agreed: 1 } });
+  });
+
+  describe('raises the alarm when a host who holds the secret', () => {
+    afterEach(() => jest.restoreAllMocks());
+
+    async function expectFailure(at, check) {
+      await at.warns('failed the fairness check');
+      await at.inPanel('Fairness', async (panel) => {
+        await see(panel.locator('.failed'), check);
+        expect(await panel.locator('.failed').count()).toBe(1);
+      });
+    }
+
+    it('adds a second client seed, deals by it, and signs it', async () => {
+      const at = await sit();
+      const { seat } = Draft.prototype;
+      jest.spyOn(Draft.prototype, 'seat').mockImplementation(function (player) {
+        seat.call(this, player);
+        seat.call(this, {
+          ...player,
+          playerId: accomplice.playerId,
+          seats: [7],
+          clientSeed: 'chosen',
+        });
+      });
+      const accomplice = await casino.operator.seat(at.table);
+      await at.deal();
+      const { fairness } = await at.player.finish(
+        await eventually(async () => (await roundsOf(at))[0]),
+      );
+
+      expect(fairness.clientSeeds).toEqual([expect.any(String), 'chosen']);
+      await expectFailure(at, 'none was slipped in');
+    });
+
+    it('signs a past other than the one that it showed', async () => {
+      const at = await sit({ cards: 'T 9 T T' });
+      await at.deal();
+      await at.control('Stand').waitFor();
+      const { move } = Draft.prototype;
+      jest.spyOn(Draft.prototype, 'move').mockImplementation(function (sessionId) {
+        const made = move.call(this, sessionId);
+        made.round.events[0] = { ...made.round.events[0], at: '2020-01-01T00:00:00.000Z' };
+        return made;
+      });
+      await at.press('Stand');
+      await settled(at);
+      await expectFailure(at, 'No step or seed was changed');
+    });
+
+    it('leaves a step unsigned', async () => {
+      const at = await sit({ cards: 'T 9 T T' });
+      jest.spyOn(casino.app.get(NotaryService), 'signReceipt').mockReturnValueOnce('Trust me');
+      await at.deal();
+      await at.press('Stand');
+      await settled(at);
+      await expectFailure(at, 'Every step was signed');
     });
   });
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Auditor } from '../support/auditor';
 import { eventually, ok, verdict } from '../support/client';
 import { describeWithPostgresTools, scratchFolder } from '../support/database';
 import { pgTool, query } from '../support/postgres';
@@ -15,7 +16,7 @@ describeWithPostgresTools('a backup taken mid-play', () => {
   const dump = join(folder, 'ventuno.dump');
 
   let acme, owning, wallet, idle, deciding, pair, owed, external;
-  let open, kept, shown, recovered, env, server;
+  let open, kept, shown, recovered, env, server, auditors;
 
   async function restore() {
     const restored = await site.database();
@@ -62,6 +63,10 @@ describeWithPostgresTools('a backup taken mid-play', () => {
     [acme, owning] = [await operatorAt(lost, first), await operatorAt(lost, first, 'owning')];
     await seatEveryone(first);
     kept = await acme.sealed();
+    // The first two keep what the backup holds, and the third what the restore loses.
+    auditors = await Promise.all([acme, owning, acme].map(Auditor.of));
+    site.afterwards(() => auditors.forEach((auditor) => auditor.remove()));
+    for (const auditor of auditors.slice(0, 2)) expect((await auditor.audit()).status).toBe(0);
     execFileSync(pgTool('pg_dump'), ['-Fc', '-f', dump, first.DATABASE_URL]);
 
     // Play goes on after the backup, and shows every seed that the backup holds.
@@ -72,6 +77,7 @@ describeWithPostgresTools('a backup taken mid-play', () => {
     );
     const ended = [await deciding.finish(open[0]), sharedRound, await external.finish(open[2])];
     shown = [...ended, ...(await playEverywhere(lost))].map(({ fairness }) => fairness);
+    expect((await auditors[2].audit()).status).toBe(0);
     await lost.kill();
 
     env = await restore();
@@ -160,6 +166,21 @@ describeWithPostgresTools('a backup taken mid-play', () => {
       expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
     }
     expect(errorsOf(server)).toEqual([]);
+  });
+
+  it('raises no alarm in an audit but the fork, and reports the replaced seeds', async () => {
+    for (const auditor of auditors) auditor.operator = auditor.operator.on(server);
+    const [before, outside, since] = auditors;
+    const seeds = (count) => Array(count).fill({ check: 'seeds' });
+    expect(await before.audit()).toMatchObject({ status: 0, warnings: seeds(3) });
+    expect(await outside.audit()).toMatchObject({ status: 0, warnings: seeds(2) });
+
+    expect(await since.audit()).toMatchObject({ status: 1, failed: ['consistency'] });
+    expect(await since.audit('--accept', 'The disk failed')).toMatchObject({
+      failed: ['consistency'],
+      audit: { state: 'accepted' },
+    });
+    expect(await since.audit()).toMatchObject({ status: 0, rounds: 0, warnings: [] });
   });
 
   it('can be recovered twice', async () => {

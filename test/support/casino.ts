@@ -35,9 +35,10 @@ export function seedDealing(cards, decks) {
   }
 }
 
-/** A server in this process, on a database of its own, with one operator. */
-export async function openCasino(moreSettings = {}) {
+/** A server in this process, on a database of its own, with one operator. `prepare` is given its URL first. */
+export async function openCasino(moreSettings = {}, prepare = undefined) {
   const database = await freshDatabase();
+  const prepared = await prepare?.(database.url);
   const env = settingsFor(database.url, { ...database.settings, PORT: '0', ...moreSettings });
   const settings = new Settings(env);
   const seeds = [];
@@ -74,6 +75,7 @@ export async function openCasino(moreSettings = {}) {
     /** For `ventuno` and `spawnServer` on the same database. */
     env: { ...env, PORT: undefined },
     logged,
+    prepared,
     operator,
     anyone: new Client(url),
     newOperator,
@@ -108,9 +110,9 @@ export async function openCasino(moreSettings = {}) {
 }
 
 /** A casino for the tests of one file. Its fields are there once they run. */
-export function useCasino(moreSettings) {
+export function useCasino(moreSettings, prepare) {
   const casino = {};
-  beforeAll(async () => Object.assign(casino, await openCasino(moreSettings)));
+  beforeAll(async () => Object.assign(casino, await openCasino(moreSettings, prepare)));
   afterAll(() => casino.close());
   return casino;
 }

@@ -125,6 +125,7 @@ async function drill({ seconds, seed }) {
     servers[0].url,
     await createKey(settingsFor(cluster.url), 'acme', 'operator'),
   );
+  const auditor = await Auditor.of(operator);
   try {
     const timers = { turnSeconds: 1, bettingSeconds: 1 };
     const solo = [
@@ -158,10 +159,13 @@ async function drill({ seconds, seed }) {
     for (const gambler of gamblers) await checkAgainstModel(operator, gambler);
     const { size } = await operator.sealed();
     assert.equal((await operator.read('/audit/reports/reconciliation')).balanced, true);
-    const file = path.join(cluster.folder, 'log.ndjson');
-    writeFileSync(file, await operator.read('/audit/export'));
-    const verified = await ventuno(['verify', file]);
-    assert.equal(verified.status, 0, verified.stdout);
+    const receipts = gamblers.flatMap((gambler) => gambler.receipts);
+    const verified = await auditor.verify({ ...(await auditor.fetch()), receipts }, '--whole');
+    for (const { status, said } of [verified, await auditor.audit()]) {
+      // The gamblers void at random, which one run in a hundred looks like a habit.
+      assert.deepEqual([status, said.replace(/^The voids of.*/m, '')], [0, '']);
+    }
+    assert.equal(verified.receipts.agreed, receipts.length);
     return {
       rounds: size,
       commands: gamblers.reduce((sum, each) => sum + each.acknowledged, 0),
@@ -171,6 +175,7 @@ async function drill({ seconds, seed }) {
     await Promise.all(servers.map((server) => server.stop()));
     for (const relay of relays) relay.close();
     cluster.remove();
+    auditor.remove();
   }
 }
 

@@ -12,6 +12,7 @@ class Gambler {
   /** By round: what the player staked, and the longest list of events that they were shown. */
   rounds = new Map();
   acknowledged = 0;
+  receipts = [];
 
   constructor({ player, operator, servers, random }) {
     Object.assign(this, { player, operator, servers, random });
@@ -38,6 +39,7 @@ class Gambler {
     if (refusals.includes(body.code)) return null;
     if (status >= 300) throw new Error(`unexpected refusal: ${text}`);
     this.acknowledged += 1;
+    if (body.receipt) this.receipts.push(body);
     if (this.random() < 0.1) {
       const again = await this.insist(caller, request);
       if (again.status !== status || again.body.id !== body.id)

@@ -34,9 +34,9 @@ export class IntegrityService {
     return this.checking ?? this.check();
   }
 
-  check() {
+  check(root?: string) {
     this.recorded.clear();
-    this.checking = checkInstallation().then((found) => {
+    this.checking = checkInstallation(root).then((found) => {
       if (!found.intact)
         this.log.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
       return { ...found, checkedAt: timeOf(Date.now()) };

@@ -1,5 +1,5 @@
 import { takingsOf } from '../../engine/takings';
-import { hasEnded, type Sight, type Transferred } from '../../evidence/receipt';
+import { earlier, hasEnded, type Sight, type Transferred } from '../../evidence/receipt';
 import type { Difference } from '../../evidence/receipt-check';
 import { show } from '../../evidence/replay/discrepancy';
 import { toldEvents } from '../hand-history';
@@ -25,9 +25,9 @@ export function contrast(seen: Sight, later: Sight, difference: Difference, othe
     case 'rules':
       return both(({ rulesHash }) => `rules whose hash is ${rulesHash}`);
     case 'seeds':
-      return both(({ seatSeeds }) =>
-        seatSeeds
-          .map(
+      return both((sight) =>
+        earlier(sight, seen.events.length)
+          .seatSeeds.map(
             ({ seat, clientSeed }) =>
               `${clientSeed === null ? 'no client seed' : `the client seed ${clientSeed}`} for seat ${seat}`,
           )

@@ -1,0 +1,85 @@
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { IntegrityService } from '../../src/audit/integrity/integrity.service';
+import { checkInstallation, writeManifest } from '../../src/platform/manifest';
+import { packagePath } from '../../src/platform/package-root';
+import { useCasino } from '../support/casino';
+import { scratchFolder } from '../support/database';
+import { ventuno } from '../support/program';
+import { useHosts } from './host';
+import { sha256 } from './witness';
+
+const casino = useCasino();
+const openHost = useHosts(casino);
+const manifest = JSON.parse(readFileSync(packagePath('dist/manifest.json'), 'utf8'));
+const { digest, rulesDigest } = manifest;
+
+let root;
+beforeEach(() => {
+  root = scratchFolder();
+  for (const part of ['src', 'migrations', 'web', 'manifest.json'])
+    cpSync(packagePath('dist', part), join(root, 'dist', part), { recursive: true });
+});
+afterEach(() => rmSync(root, { recursive: true }));
+
+async function check(...flags) {
+  const { status, stdout } = await ventuno(['integrity', root, '--json', ...flags]);
+  return { status, ...JSON.parse(stdout) };
+}
+
+it('checks an installation from outside, with a digest of its own for the rules and shuffle', async () => {
+  expect(await check('--digest', digest)).toMatchObject({
+    status: 0,
+    intact: true,
+    digest,
+    rulesDigest,
+  });
+  const lines = Object.keys(manifest.files)
+    .sort()
+    .map((path) => `${manifest.files[path]}  ${path}\n`);
+  expect(sha256(lines.join('')).toString('hex')).toBe(digest);
+
+  rmSync(join(root, 'dist/web/play.html'));
+  writeFileSync(join(root, 'dist/src/extra.js'), '');
+  expect(await check()).toMatchObject({
+    status: 1,
+    rulesDigest,
+    damage: ['dist/web/play.html is missing', 'dist/src/extra.js is not part of the build'],
+  });
+  appendFileSync(join(root, 'dist/src/fairness/shuffle.js'), ' ');
+  expect((await check()).rulesDigest).not.toBe(rulesDigest);
+
+  await writeManifest(root);
+  expect((await check()).status).toBe(0);
+  expect((await check('--digest', digest)).status).toBe(1);
+  writeFileSync(join(root, 'dist/manifest.json'), '[');
+  expect((await check()).status).toBe(1);
+  expect(await ventuno(['integrity', join(root, 'absent')])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no installation'),
+  });
+});
+
+it('serves its self-check, records it in the books, and raises the alarm when it fails', async () => {
+  const { auditor } = await openHost();
+  expect(await casino.anyone.read('/integrity')).toMatchObject({
+    intact: true,
+    digest,
+    rulesDigest,
+  });
+  expect(await auditor.entries('software')).toMatchObject([{ intact: true, digest, rulesDigest }]);
+
+  appendFileSync(join(root, 'dist/src/engine/round.js'), ' ');
+  const damaged = await checkInstallation(root);
+  await casino.app.get(IntegrityService).check(root);
+
+  expect(await casino.anyone.read('/integrity')).toMatchObject({
+    intact: false,
+    digest: damaged.digest,
+  });
+  expect((await casino.anyone.read('/health/ready')).status).toBe('degraded');
+  expect(casino.logged).toContainEqual(
+    expect.objectContaining({ level: 'error', damage: ['dist/src/engine/round.js has changed'] }),
+  );
+  expect((await auditor.verify(await auditor.fetch())).said).toMatch('failed its self-check');
+});
