@@ -1,12 +1,11 @@
 // A seeded workload on two servers while things break. `npm run survival -- SECONDS SEED` runs a long one.
 const assert = require('node:assert/strict');
 const { createHash } = require('node:crypto');
-const { writeFileSync } = require('node:fs');
-const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { Auditor } = require('../support/auditor');
 const { Client, Operator, eventually, verdict } = require('../support/client');
 const { makeReadOnly, startCluster } = require('../support/postgres');
-const { createKey, settingsFor, spawnServer, ventuno } = require('../support/program');
+const { createKey, settingsFor, spawnServer } = require('../support/program');
 const { relayTo } = require('../support/wire');
 const { Gambler } = require('./gambler');
 
