@@ -2,9 +2,11 @@ import { toBase64 } from '../evidence/bytes';
 import { originOf } from '../evidence/checkpoint';
 import { type ExportFilter, type ExportHeader, isPartial, isSelective } from '../evidence/export';
 import { leafHashOf } from '../evidence/leaf';
+import type { RoundRecord } from '../evidence/record';
 import { checkRecord } from '../evidence/replay/checks';
 import { misfit, REPLAY_CHECKS, show } from '../evidence/replay/discrepancy';
 import { misfitsInRecord } from '../evidence/replay/record-shape';
+import { misfitsIn, optional, TEXT, wholeFrom } from '../evidence/shape';
 import { nodeHashes } from '../platform/node-hashes';
 import type { AuditSummary } from './audit/summary';
 import { CheckpointCheck, type Trust } from './checkpoint-check';
@@ -136,7 +138,7 @@ export class ExportCheck {
     for (const { name, ok } of checks) if (!ok) this.remarks.failed.add(name);
     for (const found of [...this.aroundRecord(line), ...discrepancies])
       this.remarks.fail(found, whereIs(line));
-    if (discrepancies.length > 0 && misfitsInRecord(record).length > 0) return;
+    if (discrepancies.length > 0 && !isLegible(record)) return;
     this.trail.ofRound(line, discrepancies.length === 0);
     this.receipts?.ofRound(record);
   }
@@ -158,3 +160,11 @@ export class ExportCheck {
     }
   }
 }
+
+/** Whether a record that does not replay can still be set beside others. */
+const isLegible = (record: RoundRecord): boolean =>
+  misfitsInRecord(record).length === 0 &&
+  misfitsIn(record, { serverSeedHash: TEXT, nextServerSeedHash: TEXT }).length === 0 &&
+  record.events.every(
+    (event) => misfitsIn(event, { at: TEXT, amount: optional(wholeFrom(0)) }).length === 0,
+  );

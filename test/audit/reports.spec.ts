@@ -131,7 +131,13 @@ it.each(['Asia/Tokyo', 'Pacific/Honolulu'])(
 it('reports an empty period', async () => {
   const period = { from: '2020-06-01', to: '2020-07-01' };
 
-  expect((await report('revenue', period)).real).toEqual({ rows: [], totals: [], voids: [] });
+  expect((await report('revenue', period)).real).toEqual({
+    rows: [],
+    totals: [],
+    voids: [],
+    finishes: [],
+    voidsByKey: [],
+  });
   expect((await report('returns', period)).real).toEqual([]);
   expect((await report('reconciliation', period)).real).toMatchObject([
     { openingBalance: 2650, stakes: 0, closingBalance: 2650 },

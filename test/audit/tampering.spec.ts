@@ -16,7 +16,8 @@ async function sealedRound() {
   const { id } = await player.play();
   await player.play();
   await player.play();
-  await operator.sealed();
+  // This seals the self-check's entry too, which would later bring the sealer back to an edited log.
+  await operator.read('/audit/books/export');
   const tamper = (edit) =>
     casino.tamper(
       edit.replaceAll('$round', `'${id}'`).replaceAll('$operator', `'${operator.name}'`),

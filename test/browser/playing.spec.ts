@@ -270,7 +270,7 @@ describeInBrowser('playing at /play', () => {
       await at.warns('failed the fairness check');
       await at.inPanel('Fairness', async (panel) => {
         await see(panel.locator('.failed'), check);
-        expect(await panel.locator('.failed').count()).toBe(1);
+        await see(panel.locator('.passed'), 'Every card follows');
       });
     }
 

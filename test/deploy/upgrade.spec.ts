@@ -56,8 +56,15 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
     const [ada, bo] = [player(solo), player(betting)];
     const repeat = await ada.bet({ bets: [{ amount: 100 }], clientSeed: 'mine' }, solo.key);
     expect(repeat.headers['idempotent-replayed']).toBe('true');
-    expect({ ...repeat.body, turn: null }).toEqual({ ...solo.round, turn: null });
-    expect(ok(await operator.deposit('ada', 100_000, { key: 'first' }))).toEqual(facts.deposit);
+    expect({ ...repeat.body, turn: null }).toMatchObject({
+      ...solo.round,
+      turn: null,
+      receipt: expect.any(String),
+    });
+    expect(ok(await operator.deposit('ada', 100_000, { key: 'first' }))).toEqual({
+      ...facts.deposit,
+      receipt: expect.any(String),
+    });
     expect((await bo.read('/sessions/current')).lastBets).toEqual([{ seat: 2, amount: 300 }]);
 
     const joiner = await operator.seat({ id: 'oslo', currency: 'EUR' });

@@ -110,6 +110,7 @@ describeOnPostgres('alarms', () => {
     expect(await health(house)).toMatchObject({ status: 'ok' });
     expect(await operator.all('/audit/changes', { subject: 'round' })).toMatchObject([
       { subjectId: id, action: 'acknowledged', reason: 'Case 17', keyId: null },
+      { subjectId: id, action: 'voided' },
     ]);
     expect((await operator.replay(id)).verified).toBe(false);
     expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(false);

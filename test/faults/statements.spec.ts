@@ -8,7 +8,7 @@ import { openHouse, roundOffering } from './house';
 
 /** What a server reads across operators: its polls, the sealer's, and the look-up of a credential. */
 const ACROSS_OPERATORS =
-  /WHERE wake_at|seen\.version|ORDER BY ordinal$|due_at (<=|>) now|SELECT id FROM sessions s WHERE id = ANY|asked\.(token_|key_)?hash\s+(AND|LIMIT)|\) waiting|AS waiting|WITH appended/;
+  /WHERE wake_at|seen\.version|ORDER BY ordinal$|due_at (<=|>) now|SELECT id FROM sessions s WHERE id = ANY|asked\.(token_|key_)?hash\s+(AND|LIMIT)|\) waiting|AS books\s+FROM unnest|FROM witnesses WHERE due_at|WITH appended/;
 
 describeOnPostgres('a server’s statements', () => {
   const site = useSite();

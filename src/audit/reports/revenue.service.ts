@@ -35,6 +35,8 @@ export class RevenueService {
 
   async csv(asker: Asker, query: ReportQuery): Promise<StreamableFile> {
     const { real, play } = byMoney((await this.read(asker, query)).rows);
+    // A sheet would add the rows up.
+    totalsOf([...real, ...play]);
     const columns = ['money', 'day', 'gameId', 'tableId', 'currency', ...SUMS] as const;
     return csvFile('revenue', columns, labelled(real, play));
   }
