@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ExporterService } from '../../src/audit/log/exporter.service';
 import { RecoveryService } from '../../src/audit/recovery.service';
@@ -105,7 +105,30 @@ describeOnPostgres('ventuno audit', () => {
     });
   });
 
+  it('leaves a round past the last mark for the next run, and fails books that stay behind', async () => {
+    await casino.prepared.step('-4 hours');
+    const { auditor, seat, table, operator } = await openHost();
+    const player = await seat(null, table, LONG);
+    const frozen = await operator.read('/audit/books/export');
+    jest.spyOn(casino.app.get(ExporterService), 'exportBooks').mockResolvedValue(frozen);
+    const playLater = async () => {
+      await casino.prepared.step('2 hours');
+      await player.play();
+      await operator.sealed();
+      return auditor.audit();
+    };
+
+    expect(await playLater()).toMatchObject({
+      status: 0,
+      rounds: 1,
+      warnings: [{ check: 'books' }],
+    });
+    rmSync(auditor.state, { recursive: true });
+    expect(await playLater()).toMatchObject({ status: 1, rounds: 2, failed: ['books'] });
+  });
+
   it('holds the reports of closed hours against its own sums', async () => {
+    await casino.prepared.step('-4 hours');
     const { auditor, seat, table, operator, mine } = await openHost();
     const player = await seat(WINS, table, LONG);
     await player.play();

@@ -4,7 +4,6 @@ import { pipeline } from 'node:stream/promises';
 import { type LogName, parseNote, type SignedCheckpoint } from '../../evidence/checkpoint';
 import { isSelective } from '../../evidence/export';
 import type { VerifierKey } from '../../evidence/note';
-import type { RoundRecord } from '../../evidence/record';
 import { show } from '../../evidence/replay/discrepancy';
 import { ExportCheck, type Summary } from '../export-check';
 import { readHeader, readRounds } from '../export-reader';
@@ -80,6 +79,7 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
   const sums = new Sums(state.sums, remarks);
   const voids = new Voids(state.voids);
   const prints = new Prints(folder.file('fingerprints'), state.printBytes);
+  const unmarked = { from: Infinity, to: -Infinity };
   const sequel: Sequel = {
     from: state.trail,
     onEntry: (entry) => entry.type === 'transfer' && sums.addTransfer(entry),
@@ -87,6 +87,10 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
       sums.addRound(record);
       voids.add(record, finishedFrom);
       prints.add(record);
+    },
+    onUncovered({ endedAt }) {
+      unmarked.from = Math.min(unmarked.from, Date.parse(endedAt));
+      unmarked.to = Math.max(unmarked.to, Date.parse(endedAt));
     },
   };
   const books = await BooksReader.open(
@@ -96,7 +100,6 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
   );
 
   const findings: Finding[] = [];
-  let newestEnd = -Infinity;
   const { header, check } = await naming(server.nameOf(`${PATHS.rounds}/export`), async () => {
     const lines = linesOf(exportOf(engagement, state, 'rounds'));
     const header = await readHeader(lines);
@@ -105,13 +108,10 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
       { key, witnesses, since: keptOf(state, 'rounds') },
       { remarks, books, receipts, sequel },
     );
-    const noteEnd = ({ endedAt }: RoundRecord) =>
-      (newestEnd = Math.max(newestEnd, Date.parse(endedAt) || 0));
     for await (const finding of findingsWithProgress(
       check,
       readRounds(lines),
       startProgress(header.count, 'rounds'),
-      noteEnd,
     )) {
       if (findings.length < MAX_FINDINGS) findings.push(finding);
     }
@@ -136,7 +136,7 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
   const markedAt = Date.parse(trail.markedAt ?? '');
   const isLevel =
     trail.rounds === header.checkpoint.size && trail.entries === books.header.checkpoint.size;
-  if (trail.rounds < header.checkpoint.size && !(newestEnd - markedAt < MAX_UNMARKED_MS)) {
+  if (unmarked.to - unmarked.from > MAX_UNMARKED_MS) {
     remarks.fail(
       fault(
         'books',

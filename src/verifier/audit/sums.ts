@@ -57,7 +57,8 @@ export class Sums {
 
   /** Both logs are complete up to `completeBefore`. Says whether any period was closed. */
   async close(server: AuditedServer, completeBefore: number): Promise<boolean> {
-    const end = Math.floor((completeBefore - LATE_MS) / HOUR_MS) * HOUR_MS;
+    // By the auditor's clock too, or a host could close the future once and for all.
+    const end = Math.floor((Math.min(completeBefore, Date.now()) - LATE_MS) / HOUR_MS) * HOUR_MS;
     const before = this.closedBefore;
     while (Number.isFinite(end) && !(Date.parse(this.closedBefore ?? '') >= end)) {
       const first = [...this.hours.values()].reduce(

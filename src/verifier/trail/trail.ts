@@ -27,6 +27,8 @@ export interface Sequel {
   from: SavedTrail;
   onEntry(entry: BookEntry): void;
   onRound(record: RoundRecord, finishedFrom?: number): void;
+  /** One that is past the last mark, and that the next run comes back to. */
+  onUncovered(record: RoundRecord): void;
 }
 
 export interface BooksSummary {
@@ -98,8 +100,10 @@ export class Trail {
   ofRound(line: NumberedLine, isSound: boolean): void {
     const { record } = line;
     const isCovered = Boolean(this.mark);
-    // The next run comes back to it.
-    if (this.sequel && !isCovered) return;
+    if (this.sequel && !isCovered) {
+      this.sequel.onUncovered(record);
+      return;
+    }
     if (this.signed.tree) this.chain.add(record, whereIs(line));
     const isOutside = this.soFar.usedOutsideWallet(line);
     if (!isSound) return;
