@@ -20,7 +20,7 @@ export const withEvidenceOptions = (command: Command): Command =>
     .option(
       '--witness <KEY>',
       'a witness that must have cosigned; repeat it for several',
-      (key: string, others: string[] = []) => [...others, key],
+      (key: string, others?: string[]) => [...(others ?? []), key],
     )
     .option(
       '--quorum <N>',
