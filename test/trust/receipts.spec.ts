@@ -1,8 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { SealerService } from '../../src/audit/log/sealer.service';
 import { parseNote } from '../../src/evidence/checkpoint';
+import { digestOf, roundReceiptText, sightOf } from '../../src/evidence/receipt';
 import { tookOwnSeed } from '../../src/evidence/receipt-check';
 import { Database } from '../../src/platform/database/database';
+import { nodeHashes } from '../../src/platform/node-hashes';
+import { packagePath } from '../../src/platform/package-root';
 import { Refusal } from '../../src/platform/refusal';
 import { ReceiptsService } from '../../src/rounds/receipts/receipts.service';
 import { NotaryService } from '../../src/sealing/notary.service';
@@ -48,6 +52,15 @@ describe('a round’s receipt', () => {
       expect(parseNote(receipt)).toBeNull();
     }
     expect((await player.all('/rounds'))[0]).not.toHaveProperty('receipt');
+  });
+
+  it('is as the manual’s example has it', () => {
+    const page = (name) => readFileSync(packagePath('docs', name), 'utf8');
+    const record = JSON.parse(/```json\n([^]*?)```/.exec(page('formats.md'))[1]);
+    const [key] = /^ventuno\/acme\+.*/m.exec(page('formats.md'));
+    const [note] = /^ventuno round receipt[^`]*/m.exec(page('receipts.md'));
+    const sight = sightOf(record, 'solo', digestOf(nodeHashes, record.rules));
+    expect(openNote(note, key)).toBe(roundReceiptText(nodeHashes, 'ventuno/acme', sight));
   });
 
   it('is signed once for each version, and is the same for all at a shared table, whom it does not name', async () => {
