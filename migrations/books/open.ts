@@ -19,7 +19,13 @@ interface Opening {
   hasHadWallet: boolean;
 }
 
-const LEAVES = new RowSet<{ index: number; hashes: string; entry: string }>({
+const LEAVES = new RowSet<{
+  index: number;
+  hashes: string;
+  entry: string;
+  queuedAs: string | null;
+}>({
+  queuedAs: 'uuid',
   index: 'bigint',
   hashes: 'hex',
   entry: 'text',
@@ -64,16 +70,23 @@ async function open(tx: Reader, notary: NotaryService, opening: Opening): Promis
   const { operatorId, now, size } = opening;
   const tree = Frontier.empty(nodeHashes);
   let outside = false;
-  const append = (entries: object[]) => {
-    const leaves = entries
-      .flatMap(textOf)
-      .map((entry) => ({ entry, ...appendLeaf(tree, hashOfLeafText(nodeHashes, entry)) }));
+  const append = (entries: { type?: string; id?: string; at?: string; size?: number }[]) => {
+    const leaves = entries.flatMap((fields) =>
+      textOf(fields).map((entry) => ({
+        entry,
+        queuedAs: (fields.type === 'transfer' && fields.id) || null,
+        ...appendLeaf(tree, hashOfLeafText(nodeHashes, entry)),
+      })),
+    );
     return tx.rows(LEAVES.insertFor(operatorId, 'book_leaves', leaves));
   };
 
   await append([{ type: 'upgrade', at: now, size }]);
   for (const query of storedBefore(opening)) {
-    for await (const rows of batchesOf(tx, query as Sql<{ entry: { outside?: boolean } }>)) {
+    for await (const rows of batchesOf(
+      tx,
+      query as Sql<{ entry: { type: string; outside?: boolean } }>,
+    )) {
       await append(rows.map(({ entry }) => ({ ...entry, beforeUpgrade: true })));
       outside = rows.at(-1)?.entry.outside ?? outside;
     }

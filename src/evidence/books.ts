@@ -43,8 +43,14 @@ interface Says {
     before: object | null;
     after: object | null;
   };
-  /** One commitment in place of another. `playerId` is null at a shared table. */
-  seed_replaced: { tableId: string; playerId: string | null; from: string; to: string };
+  /** One commitment in place of another. `playerId` is null at a shared table, and `from` is unsure if its row was `edited`. */
+  seed_replaced: {
+    tableId: string;
+    playerId: string | null;
+    from: string;
+    to: string;
+    edited: boolean;
+  };
   /** The clock had stepped back, so the round's times understate how long its player was given. */
   clock_step: { roundId: string };
   software: { version: string; digest: string; rulesDigest: string; intact: boolean };
@@ -96,7 +102,7 @@ const SHAPES: { [Type in keyof Says]: Record<keyof Says[Type], Expectation> } = 
     before: orNull(OBJECT),
     after: orNull(OBJECT),
   },
-  seed_replaced: { tableId: TEXT, playerId: orNull(TEXT), from: TEXT, to: TEXT },
+  seed_replaced: { tableId: TEXT, playerId: orNull(TEXT), from: TEXT, to: TEXT, edited: FLAG },
   clock_step: { roundId: TEXT },
   software: { version: TEXT, digest: TEXT, rulesDigest: TEXT, intact: FLAG },
   wallet_use: { fromIndex: COUNT, outside: FLAG },

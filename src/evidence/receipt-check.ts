@@ -2,7 +2,7 @@ import { feltAfter } from '../engine/felt';
 import { viewOfFelt } from '../engine/felt-view';
 import { takingsOf } from '../engine/takings';
 import type { Hashes } from '../fairness/hashes';
-import { commitmentTo, fromHex, sentAmong } from '../fairness/seeds';
+import { CLIENT_SEED_PATTERN, commitmentTo, fromHex, sentAmong } from '../fairness/seeds';
 import { originUnder } from './checkpoint';
 import { canonicalJson } from './leaf';
 import { signedText, type VerifierKey, type VerifySignature } from './note';
@@ -18,7 +18,7 @@ import {
 } from './receipt';
 import type { Terms } from './record';
 import { show } from './replay/discrepancy';
-import type { Fields } from './shape';
+import { type Fields, matching, misfitsIn, orNull, type Shape, TEXT, wholeFrom } from './shape';
 
 /** As much of a `Round` reply as its receipt speaks for. It comes from outside, so it may be anything. */
 interface RoundReply extends Pick<Sight, 'id' | 'tableId' | 'gameId' | 'currency' | 'events'> {
@@ -69,11 +69,26 @@ function authentic<Signed>(
   }
 }
 
+const WORD = matching(/^\S+$/, 'a word');
+const SEAT_SEED = {
+  seat: wholeFrom(1),
+  clientSeed: orNull(matching(CLIENT_SEED_PATTERN, 'a client seed')),
+};
+
+/** A value of another type could be written as the same text, and then match nothing in the log. */
+function demand(value: object, shape: Shape): void {
+  const [first] = misfitsIn(value, shape);
+  if (first) throw new Error(`${first.field} is not ${first.expected}`);
+}
+
 export function readRoundReceipt(checker: Checker, fields: Fields): Authentic<Sight> {
   const reply = fields as unknown as RoundReply;
   return authentic(checker, fields, ({ player = '', rules: rulesHash = '' }) => {
     const { id, tableId, gameId, currency, events } = reply;
     const { serverSeedHash, nextServerSeedHash, seatSeeds } = reply.fairness;
+    demand(reply, { id: WORD, tableId: WORD, gameId: WORD, currency: WORD });
+    demand(reply.fairness, { serverSeedHash: TEXT, nextServerSeedHash: TEXT });
+    for (const seed of seatSeeds) demand(seed, SEAT_SEED);
     const playerId = JSON.parse(player) as string | null;
     const sight = {
       id,
@@ -120,6 +135,7 @@ function unfoundedIn(hashes: Hashes, reply: RoundReply, sight: Sight): string | 
 export const readTransferReceipt = (checker: Checker, reply: Fields): Authentic<Transferred> =>
   authentic(checker, reply, ({ player = '', kind, currency, at }) => {
     const { id, amount, balance } = reply;
+    demand(reply, { id: TEXT, amount: wholeFrom(1), balance: wholeFrom(0) });
     const transfer = {
       id,
       amount,

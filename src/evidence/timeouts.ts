@@ -29,3 +29,19 @@ export function earlyTimeoutsIn(events: readonly RecordedEvent[], terms: Terms):
   });
   return early;
 }
+
+/** After long enough, with a timeout or the deal, and with no player's decision from there on. */
+export function couldFinishFrom(events: readonly RecordedEvent[], seq: number): boolean {
+  const [before, first] = [events[seq - 1], events[seq]];
+  if (
+    !before ||
+    !first ||
+    Date.parse(first.at) - Date.parse(before.at) < IDLE_SECONDS_TO_FINISH * 1000
+  )
+    return false;
+  const isDeal = first.type === 'card_dealt' && before.type === 'bet_placed';
+  const hasDecision = events
+    .slice(seq)
+    .some((event) => event.type === 'action_taken' && event.by === 'player');
+  return (isDeal || first.type === 'action_taken') && !hasDecision;
+}

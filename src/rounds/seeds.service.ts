@@ -84,7 +84,9 @@ export class SeedsService {
 
   /** Gives the place between rounds, with a new commitment. It believes nothing else of the row. */
   async clear(tx: Transaction, place: PlaceState): Promise<SignedPlace> {
-    return only(await this.replace(tx, place.operatorId, [{ place, keepsRound: false }]));
+    return only(
+      await this.replace(tx, place.operatorId, [{ place, keepsRound: false, edited: true }]),
+    );
   }
 
   /** Replaces every unused seed, and gives how many there were. An edited round gets one with its void. */
@@ -94,7 +96,11 @@ export class SeedsService {
       const places: SignedPlace[] = await this.places.lockAfter(tx, after, PLACES_AT_ONCE);
       const due = places
         .filter((place) => !place.roundId || (formatOf(place.format) && this.isAuthentic(place)))
-        .map((place) => ({ place, keepsRound: place.roundId !== null }));
+        .map((place) => ({
+          place,
+          keepsRound: place.roundId !== null,
+          edited: !this.isAuthentic(place),
+        }));
       replaced += (await this.replace(tx, operatorId, due)).length;
       after = places.at(-1);
     }
@@ -105,11 +111,11 @@ export class SeedsService {
   private async replace(
     tx: Transaction,
     operatorId: string,
-    due: { place: PlaceState; keepsRound: boolean }[],
+    due: { place: PlaceState; keepsRound: boolean; edited: boolean }[],
   ): Promise<SignedPlace[]> {
     const at = await tx.now();
     const entries: BookEntry[] = [];
-    const renewed = due.map(({ place, keepsRound }) => {
+    const renewed = due.map(({ place, keepsRound, edited }) => {
       const next = { ...place, ...this.commit(operatorId), version: place.version + 1 };
       entries.push({
         type: 'seed_replaced',
@@ -118,6 +124,7 @@ export class SeedsService {
         playerId: isShared(place) ? null : place.playerId,
         from: place.nextServerSeedHash,
         to: next.nextServerSeedHash,
+        edited,
       });
       return this.sign(keepsRound ? next : idlePlace(next));
     });

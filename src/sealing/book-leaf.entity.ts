@@ -18,7 +18,7 @@ import {
 export class BookLeaf {
   @NameColumn(primary) operatorId!: string;
   @BigIntColumn(primary) index!: number;
-  /** Null for one that the sealer or the upgrade wrote. */
+  /** Its id in the queue, which for a transfer is the transfer's. Null for the sealer's own. */
   @UuidColumn(nullable) queuedAs!: string | null;
   /** As in `LogLeaf`. */
   @HexColumn() hashes!: string;

@@ -1,12 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
-import type { BookEntry } from '../evidence/books';
-import { canonicalJson } from '../evidence/leaf';
+import type { BookEntry, EntryOf } from '../evidence/books';
+import { canonicalJson, hashOfLeafText } from '../evidence/leaf';
 import type { Reader } from '../platform/database/database';
 import { RowSet } from '../platform/database/row-set';
-import { Sql } from '../platform/database/sql';
+import { Sql, sql } from '../platform/database/sql';
 import { Keyring } from '../platform/keyring';
+import { nodeHashes } from '../platform/node-hashes';
+import { booksOf } from './logs';
 import { ENTRY_MAC, QueuedEntry } from './queued-entry.entity';
+import { SealedLogService } from './sealed-log.service';
 
 type Queued = Pick<QueuedEntry, 'id' | 'at' | 'entry' | 'mac'>;
 
@@ -15,7 +18,7 @@ const QUEUED = new RowSet<Queued>({ id: 'uuid', at: 'timestamptz', entry: 'text'
 export const queuedAs = (keyring: Keyring, operatorId: string, entry: BookEntry): Queued =>
   keyring.signed(ENTRY_MAC, {
     operatorId,
-    id: uuidv7(),
+    id: entry.type === 'transfer' ? entry.id : uuidv7(),
     at: entry.at,
     entry: canonicalJson(entry),
   });
@@ -25,7 +28,34 @@ export const queueEntries = (operatorId: string, rows: Queued[]): Sql =>
 
 @Injectable()
 export class BooksService {
-  constructor(private readonly keyring: Keyring) {}
+  constructor(
+    private readonly keyring: Keyring,
+    private readonly log: SealedLogService,
+  ) {}
+
+  /** A transfer's entry, if a MAC or the books' checkpoint vouches for it. */
+  async transfer(
+    from: Reader,
+    operatorId: string,
+    id: string,
+  ): Promise<EntryOf<'transfer'> | null> {
+    const [row] = await from.rows(sql<{ entry: string; mac: string; index: number | null }>`
+      SELECT entry, mac, NULL AS index FROM book_queue WHERE operator_id = ${operatorId} AND id = ${id}
+      UNION ALL SELECT entry, '', index FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = ${id}`);
+    if (!row) return null;
+    const { entry, mac, index } = row;
+    const isAuthentic =
+      index === null
+        ? this.keyring.isAuthentic(ENTRY_MAC, { operatorId, id, entry, mac })
+        : (
+            await this.log.holds(from, booksOf(operatorId), {
+              index,
+              hash: hashOfLeafText(nodeHashes, entry),
+            })
+          ).isHeld;
+    const said = isAuthentic ? (JSON.parse(entry) as BookEntry) : null;
+    return said?.type === 'transfer' ? said : null;
+  }
 
   /** In the transaction of what the entries tell of, so that neither can commit without the other. */
   async write(tx: Reader, operatorId: string, entries: BookEntry[]): Promise<void> {

@@ -51,9 +51,8 @@ export class SealedLogService {
     return { index, leafHash, proof: asBase64(proof), checkpoint };
   }
 
-  /** Whether a round's leaf is under the latest checkpoint. `head` is null if no server signed that. */
-  async holds(from: Reader, operatorId: string, leaf: { index: number; hash: Uint8Array }) {
-    const log = roundLogOf(operatorId);
+  /** Whether a leaf is under the latest checkpoint. `head` is null if no server signed that. */
+  async holds(from: Reader, log: LogId, leaf: { index: number; hash: Uint8Array }) {
     const head = this.notary.recognise(log, await this.checkpoint(log, undefined, from));
     if (!head || leaf.index < 0 || leaf.index >= head.size) return { head, isHeld: false };
     const proof = await proofFor(from, log, inclusionPlan(leaf.index, head.size));

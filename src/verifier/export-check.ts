@@ -71,7 +71,8 @@ export class ExportCheck {
     this.signed = new CheckpointCheck(header, trust);
     this.trail = new Trail(this.signed, header.filter, remarks, books, sequel);
     const { key } = this.signed;
-    if (receipts && key) this.receipts = new ReceiptsCheck(receipts, key, remarks);
+    if (receipts && key)
+      this.receipts = new ReceiptsCheck(receipts, key, remarks, sequel?.from.markedAt);
     books?.onEntry((entry) => this.receipts?.ofEntry(entry));
   }
 
@@ -96,7 +97,7 @@ export class ExportCheck {
     }
     for (const found of signed.ofEnd(cutAt)) remarks.fail(found);
     await trail.end();
-    this.receipts?.end(header, this.beside.books?.header);
+    this.receipts?.end(header, trail.markedAt, this.beside.books?.header);
     yield* remarks.take();
   }
 

@@ -54,6 +54,7 @@ export async function readHeader(
   requireShape(line, header.checkpoint, CHECKPOINT, 'checkpoint.');
   requireShape(line, header.filter, FILTER_FIELDS, 'filter.');
   if (header.consistency) requireShape(line, header.consistency, CONSISTENCY, 'consistency.');
+  if (header.filter.fromIndex === 0) delete header.filter.fromIndex;
   const isBooks = /^ventuno\/[^/]+\/books\n/.test(header.checkpoint.note);
   if (isBooks && log === 'rounds')
     throw new BadLine(line.number, 'these are the books, which belong after --books');

@@ -16,7 +16,7 @@ export function* faultsInCosignatures(note: string, policy: WitnessPolicy): Gene
   const lacks = policy.keys.flatMap((key) => lackOf(note, key, policy) ?? []);
   const count = policy.keys.length - lacks.length;
   if (count >= policy.quorum) return;
-  const hint = count === 0 ? '. Was it exported with witnessed=true?' : '';
+  const hint = count === 0 ? '. It takes witnessed=true, and a witness that was not away' : '';
   const message = `${count} of the witnesses cosigned it, and ${policy.quorum} must: ${lacks.join('; ')}${hint}`;
   yield {
     ...fault('witnesses', 'checkpoint.note', message),

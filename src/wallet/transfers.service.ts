@@ -46,9 +46,17 @@ export class TransfersService {
     const { operatorId } = order;
     const text = transferReceiptText(originUnder(originOf(operatorId), 'books'), made);
     const { id, amount, balance } = made;
+    // The ledger has no MAC, so a repeat is signed only as the books have it.
+    const logged = replayed ? await this.books.transfer(this.database, operatorId, id) : made;
+    const isTrue = logged && transferReceiptText('', logged) === transferReceiptText('', made);
     return {
       replayed,
-      body: { id, amount, balance, receipt: this.notary.signReceipt(operatorId, text) },
+      body: {
+        id,
+        amount,
+        balance,
+        receipt: isTrue ? this.notary.signReceipt(operatorId, text) : undefined,
+      },
     };
   }
 

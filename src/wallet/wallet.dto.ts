@@ -1,5 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { In, orNull, Out } from '../platform/http/fields';
+import { In, optional, orNull, Out } from '../platform/http/fields';
 import {
   amount,
   currency,
@@ -30,9 +30,10 @@ export class Transfer {
   @Balance('The balance just after it.') balance!: number;
   @Out(
     text('ventuno transfer receipt v1\nlog ventuno/acme/books\n…'),
-    'A signed note. Keep the reply, for `ventuno verify --receipts`.',
+    'A signed note. Keep the reply, for `ventuno verify --receipts`. Absent only in a repeat of a transfer that was edited in the database.',
+    optional,
   )
-  receipt!: string;
+  receipt?: string;
 }
 
 @ApiSchema({ name: 'Wallet' })

@@ -107,7 +107,7 @@ describeOnPostgres('the books', () => {
     expect(await auditor.verify({ ...first, books: second.books })).toMatchObject({
       status: 0,
       books,
-      warnings: [],
+      warnings: [{ check: 'books' }],
     });
     expect(await auditor.verify({ ...second, books: first.books })).toMatchObject({
       status: 0,

@@ -1,4 +1,5 @@
 import { KeysService } from '../../src/access/keys.service';
+import { ExporterService } from '../../src/audit/log/exporter.service';
 import { SealerService } from '../../src/audit/log/sealer.service';
 import { RecoveryService } from '../../src/audit/recovery.service';
 import { BooksService } from '../../src/sealing/books.service';
@@ -65,6 +66,71 @@ describeOnPostgres('a host who holds the secret', () => {
     });
   });
 
+  it('drops a round after one audit, and the next holds the receipt against it', async () => {
+    const host = await openHost();
+    const player = await host.seat();
+    await player.play();
+    expect((await host.auditor.audit()).status).toBe(0);
+    const dropped = await host.unsealed(async () => {
+      const round = await player.play();
+      await host.drop(round);
+      return round;
+    });
+    await (await host.seat()).play();
+
+    expect(await host.auditor.audit('--receipts', host.auditor.save([dropped]))).toMatchObject({
+      status: 1,
+      failed: ['receipts'],
+    });
+    const [header, ...lines] = linesIn((await host.auditor.fetch()).log);
+    const log = [{ ...header, filter: { fromIndex: 0 } }, ...lines];
+    expect(await host.auditor.verify({ log, receipts: [dropped] })).toMatchObject({
+      status: 1,
+      failed: ['receipts'],
+    });
+  });
+
+  it('drops a round, and can hide the gap neither in a loop nor behind an edited commitment', async () => {
+    const host = await openHost();
+    const { auditor, resigned } = host;
+    const player = await host.seat();
+    const first = await player.play();
+    await host.unsealed(async () => host.drop(await player.play()));
+    await casino.sql(
+      `UPDATE places SET version = version + 1, next_server_seed_hash = '\\x${first.fairness.nextServerSeedHash}' WHERE ${host.mine}`,
+    );
+    const { id, fairness } = await player.play();
+    const files = await auditor.fetch();
+    expect(await auditor.verify(files)).toMatchObject({ status: 1, failed: ['gaps'] });
+
+    for (const next of [fairness.serverSeedHash, first.fairness.serverSeedHash]) {
+      const log = resigned(files.log, ([, last]) => void (last.nextServerSeedHash = next));
+      expect((await auditor.verify({ log })).warnings).toMatchObject([
+        { check: 'gaps', roundId: id },
+      ]);
+    }
+  });
+
+  it('sends the auditor an older log, or altered books, which cannot be accepted', async () => {
+    const { auditor, seat } = await openHost();
+    const player = await seat();
+    const older = await auditor.fetch();
+    await player.play();
+    const exporter = casino.app.get(ExporterService);
+    const refused = { status: 1, audit: { state: 'unchanged' } };
+    jest.spyOn(exporter, 'export').mockResolvedValueOnce(older.log);
+    expect(await auditor.audit('--accept', 'Please')).toMatchObject({
+      ...refused,
+      failed: ['whole'],
+    });
+
+    const { books } = await auditor.fetch();
+    jest
+      .spyOn(exporter, 'exportBooks')
+      .mockResolvedValueOnce(books.replaceAll(':10000,', ':1000,'));
+    expect(await auditor.audit('--accept', 'Please')).toMatchObject(refused);
+  });
+
   it('undoes a hit, and the receipt says what the player saw', async () => {
     const { auditor, seat } = await openHost();
     const player = await seat('5 T 6 T 9');
@@ -127,7 +193,12 @@ describeOnPostgres('a host who holds the secret', () => {
     await (await operator.seat(table, { playerId: 'p', balance: 0 })).play();
     ok(await operator.deposit('p', 1));
     const { log, books } = await auditor.fetch();
-    const without = resigned(books, (entries) => entries.filter(({ id }) => id !== deposit.id));
+    const later = new Date(Date.now() + 3000).toISOString();
+    const without = resigned(books, (entries) =>
+      entries
+        .filter(({ id }) => id !== deposit.id)
+        .map((entry) => (entry.type === 'rounds' ? { ...entry, at: later } : entry)),
+    );
 
     const result = await auditor.verify({ log, books: without, receipts: [deposit] });
     expect(result).toMatchObject({ status: 1, failed: ['balances', 'receipts'] });
@@ -270,11 +341,33 @@ describeOnPostgres('a host who holds the secret', () => {
       warnings: [{ check: 'clocks' }],
     });
     expect(await auditor.verify(timedOut)).toMatchObject({ status: 1, failed: ['clocks'] });
+    const [, { record }] = linesIn(timedOut.log);
+    const finish = {
+      type: 'change',
+      at: record.endedAt,
+      id: 'c',
+      subject: 'round',
+      subjectId: record.id,
+      action: 'finished',
+      keyId: null,
+      reason: null,
+      before: null,
+      after: { fromSeq: 0 },
+    };
+    const books = resigned(timedOut.books, (entries) => [finish, ...entries]);
+    expect(await auditor.verify({ ...timedOut, books })).toMatchObject({
+      status: 1,
+      failed: ['clocks'],
+    });
     expect(await auditor.verify(rigged)).toMatchObject({ status: 1, failed: ['terms'] });
     expect((await auditor.verify({ ...rigged, books: files.books })).failed).toContain('books');
   });
 
   it.each([
+    [
+      'an upgrade that is yet to come',
+      (entries) => [{ type: 'upgrade', at: '2099-01-01T00:00:00.000Z', size: 0 }, ...entries],
+    ],
     [
       'a late upgrade',
       (entries) => [...entries, { type: 'upgrade', at: '2999-01-01T00:00:00.000Z', size: 0 }],

@@ -119,6 +119,17 @@ describe('a round’s receipt', () => {
   });
 });
 
+it('signs a repeat of a transfer only as the books have it', async () => {
+  const { operator, auditor, mine } = await openHost();
+  const deposit = async () => ok(await operator.deposit('p', 100, { key: 'once' }));
+  const first = await deposit();
+  expect(await deposit()).toEqual(first);
+  await auditor.fetch();
+  expect(await deposit()).toEqual(first);
+  await casino.tamper(`UPDATE ledger SET balance_after = 777 WHERE ${mine}`);
+  expect(await deposit()).toEqual({ id: first.id, amount: 100, balance: 777 });
+});
+
 describe('the player’s check of the seeds', () => {
   const bets = [1, 2, 5].map((seat) => ({ type: 'bet_placed', seat }));
   const shown = (...pairs) => ({
@@ -224,6 +235,8 @@ describe('ventuno verify --receipts', () => {
       changed((copy) => (copy.receipt = copy.receipt.replace('EUR', 'USD'))),
       { ...round, receipt: (await operator.read('/audit/checkpoint')).note },
       { ...deposit, amount: 10_000 },
+      { ...deposit, id: [deposit.id] },
+      { ...round, id: [round.id] },
       await (await (await openHost()).seat()).play(),
     ];
     const { status, discrepancies } = await auditor.verify({

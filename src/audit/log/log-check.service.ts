@@ -5,6 +5,7 @@ import { toHex } from '../../fairness/seeds';
 import type { Transaction } from '../../platform/database/database';
 import { nodeHashes } from '../../platform/node-hashes';
 import { latestOf, secondsBetween } from '../../platform/time';
+import { roundLogOf } from '../../sealing/logs';
 import { SealedLogService } from '../../sealing/sealed-log.service';
 import type { ReplayCheck } from '../rounds/replay.dto';
 import { LogRepository, type Progress } from './log.repository';
@@ -40,7 +41,7 @@ export class LogCheckService {
     operatorId: string,
     leaf: { index: number; hash: Uint8Array },
   ) {
-    const { head, isHeld } = await this.sealed.holds(tx, operatorId, leaf);
+    const { head, isHeld } = await this.sealed.holds(tx, roundLogOf(operatorId), leaf);
     if (!head) return failed('The last checkpoint is not one that this server signed.');
     const place = `leaf ${leaf.index} of the log, under the checkpoint of size ${head.size}`;
     if (isHeld) {

@@ -9,6 +9,7 @@ import { Database } from '../../platform/database/database';
 import { UnreadableValue } from '../../platform/database/faults';
 import { Keyring } from '../../platform/keyring';
 import { nodeHashes } from '../../platform/node-hashes';
+import { roundLogOf } from '../../sealing/logs';
 import { NotaryService } from '../../sealing/notary.service';
 import { SealedLogService } from '../../sealing/sealed-log.service';
 import type { Pinned } from '../../tables/table-version.entity';
@@ -74,7 +75,7 @@ export class ReceiptsService {
     const hash = leafHashOf(nodeHashes, endedRecordOf(round, pinned));
     const { mac = null, index = null } = (await this.rounds.leafOf(operatorId, roundId)) ?? {};
     if (index !== null)
-      return (await this.log.holds(this.database, operatorId, { index, hash })).isHeld;
+      return (await this.log.holds(this.database, roundLogOf(operatorId), { index, hash })).isHeld;
     return (
       mac !== null &&
       this.keyring.isAuthentic(LEAF_MAC, { operatorId, roundId, leafHash: toHex(hash), mac })

@@ -8,7 +8,7 @@ import { show } from '../../evidence/replay/discrepancy';
 import { ExportCheck, type Summary } from '../export-check';
 import { readHeader, readRounds } from '../export-reader';
 import { naming } from '../files';
-import { fault, type Finding, Remarks } from '../finding';
+import { type CheckName, fault, type Finding, Remarks } from '../finding';
 import type { KeptCheckpoint } from '../kept-checkpoint';
 import { linesOf } from '../lines';
 import { findingsWithProgress, type StartProgress } from '../output';
@@ -34,6 +34,8 @@ export interface Engagement {
 
 export interface Pass {
   findings: Finding[];
+  /** Both exports are what was asked for and what the key signed, so that a state can be built on them. */
+  isSound: boolean;
   summary: Omit<Summary, 'audit'> & { audit: Omit<AuditSummary, 'state'> };
   checkpoints: Record<LogName, SignedCheckpoint>;
   /** Stores the fingerprints, and gives the state to go on from. */
@@ -41,6 +43,8 @@ export interface Pass {
 }
 
 export const PATHS: Record<LogName, string> = { rounds: '/audit', books: '/audit/books' };
+
+const UNSOUND: CheckName[] = ['signature', 'lines', 'log', 'whole', 'consistency'];
 
 const MAX_FINDINGS = 10_000;
 /** An honest sealer marks the books every minute. */
@@ -133,6 +137,11 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
       { file },
     );
   }
+  // The books were fetched first. A witness may be later with one log than with the other.
+  if (!witnesses && check.trail.notedRounds > header.checkpoint.size) {
+    const message = `the books note ${check.trail.notedRounds} rounds, and the server sent an older log of ${header.checkpoint.size}`;
+    remarks.fail(fault('whole', 'checkpoint.size', message));
+  }
   const markedAt = Date.parse(trail.markedAt ?? '');
   const isLevel =
     trail.rounds === header.checkpoint.size && trail.entries === books.header.checkpoint.size;
@@ -168,6 +177,7 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
   const checkpoints = { rounds: header.checkpoint, books: books.header.checkpoint };
   return {
     findings: [...findings, ...remarks.take()],
+    isSound: books.isAsSigned && !UNSOUND.some((name) => remarks.failed.has(name)),
     summary: { ...summary, audit: { reportsCheckedTo: sums.closedBefore, priced: voids.priced } },
     checkpoints,
     finish: async () => ({

@@ -6,7 +6,7 @@ import { CheckpointCheck } from '../checkpoint-check';
 import type { Summary } from '../export-check';
 import { CHECKPOINT, PROOF } from '../export-reader';
 import { naming, reading } from '../files';
-import { type CheckName, type Finding, Remarks } from '../finding';
+import { type Finding, Remarks } from '../finding';
 import type { KeptCheckpoint } from '../kept-checkpoint';
 import { keyFrom, type TrustOptions, witnessesFrom } from '../options';
 import { conclude, print, reportingTo, type StartProgress } from '../output';
@@ -24,9 +24,6 @@ export interface AuditOptions extends TrustOptions {
   accept?: string;
   json?: boolean;
 }
-
-/** After these the server's word for its logs cannot be built on. */
-const UNACCEPTABLE: CheckName[] = ['signature', 'lines', 'log', 'whole'];
 
 export function runAudit(options: AuditOptions, startProgress: StartProgress): Promise<void> {
   const report = options.json ? new JsonReport() : new TextReport();
@@ -66,8 +63,7 @@ async function audit(
   const findings = [...heads.findings, ...pass.findings];
   const checks = [...heads.summary.checks.filter(({ ok }) => !ok), ...pass.summary.checks];
   const verified = !hasForked && pass.summary.verified;
-  const isSound = !checks.some(({ name, ok }) => !ok && UNACCEPTABLE.includes(name));
-  const moved = verified ? 'moved_on' : accept && isSound ? 'accepted' : 'unchanged';
+  const moved = verified ? 'moved_on' : accept && pass.isSound ? 'accepted' : 'unchanged';
   if (moved !== 'unchanged') {
     const accepted = { findings: { reason: accept, findings, keptBefore: state.notes } };
     await naming(folder.path, async () =>

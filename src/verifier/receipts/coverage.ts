@@ -1,26 +1,39 @@
-import { type ExportHeader, isPartial } from '../../evidence/export';
+import { type ExportHeader, isPartial, isSelective } from '../../evidence/export';
 
 /** A log is sealed a little out of order, and a command is dated a little before it commits. */
 const DISORDER_MS = 60_000;
 const COMMIT_MS = 2000;
 
-/** Tells what a whole export must hold from what may be later than it. */
+/** Tells what an export must hold from what may be earlier or later than it. */
 export class Coverage {
   private newestStart = -Infinity;
   private newestEnd = -Infinity;
 
-  add(startedAt: string, endedAt = startedAt): void {
-    this.newestStart = Math.max(this.newestStart, Date.parse(startedAt));
+  /** An audit has read all before `auditedTo` in earlier runs, and all since is in its export. */
+  constructor(private readonly auditedTo?: string | null) {}
+
+  add(endedAt: string, startedAt?: string): void {
     this.newestEnd = Math.max(this.newestEnd, Date.parse(endedAt));
+    if (startedAt) this.newestStart = Math.max(this.newestStart, Date.parse(startedAt));
   }
 
-  /** The header's word is not signed, so it can excuse no more than the last minute. */
-  mustHold(endedAt: string, { sealedBefore, filter }: ExportHeader): boolean {
-    if (isPartial(filter)) return false;
-    const claimed = Date.parse(sealedBefore ?? '');
-    const byHeader = Number.isNaN(claimed)
-      ? this.newestStart
-      : Math.min(claimed, Math.max(this.newestStart, claimed - COMMIT_MS));
-    return Date.parse(endedAt) < Math.max(this.newestEnd - DISORDER_MS, byHeader);
+  /** Whether the export leaves nothing out from this time on. */
+  reachesBackTo(at: string, { filter }: ExportHeader): boolean {
+    if (!isPartial(filter)) return true;
+    return !isSelective(filter) && Date.parse(at) > Date.parse(this.auditedTo ?? '');
+  }
+
+  /** The header's word is not signed, so the logs' own times overrule it. */
+  mustHold(endedAt: string, header: ExportHeader, markedAt: string | null): boolean {
+    const claimed = Date.parse(header.sealedBefore ?? '');
+    const cutOffs = [
+      this.newestEnd - DISORDER_MS,
+      Date.parse(markedAt ?? '') - COMMIT_MS,
+      Math.min(claimed, Math.max(this.newestStart, claimed - COMMIT_MS)),
+      Number.isNaN(claimed) ? this.newestStart - COMMIT_MS : -Infinity,
+    ];
+    return (
+      this.reachesBackTo(endedAt, header) && cutOffs.some((cutOff) => Date.parse(endedAt) < cutOff)
+    );
   }
 }

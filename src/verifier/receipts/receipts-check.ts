@@ -1,4 +1,5 @@
 import type { BookEntry } from '../../evidence/books';
+import type { LogName } from '../../evidence/checkpoint';
 import { type ExportHeader, isPartial } from '../../evidence/export';
 import type { VerifierKey } from '../../evidence/note';
 import {
@@ -44,13 +45,15 @@ export class ReceiptsCheck {
   /** By place and by commitment, of those that receipts name: the log's latest round there, and its round of that. */
   private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
   private readonly dealtFrom = new Map<string, string | null>();
-  private readonly coverage = { rounds: new Coverage(), books: new Coverage() };
+  private readonly coverage: Record<LogName, Coverage>;
 
   constructor(
     replies: SavedReply[],
     key: VerifierKey,
     private readonly remarks: Remarks,
+    auditedTo?: string | null,
   ) {
+    this.coverage = { rounds: new Coverage(auditedTo), books: new Coverage(auditedTo) };
     this.counts = { count: replies.length, agreed: 0, notCovered: 0 };
     const checker = { hashes: nodeHashes, verify: verifyEd25519, key };
     for (const { line, fields } of replies) {
@@ -68,7 +71,7 @@ export class ReceiptsCheck {
 
   ofRound(record: RoundRecord): void {
     const { id, startedAt, endedAt, serverSeedHash } = record;
-    this.coverage.rounds.add(startedAt, endedAt);
+    this.coverage.rounds.add(endedAt, startedAt);
     const place = placeOfRecord(record);
     if (this.latestAt.has(place)) this.latestAt.set(place, { id, startedAt });
     if (this.dealtFrom.has(serverSeedHash)) this.dealtFrom.set(serverSeedHash, id);
@@ -91,16 +94,18 @@ export class ReceiptsCheck {
     this.transfers.delete(entry.id);
   }
 
-  /** Judges those that the logs did not show. */
-  end(rounds: ExportHeader, books?: ExportHeader): void {
+  /** Judges those that the logs did not show. `markedAt` is the time of the last mark that both reach. */
+  end(rounds: ExportHeader, markedAt: string | null, books?: ExportHeader): void {
     for (const kept of this.rounds.values()) {
       kept.sort((a, b) => a.signed.events.length - b.signed.events.length);
       const last = kept.at(-1) as Kept<Sight>;
       for (const seen of kept.slice(0, -1))
         this.agrees(seen, last.signed, `their receipt on line ${last.where.line ?? 0}`);
-      const proof = isPartial(rounds.filter)
-        ? undefined
-        : this.whyItMustBeThere(last.signed, rounds);
+      const isInReach = this.coverage.rounds.reachesBackTo(
+        last.signed.events.at(-1)?.at ?? '',
+        rounds,
+      );
+      const proof = isInReach ? this.whyItMustBeThere(last.signed, rounds, markedAt) : undefined;
       if (proof)
         this.fail(
           `the player saw ${resultOf(last.signed)}; the log has no such round, though ${proof}`,
@@ -110,7 +115,7 @@ export class ReceiptsCheck {
     }
     for (const kept of this.transfers.values()) {
       const { signed, where } = kept[0] as Kept<Transferred>;
-      if (books && this.coverage.books.mustHold(signed.at, books)) {
+      if (books && this.coverage.books.mustHold(signed.at, books, markedAt)) {
         this.fail(
           `the cashier was told of ${transferInWords(signed)}; the books have no such transfer`,
           where,
@@ -138,7 +143,11 @@ export class ReceiptsCheck {
     return !difference;
   }
 
-  private whyItMustBeThere(seen: Sight, header: ExportHeader): string | undefined {
+  private whyItMustBeThere(
+    seen: Sight,
+    header: ExportHeader,
+    markedAt: string | null,
+  ): string | undefined {
     const [twin, next] = [seen.serverSeedHash, seen.nextServerSeedHash].map((hash) =>
       this.dealtFrom.get(hash),
     );
@@ -149,7 +158,7 @@ export class ReceiptsCheck {
       next ??
       (latest && Date.parse(latest.startedAt) > Date.parse(startedAt) ? latest.id : undefined);
     if (later) return `it has their later round ${later} at that table`;
-    return hasEnded(seen) && this.coverage.rounds.mustHold(lastAt, header)
+    return hasEnded(seen) && this.coverage.rounds.mustHold(lastAt, header, markedAt)
       ? `it ended at ${lastAt}, before the export was made`
       : undefined;
   }

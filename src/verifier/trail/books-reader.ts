@@ -14,6 +14,8 @@ export type NumberedEntry = BookLine & { number: number };
 
 /** Gives the books' well-formed entries one by one, and holds them all against their checkpoint. */
 export class BooksReader {
+  /** False once the lines are found not to be what the key signed. */
+  isAsSigned = true;
   private readonly signed: CheckpointCheck;
   private readonly entries: AsyncGenerator<NumberedEntry, void>;
   private listener: ((entry: BookEntry) => void) | undefined;
@@ -71,6 +73,7 @@ export class BooksReader {
 
   private report(faults: Iterable<Fault>, line?: NumberedEntry): void {
     for (const found of faults) {
+      if (found.check !== 'books' && found.check !== 'witnesses') this.isAsSigned = false;
       const check =
         found.check === 'witnesses' || found.check === 'consistency' ? found.check : 'books';
       this.remarks.fail({ ...found, check }, line ? whereInBooks(line) : { file: 'books' });

@@ -17,6 +17,9 @@ export interface SavedBooks {
   outside: boolean;
   versions: string[];
   digests: string[];
+  /** These two are of rounds that are yet to come. */
+  clockSteps: string[];
+  walletUse: [number, boolean][];
 }
 
 type Pinning = Pick<RoundRecord, 'tableId' | 'gameId' | 'currency' | 'rules' | 'terms'>;
@@ -28,11 +31,11 @@ const versionOf = ({ tableId, gameId, currency, rules, terms }: Pinning) =>
 export class BooksSoFar {
   /** By round: the first event that an operator's finish played. */
   readonly finishes = new Map<string, number>();
-  readonly clockSteps = new Set<string>();
-  private readonly facts: Omit<SavedBooks, 'versions' | 'digests'>;
+  readonly clockSteps: Set<string>;
+  private readonly facts: Omit<SavedBooks, 'versions' | 'digests' | 'clockSteps' | 'walletUse'>;
   private readonly versions: Set<string>;
   private readonly digests: Set<string>;
-  private readonly walletUse = new Map<number, boolean>();
+  private readonly walletUse: Map<number, boolean>;
 
   constructor(
     private readonly remarks: Remarks,
@@ -42,6 +45,8 @@ export class BooksSoFar {
     this.facts = { upgradedAt, recoveredAt, hasHadWallet, outside };
     this.versions = new Set(saved.versions);
     this.digests = new Set(saved.digests);
+    this.clockSteps = new Set(saved.clockSteps);
+    this.walletUse = new Map(saved.walletUse);
   }
 
   get upgradedAt(): string | null {
@@ -70,6 +75,7 @@ export class BooksSoFar {
   /** To be asked of every round, in order. */
   usedOutsideWallet({ index, record }: NumberedLine): boolean {
     this.facts.outside = this.walletUse.get(index) ?? this.facts.outside;
+    this.walletUse.delete(index);
     return this.facts.outside && record.currency !== PLAY_MONEY;
   }
 
@@ -82,14 +88,20 @@ export class BooksSoFar {
   }
 
   saved(): SavedBooks {
-    return { ...this.facts, versions: [...this.versions], digests: [...this.digests] };
+    return {
+      ...this.facts,
+      versions: [...this.versions],
+      digests: [...this.digests],
+      clockSteps: [...this.clockSteps],
+      walletUse: [...this.walletUse],
+    };
   }
 
   private addChange({ action, subjectId, after, at, beforeUpgrade }: EntryOf<'change'>): void {
     const { fromSeq } = { ...after } as { fromSeq?: unknown };
     if (action === 'finished' && isCount(fromSeq)) this.finishes.set(subjectId, fromSeq);
     if (action === 'connected') this.facts.hasHadWallet = true;
-    if (action !== 'recovered' || !beforeUpgrade) return;
+    if (action !== 'recovered' || !beforeUpgrade || !this.isBeforeUpgrade(at)) return;
     this.facts.recoveredAt = at;
     this.remarks.warn(
       'seeds',

@@ -31,9 +31,12 @@ export class Chain {
   private readonly last: Map<string, Head>;
   private readonly known: ReadonlySet<string>;
   /** These three by commitment and place. */
-  private readonly heads = new Map<string, Head & { place: string }>();
+  private readonly heads = new Map<string, Head & { place: string; start?: string }>();
   private readonly gaps = new Map<string, Gap>();
   private readonly replaced = new Map<string, string>();
+
+  /** A run of rounds is named by the gap at its start. This leads from a closed gap to the run that closed it. */
+  private readonly joined = new Map<string, string | undefined>();
 
   /** `heads` are those that an earlier run left. */
   constructor(heads: [place: string, Head][] = []) {
@@ -42,8 +45,9 @@ export class Chain {
     for (const [place, head] of heads) this.heads.set(`${head.next} ${place}`, { ...head, place });
   }
 
-  replace({ tableId, playerId, from, to }: EntryOf<'seed_replaced'>): void {
-    this.replaced.set(`${from} ${placeName(tableId, playerId)}`, to);
+  /** What an edited row said had been committed to explains nothing. */
+  replace({ tableId, playerId, from, to, edited }: EntryOf<'seed_replaced'>): void {
+    if (!edited) this.replaced.set(`${from} ${placeName(tableId, playerId)}`, to);
   }
 
   add(record: RoundRecord, line: Where): void {
@@ -56,24 +60,20 @@ export class Chain {
     } = record;
     const place = placeOfRecord(record);
     const head = { roundId, endedAt, next };
-    if (!this.heads.delete(`${hash} ${place}`)) {
-      this.gaps.set(`${hash} ${place}`, {
-        line,
-        place,
-        hash,
-        startedAt,
-        before: this.last.get(place),
-      });
-    }
-    if (this.gaps.delete(`${next} ${place}`)) return;
-    this.heads.set(`${next} ${place}`, { ...head, place });
+    const own = `${hash} ${place}`;
+    const start = this.heads.has(own) ? this.heads.get(own)?.start : own;
+    if (!this.heads.delete(own))
+      this.gaps.set(own, { line, place, hash, startedAt, before: this.last.get(place) });
+    if (this.close(`${next} ${place}`, { endedAt, start })) return;
+    this.heads.set(`${next} ${place}`, { ...head, place, start });
     this.last.set(place, head);
   }
 
   /** Once all rounds are in: those that neither a round nor a replacement leads to, but for each place's first. */
   unexplained(): Gap[] {
-    for (const { next, place } of this.heads.values()) {
-      for (const hash of this.replacementsOf(next, place)) this.gaps.delete(`${hash} ${place}`);
+    for (const head of this.heads.values()) {
+      for (const hash of this.replacementsOf(head.next, head.place))
+        if (this.close(`${hash} ${head.place}`, head)) break;
     }
     const firsts = new Map<string, Gap>();
     for (const gap of this.gaps.values()) {
@@ -90,6 +90,21 @@ export class Chain {
       place,
       { ...head, next: [...this.replacementsOf(head.next, place)].at(-1) ?? head.next },
     ]);
+  }
+
+  /** A run cannot lead into its own past, or a dropped round could be hidden in a loop. */
+  private close(key: string, { endedAt, start }: { endedAt: string; start?: string }): boolean {
+    while (start !== undefined && this.joined.has(start)) start = this.joined.get(start);
+    const gap = this.gaps.get(key);
+    if (
+      !gap ||
+      key === start ||
+      this.joined.has(key) ||
+      Date.parse(endedAt) > Date.parse(gap.startedAt)
+    )
+      return false;
+    this.joined.set(key, start);
+    return this.gaps.delete(key);
   }
 
   private replacementsOf(hash: string, place: string): Set<string> {

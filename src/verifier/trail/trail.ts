@@ -1,9 +1,9 @@
 import type { BookEntry, EntryOf } from '../../evidence/books';
 import { toBase64 } from '../../evidence/bytes';
 import { type ExportFilter, isSelective } from '../../evidence/export';
-import type { RecordedEvent, RoundRecord } from '../../evidence/record';
+import type { RoundRecord } from '../../evidence/record';
 import { show } from '../../evidence/replay/discrepancy';
-import { earlyTimeoutsIn, IDLE_SECONDS_TO_FINISH } from '../../evidence/timeouts';
+import { couldFinishFrom, earlyTimeoutsIn, IDLE_SECONDS_TO_FINISH } from '../../evidence/timeouts';
 import { CheckpointCheck } from '../checkpoint-check';
 import type { NumberedLine } from '../export-reader';
 import { type CheckName, fault, type Fault, Remarks, type Where, whereIs } from '../finding';
@@ -40,6 +40,8 @@ export interface BooksSummary {
   balances: Balance[] | null;
 }
 
+const CLOCK_SLACK_MS = 300_000;
+
 type Mark = NumberedEntry & { entry: EntryOf<'rounds'> };
 
 /**
@@ -47,6 +49,8 @@ type Mark = NumberedEntry & { entry: EntryOf<'rounds'> };
  * up to a mark, and then the rounds up to the size that it notes.
  */
 export class Trail {
+  /** The size in the books' last mark, which the rounds may not reach. */
+  notedRounds = 0;
   private readonly soFar: BooksSoFar;
   private readonly chain: Chain;
   private readonly balances: Balances;
@@ -77,9 +81,15 @@ export class Trail {
     this.isComplete = !isSelective(filter) && (filter.fromIndex ?? 0) === rounds;
   }
 
+  get markedAt(): string | null {
+    return this.reached.markedAt;
+  }
+
   /** Without the books, what is found is only a warning. */
   get checks(): CheckName[] {
     if (!this.books) return [];
+    // Over no rounds at all, nothing has been checked.
+    if (this.reached.rounds === 0 && this.signed.checkpoint.size > 0) return ['books'];
     const ofAll: CheckName[] = [
       ...(this.signed.tree ? ['gaps' as const] : []),
       ...(this.isComplete ? ['balances' as const] : []),
@@ -107,7 +117,7 @@ export class Trail {
     if (this.signed.tree) this.chain.add(record, whereIs(line));
     const isOutside = this.soFar.usedOutsideWallet(line);
     if (!isSound) return;
-    const finishedFrom = this.soFar.finishes.get(record.id);
+    const finishedFrom = this.finishOf(line);
     this.ofClocks(line, finishedFrom ?? Infinity);
     if (!isCovered) return;
     if (!this.soFar.hasVersionOf(record)) {
@@ -132,6 +142,11 @@ export class Trail {
       const message = `The books cover the log's first ${this.reached.rounds} rounds of ${size}. The rest are not held against them.`;
       this.remarks.warn('books', message);
     }
+    if (this.notedRounds > size)
+      this.remarks.warn(
+        'books',
+        `The books note ${this.notedRounds} rounds, and this export of the log ends at ${size}.`,
+      );
   }
 
   summary(): BooksSummary | undefined {
@@ -160,6 +175,7 @@ export class Trail {
     for (let line; (line = await this.books?.next());) {
       const { entry } = line;
       this.announce(line);
+      if (entry.type === 'rounds') this.notedRounds = Math.max(this.notedRounds, entry.size);
       if (isPastRounds || this.carriesOver(line)) continue;
       if (entry.type !== 'rounds') waiting.push(line);
       else if (entry.size > this.signed.checkpoint.size) isPastRounds = true;
@@ -220,21 +236,39 @@ export class Trail {
         whereInBooks(mark),
       );
     }
+    // All before it is excused, so it must not be dated ahead.
+    const upgradedAt = Date.parse(this.soFar.upgradedAt ?? '');
+    if (
+      !this.reached.markedAt &&
+      upgradedAt > Math.min(Date.parse(at), Date.now()) + CLOCK_SLACK_MS
+    ) {
+      this.remarks.fail(
+        fault('books', 'at', 'the upgrade is dated after the first mark, or in the future'),
+        whereInBooks(mark),
+      );
+    }
     this.balances.settle(mark);
     Object.assign(this.reached, { rounds: size, entries: mark.index + 1, markedAt: at });
   }
 
+  /** The first event that an operator's finish played, if the books claim one and it can be true. */
+  private finishOf(line: NumberedLine): number | undefined {
+    const { id, events } = line.record;
+    const fromSeq = this.soFar.finishes.get(id);
+    if (fromSeq === undefined || couldFinishFrom(events, fromSeq)) return fromSeq;
+    const message = `the books say that it was finished from here, but no turn had been idle for ${IDLE_SECONDS_TO_FINISH} s`;
+    this.remarks.fail(fault('clocks', `events[${fromSeq}]`, message), whereIs(line));
+    return undefined;
+  }
+
   private ofClocks(line: NumberedLine, finishedFrom: number): void {
     const { id, events, terms } = line.record;
+    const hasClockStepped = this.soFar.clockSteps.delete(id);
     for (const { seq, waitedSeconds, allowedSeconds } of earlyTimeoutsIn(events, terms)) {
-      if (
-        seq > finishedFrom ||
-        (seq === finishedFrom && idleBefore(events, seq) >= IDLE_SECONDS_TO_FINISH)
-      )
-        continue;
+      if (seq >= finishedFrom) continue;
       const message = `time was called after ${waitedSeconds} s, and the table allows ${allowedSeconds}`;
       const found = fault('clocks', `events[${seq}].at`, message);
-      if (this.soFar.clockSteps.has(id))
+      if (hasClockStepped)
         this.remarks.warn(
           'clocks',
           `${found.message}; the books say that the clock had stepped back`,
@@ -266,6 +300,3 @@ export class Trail {
       );
   }
 }
-
-const idleBefore = (events: readonly RecordedEvent[], seq: number): number =>
-  (Date.parse(events[seq]?.at ?? '') - Date.parse(events[seq - 1]?.at ?? '')) / 1000;
