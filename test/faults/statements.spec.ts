@@ -92,9 +92,11 @@ describeOnPostgres('a server’s statements', () => {
   });
 
   it('take two round trips for a limited player’s bet or action, at a human pace', async () => {
-    const { operator, table, wire } = await openHouse(site, { wired: true });
+    const { operator, table, wire, sql } = await openHouse(site, { wired: true });
     const player = await operator.seat(table, { balance: 10 ** 6, idleSeconds: 5 });
     ok(await operator.patch(`/players/${player.playerId}`, { limits, reason: 'Asked for' }));
+    // The deposit and the limits name the player on their way into the books.
+    await eventually(async () => (await sql('SELECT FROM book_queue')).length === 0);
     const names = [player.playerId, player.session.id];
     let trips;
     wire.onSend = (bytes) => (trips += Number(names.some((name) => bytes.includes(name))));
