@@ -97,3 +97,7 @@ currency ${transfer.currency}
 balance ${transfer.balance}
 at ${transfer.at}
 `;
+
+/** In all that a receipt says of them. */
+export const isSameTransfer = (a: Transferred, b: Transferred): boolean =>
+  transferReceiptText('', a) === transferReceiptText('', b);

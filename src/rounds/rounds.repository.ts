@@ -90,13 +90,7 @@ function openRounds(operatorId: string, filter: Filter): Sql {
     WHERE ${fits(filter)} AND ${within('r.started_at', filter)})`;
 }
 
-export interface Finish {
-  fromSeq: number;
-  keyId: string | null;
-  reason: string;
-}
-
-/** The rounds that an operator finished, each with its `Finish`. */
+/** The rounds that an operator finished, each with `from_seq`, `key_id` and `reason`. */
 export const finishes = (operatorId: string): Sql => sql`(
   SELECT ${ENDED_ROUND}, c.after -> 'fromSeq' AS from_seq, c.key_id, c.reason FROM changes c
   JOIN rounds r ON r.operator_id = ${operatorId} AND r.ended_at = c.at AND r.id::text = c.subject_id
@@ -186,7 +180,7 @@ export class RoundsRepository {
   /** The first event that an operator's finish played, if that is how the round ended. */
   async finishedFrom(from: Reader, operatorId: string, id: string): Promise<number | undefined> {
     const [finish] = await from.rows(
-      sql<Finish>`SELECT from_seq FROM ${finishes(operatorId)} f WHERE id = ${id}`,
+      sql<{ fromSeq: number }>`SELECT from_seq FROM ${finishes(operatorId)} f WHERE id = ${id}`,
     );
     return finish?.fromSeq;
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { originOf, originUnder } from '../evidence/checkpoint';
-import { transferReceiptText, type Transferred } from '../evidence/receipt';
+import { isSameTransfer, transferReceiptText, type Transferred } from '../evidence/receipt';
 import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
 import type { Repeatable } from '../platform/http/parameters';
@@ -47,8 +47,8 @@ export class TransfersService {
     const text = transferReceiptText(originUnder(originOf(operatorId), 'books'), made);
     const { id, amount, balance } = made;
     // The ledger has no MAC, so a repeat is signed only as the books have it.
-    const logged = replayed ? await this.books.transfer(this.database, operatorId, id) : made;
-    const isTrue = logged && transferReceiptText('', logged) === transferReceiptText('', made);
+    const logged = replayed && (await this.books.transfer(this.database, operatorId, id));
+    const isTrue = !replayed || (logged && isSameTransfer(logged, made));
     return {
       replayed,
       body: {

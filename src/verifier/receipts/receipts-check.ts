@@ -5,10 +5,10 @@ import type { VerifierKey } from '../../evidence/note';
 import {
   digestOf,
   hasEnded,
+  isSameTransfer,
   type Sight,
   sightOf,
   TRANSFER_RECEIPT,
-  transferReceiptText,
   type Transferred,
 } from '../../evidence/receipt';
 import {
@@ -87,8 +87,7 @@ export class ReceiptsCheck {
     if (entry.type !== 'transfer') return;
     for (const { signed, where } of this.transfers.get(entry.id) ?? []) {
       const [told, logged] = [transferInWords(signed), transferInWords(entry)];
-      if (transferReceiptText('', signed) === transferReceiptText('', entry))
-        this.counts.agreed += 1;
+      if (isSameTransfer(signed, entry)) this.counts.agreed += 1;
       else this.fail(`the cashier was told of ${told}; the books have ${logged}`, where);
     }
     this.transfers.delete(entry.id);
