@@ -296,10 +296,19 @@ describeInBrowser('playing at /play', () => {
       await expectFailure(at, 'none was slipped in');
     });
 
-    it('signs a past other than the one that it showed', async () => {
+    it.each([
+      ['at once', () => undefined],
+      // The stream's copy gets no receipt, as the stored round is not the one that was hashed.
+      ['after an unsigned copy', (at) => at.warns('failed the fairness check')],
+    ])('signs a past other than the one that it showed, %s', async (_when, holdReply) => {
       const at = await sit({ cards: 'T 9 T T' });
       await at.deal();
       await at.control('Stand').waitFor();
+      await at.page.route('**/actions', async (route) => {
+        const response = await route.fetch();
+        await holdReply(at);
+        await route.fulfill({ response });
+      });
       const { move } = Draft.prototype;
       jest.spyOn(Draft.prototype, 'move').mockImplementation(function (sessionId) {
         const made = move.call(this, sessionId);

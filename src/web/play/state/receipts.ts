@@ -48,9 +48,11 @@ function sightIn(reply: Round): Sight | null {
 /** A later receipt says all that an earlier one did, so it takes its place. */
 export function keepReceipt(reply: Round): void {
   const all = storage.read() ?? kept.value;
-  const before = all.find((each) => each.owner === owner.value && each.reply.id === reply.id);
-  if (!before && reply.staked === 0) return;
-  if (before?.isAuthentic && isSame(before.reply, reply)) return;
+  const others = all.filter((each) => each.owner === owner.value && each.reply.id === reply.id);
+  if (others.length === 0 && reply.staked === 0) return;
+  // An unsigned copy that came between two signed ones must not keep them from being compared.
+  const before = others.find(({ isAuthentic }) => isAuthentic);
+  if (before && isSame(before.reply, reply)) return;
 
   const [sight, other] = [sightIn(reply), before ? sightIn(before.reply) : null];
   const isOlder = before !== undefined && reply.events.length < before.reply.events.length;
@@ -62,7 +64,7 @@ export function keepReceipt(reply: Round): void {
   if (!isSound) hasBadReceipt.value = true;
   if (isSound && isOlder) return;
 
-  const replaced = isSound && before?.isAuthentic && !before.contradicts ? before : undefined;
+  const replaced = isSound && !before?.contradicts ? before : undefined;
   const now = { owner: owner.value, reply, isAuthentic: sight !== null, contradicts };
   kept.value = [now, ...all.filter((each) => each !== replaced)].slice(0, MAX_KEPT);
   storage.write(kept.value);
