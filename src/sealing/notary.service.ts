@@ -11,11 +11,12 @@ import { namedKey, type Signer, signNote, type VerifierKey, verifierKeyOf } from
 import type { TreeHead } from '../evidence/proofs';
 import { Frontier } from '../evidence/tree';
 import { fromHex } from '../fairness/seeds';
-import { ed25519Signer, verifyEd25519 } from '../platform/ed25519';
+import { verifyEd25519 } from '../platform/ed25519';
 import { Keyring } from '../platform/keyring';
 import { nodeHashes } from '../platform/node-hashes';
 import { StoredCheckpoint } from './checkpoint.entity';
 import type { LogId } from './logs';
+import { ed25519Signer } from './signer';
 
 /** Signs checkpoints and receipts with each operator's key, and recognises its own checkpoints. */
 @Injectable()

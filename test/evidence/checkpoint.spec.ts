@@ -1,7 +1,8 @@
 import { signCheckpoint, verifyNote } from '../../src/evidence/checkpoint';
 import { parseVerifierKey } from '../../src/evidence/note';
-import { ed25519Signer, verifyEd25519 } from '../../src/platform/ed25519';
+import { verifyEd25519 } from '../../src/platform/ed25519';
 import { nodeHashes } from '../../src/platform/node-hashes';
+import { ed25519Signer } from '../../src/sealing/signer';
 import { digest, signer } from './sample-log';
 
 const checkpoint = { origin: 'ventuno/acme', size: 2 ** 40, root: Uint8Array.from(digest('root')) };

@@ -1,6 +1,6 @@
 import { parseVerifierKey } from '../../src/evidence/note';
-import { ed25519Signer } from '../../src/platform/ed25519';
 import { nodeHashes } from '../../src/platform/node-hashes';
+import { ed25519Signer } from '../../src/sealing/signer';
 import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
 import { Seen } from '../../src/verifier/seen';
 import { altered } from './alterations';

@@ -10,8 +10,8 @@ import { consistencyPlan, inclusionPlan, proofFrom } from '../../src/evidence/pr
 import { Frontier, rowOf } from '../../src/evidence/tree';
 import { clientSeedsOf, commitmentTo, toHex } from '../../src/fairness/seeds';
 import { shuffledShoe } from '../../src/fairness/shuffle';
-import { ed25519Signer } from '../../src/platform/ed25519';
 import { nodeHashes } from '../../src/platform/node-hashes';
+import { ed25519Signer } from '../../src/sealing/signer';
 
 export const digest = (text) => createHash('sha256').update(text).digest();
 export const signer = ed25519Signer(digest('signer'));
