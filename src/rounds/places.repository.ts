@@ -18,9 +18,7 @@ import { talliesOf } from '../players/tallies.repository';
 import { walletInUse } from '../wallet/external/connections.repository';
 import { openPlaces } from './rounds.repository';
 import type { LastBets } from './stored/last-bets.entity';
-import { type PlaceKey, type PlaceState, STATE_COLUMNS } from './stored/place.entity';
-
-export type SignedPlace = PlaceState & { mac: string };
+import { type PlaceKey, type SignedPlace, STATE_COLUMNS } from './stored/place.entity';
 
 /** A place, and who asks about it. The player's part is null unless they mean to stake. */
 export interface Question {

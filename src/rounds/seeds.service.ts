@@ -9,13 +9,15 @@ import { Keyring } from '../platform/keyring';
 import { nodeHashes } from '../platform/node-hashes';
 import { freshServerSeed } from '../platform/server-seed';
 import { BooksService } from '../sealing/books.service';
-import { movePlaces, PlacesRepository, type SignedPlace } from './places.repository';
+import { movePlaces, PlacesRepository } from './places.repository';
 import {
   type Commitment,
   isShared,
   PLACE_MAC,
   type PlaceKey,
   type PlaceState,
+  type SignedPlace,
+  signPlace,
 } from './stored/place.entity';
 import { idlePlace } from './stored/stored-round';
 
@@ -68,10 +70,6 @@ export class SeedsService {
     return this.keyring.decrypt(`seed/${operatorId}`, roundId ?? '', encryptedSeed);
   }
 
-  sign(place: PlaceState): SignedPlace {
-    return Object.assign(place, { mac: this.keyring.macOf(PLACE_MAC, place) });
-  }
-
   isAuthentic(place: SignedPlace): boolean {
     return this.keyring.isAuthentic(PLACE_MAC, place);
   }
@@ -79,7 +77,7 @@ export class SeedsService {
   /** Makes the place, with its first commitment, unless it is there. */
   prepare(tx: Reader, key: PlaceKey): Promise<void> {
     const place = idlePlace({ ...key, ...this.commit(key.operatorId), version: 1, format: 1 });
-    return this.places.add(tx, this.sign(place));
+    return this.places.add(tx, signPlace(this.keyring, place));
   }
 
   /** Gives the place between rounds, with a new commitment. It believes nothing else of the row. */
@@ -126,7 +124,7 @@ export class SeedsService {
         to: next.nextServerSeedHash,
         edited,
       });
-      return this.sign(keepsRound ? next : idlePlace(next));
+      return signPlace(this.keyring, keepsRound ? next : idlePlace(next));
     });
     await tx.rows(movePlaces(operatorId, renewed));
     await this.books.write(tx, operatorId, entries);

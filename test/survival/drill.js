@@ -3,90 +3,17 @@ const assert = require('node:assert/strict');
 const { createHash } = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { Auditor } = require('../support/auditor');
-const { Client, Operator, eventually, verdict } = require('../support/client');
-const { makeReadOnly, startCluster } = require('../support/postgres');
+const { Operator } = require('../support/client');
+const { startCluster } = require('../support/postgres');
 const { createKey, settingsFor, spawnServer } = require('../support/program');
 const { relayTo } = require('../support/wire');
+const { breakThings } = require('./faults');
 const { Gambler } = require('./gambler');
+const { backUp, restore } = require('./restore');
 
 function randomFrom(seed) {
   let count = 0;
   return () => createHash('sha256').update(`${seed}:${count++}`).digest().readUInt32BE() / 2 ** 32;
-}
-
-/** Each fault in turn, at seeded moments, and at least once. */
-async function breakThings({ cluster, relays, servers, random }, isOver) {
-  const ready = (server) => new Client(server.url).get('/health/ready').then(verdict);
-  const allReady = (expected) =>
-    Promise.all(
-      servers.map((server) => eventually(async () => (await ready(server)) === expected)),
-    );
-  const faults = {
-    async 'a server killed'() {
-      const i = Math.floor(random() * servers.length);
-      await servers[i].kill();
-      servers[i] = await servers[i].respawn();
-    },
-    async 'Postgres crashed'() {
-      cluster.crash();
-      for (const server of servers) {
-        assert.equal(await ready(server), '503 unavailable');
-        assert.equal(
-          verdict(await new Client(server.url, 'vk_any').get('/tables')),
-          '503 unavailable',
-        );
-        assert.equal(verdict(await new Client(server.url).get('/health/live')), '200');
-      }
-      cluster.start();
-      await allReady('200');
-    },
-    async 'Postgres read-only'() {
-      const makeWritable = await makeReadOnly(cluster.url);
-      await allReady('503 unavailable');
-      await sleep(random() * 2000);
-      await makeWritable();
-      await allReady('200');
-    },
-    async 'Postgres frozen'() {
-      const thaw = await cluster.freeze();
-      try {
-        await allReady('503 unavailable');
-        await sleep(random() * 8000);
-      } finally {
-        thaw();
-      }
-      await allReady('200');
-    },
-    /** Its connections stay open, in mid-transaction or not, and Postgres hears no more of them. */
-    async 'a server vanished'() {
-      const i = Math.floor(random() * servers.length);
-      await new Promise((resolve) => {
-        relays[i].onSend = (bytes) => bytes.includes('ledger') && resolve(relays[i].deafen());
-        setTimeout(resolve, 3000);
-      });
-      relays[i].onSend = relays[i].deafen;
-      await servers[i].kill();
-      relays[i].onSend = () => undefined;
-      servers[i] = await servers[i].respawn();
-    },
-    async 'connections dropped in silence'() {
-      for (const relay of relays) relay.deafen();
-      await allReady('200');
-    },
-    async 'connections cut'() {
-      for (let i = 0; i < 5; i++)
-        await sleep(random() * 200).then(() => relays.forEach((relay) => relay.cut()));
-    },
-  };
-  const counts = {};
-  do {
-    for (const [name, fault] of Object.entries(faults)) {
-      await sleep(500 + random() * 1500);
-      await fault();
-      counts[name] = (counts[name] ?? 0) + 1;
-    }
-  } while (!isOver());
-  return counts;
 }
 
 async function checkAgainstModel(operator, gambler) {
@@ -114,73 +41,129 @@ async function checkAgainstModel(operator, gambler) {
   }
 }
 
-async function drill({ seconds, seed }) {
-  const cluster = await startCluster();
-  const relays = [await relayTo(cluster.url), await relayTo(cluster.url)];
-  const servers = await Promise.all(
-    relays.map(({ url }) => spawnServer(settingsFor(url, { LOG_LEVEL: 'error' }))),
-  );
-  const operator = new Operator(
-    servers[0].url,
-    await createKey(settingsFor(cluster.url), 'acme', 'operator'),
-  );
-  const auditor = await Auditor.of(operator);
-  try {
+/** `reported` are the checks whose warnings are expected. */
+function assertQuiet({ status, discrepancies, warnings }, ...reported) {
+  // The gamblers void at random, which one run in a hundred looks like a habit.
+  const unexpected = warnings.filter(({ check }) => ![...reported, 'voids'].includes(check));
+  assert.deepEqual([status, discrepancies, unexpected], [0, [], []]);
+}
+
+class Drill {
+  faults = {};
+  gamblers = [];
+  audits = 0;
+
+  async open(seed) {
+    this.random = randomFrom(seed);
+    this.cluster = await startCluster();
+    this.relays = [await relayTo(this.cluster.url), await relayTo(this.cluster.url)];
+    const servers = (this.servers = await Promise.all(
+      this.relays.map(({ url }) => spawnServer(settingsFor(url, { LOG_LEVEL: 'error' }))),
+    ));
+    const key = await createKey(settingsFor(this.cluster.url), 'acme', 'operator');
+    const operator = (this.operator = new Operator(servers[0].url, key));
+    this.auditors = [await Auditor.of(operator), await Auditor.of(operator)];
+
     const timers = { turnSeconds: 1, bettingSeconds: 1 };
     const solo = [
       await operator.createTable(timers),
       await operator.createTable({ ...timers, gameId: 'single-deck' }),
     ];
     const shared = await operator.createTable({ ...timers, mode: 'shared', seats: 3 });
-    const gamblers = [];
     for (const table of [...solo, ...solo, ...solo, shared, shared, shared, shared]) {
       const player = await operator.seat(table, { balance: 0 });
-      gamblers.push(
-        new Gambler({
-          player,
-          operator,
-          servers,
-          random: randomFrom(`${seed}/${gamblers.length}`),
-        }),
-      );
+      const random = randomFrom(`${seed}/${this.gamblers.length}`);
+      this.gamblers.push(new Gambler({ player, operator, servers, random }));
     }
+  }
 
-    const end = Date.now() + seconds * 1000;
-    let isCalm = false;
-    const [faults] = await Promise.all([
-      breakThings(
-        { cluster, relays, servers, random: randomFrom(seed) },
-        () => Date.now() > end,
-      ).finally(() => (isCalm = true)),
-      ...gamblers.map((gambler) => gambler.live(() => isCalm)),
+  /** Everyone plays until `work` is done. */
+  async playDuring(work) {
+    let isDone = false;
+    await Promise.all([
+      work().finally(() => (isDone = true)),
+      ...this.gamblers.map((gambler) => gambler.live(() => isDone)),
     ]);
+  }
 
+  /** With an `auditor`, who comes by again and again in the thick of it. */
+  weather(seconds, auditor, ...reported) {
+    const end = Date.now() + seconds * 1000;
+    const isOver = () => Date.now() > end;
+    const visit = async () => {
+      for (; auditor && !isOver(); await sleep(5000)) {
+        const { status, stdout } = await auditor.runAudit('--json');
+        // It could not reach the server, which is no finding.
+        if (status === 2) continue;
+        assertQuiet({ status, ...JSON.parse(stdout) }, ...reported);
+        this.audits += 1;
+      }
+    };
+    return this.playDuring(() => Promise.all([breakThings(this, this.faults, isOver), visit()]));
+  }
+
+  /** Gives the number of rounds. */
+  async check(auditor, ...reported) {
+    const { operator, gamblers } = this;
     for (const gambler of gamblers) await checkAgainstModel(operator, gambler);
     const { size } = await operator.sealed();
     assert.equal((await operator.read('/audit/reports/reconciliation')).balanced, true);
     const receipts = gamblers.flatMap((gambler) => gambler.receipts);
     const verified = await auditor.verify({ ...(await auditor.fetch()), receipts }, '--whole');
-    for (const { status, said } of [verified, await auditor.audit()]) {
-      // The gamblers void at random, which one run in a hundred looks like a habit.
-      assert.deepEqual([status, said.replace(/^The voids of.*/m, '')], [0, '']);
-    }
+    assertQuiet(verified, ...reported);
+    assertQuiet(await auditor.audit(), ...reported);
     assert.equal(verified.receipts.agreed, receipts.length);
-    return {
-      rounds: size,
-      commands: gamblers.reduce((sum, each) => sum + each.acknowledged, 0),
-      faults,
-    };
+    return size;
+  }
+
+  /** One auditor last came before the backup, and must see nothing amiss. The other must see the fork, once. */
+  async weatherWithRestore(seconds) {
+    const [early, late] = this.auditors;
+    await this.weather(seconds * 0.4, early);
+    await this.playDuring(async () => {
+      await sleep(3000);
+      for (const gambler of this.gamblers) gambler.noteBackup();
+      await backUp(this.cluster);
+    });
+    await this.weather(seconds * 0.2, late);
+    await this.check(late);
+
+    await restore(this);
+    for (const gambler of this.gamblers) await gambler.returnToBackup();
+    await this.weather(seconds * 0.4, early, 'seeds');
+    assert.deepEqual((await late.audit()).failed, ['consistency']);
+    assert.deepEqual((await late.audit('--accept', 'Restored')).failed, ['consistency']);
+    assertQuiet(await late.audit());
+    return this.check(early, 'seeds');
+  }
+
+  async close() {
+    await Promise.all((this.servers ?? []).map((server) => server.stop()));
+    for (const relay of this.relays ?? []) relay.close();
+    this.cluster?.remove();
+    for (const auditor of this.auditors ?? []) auditor.remove();
+  }
+}
+
+async function drill({ seconds, seed, withRestore }) {
+  const run = new Drill();
+  try {
+    await run.open(seed);
+    const rounds = await (withRestore
+      ? run.weatherWithRestore(seconds)
+      : run.weather(seconds).then(() => run.check(run.auditors[0])));
+    const commands = run.gamblers.reduce((sum, each) => sum + each.acknowledged, 0);
+    return { rounds, commands, audits: run.audits, faults: run.faults };
   } finally {
-    await Promise.all(servers.map((server) => server.stop()));
-    for (const relay of relays) relay.close();
-    cluster.remove();
-    auditor.remove();
+    await run.close();
   }
 }
 
 if (require.main === module) {
   const [seconds = 600, seed = 1] = process.argv.slice(2).map(Number);
-  drill({ seconds, seed }).then((result) => console.log('Nothing was lost or doubled.', result));
+  drill({ seconds, seed, withRestore: true }).then((result) =>
+    console.log('Nothing was lost or doubled, but what came after the backup.', result),
+  );
 }
 
 module.exports = { drill };

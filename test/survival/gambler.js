@@ -1,4 +1,5 @@
 // One player's seeded life, with a model of their money kept from acknowledged answers alone.
+const assert = require('node:assert/strict');
 const { randomUUID } = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
 
@@ -100,6 +101,27 @@ class Gambler {
         await this.transfer(this.pick(['deposit', 'withdraw']), this.pick([100, 700, 3000]));
       else await this.playRound();
     }
+  }
+
+  /** All that has been acknowledged by now must be in the backup. */
+  noteBackup() {
+    this.backedUp = {
+      receipts: [...this.receipts],
+      ids: [...this.rounds.keys(), ...this.transfers],
+    };
+  }
+
+  /** The model starts again from the restored database, and the receipts of the lost time are given up. */
+  async returnToBackup() {
+    const rounds = await this.player.all('/rounds');
+    const entries = await this.operator.entries(this.player.playerId);
+    const transfers = entries.filter(({ roundId }) => !roundId);
+    this.rounds = new Map(rounds.map((round) => [round.id, round]));
+    this.transfers = new Set(transfers.map(({ id }) => id));
+    this.funded = transfers.reduce((sum, { amount }) => sum + amount, 0);
+    this.receipts = this.backedUp.receipts;
+    const lost = this.backedUp.ids.filter((id) => !this.rounds.has(id) && !this.transfers.has(id));
+    assert.deepEqual(lost, []);
   }
 
   get balance() {

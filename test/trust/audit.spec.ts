@@ -105,6 +105,20 @@ describeOnPostgres('ventuno audit', () => {
     });
   });
 
+  it('has no word to say of play that went on while it fetched', async () => {
+    const { auditor, seat, operator } = await openHost();
+    const player = await seat();
+    await player.play();
+    const books = await operator.read('/audit/books/export');
+    jest.spyOn(casino.app.get(ExporterService), 'exportBooks').mockResolvedValueOnce(books);
+    await player.play();
+    await operator.sealed();
+
+    const quiet = { status: 0, warnings: [] };
+    expect(await auditor.audit()).toMatchObject({ ...quiet, books: { coveredRounds: 1 } });
+    expect(await auditor.audit()).toMatchObject({ ...quiet, books: { coveredRounds: 2 } });
+  });
+
   it('leaves a round past the last mark for the next run, and fails books that stay behind', async () => {
     await casino.prepared.step('-4 hours');
     const { auditor, seat, table, operator } = await openHost();

@@ -18,7 +18,7 @@ import type { InPlay, Move } from '../decide/situation';
 import { movePlaces, noteBets } from '../places.repository';
 import { insertRounds, queueLeaves } from '../rounds.repository';
 import { linesOf } from '../stored/event-lines';
-import { PLACE_MAC, type PlaceState } from '../stored/place.entity';
+import { type PlaceState, signPlace } from '../stored/place.entity';
 import { LEAF_MAC } from '../stored/queued-leaf.entity';
 import { endedRecordOf } from '../stored/record';
 import {
@@ -74,7 +74,7 @@ export function writesOf(
   const events = `${situation.place.events}${linesOf(round.events, situation.round.events.length)}`;
   const place = placeAfter(situation.place, move, events);
   const writes: Writes = {
-    places: [Object.assign(place, { mac: keyring.macOf(PLACE_MAC, place) })],
+    places: [signPlace(keyring, place)],
   };
   if (command.sender && situation.reading.needsRenewal)
     writes.sessions = [command.sender.sessionId];

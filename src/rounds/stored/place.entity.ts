@@ -13,7 +13,7 @@ import {
   UuidColumn,
 } from '../../platform/database/columns';
 import type { ColumnTypes } from '../../platform/database/row-set';
-import type { Covered } from '../../platform/keyring';
+import type { Covered, Keyring } from '../../platform/keyring';
 import type { Time } from '../../platform/time';
 import type { PackedPlayer } from './round.entity';
 
@@ -102,6 +102,12 @@ export const PLACE_MAC: Covered<PlaceState> = (place) => [
   `place/${place.operatorId}`,
   JSON.stringify(SIGNED.map((field) => place[field])),
 ];
+
+export type SignedPlace = PlaceState & { mac: string };
+
+/** In place, since every command does it. */
+export const signPlace = (keyring: Keyring, place: PlaceState): SignedPlace =>
+  Object.assign(place, { mac: keyring.macOf(PLACE_MAC, place) });
 
 export const isShared = ({ playerId }: PlaceKey): boolean => playerId === '';
 

@@ -3,14 +3,14 @@ import { toBase64 } from '../../evidence/bytes';
 import { type ExportFilter, isSelective } from '../../evidence/export';
 import type { RoundRecord } from '../../evidence/record';
 import { show } from '../../evidence/replay/discrepancy';
-import { couldFinishFrom, earlyTimeoutsIn, IDLE_SECONDS_TO_FINISH } from '../../evidence/timeouts';
 import { CheckpointCheck } from '../checkpoint-check';
 import type { NumberedLine } from '../export-reader';
-import { type CheckName, fault, type Fault, Remarks, type Where, whereIs } from '../finding';
+import { type CheckName, fault, Remarks, whereIs } from '../finding';
 import { type Balance, Balances } from './balances';
 import { BooksReader, type NumberedEntry, whereInBooks } from './books-reader';
 import { BooksSoFar, type SavedBooks } from './books-so-far';
-import { Chain, type Gap, type Head } from './chain';
+import { Chain, type Head } from './chain';
+import { Suspicions } from './suspicions';
 
 /** Where a run of `ventuno audit` stopped: at a mark, or at the very beginning. */
 export interface SavedTrail {
@@ -54,12 +54,15 @@ export class Trail {
   private readonly soFar: BooksSoFar;
   private readonly chain: Chain;
   private readonly balances: Balances;
+  private readonly suspicions: Suspicions;
   private readonly reached: SavedTrail;
   /** Whether every round since `reached` is read, so that nothing need be taken on trust. */
   private readonly isComplete: boolean;
   /** The next one. Undefined before the first is looked for, and null past the last that the rounds reach. */
   private mark: Mark | null | undefined;
   private isCarryingOver = false;
+  /** Play goes on while an audit fetches, and its next run comes back to those rounds. */
+  private isJustBehind: boolean | undefined;
 
   constructor(
     private readonly signed: CheckpointCheck,
@@ -78,6 +81,11 @@ export class Trail {
     this.soFar = new BooksSoFar(remarks, saved.books);
     this.chain = new Chain(saved.heads);
     this.balances = new Balances(remarks, saved.balances);
+    this.suspicions = new Suspicions(
+      this.soFar,
+      remarks,
+      () => this.mark?.entry.size ?? this.reached.rounds,
+    );
     this.isComplete = !isSelective(filter) && (filter.fromIndex ?? 0) === rounds;
   }
 
@@ -111,14 +119,16 @@ export class Trail {
     const { record } = line;
     const isCovered = Boolean(this.mark);
     if (this.sequel && !isCovered) {
+      const behindMs = Date.parse(record.endedAt) - Date.parse(this.markedAt ?? '');
+      this.isJustBehind = this.isJustBehind !== false && Math.abs(behindMs) < CLOCK_SLACK_MS;
       this.sequel.onUncovered(record);
       return;
     }
     if (this.signed.tree) this.chain.add(record, whereIs(line));
     const isOutside = this.soFar.usedOutsideWallet(line);
     if (!isSound) return;
-    const finishedFrom = this.finishOf(line);
-    this.ofClocks(line, finishedFrom ?? Infinity);
+    const finishedFrom = this.suspicions.finishOf(line);
+    this.suspicions.ofClocks(line, finishedFrom ?? Infinity);
     if (!isCovered) return;
     if (!this.soFar.hasVersionOf(record)) {
       this.remarks.fail(
@@ -137,8 +147,8 @@ export class Trail {
   async end(): Promise<void> {
     const { size } = this.signed.checkpoint;
     await this.reach(size);
-    for (const gap of this.chain.unexplained()) this.ofGap(gap);
-    if (this.books && this.reached.rounds < size) {
+    for (const gap of this.chain.unexplained()) this.suspicions.ofGap(gap);
+    if (this.books && this.reached.rounds < size && !this.isJustBehind) {
       const message = `The books cover the log's first ${this.reached.rounds} rounds of ${size}. The rest are not held against them.`;
       this.remarks.warn('books', message);
     }
@@ -249,54 +259,5 @@ export class Trail {
     }
     this.balances.settle(mark);
     Object.assign(this.reached, { rounds: size, entries: mark.index + 1, markedAt: at });
-  }
-
-  /** The first event that an operator's finish played, if the books claim one and it can be true. */
-  private finishOf(line: NumberedLine): number | undefined {
-    const { id, events } = line.record;
-    const fromSeq = this.soFar.finishes.get(id);
-    if (fromSeq === undefined || couldFinishFrom(events, fromSeq)) return fromSeq;
-    const message = `the books say that it was finished from here, but no turn had been idle for ${IDLE_SECONDS_TO_FINISH} s`;
-    this.remarks.fail(fault('clocks', `events[${fromSeq}]`, message), whereIs(line));
-    return undefined;
-  }
-
-  private ofClocks(line: NumberedLine, finishedFrom: number): void {
-    const { id, events, terms } = line.record;
-    const hasClockStepped = this.soFar.clockSteps.delete(id);
-    for (const { seq, waitedSeconds, allowedSeconds } of earlyTimeoutsIn(events, terms)) {
-      if (seq >= finishedFrom) continue;
-      const message = `time was called after ${waitedSeconds} s, and the table allows ${allowedSeconds}`;
-      const found = fault('clocks', `events[${seq}].at`, message);
-      if (hasClockStepped)
-        this.remarks.warn(
-          'clocks',
-          `${found.message}; the books say that the clock had stepped back`,
-          id,
-        );
-      else this.judge(found, whereIs(line), this.soFar.isBeforeUpgrade(events[seq]?.at ?? ''));
-    }
-  }
-
-  private ofGap({ line, hash, startedAt, before }: Gap): void {
-    const left = before
-      ? `round ${before.roundId} before it committed to ${before.next}`
-      : 'no round before it committed to that';
-    const message = `it was dealt from ${hash}, but ${left}: a round may have been dropped`;
-    const isOld =
-      this.soFar.isBeforeUpgrade(startedAt) || this.soFar.wasRecoveredSince(before?.endedAt ?? '');
-    this.judge(fault('gaps', 'serverSeedHash', message), line, isOld);
-  }
-
-  /** What the books should have explained, and do not, is a failure. */
-  private judge(found: Fault, where: Where, isBeforeUpgrade: boolean): void {
-    const isCovered = (where.index ?? 0) < (this.mark?.entry.size ?? this.reached.rounds);
-    if (isCovered && !isBeforeUpgrade) this.remarks.fail(found, where);
-    else
-      this.remarks.warn(
-        found.check,
-        found.message + (isBeforeUpgrade ? ' (before the upgrade)' : ''),
-        where.roundId,
-      );
   }
 }
