@@ -67,6 +67,8 @@ it.each([
   ['events.10.action', 'split', 'events[10].action'],
   ['events.10.by', 'timeout', 'events[10].action'],
   ['events.10.by', 'dealer', 'events[10].by'],
+  ['startedAt', '2026-01-20T00:00:00.000Z', 'startedAt'],
+  ['endedAt', '2026-04-10T00:00:00.000Z', 'endedAt'],
   ['events.4.at', 'noon', 'events[4].at'],
   ['events.18.seq', 19, 'events[18]'],
   ['events.19', { seq: 19, type: 'round_voided' }, 'events[19]'],

@@ -44,6 +44,7 @@ export function sampleRecord(n, serverSeed = digest(`seed ${n}`)) {
     if (pick > 240) round.act(timeoutAction(round.turn), 'timeout');
     else round.act(round.turn.options[pick % round.turn.options.length].action);
   }
+  const timeAt = (seq) => timeOf(10 * n + (seq < 4 ? 0 : 5));
   const sessionAt = (seat) => players.find(({ seats }) => seats.includes(seat)).sessionId;
   return {
     format: 1,
@@ -66,14 +67,14 @@ export function sampleRecord(n, serverSeed = digest(`seed ${n}`)) {
     },
     status: round.status,
     startedAt: timeOf(10 * n),
-    endedAt: timeOf(10 * n + 5),
+    endedAt: timeAt(round.events.length - 1),
     serverSeedHash: commitmentTo(nodeHashes, serverSeed),
     serverSeed: toHex(serverSeed),
     nextServerSeedHash: commitmentTo(nodeHashes, digest(`seed ${n + 1}`)),
     players: players.map((player) => ({ ...player, ...takingsOf(round.events, player.seats) })),
     events: round.events.map((event, seq) => ({
       seq,
-      at: timeOf(10 * n + (seq < 4 ? 0 : 5)),
+      at: timeAt(seq),
       ...event,
       ...(event.by === 'player' && { sessionId: sessionAt(event.seat) }),
     })),

@@ -19,6 +19,7 @@ export function discrepanciesAround(
     ...seating(record, round),
     ...ending(record, round),
     ...stamps(record),
+    ...period(record),
   ];
   return [
     ...misfitsIn(record, NEXT_SEED).map((fault) => misfit('commitment', fault)),
@@ -103,6 +104,18 @@ function* stamps({ events }: RoundRecord): Generator<Misfit> {
       const expected = isPlayers ? 'the session that acted' : 'nothing';
       yield { field: `events[${seq}].sessionId`, expected, stored: sessionId };
     }
+  }
+}
+
+/** Reports and filters go by these two, and only the events' times are in a player's receipt. */
+function* period(record: RoundRecord): Generator<Misfit> {
+  const { events } = record;
+  for (const [field, event, which] of [
+    ['startedAt', events[0], 'first'],
+    ['endedAt', events.at(-1), 'last'],
+  ] as const) {
+    if (record[field] !== event?.at)
+      yield { field, expected: `the time of the ${which} event`, stored: record[field] };
   }
 }
 

@@ -126,6 +126,8 @@ export class Trail {
     }
     if (this.signed.tree) this.chain.add(record, whereIs(line));
     const isOutside = this.soFar.usedOutsideWallet(line);
+    // Even if it does not replay, or honest transfers would be blamed for what it paid.
+    if (isCovered && this.isComplete && !isOutside) this.balances.addRound(record);
     if (!isSound) return;
     const finishedFrom = this.suspicions.finishOf(line);
     this.suspicions.ofClocks(line, finishedFrom ?? Infinity);
@@ -140,7 +142,6 @@ export class Trail {
         whereIs(line),
       );
     }
-    if (this.isComplete && !isOutside) this.balances.addRound(record);
     this.sequel?.onRound(record, finishedFrom);
   }
 
