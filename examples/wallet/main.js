@@ -13,13 +13,18 @@ const program = new Command('node examples/wallet/main.js')
   .description('An operator wallet in memory. It reads its secrets from VENTUNO_WALLET_SECRET.')
   .option('--port <number>', 'where to listen on 127.0.0.1', upTo(65_535), 4000)
   .option('--balance <amount>', 'what each player starts with', upTo(10 ** 15), 100_000)
+  .option('--expired <references...>', 'references whose sessions have ended')
   .option('--fail <percent>', 'the share of calls to spoil', upTo(100), 0)
   .addOption(new Option('--fault <kinds...>', 'how (default: all)').choices(Object.keys(FAULTS)))
   .addOption(new Option('--flaw <names...>', 'mistakes to make').choices(Object.keys(FLAWS)))
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse();
 
-async function main({ port, balance, fail, fault: kinds, flaw: flaws = [] }) {
+/** A reference is a secret. */
+const print = (entry) =>
+  console.log(JSON.stringify(entry, (name, value) => (name === 'reference' ? '…' : value)));
+
+async function main({ port, balance, expired = [], fail, fault: kinds, flaw: flaws = [] }) {
   const secrets = process.env.VENTUNO_WALLET_SECRET?.match(/\S+/g);
   if (!secrets) throw new Error('VENTUNO_WALLET_SECRET is not set');
   const nextFault = randomFaults(fail / 100, kinds);
@@ -29,11 +34,12 @@ async function main({ port, balance, fail, fault: kinds, flaw: flaws = [] }) {
     balance,
     faultFor(call) {
       const fault = nextFault();
-      if (fault) console.log(JSON.stringify({ call, fault }));
+      if (fault) print({ call, fault });
       return fault;
     },
-    onAnswer: (call, answer) => console.log(JSON.stringify({ call, answer })),
+    onAnswer: (call, answer) => print({ call, answer }),
   });
+  for (const reference of expired) wallet.accounts.expired.add(reference);
   for (const name of flaws) FLAWS[name](wallet);
   console.log(`The example wallet is at ${wallet.url}`);
 }

@@ -2,6 +2,7 @@ import { createParamDecorator, type ExecutionContext, SetMetadata } from '@nestj
 import type { FastifyReply } from 'fastify';
 import type { Terms } from '../evidence/record';
 import type { Asker } from '../platform/heavy-reads';
+import type { Time } from '../platform/time';
 
 export const KEY_ROLES = ['operator', 'auditor'] as const;
 export type KeyRole = (typeof KEY_ROLES)[number];
@@ -26,6 +27,10 @@ export interface SessionCaller {
   tableId: string;
   mode: Terms['mode'];
   currency: string;
+  gameId: string;
+  startedAt: Time;
+  /** The session's own cap on a seat's first bet. */
+  maxBet: number | null;
 }
 
 export type AnyCaller = KeyCaller | SessionCaller;

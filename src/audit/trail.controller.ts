@@ -4,6 +4,11 @@ import { Asking } from '../access/caller';
 import { ANY_KEY, Operation } from '../access/operation';
 import type { Asker } from '../platform/heavy-reads';
 import { CSV } from '../platform/http/csv';
+import {
+  WalletCallFilter,
+  WalletCallPage,
+  WalletCallSearch,
+} from '../wallet/external/wallet-call.dto';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
 import { TrailService } from './trail.service';
 
@@ -32,6 +37,29 @@ export class TrailController {
   @Get('entries.csv')
   download(@Asking() asker: Asker, @Query() filter: EntryFilter) {
     return this.trail.entriesCsv(asker, filter);
+  }
+
+  @Operation({
+    id: 'searchWalletCalls',
+    summary: 'Search the debits, credits and rollbacks sent to the operator’s own wallet',
+    description: 'Times are matched on `createdAt`.',
+    callers: ANY_KEY,
+    returns: WalletCallPage,
+  })
+  @Get('wallet-calls')
+  walletCalls(@Asking() asker: Asker, @Query() query: WalletCallSearch) {
+    return this.trail.walletCalls(asker, query);
+  }
+
+  @Operation({
+    id: 'downloadWalletCalls',
+    summary: 'Download every wallet call of a search as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('wallet-calls.csv')
+  downloadWalletCalls(@Asking() asker: Asker, @Query() filter: WalletCallFilter) {
+    return this.trail.walletCallsCsv(asker, filter);
   }
 
   @Operation({

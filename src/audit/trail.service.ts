@@ -3,11 +3,17 @@ import type { Reader } from '../platform/database/database';
 import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { csvNamed, csvParts } from '../platform/http/csv';
 import { mapPage, type Page } from '../platform/http/paging';
+import type {
+  WalletCallFilter,
+  WalletCallSearch,
+  WalletCallView,
+} from '../wallet/external/wallet-call.dto';
+import { WalletCallsRepository } from '../wallet/external/wallet-calls.repository';
 import { type AuditEntry, viewOfAuditEntry } from '../wallet/wallet.dto';
 import type { ChangeSearch, ChangeView, EntryFilter, EntrySearch } from './trail.dto';
 import { TrailRepository } from './trail.repository';
 
-const COLUMNS = [
+const ENTRY_COLUMNS = [
   'id',
   'at',
   'playerId',
@@ -22,12 +28,29 @@ const COLUMNS = [
   'external',
 ] as const;
 
-/** The two append-only lists: of money, and of changes. */
+const CALL_COLUMNS = [
+  'transactionId',
+  'createdAt',
+  'type',
+  'status',
+  'playerId',
+  'currency',
+  'amount',
+  'roundId',
+  'debitId',
+  'attempts',
+  'lastError',
+  'deliveredAt',
+  'walletTransactionId',
+] as const;
+
+/** The lists of what happened: to money, at the operator's wallet, and to settings. */
 @Injectable()
 export class TrailService {
   constructor(
     private readonly heavy: HeavyReads,
     private readonly trail: TrailRepository,
+    private readonly calls: WalletCallsRepository,
   ) {}
 
   entries(asker: Asker, query: EntrySearch): Promise<Page<AuditEntry>> {
@@ -36,8 +59,20 @@ export class TrailService {
 
   entriesCsv(asker: Asker, filter: EntryFilter): Promise<StreamableFile> {
     return this.heavy.download(asker, csvNamed('entries'), (reader) =>
-      csvParts(COLUMNS, (page) =>
+      csvParts(ENTRY_COLUMNS, (page) =>
         this.pageOfEntries(reader, asker.operatorId, { ...filter, ...page }),
+      ),
+    );
+  }
+
+  walletCalls(asker: Asker, query: WalletCallSearch): Promise<Page<WalletCallView>> {
+    return this.heavy.step(asker, (reader) => this.calls.search(reader, asker.operatorId, query));
+  }
+
+  walletCallsCsv(asker: Asker, filter: WalletCallFilter): Promise<StreamableFile> {
+    return this.heavy.download(asker, csvNamed('wallet-calls'), (reader) =>
+      csvParts(CALL_COLUMNS, (page) =>
+        this.calls.search(reader, asker.operatorId, { ...filter, ...page }),
       ),
     );
   }

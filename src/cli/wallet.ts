@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import type { INestApplicationContext } from '@nestjs/common';
 import type { Command } from 'commander';
-import { currency, playerId } from '../platform/http/kinds';
+import { currency, playerId, reference, slug } from '../platform/http/kinds';
 import { UsageError } from '../platform/usage-error';
 import type { ConnectionsService } from '../wallet/external/connections.service';
 import type { Endpoint } from '../wallet/external/protocol';
@@ -8,6 +9,9 @@ import { isSecret, SECRET_FORM } from '../wallet/external/secrets';
 import { baseUrl, checked, operatorOption, reasonOption } from './options';
 
 const SECRET_VARIABLE = 'VENTUNO_WALLET_SECRET';
+
+const REFERENCE_VARIABLE = 'VENTUNO_WALLET_REFERENCE';
+const EXPIRED_VARIABLE = 'VENTUNO_WALLET_EXPIRED_REFERENCE';
 
 interface ConnectOptions {
   operator: string;
@@ -23,6 +27,7 @@ interface CheckOptions {
   secret?: string;
   player: string;
   currency: string;
+  brand?: string;
 }
 
 export function addWallet(program: Command): void {
@@ -50,7 +55,7 @@ export function addWallet(program: Command): void {
   wallet
     .command('check')
     .description("run the protocol's cases against a wallet, and say which fail")
-    .addOption(operatorOption().conflicts(['url', 'secret']))
+    .addOption(operatorOption().conflicts(['url', 'secret', 'brand']))
     .option('--url <url>', 'a wallet that need not be connected; no database is used', baseUrl)
     .option('--secret <secret>', `the secret for --url (default: ${SECRET_VARIABLE})`)
     .requiredOption(
@@ -59,6 +64,15 @@ export function addWallet(program: Command): void {
       checked(playerId),
     )
     .option('--currency <code>', "the currency of the player's funds", checked(currency), 'EUR')
+    .option(
+      '--brand <name>',
+      'the operatorId in calls to --url (default: check)',
+      checked(slug('acme')),
+    )
+    .addHelpText(
+      'after',
+      `\nCalls carry ${REFERENCE_VARIABLE}, if it is set. With ${EXPIRED_VARIABLE}, ended sessions are tried too.`,
+    )
     .action(check);
 }
 
@@ -103,6 +117,13 @@ async function endpointFor({ operator, url, secret }: CheckOptions): Promise<End
   throw new UsageError('Name the wallet with --operator, or with --url and its secret.');
 }
 
+/** From the environment, since a reference is a secret and arguments can be read by other users. */
+function referenceIn(variable: string): string | undefined {
+  const given = process.env[variable] || undefined;
+  if (given === undefined || reference.holds(given)) return given;
+  throw new UsageError(`${variable} must be ${reference.expected}.`);
+}
+
 async function check(options: CheckOptions): Promise<void> {
   const endpoint = await endpointFor(options);
   const { checkWallet } = await import('../wallet/external/check/check.js');
@@ -110,10 +131,22 @@ async function check(options: CheckOptions): Promise<void> {
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.abort());
 
-  const account = { playerId: options.player, currency: options.currency };
+  const account = {
+    playerId: options.player,
+    currency: options.currency,
+    operatorId: options.operator ?? options.brand ?? 'check',
+    sessionId: randomUUID(),
+    gameId: 'six-deck',
+    tableId: 'check',
+    reference: referenceIn(REFERENCE_VARIABLE),
+  };
   const { passed, summary } = await checkWallet(endpoint, account, {
+    expiredReference: referenceIn(EXPIRED_VARIABLE),
     signal: interrupt.signal,
-    report: ({ name, fault }) => console.log(fault ? `FAIL  ${name}: ${fault}` : `ok    ${name}`),
+    report({ name, fault, notes }) {
+      console.log(fault ? `FAIL  ${name}: ${fault}` : `ok    ${name}`);
+      for (const note of notes) console.log(`note  ${note}`);
+    },
   });
   console.log(`\n${summary}`);
   if (!passed) process.exitCode = 1;

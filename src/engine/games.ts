@@ -3,6 +3,8 @@ import type { Rules } from './rules';
 export interface Game {
   id: string;
   name: string;
+  /** Of the name, by language. They are machine-made. */
+  translations?: Record<string, string>;
   rules: Rules;
   /** How many seats its tables have unless they say otherwise. */
   seats: number;
@@ -46,9 +48,27 @@ export const singleDeck: Rules = {
 export const spadeBonus: Rules = { ...sixDeck, spadeBlackjackPays: '10:1', splitAces: 'one_card' };
 
 export const BUILT_IN_GAMES: readonly Game[] = [
-  { id: 'six-deck', name: 'Black Jack', rules: sixDeck, seats: 7 },
-  { id: 'single-deck', name: 'Single Deck Blackjack', rules: singleDeck, seats: 1 },
-  { id: 'spade-bonus', name: 'Black Jack with the spade bonus', rules: spadeBonus, seats: 7 },
+  {
+    id: 'six-deck',
+    name: 'Black Jack',
+    translations: { it: 'Black Jack', nb: 'Blackjack' },
+    rules: sixDeck,
+    seats: 7,
+  },
+  {
+    id: 'single-deck',
+    name: 'Single Deck Blackjack',
+    translations: { it: 'Blackjack a un mazzo', nb: 'Blackjack med én kortstokk' },
+    rules: singleDeck,
+    seats: 1,
+  },
+  {
+    id: 'spade-bonus',
+    name: 'Black Jack with the spade bonus',
+    translations: { it: 'Black Jack con il bonus di picche', nb: 'Blackjack med bonus i spar' },
+    rules: spadeBonus,
+    seats: 7,
+  },
 ];
 
 export const builtInGame = (id: string): Game | undefined =>

@@ -16,6 +16,7 @@ type Purpose =
   | 'demo-key'
   | 'api-key'
   | 'session'
+  | 'reference'
   | 'token'
   | 'game'
   | 'analysis'

@@ -1,3 +1,5 @@
+import type { Time } from './time';
+
 export const REFUSALS = {
   invalid_request: [400, 'The request is malformed'],
   unauthenticated: [401, 'The key or token is missing or unknown'],
@@ -24,6 +26,7 @@ export const REFUSALS = {
   action_not_allowed: [422, 'The action is not among the options'],
   insufficient_funds: [422, 'The balance is too low'],
   limit_exceeded: [422, 'A limit would be exceeded'],
+  wallet_session_expired: [422, 'The casino’s own session has ended'],
   idempotency_key_reused: [422, 'The key was used for another request'],
   invalid_rules: [422, 'The rules cannot be played'],
   invalid_table: [422, 'The table cannot be dealt'],
@@ -40,12 +43,24 @@ export interface FieldFault {
   message: string;
 }
 
+/** What a front-end needs to explain a refusal in its own words. `Problem` describes each. */
+export interface Facts {
+  errors?: FieldFault[];
+  roundId?: string;
+  step?: number;
+  retryAt?: Time;
+  balance?: number;
+  cost?: number;
+  limit?: { kind: string; period: string; amount: number; remaining: number; resetsAt: Time };
+  message?: string;
+}
+
 /** A request that is turned down. It has moved no money and drawn no card. */
 export class Refusal extends Error {
   constructor(
     readonly code: RefusalCode,
     detail: string,
-    readonly extra: { errors?: FieldFault[]; retryAfterSeconds?: number } = {},
+    readonly extra: Facts & { retryAfterSeconds?: number } = {},
   ) {
     super(detail);
   }

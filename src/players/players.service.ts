@@ -11,7 +11,7 @@ import type { PlayerView, ProtectionChange } from './player.dto';
 import type { Player } from './player.entity';
 import { PlayersRepository } from './players.repository';
 import { isBlocked, isTallyFor, usedOf } from './protection';
-import { blankTallies } from './tallies';
+import { blankTallies, type Tallied, talliesAt } from './tallies';
 import { TalliesRepository } from './tallies.repository';
 import type { Tally } from './tally.entity';
 
@@ -68,6 +68,20 @@ export class PlayersService {
       });
       return viewOf(playerId, after, tallies, now);
     });
+  }
+
+  /** The present ones, without storing any. */
+  async talliesOf(
+    operatorId: string,
+    id: string,
+    player: Tallied,
+    currency: string,
+    now: Time,
+  ): Promise<Tally[]> {
+    return (
+      talliesAt(player, currency, now)?.tallies ??
+      this.tallies.count(this.database, operatorId, id, blankTallies(player, now, currency))
+    );
   }
 
   /** For a stake that finds a tally missing. */

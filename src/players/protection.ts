@@ -1,5 +1,5 @@
 import { Refusal } from '../platform/refusal';
-import { secondsAfter, secondsBetween, type Time } from '../platform/time';
+import { latestOf, secondsAfter, secondsBetween, type Time } from '../platform/time';
 import type { Limit, Player } from './player.entity';
 import type { Tally } from './tally.entity';
 
@@ -11,7 +11,9 @@ export const isBlocked = ({ blocked, blockedUntil }: Blockable, now: Time): bool
 export function checkNotBlocked(player: Blockable, now: Time): void {
   if (!isBlocked(player, now)) return;
   const until = player.blockedUntil ? ` until ${player.blockedUntil}` : '';
-  throw new Refusal('player_blocked', `The player may not bet${until}.`);
+  throw new Refusal('player_blocked', `The player may not bet${until}.`, {
+    retryAt: player.blockedUntil ?? undefined,
+  });
 }
 
 /** Null when the table's pace allows a bet now. */
@@ -26,6 +28,7 @@ export function checkPace(lastBetAt: Time | null, minRoundSeconds: number, now: 
   const next = nextBetAt(lastBetAt, minRoundSeconds, now);
   if (next === null) return;
   throw new Refusal('too_soon', `The next bet may be placed at ${next}.`, {
+    retryAt: next,
     retryAfterSeconds: secondsBetween(now, next),
   });
 }
@@ -46,15 +49,26 @@ export const isTallyFor = (limit: Pick<Limit, 'period' | 'currency'>) => (tally:
   tally.period === limit.period && tally.currency === limit.currency;
 
 /** `tallies` are of the present periods, in the stake's currency. */
-export function checkLimits(limits: Limit[], tallies: Tally[], stake: number): void {
-  for (const limit of limits) {
+export function checkLimits(limits: Limit[], tallies: Tally[], cost: number): void {
+  const inTheWay = limits.flatMap((limit) => {
     const tally = tallies.find(isTallyFor(limit));
-    if (!tally || usedOf(limit, tally) + stake <= limit.amount) continue;
-    const { kind, amount, period } = limit;
-    const left = Math.max(0, amount - usedOf(limit, tally));
-    throw new Refusal(
-      'limit_exceeded',
-      `The ${kind} limit of ${amount} a ${period} leaves ${left} until ${tally.resetsAt}.`,
-    );
-  }
+    if (!tally || usedOf(limit, tally) + cost <= limit.amount) return [];
+    const { kind, period, amount } = limit;
+    const remaining = Math.max(0, amount - usedOf(limit, tally));
+    return { kind, period, amount, remaining, resetsAt: tally.resetsAt };
+  });
+  const [limit] = inTheWay.sort(
+    (a, b) => a.remaining - b.remaining || secondsBetween(a.resetsAt, b.resetsAt),
+  );
+  if (!limit) return;
+  const { kind, amount, period, remaining, resetsAt } = limit;
+  // A stake above a whole limit is refused in every period.
+  const retryAt = inTheWay.every((each) => cost <= each.amount)
+    ? latestOf(resetsAt, ...inTheWay.map((each) => each.resetsAt))
+    : undefined;
+  throw new Refusal(
+    'limit_exceeded',
+    `The ${kind} limit of ${amount} a ${period} leaves ${remaining} until ${resetsAt}.`,
+    { cost, limit, retryAt },
+  );
 }

@@ -25,11 +25,16 @@ const CHANGES = new RowSet<TallyChange>({
   paid: 'bigint',
 });
 
-/** A player's tallies in one currency, as a column of a larger query. */
-export const talliesOf = (operatorId: string, playerId: Sql, currency: Sql): Sql => sql`(
+const talliesOf = (operatorId: string, playerId: Sql, currency: Sql): Sql => sql`(
   SELECT json_agg(json_build_object('currency', y.currency, 'period', period, 'startsAt', ${asTime('starts_at')},
                                     'resetsAt', ${asTime('resets_at')}, 'staked', y.staked, 'paid', y.paid))
   FROM limit_tallies y WHERE y.operator_id = ${operatorId} AND (y.player_id, y.currency) = (${playerId}, ${currency}))`;
+
+/** A `Tallied` in one currency, or null without limits, from a row of `players` and its wallet `w`. */
+export const talliedOf = (operatorId: string, playerId: Sql, currency: Sql): Sql => sql`
+  CASE WHEN limits <> '[]' THEN json_build_object(
+    'limits', limits, 'timeZone', time_zone, 'heldPeriods', held_periods, 'postedAt', ${asTime('w.posted_at')},
+    'tallies', ${talliesOf(operatorId, playerId, currency)}) END`;
 
 export const saveTallies = (
   operatorId: string,

@@ -3,19 +3,13 @@ import { LIVENESS, type Liveness } from '../access/session-renewal';
 import { Database, type Reader } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { RowSet, sortedBy } from '../platform/database/row-set';
-import {
-  asTime,
-  changingExactly,
-  NOW,
-  snakeCase,
-  type Sql,
-  sql,
-  verbatim,
-} from '../platform/database/sql';
+import { changingExactly, NOW, snakeCase, type Sql, sql, verbatim } from '../platform/database/sql';
 import type { Time } from '../platform/time';
 import type { Tallied } from '../players/tallies';
-import { talliesOf } from '../players/tallies.repository';
+import { talliedOf } from '../players/tallies.repository';
+import { isTableOpen } from '../tables/tables.repository';
 import { walletInUse } from '../wallet/external/connections.repository';
+import { owedForRound } from '../wallet/external/owed';
 import { openPlaces } from './rounds.repository';
 import type { LastBets } from './stored/last-bets.entity';
 import { type PlaceKey, type SignedPlace, STATE_COLUMNS } from './stored/place.entity';
@@ -38,6 +32,7 @@ export interface Reading extends SignedPlace, Liveness {
   sessionStartedAt: Time | null;
   realityCheckDueAt: Time | null;
   balance: number | null;
+  owed: number;
 
   // For a stake.
   playerVersion: number;
@@ -69,7 +64,9 @@ const STATE = columnsBut();
  * on `ended_at` lets it use a partial index.
  */
 const reading = (operatorId: string) => sql<Reading>`
-  SELECT p.operator_id, ${STATE}, ${NOW} AS now, session.*, w.balance, staker.*, bet.*
+  SELECT p.operator_id, ${STATE}, ${NOW} AS now, session.*, w.balance, staker.*, bet.*,
+         CASE WHEN coalesce(p.wallet_id, bet.wallet_in_use) IS NULL THEN 0
+              ELSE ${owedForRound(operatorId, sql`asked.asker_id`, sql`coalesce(p.round_id, p.next_round_id)`)} END AS owed
   FROM places p
   LEFT JOIN LATERAL (
     SELECT ${LIVENESS}, s.started_at AS session_started_at, s.reality_check_due_at
@@ -79,12 +76,10 @@ const reading = (operatorId: string) => sql<Reading>`
     WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.asker_id, asked.currency) LIMIT 1) w ON true
   LEFT JOIN LATERAL (
     SELECT version AS player_version, last_bet_at, blocked, blocked_until,
-           CASE WHEN limits <> '[]' THEN json_build_object(
-             'limits', limits, 'timeZone', time_zone, 'heldPeriods', held_periods, 'postedAt', ${asTime('w.posted_at')},
-             'tallies', ${talliesOf(operatorId, sql`asked.staker_id`, sql`asked.currency`)}) END AS limited
+           ${talliedOf(operatorId, sql`asked.staker_id`, sql`asked.currency`)} AS limited
     FROM players WHERE operator_id = ${operatorId} AND id = asked.staker_id LIMIT 1) staker ON true
   LEFT JOIN LATERAL (
-    SELECT t.status = 'open' AND (SELECT status = 'open' FROM operators WHERE id = ${operatorId}) AS is_table_open,
+    SELECT ${isTableOpen(operatorId)} AS is_table_open,
            t.version AS latest_version, ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
            (SELECT bets FROM last_bets
             WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.asker_id, t.id)) AS last_bets,

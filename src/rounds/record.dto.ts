@@ -4,12 +4,14 @@ import type { Rules } from '../engine/rules';
 import type { Terms } from '../evidence/record';
 import { optional, orNull, Out } from '../platform/http/fields';
 import { list, money, object, playerId, reason, small, uuid } from '../platform/http/kinds';
+import { RulesView } from '../tables/rules.dto';
+import { TermsView } from '../tables/table.dto';
+import { WalletCallView } from '../wallet/external/wallet-call.dto';
+import { MAX_CALLS_SHOWN } from '../wallet/external/wallet-calls.repository';
+import { AuditEntry } from '../wallet/wallet.dto';
 import { RoundEvent } from './felt.dto';
 import { clientSeed, hex32, seat } from './round-request.dto';
 import { RoundHeading } from './round.dto';
-import { RulesView } from '../tables/rules.dto';
-import { TermsView } from '../tables/table.dto';
-import { AuditEntry } from '../wallet/wallet.dto';
 
 class RecordedEvent extends RoundEvent {
   @Out(uuid, 'The session in which a player took a decision.', optional) sessionId?: string;
@@ -47,4 +49,10 @@ class RecordView extends RoundHeading {
 export class RoundAudit {
   @Out(object(RecordView), 'What is hashed into the log.') record!: RecordView;
   @Out(list(object(AuditEntry)), 'The round’s entries, oldest first.') ledger!: AuditEntry[];
+
+  @Out(
+    list(object(WalletCallView)),
+    `Its calls to the operator’s own wallet, oldest first, up to ${MAX_CALLS_SHOWN}.`,
+  )
+  walletCalls!: WalletCallView[];
 }

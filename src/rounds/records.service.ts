@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../platform/database/database';
+import { WalletCallsRepository } from '../wallet/external/wallet-calls.repository';
 import { LedgerRepository } from '../wallet/ledger.repository';
 import { viewOfAuditEntry } from '../wallet/wallet.dto';
 import type { RoundAudit } from './record.dto';
@@ -14,13 +15,19 @@ export class RecordsService {
     private readonly database: Database,
     private readonly rounds: RoundsRepository,
     private readonly ledger: LedgerRepository,
+    private readonly calls: WalletCallsRepository,
   ) {}
 
   get(operatorId: string, id: string): Promise<RoundAudit> {
     return this.database.snapshot(async (tx) => {
       const row = await this.rounds.withTerms(tx, operatorId, id);
       const entries = await this.ledger.ofRound(tx, operatorId, id);
-      return { record: recordOf(unpack(row), row), ledger: entries.map(viewOfAuditEntry) };
+      const walletCalls = await this.calls.ofRound(tx, operatorId, id);
+      return {
+        record: recordOf(unpack(row), row),
+        ledger: entries.map(viewOfAuditEntry),
+        walletCalls,
+      };
     });
   }
 }

@@ -3,7 +3,7 @@ import { MAX_SEATS } from '../engine/rules';
 import { CLIENT_SEED_PATTERN, HEX_32_PATTERN } from '../fairness/seeds';
 import { In, optional } from '../platform/http/fields';
 import { amount, choice, integer, list, matching, object, tableId } from '../platform/http/kinds';
-import { PageQuery } from '../platform/http/paging';
+import { Paged, PeriodQuery } from '../platform/http/paging';
 
 export const seat = integer(1, MAX_SEATS);
 export const clientSeed = matching(CLIENT_SEED_PATTERN, '1 to 64 of A-Z, a-z, 0-9, _ and -', 'abc');
@@ -33,6 +33,6 @@ export class NewAction {
   step!: number;
 }
 
-export class HistoryQuery extends PageQuery {
+export class HistoryQuery extends Paged(PeriodQuery) {
   @In(tableId, 'Only rounds at this table.', optional) tableId?: string;
 }

@@ -6,21 +6,30 @@ import { type Format, formatOf } from '../evidence/formats';
 import { withoutSession } from '../evidence/receipt';
 import { clientSeedsOf, seatSeedsOf } from '../fairness/seeds';
 import { Refusal } from '../platform/refusal';
+import { secondsBetween } from '../platform/time';
 import type { Situation } from './decide/situation';
 import type { RoundView } from './round.dto';
 import { playerIn, seatsOf, type StoredRound, takingsOfPlayer } from './stored/stored-round';
 
-/** A player sees their own rounds, and at a shared table the one that is on it now. */
+/** A watcher's page may have been reloaded, into a new session, as the round ended. */
+const JUST_ENDED_SECONDS = 300;
+
+/** A player sees their own rounds, and those of a shared table that they could have watched. */
 export function checkVisible(
   { round, pinned }: Situation,
-  { playerId, tableId }: SessionCaller,
+  { playerId, tableId, startedAt }: SessionCaller,
 ): void {
-  const isOnTheTable =
-    pinned.terms.mode === 'shared' && round.tableId === tableId && !round.endedAt;
-  if (!isOnTheTable && !playerIn(round, playerId)) {
+  const isInView =
+    pinned.terms.mode === 'shared' &&
+    round.tableId === tableId &&
+    (!round.endedAt || secondsBetween(round.endedAt, startedAt) < JUST_ENDED_SECONDS);
+  if (!isInView && !playerIn(round, playerId)) {
     throw new Refusal('not_found', `There is no round ${round.id}.`);
   }
 }
+
+/** The viewer's money, which the round's own rows do not hold. */
+export type Funds = Pick<RoundView, 'balance' | 'owed'>;
 
 export type Layout = Pick<RoundView, 'dealer' | 'seats' | 'turn'>;
 
@@ -49,7 +58,7 @@ export function viewOfRound(
   round: StoredRound,
   { dealer, seats, turn }: Layout,
   playerId: string,
-  balance: number | null,
+  { balance, owed }: Funds,
 ): RoundView {
   const player = playerIn(round, playerId);
   const { staked, paid } = player ? takingsOfPlayer(round, player) : { staked: 0, paid: 0 };
@@ -74,6 +83,7 @@ export function viewOfRound(
     staked,
     paid,
     balance,
+    owed,
     startedAt: round.startedAt,
     endedAt: round.endedAt,
   };

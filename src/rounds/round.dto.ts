@@ -6,6 +6,7 @@ import {
   currency,
   flag,
   gameId,
+  large,
   list,
   money,
   object,
@@ -16,7 +17,7 @@ import {
   uuid,
 } from '../platform/http/kinds';
 import { PageOf } from '../platform/http/paging';
-import { Balance } from '../wallet/wallet.dto';
+import { Balance, Owed } from '../wallet/wallet.dto';
 import { action, Dealer, FeltSeat, RoundEvent } from './felt.dto';
 import { clientSeed, hex32 } from './round-request.dto';
 
@@ -74,6 +75,7 @@ export class RoundView extends RoundHeading {
   @Out(money, 'All that this player has staked.') staked!: number;
   @Out(money, 'All that came back to this player.') paid!: number;
   @Balance('This player’s balance now.') balance!: number | null;
+  @Owed('of this player in this round') owed!: number;
   @Out(
     text('ventuno round receipt v1\nlog ventuno/acme\n…'),
     'A signed note of the round so far. Keep the reply, for `ventuno verify --receipts`. Absent in lists, and for a round that was edited in the database.',
@@ -82,4 +84,21 @@ export class RoundView extends RoundHeading {
   receipt?: string;
 }
 
-export class RoundPage extends PageOf(RoundView) {}
+export class Totals {
+  @Out(large(3), 'Settled rounds.') rounds!: number;
+  @Out(money, 'All that the player staked in them.') staked!: number;
+  @Out(money, 'All that came back.') paid!: number;
+}
+
+export class HistoryTotals extends Totals {
+  @Out(currency, 'The currency of the amounts.') currency!: string;
+}
+
+export class RoundPage extends PageOf(RoundView) {
+  @Out(
+    list(object(HistoryTotals)),
+    'Of all pages, by currency. Only on the first page, and only with `from` or `to`.',
+    optional,
+  )
+  totals?: HistoryTotals[];
+}

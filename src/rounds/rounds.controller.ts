@@ -8,6 +8,7 @@ import type { Asker } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
 import type { RefusalCode } from '../platform/refusal';
+import { HistoryService } from './history.service';
 import { EvidenceService } from './receipts/evidence.service';
 import { HistoryQuery, NewAction, NewRound } from './round-request.dto';
 import { RoundPage, RoundView } from './round.dto';
@@ -19,6 +20,7 @@ const STAKE_REFUSALS: RefusalCode[] = [
   'insufficient_funds',
   'limit_exceeded',
   'player_blocked',
+  'wallet_session_expired',
   'wallet_unavailable',
 ];
 
@@ -28,6 +30,7 @@ export class RoundsController {
   constructor(
     private readonly rounds: RoundsService,
     private readonly evidence: EvidenceService,
+    private readonly history: HistoryService,
   ) {}
 
   @Operation({
@@ -91,17 +94,18 @@ export class RoundsController {
   @Operation({
     id: 'listRounds',
     summary: 'List the player’s own rounds',
+    description: 'Times are matched on `endedAt`, or on `startedAt` while a round is open.',
     callers: SESSION,
     returns: RoundPage,
   })
   @Get()
-  history(@Caller() caller: SessionCaller, @Query() query: HistoryQuery, @Asking() asker: Asker) {
-    return this.rounds.history(caller, query, asker);
+  list(@Caller() caller: SessionCaller, @Query() query: HistoryQuery, @Asking() asker: Asker) {
+    return this.history.page(caller, query, asker);
   }
 
   @Operation({
     id: 'getRound',
-    summary: 'Read one of the player’s rounds, or the one now on a shared table',
+    summary: 'Read one of the player’s rounds, or one that they could watch at a shared table',
     callers: SESSION,
     returns: RoundView,
     refusals: ['not_found'],

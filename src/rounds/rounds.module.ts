@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { PlayersModule } from '../players/players.module';
 import { TablesModule } from '../tables/tables.module';
 import { WalletModule } from '../wallet/wallet.module';
+import { HistoryService } from './history.service';
 import { PlacesRepository } from './places.repository';
 import { CommandsService } from './play/commands.service';
 import { CommitsService } from './play/commits.service';
@@ -37,6 +38,7 @@ const EXPORTED = [
   providers: [
     ...EXPORTED,
     RoundsService,
+    HistoryService,
     EvidenceService,
     SituationsService,
     CommitsService,

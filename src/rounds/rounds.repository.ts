@@ -4,9 +4,11 @@ import { Lookup } from '../platform/database/lookup';
 import { RowSet } from '../platform/database/row-set';
 import { allOf, type Sql, sql } from '../platform/database/sql';
 import { type Keyset, type Period, within } from '../platform/http/paging';
-import { found } from '../platform/refusal';
+import { found, Refusal } from '../platform/refusal';
 import type { Pinned } from '../tables/table-version.entity';
+import { owedForRound } from '../wallet/external/owed';
 import { ofWallet } from '../wallet/wallets.repository';
+import type { HistoryTotals, Totals } from './round.dto';
 import { decidedIn } from './stored/event-lines';
 import type { QueuedLeaf } from './stored/queued-leaf.entity';
 import type { EndedRound } from './stored/round.entity';
@@ -82,6 +84,15 @@ export function endedRounds(operatorId: string, filter: Filter, keyset?: Keyset)
     WHERE w.operator_id = ${operatorId} AND w.player_id = ${playerId})`;
 }
 
+/** The `Totals` of the players `own`, as JSON, which holds any sum. `checkTotals` refuses one that is not exact. */
+export const TOTALS = sql`json_build_object(
+  'rounds', count(*), 'staked', coalesce(sum((own ->> 4)::bigint), 0), 'paid', coalesce(sum((own ->> 5)::bigint), 0))`;
+
+export function checkTotals({ staked, paid }: Totals, remedy: string): void {
+  if ([staked, paid].every(Number.isSafeInteger)) return;
+  throw new Refusal('invalid_request', `The totals are out of range: ${remedy}.`);
+}
+
 function openRounds(operatorId: string, filter: Filter): Sql {
   const playerId = playerOf(operatorId, filter);
   return sql`(
@@ -146,7 +157,7 @@ export const queueLeaves = (operatorId: string, leaves: Leaf[]): Sql =>
 export class RoundsRepository {
   private readonly withinReach: Lookup<
     { id: string; playerId: string },
-    RoundRow & { balance: number | null }
+    RoundRow & { balance: number | null; owed: number }
   >;
   private readonly leaves: Lookup<{ id: string }, { mac: string | null; index: number | null }>;
 
@@ -162,7 +173,8 @@ export class RoundsRepository {
       database,
       { id: 'uuid', playerId: 'text' },
       (operatorId) => sql`
-        SELECT r.*, ${ofWallet(sql`balance`, operatorId, sql`asked.player_id`, sql`r.currency`)}
+        SELECT r.*, ${ofWallet(sql`balance`, operatorId, sql`asked.player_id`, sql`r.currency`)},
+               ${owedForRound(operatorId, sql`asked.player_id`, sql`r.id`)} AS owed
         FROM ${withId(operatorId, sql`asked.id`, sql`p.player_id = ANY(ARRAY[asked.player_id, ''])`)} r`,
     );
   }
@@ -210,6 +222,15 @@ export class RoundsRepository {
        AND (mine.wallet_key, mine.ended_at, mine.round_id) = (w.key, ${endedAt}, ${id})
       WHERE r.operator_id = ${operatorId} AND r.id = ${id}`);
     return listed.map(({ playerId }) => playerId);
+  }
+
+  /** One player's, by currency. */
+  async totals(from: Reader, operatorId: string, filter: Filter): Promise<HistoryTotals[]> {
+    const rows = await from.rows(sql<{ currency: string; totals: Totals }>`
+      SELECT currency, ${TOTALS} AS totals FROM ${endedRounds(operatorId, { ...filter, status: 'settled' })} r, ${PLAYERS} own
+      WHERE own ->> 0 = ${filter.playerId} GROUP BY currency ORDER BY currency`);
+    for (const { totals } of rows) checkTotals(totals, 'ask for a shorter period');
+    return rows.map(({ currency, totals }) => ({ currency, ...totals }));
   }
 
   /** Newest first, by their end, or by their start while they are open. */

@@ -2,38 +2,28 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { SessionCaller } from '../access/caller';
 import { takingsOf } from '../engine/takings';
-import { Database, type Reader } from '../platform/database/database';
-import { type Asker, HeavyReads } from '../platform/heavy-reads';
-import { uuid } from '../platform/http/kinds';
-import { DEFAULT_LIMIT, Keyset, type Page } from '../platform/http/paging';
 import type { Repeatable } from '../platform/http/parameters';
 import { BALANCE_PATIENCE_SECONDS } from '../wallet/external/wallet-client';
 import { keyed } from '../wallet/idempotency';
-import { WalletsService } from '../wallet/wallets.service';
 import { decideAction } from './decide/action';
 import { decideBet } from './decide/bet';
 import { STAKE_KIND_OF } from './decide/situation';
 import { CommandsService, type Done } from './play/commands.service';
 import { SituationsService } from './play/situations.service';
 import { ReceiptsService } from './receipts/receipts.service';
-import type { HistoryQuery, NewAction, NewRound } from './round-request.dto';
-import { checkVisible } from './round-view';
+import type { NewAction, NewRound } from './round-request.dto';
+import { checkVisible, type Funds } from './round-view';
 import type { RoundView } from './round.dto';
-import { RoundsRepository } from './rounds.repository';
 import { placeOf } from './stored/place.entity';
-import { seatsOf, unpack } from './stored/stored-round';
+import { seatsOf } from './stored/stored-round';
 import { ViewsService } from './views.service';
 
 /** Rounds as one player plays and sees them. */
 @Injectable()
 export class RoundsService {
   constructor(
-    private readonly database: Database,
-    private readonly heavy: HeavyReads,
-    private readonly rounds: RoundsRepository,
     private readonly commands: CommandsService,
     private readonly situations: SituationsService,
-    private readonly wallets: WalletsService,
     private readonly views: ViewsService,
     private readonly receipts: ReceiptsService,
   ) {}
@@ -66,44 +56,11 @@ export class RoundsService {
     return (await this.answer(caller, { situation, move: null })).body;
   }
 
-  async history(
-    { operatorId, playerId }: SessionCaller,
-    query: HistoryQuery,
-    asker: Asker,
-  ): Promise<Page<RoundView>> {
-    const keyset = new Keyset(query, uuid);
-    const read = (reader: Reader) =>
-      this.rounds.page(reader, operatorId, { playerId, tableId: query.tableId }, keyset);
-    const isLong = (query.limit ?? 0) > DEFAULT_LIMIT;
-    const page = await (isLong ? this.heavy.step(asker, read, 'players') : read(this.database));
-
-    const balances = new Map<string, number | null>();
-    const items: RoundView[] = [];
-    for (const row of page.items) {
-      const { currency } = row;
-      if (!balances.has(currency)) {
-        balances.set(
-          currency,
-          (await this.wallets.get({ operatorId, playerId, currency })).balance,
-        );
-      }
-      items.push(
-        this.views.of(
-          unpack(row),
-          (await this.views.pinnedBy(row))?.rules ?? null,
-          playerId,
-          balances.get(currency) ?? null,
-        ),
-      );
-    }
-    return { items, nextCursor: page.nextCursor };
-  }
-
-  private async answer({ playerId }: SessionCaller, done: Done): Promise<Repeatable<RoundView>> {
+  private async answer(caller: SessionCaller, done: Done): Promise<Repeatable<RoundView>> {
     const { situation, move } = done;
-    const balance = await balanceAfter(playerId, done);
     const { round, pinned } = situation;
-    const body = this.views.of(move?.round ?? round, pinned.rules, playerId, balance);
+    const funds = await fundsAfter(caller, done);
+    const body = this.views.of(move?.round ?? round, pinned.rules, caller.playerId, funds);
     body.receipt = move
       ? this.receipts.ofCommitted(move.round, pinned)
       : await this.receipts.ofStored(round, pinned);
@@ -111,17 +68,22 @@ export class RoundsService {
   }
 }
 
-function balanceAfter(playerId: string, { situation, move, debit, credited }: Done) {
-  const credit = credited?.get(playerId);
-  if (credit)
-    return Promise.race([credit, sleep(BALANCE_PATIENCE_SECONDS * 1000, null, { ref: false })]);
-  if (debit) return debit.balance;
-
-  const { round, purse, balance } = situation;
+async function fundsAfter(
+  caller: SessionCaller,
+  { situation, move, debit, credited }: Done,
+): Promise<Funds> {
+  const { round, purse, owed } = situation;
   const news = move?.round.events.slice(round.events.length) ?? [];
-  const { staked, paid } = takingsOf(news, seatsOf(move?.round ?? round, playerId));
-  return purse.balance(
-    { operatorId: round.operatorId, playerId, currency: round.currency },
-    balance - staked + paid,
-  );
+  const { staked, paid } = takingsOf(news, seatsOf(move?.round ?? round, caller.playerId));
+
+  const credit = credited?.get(caller.playerId);
+  if (credit) {
+    const patience = sleep(BALANCE_PATIENCE_SECONDS * 1000, null, { ref: false });
+    const balance = await Promise.race([credit, patience]);
+    return { balance, owed: balance === null ? owed + paid : owed };
+  }
+  if (debit) return { balance: debit.balance, owed };
+  const enquirer =
+    round.currency === caller.currency ? caller : { ...caller, currency: round.currency };
+  return { balance: await purse.balance(enquirer, situation.balance - staked + paid), owed };
 }

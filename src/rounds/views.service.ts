@@ -7,7 +7,7 @@ import { UnreadableValue } from '../platform/database/faults';
 import { Log } from '../platform/log';
 import type { Pinned } from '../tables/table-version.entity';
 import { TableVersionsService } from '../tables/table-versions.service';
-import { type Layout, layoutOf, viewOfRound } from './round-view';
+import { type Funds, type Layout, layoutOf, viewOfRound } from './round-view';
 import type { RoundView } from './round.dto';
 import type { RoundRow, StoredRound } from './stored/stored-round';
 
@@ -24,7 +24,9 @@ export class ViewsService {
   ) {}
 
   /** Null if its table's version was edited away. */
-  async pinnedBy(round: RoundRow): Promise<Pinned | null> {
+  async pinnedBy(
+    round: Pick<RoundRow, 'id' | 'operatorId' | 'tableId' | 'tableVersion'>,
+  ): Promise<Pinned | null> {
     try {
       return await this.versions.pinnedBy(round);
     } catch (error) {
@@ -34,14 +36,14 @@ export class ViewsService {
     }
   }
 
-  of(round: StoredRound, rules: Rules | null, playerId: string, balance: number | null): RoundView {
+  of(round: StoredRound, rules: Rules | null, playerId: string, funds: Funds): RoundView {
     let layout = BARE;
     try {
       if (rules) layout = layoutOf(round, rules, playerId);
     } catch (error) {
       this.report(round.id, error);
     }
-    return viewOfRound(round, layout, playerId, balance);
+    return viewOfRound(round, layout, playerId, funds);
   }
 
   /** Once a round, since streams ask many times a second. */

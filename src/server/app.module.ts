@@ -19,6 +19,7 @@ import { DemoService } from './demo.service';
 import { HealthController } from './health.controller';
 import { MetricsService } from './metrics.service';
 import { ReadinessService } from './readiness.service';
+import { WalletMetricsService } from './wallet-metrics.service';
 
 @Module({
   imports: [
@@ -35,6 +36,7 @@ import { ReadinessService } from './readiness.service';
   providers: [
     DemoService,
     MetricsService,
+    WalletMetricsService,
     ReadinessService,
     { provide: APP_GUARD, useClass: CallerGuard },
     { provide: APP_GUARD, useClass: StrayInputGuard },

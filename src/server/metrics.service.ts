@@ -11,7 +11,8 @@ import { type Sql, sql } from '../platform/database/sql';
 import { CommandsService } from '../rounds/play/commands.service';
 import { OLDEST_WAITING } from '../sealing/logs';
 import { StreamsService } from '../sessions/streams/streams.service';
-import { IS_STUCK } from '../wallet/external/stuck-calls.service';
+import { IS_STUCK } from '../wallet/external/wallet-calls.repository';
+import { WalletMetricsService } from './wallet-metrics.service';
 
 const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 const PATIENCE_MS = 2000;
@@ -27,6 +28,7 @@ export class MetricsService implements OnModuleDestroy {
     private readonly commands: CommandsService,
     private readonly streams: StreamsService,
     private readonly integrity: IntegrityService,
+    private readonly wallets: WalletMetricsService,
   ) {}
 
   /** Gives the server, which has yet to listen. */
@@ -35,6 +37,7 @@ export class MetricsService implements OnModuleDestroy {
     this.timeRequests(fastify);
     this.countRounds();
     this.addGauges();
+    this.wallets.addTo(this.registry, PATIENCE_MS);
     this.server = createServer((request, response) => {
       if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
       this.registry.metrics().then(

@@ -52,6 +52,7 @@ const ROUND: RoundView = {
   staked: 500,
   paid: 0,
   balance: 9500,
+  owed: 0,
 };
 
 /** Where the fields' own examples, put together, would be a refused request or an impossible round. */

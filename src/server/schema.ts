@@ -4,6 +4,7 @@ import { Holds1798243200000 } from '../../migrations/1798243200000-holds';
 import { AuthenticSettings1798243200001 } from '../../migrations/1798243200001-authentic-settings';
 import { RoundsStoredOnce1798243200002 } from '../../migrations/1798243200002-rounds-stored-once';
 import { Books1798329600000 } from '../../migrations/1798329600000-books';
+import { CasinoFit1798416000000 } from '../../migrations/1798416000000-casino-fit';
 import { ApiKey } from '../access/api-key.entity';
 import { Change } from '../access/change.entity';
 import { Operator } from '../access/operator.entity';
@@ -73,5 +74,6 @@ export const SCHEMA: Schema = {
     AuthenticSettings1798243200001,
     RoundsStoredOnce1798243200002,
     Books1798329600000,
+    CasinoFit1798416000000,
   ],
 };

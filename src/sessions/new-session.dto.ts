@@ -1,5 +1,17 @@
 import { In, optional } from '../platform/http/fields';
-import { integer, type Kind, matching, playerId, tableId } from '../platform/http/kinds';
+import {
+  amount,
+  integer,
+  type Kind,
+  line,
+  list,
+  matching,
+  object,
+  playerId,
+  reference,
+  tableId,
+  webAddress,
+} from '../platform/http/kinds';
 
 export const locale = matching(
   /^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/,
@@ -20,6 +32,14 @@ const typedLocale: Kind = {
   holds: (value) => typeof value === 'string' && value.length < 64 && locale.holds(asTag(value)),
   normalize: asTag,
 };
+
+export const lobbyUrl = webAddress('https://casino.example/lobby');
+export const cashierUrl = webAddress('https://casino.example/cashier');
+
+export class DisplayId {
+  @In(line(40, 'Session'), 'What it is, in the player’s language.') label!: string;
+  @In(line(128, 'M1A2B3C4D5E6F7G8'), 'The id.') value!: string;
+}
 
 export class SeatRequest {
   @In(tableId, 'The table to play at.') tableId!: string;
@@ -48,4 +68,28 @@ export class NewSession extends SeatRequest {
     optional,
   )
   realityCheckSeconds?: number;
+
+  @In(
+    reference,
+    'The casino’s own token. It is kept secret, and goes only to the operator’s wallet, with every call of this session.',
+    optional,
+  )
+  reference?: string;
+
+  @In(lobbyUrl, 'Where the player goes on leaving.', optional) lobbyUrl?: string;
+  @In(cashierUrl, 'Where the player can deposit.', optional) cashierUrl?: string;
+
+  @In(
+    list(object(DisplayId), { minItems: 0, maxItems: 8 }),
+    'Ids that must be on screen.',
+    optional,
+  )
+  displayIds?: DisplayId[];
+
+  @In(
+    amount,
+    'The greatest first bet on a seat in this session. The table’s own holds too.',
+    optional,
+  )
+  maxBet?: number;
 }

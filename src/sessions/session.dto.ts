@@ -1,31 +1,57 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { orNull, Out } from '../platform/http/fields';
+import { optional, orNull, Out } from '../platform/http/fields';
 import {
   flag,
   large,
   list,
   money,
   object,
+  oneOfGrowing,
   playerId,
   small,
   text,
   time,
   uuid,
 } from '../platform/http/kinds';
+import { LimitReached } from '../platform/http/problem';
+import type { RefusalCode } from '../platform/refusal';
 import { hex32, seat } from '../rounds/round-request.dto';
+import { Totals } from '../rounds/round.dto';
 import { TableView } from '../tables/table.dto';
-import { Balance } from '../wallet/wallet.dto';
-import { locale } from './new-session.dto';
+import { Balance, Owed } from '../wallet/wallet.dto';
+import { cashierUrl, DisplayId, lobbyUrl, locale } from './new-session.dto';
+
+export const ROUNDS_LOOKED_BACK = 200;
 
 export class LastBet {
   @Out(seat, 'The seat.') seat!: number;
   @Out(money, 'Its first bet.') amount!: number;
 }
 
-export class SessionTotals {
-  @Out(large(3), 'Settled rounds whose bet this session placed.') rounds!: number;
-  @Out(money, 'All that was staked in them.') staked!: number;
-  @Out(money, 'All that came back.') paid!: number;
+/** Of the rounds whose bet this session placed. */
+export class SessionTotals extends Totals {}
+
+const REASONS: RefusalCode[] = [
+  'session_expired',
+  'player_blocked',
+  'table_closed',
+  'round_in_progress',
+  'seat_taken',
+  'invalid_bet',
+  'reality_check_due',
+  'too_soon',
+  'limit_exceeded',
+  'insufficient_funds',
+];
+
+export class Betting {
+  @Out(flag, 'The table’s least bet would be taken now, as far as this server can tell.')
+  allowed!: boolean;
+  @Out(oneOfGrowing(REASONS), 'The code that it would be refused with.', orNull) reason!:
+    string | null;
+  @Out(time, 'When that reason ends. Null if no time is set.', orNull) until!: string | null;
+  @Out(object(LimitReached), 'With `limit_exceeded`: the limit in the way.', optional)
+  limit?: LimitReached;
 }
 
 @ApiSchema({ name: 'Session' })
@@ -35,8 +61,19 @@ export class SessionView {
   @Out(object(TableView), 'Its table, as it is now.') table!: TableView;
   @Out(locale, 'The player’s language.') locale!: string;
   @Balance('In the table’s currency.') balance!: number | null;
+  @Owed('of this player in that currency') owed!: number;
+  @Out(object(Betting), 'Whether the player can bet now, and if not why and until when.')
+  betting!: Betting;
   @Out(uuid, 'The player’s open round at this table, from any session.', orNull) openRoundId!:
     string | null;
+
+  @Out(
+    uuid,
+    `The player’s latest ended round at this table, from any session, if it is among their last ${ROUNDS_LOOKED_BACK} in its currency.`,
+    orNull,
+  )
+  lastRoundId!: string | null;
+
   @Out(list(object(LastBet)), 'The player’s last bets at this table, for Rebet.')
   lastBets!: LastBet[];
   @Out(hex32, 'The commitment to the next round that is open to a bet.')
@@ -50,7 +87,8 @@ export class SessionView {
   @Out(time, 'When it ends unless a request comes first.') expiresAt!: string;
   @Out(time, 'Null while it is in force.', orNull) endedAt!: string | null;
   @Out(time, 'The server’s clock, against which to count deadlines down.') now!: string;
-  @Out(object(SessionTotals), 'Open and void rounds do not count.') totals!: SessionTotals;
+  @Out(object(SessionTotals), 'Of the settled rounds whose bet this session placed.')
+  totals!: SessionTotals;
   @Out(large(-500), 'The totals’ `paid` less `staked`.') netResult!: number;
   @Out(large(600), 'How long it has lasted.') secondsPlayed!: number;
   @Out(small(3600), 'The time between reality checks.', orNull) realityCheckSeconds!: number | null;
@@ -64,6 +102,12 @@ export class SessionView {
     orNull,
   )
   nextBetAt!: string | null;
+
+  @Out(lobbyUrl, 'Where the player goes on leaving.', orNull) lobbyUrl!: string | null;
+  @Out(cashierUrl, 'Where the player can deposit.', orNull) cashierUrl!: string | null;
+  @Out(list(object(DisplayId)), 'Ids to keep on screen.') displayIds!: DisplayId[];
+  @Out(money, 'This session’s own cap on a seat’s first bet. The table’s holds too.', orNull)
+  maxBet!: number | null;
 }
 
 export class OpenedSession extends SessionView {

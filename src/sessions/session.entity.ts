@@ -1,7 +1,9 @@
 import { Entity, ForeignKey, Index } from 'typeorm';
 import {
+  BigIntColumn,
   HexColumn,
   IntColumn,
+  JsonColumn,
   NameColumn,
   nullable,
   primary,
@@ -12,6 +14,7 @@ import {
 import type { Covered } from '../platform/keyring';
 import type { Time } from '../platform/time';
 import { GameTable } from '../tables/table.entity';
+import type { DisplayId } from './new-session.dto';
 
 @Entity('sessions')
 @Index('sessions_by_token', ['tokenHash', 'operatorId'], { unique: true })
@@ -34,12 +37,32 @@ export class Session {
   /** Set when the operator ends it. */
   @TimeColumn(nullable) endedAt!: Time | null;
   @HexColumn() mac!: string;
+
+  // What the casino launched it with, which a trigger keeps from changing.
+  @HexColumn(nullable) encryptedReference!: string | null;
+  @TextColumn(nullable) lobbyUrl!: string | null;
+  @TextColumn(nullable) cashierUrl!: string | null;
+  @JsonColumn(nullable) displayIds!: DisplayId[] | null;
+  @BigIntColumn(nullable) maxBet!: number | null;
 }
 
-type Named = Pick<Session, 'operatorId' | 'id' | 'playerId' | 'tableId' | 'tokenHash'>;
+type Named = Pick<Session, 'operatorId' | 'id' | 'playerId' | 'tableId' | 'tokenHash' | 'maxBet'>;
 
 /** Without it, whoever can write a row could make a token and play as anyone. */
-export const SESSION_MAC: Covered<Named> = ({ operatorId, id, playerId, tableId, tokenHash }) => [
+export const SESSION_MAC: Covered<Named> = ({
+  operatorId,
+  id,
+  playerId,
+  tableId,
+  tokenHash,
+  maxBet,
+}) => [
   `session/${operatorId}`,
-  JSON.stringify([id, playerId, tableId, tokenHash]),
+  JSON.stringify([
+    id,
+    playerId,
+    tableId,
+    tokenHash,
+    ...(typeof maxBet === 'number' ? [maxBet] : []),
+  ]),
 ];

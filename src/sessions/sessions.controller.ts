@@ -1,15 +1,20 @@
-import { Body, Controller, Delete, Get, Post, Res } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Delete, Get, Post, Query, Res } from '@nestjs/common';
+import { ApiExtension, ApiTags, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Caller, type KeyCaller, type SessionCaller } from '../access/caller';
 import { ANY_KEY, Operation, OPERATOR, SESSION } from '../access/operation';
 import { uuid } from '../platform/http/kinds';
 import { Path } from '../platform/http/parameters';
+import { RoundView } from '../rounds/round.dto';
 import { NewSession } from './new-session.dto';
-import { EVENT_STREAM } from './streams/stream';
-import { StreamsService } from './streams/streams.service';
-import { SessionsService } from './sessions.service';
 import { OpenedSession, SessionView } from './session.dto';
+import { SessionsService } from './sessions.service';
+import { StandingService } from './standing.service';
+import { EVENT_STREAM } from './streams/stream';
+import { StreamQuery } from './streams/stream.dto';
+import { StreamsService } from './streams/streams.service';
+
+const ROUND_STAYS_OPEN = 'An open round stays open, for a new session or its timeout to finish.';
 
 const SessionId = () => Path('sessionId', uuid, 'The session.');
 
@@ -19,6 +24,7 @@ export class SessionsController {
   constructor(
     private readonly sessions: SessionsService,
     private readonly streams: StreamsService,
+    private readonly standings: StandingService,
   ) {}
 
   @Operation({
@@ -42,20 +48,38 @@ export class SessionsController {
   })
   @Get('current')
   current(@Caller() caller: SessionCaller) {
-    return this.sessions.get(caller.operatorId, caller.sessionId);
+    return this.standings.of(caller.operatorId, caller.sessionId);
+  }
+
+  @Operation({
+    id: 'leaveSession',
+    summary: 'Leave the table, which ends the session',
+    description: ROUND_STAYS_OPEN,
+    callers: SESSION,
+    status: 204,
+  })
+  @Delete('current')
+  leave(@Caller() caller: SessionCaller) {
+    return this.sessions.end(caller.operatorId, caller.sessionId);
   }
 
   @Operation({
     id: 'streamRounds',
-    summary: 'Follow the table’s rounds',
-    description:
-      'Server-sent events named `round`, each a whole `Round` as this player sees it: the open one first, then every round through to its end. Read it with `fetch`, and keep the copy with the most events.',
+    summary: 'Follow the table’s rounds, and on request the session',
+    description: `Server-sent events, to be read with \`fetch\`. \`x-events\` gives the schema of each one's data.
+
+- \`round\` is a whole \`Round\` as this player sees it: the open one first, then every round through to its end. Keep the copy with the most events.
+- \`session\` is the whole \`Session\`: at once, and again whenever it changes, as with its \`balance\`, \`owed\` or \`betting\`. The last has \`endedAt\`.`,
     callers: SESSION,
     returns: EVENT_STREAM,
   })
+  @ApiExtension('x-events', {
+    round: { $ref: getSchemaPath(RoundView) },
+    session: { $ref: getSchemaPath(SessionView) },
+  })
   @Get('current/stream')
-  stream(@Caller() caller: SessionCaller, @Res() reply: FastifyReply) {
-    return this.streams.open(caller, reply);
+  stream(@Caller() caller: SessionCaller, @Query() query: StreamQuery, @Res() reply: FastifyReply) {
+    return this.streams.open(caller, query, reply);
   }
 
   @Operation({
@@ -78,13 +102,13 @@ export class SessionsController {
   })
   @Get(':sessionId')
   get(@Caller() caller: KeyCaller, @SessionId() id: string) {
-    return this.sessions.get(caller.operatorId, id);
+    return this.standings.of(caller.operatorId, id);
   }
 
   @Operation({
     id: 'endSession',
     summary: 'End a session',
-    description: 'An open round stays open, for a new session or its timeout to finish.',
+    description: ROUND_STAYS_OPEN,
     callers: OPERATOR,
     status: 204,
     refusals: ['not_found'],

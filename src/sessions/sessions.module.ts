@@ -7,8 +7,11 @@ import { WalletModule } from '../wallet/wallet.module';
 import { SessionsController } from './sessions.controller';
 import { SessionsRepository } from './sessions.repository';
 import { SessionsService } from './sessions.service';
+import { StandingRepository } from './standing.repository';
+import { StandingService } from './standing.service';
 import { FeedRepository } from './streams/feed.repository';
 import { FeedService } from './streams/feed.service';
+import { SessionFeedService } from './streams/session-feed.service';
 import { StreamsService } from './streams/streams.service';
 import { TokensService } from './tokens.service';
 
@@ -18,10 +21,13 @@ import { TokensService } from './tokens.service';
   providers: [
     SessionsService,
     SessionsRepository,
+    StandingService,
+    StandingRepository,
     TokensService,
     { provide: SessionTokens, useExisting: TokensService },
     StreamsService,
     FeedService,
+    SessionFeedService,
     FeedRepository,
   ],
   exports: [SessionsService, SessionTokens, StreamsService],

@@ -4,28 +4,11 @@ import { IS_LIVE, LIVENESS, type Liveness, renewSessions } from '../access/sessi
 import { Batcher } from '../platform/database/batcher';
 import { Database, type Transaction } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
-import { NOW, sql } from '../platform/database/sql';
-import type { Player } from '../players/player.entity';
-import type { PackedPlayer } from '../rounds/stored/round.entity';
-import type { SessionView } from './session.dto';
+import { sql } from '../platform/database/sql';
 import { Session } from './session.entity';
 
-type Seated = Session & Pick<SessionCaller, 'mode' | 'currency'>;
-
-/** A session with what a front-end needs of its player and place. */
-export type Standing = Session &
-  Pick<Player, 'blocked' | 'blockedUntil' | 'lastBetAt'> &
-  Pick<SessionView, 'lastBets' | 'nextServerSeedHash' | 'totals' | 'now'> & {
-    roundId: string | null;
-    players: PackedPlayer[] | null;
-  };
-
-const totalsOf = (operatorId: string) => sql`(
-  SELECT json_build_object('rounds', count(*), 'staked', coalesce(sum((own ->> 4)::bigint), 0), 'paid', coalesce(sum((own ->> 5)::bigint), 0))
-  FROM wallets w
-  JOIN player_rounds mine ON mine.operator_id = ${operatorId} AND mine.wallet_key = w.key AND mine.ended_at >= s.started_at
-  JOIN rounds r ON r.operator_id = ${operatorId} AND r.id = mine.round_id, json_array_elements(r.players) own
-  WHERE w.operator_id = ${operatorId} AND w.player_id = s.player_id AND r.status = 'settled' AND own ->> 1 = s.id::text)`;
+export type Seating = Pick<SessionCaller, 'mode' | 'currency' | 'gameId'>;
+type Seated = Session & Seating;
 
 @Injectable()
 export class SessionsRepository {
@@ -37,7 +20,7 @@ export class SessionsRepository {
     this.byToken = new Lookup(
       database,
       { tokenHash: 'hex' },
-      sql`SELECT s.*, t.mode, t.currency
+      sql`SELECT s.*, t.mode, t.currency, t.game_id
           FROM sessions s JOIN tables t ON (t.operator_id, t.id) = (s.operator_id, s.table_id)
           WHERE token_hash = asked.token_hash`,
     );
@@ -81,20 +64,6 @@ export class SessionsRepository {
     change: Partial<Session>,
   ): Promise<void> {
     await tx.repository(Session).update({ operatorId, id }, change);
-  }
-
-  async standingOf(operatorId: string, id: string): Promise<Standing | undefined> {
-    const [row] = await this.database.rows(sql<Standing>`
-      SELECT s.*, y.blocked, y.blocked_until, y.last_bet_at, ${NOW} AS now, ${totalsOf(operatorId)} AS totals,
-             coalesce(b.bets, '[]') AS last_bets, p.round_id, p.players,
-             CASE WHEN p.status = 'betting' THEN p.server_seed_hash ELSE p.next_server_seed_hash END AS next_server_seed_hash
-      FROM sessions s
-      JOIN players y ON y.operator_id = ${operatorId} AND y.id = s.player_id
-      JOIN LATERAL (SELECT * FROM places WHERE operator_id = ${operatorId} AND player_id = ANY(ARRAY[s.player_id, ''])
-                    AND table_id = s.table_id LIMIT 1) p ON true
-      LEFT JOIN last_bets b ON b.operator_id = ${operatorId} AND (b.player_id, b.table_id) = (s.player_id, s.table_id)
-      WHERE s.operator_id = ${operatorId} AND s.id = ${id}`);
-    return row;
   }
 
   /** Polls across all operators. */

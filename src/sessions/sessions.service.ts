@@ -3,22 +3,20 @@ import { v7 as uuidv7 } from 'uuid';
 import { hashOf } from '../access/credentials';
 import { aboutPlayer, Database } from '../platform/database/database';
 import { Keyring } from '../platform/keyring';
-import { found, Refusal } from '../platform/refusal';
+import { found, invalidField } from '../platform/refusal';
 import { Settings } from '../platform/settings';
-import { latestOf, secondsAfter, secondsBetween, type Time } from '../platform/time';
+import { latestOf, secondsAfter, type Time } from '../platform/time';
 import { PlayersRepository } from '../players/players.repository';
-import { isBlocked, nextBetAt } from '../players/protection';
 import { SeedsService } from '../rounds/seeds.service';
 import { placeOf } from '../rounds/stored/place.entity';
-import { unpackPlayers } from '../rounds/stored/stored-round';
-import { NotaryService } from '../sealing/notary.service';
 import { TablesService } from '../tables/tables.service';
+import { ReferencesService } from '../wallet/external/references.service';
 import { WalletsRepository } from '../wallet/wallets.repository';
-import { WalletsService } from '../wallet/wallets.service';
 import type { NewSession } from './new-session.dto';
-import type { OpenedSession, SessionView } from './session.dto';
+import type { OpenedSession } from './session.dto';
 import { type Session, SESSION_MAC } from './session.entity';
 import { SessionsRepository } from './sessions.repository';
+import { StandingService } from './standing.service';
 import { TokensService } from './tokens.service';
 
 const DEFAULT_IDLE_SECONDS = 30 * 60;
@@ -35,11 +33,11 @@ export class SessionsService {
     private readonly sessions: SessionsRepository,
     private readonly players: PlayersRepository,
     private readonly wallets: WalletsRepository,
-    private readonly balances: WalletsService,
+    private readonly references: ReferencesService,
     private readonly tables: TablesService,
     private readonly tokens: TokensService,
     private readonly seeds: SeedsService,
-    private readonly notary: NotaryService,
+    private readonly standings: StandingService,
   ) {}
 
   async open(operatorId: string, asked: NewSession): Promise<OpenedSession> {
@@ -49,10 +47,17 @@ export class SessionsService {
       locale = 'en',
       idleSeconds = DEFAULT_IDLE_SECONDS,
       realityCheckSeconds = null,
+      reference,
+      maxBet = null,
     } = asked;
     const table = await this.tables.get(operatorId, tableId);
+    if (maxBet !== null && maxBet < table.minBet)
+      throw invalidField('maxBet', `must not be below the table's minBet, ${table.minBet}`);
     const token = this.tokens.newToken();
-    const named = { id: uuidv7(), operatorId, playerId, tableId, tokenHash: hashOf(token) };
+    const named = { id: uuidv7(), operatorId, playerId, tableId, tokenHash: hashOf(token), maxBet };
+    const encryptedReference = reference
+      ? this.references.encrypt({ ...named, sessionId: named.id }, reference)
+      : null;
     const session = await this.database.transactionAbout(aboutPlayer(named), async (tx) => {
       await this.seeds.prepare(tx, placeOf({ ...named, mode: table.mode }));
       await this.players.enrol(tx, operatorId, playerId);
@@ -68,13 +73,17 @@ export class SessionsService {
         startedAt,
         expiresAt: secondsAfter(startedAt, idleSeconds),
         endedAt: null,
+        encryptedReference,
+        lobbyUrl: asked.lobbyUrl ?? null,
+        cashierUrl: asked.cashierUrl ?? null,
+        displayIds: asked.displayIds ?? null,
       };
       await this.sessions.insert(tx, opened);
       return opened;
     });
     this.tokens.remember(session, table);
     const launchUrl = `${this.settings.publicUrl}/play#${token}`;
-    return { ...(await this.get(operatorId, session.id)), token, launchUrl };
+    return { ...(await this.standings.of(operatorId, session.id)), token, launchUrl };
   }
 
   end(operatorId: string, id: string): Promise<void> {
@@ -89,49 +98,6 @@ export class SessionsService {
     }));
   }
 
-  /** All that a front-end needs to draw the table or resume. */
-  async get(operatorId: string, id: string): Promise<SessionView> {
-    const session = found(await this.sessions.standingOf(operatorId, id), `session ${id}`);
-    const { playerId, now, totals, startedAt, expiresAt } = session;
-    if (![totals.staked, totals.paid].every(Number.isSafeInteger)) {
-      throw new Refusal(
-        'invalid_request',
-        'This session’s totals are out of range: open a new one.',
-      );
-    }
-    const table = await this.tables.get(operatorId, session.tableId);
-    const { balance } = await this.balances.get({ operatorId, playerId, currency: table.currency });
-    const endedAt = session.endedAt ?? (expiresAt <= now ? expiresAt : null);
-    const blocked = isBlocked(session, now);
-    return {
-      id,
-      playerId,
-      table,
-      locale: session.locale,
-      balance,
-      openRoundId: unpackPlayers(session.players).some((other) => other.playerId === playerId)
-        ? session.roundId
-        : null,
-      lastBets: session.lastBets,
-      nextServerSeedHash: session.nextServerSeedHash,
-      verifierKey: this.notary.verifierKey(operatorId),
-      startedAt,
-      expiresAt: endedAt ?? expiresAt,
-      endedAt,
-      now,
-      totals,
-      netResult: totals.paid - totals.staked,
-      secondsPlayed: Math.max(0, Math.floor(secondsBetween(startedAt, endedAt ?? now))),
-      realityCheckSeconds: session.realityCheckSeconds,
-      realityCheckDueAt: session.realityCheckDueAt,
-      blocked,
-      nextBetAt: later(
-        nextBetAt(session.lastBetAt, table.minRoundSeconds, now),
-        blocked ? session.blockedUntil : null,
-      ),
-    };
-  }
-
   private change(
     operatorId: string,
     id: string,
@@ -143,5 +109,3 @@ export class SessionsService {
     });
   }
 }
-
-const later = (a: Time | null, b: Time | null): Time | null => (a && b && b > a ? b : (a ?? b));

@@ -7,7 +7,7 @@ import { checkLive } from '../access/session-renewal';
 import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
 import { type Session, SESSION_MAC } from './session.entity';
-import { SessionsRepository } from './sessions.repository';
+import { type Seating, SessionsRepository } from './sessions.repository';
 
 const RANDOM_BYTES = 24;
 const TAG_BYTES = 8;
@@ -49,11 +49,8 @@ export class TokensService implements SessionTokens {
     return null;
   }
 
-  remember(
-    session: Session,
-    { mode, currency }: Pick<SessionCaller, 'mode' | 'currency'>,
-  ): SessionCaller {
-    const { operatorId, id: sessionId, playerId, tableId } = session;
+  remember(session: Session, { mode, currency, gameId }: Seating): SessionCaller {
+    const { operatorId, id: sessionId, playerId, tableId, startedAt, maxBet } = session;
     const caller = {
       role: 'session',
       operatorId,
@@ -62,6 +59,9 @@ export class TokensService implements SessionTokens {
       tableId,
       mode,
       currency,
+      gameId,
+      startedAt,
+      maxBet,
     } as const;
     this.known.set(session.tokenHash, caller);
     return caller;

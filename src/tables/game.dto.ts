@@ -7,7 +7,6 @@ import { In, optional, Out } from '../platform/http/fields';
 import {
   flag,
   gameId,
-  line,
   list,
   object,
   oneOfGrowing,
@@ -16,13 +15,12 @@ import {
   small,
 } from '../platform/http/kinds';
 import { PageOf } from '../platform/http/paging';
+import { names, type Names, shownName } from './names';
 import { RuleChanges, RulesView } from './rules.dto';
-
-const name = line(200, 'Black Jack');
 
 export class NewGame {
   @In(slug('six-to-five'), 'The operator’s name for the game.') id!: string;
-  @In(name, 'Shown to players; the id by default.', optional) name?: string;
+  @In(shownName, 'Shown to players; the id by default.', optional) name?: string;
   @In(gameId, 'The game to start from; `six-deck` by default.', optional) basedOn?: string;
   @In(object(RuleChanges), 'The rules that differ from `basedOn`.') rules!: Partial<Rules>;
 
@@ -33,7 +31,9 @@ export class NewGame {
 @ApiSchema({ name: 'Game' })
 export class GameView {
   @Out(gameId, 'The game.') id!: string;
-  @Out(name, 'Shown to players.') name!: string;
+  @Out(shownName, 'Shown to players.') name!: string;
+  @Out(names, 'The same in `en`, `it` and `nb`. Only the built-in games’ are translated.')
+  names!: Names;
   @Out(object(RulesView), 'Its rules, which never change.') rules!: Rules;
   @Out(small(7), 'How many seats its tables have by default.') seats!: number;
 }

@@ -13,10 +13,17 @@ import { Log } from '../platform/log';
 import { found, Refusal, refusalOf } from '../platform/refusal';
 import { AnalysesService } from './analyses.service';
 import { type CustomGame, GAME_MAC } from './custom-game.entity';
-import type { NewGame } from './game.dto';
+import type { GameView, NewGame } from './game.dto';
 import { GamesRepository } from './games.repository';
+import { namesOfGame } from './names';
 
-const viewOf = ({ id, name, rules, seats }: Game): Game => ({ id, name, rules, seats });
+const viewOf = ({ id, name, rules, seats }: Game): GameView => ({
+  id,
+  name,
+  names: namesOfGame(builtInGame(id) ?? { name }),
+  rules,
+  seats,
+});
 
 @Injectable()
 export class GamesService {
@@ -29,7 +36,7 @@ export class GamesService {
     private readonly changes: ChangesService,
   ) {}
 
-  async get(operatorId: string, id: string): Promise<Game> {
+  async get(operatorId: string, id: string): Promise<GameView> {
     const builtIn = builtInGame(id);
     if (builtIn) return viewOf(builtIn);
     const game = found(await this.findCustom(operatorId, id), `game ${id}`);
@@ -38,7 +45,7 @@ export class GamesService {
   }
 
   /** A forged game is left out: it cannot be removed, so failing on it would spoil the list for good. */
-  async list(operatorId: string, query: PageQuery): Promise<Page<Game>> {
+  async list(operatorId: string, query: PageQuery): Promise<Page<GameView>> {
     const { items, nextCursor } = await this.games.page(this.database, operatorId, query);
     const authentic = items.filter(
       ({ mac, ...game }) => mac === null || this.isAuthentic({ ...game, operatorId, mac }),
@@ -50,7 +57,7 @@ export class GamesService {
     return this.analyses.of((await this.get(asker.operatorId, id)).rules, asker);
   }
 
-  async create(author: Author, asked: NewGame, asker: Asker): Promise<Game> {
+  async create(author: Author, asked: NewGame, asker: Asker): Promise<GameView> {
     const { operatorId } = author;
     const { id, name = id, basedOn = 'six-deck' } = asked;
     const exists = new Refusal('already_exists', `Game ${id} exists, and a game never changes.`);
@@ -70,7 +77,7 @@ export class GamesService {
         action: 'created',
         after: game,
       });
-      return game;
+      return viewOf(game);
     });
   }
 

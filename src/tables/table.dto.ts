@@ -11,7 +11,9 @@ import {
   currency,
   gameId,
   integer,
+  type Kind,
   list,
+  matching,
   money,
   object,
   oneOfGrowing,
@@ -19,11 +21,14 @@ import {
   small,
   tableId,
 } from '../platform/http/kinds';
-import { PageOf } from '../platform/http/paging';
+import { PageOf, PageQuery } from '../platform/http/paging';
 import { MAX_AMOUNT } from '../platform/money';
+import { names, type Names } from './names';
 import { odds, RulesView } from './rules.dto';
 
 export const SETTINGS = ['sound', 'effects', 'music', 'speed'];
+
+export const GREEN = '#0d6543';
 
 const mode = choice('TableMode', TABLE_MODES);
 const seats = integer(1, MAX_SEATS, 7);
@@ -31,7 +36,20 @@ const minBet = integer(1, MAX_AMOUNT, 100);
 const maxBet = integer(1, MAX_AMOUNT, 50_000);
 const setting = oneOfGrowing(SETTINGS);
 
+const feltColour: Kind = {
+  ...matching(/^#[0-9A-Fa-f]{6}$/, 'a colour such as #0d6543', GREEN),
+  normalize: (value: string) => value.toLowerCase(),
+};
+
 class Adjustable {
+  @In(
+    names,
+    'Shown to players, by language; the game’s by default. A change replaces them all.',
+    optional,
+  )
+  name?: Names;
+  @In(feltColour, 'The cloth; green by default.', optional) feltColour?: string;
+
   @In(
     integer(1, MAX_AMOUNT, 2),
     'Bets and limits are multiples of it. By default the smallest that keeps every payout whole.',
@@ -120,6 +138,8 @@ class PaytableLine {
 @ApiSchema({ name: 'Table' })
 export class TableView extends TermsView {
   @Out(tableId, 'The operator’s name for the table.') id!: string;
+  @Out(names, 'Shown to players, by language. It always has `en`, `it` and `nb`.') name!: Names;
+  @Out(feltColour, 'The cloth.') feltColour!: string;
   @Out(gameId, 'The game that it deals.') gameId!: string;
   @Out(currency, 'The currency of its bets.') currency!: string;
   @Out(small(2), 'How many of an amount’s digits are decimals.') currencyDecimals!: number;
@@ -128,6 +148,20 @@ export class TableView extends TermsView {
   @Out(list(setting), 'Settings to offer players.') settings!: string[];
   @Out(object(RulesView), 'The game’s rules.') rules!: Rules;
   @Out(list(object(PaytableLine)), 'The odds of each win.') paytable!: PaytableLine[];
+
+  @Out(
+    list(small(3)),
+    'When a shared table is listed or read: the seats with no bet in its present round. None while it, or all play, is closed.',
+    optional,
+  )
+  freeSeats?: number[];
 }
 
 export class TablePage extends PageOf(TableView) {}
+
+export class TableSearch extends PageQuery {
+  @In(gameId, 'Tables that deal this game.', optional) gameId?: string;
+  @In(currency, 'Tables in this currency.', optional) currency?: string;
+  @In(mode, 'Solo or shared tables.', optional) mode?: Terms['mode'];
+  @In(opening, 'Tables with this status.', optional) status?: Opening;
+}

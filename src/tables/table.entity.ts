@@ -11,6 +11,7 @@ import {
   TimeColumn,
 } from '../platform/database/columns';
 import type { Time } from '../platform/time';
+import type { Names } from './names';
 
 @Entity('tables')
 @ForeignKey(() => Operator, ['operatorId'], ['id'], { name: 'tables_operator' })
@@ -26,5 +27,8 @@ export class GameTable {
   /** Null while the chips follow the limits. */
   @JsonColumn(nullable) chips!: number[] | null;
   @JsonColumn() settings!: string[];
+  /** Null while a built-in game's names will do. */
+  @JsonColumn(nullable) name!: Names | null;
+  @TextColumn(nullable) feltColour!: string | null;
   @TimeColumn() createdAt!: Time;
 }

@@ -3,9 +3,8 @@ import { ApiTags } from '@nestjs/swagger';
 import { Caller, type KeyCaller } from '../access/caller';
 import { ANY_KEY, Operation, OPERATOR } from '../access/operation';
 import { tableId } from '../platform/http/kinds';
-import { PageQuery } from '../platform/http/paging';
 import { Path } from '../platform/http/parameters';
-import { NewTable, TableChange, TablePage, TableView } from './table.dto';
+import { NewTable, TableChange, TablePage, TableSearch, TableView } from './table.dto';
 import { TablesService } from './tables.service';
 
 const TableId = () => Path('tableId', tableId, 'The table.');
@@ -30,7 +29,7 @@ export class TablesController {
 
   @Operation({ id: 'listTables', summary: 'List tables', callers: ANY_KEY, returns: TablePage })
   @Get()
-  list(@Caller() caller: KeyCaller, @Query() query: PageQuery) {
+  list(@Caller() caller: KeyCaller, @Query() query: TableSearch) {
     return this.tables.list(caller.operatorId, query);
   }
 
@@ -43,7 +42,7 @@ export class TablesController {
   })
   @Get(':tableId')
   get(@Caller() caller: KeyCaller, @TableId() id: string) {
-    return this.tables.get(caller.operatorId, id);
+    return this.tables.inLobby(caller.operatorId, id);
   }
 
   @Operation({

@@ -1,12 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import type { Reader, Transaction } from '../platform/database/database';
-import { sql } from '../platform/database/sql';
+import { allOf, type Sql, sql } from '../platform/database/sql';
 import { tableId } from '../platform/http/kinds';
-import { Keyset, type Page, type PageQuery } from '../platform/http/paging';
+import { Keyset, type Page } from '../platform/http/paging';
 import type { TableVersion } from './table-version.entity';
+import type { TableSearch } from './table.dto';
 import { GameTable } from './table.entity';
 
 type TableWithVersion = GameTable & TableVersion;
+
+/** Whether the table `t` takes bets, which closing all play stops too. */
+export const isTableOpen = (operatorId: unknown): Sql =>
+  sql`t.status = 'open' AND (SELECT status = 'open' FROM operators WHERE id = ${operatorId})`;
+
+export interface Occupancy {
+  id: string;
+  isOpen: boolean;
+  taken: unknown[];
+}
 
 @Injectable()
 export class TablesRepository {
@@ -24,15 +35,30 @@ export class TablesRepository {
   async page(
     reader: Reader,
     operatorId: string,
-    query: PageQuery,
+    query: TableSearch,
   ): Promise<Page<TableWithVersion>> {
     const keyset = new Keyset(query, tableId);
+    const matches = allOf(
+      query.gameId && sql`t.game_id = ${query.gameId}`,
+      query.currency && sql`t.currency = ${query.currency}`,
+      query.mode && sql`t.mode = ${query.mode}`,
+      query.status && sql`t.status = ${query.status}`,
+    );
     const rows = await reader.rows(sql<TableWithVersion>`
       SELECT t.*, v.table_id, v.rules, v.terms, v.mac FROM tables t
       JOIN table_versions v ON (v.operator_id, v.table_id, v.version) = (t.operator_id, t.id, t.version)
-      WHERE t.operator_id = ${operatorId} AND v.operator_id = ${operatorId}
+      WHERE t.operator_id = ${operatorId} AND v.operator_id = ${operatorId} AND ${matches}
       ${keyset.window('t.created_at', 't.id')}`);
     return keyset.page(rows, (table) => [table.createdAt, table.id]);
+  }
+
+  /** Of shared tables. */
+  occupancies(reader: Reader, operatorId: string, ids: string[]): Promise<Occupancy[]> {
+    return reader.rows(sql<Occupancy>`
+      SELECT t.id, ${isTableOpen(operatorId)} AS is_open,
+             coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][2][*]'), '[]') AS taken
+      FROM tables t LEFT JOIN places p ON p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = ('', t.id)
+      WHERE t.operator_id = ${operatorId} AND t.id = ANY(${ids})`);
   }
 
   async insert(tx: Transaction, table: GameTable): Promise<void> {
@@ -40,7 +66,9 @@ export class TablesRepository {
   }
 
   async update(tx: Transaction, table: GameTable): Promise<void> {
-    const { operatorId, id, status, chips, settings, version } = table;
-    await tx.repository(GameTable).update({ operatorId, id }, { status, chips, settings, version });
+    const { operatorId, id, status, chips, settings, version, name, feltColour } = table;
+    await tx
+      .repository(GameTable)
+      .update({ operatorId, id }, { status, chips, settings, version, name, feltColour });
   }
 }

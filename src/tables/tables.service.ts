@@ -1,19 +1,28 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
 import { ChangesService } from '../access/changes.service';
+import { builtInGame } from '../engine/games';
 import { paytableOf } from '../engine/paytable';
-import { Database } from '../platform/database/database';
+import { Database, only } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
-import type { Page, PageQuery } from '../platform/http/paging';
+import type { Page } from '../platform/http/paging';
 import { decimalsOf } from '../platform/money';
 import { found, Refusal } from '../platform/refusal';
 import { GamesService } from './games.service';
+import { inEachLanguage, namesOfGame } from './names';
 import type { Pinned } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
-import { type NewTable, SETTINGS, type TableChange, type TableView } from './table.dto';
+import {
+  GREEN,
+  type NewTable,
+  SETTINGS,
+  type TableChange,
+  type TableSearch,
+  type TableView,
+} from './table.dto';
 import type { GameTable } from './table.entity';
 import { TablesRepository } from './tables.repository';
-import { checkTable, chipsFor, termsFor } from './terms';
+import { checkTable, chipsFor, freeSeatsOf, termsFor } from './terms';
 
 @Injectable()
 export class TablesService {
@@ -32,11 +41,15 @@ export class TablesService {
     return viewOf({ ...table, ...(await this.versions.pinnedBy(pin)) });
   }
 
+  async inLobby(operatorId: string, id: string): Promise<TableView> {
+    return only(await this.withFreeSeats(operatorId, [await this.get(operatorId, id)]));
+  }
+
   /** A table whose version is forged is left out, so that the others can still be listed. */
-  async list(operatorId: string, query: PageQuery): Promise<Page<TableView>> {
+  async list(operatorId: string, query: TableSearch): Promise<Page<TableView>> {
     const { items, nextCursor } = await this.tables.page(this.database, operatorId, query);
     const authentic = items.filter((row) => this.versions.isAuthentic(row));
-    return { items: authentic.map(viewOf), nextCursor };
+    return { items: await this.withFreeSeats(operatorId, authentic.map(viewOf)), nextCursor };
   }
 
   async create(author: Author, asked: NewTable): Promise<TableView> {
@@ -59,6 +72,8 @@ export class TablesService {
         version: 1,
         chips,
         settings,
+        name: asked.name ?? (builtInGame(gameId) ? null : { en: game.name }),
+        feltColour: asked.feltColour ?? null,
         createdAt,
       };
       await this.tables.insert(tx, table).catch((error: unknown) => {
@@ -85,6 +100,8 @@ export class TablesService {
         status = table.status,
         chips = table.chips,
         settings = table.settings,
+        name = table.name,
+        feltColour = table.feltColour,
         ...newTerms
       } = change;
       // Not simply the current version: if that is forged, the new MAC would vouch for its rules.
@@ -93,7 +110,7 @@ export class TablesService {
       checkTable(pinned.rules, pinned.terms, chips);
 
       const version = await this.versions.nextNumber(tx, table);
-      const changed = { ...table, status, chips, settings, version };
+      const changed = { ...table, status, chips, settings, name, feltColour, version };
       await this.versions.add(tx, changed, pinned);
       await this.tables.update(tx, changed);
       const [before, after] = [viewOf({ ...table, ...base }), viewOf({ ...changed, ...pinned })];
@@ -108,10 +125,25 @@ export class TablesService {
       return after;
     });
   }
+
+  private async withFreeSeats(operatorId: string, tables: TableView[]): Promise<TableView[]> {
+    const shared = tables.flatMap(({ id, mode }) => (mode === 'shared' ? id : []));
+    if (shared.length === 0) return tables;
+    const occupancies = await this.tables.occupancies(this.database, operatorId, shared);
+    return tables.map((table) => {
+      const occupancy = occupancies.find(({ id }) => id === table.id);
+      if (!occupancy) return table;
+      return { ...table, freeSeats: occupancy.isOpen ? freeSeatsOf(table, occupancy.taken) : [] };
+    });
+  }
 }
 
 const viewOf = (table: GameTable & Pinned): TableView => ({
   id: table.id,
+  name: table.name
+    ? inEachLanguage(table.name)
+    : namesOfGame(builtInGame(table.gameId) ?? { name: table.gameId }),
+  feltColour: table.feltColour ?? GREEN,
   gameId: table.gameId,
   currency: table.currency,
   currencyDecimals: decimalsOf(table.currency) ?? 2,

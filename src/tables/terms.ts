@@ -27,6 +27,9 @@ export function termsFor(game: Game, asked: Partial<Terms> & Limits): Terms {
 export const chipsFor = ({ minBet, maxBet }: Limits): number[] =>
   [1, 5, 25, 100, 500].map((times) => minBet * times).filter((chip) => chip <= maxBet);
 
+export const freeSeatsOf = ({ seats }: Terms, taken: readonly unknown[]): number[] =>
+  Array.from({ length: seats }, (_, index) => index + 1).filter((seat) => !taken.includes(seat));
+
 /** Refuses a table at which a payout could need rounding, or the shoe could run out. */
 export function checkTable(rules: Rules, terms: Terms, chips: readonly number[] | null): void {
   const { minBet, maxBet, betStep, seats, maxSeatsPerPlayer } = terms;

@@ -45,5 +45,8 @@ export const closingPosting = (on: Heading, kind: ClosingKind, { staked, paid }:
 
 export function checkCovered(balance: number, cost: number): void {
   if (cost <= balance) return;
-  throw new Refusal('insufficient_funds', `This needs ${cost}, and the balance is ${balance}.`);
+  throw new Refusal('insufficient_funds', `This needs ${cost}, and the balance is ${balance}.`, {
+    balance,
+    cost,
+  });
 }

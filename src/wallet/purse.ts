@@ -1,13 +1,13 @@
 import { MAX_BALANCE } from '../platform/money';
 import { Refusal } from '../platform/refusal';
 import type { Debit, Parcel } from './external/outbox';
-import type { DebitCall } from './external/protocol';
+import type { Context, DebitCall } from './external/protocol';
+import type { Enquirer } from './external/wallet-client';
 import type { StakeKind } from './ledger-entry.entity';
 import { checkCovered, type Posting } from './postings';
 import type { WalletKey } from './wallet.entity';
 
-export interface Stake
-  extends WalletKey, Pick<DebitCall, 'roundId' | 'sessionId' | 'kind' | 'amount'> {
+export interface Stake extends WalletKey, Context, Pick<DebitCall, 'roundId' | 'kind' | 'amount'> {
   /** What the player had in the round before it. */
   staked: number;
 }
@@ -27,10 +27,10 @@ export interface Purse {
   /** What must be taken before a stake is committed, if anything. */
   debitFor(stake: Stake): Debit | null;
   /** What must be sent once these payouts or refunds are committed. */
-  creditsFor(closings: Posting[]): Parcel[];
+  creditsFor(closings: Posting[], contextOf: (playerId: string) => Partial<Context>): Parcel[];
   /** The balance, if it is known without asking. */
   knownBalance(builtIn: number | null): number | null;
-  balance(owner: WalletKey, builtIn: number): Promise<number | null>;
+  balance(owner: Enquirer, builtIn: number): Promise<number | null>;
 }
 
 export const BUILT_IN: Purse = {

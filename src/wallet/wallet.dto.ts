@@ -20,6 +20,12 @@ export const entryKind = oneOfGrowing(ENTRY_KINDS);
 export const Balance = (description: string) =>
   Out(large(9500), `${description} Null when the operator’s own wallet has not answered.`, orNull);
 
+export const Owed = (description: string) =>
+  Out(
+    large(0),
+    `What the operator’s own wallet has yet to take, of payouts, refunds and rolled-back stakes ${description}. It is 0 when nothing is owed.`,
+  );
+
 export class NewTransfer {
   @In(amount, 'In minor units.') amount!: number;
 }

@@ -3,8 +3,10 @@ import { ConnectionsRepository } from './external/connections.repository';
 import { ConnectionsService } from './external/connections.service';
 import { CourierService } from './external/courier.service';
 import { DebitsService } from './external/debits.service';
+import { ReferencesService } from './external/references.service';
 import { StuckCallsController } from './external/stuck-calls.controller';
 import { StuckCallsService } from './external/stuck-calls.service';
+import { WalletCallsRepository } from './external/wallet-calls.repository';
 import { WalletClient } from './external/wallet-client';
 import { LedgerRepository } from './ledger.repository';
 import { TransfersService } from './transfers.service';
@@ -20,11 +22,14 @@ const EXPORTED = [
   DebitsService,
   CourierService,
   StuckCallsService,
+  WalletCallsRepository,
+  ReferencesService,
+  WalletClient,
 ];
 
 @Module({
   controllers: [WalletsController, StuckCallsController],
-  providers: [...EXPORTED, ConnectionsService, ConnectionsRepository, WalletClient],
+  providers: [...EXPORTED, ConnectionsService, ConnectionsRepository],
   exports: EXPORTED,
 })
 export class WalletModule {}

@@ -5,7 +5,7 @@ import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/pag
 import { Keyring } from '../platform/keyring';
 import { ConnectionsRepository } from './external/connections.repository';
 import { operatorPurse } from './external/operator-purse';
-import { WalletClient } from './external/wallet-client';
+import { type Enquirer, WalletClient } from './external/wallet-client';
 import { LedgerRepository } from './ledger.repository';
 import { BUILT_IN, type Purse } from './purse';
 import { type Entry, viewOfEntry, type WalletView } from './wallet.dto';
@@ -33,7 +33,7 @@ export class WalletsService {
     return this.purse(await this.connections.idInUse(tx, operatorId, currency));
   }
 
-  async get(key: WalletKey): Promise<WalletView> {
+  async get(key: Enquirer): Promise<WalletView> {
     const { playerId, currency } = key;
     const [wallet, purse] = await this.database.read(
       async (tx) => [await this.wallets.find(tx, key), await this.purseInUse(tx, key)] as const,

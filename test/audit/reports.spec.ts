@@ -111,6 +111,7 @@ it('reconciles a day with rounds open at both ends', async () => {
         closingInPlay: 100,
         difference: 0,
         inPlayDifference: 0,
+        owed: 0,
       },
     ],
     play: [expect.objectContaining({ currency: 'FUN', closingBalance: 250 })],

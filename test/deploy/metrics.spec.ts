@@ -75,13 +75,33 @@ describeOnPostgres('metrics', () => {
     expect(await scrape()).toMatchObject({ overdue_deadlines: 1 });
   });
 
-  it('show a credit that the wallet has not taken', async () => {
+  const OWED = 'wallet_owed{operator="acme",currency="EUR"}';
+
+  it('show a credit that the wallet has not taken, and how each wallet is doing', async () => {
     const wallet = Object.assign(await site.wallet(), { refusesCredits: true });
     await ventuno(['wallet', 'connect', '--operator', 'acme', '--url', wallet.url], env);
-    await (await operator.seat(await operator.createTable(), { balance: 0 })).play();
-    await until('stuck_wallet_calls', (count) => count === 1);
+    const player = await operator.seat(await operator.createTable(), { balance: 0 });
+    const failures = (type) => `wallet_call_failures_total{operator="acme",type="${type}"}`;
+    await scrape();
+    expect(await scrape()).toMatchObject({ [OWED]: 0, [failures('credit')]: 0 });
+
+    let [rounds, paid] = [0, 0];
+    for (; paid === 0; rounds++) ({ paid } = await player.play());
+    await until('stuck_wallet_calls', (count) => count === rounds);
+    const metrics = await scrape();
+    expect(metrics).toMatchObject({
+      [OWED]: paid,
+      [failures('debit')]: 0,
+      'wallet_call_seconds_count{operator="acme",type="debit"}': rounds,
+    });
+    expect(metrics[failures('credit')]).toBeGreaterThanOrEqual(rounds);
+    await whileLocked(env.DATABASE_URL, 'LOCK wallet_calls', async () => {
+      expect((await scrape())[OWED]).toBeNaN();
+    });
+
     wallet.refusesCredits = false;
     expect(await until('stuck_wallet_calls', (count) => count === 0)).toBe(true);
+    expect((await scrape())[OWED]).toBe(0);
   });
 
   it('still answer while the database is stalled', () =>

@@ -67,7 +67,7 @@ it('takes bets until the table is full, then turns from the left', async () => {
   }
   expect(round).toMatchObject({ status: 'settled', staked: 150, balance: 7777 - 150 + round.paid });
   expect(verdict(await ada.act(round, 'decline', 0))).toBe('409 round_over');
-  expect(verdict(await cy.get(`/rounds/${round.id}`))).toBe('404 not_found');
+  expect(await cy.read(`/rounds/${round.id}`)).toMatchObject({ status: 'settled', staked: 0 });
   expect(await casino.operator.replay(round.id)).toMatchObject({ verified: true });
 });
 
@@ -185,9 +185,18 @@ describe('a stream', () => {
     let held = 0;
     for (let version = 1; version < 1000 && !stalled.destroyed; version++) {
       held = stalled.writableLength;
-      stream.show({ padding: 'x'.repeat(4000) });
+      stream.show('round', { padding: 'x'.repeat(4000) });
     }
     expect(stalled.destroyed).toBe(true);
     expect(held).toBeLessThan(300_000);
+  });
+
+  it('drops a reader that does not take its last words', async () => {
+    const stalled = new Writable({ write: () => undefined });
+    const stream = new Stream({}, 'round', stalled);
+    stream.heartbeat();
+    stream.end();
+    expect(stalled.destroyed).toBe(false);
+    await eventually(() => stalled.destroyed);
   });
 });

@@ -11,6 +11,8 @@ describe('a table', () => {
     expect(table).toEqual({
       ...required,
       currency: 'EUR',
+      name: { en: 'Black Jack', it: 'Black Jack', nb: 'Blackjack' },
+      feltColour: '#0d6543',
       currencyDecimals: 2,
       status: 'open',
       mode: 'solo',

@@ -40,7 +40,7 @@ it('lets a page read that the server is busy, and answers its preflight even the
     204,
     {
       ...READABLE,
-      'access-control-allow-methods': 'GET, POST',
+      'access-control-allow-methods': 'GET, POST, DELETE',
       'access-control-allow-headers': 'traceparent',
       'access-control-max-age': '7200',
       vary: expect.stringContaining('Access-Control-Request-Headers'),

@@ -142,26 +142,34 @@ class Player extends Client {
     return this.finish(ok(await this.bet(bet)), choose);
   }
 
-  /** Collects the stream's rounds as they come. `ended` resolves when the server closes it. */
-  async stream() {
+  /** Collects the stream's rounds and sessions as they come. `ended` resolves when the server closes it. */
+  async stream(events) {
     const abort = new AbortController();
     const headers = { Authorization: `Bearer ${this.credential}` };
-    const response = await fetch(`${this.url}/sessions/current/stream`, {
-      headers,
-      signal: abort.signal,
-    });
-    const stream = { response, text: '', rounds: [], close: () => abort.abort() };
+    const response = await fetch(
+      `${this.url}/sessions/current/stream${events ? `?events=${events}` : ''}`,
+      {
+        headers,
+        signal: abort.signal,
+      },
+    );
+    const stream = { response, text: '', rounds: [], sessions: [], close: () => abort.abort() };
     const read = async () => {
+      let taken = 0;
       for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
         stream.text += chunk;
-        const messages = [...stream.text.matchAll(/event: round\ndata: (.*)\n\n/g)];
-        for (const [, json] of messages.slice(stream.rounds.length))
-          stream.rounds.push(JSON.parse(json));
+        const messages = [...stream.text.matchAll(/event: (.*)\ndata: (.*)\n\n/g)];
+        for (const [, name, json] of messages.slice(taken))
+          stream[`${name}s`].push(JSON.parse(json));
+        taken = messages.length;
       }
     };
     stream.ended = read()
       .catch(() => undefined)
-      .then(() => stream.rounds.forEach((round) => checkSchema('Round', round)));
+      .then(() => {
+        for (const round of stream.rounds) checkSchema('Round', round);
+        for (const session of stream.sessions) checkSchema('Session', session);
+      });
     return stream;
   }
 }

@@ -14,8 +14,11 @@ const tester = { playerId: 'tester', currency: 'EUR' };
 
 async function check(wallet, signal = undefined) {
   const failed = [];
-  const report = ({ name, fault }) => fault && failed.push(name);
-  return { ...(await checkWallet(wallet, tester, { report, signal })), failed };
+  const said = [];
+  const report = ({ name, fault, notes }) => [fault && failed.push(name), said.push(...notes)];
+  wallet.accounts.expired.add('ended');
+  const options = { report, signal, expiredReference: wallet.isOld ? undefined : 'ended' };
+  return { ...(await checkWallet(wallet, tester, options)), failed, notes: said };
 }
 
 const CAUGHT_BY = {
@@ -26,6 +29,7 @@ const CAUGHT_BY = {
   'refunds-blindly': 'moves nothing for the rollback of a debit that it never saw',
   'ignores-rollbacks': 'rolls a debit back after its round was credited',
   'refuses-zero': 'takes a credit of 0 for a loss',
+  'pays-only-live-sessions': 'takes a credit and a rollback of an ended session',
   overdraws: 'refuses an overdraft',
   'skips-signatures': 'refuses a call signed with another secret',
   'trusts-the-path': 'refuses a signed debit that is sent to /credit',
@@ -33,7 +37,7 @@ const CAUGHT_BY = {
 
 it('passes the example wallet, and leaves its balance as it was and no round open', async () => {
   const wallet = await openWallet();
-  expect(await check(wallet)).toMatchObject({ passed: true, failed: [] });
+  expect(await check(wallet)).toMatchObject({ passed: true, failed: [], notes: [] });
   expect(wallet.balanceOf(tester)).toBe(OPENING);
   const staked = wallet
     .calls({ type: 'debit' })
@@ -59,6 +63,29 @@ it.each(Object.keys(FLAWS))(
     expect(wallet.accounts.balanceOf(tester)).toBe(OPENING);
   },
 );
+
+it.each([
+  [{}, ['it gives no walletTransactionId']],
+  [
+    { message: 'x'.repeat(300), walletTransactionId: {} },
+    ['its walletTransactionId is left out', 'its message is left out'],
+  ],
+])('passes a wallet that knows only 1.0.0, with advice (case %#)', async (more, advice) => {
+  const wallet = await openWallet({ isWatched: false });
+  const answer = wallet.accounts.answer.bind(wallet.accounts);
+  wallet.accounts.answer = (call) => {
+    const { status, body } = answer({ ...call, reference: undefined });
+    return {
+      status,
+      body: status === 200 ? { balance: body.balance, ...more } : { code: body.code, ...more },
+    };
+  };
+  expect(await check({ ...wallet, isOld: true })).toMatchObject({
+    passed: true,
+    notes: advice.map((note) => expect.stringContaining(note)),
+  });
+  expect((await check(wallet)).failed).toEqual(['refuses a debit of an ended session']);
+});
 
 it('fails a wallet that lets a call down, and puts the money back', async () => {
   const wallet = await openWallet();
@@ -123,7 +150,20 @@ describe('the command, with no database', () => {
 
   it('exits with 0 for a good wallet', async () => {
     const wallet = await openWallet();
-    const { status, stdout } = await run(['--url', wallet.url, '--secret', wallet.secret]);
+    wallet.accounts.expired.add('old-token');
+    const { status, stdout } = await run(
+      ['--url', wallet.url, '--secret', wallet.secret, '--brand', 'acme'],
+      {
+        VENTUNO_WALLET_REFERENCE: 'live-token',
+        VENTUNO_WALLET_EXPIRED_REFERENCE: 'old-token',
+      },
+    );
+    expect(wallet.calls({ type: 'rollback' })[0]).toMatchObject({
+      operatorId: 'acme',
+      reference: 'live-token',
+    });
+    expect(stdout).toContain('ok    refuses a debit of an ended session');
+    expect(stdout).not.toContain('-token');
     expect(stdout).toMatch(/\n(\d+) of \1 cases passed\. The balance is 10000, as it was\.\n$/);
     expect(status).toBe(0);
   });

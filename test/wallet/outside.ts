@@ -15,7 +15,7 @@ afterAll(() => Promise.all(opened.splice(0).map((wallet) => wallet.close())));
 
 const matches = (wanted, call) => Object.entries(wanted).every(([key, is]) => call[key] === is);
 
-export async function openWallet({ faultFor = undefined, ...options } = {}) {
+export async function openWallet({ faultFor = undefined, isWatched = true, ...options } = {}) {
   const secret = newSecret();
   const requests = [];
   const answers = [];
@@ -33,7 +33,7 @@ export async function openWallet({ faultFor = undefined, ...options } = {}) {
     },
     onAnswer(call, answer) {
       answers.push({ call, ...answer });
-      breaches.push(...breachesOfAnswer(`/${call.type}`, answer));
+      if (isWatched) breaches.push(...breachesOfAnswer(`/${call.type}`, answer));
     },
   });
   opened.push(wallet);

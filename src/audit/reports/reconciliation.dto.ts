@@ -9,6 +9,7 @@ import {
   oneOfGrowing,
   uuid,
 } from '../../platform/http/kinds';
+import { Owed } from '../../wallet/wallet.dto';
 import { ReportPeriod } from './period';
 
 export class Books {
@@ -29,6 +30,9 @@ export class Books {
   @Out(large(0), 'The closing balance less what the movements give. It should be 0.')
   difference!: number;
   @Out(large(0), 'The same for the money in play.') inPlayDifference!: number;
+
+  @Owed('from before the period’s end, as of now')
+  owed!: number;
 }
 
 export const CAUSES_AMISS = ['removed', 'unlike_ledger', 'missing_from_log'] as const;
@@ -42,7 +46,11 @@ export class RoundAmiss {
 }
 
 export class Reconciliation extends ReportPeriod {
-  @Out(flag, 'Every difference is 0, and so is every count of rounds and gaps.') balanced!: boolean;
+  @Out(
+    flag,
+    'Every difference is 0, and so is every count of rounds and gaps. It does not say that all was paid: see `owed`.',
+  )
+  balanced!: boolean;
 
   @Out(large(0), 'Rounds that ended in the period and are neither sealed nor waiting to be.')
   roundsMissingFromLog!: number;

@@ -23,6 +23,7 @@ const COLUMNS = [
   'grossGamingRevenue',
   'difference',
   'inPlayDifference',
+  'owed',
 ] as const;
 
 @Injectable()

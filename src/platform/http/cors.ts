@@ -13,7 +13,7 @@ const READABLE = {
 /** A preflight is allowed whichever headers it asks for. */
 const OPEN: FastifyCorsOptions = {
   origin: '*',
-  methods: 'GET, POST',
+  methods: 'GET, POST, DELETE',
   maxAge: 7200,
   strictPreflight: false,
 };

@@ -72,6 +72,17 @@ export const reason = words(
   'Requested by support, case 4711',
 );
 
+/** It is kept as it was typed, so it must need no mending: a browser would drop blanks and controls. */
+export const webAddress = (example: string): Kind =>
+  textThat(
+    (value) =>
+      value.length <= 2048 &&
+      /^https?:\/\/[^\s\p{C}/\\][^\s\p{C}\\]*$/iu.test(value) &&
+      URL.canParse(value),
+    'an http or https URL of up to 2048 characters, with no blanks',
+    { maxLength: 2048, example },
+  );
+
 export const integer = (minimum: number, maximum: number, example = minimum): Kind => ({
   schema: {
     type: 'integer',
@@ -161,6 +172,7 @@ export const slug = (example: string): Kind =>
   matching(/^[a-z0-9-]{1,64}$/, '1 to 64 of a-z, 0-9 and -', example);
 
 export const playerId = line(128, 'p-17');
+export const reference = line(1024, 'c2Vzc2lvbi00NzEx');
 export const tableId = slug('roma-1');
 export const gameId = slug('six-deck');
 

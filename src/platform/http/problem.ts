@@ -1,9 +1,10 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Log } from '../log';
-import { Refusal, type RefusalCode, REFUSALS } from '../refusal';
+import { type Facts, Refusal, type RefusalCode, REFUSALS } from '../refusal';
+import { timeOf } from '../time';
 import { optional, Out } from './fields';
-import { list, object, oneOfGrowing, small, text } from './kinds';
+import { large, list, money, object, oneOfGrowing, small, text, time, uuid } from './kinds';
 
 export const PROBLEM_JSON = 'application/problem+json';
 export const SEND_JSON = 'Send the body as application/json.';
@@ -14,7 +15,15 @@ export class FieldError {
   @Out(text('bets[0].amount must be a whole number'), 'What to fix.') message!: string;
 }
 
-export class Problem {
+export class LimitReached {
+  @Out(oneOfGrowing(['loss', 'stake']), 'What it caps.') kind!: string;
+  @Out(oneOfGrowing(['day', 'week', 'month']), 'Its period.') period!: string;
+  @Out(money, 'The cap.') amount!: number;
+  @Out(money, 'What may still be staked in this period.') remaining!: number;
+  @Out(time, 'When the next period begins.') resetsAt!: string;
+}
+
+export class Problem implements Facts {
   @Out(text('urn:ventuno:problem:stale_step'), 'The code as a URI.') type!: string;
   @Out(text('The round is at another step'), 'The same for every use of the code.') title!: string;
   @Out(small(409), 'The HTTP status.') status!: number;
@@ -22,18 +31,38 @@ export class Problem {
   @Out(oneOfGrowing(Object.keys(REFUSALS)), 'What programs should act on.') code!: string;
   @Out(text('5c0e6f0e-1d0b-4b53'), 'Finds the request in the server’s log.') requestId!: string;
   @Out(list(object(FieldError)), 'Each field that is wrong.', optional) errors?: FieldError[];
+  @Out(uuid, 'The round that is in the way, or that the request was about.', optional)
+  roundId?: string;
+  @Out(small(2), 'The step that the round is at.', optional) step?: number;
+  @Out(time, 'When the same request is worth sending again.', optional) retryAt?: string;
+  @Out(large(300), 'The balance, if it is known.', optional) balance?: number;
+  @Out(money, 'What the request would have taken.', optional) cost?: number;
+  @Out(object(LimitReached), 'The player’s limit that leaves least.', optional)
+  limit?: LimitReached;
+
+  @Out(
+    text('Please log in again.'),
+    'Words for the player, from the operator’s own wallet. Show them as plain text.',
+    optional,
+  )
+  message?: string;
 }
 
 export function problemOf({ code, message, extra }: Refusal, requestId: string): Problem {
   const [status, title] = REFUSALS[code];
   const type = `urn:ventuno:problem:${code}`;
-  return { type, title, status, detail: message, code, requestId, errors: extra.errors };
+  const { errors, roundId, step, retryAt, balance, cost, limit } = extra;
+  const facts = { errors, roundId, step, retryAt, balance, cost, limit, message: extra.message };
+  return { type, title, status, detail: message, code, requestId, ...facts };
 }
 
 export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
   const problem = problemOf(refusal, reply.request.id);
   const wait = refusal.extra.retryAfterSeconds ?? ([429, 503].includes(problem.status) ? 1 : 0);
-  if (wait > 0) void reply.header('Retry-After', Math.ceil(wait));
+  if (wait > 0) {
+    void reply.header('Retry-After', Math.ceil(wait));
+    problem.retryAt ??= timeOf(Date.now() + wait * 1000);
+  }
   if (problem.status === 401) void reply.header('WWW-Authenticate', 'Bearer');
   void reply.removeHeader('Content-Disposition');
   void reply.status(problem.status).type(PROBLEM_JSON).send(JSON.stringify(problem));

@@ -1,6 +1,6 @@
 import type { SessionCaller } from '../../access/caller';
 import { type Option, optionFor } from '../../engine/turn';
-import { Refusal } from '../../platform/refusal';
+import { Refusal, type RefusalCode } from '../../platform/refusal';
 import { checkLimits, checkNotBlocked } from '../../players/protection';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
@@ -20,10 +20,11 @@ export function decideAction(
   }
   const seats = seatsOf(round, by.playerId);
   if (wasTaken(round, seats, request)) return null;
-  if (!situation.inPlay) throw new Refusal('round_over', `The round is ${round.status}.`);
+  if (!situation.inPlay)
+    throw new Refusal('round_over', `The round is ${round.status}.`, { roundId: round.id });
 
   const draft = new Draft(situation);
-  const { action, cost } = chosenOption(draft, seats, request);
+  const { action, cost } = chosenOption(round.id, draft, seats, request);
   const kind = STAKE_KIND_OF.get(action);
   if (kind) {
     checkNotBlocked(situation.reading, situation.reading.now);
@@ -46,21 +47,21 @@ const wasTaken = (round: StoredRound, seats: number[], { action, step }: NewActi
   );
 
 function chosenOption(
+  roundId: string,
   { game: { turn } }: Draft,
   seats: number[],
   { action, step }: NewAction,
 ): Option {
   const present = turn?.step ?? 0;
+  const refusal = (code: RefusalCode, detail: string) =>
+    new Refusal(code, detail, { roundId, step: present });
   if (step !== present)
-    throw new Refusal('stale_step', `The round is at step ${present}, not ${step}.`);
-  if (!turn) throw new Refusal('not_your_turn', 'The cards have not been dealt yet.');
+    throw refusal('stale_step', `The round is at step ${present}, not ${step}.`);
+  if (!turn) throw refusal('not_your_turn', 'The cards have not been dealt yet.');
   if (!seats.includes(turn.seat))
-    throw new Refusal('not_your_turn', `It is the turn of seat ${turn.seat}.`);
+    throw refusal('not_your_turn', `It is the turn of seat ${turn.seat}.`);
   const option = optionFor(turn, action);
   if (option) return option;
   const offered = turn.options.map((other) => other.action).join(', ');
-  throw new Refusal(
-    'action_not_allowed',
-    `This hand may not ${action}. Its options are ${offered}.`,
-  );
+  throw refusal('action_not_allowed', `This hand may not ${action}. Its options are ${offered}.`);
 }

@@ -21,6 +21,8 @@ export function decideFinish(
       'not_idle',
       `The round may be finished from ${allowedFrom}, if nobody plays until then.`,
       {
+        roundId: round.id,
+        retryAt: allowedFrom,
         retryAfterSeconds: secondsBetween(at, allowedFrom),
       },
     );

@@ -1,24 +1,27 @@
 import type { Terms } from '../../evidence/record';
 import { invalidField, Refusal } from '../../platform/refusal';
+import { freeSeatsOf } from '../../tables/terms';
 import type { Bet } from '../round-request.dto';
+import type { StoredRound } from '../stored/stored-round';
 
 /** Checks bets against the table, and gives each one without a seat the lowest that is free. */
 export function seatBets(
   bets: readonly Bet[],
   terms: Terms,
-  taken: readonly number[],
+  { id: roundId, players }: Pick<StoredRound, 'id' | 'players'>,
 ): Required<Bet>[] {
   const named = bets.flatMap(({ seat }) => seat ?? []);
   if (new Set(named).size < named.length) throw invalidField('bets', 'must not name a seat twice');
   checkAgainstTerms(bets, terms);
 
+  const taken = players.flatMap(({ seats }) => seats);
   const clash = named.find((seat) => taken.includes(seat));
-  if (clash) throw new Refusal('seat_taken', `Seat ${clash} is taken for this round.`);
-  const seats = Array.from({ length: terms.seats }, (_, index) => index + 1);
-  const free = seats.filter((seat) => !taken.includes(seat) && !named.includes(seat));
+  if (clash) throw new Refusal('seat_taken', `Seat ${clash} is taken for this round.`, { roundId });
+  const free = freeSeatsOf(terms, [...taken, ...named]);
   return bets
     .map(({ seat = free.shift(), amount }) => {
-      if (!seat) throw new Refusal('seat_taken', 'Too few seats are free for this round.');
+      if (!seat)
+        throw new Refusal('seat_taken', 'Too few seats are free for this round.', { roundId });
       return { seat, amount };
     })
     .sort((a, b) => a.seat - b.seat);

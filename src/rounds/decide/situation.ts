@@ -25,6 +25,8 @@ export interface Elsewhere {
   purse: Purse;
   /** The sender's built-in balance. */
   balance: number;
+  /** To the sender, in this round. */
+  owed: number;
   inPlay: false;
 }
 

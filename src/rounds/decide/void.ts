@@ -4,8 +4,9 @@ import type { StoredRound } from '../stored/stored-round';
 import { Draft } from './draft';
 import type { Move, Situation } from './situation';
 
-export function checkNotSettled(status: StoredRound['status']): void {
-  if (status === 'settled') throw new Refusal('round_over', 'A settled round cannot be voided.');
+export function checkNotSettled({ id: roundId, status }: Pick<StoredRound, 'id' | 'status'>): void {
+  if (status === 'settled')
+    throw new Refusal('round_over', 'A settled round cannot be voided.', { roundId });
 }
 
 export const voiding = (roundId: string, reason: string): ChangeDetails => ({
@@ -20,7 +21,7 @@ export function decideVoid(
   voidKeyId: string | null,
   voidReason: string,
 ): Move | null {
-  checkNotSettled(situation.round.status);
+  checkNotSettled(situation.round);
   if (!situation.inPlay) return null;
   const draft = new Draft(situation);
   draft.game.void();

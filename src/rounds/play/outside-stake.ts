@@ -28,6 +28,8 @@ export function debitFor({ round, purse }: InPlay, { stake }: Move): Debit | nul
     currency: round.currency,
     roundId: round.id,
     sessionId,
+    gameId: round.gameId,
+    tableId: round.tableId,
     kind,
     amount,
     staked,
@@ -64,7 +66,10 @@ export class OutsideStake {
     if (this.refusal) throw this.refusal;
     // The table moved on to another round, or another wallet, while this one was answering.
     if (this.taken && !this.isShared) throw walletUnavailable();
-    if (this.taken) throw new Refusal('round_in_progress', 'Betting on that round has closed.');
+    if (this.taken) {
+      const { roundId } = this.taken.call;
+      throw new Refusal('round_in_progress', 'Betting on that round has closed.', { roundId });
+    }
 
     const answer = await this.debits.take(debit);
     if (answer instanceof Refusal) this.refusal = answer;

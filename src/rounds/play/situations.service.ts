@@ -87,6 +87,7 @@ export class SituationsService {
       pinned,
       purse: this.wallets.purse(row.walletId),
       balance: row.balance ?? 0,
+      owed: row.owed,
     };
   }
 
@@ -112,6 +113,7 @@ export class SituationsService {
       pinned: await this.pinnedBy(row),
       purse: this.wallets.purse(round.walletId),
       balance: reading.balance ?? 0,
+      owed: reading.owed,
       reading,
       place,
       format,

@@ -11,7 +11,7 @@ import { sharesOf, type TallyChange } from '../../players/tallies';
 import { changeTallies, saveTallies } from '../../players/tallies.repository';
 import { queuedAs, queueEntries } from '../../sealing/books.service';
 import type { TakenDebit } from '../../wallet/external/debits.service';
-import { applyDebits, queueCredits } from '../../wallet/external/outbox';
+import { answered, applyDebits, queueCredits } from '../../wallet/external/outbox';
 import { post } from '../../wallet/ledger.repository';
 import { closingPosting, stakePosting } from '../../wallet/postings';
 import type { InPlay, Move } from '../decide/situation';
@@ -24,6 +24,7 @@ import { endedRecordOf } from '../stored/record';
 import {
   idlePlace,
   packPlayers,
+  playerIn,
   type RoundPlayer,
   seatsOf,
   type StoredRound,
@@ -83,7 +84,7 @@ export function writesOf(
   addEntries(writes, situation, move, keyring);
   if (!round.endedAt) return writes;
 
-  const { operatorId, id: roundId, endedAt } = round;
+  const { operatorId, id: roundId, endedAt, gameId, tableId } = round;
   const kind = round.status === 'void' ? 'refund' : 'payout';
   const closings = round.players.map((player) =>
     closingPosting(headingOf(situation, player.playerId), kind, takingsOfPlayer(round, player)),
@@ -100,7 +101,11 @@ export function writesOf(
     { roundId, endedAt, leafHash, mac: keyring.macOf(LEAF_MAC, { operatorId, roundId, leafHash }) },
   ];
   writes.credits = situation.purse
-    .creditsFor(closings)
+    .creditsFor(closings, (playerId) => ({
+      sessionId: playerIn(round, playerId)?.sessionId,
+      gameId,
+      tableId,
+    }))
     .map((credit) => ({ ...credit, held: command.holdsCredits }));
   return writes;
 }
@@ -170,7 +175,7 @@ function addStake(
   writes.postings = [
     debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting,
   ];
-  if (debit) writes.appliedDebits = [debit.call.transactionId];
+  if (debit) writes.appliedDebits = [answered(debit)];
   if (tallies.length > 0) {
     writes.freshTallies = fresh.map((tally) => ({ playerId, ...tally }));
     writes.tallyChanges = [

@@ -8,6 +8,7 @@ import { sql, verbatim } from '../../platform/database/sql';
 import { latestOf, type Time } from '../../platform/time';
 import { TalliesRepository } from '../../players/tallies.repository';
 import { queueCredits } from '../../wallet/external/outbox';
+import type { DebitCall } from '../../wallet/external/protocol';
 import { IS_CLOSING } from '../../wallet/ledger-entry.entity';
 import { entriesOf, LedgerRepository } from '../../wallet/ledger.repository';
 import { closingPosting } from '../../wallet/postings';
@@ -36,11 +37,14 @@ interface Taken extends WalletKey {
   lastAt: Time;
   external: boolean;
   walletId: string | null;
+  /** Its first debit, if it came from an operator's wallet. */
+  bet: DebitCall | null;
 }
 
 const takenFor = ({ operatorId, roundId }: Void) => sql<Taken>`
   SELECT e.operator_id, e.player_id, e.currency, e.external, sum(e.in_play)::bigint AS staked,
-         max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id
+         max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id,
+         (array_agg(debit.call ORDER BY e.number))[1] AS bet
   FROM ${entriesOf(operatorId)} e LEFT JOIN wallet_calls debit ON debit.operator_id = ${operatorId} AND debit.id = e.id
   WHERE e.round_id = ${roundId} GROUP BY 1, 2, 3, 4 HAVING NOT bool_or(${verbatim(IS_CLOSING)})`;
 
@@ -98,7 +102,7 @@ export class EditedRoundsService {
 
   private async giveBack(
     tx: Transaction,
-    { staked, walletId, ...owner }: Taken,
+    { staked, walletId, bet, ...owner }: Taken,
     order: Void,
     at: Time,
   ): Promise<void> {
@@ -109,7 +113,8 @@ export class EditedRoundsService {
     await this.ledger.post(tx, refund);
     // The next stake counts them afresh.
     await this.tallies.replace(tx, operatorId, owner.playerId, []);
-    const credits = this.wallets.purse(walletId).creditsFor([refund]);
+    const context = { sessionId: bet?.sessionId, gameId: bet?.gameId, tableId: bet?.tableId };
+    const credits = this.wallets.purse(walletId).creditsFor([refund], () => context);
     await tx.rows(
       queueCredits(
         operatorId,

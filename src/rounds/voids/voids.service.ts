@@ -29,7 +29,7 @@ export class VoidsService {
     if (place) await this.voidAt(place, order);
     if (status !== 'void' && status !== 'settled')
       status = await this.rounds.statusOf(this.database, operatorId, roundId);
-    checkNotSettled(status);
+    checkNotSettled({ id: roundId, status });
   }
 
   /** A repeat changes nothing. */
@@ -41,7 +41,7 @@ export class VoidsService {
       );
     const status = await this.rounds.statusOf(this.database, operatorId, roundId);
     if ((await this.rounds.finishedFrom(this.database, operatorId, roundId)) === undefined) {
-      throw new Refusal('round_over', `The round is ${status}.`);
+      throw new Refusal('round_over', `The round is ${status}.`, { roundId });
     }
   }
 

@@ -3,9 +3,11 @@ import { Database } from '../../platform/database/database';
 import { Lookup } from '../../platform/database/lookup';
 import { RowSet } from '../../platform/database/row-set';
 import { sql } from '../../platform/database/sql';
+import type { Funds } from '../../rounds/round-view';
 import { ENDED_ROUND, OPEN_ROUND } from '../../rounds/rounds.repository';
 import type { PlaceKey } from '../../rounds/stored/place.entity';
 import type { RoundRow } from '../../rounds/stored/stored-round';
+import { owedForRound } from '../../wallet/external/owed';
 import type { WalletKey } from '../../wallet/wallet.entity';
 
 /** The round that some streams follow, and the version of its place that they have seen. */
@@ -27,7 +29,15 @@ const FOLLOWED = new RowSet<Followed>({
   roundId: 'uuid',
   version: 'bigint',
 });
-const WALLETS = new RowSet<WalletKey>({ operatorId: 'text', playerId: 'text', currency: 'text' });
+
+type Viewer = WalletKey & { roundId: string };
+
+const VIEWERS = new RowSet<Viewer>({
+  operatorId: 'text',
+  playerId: 'text',
+  currency: 'text',
+  roundId: 'uuid',
+});
 
 const PRESENT_ID = sql`coalesce(p.round_id, p.next_round_id) AS present_id`;
 
@@ -61,12 +71,12 @@ export class FeedRepository {
         LIMIT 1) round ON true`);
   }
 
-  /** In the same order. One that was edited out of range is null, so that it spoils no other. */
-  async builtInBalances(wallets: WalletKey[]): Promise<(number | null)[]> {
-    const rows = await this.database.byKey(sql<{ balance: number | null }>`
+  /** In the same order, with built-in balances. One that was edited out of range is null, so that it spoils no other. */
+  fundsOf(viewers: Viewer[]): Promise<Funds[]> {
+    return this.database.byKey(sql<Funds>`
       SELECT (SELECT balance FROM wallets WHERE balance <= ${Number.MAX_SAFE_INTEGER}
-              AND (operator_id, player_id, currency) = (asked.operator_id, asked.player_id, asked.currency))
-      FROM ${WALLETS.numbered(wallets)} asked ORDER BY ordinal`);
-    return rows.map(({ balance }) => balance);
+              AND (operator_id, player_id, currency) = (asked.operator_id, asked.player_id, asked.currency)),
+             ${owedForRound(sql`asked.operator_id`, sql`asked.player_id`, sql`asked.round_id`)} AS owed
+      FROM ${VIEWERS.numbered(viewers)} asked ORDER BY ordinal`);
   }
 }

@@ -20,6 +20,7 @@ export class FeedService {
 
   /** Says whether another round may already be waiting. */
   async refresh(streams: readonly Stream[]): Promise<boolean> {
+    if (streams.length === 0) return false;
     const moved = await inHalves(
       followedBy(streams),
       (followed) => this.read(followed),
@@ -36,11 +37,15 @@ export class FeedService {
     });
     if (behind.length === 0) return false;
 
-    const balances = await this.feed.builtInBalances(behind.map(({ stream }) => stream.caller));
+    const funds = await this.feed.fundsOf(
+      behind.map(({ stream, round }) => ({ ...stream.caller, roundId: round.id })),
+    );
     for (const [index, { stream, news, round, rules, receipt }] of behind.entries()) {
+      const { balance: builtIn = null, owed = 0 } = funds[index] ?? {};
       // Asking an operator's wallet for every viewer on every card would flood it.
-      const balance = this.wallets.purse(round.walletId).knownBalance(balances[index] ?? null);
-      stream.show({ ...this.views.of(round, rules, stream.caller.playerId, balance), receipt });
+      const balance = this.wallets.purse(round.walletId).knownBalance(builtIn);
+      const view = this.views.of(round, rules, stream.caller.playerId, { balance, owed });
+      stream.show('round', { ...view, receipt });
       // Each round names the next, so none is missed, however quickly it begins and ends.
       if (round.endedAt) stream.follow(round.nextRoundId, 0);
       else stream.follow(round.id, news.version);

@@ -1,11 +1,12 @@
 import type { Writable } from 'node:stream';
 import type { SessionCaller } from '../../access/caller';
-import type { RoundView } from '../../rounds/round.dto';
+import type { EventName } from './stream.dto';
 
 export const EVENT_STREAM = 'text/event-stream';
 
 /** Many rounds' worth. A reader this far behind is better off reconnecting. */
 const MAX_UNSENT_BYTES = 256 * 1024;
+const LAST_WORDS_MS = 1000;
 
 /** One open response, and how far it has followed its table's chain of rounds. */
 export class Stream {
@@ -16,10 +17,15 @@ export class Stream {
     readonly caller: SessionCaller,
     public roundId: string,
     private readonly response: Writable,
+    private readonly events: readonly string[],
   ) {}
 
-  show(view: RoundView): void {
-    this.write(`event: round\ndata: ${JSON.stringify(view)}\n\n`);
+  wants(event: EventName): boolean {
+    return this.events.includes(event);
+  }
+
+  show(event: EventName, view: object): void {
+    this.write(`event: ${event}\ndata: ${JSON.stringify(view)}\n\n`);
   }
 
   follow(roundId: string, version: number): void {
@@ -32,9 +38,10 @@ export class Stream {
   }
 
   end(): void {
+    this.response.end();
     // What a stalled reader has not taken would keep the connection open for good.
-    if (this.response.writableLength > 0) this.response.destroy();
-    else this.response.end();
+    const dropIfStalled = () => this.response.writableFinished || this.response.destroy();
+    setTimeout(dropIfStalled, LAST_WORDS_MS).unref();
   }
 
   private write(text: string): void {

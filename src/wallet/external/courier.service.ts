@@ -5,7 +5,7 @@ import { Batcher } from '../../platform/database/batcher';
 import { Database } from '../../platform/database/database';
 import { LockWait } from '../../platform/database/locks';
 import { RowSet } from '../../platform/database/row-set';
-import { type Sql, sql } from '../../platform/database/sql';
+import { NOW, type Sql, sql } from '../../platform/database/sql';
 import { Log } from '../../platform/log';
 import { LEASE, type Parcel } from './outbox';
 import { describeAnswer } from './protocol';
@@ -19,13 +19,19 @@ interface Result {
   id: string;
   cause: string | null;
   backoffSeconds: number;
+  walletTransactionId?: string;
 }
 
 const CLAIM_SIZE = 64;
 const POLL_MS = 200;
 const MAX_BACKOFF_SECONDS = 60;
 
-const RESULTS = new RowSet<Result>({ id: 'uuid', cause: 'text', backoffSeconds: 'int' });
+const RESULTS = new RowSet<Result>({
+  id: 'uuid',
+  cause: 'text',
+  backoffSeconds: 'int',
+  walletTransactionId: 'text',
+});
 
 const claim = (whose: Sql, which: Sql) => sql<Claimed>`
   UPDATE wallet_calls SET attempts = attempts + 1, due_at = ${LEASE}
@@ -38,6 +44,8 @@ const claim = (whose: Sql, which: Sql) => sql<Claimed>`
 const record = (operatorId: string, results: Result[]) => sql`
   UPDATE wallet_calls c
   SET status = CASE WHEN r.cause IS NULL THEN 'delivered' ELSE status END,
+      delivered_at = coalesce(delivered_at, CASE WHEN r.cause IS NULL THEN ${NOW} END),
+      wallet_transaction_id = coalesce(c.wallet_transaction_id, r.wallet_transaction_id),
       last_error = coalesce(r.cause, last_error), due_at = now() + r.backoff_seconds * interval '1 second'
   FROM ${RESULTS.of(results)} r
   WHERE c.operator_id = ${operatorId} AND c.id = r.id AND (r.cause IS NULL OR status = 'pending')`;
@@ -108,7 +116,8 @@ export class CourierService {
     const { transactionId: id, type } = call;
     const answer = await this.client.send(parcel);
     if (answer.result === 'done') {
-      await this.record(operatorId, { id, cause: null, backoffSeconds: 0 });
+      const { walletTransactionId } = answer;
+      await this.record(operatorId, { id, cause: null, backoffSeconds: 0, walletTransactionId });
       return answer.balance;
     }
 

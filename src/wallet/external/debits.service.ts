@@ -54,13 +54,16 @@ export class DebitsService {
       if (!written) return 'busy';
 
       const answer = await this.client.send(debit);
-      if (answer.result === 'done') return { ...debit, balance: answer.balance };
+      const sent = { ...debit, walletTransactionId: answer.walletTransactionId };
+      if (answer.result === 'done') return { ...sent, balance: answer.balance };
       if (answer.result === 'unknown') {
         await this.rollBack(debit, answer.cause);
         return walletUnavailable();
       }
-      await this.write(operatorId, refuseDebit(debit, answer.code));
-      return new Refusal(answer.code, `The operator's wallet refused the stake: ${answer.code}.`);
+      const { code, balance, message } = answer;
+      await this.write(operatorId, refuseDebit(sent, code));
+      const facts = { cost: debit.call.amount, balance, message };
+      return new Refusal(code, `The operator's wallet refused the stake: ${code}.`, facts);
     });
   }
 

@@ -3,6 +3,7 @@ import { Keyring } from '../../platform/keyring';
 import { Refusal } from '../../platform/refusal';
 import type { ClosingKind } from '../ledger-entry.entity';
 import type { Purse } from '../purse';
+import { addressOf } from './protocol';
 import { CALL_MAC } from './wallet-call.entity';
 import type { WalletClient } from './wallet-client';
 
@@ -17,31 +18,28 @@ export const operatorPurse = (walletId: string, client: WalletClient, keyring: K
       `${currency} balances are kept in the operator's own wallet.`,
     );
   },
-  debitFor: ({ operatorId, playerId, currency, roundId, sessionId, kind, amount, staked }) =>
+  debitFor: (stake) =>
     keyring.signed(CALL_MAC, {
-      operatorId,
+      operatorId: stake.operatorId,
       walletId,
-      staked,
+      staked: stake.staked,
       call: {
         type: 'debit' as const,
-        playerId,
-        currency,
+        ...addressOf(stake),
         transactionId: uuidv7(),
-        roundId,
-        sessionId,
-        kind,
-        amount,
+        roundId: stake.roundId,
+        kind: stake.kind,
+        amount: stake.amount,
       },
     }),
-  creditsFor: (closings) =>
+  creditsFor: (closings, contextOf) =>
     closings.map(({ operatorId, playerId, currency, id, roundId, kind, amount }) =>
       keyring.signed(CALL_MAC, {
         operatorId,
         walletId,
         call: {
           type: 'credit' as const,
-          playerId,
-          currency,
+          ...addressOf({ operatorId, playerId, currency, ...contextOf(playerId) }),
           transactionId: id,
           roundId: roundId as string,
           kind: kind as ClosingKind,

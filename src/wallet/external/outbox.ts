@@ -12,6 +12,8 @@ export interface Parcel<Call extends MovementCall = MovementCall> {
   mac: string;
   /** Kept for review instead of being sent. */
   held?: boolean;
+  /** The wallet's own id for it, once it has answered. */
+  walletTransactionId?: string;
 }
 
 export interface Debit extends Parcel<DebitCall> {
@@ -70,21 +72,32 @@ export const pendingDebits = (which: Sql) => sql<Parcel<DebitCall>>`
   SELECT operator_id, wallet_id, call, mac FROM wallet_calls
   WHERE status = 'pending' AND type = 'debit' AND ${which}`;
 
+/** A debit, with the wallet's own id for it if that is known. */
+export type Answered = Pick<WalletCall, 'id' | 'walletTransactionId'>;
+
+const ANSWERED = new RowSet<Answered>({ id: 'uuid', walletTransactionId: 'text' });
+
+export const answered = ({ call, walletTransactionId }: Parcel<DebitCall>): Answered => ({
+  id: call.transactionId,
+  walletTransactionId: walletTransactionId ?? null,
+});
+
 /** A debit leaves `pending` once, so it becomes a stake, is refused or is rolled back: never two. */
 const endDebits = (
   operatorId: string,
-  ids: readonly string[],
+  debits: readonly Answered[],
   status: string,
   cause: string | null,
 ) => sql`
-  UPDATE wallet_calls SET status = ${status}, last_error = ${cause}
-  WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND status = 'pending'`;
+  UPDATE wallet_calls c SET status = ${status}, last_error = ${cause},
+    wallet_transaction_id = (SELECT wallet_transaction_id FROM ${ANSWERED.of(debits)} a WHERE a.id = c.id)
+  WHERE operator_id = ${operatorId} AND id = ANY(${debits.map(({ id }) => id)}) AND status = 'pending'`;
 
-export const applyDebits = (operatorId: string, ids: readonly string[]): Sql =>
-  changingExactly(ids.length, endDebits(operatorId, ids, 'applied', null));
+export const applyDebits = (operatorId: string, debits: readonly Answered[]): Sql =>
+  changingExactly(debits.length, endDebits(operatorId, debits, 'applied', null));
 
-export const refuseDebit = ({ operatorId, call }: Debit, code: string): Sql =>
-  endDebits(operatorId, [call.transactionId], 'refused', code);
+export const refuseDebit = (debit: Debit, code: string): Sql =>
+  endDebits(debit.operatorId, [answered(debit)], 'refused', code);
 
 /** Does nothing, and gives no row, if the debit was applied after all. */
 export function rollBackDebit(
@@ -99,6 +112,6 @@ export function rollBackDebit(
     ? keyring.signed(CALL_MAC, unsigned)
     : unsigned;
   return sql`
-    WITH undone AS (${endDebits(operatorId, [rollback.call.debitId], 'rolled_back', cause)} RETURNING 1)
+    WITH undone AS (${endDebits(operatorId, [answered(debit)], 'rolled_back', cause)} RETURNING 1)
     ${writeDown(operatorId, [rollback], SOON)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }

@@ -1,6 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import { v7 as uuidv7 } from 'uuid';
-import { isObject } from '../../platform/http/kinds';
+import { isObject, line } from '../../platform/http/kinds';
 import { type Outgoing, postOnce, USER_AGENT } from '../../platform/http/outbound';
 import type { ClosingKind, StakeKind } from '../ledger-entry.entity';
 
@@ -9,38 +9,66 @@ export interface Account {
   currency: string;
 }
 
-interface Movement extends Account {
+/** Where a call comes from. Calls that 1.0.0 queued have none of it, but for a debit's session. */
+export interface Context {
+  operatorId: string;
+  sessionId: string;
+  gameId: string;
+  tableId: string;
+}
+
+/** The `reference` is a secret, so it joins a call only as that is sent. */
+export type Addressed = Account & Partial<Context> & { reference?: string };
+
+interface Movement extends Addressed {
   transactionId: string;
   roundId: string;
   amount: number;
 }
 
-export type DebitCall = Movement & { type: 'debit'; sessionId: string; kind: StakeKind };
+export type DebitCall = Movement & { type: 'debit'; kind: StakeKind };
 export type CreditCall = Movement & { type: 'credit'; kind: ClosingKind };
 export type RollbackCall = Movement & { type: 'rollback'; debitId: string };
 export type MovementCall = DebitCall | CreditCall | RollbackCall;
-export type Call = MovementCall | (Account & { type: 'balance' });
+export type Call = MovementCall | (Addressed & { type: 'balance' });
 
-export function rollbackOf(debit: DebitCall): RollbackCall {
-  const { playerId, currency, roundId, amount, transactionId: debitId } = debit;
-  return {
-    type: 'rollback',
-    playerId,
-    currency,
-    transactionId: uuidv7(),
-    roundId,
-    debitId,
-    amount,
-  };
+/** Just the fields that every call begins with. */
+export function addressOf(of: Addressed): Addressed {
+  const { playerId, currency, operatorId, sessionId, gameId, tableId, reference } = of;
+  return { playerId, currency, operatorId, sessionId, gameId, tableId, reference };
 }
 
-export const FINAL_REFUSALS = ['insufficient_funds', 'limit_exceeded', 'player_blocked'] as const;
+export const rollbackOf = (debit: DebitCall): RollbackCall => ({
+  type: 'rollback',
+  ...addressOf(debit),
+  transactionId: uuidv7(),
+  roundId: debit.roundId,
+  debitId: debit.transactionId,
+  amount: debit.amount,
+});
 
-export type Answer =
-  | { result: 'done'; balance: number }
-  | { result: 'refused'; code: (typeof FINAL_REFUSALS)[number] }
-  /** The call may or may not have taken effect. `status` is there if a whole reply came. */
-  | { result: 'unknown'; cause: string; status?: number };
+export const FINAL_REFUSALS = [
+  'insufficient_funds',
+  'limit_exceeded',
+  'player_blocked',
+  'wallet_session_expired',
+] as const;
+
+/** What a wallet may add to its answer. One that is not of its kind is left out, and named in `unusable`. */
+export const EXTRAS = {
+  walletTransactionId: line(128, 'tx-90210'),
+  message: line(200, 'Please log in again.'),
+};
+
+type Extras = { [Name in keyof typeof EXTRAS]?: string } & { unusable?: (keyof typeof EXTRAS)[] };
+
+export type Answer = Extras &
+  (
+    | { result: 'done'; balance: number }
+    | { result: 'refused'; code: (typeof FINAL_REFUSALS)[number]; balance?: number }
+    /** The call may or may not have taken effect. `status` is there if a whole reply came. */
+    | { result: 'unknown'; cause: string; status?: number }
+  );
 
 export interface Endpoint {
   url: string;
@@ -71,14 +99,25 @@ export async function send(signed: SignedRequest, seconds = PATIENCE_SECONDS): P
 }
 
 function answerOf(status: number, text: string): Answer {
-  const { balance, code: given } = fieldsOf(text);
-  if (status === 200 && Number.isSafeInteger(balance)) {
-    return { result: 'done', balance: balance as number };
-  }
-  const code = FINAL_REFUSALS.find((known) => known === given);
-  if (status === 422 && code) return { result: 'refused', code };
+  const fields = fieldsOf(text);
+  const balance = Number.isSafeInteger(fields.balance) ? (fields.balance as number) : undefined;
+  if (status === 200 && balance !== undefined)
+    return { result: 'done', balance, ...extrasIn(fields) };
+  const code = FINAL_REFUSALS.find((known) => known === fields.code);
+  if (status === 422 && code) return { result: 'refused', code, balance, ...extrasIn(fields) };
   const cause = status === 200 ? 'status 200 without a whole balance' : `status ${status}`;
   return { result: 'unknown', cause, status };
+}
+
+function extrasIn(fields: Record<string, unknown>): Extras {
+  const extras: Extras = {};
+  for (const name of Object.keys(EXTRAS) as (keyof typeof EXTRAS)[]) {
+    // Many wallets number their transactions.
+    const value = Number.isSafeInteger(fields[name]) ? String(fields[name]) : fields[name];
+    if (EXTRAS[name].holds(value)) extras[name] = value as string;
+    else if (value !== undefined && value !== null) (extras.unusable ??= []).push(name);
+  }
+  return extras;
 }
 
 function fieldsOf(text: string): Record<string, unknown> {

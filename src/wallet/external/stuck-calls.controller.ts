@@ -6,8 +6,8 @@ import { Reasoned } from '../../access/operator.dto';
 import { uuid } from '../../platform/http/kinds';
 import { PageQuery } from '../../platform/http/paging';
 import { Path } from '../../platform/http/parameters';
-import { WalletCallPage, WalletCallView } from './stuck-call.dto';
 import { StuckCallsService } from './stuck-calls.service';
+import { WalletCallPage, WalletCallView } from './wallet-call.dto';
 
 const TransactionId = () => Path('transactionId', uuid, 'The call.');
 

@@ -1,5 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { orNull, Out } from '../../platform/http/fields';
+import { In, optional, orNull, Out } from '../../platform/http/fields';
 import {
   currency,
   money,
@@ -10,24 +10,84 @@ import {
   time,
   uuid,
 } from '../../platform/http/kinds';
-import { PageOf } from '../../platform/http/paging';
-import { DELIVERY_STATUSES } from './wallet-call.entity';
+import { Paged, PageOf, PeriodQuery } from '../../platform/http/paging';
+import { EXTRAS } from './protocol';
+import {
+  CALL_TYPES,
+  DEBIT_ENDINGS,
+  DELIVERY_STATUSES,
+  type WalletCall,
+} from './wallet-call.entity';
+
+const callType = oneOfGrowing(CALL_TYPES);
+const callStatus = oneOfGrowing([...DELIVERY_STATUSES, ...DEBIT_ENDINGS]);
 
 @ApiSchema({ name: 'WalletCall' })
 export class WalletCallView {
   @Out(uuid, 'The id under which the wallet is called.') transactionId!: string;
-  @Out(oneOfGrowing(['credit', 'rollback']), 'The wallet’s route.') type!: string;
-  @Out(oneOfGrowing(DELIVERY_STATUSES), 'A `held` call waits for review after a restore.')
+  @Out(callType, 'The wallet’s route.') type!: string;
+
+  @Out(
+    callStatus,
+    'A credit or rollback is owed while it is `pending`, or `held` for review after a restore. A debit ends as `applied`, `refused` or `rolled_back`.',
+  )
   status!: string;
-  @Out(playerId, 'Who is owed.') playerId!: string;
+
+  @Out(playerId, 'Whose money it is.') playerId!: string;
   @Out(currency, 'The currency.') currency!: string;
-  @Out(money, 'What is owed.') amount!: number;
+  @Out(money, 'What it moves.') amount!: number;
   @Out(uuid, 'The round.') roundId!: string;
   @Out(uuid, 'The debit that a rollback undoes.', orNull) debitId!: string | null;
   @Out(small(3), 'How often it has been sent.') attempts!: number;
-  @Out(text('status 500'), 'Why the last failed attempt failed.', orNull) lastError!: string | null;
+  @Out(
+    text('status 500'),
+    'Why the last failed attempt failed, or why a debit did not become a stake.',
+    orNull,
+  )
+  lastError!: string | null;
   @Out(time, 'When it was queued.') createdAt!: string;
-  @Out(time, 'Null unless it is pending.', orNull) nextAttemptAt!: string | null;
+  @Out(time, 'Null unless it is a pending credit or rollback.', orNull) nextAttemptAt!:
+    string | null;
+  @Out(
+    time,
+    'When the wallet took a credit or rollback. Null for those that 1.0.0 delivered.',
+    orNull,
+  )
+  deliveredAt!: string | null;
+  @Out(EXTRAS.walletTransactionId, 'The wallet’s own id for it, if it gave one.', orNull)
+  walletTransactionId!: string | null;
 }
 
 export class WalletCallPage extends PageOf(WalletCallView) {}
+
+export class WalletCallFilter extends PeriodQuery {
+  @In(uuid, 'This call.', optional) transactionId?: string;
+  @In(playerId, 'This player’s calls.', optional) playerId?: string;
+  @In(uuid, 'This round’s calls.', optional) roundId?: string;
+  @In(callType, 'Calls to this route.', optional) type?: string;
+  @In(callStatus, 'Calls in this state.', optional) status?: string;
+}
+
+export class WalletCallSearch extends Paged(WalletCallFilter) {}
+
+export function viewOfCall(row: WalletCall): WalletCallView {
+  const { call, type, status } = row;
+  const isDebit = type === 'debit';
+  return {
+    transactionId: row.id,
+    type,
+    status,
+    playerId: row.playerId,
+    currency: call.currency,
+    amount: call.amount,
+    roundId: row.roundId,
+    debitId: call.type === 'rollback' ? call.debitId : null,
+    // A debit is sent once, straight after it is written down.
+    attempts: isDebit ? 1 : row.attempts,
+    lastError: row.lastError,
+    createdAt: row.createdAt,
+    nextAttemptAt: status === 'pending' && !isDebit ? row.dueAt : null,
+    deliveredAt: row.deliveredAt,
+    walletTransactionId: row.walletTransactionId,
+  };
+}

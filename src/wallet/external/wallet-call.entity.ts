@@ -16,12 +16,21 @@ import type { MovementCall } from './protocol';
 export const DEBIT_ENDINGS = ['applied', 'refused', 'rolled_back'] as const;
 export const DELIVERY_STATUSES = ['pending', 'held', 'delivered', 'resolved'] as const;
 
+export const CALL_TYPES = ['credit', 'rollback', 'debit'] as const;
+
+/** A credit or rollback that the wallet has yet to take. */
+export const IS_OWED = "status IN ('pending', 'held') AND type <> 'debit'";
+
 /** A call to an operator's wallet, written down before it is sent. Its id is the `transactionId`. */
 @Entity('wallet_calls')
 @Index('wallet_calls_due', ['dueAt'], { where: "status = 'pending'" })
 @Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], {
   where: "status IN ('pending', 'held')",
 })
+@Index('wallet_calls_owed', ['operatorId', 'playerId'], { where: IS_OWED })
+@Index('wallet_calls_by_time', ['operatorId', 'createdAt', 'id'])
+@Index('wallet_calls_by_player', ['operatorId', 'playerId', 'createdAt'])
+@Index('wallet_calls_by_round', ['roundId', 'operatorId'])
 @Index('wallet_calls_one_debit', ['roundId', 'playerId', 'operatorId'], {
   unique: true,
   where: "type = 'debit' AND status = 'pending'",
@@ -42,6 +51,9 @@ export class WalletCall {
   /** When a credit or rollback is next sent, or a debit is given up. */
   @TimeColumn() dueAt!: Time;
   @HexColumn() mac!: string;
+  /** When the wallet took a credit or rollback. 1.0.0 did not note it. */
+  @TimeColumn(nullable) deliveredAt!: Time | null;
+  @TextColumn(nullable) walletTransactionId!: string | null;
 }
 
 /** Without it, whoever can write a row could have a server sign a credit. */

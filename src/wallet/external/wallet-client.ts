@@ -1,33 +1,47 @@
 import { Injectable } from '@nestjs/common';
+import { Subject } from 'rxjs';
 import { UnreadableValue } from '../../platform/database/faults';
 import { Keyring } from '../../platform/keyring';
 import type { WalletKey } from '../wallet.entity';
 import { ConnectionsService } from './connections.service';
 import type { Parcel } from './outbox';
-import { type Answer, send, sign } from './protocol';
+import { addressOf, type Answer, type Call, type Context, send, sign } from './protocol';
+import { ReferencesService } from './references.service';
 import { Slots } from './slots';
 import { CALL_MAC } from './wallet-call.entity';
 
 /** A balance is only for show, so a player is not kept waiting long for it. */
 export const BALANCE_PATIENCE_SECONDS = 1;
 
+/** Whose balance is wanted, and from which session if any. */
+export type Enquirer = WalletKey & Partial<Context>;
+
+export interface Exchange {
+  operatorId: string;
+  type: Call['type'];
+  seconds: number;
+  /** It was neither taken nor, if it is a debit, finally refused. */
+  failed: boolean;
+}
+
 /** No database connection is held while a wallet is being waited for. */
 @Injectable()
 export class WalletClient {
+  readonly exchanges = new Subject<Exchange>();
   private readonly enquiries = new Slots(256);
 
   constructor(
     private readonly connections: ConnectionsService,
+    private readonly references: ReferencesService,
     private readonly keyring: Keyring,
   ) {}
 
   async send(parcel: Parcel): Promise<Answer> {
-    const { operatorId, walletId, call } = parcel;
     if (!this.keyring.isAuthentic(CALL_MAC, parcel)) {
       return { result: 'unknown', cause: 'no server wrote this call, so it is not sent' };
     }
     try {
-      return await send(sign(await this.connections.endpointOf(operatorId, walletId), call));
+      return await this.exchange(parcel, parcel.call);
     } catch (error) {
       if (!(error instanceof UnreadableValue)) throw error;
       return { result: 'unknown', cause: error.message };
@@ -35,18 +49,32 @@ export class WalletClient {
   }
 
   /** Never fails, since it may follow a commit that has to be reported. */
-  async balance(
-    walletId: string,
-    { operatorId, playerId, currency }: WalletKey,
-  ): Promise<number | null> {
+  async balance(walletId: string, enquirer: Enquirer): Promise<number | null> {
+    const { operatorId } = enquirer;
     if (this.enquiries.isFull(operatorId)) return null;
+    const call = { type: 'balance' as const, ...addressOf(enquirer) };
     const answer = await this.enquiries
-      .during(operatorId, async () => {
-        const endpoint = await this.connections.endpointOf(operatorId, walletId);
-        const enquiry = sign(endpoint, { type: 'balance', playerId, currency });
-        return send(enquiry, BALANCE_PATIENCE_SECONDS);
-      })
+      .during(operatorId, () =>
+        this.exchange({ operatorId, walletId }, call, BALANCE_PATIENCE_SECONDS),
+      )
       .catch(() => null);
     return answer?.result === 'done' ? answer.balance : null;
+  }
+
+  private async exchange(
+    { operatorId, walletId }: Pick<Parcel, 'operatorId' | 'walletId'>,
+    call: Call,
+    patience?: number,
+  ): Promise<Answer> {
+    const { type, sessionId, playerId } = call;
+    const [endpoint, reference] = await Promise.all([
+      this.connections.endpointOf(operatorId, walletId),
+      sessionId ? this.references.of({ operatorId, sessionId, playerId }) : undefined,
+    ]);
+    const sentAt = performance.now();
+    const answer = await send(sign(endpoint, { ...call, reference }), patience);
+    const failed = answer.result !== 'done' && !(answer.result === 'refused' && type === 'debit');
+    this.exchanges.next({ operatorId, type, seconds: (performance.now() - sentAt) / 1000, failed });
+    return answer;
   }
 }

@@ -188,6 +188,7 @@ export const en = {
   refusals: {
     unauthenticated: 'This link is not valid. Open the game again from your casino.',
     session_expired: 'Your session has ended. Open the game again to go on.',
+    wallet_session_expired: 'You are signed out of your casino. Sign in there again to bet.',
     player_blocked: 'Your account cannot place bets at present.',
     not_found: 'That round or table is no longer available.',
     round_in_progress: 'A round is under way. You can bet when it ends.',

@@ -194,6 +194,7 @@ export const it: Words = {
   refusals: {
     unauthenticated: 'Questo link non è valido. Riapri il gioco dal tuo casinò.',
     session_expired: 'La sessione è terminata. Riapri il gioco per continuare.',
+    wallet_session_expired: 'La sessione del casinò è scaduta. Accedi di nuovo per puntare.',
     player_blocked: 'Al momento il tuo conto non può puntare.',
     not_found: 'Questa partita o questo tavolo non è più disponibile.',
     round_in_progress: 'C’è una partita in corso. Potrai puntare quando finisce.',

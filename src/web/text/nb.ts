@@ -192,6 +192,7 @@ export const nb: Words = {
   refusals: {
     unauthenticated: 'Denne lenken er ikke gyldig. Åpne spillet på nytt fra kasinoet ditt.',
     session_expired: 'Økten din er avsluttet. Åpne spillet på nytt for å fortsette.',
+    wallet_session_expired: 'Du er logget ut av kasinoet. Logg inn der igjen for å satse.',
     player_blocked: 'Kontoen din kan ikke satse nå.',
     not_found: 'Runden eller bordet er ikke lenger tilgjengelig.',
     round_in_progress: 'En runde pågår. Du kan satse når den er over.',

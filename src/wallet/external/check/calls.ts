@@ -1,14 +1,14 @@
 import { v7 as uuidv7 } from 'uuid';
 import type { ClosingKind, StakeKind } from '../../ledger-entry.entity';
-import type { Account, CreditCall, DebitCall } from '../protocol';
+import { type Addressed, addressOf, type CreditCall, type DebitCall } from '../protocol';
 
 /** A bet that opens a round of its own. */
-export const betOf = (account: Account, amount: number): DebitCall => ({
+export const betOf = (account: Addressed, amount: number): DebitCall => ({
   type: 'debit',
+  sessionId: uuidv7(),
   ...account,
   transactionId: uuidv7(),
   roundId: uuidv7(),
-  sessionId: uuidv7(),
   kind: 'bet',
   amount,
 });
@@ -21,15 +21,14 @@ export const stakeAfter = (bet: DebitCall, kind: StakeKind): DebitCall => ({
 });
 
 export const creditOf = (
-  { playerId, currency, roundId }: DebitCall,
+  bet: DebitCall,
   amount: number,
   kind: ClosingKind = 'payout',
 ): CreditCall => ({
   type: 'credit',
-  playerId,
-  currency,
+  ...addressOf(bet),
   transactionId: uuidv7(),
-  roundId,
+  roundId: bet.roundId,
   kind,
   amount,
 });

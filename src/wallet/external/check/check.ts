@@ -1,6 +1,7 @@
 import { MAX_AMOUNT, PLAY_MONEY } from '../../../platform/money';
 import { UsageError } from '../../../platform/usage-error';
-import { type Account, type Endpoint, send, sign } from '../protocol';
+import { type Addressed, type Endpoint, send, sign } from '../protocol';
+import { CONTEXT_CASES, expiryCases } from './context-cases';
 import { MONEY_CASES } from './money-cases';
 import { restore } from './restore';
 import { SIGNATURE_CASES } from './signature-cases';
@@ -9,14 +10,15 @@ import { Breach, got, STAKE, Trial } from './trial';
 export interface Finding {
   name: string;
   fault: string | null;
+  notes: string[];
 }
 
-interface Watcher {
+interface Options {
+  /** A reference whose session the wallet knows to have ended. */
+  expiredReference?: string;
   report: (finding: Finding) => void;
   signal?: AbortSignal;
 }
-
-const CASES = [...MONEY_CASES, ...SIGNATURE_CASES];
 
 const MIN_FUNDS = 10 * STAKE;
 /** The overdraft is one more than the balance, and must still be an amount. */
@@ -25,16 +27,17 @@ const MAX_FUNDS = MAX_AMOUNT - 1;
 /** Runs each case from the same balance, and stops if that cannot be put back. */
 export async function checkWallet(
   endpoint: Endpoint,
-  account: Account,
-  { report, signal }: Watcher,
+  account: Addressed,
+  { expiredReference, report, signal }: Options,
 ): Promise<{ passed: boolean; summary: string }> {
   if (account.currency === PLAY_MONEY) {
     throw new UsageError(`${PLAY_MONEY} never uses an operator's wallet. Name a real currency.`);
   }
   const first = await send(sign(endpoint, { type: 'balance', ...account }));
   if (first.result !== 'done') {
-    report({ name: 'tells the balance', fault: got(first) });
-    const summary = 'No case was run. Check the URL, the secret, the player and the currency.';
+    report({ name: 'tells the balance', fault: got(first), notes: [] });
+    const summary =
+      'No case was run. Check the URL, the secret, the player, the currency and the reference.';
     return { passed: false, summary };
   }
   const opening = first.balance;
@@ -44,26 +47,28 @@ export async function checkWallet(
     );
   }
 
+  const ofExpiry = expiredReference ? expiryCases(expiredReference) : [];
+  const cases = [...MONEY_CASES, ...SIGNATURE_CASES, ...CONTEXT_CASES, ...ofExpiry];
   let [passes, runs] = [0, 0];
   let balance: number | null = opening;
-  for (const [name, run] of CASES) {
+  for (const [name, run] of cases) {
     if (signal?.aborted || balance !== opening) break;
     const trial = new Trial(endpoint, account, opening);
     const fault = await run(trial).then(() => null, faultOf);
-    report({ name, fault });
+    report({ name, fault, notes: [...trial.notes] });
     runs += 1;
     if (!fault) passes += 1;
     balance = await restore(trial);
   }
 
-  const left = runs < CASES.length ? `, and ${CASES.length - runs} were not run` : '';
+  const left = runs < cases.length ? `, and ${cases.length - runs} were not run` : '';
   const money =
     balance === opening
       ? `The balance is ${opening}, as it was.`
       : `The balance was ${opening} and could not be put back: it is ${balance ?? 'unknown'}.`;
   return {
-    passed: passes === CASES.length && balance === opening,
-    summary: `${passes} of ${CASES.length} cases passed${left}. ${money}`,
+    passed: passes === cases.length && balance === opening,
+    summary: `${passes} of ${cases.length} cases passed${left}. ${money}`,
   };
 }
 

@@ -1,5 +1,5 @@
 import {
-  type Account,
+  type Addressed,
   type Answer,
   type Call,
   type DebitCall,
@@ -22,10 +22,12 @@ export type Case = [name: string, run: (trial: Trial) => Promise<unknown>];
 export class Trial {
   /** The calls that were sent and may have taken effect, by `transactionId`. */
   readonly sent = new Map<string, { call: Call; isDone: boolean }>();
+  /** What the wallet could do better, but need not. */
+  readonly notes = new Set<string>();
 
   constructor(
     readonly endpoint: Endpoint,
-    readonly account: Account,
+    readonly account: Addressed,
     readonly opening: number,
   ) {}
 
@@ -68,7 +70,7 @@ export class Trial {
 
 export const got = (answer: Answer): string => `got ${describeAnswer(answer)}`;
 
-function isTurnedDown(answer: Answer): boolean {
+export function isTurnedDown(answer: Answer): boolean {
   if (answer.result !== 'unknown') return answer.result === 'refused';
   return answer.status !== undefined && answer.status >= 400 && answer.status < 500;
 }

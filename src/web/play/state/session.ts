@@ -11,7 +11,12 @@ export const session = computed(() => {
   if (!loadedSession.value) throw new Error('There is no session yet.');
   return loadedSession.value;
 });
-export const table = computed(() => session.value.table);
+
+/** With the limit that holds for this player. */
+export const table = computed(() => {
+  const { table, maxBet } = session.value;
+  return { ...table, maxBet: Math.min(table.maxBet, maxBet ?? Infinity) };
+});
 
 /** The last that was known: an operator's own wallet does not always answer. */
 export const balance = signal<number | null>(null);

@@ -1,0 +1,71 @@
+import type { SessionCaller } from '../../access/caller';
+import type { Terms } from '../../evidence/record';
+import { Refusal } from '../../platform/refusal';
+import type { Limit } from '../../players/player.entity';
+import { checkLimits, checkNotBlocked, checkPace, checkReality } from '../../players/protection';
+import type { Tally } from '../../players/tally.entity';
+import type { Reading } from '../places.repository';
+import type { Bet, NewRound } from '../round-request.dto';
+import type { StoredRound } from '../stored/stored-round';
+import { seatBets } from './seating';
+
+/** What a bet is judged on, but for the money. A session's `betting` is judged on the same. */
+export interface Door {
+  reading: Pick<
+    Reading,
+    'now' | 'blocked' | 'blockedUntil' | 'isTableOpen' | 'realityCheckDueAt' | 'lastBetAt'
+  >;
+  /** The open round, or without a deadline the next. */
+  round: Pick<StoredRound, 'id' | 'status' | 'deadline' | 'players' | 'serverSeedHash'>;
+  pinned: { terms: Terms };
+  limits: Limit[];
+  tallies: Tally[];
+}
+
+type Bettor = Pick<SessionCaller, 'playerId' | 'maxBet'>;
+
+/** Refuses the bets, or gives them with their seats and their sum. */
+export function admit(
+  door: Door,
+  by: Bettor,
+  request: NewRound,
+): { bets: Required<Bet>[]; amount: number } {
+  const {
+    reading,
+    round,
+    pinned: { terms },
+  } = door;
+  checkNotBlocked(reading, reading.now);
+  if (!reading.isTableOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
+  checkJoinable(door, by.playerId);
+  const bets = seatBets(request.bets, terms, round);
+  checkSessionCap(bets, by.maxBet);
+  if (request.serverSeedHash && request.serverSeedHash !== round.serverSeedHash) {
+    throw new Refusal('stale_seed', `The next round is committed to ${round.serverSeedHash}.`);
+  }
+  checkReality(reading.realityCheckDueAt, reading.now);
+  checkPace(reading.lastBetAt, terms.minRoundSeconds, reading.now);
+  const amount = bets.reduce((sum, bet) => sum + bet.amount, 0);
+  checkLimits(door.limits, door.tallies, amount);
+  return { bets, amount };
+}
+
+function checkJoinable({ round, pinned, reading }: Door, playerId: string): void {
+  if (round.deadline === null) return;
+  const inProgress = (detail: string) =>
+    new Refusal('round_in_progress', `Round ${round.id} ${detail}.`, { roundId: round.id });
+  if (pinned.terms.mode === 'solo') throw inProgress('must be finished first');
+  if (round.players.some((player) => player.playerId === playerId))
+    throw inProgress('already has this player’s bet');
+  if (round.status !== 'betting' || reading.now >= round.deadline)
+    throw inProgress('is closed to bets');
+}
+
+function checkSessionCap(bets: readonly Bet[], maxBet: number | null): void {
+  const over = bets.find(({ amount }) => amount > (maxBet ?? Infinity));
+  if (over)
+    throw new Refusal(
+      'invalid_bet',
+      `In this session a bet may be at most ${maxBet}, not ${over.amount}.`,
+    );
+}

@@ -1,0 +1,15 @@
+import { In, optional } from '../../platform/http/fields';
+import { matching } from '../../platform/http/kinds';
+
+export type EventName = 'round' | 'session';
+
+const events = matching(
+  /^(round|session)(,(round|session))?$/,
+  'round, session, or both with a comma',
+  'round,session',
+);
+
+export class StreamQuery {
+  @In(events, 'The events to send, with commas between; `round` by default.', optional)
+  events?: string;
+}

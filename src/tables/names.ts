@@ -1,0 +1,42 @@
+import type { Game } from '../engine/games';
+import { isObject, type Kind, line } from '../platform/http/kinds';
+
+/** By language tag. */
+export type Names = Record<string, string>;
+
+/** Those that the pages speak, and so those that every table and game has a name in. */
+const LANGUAGES = ['en', 'it', 'nb'];
+const MAX_LANGUAGES = 32;
+const LANGUAGE = /^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/;
+
+export const shownName = line(200, 'Black Jack');
+
+export const names: Kind = {
+  schema: {
+    type: 'object',
+    additionalProperties: { type: 'string' },
+    example: { en: 'Rome', it: 'Roma', nb: 'Roma' },
+  },
+  expected: `an object from 1 to ${MAX_LANGUAGES} language tags, such as it or pt-BR, to names of ${shownName.expected}`,
+  holds(value) {
+    const given = isObject(value) ? Object.entries(value) : [];
+    const isName = ([language, name]: [string, unknown]) =>
+      LANGUAGE.test(language) && shownName.holds(name);
+    return given.length > 0 && given.length <= MAX_LANGUAGES && given.every(isName);
+  },
+};
+
+/** A missing one is taken from the same language in a region, or else English, or else any. */
+export function inEachLanguage(given: Names): Names {
+  const tags = Object.keys(given).sort();
+  const nameIn = (language: string) =>
+    given[tags.find((tag) => tag.split('-')[0] === language) ?? ''];
+  const fallback = nameIn('en') ?? given[tags[0] ?? ''] ?? '';
+  return {
+    ...Object.fromEntries(LANGUAGES.map((language) => [language, nameIn(language) ?? fallback])),
+    ...given,
+  };
+}
+
+export const namesOfGame = ({ name, translations }: Pick<Game, 'name' | 'translations'>): Names =>
+  inEachLanguage({ en: name, ...translations });

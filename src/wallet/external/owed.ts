@@ -1,0 +1,22 @@
+import { type Sql, sql, verbatim } from '../../platform/database/sql';
+import { IS_OWED } from './wallet-call.entity';
+
+/** A row that no server wrote may hold anything, and must not spoil a sum. */
+const AMOUNT = sql`CASE WHEN call ->> 'amount' ~ '^\\d{1,16}$' THEN (call ->> 'amount')::bigint END`;
+
+/** What the calls of a query come to. */
+export const SUM_OWED = sql`least(coalesce(sum(${AMOUNT}), 0), ${verbatim(String(Number.MAX_SAFE_INTEGER))})::bigint`;
+
+export const OWED_CALLS = sql`wallet_calls owing WHERE ${verbatim(IS_OWED)}`;
+
+const owedTo = (operatorId: unknown, playerId: unknown, which: Sql): Sql => sql`(
+  SELECT ${SUM_OWED} FROM ${OWED_CALLS}
+  AND owing.operator_id = ${operatorId} AND owing.player_id = ${playerId} AND ${which})`;
+
+// Columns of a larger query. Each argument may be a value or SQL.
+
+export const owedForRound = (operatorId: unknown, playerId: unknown, roundId: unknown): Sql =>
+  owedTo(operatorId, playerId, sql`owing.round_id = ${roundId}`);
+
+export const owedInCurrency = (operatorId: unknown, playerId: unknown, currency: unknown): Sql =>
+  owedTo(operatorId, playerId, sql`owing.call ->> 'currency' = ${currency}`);

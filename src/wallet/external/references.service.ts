@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Database } from '../../platform/database/database';
+import { UnreadableValue } from '../../platform/database/faults';
+import { Lookup } from '../../platform/database/lookup';
+import { sql } from '../../platform/database/sql';
+import { Keyring } from '../../platform/keyring';
+
+interface Owner {
+  operatorId: string;
+  sessionId: string;
+  playerId: string;
+}
+
+/** A wallet may know the player by the reference alone, so it opens for no other player. */
+const boundTo = ({ sessionId, playerId }: Owner) => `${sessionId} ${playerId}`;
+
+/** The casino's own token for a session. It is stored once, encrypted, and only its wallet gets it back. */
+@Injectable()
+export class ReferencesService {
+  /** A session's reference never changes. It is empty if there is none. */
+  private readonly known = new LRUCache<string, string>({ max: 10_000 });
+  private readonly stored: Lookup<{ sessionId: string }, { encryptedReference: string | null }>;
+
+  constructor(
+    database: Database,
+    private readonly keyring: Keyring,
+  ) {
+    this.stored = new Lookup(
+      database,
+      { sessionId: 'uuid' },
+      (operatorId) =>
+        sql`SELECT encrypted_reference FROM sessions WHERE operator_id = ${operatorId} AND id = asked.session_id`,
+    );
+  }
+
+  encrypt(owner: Owner, reference: string): string {
+    return this.keyring.encrypt(
+      `reference/${owner.operatorId}`,
+      boundTo(owner),
+      Buffer.from(reference),
+    );
+  }
+
+  async of(owner: Owner): Promise<string | undefined> {
+    const name = `${owner.operatorId} ${boundTo(owner)}`;
+    const reference = this.known.get(name) ?? (await this.read(owner));
+    this.known.set(name, reference);
+    return reference || undefined;
+  }
+
+  private async read(owner: Owner): Promise<string> {
+    const { operatorId, sessionId } = owner;
+    const encrypted = (await this.stored.find(operatorId, { sessionId }))?.encryptedReference;
+    if (!encrypted) return '';
+    const reference = this.keyring.decrypt(`reference/${operatorId}`, boundTo(owner), encrypted);
+    if (!reference) throw new UnreadableValue(`the reference of session ${sessionId} was edited`);
+    return reference.toString();
+  }
+}

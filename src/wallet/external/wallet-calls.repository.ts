@@ -1,0 +1,73 @@
+import { Injectable } from '@nestjs/common';
+import type { Reader } from '../../platform/database/database';
+import { allOf, type Sql, sql, verbatim } from '../../platform/database/sql';
+import { uuid } from '../../platform/http/kinds';
+import { Keyset, mapPage, type Page, type PageQuery, within } from '../../platform/http/paging';
+import { PLAY_MONEY } from '../../platform/money';
+import { OWED_CALLS, SUM_OWED } from './owed';
+import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
+import { IS_OWED, type WalletCall } from './wallet-call.entity';
+
+/** Owed to a player, and either failed once or held for review. */
+export const IS_STUCK = sql`${verbatim(IS_OWED)} AND (status = 'held' OR last_error IS NOT NULL)`;
+
+/** Refused debits cost a player nothing, so a round can have any number. */
+export const MAX_CALLS_SHOWN = 500;
+
+/** Calls to operators' wallets, to be shown. */
+@Injectable()
+export class WalletCallsRepository {
+  search(from: Reader, operatorId: string, query: WalletCallSearch): Promise<Page<WalletCallView>> {
+    const { transactionId, playerId, roundId, type, status } = query;
+    const matches = allOf(
+      transactionId && sql`id = ${transactionId}`,
+      playerId && sql`player_id = ${playerId}`,
+      roundId && sql`round_id = ${roundId}`,
+      type && sql`type = ${type}`,
+      status && sql`status = ${status}`,
+      within('created_at', query),
+    );
+    return this.page(from, operatorId, matches, query);
+  }
+
+  stuck(from: Reader, operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
+    return this.page(from, operatorId, IS_STUCK, query);
+  }
+
+  /** Oldest first. If there are too many, refused debits are the first to be left out. */
+  async ofRound(from: Reader, operatorId: string, roundId: string): Promise<WalletCallView[]> {
+    const rows = await from.rows(sql<WalletCall>`
+      SELECT * FROM (SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND round_id = ${roundId}
+                     ORDER BY status = 'refused', created_at DESC LIMIT ${MAX_CALLS_SHOWN}) shown
+      ORDER BY created_at, id`);
+    return rows.map(viewOfCall);
+  }
+
+  /** For those of the rounds in which anything is owed to the player. */
+  async owedByRound(from: Reader, operatorId: string, playerId: string, roundIds: string[]) {
+    const rows = await from.rows(sql<{ roundId: string; owed: number }>`
+      SELECT round_id, ${SUM_OWED} AS owed FROM ${OWED_CALLS}
+      AND operator_id = ${operatorId} AND player_id = ${playerId} AND round_id = ANY(${roundIds}) GROUP BY 1`);
+    return new Map(rows.map(({ roundId, owed }) => [roundId, owed]));
+  }
+
+  /** Across all operators, and 0 in each currency that a wallet may be asked for. */
+  owedByOperator(from: Reader) {
+    return from.rows(sql<{ operator: string; currency: string; owed: number }>`
+      SELECT operator_id AS operator, currency, coalesce(owed, 0) AS owed
+      FROM (SELECT DISTINCT operator_id, currency FROM tables JOIN operator_wallets USING (operator_id)
+            WHERE currency <> ${PLAY_MONEY}) known
+      LEFT JOIN (SELECT operator_id, call ->> 'currency' AS currency, ${SUM_OWED} AS owed
+                 FROM ${OWED_CALLS} GROUP BY 1, 2) sums USING (operator_id, currency)`);
+  }
+
+  private async page(from: Reader, operatorId: string, matches: Sql, query: PageQuery) {
+    const keyset = new Keyset(query, uuid);
+    const rows = await from.rows(sql<WalletCall>`
+      SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('created_at', 'id')}`);
+    return mapPage(
+      keyset.page(rows, ({ createdAt, id }) => [createdAt, id]),
+      viewOfCall,
+    );
+  }
+}
