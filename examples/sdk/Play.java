@@ -1,11 +1,12 @@
 import java.net.URI;
+import java.util.Map;
 import java.util.UUID;
 import org.openapitools.client.ApiClient;
 import org.openapitools.client.ApiException;
 import org.openapitools.client.api.*;
 import org.openapitools.client.model.*;
 
-/** Funds a player, plays a round, reads an error's code and replays the round. */
+/** Lists a lobby, launches a session, plays a round, reads a refusal, leaves, and audits the round. */
 public class Play {
   static ApiClient client(String credential) {
     URI url = URI.create(System.getenv("VENTUNO_URL"));
@@ -27,29 +28,66 @@ public class Play {
   public static void main(String[] args) throws Exception {
     ApiClient operator = client(System.getenv("VENTUNO_KEY"));
     String playerId = newId(), tableId = newId();
-    new TablesApi(operator).createTable(
-        new NewTable().id(tableId).gameId("six-deck").currency("EUR").minBet(100L).maxBet(50_000L));
-    new WalletApi(operator).deposit(playerId, "EUR", newId(), new NewTransfer().amount(10_000L));
-    OpenedSession session =
-        new SessionsApi(operator).openSession(new NewSession().playerId(playerId).tableId(tableId));
+    TablesApi tables = new TablesApi(operator);
+    tables.createTable(
+        new NewTable().id(tableId).gameId("six-deck").currency("EUR").mode(TableMode.SHARED)
+            .name(Map.of("en", "Rome", "it", "Roma")).feltColour("#7a1f2b")
+            .seats(1).minBet(100L).maxBet(50_000L));
+    TablePage lobby =
+        tables.listTables(null, null, "six-deck", "EUR", TableMode.SHARED, OpenOrClosed.OPEN);
+    for (Table table : lobby.getItems())
+      System.out.printf("table %s in %s, free seats %s%n",
+          table.getName().get("it"), table.getFeltColour(), table.getFreeSeats());
 
-    RoundsApi rounds = new RoundsApi(client(session.getToken()));
+    // An operator's own wallet takes no deposit: there the player has money already.
+    WalletApi wallets = new WalletApi(operator);
+    if (Long.valueOf(0).equals(wallets.getWallet(playerId, "EUR").getBalance()))
+      wallets.deposit(playerId, "EUR", newId(), new NewTransfer().amount(10_000L));
+    SessionsApi sessions = new SessionsApi(operator);
+    OpenedSession session = sessions.openSession(
+        new NewSession().playerId(playerId).tableId(tableId)
+            .reference("casino-token")
+            .lobbyUrl("https://casino.example/lobby")
+            .addDisplayIdsItem(new DisplayId().label("Licence").value("IT-15"))
+            .maxBet(20_000L));
+    DisplayId shown = session.getDisplayIds().get(0);
+    System.out.printf("%s %s, bets up to %d, back to %s%n",
+        shown.getLabel(), shown.getValue(), session.getMaxBet(), session.getLobbyUrl());
+    if (!session.getBetting().getAllowed())
+      throw new IllegalStateException("no betting: " + session.getBetting().getReason());
+
+    ApiClient player = client(session.getToken());
+    RoundsApi rounds = new RoundsApi(player);
     Round round = rounds.bet(newId(), betOf(500));
     while (round.getTurn() != null) {
       Action action = round.getStatus() == RoundStatus.INSURANCE ? Action.DECLINE : Action.STAND;
       round = rounds.act(round.getId(), new NewAction().action(action).step(round.getTurn().getStep()));
     }
-    System.out.printf(
-        "round %s paid %d, balance %d%n", round.getId(), round.getPaid(), round.getBalance());
+    System.out.printf("round %s paid %d, owed %d%n", round.getId(), round.getPaid(), round.getOwed());
 
     try {
-      rounds.bet(newId(), betOf(50_000));
+      rounds.bet(newId(), betOf(20_000));
     } catch (ApiException refusal) {
-      Problem problem = operator.getObjectMapper().readValue(refusal.getResponseBody(), Problem.class);
-      System.out.println("refused: " + problem.getCode());
+      Problem problem = player.getObjectMapper().readValue(refusal.getResponseBody(), Problem.class);
+      System.out.printf("refused: %s, balance %d, cost %d%n",
+          problem.getCode(), problem.getBalance(), problem.getCost());
     }
 
-    Replay replay = new AuditApi(operator).replayRound(round.getId());
-    System.out.println(replay.getVerified() ? "verified" : "NOT verified");
+    String from = session.getStartedAt().toInstant().toString();
+    for (HistoryTotals total : rounds.listRounds(from, null, null, null, null).getTotals())
+      System.out.printf("history in %s: staked %d, paid %d%n",
+          total.getCurrency(), total.getStaked(), total.getPaid());
+
+    new SessionsApi(player).leaveSession();
+    Session left = sessions.getSession(session.getId());
+    System.out.printf("left after %s, owed %d: %s%n",
+        left.getLastRoundId(), left.getOwed(), left.getBetting().getReason());
+
+    AuditApi audit = new AuditApi(operator);
+    WalletCallPage calls =
+        audit.searchWalletCalls(null, null, null, null, round.getId(), null, null, null, null);
+    for (WalletCall call : calls.getItems())
+      System.out.printf("%s of %d: %s%n", call.getType(), call.getAmount(), call.getStatus());
+    System.out.println(audit.replayRound(round.getId()).getVerified() ? "verified" : "NOT verified");
   }
 }

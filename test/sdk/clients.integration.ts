@@ -1,6 +1,8 @@
-import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useCasino } from '../support/casino';
+import { ok } from '../support/client';
+import { connect, OPENING, openWallet, WINS } from '../wallet/outside';
 import { ROOT, run, tool, useFolders } from './tools';
 
 const SPEC = join(ROOT, 'openapi/openapi.json');
@@ -16,22 +18,70 @@ const newFolder = useFolders();
 function folderWith(example) {
   const cwd = newFolder();
   copyFileSync(join(ROOT, 'examples/sdk', example), join(cwd, example));
-  const env = { VENTUNO_URL: casino.url, VENTUNO_KEY: casino.operator.credential };
-  return [(program, ...args) => run(program, args, { cwd, env }), cwd];
+  return [(program, ...args) => run(program, args, { cwd }), cwd];
 }
 
-/** What an example printed must be what the server did. */
-async function expectPlayed(printed) {
-  const roundId = /^round (\S+)/.exec(printed)?.[1];
-  const { record } = await casino.operator.read(`/audit/rounds/${roundId}`);
-  const [{ paid, staked }] = record.players;
-  expect([record.status, staked]).toEqual(['settled', 500]);
+/** Tables that each of the examples' filters leaves out, and one that they list, with a seat taken. */
+async function fillLobby(operator, balance) {
+  const mode = 'shared';
+  await operator.createTable({ mode: 'solo' });
+  await operator.createTable({ mode, gameId: 'spade-bonus' });
+  await operator.createTable({ mode, currency: 'NOK' });
+  const closed = await operator.createTable({ mode });
+  ok(await operator.patch(`/tables/${closed.id}`, { status: 'closed', reason: 'For the night' }));
+  const looks = { name: { en: 'Milan', it: 'Milano' }, feltColour: '#123456' };
+  const busy = await operator.createTable({ mode, ...looks, seats: 3, bettingSeconds: 120 });
+  const neighbour = await operator.seat(busy, { balance });
+  ok(await neighbour.bet({ bets: [{ seat: 2, amount: 100 }] }));
+  return busy;
+}
+
+/** An example wins a round, and what it printed must be what the server did. */
+async function expectWin(play, operator, wallet = undefined) {
+  casino.stack(await fillLobby(operator, wallet ? 0 : OPENING), WINS);
+  const printed = await play({ VENTUNO_URL: casino.url, VENTUNO_KEY: operator.credential });
+
+  const roundId = /^round (\S+)/m.exec(printed)?.[1];
+  const { record, walletCalls } = await operator.read(`/audit/rounds/${roundId}`);
+  const [{ playerId, sessionId, staked, paid }] = record.players;
+  const session = await operator.read(`/sessions/${sessionId}`);
+  const { balance } = await operator.wallet(playerId);
+  const owed = wallet ? paid : 0;
+  expect([record.status, staked, paid]).toEqual(['settled', 500, 1000]);
+  expect(session).toMatchObject({
+    table: { name: { en: 'Rome', it: 'Roma' }, feltColour: '#7a1f2b' },
+    lobbyUrl: 'https://casino.example/lobby',
+    displayIds: [{ label: 'Licence', value: 'IT-15' }],
+    maxBet: 20_000,
+    owed,
+    endedAt: expect.any(String),
+  });
+  expect(walletCalls).toHaveLength(wallet ? 2 : 0);
   expect(printed.split('\n')).toEqual([
-    `round ${roundId} paid ${paid}, balance ${9500 + paid}`,
-    'refused: insufficient_funds',
+    'table Roma in #7a1f2b, free seats [1]',
+    'table Milano in #123456, free seats [1, 3]',
+    'Licence IT-15, bets up to 20000, back to https://casino.example/lobby',
+    `round ${roundId} paid ${paid}, owed ${owed}`,
+    `refused: insufficient_funds, balance ${balance}, cost 20000`,
+    `history in EUR: staked ${staked}, paid ${paid}`,
+    `left after ${roundId}, owed ${owed}: session_expired`,
+    ...walletCalls.reverse().map(({ type, amount, status }) => `${type} of ${amount}: ${status}`),
     'verified',
     '',
   ]);
+  return roundId;
+}
+
+/** Runs an example on the built-in wallet, and then on an operator's own that takes no credit. */
+async function expectPlays(cwd, program, ...args) {
+  const play = (env) => run(program, args, { cwd, env });
+  await expectWin(play, await casino.newOperator());
+
+  const [operator, wallet] = [await casino.newOperator(), await openWallet()];
+  await connect(casino, operator, wallet);
+  wallet.fail({ type: 'credit' });
+  const roundId = await expectWin(play, operator, wallet);
+  expect(wallet.calls({ roundId, type: 'debit' })).toMatchObject([{ reference: 'casino-token' }]);
 }
 
 it('passes Redocly’s recommended rules with both documents', async () => {
@@ -42,29 +92,52 @@ it('passes Redocly’s recommended rules with both documents', async () => {
   expect([await totalsOf('server'), await totalsOf('wallet')]).toEqual([clean, clean]);
 });
 
-it('plays through a generated TypeScript client', async () => {
-  const [inFolder, cwd] = folderWith('play.ts');
+const generate = (...options) => ['java', '-jar', GENERATOR, 'generate', '-i', SPEC, ...options];
+
+/** Compiles a folder, with axios at hand and the types of Node that `typesFrom` has installed. */
+function compile(cwd, typesFrom) {
   const compilerOptions = {
     strict: true,
     target: 'es2022',
     module: 'node16',
     skipLibCheck: true,
     types: ['node'],
-    typeRoots: [join(ROOT, 'node_modules/@types')],
+    typeRoots: [join(typesFrom, 'node_modules/@types')],
   };
   writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  symlinkSync(join(__dirname, 'node_modules'), join(cwd, 'node_modules'));
+  return run(tool('tsc'), [], { cwd });
+}
+
+it('plays through a generated TypeScript client', async () => {
+  const [inFolder, cwd] = folderWith('play.ts');
   await inFolder(tool('openapi-ts'), '-i', SPEC, '-o', 'ventuno');
-  await inFolder(tool('tsc'));
-  await expectPlayed(await inFolder(process.execPath, 'play.js'));
+  await compile(cwd, ROOT);
+  await expectPlays(cwd, process.execPath, 'play.js');
 });
 
-const generate = (...options) => ['java', '-jar', GENERATOR, 'generate', '-i', SPEC, ...options];
+it('plays through the same client on axios', async () => {
+  const [inFolder, cwd] = folderWith('play.ts');
+  const example = join(cwd, 'play.ts');
+  writeFileSync(example, readFileSync(example, 'utf8').replace('baseUrl', 'baseURL'));
+  await inFolder(tool('openapi-ts'), '-i', SPEC, '-o', 'ventuno', '-c', '@hey-api/client-axios');
+  await compile(cwd, ROOT);
+  await expectPlays(cwd, process.execPath, 'play.js');
+});
+
+it('plays through OpenAPI Generator’s axios client', async () => {
+  const [inFolder, cwd] = folderWith('play-axios.ts');
+  await inFolder(...generate('-g', 'typescript-axios', '-o', 'ventuno'));
+  // It deletes a URL's `search`, which is optional only in older types of Node.
+  await compile(cwd, __dirname);
+  await expectPlays(cwd, process.execPath, 'play-axios.js');
+});
 
 it('plays through a generated Python client', async () => {
-  const [inFolder] = folderWith('play.py');
+  const [inFolder, cwd] = folderWith('play.py');
   await inFolder(...generate('-g', 'python', '--package-name', 'ventuno', '-o', '.'));
   // Debian's own interpreter, which sees Debian's libraries.
-  await expectPlayed(await inFolder('/usr/bin/python3', 'play.py'));
+  await expectPlays(cwd, '/usr/bin/python3', 'play.py');
 });
 
 it('plays through a generated Java client', async () => {
@@ -77,5 +150,5 @@ it('plays through a generated Java client', async () => {
   // The generator's jar carries Jackson and the annotations that its clients use.
   const libraries = ['-cp', `classes:${GENERATOR}`];
   await inFolder('javac', ...libraries, '-encoding', 'UTF-8', '-d', 'classes', ...sources);
-  await expectPlayed(await inFolder('java', ...libraries, 'Play'));
+  await expectPlays(cwd, 'java', ...libraries, 'Play');
 });
