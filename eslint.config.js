@@ -3,7 +3,18 @@ const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
 const PURE = ['engine', 'fairness', 'evidence', 'analysis'];
-const MODULES = ['sealing', 'access', 'tables', 'wallet', 'players', 'rounds', 'sessions', 'audit'];
+const MODULES = [
+  'sealing',
+  'access',
+  'tables',
+  'wallet',
+  'players',
+  'rounds',
+  'sessions',
+  'operator',
+  'audit',
+  'secret',
+];
 
 /** Each folder may import only those before it. */
 const LAYERS = [...PURE, 'platform', 'verifier', 'lab', ...MODULES, 'server', 'cli'];

@@ -16,6 +16,7 @@ x-server: &server
   environment:
     DATABASE_URL: postgres://ventuno_server:${VENTUNO_SERVER_PASSWORD:?set it in docker/.env}@postgres:5432/ventuno
     VENTUNO_SECRET: ${VENTUNO_SECRET:?set it in docker/.env}
+    VENTUNO_PREVIOUS_SECRET: ${VENTUNO_PREVIOUS_SECRET:-}
     VENTUNO_PUBLIC_URL: ${VENTUNO_PUBLIC_URL:-http://localhost:8080}
     # Other containers can read the metrics. The port is not published.
     VENTUNO_METRICS_HOST: 0.0.0.0
@@ -35,6 +36,7 @@ services:
     environment:
       DATABASE_URL: postgres://ventuno:${VENTUNO_OWNER_PASSWORD:?set it in docker/.env}@postgres:5432/ventuno
       VENTUNO_SECRET: ${VENTUNO_SECRET:?set it in docker/.env}
+      VENTUNO_PREVIOUS_SECRET: ${VENTUNO_PREVIOUS_SECRET:-}
     command: [migrate, --grant, ventuno_server]
     healthcheck:
       disable: true

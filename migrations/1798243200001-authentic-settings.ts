@@ -1,7 +1,7 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 import { canonicalJson } from '../src/evidence/leaf';
 import { keyringOf } from '../src/platform/database/migrate';
-import type { KeyName } from '../src/platform/keyring';
+import type { KeyName } from '../src/platform/secret';
 
 const BATCH = 1000;
 

@@ -1,6 +1,6 @@
 import { escapeIdentifier } from 'pg';
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { checkFingerprint, keyringOf, readerOf } from '../src/platform/database/migrate';
+import { keyringOf, readerOf } from '../src/platform/database/migrate';
 import { sql } from '../src/platform/database/sql';
 import { COPY, DROP } from './rounds-stored-once/copy';
 import { guardsIn, KEYS, TABLES, VIEWS } from './rounds-stored-once/schema';
@@ -16,9 +16,6 @@ const WRITTEN_IN_PLAY =
 export class RoundsStoredOnce1798243200002 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     const [tx, keyring] = [readerOf(runner), keyringOf(runner)];
-    const [installed] = await tx.rows(sql<{ secretFingerprint: string }>`TABLE installation`);
-    if (installed) checkFingerprint(installed.secretFingerprint, keyring);
-
     await runner.query(`LOCK ${WRITTEN_IN_PLAY}; SET LOCAL maintenance_work_mem = '256MB'`);
     await runner.query(TABLES + COPY);
     await signAnew(tx, keyring);

@@ -20,9 +20,12 @@ UPDATE tables t SET name = jsonb_build_object('en', g.name)
 FROM games g WHERE (g.operator_id, g.id) = (t.operator_id, t.game_id);
 
 ALTER TABLE wallet_calls ADD delivered_at timestamptz(3), ADD wallet_transaction_id text;
-CREATE INDEX wallet_calls_owed ON wallet_calls (operator_id, player_id) WHERE status IN ('pending', 'held') AND type <> 'debit';
-CREATE INDEX wallet_calls_by_time ON wallet_calls (operator_id, created_at, id);
-CREATE INDEX wallet_calls_by_player ON wallet_calls (operator_id, player_id, created_at);
+CREATE INDEX wallet_calls_owed ON wallet_calls (player_id, operator_id) WHERE status IN ('pending', 'held') AND type <> 'debit';
+CREATE INDEX wallet_calls_by_time ON wallet_calls (operator_id, created_at, id) WHERE created_at >= '-infinity';
+CREATE INDEX wallet_calls_by_player ON wallet_calls (operator_id, player_id, created_at) WHERE created_at >= '-infinity';
+CREATE INDEX wallet_calls_rare ON wallet_calls (operator_id, created_at, id)
+  WHERE created_at >= '-infinity' AND (status IN ('refused', 'rolled_back', 'resolved') OR type = 'rollback');
+CREATE INDEX wallet_calls_by_wallet_id ON wallet_calls (wallet_transaction_id, operator_id) WHERE wallet_transaction_id IS NOT NULL;
 CREATE INDEX wallet_calls_by_round ON wallet_calls (round_id, operator_id)`;
 
 /** Adds what a casino launches a session with, the lobby's names, and the means to find any wallet call. */

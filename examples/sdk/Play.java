@@ -74,7 +74,7 @@ public class Play {
     }
 
     String from = session.getStartedAt().toInstant().toString();
-    for (HistoryTotals total : rounds.listRounds(from, null, null, null, null).getTotals())
+    for (HistoryTotals total : rounds.listRounds(null, null, null, from, null, null).getTotals())
       System.out.printf("history in %s: staked %d, paid %d%n",
           total.getCurrency(), total.getStaked(), total.getPaid());
 

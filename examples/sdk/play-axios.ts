@@ -61,7 +61,7 @@ async function main() {
     console.log(`refused: ${code}, balance ${balance}, cost ${cost}`);
   }
 
-  const { data: history } = await rounds.listRounds(session.startedAt);
+  const { data: history } = await rounds.listRounds(_, _, _, session.startedAt);
   for (const total of history.totals ?? [])
     console.log(`history in ${total.currency}: staked ${total.staked}, paid ${total.paid}`);
 

@@ -2,6 +2,7 @@ import { Entity, ForeignKey, Index } from 'typeorm';
 import { canonicalJson } from '../evidence/leaf';
 import {
   HexColumn,
+  JsonColumn,
   NameColumn,
   nullable,
   primary,
@@ -11,10 +12,10 @@ import {
 } from '../platform/database/columns';
 import type { Covered } from '../platform/keyring';
 import type { Time } from '../platform/time';
-import type { KeyRole } from './caller';
 import { Operator } from './operator.entity';
+import { type KeyRole, type Scope, SCOPES_OF } from './scopes';
 
-/** A trigger lets a key be revoked, and refuses every other change. */
+/** A trigger lets a key be revoked, and given a new MAC, and refuses every other change. */
 @Entity('api_keys')
 @Index('api_keys_by_hash', ['keyHash'])
 @Index('api_keys_stored_once', ['operatorId', 'keyHash'], { unique: true })
@@ -27,12 +28,24 @@ export class ApiKey {
   @TimeColumn() createdAt!: Time;
   @TimeColumn(nullable) revokedAt!: Time | null;
   @HexColumn() mac!: string;
+  @TextColumn(nullable) name!: string | null;
+  /** Null for those of its role. */
+  @JsonColumn(nullable) scopes!: Scope[] | null;
+  @TimeColumn(nullable) expiresAt!: Time | null;
 }
 
-export const KEY_MAC: Covered<Omit<ApiKey, 'createdAt' | 'mac'>> = ({
-  id,
-  operatorId,
-  role,
-  keyHash,
-  revokedAt,
-}) => [`api-key/${operatorId}`, canonicalJson({ id, operatorId, role, keyHash, revokedAt })];
+export const scopesOf = ({ scopes, role }: ApiKey): Scope[] => scopes ?? SCOPES_OF[role];
+
+/** What a key of 1.0.0 lacks is left out when it is null, so that its MAC holds. */
+export const KEY_MAC: Covered<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {
+  const { id, operatorId, role, keyHash, revokedAt } = key;
+  const later = {
+    name: key.name ?? undefined,
+    scopes: key.scopes ?? undefined,
+    expiresAt: key.expiresAt ?? undefined,
+  };
+  return [
+    `api-key/${operatorId}`,
+    canonicalJson({ id, operatorId, role, keyHash, revokedAt, ...later }),
+  ];
+};

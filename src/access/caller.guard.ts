@@ -5,9 +5,10 @@ import { Settings } from '../platform/settings';
 import { type AnyCaller, CONFIRMS_SESSION, type Role, SessionTokens } from './caller';
 import { hashOf, PREFIXES } from './credentials';
 import { KeysService } from './keys.service';
-import { CALLERS, labelOf } from './operation';
+import { CALLERS, labelOf, SCOPE } from './operation';
 import { DEMO_OPERATOR } from './operator.entity';
 import { KEY_ALLOWANCE, RateLimiter } from './rate-limiter';
+import { checkScope, type Scope } from './scopes';
 import { Strangers } from './strangers';
 
 /** Guards every route. One without an `@Operation` fails rather than being open. */
@@ -35,6 +36,9 @@ export class CallerGuard implements CanActivate {
     if (caller.role === 'session' && !Reflect.hasOwnMetadata(CONFIRMS_SESSION, handler)) {
       await this.tokens.confirm(caller);
     }
+    const scope =
+      caller.role !== 'session' && (Reflect.getMetadata(SCOPE, handler) as Scope | undefined);
+    if (scope) checkScope(caller.scopes, scope);
     if (!callers.includes(caller.role)) {
       const detail = `This route needs ${labelOf(callers)}, not ${labelOf([caller.role])}.`;
       throw new Refusal('forbidden', detail);

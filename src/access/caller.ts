@@ -3,9 +3,8 @@ import type { FastifyReply } from 'fastify';
 import type { Terms } from '../evidence/record';
 import type { Asker } from '../platform/heavy-reads';
 import type { Time } from '../platform/time';
+import type { KeyRole, Scope } from './scopes';
 
-export const KEY_ROLES = ['operator', 'auditor'] as const;
-export type KeyRole = (typeof KEY_ROLES)[number];
 export type Role = KeyRole | 'session';
 
 /** Who makes a change: the holder of a key, or with no `keyId` the command line. */
@@ -17,6 +16,8 @@ export interface Author {
 export interface KeyCaller extends Author {
   role: KeyRole;
   keyId: string;
+  scopes: Scope[];
+  expiresAt: Time | null;
 }
 
 export interface SessionCaller {

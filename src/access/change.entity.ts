@@ -10,7 +10,16 @@ import {
 } from '../platform/database/columns';
 import type { Time } from '../platform/time';
 
-export const SUBJECTS = ['table', 'game', 'key', 'player', 'wallet', 'operator', 'round'] as const;
+export const SUBJECTS = [
+  'table',
+  'game',
+  'key',
+  'player',
+  'wallet',
+  'operator',
+  'round',
+  'currency',
+] as const;
 
 /** Who changed what, and why. Append-only. */
 @Entity('changes')

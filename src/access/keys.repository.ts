@@ -1,29 +1,55 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Transaction } from '../platform/database/database';
+import { Database, type Reader, type Transaction } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
-import { sql } from '../platform/database/sql';
+import { type Sql, sql } from '../platform/database/sql';
+import { uuid } from '../platform/http/kinds';
+import { Keyset, type Page, type PageQuery } from '../platform/http/paging';
 import { ApiKey } from './api-key.entity';
 
-export type KeyListing = Omit<ApiKey, 'keyHash' | 'mac'>;
-export type WhichKey = { id: string } | { hash: string };
-type UnrevokedKey = Pick<ApiKey, 'id' | 'operatorId' | 'role' | 'mac'>;
+/** Without an operator, of any: the command line is given only the key or its id. */
+export type WhichKey = { operatorId?: string; id: string } | { keyHash: string };
+
+/** A column of a larger query. */
+export const keyNameOf = (operatorId: string, keyId: Sql): Sql =>
+  sql`(SELECT k.name FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId})`;
+
+const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestamp(), true)`;
 
 @Injectable()
 export class KeysRepository {
-  private readonly unrevoked: Lookup<{ hash: string }, UnrevokedKey>;
+  private readonly inForce: Lookup<{ hash: string }, ApiKey>;
 
   constructor(database: Database) {
-    this.unrevoked = new Lookup(
+    this.inForce = new Lookup(
       database,
       { hash: 'hex' },
-      sql`SELECT id, operator_id, role, mac FROM api_keys
-          WHERE key_hash = asked.hash AND revoked_at IS NULL`,
+      sql`SELECT * FROM api_keys WHERE key_hash = asked.hash AND ${IN_FORCE}`,
     );
   }
 
   /** Batched, since every request with a key begins here. */
-  findUnrevoked(hash: string): Promise<UnrevokedKey | null> {
-    return this.unrevoked.find('', { hash });
+  findInForce(hash: string): Promise<ApiKey | null> {
+    return this.inForce.find('', { hash });
+  }
+
+  /** If so, it cannot be revoked until the transaction ends. */
+  async holdInForce(tx: Reader, operatorId: string, id: string): Promise<boolean> {
+    const held = await tx.rows(
+      sql`SELECT FROM api_keys WHERE operator_id = ${operatorId} AND id = ${id} AND ${IN_FORCE} FOR KEY SHARE`,
+    );
+    return held.length > 0;
+  }
+
+  async page(from: Reader, operatorId: string, query: PageQuery): Promise<Page<ApiKey>> {
+    const keyset = new Keyset(query, uuid);
+    const rows = await from.rows(
+      sql<ApiKey>`SELECT * FROM api_keys WHERE operator_id = ${operatorId} ${keyset.window('created_at', 'id')}`,
+    );
+    return keyset.page(rows, ({ createdAt, id }) => [createdAt, id]);
+  }
+
+  async nameOf(tx: Transaction, operatorId: string, id: string): Promise<string | null> {
+    return (await tx.repository(ApiKey).findOneBy({ operatorId, id }))?.name ?? null;
   }
 
   list(tx: Transaction, operatorId?: string): Promise<ApiKey[]> {
@@ -33,10 +59,9 @@ export class KeysRepository {
     });
   }
 
-  /** Of any operator: the command line is given only the key or its id. */
   lockAll(tx: Transaction, which: WhichKey): Promise<ApiKey[]> {
     return tx.repository(ApiKey).find({
-      where: 'id' in which ? { id: which.id } : { keyHash: which.hash },
+      where: which,
       order: { operatorId: 'ASC' },
       lock: { mode: 'pessimistic_write' },
     });

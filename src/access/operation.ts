@@ -2,6 +2,7 @@ import { applyDecorators, HttpCode, RequestMethod, SetMetadata, type Type } from
 import { METHOD_METADATA } from '@nestjs/common/constants';
 import {
   ApiBearerAuth,
+  ApiExtension,
   ApiExtraModels,
   ApiOperation,
   ApiResponse,
@@ -10,14 +11,21 @@ import {
 import { Problem, PROBLEM_JSON } from '../platform/http/problem';
 import { type RefusalCode, REFUSALS } from '../platform/refusal';
 import type { Role } from './caller';
+import type { Scope } from './scopes';
 
 export const CALLERS = Symbol('callers');
+export const SCOPE = Symbol('scope');
 
 export const ANYONE: Role[] = [];
-export const OPERATOR: Role[] = ['operator'];
 export const ANY_KEY: Role[] = ['operator', 'auditor'];
 export const SESSION: Role[] = ['session'];
 export const ANY_CALLER: Role[] = [...ANY_KEY, ...SESSION];
+
+/** For a route that an auditor may not call. Any other that takes a key needs `read`. */
+export const withScope = (scope: Exclude<Scope, 'read'>): Pick<Contract, 'callers' | 'scope'> => ({
+  callers: ['operator'],
+  scope,
+});
 
 export const SECURITY_SCHEMES = {
   operator: { name: 'operatorKey', label: 'an operator key' },
@@ -33,6 +41,7 @@ interface Contract {
   summary: string;
   description?: string;
   callers: Role[];
+  scope?: Scope;
   status?: 200 | 201 | 204;
   /** A class for JSON, or the media type of a file or stream. */
   returns?: Type<object> | string;
@@ -45,15 +54,18 @@ interface Contract {
 /** A route's contract, from which both the guard and the OpenAPI document work. It goes above `@Get` or `@Post`. */
 export function Operation(contract: Contract): MethodDecorator {
   const { id, summary, description, callers, status = 200 } = contract;
+  const scope = callers.includes('auditor') ? 'read' : contract.scope;
+  const calledBy = `Called by ${labelOf(callers)}.${scope ? ` A key needs the scope \`${scope}\`.` : ''}`;
   return (target, method, descriptor) =>
     applyDecorators(
       SetMetadata(CALLERS, callers),
+      ...(scope ? [SetMetadata(SCOPE, scope), ApiExtension('x-scope', scope)] : []),
       HttpCode(status),
       ApiExtraModels(Problem),
       ApiOperation({
         operationId: id,
         summary,
-        description: [description, `Called by ${labelOf(callers)}.`].filter(Boolean).join('\n\n'),
+        description: [description, calledBy].filter(Boolean).join('\n\n'),
         ...(callers.length === 0 && { security: [] }),
       }),
       ...callers.map((role) => ApiBearerAuth(SECURITY_SCHEMES[role].name)),

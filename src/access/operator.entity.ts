@@ -1,5 +1,12 @@
 import { Entity } from 'typeorm';
-import { NameColumn, primary, TextColumn } from '../platform/database/columns';
+import {
+  JsonColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+} from '../platform/database/columns';
+import type { Policy } from './policy.dto';
 
 export const OPENINGS = ['open', 'closed'] as const;
 export type Opening = (typeof OPENINGS)[number];
@@ -11,4 +18,6 @@ export const DEMO_OPERATOR = 'demo';
 export class Operator {
   @NameColumn(primary) id!: string;
   @TextColumn() status!: Opening;
+  /** Null while it has none. */
+  @JsonColumn(nullable) policy!: Policy | null;
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from '../platform/database/database';
 import { Operator } from './operator.entity';
+import type { Policy } from './policy.dto';
 
 @Injectable()
 export class OperatorsRepository {
@@ -18,11 +19,21 @@ export class OperatorsRepository {
       .findOneOrFail({ where: { id }, lock: { mode: 'for_no_key_update' } });
   }
 
-  async insertIfNew(tx: Transaction, operator: Operator): Promise<void> {
-    await tx.insertIfNew(Operator, operator);
+  async policyOf(tx: Transaction, id: string): Promise<Policy | null> {
+    return (await this.find(tx, id))?.policy ?? null;
   }
 
-  async update(tx: Transaction, { id, status }: Operator): Promise<void> {
-    await tx.repository(Operator).update({ id }, { status });
+  /** It cannot change until the transaction ends. */
+  async holdPolicy(tx: Transaction, id: string): Promise<Policy | null> {
+    const lock = { mode: 'pessimistic_read' } as const;
+    return (await tx.repository(Operator).findOneOrFail({ where: { id }, lock })).policy;
+  }
+
+  async insertIfNew(tx: Transaction, id: string): Promise<void> {
+    await tx.insertIfNew(Operator, { id, status: 'open' });
+  }
+
+  async update(tx: Transaction, { id, status, policy }: Operator): Promise<void> {
+    await tx.repository(Operator).update({ id }, { status, policy });
   }
 }

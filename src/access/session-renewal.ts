@@ -32,3 +32,8 @@ export const renewSessions = (operatorId: string, ids: readonly string[]): Sql =
     SELECT id FROM sessions WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND ended_at IS NULL
       AND expires_at >= now() - interval '1 minute'
     FOR NO KEY UPDATE SKIP LOCKED))`;
+
+/** Gives a row for each that it ended. */
+export const endSessionsOfKey = (operatorId: string, keyId: string): Sql => sql`
+  UPDATE sessions s SET ended_at = greatest(started_at, ${NOW})
+  WHERE operator_id = ${operatorId} AND key_id = ${keyId} AND ${IS_LIVE} RETURNING 1`;

@@ -1,7 +1,12 @@
 import { Module } from '@nestjs/common';
+import { PlayersModule } from '../players/players.module';
 import { RoundsModule } from '../rounds/rounds.module';
+import { SessionsModule } from '../sessions/sessions.module';
 import { TablesModule } from '../tables/tables.module';
 import { WalletModule } from '../wallet/wallet.module';
+import { DataController } from './data/data.controller';
+import { WarehouseFeedService } from './data/feed.service';
+import { PlayerDataService } from './data/player-data.service';
 import { IntegrityController } from './integrity/integrity.controller';
 import { IntegrityService } from './integrity/integrity.service';
 import { ExporterService } from './log/exporter.service';
@@ -11,6 +16,7 @@ import { LogController } from './log/log.controller';
 import { LogRepository } from './log/log.repository';
 import { SealerService } from './log/sealer.service';
 import { RecoveryService } from './recovery.service';
+import { HeadingsService } from './reports/headings.service';
 import { ReconciliationRepository } from './reports/reconciliation.repository';
 import { ReconciliationService } from './reports/reconciliation.service';
 import { ReportsController } from './reports/reports.controller';
@@ -29,13 +35,14 @@ import { WitnessesRepository } from './witnesses/witnesses.repository';
 import { WitnessesService } from './witnesses/witnesses.service';
 
 @Module({
-  imports: [TablesModule, WalletModule, RoundsModule],
+  imports: [TablesModule, WalletModule, PlayersModule, RoundsModule, SessionsModule],
   controllers: [
     RecordsController,
     TrailController,
     LogController,
     ReportsController,
     IntegrityController,
+    DataController,
   ],
   providers: [
     SearchService,
@@ -49,6 +56,9 @@ import { WitnessesService } from './witnesses/witnesses.service';
     LogCheckService,
     LogFaultsService,
     ExporterService,
+    HeadingsService,
+    WarehouseFeedService,
+    PlayerDataService,
     RevenueService,
     ReconciliationService,
     ReturnsService,

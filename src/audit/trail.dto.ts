@@ -1,5 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { SUBJECTS } from '../access/change.entity';
+import { KeyName } from '../access/key.dto';
 import { In, optional, orNull, Out } from '../platform/http/fields';
 import {
   anyObject,
@@ -32,6 +33,10 @@ const CHANGE_ACTIONS = [
   'finished',
   'witness_added',
   'witness_removed',
+  'excluded',
+  'exclusion_lifted',
+  'secret_rotated',
+  'signing_key_replaced',
 ];
 
 export class EntryFilter extends PeriodQuery {
@@ -58,6 +63,7 @@ export class ChangeView {
   @Out(subjectId, 'Which one.') subjectId!: string;
   @Out(oneOfGrowing(CHANGE_ACTIONS), 'What was done.') action!: string;
   @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
+  @KeyName() keyName!: string | null;
   @Out(reason, 'Why, if that was given.', orNull) reason!: string | null;
   @Out(anyObject, 'Null if it did not exist.', orNull) before!: object | null;
   @Out(anyObject, 'Null if it no longer does.', orNull) after!: object | null;

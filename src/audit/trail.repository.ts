@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { keyNameOf } from '../access/keys.repository';
 import type { Reader } from '../platform/database/database';
 import { allOf, sql } from '../platform/database/sql';
 import { uuid } from '../platform/http/kinds';
@@ -39,7 +40,8 @@ export class TrailRepository {
       subjectId && sql`subject_id = ${subjectId}`,
     );
     const rows = await reader.rows(sql<ChangeView>`
-    SELECT id, at, subject, subject_id, action, key_id, reason, before, after FROM changes
+    SELECT id, at, subject, subject_id, action, key_id, ${keyNameOf(operatorId, sql`c.key_id`)} AS key_name,
+           reason, before, after FROM changes c
     WHERE operator_id = ${operatorId} AND ${matches} AND ${within('at', query)} ${keyset.window('at', 'id')}`);
     return keyset.page(rows, ({ at, id }) => [at, id]);
   }

@@ -1,4 +1,5 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
+import { CurrenciesService } from '../access/currencies.service';
 import type { Reader } from '../platform/database/database';
 import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { csvNamed, csvParts } from '../platform/http/csv';
@@ -26,6 +27,10 @@ const ENTRY_COLUMNS = [
   'house',
   'cashier',
   'external',
+  'reference',
+  'reason',
+  'keyId',
+  'keyName',
 ] as const;
 
 const CALL_COLUMNS = [
@@ -51,13 +56,16 @@ export class TrailService {
     private readonly heavy: HeavyReads,
     private readonly trail: TrailRepository,
     private readonly calls: WalletCallsRepository,
+    private readonly currencies: CurrenciesService,
   ) {}
 
-  entries(asker: Asker, query: EntrySearch): Promise<Page<AuditEntry>> {
+  async entries(asker: Asker, query: EntrySearch): Promise<Page<AuditEntry>> {
+    await this.currencies.check(asker.operatorId, query.currency);
     return this.heavy.step(asker, (reader) => this.pageOfEntries(reader, asker.operatorId, query));
   }
 
-  entriesCsv(asker: Asker, filter: EntryFilter): Promise<StreamableFile> {
+  async entriesCsv(asker: Asker, filter: EntryFilter): Promise<StreamableFile> {
+    await this.currencies.check(asker.operatorId, filter.currency);
     return this.heavy.download(asker, csvNamed('entries'), (reader) =>
       csvParts(ENTRY_COLUMNS, (page) =>
         this.pageOfEntries(reader, asker.operatorId, { ...filter, ...page }),

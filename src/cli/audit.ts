@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { reason } from '../platform/http/kinds';
 import type { AuditOptions } from '../verifier/audit/run';
-import { withEvidenceOptions } from './evidence-options';
+import { repeated, withEvidenceOptions } from './evidence-options';
 import { baseUrl, checked } from './options';
 
 const MORE_HELP = `
@@ -17,7 +17,11 @@ export function addAudit(program: Command): void {
     )
     .requiredOption('--url <URL>', 'the server', baseUrl)
     .requiredOption('--state <DIR>', 'a folder of your own, which belongs to the key')
-    .requiredOption('--key <VERIFIER_KEY>', 'the key that must have signed both logs')
+    .requiredOption(
+      '--key <VERIFIER_KEY>',
+      'the key that must have signed both logs; repeat it for retired ones, oldest first',
+      repeated,
+    )
     .option('--accept <REASON>', 'record the findings, and move on from them', checked(reason))
     .addHelpText('after', MORE_HELP)
     .action(async (options: AuditOptions) => {

@@ -10,6 +10,8 @@ function duration(text: string): number {
   return Number(count) * (UNIT_SECONDS[unit] ?? 1);
 }
 
+export const repeated = (value: string, others?: string[]): string[] => [...(others ?? []), value];
+
 /** Those that `verify` and `audit` share. */
 export const withEvidenceOptions = (command: Command): Command =>
   command
@@ -17,11 +19,7 @@ export const withEvidenceOptions = (command: Command): Command =>
       '--receipts <FILE>',
       'saved replies of rounds and transfers, which the logs must bear out',
     )
-    .option(
-      '--witness <KEY>',
-      'a witness that must have cosigned; repeat it for several',
-      (key: string, others?: string[]) => [...(others ?? []), key],
-    )
+    .option('--witness <KEY>', 'a witness that must have cosigned; repeat it for several', repeated)
     .option(
       '--quorum <N>',
       'how many of the witnesses are enough (default: all)',

@@ -1,10 +1,10 @@
-import { type Command, Option } from 'commander';
-import type { KeyRole } from '../access/caller';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { hashOf, PREFIXES } from '../access/credentials';
 import type { KeysService } from '../access/keys.service';
-import { uuid } from '../platform/http/kinds';
+import { KEY_ROLES, type KeyRole, roleFor, type Scope, SCOPES } from '../access/scopes';
+import { keyName, time, uuid } from '../platform/http/kinds';
 import { UsageError } from '../platform/usage-error';
-import { operatorOption, reasonOption } from './options';
+import { checked, operatorOption, reasonOption } from './options';
 
 export function addKeys(program: Command): void {
   const keys = program.command('keys').description('manage operator and auditor keys');
@@ -13,10 +13,17 @@ export function addKeys(program: Command): void {
     .description('print a new key, creating the operator if needed')
     .addOption(operatorOption().makeOptionMandatory())
     .addOption(
-      new Option('--role <role>', 'what it may do')
-        .choices(['operator', 'auditor'])
-        .makeOptionMandatory(),
+      new Option('--role <role>', 'an auditor reads; an operator has every scope but keys').choices(
+        KEY_ROLES,
+      ),
     )
+    .option(
+      '--scopes <list>',
+      `what it may do, with commas between: ${SCOPES.join(', ')}`,
+      scopesIn,
+    )
+    .option('--name <text>', 'who or what holds it, for the audit', checked(keyName))
+    .option('--expires <time>', 'when it stops working', checked(time))
     .action(create);
   keys
     .command('list')
@@ -28,6 +35,7 @@ export function addKeys(program: Command): void {
     .command('revoke')
     .description('stop a key from working, at once and for good')
     .argument('<key>', 'the key or its id')
+    .option('--end-sessions', 'also end the sessions that it opened')
     .addOption(reasonOption())
     .action(revoke);
 }
@@ -38,13 +46,33 @@ async function withKeys<T>(work: (keys: KeysService) => Promise<T>): Promise<T> 
   return withServices((app) => work(app.get(access.KeysService)));
 }
 
-async function create({ operator, role }: { operator: string; role: KeyRole }): Promise<void> {
+function scopesIn(text: string): Scope[] {
+  return text.split(',').map((given) => {
+    const scope = SCOPES.find((known) => known === given.trim());
+    if (scope) return scope;
+    throw new InvalidArgumentError(`"${given}" is none of ${SCOPES.join(', ')}.`);
+  });
+}
+
+interface CreateOptions {
+  operator: string;
+  role?: KeyRole;
+  scopes?: Scope[];
+  name?: string;
+  expires?: string;
+}
+
+async function create({ operator, scopes, name, expires, ...given }: CreateOptions): Promise<void> {
+  const role = given.role ?? (scopes && roleFor(scopes));
+  if (!role) throw new UsageError('Say what the key may do, with --scopes or --role.');
+  if (role === 'auditor' && scopes && roleFor(scopes) !== role)
+    throw new UsageError('An auditor key has the scope read, and no other.');
   const { DEMO_OPERATOR } = await import('../access/operator.entity.js');
   if (operator === DEMO_OPERATOR)
     throw new UsageError(`The name "${operator}" is reserved: choose another.`);
   await withKeys(async (keys) => {
     const known = new Set((await keys.list()).map(({ operatorId }) => operatorId));
-    console.log(await keys.create(operator, role));
+    console.log(await keys.create(operator, role, { name, scopes, expiresAt: expires }));
     if (known.has(operator)) return;
     const others =
       known.size > 0 ? ` The others include ${[...known].slice(0, 10).join(', ')}.` : '';
@@ -53,22 +81,40 @@ async function create({ operator, role }: { operator: string; role: KeyRole }): 
 }
 
 async function list({ operator, json }: { operator?: string; json?: true }): Promise<void> {
-  const listed = await withKeys((keys) => keys.list(operator));
+  const { viewOfKey } = await import('../access/key.dto.js');
+  const listed = (await withKeys((keys) => keys.list(operator))).map((key) => ({
+    ...viewOfKey(key),
+    operatorId: key.operatorId,
+    role: key.role,
+  }));
   if (json) {
     console.log(JSON.stringify(listed, null, 2));
     return;
   }
-  for (const { id, operatorId, role, createdAt, revokedAt } of listed) {
-    const state = revokedAt ? `revoked ${revokedAt}` : 'in force';
-    console.log([id, operatorId, role.padEnd(8), `created ${createdAt}`, state].join('  '));
+  for (const { id, operatorId, role, createdAt, revokedAt, expiresAt, scopes, name } of listed) {
+    const hasExpired = expiresAt !== null && Date.parse(expiresAt) <= Date.now();
+    const inForce = expiresAt ? `in force until ${expiresAt}` : 'in force';
+    const state = revokedAt
+      ? `revoked ${revokedAt}`
+      : hasExpired
+        ? `expired ${expiresAt}`
+        : inForce;
+    console.log(
+      [id, operatorId, role.padEnd(8), `created ${createdAt}`, state, scopes.join(), name ?? '']
+        .join('  ')
+        .trimEnd(),
+    );
   }
 }
 
-async function revoke(key: string, { reason }: { reason?: string }): Promise<void> {
+async function revoke(
+  key: string,
+  options: { reason?: string; endSessions?: true },
+): Promise<void> {
   if (!key.startsWith(PREFIXES.key) && !uuid.holds(key)) {
     throw new UsageError('Give the key itself, or its id from "ventuno keys list".');
   }
-  const which = uuid.holds(key) ? { id: key } : { hash: hashOf(key) };
-  const { id, role, operatorId } = await withKeys((keys) => keys.revoke(which, reason));
+  const which = uuid.holds(key) ? { id: key } : { keyHash: hashOf(key) };
+  const { id, role, operatorId } = await withKeys((keys) => keys.revoke(which, options));
   console.log(`The ${role} key ${id} of ${operatorId} is revoked.`);
 }

@@ -13,6 +13,7 @@ import { addLog } from './log';
 import { addMigrate } from './migrate';
 import { addRecover } from './recover';
 import { addRng } from './rng';
+import { addSecret } from './secret';
 import { addServe } from './serve';
 import { addSimulate } from './simulate';
 import { addVerify } from './verify';
@@ -29,6 +30,7 @@ for (const add of [
   addMigrate,
   addKeys,
   addWallet,
+  addSecret,
   addRecover,
   addLog,
   addWitness,

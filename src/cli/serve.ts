@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import type { KeyRole } from '../access/caller';
+import type { KeyRole } from '../access/scopes';
 
 export function addServe(program: Command): void {
   program

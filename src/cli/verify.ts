@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { VerifyOptions } from '../verifier/run';
-import { withEvidenceOptions } from './evidence-options';
+import { repeated, withEvidenceOptions } from './evidence-options';
 
 const MORE_HELP = `
 Each file may be gzipped, and in UTF-8 or UTF-16.
@@ -17,7 +17,11 @@ export function addVerify(program: Command): void {
   withEvidenceOptions(program.command('verify'))
     .description('check an export offline: its signature, its log and a replay of every round')
     .argument('<FILE>', 'an export saved from GET /audit/export')
-    .option('--key <VERIFIER_KEY>', 'the key that must have signed the export')
+    .option(
+      '--key <VERIFIER_KEY>',
+      'the key that must have signed the export; repeat it for retired ones, oldest first',
+      repeated,
+    )
     .option('--since <CHECKPOINT_FILE>', 'an earlier checkpoint or export that the log must extend')
     .option('--round <ID>', 'also print this round as a hand history')
     .option('--books <FILE>', 'the books, from GET /audit/books/export, to hold the rounds against')

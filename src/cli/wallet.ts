@@ -148,6 +148,8 @@ async function check(options: CheckOptions): Promise<void> {
       for (const note of notes) console.log(`note  ${note}`);
     },
   });
+  if (!referenceIn(EXPIRED_VARIABLE))
+    console.log(`note  ended sessions were not tried: set ${EXPIRED_VARIABLE}`);
   console.log(`\n${summary}`);
   if (!passed) process.exitCode = 1;
 }

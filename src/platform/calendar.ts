@@ -46,6 +46,16 @@ export function timeIn(zone: string, { date, clockMs }: TypedTime): Time | null 
   }
 }
 
+/** `2027-01-15T20:30:00`, or at the start of a day just its date. */
+export const clockIn = (zone: string, time: Time): string =>
+  zoned(time, zone)
+    .toPlainDateTime()
+    .toString()
+    .replace(/T00:00:00$/, '');
+
+export const monthsAfter = (time: Time, months: number): Time =>
+  timeOf(zoned(time, 'UTC').add({ months }).epochMilliseconds);
+
 /** Working one out takes a third of a millisecond, and every stake under a limit needs some. */
 const lastSpans = new LRUCache<string, Span>({ max: 2000 });
 

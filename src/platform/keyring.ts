@@ -1,61 +1,69 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { hmacSha256 } from './hmac';
-
-/** Stored data depends on these names: they never change. */
-type Purpose =
-  | 'fingerprint'
-  | 'seed'
-  | 'wallet-secret'
-  | 'wallet-call'
-  | 'open-round'
-  | 'place'
-  | 'leaf'
-  | 'book-entry'
-  | 'witness'
-  | 'checkpoint'
-  | 'demo-key'
-  | 'api-key'
-  | 'session'
-  | 'reference'
-  | 'token'
-  | 'game'
-  | 'analysis'
-  | 'table-version';
-
-/** A key's purpose and whom it serves, usually an operator. */
-export type KeyName = `${Purpose}/${string}`;
+import type { Installation } from './database/installation.entity';
+import { type KeyName, Secret } from './secret';
+import { UsageError } from './usage-error';
 
 /** What the MAC of a kind of row covers. Stored MACs depend on it, so changing one needs a migration. */
 export type Covered<Row> = (row: Row) => [key: KeyName, text: string];
 
-const ID_BYTES = 4;
-const NONCE_BYTES = 12;
-const TAG_BYTES = 16;
-
-/**
- * Every key of the server, derived from the one secret that is not in the database. Each MAC and
- * ciphertext begins with the secret's `id`, so that it can be told from another secret's.
- */
+/** The secrets that a process was given, used as the database's state of rotation says. */
 export class Keyring {
-  /** In hex, and `id` is its beginning. */
-  readonly fingerprint: string;
-  readonly id: string;
-  readonly #secret: string;
-  readonly #keys = new Map<KeyName, Buffer>();
+  /** `VENTUNO_SECRET` and `VENTUNO_PREVIOUS_SECRET`. */
+  readonly given: Secret;
+  readonly previous: Secret | undefined;
+  /** Of the state that it last followed. */
+  epoch = 0;
+  /** What checkpoints and receipts are signed by. The first signs, and the rest are still recognised. */
+  signing: [Secret, ...Secret[]];
+  private writing: Secret;
+  private accepted: Secret[];
+  private followed = '';
 
-  constructor(secret: string) {
-    this.#secret = secret;
-    this.fingerprint = this.bytes('fingerprint/installation').toString('hex');
-    this.id = this.fingerprint.slice(0, 2 * ID_BYTES);
+  constructor(secret: string, previous?: string) {
+    this.given = this.writing = Secret.of(secret);
+    this.previous = previous === undefined ? undefined : Secret.of(previous);
+    this.accepted = this.signing = [this.given];
   }
 
-  bytes(name: KeyName): Buffer {
-    return Buffer.from(hkdfSync('sha256', this.#secret, 'ventuno', name, 32));
+  get held(): Secret[] {
+    return this.previous ? [this.given, this.previous] : [this.given];
   }
 
-  /** HMAC-SHA256, in hex. */
+  /** Of the secret that it writes with. */
+  get fingerprint(): string {
+    return this.writing.fingerprint;
+  }
+
+  get id(): string {
+    return this.writing.id;
+  }
+
+  /** Writes as the database does. Its own secret is accepted too, since another server may be a moment ahead. */
+  follow(state: Pick<Installation, 'fingerprint'> & Partial<Installation>): void {
+    const text = JSON.stringify(state);
+    if (text === this.followed || (state.epoch ?? 0) < this.epoch) return;
+    if (state.leaked?.includes(this.given.fingerprint))
+      throw new UsageError('VENTUNO_SECRET was replaced as leaked, and must never be used again.');
+    const writing = this.holding(state.fingerprint, this.whyNoneFits());
+    const isNeeded =
+      'A rotation is under way, and VENTUNO_PREVIOUS_SECRET is not the secret that it moves from.';
+    const leaving = state.isMoving ? [this.holding(state.previousFingerprint, isNeeded)] : [];
+    const unwrap = (wrapped: string) => {
+      const root = writing.unwrap(wrapped);
+      if (root) return root;
+      throw new UsageError(
+        'The signing key in the table installation was edited: restore that row.',
+      );
+    };
+    const signing = state.signingRoot ? unwrap(state.signingRoot) : writing;
+    this.signing = [signing, this.given, ...(state.leakedRoot ? [unwrap(state.leakedRoot)] : [])];
+    this.accepted = [writing, this.given, ...leaving];
+    this.writing = writing;
+    this.epoch = state.epoch ?? 0;
+    this.followed = text;
+  }
+
   mac(name: KeyName, message: string): string {
-    return this.id + hmacSha256(this.key(name), message, 'hex');
+    return this.writing.mac(name, message);
   }
 
   macOf<Row>(covered: Covered<Row>, row: NoInfer<Row>): string {
@@ -69,47 +77,45 @@ export class Keyring {
   /** Tells the rows that a server wrote from those that were put in the database without the secret. */
   isAuthentic<Row>(covered: Covered<Row>, row: NoInfer<Row> & { mac: string }): boolean {
     try {
-      return row.mac === this.macOf(covered, row);
+      return row.mac === this.makerOf(row.mac)?.mac(...covered(row));
     } catch {
       // Postgres takes JSON that has no canonical form, such as 1e999. No server wrote that.
       return false;
     }
   }
 
-  /** AES-256-GCM, in hex. It opens only for the same `boundTo`, so it cannot be moved to another row. */
   encrypt(name: KeyName, boundTo: string, plain: Uint8Array): string {
-    const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv('aes-256-gcm', this.key(name), nonce);
-    cipher.setAAD(Buffer.from(boundTo));
-    const parts = [nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()];
-    return this.id + Buffer.concat(parts).toString('hex');
+    return this.writing.encrypt(name, boundTo, plain);
   }
 
   /** Null if it was altered, moved, or made with another secret. */
   decrypt(name: KeyName, boundTo: string, encrypted: string | null): Buffer | null {
-    if (!encrypted?.startsWith(this.id)) return null;
-    const bytes = Buffer.from(encrypted, 'hex').subarray(ID_BYTES);
-    try {
-      const cipher = createDecipheriv(
-        'aes-256-gcm',
-        this.key(name),
-        bytes.subarray(0, NONCE_BYTES),
-        {
-          authTagLength: TAG_BYTES,
-        },
-      );
-      cipher.setAAD(Buffer.from(boundTo)).setAuthTag(bytes.subarray(-TAG_BYTES));
-      const plain = cipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES));
-      cipher.final();
-      return plain;
-    } catch {
-      return null;
-    }
+    return encrypted ? (this.makerOf(encrypted)?.decrypt(name, boundTo, encrypted) ?? null) : null;
   }
 
-  private key(name: KeyName): Buffer {
-    const key = this.#keys.get(name) ?? this.bytes(name);
-    this.#keys.set(name, key);
-    return key;
+  /** Under the secret that it writes with. One that does not open stays as it is. */
+  reencrypt<Text extends string | null>(
+    name: KeyName,
+    boundTo: string,
+    encrypted: Text,
+  ): Text | string {
+    const plain = this.decrypt(name, boundTo, encrypted);
+    return plain ? this.encrypt(name, boundTo, plain) : encrypted;
+  }
+
+  private makerOf(hex: string): Secret | undefined {
+    return this.accepted.find(({ id }) => hex.startsWith(id));
+  }
+
+  private holding(fingerprint: string | null | undefined, otherwise: string): Secret {
+    const secret = this.held.find((each) => each.fingerprint === fingerprint);
+    if (secret) return secret;
+    throw new UsageError(otherwise);
+  }
+
+  private whyNoneFits(): string {
+    return this.previous
+      ? 'VENTUNO_PREVIOUS_SECRET is not the secret of this database, and nor is VENTUNO_SECRET.'
+      : 'VENTUNO_SECRET is not the secret that this database was made with, or last rotated to.';
   }
 }

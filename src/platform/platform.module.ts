@@ -5,6 +5,7 @@ import type { Storage } from './database/storage';
 import { HeavyReads } from './heavy-reads';
 import { Keyring } from './keyring';
 import { Log } from './log';
+import { SelfCheck } from './self-check';
 import { Settings } from './settings';
 
 @Module({})
@@ -20,8 +21,9 @@ export class PlatformModule {
         { provide: Log, useValue: log },
         Background,
         HeavyReads,
+        SelfCheck,
       ],
-      exports: [Settings, Database, Keyring, Log, Background, HeavyReads],
+      exports: [Settings, Database, Keyring, Log, Background, HeavyReads, SelfCheck],
     };
   }
 }

@@ -18,6 +18,7 @@ export const REFUSALS = {
   reality_check_due: [409, 'A reality check is due'],
   too_soon: [409, 'It is too soon to bet again'],
   not_idle: [409, 'The turn has not been idle for long enough'],
+  exclusion_binding: [409, 'The exclusion cannot be lifted'],
   not_sealed: [409, 'The round is not in the log yet'],
   external_wallet: [409, 'The operator keeps this balance'],
   payload_too_large: [413, 'The body is too large'],
@@ -51,8 +52,9 @@ export interface Facts {
   retryAt?: Time;
   balance?: number;
   cost?: number;
-  limit?: { kind: string; period: string; amount: number; remaining: number; resetsAt: Time };
+  limit?: { kind: string; period: string; amount: number; remaining: number; resetsAt?: Time };
   message?: string;
+  scope?: string;
 }
 
 /** A request that is turned down. It has moved no money and drawn no card. */

@@ -11,6 +11,7 @@ const MIN_SECRET_LENGTH = 32;
 export class Settings {
   readonly databaseUrl: string | undefined;
   readonly secret: string | undefined;
+  readonly previousSecret: string | undefined;
   readonly host: string;
   readonly port: number;
   readonly dataDir: string;
@@ -29,6 +30,11 @@ export class Settings {
     this.databaseUrl = env.DATABASE_URL;
     if (this.databaseUrl) readDatabaseUrl(this.databaseUrl);
     this.secret = secret(env);
+    this.previousSecret = env.VENTUNO_PREVIOUS_SECRET;
+    if (this.previousSecret && this.previousSecret === this.secret)
+      throw new UsageError(
+        'VENTUNO_PREVIOUS_SECRET is the same as VENTUNO_SECRET, which must be the new one.',
+      );
     this.host = env.HOST ?? '127.0.0.1';
     this.port = whole(env, 'PORT', 0, 65_535) ?? 3000;
     this.dataDir = resolve(env.VENTUNO_DATA_DIR ?? '.ventuno');

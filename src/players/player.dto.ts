@@ -14,6 +14,7 @@ import {
   time,
   timeZone,
 } from '../platform/http/kinds';
+import { PageOf, PageQuery } from '../platform/http/paging';
 import { MAX_BALANCE } from '../platform/money';
 import { type Limit, LIMIT_KINDS } from './player.entity';
 
@@ -48,17 +49,50 @@ export class ProtectionChange extends Reasoned {
   @In(timeZone, 'Where the limits’ periods begin; UTC at first.', optional) timeZone?: string;
 }
 
-export class LimitUse extends LimitFields {
+export class Loosening {
+  @Out(money, 'The new amount. Null if the limit is being removed.', orNull) amount!: number | null;
+  @Out(time, 'From when.') at!: string;
+}
+
+export class LimitInForce extends LimitFields {
+  @Out(object(Loosening), 'A change that waits out the policy’s delay.', optional)
+  loosens?: Loosening;
+}
+
+export class LimitUse extends LimitInForce {
   @Out(money, 'So far this period, open stakes included. A net win is a negative loss.')
   used!: number;
   @Out(time, 'When the next period begins.') resetsAt!: string;
 }
 
-@ApiSchema({ name: 'Player' })
-export class PlayerView {
+export class Protection {
   @Out(playerId, 'The player.') playerId!: string;
-  @Out(flag, 'Whether bets are refused now.') blocked!: boolean;
+  @Out(
+    flag,
+    'The block of `PATCH /players/{playerId}` is in force. Bets are refused if this or `excluded` is true.',
+  )
+  blocked!: boolean;
   @Out(time, 'Null when not blocked, or blocked for good.', orNull) blockedUntil!: string | null;
-  @Out(list(object(LimitUse)), 'The limits in force.') limits!: LimitUse[];
+  @Out(flag, 'An exclusion is in force.') excluded!: boolean;
+  @Out(time, 'When the last of them ends. Null if there is none, or one has no end.', orNull)
+  excludedUntil!: string | null;
   @Out(timeZone, 'Where the limits’ periods begin.') timeZone!: string;
+}
+
+@ApiSchema({ name: 'Player' })
+export class PlayerView extends Protection {
+  @Out(list(object(LimitUse)), 'The limits in force.') limits!: LimitUse[];
+}
+
+export class PlayerSummary extends Protection {
+  @Out(list(object(LimitInForce)), 'The limits in force.') limits!: LimitInForce[];
+  @Out(time, 'Null before the first.', orNull) lastBetAt!: string | null;
+}
+
+export class PlayerSummaryPage extends PageOf(PlayerSummary) {}
+
+export class PlayerSearch extends PageQuery {
+  @In(flag, 'Those who are blocked now, or who are not.', optional) blocked?: boolean;
+  @In(flag, 'The same for exclusions.', optional) excluded?: boolean;
+  @In(flag, 'The same for limits.', optional) limited?: boolean;
 }

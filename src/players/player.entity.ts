@@ -1,8 +1,9 @@
-import { Entity } from 'typeorm';
+import { Entity, Index } from 'typeorm';
 import type { CalendarUnit, Span } from '../platform/calendar';
 import {
   BigIntColumn,
   FlagColumn,
+  forSearches,
   JsonColumn,
   NameColumn,
   nullable,
@@ -19,11 +20,14 @@ export interface Limit {
   period: CalendarUnit;
   currency: string;
   amount: number;
+  /** Under a policy's delay: the higher amount that it becomes, or with null its end. */
+  loosens?: { amount: number | null; at: Time };
 }
 
 export type HeldPeriod = Span & { period: CalendarUnit };
 
 @Entity('players')
+@Index('players_by_number', ['operatorId', 'number'], forSearches('number', '1'))
 export class Player {
   @NameColumn(primary) operatorId!: string;
   @NameColumn(primary) id!: string;
@@ -38,4 +42,10 @@ export class Player {
   @TextColumn({ default: 'UTC' }) timeZone!: string;
   /** Those that a change of zone cut into, and that go before the zone's own. */
   @JsonColumn({ default: [] }) heldPeriods!: HeldPeriod[];
+  /** What the player's exclusions come to, so that a stake need not read them. Null is for no set time. */
+  @FlagColumn({ default: false }) excluded!: boolean;
+  @TimeColumn(nullable) excludedUntil!: Time | null;
+  /** Orders the list of players. */
+  @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS', update: false })
+  number!: number;
 }

@@ -1,15 +1,27 @@
-import { Body, Controller, Get, Patch } from '@nestjs/common';
+import { Body, Controller, Get, Patch, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../access/caller';
-import { ANY_KEY, Operation, OPERATOR } from '../access/operation';
+import { Asking, Caller, type KeyCaller } from '../access/caller';
+import { ANY_KEY, Operation, withScope } from '../access/operation';
+import type { Asker } from '../platform/heavy-reads';
 import { PlayerId } from '../wallet/wallets.controller';
-import { PlayerView, ProtectionChange } from './player.dto';
+import { PlayerSearch, PlayerSummaryPage, PlayerView, ProtectionChange } from './player.dto';
 import { PlayersService } from './players.service';
 
 @ApiTags('Protection')
-@Controller('players/:playerId')
+@Controller('players')
 export class PlayersController {
   constructor(private readonly players: PlayersService) {}
+
+  @Operation({
+    id: 'listPlayers',
+    summary: 'List players who have had a session, a block, a limit or an exclusion',
+    callers: ANY_KEY,
+    returns: PlayerSummaryPage,
+  })
+  @Get()
+  list(@Asking() asker: Asker, @Query() query: PlayerSearch) {
+    return this.players.list(asker, query);
+  }
 
   @Operation({
     id: 'getPlayer',
@@ -17,7 +29,7 @@ export class PlayersController {
     callers: ANY_KEY,
     returns: PlayerView,
   })
-  @Get()
+  @Get(':playerId')
   get(@Caller() caller: KeyCaller, @PlayerId() playerId: string) {
     return this.players.get(caller.operatorId, playerId);
   }
@@ -25,11 +37,12 @@ export class PlayersController {
   @Operation({
     id: 'changePlayer',
     summary: 'Block a player, or set stake and loss limits',
-    description: 'It holds from the next stake, at every table. What is left out stays as it is.',
-    callers: OPERATOR,
+    description:
+      'It holds from the next stake, at every table. What is left out stays as it is. A block replaces the one before, so use an exclusion for what must not be undone.',
+    ...withScope('players'),
     returns: PlayerView,
   })
-  @Patch()
+  @Patch(':playerId')
   change(
     @Caller() caller: KeyCaller,
     @PlayerId() playerId: string,

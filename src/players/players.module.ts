@@ -1,5 +1,8 @@
 import { Module } from '@nestjs/common';
 import { WalletModule } from '../wallet/wallet.module';
+import { ExclusionsController } from './exclusions/exclusions.controller';
+import { ExclusionsRepository } from './exclusions/exclusions.repository';
+import { ExclusionsService } from './exclusions/exclusions.service';
 import { PlayersController } from './players.controller';
 import { PlayersRepository } from './players.repository';
 import { PlayersService } from './players.service';
@@ -7,8 +10,14 @@ import { TalliesRepository } from './tallies.repository';
 
 @Module({
   imports: [WalletModule],
-  controllers: [PlayersController],
-  providers: [PlayersService, PlayersRepository, TalliesRepository],
-  exports: [PlayersService, PlayersRepository, TalliesRepository],
+  controllers: [PlayersController, ExclusionsController],
+  providers: [
+    ExclusionsService,
+    ExclusionsRepository,
+    PlayersService,
+    PlayersRepository,
+    TalliesRepository,
+  ],
+  exports: [ExclusionsRepository, PlayersService, PlayersRepository, TalliesRepository],
 })
 export class PlayersModule {}

@@ -1,7 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type { Transaction } from '../platform/database/database';
+import type { Reader, Transaction } from '../platform/database/database';
 import { RowSet, sortedBy } from '../platform/database/row-set';
-import { changingExactly, type Sql, sql } from '../platform/database/sql';
+import { allOf, changingExactly, NOW, type Sql, sql } from '../platform/database/sql';
+import { Countdown, type Page } from '../platform/http/paging';
+import type { Time } from '../platform/time';
+import type { PlayerSearch } from './player.dto';
 import { Player } from './player.entity';
 
 /** The player as a stake found them, with `lastBetAt` as it leaves them. */
@@ -18,6 +21,10 @@ export const claimStakers = (operatorId: string, stakers: readonly Staker[]): Sq
         WHERE p.operator_id = ${operatorId} AND (p.id, p.version) = (s.id, s.version)`,
   );
 
+/** One whose removal has not fallen due. */
+const HAS_LIMIT = sql`EXISTS (SELECT FROM jsonb_array_elements(limits) l
+  WHERE l #> '{loosens,amount}' IS DISTINCT FROM 'null' OR (l #>> '{loosens,at}')::timestamptz > ${NOW})`;
+
 @Injectable()
 export class PlayersRepository {
   /** A player exists from first use. */
@@ -27,6 +34,25 @@ export class PlayersRepository {
 
   find(tx: Transaction, operatorId: string, id: string): Promise<Player | null> {
     return tx.repository(Player).findOneBy({ operatorId, id });
+  }
+
+  async page(
+    from: Reader,
+    operatorId: string,
+    query: PlayerSearch,
+  ): Promise<Page<Player & { now: Time }>> {
+    const { blocked, excluded, limited } = query;
+    const countdown = new Countdown(query);
+    const matches = allOf(
+      blocked !== undefined &&
+        sql`(blocked AND coalesce(blocked_until > ${NOW}, true)) = ${blocked}`,
+      excluded !== undefined &&
+        sql`(excluded AND coalesce(excluded_until > ${NOW}, true)) = ${excluded}`,
+      limited !== undefined && sql`(limits <> '[]' AND ${HAS_LIMIT}) = ${limited}`,
+    );
+    const rows = await from.rows(sql<Player & { now: Time }>`
+      SELECT *, ${NOW} AS now FROM players WHERE operator_id = ${operatorId} AND ${matches} ${countdown.window('number')}`);
+    return countdown.pageBy(rows, ({ number }) => number);
   }
 
   lock(tx: Transaction, operatorId: string, id: string): Promise<Player> {

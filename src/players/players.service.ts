@@ -1,27 +1,40 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
 import { ChangesService } from '../access/changes.service';
+import { CurrenciesService } from '../access/currencies.service';
+import { OperatorsRepository } from '../access/operators.repository';
 import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
 import { checkTimeZone } from '../platform/database/time-zones';
+import { type Asker, HeavyReads } from '../platform/heavy-reads';
+import { mapPage, type Page } from '../platform/http/paging';
 import { invalidField } from '../platform/refusal';
 import type { Time } from '../platform/time';
 import { WalletsRepository } from '../wallet/wallets.repository';
 import { type Limited, periodsHeldOnMove } from './limit-periods';
-import type { PlayerView, ProtectionChange } from './player.dto';
+import { limitsAfter, limitsAt, nameOfLimit } from './loosening';
+import type {
+  PlayerSearch,
+  PlayerSummary,
+  PlayerView,
+  Protection,
+  ProtectionChange,
+} from './player.dto';
 import type { Player } from './player.entity';
 import { PlayersRepository } from './players.repository';
-import { isBlocked, isTallyFor, usedOf } from './protection';
+import { type Blockable, isBlocked, isExcluded, isTallyFor, usedOf } from './protection';
 import { blankTallies, type Tallied, talliesAt } from './tallies';
 import { TalliesRepository } from './tallies.repository';
 import type { Tally } from './tally.entity';
 
-type Protected = Limited & Pick<Player, 'blocked' | 'blockedUntil'>;
+type Protected = Limited & Blockable;
 
 type Named = Pick<Player, 'operatorId' | 'id'>;
 
 const UNPROTECTED: Protected = {
   blocked: false,
   blockedUntil: null,
+  excluded: false,
+  excludedUntil: null,
   limits: [],
   timeZone: 'UTC',
   heldPeriods: [],
@@ -35,24 +48,41 @@ export class PlayersService {
     private readonly tallies: TalliesRepository,
     private readonly wallets: WalletsRepository,
     private readonly changes: ChangesService,
+    private readonly operators: OperatorsRepository,
+    private readonly currencies: CurrenciesService,
+    private readonly heavy: HeavyReads,
   ) {}
 
   get(operatorId: string, id: string): Promise<PlayerView> {
     return this.database.snapshot(async (tx) => {
-      const player = (await this.players.find(tx, operatorId, id)) ?? UNPROTECTED;
       const now = await tx.now();
+      const player = asOf((await this.players.find(tx, operatorId, id)) ?? UNPROTECTED, now);
       return viewOf(id, player, await this.count(tx, { ...player, operatorId, id }, now), now);
     });
   }
 
-  change(author: Author, playerId: string, change: ProtectionChange): Promise<PlayerView> {
+  async list(asker: Asker, query: PlayerSearch): Promise<Page<PlayerSummary>> {
+    const page = await this.heavy.step(asker, (reader) =>
+      this.players.page(reader, asker.operatorId, query),
+    );
+    return mapPage(page, ({ now, ...player }) => ({
+      ...protectionOf(player.id, player, now),
+      limits: limitsAt(player.limits, now),
+      lastBetAt: player.lastBetAt,
+    }));
+  }
+
+  async change(author: Author, playerId: string, change: ProtectionChange): Promise<PlayerView> {
     const { operatorId } = author;
+    await this.currencies.checkEach(operatorId, change.limits, 'limits');
     return this.database.transactionAbout(aboutPlayer({ operatorId, playerId }), async (tx) => {
       if (change.timeZone) await checkTimeZone(tx, change.timeZone);
       await this.players.enrol(tx, operatorId, playerId);
-      const before = await this.players.lock(tx, operatorId, playerId);
+      const stored = await this.players.lock(tx, operatorId, playerId);
       const now = await tx.now();
-      const after = { ...before, ...changed(before, change, now) };
+      const before = asOf(stored, now);
+      const policy = await this.operators.policyOf(tx, operatorId);
+      const after = { ...before, ...changed(before, change, now, policy?.limitLooseningSeconds) };
       await this.players.save(tx, after);
       const movesTallies = change.limits !== undefined || change.timeZone !== undefined;
       const tallies = await (movesTallies
@@ -105,23 +135,18 @@ export class PlayersService {
   }
 }
 
-function changed(before: Protected, change: ProtectionChange, now: Time): Protected {
-  const {
-    blocked,
-    blockedUntil = null,
-    limits = before.limits,
-    timeZone = before.timeZone,
-  } = change;
+function changed(before: Protected, change: ProtectionChange, now: Time, delaySeconds?: number) {
+  const { blocked, blockedUntil = null, limits, timeZone = before.timeZone } = change;
   if (blockedUntil && !blocked) throw invalidField('blockedUntil', 'needs blocked to be true');
   if (blockedUntil && blockedUntil <= now)
     throw invalidField('blockedUntil', 'must be in the future');
-  if (new Set(limits.map((l) => `${l.kind} ${l.period} ${l.currency}`)).size < limits.length) {
+  if (limits && new Set(limits.map(nameOfLimit)).size < limits.length) {
     throw invalidField('limits', 'must not repeat a kind, period and currency');
   }
   return {
     ...shown(before),
     ...(blocked !== undefined && { blocked, blockedUntil }),
-    limits,
+    limits: limits ? limitsAfter(before.limits, limits, now, delaySeconds) : before.limits,
     timeZone,
     heldPeriods: periodsHeldOnMove(before, timeZone, now),
   };
@@ -135,24 +160,28 @@ const shown = ({ blocked, blockedUntil, limits, timeZone }: Protected) => ({
   timeZone,
 });
 
-function viewOf(playerId: string, player: Protected, tallies: Tally[], now: Time): PlayerView {
-  const blocked = isBlocked(player, now);
+/** With each loosening that has fallen due. */
+const asOf = <Row extends Protected>(player: Row, now: Time): Row => ({
+  ...player,
+  limits: limitsAt(player.limits, now),
+});
+
+function protectionOf(playerId: string, player: Protected, now: Time): Protection {
+  const [blocked, excluded] = [isBlocked(player, now), isExcluded(player, now)];
   return {
     playerId,
     blocked,
     blockedUntil: blocked ? player.blockedUntil : null,
-    limits: player.limits.map((limit) => {
-      const { kind, period, currency, amount } = limit;
-      const tally = tallies.find(isTallyFor(limit)) as Tally;
-      return {
-        kind,
-        period,
-        currency,
-        amount,
-        resetsAt: tally.resetsAt,
-        used: usedOf(limit, tally),
-      };
-    }),
+    excluded,
+    excludedUntil: excluded ? player.excludedUntil : null,
     timeZone: player.timeZone,
   };
 }
+
+const viewOf = (playerId: string, player: Protected, tallies: Tally[], now: Time): PlayerView => ({
+  ...protectionOf(playerId, player, now),
+  limits: player.limits.map((limit) => {
+    const tally = tallies.find(isTallyFor(limit)) as Tally;
+    return { ...limit, resetsAt: tally.resetsAt, used: usedOf(limit, tally) };
+  }),
+});

@@ -3,16 +3,32 @@ import { latestOf, secondsAfter, secondsBetween, type Time } from '../platform/t
 import type { Limit, Player } from './player.entity';
 import type { Tally } from './tally.entity';
 
-type Blockable = Pick<Player, 'blocked' | 'blockedUntil'>;
+export type Blockable = Pick<Player, 'blocked' | 'blockedUntil' | 'excluded' | 'excludedUntil'>;
 
-export const isBlocked = ({ blocked, blockedUntil }: Blockable, now: Time): boolean =>
-  blocked && (blockedUntil === null || now < blockedUntil);
+const holdsAt = (isSet: boolean, until: Time | null, now: Time) =>
+  isSet && (until === null || now < until);
+
+export const isBlocked = (player: Blockable, now: Time): boolean =>
+  holdsAt(player.blocked, player.blockedUntil, now);
+export const isExcluded = (player: Blockable, now: Time): boolean =>
+  holdsAt(player.excluded, player.excludedUntil, now);
+
+/** What the block and the exclusions come to. Null if the player may bet. */
+export function blockOf(player: Blockable, now: Time): { until: Time | null } | null {
+  const ends = [
+    ...(isBlocked(player, now) ? [player.blockedUntil] : []),
+    ...(isExcluded(player, now) ? [player.excludedUntil] : []),
+  ];
+  if (ends.length === 0) return null;
+  return { until: ends.includes(null) ? null : latestOf(now, ...ends) };
+}
 
 export function checkNotBlocked(player: Blockable, now: Time): void {
-  if (!isBlocked(player, now)) return;
-  const until = player.blockedUntil ? ` until ${player.blockedUntil}` : '';
+  const block = blockOf(player, now);
+  if (!block) return;
+  const until = block.until ? ` until ${block.until}` : '';
   throw new Refusal('player_blocked', `The player may not bet${until}.`, {
-    retryAt: player.blockedUntil ?? undefined,
+    retryAt: block.until ?? undefined,
   });
 }
 
@@ -70,5 +86,15 @@ export function checkLimits(limits: Limit[], tallies: Tally[], cost: number): vo
     'limit_exceeded',
     `The ${kind} limit of ${amount} a ${period} leaves ${remaining} until ${resetsAt}.`,
     { cost, limit, retryAt },
+  );
+}
+
+export function checkSessionLoss(amount: number | undefined, lost: number, cost: number): void {
+  if (amount === undefined || lost + cost <= amount) return;
+  const limit = { kind: 'loss', period: 'session', amount, remaining: Math.max(0, amount - lost) };
+  throw new Refusal(
+    'limit_exceeded',
+    `The cap of ${amount} on what a session may lose leaves ${limit.remaining}.`,
+    { cost, limit },
   );
 }

@@ -5,12 +5,15 @@ import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { DEFAULT_LIMIT, Keyset } from '../platform/http/paging';
 import { WalletCallsRepository } from '../wallet/external/wallet-calls.repository';
-import { WalletsService } from '../wallet/wallets.service';
+import { enquirerFor, WalletsService } from '../wallet/wallets.service';
 import type { HistoryQuery } from './round-request.dto';
 import type { RoundPage, RoundView } from './round.dto';
 import { RoundsRepository } from './rounds.repository';
 import { type RoundRow, unpack } from './stored/stored-round';
 import { ViewsService } from './views.service';
+
+/** Up to this many rounds are added up at once, and more wait their turn among the heavy reads. */
+const QUICK_TOTALS = 2000;
 
 /** A player's own rounds, at all of the operator's tables. */
 @Injectable()
@@ -29,15 +32,20 @@ export class HistoryService {
     const { tableId, from, to, cursor, limit = DEFAULT_LIMIT } = query;
     const filter = { playerId, tableId, from, to };
     const keyset = new Keyset(query, uuid);
+    const read = <T>(isLong: boolean, work: (reader: Reader) => Promise<T>) =>
+      isLong ? this.heavy.step(asker, work, 'players') : work(this.database);
+    const page = await read(limit > DEFAULT_LIMIT, (reader) =>
+      this.rounds.page(reader, operatorId, filter, keyset),
+    );
+    const items = await this.viewsOf(page.items, caller);
     // Totals read the whole period, which a page does not.
-    const wantsTotals = !cursor && Boolean(from ?? to);
-    const read = async (reader: Reader) => ({
-      ...(await this.rounds.page(reader, operatorId, filter, keyset)),
-      totals: wantsTotals ? await this.rounds.totals(reader, operatorId, filter) : undefined,
-    });
-    const isHeavy = wantsTotals || limit > DEFAULT_LIMIT;
-    const page = await (isHeavy ? this.heavy.step(asker, read, 'players') : read(this.database));
-    return { ...page, items: await this.viewsOf(page.items, caller) };
+    if (cursor || !(from ?? to)) return { ...page, items };
+    const isLong = await this.rounds.hasMoreThan(this.database, operatorId, filter, QUICK_TOTALS);
+    return {
+      ...page,
+      items,
+      totals: await read(isLong, (reader) => this.rounds.totals(reader, operatorId, filter)),
+    };
   }
 
   private async viewsOf(rows: RoundRow[], caller: SessionCaller): Promise<RoundView[]> {
@@ -49,7 +57,7 @@ export class HistoryService {
         : null;
     const balances = new Map<string, number | null>();
     for (const currency of new Set(rows.map((row) => row.currency)))
-      balances.set(currency, (await this.wallets.get({ ...caller, currency })).balance);
+      balances.set(currency, (await this.wallets.get(enquirerFor(caller, currency))).balance);
 
     const views: RoundView[] = [];
     for (const row of rows) {

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Policy } from '../access/policy.dto';
 import { LIVENESS, type Liveness } from '../access/session-renewal';
 import { Database, type Reader } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
@@ -7,9 +8,10 @@ import { changingExactly, NOW, snakeCase, type Sql, sql, verbatim } from '../pla
 import type { Time } from '../platform/time';
 import type { Tallied } from '../players/tallies';
 import { talliedOf } from '../players/tallies.repository';
-import { isTableOpen } from '../tables/tables.repository';
+import { IS_TABLE_OPEN } from '../tables/tables.repository';
 import { walletInUse } from '../wallet/external/connections.repository';
 import { owedForRound } from '../wallet/external/owed';
+import { type PolicyFacts, policyFacts } from './policy-facts';
 import { openPlaces } from './rounds.repository';
 import type { LastBets } from './stored/last-bets.entity';
 import { type PlaceKey, type SignedPlace, STATE_COLUMNS } from './stored/place.entity';
@@ -27,18 +29,23 @@ export interface Question {
 }
 
 /** All that a command is judged on, as of one moment. */
-export interface Reading extends SignedPlace, Liveness {
+export interface Reading extends SignedPlace, Liveness, PolicyFacts {
   now: Time;
   sessionStartedAt: Time | null;
   realityCheckDueAt: Time | null;
   balance: number | null;
   owed: number;
+  policy: Policy | null;
+  /** Counted only under a cap. */
+  sessionLost: number | null;
 
   // For a stake.
   playerVersion: number;
   lastBetAt: Time | null;
   blocked: boolean;
   blockedUntil: Time | null;
+  excluded: boolean;
+  excludedUntil: Time | null;
   /** Null without limits. */
   limited: Tallied | null;
 
@@ -64,22 +71,23 @@ const STATE = columnsBut();
  * on `ended_at` lets it use a partial index.
  */
 const reading = (operatorId: string) => sql<Reading>`
-  SELECT p.operator_id, ${STATE}, ${NOW} AS now, session.*, w.balance, staker.*, bet.*,
+  SELECT p.operator_id, ${STATE}, ${NOW} AS now, o.policy, session.*, w.balance, staker.*, bet.*,
          CASE WHEN coalesce(p.wallet_id, bet.wallet_in_use) IS NULL THEN 0
               ELSE ${owedForRound(operatorId, sql`asked.asker_id`, sql`coalesce(p.round_id, p.next_round_id)`)} END AS owed
   FROM places p
+  LEFT JOIN LATERAL (SELECT status, policy FROM operators WHERE id = ${operatorId} LIMIT 1) o ON true
   LEFT JOIN LATERAL (
-    SELECT ${LIVENESS}, s.started_at AS session_started_at, s.reality_check_due_at
+    SELECT ${LIVENESS}, s.started_at AS session_started_at, s.reality_check_due_at, s.lost AS session_lost
     FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id LIMIT 1) session ON true
   LEFT JOIN LATERAL (
     SELECT balance, posted_at FROM wallets
     WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.asker_id, asked.currency) LIMIT 1) w ON true
   LEFT JOIN LATERAL (
-    SELECT version AS player_version, last_bet_at, blocked, blocked_until,
+    SELECT version AS player_version, last_bet_at, blocked, blocked_until, excluded, excluded_until,
            ${talliedOf(operatorId, sql`asked.staker_id`, sql`asked.currency`)} AS limited
     FROM players WHERE operator_id = ${operatorId} AND id = asked.staker_id LIMIT 1) staker ON true
   LEFT JOIN LATERAL (
-    SELECT ${isTableOpen(operatorId)} AS is_table_open,
+    SELECT ${IS_TABLE_OPEN} AS is_table_open, ${policyFacts(operatorId, sql`asked.asker_id`, sql`t.id`)},
            t.version AS latest_version, ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
            (SELECT bets FROM last_bets
             WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.asker_id, t.id)) AS last_bets,
@@ -188,9 +196,11 @@ export class PlacesRepository {
 }
 
 /** For putting things right: an edited value that could not be read comes as null. */
-const lenient = (operatorId: string) => sql`
-  SELECT p.operator_id, ${columnsBut('started_at', 'deadline', 'staked')},
+export const LENIENT_PLACE = sql`
+  p.operator_id, ${columnsBut('started_at', 'deadline', 'staked')},
          CASE WHEN isfinite(started_at) THEN started_at END AS started_at,
          CASE WHEN isfinite(deadline) THEN deadline END AS deadline,
-         CASE WHEN abs(staked::numeric) < 2 ^ 53 THEN staked END AS staked
-  FROM places p WHERE operator_id = ${operatorId}`;
+         CASE WHEN abs(staked::numeric) < 2 ^ 53 THEN staked END AS staked`;
+
+const lenient = (operatorId: string) =>
+  sql`SELECT ${LENIENT_PLACE} FROM places p WHERE operator_id = ${operatorId}`;

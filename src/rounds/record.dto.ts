@@ -3,7 +3,16 @@ import { operatorName } from '../access/operator.dto';
 import type { Rules } from '../engine/rules';
 import type { Terms } from '../evidence/record';
 import { optional, orNull, Out } from '../platform/http/fields';
-import { list, money, object, playerId, reason, small, uuid } from '../platform/http/kinds';
+import {
+  keyName,
+  list,
+  money,
+  object,
+  playerId,
+  reason,
+  small,
+  uuid,
+} from '../platform/http/kinds';
 import { RulesView } from '../tables/rules.dto';
 import { TermsView } from '../tables/table.dto';
 import { WalletCallView } from '../wallet/external/wallet-call.dto';
@@ -49,6 +58,8 @@ class RecordView extends RoundHeading {
 export class RoundAudit {
   @Out(object(RecordView), 'What is hashed into the log.') record!: RecordView;
   @Out(list(object(AuditEntry)), 'The round’s entries, oldest first.') ledger!: AuditEntry[];
+  @Out(keyName, 'The name of the key that voided it, if there is one.', orNull) voidKeyName!:
+    string | null;
 
   @Out(
     list(object(WalletCallView)),

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { KeysRepository } from '../access/keys.repository';
 import { Database } from '../platform/database/database';
 import { WalletCallsRepository } from '../wallet/external/wallet-calls.repository';
 import { LedgerRepository } from '../wallet/ledger.repository';
@@ -16,6 +17,7 @@ export class RecordsService {
     private readonly rounds: RoundsRepository,
     private readonly ledger: LedgerRepository,
     private readonly calls: WalletCallsRepository,
+    private readonly keys: KeysRepository,
   ) {}
 
   get(operatorId: string, id: string): Promise<RoundAudit> {
@@ -26,6 +28,7 @@ export class RecordsService {
       return {
         record: recordOf(unpack(row), row),
         ledger: entries.map(viewOfAuditEntry),
+        voidKeyName: row.voidKeyId && (await this.keys.nameOf(tx, operatorId, row.voidKeyId)),
         walletCalls,
       };
     });

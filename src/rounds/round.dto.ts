@@ -21,7 +21,8 @@ import { Balance, Owed } from '../wallet/wallet.dto';
 import { action, Dealer, FeltSeat, RoundEvent } from './felt.dto';
 import { clientSeed, hex32 } from './round-request.dto';
 
-export const roundStatus = choice('RoundStatus', ROUND_STATUSES);
+/** No round is `open`. Searches take it, and a type of their own would break generated clients. */
+export const roundStatus = choice('RoundStatus', [...ROUND_STATUSES, 'open']);
 
 class Seat extends FeltSeat {
   @Out(flag, 'It is this player’s.') mine!: boolean;
@@ -59,7 +60,8 @@ export class RoundHeading {
   @Out(tableId, 'Its table.') tableId!: string;
   @Out(gameId, 'Its game.') gameId!: string;
   @Out(currency, 'The currency of every amount.') currency!: string;
-  @Out(roundStatus, '`betting` occurs at shared tables only.') status!: RoundStatus;
+  @Out(roundStatus, '`betting` occurs at shared tables only, and `open` is only for searches.')
+  status!: RoundStatus;
   @Out(time, 'When the first bet was placed.') startedAt!: string;
   @Out(time, 'Null while it is open.', orNull) endedAt!: string | null;
 }

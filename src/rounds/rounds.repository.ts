@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Reader } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { RowSet } from '../platform/database/row-set';
-import { allOf, type Sql, sql } from '../platform/database/sql';
+import { allOf, type Sql, sql, verbatim } from '../platform/database/sql';
 import { type Keyset, type Period, within } from '../platform/http/paging';
 import { found, Refusal } from '../platform/refusal';
 import type { Pinned } from '../tables/table-version.entity';
@@ -41,24 +41,50 @@ export interface Filter extends Period {
   sessionId?: string;
   tableId?: string;
   gameId?: string;
+  /** Or `open`. */
   status?: string;
+  currency?: string;
+  /** With `playerId`, these four are of that player's part. */
+  minStaked?: number;
+  maxStaked?: number;
+  minPaid?: number;
+  maxPaid?: number;
 }
 
 /** Those of round `r`, or none if an edit has left something else there. */
-const PLAYERS = sql`json_array_elements(CASE json_typeof(r.players) WHEN 'array' THEN r.players END)`;
+export const PLAYERS = sql`json_array_elements(CASE json_typeof(r.players) WHEN 'array' THEN r.players END)`;
 
-const hasPlayer = (field: 0 | 1, value: unknown) =>
+/** Whether round `r` has a player with this id, or with this session. */
+export const hasPlayer = (field: 0 | 1, value: unknown) =>
   sql`EXISTS (SELECT FROM ${PLAYERS} player WHERE player ->> ${field}::int = ${value})`;
 
-const fits = ({ roundId, playerId, sessionId, tableId, gameId, status }: Filter): Sql =>
-  allOf(
+/** An open round's players have no takings stored, so theirs are read from the ledger. */
+function amountOf(operatorId: string, column: 'staked' | 'paid', playerId?: string): Sql {
+  if (!playerId) return verbatim(`r.${column}`);
+  const stored = sql`(SELECT (player ->> ${column === 'staked' ? 4 : 5}::int)::numeric FROM ${PLAYERS} player
+                      WHERE player ->> 0 = ${playerId} LIMIT 1)`;
+  const inPlay = sql`(SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = r.id
+                      AND wallet_key + 0 = ${ofWallet(sql`key`, operatorId, playerId, sql`r.currency`)})`;
+  return sql`coalesce(${stored}, ${column === 'staked' ? inPlay : sql`0`})`;
+}
+
+function fits(operatorId: string, filter: Filter): Sql {
+  const { roundId, playerId, sessionId, tableId, gameId, status, currency } = filter;
+  const between = (column: 'staked' | 'paid', least?: number, most?: number) =>
+    (least ?? most) !== undefined &&
+    sql`${amountOf(operatorId, column, playerId)} BETWEEN ${least ?? 0} AND ${most ?? Number.MAX_SAFE_INTEGER}`;
+  return allOf(
     roundId && sql`r.id = ${roundId}`,
     tableId && sql`r.table_id = ${tableId}`,
     gameId && sql`r.game_id = ${gameId}`,
-    status && sql`r.status = ${status}`,
+    currency && sql`r.currency = ${currency}`,
+    status && (status === 'open' ? sql`r.ended_at IS NULL` : sql`r.status = ${status}`),
     playerId && hasPlayer(0, playerId),
     sessionId && sql`(${hasPlayer(1, sessionId)} OR strpos(r.events, ${decidedIn(sessionId)}) > 0)`,
+    between('staked', filter.minStaked, filter.maxStaked),
+    between('paid', filter.minPaid, filter.maxPaid),
   );
+}
 
 const ofSession = (column: Sql, operatorId: string, sessionId: string) =>
   sql`(SELECT ${column} FROM sessions WHERE operator_id = ${operatorId} AND id = ${sessionId})`;
@@ -70,7 +96,7 @@ const playerOf = (operatorId: string, { playerId, sessionId }: Filter) =>
 export function endedRounds(operatorId: string, filter: Filter, keyset?: Keyset): Sql {
   const { sessionId } = filter;
   const playerId = playerOf(operatorId, filter);
-  const matches = sql`r.operator_id = ${operatorId} AND ${fits(filter)}`;
+  const matches = sql`r.operator_id = ${operatorId} AND ${fits(operatorId, filter)}`;
   if (!playerId) {
     return sql`(SELECT ${ENDED_ROUND} FROM rounds r WHERE ${matches} AND ${within('r.ended_at', filter)}
                 ${keyset?.window('r.ended_at', 'r.id') ?? sql``})`;
@@ -98,7 +124,7 @@ function openRounds(operatorId: string, filter: Filter): Sql {
   return sql`(
     SELECT * FROM (SELECT ${OPEN_ROUND} FROM ${openPlaces(operatorId)}
                    AND ${allOf(playerId && sql`p.player_id IN (${playerId}, '')`)}) r
-    WHERE ${fits(filter)} AND ${within('r.started_at', filter)})`;
+    WHERE ${fits(operatorId, filter)} AND ${within('r.started_at', filter)})`;
 }
 
 /** The rounds that an operator finished, each with `from_seq`, `key_id` and `reason`. */
@@ -222,6 +248,20 @@ export class RoundsRepository {
        AND (mine.wallet_key, mine.ended_at, mine.round_id) = (w.key, ${endedAt}, ${id})
       WHERE r.operator_id = ${operatorId} AND r.id = ${id}`);
     return listed.map(({ playerId }) => playerId);
+  }
+
+  /** Whether the player ended more rounds than this in the period, at any table. */
+  async hasMoreThan(
+    from: Reader,
+    operatorId: string,
+    filter: Filter,
+    count: number,
+  ): Promise<boolean> {
+    const more = await from.rows(sql`
+      SELECT FROM wallets w JOIN player_rounds mine ON mine.operator_id = ${operatorId} AND mine.wallet_key = w.key
+      WHERE w.operator_id = ${operatorId} AND w.player_id = ${filter.playerId} AND ${within('mine.ended_at', filter)}
+      OFFSET ${count} LIMIT 1`);
+    return more.length > 0;
   }
 
   /** One player's, by currency. */

@@ -5,6 +5,7 @@ import { takingsOf } from '../engine/takings';
 import type { Repeatable } from '../platform/http/parameters';
 import { BALANCE_PATIENCE_SECONDS } from '../wallet/external/wallet-client';
 import { keyed } from '../wallet/idempotency';
+import { enquirerFor } from '../wallet/wallets.service';
 import { decideAction } from './decide/action';
 import { decideBet } from './decide/bet';
 import { STAKE_KIND_OF } from './decide/situation';
@@ -83,7 +84,6 @@ async function fundsAfter(
     return { balance, owed: balance === null ? owed + paid : owed };
   }
   if (debit) return { balance: debit.balance, owed };
-  const enquirer =
-    round.currency === caller.currency ? caller : { ...caller, currency: round.currency };
+  const enquirer = enquirerFor(caller, round.currency);
   return { balance: await purse.balance(enquirer, situation.balance - staked + paid), owed };
 }

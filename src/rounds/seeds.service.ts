@@ -22,6 +22,19 @@ import {
 import { idlePlace } from './stored/stored-round';
 
 const PLACES_AT_ONCE = 2000;
+const PLACES_IN_PLAY = 50;
+
+/** In place of a seed's ciphertext. */
+export const GIVEN_UP = '';
+
+interface Due {
+  place: PlaceState;
+  /** Its open round. */
+  keepsRound?: boolean;
+  /** That of its next round, under which a stake may be on its way from an operator's wallet. */
+  keepsId?: boolean;
+  edited: boolean;
+}
 
 interface Drawn {
   operatorId: string;
@@ -51,8 +64,7 @@ export class SeedsService {
   ) {}
 
   /** The round's id is allotted with its seed, and the seed opens for that id alone. */
-  commit(operatorId: string): Commitment {
-    const nextRoundId = uuidv7();
+  commit(operatorId: string, nextRoundId = uuidv7()): Commitment {
     const seed = this.source.next();
     const encrypted = this.keyring.encrypt(`seed/${operatorId}`, nextRoundId, seed);
     this.drawn.set(nextRoundId, { operatorId, encrypted, seed });
@@ -82,9 +94,7 @@ export class SeedsService {
 
   /** Gives the place between rounds, with a new commitment. It believes nothing else of the row. */
   async clear(tx: Transaction, place: PlaceState): Promise<SignedPlace> {
-    return only(
-      await this.replace(tx, place.operatorId, [{ place, keepsRound: false, edited: true }]),
-    );
+    return only(await this.replace(tx, place.operatorId, [{ place, edited: true }]));
   }
 
   /** Replaces every unused seed, and gives how many there were. An edited round gets one with its void. */
@@ -105,16 +115,49 @@ export class SeedsService {
     return replaced;
   }
 
+  /** A place whose next seed was given up during its last round. */
+  async redraw(tx: Transaction, place: PlaceState): Promise<void> {
+    await this.replace(tx, place.operatorId, [{ place, keepsId: true, edited: false }]);
+  }
+
+  /**
+   * Replaces the unused seeds of a few places, while play goes on. An open round's receipts name the
+   * next commitment, so there the seed is only destroyed, and the next bet draws another.
+   */
+  async giveUpAfter(tx: Transaction, after: PlaceKey) {
+    const { operatorId } = after;
+    const places = await this.places.lockAfter(tx, after, PLACES_IN_PLAY);
+    const open = places.filter((place) => place.roundId !== null);
+    const idle = places
+      .filter((place) => !place.roundId)
+      .map((place) => {
+        const edited = !this.isAuthentic(place);
+        return { place, keepsId: !edited, edited };
+      });
+    await this.replace(tx, operatorId, idle);
+    const spent = open
+      .filter((place) => this.isAuthentic(place))
+      .map((place) =>
+        signPlace(this.keyring, {
+          ...place,
+          nextEncryptedSeed: GIVEN_UP,
+          version: place.version + 1,
+        }),
+      );
+    await tx.rows(movePlaces(operatorId, spent));
+    return { last: places.at(-1), seeds: places.length, openRounds: open.length };
+  }
+
   /** The one way in which a commitment is ever dropped, so each is in the books. */
-  private async replace(
-    tx: Transaction,
-    operatorId: string,
-    due: { place: PlaceState; keepsRound: boolean; edited: boolean }[],
-  ): Promise<SignedPlace[]> {
+  private async replace(tx: Transaction, operatorId: string, due: Due[]): Promise<SignedPlace[]> {
     const at = await tx.now();
     const entries: BookEntry[] = [];
-    const renewed = due.map(({ place, keepsRound, edited }) => {
-      const next = { ...place, ...this.commit(operatorId), version: place.version + 1 };
+    const renewed = due.map(({ place, keepsRound, keepsId, edited }) => {
+      const next = {
+        ...place,
+        ...this.commit(operatorId, keepsId ? place.nextRoundId : undefined),
+        version: place.version + 1,
+      };
       entries.push({
         type: 'seed_replaced',
         at,

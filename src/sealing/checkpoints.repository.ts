@@ -18,6 +18,17 @@ export class CheckpointsRepository {
     return row ?? null;
   }
 
+  async replaceNote(
+    tx: Reader,
+    { operatorId, name }: LogId,
+    size: number,
+    note: string,
+  ): Promise<void> {
+    await tx.rows(
+      sql`UPDATE ${TABLES_OF[name].checkpoints} SET note = ${note} WHERE operator_id = ${operatorId} AND size = ${size}`,
+    );
+  }
+
   /** Now, or when the oldest thing that still waits for the log was queued. */
   async sealedBefore(from: Reader, { operatorId, name }: LogId): Promise<Time> {
     const { queue, queuedAt } = TABLES_OF[name];

@@ -7,13 +7,21 @@ import {
   type SignedCheckpoint,
   verifyNote,
 } from '../evidence/checkpoint';
-import { namedKey, type Signer, signNote, type VerifierKey, verifierKeyOf } from '../evidence/note';
+import {
+  namedKey,
+  signaturesOf,
+  type Signer,
+  signNote,
+  type VerifierKey,
+  verifierKeyOf,
+} from '../evidence/note';
 import type { TreeHead } from '../evidence/proofs';
 import { Frontier } from '../evidence/tree';
 import { fromHex } from '../fairness/seeds';
 import { verifyEd25519 } from '../platform/ed25519';
 import { Keyring } from '../platform/keyring';
 import { nodeHashes } from '../platform/node-hashes';
+import type { Secret } from '../platform/secret';
 import { StoredCheckpoint } from './checkpoint.entity';
 import type { LogId } from './logs';
 import { ed25519Signer } from './signer';
@@ -21,7 +29,7 @@ import { ed25519Signer } from './signer';
 /** Signs checkpoints and receipts with each operator's key, and recognises its own checkpoints. */
 @Injectable()
 export class NotaryService {
-  private readonly keys = new Map<string, { signer: Signer; key: VerifierKey }>();
+  private readonly keys = new Map<string, { signer: Signer; key: VerifierKey; text: string }>();
 
   constructor(private readonly keyring: Keyring) {}
 
@@ -51,7 +59,7 @@ export class NotaryService {
       size,
       rootHash: toBase64(fromHex(rootHash)),
       note,
-      verifierKey: this.verifierKey(log.operatorId),
+      verifierKey: this.keyNamedIn(log.operatorId, note).text,
     };
   }
 
@@ -60,22 +68,32 @@ export class NotaryService {
     { operatorId, name }: LogId,
     { size, rootHash, note }: SignedCheckpoint,
   ): TreeHead | null {
-    const signed = verifyNote(verifyEd25519, this.keyOf(operatorId).key, note, name);
+    const signed = verifyNote(verifyEd25519, this.keyNamedIn(operatorId, note).key, note, name);
     return signed?.size === size && toBase64(signed.root) === rootHash ? signed : null;
   }
 
-  verifierKey(operatorId: string): string {
-    const { origin, publicKey } = this.keyOf(operatorId).key;
-    return verifierKeyOf(nodeHashes, origin, publicKey);
+  verifierKey(operatorId: string, root?: Secret): string {
+    return this.keyOf(operatorId, root).text;
   }
 
-  private keyOf(operatorId: string) {
-    let known = this.keys.get(operatorId);
+  /** By default the one that signs. */
+  private keyOf(operatorId: string, root = this.keyring.signing[0]) {
+    const name = `${root.fingerprint} ${operatorId}`;
+    let known = this.keys.get(name);
     if (!known) {
-      const signer = ed25519Signer(this.keyring.bytes(`checkpoint/${operatorId}`));
-      known = { signer, key: namedKey(nodeHashes, originOf(operatorId), signer.publicKey) };
-      this.keys.set(operatorId, known);
+      const signer = ed25519Signer(root.bytes(`checkpoint/${operatorId}`));
+      const key = namedKey(nodeHashes, originOf(operatorId), signer.publicKey);
+      known = { signer, key, text: verifierKeyOf(nodeHashes, key.origin, key.publicKey) };
+      this.keys.set(name, known);
     }
     return known;
+  }
+
+  /** While a key is being retired, a log's last note may be by either. */
+  private keyNamedIn(operatorId: string, note: string) {
+    const root = this.keyring.signing.find(
+      (each) => signaturesOf(this.keyOf(operatorId, each).key, note).length > 0,
+    );
+    return this.keyOf(operatorId, root);
   }
 }

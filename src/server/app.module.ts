@@ -3,6 +3,7 @@ import { APP_GUARD } from '@nestjs/core';
 import { AccessModule } from '../access/access.module';
 import { CallerGuard } from '../access/caller.guard';
 import { AuditModule } from '../audit/audit.module';
+import { OperatorModule } from '../operator/operator.module';
 import type { Storage } from '../platform/database/storage';
 import { StrayInputGuard } from '../platform/http/stray-input.guard';
 import type { Log } from '../platform/log';
@@ -11,6 +12,7 @@ import type { Settings } from '../platform/settings';
 import { PlayersModule } from '../players/players.module';
 import { RoundsModule } from '../rounds/rounds.module';
 import { SealingModule } from '../sealing/sealing.module';
+import { SecretModule } from '../secret/secret.module';
 import { SessionsModule } from '../sessions/sessions.module';
 import { TablesModule } from '../tables/tables.module';
 import { WalletModule } from '../wallet/wallet.module';
@@ -30,7 +32,9 @@ import { WalletMetricsService } from './wallet-metrics.service';
     PlayersModule,
     RoundsModule,
     SessionsModule,
+    OperatorModule,
     AuditModule,
+    SecretModule,
   ],
   controllers: [DemoController, HealthController],
   providers: [

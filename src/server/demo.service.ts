@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { KeyRole } from '../access/caller';
 import { newCredential } from '../access/credentials';
 import { KeysService } from '../access/keys.service';
 import { DEMO_OPERATOR } from '../access/operator.entity';
+import type { KeyRole } from '../access/scopes';
 import { Keyring } from '../platform/keyring';
 import { PLAY_MONEY } from '../platform/money';
 import { Refusal } from '../platform/refusal';
@@ -40,20 +40,29 @@ export class DemoService {
     private readonly sessions: SessionsService,
   ) {}
 
-  /** Its keys derive from the secret, so that each start can print them though none is stored. */
+  /** Its keys derive as the signing keys do, so that each start can print them though none is stored. */
   async prepare(): Promise<Record<KeyRole, string>> {
     const key = (role: KeyRole) =>
       this.keys.create(
         DEMO_OPERATOR,
         role,
-        newCredential('key', this.keyring.bytes(`demo-key/${role}`)),
+        {},
+        newCredential('key', this.keyring.signing[0].bytes(`demo-key/${role}`)),
       );
     const keys = { operator: await key('operator'), auditor: await key('auditor') };
+    const asker = {
+      operatorId: DEMO_OPERATOR,
+      requestId: '',
+      signal: new AbortController().signal,
+    };
     for (const table of TABLES) {
       await this.tables
-        .create({ operatorId: DEMO_OPERATOR, keyId: null }, table)
+        .create({ operatorId: DEMO_OPERATOR, keyId: null }, table, asker)
         .catch((error: unknown) => {
-          if (!(error instanceof Refusal && error.code === 'already_exists')) throw error;
+          if (!(
+            error instanceof Refusal && ['already_exists', 'invalid_table'].includes(error.code)
+          ))
+            throw error;
         });
     }
     return keys;
@@ -74,7 +83,8 @@ export class DemoService {
       kind: 'deposit',
       amount: PURSE,
       key: 'welcome',
+      keyId: null,
     });
-    return this.sessions.open(DEMO_OPERATOR, { ...request, playerId });
+    return this.sessions.open({ operatorId: DEMO_OPERATOR, keyId: null }, { ...request, playerId });
   }
 }

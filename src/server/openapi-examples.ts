@@ -71,6 +71,10 @@ const EXAMPLES = {
   SeatRequest: { tableId: 'six-deck' },
   NewRound: { bets: [{ seat: 1, amount: 500 }], clientSeed: 'abc' },
   NewAction: { action: 'stand', step: 0 },
+  NewKey: { name: 'Cashier, production', scopes: ['read', 'money'] },
+  Revocation: { reason: 'It was posted in a chat', endSessions: true },
+  NewCurrency: { code: 'USDT', decimals: 6 },
+  NewExclusion: { kind: 'self_exclusion', reason: 'Asked for by the player' },
   Reasoned: { reason },
   Round: ROUND,
 };

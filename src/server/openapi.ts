@@ -3,6 +3,7 @@ import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swag
 import { SECURITY_SCHEMES } from '../access/operation';
 import { packageVersion } from '../platform/package-root';
 import { addExamples } from './openapi-examples';
+import { keepParameterOrder } from './openapi-order';
 import { shareRefusals } from './openapi-refusals';
 
 const DESCRIPTION = `A blackjack game server. An operator funds a player and opens a session; the player's front-end bets and plays; an auditor replays the round.
@@ -13,12 +14,13 @@ const TAGS = {
   Sessions: 'A player at a table.',
   Rounds: 'Betting and playing.',
   Games: 'Rule sets and their exact returns.',
-  Tables: 'A game with a currency, limits and timers.',
+  Tables: 'A game with a currency, limits and timers, and the operator’s own currencies.',
   Wallet: 'Balances, transfers, and calls to an operator’s own wallet.',
-  Protection: 'Blocks, limits and closing.',
+  Protection: 'Exclusions, limits, the operator’s policy and closing.',
   Audit: 'Records, replay, the ledger and changes.',
   Evidence: 'The sealed log, its proofs and exports.',
   Reports: 'Revenue, reconciliation and actual returns.',
+  Keys: 'An operator’s keys and their scopes.',
   Health: 'For load balancers.',
 };
 
@@ -37,6 +39,7 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     autoTagControllers: false,
   });
   allowNullInReferenced(document);
+  keepParameterOrder(document);
   addExamples(document);
   shareRefusals(document);
   return document;

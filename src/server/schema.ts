@@ -5,14 +5,18 @@ import { AuthenticSettings1798243200001 } from '../../migrations/1798243200001-a
 import { RoundsStoredOnce1798243200002 } from '../../migrations/1798243200002-rounds-stored-once';
 import { Books1798329600000 } from '../../migrations/1798329600000-books';
 import { CasinoFit1798416000000 } from '../../migrations/1798416000000-casino-fit';
+import { BackOffice1798502400000 } from '../../migrations/1798502400000-back-office';
+import { Rotation1798502400001 } from '../../migrations/1798502400001-rotation';
 import { ApiKey } from '../access/api-key.entity';
 import { Change } from '../access/change.entity';
 import { Operator } from '../access/operator.entity';
+import { OwnCurrency } from '../access/own-currency.entity';
 import { LogFault } from '../audit/log/log-fault.entity';
 import { CosignatureRow } from '../audit/witnesses/cosignature.entity';
 import { Witness } from '../audit/witnesses/witness.entity';
 import { Installation } from '../platform/database/installation.entity';
 import type { Schema } from '../platform/database/storage';
+import { Exclusion } from '../players/exclusions/exclusion.entity';
 import { Player } from '../players/player.entity';
 import { TallyRow } from '../players/tally.entity';
 import { Heartbeat } from '../rounds/stored/heartbeat.entity';
@@ -25,6 +29,7 @@ import { BookLeaf } from '../sealing/book-leaf.entity';
 import { BookCheckpoint, CheckpointRow } from '../sealing/checkpoint.entity';
 import { LogLeaf } from '../sealing/log-leaf.entity';
 import { QueuedEntry } from '../sealing/queued-entry.entity';
+import { SecretHolder } from '../secret/secret-holder.entity';
 import { Session } from '../sessions/session.entity';
 import { CustomGame } from '../tables/custom-game.entity';
 import { GameAnalysis } from '../tables/game-analysis.entity';
@@ -33,6 +38,7 @@ import { GameTable } from '../tables/table.entity';
 import { OperatorWallet } from '../wallet/external/operator-wallet.entity';
 import { WalletCall } from '../wallet/external/wallet-call.entity';
 import { LedgerRow } from '../wallet/ledger-entry.entity';
+import { TransferNote } from '../wallet/transfer-note.entity';
 import { Wallet } from '../wallet/wallet.entity';
 
 export const SCHEMA: Schema = {
@@ -66,6 +72,10 @@ export const SCHEMA: Schema = {
     BookCheckpoint,
     Witness,
     CosignatureRow,
+    OwnCurrency,
+    Exclusion,
+    TransferNote,
+    SecretHolder,
   ],
   migrations: [
     Tables1798156800000,
@@ -75,5 +85,7 @@ export const SCHEMA: Schema = {
     RoundsStoredOnce1798243200002,
     Books1798329600000,
     CasinoFit1798416000000,
+    BackOffice1798502400000,
+    Rotation1798502400001,
   ],
 };

@@ -5,7 +5,7 @@ import type { DynamicModule, NestApplicationOptions } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { FastifyAdapter, NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
-import type { KeyRole } from '../access/caller';
+import type { KeyRole } from '../access/scopes';
 import { Background } from '../platform/background';
 import { openStorage } from '../platform/database/storage';
 import { createAdapter } from '../platform/http/adapter';

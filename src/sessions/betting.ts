@@ -1,22 +1,37 @@
 import { checkLive } from '../access/session-renewal';
 import { Refusal } from '../platform/refusal';
 import { admit, type Door } from '../rounds/decide/admission';
+import { walletUnavailable } from '../wallet/external/debits.service';
 import { checkCovered } from '../wallet/postings';
+import type { Purse } from '../wallet/purse';
 import type { Betting, SessionView } from './session.dto';
 
-type Bettor = Pick<SessionView, 'playerId' | 'maxBet' | 'balance' | 'endedAt'>;
+interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'balance' | 'endedAt'> {
+  purse: Purse;
+  /** The operator's wallet said so of this session's last stake. */
+  isSignedOut: boolean;
+}
 
-/** Tries the table's least bet on the checks that a real one meets, so that the two cannot disagree. */
+/** Tries the table's least bet on the checks that a real one meets. */
 export function bettingOf(door: Door, bettor: Bettor): Betting {
   const amount = door.pinned.terms.minBet;
   try {
     checkLive({ isLive: bettor.endedAt === null, needsRenewal: false });
     admit(door, bettor, { bets: [{ amount }] });
-    if (bettor.balance !== null) checkCovered(bettor.balance, amount);
+    checkFunds(bettor, amount);
     return { allowed: true, reason: null, until: null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { retryAt = null, limit } = error.extra;
     return { allowed: false, reason: error.code, until: retryAt, limit };
   }
+}
+
+/** An operator's wallet decides for itself, so for that this goes by what it said last. */
+function checkFunds({ purse, balance, isSignedOut }: Bettor, amount: number): void {
+  if (isSignedOut)
+    throw new Refusal('wallet_session_expired', 'The casino’s own session has ended.');
+  if (balance === null) throw walletUnavailable();
+  purse.checkStake(balance, 'bet', amount);
+  checkCovered(balance, amount);
 }

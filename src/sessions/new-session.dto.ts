@@ -3,7 +3,7 @@ import {
   amount,
   integer,
   type Kind,
-  line,
+  label,
   list,
   matching,
   object,
@@ -37,8 +37,8 @@ export const lobbyUrl = webAddress('https://casino.example/lobby');
 export const cashierUrl = webAddress('https://casino.example/cashier');
 
 export class DisplayId {
-  @In(line(40, 'Session'), 'What it is, in the player’s language.') label!: string;
-  @In(line(128, 'M1A2B3C4D5E6F7G8'), 'The id.') value!: string;
+  @In(label(40, 'Session'), 'What it is, in the player’s language.') label!: string;
+  @In(label(128, 'M1A2B3C4D5E6F7G8'), 'The id.') value!: string;
 }
 
 export class SeatRequest {

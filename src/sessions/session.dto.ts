@@ -1,4 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
+import { Policy } from '../access/policy.dto';
 import { optional, orNull, Out } from '../platform/http/fields';
 import {
   flag,
@@ -42,6 +43,8 @@ const REASONS: RefusalCode[] = [
   'too_soon',
   'limit_exceeded',
   'insufficient_funds',
+  'wallet_session_expired',
+  'wallet_unavailable',
 ];
 
 export class Betting {
@@ -94,7 +97,7 @@ export class SessionView {
   @Out(small(3600), 'The time between reality checks.', orNull) realityCheckSeconds!: number | null;
   @Out(time, 'From then on, bets wait for a reality check.', orNull) realityCheckDueAt!:
     string | null;
-  @Out(flag, 'The operator has blocked the player’s bets.') blocked!: boolean;
+  @Out(flag, 'A block or an exclusion stops the player’s bets.') blocked!: boolean;
 
   @Out(
     time,
@@ -108,6 +111,7 @@ export class SessionView {
   @Out(list(object(DisplayId)), 'Ids to keep on screen.') displayIds!: DisplayId[];
   @Out(money, 'This session’s own cap on a seat’s first bet. The table’s holds too.', orNull)
   maxBet!: number | null;
+  @Out(object(Policy), 'The operator’s, which `table` and `betting` already obey.') policy!: Policy;
 }
 
 export class OpenedSession extends SessionView {

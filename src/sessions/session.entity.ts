@@ -1,6 +1,7 @@
 import { Entity, ForeignKey, Index } from 'typeorm';
 import {
   BigIntColumn,
+  forSearches,
   HexColumn,
   IntColumn,
   JsonColumn,
@@ -18,6 +19,8 @@ import type { DisplayId } from './new-session.dto';
 
 @Entity('sessions')
 @Index('sessions_by_token', ['tokenHash', 'operatorId'], { unique: true })
+@Index('sessions_by_time', ['operatorId', 'startedAt', 'id'], forSearches('started_at'))
+@Index('sessions_by_player', ['operatorId', 'playerId', 'startedAt'], forSearches('started_at'))
 @ForeignKey(() => GameTable, ['operatorId', 'tableId'], ['operatorId', 'id'], {
   name: 'sessions_table',
 })
@@ -34,9 +37,14 @@ export class Session {
   @TimeColumn() startedAt!: Time;
   /** Moves on with each request. */
   @TimeColumn() expiresAt!: Time;
-  /** Set when the operator ends it. */
+  /** Set when it is ended, and not when it expires. */
   @TimeColumn(nullable) endedAt!: Time | null;
   @HexColumn() mac!: string;
+
+  /** The key that opened it. Null in the demo, and for a session of 1.0.0. */
+  @UuidColumn(nullable) keyId!: string | null;
+  /** Its stakes less what came back for them. It is kept up only under a policy's cap. */
+  @BigIntColumn({ default: 0 }) lost!: number;
 
   // What the casino launched it with, which a trigger keeps from changing.
   @HexColumn(nullable) encryptedReference!: string | null;

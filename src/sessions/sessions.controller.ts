@@ -1,12 +1,14 @@
 import { Body, Controller, Delete, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiExtension, ApiTags, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Caller, type KeyCaller, type SessionCaller } from '../access/caller';
-import { ANY_KEY, Operation, OPERATOR, SESSION } from '../access/operation';
+import { Asking, Caller, type KeyCaller, type SessionCaller } from '../access/caller';
+import { ANY_KEY, Operation, SESSION, withScope } from '../access/operation';
+import type { Asker } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { Path } from '../platform/http/parameters';
 import { RoundView } from '../rounds/round.dto';
 import { NewSession } from './new-session.dto';
+import { SessionSearch, SessionSummaryPage } from './session-search.dto';
 import { OpenedSession, SessionView } from './session.dto';
 import { SessionsService } from './sessions.service';
 import { StandingService } from './standing.service';
@@ -30,14 +32,26 @@ export class SessionsController {
   @Operation({
     id: 'openSession',
     summary: 'Seat a player at a table',
-    callers: OPERATOR,
+    ...withScope('sessions'),
     status: 201,
     returns: OpenedSession,
     refusals: ['not_found'],
   })
   @Post()
   open(@Caller() caller: KeyCaller, @Body() session: NewSession) {
-    return this.sessions.open(caller.operatorId, session);
+    return this.sessions.open(caller, session);
+  }
+
+  @Operation({
+    id: 'listSessions',
+    summary: 'Search sessions',
+    description: 'Times are matched on `startedAt`.',
+    callers: ANY_KEY,
+    returns: SessionSummaryPage,
+  })
+  @Get()
+  list(@Asking() asker: Asker, @Query() query: SessionSearch) {
+    return this.sessions.list(asker, query);
   }
 
   @Operation({
@@ -109,7 +123,7 @@ export class SessionsController {
     id: 'endSession',
     summary: 'End a session',
     description: ROUND_STAYS_OPEN,
-    callers: OPERATOR,
+    ...withScope('sessions'),
     status: 204,
     refusals: ['not_found'],
   })

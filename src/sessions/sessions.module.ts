@@ -30,6 +30,6 @@ import { TokensService } from './tokens.service';
     SessionFeedService,
     FeedRepository,
   ],
-  exports: [SessionsService, SessionTokens, StreamsService],
+  exports: [SessionsService, SessionsRepository, SessionTokens, StreamsService],
 })
 export class SessionsModule {}

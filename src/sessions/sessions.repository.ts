@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { SessionCaller } from '../access/caller';
+import { keyNameOf } from '../access/keys.repository';
+import { lossCapIn, type Policy } from '../access/policy.dto';
 import { IS_LIVE, LIVENESS, type Liveness, renewSessions } from '../access/session-renewal';
 import { Batcher } from '../platform/database/batcher';
-import { Database, type Transaction } from '../platform/database/database';
+import { Database, type Reader, type Transaction } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
-import { sql } from '../platform/database/sql';
+import { allOf, sql } from '../platform/database/sql';
+import { uuid } from '../platform/http/kinds';
+import { Keyset, type Page, within } from '../platform/http/paging';
+import type { ListedSession, SessionSearch } from './session-search.dto';
 import { Session } from './session.entity';
+import { totalsOf } from './standing.repository';
 
 export type Seating = Pick<SessionCaller, 'mode' | 'currency' | 'gameId'>;
 type Seated = Session & Seating;
@@ -64,6 +70,48 @@ export class SessionsRepository {
     change: Partial<Session>,
   ): Promise<void> {
     await tx.repository(Session).update({ operatorId, id }, change);
+  }
+
+  async page(from: Reader, operatorId: string, query: SessionSearch): Promise<Page<ListedSession>> {
+    const { playerId, tableId, keyId, status } = query;
+    const keyset = new Keyset(query, uuid);
+    const matches = allOf(
+      playerId && sql`player_id = ${playerId}`,
+      tableId && sql`table_id = ${tableId}`,
+      keyId && sql`key_id = ${keyId}`,
+      status && sql`(${IS_LIVE}) = ${status === 'live'}`,
+      within('started_at', query),
+    );
+    const rows = await from.rows(sql<ListedSession>`
+      SELECT s.*, ${IS_LIVE} AS is_live, ${keyNameOf(operatorId, sql`s.key_id`)} AS key_name FROM sessions s
+      WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('started_at', 'id')}`);
+    return keyset.page(rows, ({ startedAt, id }) => [startedAt, id]);
+  }
+
+  /** Makes live sessions obey a new policy. Losses that no cap was counting are counted, with all open stakes as lost. */
+  async bringUnder(
+    tx: Reader,
+    operatorId: string,
+    policy: Policy,
+    before: Policy | null,
+  ): Promise<void> {
+    const { maxIdleSeconds: idle, sessionLossCaps: caps = [] } = policy;
+    const live = sql`s.operator_id = ${operatorId} AND ${IS_LIVE}`;
+    if (idle) {
+      await tx.rows(sql`
+        UPDATE sessions s SET idle_seconds = ${idle}, expires_at = expires_at - (idle_seconds - ${idle}) * interval '1 second'
+        WHERE ${live} AND idle_seconds > ${idle}`);
+    }
+    const newlyCapped = caps.flatMap(({ currency }) =>
+      lossCapIn(before, currency) === undefined ? currency : [],
+    );
+    if (newlyCapped.length === 0) return;
+    await tx.rows(sql`
+      UPDATE sessions s SET lost = (SELECT w.in_play + (totals ->> 'staked')::numeric - (totals ->> 'paid')::numeric
+                                    FROM (SELECT ${totalsOf(operatorId)} AS totals) so_far)
+      FROM tables t JOIN wallets w ON w.operator_id = ${operatorId} AND w.currency = t.currency
+      WHERE ${live} AND t.operator_id = ${operatorId} AND t.id = s.table_id AND w.player_id = s.player_id
+        AND t.currency = ANY(${newlyCapped})`);
   }
 
   /** Polls across all operators. */

@@ -1,7 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
+import type { Author } from '../access/caller';
 import { hashOf } from '../access/credentials';
+import { KeysService } from '../access/keys.service';
+import { OperatorsRepository } from '../access/operators.repository';
 import { aboutPlayer, Database } from '../platform/database/database';
+import { type Asker, HeavyReads } from '../platform/heavy-reads';
+import { mapPage, type Page } from '../platform/http/paging';
 import { Keyring } from '../platform/keyring';
 import { found, invalidField } from '../platform/refusal';
 import { Settings } from '../platform/settings';
@@ -13,6 +18,7 @@ import { TablesService } from '../tables/tables.service';
 import { ReferencesService } from '../wallet/external/references.service';
 import { WalletsRepository } from '../wallet/wallets.repository';
 import type { NewSession } from './new-session.dto';
+import { type SessionSearch, type SessionSummary, summaryOf } from './session-search.dto';
 import type { OpenedSession } from './session.dto';
 import { type Session, SESSION_MAC } from './session.entity';
 import { SessionsRepository } from './sessions.repository';
@@ -38,14 +44,17 @@ export class SessionsService {
     private readonly tokens: TokensService,
     private readonly seeds: SeedsService,
     private readonly standings: StandingService,
+    private readonly keys: KeysService,
+    private readonly operators: OperatorsRepository,
+    private readonly heavy: HeavyReads,
   ) {}
 
-  async open(operatorId: string, asked: NewSession): Promise<OpenedSession> {
+  async open(author: Author, asked: NewSession): Promise<OpenedSession> {
+    const { operatorId, keyId } = author;
     const {
       playerId,
       tableId,
       locale = 'en',
-      idleSeconds = DEFAULT_IDLE_SECONDS,
       realityCheckSeconds = null,
       reference,
       maxBet = null,
@@ -59,6 +68,12 @@ export class SessionsService {
       ? this.references.encrypt({ ...named, sessionId: named.id }, reference)
       : null;
     const session = await this.database.transactionAbout(aboutPlayer(named), async (tx) => {
+      await this.keys.hold(tx, author);
+      const policy = await this.operators.holdPolicy(tx, operatorId);
+      const idleSeconds = Math.min(
+        asked.idleSeconds ?? DEFAULT_IDLE_SECONDS,
+        policy?.maxIdleSeconds ?? Infinity,
+      );
       await this.seeds.prepare(tx, placeOf({ ...named, mode: table.mode }));
       await this.players.enrol(tx, operatorId, playerId);
       await this.wallets.open(tx, { ...named, currency: table.currency });
@@ -73,6 +88,8 @@ export class SessionsService {
         startedAt,
         expiresAt: secondsAfter(startedAt, idleSeconds),
         endedAt: null,
+        keyId,
+        lost: 0,
         encryptedReference,
         lobbyUrl: asked.lobbyUrl ?? null,
         cashierUrl: asked.cashierUrl ?? null,
@@ -84,6 +101,12 @@ export class SessionsService {
     this.tokens.remember(session, table);
     const launchUrl = `${this.settings.publicUrl}/play#${token}`;
     return { ...(await this.standings.of(operatorId, session.id)), token, launchUrl };
+  }
+
+  list(asker: Asker, query: SessionSearch): Promise<Page<SessionSummary>> {
+    return this.heavy.step(asker, async (reader) =>
+      mapPage(await this.sessions.page(reader, asker.operatorId, query), summaryOf),
+    );
   }
 
   end(operatorId: string, id: string): Promise<void> {

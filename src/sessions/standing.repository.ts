@@ -1,14 +1,17 @@
 import { Injectable } from '@nestjs/common';
+import type { Policy } from '../access/policy.dto';
 import { IS_LIVE } from '../access/session-renewal';
 import { Database } from '../platform/database/database';
 import { NOW, sql } from '../platform/database/sql';
 import type { Time } from '../platform/time';
 import type { Player } from '../players/player.entity';
+import type { Blockable } from '../players/protection';
 import type { Tallied } from '../players/tallies';
 import { talliedOf } from '../players/tallies.repository';
+import { type PolicyFacts, policyFacts } from '../rounds/policy-facts';
 import { TOTALS } from '../rounds/rounds.repository';
 import type { PlaceState } from '../rounds/stored/place.entity';
-import { isTableOpen } from '../tables/tables.repository';
+import { IS_TABLE_OPEN } from '../tables/tables.repository';
 import { walletInUse } from '../wallet/external/connections.repository';
 import { owedInCurrency } from '../wallet/external/owed';
 import { ROUNDS_LOOKED_BACK, type SessionView } from './session.dto';
@@ -16,12 +19,16 @@ import type { Session } from './session.entity';
 
 /** A session with its player, money and place, as of one moment. */
 export type Standing = Session &
-  Pick<Player, 'blocked' | 'blockedUntil' | 'lastBetAt'> &
+  Blockable &
+  PolicyFacts &
+  Pick<Player, 'lastBetAt'> &
   Pick<PlaceState, 'roundId' | 'status' | 'deadline' | 'players' | 'tableVersion'> &
   Pick<SessionView, 'lastBets' | 'lastRoundId' | 'nextServerSeedHash' | 'totals' | 'owed'> & {
     now: Time;
     isTableOpen: boolean;
+    policy: Policy | null;
     limited: Tallied | null;
+    isSignedOut: boolean;
     builtInBalance: number;
     walletInUse: string | null;
   };
@@ -35,20 +42,28 @@ export interface Pulse {
   isOutside: boolean;
 }
 
-/** The session `s` with its player `y`, table `t`, wallet `w` and place `p`. The operator may be a value or SQL. */
+/** The session `s` with its operator `o`, player `y`, table `t`, wallet `w` and place `p`. The operator may be a value or SQL. */
 const seated = (operatorId: unknown) => sql`
   sessions s
+  JOIN operators o ON o.id = ${operatorId}
   JOIN players y ON y.operator_id = ${operatorId} AND y.id = s.player_id
   JOIN tables t ON t.operator_id = ${operatorId} AND t.id = s.table_id
   LEFT JOIN wallets w ON w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (s.player_id, t.currency)
   JOIN LATERAL (SELECT * FROM places WHERE operator_id = ${operatorId} AND player_id = ANY(ARRAY[s.player_id, ''])
                 AND table_id = s.table_id LIMIT 1) p ON true`;
 
-const totalsOf = (operatorId: string) => sql`(
+/** The `Totals` of the session `s`, beside its wallet `w`. */
+export const totalsOf = (operatorId: string) => sql`(
   SELECT ${TOTALS} FROM player_rounds mine
   JOIN rounds r ON r.operator_id = ${operatorId} AND r.id = mine.round_id, json_array_elements(r.players) own
   WHERE mine.operator_id = ${operatorId} AND mine.wallet_key = w.key AND mine.ended_at >= s.started_at
     AND r.status = 'settled' AND own ->> 1 = s.id::text)`;
+
+/** Whether the operator's wallet refused the player's last stake because the session `s` had ended there. */
+const isSignedOut = (operatorId: unknown) => sql`coalesce((
+  SELECT last_error = 'wallet_session_expired' AND call ->> 'sessionId' = s.id::text FROM wallet_calls
+  WHERE s.encrypted_reference IS NOT NULL AND operator_id = ${operatorId} AND player_id = s.player_id AND type = 'debit'
+    AND created_at >= s.started_at AND created_at >= '-infinity' ORDER BY created_at DESC LIMIT 1), false)`;
 
 const lastRoundOf = (operatorId: string) => sql`(
   SELECT round_id FROM (SELECT round_id, ended_at FROM player_rounds WHERE operator_id = ${operatorId} AND wallet_key = w.key
@@ -63,12 +78,13 @@ export class StandingRepository {
   /** A deadline that was edited beyond reading must not keep the player from the session. */
   async of(operatorId: string, id: string): Promise<Standing | undefined> {
     const [row] = await this.database.rows(sql<Standing>`
-      SELECT s.*, y.blocked, y.blocked_until, y.last_bet_at, ${NOW} AS now, ${isTableOpen(operatorId)} AS is_table_open,
+      SELECT s.*, y.blocked, y.blocked_until, y.excluded, y.excluded_until, y.last_bet_at,
+             o.policy, ${policyFacts(operatorId, sql`s.player_id`, sql`t.id`)}, ${NOW} AS now, ${IS_TABLE_OPEN} AS is_table_open,
              ${talliedOf(operatorId, sql`s.player_id`, sql`t.currency`)} AS limited,
              coalesce(w.balance, 0) AS built_in_balance, ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
              ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)} AS owed, ${totalsOf(operatorId)} AS totals,
              coalesce(b.bets, '[]') AS last_bets, ${lastRoundOf(operatorId)} AS last_round_id,
-             p.round_id, p.status, p.players, p.table_version,
+             ${isSignedOut(operatorId)} AS is_signed_out, p.round_id, p.status, p.players, p.table_version,
              CASE WHEN p.deadline BETWEEN 'epoch' AND '9999-01-01' THEN p.deadline END AS deadline,
              CASE WHEN p.status = 'betting' THEN p.server_seed_hash ELSE p.next_server_seed_hash END AS next_server_seed_hash
       FROM ${seated(operatorId)}
@@ -83,10 +99,11 @@ export class StandingRepository {
     return this.database.byKey(sql<Pulse>`
       SELECT asked.id, found.* FROM unnest(${ids}::uuid[]) asked (id), LATERAL (
         SELECT ${IS_LIVE} AS is_live, purse.id IS NOT NULL AS is_outside, ROW(
-          ${IS_LIVE}, s.reality_check_due_at, y.version, y.blocked, y.blocked_until, t.version, ${isTableOpen(operatorId)},
-          w.balance, w.in_play, w.posted_at, purse.id,
+          ${IS_LIVE}, s.reality_check_due_at, y.version, y.blocked, y.blocked_until, t.version, ${IS_TABLE_OPEN},
+          w.balance, w.in_play, w.posted_at, purse.id, o.policy, facts, s.lost, ${isSignedOut(operatorId)},
           ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)}, p.next_round_id, p.round_id, p.status = 'betting')::text AS pulse
-        FROM ${seated(operatorId)}, LATERAL (SELECT ${walletInUse(operatorId, sql`t.currency`)} AS id) purse
+        FROM ${seated(operatorId)}, LATERAL (SELECT ${walletInUse(operatorId, sql`t.currency`)} AS id) purse,
+             LATERAL (SELECT ${policyFacts(operatorId, sql`s.player_id`, sql`t.id`)}) facts
         WHERE s.id = asked.id LIMIT 1) found`);
   }
 }

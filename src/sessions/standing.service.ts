@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { found } from '../platform/refusal';
+import { SelfCheck } from '../platform/self-check';
 import { secondsBetween, type Time } from '../platform/time';
+import { limitsAt } from '../players/loosening';
 import { PlayersService } from '../players/players.service';
-import { isBlocked, nextBetAt } from '../players/protection';
+import { blockOf, nextBetAt } from '../players/protection';
 import type { Door } from '../rounds/decide/admission';
 import { checkTotals } from '../rounds/rounds.repository';
 import { unpackPlayers } from '../rounds/stored/stored-round';
@@ -15,6 +17,12 @@ import { bettingOf } from './betting';
 import type { SessionView } from './session.dto';
 import { type Standing, StandingRepository } from './standing.repository';
 
+interface Read {
+  standing: Standing;
+  table: TableView;
+  door: Door;
+}
+
 /** A session as it stands: all that a front-end needs to draw the table or resume. */
 @Injectable()
 export class StandingService {
@@ -25,23 +33,41 @@ export class StandingService {
     private readonly players: PlayersService,
     private readonly views: ViewsService,
     private readonly notary: NotaryService,
+    private readonly selfCheck: SelfCheck,
   ) {}
 
   async of(operatorId: string, id: string): Promise<SessionView> {
+    return this.viewOf(await this.read(operatorId, id));
+  }
+
+  /** All that the database has of it. */
+  async read(operatorId: string, id: string): Promise<Read> {
     const standing = found(await this.standings.of(operatorId, id), `session ${id}`);
-    const { playerId, tableId, now, totals, startedAt, expiresAt, maxBet } = standing;
-    checkTotals(totals, 'open a new session');
-    const table = await this.tables.get(operatorId, tableId);
+    checkTotals(standing.totals, 'open a new session');
+    const table = await this.tables.get(operatorId, standing.tableId);
+    return { standing, table, door: await this.doorOf(standing, table) };
+  }
+
+  /** It may wait for the operator's wallet. */
+  async viewOf({ standing, table, door }: Read): Promise<SessionView> {
+    const {
+      operatorId,
+      id,
+      playerId,
+      tableId,
+      now,
+      totals,
+      startedAt,
+      expiresAt,
+      maxBet,
+      isSignedOut,
+    } = standing;
     const { currency, gameId } = table;
-    const balance = await this.wallets
-      .purse(standing.walletInUse)
-      .balance(
-        { operatorId, playerId, currency, sessionId: id, gameId, tableId },
-        standing.builtInBalance,
-      );
-    const door = await this.doorOf(standing, table);
+    const purse = this.wallets.purse(standing.walletInUse);
+    const enquirer = { operatorId, playerId, currency, sessionId: id, gameId, tableId };
+    const balance = await purse.balance(enquirer, standing.builtInBalance);
     const endedAt = standing.endedAt ?? (expiresAt <= now ? expiresAt : null);
-    const blocked = isBlocked(standing, now);
+    const block = blockOf(standing, now);
     return {
       id,
       playerId,
@@ -49,7 +75,7 @@ export class StandingService {
       locale: standing.locale,
       balance,
       owed: standing.owed,
-      betting: bettingOf(door, { playerId, maxBet, balance, endedAt }),
+      betting: bettingOf(door, { playerId, maxBet, balance, endedAt, purse, isSignedOut }),
       openRoundId: door.round.players.some((other) => other.playerId === playerId)
         ? standing.roundId
         : null,
@@ -66,15 +92,16 @@ export class StandingService {
       secondsPlayed: Math.max(0, Math.floor(secondsBetween(startedAt, endedAt ?? now))),
       realityCheckSeconds: standing.realityCheckSeconds,
       realityCheckDueAt: standing.realityCheckDueAt,
-      blocked,
+      blocked: block !== null,
       nextBetAt: later(
         nextBetAt(standing.lastBetAt, table.minRoundSeconds, now),
-        blocked ? standing.blockedUntil : null,
+        block?.until ?? null,
       ),
       lobbyUrl: standing.lobbyUrl,
       cashierUrl: standing.cashierUrl,
       displayIds: standing.displayIds ?? [],
       maxBet,
+      policy: standing.policy ?? {},
     };
   }
 
@@ -82,6 +109,7 @@ export class StandingService {
     const { operatorId, playerId, tableId, tableVersion, roundId, limited, now } = standing;
     const round = {
       id: roundId ?? '',
+      currency: table.currency,
       status: standing.status ?? 'betting',
       deadline: roundId ? (standing.deadline ?? now) : null,
       players: unpackPlayers(standing.players),
@@ -92,13 +120,21 @@ export class StandingService {
       standing.status === 'betting' && tableVersion !== null
         ? await this.views.pinnedBy({ id: round.id, operatorId, tableId, tableVersion })
         : null;
+    const limits = limitsAt(limited?.limits ?? [], now);
     return {
-      reading: standing,
+      reading: { ...standing, sessionLost: standing.lost },
+      hasPassedSelfCheck: this.selfCheck.hasPassed,
       round,
       pinned: pinned ?? { terms: table },
-      limits: limited?.limits ?? [],
+      limits,
       tallies: limited
-        ? await this.players.talliesOf(operatorId, playerId, limited, table.currency, now)
+        ? await this.players.talliesOf(
+            operatorId,
+            playerId,
+            { ...limited, limits },
+            table.currency,
+            now,
+          )
         : [],
     };
   }

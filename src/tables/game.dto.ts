@@ -7,6 +7,7 @@ import { In, optional, Out } from '../platform/http/fields';
 import {
   flag,
   gameId,
+  line,
   list,
   object,
   oneOfGrowing,
@@ -15,12 +16,14 @@ import {
   small,
 } from '../platform/http/kinds';
 import { PageOf } from '../platform/http/paging';
-import { names, type Names, shownName } from './names';
+import { names, type Names } from './names';
 import { RuleChanges, RulesView } from './rules.dto';
+
+const name = line(200, 'Black Jack');
 
 export class NewGame {
   @In(slug('six-to-five'), 'The operator’s name for the game.') id!: string;
-  @In(shownName, 'Shown to players; the id by default.', optional) name?: string;
+  @In(name, 'Shown to players; the id by default.', optional) name?: string;
   @In(gameId, 'The game to start from; `six-deck` by default.', optional) basedOn?: string;
   @In(object(RuleChanges), 'The rules that differ from `basedOn`.') rules!: Partial<Rules>;
 
@@ -31,7 +34,7 @@ export class NewGame {
 @ApiSchema({ name: 'Game' })
 export class GameView {
   @Out(gameId, 'The game.') id!: string;
-  @Out(shownName, 'Shown to players.') name!: string;
+  @Out(name, 'Shown to players.') name!: string;
   @Out(names, 'The same in `en`, `it` and `nb`. Only the built-in games’ are translated.')
   names!: Names;
   @Out(object(RulesView), 'Its rules, which never change.') rules!: Rules;

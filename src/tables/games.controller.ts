@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { type AnyCaller, Asking, Caller, type KeyCaller } from '../access/caller';
-import { ANY_CALLER, Operation, OPERATOR } from '../access/operation';
+import { ANY_CALLER, Operation, withScope } from '../access/operation';
 import type { Asker } from '../platform/heavy-reads';
 import { gameId } from '../platform/http/kinds';
 import { PageQuery } from '../platform/http/paging';
@@ -25,7 +25,7 @@ export class GamesController {
   @Operation({
     id: 'createGame',
     summary: 'Create a game with its own rules',
-    callers: OPERATOR,
+    ...withScope('tables'),
     status: 201,
     returns: GameView,
     refusals: ['not_found', 'already_exists', 'invalid_rules'],

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
 import { ChangesService } from '../access/changes.service';
+import { OperatorsService } from '../access/operators.service';
+import type { Policy } from '../access/policy.dto';
 import type { Analysis } from '../analysis/analyze';
 import { builtInGame, type Game } from '../engine/games';
 import { contradictionsIn } from '../engine/rule-checks';
@@ -25,6 +27,15 @@ const viewOf = ({ id, name, rules, seats }: Game): GameView => ({
   seats,
 });
 
+/** Says how a game falls short of the policy's floor, if it does. */
+export const shortfallOf = (
+  { rtpOfAllStakesPercent: percent }: Analysis,
+  { minReturnPercent = 0 }: Policy,
+): string | null =>
+  percent < minReturnPercent
+    ? `returns ${percent.toFixed(4)}% of all stakes, and the policy's minReturnPercent is ${minReturnPercent}`
+    : null;
+
 @Injectable()
 export class GamesService {
   constructor(
@@ -34,6 +45,7 @@ export class GamesService {
     private readonly log: Log,
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
+    private readonly operators: OperatorsService,
   ) {}
 
   async get(operatorId: string, id: string): Promise<GameView> {
@@ -104,9 +116,13 @@ export class GamesService {
       message,
     }));
     if (faults.length > 0) throw refusalOf('invalid_rules', faults);
-    if (allowPlayerAdvantage) return;
-    const { houseEdgePercent } = await this.analyses.of(rules, asker);
-    if (houseEdgePercent >= 0) return;
+    const { policy } = await this.operators.get(asker.operatorId);
+    if (allowPlayerAdvantage && !policy?.minReturnPercent) return;
+    const analysis = await this.analyses.of(rules, asker);
+    const shortfall = shortfallOf(analysis, policy ?? {});
+    if (shortfall) throw new Refusal('invalid_rules', `This game ${shortfall}.`);
+    const { houseEdgePercent } = analysis;
+    if (allowPlayerAdvantage || houseEdgePercent >= 0) return;
     throw new Refusal(
       'invalid_rules',
       `These rules favour the player: the house edge is ${houseEdgePercent.toFixed(4)}%. Set allowPlayerAdvantage to accept that.`,

@@ -1,5 +1,5 @@
 import type { Game } from '../engine/games';
-import { isObject, type Kind, line } from '../platform/http/kinds';
+import { isObject, type Kind, label } from '../platform/http/kinds';
 
 /** By language tag. */
 export type Names = Record<string, string>;
@@ -9,7 +9,7 @@ const LANGUAGES = ['en', 'it', 'nb'];
 const MAX_LANGUAGES = 32;
 const LANGUAGE = /^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/;
 
-export const shownName = line(200, 'Black Jack');
+const shownName = label(200, 'Black Jack');
 
 export const names: Kind = {
   schema: {

@@ -9,6 +9,7 @@ import {
   amount,
   choice,
   currency,
+  flag,
   gameId,
   integer,
   type Kind,
@@ -151,10 +152,13 @@ export class TableView extends TermsView {
 
   @Out(
     list(small(3)),
-    'When a shared table is listed or read: the seats with no bet in its present round. None while it, or all play, is closed.',
+    'In a list, for a shared table: the seats with no bet in its present round. None while it, or all play, is closed.',
     optional,
   )
   freeSeats?: number[];
+
+  @Out(flag, 'In a list: it and all play are open, and no shared hand is under way.', optional)
+  takesBets?: boolean;
 }
 
 export class TablePage extends PageOf(TableView) {}

@@ -1,7 +1,8 @@
 import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../access/caller';
-import { ANY_KEY, Operation, OPERATOR } from '../access/operation';
+import { Asking, Caller, type KeyCaller } from '../access/caller';
+import { ANY_KEY, Operation, withScope } from '../access/operation';
+import type { Asker } from '../platform/heavy-reads';
 import { tableId } from '../platform/http/kinds';
 import { Path } from '../platform/http/parameters';
 import { NewTable, TableChange, TablePage, TableSearch, TableView } from './table.dto';
@@ -17,14 +18,14 @@ export class TablesController {
   @Operation({
     id: 'createTable',
     summary: 'Create a table',
-    callers: OPERATOR,
+    ...withScope('tables'),
     status: 201,
     returns: TableView,
     refusals: ['not_found', 'already_exists', 'invalid_table'],
   })
   @Post()
-  create(@Caller() caller: KeyCaller, @Body() table: NewTable) {
-    return this.tables.create(caller, table);
+  create(@Caller() caller: KeyCaller, @Body() table: NewTable, @Asking() asker: Asker) {
+    return this.tables.create(caller, table, asker);
   }
 
   @Operation({ id: 'listTables', summary: 'List tables', callers: ANY_KEY, returns: TablePage })
@@ -42,19 +43,24 @@ export class TablesController {
   })
   @Get(':tableId')
   get(@Caller() caller: KeyCaller, @TableId() id: string) {
-    return this.tables.inLobby(caller.operatorId, id);
+    return this.tables.get(caller.operatorId, id);
   }
 
   @Operation({
     id: 'changeTable',
     summary: 'Change, close or reopen a table',
     description: 'Rounds under way finish on the terms that they began with.',
-    callers: OPERATOR,
+    ...withScope('tables'),
     returns: TableView,
     refusals: ['not_found', 'invalid_table'],
   })
   @Patch(':tableId')
-  change(@Caller() caller: KeyCaller, @TableId() id: string, @Body() change: TableChange) {
-    return this.tables.change(caller, id, change);
+  change(
+    @Caller() caller: KeyCaller,
+    @TableId() id: string,
+    @Body() change: TableChange,
+    @Asking() asker: Asker,
+  ) {
+    return this.tables.change(caller, id, change, asker);
   }
 }

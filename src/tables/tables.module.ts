@@ -1,14 +1,15 @@
 import { Module } from '@nestjs/common';
 import { AnalysesRepository } from './analyses.repository';
 import { AnalysesService } from './analyses.service';
+import { GamesController } from './games.controller';
 import { GamesRepository } from './games.repository';
 import { GamesService } from './games.service';
-import { GamesController } from './games.controller';
+import { ReturnFloorService } from './return-floor.service';
 import { TableVersionsRepository } from './table-versions.repository';
 import { TableVersionsService } from './table-versions.service';
+import { TablesController } from './tables.controller';
 import { TablesRepository } from './tables.repository';
 import { TablesService } from './tables.service';
-import { TablesController } from './tables.controller';
 
 @Module({
   controllers: [GamesController, TablesController],
@@ -19,9 +20,10 @@ import { TablesController } from './tables.controller';
     TableVersionsRepository,
     AnalysesService,
     GamesService,
+    ReturnFloorService,
     TablesService,
     TableVersionsService,
   ],
-  exports: [AnalysesService, GamesService, TablesService, TableVersionsService],
+  exports: [AnalysesService, GamesService, ReturnFloorService, TablesService, TableVersionsService],
 })
 export class TablesModule {}

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Reader, Transaction } from '../platform/database/database';
-import { allOf, type Sql, sql } from '../platform/database/sql';
+import { allOf, NOW, sql } from '../platform/database/sql';
 import { tableId } from '../platform/http/kinds';
 import { Keyset, type Page } from '../platform/http/paging';
 import type { TableVersion } from './table-version.entity';
@@ -9,13 +9,13 @@ import { GameTable } from './table.entity';
 
 type TableWithVersion = GameTable & TableVersion;
 
-/** Whether the table `t` takes bets, which closing all play stops too. */
-export const isTableOpen = (operatorId: unknown): Sql =>
-  sql`t.status = 'open' AND (SELECT status = 'open' FROM operators WHERE id = ${operatorId})`;
+/** Whether the table `t` takes bets, which closing its operator `o` stops too. */
+export const IS_TABLE_OPEN = sql`t.status = 'open' AND o.status = 'open'`;
 
 export interface Occupancy {
   id: string;
   isOpen: boolean;
+  isDealt: boolean;
   taken: unknown[];
 }
 
@@ -23,6 +23,10 @@ export interface Occupancy {
 export class TablesRepository {
   find(tx: Transaction, operatorId: string, id: string): Promise<GameTable | null> {
     return tx.repository(GameTable).findOneBy({ operatorId, id });
+  }
+
+  allOpen(tx: Transaction, operatorId: string): Promise<GameTable[]> {
+    return tx.repository(GameTable).findBy({ operatorId, status: 'open' });
   }
 
   lock(tx: Transaction, operatorId: string, id: string): Promise<GameTable | null> {
@@ -52,12 +56,11 @@ export class TablesRepository {
     return keyset.page(rows, (table) => [table.createdAt, table.id]);
   }
 
-  /** Of shared tables. */
   occupancies(reader: Reader, operatorId: string, ids: string[]): Promise<Occupancy[]> {
     return reader.rows(sql<Occupancy>`
-      SELECT t.id, ${isTableOpen(operatorId)} AS is_open,
+      SELECT t.id, ${IS_TABLE_OPEN} AS is_open, coalesce(p.status <> 'betting' OR p.deadline <= ${NOW}, false) AS is_dealt,
              coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][2][*]'), '[]') AS taken
-      FROM tables t LEFT JOIN places p ON p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = ('', t.id)
+      FROM tables t JOIN operators o ON o.id = ${operatorId} LEFT JOIN places p ON p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = ('', t.id)
       WHERE t.operator_id = ${operatorId} AND t.id = ANY(${ids})`);
   }
 

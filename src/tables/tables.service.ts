@@ -1,19 +1,22 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Author } from '../access/caller';
 import { ChangesService } from '../access/changes.service';
+import { CurrenciesService } from '../access/currencies.service';
+import { OperatorsRepository } from '../access/operators.repository';
+import type { Policy } from '../access/policy.dto';
 import { builtInGame } from '../engine/games';
-import { paytableOf } from '../engine/paytable';
-import { Database, only } from '../platform/database/database';
+import { Database, type Reader, type Transaction } from '../platform/database/database';
 import { isDuplicate } from '../platform/database/faults';
+import type { Asker } from '../platform/heavy-reads';
 import type { Page } from '../platform/http/paging';
-import { decimalsOf } from '../platform/money';
-import { found, Refusal } from '../platform/refusal';
+import { found, Refusal, refusalOf } from '../platform/refusal';
 import { GamesService } from './games.service';
-import { inEachLanguage, namesOfGame } from './names';
+import { ReturnFloorService } from './return-floor.service';
 import type { Pinned } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
+import { under, viewOfTable } from './table-view';
 import {
-  GREEN,
   type NewTable,
   SETTINGS,
   type TableChange,
@@ -22,7 +25,7 @@ import {
 } from './table.dto';
 import type { GameTable } from './table.entity';
 import { TablesRepository } from './tables.repository';
-import { checkTable, chipsFor, freeSeatsOf, termsFor } from './terms';
+import { checkTable, freeSeatsOf, termsFor } from './terms';
 
 @Injectable()
 export class TablesService {
@@ -32,34 +35,40 @@ export class TablesService {
     private readonly versions: TableVersionsService,
     private readonly games: GamesService,
     private readonly changes: ChangesService,
+    private readonly operators: OperatorsRepository,
+    private readonly currencies: CurrenciesService,
+    private readonly floor: ReturnFloorService,
   ) {}
 
   async get(operatorId: string, id: string): Promise<TableView> {
-    const row = await this.database.read((tx) => this.tables.find(tx, operatorId, id));
+    const [row, policy] = await this.read(operatorId, id);
     const table = found(row, `table ${id}`);
     const pin = { operatorId, tableId: id, tableVersion: table.version };
-    return viewOf({ ...table, ...(await this.versions.pinnedBy(pin)) });
-  }
-
-  async inLobby(operatorId: string, id: string): Promise<TableView> {
-    return only(await this.withFreeSeats(operatorId, [await this.get(operatorId, id)]));
+    return under(policy, await this.viewOf({ ...table, ...(await this.versions.pinnedBy(pin)) }));
   }
 
   /** A table whose version is forged is left out, so that the others can still be listed. */
   async list(operatorId: string, query: TableSearch): Promise<Page<TableView>> {
+    await this.currencies.check(operatorId, query.currency);
     const { items, nextCursor } = await this.tables.page(this.database, operatorId, query);
-    const authentic = items.filter((row) => this.versions.isAuthentic(row));
-    return { items: await this.withFreeSeats(operatorId, authentic.map(viewOf)), nextCursor };
+    const policy = await this.database.read((tx) => this.operators.policyOf(tx, operatorId));
+    const views: TableView[] = [];
+    for (const row of items)
+      if (this.versions.isAuthentic(row)) views.push(under(policy, await this.viewOf(row)));
+    return { items: await this.inLobby(operatorId, views), nextCursor };
   }
 
-  async create(author: Author, asked: NewTable): Promise<TableView> {
+  async create(author: Author, asked: NewTable, asker: Asker): Promise<TableView> {
     const { operatorId } = author;
     const { id, gameId, currency, chips = null, settings = SETTINGS } = asked;
+    await this.currencies.check(operatorId, currency);
     const game = await this.games.get(operatorId, gameId);
     const pinned = { rules: game.rules, terms: termsFor(game, asked) };
     checkTable(pinned.rules, pinned.terms, chips);
+    const [, policy] = await this.read(operatorId, id);
+    await this.checkPolicy(policy, { ...asked, status: 'open' }, gameId, asker);
 
-    return this.database.transactionAbout(operatorId, async (tx) => {
+    return this.underPolicy(operatorId, policy, async (tx) => {
       const { mode } = pinned.terms;
       const createdAt = await tx.now();
       const table: GameTable = {
@@ -80,7 +89,7 @@ export class TablesService {
         throw isDuplicate(error) ? new Refusal('already_exists', `Table ${id} exists.`) : error;
       });
       await this.versions.add(tx, table, pinned);
-      const after = viewOf({ ...table, ...pinned });
+      const after = await this.viewOf({ ...table, ...pinned }, tx);
       await this.changes.record(tx, author, {
         subject: 'table',
         subjectId: id,
@@ -91,9 +100,11 @@ export class TablesService {
     });
   }
 
-  change(author: Author, id: string, change: TableChange): Promise<TableView> {
+  async change(author: Author, id: string, change: TableChange, asker: Asker): Promise<TableView> {
     const { operatorId } = author;
-    return this.database.transactionAbout(operatorId, async (tx) => {
+    const [row, policy] = await this.read(operatorId, id);
+    await this.checkPolicy(policy, change, found(row, `table ${id}`).gameId, asker);
+    return this.underPolicy(operatorId, policy, async (tx) => {
       const table = found(await this.tables.lock(tx, operatorId, id), `table ${id}`);
       const {
         reason,
@@ -113,7 +124,8 @@ export class TablesService {
       const changed = { ...table, status, chips, settings, name, feltColour, version };
       await this.versions.add(tx, changed, pinned);
       await this.tables.update(tx, changed);
-      const [before, after] = [viewOf({ ...table, ...base }), viewOf({ ...changed, ...pinned })];
+      const before = await this.viewOf({ ...table, ...base }, tx);
+      const after = await this.viewOf({ ...changed, ...pinned }, tx);
       await this.changes.record(tx, author, {
         subject: 'table',
         subjectId: id,
@@ -126,31 +138,71 @@ export class TablesService {
     });
   }
 
-  private async withFreeSeats(operatorId: string, tables: TableView[]): Promise<TableView[]> {
-    const shared = tables.flatMap(({ id, mode }) => (mode === 'shared' ? id : []));
-    if (shared.length === 0) return tables;
-    const occupancies = await this.tables.occupancies(this.database, operatorId, shared);
+  private read(operatorId: string, id: string) {
+    return this.database.read(
+      async (tx) =>
+        [
+          await this.tables.find(tx, operatorId, id),
+          await this.operators.policyOf(tx, operatorId),
+        ] as const,
+    );
+  }
+
+  private async viewOf(table: GameTable & Pinned, from?: Reader): Promise<TableView> {
+    return viewOfTable(
+      table,
+      await this.currencies.decimalsOf(table.operatorId, table.currency, from),
+    );
+  }
+
+  private async checkPolicy(
+    policy: Policy | null,
+    { status, settings }: Pick<TableChange, 'status' | 'settings'>,
+    gameId: string,
+    asker: Asker,
+  ): Promise<void> {
+    const refusal = (field: string, why: string) =>
+      refusalOf('invalid_table', [{ field, message: `${field} ${why}` }]);
+    if (policy?.noSpeedControl && settings?.includes('speed'))
+      throw refusal('settings', "must not have speed, by the policy's noSpeedControl");
+    const shortfall = status === 'open' && (await this.floor.shortfallOf(gameId, policy, asker));
+    if (shortfall) throw refusal('gameId', shortfall);
+  }
+
+  /** `policy` was checked outside the transaction, since an analysis takes seconds. */
+  private underPolicy(
+    operatorId: string,
+    policy: Policy | null,
+    work: (tx: Transaction) => Promise<TableView>,
+  ) {
+    return this.database.transactionAbout(operatorId, async (tx) => {
+      if (!isDeepStrictEqual(await this.operators.holdPolicy(tx, operatorId), policy))
+        throw new Refusal(
+          'unavailable',
+          'The policy has just changed. Send the same request again.',
+        );
+      return under(policy, await work(tx));
+    });
+  }
+
+  private async inLobby(operatorId: string, tables: TableView[]): Promise<TableView[]> {
+    const occupancies = await this.tables.occupancies(
+      this.database,
+      operatorId,
+      tables.map(({ id }) => id),
+    );
     return tables.map((table) => {
-      const occupancy = occupancies.find(({ id }) => id === table.id);
-      if (!occupancy) return table;
-      return { ...table, freeSeats: occupancy.isOpen ? freeSeatsOf(table, occupancy.taken) : [] };
+      const {
+        isOpen = false,
+        isDealt,
+        taken = [],
+      } = occupancies.find(({ id }) => id === table.id) ?? {};
+      const freeSeats = isOpen ? freeSeatsOf(table, taken) : [];
+      return {
+        ...table,
+        takesBets: isOpen && !isDealt,
+        ...(table.mode === 'shared' && { freeSeats }),
+      };
     });
   }
 }
-
-const viewOf = (table: GameTable & Pinned): TableView => ({
-  id: table.id,
-  name: table.name
-    ? inEachLanguage(table.name)
-    : namesOfGame(builtInGame(table.gameId) ?? { name: table.gameId }),
-  feltColour: table.feltColour ?? GREEN,
-  gameId: table.gameId,
-  currency: table.currency,
-  currencyDecimals: decimalsOf(table.currency) ?? 2,
-  status: table.status,
-  ...table.terms,
-  chips: table.chips ? [...new Set(table.chips)].sort((a, b) => a - b) : chipsFor(table.terms),
-  settings: [...new Set(table.settings)],
-  rules: table.rules,
-  paytable: paytableOf(table.rules),
-});

@@ -1,7 +1,6 @@
 import { hashFromBase64, sameBytes, toBase64 } from '../evidence/bytes';
 import { type Checkpoint, type LogName, parseNote, verifyNote } from '../evidence/checkpoint';
 import { type ExportHeader, type ExportLine, isSelective } from '../evidence/export';
-import { parseVerifierKey, type VerifierKey, verifierKeyOf } from '../evidence/note';
 import { verifyConsistency, verifyInclusion } from '../evidence/proofs';
 import { differs, misfit } from '../evidence/replay/discrepancy';
 import { Frontier } from '../evidence/tree';
@@ -10,11 +9,12 @@ import { nodeHashes } from '../platform/node-hashes';
 import { UsageError } from '../platform/usage-error';
 import { type Fault, fault } from './finding';
 import type { KeptCheckpoint } from './kept-checkpoint';
+import { keyNamedIn, ownKeyOf, type TrustedKey } from './options';
 import { faultsInCosignatures, type WitnessPolicy } from './witness-check';
 
 /** What the auditor had before the export came. */
 export interface Trust {
-  key?: VerifierKey;
+  keys?: TrustedKey[];
   since?: KeptCheckpoint;
   witnesses?: WitnessPolicy;
   /** A partial export will not do. */
@@ -25,7 +25,8 @@ export interface Trust {
 export class CheckpointCheck {
   /** As the note has it, or as the header does if the note cannot be read. */
   readonly checkpoint: Checkpoint;
-  readonly key: VerifierKey | null;
+  readonly keys: TrustedKey[];
+  private readonly key: TrustedKey | undefined;
   /** Null for an export that may skip lines, and has a proof for each. */
   readonly tree: Frontier | null;
   /** How many lines there have been. */
@@ -39,8 +40,9 @@ export class CheckpointCheck {
     private readonly trust: Trust,
     private readonly log: LogName = 'rounds',
   ) {
-    const { note, size, rootHash, verifierKey } = header.checkpoint;
-    this.key = trust.key ?? parseVerifierKey(nodeHashes, verifierKey);
+    const { note, size, rootHash } = header.checkpoint;
+    this.keys = trust.keys ?? ownKeyOf(header.checkpoint);
+    this.key = keyNamedIn(this.keys, note);
     const root = hashFromBase64(rootHash) ?? new Uint8Array(0);
     this.checkpoint = parseNote(note) ?? { origin: this.key?.origin ?? '', size, root };
     this.nextIndex = header.filter.fromIndex ?? 0;
@@ -146,9 +148,18 @@ export class CheckpointCheck {
       yield misfit('signature', { field, expected, stored: verifierKey });
       return;
     }
-    const keyText = verifierKeyOf(nodeHashes, this.key.origin, this.key.publicKey);
+    const { text: keyText, isRetired, reach } = this.key;
     if (!this.isSigned(note)) {
       yield fault('signature', 'checkpoint.note', `it has no valid signature by ${keyText}`);
+    } else if (isRetired && this.checkpoint.size > (reach?.[this.log] ?? -1)) {
+      const why = reach
+        ? `which is good only up to size ${reach[this.log]}`
+        : 'and nothing says up to which size that is good. Give the keys oldest first, and a retired one as KEY@ROUNDS,BOOKS';
+      yield fault(
+        'signature',
+        'checkpoint.note',
+        `it is signed by the retired key ${keyText}, ${why}`,
+      );
     }
     const unsignedCopies = [
       ['verifierKey', keyText, verifierKey],
@@ -161,7 +172,8 @@ export class CheckpointCheck {
   }
 
   private isSigned(note: string): boolean {
-    return this.key !== null && verifyNote(verifyEd25519, this.key, note, this.log) !== null;
+    const key = keyNamedIn(this.keys, note);
+    return key !== undefined && verifyNote(verifyEd25519, key, note, this.log) !== null;
   }
 
   private provesGrowthFrom(since: Checkpoint): boolean {

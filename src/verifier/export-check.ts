@@ -70,10 +70,10 @@ export class ExportCheck {
     this.remarks = remarks;
     this.signed = new CheckpointCheck(header, trust);
     this.trail = new Trail(this.signed, header.filter, remarks, books, sequel);
-    const { key } = this.signed;
-    if (receipts && key)
-      this.receipts = new ReceiptsCheck(receipts, key, remarks, sequel?.from.markedAt);
-    books?.onEntry((entry) => this.receipts?.ofEntry(entry));
+    const { keys } = this.signed;
+    if (receipts && keys.length > 0)
+      this.receipts = new ReceiptsCheck(receipts, keys, remarks, sequel?.from.markedAt);
+    books?.onEntry((line) => this.receipts?.ofEntry(line));
   }
 
   async *findingsIn(lines: AsyncIterable<NumberedLine>): AsyncGenerator<Finding> {
@@ -119,7 +119,7 @@ export class ExportCheck {
     if (this.receipts) names.add('receipts');
     return {
       verified: failed.size === 0,
-      authenticated: this.trust.key !== undefined && !failed.has('signature'),
+      authenticated: this.trust.keys !== undefined && !failed.has('signature'),
       partial: isPartial(filter),
       filter,
       checkpoint: { origin, size, rootHash: toBase64(root), verifierKey },
@@ -141,7 +141,7 @@ export class ExportCheck {
       this.remarks.fail(found, whereIs(line));
     if (discrepancies.length > 0 && !isLegible(record)) return;
     this.trail.ofRound(line, discrepancies.length === 0);
-    this.receipts?.ofRound(record);
+    this.receipts?.ofRound(line);
   }
 
   private *aroundRecord(line: NumberedLine): Generator<Fault> {

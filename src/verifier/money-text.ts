@@ -3,9 +3,10 @@ import { decimalsOf } from '../platform/money';
 
 export type Money = (amount: unknown) => string;
 
-/** Play money is not in ISO 4217, and has two decimals. */
-export function moneyIn(currency: string): Money {
-  const decimals = decimalsOf(currency) ?? 2;
+/** An operator's own currency, whose decimals no record gives, stays in minor units. */
+export function moneyIn(code: string): Money {
+  const decimals = decimalsOf(code) ?? 0;
+  const currency = decimalsOf(code) === undefined ? `minor units of ${code}` : code;
   return (amount) => {
     if (!Number.isSafeInteger(amount) || (amount as number) < 0) return show(amount);
     const digits = String(amount).padStart(decimals + 1, '0');

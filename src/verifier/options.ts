@@ -1,26 +1,61 @@
 import { toBase64 } from '../evidence/bytes';
+import type { SignedCheckpoint } from '../evidence/checkpoint';
 import { parseWitnessKey, WITNESS_KEY_FORM } from '../evidence/cosignature';
-import { parseVerifierKey, type VerifierKey } from '../evidence/note';
+import { parseVerifierKey, signaturesOf, type VerifierKey } from '../evidence/note';
 import { show } from '../evidence/replay/discrepancy';
+import type { Reach } from '../evidence/retirement';
 import { nodeHashes } from '../platform/node-hashes';
 import { UsageError } from '../platform/usage-error';
 import type { WitnessPolicy } from './witness-check';
 
 export interface TrustOptions {
-  key?: string;
+  key?: string[];
   witness?: string[];
   quorum?: number;
   maxAge?: number;
 }
 
-export function keyFrom(text: string): VerifierKey {
-  const key = parseVerifierKey(nodeHashes, text.trim());
-  if (key) return key;
-  throw new UsageError(
-    '--key is not a verifier key: it takes the whole verifierKey of GET /audit/checkpoint, ' +
-      'which looks like ventuno/acme+1a2b3c4d+AbC…',
-  );
+export interface TrustedKey extends VerifierKey {
+  text: string;
+  isRetired: boolean;
+  /** Of a retired key, if the auditor gave it. */
+  reach?: Reach;
 }
+
+const WITH_REACH = /^(.*)@(\d{1,15}),(\d{1,15})$/;
+
+/** Oldest first. Only the auditor can say which is retired: whoever stole one can sign anything with it. */
+export function keysFrom(texts: string[]): TrustedKey[] {
+  const given = [...new Set(texts.map((text) => text.trim()))];
+  const keys = given.map((whole, place) => {
+    const [, text = whole, rounds, books] = WITH_REACH.exec(whole) ?? [];
+    const key = parseVerifierKey(nodeHashes, text);
+    if (!key) {
+      throw new UsageError(
+        '--key is not a verifier key: it takes the whole verifierKey of GET /audit/checkpoint, ' +
+          'which looks like ventuno/acme+1a2b3c4d+AbC…',
+      );
+    }
+    const reach = rounds ? { rounds: Number(rounds), books: Number(books) } : undefined;
+    const hasSuccessor = given.slice(place + 1).some((later) => !WITH_REACH.test(later));
+    return { ...key, text, isRetired: reach !== undefined || hasSuccessor, reach };
+  });
+  if (new Set(keys.map(({ origin }) => origin)).size > 1)
+    throw new UsageError('--key names more than one operator');
+  return keys;
+}
+
+/** The one that the note names, or else the newest. This checks no signature. */
+export const keyNamedIn = (keys: TrustedKey[], note: unknown): TrustedKey | undefined => {
+  const newestFirst = keys.toReversed().sort((a, b) => Number(a.isRetired) - Number(b.isRetired));
+  return newestFirst.find((key) => signaturesOf(key, String(note)).length > 0) ?? newestFirst[0];
+};
+
+/** For want of any from the auditor. */
+export const ownKeyOf = ({ verifierKey: text }: SignedCheckpoint): TrustedKey[] => {
+  const key = parseVerifierKey(nodeHashes, text);
+  return key ? [{ ...key, text, isRetired: false }] : [];
+};
 
 export function witnessesFrom({
   witness = [],

@@ -1,7 +1,5 @@
 import { type ExportHeader, isPartial } from '../evidence/export';
-import { parseVerifierKey } from '../evidence/note';
 import type { RoundRecord } from '../evidence/record';
-import { nodeHashes } from '../platform/node-hashes';
 import { printable } from '../platform/printable';
 import { UsageError } from '../platform/usage-error';
 import type { Trust } from './checkpoint-check';
@@ -12,7 +10,7 @@ import { isSameUuid } from './filter';
 import { Remarks } from './finding';
 import { readKeptCheckpoint } from './kept-checkpoint';
 import { linesOf } from './lines';
-import { keyFrom, type TrustOptions, witnessesFrom } from './options';
+import { keysFrom, ownKeyOf, type TrustOptions, witnessesFrom } from './options';
 import { conclude, findingsWithProgress, print, reportingTo, type StartProgress } from './output';
 import { readReplies } from './receipts/replies';
 import { JsonReport, type Report, TextReport } from './report';
@@ -36,7 +34,7 @@ export function runVerify(
   return reportingTo(report, async () => {
     const { key, since, whole, receipts } = options;
     const trust = {
-      key: key === undefined ? undefined : keyFrom(key),
+      keys: key && keysFrom(key),
       witnesses: witnessesFrom(options),
       since: since === undefined ? undefined : await reading(since, readKeptCheckpoint),
       whole,
@@ -65,11 +63,10 @@ export function runVerify(
 async function wholeBooks(
   file: string,
   rounds: ExportHeader,
-  { key, witnesses }: Trust,
+  { keys = ownKeyOf(rounds.checkpoint), witnesses }: Trust,
   remarks: Remarks,
 ) {
-  key ??= parseVerifierKey(nodeHashes, rounds.checkpoint.verifierKey) ?? undefined;
-  const books = await BooksReader.open(file, { key, witnesses }, remarks);
+  const books = await BooksReader.open(file, { keys, witnesses }, remarks);
   if (!isPartial(books.header.filter)) return books;
   return naming(file, () =>
     Promise.reject(new UsageError('--books takes the whole books: export them without fromIndex')),

@@ -11,6 +11,7 @@ import {
   UuidColumn,
 } from '../platform/database/columns';
 import type { Time } from '../platform/time';
+import type { Noted } from './transfer-note.entity';
 import type { WalletKey } from './wallet.entity';
 
 export const TRANSFER_KINDS = ['deposit', 'withdrawal'] as const;
@@ -75,5 +76,5 @@ export class LedgerRow {
   @HexColumn(nullable) requestHash!: string | null;
 }
 
-/** A row with its wallet spelt out. */
-export type LedgerEntry = LedgerRow & WalletKey;
+/** A row with its wallet spelt out, and a transfer's note. */
+export type LedgerEntry = LedgerRow & WalletKey & Noted;

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { keyNameOf } from '../access/keys.repository';
 import { only, type Reader, type Transaction } from '../platform/database/database';
 import { RowSet } from '../platform/database/row-set';
 import { type Sql, sql } from '../platform/database/sql';
 import type { Keyset } from '../platform/http/paging';
 import { type LedgerEntry, LedgerRow } from './ledger-entry.entity';
 import type { Posting } from './postings';
+import { TransferNote } from './transfer-note.entity';
 import { Wallet, type WalletKey } from './wallet.entity';
 import { keyOfWallet } from './wallets.repository';
 
@@ -57,7 +59,9 @@ export const post = (operatorId: string, postings: readonly Posting[]): Sql => s
 
 /** An operator's `LedgerEntry` rows, as a subquery. */
 export const entriesOf = (operatorId: string): Sql => sql`(
-  SELECT e.*, w.player_id, w.currency FROM ledger e
+  SELECT e.*, w.player_id, w.currency, n.key_id, ${keyNameOf(operatorId, sql`n.key_id`)} AS key_name, n.reference, n.reason
+  FROM ledger e
+  LEFT JOIN transfer_notes n ON n.operator_id = ${operatorId} AND n.id = e.id
   LEFT JOIN wallets w ON w.operator_id = ${operatorId} AND w.key = e.wallet_key
   WHERE e.operator_id = ${operatorId})`;
 
@@ -75,13 +79,17 @@ export class LedgerRepository {
     await tx.rows(post(posting.operatorId, [posting]));
   }
 
+  async note(tx: Transaction, note: TransferNote): Promise<void> {
+    await tx.repository(TransferNote).insert(note);
+  }
+
   withKey(tx: Transaction, operatorId: string, keyHash: string): Promise<LedgerRow | null> {
     return tx.repository(LedgerRow).findOneBy({ operatorId, keyHash });
   }
 
-  ofWallet(from: Reader, wallet: WalletKey, keyset: Keyset): Promise<LedgerRow[]> {
-    return from.rows(sql<LedgerRow>`
-      SELECT * FROM ledger WHERE operator_id = ${wallet.operatorId} AND wallet_key = ${keyOfWallet(wallet)}
+  ofWallet(from: Reader, wallet: WalletKey, keyset: Keyset): Promise<LedgerEntry[]> {
+    return from.rows(sql<LedgerEntry>`
+      SELECT * FROM ${entriesOf(wallet.operatorId)} e WHERE wallet_key = ${keyOfWallet(wallet)}
       ${keyset.window('at', 'number')}`);
   }
 

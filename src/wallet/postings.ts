@@ -3,10 +3,14 @@ import type { Takings } from '../engine/takings';
 import { Refusal } from '../platform/refusal';
 import type { Keyed } from './idempotency';
 import type { ClosingKind, LedgerEntry, StakeKind, TransferKind } from './ledger-entry.entity';
+import type { Noted } from './transfer-note.entity';
 import type { WalletKey } from './wallet.entity';
 
 /** A ledger entry before Postgres has given it its place and running totals. */
-export type Posting = Omit<LedgerEntry, 'walletKey' | 'number' | 'balanceAfter' | 'inPlayAfter'>;
+export type Posting = Omit<
+  LedgerEntry,
+  'walletKey' | 'number' | 'balanceAfter' | 'inPlayAfter' | keyof Noted
+>;
 
 /** Whose money moves, when, and in which round. */
 export type Heading = WalletKey & Pick<Posting, 'at' | 'roundId' | 'external'>;

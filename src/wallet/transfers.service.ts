@@ -1,4 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import type { Author } from '../access/caller';
+import { CurrenciesService } from '../access/currencies.service';
 import { originOf, originUnder } from '../evidence/checkpoint';
 import { isSameTransfer, transferReceiptText, type Transferred } from '../evidence/receipt';
 import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
@@ -13,14 +15,13 @@ import { checkSameRequest, keyed } from './idempotency';
 import type { TransferKind } from './ledger-entry.entity';
 import { LedgerRepository } from './ledger.repository';
 import { checkCovered, transferPosting } from './postings';
-import type { Transfer } from './wallet.dto';
+import type { NewTransfer, Transfer } from './wallet.dto';
 import type { WalletKey } from './wallet.entity';
 import { WalletsRepository } from './wallets.repository';
 import { WalletsService } from './wallets.service';
 
-interface Order extends WalletKey {
+interface Order extends WalletKey, Author, NewTransfer {
   kind: TransferKind;
-  amount: number;
   key: string;
 }
 
@@ -33,9 +34,11 @@ export class TransfersService {
     private readonly purses: WalletsService,
     private readonly books: BooksService,
     private readonly notary: NotaryService,
+    private readonly currencies: CurrenciesService,
   ) {}
 
   async make(order: Order): Promise<Repeatable<Transfer>> {
+    await this.currencies.check(order.operatorId, order.currency);
     const attempt = () =>
       this.database.transactionAbout(aboutPlayer(order), (tx) => this.transfer(tx, order));
     // The same key raced this one in another currency, under another lock. Now it will be found.
@@ -61,9 +64,9 @@ export class TransfersService {
   }
 
   private async transfer(tx: Transaction, order: Order): Promise<Repeatable<Transferred>> {
-    const { operatorId, playerId, currency, kind, amount } = order;
+    const { operatorId, playerId, currency, kind, amount, keyId, reference, reason } = order;
     const asked = { playerId, currency, kind, amount };
-    const key = keyed(order, 'transfer', order.key, { kind, currency, amount });
+    const key = keyed(order, 'transfer', order.key, { kind, currency, amount, reference, reason });
 
     await this.wallets.open(tx, order);
     const wallet = await this.wallets.lock(tx, order);
@@ -87,6 +90,13 @@ export class TransfersService {
     const heading = { ...order, at, roundId: null, external: false };
     const posting = transferPosting(heading, kind, amount, key);
     await this.ledger.post(tx, posting);
+    await this.ledger.note(tx, {
+      id: posting.id,
+      operatorId,
+      keyId,
+      reference: reference ?? null,
+      reason: reason ?? null,
+    });
     const made = { ...asked, id: posting.id, at, balance: balance + posting.amount };
     const inPlay =
       wallet.inPlay && wallet.inPlay - (await this.ledger.inPlayFromOutside(tx, wallet));

@@ -1,19 +1,23 @@
 import { ApiSchema } from '@nestjs/swagger';
+import { KeyName } from '../access/key.dto';
 import { In, optional, orNull, Out } from '../platform/http/fields';
 import {
   amount,
   currency,
   flag,
+  integer,
   large,
+  line,
   money,
   oneOfGrowing,
   playerId,
+  reason,
   text,
   time,
   uuid,
 } from '../platform/http/kinds';
-import { PageOf } from '../platform/http/paging';
-import { ENTRY_KINDS, type LedgerEntry, type LedgerRow } from './ledger-entry.entity';
+import { PageOf, PageQuery } from '../platform/http/paging';
+import { ENTRY_KINDS, type LedgerEntry } from './ledger-entry.entity';
 
 export const entryKind = oneOfGrowing(ENTRY_KINDS);
 
@@ -26,8 +30,13 @@ export const Owed = (description: string) =>
     `What the operator’s own wallet has yet to take, of payouts, refunds and rolled-back stakes ${description}. It is 0 when nothing is owed.`,
   );
 
+const transferReference = line(200, 'payment-4711');
+
 export class NewTransfer {
   @In(amount, 'In minor units.') amount!: number;
+  @In(transferReference, 'The casino’s own id for it, which its entry shows.', optional)
+  reference?: string;
+  @In(reason, 'Why, for the auditor.', optional) reason?: string;
 }
 
 export class Transfer {
@@ -50,6 +59,25 @@ export class WalletView {
   @Out(money, 'What is staked in open rounds.') inPlay!: number;
 }
 
+export class WalletSummary {
+  @Out(playerId, 'The player.') playerId!: string;
+  @Out(currency, 'The currency.') currency!: string;
+  @Out(money, 'What the built-in wallet holds. An operator’s own wallet is not asked.')
+  balance!: number;
+  @Out(money, 'What is staked in open rounds, from either wallet.') inPlay!: number;
+  @Out(flag, 'New rounds use the operator’s own wallet, and not this balance.') external!: boolean;
+  @Out(time, 'Null before the first.', orNull) lastEntryAt!: string | null;
+}
+
+export class WalletSummaryPage extends PageOf(WalletSummary) {}
+
+export class WalletSearch extends PageQuery {
+  @In(playerId, 'This player’s wallets.', optional) playerId?: string;
+  @In(currency, 'Wallets in this currency.', optional) currency?: string;
+  @In(integer(0, Number.MAX_SAFE_INTEGER, 1), 'Those whose `balance` is at least this.', optional)
+  minBalance?: number;
+}
+
 export class Entry {
   @Out(uuid, 'The entry; with the operator’s own wallet, also its `transactionId`.') id!: string;
   @Out(entryKind, 'Why money moved. A lost round has a `payout` of 0.') kind!: string;
@@ -57,17 +85,25 @@ export class Entry {
   @Balance('The balance just after it.') balanceAfter!: number | null;
   @Out(uuid, 'Null for a deposit or withdrawal.', orNull) roundId!: string | null;
   @Out(time, 'When it was posted.') at!: string;
+  @Out(transferReference, 'Of a transfer that was given one.', orNull) reference!: string | null;
+  @Out(reason, 'Of a transfer that was given one.', orNull) reason!: string | null;
+  @Out(uuid, 'The key that made a transfer. 1.0.0 did not note it.', orNull) keyId!: string | null;
+  @KeyName() keyName!: string | null;
 }
 
 export class EntryPage extends PageOf(Entry) {}
 
-export const viewOfEntry = (entry: LedgerRow): Entry => ({
+export const viewOfEntry = (entry: LedgerEntry): Entry => ({
   id: entry.id,
   kind: entry.kind,
   amount: entry.amount,
   balanceAfter: entry.external ? entry.externalBalance : entry.balanceAfter,
   roundId: entry.roundId,
   at: entry.at,
+  reference: entry.reference,
+  reason: entry.reason,
+  keyId: entry.keyId,
+  keyName: entry.keyName,
 });
 
 /** `amount`, `inPlay`, `house` and `cashier` sum to zero. */

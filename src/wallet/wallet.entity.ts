@@ -1,6 +1,7 @@
 import { Check, Entity, Index } from 'typeorm';
 import {
   BigIntColumn,
+  forSearches,
   NameColumn,
   nullable,
   primary,
@@ -17,6 +18,7 @@ export interface WalletKey {
 /** The running totals of a player's ledger entries in one currency. */
 @Entity('wallets')
 @Index('wallets_by_key', ['key', 'operatorId'], { unique: true })
+@Index('wallets_by_age', ['operatorId', 'key'], forSearches('key', '1'))
 @Check('wallets_covered', 'balance >= 0')
 @Check('wallets_in_play', 'in_play >= 0')
 export class Wallet implements WalletKey {

@@ -1,28 +1,37 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Caller, type KeyCaller } from '../access/caller';
-import { ANY_KEY, Operation, OPERATOR } from '../access/operation';
+import { Asking, Caller, type KeyCaller } from '../access/caller';
+import { ANY_KEY, Operation, withScope } from '../access/operation';
+import type { Asker } from '../platform/heavy-reads';
 import * as kinds from '../platform/http/kinds';
 import { PageQuery } from '../platform/http/paging';
 import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
 import { TransfersService } from './transfers.service';
-import { EntryPage, NewTransfer, Transfer, WalletView } from './wallet.dto';
+import {
+  EntryPage,
+  NewTransfer,
+  Transfer,
+  WalletSearch,
+  WalletSummaryPage,
+  WalletView,
+} from './wallet.dto';
 import { WalletsService } from './wallets.service';
 
 export const PlayerId = () =>
   Path('playerId', kinds.playerId, 'The operator’s pseudonym for the player.');
-const Currency = () => Path('currency', kinds.currency, 'An ISO 4217 code, or `FUN`.');
+const Currency = () =>
+  Path('currency', kinds.currency, 'An ISO 4217 code, `FUN`, or one of the operator’s own.');
 
 const transferring = {
-  callers: OPERATOR,
+  ...withScope('money'),
   status: 201,
   returns: Transfer,
   repeatable: true,
 } as const;
 
 @ApiTags('Wallet')
-@Controller('wallets/:playerId/:currency')
+@Controller('wallets')
 export class WalletsController {
   constructor(
     private readonly wallets: WalletsService,
@@ -35,16 +44,16 @@ export class WalletsController {
     summary: 'Fund a player',
     refusals: ['external_wallet', 'idempotency_key_reused', 'limit_exceeded'],
   })
-  @Post('deposits')
+  @Post(':playerId/:currency/deposits')
   async deposit(
-    @Caller() { operatorId }: KeyCaller,
+    @Caller() { operatorId, keyId }: KeyCaller,
     @PlayerId() playerId: string,
     @Currency() currency: string,
     @IdempotencyKey() key: string,
-    @Body() { amount }: NewTransfer,
+    @Body() transfer: NewTransfer,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const order = { operatorId, playerId, currency, amount, key };
+    const order = { ...transfer, operatorId, keyId, playerId, currency, key };
     return bodyOf(reply, await this.transfers.make({ ...order, kind: 'deposit' }));
   }
 
@@ -54,17 +63,28 @@ export class WalletsController {
     summary: 'Take money out of a player’s wallet',
     refusals: ['external_wallet', 'idempotency_key_reused', 'insufficient_funds'],
   })
-  @Post('withdrawals')
+  @Post(':playerId/:currency/withdrawals')
   async withdraw(
-    @Caller() { operatorId }: KeyCaller,
+    @Caller() { operatorId, keyId }: KeyCaller,
     @PlayerId() playerId: string,
     @Currency() currency: string,
     @IdempotencyKey() key: string,
-    @Body() { amount }: NewTransfer,
+    @Body() transfer: NewTransfer,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const order = { operatorId, playerId, currency, amount, key };
+    const order = { ...transfer, operatorId, keyId, playerId, currency, key };
     return bodyOf(reply, await this.transfers.make({ ...order, kind: 'withdrawal' }));
+  }
+
+  @Operation({
+    id: 'listWallets',
+    summary: 'List wallets',
+    callers: ANY_KEY,
+    returns: WalletSummaryPage,
+  })
+  @Get()
+  list(@Asking() asker: Asker, @Query() query: WalletSearch) {
+    return this.wallets.list(asker, query);
   }
 
   @Operation({
@@ -74,13 +94,13 @@ export class WalletsController {
     callers: ANY_KEY,
     returns: WalletView,
   })
-  @Get()
+  @Get(':playerId/:currency')
   get(
     @Caller() { operatorId }: KeyCaller,
     @PlayerId() playerId: string,
     @Currency() currency: string,
   ) {
-    return this.wallets.get({ operatorId, playerId, currency });
+    return this.wallets.find({ operatorId, playerId, currency });
   }
 
   @Operation({
@@ -89,7 +109,7 @@ export class WalletsController {
     callers: ANY_KEY,
     returns: EntryPage,
   })
-  @Get('entries')
+  @Get(':playerId/:currency/entries')
   statement(
     @Caller() { operatorId }: KeyCaller,
     @PlayerId() playerId: string,

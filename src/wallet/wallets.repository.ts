@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { MoreThan, Not } from 'typeorm';
-import type { Transaction } from '../platform/database/database';
-import { type Sql, sql } from '../platform/database/sql';
+import type { Reader, Transaction } from '../platform/database/database';
+import { allOf, type Sql, sql } from '../platform/database/sql';
+import { Countdown, mapPage, type Page } from '../platform/http/paging';
 import { PLAY_MONEY } from '../platform/money';
+import { walletInUse } from './external/connections.repository';
+import type { WalletSearch, WalletSummary } from './wallet.dto';
 import { Wallet, type WalletKey } from './wallet.entity';
 
 /** A column of a wallet as part of a larger query. The player and currency may be values or SQL. */
@@ -34,6 +37,29 @@ export class WalletsRepository {
 
   find(tx: Transaction, key: WalletKey): Promise<Wallet | null> {
     return tx.repository(Wallet).findOneBy(only(key));
+  }
+
+  async page(from: Reader, operatorId: string, query: WalletSearch): Promise<Page<WalletSummary>> {
+    const { playerId, currency, minBalance = 0 } = query;
+    const countdown = new Countdown(query);
+    const matches = allOf(
+      playerId && sql`player_id = ${playerId}`,
+      currency && sql`currency = ${currency}`,
+    );
+    const rows = await from.rows(sql<Wallet & { external: boolean }>`
+      SELECT *, ${walletInUse(operatorId, sql`w.currency`)} IS NOT NULL AS external FROM wallets w
+      WHERE operator_id = ${operatorId} AND ${matches} AND balance >= ${minBalance} ${countdown.window('key')}`);
+    return mapPage(
+      countdown.pageBy(rows, ({ key }) => key),
+      ({ playerId, currency, balance, inPlay, external, postedAt }) => ({
+        playerId,
+        currency,
+        balance,
+        inPlay,
+        external,
+        lastEntryAt: postedAt,
+      }),
+    );
   }
 
   lock(tx: Transaction, key: WalletKey): Promise<Wallet> {

@@ -1,5 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import type { SessionCaller } from '../access/caller';
+import { CurrenciesService } from '../access/currencies.service';
 import { Database, type Transaction } from '../platform/database/database';
+import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { integer } from '../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
 import { Keyring } from '../platform/keyring';
@@ -8,9 +11,21 @@ import { operatorPurse } from './external/operator-purse';
 import { type Enquirer, WalletClient } from './external/wallet-client';
 import { LedgerRepository } from './ledger.repository';
 import { BUILT_IN, type Purse } from './purse';
-import { type Entry, viewOfEntry, type WalletView } from './wallet.dto';
+import {
+  type Entry,
+  viewOfEntry,
+  type WalletSearch,
+  type WalletSummary,
+  type WalletView,
+} from './wallet.dto';
 import type { WalletKey } from './wallet.entity';
 import { WalletsRepository } from './wallets.repository';
+
+/** A session's context goes with its own currency alone, since a wallet may find the account by it. */
+export const enquirerFor = (caller: SessionCaller, currency: string): Enquirer =>
+  currency === caller.currency
+    ? caller
+    : { operatorId: caller.operatorId, playerId: caller.playerId, currency };
 
 @Injectable()
 export class WalletsService {
@@ -21,6 +36,8 @@ export class WalletsService {
     private readonly connections: ConnectionsRepository,
     private readonly client: WalletClient,
     private readonly keyring: Keyring,
+    private readonly currencies: CurrenciesService,
+    private readonly heavy: HeavyReads,
   ) {}
 
   /** The one place that tells the two kinds of wallet apart. */
@@ -33,6 +50,12 @@ export class WalletsService {
     return this.purse(await this.connections.idInUse(tx, operatorId, currency));
   }
 
+  /** For a currency that a caller has named. */
+  async find(key: WalletKey): Promise<WalletView> {
+    await this.currencies.check(key.operatorId, key.currency);
+    return this.get(key);
+  }
+
   async get(key: Enquirer): Promise<WalletView> {
     const { playerId, currency } = key;
     const [wallet, purse] = await this.database.read(
@@ -42,12 +65,18 @@ export class WalletsService {
     return { playerId, currency, balance, inPlay: wallet?.inPlay ?? 0 };
   }
 
+  async list(asker: Asker, query: WalletSearch): Promise<Page<WalletSummary>> {
+    await this.currencies.check(asker.operatorId, query.currency);
+    return this.heavy.step(asker, (reader) => this.wallets.page(reader, asker.operatorId, query));
+  }
+
   /** The real money in built-in wallets, which an operator's own wallet would put out of sight. */
   realBalances(operatorId: string) {
     return this.database.maintenance((tx) => this.wallets.realBalances(tx, operatorId));
   }
 
   async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {
+    await this.currencies.check(key.operatorId, key.currency);
     const keyset = new Keyset(query, integer(1, Number.MAX_SAFE_INTEGER));
     const rows = await this.ledger.ofWallet(this.database, key, keyset);
     return mapPage(

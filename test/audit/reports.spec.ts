@@ -85,6 +85,8 @@ it('reports revenue by day in a time zone, with play money apart', async () => {
 
 it('reconciles a day with rounds open at both ends', async () => {
   expect(await report('reconciliation', secondDay)).toEqual({
+    operator: 'acme',
+    generatedAt: expect.any(String),
     from: '2020-03-28T23:00:00.000Z',
     to: '2020-03-29T22:00:00.000Z',
     timeZone: 'Europe/Rome',
@@ -112,6 +114,7 @@ it('reconciles a day with rounds open at both ends', async () => {
         difference: 0,
         inPlayDifference: 0,
         owed: 0,
+        owedRollbacks: 0,
       },
     ],
     play: [expect.objectContaining({ currency: 'FUN', closingBalance: 250 })],

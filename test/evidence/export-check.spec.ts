@@ -1,7 +1,6 @@
-import { parseVerifierKey } from '../../src/evidence/note';
-import { nodeHashes } from '../../src/platform/node-hashes';
 import { ed25519Signer } from '../../src/sealing/signer';
 import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
+import { keysFrom } from '../../src/verifier/options';
 import { Seen } from '../../src/verifier/seen';
 import { altered } from './alterations';
 import { digest, exportOf, ndjson, sampleRecord, sampleRecords } from './sample-log';
@@ -11,7 +10,7 @@ const records = sampleRecords(13);
 const onTable0 = { filter: { tableId: 'table-0' }, keep: ({ tableId }) => tableId === 'table-0' };
 const whole = exportOf(records);
 const partial = exportOf(records, onTable0);
-const key = parseVerifierKey(nodeHashes, whole[0].checkpoint.verifierKey);
+const keys = keysFrom([whole[0].checkpoint.verifierKey]);
 const stranger = ed25519Signer(digest('stranger'));
 
 const verify = (lines, trust) => verifyBytes(ndjson(lines), trust);
@@ -26,7 +25,7 @@ describe.each([
   it('verifies, and is authenticated only by a key from elsewhere', async () => {
     const result = { verified: true, partial: kind === 'partial', rounds: lines.length - 1 };
     expect(await verify(lines)).toMatchObject({ ...result, authenticated: false, findings: [] });
-    expect(await verify(lines, { key })).toMatchObject({ ...result, authenticated: true });
+    expect(await verify(lines, { keys })).toMatchObject({ ...result, authenticated: true });
   });
 
   it.each([
@@ -94,7 +93,7 @@ it("fails a log that another key signed, given the auditor's", async () => {
   const forged = exportOf(records, { key: stranger });
   const disguised = edit(forged, '0.checkpoint.verifierKey', whole[0].checkpoint.verifierKey);
   for (const lines of [forged, disguised]) {
-    expect(await verify(lines, { key })).toMatchObject({
+    expect(await verify(lines, { keys })).toMatchObject({
       authenticated: false,
       failed: ['signature'],
     });

@@ -1,5 +1,5 @@
 import { useCasino } from '../support/casino';
-import { ok, verdict } from '../support/client';
+import { eventually, ok, verdict } from '../support/client';
 
 const casino = useCasino();
 const reason = 'A test';
@@ -99,11 +99,26 @@ it('gives a shared table’s free seats, and none that cannot be had', async () 
   const bets = [1, 3].map((seat) => ({ seat, amount: 100 }));
   const round = ok(await (await operator.seat(table)).bet({ bets }));
   expect(await free()).toEqual([[2, 4], undefined]);
-  expect((await operator.read(`/tables/${table.id}`)).freeSeats).toEqual([2, 4]);
   ok(await operator.post(`/rounds/${round.id}/void`, { reason }));
   expect(await free()).toEqual([[1, 2, 3, 4], undefined]);
   ok(await operator.patch('/operator', { status: 'closed', reason }));
   expect(await free()).toEqual([[], undefined]);
+  expect(await operator.all('/tables')).toMatchObject([{ takesBets: false }, { takesBets: false }]);
+});
+
+it('says that a shared table takes no bets in the middle of a hand', async () => {
+  const table = await casino.operator.createTable({
+    mode: 'shared',
+    seats: 2,
+    bettingSeconds: 1,
+    turnSeconds: 600,
+  });
+  const player = await casino.seatFor(table, 'T 9 T T');
+  const read = async () => (await casino.operator.all('/tables')).find(({ id }) => id === table.id);
+  expect(await read()).toMatchObject({ takesBets: true });
+  ok(await player.bet());
+  await eventually(async () => !(await read()).takesBets);
+  expect((await read()).freeSeats).toEqual([2]);
 });
 
 it('lets a watcher read the shared round that has just ended, and no other table’s or long past', async () => {

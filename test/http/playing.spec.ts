@@ -225,7 +225,12 @@ describe('a void', () => {
       ['round_voided', undefined],
     ]);
     expect(ledger.at(-1)).toMatchObject({ kind: 'refund', amount: 300, balanceAfter: 10_000 });
-    expect(ok(await voidRound(round, 'Again'))).toEqual({ record, ledger, walletCalls: [] });
+    expect(ok(await voidRound(round, 'Again'))).toEqual({
+      record,
+      ledger,
+      voidKeyName: null,
+      walletCalls: [],
+    });
     expect(verdict(await player.act(round, 'stand'))).toBe('409 round_over');
     expect((await player.read('/sessions/current')).totals).toEqual({
       rounds: 0,

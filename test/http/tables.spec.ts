@@ -32,7 +32,7 @@ describe('a table', () => {
       ],
     });
     expect(await casino.operator.auditor.read('/tables/roma-1')).toEqual(table);
-    expect(await casino.operator.all('/tables')).toContainEqual(table);
+    expect(await casino.operator.all('/tables')).toContainEqual({ ...table, takesBets: true });
     expect(verdict(await casino.operator.post('/tables', required))).toBe('409 already_exists');
   });
 

@@ -37,6 +37,10 @@ it.each([
   ['404: error code not_found was removed', ({ NotFound }) => delete codesOf(NotFound).not_found],
   ['query parameter brand is now required', ({ bet }) => bet.parameters.push(query(true))],
   ['header parameter Idempotency-Key was removed', ({ bet }) => (bet.parameters = [])],
+  [
+    'GET /rounds: its parameters changed places',
+    ({ paths }) => paths['/rounds'].get.parameters.unshift(query(false)),
+  ],
   ['Round: field paid was removed', ({ Round }) => delete Round.properties.paid],
   ['RoundEvent: field card was removed', ({ RoundEvent }) => delete RoundEvent.properties.card],
   ['Bet: field seat was removed', ({ Bet }) => delete Bet.properties.seat],

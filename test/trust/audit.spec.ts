@@ -260,7 +260,7 @@ describeOnPostgres('ventuno audit', () => {
         (await operator.all('/audit/changes', { subject: 'round' })).map(({ action }) => action),
       ).toEqual(['voided', 'finished']);
       expect(await operator.read('/audit/reports/voids.csv')).toMatch(
-        /wouldHaveStaked,wouldHavePaid,houseGain\r\n.*A fault,\d+,\d+,-?\d+/,
+        /wouldHaveStaked,wouldHavePaid,houseGain,keyName\r\n.*A fault,\d+,\d+,-?\d+/,
       );
       expect(await auditor.verify(await auditor.fetch())).toMatchObject({
         status: 0,

@@ -37,6 +37,8 @@ describeOnPostgres('the books', () => {
     const changes = (await operator.all('/audit/changes')).map((change) => ({
       type: 'change',
       ...change,
+      // The books have it in the entry that made the key.
+      keyName: undefined,
     }));
     expect(await auditor.entries('change')).toEqual(changes.reverse());
     expect(await auditor.entries('transfer')).toMatchObject([

@@ -87,6 +87,15 @@ it.each([
   expect((await check(wallet)).failed).toEqual(['refuses a debit of an ended session']);
 });
 
+it('fails a wallet that takes a debit under a long reference, and then no credit', async () => {
+  const wallet = await openWallet();
+  const credit = wallet.accounts.credit.bind(wallet.accounts);
+  wallet.accounts.credit = (call) =>
+    call.reference?.length > 255 ? { status: 400, body: {} } : credit(call);
+  expect((await check(wallet)).failed).toEqual(['closes what it took under the longest reference']);
+  expect(wallet.balanceOf(tester)).toBe(OPENING);
+});
+
 it('fails a wallet that lets a call down, and puts the money back', async () => {
   const wallet = await openWallet();
   wallet.failOnce({ type: 'debit' }, 'drop', 'first');

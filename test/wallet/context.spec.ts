@@ -1,3 +1,4 @@
+import { LeakService } from '../../src/secret/leak.service';
 import { ReferencesService } from '../../src/wallet/external/references.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
@@ -122,6 +123,50 @@ it('sends no player’s stake under another’s reference', async () => {
   expect(wallet.calls({ type: 'debit' })).toEqual([]);
 });
 
+it('keeps the reference from a balance in another currency, and from whoever the wallet would tell it to', async () => {
+  const { operator, wallet, table, seat } = await openHouse(casino, { balance: 150 });
+  const answer = wallet.accounts.answer.bind(wallet.accounts);
+  wallet.accounts.answer = (call) => {
+    const { status, body } = answer(call);
+    const quoted = `for ${call.reference}`;
+    return {
+      status,
+      body: { ...body, walletTransactionId: quoted, ...(status === 422 && { message: quoted }) },
+    };
+  };
+  const player = await seat(WINS, table, { reference: 'in-euros' });
+  const refused = await player.bet(200);
+  await player.play();
+  const malformed = await operator.post('/sessions', '{"reference": in-euros}', {
+    'Content-Type': 'application/json',
+  });
+  expect(
+    [refused.text, malformed.text, await operator.read('/audit/wallet-calls.csv')].join(),
+  ).not.toContain('n-euro');
+
+  const kroner = await operator.createTable({ currency: 'NOK' });
+  await (
+    await operator.seat(kroner, { playerId: player.playerId, balance: 0, reference: 'in-kroner' })
+  ).read('/rounds');
+  expect(wallet.calls({ currency: 'EUR' }).at(-1)).toEqual({
+    type: 'balance',
+    playerId: player.playerId,
+    currency: 'EUR',
+    operatorId: operator.name,
+  });
+});
+
+it('takes a stake whose seed is replaced, after a leak, while the wallet answers', async () => {
+  const { operator, wallet, seat } = await openHouse(casino);
+  const player = await seat(WINS);
+  const debit = wallet.hold({ type: 'debit' });
+  const betting = player.bet();
+  await debit.reached();
+  await casino.app.get(LeakService).replaceSeeds(operator.name);
+  debit.release();
+  expect(ok(await betting).fairness.serverSeedHash).not.toBe(player.session.nextServerSeedHash);
+});
+
 it('lets two brands share one wallet', async () => {
   const { operator, wallet, table } = await openHouse(casino);
   const sister = await casino.newOperator();
@@ -152,6 +197,7 @@ describe('a refusal', () => {
       expect(refused.body).toMatchObject({ message: 'Please log in again.', cost: 100 });
     }
     expect(ok(await player.act(round, 'stand'))).toMatchObject({ status: 'settled', owed: 0 });
+    expect((await player.read('/sessions/current')).betting.reason).toBe('wallet_session_expired');
     expect(wallet.calls({ type: 'rollback' })).toEqual([]);
     expect(await operator.all('/audit/wallet-calls', { status: 'refused' })).toMatchObject(
       Array(2).fill({ lastError: 'wallet_session_expired' }),

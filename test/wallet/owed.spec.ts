@@ -49,6 +49,7 @@ it('follows an unpaid win through the reply, the stream, the audit and the books
 
   mend();
   await told(({ balance, owed }) => balance === OPENING + 500 && owed === 0);
+  await eventually(() => stream.rounds.at(-1).owed === 0);
   stream.close();
   await stream.ended;
   const { body } = await wallet.answered({ type: 'credit' });
@@ -98,7 +99,25 @@ it('owes a stake whose rollback fails, beside the win, and only to its own playe
     }),
   );
   expect([(await sessionOf(player)).owed, await owedInBooks(operator)]).toEqual([100, 100]);
+  expect((await operator.read('/audit/reports/reconciliation')).real[0].owedRollbacks).toBe(100);
   for (const mend of mends) mend();
+});
+
+it('tells every stream of a closing and of its end, though the wallet is silent', async () => {
+  const { operator, wallet, table } = await openHouse(casino);
+  const players = [];
+  while (players.length < 40) players.push(await operator.seat(table, { balance: 0 }));
+  const balance = wallet.hold({ type: 'balance' });
+  const streams = await Promise.all(players.map((player) => player.stream('session')));
+  const allSay = (reason) =>
+    eventually(() => streams.every(({ sessions }) => sessions.at(-1)?.betting.reason === reason));
+  await allSay('wallet_unavailable');
+  ok(await operator.patch('/operator', { status: 'closed', reason: 'A test' }));
+  await allSay('table_closed');
+  for (const player of players) ok(await player.send('delete', '/sessions/current'));
+  await Promise.all(streams.map(({ ended }) => ended));
+  expect(streams.filter(({ sessions }) => !sessions.at(-1).endedAt)).toEqual([]);
+  balance.release();
 });
 
 describe('the search for wallet calls', () => {
@@ -155,11 +174,14 @@ describe('the search for wallet calls', () => {
     );
   });
 
-  it('gives the wallet’s own id for each call that it took', () => {
+  it('gives the wallet’s own id for each call that it took', async () => {
     const given = (id) =>
       wallet.answers.find(({ call }) => call.transactionId === id).body.walletTransactionId;
     const taken = calls.filter(({ status }) => status === 'applied' || status === 'delivered');
     expect(new Set(taken.map((call) => call.walletTransactionId)).size).toBe(3);
+    expect(await find({ walletTransactionId: taken[0].walletTransactionId })).toEqual([
+      'credit delivered',
+    ]);
     for (const call of taken) expect(call.walletTransactionId).toBe(given(call.transactionId));
   });
 

@@ -4,6 +4,7 @@ import { Background } from '../../platform/background';
 import { Database } from '../../platform/database/database';
 import { Log } from '../../platform/log';
 import { checkInstallation, type Integrity } from '../../platform/manifest';
+import { SelfCheck } from '../../platform/self-check';
 import { type Time, timeOf } from '../../platform/time';
 import { BooksService } from '../../sealing/books.service';
 
@@ -21,6 +22,7 @@ export class IntegrityService {
     private readonly operators: OperatorsService,
     private readonly books: BooksService,
     private readonly log: Log,
+    private readonly verdict: SelfCheck,
     background: Background,
   ) {
     background.every(DAY_MS, 'checking the installation', () => this.check().then(() => false));
@@ -37,6 +39,7 @@ export class IntegrityService {
   check(root?: string) {
     this.recorded.clear();
     this.checking = checkInstallation(root).then((found) => {
+      this.verdict.hasPassed = found.intact;
       if (!found.intact)
         this.log.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
       return { ...found, checkedAt: timeOf(Date.now()) };

@@ -58,6 +58,8 @@ export class ExporterService {
   async export(asker: Asker, query: ExportQuery): Promise<StreamableFile> {
     const { operatorId } = asker;
     const { sinceSize, witnessed, fromIndex = 0, ...asked } = query;
+    // The bounds are instants by now, and a verifier knows no such filter.
+    delete asked.timeZone;
     const sealed = asked.roundId ? await this.inclusion(operatorId, asked.roundId) : null;
     const header = await this.headerOf(
       roundLogOf(operatorId),

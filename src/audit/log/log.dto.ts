@@ -3,7 +3,7 @@ import { ApiSchema } from '@nestjs/swagger';
 import type { SignedCheckpoint } from '../../evidence/checkpoint';
 import { In, optional, Out } from '../../platform/http/fields';
 import { flag, integer, large, list, object, text, uuid } from '../../platform/http/kinds';
-import { RoundFilter } from '../rounds/search.dto';
+import { RoundSelection } from '../rounds/search.dto';
 
 const size = integer(0, Number.MAX_SAFE_INTEGER, 1000);
 const hash = text('47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=');
@@ -58,6 +58,6 @@ function Exporting<Filter extends object>(filter: Type<Filter>) {
 
 export class BooksExportQuery extends Exporting<object>(Object) {}
 
-export class ExportQuery extends Exporting(RoundFilter) {
+export class ExportQuery extends Exporting(RoundSelection) {
   @In(uuid, 'Only this round.', optional) roundId?: string;
 }

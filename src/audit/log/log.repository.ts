@@ -78,9 +78,9 @@ export class LogRepository {
   }
 
   roundsAt(operatorId: string, indexes: number[]) {
-    return this.database.byKey(sql<RoundRow & Pinned & { index: number }>`
+    return this.database.byKey(sql<RoundRow & Pinned & { index: number; leafHash: string }>`
       SELECT r.*, v.rules, v.terms FROM (
-        SELECT l.index, sealed.* FROM log_leaves l, LATERAL (
+        SELECT l.index, substr(l.hashes, 1, 32) AS leaf_hash, sealed.* FROM log_leaves l, LATERAL (
           SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = l.round_id LIMIT 1) sealed
         WHERE l.operator_id = ${operatorId} AND l.index = ANY(${indexes})) r
       ${pinnedTerms(operatorId)} ORDER BY r.index`);

@@ -33,6 +33,12 @@ export class Books {
 
   @Owed('from before the period’s end, as of now')
   owed!: number;
+
+  @Out(
+    large(0),
+    'The part of `owed` that is rollbacks, whose debits the wallet may never have taken.',
+  )
+  owedRollbacks!: number;
 }
 
 export const CAUSES_AMISS = ['removed', 'unlike_ledger', 'missing_from_log'] as const;

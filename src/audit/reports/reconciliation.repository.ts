@@ -3,7 +3,7 @@ import type { Reader } from '../../platform/database/database';
 import { type Sql, sql, verbatim } from '../../platform/database/sql';
 import { within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
-import { OWED_CALLS, SUM_OWED } from '../../wallet/external/owed';
+import { OWED_CALLS, SUM_OWED, sumOwed } from '../../wallet/external/owed';
 import { IS_CLOSING, IS_STAKE } from '../../wallet/ledger-entry.entity';
 import { entriesOf } from '../../wallet/ledger.repository';
 import type { ReportPeriod } from './period';
@@ -48,10 +48,11 @@ const booksOf = (operatorId: string, period: ReportPeriod) => sql<Books>`
            coalesce(min(opening_in_play), 0) AS opening_in_play, coalesce(min(closing_in_play), 0) AS closing_in_play
     FROM standing FULL JOIN moved USING (currency) GROUP BY currency
   ), owing AS (
-    SELECT call ->> 'currency' AS currency, ${SUM_OWED} AS owed FROM ${OWED_CALLS}
+    SELECT call ->> 'currency' AS currency, ${SUM_OWED} AS owed, ${sumOwed(sql`type = 'rollback'`)} AS owed_rollbacks
+    FROM ${OWED_CALLS}
     AND operator_id = ${operatorId} AND ${within('created_at', { to: period.to })} GROUP BY 1
   )
-  SELECT books.*, coalesce(owed, 0) AS owed,
+  SELECT books.*, coalesce(owed, 0) AS owed, coalesce(owed_rollbacks, 0) AS owed_rollbacks,
     closing_balance - (opening_balance + deposits - withdrawals - stakes + payouts + refunds
                        + external_debits - external_credits) AS difference,
     closing_in_play - (opening_in_play + stakes - payouts - refunds - gross_gaming_revenue) AS in_play_difference

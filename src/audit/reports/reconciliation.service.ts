@@ -1,8 +1,10 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { csvFile } from '../../platform/http/csv';
+import type { PeriodQuery } from '../../platform/http/paging';
 import { exactOrRefused } from './exactness';
-import { byMoney, labelled, periodOf, type ReportQuery } from './period';
+import { HeadingsService } from './headings.service';
+import { fileNameOf, labelled } from './period';
 import type { Reconciliation } from './reconciliation.dto';
 import { ReconciliationRepository } from './reconciliation.repository';
 
@@ -24,6 +26,7 @@ const COLUMNS = [
   'difference',
   'inPlayDifference',
   'owed',
+  'owedRollbacks',
 ] as const;
 
 @Injectable()
@@ -31,11 +34,12 @@ export class ReconciliationService {
   constructor(
     private readonly heavy: HeavyReads,
     private readonly sums: ReconciliationRepository,
+    private readonly headings: HeadingsService,
   ) {}
 
-  report(asker: Asker, query: ReportQuery): Promise<Reconciliation> {
+  report(asker: Asker, query: PeriodQuery): Promise<Reconciliation> {
     const report = this.heavy.report(asker, async (tx) => {
-      const period = await periodOf(tx, query);
+      const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
       const books = await this.sums.books(tx, asker.operatorId, period);
       const rounds = await this.sums.roundsAmiss(tx, asker.operatorId, period);
       const addsUp = books.every(
@@ -47,8 +51,12 @@ export class ReconciliationService {
     return exactOrRefused(report);
   }
 
-  async csv(asker: Asker, query: ReportQuery): Promise<StreamableFile> {
-    const { real, play } = await this.report(asker, query);
-    return csvFile('reconciliation', COLUMNS, labelled(real, play));
+  async csv(asker: Asker, query: PeriodQuery): Promise<StreamableFile> {
+    const report = await this.report(asker, query);
+    return csvFile(
+      fileNameOf('reconciliation', report),
+      COLUMNS,
+      labelled(report.real, report.play),
+    );
   }
 }

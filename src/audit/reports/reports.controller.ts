@@ -4,13 +4,13 @@ import { Asking } from '../../access/caller';
 import { ANY_KEY, Operation } from '../../access/operation';
 import type { Asker } from '../../platform/heavy-reads';
 import { CSV } from '../../platform/http/csv';
-import { ReportQuery } from './period';
-import { ReconciliationService } from './reconciliation.service';
+import { PeriodQuery } from '../../platform/http/paging';
 import { Reconciliation } from './reconciliation.dto';
-import { ReturnsService } from './returns.service';
+import { ReconciliationService } from './reconciliation.service';
 import { ReturnsQuery, ReturnsReport } from './returns.dto';
+import { ReturnsService } from './returns.service';
+import { PlayerRevenueQuery, PlayerRevenueReport, RevenueReport } from './revenue.dto';
 import { RevenueService } from './revenue.service';
-import { RevenueReport } from './revenue.dto';
 
 @ApiTags('Reports')
 @Controller('audit/reports')
@@ -28,7 +28,7 @@ export class ReportsController {
     returns: RevenueReport,
   })
   @Get('revenue')
-  getRevenue(@Asking() asker: Asker, @Query() query: ReportQuery) {
+  getRevenue(@Asking() asker: Asker, @Query() query: PeriodQuery) {
     return this.revenue.report(asker, query);
   }
 
@@ -39,8 +39,30 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('revenue.csv')
-  downloadRevenue(@Asking() asker: Asker, @Query() query: ReportQuery) {
+  downloadRevenue(@Asking() asker: Asker, @Query() query: PeriodQuery) {
     return this.revenue.csv(asker, query);
+  }
+
+  @Operation({
+    id: 'getRevenueByPlayer',
+    summary: 'Report the same by player',
+    callers: ANY_KEY,
+    returns: PlayerRevenueReport,
+  })
+  @Get('players')
+  getByPlayer(@Asking() asker: Asker, @Query() query: PlayerRevenueQuery) {
+    return this.revenue.byPlayer(asker, query);
+  }
+
+  @Operation({
+    id: 'downloadRevenueByPlayer',
+    summary: 'Download the revenue by player as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('players.csv')
+  downloadByPlayer(@Asking() asker: Asker, @Query() query: PlayerRevenueQuery) {
+    return this.revenue.byPlayerCsv(asker, query);
   }
 
   @Operation({
@@ -50,7 +72,7 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('voids.csv')
-  downloadVoids(@Asking() asker: Asker, @Query() query: ReportQuery) {
+  downloadVoids(@Asking() asker: Asker, @Query() query: PeriodQuery) {
     return this.revenue.voidsCsv(asker, query);
   }
 
@@ -61,7 +83,7 @@ export class ReportsController {
     returns: Reconciliation,
   })
   @Get('reconciliation')
-  getReconciliation(@Asking() asker: Asker, @Query() query: ReportQuery) {
+  getReconciliation(@Asking() asker: Asker, @Query() query: PeriodQuery) {
     return this.reconciliations.report(asker, query);
   }
 
@@ -72,7 +94,7 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('reconciliation.csv')
-  downloadReconciliation(@Asking() asker: Asker, @Query() query: ReportQuery) {
+  downloadReconciliation(@Asking() asker: Asker, @Query() query: PeriodQuery) {
     return this.reconciliations.csv(asker, query);
   }
 

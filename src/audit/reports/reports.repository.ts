@@ -1,15 +1,23 @@
 import { Injectable } from '@nestjs/common';
+import { keyNameOf } from '../../access/keys.repository';
 import type { Price } from '../../analysis/void-pricing';
 import type { Reader } from '../../platform/database/database';
-import { allOf, type Sql, sql } from '../../platform/database/sql';
+import { allOf, type Sql, sql, verbatim } from '../../platform/database/sql';
 import { type Period, within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
-import { ENDED_ROUND, finishes, pinnedTerms } from '../../rounds/rounds.repository';
+import {
+  ENDED_ROUND,
+  endedRounds,
+  type Filter,
+  finishes,
+  pinnedTerms,
+  PLAYERS,
+} from '../../rounds/rounds.repository';
 import type { EndedRound } from '../../rounds/stored/round.entity';
 import type { RoundRow } from '../../rounds/stored/stored-round';
 import type { Pinned } from '../../tables/table-version.entity';
 import type { ReportPeriod } from './period';
-import { FinishedRound, type RevenueRow } from './revenue.dto';
+import { FinishedRound, type PlayerRevenue, type RevenueRow } from './revenue.dto';
 
 export type Settled = Pick<EndedRound, 'id' | 'gameId' | 'currency' | 'endedAt' | 'events'>;
 
@@ -26,6 +34,15 @@ const settled = ({ operatorId, gameId, currency, ...period }: Watched): Sql => s
   ${ended(operatorId, period)} AND status = 'settled'
   AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`;
 
+const total = (amount: string, status: string) =>
+  verbatim(`coalesce(sum(${amount}) FILTER (WHERE status = '${status}'), 0)::bigint`);
+
+/** A `RevenueTotal`'s sums, over rows with a `status`, `staked` and `paid`. */
+const SUMS = sql`
+  count(*) FILTER (WHERE status = 'settled') AS rounds, ${total('staked', 'settled')} AS stakes,
+  ${total('paid', 'settled')} AS payouts, ${total('staked', 'settled')} - ${total('paid', 'settled')} AS gross_gaming_revenue,
+  count(*) FILTER (WHERE status = 'void') AS voids, ${total('paid', 'void')} AS refunds`;
+
 @Injectable()
 export class ReportsRepository {
   revenue(
@@ -35,24 +52,32 @@ export class ReportsRepository {
     limit: number,
   ): Promise<RevenueRow[]> {
     return tx.rows(sql<RevenueRow>`
-    SELECT day::text, game_id, table_id, currency, rounds, stakes, payouts,
-           stakes - payouts AS gross_gaming_revenue, voids, refunds
-    FROM (SELECT (ended_at AT TIME ZONE ${period.timeZone})::date AS day, game_id, table_id, currency,
-                 count(*) FILTER (WHERE status = 'settled') AS rounds,
-                 coalesce(sum(staked) FILTER (WHERE status = 'settled'), 0)::bigint AS stakes,
-                 coalesce(sum(paid) FILTER (WHERE status = 'settled'), 0)::bigint AS payouts,
-                 count(*) FILTER (WHERE status = 'void') AS voids,
-                 coalesce(sum(paid) FILTER (WHERE status = 'void'), 0)::bigint AS refunds
-          FROM ${ended(operatorId, period)} GROUP BY 1, 2, 3, 4) sums ORDER BY 1, 2, 3, 4 LIMIT ${limit}`);
+      SELECT day::text, game_id, table_id, currency, ${SUMS}
+      FROM (SELECT *, (ended_at AT TIME ZONE ${period.timeZone})::date AS day FROM ${ended(operatorId, period)}) r
+      GROUP BY r.day, 2, 3, 4 ORDER BY 1, 2, 3, 4 LIMIT ${limit}`);
+  }
+
+  revenueByPlayer(
+    tx: Reader,
+    operatorId: string,
+    filter: Filter,
+    limit: number,
+  ): Promise<PlayerRevenue[]> {
+    return tx.rows(sql<PlayerRevenue>`
+      SELECT player_id, currency, ${SUMS}
+      FROM (SELECT (own ->> 0) COLLATE "C" AS player_id, currency, status, (own ->> 4)::numeric AS staked, (own ->> 5)::numeric AS paid
+            FROM ${endedRounds(operatorId, filter)} r, ${PLAYERS} own) parts
+      WHERE ${allOf(filter.playerId && sql`player_id = ${filter.playerId}`)} GROUP BY 1, 2 ORDER BY 1, 2 LIMIT ${limit}`);
   }
 
   /** The rounds that an operator voided or finished, oldest first. */
   interventions(tx: Reader, operatorId: string, period: Period, limit: number): Promise<Ended[]> {
     const heading = sql`id AS round_id, ended_at AS at, game_id, table_id, currency, paid`;
     return tx.rows(sql<Ended>`
-      SELECT ${heading}, void_key_id AS key_id, void_reason AS reason, NULL::jsonb AS from_seq
-      FROM ${ended(operatorId, period)} AND status = 'void'
-      UNION ALL SELECT ${heading}, key_id, reason, from_seq FROM ${finishes(operatorId)} f WHERE ${within('ended_at', period)}
+      SELECT *, ${keyNameOf(operatorId, sql`done.key_id`)} AS key_name FROM (
+        SELECT ${heading}, void_key_id AS key_id, void_reason AS reason, NULL::jsonb AS from_seq
+        FROM ${ended(operatorId, period)} AND status = 'void'
+        UNION ALL SELECT ${heading}, key_id, reason, from_seq FROM ${finishes(operatorId)} f WHERE ${within('ended_at', period)}) done
       ORDER BY at, round_id LIMIT ${limit}`);
   }
 

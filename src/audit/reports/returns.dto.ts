@@ -13,9 +13,10 @@ import {
   text,
   time,
 } from '../../platform/http/kinds';
-import { ReportPeriod, ReportQuery } from './period';
+import { PeriodQuery } from '../../platform/http/paging';
+import { ReportPeriod } from './period';
 
-export class ReturnsQuery extends ReportQuery {
+export class ReturnsQuery extends PeriodQuery {
   @In(gameId, 'Only this game.', optional) gameId?: string;
   @In(currency, 'Only this currency.', optional) currency?: string;
 }

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { NIL } from 'uuid';
+import { CurrenciesService } from '../../access/currencies.service';
 import { Monitor } from '../../analysis/monitor';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { eventsIn } from '../../rounds/stored/event-lines';
 import { GamesService } from '../../tables/games.service';
 import { checkExact, exactOrRefused } from './exactness';
-import { byMoney, periodOf } from './period';
+import { HeadingsService } from './headings.service';
 import { ReportsRepository, type Settled, type Watched } from './reports.repository';
 import type { GameReturn, ReturnPoint, ReturnsQuery, ReturnsReport } from './returns.dto';
 
@@ -55,16 +56,19 @@ export class ReturnsService {
     private readonly games: GamesService,
     private readonly reports: ReportsRepository,
     private readonly heavy: HeavyReads,
+    private readonly headings: HeadingsService,
+    private readonly currencies: CurrenciesService,
   ) {}
 
   async report(asker: Asker, query: ReturnsQuery): Promise<ReturnsReport> {
     const { operatorId } = asker;
     const { gameId, currency } = query;
     if (gameId) await this.games.get(operatorId, gameId);
-    const { period, cut } = await this.heavy.report(asker, async (tx) => {
-      const period = await periodOf(tx, query);
+    await this.currencies.check(operatorId, currency);
+    const { period, byMoney, cut } = await this.heavy.report(asker, async (tx) => {
+      const { period, byMoney } = await this.headings.of(tx, operatorId, query);
       const watched = { ...period, operatorId, gameId, currency };
-      return { period, cut: await this.reports.endBeforeLatest(tx, watched, MAX_ROUNDS) };
+      return { period, byMoney, cut: await this.reports.endBeforeLatest(tx, watched, MAX_ROUNDS) };
     });
     const kept = { ...period, from: cut ?? period.from };
     const returns = this.watch(asker, { ...kept, operatorId, gameId, currency });

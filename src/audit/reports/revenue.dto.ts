@@ -1,5 +1,6 @@
+import { KeyName } from '../../access/key.dto';
 import { VOID_SIGNIFICANCE } from '../../analysis/void-pricing';
-import { orNull, Out } from '../../platform/http/fields';
+import { In, optional, orNull, Out } from '../../platform/http/fields';
 import {
   currency,
   flag,
@@ -8,6 +9,7 @@ import {
   list,
   money,
   object,
+  playerId,
   real,
   reason,
   tableId,
@@ -15,6 +17,7 @@ import {
   time,
   uuid,
 } from '../../platform/http/kinds';
+import { PeriodQuery } from '../../platform/http/paging';
 import { ReportPeriod } from './period';
 
 export class RevenueTotal {
@@ -41,6 +44,7 @@ export class Intervention {
   @Out(tableId, 'Its table.') tableId!: string;
   @Out(currency, 'Its currency.') currency!: string;
   @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
+  @KeyName() keyName!: string | null;
   @Out(reason, 'Why.') reason!: string;
   @Out(money, 'All stakes, had it been played on by the game’s chart.', orNull) wouldHaveStaked!:
     number | null;
@@ -59,6 +63,7 @@ export class FinishedRound extends Intervention {
 
 export class VoidsOfKey {
   @Out(uuid, 'The key; null for the command line.', orNull) keyId!: string | null;
+  @KeyName() keyName!: string | null;
   @Out(currency, 'The currency.') currency!: string;
   @Out(large(33), 'Its voids that could be priced.') voids!: number;
   @Out(money, 'What they gained the house.') houseGain!: number;
@@ -79,4 +84,18 @@ export class Revenue {
 export class RevenueReport extends ReportPeriod {
   @Out(object(Revenue), 'Real money.') real!: Revenue;
   @Out(object(Revenue), 'Play money.') play!: Revenue;
+}
+
+export class PlayerRevenueQuery extends PeriodQuery {
+  @In(playerId, 'Only this player.', optional) playerId?: string;
+}
+
+/** A shared round counts for each of its players, with their own part of its money. */
+export class PlayerRevenue extends RevenueTotal {
+  @Out(playerId, 'The player.') playerId!: string;
+}
+
+export class PlayerRevenueReport extends ReportPeriod {
+  @Out(list(object(PlayerRevenue)), 'Real money, by player and currency.') real!: PlayerRevenue[];
+  @Out(list(object(PlayerRevenue)), 'Play money.') play!: PlayerRevenue[];
 }

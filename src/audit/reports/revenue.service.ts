@@ -1,10 +1,18 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { csvFile } from '../../platform/http/csv';
+import type { PeriodQuery } from '../../platform/http/paging';
 import { askForLess, checkExact, exactOrRefused } from './exactness';
-import { byMoney, labelled, periodOf, type ReportQuery } from './period';
+import { HeadingsService } from './headings.service';
+import { fileNameOf, labelled } from './period';
 import { ReportsRepository } from './reports.repository';
-import type { RevenueReport, RevenueRow, RevenueTotal } from './revenue.dto';
+import type {
+  PlayerRevenueQuery,
+  PlayerRevenueReport,
+  RevenueReport,
+  RevenueRow,
+  RevenueTotal,
+} from './revenue.dto';
 import { VoidPricesService } from './void-prices.service';
 
 const SUMS = ['rounds', 'stakes', 'payouts', 'grossGamingRevenue', 'voids', 'refunds'] as const;
@@ -18,10 +26,11 @@ export class RevenueService {
     private readonly heavy: HeavyReads,
     private readonly reports: ReportsRepository,
     private readonly prices: VoidPricesService,
+    private readonly headings: HeadingsService,
   ) {}
 
-  async report(asker: Asker, query: ReportQuery): Promise<RevenueReport> {
-    const { period, rows, ended } = await this.read(asker, query);
+  async report(asker: Asker, query: PeriodQuery): Promise<RevenueReport> {
+    const { period, byMoney, rows, ended } = await this.read(asker, query);
     const of = async (money: 'real' | 'play') => {
       const own = byMoney(rows)[money];
       return {
@@ -33,16 +42,17 @@ export class RevenueService {
     return { ...period, real: await of('real'), play: await of('play') };
   }
 
-  async csv(asker: Asker, query: ReportQuery): Promise<StreamableFile> {
-    const { real, play } = byMoney((await this.read(asker, query)).rows);
+  async csv(asker: Asker, query: PeriodQuery): Promise<StreamableFile> {
+    const { period, byMoney, rows } = await this.read(asker, query);
+    const { real, play } = byMoney(rows);
     // A sheet would add the rows up.
     totalsOf([...real, ...play]);
     const columns = ['money', 'day', 'gameId', 'tableId', 'currency', ...SUMS] as const;
-    return csvFile('revenue', columns, labelled(real, play));
+    return csvFile(fileNameOf('revenue', period), columns, labelled(real, play));
   }
 
-  async voidsCsv(asker: Asker, query: ReportQuery): Promise<StreamableFile> {
-    const { real, play } = await this.report(asker, query);
+  async voidsCsv(asker: Asker, query: PeriodQuery): Promise<StreamableFile> {
+    const { real, play, ...period } = await this.report(asker, query);
     const columns = [
       'money',
       'at',
@@ -56,18 +66,39 @@ export class RevenueService {
       'wouldHaveStaked',
       'wouldHavePaid',
       'houseGain',
+      'keyName',
     ] as const;
-    return csvFile('voids', columns, labelled(real.voids, play.voids));
+    return csvFile(fileNameOf('voids', period), columns, labelled(real.voids, play.voids));
   }
 
-  private read(asker: Asker, query: ReportQuery) {
+  byPlayer(asker: Asker, query: PlayerRevenueQuery): Promise<PlayerRevenueReport> {
+    const report = this.heavy.report(asker, async (tx) => {
+      const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
+      const filter = { from: period.from, to: period.to, playerId: query.playerId };
+      const rows = await this.reports.revenueByPlayer(tx, asker.operatorId, filter, MAX_ROWS + 1);
+      if (rows.length > MAX_ROWS) throw askForLess(`there are more than ${MAX_ROWS} players`);
+      return { ...period, ...byMoney(rows) };
+    });
+    return exactOrRefused(report);
+  }
+
+  async byPlayerCsv(asker: Asker, query: PlayerRevenueQuery): Promise<StreamableFile> {
+    const { real, play, ...period } = await this.byPlayer(asker, query);
+    return csvFile(
+      fileNameOf('players', period),
+      ['money', 'playerId', 'currency', ...SUMS],
+      labelled(real, play),
+    );
+  }
+
+  private read(asker: Asker, query: PeriodQuery) {
     const read = this.heavy.report(asker, async (tx) => {
-      const period = await periodOf(tx, query);
+      const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
       const rows = await this.reports.revenue(tx, asker.operatorId, period, MAX_ROWS + 1);
       const ended = await this.reports.interventions(tx, asker.operatorId, period, MAX_ROWS + 1);
       if (Math.max(rows.length, ended.length) > MAX_ROWS)
         throw askForLess(`there are more than ${MAX_ROWS} rows or voids`);
-      return { period, rows, ended };
+      return { period, byMoney, rows, ended };
     });
     return exactOrRefused(read);
   }

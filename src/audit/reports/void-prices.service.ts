@@ -38,16 +38,20 @@ export class VoidPricesService {
   ): Promise<Pick<Revenue, 'voids' | 'finishes' | 'voidsByKey'>> {
     const prices = await this.pricesOf(asker, ended);
     const [voids, finishes]: [VoidedRound[], FinishedRound[]] = [[], []];
-    const byKey = new Map<string, Pick<VoidsOfKey, 'keyId' | 'currency'> & { sums: VoidSums }>();
+    const byKey = new Map<
+      string,
+      Pick<VoidsOfKey, 'keyId' | 'keyName' | 'currency'> & { sums: VoidSums }
+    >();
     for (const { fromSeq, paid, ...round } of ended) {
       const price = prices.get(round.roundId);
       if (fromSeq === null) voids.push({ ...round, refund: paid, ...(price ?? UNPRICED) });
       else finishes.push({ ...round, paid, ...(price ?? UNPRICED) });
       if (fromSeq !== null || !price) continue;
-      const { keyId, currency } = round;
+      const { keyId, keyName, currency } = round;
       const name = [currency, keyId].join();
       byKey.set(name, {
         keyId,
+        keyName,
         currency,
         sums: withVoid(byKey.get(name)?.sums ?? NO_VOIDS, price),
       });

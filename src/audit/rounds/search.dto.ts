@@ -1,15 +1,38 @@
-import type { RoundStatus } from '../../engine/round';
 import { In, optional, orNull, Out } from '../../platform/http/fields';
-import { gameId, list, money, playerId, reason, tableId, uuid } from '../../platform/http/kinds';
-import { PageOf, Paged, PeriodQuery } from '../../platform/http/paging';
+import {
+  currency,
+  gameId,
+  integer,
+  list,
+  money,
+  playerId,
+  reason,
+  tableId,
+  time,
+  uuid,
+} from '../../platform/http/kinds';
+import { Paged, PageOf, PeriodQuery } from '../../platform/http/paging';
 import { RoundHeading, roundStatus } from '../../rounds/round.dto';
 
-export class RoundFilter extends PeriodQuery {
+/** What both searches and exports go by. */
+export class RoundSelection extends PeriodQuery {
   @In(playerId, 'Rounds in which this player had a stake.', optional) playerId?: string;
   @In(uuid, 'Rounds in which this session bet or acted.', optional) sessionId?: string;
   @In(tableId, 'Rounds at this table.', optional) tableId?: string;
   @In(gameId, 'Rounds of this game.', optional) gameId?: string;
-  @In(roundStatus, 'Rounds in this state.', optional) status?: RoundStatus;
+  @In(roundStatus, 'Rounds in this state, or with `open` all that have not ended.', optional)
+  status?: string;
+}
+
+const sum = integer(0, Number.MAX_SAFE_INTEGER, 10_000);
+
+export class RoundFilter extends RoundSelection {
+  @In(currency, 'Rounds in this currency.', optional) currency?: string;
+  @In(sum, 'At least this was staked: by `playerId` if that is given, and else by all.', optional)
+  minStaked?: number;
+  @In(sum, 'At most this was staked.', optional) maxStaked?: number;
+  @In(sum, 'At least this came back, in the same way.', optional) minPaid?: number;
+  @In(sum, 'At most this came back.', optional) maxPaid?: number;
 }
 
 export class RoundSearch extends Paged(RoundFilter) {}
@@ -18,6 +41,10 @@ export class RoundSummary extends RoundHeading {
   @Out(list(playerId), 'Ordered by each player’s lowest seat.') playerIds!: string[];
   @Out(money, 'All stakes of all players.') staked!: number;
   @Out(money, 'All that came back.') paid!: number;
+  @Out(money, 'In a search by `playerId`, that player’s stakes.', optional) playerStaked?: number;
+  @Out(money, 'In such a search, what came back to that player.', optional) playerPaid?: number;
+  @Out(time, 'When betting closes or the turn times out. Null once it has ended.', orNull)
+  deadline!: string | null;
   @Out(reason, 'Null unless it is void.', orNull) voidReason!: string | null;
 }
 

@@ -1,4 +1,5 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
+import { CurrenciesService } from '../../access/currencies.service';
 import { byLowestSeat } from '../../fairness/seeds';
 import type { Reader } from '../../platform/database/database';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
@@ -6,7 +7,13 @@ import { csvNamed, csvParts } from '../../platform/http/csv';
 import { uuid } from '../../platform/http/kinds';
 import { Keyset, mapPage, type Page } from '../../platform/http/paging';
 import { RoundsRepository } from '../../rounds/rounds.repository';
-import { type RoundRow, unpackPlayers } from '../../rounds/stored/stored-round';
+import {
+  playerIn,
+  type RoundRow,
+  takingsOfPlayer,
+  unpack,
+  unpackPlayers,
+} from '../../rounds/stored/stored-round';
 import type { RoundFilter, RoundSearch, RoundSummary } from './search.dto';
 
 const COLUMNS = [
@@ -21,6 +28,9 @@ const COLUMNS = [
   'staked',
   'paid',
   'voidReason',
+  'deadline',
+  'playerStaked',
+  'playerPaid',
 ] as const;
 
 @Injectable()
@@ -28,13 +38,16 @@ export class SearchService {
   constructor(
     private readonly heavy: HeavyReads,
     private readonly stored: RoundsRepository,
+    private readonly currencies: CurrenciesService,
   ) {}
 
-  rounds(asker: Asker, query: RoundSearch): Promise<Page<RoundSummary>> {
+  async rounds(asker: Asker, query: RoundSearch): Promise<Page<RoundSummary>> {
+    await this.currencies.check(asker.operatorId, query.currency);
     return this.heavy.step(asker, (reader) => this.page(reader, asker.operatorId, query));
   }
 
-  csv(asker: Asker, filter: RoundFilter): Promise<StreamableFile> {
+  async csv(asker: Asker, filter: RoundFilter): Promise<StreamableFile> {
+    await this.currencies.check(asker.operatorId, filter.currency);
     // A player's id has no control characters, so a line break cannot be part of one.
     const rowOf = (round: RoundSummary) => ({ ...round, playerIds: round.playerIds.join('\n') });
     return this.heavy.download(asker, csvNamed('rounds'), (reader) =>
@@ -47,9 +60,17 @@ export class SearchService {
   private async page(reader: Reader, operatorId: string, query: RoundSearch) {
     return mapPage(
       await this.stored.page(reader, operatorId, query, new Keyset(query, uuid)),
-      summaryOf,
+      (row) => ({ ...summaryOf(row), ...partOf(row, query.playerId) }),
     );
   }
+}
+
+function partOf(row: RoundRow, playerId: string | undefined) {
+  if (!playerId) return {};
+  const round = unpack(row);
+  const player = playerIn(round, playerId);
+  const takings = player && takingsOfPlayer(round, player);
+  return { playerStaked: takings?.staked, playerPaid: takings?.paid };
 }
 
 function summaryOf(row: RoundRow): RoundSummary {
@@ -68,6 +89,7 @@ function summaryOf(row: RoundRow): RoundSummary {
     endedAt,
     staked,
     paid,
+    deadline: row.deadline,
     voidReason,
     playerIds,
   };

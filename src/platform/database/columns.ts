@@ -27,3 +27,11 @@ export const HexColumn = column({ type: 'bytea', transformer: asHex });
 
 export const primary = { primary: true };
 export const nullable = { nullable: true };
+
+/**
+ * Keeps an index to searches, which always bound this column. Play's plans are made while tables are
+ * young, and would take any index that begins with the operator for a way to one row.
+ */
+export const forSearches = (column: string, least = "'-infinity'") => ({
+  where: `${column} >= ${least}`,
+});

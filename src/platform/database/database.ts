@@ -1,11 +1,13 @@
 import type { Pool } from 'pg';
 import type { DataSource, EntityManager, EntityTarget, ObjectLiteral, Repository } from 'typeorm';
+import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
 import type { Time } from '../time';
 import { Turns } from '../turns';
 import type { Connection } from './connection';
 import { ConnectionPool } from './connection-pool';
 import { isUnusableStatement } from './faults';
+import type { Installation } from './installation.entity';
 import { LockWait } from './locks';
 import { newerSchemaThan } from './migrate';
 import type { Step } from './pipeline';
@@ -28,7 +30,7 @@ export interface Transaction extends Reader {
 }
 
 type Work<T> = (tx: Transaction) => Promise<T>;
-type Manner = Profile & { signal?: AbortSignal };
+type Manner = Profile & { signal?: AbortSignal; isUnfenced?: boolean };
 
 const WAITS = { maxWaiting: 512, maxWaitMs: 10_000 };
 
@@ -44,6 +46,7 @@ export class Database implements Reader {
   playedAt = -Infinity;
 
   private prepares = true;
+  private keyring: Keyring | undefined;
   /** Why this server may no longer use the database. */
   private outdated: string | null = null;
   private readonly connections: ConnectionPool;
@@ -69,6 +72,20 @@ export class Database implements Reader {
   async checkSchema(): Promise<void> {
     this.outdated = await newerSchemaThan(this.source, this);
     if (this.outdated) throw new Refusal('unavailable', this.outdated);
+  }
+
+  /** From now on Postgres refuses each transaction if a rotation has left this keyring behind, which would take good rows for forged. */
+  fenceBy(keyring: Keyring): void {
+    this.keyring = keyring;
+  }
+
+  /** The one read that passes the fence. */
+  async followSecret(): Promise<void> {
+    const state = await this.rowsOf(
+      { ...ORDINARY, isUnfenced: true },
+      sql<Installation>`TABLE installation`,
+    );
+    this.keyring?.follow(only(state));
   }
 
   rows<Row>(statement: Sql<Row>): Promise<Row[]> {
@@ -145,7 +162,7 @@ export class Database implements Reader {
   private pipelined<Row>(manner: Manner, statements: Sql<Row>[]): Promise<Row[][]> {
     return this.connected(manner, async (connection, prepared) => {
       const results = await connection.send([
-        ...[BEGIN, manner.settings].map(prepared),
+        ...[BEGIN, this.openingOf(manner)].map(prepared),
         ...statements.map(manner === PLAY ? prepared : unprepared),
         prepared(COMMIT),
       ]);
@@ -158,7 +175,7 @@ export class Database implements Reader {
       const rows = async <Row>(statement: Sql<Row>) =>
         only(await connection.send([unprepared(statement)])) as Row[];
       const now = async () => only(await rows(sql<{ now: Time }>`SELECT ${NOW} AS now`)).now;
-      await connection.send([begin, manner.settings].map(prepared));
+      await connection.send([begin, this.openingOf(manner)].map(prepared));
       const { entities } = connection;
       const result = await work({
         entities,
@@ -174,6 +191,13 @@ export class Database implements Reader {
       await rows(COMMIT);
       return result;
     });
+  }
+
+  private openingOf({ settings, isUnfenced }: Manner): Sql {
+    const { keyring } = this;
+    if (!keyring || isUnfenced) return settings;
+    return sql`${settings}, (SELECT refuse_stale_secret() FROM installation WHERE id = 1
+      AND (least_epoch > ${keyring.epoch} OR encode(fingerprint, 'hex') <> ALL(${keyring.held.map(({ fingerprint }) => fingerprint)})))`;
   }
 
   private async connected<T>(

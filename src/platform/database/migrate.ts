@@ -1,4 +1,4 @@
-import { type DataSource, type EntityManager, MigrationExecutor, type QueryRunner } from 'typeorm';
+import { type DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
 import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
 import { UsageError } from '../usage-error';
@@ -15,6 +15,7 @@ export async function migrate(database: Database, keyring: Keyring): Promise<str
   try {
     return await database.maintenance(async (tx) => {
       await takeTurnToMigrate(tx);
+      await followIfInstalled(tx, keyring);
       const { dataSource, queryRunner } = tx.entities;
       Object.assign(queryRunner?.data ?? {}, { keyring, tx });
       const applied = await new MigrationExecutor(
@@ -23,7 +24,8 @@ export async function migrate(database: Database, keyring: Keyring): Promise<str
       ).executePendingMigrations();
       const tooNew = await newerSchemaThan(dataSource, tx);
       if (tooNew) throw new UsageError(tooNew);
-      await checkSecret(tx.entities, keyring);
+      if (!(await followIfInstalled(tx, keyring)))
+        await tx.repository(Installation).insert({ id: 1, fingerprint: keyring.fingerprint });
       return applied.map((migration) => migration.name);
     });
   } catch (error) {
@@ -72,13 +74,12 @@ function explained(error: Error): UsageError {
   return new UsageError(`The database could not be migrated, and is unchanged: ${why}.`);
 }
 
-async function checkSecret(entities: EntityManager, keyring: Keyring): Promise<void> {
-  const stored = await entities.findOneBy(Installation, { id: 1 });
-  if (stored) checkFingerprint(stored.fingerprint, keyring);
-  else await entities.insert(Installation, { id: 1, fingerprint: keyring.fingerprint });
-}
-
-export function checkFingerprint(stored: string, keyring: Keyring): void {
-  if (stored === keyring.fingerprint) return;
-  throw new UsageError('VENTUNO_SECRET is not the secret that this database was made with.');
+/** It reads the row as any release has left it, since migrations must sign with the database's secret. */
+async function followIfInstalled(tx: Reader, keyring: Keyring): Promise<boolean> {
+  const [table] = await tx.rows(sql`SELECT WHERE to_regclass('installation') IS NOT NULL`);
+  const [row] = table
+    ? await tx.rows(sql<Installation & { secretFingerprint?: string }>`TABLE installation`)
+    : [];
+  if (row) keyring.follow({ ...row, fingerprint: row.secretFingerprint ?? row.fingerprint });
+  return row !== undefined;
 }

@@ -76,10 +76,14 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
   };
   try {
     source = await connect(located.url, schema, settings.databaseUrl ? settings.poolSize : 1);
-    const [database, keyring] = [new Database(source), new Keyring(located.secret)];
+    const [database, keyring] = [
+      new Database(source),
+      new Keyring(located.secret, settings.previousSecret),
+    ];
     const warnings = await checkFitness(database);
     if (trustsAnyCertificate(located.url)) warnings.push(ANY_CERTIFICATE);
     const migrated = await migrate(database, keyring);
+    database.fenceBy(keyring);
     return { database, keyring, migrated, warnings: settings.databaseUrl ? warnings : [], close };
   } catch (error) {
     await close();

@@ -7,7 +7,6 @@ import type { Database } from '../database/database';
 import type { Log } from '../log';
 import { invalidField, Refusal } from '../refusal';
 import { allowBrowsers } from './cors';
-import { quickenBinding } from './quick-bind';
 import {
   MAX_BODY_BYTES,
   PROBLEM_JSON,
@@ -16,6 +15,7 @@ import {
   SEND_JSON,
   sendProblem,
 } from './problem';
+import { quickenBinding } from './quick-bind';
 
 /** Past this many reads and writes waiting for the database, a quick 503 serves better than a slow 200. */
 const MAX_BACKLOG = 512;
@@ -43,7 +43,9 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
     try {
       done(null, parseJson(body as Buffer));
     } catch (error) {
-      done(invalidField('body', `must be JSON in UTF-8 (${(error as Error).message})`));
+      // V8 quotes the text around the fault, which may be a secret.
+      const fault = (error as Error).message.replace(/, (\.{3})?".*/s, '');
+      done(invalidField('body', `must be JSON in UTF-8 (${fault})`));
     }
   });
 

@@ -25,16 +25,26 @@ export function csvFile<Row extends object>(
 }
 
 /** Every item of a list, a page at a time. */
+export async function* pagesOf<Row>(
+  list: (query: PageQuery) => Promise<Page<Row>>,
+): AsyncGenerator<Row[], void> {
+  let cursor: string | undefined;
+  do {
+    const page = await list({ limit: ROWS_A_STEP, cursor });
+    yield page.items;
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+}
+
 export async function* csvParts<Row extends object>(
   columns: Columns<Row>,
   list: (query: PageQuery) => Promise<Page<Row>>,
 ): AsyncGenerator<string, void> {
-  let cursor: string | undefined;
-  do {
-    const page = await list({ limit: ROWS_A_STEP, cursor });
-    yield csvOf(columns, page.items, cursor === undefined);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
+  let isFirst = true;
+  for await (const rows of pagesOf(list)) {
+    yield csvOf(columns, rows, isFirst);
+    isFirst = false;
+  }
 }
 
 const csvOf = <Row extends object>(columns: Columns<Row>, rows: Row[], isFirst: boolean): string =>

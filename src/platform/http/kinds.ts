@@ -1,7 +1,8 @@
 import type { Type } from '@nestjs/common';
-import { readTimeZone } from '../calendar';
-import { decimalsOf, MAX_AMOUNT } from '../money';
-import { parseTime } from '../time';
+import { readTimeZone, timeIn } from '../calendar';
+import { MAX_AMOUNT } from '../money';
+import { invalidField } from '../refusal';
+import { latestOf, parseTime, readTime } from '../time';
 import {
   aBoolean,
   aListOf,
@@ -15,6 +16,12 @@ import {
   oneOf,
 } from './constraints';
 
+/** A field's name, and the fields that came with it. */
+export interface Among {
+  field: string;
+  fields: Record<string, unknown>;
+}
+
 /** One kind of value: how the OpenAPI document describes it, and how a request's value is checked. */
 export interface Kind {
   schema: Record<string, unknown>;
@@ -26,7 +33,7 @@ export interface Kind {
   /** The class of an object, or of a list's items. */
   shape?: Type<object>;
   /** Gives a valid value its one spelling. */
-  normalize?(value: never): unknown;
+  normalize?(value: never, among?: Among): unknown;
 }
 
 const textKind = (holds: Constraint, expected: string, schema: Record<string, unknown>): Kind => ({
@@ -64,6 +71,10 @@ function words(maxLength: number, refused: RegExp, expected: string, example: st
 
 export const line = (maxLength: number, example: string): Kind =>
   words(maxLength, /\p{Cc}/u, 'with no control characters', example);
+
+/** To be put on a screen. */
+export const label = (maxLength: number, example: string): Kind =>
+  words(maxLength, /^[\s\p{Cf}]*$|\p{Cc}/u, 'not all blank, with no control characters', example);
 
 export const reason = words(
   1000,
@@ -103,6 +114,12 @@ const unbounded = (schema: Record<string, unknown>): Kind => ({
 
 export const small = (example: number) => unbounded({ type: 'integer', format: 'int32', example });
 export const large = (example: number) => unbounded({ type: 'integer', format: 'int64', example });
+export const decimal = (minimum: number, maximum: number, example: number): Kind => ({
+  schema: { type: 'number', format: 'double', minimum, maximum, example },
+  expected: `a number from ${minimum} to ${maximum}`,
+  holds: (value) => typeof value === 'number' && value >= minimum && value <= maximum,
+});
+
 export const real = (example: number) => unbounded({ type: 'number', format: 'double', example });
 
 export const amount = integer(1, MAX_AMOUNT, 500);
@@ -147,8 +164,28 @@ export const time: Kind = {
   normalize: parseTime,
 };
 
-/** A bound of a period. It has no `format`, or SDKs would refuse a plain date. */
-export const timeOrDate: Kind = { ...time, schema: { type: 'string', example: '2027-01-15' } };
+/** Midnight of the first date of all falls before year 1 east of Greenwich. */
+const FIRST_TIME = '0001-01-01T00:00:00.000Z';
+
+/** Of a period, and read in the `timeZone` beside it. It has no `format`, or SDKs would refuse a plain date. */
+export const bound: Kind = {
+  ...textThat(
+    (value) => readTime(value) !== null,
+    'a date or a time, such as 2027-01-15 or 2027-01-15 20:30Z',
+    { example: '2027-01-15' },
+  ),
+  normalize(text: string, { field, fields }: Among) {
+    const typed = readTime(text);
+    const zone = typeof fields.timeZone === 'string' && readTimeZone(fields.timeZone);
+    const time = zone && typed?.offsetMinutes === null ? timeIn(zone, typed) : parseTime(text);
+    // A year past 9999 is written with a sign.
+    if (time && !time.startsWith('+')) return latestOf(FIRST_TIME, time);
+    throw invalidField(
+      field,
+      'must name one moment before the year 10000: add an offset such as Z',
+    );
+  },
+};
 
 export const timeZone: Kind = {
   ...textThat(
@@ -159,11 +196,12 @@ export const timeZone: Kind = {
   normalize: readTimeZone,
 };
 
+/** Whether the operator has such a currency is for `CurrenciesService` to say. */
 export const currency: Kind = {
   ...textThat(
-    (value) => /^[a-z]{3}$/i.test(value) && decimalsOf(value.toUpperCase()) !== undefined,
-    'an ISO 4217 code, or FUN for play money',
-    { minLength: 3, maxLength: 3, example: 'EUR' },
+    (value) => /^[a-z0-9]{3,10}$/i.test(value),
+    'an ISO 4217 code, FUN for play money, or one of the operator’s own',
+    { minLength: 3, maxLength: 10, example: 'EUR' },
   ),
   normalize: (value: string) => value.toUpperCase(),
 };
@@ -173,6 +211,7 @@ export const slug = (example: string): Kind =>
 
 export const playerId = line(128, 'p-17');
 export const reference = line(1024, 'c2Vzc2lvbi00NzEx');
+export const keyName = label(100, 'Cashier, production');
 export const tableId = slug('roma-1');
 export const gameId = slug('six-deck');
 

@@ -3,7 +3,7 @@ import { type Sql, sql, verbatim } from '../database/sql';
 import { invalidField } from '../refusal';
 import type { Time } from '../time';
 import { In, optional, orNull, Out } from './fields';
-import { integer, type Kind, list, matching, object, time, timeOrDate } from './kinds';
+import { bound, integer, type Kind, list, matching, object, time, timeZone } from './kinds';
 
 export const DEFAULT_LIMIT = 50;
 const cursor = matching(/^[\w-]{1,400}$/, 'a nextCursor that this list gave', 'WyIyMDI3LTAxIl0');
@@ -27,9 +27,10 @@ export function Paged<Filter extends object>(filter: Type<Filter>): Type<Filter 
 export class PageQuery extends Paged<object>(Object) {}
 
 export class PeriodQuery {
-  @In(timeOrDate, 'The first moment: a time with any offset, or a date in UTC.', optional)
+  @In(bound, 'The first moment: a time with any offset, or a date or time in `timeZone`.', optional)
   from?: Time;
-  @In(timeOrDate, 'The first moment after the period.', optional) to?: Time;
+  @In(bound, 'The first moment after the period.', optional) to?: Time;
+  @In(timeZone, 'Where days begin; UTC by default.', optional) timeZone?: string;
 }
 
 export interface Period {
@@ -59,8 +60,8 @@ type Position = [at: Time, tieBreak: string | number];
 
 /** Pages newest first by a time and a tie-break, so that a page costs the same at any depth. */
 export class Keyset {
-  private readonly limit: number;
-  private readonly after: Position | undefined;
+  protected readonly limit: number;
+  protected readonly after: Position | undefined;
 
   constructor(query: PageQuery, tieBreak: Kind) {
     this.limit = query.limit ?? DEFAULT_LIMIT;
@@ -80,6 +81,24 @@ export class Keyset {
     const last = rows.length > this.limit ? items.at(-1) : undefined;
     const position = last === undefined ? null : JSON.stringify(positionOf(last));
     return { items, nextCursor: position && Buffer.from(position).toString('base64url') };
+  }
+}
+
+const NO_TIME = '1970-01-01T00:00:00.000Z';
+
+/** The same for rows that have no time, by the number that each was given as it was made. */
+export class Countdown extends Keyset {
+  constructor(query: PageQuery) {
+    super(query, integer(1, Number.MAX_SAFE_INTEGER));
+  }
+
+  override window(column: string): Sql {
+    const number = verbatim(column);
+    return sql`AND ${number} >= 1 AND ${number} < ${this.after?.[1] ?? Number.MAX_SAFE_INTEGER} ORDER BY ${number} DESC LIMIT ${this.limit + 1}`;
+  }
+
+  pageBy<Row>(rows: Row[], numberOf: (row: Row) => number): Page<Row> {
+    return this.page(rows, (row) => [NO_TIME, numberOf(row)]);
   }
 }
 

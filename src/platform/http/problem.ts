@@ -17,10 +17,11 @@ export class FieldError {
 
 export class LimitReached {
   @Out(oneOfGrowing(['loss', 'stake']), 'What it caps.') kind!: string;
-  @Out(oneOfGrowing(['day', 'week', 'month']), 'Its period.') period!: string;
+  @Out(oneOfGrowing(['day', 'week', 'month', 'session']), 'Its period.') period!: string;
   @Out(money, 'The cap.') amount!: number;
   @Out(money, 'What may still be staked in this period.') remaining!: number;
-  @Out(time, 'When the next period begins.') resetsAt!: string;
+  @Out(time, 'When the next period begins. Absent for a session’s cap.', optional)
+  resetsAt?: string;
 }
 
 export class Problem implements Facts {
@@ -46,13 +47,25 @@ export class Problem implements Facts {
     optional,
   )
   message?: string;
+
+  @Out(text('money'), 'The scope that the key lacks.', optional) scope?: string;
 }
 
 export function problemOf({ code, message, extra }: Refusal, requestId: string): Problem {
   const [status, title] = REFUSALS[code];
   const type = `urn:ventuno:problem:${code}`;
-  const { errors, roundId, step, retryAt, balance, cost, limit } = extra;
-  const facts = { errors, roundId, step, retryAt, balance, cost, limit, message: extra.message };
+  const { errors, roundId, step, retryAt, balance, cost, limit, scope } = extra;
+  const facts = {
+    errors,
+    roundId,
+    step,
+    retryAt,
+    balance,
+    cost,
+    limit,
+    scope,
+    message: extra.message,
+  };
   return { type, title, status, detail: message, code, requestId, ...facts };
 }
 

@@ -1,7 +1,7 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
 import { type FieldFault, invalidField, refusalOf } from '../refusal';
 import { inputsOf } from './fields';
-import { isObject, type Kind } from './kinds';
+import { type Among, isObject, type Kind } from './kinds';
 import { invalidFieldsOf } from './validator';
 
 const MAX_FAULTS = 20;
@@ -43,14 +43,16 @@ function read(shape: Type<object>, plain: object, path: string, faults: FieldFau
   for (const [name, kind] of inputs) {
     const value = instance[name];
     if (value === undefined || invalid.some(({ property }) => property === name)) continue;
-    instance[name] = readValue(kind, value, path + name, faults);
+    instance[name] = readValue(kind, value, { field: path + name, fields: instance }, faults);
   }
   return instance;
 }
 
-function readValue(kind: Kind, value: unknown, path: string, faults: FieldFault[]): unknown {
-  const { shape } = kind;
-  if (!shape) return kind.normalize ? kind.normalize(value as never) : value;
+function readValue(kind: Kind, value: unknown, among: Among, faults: FieldFault[]): unknown {
+  const [{ shape }, path] = [kind, among.field];
+  // A field that is wrong may be one that this one is read by.
+  if (!shape)
+    return kind.normalize && faults.length === 0 ? kind.normalize(value as never, among) : value;
   if (!Array.isArray(value)) return read(shape, value as object, `${path}.`, faults);
   return value.map((item: object, index) => read(shape, item, `${path}[${index}].`, faults));
 }

@@ -1,10 +1,11 @@
 import type { SessionCaller } from '../../access/caller';
 import { type Option, optionFor } from '../../engine/turn';
 import { Refusal, type RefusalCode } from '../../platform/refusal';
-import { checkLimits, checkNotBlocked } from '../../players/protection';
+import { checkNotBlocked } from '../../players/protection';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
 import { seatsOf, type StoredRound } from '../stored/stored-round';
+import { checkAffordable } from './admission';
 import { Draft } from './draft';
 import { type Move, type Situation, STAKE_KIND_OF } from './situation';
 
@@ -28,7 +29,7 @@ export function decideAction(
   const kind = STAKE_KIND_OF.get(action);
   if (kind) {
     checkNotBlocked(situation.reading, situation.reading.now);
-    checkLimits(situation.limits, situation.tallies, cost);
+    checkAffordable(situation, cost);
     situation.purse.checkStake(situation.balance, kind, cost);
   }
   draft.game.act(action);

@@ -1,22 +1,38 @@
 import type { SessionCaller } from '../../access/caller';
+import { lossCapIn, paceUnder } from '../../access/policy.dto';
 import type { Terms } from '../../evidence/record';
 import { Refusal } from '../../platform/refusal';
 import type { Limit } from '../../players/player.entity';
-import { checkLimits, checkNotBlocked, checkPace, checkReality } from '../../players/protection';
+import {
+  type Blockable,
+  checkLimits,
+  checkNotBlocked,
+  checkPace,
+  checkReality,
+  checkSessionLoss,
+} from '../../players/protection';
 import type { Tally } from '../../players/tally.entity';
 import type { Reading } from '../places.repository';
+import type { PolicyFacts } from '../policy-facts';
 import type { Bet, NewRound } from '../round-request.dto';
 import type { StoredRound } from '../stored/stored-round';
 import { seatBets } from './seating';
 
 /** What a bet is judged on, but for the money. A session's `betting` is judged on the same. */
 export interface Door {
-  reading: Pick<
-    Reading,
-    'now' | 'blocked' | 'blockedUntil' | 'isTableOpen' | 'realityCheckDueAt' | 'lastBetAt'
-  >;
+  reading: Blockable &
+    PolicyFacts &
+    Pick<
+      Reading,
+      'now' | 'isTableOpen' | 'realityCheckDueAt' | 'lastBetAt' | 'policy' | 'sessionLost'
+    >;
+  /** This server's. */
+  hasPassedSelfCheck: boolean;
   /** The open round, or without a deadline the next. */
-  round: Pick<StoredRound, 'id' | 'status' | 'deadline' | 'players' | 'serverSeedHash'>;
+  round: Pick<
+    StoredRound,
+    'id' | 'currency' | 'status' | 'deadline' | 'players' | 'serverSeedHash'
+  >;
   pinned: { terms: Terms };
   limits: Limit[];
   tallies: Tally[];
@@ -37,6 +53,7 @@ export function admit(
   } = door;
   checkNotBlocked(reading, reading.now);
   if (!reading.isTableOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
+  checkNotHalted(door);
   checkJoinable(door, by.playerId);
   const bets = seatBets(request.bets, terms, round);
   checkSessionCap(bets, by.maxBet);
@@ -44,13 +61,34 @@ export function admit(
     throw new Refusal('stale_seed', `The next round is committed to ${round.serverSeedHash}.`);
   }
   checkReality(reading.realityCheckDueAt, reading.now);
-  checkPace(reading.lastBetAt, terms.minRoundSeconds, reading.now);
+  checkPace(reading.lastBetAt, paceUnder(reading.policy, terms), reading.now);
   const amount = bets.reduce((sum, bet) => sum + bet.amount, 0);
-  checkLimits(door.limits, door.tallies, amount);
+  checkAffordable(door, amount);
   return { bets, amount };
 }
 
+/** By the player's limits and the session's cap, which hold for every further stake too. */
+export function checkAffordable({ limits, tallies, reading, round }: Door, cost: number): void {
+  checkLimits(limits, tallies, cost);
+  checkSessionLoss(lossCapIn(reading.policy, round.currency), reading.sessionLost ?? 0, cost);
+}
+
+function checkNotHalted({ reading, hasPassedSelfCheck }: Door): void {
+  if (!reading.policy?.haltOnFault || (hasPassedSelfCheck && !reading.isLogStopped)) return;
+  const fault = reading.isLogStopped
+    ? 'the logs are stopped'
+    : 'this server has not passed its self-check';
+  throw new Refusal('table_closed', `The operator takes no new bets while ${fault}.`);
+}
+
 function checkJoinable({ round, pinned, reading }: Door, playerId: string): void {
+  const { openElsewhere: roundId } = reading;
+  if (roundId)
+    throw new Refusal(
+      'round_in_progress',
+      `Round ${roundId} at another table must be finished first.`,
+      { roundId },
+    );
   if (round.deadline === null) return;
   const inProgress = (detail: string) =>
     new Refusal('round_in_progress', `Round ${round.id} ${detail}.`, { roundId: round.id });

@@ -44,6 +44,7 @@ export interface InPlay extends Omit<Elsewhere, 'inPlay'> {
   /** Of the present periods. Those that are `fresh` have yet to be stored. */
   tallies: Tally[];
   fresh: Tally[];
+  hasPassedSelfCheck: boolean;
 }
 
 export type Situation = InPlay | Elsewhere;

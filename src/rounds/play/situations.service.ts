@@ -7,7 +7,9 @@ import { Database } from '../../platform/database/database';
 import { Conflict, UnreadableValue } from '../../platform/database/faults';
 import { Log } from '../../platform/log';
 import { Refusal } from '../../platform/refusal';
+import { SelfCheck } from '../../platform/self-check';
 import { latestOf, type Time } from '../../platform/time';
+import { limitsAt } from '../../players/loosening';
 import { PlayersService } from '../../players/players.service';
 import { talliesAt } from '../../players/tallies';
 import { TableVersionsService } from '../../tables/table-versions.service';
@@ -16,7 +18,7 @@ import { WalletsService } from '../../wallet/wallets.service';
 import type { Elsewhere, InPlay, Situation } from '../decide/situation';
 import type { Reading } from '../places.repository';
 import { RoundsRepository } from '../rounds.repository';
-import { SeedsService } from '../seeds.service';
+import { GIVEN_UP, SeedsService } from '../seeds.service';
 import type { PlaceKey, PlaceState } from '../stored/place.entity';
 import { roundIn, unpack } from '../stored/stored-round';
 
@@ -61,6 +63,7 @@ export class SituationsService {
     private readonly wallets: WalletsService,
     private readonly log: Log,
     private readonly changes: ChangesService,
+    private readonly selfCheck: SelfCheck,
   ) {}
 
   async of({ roundId, key, sender }: Command, reading: Reading): Promise<Situation> {
@@ -122,6 +125,7 @@ export class SituationsService {
       limits,
       tallies,
       fresh,
+      hasPassedSelfCheck: this.selfCheck.hasPassed,
     };
   }
 
@@ -136,6 +140,10 @@ export class SituationsService {
       latestVersion: tableVersion,
     } = reading;
     if (!this.seeds.isAuthentic(reading)) await this.replaceEdited(reading);
+    if (reading.nextEncryptedSeed === GIVEN_UP) {
+      await this.database.transactionAbout(operatorId, (tx) => this.seeds.redraw(tx, reading));
+      throw new Conflict();
+    }
     const { rules, gameId, currency } = await this.pinnedBy({
       id,
       operatorId,
@@ -214,8 +222,9 @@ export class SituationsService {
     limited: NonNullable<Reading['limited']>,
     now: Time,
   ) {
-    const present = talliesAt(limited, sender.currency, now);
-    if (present) return { limits: limited.limits, ...present };
+    const limits = limitsAt(limited.limits, now);
+    const present = talliesAt({ ...limited, limits }, sender.currency, now);
+    if (present) return { limits, ...present };
     await this.players.recount(sender.operatorId, sender.playerId);
     throw new Conflict();
   }

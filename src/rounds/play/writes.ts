@@ -1,4 +1,5 @@
 import { changeMade, insertChanges } from '../../access/changes.service';
+import { lossCapIn } from '../../access/policy.dto';
 import { renewSessions } from '../../access/session-renewal';
 import type { BookEntry } from '../../evidence/books';
 import { leafHashOf } from '../../evidence/leaf';
@@ -7,7 +8,7 @@ import type { Sql } from '../../platform/database/sql';
 import type { Keyring } from '../../platform/keyring';
 import { nodeHashes } from '../../platform/node-hashes';
 import { claimStakers } from '../../players/players.repository';
-import { sharesOf, type TallyChange } from '../../players/tallies';
+import { sharesOf } from '../../players/tallies';
 import { changeTallies, saveTallies } from '../../players/tallies.repository';
 import { queuedAs, queueEntries } from '../../sealing/books.service';
 import type { TakenDebit } from '../../wallet/external/debits.service';
@@ -16,6 +17,7 @@ import { post } from '../../wallet/ledger.repository';
 import { closingPosting, stakePosting } from '../../wallet/postings';
 import type { InPlay, Move } from '../decide/situation';
 import { movePlaces, noteBets } from '../places.repository';
+import { addSessionLosses } from '../policy-facts';
 import { insertRounds, queueLeaves } from '../rounds.repository';
 import { linesOf } from '../stored/event-lines';
 import { type PlaceState, signPlace } from '../stored/place.entity';
@@ -46,6 +48,7 @@ const STATEMENTS = {
   credits: queueCredits,
   changes: insertChanges,
   bookEntries: queueEntries,
+  sessionLosses: addSessionLosses,
   sessions: renewSessions,
 };
 
@@ -91,11 +94,7 @@ export function writesOf(
   );
   const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, situation.pinned)));
   writes.postings = [...(writes.postings ?? []), ...closings];
-  // Whether or not they had limits when this was read: another table may be counting theirs now.
-  writes.tallyChanges = [
-    ...(writes.tallyChanges ?? []),
-    ...round.players.flatMap((player) => closedStakes(round, player)),
-  ];
+  addReturns(writes, situation, round);
   writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events }];
   writes.leaves = [
     { roundId, endedAt, leafHash, mac: keyring.macOf(LEAF_MAC, { operatorId, roundId, leafHash }) },
@@ -165,7 +164,7 @@ function addStake(
   if (!stake) return;
   const { reading, at, tallies, fresh } = situation;
   const {
-    by: { playerId, tableId },
+    by: { playerId, tableId, sessionId },
     kind,
     amount,
   } = stake;
@@ -182,6 +181,8 @@ function addStake(
       { playerId, currency: round.currency, stakedAt: at, staked: amount, paid: 0 },
     ];
   }
+  if (lossCapIn(reading.policy, round.currency) !== undefined)
+    writes.sessionLosses = [{ sessionId, amount }];
   if (kind !== 'bet') return;
   const seats = seatsOf(round, playerId);
   const bets = round.events.flatMap((event) =>
@@ -193,11 +194,11 @@ function addStake(
     writes.lastBets = [{ playerId, tableId, bets }];
 }
 
-/** A payout counts in the period of its stake, and a void takes the stake out again. */
+/** What came back for each of a player's stakes: its share of the payout, or in a void round itself. */
 function closedStakes(
-  { events, status, currency }: StoredRound,
-  { playerId, seats, paid = 0 }: RoundPlayer,
-): TallyChange[] {
+  { events }: StoredRound,
+  { playerId, sessionId, seats, paid = 0 }: RoundPlayer,
+) {
   if (paid === 0) return [];
   const stakes = events.flatMap((event) =>
     (event.type === 'bet_placed' || event.type === 'action_taken') &&
@@ -210,9 +211,24 @@ function closedStakes(
     paid,
     stakes.map(({ amount }) => amount),
   );
-  return stakes.map(({ at: stakedAt, amount }, index) =>
-    status === 'void'
-      ? { playerId, currency, stakedAt, staked: -amount, paid: 0 }
-      : { playerId, currency, stakedAt, staked: 0, paid: shares[index] ?? 0 },
-  );
+  return stakes.map((stake, index) => ({
+    playerId,
+    sessionId: stake.sessionId ?? sessionId,
+    stakedAt: stake.at,
+    amount: shares[index] ?? 0,
+  }));
+}
+
+/** A payout counts in the period and session of its stake, and a void takes the stake out again. */
+function addReturns(writes: Writes, { reading }: InPlay, round: StoredRound): void {
+  const { currency } = round;
+  const isCapped = lossCapIn(reading.policy, currency) !== undefined;
+  for (const { playerId, sessionId, stakedAt, amount } of round.players.flatMap((player) =>
+    closedStakes(round, player),
+  )) {
+    const [staked, paid] = round.status === 'void' ? [-amount, 0] : [0, amount];
+    // Whether or not they had limits when this was read: another table may be counting theirs now.
+    (writes.tallyChanges ??= []).push({ playerId, currency, stakedAt, staked, paid });
+    if (isCapped) (writes.sessionLosses ??= []).push({ sessionId, amount: -amount });
+  }
 }

@@ -9,6 +9,7 @@ import { Database } from '../../platform/database/database';
 import { UnreadableValue } from '../../platform/database/faults';
 import { Keyring } from '../../platform/keyring';
 import { nodeHashes } from '../../platform/node-hashes';
+import type { Secret } from '../../platform/secret';
 import { roundLogOf } from '../../sealing/logs';
 import { NotaryService } from '../../sealing/notary.service';
 import { SealedLogService } from '../../sealing/sealed-log.service';
@@ -25,7 +26,7 @@ import { roundIn, type StoredRound, unpack } from '../stored/stored-round';
 @Injectable()
 export class ReceiptsService {
   /** By their text, so that an edited round finds none. */
-  private readonly signed = new LRUCache<string, string>({ max: 4000 });
+  private readonly signed = new LRUCache<string, { by: Secret; receipt: string }>({ max: 4000 });
   private readonly rulesHashes = new WeakMap<Rules, string>();
 
   constructor(
@@ -46,7 +47,7 @@ export class ReceiptsService {
   /** For a round that was read. One that was edited or forged in the database gets none. */
   async ofStored(round: StoredRound, pinned: Pinned): Promise<string | undefined> {
     const text = this.textOf(round, pinned);
-    if (this.signed.has(text)) return this.signed.get(text);
+    if (this.signed.has(text)) return this.sign(round.operatorId, text);
     try {
       const authentic = await this.authentic(round, pinned);
       const isTrue = authentic && this.textOf(authentic, pinned, round.events.length) === text;
@@ -94,8 +95,10 @@ export class ReceiptsService {
   }
 
   private sign(operatorId: string, text: string): string {
-    const receipt = this.signed.get(text) ?? this.notary.signReceipt(operatorId, text);
-    this.signed.set(text, receipt);
+    const [known, [by]] = [this.signed.get(text), this.keyring.signing];
+    if (known?.by === by) return known.receipt;
+    const receipt = this.notary.signReceipt(operatorId, text);
+    this.signed.set(text, { by, receipt });
     return receipt;
   }
 }

@@ -1,7 +1,7 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Caller, type KeyCaller } from '../../access/caller';
-import { Operation, OPERATOR } from '../../access/operation';
+import { Operation, withScope } from '../../access/operation';
 import { Reasoned } from '../../access/operator.dto';
 import { RoundAudit } from '../record.dto';
 import { RecordsService } from '../records.service';
@@ -20,7 +20,7 @@ export class VoidsController {
     id: 'voidRound',
     summary: 'Void an open round',
     description: 'Refunds every stake and reveals the seed. Voiding it again changes nothing.',
-    callers: OPERATOR,
+    ...withScope('rounds'),
     returns: RoundAudit,
     refusals: ['not_found', 'round_over'],
   })
@@ -39,7 +39,7 @@ export class VoidsController {
     summary: 'Play an abandoned round’s timeouts now, and settle it',
     description:
       'Its turn must have been idle for ten minutes. Finishing it again changes nothing.',
-    callers: OPERATOR,
+    ...withScope('rounds'),
     returns: RoundAudit,
     refusals: ['not_found', 'round_over', 'not_idle'],
   })

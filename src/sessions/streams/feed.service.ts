@@ -45,12 +45,26 @@ export class FeedService {
       // Asking an operator's wallet for every viewer on every card would flood it.
       const balance = this.wallets.purse(round.walletId).knownBalance(builtIn);
       const view = this.views.of(round, rules, stream.caller.playerId, { balance, owed });
-      stream.show('round', { ...view, receipt });
+      stream.showRound({ ...view, receipt });
       // Each round names the next, so none is missed, however quickly it begins and ends.
       if (round.endedAt) stream.follow(round.nextRoundId, 0);
       else stream.follow(round.id, news.version);
     }
     return behind.some(({ round }) => round.endedAt);
+  }
+
+  /** Sends a stream its last round again when what is owed in it has changed. */
+  async refreshOwed(streams: readonly Stream[]): Promise<boolean> {
+    const owing = streams.flatMap((stream) => (stream.owing ? { stream, view: stream.owing } : []));
+    if (owing.length === 0) return false;
+    const funds = await this.feed.fundsOf(
+      owing.map(({ stream, view }) => ({ ...stream.caller, roundId: view.id })),
+    );
+    for (const [index, { stream, view }] of owing.entries()) {
+      const owed = funds[index]?.owed ?? view.owed;
+      if (owed !== view.owed && stream.owing === view) stream.showRound({ ...view, owed });
+    }
+    return false;
   }
 
   private async read(followed: Followed[]) {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/background';
 import { Refusal } from '../../platform/refusal';
+import { SelfCheck } from '../../platform/self-check';
 import { secondsBetween } from '../../platform/time';
 import { Turns } from '../../platform/turns';
 import type { SessionView } from '../session.dto';
@@ -10,7 +11,7 @@ import type { Stream } from './stream';
 
 /** An operator's wallet does not say when its balance changes, so it is asked this often. */
 const ASK_WALLET_SECONDS = 15;
-const RETRY_SECONDS = 2;
+const MAX_MISSES_AT_END = 3;
 
 /** What a stream has been told. */
 interface Told {
@@ -20,19 +21,22 @@ interface Told {
   /** When it must be read again whatever its pulse, by `performance.now()`. */
   staleAt: number;
   isBusy: boolean;
+  /** Reads in a row that failed, or got no balance. */
+  misses: number;
 }
 
 /** Tells streams of their sessions. One query finds those that have changed, and only those are read. */
 @Injectable()
 export class SessionFeedService {
   private readonly told = new WeakMap<Stream, Told>();
-  /** A read may wait for the operator's wallet, which must not hold up the other operators. */
-  private readonly reads = new Turns({ each: 16, inAll: 64, maxWaiting: 4096, maxWaitMs: 10_000 });
+  /** Closing all play changes every session at once, which must not fill the pool. */
+  private readonly reads = new Turns({ each: 3, inAll: 4, maxWaiting: 4096, maxWaitMs: 10_000 });
 
   constructor(
     private readonly pulses: StandingRepository,
     private readonly standings: StandingService,
     private readonly background: Background,
+    private readonly selfCheck: SelfCheck,
   ) {}
 
   async refresh(streams: readonly Stream[]): Promise<boolean> {
@@ -40,8 +44,9 @@ export class SessionFeedService {
     const ids = new Set(streams.map(({ caller }) => caller.sessionId));
     const pulses = new Map((await this.pulses.pulsesOf([...ids])).map((each) => [each.id, each]));
     for (const stream of streams) {
-      const pulse = pulses.get(stream.caller.sessionId);
-      const told = this.told.get(stream) ?? { staleAt: 0, isBusy: false };
+      const read = pulses.get(stream.caller.sessionId);
+      const pulse = read && { ...read, pulse: `${read.pulse} ${this.selfCheck.hasPassed}` };
+      const told = this.told.get(stream) ?? { staleAt: 0, isBusy: false, misses: 0 };
       this.told.set(stream, told);
       if (!pulse) stream.end();
       else if (!told.isBusy && (pulse.pulse !== told.pulse || performance.now() >= told.staleAt))
@@ -58,28 +63,31 @@ export class SessionFeedService {
   ): Promise<void> {
     const { operatorId, sessionId } = stream.caller;
     Object.assign(told, { pulse, isBusy: true });
-    let freshSeconds = RETRY_SECONDS;
+    let [freshSeconds, isTold] = [Infinity, false];
     try {
-      const view = await this.reads.run(operatorId, () => this.standings.of(operatorId, sessionId));
+      const read = await this.reads.run(operatorId, () =>
+        this.standings.read(operatorId, sessionId),
+      );
+      const view = await this.standings.viewOf(read);
       const gist = JSON.stringify({ ...view, now: 0, secondsPlayed: 0, expiresAt: 0 });
       if (gist !== told.gist) stream.show('session', view);
-      told.gist = gist;
-      freshSeconds = secondsFresh(view, isOutside);
+      [told.gist, isTold] = [gist, true];
+      told.misses = view.balance === null ? told.misses + 1 : 0;
+      freshSeconds = Math.min(secondsUnchanged(view), isOutside ? ASK_WALLET_SECONDS : Infinity);
     } catch (error) {
+      told.misses += 1;
       if (!(error instanceof Refusal)) throw error;
     } finally {
+      if (told.misses > 0)
+        freshSeconds = Math.min(freshSeconds, 2 ** told.misses, ASK_WALLET_SECONDS);
       Object.assign(told, { staleAt: performance.now() + freshSeconds * 1000, isBusy: false });
-      if (!isLive) stream.end();
+      if (!isLive && (isTold || told.misses > MAX_MISSES_AT_END)) stream.end();
     }
   }
 }
 
-/** Until the clock alone changes it, or its balance may have changed unseen. */
-function secondsFresh(view: SessionView, isOutside: boolean): number {
-  const { now, betting, nextBetAt, realityCheckDueAt, balance } = view;
-  const changes = [betting.until, betting.limit?.resetsAt, nextBetAt, realityCheckDueAt].flatMap(
-    (at) => (at && at > now ? secondsBetween(now, at) : []),
-  );
-  if (isOutside) changes.push(balance === null ? RETRY_SECONDS : ASK_WALLET_SECONDS);
-  return Math.min(...changes);
+/** Until the clock alone changes it. */
+function secondsUnchanged({ now, betting, nextBetAt, realityCheckDueAt }: SessionView): number {
+  const changes = [betting.until, betting.limit?.resetsAt, nextBetAt, realityCheckDueAt];
+  return Math.min(...changes.flatMap((at) => (at && at > now ? secondsBetween(now, at) : [])));
 }

@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import type { SessionCaller } from '../../access/caller';
+import type { RoundView } from '../../rounds/round.dto';
 import type { EventName } from './stream.dto';
 
 export const EVENT_STREAM = 'text/event-stream';
@@ -12,6 +13,8 @@ const LAST_WORDS_MS = 1000;
 export class Stream {
   /** Of its place, when it last looked. */
   version = 0;
+  /** The last round that it was sent, while that says that money is owed. */
+  owing: RoundView | undefined;
 
   constructor(
     readonly caller: SessionCaller,
@@ -26,6 +29,11 @@ export class Stream {
 
   show(event: EventName, view: object): void {
     this.write(`event: ${event}\ndata: ${JSON.stringify(view)}\n\n`);
+  }
+
+  showRound(view: RoundView): void {
+    this.owing = view.owed > 0 ? view : undefined;
+    this.show('round', view);
   }
 
   follow(roundId: string, version: number): void {

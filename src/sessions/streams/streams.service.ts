@@ -34,6 +34,7 @@ export class StreamsService implements OnModuleDestroy {
     background.every(SESSION_POLL_MS, 'feeding sessions', () =>
       sessionFeed.refresh(this.wanting('session')),
     );
+    background.every(SESSION_POLL_MS, 'following what is owed', () => feed.refreshOwed(this.all));
     background.every(1000, 'ending streams', () => this.endWithSessions());
     background.every(HEARTBEAT_MS, 'heartbeats', () => {
       for (const stream of this.all) stream.heartbeat();

@@ -3,7 +3,6 @@ import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { type LogName, parseNote, type SignedCheckpoint } from '../../evidence/checkpoint';
 import { isSelective } from '../../evidence/export';
-import type { VerifierKey } from '../../evidence/note';
 import { show } from '../../evidence/replay/discrepancy';
 import { ExportCheck, type Summary } from '../export-check';
 import { readHeader, readRounds } from '../export-reader';
@@ -11,6 +10,7 @@ import { naming } from '../files';
 import { type CheckName, fault, type Finding, Remarks } from '../finding';
 import type { KeptCheckpoint } from '../kept-checkpoint';
 import { linesOf } from '../lines';
+import type { TrustedKey } from '../options';
 import { findingsWithProgress, type StartProgress } from '../output';
 import type { SavedReply } from '../receipts/replies';
 import { BooksReader } from '../trail/books-reader';
@@ -26,7 +26,7 @@ import { Voids } from './voids';
 export interface Engagement {
   server: AuditedServer;
   folder: StateFolder;
-  key: VerifierKey;
+  keys: TrustedKey[];
   witnesses?: WitnessPolicy;
   receipts?: SavedReply[];
   startProgress: StartProgress;
@@ -78,7 +78,7 @@ export function keptOf({ notes }: State, log: LogName): KeptCheckpoint | undefin
 }
 
 async function checkBoth(engagement: Engagement, state: State, booksFile: string): Promise<Pass> {
-  const { server, folder, key, witnesses, receipts, startProgress } = engagement;
+  const { server, folder, keys, witnesses, receipts, startProgress } = engagement;
   const remarks = new Remarks();
   const sums = new Sums(state.sums, remarks);
   const voids = new Voids(state.voids);
@@ -99,7 +99,7 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
   };
   const books = await BooksReader.open(
     booksFile,
-    { key, witnesses, since: keptOf(state, 'books') },
+    { keys, witnesses, since: keptOf(state, 'books') },
     remarks,
   );
 
@@ -109,7 +109,7 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
     const header = await readHeader(lines);
     const check = new ExportCheck(
       header,
-      { key, witnesses, since: keptOf(state, 'rounds') },
+      { keys, witnesses, since: keptOf(state, 'rounds') },
       { remarks, books, receipts, sequel },
     );
     for await (const finding of findingsWithProgress(
@@ -182,6 +182,7 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
     checkpoints,
     finish: async () => ({
       ...state,
+      verifierKey: header.checkpoint.verifierKey,
       notes: { rounds: checkpoints.rounds.note, books: checkpoints.books.note },
       trail,
       sums: sums.saved(),

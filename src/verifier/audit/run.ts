@@ -8,7 +8,7 @@ import { CHECKPOINT, PROOF } from '../export-reader';
 import { naming, reading } from '../files';
 import { type Finding, Remarks } from '../finding';
 import type { KeptCheckpoint } from '../kept-checkpoint';
-import { keyFrom, type TrustOptions, witnessesFrom } from '../options';
+import { keysFrom, type TrustOptions, witnessesFrom } from '../options';
 import { conclude, print, reportingTo, type StartProgress } from '../output';
 import { readReplies } from '../receipts/replies';
 import { JsonReport, TextReport } from '../report';
@@ -19,7 +19,7 @@ import { freshState, type State, StateFolder } from './state';
 export interface AuditOptions extends TrustOptions {
   url: string;
   state: string;
-  key: string;
+  key: string[];
   receipts?: string;
   accept?: string;
   json?: boolean;
@@ -32,7 +32,7 @@ export function runAudit(options: AuditOptions, startProgress: StartProgress): P
     if (!/^[!-~]+$/.test(apiKey)) throw new UsageError('VENTUNO_KEY must be set to an auditor key');
     const given = {
       server: new AuditedServer(options.url, apiKey),
-      key: keyFrom(options.key),
+      keys: keysFrom(options.key),
       witnesses: witnessesFrom(options),
       receipts:
         options.receipts === undefined ? undefined : await reading(options.receipts, readReplies),
@@ -49,10 +49,10 @@ export function runAudit(options: AuditOptions, startProgress: StartProgress): P
 
 async function audit(
   engagement: Engagement,
-  { key, accept }: AuditOptions,
+  { accept }: AuditOptions,
 ): Promise<{ findings: Finding[]; summary: Summary }> {
-  const { folder } = engagement;
-  const state = await folder.read(key.trim());
+  const { folder, keys } = engagement;
+  const state = await folder.read(keys.map(({ text }) => text));
   const heads = await checkHeads(engagement, state);
   const isStranger = heads.findings.some(({ check }) => check === 'signature');
   if (isStranger || (heads.findings.length > 0 && !accept)) return heads;
@@ -80,14 +80,14 @@ async function audit(
 }
 
 /** Before anything is downloaded: are these the key's logs, and do they extend the kept ones? */
-async function checkHeads({ server, key, witnesses }: Engagement, state: State) {
+async function checkHeads({ server, keys, witnesses }: Engagement, state: State) {
   const remarks = new Remarks();
   const headers: ExportHeader[] = [];
   for (const log of LOG_NAMES) {
     const since = keptOf(state, log);
     const header = await headerOf(server, log, since);
     headers.push(header);
-    for (const found of new CheckpointCheck(header, { key, since }, log).ofHeader()) {
+    for (const found of new CheckpointCheck(header, { keys, since }, log).ofHeader()) {
       remarks.fail(
         { ...found, message: found.message.replace('--since: ', '') },
         log === 'books' ? { file: log } : {},
@@ -106,7 +106,7 @@ async function checkHeads({ server, key, witnesses }: Engagement, state: State) 
     authenticated: !remarks.failed.has('signature'),
     partial: false,
     filter: {},
-    checkpoint: { origin: key.origin, size, rootHash, verifierKey },
+    checkpoint: { origin: keys[0]?.origin ?? '', size, rootHash, verifierKey },
     rounds: 0,
     checks: [...remarks.failed].map((name) => ({ name, ok: false })),
     warnings: [],

@@ -57,16 +57,17 @@ export class StateFolder {
     return join(this.path, ...names);
   }
 
-  read(verifierKey: string): Promise<State> {
+  /** It passes from one of these keys to a later one. */
+  read(keys: string[]): Promise<State> {
     const file = this.file('state.json');
     return naming(file, async () => {
       const text = await readFile(file, 'utf8').catch((error: unknown) => {
         if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
       });
-      const state = text === undefined ? freshState(verifierKey) : stateIn(text);
-      if (state.verifierKey === verifierKey) return state;
+      const state = text === undefined ? freshState(keys.at(-1) ?? '') : stateIn(text);
+      if (keys.includes(state.verifierKey)) return state;
       throw new UsageError(
-        `it belongs to the key ${state.verifierKey}: give another key a folder of its own`,
+        `it belongs to the key ${state.verifierKey}: if that was retired, give it too, before the new one. Another operator needs a folder of its own`,
       );
     });
   }

@@ -1,7 +1,10 @@
-import type { BookEntry } from '../../evidence/books';
 import type { LogName } from '../../evidence/checkpoint';
-import { type ExportHeader, isPartial } from '../../evidence/export';
-import type { VerifierKey } from '../../evidence/note';
+import {
+  type BookLine,
+  type ExportHeader,
+  type ExportLine,
+  isPartial,
+} from '../../evidence/export';
 import {
   digestOf,
   hasEnded,
@@ -16,10 +19,11 @@ import {
   readRoundReceipt,
   readTransferReceipt,
 } from '../../evidence/receipt-check';
-import type { RoundRecord } from '../../evidence/record';
+import { type Reach, retirementIn } from '../../evidence/retirement';
 import { verifyEd25519 } from '../../platform/ed25519';
 import { nodeHashes } from '../../platform/node-hashes';
 import { fault, Remarks, type Where } from '../finding';
+import { keyNamedIn, type TrustedKey } from '../options';
 import { placeName, placeOfRecord } from '../trail/chain';
 import { contrast, resultOf, transferInWords } from './contrast';
 import { Coverage } from './coverage';
@@ -34,7 +38,10 @@ export interface ReceiptsSummary {
 interface Kept<Signed> {
   signed: Signed;
   where: Where;
+  key: TrustedKey;
 }
+
+const RETIRED = 'its key had been retired by then';
 
 /** Holds what players and cashiers were told against what was logged. */
 export class ReceiptsCheck {
@@ -45,18 +52,21 @@ export class ReceiptsCheck {
   /** By place and by commitment, of those that receipts name: the log's latest round there, and its round of that. */
   private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
   private readonly dealtFrom = new Map<string, string | null>();
+  /** By key, as the books tell of it. */
+  private readonly retired = new Map<string, Reach & { at: string }>();
   private readonly coverage: Record<LogName, Coverage>;
 
   constructor(
     replies: SavedReply[],
-    key: VerifierKey,
+    keys: TrustedKey[],
     private readonly remarks: Remarks,
     auditedTo?: string | null,
   ) {
     this.coverage = { rounds: new Coverage(auditedTo), books: new Coverage(auditedTo) };
     this.counts = { count: replies.length, agreed: 0, notCovered: 0 };
-    const checker = { hashes: nodeHashes, verify: verifyEd25519, key };
     for (const { line, fields } of replies) {
+      const key = keyNamedIn(keys, fields.receipt) as TrustedKey;
+      const checker = { hashes: nodeHashes, verify: verifyEd25519, key };
       const isTransfer = String(fields.receipt).startsWith(TRANSFER_RECEIPT);
       const roundId = !isTransfer && typeof fields.id === 'string' ? fields.id : null;
       const where = { file: 'receipts', line, roundId } as const;
@@ -64,12 +74,12 @@ export class ReceiptsCheck {
         ? readTransferReceipt(checker, fields)
         : readRoundReceipt(checker, fields);
       if (typeof signed === 'string') this.fail(`this reply is not authentic: ${signed}`, where);
-      else if ('events' in signed) this.keepRound({ signed, where });
-      else keep(this.transfers, { signed, where });
+      else if ('events' in signed) this.keepRound({ signed, where, key });
+      else keep(this.transfers, { signed, where, key });
     }
   }
 
-  ofRound(record: RoundRecord): void {
+  ofRound({ index, record }: ExportLine): void {
     const { id, startedAt, endedAt, serverSeedHash } = record;
     this.coverage.rounds.add(endedAt, startedAt);
     const place = placeOfRecord(record);
@@ -79,15 +89,23 @@ export class ReceiptsCheck {
     if (!kept) return;
     this.rounds.delete(id);
     const logged = sightOf(record, record.terms.mode, digestOf(nodeHashes, { ...record.rules }));
-    for (const seen of kept) if (this.agrees(seen, logged, 'the log')) this.counts.agreed += 1;
+    for (const seen of kept) {
+      if (this.isPastReach(seen, 'rounds', index) && differenceBetween(seen.signed, logged))
+        this.notCovered([seen], RETIRED);
+      else if (this.agrees(seen, logged, 'the log')) this.counts.agreed += 1;
+    }
   }
 
-  ofEntry(entry: BookEntry): void {
+  ofEntry({ index, entry }: BookLine): void {
+    const retirement = retirementIn(entry);
+    if (retirement) this.retired.set(retirement.retiredKey, { ...retirement, at: entry.at });
     this.coverage.books.add(entry.at);
     if (entry.type !== 'transfer') return;
-    for (const { signed, where } of this.transfers.get(entry.id) ?? []) {
+    for (const kept of this.transfers.get(entry.id) ?? []) {
+      const { signed, where } = kept;
       const [told, logged] = [transferInWords(signed), transferInWords(entry)];
       if (isSameTransfer(signed, entry)) this.counts.agreed += 1;
+      else if (this.isPastReach(kept, 'books', index)) this.notCovered([kept], RETIRED);
       else this.fail(`the cashier was told of ${told}; the books have ${logged}`, where);
     }
     this.transfers.delete(entry.id);
@@ -96,6 +114,10 @@ export class ReceiptsCheck {
   /** Judges those that the logs did not show. `markedAt` is the time of the last mark that both reach. */
   end(rounds: ExportHeader, markedAt: string | null, books?: ExportHeader): void {
     for (const kept of this.rounds.values()) {
+      if (kept.every((seen) => this.isAfterRetirement(seen, seen.signed.events.at(-1)?.at))) {
+        this.notCovered(kept, RETIRED);
+        continue;
+      }
       kept.sort((a, b) => a.signed.events.length - b.signed.events.length);
       const last = kept.at(-1) as Kept<Sight>;
       for (const seen of kept.slice(0, -1))
@@ -114,7 +136,9 @@ export class ReceiptsCheck {
     }
     for (const kept of this.transfers.values()) {
       const { signed, where } = kept[0] as Kept<Transferred>;
-      if (books && this.coverage.books.mustHold(signed.at, books, markedAt)) {
+      if (kept.every((seen) => this.isAfterRetirement(seen, seen.signed.at))) {
+        this.notCovered(kept, RETIRED);
+      } else if (books && this.coverage.books.mustHold(signed.at, books, markedAt)) {
         this.fail(
           `the cashier was told of ${transferInWords(signed)}; the books have no such transfer`,
           where,
@@ -127,6 +151,15 @@ export class ReceiptsCheck {
 
   summary(): ReceiptsSummary {
     return this.counts;
+  }
+
+  /** Whoever stole a key can sign with it, so past its retirement it accuses nobody. */
+  private isPastReach({ key }: Kept<unknown>, log: LogName, index: number): boolean {
+    return index >= ((key.reach ?? this.retired.get(key.text))?.[log] ?? Infinity);
+  }
+
+  private isAfterRetirement({ key }: Kept<unknown>, at = ''): boolean {
+    return Date.parse(at) > Date.parse(this.retired.get(key.text)?.at ?? '');
   }
 
   private keepRound(kept: Kept<Sight>): void {

@@ -1,4 +1,4 @@
-import { type BookEntry, misfitsInEntry } from '../../evidence/books';
+import { misfitsInEntry } from '../../evidence/books';
 import { type BookLine, type ExportHeader, isSelective } from '../../evidence/export';
 import { leafHashOf } from '../../evidence/leaf';
 import { misfit } from '../../evidence/replay/discrepancy';
@@ -18,7 +18,7 @@ export class BooksReader {
   isAsSigned = true;
   private readonly signed: CheckpointCheck;
   private readonly entries: AsyncGenerator<NumberedEntry, void>;
-  private listener: ((entry: BookEntry) => void) | undefined;
+  private listener: ((line: BookLine) => void) | undefined;
 
   private constructor(
     private readonly file: string,
@@ -41,7 +41,7 @@ export class BooksReader {
     });
   }
 
-  onEntry(listener: (entry: BookEntry) => void): void {
+  onEntry(listener: (line: BookLine) => void): void {
     this.listener = listener;
   }
 
@@ -61,7 +61,7 @@ export class BooksReader {
           line,
         );
         if (malformed.length > 0) continue;
-        this.listener?.(line.entry);
+        this.listener?.(line);
         yield line;
       }
     } catch (error) {

@@ -3,6 +3,7 @@ import { toBase64 } from '../../evidence/bytes';
 import { type ExportFilter, isSelective } from '../../evidence/export';
 import type { RoundRecord } from '../../evidence/record';
 import { show } from '../../evidence/replay/discrepancy';
+import { retirementIn } from '../../evidence/retirement';
 import { CheckpointCheck } from '../checkpoint-check';
 import type { NumberedLine } from '../export-reader';
 import { type CheckName, fault, Remarks, whereIs } from '../finding';
@@ -217,6 +218,14 @@ export class Trail {
 
   /** Whether or not a mark covers it: a false recovery could hide a dropped round. */
   private announce({ entry }: NumberedEntry): void {
+    const retirement = retirementIn(entry);
+    if (retirement) {
+      const { retiredKey, verifierKey, rounds } = retirement;
+      this.remarks.warn(
+        'signature',
+        `The key ${retiredKey} was retired as leaked at ${entry.at}, after ${rounds} rounds, for ${verifierKey}.`,
+      );
+    }
     if (entry.type !== 'seed_replaced') return;
     const { tableId, playerId, from, to, at } = entry;
     const place = `table ${tableId}${playerId === null ? '' : ` for ${show(playerId)}`}`;

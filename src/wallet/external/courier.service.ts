@@ -48,7 +48,8 @@ const record = (operatorId: string, results: Result[]) => sql`
       wallet_transaction_id = coalesce(c.wallet_transaction_id, r.wallet_transaction_id),
       last_error = coalesce(r.cause, last_error), due_at = now() + r.backoff_seconds * interval '1 second'
   FROM ${RESULTS.of(results)} r
-  WHERE c.operator_id = ${operatorId} AND c.id = r.id AND (r.cause IS NULL OR status = 'pending')`;
+  WHERE c.operator_id = ${operatorId} AND c.id = ANY(${results.map(({ id }) => id)}) AND c.id = r.id
+    AND (r.cause IS NULL OR status = 'pending')`;
 
 /**
  * Delivers credits and rollbacks, under the same id and body, for as long as it takes. A call keeps

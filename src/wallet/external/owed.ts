@@ -4,8 +4,11 @@ import { IS_OWED } from './wallet-call.entity';
 /** A row that no server wrote may hold anything, and must not spoil a sum. */
 const AMOUNT = sql`CASE WHEN call ->> 'amount' ~ '^\\d{1,16}$' THEN (call ->> 'amount')::bigint END`;
 
-/** What the calls of a query come to. */
-export const SUM_OWED = sql`least(coalesce(sum(${AMOUNT}), 0), ${verbatim(String(Number.MAX_SAFE_INTEGER))})::bigint`;
+/** What some of the calls of a query come to. */
+export const sumOwed = (which: Sql): Sql =>
+  sql`least(coalesce(sum(${AMOUNT}) FILTER (WHERE ${which}), 0), ${verbatim(String(Number.MAX_SAFE_INTEGER))})::bigint`;
+
+export const SUM_OWED = sumOwed(sql`true`);
 
 export const OWED_CALLS = sql`wallet_calls owing WHERE ${verbatim(IS_OWED)}`;
 

@@ -60,6 +60,8 @@ export const EXTRAS = {
   message: line(200, 'Please log in again.'),
 };
 
+export const EXTRA_NAMES = Object.keys(EXTRAS) as (keyof typeof EXTRAS)[];
+
 type Extras = { [Name in keyof typeof EXTRAS]?: string } & { unusable?: (keyof typeof EXTRAS)[] };
 
 export type Answer = Extras &
@@ -111,7 +113,7 @@ function answerOf(status: number, text: string): Answer {
 
 function extrasIn(fields: Record<string, unknown>): Extras {
   const extras: Extras = {};
-  for (const name of Object.keys(EXTRAS) as (keyof typeof EXTRAS)[]) {
+  for (const name of EXTRA_NAMES) {
     // Many wallets number their transactions.
     const value = Number.isSafeInteger(fields[name]) ? String(fields[name]) : fields[name];
     if (EXTRAS[name].holds(value)) extras[name] = value as string;

@@ -13,7 +13,7 @@ interface Owner {
 }
 
 /** A wallet may know the player by the reference alone, so it opens for no other player. */
-const boundTo = ({ sessionId, playerId }: Owner) => `${sessionId} ${playerId}`;
+export const boundTo = ({ sessionId, playerId }: Owner) => `${sessionId} ${playerId}`;
 
 /** The casino's own token for a session. It is stored once, encrypted, and only its wallet gets it back. */
 @Injectable()

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Caller, type KeyCaller } from '../../access/caller';
-import { ANY_KEY, Operation, OPERATOR } from '../../access/operation';
+import { ANY_KEY, Operation, withScope } from '../../access/operation';
 import { Reasoned } from '../../access/operator.dto';
 import { uuid } from '../../platform/http/kinds';
 import { PageQuery } from '../../platform/http/paging';
@@ -31,7 +31,7 @@ export class StuckCallsController {
     id: 'retryWalletCall',
     summary: 'Send a stuck or held call now',
     description: 'Answers after the attempt. A call that was delivered or resolved stays so.',
-    callers: OPERATOR,
+    ...withScope('money'),
     returns: WalletCallView,
     refusals: ['not_found'],
   })
@@ -43,7 +43,7 @@ export class StuckCallsController {
   @Operation({
     id: 'resolveWalletCall',
     summary: 'Stop sending a call that was settled some other way',
-    callers: OPERATOR,
+    ...withScope('money'),
     returns: WalletCallView,
     refusals: ['not_found'],
   })

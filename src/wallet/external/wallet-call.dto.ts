@@ -66,6 +66,8 @@ export class WalletCallFilter extends PeriodQuery {
   @In(uuid, 'This round’s calls.', optional) roundId?: string;
   @In(callType, 'Calls to this route.', optional) type?: string;
   @In(callStatus, 'Calls in this state.', optional) status?: string;
+  @In(EXTRAS.walletTransactionId, 'The call that the wallet gave this id.', optional)
+  walletTransactionId?: string;
 }
 
 export class WalletCallSearch extends Paged(WalletCallFilter) {}

@@ -1,5 +1,6 @@
 import { Column, Entity, Index } from 'typeorm';
 import {
+  forSearches,
   HexColumn,
   IntColumn,
   NameColumn,
@@ -27,9 +28,16 @@ export const IS_OWED = "status IN ('pending', 'held') AND type <> 'debit'";
 @Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], {
   where: "status IN ('pending', 'held')",
 })
-@Index('wallet_calls_owed', ['operatorId', 'playerId'], { where: IS_OWED })
-@Index('wallet_calls_by_time', ['operatorId', 'createdAt', 'id'])
-@Index('wallet_calls_by_player', ['operatorId', 'playerId', 'createdAt'])
+@Index('wallet_calls_owed', ['playerId', 'operatorId'], { where: IS_OWED })
+@Index('wallet_calls_by_time', ['operatorId', 'createdAt', 'id'], forSearches('created_at'))
+@Index('wallet_calls_rare', ['operatorId', 'createdAt', 'id'], {
+  where:
+    "created_at >= '-infinity' AND (status IN ('refused', 'rolled_back', 'resolved') OR type = 'rollback')",
+})
+@Index('wallet_calls_by_wallet_id', ['walletTransactionId', 'operatorId'], {
+  where: 'wallet_transaction_id IS NOT NULL',
+})
+@Index('wallet_calls_by_player', ['operatorId', 'playerId', 'createdAt'], forSearches('created_at'))
 @Index('wallet_calls_by_round', ['roundId', 'operatorId'])
 @Index('wallet_calls_one_debit', ['roundId', 'playerId', 'operatorId'], {
   unique: true,

@@ -18,13 +18,14 @@ export const MAX_CALLS_SHOWN = 500;
 @Injectable()
 export class WalletCallsRepository {
   search(from: Reader, operatorId: string, query: WalletCallSearch): Promise<Page<WalletCallView>> {
-    const { transactionId, playerId, roundId, type, status } = query;
+    const { transactionId, playerId, roundId, type, status, walletTransactionId } = query;
     const matches = allOf(
       transactionId && sql`id = ${transactionId}`,
       playerId && sql`player_id = ${playerId}`,
       roundId && sql`round_id = ${roundId}`,
       type && sql`type = ${type}`,
       status && sql`status = ${status}`,
+      walletTransactionId && sql`wallet_transaction_id = ${walletTransactionId}`,
       within('created_at', query),
     );
     return this.page(from, operatorId, matches, query);

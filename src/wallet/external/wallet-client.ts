@@ -5,7 +5,15 @@ import { Keyring } from '../../platform/keyring';
 import type { WalletKey } from '../wallet.entity';
 import { ConnectionsService } from './connections.service';
 import type { Parcel } from './outbox';
-import { addressOf, type Answer, type Call, type Context, send, sign } from './protocol';
+import {
+  addressOf,
+  type Answer,
+  type Call,
+  type Context,
+  EXTRA_NAMES,
+  send,
+  sign,
+} from './protocol';
 import { ReferencesService } from './references.service';
 import { Slots } from './slots';
 import { CALL_MAC } from './wallet-call.entity';
@@ -73,6 +81,9 @@ export class WalletClient {
     ]);
     const sentAt = performance.now();
     const answer = await send(sign(endpoint, { ...call, reference }), patience);
+    // A wallet may quote it in its message or its id, which players and auditors see.
+    for (const name of EXTRA_NAMES)
+      if (reference && answer[name]?.includes(reference)) answer[name] = undefined;
     const failed = answer.result !== 'done' && !(answer.result === 'refused' && type === 'debit');
     this.exchanges.next({ operatorId, type, seconds: (performance.now() - sentAt) / 1000, failed });
     return answer;

@@ -18,14 +18,18 @@ export function moneyIn(locale: string, currency: string, decimals: number): Mon
     return (amount: number) => formatter.format(amount / 10 ** decimals);
   };
   const exact = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  // An altered record may hold any text as its currency, on which Intl would throw.
+  // Intl takes only three letters, and an operator's own code may be longer.
   const priced = /^[A-Z]{3}$/.test(currency)
     ? ({ ...exact, style: 'currency', currency } as const)
     : exact;
+  const withCode = (options: Intl.NumberFormatOptions) => {
+    const text = format({ ...priced, ...options });
+    return priced === exact ? (amount: number) => `${text(amount)}\u00a0${currency}` : text;
+  };
   return {
-    full: format(priced),
-    short: format({ ...priced, trailingZeroDisplay: 'stripIfInteger' }),
-    signed: format({ ...priced, signDisplay: 'exceptZero' }),
+    full: withCode({}),
+    short: withCode({ trailingZeroDisplay: 'stripIfInteger' }),
+    signed: withCode({ signDisplay: 'exceptZero' }),
     bare: format({ ...exact, trailingZeroDisplay: 'stripIfInteger' }),
     compact: format({ notation: 'compact', maximumSignificantDigits: 4 }),
   };

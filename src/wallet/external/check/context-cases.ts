@@ -1,5 +1,5 @@
 import { type Answer, EXTRAS, rollbackOf } from '../protocol';
-import { creditOf } from './calls';
+import { creditOf, stakeAfter } from './calls';
 import { Breach, type Case, got, isTurnedDown, STAKE, type Trial } from './trial';
 
 // A wallet written before calls had a context, ids and messages passes all of these.
@@ -13,12 +13,27 @@ function noteUnusable(trial: Trial, { unusable = [] }: Answer): void {
 
 export const CONTEXT_CASES: Case[] = [
   [
-    'takes or turns down a debit with the longest reference',
+    'closes what it took under the longest reference',
     async (trial) => {
-      const answer = await trial.send({ ...trial.bet(), reference: LONGEST_REFERENCE });
-      if (answer.result !== 'done' && !isTurnedDown(answer))
+      const bet = { ...trial.bet(), reference: LONGEST_REFERENCE };
+      const answer = await trial.send(bet);
+      if (answer.result === 'done') {
+        const double = stakeAfter(bet, 'double');
+        await trial.moves(double, -2 * STAKE);
+        await trial.moves(rollbackOf(double), -STAKE);
+        return trial.moves(creditOf(bet, STAKE), 0);
+      }
+      if (!isTurnedDown(answer))
         throw new Breach(`expected a balance or a 4xx status, but ${got(answer)}`);
-      await trial.stands(answer.result === 'done' ? -STAKE : 0, 'after the debit');
+      await trial.stands(0, 'after the debit');
+      if (answer.result === 'refused') return;
+      trial.notes.add(
+        `it ${got(answer)} for a made-up reference of 1024 characters, which is no final refusal`,
+      );
+      if ((await trial.send(rollbackOf(bet))).result !== 'done')
+        trial.notes.add(
+          'it refused that debit’s rollback too, which in play would stay owed for good',
+        );
     },
   ],
   [
@@ -35,7 +50,10 @@ export const CONTEXT_CASES: Case[] = [
       const [first, again] = [await trial.send(bet), await trial.send(bet)];
       if (first.result !== 'done') throw new Breach(`expected a balance, but ${got(first)}`);
       noteUnusable(trial, first);
-      noteUnusable(trial, await trial.send(trial.bet(trial.opening)));
+      const refusal = await trial.send(trial.bet(trial.opening));
+      noteUnusable(trial, refusal);
+      if (refusal.message)
+        trial.notes.add(`a player without the funds is shown its message: ${refusal.message}`);
       if (first.walletTransactionId !== again.walletTransactionId)
         trial.notes.add('a repeat gets another walletTransactionId than its first answer');
       else if (!first.walletTransactionId && !first.unusable)

@@ -6,7 +6,8 @@ import type { Round } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
 import { verifyInBrowser } from '../../common/signatures';
 import { stored } from '../../common/storage';
-import { session, table } from './session';
+import { sleep } from '../../common/time';
+import { readSession, session, table } from './session';
 
 /** A reply, with what this browser found when it came. */
 interface Kept {
@@ -22,7 +23,9 @@ const MAX_KEPT = 200;
 const storage = stored<Kept[]>('localStorage', 'receipts');
 const kept = signal(storage.read() ?? []);
 
-const owner = computed(() => `${session.value.verifierKey} ${session.value.playerId}`);
+const owner = computed(
+  () => `${session.value.verifierKey.split('+')[0]} ${session.value.playerId}`,
+);
 const mine = computed(() => kept.value.filter((each) => each.owner === owner.value));
 
 export const receiptCount = computed(() => mine.value.length);
@@ -30,12 +33,21 @@ export const receiptCount = computed(() => mine.value.length);
 /** A reply in this visit was not as it should be. */
 export const hasBadReceipt = signal(false);
 
+/** Those that the session has had in this visit. It changes if the host's secret leaks. */
+const keys = new Set<string>();
+/** By then every server knows of a new key. */
+const NEW_KEY_MS = 1500;
+
 /** Null unless the session's key signed the reply as it is, for this table and its rules. */
 function sightIn(reply: Round): Sight | null {
-  const key = parseVerifierKey(browserHashes, session.value.verifierKey);
-  const sight =
-    key && readRoundReceipt({ hashes: browserHashes, verify: verifyInBrowser, key }, reply);
-  if (!sight || typeof sight === 'string') return null;
+  const sight = [...keys.add(session.value.verifierKey)]
+    .map((text) => parseVerifierKey(browserHashes, text))
+    .map(
+      (key) =>
+        key && readRoundReceipt({ hashes: browserHashes, verify: verifyInBrowser, key }, reply),
+    )
+    .find((read) => read && typeof read !== 'string') as Sight | undefined;
+  if (!sight) return null;
   const { id, mode, rules } = table.value;
   const playerId = mode === 'solo' ? session.value.playerId : null;
   const isOurs =
@@ -46,7 +58,7 @@ function sightIn(reply: Round): Sight | null {
 }
 
 /** A later receipt says all that an earlier one did, so it takes its place. */
-export function keepReceipt(reply: Round): void {
+export function keepReceipt(reply: Round, isKeyFresh = false): void {
   const all = storage.read() ?? kept.value;
   const others = all.filter((each) => each.owner === owner.value && each.reply.id === reply.id);
   if (others.length === 0 && reply.staked === 0) return;
@@ -55,6 +67,13 @@ export function keepReceipt(reply: Round): void {
   if (before && isSame(before.reply, reply)) return;
 
   const [sight, other] = [sightIn(reply), before ? sightIn(before.reply) : null];
+  if (!sight && reply.receipt && !isKeyFresh) {
+    void sleep(NEW_KEY_MS)
+      .then(readSession)
+      .catch(() => undefined)
+      .then(() => keepReceipt(reply, true));
+    return;
+  }
   const isOlder = before !== undefined && reply.events.length < before.reply.events.length;
   const contradicts =
     !!sight &&
@@ -70,10 +89,10 @@ export function keepReceipt(reply: Round): void {
   storage.write(kept.value);
 }
 
-/** But for the balance and the deadline, which no receipt speaks for. */
+/** But for the funds and the deadline, which no receipt speaks for. */
 function isSame(a: Round, b: Round): boolean {
   const [first, second] = [a, b].map((reply) =>
-    JSON.stringify({ ...reply, balance: 0, turn: 0, bettingClosesAt: 0 }),
+    JSON.stringify({ ...reply, balance: 0, owed: 0, turn: 0, bettingClosesAt: 0 }),
   );
   return first === second;
 }

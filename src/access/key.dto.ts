@@ -1,0 +1,43 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { In, optional, orNull, Out } from '../platform/http/fields';
+import { flag, keyName, list, oneOfGrowing, text, time, uuid } from '../platform/http/kinds';
+import { PageOf } from '../platform/http/paging';
+import { type ApiKey, scopesOf } from './api-key.entity';
+import { Reasoned } from './operator.dto';
+import { type Scope, SCOPES } from './scopes';
+
+const scope = oneOfGrowing(SCOPES);
+
+export const KeyName = () => Out(keyName, 'That key’s name, if it has one.', orNull);
+
+export class NewKey {
+  @In(keyName, 'Who or what holds it. The audit shows this.') name!: string;
+  @In(list(scope, { minItems: 1, maxItems: 16 }), 'No more than the caller’s own.')
+  scopes!: Scope[];
+  @In(time, 'No later than the caller’s own, which is the default.', optional) expiresAt?: string;
+}
+
+export class Revocation extends Reasoned {
+  @In(flag, 'Also ends the sessions that the key opened.', optional) endSessions?: boolean;
+}
+
+@ApiSchema({ name: 'Key' })
+export class KeyView {
+  @Out(uuid, 'Its id, which opens nothing.') id!: string;
+  @Out(keyName, 'Who or what holds it.', orNull) name!: string | null;
+  @Out(list(scope), 'What it may do.') scopes!: Scope[];
+  @Out(time, 'When it was made.') createdAt!: string;
+  @Out(time, 'From then on it is refused.', orNull) expiresAt!: string | null;
+  @Out(time, 'Null unless it was revoked.', orNull) revokedAt!: string | null;
+}
+
+export class CreatedKey extends KeyView {
+  @Out(text('vk_Zk3v0c9yq1'), 'The key. It is shown this once.') key!: string;
+}
+
+export class KeyPage extends PageOf(KeyView) {}
+
+export function viewOfKey(key: ApiKey): KeyView {
+  const { id, name, createdAt, expiresAt, revokedAt } = key;
+  return { id, name, scopes: scopesOf(key), createdAt, expiresAt, revokedAt };
+}

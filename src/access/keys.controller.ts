@@ -1,0 +1,55 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { uuid } from '../platform/http/kinds';
+import { PageQuery } from '../platform/http/paging';
+import { Path } from '../platform/http/parameters';
+import { Caller, type KeyCaller } from './caller';
+import { CreatedKey, KeyPage, KeyView, NewKey, Revocation, viewOfKey } from './key.dto';
+import { KeysService } from './keys.service';
+import { Operation, withScope } from './operation';
+
+@ApiTags('Keys')
+@Controller('keys')
+export class KeysController {
+  constructor(private readonly keys: KeysService) {}
+
+  @Operation({
+    id: 'listKeys',
+    summary: 'List the operator’s keys',
+    ...withScope('keys'),
+    returns: KeyPage,
+  })
+  @Get()
+  list(@Caller() caller: KeyCaller, @Query() query: PageQuery) {
+    return this.keys.page(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'createKey',
+    summary: 'Make a key, with no more power than the caller’s',
+    ...withScope('keys'),
+    status: 201,
+    returns: CreatedKey,
+  })
+  @Post()
+  create(@Caller() caller: KeyCaller, @Body() asked: NewKey) {
+    return this.keys.grant(caller, asked);
+  }
+
+  @Operation({
+    id: 'revokeKey',
+    summary: 'Stop a key from working, at once and for good',
+    description: 'Keys that it made stay in force. A repeat can still end its sessions.',
+    ...withScope('keys'),
+    returns: KeyView,
+    refusals: ['not_found'],
+  })
+  @Post(':keyId/revoke')
+  async revoke(
+    @Caller() { operatorId, keyId }: KeyCaller,
+    @Path('keyId', uuid, 'The key.') id: string,
+    @Body() revocation: Revocation,
+  ) {
+    return viewOfKey(await this.keys.revoke({ operatorId, id }, revocation, keyId));
+  }
+}

@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { retiredKeyText } from '../evidence/retirement';
+import type { Aftermath } from '../secret/leak.service';
+import type { RotationOptions } from '../secret/rotation.service';
+import { reasonOption } from './options';
+
+export function addSecret(program: Command): void {
+  program
+    .command('secret')
+    .description('manage VENTUNO_SECRET')
+    .command('rotate')
+    .description(
+      'move the database from VENTUNO_PREVIOUS_SECRET to VENTUNO_SECRET, once every server has both',
+    )
+    .option(
+      '--leaked',
+      'the old secret is known to others: also replace the signing keys and every unused seed',
+    )
+    .addOption(reasonOption())
+    .action(rotate);
+}
+
+async function rotate(options: RotationOptions): Promise<void> {
+  const { withServices } = await import('../server/context.js');
+  const { RotationService } = await import('../secret/rotation.service.js');
+  const { didAnything, moved, left, aftermaths } = await withServices((app) =>
+    app.get(RotationService).rotate(options, console.error),
+  );
+  console.log(
+    didAnything
+      ? `The database is under the new secret: ${moved} rows were moved.`
+      : 'The database is under the new secret already.',
+  );
+  console.log(
+    'Drop VENTUNO_PREVIOUS_SECRET from the servers. Only backups from before now need it.',
+  );
+  for (const [table, count] of Object.entries(left))
+    console.error(`Rows of ${table} that were edited or forged, and so were not moved: ${count}.`);
+  for (const aftermath of aftermaths) console.log(`\n${[...adviceOn(aftermath)].join('\n  ')}`);
+}
+
+function* adviceOn({
+  operatorId,
+  retirement,
+  seeds,
+  openRounds,
+  walletUrls,
+  witnesses,
+}: Aftermath): Generator<string> {
+  yield `${operatorId}${seeds === undefined ? '' : `: seeds replaced ${seeds}`}`;
+  yield `Give auditors both keys, by a way that they trust: --key '${retiredKeyText(retirement)}' --key '${retirement.verifierKey}'`;
+  if (witnesses > 0) yield 'Give each witness the second of those. They refuse until they have it.';
+  if (openRounds !== 0) {
+    yield `Open rounds${openRounds ? ` (${openRounds})` : ''} go on with seeds that the leak may have shown. Find them with GET /audit/rounds?status=open, and void or watch those that began before now.`;
+  }
+  for (const url of walletUrls)
+    yield `The secret of the wallet at ${url} may be known. Have it take a new one, and set that with "ventuno wallet connect".`;
+  yield 'Review its keys and recent changes, and end its sessions, if the database could be written to or read. References in it may be known.';
+}

@@ -1,0 +1,27 @@
+import { Entity, Index } from 'typeorm';
+import {
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../../platform/database/columns';
+import type { Time } from '../../platform/time';
+
+export const EXCLUSION_KINDS = ['self_exclusion', 'time_out', 'operator'] as const;
+
+/** A trigger lets it be lifted as its kind allows, and refuses every other change. */
+@Entity('exclusions')
+@Index('exclusions_by_player', ['operatorId', 'playerId', 'createdAt'])
+export class Exclusion {
+  @NameColumn(primary) operatorId!: string;
+  @UuidColumn(primary) id!: string;
+  @NameColumn() playerId!: string;
+  @TextColumn() kind!: (typeof EXCLUSION_KINDS)[number];
+  @TextColumn() reason!: string;
+  @TimeColumn() createdAt!: Time;
+  /** When it ends, which lifting it sets. Null for no set time. */
+  @TimeColumn(nullable) until!: Time | null;
+  @TimeColumn(nullable) liftedAt!: Time | null;
+}

@@ -1,0 +1,61 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Caller, type KeyCaller } from '../../access/caller';
+import { ANY_KEY, Operation, withScope } from '../../access/operation';
+import { Reasoned } from '../../access/operator.dto';
+import { uuid } from '../../platform/http/kinds';
+import { PageQuery } from '../../platform/http/paging';
+import { Path } from '../../platform/http/parameters';
+import { PlayerId } from '../../wallet/wallets.controller';
+import { ExclusionPage, ExclusionView, NewExclusion } from './exclusion.dto';
+import { ExclusionsService } from './exclusions.service';
+
+@ApiTags('Protection')
+@Controller('players/:playerId/exclusions')
+export class ExclusionsController {
+  constructor(private readonly exclusions: ExclusionsService) {}
+
+  @Operation({
+    id: 'excludePlayer',
+    summary: 'Exclude a player',
+    description:
+      'Any one exclusion stops every stake. The same request again gives the same exclusion.',
+    ...withScope('players'),
+    status: 201,
+    returns: ExclusionView,
+  })
+  @Post()
+  create(@Caller() caller: KeyCaller, @PlayerId() playerId: string, @Body() asked: NewExclusion) {
+    return this.exclusions.create(caller, playerId, asked);
+  }
+
+  @Operation({
+    id: 'listExclusions',
+    summary: 'List a player’s exclusions, past and present',
+    callers: ANY_KEY,
+    returns: ExclusionPage,
+  })
+  @Get()
+  list(@Caller() caller: KeyCaller, @PlayerId() playerId: string, @Query() query: PageQuery) {
+    return this.exclusions.list(caller.operatorId, playerId, query);
+  }
+
+  @Operation({
+    id: 'liftExclusion',
+    summary: 'Lift an exclusion',
+    description:
+      'An `operator` one ends at once. A `self_exclusion` with no end can be lifted after six months, and ends a day later. No other can be. A repeat changes nothing.',
+    ...withScope('players'),
+    returns: ExclusionView,
+    refusals: ['not_found', 'exclusion_binding'],
+  })
+  @Post(':exclusionId/lift')
+  lift(
+    @Caller() caller: KeyCaller,
+    @PlayerId() playerId: string,
+    @Path('exclusionId', uuid, 'The exclusion.') id: string,
+    @Body() { reason }: Reasoned,
+  ) {
+    return this.exclusions.lift(caller, playerId, id, reason);
+  }
+}

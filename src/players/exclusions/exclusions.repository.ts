@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { IsNull } from 'typeorm';
+import { only, type Reader, type Transaction } from '../../platform/database/database';
+import { NOW, sql } from '../../platform/database/sql';
+import { uuid } from '../../platform/http/kinds';
+import { Keyset, mapPage, type Page, type PageQuery } from '../../platform/http/paging';
+import type { Time } from '../../platform/time';
+import type { Player } from '../player.entity';
+import type { ExclusionView } from './exclusion.dto';
+import { Exclusion } from './exclusion.entity';
+import { viewOfExclusion } from './lifting';
+
+type Whose = Pick<Exclusion, 'operatorId' | 'playerId'>;
+type Excluded = Pick<Player, 'excluded' | 'excludedUntil'>;
+
+const of = ({ operatorId, playerId }: Whose) =>
+  sql`exclusions WHERE operator_id = ${operatorId} AND player_id = ${playerId}`;
+
+@Injectable()
+export class ExclusionsRepository {
+  find(tx: Transaction, { operatorId, playerId }: Whose, id: string): Promise<Exclusion | null> {
+    return tx.repository(Exclusion).findOneBy({ operatorId, playerId, id });
+  }
+
+  /** One just like it that has not been lifted. */
+  twinOf(
+    tx: Transaction,
+    { operatorId, playerId, kind, reason, until }: Exclusion,
+  ): Promise<Exclusion | null> {
+    return tx.repository(Exclusion).findOneBy({
+      operatorId,
+      playerId,
+      kind,
+      reason,
+      until: until ?? IsNull(),
+      liftedAt: IsNull(),
+    });
+  }
+
+  async insert(tx: Transaction, exclusion: Exclusion): Promise<void> {
+    await tx.repository(Exclusion).insert(exclusion);
+  }
+
+  async saveLifting(
+    tx: Transaction,
+    { operatorId, id, until, liftedAt }: Exclusion,
+  ): Promise<void> {
+    await tx.repository(Exclusion).update({ operatorId, id }, { until, liftedAt });
+  }
+
+  /** What they come to. */
+  async sumOf(tx: Reader, whose: Whose): Promise<Excluded> {
+    const read = await tx.rows(sql<Excluded>`
+      SELECT count(*) > 0 AS excluded, CASE WHEN count(*) = count(until) THEN max(until) END AS excluded_until
+      FROM ${of(whose)} AND coalesce(until > ${NOW}, true)`);
+    return only(read);
+  }
+
+  async page(from: Reader, whose: Whose, query: PageQuery): Promise<Page<ExclusionView>> {
+    const keyset = new Keyset(query, uuid);
+    const rows = await from.rows(
+      sql<
+        Exclusion & { now: Time }
+      >`SELECT *, ${NOW} AS now FROM ${of(whose)} ${keyset.window('created_at', 'id')}`,
+    );
+    return mapPage(
+      keyset.page(rows, ({ createdAt, id }) => [createdAt, id]),
+      (row) => viewOfExclusion(row, row.now),
+    );
+  }
+}

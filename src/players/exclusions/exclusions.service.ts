@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { v7 as uuidv7 } from 'uuid';
+import type { Author } from '../../access/caller';
+import { type ChangeDetails, ChangesService } from '../../access/changes.service';
+import { aboutPlayer, Database, type Transaction } from '../../platform/database/database';
+import type { Page, PageQuery } from '../../platform/http/paging';
+import { found, invalidField } from '../../platform/refusal';
+import type { Time } from '../../platform/time';
+import { PlayersRepository } from '../players.repository';
+import type { ExclusionView, NewExclusion } from './exclusion.dto';
+import type { Exclusion } from './exclusion.entity';
+import { ExclusionsRepository } from './exclusions.repository';
+import { lifted, viewOfExclusion } from './lifting';
+
+type Done = { exclusion: Exclusion; change?: Pick<ChangeDetails, 'action' | 'reason' | 'before'> };
+
+/** Exclusions stand side by side, so that none can undo another. */
+@Injectable()
+export class ExclusionsService {
+  constructor(
+    private readonly database: Database,
+    private readonly exclusions: ExclusionsRepository,
+    private readonly players: PlayersRepository,
+    private readonly changes: ChangesService,
+  ) {}
+
+  list(operatorId: string, playerId: string, query: PageQuery): Promise<Page<ExclusionView>> {
+    return this.exclusions.page(this.database, { operatorId, playerId }, query);
+  }
+
+  /** A repeat gives the first, so that a request can be sent again. */
+  create(
+    author: Author,
+    playerId: string,
+    { kind, reason, until }: NewExclusion,
+  ): Promise<ExclusionView> {
+    const { operatorId } = author;
+    // It could never be lifted.
+    if (kind === 'time_out' && !until) throw invalidField('until', 'is required for a time_out');
+    return this.change(author, playerId, async (tx, now) => {
+      if (until && until <= now) throw invalidField('until', 'must be in the future');
+      const exclusion = {
+        operatorId,
+        id: uuidv7(),
+        playerId,
+        kind,
+        reason,
+        createdAt: now,
+        until: until ?? null,
+        liftedAt: null,
+      };
+      const twin = await this.exclusions.twinOf(tx, exclusion);
+      if (twin) return { exclusion: twin };
+      await this.exclusions.insert(tx, exclusion);
+      return { exclusion, change: { action: 'excluded', reason } };
+    });
+  }
+
+  lift(author: Author, playerId: string, id: string, reason: string): Promise<ExclusionView> {
+    return this.change(author, playerId, async (tx, now) => {
+      const before = found(
+        await this.exclusions.find(tx, { ...author, playerId }, id),
+        `exclusion ${id} of this player`,
+      );
+      const exclusion = lifted(before, now);
+      if (!exclusion) return { exclusion: before };
+      await this.exclusions.saveLifting(tx, exclusion);
+      return {
+        exclusion,
+        change: { action: 'exclusion_lifted', reason, before: viewOfExclusion(before, now) },
+      };
+    });
+  }
+
+  /** Under the player's lock, whose row then gets the sum, so that a stake under way is judged again. */
+  private change(
+    author: Author,
+    playerId: string,
+    work: (tx: Transaction, now: Time) => Promise<Done>,
+  ) {
+    const whose = { operatorId: author.operatorId, playerId };
+    return this.database.transactionAbout(aboutPlayer(whose), async (tx) => {
+      await this.players.enrol(tx, whose.operatorId, playerId);
+      const player = await this.players.lock(tx, whose.operatorId, playerId);
+      const now = await tx.now();
+      const { exclusion, change } = await work(tx, now);
+      const after = viewOfExclusion(exclusion, now);
+      await this.players.save(tx, { ...player, ...(await this.exclusions.sumOf(tx, whose)) });
+      if (change)
+        await this.changes.record(tx, author, {
+          subject: 'player',
+          subjectId: playerId,
+          ...change,
+          after,
+        });
+      return after;
+    });
+  }
+}

@@ -1,0 +1,32 @@
+import { paceUnder, type Policy } from '../access/policy.dto';
+import { builtInGame } from '../engine/games';
+import { paytableOf } from '../engine/paytable';
+import { inEachLanguage, namesOfGame } from './names';
+import type { Pinned } from './table-version.entity';
+import { GREEN, type TableView } from './table.dto';
+import type { GameTable } from './table.entity';
+import { chipsFor } from './terms';
+
+export const viewOfTable = (table: GameTable & Pinned, currencyDecimals = 2): TableView => ({
+  id: table.id,
+  name: table.name
+    ? inEachLanguage(table.name)
+    : namesOfGame(builtInGame(table.gameId) ?? { name: table.gameId }),
+  feltColour: table.feltColour ?? GREEN,
+  gameId: table.gameId,
+  currency: table.currency,
+  currencyDecimals,
+  status: table.status,
+  ...table.terms,
+  chips: table.chips ? [...new Set(table.chips)].sort((a, b) => a - b) : chipsFor(table.terms),
+  settings: [...new Set(table.settings)],
+  rules: table.rules,
+  paytable: paytableOf(table.rules),
+});
+
+/** The table as it is played. What it was set to stays stored, and holds again without the policy. */
+export const under = (policy: Policy | null, table: TableView): TableView => ({
+  ...table,
+  minRoundSeconds: paceUnder(policy, table),
+  settings: table.settings.filter((setting) => !(policy?.noSpeedControl && setting === 'speed')),
+});

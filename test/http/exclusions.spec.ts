@@ -1,0 +1,102 @@
+import { useCasino } from '../support/casino';
+import { ok, verdict } from '../support/client';
+import { installClock } from '../support/clock';
+import { describeOnPostgres } from '../support/database';
+
+describeOnPostgres('exclusions', () => {
+  const casino = useCasino({}, installClock);
+  const reason = 'A test';
+  const inDays = async (days) =>
+    new Date(
+      Date.parse((await casino.sql('SELECT now()'))[0].now) + days * 86_400_000,
+    ).toISOString();
+
+  async function newPlayer() {
+    const { operator } = casino;
+    const table = await operator.createTable();
+    const first = await casino.seatFor(table, '5 T 6 T T');
+    const { playerId } = first;
+    const path = `/players/${playerId}`;
+    return {
+      first,
+      path,
+      exclude: (kind, until) => operator.post(`${path}/exclusions`, { kind, until, reason }),
+      lift: ({ id }) => operator.post(`${path}/exclusions/${id}/lift`, { reason: 'Lifted' }),
+      /** In a new session, since the clock may have run past the last. */
+      betting: async () => (await operator.seat(table, { playerId, balance: 0 })).session.betting,
+    };
+  }
+
+  it('stop every stake, whatever becomes of a block, and let a hand be finished', async () => {
+    const { first, path, exclude } = await newPlayer();
+    const round = ok(await first.bet());
+    ok(await exclude('self_exclusion'));
+    for (const block of [{ blocked: true, blockedUntil: await inDays(1) }, { blocked: false }]) {
+      expect(ok(await casino.operator.patch(path, { ...block, reason }))).toMatchObject({
+        excluded: true,
+        excludedUntil: null,
+      });
+      const refused = await first.act(round, 'double');
+      expect([verdict(refused), refused.body.retryAt]).toEqual(['403 player_blocked', undefined]);
+    }
+    expect(ok(await first.act(round, 'stand')).status).toBe('settled');
+    expect(verdict(await first.bet())).toBe('403 player_blocked');
+    expect(await first.read('/sessions/current')).toMatchObject({ blocked: true });
+  });
+
+  it('stand side by side, and only the operator’s own is lifted at once', async () => {
+    const { path, exclude, lift, betting } = await newPlayer();
+    const [day, week] = [await inDays(1), await inDays(7)];
+    const hold = ok(await exclude('operator'));
+    const dated = [ok(await exclude('time_out', day)), ok(await exclude('self_exclusion', week))];
+    expect(ok(await exclude('operator')).id).toBe(hold.id);
+    expect(await betting()).toMatchObject({ reason: 'player_blocked', until: null });
+
+    expect(ok(await lift(hold))).toMatchObject({ inForce: false, liftableFrom: null });
+    for (const exclusion of dated)
+      expect(verdict(await lift(exclusion))).toBe('409 exclusion_binding');
+    expect(await betting()).toMatchObject({ reason: 'player_blocked', until: week });
+    await casino.prepared.step('2 days');
+    expect((await casino.operator.all(`${path}/exclusions`)).map(({ inForce }) => inForce)).toEqual(
+      [true, false, false],
+    );
+    expect((await betting()).allowed).toBe(false);
+    await casino.prepared.step('6 days');
+    expect((await betting()).allowed).toBe(true);
+    expect(
+      (await casino.operator.all('/audit/changes', { subjectId: path.slice(9) })).map(
+        ({ action }) => action,
+      ),
+    ).toEqual(['exclusion_lifted', ...Array(3).fill('excluded')]);
+  });
+
+  it('with no end last six months, and then a day more', async () => {
+    const { exclude, lift, betting } = await newPlayer();
+    const exclusion = ok(await exclude('self_exclusion'));
+    await casino.prepared.step('180 days');
+    expect((await lift(exclusion)).body).toMatchObject({
+      code: 'exclusion_binding',
+      retryAt: exclusion.liftableFrom,
+    });
+    await expect(
+      casino.sql('UPDATE exclusions SET until = now() WHERE id = $1', [exclusion.id]),
+    ).rejects.toThrow(/never cut short/);
+
+    await casino.prepared.step('5 days');
+    expect((await betting()).allowed).toBe(false);
+    const { until, liftedAt } = ok(await lift(exclusion));
+    expect(Date.parse(until) - Date.parse(liftedAt)).toBe(86_400_000);
+    await casino.prepared.step('23 hours');
+    expect(ok(await lift(exclusion)).until).toBe(until);
+    expect(await betting()).toMatchObject({ allowed: false, until });
+    await casino.prepared.step('1 hour');
+    expect((await betting()).allowed).toBe(true);
+  });
+
+  it('refuse what could not hold, and another player’s id', async () => {
+    const [one, other] = [await newPlayer(), await newPlayer()];
+    for (const asked of [['time_out'], ['operator', '2020-01-01'], ['holiday']])
+      expect(verdict(await one.exclude(...asked))).toBe('400 invalid_request');
+    expect(verdict(await other.lift(ok(await one.exclude('operator'))))).toBe('404 not_found');
+  });
+});
