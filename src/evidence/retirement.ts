@@ -13,13 +13,15 @@ export interface Retirement extends Reach {
   verifierKey: string;
 }
 
+export type Retired = Retirement & { at: string };
+
 const SHAPE = { retiredKey: TEXT, verifierKey: TEXT, rounds: wholeFrom(0), books: wholeFrom(0) };
 
-export const retirementIn = (entry: BookEntry): Retirement | null =>
+export const retirementIn = (entry: BookEntry): Retired | null =>
   entry.type === 'change' &&
   entry.action === KEY_REPLACED &&
   misfitsIn({ ...entry.after }, SHAPE).length === 0
-    ? (entry.after as Retirement)
+    ? { ...(entry.after as Retirement), at: entry.at }
     : null;
 
 /** As `--key` takes it. */

@@ -7,7 +7,7 @@ import type { Operator } from '../access/operator.entity';
 import { OperatorsRepository } from '../access/operators.repository';
 import { OperatorsService } from '../access/operators.service';
 import type { Policy } from '../access/policy.dto';
-import { Database } from '../platform/database/database';
+import { Database, type Transaction } from '../platform/database/database';
 import type { Asker } from '../platform/heavy-reads';
 import { invalidField } from '../platform/refusal';
 import { SessionsRepository } from '../sessions/sessions.repository';
@@ -42,12 +42,13 @@ export class OperatorService {
     const { status, policy, reason } = change;
     if (!status && !policy) throw invalidField('status', 'is required, unless there is a policy');
     if (policy) await this.check(author.operatorId, policy);
-    // The slow part comes first, so that those tables close straight after the commit.
-    await this.floor.openTablesBelow(policy, asker);
-    const after = await this.save(author, change);
-    for (const id of await this.floor.openTablesBelow(policy, asker))
-      await this.tables.change(author, id, { status: 'closed', reason }, asker);
-    return after;
+    const tablesBelow = await this.floor.survey(policy, asker);
+    return this.database.transactionAbout(author.operatorId, async (tx) => {
+      const before = await this.rows.lock(tx, author.operatorId);
+      for (const id of await tablesBelow(tx))
+        await this.tables.changeIn(tx, author, id, { status: 'closed', reason });
+      return this.save(tx, author, before, change);
+    });
   }
 
   private async check(operatorId: string, { sessionLossCaps: caps = [] }: Policy): Promise<void> {
@@ -57,31 +58,30 @@ export class OperatorService {
       throw invalidField(field, 'must not repeat a currency');
   }
 
-  private save(
+  private async save(
+    tx: Transaction,
     author: Author,
+    before: Operator,
     { status, policy, reason }: OperatorChange,
   ): Promise<OperatorStatus> {
     const id = author.operatorId;
-    return this.database.transactionAbout(id, async (tx) => {
-      const before = await this.rows.lock(tx, id);
-      const isOff = policy && Object.values(policy).every((value) => value === undefined);
-      const changed = {
-        id,
-        status: status ?? before.status,
-        policy: isOff ? null : (policy ?? before.policy),
-      };
-      await this.rows.update(tx, changed);
-      if (policy) await this.sessions.bringUnder(tx, id, policy, before.policy);
-      const after = viewOf(changed);
-      await this.changes.record(tx, author, {
-        subject: 'operator',
-        subjectId: id,
-        action: 'changed',
-        reason,
-        before: viewOf(before),
-        after,
-      });
-      return after;
+    const isOff = policy && Object.values(policy).every((value) => value === undefined);
+    const changed = {
+      id,
+      status: status ?? before.status,
+      policy: isOff ? null : (policy ?? before.policy),
+    };
+    await this.rows.update(tx, changed);
+    if (policy) await this.sessions.bringUnder(tx, id, policy, before.policy);
+    const after = viewOf(changed);
+    await this.changes.record(tx, author, {
+      subject: 'operator',
+      subjectId: id,
+      action: 'changed',
+      reason,
+      before: viewOf(before),
+      after,
     });
+    return after;
   }
 }

@@ -59,13 +59,12 @@ export class SealedLogService {
     return { head, isHeld: verifyInclusion(nodeHashes, leaf, head, proof) };
   }
 
-  /** Puts the latest checkpoint under the key that now signs, and gives its size. One that no server signed is left. */
-  async signAgain(tx: Reader, log: LogId): Promise<number> {
-    const checkpoint = await this.checkpoint(log, undefined, tx);
-    const head = this.notary.recognise(log, checkpoint);
-    if (head)
-      await this.checkpoints.replaceNote(tx, log, head.size, this.notary.sign(log, head).note);
-    return checkpoint.size;
+  /** Puts the latest checkpoint under the key that now signs, and gives its size, or null if no server signed it. */
+  async signAgain(tx: Reader, log: LogId): Promise<number | null> {
+    const head = this.notary.recognise(log, await this.checkpoint(log, undefined, tx));
+    if (!head) return null;
+    await this.checkpoints.replaceNote(tx, log, head.size, this.notary.sign(log, head).note);
+    return head.size;
   }
 
   async consistency(log: LogId, sizes: { fromSize: number; toSize?: number }) {

@@ -64,9 +64,11 @@ export class RotationService {
       const ids = (await this.operators.all()).map(({ id }) => id);
       const leakedRoot =
         state.leakedRoot === null ? null : this.keyring.given.unwrap(state.leakedRoot);
+      const edited: string[] = [];
       if (leakedRoot) {
         tell('Replacing the signing keys and the unused seeds…');
-        for (const id of ids) await this.leak.retireKey(id, leakedRoot, reason);
+        for (const id of ids)
+          if (!(await this.leak.retireKey(id, leakedRoot, reason))) edited.push(id);
         for (const id of ids) counts.set(id, await this.leak.replaceSeeds(id));
       }
       tell('Moving the rows…');
@@ -75,6 +77,11 @@ export class RotationService {
       await sleep(Math.max(0, settledAt - performance.now()));
       const last = await this.rekeying.moveFrom(id);
       Object.assign(outcome, { moved: first.moved + last.moved, left: last.left });
+      // Finishing forgets the old key, and with it the means to recognise the true checkpoint.
+      if (edited.length > 0)
+        throw new UsageError(
+          `The last checkpoint of ${edited.join(', ')} has been edited, so its key cannot be retired. All else is done: restore that row, and run this again.`,
+        );
       await this.finish(state, ids, reason);
     }
     for (const { id } of leaked || counts.size > 0 ? await this.operators.all() : []) {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SessionCaller } from '../access/caller';
 import { keyNameOf } from '../access/keys.repository';
-import { lossCapIn, type Policy } from '../access/policy.dto';
+import type { Policy } from '../access/policy.dto';
 import { IS_LIVE, LIVENESS, type Liveness, renewSessions } from '../access/session-renewal';
 import { Batcher } from '../platform/database/batcher';
 import { Database, type Reader, type Transaction } from '../platform/database/database';
@@ -9,12 +9,20 @@ import { Lookup } from '../platform/database/lookup';
 import { allOf, sql } from '../platform/database/sql';
 import { uuid } from '../platform/http/kinds';
 import { Keyset, type Page, within } from '../platform/http/paging';
+import { hasPlayer } from '../rounds/rounds.repository';
 import type { ListedSession, SessionSearch } from './session-search.dto';
 import { Session } from './session.entity';
 import { totalsOf } from './standing.repository';
 
 export type Seating = Pick<SessionCaller, 'mode' | 'currency' | 'gameId'>;
 type Seated = Session & Seating;
+
+/** What the wallet `w` has in the open round in which the session `s` bet. */
+const openStakeOf = (operatorId: string) => sql`(
+  SELECT coalesce(sum(e.in_play), 0) FROM places r
+  JOIN ledger e ON e.operator_id = ${operatorId} AND e.round_id = r.round_id AND e.wallet_key + 0 = w.key
+  WHERE r.operator_id = ${operatorId} AND r.table_id = s.table_id AND r.player_id = ANY(ARRAY[s.player_id, ''])
+    AND ${hasPlayer(1, sql`s.id::text`)})`;
 
 @Injectable()
 export class SessionsRepository {
@@ -97,21 +105,21 @@ export class SessionsRepository {
   ): Promise<void> {
     const { maxIdleSeconds: idle, sessionLossCaps: caps = [] } = policy;
     const live = sql`s.operator_id = ${operatorId} AND ${IS_LIVE}`;
-    if (idle) {
+    if (caps.length > 0 && !before?.sessionLossCaps?.length) {
+      const itsWallet = sql`${live} AND t.operator_id = ${operatorId} AND t.id = s.table_id
+        AND w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (s.player_id, t.currency)`;
+      // A command under way is then either in this count, or comes after it and sees the cap.
       await tx.rows(sql`
-        UPDATE sessions s SET idle_seconds = ${idle}, expires_at = expires_at - (idle_seconds - ${idle}) * interval '1 second'
-        WHERE ${live} AND idle_seconds > ${idle}`);
+        SELECT FROM sessions s, tables t, wallets w WHERE ${itsWallet} ORDER BY w.player_id, w.currency FOR NO KEY UPDATE OF w`);
+      await tx.rows(sql`
+        UPDATE sessions s SET lost = (SELECT ${openStakeOf(operatorId)} + (totals ->> 'staked')::numeric - (totals ->> 'paid')::numeric
+                                      FROM (SELECT ${totalsOf(operatorId)} AS totals) so_far)
+        FROM tables t, wallets w WHERE ${itsWallet}`);
     }
-    const newlyCapped = caps.flatMap(({ currency }) =>
-      lossCapIn(before, currency) === undefined ? currency : [],
-    );
-    if (newlyCapped.length === 0) return;
+    if (!idle) return;
     await tx.rows(sql`
-      UPDATE sessions s SET lost = (SELECT w.in_play + (totals ->> 'staked')::numeric - (totals ->> 'paid')::numeric
-                                    FROM (SELECT ${totalsOf(operatorId)} AS totals) so_far)
-      FROM tables t JOIN wallets w ON w.operator_id = ${operatorId} AND w.currency = t.currency
-      WHERE ${live} AND t.operator_id = ${operatorId} AND t.id = s.table_id AND w.player_id = s.player_id
-        AND t.currency = ANY(${newlyCapped})`);
+      UPDATE sessions s SET idle_seconds = ${idle}, expires_at = expires_at - (idle_seconds - ${idle}) * interval '1 second'
+      WHERE ${live} AND idle_seconds > ${idle}`);
   }
 
   /** Polls across all operators. */

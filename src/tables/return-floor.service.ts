@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Policy } from '../access/policy.dto';
-import { Database } from '../platform/database/database';
+import { Database, type Transaction } from '../platform/database/database';
 import type { Asker } from '../platform/heavy-reads';
+import { Refusal } from '../platform/refusal';
 import { GamesService, shortfallOf } from './games.service';
 import { TablesRepository } from './tables.repository';
 
@@ -25,12 +26,22 @@ export class ReturnFloorService {
       : null;
   }
 
-  async openTablesBelow(policy: Policy | undefined, asker: Asker): Promise<string[]> {
-    if (!policy?.minReturnPercent) return [];
-    const open = await this.database.read((tx) => this.tables.allOpen(tx, asker.operatorId));
-    const below = new Set<string>();
-    for (const gameId of new Set(open.map((table) => table.gameId)))
-      if (await this.shortfallOf(gameId, policy, asker)) below.add(gameId);
-    return open.flatMap(({ id, gameId }) => (below.has(gameId) ? id : []));
+  /** Analyses the open tables' games, which takes seconds, and gives a quick way to list the tables below the floor. */
+  async survey(
+    policy: Policy | undefined,
+    asker: Asker,
+  ): Promise<(tx: Transaction) => Promise<string[]>> {
+    if (!policy?.minReturnPercent) return () => Promise.resolve([]);
+    const openIn = (tx: Transaction) => this.tables.allOpen(tx, asker.operatorId);
+    const isBelow = new Map<string, boolean>();
+    for (const gameId of new Set((await this.database.read(openIn)).map((table) => table.gameId)))
+      isBelow.set(gameId, (await this.shortfallOf(gameId, policy, asker)) !== null);
+
+    return async (tx) => {
+      const open = await openIn(tx);
+      if (open.some(({ gameId }) => !isBelow.has(gameId)))
+        throw new Refusal('unavailable', 'A table has just opened. Send the same request again.');
+      return open.flatMap(({ id, gameId }) => (isBelow.get(gameId) ? id : []));
+    };
   }
 }

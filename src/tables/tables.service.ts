@@ -104,38 +104,46 @@ export class TablesService {
     const { operatorId } = author;
     const [row, policy] = await this.read(operatorId, id);
     await this.checkPolicy(policy, change, found(row, `table ${id}`).gameId, asker);
-    return this.underPolicy(operatorId, policy, async (tx) => {
-      const table = found(await this.tables.lock(tx, operatorId, id), `table ${id}`);
-      const {
-        reason,
-        status = table.status,
-        chips = table.chips,
-        settings = table.settings,
-        name = table.name,
-        feltColour = table.feltColour,
-        ...newTerms
-      } = change;
-      // Not simply the current version: if that is forged, the new MAC would vouch for its rules.
-      const base = await this.versions.latestAuthentic(tx, table);
-      const pinned = { rules: base.rules, terms: { ...base.terms, ...newTerms } };
-      checkTable(pinned.rules, pinned.terms, chips);
+    return this.underPolicy(operatorId, policy, (tx) => this.changeIn(tx, author, id, change));
+  }
 
-      const version = await this.versions.nextNumber(tx, table);
-      const changed = { ...table, status, chips, settings, name, feltColour, version };
-      await this.versions.add(tx, changed, pinned);
-      await this.tables.update(tx, changed);
-      const before = await this.viewOf({ ...table, ...base }, tx);
-      const after = await this.viewOf({ ...changed, ...pinned }, tx);
-      await this.changes.record(tx, author, {
-        subject: 'table',
-        subjectId: id,
-        action: 'changed',
-        reason,
-        before,
-        after,
-      });
-      return after;
+  /** The caller answers for the policy. */
+  async changeIn(
+    tx: Transaction,
+    author: Author,
+    id: string,
+    change: TableChange,
+  ): Promise<TableView> {
+    const table = found(await this.tables.lock(tx, author.operatorId, id), `table ${id}`);
+    const {
+      reason,
+      status = table.status,
+      chips = table.chips,
+      settings = table.settings,
+      name = table.name,
+      feltColour = table.feltColour,
+      ...newTerms
+    } = change;
+    // Not simply the current version: if that is forged, the new MAC would vouch for its rules.
+    const base = await this.versions.latestAuthentic(tx, table);
+    const pinned = { rules: base.rules, terms: { ...base.terms, ...newTerms } };
+    checkTable(pinned.rules, pinned.terms, chips);
+
+    const version = await this.versions.nextNumber(tx, table);
+    const changed = { ...table, status, chips, settings, name, feltColour, version };
+    await this.versions.add(tx, changed, pinned);
+    await this.tables.update(tx, changed);
+    const before = await this.viewOf({ ...table, ...base }, tx);
+    const after = await this.viewOf({ ...changed, ...pinned }, tx);
+    await this.changes.record(tx, author, {
+      subject: 'table',
+      subjectId: id,
+      action: 'changed',
+      reason,
+      before,
+      after,
     });
+    return after;
   }
 
   private read(operatorId: string, id: string) {

@@ -72,7 +72,7 @@ export class ExportCheck {
     this.trail = new Trail(this.signed, header.filter, remarks, books, sequel);
     const { keys } = this.signed;
     if (receipts && keys.length > 0)
-      this.receipts = new ReceiptsCheck(receipts, keys, remarks, sequel?.from.markedAt);
+      this.receipts = new ReceiptsCheck(receipts, keys, remarks, sequel?.from);
     books?.onEntry((line) => this.receipts?.ofEntry(line));
   }
 

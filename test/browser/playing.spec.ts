@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { signNote } from '../../src/evidence/note';
+import { Keyring } from '../../src/platform/keyring';
 import { Draft } from '../../src/rounds/decide/draft';
 import { NotaryService } from '../../src/sealing/notary.service';
 import { Auditor } from '../support/auditor';
@@ -16,6 +18,8 @@ describeInBrowser('playing at /play', () => {
   const decisionsOf = async (at) =>
     (await roundsOf(at))[0].events.flatMap(({ action }) => action ?? []);
   const euros = (cents) => `€${(cents / 100).toFixed(2)}`;
+
+  afterEach(() => jest.restoreAllMocks());
 
   /** Waits for the result, and compares the page's money with the server's. */
   async function settled(at) {
@@ -263,9 +267,28 @@ describeInBrowser('playing at /play', () => {
     expect(result).toMatchObject({ status: 0, receipts: { count: 1, agreed: 1 } });
   });
 
-  describe('raises the alarm when a host who holds the secret', () => {
-    afterEach(() => jest.restoreAllMocks());
+  it('follows the host to a new signing key in the middle of a hand', async () => {
+    const at = await sit({ cards: 'T 9 T T' });
+    await at.deal();
+    await at.control('Stand').waitFor();
+    const notary = casino.app.get(NotaryService);
+    const { given } = new Keyring('another secret'.padEnd(40));
+    const { signer, key, text } = notary.keyOf(casino.operator.name, given);
+    jest.spyOn(notary, 'verifierKey').mockReturnValue(text);
+    jest.spyOn(notary, 'signReceipt').mockImplementation((_, body) => signNote(signer, key, body));
+    await at.press('Stand');
+    await settled(at);
 
+    const kept = await eventually(() =>
+      at.page.evaluate(() =>
+        Object.values(localStorage).find((value) => value.includes('"status":"settled"')),
+      ),
+    );
+    expect(JSON.parse(kept)).toMatchObject([{ isAuthentic: true, contradicts: false }]);
+    await at.inPanel('Fairness', (panel) => see(panel.locator('.passed'), 'Every step was signed'));
+  });
+
+  describe('raises the alarm when a host who holds the secret', () => {
     async function expectFailure(at, check) {
       await at.warns('failed the fairness check');
       await at.inPanel('Fairness', async (panel) => {

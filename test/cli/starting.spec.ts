@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { join } from 'node:path';
 import { Client as Postgres } from 'pg';
 import { Client, eventually, ok, Operator, Player, verdict } from '../support/client';
 import { describeOnPostgres, freshDatabase, scratchFolder } from '../support/database';
@@ -38,7 +39,7 @@ it('stops at a database that cannot be reached, without showing its password', a
   expect(result.stderr).not.toContain('hunter2');
 });
 
-it('serves a demo from the embedded database, alone in its folder, and keeps it over a restart', async () => {
+it('serves a demo from the embedded database, alone in its folder, and keeps it over a restart and a new secret', async () => {
   const env = { VENTUNO_DATA_DIR: scratchFolder() };
   let server = await spawnServer(env);
   try {
@@ -52,6 +53,15 @@ it('serves a demo from the embedded database, alone in its folder, and keeps it 
     expect((await server.stop()).status).toBe(0);
 
     server = await server.respawn();
+    expect(await player.read(`/rounds/${round.id}`)).toEqual(round);
+    await server.stop();
+
+    const previous = readFileSync(join(env.VENTUNO_DATA_DIR, 'secret'), 'utf8');
+    const rotated = { ...env, VENTUNO_SECRET: 'n'.repeat(32), PORT: new URL(server.url).port };
+    expect(
+      await ventuno(['secret', 'rotate'], { ...rotated, VENTUNO_PREVIOUS_SECRET: previous }),
+    ).toMatchObject({ status: 0 });
+    server = await spawnServer(rotated);
     expect(await player.read(`/rounds/${round.id}`)).toEqual(round);
     await player.finish(round);
     const auditor = new Operator(server.url, keys[1]);

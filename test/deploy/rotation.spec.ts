@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { signCheckpoint } from '../../src/evidence/checkpoint';
+import { parseVerifierKey, signNote } from '../../src/evidence/note';
+import { digestOf } from '../../src/evidence/receipt';
 import { Keyring } from '../../src/platform/keyring';
 import { nodeHashes } from '../../src/platform/node-hashes';
 import { ed25519Signer } from '../../src/sealing/signer';
@@ -11,6 +14,7 @@ import { eventually, ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
 import { query } from '../support/postgres';
 import { MAIN, SECRET, spawnServer, ventuno } from '../support/program';
+import { startWitness } from '../trust/witness';
 import { errorsOf, operatorAt, useSite } from './support';
 import { boldly, openRound, playShared } from './workload';
 
@@ -202,10 +206,31 @@ describeOnPostgres('rotating the secret', () => {
     const open = await openRound(waiting);
     const { nextServerSeedHash } = await idle.read('/sessions/current');
     const old = { key: auditor.key, log: (await auditor.fetch()).log };
+    const witness = await startWitness('witness.example/w1', old.key);
+    site.afterwards(witness.close);
+    await ventuno(
+      ['witness', 'add', '--operator', 'acme', '--url', witness.url, '--key', witness.key],
+      under(serving, SECOND),
+    );
+    await eventually(() => witness.heads.size === 2);
     await restartAll(THIRD, SECOND);
 
-    const { status, stdout } = await underLoad(() =>
-      rotate(THIRD, SECOND, '--leaked', '--reason', reason),
+    const editNotes = (note) =>
+      query(
+        owner.DATABASE_URL,
+        `SET session_replication_role = replica; UPDATE checkpoints SET note = ${note} WHERE operator_id = 'owning'`,
+      );
+    await editNotes("'x' || note");
+    const { status, stdout } = await underLoad(async () => {
+      expect(await rotate(THIRD, SECOND, '--leaked', '--reason', reason)).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining('checkpoint of owning has been edited'),
+      });
+      await editNotes("ltrim(note, 'x')");
+      return rotate(THIRD, SECOND, '--leaked', '--reason', reason);
+    });
+    await eventually(
+      async () => (await query(owner.DATABASE_URL, 'TABLE log_faults')).length === 0,
     );
     const [, retired, current] = /acme: seeds replaced \d+\n.*--key '(\S+)' --key '(\S+)'/.exec(
       stdout,
@@ -246,6 +271,17 @@ describeOnPostgres('rotating the secret', () => {
     auditor.key = current;
     expect((await auditor.audit()).status).toBe(0);
 
+    const submitted = (status) =>
+      eventually(async () => {
+        await query(owner.DATABASE_URL, 'UPDATE witnesses SET due_at = now()');
+        return (await acme.get('/audit/export?witnessed=true')).status === status;
+      });
+    await submitted(409);
+    expect(witness.statuses.at(-1)).toBe(403);
+    witness.logKey = current;
+    await submitted(200);
+    await eventually(async () => (await auditor.audit('--witness', witness.key)).status === 0);
+
     // The thief signs the true log of today, which is past the size at the change.
     const [header, ...lines] = linesIn((await auditor.fetch()).log);
     const { size, rootHash } = header.checkpoint;
@@ -267,8 +303,45 @@ describeOnPostgres('rotating the secret', () => {
       status: 1,
       failed: ['signature'],
     });
-    expect([...errors, ...servers.flatMap(errorsOf)]).toEqual([]);
-  }, 180_000);
+
+    // And a receipt for a hand that went otherwise, which counts only for one from before the change.
+    const otherwise = (reply) => {
+      const events = reply.events.with(0, { ...reply.events[0], at: '2020-01-01T00:00:00.000Z' });
+      const text = reply.receipt
+        .slice(0, reply.receipt.indexOf('\n\n') + 1)
+        .replace(digestOf(nodeHashes, reply.events), digestOf(nodeHashes, events));
+      const receipt = signNote(stolen, parseVerifierKey(nodeHashes, old.key), text);
+      return { ...reply, events, receipt };
+    };
+    const [early, late] = [receipts[0], await waiting.play()].map(otherwise);
+    const logs = await auditor.fetch();
+    expect(await auditor.verify({ ...logs, receipts: [late] }, '--key', current)).toMatchObject({
+      status: 0,
+      receipts: { agreed: 0, notCovered: 1 },
+    });
+    expect(await auditor.verify({ ...logs, receipts: [early] }, '--key', current)).toMatchObject({
+      status: 1,
+      said: expect.stringContaining('the player saw'),
+    });
+    const invented = (reply) => {
+      const [id, at] = [randomUUID(), reply.receipt.indexOf('\n\n') + 1];
+      const text = reply.receipt.slice(0, at).replace(reply.id, id);
+      return {
+        ...reply,
+        id,
+        receipt: signNote(stolen, parseVerifierKey(nodeHashes, old.key), text),
+      };
+    };
+    // By now the retirement is known only from the audit's state.
+    const unheardOf = auditor.save([invented(await waiting.play())]);
+    await waiting.play();
+    expect(await auditor.audit('--key', current, '--receipts', unheardOf)).toMatchObject({
+      status: 0,
+      said: expect.stringContaining('had been retired'),
+    });
+    const unexpected = (line) => !/witness|owning/.test(line);
+    expect([...errors, ...servers.flatMap(errorsOf)].filter(unexpected)).toEqual([]);
+  }, 300_000);
 
   it('gives no transaction to a server that a rotation has left behind', async () => {
     await query(

@@ -70,6 +70,16 @@ describeOnPostgres('exclusions', () => {
     ).toEqual(['exclusion_lifted', ...Array(3).fill('excluded')]);
   });
 
+  it('begin anew when they are asked for again in the same words', async () => {
+    const { exclude, lift, betting } = await newPlayer();
+    const first = ok(await exclude('self_exclusion'));
+    await casino.prepared.step('7 months');
+    const second = ok(await exclude('self_exclusion'));
+    ok(await lift(first));
+    expect(verdict(await lift(second))).toBe('409 exclusion_binding');
+    expect(await betting()).toMatchObject({ allowed: false, until: null });
+  });
+
   it('with no end last six months, and then a day more', async () => {
     const { exclude, lift, betting } = await newPlayer();
     const exclusion = ok(await exclude('self_exclusion'));

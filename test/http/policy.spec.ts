@@ -1,4 +1,6 @@
+import { Refusal } from '../../src/platform/refusal';
 import { SelfCheck } from '../../src/platform/self-check';
+import { TablesService } from '../../src/tables/tables.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 import { installClock } from '../support/clock';
@@ -158,6 +160,11 @@ describeOnPostgres('an operator’s policy', () => {
     ok(await operator.post('/games', { ...game, id: 'poor' }));
     const poor = await operator.createTable({ gameId: 'poor' });
     const seated = await operator.seat(poor);
+    // The floor is never in force beside an open table below it.
+    const failing = jest.spyOn(casino.app.get(TablesService), 'changeIn');
+    failing.mockRejectedValueOnce(new Refusal('unavailable', 'A crash'));
+    await expect(set({ minReturnPercent: 99 })).rejects.toThrow('A crash');
+    expect((await operator.read('/operator')).policy).toEqual({});
     await set({ minReturnPercent: 99 });
 
     expect([verdict(await seated.bet()), verdict(await player.bet())]).toEqual([
@@ -204,6 +211,31 @@ describeOnPostgres('an operator’s policy', () => {
     expect(
       verdict(await (await operator.seat(table, { playerId: player.playerId })).bet(1000)),
     ).toBe('201');
+  });
+
+  it('sessionLossCaps counts each session’s own losses to the cent, though it is set in mid-play', async () => {
+    const { operator, table, player, set } = await open(LOSES);
+    const idle = await operator.seat(table, { playerId: player.playerId });
+    const waiting = ok(await player.bet(900));
+    const busy = await Promise.all(
+      Array.from({ length: 12 }, () => operator.seat(table, { balance: 10 ** 7 })),
+    );
+    let [isDone, played] = [false, 0];
+    const loops = busy.map(async (each) => {
+      for (; !isDone; played++) await each.play(1000);
+    });
+    await eventually(() => played > 24);
+    await set({ sessionLossCaps: [{ currency: 'EUR', amount: 10 ** 6 }] }).finally(
+      () => (isDone = true),
+    );
+    await Promise.all(loops);
+    await player.finish(waiting);
+
+    for (const each of [player, idle, ...busy]) {
+      const { id, netResult } = await each.read('/sessions/current');
+      const [{ lost }] = await casino.sql('SELECT lost FROM sessions WHERE id = $1', [id]);
+      expect(Number(lost) + netResult).toBe(0);
+    }
   });
 
   it('haltOnFault refuses new bets while the log is stopped, or the self-check fails', async () => {

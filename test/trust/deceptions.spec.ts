@@ -205,6 +205,24 @@ describeOnPostgres('a host who holds the secret', () => {
     expect(result.said).toContain('the books have no such transfer');
   });
 
+  it('disowns a receipt by retiring the key that it still uses, and both show', async () => {
+    const { auditor, operator, resigned } = await openHost();
+    const deposit = ok(await operator.deposit('p', 500));
+    await operator.createTable();
+    const { log, books } = await auditor.fetch();
+    const after = { retiredKey: auditor.key, verifierKey: auditor.key, rounds: 0, books: 0 };
+    const disowning = resigned(books, (entries) =>
+      entries.map((entry) => {
+        if (entry.type === 'change') return { ...entry, action: 'signing_key_replaced', after };
+        return entry.id === deposit.id ? { ...entry, amount: 5, balance: 5 } : entry;
+      }),
+    );
+    expect(await auditor.verify({ log, books: disowning, receipts: [deposit] })).toMatchObject({
+      status: 1,
+      failed: ['signature', 'receipts'],
+    });
+  });
+
   it('takes money from a balance, and the next transfer shows it', async () => {
     const { auditor, operator, seat, mine } = await openHost();
     const player = await seat(WINS);

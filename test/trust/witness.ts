@@ -59,6 +59,7 @@ export async function startWitness(name, logKey) {
   const id = sha256(`${name}\n`, typed).subarray(0, 4);
   const witness = {
     key: `${name}+${id.toString('hex')}+${typed.toString('base64')}`,
+    logKey,
     heads: new Map(),
     statuses: [],
     secondsAgo: 0,
@@ -70,7 +71,7 @@ export async function startWitness(name, logKey) {
       request.slice(0, request.indexOf('\n\n')).split('\n'),
       request.slice(request.indexOf('\n\n') + 2),
     ];
-    const body = openNote(note, logKey);
+    const body = openNote(note, witness.logKey);
     if (!body) return [403, ''];
     const [origin, size, root] = body.split('\n');
     const now = { size: Number(size), root: Buffer.from(root, 'base64') };

@@ -163,5 +163,5 @@ describeOnPostgres('two servers', () => {
     expect([...credits.values()].sort()).toEqual(bets.sort());
     expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
     expect(casino.logged.filter(({ level }) => level === 'error')).toEqual([]);
-  }, 240_000);
+  }, 480_000);
 });

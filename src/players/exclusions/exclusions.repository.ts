@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { IsNull } from 'typeorm';
+import { IsNull, MoreThan } from 'typeorm';
 import { only, type Reader, type Transaction } from '../../platform/database/database';
 import { NOW, sql } from '../../platform/database/sql';
 import { uuid } from '../../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../../platform/http/paging';
-import type { Time } from '../../platform/time';
+import { type Time, timeOf } from '../../platform/time';
 import type { Player } from '../player.entity';
 import type { ExclusionView } from './exclusion.dto';
 import { Exclusion } from './exclusion.entity';
@@ -12,6 +12,8 @@ import { viewOfExclusion } from './lifting';
 
 type Whose = Pick<Exclusion, 'operatorId' | 'playerId'>;
 type Excluded = Pick<Player, 'excluded' | 'excludedUntil'>;
+
+const REPEAT_MS = 600_000;
 
 const of = ({ operatorId, playerId }: Whose) =>
   sql`exclusions WHERE operator_id = ${operatorId} AND player_id = ${playerId}`;
@@ -22,10 +24,10 @@ export class ExclusionsRepository {
     return tx.repository(Exclusion).findOneBy({ operatorId, playerId, id });
   }
 
-  /** One just like it that has not been lifted. */
+  /** One just like it that has not been lifted. An older one is no repeat: asking anew starts the six months anew. */
   twinOf(
     tx: Transaction,
-    { operatorId, playerId, kind, reason, until }: Exclusion,
+    { operatorId, playerId, kind, reason, until, createdAt }: Exclusion,
   ): Promise<Exclusion | null> {
     return tx.repository(Exclusion).findOneBy({
       operatorId,
@@ -34,6 +36,7 @@ export class ExclusionsRepository {
       reason,
       until: until ?? IsNull(),
       liftedAt: IsNull(),
+      createdAt: MoreThan(timeOf(Date.parse(createdAt) - REPEAT_MS)),
     });
   }
 

@@ -1,5 +1,4 @@
 import { changeMade, insertChanges } from '../../access/changes.service';
-import { lossCapIn } from '../../access/policy.dto';
 import { renewSessions } from '../../access/session-renewal';
 import type { BookEntry } from '../../evidence/books';
 import { leafHashOf } from '../../evidence/leaf';
@@ -94,7 +93,7 @@ export function writesOf(
   );
   const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, situation.pinned)));
   writes.postings = [...(writes.postings ?? []), ...closings];
-  addReturns(writes, situation, round);
+  addReturns(writes, round);
   writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events }];
   writes.leaves = [
     { roundId, endedAt, leafHash, mac: keyring.macOf(LEAF_MAC, { operatorId, roundId, leafHash }) },
@@ -181,8 +180,7 @@ function addStake(
       { playerId, currency: round.currency, stakedAt: at, staked: amount, paid: 0 },
     ];
   }
-  if (lossCapIn(reading.policy, round.currency) !== undefined)
-    writes.sessionLosses = [{ sessionId, amount }];
+  writes.sessionLosses = [{ sessionId, amount }];
   if (kind !== 'bet') return;
   const seats = seatsOf(round, playerId);
   const bets = round.events.flatMap((event) =>
@@ -220,15 +218,14 @@ function closedStakes(
 }
 
 /** A payout counts in the period and session of its stake, and a void takes the stake out again. */
-function addReturns(writes: Writes, { reading }: InPlay, round: StoredRound): void {
+function addReturns(writes: Writes, round: StoredRound): void {
   const { currency } = round;
-  const isCapped = lossCapIn(reading.policy, currency) !== undefined;
   for (const { playerId, sessionId, stakedAt, amount } of round.players.flatMap((player) =>
     closedStakes(round, player),
   )) {
     const [staked, paid] = round.status === 'void' ? [-amount, 0] : [0, amount];
     // Whether or not they had limits when this was read: another table may be counting theirs now.
     (writes.tallyChanges ??= []).push({ playerId, currency, stakedAt, staked, paid });
-    if (isCapped) (writes.sessionLosses ??= []).push({ sessionId, amount: -amount });
+    (writes.sessionLosses ??= []).push({ sessionId, amount: -amount });
   }
 }

@@ -19,12 +19,13 @@ import {
   readRoundReceipt,
   readTransferReceipt,
 } from '../../evidence/receipt-check';
-import { type Reach, retirementIn } from '../../evidence/retirement';
+import { type Retired, retirementIn } from '../../evidence/retirement';
 import { verifyEd25519 } from '../../platform/ed25519';
 import { nodeHashes } from '../../platform/node-hashes';
 import { fault, Remarks, type Where } from '../finding';
 import { keyNamedIn, type TrustedKey } from '../options';
 import { placeName, placeOfRecord } from '../trail/chain';
+import type { SavedTrail } from '../trail/trail';
 import { contrast, resultOf, transferInWords } from './contrast';
 import { Coverage } from './coverage';
 import type { SavedReply } from './replies';
@@ -53,15 +54,17 @@ export class ReceiptsCheck {
   private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
   private readonly dealtFrom = new Map<string, string | null>();
   /** By key, as the books tell of it. */
-  private readonly retired = new Map<string, Reach & { at: string }>();
+  private readonly retired: Map<string, Retired>;
   private readonly coverage: Record<LogName, Coverage>;
 
   constructor(
     replies: SavedReply[],
     keys: TrustedKey[],
     private readonly remarks: Remarks,
-    auditedTo?: string | null,
+    audited?: SavedTrail,
   ) {
+    const auditedTo = audited?.markedAt;
+    this.retired = new Map(audited?.books?.retired.map((each) => [each.retiredKey, each]));
     this.coverage = { rounds: new Coverage(auditedTo), books: new Coverage(auditedTo) };
     this.counts = { count: replies.length, agreed: 0, notCovered: 0 };
     for (const { line, fields } of replies) {
@@ -98,7 +101,7 @@ export class ReceiptsCheck {
 
   ofEntry({ index, entry }: BookLine): void {
     const retirement = retirementIn(entry);
-    if (retirement) this.retired.set(retirement.retiredKey, { ...retirement, at: entry.at });
+    if (retirement) this.retired.set(retirement.retiredKey, retirement);
     this.coverage.books.add(entry.at);
     if (entry.type !== 'transfer') return;
     for (const kept of this.transfers.get(entry.id) ?? []) {
@@ -155,11 +158,16 @@ export class ReceiptsCheck {
 
   /** Whoever stole a key can sign with it, so past its retirement it accuses nobody. */
   private isPastReach({ key }: Kept<unknown>, log: LogName, index: number): boolean {
-    return index >= ((key.reach ?? this.retired.get(key.text))?.[log] ?? Infinity);
+    return index >= ((key.reach ?? this.retirementOf(key))?.[log] ?? Infinity);
   }
 
   private isAfterRetirement({ key }: Kept<unknown>, at = ''): boolean {
-    return Date.parse(at) > Date.parse(this.retired.get(key.text)?.at ?? '');
+    return Date.parse(at) > Date.parse(this.retirementOf(key)?.at ?? '');
+  }
+
+  /** On the host's word alone, it could disown its own receipts. */
+  private retirementOf({ text, isRetired }: TrustedKey): Retired | undefined {
+    return isRetired ? this.retired.get(text) : undefined;
   }
 
   private keepRound(kept: Kept<Sight>): void {

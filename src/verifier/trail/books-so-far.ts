@@ -1,6 +1,7 @@
 import type { EntryOf } from '../../evidence/books';
 import { digestOf } from '../../evidence/receipt';
 import type { RoundRecord } from '../../evidence/record';
+import { type Retired, retirementIn } from '../../evidence/retirement';
 import { isCount } from '../../evidence/tree';
 import { PLAY_MONEY } from '../../platform/money';
 import { nodeHashes } from '../../platform/node-hashes';
@@ -15,6 +16,7 @@ export interface SavedBooks {
   recoveredAt: string | null;
   hasHadWallet: boolean;
   outside: boolean;
+  retired: Retired[];
   versions: string[];
   digests: string[];
   /** These two are of rounds that are yet to come. */
@@ -42,7 +44,13 @@ export class BooksSoFar {
     saved: Partial<SavedBooks> = {},
   ) {
     const { upgradedAt = null, recoveredAt = null, hasHadWallet = false, outside = false } = saved;
-    this.facts = { upgradedAt, recoveredAt, hasHadWallet, outside };
+    this.facts = {
+      upgradedAt,
+      recoveredAt,
+      hasHadWallet,
+      outside,
+      retired: [...(saved.retired ?? [])],
+    };
     this.versions = new Set(saved.versions);
     this.digests = new Set(saved.digests);
     this.clockSteps = new Set(saved.clockSteps);
@@ -55,6 +63,8 @@ export class BooksSoFar {
 
   add(line: NumberedEntry): void {
     const { entry } = line;
+    const retired = retirementIn(entry);
+    if (retired) this.facts.retired.push(retired);
     if (entry.type === 'table_version') this.versions.add(versionOf(entry));
     else if (entry.type === 'clock_step') this.clockSteps.add(entry.roundId);
     else if (entry.type === 'upgrade' && line.index === 0) this.facts.upgradedAt = entry.at;

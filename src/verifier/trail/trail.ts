@@ -217,14 +217,18 @@ export class Trail {
   }
 
   /** Whether or not a mark covers it: a false recovery could hide a dropped round. */
-  private announce({ entry }: NumberedEntry): void {
+  private announce(line: NumberedEntry): void {
+    const { entry } = line;
     const retirement = retirementIn(entry);
     if (retirement) {
       const { retiredKey, verifierKey, rounds } = retirement;
-      this.remarks.warn(
-        'signature',
-        `The key ${retiredKey} was retired as leaked at ${entry.at}, after ${rounds} rounds, for ${verifierKey}.`,
-      );
+      const message = `The key ${retiredKey} was retired as leaked at ${entry.at}, after ${rounds} rounds, for ${verifierKey}.`;
+      if (this.signed.keys.some(({ text, isRetired }) => text === retiredKey && !isRetired))
+        this.remarks.fail(
+          fault('signature', 'after', `${message} You hold it as current.`),
+          whereInBooks(line),
+        );
+      else this.remarks.warn('signature', message);
     }
     if (entry.type !== 'seed_replaced') return;
     const { tableId, playerId, from, to, at } = entry;
