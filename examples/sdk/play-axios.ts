@@ -70,7 +70,7 @@ async function main() {
   console.log(`left after ${left.lastRoundId}, owed ${left.owed}: ${left.betting.reason}`);
 
   const audit = new v.AuditApi(operator);
-  const { data: calls } = await audit.searchWalletCalls(_, _, _, _, round.id);
+  const { data: calls } = await audit.searchWalletCalls(_, _, _, _, _, round.id);
   for (const call of calls.items) console.log(`${call.type} of ${call.amount}: ${call.status}`);
   const { data: replay } = await audit.replayRound(round.id);
   console.log(replay.verified ? 'verified' : 'NOT verified');
