@@ -64,18 +64,21 @@ export const usedOf = ({ kind }: Limit, { staked, paid }: Tally): number =>
 export const isTallyFor = (limit: Pick<Limit, 'period' | 'currency'>) => (tally: Tally) =>
   tally.period === limit.period && tally.currency === limit.currency;
 
-/** `tallies` are of the present periods, in the stake's currency. */
+/** What each limit leaves, the least first. `tallies` are of the present periods, in one currency. */
+export const limitsLeft = (limits: Limit[], tallies: Tally[]) =>
+  limits
+    .flatMap((limit) => {
+      const tally = tallies.find(isTallyFor(limit));
+      if (!tally) return [];
+      const { kind, period, amount } = limit;
+      const remaining = Math.max(0, amount - usedOf(limit, tally));
+      return { kind, period, amount, remaining, resetsAt: tally.resetsAt };
+    })
+    .sort((a, b) => a.remaining - b.remaining || secondsBetween(a.resetsAt, b.resetsAt));
+
 export function checkLimits(limits: Limit[], tallies: Tally[], cost: number): void {
-  const inTheWay = limits.flatMap((limit) => {
-    const tally = tallies.find(isTallyFor(limit));
-    if (!tally || usedOf(limit, tally) + cost <= limit.amount) return [];
-    const { kind, period, amount } = limit;
-    const remaining = Math.max(0, amount - usedOf(limit, tally));
-    return { kind, period, amount, remaining, resetsAt: tally.resetsAt };
-  });
-  const [limit] = inTheWay.sort(
-    (a, b) => a.remaining - b.remaining || secondsBetween(a.resetsAt, b.resetsAt),
-  );
+  const inTheWay = limitsLeft(limits, tallies).filter(({ remaining }) => cost > remaining);
+  const [limit] = inTheWay;
   if (!limit) return;
   const { kind, amount, period, remaining, resetsAt } = limit;
   // A stake above a whole limit is refused in every period.
@@ -89,9 +92,16 @@ export function checkLimits(limits: Limit[], tallies: Tally[], cost: number): vo
   );
 }
 
+export const capLeft = (amount: number, lost: number) => ({
+  kind: 'loss',
+  period: 'session',
+  amount,
+  remaining: Math.max(0, amount - lost),
+});
+
 export function checkSessionLoss(amount: number | undefined, lost: number, cost: number): void {
   if (amount === undefined || lost + cost <= amount) return;
-  const limit = { kind: 'loss', period: 'session', amount, remaining: Math.max(0, amount - lost) };
+  const limit = capLeft(amount, lost);
   throw new Refusal(
     'limit_exceeded',
     `The cap of ${amount} on what a session may lose leaves ${limit.remaining}.`,

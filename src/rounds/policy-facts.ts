@@ -1,6 +1,6 @@
 import { RowSet, sortedBy } from '../platform/database/row-set';
 import { type Sql, sql } from '../platform/database/sql';
-import { hasPlayer } from './rounds.repository';
+import { hasPlayer, isPlaceOf } from './rounds.repository';
 
 /** What a bet is judged on under a policy. Each is null unless the policy asks for it. */
 export interface PolicyFacts {
@@ -15,7 +15,7 @@ export const policyFacts = (operatorId: unknown, playerId: Sql, tableId: Sql): S
   END AS is_log_stopped,
   CASE WHEN o.policy @> '{"oneOpenRound": true}'
         AND EXISTS (SELECT FROM wallets WHERE operator_id = ${operatorId} AND player_id = ${playerId} AND in_play > 0)
-  THEN (SELECT round_id FROM places r WHERE operator_id = ${operatorId} AND player_id = ANY(ARRAY[${playerId}, ''])
+  THEN (SELECT round_id FROM places r WHERE operator_id = ${operatorId} AND ${isPlaceOf(sql`r`, playerId)}
         AND table_id <> ${tableId} AND round_id IS NOT NULL AND ${hasPlayer(0, playerId)} LIMIT 1)
   END AS open_elsewhere`;
 

@@ -58,6 +58,10 @@ export const PLAYERS = sql`json_array_elements(CASE json_typeof(r.players) WHEN 
 export const hasPlayer = (field: 0 | 1, value: unknown) =>
   sql`EXISTS (SELECT FROM ${PLAYERS} player WHERE player ->> ${field}::int = ${value})`;
 
+/** The place is the player's own copy of a solo table, or a shared table. */
+export const isPlaceOf = (place: Sql, playerId: unknown): Sql =>
+  sql`${place}.player_id = ANY(ARRAY[${playerId}, ''])`;
+
 /** An open round's players have no takings stored, so theirs are read from the ledger. */
 function amountOf(operatorId: string, column: 'staked' | 'paid', playerId?: string): Sql {
   if (!playerId) return verbatim(`r.${column}`);

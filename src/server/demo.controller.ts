@@ -31,7 +31,7 @@ export class DemoController {
 
   @Operation({
     id: 'openDemoSession',
-    summary: 'Seat a new player with play money',
+    summary: 'Seat a guest with play money',
     description:
       'In demo mode only. The tables are `six-deck`, `single-deck`, `spade-bonus` and `six-deck-shared`.',
     callers: ANYONE,

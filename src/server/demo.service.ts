@@ -75,7 +75,7 @@ export class DemoService {
         `The demo's tables are ${TABLES.map(({ id }) => id).join(', ')}.`,
       );
     }
-    const playerId = `guest-${randomBytes(8).toString('hex')}`;
+    const playerId = request.playerId ?? `guest-${randomBytes(8).toString('hex')}`;
     await this.transfers.make({
       operatorId: DEMO_OPERATOR,
       playerId,

@@ -1,5 +1,8 @@
+import { lossCapIn } from '../access/policy.dto';
 import { checkLive } from '../access/session-renewal';
+import type { LimitReached } from '../platform/http/problem';
 import { Refusal } from '../platform/refusal';
+import { capLeft, limitsLeft } from '../players/protection';
 import { admit, type Door } from '../rounds/decide/admission';
 import { walletUnavailable } from '../wallet/external/debits.service';
 import { checkCovered } from '../wallet/postings';
@@ -25,6 +28,18 @@ export function bettingOf(door: Door, bettor: Bettor): Betting {
     const { retryAt = null, limit } = error.extra;
     return { allowed: false, reason: error.code, until: retryAt, limit };
   }
+}
+
+export function tightestLimitAt({
+  limits,
+  tallies,
+  reading,
+  round,
+}: Door): LimitReached | undefined {
+  const [limit] = limitsLeft(limits, tallies);
+  const amount = lossCapIn(reading.policy, round.currency);
+  const cap = amount === undefined ? undefined : capLeft(amount, reading.sessionLost ?? 0);
+  return cap && cap.remaining < (limit?.remaining ?? Infinity) ? cap : limit;
 }
 
 /** An operator's wallet decides for itself, so for that this goes by what it said last. */

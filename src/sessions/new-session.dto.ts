@@ -33,6 +33,12 @@ const typedLocale: Kind = {
   normalize: asTag,
 };
 
+const guestId = matching(
+  /^guest-[0-9a-f]{16}$/,
+  'the playerId of a demo session',
+  'guest-5c0e6f0e1d0b4b53',
+);
+
 export const lobbyUrl = webAddress('https://casino.example/lobby');
 export const cashierUrl = webAddress('https://casino.example/cashier');
 
@@ -41,7 +47,7 @@ export class DisplayId {
   @In(label(128, 'M1A2B3C4D5E6F7G8'), 'The id.') value!: string;
 }
 
-export class SeatRequest {
+class TableChoice {
   @In(tableId, 'The table to play at.') tableId!: string;
   @In(
     typedLocale,
@@ -51,7 +57,12 @@ export class SeatRequest {
   locale?: string;
 }
 
-export class NewSession extends SeatRequest {
+export class SeatRequest extends TableChoice {
+  @In(guestId, 'A guest of an earlier session, who keeps their balance and open rounds.', optional)
+  playerId?: string;
+}
+
+export class NewSession extends TableChoice {
   @In(playerId, 'The operator’s pseudonym for the player, who exists from first use.')
   playerId!: string;
 

@@ -67,8 +67,16 @@ export class SessionView {
   @Owed('of this player in that currency') owed!: number;
   @Out(object(Betting), 'Whether the player can bet now, and if not why and until when.')
   betting!: Betting;
+  @Out(
+    object(LimitReached),
+    'Of the player’s limits and the session’s cap, the one that leaves least.',
+    optional,
+  )
+  tightestLimit?: LimitReached;
   @Out(uuid, 'The player’s open round at this table, from any session.', orNull) openRoundId!:
     string | null;
+  @Out(money, 'All that the player has staked in it, which `balance` is already without.')
+  openStake!: number;
 
   @Out(
     uuid,

@@ -9,19 +9,18 @@ import { Lookup } from '../platform/database/lookup';
 import { allOf, sql } from '../platform/database/sql';
 import { uuid } from '../platform/http/kinds';
 import { Keyset, type Page, within } from '../platform/http/paging';
-import { hasPlayer } from '../rounds/rounds.repository';
+import { hasPlayer, isPlaceOf } from '../rounds/rounds.repository';
 import type { ListedSession, SessionSearch } from './session-search.dto';
 import { Session } from './session.entity';
-import { totalsOf } from './standing.repository';
+import { stakedIn, totalsOf } from './standing.repository';
 
 export type Seating = Pick<SessionCaller, 'mode' | 'currency' | 'gameId'>;
 type Seated = Session & Seating;
 
 /** What the wallet `w` has in the open round in which the session `s` bet. */
 const openStakeOf = (operatorId: string) => sql`(
-  SELECT coalesce(sum(e.in_play), 0) FROM places r
-  JOIN ledger e ON e.operator_id = ${operatorId} AND e.round_id = r.round_id AND e.wallet_key + 0 = w.key
-  WHERE r.operator_id = ${operatorId} AND r.table_id = s.table_id AND r.player_id = ANY(ARRAY[s.player_id, ''])
+  SELECT coalesce(sum(${stakedIn(operatorId, sql`r.round_id`)}), 0) FROM places r
+  WHERE r.operator_id = ${operatorId} AND r.table_id = s.table_id AND ${isPlaceOf(sql`r`, sql`s.player_id`)}
     AND ${hasPlayer(1, sql`s.id::text`)})`;
 
 @Injectable()

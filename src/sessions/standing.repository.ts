@@ -2,14 +2,14 @@ import { Injectable } from '@nestjs/common';
 import type { Policy } from '../access/policy.dto';
 import { IS_LIVE } from '../access/session-renewal';
 import { Database } from '../platform/database/database';
-import { NOW, sql } from '../platform/database/sql';
+import { NOW, type Sql, sql } from '../platform/database/sql';
 import type { Time } from '../platform/time';
 import type { Player } from '../players/player.entity';
 import type { Blockable } from '../players/protection';
 import type { Tallied } from '../players/tallies';
 import { talliedOf } from '../players/tallies.repository';
 import { type PolicyFacts, policyFacts } from '../rounds/policy-facts';
-import { TOTALS } from '../rounds/rounds.repository';
+import { isPlaceOf, TOTALS } from '../rounds/rounds.repository';
 import type { PlaceState } from '../rounds/stored/place.entity';
 import { IS_TABLE_OPEN } from '../tables/tables.repository';
 import { walletInUse } from '../wallet/external/connections.repository';
@@ -23,7 +23,10 @@ export type Standing = Session &
   PolicyFacts &
   Pick<Player, 'lastBetAt'> &
   Pick<PlaceState, 'roundId' | 'status' | 'deadline' | 'players' | 'tableVersion'> &
-  Pick<SessionView, 'lastBets' | 'lastRoundId' | 'nextServerSeedHash' | 'totals' | 'owed'> & {
+  Pick<
+    SessionView,
+    'lastBets' | 'lastRoundId' | 'nextServerSeedHash' | 'totals' | 'owed' | 'openStake'
+  > & {
     now: Time;
     isTableOpen: boolean;
     policy: Policy | null;
@@ -49,7 +52,7 @@ const seated = (operatorId: unknown) => sql`
   JOIN players y ON y.operator_id = ${operatorId} AND y.id = s.player_id
   JOIN tables t ON t.operator_id = ${operatorId} AND t.id = s.table_id
   LEFT JOIN wallets w ON w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (s.player_id, t.currency)
-  JOIN LATERAL (SELECT * FROM places WHERE operator_id = ${operatorId} AND player_id = ANY(ARRAY[s.player_id, ''])
+  JOIN LATERAL (SELECT * FROM places WHERE operator_id = ${operatorId} AND ${isPlaceOf(sql`places`, sql`s.player_id`)}
                 AND table_id = s.table_id LIMIT 1) p ON true`;
 
 /** The `Totals` of the session `s`, beside its wallet `w`. */
@@ -58,6 +61,11 @@ export const totalsOf = (operatorId: string) => sql`(
   JOIN rounds r ON r.operator_id = ${operatorId} AND r.id = mine.round_id, json_array_elements(r.players) own
   WHERE mine.operator_id = ${operatorId} AND mine.wallet_key = w.key AND mine.ended_at >= s.started_at
     AND r.status = 'settled' AND own ->> 1 = s.id::text)`;
+
+/** What the wallet `w` has in an open round. */
+export const stakedIn = (operatorId: string, roundId: Sql) => sql`(
+  SELECT least(greatest(sum(in_play), 0), ${Number.MAX_SAFE_INTEGER})::bigint FROM ledger
+  WHERE operator_id = ${operatorId} AND round_id = ${roundId} AND wallet_key + 0 = w.key)`;
 
 /** Whether the operator's wallet refused the player's last stake because the session `s` had ended there. */
 const isSignedOut = (operatorId: unknown) => sql`coalesce((
@@ -84,7 +92,7 @@ export class StandingRepository {
              coalesce(w.balance, 0) AS built_in_balance, ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
              ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)} AS owed, ${totalsOf(operatorId)} AS totals,
              coalesce(b.bets, '[]') AS last_bets, ${lastRoundOf(operatorId)} AS last_round_id,
-             ${isSignedOut(operatorId)} AS is_signed_out, p.round_id, p.status, p.players, p.table_version,
+             ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`p.round_id`)} AS open_stake, p.round_id, p.status, p.players, p.table_version,
              CASE WHEN p.deadline BETWEEN 'epoch' AND '9999-01-01' THEN p.deadline END AS deadline,
              CASE WHEN p.status = 'betting' THEN p.server_seed_hash ELSE p.next_server_seed_hash END AS next_server_seed_hash
       FROM ${seated(operatorId)}

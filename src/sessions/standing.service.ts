@@ -13,7 +13,7 @@ import { NotaryService } from '../sealing/notary.service';
 import type { TableView } from '../tables/table.dto';
 import { TablesService } from '../tables/tables.service';
 import { WalletsService } from '../wallet/wallets.service';
-import { bettingOf } from './betting';
+import { bettingOf, tightestLimitAt } from './betting';
 import type { SessionView } from './session.dto';
 import { type Standing, StandingRepository } from './standing.repository';
 
@@ -76,9 +76,11 @@ export class StandingService {
       balance,
       owed: standing.owed,
       betting: bettingOf(door, { playerId, maxBet, balance, endedAt, purse, isSignedOut }),
+      tightestLimit: tightestLimitAt(door),
       openRoundId: door.round.players.some((other) => other.playerId === playerId)
         ? standing.roundId
         : null,
+      openStake: standing.openStake,
       lastRoundId: standing.lastRoundId,
       lastBets: standing.lastBets,
       nextServerSeedHash: standing.nextServerSeedHash,

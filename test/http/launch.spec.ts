@@ -355,6 +355,36 @@ describe('history', () => {
     );
   });
 
+  it('says how much of the open round its balance is without, and which limit leaves least', async () => {
+    const operator = await casino.newOperator();
+    const player = await casino.seatFor(await operator.createTable(), '8 9 8 2 2', {}, operator);
+    expect(player.session.openStake).toBe(0);
+    expect(player.session).not.toHaveProperty('tightestLimit');
+    const round = ok(await player.act(ok(await player.bet(200)), 'split'));
+    await protect(
+      player,
+      { limits: [stakeLimit('day', 2000), stakeLimit('week', 1000)] },
+      operator,
+    );
+    expect(await sessionOf(player)).toMatchObject({
+      balance: 9600,
+      openStake: 400,
+      tightestLimit: { period: 'week', amount: 1000, remaining: 600 },
+    });
+    ok(
+      await operator.patch('/operator', {
+        policy: { sessionLossCaps: [{ currency: 'EUR', amount: 500 }] },
+        reason,
+      }),
+    );
+    expect((await sessionOf(player)).tightestLimit).toMatchObject({
+      period: 'session',
+      remaining: 100,
+    });
+    await player.finish(round);
+    expect((await sessionOf(player)).openStake).toBe(0);
+  });
+
   it('leads a new session to the last round at its table', async () => {
     const { operator } = casino;
     const [here, there] = [await operator.createTable(), await operator.createTable()];

@@ -87,7 +87,8 @@ export class SessionFeedService {
 }
 
 /** Until the clock alone changes it. */
-function secondsUnchanged({ now, betting, nextBetAt, realityCheckDueAt }: SessionView): number {
-  const changes = [betting.until, betting.limit?.resetsAt, nextBetAt, realityCheckDueAt];
+function secondsUnchanged(view: SessionView): number {
+  const { now, betting, tightestLimit, nextBetAt, realityCheckDueAt } = view;
+  const changes = [betting.until, tightestLimit?.resetsAt, nextBetAt, realityCheckDueAt];
   return Math.min(...changes.flatMap((at) => (at && at > now ? secondsBetween(now, at) : [])));
 }
