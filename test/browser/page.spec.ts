@@ -3,9 +3,9 @@ import { createServer, request } from 'node:http';
 import { REFUSALS } from '../../src/platform/refusal';
 import { en } from '../../src/web/text/en';
 import { useCasino } from '../support/casino';
-import { eventually, ok } from '../support/client';
+import { eventually, ok, verdict } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';
-import { seating } from './table';
+import { seating, TablePage } from './table';
 
 const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
@@ -30,10 +30,49 @@ describeInBrowser('the page /play', () => {
       'content-encoding': 'br',
       vary: expect.stringMatching(/accept-encoding/i),
     });
+  });
 
-    await button(page, 'Leave the table').click();
-    await button(page, 'Choose a table').click();
-    await button(page, /Shared table/).waitFor();
+  it('keeps a guest’s hand and balance through leaving, going back and closing the tab', async () => {
+    const lobby = await visit(`${casino.url}/play`);
+    casino.stack({ rules: { decks: 1 } }, 'T 9 T T');
+    const resume = async (page) => {
+      await button(page, /Single Deck.*You left a hand in play here/).click();
+      const at = new TablePage(page);
+      await at.says('Your turn');
+      await at.shows('Balance', 'FUN 999.00');
+      return at;
+    };
+    await button(lobby, /Single Deck/).click();
+    const first = new TablePage(lobby);
+    await first.typeSeed('');
+    await first.deal();
+    await first.says('Your turn');
+
+    await button(lobby, 'Leave the table').click();
+    await button(lobby, 'Choose a table').click();
+    await resume(lobby);
+    await lobby.goBack();
+    await resume(lobby);
+    const tab = await lobby.context().newPage();
+    await lobby.close();
+    await tab.goto(`${casino.url}/play`);
+    const at = await resume(tab);
+    await at.press('Stand');
+    await at.shows('Balance', 'FUN 1,001.00');
+
+    await tab.goBack();
+    await button(tab, 'Start afresh as a new guest').click();
+    await tab.getByLabel('Language').selectOption('it');
+    await button(tab, /Blackjack a un mazzo/).click();
+    await at.shows('Saldo', '1000,00 FUN');
+  });
+
+  it('takes back a guest with no new play money, and nobody who is no guest', async () => {
+    const seat = (playerId) =>
+      casino.anyone.post('/demo/sessions', { tableId: 'six-deck', playerId });
+    const { playerId } = ok(await seat());
+    expect(ok(await seat(playerId))).toMatchObject({ playerId, balance: 100_000 });
+    expect(verdict(await seat('a-real-player'))).toBe('400 invalid_request');
   });
 
   it('works behind a path prefix and in a frame, where the console does not', async () => {
@@ -79,9 +118,9 @@ describeInBrowser('the page /play', () => {
     expect(requests).toEqual([]);
   });
 
-  it('keeps the last known balance while the wallet gives none', async () => {
+  it('shows no balance that it knows to be out of date, while the wallet gives none', async () => {
     const at = await sit({ cards: 'T 9 T T' });
-    await at.page.route('**/stream', (route) => route.abort());
+    await at.page.route('**/stream?*', (route) => route.abort());
     await at.page.reload();
     await at.typeSeed('');
     await at.page.route(/rounds/, async (route) => {
@@ -90,7 +129,7 @@ describeInBrowser('the page /play', () => {
     });
     await at.deal();
     await at.says('Your turn');
-    await at.shows('Balance', '€100.00');
+    await at.shows('Balance', '…');
     await at.press('Stand');
     await at.shows('Balance', '€101.00');
   });
@@ -122,8 +161,8 @@ describeInBrowser('the page /play', () => {
       ok(
         await casino.operator.patch(`/tables/${at.table.id}`, { status: 'closed', reason: 'test' }),
       );
-      await at.control(deal).tap();
       await at.warns(closed);
+      expect(await at.control(deal).isDisabled()).toBe(true);
       expect(await at.page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
     },
   );

@@ -7,7 +7,7 @@ import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';
-import { seating } from './table';
+import { euros, seating } from './table';
 
 const SINGLE_DECK = { gameId: 'single-deck' };
 
@@ -17,7 +17,6 @@ describeInBrowser('playing at /play', () => {
   const roundsOf = async ({ player }) => (await player.read('/rounds')).items;
   const decisionsOf = async (at) =>
     (await roundsOf(at))[0].events.flatMap(({ action }) => action ?? []);
-  const euros = (cents) => `€${(cents / 100).toFixed(2)}`;
 
   afterEach(() => jest.restoreAllMocks());
 
@@ -39,7 +38,7 @@ describeInBrowser('playing at /play', () => {
     await at.deal();
     await at.says('Your turn');
     await see(at.hand('Seat 1'), '3/13');
-    expect(await at.offered()).toEqual(['hit', 'stand']);
+    await at.offers('hit', 'stand');
     await at.control('Hit').dblclick({ delay: 300 });
     await see(at.hand('Seat 1'), '7/17');
 
@@ -73,14 +72,14 @@ describeInBrowser('playing at /play', () => {
   });
 
   it.each([
-    ['Insurance', '9 A 9 T', ['insure', 'decline'], 'You break even'],
-    ['No thanks', '9 A 9 T', ['insure', 'decline'], 'You lose €1.00'],
-    ['Even money', 'A A T', ['insure', 'even_money', 'decline'], 'You win €1.00'],
+    ['Insurance', '9 A 9 T', ['decline', 'insure'], 'You break even'],
+    ['No thanks', '9 A 9 T', ['decline', 'insure'], 'You lose €1.00'],
+    ['Even money', 'A A T', ['decline', 'insure', 'even_money'], 'You win €1.00'],
   ])('answers an ace with %s', async (answer, cards, offered, result) => {
     const at = await sit({ cards, table: SINGLE_DECK });
     await at.deal();
-    await at.says('The dealer shows an ace');
-    expect(await at.offered()).toEqual(offered);
+    await at.says('Seat 1: the dealer shows an ace');
+    await at.offers(...offered);
     await at.press(answer);
     await at.says(result);
   });
@@ -146,9 +145,10 @@ describeInBrowser('playing at /play', () => {
   it('plays by keyboard alone, and tells a screen reader the cards', async () => {
     const at = await sit({ cards: 'K 9 Q T', table: SINGLE_DECK });
     const { keyboard } = at.page;
-    for (const key of ['Tab', 'Tab', 'Tab', 'Tab']) await keyboard.press(key);
+    for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Tab']) await keyboard.press(key);
     await see(at.page.getByRole('tooltip'), '3:2');
-    for (const key of ['Tab', 'Enter', 'Tab', 'Tab', 'Enter']) await keyboard.press(key);
+    for (const key of ['Tab', 'Enter', 'Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter'])
+      await keyboard.press(key);
     await at.says('Your turn');
     for (const key of ['Tab', 'Enter']) await keyboard.press(key);
     await at.says('You win €1.00');
@@ -158,8 +158,17 @@ describeInBrowser('playing at /play', () => {
   });
 
   it('says why an action is refused, and the hand goes on', async () => {
-    const at = await sit({ cards: '5 9 6', session: { balance: 100 } });
+    const at = await sit({ cards: '5 9 6', session: { balance: 200 } });
     await at.deal();
+    // The money goes between the press and the server.
+    await at.page.route(
+      '**/actions',
+      async (route) => {
+        ok(await casino.operator.withdraw(at.player.playerId, 100));
+        await route.continue();
+      },
+      { times: 1 },
+    );
     await at.press('Double');
     await at.warns('Your balance is too low for that.');
     await at.press('Stand');
@@ -169,7 +178,7 @@ describeInBrowser('playing at /play', () => {
 
   it('sends a bet again under its key when the reply is lost, and catches up after an outage', async () => {
     const at = await sit({ cards: 'T 9 7' });
-    await at.page.route('**/stream', (route) => route.abort());
+    await at.page.route('**/stream?*', (route) => route.abort());
     await at.page.reload();
     await at.typeSeed('');
     const keys = [];
@@ -185,7 +194,7 @@ describeInBrowser('playing at /play', () => {
 
     const [round] = await roundsOf(at);
     ok(await casino.operator.post(`/rounds/${round.id}/void`, { reason: 'outage' }));
-    await at.page.unroute('**/stream');
+    await at.page.unroute('**/stream?*');
     await at.says('The round is void');
     await at.shows('Balance', '€100.00');
   });
@@ -199,14 +208,17 @@ describeInBrowser('playing at /play', () => {
     await bob.typeSeed('');
     await bob.spot(1).click();
     await ann.deal(1, 'Place bet');
+    await bob.warns('That seat was taken');
     await bob.says('Betting closes in');
+    await bob.page.getByRole('img', { name: 'Seat 1 (another player): Bet €1.00' }).waitFor();
+    await see(bob.page.locator('[data-owner=other]'), 'Seat 1');
     await see(bob.page.getByRole('timer'), /^1:\d\d$/);
     await bob.shows('Bet', '€0.00');
     await bob.deal(2, 'Place bet');
 
     await bob.says('Waiting for seat 1');
     await see(bob.hand('Seat 1'), '20');
-    expect(await bob.offered()).toEqual([]);
+    await bob.offers();
     await see(ann.page.getByRole('timer'), /^2:\d\d$/);
     await ann.press('Stand');
     await ann.says('Waiting for seat 2');
@@ -217,9 +229,12 @@ describeInBrowser('playing at /play', () => {
   it('checks a round against the commitment and the seed from before the bet', async () => {
     const at = await sit();
     await at.typeSeed('no spaces');
-    await at.deal();
+    await at.spot(1).click();
     await at.warns('Your seed may have up to 64 characters');
-    await at.typeSeed('my-own');
+    await at.offers('undo', 'clear', 'double_chips');
+    await button(at.page, 'Change it under Fairness').click();
+    await at.page.getByRole('textbox').fill('my-own');
+    await at.page.keyboard.press('Escape');
     await at.press('Deal');
     await at.player.finish(await eventually(async () => (await roundsOf(at))[0]));
     await settled(at);

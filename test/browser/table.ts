@@ -1,3 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Round } from '../../src/engine/round';
+import { shuffledShoe } from '../../src/fairness/shuffle';
+import { nodeHashes } from '../../src/platform/node-hashes';
+import { eventually } from '../support/client';
 import { button, see } from './browser';
 
 /** A player at `/play`, who uses it only as a person can. */
@@ -11,8 +16,13 @@ export class TablePage {
     return this.page.locator('.controls').getByRole('button', { name: new RegExp(`^${name}`) });
   }
 
+  /** No faster than a person, whose double click the page takes for one. */
   async press(...names) {
-    for (const name of names) await this.control(name).click();
+    for (const name of names) {
+      await sleep(Math.max(0, (this.pressedAt ?? 0) + 360 - Date.now()));
+      await this.control(name).click();
+      this.pressedAt = Date.now();
+    }
   }
 
   spot(seat) {
@@ -40,6 +50,10 @@ export class TablePage {
     return see(this.page.locator('.notices'), text);
   }
 
+  stopsWarning(text) {
+    return this.page.locator('.notices').getByText(text).waitFor({ state: 'hidden' });
+  }
+
   shows(meter, value) {
     return this.page
       .locator('footer dl > div', { hasText: meter })
@@ -47,10 +61,15 @@ export class TablePage {
       .waitFor();
   }
 
-  offered() {
-    return this.page
-      .locator('.control[aria-disabled=false]')
-      .evaluateAll((all) => all.map(({ dataset }) => dataset.control));
+  /** Waits until just these can be pressed. */
+  async offers(...ids) {
+    const offered = () =>
+      this.page
+        .locator('.control[aria-disabled=false]')
+        .evaluateAll((all) => all.map(({ dataset }) => dataset.control));
+    await eventually(async () => `${await offered()}` === `${ids}`, 10).catch(async () =>
+      expect(await offered()).toEqual(ids),
+    );
   }
 
   /** Opens a dialog, uses it and closes it. */
@@ -68,21 +87,52 @@ export class TablePage {
   }
 }
 
-const playFast = (page) =>
-  page.addInitScript(() => (localStorage['ventuno.settings'] ??= '{"speed":"fast"}'));
+export const euros = (cents) => `€${(cents / 100).toFixed(2)}`;
+
+const playAt = (speed) => (page) =>
+  page.addInitScript(
+    (chosen) => (localStorage['ventuno.settings'] ??= `{"speed":"${chosen}"}`),
+    speed,
+  );
 
 /** Gives `sit`. With `cards`, the first round deals them: the player clears the client seed for that. */
 export const seating = (casino, visit) =>
-  async function sit({ cards, table: terms, session, browser } = {}) {
-    const table = terms?.rules ? terms : await casino.operator.createTable(terms);
+  async function sit({
+    cards,
+    table: terms,
+    session,
+    browser,
+    speed = 'fast',
+    operator = casino.operator,
+  } = {}) {
+    const table = terms?.rules ? terms : await operator.createTable(terms);
     const player = await (cards
-      ? casino.seatFor(table, cards, session)
-      : casino.operator.seat(table, session));
+      ? casino.seatFor(table, cards, session, operator)
+      : operator.seat(table, session));
     const at = new TablePage(
-      await visit(player.session.launchUrl, { prepare: playFast, ...browser }),
+      await visit(player.session.launchUrl, { prepare: playAt(speed), ...browser }),
       player,
     );
     await at.page.locator('.felt').waitFor();
     if (cards) await at.typeSeed('');
     return Object.assign(at, { table });
   };
+
+export const splitOrStand = ({ options }) =>
+  ['split', 'decline', 'stand'].find((wanted) => options.some(({ action }) => action === wanted));
+
+/** A server seed with which these seats, by default splitting whenever they can, come to a round that `isWanted`. */
+export function seedFor({ rules }, seats, isWanted, choose = splitOrStand) {
+  for (let count = 0; count < 100_000; count++) {
+    const serverSeed = nodeHashes.sha256(`seed ${count}`);
+    const round = new Round(
+      rules,
+      shuffledShoe(nodeHashes, { serverSeed, clientSeeds: [] }, rules.decks),
+    );
+    for (const seat of seats) round.bet(seat, 100);
+    round.deal();
+    while (round.turn) round.act(choose(round.turn));
+    if (isWanted(round.felt)) return serverSeed;
+  }
+  throw new Error('No seed deals such a round.');
+}

@@ -10,6 +10,7 @@ export class Refused extends Error {
     readonly code: string,
     detail: string,
     readonly retryAfterSeconds = 0,
+    readonly problem: Partial<Schemas['Problem']> = {},
   ) {
     super(detail);
   }
@@ -43,7 +44,7 @@ export async function answerTo<Data>(request: Promise<Reply<Data>>): Promise<Dat
   const reply = await request.catch(() => null);
   if (reply?.response.ok) return reply.data as Data;
   // A proxy's error page is no answer either.
-  const { code = NO_REPLY, detail = 'The server did not answer.' } = (reply?.error ??
-    {}) as Partial<Schemas['Problem']>;
-  throw new Refused(code, detail, Number(reply?.response.headers.get('Retry-After')) || 0);
+  const problem = (reply?.error ?? {}) as Partial<Schemas['Problem']>;
+  const { code = NO_REPLY, detail = 'The server did not answer.' } = problem;
+  throw new Refused(code, detail, Number(reply?.response.headers.get('Retry-After')) || 0, problem);
 }

@@ -4,12 +4,11 @@ import { answerTo, codeOf, NO_REPLY, Refused, type Reply } from './client';
 const PATIENCE_MS = 12_000;
 const PAUSES_MS = [300, 1000, 2000, 4000, 8000];
 
-/** How often each passing fault is worth another try. A silent wallet takes seconds each time. */
+/** How often each passing fault is worth another try. A silent wallet is not: it would get another debit. */
 const RESENDS = new Map([
   [NO_REPLY, PAUSES_MS.length],
   ['unavailable', PAUSES_MS.length],
   ['rate_limited', 2],
-  ['wallet_unavailable', 1],
 ]);
 
 /** Any other refusal has moved no money and drawn no card. */
@@ -20,14 +19,16 @@ export const mayHaveCounted = (error: unknown): boolean =>
 export async function resending<Data>(
   send: (signal: AbortSignal) => Promise<Reply<Data>>,
   onDelay: () => void,
+  isMoot: () => boolean,
 ): Promise<Data> {
   for (let resent = 0; ; resent++) {
     try {
       return await answerTo(send(AbortSignal.timeout(PATIENCE_MS)));
     } catch (error) {
       if (!(error instanceof Refused) || resent >= (RESENDS.get(error.code) ?? 0)) throw error;
-      onDelay();
+      if (!isMoot()) onDelay();
       await sleep(Math.max(PAUSES_MS[resent] ?? 0, error.retryAfterSeconds * 1000));
+      if (isMoot()) throw error;
     }
   }
 }

@@ -1,12 +1,12 @@
-import type { Round } from './types';
+import type { Round, Session } from './types';
 
 /** Three missed heartbeats. A connection can die without ever closing. */
 const SILENCE_MS = 16_000;
 
-/** Reads server-sent rounds until the stream ends or falls silent. EventSource cannot send a token. */
-export async function readRounds(
+/** Reads server-sent events until the stream ends or falls silent. EventSource cannot send a token. */
+export async function readStream(
   body: ReadableStream<Uint8Array>,
-  onRound: (round: Round) => void,
+  on: { round: (round: Round) => void; session: (session: Session) => void },
 ): Promise<void> {
   const reader = body.getReader();
   const decoder = new TextDecoder();
@@ -18,8 +18,9 @@ export async function readRounds(
     const messages = (unfinished + decoder.decode(value, { stream: true })).split('\n\n');
     unfinished = messages.pop() ?? '';
     for (const message of messages) {
-      const json = /^event: round\ndata: (.*)$/.exec(message)?.[1];
-      if (json) onRound(JSON.parse(json) as Round);
+      const [, name, json = ''] = /^event: (\w+)\ndata: (.*)$/s.exec(message) ?? [];
+      if (name === 'round') on.round(JSON.parse(json) as Round);
+      if (name === 'session') on.session(JSON.parse(json) as Session);
     }
   }
 }

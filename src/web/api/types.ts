@@ -4,6 +4,7 @@ export type Schemas = components['schemas'];
 
 export type Action = Schemas['Action'];
 export type Bet = Schemas['LastBet'];
+export type Limit = Schemas['LimitReached'];
 export type Round = Schemas['Round'];
 export type RoundEvent = Schemas['RoundEvent'];
 export type Rules = Schemas['Rules'];

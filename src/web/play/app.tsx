@@ -1,37 +1,20 @@
 import { useLoaded } from '../common/loading';
-import { Curtain } from './curtain';
+import { Curtain, Failure } from './curtain';
+import { Farewell } from './farewell';
 import { Lobby } from './lobby';
 import { Room } from './room';
-import { sitDown } from './state/connection';
-import { sentenceFor } from './state/notice';
 import { ending } from './state/server';
 import { words } from './state/session';
-import { keepTicket, ticket } from './state/token';
+import { sitDown } from './state/sitting';
+import { ticket } from './state/ticket';
 
 export function App() {
   if (!ticket.value) return <Lobby />;
-  if (!ending.value) return <Seated />;
-  const { lobby, refusals } = words.value;
-  const toLobby = () => {
-    keepTicket(null);
-    location.reload();
-  };
-  return (
-    <Curtain
-      sentence={ending.value === 'left' ? lobby.left : refusals[ending.value]}
-      button={ticket.value.fromLobby ? { label: lobby.title, onClick: toLobby } : undefined}
-    />
-  );
+  return ending.value ? <Farewell ending={ending.value} /> : <Seated />;
 }
 
 function Seated() {
   const { data: isReady, error } = useLoaded(sitDown, []);
   if (isReady) return <Room />;
-  if (!error) return <Curtain sentence={words.value.loading} />;
-  return (
-    <Curtain
-      sentence={sentenceFor(error)}
-      button={{ label: words.value.tryAgain, onClick: () => location.reload() }}
-    />
-  );
+  return error ? <Failure error={error} /> : <Curtain sentence={words.value.loading} />;
 }

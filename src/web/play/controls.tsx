@@ -1,93 +1,47 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Action } from '../api/types';
-import { Icon, type IconName } from '../common/icon';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { Icon } from '../common/icon';
 import { ChipRack } from './chip-rack';
-import { lastBets, pendingBets } from './state/bets';
-import { act, bet, isBusy, newBet, rebet } from './state/moves';
-import { myTurn, phase, round } from './state/round';
+import { type Control, offer } from './offer';
+import { sentenceOf } from './sentences';
+import { pressSpot } from './state/bets';
+import { tell } from './state/notice';
+import { isBusy } from './state/requests';
 import { money, table, words } from './state/session';
+import { isDeliberate, isSettling, unsettle } from './state/tap-guard';
+import { view } from './state/view';
 
-interface Control {
-  id: string;
-  icon: IconName;
-  label: string;
-  cost?: number;
-  enabled: boolean;
-  press: () => unknown;
+function use({ id, isReady, isTool, obstacle, press }: Control, event: UIEvent): void {
+  if (obstacle) tell(sentenceOf(obstacle), obstacle.reason);
+  // These go from one hand to the next, so a run of clicks is meant.
+  const goesOn = id === 'stand' || id === 'decline';
+  if (isReady && (isTool || ((goesOn || event.detail < 2) && isDeliberate(event.timeStamp))))
+    press();
+  // Whoever is still tapping has not looked at what has come under their finger.
+  if (isSettling.value) unsettle();
 }
 
-const ICONS: Record<Action, IconName> = {
-  hit: 'hit',
-  stand: 'stand',
-  double: 'double',
-  split: 'split',
-  surrender: 'surrender',
-  insure: 'shield',
-  even_money: 'equal',
-  decline: 'close',
-};
-
-/** The hand's buttons keep their places, so that none moves under a finger. The server's options enable them. */
-function decisions(): Control[] {
-  const { maxHands, surrender } = table.value.rules;
-  const options = myTurn.value?.options ?? [];
-  const usual = ['hit', 'stand', 'double', maxHands > 1 && 'split', surrender && 'surrender'];
-  const isInsurance = myTurn.value !== null && round.value?.status === 'insurance';
-  return (Object.keys(ICONS) as Action[]).flatMap((action) => {
-    const option = options.find((offered) => offered.action === action);
-    if (!option && (isInsurance || !usual.includes(action))) return [];
-    const label = words.value.actions[action];
-    return {
-      id: action,
-      icon: ICONS[action],
-      label,
-      cost: option?.cost,
-      enabled: option !== undefined,
-      press: () => act(action),
-    };
-  });
+function onShortcut(event: KeyboardEvent): void {
+  const { key, repeat, ctrlKey, metaKey, altKey } = event;
+  if (repeat || ctrlKey || metaKey || altKey || document.querySelector('dialog[open]')) return;
+  const control = offer.value.find((each) => each?.shortcut === key.toUpperCase());
+  if (control) use(control, event);
+  const [seat, { phase, felt }] = [Number(key), view.value];
+  const isFree =
+    seat >= 1 && seat <= table.value.seats && !felt.seats.some((taken) => taken.seat === seat);
+  if (isFree && phase === 'betting' && !isBusy.value) pressSpot(seat);
 }
 
-function controls(): Control[] {
-  const said = words.value;
-  const again: Control = {
-    id: 'rebet',
-    icon: 'again',
-    label: said.rebet,
-    enabled: lastBets.value.length > 0,
-    press: rebet,
-  };
-  switch (phase.value) {
-    case 'betting': {
-      const label = table.value.mode === 'shared' ? said.placeBet : said.deal;
-      const hasChips = pendingBets.value.length > 0;
-      return [
-        ...(again.enabled ? [{ ...again, enabled: !hasChips }] : []),
-        { id: 'deal', icon: 'cards', label, enabled: hasChips, press: () => bet() },
-      ];
-    }
-    case 'over':
-      return [
-        again,
-        { id: 'new-bet', icon: 'chip', label: said.newBet, enabled: true, press: newBet },
-      ];
-    case 'playing':
-      return decisions();
-    case 'watching':
-      return [];
-  }
-}
-
-function ControlButton({ id, icon, label, cost, enabled, press }: Control) {
-  const isReady = enabled && !isBusy.value;
+function ControlButton({ control }: { control: Control }) {
+  const { id, icon, label, shortcut, cost, isReady, isTool } = control;
   return (
     <button
       type="button"
-      class="control"
+      class={isTool ? 'control tool' : 'control'}
       data-control={id}
+      title={`${label} (${shortcut})`}
+      aria-keyshortcuts={shortcut}
       aria-disabled={!isReady}
-      // The second click of a double click, or a key held down, may already meet the next decision.
-      onClick={({ detail }) => isReady && detail < 2 && press()}
+      onClick={(event) => use(control, event)}
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
     >
       <span class="disc">
@@ -99,8 +53,14 @@ function ControlButton({ id, icon, label, cost, enabled, press }: Control) {
 }
 
 export function Controls() {
+  const { phase, myTurn } = view.value;
   const group = useRef<HTMLDivElement>(null);
   const hadFocus = useRef(false);
+  useLayoutEffect(unsettle, [phase, myTurn?.step]);
+  useEffect(() => {
+    addEventListener('keydown', onShortcut);
+    return () => removeEventListener('keydown', onShortcut);
+  }, []);
   // When the focused button goes, the keyboard carries on from the new ones.
   useLayoutEffect(() => {
     if (!hadFocus.current || document.activeElement !== document.body || !document.hasFocus())
@@ -113,14 +73,20 @@ export function Controls() {
     <div
       ref={group}
       class="controls"
+      data-phase={phase}
       role="group"
       aria-label={words.value.controls}
       onFocusIn={() => (hadFocus.current = true)}
     >
-      {phase.value === 'betting' && <ChipRack />}
-      {controls().map((control) => (
-        <ControlButton key={control.id} {...control} />
-      ))}
+      {phase === 'betting' && <ChipRack />}
+      {phase === 'watching' && <p class="muted">{words.value.joinNext}</p>}
+      {offer.value.map((control, place) =>
+        control ? (
+          <ControlButton key={control.id} control={control} />
+        ) : (
+          <span key={place} class="control" />
+        ),
+      )}
     </div>
   );
 }

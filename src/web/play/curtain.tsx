@@ -1,17 +1,26 @@
-interface CurtainProps {
-  sentence: string;
-  button?: { label: string; onClick: () => void };
-}
+import type { ComponentChildren } from 'preact';
+import { sentenceFor } from './sentences';
+import { words } from './state/session';
 
 /** Stands in for the table when there is none to show. */
-export const Curtain = ({ sentence, button }: CurtainProps) => (
+export const Curtain = ({
+  sentence,
+  children,
+}: {
+  sentence: string;
+  children?: ComponentChildren;
+}) => (
   <main class="lobby">
     <h1 class="brand">Ventuno</h1>
     <p role="alert">{sentence}</p>
-    {button && (
-      <button type="button" class="button primary" onClick={button.onClick}>
-        {button.label}
-      </button>
-    )}
+    {children}
   </main>
+);
+
+export const Failure = ({ error }: { error: unknown }) => (
+  <Curtain sentence={sentenceFor(error)}>
+    <button type="button" class="button primary" onClick={() => location.reload()}>
+      {words.value.tryAgain}
+    </button>
+  </Curtain>
 );

@@ -4,11 +4,12 @@ import { answerTo, codeOf } from '../api/client';
 import { useLoaded } from '../common/loading';
 import { CardFace } from '../table/card-face';
 import { LANGUAGES } from '../text/languages';
-import { Curtain } from './curtain';
-import { notice, sentenceFor, tellRefusal } from './state/notice';
+import { Curtain, Failure } from './curtain';
+import { guest, keepGuest } from './state/guest';
+import { notice, tellRefusal } from './state/notice';
 import { api } from './state/server';
 import { language, lobbyLocale, words } from './state/session';
-import { keepTicket } from './state/token';
+import { keepTicket } from './state/ticket';
 
 const TABLES = [
   { tableId: 'six-deck', gameId: 'six-deck', cards: ['AH', 'KS'] },
@@ -18,7 +19,11 @@ const TABLES = [
 ];
 
 const openDemo = (tableId: string) =>
-  answerTo(api.POST('/demo/sessions', { body: { tableId, locale: language.value } }));
+  answerTo(
+    api.POST('/demo/sessions', {
+      body: { tableId, locale: language.value, playerId: guest.value?.playerId },
+    }),
+  );
 
 /** Asking for no table makes no player: the demo refuses the request, and any other server the route. */
 const hasDemo = () =>
@@ -32,22 +37,19 @@ const hasDemo = () =>
   );
 
 export function Lobby() {
-  const { lobby, loading, printed, outcomes, tryAgain } = words.value;
+  const { lobby, loading, printed, outcomes } = words.value;
   const { data: isDemo, error } = useLoaded(hasDemo, []);
   const [isOpening, setOpening] = useState(false);
-  if (error)
-    return (
-      <Curtain
-        sentence={sentenceFor(error)}
-        button={{ label: tryAgain, onClick: () => location.reload() }}
-      />
-    );
+  if (error) return <Failure error={error} />;
   if (!isDemo) return <Curtain sentence={isDemo === false ? lobby.noDemo : loading} />;
 
   const open = (tableId: string) => {
     setOpening(true);
     openDemo(tableId)
-      .then(({ token }) => keepTicket({ token, fromLobby: true }), tellRefusal)
+      .then(({ token, playerId }) => {
+        keepGuest({ playerId, handsAt: guest.value?.handsAt ?? [] });
+        keepTicket({ token, fromLobby: true }, 'pushState');
+      }, tellRefusal)
       .finally(() => setOpening(false));
   };
   const featureOf = ({ rules }: Game) =>
@@ -77,18 +79,26 @@ export function Lobby() {
                   </span>
                 ))}
               </span>
-              <b>{shared ? lobby.shared : game.name}</b>
+              <b>{shared ? lobby.shared : (game.translations?.[language.value] ?? game.name)}</b>
               <span class="muted">
                 {lobby.decks(game.rules.decks)} · {shared ? lobby.withOthers : featureOf(game)}
               </span>
+              {guest.value?.handsAt.includes(tableId) && (
+                <span class="good">{lobby.handWaits}</span>
+              )}
             </button>
           );
         })}
       </div>
       <p class="bad" role="alert">
-        {notice.value}
+        {notice.value?.sentence}
       </p>
       <p class="muted">{lobby.playMoney}</p>
+      {guest.value && (
+        <button type="button" class="button" onClick={() => keepGuest(null)}>
+          {lobby.startAfresh}
+        </button>
+      )}
       <select
         aria-label={lobby.language}
         value={language.value}

@@ -5,15 +5,15 @@ import { playMusicWhenWanted } from './audio/music';
 import { wakeAudio } from './audio/synth';
 import { App } from './app';
 import { language } from './state/session';
-import { findTicket } from './state/token';
+import { findTicket } from './state/ticket';
 import './styles/room.css';
 import './styles/controls.css';
 import './styles/panels.css';
 import './styles/lobby.css';
 
 findTicket();
-// A casino may point the same frame at a new session, which changes only the fragment.
-addEventListener('hashchange', () => location.reload());
+// Going back to the lobby, or a casino pointing the frame at a new session, loads no page by itself.
+addEventListener('popstate', () => location.reload());
 for (const type of ['click', 'keydown']) addEventListener(type, wakeAudio, { capture: true });
 playMusicWhenWanted();
 effect(() => void (document.documentElement.lang = language.value));

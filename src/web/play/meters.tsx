@@ -1,22 +1,33 @@
 import { Facts } from '../common/facts';
 import { duration } from '../common/time';
-import { pendingBets, totalOf } from './state/bets';
-import { phase, round } from './state/round';
-import { balance, money, secondsPlayed, session, words } from './state/session';
+import { pending, totalOf } from './state/bets';
+import { money, secondsPlayed, session, table, words } from './state/session';
+import { view } from './state/view';
 
 export function Meters() {
-  const staked =
-    phase.value === 'betting' ? totalOf(pendingBets.value) : (round.value?.staked ?? 0);
+  const { balance, staked, netResult } = view.value;
+  const { displayIds } = session.value;
+  // At a shared table the cards may come before the player confirms, so chips are no bet until then.
+  const bet = staked || (table.value.mode === 'solo' ? totalOf(pending.value) : 0);
   return (
     <footer>
       <Facts
         of={[
-          [words.value.balance, balance.value === null ? '–' : money.value.full(balance.value)],
-          [words.value.bet, money.value.full(staked)],
-          [words.value.netResult, money.value.signed(session.value.netResult)],
+          [words.value.balance, balance === null ? '…' : money.value.full(balance)],
+          [words.value.bet, money.value.full(bet)],
+          [words.value.netResult, money.value.signed(netResult)],
           [words.value.timePlayed, duration(secondsPlayed.value)],
         ]}
       />
+      {displayIds.length > 0 && (
+        <p class="ids muted">
+          {displayIds.map(({ label, value }, place) => (
+            <span key={place}>
+              {label} <b>{value}</b>
+            </span>
+          ))}
+        </p>
+      )}
     </footer>
   );
 }

@@ -1,10 +1,12 @@
-import { useSignalEffect } from '@preact/signals';
+import { useEffect } from 'preact/hooks';
 import type { Round } from '../api/types';
 import { duration } from '../common/time';
 import { playEffect } from './audio/effects';
+import { resultOf } from './sentences';
 import { announce } from './state/announcements';
-import { felt, myTurn, phase, round, turn } from './state/round';
-import { money, secondsUntil, session, table, words } from './state/session';
+import { obstacle, pending } from './state/bets';
+import { secondsUntil, table, words } from './state/session';
+import { view } from './state/view';
 
 /** A solo table waits a day by default, which is no clock to show. */
 const MAX_CLOCK_SECONDS = 600;
@@ -16,34 +18,37 @@ interface Message {
   clock?: { until: string; seconds: number };
 }
 
-function resultOf({ status, staked, paid }: Round): Message {
-  const { roundVoid, roundOver, youWon, youLost, brokeEven } = words.value;
-  if (status === 'void') return { text: roundVoid };
-  if (staked === 0) return { text: roundOver };
-  if (paid === staked) return { text: brokeEven };
-  const net = money.value.full(Math.abs(paid - staked));
-  return paid > staked ? { text: youWon(net), won: true } : { text: youLost(net) };
+function ofTurn({ seat, deadline }: NonNullable<Round['turn']>): Message {
+  const { myTurn, round } = view.value;
+  const said = words.value;
+  const mine = round?.status === 'insurance' ? said.insuranceOffered(seat) : said.yourTurn;
+  const text = myTurn ? mine : said.waitingFor(seat);
+  return { text, clock: { until: deadline, seconds: table.value.turnSeconds } };
 }
 
 function message(): Message {
-  const { status, bettingSeconds, turnSeconds, minRoundSeconds } = table.value;
-  const { blocked, nextBetAt } = session.value;
+  const { mode, bettingSeconds, minRoundSeconds } = table.value;
+  const { round, phase, turn, isLaidOut, isPeeking, isBehind } = view.value;
   const said = words.value;
-  if (round.value && phase.value === 'over') return resultOf(round.value);
-  if (turn.value) {
-    const mine = round.value?.status === 'insurance' ? said.insuranceOffered : said.yourTurn;
-    const text = myTurn.value ? mine : said.waitingFor(turn.value.seat);
-    return { text, clock: { until: turn.value.deadline, seconds: turnSeconds } };
+  const until = obstacle.value?.reason === 'too_soon' && obstacle.value.until;
+  const pace = until ? { until, seconds: minRoundSeconds } : undefined;
+  if (round && phase === 'over') {
+    const result = resultOf(round, { isPast: isLaidOut });
+    const text = pace ? `${result} · ${said.nextBetIn}` : result;
+    return { text, won: round.paid > round.staked, clock: pace };
   }
-  const closesAt = round.value?.bettingClosesAt;
-  if (closesAt)
-    return { text: said.bettingCloses, clock: { until: closesAt, seconds: bettingSeconds } };
-  if (phase.value !== 'betting') return { text: '' };
-  if (blocked) return { text: said.refusals.player_blocked };
-  if (status !== 'open') return { text: said.refusals.table_closed };
-  if (nextBetAt && secondsUntil(nextBetAt) > 0)
-    return { text: said.nextBetIn, clock: { until: nextBetAt, seconds: minRoundSeconds } };
-  return { text: said.placeBets };
+  if (turn) return ofTurn(turn);
+  const mustConfirm = mode === 'shared' && pending.value.length > 0;
+  if (round?.bettingClosesAt) {
+    const clock = { until: round.bettingClosesAt, seconds: bettingSeconds };
+    return { text: mustConfirm ? said.confirmBet : said.bettingCloses, clock };
+  }
+  if (isBehind && !round) return { text: said.loading };
+  if (phase !== 'betting') return { text: isPeeking ? said.peeking : '' };
+  if (pace) return { text: said.nextBetIn, clock: pace };
+  if (['player_blocked', 'table_closed'].includes(obstacle.value?.reason ?? ''))
+    return { text: '' };
+  return { text: mustConfirm ? said.confirmBet : said.placeBets };
 }
 
 function Clock({ until, seconds }: NonNullable<Message['clock']>) {
@@ -61,17 +66,17 @@ function Clock({ until, seconds }: NonNullable<Message['clock']>) {
 }
 
 function callPlayer({ seat, hand }: NonNullable<Round['turn']>): void {
-  const total = felt.peek().seats.find((other) => other.seat === seat)?.hands[hand]?.total;
-  announce(`${words.peek().seat(seat)}: ${words.peek().total} ${total ?? ''}`);
-  if (table.peek().mode === 'shared') playEffect('turn');
+  const total = view.value.felt.seats.find((other) => other.seat === seat)?.hands[hand]?.total;
+  announce(`${words.value.seat(seat)}: ${words.value.total} ${total ?? ''}`);
+  if (table.value.mode === 'shared') playEffect('turn');
 }
 
 /** One line on what the table is waiting for, or how the round went. */
 export function Prompt() {
-  useSignalEffect(() => {
-    const mine = myTurn.value;
-    if (mine) queueMicrotask(() => callPlayer(mine));
-  });
+  const { myTurn } = view.value;
+  useEffect(() => {
+    if (myTurn) callPlayer(myTurn);
+  }, [myTurn?.step]);
   const { text, won, clock } = message();
   return (
     <div class={won ? 'prompt won' : 'prompt'} data-silent={text === ''}>

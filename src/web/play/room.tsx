@@ -1,19 +1,19 @@
 import { Table } from '../table/table';
+import { wordFor } from '../text/describe';
 import { Controls } from './controls';
 import { Header } from './header';
 import { Meters } from './meters';
+import { Notices } from './notices';
+import { Panel } from './panels/panels';
 import { RealityCheck } from './panels/reality-check';
 import { Prompt } from './prompt';
 import { Sign } from './sign';
 import { announcements } from './state/announcements';
 import { chips, pending, pressSpot } from './state/bets';
-import { isAlarmed } from './state/fairness';
-import { isBusy } from './state/moves';
-import { notice } from './state/notice';
-import { felt, mySeats, phase, shownEvents, turn } from './state/round';
-import { isOffline } from './state/server';
+import { isBusy } from './state/requests';
 import { money, table, words } from './state/session';
 import { beatMs } from './state/settings';
+import { view } from './state/view';
 
 export const Room = () => (
   <div class="room">
@@ -27,39 +27,61 @@ export const Room = () => (
       </div>
     </main>
     <Meters />
+    <Panel />
     <RealityCheck />
     <Announcements />
   </div>
 );
 
 function Felt() {
-  const { rules, seats, mode } = table.value;
+  const { rules, seats, mode, feltColour } = table.value;
+  const { round, felt, events, phase, turn, focus, mySeats, isLaidOut, isPeeking } = view.value;
+  // Getting back no more than was staked is no win, whatever a single hand did.
+  const winners = round && round.paid > round.staked ? mySeats : [];
   const onSpot = (seat: number) => {
     if (!isBusy.value) pressSpot(seat);
   };
   return (
     <Table
-      look={{ words: words.value, money: money.value, chips: chips.value, beatMs: beatMs.value }}
+      look={{
+        words: words.value,
+        money: money.value,
+        chips: chips.value,
+        beatMs: beatMs.value,
+        feltColour,
+      }}
       rules={rules}
       seatCount={seats}
-      felt={felt.value}
-      event={shownEvents.value.at(-1)}
-      active={turn.value}
-      marked={mode === 'shared' ? mySeats.value : []}
-      betting={phase.value === 'betting' ? { pending: pending.value, onSpot } : undefined}
+      felt={felt}
+      event={isLaidOut ? undefined : events.at(-1)}
+      active={turn}
+      focus={focus}
+      isPeeking={isPeeking && !isLaidOut}
+      mine={mode === 'shared' ? mySeats : undefined}
+      winners={winners}
+      betting={phase === 'betting' ? { pending: pending.value, onSpot } : undefined}
     >
       <Sign />
+      {!isLaidOut && <Flourish key={round?.id} seats={winners} />}
     </Table>
   );
 }
 
-const Notices = () => (
-  <div class="notices" role="alert">
-    {isAlarmed.value && <p class="alarm">{words.value.fairness.alarm}</p>}
-    {isOffline.value && <p>{words.value.reconnecting}</p>}
-    {notice.value && <p>{notice.value}</p>}
-  </div>
-);
+/** A blackjack's moment. The hand's own label says the same, and stays. */
+function Flourish({ seats }: { seats: number[] }) {
+  const outcomes = view.value.felt.seats.flatMap(({ seat, hands }) =>
+    seats.includes(seat) ? hands.map(({ outcome }) => outcome) : [],
+  );
+  const line = table.value.paytable.find(
+    ({ outcome }) => outcome.endsWith('blackjack') && outcomes.some((made) => made === outcome),
+  );
+  if (!line) return null;
+  return (
+    <div key={line.outcome} class="flourish" data-outcome={line.outcome} aria-hidden="true">
+      {wordFor(words.value.outcomes, line.outcome)} <b>{line.odds}</b>
+    </div>
+  );
+}
 
 const Announcements = () => (
   <div class="unseen" role="log">

@@ -29,8 +29,8 @@ export function Sign() {
         onBlur={hide}
         onKeyDown={({ key }) => key === 'Escape' && hide()}
       >
-        <span>MIN</span> <b>{money.value.short(minBet)}</b> <span>MAX</span>{' '}
-        <b>{money.value.short(maxBet)}</b>
+        <span>{words.value.min}</span> <b>{money.value.short(minBet)}</b>{' '}
+        <span>{words.value.max}</span> <b>{money.value.short(maxBet)}</b>
       </button>
       <div id="paytable" role="tooltip" hidden={!isOpen} onClick={hide}>
         <h3>{words.value.paytable}</h3>

@@ -1,3 +1,5 @@
+import type { ComponentChildren } from 'preact';
+
 /** Each fills a square of 20 around the origin. */
 const SUIT_SHAPES: Record<string, string> = {
   S: 'M0-10C3-5 9-2.5 9 2.5a4.3 4.3 0 0 1-7.8 2.4Q1.4 8.5 3.5 10h-7q2.1-1.5 2.3-5.1A4.3 4.3 0 0 1-9 2.5C-9-2.5-3-5 0-10z',
@@ -56,30 +58,53 @@ const HalfCourt = ({ rank, robe }: { rank: string; robe: string }) => (
   </g>
 );
 
+const isRed = (suit: string) => suit === 'H' || suit === 'D';
+
+const Face = ({ suit, children }: { suit: string; children: ComponentChildren }) => (
+  <svg
+    class="card-face"
+    viewBox="-50 -70 100 140"
+    fill={isRed(suit) ? RED : '#17191d'}
+    aria-hidden="true"
+  >
+    {children}
+  </svg>
+);
+
+const Rank = ({ rank, at: [x, y], size }: { rank: string; at: Spot; size: number }) => (
+  <text
+    x={x}
+    y={y}
+    font-size={size}
+    {...(rank === 'T' && { textLength: 0.8 * size, lengthAdjust: 'spacingAndGlyphs' })}
+  >
+    {rank === 'T' ? 10 : rank}
+  </text>
+);
+
+/** For a card too small for pips: only its corner, as large as will show in a fan. */
+export function PlainFace({ card }: { card: string }) {
+  const [rank = '', suit = ''] = card;
+  return (
+    <Face suit={suit}>
+      <Rank rank={rank} at={[-25, -22]} size={56} />
+      <Pip suit={suit} at={[-25, 0]} scale={1.7} />
+    </Face>
+  );
+}
+
 export function CardFace({ card }: { card: string }) {
   const [rank = '', suit = ''] = card;
-  const isRed = suit === 'H' || suit === 'D';
   const isCourt = rank in HEADWEAR;
   const half = (
     <>
-      <text
-        x="-35"
-        y="-41"
-        {...(rank === 'T' && { textLength: 25, lengthAdjust: 'spacingAndGlyphs' })}
-      >
-        {rank === 'T' ? 10 : rank}
-      </text>
+      <Rank rank={rank} at={[-35, -41]} size={30} />
       <Pip suit={suit} at={[-36, -26]} scale={0.85} />
-      {isCourt && <HalfCourt rank={rank} robe={isRed ? RED : BLUE} />}
+      {isCourt && <HalfCourt rank={rank} robe={isRed(suit) ? RED : BLUE} />}
     </>
   );
   return (
-    <svg
-      class="card-face"
-      viewBox="-50 -70 100 140"
-      fill={isRed ? RED : '#17191d'}
-      aria-hidden="true"
-    >
+    <Face suit={suit}>
       {isCourt && (
         <rect x="-22" y="-55" width="44" height="110" rx="3" fill="#f8eecf" stroke={GOLD} />
       )}
@@ -89,6 +114,6 @@ export function CardFace({ card }: { card: string }) {
       {PIPS[rank]?.map((at) => (
         <Pip key={at.join()} suit={suit} at={at} scale={0.86} />
       ))}
-    </svg>
+    </Face>
   );
 }

@@ -1,7 +1,7 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { nameOfCard } from '../text/describe';
-import { CardFace } from './card-face';
+import { CardFace, PlainFace } from './card-face';
 import { useLook } from './look';
+import { useJourney } from './motion';
 
 interface CardProps {
   /** Absent while it lies face down. */
@@ -9,14 +9,13 @@ interface CardProps {
   place: number;
   /** It has just been dealt. */
   arrives: boolean;
+  isPlain?: boolean;
 }
 
-export function Card({ card, place, arrives }: CardProps) {
-  const { words, beatMs } = useLook();
-  const element = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (arrives && element.current) flyFromShoe(element.current, beatMs);
-  }, []);
+export function Card({ card, place, arrives, isPlain }: CardProps) {
+  const { words } = useLook();
+  const element = useJourney<HTMLDivElement>(arrives && { from: '.shoe' });
+  const Face = isPlain ? PlainFace : CardFace;
   return (
     <div
       ref={element}
@@ -27,17 +26,8 @@ export function Card({ card, place, arrives }: CardProps) {
     >
       <div class="card-sides">
         <div class="card-back" />
-        {card && <CardFace card={card} />}
+        {card && <Face card={card} />}
       </div>
     </div>
   );
-}
-
-function flyFromShoe(card: HTMLElement, duration: number): void {
-  const shoe = card.closest('.felt')?.querySelector('.shoe');
-  if (!shoe || matchMedia('(prefers-reduced-motion: reduce)').matches) return;
-  const from = shoe.getBoundingClientRect();
-  const to = card.getBoundingClientRect();
-  const start = `translate(${from.x - to.x}px, ${from.y - to.y}px) rotate(-50deg) scale(0.7)`;
-  card.animate({ transform: [start, 'none'] }, { duration, easing: 'cubic-bezier(.2,.7,.3,1)' });
 }

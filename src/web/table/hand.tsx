@@ -1,48 +1,70 @@
+import type { Card as Named } from '../../engine/card';
+import { isBlackjack } from '../../engine/hand';
+import type { Schemas } from '../api/types';
 import { wordFor } from '../text/describe';
 import { Card } from './card';
 import { useLook } from './look';
 
+type Held = Pick<Schemas['Dealer'], 'cards' | 'total' | 'soft'> & {
+  hasHiddenCard?: boolean;
+  outcome?: string | null;
+  payout?: number | null;
+};
+
 interface HandProps {
   label: string;
-  hand: {
-    cards: string[];
-    total: number;
-    soft: boolean;
-    hasHiddenCard?: boolean;
-    outcome?: string | null;
-  };
+  hand: Held;
   /** Its last card has just been dealt. */
-  dealtTo: boolean;
-  /** It takes no more cards, so a soft total counts at its best. */
-  final: boolean;
+  dealtTo?: boolean;
+  /** It is to decide, which is the only time that a soft total's lower count matters. */
   active?: boolean;
+  isWinner?: boolean;
+  isPlain?: boolean;
 }
 
-export function Hand({ label, hand, dealtTo, final, active }: HandProps) {
-  const { words } = useLook();
-  const { total, soft, outcome } = hand;
+/** The dealer's hand has no outcome, but its blackjack has a name. */
+export const dealerOf = (dealer: Schemas['Dealer']): Held => ({
+  ...dealer,
+  outcome: isBlackjack(dealer.cards as Named[]) ? 'blackjack' : null,
+});
+
+export function Hand({ label, hand, dealtTo = false, active, isWinner, isPlain }: HandProps) {
+  const { words, money } = useLook();
+  const { total, soft, outcome, payout } = hand;
   const cards = hand.hasHiddenCard ? [...hand.cards, undefined] : hand.cards;
   if (cards.length === 0) return null;
   return (
-    <div class="hand" role="group" aria-label={label} aria-current={active}>
-      <div class="fan" style={{ '--gaps': cards.length - 1 }}>
+    <div
+      class="hand"
+      role="group"
+      aria-label={label}
+      aria-current={active}
+      style={{ '--gaps': cards.length - 1 }}
+    >
+      <div class="fan">
         {cards.map((card, place) => (
           <Card
             key={place}
             card={card}
             place={place}
             arrives={dealtTo && place === cards.length - 1}
+            isPlain={isPlain}
           />
         ))}
         {outcome && (
-          <span class="outcome" data-outcome={outcome}>
-            {wordFor(words.outcomes, outcome)}
+          <span class={isWinner ? 'result won' : 'result'} data-outcome={outcome}>
+            <span class="outcome">{wordFor(words.outcomes, outcome)}</span>
+            {payout ? (
+              <span class="payout" role="img" aria-label={`${words.paid} ${money.full(payout)}`}>
+                {money.bare(payout)}
+              </span>
+            ) : null}
           </span>
         )}
       </div>
       <span class="unseen">{words.total}</span>
       <span class={total > 21 ? 'total over' : 'total'}>
-        {soft && total < 21 && !final ? `${total - 10}/${total}` : total}
+        {active && soft && total < 21 ? `${total - 10}/${total}` : total}
       </span>
     </div>
   );

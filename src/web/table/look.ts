@@ -11,6 +11,8 @@ export interface Look {
   chips: readonly number[];
   /** How long one card takes to arrive. */
   beatMs: number;
+  /** As `#rrggbb`. */
+  feltColour?: string;
 }
 
 export const LookContext = createContext<Look | null>(null);

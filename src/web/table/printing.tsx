@@ -26,7 +26,10 @@ export function Printing({ rules }: { rules: Rules }) {
   const { printed } = useLook().words;
   const insurance = paytableOf(rules as EngineRules).find(({ outcome }) => outcome === 'insurance');
   return (
-    <svg class="printing" viewBox="-330 615 660 170" aria-hidden="true">
+    <svg class="printing" viewBox="-330 615 660 170" overflow="visible" aria-hidden="true">
+      {rules.spadeBlackjackPays !== 'none' && (
+        <Curved id="printed-bonus" radius={668} text={printed.bonus(rules.spadeBlackjackPays)} />
+      )}
       <Curved id="printed-pays" radius={700} text={printed.blackjack(rules.blackjackPays)} />
       <Curved
         id="printed-dealer"

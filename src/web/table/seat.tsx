@@ -1,13 +1,9 @@
 import type { RoundEvent, Schemas } from '../api/types';
-import { Icon } from '../common/icon';
-import { ChipStack } from './chips';
 import { Hand } from './hand';
 import { useLook } from './look';
+import { Insurance, Stacks, stakeText } from './wager';
 
 export type SeatOnFelt = Schemas['FeltSeat'];
-
-/** A split seat takes some width from its neighbours. */
-export const widthOf = (seat?: SeatOnFelt): number => Math.max(1, (seat?.hands.length ?? 0) * 0.75);
 
 interface SeatProps {
   number: number;
@@ -16,88 +12,86 @@ interface SeatProps {
   along: number;
   activeHand?: number;
   event?: RoundEvent;
-  marked: boolean;
+  /** Where there are other players to tell apart. */
+  owner?: 'mine' | 'other';
+  /** Its wins may be celebrated. */
+  isWinner: boolean;
+  isPlain: boolean;
   /** Chips that the player has put down and not yet bet. */
   pending?: number;
   onPress?: () => void;
 }
 
-const sum = (amounts: (number | null | undefined)[]) =>
-  amounts.reduce<number>((all, amount) => all + (amount ?? 0), 0);
+const NO_HAND = { cards: [], total: 0, soft: false, outcome: null, payout: null };
 
-export function Seat({
-  number,
-  seat,
-  along,
-  activeHand,
-  event,
-  marked,
-  pending = 0,
-  onPress,
-}: SeatProps) {
+export function Seat(props: SeatProps) {
+  const {
+    number,
+    seat,
+    along,
+    activeHand,
+    event,
+    owner,
+    isWinner,
+    isPlain,
+    pending = 0,
+    onPress,
+  } = props;
   const { words, money } = useLook();
-  const { hands = [], insurance } = seat ?? {};
+  const hands = seat?.hands ?? [{ ...NO_HAND, stake: pending }];
   const name = words.seat(number);
-  const isSettled = hands.length > 0 && hands.every(({ outcome }) => outcome);
-  const staked = seat ? sum(hands.map(({ stake }) => stake)) : pending;
-  const paid = sum([...hands.map(({ payout }) => payout), insurance?.payout]);
-  const amount = isSettled ? paid : staked;
-  const said = `${isSettled ? words.paid : words.bet} ${money.full(amount)}`;
-  const chips =
-    amount > 0 ? <ChipStack amount={amount} /> : <span class="seat-number">{number}</span>;
+  const whose = owner && (owner === 'mine' ? words.you : words.otherPlayer);
+  const isLive = event !== undefined || !seat;
 
   return (
-    <div
-      class={seat ? 'seat' : 'seat empty'}
-      style={{ '--along': along, '--width': widthOf(seat), '--hands': hands.length || 1 }}
-    >
-      <div class="hands">
-        {hands.map((hand, index) => (
-          <Hand
-            key={index}
-            label={hands.length > 1 ? `${name}, ${words.hand(index + 1)}` : name}
-            hand={hand}
-            active={index === activeHand}
-            final={hand.outcome !== null}
-            dealtTo={event?.type === 'card_dealt' && event.seat === number && event.hand === index}
-          />
-        ))}
-      </div>
-      <div class={marked ? 'wager marked' : 'wager'}>
-        {onPress ? (
-          <button type="button" class="spot" aria-label={`${name}: ${said}`} onClick={onPress}>
-            {chips}
-          </button>
-        ) : (
-          <div
-            class="spot"
-            role="img"
-            aria-label={`${name}${marked ? ` (${words.you})` : ''}: ${said}`}
-            aria-hidden={!seat}
-          >
-            {chips}
+    <div class={seat ? 'seat' : 'seat empty'} data-owner={owner} style={{ '--along': along }}>
+      {hands.map((hand, index) => {
+        const { stake, payout } = hand;
+        const label = hands.length > 1 ? `${name}, ${words.hand(index + 1)}` : name;
+        const said = `${label}${whose ? ` (${whose})` : ''}: ${words.bet} ${money.full(stake)}`;
+        const isDoubled = seat !== undefined && stake > seat.bet;
+        return (
+          <div key={index} class="box">
+            <Hand
+              label={label}
+              hand={hand}
+              active={index === activeHand}
+              dealtTo={
+                event?.type === 'card_dealt' && event.seat === number && event.hand === index
+              }
+              isWinner={isWinner && (payout ?? 0) > stake}
+              isPlain={isPlain}
+            />
+            <div class="wager">
+              {onPress ? (
+                <button type="button" class="spot" aria-label={said} onClick={onPress} />
+              ) : (
+                <div class="spot" role="img" aria-label={said} aria-hidden={!seat} />
+              )}
+              <span class="stacks" aria-hidden="true">
+                {stake > 0 ? (
+                  <Stacks stake={stake} payout={payout} isDoubled={isDoubled} isLive={isLive} />
+                ) : (
+                  <span class="seat-number">{number}</span>
+                )}
+              </span>
+              {stake > 0 && (
+                <span class="amount" aria-hidden="true">
+                  {stakeText(money, stake, seat?.bet)}
+                </span>
+              )}
+            </div>
           </div>
-        )}
-        {amount > 0 && (
-          <span
-            class={isSettled && paid > staked + (insurance?.stake ?? 0) ? 'amount won' : 'amount'}
-            aria-hidden="true"
-          >
-            {marked && `${words.you} · `}
-            {money.bare(amount)}
+        );
+      })}
+      {hands.some(({ stake }) => stake > 0) && (
+        <span class="tags">
+          <span class="seat-tag" aria-hidden="true">
+            {owner === 'mine' ? `${words.you} · ${number}` : isPlain ? number : name}
           </span>
-        )}
-        {insurance && insurance.payout !== 0 && (
-          <span
-            class="insured"
-            role="img"
-            aria-label={`${words.outcomes.insurance} ${money.full(insurance.stake)}`}
-          >
-            <Icon name="shield" />
-            {money.bare(insurance.stake)}
-          </span>
-        )}
-      </div>
+          {seat?.insurance && <Insurance {...seat.insurance} />}
+        </span>
+      )}
     </div>
   );
 }

@@ -1,12 +1,17 @@
 import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { RoundEvent, Rules, Schemas } from '../api/types';
-import { Hand } from './hand';
-import { type Look, LookContext } from './look';
+import { arrange, type Space } from './arrangement';
+import { dealerOf, Hand } from './hand';
+import { type Look, LookContext, useLook } from './look';
 import { Printing } from './printing';
-import { Seat, type SeatOnFelt, widthOf } from './seat';
+import { Seat, type SeatOnFelt } from './seat';
+import { stakeText } from './wager';
 import './felt.css';
 import './cards.css';
 import './seats.css';
+
+type Place = { seat?: number; hand?: number } | null;
 
 interface TableProps {
   look: Look;
@@ -15,50 +20,106 @@ interface TableProps {
   felt: { dealer: Schemas['Dealer']; seats: SeatOnFelt[] };
   /** The event that led to this felt, if it is to be animated. */
   event?: RoundEvent;
-  active?: { seat?: number; hand?: number } | null;
+  /** The hand that is to decide, and the one that is being played. */
+  active?: Place;
+  focus?: Place;
+  isPeeking?: boolean;
   /** The player's own seats, where there are other players to tell them from. */
-  marked?: readonly number[];
-  betting?: { pending: ReadonlyMap<number, number>; onSpot: (seat: number) => void };
+  mine?: readonly number[];
+  /** The seats whose wins may be celebrated. */
+  winners?: readonly number[];
+  betting?: { pending: readonly Schemas['LastBet'][]; onSpot: (seat: number) => void };
   children?: ComponentChildren;
 }
 
-/** How many seats fit side by side on an upright phone. */
-const MAX_IN_ROW = 3;
+function useSpace() {
+  const element = useRef<HTMLDivElement>(null);
+  const [space, setSpace] = useState<Space>({ width: 0, height: 0, clearance: 0 });
+  useLayoutEffect(() => {
+    const felt = element.current as HTMLElement;
+    const measure = () => {
+      const clearance = parseFloat(getComputedStyle(felt).getPropertyValue('--clearance')) || 0;
+      setSpace({ width: felt.clientWidth, height: felt.clientHeight, clearance });
+    };
+    measure();
+    const observer = new ResizeObserver(measure);
+    observer.observe(felt);
+    return () => observer.disconnect();
+  }, []);
+  return [element, space] as const;
+}
 
-export function Table({
-  look,
-  rules,
-  seatCount,
-  felt,
-  event,
+/** Gold cannot be read on it. */
+function isPale(colour = '#000000'): boolean {
+  const [red = 0, green = 0, blue = 0] = [1, 3, 5].map((at) =>
+    parseInt(colour.slice(at, at + 2), 16),
+  );
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 140;
+}
+
+/** The hand in play once more, large. A screen reader has it already. */
+function CloseUp({
+  seats,
+  focus,
   active,
-  marked,
-  betting,
-  children,
-}: TableProps) {
-  const { dealer } = felt;
-  const places = Array.from({ length: seatCount }, (_, index) => ({
-    number: index + 1,
-    seat: felt.seats.find(({ seat }) => seat === index + 1),
-  }));
-  const rows = felt.seats.length > MAX_IN_ROW ? 2 : 1;
-  const layout = {
-    '--beat': `${look.beatMs}ms`,
-    '--seats': seatCount,
-    '--widths': places.reduce((all, { seat }) => all + widthOf(seat), 0),
-    '--columns': Math.ceil(felt.seats.length / rows) || 1,
-  };
+}: { seats: SeatOnFelt[] } & Pick<TableProps, 'focus' | 'active'>) {
+  const { words } = useLook();
+  const seat = seats.find((each) => each.seat === focus?.seat);
+  const hand = seat?.hands[focus?.hand ?? 0];
+  if (!seat || !hand) return null;
+  return (
+    <div class="close-up" aria-hidden="true">
+      <Hand label="" hand={hand} active={!!active} />
+      <span class="seat-tag">{words.seat(seat.seat)}</span>
+    </div>
+  );
+}
+
+export function Table(props: TableProps) {
+  const {
+    look,
+    rules,
+    seatCount,
+    felt,
+    event,
+    active,
+    focus = active,
+    mine,
+    winners,
+    betting,
+  } = props;
+  const [element, space] = useSpace();
   const isDealt = felt.seats.some(({ hands }) => hands.some(({ cards }) => cards.length > 0));
+  const stakes = felt.seats.flatMap((seat) =>
+    seat.hands.map(({ stake }) => stakeText(look.money, stake, seat.bet).length),
+  );
+  const { kind, card, dealerCard, top, left, leastWidth } = arrange(
+    space,
+    isDealt ? felt.seats : [],
+    seatCount,
+    Math.max(0, ...stakes),
+  );
+  const style = {
+    '--beat': `${look.beatMs}ms`,
+    '--felt': look.feltColour,
+    '--seats': seatCount,
+    '--seat-card': `${card}px`,
+    '--dealer-card': `${dealerCard}px`,
+    '--least-width': `${leastWidth}px`,
+    '--top': `${top}px`,
+    '--left': `${left}px`,
+  };
 
   return (
     <LookContext.Provider value={look}>
       <div class="table">
         <div
+          ref={element}
           class="felt"
-          style={layout}
+          style={style}
           data-dealt={isDealt}
-          data-rows={rows}
-          data-seats={seatCount}
+          data-arranged={kind}
+          data-pale={isPale(look.feltColour)}
         >
           <div class="cloth" />
           <div class="tray" />
@@ -66,29 +127,35 @@ export function Table({
             <div class="card-back" />
           </div>
           <Printing rules={rules} />
-          {children}
-          <div class="dealer">
+          {props.children}
+          <div class="dealer" data-peeking={props.isPeeking}>
             <Hand
               label={look.words.dealer}
-              hand={dealer}
-              final={dealer.cards.length > 1 && dealer.total > (rules.dealerHitsSoft17 ? 17 : 16)}
+              hand={dealerOf(felt.dealer)}
               dealtTo={event?.type === 'card_dealt' && event.seat === undefined}
             />
           </div>
+          {kind === 'crowded' && <CloseUp seats={felt.seats} focus={focus} active={active} />}
           <div class="seats">
-            {places.map(({ number, seat }) => (
-              <Seat
-                key={number}
-                number={number}
-                seat={seat}
-                along={(number - (seatCount + 1) / 2) / (Math.max(seatCount, 2) / 2)}
-                activeHand={active?.seat === number ? active.hand : undefined}
-                event={event}
-                marked={marked?.includes(number) ?? false}
-                pending={betting?.pending.get(number)}
-                onPress={betting && !seat ? () => betting.onSpot(number) : undefined}
-              />
-            ))}
+            {Array.from({ length: seatCount }, (_, index) => {
+              const number = index + 1;
+              const seat = felt.seats.find((taken) => taken.seat === number);
+              return (
+                <Seat
+                  key={number}
+                  number={number}
+                  seat={seat}
+                  along={(number - (seatCount + 1) / 2) / (Math.max(seatCount, 2) / 2)}
+                  activeHand={active?.seat === number ? active.hand : undefined}
+                  event={event}
+                  owner={seat && mine && (mine.includes(number) ? 'mine' : 'other')}
+                  isWinner={winners?.includes(number) ?? true}
+                  isPlain={kind === 'crowded'}
+                  pending={betting?.pending.find((bet) => bet.seat === number)?.amount}
+                  onPress={betting && !seat ? () => betting.onSpot(number) : undefined}
+                />
+              );
+            })}
           </div>
         </div>
       </div>

@@ -5,7 +5,8 @@ import { Facts } from '../../common/facts';
 import { save } from '../../common/save';
 import { clientSeed, isSeedValid, lastChecked, verdictOn } from '../state/fairness';
 import { receiptCount, receiptsFile } from '../state/receipts';
-import { commitment, session, words } from '../state/session';
+import { session, words } from '../state/session';
+import { view } from '../state/view';
 
 export function RoundCheck({ round }: { round: Round }) {
   const said = words.value.fairness;
@@ -36,7 +37,7 @@ export function Fairness() {
     <>
       <p>{said.intro}</p>
       <h3>{said.nextRound}</h3>
-      <Facts of={[[said.commitment, <code>{commitment.value}</code>]]} />
+      <Facts of={[[said.commitment, <code>{view.value.commitment}</code>]]} />
       <label class="field">
         <span>{said.clientSeed}</span>
         <input

@@ -1,9 +1,10 @@
 import type { Table } from '../../api/types';
 import { useLoaded } from '../../common/loading';
+import { type ControlId, CONTROLS, labelOf } from '../offer';
+import { sentenceFor } from '../sentences';
 import { Paytable } from '../sign';
-import { sentenceFor } from '../state/notice';
 import { api, ask } from '../state/server';
-import { locale, money, table, words } from '../state/session';
+import { locale, money, session, table, words } from '../state/session';
 
 const UNITS = [
   ['hour', 3600],
@@ -22,6 +23,8 @@ function spelledOut(seconds: number): string {
 
 function sectionsFor({ rules, ...terms }: Table): [title: string, sentences: (string | false)[]][] {
   const { help } = words.value;
+  const { oneOpenRound, maxIdleSeconds, sessionLossCaps } = session.value.policy;
+  const cap = sessionLossCaps?.find(({ currency }) => currency === terms.currency);
   const splits = rules.maxHands > 1;
   const doublesAny = rules.doubleMin === 2 && rules.doubleMax === 20;
   return [
@@ -30,6 +33,9 @@ function sectionsFor({ rules, ...terms }: Table): [title: string, sentences: (st
       [
         help.limits(money.value.short(terms.minBet), money.value.short(terms.maxBet)),
         terms.mode === 'shared' && help.shared(terms.bettingSeconds),
+        terms.minRoundSeconds > 0 && help.pace(spelledOut(terms.minRoundSeconds)),
+        !!oneOpenRound && help.oneOpenRound,
+        !!cap && help.lossCap(money.value.short(cap.amount)),
       ],
     ],
     [
@@ -54,7 +60,15 @@ function sectionsFor({ rules, ...terms }: Table): [title: string, sentences: (st
         rules.evenMoney && help.evenMoney,
       ],
     ],
-    [help.interruptions, [help.timeout(spelledOut(terms.turnSeconds))]],
+    [
+      help.interruptions,
+      [
+        help.timeout(spelledOut(terms.turnSeconds)),
+        help.faults,
+        help.lateMoney,
+        !!maxIdleSeconds && help.idle(spelledOut(maxIdleSeconds)),
+      ],
+    ],
   ];
 }
 
@@ -72,6 +86,22 @@ function Return() {
   );
 }
 
+const Shortcuts = () => (
+  <dl class="shortcuts">
+    {[
+      [words.value.help.spots, `1–${table.value.seats}`],
+      ...Object.entries(CONTROLS).map(([id, [, key]]) => [labelOf(id as ControlId), key]),
+    ].map(([label, key]) => (
+      <div key={label}>
+        <dt>{label}</dt>
+        <dd>
+          <kbd>{key}</kbd>
+        </dd>
+      </div>
+    ))}
+  </dl>
+);
+
 export const Help = () => (
   <>
     <p>{words.value.help.aim}</p>
@@ -87,5 +117,7 @@ export const Help = () => (
         </ul>
       </section>
     ))}
+    <h3>{words.value.help.keys}</h3>
+    <Shortcuts />
   </>
 );

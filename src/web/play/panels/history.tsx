@@ -2,14 +2,42 @@ import { useState } from 'preact/hooks';
 import type { Round } from '../../api/types';
 import { Facts } from '../../common/facts';
 import { usePages } from '../../common/loading';
-import { Hand } from '../../table/hand';
+import { dealerOf, Hand } from '../../table/hand';
 import { LookContext } from '../../table/look';
-import { sentenceFor } from '../state/notice';
+import { describeEvent } from '../../text/describe';
+import { seatsOf } from '../model/funds';
+import { sentenceFor } from '../sentences';
 import { api, ask } from '../state/server';
 import { locale, money, table, words } from '../state/session';
+import { view } from '../state/view';
 import { RoundCheck } from './fairness';
 
 const PAGE = 20;
+
+/** Every stake, decision and payout of the player's, which come to the two totals. */
+function Account({ round }: { round: Round }) {
+  const [said, seats] = [words.value, seatsOf(round)];
+  const own = round.events.filter(
+    ({ type, seat = 0 }) => type !== 'card_dealt' && seats.includes(seat),
+  );
+  return (
+    <>
+      <ol class="sentences">
+        {own.map((event) => (
+          <li key={event.seq}>{describeEvent(said, money.value, event)}</li>
+        ))}
+      </ol>
+      <div class="totals">
+        <Facts
+          of={[
+            [said.history.staked, money.value.full(round.staked)],
+            [said.paid, money.value.full(round.paid)],
+          ]}
+        />
+      </div>
+    </>
+  );
+}
 
 function Details({ round }: { round: Round }) {
   const said = words.value;
@@ -20,27 +48,28 @@ function Details({ round }: { round: Round }) {
     <div class="stack">
       <LookContext.Provider value={{ words: said, money: money.value, chips: [], beatMs: 0 }}>
         <div class="past-hands">
-          {[{ label: said.dealer, hand: round.dealer }, ...hands].map(({ label, hand }, place) => (
-            <figure key={place}>
-              <figcaption class="muted">{label}</figcaption>
-              <Hand label={label} hand={hand} final dealtTo={false} />
-            </figure>
-          ))}
+          {[{ label: said.dealer, hand: dealerOf(round.dealer) }, ...hands].map(
+            ({ label, hand }, place) => (
+              <figure key={place}>
+                <figcaption class="muted">{label}</figcaption>
+                <Hand label={label} hand={hand} />
+              </figure>
+            ),
+          )}
         </div>
       </LookContext.Provider>
-      <Facts
-        of={[
-          [said.bet, money.value.full(round.staked)],
-          [said.paid, money.value.full(round.paid)],
-        ]}
-      />
-      {round.endedAt && <RoundCheck round={round} />}
+      <Account round={round} />
+      <RoundCheck round={round} />
     </div>
   );
 }
 
-function PastRound({ round }: { round: Round }) {
+function PastRound({ round: listed }: { round: Round }) {
   const [isOpen, setOpen] = useState(false);
+  const { unfinished, lastFinished } = view.value;
+  const round = !listed.endedAt && lastFinished?.id === listed.id ? lastFinished : listed;
+  // The list may know a result that the cards have yet to show.
+  const isOver = round.endedAt !== null && !unfinished.some(({ id }) => id === round.id);
   const net = round.paid - round.staked;
   const result = round.status === 'void' ? words.value.outcomes.void : money.value.signed(net);
   return (
@@ -52,11 +81,11 @@ function PastRound({ round }: { round: Round }) {
             timeStyle: 'medium',
           })}
         </time>
-        <b class={net > 0 ? 'good' : undefined}>
-          {round.endedAt ? result : words.value.history.open}
+        <b class={isOver && net > 0 ? 'good' : undefined}>
+          {isOver ? result : words.value.history.open}
         </b>
       </summary>
-      {isOpen && <Details round={round} />}
+      {isOpen && isOver && <Details round={round} />}
     </details>
   );
 }

@@ -1,23 +1,23 @@
 import { computed } from '@preact/signals';
 import { Facts } from '../../common/facts';
 import { duration } from '../../common/time';
+import { leave } from '../state/connection';
 import { passRealityCheck } from '../state/moves';
 import { notice } from '../state/notice';
-import { phase } from '../state/round';
-import { ending } from '../state/server';
 import { money, secondsPlayed, secondsUntil, session, words } from '../state/session';
+import { view } from '../state/view';
 import { Dialog } from './dialog';
 
 /** It never interrupts a hand. */
 const isDue = computed(() => {
   const dueAt = session.value.realityCheckDueAt;
-  return dueAt !== null && secondsUntil(dueAt) === 0 && phase.value !== 'playing';
+  return dueAt !== null && secondsUntil(dueAt) === 0 && view.value.phase !== 'playing';
 });
 
 export function RealityCheck() {
   if (!isDue.value) return null;
   const said = words.value;
-  const { totals, netResult } = session.value;
+  const { totals, netResult } = view.value;
   return (
     <Dialog title={said.reality.title}>
       {/* Focus starts on the text, so that a key meant for the table answers nothing. */}
@@ -36,11 +36,11 @@ export function RealityCheck() {
       </div>
       {notice.value && (
         <p class="bad" role="alert">
-          {notice.value}
+          {notice.value.sentence}
         </p>
       )}
       <div class="row">
-        <button type="button" class="button" onClick={() => (ending.value = 'left')}>
+        <button type="button" class="button" onClick={() => void leave()}>
           {said.leave}
         </button>
         <button type="button" class="button" onClick={() => void passRealityCheck()}>

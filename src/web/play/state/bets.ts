@@ -1,16 +1,21 @@
-import { computed, signal } from '@preact/signals';
+import { computed, effect, signal, untracked } from '@preact/signals';
 import type { Bet } from '../../api/types';
 import { playEffect } from '../audio/effects';
+import { isMine } from '../model/heard';
+import { mayBeTried, obstacleToBet, obstacleToStake } from '../model/obstacles';
+import { sentenceOf } from '../sentences';
 import { announce } from './announcements';
-import { tell } from './notice';
-import { lastChecked } from './fairness';
-import { phase, round } from './round';
-import { money, session, table, words } from './session';
+import { notice, tell } from './notice';
+import { money, now, table, words } from './session';
+import { heard, view } from './view';
 
 export const REMOVE = 'remove';
+const MAX_UNDO = 100;
 
 const picked = signal<number | typeof REMOVE | null>(null);
-const put = signal<ReadonlyMap<number, number>>(new Map());
+
+/** Each way that the chips have lain since the spots were bare, and the round that they are meant for. */
+const laid = signal<{ steps: Bet[][]; commitment: string }>({ steps: [], commitment: '' });
 
 export const chips = computed(() =>
   table.value.chips.length > 0 ? table.value.chips : [table.value.minBet],
@@ -25,45 +30,91 @@ export const chosenChip = computed(() =>
 
 export const chooseChip = (chip: number | typeof REMOVE): void => void (picked.value = chip);
 
-/** Chips on the spots, by seat, that are not yet bet. Another player's bet takes a seat away. */
-export const pending = computed(() => {
-  const taken = phase.value === 'betting' ? (round.value?.seats ?? []) : [];
-  return new Map([...put.value].filter(([number]) => !taken.some(({ seat }) => seat === number)));
-});
-
-export const pendingBets = computed((): Bet[] =>
-  [...pending.value].map(([seat, amount]) => ({ seat, amount })).sort((a, b) => a.seat - b.seat),
-);
-
-/** The round that has just ended knows them before the session is read again. */
-export const lastBets = computed((): Bet[] => {
-  const seats = lastChecked.value?.round.seats.filter(({ mine }) => mine);
-  return seats?.map(({ seat, bet }) => ({ seat, amount: bet })) ?? session.value.lastBets;
-});
+/** Chips on the spots that are not yet bet, lowest seat first. */
+export const pending = computed(() => laid.value.steps.at(-1) ?? []);
+export const canUndo = computed(() => laid.value.steps.length > 0);
 
 export const totalOf = (bets: readonly Bet[]): number =>
   bets.reduce((sum, { amount }) => sum + amount, 0);
 
-export function putDown(bets: readonly Bet[]): void {
-  put.value = new Map(
-    bets.filter(({ amount }) => amount > 0).map(({ seat, amount }) => [seat, amount]),
-  );
-  if (put.value.size === 0 && picked.value === REMOVE) picked.value = null;
+function lay(steps: Bet[][]): void {
+  laid.value = { steps: steps.slice(-MAX_UNDO), commitment: view.value.commitment };
+  if (pending.value.length === 0 && picked.value === REMOVE) picked.value = null;
+}
+
+/** Why these chips may not lie on the spots. */
+function objectionTo(bets: readonly Bet[]): string | null {
+  const { maxBet, maxSeatsPerPlayer } = table.value;
+  if (bets.some(({ amount }) => amount > maxBet))
+    return words.value.aboveMax(money.value.short(maxBet));
+  if (bets.length > maxSeatsPerPlayer) return words.value.tooManySeats(maxSeatsPerPlayer);
+  const obstacle = obstacleToStake(view.value, totalOf(bets), now.value);
+  return obstacle && sentenceOf(obstacle);
+}
+
+/** Says whether they were all laid. Taking chips away is always allowed. */
+export function putDown(wanted: readonly Bet[]): boolean {
+  const bets = wanted.filter(({ amount }) => amount > 0).sort((a, b) => a.seat - b.seat);
+  const objection = totalOf(bets) > totalOf(pending.value) ? objectionTo(bets) : null;
+  tell(objection);
+  if (objection) return false;
+  lay([...laid.value.steps, bets]);
+  playEffect('chip');
+  return pending.value.length === bets.length;
 }
 
 export function pressSpot(seat: number): void {
-  const { maxBet, maxSeatsPerPlayer } = table.value;
   const chip = chosenChip.value;
-  const amount = chip === REMOVE ? 0 : (pending.value.get(seat) ?? 0) + chip;
-  const others = pendingBets.value.filter((bet) => bet.seat !== seat);
-  if (amount > maxBet) {
-    tell(words.value.aboveMax(money.value.short(maxBet)));
-  } else if (amount > 0 && others.length >= maxSeatsPerPlayer) {
-    tell(words.value.tooManySeats(maxSeatsPerPlayer));
-  } else {
-    tell(null);
-    putDown([...others, { seat, amount }]);
-    playEffect('chip');
+  const before = pending.value.find((bet) => bet.seat === seat)?.amount ?? 0;
+  const amount = chip === REMOVE ? 0 : before + chip;
+  if (amount === before) return;
+  if (putDown([...pending.value.filter((bet) => bet.seat !== seat), { seat, amount }]))
     announce(`${words.value.seat(seat)}: ${money.value.full(amount)}`);
-  }
+}
+
+export function undo(): void {
+  tell(null);
+  lay(laid.value.steps.slice(0, -1));
+}
+
+export const clearChips = (): boolean => putDown([]);
+
+export const doubleChips = (): boolean =>
+  putDown(pending.value.map(({ seat, amount }) => ({ seat, amount: 2 * amount })));
+
+/** What stops the bet that Deal or Rebet would place, or failing those the table's least. */
+export const obstacle = computed(() => {
+  const { phase, lastBets } = view.value;
+  if (phase !== 'betting' && phase !== 'over') return null;
+  const cost = totalOf(pending.value) || totalOf(lastBets) || table.value.minBet;
+  return obstacleToBet(view.value, cost, now.value);
+});
+
+/** Gives chips back once their round has the player's bet, has given their seat away, or is dealt. */
+function takeBack(): void {
+  const { steps, commitment } = laid.value;
+  const round = heard.value.rounds.findLast(
+    (known) => known.round.fairness.serverSeedHash === commitment,
+  )?.round;
+  if (!round || steps.length === 0) return;
+  const isTaken = (bet: Bet) => round.seats.some(({ seat }) => seat === bet.seat);
+  untracked(() => {
+    const [hadChips, hasLostSeat] = [pending.value.length > 0, pending.value.some(isTaken)];
+    const isOpen = round.status === 'betting' && !isMine(round);
+    if (!isOpen) lay([]);
+    else if (steps.flat().some(isTaken))
+      lay(steps.map((bets) => bets.filter((bet) => !isTaken(bet))));
+    if (isMine(round) || !hadChips) return;
+    if (hasLostSeat) tell(words.value.refusals.seat_taken);
+    else if (!isOpen) tell(words.value.tooLate);
+  });
+}
+
+export function watchChips(): void {
+  effect(takeBack);
+  // A refusal gives way to the standing notice of its cause, and so ends with it.
+  effect(() => {
+    const cause = obstacle.value;
+    if (cause && cause.reason === notice.value?.reason && !mayBeTried(cause)) notice.value = null;
+  });
 }

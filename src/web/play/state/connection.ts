@@ -1,76 +1,123 @@
-import { effect } from '@preact/signals';
+import { computed, effect } from '@preact/signals';
 import { answerTo, codeOf } from '../../api/client';
-import { readRounds } from '../../api/stream';
+import { readStream } from '../../api/stream';
+import type { Round, Session } from '../../api/types';
 import { sleep } from '../../common/time';
-import { latest, playback, receive, round } from './round';
+import type { Entrance } from '../model/heard';
+import { isSessionMissing, missingRounds } from '../model/missing';
+import { keepReceipt } from './receipts';
+import { wasSeen } from './seen';
 import { api, ask, endIfTurnedAway, ending, streamLost } from './server';
-import { readSession, session } from './session';
+import { readSession, serverTime } from './session';
+import { heard, learn } from './view';
 
 const MAX_PAUSE_MS = 5000;
+/** The stream's rounds and sessions are not in step, so what seems missing is often about to come. */
+const GRACE_MS = 700;
+const LEAVE_PATIENCE_MS = 4000;
 
 let touchedAt = Date.now();
 for (const type of ['click', 'keydown']) addEventListener(type, () => (touchedAt = Date.now()));
 
-/** Reconnecting counts as activity, and must not keep alive a session that nobody is using. */
-function isAbandoned(): boolean {
-  const { expiresAt, now } = session.value;
-  return Date.now() - touchedAt > Date.parse(expiresAt) - Date.parse(now);
+export function receive(round: Round, entrance?: Entrance): void {
+  keepReceipt(round);
+  // So the server shows a round whose stored events make no sense.
+  if (round.seats.length === 0) learn({ type: 'gone', roundId: round.id });
+  else learn({ type: 'round', round, entrance });
 }
 
-const readRound = (roundId: string) =>
-  ask((signal) => api.GET('/rounds/{roundId}', { params: { path: { roundId } }, signal }));
-
-/** Reads what the stream does not repeat: the end of the round that was being followed. */
-export async function catchUp(): Promise<void> {
-  const followed = new Set(
-    [round.value, latest.value].flatMap((copy) => (copy && !copy.endedAt ? copy.id : [])),
-  );
-  for (const id of followed) {
-    try {
-      receive(await readRound(id));
-    } catch (error) {
-      if (codeOf(error) !== 'not_found') throw error;
-      // Other players' round, which cannot be read once it is over.
-      if (round.value?.id === id) playback.clear();
-    }
+async function readRound(roundId: string, entrance?: Entrance): Promise<void> {
+  const params = { path: { roundId } };
+  try {
+    const round = await ask((signal) => api.GET('/rounds/{roundId}', { params, signal }));
+    // Its balance is the present one, and may tell of later rounds. The session's says what it includes.
+    receive({ ...round, balance: null }, entrance);
+  } catch (error) {
+    if (codeOf(error) !== 'not_found') throw error;
+    learn({ type: 'gone', roundId });
   }
-  // The session would give away a result that the cards have yet to show.
-  if (latest.value?.paid && !playback.isStill.value) return;
-  await resume();
 }
 
-async function resume(): Promise<void> {
-  const { openRoundId } = await readSession();
-  if (openRoundId && openRoundId !== latest.value?.id) receive(await readRound(openRoundId), true);
+/** Reads what the stream does not repeat: the ends of the rounds that were being followed. */
+const readOpenRounds = () =>
+  Promise.all(
+    heard.peek().rounds.flatMap(({ round }) => (round.endedAt ? [] : readRound(round.id))),
+  );
+
+export const catchUp = (): Promise<unknown> =>
+  Promise.allSettled([readOpenRounds(), readSession()]);
+
+/** Asks for whatever the page can tell that it has missed, until it has it. */
+function askForMissing(): void {
+  const isMissing = computed(
+    () => !ending.value && (missingRounds(heard.value).length > 0 || isSessionMissing(heard.value)),
+  );
+  effect(() => {
+    if (!isMissing.value) return undefined;
+    const done = new AbortController();
+    void (async () => {
+      for (let pause = GRACE_MS; ; pause = Math.min(2 * pause, MAX_PAUSE_MS)) {
+        await sleep(pause);
+        if (done.signal.aborted) return;
+        const ids = missingRounds(heard.peek());
+        await Promise.allSettled(ids.length > 0 ? ids.map((id) => readRound(id)) : [readSession()]);
+      }
+    })();
+    return () => done.abort();
+  });
 }
 
-async function follow(): Promise<void> {
+function hearSession(session: Session): void {
+  learn({ type: 'session', session });
+  if (session.endedAt) ending.value ??= 'session_expired';
+}
+
+async function follow(idleMs: number): Promise<void> {
   const leaving = new AbortController();
   effect(() => {
     if (ending.value) leaving.abort();
   });
+  const params = { query: { events: 'round,session' } };
   for (let failures = 0; !ending.value; failures++) {
     try {
+      const since = serverTime();
       const body = await answerTo(
-        api.GET('/sessions/current/stream', { parseAs: 'stream', signal: leaving.signal }),
+        api.GET('/sessions/current/stream', { params, parseAs: 'stream', signal: leaving.signal }),
       );
       streamLost.value = false;
       failures = 0;
-      catchUp().catch(() => undefined);
+      readOpenRounds().catch(() => undefined);
       // A round that was under way before this page looked is laid out, not dealt again.
-      if (body) await readRounds(body, (copy) => receive(copy, !latest.value && copy.staked === 0));
+      const round = (copy: Round) =>
+        receive(copy, Date.parse(copy.startedAt) < since ? 'laid_out' : 'dealt');
+      if (body) await readStream(body, { round, session: hearSession });
     } catch (error) {
       endIfTurnedAway(error);
     }
-    if (isAbandoned()) ending.value ??= 'session_expired';
+    // Reconnecting counts as activity, and must not keep alive a session that nobody is using.
+    if (Date.now() - touchedAt > idleMs) ending.value ??= 'session_expired';
     streamLost.value = failures > 0;
     await sleep(Math.min(MAX_PAUSE_MS, 250 * 2 ** failures) * (0.5 + Math.random() / 2));
   }
 }
 
-/** Reads the session, resumes its open round, and follows the table from then on. */
-export async function sitDown(): Promise<true> {
-  await resume();
-  void follow();
-  return true;
+/** Reads the session, its open round or else the last result, and follows the table from then on. */
+export async function connect(): Promise<void> {
+  const { openRoundId, lastRoundId, expiresAt, now } = await readSession();
+  await Promise.all([
+    lastRoundId &&
+      readRound(lastRoundId, openRoundId || wasSeen(lastRoundId) ? 'seen' : 'laid_out'),
+    openRoundId && readRound(openRoundId, 'laid_out'),
+  ]);
+  askForMissing();
+  void follow(Date.parse(expiresAt) - Date.parse(now));
+}
+
+/** The player may always go, even when the server cannot be told. */
+export async function leave(): Promise<void> {
+  const signal = AbortSignal.timeout(LEAVE_PATIENCE_MS);
+  ending.value = await answerTo(api.DELETE('/sessions/current', { signal })).then(
+    () => 'left' as const,
+    (error: unknown) => (codeOf(error) === 'session_expired' ? 'left' : 'left_unconfirmed'),
+  );
 }

@@ -39,13 +39,13 @@ export function noteBet(roundId: string, bet: Schemas['NewRound']): void {
   kept.write(notes);
 }
 
-export interface Verdict {
+export interface Checked {
   checks: { name: keyof Words['fairness']['checks']; ok: boolean }[];
   wasNoted: boolean;
 }
 
-export function verdictOn({ id, fairness, events, seats }: Round): Verdict {
-  const { checks }: Pick<Verdict, 'checks'> = checkPlay(browserHashes, {
+export function verdictOn({ id, fairness, events, seats }: Round): Checked {
+  const { checks }: Pick<Checked, 'checks'> = checkPlay(browserHashes, {
     ...fairness,
     serverSeed: fairness.serverSeed ?? '',
     rules: table.value.rules as Rules,

@@ -1,110 +1,116 @@
-import { effect, signal } from '@preact/signals';
+import { effect, signal, untracked } from '@preact/signals';
 import { mayHaveCounted } from '../../api/resend';
-import type { Action, Bet, Round, Schemas } from '../../api/types';
-import { lastBets, pendingBets, putDown } from './bets';
-import { catchUp } from './connection';
-import { clientSeed, isSeedValid, noteBet, randomHex, renewSeed } from './fairness';
-import { tell, tellRefusal } from './notice';
-import { latest, myTurn, playback, receive, round } from './round';
+import type { Action, Round, Schemas } from '../../api/types';
+import { isMine } from '../model/heard';
+import { pending, putDown } from './bets';
+import { receive } from './connection';
+import { clientSeed, noteBet, randomHex, renewSeed } from './fairness';
+import { tell } from './notice';
+import { isBusy, request } from './requests';
 import { api, ask } from './server';
-import { commitment, money, readSession, table, words } from './session';
-
-/** A request is on its way, and until it is answered no other is made. */
-export const isBusy = signal(false);
-
-async function move(send: () => Promise<unknown>): Promise<void> {
-  if (isBusy.value) return;
-  isBusy.value = true;
-  tell(null);
-  try {
-    await send();
-  } catch (error) {
-    tellRefusal(error);
-    // A refusal often means that this page is behind the server.
-    if (!mayHaveCounted(error)) void catchUp().catch(() => undefined);
-  } finally {
-    isBusy.value = false;
-  }
-}
+import { money, readSession, table, words } from './session';
+import { heard, learn, view } from './view';
 
 /** The bet that has not been seen to count. Made again, it goes under the same key. */
-let unconfirmed: { key: string; body: Schemas['NewRound'] } | null = null;
+const unconfirmed = signal<{ key: string; body: Schemas['NewRound'] } | null>(null);
 
-function confirm({ id }: Round): void {
-  if (!unconfirmed) return;
-  noteBet(id, unconfirmed.body);
-  renewSeed();
-  unconfirmed = null;
-  putDown([]);
-}
+/** An answer about insurance that the player gave for all their seats in a round. */
+const standingAnswer = signal<{ roundId: string; action: Action } | null>(null);
 
-// The stream may bring the round whose reply was lost.
-effect(() => {
-  const news = latest.value;
-  if (news?.staked && news.fairness.serverSeedHash === unconfirmed?.body.serverSeedHash)
-    confirm(news);
-});
+const myRoundUnder = (commitment?: string): Round | undefined =>
+  heard.value.rounds.find(
+    ({ round }) => isMine(round) && round.fairness.serverSeedHash === commitment,
+  )?.round;
 
-function objectionTo(bets: readonly Bet[]): string | null {
-  const { minBet } = table.value;
-  if (bets.length === 0) return words.value.noBet;
-  if (bets.some(({ amount }) => amount < minBet))
-    return words.value.belowMin(money.value.short(minBet));
-  return isSeedValid.value ? null : words.value.fairness.badSeed;
-}
-
-export async function bet(bets = pendingBets.value): Promise<void> {
-  const objection = objectionTo(bets);
-  if (objection) {
-    tell(objection);
+export async function bet(): Promise<void> {
+  const [bets, { minBet }] = [pending.value, table.value];
+  if (bets.some(({ amount }) => amount < minBet)) {
+    tell(words.value.belowMin(money.value.short(minBet)));
     return;
   }
-  await move(async () => {
-    const body = {
-      bets,
-      clientSeed: clientSeed.value || undefined,
-      serverSeedHash: commitment.value,
-    };
-    const isRepeat = JSON.stringify(body) === JSON.stringify(unconfirmed?.body);
-    const key = isRepeat && unconfirmed ? unconfirmed.key : randomHex();
-    unconfirmed = { key, body };
-    const params = { header: { 'Idempotency-Key': key } };
-    const placed = await ask((signal) => api.POST('/rounds', { params, body, signal })).catch(
-      (error: unknown) => {
-        if (!mayHaveCounted(error)) {
-          unconfirmed = null;
-          renewSeed({ keepTyped: true });
-        }
-        throw error;
-      },
-    );
-    confirm(placed);
-    receive(placed);
+  const body = {
+    bets,
+    clientSeed: clientSeed.value || undefined,
+    serverSeedHash: view.value.commitment,
+  };
+  const before = unconfirmed.value;
+  const key =
+    before && JSON.stringify(body) === JSON.stringify(before.body) ? before.key : randomHex();
+  unconfirmed.value = { key, body };
+  const params = { header: { 'Idempotency-Key': key } };
+  const isMoot = () => myRoundUnder(body.serverSeedHash) !== undefined;
+  await request({ stakes: true, isMoot }, async () => {
+    try {
+      receive(await ask((signal) => api.POST('/rounds', { params, body, signal }), isMoot));
+    } catch (error) {
+      if (!mayHaveCounted(error) && !isMoot()) {
+        unconfirmed.value = null;
+        renewSeed({ keepTyped: true });
+      }
+      throw error;
+    }
   });
 }
 
-export function newBet(): void {
-  if (round.value?.endedAt) playback.clear();
-}
+export const newBet = (): void => learn({ type: 'clear' });
 
 export async function rebet(): Promise<void> {
-  if (isBusy.value) return;
   newBet();
-  putDown(lastBets.value);
-  await bet(lastBets.value);
+  if (putDown(view.value.lastBets)) await bet();
 }
 
-export async function act(action: Action): Promise<void> {
-  if (!round.value || !myTurn.value) return;
-  const params = { path: { roundId: round.value.id } };
-  const body = { action, step: myTurn.value.step };
-  await move(async () =>
-    receive(await ask((signal) => api.POST('/rounds/{roundId}/actions', { params, body, signal }))),
+/** Says whether the hand has moved on. */
+export async function act(action: Action): Promise<boolean> {
+  const { round, myTurn } = view.value;
+  if (!round || !myTurn) return false;
+  const params = { path: { roundId: round.id } };
+  const body = { action, step: myTurn.step };
+  const stakes = myTurn.options.some((option) => option.action === action && option.cost > 0);
+  const isMoot = () =>
+    heard.value.rounds.find((known) => known.round.id === round.id)?.round.turn?.step !== body.step;
+  return request({ stakes, isMoot }, async () =>
+    receive(
+      await ask(
+        (signal) => api.POST('/rounds/{roundId}/actions', { params, body, signal }),
+        isMoot,
+      ),
+    ),
   );
 }
 
-export const passRealityCheck = (): Promise<void> =>
-  move(async () => {
+export function answerAll(action: Action): void {
+  const { round } = view.value;
+  standingAnswer.value = round && { roundId: round.id, action };
+}
+
+export const passRealityCheck = (): Promise<boolean> =>
+  request({ stakes: false, isMoot: () => false }, async () => {
     await ask((signal) => api.POST('/sessions/current/reality-check', { signal }));
     await readSession();
   });
+
+/** The stream may bring the round whose reply was lost. */
+function confirmBet(): void {
+  const sent = unconfirmed.value;
+  const round = sent && myRoundUnder(sent.body.serverSeedHash);
+  if (!round) return;
+  noteBet(round.id, sent.body);
+  untracked(renewSeed);
+  unconfirmed.value = null;
+}
+
+function giveStandingAnswer(): void {
+  const [answer, { round, myTurn }] = [standingAnswer.value, view.value];
+  if (!answer || answer.roundId !== round?.id || isBusy.value) return;
+  if (!myTurn?.options.some(({ action }) => action === answer.action)) return;
+  // It is withdrawn while it is sent, so that a refusal is not met again and again.
+  standingAnswer.value = null;
+  void untracked(() => act(answer.action)).then((hasMoved) => {
+    if (hasMoved) standingAnswer.value = answer;
+  });
+}
+
+export function watchMoves(): void {
+  effect(confirmBet);
+  effect(giveStandingAnswer);
+}

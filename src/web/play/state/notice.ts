@@ -1,24 +1,17 @@
 import { signal } from '@preact/signals';
 import { codeOf } from '../../api/client';
-import { wordFor } from '../../text/describe';
-import { words } from './session';
+import { sentenceFor } from '../sentences';
 
 const SHOWN_MS = 7000;
 
-/** A sentence that tells the player why something was not done. */
-export const notice = signal<string | null>(null);
+/** A passing word on why something was not done. `reason` is the error code, if it has one. */
+export const notice = signal<{ sentence: string; reason?: string } | null>(null);
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-export function tell(sentence: string | null): void {
+export function tell(sentence: string | null, reason?: string): void {
   clearTimeout(timer);
-  notice.value = sentence;
+  notice.value = sentence === null ? null : { sentence, reason };
   timer = setTimeout(() => (notice.value = null), SHOWN_MS);
 }
 
-export function sentenceFor(error: unknown): string {
-  const { refusals } = words.value;
-  const code = codeOf(error);
-  return wordFor(refusals, code in refusals ? code : 'other');
-}
-
-export const tellRefusal = (error: unknown): void => tell(sentenceFor(error));
+export const tellRefusal = (error: unknown): void => tell(sentenceFor(error), codeOf(error));

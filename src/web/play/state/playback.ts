@@ -1,105 +1,74 @@
-import { computed, signal } from '@preact/signals';
-import type { Round, RoundEvent } from '../../api/types';
-import { sleep } from '../../common/time';
+import { computed, effect, signal, untracked } from '@preact/signals';
+import { playEffect, playEffectOf } from '../audio/effects';
+import { isMine } from '../model/heard';
+import { nextBeatAt } from '../model/pace';
+import { resultOf } from '../sentences';
+import { announceEvent } from './announcements';
+import { checkEndedRound } from './fairness';
+import { tell } from './notice';
+import { markSeen } from './seen';
+import { serverTime } from './session';
+import { beatMs } from './settings';
+import { heard, learn, view } from './view';
 
-interface Showing {
-  round: Round;
-  /** How many of its events are on the felt. */
-  count: number;
+const isHidden = signal(document.hidden);
+let lastBeatAt = 0;
+
+document.addEventListener('visibilitychange', () => {
+  lastBeatAt = serverTime();
+  isHidden.value = document.hidden;
+});
+
+const isOwnResult = computed(() => {
+  const { phase, round } = view.value;
+  return phase === 'over' && round !== null && isMine(round);
+});
+
+function beat(): void {
+  const [before, wasOwnResult] = [view.value.round, isOwnResult.value];
+  lastBeatAt = serverTime();
+  learn({ type: 'beat' });
+  // The table has moved on without the player, who may not have been looking.
+  if (wasOwnResult && before) tell(resultOf(before, { isPast: true }));
 }
 
-interface Cues {
-  beatMs: () => number;
-  onEvent: (event: RoundEvent, round: Round) => void;
-  /** The last event of an ended round is on the felt. */
-  onEnd: (round: Round) => void;
+/** A hidden tab's timers crawl, so it takes every step at once, up to the player's result. */
+function keepTime(): (() => void) | undefined {
+  const dueAt = nextBeatAt(heard.value, beatMs.value, lastBeatAt);
+  if (dueAt === null || (isHidden.value && isOwnResult.value)) return undefined;
+  let isWanted = true;
+  const step = () => isWanted && beat();
+  if (isHidden.value) queueMicrotask(step);
+  else setTimeout(step, dueAt - serverTime());
+  return () => (isWanted = false);
 }
 
-const BEATS: Record<string, number> = {
-  card_dealt: 1,
-  card_revealed: 1.6,
-  action_taken: 0.6,
-  hand_settled: 0.4,
-};
-const RESULT_MS = 2500;
-
-/** Lays rounds on the felt one event at a time, however quickly and in whatever order copies come. */
-export class Playback {
-  readonly showing = signal<Showing | null>(null);
-
-  /** The felt has caught up with the round on it. */
-  readonly isStill = computed(() => {
-    const showing = this.showing.value;
-    return !showing || showing.count === showing.round.events.length;
+/** Sounds and says each event as it reaches the felt. */
+function cueEvents(): void {
+  let cued = { roundId: '', count: 0 };
+  effect(() => {
+    const { round, events, isLaidOut } = view.value;
+    const fresh = isLaidOut ? [] : events.slice(round?.id === cued.roundId ? cued.count : 0);
+    cued = { roundId: round?.id ?? '', count: events.length };
+    untracked(() => {
+      for (const event of fresh) announceEvent(event);
+      const last = fresh.at(-1);
+      if (last) playEffectOf(last);
+      if (last?.type === 'round_settled' && round && round.paid > round.staked) playEffect('win');
+    });
   });
-
-  private readonly waiting = new Map<string, Round>();
-  private readonly seen = new Set<string>();
-  private running = false;
-  private resultShownUntil = 0;
-
-  constructor(private readonly cues: Cues) {}
-
-  /** Says whether this copy is the latest news of the table. `atOnce` skips the animation. */
-  receive(round: Round, atOnce = false): boolean {
-    const showing = this.showing.value;
-    const isShowing = showing?.round.id === round.id;
-    const known = isShowing ? showing.round : this.waiting.get(round.id);
-    if (known ? !isAhead(round, known) : this.seen.has(round.id)) return false;
-    this.seen.add(round.id);
-
-    if (isShowing) this.showing.value = { round, count: showing.count };
-    else if (atOnce && !showing) this.showing.value = { round, count: round.events.length };
-    else this.waiting.set(round.id, round);
-    const isLatest = ([...this.waiting.keys()].at(-1) ?? round.id) === round.id;
-    void this.run();
-    return isLatest;
-  }
-
-  /** Takes the cards off the felt. */
-  clear(): void {
-    this.showing.value = null;
-  }
-
-  private async run(): Promise<void> {
-    if (this.running) return;
-    this.running = true;
-    try {
-      while (!this.isStill.value || this.waiting.size > 0) await this.advance();
-    } finally {
-      this.running = false;
-    }
-  }
-
-  private async advance(): Promise<void> {
-    const showing = this.showing.value;
-    const event = showing?.round.events[showing.count];
-    const [next] = this.waiting.values();
-    if (showing && event) {
-      const { round, count } = showing;
-      this.showing.value = { round, count: count + 1 };
-      this.cues.onEvent(event, round);
-      if (round.endedAt && this.isStill.value) {
-        this.resultShownUntil = Date.now() + RESULT_MS;
-        this.cues.onEnd(round);
-      }
-      await pause((BEATS[event.type] ?? 0) * this.cues.beatMs());
-    } else if (next && showing && Date.now() < this.resultShownUntil) {
-      // In short steps, as the player may clear the felt sooner.
-      await sleep(100);
-    } else if (next) {
-      this.waiting.delete(next.id);
-      this.showing.value = { round: next, count: 0 };
-    }
-  }
 }
 
-/** A deadline is renewed after an outage, with no new event to show for it. */
-const isAhead = (round: Round, known: Round): boolean =>
-  round.events.length === known.events.length
-    ? (round.turn?.deadline ?? round.bettingClosesAt ?? '') >
-      (known.turn?.deadline ?? known.bettingClosesAt ?? '')
-    : round.events.length > known.events.length;
-
-/** A hidden tab's timers crawl, and it would fall ever further behind the table. */
-const pause = (ms: number) => (document.hidden ? Promise.resolve() : sleep(ms));
+/** Moves the felt on, a step at a time, and checks each round whose end it has shown. */
+export function startPlayback(): void {
+  lastBeatAt = serverTime();
+  effect(keepTime);
+  cueEvents();
+  const finished = computed(() => view.value.lastFinished);
+  effect(() => {
+    const round = finished.value;
+    if (!round) return;
+    untracked(() => checkEndedRound(round));
+    if (!isHidden.value) markSeen(round.id);
+  });
+}

@@ -1,11 +1,11 @@
 import { computed, signal } from '@preact/signals';
 import { codeOf, createApi, type Reply } from '../../api/client';
 import { resending } from '../../api/resend';
-import { ticket } from './token';
+import { ticket } from './ticket';
 
 export const api = createApi(() => ticket.peek()?.token ?? null);
 
-export type Ending = 'unauthenticated' | 'session_expired' | 'left';
+export type Ending = 'unauthenticated' | 'session_expired' | 'left' | 'left_unconfirmed';
 
 /** Why this page plays no more, once that is so. */
 export const ending = signal<Ending | null>(null);
@@ -19,12 +19,15 @@ export function endIfTurnedAway(error: unknown): void {
   if (code === 'unauthenticated' || code === 'session_expired') ending.value ??= code;
 }
 
+/** `isMoot` says that the answer has come another way, so that it is not worth asking again. */
 export async function ask<Data>(
   send: (signal: AbortSignal) => Promise<Reply<Data>>,
+  isMoot = () => false,
 ): Promise<Data> {
   const request = Symbol();
+  const onDelay = () => (delayed.value = new Set(delayed.value).add(request));
   try {
-    return await resending(send, () => (delayed.value = new Set(delayed.value).add(request)));
+    return await resending(send, onDelay, () => ending.peek() !== null || isMoot());
   } catch (error) {
     endIfTurnedAway(error);
     throw error;

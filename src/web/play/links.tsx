@@ -1,0 +1,43 @@
+import type { ComponentChildren } from 'preact';
+import { tellCasino } from './state/frame';
+import { session, words } from './state/session';
+import { ticket } from './state/ticket';
+
+/** In another tab, so that the table stays as it is. */
+export function CashierLink({ children, look }: { children: ComponentChildren; look?: string }) {
+  const { cashierUrl } = session.value;
+  if (!cashierUrl) return null;
+  return (
+    <a
+      class={look}
+      href={cashierUrl}
+      target="_blank"
+      rel="noreferrer"
+      title={words.value.cashier}
+      onClick={() => tellCasino({ type: 'cashier' })}
+    >
+      {children}
+    </a>
+  );
+}
+
+export function WayBack() {
+  const { fromLobby, lobbyUrl } = ticket.value ?? {};
+  if (fromLobby)
+    return (
+      <button type="button" class="button primary" onClick={() => history.back()}>
+        {words.value.lobby.title}
+      </button>
+    );
+  if (!lobbyUrl) return null;
+  return (
+    <a
+      class="button primary"
+      href={lobbyUrl}
+      target="_top"
+      onClick={() => tellCasino({ type: 'exit' })}
+    >
+      {words.value.backToCasino}
+    </a>
+  );
+}

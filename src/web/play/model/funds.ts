@@ -1,0 +1,89 @@
+import type { GameEvent } from '../../../engine/events';
+import { takingsOf } from '../../../engine/takings';
+import type { Round, Session } from '../../api/types';
+import { type Heard, isMine, isShownOut, type Known } from './heard';
+import { type Reach, reachOf, type Statement } from './statements';
+
+export interface Funds {
+  /** Null while no balance is known that has every stake on the felt taken out. */
+  balance: number | null;
+  /** Up to this much has yet to show in it. */
+  owed: number;
+  /** The latest session that tells of no result before the cards do. */
+  settled: Session | undefined;
+}
+
+export const seatsOf = ({ seats }: Round): number[] =>
+  seats.flatMap(({ seat, mine }) => (mine ? seat : []));
+
+/** What the player has staked in the part of a round that has been on the felt. */
+export const stakeShownIn = ({ round, shown }: Known): number =>
+  takingsOf(round.events.slice(0, shown) as GameEvent[], seatsOf(round)).staked;
+
+/** Where a reach lies among the player's own rounds. */
+interface Point {
+  /** The rounds that had ended by then. */
+  ended: Known[];
+  /** In the round after those. */
+  staked: number;
+}
+
+/** Longer than a command takes from its reading of the clock to its commit. */
+const SURELY_COMMITTED_MS = 10_000;
+
+/** Null if it tells of a round, or of an end, that the page has yet to hear. */
+function pointOf({ roundId, staked, at }: Reach, mine: Known[], gone: string[]): Point | null {
+  if (roundId === null || gone.includes(roundId)) {
+    const before = Date.parse(at) - SURELY_COMMITTED_MS;
+    const ended = mine.filter(({ round }) => round.endedAt && Date.parse(round.endedAt) < before);
+    return { ended, staked: 0 };
+  }
+  const index = mine.findIndex(({ round }) => round.id === roundId);
+  const isEnd = staked === Infinity;
+  const ended = mine.slice(0, index + Number(isEnd));
+  if (index < 0 || ended.some(({ round }) => !round.endedAt)) return null;
+  return { ended, staked: isEnd ? 0 : staked };
+}
+
+const paidIn = (rounds: Known[]) => rounds.reduce((all, { round }) => all + round.paid, 0);
+const aheadOfFelt = ({ ended }: Point) => ended.filter((known) => !isShownOut(known));
+const isShown = (point: Point | null) => point !== null && aheadOfFelt(point).length === 0;
+
+/** An operator's wallet may or may not have a payout that it is still owed. */
+const hasPayoutsSurely = (statement: Statement & Point): boolean =>
+  aheadOfFelt(statement).every(
+    ({ round }) =>
+      round.paid === 0 ||
+      (statement.owed === 0 && (statement.isOfSession || statement.roundId === round.id)),
+  );
+
+const lacksStake = ({ ended, staked }: Point, mine: Known[]): boolean => {
+  const [open, ...later] = mine.slice(ended.length);
+  return later.length > 0 || (open !== undefined && staked < stakeShownIn(open));
+};
+
+/**
+ * A balance is always one that the server gave. It is never worked out from another, but for
+ * holding back a payout that the cards have yet to show.
+ */
+export function fundsOf({ rounds, statements, sessions, gone }: Heard): Funds {
+  const mine = rounds.filter(({ round }) => isMine(round));
+  const usable = statements
+    .flatMap((statement) => {
+      const point = pointOf(statement, mine, gone);
+      return point ? { ...statement, ...point } : [];
+    })
+    .filter(hasPayoutsSurely)
+    .sort((a, b) => a.ended.length - b.ended.length || a.staked - b.staked);
+  const best = usable.at(-1);
+  const settled = sessions.findLast((session) => isShown(pointOf(reachOf(session), mine, gone)));
+  const owed = Math.max(
+    settled?.owed ?? 0,
+    // Money that has arrived is still on its way until a balance shows it.
+    usable.findLast((each) => each.isOfSession && isShown(each))?.owed ?? 0,
+    best && isShown(best) ? best.owed : 0,
+    best ? paidIn(mine.slice(best.ended.length).filter(isShownOut)) : 0,
+  );
+  if (!best || lacksStake(best, mine)) return { balance: null, owed, settled };
+  return { balance: Math.max(0, best.balance - paidIn(aheadOfFelt(best))), owed, settled };
+}

@@ -1,0 +1,139 @@
+import type { Round, Session } from '../../api/types';
+import { type Statement, statementsWith } from './statements';
+
+/** The fullest copy of a round, and how far the felt has come with it. */
+export interface Known {
+  round: Round;
+  /** How many of its events have been on the felt. */
+  shown: number;
+  /** It is laid out as the page found it, and no step of it has been played since. */
+  isLaidOut: boolean;
+  isCleared: boolean;
+}
+
+/** All that the page needs of what the server has said. */
+export interface Heard {
+  /** In the order of play. The first that is not cleared is on the felt. */
+  rounds: Known[];
+  /** The latest few, oldest first. */
+  sessions: Session[];
+  statements: Statement[];
+  /** Rounds that the server will not show again. */
+  gone: string[];
+}
+
+/** `laid_out` skips a new round's animation, and `seen` keeps it off the felt. */
+export type Entrance = 'dealt' | 'laid_out' | 'seen';
+
+export type News =
+  | { type: 'round'; round: Round; entrance?: Entrance }
+  | { type: 'session'; session: Session }
+  | { type: 'gone'; roundId: string }
+  /** It is time for the felt's next step. */
+  | { type: 'beat' }
+  /** The player has seen the result. */
+  | { type: 'clear' };
+
+export const NOTHING: Heard = { rounds: [], sessions: [], statements: [], gone: [] };
+
+const KEPT = 8;
+
+export const isMine = ({ staked }: Round): boolean => staked > 0;
+export const isStill = ({ round, shown }: Known): boolean => shown === round.events.length;
+export const isShownOut = (known: Known): boolean => !!known.round.endedAt && isStill(known);
+
+/** The round on the felt, and those that wait for it. */
+export const queueOf = ({ rounds }: Heard): Known[] => rounds.filter(({ isCleared }) => !isCleared);
+
+/** A round of the player's own holds the felt until its end is known. */
+export const givesWay = ({ round }: Known): boolean => !!round.endedAt || !isMine(round);
+
+/** Replies and stream copies may come in any order, twice, or never. */
+export function hear(heard: Heard, news: News): Heard {
+  switch (news.type) {
+    case 'round':
+      return {
+        ...heard,
+        rounds: roundsWith(heard.rounds, news.round, news.entrance ?? 'dealt'),
+        statements: statementsWith(heard.statements, news.round),
+      };
+    case 'session':
+      return {
+        ...heard,
+        sessions: [...heard.sessions, news.session]
+          .sort((a, b) => a.now.localeCompare(b.now))
+          .slice(-KEPT),
+        statements: statementsWith(heard.statements, news.session),
+      };
+    case 'gone':
+      return {
+        ...heard,
+        rounds: heard.rounds.filter(({ round }) => round.id !== news.roundId || round.endedAt),
+        gone: [...heard.gone.slice(-KEPT), news.roundId],
+      };
+    case 'beat':
+    case 'clear':
+      return { ...heard, rounds: stepped(heard, news.type) };
+  }
+}
+
+function stepped(heard: Heard, step: 'beat' | 'clear'): Known[] {
+  const [onFelt, next] = queueOf(heard);
+  if (!onFelt) return heard.rounds;
+  const changed = (change: Partial<Known>) =>
+    heard.rounds.map((known) => (known === onFelt ? { ...known, ...change } : known));
+  if (step === 'clear') return changed({ isCleared: isShownOut(onFelt) });
+  if (!isStill(onFelt)) return changed({ shown: onFelt.shown + 1, isLaidOut: false });
+  return changed({ isCleared: next !== undefined && givesWay(onFelt) });
+}
+
+function roundsWith(rounds: Known[], round: Round, entrance: Entrance): Known[] {
+  const before = rounds.find((known) => known.round.id === round.id);
+  if (before && !isAhead(round, before.round)) return rounds;
+  const isPast = rounds.some((known) => known.round.startedAt > round.startedAt);
+  const known: Known = before
+    ? { ...before, round }
+    : {
+        round,
+        shown: entrance === 'dealt' ? 0 : round.events.length,
+        isLaidOut: entrance !== 'dealt',
+        isCleared: entrance === 'seen' || (isPast && !isMine(round)),
+      };
+  // The player's chips are on the spots already, and must not blink.
+  known.shown = Math.max(known.shown, betsIn(round));
+  // The felt took it for other players' round, and moved on.
+  if (before && isMine(round) && !isMine(before.round)) known.isCleared = false;
+  return pruned(
+    [...rounds.filter((other) => other !== before), known].sort(
+      (a, b) => a.round.startedAt.localeCompare(b.round.startedAt) || openLast(a, b),
+    ),
+  );
+}
+
+const betsIn = ({ events }: Round) => events.filter(({ type }) => type === 'bet_placed').length;
+const openLast = (a: Known, b: Known) => Number(!a.round.endedAt) - Number(!b.round.endedAt);
+
+/** A deadline is renewed after an outage, with no new event to show for it. */
+const isAhead = (round: Round, known: Round): boolean =>
+  round.events.length === known.events.length
+    ? deadlineOf(round) > deadlineOf(known)
+    : round.events.length > known.events.length;
+
+const deadlineOf = ({ turn, bettingClosesAt }: Round) => turn?.deadline ?? bettingClosesAt ?? '';
+
+/** Other players' rounds are counted apart, or a long watch would push out the player's last. */
+function pruned(rounds: Known[]): Known[] {
+  const mine = rounds.filter(({ round }) => isMine(round));
+  const others = rounds.filter(({ round }) => !isMine(round));
+  const old = [
+    ...mine.slice(0, -KEPT).filter(({ isCleared }) => isCleared),
+    ...others.slice(0, -KEPT),
+  ];
+  // Those that came and went while the felt was busy are not worth falling behind for.
+  const missed = rounds.filter(({ isCleared }) => !isCleared).slice(1, -1);
+  return rounds
+    .filter((known) => !old.includes(known))
+    .map((known) =>
+      missed.includes(known) && !isMine(known.round) ? { ...known, isCleared: true } : known,
+    );
+}

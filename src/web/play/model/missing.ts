@@ -1,0 +1,26 @@
+import { type Heard, isMine } from './heard';
+import { reachOf } from './statements';
+
+/** The player's own rounds that have gone further than the page has heard, so that it must ask. */
+export function missingRounds({ rounds, sessions, gone }: Heard): string[] {
+  const overtaken = rounds
+    .slice(0, -1)
+    .flatMap(({ round }) => (isMine(round) && !round.endedAt ? round.id : []));
+  const named = sessions.slice(-1).flatMap((session) =>
+    [{ roundId: session.lastRoundId, staked: Infinity }, reachOf(session)].flatMap(
+      ({ roundId, staked }) => {
+        const round = rounds.find((known) => known.round.id === roundId)?.round;
+        return roundId && !round?.endedAt && (round?.staked ?? 0) < staked ? roundId : [];
+      },
+    ),
+  );
+  return [...new Set([...overtaken, ...named])].filter((id) => !gone.includes(id));
+}
+
+/** The totals, limits and pace are from before the player's last round ended. */
+export function isSessionMissing({ rounds, sessions }: Heard): boolean {
+  const last = rounds.findLast(({ round }) => isMine(round))?.round;
+  const session = sessions.at(-1);
+  if (!session || !last?.endedAt) return false;
+  return session.now < last.endedAt || session.openRoundId === last.id;
+}

@@ -1,0 +1,55 @@
+import { givesWay, type Heard, isMine, isStill, type Known, queueOf } from './heard';
+import { isMyTurnIn, isPeekAfter } from './view';
+
+/** How long the felt rests after each event. */
+const BEATS: Record<string, number> = {
+  bet_placed: 0.6,
+  card_dealt: 1,
+  card_revealed: 1.6,
+  action_taken: 0.6,
+  insurance_settled: 0.8,
+  hand_settled: 0.6,
+};
+const PEEK_BEATS = 2;
+const RESULT_MS = 2500;
+/** However late the felt is, the player's own result stays for this long. */
+const LEAST_RESULT_MS = 1000;
+
+/** How much of the player's time the animation may take. */
+const SHARE_OF_TURN = 0.06;
+const SHARE_OF_BETTING = 0.3;
+
+/** The rest before each of a round's remaining steps, of which the last may be to give way. */
+function restsIn(known: Known, beatMs: number, hasNext: boolean): number[] {
+  const { round, shown } = known;
+  const rests = round.events.slice(shown).map((_, index) => {
+    const count = shown + index;
+    const beats = BEATS[round.events[count - 1]?.type ?? ''] ?? 0;
+    return (beats + (isPeekAfter(round, count) ? PEEK_BEATS : 0)) * beatMs;
+  });
+  return hasNext && givesWay(known) ? [...rests, round.endedAt ? RESULT_MS : 0] : rests;
+}
+
+/** When the felt must have caught up, if a clock is running for the player. */
+function catchUpBy({ rounds, sessions }: Heard): number {
+  const [round, table] = [rounds.at(-1)?.round, sessions.at(-1)?.table];
+  if (!round || !table) return Infinity;
+  if (round.turn && isMyTurnIn(round))
+    return Date.parse(round.turn.deadline) - (1 - SHARE_OF_TURN) * table.turnSeconds * 1000;
+  if (round.bettingClosesAt)
+    return Date.parse(round.bettingClosesAt) - (1 - SHARE_OF_BETTING) * table.bettingSeconds * 1000;
+  return Infinity;
+}
+
+/** When the felt's next step is due, by the server's clock. Null while it has none to take. */
+export function nextBeatAt(heard: Heard, beatMs: number, lastBeatAt: number): number | null {
+  const queue = queueOf(heard);
+  const [onFelt] = queue;
+  const rests = queue.map((known, place) => restsIn(known, beatMs, place < queue.length - 1));
+  const rest = rests[0]?.[0];
+  if (!onFelt || rest === undefined) return null;
+  const backlog = rests.flat().reduce((all, each) => all + each, 0);
+  const haste = Math.min(1, Math.max(0, catchUpBy(heard) - lastBeatAt) / Math.max(1, backlog));
+  const least = isStill(onFelt) && isMine(onFelt.round) ? LEAST_RESULT_MS : 0;
+  return lastBeatAt + Math.max(least, rest * haste);
+}

@@ -1,0 +1,50 @@
+import type { Round, Session } from '../../api/types';
+
+/** How far the player's own play has come: to so much staked in a round, or to its end. */
+export interface Reach {
+  roundId: string | null;
+  /** Infinite once the round has ended. */
+  staked: number;
+  /** It is no older than this. */
+  at: string;
+}
+
+/** A balance that the server gave, with the play that it is sure to include. */
+export interface Statement extends Reach {
+  balance: number;
+  owed: number;
+  /** A session's `owed` is of all rounds, and a round's only of itself. */
+  isOfSession: boolean;
+}
+
+const KEPT = 24;
+
+export const reachOf = ({ openRoundId, lastRoundId, openStake, now }: Session): Reach =>
+  openRoundId
+    ? { roundId: openRoundId, staked: openStake, at: now }
+    : { roundId: lastRoundId, staked: Infinity, at: now };
+
+function statementIn(copy: Round | Session): Statement | null {
+  const { balance, owed } = copy;
+  if (balance === null) return null;
+  if ('now' in copy) return { ...reachOf(copy), balance, owed, isOfSession: true };
+  if (copy.staked === 0) return null;
+  const staked = copy.endedAt ? Infinity : copy.staked;
+  const at = copy.events.at(-1)?.at ?? copy.startedAt;
+  return { roundId: copy.id, staked, balance, owed, isOfSession: false, at };
+}
+
+const isAlike = (a: Statement, b: Statement) =>
+  a.roundId === b.roundId && a.staked === b.staked && a.isOfSession === b.isOfSession;
+
+/** Oldest first. Of two that are alike, only the later can matter. */
+export function statementsWith(statements: Statement[], copy: Round | Session): Statement[] {
+  const made = statementIn(copy);
+  if (!made) return statements;
+  const alike = statements.find((other) => isAlike(other, made));
+  if (alike && (alike.at === made.at ? alike.owed < made.owed : alike.at > made.at))
+    return statements;
+  return [...statements.filter((other) => other !== alike), made]
+    .sort((a, b) => a.at.localeCompare(b.at))
+    .slice(-KEPT);
+}

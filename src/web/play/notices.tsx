@@ -1,0 +1,50 @@
+import { computed } from '@preact/signals';
+import { CashierLink } from './links';
+import { openPanel } from './panels/panels';
+import { sentenceOf } from './sentences';
+import { obstacle, pending } from './state/bets';
+import { isAlarmed, isSeedValid } from './state/fairness';
+import { notice } from './state/notice';
+import { isWaitingForWallet } from './state/requests';
+import { isOffline } from './state/server';
+import { money, table, words } from './state/session';
+import { view } from './state/view';
+
+/** The prompt has the pace and a round in progress. */
+const whyNoBet = computed(() => {
+  const [cause, said] = [obstacle.value, words.value];
+  if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return null;
+  if (cause.reason !== 'insufficient_funds' || pending.value.length > 0) return sentenceOf(cause);
+  return (view.value.balance ?? 0) < table.value.minBet ? said.tooPoor : said.tooPoorToRebet;
+});
+
+/** Each but the last stays for as long as its cause does. */
+export function Notices() {
+  const [said, { owed }] = [words.value, view.value];
+  const sentence = notice.value?.sentence;
+  return (
+    <div class="notices" role="alert">
+      {isAlarmed.value && <p class="alarm">{said.fairness.alarm}</p>}
+      {isOffline.value && <p>{said.reconnecting}</p>}
+      {isWaitingForWallet.value && <p>{said.waitingForWallet}</p>}
+      {owed > 0 && <p>{said.owed(money.value.full(owed))}</p>}
+      {!isSeedValid.value && (
+        <p>
+          {said.fairness.badSeed}{' '}
+          <button type="button" onClick={() => (openPanel.value = 'fairness')}>
+            {said.fairness.mendSeed}
+          </button>
+        </p>
+      )}
+      {whyNoBet.value && whyNoBet.value !== sentence && (
+        <p>
+          {whyNoBet.value}{' '}
+          {obstacle.value?.reason === 'insufficient_funds' && (
+            <CashierLink>{said.cashier}</CashierLink>
+          )}
+        </p>
+      )}
+      {sentence && <p>{sentence}</p>}
+    </div>
+  );
+}

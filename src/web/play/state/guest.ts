@@ -1,0 +1,25 @@
+import { signal } from '@preact/signals';
+import { stored } from '../../common/storage';
+
+/** The demo's player in this browser, whose balance and hands outlive a session. */
+interface Guest {
+  playerId: string;
+  /** The tables at which they left a hand in play. */
+  handsAt: string[];
+}
+
+const kept = stored<Guest>('localStorage', 'guest');
+
+export const guest = signal(kept.read());
+
+export function keepGuest(given: Guest | null): void {
+  guest.value = given;
+  kept.write(given);
+}
+
+export function noteHand(playerId: string, tableId: string, isInPlay: boolean): void {
+  const known = kept.read();
+  if (known?.playerId !== playerId || known.handsAt.includes(tableId) === isInPlay) return;
+  const others = known.handsAt.filter((other) => other !== tableId);
+  keepGuest({ playerId, handsAt: isInPlay ? [...others, tableId] : others });
+}

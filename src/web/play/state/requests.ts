@@ -1,0 +1,48 @@
+import { computed, signal } from '@preact/signals';
+import { mayHaveCounted } from '../../api/resend';
+import { catchUp } from './connection';
+import { tell, tellRefusal } from './notice';
+import { isOffline } from './server';
+import { now, serverTime } from './session';
+
+export interface Request {
+  stakes: boolean;
+  /** The table shows that it has counted, or no longer can, so its reply is not waited for. */
+  isMoot: () => boolean;
+}
+
+/** A stake that takes this long is waiting for a wallet, which the server gives up on after five seconds. */
+const WALLET_WAIT_MS = { from: 1200, to: 8000 };
+
+const sent = signal<(Request & { at: number })[]>([]);
+const awaited = computed(() => sent.value.filter(({ isMoot }) => !isMoot()));
+
+export const isBusy = computed(() => awaited.value.length > 0);
+
+const waitsLongerThan = (ms: number) =>
+  isBusy.value && awaited.value.every(({ stakes, at }) => stakes && now.value - at > ms);
+
+/** A decision that costs nothing may overtake it. The server takes whichever comes first. */
+export const mayOvertake = computed(() => waitsLongerThan(WALLET_WAIT_MS.from));
+
+export const isWaitingForWallet = computed(
+  () => mayOvertake.value && !isOffline.value && !waitsLongerThan(WALLET_WAIT_MS.to),
+);
+
+/** Says whether the table has moved on. */
+export async function request(about: Request, send: () => Promise<unknown>): Promise<boolean> {
+  const entry = { ...about, at: serverTime() };
+  sent.value = [...sent.value, entry];
+  tell(null);
+  try {
+    await send();
+    return true;
+  } catch (error) {
+    if (!about.isMoot()) tellRefusal(error);
+    // A refusal often means that this page is behind the server.
+    if (!mayHaveCounted(error)) void catchUp();
+    return about.isMoot();
+  } finally {
+    sent.value = sent.value.filter((other) => other !== entry);
+  }
+}

@@ -1,0 +1,124 @@
+import type { Schemas } from '../api/types';
+
+type Seat = Pick<Schemas['FeltSeat'], 'hands'>;
+
+/** The felt, in pixels. Its foot may lie under something else. */
+export interface Space {
+  width: number;
+  height: number;
+  clearance: number;
+}
+
+export interface Arrangement {
+  /**
+   * On an `arc` every seat is in its place. In `rows` those in play share the felt. When it is
+   * `crowded` their cards are small and plain, and the hand in play is shown again, large.
+   */
+  kind: 'arc' | 'rows' | 'crowded';
+  /** The width of a seat's cards, and of the dealer's. */
+  card: number;
+  dealerCard: number;
+  /** What the dealer's part takes of the felt. */
+  top: number;
+  left: number;
+  leastWidth: number;
+}
+
+/** These lengths are also in the styles: how much of a card shows, and what lies below a hand. */
+const FULL = { spread: 0.3, leastWidth: 60, below: 92 };
+const PLAIN = { spread: 0.48, leastWidth: 62, below: 19 };
+/** Beside a total, a plain hand needs this for its stake: so much, and more for each character. */
+const STAKE = { width: 32, each: 7.5 };
+const GAP = 8;
+const ROW_GAP = 14;
+
+/** Below this a full card's corner cannot be read. */
+const LEAST_FULL_CARD = 40;
+const LEAST_PLAIN_CARD = 16;
+
+type Style = typeof FULL;
+
+function widthOf({ hands }: Seat, card: number, { spread, leastWidth }: Style): number {
+  const fanned = hands.map(({ cards }) => card * (1 + spread * (Math.max(2, cards.length) - 1)));
+  return fanned.reduce((all, width) => all + Math.max(leastWidth, width) + GAP, 0);
+}
+
+function fitsInRows(
+  seats: Seat[],
+  card: number,
+  style: Style,
+  width: number,
+  height: number,
+): boolean {
+  let [rows, left] = [0, 0];
+  for (const seat of seats) {
+    const needed = widthOf(seat, card, style) + GAP / 2;
+    // A seat that is wider than the felt goes on in the next row.
+    if (needed > left) [rows, left] = [rows + Math.ceil(needed / width), width];
+    left -= needed;
+  }
+  const isTooWide = (hand: Seat['hands'][number]) =>
+    widthOf({ hands: [hand] }, card, style) > width;
+  return (
+    rows * (1.4 * card + style.below + ROW_GAP) <= height &&
+    !seats.some(({ hands }) => hands.some(isTooWide))
+  );
+}
+
+function largest(from: number, downTo: number, fits: (card: number) => boolean): number | null {
+  for (let card = Math.floor(from); card >= downTo; card--) if (fits(card)) return card;
+  return null;
+}
+
+/** The largest cards with which every hand can be read. `seats` are those that have been dealt to, and `stakeLength` is of the longest stake as it is written. */
+export function arrange(
+  { width, height, clearance }: Space,
+  seats: Seat[],
+  seatCount: number,
+  stakeLength: number,
+): Arrangement {
+  const isUpright = width <= 1.1 * height;
+  const unit = Math.min(height, (isUpright ? 1.6 : 0.62) * width) / 100;
+  const full = Math.max(LEAST_FULL_CARD, (seatCount === 1 ? 15 : 13) * unit);
+  const onArc = (card: number) =>
+    seats.reduce((all, seat) => all + widthOf(seat, card, FULL), 0) +
+      (seatCount - seats.length) * (12 * unit + GAP) <=
+    0.92 * width;
+  const hasArc = seats.length === 0 || (!isUpright && 13 * unit >= LEAST_FULL_CARD);
+  const arcCard =
+    seats.length === 0 ? full : largest(full, Math.max(LEAST_FULL_CARD, 0.7 * full), onArc);
+  if (hasArc && arcCard)
+    return {
+      kind: 'arc',
+      card: arcCard,
+      dealerCard: full,
+      top: 0,
+      left: 0,
+      leastWidth: FULL.leastWidth,
+    };
+
+  const foot = height - clearance;
+  const belowDealer = 8.5 * unit + 1.4 * full + 22;
+  const rowCard = largest(full, Math.max(LEAST_FULL_CARD, 0.8 * full), (card) =>
+    fitsInRows(seats, card, FULL, width, foot - belowDealer + ROW_GAP),
+  );
+  if (rowCard)
+    return {
+      kind: 'rows',
+      card: rowCard,
+      dealerCard: full,
+      top: belowDealer,
+      left: 0,
+      leastWidth: FULL.leastWidth,
+    };
+
+  const dealerCard = isUpright
+    ? Math.min(0.17 * width, 0.12 * height)
+    : Math.min(0.12 * width, (foot - 62) / 2.8);
+  const [top, left] = isUpright ? [1.4 * dealerCard + 34, 0] : [0, 0.27 * width];
+  const leastWidth = Math.max(PLAIN.leastWidth, STAKE.width + STAKE.each * stakeLength);
+  const card = largest(0.85 * dealerCard, LEAST_PLAIN_CARD, (size) =>
+    fitsInRows(seats, size, { ...PLAIN, leastWidth }, width - left, foot - top),
+  );
+  return { kind: 'crowded', card: card ?? LEAST_PLAIN_CARD, dealerCard, top, left, leastWidth };
+}

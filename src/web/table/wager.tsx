@@ -1,0 +1,55 @@
+import { Icon } from '../common/icon';
+import type { Money } from '../text/money';
+import { ChipStack } from './chips';
+import { useLook } from './look';
+
+interface Staked {
+  stake: number;
+  /** Null until it is settled. */
+  payout: number | null;
+}
+
+interface StacksProps extends Staked {
+  isDoubled: boolean;
+  /** The felt is being played on, so chips are seen to come and go. */
+  isLive: boolean;
+}
+
+export const stakeText = (money: Money, stake: number, bet = stake): string =>
+  stake > bet ? `2×${money.bare(bet)}` : money.bare(stake);
+
+/** A stake's chips, a double's beside them, and then whatever the dealer takes or adds. */
+export function Stacks({ stake, payout, isLive, isDoubled }: StacksProps) {
+  const parts = isDoubled ? [stake / 2, stake / 2] : [stake];
+  const isShort = payout !== null && payout < stake;
+  const back = isShort ? payout : (payout ?? stake) - stake;
+  return (
+    <>
+      {parts.map((amount, place) => (
+        <ChipStack
+          key={place}
+          amount={amount}
+          isTaken={isShort}
+          journey={isLive && (isShort ? { to: '.tray' } : { from: 'player' })}
+        />
+      ))}
+      {back > 0 && <ChipStack amount={back} journey={isLive && !isShort && { from: '.tray' }} />}
+    </>
+  );
+}
+
+export function Insurance({ stake, payout }: Staked) {
+  const { words, money } = useLook();
+  const said = `${words.outcomes.insurance} ${money.full(stake)}`;
+  return (
+    <span
+      class="insured"
+      role="img"
+      aria-label={payout === null ? said : `${said}, ${words.paid} ${money.full(payout)}`}
+    >
+      <Icon name="shield" />
+      {money.bare(stake)}
+      {payout !== null && ` → ${money.bare(payout)}`}
+    </span>
+  );
+}

@@ -1,0 +1,263 @@
+import { useCasino } from '../support/casino';
+import { eventually, ok } from '../support/client';
+import { button, describeInBrowser, see, useBrowser } from './browser';
+import { seating } from './table';
+
+const SHARED = { mode: 'shared', seats: 2, bettingSeconds: 120, turnSeconds: 180 };
+const LOBBY = 'https://casino.example/lobby';
+
+describeInBrowser('what /play tells the player', () => {
+  const casino = useCasino();
+  const sit = seating(casino, useBrowser());
+  const roundsOf = async ({ player }) => (await player.read('/rounds')).items;
+  const change = async (path, fields, by = casino.operator) =>
+    ok(await by.patch(path, { ...fields, reason: 'test' }));
+
+  /** The page loses its stream, until the function that this gives is called. */
+  async function cutOff({ page }) {
+    await page.route('**/stream?*', (route) => route.abort());
+    await page.reload();
+    await see(page, 'Connection lost');
+    return () => page.unroute('**/stream?*');
+  }
+
+  describe('of a round', () => {
+    it('shows one that ended at once while every reply to its bet is lost, and stakes once', async () => {
+      const at = await sit();
+      casino.stack(at.table, 'A 9 T');
+      await at.player.play();
+      const reconnect = await cutOff(at);
+      await at.press('New bet');
+      await at.typeSeed('');
+      await at.page.route('**/rounds', (route) => route.fetch().then(() => route.abort()));
+      await at.deal();
+      await eventually(async () => (await roundsOf(at)).length === 2);
+      await at.offers();
+      await reconnect();
+      await at.says(/^You win €1.50$/);
+      await at.offers('new_bet', 'rebet');
+      expect(await roundsOf(at)).toHaveLength(2);
+    });
+
+    it('keeps its result out of the history while the dealer draws, and shows it after a reload, once', async () => {
+      const at = await sit({ cards: 'T 2 T 2 2', speed: 'slow' });
+      await at.deal();
+      await at.says('Your turn');
+      // The felt stops at its next rest, however slow this machine is.
+      await at.page.evaluate(() => {
+        const wait = setTimeout;
+        window.setTimeout = (then, ms) => (ms > 200 && ms < 1000 ? 0 : wait(then, ms));
+      });
+      await at.press('Stand');
+      await eventually(async () => (await roundsOf(at))[0].endedAt);
+      await at.inPanel('History', (history) => see(history.locator('summary'), 'In play'));
+      await at.page.reload();
+      await at.says(/^Last round: You/);
+      await at.page.reload();
+      await at.says('Choose a chip');
+    });
+
+    it('says that time ran out to a player who comes back', async () => {
+      const table = await casino.operator.createTable({ turnSeconds: 1 });
+      const player = await casino.seatFor(table, 'T T 9 T');
+      ok(await player.bet());
+      await eventually(async () => (await roundsOf({ player }))[0].endedAt);
+      const at = await sit({ table, session: { playerId: player.playerId, balance: 0 } });
+      await at.says('Last round: Time ran out. You lose €1.00');
+      await see(at.hand('Dealer'), '20');
+    });
+
+    it('shows its end before the next shared round, which opened while the page was cut off', async () => {
+      const at = await sit({ cards: 'T T 9 T 8 T', table: SHARED });
+      const rival = await casino.operator.seat(at.table);
+      ok(await at.player.bet());
+      const round = ok(await at.player.act(ok(await rival.bet()), 'stand'));
+      const reconnect = await cutOff(at);
+      await at.says('Waiting for seat 2');
+      await rival.finish(round);
+      ok(await rival.bet());
+      await reconnect();
+      await at.says('You win €1.00');
+      await at.says('Betting closes in');
+      await at.warns('Last round: You win €1.00');
+      await at.shows('Balance', '€101.00');
+    });
+
+    it('accounts for insurance, splits and doubles, on the felt and in the history', async () => {
+      const at = await sit({ cards: '5 A 5 6' });
+      await at.deal();
+      await at.press('Insurance', 'Split', 'Double', 'Stand');
+      await at.control('New bet').waitFor();
+      const [
+        {
+          seats: [{ hands, insurance }],
+        },
+      ] = await roundsOf(at);
+      expect(await at.page.locator('.amount').allTextContents()).toEqual(['2×1', '1']);
+      expect(await at.page.locator('.box .payout').allTextContents()).toEqual(
+        hands.flatMap(({ payout }) => (payout ? `${payout / 100}` : [])),
+      );
+      await see(at.page, `0.50 → ${insurance.payout ? '1.50' : '0'}`);
+      await at.inPanel('History', async (history) => {
+        await history.locator('summary').click();
+        for (const line of [
+          'Bet, €1.00',
+          'Insurance, €0.50',
+          'Split, €1.00',
+          'Double, €1.00',
+          'hand 2: Stand',
+          '€3.50',
+        ])
+          await see(history, line);
+      });
+    });
+
+    it('names the dealer’s blackjack, and gives a finished soft hand one total', async () => {
+      const at = await sit({ cards: 'A T 5 A' });
+      await at.deal();
+      await see(at.hand('Seat 1'), '6/16');
+      await at.press('Stand');
+      await see(at.hand('Dealer'), 'Blackjack');
+      await see(at.hand('Seat 1'), /^16$/);
+    });
+  });
+
+  describe('of a shared table', () => {
+    it('asks for chips to be confirmed, gives them back when too late, and offers the next round', async () => {
+      const at = await sit({ cards: 'T T 9 T 8 T', table: { ...SHARED, bettingSeconds: 3 } });
+      await at.spot(2).click();
+      await at.says('Press Place bet to confirm');
+      await at.shows('Bet', '€0.00');
+      const rival = await casino.operator.seat(at.table);
+      const { id } = ok(await rival.bet());
+      await at.warns('Too late');
+      await see(at.page, 'You can join the next one');
+      await rival.finish(await rival.read(`/rounds/${id}`));
+      await at.press('New bet');
+      await button(at.page, 'Seat 2: Bet €0.00').waitFor();
+    });
+  });
+
+  describe('of what stops a bet, before the press and for as long as it lasts', () => {
+    it('a limit, with what it leaves, and then a block and a closing', async () => {
+      const at = await sit({ cards: 'T 9 T T' });
+      const player = `/players/${at.player.playerId}`;
+      await at.player.play(500);
+      await at.offers('new_bet', 'rebet');
+      const expectStopped = async (path, stop, lift, sentence) => {
+        await change(path, stop);
+        await at.warns(sentence);
+        await at.offers('new_bet');
+        await change(path, lift);
+        await at.stopsWarning(sentence);
+        await at.offers('new_bet', 'rebet');
+      };
+      const limits = [{ kind: 'stake', period: 'day', currency: 'EUR', amount: 800 }];
+      await expectStopped(
+        player,
+        { limits },
+        { limits: [] },
+        /daily stake limit of €8 leaves €3\. Next reset: .*\d/,
+      );
+      await expectStopped(
+        `/tables/${at.table.id}`,
+        { status: 'closed' },
+        { status: 'open' },
+        'closed to new bets',
+      );
+
+      await change(player, {
+        blocked: true,
+        blockedUntil: new Date(Date.now() + 3000).toISOString(),
+      });
+      await at.warns(/cannot place bets until .*\d/);
+      await at.stopsWarning('cannot place bets');
+      await at.offers('new_bet', 'rebet');
+    });
+
+    it('the operator’s policy, which the help explains', async () => {
+      const operator = await casino.newOperator();
+      const sessionLossCaps = [{ currency: 'EUR', amount: 150 }];
+      await change(
+        '/operator',
+        { policy: { minRoundSeconds: 600, oneOpenRound: true, sessionLossCaps } },
+        operator,
+      );
+      const at = await sit({ cards: 'T 9 T T', operator });
+      await at.spot(1).click({ clickCount: 2 });
+      await at.warns('Your session’s loss limit of €1.50 leaves €1.50.');
+      await at.press('Deal', 'Stand');
+      await at.says('Next bet in');
+      await see(at.page.getByRole('timer'), /^9:\d\d$/);
+      await at.offers('new_bet');
+      await at.inPanel('Help', async (help) => {
+        for (const text of ['At least 10 minutes', 'only one table', 'at most €1.50', 'void round'])
+          await see(help, text);
+      });
+
+      const other = await casino.seatFor(await operator.createTable(), 'T 9 T T', {}, operator);
+      ok(await other.bet());
+      const second = await sit({ operator, session: { playerId: other.playerId } });
+      await second.warns('Finish your round at the other table');
+    });
+
+    it('the balance, until the casino deposits', async () => {
+      const cashierUrl = 'https://casino.example/cashier';
+      const at = await sit({ cards: '8 T 8 T', session: { balance: 150, cashierUrl } });
+      await at.spot(1).click({ clickCount: 2 });
+      await at.warns('Your balance is too low');
+      await at.shows('Bet', '€1.00');
+      await at.press('Deal');
+      await see(at.control('Split'), '€1');
+      await at.control('Split').click({ force: true });
+      await at.warns('Your balance is too low');
+      await at.press('Stand');
+      await at.warns('below the table’s smallest bet');
+      expect(await at.page.locator('.notices a').getAttribute('href')).toBe(cashierUrl);
+      await at.offers('new_bet');
+
+      ok(await casino.operator.deposit(at.player.playerId, 1000));
+      await at.shows('Balance', '€10.50');
+      await at.stopsWarning('smallest bet');
+      await at.offers('new_bet', 'rebet');
+    });
+  });
+
+  describe('of the session', () => {
+    it('that leaving has ended it, what is still in play, and the way back', async () => {
+      const at = await sit({ cards: 'T 9 T T', session: { lobbyUrl: LOBBY } });
+      await at.deal();
+      await at.says('Your turn');
+      await button(at.page, 'Leave the table').click();
+      await see(at.page, 'You still have €1.00 in play');
+      expect(
+        await at.page.getByRole('link', { name: 'Back to the casino' }).getAttribute('href'),
+      ).toBe(LOBBY);
+      expect(await casino.operator.read(`/sessions/${at.player.session.id}`)).toMatchObject({
+        endedAt: expect.any(String),
+      });
+    });
+
+    it('its name, felt and ids, and its end in its own language, even after a reload', async () => {
+      const at = await sit({
+        table: { name: { en: 'Rome', nb: '<i>Roma</i>' }, feltColour: '#1d5796' },
+        session: {
+          locale: 'nb-NO',
+          lobbyUrl: LOBBY,
+          displayIds: [{ label: 'Økt', value: 'M1A2' }],
+        },
+      });
+      for (const text of ['<i>Roma</i>', 'Økt M1A2', 'MAKS']) await see(at.page, text);
+      expect(
+        await at.page
+          .locator('.cloth')
+          .evaluate((cloth) => getComputedStyle(cloth).backgroundColor),
+      ).toBe('rgb(29, 87, 150)');
+      await casino.operator.send('delete', `/sessions/${at.player.session.id}`);
+      await see(at.page, 'Økten din er avsluttet');
+      await at.page.reload();
+      await see(at.page, 'Økten din er avsluttet');
+      await see(at.page, 'Tilbake til kasinoet');
+    });
+  });
+});

@@ -1,0 +1,223 @@
+import fc from 'fast-check';
+import { DECK } from '../../src/engine/card';
+import { hear, isShownOut, NOTHING } from '../../src/web/play/model/heard';
+import { missingRounds } from '../../src/web/play/model/missing';
+import { nextBeatAt } from '../../src/web/play/model/pace';
+import { viewOf } from '../../src/web/play/model/view';
+import { ServerModel } from './server-model';
+
+/** The page's state, with a note of each result that it has shown. */
+class Page {
+  heard = NOTHING;
+  results = new Set();
+  heardOf = new Set();
+
+  constructor(server, check = () => undefined) {
+    Object.assign(this, { server, check });
+    this.hear({ type: 'session', session: server.session() });
+  }
+
+  get view() {
+    return viewOf(this.heard);
+  }
+
+  hear(news) {
+    if (news.round?.staked) this.heardOf.add(news.round.id);
+    this.heard = hear(this.heard, news);
+    const { view } = this;
+    if (view.phase === 'over') this.results.add(view.round.id);
+    this.check(this, view);
+  }
+
+  /** As the page does, it takes no balance from a round that it has asked for. */
+  askForMissing() {
+    return missingRounds(this.heard).map((id) => ({
+      type: 'round',
+      round: this.server.copyOf(
+        this.server.rounds.find((round) => round.id === id),
+        null,
+      ),
+    }));
+  }
+
+  /** Gives the time by which the felt has caught up. */
+  playOut(from = 0, beatMs = 380) {
+    const dueAt = nextBeatAt(this.heard, beatMs, from);
+    if (dueAt === null) return from;
+    this.hear({ type: 'beat' });
+    return this.playOut(dueAt, beatMs);
+  }
+}
+
+function expectTruth({ server, heard, results }, view) {
+  const own = heard.rounds.filter(({ round }) => round.staked > 0);
+  const unshown = own.filter((known) => !isShownOut(known)).map(({ round }) => round);
+  const shownStakes = own.filter(isShownOut).map(({ round }) => [round.id, round.staked]);
+  if (view.round) shownStakes.push([view.round.id, view.staked]);
+  // What the wallet really held, at some time since the stakes on the felt, less payouts yet to be shown.
+  const fitting = server.history.filter(({ balance, stakes, credited }) => {
+    const heldBack = unshown.filter(({ id }) => credited.includes(id));
+    const paid = (id) => server.copyOf(server.rounds.find((round) => round.id === id)).paid;
+    return (
+      shownStakes.every(([id, staked]) => (stakes[id] ?? 0) >= staked) &&
+      balance - heldBack.reduce((all, { id }) => all + paid(id), 0) === view.balance
+    );
+  });
+  if (view.balance !== null) {
+    expect(fitting).not.toEqual([]);
+    const last = own.at(-1);
+    const isUnpaid =
+      last && isShownOut(last) && !fitting.some(({ credited }) => credited.includes(last.round.id));
+    if (isUnpaid) expect(view.owed).toBeGreaterThanOrEqual(last.round.paid);
+  }
+  for (const known of own) if (known.isCleared) expect(results).toContain(known.round.id);
+}
+
+/** After how many steps each copy of a message comes: it may be lost, or repeated. */
+const fate = fc.array(fc.oneof(fc.constant(0), fc.nat(12)), { maxLength: 2 });
+
+const step = fc.record({
+  deed: fc.constantFrom('play', 'play', 'play', 'play', 'deposit', 'credit', 'wait'),
+  seats: fc.subarray([1, 2, 3], { minLength: 1 }),
+  choice: fc.nat(11),
+  isWalletUp: fc.boolean(),
+  fates: fc.tuple(fate, fate, fate, fate),
+  beats: fc.nat(14),
+  clears: fc.boolean(),
+});
+
+const evening = fc.record({
+  isOutside: fc.boolean(),
+  cards: fc.array(fc.constantFrom(...DECK), { minLength: 60, maxLength: 60 }),
+  steps: fc.array(step, { minLength: 4, maxLength: 24, size: 'max' }),
+});
+
+/** Does the deed, and gives the reply, the stream's round and the stream's session. */
+function newsOf(server, { deed, seats, choice, isWalletUp }) {
+  server.ms += 100;
+  if (deed === 'deposit') server.post(1001);
+  if (deed === 'credit') server.credit();
+  const isAnswering = isWalletUp || !server.isOutside;
+  const session = () => ({
+    type: 'session',
+    session: server.session(isAnswering ? undefined : null),
+  });
+  if (deed !== 'play') return [null, null, session()];
+  const isMyMove = !server.open || server.open.mine.includes(server.open.game.turn.seat);
+  const round = server.open ? server.act(choice) : server.deal(seats);
+  const copy = server.copyOf(round, server.isOutside ? null : undefined);
+  if (isWalletUp) server.credit();
+  const reply = server.copyOf(round, isAnswering ? undefined : null);
+  server.ms += 1;
+  return [isMyMove && { type: 'round', round: reply }, { type: 'round', round: copy }, session()];
+}
+
+describe('what the player sees', () => {
+  it('has no untrue balance and skips no result, however news is reordered, repeated or lost', () => {
+    const counts = { shown: 0, unknown: 0, results: 0 };
+    const check = ({ steps, ...options }) => {
+      const server = new ServerModel(options);
+      const page = new Page(server, (_, view) => {
+        expectTruth(_, view);
+        counts[view.balance === null ? 'unknown' : 'shown'] += 1;
+      });
+      const onTheWay = [];
+      steps.forEach((each, place) => {
+        [...newsOf(server, each), ...page.askForMissing()].forEach((news, kind) => {
+          for (const delay of news ? each.fates[Math.min(kind, 3)] : [])
+            (onTheWay[place + delay] ??= []).push(news);
+        });
+        for (const news of onTheWay[place] ?? []) page.hear(news);
+        for (let beat = 0; beat < each.beats; beat++) page.hear({ type: 'beat' });
+        if (each.clears) page.hear({ type: 'clear' });
+      });
+
+      // The network heals, and a stream begins with the session. Stragglers still come after it.
+      while (server.open) server.act(1);
+      server.credit();
+      server.ms += 100;
+      page.hear({ type: 'session', session: server.session() });
+      for (const news of onTheWay.slice(steps.length).flat()) page.hear(news);
+      // One answer may show that an earlier round is missing too.
+      for (let asked = 0; asked < 2; asked++)
+        for (const news of page.askForMissing()) page.hear(news);
+      page.playOut();
+
+      const { lastRoundId, netResult, nextServerSeedHash: commitment } = server.session();
+      const { balance } = server.wallet;
+      expect(page.view).toMatchObject({
+        balance,
+        owed: 0,
+        netResult,
+        commitment,
+        unfinished: [],
+        isBehind: false,
+      });
+      expect([...page.results]).toEqual(
+        expect.arrayContaining([...page.heardOf, ...(lastRoundId ? [lastRoundId] : [])]),
+      );
+      counts.results += page.results.size;
+    };
+    fc.assert(fc.property(evening, check), { seed: 21, numRuns: 250 });
+    // Or a page that never showed a balance would pass.
+    expect(counts.shown).toBeGreaterThan(4 * counts.unknown);
+    expect(counts.results).toBeGreaterThan(400);
+  });
+
+  it('has the stake taken out though the stream’s copy, with no balance, came before the reply', () => {
+    const server = new ServerModel({ isOutside: true, cards: ['TS', '9S', 'TH', 'TD'] });
+    const page = new Page(server);
+    server.ms += 100;
+    const round = server.deal([1]);
+    page.hear({ type: 'round', round: server.copyOf(round, null) });
+    expect(page.view.balance).toBeNull();
+    page.hear({ type: 'round', round: server.copyOf(round) });
+    expect(page.view.balance).toBe(100_000 - 102);
+  });
+
+  it('keeps a payout out of the balance and the net result until the cards have shown it', () => {
+    const server = new ServerModel({ cards: ['AS', '9S', 'TH', 'TD'] });
+    const page = new Page(server);
+    server.ms += 100;
+    const round = server.deal([1]);
+    page.hear({ type: 'session', session: server.session() });
+    expect(page.view).toMatchObject({ balance: 100_000, netResult: 0, phase: 'playing' });
+    page.hear({ type: 'round', round: server.copyOf(round) });
+    expect(page.view).toMatchObject({ balance: 100_000 - 102, netResult: 0 });
+    page.playOut();
+    expect(page.view).toMatchObject({ balance: 100_000 + 153, netResult: 153, phase: 'over' });
+  });
+
+  it.each([130, 380, 650])(
+    'takes at most 6% of a turn to deal seven seats, at %i ms a card',
+    (beatMs) => {
+      const tookAt = (turnSeconds) => {
+        const server = new ServerModel({ cards: Array(16).fill('8S') });
+        server.table.turnSeconds = turnSeconds;
+        const page = new Page(server);
+        page.hear({ type: 'round', round: server.copyOf(server.deal([1, 2, 3, 4, 5, 6, 7])) });
+        const took = page.playOut(server.ms, beatMs) - server.ms;
+        expect(page.view.myTurn).toMatchObject({ seat: 1 });
+        return took;
+      };
+      expect(tookAt(20)).toBeLessThanOrEqual(1201);
+      expect(tookAt(86_400)).toBeGreaterThan(15 * beatMs);
+    },
+  );
+
+  it.each([
+    ['a ten', ['5S', 'KS', '6S', '7S'], [], 1],
+    ['a nine', ['5S', '9S', '6S', '7S'], [], 0],
+    ['an ace, while insurance is open', ['5S', 'AS', '6S', '7S'], [], 0],
+    ['an ace, once it is answered', ['5S', 'AS', '6S', '7S'], [1], 1],
+  ])('has the dealer peek or not under %s', (_, cards, choices, expected) => {
+    const server = new ServerModel({ cards });
+    const round = server.deal([1]);
+    for (const choice of choices) server.act(choice);
+    let peeks = 0;
+    const page = new Page(server, (_page, { isPeeking }) => (peeks += isPeeking));
+    page.hear({ type: 'round', round: server.copyOf(round) });
+    page.playOut();
+    expect(peeks).toBe(expected);
+  });
+});
