@@ -9,7 +9,7 @@ import {
 import type { Policy } from './policy.dto';
 
 export const OPENINGS = ['open', 'closed'] as const;
-export type Opening = (typeof OPENINGS)[number];
+export type OpenOrClosed = (typeof OPENINGS)[number];
 
 export const DEMO_OPERATOR = 'demo';
 
@@ -17,7 +17,7 @@ export const DEMO_OPERATOR = 'demo';
 @Entity('operators')
 export class Operator {
   @NameColumn(primary) id!: string;
-  @TextColumn() status!: Opening;
+  @TextColumn() status!: OpenOrClosed;
   /** Null while it has none. */
   @JsonColumn(nullable) policy!: Policy | null;
 }

@@ -17,7 +17,7 @@ export interface Batch {
 }
 
 /** Sums over rounds, in first bets. */
-export interface Tally {
+export interface Sample {
   rounds: number;
   staked: number;
   net: number;
@@ -40,28 +40,28 @@ export interface SimulationResult {
 }
 
 /** Plays one seat by the chart, on the real engine with a real shuffle for every round. */
-export function simulateBatch(hashes: Hashes, batch: Batch): Tally {
+export function simulateBatch(hashes: Hashes, batch: Batch): Sample {
   const { rules, serverSeed, first, rounds } = batch;
   const chart = chartOf(rules, batch.strategy);
   const bet = smallestBetStep(rules);
-  const tally = { rounds, staked: 0, net: 0, squared: 0 };
+  const sample = { rounds, staked: 0, net: 0, squared: 0 };
   for (let number = first; number < first + rounds; number++) {
     const shoe = shuffledShoe(hashes, { serverSeed, clientSeeds: [String(number)] }, rules.decks);
     const { staked, paid } = takingsOf(playByChart(rules, chart, shoe, bet).events);
     const net = (paid - staked) / bet;
-    tally.staked += staked / bet;
-    tally.net += net;
-    tally.squared += net * net;
+    sample.staked += staked / bet;
+    sample.net += net;
+    sample.squared += net * net;
   }
-  return tally;
+  return sample;
 }
 
 export function resultOf(
-  tallies: readonly Tally[],
+  samples: readonly Sample[],
   exact: Analysis,
   exactChartRtpPercent: number,
 ): SimulationResult {
-  const sum = (field: keyof Tally) => tallies.reduce((total, tally) => total + tally[field], 0);
+  const sum = (field: keyof Sample) => samples.reduce((total, sample) => total + sample[field], 0);
   const rounds = sum('rounds');
   const mean = sum('net') / rounds;
   const rtpPercent = 100 + 100 * mean;

@@ -53,3 +53,8 @@ export interface RoundRecord {
   /** `keyId` is null when the command line voided the round. */
   void: { reason: string; keyId: string | null } | null;
 }
+
+type FieldOf<Union> = Union extends unknown ? keyof Union : never;
+
+/** Any field of any event. Storage and the API list them against this, so that neither can miss one. */
+export type EventField = FieldOf<RecordedEvent>;

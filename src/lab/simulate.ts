@@ -1,4 +1,4 @@
-import { resultOf, type SimulationResult, type Tally } from '../analysis/simulation';
+import { resultOf, type SimulationResult, type Sample } from '../analysis/simulation';
 import type { Rules } from '../engine/rules';
 import { nodeHashes } from '../platform/node-hashes';
 import { withThreads } from './threads';
@@ -23,7 +23,7 @@ export function simulate(
   return withThreads(lanes, async (run) => {
     const analysis = await run('analyze', rules);
     const game = { rules, strategy: analysis.strategy };
-    const tallies: Tally[] = [];
+    const samples: Sample[] = [];
     let batches = 0;
 
     async function playBatches(): Promise<void> {
@@ -31,7 +31,7 @@ export function simulate(
         const batch = batches++;
         const first = batch * BATCH_ROUNDS;
         const size = Math.min(BATCH_ROUNDS, rounds - first);
-        tallies[batch] = await run('simulate', { ...game, serverSeed, first, rounds: size });
+        samples[batch] = await run('simulate', { ...game, serverSeed, first, rounds: size });
         onPlayed(size);
       }
     }
@@ -40,6 +40,6 @@ export function simulate(
       run('chartRtpPercent', game),
       ...Array.from({ length: lanes }, playBatches),
     ]);
-    return resultOf(tallies, analysis, chartRtp);
+    return resultOf(samples, analysis, chartRtp);
   });
 }

@@ -1,6 +1,7 @@
 import { EVENT_TYPES } from '../engine/events';
 import { ACTIONS } from '../engine/options';
 import { OUTCOMES } from '../engine/paytable';
+import type { EventField } from '../evidence/record';
 import { optional, orNull, Out } from '../platform/http/fields';
 import { flag, list, money, object, oneOfGrowing, small, text, time } from '../platform/http/kinds';
 
@@ -51,3 +52,6 @@ export class RoundEvent {
   @Out(money, 'A bet, an action’s cost, or a payout.', optional) amount?: number;
   @Out(oneOfGrowing(['player', 'timeout']), 'Who decided.', optional) by?: string;
 }
+
+/** It does not compile while an event has a field that the API does not describe. */
+export type Described<Fields extends keyof RoundEvent = Exclude<EventField, 'sessionId'>> = Fields;

@@ -18,6 +18,7 @@ import { RoundsService } from './rounds.service';
 import { SeedSource, SeedsService } from './seeds.service';
 import { ViewsService } from './views.service';
 import { EditedRoundsService } from './voids/edited-rounds.service';
+import { StakesRepository } from './voids/stakes.repository';
 import { VoidsController } from './voids/voids.controller';
 import { VoidsService } from './voids/voids.service';
 
@@ -45,6 +46,7 @@ const EXPORTED = [
     DeadlinesService,
     DeadlinesRepository,
     EditedRoundsService,
+    StakesRepository,
     SeedSource,
   ],
   exports: EXPORTED,

@@ -3,17 +3,12 @@ import { v7 as uuidv7 } from 'uuid';
 import type { BookEntry, EntryOf } from '../evidence/books';
 import { canonicalJson, hashOfLeafText } from '../evidence/leaf';
 import type { Reader } from '../platform/database/database';
-import { RowSet } from '../platform/database/row-set';
-import { Sql, sql } from '../platform/database/sql';
 import { Keyring } from '../platform/keyring';
 import { nodeHashes } from '../platform/node-hashes';
+import { BooksRepository, type Queued, queueEntries } from './books.repository';
 import { booksOf } from './logs';
-import { ENTRY_MAC, QueuedEntry } from './queued-entry.entity';
+import { ENTRY_MAC } from './queued-entry.entity';
 import { SealedLogService } from './sealed-log.service';
-
-type Queued = Pick<QueuedEntry, 'id' | 'at' | 'entry' | 'mac'>;
-
-const QUEUED = new RowSet<Queued>({ id: 'uuid', at: 'timestamptz', entry: 'text', mac: 'hex' });
 
 export const queuedAs = (keyring: Keyring, operatorId: string, entry: BookEntry): Queued =>
   keyring.signed(ENTRY_MAC, {
@@ -23,12 +18,10 @@ export const queuedAs = (keyring: Keyring, operatorId: string, entry: BookEntry)
     entry: canonicalJson(entry),
   });
 
-export const queueEntries = (operatorId: string, rows: Queued[]): Sql =>
-  QUEUED.insertFor(operatorId, 'book_queue', rows);
-
 @Injectable()
 export class BooksService {
   constructor(
+    private readonly books: BooksRepository,
     private readonly keyring: Keyring,
     private readonly log: SealedLogService,
   ) {}
@@ -39,9 +32,7 @@ export class BooksService {
     operatorId: string,
     id: string,
   ): Promise<EntryOf<'transfer'> | null> {
-    const [row] = await from.rows(sql<{ entry: string; mac: string; index: number | null }>`
-      SELECT entry, mac, NULL AS index FROM book_queue WHERE operator_id = ${operatorId} AND id = ${id}
-      UNION ALL SELECT entry, '', index FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = ${id}`);
+    const row = await this.books.entry(from, operatorId, id);
     if (!row) return null;
     const { entry, mac, index } = row;
     const isAuthentic =

@@ -19,7 +19,7 @@ import { boundTo } from '../wallet/external/references.service';
 import { CALL_MAC, type WalletCall } from '../wallet/external/wallet-call.entity';
 
 /** A table whose rows hold MACs or ciphertexts, and how one is moved to another secret. */
-export interface Keyed<Row = Record<string, unknown>> {
+export interface KeyedTable<Row = Record<string, unknown>> {
   table: string;
   /** Its primary key, in the order of its index. */
   key: Partial<ColumnTypes<Row>>;
@@ -40,10 +40,10 @@ const signedAgain =
   <Row extends Covers & { mac: string }>(row: Row, keyring: Keyring): Row | null =>
     keyring.isAuthentic(covered, row) ? keyring.signed(covered, row) : null;
 
-const keyed = <Row>(description: Keyed<Row>) => description as unknown as Keyed;
+const keyed = <Row>(description: KeyedTable<Row>) => description as unknown as KeyedTable;
 
 /** A test holds this list against the schema. Analyses are left out, and simply worked out again. */
-export const KEYED_TABLES: Keyed[] = [
+export const KEYED_TABLES: KeyedTable[] = [
   keyed<ApiKey>({
     table: 'api_keys',
     key: { operatorId: 'text', id: 'uuid' },

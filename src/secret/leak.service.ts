@@ -2,23 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { ChangesService } from '../access/changes.service';
 import { OperatorsRepository } from '../access/operators.repository';
 import { KEY_REPLACED, type Retirement } from '../evidence/retirement';
-import { Database, only, type Reader } from '../platform/database/database';
-import { sql } from '../platform/database/sql';
+import { Database, type Reader } from '../platform/database/database';
 import type { Secret } from '../platform/secret';
 import { SeedsService } from '../rounds/seeds.service';
 import type { PlaceKey } from '../rounds/stored/place.entity';
 import { booksOf, roundLogOf } from '../sealing/logs';
 import { NotaryService } from '../sealing/notary.service';
 import { SealedLogService } from '../sealing/sealed-log.service';
+import { LeakRepository, type Outsiders } from './leak.repository';
 
-export interface Aftermath {
+export interface Aftermath extends Outsiders {
   operatorId: string;
   retirement: Retirement;
   /** Absent when an earlier run did the work. */
   seeds?: number;
   openRounds?: number;
-  walletUrls: string[];
-  witnesses: number;
 }
 
 /** What a leak takes beyond a rotation: new seeds, and a new signing key. */
@@ -27,6 +25,7 @@ export class LeakService {
   constructor(
     private readonly database: Database,
     private readonly operators: OperatorsRepository,
+    private readonly leaks: LeakRepository,
     private readonly seeds: SeedsService,
     private readonly log: SealedLogService,
     private readonly notary: NotaryService,
@@ -63,7 +62,7 @@ export class LeakService {
         books,
       };
       // They are on notes by the old key.
-      await tx.rows(sql`UPDATE cosignatures SET line = NULL WHERE operator_id = ${operatorId}`);
+      await this.leaks.dropCosignatures(tx, operatorId);
       const change = {
         subject: 'operator',
         subjectId: operatorId,
@@ -79,16 +78,11 @@ export class LeakService {
   /** Null for an operator that is younger than the leak. */
   async aftermathOf(operatorId: string): Promise<Aftermath | null> {
     const retirement = await this.database.maintenance((tx) => this.retirementOf(tx, operatorId));
-    const others = await this.database.rows(sql<Pick<Aftermath, 'walletUrls' | 'witnesses'>>`
-      SELECT to_json(ARRAY(SELECT url FROM operator_wallets WHERE operator_id = ${operatorId} ORDER BY id)) AS wallet_urls,
-             (SELECT count(*) FROM witnesses WHERE operator_id = ${operatorId}) AS witnesses`);
-    return retirement ? { operatorId, retirement, ...only(others) } : null;
+    const outsiders = await this.leaks.outsidersOf(this.database, operatorId);
+    return retirement ? { operatorId, retirement, ...outsiders } : null;
   }
 
-  private async retirementOf(tx: Reader, operatorId: string): Promise<Retirement | undefined> {
-    const [change] = await tx.rows(sql<{ after: Retirement }>`
-        SELECT after FROM changes WHERE operator_id = ${operatorId} AND action = ${KEY_REPLACED}
-        AND after ->> 'verifierKey' = ${this.notary.verifierKey(operatorId)}`);
-    return change?.after;
+  private retirementOf(tx: Reader, operatorId: string): Promise<Retirement | undefined> {
+    return this.leaks.retirementFor(tx, operatorId, this.notary.verifierKey(operatorId));
   }
 }

@@ -19,6 +19,7 @@ import { WalletModule } from '../wallet/wallet.module';
 import { DemoController } from './demo.controller';
 import { DemoService } from './demo.service';
 import { HealthController } from './health.controller';
+import { HealthRepository } from './health.repository';
 import { MetricsService } from './metrics.service';
 import { ReadinessService } from './readiness.service';
 import { WalletMetricsService } from './wallet-metrics.service';
@@ -42,6 +43,7 @@ import { WalletMetricsService } from './wallet-metrics.service';
     MetricsService,
     WalletMetricsService,
     ReadinessService,
+    HealthRepository,
     { provide: APP_GUARD, useClass: CallerGuard },
     { provide: APP_GUARD, useClass: StrayInputGuard },
   ],

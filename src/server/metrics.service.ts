@@ -4,14 +4,10 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { IntegrityService } from '../audit/integrity/integrity.service';
-import { LOG_FAULTS } from '../audit/log/log.repository';
-import { WITNESS_LAG, WITNESS_REFUSALS } from '../audit/witnesses/witnesses.repository';
-import { Database, only } from '../platform/database/database';
-import { type Sql, sql } from '../platform/database/sql';
+import { Database } from '../platform/database/database';
 import { CommandsService } from '../rounds/play/commands.service';
-import { OLDEST_WAITING } from '../sealing/logs';
 import { StreamsService } from '../sessions/streams/streams.service';
-import { IS_STUCK } from '../wallet/external/wallet-calls.repository';
+import { type Figure, HealthRepository } from './health.repository';
 import { WalletMetricsService } from './wallet-metrics.service';
 
 const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
@@ -25,6 +21,7 @@ export class MetricsService implements OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
+    private readonly health: HealthRepository,
     private readonly commands: CommandsService,
     private readonly streams: StreamsService,
     private readonly integrity: IntegrityService,
@@ -92,39 +89,32 @@ export class MetricsService implements OnModuleDestroy {
 
   private addGauges(): void {
     const { pool } = this.database;
-    const read = (value: Sql) => async () =>
-      only(
-        await this.database.rows(
-          sql<{ value: number }>`SELECT coalesce((${value}), 0)::float8 AS value`,
-        ),
-      ).value;
+    const read = (figure: Figure) => () => this.health.figure(figure);
     this.gauge('pool_size', 'The most database connections allowed', () => pool.options.max);
     this.gauge('pool_connections', 'Open database connections', () => pool.totalCount);
     this.gauge('pool_idle_connections', 'Open connections not in use', () => pool.idleCount);
     this.gauge('backlog', 'Requests waiting for the database', () => this.database.backlog);
     this.gauge('streams', 'Open event streams', () => this.streams.all.length);
-    this.gauge(
-      'log_faults',
-      'Logs, rounds and entries that the sealer refused',
-      read(sql`SELECT count(*) FROM (${LOG_FAULTS}) faults`),
-    );
+    this.gauge('log_faults', 'Logs, rounds and entries that the sealer refused', read('logFaults'));
     this.gauge(
       'sealing_lag_seconds',
       'Age of the oldest round or entry waiting to be sealed',
-      read(sql`SELECT greatest(0, extract(epoch FROM now() - (${OLDEST_WAITING})))`),
+      read('sealingLag'),
     );
     this.gauge(
       'overdue_deadlines',
       'Deadlines that lapsed over two seconds ago',
-      read(
-        sql`SELECT count(*) FROM places WHERE wake_at IS NOT NULL AND deadline < now() - interval '2 seconds'`,
-      ),
+      read('overdueDeadlines'),
     );
-    this.gauge('witness_refusals', 'Logs that a witness refuses to cosign', read(WITNESS_REFUSALS));
+    this.gauge(
+      'witness_refusals',
+      'Logs that a witness refuses to cosign',
+      read('witnessRefusals'),
+    );
     this.gauge(
       'witness_lag_seconds',
       'The longest that a witness has not cosigned a log',
-      read(WITNESS_LAG),
+      read('witnessLag'),
     );
     this.gauge(
       'damaged_files',
@@ -134,7 +124,7 @@ export class MetricsService implements OnModuleDestroy {
     this.gauge(
       'stuck_wallet_calls',
       'Credits and rollbacks that failed or are held',
-      read(sql`SELECT count(*) FROM wallet_calls WHERE ${IS_STUCK}`),
+      read('stuckCalls'),
     );
   }
 

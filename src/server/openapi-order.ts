@@ -26,8 +26,8 @@ export function keepParameterOrder({ paths }: OpenAPIObject): void {
     (methods) => Object.values(methods) as Operation[],
   )) {
     const released = RELEASED[operationId] ?? [];
-    const placeOf = ({ name }: { name: string }) =>
+    const positionOf = ({ name }: { name: string }) =>
       released.includes(name) ? released.indexOf(name) : released.length;
-    parameters.sort((a, b) => placeOf(a) - placeOf(b));
+    parameters.sort((a, b) => positionOf(a) - positionOf(b));
   }
 }

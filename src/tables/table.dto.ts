@@ -1,6 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { opening } from '../access/operator.dto';
-import type { Opening } from '../access/operator.entity';
+import type { OpenOrClosed } from '../access/operator.entity';
 import { OUTCOMES } from '../engine/paytable';
 import { MAX_SEATS, type Rules } from '../engine/rules';
 import { TABLE_MODES, type Terms } from '../evidence/record';
@@ -113,7 +113,7 @@ export class NewTable extends Adjustable {
 export class TableChange extends Adjustable {
   @In(minBet, 'The least first bet on a seat.', optional) minBet?: number;
   @In(maxBet, 'The greatest first bet on a seat.', optional) maxBet?: number;
-  @In(opening, 'A closed table refuses new bets only.', optional) status?: Opening;
+  @In(opening, 'A closed table refuses new bets only.', optional) status?: OpenOrClosed;
   @In(reason, 'Why, for the auditor.') reason!: string;
 }
 
@@ -144,7 +144,7 @@ export class TableView extends TermsView {
   @Out(gameId, 'The game that it deals.') gameId!: string;
   @Out(currency, 'The currency of its bets.') currency!: string;
   @Out(small(2), 'How many of an amount’s digits are decimals.') currencyDecimals!: number;
-  @Out(opening, 'Whether it takes new bets.') status!: Opening;
+  @Out(opening, 'Whether it takes new bets.') status!: OpenOrClosed;
   @Out(list(money), 'Chips to offer, lowest first.') chips!: number[];
   @Out(list(setting), 'Settings to offer players.') settings!: string[];
   @Out(object(RulesView), 'The game’s rules.') rules!: Rules;
@@ -167,5 +167,5 @@ export class TableSearch extends PageQuery {
   @In(gameId, 'Tables that deal this game.', optional) gameId?: string;
   @In(currency, 'Tables in this currency.', optional) currency?: string;
   @In(mode, 'Solo or shared tables.', optional) mode?: Terms['mode'];
-  @In(opening, 'Tables with this status.', optional) status?: Opening;
+  @In(opening, 'Tables with this status.', optional) status?: OpenOrClosed;
 }

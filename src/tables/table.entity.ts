@@ -1,5 +1,5 @@
 import { Entity, ForeignKey } from 'typeorm';
-import { type Opening, Operator } from '../access/operator.entity';
+import { type OpenOrClosed, Operator } from '../access/operator.entity';
 import type { Terms } from '../evidence/record';
 import {
   IntColumn,
@@ -21,7 +21,7 @@ export class GameTable {
   @NameColumn() gameId!: string;
   @NameColumn() currency!: string;
   @TextColumn() mode!: Terms['mode'];
-  @TextColumn() status!: Opening;
+  @TextColumn() status!: OpenOrClosed;
   /** Which of its `table_versions` new rounds open on. A trigger keeps it from falling. */
   @IntColumn() version!: number;
   /** Null while the chips follow the limits. */

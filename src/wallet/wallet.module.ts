@@ -3,6 +3,8 @@ import { ConnectionsRepository } from './external/connections.repository';
 import { ConnectionsService } from './external/connections.service';
 import { CourierService } from './external/courier.service';
 import { DebitsService } from './external/debits.service';
+import { DeliveriesRepository } from './external/deliveries.repository';
+import { ReferencesRepository } from './external/references.repository';
 import { ReferencesService } from './external/references.service';
 import { StuckCallsController } from './external/stuck-calls.controller';
 import { StuckCallsService } from './external/stuck-calls.service';
@@ -29,7 +31,13 @@ const EXPORTED = [
 
 @Module({
   controllers: [WalletsController, StuckCallsController],
-  providers: [...EXPORTED, ConnectionsService, ConnectionsRepository],
+  providers: [
+    ...EXPORTED,
+    ConnectionsService,
+    ConnectionsRepository,
+    DeliveriesRepository,
+    ReferencesRepository,
+  ],
   exports: EXPORTED,
 })
 export class WalletModule {}

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ChangesService } from '../../access/changes.service';
 import { Database } from '../../platform/database/database';
 import { found } from '../../platform/refusal';
-import { type Fault, LogRepository } from './log.repository';
+import { type LogFaultRow, LogRepository } from './log.repository';
 
 /** Only the command line acknowledges: an operator's key must not be able to silence the alarm. */
 @Injectable()
@@ -13,7 +13,7 @@ export class LogFaultsService {
     private readonly changes: ChangesService,
   ) {}
 
-  list(): Promise<Fault[]> {
+  list(): Promise<LogFaultRow[]> {
     return this.log.faults(this.database);
   }
 

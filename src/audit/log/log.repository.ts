@@ -18,7 +18,7 @@ export interface Progress {
   resumedAt: Time;
 }
 
-export interface Fault {
+export interface LogFaultRow {
   operatorId: string;
   /** Of a round or an entry of the books. Null when the logs have stopped. */
   id: string | null;
@@ -36,7 +36,7 @@ export interface Selection {
 const IS_UNACKNOWLEDGED = sql`refusal IS NOT NULL AND acknowledged_at IS NULL`;
 
 /** Logs that the sealer will not extend, and what it has refused, across all operators. */
-export const LOG_FAULTS = sql<Fault>`
+export const LOG_FAULTS = sql<LogFaultRow>`
   SELECT operator_id, NULL::uuid AS id, detail FROM log_faults
   UNION ALL SELECT operator_id, round_id, refusal FROM seal_queue WHERE ${IS_UNACKNOWLEDGED}
   UNION ALL SELECT operator_id, id, refusal FROM book_queue WHERE ${IS_UNACKNOWLEDGED}`;
@@ -92,15 +92,18 @@ export class LogRepository {
       WHERE operator_id = ${operatorId} AND index >= ${first} AND index < ${end} ORDER BY index`);
   }
 
-  faults(from: Reader): Promise<Fault[]> {
-    return from.rows(sql<Fault>`${LOG_FAULTS} ORDER BY 1, 2 LIMIT 10000`);
+  faults(from: Reader): Promise<LogFaultRow[]> {
+    return from.rows(sql<LogFaultRow>`${LOG_FAULTS} ORDER BY 1, 2 LIMIT 10000`);
   }
 
-  async acknowledge(tx: Reader, id: string): Promise<(Fault & { isRound: boolean }) | undefined> {
+  async acknowledge(
+    tx: Reader,
+    id: string,
+  ): Promise<(LogFaultRow & { isRound: boolean }) | undefined> {
     const inQueue = (queue: Sql, column: Sql) => sql`
       UPDATE ${queue} SET acknowledged_at = ${NOW} WHERE ${column} = ${id} AND ${IS_UNACKNOWLEDGED}
       RETURNING operator_id, ${column} AS id, refusal AS detail`;
-    const [fault] = await tx.rows(sql<Fault & { isRound: boolean }>`
+    const [fault] = await tx.rows(sql<LogFaultRow & { isRound: boolean }>`
       WITH round AS (${inQueue(sql`seal_queue`, sql`round_id`)}), entry AS (${inQueue(sql`book_queue`, sql`id`)})
       SELECT *, true AS is_round FROM round UNION ALL SELECT *, false FROM entry`);
     return fault;

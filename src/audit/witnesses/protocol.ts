@@ -5,7 +5,7 @@ import { postOnce, USER_AGENT } from '../../platform/http/outbound';
 
 // The `add-checkpoint` call of C2SP tlog-witness.
 
-export type Verdict =
+export type WitnessAnswer =
   | { result: 'cosigned'; line: string }
   /** The witness last cosigned another size than was sent. */
   | { result: 'conflict'; size: number }
@@ -30,7 +30,7 @@ export async function submit(
   url: string,
   key: VerifierKey,
   { oldSize, proof, note }: Submission,
-): Promise<Verdict> {
+): Promise<WitnessAnswer> {
   const reply = await postOnce(
     {
       url: `${url}/add-checkpoint`,

@@ -11,7 +11,7 @@ import { booksOf, type LogId, roundLogOf } from '../../sealing/logs';
 import { SealedLogService } from '../../sealing/sealed-log.service';
 import { SealerService } from '../log/sealer.service';
 import { CosignatureRow } from './cosignature.entity';
-import { submit, type Verdict } from './protocol';
+import { submit, type WitnessAnswer } from './protocol';
 import { Witness, WITNESS_MAC } from './witness.entity';
 import { WitnessesRepository } from './witnesses.repository';
 
@@ -101,7 +101,7 @@ export class SubmissionsService {
     log: LogId,
     checkpoint: SignedCheckpoint,
     lastSize: number,
-  ): Promise<FinalVerdict> {
+  ): Promise<FinalAnswer> {
     const key = parseWitnessKey(nodeHashes, witness.key);
     if (!key || !this.keyring.isAuthentic(WITNESS_MAC, witness)) {
       return { result: 'refused', cause: 'its row was edited in the database: add it again' };
@@ -126,7 +126,7 @@ export class SubmissionsService {
 
   private after(
     row: CosignatureRow,
-    outcome: FinalVerdict,
+    outcome: FinalAnswer,
     size: number,
     now: Time,
   ): CosignatureRow {
@@ -144,4 +144,4 @@ export class SubmissionsService {
   }
 }
 
-type FinalVerdict = Exclude<Verdict, { result: 'conflict' }>;
+type FinalAnswer = Exclude<WitnessAnswer, { result: 'conflict' }>;

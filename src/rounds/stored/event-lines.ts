@@ -1,17 +1,16 @@
-import type { RecordedEvent } from '../../evidence/record';
+import type { EventField, RecordedEvent } from '../../evidence/record';
 
-type FieldOf<Union> = Union extends unknown ? keyof Union : never;
-type Field = Exclude<FieldOf<RecordedEvent>, 'type'>;
+type Field = Exclude<EventField, 'type'>;
 
 /**
- * Events are stored a line each: the type, then each field behind its mark. `seq` is the line's
+ * Events are stored a line each: the type, then each field behind its prefix. `seq` is the line's
  * number and `at` that of the line before, unless they are given.
  *
  *     card_dealt #0 AS seat1 hand0 @2027-01-15T20:30:00.000Z
  *
- * A field that is missing here does not compile. The view `round_events` reads the same marks.
+ * A field that is missing here does not compile. The view `round_events` reads the same prefixes.
  */
-const MARKS: Record<Field, [mark: string, kind: 'number' | 'text']> = {
+const PREFIXES: Record<Field, [prefix: string, kind: 'number' | 'text']> = {
   seq: ['seq', 'number'],
   position: ['#', 'number'],
   card: ['', 'text'],
@@ -26,12 +25,12 @@ const MARKS: Record<Field, [mark: string, kind: 'number' | 'text']> = {
   at: ['@', 'text'],
 };
 
-const FIELDS = Object.entries(MARKS).map(([name, [mark, kind]]) => ({
+const FIELDS = Object.entries(PREFIXES).map(([name, [prefix, kind]]) => ({
   name: name as Field,
-  mark,
+  prefix,
   isNumber: kind === 'number',
 }));
-const LONGEST_MARK_FIRST = FIELDS.toSorted((a, b) => b.mark.length - a.mark.length);
+const LONGEST_FIRST = FIELDS.toSorted((a, b) => b.prefix.length - a.prefix.length);
 
 /** The lines of the events from `first` on. */
 export function linesOf(events: readonly RecordedEvent[], first = 0): string {
@@ -39,11 +38,11 @@ export function linesOf(events: readonly RecordedEvent[], first = 0): string {
   for (let index = first; index < events.length; index++) {
     const event = events[index] as RecordedEvent & Partial<Record<Field, string | number>>;
     text += event.type;
-    for (const { name, mark } of FIELDS) {
+    for (const { name, prefix } of FIELDS) {
       const value = event[name];
       const isImplied =
         name === 'seq' ? value === index : name === 'at' && value === events[index - 1]?.at;
-      if (value !== undefined && !isImplied) text += ` ${mark}${value}`;
+      if (value !== undefined && !isImplied) text += ` ${prefix}${value}`;
     }
     text += '\n';
   }
@@ -59,8 +58,8 @@ export function eventsIn(text: string): RecordedEvent[] {
     const [type, ...words] = line.split(' ');
     const event: Record<string, unknown> = { seq, type, at };
     for (const word of words) {
-      const { name, mark, isNumber } = fieldOf(word);
-      const value = word.slice(mark.length);
+      const { name, prefix, isNumber } = fieldOf(word);
+      const value = word.slice(prefix.length);
       event[name] = isNumber && /^-?\d{1,18}$/.test(value) ? Number(value) : value;
     }
     at = event.at;
@@ -68,9 +67,9 @@ export function eventsIn(text: string): RecordedEvent[] {
   });
 }
 
-/** Every word begins with the card's empty mark, so one is always found. */
+/** Every word begins with the card's empty prefix, so one is always found. */
 const fieldOf = (word: string) =>
-  LONGEST_MARK_FIRST.find(({ mark }) => word.startsWith(mark)) as (typeof FIELDS)[number];
+  LONGEST_FIRST.find(({ prefix }) => word.startsWith(prefix)) as (typeof FIELDS)[number];
 
 /** The word by which SQL finds the decisions of a session. */
-export const decidedIn = (sessionId: string): string => ` ${MARKS.sessionId[0]}${sessionId}`;
+export const decidedIn = (sessionId: string): string => ` ${PREFIXES.sessionId[0]}${sessionId}`;

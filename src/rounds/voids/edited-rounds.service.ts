@@ -4,15 +4,11 @@ import { ChangesService } from '../../access/changes.service';
 import { formatOf } from '../../evidence/formats';
 import { toHex } from '../../fairness/seeds';
 import { Database, only, type Transaction } from '../../platform/database/database';
-import { sql, verbatim } from '../../platform/database/sql';
 import { latestOf, type Time } from '../../platform/time';
 import { TalliesRepository } from '../../players/tallies.repository';
 import { queueCredits } from '../../wallet/external/outbox';
-import type { DebitCall } from '../../wallet/external/protocol';
-import { IS_CLOSING } from '../../wallet/ledger-entry.entity';
-import { entriesOf, LedgerRepository } from '../../wallet/ledger.repository';
+import { LedgerRepository } from '../../wallet/ledger.repository';
 import { closingPosting } from '../../wallet/postings';
-import type { WalletKey } from '../../wallet/wallet.entity';
 import { WalletsService } from '../../wallet/wallets.service';
 import { voiding } from '../decide/void';
 import { PlacesRepository } from '../places.repository';
@@ -23,6 +19,7 @@ import { linesOf } from '../stored/event-lines';
 import type { PlaceKey, PlaceState } from '../stored/place.entity';
 import type { EndedRound, PackedPlayer } from '../stored/round.entity';
 import { packPlayers, roundIn, unpackPlayers } from '../stored/stored-round';
+import { StakesRepository, type Taken } from './stakes.repository';
 
 export interface Void extends Author {
   roundId: string;
@@ -31,23 +28,6 @@ export interface Void extends Author {
   holdsCredits?: boolean;
 }
 
-/** What the ledger took from one player, and has not given back. */
-interface Taken extends WalletKey {
-  staked: number;
-  lastAt: Time;
-  external: boolean;
-  walletId: string | null;
-  /** Its first debit, if it came from an operator's wallet. */
-  bet: DebitCall | null;
-}
-
-const takenFor = ({ operatorId, roundId }: Void) => sql<Taken>`
-  SELECT e.operator_id, e.player_id, e.currency, e.external, sum(e.in_play)::bigint AS staked,
-         max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id,
-         (array_agg(debit.call ORDER BY e.number))[1] AS bet
-  FROM ${entriesOf(operatorId)} e LEFT JOIN wallet_calls debit ON debit.operator_id = ${operatorId} AND debit.id = e.id
-  WHERE e.round_id = ${roundId} GROUP BY 1, 2, 3, 4 HAVING NOT bool_or(${verbatim(IS_CLOSING)})`;
-
 /** Voids a round whose row cannot be believed. It goes by the ledger alone, and plays nothing. */
 @Injectable()
 export class EditedRoundsService {
@@ -55,22 +35,12 @@ export class EditedRoundsService {
     private readonly database: Database,
     private readonly places: PlacesRepository,
     private readonly ledger: LedgerRepository,
+    private readonly stakes: StakesRepository,
     private readonly tallies: TalliesRepository,
     private readonly wallets: WalletsService,
     private readonly seeds: SeedsService,
     private readonly changes: ChangesService,
   ) {}
-
-  /** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
-  async agreesWithLedger(
-    { operatorId, playerId, tableId }: PlaceKey,
-    roundId: string,
-  ): Promise<boolean> {
-    const unlike = await this.database.rows(sql`
-      SELECT FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id, round_id) = (${playerId}, ${tableId}, ${roundId})
-        AND staked IS DISTINCT FROM (SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId})`);
-    return unlike.length === 0;
-  }
 
   /** False if it has ended meanwhile. */
   refund(key: PlaceKey, order: Void): Promise<boolean> {
@@ -80,7 +50,7 @@ export class EditedRoundsService {
       if (place.roundId !== roundId) return false;
       if (!formatOf(place.format)) throw unknownFormat(roundId, place.format);
 
-      const taken = await tx.rows(takenFor(order));
+      const taken = await this.stakes.takenFor(tx, operatorId, roundId);
       const endedAt = latestOf(await tx.now(), ...taken.map(({ lastAt }) => lastAt));
       const cleared = await this.seeds.clear(tx, place);
       for (const stakes of taken) await this.giveBack(tx, stakes, order, endedAt);

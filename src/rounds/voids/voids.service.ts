@@ -10,6 +10,7 @@ import { EditedRound } from '../play/situations.service';
 import { RoundsRepository } from '../rounds.repository';
 import type { PlaceKey } from '../stored/place.entity';
 import { EditedRoundsService, type Void } from './edited-rounds.service';
+import { StakesRepository } from './stakes.repository';
 
 @Injectable()
 export class VoidsService {
@@ -19,6 +20,7 @@ export class VoidsService {
     private readonly rounds: RoundsRepository,
     private readonly commands: CommandsService,
     private readonly edited: EditedRoundsService,
+    private readonly stakes: StakesRepository,
   ) {}
 
   async void(order: Void): Promise<void> {
@@ -48,7 +50,7 @@ export class VoidsService {
   async voidAt(place: PlaceKey, order: Void): Promise<void> {
     const { roundId, keyId, reason, holdsCredits } = order;
     try {
-      if (await this.edited.agreesWithLedger(place, roundId)) {
+      if (await this.stakes.agreesWithLedger(place, roundId)) {
         await this.commands.run({ place, roundId, holdsCredits }, (situation) =>
           decideVoid(situation, keyId, reason),
         );

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/background';
 import { Database } from '../../platform/database/database';
-import { type Sql, sql } from '../../platform/database/sql';
+import type { Sql } from '../../platform/database/sql';
 import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { Refusal } from '../../platform/refusal';
@@ -9,8 +9,8 @@ import { Turns } from '../../platform/turns';
 import { CourierService } from './courier.service';
 import {
   type Debit,
+  overdueDebits,
   type Parcel,
-  pendingDebits,
   refuseDebit,
   rollBackDebit,
   writeDownDebit,
@@ -81,9 +81,7 @@ export class DebitsService {
 
   /** Debits whose server died, or lost the database, between the steps. */
   private async rollBackAbandoned(): Promise<boolean> {
-    const abandoned = await this.database.byKey(
-      pendingDebits(sql`due_at <= now() ORDER BY due_at LIMIT 50`),
-    );
+    const abandoned = await this.database.byKey(overdueDebits());
     for (const debit of abandoned) await this.rollBack(debit, 'its request never finished');
     return abandoned.length > 0;
   }

@@ -68,7 +68,7 @@ export function writeDownDebit(debit: Debit): Sql {
 export const queueCredits = (operatorId: string, credits: readonly Parcel[]): Sql =>
   writeDown(operatorId, credits, SOON);
 
-export const pendingDebits = (which: Sql) => sql<Parcel<DebitCall>>`
+const pendingDebits = (which: Sql) => sql<Parcel<DebitCall>>`
   SELECT operator_id, wallet_id, call, mac FROM wallet_calls
   WHERE status = 'pending' AND type = 'debit' AND ${which}`;
 
@@ -115,3 +115,9 @@ export function rollBackDebit(
     WITH undone AS (${endDebits(operatorId, [answered(debit)], 'rolled_back', cause)} RETURNING 1)
     ${writeDown(operatorId, [rollback], SOON)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
+
+export const pendingDebitsOf = (operatorId: string) =>
+  pendingDebits(sql`operator_id = ${operatorId}`);
+
+/** Across all operators. */
+export const overdueDebits = () => pendingDebits(sql`due_at <= now() ORDER BY due_at LIMIT 50`);

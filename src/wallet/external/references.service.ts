@@ -1,10 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Database } from '../../platform/database/database';
 import { UnreadableValue } from '../../platform/database/faults';
-import { Lookup } from '../../platform/database/lookup';
-import { sql } from '../../platform/database/sql';
 import { Keyring } from '../../platform/keyring';
+import { ReferencesRepository } from './references.repository';
 
 interface Owner {
   operatorId: string;
@@ -20,19 +18,11 @@ export const boundTo = ({ sessionId, playerId }: Owner) => `${sessionId} ${playe
 export class ReferencesService {
   /** A session's reference never changes. It is empty if there is none. */
   private readonly known = new LRUCache<string, string>({ max: 10_000 });
-  private readonly stored: Lookup<{ sessionId: string }, { encryptedReference: string | null }>;
 
   constructor(
-    database: Database,
+    private readonly stored: ReferencesRepository,
     private readonly keyring: Keyring,
-  ) {
-    this.stored = new Lookup(
-      database,
-      { sessionId: 'uuid' },
-      (operatorId) =>
-        sql`SELECT encrypted_reference FROM sessions WHERE operator_id = ${operatorId} AND id = asked.session_id`,
-    );
-  }
+  ) {}
 
   encrypt(owner: Owner, reference: string): string {
     return this.keyring.encrypt(
@@ -51,7 +41,7 @@ export class ReferencesService {
 
   private async read(owner: Owner): Promise<string> {
     const { operatorId, sessionId } = owner;
-    const encrypted = (await this.stored.find(operatorId, { sessionId }))?.encryptedReference;
+    const encrypted = await this.stored.encryptedOf(operatorId, sessionId);
     if (!encrypted) return '';
     const reference = this.keyring.decrypt(`reference/${operatorId}`, boundTo(owner), encrypted);
     if (!reference) throw new UnreadableValue(`the reference of session ${sessionId} was edited`);

@@ -2,18 +2,13 @@ import { Injectable } from '@nestjs/common';
 import type { Author } from '../../access/caller';
 import { ChangesService } from '../../access/changes.service';
 import { Database, type Transaction } from '../../platform/database/database';
-import { sql, verbatim } from '../../platform/database/sql';
 import type { Page, PageQuery } from '../../platform/http/paging';
 import { Keyring } from '../../platform/keyring';
 import { found } from '../../platform/refusal';
 import { CourierService } from './courier.service';
-import { pendingDebits, rollBackDebit } from './outbox';
+import { pendingDebitsOf, rollBackDebit } from './outbox';
 import { viewOfCall, type WalletCallView } from './wallet-call.dto';
-import { IS_OWED, WalletCall } from './wallet-call.entity';
 import { WalletCallsRepository } from './wallet-calls.repository';
-
-const owed = (operatorId: string, id: string) => sql<WalletCall>`
-  SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND id = ${id} AND type <> 'debit'`;
 
 @Injectable()
 export class StuckCallsService {
@@ -32,7 +27,7 @@ export class StuckCallsService {
   async retry(author: Author, id: string): Promise<WalletCallView> {
     await this.move(author, id, 'pending', 'call_retried');
     await this.courier.deliver(author.operatorId, id);
-    const [call] = await this.database.rows(owed(author.operatorId, id));
+    const call = await this.calls.findOwed(this.database, author.operatorId, id);
     return viewOfCall(found(call, `wallet call ${id}`));
   }
 
@@ -42,13 +37,10 @@ export class StuckCallsService {
 
   /** After a restore nobody knows which of these the wallet has had, so none is sent unasked. */
   async holdAll(tx: Transaction, operatorId: string): Promise<number> {
-    for (const debit of await tx.rows(pendingDebits(sql`operator_id = ${operatorId}`))) {
+    for (const debit of await tx.rows(pendingDebitsOf(operatorId))) {
       await tx.rows(rollBackDebit(debit, 'the database was restored', this.keyring));
     }
-    const held = await tx.rows(sql`
-      UPDATE wallet_calls SET status = 'held'
-      WHERE operator_id = ${operatorId} AND ${verbatim(IS_OWED)} RETURNING id`);
-    return held.length;
+    return this.calls.holdOwed(tx, operatorId);
   }
 
   private move(
@@ -59,10 +51,12 @@ export class StuckCallsService {
     reason?: string,
   ) {
     return this.database.transactionAbout(author.operatorId, async (tx) => {
-      const [row] = await tx.rows(sql<WalletCall>`${owed(author.operatorId, id)} FOR UPDATE`);
-      const call = found(row, `wallet call ${id}`);
+      const call = found(
+        await this.calls.findOwed(tx, author.operatorId, id, 'locked'),
+        `wallet call ${id}`,
+      );
       if (call.status !== 'pending' && call.status !== 'held') return viewOfCall(call);
-      await tx.repository(WalletCall).update({ operatorId: author.operatorId, id }, { status });
+      await this.calls.setStatus(tx, call, status);
       const [before, after] = [viewOfCall(call), viewOfCall({ ...call, status })];
       await this.changes.record(tx, author, {
         subject: 'wallet',

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { Reader } from '../../platform/database/database';
+import type { Reader, Transaction } from '../../platform/database/database';
 import { allOf, type Sql, sql, verbatim } from '../../platform/database/sql';
 import { uuid } from '../../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery, within } from '../../platform/http/paging';
 import { PLAY_MONEY } from '../../platform/money';
 import { OWED_CALLS, SUM_OWED } from './owed';
 import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
-import { IS_OWED, type WalletCall } from './wallet-call.entity';
+import { IS_OWED, WalletCall } from './wallet-call.entity';
 
 /** Owed to a player, and either failed once or held for review. */
 export const IS_STUCK = sql`${verbatim(IS_OWED)} AND (status = 'held' OR last_error IS NOT NULL)`;
@@ -14,7 +14,7 @@ export const IS_STUCK = sql`${verbatim(IS_OWED)} AND (status = 'held' OR last_er
 /** Refused debits cost a player nothing, so a round can have any number. */
 export const MAX_CALLS_SHOWN = 500;
 
-/** Calls to operators' wallets, to be shown. */
+/** Calls to operators' wallets, as their staff see and handle them. */
 @Injectable()
 export class WalletCallsRepository {
   search(from: Reader, operatorId: string, query: WalletCallSearch): Promise<Page<WalletCallView>> {
@@ -33,6 +33,34 @@ export class WalletCallsRepository {
 
   stuck(from: Reader, operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
     return this.page(from, operatorId, IS_STUCK, query);
+  }
+
+  /** A credit or a rollback. */
+  async findOwed(
+    tx: Reader,
+    operatorId: string,
+    id: string,
+    how?: 'locked',
+  ): Promise<WalletCall | undefined> {
+    const [call] = await tx.rows(sql<WalletCall>`
+      SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND id = ${id} AND type <> 'debit'
+      ${verbatim(how ? 'FOR UPDATE' : '')}`);
+    return call;
+  }
+
+  async setStatus(
+    tx: Transaction,
+    { operatorId, id }: WalletCall,
+    status: WalletCall['status'],
+  ): Promise<void> {
+    await tx.repository(WalletCall).update({ operatorId, id }, { status });
+  }
+
+  /** Gives how many there are. */
+  async holdOwed(tx: Reader, operatorId: string): Promise<number> {
+    const held = await tx.rows(sql`
+      UPDATE wallet_calls SET status = 'held' WHERE operator_id = ${operatorId} AND ${verbatim(IS_OWED)} RETURNING id`);
+    return held.length;
   }
 
   /** Oldest first. If there are too many, refused debits are the first to be left out. */

@@ -7,7 +7,7 @@ import { restore } from './restore';
 import { SIGNATURE_CASES } from './signature-cases';
 import { Breach, got, STAKE, Trial } from './trial';
 
-export interface Finding {
+export interface CaseResult {
   name: string;
   fault: string | null;
   notes: string[];
@@ -16,7 +16,7 @@ export interface Finding {
 interface Options {
   /** A reference whose session the wallet knows to have ended. */
   expiredReference?: string;
-  report: (finding: Finding) => void;
+  report: (finding: CaseResult) => void;
   signal?: AbortSignal;
 }
 

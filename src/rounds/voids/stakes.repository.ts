@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Reader } from '../../platform/database/database';
+import { sql, verbatim } from '../../platform/database/sql';
+import type { Time } from '../../platform/time';
+import type { DebitCall } from '../../wallet/external/protocol';
+import { IS_CLOSING } from '../../wallet/ledger-entry.entity';
+import { entriesOf } from '../../wallet/ledger.repository';
+import type { WalletKey } from '../../wallet/wallet.entity';
+import type { PlaceKey } from '../stored/place.entity';
+
+/** What the ledger took from one player, and has not given back. */
+export interface Taken extends WalletKey {
+  staked: number;
+  lastAt: Time;
+  external: boolean;
+  walletId: string | null;
+  /** Its first debit, if it came from an operator's wallet. */
+  bet: DebitCall | null;
+}
+
+/** An open round's stakes as the ledger has them, whatever its own row says. */
+@Injectable()
+export class StakesRepository {
+  constructor(private readonly database: Database) {}
+
+  /** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
+  async agreesWithLedger(
+    { operatorId, playerId, tableId }: PlaceKey,
+    roundId: string,
+  ): Promise<boolean> {
+    const unlike = await this.database.rows(sql`
+      SELECT FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id, round_id) = (${playerId}, ${tableId}, ${roundId})
+        AND staked IS DISTINCT FROM (SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId})`);
+    return unlike.length === 0;
+  }
+
+  takenFor(tx: Reader, operatorId: string, roundId: string): Promise<Taken[]> {
+    return tx.rows(sql<Taken>`
+      SELECT e.operator_id, e.player_id, e.currency, e.external, sum(e.in_play)::bigint AS staked,
+             max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id,
+             (array_agg(debit.call ORDER BY e.number))[1] AS bet
+      FROM ${entriesOf(operatorId)} e LEFT JOIN wallet_calls debit ON debit.operator_id = ${operatorId} AND debit.id = e.id
+      WHERE e.round_id = ${roundId} GROUP BY 1, 2, 3, 4 HAVING NOT bool_or(${verbatim(IS_CLOSING)})`);
+  }
+}

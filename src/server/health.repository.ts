@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import { LOG_FAULTS } from '../audit/log/log.repository';
+import { WITNESS_LAG, WITNESS_REFUSALS } from '../audit/witnesses/witnesses.repository';
+import { FORMATS } from '../evidence/formats';
+import { Database, only } from '../platform/database/database';
+import { type Sql, sql } from '../platform/database/sql';
+import { OLDEST_WAITING } from '../sealing/logs';
+import { IS_STUCK } from '../wallet/external/wallet-calls.repository';
+
+type Troubles = Record<'log' | 'sealing' | 'deadlines' | 'formats' | 'witnesses', boolean>;
+
+export const OVERDUE_SECONDS = 30;
+export const WITNESS_SECONDS = 600;
+
+/** A real commit, since a standby, a full disk or a missing synchronous replica still answers reads. */
+const WRITE = sql`UPDATE heartbeat SET beat_at = beat_at WHERE id = 1`;
+
+/** What piled up in an outage has its time again. */
+const isOverdue = (oldest: Sql) => sql`coalesce(
+  (${oldest}) < now() - ${OVERDUE_SECONDS} * interval '1 second'
+  AND resumed_at < now() - ${OVERDUE_SECONDS} * interval '1 second', false)`;
+
+const FAULTS = sql<Troubles>`
+  SELECT EXISTS (${LOG_FAULTS}) AS log,
+         ${isOverdue(OLDEST_WAITING)} AS sealing,
+         ${isOverdue(sql`SELECT min(deadline) FROM places WHERE wake_at IS NOT NULL`)} AS deadlines,
+         EXISTS (SELECT FROM places WHERE format > 1 AND format > ${FORMATS.length} AND round_id IS NOT NULL) AS formats,
+         (${WITNESS_REFUSALS}) > 0 OR (${WITNESS_LAG}) > ${WITNESS_SECONDS} AS witnesses
+  FROM heartbeat WHERE id = 1`;
+
+const FIGURES = {
+  logFaults: sql`SELECT count(*) FROM (${LOG_FAULTS}) faults`,
+  sealingLag: sql`SELECT greatest(0, extract(epoch FROM now() - (${OLDEST_WAITING})))`,
+  overdueDeadlines: sql`SELECT count(*) FROM places WHERE wake_at IS NOT NULL AND deadline < now() - interval '2 seconds'`,
+  witnessRefusals: WITNESS_REFUSALS,
+  witnessLag: WITNESS_LAG,
+  stuckCalls: sql`SELECT count(*) FROM wallet_calls WHERE ${IS_STUCK}`,
+};
+
+export type Figure = keyof typeof FIGURES;
+
+/** What readiness and the metrics ask of the database, across all operators. */
+@Injectable()
+export class HealthRepository {
+  constructor(private readonly database: Database) {}
+
+  /** It fails unless the database takes a write. */
+  async probe(): Promise<Troubles> {
+    return only(await this.database.byKey(WRITE, FAULTS));
+  }
+
+  async figure(name: Figure): Promise<number> {
+    const statement = sql<{
+      value: number;
+    }>`SELECT coalesce((${FIGURES[name]}), 0)::float8 AS value`;
+    return only(await this.database.rows(statement)).value;
+  }
+}
