@@ -19,7 +19,7 @@ ALTER TABLE tables ADD name jsonb, ADD felt_colour text;
 UPDATE tables t SET name = jsonb_build_object('en', g.name)
 FROM games g WHERE (g.operator_id, g.id) = (t.operator_id, t.game_id);
 
-ALTER TABLE wallet_calls ADD delivered_at timestamptz(3), ADD wallet_transaction_id text;
+ALTER TABLE wallet_calls ADD delivered_at timestamptz(3), ADD wallet_transaction_id text, ADD balance_after bigint;
 CREATE INDEX wallet_calls_owed ON wallet_calls (player_id, operator_id) WHERE status IN ('pending', 'held') AND type <> 'debit';
 CREATE INDEX wallet_calls_by_time ON wallet_calls (operator_id, created_at, id) WHERE created_at >= '-infinity';
 CREATE INDEX wallet_calls_by_player ON wallet_calls (operator_id, player_id, created_at) WHERE created_at >= '-infinity';

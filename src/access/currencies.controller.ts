@@ -1,6 +1,8 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { currency } from '../platform/http/kinds';
 import { PageQuery } from '../platform/http/paging';
+import { Path } from '../platform/http/parameters';
 import { Caller, type KeyCaller } from './caller';
 import { CurrenciesService } from './currencies.service';
 import { CurrencyPage, CurrencyView, NewCurrency } from './currency.dto';
@@ -20,8 +22,8 @@ export class CurrenciesController {
     refusals: ['already_exists'],
   })
   @Post()
-  create(@Caller() caller: KeyCaller, @Body() currency: NewCurrency) {
-    return this.currencies.create(caller, currency);
+  create(@Caller() caller: KeyCaller, @Body() asked: NewCurrency) {
+    return this.currencies.create(caller, asked);
   }
 
   @Operation({
@@ -33,5 +35,17 @@ export class CurrenciesController {
   @Get()
   list(@Caller() caller: KeyCaller, @Query() query: PageQuery) {
     return this.currencies.list(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'getCurrency',
+    summary: 'Read how many decimals any currency has here, ISO 4217’s included',
+    callers: ANY_KEY,
+    returns: CurrencyView,
+    refusals: ['not_found'],
+  })
+  @Get(':currency')
+  get(@Caller() caller: KeyCaller, @Path('currency', currency, 'The code.') code: string) {
+    return this.currencies.get(caller.operatorId, code);
   }
 }

@@ -4,7 +4,7 @@ import { Database, type Reader, type Transaction } from '../platform/database/da
 import { currency } from '../platform/http/kinds';
 import { mapPage, type Page, type PageQuery } from '../platform/http/paging';
 import { decimalsOf, isPlayMoney } from '../platform/money';
-import { invalidField, Refusal } from '../platform/refusal';
+import { found, invalidField, Refusal } from '../platform/refusal';
 import type { Author } from './caller';
 import { ChangesService } from './changes.service';
 import { CurrenciesRepository } from './currencies.repository';
@@ -63,6 +63,16 @@ export class CurrenciesService {
       (await this.currencies.all(tx, operatorId)).map(({ code, playMoney }) => [code, playMoney]),
     );
     return (code) => own.get(code) ?? isPlayMoney(code);
+  }
+
+  async get(operatorId: string, code: string): Promise<CurrencyView> {
+    const own = await this.currencies.find(this.database, operatorId, code);
+    if (own) return viewOf(own);
+    return {
+      code,
+      decimals: found(decimalsOf(code), `currency ${code}`),
+      playMoney: isPlayMoney(code),
+    };
   }
 
   async list(operatorId: string, query: PageQuery): Promise<Page<CurrencyView>> {

@@ -6,7 +6,7 @@ import { Path } from '../platform/http/parameters';
 import { Caller, type KeyCaller } from './caller';
 import { CreatedKey, KeyPage, KeyView, NewKey, Revocation, viewOfKey } from './key.dto';
 import { KeysService } from './keys.service';
-import { Operation, withScope } from './operation';
+import { ANY_KEY, Operation, withScope } from './operation';
 
 @ApiTags('Keys')
 @Controller('keys')
@@ -34,6 +34,17 @@ export class KeysController {
   @Post()
   create(@Caller() caller: KeyCaller, @Body() asked: NewKey) {
     return this.keys.grant(caller, asked);
+  }
+
+  @Operation({
+    id: 'getCurrentKey',
+    summary: 'Read the caller’s own key, with its scopes',
+    callers: ANY_KEY,
+    returns: KeyView,
+  })
+  @Get('current')
+  current(@Caller() caller: KeyCaller) {
+    return this.keys.get(caller);
   }
 
   @Operation({

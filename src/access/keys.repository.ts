@@ -48,8 +48,12 @@ export class KeysRepository {
     return keyset.page(rows, ({ createdAt, id }) => [createdAt, id]);
   }
 
+  find(tx: Transaction, operatorId: string, id: string): Promise<ApiKey | null> {
+    return tx.repository(ApiKey).findOneBy({ operatorId, id });
+  }
+
   async nameOf(tx: Transaction, operatorId: string, id: string): Promise<string | null> {
-    return (await tx.repository(ApiKey).findOneBy({ operatorId, id }))?.name ?? null;
+    return (await this.find(tx, operatorId, id))?.name ?? null;
   }
 
   list(tx: Transaction, operatorId?: string): Promise<ApiKey[]> {

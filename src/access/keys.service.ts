@@ -69,6 +69,11 @@ export class KeysService {
     };
   }
 
+  async get({ operatorId, keyId }: KeyCaller): Promise<KeyView> {
+    const key = await this.database.read((tx) => this.keys.find(tx, operatorId, keyId));
+    return viewOfKey(found(key, 'such key'));
+  }
+
   /** A forged key is left out, since it opens nothing. */
   async list(operatorId?: string): Promise<ApiKey[]> {
     const keys = await this.database.read((tx) => this.keys.list(tx, operatorId));

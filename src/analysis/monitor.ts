@@ -21,6 +21,16 @@ export const MONITOR_STATUSES = [
 
 export type MonitorStatus = (typeof MONITOR_STATUSES)[number];
 
+export const RETURN_STATUSES = MONITOR_STATUSES.slice(MONITOR_STATUSES.indexOf('too_few_rounds'));
+
+/** The return with every round given the same weight, whatever was bet on it. */
+export interface UnitReturn {
+  status: MonitorStatus;
+  actualRtpPercent: number | null;
+  tolerancePercent: number | null;
+  roundsNeeded: number;
+}
+
 interface Counts {
   rounds: number;
   firstBets: number;
@@ -42,6 +52,9 @@ export interface MonitorReport extends Counts {
   theoreticalRtpPercent: number;
   /** Play by the chart stays this close to the theoretical return 99.9% of the time. */
   tolerancePercent: number | null;
+  /** For a verdict, at the present mix of stakes. */
+  roundsNeeded: number;
+  perUnit: UnitReturn;
   offStrategyPercent: number | null;
   cardsDealt: number;
   /** Empty until there are enough cards. */
@@ -52,6 +65,9 @@ export interface MonitorReport extends Counts {
 export class Monitor {
   private readonly chart: Chart;
   private readonly tolerance: Tolerance;
+  private readonly unitTolerance: Tolerance;
+  /** The sum of each round's result for each unit of its first bets. */
+  private unitNet = 0;
   private readonly cardCounts: CardCounts;
   private readonly counts: Counts = {
     rounds: 0,
@@ -70,21 +86,23 @@ export class Monitor {
   ) {
     this.chart = chartOf(rules, analysis.strategy);
     this.tolerance = new Tolerance(rules, analysis.standardDeviation);
+    this.unitTolerance = new Tolerance(rules, analysis.standardDeviation);
     this.cardCounts = new CardCounts(rules.decks);
   }
 
-  /** Takes all events of one round, in order. A void or open round is passed over. */
-  add(events: readonly GameEvent[]): void {
-    if (!events.some(({ type }) => type === 'round_settled')) return;
+  /** Takes all events of one round, in order. A void or open round is passed over. Says what is wrong with it. */
+  add(events: readonly GameEvent[]): 'impossible' | 'mispaid' | null {
+    if (!events.some(({ type }) => type === 'round_settled')) return null;
     const { counts } = this;
     const review = reviewOf(this.rules, this.chart, events);
     if (!review) {
       counts.impossibleRounds += 1;
-      return;
+      return 'impossible';
     }
     const { staked, paid } = takingsOf(events);
     counts.rounds += 1;
-    for (const bet of review.bets) counts.firstBets += bet;
+    const firstBets = review.bets.reduce((sum, bet) => sum + bet, 0);
+    counts.firstBets += firstBets;
     counts.staked += staked;
     counts.paid += paid;
     counts.decisions += review.decisions;
@@ -92,10 +110,16 @@ export class Monitor {
     counts.wrongPayouts += review.mispaid;
     this.tolerance.add(review.bets);
     this.cardCounts.add(review.cards);
+    // Only an edit leaves a round with no bet.
+    if (firstBets > 0) {
+      this.unitTolerance.add(review.bets.map((bet) => bet / firstBets));
+      this.unitNet += (paid - staked) / firstBets;
+    }
+    return review.mispaid > 0 ? 'mispaid' : null;
   }
 
   report(): MonitorReport {
-    const { firstBets, staked, paid, decisions, offStrategyDecisions } = this.counts;
+    const { rounds, firstBets, staked, paid, decisions, offStrategyDecisions } = this.counts;
     const cardChecks = this.cardCounts.tests();
     return {
       status: this.status(cardChecks),
@@ -103,6 +127,13 @@ export class Monitor {
       actualRtpPercent: percentOf(firstBets + paid - staked, firstBets),
       theoreticalRtpPercent: this.analysis.rtpPercent,
       tolerancePercent: percentOf(this.tolerance.margin, firstBets),
+      roundsNeeded: this.tolerance.roundsNeeded,
+      perUnit: {
+        status: this.judge(this.unitTolerance, this.unitNet, rounds),
+        actualRtpPercent: percentOf(rounds + this.unitNet, rounds),
+        tolerancePercent: percentOf(this.unitTolerance.margin, rounds),
+        roundsNeeded: this.unitTolerance.roundsNeeded,
+      },
       offStrategyPercent: percentOf(offStrategyDecisions, decisions),
       cardsDealt: this.cardCounts.cards,
       cardChecks,
@@ -114,9 +145,13 @@ export class Monitor {
     if (impossibleRounds > 0) return 'impossible_rounds';
     if (wrongPayouts > 0) return 'wrong_payouts';
     if (cardChecks.some(({ ok }) => !ok)) return 'unlikely_cards';
-    if (!this.tolerance.hasEnoughRounds) return 'too_few_rounds';
-    const excess = paid - staked - firstBets * (this.analysis.rtpPercent / 100 - 1);
-    if (Math.abs(excess) <= this.tolerance.margin) return 'ok';
+    return this.judge(this.tolerance, paid - staked, firstBets);
+  }
+
+  private judge(tolerance: Tolerance, net: number, firstBets: number): MonitorStatus {
+    if (!tolerance.hasEnoughRounds) return 'too_few_rounds';
+    const excess = net - firstBets * (this.analysis.rtpPercent / 100 - 1);
+    if (Math.abs(excess) <= tolerance.margin) return 'ok';
     return excess > 0 ? 'above_tolerance' : 'below_tolerance';
   }
 }

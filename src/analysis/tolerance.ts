@@ -10,6 +10,7 @@ const MIN_ROUNDS = 500;
 
 /** How far chance alone may move the total result of some rounds. */
 export class Tolerance {
+  private rounds = 0;
   private variance = 0;
   private cubedDeviations = 0;
   private readonly minRounds: number;
@@ -28,6 +29,7 @@ export class Tolerance {
     const squares = bets.reduce((sum, bet) => sum + bet * bet, 0);
     const variance =
       this.standardDeviation ** 2 * squares + SEAT_COVARIANCE * (total * total - squares);
+    this.rounds += 1;
     this.variance += variance;
     this.cubedDeviations += variance ** 1.5;
   }
@@ -37,8 +39,13 @@ export class Tolerance {
     return Z_999 * Math.sqrt(this.variance);
   }
 
-  /** A few large bets among many small ones count as few rounds, by Lyapunov's ratio. */
+  /** How many rounds like these give a verdict. A few large bets among many small ones count as few rounds, by Lyapunov's ratio. */
+  get roundsNeeded(): number {
+    const worth = Math.round(this.variance ** 3 / this.cubedDeviations ** 2) || 1;
+    return Math.ceil((this.minRounds * Math.max(1, this.rounds)) / worth);
+  }
+
   get hasEnoughRounds(): boolean {
-    return Math.round(this.variance ** 3 / this.cubedDeviations ** 2) >= this.minRounds;
+    return this.rounds >= this.roundsNeeded;
   }
 }

@@ -27,6 +27,9 @@ import { VoidPricesService } from './reports/void-prices.service';
 import { RecordsController } from './rounds/records.controller';
 import { ReplayService } from './rounds/replay.service';
 import { SearchService } from './rounds/search.service';
+import { StatusController } from './status/status.controller';
+import { StatusRepository } from './status/status.repository';
+import { StatusService } from './status/status.service';
 import { TrailController } from './trail.controller';
 import { TrailRepository } from './trail.repository';
 import { TrailService } from './trail.service';
@@ -43,6 +46,7 @@ import { WitnessesService } from './witnesses/witnesses.service';
     ReportsController,
     IntegrityController,
     DataController,
+    StatusController,
   ],
   providers: [
     SearchService,
@@ -68,6 +72,8 @@ import { WitnessesService } from './witnesses/witnesses.service';
     WitnessesService,
     SubmissionsService,
     IntegrityService,
+    StatusRepository,
+    StatusService,
   ],
   exports: [IntegrityService],
 })

@@ -35,6 +35,7 @@ const CHANGE_ACTIONS = [
   'witness_removed',
   'excluded',
   'exclusion_lifted',
+  'session_ended',
   'secret_rotated',
   'signing_key_replaced',
 ];

@@ -29,6 +29,10 @@ export const TABLES_OF: Record<
   },
 };
 
-/** When the oldest thing that waits for either log was queued, across all operators. */
-export const OLDEST_WAITING = sql`SELECT least(
-  (SELECT min(ended_at) FROM seal_queue WHERE refusal IS NULL), (SELECT min(at) FROM book_queue WHERE refusal IS NULL))`;
+/** When the oldest thing that waits for either log was queued. */
+export const oldestWaiting = (whose: Sql): Sql => sql`SELECT least(
+  (SELECT min(ended_at) FROM seal_queue WHERE ${whose} AND refusal IS NULL),
+  (SELECT min(at) FROM book_queue WHERE ${whose} AND refusal IS NULL))`;
+
+/** Across all operators. */
+export const OLDEST_WAITING = oldestWaiting(sql`true`);

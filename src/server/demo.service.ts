@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { newCredential } from '../access/credentials';
 import { KeysService } from '../access/keys.service';
 import { DEMO_OPERATOR } from '../access/operator.entity';
-import type { KeyRole } from '../access/scopes';
+import { type KeyRole, SCOPES } from '../access/scopes';
 import { Keyring } from '../platform/keyring';
 import { PLAY_MONEY } from '../platform/money';
 import { Refusal } from '../platform/refusal';
@@ -46,7 +46,7 @@ export class DemoService {
       this.keys.create(
         DEMO_OPERATOR,
         role,
-        {},
+        { name: `Demo ${role}`, scopes: role === 'operator' ? [...SCOPES] : undefined },
         newCredential('key', this.keyring.signing[0].bytes(`demo-key/${role}`)),
       );
     const keys = { operator: await key('operator'), auditor: await key('auditor') };

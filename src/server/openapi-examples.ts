@@ -1,4 +1,5 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
+import { PLAY_MONEY } from '../platform/money';
 import type { RoundView } from '../rounds/round.dto';
 
 const at = '2027-01-15T20:30:00.000Z';
@@ -67,19 +68,44 @@ const EXAMPLES = {
     timeZone: 'Europe/Rome',
     reason,
   },
-  NewSession: { playerId: 'p-17', tableId: 'roma-1', locale: 'it' },
+  NewSession: { playerId: 'p-17', tableId: 'six-deck', locale: 'it' },
   SeatRequest: { tableId: 'six-deck' },
   NewRound: { bets: [{ seat: 1, amount: 500 }], clientSeed: 'abc' },
   NewAction: { action: 'stand', step: 0 },
   NewKey: { name: 'Cashier, production', scopes: ['read', 'money'] },
   Revocation: { reason: 'It was posted in a chat', endSessions: true },
   NewCurrency: { code: 'USDT', decimals: 6 },
-  NewExclusion: { kind: 'self_exclusion', reason: 'Asked for by the player' },
+  NewExclusion: { kind: 'operator', reason: 'A payment is being looked into' },
   Reasoned: { reason },
+  Retry: { reason },
   Round: ROUND,
 };
 
-export function addExamples({ components }: OpenAPIObject): void {
+interface Operation {
+  operationId: string;
+  parameters: { name: string; required: boolean; schema: Record<string, unknown> }[];
+  requestBody?: { content: Record<string, { example?: object }> };
+}
+
+/** What the demo has, where a parameter's kind has another example. */
+const ON_THE_DEMO: Record<string, unknown> = { currency: PLAY_MONEY, fromSize: 1 };
+
+function fitToDemo({ operationId, parameters, requestBody }: Operation): void {
+  for (const parameter of parameters) {
+    const { example, ...schema } = parameter.schema;
+    if (example === undefined) continue;
+    // Pages send every filter that has an example, and together those would match nothing.
+    parameter.schema = parameter.required
+      ? { ...schema, example: ON_THE_DEMO[parameter.name] ?? example }
+      : { ...schema, 'x-example': example };
+  }
+  if (operationId === 'withdraw')
+    for (const body of Object.values(requestBody?.content ?? {})) body.example = { amount: 2500 };
+}
+
+export function addExamples({ components, paths }: OpenAPIObject): void {
+  for (const methods of Object.values(paths))
+    (Object.values(methods) as Operation[]).forEach(fitToDemo);
   for (const [name, example] of Object.entries(EXAMPLES)) {
     const schema = components?.schemas?.[name];
     if (!schema) throw new Error(`there is no schema ${name} to give an example of`);

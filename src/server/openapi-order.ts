@@ -31,3 +31,20 @@ export function keepParameterOrder({ paths }: OpenAPIObject): void {
     parameters.sort((a, b) => positionOf(a) - positionOf(b));
   }
 }
+
+/** Whoever tries the examples in turn must find a round open, and come to the rounds with a live session. */
+const FIRST = ['/rounds/{roundId}/finish'];
+const LAST = [
+  '/sessions/current',
+  '/sessions/{sessionId}',
+  '/sessions/{sessionId}/end',
+  '/demo/sessions',
+];
+
+const rankOf = (path: string) => LAST.indexOf(path) - FIRST.indexOf(path);
+
+export function orderPaths(document: OpenAPIObject): void {
+  document.paths = Object.fromEntries(
+    Object.entries(document.paths).sort(([a], [b]) => rankOf(a) - rankOf(b)),
+  );
+}

@@ -3,19 +3,21 @@ import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swag
 import { SECURITY_SCHEMES } from '../access/operation';
 import { packageVersion } from '../platform/package-root';
 import { addExamples } from './openapi-examples';
-import { keepParameterOrder } from './openapi-order';
+import { keepParameterOrder, orderPaths } from './openapi-order';
 import { shareRefusals } from './openapi-refusals';
 
 const DESCRIPTION = `A blackjack game server. An operator funds a player and opens a session; the player's front-end bets and plays; an auditor replays the round.
 
-Money is an integer in minor units. Errors are RFC 9457 problem documents with a \`code\`: each operation lists its own, and a fault in the server is a 500 with \`internal_error\`. Responses may gain fields and values. An optional field sent as null counts as absent.`;
+Money is an integer in minor units. Errors are RFC 9457 problem documents with a \`code\`: each operation lists its own, and a fault in the server is a 500 with \`internal_error\`. Responses may gain fields and values. An optional field sent as null counts as absent.
+
+On the demo the examples work from top to bottom: press Authorize, and give the operator key that the server printed. This page takes the token of each session that you open, sends a new \`Idempotency-Key\` for \`{{$guid}}\`, and for the example id sends that of the last round, session, key or exclusion that you made. A decision or a void needs a round that is still open, so bet again first if it is not, and a finish needs one that has been idle for ten minutes. The demo has no operator's wallet, and so no call to retry or resolve.`;
 
 const TAGS = {
-  Sessions: 'A player at a table.',
-  Rounds: 'Betting and playing.',
   Games: 'Rule sets and their exact returns.',
   Tables: 'A game with a currency, limits and timers, and the operator’s own currencies.',
   Wallet: 'Balances, transfers, and calls to an operator’s own wallet.',
+  Sessions: 'A player at a table.',
+  Rounds: 'Betting and playing.',
   Protection: 'Exclusions, limits, the operator’s policy and closing.',
   Audit: 'Records, replay, the ledger and changes.',
   Evidence: 'The sealed log, its proofs and exports.',
@@ -40,6 +42,7 @@ export function describeApi(app: INestApplication): OpenAPIObject {
   });
   allowNullInReferenced(document);
   keepParameterOrder(document);
+  orderPaths(document);
   addExamples(document);
   shareRefusals(document);
   return document;
@@ -60,14 +63,4 @@ function allowNullInReferenced(document: OpenAPIObject): void {
     const target = property.nullable && schemas[property.allOf?.[0]?.$ref.split('/').at(-1) ?? ''];
     if (target) target.nullable = true;
   }
-}
-
-export function serveApiDocs(app: INestApplication): void {
-  let document: OpenAPIObject | undefined;
-  SwaggerModule.setup('docs', app, () => (document ??= describeApi(app)), {
-    jsonDocumentUrl: 'openapi.json',
-    raw: ['json'],
-    customSiteTitle: 'Ventuno API',
-    swaggerOptions: { validatorUrl: null },
-  });
 }

@@ -16,8 +16,8 @@ import type { Settings } from '../platform/settings';
 import { UsageError } from '../platform/usage-error';
 import { AppModule } from './app.module';
 import { DemoService } from './demo.service';
+import { serveApiDocs } from './docs-page';
 import { MetricsService } from './metrics.service';
-import { serveApiDocs } from './openapi';
 import { servePages } from './pages';
 import { SCHEMA } from './schema';
 

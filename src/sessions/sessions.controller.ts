@@ -3,6 +3,7 @@ import { ApiExtension, ApiTags, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Asking, Caller, type KeyCaller, type SessionCaller } from '../access/caller';
 import { ANY_KEY, Operation, SESSION, withScope } from '../access/operation';
+import { Reasoned } from '../access/operator.dto';
 import type { Asker } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { Path } from '../platform/http/parameters';
@@ -130,5 +131,22 @@ export class SessionsController {
   @Delete(':sessionId')
   end(@Caller() caller: KeyCaller, @SessionId() id: string) {
     return this.sessions.end(caller.operatorId, id);
+  }
+
+  @Operation({
+    id: 'endSessionWithReason',
+    summary: 'End a session, and record who did and why',
+    description: ROUND_STAYS_OPEN,
+    ...withScope('sessions'),
+    status: 204,
+    refusals: ['not_found'],
+  })
+  @Post(':sessionId/end')
+  endWithReason(
+    @Caller() caller: KeyCaller,
+    @SessionId() id: string,
+    @Body() { reason }: Reasoned,
+  ) {
+    return this.sessions.endOnRecord(caller, id, reason);
   }
 }

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
 import type { Author } from '../access/caller';
+import { ChangesService } from '../access/changes.service';
 import { hashOf } from '../access/credentials';
 import { KeysService } from '../access/keys.service';
 import { OperatorsRepository } from '../access/operators.repository';
-import { aboutPlayer, Database } from '../platform/database/database';
+import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
 import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { mapPage, type Page } from '../platform/http/paging';
 import { Keyring } from '../platform/keyring';
@@ -30,6 +31,10 @@ const DEFAULT_IDLE_SECONDS = 30 * 60;
 const realityCheckAfter = (now: Time, seconds: number | null) =>
   seconds === null ? null : secondsAfter(now, seconds);
 
+const ending = ({ startedAt, expiresAt, endedAt }: Session, now: Time) => ({
+  endedAt: endedAt ?? latestOf(startedAt, expiresAt < now ? expiresAt : now),
+});
+
 @Injectable()
 export class SessionsService {
   constructor(
@@ -46,6 +51,7 @@ export class SessionsService {
     private readonly standings: StandingService,
     private readonly keys: KeysService,
     private readonly operators: OperatorsRepository,
+    private readonly changes: ChangesService,
     private readonly heavy: HeavyReads,
   ) {}
 
@@ -110,9 +116,21 @@ export class SessionsService {
   }
 
   end(operatorId: string, id: string): Promise<void> {
-    return this.change(operatorId, id, ({ startedAt, expiresAt, endedAt }, now) => ({
-      endedAt: endedAt ?? latestOf(startedAt, expiresAt < now ? expiresAt : now),
-    }));
+    return this.change(operatorId, id, ending);
+  }
+
+  /** One that is over already is left as it is, with nothing to record. */
+  endOnRecord(author: Author, id: string, reason: string): Promise<void> {
+    return this.change(author.operatorId, id, async (session, now, tx) => {
+      const change = {
+        subject: 'player',
+        subjectId: session.playerId,
+        action: 'session_ended',
+      } as const;
+      if (session.endedAt === null && now < session.expiresAt)
+        await this.changes.record(tx, author, { ...change, reason, after: { sessionId: id } });
+      return ending(session, now);
+    });
   }
 
   confirmRealityCheck(operatorId: string, id: string): Promise<void> {
@@ -124,11 +142,15 @@ export class SessionsService {
   private change(
     operatorId: string,
     id: string,
-    changeOf: (session: Session, now: Time) => Partial<Session>,
+    changeOf: (
+      session: Session,
+      now: Time,
+      tx: Transaction,
+    ) => Partial<Session> | Promise<Partial<Session>>,
   ): Promise<void> {
     return this.database.transactionAbout(`${operatorId}/${id}`, async (tx) => {
       const session = found(await this.sessions.lock(tx, operatorId, id), `session ${id}`);
-      await this.sessions.update(tx, session, changeOf(session, await tx.now()));
+      await this.sessions.update(tx, session, await changeOf(session, await tx.now(), tx));
     });
   }
 }

@@ -63,7 +63,11 @@ const awkward = fc.oneof(
 /** Mostly what the schema allows, and now and then anything at all. */
 function valueOf(name, node) {
   const schema = resolved(node.allOf?.[0] ?? node);
-  const likely = [...(known[name] ?? []), ...(schema.enum ?? []), ...[schema.example ?? []].flat()];
+  const likely = [
+    ...(known[name] ?? []),
+    ...(schema.enum ?? []),
+    ...[schema.example ?? schema['x-example'] ?? []].flat(),
+  ];
   const choices = [
     { arbitrary: awkward, weight: 1 },
     { arbitrary: shaped(name, schema), weight: likely.length > 0 ? 2 : 9 },

@@ -19,10 +19,10 @@ const fits = (wanted, card) =>
 const seedsFound = new Map();
 
 /**
- * A seed that truly shuffles to these first cards with no client seed, such as `'8 ? 8 T'`:
+ * A seed that truly shuffles to these first cards by default with no client seed, such as `'8 ? 8 T'`:
  * `T` is any ten-value card and `?` any card. Each named rank makes the search 13 times longer.
  */
-export function seedDealing(cards, decks) {
+export function seedDealing(cards, decks, clientSeeds = []) {
   const key = `${decks} ${cards}`;
   const wanted = cards.split(' ');
   const serverSeed = seedsFound.get(key) ?? Buffer.alloc(32);
@@ -30,7 +30,7 @@ export function seedDealing(cards, decks) {
   for (;;) {
     serverSeed.writeUInt32BE(serverSeed.readUInt32BE() + 1);
     serverSeed.set(nodeHashes.sha256(Buffer.from(key)).subarray(4), 4);
-    const shoe = shuffledShoe(nodeHashes, { serverSeed, clientSeeds: [] }, decks);
+    const shoe = shuffledShoe(nodeHashes, { serverSeed, clientSeeds }, decks);
     if (wanted.every((card) => fits(card, shoe()))) return Buffer.from(serverSeed);
   }
 }

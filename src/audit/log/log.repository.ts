@@ -35,11 +35,14 @@ export interface Selection {
 
 const IS_UNACKNOWLEDGED = sql`refusal IS NOT NULL AND acknowledged_at IS NULL`;
 
-/** Logs that the sealer will not extend, and what it has refused, across all operators. */
-export const LOG_FAULTS = sql<LogFaultRow>`
-  SELECT operator_id, NULL::uuid AS id, detail FROM log_faults
-  UNION ALL SELECT operator_id, round_id, refusal FROM seal_queue WHERE ${IS_UNACKNOWLEDGED}
-  UNION ALL SELECT operator_id, id, refusal FROM book_queue WHERE ${IS_UNACKNOWLEDGED}`;
+/** Logs that the sealer will not extend, and what it has refused. */
+export const logFaults = (whose: Sql) => sql<LogFaultRow>`
+  SELECT operator_id, NULL::uuid AS id, detail, 'logs_stopped' AS kind FROM log_faults WHERE ${whose}
+  UNION ALL SELECT operator_id, round_id, refusal, 'round_refused' FROM seal_queue WHERE ${whose} AND ${IS_UNACKNOWLEDGED}
+  UNION ALL SELECT operator_id, id, refusal, 'entry_refused' FROM book_queue WHERE ${whose} AND ${IS_UNACKNOWLEDGED}`;
+
+/** Across all operators. */
+export const LOG_FAULTS = sql<LogFaultRow>`SELECT operator_id, id, detail FROM (${logFaults(sql`true`)}) every`;
 
 const leavesOf = ({ operatorId, fromIndex, size, filter }: Selection): Sql => sql`
   log_leaves l WHERE l.operator_id = ${operatorId} AND l.index >= ${fromIndex} AND l.index < ${size}

@@ -1,4 +1,4 @@
-import { MONITOR_STATUSES } from '../../analysis/monitor';
+import { MONITOR_STATUSES, RETURN_STATUSES } from '../../analysis/monitor';
 import { In, optional, orNull, Out } from '../../platform/http/fields';
 import {
   currency,
@@ -12,9 +12,11 @@ import {
   real,
   text,
   time,
+  uuid,
 } from '../../platform/http/kinds';
 import { PeriodQuery } from '../../platform/http/paging';
 import { ReportPeriod } from './period';
+import { MAX_NAMED } from './reconciliation.dto';
 
 export class ReturnsQuery extends PeriodQuery {
   @In(gameId, 'Only this game.', optional) gameId?: string;
@@ -44,6 +46,17 @@ class CardCheck {
   @Out(flag, 'Whether it passed.') ok!: boolean;
 }
 
+const RoundsNeeded = () =>
+  Out(large(500), 'How many rounds give a verdict, at the present mix of bets.');
+
+class UnitReturn {
+  @Out(oneOfGrowing(RETURN_STATUSES), 'The verdict on this return alone.') status!: string;
+  @Out(real(99.1), 'The mean of each round’s return on its own first bets.', orNull)
+  actualRtpPercent!: number | null;
+  @Out(real(2.6), 'Its band, at 99.9%.', orNull) tolerancePercent!: number | null;
+  @RoundsNeeded() roundsNeeded!: number;
+}
+
 export class GameReturn extends ReturnSoFar {
   @Out(gameId, 'The game.') gameId!: string;
   @Out(currency, 'The currency.') currency!: string;
@@ -60,6 +73,12 @@ export class GameReturn extends ReturnSoFar {
   wrongPayouts!: number;
   @Out(large(0), 'Rounds that the game cannot give. No other figure counts them.')
   impossibleRounds!: number;
+  @Out(list(uuid), `The first ${MAX_NAMED} rounds with a wrong payout.`)
+  wrongPayoutRoundIds!: string[];
+  @Out(list(uuid), `The first ${MAX_NAMED} impossible rounds.`) impossibleRoundIds!: string[];
+  @RoundsNeeded() roundsNeeded!: number;
+  @Out(object(UnitReturn), 'With every round given one weight, so that mixed stakes get a verdict.')
+  perUnit!: UnitReturn;
   @Out(large(110_000), 'Cards counted.') cardsDealt!: number;
   @Out(list(object(CardCheck)), 'Empty until there are enough cards.') cardChecks!: CardCheck[];
   @Out(list(object(ReturnPoint)), 'The return as it built up, for a plot.') points!: ReturnPoint[];

@@ -7,6 +7,7 @@ import { eventsIn } from '../../rounds/stored/event-lines';
 import { GamesService } from '../../tables/games.service';
 import { checkExact, exactOrRefused } from './exactness';
 import { HeadingsService } from './headings.service';
+import { MAX_NAMED } from './reconciliation.dto';
 import { ReportsRepository, type Settled, type Watched } from './reports.repository';
 import type { GameReturn, ReturnPoint, ReturnsQuery, ReturnsReport } from './returns.dto';
 
@@ -18,6 +19,7 @@ const POINT_SPACING = 1.1;
 
 class Watch {
   private readonly points: ReturnPoint[] = [];
+  private readonly named = { mispaid: [] as string[], impossible: [] as string[] };
   private rounds = 0;
   private nextPoint = 1;
 
@@ -31,7 +33,8 @@ class Watch {
       this.points.push(this.point());
       this.nextPoint = this.rounds * POINT_SPACING;
     }
-    this.monitor.add(eventsIn(round.events));
+    const fault = this.monitor.add(eventsIn(round.events));
+    if (fault && this.named[fault].length < MAX_NAMED) this.named[fault].push(round.id);
     this.rounds += 1;
     this.last = round;
   }
@@ -40,7 +43,15 @@ class Watch {
     const { gameId, currency } = this.last;
     const report = this.monitor.report();
     checkExact({ staked: report.staked, paid: report.paid });
-    return { gameId, currency, ...report, points: [...this.points, this.point()] };
+    const { mispaid: wrongPayoutRoundIds, impossible: impossibleRoundIds } = this.named;
+    return {
+      gameId,
+      currency,
+      ...report,
+      wrongPayoutRoundIds,
+      impossibleRoundIds,
+      points: [...this.points, this.point()],
+    };
   }
 
   private point(): ReturnPoint {

@@ -26,7 +26,8 @@ export function Path(name: string, kind: Kind, description: string): ParameterDe
 }
 
 const KEY_HEADER = 'Idempotency-Key';
-const key = matching(/^[!-~]{1,255}$/, '1 to 255 visible ASCII characters', 'b7e1c2a0-0001');
+/** Its example is how Postman, and `/docs`, are told to make a new one. */
+const key = matching(/^[!-~]{1,255}$/, '1 to 255 visible ASCII characters', '{{$guid}}');
 
 const readKey = createParamDecorator((_: unknown, context: ExecutionContext) => {
   const value = context.switchToHttp().getRequest<FastifyRequest>().headers['idempotency-key'];

@@ -62,14 +62,10 @@ export class CourierService {
     const { transactionId: id, type } = call;
     const answer = await this.client.send(parcel);
     if (answer.result === 'done') {
-      const { walletTransactionId } = answer;
-      await this.deliveries.record(operatorId, {
-        id,
-        cause: null,
-        backoffSeconds: 0,
-        walletTransactionId,
-      });
-      return answer.balance;
+      const { walletTransactionId, balance } = answer;
+      const taken = { id, cause: null, backoffSeconds: 0, walletTransactionId, balance };
+      await this.deliveries.record(operatorId, taken);
+      return balance;
     }
 
     const cause = describeAnswer(answer);

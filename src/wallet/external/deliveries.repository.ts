@@ -14,6 +14,7 @@ interface Result {
   cause: string | null;
   backoffSeconds: number;
   walletTransactionId?: string;
+  balance?: number;
 }
 
 const RESULTS = new RowSet<Result>({
@@ -21,6 +22,7 @@ const RESULTS = new RowSet<Result>({
   cause: 'text',
   backoffSeconds: 'int',
   walletTransactionId: 'text',
+  balance: 'bigint',
 });
 
 const claim = (whose: Sql, which: Sql) => sql<Claimed>`
@@ -36,6 +38,7 @@ const record = (operatorId: string, results: Result[]) => sql`
   SET status = CASE WHEN r.cause IS NULL THEN 'delivered' ELSE status END,
       delivered_at = coalesce(delivered_at, CASE WHEN r.cause IS NULL THEN ${NOW} END),
       wallet_transaction_id = coalesce(c.wallet_transaction_id, r.wallet_transaction_id),
+      balance_after = coalesce(balance_after, r.balance),
       last_error = coalesce(r.cause, last_error), due_at = now() + r.backoff_seconds * interval '1 second'
   FROM ${RESULTS.of(results)} r
   WHERE c.operator_id = ${operatorId} AND c.id = ANY(${results.map(({ id }) => id)}) AND c.id = r.id

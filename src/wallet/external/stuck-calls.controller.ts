@@ -1,5 +1,5 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiBody, ApiTags } from '@nestjs/swagger';
 import { Caller, type KeyCaller } from '../../access/caller';
 import { ANY_KEY, Operation, withScope } from '../../access/operation';
 import { Reasoned } from '../../access/operator.dto';
@@ -7,7 +7,7 @@ import { uuid } from '../../platform/http/kinds';
 import { PageQuery } from '../../platform/http/paging';
 import { Path } from '../../platform/http/parameters';
 import { StuckCallsService } from './stuck-calls.service';
-import { WalletCallPage, WalletCallView } from './wallet-call.dto';
+import { Retry, WalletCallPage, WalletCallView } from './wallet-call.dto';
 
 const TransactionId = () => Path('transactionId', uuid, 'The call.');
 
@@ -36,8 +36,9 @@ export class StuckCallsController {
     refusals: ['not_found'],
   })
   @Post(':transactionId/retry')
-  retry(@Caller() caller: KeyCaller, @TransactionId() id: string) {
-    return this.calls.retry(caller, id);
+  @ApiBody({ type: Retry, required: false })
+  retry(@Caller() caller: KeyCaller, @TransactionId() id: string, @Body() { reason }: Retry) {
+    return this.calls.retry(caller, id, reason);
   }
 
   @Operation({

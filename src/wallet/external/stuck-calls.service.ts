@@ -24,8 +24,8 @@ export class StuckCallsService {
     return this.calls.stuck(this.database, operatorId, query);
   }
 
-  async retry(author: Author, id: string): Promise<WalletCallView> {
-    await this.move(author, id, 'pending', 'call_retried');
+  async retry(author: Author, id: string, reason?: string): Promise<WalletCallView> {
+    await this.move(author, id, 'pending', 'call_retried', reason);
     await this.courier.deliver(author.operatorId, id);
     const call = await this.calls.findOwed(this.database, author.operatorId, id);
     return viewOfCall(found(call, `wallet call ${id}`));

@@ -5,6 +5,7 @@ import {
   money,
   oneOfGrowing,
   playerId,
+  reason,
   small,
   text,
   time,
@@ -56,9 +57,16 @@ export class WalletCallView {
   deliveredAt!: string | null;
   @Out(EXTRAS.walletTransactionId, 'The wallet’s own id for it, if it gave one.', orNull)
   walletTransactionId!: string | null;
+  @Out(money, 'The balance that the wallet gave on taking a credit or rollback.', orNull)
+  balanceAfter!: number | null;
 }
 
 export class WalletCallPage extends PageOf(WalletCallView) {}
+
+export class Retry {
+  static readonly isOptional = true;
+  @In(reason, 'Why, for the auditor.', optional) reason?: string;
+}
 
 export class WalletCallFilter extends PeriodQuery {
   @In(uuid, 'This call.', optional) transactionId?: string;
@@ -91,5 +99,6 @@ export function viewOfCall(row: WalletCall): WalletCallView {
     nextAttemptAt: status === 'pending' && !isDebit ? row.dueAt : null,
     deliveredAt: row.deliveredAt,
     walletTransactionId: row.walletTransactionId,
+    balanceAfter: row.balanceAfter,
   };
 }

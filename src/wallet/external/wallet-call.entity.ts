@@ -1,5 +1,6 @@
 import { Column, Entity, Index } from 'typeorm';
 import {
+  BigIntColumn,
   forSearches,
   HexColumn,
   IntColumn,
@@ -62,6 +63,8 @@ export class WalletCall {
   /** When the wallet took a credit or rollback. 1.0.0 did not note it. */
   @TimeColumn(nullable) deliveredAt!: Time | null;
   @TextColumn(nullable) walletTransactionId!: string | null;
+  /** What the wallet answered when it took a credit or rollback. */
+  @BigIntColumn(nullable) balanceAfter!: number | null;
 }
 
 /** Without it, whoever can write a row could have a server sign a credit. */

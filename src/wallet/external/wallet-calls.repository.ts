@@ -80,6 +80,12 @@ export class WalletCallsRepository {
     return new Map(rows.map(({ roundId, owed }) => [roundId, owed]));
   }
 
+  owedByCurrency(from: Reader, operatorId: string) {
+    return from.rows(sql<{ currency: string; amount: number; calls: number }>`
+      SELECT coalesce(call ->> 'currency', '') AS currency, ${SUM_OWED} AS amount, count(*) AS calls
+      FROM ${OWED_CALLS} AND operator_id = ${operatorId} GROUP BY 1 ORDER BY 1`);
+  }
+
   /** Across all operators, and 0 in each currency that a wallet may be asked for. */
   owedByOperator(from: Reader) {
     return from.rows(sql<{ operator: string; currency: string; owed: number }>`

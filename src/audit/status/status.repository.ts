@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import { LOG_NAMES } from '../../evidence/checkpoint';
+import { only, type Reader } from '../../platform/database/database';
+import { NOW, sql } from '../../platform/database/sql';
+import { openPlaces } from '../../rounds/rounds.repository';
+import { oldestWaiting } from '../../sealing/logs';
+import { logFaults } from '../log/log.repository';
+import { type Alarm, type AuditStatus, MAX_ALARMS, type WitnessStanding } from './status.dto';
+
+@Injectable()
+export class StatusRepository {
+  alarms(from: Reader, operatorId: string): Promise<Alarm[]> {
+    return from.rows(sql<Alarm>`
+      SELECT kind, id, detail FROM (${logFaults(sql`operator_id = ${operatorId}`)}) faults ORDER BY 1, 2 LIMIT ${MAX_ALARMS}`);
+  }
+
+  async lags(from: Reader, operatorId: string) {
+    return only(
+      await from.rows(sql<Pick<AuditStatus, 'now' | 'sealingLagSeconds' | 'overdueRounds'>>`
+        SELECT ${NOW} AS now,
+          greatest(0, extract(epoch FROM now() - (${oldestWaiting(sql`operator_id = ${operatorId}`)})))::float8 AS sealing_lag_seconds,
+          (SELECT count(*) FROM ${openPlaces(operatorId)} AND deadline < now() - interval '30 seconds') AS overdue_rounds`),
+    );
+  }
+
+  witnesses(from: Reader, operatorId: string): Promise<WitnessStanding[]> {
+    return from.rows(sql<WitnessStanding>`
+      SELECT w.key, l.log, c.size, c.cosigned_at, c.refusal,
+             greatest(0, extract(epoch FROM now() - coalesce(c.cosigned_at, w.added_at)))::float8 AS lag_seconds
+      FROM witnesses w CROSS JOIN unnest(${LOG_NAMES}::text[]) l (log)
+      LEFT JOIN cosignatures c ON c.operator_id = ${operatorId} AND (c.key, c.log) = (w.key, l.log)
+      WHERE w.operator_id = ${operatorId} ORDER BY w.key, l.log DESC`);
+  }
+}

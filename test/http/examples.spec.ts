@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { requestInterceptor, responseInterceptor } from '../../src/server/docs-page';
+import { seedDealing, useCasino } from '../support/casino';
+import { Client, Operator, verdict } from '../support/client';
+
+const document = JSON.parse(readFileSync('openapi/openapi.json', 'utf8'));
+const casino = useCasino({ VENTUNO_DEMO: 'true' });
+
+/** As `/docs` lists them. */
+const operations = document.tags.flatMap(({ name }) =>
+  Object.entries(document.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).flatMap(([method, operation]) =>
+      operation.tags.includes(name) ? { path, method, ...operation } : [],
+    ),
+  ),
+);
+
+function requestOf({ path, parameters, requestBody }) {
+  const given = (place) =>
+    parameters.flatMap(({ name, schema, in: where }) =>
+      where === place && schema.example !== undefined ? [[name, `${schema.example}`]] : [],
+    );
+  const url = new URL(
+    casino.url +
+      given('path').reduce((text, [name, value]) => text.replace(`{${name}}`, value), path),
+  );
+  url.search = `${new URLSearchParams(given('query'))}`;
+  const json = requestBody?.content['application/json'];
+  const body =
+    json &&
+    (json.example ?? document.components.schemas[json.schema.$ref.split('/').pop()].example);
+  return { url: url.href, headers: Object.fromEntries(given('header')), body };
+}
+
+it('has examples that work on the demo, as given and in order', async () => {
+  const credentials = { operatorKey: casino.demoKeys.operator };
+  // The window of the page, in the realm of the built program.
+  const page = Object.assign(requestInterceptor.constructor('return globalThis')(), {
+    location: new URL(`${casino.url}/docs`),
+    ui: { preauthorizeApiKey: (scheme, value) => (credentials[scheme] = value) },
+  });
+  const operator = new Operator(casino.url, credentials.operatorKey);
+
+  async function execute(operation) {
+    const { operationId, method, security = [] } = operation;
+    const credential = security.map((each) => credentials[Object.keys(each)[0]]).find(Boolean);
+    const { url, headers, body } = requestInterceptor(requestOf(operation));
+    // Cards that ask for a decision, in the round that this commits to.
+    if (['openDemoSession', 'bet'].includes(operationId))
+      casino.plant(seedDealing('T 9 7', 6, ['abc']));
+    if (operationId === 'streamRounds') {
+      const response = await fetch(url, { headers: { Authorization: `Bearer ${credential}` } });
+      await response.body.cancel();
+      return response;
+    }
+    const answer = await new Client(casino.url, credential).send(
+      method,
+      url.slice(casino.url.length),
+      body,
+      headers,
+    );
+    return responseInterceptor({ url, ...answer });
+  }
+
+  const [refused, empty, bets] = [{}, [], new Set()];
+  try {
+    for (const operation of operations) {
+      const { operationId } = operation;
+      if (operationId === 'finishRound')
+        bets.add((await execute(operations.find((each) => each.operationId === 'bet'))).body.id);
+      if (['getEvidence', 'getCheckpoint'].includes(operationId)) await operator.sealed();
+      const answer = await execute(operation);
+      if (answer.status >= 300) refused[operationId] = verdict(answer);
+      if (operationId === 'bet') bets.add(answer.body.id);
+      const { items, play } = answer.body ?? {};
+      if ((items ?? play?.rows ?? play)?.length === 0) empty.push(operationId);
+    }
+  } finally {
+    for (const name of ['location', 'ui', 'madeIds']) delete page[name];
+  }
+
+  // As the document says, the demo has no operator's wallet, and a finish waits for ten idle minutes.
+  expect(refused).toEqual({
+    finishRound: '409 not_idle',
+    retryWalletCall: '404 not_found',
+    resolveWalletCall: '404 not_found',
+  });
+  expect(empty).toEqual(['listStuckWalletCalls', 'searchWalletCalls']);
+  expect(bets.size).toBe(2);
+  expect(operations).toHaveLength(Object.values(document.paths).flatMap(Object.keys).length);
+});
