@@ -133,6 +133,20 @@ describe('the monitor', () => {
     expect(reportOn(sixDeck, rounds(sixDeck, 1000, { bets })).status).toBe('too_few_rounds');
   });
 
+  it('judges such stakes for each unit of first bet, and says how many rounds each measure needs', () => {
+    const bets = (number) => [number % 100 === 0 ? 100_000 : 100];
+    const honest = reportOn(sixDeck, rounds(sixDeck, 1000, { bets }));
+    expect(honest).toMatchObject({
+      status: 'too_few_rounds',
+      roundsNeeded: 50_000,
+      perUnit: { status: 'ok', roundsNeeded: 500 },
+    });
+    const act = ({ options }) => options.find(({ action }) => action === 'hit')?.action;
+    expect(reportOn(sixDeck, rounds(sixDeck, 1000, { bets, act })).perUnit.status).toBe(
+      'below_tolerance',
+    );
+  });
+
   it('allows for seven seats winning and losing together', () => {
     const bets = () => Array(7).fill(2);
     const tolerance = new Tolerance(sixDeck, analyses.get(sixDeck).standardDeviation);

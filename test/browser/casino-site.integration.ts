@@ -78,6 +78,7 @@ describe('in a frame of another origin, with storage denied', () => {
 
     await at.page.evaluate(() => location.reload());
     await at.says('Last round: You win €1.00');
+    expect((await at.messages()).filter(({ type }) => type === 'round_ended')).toHaveLength(2);
     expect(at.page.url()).not.toContain('#');
     await button(at.page, 'Leave the table').click();
     await at.page.getByRole('link', { name: 'Back to the casino' }).click({ noWaitAfter: true });
@@ -156,6 +157,18 @@ describe('with an operator’s wallet', () => {
       await at.stopsWarning('on its way');
     },
   );
+
+  it('asks it again when a player who had too little comes back from the cashier', async () => {
+    const { operator, wallet, table } = await openHouse(casino, { balance: 0 });
+    const at = await sit({ table, operator, session: { balance: 0 } });
+    await at.warns('below the table’s smallest bet');
+    await at.page.route('**/stream?*', (route) => route.abort());
+    await at.page.reload();
+    await at.shows('Balance', '€0.00');
+    jest.spyOn(wallet.accounts, 'balanceOf').mockReturnValue(500);
+    await at.page.evaluate(() => dispatchEvent(new Event('focus')));
+    await at.shows('Balance', '€5.00');
+  });
 
   it('waits for it on a double, frees Hit and Stand, debits once, and follows the rollback', async () => {
     const at = await sitOutside(DOUBLES);

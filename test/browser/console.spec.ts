@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { useCasino } from '../support/casino';
 import { event, ofRound } from '../support/edits';
 import { ok } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';
+import { download, panel, signingIn, turnTo } from './console';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
@@ -24,19 +24,8 @@ describeInBrowser('the console', () => {
     await casino.tamper(ofRound(altered.id, event(1, 'card', 'AS')));
   });
 
-  async function signIn(fragment = '', key = casino.operator.auditor.credential) {
-    const page = await visit(`${casino.url}/console${fragment}`, {
-      viewport: { width: 1200, height: 800 },
-    });
-    await page.getByLabel('key').fill(key);
-    await button(page, 'Sign in').click();
-    return page;
-  }
-
-  async function download(page, name) {
-    const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-    return readFileSync(await file.path(), 'utf8');
-  }
+  const signIn = (fragment = '#rounds', credential = casino.operator.auditor.credential) =>
+    signingIn(casino, visit)({ credential }, fragment);
 
   it('refuses a wrong key, and /play offers no demo here', async () => {
     const page = await signIn('', 'vk_wröng');
@@ -76,6 +65,11 @@ describeInBrowser('the console', () => {
     await see(page.getByRole('alert'), 'This round FAILED verification');
     await see(page.getByRole('alert'), /cards.*log/);
     await see(page.locator('.suspect'), 'ace of spades');
+    await see(
+      panel(page, 'Checks'),
+      /In event 1 \(Seat 1: ace of spades\), the card should be the 5 of \w+, but is the ace of spades/,
+    );
+    await page.locator('.suspect [aria-current=true]').waitFor();
 
     await page.route('**/replay', (route) =>
       route.fulfill({ json: { verified: true, sealed: true, checks: [], frames: [] } }),
@@ -94,31 +88,36 @@ describeInBrowser('the console', () => {
 
   it('shows returns, reports, the checkpoint and changes', async () => {
     const page = await signIn();
-    const turnTo = (name) => page.getByRole('link', { name, exact: true }).click();
     const { auditor } = casino.operator;
 
-    await turnTo('Returns');
+    await turnTo(page, 'Returns');
     const [game] = (await auditor.read('/audit/reports/returns')).real;
     await page
       .getByRole('img', { name: `Actual return ${game.actualRtpPercent.toFixed(2)}%` })
       .waitFor();
 
-    await turnTo('Reports');
+    await turnTo(page, 'Reports');
     await see(page, 'The books balance');
     expect(await download(page, 'revenue.csv')).toBe(
       await auditor.read('/audit/reports/revenue.csv'),
     );
 
-    await turnTo('Evidence');
+    await turnTo(page, 'Evidence');
     const checkpoint = await auditor.read('/audit/checkpoint');
     await see(page, checkpoint.rootHash);
-    expect(JSON.parse(await download(page, 'This checkpoint'))).toEqual(checkpoint);
+    expect(JSON.parse(await download(panel(page, 'The log'), 'This checkpoint'))).toEqual(
+      checkpoint,
+    );
     expect((await download(page, 'The whole log')).trim().split('\n')).toHaveLength(
       checkpoint.size + 1,
     );
+    expect(await download(page, 'The whole books')).toContain('"transfer"');
 
-    await turnTo('Changes');
-    await see(page.getByRole('row', { name: MARKUP }), 'maxBet: 10000 20000');
+    await turnTo(page, 'Changes');
+    await see(
+      page.getByRole('row', { name: MARKUP }),
+      'changed the table roma: largest bet from €100 to €200.',
+    );
 
     await button(page, 'Sign out').click();
     await page.reload();

@@ -80,6 +80,8 @@ describeInBrowser('what /play tells the player', () => {
       await at.says('You win €1.00');
       await at.says('Betting closes in');
       await at.warns('Last round: You win €1.00');
+      await at.warns('Seat 1 is taken, so your last bet cannot be repeated.');
+      await at.offers();
       await at.shows('Balance', '€101.00');
     });
 
@@ -164,6 +166,13 @@ describeInBrowser('what /play tells the player', () => {
         { status: 'closed' },
         { status: 'open' },
         'closed to new bets',
+      );
+
+      await expectStopped(
+        `/tables/${at.table.id}`,
+        { minBet: 1000, chips: [1000] },
+        { minBet: 100 },
+        'smallest bet on a seat is €10',
       );
 
       await change(player, {

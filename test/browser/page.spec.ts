@@ -36,7 +36,7 @@ describeInBrowser('the page /play', () => {
     const lobby = await visit(`${casino.url}/play`);
     casino.stack({ rules: { decks: 1 } }, 'T 9 T T');
     const resume = async (page) => {
-      await button(page, /Single Deck.*You left a hand in play here/).click();
+      await button(page, /Single Deck.*You left in the middle of a hand here/).click();
       const at = new TablePage(page);
       await at.says('Your turn');
       await at.shows('Balance', 'FUN 999.00');

@@ -104,8 +104,9 @@ describeInBrowser('playing at /play', () => {
       cards: 'T T 9 T T',
       table: { minBet: 200, maxBet: 1000, chips: [100, 500], maxSeatsPerPlayer: 2 },
     });
-    await at.deal(2);
+    await at.spot(2).click();
     await at.warns('The smallest bet on a seat is €2.');
+    await at.offers('undo', 'clear', 'double_chips');
     await at.chooseChip('€5');
     await at.spot(2).click();
     await at.spot(2).click();

@@ -205,6 +205,18 @@ describe('what the player sees', () => {
     },
   );
 
+  it('offers the next hand as soon as a stand is answered, at the slowest speed', () => {
+    const server = new ServerModel({ cards: Array(16).fill('8S') });
+    server.table.turnSeconds = 86_400;
+    const page = new Page(server);
+    page.hear({ type: 'round', round: server.copyOf(server.deal([1, 2])) });
+    const dealtAt = page.playOut(server.ms, 650);
+    page.hear({ type: 'round', round: server.copyOf(server.act(1)) });
+    // It is the rest after the last card, which has long passed when a player presses.
+    expect(page.playOut(dealtAt, 650) - dealtAt).toBeLessThanOrEqual(650);
+    expect(page.view.myTurn).toMatchObject({ seat: 2 });
+  });
+
   it.each([
     ['a ten', ['5S', 'KS', '6S', '7S'], [], 1],
     ['a nine', ['5S', '9S', '6S', '7S'], [], 0],

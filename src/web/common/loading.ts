@@ -20,7 +20,7 @@ export function useLoaded<Data>(load: () => Promise<Data>, inputs: unknown[]): L
   return state;
 }
 
-interface Page<Item> {
+export interface Page<Item> {
   items: Item[];
   nextCursor: string | null;
 }
@@ -30,22 +30,31 @@ export interface Pages<Item> extends Loading<Item[]> {
   more?: () => void;
 }
 
-/** A list that grows a page at a time. Give its component a new `key` to start again. */
-export function usePages<Item>(load: (cursor?: string) => Promise<Page<Item>>): Pages<Item> {
-  const [asked, ask] = useState<{ cursor?: string; before?: Item[] }>({});
-  const [state, setState] = useState<Pages<Item>>({});
-  useEffect(() => {
-    const { cursor, before } = asked;
-    setState({ data: before });
-    load(cursor).then(
+/**
+ * A list that grows a page at a time. Give its component a new `key` to start again. It begins
+ * with `kept` if there is that, and tells `keep` of all that it has.
+ */
+export function usePages<Item>(
+  load: (cursor?: string) => Promise<Page<Item>>,
+  { kept, keep }: { kept?: Page<Item>; keep?: (all: Page<Item>) => void } = {},
+): Pages<Item> {
+  const [state, setState] = useState<{ all?: Page<Item>; error?: unknown; isBusy?: boolean }>({
+    all: kept,
+  });
+  const { all, error, isBusy } = state;
+  const extend = () => {
+    setState({ all, isBusy: true });
+    load(all?.nextCursor ?? undefined).then(
       ({ items, nextCursor }) => {
-        const data = [...(before ?? []), ...items];
-        const more = nextCursor ? () => ask({ cursor: nextCursor, before: data }) : undefined;
-        setState({ data, more });
+        const longer = { items: [...(all?.items ?? []), ...items], nextCursor };
+        keep?.(longer);
+        setState({ all: longer });
       },
-      (error: unknown) =>
-        setState({ data: before, error, more: before && (() => ask({ ...asked })) }),
+      (failure: unknown) => setState({ all, error: failure }),
     );
-  }, [asked]);
-  return state;
+  };
+  useEffect(() => {
+    if (!all) extend();
+  }, []);
+  return { data: all?.items, error, more: all?.nextCursor && !isBusy ? extend : undefined };
 }

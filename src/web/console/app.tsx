@@ -1,38 +1,56 @@
-import { useErrorBoundary } from 'preact/hooks';
-import { operator, signOut } from './access';
+import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
+import { forgetKey, user } from './access';
+import { outcome } from './action';
+import { titled } from './format';
 import { Changes } from './pages/changes';
 import { Evidence } from './pages/evidence';
+import { Now } from './pages/now';
+import { Players } from './pages/players';
 import { Reports } from './pages/reports';
 import { Returns } from './pages/returns';
 import { Rounds } from './pages/rounds';
+import { Tables } from './pages/tables';
 import { Banner } from './parts';
-import { titled } from './format';
-import { linkTo, route, searches } from './route';
+import { leaveNoTrace, linkTo, reload, route, visits } from './route';
 import { SignIn } from './sign-in';
+import { chooseZone, zone, zones } from './zone';
 
 const PAGES = Object.entries({
+  now: Now,
   rounds: Rounds,
+  players: Players,
+  tables: Tables,
   returns: Returns,
   reports: Reports,
   evidence: Evidence,
   changes: Changes,
 });
 
+function signOut(): void {
+  leaveNoTrace();
+  forgetKey();
+}
+
 function Page() {
   // Altered data may have any shape, and must never leave a blank page.
   const [fault] = useErrorBoundary() as [unknown, unknown];
+  useLayoutEffect(() => {
+    scrollTo(0, route.value.memory.scrollY);
+    if (document.activeElement === document.body)
+      document.querySelector('main')?.focus({ preventScroll: true });
+  }, []);
   if (fault)
     return (
       <Banner tone="failed" title="This data cannot be shown">
         It does not have the shape that the API describes.
       </Banner>
     );
-  const Content = PAGES.find(([name]) => name === route.value.page)?.[1] ?? Rounds;
+  const Content = PAGES.find(([name]) => name === route.value.page)?.[1] ?? Now;
   return <Content />;
 }
 
 export function App() {
-  if (!operator.value) return <SignIn />;
+  if (!user.value) return <SignIn />;
   return (
     <>
       <header>
@@ -44,13 +62,30 @@ export function App() {
             </a>
           ))}
         </nav>
-        <span class="operator muted">{operator.value.id}</span>
+        <span class="operator muted">
+          {[user.value.name, user.value.operatorId].filter(Boolean).join(' · ')}
+        </span>
+        <select
+          aria-label="Time zone"
+          value={zone.value}
+          onChange={({ currentTarget }) => {
+            chooseZone(currentTarget.value);
+            reload();
+          }}
+        >
+          {zones.value.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
         <button type="button" class="button" onClick={signOut}>
           Sign out
         </button>
       </header>
-      <main class="stack">
-        <Page key={JSON.stringify([route.value, searches.value])} />
+      <main class="stack" tabIndex={-1}>
+        {outcome.value?.visit === visits.value && (
+          <Banner tone="neutral" title={outcome.value.sentence} />
+        )}
+        <Page key={visits.value} />
       </main>
     </>
   );

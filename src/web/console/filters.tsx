@@ -1,72 +1,102 @@
-import { go, route } from './route';
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { titled } from './format';
+import { go, type Query, route } from './route';
+import { dayAfter, zone } from './zone';
 
 export interface Filter {
   name: string;
   label: string;
-  isDate?: boolean;
+  type?: 'date' | 'time';
   choices?: readonly string[];
-  placeholder?: string;
+  /** The choices are words of the API's, and not names. */
+  isWorded?: boolean;
 }
 
 export const PERIOD: Filter[] = [
-  { name: 'from', label: 'From', isDate: true },
-  { name: 'to', label: 'Before', isDate: true },
+  { name: 'from', label: 'From day', type: 'date' },
+  { name: 'fromTime', label: 'From time', type: 'time' },
+  { name: 'to', label: 'To day', type: 'date' },
+  { name: 'toTime', label: 'To time', type: 'time' },
 ];
 
-export const REPORT_PERIOD: Filter[] = [
-  ...PERIOD,
-  { name: 'timeZone', label: 'Time zone', placeholder: 'UTC' },
-];
+/** As the API takes it. A last day with no time is counted in whole. */
+export function periodOf({ from, fromTime, to, toTime }: Query) {
+  if ((!!fromTime && !from) || (!!toTime && !to)) throw new Error('A time needs its day.');
+  return {
+    from: from && fromTime ? `${from} ${fromTime}` : from,
+    to: to && (toTime ? `${to} ${toTime}` : dayAfter(to)),
+    timeZone: zone.value,
+  };
+}
 
-/** The route's values for these filters alone: the API refuses a parameter that it does not know. */
-export const queryOf = (filters: Filter[]): Record<string, string | undefined> =>
-  Object.fromEntries(filters.map(({ name }) => [name, route.value.query[name]]));
+/** A pasted id often brings a space along. One that came in a link is meant as it is. */
+function valuesOf(form: HTMLFormElement): Query {
+  const entries = ([...new FormData(form)] as [string, string][]).map(([name, value]) => [
+    name,
+    value === route.value.query[name] ? value : value.trim(),
+  ]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== '')) as Query;
+}
 
-function Input({ name, isDate, choices, placeholder }: Filter) {
+function Input({ name, type, choices, isWorded }: Filter) {
   const given = route.value.query[name];
-  if (isDate) return <input name={name} type="date" defaultValue={given} />;
-  if (!choices)
-    return (
-      <input
-        name={name}
-        type="text"
-        defaultValue={given}
-        placeholder={placeholder}
-        spellcheck={false}
-      />
-    );
+  if (type) return <input name={name} type={type} defaultValue={given} />;
+  if (!choices) return <input name={name} type="text" defaultValue={given} spellcheck={false} />;
   return (
     <select name={name}>
       <option value="">Any</option>
-      {choices.map((choice) => (
-        <option key={choice} selected={choice === given}>
-          {choice}
+      {[...new Set([...choices, ...(given ? [given] : [])])].map((choice) => (
+        <option key={choice} value={choice} selected={choice === given}>
+          {isWorded ? titled(choice) : choice}
         </option>
       ))}
     </select>
   );
 }
 
-export function Filters({ filters, button }: { filters: Filter[]; button: string }) {
-  const apply = (form: HTMLFormElement) => {
-    const entries = [...new FormData(form)] as [string, string][];
-    go(route.value.page, Object.fromEntries(entries.filter(([, value]) => value !== '')));
-  };
+/** Where the keyboard was when a search was made, since the form is then drawn anew. */
+let focused: string | null = null;
+
+interface FiltersProps {
+  filters: Filter[];
+  button: string;
+  /** Buttons that go by what the form says when they are pressed, searched for or not. */
+  children?: (typed: () => Query) => ComponentChildren;
+}
+
+export function Filters({ filters, button, children }: FiltersProps) {
+  const form = useRef<HTMLFormElement>(null);
+  const typed = () => valuesOf(form.current as HTMLFormElement);
+  useLayoutEffect(() => {
+    const field =
+      focused === null
+        ? null
+        : (form.current?.elements.namedItem(focused) ?? form.current?.querySelector('button'));
+    (field as HTMLElement | null)?.focus({ preventScroll: true });
+    focused = null;
+  }, []);
   return (
-    <form
-      class="filters"
-      onSubmit={(event) => {
-        event.preventDefault();
-        apply(event.currentTarget);
-      }}
-    >
-      {filters.map((filter) => (
-        <label key={filter.name} class="field">
-          <span>{filter.label}</span>
-          <Input {...filter} />
-        </label>
-      ))}
-      <button class="button primary">{button}</button>
-    </form>
+    <>
+      <form
+        ref={form}
+        class="filters"
+        autocomplete="off"
+        onSubmit={(event) => {
+          event.preventDefault();
+          focused = document.activeElement?.getAttribute('name') ?? '';
+          go(route.value.page, typed());
+        }}
+      >
+        {filters.map((filter) => (
+          <label key={filter.name} class="field">
+            <span>{filter.label}</span>
+            <Input {...filter} />
+          </label>
+        ))}
+        <button class="button primary">{button}</button>
+      </form>
+      {children && <div class="row">{children(typed)}</div>}
+    </>
   );
 }

@@ -1,33 +1,48 @@
-import { type Money, moneyIn } from '../text/money';
-import { operator } from './access';
+import { codeOf, NO_REPLY } from '../api/client';
 
-const formats = new Map<string, Money>();
-
-function decimalsOf(currency: string): number {
-  const table = operator.value?.tables.find((other) => other.currency === currency);
-  if (table) return table.currencyDecimals;
-  if (!/^[A-Z]{3}$/.test(currency)) return 0;
-  return (
-    new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions()
-      .maximumFractionDigits ?? 2
-  );
-}
-
-export function moneyOf(currency: string): Money {
-  const money = formats.get(currency) ?? moneyIn('en', currency, decimalsOf(currency));
-  formats.set(currency, money);
-  return money;
-}
-
-/** In UTC, as the evidence has it. */
-export const moment = (time: string | null): string => time?.slice(0, 19).replace('T', ' ') ?? '–';
 export const count = (value: number): string => value.toLocaleString('en');
+export const counted = (value: number, noun: string): string =>
+  `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 export const percent = (value: number | null): string =>
   value === null ? '–' : `${value.toFixed(2)}%`;
 
-/** `wrong_payouts` as `Wrong payouts`. */
-export const titled = (name: string): string =>
-  name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
+/** `minBet` and `wrong_payouts` as `min bet` and `wrong payouts`. */
+export const spaced = (name: string): string =>
+  name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll('_', ' ');
 
-export const sentenceFor = (error: unknown): string =>
-  error instanceof Error ? error.message : 'Something went wrong.';
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const titled = (name: string): string => capitalised(spaced(name));
+
+/** The forms' words for the API's. */
+const LABELS: Record<string, string | undefined> = {
+  playerId: 'player',
+  sessionId: 'session',
+  tableId: 'table',
+  gameId: 'game',
+  roundId: 'round id',
+  subjectId: 'id of what changed',
+  minStaked: 'least staked',
+  maxStaked: 'most staked',
+  minPaid: 'least paid',
+  maxPaid: 'most paid',
+};
+
+export function sentenceFor(error: unknown): string {
+  if (codeOf(error) === NO_REPLY)
+    return 'The server did not answer. Check the connection and try again.';
+  if (!(error instanceof Error)) return 'Something went wrong.';
+  if (error.message.startsWith('from must not be after to'))
+    return 'The period must not end before it begins.';
+  return capitalised(
+    error.message.replace(/\b[a-z]+[A-Z][a-zA-Z]*\b/g, (name) => LABELS[name] ?? spaced(name)),
+  );
+}
+
+/** A key by its name, or failing that by the end of its id, where ids differ. */
+export const authorOf = ({
+  keyId,
+  keyName,
+}: {
+  keyId: string | null;
+  keyName: string | null;
+}): string => keyName ?? (keyId ? `An unnamed key (…${keyId.slice(-6)})` : 'The host');

@@ -32,8 +32,8 @@ export function Grid<Row>({ rows, columns, empty }: GridProps<Row>) {
           {rows.map((row, place) => (
             <tr key={place}>
               {columns.map(([title, cell, kind]) => (
-                <td key={title} class={kind}>
-                  {cell(row)}
+                <td key={title} class={kind} data-title={title}>
+                  <div>{cell(row)}</div>
                 </td>
               ))}
             </tr>

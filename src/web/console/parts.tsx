@@ -6,6 +6,7 @@ import type { Loading } from '../common/loading';
 import { save } from '../common/save';
 import { read } from './access';
 import { sentenceFor } from './format';
+import { linkTo } from './route';
 
 export const CHECK_WORDS = { passed: 'passed', failed: 'FAILED' };
 
@@ -26,17 +27,40 @@ export function Progress({ of: { data, error } }: { of: Loading<unknown> }) {
   return data === undefined ? <p class="muted">Loading…</p> : null;
 }
 
-interface BannerProps {
-  tone: 'passed' | 'failed' | 'neutral';
+const ICONS = {
+  passed: 'shield',
+  failed: 'warning',
+  warning: 'warning',
+  neutral: 'history',
+} as const;
+
+export interface BannerProps {
+  tone: keyof typeof ICONS;
   title: string;
   children?: ComponentChildren;
 }
 
 export const Banner = ({ tone, title, children }: BannerProps) => (
   <div class={`banner ${tone}`} role={tone === 'failed' ? 'alert' : 'status'}>
-    <Icon name={({ passed: 'shield', failed: 'warning', neutral: 'history' } as const)[tone]} />
+    <Icon name={ICONS[tone]} />
     <b>{title}</b> <span>{children}</span>
   </div>
+);
+
+export const RoundLink = ({ id }: { id: string }) => (
+  <a href={linkTo('rounds', { roundId: id })}>
+    <code>{id}</code>
+  </a>
+);
+
+export const PlayerLink = ({ id }: { id: string }) => (
+  <a href={linkTo('players', { playerId: id })}>{id}</a>
+);
+
+export const Tag = ({ of, children }: { of: string; children?: string }) => (
+  <span class="tag" data-status={of}>
+    {children ?? of.replaceAll('_', ' ')}
+  </span>
 );
 
 interface DownloadProps {
@@ -50,11 +74,16 @@ export function Download({ file, from, children }: DownloadProps) {
   const [state, setState] = useState<{ busy?: boolean; error?: unknown }>({});
   const start = () => {
     setState({ busy: true });
-    read(from()).then(
-      (content) => {
-        save(file, content);
-        setState({});
-      },
+    const download = async () => {
+      const reply = await from();
+      const content = await read(Promise.resolve(reply));
+      // A report's own name says which period it covers.
+      const [, named] =
+        /filename="(.+?)"/.exec(reply.response.headers.get('Content-Disposition') ?? '') ?? [];
+      save(file.endsWith('.csv') ? (named ?? file) : file, content);
+    };
+    download().then(
+      () => setState({}),
       (error: unknown) => setState({ error }),
     );
   };

@@ -1,22 +1,78 @@
-import { signal } from '@preact/signals';
+import { effect, signal } from '@preact/signals';
+import { user } from './access';
+import { chooseZone, zone } from './zone';
 
-function parse() {
-  const [page = '', query] = location.hash.slice(1).split('?');
-  return { page: page || 'rounds', query: Object.fromEntries(new URLSearchParams(query)) };
+export type Query = Record<string, string | undefined>;
+
+/** What a page had loaded, and how far it was scrolled, for when the user comes back to it. */
+export interface Memory {
+  lists: Record<string, unknown>;
+  scrollY: number;
 }
 
-/** The page and its filters live in the fragment, so that Back works and a finding can be linked to. */
-export const route = signal<{ page: string; query: Record<string, string | undefined> }>(parse());
-addEventListener('hashchange', () => (route.value = parse()));
+const REMEMBERED = 20;
+const memories = new Map<string, Memory>();
 
-export const linkTo = (page: string, query: Record<string, string> = {}): string =>
-  `#${page}?${new URLSearchParams(query).toString()}`.replace(/\?$/, '');
+function parse(): { page: string; query: Query; memory: Memory } {
+  const entry = history.state as { id: string; operatorId?: string } | null;
+  const operatorId = user.peek()?.operatorId;
+  const isOthers = entry?.operatorId !== undefined && entry.operatorId !== operatorId;
+  const id = entry && !isOthers ? entry.id : String(Math.random());
+  history.replaceState({ id, operatorId }, '', isOthers ? location.pathname : location.href);
 
-/** Counts searches, so that the same one made again is read afresh. */
-export const searches = signal(0);
+  const memory = memories.get(id) ?? { lists: {}, scrollY: 0 };
+  memories.set(id, memory);
+  for (const old of [...memories.keys()].slice(0, -REMEMBERED)) memories.delete(old);
+  const [page = '', search] = location.hash.slice(1).split('?');
+  const { timeZone, ...query } = Object.fromEntries(new URLSearchParams(search));
+  if (timeZone) chooseZone(timeZone);
+  return { page: page || 'now', query, memory };
+}
 
-export function go(page: string, query: Record<string, string>): void {
+/**
+ * The page and its filters live in the fragment, so that Back works and a finding can be linked to.
+ * Each entry of the tab's history notes whose it is, and is blanked for anyone else.
+ */
+export const route = signal<ReturnType<typeof parse>>({
+  page: '',
+  query: {},
+  memory: { lists: {}, scrollY: 0 },
+});
+
+/** Counts the pages shown, so that each is drawn and read afresh. */
+export const visits = signal(0);
+
+function arrive(): void {
+  route.value = parse();
+  visits.value = visits.peek() + 1;
+}
+
+history.scrollRestoration = 'manual';
+addEventListener('hashchange', arrive);
+addEventListener('scroll', () => (route.peek().memory.scrollY = scrollY));
+effect(() => {
+  memories.clear();
+  if (user.value) arrive();
+});
+
+export function linkTo(page: string, query: Query = {}): string {
+  const given = Object.entries(query).filter((entry): entry is [string, string] => !!entry[1]);
+  // A period means nothing without its zone.
+  if (query.from ?? query.to) given.push(['timeZone', zone.value]);
+  return `#${page}?${new URLSearchParams(given).toString()}`.replace(/\?$/, '');
+}
+
+export function reload(): void {
+  const { page, query, memory } = route.value;
+  memory.lists = {};
+  history.replaceState(history.state, '', linkTo(page, query));
+  arrive();
+}
+
+export function go(page: string, query: Query): void {
   const link = linkTo(page, query);
-  if (link === location.hash) searches.value++;
+  if (link === location.hash) reload();
   else location.hash = link;
 }
+
+export const leaveNoTrace = (): void => history.replaceState(null, '', location.pathname);

@@ -1,20 +1,28 @@
 import { useEffect, useState } from 'preact/hooks';
 import { codeOf } from '../api/client';
-import { keptKey, signIn } from './access';
+import { keptKey, signIn, wasTurnedAway } from './access';
 import { sentenceFor } from './format';
 
 const REFUSALS = new Map([
   ['unauthenticated', 'This key is unknown or has been revoked.'],
-  ['forbidden', 'This is a player’s token. The console needs an auditor or operator key.'],
+  [
+    'forbidden',
+    'The console needs a key with the scope read. This one lacks it, or is a player’s token.',
+  ],
 ]);
 
 export function SignIn() {
   const [key, setKey] = useState('');
-  const [refusal, setRefusal] = useState('');
-  const enter = (given: string) =>
-    void signIn(given).catch((error: unknown) =>
-      setRefusal(REFUSALS.get(codeOf(error)) ?? sentenceFor(error)),
+  const [{ failure, isBusy }, setState] = useState<{ failure?: string; isBusy?: boolean }>({});
+  const refusal = wasTurnedAway.value
+    ? 'You were signed out: the key that you were using has been revoked, or has expired.'
+    : failure;
+  const enter = (given: string) => {
+    setState({ isBusy: true });
+    signIn(given).catch((error: unknown) =>
+      setState({ failure: REFUSALS.get(codeOf(error)) ?? sentenceFor(error) }),
     );
+  };
   useEffect(() => {
     const kept = keptKey.read();
     if (kept) enter(kept);
@@ -29,7 +37,7 @@ export function SignIn() {
         }}
       >
         <span class="brand">Ventuno</span>
-        <h1>Auditor’s console</h1>
+        <h1>Console</h1>
         <label class="field">
           <span>Auditor or operator key</span>
           <input
@@ -46,8 +54,12 @@ export function SignIn() {
             {refusal}
           </p>
         )}
-        <button class="button primary">Sign in</button>
-        <p class="muted">The console only reads. The key is kept until this tab closes.</p>
+        <button class="button primary" disabled={isBusy}>
+          {isBusy ? 'Signing in…' : 'Sign in'}
+        </button>
+        <p class="muted">
+          It offers what the key’s scopes allow. The key is kept until this tab closes.
+        </p>
       </form>
     </main>
   );

@@ -4,6 +4,7 @@ import { ChipRack } from './chip-rack';
 import { type Control, offer } from './offer';
 import { sentenceOf } from './sentences';
 import { pressSpot } from './state/bets';
+import { askForBalance } from './state/connection';
 import { tell } from './state/notice';
 import { isBusy } from './state/requests';
 import { money, table, words } from './state/session';
@@ -12,6 +13,7 @@ import { view } from './state/view';
 
 function use({ id, isReady, isTool, obstacle, press }: Control, event: UIEvent): void {
   if (obstacle) tell(sentenceOf(obstacle), obstacle.reason);
+  if (obstacle?.reason === 'insufficient_funds') askForBalance();
   // These go from one hand to the next, so a run of clicks is meant.
   const goesOn = id === 'stand' || id === 'decline';
   if (isReady && (isTool || ((goesOn || event.detail < 2) && isDeliberate(event.timeStamp))))

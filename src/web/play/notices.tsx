@@ -2,18 +2,17 @@ import { computed } from '@preact/signals';
 import { CashierLink } from './links';
 import { openPanel } from './panels/panels';
 import { sentenceOf } from './sentences';
-import { obstacle, pending } from './state/bets';
+import { misfit, obstacle, pending } from './state/bets';
 import { isAlarmed, isSeedValid } from './state/fairness';
 import { notice } from './state/notice';
-import { isWaitingForWallet } from './state/requests';
-import { isOffline } from './state/server';
+import { delay } from './state/requests';
 import { money, table, words } from './state/session';
 import { view } from './state/view';
 
 /** The prompt has the pace and a round in progress. */
 const whyNoBet = computed(() => {
   const [cause, said] = [obstacle.value, words.value];
-  if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return null;
+  if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return misfit.value;
   if (cause.reason !== 'insufficient_funds' || pending.value.length > 0) return sentenceOf(cause);
   return (view.value.balance ?? 0) < table.value.minBet ? said.tooPoor : said.tooPoorToRebet;
 });
@@ -25,8 +24,7 @@ export function Notices() {
   return (
     <div class="notices" role="alert">
       {isAlarmed.value && <p class="alarm">{said.fairness.alarm}</p>}
-      {isOffline.value && <p>{said.reconnecting}</p>}
-      {isWaitingForWallet.value && <p>{said.waitingForWallet}</p>}
+      {delay.value && <p>{said[delay.value]}</p>}
       {owed > 0 && <p>{said.owed(money.value.full(owed))}</p>}
       {!isSeedValid.value && (
         <p>

@@ -3,7 +3,16 @@ import type { Action } from '../api/types';
 import type { IconName } from '../common/icon';
 import { mayBeTried, type Obstacle, obstacleToStake } from './model/obstacles';
 import { isAnswer } from './model/view';
-import { canUndo, clearChips, doubleChips, obstacle, pending, totalOf, undo } from './state/bets';
+import {
+  canUndo,
+  clearChips,
+  doubleChips,
+  misfit,
+  obstacle,
+  pending,
+  totalOf,
+  undo,
+} from './state/bets';
 import { isSeedValid } from './state/fairness';
 import { act, answerAll, bet, newBet, rebet } from './state/moves';
 import { isBusy, mayOvertake } from './state/requests';
@@ -18,7 +27,7 @@ export interface Control {
   shortcut: string;
   cost?: number;
   isReady: boolean;
-  /** Why an option of the hand cannot be taken. */
+  /** Why it cannot be pressed, to be told if it is. */
   obstacle?: Obstacle | null;
   /** It only moves chips that are not yet bet, so it may be pressed in quick succession. */
   isTool?: boolean;
@@ -111,13 +120,19 @@ function insuranceAnswers(): (Control | null)[] {
 }
 
 const mayBet = () =>
-  !isBusy.value && isSeedValid.value && (!obstacle.value || mayBeTried(obstacle.value));
+  !isBusy.value &&
+  isSeedValid.value &&
+  !misfit.value &&
+  (!obstacle.value || mayBeTried(obstacle.value));
 
 function again(): Control {
   const { lastBets } = view.value;
   const isReady =
     lastBets.length > 0 && pending.value.length === 0 && mayBet() && !isSettling.value;
-  return control('rebet', isReady, rebet, { cost: totalOf(lastBets) });
+  return control('rebet', isReady, rebet, {
+    cost: totalOf(lastBets),
+    obstacle: obstacle.value?.reason === 'insufficient_funds' ? obstacle.value : null,
+  });
 }
 
 function whileBetting(): Control[] {

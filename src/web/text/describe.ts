@@ -30,7 +30,7 @@ export function describeEvent(words: Words, money: Money, event: RoundEvent): st
     case 'hand_settled':
       return `${who}: ${wordFor(words.outcomes, event.outcome)}${sum}`;
     case 'insurance_settled':
-      return `${who}: ${words.outcomes.insurance}, ${money.full(amount)}`;
+      return `${who}: ${amount ? `${words.insurancePaid} ${money.full(amount)}` : words.insuranceLost}`;
     case 'round_settled':
       return words.roundOver;
     case 'round_voided':

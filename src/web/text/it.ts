@@ -88,6 +88,10 @@ export const it: Words = {
   min: 'MINIMO',
   max: 'MASSIMO',
   otherPlayer: 'un altro giocatore',
+  lastSeatTaken: (seat) =>
+    `Il posto ${seat} è occupato, quindi non puoi ripetere l’ultima puntata.`,
+  insurancePaid: 'L’assicurazione paga',
+  insuranceLost: 'Assicurazione persa',
   confirmBet: 'Premi Punta per confermare',
   tooLate:
     'Troppo tardi: le carte sono state distribuite prima della tua puntata. Le fiches ti sono state restituite.',
@@ -127,7 +131,7 @@ export const it: Words = {
     title: 'Scegli un tavolo',
     playMoney: 'A questi tavoli si gioca con denaro virtuale.',
     noDemo: 'Apri questo gioco dal tuo casinò.',
-    handWaits: 'Qui hai lasciato una mano in gioco',
+    handWaits: 'Qui hai lasciato una mano a metà',
     startAfresh: 'Ricomincia come nuovo ospite',
     language: 'Lingua',
     decks: (decks) => (decks === 1 ? '1 mazzo' : `${decks} mazzi`),

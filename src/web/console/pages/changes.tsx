@@ -1,57 +1,47 @@
 import type { Schemas } from '../../api/types';
-import { usePages } from '../../common/loading';
 import { api, read } from '../access';
-import { Filters, PERIOD, queryOf } from '../filters';
-import { moment, titled } from '../format';
+import { type Filter, Filters, PERIOD, periodOf } from '../filters';
 import { type Column, PagedGrid } from '../grid';
-import { Panel } from '../parts';
+import { useList } from '../lists';
+import { Panel, PlayerLink, RoundLink } from '../parts';
+import { route } from '../route';
+import { moment } from '../zone';
+import { sentenceOf } from './change-sentences';
 
-const FILTERS = [{ name: 'subjectId', label: 'Id of what changed' }, ...PERIOD];
+const KINDS = ['table', 'game', 'key', 'player', 'wallet', 'operator', 'round', 'currency'];
 
-function Differences({ before, after }: Schemas['Change']) {
-  const [was, is] = [before, after].map(
-    (side) =>
-      new Map(Object.entries(side ?? {}).map(([name, value]) => [name, JSON.stringify(value)])),
-  );
-  const names = [...new Set([...(was?.keys() ?? []), ...(is?.keys() ?? [])])].filter(
-    (name) => was?.get(name) !== is?.get(name),
-  );
-  const lines = names.map((name) => (
-    <div key={name}>
-      <code>
-        {name}: {was?.has(name) && <del class="bad">{was.get(name)}</del>}{' '}
-        <ins class="good">{is?.get(name)}</ins>
-      </code>
-    </div>
-  ));
-  return before || lines.length === 0 ? (
-    <>{lines}</>
-  ) : (
-    <details>
-      <summary>As created</summary>
-      {lines}
-    </details>
-  );
-}
+const FILTERS: Filter[] = [
+  { name: 'subject', label: 'Kind', choices: KINDS, isWorded: true },
+  { name: 'subjectId', label: 'Id of what changed' },
+  ...PERIOD,
+];
 
 const COLUMNS: Column<Schemas['Change']>[] = [
-  ['Time (UTC)', ({ at }) => moment(at)],
-  ['What', ({ subject, action }) => titled(`${subject} ${action}`)],
-  ['Which', ({ subjectId }) => subjectId, 'text'],
-  ['By', ({ keyId }) => (keyId ? <code>{keyId}</code> : 'Command line'), 'text'],
+  ['Time', ({ at }) => moment(at)],
+  ['Change', sentenceOf, 'text'],
   ['Reason', ({ reason }) => reason, 'text'],
-  ['Change', (change) => <Differences {...change} />, 'text'],
+  [
+    'See',
+    ({ subject, subjectId: id }) =>
+      subject === 'round' ? <RoundLink id={id} /> : subject === 'player' && <PlayerLink id={id} />,
+    'text',
+  ],
 ];
 
 export function Changes() {
-  const pages = usePages((cursor) =>
-    read(api.GET('/audit/changes', { params: { query: { ...queryOf(FILTERS), cursor } } })),
+  const { subject, subjectId, ...period } = route.value.query;
+  const pages = useList('changes', async (cursor) =>
+    read(
+      api.GET('/audit/changes', {
+        params: { query: { subject, subjectId, ...periodOf(period), cursor } },
+      }),
+    ),
   );
   return (
     <>
       <h1>Changes</h1>
       <Filters filters={FILTERS} button="Search" />
-      <Panel title="Tables, keys, players and wallets">
+      <Panel title="Newest first">
         <PagedGrid pages={pages} columns={COLUMNS} empty="No change matches." />
       </Panel>
     </>

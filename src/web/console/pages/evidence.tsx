@@ -1,59 +1,133 @@
+import type { LogName } from '../../../evidence/checkpoint';
+import { cosignatureOn, parseWitnessKey } from '../../../evidence/cosignature';
+import { codeOf } from '../../api/client';
+import { type CheckLine, Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
+import { browserHashes } from '../../common/hashes';
 import { Icon } from '../../common/icon';
 import { useLoaded } from '../../common/loading';
 import { save } from '../../common/save';
+import { verifyInBrowser } from '../../common/signatures';
 import { api, read } from '../access';
 import { count } from '../format';
-import { Download, Panel, Progress } from '../parts';
+import { CHECK_WORDS, Download, Panel, Progress } from '../parts';
+import { moment } from '../zone';
 
-export function Evidence() {
-  const loading = useLoaded(() => read(api.GET('/audit/checkpoint')), []);
+const LOGS = {
+  rounds: {
+    title: 'The log',
+    holds: 'Every ended round.',
+    sealed: 'Rounds sealed',
+    file: 'log',
+    path: '/audit',
+  },
+  books: {
+    title: 'The books',
+    holds: 'All else: transfers, changes and replaced seeds.',
+    sealed: 'Entries sealed',
+    file: 'books',
+    path: '/audit/books',
+  },
+} as const;
+
+/** Each witness's signature on the latest checkpoint that any has cosigned, checked here. */
+async function cosignaturesOn(log: LogName): Promise<CheckLine[]> {
+  const witnesses = (await read(api.GET('/audit/status'))).witnesses.filter(
+    (each) => each.log === log,
+  );
+  if (witnesses.length === 0) return [];
+  const params = { query: { witnessed: true } };
+  const checkpoint = await read(api.GET(`${LOGS[log].path}/checkpoint`, { params })).catch(
+    (error: unknown) => {
+      if (codeOf(error) === 'not_found' || codeOf(error) === 'not_sealed') return null;
+      throw error;
+    },
+  );
+  return witnesses.map(({ key: title, refusal, size }) => {
+    const key = parseWitnessKey(browserHashes, title);
+    const signed = key && checkpoint && cosignatureOn(verifyInBrowser, key, checkpoint.note);
+    if (refusal) return { title, ok: false, detail: `It refuses to cosign: ${refusal}` };
+    if (!signed)
+      return {
+        title,
+        ok: false,
+        detail:
+          size === null
+            ? 'It has cosigned nothing.'
+            : 'It has no good signature on the latest cosigned checkpoint.',
+      };
+    const at = moment(new Date(signed.time * 1000).toISOString());
+    return {
+      title,
+      ok: true,
+      detail: `It cosigned the checkpoint of size ${count(checkpoint.size)} at ${at}. This browser checked its signature.`,
+    };
+  });
+}
+
+function Log({ log }: { log: LogName }) {
+  const { title, holds, sealed, file, path } = LOGS[log];
+  const loading = useLoaded(() => read(api.GET(`${path}/checkpoint`)), []);
+  const cosignatures = useLoaded(() => cosignaturesOn(log), []);
   const checkpoint = loading.data;
   return (
-    <>
-      <h1>Evidence</h1>
+    <Panel title={title}>
+      <p>{holds}</p>
       <Progress of={loading} />
       {checkpoint && (
-        <Panel title="Checkpoint">
-          <Facts
-            of={[
-              ['Rounds sealed', count(checkpoint.size)],
-              ['Root hash', <code>{checkpoint.rootHash}</code>],
-              ['Verifier key', <code>{checkpoint.verifierKey}</code>],
-              ['Signed note', <pre>{checkpoint.note}</pre>],
-            ]}
-          />
-          <p class="muted">
-            Keep a copy somewhere that the operator cannot reach. A log that is rewritten later
-            shows only against a checkpoint that you kept.
-          </p>
-          <div class="row">
-            <button
-              type="button"
-              class="button"
-              onClick={() => save('checkpoint.json', new Blob([JSON.stringify(checkpoint)]))}
-            >
-              <Icon name="download" />
-              This checkpoint
-            </button>
-          </div>
-        </Panel>
+        <Facts
+          of={[
+            [sealed, count(checkpoint.size)],
+            ['Root hash', <code>{checkpoint.rootHash}</code>],
+            ['Verifier key', <code>{checkpoint.verifierKey}</code>],
+            ['Signed note', <pre>{checkpoint.note}</pre>],
+          ]}
+        />
       )}
-      <Panel title="The log">
-        <p>Every ended round, under a signed checkpoint. Check it with no server or database:</p>
-        <pre>ventuno verify log.ndjson --key VERIFIER_KEY --since checkpoint.json</pre>
-        <div class="row">
-          <Download file="log.ndjson" from={() => api.GET('/audit/export', { parseAs: 'blob' })}>
-            The whole log
-          </Download>
-          <Download
-            file="ledger.csv"
-            from={() => api.GET('/audit/entries.csv', { parseAs: 'blob' })}
+      <Progress of={cosignatures} />
+      {cosignatures.data && <Checks lines={cosignatures.data} words={CHECK_WORDS} />}
+      {cosignatures.data?.length === 0 && <p class="muted">No witness cosigns it.</p>}
+      <div class="row">
+        {checkpoint && (
+          <button
+            type="button"
+            class="button"
+            onClick={() => save(`${file}-checkpoint.json`, new Blob([JSON.stringify(checkpoint)]))}
           >
-            The whole ledger as CSV
-          </Download>
-        </div>
-      </Panel>
-    </>
+            <Icon name="download" />
+            This checkpoint
+          </button>
+        )}
+        <Download
+          file={`${file}.ndjson`}
+          from={() => api.GET(`${path}/export`, { parseAs: 'blob' })}
+        >{`The whole ${file}`}</Download>
+      </div>
+    </Panel>
   );
 }
+
+export const Evidence = () => (
+  <>
+    <h1>Evidence</h1>
+    <Panel title="Checking it">
+      <p>Check both with no server or database:</p>
+      <pre>
+        ventuno verify log.ndjson --books books.ndjson --key VERIFIER_KEY --since
+        log-checkpoint.json
+      </pre>
+      <p class="muted">
+        Keep the checkpoints somewhere that the operator cannot reach. A log that is rewritten later
+        shows only against a checkpoint that you kept, or to a witness. The witnesses’ keys below
+        are the server’s word: compare them with their owners’.
+      </p>
+      <div class="row">
+        <Download file="ledger.csv" from={() => api.GET('/audit/entries.csv', { parseAs: 'blob' })}>
+          The whole ledger as CSV
+        </Download>
+      </div>
+    </Panel>
+    <Log log="rounds" />
+    <Log log="books" />
+  </>
+);

@@ -1,11 +1,13 @@
 import type { Schemas } from '../../api/types';
 import { useLoaded } from '../../common/loading';
 import { api, read } from '../access';
-import { Filters, queryOf, REPORT_PERIOD } from '../filters';
-import { count, moment, moneyOf } from '../format';
+import { moneyOf } from '../amounts';
+import { Filters, PERIOD, periodOf } from '../filters';
+import { authorOf, count, counted } from '../format';
 import { type Column, Grid } from '../grid';
-import { Banner, Download, Panel, Progress } from '../parts';
-import { linkTo } from '../route';
+import { Banner, Download, Panel, Progress, RoundLink } from '../parts';
+import { linkTo, route } from '../route';
+import { moment } from '../zone';
 
 const amount = <Field extends string>(
   title: string,
@@ -16,9 +18,9 @@ const amount = <Field extends string>(
   'number',
 ];
 
-const TAKINGS: Column<Schemas['RevenueTotal']>[] = [
+export const TAKINGS: Column<Schemas['RevenueTotal']>[] = [
   ['Rounds', ({ rounds }) => count(rounds), 'number'],
-  amount('Stakes', 'stakes'),
+  amount('Settled stakes', 'stakes'),
   amount('Payouts', 'payouts'),
   amount('Revenue', 'grossGamingRevenue'),
   ['Voids', ({ voids }) => count(voids), 'number'],
@@ -32,15 +34,9 @@ const BY_DAY: Column<Schemas['RevenueRow']>[] = [
 ];
 
 const VOIDS: Column<Schemas['VoidedRound']>[] = [
-  [
-    'Void round',
-    ({ roundId }) => (
-      <a href={linkTo('rounds', { roundId })}>
-        <code>{roundId}</code>
-      </a>
-    ),
-  ],
-  ['Time (UTC)', ({ at }) => moment(at)],
+  ['Void round', ({ roundId }) => <RoundLink id={roundId} />],
+  ['Time', ({ at }) => moment(at)],
+  ['By', authorOf, 'text'],
   ['Reason', ({ reason }) => reason, 'text'],
   amount('Refund', 'refund'),
 ];
@@ -49,7 +45,7 @@ const BOOKS: Column<Schemas['Books']>[] = [
   amount('Opening', 'openingBalance'),
   amount('Deposits', 'deposits'),
   amount('Withdrawals', 'withdrawals'),
-  amount('Stakes', 'stakes'),
+  amount('Stakes placed', 'stakes'),
   amount('Payouts', 'payouts'),
   amount('Refunds', 'refunds'),
   amount('External debits', 'externalDebits'),
@@ -58,6 +54,95 @@ const BOOKS: Column<Schemas['Books']>[] = [
   amount('Difference', 'difference'),
   amount('In-play difference', 'inPlayDifference'),
 ];
+
+type Stakes = Schemas['Books'] & { settled: number; voided: number; unexplained: number };
+
+/** From the revenue's stakes, which count when a round is settled, to the ledger's, which count when they are placed. */
+const STAKES: Column<Stakes>[] = [
+  amount('Settled stakes', 'settled'),
+  amount('+ Voided', 'voided'),
+  amount('+ Open at the end', 'closingInPlay'),
+  amount('− Open at the start', 'openingInPlay'),
+  amount('+ Unexplained', 'unexplained'),
+  amount('= Stakes placed', 'stakes'),
+];
+
+function stakesOf(books: Schemas['Books'], { totals }: Schemas['Revenue']): Stakes {
+  const { stakes: settled = 0, refunds: voided = 0 } =
+    totals.find(({ currency }) => currency === books.currency) ?? {};
+  const unexplained = books.stakes - settled - voided - books.closingInPlay + books.openingInPlay;
+  return { ...books, settled, voided, unexplained };
+}
+
+const CAUSES: Record<string, string | undefined> = {
+  unlike_ledger: 'Its stakes or payouts are not those of the ledger.',
+  removed: 'The ledger or the log knows of it, but it is gone.',
+  missing_from_log: 'It has ended, and is neither sealed nor waiting to be.',
+};
+
+const AMISS: Column<Schemas['RoundAmiss']>[] = [
+  ['Round', ({ roundId }) => <RoundLink id={roundId} />],
+  [
+    'What is wrong',
+    ({ causes }) => causes.map((cause) => CAUSES[cause] ?? cause).join(' '),
+    'text',
+  ],
+];
+
+function faultsIn(books: Schemas['Reconciliation']): string[] {
+  const counts: [number, string, string][] = [
+    [books.roundsUnlikeLedger, 'round', 'unlike the ledger'],
+    [books.roundsRemoved, 'round', 'removed'],
+    [books.roundsMissingFromLog, 'round', 'missing from the log'],
+    [books.gapsInLog, 'gap', 'in the log'],
+  ];
+  return [
+    ...counts.flatMap(([many, noun, fault]) => (many > 0 ? `${counted(many, noun)} ${fault}` : [])),
+    ...[...books.real, ...books.play].flatMap(({ currency, difference, inPlayDifference }) => [
+      ...(difference ? [`balances are out by ${moneyOf(currency).signed(difference)}`] : []),
+      ...(inPlayDifference
+        ? [`money in play is out by ${moneyOf(currency).signed(inPlayDifference)}`]
+        : []),
+    ]),
+  ];
+}
+
+function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
+  const owed = books.real
+    .flatMap(({ currency, owed }) => (owed > 0 ? moneyOf(currency).full(owed) : []))
+    .join(' and ');
+  return (
+    <>
+      {!books.balanced && (
+        <Banner tone="failed" title="The books do not balance">
+          Found: {faultsIn(books).join('; ')}.
+        </Banner>
+      )}
+      {books.balanced && !owed && (
+        <Banner tone="passed" title="The books balance">
+          Nothing is owed to players.
+        </Banner>
+      )}
+      {owed && (
+        <Banner
+          tone="warning"
+          title={
+            books.balanced ? 'The books balance, but money is still owed' : 'Money is still owed'
+          }
+        >
+          The operator’s wallet has yet to take {owed}. <a href={linkTo('now')}>See the calls</a>
+        </Banner>
+      )}
+      {books.roundsAmiss.length > 0 && (
+        <Panel
+          title={`Rounds that are amiss${books.roundsAmiss.length === 100 ? ': the first 100' : ''}`}
+        >
+          <Grid rows={books.roundsAmiss} columns={AMISS} empty="" />
+        </Panel>
+      )}
+    </>
+  );
+}
 
 const FILES = ['revenue', 'voids', 'reconciliation'] as const;
 
@@ -82,6 +167,17 @@ function Takings({
         {revenue.rows.length > 0 && <Grid rows={revenue.rows} columns={BY_DAY} empty="" />}
         <Grid rows={revenue.voids} columns={VOIDS} empty="No round was voided." />
       </Panel>
+      <Panel title={`${title}: from settled stakes to stakes placed`}>
+        <Grid
+          rows={books.map((each) => stakesOf(each, revenue))}
+          columns={STAKES}
+          empty="No money moved."
+        />
+        <p class="muted">
+          The two reports are read a moment apart, so in a period that has not ended, play in
+          between shows as unexplained.
+        </p>
+      </Panel>
       <Panel title={`${title}: players’ balances`}>
         <Grid rows={books} columns={BOOKS} empty="No money moved." />
       </Panel>
@@ -89,43 +185,43 @@ function Takings({
   );
 }
 
+async function readReports() {
+  const params = { query: periodOf(route.value.query) };
+  const [revenue, books] = await Promise.all([
+    read(api.GET('/audit/reports/revenue', { params })),
+    read(api.GET('/audit/reports/reconciliation', { params })),
+  ]);
+  return { revenue, books };
+}
+
 export function Reports() {
-  const params = { query: queryOf(REPORT_PERIOD) };
-  const loading = useLoaded(
-    () =>
-      Promise.all([
-        read(api.GET('/audit/reports/revenue', { params })),
-        read(api.GET('/audit/reports/reconciliation', { params })),
-      ]),
-    [],
-  );
-  const [revenue, books] = loading.data ?? [];
+  const loading = useLoaded(readReports, []);
+  const { revenue, books } = loading.data ?? {};
   return (
     <>
       <h1>Reports</h1>
-      <Filters filters={REPORT_PERIOD} button="Show" />
-      <div class="row">
-        {FILES.map((name) => (
-          <Download
-            key={name}
-            file={`${name}.csv`}
-            from={() => api.GET(`/audit/reports/${name}.csv`, { params, parseAs: 'blob' })}
-          >
-            {`${name}.csv`}
-          </Download>
-        ))}
-      </div>
+      <Filters filters={PERIOD} button="Show">
+        {(typed) =>
+          FILES.map((name) => (
+            <Download
+              key={name}
+              file={`${name}.csv`}
+              from={() =>
+                api.GET(`/audit/reports/${name}.csv`, {
+                  params: { query: periodOf(typed()) },
+                  parseAs: 'blob',
+                })
+              }
+            >
+              {`${name}.csv`}
+            </Download>
+          ))
+        }
+      </Filters>
       <Progress of={loading} />
       {revenue && books && (
         <>
-          <Banner
-            tone={books.balanced ? 'passed' : 'failed'}
-            title={books.balanced ? 'The books balance' : 'The books do not balance'}
-          >
-            Rounds missing from the log: {count(books.roundsMissingFromLog)}. Unlike the ledger:{' '}
-            {count(books.roundsUnlikeLedger)}. Removed: {count(books.roundsRemoved)}. Gaps in the
-            log: {count(books.gapsInLog)}.
-          </Banner>
+          <Verdict books={books} />
           <Takings title="Real money" revenue={revenue.real} books={books.real} />
           <Takings title="Play money" revenue={revenue.play} books={books.play} />
         </>

@@ -1,5 +1,6 @@
 import type { Schemas } from '../../api/types';
-import { count, moment, percent } from '../format';
+import { count, percent } from '../format';
+import { moment } from '../zone';
 
 const [WIDTH, HEIGHT] = [1000, 280];
 
@@ -72,14 +73,14 @@ export function ReturnPlot({ game }: { game: Schemas['GameReturn'] }) {
               cy={y(actual)}
               r="4"
             >
-              <title>{`${percent(actual)} after ${count(rounds)} rounds, ${moment(at)} UTC`}</title>
+              <title>{`${percent(actual)} after ${count(rounds)} rounds, ${moment(at)}`}</title>
             </circle>
           ))}
         </svg>
       </svg>
       <figcaption class="muted">
-        Actual return (gold) by rounds played. Play by the strategy chart stays in the green band
-        around the theoretical return (dashed) 99.9% of the time.
+        The return by money (gold), by rounds played. Play by the strategy chart stays in the green
+        band around the theoretical return (dashed) 99.9% of the time.
       </figcaption>
     </figure>
   );

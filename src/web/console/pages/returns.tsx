@@ -3,30 +3,106 @@ import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { api, read } from '../access';
-import { Filters, queryOf, REPORT_PERIOD } from '../filters';
-import { count, moment, percent, titled } from '../format';
-import { Banner, CHECK_WORDS, Panel, Progress } from '../parts';
+import { Filters, PERIOD, periodOf } from '../filters';
+import { count, counted, percent, titled } from '../format';
+import { type Column, Grid } from '../grid';
+import { Banner, type BannerProps, CHECK_WORDS, Panel, Progress, RoundLink } from '../parts';
+import { route } from '../route';
+import { moment } from '../zone';
 import { ReturnPlot } from './return-plot';
 
-const CALM = new Map<string, Parameters<typeof Banner>[0]>([
-  ['ok', { tone: 'passed', title: 'Within its band' }],
-  ['too_few_rounds', { tone: 'neutral', title: 'Too few rounds to judge' }],
-]);
+type Game = Schemas['GameReturn'];
 
-function GameReturn({ game, kind }: { game: Schemas['GameReturn']; kind: string }) {
+const RED: Record<string, [title: string, meaning: string] | undefined> = {
+  impossible_rounds: [
+    'Impossible rounds',
+    'A round holds a card, seat or action that this game cannot have. Chance cannot cause that: it was edited, or the program is at fault.',
+  ],
+  wrong_payouts: [
+    'Wrong payouts',
+    'A hand was not paid what its cards and the paytable give. Chance cannot cause that.',
+  ],
+  unlikely_cards: [
+    'Unlikely cards',
+    'A fair shuffle is this uneven about once in a thousand periods. See whether other periods show the same.',
+  ],
+  above_tolerance: [
+    'Above its band',
+    'Players won more than chance gives in 999 periods of 1,000. See whether other periods show the same, and who won.',
+  ],
+  below_tolerance: [
+    'Below its band',
+    'Players lost more than the best play does in 999 periods of 1,000. Poor play is the usual cause: see the decisions off strategy.',
+  ],
+};
+
+function verdictOn({ status, perUnit, rounds, roundsNeeded }: Game): BannerProps {
+  const red = [status, perUnit.status].find((each) => each !== 'ok' && each !== 'too_few_rounds');
+  if (red) {
+    const [title = titled(red), children] = RED[red] ?? [];
+    return { tone: 'failed', title, children };
+  }
+  if (status === 'ok' || perUnit.status === 'ok')
+    return { tone: 'passed', title: 'Within its band' };
+  const needed = Math.min(roundsNeeded, perUnit.roundsNeeded);
+  return {
+    tone: 'neutral',
+    title: 'Too few rounds to judge',
+    children: `It has ${count(rounds)}, and needs about ${count(needed)}.`,
+  };
+}
+
+type Measure = Schemas['UnitReturn'] & { name: string };
+
+const MEASURES: Column<Measure>[] = [
+  ['Measure', ({ name }) => name, 'text'],
+  ['Return', ({ actualRtpPercent }) => percent(actualRtpPercent), 'number'],
+  ['Band', ({ tolerancePercent }) => `± ${percent(tolerancePercent)}`, 'number'],
+  [
+    'Verdict',
+    ({ status, roundsNeeded }) =>
+      ({ ok: 'Within its band', too_few_rounds: `Needs about ${counted(roundsNeeded, 'round')}` })[
+        status
+      ] ??
+      RED[status]?.[0] ??
+      titled(status),
+    'text',
+  ],
+];
+
+const Named = ({ title, ids, all }: { title: string; ids: string[]; all: number }) =>
+  all > 0 && (
+    <Grid
+      rows={ids}
+      columns={[
+        [ids.length < 100 ? title : `${title}: the first 100`, (id) => <RoundLink id={id} />],
+      ]}
+      empty=""
+    />
+  );
+
+function GameReturn({ game, kind }: { game: Game; kind: string }) {
   const lines = game.cardChecks.map(({ name, ok, pValue }) => ({
     title: `${titled(name)} (p = ${pValue.toPrecision(2)})`,
     ok,
   }));
+  const measures = [
+    { ...game, name: 'By money: large bets count for more' },
+    { ...game.perUnit, name: 'For each unit of first bet: every round counts alike' },
+  ];
   return (
     <Panel title={`${game.gameId} · ${game.currency} · ${kind}`}>
-      <Banner {...(CALM.get(game.status) ?? { tone: 'failed', title: titled(game.status) })} />
+      <Banner {...verdictOn(game)} />
+      <Named
+        title="Rounds with a wrong payout"
+        ids={game.wrongPayoutRoundIds}
+        all={game.wrongPayouts}
+      />
+      <Named title="Impossible rounds" ids={game.impossibleRoundIds} all={game.impossibleRounds} />
       <div class="figures">
         <Facts
           of={[
-            ['Actual return', percent(game.actualRtpPercent)],
-            ['Theoretical', percent(game.theoreticalRtpPercent)],
-            ['Band', `± ${percent(game.tolerancePercent)}`],
+            ['Theoretical return', percent(game.theoreticalRtpPercent)],
             ['Rounds', count(game.rounds)],
             ['Decisions off strategy', percent(game.offStrategyPercent)],
             ['Wrong payouts', count(game.wrongPayouts)],
@@ -34,6 +110,7 @@ function GameReturn({ game, kind }: { game: Schemas['GameReturn']; kind: string 
           ]}
         />
       </div>
+      <Grid rows={measures} columns={MEASURES} empty="" />
       <ReturnPlot game={game} />
       <Checks lines={lines} words={CHECK_WORDS} />
     </Panel>
@@ -41,17 +118,24 @@ function GameReturn({ game, kind }: { game: Schemas['GameReturn']; kind: string 
 }
 
 export function Returns() {
-  const params = { query: queryOf(REPORT_PERIOD) };
-  const loading = useLoaded(() => read(api.GET('/audit/reports/returns', { params })), []);
+  const loading = useLoaded(
+    async () =>
+      read(api.GET('/audit/reports/returns', { params: { query: periodOf(route.value.query) } })),
+    [],
+  );
   const { real = [], play = [], shortened, from = null } = loading.data ?? {};
   return (
     <>
       <h1>Returns</h1>
-      <Filters filters={REPORT_PERIOD} button="Show" />
+      <p class="muted">
+        A return is what players won or lost in settled rounds, set against their first bets: at
+        100% they broke even. It is held against the game’s exact return with the best play.
+      </p>
+      <Filters filters={PERIOD} button="Show" />
       <Progress of={loading} />
       {shortened && (
         <Banner tone="neutral" title="The period was shortened">
-          It held too many rounds, so it begins at {moment(from)} UTC.
+          It held too many rounds, so it begins at {moment(from)}.
         </Banner>
       )}
       {loading.data && real.length + play.length === 0 && (
@@ -61,7 +145,7 @@ export function Returns() {
         <GameReturn key={`${game.gameId} ${game.currency}`} game={game} kind="real money" />
       ))}
       {play.map((game) => (
-        <GameReturn key={game.gameId} game={game} kind="play money" />
+        <GameReturn key={`${game.gameId} ${game.currency}`} game={game} kind="play money" />
       ))}
     </>
   );

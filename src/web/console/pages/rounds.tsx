@@ -1,72 +1,114 @@
 import type { Schemas } from '../../api/types';
-import { usePages } from '../../common/loading';
-import { api, operator, read } from '../access';
-import { type Filter, Filters, PERIOD, queryOf } from '../filters';
-import { moment, moneyOf } from '../format';
-import { type Column, PagedGrid } from '../grid';
+import { useLoaded } from '../../common/loading';
+import { api, read } from '../access';
+import { decimalsOf, minorUnitsOf } from '../amounts';
+import { type Filter, Filters, PERIOD, periodOf } from '../filters';
+import { PagedGrid } from '../grid';
+import { allTables, useList } from '../lists';
 import { Download, Panel } from '../parts';
 import { RoundPage } from '../replay/round-page';
-import { linkTo, route } from '../route';
+import { roundColumns } from '../round-list';
+import { type Query, route } from '../route';
 
-const STATUSES: Schemas['RoundStatus'][] = ['settled', 'void', 'playing', 'insurance', 'betting'];
-
-const COLUMNS: Column<Schemas['RoundSummary']>[] = [
-  [
-    'Round',
-    ({ id }) => (
-      <a href={linkTo('rounds', { roundId: id })}>
-        <code>{id}</code>
-      </a>
-    ),
-  ],
-  ['Time (UTC)', ({ endedAt, startedAt }) => moment(endedAt ?? startedAt)],
-  ['Table', ({ tableId }) => tableId, 'text'],
-  ['Players', ({ playerIds }) => playerIds.map((id) => <div key={id}>{id}</div>), 'text'],
-  [
-    'Status',
-    ({ status, voidReason }) => (
-      <>
-        <span class="tag" data-status={status}>
-          {status}
-        </span>{' '}
-        {voidReason}
-      </>
-    ),
-    'text',
-  ],
-  ['Staked', ({ currency, staked }) => moneyOf(currency).full(staked), 'number'],
-  ['Paid', ({ currency, paid }) => moneyOf(currency).full(paid), 'number'],
+const STATUSES: Schemas['RoundStatus'][] = [
+  'settled',
+  'void',
+  'open',
+  'playing',
+  'insurance',
+  'betting',
 ];
 
+const AMOUNTS: Filter[] = [
+  { name: 'minStaked', label: 'Least staked' },
+  { name: 'maxStaked', label: 'Most staked' },
+  { name: 'minPaid', label: 'Least paid' },
+  { name: 'maxPaid', label: 'Most paid' },
+];
+
+/** What both a search and an export go by. */
+function selectionOf(query: Query) {
+  const { playerId, sessionId, tableId, gameId } = query;
+  return {
+    playerId,
+    sessionId,
+    tableId,
+    gameId,
+    status: query.status as Schemas['RoundStatus'] | undefined,
+    ...periodOf(query),
+  };
+}
+
+async function filterOf(query: Query) {
+  const { currency } = query;
+  const amounts: Record<string, number> = {};
+  for (const { name, label } of AMOUNTS) {
+    const text = query[name];
+    if (!text) continue;
+    if (!currency) throw new Error('Choose a currency to search by amount.');
+    const places = await decimalsOf(currency);
+    const amount = minorUnitsOf(text, places);
+    if (amount === null)
+      throw new Error(`${label} must be a number with at most ${places} decimals.`);
+    amounts[name] = amount;
+  }
+  return { ...selectionOf(query), currency, ...amounts };
+}
+
+async function csvOf(typed: Query) {
+  if (typed.roundId)
+    throw new Error('Open the round for its evidence, or clear its id to list rounds.');
+  return api.GET('/audit/rounds.csv', {
+    params: { query: await filterOf(typed) },
+    parseAs: 'blob',
+  });
+}
+
+function evidenceOf(typed: Query) {
+  if (typed.currency || AMOUNTS.some(({ name }) => typed[name]))
+    throw new Error(
+      'Evidence cannot be chosen by currency or amount. Clear those, or choose a table.',
+    );
+  return api.GET('/audit/export', {
+    params: { query: { ...selectionOf(typed), roundId: typed.roundId } },
+    parseAs: 'blob',
+  });
+}
+
 function Search() {
-  const tables = operator.value?.tables ?? [];
+  const { data: tables = [] } = useLoaded(allTables, []);
+  const { query } = route.value;
+  const pages = useList('rounds', async (cursor) =>
+    read(api.GET('/audit/rounds', { params: { query: { ...(await filterOf(query)), cursor } } })),
+  );
   const filters: Filter[] = [
+    { name: 'roundId', label: 'Round id' },
     { name: 'playerId', label: 'Player' },
     { name: 'sessionId', label: 'Session' },
     { name: 'tableId', label: 'Table', choices: tables.map(({ id }) => id) },
-    { name: 'gameId', label: 'Game', choices: [...new Set(tables.map(({ gameId }) => gameId))] },
-    { name: 'status', label: 'Status', choices: STATUSES },
+    { name: 'gameId', label: 'Game', choices: tables.map(({ gameId }) => gameId) },
+    { name: 'status', label: 'Status', choices: STATUSES, isWorded: true },
     ...PERIOD,
+    { name: 'currency', label: 'Currency', choices: tables.map(({ currency }) => currency) },
+    ...AMOUNTS,
   ];
-  const query = queryOf(filters);
-  const pages = usePages((cursor) =>
-    read(api.GET('/audit/rounds', { params: { query: { ...query, cursor } } })),
-  );
-  const asFile = { params: { query }, parseAs: 'blob' } as const;
   return (
     <>
       <h1>Rounds</h1>
-      <Filters filters={[{ name: 'roundId', label: 'Round id' }, ...filters]} button="Search" />
+      <Filters filters={filters} button="Search">
+        {(typed) => (
+          <>
+            <Download file="rounds.csv" from={() => csvOf(typed())}>
+              These rounds as CSV
+            </Download>
+            <Download file="rounds.ndjson" from={() => evidenceOf(typed())}>
+              Evidence for these rounds
+            </Download>
+          </>
+        )}
+      </Filters>
       <Panel title="Newest first">
-        <div class="row">
-          <Download file="rounds.csv" from={() => api.GET('/audit/rounds.csv', asFile)}>
-            These rounds as CSV
-          </Download>
-          <Download file="rounds.ndjson" from={() => api.GET('/audit/export', asFile)}>
-            Evidence for these rounds
-          </Download>
-        </div>
-        <PagedGrid pages={pages} columns={COLUMNS} empty="No round matches." />
+        <PagedGrid pages={pages} columns={roundColumns(query.playerId)} empty="No round matches." />
       </Panel>
     </>
   );

@@ -9,7 +9,9 @@ import { browserHashes } from '../../common/hashes';
 import { api, read } from '../access';
 import { titled } from '../format';
 
-export interface Examined extends Pick<Schemas['RoundAudit'], 'record' | 'ledger'> {
+type RoundAudit = Schemas['RoundAudit'];
+
+export interface Examined extends RoundAudit {
   frames: Schemas['Frame'][];
   /** Null while the round is open. */
   verdict: { verified: boolean; sealed: boolean; lines: CheckLine[] } | null;
@@ -26,9 +28,10 @@ export async function examine(roundId: string): Promise<Examined> {
       throw error;
     },
   );
-  const { record, ledger } = await read(api.GET('/audit/rounds/{roundId}', { params }));
+  const audit = await read(api.GET('/audit/rounds/{roundId}', { params }));
+  const { record } = audit;
   const frames = framesOf(record.events);
-  if (!replay) return { record, ledger, frames, verdict: null, suspects: new Set() };
+  if (!replay) return { ...audit, frames, verdict: null, suspects: new Set() };
 
   const own = checkRecord(browserHashes, record as RoundRecord);
   const unknown = unknownFormatIn(record as RoundRecord);
@@ -49,5 +52,5 @@ export async function examine(roundId: string): Promise<Examined> {
     ({ field }) => /^events\[(\d+)\]/.exec(field)?.[1] ?? [],
   );
   const verdict = { verified: replay.verified && own.verified, sealed: replay.sealed, lines };
-  return { record, ledger, frames, verdict, suspects: new Set(suspects.map(Number)) };
+  return { ...audit, frames, verdict, suspects: new Set(suspects.map(Number)) };
 }

@@ -1,21 +1,26 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { MAX_SEATS } from '../../../engine/rules';
 import { IconButton } from '../../common/icon';
+import { useLoaded } from '../../common/loading';
 import { Table } from '../../table/table';
 import { describeEvent } from '../../text/describe';
 import { en } from '../../text/en';
-import { operator } from '../access';
-import { moneyOf } from '../format';
+import { api, read } from '../access';
+import { moneyOf } from '../amounts';
 import { Panel } from '../parts';
+import { moment } from '../zone';
 import type { Examined } from './examine';
 
 const STEP_MS = 650;
 const BARE_FELT = { dealer: { cards: [], total: 0, soft: false, hasHiddenCard: false }, seats: [] };
 
-/** The round on the table, at any of its events. It opens on the last. */
+/** The round on the table, at any of its events. It opens on the first that is wrong, or else on the last. */
 export function Player({ round: { record, frames, suspects } }: { round: Examined }) {
   const last = frames.length - 1;
-  const [{ place, isStep }, setPosition] = useState({ place: last, isStep: false });
+  const [{ place, isStep }, setPosition] = useState({
+    place: Math.min(last, ...suspects),
+    isStep: false,
+  });
   const [isPlaying, setPlaying] = useState(false);
   const list = useRef<HTMLOListElement>(null);
   const show = (wanted: number) =>
@@ -43,7 +48,9 @@ export function Player({ round: { record, frames, suspects } }: { round: Examine
   }, [place]);
 
   const money = moneyOf(record.currency);
-  const chips = operator.value?.tables.find(({ id }) => id === record.tableId)?.chips ?? [];
+  const params = { path: { tableId: record.tableId } };
+  const { chips = [], feltColour } =
+    useLoaded(() => read(api.GET('/tables/{tableId}', { params })), []).data ?? {};
   const event = record.events[place];
   const seats = [record.terms.seats, ...(frames[last]?.seats.map(({ seat }) => seat) ?? [])];
   return (
@@ -51,7 +58,7 @@ export function Player({ round: { record, frames, suspects } }: { round: Examine
       <section class="player" aria-label="Replay">
         <div class="screen">
           <Table
-            look={{ words: en, money, chips, beatMs: 400 }}
+            look={{ words: en, money, chips, beatMs: 400, feltColour }}
             rules={record.rules}
             seatCount={Math.min(MAX_SEATS, Math.max(...seats))}
             felt={frames[place] ?? BARE_FELT}
@@ -97,7 +104,7 @@ export function Player({ round: { record, frames, suspects } }: { round: Examine
                 <span>
                   {describeEvent(en, money, item)} {suspects.has(item.seq) && <b>(differs)</b>}
                 </span>
-                <code>{item.at.slice(11, 23)}</code>
+                <code>{moment(item.at).slice(11) + item.at.slice(19, 23)}</code>
               </button>
             </li>
           ))}

@@ -1,30 +1,24 @@
+import type { RoundRecord } from '../../../evidence/record';
 import type { Schemas } from '../../api/types';
 import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { api } from '../access';
-import { moment, moneyOf, titled } from '../format';
+import { isOwed } from '../call-list';
+import { authorOf } from '../format';
 import { type Column, Grid } from '../grid';
-import { Banner, CHECK_WORDS, Download, Panel, Progress } from '../parts';
+import { Banner, CHECK_WORDS, Download, Panel, PlayerLink, Progress } from '../parts';
+import { RoundActions } from '../round-list';
 import { linkTo } from '../route';
+import { moment } from '../zone';
 import { examine, type Examined } from './examine';
+import { inPlainWords } from './findings';
+import { MoneyMoved, Unpaid } from './money-moved';
 import { Player } from './player';
-
-const LEDGER: Column<Schemas['AuditEntry']>[] = [
-  ['Time (UTC)', ({ at }) => moment(at)],
-  ['Player', ({ playerId }) => playerId, 'text'],
-  ['Kind', ({ kind }) => titled(kind)],
-  ['Amount', ({ currency, amount }) => moneyOf(currency).signed(amount), 'number'],
-  [
-    'Balance after',
-    ({ currency, balanceAfter }) =>
-      balanceAfter === null ? '–' : moneyOf(currency).full(balanceAfter),
-    'number',
-  ],
-];
+import { Receipts } from './receipts';
 
 const PLAYERS: Column<Schemas['RecordedPlayer']>[] = [
-  ['Player', ({ playerId }) => <a href={linkTo('rounds', { playerId })}>{playerId}</a>, 'text'],
+  ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
   ['Seats', ({ seats }) => seats.join(', ')],
   [
     'Session',
@@ -38,7 +32,7 @@ const PLAYERS: Column<Schemas['RecordedPlayer']>[] = [
   ['Client seed', ({ clientSeed }) => <code>{clientSeed ?? '–'}</code>, 'text'],
 ];
 
-function Verdict({ verdict }: Pick<Examined, 'verdict'>) {
+function Verdict({ verdict, walletCalls }: Examined) {
   if (!verdict)
     return (
       <Banner tone="neutral" title="This round is still open">
@@ -52,8 +46,12 @@ function Verdict({ verdict }: Pick<Examined, 'verdict'>) {
         Failed: {failed.join(', ')}.
       </Banner>
     );
+  const isUnpaid = walletCalls.some(isOwed);
   return (
-    <Banner tone="passed" title="Verified">
+    <Banner
+      tone={isUnpaid ? 'neutral' : 'passed'}
+      title={isUnpaid ? 'Played rightly, but not paid' : 'Verified'}
+    >
       Every check holds
       {verdict.sealed
         ? ', and the round is sealed in the log.'
@@ -67,7 +65,7 @@ const Particulars = ({ record }: Pick<Examined, 'record'>) => (
     <Facts
       of={[
         ['Table and game', `${record.tableId}, ${record.gameId}`],
-        ['Began and ended (UTC)', `${moment(record.startedAt)}, ${moment(record.endedAt)}`],
+        ['Began and ended', `${moment(record.startedAt)}, ${moment(record.endedAt)}`],
         ['Commitment', <code>{record.serverSeedHash}</code>],
         ['Server seed', <code>{record.serverSeed ?? 'Not revealed yet'}</code>],
       ]}
@@ -96,9 +94,19 @@ export function RoundPage({ roundId }: { roundId: string }) {
       <Progress of={loading} />
       {round && (
         <>
-          <Verdict verdict={round.verdict} />
+          <Unpaid {...round} />
+          <Verdict {...round} />
+          {!round.record.endedAt && (
+            <RoundActions
+              {...round.record}
+              staked={round.ledger.reduce((all, { inPlay }) => all + inPlay, 0)}
+            />
+          )}
           {round.record.void && (
-            <Banner tone="neutral" title="Void">
+            <Banner
+              tone="neutral"
+              title={`Voided by: ${authorOf({ keyId: round.record.void.keyId, keyName: round.voidKeyName })}`}
+            >
               {round.record.void.reason}
             </Banner>
           )}
@@ -106,17 +114,20 @@ export function RoundPage({ roundId }: { roundId: string }) {
             <Player round={round} />
             {round.verdict && (
               <Panel title="Checks">
-                <Checks lines={round.verdict.lines} words={CHECK_WORDS} />
+                <Checks
+                  lines={round.verdict.lines.map((line) => ({
+                    ...line,
+                    detail: inPlainWords(line.detail ?? '', round.record),
+                  }))}
+                  words={CHECK_WORDS}
+                />
               </Panel>
             )}
-            <Panel title="Ledger">
-              <Grid
-                rows={round.ledger}
-                columns={LEDGER}
-                empty="The ledger has no entry for this round."
-              />
-            </Panel>
+          </div>
+          <MoneyMoved {...round} />
+          <div class="halves">
             <Particulars record={round.record} />
+            <Receipts record={round.record as RoundRecord} />
           </div>
         </>
       )}

@@ -1,4 +1,5 @@
 import { computed } from '@preact/signals';
+import { Dialog } from '../../common/dialog';
 import { Facts } from '../../common/facts';
 import { duration } from '../../common/time';
 import { leave } from '../state/connection';
@@ -6,7 +7,6 @@ import { passRealityCheck } from '../state/moves';
 import { notice } from '../state/notice';
 import { money, secondsPlayed, secondsUntil, session, words } from '../state/session';
 import { view } from '../state/view';
-import { Dialog } from './dialog';
 
 /** It never interrupts a hand. */
 const isDue = computed(() => {

@@ -5,6 +5,7 @@ import { isMine } from '../model/heard';
 import { mayBeTried, obstacleToBet, obstacleToStake } from '../model/obstacles';
 import { sentenceOf } from '../sentences';
 import { announce } from './announcements';
+import { askForBalance } from './connection';
 import { notice, tell } from './notice';
 import { money, now, table, words } from './session';
 import { heard, view } from './view';
@@ -32,7 +33,7 @@ export const chooseChip = (chip: number | typeof REMOVE): void => void (picked.v
 
 /** Chips on the spots that are not yet bet, lowest seat first. */
 export const pending = computed(() => laid.value.steps.at(-1) ?? []);
-export const canUndo = computed(() => laid.value.steps.length > 0);
+export const canUndo = computed(() => laid.value.steps.some((bets) => bets.length > 0));
 
 export const totalOf = (bets: readonly Bet[]): number =>
   bets.reduce((sum, { amount }) => sum + amount, 0);
@@ -42,14 +43,19 @@ function lay(steps: Bet[][]): void {
   if (pending.value.length === 0 && picked.value === REMOVE) picked.value = null;
 }
 
-/** Why these chips may not lie on the spots. */
-function objectionTo(bets: readonly Bet[]): string | null {
+/** Which of the table's limits these bets are over. */
+function excessIn(bets: readonly Bet[]): string | null {
   const { maxBet, maxSeatsPerPlayer } = table.value;
   if (bets.some(({ amount }) => amount > maxBet))
     return words.value.aboveMax(money.value.short(maxBet));
-  if (bets.length > maxSeatsPerPlayer) return words.value.tooManySeats(maxSeatsPerPlayer);
+  return bets.length > maxSeatsPerPlayer ? words.value.tooManySeats(maxSeatsPerPlayer) : null;
+}
+
+/** Why these chips may not lie on the spots. */
+function objectionTo(bets: readonly Bet[]): string | null {
   const obstacle = obstacleToStake(view.value, totalOf(bets), now.value);
-  return obstacle && sentenceOf(obstacle);
+  if (obstacle?.reason === 'insufficient_funds') askForBalance();
+  return excessIn(bets) ?? (obstacle && sentenceOf(obstacle));
 }
 
 /** Says whether they were all laid. Taking chips away is always allowed. */
@@ -90,12 +96,26 @@ export const obstacle = computed(() => {
   return obstacleToBet(view.value, cost, now.value);
 });
 
+/** Why the table would not take the chips that are down, or failing those the last bets again. */
+export const misfit = computed(() => {
+  const [{ phase, lastBets, latest }, { minBet }] = [view.value, table.value];
+  if (phase !== 'betting' && phase !== 'over') return null;
+  const bets = pending.value.length > 0 ? pending.value : lastBets;
+  const taken = latest?.status === 'betting' ? latest.seats.filter(({ mine }) => !mine) : [];
+  const lost = bets.find((bet) => taken.some(({ seat }) => seat === bet.seat));
+  if (lost) return words.value.lastSeatTaken(lost.seat);
+  if (bets.some(({ amount }) => amount < minBet))
+    return words.value.belowMin(money.value.short(minBet));
+  return excessIn(bets);
+});
+
 /** Gives chips back once their round has the player's bet, has given their seat away, or is dealt. */
 function takeBack(): void {
   const { steps, commitment } = laid.value;
-  const round = heard.value.rounds.findLast(
-    (known) => known.round.fairness.serverSeedHash === commitment,
-  )?.round;
+  const meant = heard.value.rounds.findLast(
+    ({ round }) => round.fairness.serverSeedHash === commitment,
+  );
+  const round = meant?.round ?? view.value.unfinished[0];
   if (!round || steps.length === 0) return;
   const isTaken = (bet: Bet) => round.seats.some(({ seat }) => seat === bet.seat);
   untracked(() => {

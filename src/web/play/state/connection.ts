@@ -14,6 +14,7 @@ import { heard, learn } from './view';
 const MAX_PAUSE_MS = 5000;
 /** The stream's rounds and sessions are not in step, so what seems missing is often about to come. */
 const GRACE_MS = 700;
+const MIN_ASKING_MS = 1000;
 const LEAVE_PATIENCE_MS = 4000;
 
 let touchedAt = Date.now();
@@ -46,6 +47,15 @@ const readOpenRounds = () =>
 
 export const catchUp = (): Promise<unknown> =>
   Promise.allSettled([readOpenRounds(), readSession()]);
+
+let askedAt = -Infinity;
+
+/** An operator's wallet does not tell of a deposit, so it is asked when the player may have made one. */
+export function askForBalance(): void {
+  if (ending.peek() || performance.now() - askedAt < MIN_ASKING_MS) return;
+  askedAt = performance.now();
+  readSession().catch(() => undefined);
+}
 
 /** Asks for whatever the page can tell that it has missed, until it has it. */
 function askForMissing(): void {
@@ -110,6 +120,7 @@ export async function connect(): Promise<void> {
     openRoundId && readRound(openRoundId, 'laid_out'),
   ]);
   askForMissing();
+  addEventListener('focus', askForBalance);
   void follow(Date.parse(expiresAt) - Date.parse(now));
 }
 

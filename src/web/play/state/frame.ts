@@ -1,5 +1,6 @@
-import { computed, effect, untracked } from '@preact/signals';
+import { computed, effect } from '@preact/signals';
 import { isMine } from '../model/heard';
+import type { Phase } from '../model/view';
 import { session } from './session';
 import { ticket } from './ticket';
 import { view } from './view';
@@ -23,20 +24,21 @@ export function keepCasinoTold(): void {
   const { id, table } = session.peek();
   tellCasino({ type: 'ready', tableId: table.id, sessionId: id });
 
-  const playedId = computed(() => {
-    const { round, phase } = view.value;
-    return round && isMine(round) && phase === 'playing' ? round.id : null;
+  /** The player's round on the felt. It may be over already, if it ended while the page was closed. */
+  const played = (wanted: Phase) =>
+    computed(() => {
+      const { round, phase } = view.value;
+      return round && isMine(round) && phase === wanted ? round : null;
+    });
+  const [playing, ended] = [played('playing'), played('over')];
+  const startedId = computed(() => playing.value?.id);
+  effect(() => {
+    if (startedId.value) tellCasino({ type: 'round_started', roundId: startedId.value });
   });
   effect(() => {
-    const roundId = playedId.value;
-    if (!roundId) return undefined;
-    tellCasino({ type: 'round_started', roundId });
-    return () => {
-      const round = untracked(() => view.value.lastFinished);
-      if (round?.id !== roundId) return;
-      const { status, staked, paid } = round;
-      tellCasino({ type: 'round_ended', roundId, status, staked, paid });
-    };
+    if (!ended.value) return;
+    const { id: roundId, status, staked, paid } = ended.value;
+    tellCasino({ type: 'round_ended', roundId, status, staked, paid });
   });
 
   const [balance, owed] = [computed(() => view.value.balance), computed(() => view.value.owed)];

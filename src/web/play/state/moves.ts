@@ -5,10 +5,9 @@ import { isMine } from '../model/heard';
 import { pending, putDown } from './bets';
 import { receive } from './connection';
 import { clientSeed, noteBet, randomHex, renewSeed } from './fairness';
-import { tell } from './notice';
 import { isBusy, request } from './requests';
 import { api, ask } from './server';
-import { money, readSession, table, words } from './session';
+import { readSession } from './session';
 import { heard, learn, view } from './view';
 
 /** The bet that has not been seen to count. Made again, it goes under the same key. */
@@ -23,11 +22,7 @@ const myRoundUnder = (commitment?: string): Round | undefined =>
   )?.round;
 
 export async function bet(): Promise<void> {
-  const [bets, { minBet }] = [pending.value, table.value];
-  if (bets.some(({ amount }) => amount < minBet)) {
-    tell(words.value.belowMin(money.value.short(minBet)));
-    return;
-  }
+  const bets = pending.value;
   const body = {
     bets,
     clientSeed: clientSeed.value || undefined,

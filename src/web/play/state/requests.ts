@@ -3,7 +3,7 @@ import { mayHaveCounted } from '../../api/resend';
 import { catchUp } from './connection';
 import { tell, tellRefusal } from './notice';
 import { isOffline } from './server';
-import { now, serverTime } from './session';
+import { now, serverTime, table } from './session';
 
 export interface Request {
   stakes: boolean;
@@ -25,9 +25,12 @@ const waitsLongerThan = (ms: number) =>
 /** A decision that costs nothing may overtake it. The server takes whichever comes first. */
 export const mayOvertake = computed(() => waitsLongerThan(WALLET_WAIT_MS.from));
 
-export const isWaitingForWallet = computed(
-  () => mayOvertake.value && !isOffline.value && !waitsLongerThan(WALLET_WAIT_MS.to),
-);
+/** What the player is waiting for, if anything. Play money is in no casino's wallet. */
+export const delay = computed(() => {
+  if (isOffline.value || waitsLongerThan(WALLET_WAIT_MS.to)) return 'reconnecting';
+  if (!mayOvertake.value) return null;
+  return table.value.currency === 'FUN' ? 'loading' : 'waitingForWallet';
+});
 
 /** Says whether the table has moved on. */
 export async function request(about: Request, send: () => Promise<unknown>): Promise<boolean> {

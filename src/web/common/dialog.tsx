@@ -1,16 +1,17 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
-import { IconButton } from '../../common/icon';
-import { words } from '../state/session';
+import { IconButton } from './icon';
+import './dialog.css';
 
 interface DialogProps {
   title: string;
   /** Without it the dialog must be answered, and cannot be dismissed. */
   onClose?: () => void;
+  closeLabel?: string;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, onClose, children }: DialogProps) {
+export function Dialog({ title, onClose, closeLabel = 'Close', children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   const open = () => dialog.current?.showModal();
@@ -25,7 +26,7 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     >
       <div class="dialog-head">
         <h2 id={heading}>{title}</h2>
-        {onClose && <IconButton icon="close" label={words.value.close} onClick={close} />}
+        {onClose && <IconButton icon="close" label={closeLabel} onClick={close} />}
       </div>
       <div class="dialog-body stack">{children}</div>
     </dialog>

@@ -1,0 +1,44 @@
+import { effect, signal } from '@preact/signals';
+import { type Money, moneyIn } from '../text/money';
+import { api, read, user } from './access';
+
+const RETRY_MS = 3000;
+
+const decimals = new Map<string, Promise<number>>();
+const formats = signal<ReadonlyMap<string, Money>>(new Map());
+
+// Another operator may mean something else by the same code.
+effect(() => {
+  if (user.value) return;
+  decimals.clear();
+  formats.value = new Map();
+});
+
+/** Always the server's: a browser's own idea of a currency's decimals may differ. */
+export function decimalsOf(currency: string): Promise<number> {
+  const known = decimals.get(currency);
+  if (known) return known;
+  const params = { path: { currency } };
+  const asked = read(api.GET('/currencies/{currency}', { params })).then((found) => {
+    formats.value = new Map(formats.peek()).set(currency, moneyIn('en', currency, found.decimals));
+    return found.decimals;
+  });
+  asked.catch(() => setTimeout(() => decimals.delete(currency), RETRY_MS));
+  decimals.set(currency, asked);
+  return asked;
+}
+
+/** Until the decimals have come, an amount is shown as it is stored, and says so. */
+export function moneyOf(currency: string): Money {
+  const known = formats.value.get(currency);
+  if (known) return known;
+  void decimalsOf(currency).catch(() => undefined);
+  const text = (amount: number) => `${amount} minor units of ${currency}`;
+  return { full: text, short: text, signed: text, bare: () => '…', compact: () => '…' };
+}
+
+/** By its digits, since a float would make 0.29 into 28 cents. Null unless it is an amount. */
+export function minorUnitsOf(text: string, places: number): number | null {
+  const [, whole, fraction = ''] = /^(\d+)(?:[.,](\d+))?$/.exec(text) ?? [];
+  return whole && fraction.length <= places ? Number(whole + fraction.padEnd(places, '0')) : null;
+}

@@ -1,0 +1,93 @@
+import type { Schemas } from '../api/types';
+import { api, read } from './access';
+import { Action } from './action';
+import { moneyOf } from './amounts';
+import { counted, titled } from './format';
+import type { Column } from './grid';
+import { PlayerLink, RoundLink, Tag } from './parts';
+import { moment } from './zone';
+
+type Call = Schemas['WalletCall'];
+
+export const isOwed = ({ type, status }: Call): boolean =>
+  type !== 'debit' && (status === 'pending' || status === 'held');
+
+export function attemptsOf({
+  status,
+  attempts,
+  lastError,
+  nextAttemptAt,
+  deliveredAt,
+}: Call): string {
+  return [
+    `${counted(attempts, 'attempt')}.`,
+    lastError && `Last failure: ${lastError}.`,
+    nextAttemptAt && `Next at ${moment(nextAttemptAt)}.`,
+    deliveredAt && `Taken at ${moment(deliveredAt)}.`,
+    status === 'held' && 'Held for review: it is sent only if it is retried.',
+    status === 'resolved' && 'Settled by the casino’s staff, and not by the wallet.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function CallActions({ call }: { call: Call }) {
+  const { transactionId, type, amount, currency, playerId } = call;
+  const params = { path: { transactionId } };
+  const what = `${type} of ${moneyOf(currency).full(amount)} for ${playerId}`;
+  const sentenceOn = (after: Call) =>
+    isOwed(after)
+      ? `The ${what} is still owed. ${attemptsOf(after)}`
+      : `The ${what} is ${after.status}.`;
+  return (
+    <div class="row">
+      <Action
+        scope="money"
+        label="Retry"
+        run={(reason) =>
+          read(api.POST('/wallet-calls/{transactionId}/retry', { params, body: { reason } })).then(
+            sentenceOn,
+          )
+        }
+      >
+        <p>The {what} is sent to the wallet now, under the same id as before.</p>
+      </Action>
+      <Action
+        scope="money"
+        label="Resolve"
+        run={(reason) =>
+          read(
+            api.POST('/wallet-calls/{transactionId}/resolve', { params, body: { reason } }),
+          ).then(sentenceOn)
+        }
+      >
+        <p>
+          The {what} is never sent again. <b>This pays nothing</b>: do it only once the player has
+          had the money some other way, booked under <code>{transactionId}</code>.
+        </p>
+      </Action>
+    </div>
+  );
+}
+
+export const CALLS: Column<Call>[] = [
+  ['Time', ({ createdAt }) => moment(createdAt)],
+  ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
+  ['Call', ({ type, currency, amount }) => `${titled(type)} ${moneyOf(currency).full(amount)}`],
+  [
+    'State',
+    (call) => (
+      <>
+        {isOwed(call) ? <Tag of="owed" /> : <Tag of={call.status} />} {attemptsOf(call)}
+        {isOwed(call) && <CallActions call={call} />}
+      </>
+    ),
+    'text',
+  ],
+  ['Transaction', ({ transactionId }) => <code>{transactionId}</code>, 'text'],
+];
+
+export const CALLS_WITH_ROUND: Column<Call>[] = [
+  ...CALLS,
+  ['Round', ({ roundId }) => <RoundLink id={roundId} />, 'text'],
+];

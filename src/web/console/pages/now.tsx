@@ -1,0 +1,201 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Schemas } from '../../api/types';
+import { Facts } from '../../common/facts';
+import { type Loading, useLoaded, usePages } from '../../common/loading';
+import { api, read } from '../access';
+import { moneyOf } from '../amounts';
+import { CALLS_WITH_ROUND } from '../call-list';
+import { counted } from '../format';
+import { type Column, Grid, PagedGrid } from '../grid';
+import { Banner, Panel, Progress, RoundLink } from '../parts';
+import { RoundActions, roundColumns } from '../round-list';
+import { reload } from '../route';
+import { moment, zone } from '../zone';
+import { TAKINGS } from './reports';
+
+type Status = Schemas['AuditStatus'] & { isOpen: boolean };
+
+const REFRESH_MS = 10_000;
+/** As for a server's readiness. */
+const MAX_LAG_SECONDS = { sealing: 30, witness: 600 };
+
+async function readStatus(): Promise<Status> {
+  const signal = AbortSignal.timeout(REFRESH_MS);
+  const [status, operator] = await Promise.all([
+    read(api.GET('/audit/status', { signal })),
+    read(api.GET('/operator', { signal })),
+  ]);
+  return { ...status, isOpen: operator.status === 'open' };
+}
+
+/** A reading that fails takes the last one away, so that no old verdict passes for a new one. */
+function useStatus(): Loading<Status> {
+  const [state, setState] = useState<Loading<Status>>({});
+  useEffect(() => {
+    const refresh = () =>
+      void readStatus().then(
+        (data) => setState({ data }),
+        (error: unknown) => setState({ error }),
+      );
+    refresh();
+    const timer = setInterval(refresh, REFRESH_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return state;
+}
+
+const ALARMS: Record<string, string | undefined> = {
+  logs_stopped: 'The logs are stopped',
+  round_refused: 'The sealer refused a round',
+  entry_refused: 'The sealer refused an entry of the books',
+};
+
+const nameOf = ({ key }: Schemas['WitnessStanding']) => key.split('+')[0] ?? key;
+const seconds = (value: number) => `${value.toFixed(1)} s`;
+
+function Verdicts({ status }: { status: Status }) {
+  const { alarms, intact, witnesses, owed, sealingLagSeconds, overdueRounds, isOpen } = status;
+  const failures = [
+    ...alarms.map(
+      ({ kind, id, detail }) =>
+        [
+          ALARMS[kind] ?? kind,
+          <>
+            {id && (kind === 'round_refused' ? <RoundLink id={id} /> : <code>{id}</code>)} {detail}
+          </>,
+        ] as const,
+    ),
+    ...witnesses.flatMap((each) =>
+      each.refusal
+        ? [[`${nameOf(each)} refuses to cosign the ${each.log}`, each.refusal] as const]
+        : [],
+    ),
+    ...(intact
+      ? []
+      : [['The server failed its self-check', 'Its files are not those of its build.'] as const]),
+  ];
+  const warnings = [
+    ...owed.map(
+      ({ currency, amount, calls }) =>
+        `${moneyOf(currency).full(amount)} is owed to players, in ${counted(calls, 'call')}`,
+    ),
+    ...witnesses.flatMap((each) =>
+      each.lagSeconds > MAX_LAG_SECONDS.witness
+        ? `${nameOf(each)} has not cosigned the ${each.log} for ${counted(Math.floor(each.lagSeconds / 60), 'minute')}`
+        : [],
+    ),
+    sealingLagSeconds > MAX_LAG_SECONDS.sealing &&
+      `Sealing is ${seconds(sealingLagSeconds)} behind`,
+    overdueRounds > 0 && `${counted(overdueRounds, 'round')} should have timed out by now`,
+    !isOpen && 'All play is closed',
+  ].filter((warning) => warning !== false);
+  return (
+    <div class="stack verdicts">
+      {failures.map(([title, detail], place) => (
+        <Banner key={place} tone="failed" title={title}>
+          {detail}
+        </Banner>
+      ))}
+      {warnings.map((title) => (
+        <Banner key={title} tone="warning" title={title} />
+      ))}
+      {failures.length + warnings.length === 0 && (
+        <Banner tone="passed" title="No alarm is raised, and nothing is owed">
+          An edit to a sealed round shows in Reports, in its replay or in an audit, and not here.
+        </Banner>
+      )}
+    </div>
+  );
+}
+
+const WITNESSES: Column<Schemas['WitnessStanding']>[] = [
+  ['Witness', nameOf, 'text'],
+  ['Log', ({ log }) => log],
+  [
+    'Cosigned',
+    ({ cosignedAt, size }) =>
+      cosignedAt ? `${moment(cosignedAt)}, at size ${size ?? 0}` : 'Never',
+  ],
+];
+
+const OPEN: Column<Schemas['RoundSummary']>[] = [
+  ...roundColumns().filter(([title]) => title !== 'Returned'),
+  ['Times out', ({ deadline }) => moment(deadline)],
+  ['', (round) => <RoundActions {...round} />],
+];
+
+function Today({ day }: { day: string }) {
+  const query = { from: day, timeZone: zone.value };
+  const loading = useLoaded(
+    () => read(api.GET('/audit/reports/revenue', { params: { query } })),
+    [day],
+  );
+  const rows = (['real', 'play'] as const).flatMap(
+    (money) => loading.data?.[money].totals.map((row) => ({ ...row, money })) ?? [],
+  );
+  return (
+    <Panel title={loading.data ? `Today, until ${moment(loading.data.generatedAt)}` : 'Today'}>
+      <Progress of={loading} />
+      {loading.data && (
+        <Grid
+          rows={rows}
+          columns={[
+            [
+              'Currency',
+              ({ currency, money }) => (money === 'play' ? `${currency} (play money)` : currency),
+            ],
+            ...TAKINGS,
+          ]}
+          empty="No round has ended today."
+        />
+      )}
+    </Panel>
+  );
+}
+
+export function Now() {
+  const loading = useStatus();
+  const status = loading.data;
+  const open = usePages((cursor) =>
+    read(api.GET('/audit/rounds', { params: { query: { status: 'open', limit: 20, cursor } } })),
+  );
+  const stuck = usePages((cursor) =>
+    read(api.GET('/wallet-calls', { params: { query: { limit: 20, cursor } } })),
+  );
+  return (
+    <>
+      <div class="row heading">
+        <h1>Now</h1>
+        <button type="button" class="button" onClick={reload}>
+          Refresh the lists
+        </button>
+      </div>
+      <Progress of={loading} />
+      {status && <Verdicts status={status} />}
+      {status && <Today day={moment(status.now).slice(0, 10)} />}
+      <Panel title="Owed calls that have failed or are held">
+        <PagedGrid pages={stuck} columns={CALLS_WITH_ROUND} empty="No call is stuck." />
+      </Panel>
+      <Panel title="Open rounds">
+        <PagedGrid pages={open} columns={OPEN} empty="No round is open." />
+      </Panel>
+      {status && (
+        <Panel title="Sealing and witnesses">
+          <div class="figures">
+            <Facts
+              of={[
+                ['Sealing lag', seconds(status.sealingLagSeconds)],
+                ['As of', moment(status.now)],
+              ]}
+            />
+          </div>
+          <Grid
+            rows={status.witnesses}
+            columns={WITNESSES}
+            empty="No witness cosigns this operator’s logs."
+          />
+        </Panel>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import type { Schemas } from '../../api/types';
+import { api, read } from '../access';
+import { Filters } from '../filters';
+import { type Column, PagedGrid } from '../grid';
+import { useList } from '../lists';
+import { Panel, PlayerLink } from '../parts';
+import { PlayerPage } from '../player/player-page';
+import { Restrictions } from '../player/protection';
+import { route } from '../route';
+import { moment } from '../zone';
+
+const KINDS = ['blocked', 'excluded', 'limited'];
+
+const COLUMNS: Column<Schemas['PlayerSummary']>[] = [
+  ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
+  ['Last bet', ({ lastBetAt }) => moment(lastBetAt)],
+  ['Restrictions', (player) => <Restrictions {...player} />, 'text'],
+];
+
+function Search() {
+  const only = KINDS.filter((kind) => kind === route.value.query.only).map(
+    (kind) => [kind, true] as const,
+  );
+  const pages = useList('players', (cursor) =>
+    read(api.GET('/players', { params: { query: { ...Object.fromEntries(only), cursor } } })),
+  );
+  return (
+    <>
+      <h1>Players</h1>
+      <Filters
+        filters={[
+          { name: 'playerId', label: 'Player' },
+          { name: 'only', label: 'Only those who are', choices: KINDS },
+        ]}
+        button="Search"
+      />
+      <Panel title="Players">
+        <PagedGrid pages={pages} columns={COLUMNS} empty="No player matches." />
+      </Panel>
+    </>
+  );
+}
+
+export function Players() {
+  const { playerId } = route.value.query;
+  return playerId ? <PlayerPage playerId={playerId} /> : <Search />;
+}

@@ -1,0 +1,58 @@
+import type { Table } from '../../api/types';
+import { usePages } from '../../common/loading';
+import { api, read } from '../access';
+import { Action } from '../action';
+import { moneyOf } from '../amounts';
+import { type Column, PagedGrid } from '../grid';
+import { Panel, Tag } from '../parts';
+import { linkTo } from '../route';
+
+function Switch({ id, status: present }: Table) {
+  const status = present === 'open' ? 'closed' : 'open';
+  return (
+    <Action
+      scope="tables"
+      label={status === 'open' ? 'Open' : 'Close'}
+      run={async (reason) => {
+        await read(
+          api.PATCH('/tables/{tableId}', {
+            params: { path: { tableId: id } },
+            body: { status, reason },
+          }),
+        );
+        return `The table ${id} is ${status}.`;
+      }}
+    >
+      <p>
+        {status === 'open'
+          ? `The table ${id} takes bets again.`
+          : `The table ${id} takes no new bets. Rounds under way can still be finished.`}
+      </p>
+    </Action>
+  );
+}
+
+const COLUMNS: Column<Table>[] = [
+  ['Table', ({ id }) => <a href={linkTo('rounds', { tableId: id })}>{id}</a>, 'text'],
+  ['Name', ({ name }) => name.en, 'text'],
+  ['Game', ({ gameId, mode }) => `${gameId}, ${mode}`, 'text'],
+  [
+    'Bets',
+    ({ currency, minBet, maxBet }) =>
+      `${moneyOf(currency).short(minBet)} to ${moneyOf(currency).short(maxBet)}`,
+  ],
+  ['Status', ({ status }) => <Tag of={status} />],
+  ['', (table) => <Switch {...table} />],
+];
+
+export function Tables() {
+  const pages = usePages((cursor) => read(api.GET('/tables', { params: { query: { cursor } } })));
+  return (
+    <>
+      <h1>Tables</h1>
+      <Panel title="Newest first">
+        <PagedGrid pages={pages} columns={COLUMNS} empty="There is no table." />
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,156 @@
+import type { Schemas } from '../../api/types';
+import { useLoaded, usePages } from '../../common/loading';
+import { api, read } from '../access';
+import { Action } from '../action';
+import { moneyOf } from '../amounts';
+import { CALLS_WITH_ROUND } from '../call-list';
+import { authorOf } from '../format';
+import { type Column, PagedGrid } from '../grid';
+import { Download, Panel, Progress, Tag } from '../parts';
+import { roundColumns } from '../round-list';
+import { linkTo } from '../route';
+import { moment } from '../zone';
+import { Block, Exclude, Exclusions, Limits, Restrictions } from './protection';
+
+const PAGE = 10;
+
+type Wallet = Schemas['WalletSummary'];
+
+/** The list has only what this server holds, and an operator's own wallet must be asked. */
+function Balance({ playerId, currency }: Wallet) {
+  const loading = useLoaded(
+    () =>
+      read(api.GET('/wallets/{playerId}/{currency}', { params: { path: { playerId, currency } } })),
+    [],
+  );
+  if (!loading.data) return <Progress of={loading} />;
+  const { balance } = loading.data;
+  return <>{balance === null ? 'The wallet did not answer' : moneyOf(currency).full(balance)}</>;
+}
+
+const WALLETS: Column<Wallet>[] = [
+  [
+    'Currency',
+    ({ currency, external }) => (external ? `${currency}, in the operator’s wallet` : currency),
+  ],
+  ['Balance', (wallet) => <Balance {...wallet} />, 'number'],
+  ['In play', ({ currency, inPlay }) => moneyOf(currency).full(inPlay), 'number'],
+  ['Last entry', ({ lastEntryAt }) => moment(lastEntryAt)],
+];
+
+const EndSession = ({ id, playerId, tableId }: Schemas['SessionSummary']) => (
+  <Action
+    scope="sessions"
+    label="End"
+    run={async (reason) => {
+      await read(
+        api.POST('/sessions/{sessionId}/end', {
+          params: { path: { sessionId: id } },
+          body: { reason },
+        }),
+      );
+      return 'The session has ended.';
+    }}
+  >
+    <p>
+      The session of {playerId} at {tableId} ends now. An open round stays open, for a new session
+      or its timeout.
+    </p>
+  </Action>
+);
+
+const SESSIONS: Column<Schemas['SessionSummary']>[] = [
+  ['Began', ({ startedAt }) => moment(startedAt)],
+  ['Table', ({ tableId }) => tableId, 'text'],
+  ['Opened by', authorOf, 'text'],
+  [
+    'Ended',
+    (session) =>
+      session.endedAt ? (
+        moment(session.endedAt)
+      ) : (
+        <div class="row">
+          <Tag of="open">live</Tag>
+          <EndSession {...session} />
+        </div>
+      ),
+  ],
+  [
+    'Its rounds',
+    ({ id }) => (
+      <a href={linkTo('rounds', { sessionId: id })}>
+        <code>{id}</code>
+      </a>
+    ),
+  ],
+];
+
+function Particulars({ player }: { player: Schemas['Player'] }) {
+  const { playerId } = player;
+  const paged = (cursor?: string) => ({ params: { query: { playerId, limit: PAGE, cursor } } });
+  const wallets = usePages((cursor) => read(api.GET('/wallets', paged(cursor))));
+  const sessions = usePages((cursor) => read(api.GET('/sessions', paged(cursor))));
+  const rounds = usePages((cursor) => read(api.GET('/audit/rounds', paged(cursor))));
+  const calls = usePages((cursor) => read(api.GET('/audit/wallet-calls', paged(cursor))));
+  const data = () =>
+    api.GET('/audit/players/{playerId}/export', {
+      params: { path: { playerId } },
+      parseAs: 'blob',
+    });
+  return (
+    <>
+      <Restrictions {...player} />
+      <div class="row">
+        <Block {...player} />
+        <Exclude {...player} />
+        <Download file="player.ndjson" from={data}>
+          All the player’s data
+        </Download>
+        <a href={linkTo('rounds', { playerId })}>Search their rounds</a>
+        <a href={linkTo('changes', { subject: 'player', subjectId: playerId })}>Changes</a>
+      </div>
+      <Panel title="Balances">
+        <PagedGrid
+          pages={wallets}
+          columns={WALLETS}
+          empty="The player has no wallet here. Is the id right?"
+        />
+      </Panel>
+      <Panel title="Rounds">
+        <PagedGrid
+          pages={rounds}
+          columns={roundColumns(playerId)}
+          empty="The player has played no round."
+        />
+      </Panel>
+      <Panel title="Wallet calls">
+        <PagedGrid
+          pages={calls}
+          columns={CALLS_WITH_ROUND}
+          empty="No operator’s wallet has been called for this player."
+        />
+      </Panel>
+      <Panel title="Sessions">
+        <PagedGrid pages={sessions} columns={SESSIONS} empty="The player has had no session." />
+      </Panel>
+      <Limits {...player} />
+      <Exclusions {...player} />
+    </>
+  );
+}
+
+export function PlayerPage({ playerId }: { playerId: string }) {
+  const loading = useLoaded(
+    () => read(api.GET('/players/{playerId}', { params: { path: { playerId } } })),
+    [],
+  );
+  return (
+    <>
+      <h1>
+        Player <code>{playerId}</code>
+      </h1>
+      <Progress of={loading} />
+      {loading.data && <Particulars player={loading.data} />}
+    </>
+  );
+}

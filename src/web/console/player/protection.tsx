@@ -1,0 +1,155 @@
+import type { Schemas } from '../../api/types';
+import { usePages } from '../../common/loading';
+import { api, read } from '../access';
+import { Action } from '../action';
+import { moneyOf } from '../amounts';
+import { counted, titled } from '../format';
+import { type Column, Grid, PagedGrid } from '../grid';
+import { Panel, Tag } from '../parts';
+import { moment } from '../zone';
+
+type Player = Schemas['Player'];
+
+const until = (time: string | null) => (time ? `until ${moment(time)}` : 'with no end');
+
+export const Restrictions = (player: Omit<Player, 'limits'> & { limits: unknown[] }) => (
+  <div class="row">
+    {player.blocked && <Tag of="closed">{`Blocked ${until(player.blockedUntil)}`}</Tag>}
+    {player.excluded && <Tag of="closed">{`Excluded ${until(player.excludedUntil)}`}</Tag>}
+    {player.limits.length > 0 && <Tag of="limited">{counted(player.limits.length, 'limit')}</Tag>}
+  </div>
+);
+
+const LIMITS: Column<Schemas['LimitUse']>[] = [
+  ['Limit', ({ kind, period }) => `${titled(kind)}, each ${period}`],
+  ['Amount', ({ currency, amount }) => moneyOf(currency).full(amount), 'number'],
+  ['Used', ({ currency, used }) => moneyOf(currency).full(used), 'number'],
+  ['Resets', ({ resetsAt }) => moment(resetsAt)],
+  [
+    'Loosens',
+    ({ currency, loosens }) =>
+      loosens
+        ? `${loosens.amount === null ? 'Is removed' : `To ${moneyOf(currency).full(loosens.amount)}`} at ${moment(loosens.at)}`
+        : '–',
+  ],
+];
+
+export const Limits = ({ limits }: Player) => (
+  <Panel title="Limits">
+    <Grid rows={limits} columns={LIMITS} empty="The player has no limit." />
+  </Panel>
+);
+
+export const Block = ({ playerId, blocked }: Player) => (
+  <Action
+    scope="players"
+    label={blocked ? 'Unblock' : 'Block'}
+    run={async (reason) => {
+      const after = await read(
+        api.PATCH('/players/{playerId}', {
+          params: { path: { playerId } },
+          body: { blocked: !blocked, reason },
+        }),
+      );
+      if (after.blocked) return `${playerId} is blocked.`;
+      return `${playerId} is no longer blocked${after.excluded ? ', but is still excluded' : ''}.`;
+    }}
+  >
+    <p>
+      {blocked
+        ? `The block on ${playerId} ends now. An exclusion would still hold.`
+        : `${playerId} can stake nothing until the block is lifted.`}
+    </p>
+  </Action>
+);
+
+export const Exclude = ({ playerId }: Player) => (
+  <Action
+    scope="players"
+    label="Exclude"
+    run={async (reason, form) => {
+      const days = Number(form.get('days'));
+      if (form.get('kind') === 'time_out' && !days)
+        throw new Error('A time-out needs a number of days.');
+      const body = {
+        kind: form.get('kind') as string,
+        reason,
+        until: days ? new Date(Date.now() + days * 86_400_000).toISOString() : undefined,
+      };
+      const made = await read(
+        api.POST('/players/{playerId}/exclusions', { params: { path: { playerId } }, body }),
+      );
+      return `${playerId} is excluded ${until(made.until)}.`;
+    }}
+  >
+    <p>
+      {playerId} can stake nothing while it lasts.{' '}
+      <b>Only the operator’s own kind can be lifted early.</b> A self-exclusion with no end lasts at
+      least six months.
+    </p>
+    <label class="field">
+      <span>Kind</span>
+      <select name="kind">
+        <option value="operator">The operator’s own</option>
+        <option value="time_out">Time-out</option>
+        <option value="self_exclusion">Self-exclusion</option>
+      </select>
+    </label>
+    <label class="field">
+      <span>Days, or empty for no end</span>
+      <input name="days" type="number" min={1} max={36_500} />
+    </label>
+  </Action>
+);
+
+function Lift({ playerId, exclusionId }: { playerId: string; exclusionId: string }) {
+  const params = { path: { playerId, exclusionId } };
+  return (
+    <Action
+      scope="players"
+      label="Lift"
+      run={async (reason) => {
+        const after = await read(
+          api.POST('/players/{playerId}/exclusions/{exclusionId}/lift', {
+            params,
+            body: { reason },
+          }),
+        );
+        return after.inForce
+          ? `The exclusion now holds ${until(after.until)}.`
+          : 'The exclusion is lifted.';
+      }}
+    >
+      <p>
+        This exclusion of {playerId} ends: the operator’s own at once, and a self-exclusion after a
+        day.
+      </p>
+    </Action>
+  );
+}
+
+export function Exclusions({ playerId }: Player) {
+  const pages = usePages((cursor) =>
+    read(
+      api.GET('/players/{playerId}/exclusions', {
+        params: { path: { playerId }, query: { cursor } },
+      }),
+    ),
+  );
+  const columns: Column<Schemas['Exclusion']>[] = [
+    ['Since', ({ createdAt }) => moment(createdAt)],
+    ['Kind', ({ kind }) => titled(kind)],
+    ['State', (each) => (each.inForce ? `In force ${until(each.until)}` : 'Over')],
+    ['Reason', ({ reason }) => reason, 'text'],
+    [
+      '',
+      ({ id, inForce, liftableFrom, liftedAt }) =>
+        inForce && liftableFrom && !liftedAt && <Lift playerId={playerId} exclusionId={id} />,
+    ],
+  ];
+  return (
+    <Panel title="Exclusions">
+      <PagedGrid pages={pages} columns={columns} empty="The player has never been excluded." />
+    </Panel>
+  );
+}

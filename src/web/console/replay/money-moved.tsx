@@ -1,0 +1,64 @@
+import type { Schemas } from '../../api/types';
+import { moneyOf } from '../amounts';
+import { attemptsOf, CALLS, isOwed } from '../call-list';
+import { titled } from '../format';
+import { type Column, Grid } from '../grid';
+import { Banner, Panel, PlayerLink, Tag } from '../parts';
+import { moment } from '../zone';
+
+type Audit = Schemas['RoundAudit'];
+
+/** The ledger says that these were paid as soon as the round ended. The operator's wallet may not have. */
+export const Unpaid = ({ walletCalls }: Audit) => (
+  <>
+    {walletCalls
+      .filter((call) => isOwed(call) || call.status === 'resolved')
+      .map((call) => {
+        const sum = `${call.type === 'rollback' ? 'Up to ' : ''}${moneyOf(call.currency).full(call.amount)}`;
+        const title = isOwed(call)
+          ? `${sum} is still owed to ${call.playerId}`
+          : `${sum} never reached the wallet of ${call.playerId} from here`;
+        return (
+          <Banner key={call.transactionId} tone="warning" title={title}>
+            The operator’s wallet has not taken the {call.type}. {attemptsOf(call)}
+          </Banner>
+        );
+      })}
+  </>
+);
+
+export function MoneyMoved({ ledger, walletCalls }: Audit) {
+  const rows = ledger.map((entry) => {
+    const call = walletCalls.find(({ transactionId }) => transactionId === entry.id);
+    return { ...entry, call, balanceAfter: entry.balanceAfter ?? call?.balanceAfter ?? null };
+  });
+  const balance = (currency: string, amount: number | null) =>
+    amount === null ? 'Not known' : moneyOf(currency).full(amount);
+  const columns: Column<(typeof rows)[number]>[] = [
+    ['Time', ({ at }) => moment(at)],
+    ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
+    [
+      'Kind',
+      ({ kind, call }) => (
+        <>
+          {titled(kind)} {call && isOwed(call) && <Tag of="owed" />}
+        </>
+      ),
+    ],
+    [
+      'Balance before',
+      ({ currency, balanceAfter: after, amount }) =>
+        balance(currency, after === null ? null : after - amount),
+      'number',
+    ],
+    ['Amount', ({ currency, amount }) => moneyOf(currency).signed(amount), 'number'],
+    ['Balance after', ({ currency, balanceAfter }) => balance(currency, balanceAfter), 'number'],
+  ];
+  return (
+    <Panel title="Ledger">
+      <Grid rows={rows} columns={columns} empty="The ledger has no entry for this round." />
+      {walletCalls.length > 0 && <h3>Calls to the operator’s wallet</h3>}
+      {walletCalls.length > 0 && <Grid rows={walletCalls} columns={CALLS} empty="" />}
+    </Panel>
+  );
+}

@@ -1,0 +1,135 @@
+import { useState } from 'preact/hooks';
+import { hashFromBase64 } from '../../../evidence/bytes';
+import { verifyNote } from '../../../evidence/checkpoint';
+import { leafHashOf } from '../../../evidence/leaf';
+import { parseVerifierKey } from '../../../evidence/note';
+import { verifyInclusion } from '../../../evidence/proofs';
+import { digestOf, sightOf } from '../../../evidence/receipt';
+import { differenceBetween, readRoundReceipt } from '../../../evidence/receipt-check';
+import type { RoundRecord } from '../../../evidence/record';
+import { codeOf } from '../../api/client';
+import { browserHashes as hashes } from '../../common/hashes';
+import type { Loading } from '../../common/loading';
+import { verifyInBrowser as verify } from '../../common/signatures';
+import { api, read } from '../access';
+import { counted } from '../format';
+import { Banner, type BannerProps, Panel, Progress } from '../parts';
+
+const MAX_BYTES = 20_000_000;
+
+type Reply = Record<string, unknown>;
+
+/** One reply, a list of them, or one on each line. */
+function repliesIn(text: string): Reply[] {
+  const parse = (json: string) => [JSON.parse(json) as Reply | Reply[]].flat();
+  try {
+    return parse(text);
+  } catch {
+    return text.split(/[\r\n]+/).flatMap((line, place) => {
+      try {
+        return line.trim() ? parse(line) : [];
+      } catch {
+        throw new Error(`This is no file of receipts: line ${place + 1} is not JSON.`);
+      }
+    });
+  }
+}
+
+/** The key, and whether a checkpoint that it signed holds the record as it is shown. */
+async function standingOf(record: RoundRecord) {
+  const params = { path: { roundId: record.id } };
+  const sealed = await read(api.GET('/audit/rounds/{roundId}/proof', { params })).catch(
+    (error: unknown) => {
+      if (codeOf(error) === 'not_sealed') return null;
+      throw error;
+    },
+  );
+  const checkpoint = sealed?.checkpoint ?? (await read(api.GET('/audit/checkpoint')));
+  const key = parseVerifierKey(hashes, checkpoint.verifierKey);
+  if (!key) throw new Error('The server gave no usable key.');
+  if (!sealed) return { key, isInLog: null };
+  const tree = verifyNote(verify, key, checkpoint.note);
+  const proof = sealed.proof.flatMap((hash) => hashFromBase64(hash) ?? []);
+  return {
+    key,
+    isInLog:
+      !!tree &&
+      verifyInclusion(
+        hashes,
+        { index: sealed.index, hash: leafHashOf(hashes, record) },
+        tree,
+        proof,
+      ),
+  };
+}
+
+async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
+  if (file.size > MAX_BYTES)
+    throw new Error('The file is too large for a browser. Use ventuno verify --receipts.');
+  const replies = repliesIn(await file.text()).filter(
+    (reply: Reply | null) => reply?.id === record.id,
+  );
+  if (replies.length === 0)
+    return { tone: 'neutral', title: 'The file has no receipt of this round' };
+  const { key, isInLog } = await standingOf(record);
+  const sights = replies.map((reply) => readRoundReceipt({ hashes, verify, key }, reply));
+  const logged = sightOf(record, record.terms.mode, digestOf(hashes, record.rules));
+  const [difference] = sights.flatMap((sight) =>
+    typeof sight === 'string' ? [] : (differenceBetween(sight, logged) ?? []),
+  );
+  const fault = sights.find((sight) => typeof sight === 'string');
+  if (difference) {
+    const where =
+      difference.in === 'events' ? `at event ${difference.seq}` : `in its ${difference.in}`;
+    return {
+      tone: 'failed',
+      title: 'A receipt contradicts this record',
+      children: `The operator signed another version of the round, which differs ${where}.`,
+    };
+  }
+  if (fault)
+    return {
+      tone: 'warning',
+      title: 'A receipt is not authentic, and proves nothing',
+      children: `It was altered, or is of a key that has been replaced, which ventuno verify can check: ${fault}.`,
+    };
+  const receipts = counted(replies.length, 'receipt');
+  if (isInLog === null)
+    return {
+      tone: 'neutral',
+      title: `The record agrees with ${receipts}, but is not in the log yet`,
+    };
+  if (!isInLog)
+    return {
+      tone: 'failed',
+      title: `The record agrees with ${receipts}, but is not the one in the log`,
+    };
+  return {
+    tone: 'passed',
+    title: `The log agrees with ${receipts}`,
+    children:
+      'This browser checked the signatures, and the record’s place under the signed checkpoint.',
+  };
+}
+
+export function Receipts({ record }: { record: RoundRecord }) {
+  const [state, setState] = useState<Loading<BannerProps> | null>(null);
+  const check = (file?: File) => {
+    setState(file ? {} : null);
+    if (file)
+      judge(file, record).then(
+        (data) => setState({ data }),
+        (error: unknown) => setState({ error }),
+      );
+  };
+  return (
+    <Panel title="A player’s receipts">
+      <label class="field">
+        <span>The file that the player saved. It stays in this browser.</span>
+        <input type="file" onChange={({ currentTarget }) => check(currentTarget.files?.[0])} />
+      </label>
+      {state && <Progress of={state} />}
+      {state?.data && <Banner {...state.data} />}
+    </Panel>
+  );
+}

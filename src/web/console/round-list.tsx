@@ -1,0 +1,85 @@
+import type { Schemas } from '../api/types';
+import { api, read } from './access';
+import { Action } from './action';
+import { moneyOf } from './amounts';
+import type { Column } from './grid';
+import { PlayerLink, RoundLink, Tag } from './parts';
+import { moment } from './zone';
+
+type Summary = Schemas['RoundSummary'];
+
+/** In a search by player the amounts are that player's, and not the whole table's. */
+export const roundColumns = (playerId?: string): Column<Summary>[] => [
+  ['Time', ({ endedAt, startedAt }) => moment(endedAt ?? startedAt)],
+  [
+    'Players',
+    ({ playerIds }) =>
+      playerIds.map((id) => (
+        <div key={id}>
+          <PlayerLink id={id} />
+        </div>
+      )),
+    'text',
+  ],
+  ['Table', ({ tableId }) => tableId, 'text'],
+  [
+    'Status',
+    ({ status, voidReason }) => (
+      <>
+        <Tag of={status} /> {voidReason}
+      </>
+    ),
+    'text',
+  ],
+  [
+    playerId ? 'Player staked' : 'Staked',
+    (round) => moneyOf(round.currency).full(round.playerStaked ?? round.staked),
+    'number',
+  ],
+  [
+    playerId ? 'Player’s return' : 'Returned',
+    (round) => moneyOf(round.currency).full(round.playerPaid ?? round.paid),
+    'number',
+  ],
+  ['Round', ({ id }) => <RoundLink id={id} />],
+];
+
+/** For a round that is open. */
+export function RoundActions({
+  id,
+  staked,
+  currency,
+}: Pick<Summary, 'id' | 'staked' | 'currency'>) {
+  const params = { path: { roundId: id } };
+  const stakes = moneyOf(currency).full(staked);
+  return (
+    <div class="row">
+      <Action
+        scope="rounds"
+        label="Finish"
+        run={async (reason) => {
+          await read(api.POST('/rounds/{roundId}/finish', { params, body: { reason } }));
+          return `Round ${id} was finished.`;
+        }}
+      >
+        <p>
+          Every hand of round <code>{id}</code>, with {stakes} at stake, stands, and the round is
+          settled by its cards. It must have been idle for ten minutes.
+        </p>
+      </Action>
+      <Action
+        scope="rounds"
+        label="Void"
+        run={async (reason) => {
+          await read(api.POST('/rounds/{roundId}/void', { params, body: { reason } }));
+          return `Round ${id} was voided.`;
+        }}
+      >
+        <p>
+          Round <code>{id}</code> ends with no result, and its stakes of {stakes} are refunded. This
+          cannot be undone.
+        </p>
+      </Action>
+    </div>
+  );
+}
