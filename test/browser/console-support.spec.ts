@@ -28,6 +28,8 @@ describeInBrowser('the console, for a support agent', () => {
     await turnTo(page, 'Reports');
     await see(page, 'The books balance, but money is still owed');
 
+    await page.goto(`${casino.url}/console#players?playerId=ann`);
+    await see(panel(page, 'Owed to the player'), 'Credit €50.00');
     await page.goto(`${casino.url}/console#rounds?roundId=${paid.id}`);
     await see(page, '€50.00 is still owed to ann');
     await see(page, /\d attempts?\. Last failure: status 500/);
@@ -95,7 +97,7 @@ describeInBrowser('the console, for a support agent', () => {
     await see(page, 'The exclusion is lifted.');
 
     await page.getByRole('link', { name: round.id }).click();
-    for (const line of ['Insurance, €1.00', 'Insurance pays €3.00'])
+    for (const line of ['Insurance, €1.00', 'Insurance returns €3.00'])
       await see(panel(page, 'Cards and decisions'), line);
     await turnTo(page, 'Changes');
     await page.getByLabel('Kind').selectOption('player');

@@ -37,7 +37,7 @@ export const roundColumns = (playerId?: string): Column<Summary>[] => [
     'number',
   ],
   [
-    playerId ? 'Player’s return' : 'Returned',
+    playerId ? 'Player’s payout' : 'Payout',
     (round) => moneyOf(round.currency).full(round.playerPaid ?? round.paid),
     'number',
   ],

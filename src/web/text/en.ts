@@ -86,7 +86,7 @@ export const en = {
   max: 'MAX',
   otherPlayer: 'another player',
   lastSeatTaken: (seat: number) => `Seat ${seat} is taken, so your last bet cannot be repeated.`,
-  insurancePaid: 'Insurance pays',
+  insurancePaid: 'Insurance returns',
   insuranceLost: 'Insurance is lost',
   confirmBet: 'Press Place bet to confirm',
   tooLate: 'Too late: the cards were dealt before your bet. Your chips are back with you.',

@@ -43,7 +43,7 @@ export const it: Words = {
   },
   buttons: {
     deal: 'Distribuisci',
-    rebet: 'Ripeti puntata',
+    rebet: 'Ripeti',
     new_bet: 'Nuova puntata',
     undo: 'Annulla',
     clear: 'Svuota',
@@ -90,7 +90,7 @@ export const it: Words = {
   otherPlayer: 'un altro giocatore',
   lastSeatTaken: (seat) =>
     `Il posto ${seat} è occupato, quindi non puoi ripetere l’ultima puntata.`,
-  insurancePaid: 'L’assicurazione paga',
+  insurancePaid: 'L’assicurazione restituisce',
   insuranceLost: 'Assicurazione persa',
   confirmBet: 'Premi Punta per confermare',
   tooLate:
@@ -200,7 +200,7 @@ export const it: Words = {
     aim: 'Avvicinati a 21 più del banco senza superarlo. Le figure valgono 10 e l’asso 1 o 11. Il blackjack è 21 con le prime due carte, senza aver diviso. In caso di parità la puntata è restituita.',
     betting: 'Puntate',
     limits: (min, max) =>
-      `Punta da ${min} a ${max} per posto. Scegli una fiche e premi una casella per aggiungerla; scegli la fiche con la croce per togliere una puntata. Ripeti puntata rigioca l’ultima.`,
+      `Punta da ${min} a ${max} per posto. Scegli una fiche e premi una casella per aggiungerla; scegli la fiche con la croce per togliere una puntata. Ripeti rigioca l’ultima.`,
     shared: (seconds) =>
       `Le carte sono distribuite ${seconds} secondi dopo la prima puntata, o quando tutti i posti sono occupati.`,
     dealing: 'La distribuzione',

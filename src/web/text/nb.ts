@@ -89,7 +89,7 @@ export const nb: Words = {
   max: 'MAKS',
   otherPlayer: 'en annen spiller',
   lastSeatTaken: (seat) => `Plass ${seat} er opptatt, så forrige innsats kan ikke gjentas.`,
-  insurancePaid: 'Forsikringen betaler',
+  insurancePaid: 'Forsikringen gir tilbake',
   insuranceLost: 'Forsikringen er tapt',
   confirmBet: 'Trykk Sats for å bekrefte',
   tooLate: 'For sent: kortene ble delt ut før du satset. Du har fått sjetongene tilbake.',

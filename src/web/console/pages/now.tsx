@@ -119,7 +119,7 @@ const WITNESSES: Column<Schemas['WitnessStanding']>[] = [
 ];
 
 const OPEN: Column<Schemas['RoundSummary']>[] = [
-  ...roundColumns().filter(([title]) => title !== 'Returned'),
+  ...roundColumns().filter(([title]) => title !== 'Payout'),
   ['Times out', ({ deadline }) => moment(deadline)],
   ['', (round) => <RoundActions {...round} />],
 ];

@@ -3,10 +3,10 @@ import { useLoaded, usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { Action } from '../action';
 import { moneyOf } from '../amounts';
-import { CALLS_WITH_ROUND } from '../call-list';
-import { authorOf } from '../format';
-import { type Column, PagedGrid } from '../grid';
-import { Download, Panel, Progress, Tag } from '../parts';
+import { CALLS_WITH_ROUND, isOwed } from '../call-list';
+import { authorOf, counted } from '../format';
+import { type Column, Grid, PagedGrid } from '../grid';
+import { Banner, Download, Panel, Progress, Tag } from '../parts';
 import { roundColumns } from '../round-list';
 import { linkTo } from '../route';
 import { moment } from '../zone';
@@ -85,6 +85,25 @@ const SESSIONS: Column<Schemas['SessionSummary']>[] = [
   ],
 ];
 
+/** The lists below show only the latest, and an old debt must not be missed. */
+function Owed({ playerId }: { playerId: string }) {
+  const calls = (status: string) =>
+    read(api.GET('/audit/wallet-calls', { params: { query: { playerId, status, limit: 200 } } }));
+  const loading = useLoaded(() => Promise.all([calls('pending'), calls('held')]), []);
+  if (!loading.data) return <Progress of={loading} />;
+  const owed = loading.data.flatMap(({ items }) => items.filter(isOwed));
+  if (owed.length === 0) return null;
+  return (
+    <Panel title="Owed to the player">
+      <Banner
+        tone="warning"
+        title={`The operator’s wallet has yet to take ${counted(owed.length, 'call')}`}
+      />
+      <Grid rows={owed} columns={CALLS_WITH_ROUND} empty="" />
+    </Panel>
+  );
+}
+
 function Particulars({ player }: { player: Schemas['Player'] }) {
   const { playerId } = player;
   const paged = (cursor?: string) => ({ params: { query: { playerId, limit: PAGE, cursor } } });
@@ -109,6 +128,7 @@ function Particulars({ player }: { player: Schemas['Player'] }) {
         <a href={linkTo('rounds', { playerId })}>Search their rounds</a>
         <a href={linkTo('changes', { subject: 'player', subjectId: playerId })}>Changes</a>
       </div>
+      <Owed playerId={playerId} />
       <Panel title="Balances">
         <PagedGrid
           pages={wallets}
