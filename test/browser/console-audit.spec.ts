@@ -49,6 +49,8 @@ describeInBrowser('the console, for an auditor', () => {
     await search({ 'Least staked': '49.99' });
     await see(page, 'Choose a currency');
     await page.locator('[name=currency]').selectOption('HUF');
+    await search({ 'Most staked': '1,00' });
+    await see(page, 'Most staked must be a number with no commas');
     await search({ 'Most staked': '50' });
     await link(page, large).waitFor();
     expect(await link(page, small).count()).toBe(0);
@@ -88,8 +90,10 @@ describeInBrowser('the console, for an auditor', () => {
     const { auditor, seat } = await house();
     await (await seat(WINS)).play();
     const page = await signIn(auditor, '#reports');
-    await page.getByLabel('Time zone').selectOption('Europe/Rome');
     await page.getByLabel('From day').fill('2020-01-01');
+    await page.getByLabel('To day').fill('2019-12-31');
+    await page.getByLabel('Time zone').selectOption('Europe/Rome');
+    await see(page, 'must not end before it begins');
     await page.getByLabel('To day').fill('2020-01-31');
     const asked = page.waitForRequest(/revenue\.csv/);
     expect((await download(page, 'revenue.csv')).trim().split('\n')).toHaveLength(1);
@@ -178,7 +182,7 @@ describeInBrowser('the console, for an auditor', () => {
       );
       const page = await signIn(auditor, '#evidence');
       for (const log of ['The log', 'The books'])
-        await see(panel(page, log).locator('.passed'), 'This browser checked its signature');
+        await see(panel(page, log).locator('.passed'), 'This browser checked the signature');
       await turnTo(page, 'Now');
       await see(page, 'No alarm is raised');
       await see(panel(page, 'Today'), '€2.00');

@@ -33,7 +33,7 @@ describeInBrowser('the console, for a support agent', () => {
     await page.goto(`${casino.url}/console#rounds?roundId=${paid.id}`);
     await see(page, '€50.00 is still owed to ann');
     await see(page, /\d attempts?\. Last failure: status 500/);
-    await see(page, 'Played rightly, but not paid');
+    await see(page, 'the wallet has not confirmed payment');
     expect(await page.locator('.banner.passed').count()).toBe(0);
     await confirm(page, 'Retry', 'The wallet should be back');
     await see(page, 'The credit of €50.00 for ann is still owed.');
@@ -50,7 +50,7 @@ describeInBrowser('the console, for a support agent', () => {
       '€100.00',
       '-€25.00',
       '€75.00',
-      '€75.00',
+      'Not known',
       '+€50.00',
       '€125.00',
     ]);
@@ -59,6 +59,20 @@ describeInBrowser('the console, for a support agent', () => {
       page.getByRole('row', { name: 'should be back' }),
       'Nora sent the credit of €50 for ann again.',
     );
+  });
+
+  it('calls a stake that the wallet may never have taken only perhaps owed, and warns of an unknown id', async () => {
+    const { operator, wallet, seat } = await openHouse(casino);
+    const player = await seat(WINS);
+    wallet.fail({ playerId: player.playerId });
+    expect((await player.bet(700)).body.code).toBe('wallet_unavailable');
+    await eventually(async () => (await operator.all('/wallet-calls')).length > 0);
+    const page = await signIn(operator);
+    await see(page, 'Up to €7.00 is owed');
+    await see(page, 'perhaps owed');
+    expect(await page.locator('a[href*=roundId]').count()).toBe(0);
+    await page.goto(`${casino.url}/console#players?playerId=annn`);
+    await see(page, 'Nobody has played or deposited under this id');
   });
 
   it('has a page for a player, on which a session is ended and the player blocked and excluded', async () => {
@@ -123,10 +137,12 @@ describeInBrowser('the console, for a support agent', () => {
     await see(page.getByRole('dialog'), /minutes|idle/i);
     await page.getByRole('dialog').getByRole('alert').waitFor();
     await button(page, 'Cancel').click();
+    await turnTo(page, 'Rounds');
+    await page.locator('tr', { hasText: 'playing' }).getByRole('link', { name: id }).click();
     await confirm(page, 'Void', 'A fault at the table');
-    await see(page, 'No round is open');
-    await page.goto(`${casino.url}/console#rounds?roundId=${id}`);
     await see(page, 'Voided by: Nora');
+    await page.goBack();
+    await see(page.getByRole('row', { name: id }), 'A fault at the table');
     await turnTo(page, 'Tables');
     for (const [action, status] of [
       ['Close', 'closed'],

@@ -19,7 +19,7 @@ const keyWith = async (scopes, more = {}, name = 'acme') =>
 
 /** Each route that an auditor may not call, under the scope that it needs. */
 const WRITES = {
-  sessions: ['openSession', 'endSession'],
+  sessions: ['openSession', 'endSession', 'endSessionWithReason'],
   money: ['deposit', 'withdraw', 'retryWalletCall', 'resolveWalletCall'],
   players: ['changePlayer', 'excludePlayer', 'liftExclusion'],
   tables: ['createTable', 'changeTable', 'createGame', 'createCurrency', 'changeOperator'],

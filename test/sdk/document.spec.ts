@@ -1,6 +1,6 @@
 import { REFUSALS } from '../../src/platform/refusal';
 import { useCasino } from '../support/casino';
-import { keyHeader, ok, Player } from '../support/client';
+import { keyHeader, ok, Operator, Player } from '../support/client';
 import { checkSchema, document, operations } from '../support/contract';
 
 const { schemas, examples } = document.components;
@@ -53,7 +53,8 @@ describe('the examples of requests', () => {
   }
 
   it('are accepted as they stand', async () => {
-    const { operator, anyone, url } = casino;
+    const { anyone, url } = casino;
+    const operator = new Operator(url, casino.demoKeys.operator);
     await send(anyone, 'openDemoSession');
     const table = await send(operator, 'createTable');
     for (const id of ['createGame', 'changeTable', 'changeOperator', 'changePlayer']) {
@@ -64,7 +65,7 @@ describe('the examples of requests', () => {
     expect(await send(player, 'bet')).toMatchObject({ staked: 500 });
 
     const dealt = async () => {
-      const seated = await casino.seatFor(table, 'T 7 9');
+      const seated = await casino.seatFor(table, 'T 7 9', {}, operator);
       return [seated, { roundId: ok(await seated.bet()).id }];
     };
     const [stander, stood] = await dealt();

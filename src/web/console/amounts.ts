@@ -37,8 +37,8 @@ export function moneyOf(currency: string): Money {
   return { full: text, short: text, signed: text, bare: () => '…', compact: () => '…' };
 }
 
-/** By its digits, since a float would make 0.29 into 28 cents. Null unless it is an amount. */
+/** By its digits, since a float would make 0.29 into 28 cents. Null unless it is an amount: a comma could mean either thing. */
 export function minorUnitsOf(text: string, places: number): number | null {
-  const [, whole, fraction = ''] = /^(\d+)(?:[.,](\d+))?$/.exec(text) ?? [];
+  const [, whole, fraction = ''] = /^(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
   return whole && fraction.length <= places ? Number(whole + fraction.padEnd(places, '0')) : null;
 }

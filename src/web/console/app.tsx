@@ -70,7 +70,10 @@ export function App() {
           value={zone.value}
           onChange={({ currentTarget }) => {
             chooseZone(currentTarget.value);
-            reload();
+            // Drawing the page anew must not lose what has been typed.
+            const form = document.querySelector<HTMLFormElement>('form.filters');
+            if (form?.checkValidity()) form.requestSubmit();
+            else reload();
           }}
         >
           {zones.value.map((name) => (

@@ -12,6 +12,8 @@ type Call = Schemas['WalletCall'];
 export const isOwed = ({ type, status }: Call): boolean =>
   type !== 'debit' && (status === 'pending' || status === 'held');
 
+export const isUnconfirmed = (call: Call): boolean => isOwed(call) || call.status === 'resolved';
+
 export function attemptsOf({
   status,
   attempts,
@@ -62,8 +64,13 @@ function CallActions({ call }: { call: Call }) {
         }
       >
         <p>
-          The {what} is never sent again. <b>This pays nothing</b>: do it only once the player has
-          had the money some other way, booked under <code>{transactionId}</code>.
+          The {what} is never sent again. <b>This pays nothing.</b>
+        </p>
+        <p>
+          First look in the wallet for <code>{call.debitId ?? transactionId}</code>.{' '}
+          {call.debitId
+            ? 'That is the debit: if the wallet never took it, or has given it back, the player is owed nothing.'
+            : 'If it is there, the player has been paid. If not, pay by hand under that id.'}
         </p>
       </Action>
     </div>
@@ -78,7 +85,12 @@ export const CALLS: Column<Call>[] = [
     'State',
     (call) => (
       <>
-        {isOwed(call) ? <Tag of="owed" /> : <Tag of={call.status} />} {attemptsOf(call)}
+        {isOwed(call) ? (
+          <Tag of="owed">{call.debitId ? 'perhaps owed' : 'owed'}</Tag>
+        ) : (
+          <Tag of={call.status} />
+        )}{' '}
+        {attemptsOf(call)}
         {isOwed(call) && <CallActions call={call} />}
       </>
     ),
@@ -89,5 +101,15 @@ export const CALLS: Column<Call>[] = [
 
 export const CALLS_WITH_ROUND: Column<Call>[] = [
   ...CALLS,
-  ['Round', ({ roundId }) => <RoundLink id={roundId} />, 'text'],
+  [
+    'Round',
+    // A stake that failed may have opened no round.
+    ({ roundId, type, status }) =>
+      type === 'credit' || status === 'applied' ? (
+        <RoundLink id={roundId} />
+      ) : (
+        <code>{roundId}</code>
+      ),
+    'text',
+  ],
 ];

@@ -23,6 +23,8 @@ export const PERIOD: Filter[] = [
 /** As the API takes it. A last day with no time is counted in whole. */
 export function periodOf({ from, fromTime, to, toTime }: Query) {
   if ((!!fromTime && !from) || (!!toTime && !to)) throw new Error('A time needs its day.');
+  if (from && to && `${from} ${fromTime ?? ''}` > `${to} ${toTime ?? '24:00'}`)
+    throw new Error('The period must not end before it begins.');
   return {
     from: from && fromTime ? `${from} ${fromTime}` : from,
     to: to && (toTime ? `${to} ${toTime}` : dayAfter(to)),

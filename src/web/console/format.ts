@@ -1,4 +1,5 @@
 import { codeOf, NO_REPLY } from '../api/client';
+import { moment } from './zone';
 
 export const count = (value: number): string => value.toLocaleString('en');
 export const counted = (value: number, noun: string): string =>
@@ -31,10 +32,10 @@ export function sentenceFor(error: unknown): string {
   if (codeOf(error) === NO_REPLY)
     return 'The server did not answer. Check the connection and try again.';
   if (!(error instanceof Error)) return 'Something went wrong.';
-  if (error.message.startsWith('from must not be after to'))
-    return 'The period must not end before it begins.';
   return capitalised(
-    error.message.replace(/\b[a-z]+[A-Z][a-zA-Z]*\b/g, (name) => LABELS[name] ?? spaced(name)),
+    error.message
+      .replace(/\b[a-z]+[A-Z][a-zA-Z]*\b/g, (name) => LABELS[name] ?? spaced(name))
+      .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => moment(time)),
   );
 }
 

@@ -63,8 +63,9 @@ export function linkTo(page: string, query: Query = {}): string {
 }
 
 export function reload(): void {
-  const { page, query, memory } = route.value;
-  memory.lists = {};
+  const { page, query } = route.value;
+  // An action may have changed what any of them shows.
+  for (const memory of memories.values()) memory.lists = {};
   history.replaceState(history.state, '', linkTo(page, query));
   arrive();
 }

@@ -29,6 +29,10 @@ function inWords(field: string, value: unknown, currency?: string): string {
   if (Array.isArray(value))
     return value.map((item) => inWords(field, item, currency)).join(', ') || 'none';
   if (isFields(value)) {
+    if (field === 'name')
+      return Object.entries(value)
+        .map(([language, name]) => `“${String(name)}” (${language})`)
+        .join(', ');
     if ('currency' in value && 'amount' in value) return limitInWords(value);
     return (
       Object.entries(value)
@@ -45,6 +49,7 @@ function inWords(field: string, value: unknown, currency?: string): string {
 function differences(before: Fields, after: Fields, currency?: string): string[] {
   return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((field) => {
     const [was, is] = [before[field], after[field]];
+    if (field === 'blocked' && was !== is) return is ? 'blocked' : 'unblocked';
     if (field === 'policy' && isFields(was) && isFields(is)) return differences(was, is);
     const [from, to] = [was, is].map((value) => inWords(field, value, currency));
     return from === to || DERIVED.includes(field) ? [] : `${nameOf(field)} from ${from} to ${to}`;
@@ -81,7 +86,8 @@ function deedOf({ subject, subjectId, action, ...change }: Schemas['Change']): s
     call_resolved: () => `marked ${call()} as settled some other way`,
     excluded: () =>
       `excluded ${it} (${spaced(said('kind'))}) ${all.until ? `until ${said('until')}` : 'with no end'}`,
-    exclusion_lifted: () => `lifted an exclusion of ${it} (${spaced(said('kind'))})`,
+    exclusion_lifted: () =>
+      `lifted an exclusion of ${it} (${spaced(said('kind'))})${all.inForce ? `, with effect from ${said('until')}` : ''}`,
     session_ended: () => `ended a session of ${it}`,
     seed_replaced: () => `replaced an edited commitment at ${it}`,
     acknowledged: () => `acknowledged what the sealer refused: ${said('fault')}`,

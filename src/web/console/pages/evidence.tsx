@@ -1,7 +1,6 @@
 import type { LogName } from '../../../evidence/checkpoint';
 import { cosignatureOn, parseWitnessKey } from '../../../evidence/cosignature';
 import { codeOf } from '../../api/client';
-import { type CheckLine, Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
 import { browserHashes } from '../../common/hashes';
 import { Icon } from '../../common/icon';
@@ -10,7 +9,7 @@ import { save } from '../../common/save';
 import { verifyInBrowser } from '../../common/signatures';
 import { api, read } from '../access';
 import { count } from '../format';
-import { CHECK_WORDS, Download, Panel, Progress } from '../parts';
+import { Banner, type BannerProps, Download, Panel, Progress } from '../parts';
 import { moment } from '../zone';
 
 const LOGS = {
@@ -31,7 +30,7 @@ const LOGS = {
 } as const;
 
 /** Each witness's signature on the latest checkpoint that any has cosigned, checked here. */
-async function cosignaturesOn(log: LogName): Promise<CheckLine[]> {
+async function cosignaturesOn(log: LogName): Promise<BannerProps[]> {
   const witnesses = (await read(api.GET('/audit/status'))).witnesses.filter(
     (each) => each.log === log,
   );
@@ -43,25 +42,29 @@ async function cosignaturesOn(log: LogName): Promise<CheckLine[]> {
       throw error;
     },
   );
-  return witnesses.map(({ key: title, refusal, size }) => {
-    const key = parseWitnessKey(browserHashes, title);
+  return witnesses.map(({ key: name, refusal, size, cosignedAt }) => {
+    const key = parseWitnessKey(browserHashes, name);
     const signed = key && checkpoint && cosignatureOn(verifyInBrowser, key, checkpoint.note);
-    if (refusal) return { title, ok: false, detail: `It refuses to cosign: ${refusal}` };
-    if (!signed)
-      return {
-        title,
-        ok: false,
-        detail:
-          size === null
-            ? 'It has cosigned nothing.'
-            : 'It has no good signature on the latest cosigned checkpoint.',
-      };
-    const at = moment(new Date(signed.time * 1000).toISOString());
-    return {
+    const banner = (tone: BannerProps['tone'], title: string) => ({
+      tone,
       title,
-      ok: true,
-      detail: `It cosigned the checkpoint of size ${count(checkpoint.size)} at ${at}. This browser checked its signature.`,
-    };
+      children: <code>{name}</code>,
+    });
+    if (refusal) return banner('failed', `A witness refuses to cosign: ${refusal}`);
+    if (signed) {
+      const at = moment(new Date(signed.time * 1000).toISOString());
+      return banner(
+        'passed',
+        `Cosigned at size ${count(checkpoint.size)}, ${at}. This browser checked the signature.`,
+      );
+    }
+    if (size === null) return banner('warning', 'A witness has cosigned nothing yet');
+    return size === checkpoint?.size
+      ? banner('failed', 'A witness’s cosignature does not verify')
+      : banner(
+          'warning',
+          `A witness is behind: it last cosigned size ${count(size)}, ${moment(cosignedAt)}`,
+        );
   });
 }
 
@@ -85,7 +88,9 @@ function Log({ log }: { log: LogName }) {
         />
       )}
       <Progress of={cosignatures} />
-      {cosignatures.data && <Checks lines={cosignatures.data} words={CHECK_WORDS} />}
+      {cosignatures.data?.map((banner, place) => (
+        <Banner key={place} {...banner} />
+      ))}
       {cosignatures.data?.length === 0 && <p class="muted">No witness cosigns it.</p>}
       <div class="row">
         {checkpoint && (

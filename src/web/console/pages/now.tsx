@@ -77,7 +77,7 @@ function Verdicts({ status }: { status: Status }) {
   const warnings = [
     ...owed.map(
       ({ currency, amount, calls }) =>
-        `${moneyOf(currency).full(amount)} is owed to players, in ${counted(calls, 'call')}`,
+        `Up to ${moneyOf(currency).full(amount)} is owed to players, in ${counted(calls, 'call')} that the wallet has not confirmed`,
     ),
     ...witnesses.flatMap((each) =>
       each.lagSeconds > MAX_LAG_SECONDS.witness

@@ -120,7 +120,7 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
       )}
       {books.balanced && !owed && (
         <Banner tone="passed" title="The books balance">
-          Nothing is owed to players.
+          Nothing is owed to players from before the period’s end.
         </Banner>
       )}
       {owed && (
@@ -130,7 +130,7 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
             books.balanced ? 'The books balance, but money is still owed' : 'Money is still owed'
           }
         >
-          The operator’s wallet has yet to take {owed}. <a href={linkTo('now')}>See the calls</a>
+          The operator’s wallet has yet to confirm {owed}. <a href={linkTo('now')}>See the calls</a>
         </Banner>
       )}
       {books.roundsAmiss.length > 0 && (

@@ -42,8 +42,11 @@ function verdictOn({ status, perUnit, rounds, roundsNeeded }: Game): BannerProps
     const [title = titled(red), children] = RED[red] ?? [];
     return { tone: 'failed', title, children };
   }
-  if (status === 'ok' || perUnit.status === 'ok')
-    return { tone: 'passed', title: 'Within its band' };
+  if (status === 'ok') return { tone: 'passed', title: 'Within its band' };
+  if (perUnit.status === 'ok') {
+    const children = `By money the stakes are too mixed to judge before about ${counted(roundsNeeded, 'round')}.`;
+    return { tone: 'passed', title: 'Within its band for each unit of first bet', children };
+  }
   const needed = Math.min(roundsNeeded, perUnit.roundsNeeded);
   return {
     tone: 'neutral',

@@ -49,7 +49,9 @@ async function filterOf(query: Query) {
     const places = await decimalsOf(currency);
     const amount = minorUnitsOf(text, places);
     if (amount === null)
-      throw new Error(`${label} must be a number with at most ${places} decimals.`);
+      throw new Error(
+        `${label} must be a number with no commas, and at most ${places} decimals after a point.`,
+      );
     amounts[name] = amount;
   }
   return { ...selectionOf(query), currency, ...amounts };

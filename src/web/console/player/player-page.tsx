@@ -97,7 +97,7 @@ function Owed({ playerId }: { playerId: string }) {
     <Panel title="Owed to the player">
       <Banner
         tone="warning"
-        title={`The operator’s wallet has yet to take ${counted(owed.length, 'call')}`}
+        title={`The operator’s wallet has yet to confirm ${counted(owed.length, 'call')}`}
       />
       <Grid rows={owed} columns={CALLS_WITH_ROUND} empty="" />
     </Panel>
@@ -118,6 +118,11 @@ function Particulars({ player }: { player: Schemas['Player'] }) {
     });
   return (
     <>
+      {wallets.data?.length === 0 && (
+        <Banner tone="warning" title="Nobody has played or deposited under this id">
+          Check it before you block or exclude.
+        </Banner>
+      )}
       <Restrictions {...player} />
       <div class="row">
         <Block {...player} />
@@ -130,11 +135,7 @@ function Particulars({ player }: { player: Schemas['Player'] }) {
       </div>
       <Owed playerId={playerId} />
       <Panel title="Balances">
-        <PagedGrid
-          pages={wallets}
-          columns={WALLETS}
-          empty="The player has no wallet here. Is the id right?"
-        />
+        <PagedGrid pages={wallets} columns={WALLETS} empty="The player has no wallet here." />
       </Panel>
       <Panel title="Rounds">
         <PagedGrid

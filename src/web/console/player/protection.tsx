@@ -10,6 +10,9 @@ import { moment } from '../zone';
 
 type Player = Schemas['Player'];
 
+/** The browser's clock may be behind the server's, which has the last word. */
+const CLOCK_SLACK_MS = 3_600_000;
+
 const until = (time: string | null) => (time ? `until ${moment(time)}` : 'with no end');
 
 export const Restrictions = (player: Omit<Player, 'limits'> & { limits: unknown[] }) => (
@@ -144,7 +147,14 @@ export function Exclusions({ playerId }: Player) {
     [
       '',
       ({ id, inForce, liftableFrom, liftedAt }) =>
-        inForce && liftableFrom && !liftedAt && <Lift playerId={playerId} exclusionId={id} />,
+        inForce &&
+        liftableFrom &&
+        !liftedAt &&
+        (Date.parse(liftableFrom) > Date.now() + CLOCK_SLACK_MS ? (
+          `Can be lifted from ${moment(liftableFrom)}`
+        ) : (
+          <Lift playerId={playerId} exclusionId={id} />
+        )),
     ],
   ];
   return (

@@ -1,6 +1,6 @@
 import type { Schemas } from '../../api/types';
 import { moneyOf } from '../amounts';
-import { attemptsOf, CALLS, isOwed } from '../call-list';
+import { attemptsOf, CALLS, isOwed, isUnconfirmed } from '../call-list';
 import { titled } from '../format';
 import { type Column, Grid } from '../grid';
 import { Banner, Panel, PlayerLink, Tag } from '../parts';
@@ -8,22 +8,20 @@ import { moment } from '../zone';
 
 type Audit = Schemas['RoundAudit'];
 
-/** The ledger says that these were paid as soon as the round ended. The operator's wallet may not have. */
+/** The ledger says that these were paid as soon as the round ended. The operator's wallet may not have taken them, or may only have failed to say so. */
 export const Unpaid = ({ walletCalls }: Audit) => (
   <>
-    {walletCalls
-      .filter((call) => isOwed(call) || call.status === 'resolved')
-      .map((call) => {
-        const sum = `${call.type === 'rollback' ? 'Up to ' : ''}${moneyOf(call.currency).full(call.amount)}`;
-        const title = isOwed(call)
-          ? `${sum} is still owed to ${call.playerId}`
-          : `${sum} never reached the wallet of ${call.playerId} from here`;
-        return (
-          <Banner key={call.transactionId} tone="warning" title={title}>
-            The operator’s wallet has not taken the {call.type}. {attemptsOf(call)}
-          </Banner>
-        );
-      })}
+    {walletCalls.filter(isUnconfirmed).map((call) => {
+      const sum = `${call.type === 'rollback' ? 'Up to ' : ''}${moneyOf(call.currency).full(call.amount)}`;
+      const title = isOwed(call)
+        ? `${sum} is still owed to ${call.playerId}`
+        : `${sum} for ${call.playerId} was settled by the casino’s staff`;
+      return (
+        <Banner key={call.transactionId} tone="warning" title={title}>
+          The operator’s wallet has not confirmed the {call.type}. {attemptsOf(call)}
+        </Banner>
+      );
+    })}
   </>
 );
 
@@ -35,7 +33,15 @@ export function MoneyMoved({ ledger, walletCalls }: Audit) {
   const balance = (currency: string, amount: number | null) =>
     amount === null ? 'Not known' : moneyOf(currency).full(amount);
   const columns: Column<(typeof rows)[number]>[] = [
-    ['Time', ({ at }) => moment(at)],
+    [
+      'Time',
+      ({ at, call }) => (
+        <>
+          {moment(at)}
+          {call?.deliveredAt && <div class="muted">Confirmed {moment(call.deliveredAt)}</div>}
+        </>
+      ),
+    ],
     ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
     [
       'Kind',
@@ -47,8 +53,9 @@ export function MoneyMoved({ ledger, walletCalls }: Audit) {
     ],
     [
       'Balance before',
-      ({ currency, balanceAfter: after, amount }) =>
-        balance(currency, after === null ? null : after - amount),
+      // An attempt that seemed to fail may have moved the money long before the answer.
+      ({ currency, balanceAfter: after, amount, call }) =>
+        balance(currency, after === null || (call?.attempts ?? 1) > 1 ? null : after - amount),
       'number',
     ],
     ['Amount', ({ currency, amount }) => moneyOf(currency).signed(amount), 'number'],

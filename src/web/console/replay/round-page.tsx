@@ -4,7 +4,7 @@ import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { api } from '../access';
-import { isOwed } from '../call-list';
+import { isUnconfirmed } from '../call-list';
 import { authorOf } from '../format';
 import { type Column, Grid } from '../grid';
 import { Banner, CHECK_WORDS, Download, Panel, PlayerLink, Progress } from '../parts';
@@ -46,11 +46,11 @@ function Verdict({ verdict, walletCalls }: Examined) {
         Failed: {failed.join(', ')}.
       </Banner>
     );
-  const isUnpaid = walletCalls.some(isOwed);
+  const isUnpaid = walletCalls.some(isUnconfirmed);
   return (
     <Banner
       tone={isUnpaid ? 'neutral' : 'passed'}
-      title={isUnpaid ? 'Played rightly, but not paid' : 'Verified'}
+      title={isUnpaid ? 'Played rightly, but the wallet has not confirmed payment' : 'Verified'}
     >
       Every check holds
       {verdict.sealed
