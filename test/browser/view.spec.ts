@@ -175,6 +175,17 @@ describe('what the player sees', () => {
     expect(page.view.balance).toBe(100_000 - 102);
   });
 
+  it('keeps the reply’s balance over that of a session which was read while the bet was being committed', () => {
+    const server = new ServerModel({ cards: ['TS', '9S', 'TH', 'TD'] });
+    const page = new Page(server);
+    server.ms += 101;
+    const session = server.session();
+    server.ms -= 1;
+    page.hear({ type: 'round', round: server.copyOf(server.deal([1])) });
+    page.hear({ type: 'session', session });
+    expect(page.view.balance).toBe(100_000 - 102);
+  });
+
   it('keeps a payout out of the balance and the net result until the cards have shown it', () => {
     const server = new ServerModel({ cards: ['AS', '9S', 'TH', 'TD'] });
     const page = new Page(server);
