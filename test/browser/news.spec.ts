@@ -177,7 +177,7 @@ describeInBrowser('what /play tells the player', () => {
 
       await change(player, {
         blocked: true,
-        blockedUntil: new Date(Date.now() + 3000).toISOString(),
+        blockedUntil: new Date(Date.now() + 6000).toISOString(),
       });
       await at.warns(/cannot place bets until .*\d/);
       await at.stopsWarning('cannot place bets');
