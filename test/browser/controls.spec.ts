@@ -2,14 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { describeInBrowser, useBrowser } from './browser';
-import { seating } from './table';
+import { decisionsOf, roundsOf, seating } from './table';
 
 describeInBrowser('the controls of /play', () => {
   const casino = useCasino();
   const sit = seating(casino, useBrowser());
-  const roundsOf = async ({ player }) => (await player.read('/rounds')).items;
-  const decisionsOf = async (at) =>
-    (await roundsOf(at))[0].events.flatMap(({ action }) => action ?? []);
   const onSeats = (count) => ({ bets: Array.from({ length: count }, () => ({ amount: 100 })) });
 
   /** Taps one place on the screen, as a finger that does not look. */

@@ -1,7 +1,7 @@
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';
-import { seating } from './table';
+import { roundsOf, seating } from './table';
 
 const SHARED = { mode: 'shared', seats: 2, bettingSeconds: 120, turnSeconds: 180 };
 const LOBBY = 'https://casino.example/lobby';
@@ -9,7 +9,6 @@ const LOBBY = 'https://casino.example/lobby';
 describeInBrowser('what /play tells the player', () => {
   const casino = useCasino();
   const sit = seating(casino, useBrowser());
-  const roundsOf = async ({ player }) => (await player.read('/rounds')).items;
   const change = async (path, fields, by = casino.operator) =>
     ok(await by.patch(path, { ...fields, reason: 'test' }));
 

@@ -7,16 +7,13 @@ import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';
-import { euros, seating } from './table';
+import { decisionsOf, euros, roundsOf, seating } from './table';
 
 const SINGLE_DECK = { gameId: 'single-deck' };
 
 describeInBrowser('playing at /play', () => {
   const casino = useCasino();
   const sit = seating(casino, useBrowser());
-  const roundsOf = async ({ player }) => (await player.read('/rounds')).items;
-  const decisionsOf = async (at) =>
-    (await roundsOf(at))[0].events.flatMap(({ action }) => action ?? []);
 
   afterEach(() => jest.restoreAllMocks());
 

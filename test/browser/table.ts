@@ -87,6 +87,12 @@ export class TablePage {
   }
 }
 
+/** Newest first. */
+export const roundsOf = async ({ player }) => (await player.read('/rounds')).items;
+
+export const decisionsOf = async (at) =>
+  (await roundsOf(at))[0].events.flatMap(({ action }) => action ?? []);
+
 export const euros = (cents) => `€${(cents / 100).toFixed(2)}`;
 
 const playAt = (speed) => (page) =>

@@ -18,6 +18,14 @@ export class Refused extends Error {
 
 export const codeOf = (error: unknown): string => (error instanceof Refused ? error.code : 'other');
 
+/** For `catch`: these refusals give null, and any other error is thrown on. */
+export const nullOn =
+  (...codes: string[]) =>
+  (error: unknown): null => {
+    if (codes.includes(codeOf(error))) return null;
+    throw error;
+  };
+
 /** Whether the text could stand in an Authorization header at all. */
 export const isCredential = (text: string): boolean => /^[!-~]{1,512}$/.test(text);
 

@@ -3,15 +3,12 @@ import { type Page, type Pages, usePages } from '../common/loading';
 import { api, read } from './access';
 import { route } from './route';
 
-/** A list that is as the user left it when they come back to its page. `name` tells it from the page's others. */
-export function useList<Item>(
-  name: string,
-  load: (cursor?: string) => Promise<Page<Item>>,
-): Pages<Item> {
-  const { lists } = route.peek().memory;
+/** A page's one list, which is as the user left it when they come back. */
+export function useList<Item>(load: (cursor?: string) => Promise<Page<Item>>): Pages<Item> {
+  const { memory } = route.peek();
   return usePages(load, {
-    kept: lists[name] as Page<Item> | undefined,
-    keep: (all) => (lists[name] = all),
+    kept: memory.list as Page<Item> | undefined,
+    keep: (all) => (memory.list = all),
   });
 }
 

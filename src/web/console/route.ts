@@ -6,7 +6,7 @@ export type Query = Record<string, string | undefined>;
 
 /** What a page had loaded, and how far it was scrolled, for when the user comes back to it. */
 export interface Memory {
-  lists: Record<string, unknown>;
+  list?: unknown;
   scrollY: number;
 }
 
@@ -20,7 +20,7 @@ function parse(): { page: string; query: Query; memory: Memory } {
   const id = entry && !isOthers ? entry.id : String(Math.random());
   history.replaceState({ id, operatorId }, '', isOthers ? location.pathname : location.href);
 
-  const memory = memories.get(id) ?? { lists: {}, scrollY: 0 };
+  const memory = memories.get(id) ?? { scrollY: 0 };
   memories.set(id, memory);
   for (const old of [...memories.keys()].slice(0, -REMEMBERED)) memories.delete(old);
   const [page = '', search] = location.hash.slice(1).split('?');
@@ -36,7 +36,7 @@ function parse(): { page: string; query: Query; memory: Memory } {
 export const route = signal<ReturnType<typeof parse>>({
   page: '',
   query: {},
-  memory: { lists: {}, scrollY: 0 },
+  memory: { scrollY: 0 },
 });
 
 /** Counts the pages shown, so that each is drawn and read afresh. */
@@ -65,7 +65,7 @@ export function linkTo(page: string, query: Query = {}): string {
 export function reload(): void {
   const { page, query } = route.value;
   // An action may have changed what any of them shows.
-  for (const memory of memories.values()) memory.lists = {};
+  for (const memory of memories.values()) memory.list = undefined;
   history.replaceState(history.state, '', linkTo(page, query));
   arrive();
 }

@@ -6,7 +6,7 @@ import type { Obstacle } from './model/obstacles';
 import { locale, money, serverTime, words } from './state/session';
 
 /** With the date, unless it is today. */
-export function timeInWords(time: string): string {
+function timeInWords(time: string): string {
   const isToday = new Date(time).toDateString() === new Date(serverTime()).toDateString();
   return new Date(time).toLocaleString(
     locale.value,

@@ -30,7 +30,7 @@ const COLUMNS: Column<Schemas['Change']>[] = [
 
 export function Changes() {
   const { subject, subjectId, ...period } = route.value.query;
-  const pages = useList('changes', async (cursor) =>
+  const pages = useList(async (cursor) =>
     read(
       api.GET('/audit/changes', {
         params: { query: { subject, subjectId, ...periodOf(period), cursor } },

@@ -1,6 +1,6 @@
 import type { LogName } from '../../../evidence/checkpoint';
 import { cosignatureOn, parseWitnessKey } from '../../../evidence/cosignature';
-import { codeOf } from '../../api/client';
+import { nullOn } from '../../api/client';
 import { Facts } from '../../common/facts';
 import { browserHashes } from '../../common/hashes';
 import { Icon } from '../../common/icon';
@@ -37,10 +37,7 @@ async function cosignaturesOn(log: LogName): Promise<BannerProps[]> {
   if (witnesses.length === 0) return [];
   const params = { query: { witnessed: true } };
   const checkpoint = await read(api.GET(`${LOGS[log].path}/checkpoint`, { params })).catch(
-    (error: unknown) => {
-      if (codeOf(error) === 'not_found' || codeOf(error) === 'not_sealed') return null;
-      throw error;
-    },
+    nullOn('not_found', 'not_sealed'),
   );
   return witnesses.map(({ key: name, refusal, size, cosignedAt }) => {
     const key = parseWitnessKey(browserHashes, name);

@@ -21,7 +21,7 @@ function Search() {
   const only = KINDS.filter((kind) => kind === route.value.query.only).map(
     (kind) => [kind, true] as const,
   );
-  const pages = useList('players', (cursor) =>
+  const pages = useList((cursor) =>
     read(api.GET('/players', { params: { query: { ...Object.fromEntries(only), cursor } } })),
   );
   return (

@@ -80,7 +80,7 @@ function evidenceOf(typed: Query) {
 function Search() {
   const { data: tables = [] } = useLoaded(allTables, []);
   const { query } = route.value;
-  const pages = useList('rounds', async (cursor) =>
+  const pages = useList(async (cursor) =>
     read(api.GET('/audit/rounds', { params: { query: { ...(await filterOf(query)), cursor } } })),
   );
   const filters: Filter[] = [

@@ -2,7 +2,7 @@ import type { RoundRecord } from '../../../evidence/record';
 import { checkRecord } from '../../../evidence/replay/checks';
 import { framesOf } from '../../../evidence/replay/frames';
 import { unknownFormatIn } from '../../../evidence/replay/record-shape';
-import { codeOf } from '../../api/client';
+import { nullOn } from '../../api/client';
 import type { Schemas } from '../../api/types';
 import type { CheckLine } from '../../common/checks';
 import { browserHashes } from '../../common/hashes';
@@ -23,10 +23,7 @@ export interface Examined extends RoundAudit {
 export async function examine(roundId: string): Promise<Examined> {
   const params = { path: { roundId } };
   const replay = await read(api.GET('/audit/rounds/{roundId}/replay', { params })).catch(
-    (error: unknown) => {
-      if (codeOf(error) === 'round_in_progress') return null;
-      throw error;
-    },
+    nullOn('round_in_progress'),
   );
   const audit = await read(api.GET('/audit/rounds/{roundId}', { params }));
   const { record } = audit;

@@ -7,7 +7,7 @@ import { verifyInclusion } from '../../../evidence/proofs';
 import { digestOf, sightOf } from '../../../evidence/receipt';
 import { differenceBetween, readRoundReceipt } from '../../../evidence/receipt-check';
 import type { RoundRecord } from '../../../evidence/record';
-import { codeOf } from '../../api/client';
+import { nullOn } from '../../api/client';
 import { browserHashes as hashes } from '../../common/hashes';
 import type { Loading } from '../../common/loading';
 import { verifyInBrowser as verify } from '../../common/signatures';
@@ -39,10 +39,7 @@ function repliesIn(text: string): Reply[] {
 async function standingOf(record: RoundRecord) {
   const params = { path: { roundId: record.id } };
   const sealed = await read(api.GET('/audit/rounds/{roundId}/proof', { params })).catch(
-    (error: unknown) => {
-      if (codeOf(error) === 'not_sealed') return null;
-      throw error;
-    },
+    nullOn('not_sealed'),
   );
   const checkpoint = sealed?.checkpoint ?? (await read(api.GET('/audit/checkpoint')));
   const key = parseVerifierKey(hashes, checkpoint.verifierKey);

@@ -88,19 +88,24 @@ export const clearChips = (): boolean => putDown([]);
 export const doubleChips = (): boolean =>
   putDown(pending.value.map(({ seat, amount }) => ({ seat, amount: 2 * amount })));
 
-/** What stops the bet that Deal or Rebet would place, or failing those the table's least. */
-export const obstacle = computed(() => {
+/** The chips that are down, or failing those the last bets again. Null unless it is time to bet. */
+const nextBets = computed(() => {
   const { phase, lastBets } = view.value;
   if (phase !== 'betting' && phase !== 'over') return null;
-  const cost = totalOf(pending.value) || totalOf(lastBets) || table.value.minBet;
-  return obstacleToBet(view.value, cost, now.value);
+  return pending.value.length > 0 ? pending.value : lastBets;
 });
 
-/** Why the table would not take the chips that are down, or failing those the last bets again. */
+/** What stops the next bets, or without any the table's least. */
+export const obstacle = computed(
+  () =>
+    nextBets.value &&
+    obstacleToBet(view.value, totalOf(nextBets.value) || table.value.minBet, now.value),
+);
+
+/** Why the table would not take the next bets. */
 export const misfit = computed(() => {
-  const [{ phase, lastBets, latest }, { minBet }] = [view.value, table.value];
-  if (phase !== 'betting' && phase !== 'over') return null;
-  const bets = pending.value.length > 0 ? pending.value : lastBets;
+  const [bets, { latest }, { minBet }] = [nextBets.value, view.value, table.value];
+  if (!bets) return null;
   const taken = latest?.status === 'betting' ? latest.seats.filter(({ mine }) => !mine) : [];
   const lost = bets.find((bet) => taken.some(({ seat }) => seat === bet.seat));
   if (lost) return words.value.lastSeatTaken(lost.seat);

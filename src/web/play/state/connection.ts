@@ -1,5 +1,5 @@
 import { computed, effect } from '@preact/signals';
-import { answerTo, codeOf } from '../../api/client';
+import { answerTo, codeOf, nullOn } from '../../api/client';
 import { readStream } from '../../api/stream';
 import type { Round, Session } from '../../api/types';
 import { sleep } from '../../common/time';
@@ -29,14 +29,12 @@ export function receive(round: Round, entrance?: Entrance): void {
 
 async function readRound(roundId: string, entrance?: Entrance): Promise<void> {
   const params = { path: { roundId } };
-  try {
-    const round = await ask((signal) => api.GET('/rounds/{roundId}', { params, signal }));
-    // Its balance is the present one, and may tell of later rounds. The session's says what it includes.
-    receive({ ...round, balance: null }, entrance);
-  } catch (error) {
-    if (codeOf(error) !== 'not_found') throw error;
-    learn({ type: 'gone', roundId });
-  }
+  const round = await ask((signal) => api.GET('/rounds/{roundId}', { params, signal })).catch(
+    nullOn('not_found'),
+  );
+  // Its balance is the present one, and may tell of later rounds. The session's says what it includes.
+  if (round) receive({ ...round, balance: null }, entrance);
+  else learn({ type: 'gone', roundId });
 }
 
 /** Reads what the stream does not repeat: the ends of the rounds that were being followed. */

@@ -8,6 +8,7 @@ import type { Round, Schemas } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
 import { stored } from '../../common/storage';
 import type { Words } from '../../text/en';
+import { seatsOf } from '../model/funds';
 import { hasBadReceipt, receiptChecks } from './receipts';
 import { table } from './session';
 
@@ -44,7 +45,8 @@ export interface Checked {
   wasNoted: boolean;
 }
 
-export function verdictOn({ id, fairness, events, seats }: Round): Checked {
+export function verdictOn(round: Round): Checked {
+  const { id, fairness, events } = round;
   const { checks }: Pick<Checked, 'checks'> = checkPlay(browserHashes, {
     ...fairness,
     serverSeed: fairness.serverSeed ?? '',
@@ -53,7 +55,7 @@ export function verdictOn({ id, fairness, events, seats }: Round): Checked {
   });
   const note = allNotes().find(({ roundId }) => roundId === id);
   if (note) {
-    const mine = seats.flatMap(({ seat, mine }) => (mine ? seat : []));
+    const mine = seatsOf(round);
     const seen = { ...fairness, events: events as RecordedEvent[] };
     checks.push(
       { name: 'seen', ok: note.serverSeedHash === fairness.serverSeedHash },
