@@ -9,7 +9,8 @@ const FIXED = {
     'operator_id, size, root_hash, signed_at, marked_rounds, marked_entries, marked_at, outside',
 };
 
-const MAY_ROTATE = `has_table_privilege('installation'::regclass, 'UPDATE')`;
+/** As only the owner may. It names a table that each worker of a sharded database has. */
+const MAY_ROTATE = `has_table_privilege('operators'::regclass, 'TRUNCATE')`;
 
 const CHANGES = `
 ALTER TABLE installation

@@ -41,17 +41,6 @@ function refusalsOf(writer, reader) {
   ].filter(Boolean);
 }
 
-/** Wider on paper, in ways that no partner of the last release can meet. */
-const isExcused = (key, writer, reader) =>
-  // A longer code reaches only the operator who has defined it.
-  (writer.example === 'EUR' &&
-    (writer.maxLength === 10 || writer.pattern === '^[A-Z0-9]{3,10}$') &&
-    ['maxLength', 'pattern'].includes(key)) ||
-  // Searches take it, and no round has it.
-  (key === 'enum' &&
-    writer.name === 'RoundStatus' &&
-    lost(writer.enum, reader.enum).join() === 'open');
-
 class Comparison {
   found = new Set();
   seen = new Set();
@@ -120,8 +109,7 @@ class Comparison {
     }
     // Generated clients check responses too, so whoever reads must accept all that may be written.
     const [writer, reader] = side === this.partnerWrites ? [before, after] : [after, before];
-    for (const key of refusalsOf(writer, reader).filter((each) => !isExcused(each, writer, reader)))
-      this.report(at, `its ${key} changed`);
+    for (const key of refusalsOf(writer, reader)) this.report(at, `its ${key} changed`);
     this.keep(at, 'value ', before.enum, after.enum ?? before.enum);
     this.keep(at, 'value ', knownValuesOf(before), knownValuesOf(after));
     if (before.items && after.items) {

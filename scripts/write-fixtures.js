@@ -1,10 +1,16 @@
 // Keeps what this version stores, in test/fixtures/<version>, for every later version to open.
 // Run it once for each release that changes the schema or a format, and never edit the result.
+require('reflect-metadata');
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { gzipSync } = require('node:zlib');
 const { version } = require('../package.json');
+const { SweepService } = require('../dist/src/audit/sums/sweep.service');
+const { USUAL_SIDE_BETS } = require('../dist/src/engine/side-bets');
+const { Settings } = require('../dist/src/platform/settings');
+const { startServer } = require('../dist/src/server/server');
+const { Auditor, ndjson } = require('../test/support/auditor');
 const { eventually, lastOption, ok } = require('../test/support/client');
 const { pgTool, startCluster } = require('../test/support/postgres');
 const { startServers } = require('../test/support/servers');
@@ -48,6 +54,19 @@ async function play(operator) {
     'decline',
   ]);
 
+  ok(await operator.post('/currencies', { code: 'GOLD', decimals: 0 }));
+  ok(await operator.post('/games', { id: 'sides', sideBets: USUAL_SIDE_BETS }));
+  const sides = await operator.createTable({ id: 'sides', gameId: 'sides', currency: 'GOLD' });
+  const di = await seat(sides, 'di');
+  const sideBets = USUAL_SIDE_BETS.map(({ kind }) => ({ kind, amount: 100 }));
+  const replies = [];
+  while (!replies.at(-1)?.seats[0].sideBets.some(({ payout }) => payout > 0))
+    replies.push(await di.play({ bets: [{ amount: 100, sideBets }] }));
+  replies.push(ok(await operator.withdraw('di', 700, { currency: 'GOLD' })));
+  const reason = 'Asked for';
+  ok(await operator.post('/players/di/exclusions', { kind: 'self_exclusion', reason }));
+  ok(await operator.patch('/operator', { policy: { oneOpenRound: true }, reason: 'The licence' }));
+
   const shared = await operator.createTable({
     id: 'roma',
     mode: 'shared',
@@ -64,27 +83,49 @@ async function play(operator) {
     }),
   );
   const limits = [{ kind: 'loss', period: 'week', currency: 'NOK', amount: 500_000 }];
-  ok(await operator.patch('/players/cy', { limits, reason: 'Asked for' }));
+  ok(await operator.patch('/players/cy', { limits, reason }));
   await eventually(async () =>
     (await operator.all('/audit/rounds')).every(({ endedAt }) => endedAt),
   );
-  return openRound(player);
+  return { open: await openRound(player), replies };
+}
+
+/** In stretches that are short enough for so little play. */
+async function keepSums(env, operator) {
+  const server = await startServer(new Settings({ ...env, PORT: '0' }), console);
+  server.app.get(SweepService).entriesAStretch = 15;
+  const isSummed = async () =>
+    (await operator.read('/audit/reports/reconciliation')).sweep.stretches > 1;
+  await eventually(isSummed, 120).finally(() => server.stop());
 }
 
 async function main() {
   const cluster = await startCluster();
-  const { operator, stop } = await startServers(cluster.url, 1);
+  const { env, operator, stop } = await startServers(cluster.url, 1);
   try {
-    const open = await play(operator);
-    await operator.sealed();
-    fs.mkdirSync(folder, { recursive: true });
-    fs.writeFileSync(path.join(folder, 'export.ndjson'), await operator.read('/audit/export'));
+    const { open, replies } = await play(operator);
+    await keepSums(env, operator);
+    const auditor = await Auditor.of(operator);
+    const { books, log } = await auditor.fetch();
+    const { status, said } = await auditor.audit();
+    if (status !== 0) throw new Error(said);
+    const reconciliation = await operator.read('/audit/reports/reconciliation');
     const facts = {
       operatorKey: operator.credential,
       openRoundId: open.id,
-      books: await operator.read('/audit/reports/reconciliation'),
+      books: { ...reconciliation, generatedAt: undefined, sweep: undefined },
     };
-    fs.writeFileSync(path.join(folder, 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`);
+    // It fails if the folder is there.
+    fs.mkdirSync(folder);
+    fs.cpSync(auditor.state, path.join(folder, 'audit-state'), { recursive: true });
+    auditor.remove();
+    for (const [name, text] of Object.entries({
+      'export.ndjson': log,
+      'books.ndjson': books,
+      'receipts.ndjson': ndjson(replies),
+      'facts.json': `${JSON.stringify(facts, null, 2)}\n`,
+    }))
+      fs.writeFileSync(path.join(folder, name), text);
     await stop();
     const dump = execFileSync(pgTool('pg_dump'), ['--no-owner', '--no-privileges', cluster.url]);
     fs.writeFileSync(path.join(folder, 'database.sql.gz'), gzipSync(dump));

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { Auditor, linesIn } from './support/auditor';
 import { eventually, Operator } from './support/client';
 import { describeWithPostgresTools, freshDatabase } from './support/database';
 import { fixture, restoreFixture } from './support/dumps';
@@ -8,24 +9,25 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
   'what release %s stored',
   (version) => {
     const file = (name) => fixture(version, name);
-    const [header, ...lines] = readFileSync(file('export.ndjson'), 'utf8')
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
+    const [header, ...lines] = linesIn(readFileSync(file('export.ndjson'), 'utf8'));
     const facts = JSON.parse(readFileSync(file('facts.json'), 'utf8'));
+    // 1.0.0 had no books, receipts or audits.
+    const kept = ['books', 'receipts'].filter((name) => existsSync(file(`${name}.ndjson`)));
 
-    it('verifies as an export', async () => {
+    it(`verifies as an export, with ${kept.join(' and ') || 'nothing else'}`, async () => {
       const result = await ventuno([
         'verify',
         file('export.ndjson'),
         '--key',
         header.checkpoint.verifierKey,
         '--json',
+        ...kept.flatMap((name) => [`--${name}`, file(`${name}.ndjson`)]),
       ]);
       expect(JSON.parse(result.stdout)).toMatchObject({
         verified: true,
         authenticated: true,
         rounds: lines.length,
+        ...Object.fromEntries(kept.map((name) => [name, expect.any(Object)])),
       });
     });
 
@@ -57,7 +59,7 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
           { id: record.tableId },
           { playerId: record.players[0].playerId, balance: 0 },
         );
-        // Its deadline has lapsed by now, and is renewed as after any outage.
+        // A deadline that has lapsed by now is renewed as after any outage.
         const open = await eventually(() =>
           player
             .read(`/rounds/${record.id}`)
@@ -72,6 +74,15 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
         });
         for (const { id } of rounds)
           expect(await operator.replay(id)).toMatchObject({ verified: true });
+      });
+
+      it('passes an audit, which goes on from the auditor’s folder if there was one', async () => {
+        const auditor = await Auditor.of(operator);
+        const isKept = existsSync(file('audit-state'));
+        if (isKept) cpSync(file('audit-state'), auditor.state, { recursive: true });
+        const result = await auditor.audit().finally(() => auditor.remove());
+        expect(result).toMatchObject({ status: 0, discrepancies: [] });
+        expect(result.rounds).toBe(result.checkpoint.size - (isKept ? lines.length : 0));
       });
     });
   },

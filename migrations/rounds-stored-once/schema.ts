@@ -139,7 +139,7 @@ CREATE INDEX ledger_by_time ON ledger (operator_id, at) WHERE at IS NOT NULL;
 
 DROP INDEX log_leaves_by_round, sessions_by_token, wallet_calls_one_debit;
 CREATE UNIQUE INDEX log_leaves_by_round ON log_leaves (round_id, operator_id);
-CREATE UNIQUE INDEX sessions_by_token ON sessions (token_hash, operator_id);
+CREATE UNIQUE INDEX sessions_by_token ON sessions (token_hash, operator_id) WHERE token_hash IS NOT NULL;
 CREATE UNIQUE INDEX wallet_calls_one_debit ON wallet_calls (round_id, player_id, operator_id)
   WHERE type = 'debit' AND status = 'pending';
 ${Object.entries({
@@ -158,35 +158,45 @@ ALTER TABLE ${table} DROP CONSTRAINT ${table}_pkey, ADD CONSTRAINT ${table}_pkey
 const word = (mark: string) => `substring(line FROM ' ${mark}([^ ]*)')`;
 const whole = (mark: string) => `substring(line FROM ' ${mark}(-?[0-9]{1,18})(?: |$)')::bigint`;
 
-const EVERY_ROUND = `(
-  SELECT id, operator_id, ended_at AS listed_at, players, events FROM rounds
-  UNION ALL
-  SELECT round_id, operator_id, started_at, players, events FROM places
-  WHERE wake_at IS NOT NULL AND round_id IS NOT NULL)`;
+/** Citus can run a union across shards only at the top of a view. */
+const ofEveryRound = (select: (rounds: string) => string) =>
+  [
+    'id, operator_id, ended_at AS listed_at, players, events FROM rounds',
+    'round_id AS id, operator_id, started_at AS listed_at, players, events FROM places WHERE wake_at IS NOT NULL AND round_id IS NOT NULL',
+  ]
+    .map((rounds) => select(`(SELECT ${rounds})`))
+    .join(' UNION ALL ');
 
 /** For people. The columns are those of the tables that they replace. */
 export const VIEWS = `
-CREATE VIEW round_events AS
+CREATE FUNCTION event_lines(events text) RETURNS TABLE (line text, n bigint, timed text) LANGUAGE sql IMMUTABLE AS $$
+  SELECT line, n, max(lpad(n::text, 6, '0') || nullif(split_part(split_part(line, ' @', 2), ' ', 1), '') COLLATE "C")
+                  OVER (ORDER BY n)
+  FROM unnest(string_to_array(rtrim(events, chr(10)), chr(10))) WITH ORDINALITY lines (line, n) $$;
+
+CREATE VIEW round_events AS ${ofEveryRound(
+  (rounds) => `
 SELECT r.id AS round_id, substr(e.timed, 7)::timestamptz(3) AS at, ${whole('[$]')} AS amount,
        coalesce(${whole('seq')}, e.n - 1)::int AS seq, ${whole('#')}::int AS position,
        ${whole('step')}::int AS step, ${whole('seat')}::int AS seat, ${whole('hand')}::int AS hand,
        r.operator_id, split_part(line, ' ', 1) AS type, substring(line FROM ' ([0-9A-Z?][^ ]*)') AS card,
-       ${word('do:')} AS action, ${word('by:')} AS by, ${word('is:')} AS outcome, ${word('in:')}::uuid AS session_id
-FROM ${EVERY_ROUND} r, LATERAL (
-  SELECT line, n, max(lpad(n::text, 6, '0') || nullif(split_part(split_part(line, ' @', 2), ' ', 1), '') COLLATE "C")
-                  OVER (ORDER BY n) AS timed
-  FROM unnest(string_to_array(rtrim(r.events, chr(10)), chr(10))) WITH ORDINALITY lines (line, n)) e;
+       ${word('do:')} AS action, ${word('by:')} AS by, ${word('is:')} AS outcome, ${word('in:')}::uuid AS session_id,
+       ${word('on:')} AS kind
+FROM ${rounds} r, event_lines(r.events) e`,
+)};
 
-CREATE VIEW round_players AS
+CREATE VIEW round_players AS ${ofEveryRound(
+  (rounds) => `
 SELECT r.id AS round_id, (p ->> 1)::uuid AS session_id, r.listed_at, (p ->> 4)::bigint AS staked,
        (p ->> 5)::bigint AS paid, translate(p ->> 2, '[]', '{}')::int[] AS seats, r.operator_id,
        p ->> 0 AS player_id, p ->> 3 AS client_seed
-FROM ${EVERY_ROUND} r, json_array_elements(r.players) p;
+FROM ${rounds} r, json_array_elements(r.players) p`,
+)};
 
 CREATE VIEW ledger_entries AS
 SELECT operator_id,
-       (SELECT player_id FROM wallets WHERE (key, operator_id) = (e.wallet_key, e.operator_id)),
-       (SELECT currency FROM wallets WHERE (key, operator_id) = (e.wallet_key, e.operator_id)),
+       (SELECT player_id FROM wallets WHERE key = e.wallet_key AND operator_id = e.operator_id),
+       (SELECT currency FROM wallets WHERE key = e.wallet_key AND operator_id = e.operator_id),
        at, number, id, round_id, amount, in_play, house, cashier, balance_after, in_play_after,
        external_balance, external, kind, key_hash, request_hash
 FROM ledger e;

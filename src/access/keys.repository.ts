@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { Database, type Reader, type Transaction } from '../platform/database/database';
-import { Lookup } from '../platform/database/lookup';
+import { byCredential, Lookup } from '../platform/database/lookup';
 import { type Sql, sql } from '../platform/database/sql';
 import { uuid } from '../platform/http/kinds';
 import { Keyset, type Page, type PageQuery } from '../platform/http/paging';
@@ -17,19 +18,31 @@ const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestam
 
 @Injectable()
 export class KeysRepository {
-  private readonly inForce: Lookup<{ hash: string }, ApiKey>;
+  /** Whose a key is never changes, and knowing it spares a sharded database a search of every shard. */
+  private readonly owners = new LRUCache<string, string>({ max: 10_000 });
+  private readonly ofOwner: Lookup<{ hash: string }, ApiKey>;
+  private readonly ofAnyone: (hash: string) => Promise<ApiKey | null>;
 
   constructor(database: Database) {
-    this.inForce = new Lookup(
+    const inForce = sql`SELECT * FROM api_keys WHERE ${IN_FORCE}`;
+    this.ofOwner = new Lookup(
       database,
       { hash: 'hex' },
-      sql`SELECT * FROM api_keys WHERE key_hash = asked.hash AND ${IN_FORCE}`,
+      (operatorId) => sql`${inForce} AND operator_id = ${operatorId} AND key_hash = asked.hash`,
+    );
+    this.ofAnyone = byCredential<ApiKey>(
+      database,
+      ({ keyHash }) => keyHash,
+      (hashes) => sql`${inForce} AND key_hash = ANY(${hashes})`,
     );
   }
 
   /** Batched, since every request with a key begins here. */
-  findInForce(hash: string): Promise<ApiKey | null> {
-    return this.inForce.find('', { hash });
+  async findInForce(hash: string): Promise<ApiKey | null> {
+    const owner = this.owners.get(hash);
+    const key = await (owner ? this.ofOwner.find(owner, { hash }) : this.ofAnyone(hash));
+    this.owners.set(hash, key?.operatorId);
+    return key;
   }
 
   /** If so, it cannot be revoked until the transaction ends. */
@@ -63,12 +76,18 @@ export class KeysRepository {
     });
   }
 
-  lockAll(tx: Transaction, which: WhichKey): Promise<ApiKey[]> {
-    return tx.repository(ApiKey).find({
+  async lockAll(tx: Transaction, which: WhichKey): Promise<ApiKey[]> {
+    const keys = tx.repository(ApiKey);
+    const locked: ApiKey[] = [];
+    // Citus locks rows only of an operator that is named.
+    for (const { operatorId, id } of await keys.find({
       where: which,
       order: { operatorId: 'ASC' },
-      lock: { mode: 'pessimistic_write' },
-    });
+    }))
+      locked.push(
+        ...(await keys.find({ where: { operatorId, id }, lock: { mode: 'pessimistic_write' } })),
+      );
+    return locked;
   }
 
   /** False if the operator already has this key. */

@@ -1,4 +1,4 @@
-import { NOW, type Sql, sql } from '../platform/database/sql';
+import { BEGAN, NOW, plusSeconds, type Sql, sql } from '../platform/database/sql';
 import { Refusal } from '../platform/refusal';
 
 // Here and not with the sessions, since play reads and renews a session within its own two round trips.
@@ -8,15 +8,18 @@ export interface Liveness {
   needsRenewal: boolean | null;
 }
 
-const RENEWED_EXPIRY = sql`${NOW} + idle_seconds * interval '1 second'`;
-
 /** The expiry may lag by this much, which spares a busy session a write on every request. */
 const LAG = sql`least(interval '1 second', idle_seconds * interval '20 milliseconds')`;
 
-export const IS_LIVE = sql`s.ended_at IS NULL AND s.expires_at > clock_timestamp()`;
+const isLiveAt = (time: Sql) => sql`s.ended_at IS NULL AND s.expires_at > ${time}`;
+
+export const IS_LIVE = isLiveAt(sql`clock_timestamp()`);
+
+/** For an UPDATE. */
+export const WAS_LIVE = isLiveAt(BEGAN);
 
 /** The columns of `Liveness`, from `sessions s`. */
-export const LIVENESS = sql`${IS_LIVE} AS is_live, s.expires_at + ${LAG} < ${RENEWED_EXPIRY} AS needs_renewal`;
+export const LIVENESS = sql`${IS_LIVE} AS is_live, s.expires_at + ${LAG} < ${NOW} + idle_seconds * interval '1 second' AS needs_renewal`;
 
 export function checkLive(session: Liveness | null): asserts session {
   if (session?.isLive) return;
@@ -28,12 +31,12 @@ export function checkLive(session: Liveness | null): asserts session {
  * is one that expired over a minute ago, which a trigger would refuse.
  */
 export const renewSessions = (operatorId: string, ids: readonly string[]): Sql => sql`
-  UPDATE sessions SET expires_at = ${RENEWED_EXPIRY} WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
+  UPDATE sessions SET expires_at = ${plusSeconds(BEGAN, sql`idle_seconds`)} WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
     SELECT id FROM sessions WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND ended_at IS NULL
       AND expires_at >= now() - interval '1 minute'
     FOR NO KEY UPDATE SKIP LOCKED))`;
 
 /** Gives a row for each that it ended. */
 export const endSessionsOfKey = (operatorId: string, keyId: string): Sql => sql`
-  UPDATE sessions s SET ended_at = greatest(started_at, ${NOW})
-  WHERE operator_id = ${operatorId} AND key_id = ${keyId} AND ${IS_LIVE} RETURNING 1`;
+  UPDATE sessions s SET ended_at = greatest(started_at, ${BEGAN})
+  WHERE operator_id = ${operatorId} AND key_id = ${keyId} AND ${WAS_LIVE} RETURNING 1`;

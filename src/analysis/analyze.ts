@@ -3,6 +3,7 @@ import type { Rules } from '../engine/rules';
 import { chartColumn } from './chart-column';
 import { type Deal, dealsAgainst } from './deals';
 import { Openings } from './openings';
+import { analyzeSideBets, type SideBetAnalysis } from './side-bet-returns';
 import { simulatedSquares } from './split-spread';
 import { rounded } from './statistics';
 import { chartOf, STRATEGY_HANDS, type StrategyCell } from './strategy';
@@ -22,6 +23,8 @@ export interface Analysis {
   standardDeviation: number;
   standardDeviationMethod: (typeof DEVIATION_METHODS)[number];
   strategy: StrategyCell[];
+  /** The figures above leave them out. */
+  sideBets: SideBetAnalysis[];
 }
 
 export function analyze(rules: Rules): Analysis {
@@ -47,6 +50,7 @@ export function analyze(rules: Rules): Analysis {
     standardDeviation: rounded(Math.sqrt(squared - game.net ** 2)),
     standardDeviationMethod: splitDeals.length > 0 ? 'exact_with_simulated_splits' : 'exact',
     strategy: strategy.sort(inChartOrder),
+    sideBets: analyzeSideBets(rules),
   };
 }
 

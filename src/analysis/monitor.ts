@@ -1,60 +1,45 @@
 import type { GameEvent } from '../engine/events';
+import { payoutOf } from '../engine/paytable';
 import type { Rules } from '../engine/rules';
-import { takingsOf } from '../engine/takings';
+import type { SideBetKind } from '../engine/side-bets';
+import { mainTakingsOf, sideTakingsOf } from '../engine/takings';
 import type { Analysis } from './analyze';
 import { CardCounts } from './card-counts';
 import { reviewOf } from './round-review';
-import { rounded, type TestResult } from './statistics';
+import { RETURN_STATUSES } from './running-return';
+import { analyzeSideBets } from './side-bet-returns';
+import { percentOf, type TestResult } from './statistics';
 import { type Chart, chartOf } from './strategy';
-import { Tolerance } from './tolerance';
+import { WagerMonitor, type WagerReport } from './wager-monitor';
 
 /** The first that fits is the status. */
 export const MONITOR_STATUSES = [
   'impossible_rounds',
   'wrong_payouts',
   'unlikely_cards',
-  'too_few_rounds',
-  'above_tolerance',
-  'below_tolerance',
-  'ok',
+  'side_bet_outside_tolerance',
+  ...RETURN_STATUSES,
 ] as const;
 
-export type MonitorStatus = (typeof MONITOR_STATUSES)[number];
+type MonitorStatus = (typeof MONITOR_STATUSES)[number];
 
-export const RETURN_STATUSES = MONITOR_STATUSES.slice(MONITOR_STATUSES.indexOf('too_few_rounds'));
-
-/** The return with every round given the same weight, whatever was bet on it. */
-export interface UnitReturn {
-  status: MonitorStatus;
-  actualRtpPercent: number | null;
-  tolerancePercent: number | null;
-  roundsNeeded: number;
-}
+/** Seats face one dealer. In bets squared: six-deck simulates at 0.46, and freer doubling at 0.5. */
+const SEAT_COVARIANCE = 0.5;
 
 interface Counts {
-  rounds: number;
-  firstBets: number;
-  staked: number;
-  paid: number;
   /** Timeouts included. */
   decisions: number;
   offStrategyDecisions: number;
-  /** Hands and insurance bets paid otherwise than their cards and the paytable say. */
+  /** Wagers of any kind paid otherwise than their cards and the paytable say. */
   wrongPayouts: number;
   /** Rounds with a card, seat or action that the game cannot have. No other figure counts them. */
   impossibleRounds: number;
 }
 
-/** Returns are on the first bet. A percentage is null while there is nothing to divide by. */
-export interface MonitorReport extends Counts {
+/** Its money and returns are the main game's, on the first bet. */
+export interface MonitorReport extends Counts, Omit<WagerReport, 'status'> {
   status: MonitorStatus;
-  actualRtpPercent: number | null;
-  theoreticalRtpPercent: number;
-  /** Play by the chart stays this close to the theoretical return 99.9% of the time. */
-  tolerancePercent: number | null;
-  /** For a verdict, at the present mix of stakes. */
-  roundsNeeded: number;
-  perUnit: UnitReturn;
+  sideBets: (Omit<WagerReport, 'firstBets'> & { kind: SideBetKind })[];
   offStrategyPercent: number | null;
   cardsDealt: number;
   /** Empty until there are enough cards. */
@@ -64,16 +49,10 @@ export interface MonitorReport extends Counts {
 /** Sets the rounds of one game, in one currency, against its analysis, in constant memory. */
 export class Monitor {
   private readonly chart: Chart;
-  private readonly tolerance: Tolerance;
-  private readonly unitTolerance: Tolerance;
-  /** The sum of each round's result for each unit of its first bets. */
-  private unitNet = 0;
+  private readonly mainGame: WagerMonitor;
+  private readonly sideBets = new Map<SideBetKind, WagerMonitor>();
   private readonly cardCounts: CardCounts;
   private readonly counts: Counts = {
-    rounds: 0,
-    firstBets: 0,
-    staked: 0,
-    paid: 0,
     decisions: 0,
     offStrategyDecisions: 0,
     wrongPayouts: 0,
@@ -82,79 +61,72 @@ export class Monitor {
 
   constructor(
     private readonly rules: Rules,
-    private readonly analysis: Pick<Analysis, 'rtpPercent' | 'standardDeviation' | 'strategy'>,
+    analysis: Pick<Analysis, 'rtpPercent' | 'standardDeviation' | 'strategy'>,
   ) {
     this.chart = chartOf(rules, analysis.strategy);
-    this.tolerance = new Tolerance(rules, analysis.standardDeviation);
-    this.unitTolerance = new Tolerance(rules, analysis.standardDeviation);
     this.cardCounts = new CardCounts(rules.decks);
+    const topWin = Math.max(payoutOf(rules, 'blackjack', 1), payoutOf(rules, 'spade_blackjack', 1));
+    const theory = { ...analysis, seatCovariance: SEAT_COVARIANCE, topOdds: topWin - 1 };
+    this.mainGame = new WagerMonitor(theory);
+    for (const sideBet of analyzeSideBets(rules)) {
+      const topOdds = Math.max(...sideBet.lines.map(({ pays }) => pays));
+      // Seats share at most the up card, which hardly changes what a side bet is worth.
+      this.sideBets.set(sideBet.kind, new WagerMonitor({ ...sideBet, seatCovariance: 0, topOdds }));
+    }
   }
 
-  /** Takes all events of one round, in order. A void or open round is passed over. Says what is wrong with it. */
+  /** Takes all events of a settled round, in order. Says what is wrong with it. */
   add(events: readonly GameEvent[]): 'impossible' | 'mispaid' | null {
-    if (!events.some(({ type }) => type === 'round_settled')) return null;
     const { counts } = this;
-    const review = reviewOf(this.rules, this.chart, events);
+    const review =
+      events.some(({ type }) => type === 'round_settled') &&
+      reviewOf(this.rules, this.chart, events);
     if (!review) {
       counts.impossibleRounds += 1;
       return 'impossible';
     }
-    const { staked, paid } = takingsOf(events);
-    counts.rounds += 1;
-    const firstBets = review.bets.reduce((sum, bet) => sum + bet, 0);
-    counts.firstBets += firstBets;
-    counts.staked += staked;
-    counts.paid += paid;
     counts.decisions += review.decisions;
     counts.offStrategyDecisions += review.offStrategy;
     counts.wrongPayouts += review.mispaid;
-    this.tolerance.add(review.bets);
     this.cardCounts.add(review.cards);
-    // Only an edit leaves a round with no bet.
-    if (firstBets > 0) {
-      this.unitTolerance.add(review.bets.map((bet) => bet / firstBets));
-      this.unitNet += (paid - staked) / firstBets;
+    this.mainGame.add(review.bets, mainTakingsOf(events));
+    for (const [kind, monitor] of this.sideBets) {
+      const stakes = review.sideBets.flatMap((placed) =>
+        placed.kind === kind ? placed.stake : [],
+      );
+      monitor.add(stakes, sideTakingsOf(events, kind));
     }
     return review.mispaid > 0 ? 'mispaid' : null;
   }
 
   report(): MonitorReport {
-    const { rounds, firstBets, staked, paid, decisions, offStrategyDecisions } = this.counts;
-    const cardChecks = this.cardCounts.tests();
+    const { decisions, offStrategyDecisions } = this.counts;
+    const [mainGame, cardChecks] = [this.mainGame.report(), this.cardCounts.tests()];
+    const sideBets = [...this.sideBets].map(([kind, monitor]) => {
+      const { firstBets: staked, ...report } = monitor.report();
+      return { kind, ...report, staked };
+    });
     return {
-      status: this.status(cardChecks),
+      ...mainGame,
+      status: this.faultAmong(cardChecks, sideBets) ?? mainGame.status,
       ...this.counts,
-      actualRtpPercent: percentOf(firstBets + paid - staked, firstBets),
-      theoreticalRtpPercent: this.analysis.rtpPercent,
-      tolerancePercent: percentOf(this.tolerance.margin, firstBets),
-      roundsNeeded: this.tolerance.roundsNeeded,
-      perUnit: {
-        status: this.judge(this.unitTolerance, this.unitNet, rounds),
-        actualRtpPercent: percentOf(rounds + this.unitNet, rounds),
-        tolerancePercent: percentOf(this.unitTolerance.margin, rounds),
-        roundsNeeded: this.unitTolerance.roundsNeeded,
-      },
+      sideBets,
       offStrategyPercent: percentOf(offStrategyDecisions, decisions),
       cardsDealt: this.cardCounts.cards,
       cardChecks,
     };
   }
 
-  private status(cardChecks: readonly TestResult[]): MonitorStatus {
-    const { firstBets, staked, paid, wrongPayouts, impossibleRounds } = this.counts;
-    if (impossibleRounds > 0) return 'impossible_rounds';
-    if (wrongPayouts > 0) return 'wrong_payouts';
+  private faultAmong(
+    cardChecks: readonly TestResult[],
+    sideBets: MonitorReport['sideBets'],
+  ): MonitorStatus | null {
+    if (this.counts.impossibleRounds > 0) return 'impossible_rounds';
+    if (this.counts.wrongPayouts > 0) return 'wrong_payouts';
     if (cardChecks.some(({ ok }) => !ok)) return 'unlikely_cards';
-    return this.judge(this.tolerance, paid - staked, firstBets);
-  }
-
-  private judge(tolerance: Tolerance, net: number, firstBets: number): MonitorStatus {
-    if (!tolerance.hasEnoughRounds) return 'too_few_rounds';
-    const excess = net - firstBets * (this.analysis.rtpPercent / 100 - 1);
-    if (Math.abs(excess) <= tolerance.margin) return 'ok';
-    return excess > 0 ? 'above_tolerance' : 'below_tolerance';
+    const statuses = sideBets.flatMap(({ status, perUnit }) => [status, perUnit.status]);
+    return statuses.some((status) => status.endsWith('tolerance'))
+      ? 'side_bet_outside_tolerance'
+      : null;
   }
 }
-
-const percentOf = (part: number, whole: number): number | null =>
-  whole === 0 ? null : rounded((100 * part) / whole);

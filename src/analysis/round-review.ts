@@ -1,13 +1,15 @@
 import { type Card, placeInDeck } from '../engine/card';
 import type { EventOf, GameEvent } from '../engine/events';
-import { applyEvent, emptyFelt, type Felt, handAt, seatAt } from '../engine/felt';
+import { applyEvent, emptyFelt, type Felt, handAt, seatAt, type SideBet } from '../engine/felt';
 import { handActions, insuranceActions } from '../engine/options';
 import type { Rules } from '../engine/rules';
-import { settlementOf } from '../engine/settlement';
+import { settlementOf, sideBetDecisionsOf } from '../engine/settlement';
+import { isBet } from '../engine/takings';
 import type { Chart } from './strategy';
 
 export interface RoundReview {
   bets: number[];
+  sideBets: SideBet[];
   /** In the shoe's order, each as its place in a new deck. */
   cards: number[];
   decisions: number;
@@ -34,7 +36,10 @@ function read(rules: Rules, chart: Chart, events: readonly GameEvent[]): RoundRe
   const felt = emptyFelt();
   let decisions = 0;
   let offStrategy = 0;
+  let sideBetsDue: EventOf<'side_bet_decided'>[] | undefined;
   for (const event of events) {
+    if (!isBet(event) && event.type !== 'card_dealt')
+      sideBetsDue ??= sideBetDecisionsOf(rules, felt);
     if (event.type === 'action_taken') {
       decisions += 1;
       offStrategy += Number(leavesChart(rules, chart, felt, event));
@@ -42,8 +47,12 @@ function read(rules: Rules, chart: Chart, events: readonly GameEvent[]): RoundRe
     applyEvent(felt, event);
   }
   const bets = felt.seats.map(({ bet }) => bet);
-  if (bets.length === 0 || bets.some((bet) => bet <= 0)) throw new RangeError('a bet is missing');
-  return { bets, cards, decisions, offStrategy, mispaid: mispaidOn(rules, felt) };
+  const sideBets = felt.seats.flatMap((seat) => seat.sideBets);
+  const stakes = [...bets, ...sideBets.map(({ stake }) => stake)];
+  if (bets.length === 0 || !stakes.every((stake) => stake > 0))
+    throw new RangeError('a bet is missing');
+  const mispaid = mispaidOn(rules, felt) + mispaidSideBets(sideBetsDue ?? [], events);
+  return { bets, sideBets, cards, decisions, offStrategy, mispaid };
 }
 
 function leavesChart(rules: Rules, chart: Chart, felt: Felt, taken: EventOf<'action_taken'>) {
@@ -65,6 +74,22 @@ function mispaidOn(rules: Rules, felt: Felt): number {
     return wager?.payout !== due.amount;
   }).length;
 }
+
+/** Each must have been shown once and paid once, as its cards say. */
+const mispaidSideBets = (
+  dues: EventOf<'side_bet_decided'>[],
+  events: readonly GameEvent[],
+): number =>
+  dues.filter(({ seat, kind, outcome, amount }) => {
+    const told = events.flatMap((event) =>
+      'kind' in event && 'outcome' in event && event.seat === seat && event.kind === kind
+        ? `${event.type} ${event.outcome} ${event.amount}`
+        : [],
+    );
+    return (
+      told.join() !== `side_bet_decided ${outcome} ${amount},side_bet_settled ${outcome} ${amount}`
+    );
+  }).length;
 
 function cardsIn(events: readonly GameEvent[], decks: number): number[] {
   const shown: { position: number; card: Card }[] = [];

@@ -1,6 +1,7 @@
 import { smallestBetStep } from '../engine/paytable';
 import type { Rules } from '../engine/rules';
-import { takingsOf } from '../engine/takings';
+import type { SideBetKind } from '../engine/side-bets';
+import { mainTakingsOf, sideTakingsOf } from '../engine/takings';
 import type { Hashes } from '../fairness/hashes';
 import { shuffledShoe } from '../fairness/shuffle';
 import type { Analysis } from './analyze';
@@ -22,21 +23,29 @@ export interface Sample {
   staked: number;
   net: number;
   squared: number;
+  /** In the order of the game's side bets. */
+  sideBetNets: number[];
 }
 
-export interface SimulationResult {
-  rounds: number;
+/** A simulated return, and its confidence interval. */
+interface Estimate {
   rtpPercent: number;
-  confidencePercent: number;
   rtpLowPercent: number;
   rtpHighPercent: number;
+  /** The interval holds the exact return. */
+  agrees: boolean;
+}
+
+/** It `agrees` if the main game does with the chart's return, and each side bet does too. */
+export interface SimulationResult extends Estimate {
+  rounds: number;
+  confidencePercent: number;
   rtpOfAllStakesPercent: number;
   standardDeviation: number;
   exactRtpPercent: number;
   /** Of play by the chart, which is how the simulation plays. */
   exactChartRtpPercent: number;
-  /** The interval holds the exact return of the chart. */
-  agrees: boolean;
+  sideBets: (Estimate & { kind: SideBetKind; exactRtpPercent: number })[];
 }
 
 /** Plays one seat by the chart, on the real engine with a real shuffle for every round. */
@@ -44,14 +53,19 @@ export function simulateBatch(hashes: Hashes, batch: Batch): Sample {
   const { rules, serverSeed, first, rounds } = batch;
   const chart = chartOf(rules, batch.strategy);
   const bet = smallestBetStep(rules);
-  const sample = { rounds, staked: 0, net: 0, squared: 0 };
+  const kinds = (rules.sideBets ?? []).map(({ kind }) => kind);
+  const sample = { rounds, staked: 0, net: 0, squared: 0, sideBetNets: kinds.map(() => 0) };
   for (let number = first; number < first + rounds; number++) {
     const shoe = shuffledShoe(hashes, { serverSeed, clientSeeds: [String(number)] }, rules.decks);
-    const { staked, paid } = takingsOf(playByChart(rules, chart, shoe, bet).events);
+    const { events } = playByChart(rules, chart, shoe, bet);
+    const { staked, paid } = mainTakingsOf(events);
     const net = (paid - staked) / bet;
     sample.staked += staked / bet;
     sample.net += net;
     sample.squared += net * net;
+    kinds.forEach((kind, index) => {
+      (sample.sideBetNets[index] as number) += sideTakingsOf(events, kind).paid / bet - 1;
+    });
   }
   return sample;
 }
@@ -61,22 +75,45 @@ export function resultOf(
   exact: Analysis,
   exactChartRtpPercent: number,
 ): SimulationResult {
-  const sum = (field: keyof Sample) => samples.reduce((total, sample) => total + sample[field], 0);
-  const rounds = sum('rounds');
-  const mean = sum('net') / rounds;
-  const rtpPercent = 100 + 100 * mean;
-  // The game's deviation, not the sample's: a short run may not have met the rare large wins.
-  const margin = (100 * Z_999 * exact.standardDeviation) / Math.sqrt(rounds);
+  const sumOf = (read: (sample: Sample) => number) =>
+    samples.reduce((total, sample) => total + read(sample), 0);
+  const [rounds, net] = [sumOf(({ rounds }) => rounds), sumOf(({ net }) => net)];
+  const main = estimateOf(net, rounds, { ...exact, rtpPercent: exactChartRtpPercent });
+  const sideBets = exact.sideBets.map((sideBet, index) => ({
+    kind: sideBet.kind,
+    exactRtpPercent: sideBet.rtpPercent,
+    ...estimateOf(
+      sumOf(({ sideBetNets }) => sideBetNets[index] as number),
+      rounds,
+      sideBet,
+    ),
+  }));
+  const variance = sumOf(({ squared }) => squared) / rounds - (net / rounds) ** 2;
   return {
     rounds,
-    rtpPercent: rounded(rtpPercent),
     confidencePercent: 99.9,
-    rtpLowPercent: rounded(rtpPercent - margin),
-    rtpHighPercent: rounded(rtpPercent + margin),
-    rtpOfAllStakesPercent: rounded(100 + (100 * sum('net')) / sum('staked')),
-    standardDeviation: rounded(Math.sqrt(Math.max(0, sum('squared') / rounds - mean ** 2))),
+    ...main,
+    rtpOfAllStakesPercent: rounded(100 + (100 * net) / sumOf(({ staked }) => staked)),
+    standardDeviation: rounded(Math.sqrt(Math.max(0, variance))),
     exactRtpPercent: exact.rtpPercent,
     exactChartRtpPercent,
-    agrees: Math.abs(rtpPercent - exactChartRtpPercent) <= margin,
+    sideBets,
+    agrees: [main, ...sideBets].every(({ agrees }) => agrees),
+  };
+}
+
+function estimateOf(
+  net: number,
+  rounds: number,
+  exact: Pick<Analysis, 'rtpPercent' | 'standardDeviation'>,
+): Estimate {
+  const rtpPercent = 100 + 100 * (net / rounds);
+  // The exact deviation, not the sample's: a short run may not have met the rare large wins.
+  const margin = (100 * Z_999 * exact.standardDeviation) / Math.sqrt(rounds);
+  return {
+    rtpPercent: rounded(rtpPercent),
+    rtpLowPercent: rounded(rtpPercent - margin),
+    rtpHighPercent: rounded(rtpPercent + margin),
+    agrees: Math.abs(rtpPercent - exact.rtpPercent) <= margin,
   };
 }

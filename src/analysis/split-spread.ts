@@ -1,7 +1,7 @@
 import { type Card, DECK, rankOf, type Shoe } from '../engine/card';
 import { smallestBetStep } from '../engine/paytable';
 import type { Rules } from '../engine/rules';
-import { takingsOf } from '../engine/takings';
+import { mainTakingsOf } from '../engine/takings';
 import type { Deal } from './deals';
 import { type Chart, playByChart } from './strategy';
 
@@ -29,7 +29,7 @@ export function simulatedSquares(rules: Rules, chart: Chart, deals: readonly Dea
     const rounds = Math.ceil((SPLIT_ROUNDS * chance) / allChances);
     for (let played = 0; played < rounds; played++) {
       const { events } = playByChart(rules, chart, toppedShoe(top, rest, random), bet);
-      const { staked, paid } = takingsOf(events);
+      const { staked, paid } = mainTakingsOf(events);
       sum += (chance / rounds) * ((paid - staked) / bet) ** 2;
     }
   }

@@ -44,6 +44,9 @@ export const pearson = (
 /** To four decimals, and never the negative zero that JSON cannot hold. */
 export const rounded = (figure: number): number => Math.round(figure * 1e4) / 1e4 + 0;
 
+export const percentOf = (part: number, whole: number): number | null =>
+  whole === 0 ? null : rounded((100 * part) / whole);
+
 /** Of a whole number or a half. */
 function logFactorial(value: number): number {
   let log = Number.isInteger(value) ? 0 : Math.log(Math.PI) / 2;

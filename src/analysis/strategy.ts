@@ -61,10 +61,11 @@ export function chartActionIn(chart: Chart, { turn, felt }: Round): Action | nul
   return chart(cards, felt.dealer.cards[0] as Card, offered);
 }
 
-/** A whole round of one seat, on the real engine. */
+/** A whole round of one seat, on the real engine, with the same stake on each side bet. */
 export function playByChart(rules: Rules, chart: Chart, shoe: Shoe, bet: number): Round {
   const round = new Round(rules, shoe);
   round.bet(1, bet);
+  for (const { kind } of rules.sideBets ?? []) round.sideBet(1, kind, bet);
   round.deal();
   for (let action; (action = chartActionIn(chart, round));) round.act(action);
   return round;

@@ -14,6 +14,8 @@ import { LogCheckService } from './log/log-check.service';
 import { LogFaultsService } from './log/log-faults.service';
 import { LogController } from './log/log.controller';
 import { LogRepository } from './log/log.repository';
+import { PrunerRepository } from './log/pruner.repository';
+import { PrunerService } from './log/pruner.service';
 import { SealerService } from './log/sealer.service';
 import { RecoveryService } from './recovery.service';
 import { HeadingsService } from './reports/headings.service';
@@ -30,6 +32,8 @@ import { SearchService } from './rounds/search.service';
 import { StatusController } from './status/status.controller';
 import { StatusRepository } from './status/status.repository';
 import { StatusService } from './status/status.service';
+import { StretchesRepository } from './sums/stretches.repository';
+import { SweepService } from './sums/sweep.service';
 import { TrailController } from './trail.controller';
 import { TrailRepository } from './trail.repository';
 import { TrailService } from './trail.service';
@@ -74,6 +78,10 @@ import { WitnessesService } from './witnesses/witnesses.service';
     IntegrityService,
     StatusRepository,
     StatusService,
+    StretchesRepository,
+    SweepService,
+    PrunerRepository,
+    PrunerService,
   ],
   exports: [IntegrityService],
 })

@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis/analyze';
+import type { SideBetAnalysis } from '../analysis/side-bet-returns';
 import type { SimulationResult } from '../analysis/simulation';
 import type { StrategyCell } from '../analysis/strategy';
 import type { Action } from '../engine/options';
@@ -21,17 +22,38 @@ const percent = (figure: number): string => `${figure.toFixed(4)}%`;
 const columns = (rows: readonly (readonly [string, string])[]): string[] =>
   rows.map(([label, figure]) => `${label.padEnd(30)}${figure}`);
 
+const edgeOf = (edge: number, what: string): string =>
+  `${percent(edge)}${edge < 0 ? ` (the ${what} favours the player)` : ''}`;
+
+const intervalOf = (of: Pick<SimulationResult, 'rtpLowPercent' | 'rtpHighPercent'>): string =>
+  `${percent(of.rtpLowPercent)} to ${percent(of.rtpHighPercent)}`;
+
+const sideBetLines = (sideBet: SideBetAnalysis): string[] => [
+  '',
+  `Side bet ${sideBet.kind}`,
+  ...columns([
+    ['  House edge', edgeOf(sideBet.houseEdgePercent, 'side bet')],
+    ['  Return', percent(sideBet.rtpPercent)],
+    ['  Standard deviation', `${sideBet.standardDeviation.toFixed(4)} bets`],
+    ...sideBet.lines.map(
+      ({ outcome, pays, chancePercent }) =>
+        [`  ${outcome} at ${pays}:1`, `${percent(chancePercent)} of deals`] as const,
+    ),
+  ]),
+];
+
 export function analysisText(analysis: Analysis): string {
   const { houseEdgePercent: edge, standardDeviation, strategy } = analysis;
   const method =
     analysis.standardDeviationMethod === 'exact' ? 'exact' : 'split rounds by seeded simulation';
   return [
     ...columns([
-      ['House edge', `${percent(edge)}${edge < 0 ? ' (the game favours the player)' : ''}`],
+      ['House edge', edgeOf(edge, 'game')],
       ['Return on the first bet', percent(analysis.rtpPercent)],
       ['Return on all stakes', percent(analysis.rtpOfAllStakesPercent)],
       ['Standard deviation', `${standardDeviation.toFixed(4)} bets (${method})`],
     ]),
+    ...analysis.sideBets.flatMap(sideBetLines),
     '',
     ...chartLines(strategy),
     '',
@@ -41,20 +63,31 @@ export function analysisText(analysis: Analysis): string {
 }
 
 export function simulationText(result: SimulationResult, seed: string): string {
-  const interval = `${percent(result.rtpLowPercent)} to ${percent(result.rtpHighPercent)}`;
+  const interval = `${result.confidencePercent}% confidence interval`;
+  const exact =
+    result.sideBets.length > 0 ? 'returns of the chart and side bets' : 'return of the chart';
   return [
     ...columns([
       ['Rounds', result.rounds.toLocaleString('en')],
       ['Seed', seed],
       ['Return on the first bet', percent(result.rtpPercent)],
-      [`${result.confidencePercent}% confidence interval`, interval],
+      [interval, intervalOf(result)],
       ['Exact, playing by the chart', percent(result.exactChartRtpPercent)],
       ['Exact, with the best play', percent(result.exactRtpPercent)],
       ['Return on all stakes', percent(result.rtpOfAllStakesPercent)],
       ['Standard deviation', `${result.standardDeviation.toFixed(4)} bets`],
     ]),
+    ...result.sideBets.flatMap((sideBet) => [
+      '',
+      `Side bet ${sideBet.kind}${sideBet.agrees ? '' : ' DISAGREES'}`,
+      ...columns([
+        ['  Return', percent(sideBet.rtpPercent)],
+        [`  ${interval}`, intervalOf(sideBet)],
+        ['  Exact', percent(sideBet.exactRtpPercent)],
+      ]),
+    ]),
     '',
-    `The simulation ${result.agrees ? 'agrees' : 'DISAGREES'} with the exact return of the chart.`,
+    `The simulation ${result.agrees ? 'agrees' : 'DISAGREES'} with the exact ${exact}.`,
   ].join('\n');
 }
 

@@ -5,13 +5,21 @@ export function addMigrate(program: Command): void {
     .command('migrate')
     .description('bring the database up to date')
     .option('--grant <role>', 'let this database role run servers, but not alter history')
-    .action(async ({ grant }: { grant?: string }) => {
+    .option('--distribute', 'shard it by operator, on Citus')
+    .action(async ({ grant, ...flags }: { grant?: string; distribute?: true }) => {
       const { withServices } = await import('../server/context.js');
       const { grantServing } = await import('../platform/database/grants.js');
+      const { distribute } = await import('../platform/database/distribute.js');
       await withServices(async (_, { database, migrated }) => {
         console.log(
           migrated.length > 0 ? `Ran ${migrated.join(', ')}.` : 'The database is up to date.',
         );
+        if (flags.distribute) {
+          const { length } = await distribute(database);
+          console.log(
+            length > 0 ? `Distributed ${length} tables by operator.` : 'It is already distributed.',
+          );
+        }
         if (grant === undefined) return;
         await grantServing(database, grant);
         console.log(`The role ${grant} may run servers.`);

@@ -1,14 +1,26 @@
 import type { Card } from './card';
 import type { Action } from './options';
 import type { Outcome } from './paytable';
+import type { SideBetKind, SideBetOutcome } from './side-bets';
 
 export type Actor = 'player' | 'timeout';
+
+type SideBetResult<Type> = Readonly<{
+  type: Type;
+  seat: number;
+  kind: SideBetKind;
+  outcome: SideBetOutcome;
+  amount: number;
+}>;
 
 /** What anyone at the table may see happen. A hole card is dealt without its `card`. */
 export type GameEvent =
   | { type: 'bet_placed'; seat: number; amount: number }
+  | { type: 'side_bet_placed'; seat: number; kind: SideBetKind; amount: number }
   | { type: 'card_dealt'; position: number; card?: Card; seat?: number; hand?: number }
   | { type: 'card_revealed'; position: number; card: Card }
+  // It moves no money: its amount is what will be paid, unless the round is voided.
+  | SideBetResult<'side_bet_decided'>
   | {
       type: 'action_taken';
       step: number;
@@ -20,18 +32,23 @@ export type GameEvent =
     }
   | { type: 'hand_settled'; seat: number; hand: number; outcome: Outcome; amount: number }
   | { type: 'insurance_settled'; seat: number; amount: number }
+  | SideBetResult<'side_bet_settled'>
   | { type: 'round_settled' }
   | { type: 'round_voided' };
 
 export type EventOf<Type extends GameEvent['type']> = Extract<GameEvent, { type: Type }>;
 
-export const EVENT_TYPES: readonly GameEvent['type'][] = [
-  'bet_placed',
-  'card_dealt',
-  'card_revealed',
-  'action_taken',
-  'hand_settled',
-  'insurance_settled',
-  'round_settled',
-  'round_voided',
-];
+/** By way of keys, so that a type cannot be left out. */
+export const EVENT_TYPES = Object.keys({
+  bet_placed: true,
+  card_dealt: true,
+  card_revealed: true,
+  action_taken: true,
+  hand_settled: true,
+  insurance_settled: true,
+  round_settled: true,
+  round_voided: true,
+  side_bet_placed: true,
+  side_bet_decided: true,
+  side_bet_settled: true,
+} satisfies Record<GameEvent['type'], true>) as readonly GameEvent['type'][];

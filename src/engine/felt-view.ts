@@ -1,5 +1,5 @@
 import type { Card } from './card';
-import type { Felt, Seat } from './felt';
+import type { Felt, Seat, SideBet } from './felt';
 import { type Total, totalOf } from './hand';
 import type { Outcome } from './paytable';
 
@@ -19,6 +19,7 @@ export interface SeatView {
   seat: number;
   bet: number;
   insurance: { stake: number; payout: number | null } | null;
+  sideBets: SideBet[];
   hands: HandView[];
 }
 
@@ -37,10 +38,11 @@ export const viewOfFelt = ({ dealer, seats }: Felt): FeltView => ({
   seats: seats.map(viewOfSeat),
 });
 
-const viewOfSeat = ({ seat, bet, insurance, hands }: Seat): SeatView => ({
+const viewOfSeat = ({ seat, bet, insurance, sideBets, hands }: Seat): SeatView => ({
   seat,
   bet,
   insurance: insurance && { stake: insurance.stake, payout: insurance.payout },
+  sideBets: sideBets.map((sideBet) => ({ ...sideBet })),
   hands: hands.map(({ cards, stake, outcome, payout }) => {
     const { total, soft } = totalOf(cards);
     return { cards: [...cards], total, soft, stake, outcome, payout };

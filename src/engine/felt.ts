@@ -2,6 +2,7 @@ import type { Card } from './card';
 import type { EventOf, GameEvent } from './events';
 import type { Action } from './options';
 import type { Outcome } from './paytable';
+import type { SideBetKind, SideBetOutcome } from './side-bets';
 
 export interface Hand {
   cards: Card[];
@@ -12,11 +13,19 @@ export interface Hand {
   payout: number | null;
 }
 
+export interface SideBet {
+  kind: SideBetKind;
+  stake: number;
+  outcome: SideBetOutcome | null;
+  payout: number | null;
+}
+
 export interface Seat {
   seat: number;
   bet: number;
   answeredInsurance: boolean;
   insurance: { stake: number; payout: number | null } | null;
+  sideBets: SideBet[];
   hands: Hand[];
 }
 
@@ -65,6 +74,18 @@ export function applyEvent(felt: Felt, event: GameEvent): void {
       if (insurance) insurance.payout = event.amount;
       break;
     }
+    case 'side_bet_placed': {
+      const { kind, amount: stake } = event;
+      seatAt(felt, event.seat).sideBets.push({ kind, stake, outcome: null, payout: null });
+      break;
+    }
+    case 'side_bet_decided':
+    case 'side_bet_settled': {
+      const sideBet = sideBetAt(seatAt(felt, event.seat), event.kind);
+      sideBet.outcome = event.outcome;
+      sideBet.payout = event.amount;
+      break;
+    }
     case 'round_settled':
     case 'round_voided':
       break;
@@ -107,6 +128,12 @@ export function handAt(seat: Seat, index: number): Hand {
   return hand;
 }
 
+function sideBetAt(seat: Seat, kind: SideBetKind): SideBet {
+  const sideBet = seat.sideBets.find((placed) => placed.kind === kind);
+  if (!sideBet) throw new RangeError(`seat ${seat.seat} has no ${kind} bet`);
+  return sideBet;
+}
+
 const newHand = (cards: Card[], stake: number): Hand => ({
   cards,
   stake,
@@ -120,5 +147,6 @@ const newSeat = (seat: number, bet: number): Seat => ({
   bet,
   answeredInsurance: false,
   insurance: null,
+  sideBets: [],
   hands: [newHand([], bet)],
 });

@@ -1,4 +1,5 @@
 import type { Rules } from './rules';
+import { USUAL_SIDE_BETS } from './side-bets';
 
 export interface Game {
   id: string;
@@ -70,6 +71,15 @@ export const BUILT_IN_GAMES: readonly Game[] = [
     seats: 7,
   },
 ];
+
+/** The demo's own. A new built-in game could take an id that an operator has already used. */
+export const SIDE_BETS_DEMO: Game = {
+  id: 'side-bets',
+  name: 'Black Jack with side bets',
+  translations: { it: 'Black Jack con puntate laterali', nb: 'Blackjack med sideinnsatser' },
+  rules: { ...sixDeck, sideBets: USUAL_SIDE_BETS },
+  seats: 7,
+};
 
 export const builtInGame = (id: string): Game | undefined =>
   BUILT_IN_GAMES.find((game) => game.id === id);

@@ -1,10 +1,11 @@
 import { type Card, isAce, type Shoe } from './card';
 import type { Actor, GameEvent } from './events';
-import { applyEvent, emptyFelt } from './felt';
+import { applyEvent, emptyFelt, seatAt } from './felt';
 import { isBlackjack } from './hand';
 import { type Action, dealerDraws } from './options';
-import { MAX_SEATS, type Rules } from './rules';
-import { awaitsDealer, refundOf, settlementOf } from './settlement';
+import { MAX_SEATS, type Rules, sideBetIn } from './rules';
+import { awaitsDealer, refundOf, settlementOf, sideBetDecisionsOf } from './settlement';
+import type { SideBetKind } from './side-bets';
 import { handTurn, insuranceTurn, optionFor, type Turn } from './turn';
 
 export const ROUND_STATUSES = ['betting', 'insurance', 'playing', 'settled', 'void'] as const;
@@ -34,17 +35,27 @@ export class Round {
   }
 
   bet(seat: number, amount: number): void {
-    if (this.status !== 'betting') throw new IllegalCommand('betting has closed');
+    this.checkBet(amount);
     if (!Number.isInteger(seat) || seat < 1 || seat > MAX_SEATS) {
       throw new IllegalCommand(`there is no seat ${seat}`);
-    }
-    if (!Number.isSafeInteger(amount) || amount < 1) {
-      throw new IllegalCommand(`${amount} is not a bet`);
     }
     if (this.felt.seats.some((taken) => taken.seat === seat)) {
       throw new IllegalCommand(`seat ${seat} already has a bet`);
     }
     this.emit({ type: 'bet_placed', seat, amount });
+  }
+
+  /** Straight after its seat's bet, or another side bet of that seat. */
+  sideBet(seat: number, kind: SideBetKind, amount: number): void {
+    this.checkBet(amount);
+    if (!sideBetIn(this.rules, kind)) throw new IllegalCommand('the game has no such side bet');
+    if (this.events.findLast((event) => event.type === 'bet_placed')?.seat !== seat) {
+      throw new IllegalCommand(`the last bet was not on seat ${seat}`);
+    }
+    if (seatAt(this.felt, seat).sideBets.some((placed) => placed.kind === kind)) {
+      throw new IllegalCommand(`seat ${seat} already has a ${kind} bet`);
+    }
+    this.emit({ type: 'side_bet_placed', seat, kind, amount });
   }
 
   deal(): void {
@@ -54,6 +65,7 @@ export class Round {
     const upCard = this.dealToDealer();
     for (const { seat } of this.felt.seats) this.dealTo(seat, 0);
     if (this.rules.holeCard === 'peek') this.dealHoleCard();
+    for (const event of sideBetDecisionsOf(this.rules, this.felt)) this.emit(event);
     this.status = isAce(upCard) ? 'insurance' : 'playing';
     this.advance();
   }
@@ -75,6 +87,13 @@ export class Round {
     if (this.isOver) throw new IllegalCommand('the round is over');
     this.revealHoleCard();
     this.end('void', refundOf(this.rules, this.felt));
+  }
+
+  private checkBet(amount: number): void {
+    if (this.status !== 'betting') throw new IllegalCommand('betting has closed');
+    if (!Number.isSafeInteger(amount) || amount < 1) {
+      throw new IllegalCommand(`${amount} is not a bet`);
+    }
   }
 
   /** Plays on until somebody must decide, or to the end. */

@@ -1,4 +1,5 @@
 import { HOLE_CARD_RULES, type Rules, SPLIT_ACES_RULES, SPLIT_BY_RULES } from './rules';
+import { linesOfKind, SIDE_BET_KINDS } from './side-bets';
 
 export interface RuleFault {
   field: string;
@@ -9,6 +10,8 @@ export interface RuleFault {
 export interface Domain {
   holds: (value: unknown) => boolean;
   expected: string;
+  /** What is wrong inside a value that holds. */
+  within?: (value: unknown, field: string) => RuleFault[];
 }
 
 export const ODDS_PATTERN = '(100|[1-9][0-9]?):(100|[1-9][0-9]?)';
@@ -34,6 +37,73 @@ const odds: Domain = {
   expected: 'odds such as 3:2, each side from 1 to 100',
 };
 
+export const SIDE_BET_ODDS = { min: 1, max: 1000 } as const;
+
+type Fields = Record<string, unknown>;
+
+const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+const shortened = (name: string): string => name.slice(0, 64).toWellFormed();
+
+/** Names the fields that `domains` lacks, and those that are missing or outside their domain. */
+function faultsAmong(
+  fields: Fields,
+  domains: Record<string, Domain>,
+  noun: string,
+  path = '',
+): RuleFault[] {
+  const fault = (name: string, why: string) => ({
+    field: path + name,
+    message: `${path}${name} ${why}`,
+  });
+  const unknown = Object.keys(fields)
+    .filter((name) => !Object.hasOwn(domains, name))
+    .map((name) => fault(shortened(name), `is not ${noun}`));
+  const invalid = Object.entries(domains).flatMap(([name, { holds, expected, within }]) =>
+    holds(fields[name])
+      ? (within?.(fields[name], path + name) ?? [])
+      : fault(name, `must be ${expected}`),
+  );
+  return [...unknown, ...invalid];
+}
+
+function faultsInSideBet(sideBet: Fields, before: Fields[], path: string): RuleFault[] {
+  const kind = SIDE_BET_KINDS.find((known) => known === sideBet.kind);
+  const fault = (why: string) => [{ field: `${path}kind`, message: `${path}kind ${why}` }];
+  if (!kind) {
+    const given = typeof sideBet.kind === 'string' ? `, not ${shortened(sideBet.kind)}` : '';
+    return fault(`must be one of ${SIDE_BET_KINDS.join(', ')}${given}`);
+  }
+  if (before.some((other) => other.kind === kind)) return fault(`gives ${kind} a second time`);
+  const lines = Object.fromEntries(linesOfKind(kind).map((line) => [line, whole(SIDE_BET_ODDS)]));
+  const pays: Domain = {
+    holds: isFields,
+    expected: `an object with the odds of ${linesOfKind(kind).join(', ')}`,
+    within: (value, field) => faultsAmong(value as Fields, lines, `a line of ${kind}`, `${field}.`),
+  };
+  return faultsAmong(sideBet, { kind: oneOf([kind]), pays }, 'a field of a side bet', path);
+}
+
+/** The rule that format 2 adds. */
+export const SIDE_BETS_DOMAIN: Domain = {
+  holds: (value) => Array.isArray(value) && value.length > 0 && value.every(isFields),
+  expected: 'a list of one or more side bets, each with a kind and what it pays',
+  within: (value, field) =>
+    // One more than there are kinds is enough to show a repeat.
+    (value as Fields[])
+      .slice(0, SIDE_BET_KINDS.length + 1)
+      .flatMap((each, index, all) =>
+        faultsInSideBet(each, all.slice(0, index), `${field}[${index}].`),
+      ),
+};
+
+const orAbsent = ({ holds, expected, within }: Domain): Domain => ({
+  holds: (value) => value === undefined || holds(value),
+  expected,
+  within: (value, field) => (value === undefined ? [] : (within?.(value, field) ?? [])),
+});
+
 /** The rules of format 1. Released records rest on these, so a new rule goes in `RULE_DOMAINS`. */
 export const BASIC_DOMAINS = {
   decks: whole(RULE_RANGES.decks),
@@ -56,21 +126,16 @@ export const BASIC_DOMAINS = {
 } satisfies Partial<Record<keyof Rules, Domain>>;
 
 /** Every rule that a new game may have. */
-export const RULE_DOMAINS: Record<keyof Rules, Domain> = { ...BASIC_DOMAINS };
+export const RULE_DOMAINS: Record<keyof Rules, Domain> = {
+  ...BASIC_DOMAINS,
+  sideBets: orAbsent(SIDE_BETS_DOMAIN),
+};
 
 /** Fields that are unknown, missing, or hold a value that no game may have. */
-export function malformedRules(
-  candidate: Record<string, unknown>,
+export const malformedRules = (
+  candidate: Fields,
   domains: Record<string, Domain> = RULE_DOMAINS,
-): RuleFault[] {
-  const unknown = Object.keys(candidate)
-    .filter((field) => !Object.hasOwn(domains, field))
-    .map((field) => ({ field, message: `${field} is not a rule` }));
-  const invalid = Object.entries(domains)
-    .filter(([field, domain]) => !domain.holds(candidate[field]))
-    .map(([field, domain]) => ({ field, message: `${field} must be ${domain.expected}` }));
-  return [...unknown, ...invalid];
-}
+): RuleFault[] => faultsAmong(candidate, domains, 'a rule');
 
 /** Values that are each valid but cannot stand together in a new game. */
 export const contradictionsIn = (rules: Rules): RuleFault[] => basicContradictionsIn(rules);

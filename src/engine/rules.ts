@@ -1,3 +1,5 @@
+import type { SideBetRule } from './side-bets';
+
 export const HOLE_CARD_RULES = ['none', 'peek'] as const;
 export const SPLIT_BY_RULES = ['rank', 'value'] as const;
 export const SPLIT_ACES_RULES = ['play', 'one_card', 'resplit'] as const;
@@ -23,6 +25,17 @@ export interface Rules {
   surrender: boolean;
   insurance: boolean;
   evenMoney: boolean;
+  /** Absent in a game without any, and never empty. */
+  sideBets?: SideBetRule[];
+}
+
+export const sideBetIn = (rules: Rules, kind: string): SideBetRule | undefined =>
+  rules.sideBets?.find((offered) => offered.kind === kind);
+
+/** These rules with some changed. An empty list of side bets takes them away. */
+export function changedRules(base: Rules, changes: Partial<Rules>): Rules {
+  const { sideBets = [], ...rules } = { ...base, ...changes };
+  return Array.isArray(sideBets) && sideBets.length === 0 ? rules : { ...rules, sideBets };
 }
 
 /** A hand takes at most 30 points of cards, the dealer 26, and a deck holds 340. */

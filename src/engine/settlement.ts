@@ -1,9 +1,10 @@
 import type { Card } from './card';
-import type { GameEvent } from './events';
-import type { Felt, Hand, Seat } from './felt';
+import type { EventOf, GameEvent } from './events';
+import type { Felt, Hand, Seat, SideBet } from './felt';
 import { isBlackjack, isBust, totalOf } from './hand';
 import { insurancePayoutOf, type Outcome, payoutOf } from './paytable';
-import type { Rules } from './rules';
+import { type Rules, sideBetIn } from './rules';
+import { type SideBetOutcome, sideBetOutcomeOf, sideBetPayoutOf } from './side-bets';
 
 /** The dealer draws on only while some hand's result depends on it. */
 export const awaitsDealer = (felt: Felt): boolean =>
@@ -14,47 +15,65 @@ export const awaitsDealer = (felt: Felt): boolean =>
     ),
   );
 
-export function settlementOf(rules: Rules, felt: Felt): GameEvent[] {
-  const dealer = felt.dealer.cards;
-  const events = closeWagers(
-    rules,
-    felt,
-    (stake) => insurancePayoutOf(stake, isBlackjack(dealer)),
-    (seat, hand) => outcomeOf(rules, seat, hand, dealer),
+/** Of a felt that has been dealt, and on which no hand has been split. */
+export function sideBetDecisionsOf(rules: Rules, felt: Felt): EventOf<'side_bet_decided'>[] {
+  const [upCard] = felt.dealer.cards;
+  return felt.seats.flatMap(({ seat, sideBets, hands }) =>
+    sideBets.map(({ kind, stake }) => {
+      const [rule, [first, second] = []] = [sideBetIn(rules, kind), hands[0]?.cards];
+      if (!rule || !first || !second || !upCard) throw new RangeError(`nothing decides ${kind}`);
+      const outcome = sideBetOutcomeOf(kind, [first, second, upCard]);
+      const amount = sideBetPayoutOf(rule, outcome, stake);
+      return { type: 'side_bet_decided' as const, seat, kind, outcome, amount };
+    }),
   );
-  events.push({ type: 'round_settled' });
-  return events;
 }
 
-export function refundOf(rules: Rules, felt: Felt): GameEvent[] {
-  const events = closeWagers(
-    rules,
-    felt,
-    (stake) => stake,
-    () => 'void',
-  );
-  events.push({ type: 'round_voided' });
-  return events;
+/** How each kind of wager is closed. */
+interface Closing {
+  sideBet(sideBet: SideBet): { outcome: SideBetOutcome; amount: number };
+  insurance(stake: number): number;
+  hand(seat: Seat, hand: Hand): Outcome;
+  last: GameEvent;
 }
 
-function closeWagers(
-  rules: Rules,
-  felt: Felt,
-  insurancePayout: (stake: number) => number,
-  judge: (seat: Seat, hand: Hand) => Outcome,
-): GameEvent[] {
+export const settlementOf = (rules: Rules, felt: Felt): GameEvent[] =>
+  closeWagers(rules, felt, {
+    sideBet({ kind, outcome, payout }) {
+      if (outcome === null || payout === null) throw new RangeError(`${kind} is undecided`);
+      return { outcome, amount: payout };
+    },
+    insurance: (stake) => insurancePayoutOf(stake, isBlackjack(felt.dealer.cards)),
+    hand: (seat, hand) => outcomeOf(rules, seat, hand, felt.dealer.cards),
+    last: { type: 'round_settled' },
+  });
+
+export const refundOf = (rules: Rules, felt: Felt): GameEvent[] =>
+  closeWagers(rules, felt, {
+    sideBet: ({ stake }) => ({ outcome: 'void', amount: stake }),
+    insurance: (stake) => stake,
+    hand: () => 'void',
+    last: { type: 'round_voided' },
+  });
+
+function closeWagers(rules: Rules, felt: Felt, close: Closing): GameEvent[] {
   const events: GameEvent[] = [];
   for (const seat of felt.seats) {
+    for (const sideBet of seat.sideBets) {
+      const { kind } = sideBet;
+      events.push({ type: 'side_bet_settled', seat: seat.seat, kind, ...close.sideBet(sideBet) });
+    }
     if (seat.insurance) {
-      const amount = insurancePayout(seat.insurance.stake);
+      const amount = close.insurance(seat.insurance.stake);
       events.push({ type: 'insurance_settled', seat: seat.seat, amount });
     }
     seat.hands.forEach((hand, index) => {
-      const outcome = judge(seat, hand);
+      const outcome = close.hand(seat, hand);
       const amount = payoutOf(rules, outcome, hand.stake);
       events.push({ type: 'hand_settled', seat: seat.seat, hand: index, outcome, amount });
     });
   }
+  events.push(close.last);
   return events;
 }
 

@@ -1,20 +1,65 @@
-import type { GameEvent } from './events';
+import type { EventOf, GameEvent } from './events';
+import type { SideBetKind } from './side-bets';
 
 export interface Takings {
   staked: number;
   paid: number;
 }
 
+/** What a player puts on one seat before the deal. */
+export interface SeatBet {
+  seat: number;
+  amount: number;
+  sideBets?: { kind: SideBetKind; amount: number }[];
+}
+
+type Placed = EventOf<'bet_placed' | 'side_bet_placed'>;
+type Staked = Placed | EventOf<'action_taken'>;
+type Paid = EventOf<'hand_settled' | 'insurance_settled' | 'side_bet_settled'>;
+
+/** It comes before the deal, and is part of its player's first debit. */
+export const isBet = <Event extends GameEvent>(event: Event): event is Event & Placed =>
+  event.type === 'bet_placed' || event.type === 'side_bet_placed';
+
+/** Its amount may be 0. */
+export const isStake = <Event extends GameEvent>(event: Event): event is Event & Staked =>
+  isBet(event) || event.type === 'action_taken';
+
+const isPayout = (event: GameEvent): event is Paid =>
+  event.type === 'hand_settled' ||
+  event.type === 'insurance_settled' ||
+  event.type === 'side_bet_settled';
+
 /** What these events took from and gave to the given seats, or to every seat. */
 export function takingsOf(events: readonly GameEvent[], seats?: readonly number[]): Takings {
   const takings = { staked: 0, paid: 0 };
   for (const event of events) {
-    const { type } = event;
-    const isStake = type === 'bet_placed' || type === 'action_taken';
-    if (!isStake && type !== 'hand_settled' && type !== 'insurance_settled') continue;
-    if (seats && !seats.includes(event.seat)) continue;
-    if (isStake) takings.staked += event.amount;
-    else takings.paid += event.amount;
+    if (!isStake(event) && !isPayout(event)) continue;
+    if (!seats || seats.includes(event.seat))
+      takings[isStake(event) ? 'staked' : 'paid'] += event.amount;
   }
   return takings;
 }
+
+/** The part of them that is one kind of side bet's, or that of all side bets. */
+export const sideTakingsOf = (events: readonly GameEvent[], kind?: SideBetKind): Takings =>
+  takingsOf(events.filter((event) => 'kind' in event && (!kind || event.kind === kind)));
+
+export const mainTakingsOf = (events: readonly GameEvent[]): Takings =>
+  takingsOf(events.filter((event) => !('kind' in event)));
+
+/** What was bet on these seats, as it would be asked for again. */
+export function betsOn(events: readonly GameEvent[], seats: readonly number[]): SeatBet[] {
+  const bets: SeatBet[] = [];
+  for (const event of events) {
+    if (!isBet(event) || !seats.includes(event.seat)) continue;
+    const [{ seat, amount }, last] = [event, bets.at(-1)];
+    if (event.type === 'bet_placed') bets.push({ seat, amount });
+    else if (last) (last.sideBets ??= []).push({ kind: event.kind, amount });
+  }
+  return bets;
+}
+
+/** With its side bets. */
+export const stakeOf = (bet: { amount: number; sideBets?: { amount: number }[] }): number =>
+  (bet.sideBets ?? []).reduce((sum, { amount }) => sum + amount, bet.amount);

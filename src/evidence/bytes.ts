@@ -1,4 +1,4 @@
-const HASH_BYTES = 32;
+export const HASH_BYTES = 32;
 
 export const toBase64 = (bytes: Uint8Array): string =>
   btoa(Reflect.apply(String.fromCharCode, null, bytes) as string);

@@ -36,7 +36,7 @@ export interface ExportHeader {
 export interface ExportLine {
   index: number;
   record: RoundRecord;
-  /** In a partial export: base64 hashes that lead from this leaf to the header's checkpoint. */
+  /** In a selective export: base64 hashes that lead from this leaf to the header's checkpoint. */
   proof?: string[];
 }
 

@@ -9,6 +9,7 @@ import {
   type Domain,
   malformedRules,
   type RuleFault,
+  SIDE_BETS_DOMAIN,
 } from '../engine/rule-checks';
 import type { Rules } from '../engine/rules';
 import { handTurn, insuranceTurn, timeoutAction, type Turn } from '../engine/turn';
@@ -57,6 +58,9 @@ const FIRST: Format = {
     minBet: wholeFrom(1),
     maxBet: wholeFrom(1),
     betStep: wholeFrom(1),
+    // No timeout would be too early for a time that is no number.
+    bettingSeconds: wholeFrom(0),
+    turnSeconds: wholeFrom(0),
   },
   smallestBetStep,
   timeoutAction,
@@ -66,8 +70,15 @@ const FIRST: Format = {
     (status === 'insurance' ? insuranceTurn : handTurn)(rules, felt, step),
 };
 
+const WITH_SIDE_BETS: Format = {
+  ...FIRST,
+  number: 2,
+  ...withRules({ ...BASIC_DOMAINS, sideBets: SIDE_BETS_DOMAIN }, basicContradictionsIn),
+  terms: { ...FIRST.terms, minSideBet: wholeFrom(1), maxSideBet: wholeFrom(1) },
+};
+
 /** Oldest first. */
-export const FORMATS: readonly Format[] = [FIRST];
+export const FORMATS: readonly Format[] = [FIRST, WITH_SIDE_BETS];
 
 /** Undefined for a format from a later release. */
 export const formatOf = (number: unknown): Format | undefined =>

@@ -23,7 +23,7 @@ export interface VerifierKey {
 }
 
 /** The signature types: a plain one, and a witness's with its time. */
-export const ED25519 = 0x01;
+const ED25519 = 0x01;
 export const COSIGNATURE = 0x04;
 
 export const KEY_NAME = /^[^\s+\p{Cc}]+$/u;

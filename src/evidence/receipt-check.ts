@@ -108,28 +108,40 @@ export function readRoundReceipt(checker: Checker, fields: Fields): Authentic<Si
   });
 }
 
+const same = (a: unknown, b: unknown) => canonicalJson([a]) === canonicalJson([b]);
+const firstFalse = (holds: Record<string, boolean>) =>
+  Object.entries(holds).find(([, isSo]) => !isSo)?.[0];
+
 /** The rest of a reply is not signed, since it follows from what is. This names a field that does not. */
 function unfoundedIn(hashes: Hashes, reply: RoundReply, sight: Sight): string | undefined {
-  const { events, seatSeeds } = sight;
   const { clientSeeds, serverSeed } = reply.fairness;
+  return (
+    unfoundedOnFelt(reply) ??
+    firstFalse({
+      endedAt: reply.endedAt === (hasEnded(sight) ? sight.events.at(-1)?.at : null),
+      clientSeeds: same(clientSeeds, sentAmong(sight.seatSeeds)),
+      serverSeed:
+        serverSeed === null || commitmentTo(hashes, fromHex(serverSeed)) === sight.serverSeedHash,
+    })
+  );
+}
+
+/** Names the hands or the total that a reply's events do not come to. */
+export function unfoundedOnFelt(
+  reply: Pick<RoundReply, 'events' | 'dealer' | 'seats' | 'staked' | 'paid'>,
+): string | undefined {
   const mine = reply.seats.flatMap(({ seat, mine }) => (mine ? seat : []));
-  const felt = viewOfFelt(feltAfter(events));
-  const { staked, paid } = takingsOf(events, mine);
-  const same = (a: unknown, b: unknown) => canonicalJson([a]) === canonicalJson([b]);
-  const holds = {
+  const felt = viewOfFelt(feltAfter(reply.events));
+  const { staked, paid } = takingsOf(reply.events, mine);
+  return firstFalse({
     dealer: same(reply.dealer, felt.dealer),
     seats: same(
-      reply.seats.map((seat) => ({ ...seat, mine: undefined })),
+      reply.seats.map((seat) => ({ sideBets: [], ...seat, mine: undefined })),
       felt.seats,
     ),
     staked: reply.staked === staked,
     paid: reply.paid === paid,
-    endedAt: reply.endedAt === (hasEnded(sight) ? events.at(-1)?.at : null),
-    clientSeeds: same(clientSeeds, sentAmong(seatSeeds)),
-    serverSeed:
-      serverSeed === null || commitmentTo(hashes, fromHex(serverSeed)) === sight.serverSeedHash,
-  };
-  return Object.entries(holds).find(([, isSo]) => !isSo)?.[0];
+  });
 }
 
 export const readTransferReceipt = (checker: Checker, reply: Fields): Authentic<Transferred> =>

@@ -26,7 +26,7 @@ type Played = Omit<Sight, 'playerId' | 'seatSeeds' | 'rulesHash'> & {
   players: Pick<RecordedPlayer, 'playerId' | 'seats' | 'clientSeed'>[];
 };
 
-export const ROUND_RECEIPT = 'ventuno round receipt v1';
+const ROUND_RECEIPT = 'ventuno round receipt v1';
 export const TRANSFER_RECEIPT = 'ventuno transfer receipt v1';
 
 export const digestOf = (hashes: Hashes, value: object): string =>

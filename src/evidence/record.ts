@@ -14,6 +14,9 @@ export interface Terms {
   bettingSeconds: number;
   turnSeconds: number;
   minRoundSeconds: number;
+  /** Only at a game with side bets. */
+  minSideBet?: number;
+  maxSideBet?: number;
 }
 
 /** Only an `action_taken` by a player has a `sessionId`. */

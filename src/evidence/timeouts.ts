@@ -1,3 +1,4 @@
+import { isBet } from '../engine/takings';
 import type { RecordedEvent, Terms } from './record';
 
 /** How long a turn must have been idle before an operator may finish its round. */
@@ -11,16 +12,16 @@ export interface Timeout {
   allowedSeconds: number;
 }
 
+const isDeal = (event: RecordedEvent, before?: RecordedEvent): boolean =>
+  event.type === 'card_dealt' && before !== undefined && isBet(before);
+
 /** Timed-out turns, and a shared deal with seats still free, that came before their time. */
 export function earlyTimeoutsIn(events: readonly RecordedEvent[], terms: Terms): Timeout[] {
   const early: Timeout[] = [];
+  const hasFreeSeat = events.filter(({ type }) => type === 'bet_placed').length < terms.seats;
   events.forEach((event, seq) => {
     const before = events[seq - 1];
-    const closesBetting =
-      terms.mode === 'shared' &&
-      event.type === 'card_dealt' &&
-      before?.type === 'bet_placed' &&
-      seq < terms.seats;
+    const closesBetting = terms.mode === 'shared' && hasFreeSeat && isDeal(event, before);
     if (!closesBetting && !(event.type === 'action_taken' && event.by === 'timeout')) return;
     const since = (closesBetting ? events[0] : before) ?? event;
     const waitedSeconds = (Date.parse(event.at) - Date.parse(since.at)) / 1000;
@@ -39,9 +40,8 @@ export function couldFinishFrom(events: readonly RecordedEvent[], seq: number): 
     Date.parse(first.at) - Date.parse(before.at) < IDLE_SECONDS_TO_FINISH * 1000
   )
     return false;
-  const isDeal = first.type === 'card_dealt' && before.type === 'bet_placed';
   const hasDecision = events
     .slice(seq)
     .some((event) => event.type === 'action_taken' && event.by === 'player');
-  return (isDeal || first.type === 'action_taken') && !hasDecision;
+  return (isDeal(first, before) || first.type === 'action_taken') && !hasDecision;
 }

@@ -1,16 +1,15 @@
-import { BUILT_IN_GAMES, builtInGame, sixDeck } from '../engine/games';
-import { contradictionsIn, malformedRules } from '../engine/rule-checks';
-import type { Rules } from '../engine/rules';
+import { BUILT_IN_GAMES, builtInGame } from '../engine/games';
+import { contradictionsIn, malformedRules, RULE_DOMAINS } from '../engine/rule-checks';
+import { changedRules, type Rules } from '../engine/rules';
+import { type Fields, isObject } from '../evidence/shape';
+import { printable } from '../platform/printable';
 import { UsageError } from '../platform/usage-error';
 import { readJsonFile } from './json-file';
-import { printable } from '../platform/printable';
 
 const GAME_IDS = BUILT_IN_GAMES.map(({ id }) => id).join(', ');
 
 /** The fields of `POST /games`, so that one file serves both. */
-const GAME_FIELDS = ['id', 'name', 'basedOn', 'rules', 'allowPlayerAdvantage'];
-
-type Fields = Record<string, unknown>;
+const GAME_FIELDS = ['id', 'name', 'basedOn', 'rules', 'sideBets', 'allowPlayerAdvantage'];
 
 /** The rules of a built-in game, or of a JSON file: all the rules, or `{ basedOn, rules }`. */
 export async function rulesFrom(source: string): Promise<Rules> {
@@ -26,17 +25,18 @@ export async function rulesFrom(source: string): Promise<Rules> {
     new UsageError(faults.map((fault) => printable(`${source}: ${fault}`)).join('\n'));
 
   if (!isObject(content)) throw refusal(['the file must hold a JSON object']);
-  const isGame = 'rules' in content || 'basedOn' in content;
+  // Every rule in full may have side bets too.
+  const isGame =
+    'rules' in content || 'basedOn' in content || ('sideBets' in content && !('decks' in content));
   const layoutFaults = isGame ? faultsOfGame(content) : [];
   if (layoutFaults.length > 0) throw refusal(layoutFaults);
 
-  const candidate = isGame ? { ...baseOf(content), ...given(content.rules as Fields) } : content;
+  const candidate = { ...(isGame ? rulesOfGame(content) : changedRules({} as Rules, content)) };
   const malformed = faultsOfRules(candidate);
   if (malformed.length > 0) throw refusal(malformed);
-  const rules = candidate as unknown as Rules;
-  const contradictions = contradictionsIn(rules).map(({ message }) => message);
+  const contradictions = contradictionsIn(candidate).map(({ message }) => message);
   if (contradictions.length > 0) throw refusal(contradictions);
-  return rules;
+  return candidate;
 }
 
 function faultsOfGame(game: Fields): string[] {
@@ -44,13 +44,23 @@ function faultsOfGame(game: Fields): string[] {
     .filter((field) => !GAME_FIELDS.includes(field))
     .map((field) => `${field} is not a field of a game (${GAME_FIELDS.join(', ')})`);
   if (!baseOf(game)) faults.push(`basedOn must be one of ${GAME_IDS}`);
-  if (!isObject(game.rules)) faults.push('rules must be an object of the rules that change');
+  const { rules = game.sideBets && {} } = game;
+  if (!isObject(rules)) faults.push('rules must be an object of the rules that change');
+  else if (game.sideBets && rules.sideBets) faults.push('sideBets must not be in rules as well');
   return faults;
 }
 
+const rulesOfGame = (game: Fields): Rules =>
+  changedRules(baseOf(game) as Rules, {
+    ...given((game.rules ?? {}) as Fields),
+    ...given({ sideBets: game.sideBets ?? null }),
+  });
+
 function faultsOfRules(candidate: Fields): string[] {
   const faults = malformedRules(candidate);
-  const present = faults.filter(({ field }) => Object.hasOwn(candidate, field));
+  const present = faults.filter(
+    ({ field }) => Object.hasOwn(candidate, field) || !Object.hasOwn(RULE_DOMAINS, field),
+  );
   const missing = faults.filter((fault) => !present.includes(fault)).map(({ field }) => field);
   const messages = present.map(({ message }) => message);
   if (missing.length === 0) return messages;
@@ -70,9 +80,6 @@ function baseOf({ basedOn }: Fields): Rules | undefined {
 const given = (fields: Fields): Fields =>
   Object.fromEntries(
     Object.entries(fields).filter(
-      ([name, value]) => value !== null || !Object.hasOwn(sixDeck, name),
+      ([name, value]) => value !== null || !Object.hasOwn(RULE_DOMAINS, name),
     ),
   );
-
-const isObject = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);

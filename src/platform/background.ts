@@ -8,6 +8,7 @@ type Chore = () => Promise<boolean>;
 
 /** While the database is away each attempt opens a connection, so they are spaced out. */
 const PAUSE_AFTER_FAILURE_MS = 250;
+const MAX_REST_MS = 60_000;
 
 /** Work off the request path. It runs only in a server, and finishes before the database closes. */
 @Injectable()
@@ -27,6 +28,18 @@ export class Background implements OnApplicationShutdown {
 
   start(): void {
     for (const chore of this.chores) void this.detach('background', chore());
+  }
+
+  get stopped(): AbortSignal {
+    return this.stopping.signal;
+  }
+
+  /** Follows `work` with a rest of so many times its length, which bounds its share of the time. */
+  async paced(times: number, work: Chore): Promise<boolean> {
+    const startedAt = performance.now();
+    const result = !this.stopped.aborted && (await work());
+    await this.pause(Math.min(times * (performance.now() - startedAt), MAX_REST_MS));
+    return result;
   }
 
   /** Lets `work` outlive its request. A failure is logged, and gives null. */
@@ -61,7 +74,11 @@ export class Background implements OnApplicationShutdown {
         failing = true;
       }
       const pause = failing ? Math.max(pauseMs, PAUSE_AFTER_FAILURE_MS) : pauseMs;
-      if (!more) await sleep(pause, undefined, { signal }).catch(() => undefined);
+      if (!more) await this.pause(pause);
     }
+  }
+
+  private async pause(ms: number): Promise<void> {
+    await sleep(ms, undefined, { signal: this.stopped }).catch(() => undefined);
   }
 }

@@ -1,6 +1,8 @@
 import { Readable } from 'node:stream';
-import { Injectable, StreamableFile } from '@nestjs/common';
-import { Database, type Reader, type Transaction } from './database/database';
+import { Injectable, type StreamableFile } from '@nestjs/common';
+import { Database, type HeavyReader, type Reader, type Transaction } from './database/database';
+import { Standby } from './database/standby';
+import { attachment, type Download } from './http/download';
 import { Log } from './log';
 import { Refusal } from './refusal';
 import { Turns } from './turns';
@@ -15,11 +17,6 @@ export interface Asker {
 
 /** An operator has one of each, so that its players cannot crowd out its auditors. */
 type Line = 'reports' | 'searches' | 'downloads' | 'players';
-
-export interface Download {
-  type: string;
-  name: string;
-}
 
 /** For reports, and as much again for the rest, so that long reports never stop the searches. */
 const POOL_SHARE = 0.2;
@@ -39,12 +36,14 @@ const MAX_STALL_MS = 60_000;
 @Injectable()
 export class HeavyReads {
   private readonly lines = new Turns(WAITS);
+  private readonly readers = new WeakMap<Asker, HeavyReader>();
   private readonly forReports: Turns;
   private readonly forPages: Turns;
   private readonly downloads = new Turns({ each: MAX_DOWNLOADS, maxWaiting: 0, maxWaitMs: 0 });
 
   constructor(
     private readonly database: Database,
+    private readonly standby: Standby,
     private readonly log: Log,
   ) {
     const inAll = Math.ceil(database.pool.options.max * POOL_SHARE);
@@ -54,18 +53,18 @@ export class HeavyReads {
 
   /** A page's worth of work, both the database's and this process's. */
   step<T>(asker: Asker, work: (reader: Reader) => Promise<T>, line: Line = 'searches'): Promise<T> {
-    return this.inTurn(line, asker, () => work(this.database.heavy(asker.signal)));
+    return this.inTurn(line, asker, () => work(this.readerFor(asker)));
   }
 
   /** One long look at one moment. */
   report<T>(asker: Asker, work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.inTurn('reports', asker, () => this.database.heavy(asker.signal).snapshot(work));
+    return this.inTurn('reports', asker, () => this.readerFor(asker).snapshot(work));
   }
 
   /** A file made a step at a time. The first is taken at once, so that a refusal precedes the file. */
   async download(
     asker: Asker,
-    { type, name }: Download,
+    file: Download,
     partsFrom: (reader: Reader) => AsyncIterator<string, void>,
   ): Promise<StreamableFile> {
     const { operatorId, requestId, signal } = asker;
@@ -78,7 +77,7 @@ export class HeavyReads {
     if (signal.aborted) leave();
     else signal.addEventListener('abort', leave);
 
-    const parts = partsFrom(this.database.heavy(signal));
+    const parts = partsFrom(this.readerFor(asker));
     const next = () => this.step(asker, () => parts.next(), 'downloads');
     const first = await next();
     const text: Readable = Readable.from(
@@ -98,7 +97,13 @@ export class HeavyReads {
     text.once('error', (error) => {
       if (!signal.aborted) this.log.error({ requestId, error }, 'a download failed midway');
     });
-    return new StreamableFile(text, { type, disposition: `attachment; filename="${name}"` });
+    return attachment(text, file);
+  }
+
+  private readerFor(asker: Asker): HeavyReader {
+    const reader = this.readers.get(asker) ?? this.standby.readerFor(asker.signal);
+    this.readers.set(asker, reader);
+    return reader;
   }
 
   /** The rest holds up the operator's own line, and leaves the connection to others. */

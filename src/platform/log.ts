@@ -2,7 +2,6 @@ import pino from 'pino';
 
 /** One JSON line an entry, on standard output. */
 export abstract class Log {
-  abstract debug(fields: object, message: string): void;
   abstract info(fields: object, message: string): void;
   abstract warn(fields: object, message: string): void;
   abstract error(fields: object, message: string): void;

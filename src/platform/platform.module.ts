@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Background } from './background';
 import { Database } from './database/database';
+import { Standby } from './database/standby';
 import type { Storage } from './database/storage';
 import { HeavyReads } from './heavy-reads';
 import { Keyring } from './keyring';
@@ -20,10 +21,11 @@ export class PlatformModule {
         { provide: Keyring, useValue: keyring },
         { provide: Log, useValue: log },
         Background,
+        Standby,
         HeavyReads,
         SelfCheck,
       ],
-      exports: [Settings, Database, Keyring, Log, Background, HeavyReads, SelfCheck],
+      exports: [Settings, Database, Keyring, Log, Background, Standby, HeavyReads, SelfCheck],
     };
   }
 }

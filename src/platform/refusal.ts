@@ -57,7 +57,7 @@ export interface Facts {
   scope?: string;
 }
 
-/** A request that is turned down. It has moved no money and drawn no card. */
+/** A request that is turned down. It has moved no money and drawn no card, but after a 503 only a repeat tells. */
 export class Refusal extends Error {
   constructor(
     readonly code: RefusalCode,

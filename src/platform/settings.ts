@@ -10,6 +10,7 @@ const MIN_SECRET_LENGTH = 32;
 /** The environment's variables, each checked once at start. */
 export class Settings {
   readonly databaseUrl: string | undefined;
+  readonly readUrl: string | undefined;
   readonly secret: string | undefined;
   readonly previousSecret: string | undefined;
   readonly host: string;
@@ -29,6 +30,7 @@ export class Settings {
     const env = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
     this.databaseUrl = env.DATABASE_URL;
     if (this.databaseUrl) readDatabaseUrl(this.databaseUrl);
+    this.readUrl = readUrl(env);
     this.secret = secret(env);
     this.previousSecret = env.VENTUNO_PREVIOUS_SECRET;
     if (this.previousSecret && this.previousSecret === this.secret)
@@ -84,6 +86,18 @@ function webUrl(env: Environment, name: string): string | undefined {
   if (text === undefined) return undefined;
   if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text.replace(/\/+$/, '');
   throw new UsageError(`${name} must be a URL that starts with http:// or https://.`);
+}
+
+function readUrl({ VENTUNO_READ_URL, DATABASE_URL }: Environment): string | undefined {
+  if (VENTUNO_READ_URL === undefined) return undefined;
+  if (!DATABASE_URL)
+    throw new UsageError('VENTUNO_READ_URL names a standby of DATABASE_URL, which is not set.');
+  try {
+    readDatabaseUrl(VENTUNO_READ_URL);
+  } catch (error) {
+    throw new UsageError((error as Error).message.replace('DATABASE_URL', 'VENTUNO_READ_URL'));
+  }
+  return VENTUNO_READ_URL;
 }
 
 function secret({ VENTUNO_SECRET, DATABASE_URL }: Environment): string | undefined {

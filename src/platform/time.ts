@@ -1,6 +1,9 @@
 /** Times pass through the server as they are served: RFC 3339 in UTC, which also sorts as text. */
 export type Time = string;
 
+/** A bound goes no earlier: midnight of the first date of all falls before year 1 east of Greenwich. */
+export const FIRST_TIME = '0001-01-01T00:00:00.000Z';
+
 export const timeOf = (value: Date | string | number): Time => new Date(value).toISOString();
 
 export const secondsAfter = (time: Time, seconds: number): Time =>

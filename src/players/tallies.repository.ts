@@ -46,11 +46,14 @@ export const saveTallies = (
 
 /** It must follow the postings, whose lock on the wallet keeps a recount from crossing it. */
 export const changeTallies = (operatorId: string, changes: TallyChange[]): Sql => sql`
-  UPDATE limit_tallies y SET (staked, paid) = (
-    SELECT y.staked + coalesce(sum(c.staked), 0), y.paid + coalesce(sum(c.paid), 0) FROM ${CHANGES.of(changes)} c
-    WHERE (c.player_id, c.currency) = (y.player_id, y.currency) AND c.staked_at >= y.starts_at)
+  UPDATE limit_tallies y SET staked = y.staked + d.staked, paid = y.paid + d.paid
+  FROM (SELECT c.player_id, c.currency, t.period, sum(c.staked) AS staked, sum(c.paid) AS paid
+        FROM ${CHANGES.of(changes)} c, LATERAL (
+          SELECT period FROM limit_tallies WHERE operator_id = ${operatorId}
+            AND (player_id, currency) = (c.player_id, c.currency) AND starts_at <= c.staked_at OFFSET 0) t
+        GROUP BY 1, 2, 3) d
   WHERE y.operator_id = ${operatorId} AND y.player_id = ANY(${changes.map(({ playerId }) => playerId)})
-    AND concat(y.currency, ' ', y.player_id) = ANY(${changes.map(({ playerId, currency }) => `${currency} ${playerId}`)})`;
+    AND (y.player_id, y.currency, y.period) = (d.player_id, d.currency, d.period)`;
 
 const exact = (sum: string) =>
   verbatim(`least(coalesce(${sum}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`);

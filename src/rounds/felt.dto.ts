@@ -1,9 +1,11 @@
 import { EVENT_TYPES } from '../engine/events';
 import { ACTIONS } from '../engine/options';
 import { OUTCOMES } from '../engine/paytable';
+import { SIDE_BET_LINES, SIDE_BET_OUTCOMES } from '../engine/side-bets';
 import type { EventField } from '../evidence/record';
 import { optional, orNull, Out } from '../platform/http/fields';
 import { flag, list, money, object, oneOfGrowing, small, text, time } from '../platform/http/kinds';
+import { sideBetKind } from '../tables/side-bet.dto';
 
 const card = text('AS');
 const outcome = oneOfGrowing(OUTCOMES);
@@ -31,14 +33,24 @@ class Insurance {
   @Out(money, 'Set when the round ends; the stake is included.', orNull) payout!: number | null;
 }
 
+export class SideBet {
+  @Out(sideBetKind, 'What is bet on.') kind!: string;
+  @Out(money, 'Its stake.') stake!: number;
+  @Out(oneOfGrowing(SIDE_BET_OUTCOMES), 'Set by the deal.', orNull) outcome!: string | null;
+  @Out(money, 'Set by the deal, and paid when the round ends. The stake is included.', orNull)
+  payout!: number | null;
+}
+
 export class FeltSeat {
   @Out(small(1), 'From 1 at the dealer’s left.') seat!: number;
   @Out(money, 'The first bet.') bet!: number;
   @Out(object(Insurance), 'Null unless it was taken.', orNull) insurance!: Insurance | null;
+  @Out(list(object(SideBet)), 'In the order of the game’s.') sideBets!: SideBet[];
   @Out(list(object(Hand)), 'From the left; more than one after a split.') hands!: Hand[];
 }
 
-export class RoundEvent {
+/** It does not compile while an event has a field that this does not describe. */
+export class RoundEvent implements Described<RoundEvent> {
   @Out(small(0), 'Counts the round’s events from 0.') seq!: number;
   @Out(oneOfGrowing(EVENT_TYPES), 'What happened.') type!: string;
   @Out(time, 'When it happened.') at!: string;
@@ -48,10 +60,11 @@ export class RoundEvent {
   @Out(small(1), 'Absent for the dealer.', optional) seat?: number;
   @Out(small(0), 'The seat’s hand, from 0 at the left.', optional) hand?: number;
   @Out(action, 'The decision.', optional) action?: string;
-  @Out(outcome, 'How a hand ended.', optional) outcome?: string;
+  @Out(sideBetKind, 'The side bet.', optional) kind?: string;
+  @Out(oneOfGrowing([...OUTCOMES, ...SIDE_BET_LINES]), 'How a hand or side bet ended.', optional)
+  outcome?: string;
   @Out(money, 'A bet, an action’s cost, or a payout.', optional) amount?: number;
   @Out(oneOfGrowing(['player', 'timeout']), 'Who decided.', optional) by?: string;
 }
 
-/** It does not compile while an event has a field that the API does not describe. */
-export type Described<Fields extends keyof RoundEvent = Exclude<EventField, 'sessionId'>> = Fields;
+type Described<View> = Record<Exclude<EventField, 'sessionId' | keyof View>, unknown>;

@@ -6,6 +6,7 @@ import { Lookup } from '../platform/database/lookup';
 import { RowSet, sortedBy } from '../platform/database/row-set';
 import { changingExactly, NOW, snakeCase, type Sql, sql, verbatim } from '../platform/database/sql';
 import type { Time } from '../platform/time';
+import type { Blockable } from '../players/protection';
 import type { Tallied } from '../players/tallies';
 import { talliedOf } from '../players/tallies.repository';
 import { IS_TABLE_OPEN } from '../tables/tables.repository';
@@ -29,7 +30,7 @@ export interface Question {
 }
 
 /** All that a command is judged on, as of one moment. */
-export interface Reading extends SignedPlace, Liveness, PolicyFacts {
+export interface Reading extends SignedPlace, Liveness, PolicyFacts, Blockable {
   now: Time;
   sessionStartedAt: Time | null;
   realityCheckDueAt: Time | null;
@@ -42,10 +43,6 @@ export interface Reading extends SignedPlace, Liveness, PolicyFacts {
   // For a stake.
   playerVersion: number;
   lastBetAt: Time | null;
-  blocked: boolean;
-  blockedUntil: Time | null;
-  excluded: boolean;
-  excludedUntil: Time | null;
   /** Null without limits. */
   limited: Tallied | null;
 

@@ -4,6 +4,7 @@ import { CLIENT_SEED_PATTERN, HEX_32_PATTERN } from '../fairness/seeds';
 import { In, optional } from '../platform/http/fields';
 import { amount, choice, integer, list, matching, object, tableId } from '../platform/http/kinds';
 import { Paged, PeriodQuery } from '../platform/http/paging';
+import { A_FEW, sideBetKind } from '../tables/side-bet.dto';
 
 export const seat = integer(1, MAX_SEATS);
 export const clientSeed = matching(CLIENT_SEED_PATTERN, '1 to 64 of A-Z, a-z, 0-9, _ and -', 'abc');
@@ -13,9 +14,17 @@ export const hex32 = matching(
   '66687aadf862bd776c8fc18b8e9f8e20089714856ee233b3902a591d0d5f2925',
 );
 
+export class NewSideBet {
+  @In(sideBetKind, 'One that the game has.') kind!: string;
+  @In(amount, 'From the table’s `minSideBet` to its `maxSideBet`.') amount!: number;
+}
+
+export const newSideBets = list(object(NewSideBet), A_FEW);
+
 export class Bet {
   @In(seat, 'By default the lowest that is free.', optional) seat?: number;
   @In(amount, 'In minor units.') amount!: number;
+  @In(newSideBets, 'At most one of each kind.', optional) sideBets?: NewSideBet[];
 }
 
 export class NewRound {

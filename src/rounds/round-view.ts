@@ -42,11 +42,12 @@ export function layoutOf(round: StoredRound, rules: Rules, playerId: string): La
   const { dealer, seats } = viewOfFelt(felt);
   return {
     dealer,
-    seats: seats.map(({ seat, bet, insurance, hands }) => ({
+    seats: seats.map(({ seat, bet, insurance, sideBets, hands }) => ({
       seat,
       mine: mine.includes(seat),
       bet,
       insurance,
+      sideBets,
       hands,
     })),
     turn: turnOf(round, format, rules, felt),

@@ -1,17 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Reader } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
-import { RowSet } from '../platform/database/row-set';
 import { allOf, type Sql, sql, verbatim } from '../platform/database/sql';
 import { type Keyset, type Period, within } from '../platform/http/paging';
 import { found, Refusal } from '../platform/refusal';
 import type { Pinned } from '../tables/table-version.entity';
 import { owedForRound } from '../wallet/external/owed';
+import { inPlayOf } from '../wallet/ledger.repository';
 import { ofWallet } from '../wallet/wallets.repository';
 import type { HistoryTotals, Totals } from './round.dto';
 import { decidedIn } from './stored/event-lines';
-import type { QueuedLeaf } from './stored/queued-leaf.entity';
-import type { EndedRound } from './stored/round.entity';
 import type { RoundRow } from './stored/stored-round';
 
 /** The columns of a `RoundRow`, from `rounds r`. */
@@ -52,7 +50,7 @@ export interface Filter extends Period {
 }
 
 /** Those of round `r`, or none if an edit has left something else there. */
-export const PLAYERS = sql`json_array_elements(CASE json_typeof(r.players) WHEN 'array' THEN r.players END)`;
+export const PLAYERS = sql`json_array_elements(CASE WHEN json_typeof(r.players) = 'array' THEN r.players END)`;
 
 /** Whether round `r` has a player with this id, or with this session. */
 export const hasPlayer = (field: 0 | 1, value: unknown) =>
@@ -67,8 +65,11 @@ function amountOf(operatorId: string, column: 'staked' | 'paid', playerId?: stri
   if (!playerId) return verbatim(`r.${column}`);
   const stored = sql`(SELECT (player ->> ${column === 'staked' ? 4 : 5}::int)::numeric FROM ${PLAYERS} player
                       WHERE player ->> 0 = ${playerId} LIMIT 1)`;
-  const inPlay = sql`(SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = r.id
-                      AND wallet_key + 0 = ${ofWallet(sql`key`, operatorId, playerId, sql`r.currency`)})`;
+  const inPlay = inPlayOf(
+    operatorId,
+    sql`r.id`,
+    ofWallet(sql`key`, operatorId, playerId, sql`r.currency`),
+  );
   return sql`coalesce(${stored}, ${column === 'staked' ? inPlay : sql`0`})`;
 }
 
@@ -127,7 +128,7 @@ function openRounds(operatorId: string, filter: Filter): Sql {
   const playerId = playerOf(operatorId, filter);
   return sql`(
     SELECT * FROM (SELECT ${OPEN_ROUND} FROM ${openPlaces(operatorId)}
-                   AND ${allOf(playerId && sql`p.player_id IN (${playerId}, '')`)}) r
+                   AND ${allOf(playerId && isPlaceOf(sql`p`, playerId))}) r
     WHERE ${fits(operatorId, filter)} AND ${within('r.started_at', filter)})`;
 }
 
@@ -136,51 +137,6 @@ export const finishes = (operatorId: string): Sql => sql`(
   SELECT ${ENDED_ROUND}, c.after -> 'fromSeq' AS from_seq, c.key_id, c.reason FROM changes c
   JOIN rounds r ON r.operator_id = ${operatorId} AND r.ended_at = c.at AND r.id::text = c.subject_id
   WHERE c.operator_id = ${operatorId} AND c.action = 'finished')`;
-
-type Ended = Omit<EndedRound, 'operatorId'>;
-
-const ROUNDS = new RowSet<Ended>({
-  id: 'uuid',
-  startedAt: 'timestamptz',
-  endedAt: 'timestamptz',
-  staked: 'bigint',
-  paid: 'bigint',
-  format: 'int',
-  tableVersion: 'int',
-  tableId: 'text',
-  gameId: 'text',
-  currency: 'text',
-  status: 'text',
-  walletId: 'uuid',
-  serverSeedHash: 'hex',
-  serverSeed: 'hex',
-  nextRoundId: 'uuid',
-  nextServerSeedHash: 'hex',
-  voidReason: 'text',
-  voidKeyId: 'uuid',
-  players: 'json',
-  events: 'text',
-});
-
-export type Leaf = Pick<QueuedLeaf, 'roundId' | 'endedAt' | 'leafHash' | 'mac'>;
-
-const LEAVES = new RowSet<Leaf>({
-  roundId: 'uuid',
-  endedAt: 'timestamptz',
-  leafHash: 'hex',
-  mac: 'hex',
-});
-
-/** Stores ended rounds, and lists each under its players. */
-export const insertRounds = (operatorId: string, rounds: Ended[]): Sql => sql`
-  WITH ended AS (${ROUNDS.insertFor(operatorId, 'rounds', rounds)} RETURNING id, ended_at, currency, players)
-  INSERT INTO player_rounds (operator_id, wallet_key, ended_at, round_id)
-  SELECT ${operatorId}, w.key, ended_at, id FROM ended, json_array_elements(players) player,
-  LATERAL (SELECT key FROM wallets WHERE operator_id = ${operatorId}
-           AND (player_id, currency) = (player ->> 0, ended.currency) LIMIT 1) w`;
-
-export const queueLeaves = (operatorId: string, leaves: Leaf[]): Sql =>
-  LEAVES.insertFor(operatorId, 'seal_queue', leaves);
 
 /** Rounds to be shown, wherever they are. */
 @Injectable()
@@ -205,7 +161,7 @@ export class RoundsRepository {
       (operatorId) => sql`
         SELECT r.*, ${ofWallet(sql`balance`, operatorId, sql`asked.player_id`, sql`r.currency`)},
                ${owedForRound(operatorId, sql`asked.player_id`, sql`r.id`)} AS owed
-        FROM ${withId(operatorId, sql`asked.id`, sql`p.player_id = ANY(ARRAY[asked.player_id, ''])`)} r`,
+        FROM ${withId(operatorId, sql`asked.id`, isPlaceOf(sql`p`, sql`asked.player_id`))} r`,
     );
   }
 

@@ -145,7 +145,7 @@ export class SeedsService {
         }),
       );
     await tx.rows(movePlaces(operatorId, spent));
-    return { last: places.at(-1), seeds: places.length, openRounds: open.length };
+    return { last: places.at(-1), seeds: idle.length + spent.length, openRounds: open.length };
   }
 
   /** The one way in which a commitment is ever dropped, so each is in the books. */

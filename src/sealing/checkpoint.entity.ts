@@ -10,7 +10,7 @@ import {
 } from '../platform/database/columns';
 import type { Time } from '../platform/time';
 
-/** A signed state of a log. Append-only. */
+/** A signed state of a log. It is dropped after a day, once there is a later one. */
 export abstract class StoredCheckpoint {
   @NameColumn(primary) operatorId!: string;
   @BigIntColumn(primary) size!: number;

@@ -13,18 +13,20 @@ export const booksOf = (operatorId: string): LogId => ({ operatorId, name: 'book
 /** Both keep their trees in the same way, each in tables of its own. */
 export const TABLES_OF: Record<
   LogName,
-  Record<'leaves' | 'checkpoints' | 'queue' | 'queuedAt', Sql>
+  Record<'leaves' | 'checkpoints' | 'queue' | 'queuedAs' | 'queuedAt', Sql>
 > = {
   rounds: {
     leaves: sql`log_leaves`,
     checkpoints: sql`checkpoints`,
     queue: sql`seal_queue`,
+    queuedAs: sql`round_id`,
     queuedAt: sql`ended_at`,
   },
   books: {
     leaves: sql`book_leaves`,
     checkpoints: sql`book_checkpoints`,
     queue: sql`book_queue`,
+    queuedAs: sql`id`,
     queuedAt: sql`at`,
   },
 };

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { toBase64 } from '../evidence/bytes';
+import { HASH_BYTES, toBase64 } from '../evidence/bytes';
 import type { SignedCheckpoint } from '../evidence/checkpoint';
 import type { ExportHeader } from '../evidence/export';
 import { consistencyPlan, inclusionPlan, verifyInclusion } from '../evidence/proofs';
@@ -47,13 +47,18 @@ export class SealedLogService {
     }
     const { index, hashes } = leaf;
     const proof = await proofFor(this.database, log, inclusionPlan(index, checkpoint.size));
-    const leafHash = toBase64(Buffer.from(hashes, 'hex').subarray(0, 32));
+    const leafHash = toBase64(Buffer.from(hashes, 'hex').subarray(0, HASH_BYTES));
     return { index, leafHash, proof: asBase64(proof), checkpoint };
   }
 
-  /** Whether a leaf is under the latest checkpoint. `head` is null if no server signed that. */
+  /** The latest checkpoint, or null if no server signed it. */
+  async signedHead(from: Reader, log: LogId) {
+    return this.notary.recognise(log, await this.checkpoint(log, undefined, from));
+  }
+
+  /** Whether a leaf is under the `signedHead`. */
   async holds(from: Reader, log: LogId, leaf: { index: number; hash: Uint8Array }) {
-    const head = this.notary.recognise(log, await this.checkpoint(log, undefined, from));
+    const head = await this.signedHead(from, log);
     if (!head || leaf.index < 0 || leaf.index >= head.size) return { head, isHeld: false };
     const proof = await proofFor(from, log, inclusionPlan(leaf.index, head.size));
     return { head, isHeld: verifyInclusion(nodeHashes, leaf, head, proof) };
@@ -61,7 +66,7 @@ export class SealedLogService {
 
   /** Puts the latest checkpoint under the key that now signs, and gives its size, or null if no server signed it. */
   async signAgain(tx: Reader, log: LogId): Promise<number | null> {
-    const head = this.notary.recognise(log, await this.checkpoint(log, undefined, tx));
+    const head = await this.signedHead(tx, log);
     if (!head) return null;
     await this.checkpoints.replaceNote(tx, log, head.size, this.notary.sign(log, head).note);
     return head.size;

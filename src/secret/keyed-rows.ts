@@ -1,7 +1,7 @@
 import { type ApiKey, KEY_MAC } from '../access/api-key.entity';
 import { type Witness, WITNESS_MAC } from '../audit/witnesses/witness.entity';
 import type { ColumnTypes } from '../platform/database/row-set';
-import { type Sql, sql } from '../platform/database/sql';
+import { type Owned, type Sql, sql } from '../platform/database/sql';
 import type { Covered, Keyring } from '../platform/keyring';
 import { LENIENT_PLACE } from '../rounds/places.repository';
 import { PLACE_MAC, type SignedPlace } from '../rounds/stored/place.entity';
@@ -19,14 +19,14 @@ import { boundTo } from '../wallet/external/references.service';
 import { CALL_MAC, type WalletCall } from '../wallet/external/wallet-call.entity';
 
 /** A table whose rows hold MACs or ciphertexts, and how one is moved to another secret. */
-export interface KeyedTable<Row = Record<string, unknown>> {
+export interface KeyedTable<Row = Owned & Record<string, unknown>> {
   table: string;
   /** Its primary key, in the order of its index. */
   key: Partial<ColumnTypes<Row>>;
   /** The fields that begin with a secret's id. */
   fields: (keyof Row & string)[];
   /** What to read of the row `p`, if not all of it. */
-  columns?: Sql;
+  columns?: (operatorId: string) => Sql;
   /** Which rows matter, if not all. */
   where?: Sql;
   /** Play checks its version, which must rise. */
@@ -60,8 +60,10 @@ export const KEYED_TABLES: KeyedTable[] = [
     table: 'table_versions',
     key: { operatorId: 'text', tableId: 'text', version: 'int' },
     fields: ['mac'],
-    columns: sql`p.*, (SELECT game_id FROM tables t WHERE (t.operator_id, t.id) = (p.operator_id, p.table_id)),
-                      (SELECT currency FROM tables t WHERE (t.operator_id, t.id) = (p.operator_id, p.table_id))`,
+    columns(operatorId) {
+      const itsTable = sql`tables t WHERE t.operator_id = ${operatorId} AND t.id = p.table_id`;
+      return sql`p.*, (SELECT game_id FROM ${itsTable}), (SELECT currency FROM ${itsTable})`;
+    },
     renew: signedAgain(VERSION_MAC),
   }),
   keyed<Witness>({
@@ -87,7 +89,7 @@ export const KEYED_TABLES: KeyedTable[] = [
     table: 'places',
     key: { operatorId: 'text', playerId: 'text', tableId: 'text' },
     fields: ['mac', 'encryptedSeed', 'nextEncryptedSeed'],
-    columns: LENIENT_PLACE,
+    columns: () => LENIENT_PLACE,
     isVersioned: true,
     renew(place, keyring) {
       if (!keyring.isAuthentic(PLACE_MAC, place)) return null;

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Reader } from '../platform/database/database';
+import { Database } from '../platform/database/database';
+import { groupedBy } from '../platform/grouped-by';
 import { Keyring } from '../platform/keyring';
 import { KEYED_TABLES, type KeyedTable } from './keyed-rows';
 import { KeyedRowsRepository, type Row } from './keyed-rows.repository';
@@ -18,23 +19,27 @@ export class RekeyingService {
     const outcome = { moved: 0, left: {} as Record<string, number> };
     for (const keyed of KEYED_TABLES) {
       for (let after: Row | undefined, isDone = false; !isDone;) {
-        const { rows, moved } = await this.database.maintenance((tx) =>
-          this.moveSome(tx, keyed, id, after),
+        const keys = await this.database.maintenance((tx) =>
+          this.rows.keysAfter(tx, keyed, id, after),
         );
-        outcome.moved += moved;
-        if (moved < rows.length)
-          outcome.left[keyed.table] = (outcome.left[keyed.table] ?? 0) + rows.length - moved;
-        [after, isDone] = [rows.at(-1), rows.length === 0];
+        for (const [operatorId, own] of groupedBy(keys, (key) => key.operatorId)) {
+          const { moved, left } = await this.move(keyed, id, operatorId, own);
+          outcome.moved += moved;
+          if (left > 0) outcome.left[keyed.table] = (outcome.left[keyed.table] ?? 0) + left;
+        }
+        [after, isDone] = [keys.at(-1), keys.length === 0];
       }
     }
     await this.database.maintenance((tx) => this.rows.dropAnalyses(tx, id));
     return outcome;
   }
 
-  private async moveSome(tx: Reader, keyed: KeyedTable, id: string, after: Row | undefined) {
-    const rows = await this.rows.lockAfter(tx, keyed, id, after);
-    const renewed = rows.map((row) => keyed.renew(row, this.keyring)).filter((row) => row !== null);
-    await this.rows.save(tx, keyed, renewed);
-    return { rows, moved: renewed.length };
+  private move(keyed: KeyedTable, id: string, operatorId: string, keys: Row[]) {
+    return this.database.maintenance(async (tx) => {
+      const rows = await this.rows.lock(tx, keyed, id, operatorId, keys);
+      const renewed = rows.flatMap((row) => keyed.renew(row, this.keyring) ?? []);
+      await this.rows.save(tx, keyed, operatorId, renewed);
+      return { moved: renewed.length, left: rows.length - renewed.length };
+    });
   }
 }

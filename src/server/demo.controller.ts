@@ -6,7 +6,7 @@ import { Refusal } from '../platform/refusal';
 import { Settings } from '../platform/settings';
 import { OpenedSession } from '../sessions/session.dto';
 import { SeatRequest } from '../sessions/new-session.dto';
-import { DemoService } from './demo.service';
+import { DEMO_TABLES, DemoService } from './demo.service';
 
 /** A guard, so that with the demo off the answer is 404 whatever the body. */
 @Injectable()
@@ -32,8 +32,7 @@ export class DemoController {
   @Operation({
     id: 'openDemoSession',
     summary: 'Seat a guest with play money',
-    description:
-      'In demo mode only. The tables are `six-deck`, `single-deck`, `spade-bonus` and `six-deck-shared`.',
+    description: `In demo mode only. The tables are ${DEMO_TABLES.map(({ id }) => `\`${id}\``).join(', ')}.`,
     callers: ANYONE,
     status: 201,
     returns: OpenedSession,

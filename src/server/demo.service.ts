@@ -4,12 +4,14 @@ import { newCredential } from '../access/credentials';
 import { KeysService } from '../access/keys.service';
 import { DEMO_OPERATOR } from '../access/operator.entity';
 import { type KeyRole, SCOPES } from '../access/scopes';
+import { SIDE_BETS_DEMO } from '../engine/games';
 import { Keyring } from '../platform/keyring';
 import { PLAY_MONEY } from '../platform/money';
 import { Refusal } from '../platform/refusal';
 import type { SeatRequest } from '../sessions/new-session.dto';
 import type { OpenedSession } from '../sessions/session.dto';
 import { SessionsService } from '../sessions/sessions.service';
+import { GamesService } from '../tables/games.service';
 import type { NewTable } from '../tables/table.dto';
 import { TablesService } from '../tables/tables.service';
 import { TransfersService } from '../wallet/transfers.service';
@@ -22,12 +24,25 @@ const LIMITS = {
   chips: [100, 500, 2500, 10_000],
 };
 
-const TABLES: NewTable[] = [
+export const DEMO_TABLES: NewTable[] = [
   { id: 'six-deck', gameId: 'six-deck', ...LIMITS },
   { id: 'single-deck', gameId: 'single-deck', ...LIMITS },
   { id: 'spade-bonus', gameId: 'spade-bonus', ...LIMITS },
   { id: 'six-deck-shared', gameId: 'six-deck', mode: 'shared', ...LIMITS },
+  {
+    id: 'side-bets',
+    gameId: SIDE_BETS_DEMO.id,
+    name: { en: SIDE_BETS_DEMO.name, ...SIDE_BETS_DEMO.translations },
+    maxSideBet: 10_000,
+    ...LIMITS,
+  },
 ];
+
+/** It is there from an earlier start, or a visitor's policy or game is in its way. */
+function passOver(error: unknown): void {
+  const codes = ['already_exists', 'invalid_rules', 'invalid_table', 'not_found'];
+  if (!(error instanceof Refusal && codes.includes(error.code))) throw error;
+}
 
 /** A casino with play money that anyone may walk into. */
 @Injectable()
@@ -35,6 +50,7 @@ export class DemoService {
   constructor(
     private readonly keyring: Keyring,
     private readonly keys: KeysService,
+    private readonly games: GamesService,
     private readonly tables: TablesService,
     private readonly transfers: TransfersService,
     private readonly sessions: SessionsService,
@@ -55,24 +71,21 @@ export class DemoService {
       requestId: '',
       signal: new AbortController().signal,
     };
-    for (const table of TABLES) {
-      await this.tables
-        .create({ operatorId: DEMO_OPERATOR, keyId: null }, table, asker)
-        .catch((error: unknown) => {
-          if (!(
-            error instanceof Refusal && ['already_exists', 'invalid_table'].includes(error.code)
-          ))
-            throw error;
-        });
-    }
+    const author = { operatorId: DEMO_OPERATOR, keyId: null };
+    const { id, name, rules } = SIDE_BETS_DEMO;
+    // The flag only spares the first start an analysis.
+    await this.games
+      .create(author, { id, name, rules, allowPlayerAdvantage: true }, asker)
+      .catch(passOver);
+    for (const table of DEMO_TABLES) await this.tables.create(author, table, asker).catch(passOver);
     return keys;
   }
 
   async seat(request: SeatRequest): Promise<OpenedSession> {
-    if (!TABLES.some(({ id }) => id === request.tableId)) {
+    if (!DEMO_TABLES.some(({ id }) => id === request.tableId)) {
       throw new Refusal(
         'not_found',
-        `The demo's tables are ${TABLES.map(({ id }) => id).join(', ')}.`,
+        `The demo's tables are ${DEMO_TABLES.map(({ id }) => id).join(', ')}.`,
       );
     }
     const playerId = request.playerId ?? `guest-${randomBytes(8).toString('hex')}`;

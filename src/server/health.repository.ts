@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LOG_FAULTS } from '../audit/log/log.repository';
+import { OVERDUE_SECONDS } from '../audit/status/status.dto';
+import { SWEEP_LAG, UNLIKE_STRETCHES } from '../audit/sums/stretches.repository';
 import { WITNESS_LAG, WITNESS_REFUSALS } from '../audit/witnesses/witnesses.repository';
 import { FORMATS } from '../evidence/formats';
 import { Database, only } from '../platform/database/database';
@@ -7,9 +9,8 @@ import { type Sql, sql } from '../platform/database/sql';
 import { OLDEST_WAITING } from '../sealing/logs';
 import { IS_STUCK } from '../wallet/external/wallet-calls.repository';
 
-type Troubles = Record<'log' | 'sealing' | 'deadlines' | 'formats' | 'witnesses', boolean>;
+type Troubles = Record<'log' | 'sealing' | 'deadlines' | 'formats' | 'witnesses' | 'sums', boolean>;
 
-export const OVERDUE_SECONDS = 30;
 export const WITNESS_SECONDS = 600;
 
 /** A real commit, since a standby, a full disk or a missing synchronous replica still answers reads. */
@@ -20,12 +21,14 @@ const isOverdue = (oldest: Sql) => sql`coalesce(
   (${oldest}) < now() - ${OVERDUE_SECONDS} * interval '1 second'
   AND resumed_at < now() - ${OVERDUE_SECONDS} * interval '1 second', false)`;
 
+/** "format > 1" lets Postgres use a partial index. */
 const FAULTS = sql<Troubles>`
-  SELECT EXISTS (${LOG_FAULTS}) AS log,
+  SELECT (SELECT count(*) > 0 FROM (${LOG_FAULTS}) faults) AS log,
          ${isOverdue(OLDEST_WAITING)} AS sealing,
          ${isOverdue(sql`SELECT min(deadline) FROM places WHERE wake_at IS NOT NULL`)} AS deadlines,
-         EXISTS (SELECT FROM places WHERE format > 1 AND format > ${FORMATS.length} AND round_id IS NOT NULL) AS formats,
-         (${WITNESS_REFUSALS}) > 0 OR (${WITNESS_LAG}) > ${WITNESS_SECONDS} AS witnesses
+         (SELECT count(*) > 0 FROM places WHERE format > 1 AND format > ${FORMATS.length} AND round_id IS NOT NULL) AS formats,
+         (${WITNESS_REFUSALS}) > 0 OR (${WITNESS_LAG}) > ${WITNESS_SECONDS} AS witnesses,
+         (SELECT count(*) > 0 FROM ${UNLIKE_STRETCHES}) AS sums
   FROM heartbeat WHERE id = 1`;
 
 const FIGURES = {
@@ -34,6 +37,9 @@ const FIGURES = {
   overdueDeadlines: sql`SELECT count(*) FROM places WHERE wake_at IS NOT NULL AND deadline < now() - interval '2 seconds'`,
   witnessRefusals: WITNESS_REFUSALS,
   witnessLag: WITNESS_LAG,
+  sumsUnlikeRows: sql`SELECT count(*) FROM ${UNLIKE_STRETCHES}`,
+  stretchesAmiss: sql`SELECT count(*) FROM stretches WHERE finding = 'rounds_amiss'`,
+  sweepLag: SWEEP_LAG,
   stuckCalls: sql`SELECT count(*) FROM wallet_calls WHERE ${IS_STUCK}`,
 };
 

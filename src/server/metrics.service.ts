@@ -5,6 +5,7 @@ import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { IntegrityService } from '../audit/integrity/integrity.service';
 import { Database } from '../platform/database/database';
+import { Standby } from '../platform/database/standby';
 import { CommandsService } from '../rounds/play/commands.service';
 import { StreamsService } from '../sessions/streams/streams.service';
 import { type Figure, HealthRepository } from './health.repository';
@@ -21,6 +22,7 @@ export class MetricsService implements OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
+    private readonly standby: Standby,
     private readonly health: HealthRepository,
     private readonly commands: CommandsService,
     private readonly streams: StreamsService,
@@ -32,7 +34,7 @@ export class MetricsService implements OnModuleDestroy {
   watch(fastify: FastifyInstance): Server {
     collectDefaultMetrics({ register: this.registry });
     this.timeRequests(fastify);
-    this.countRounds();
+    this.addCounters();
     this.addGauges();
     this.wallets.addTo(this.registry, PATIENCE_MS);
     this.server = createServer((request, response) => {
@@ -73,16 +75,25 @@ export class MetricsService implements OnModuleDestroy {
     });
   }
 
-  private countRounds(): void {
-    const rounds: Counter = new Counter({
-      name: 'ventuno_rounds_total',
-      help: 'Rounds that this server ended',
-      labelNames: ['status'],
+  private addCounters(): void {
+    this.counter('rounds_total', 'Rounds that this server ended', 'status', this.commands.ended);
+    this.counter(
+      'heavy_reads_total',
+      'Reads for searches, reports and exports',
+      'source',
+      this.standby.reads,
+    );
+  }
+
+  private counter(name: string, help: string, label: string, counts: Record<string, number>): void {
+    const counter: Counter = new Counter({
+      name: `ventuno_${name}`,
+      help,
+      labelNames: [label],
       registers: [this.registry],
       collect: () => {
-        rounds.reset();
-        for (const [status, count] of Object.entries(this.commands.ended))
-          rounds.inc({ status }, count);
+        counter.reset();
+        for (const [value, count] of Object.entries(counts)) counter.inc({ [label]: value }, count);
       },
     });
   }
@@ -115,6 +126,21 @@ export class MetricsService implements OnModuleDestroy {
       'witness_lag_seconds',
       'The longest that a witness has not cosigned a log',
       read('witnessLag'),
+    );
+    this.gauge(
+      'sums_unlike_rows',
+      'Stretches whose kept sums are not those of their rows',
+      read('sumsUnlikeRows'),
+    );
+    this.gauge(
+      'stretches_amiss',
+      'Stretches in which the sweep found a round amiss',
+      read('stretchesAmiss'),
+    );
+    this.gauge(
+      'sweep_lag_seconds',
+      'How long ago the stalest stretch was held against its rows',
+      read('sweepLag'),
     );
     this.gauge(
       'damaged_files',

@@ -20,6 +20,7 @@ const ROUND: RoundView = {
       mine: true,
       bet: 500,
       insurance: null,
+      sideBets: [],
       hands: [
         { cards: ['AS', '4D'], total: 15, soft: true, stake: 500, outcome: null, payout: null },
       ],

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { IntegrityService } from '../audit/integrity/integrity.service';
+import { OVERDUE_SECONDS } from '../audit/status/status.dto';
 import { Background } from '../platform/background';
 import { Database } from '../platform/database/database';
 import { databaseAway } from '../platform/database/faults';
-import { HealthRepository, OVERDUE_SECONDS, WITNESS_SECONDS } from './health.repository';
+import { HealthRepository, WITNESS_SECONDS } from './health.repository';
 
 export const HEALTH_CHECKS = [
   'database',
@@ -14,6 +15,7 @@ export const HEALTH_CHECKS = [
   'formats',
   'witnesses',
   'integrity',
+  'sums',
 ] as const;
 
 export interface HealthCheck {
@@ -48,6 +50,10 @@ const DETAILS = {
   integrity: [
     'The program’s files are those of its build.',
     'The program’s files are not those of its build.',
+  ],
+  sums: [
+    'The sweep has found no kept sums unlike their rows.',
+    'Kept sums, or the rows beneath them, were edited.',
   ],
 } as const;
 

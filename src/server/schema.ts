@@ -7,11 +7,13 @@ import { Books1798329600000 } from '../../migrations/1798329600000-books';
 import { CasinoFit1798416000000 } from '../../migrations/1798416000000-casino-fit';
 import { BackOffice1798502400000 } from '../../migrations/1798502400000-back-office';
 import { Rotation1798502400001 } from '../../migrations/1798502400001-rotation';
+import { Growth1798588800000 } from '../../migrations/1798588800000-growth';
 import { ApiKey } from '../access/api-key.entity';
 import { Change } from '../access/change.entity';
 import { Operator } from '../access/operator.entity';
 import { OwnCurrency } from '../access/own-currency.entity';
 import { LogFault } from '../audit/log/log-fault.entity';
+import { LedgerSums, RoundSums, Stretch } from '../audit/sums/stretch.entity';
 import { CosignatureRow } from '../audit/witnesses/cosignature.entity';
 import { Witness } from '../audit/witnesses/witness.entity';
 import { Installation } from '../platform/database/installation.entity';
@@ -76,6 +78,9 @@ export const SCHEMA: Schema = {
     Exclusion,
     TransferNote,
     SecretHolder,
+    Stretch,
+    RoundSums,
+    LedgerSums,
   ],
   migrations: [
     Tables1798156800000,
@@ -87,5 +92,6 @@ export const SCHEMA: Schema = {
     CasinoFit1798416000000,
     BackOffice1798502400000,
     Rotation1798502400001,
+    Growth1798588800000,
   ],
 };

@@ -99,7 +99,7 @@ export class NewSession extends TableChoice {
 
   @In(
     amount,
-    'The greatest first bet on a seat in this session. The table’s own holds too.',
+    'The greatest first bet on a seat in this session, with its side bets. The table’s own holds too.',
     optional,
   )
   maxBet?: number;

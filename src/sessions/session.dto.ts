@@ -16,7 +16,7 @@ import {
 } from '../platform/http/kinds';
 import { LimitReached } from '../platform/http/problem';
 import type { RefusalCode } from '../platform/refusal';
-import { hex32, seat } from '../rounds/round-request.dto';
+import { hex32, type NewSideBet, newSideBets, seat } from '../rounds/round-request.dto';
 import { Totals } from '../rounds/round.dto';
 import { TableView } from '../tables/table.dto';
 import { Balance, Owed } from '../wallet/wallet.dto';
@@ -27,6 +27,7 @@ export const ROUNDS_LOOKED_BACK = 200;
 export class LastBet {
   @Out(seat, 'The seat.') seat!: number;
   @Out(money, 'Its first bet.') amount!: number;
+  @Out(newSideBets, 'Absent if it had none.', optional) sideBets?: NewSideBet[];
 }
 
 /** Of the rounds whose bet this session placed. */
@@ -117,7 +118,11 @@ export class SessionView {
   @Out(lobbyUrl, 'Where the player goes on leaving.', orNull) lobbyUrl!: string | null;
   @Out(cashierUrl, 'Where the player can deposit.', orNull) cashierUrl!: string | null;
   @Out(list(object(DisplayId)), 'Ids to keep on screen.') displayIds!: DisplayId[];
-  @Out(money, 'This session’s own cap on a seat’s first bet. The table’s holds too.', orNull)
+  @Out(
+    money,
+    'This session’s own cap on a seat’s first bet with its side bets. The table’s holds too.',
+    orNull,
+  )
   maxBet!: number | null;
   @Out(object(Policy), 'The operator’s, which `table` and `betting` already obey.') policy!: Policy;
 }

@@ -18,7 +18,11 @@ import { GameTable } from '../tables/table.entity';
 import type { DisplayId } from './new-session.dto';
 
 @Entity('sessions')
-@Index('sessions_by_token', ['tokenHash', 'operatorId'], { unique: true })
+// Partial, so that Postgres never reads all of it for an operator's sake.
+@Index('sessions_by_token', ['tokenHash', 'operatorId'], {
+  unique: true,
+  where: 'token_hash IS NOT NULL',
+})
 @Index('sessions_by_time', ['operatorId', 'startedAt', 'id'], forSearches('started_at'))
 @Index('sessions_by_player', ['operatorId', 'playerId', 'startedAt'], forSearches('started_at'))
 @ForeignKey(() => GameTable, ['operatorId', 'tableId'], ['operatorId', 'id'], {

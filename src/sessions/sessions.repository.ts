@@ -2,11 +2,17 @@ import { Injectable } from '@nestjs/common';
 import type { SessionCaller } from '../access/caller';
 import { keyNameOf } from '../access/keys.repository';
 import type { Policy } from '../access/policy.dto';
-import { IS_LIVE, LIVENESS, type Liveness, renewSessions } from '../access/session-renewal';
-import { Batcher } from '../platform/database/batcher';
+import {
+  IS_LIVE,
+  LIVENESS,
+  type Liveness,
+  renewSessions,
+  WAS_LIVE,
+} from '../access/session-renewal';
 import { Database, type Reader, type Transaction } from '../platform/database/database';
-import { Lookup } from '../platform/database/lookup';
-import { allOf, sql } from '../platform/database/sql';
+import { Errand } from '../platform/database/errand';
+import { byCredential, Lookup } from '../platform/database/lookup';
+import { allOf, plusSeconds, sql } from '../platform/database/sql';
 import { uuid } from '../platform/http/kinds';
 import { Keyset, type Page, within } from '../platform/http/paging';
 import { hasPlayer, isPlaceOf } from '../rounds/rounds.repository';
@@ -25,17 +31,17 @@ const openStakeOf = (operatorId: string) => sql`(
 
 @Injectable()
 export class SessionsRepository {
-  private readonly byToken: Lookup<{ tokenHash: string }, Seated>;
+  readonly withToken: (tokenHash: string) => Promise<Seated | null>;
   private readonly livenesses: Lookup<{ sessionId: string }, Liveness>;
-  private readonly renewals: Batcher<string, string>;
+  private readonly renewals: Errand<string>;
 
   constructor(private readonly database: Database) {
-    this.byToken = new Lookup(
+    this.withToken = byCredential<Seated>(
       database,
-      { tokenHash: 'hex' },
-      sql`SELECT s.*, t.mode, t.currency, t.game_id
-          FROM sessions s JOIN tables t ON (t.operator_id, t.id) = (s.operator_id, s.table_id)
-          WHERE token_hash = asked.token_hash`,
+      ({ tokenHash }) => tokenHash,
+      (hashes) => sql`SELECT s.*, t.mode, t.currency, t.game_id
+          FROM sessions s JOIN tables t ON t.operator_id = s.operator_id AND t.id = s.table_id
+          WHERE token_hash = ANY(${hashes})`,
     );
     this.livenesses = new Lookup(
       database,
@@ -43,14 +49,9 @@ export class SessionsRepository {
       (operatorId) =>
         sql`SELECT ${LIVENESS} FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id`,
     );
-    this.renewals = new Batcher(database, async (ids, operatorId) => {
-      await database.byKey(renewSessions(operatorId, ids));
-      return ids;
-    });
-  }
-
-  withToken(tokenHash: string): Promise<Seated | null> {
-    return this.byToken.find('', { tokenHash });
+    this.renewals = new Errand(database, 'writes', (operatorId, ids) => [
+      renewSessions(operatorId, ids),
+    ]);
   }
 
   livenessOf(caller: SessionCaller): Promise<Liveness | null> {
@@ -58,7 +59,7 @@ export class SessionsRepository {
   }
 
   async renew({ operatorId, sessionId }: SessionCaller): Promise<void> {
-    await this.renewals.add(operatorId, sessionId);
+    await this.renewals.runPatiently(operatorId, sessionId);
   }
 
   async insert(tx: Transaction, session: Session): Promise<void> {
@@ -103,7 +104,7 @@ export class SessionsRepository {
     before: Policy | null,
   ): Promise<void> {
     const { maxIdleSeconds: idle, sessionLossCaps: caps = [] } = policy;
-    const live = sql`s.operator_id = ${operatorId} AND ${IS_LIVE}`;
+    const live = sql`s.operator_id = ${operatorId} AND ${WAS_LIVE}`;
     if (caps.length > 0 && !before?.sessionLossCaps?.length) {
       const itsWallet = sql`${live} AND t.operator_id = ${operatorId} AND t.id = s.table_id
         AND w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (s.player_id, t.currency)`;
@@ -111,20 +112,23 @@ export class SessionsRepository {
       await tx.rows(sql`
         SELECT FROM sessions s, tables t, wallets w WHERE ${itsWallet} ORDER BY w.player_id, w.currency FOR NO KEY UPDATE OF w`);
       await tx.rows(sql`
-        UPDATE sessions s SET lost = (SELECT ${openStakeOf(operatorId)} + (totals ->> 'staked')::numeric - (totals ->> 'paid')::numeric
-                                      FROM (SELECT ${totalsOf(operatorId)} AS totals) so_far)
-        FROM tables t, wallets w WHERE ${itsWallet}`);
+        UPDATE sessions SET lost = open_stake + (totals ->> 'staked')::numeric - (totals ->> 'paid')::numeric
+        FROM (SELECT s.id AS session_id, ${openStakeOf(operatorId)} AS open_stake, ${totalsOf(operatorId)} AS totals
+              FROM sessions s, tables t, wallets w WHERE ${itsWallet} OFFSET 0) so_far
+        WHERE operator_id = ${operatorId} AND id = session_id`);
     }
     if (!idle) return;
     await tx.rows(sql`
-      UPDATE sessions s SET idle_seconds = ${idle}, expires_at = expires_at - (idle_seconds - ${idle}) * interval '1 second'
+      UPDATE sessions s SET idle_seconds = ${idle}, expires_at = ${plusSeconds(sql`expires_at`, sql`(${idle} - idle_seconds)`)}
       WHERE ${live} AND idle_seconds > ${idle}`);
   }
 
-  /** Polls across all operators. */
-  async endedAmong(ids: readonly string[]): Promise<string[]> {
-    const ended = await this.database.byKey(
-      sql<{ id: string }>`SELECT id FROM sessions s WHERE id = ANY(${ids}) AND NOT (${IS_LIVE})`,
+  async endedAmong(callers: readonly SessionCaller[]): Promise<string[]> {
+    const ended = await this.database.byOperator(
+      callers,
+      (operatorId, own) => sql<{ id: string }>`
+        SELECT id FROM sessions s WHERE id = ANY(${own.map(({ sessionId }) => sessionId)})
+          AND operator_id = ${operatorId} AND NOT (${IS_LIVE})`,
     );
     return ended.map(({ id }) => id);
   }

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import type { SessionCaller } from '../access/caller';
 import type { Policy } from '../access/policy.dto';
 import { IS_LIVE } from '../access/session-renewal';
 import { Database } from '../platform/database/database';
+import { Lookup } from '../platform/database/lookup';
 import { NOW, type Sql, sql } from '../platform/database/sql';
 import type { Time } from '../platform/time';
 import type { Player } from '../players/player.entity';
@@ -9,11 +11,12 @@ import type { Blockable } from '../players/protection';
 import type { Tallied } from '../players/tallies';
 import { talliedOf } from '../players/tallies.repository';
 import { type PolicyFacts, policyFacts } from '../rounds/policy-facts';
-import { isPlaceOf, TOTALS } from '../rounds/rounds.repository';
+import { TOTALS } from '../rounds/rounds.repository';
 import type { PlaceState } from '../rounds/stored/place.entity';
 import { IS_TABLE_OPEN } from '../tables/tables.repository';
 import { walletInUse } from '../wallet/external/connections.repository';
 import { owedInCurrency } from '../wallet/external/owed';
+import { inPlayOf } from '../wallet/ledger.repository';
 import { ROUNDS_LOOKED_BACK, type SessionView } from './session.dto';
 import type { Session } from './session.entity';
 
@@ -45,30 +48,34 @@ export interface Pulse {
   isOutside: boolean;
 }
 
-/** The session `s` with its operator `o`, player `y`, table `t`, wallet `w` and place `p`. The operator may be a value or SQL. */
-const seated = (operatorId: unknown) => sql`
+/**
+ * The session `s` with its operator `o`, player `y`, table `t`, wallet `w` and place `p`. Each LIMIT
+ * keeps Postgres to one look-up by key.
+ */
+const seated = (operatorId: string) => sql`
   sessions s
   JOIN operators o ON o.id = ${operatorId}
-  JOIN players y ON y.operator_id = ${operatorId} AND y.id = s.player_id
-  JOIN tables t ON t.operator_id = ${operatorId} AND t.id = s.table_id
-  LEFT JOIN wallets w ON w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (s.player_id, t.currency)
-  JOIN LATERAL (SELECT * FROM places WHERE operator_id = ${operatorId} AND ${isPlaceOf(sql`places`, sql`s.player_id`)}
-                AND table_id = s.table_id LIMIT 1) p ON true`;
+  JOIN LATERAL (SELECT * FROM players WHERE operator_id = ${operatorId} AND id = s.player_id LIMIT 1) y ON true
+  JOIN LATERAL (SELECT * FROM tables WHERE operator_id = ${operatorId} AND id = s.table_id LIMIT 1) t ON true
+  LEFT JOIN LATERAL (SELECT * FROM wallets WHERE operator_id = ${operatorId}
+                     AND (player_id, currency) = (s.player_id, t.currency) LIMIT 1) w ON true
+  JOIN LATERAL (SELECT * FROM places WHERE operator_id = ${operatorId} AND table_id = s.table_id
+                AND player_id = CASE WHEN t.mode = 'solo' THEN s.player_id ELSE '' END LIMIT 1) p ON true`;
 
 /** The `Totals` of the session `s`, beside its wallet `w`. */
 export const totalsOf = (operatorId: string) => sql`(
-  SELECT ${TOTALS} FROM player_rounds mine
-  JOIN rounds r ON r.operator_id = ${operatorId} AND r.id = mine.round_id, json_array_elements(r.players) own
+  SELECT ${TOTALS} FROM player_rounds mine,
+  LATERAL (SELECT status, players FROM rounds WHERE operator_id = ${operatorId} AND id = mine.round_id LIMIT 1) r,
+  json_array_elements(r.players) own
   WHERE mine.operator_id = ${operatorId} AND mine.wallet_key = w.key AND mine.ended_at >= s.started_at
     AND r.status = 'settled' AND own ->> 1 = s.id::text)`;
 
 /** What the wallet `w` has in an open round. */
-export const stakedIn = (operatorId: string, roundId: Sql) => sql`(
-  SELECT least(greatest(sum(in_play), 0), ${Number.MAX_SAFE_INTEGER})::bigint FROM ledger
-  WHERE operator_id = ${operatorId} AND round_id = ${roundId} AND wallet_key + 0 = w.key)`;
+export const stakedIn = (operatorId: string, roundId: Sql) =>
+  sql`least(greatest(${inPlayOf(operatorId, roundId, sql`w.key`)}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`;
 
 /** Whether the operator's wallet refused the player's last stake because the session `s` had ended there. */
-const isSignedOut = (operatorId: unknown) => sql`coalesce((
+const isSignedOut = (operatorId: string) => sql`coalesce((
   SELECT last_error = 'wallet_session_expired' AND call ->> 'sessionId' = s.id::text FROM wallet_calls
   WHERE s.encrypted_reference IS NOT NULL AND operator_id = ${operatorId} AND player_id = s.player_id AND type = 'debit'
     AND created_at >= s.started_at AND created_at >= '-infinity' ORDER BY created_at DESC LIMIT 1), false)`;
@@ -79,39 +86,47 @@ const lastRoundOf = (operatorId: string) => sql`(
   WHERE (SELECT table_id FROM rounds WHERE operator_id = ${operatorId} AND id = recent.round_id) = s.table_id
   ORDER BY ended_at DESC, round_id DESC LIMIT 1)`;
 
+/** A deadline that was edited beyond reading must not keep the player from the session. */
+const standing = (operatorId: string) => sql<Standing>`
+  SELECT s.*, y.blocked, y.blocked_until, y.excluded, y.excluded_until, y.last_bet_at,
+         o.policy, ${policyFacts(operatorId, sql`s.player_id`, sql`t.id`)}, ${NOW} AS now, ${IS_TABLE_OPEN} AS is_table_open,
+         ${talliedOf(operatorId, sql`s.player_id`, sql`t.currency`)} AS limited,
+         coalesce(w.balance, 0) AS built_in_balance, ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
+         ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)} AS owed, ${totalsOf(operatorId)} AS totals,
+         coalesce(b.bets, '[]') AS last_bets, ${lastRoundOf(operatorId)} AS last_round_id,
+         ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`p.round_id`)} AS open_stake, p.round_id, p.status, p.players, p.table_version,
+         CASE WHEN p.deadline BETWEEN 'epoch' AND '9999-01-01' THEN p.deadline END AS deadline,
+         CASE WHEN p.status = 'betting' THEN p.server_seed_hash ELSE p.next_server_seed_hash END AS next_server_seed_hash
+  FROM ${seated(operatorId)}
+  LEFT JOIN LATERAL (SELECT bets FROM last_bets WHERE operator_id = ${operatorId}
+                     AND (player_id, table_id) = (s.player_id, s.table_id) LIMIT 1) b ON true
+  WHERE s.operator_id = ${operatorId} AND s.id = asked.id`;
+
 @Injectable()
 export class StandingRepository {
-  constructor(private readonly database: Database) {}
+  private readonly standings: Lookup<{ id: string }, Standing>;
 
-  /** A deadline that was edited beyond reading must not keep the player from the session. */
-  async of(operatorId: string, id: string): Promise<Standing | undefined> {
-    const [row] = await this.database.rows(sql<Standing>`
-      SELECT s.*, y.blocked, y.blocked_until, y.excluded, y.excluded_until, y.last_bet_at,
-             o.policy, ${policyFacts(operatorId, sql`s.player_id`, sql`t.id`)}, ${NOW} AS now, ${IS_TABLE_OPEN} AS is_table_open,
-             ${talliedOf(operatorId, sql`s.player_id`, sql`t.currency`)} AS limited,
-             coalesce(w.balance, 0) AS built_in_balance, ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
-             ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)} AS owed, ${totalsOf(operatorId)} AS totals,
-             coalesce(b.bets, '[]') AS last_bets, ${lastRoundOf(operatorId)} AS last_round_id,
-             ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`p.round_id`)} AS open_stake, p.round_id, p.status, p.players, p.table_version,
-             CASE WHEN p.deadline BETWEEN 'epoch' AND '9999-01-01' THEN p.deadline END AS deadline,
-             CASE WHEN p.status = 'betting' THEN p.server_seed_hash ELSE p.next_server_seed_hash END AS next_server_seed_hash
-      FROM ${seated(operatorId)}
-      LEFT JOIN last_bets b ON b.operator_id = ${operatorId} AND (b.player_id, b.table_id) = (s.player_id, s.table_id)
-      WHERE s.operator_id = ${operatorId} AND s.id = ${id}`);
-    return row;
+  constructor(private readonly database: Database) {
+    this.standings = new Lookup(database, { id: 'uuid' }, standing);
   }
 
-  /** Polls across all operators. */
-  pulsesOf(ids: readonly string[]): Promise<Pulse[]> {
-    const operatorId = sql`s.operator_id`;
-    return this.database.byKey(sql<Pulse>`
-      SELECT asked.id, found.* FROM unnest(${ids}::uuid[]) asked (id), LATERAL (
+  /** In a lane that play does not wait in, since a long session takes a while to add up. */
+  of(operatorId: string, id: string, lane = operatorId): Promise<Standing | null> {
+    return this.standings.find(operatorId, { id }, `${lane}/standings`);
+  }
+
+  pulsesOf(callers: readonly SessionCaller[]): Promise<Pulse[]> {
+    return this.database.byOperator(
+      callers,
+      (operatorId, own) => sql<Pulse>`
+      SELECT asked.id, found.* FROM unnest(${[...new Set(own.map(({ sessionId }) => sessionId))]}::uuid[]) asked (id), LATERAL (
         SELECT ${IS_LIVE} AS is_live, purse.id IS NOT NULL AS is_outside, ROW(
           ${IS_LIVE}, s.reality_check_due_at, y.version, y.blocked, y.blocked_until, t.version, ${IS_TABLE_OPEN},
           w.balance, w.in_play, w.posted_at, purse.id, o.policy, facts, s.lost, ${isSignedOut(operatorId)},
-          ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)}, p.next_round_id, p.round_id, p.status = 'betting')::text AS pulse
+          ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)}, p.next_server_seed_hash, p.round_id, p.status = 'betting')::text AS pulse
         FROM ${seated(operatorId)}, LATERAL (SELECT ${walletInUse(operatorId, sql`t.currency`)} AS id) purse,
              LATERAL (SELECT ${policyFacts(operatorId, sql`s.player_id`, sql`t.id`)}) facts
-        WHERE s.id = asked.id LIMIT 1) found`);
+        WHERE s.operator_id = ${operatorId} AND s.id = asked.id LIMIT 1) found`,
+    );
   }
 }

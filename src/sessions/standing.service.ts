@@ -40,9 +40,9 @@ export class StandingService {
     return this.viewOf(await this.read(operatorId, id));
   }
 
-  /** All that the database has of it. */
-  async read(operatorId: string, id: string): Promise<Read> {
-    const standing = found(await this.standings.of(operatorId, id), `session ${id}`);
+  /** All that the database has of it. Reads in one `lane` share a connection. */
+  async read(operatorId: string, id: string, lane?: string): Promise<Read> {
+    const standing = found(await this.standings.of(operatorId, id, lane), `session ${id}`);
     checkTotals(standing.totals, 'open a new session');
     const table = await this.tables.get(operatorId, standing.tableId);
     return { standing, table, door: await this.doorOf(standing, table) };
@@ -127,7 +127,7 @@ export class StandingService {
       reading: { ...standing, sessionLost: standing.lost },
       hasPassedSelfCheck: this.selfCheck.hasPassed,
       round,
-      pinned: pinned ?? { terms: table },
+      pinned: pinned ?? { rules: table.rules, terms: table },
       limits,
       tallies: limited
         ? await this.players.talliesOf(

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Analysis } from '../analysis/analyze';
+import { analyzeSideBets } from '../analysis/side-bet-returns';
 import type { Rules } from '../engine/rules';
 import { canonicalJson } from '../evidence/leaf';
 import { analyzeOffThread } from '../lab/analyze-off-thread';
@@ -28,16 +29,17 @@ export class AnalysesService {
     const rulesHash = hash('sha256', canonicalJson(rules));
     // Whoever came first may have asked for the same rules.
     const inTurn = async () =>
-      (await this.stored(rulesHash)) ?? this.compute(rulesHash, rules, signal);
-    return (await this.stored(rulesHash)) ?? this.turns.run(operatorId, inTurn, signal);
+      (await this.stored(rulesHash, rules)) ?? this.compute(rulesHash, rules, signal);
+    return (await this.stored(rulesHash, rules)) ?? this.turns.run(operatorId, inTurn, signal);
   }
 
-  private async stored(rulesHash: string): Promise<Analysis | undefined> {
+  private async stored(rulesHash: string, rules: Rules): Promise<Analysis | undefined> {
     const rows = await this.database.read((tx) => this.analyses.findAll(tx, rulesHash));
     const stored = rows.find((row) => this.keyring.isAuthentic(ANALYSIS_MAC, row));
     if (!stored && rows.length > 0)
       this.log.error({ rulesHash }, 'a stored analysis is not authentic');
-    return stored?.analysis;
+    // A row may be older than side bets, which take no time to work out.
+    return stored && { ...stored.analysis, sideBets: analyzeSideBets(rules) };
   }
 
   private async compute(rulesHash: string, rules: Rules, signal: AbortSignal): Promise<Analysis> {

@@ -3,6 +3,7 @@ import { DEVIATION_METHODS } from '../analysis/analyze';
 import { STRATEGY_HANDS } from '../analysis/strategy';
 import { ACTIONS } from '../engine/options';
 import type { Rules } from '../engine/rules';
+import type { SideBetRule } from '../engine/side-bets';
 import { In, optional, Out } from '../platform/http/fields';
 import {
   flag,
@@ -18,6 +19,7 @@ import {
 import { PageOf } from '../platform/http/paging';
 import { names, type Names } from './names';
 import { RuleChanges, RulesView } from './rules.dto';
+import { SideBetAnalysisView, sideBetRules } from './side-bet.dto';
 
 const name = line(200, 'Black Jack');
 
@@ -25,9 +27,21 @@ export class NewGame {
   @In(slug('six-to-five'), 'The operator’s name for the game.') id!: string;
   @In(name, 'Shown to players; the id by default.', optional) name?: string;
   @In(gameId, 'The game to start from; `six-deck` by default.', optional) basedOn?: string;
-  @In(object(RuleChanges), 'The rules that differ from `basedOn`.') rules!: Partial<Rules>;
+  @In(
+    object(RuleChanges),
+    'The rules that differ from `basedOn`. Needed unless `sideBets` is given.',
+    optional,
+  )
+  rules?: Partial<Rules>;
 
-  @In(flag, 'Accept rules under which the best play beats the house.', optional)
+  @In(
+    sideBetRules,
+    'The side bets to offer, in place of those of `basedOn`. They become `rules.sideBets`.',
+    optional,
+  )
+  sideBets?: SideBetRule[];
+
+  @In(flag, 'Accept rules under which the best play, or a side bet, beats the house.', optional)
   allowPlayerAdvantage?: boolean;
 }
 
@@ -38,6 +52,7 @@ export class GameView {
   @Out(names, 'The same in `en`, `it` and `nb`. Only the built-in games’ are translated.')
   names!: Names;
   @Out(object(RulesView), 'Its rules, which never change.') rules!: Rules;
+  @Out(sideBetRules, 'Those of `rules`, or none.') sideBets!: SideBetRule[];
   @Out(small(7), 'How many seats its tables have by default.') seats!: number;
 }
 
@@ -68,4 +83,7 @@ export class AnalysisView {
   standardDeviationMethod!: string;
 
   @Out(list(object(StrategyCell)), 'The basic-strategy chart.') strategy!: StrategyCell[];
+
+  @Out(list(object(SideBetAnalysisView)), 'Each of the game’s. The figures above leave them out.')
+  sideBets!: SideBetAnalysisView[];
 }

@@ -5,14 +5,16 @@ import { OperatorsService } from '../access/operators.service';
 import type { Policy } from '../access/policy.dto';
 import type { Analysis } from '../analysis/analyze';
 import { builtInGame, type Game } from '../engine/games';
-import { contradictionsIn } from '../engine/rule-checks';
+import { contradictionsIn, malformedRules } from '../engine/rule-checks';
+import { changedRules, type Rules } from '../engine/rules';
 import { Database } from '../platform/database/database';
 import { isDuplicate, UnreadableValue } from '../platform/database/faults';
 import type { Asker } from '../platform/heavy-reads';
 import type { Page, PageQuery } from '../platform/http/paging';
+import { MAX_FAULTS } from '../platform/http/validation';
 import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
-import { found, Refusal, refusalOf } from '../platform/refusal';
+import { found, invalidField, Refusal, refusalOf } from '../platform/refusal';
 import { AnalysesService } from './analyses.service';
 import { type CustomGame, GAME_MAC } from './custom-game.entity';
 import type { GameView, NewGame } from './game.dto';
@@ -24,17 +26,41 @@ const viewOf = ({ id, name, rules, seats }: Game): GameView => ({
   name,
   names: namesOfGame(builtInGame(id) ?? { name }),
   rules,
+  sideBets: rules.sideBets ?? [],
   seats,
 });
 
-/** Says how a game falls short of the policy's floor, if it does. */
-export const shortfallOf = (
-  { rtpOfAllStakesPercent: percent }: Analysis,
+/** Says how a game, or one of its side bets, falls short of the policy's floor, if it does. */
+export function shortfallOf(
+  { rtpOfAllStakesPercent: percent, sideBets }: Analysis,
   { minReturnPercent = 0 }: Policy,
-): string | null =>
-  percent < minReturnPercent
-    ? `returns ${percent.toFixed(4)}% of all stakes, and the policy's minReturnPercent is ${minReturnPercent}`
+): string | null {
+  const floor = `and the policy's minReturnPercent is ${minReturnPercent}`;
+  if (percent < minReturnPercent) return `returns ${percent.toFixed(4)}% of all stakes, ${floor}`;
+  const poor = sideBets.find(({ rtpPercent }) => rtpPercent < minReturnPercent);
+  return poor
+    ? `returns ${poor.rtpPercent.toFixed(4)}% on the side bet ${poor.kind}, ${floor}`
     : null;
+}
+
+/** Side bets may come inside `rules` too, so that one game's rules can be sent as another's. */
+function changesIn({ rules, sideBets }: NewGame): Partial<Rules> {
+  if (!rules && !sideBets) throw invalidField('rules', 'is required, and must be an object');
+  if (rules?.sideBets && sideBets) throw invalidField('sideBets', 'must not be in rules as well');
+  const given = (sideBets ?? rules?.sideBets)?.map(({ kind, pays }) => ({ kind, pays }));
+  return { ...rules, ...(given && { sideBets: given }) };
+}
+
+function checkPlayable(rules: Rules, asked: NewGame): void {
+  const malformed = malformedRules({ ...rules }).slice(0, MAX_FAULTS);
+  const pathOf = (field: string) =>
+    asked.sideBets && field.startsWith('sideBets') ? field : `rules.${field}`;
+  const faults = (malformed.length > 0 ? malformed : contradictionsIn(rules)).map(
+    ({ field, message }) => ({ field: pathOf(field), message }),
+  );
+  if (faults.length > 0)
+    throw refusalOf(malformed.length > 0 ? 'invalid_request' : 'invalid_rules', faults);
+}
 
 @Injectable()
 export class GamesService {
@@ -72,11 +98,13 @@ export class GamesService {
   async create(author: Author, asked: NewGame, asker: Asker): Promise<GameView> {
     const { operatorId } = author;
     const { id, name = id, basedOn = 'six-deck' } = asked;
+    const changes = changesIn(asked);
     const exists = new Refusal('already_exists', `Game ${id} exists, and a game never changes.`);
     if (builtInGame(id) ?? (await this.findCustom(operatorId, id))) throw exists;
     const base = await this.get(operatorId, basedOn);
-    const game = { id, name, rules: { ...base.rules, ...asked.rules }, seats: base.seats };
-    await this.checkRules(game, asker, asked.allowPlayerAdvantage);
+    const game = { id, name, rules: changedRules(base.rules, changes), seats: base.seats };
+    checkPlayable(game.rules, asked);
+    await this.checkReturn(game, asker, asked.allowPlayerAdvantage);
 
     return this.database.transactionAbout(operatorId, async (tx) => {
       const row = { ...game, operatorId, createdAt: await tx.now() };
@@ -106,26 +134,22 @@ export class GamesService {
     return false;
   }
 
-  private async checkRules(
+  private async checkReturn(
     { rules }: Game,
     asker: Asker,
     allowPlayerAdvantage = false,
   ): Promise<void> {
-    const faults = contradictionsIn(rules).map(({ field, message }) => ({
-      field: `rules.${field}`,
-      message,
-    }));
-    if (faults.length > 0) throw refusalOf('invalid_rules', faults);
     const { policy } = await this.operators.get(asker.operatorId);
     if (allowPlayerAdvantage && !policy?.minReturnPercent) return;
     const analysis = await this.analyses.of(rules, asker);
     const shortfall = shortfallOf(analysis, policy ?? {});
     if (shortfall) throw new Refusal('invalid_rules', `This game ${shortfall}.`);
-    const { houseEdgePercent } = analysis;
-    if (allowPlayerAdvantage || houseEdgePercent >= 0) return;
+    const losing = [analysis, ...analysis.sideBets].find((each) => each.houseEdgePercent < 0);
+    if (allowPlayerAdvantage || !losing) return;
+    const what = 'kind' in losing ? `The side bet ${losing.kind} favours` : 'These rules favour';
     throw new Refusal(
       'invalid_rules',
-      `These rules favour the player: the house edge is ${houseEdgePercent.toFixed(4)}%. Set allowPlayerAdvantage to accept that.`,
+      `${what} the player: the house edge is ${losing.houseEdgePercent.toFixed(4)}%. Set allowPlayerAdvantage to accept that.`,
     );
   }
 }

@@ -1,5 +1,6 @@
 import type { Game } from '../engine/games';
-import { isObject, type Kind, label } from '../platform/http/kinds';
+import { isObject } from '../evidence/shape';
+import { type Kind, label } from '../platform/http/kinds';
 
 /** By language tag. */
 export type Names = Record<string, string>;

@@ -2,7 +2,8 @@ import { ApiSchema } from '@nestjs/swagger';
 import { ODDS_PATTERN, RULE_RANGES } from '../engine/rule-checks';
 import { HOLE_CARD_RULES, type Rules, SPLIT_ACES_RULES, SPLIT_BY_RULES } from '../engine/rules';
 import { In, optional, Out } from '../platform/http/fields';
-import { choice, flag, integer, type Kind, matching } from '../platform/http/kinds';
+import { choice, flag, integer, matching } from '../platform/http/kinds';
+import { sideBetRules } from './side-bet.dto';
 
 const ranged = (rule: keyof typeof RULE_RANGES, example: number) =>
   integer(RULE_RANGES[rule].min, RULE_RANGES[rule].max, example);
@@ -10,7 +11,7 @@ const ranged = (rule: keyof typeof RULE_RANGES, example: number) =>
 const ODDS = 'odds such as 3:2, each side from 1 to 100';
 export const odds = matching(new RegExp(`^${ODDS_PATTERN}$`), ODDS, '3:2');
 
-const FIELDS: Record<keyof Rules, [Kind, string]> = {
+const FIELDS: Record<keyof Rules, Parameters<typeof Out>> = {
   decks: [ranged('decks', 6), 'Decks in the shoe, which is shuffled before every round.'],
   holeCard: [
     choice('HoleCardRule', HOLE_CARD_RULES),
@@ -34,10 +35,11 @@ const FIELDS: Record<keyof Rules, [Kind, string]> = {
   surrender: [flag, 'Whether a first decision may give up half the bet. Needs `peek`.'],
   insurance: [flag, 'Whether insurance is offered under an ace.'],
   evenMoney: [flag, 'Whether a blackjack may take even money under an ace.'],
+  sideBets: [sideBetRules, 'The side bets on offer. Absent in a game without any.', optional],
 };
 
 const withRules =
-  (declare: (kind: Kind, description: string) => PropertyDecorator): ClassDecorator =>
+  (declare: typeof Out): ClassDecorator =>
   (target) => {
     for (const [rule, field] of Object.entries(FIELDS)) {
       declare(...field)(target.prototype as object, rule);

@@ -1,4 +1,5 @@
 import { paceUnder, type Policy } from '../access/policy.dto';
+import { analyzeSideBets } from '../analysis/side-bet-returns';
 import { builtInGame } from '../engine/games';
 import { paytableOf } from '../engine/paytable';
 import { inEachLanguage, namesOfGame } from './names';
@@ -22,6 +23,7 @@ export const viewOfTable = (table: GameTable & Pinned, currencyDecimals = 2): Ta
   settings: [...new Set(table.settings)],
   rules: table.rules,
   paytable: paytableOf(table.rules),
+  sideBets: analyzeSideBets(table.rules),
 });
 
 /** The table as it is played. What it was set to stays stored, and holds again without the policy. */

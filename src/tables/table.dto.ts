@@ -26,6 +26,7 @@ import { PageOf, PageQuery } from '../platform/http/paging';
 import { MAX_AMOUNT } from '../platform/money';
 import { names, type Names } from './names';
 import { odds, RulesView } from './rules.dto';
+import { SideBetAnalysisView } from './side-bet.dto';
 
 export const SETTINGS = ['sound', 'effects', 'music', 'speed'];
 
@@ -91,6 +92,20 @@ class Adjustable {
     optional,
   )
   settings?: string[];
+
+  @In(
+    minBet,
+    'The least side bet, at a game that has any. By default a new table’s `minBet`.',
+    optional,
+  )
+  minSideBet?: number;
+
+  @In(
+    maxBet,
+    'The greatest side bet, at a game that has any. By default a new table’s `maxBet`.',
+    optional,
+  )
+  maxSideBet?: number;
 }
 
 export class NewTable extends Adjustable {
@@ -129,6 +144,8 @@ export class TermsView implements Terms {
   @Out(small(86_400), 'The time for each decision.') turnSeconds!: number;
   @Out(small(0), 'The least time from one of a player’s bets to the next.')
   minRoundSeconds!: number;
+  @Out(minBet, 'The least side bet. Absent at a game without any.', optional) minSideBet?: number;
+  @Out(maxBet, 'The greatest side bet. Absent likewise.', optional) maxSideBet?: number;
 }
 
 class PaytableLine {
@@ -148,7 +165,10 @@ export class TableView extends TermsView {
   @Out(list(money), 'Chips to offer, lowest first.') chips!: number[];
   @Out(list(setting), 'Settings to offer players.') settings!: string[];
   @Out(object(RulesView), 'The game’s rules.') rules!: Rules;
-  @Out(list(object(PaytableLine)), 'The odds of each win.') paytable!: PaytableLine[];
+  @Out(list(object(PaytableLine)), 'The odds of each win of the main game.')
+  paytable!: PaytableLine[];
+  @Out(list(object(SideBetAnalysisView)), 'The paytable and exact return of each side bet.')
+  sideBets!: SideBetAnalysisView[];
 
   @Out(
     list(small(3)),

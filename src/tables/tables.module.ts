@@ -24,6 +24,6 @@ import { TablesService } from './tables.service';
     TablesService,
     TableVersionsService,
   ],
-  exports: [AnalysesService, GamesService, ReturnFloorService, TablesService, TableVersionsService],
+  exports: [GamesService, ReturnFloorService, TablesService, TableVersionsService],
 })
 export class TablesModule {}

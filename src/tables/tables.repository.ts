@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { Reader, Transaction } from '../platform/database/database';
-import { allOf, NOW, sql } from '../platform/database/sql';
+import type { Policy } from '../access/policy.dto';
+import { Database, type Reader, type Transaction } from '../platform/database/database';
+import { Lookup } from '../platform/database/lookup';
+import { allOf, NOW, type Sql, sql } from '../platform/database/sql';
 import { tableId } from '../platform/http/kinds';
 import { Keyset, type Page } from '../platform/http/paging';
+import { found } from '../platform/refusal';
 import type { TableVersion } from './table-version.entity';
 import type { TableSearch } from './table.dto';
 import { GameTable } from './table.entity';
@@ -12,15 +15,37 @@ type TableWithVersion = GameTable & TableVersion;
 /** Whether the table `t` takes bets, which closing its operator `o` stops too. */
 export const IS_TABLE_OPEN = sql`t.status = 'open' AND o.status = 'open'`;
 
+/** Null unless the policy of the operator `o` halts play on a fault. */
+export const isLogStopped = (operatorId: string): Sql => sql`
+  CASE WHEN o.policy @> '{"haltOnFault": true}' THEN EXISTS (SELECT FROM log_faults WHERE operator_id = ${operatorId}) END`;
+
 export interface Occupancy {
   id: string;
   isOpen: boolean;
+  isLogStopped: boolean | null;
   isDealt: boolean;
   taken: unknown[];
 }
 
 @Injectable()
 export class TablesRepository {
+  private readonly byId: Lookup<{ id: string }, GameTable & { policy: Policy | null }>;
+
+  constructor(database: Database) {
+    this.byId = new Lookup(
+      database,
+      { id: 'text' },
+      (operatorId) => sql`
+        SELECT *, (SELECT policy FROM operators WHERE id = ${operatorId}) FROM tables
+        WHERE operator_id = ${operatorId} AND id = asked.id`,
+    );
+  }
+
+  /** With its operator's policy. */
+  async get(operatorId: string, id: string) {
+    return found(await this.byId.find(operatorId, { id }), `table ${id}`);
+  }
+
   find(tx: Transaction, operatorId: string, id: string): Promise<GameTable | null> {
     return tx.repository(GameTable).findOneBy({ operatorId, id });
   }
@@ -58,7 +83,7 @@ export class TablesRepository {
 
   occupancies(reader: Reader, operatorId: string, ids: string[]): Promise<Occupancy[]> {
     return reader.rows(sql<Occupancy>`
-      SELECT t.id, ${IS_TABLE_OPEN} AS is_open, coalesce(p.status <> 'betting' OR p.deadline <= ${NOW}, false) AS is_dealt,
+      SELECT t.id, ${IS_TABLE_OPEN} AS is_open, ${isLogStopped(operatorId)} AS is_log_stopped, coalesce(p.status <> 'betting' OR p.deadline <= ${NOW}, false) AS is_dealt,
              coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][2][*]'), '[]') AS taken
       FROM tables t JOIN operators o ON o.id = ${operatorId} LEFT JOIN places p ON p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = ('', t.id)
       WHERE t.operator_id = ${operatorId} AND t.id = ANY(${ids})`);

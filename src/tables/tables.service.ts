@@ -11,6 +11,7 @@ import { isDuplicate } from '../platform/database/faults';
 import type { Asker } from '../platform/heavy-reads';
 import type { Page } from '../platform/http/paging';
 import { found, Refusal, refusalOf } from '../platform/refusal';
+import { SelfCheck } from '../platform/self-check';
 import { GamesService } from './games.service';
 import { ReturnFloorService } from './return-floor.service';
 import type { Pinned } from './table-version.entity';
@@ -38,11 +39,11 @@ export class TablesService {
     private readonly operators: OperatorsRepository,
     private readonly currencies: CurrenciesService,
     private readonly floor: ReturnFloorService,
+    private readonly selfCheck: SelfCheck,
   ) {}
 
   async get(operatorId: string, id: string): Promise<TableView> {
-    const [row, policy] = await this.read(operatorId, id);
-    const table = found(row, `table ${id}`);
+    const { policy, ...table } = await this.tables.get(operatorId, id);
     const pin = { operatorId, tableId: id, tableVersion: table.version };
     return under(policy, await this.viewOf({ ...table, ...(await this.versions.pinnedBy(pin)) }));
   }
@@ -51,7 +52,7 @@ export class TablesService {
   async list(operatorId: string, query: TableSearch): Promise<Page<TableView>> {
     await this.currencies.check(operatorId, query.currency);
     const { items, nextCursor } = await this.tables.page(this.database, operatorId, query);
-    const policy = await this.database.read((tx) => this.operators.policyOf(tx, operatorId));
+    const policy = await this.policyOf(operatorId);
     const views: TableView[] = [];
     for (const row of items)
       if (this.versions.isAuthentic(row)) views.push(under(policy, await this.viewOf(row)));
@@ -65,7 +66,7 @@ export class TablesService {
     const game = await this.games.get(operatorId, gameId);
     const pinned = { rules: game.rules, terms: termsFor(game, asked) };
     checkTable(pinned.rules, pinned.terms, chips);
-    const [, policy] = await this.read(operatorId, id);
+    const policy = await this.policyOf(operatorId);
     await this.checkPolicy(policy, { ...asked, status: 'open' }, gameId, asker);
 
     return this.underPolicy(operatorId, policy, async (tx) => {
@@ -102,8 +103,8 @@ export class TablesService {
 
   async change(author: Author, id: string, change: TableChange, asker: Asker): Promise<TableView> {
     const { operatorId } = author;
-    const [row, policy] = await this.read(operatorId, id);
-    await this.checkPolicy(policy, change, found(row, `table ${id}`).gameId, asker);
+    const { policy, gameId } = await this.tables.get(operatorId, id);
+    await this.checkPolicy(policy, change, gameId, asker);
     return this.underPolicy(operatorId, policy, (tx) => this.changeIn(tx, author, id, change));
   }
 
@@ -146,14 +147,8 @@ export class TablesService {
     return after;
   }
 
-  private read(operatorId: string, id: string) {
-    return this.database.read(
-      async (tx) =>
-        [
-          await this.tables.find(tx, operatorId, id),
-          await this.operators.policyOf(tx, operatorId),
-        ] as const,
-    );
+  private policyOf(operatorId: string): Promise<Policy | null> {
+    return this.database.read((tx) => this.operators.policyOf(tx, operatorId));
   }
 
   private async viewOf(table: GameTable & Pinned, from?: Reader): Promise<TableView> {
@@ -200,11 +195,10 @@ export class TablesService {
       tables.map(({ id }) => id),
     );
     return tables.map((table) => {
-      const {
-        isOpen = false,
-        isDealt,
-        taken = [],
-      } = occupancies.find(({ id }) => id === table.id) ?? {};
+      const occupancy = occupancies.find(({ id }) => id === table.id);
+      const { isLogStopped = null, isDealt, taken = [] } = occupancy ?? {};
+      const isHalted = isLogStopped !== null && (isLogStopped || !this.selfCheck.hasPassed);
+      const isOpen = !!occupancy?.isOpen && !isHalted;
       const freeSeats = isOpen ? freeSeatsOf(table, taken) : [];
       return {
         ...table,

@@ -1,12 +1,27 @@
 import type { Game } from '../engine/games';
 import { smallestBetStep } from '../engine/paytable';
 import { type Rules, shoeSuffices } from '../engine/rules';
+import { topOddsOf } from '../engine/side-bets';
 import type { Terms } from '../evidence/record';
+import { MAX_AMOUNT } from '../platform/money';
 import { type FieldFault, refusalOf } from '../platform/refusal';
 
 type Limits = Pick<Terms, 'minBet' | 'maxBet'>;
 
 const DAY_SECONDS = 86_400;
+
+/** So that all that a round can pay stays an exact number. */
+const greatestSideBetIn = ({ sideBets = [] }: Rules): number =>
+  Math.min(MAX_AMOUNT, Math.floor((10 * MAX_AMOUNT) / topOddsOf(...sideBets)));
+
+/** A game without side bets gets only what was asked for, which `checkTable` refuses. */
+function sideLimitsFor(rules: Rules, asked: Partial<Terms> & Limits): Partial<Terms> {
+  const { minBet, maxBet, minSideBet, maxSideBet } = asked;
+  if (!rules.sideBets)
+    return { ...(minSideBet && { minSideBet }), ...(maxSideBet && { maxSideBet }) };
+  const most = maxSideBet ?? Math.min(maxBet, greatestSideBetIn(rules));
+  return { minSideBet: minSideBet ?? Math.min(minBet, most), maxSideBet: most };
+}
 
 export function termsFor(game: Game, asked: Partial<Terms> & Limits): Terms {
   const { mode = 'solo', seats = game.seats } = asked;
@@ -21,6 +36,7 @@ export function termsFor(game: Game, asked: Partial<Terms> & Limits): Terms {
     bettingSeconds: asked.bettingSeconds ?? 15,
     turnSeconds: asked.turnSeconds ?? (solo ? DAY_SECONDS : 20),
     minRoundSeconds: asked.minRoundSeconds ?? 0,
+    ...sideLimitsFor(game.rules, asked),
   };
 }
 
@@ -59,5 +75,13 @@ export function checkTable(rules: Rules, terms: Terms, chips: readonly number[] 
     'seats',
     `must be fewer than ${seats}, or this game's shoe could run out`,
   );
+  if (rules.sideBets) {
+    const [{ minSideBet = 0, maxSideBet = 0 }, greatest] = [terms, greatestSideBetIn(rules)];
+    demand(minSideBet <= maxSideBet, 'minSideBet', `must not be above maxSideBet, ${maxSideBet}`);
+    demand(maxSideBet <= greatest, 'maxSideBet', `must not be above ${greatest} at these odds`);
+  } else {
+    for (const field of ['minSideBet', 'maxSideBet'] as const)
+      demand(terms[field] === undefined, field, 'needs a game with side bets');
+  }
   if (faults.length > 0) throw refusalOf('invalid_table', faults);
 }

@@ -7,7 +7,7 @@ import type { RecordedPlayer, RoundRecord } from '../evidence/record';
 import { show } from '../evidence/replay/discrepancy';
 import { layOnFelt } from '../evidence/replay/frames';
 import { misfitsInRecord, unknownFormatIn } from '../evidence/replay/record-shape';
-import { INSTANT, isObject } from '../evidence/shape';
+import { type Fields, INSTANT, isObject } from '../evidence/shape';
 import { type Money, moneyIn } from './money-text';
 
 const DOES: Record<Action, string> = {
@@ -29,11 +29,14 @@ export function handHistoryOf(record: RoundRecord): string[] {
   if (fault) return [`This round cannot be shown: its ${fault.field} is not ${fault.expected}.`];
   const money = moneyIn(record.currency);
   const told = toldEvents(record.events, record.currency);
-  const rules = isObject(record.rules) ? Object.entries(record.rules) : [];
+  const { sideBets, ...rules }: Fields = isObject(record.rules) ? record.rules : {};
   return [
     `Round ${record.id}`,
     `  Table       ${record.tableId} of ${record.operator}, playing ${record.gameId}`,
-    `  Rules       ${rules.map(([rule, value]) => `${rule} ${plain(value)}`).join(', ')}`,
+    `  Rules       ${Object.entries(rules)
+      .map(([rule, value]) => `${rule} ${plain(value)}`)
+      .join(', ')}`,
+    ...[sideBets ?? []].flat().map((sideBet) => `  Side bet    ${plain(sideBet)}`),
     `  Played      ${record.startedAt} to ${record.endedAt}`,
     `  Commitment  ${plain(record.serverSeedHash)}`,
     `  Seed        ${plain(record.serverSeed)}`,
@@ -63,6 +66,12 @@ function tell(felt: Felt, event: GameEvent, money: Money): string {
   switch (event.type) {
     case 'bet_placed':
       return `Seat ${event.seat} bets ${money(event.amount)}`;
+    case 'side_bet_placed':
+      return `Seat ${event.seat} bets ${money(event.amount)} on ${event.kind}`;
+    case 'side_bet_decided':
+      return `Seat ${event.seat}, ${event.kind}: ${event.outcome}, worth ${money(event.amount)}`;
+    case 'side_bet_settled':
+      return `Seat ${event.seat}, ${event.kind}: ${event.outcome}, paid ${money(event.amount)}`;
     case 'card_dealt': {
       if (!event.card) return 'Dealer takes a card face down';
       if (event.seat === undefined) return `Dealer gets ${event.card}: ${held(felt.dealer.cards)}`;

@@ -55,7 +55,8 @@ function countKeyEnds(text: string): number {
   return count;
 }
 
-function repeatedKeyIn(json: string): string | undefined {
+/** `JSON.parse` would keep the later value without a word. `json` must be valid. */
+export function repeatedKeyIn(json: string): string | undefined {
   const open: Set<string>[] = [];
   for (const [token, colon] of json.matchAll(TOKENS)) {
     if (token === '{') open.push(new Set());

@@ -23,7 +23,7 @@ async function* transcoded(chunks: Chunks, encoding: string): Chunks {
 }
 
 /** Without a byte-order mark, the zero half of the first ASCII character shows the order. */
-function utf16Of([first, second]: Buffer): string | null {
+export function utf16Of([first, second]: Buffer): string | null {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
   if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
   return null;

@@ -4,6 +4,7 @@ import { only, type Reader, type Transaction } from '../platform/database/databa
 import { RowSet } from '../platform/database/row-set';
 import { type Sql, sql } from '../platform/database/sql';
 import type { Keyset } from '../platform/http/paging';
+import type { Time } from '../platform/time';
 import { type LedgerEntry, LedgerRow } from './ledger-entry.entity';
 import type { Posting } from './postings';
 import { TransferNote } from './transfer-note.entity';
@@ -56,6 +57,21 @@ export const post = (operatorId: string, postings: readonly Posting[]): Sql => s
          o.in_play + sum(p.in_play) OVER so_far
   FROM posting p LEFT JOIN opening o USING (player_id, currency)
   WINDOW so_far AS (PARTITION BY o.key ORDER BY ordinal)`;
+
+/**
+ * A command's write begins this soon after its time or not at all, and no write outlasts its profile's
+ * patience, which is no longer. That is why the sums of a time gone by are final.
+ */
+export const MAX_COMMIT_SECONDS = 10;
+
+/** A conflict for commands that were held up since they read the clock, so that they read it again. */
+export const requireTimely = (_operatorId: string, times: readonly Time[]): Sql =>
+  sql`SELECT require_unchanged(${times.toSorted()[0]} > now() - ${MAX_COMMIT_SECONDS} * interval '1 second')`;
+
+/** What a wallet has in a round. "+ 0" keeps Postgres from reading the wallet's whole history to find it. */
+export const inPlayOf = (operatorId: string, roundId: Sql, walletKey: Sql): Sql => sql`(
+  SELECT coalesce(sum(in_play), 0) FROM ledger
+  WHERE operator_id = ${operatorId} AND round_id = ${roundId} AND wallet_key + 0 = ${walletKey})`;
 
 /** An operator's `LedgerEntry` rows, as a subquery. */
 export const entriesOf = (operatorId: string): Sql => sql`(

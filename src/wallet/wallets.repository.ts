@@ -22,7 +22,7 @@ export const keyOfWallet = ({ operatorId, playerId, currency }: WalletKey): Sql 
   ofWallet(sql`key`, operatorId, playerId, currency);
 
 /** TypeORM would take any other field of `key` for a condition. */
-const only = ({ operatorId, playerId, currency }: WalletKey) => ({
+const justKey = ({ operatorId, playerId, currency }: WalletKey) => ({
   operatorId,
   playerId,
   currency,
@@ -32,11 +32,11 @@ const only = ({ operatorId, playerId, currency }: WalletKey) => ({
 export class WalletsRepository {
   /** A wallet exists from first use. */
   async open(tx: Transaction, key: WalletKey): Promise<void> {
-    await tx.insertIfNew(Wallet, only(key));
+    await tx.insertIfNew(Wallet, justKey(key));
   }
 
   find(tx: Transaction, key: WalletKey): Promise<Wallet | null> {
-    return tx.repository(Wallet).findOneBy(only(key));
+    return tx.repository(Wallet).findOneBy(justKey(key));
   }
 
   async page(from: Reader, operatorId: string, query: WalletSearch): Promise<Page<WalletSummary>> {
@@ -65,7 +65,7 @@ export class WalletsRepository {
   lock(tx: Transaction, key: WalletKey): Promise<Wallet> {
     return tx
       .repository(Wallet)
-      .findOneOrFail({ where: only(key), lock: { mode: 'for_no_key_update' } });
+      .findOneOrFail({ where: justKey(key), lock: { mode: 'for_no_key_update' } });
   }
 
   /** Holds up every entry of the player's until the transaction ends. */

@@ -1,12 +1,15 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { resultOf } from '../../src/analysis/simulation';
 import { DECK } from '../../src/engine/card';
 import { BUILT_IN_GAMES } from '../../src/engine/games';
 import { packagePath } from '../../src/platform/package-root';
+import { scratchFolder } from '../support/database';
 import { QUICK_START } from '../support/program';
 
+const folder = scratchFolder();
 const program = packagePath('dist/src/cli/main.js');
 const ventuno = (line, encoding = 'utf8') =>
   spawnSync(process.execPath, [...QUICK_START, program, ...line.split(' ')], { encoding });
@@ -42,9 +45,37 @@ describe('ventuno simulate', () => {
 
   it('disagrees when the exact return is outside the interval', () => {
     const tallies = [{ rounds: 1e6, staked: 1.1e6, net: -1e4, squared: 1e6 }];
-    const exact = { rtpPercent: 99.5, standardDeviation: 1 };
+    const exact = { rtpPercent: 99.5, standardDeviation: 1, sideBets: [] };
     expect(resultOf(tallies, exact, 99.3)).toMatchObject({ rtpPercent: 99, agrees: true });
     expect(resultOf(tallies, exact, 99.4).agrees).toBe(false);
+  });
+
+  it('disagrees when only a side bet does', () => {
+    const exact = (rtpPercent) => ({
+      rtpPercent: 99,
+      standardDeviation: 1,
+      sideBets: [{ kind: 'pair', rtpPercent, standardDeviation: 4 }],
+    });
+    const tallies = [{ rounds: 1e6, staked: 1e6, net: -1e4, squared: 1e6, sideBetNets: [-6e4] }];
+    expect([95.3, 95.4].map((rtp) => resultOf(tallies, exact(rtp), 99).agrees)).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  it('agrees with the exact returns of the side bets, which the manual has as `analyze` prints them', () => {
+    const manual = readFileSync(packagePath('docs/side-bets.md'), 'utf8');
+    const file = join(folder, 'game.json');
+    writeFileSync(file, /```json\n([^`]*)```/.exec(manual)[1]);
+    const [, ...printed] = ventuno(`analyze ${file}`).stdout.split('\n\n');
+    expect(manual).toContain(printed.slice(0, 2).join('\n\n'));
+
+    const { stdout, status } = ventuno(`simulate ${file} --rounds 200000 --seed a --json`);
+    expect(status).toBe(0);
+    expect(JSON.parse(stdout).sideBets).toMatchObject([
+      { kind: 'pair', exactRtpPercent: 93.8907, agrees: true },
+      { kind: 'poker', exactRtpPercent: 95.379, agrees: true },
+    ]);
   });
 });
 

@@ -26,6 +26,14 @@ describe('reading a game', () => {
     expect(await read(game)).toEqual({ ...singleDeck, decks: 2 });
   });
 
+  it('takes side bets beside the rules or among them', async () => {
+    const sideBets = [{ kind: 'pair', pays: { identical: 25, sameColour: 12, mixed: 6 } }];
+    for (const game of [{ sideBets }, { rules: { sideBets } }, { ...sixDeck, sideBets }])
+      expect(await read(game)).toEqual({ ...sixDeck, sideBets });
+    for (const game of [{ sideBets: [] }, { ...sixDeck, sideBets: [] }])
+      expect(await read(game)).toEqual(sixDeck);
+  });
+
   it.each([
     ['UTF-8 with a mark', Buffer.from(`\uFEFF${windowsText}`)],
     ['UTF-16', Buffer.from(`\uFEFF${windowsText}`, 'utf16le')],
@@ -43,6 +51,9 @@ describe('reading a game', () => {
     [{ rules: { surrender: true } }, 'surrender needs holeCard'],
     [{ basedon: 'single-deck', rules: {} }, 'basedon is not a field'],
     [{ basedOn: 'nine-deck', rules: {} }, 'basedOn must be one of'],
+    [{ sideBets: [{ kind: 'lucky' }] }, 'kind must be one of pair, poker, not lucky'],
+    [{ sideBets: [{ kind: 'pair', pays: { flush: 5 } }] }, 'flush is not a line of pair'],
+    [{ sideBets: 'pair' }, 'sideBets must be a list'],
     [{ rules: [] }, 'rules must be an object'],
     [{ ...sixDeck, decks: undefined }, 'missing decks'],
     [{ rules: { '\u001b[2J': 1 } }, '\\u001b[2J is not a rule'],

@@ -1,28 +1,35 @@
 import { Monitor } from '../../src/analysis/monitor';
 import { Z_999 } from '../../src/analysis/statistics';
 import { chartActionIn, chartOf } from '../../src/analysis/strategy';
-import { Tolerance } from '../../src/analysis/tolerance';
 import { rankOf } from '../../src/engine/card';
 import { singleDeck, sixDeck } from '../../src/engine/games';
 import { Round } from '../../src/engine/round';
+import { USUAL_SIDE_BETS } from '../../src/engine/side-bets';
 import { takingsOf } from '../../src/engine/takings';
 import { optionFor } from '../../src/engine/turn';
 import { shuffledShoe } from '../../src/fairness/shuffle';
 import { analyzeOffThread } from '../../src/lab/analyze-off-thread';
 import { nodeHashes } from '../../src/platform/node-hashes';
-import { playRound, stackedShoe } from '../support/play';
+import { placeBets, playRound, stackedShoe } from '../support/play';
 
 const analyses = new Map();
 beforeAll(async () => {
   for (const rules of [sixDeck, singleDeck]) analyses.set(rules, await analyzeOffThread(rules));
 });
 
-function* rounds(rules, count, { dealtAs = rules, bets = () => [100], act, rig = (s) => s } = {}) {
+function* rounds(
+  rules,
+  count,
+  { dealtAs = rules, bets = () => [100], sideBets, act, rig = (s) => s } = {},
+) {
   const chart = chartOf(rules, analyses.get(rules).strategy);
   for (let number = 0; number < count; number++) {
     const seeds = { serverSeed: new Uint8Array(32), clientSeeds: [String(number)] };
     const round = new Round(dealtAs, rig(shuffledShoe(nodeHashes, seeds, rules.decks), number));
-    bets(number).forEach((amount, index) => round.bet(index + 1, amount));
+    placeBets(
+      round,
+      bets(number).map((amount, index) => ({ seat: index + 1, amount, sideBets })),
+    );
     round.deal();
     while (round.turn) round.act(act?.(round.turn) ?? chartActionIn(chart, round));
     yield round.events;
@@ -63,13 +70,13 @@ describe('the monitor', () => {
     });
   });
 
-  it('passes over a void round, and divides nothing by zero', () => {
+  it('takes a round that never settled for impossible, and divides nothing by zero', () => {
     const round = new Round(sixDeck, stackedShoe('5S 6D 4H'));
     round.bet(1, 100);
     round.deal();
     round.void();
     expect(reportOn(sixDeck, [round.events])).toMatchObject({
-      status: 'too_few_rounds',
+      impossibleRounds: 1,
       rounds: 0,
       actualRtpPercent: null,
       tolerancePercent: null,
@@ -149,13 +156,65 @@ describe('the monitor', () => {
 
   it('allows for seven seats winning and losing together', () => {
     const bets = () => Array(7).fill(2);
-    const tolerance = new Tolerance(sixDeck, analyses.get(sixDeck).standardDeviation);
-    let squares = 0;
-    for (const events of rounds(sixDeck, 5000, { bets })) {
-      const { staked, paid } = takingsOf(events);
-      squares += (paid - staked) ** 2;
-      tolerance.add(bets());
-    }
-    expect(tolerance.margin / Z_999 / Math.sqrt(squares)).toBeCloseTo(1, 1);
+    const played = [...rounds(sixDeck, 5000, { bets })];
+    const squares = played
+      .map((events) => takingsOf(events))
+      .reduce((sum, { staked, paid }) => sum + (paid - staked) ** 2, 0);
+    const { tolerancePercent, firstBets } = reportOn(sixDeck, played);
+    const margin = (tolerancePercent * firstBets) / 100;
+    expect(margin / Z_999 / Math.sqrt(squares)).toBeCloseTo(1, 1);
+  });
+});
+
+describe('the monitor of side bets', () => {
+  const game = { ...sixDeck, sideBets: USUAL_SIDE_BETS };
+  const sideBets = [{ kind: 'pair', amount: 10 }];
+  const mixed = () => playRound(game, { sideBets, shoe: 'KS 7D KH TC', actions: ['stand'] }).events;
+  beforeAll(() => analyses.set(game, analyses.get(sixDeck)));
+
+  it('judges each apart, and leaves the main game’s figures as they would be without', () => {
+    const { sideBets: apart, ...main } = reportOn(game, rounds(game, 4000, { sideBets }));
+    expect({ ...main, sideBets: [] }).toEqual(reportOn(sixDeck, rounds(sixDeck, 4000)));
+    expect(apart).toMatchObject([
+      { kind: 'pair', status: 'ok', staked: 40_000, roundsNeeded: 3125, perUnit: { status: 'ok' } },
+      { kind: 'poker', status: 'too_few_rounds', rounds: 0, actualRtpPercent: null },
+    ]);
+  });
+
+  it('flags one that wins too often, though each payout is right', () => {
+    const played = [...rounds(game, 3000, { sideBets }), ...Array.from({ length: 200 }, mixed)];
+    expect(reportOn(game, played)).toMatchObject({
+      wrongPayouts: 0,
+      sideBets: [{ status: 'above_tolerance' }, {}],
+    });
+  });
+
+  it('does not call the game ok while one of its side bets is not', () => {
+    const isWin = (events) => events.some(({ kind, outcome }) => kind && outcome === 'identical');
+    const played = [...rounds(game, 4000, { sideBets })].filter((events) => !isWin(events));
+    expect(reportOn(game, played).status).toBe('side_bet_outside_tolerance');
+  });
+
+  const ofType = (type, change) => (event) => (event.type === type ? change(event) : event);
+
+  it.each([
+    ['paid short', ofType('side_bet_settled', (event) => ({ ...event, amount: 60 }))],
+    ['shown and never paid', ofType('side_bet_settled', () => [])],
+    [
+      'shown as more than it paid',
+      ofType('side_bet_decided', (event) => ({ ...event, amount: 260 })),
+    ],
+    ['paid twice', ofType('side_bet_settled', (event) => [event, event])],
+    [
+      'called a loss throughout',
+      (e) => (e.outcome === 'mixed' ? { ...e, outcome: 'lose', amount: 0 } : e),
+    ],
+  ])('flags a win that was %s', (_, edit) => {
+    expect(reportOn(game, [mixed()]).wrongPayouts).toBe(0);
+    expect(reportOn(game, [mixed().flatMap(edit)]).status).toBe('wrong_payouts');
+  });
+
+  it('calls one impossible in a game that lacks it', () => {
+    expect(reportOn(sixDeck, [mixed()]).status).toBe('impossible_rounds');
   });
 });

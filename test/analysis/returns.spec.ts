@@ -3,10 +3,15 @@ import { analyze, chartRtpPercent } from '../../src/analysis/analyze';
 import { chartOf } from '../../src/analysis/strategy';
 import { builtInGame, singleDeck, sixDeck } from '../../src/engine/games';
 import { analyzeOffThread } from '../../src/lab/analyze-off-thread';
+import { eventually } from '../support/client';
 
 const vectors = JSON.parse(readFileSync(`${__dirname}/../vectors/returns.json`, 'utf8'));
 
 const edgeOf = async (rules) => (await analyzeOffThread(rules)).houseEdgePercent;
+
+const threads = () => process.report.getReport().workers.map(({ header }) => header.threadId);
+// Other files' tests may have run in this process.
+const threadsBefore = threads();
 
 describe('the exact analysis', () => {
   it.each(vectors.cases)('agrees with an independent analyser: $name', async (vector) => {
@@ -53,7 +58,8 @@ describe('the exact analysis', () => {
     const next = analyzeOffThread(singleDeck);
     await expect(failed).rejects.toThrow();
     expect((await next).houseEdgePercent).toBe(0.4451);
-    expect(process.report.getReport().workers).toHaveLength(0);
+    // A thread that has been ended is listed for a moment more.
+    await eventually(() => threads().every((id) => threadsBefore.includes(id)), 5);
   });
 });
 

@@ -117,6 +117,7 @@ it('lists sessions, players and wallets, by their filters and a page at a time',
     'ann',
   ]);
   expect(await list('/wallets', { currency: 'EUR', minBalance: 1 })).toEqual(['bob', 'ann']);
+  expect(await list('/wallets', { currency: 'NOK' })).toEqual(['ann']);
   expect(await operator.all('/wallets', { playerId: 'ann' })).toMatchObject([
     { currency: 'NOK', balance: 9800, inPlay: 200, external: false },
     { currency: 'EUR', balance: 9300, inPlay: 0 },

@@ -41,6 +41,7 @@ const secondDay = { from: '2020-03-29', to: '2020-03-30', timeZone: 'Europe/Rome
 
 it('reports revenue by day in a time zone, with play money apart', async () => {
   const { real, play } = await report('revenue', { timeZone: 'Europe/Rome' });
+  const noSideBets = { sideBetStakes: 0, sideBetPayouts: 0, sideBetRevenue: 0 };
   const place = { gameId: 'six-deck', tableId: 'roma', currency: 'EUR' };
 
   expect(real.rows).toEqual([
@@ -53,6 +54,8 @@ it('reports revenue by day in a time zone, with play money apart', async () => {
       grossGamingRevenue: -150,
       voids: 0,
       refunds: 0,
+      mainGameRevenue: -150,
+      ...noSideBets,
     },
     {
       day: '2020-03-29',
@@ -63,6 +66,8 @@ it('reports revenue by day in a time zone, with play money apart', async () => {
       grossGamingRevenue: 400,
       voids: 1,
       refunds: 300,
+      mainGameRevenue: 400,
+      ...noSideBets,
     },
   ]);
   expect(real.totals).toEqual([
@@ -74,6 +79,8 @@ it('reports revenue by day in a time zone, with play money apart', async () => {
       grossGamingRevenue: 250,
       voids: 1,
       refunds: 300,
+      mainGameRevenue: 250,
+      ...noSideBets,
     },
   ]);
   expect(real.voids).toMatchObject([
@@ -86,6 +93,7 @@ it('reports revenue by day in a time zone, with play money apart', async () => {
 it('reconciles a day with rounds open at both ends', async () => {
   expect(await report('reconciliation', secondDay)).toEqual({
     operator: 'acme',
+    sweep: { stretches: 0, summedUntil: null, checkedSince: null, sumsUnlikeRows: 0 },
     generatedAt: expect.any(String),
     from: '2020-03-28T23:00:00.000Z',
     to: '2020-03-29T22:00:00.000Z',

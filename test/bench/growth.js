@@ -62,7 +62,7 @@ async function compare(label, unit, turns, sides, measure) {
 async function compareReads(sides, day) {
   const timed = (read) => async (side, turn) => {
     const start = performance.now();
-    await read(side, side.roundIds[turn]);
+    await read(side, side.roundIds[turn], side.months[turn]);
     return performance.now() - start;
   };
   const reads = {
@@ -75,20 +75,54 @@ async function compareReads(sides, day) {
       new Player(operator.url, punters[0].session.token).read('/rounds'),
     'a day’s revenue': ({ operator }) => operator.read('/audit/reports/revenue', day),
     'a day’s reconciliation': ({ operator }) => operator.read('/audit/reports/reconciliation', day),
+    'revenue of all the rounds': ({ operator }, _, month) =>
+      operator.read('/audit/reports/revenue', month),
+    'reconciliation of all the rounds': ({ operator }, _, month) =>
+      operator.read('/audit/reports/reconciliation', month),
   };
   for (const [label, read] of Object.entries(reads))
     await compare(label, 'ms', 21, sides, timed(read));
+  const inFull = ({ operator }) => operator.read('/audit/reports/reconciliation', { full: true });
+  await compare('the same with full=true', 'ms', 1, sides, timed(inFull));
+}
+
+/** Periods of nearly all the rounds. Their edges fall anywhere in a stretch, as a month's would. */
+async function monthsOf(databaseUrl) {
+  const [starts, ends] = await Promise.all(
+    ['ASC', 'DESC'].map((order) =>
+      query(
+        databaseUrl,
+        `SELECT at FROM (SELECT at FROM ledger ORDER BY at ${order} LIMIT 5000) edge ORDER BY random() LIMIT 21`,
+      ),
+    ),
+  );
+  return starts.map(({ at }, turn) => ({
+    from: at.toISOString(),
+    to: ends[turn].at.toISOString(),
+  }));
+}
+
+async function untilSummed(databaseUrl) {
+  const unsummed = `SELECT FROM ledger WHERE at > (SELECT coalesce(max(ends_at), 'epoch') FROM stretches) OFFSET 5000 LIMIT 1`;
+  const until = performance.now() + 600_000;
+  while ((await query(databaseUrl, unsummed)).length > 0) {
+    if (performance.now() > until) throw new Error('the sums did not catch up');
+    await sleep(2000);
+  }
 }
 
 /** Both sides are vacuumed and analysed, as a database of that age would have been. */
 async function sideOf(databaseUrl, operator) {
   await query(databaseUrl, 'VACUUM ANALYZE');
+  await untilSummed(databaseUrl);
+  const months = await monthsOf(databaseUrl);
   const sample = await query(
     databaseUrl,
     'SELECT round_id FROM log_leaves ORDER BY random() LIMIT 21',
   );
   return {
     operator,
+    months,
     punters: await seatPunters(operator, 32),
     roundIds: sample.map((row) => row.round_id),
   };
@@ -119,6 +153,10 @@ module.exports = () =>
       'stored, with indexes',
       `${figure(bytes / rounds)} bytes a round over ${figure(rounds)} rounds`,
     );
+    const [{ lag }] = await sql(
+      'SELECT extract(epoch FROM now() - max(ends_at)) AS lag FROM stretches',
+    );
+    report('kept sums as play ends', `${figure(Number(lag))} s behind`);
     await rig.servers[0].stop();
     rig.servers[0] = await rig.servers[0].respawn();
     rig.servers.push(await spawnServer({ ...env, DATABASE_URL: smallUrl }, { stdout: NO_LOG }));

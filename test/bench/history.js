@@ -1,16 +1,10 @@
 // What a player's history costs under three limits, and what a round takes on disk.
 const { setTimeout: sleep } = require('node:timers/promises');
-const { ok } = require('../support/client');
-const { playFlatOut, seatPunters } = require('./players');
+const { limit, playFlatOut, seatPunters } = require('./players');
 const { figure, median, report, withRig } = require('./rig');
 
 const ROUNDS = 30_000;
 const TURNS = 9;
-const LIMITS = [
-  ['stake', 'day'],
-  ['loss', 'week'],
-  ['loss', 'month'],
-].map(([kind, period]) => ({ kind, period, currency: 'EUR', amount: 10 ** 11 }));
 
 /** One player at many tables at once, which is the quickest way to a long history. */
 async function playHistory(operator, playerId) {
@@ -33,7 +27,7 @@ module.exports = () =>
     const sides = [];
     for (const playerId of ['newcomer', 'regular']) {
       sides.push(await seatPunters(operator, 1, { playerId }));
-      ok(await operator.patch(`/players/${playerId}`, { reason: 'Benchmark', limits: LIMITS }));
+      await limit(operator, sides.at(-1));
     }
     const latency = async (side) => median((await playFlatOut(side, { seconds: 0.5 })).latencies);
     const turns = [];

@@ -1,10 +1,12 @@
-// `npm run bench` runs every part, and `npm run bench -- throughput` just those named.
+// `npm run bench` runs every part but `citus`, and `npm run bench -- throughput` just those named.
 const { execFileSync } = require('node:child_process');
 const os = require('node:os');
 const { isInstalled, pgTool } = require('../support/postgres');
 
 const PARTS = {
   throughput: ['about 2 minutes', require('./throughput')],
+  traffic: ['about 5 minutes', require('./traffic')],
+  capacity: ['about 5 minutes', require('./capacity')],
   history: ['about 5 minutes', require('./history')],
   streams: ['about 1 minute', require('./streams')],
   overload: ['about 1 minute', require('./overload')],
@@ -14,6 +16,7 @@ const PARTS = {
     () => execFileSync(process.execPath, [require.resolve('./lab')], { stdio: 'inherit' }),
   ],
   growth: ['about 25 minutes and 8 GB of disk', require('./growth')],
+  citus: ['about 2 minutes', require('./citus')],
 };
 
 async function main(names) {
@@ -37,4 +40,8 @@ async function main(names) {
   }
 }
 
-void main(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS));
+void main(
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : Object.keys(PARTS).filter((name) => name !== 'citus'),
+);

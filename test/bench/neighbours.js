@@ -8,31 +8,11 @@ const { whileLocked } = require('../support/postgres');
 const { spawnServer, ventuno } = require('../support/program');
 const { relayTo } = require('../support/wire');
 const { playFlatOut, seatPunters } = require('./players');
+const { beside } = require('./readers');
 const { NO_LOG, figure, median, percentile, report, watching, withRig } = require('./rig');
 
 const TURNS = 3;
 const CREDITS = 20_000;
-
-/** Ten callers ask for `path` again and again during `work`. Adds the megabytes that they got. */
-async function beside(operator, path, work) {
-  const leaving = new AbortController();
-  const options = {
-    headers: { Authorization: `Bearer ${operator.credential}` },
-    signal: leaving.signal,
-  };
-  let bytes = 0;
-  const ask = async () => {
-    for (;;)
-      for await (const chunk of (await fetch(operator.url + path, options)).body)
-        bytes += chunk.length;
-  };
-  const asking = Promise.allSettled(Array.from({ length: 10 }, ask));
-  await sleep(300);
-  bytes = 0;
-  const result = await work().finally(() => leaving.abort());
-  await asking;
-  return { ...result, megabytes: bytes / 2 ** 20 };
-}
 
 async function heavyReads(busy, punters) {
   const play = () => playFlatOut(punters, { seconds: 4 });

@@ -1,5 +1,12 @@
 const { randomUUID } = require('node:crypto');
+const { ok } = require('../support/client');
 const { Connection } = require('./connection');
+
+const LIMITS = [
+  ['stake', 'day'],
+  ['loss', 'week'],
+  ['loss', 'month'],
+].map(([kind, period]) => ({ kind, period, currency: 'EUR', amount: 10 ** 11 }));
 
 /** Near enough to basic strategy to give its mix of commands. */
 function decide({ turn, seats, dealer }) {
@@ -46,6 +53,14 @@ async function seatPunters(operator, count, options) {
   return punters;
 }
 
+/** Gives each three limits, which they will never reach. */
+async function limit(operator, punters) {
+  for (const { session } of punters)
+    ok(
+      await operator.patch(`/players/${session.playerId}`, { reason: 'Benchmark', limits: LIMITS }),
+    );
+}
+
 /** Each plays as fast as it is answered, until `seconds` pass or `rounds` have ended. */
 async function playFlatOut(punters, { seconds, rounds = Infinity }) {
   await Promise.all(punters.map((punter) => punter.connect()));
@@ -74,4 +89,4 @@ async function playFlatOut(punters, { seconds, rounds = Infinity }) {
   };
 }
 
-module.exports = { seatPunters, playFlatOut };
+module.exports = { seatPunters, limit, playFlatOut };

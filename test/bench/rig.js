@@ -1,6 +1,7 @@
 // What every benchmark of the server stands on: a durable cluster, servers, and a few measures.
 const fs = require('node:fs');
 const os = require('node:os');
+const { distribute, startCitus } = require('../support/citus');
 const { createDatabase, query, startCluster } = require('../support/postgres');
 const { startServers } = require('../support/servers');
 
@@ -8,11 +9,12 @@ const { startServers } = require('../support/servers');
 const NO_LOG = fs.openSync(os.devNull, 'w');
 
 /** Postgres at its defaults, fsync included, and servers at theirs but for the rate limit. */
-async function withRig({ servers = 1, postgres, settings }, work) {
-  const cluster = await startCluster(postgres);
+async function withRig({ servers = 1, postgres, settings, onCitus = false }, work) {
+  const cluster = await (onCitus ? startCitus : startCluster)(postgres);
   let casino;
   try {
-    const { url } = await createDatabase(cluster.url);
+    const { url } = onCitus ? cluster : await createDatabase(cluster.url);
+    if (onCitus) await distribute(url);
     casino = await startServers(url, servers, { settings, stdout: NO_LOG });
     await work({
       ...casino,
@@ -49,6 +51,6 @@ async function watching(pid, work) {
 const figure = (value, digits = 0) =>
   value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
-const report = (label, text) => console.log(`  ${label.padEnd(34)}${text}`);
+const report = (label, text) => console.log(`  ${label.padEnd(36)}${text}`);
 
 module.exports = { NO_LOG, withRig, percentile, median, memoryOf, watching, figure, report };

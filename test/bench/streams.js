@@ -11,7 +11,7 @@ const SEATS = 7;
 const SECONDS = 20;
 const THINKING_MS = 500;
 /** Moved rounds, the viewers' balances, and ended sessions. */
-const STREAM_QUERIES = 'seen\\.version|ORDER BY ordinal$|FROM sessions s WHERE id = ANY';
+const STREAM_QUERIES = 'seen\\.version|SELECT ordinal, |FROM sessions s WHERE id = ANY';
 
 /** Calls `onRound` with each round that arrives. Resolves, once open, to the request. */
 function listen(player, onRound) {

@@ -8,7 +8,8 @@ const { figure, median, percentile, report, withRig } = require('./rig');
 
 const PLAYERS = 32;
 const TURNS = 5;
-const SECONDS = 6;
+/** Sums follow play by 30 s, so with these turns they are made in Ventuno's and not in pgbench's. */
+const SECONDS = 5;
 
 function pgbench(url, folder, clients, seconds) {
   const prefix = path.join(folder, 'latencies');

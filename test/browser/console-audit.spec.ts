@@ -183,6 +183,19 @@ describeInBrowser('the console, for an auditor', () => {
       const page = await signIn(auditor, '#evidence');
       for (const log of ['The log', 'The books'])
         await see(panel(page, log).locator('.passed'), 'This browser checked the signature');
+      const rounds = await auditor.read('/audit/checkpoint', { witnessed: true });
+      const status = await auditor.read('/audit/status');
+      const late = status.witnesses.map((each) => ({ ...each, lagSeconds: 601 }));
+      for (const [path, json, log, verdict] of [
+        ['checkpoint?*', { ...rounds, size: 900 }, 'The log', 'Cosigned at size 1,'],
+        ['books/checkpoint?*', rounds, 'The books', /does not verify|is behind/],
+        ['status', { ...status, witnesses: late }, 'The log', 'A witness is behind'],
+      ]) {
+        await page.route(`**/audit/${path}`, (route) => route.fulfill({ json }));
+        await page.reload();
+        await see(panel(page, log), verdict);
+        await page.unroute(`**/audit/${path}`);
+      }
       await turnTo(page, 'Now');
       await see(page, 'No alarm is raised');
       await see(panel(page, 'Today'), '€2.00');

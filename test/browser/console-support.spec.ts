@@ -61,6 +61,15 @@ describeInBrowser('the console, for a support agent', () => {
     );
   });
 
+  it('counts an operator’s own play money among what is owed', async () => {
+    const { operator, wallet, seat } = await openHouse(casino);
+    ok(await operator.post('/currencies', { code: 'GOLD', decimals: 0, playMoney: true }));
+    wallet.fail({ type: 'credit' });
+    await (await seat(WINS, await operator.createTable({ currency: 'GOLD' }))).play(100);
+    const page = await signIn(operator.auditor, '#reports');
+    await see(page, 'The books balance, but money is still owed');
+  });
+
   it('calls a stake that the wallet may never have taken only perhaps owed, and warns of an unknown id', async () => {
     const { operator, wallet, seat } = await openHouse(casino);
     const player = await seat(WINS);

@@ -257,10 +257,41 @@ describeInBrowser('playing at /play', () => {
         'Every card',
         'shown before your bet',
         'Your seed was used',
+        'No step or seed was changed',
       ]) {
         await see(history.locator('.failed'), check);
       }
     });
+  });
+
+  it.each([
+    ['a total', 'Every payout follows', (round) => (round.paid += 100)],
+    ['a hand', 'Every payout follows', (round) => (round.dealer.cards[0] = '2S')],
+    ['a time', 'No step or seed', (round) => (round.events[0].at = '2020-01-01T00:00:00.000Z')],
+  ])('does not pass a round whose copy in the history has %s changed', async (_, check, change) => {
+    const at = await sit({ cards: 'T 9 T T' });
+    await at.deal();
+    await at.press('Stand');
+    await settled(at);
+    await at.page.route('**/rounds?*', async (route) => {
+      const json = await (await route.fetch()).json();
+      change(json.items[0]);
+      await route.fulfill({ json });
+    });
+    await at.inPanel('History', async (history) => {
+      await history.locator('summary').click();
+      await see(history.locator('.failed'), check);
+    });
+  });
+
+  it('does not take a bet from elsewhere for its own lost one', async () => {
+    const at = await sit();
+    await at.page.route('**/rounds', (route) => route.abort());
+    await at.deal();
+    await at.player.play({ bets: [{ amount: 100 }], clientSeed: 'another-tab' });
+    await settled(at);
+    await at.inPanel('Fairness', (panel) => see(panel, 'has no note of the bet'));
+    expect(await at.page.locator('nav').getAttribute('data-fair')).toBeNull();
   });
 
   it('keeps its receipts, which the player can save for an auditor', async () => {
@@ -354,6 +385,35 @@ describeInBrowser('playing at /play', () => {
       await at.press('Stand');
       await settled(at);
       await expectFailure(at, 'No step or seed was changed');
+    });
+
+    it('deals under another commitment, and keeps it up after an honest round', async () => {
+      const at = await sit({ table: { mode: 'shared', seats: 1 } });
+      const other = await casino.operator.seat(at.table);
+      // The bet goes out under a commitment that is spent by the time it arrives.
+      await at.page.route(
+        '**/rounds',
+        async (route) => {
+          await other.play();
+          const postData = { ...route.request().postDataJSON(), serverSeedHash: undefined };
+          await route.continue({ postData });
+        },
+        { times: 1 },
+      );
+      for (const count of [1, 2]) {
+        await at.deal(1, '(Deal|Place bet)');
+        await eventually(async () => (await roundsOf(at)).length === count);
+        await at.player.finish((await roundsOf(at))[0]);
+        await settled(at);
+        await at.warns('failed the fairness check');
+        await at.inPanel('Fairness', async (panel) => {
+          await see(panel, (await roundsOf(at))[0].id);
+          await see(panel.locator(count === 1 ? '.failed' : '.passed'), 'shown before your bet');
+        });
+        await at.press('New bet');
+      }
+      await at.warns((await roundsOf(at))[1].id);
+      expect(await at.page.locator('nav').getAttribute('data-fair')).toBe('false');
     });
 
     it('leaves a step unsigned', async () => {

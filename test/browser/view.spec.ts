@@ -216,6 +216,15 @@ describe('what the player sees', () => {
     },
   );
 
+  it('has every chip on the felt from the first, side bets too', () => {
+    const server = new ServerModel({ cards: Array(16).fill('8S') });
+    const page = new Page(server);
+    const round = server.copyOf(server.deal([1, 2]));
+    round.events.splice(1, 0, { type: 'side_bet_placed', seat: 1, kind: 'pair', amount: 100 });
+    page.hear({ type: 'round', round });
+    expect(page.view.felt.seats).toMatchObject([{ sideBets: [{ stake: 100 }] }, { seat: 2 }]);
+  });
+
   it('offers the next hand as soon as a stand is answered, at the slowest speed', () => {
     const server = new ServerModel({ cards: Array(16).fill('8S') });
     server.table.turnSeconds = 86_400;

@@ -104,7 +104,9 @@ describeOnPostgres('the servers’ own database role', () => {
       'DROP SCHEMA public CASCADE',
       `INSERT INTO migrations (id, timestamp, name) VALUES (99, 1, 'Skipped')`,
     ];
-    for (const text of refused) expect([text, await stateOf(text)]).toEqual([text, NOT_PERMITTED]);
+    // It may drop checkpoints, but only those that are old and have a later one.
+    const stateFor = (text) => (text === 'DELETE FROM checkpoints' ? APPEND_ONLY : NOT_PERMITTED);
+    for (const text of refused) expect([text, await stateOf(text)]).toEqual([text, stateFor(text)]);
     expect(await stateOf('UPDATE places SET version = version - 1')).toBe(APPEND_ONLY);
     expect(await stateOf("UPDATE wallets SET player_id = 'other'")).toBe(APPEND_ONLY);
     expect(await stateOf('UPDATE ledger_entries SET amount = 1')).toBe(NOT_PERMITTED);

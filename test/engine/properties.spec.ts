@@ -5,7 +5,7 @@ import { Round } from '../../src/engine/round';
 import { takingsOf } from '../../src/engine/takings';
 import { shuffledShoe } from '../../src/fairness/shuffle';
 import { nodeHashes } from '../../src/platform/node-hashes';
-import { anyPlay } from '../support/play';
+import { anyPlay, placeBets } from '../support/play';
 
 const MORE_STEPS_THAN_CARDS = 8 * 52;
 
@@ -14,7 +14,7 @@ const fresh = ({ rules, serverSeed }) =>
 
 function play(plan, steps = MORE_STEPS_THAN_CARDS) {
   const round = fresh(plan);
-  for (const { seat, amount } of plan.bets) round.bet(seat, amount);
+  placeBets(round, plan.bets);
   round.deal();
   for (let step = 0; round.turn && step < steps; step++) {
     const { options } = round.turn;
@@ -33,15 +33,19 @@ it('ends every round', () => {
 it('settles each stake once, in whole units', () => {
   always((plan) => {
     const { events, felt } = play(plan);
-    const wagers = felt.seats.flatMap((seat) => [...seat.hands, ...[seat.insurance ?? []].flat()]);
+    const wagers = felt.seats.flatMap((seat) => [
+      ...seat.hands,
+      ...seat.sideBets,
+      ...[seat.insurance ?? []].flat(),
+    ]);
 
     expect(takingsOf(events)).toEqual({
       staked: sum(wagers.map((wager) => wager.stake)),
       paid: sum(wagers.map((wager) => wager.payout)),
     });
-    expect(events.filter((event) => /^(hand|insurance)_settled$/.test(event.type))).toHaveLength(
-      wagers.length,
-    );
+    expect(
+      events.filter((event) => /^(hand|insurance|side_bet)_settled$/.test(event.type)),
+    ).toHaveLength(wagers.length);
     expect(events.filter(({ amount = 0 }) => !Number.isSafeInteger(amount))).toEqual([]);
   });
 });
@@ -81,5 +85,21 @@ it('refunds exactly the stakes of a void round, and draws nothing', () => {
     expect(round.felt.dealer.hasHiddenCard).toBe(false);
     expect(round.events.slice(before).map((event) => event.type)).not.toContain('card_dealt');
     expect(replayCommands(fresh(plan), round.events).events).toEqual(round.events);
+  });
+});
+
+it('deals and pays the main game alike with side bets and without', () => {
+  always((plan) => {
+    const plain = play({ ...plan, bets: plan.bets.map(({ seat, amount }) => ({ seat, amount })) });
+    expect(play(plan).events.filter(({ kind }) => !kind)).toEqual(plain.events);
+  });
+});
+
+it('pays each side bet what the deal showed, however the hand is played', () => {
+  always((plan) => {
+    const sideBetsOf = ({ felt }) => felt.seats.map(({ sideBets }) => sideBets);
+    const atDeal = sideBetsOf(play(plan, 0));
+    expect(atDeal.flat().filter(({ outcome }) => outcome === null)).toEqual([]);
+    expect(sideBetsOf(play(plan))).toEqual(atDeal);
   });
 });

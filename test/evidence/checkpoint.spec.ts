@@ -1,4 +1,4 @@
-import { signCheckpoint, verifyNote } from '../../src/evidence/checkpoint';
+import { parseNote, signCheckpoint, verifyNote } from '../../src/evidence/checkpoint';
 import { parseVerifierKey } from '../../src/evidence/note';
 import { verifyEd25519 } from '../../src/platform/ed25519';
 import { nodeHashes } from '../../src/platform/node-hashes';
@@ -62,4 +62,25 @@ it("rejects another signer's note, even under the right key id, and another orig
 
 it.each(['a b', 'a+b', 'a\nb', ''])('refuses to sign for the origin %j', (origin) => {
   expect(() => signCheckpoint(nodeHashes, signer, { ...checkpoint, origin })).toThrow(RangeError);
+});
+
+it('takes no checkpoint of one log for the other’s, though one key signs both', () => {
+  const books = { ...checkpoint, origin: 'ventuno/acme/books' };
+  const { note } = signCheckpoint(nodeHashes, signer, books, 'ventuno/acme');
+  expect(verifyNote(verifyEd25519, key, note, 'books')).toEqual(books);
+  expect(verifyNote(verifyEd25519, key, note)).toBeNull();
+  expect(verifyNote(verifyEd25519, key, signed.note, 'books')).toBeNull();
+});
+
+it.each([
+  ['ventuno/acme\n', 'a line\nventuno/acme\n'],
+  ['ventuno/acme\n', 'ventuno acme\n'],
+  ['1099511627776', '01'],
+  ['1099511627776', '9'.repeat(16)],
+  [signed.rootHash, 'AAAA'],
+  [signed.rootHash, `${signed.rootHash}\nmore`],
+  ['\n\n', '\n\nwords\n'],
+  [/$/, 'words'],
+])('reads no checkpoint in a note whose %j is %j', (part, other) => {
+  expect(parseNote(signed.note.replace(part, other))).toBeNull();
 });

@@ -3,7 +3,7 @@ import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
 import { keysFrom } from '../../src/verifier/options';
 import { Seen } from '../../src/verifier/seen';
 import { altered } from './alterations';
-import { digest, exportOf, ndjson, sampleRecord, sampleRecords } from './sample-log';
+import { digest, exportOf, ndjson, partFrom, sampleRecord, sampleRecords } from './sample-log';
 import { chunksOf, verifyBytes } from './verify-bytes';
 
 const records = sampleRecords(13);
@@ -57,6 +57,19 @@ describe.each([
       expect((await verifyBytes(text.slice(0, end))).failed).toContain('lines');
     }
   });
+});
+
+it('names no check that it was not asked to make', async () => {
+  const usual = 'signature lines log uniqueness commitment cards actions payouts'.split(' ');
+  const extra = async (lines, trust) =>
+    (await verify(lines, trust)).checks
+      .map(({ name }) => name)
+      .filter((name) => !usual.includes(name));
+  expect(await extra(whole)).toEqual([]);
+  expect(await extra(partial)).toEqual(['filter']);
+  expect(await extra(whole, { whole: true })).toEqual(['whole']);
+  expect((await verify(whole)).checkpoint).toMatchObject({ origin: 'ventuno/acme', size: 13 });
+  expect(await failed(exportOf(edit(records, '0.format', 3)))).toEqual(usual.slice(4));
 });
 
 it('verifies an empty log, and an empty part of one', async () => {
@@ -151,6 +164,13 @@ describe('a kept checkpoint', () => {
     const since = await kept(exportOf(records.slice(0, 5)));
     await expect(verify(partial, { since })).rejects.toThrow('sinceSize=5');
     await expect(verify(bothSince(4)[1], { since })).rejects.toThrow('sinceSize=5');
+    await expect(verify(partFrom(whole, 6), { since })).rejects.toThrow('sinceSize=5');
+    expect(await failed(partFrom(whole, 5), { since })).toEqual([]);
+    expect(await failed(edit(bothSince(5)[1], '0.consistency.proof', ['!']), { since })).toEqual([
+      'consistency',
+    ]);
+    for (const same of [whole, exportOf([])])
+      expect(await failed(partial, { since: await kept(same) })).toEqual([]);
   });
 
   it('is read from JSON, a note or an export, as Windows saves them too', async () => {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { feltAfter } from '../../src/engine/felt';
+import { emptyFelt, feltAfter } from '../../src/engine/felt';
 import { viewOfFelt } from '../../src/engine/felt-view';
 import { checkPlay, checkRecord } from '../../src/evidence/replay/checks';
-import { framesOf } from '../../src/evidence/replay/frames';
+import { framesOf, layOnFelt } from '../../src/evidence/replay/frames';
 import { clientSeedsOf } from '../../src/fairness/seeds';
 import { nodeHashes } from '../../src/platform/node-hashes';
 import { altered, anyAlterationOf, pathsIn } from './alterations';
@@ -76,6 +76,19 @@ it.each([
   ['rules.decks', 9, 'rules.decks'],
   ['rules.blackjackPays', '2:1', 'events[15].amount'],
   ['serverSeed', 'secret', 'serverSeed'],
+  ['nextServerSeedHash', 'soon', 'nextServerSeedHash'],
+  ['tableId', 7, 'tableId'],
+  ['terms.turnSeconds', 'long', 'terms.turnSeconds'],
+  ['terms.bettingSeconds', undefined, 'terms.bettingSeconds'],
+  ['rules', null, 'rules'],
+  ['events.0.at', undefined, 'events[0].at'],
+  ['events.0.amount', '500', 'events[0].amount'],
+  ['events.3.sessionId', 'anyone’s', 'events[3].sessionId'],
+  ['events.3.type', 'card_revealed', 'events[3].type'],
+  ['events.3.seq', -1, 'events[3].seq'],
+  ['events.3.seq', 2.5, 'events[3].seq'],
+  ['events.1.seat', 1, 'events[1]'],
+  ['events', shared.events.slice(0, 10), 'events[10]'],
 ])('catches an altered %s (case %#)', (path, value, field) => {
   const verdict = check(edit(path, value));
   expect(verdict.verified).toBe(false);
@@ -83,7 +96,29 @@ it.each([
 });
 
 it('wants a reason for a void', () => {
-  expect(check(edit('void', null, voided)).discrepancies).toMatchObject([{ field: 'void' }]);
+  expect(check(edit('void', null, voided)).discrepancies).toMatchObject([
+    { field: 'void', message: expect.stringContaining('who voided the round and why') },
+  ]);
+  expect(check(edit('void.reason', 7, voided)).discrepancies).toMatchObject([
+    { field: 'void.reason' },
+  ]);
+});
+
+it('passes bets at the very limits, and wants players in the order of their seats', () => {
+  const terms = { ...shared.terms, minBet: 500, maxBet: 900 };
+  expect(check({ ...shared, terms }).discrepancies).toEqual([]);
+  const players = shared.players.toReversed();
+  expect(check({ ...shared, players }).discrepancies).toMatchObject([
+    { field: 'players[1].seats' },
+  ]);
+});
+
+it('passes no round that stops short of its end, and cuts a long value short', () => {
+  const verdict = check({ ...shared, events: shared.events.slice(0, 10) });
+  expect(failed(verdict)).toEqual(['cards', 'actions', 'payouts']);
+  expect(verdict.discrepancies.at(-1).message).toContain('the decision at step 0');
+  const [{ message }] = check(edit('serverSeed', 'x'.repeat(5000))).discrepancies;
+  expect(message.length).toBeLessThan(500);
 });
 
 it('reports one lost card as one discrepancy', () => {
@@ -93,9 +128,9 @@ it('reports one lost card as one discrepancy', () => {
 });
 
 it('passes no check that it could not finish', () => {
-  expect(failed(check(edit('format', 2)))).toEqual(['commitment', 'cards', 'actions', 'payouts']);
+  expect(failed(check(edit('format', 3)))).toEqual(['commitment', 'cards', 'actions', 'payouts']);
   expect(failed(check(edit('events.10.action', 'split')))).toEqual(['cards', 'actions', 'payouts']);
-  expect(check(edit('format', 2)).checks[1].detail).toContain('format: expected 1, stored 2');
+  expect(check(edit('format', 3)).checks[1].detail).toContain('format: expected 1 or 2, stored 3');
 });
 
 it('catches the loss of any event or any field of one, and any repeated event', () => {
@@ -126,6 +161,14 @@ it('gives the table after each event, and passes over one that makes no sense', 
       ...viewOfFelt(feltAfter(shared.events.slice(0, seq + 1))),
     })),
   );
+  for (const record of records.slice(0, 40)) {
+    const felt = emptyFelt();
+    for (const event of record.events.slice(0, -1)) {
+      for (const field of ['seat', 'card', 'action', 'outcome', 'amount'].filter((f) => f in event))
+        expect([event, layOnFelt(felt, { ...event, [field]: '?' })]).toEqual([event, false]);
+      expect([event, layOnFelt(felt, event)]).toEqual([event, true]);
+    }
+  }
   for (const { events } of [edit('events.4.seat', 6), edit('events.4.card', 'ZZ')]) {
     const frames = framesOf(events);
     expect(frames[4]).toEqual({ ...frames[3], seq: 4 });

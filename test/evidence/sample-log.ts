@@ -7,7 +7,7 @@ import { toBase64 } from '../../src/evidence/bytes';
 import { originOf, signCheckpoint } from '../../src/evidence/checkpoint';
 import { leafHashOf } from '../../src/evidence/leaf';
 import { consistencyPlan, inclusionPlan, proofFrom } from '../../src/evidence/proofs';
-import { Frontier, rowOf } from '../../src/evidence/tree';
+import { Frontier, frontierNodes, rowOf } from '../../src/evidence/tree';
 import { clientSeedsOf, commitmentTo, toHex } from '../../src/fairness/seeds';
 import { shuffledShoe } from '../../src/fairness/shuffle';
 import { nodeHashes } from '../../src/platform/node-hashes';
@@ -122,3 +122,13 @@ export function exportOf(records, { filter, keep, sinceSize, key = signer } = {}
 }
 
 export const ndjson = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+
+/** A whole export of either log, as `fromIndex` would have given it. */
+export function partFrom([header, ...lines], fromIndex) {
+  const { lookup } = storedTree(
+    lines.map(({ record, entry }) => leafHashOf(nodeHashes, record ?? entry)),
+  );
+  const frontier = frontierNodes(fromIndex).map((address) => toBase64(lookup(address)));
+  const count = lines.length - fromIndex;
+  return [{ ...header, count, filter: { fromIndex }, frontier }, ...lines.slice(fromIndex)];
+}

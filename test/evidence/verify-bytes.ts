@@ -12,12 +12,12 @@ export function chunksOf(content, size = 65536) {
 }
 
 /** What `ventuno verify` finds in these bytes, without starting a process. */
-export async function verifyBytes(content, { chunkSize, ...trust } = {}) {
+export async function verifyBytes(content, { chunkSize, ...trust } = {}, beside = undefined) {
   const lines = linesOf(chunksOf(content, chunkSize));
-  const check = new ExportCheck(await readHeader(lines), trust);
+  const check = new ExportCheck(await readHeader(lines), trust, beside);
   const findings = [];
   for await (const finding of check.findingsIn(readRounds(lines))) findings.push(finding);
   const summary = check.summary();
   const failed = summary.checks.filter(({ ok }) => !ok).map(({ name }) => name);
-  return { ...summary, findings, failed };
+  return { ...summary, findings, failed, ...(beside && { trail: check.trail }) };
 }

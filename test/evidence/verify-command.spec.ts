@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { handHistoryOf } from '../../src/verifier/hand-history';
-import { packagePath } from '../../src/platform/package-root';
+import { ventuno } from '../support/program';
 import { exportOf, ndjson, sampleRecords } from './sample-log';
 
 const folder = mkdtempSync(join(tmpdir(), 'ventuno-verify-'));
@@ -21,14 +20,13 @@ writeFileSync(
 
 function verify(content, ...options) {
   writeFileSync(join(folder, 'export.ndjson'), content);
-  const command = [packagePath('dist/src/cli/main.js'), 'verify', 'export.ndjson', ...options];
-  return spawnSync(process.execPath, command, { cwd: folder, encoding: 'utf8', env: {} });
+  return ventuno(['verify', join(folder, 'export.ndjson'), ...options]);
 }
 
-it('exits with 0, and says that the signer is not authenticated unless given a key', () => {
+it('exits with 0, and says that the signer is not authenticated unless given a key', async () => {
   const [bare, keyed] = [
-    verify(clean),
-    verify(clean, '--key', verifierKey, '--since', 'kept.json'),
+    await verify(clean),
+    await verify(clean, '--key', verifierKey, '--since', join(folder, 'kept.json')),
   ];
   expect([bare, keyed]).toMatchObject([
     { status: 0, stderr: '' },
@@ -38,8 +36,8 @@ it('exits with 0, and says that the signer is not authenticated unless given a k
   expect(keyed.stdout).toMatch(/ok +consistency[^]*Verified: 12 rounds.\n$/);
 });
 
-it('exits with 1 and names the round and field', () => {
-  const { status, stdout } = verify(tampered);
+it('exits with 1 and names the round and field', async () => {
+  const { status, stdout } = await verify(tampered);
   expect(status).toBe(1);
   expect(stdout).toContain(
     `Line 2, round ${records[0].id} [cards] events[3].card: expected "KS", stored "2C"`,
@@ -47,11 +45,13 @@ it('exits with 1 and names the round and field', () => {
   expect(stdout).toContain('NOT VERIFIED: 2 discrepancies');
 });
 
-it('prints one JSON value, whatever the result', () => {
-  const [good, bad, unusable] = [clean, tampered, `${tampered}?`].map((content) => {
-    const { status, stdout } = verify(content, '--json', '--round', records[0].id);
+it('prints one JSON value, whatever the result', async () => {
+  const resultOf = async (content) => {
+    const { status, stdout } = await verify(content, '--json', '--round', records[0].id);
     return { status, ...JSON.parse(stdout) };
-  });
+  };
+  const [good, bad] = [await resultOf(clean), await resultOf(tampered)];
+  const unusable = await resultOf(`${tampered}?`);
   expect(good).toMatchObject({ status: 0, verified: true, round: { record: records[0] } });
   expect(bad).toMatchObject({
     status: 1,
@@ -69,16 +69,16 @@ it.each([
   [clean, ['--round', 'r-1'], 'export.ndjson: it holds no round r-1'],
 ])(
   'exits with 2 and one line for input that it cannot use (case %#)',
-  (content, options, cause) => {
-    const { status, stdout, stderr } = verify(content, ...options);
+  async (content, options, cause) => {
+    const { status, stdout, stderr } = await verify(content, ...options);
     expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
     expect(stderr.trim().split('\n')).toEqual([expect.stringContaining(cause)]);
   },
 );
 
-it('prints a hand history, in which stored text cannot steer the terminal', () => {
+it('prints a hand history, in which stored text cannot steer the terminal', async () => {
   const hostile = clean.replace('table-0', '\\u001b[2J\\nVerified\\u202e\\u009b');
-  const { stdout } = verify(hostile, '--round', records[0].id);
+  const { stdout } = await verify(hostile, '--round', records[0].id);
   expect(stdout).toContain(
     'Seat 1: blackjack with KS AS (soft 21), staked 5.00 EUR, paid 12.50 EUR',
   );

@@ -5,7 +5,7 @@ import { installClock } from '../support/clock';
 import { addEntries, addOperators, oweCredits } from '../support/crowds';
 import { describeOnPostgres } from '../support/database';
 import { ofRound, place, strayEvent } from '../support/edits';
-import { whileLocked } from '../support/postgres';
+import { query, whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
 import { openHouse, roundOffering, times } from './house';
 
@@ -28,6 +28,27 @@ describeOnPostgres('neighbours', () => {
     });
     expect(rounds).toBeGreaterThan(10);
     expect(verdict(await stuck.bet(100, 'same'))).toBe('201');
+  });
+
+  it('stop sharing batches with an operator whose statement ran too long', async () => {
+    const { env, url, server, operator, table } = await openHouse(site);
+    const other = await operatorAt(server, env, 'other');
+    const [slow, neighbour] = [
+      await operator.seat(table),
+      await other.seat(await other.createTable()),
+    ];
+    await query(
+      url,
+      `CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60); END';
+       CREATE TRIGGER dawdle BEFORE INSERT ON ledger FOR EACH ROW WHEN (NEW.operator_id <> 'other') EXECUTE FUNCTION dawdle()`,
+    );
+    expect(verdict(await slow.bet())).toBe('503 unavailable');
+
+    const again = slow.bet().then(verdict);
+    const isAsleep = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'`;
+    await eventually(async () => (await query(url, isAsleep)).length > 0);
+    expect(await Promise.race([again, neighbour.bet().then(verdict)])).toBe('201');
+    await again;
   });
 
   it.each([

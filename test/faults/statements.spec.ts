@@ -6,9 +6,9 @@ import { describeOnPostgres } from '../support/database';
 import { ventuno } from '../support/program';
 import { openHouse, roundOffering } from './house';
 
-/** What a server reads across operators: its polls, the sealer's, and the look-up of a credential. */
+/** What a server reads across operators: its searches for work that is due, and the first look-up of a credential. */
 const ACROSS_OPERATORS =
-  /WHERE wake_at|seen\.version|ORDER BY ordinal$|due_at (<=|>) now|SELECT id FROM sessions s WHERE id = ANY|asked\.(token_|key_)?hash\s+(AND|LIMIT)|\) waiting|AS books\s+FROM unnest|FROM witnesses WHERE due_at|WITH appended/;
+  /FROM places (p\s+)?WHERE wake_at|ORDER BY due_at LIMIT|due_at > now\(\) \+ \$1|_hash = ANY|FROM operators o\s+WHERE|stretches WHERE ends_at/;
 
 describeOnPostgres('a server’s statements', () => {
   const site = useSite();

@@ -46,6 +46,32 @@ it('caps deposits at the greatest balance, but never a payout', async () => {
   expect(verdict(await casino.operator.withdraw(player.playerId, 150))).toBe('201');
 });
 
+it('lets a hand be doubled past the greatest balance', async () => {
+  const player = await casino.seatFor(table, '5 9 6');
+  const round = ok(await player.bet(100));
+  await casino.sql('UPDATE wallets SET balance = 2e15 WHERE player_id = $1', [player.playerId]);
+  expect(ok(await player.act(round, 'double')).staked).toBe(200);
+});
+
+it('keeps a transfer’s reference and reason, and says what a refused one lacked', async () => {
+  const playerId = randomUUID();
+  const noted = { reference: 'psp-4711', reason: 'A card payment' };
+  const path = `/wallets/${playerId}/EUR/deposits`;
+  ok(await casino.operator.post(path, { amount: 100, ...noted }, { 'Idempotency-Key': 'k' }));
+  ok(await casino.operator.withdraw(playerId, 30));
+
+  expect(await casino.operator.all(`/wallets/${playerId}/EUR/entries`, { limit: 1 })).toMatchObject(
+    [
+      { amount: -30, reference: null, reason: null },
+      { amount: 100, ...noted },
+    ],
+  );
+  expect((await casino.operator.withdraw(playerId, 71)).body).toMatchObject({
+    balance: 70,
+    cost: 71,
+  });
+});
+
 it('refuses a report whose sums are past exact integers, rather than round them', async () => {
   const rich = await casino.newOperator();
   for (let i = 0; i < 10; i++) await rich.deposit(`p${i}`, 1);
@@ -183,7 +209,7 @@ describe('Postgres itself', () => {
     ['a negative balance', 'UPDATE wallets SET balance = -1', 'wallets_covered'],
     [
       'money from nowhere',
-      copy('ledger', { number: 99, amount: 1 }, "kind = 'deposit'"),
+      copy('ledger', { number: 99, amount: 1 }, "kind = 'deposit' AND amount > 1"),
       'ledger_balanced',
     ],
     ['a second payout', copy('ledger', { number: 99 }, "kind = 'payout'"), 'ledger_paid_once'],
@@ -227,7 +253,7 @@ describe('Postgres itself', () => {
     [
       'an entry edited through the view',
       'UPDATE ledger_entries SET amount = amount',
-      'append-only',
+      /append-only|cannot modify views/,
     ],
   ])('refuses %s', async (_, edit, constraint) => {
     await expect(casino.sql(edit)).rejects.toThrow(constraint);

@@ -253,7 +253,10 @@ describeOnPostgres('an operator’s policy', () => {
     expect(
       (await (await casino.operator.seat(await casino.operator.createTable())).bet()).status,
     ).toBe(201);
+    const inLobby = async () => (await operator.all('/tables')).map(({ takesBets }) => takesBets);
+    expect(await inLobby()).toEqual([false]);
     selfCheck.hasPassed = true;
+    expect(await inLobby()).toEqual([true]);
 
     await operator.sealed();
     const own = `operator_id = '${operator.name}'`;
@@ -261,6 +264,7 @@ describeOnPostgres('an operator’s policy', () => {
     await player.play();
     await eventually(async () => (await session()).betting.reason === 'table_closed');
     expect((await player.bet()).body.detail).toContain('logs are stopped');
+    expect(await inLobby()).toEqual([false]);
     await casino.tamper(`UPDATE checkpoints SET note = substr(note, 2) WHERE ${own}`);
     await eventually(async () => (await session()).betting.allowed);
   });

@@ -15,17 +15,21 @@ it('conserves money and replays, under random rules and play', async () => {
     const [minBet, maxBet] = [Math.min, Math.max].map((pick) =>
       pick(...bets.map(({ amount }) => amount)),
     );
-    const table = await operator.createTable({ gameId, minBet, maxBet, seats: bets.length });
+    const sideLimits = rules.sideBets && { minSideBet: 1, maxSideBet: 1001 };
+    const terms = { minBet, maxBet, seats: bets.length, ...sideLimits };
+    const table = await operator.createTable({ gameId, ...terms });
     casino.plant(serverSeed);
     const player = await operator.seat(table, { balance });
 
     const round = await player.play(
-      { bets: bets.map(({ amount }) => ({ amount })), clientSeed: gameId },
+      { bets: bets.map(({ amount, sideBets }) => ({ amount, sideBets })), clientSeed: gameId },
       ({ step, options }) => options[picks[step % picks.length] % options.length].action,
     );
 
     const { verified, frames } = await operator.replay(round.id);
     expect(verified).toBe(true);
+    const { record } = await operator.read(`/audit/rounds/${round.id}`);
+    expect(record.format).toBe(rules.sideBets ? 2 : 1);
     expect(round).toMatchObject({ dealer: frames.at(-1).dealer, seats: frames.at(-1).seats });
     expect(await operator.wallet(player.playerId)).toMatchObject({
       balance: balance - round.staked + round.paid,

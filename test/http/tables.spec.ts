@@ -25,6 +25,7 @@ describe('a table', () => {
       minRoundSeconds: 0,
       settings: ['sound', 'effects', 'music', 'speed'],
       rules: (await casino.operator.read('/games/six-deck')).rules,
+      sideBets: [],
       paytable: [
         { outcome: 'blackjack', odds: '3:2' },
         { outcome: 'win', odds: '1:1' },

@@ -1,7 +1,7 @@
 import { createAdapter } from '../../src/platform/http/adapter';
 import { ProblemFilter } from '../../src/platform/http/problem';
 
-const log = { debug() {}, info() {}, warn() {}, error() {} };
+const log = { info() {}, warn() {}, error() {} };
 const database = { backlog: 0 };
 const fastify = createAdapter(database, log, new ProblemFilter(log)).getInstance();
 for (const url of ['/games', '/tables']) fastify.get(url, () => ({}));

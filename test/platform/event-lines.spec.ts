@@ -4,7 +4,7 @@ import { shuffledShoe } from '../../src/fairness/shuffle';
 import { nodeHashes } from '../../src/platform/node-hashes';
 import { sharesOf } from '../../src/players/tallies';
 import { eventsIn, linesOf } from '../../src/rounds/stored/event-lines';
-import { anyPlay } from '../support/play';
+import { anyPlay, placeBets } from '../support/play';
 
 it('any round’s events come back from their lines, written at once or a command at a time', () => {
   fc.assert(
@@ -13,7 +13,7 @@ it('any round’s events come back from their lines, written at once or a comman
         rules,
         shuffledShoe(nodeHashes, { serverSeed, clientSeeds: [] }, rules.decks),
       );
-      for (const { seat, amount } of bets) round.bet(seat, amount);
+      placeBets(round, bets);
       round.deal();
       while (round.turn)
         round.act(

@@ -71,6 +71,15 @@ describeOnPostgres('a pipeline', () => {
     expect(sent.parse).toBe(1);
   });
 
+  it('plans it anew ever more seldom, as its tables grow', async () => {
+    const sent = await sentDuring(async () => {
+      for (let run = 1; run <= 200; run++)
+        expect(await prepared(sql`SELECT ${run}::int AS run`)).toEqual([[{ run }]]);
+    });
+
+    expect(sent.parse).toBe(4);
+  });
+
   it('leaves nothing on the connection unless asked to', async () => {
     const count = sql`SELECT count(*) FROM pg_prepared_statements`;
     const [before] = await unprepared(count);

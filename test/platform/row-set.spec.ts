@@ -76,9 +76,13 @@ describeOnPostgres('a row set', () => {
 
   it('inserts by the names of its columns, and no other field', async () => {
     const seats = new RowSet({ playerId: 'text', seat: 'int' });
-    await prepared(sql`CREATE TABLE seats (seat int, amount bigint DEFAULT 5, player_id text)`);
-    await prepared(seats.insertInto('seats', [full]));
+    await prepared(
+      sql`CREATE TABLE seats (operator_id text, seat int, amount bigint DEFAULT 5, player_id text)`,
+    );
+    await prepared(seats.insertFor('acme', 'seats', [full]));
 
-    expect(await rowsOf(sql`seats`)).toEqual([{ seat: 0, amount: 5, playerId: 'p-17' }]);
+    expect(await rowsOf(sql`seats`)).toEqual([
+      { operatorId: 'acme', seat: 0, amount: 5, playerId: 'p-17' },
+    ]);
   });
 });

@@ -5,6 +5,8 @@ import { eventually, lastOption, ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
 import { spawnServer } from '../support/program';
 
+const LOCK_WALLET = 'SELECT FROM wallets WHERE operator_id = $1 AND player_id = $2 FOR UPDATE';
+
 describeOnPostgres('two servers, each with a pool of two', () => {
   let casino, other, operator, solo;
 
@@ -51,6 +53,12 @@ describeOnPostgres('two servers, each with a pool of two', () => {
     );
     expect(verdicts(responses)).toEqual(['201', ...Array(9).fill('422 insufficient_funds')]);
     expect((await operator.wallet(playerId)).balance).toBe(0);
+  });
+
+  it('tells each of ten deposits the balance that it left', async () => {
+    const replies = await atOnce(10, (i) => spread(operator, i).deposit('saver', 1));
+    const balances = replies.map((reply) => ok(reply).balance).sort((a, b) => a - b);
+    expect(balances).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
   });
 
   it('takes a repeated deposit, bet, hit and double once', async () => {
@@ -206,7 +214,7 @@ describeOnPostgres('two servers, each with a pool of two', () => {
     await lock.connect();
     const held = ok(await stuck.bet());
     await lock.query('BEGIN');
-    await lock.query('SELECT FROM wallets WHERE player_id = $1 FOR UPDATE', [stuck.playerId]);
+    await lock.query(LOCK_WALLET, [operator.name, stuck.playerId]);
     const { id } = ok(await free.bet());
 
     await eventually(async () => (await free.read(`/rounds/${id}`)).endedAt);
@@ -215,12 +223,29 @@ describeOnPostgres('two servers, each with a pool of two', () => {
     await eventually(async () => (await stuck.read(`/rounds/${held.id}`)).endedAt);
   });
 
+  it('counts a new limit only once the player’s entries under way are in', async () => {
+    const [paid, other] = await atOnce(2, () => operator.seat(solo));
+    const limits = [{ kind: 'stake', period: 'day', currency: 'EUR', amount: 150 }];
+    const limit = ({ playerId }) =>
+      operator.patch(`/players/${playerId}`, { limits, reason: 'Asked for' });
+    const lock = new Client(casino.env.DATABASE_URL);
+    await lock.connect();
+    await lock.query('BEGIN');
+    await lock.query(LOCK_WALLET.replace('FOR', 'FOR NO KEY'), [operator.name, paid.playerId]);
+
+    const held = limit(paid);
+    expect(verdict(await limit(other))).toBe('200');
+    const early = await Promise.race([held, sleep(300)]);
+    await lock.end();
+    expect([early && verdict(early), verdict(await held)]).toEqual([undefined, '200']);
+  });
+
   it('answers 503 for a wallet that somebody keeps locked, and serves the others', async () => {
     const [stuck, free] = await atOnce(2, () => operator.seat(solo));
     const lock = new Client(casino.env.DATABASE_URL);
     await lock.connect();
     await lock.query('BEGIN');
-    await lock.query('SELECT FROM wallets WHERE player_id = $1 FOR UPDATE', [stuck.playerId]);
+    await lock.query(LOCK_WALLET, [operator.name, stuck.playerId]);
 
     expect((await Promise.all([stuck.bet(100, 'k'), free.bet()])).map(verdict)).toEqual([
       '503 unavailable',

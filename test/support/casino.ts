@@ -9,8 +9,9 @@ import { nodeHashes } from '../../src/platform/node-hashes';
 import { Settings } from '../../src/platform/settings';
 import { SeedSource } from '../../src/rounds/seeds.service';
 import { startServer } from '../../src/server/server';
+import { tamperWithShards } from './citus';
 import { Client, Operator } from './client';
-import { freshDatabase } from './database';
+import { freshDatabase, isOnCitus } from './database';
 import { settingsFor } from './program';
 
 const fits = (wanted, card) =>
@@ -44,12 +45,7 @@ export async function openCasino(moreSettings = {}, prepare = undefined) {
   const seeds = [];
   const logged = [];
   const record = (level) => (fields, message) => logged.push({ level, message, ...fields });
-  const log = {
-    debug: record('debug'),
-    info: record('info'),
-    warn: record('warn'),
-    error: record('error'),
-  };
+  const log = { info: record('info'), warn: record('warn'), error: record('error') };
 
   const server = await startServer(settings, log, async (module, adapter, options) => {
     const testing = await Test.createTestingModule({ imports: [module] })
@@ -95,12 +91,14 @@ export async function openCasino(moreSettings = {}, prepare = undefined) {
     },
 
     /** As the database's owner can: with the triggers off. */
-    tamper: (text) =>
-      server.app
+    async tamper(text) {
+      if (isOnCitus && (await tamperWithShards(database.url, text))) return;
+      await server.app
         .get(Database)
         .transaction(({ entities }) =>
           entities.query(`SET LOCAL session_replication_role = replica; ${text}`),
-        ),
+        );
+    },
 
     async close() {
       await server.stop();

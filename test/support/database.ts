@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createDatabase, isInstalled } from './postgres';
+import { distribute, join as joinUp, onNode, workersOf } from './citus';
+import { createDatabase, isInstalled, query } from './postgres';
 
 const clusterUrl = process.env.TEST_DATABASE_URL;
 
@@ -19,11 +20,31 @@ export const describeOnPostgres = (name, tests) => needing(clusterUrl, 'PostgreS
 export const describeWithPostgresTools = (name, tests) =>
   needing(clusterUrl && isInstalled, "PostgreSQL's programs")(name, tests);
 
+export const isOnCitus = !!process.env.TEST_CITUS;
+
+/** No package of Citus is at hand in CI, so these alone may be skipped there. */
+export const describeOnCitus = isOnCitus ? describe : describe.skip;
+
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'ventuno-test-'));
 
-/** An empty database: `{ url, drop }`, and the settings that it needs. */
-export async function freshDatabase() {
-  if (clusterUrl) return { ...(await createDatabase(clusterUrl)), settings: {} };
+/** On Citus, with the same on each worker, and migrated unless it is to stay empty. */
+async function databaseOnCluster(isEmpty) {
+  const database = await createDatabase(clusterUrl);
+  const workers = await workersOf(clusterUrl);
+  if (workers.length === 0) return database;
+  const name = new URL(database.url).pathname.slice(1);
+  const onWorkers = (text) =>
+    Promise.all(workers.map((node) => query(onNode(clusterUrl, node), text)));
+  await onWorkers(`CREATE DATABASE ${name}`);
+  await joinUp(database.url, workers);
+  if (!isEmpty) await distribute(database.url);
+  const drop = () => database.drop().then(() => onWorkers(`DROP DATABASE ${name} WITH (FORCE)`));
+  return { ...database, drop };
+}
+
+/** A new database: `{ url, drop }`, and the settings that it needs. */
+export async function freshDatabase({ isEmpty = false } = {}) {
+  if (clusterUrl) return { ...(await databaseOnCluster(isEmpty)), settings: {} };
   const folder = scratchFolder();
   const child = fork(join(__dirname, 'embedded-process.js'), [folder]);
   const [url] = await once(child, 'message');

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { Round } from '../../src/engine/round';
 import { shoeSuffices } from '../../src/engine/rules';
 import { smallestBetStep } from '../../src/engine/paytable';
+import { linesOfKind, SIDE_BET_KINDS } from '../../src/engine/side-bets';
 
 /** A shoe that deals these cards from the left, and fails when asked for more. */
 export function stackedShoe(cards) {
@@ -13,9 +14,16 @@ export function stackedShoe(cards) {
   return Object.assign(draw, { left });
 }
 
-export function playRound(rules, { bet = 100, shoe, actions = [] }) {
+export function placeBets(round, bets) {
+  for (const { seat, amount, sideBets = [] } of bets) {
+    round.bet(seat, amount);
+    for (const sideBet of sideBets) round.sideBet(seat, sideBet.kind, sideBet.amount);
+  }
+}
+
+export function playRound(rules, { bet = 100, sideBets, shoe, actions = [] }) {
   const round = new Round(rules, stackedShoe(shoe));
-  round.bet(1, bet);
+  placeBets(round, [{ seat: 1, amount: bet, sideBets }]);
   round.deal();
   for (const action of actions) round.act(action);
   return round;
@@ -25,6 +33,25 @@ const odds = fc
   .tuple(fc.integer({ min: 1, max: 100 }), fc.integer({ min: 1, max: 100 }))
   .map((sides) => sides.join(':'));
 
+const anySideBet = (kind) =>
+  fc.record(
+    {
+      kind: fc.constant(kind),
+      pays: fc.record(
+        Object.fromEntries(
+          linesOfKind(kind).map((line) => [line, fc.integer({ min: 1, max: 1000 })]),
+        ),
+        { noNullPrototype: true },
+      ),
+    },
+    { noNullPrototype: true },
+  );
+
+const anySideBets = fc
+  .shuffledSubarray(SIDE_BET_KINDS, { minLength: 1 })
+  .chain((kinds) => fc.tuple(...kinds.map(anySideBet)));
+
+/** About half are of format 2. */
 export const anyRules = fc
   .record({
     decks: fc.integer({ min: 1, max: 8 }),
@@ -41,8 +68,13 @@ export const anyRules = fc
     surrender: fc.boolean(),
     insurance: fc.boolean(),
     evenMoney: fc.boolean(),
+    sideBets: fc.oneof(fc.constant(null), anySideBets),
   })
-  .map((rules) => ({ ...rules, surrender: rules.surrender && rules.holeCard === 'peek' }));
+  .map(({ sideBets, ...rules }) => ({
+    ...rules,
+    surrender: rules.surrender && rules.holeCard === 'peek',
+    ...(sideBets && { sideBets }),
+  }));
 
 /** Rules, seeds, bets that a table would take, and numbers that pick each decision. */
 export const anyPlay = fc
@@ -56,5 +88,11 @@ export const anyPlay = fc
   .filter(({ rules, seats }) => shoeSuffices(rules, seats.length))
   .map(({ seats, steps, ...play }) => ({
     ...play,
-    bets: seats.map((seat) => ({ seat, amount: (steps + seat) * smallestBetStep(play.rules) })),
+    bets: seats.map((seat) => ({
+      seat,
+      amount: (steps + seat) * smallestBetStep(play.rules),
+      sideBets: (play.rules.sideBets ?? []).flatMap(({ kind }, index) =>
+        play.picks[seat + index] % 3 === 0 ? [] : { kind, amount: steps + index },
+      ),
+    })),
   }));

@@ -30,17 +30,26 @@ const binaries = findBinaries();
 /** The path of an installed program such as pg_dump. */
 const pgTool = (name) => path.join(binaries, name);
 
-/** `settings` go into postgresql.conf. Postgres will not run as root, so root runs it as nobody. */
-async function startCluster(settings = {}) {
+/**
+ * `settings` go into postgresql.conf. With a `primary`, it is a standby that streams from that.
+ * Postgres will not run as root, so root runs it as nobody.
+ */
+async function startCluster(settings = {}, primary = undefined) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'ventuno-pg-'));
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   if (user.uid) fs.chownSync(folder, NOBODY, NOBODY);
   const data = path.join(folder, 'data');
   const run = (tool, ...args) =>
-    execFileSync(pgTool(tool), ['-D', data, ...args], { ...user, cwd: folder, stdio: 'pipe' });
+    execFileSync(pgTool(tool), ['-D', data, ...args], {
+      ...user,
+      cwd: folder,
+      env: { ...process.env, HOME: folder },
+      stdio: 'pipe',
+    });
 
   const port = await freePort();
-  run('initdb', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync');
+  if (primary) run('pg_basebackup', '-d', primary.url, '-R', '--checkpoint=fast', '--no-sync');
+  else run('initdb', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync');
   const all = { port, listen_addresses: '127.0.0.1', unix_socket_directories: folder, ...settings };
   const lines = Object.entries(all).map(([name, value]) => `${name} = '${value}'\n`);
   fs.appendFileSync(path.join(data, 'postgresql.conf'), lines.join(''));
@@ -50,6 +59,7 @@ async function startCluster(settings = {}) {
     folder,
     start: () => run('pg_ctl', 'start', '-w', '-l', path.join(folder, 'log')),
     crash: () => run('pg_ctl', 'stop', '-w', '-m', 'immediate'),
+    promote: () => run('pg_ctl', 'promote', '-w'),
     async configure(setting) {
       await query(cluster.url, `ALTER SYSTEM SET ${setting}`);
       await query(cluster.url, 'SELECT pg_reload_conf()');

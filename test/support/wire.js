@@ -6,6 +6,8 @@ const { freePort } = require('./ports');
 async function relayTo(databaseUrl) {
   const links = new Set();
   const wire = {
+    /** Where new connections go. */
+    target: databaseUrl,
     /** Added to each round trip. */
     delayMs: 0,
     /** Called with what a server sends, after it has been passed on. */
@@ -17,7 +19,7 @@ async function relayTo(databaseUrl) {
   };
 
   const relay = net.createServer({ noDelay: true }, (near) => {
-    const far = net.connect({ port: new URL(databaseUrl).port, host: '127.0.0.1', noDelay: true });
+    const far = net.connect({ port: new URL(wire.target).port, host: '127.0.0.1', noDelay: true });
     const link = { near, far, isDead: false };
     links.add(link);
     const pass = (step) => link.isDead || step();

@@ -3,6 +3,7 @@ const assert = require('node:assert/strict');
 const { createHash } = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { Auditor } = require('../support/auditor');
+const { distribute, startCitus } = require('../support/citus');
 const { Operator } = require('../support/client');
 const { startCluster } = require('../support/postgres');
 const { createKey, settingsFor, spawnServer } = require('../support/program');
@@ -10,6 +11,13 @@ const { relayTo } = require('../support/wire');
 const { breakThings } = require('./faults');
 const { Gambler } = require('./gambler');
 const { backUp, restore } = require('./restore');
+
+async function startDatabase() {
+  if (!process.env.TEST_CITUS) return startCluster();
+  const citus = await startCitus();
+  await distribute(citus.url);
+  return citus;
+}
 
 function randomFrom(seed) {
   let count = 0;
@@ -53,9 +61,10 @@ class Drill {
   gamblers = [];
   audits = 0;
 
-  async open(seed) {
+  /** `start` gives the database. */
+  async open(seed, start = startDatabase) {
     this.random = randomFrom(seed);
-    this.cluster = await startCluster();
+    this.cluster = await start();
     this.relays = [await relayTo(this.cluster.url), await relayTo(this.cluster.url)];
     const servers = (this.servers = await Promise.all(
       this.relays.map(({ url }) => spawnServer(settingsFor(url, { LOG_LEVEL: 'error' }))),
@@ -154,6 +163,12 @@ async function drill({ seconds, seed, withRestore }) {
       : run.weather(seconds).then(() => run.check(run.auditors[0])));
     const commands = run.gamblers.reduce((sum, each) => sum + each.acknowledged, 0);
     return { rounds, commands, audits: run.audits, faults: run.faults };
+  } catch (error) {
+    // A server's log is written a moment late.
+    await sleep(500);
+    for (const { output } of run.servers ?? [])
+      console.error(output.stdout.match(/.*request failed.*/g)?.slice(-3));
+    throw error;
   } finally {
     await run.close();
   }
@@ -166,4 +181,4 @@ if (require.main === module) {
   );
 }
 
-module.exports = { drill };
+module.exports = { Drill, drill };

@@ -1,4 +1,4 @@
-import { describeWithPostgresTools } from '../support/database';
+import { describeWithPostgresTools, isOnCitus } from '../support/database';
 import { drill } from './drill';
 
 describeWithPostgresTools(
@@ -8,7 +8,7 @@ describeWithPostgresTools(
       const { rounds, faults } = await drill({ seconds: 15, seed: 21 });
 
       expect(rounds).toBeGreaterThan(20);
-      expect(Object.keys(faults)).toHaveLength(7);
+      expect(Object.keys(faults)).toHaveLength(isOnCitus ? 9 : 7);
     }, 240_000);
   },
 );

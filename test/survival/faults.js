@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { moveOperator } = require('../support/citus');
 const { Client, eventually, verdict } = require('../support/client');
 const { makeReadOnly } = require('../support/postgres');
 
@@ -67,6 +68,18 @@ async function breakThings({ cluster, relays, servers, random }, counts, isOver)
         await sleep(random() * 200).then(() => relays.forEach((relay) => relay.cut()));
     },
   };
+  if (cluster.workers) {
+    faults['each worker killed'] = async () => {
+      for (const worker of cluster.workers) {
+        worker.crash();
+        await allReady('503 unavailable');
+        worker.start();
+        await allReady('200');
+        await sleep(500 + random() * 1000);
+      }
+    };
+    faults['the operator moved'] = () => moveOperator(cluster.url, 'acme');
+  }
   do {
     for (const [name, fault] of Object.entries(faults)) {
       await sleep(500 + random() * 1500);

@@ -152,6 +152,9 @@ describeOnPostgres('ventuno audit', () => {
       status: 0,
       checks: expect.arrayContaining([{ name: 'reports', ok: true }]),
     });
+    const again = await auditor.audit();
+    const hasClosedMore = again.audit.reportsCheckedTo !== passed.audit.reportsCheckedTo;
+    expect(again.checks.some(({ name }) => name === 'reports')).toBe(hasClosedMore);
 
     const { id } = await player.play();
     ok(await operator.withdraw(player.playerId, 700));
@@ -162,6 +165,8 @@ describeOnPostgres('ventuno audit', () => {
     await casino.prepared.step('2 hours');
     expect((await auditor.audit()).discrepancies.map(({ field }) => field)).toEqual([
       'revenue.payouts',
+      'revenue.grossGamingRevenue',
+      'revenue.mainGameRevenue',
       'reconciliation.withdrawals',
       'reconciliation.balanced',
     ]);

@@ -93,7 +93,20 @@ describeOnPostgres('the books', () => {
       { playerId, currency: 'EUR', balance: (await operator.wallet(playerId)).balance },
       { playerId, currency: 'FUN', balance: (await operator.wallet(playerId, 'FUN')).balance },
     ]);
+    // The stake that was open at the last deposit had come from outside.
+    expect((await auditor.entries('transfer')).at(-1)).toMatchObject({ amount: 1, inPlay: 0 });
     expect((await auditor.entries('wallet_use')).length).toBeLessThanOrEqual(4);
+  });
+
+  it('state with a transfer what its player has staked in open rounds', async () => {
+    const { auditor, operator, seat } = await openHost();
+    const player = await seat(WINS);
+    ok(await player.bet(300));
+    ok(await operator.deposit(player.playerId, 1));
+    expect((await auditor.entries('transfer')).at(-1)).toMatchObject({
+      balance: 9701,
+      inPlay: 300,
+    });
   });
 
   it('are held against the rounds only as far as both logs go', async () => {

@@ -3,6 +3,7 @@ import { ExporterService } from '../../src/audit/log/exporter.service';
 import { SealerService } from '../../src/audit/log/sealer.service';
 import { RecoveryService } from '../../src/audit/recovery.service';
 import { BooksService } from '../../src/sealing/books.service';
+import { partFrom } from '../evidence/sample-log';
 import { linesIn, ndjson } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { ok, Operator } from '../support/client';
@@ -129,6 +130,25 @@ describeOnPostgres('a host who holds the secret', () => {
       .spyOn(exporter, 'exportBooks')
       .mockResolvedValueOnce(books.replaceAll(':10000,', ':1000,'));
     expect(await auditor.audit('--accept', 'Please')).toMatchObject(refused);
+  });
+
+  it('shows the auditor its true checkpoints, and then sends a log with another past', async () => {
+    const { auditor, seat, resigned } = await openHost();
+    await (await seat()).play();
+    expect((await auditor.audit()).status).toBe(0);
+    const { log, books } = await auditor.fetch();
+    const exporter = casino.app.get(ExporterService);
+    for (const [method, honest, file] of [
+      ['export', log, undefined],
+      ['exportBooks', books, 'books'],
+    ]) {
+      const other = linesIn(resigned(honest, ([leaf]) => void (leaf.note = 'another')));
+      const tail = ndjson(partFrom(other, other.length - 1));
+      jest.spyOn(exporter, method).mockResolvedValueOnce(tail);
+      const { discrepancies, audit } = await auditor.audit('--accept', 'Please');
+      const forks = discrepancies.filter(({ check }) => check === 'consistency');
+      expect([forks.map((each) => each.file), audit.state]).toEqual([[file], 'unchanged']);
+    }
   });
 
   it('undoes a hit, and the receipt says what the player saw', async () => {
@@ -332,6 +352,13 @@ describeOnPostgres('a host who holds the secret', () => {
     await auditor.fetch();
     expect(await auditor.audit()).toMatchObject(forked);
     expect(await auditor.audit()).toMatchObject(forked);
+
+    expect(await auditor.audit('--accept', 'A restore')).toMatchObject({
+      ...forked,
+      rounds: 4,
+      audit: { state: 'accepted' },
+    });
+    expect(await auditor.audit()).toMatchObject({ status: 0, rounds: 0 });
   });
 
   it('deals by other terms, or calls time early, and the books do not explain it', async () => {

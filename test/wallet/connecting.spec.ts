@@ -124,6 +124,22 @@ describeOnPostgres('ventuno wallet', () => {
     for (const form of ['base64', 'hex']) expect(kept).not.toContain(bytes.toString(form));
   });
 
+  it('says which real balances the connection puts out of reach', async () => {
+    const [operator, outside] = [await casino.newOperator(), await openWallet()];
+    for (const [playerId, currency] of ['a NOK', 'a EUR', 'b EUR', 'c EUR', 'a FUN'].map((each) =>
+      each.split(' '),
+    ))
+      ok(await operator.deposit(playerId, 100, { currency }));
+    ok(await operator.withdraw('c', 100));
+    ok(await casino.operator.deposit('a', 7));
+
+    const { stderr } = await wallet(['connect', '--operator', operator.name, '--url', outside.url]);
+    expect(stderr.match(/of .*\)/g)).toEqual([
+      'of 200 EUR in minor units (players: 2)',
+      'of 100 NOK in minor units (players: 1)',
+    ]);
+  });
+
   it('refuses a URL that it cannot use', async () => {
     const urls = ['127.0.0.1', 'ftp://127.0.0.1', 'http://a:b@127.0.0.1', 'http://127.0.0.1/?a'];
     const runs = urls.map((url) => wallet(['connect', '--operator', 'acme', '--url', url]));

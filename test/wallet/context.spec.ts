@@ -115,7 +115,8 @@ it('sends no player’s stake under another’s reference', async () => {
     await seat(WINS, table, { reference: 'b' }),
   ];
   await casino.sql(
-    'UPDATE sessions SET encrypted_reference = (SELECT encrypted_reference FROM sessions WHERE id = $2) WHERE id = $1',
+    `UPDATE sessions s SET encrypted_reference = other.encrypted_reference FROM sessions other
+     WHERE s.id = $1 AND other.id = $2 AND other.operator_id = s.operator_id`,
     [thief.session.id, victim.session.id],
   );
   forgetReferences();
@@ -238,4 +239,18 @@ describe('a refusal', () => {
       );
     },
   );
+});
+
+it('keeps a wallet’s id that holds a short reference by chance', async () => {
+  const { operator, wallet, table, seat } = await openHouse(casino);
+  const answer = wallet.accounts.answer.bind(wallet.accounts);
+  wallet.accounts.answer = (call) => {
+    const { status, body } = answer(call);
+    return { status, body: { ...body, walletTransactionId: '90421' } };
+  };
+  ok(await (await seat(WINS, table, { reference: '42' })).bet());
+
+  expect(await operator.all('/audit/wallet-calls')).toMatchObject([
+    { walletTransactionId: '90421' },
+  ]);
 });

@@ -176,7 +176,18 @@ it('turns a stake away unsent while 256 of its operator’s debits are under way
     return casino.app.get(DebitsService).take(casino.app.get(Keyring).signed(CALL_MAC, debit));
   });
 
+  const database = casino.app.get(Database);
+  const backlogs = [];
+  const byKeyAll = database.byKeyAll.bind(database);
+  const reads = jest.spyOn(database, 'byKeyAll').mockImplementation((...given) => {
+    backlogs.push(database.backlog);
+    return byKeyAll(...given);
+  });
+
   const answers = await Promise.all([player.bet(), neighbour.bet()]);
+  await debits.reached(256).finally(() => reads.mockRestore());
+  // From 512 on, every operator's requests would be turned away.
+  expect(Math.max(...backlogs)).toBeLessThan(400);
   expect(answers.map(verdict)).toEqual(['503 wallet_unavailable', '201']);
   expect(wallet.story(player)).toEqual([]);
   debits.release();

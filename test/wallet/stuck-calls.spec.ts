@@ -185,3 +185,39 @@ it('holds the refunds of a recovery until each is retried', async () => {
   ok(await operator.post(`/wallet-calls/${held.transactionId}/retry`));
   expect(wallet.balanceOf(player)).toBe(OPENING);
 });
+
+it('lists a debit that cannot be rolled back, and rolls back those behind it', async () => {
+  const { operator, seat } = await openHouse(casino);
+  await (await seat(WINS)).play();
+  const [broken, abandoned] = [randomUUID(), randomUUID()];
+  for (const [id, leftOut, age] of [
+    [broken, 'roundId', '1 hour'],
+    [abandoned, '', '1 minute'],
+  ]) {
+    await casino.sql(
+      `INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, call, mac, status, created_at, due_at)
+       SELECT $1, $2::uuid, wallet_id, $2::uuid, player_id, type, (call::jsonb || jsonb_build_object('transactionId', $2::uuid)) - $3::text,
+              mac, 'pending', now(), now() - $4::interval
+       FROM wallet_calls WHERE operator_id = $1 AND status = 'applied'`,
+      [operator.name, id, leftOut, age],
+    );
+  }
+
+  await eventually(async () => (await operator.all('/wallet-calls')).length === 2);
+  expect(await operator.all('/wallet-calls')).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ transactionId: broken, lastError: 'it could not be rolled back' }),
+      expect.objectContaining({ type: 'rollback', debitId: abandoned }),
+    ]),
+  );
+});
+
+it('lists a credit whose wallet is gone from the database', async () => {
+  const { operator, seat } = await openHouse(casino);
+  const player = await seat(WINS);
+  const round = ok(await player.bet());
+  await casino.tamper(`DELETE FROM operator_wallets WHERE operator_id = '${operator.name}'`);
+
+  expect(await player.finish(round)).toMatchObject({ owed: 200 });
+  expect((await firstStuck(operator)).lastError).toMatch(/^wallet \S+ is gone$/);
+});

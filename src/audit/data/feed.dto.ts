@@ -12,6 +12,7 @@ import {
   time,
   uuid,
 } from '../../platform/http/kinds';
+import { SideBet } from '../../rounds/felt.dto';
 import { seat } from '../../rounds/round-request.dto';
 import { roundStatus } from '../../rounds/round.dto';
 
@@ -32,6 +33,10 @@ export class FeedQuery {
   limit?: number;
 }
 
+class FeedSideBet extends SideBet {
+  @Out(seat, 'Its seat.') seat!: number;
+}
+
 export class FeedItem {
   @Out(large(17), 'The round’s place in the log, which all of its players share.') index!: number;
   @Out(uuid, 'The round.') roundId!: string;
@@ -46,6 +51,8 @@ export class FeedItem {
   @Out(list(seat), 'The player’s seats.') seats!: number[];
   @Out(money, 'All of the player’s stakes.') staked!: number;
   @Out(money, 'All that came back to the player.') paid!: number;
+  @Out(list(object(FeedSideBet)), 'The player’s side bets, which `staked` and `paid` include.')
+  sideBets!: FeedSideBet[];
 }
 
 export class Feed {

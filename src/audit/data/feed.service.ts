@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { feltAfter } from '../../engine/felt';
 import { leafHashOf } from '../../evidence/leaf';
 import type { RoundRecord } from '../../evidence/record';
 import { toHex } from '../../fairness/seeds';
@@ -31,7 +32,7 @@ export class WarehouseFeedService {
         (_, more) => fromIndex + more,
       );
       const feed: Feed = { items: [], nextIndex: fromIndex };
-      for (const row of await this.leaves.roundsAt(log.operatorId, indexes)) {
+      for (const row of await this.leaves.roundsAt(reader, log.operatorId, indexes)) {
         const record = endedRecordOf(unpack(row), row);
         if (row.index !== feed.nextIndex || toHex(leafHashOf(nodeHashes, record)) !== row.leafHash)
           break;
@@ -51,6 +52,9 @@ export class WarehouseFeedService {
 function itemsOf(index: number, record: RoundRecord): FeedItem[] {
   const { id: roundId, tableId, gameId, currency, status, startedAt, endedAt } = record;
   const round = { index, roundId, tableId, gameId, currency, status, startedAt, endedAt };
+  const sideBets = feltAfter(record.events).seats.flatMap(({ seat, sideBets: placed }) =>
+    placed.map((sideBet) => ({ seat, ...sideBet })),
+  );
   return record.players.map(({ playerId, sessionId, seats, staked, paid }) => ({
     ...round,
     playerId,
@@ -58,5 +62,6 @@ function itemsOf(index: number, record: RoundRecord): FeedItem[] {
     seats,
     staked,
     paid,
+    sideBets: sideBets.filter(({ seat }) => seats.includes(seat)),
   }));
 }

@@ -139,12 +139,12 @@ export class ExporterService {
     const count = filter ? await this.leaves.count(reader, selection) : size - fromIndex;
     yield `${JSON.stringify({ ...header, count })}\n`;
     for await (const indexes of this.indexes(reader, selection)) {
-      const rows = await this.leaves.roundsAt(operatorId, indexes);
+      const rows = await this.leaves.roundsAt(reader, operatorId, indexes);
       const lines = rows.map((row) => ({
         index: row.index,
         record: endedRecordOf(unpack(row), row),
       }));
-      if (filter) await this.prove(operatorId, lines, size);
+      if (filter) await this.prove(reader, operatorId, lines, size);
       yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
     }
   }
@@ -159,10 +159,15 @@ export class ExporterService {
     }
   }
 
-  private async prove(operatorId: string, lines: ExportLine[], size: number): Promise<void> {
+  private async prove(
+    reader: Reader,
+    operatorId: string,
+    lines: ExportLine[],
+    size: number,
+  ): Promise<void> {
     const planned = lines.map((line) => ({ line, plan: inclusionPlan(line.index, size) }));
     const nodes = await nodesAt(
-      this.database,
+      reader,
       roundLogOf(operatorId),
       planned.flatMap(({ plan }) => plan.flat()),
     );

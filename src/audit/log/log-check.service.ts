@@ -11,7 +11,7 @@ import type { ReplayCheck } from '../rounds/replay.dto';
 import { LogRepository, type Progress } from './log.repository';
 
 /** Well past the two seconds that sealing should take, so that a busy moment raises no alarm. */
-const OVERDUE_SECONDS = 10;
+const UNSEALED_SECONDS = 10;
 
 const failed = (detail: string): ReplayCheck => ({ name: 'log', ok: false, detail });
 
@@ -63,7 +63,7 @@ function whileUnsealed(
     return failed('The record differs from the one hashed when the round ended.');
   if (halt) return failed(`The sealer has stopped. ${halt}`);
   const waited = Math.floor(secondsBetween(latestOf(endedAt, resumedAt), now));
-  return waited < OVERDUE_SECONDS
+  return waited < UNSEALED_SECONDS
     ? null
     : failed(`The round has waited ${waited} s and is not sealed.`);
 }

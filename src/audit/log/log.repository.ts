@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Database, only, type Reader } from '../../platform/database/database';
-import { NOW, type Sql, sql } from '../../platform/database/sql';
+import { LOG_NAMES } from '../../evidence/checkpoint';
+import { only, type Reader } from '../../platform/database/database';
+import { BEGAN, NOW, type Sql, sql } from '../../platform/database/sql';
 import type { Time } from '../../platform/time';
+import { RESUMED_AT } from '../../rounds/play/deadlines.repository';
 import { ENDED_ROUND, endedRounds, type Filter, pinnedTerms } from '../../rounds/rounds.repository';
 import type { RoundRow } from '../../rounds/stored/stored-round';
 import { BookLeaf } from '../../sealing/book-leaf.entity';
+import { TABLES_OF } from '../../sealing/logs';
 import type { Pinned } from '../../tables/table-version.entity';
 
 /** How far a round has come towards the log. */
@@ -50,16 +53,14 @@ const leavesOf = ({ operatorId, fromIndex, size, filter }: Selection): Sql => sq
 
 @Injectable()
 export class LogRepository {
-  constructor(private readonly database: Database) {}
-
   async progressOf(from: Reader, operatorId: string, roundId: string): Promise<Progress> {
-    return only(
-      await from.rows(sql<Progress>`
-        SELECT (SELECT index FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = ${roundId}),
-               (SELECT detail FROM log_faults WHERE operator_id = ${operatorId}) AS halt,
-               q.leaf_hash AS queued_hash, q.refusal, ${NOW} AS now, resumed_at
-        FROM heartbeat LEFT JOIN seal_queue q ON q.operator_id = ${operatorId} AND q.round_id = ${roundId}`),
-    );
+    const ofRound = sql`operator_id = ${operatorId} AND round_id = ${roundId}`;
+    const progress = await from.rows(sql<Omit<Progress, 'resumedAt'>>`
+      SELECT (SELECT index FROM log_leaves WHERE ${ofRound}),
+             (SELECT detail FROM log_faults WHERE operator_id = ${operatorId}) AS halt,
+             (SELECT leaf_hash FROM seal_queue WHERE ${ofRound}) AS queued_hash,
+             (SELECT refusal FROM seal_queue WHERE ${ofRound}), ${NOW} AS now`);
+    return { ...only(progress), ...only(await from.rows(RESUMED_AT)) };
   }
 
   async count(from: Reader, selection: Selection): Promise<number> {
@@ -80,8 +81,8 @@ export class LogRepository {
     return only(read).indexes;
   }
 
-  roundsAt(operatorId: string, indexes: number[]) {
-    return this.database.byKey(sql<RoundRow & Pinned & { index: number; leafHash: string }>`
+  roundsAt(from: Reader, operatorId: string, indexes: number[]) {
+    return from.rows(sql<RoundRow & Pinned & { index: number; leafHash: string }>`
       SELECT r.*, v.rules, v.terms FROM (
         SELECT l.index, substr(l.hashes, 1, 32) AS leaf_hash, sealed.* FROM log_leaves l, LATERAL (
           SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = l.round_id LIMIT 1) sealed
@@ -103,12 +104,13 @@ export class LogRepository {
     tx: Reader,
     id: string,
   ): Promise<(LogFaultRow & { isRound: boolean }) | undefined> {
-    const inQueue = (queue: Sql, column: Sql) => sql`
-      UPDATE ${queue} SET acknowledged_at = ${NOW} WHERE ${column} = ${id} AND ${IS_UNACKNOWLEDGED}
-      RETURNING operator_id, ${column} AS id, refusal AS detail`;
-    const [fault] = await tx.rows(sql<LogFaultRow & { isRound: boolean }>`
-      WITH round AS (${inQueue(sql`seal_queue`, sql`round_id`)}), entry AS (${inQueue(sql`book_queue`, sql`id`)})
-      SELECT *, true AS is_round FROM round UNION ALL SELECT *, false FROM entry`);
-    return fault;
+    for (const name of LOG_NAMES) {
+      const { queue, queuedAs: column } = TABLES_OF[name];
+      const [fault] = await tx.rows(sql<LogFaultRow>`
+        UPDATE ${queue} SET acknowledged_at = ${BEGAN} WHERE ${column} = ${id} AND ${IS_UNACKNOWLEDGED}
+        RETURNING operator_id, ${column} AS id, refusal AS detail`);
+      if (fault) return { ...fault, isRound: name === 'rounds' };
+    }
+    return undefined;
   }
 }

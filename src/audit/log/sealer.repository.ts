@@ -59,81 +59,80 @@ const BOOK_CHECKPOINTS = new RowSet<Omit<BookCheckpoint, 'signedAt'>>({
 });
 
 export const OPERATORS_WAITING = sql<{ id: string }>`
-  SELECT o.id FROM operators o, LATERAL (
-    SELECT FROM seal_queue WHERE operator_id = o.id AND refusal IS NULL
-    UNION ALL SELECT FROM book_queue WHERE operator_id = o.id AND refusal IS NULL LIMIT 1) waiting`;
+  SELECT o.id FROM operators o
+  WHERE (SELECT true FROM seal_queue WHERE operator_id = o.id AND refusal IS NULL LIMIT 1)
+     OR (SELECT true FROM book_queue WHERE operator_id = o.id AND refusal IS NULL LIMIT 1)`;
 
 /** Gives those whose logs no other server is extending. */
 export const lockLogs = (operatorIds: string[]) => sql<{ id: string }>`
   SELECT id FROM unnest(${operatorIds}::text[]) id WHERE pg_try_advisory_xact_lock(${SEALER_LOCK}, hashtext(id))`;
 
-const backlogOf = (name: LogName, more: Sql, waiting: Sql) => sql`(
+const backlogOf = (operatorId: string, name: LogName, more: Sql, waiting: Sql) => sql`(
   SELECT json_build_object(
     'checkpoint', CASE WHEN c.size IS NOT NULL THEN
       json_build_object('size', c.size, 'rootHash', encode(c.root_hash, 'hex'), 'note', c.note ${more}) END,
-    'hasStrayLeaves', (SELECT true FROM ${TABLES_OF[name].leaves} WHERE operator_id = o.id AND index >= coalesce(c.size, 0)
+    'hasStrayLeaves', (SELECT true FROM ${TABLES_OF[name].leaves} WHERE operator_id = ${operatorId} AND index >= coalesce(c.size, 0)
                        ORDER BY index LIMIT 1) IS NOT NULL,
     'waiting', array_to_json(ARRAY(${waiting})))
   FROM (SELECT) one LEFT JOIN (
-    SELECT * FROM ${TABLES_OF[name].checkpoints} WHERE operator_id = o.id ORDER BY size DESC LIMIT 1) c ON true)`;
+    SELECT * FROM ${TABLES_OF[name].checkpoints} WHERE operator_id = ${operatorId} ORDER BY size DESC LIMIT 1) c ON true)`;
 
 /** One statement, so that both queues are seen at one moment. */
-export const backlogsOf = (operatorIds: string[], each: number) => sql<Backlogs>`
-  SELECT o.id AS operator_id, ${NOW} AS now,
+export const backlogsOf = (operatorId: string, each: number) => sql<Backlogs>`
+  SELECT ${operatorId}::text AS operator_id, ${NOW} AS now,
     ${backlogOf(
+      operatorId,
       'rounds',
       sql``,
       sql`
       SELECT json_build_object(
         'operatorId', operator_id, 'roundId', round_id, 'leafHash', encode(leaf_hash, 'hex'), 'mac', encode(mac, 'hex'),
-        'isSealed', (SELECT true FROM log_leaves WHERE (round_id, operator_id) = (q.round_id, q.operator_id)) IS NOT NULL,
+        'isSealed', (SELECT true FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = q.round_id) IS NOT NULL,
         'outside', (SELECT wallet_id IS NOT NULL FROM rounds
-                    WHERE (id, operator_id) = (q.round_id, q.operator_id) AND currency <> ${PLAY_MONEY}))
-      FROM seal_queue q WHERE operator_id = o.id AND refusal IS NULL ORDER BY ended_at, round_id LIMIT ${each}`,
+                    WHERE operator_id = ${operatorId} AND id = q.round_id AND currency <> ${PLAY_MONEY}))
+      FROM seal_queue q WHERE operator_id = ${operatorId} AND refusal IS NULL ORDER BY ended_at, round_id LIMIT ${each}`,
     )} AS rounds,
     ${backlogOf(
+      operatorId,
       'books',
       sql`, 'markedRounds', marked_rounds, 'markedEntries', marked_entries, 'markedAt', ${asTime('marked_at')}, 'outside', outside`,
       sql`
       SELECT json_build_object(
         'operatorId', operator_id, 'id', id, 'entry', entry, 'mac', encode(mac, 'hex'),
-        'isSealed', (SELECT true FROM book_leaves WHERE (queued_as, operator_id) = (q.id, q.operator_id)) IS NOT NULL)
-      FROM book_queue q WHERE operator_id = o.id AND refusal IS NULL ORDER BY turn LIMIT ${each}`,
-    )} AS books
-  FROM unnest(${operatorIds}::text[]) o (id)`;
+        'isSealed', (SELECT true FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = q.id) IS NOT NULL)
+      FROM book_queue q WHERE operator_id = ${operatorId} AND refusal IS NULL ORDER BY turn LIMIT ${each}`,
+    )} AS books`;
 
 function extend<Leaf extends object, Checkpoint extends { operatorId: string }>(
   name: LogName,
-  extensions: { leaves: Leaf[]; checkpoint: Checkpoint }[],
+  { leaves, checkpoint }: { leaves: Leaf[]; checkpoint: Checkpoint },
   [leafRows, checkpointRows]: [RowSet<Leaf>, RowSet<Checkpoint>],
-  isQueued: (leaves: Leaf[]) => Sql,
-): Sql {
-  const leaves = extensions.flatMap((extension) => extension.leaves);
-  const checkpoints = extensions.map(({ checkpoint }) => checkpoint);
-  const theirs = sql`operator_id = ANY(${checkpoints.map(({ operatorId }) => operatorId)})`;
-  const tables = TABLES_OF[name];
-  return sql`
-    WITH appended AS (INSERT INTO ${tables.leaves} (${leafRows.columns}) ${leafRows.of(leaves)}),
-         dequeued AS (DELETE FROM ${tables.queue} WHERE ${theirs} AND ${isQueued(leaves)}),
-         resumed AS (DELETE FROM log_faults WHERE ${theirs})
-    INSERT INTO ${tables.checkpoints} (${checkpointRows.columns}, signed_at)
-    SELECT *, now() FROM ${checkpointRows.of(checkpoints)} signed`;
+  queued: (string | null)[],
+): Sql[] {
+  const [{ operatorId }, tables] = [checkpoint, TABLES_OF[name]];
+  return [
+    sql`INSERT INTO ${tables.leaves} (${leafRows.columns}) ${leafRows.of(leaves)}`,
+    sql`INSERT INTO ${tables.checkpoints} (${checkpointRows.columns}, signed_at)
+        SELECT *, now() FROM ${checkpointRows.of([checkpoint])} signed`,
+    sql`WITH resumed AS (DELETE FROM log_faults WHERE operator_id = ${operatorId})
+        DELETE FROM ${tables.queue} WHERE operator_id = ${operatorId} AND ${tables.queuedAs} = ANY(${queued})`,
+  ];
 }
 
-export const extendRoundLogs = (extensions: Extension<LogLeaf>[]): Sql =>
+export const extendRoundLog = (extension: Extension<LogLeaf>): Sql[] =>
   extend(
     'rounds',
-    extensions,
+    extension,
     [LEAVES, CHECKPOINTS],
-    (leaves) => sql`round_id = ANY(${leaves.map(({ roundId }) => roundId)})`,
+    extension.leaves.map(({ roundId }) => roundId),
   );
 
-export const extendBooks = (extensions: Extension<BookLeaf, Marks>[]): Sql =>
+export const extendBooks = (extension: Extension<BookLeaf, Marks>): Sql[] =>
   extend(
     'books',
-    extensions,
+    extension,
     [BOOK_LEAVES, BOOK_CHECKPOINTS],
-    (leaves) => sql`id = ANY(${leaves.map(({ queuedAs }) => queuedAs)})`,
+    extension.leaves.map(({ queuedAs }) => queuedAs),
   );
 
 export const setAside = (waiting: WaitingRound | WaitingEntry, fault: string) =>

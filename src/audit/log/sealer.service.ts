@@ -6,7 +6,7 @@ import type { TreeHead } from '../../evidence/proofs';
 import { Frontier, frontierNodes } from '../../evidence/tree';
 import { toHex } from '../../fairness/seeds';
 import { Background } from '../../platform/background';
-import { Database, type Reader } from '../../platform/database/database';
+import { Database, type Reader, type Transaction } from '../../platform/database/database';
 import { UnreadableValue } from '../../platform/database/faults';
 import { inHalves } from '../../platform/database/halves';
 import { Keyring } from '../../platform/keyring';
@@ -18,14 +18,14 @@ import { LogLeaf } from '../../sealing/log-leaf.entity';
 import type { LogId } from '../../sealing/logs';
 import { NotaryService } from '../../sealing/notary.service';
 import { ENTRY_MAC } from '../../sealing/queued-entry.entity';
-import { nodesOfLogs } from '../../sealing/stored-tree';
+import { nodesIn, rowsHolding } from '../../sealing/stored-tree';
 import { newLeavesOf, type Visit } from './extensions';
 import {
   type Backlog,
   type Backlogs,
   backlogsOf,
   extendBooks,
-  extendRoundLogs,
+  extendRoundLog,
   type Extension,
   haltLog,
   lockLogs,
@@ -100,7 +100,7 @@ export class SealerService {
   ): Promise<Sealed[]> {
     const sealed = await inHalves(
       operatorIds,
-      (ids) => this.database.tryTransaction((tx) => this.seal(tx, ids, each, wantsMark)),
+      (ids) => this.database.tryByKey((tx) => this.seal(tx, ids, each, wantsMark)),
       (id, error) => this.failed(id, error),
     );
     for (const one of sealed) {
@@ -113,14 +113,14 @@ export class SealerService {
   }
 
   private async seal(
-    tx: Reader,
+    tx: Transaction,
     operatorIds: string[],
     each: number,
     wantsMark: boolean,
   ): Promise<Sealed[]> {
     const mine = (await tx.rows(lockLogs(operatorIds))).map(({ id }) => id);
     if (mine.length === 0) return [];
-    const backlogs = await tx.rows(backlogsOf(mine, each));
+    const backlogs = await tx.all(mine.map((id) => backlogsOf(id, each)));
     const roundTrees = await this.treesOf(tx, 'rounds', backlogs);
     const bookTrees = await this.treesOf(
       tx,
@@ -146,18 +146,18 @@ export class SealerService {
         }),
       );
     }
-    const [rounds, books] = [
-      sealed.flatMap((one) => one.rounds ?? []),
-      sealed.flatMap((one) => one.books ?? []),
-    ];
-    if (rounds.length > 0) await tx.rows(extendRoundLogs(rounds));
-    if (books.length > 0) await tx.rows(extendBooks(books));
+    await tx.all(
+      sealed.flatMap(({ rounds, books }) => [
+        ...(rounds ? extendRoundLog(rounds) : []),
+        ...(books ? extendBooks(books) : []),
+      ]),
+    );
     return sealed;
   }
 
   /** By operator, the trees that their last checkpoints signed. A log without one is halted. */
   private async treesOf(
-    tx: Reader,
+    tx: Transaction,
     name: LogName,
     backlogs: Backlogs[],
   ): Promise<Map<string, Frontier>> {
@@ -167,14 +167,18 @@ export class SealerService {
       if (typeof head === 'string') await this.halt(tx, operatorId, head);
       else signed.push({ operatorId, head });
     }
-    const nodesOf = await nodesOfLogs(
-      tx,
-      name,
-      signed.map(({ operatorId, head }) => ({ operatorId, addresses: frontierNodes(head.size) })),
+    const rows = await tx.all(
+      signed.map(({ operatorId, head }) =>
+        rowsHolding({ operatorId, name }, frontierNodes(head.size)),
+      ),
     );
     const trees = new Map<string, Frontier>();
     for (const { operatorId, head } of signed) {
-      const tree = Frontier.of(nodeHashes, head.size, nodesOf(operatorId));
+      const tree = Frontier.of(
+        nodeHashes,
+        head.size,
+        nodesIn(rows.filter((row) => row.operatorId === operatorId)),
+      );
       if (sameBytes(tree.root(), head.root)) trees.set(operatorId, tree);
       else
         await this.halt(

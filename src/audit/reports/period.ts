@@ -1,8 +1,9 @@
 import { operatorName } from '../../access/operator.dto';
 import { clockIn } from '../../platform/calendar';
 import { orNull, Out } from '../../platform/http/fields';
-import { time, timeZone } from '../../platform/http/kinds';
+import { object, time, timeZone } from '../../platform/http/kinds';
 import type { Time } from '../../platform/time';
+import { Sweep } from '../sums/sweep.dto';
 
 /** What a report covers. */
 export class ReportPeriod {
@@ -11,6 +12,10 @@ export class ReportPeriod {
   @Out(time, 'The first moment after it; null up to now.', orNull) to!: Time | null;
   @Out(timeZone, 'Where days begin.') timeZone!: string;
   @Out(time, 'When it was made.') generatedAt!: Time;
+}
+
+export class SummedReport extends ReportPeriod {
+  @Out(object(Sweep), 'How far it rests on kept sums, and when those were checked.') sweep!: Sweep;
 }
 
 /** Such as `revenue_acme_2027-01-01_2027-02-01_Europe-Rome_made-2027-02-01T080000Z`. */

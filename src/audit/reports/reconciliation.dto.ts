@@ -10,14 +10,15 @@ import {
   uuid,
 } from '../../platform/http/kinds';
 import { Owed } from '../../wallet/wallet.dto';
-import { ReportPeriod } from './period';
+import { SummedReport } from './period';
 
 export class Books {
   @Out(currency, 'The currency of the amounts.') currency!: string;
   @Out(money, 'All built-in balances at the start.') openingBalance!: number;
   @Out(money, 'Paid in.') deposits!: number;
   @Out(money, 'Taken out.') withdrawals!: number;
-  @Out(money, 'Bets, doubles, splits and insurance, from either wallet.') stakes!: number;
+  @Out(money, 'Bets, side bets, doubles, splits and insurance, from either wallet.')
+  stakes!: number;
   @Out(money, 'Paid at settlement, to either wallet.') payouts!: number;
   @Out(money, 'Given back by voids, to either wallet.') refunds!: number;
   @Out(money, 'The part of the stakes that came from the operator’s own wallet.')
@@ -41,7 +42,7 @@ export class Books {
   owedRollbacks!: number;
 }
 
-export const CAUSES_AMISS = ['removed', 'unlike_ledger', 'missing_from_log'] as const;
+const CAUSES_AMISS = ['removed', 'unlike_ledger', 'missing_from_log'] as const;
 export const MAX_NAMED = 100;
 
 export class RoundAmiss {
@@ -51,10 +52,10 @@ export class RoundAmiss {
   causes!: (typeof CAUSES_AMISS)[number][];
 }
 
-export class Reconciliation extends ReportPeriod {
+export class Reconciliation extends SummedReport {
   @Out(
     flag,
-    'Every difference is 0, and so is every count of rounds and gaps. It does not say that all was paid: see `owed`.',
+    'Every difference is 0, and so is every count of rounds, gaps and unlike sums. For the stretches in `sweep` that is as of `checkedSince`. It does not say that all was paid: see `owed`.',
   )
   balanced!: boolean;
 

@@ -5,10 +5,10 @@ import { within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
 import { OWED_CALLS, SUM_OWED, sumOwed } from '../../wallet/external/owed';
 import { IS_CLOSING, IS_STAKE } from '../../wallet/ledger-entry.entity';
-import { entriesOf } from '../../wallet/ledger.repository';
+import type { Coverage } from '../sums/coverage';
+import { OF_LEDGER } from '../sums/summands';
 import type { ReportPeriod } from './period';
 import type { Books } from './reconciliation.dto';
-import { roundsAmissIn } from './rounds-amiss';
 
 const total = (value: string, where = 'true'): Sql =>
   verbatim(`coalesce(sum(${value}) FILTER (WHERE ${where}), 0)::bigint`);
@@ -24,7 +24,7 @@ const standingAt = (operatorId: string, time: Time): Sql => sql`
     WHERE w.posted_at >= ${time} AND operator_id = ${operatorId} AND wallet_key = w.key
       AND at < ${time} ORDER BY at DESC, number DESC LIMIT 1))`;
 
-const booksOf = (operatorId: string, period: ReportPeriod) => sql<Books>`
+const booksOf = (operatorId: string, period: ReportPeriod, coverage: Coverage) => sql<Books>`
   WITH standing AS (
     SELECT currency, ${total('opening.balance')} AS opening_balance, ${total('opening.in_play')} AS opening_in_play,
            ${total('closing.balance')} AS closing_balance, ${total('closing.in_play')} AS closing_in_play
@@ -33,8 +33,7 @@ const booksOf = (operatorId: string, period: ReportPeriod) => sql<Books>`
     LEFT JOIN LATERAL ${standingAt(operatorId, period.to ?? 'infinity')} closing ON true
     WHERE operator_id = ${operatorId} GROUP BY currency
   ), moved AS (
-    SELECT coalesce(currency, '') AS currency, kind, external, sum(amount) AS amount, sum(house) AS house FROM ${entriesOf(operatorId)} e
-    WHERE ${within('at', period)} GROUP BY 1, 2, 3
+    SELECT currency, kind, external, sum(amount) AS amount, sum(house) AS house FROM ${coverage.rows(OF_LEDGER)} e GROUP BY 1, 2, 3
   ), books AS (
     SELECT currency, ${total('amount', "kind = 'deposit'")} AS deposits,
            ${total('-amount', "kind = 'withdrawal'")} AS withdrawals,
@@ -60,11 +59,7 @@ const booksOf = (operatorId: string, period: ReportPeriod) => sql<Books>`
 
 @Injectable()
 export class ReconciliationRepository {
-  books(tx: Reader, operatorId: string, period: ReportPeriod): Promise<Books[]> {
-    return tx.rows(booksOf(operatorId, period));
-  }
-
-  roundsAmiss(tx: Reader, operatorId: string, period: ReportPeriod) {
-    return roundsAmissIn(tx, operatorId, period);
+  books(tx: Reader, period: ReportPeriod, coverage: Coverage): Promise<Books[]> {
+    return tx.rows(booksOf(period.operator, period, coverage));
   }
 }

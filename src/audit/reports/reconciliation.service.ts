@@ -1,7 +1,9 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { csvFile } from '../../platform/http/csv';
-import type { PeriodQuery } from '../../platform/http/paging';
+import { coverageOf } from '../sums/coverage';
+import { roundsAmissIn } from '../sums/rounds-amiss';
+import type { SummedQuery } from '../sums/sweep.dto';
 import { exactOrRefused } from './exactness';
 import { HeadingsService } from './headings.service';
 import { fileNameOf, labelled } from './period';
@@ -37,21 +39,24 @@ export class ReconciliationService {
     private readonly headings: HeadingsService,
   ) {}
 
-  report(asker: Asker, query: PeriodQuery): Promise<Reconciliation> {
+  report(asker: Asker, query: SummedQuery): Promise<Reconciliation> {
     const report = this.heavy.report(asker, async (tx) => {
       const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
-      const books = await this.sums.books(tx, asker.operatorId, period);
-      const rounds = await this.sums.roundsAmiss(tx, asker.operatorId, period);
+      const coverage = await coverageOf(tx, { ...query, operatorId: asker.operatorId });
+      const { sweep, spans } = coverage;
+      const books = await this.sums.books(tx, period, coverage);
+      const rounds = await roundsAmissIn(tx, asker.operatorId, spans);
       const addsUp = books.every(
         ({ difference, inPlayDifference }) => !difference && !inPlayDifference,
       );
-      const balanced = addsUp && rounds.roundsAmiss.length === 0 && rounds.gapsInLog === 0;
-      return { ...period, balanced, ...rounds, ...byMoney(books) };
+      const balanced =
+        addsUp && rounds.roundsAmiss.length + rounds.gapsInLog + sweep.sumsUnlikeRows === 0;
+      return { ...period, balanced, sweep, ...rounds, ...byMoney(books) };
     });
     return exactOrRefused(report);
   }
 
-  async csv(asker: Asker, query: PeriodQuery): Promise<StreamableFile> {
+  async csv(asker: Asker, query: SummedQuery): Promise<StreamableFile> {
     const report = await this.report(asker, query);
     return csvFile(
       fileNameOf('reconciliation', report),

@@ -5,6 +5,7 @@ import { ANY_KEY, Operation } from '../../access/operation';
 import type { Asker } from '../../platform/heavy-reads';
 import { CSV } from '../../platform/http/csv';
 import { PeriodQuery } from '../../platform/http/paging';
+import { SummedQuery } from '../sums/sweep.dto';
 import { Reconciliation } from './reconciliation.dto';
 import { ReconciliationService } from './reconciliation.service';
 import { ReturnsQuery, ReturnsReport } from './returns.dto';
@@ -28,7 +29,7 @@ export class ReportsController {
     returns: RevenueReport,
   })
   @Get('revenue')
-  getRevenue(@Asking() asker: Asker, @Query() query: PeriodQuery) {
+  getRevenue(@Asking() asker: Asker, @Query() query: SummedQuery) {
     return this.revenue.report(asker, query);
   }
 
@@ -39,7 +40,7 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('revenue.csv')
-  downloadRevenue(@Asking() asker: Asker, @Query() query: PeriodQuery) {
+  downloadRevenue(@Asking() asker: Asker, @Query() query: SummedQuery) {
     return this.revenue.csv(asker, query);
   }
 
@@ -83,7 +84,7 @@ export class ReportsController {
     returns: Reconciliation,
   })
   @Get('reconciliation')
-  getReconciliation(@Asking() asker: Asker, @Query() query: PeriodQuery) {
+  getReconciliation(@Asking() asker: Asker, @Query() query: SummedQuery) {
     return this.reconciliations.report(asker, query);
   }
 
@@ -94,7 +95,7 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('reconciliation.csv')
-  downloadReconciliation(@Asking() asker: Asker, @Query() query: PeriodQuery) {
+  downloadReconciliation(@Asking() asker: Asker, @Query() query: SummedQuery) {
     return this.reconciliations.csv(asker, query);
   }
 

@@ -14,9 +14,11 @@ import {
   PLAYERS,
 } from '../../rounds/rounds.repository';
 import type { EndedRound } from '../../rounds/stored/round.entity';
+import { sideTakings } from '../../rounds/stored/side-takings';
 import type { RoundRow } from '../../rounds/stored/stored-round';
 import type { Pinned } from '../../tables/table-version.entity';
-import type { ReportPeriod } from './period';
+import type { Coverage } from '../sums/coverage';
+import { OF_ROUNDS } from '../sums/summands';
 import { FinishedRound, type PlayerRevenue, type RevenueRow } from './revenue.dto';
 
 export type Settled = Pick<EndedRound, 'id' | 'gameId' | 'currency' | 'endedAt' | 'events'>;
@@ -28,7 +30,7 @@ export type Ended = Omit<FinishedRound, keyof Price> & { fromSeq: number | null 
 export type Watched = Period & { operatorId: string; gameId?: string; currency?: string };
 
 const ended = (operatorId: string, period: Period): Sql =>
-  sql`rounds WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}`;
+  sql`rounds r WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}`;
 
 const settled = ({ operatorId, gameId, currency, ...period }: Watched): Sql => sql`
   ${ended(operatorId, period)} AND status = 'settled'
@@ -37,23 +39,21 @@ const settled = ({ operatorId, gameId, currency, ...period }: Watched): Sql => s
 const total = (amount: string, status: string) =>
   verbatim(`coalesce(sum(${amount}) FILTER (WHERE status = '${status}'), 0)::bigint`);
 
-/** A `RevenueTotal`'s sums, over rows with a `status`, `staked` and `paid`. */
+/** A `RevenueTotal`'s sums, over rows with the columns of `round_sums`. */
 const SUMS = sql`
-  count(*) FILTER (WHERE status = 'settled') AS rounds, ${total('staked', 'settled')} AS stakes,
-  ${total('paid', 'settled')} AS payouts, ${total('staked', 'settled')} - ${total('paid', 'settled')} AS gross_gaming_revenue,
-  count(*) FILTER (WHERE status = 'void') AS voids, ${total('paid', 'void')} AS refunds`;
+  ${total('rounds', 'settled')} AS rounds, ${total('staked', 'settled')} AS stakes,
+  ${total('paid', 'settled')} AS payouts, ${total('staked - paid', 'settled')} AS gross_gaming_revenue,
+  ${total('rounds', 'void')} AS voids, ${total('paid', 'void')} AS refunds,
+  ${total('side_staked', 'settled')} AS side_bet_stakes, ${total('side_paid', 'settled')} AS side_bet_payouts,
+  ${total('side_staked - side_paid', 'settled')} AS side_bet_revenue,
+  ${total('staked - paid - side_staked + side_paid', 'settled')} AS main_game_revenue`;
 
 @Injectable()
 export class ReportsRepository {
-  revenue(
-    tx: Reader,
-    operatorId: string,
-    period: ReportPeriod,
-    limit: number,
-  ): Promise<RevenueRow[]> {
+  revenue(tx: Reader, coverage: Coverage, timeZone: string, limit: number): Promise<RevenueRow[]> {
     return tx.rows(sql<RevenueRow>`
       SELECT day::text, game_id, table_id, currency, ${SUMS}
-      FROM (SELECT *, (ended_at AT TIME ZONE ${period.timeZone})::date AS day FROM ${ended(operatorId, period)}) r
+      FROM (SELECT *, (at AT TIME ZONE ${timeZone})::date AS day FROM ${coverage.rows(OF_ROUNDS)} covered) r
       GROUP BY r.day, 2, 3, 4 ORDER BY 1, 2, 3, 4 LIMIT ${limit}`);
   }
 
@@ -65,7 +65,8 @@ export class ReportsRepository {
   ): Promise<PlayerRevenue[]> {
     return tx.rows(sql<PlayerRevenue>`
       SELECT player_id, currency, ${SUMS}
-      FROM (SELECT (own ->> 0) COLLATE "C" AS player_id, currency, status, (own ->> 4)::numeric AS staked, (own ->> 5)::numeric AS paid
+      FROM (SELECT (own ->> 0) COLLATE "C" AS player_id, currency, status, 1 AS rounds, (own ->> 4)::numeric AS staked, (own ->> 5)::numeric AS paid,
+                   ${sideTakings(sql`own -> 2`)}
             FROM ${endedRounds(operatorId, filter)} r, ${PLAYERS} own) parts
       WHERE ${allOf(filter.playerId && sql`player_id = ${filter.playerId}`)} GROUP BY 1, 2 ORDER BY 1, 2 LIMIT ${limit}`);
   }

@@ -1,4 +1,5 @@
-import { MONITOR_STATUSES, RETURN_STATUSES } from '../../analysis/monitor';
+import { MONITOR_STATUSES } from '../../analysis/monitor';
+import { RETURN_STATUSES } from '../../analysis/running-return';
 import { In, optional, orNull, Out } from '../../platform/http/fields';
 import {
   currency,
@@ -15,6 +16,7 @@ import {
   uuid,
 } from '../../platform/http/kinds';
 import { PeriodQuery } from '../../platform/http/paging';
+import { sideBetKind } from '../../tables/side-bet.dto';
 import { ReportPeriod } from './period';
 import { MAX_NAMED } from './reconciliation.dto';
 
@@ -57,14 +59,30 @@ class UnitReturn {
   @RoundsNeeded() roundsNeeded!: number;
 }
 
+class SideBetReturn {
+  @Out(sideBetKind, 'The side bet.') kind!: string;
+  @Out(oneOfGrowing(RETURN_STATUSES), 'The verdict on its return.') status!: string;
+  @Out(large(8000), 'Settled rounds that had it.') rounds!: number;
+  @Out(money, 'All that was staked on it.') staked!: number;
+  @Out(money, 'All that came back.') paid!: number;
+  @Out(real(92.4), 'Paid over staked.', orNull) actualRtpPercent!: number | null;
+  @Out(real(93.8907), 'Its exact return.') theoreticalRtpPercent!: number;
+  @Out(real(14.3), 'Its band, at 99.9%.', orNull) tolerancePercent!: number | null;
+  @RoundsNeeded() roundsNeeded!: number;
+  @Out(object(UnitReturn), 'With every round given one weight.') perUnit!: UnitReturn;
+}
+
 export class GameReturn extends ReturnSoFar {
   @Out(gameId, 'The game.') gameId!: string;
   @Out(currency, 'The currency.') currency!: string;
-  @Out(oneOfGrowing(MONITOR_STATUSES), 'The first that fits.') status!: string;
+  @Out(oneOfGrowing(MONITOR_STATUSES), 'The first that fits.')
+  status!: string;
   @Out(real(99.5327), 'The exact return with the best play.') theoreticalRtpPercent!: number;
   @Out(money, 'The sum of first bets.') firstBets!: number;
-  @Out(money, 'All stakes.') staked!: number;
-  @Out(money, 'All that came back.') paid!: number;
+  @Out(money, 'All stakes of the main game.') staked!: number;
+  @Out(money, 'All that came back for them.') paid!: number;
+  @Out(list(object(SideBetReturn)), 'Each of the game’s. No other amount or return counts them.')
+  sideBets!: SideBetReturn[];
   @Out(large(26_000), 'Decisions, timeouts included.') decisions!: number;
   @Out(large(900), 'Those that left the chart.') offStrategyDecisions!: number;
   @Out(real(3.5), 'Their share. Poor play lowers the return too.', orNull) offStrategyPercent!:

@@ -42,7 +42,7 @@ class Watch {
   report(): GameReturn {
     const { gameId, currency } = this.last;
     const report = this.monitor.report();
-    checkExact({ staked: report.staked, paid: report.paid });
+    for (const { staked, paid } of [report, ...report.sideBets]) checkExact({ staked, paid });
     const { mispaid: wrongPayoutRoundIds, impossible: impossibleRoundIds } = this.named;
     return {
       gameId,

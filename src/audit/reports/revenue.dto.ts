@@ -18,7 +18,7 @@ import {
   uuid,
 } from '../../platform/http/kinds';
 import { PeriodQuery } from '../../platform/http/paging';
-import { ReportPeriod } from './period';
+import { ReportPeriod, SummedReport } from './period';
 
 export class RevenueTotal {
   @Out(currency, 'The currency of the amounts.') currency!: string;
@@ -28,6 +28,10 @@ export class RevenueTotal {
   @Out(money, 'Stakes less payouts.') grossGamingRevenue!: number;
   @Out(large(1), 'Rounds voided.') voids!: number;
   @Out(money, 'The stakes that those gave back.') refunds!: number;
+  @Out(money, 'The part of `stakes` that was on side bets.') sideBetStakes!: number;
+  @Out(money, 'The part of `payouts` that was for them.') sideBetPayouts!: number;
+  @Out(money, 'The part of the revenue that is theirs.') sideBetRevenue!: number;
+  @Out(money, 'The rest of the revenue.') mainGameRevenue!: number;
 }
 
 export class RevenueRow extends RevenueTotal {
@@ -81,7 +85,7 @@ export class Revenue {
   @Out(list(object(VoidsOfKey)), 'The voids by key and currency.') voidsByKey!: VoidsOfKey[];
 }
 
-export class RevenueReport extends ReportPeriod {
+export class RevenueReport extends SummedReport {
   @Out(object(Revenue), 'Real money.') real!: Revenue;
   @Out(object(Revenue), 'Play money.') play!: Revenue;
 }

@@ -2,6 +2,8 @@ import { Injectable, type StreamableFile } from '@nestjs/common';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { csvFile } from '../../platform/http/csv';
 import type { PeriodQuery } from '../../platform/http/paging';
+import { coverageOf } from '../sums/coverage';
+import type { SummedQuery } from '../sums/sweep.dto';
 import { askForLess, checkExact, exactOrRefused } from './exactness';
 import { HeadingsService } from './headings.service';
 import { fileNameOf, labelled } from './period';
@@ -15,7 +17,18 @@ import type {
 } from './revenue.dto';
 import { VoidPricesService } from './void-prices.service';
 
-const SUMS = ['rounds', 'stakes', 'payouts', 'grossGamingRevenue', 'voids', 'refunds'] as const;
+const SUMS = [
+  'rounds',
+  'stakes',
+  'payouts',
+  'grossGamingRevenue',
+  'voids',
+  'refunds',
+  'sideBetStakes',
+  'sideBetPayouts',
+  'sideBetRevenue',
+  'mainGameRevenue',
+] as const;
 
 /** A report is held in memory whole. */
 const MAX_ROWS = 100_000;
@@ -29,8 +42,8 @@ export class RevenueService {
     private readonly headings: HeadingsService,
   ) {}
 
-  async report(asker: Asker, query: PeriodQuery): Promise<RevenueReport> {
-    const { period, byMoney, rows, ended } = await this.read(asker, query);
+  async report(asker: Asker, query: SummedQuery): Promise<RevenueReport> {
+    const { period, byMoney, sweep, rows, ended } = await this.read(asker, query);
     const of = async (money: 'real' | 'play') => {
       const own = byMoney(rows)[money];
       return {
@@ -39,13 +52,13 @@ export class RevenueService {
         ...(await exactOrRefused(this.prices.of(asker, byMoney(ended)[money]))),
       };
     };
-    return { ...period, real: await of('real'), play: await of('play') };
+    return { ...period, sweep, real: await of('real'), play: await of('play') };
   }
 
-  async csv(asker: Asker, query: PeriodQuery): Promise<StreamableFile> {
+  async csv(asker: Asker, query: SummedQuery): Promise<StreamableFile> {
     const { period, byMoney, rows } = await this.read(asker, query);
     const { real, play } = byMoney(rows);
-    // A sheet would add the rows up.
+    // Only to refuse totals that a spreadsheet could not add exactly.
     totalsOf([...real, ...play]);
     const columns = ['money', 'day', 'gameId', 'tableId', 'currency', ...SUMS] as const;
     return csvFile(fileNameOf('revenue', period), columns, labelled(real, play));
@@ -91,14 +104,20 @@ export class RevenueService {
     );
   }
 
-  private read(asker: Asker, query: PeriodQuery) {
+  private read(asker: Asker, query: SummedQuery) {
     const read = this.heavy.report(asker, async (tx) => {
       const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
-      const rows = await this.reports.revenue(tx, asker.operatorId, period, MAX_ROWS + 1);
+      const { timeZone } = period;
+      const coverage = await coverageOf(tx, {
+        ...query,
+        operatorId: asker.operatorId,
+        byDayIn: timeZone,
+      });
+      const rows = await this.reports.revenue(tx, coverage, timeZone, MAX_ROWS + 1);
       const ended = await this.reports.interventions(tx, asker.operatorId, period, MAX_ROWS + 1);
       if (Math.max(rows.length, ended.length) > MAX_ROWS)
         throw askForLess(`there are more than ${MAX_ROWS} rows or voids`);
-      return { period, byMoney, rows, ended };
+      return { period, byMoney, sweep: coverage.sweep, rows, ended };
     });
     return exactOrRefused(read);
   }

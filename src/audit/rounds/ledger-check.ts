@@ -1,9 +1,13 @@
-import { takingsOf } from '../../engine/takings';
+import { isBet, takingsOf } from '../../engine/takings';
 import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
 import { differs } from '../../evidence/replay/discrepancy';
 import { secondsBetween, type Time } from '../../platform/time';
 import { STAKE_KIND_OF } from '../../rounds/decide/situation';
-import { type LedgerEntry, MAX_LATE_SECONDS } from '../../wallet/ledger-entry.entity';
+import {
+  CLOSING_KINDS,
+  type LedgerEntry,
+  MAX_LATE_SECONDS,
+} from '../../wallet/ledger-entry.entity';
 import type { ChainedEntry } from '../../wallet/ledger.repository';
 import type { ReplayCheck } from './replay.dto';
 
@@ -34,7 +38,7 @@ export function checkLedger(
 /** By its events, since release 1.0.0 let a clock that stepped back end a round before its start. */
 function isTimely({ at, atBefore, kind }: ChainedEntry, record: RoundRecord): boolean {
   const { startedAt, endedAt, events } = record;
-  const isClosing = kind === 'payout' || kind === 'refund';
+  const isClosing = CLOSING_KINDS.some((closing) => closing === kind);
   const isNear = (time: Time) => at >= time && secondsBetween(time, at) < MAX_LATE_SECONDS;
   if (at === atBefore && at >= (isClosing ? endedAt : startedAt)) return true;
   return isClosing
@@ -82,10 +86,7 @@ function expectedOf({ events, status }: RoundRecord, { seats }: RecordedPlayer):
     inPlay: amount,
     house: 0,
   });
-  const bets = takingsOf(
-    events.filter(({ type }) => type === 'bet_placed'),
-    seats,
-  );
+  const bets = takingsOf(events.filter(isBet), seats);
   const further = events.flatMap((event) => {
     if (event.type !== 'action_taken' || !seats.includes(event.seat)) return [];
     const kind = STAKE_KIND_OF.get(event.action);

@@ -15,9 +15,13 @@ import {
 } from '../../platform/http/kinds';
 
 export const MAX_ALARMS = 100;
+export const OVERDUE_SECONDS = 30;
 
 export class Alarm {
-  @Out(oneOfGrowing(['logs_stopped', 'round_refused', 'entry_refused']), 'What the sealer did.')
+  @Out(
+    oneOfGrowing(['logs_stopped', 'round_refused', 'entry_refused', 'sums_unlike_rows']),
+    'What the sealer did, or the sweep found.',
+  )
   kind!: string;
   @Out(uuid, 'The round, or the entry of the books.', orNull) id!: string | null;
   @Out(text('it was edited after it ended'), 'Why.') detail!: string;
@@ -44,7 +48,8 @@ export class AuditStatus {
   alarms!: Alarm[];
   @Out(real(0.2), 'The age of the oldest round or entry that waits to be sealed.')
   sealingLagSeconds!: number;
-  @Out(large(0), 'Open rounds whose deadline lapsed over 30 seconds ago.') overdueRounds!: number;
+  @Out(large(0), `Open rounds whose deadline lapsed over ${OVERDUE_SECONDS} seconds ago.`)
+  overdueRounds!: number;
   @Out(list(object(OwedSum)), 'By currency.') owed!: OwedSum[];
   @Out(list(object(WitnessStanding)), 'Each witness with each log.') witnesses!: WitnessStanding[];
   @Out(flag, 'The server that answered has passed its self-check.') intact!: boolean;

@@ -1,17 +1,29 @@
 import { Injectable } from '@nestjs/common';
 import { LOG_NAMES } from '../../evidence/checkpoint';
 import { only, type Reader } from '../../platform/database/database';
-import { NOW, sql } from '../../platform/database/sql';
+import { asTime, NOW, sql } from '../../platform/database/sql';
 import { openPlaces } from '../../rounds/rounds.repository';
 import { oldestWaiting } from '../../sealing/logs';
 import { logFaults } from '../log/log.repository';
-import { type Alarm, type AuditStatus, MAX_ALARMS, type WitnessStanding } from './status.dto';
+import { UNLIKE_STRETCHES } from '../sums/stretches.repository';
+import {
+  type Alarm,
+  type AuditStatus,
+  MAX_ALARMS,
+  OVERDUE_SECONDS,
+  type WitnessStanding,
+} from './status.dto';
 
 @Injectable()
 export class StatusRepository {
-  alarms(from: Reader, operatorId: string): Promise<Alarm[]> {
-    return from.rows(sql<Alarm>`
+  async alarms(from: Reader, operatorId: string): Promise<Alarm[]> {
+    const ofLogs = await from.rows(sql<Alarm>`
       SELECT kind, id, detail FROM (${logFaults(sql`operator_id = ${operatorId}`)}) faults ORDER BY 1, 2 LIMIT ${MAX_ALARMS}`);
+    const ofSums = await from.rows(sql<Alarm>`
+      SELECT finding AS kind, NULL AS id,
+             format('the sums or the rows from %s to %s were edited', ${asTime('starts_at')}, ${asTime('ends_at')}) AS detail
+      FROM ${UNLIKE_STRETCHES} AND operator_id = ${operatorId} ORDER BY starts_at LIMIT ${MAX_ALARMS - ofLogs.length}`);
+    return [...ofLogs, ...ofSums];
   }
 
   async lags(from: Reader, operatorId: string) {
@@ -19,7 +31,7 @@ export class StatusRepository {
       await from.rows(sql<Pick<AuditStatus, 'now' | 'sealingLagSeconds' | 'overdueRounds'>>`
         SELECT ${NOW} AS now,
           greatest(0, extract(epoch FROM now() - (${oldestWaiting(sql`operator_id = ${operatorId}`)})))::float8 AS sealing_lag_seconds,
-          (SELECT count(*) FROM ${openPlaces(operatorId)} AND deadline < now() - interval '30 seconds') AS overdue_rounds`),
+          (SELECT count(*) FROM ${openPlaces(operatorId)} AND deadline < now() - ${OVERDUE_SECONDS} * interval '1 second') AS overdue_rounds`),
     );
   }
 

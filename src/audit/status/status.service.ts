@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { WalletCallsRepository } from '../../wallet/external/wallet-calls.repository';
 import { IntegrityService } from '../integrity/integrity.service';
@@ -9,6 +10,7 @@ import { StatusRepository } from './status.repository';
 @Injectable()
 export class StatusService {
   constructor(
+    private readonly database: Database,
     private readonly heavy: HeavyReads,
     private readonly status: StatusRepository,
     private readonly calls: WalletCallsRepository,
@@ -18,7 +20,9 @@ export class StatusService {
   async of(asker: Asker): Promise<AuditStatus> {
     const { operatorId } = asker;
     const { intact } = await this.integrity.latest();
-    return this.heavy.step(asker, async (reader) => ({
+    // Never a standby, whose lag or clock would pass for the sealer's.
+    const reader = this.database;
+    return this.heavy.step(asker, async () => ({
       ...(await this.status.lags(reader, operatorId)),
       alarms: await this.status.alarms(reader, operatorId),
       owed: await this.calls.owedByCurrency(reader, operatorId),

@@ -52,13 +52,19 @@ export class WitnessesRepository {
   }
 
   /** Polls across all operators. All of an operator's witnesses are claimed together, so that they cosign one checkpoint. */
-  claimDue(count: number, seconds: number): Promise<Witness[]> {
+  async claimDue(count: number, seconds: number): Promise<Witness[]> {
     const next = sql`now() + ${seconds} * interval '1 second'`;
     // One that is due much later was put off by a clock that has since stepped back.
-    return this.database.rows(sql<Witness>`
-      UPDATE witnesses SET due_at = ${next} WHERE operator_id IN (
-        SELECT operator_id FROM witnesses WHERE due_at <= now() OR due_at > ${next} + interval '1 second'
-        ORDER BY due_at LIMIT ${count} FOR UPDATE SKIP LOCKED)
-      RETURNING *`);
+    const isDue = sql`(due_at <= now() OR due_at > ${next} + interval '1 second')`;
+    const due = await this.database.rows(
+      sql<Witness>`SELECT operator_id FROM witnesses WHERE ${isDue} ORDER BY due_at LIMIT ${count}`,
+    );
+    return this.database.byOperator(
+      due,
+      (operatorId) => sql<Witness>`
+      UPDATE witnesses SET due_at = ${next} WHERE operator_id = ${operatorId} AND EXISTS (
+        SELECT FROM witnesses WHERE operator_id = ${operatorId} AND ${isDue} FOR UPDATE SKIP LOCKED)
+      RETURNING *`,
+    );
   }
 }

@@ -3,6 +3,7 @@ import type { EventOf, GameEvent } from '../../engine/events';
 import { ACTIONS } from '../../engine/options';
 import { OUTCOMES } from '../../engine/paytable';
 import { MAX_SEATS } from '../../engine/rules';
+import { SIDE_BET_KINDS, SIDE_BET_OUTCOMES } from '../../engine/side-bets';
 import {
   type Expectation,
   type Fields,
@@ -37,6 +38,8 @@ const card = oneOf(...DECK);
 const seat = oneOf(...Array.from({ length: MAX_SEATS }, (_, i) => i + 1));
 const hand = wholeFrom(0);
 const amount = wholeFrom(0);
+const kind = oneOf(...SIDE_BET_KINDS);
+const sideResult = { seat, kind, outcome: oneOf(...SIDE_BET_OUTCOMES), amount };
 
 const SHAPES: EventShapes = {
   bet_placed: {
@@ -56,6 +59,13 @@ const SHAPES: EventShapes = {
   },
   hand_settled: { check: 'payouts', drawn: { seat, hand, outcome: oneOf(...OUTCOMES), amount } },
   insurance_settled: { check: 'payouts', drawn: { seat, amount } },
+  side_bet_placed: {
+    check: 'actions',
+    drawn: { seat, kind, amount },
+    command: { seat: wholeFrom(1), kind, amount: wholeFrom(1) },
+  },
+  side_bet_decided: { check: 'payouts', drawn: sideResult },
+  side_bet_settled: { check: 'payouts', drawn: sideResult },
   round_settled: { check: 'actions' },
   round_voided: { check: 'actions' },
 };

@@ -1,5 +1,5 @@
 import type { Round } from '../../engine/round';
-import { takingsOf } from '../../engine/takings';
+import { isBet, takingsOf } from '../../engine/takings';
 import type { Format } from '../formats';
 import type { RoundRecord } from '../record';
 import { INSTANT, type Misfit, misfitsIn, TEXT } from '../shape';
@@ -36,14 +36,20 @@ function* betsAgainstTerms(
   { terms, rules }: RoundRecord,
   round: Round,
 ): Generator<Misfit> {
-  const { minBet, maxBet, betStep, seats } = terms;
+  const { minBet, maxBet, betStep, seats, minSideBet = 0, maxSideBet = 0 } = terms;
   const wholeStep = format.smallestBetStep(rules);
   if (betStep % wholeStep !== 0) {
     yield { field: 'terms.betStep', expected: `a multiple of ${wholeStep}`, stored: betStep };
   }
   for (const [seq, event] of round.events.entries()) {
-    if (event.type !== 'bet_placed') break;
+    if (!isBet(event)) break;
     const { seat, amount } = event;
+    if (event.type === 'side_bet_placed') {
+      const expected = `a side bet from ${minSideBet} to ${maxSideBet}`;
+      if (amount < minSideBet || amount > maxSideBet)
+        yield { field: `events[${seq}].amount`, expected, stored: amount };
+      continue;
+    }
     if (seat > seats) {
       yield { field: `events[${seq}].seat`, expected: `a seat from 1 to ${seats}`, stored: seat };
     }
@@ -90,7 +96,7 @@ function* ending(record: RoundRecord, { status }: Round): Generator<Misfit> {
   yield { field: 'void', expected, stored: record.void };
 }
 
-/** Times are not compared with each other: they come from the clocks of several servers. */
+/** The order of times is not checked, since the database's clock may step back. */
 function* stamps({ events }: RoundRecord): Generator<Misfit> {
   let checkedTime: string | undefined;
   for (const [seq, event] of events.entries()) {

@@ -9,7 +9,7 @@ interface Waiter<Item, Result> {
 
 const MAX_BATCH = 256;
 
-type Gather = (go: (value?: unknown) => void) => void;
+export type Gather = (go: (value?: unknown) => void) => void;
 
 /** Requests that the event loop has already read join in, at no cost to the first. */
 const afterThisTurn: Gather = (go) => setImmediate(go);
@@ -31,7 +31,7 @@ export class Batcher<Item, Result> {
     private readonly gather = afterThisTurn,
   ) {}
 
-  /** A batch never mixes lanes, which keeps each transaction to one operator. */
+  /** A batch never mixes lanes. */
   add(lane: string, item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
       const waiter = { item, resolve, reject };

@@ -1,24 +1,35 @@
+import { LRUCache } from 'lru-cache';
 import type { Pool } from 'pg';
-import type { DataSource, EntityManager, EntityTarget, ObjectLiteral, Repository } from 'typeorm';
+import type {
+  DataSource,
+  DataSourceOptions,
+  EntityManager,
+  EntityTarget,
+  ObjectLiteral,
+  Repository,
+} from 'typeorm';
 import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
 import type { Time } from '../time';
 import { Turns } from '../turns';
 import type { Connection } from './connection';
 import { ConnectionPool } from './connection-pool';
+import { isDistributed } from './distribute';
 import { isUnusableStatement } from './faults';
 import type { Installation } from './installation.entity';
 import { LockWait } from './locks';
 import { newerSchemaThan } from './migrate';
 import type { Step } from './pipeline';
 import { HEAVY, MAINTENANCE, ORDINARY, PLAY, type Profile } from './profiles';
-import { NOW, type Sql, sql } from './sql';
+import { NOW, type Owned, perOperator, type Sql, sql } from './sql';
 
 export interface Reader {
   rows<Row>(statement: Sql<Row>): Promise<Row[]>;
 }
 
 export interface Transaction extends Reader {
+  /** Prepared statements, in one round trip. It gives the rows of all, end to end. */
+  all<Row>(statements: Sql<Row>[]): Promise<Row[]>;
   entities: EntityManager;
   repository<Entity extends ObjectLiteral>(entity: EntityTarget<Entity>): Repository<Entity>;
   /** False if the row's key is taken. */
@@ -30,7 +41,9 @@ export interface Transaction extends Reader {
 }
 
 type Work<T> = (tx: Transaction) => Promise<T>;
-type Manner = Profile & { signal?: AbortSignal; isUnfenced?: boolean };
+type Manner = Profile & { signal?: AbortSignal; isUnfenced?: boolean; precondition?: Sql };
+
+export type HeavyReader = Reader & Pick<Database, 'snapshot'>;
 
 const WAITS = { maxWaiting: 512, maxWaitMs: 10_000 };
 
@@ -42,14 +55,18 @@ const COMMIT = sql`COMMIT`;
 export class Database implements Reader {
   /** How many reads and writes are waiting in batches. */
   batched = 0;
-  /** When a command was last written, by which heavy reads see that they are in the way. */
+  /** When play last wrote, by which heavy reads see that they are in the way. */
   playedAt = -Infinity;
+
+  /** Citus has sharded it by operator. */
+  isDistributed = false;
 
   private prepares = true;
   private keyring: Keyring | undefined;
   /** Why this server may no longer use the database. */
   private outdated: string | null = null;
   private readonly connections: ConnectionPool;
+  private readonly keptApart = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
   private readonly subjects = new Turns(WAITS);
   private readonly writers: Turns;
 
@@ -63,15 +80,30 @@ export class Database implements Reader {
     return this.connections.pool;
   }
 
+  get entities(): DataSourceOptions['entities'] {
+    return this.source.options.entities;
+  }
+
   /** How many wait for the database in all: the measure of overload. */
   get backlog(): number {
     return this.batched + this.pool.waitingCount;
+  }
+
+  /** Operators share their batches, unless that would take a transaction to more than one worker. */
+  laneOf(operatorId: string): string {
+    return this.isDistributed || this.keptApart.has(operatorId) ? operatorId : '';
+  }
+
+  /** For a minute, so that whichever operator made a batch too slow stalls no other again. */
+  keepApart(operatorId: string): void {
+    this.keptApart.set(operatorId, true);
   }
 
   /** Once a later release has changed the schema, this refuses, and so does every statement after it. */
   async checkSchema(): Promise<void> {
     this.outdated = await newerSchemaThan(this.source, this);
     if (this.outdated) throw new Refusal('unavailable', this.outdated);
+    this.isDistributed ||= await isDistributed(this);
   }
 
   /** From now on Postgres refuses each transaction if a rotation has left this keyring behind, which would take good rows for forged. */
@@ -103,18 +135,18 @@ export class Database implements Reader {
   }
 
   /**
-   * Transactions about one subject, an operator or `operator/player`, run one at a time, so requests
-   * that pile up behind a locked row wait here. Operators then take turns at half of the pool.
+   * Transactions about one subject, an operator or `operator/` and a player or session, run one at a time,
+   * so requests that pile up behind a locked row wait here. Operators then take turns at half of the pool.
    */
   transactionAbout<T>(subject: string, work: Work<T>): Promise<T> {
     const [operatorId = ''] = subject.split('/');
-    const inTurn = () => this.writers.run(operatorId, () => this.tryTransaction(work));
+    const inTurn = () => this.writers.run(operatorId, () => this.converse(ORDINARY, BEGIN, work));
     return new LockWait().outlast(() => this.subjects.run(subject, inTurn));
   }
 
-  /** It waits for no turn, and a lock in the way is an error at once. */
-  tryTransaction<T>(work: Work<T>): Promise<T> {
-    return this.converse(ORDINARY, BEGIN, work);
+  /** For statements that find their rows by key. It waits for no turn, and a lock in the way is an error at once. */
+  tryByKey<T>(work: Work<T>): Promise<T> {
+    return this.converse(PLAY, BEGIN, work);
   }
 
   /** Reads that must all see the same moment. */
@@ -127,9 +159,9 @@ export class Database implements Reader {
     return new LockWait().outlast(() => this.converse(MAINTENANCE, BEGIN, work));
   }
 
-  /** Reads that may take minutes, and stop at `signal`. They go through `HeavyReads`. */
-  heavy(signal: AbortSignal): Reader & Pick<Database, 'snapshot'> {
-    const manner = { ...HEAVY, signal };
+  /** Reads that may take minutes, and stop at `signal`. Each transaction begins with the `precondition`. */
+  heavy(signal: AbortSignal, precondition?: Sql): HeavyReader {
+    const manner = { ...HEAVY, signal, precondition };
     return {
       rows: (statement) => this.rowsOf(manner, statement),
       snapshot: (work) => new LockWait().outlast(() => this.converse(manner, BEGIN_SNAPSHOT, work)),
@@ -149,10 +181,18 @@ export class Database implements Reader {
     return (await this.byKeyAll<unknown>(statements)).at(-1) as Row[];
   }
 
+  /** The same with a statement for each operator that has some of the items, for the rows of all. */
+  async byOperator<Item extends Owned, Row>(
+    items: readonly Item[],
+    statementFor: (operatorId: string, own: Item[]) => Sql<Row>,
+  ): Promise<Row[]> {
+    return items.length > 0 ? (await this.byKeyAll(perOperator(items, statementFor))).flat() : [];
+  }
+
   /** The same for a batch of commands, to which a lock in the way is an error at once. */
-  async commit(statements: Sql[]): Promise<void> {
+  commit(statements: Sql[]): Promise<unknown[][]> {
     this.playedAt = performance.now();
-    await this.pipelined(PLAY, statements);
+    return this.pipelined(PLAY, statements);
   }
 
   private async rowsOf<Row>(manner: Manner, statement: Sql<Row>): Promise<Row[]> {
@@ -161,12 +201,13 @@ export class Database implements Reader {
 
   private pipelined<Row>(manner: Manner, statements: Sql<Row>[]): Promise<Row[][]> {
     return this.connected(manner, async (connection, prepared) => {
+      const opening = [BEGIN, ...this.openingOf(manner)];
       const results = await connection.send([
-        ...[BEGIN, this.openingOf(manner)].map(prepared),
+        ...opening.map(prepared),
         ...statements.map(manner === PLAY ? prepared : unprepared),
         prepared(COMMIT),
       ]);
-      return results.slice(2, -1) as Row[][];
+      return results.slice(opening.length, -1) as Row[][];
     });
   }
 
@@ -175,7 +216,7 @@ export class Database implements Reader {
       const rows = async <Row>(statement: Sql<Row>) =>
         only(await connection.send([unprepared(statement)])) as Row[];
       const now = async () => only(await rows(sql<{ now: Time }>`SELECT ${NOW} AS now`)).now;
-      await connection.send([begin, this.openingOf(manner)].map(prepared));
+      await connection.send([begin, ...this.openingOf(manner)].map(prepared));
       const { entities } = connection;
       const result = await work({
         entities,
@@ -186,6 +227,10 @@ export class Database implements Reader {
           return (result.raw as unknown[]).length > 0;
         },
         rows,
+        all: async <Row>(statements: Sql<Row>[]) =>
+          statements.length > 0
+            ? ((await connection.send(statements.map(prepared))).flat() as Row[])
+            : [],
         now,
       });
       await rows(COMMIT);
@@ -193,11 +238,18 @@ export class Database implements Reader {
     });
   }
 
-  private openingOf({ settings, isUnfenced }: Manner): Sql {
-    const { keyring } = this;
-    if (!keyring || isUnfenced) return settings;
-    return sql`${settings}, (SELECT refuse_stale_secret() FROM installation WHERE id = 1
+  private openingOf({ settings, workerSettings, isUnfenced, precondition }: Manner): Sql[] {
+    const { keyring, isDistributed } = this;
+    const fenced =
+      !keyring || isUnfenced
+        ? settings
+        : sql`${settings}, (SELECT refuse_stale_secret() FROM installation WHERE id = 1
       AND (least_epoch > ${keyring.epoch} OR encode(fingerprint, 'hex') <> ALL(${keyring.held.map(({ fingerprint }) => fingerprint)})))`;
+    return [
+      fenced,
+      ...(isDistributed ? workerSettings : []),
+      ...(precondition ? [precondition] : []),
+    ];
   }
 
   private async connected<T>(

@@ -14,24 +14,41 @@ export class UnreadableValue extends Error {}
 /** Two reads for one decision saw different moments. */
 export class Conflict extends Error {}
 
-/** The only constraints that two honest commands can race for. Any other is a broken invariant. */
-const RACED = new Set(['ledger_by_key', 'ledger_covered', 'wallets_covered']);
+/**
+ * The only constraints that two honest commands can race for. Any other is a broken invariant.
+ * Citus names one only in the message, and with its shard's number.
+ */
+const RACED = /\b(ledger_by_key|ledger_covered|wallets_covered)(_\d+)?\b/;
 
 /** Somebody else committed first. Nothing was written: load and decide again. */
 export function isConflict(error: unknown): boolean {
   if (error instanceof Conflict || sqlStateOf(error).startsWith('40')) return true;
-  return RACED.has((Object(error) as { constraint?: string }).constraint ?? '');
+  return sqlStateOf(error).startsWith('23') && RACED.test((error as Error).message);
+}
+
+const WORKER_LOST =
+  /^(could not (make changes to shard|commit transaction)|failure on connection|connection to the remote node)/;
+
+/** Citus has no code for it, and may pass on any of libpq's words. The worker may have committed first. */
+function isWorkerLost(error: unknown): boolean {
+  if (sqlStateOf(error) !== 'XX000') return false;
+  const { message, where } = error as { message: string; where?: string };
+  return WORKER_LOST.test(message) || !!where?.includes('while executing command on');
 }
 
 /** A lost connection, exhausted resources, a timeout, a shutdown, or a failed disk. */
 export const isOutage = (error: unknown): boolean =>
-  /^(08|53|57|58|25P03|25P04)/.test(sqlStateOf(error));
+  /^(08|53|57|58|25P03|25P04)/.test(sqlStateOf(error)) || isWorkerLost(error);
 
 /** A standby, or `default_transaction_read_only`. */
 export const isReadOnly = (error: unknown): boolean => sqlStateOf(error) === '25006';
 
 /** `idle_session_timeout` ended the connection just as it was taken from the pool. */
 export const isIdleTooLong = (error: unknown): boolean => sqlStateOf(error) === '57P05';
+
+/** A statement ran past its limit. */
+export const isTooSlow = (error: unknown): boolean =>
+  error instanceof Refusal && sqlStateOf(error.cause) === '57014';
 
 export const isLockTimeout = (error: unknown): boolean => sqlStateOf(error) === '55P03';
 

@@ -1,66 +1,39 @@
 import { Batcher } from './batcher';
 import type { Database } from './database';
+import { Errand } from './errand';
 import { type ColumnTypes, RowSet } from './row-set';
 import { type Sql, sql } from './sql';
 
-interface Question {
-  lookup: { statementFor(operatorId: string, keys: never[]): Sql<{ ordinal: number }> };
-  key: object;
-}
-
-const batchers = new WeakMap<Database, Batcher<Question, unknown>>();
-
-/** Look-ups of every kind that are waiting together share one round trip, a statement for each kind. */
-function batcherFor(database: Database): Batcher<Question, unknown> {
-  const batcher =
-    batchers.get(database) ??
-    new Batcher<Question, unknown>(database, async (questions, operatorId) => {
-      const kinds = [...new Set(questions.map(({ lookup }) => lookup))];
-      const groups = kinds.map((kind) => ({
-        kind,
-        asked: questions.filter(({ lookup }) => lookup === kind),
-      }));
-      const results = await database.byKeyAll(
-        groups.map(({ kind, asked }) =>
-          kind.statementFor(
-            operatorId,
-            asked.map(({ key }) => key as never),
-          ),
-        ),
-      );
-      const answers = new Map<Question | undefined, unknown>();
-      groups.forEach(({ asked }, index) => {
-        for (const row of results[index] ?? []) answers.set(asked[row.ordinal], row);
-      });
-      return questions.map((question) => answers.get(question) ?? null);
-    });
-  batchers.set(database, batcher);
-  return batcher;
-}
-
 /** A read of at most one row, which concurrent requests make together. */
 export class Lookup<Key extends object, Row> {
-  private readonly batcher: Batcher<Question, unknown>;
-  private readonly keys: RowSet<Key>;
+  private readonly errand: Errand<Key, Row>;
 
   /** `query` finds the row for one key, whose fields it reads as columns of `asked`. */
   constructor(
     database: Database,
     keyTypes: NoInfer<ColumnTypes<Key>>,
-    private readonly query: Sql<Row> | ((operatorId: string) => Sql<Row>),
+    query: (operatorId: string) => Sql<Row>,
   ) {
-    this.batcher = batcherFor(database);
-    this.keys = new RowSet<Key>(keyTypes);
+    const rows = new RowSet<Key>(keyTypes);
+    this.errand = new Errand(database, 'reads', (operatorId, keys) => [
+      sql`SELECT asked.ordinal, found.* FROM ${rows.numbered(keys)} asked, LATERAL (${query(operatorId)} LIMIT 1) found`,
+    ]);
   }
 
-  /** `operatorId` is empty for a credential, whose operator is not yet known. */
-  find(operatorId: string, key: Key): Promise<Row | null> {
-    return this.batcher.add(operatorId, { lookup: this, key }) as Promise<Row | null>;
+  find(operatorId: string, key: Key, lane?: string): Promise<Row | null> {
+    return this.errand.run(operatorId, key, lane);
   }
+}
 
-  statementFor(operatorId: string, keys: Key[]): Sql<{ ordinal: number }> {
-    const query = typeof this.query === 'function' ? this.query(operatorId) : this.query;
-    return sql`SELECT asked.ordinal, found.*
-               FROM ${this.keys.numbered(keys)} asked, LATERAL (${query} LIMIT 1) found`;
-  }
+/** Finds a row among all operators' by the hash of a credential. Concurrent requests do so together. */
+export function byCredential<Row>(
+  database: Database,
+  hashOf: (row: Row) => string,
+  query: (hashes: Sql) => Sql<Row>,
+): (hash: string) => Promise<Row | null> {
+  const batcher = new Batcher<string, Row | null>(database, async (hashes) => {
+    const rows = await database.byKey(query(sql`${hashes.map((hex) => `\\x${hex}`)}::bytea[]`));
+    return hashes.map((hash) => rows.find((row) => hashOf(row) === hash) ?? null);
+  });
+  return (hash) => batcher.add('', hash);
 }

@@ -17,8 +17,13 @@ interface Statement {
   reader?: RowReader;
 }
 
+interface Prepared {
+  reader?: RowReader;
+  runs: number;
+}
+
 /** For each connection, the statements prepared on it, and how to read their rows. */
-const preparedOn = new WeakMap<Connection, Map<string, RowReader | undefined>>();
+const preparedOn = new WeakMap<Connection, Map<string, Prepared>>();
 const namesByText = new Map<string, string>();
 
 /** Named after its text, so that behind a pooler a name can be missing but never wrong. */
@@ -26,6 +31,9 @@ function nameOf(text: string): string {
   if (!namesByText.has(text)) namesByText.set(text, hash('sha1', text));
   return namesByText.get(text) as string;
 }
+
+/** A plan suits the tables as they were, and young ones grow fast. So it is made anew whenever its runs have doubled. */
+const isWornOut = ({ runs }: Prepared) => runs >= 32 && (runs & (runs - 1)) === 0;
 
 /**
  * Statements sent in one write and closed by one Sync, so that they cost a single round trip.
@@ -38,7 +46,7 @@ export class Pipeline implements Submittable {
   private readonly statements: Statement[];
   private readonly finished: unknown[][] = [];
   private rows: unknown[] = [];
-  private prepared = new Map<string, RowReader | undefined>();
+  private prepared = new Map<string, Prepared>();
   private resolve!: (results: unknown[][]) => void;
   private reject!: (error: unknown) => void;
 
@@ -64,8 +72,10 @@ export class Pipeline implements Submittable {
     connection.stream.cork();
     for (const statement of this.statements) {
       const { name, text, values } = statement;
-      statement.reader = this.prepared.get(name);
-      if (!this.prepared.has(name)) {
+      const known = this.prepared.get(name);
+      statement.reader = known?.reader;
+      if (known) known.runs += 1;
+      if (!known || isWornOut(known)) {
         // An earlier pipeline may have parsed it before failing.
         if (name) connection.close({ type: 'S', name }, true);
         connection.parse({ name, text, types: [] }, true);
@@ -102,7 +112,8 @@ export class Pipeline implements Submittable {
 
   /** Only now has the commit reached the disk. */
   handleReadyForQuery(): void {
-    for (const { name, reader } of this.statements) if (name) this.prepared.set(name, reader);
+    for (const { name, reader } of this.statements)
+      if (name && !this.prepared.has(name)) this.prepared.set(name, { reader, runs: 1 });
     this.resolve(this.finished);
   }
 

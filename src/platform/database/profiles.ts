@@ -6,43 +6,65 @@ import { type Sql, verbatim } from './sql';
  */
 export interface Profile {
   settings: Sql;
+  /** For Citus, which passes a setting on to its workers only if it comes as a SET LOCAL. */
+  workerSettings: Sql[];
   /** How long the server waits for the whole transaction, in case Postgres cannot keep its limits. */
   patienceMs: number;
 }
 
-const set = (name: string, value: string) => `set_config('${name}', '${value}', true)`;
+/** With a condition, it is set only where that holds. */
+type Setting = [name: string, value: string, condition?: string];
 
-const setIf = (condition: string, name: string, value: string) =>
-  `CASE WHEN ${condition} THEN ${set(name, value)} END`;
-
-const COMMON = [
+const COMMON: Setting[] = [
   // Every other value puts a commit on this disk, and some on a standby's too.
-  setIf("current_setting('synchronous_commit') = 'off'", 'synchronous_commit', 'on'),
+  ['synchronous_commit', 'on', "current_setting('synchronous_commit') = 'off'"],
 
   // How values are written and read.
-  set('DateStyle', 'ISO, MDY'),
-  set('TimeZone', 'UTC'),
-  set('bytea_output', 'hex'),
-  set('array_nulls', 'on'),
+  ['DateStyle', 'ISO, MDY'],
+  ['TimeZone', 'UTC'],
+  ['bytea_output', 'hex'],
+  ['array_nulls', 'on'],
   // A conflict is an error to Postgres, and must not cost the connection.
-  set('exit_on_error', 'off'),
+  ['exit_on_error', 'off'],
 
   // These take locks back from a server that vanished: between statements, or halfway through one.
-  set('idle_in_transaction_session_timeout', '5s'),
-  set('tcp_keepalives_idle', '3'),
-  set('tcp_keepalives_interval', '1'),
-  set('tcp_user_timeout', '6s'),
+  ['idle_in_transaction_session_timeout', '5s'],
+  ['tcp_keepalives_idle', '3'],
+  ['tcp_keepalives_interval', '1'],
+  ['tcp_user_timeout', '6s'],
   // From PostgreSQL 17. A provider's limit would cut reports and migrations short.
-  setIf("current_setting('transaction_timeout', true) <> '0'", 'transaction_timeout', '0'),
+  ['transaction_timeout', '0', "current_setting('transaction_timeout', true) <> '0'"],
 
-  set('enable_indexscan', 'on'),
-  set('enable_nestloop', 'on'),
+  ['enable_indexscan', 'on'],
+  ['enable_nestloop', 'on'],
 ];
 
-function profile(lockMs: number, statementMs: number, ...more: string[]): Profile {
-  const limits = [set('lock_timeout', `${lockMs}`), set('statement_timeout', `${statementMs}`)];
+/** What the coordinator cannot see to for a worker. */
+const OF_WORKERS = /^(DateStyle|TimeZone|bytea_output|array_nulls|lock_timeout|jit|enable_\w+)$/;
+
+function set([name, value, condition]: Setting): string {
+  const call = `set_config('${name}', '${value}', true)`;
+  return condition ? `CASE WHEN ${condition} THEN ${call} END` : call;
+}
+
+function profile(lockMs: number, statementMs: number, ...more: Setting[]): Profile {
+  const all: Setting[] = [
+    ...COMMON,
+    ['lock_timeout', `${lockMs}`],
+    ['statement_timeout', `${statementMs}`],
+    ...more,
+  ];
+  const forWorkers = [
+    // Citus needs a statement's values to find its worker.
+    ['plan_cache_mode', 'force_custom_plan'],
+    ['citus.propagate_set_commands', 'local'],
+    // A worker's own value cannot be asked for here.
+    ['synchronous_commit', 'on'],
+    ...all.filter(([name]) => OF_WORKERS.test(name)),
+  ];
   return {
-    settings: verbatim(`SELECT ${[...COMMON, ...limits, ...more].join(', ')}`),
+    settings: verbatim(`SELECT ${all.map(set).join(', ')}`),
+    workerSettings: forWorkers.map(([name, value]) => verbatim(`SET LOCAL ${name} = '${value}'`)),
     patienceMs: statementMs + 2000,
   };
 }
@@ -55,19 +77,21 @@ function profile(lockMs: number, statementMs: number, ...more: string[]): Profil
 export const PLAY = profile(
   25,
   5000,
-  set('plan_cache_mode', 'force_generic_plan'),
+  ['plan_cache_mode', 'force_generic_plan'],
   ...['jit', 'enable_seqscan', 'enable_bitmapscan', 'enable_hashjoin', 'enable_mergejoin'].map(
-    (name) => set(name, 'off'),
+    (name): Setting => [name, 'off'],
   ),
 );
 
-export const ORDINARY = profile(100, 8000, set('jit', 'off'));
+/** Transfers run under it, so its patience must stay within the ledger's `MAX_COMMIT_SECONDS`. */
+export const ORDINARY = profile(100, 8000, ['jit', 'off']);
 
 /** Reports and searches. Postgres looks up now and then, and stops if the connection was closed. */
 export const HEAVY = profile(
   100,
   120_000,
-  setIf("version() !~* 'windows|mingw|visual|wasm'", 'client_connection_check_interval', '250'),
+  ['jit', 'off'],
+  ['client_connection_check_interval', '250', "version() !~* 'windows|mingw|visual|wasm'"],
 );
 
 /** Migrations and recovery, which a person runs and waits for. */

@@ -51,11 +51,7 @@ export class RowSet<Row extends object> {
     return sql`(SELECT ${this.selection(rows)}, unnest(${ordinals}::int[]) AS ordinal)`;
   }
 
-  insertInto(table: string, rows: readonly Row[]): Sql {
-    return sql`INSERT INTO ${verbatim(table)} (${this.columns}) ${this.of(rows)}`;
-  }
-
-  /** The same for one operator's rows, given as a constant so that a sharded database can route it. */
+  /** The operator is given as a constant, so that a sharded database can route it. */
   insertFor(operatorId: string, table: string, rows: readonly Row[]): Sql {
     return sql`INSERT INTO ${verbatim(table)} (operator_id, ${this.columns}) SELECT ${operatorId}, ${this.selection(rows)}`;
   }

@@ -1,3 +1,5 @@
+import { groupedBy } from '../grouped-by';
+
 /** A statement or a part of one. Values stay apart from the text, so they can never become SQL. */
 export class Sql<Row = unknown> {
   /** Only carries the type of the rows. */
@@ -35,6 +37,29 @@ export function allOf(...conditions: (Sql | false | '' | null | undefined)[]): S
 
 /** The database's clock, which all servers share, to the millisecond. */
 export const NOW = sql`date_trunc('milliseconds', clock_timestamp())`;
+
+/** The same as the transaction began. Citus takes no other clock in an UPDATE, nor this in a CASE or COALESCE. */
+export const BEGAN = sql`date_trunc('milliseconds', now())`;
+
+/** By way of UTC, since Citus refuses an UPDATE whose sums could depend on a time zone. */
+export const plusSeconds = (time: Sql, seconds: unknown): Sql =>
+  sql`((${time} AT TIME ZONE 'UTC' + ${seconds} * interval '1 second') AT TIME ZONE 'UTC')`;
+
+export interface Owned {
+  operatorId: string;
+}
+
+/**
+ * A statement names one operator, so that a sharded database can send it to one worker. They come
+ * in one order, so that two servers do not deadlock.
+ */
+export function perOperator<Item extends Owned, Made>(
+  items: readonly Item[],
+  statementFor: (operatorId: string, own: Item[]) => Made,
+): Made[] {
+  const groups = groupedBy(items, ({ operatorId }) => operatorId);
+  return [...groups.keys()].sort().map((id) => statementFor(id, groups.get(id) as Item[]));
+}
 
 /** A `timestamptz` as the API writes it, for use inside JSON. */
 export const asTime = (column: string): Sql =>

@@ -6,7 +6,7 @@ import { UsageError } from '../usage-error';
 import { entityTypes } from './column-types';
 import { Database } from './database';
 import type { Embedded } from './embedded';
-import { checkFitness } from './fitness';
+import { checkFitness, checkWorkers } from './fitness';
 import { migrate } from './migrate';
 import { SnakeCaseNaming } from './naming';
 import { readDatabaseUrl, trustsAnyCertificate } from './url';
@@ -23,8 +23,8 @@ export interface Storage {
   close(): Promise<void>;
 }
 
-const ANY_CERTIFICATE =
-  'DATABASE_URL does not check the database’s certificate: sslmode=verify-full would';
+const anyCertificateIn = (variable: string) =>
+  `${variable} does not check the database’s certificate: sslmode=verify-full would`;
 
 const dataSourceOn = (config: ClientConfig, schema: Schema, poolSize: number): DataSource =>
   new DataSource({
@@ -49,7 +49,12 @@ const dataSourceOn = (config: ClientConfig, schema: Schema, poolSize: number): D
   });
 
 /** Connects in the first way that the URL allows and the database accepts. */
-export async function connect(url: string, schema: Schema, poolSize: number): Promise<DataSource> {
+export async function connect(
+  url: string,
+  schema: Schema,
+  poolSize: number,
+  variable = 'DATABASE_URL',
+): Promise<DataSource> {
   const causes = new Set<string>();
   for (const config of readDatabaseUrl(url)) {
     try {
@@ -61,9 +66,7 @@ export async function connect(url: string, schema: Schema, poolSize: number): Pr
       if (!/SSL|encryption/.test(message)) break;
     }
   }
-  throw new UsageError(
-    `The database at DATABASE_URL cannot be reached: ${[...causes].join('; ')}.`,
-  );
+  throw new UsageError(`The database at ${variable} cannot be reached: ${[...causes].join('; ')}.`);
 }
 
 /** Connects, checks the database's settings, migrates, and checks the secret. */
@@ -81,9 +84,15 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
       new Keyring(located.secret, settings.previousSecret),
     ];
     const warnings = await checkFitness(database);
-    if (trustsAnyCertificate(located.url)) warnings.push(ANY_CERTIFICATE);
+    if (trustsAnyCertificate(located.url)) warnings.push(anyCertificateIn('DATABASE_URL'));
+    if (settings.readUrl && trustsAnyCertificate(settings.readUrl))
+      warnings.push(anyCertificateIn('VENTUNO_READ_URL'));
     const migrated = await migrate(database, keyring);
     database.fenceBy(keyring);
+    await database.checkSchema();
+    if (database.isDistributed) warnings.push(...(await checkWorkers(database)));
+    if (settings.readUrl && database.isDistributed)
+      warnings.push('VENTUNO_READ_URL is not used on Citus');
     return { database, keyring, migrated, warnings: settings.databaseUrl ? warnings : [], close };
   } catch (error) {
     await close();

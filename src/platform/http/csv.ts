@@ -1,6 +1,6 @@
-import { StreamableFile } from '@nestjs/common';
+import type { StreamableFile } from '@nestjs/common';
 import { stringify } from 'csv-stringify/sync';
-import type { Download } from '../heavy-reads';
+import { attachment, type Download } from './download';
 import type { Page, PageQuery } from './paging';
 
 export const CSV = 'text/csv';
@@ -19,9 +19,7 @@ export function csvFile<Row extends object>(
   columns: Columns<Row>,
   rows: Row[],
 ): StreamableFile {
-  const { type, name } = csvNamed(title);
-  const disposition = `attachment; filename="${name}"`;
-  return new StreamableFile(Buffer.from(csvOf(columns, rows, true)), { type, disposition });
+  return attachment(csvOf(columns, rows, true), csvNamed(title));
 }
 
 /** Every item of a list, a page at a time. */

@@ -2,7 +2,7 @@ import type { Type } from '@nestjs/common';
 import { readTimeZone, timeIn } from '../calendar';
 import { MAX_AMOUNT } from '../money';
 import { invalidField } from '../refusal';
-import { latestOf, parseTime, readTime } from '../time';
+import { FIRST_TIME, latestOf, parseTime, readTime } from '../time';
 import {
   aBoolean,
   aListOf,
@@ -164,9 +164,6 @@ export const time: Kind = {
   normalize: parseTime,
 };
 
-/** Midnight of the first date of all falls before year 1 east of Greenwich. */
-const FIRST_TIME = '0001-01-01T00:00:00.000Z';
-
 /** Of a period, and read in the `timeZone` beside it. It has no `format`, or SDKs would refuse a plain date. */
 export const bound: Kind = {
   ...textThat(
@@ -214,9 +211,6 @@ export const reference = line(1024, 'c2Vzc2lvbi00NzEx');
 export const keyName = label(100, 'Cashier, production');
 export const tableId = slug('roma-1');
 export const gameId = slug('six-deck');
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const object = (shape: Type<object>): Kind => ({
   schema: { type: () => shape },

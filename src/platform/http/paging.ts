@@ -38,8 +38,12 @@ export interface Period {
   to?: Time | null;
 }
 
-export function within(column: string, { from, to }: Period): Sql {
+export function checkOrder({ from, to }: Period): void {
   if (from && to && from > to) throw invalidField('from', 'must not be after to');
+}
+
+export function within(column: string, { from, to }: Period): Sql {
+  checkOrder({ from, to });
   return sql`${verbatim(column)} >= ${from ?? '-infinity'} AND ${verbatim(column)} < ${to ?? 'infinity'}`;
 }
 

@@ -1,10 +1,11 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
+import { isObject } from '../../evidence/shape';
 import { type FieldFault, invalidField, refusalOf } from '../refusal';
 import { inputsOf } from './fields';
-import { type Among, isObject, type Kind } from './kinds';
+import type { Among, Kind } from './kinds';
 import { invalidFieldsOf } from './validator';
 
-const MAX_FAULTS = 20;
+export const MAX_FAULTS = 20;
 
 const NOT_KNOWN = 'is not a known field';
 const shortened = (name: string) => name.slice(0, 64).toWellFormed();

@@ -1,6 +1,6 @@
 import type { SessionCaller } from '../../access/caller';
 import { lossCapIn, paceUnder } from '../../access/policy.dto';
-import type { Terms } from '../../evidence/record';
+import { type SeatBet, stakeOf } from '../../engine/takings';
 import { Refusal } from '../../platform/refusal';
 import type { Limit } from '../../players/player.entity';
 import {
@@ -12,9 +12,10 @@ import {
   checkSessionLoss,
 } from '../../players/protection';
 import type { Tally } from '../../players/tally.entity';
+import type { Pinned } from '../../tables/table-version.entity';
 import type { Reading } from '../places.repository';
 import type { PolicyFacts } from '../policy-facts';
-import type { Bet, NewRound } from '../round-request.dto';
+import type { NewRound } from '../round-request.dto';
 import type { StoredRound } from '../stored/stored-round';
 import { seatBets } from './seating';
 
@@ -33,7 +34,7 @@ export interface Door {
     StoredRound,
     'id' | 'currency' | 'status' | 'deadline' | 'players' | 'serverSeedHash'
   >;
-  pinned: { terms: Terms };
+  pinned: Pinned;
   limits: Limit[];
   tallies: Tally[];
 }
@@ -45,24 +46,20 @@ export function admit(
   door: Door,
   by: Bettor,
   request: NewRound,
-): { bets: Required<Bet>[]; amount: number } {
-  const {
-    reading,
-    round,
-    pinned: { terms },
-  } = door;
+): { bets: SeatBet[]; amount: number } {
+  const { reading, round, pinned } = door;
   checkNotBlocked(reading, reading.now);
   if (!reading.isTableOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
   checkNotHalted(door);
   checkJoinable(door, by.playerId);
-  const bets = seatBets(request.bets, terms, round);
+  const bets = seatBets(request.bets, pinned, round);
   checkSessionCap(bets, by.maxBet);
   if (request.serverSeedHash && request.serverSeedHash !== round.serverSeedHash) {
     throw new Refusal('stale_seed', `The next round is committed to ${round.serverSeedHash}.`);
   }
   checkReality(reading.realityCheckDueAt, reading.now);
-  checkPace(reading.lastBetAt, paceUnder(reading.policy, terms), reading.now);
-  const amount = bets.reduce((sum, bet) => sum + bet.amount, 0);
+  checkPace(reading.lastBetAt, paceUnder(reading.policy, pinned.terms), reading.now);
+  const amount = bets.reduce((sum, bet) => sum + stakeOf(bet), 0);
   checkAffordable(door, amount);
   return { bets, amount };
 }
@@ -99,11 +96,13 @@ function checkJoinable({ round, pinned, reading }: Door, playerId: string): void
     throw inProgress('is closed to bets');
 }
 
-function checkSessionCap(bets: readonly Bet[], maxBet: number | null): void {
-  const over = bets.find(({ amount }) => amount > (maxBet ?? Infinity));
-  if (over)
-    throw new Refusal(
-      'invalid_bet',
-      `In this session a bet may be at most ${maxBet}, not ${over.amount}.`,
-    );
+/** Side bets count, or they would be a way round it. */
+function checkSessionCap(bets: readonly SeatBet[], maxBet: number | null): void {
+  const over = bets.find((bet) => stakeOf(bet) > (maxBet ?? Infinity));
+  if (!over) return;
+  const what = over.sideBets?.length ? 'a bet with its side bets' : 'a bet';
+  throw new Refusal(
+    'invalid_bet',
+    `In this session ${what} may be at most ${maxBet}, not ${stakeOf(over)}.`,
+  );
 }

@@ -20,7 +20,10 @@ export function decideBet(situation: Situation, by: SessionCaller, request: NewR
     seats: bets.map(({ seat }) => seat),
     clientSeed: request.clientSeed ?? null,
   });
-  for (const bet of bets) draft.game.bet(bet.seat, bet.amount);
+  for (const { seat, amount, sideBets = [] } of bets) {
+    draft.game.bet(seat, amount);
+    for (const sideBet of sideBets) draft.game.sideBet(seat, sideBet.kind, sideBet.amount);
+  }
   if (terms.mode === 'solo' || draft.game.felt.seats.length === terms.seats) draft.game.deal();
   return { ...draft.move(), stake: { by, kind: 'bet', amount } };
 }

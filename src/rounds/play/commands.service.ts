@@ -105,15 +105,13 @@ export class CommandsService {
     if (needed && !stake.covers(needed)) return renew().then(() => needed);
     const debit = needed ? stake.taken : undefined;
     const writes = writesOf(command, situation, move, debit, this.keyring);
+    const credits = (writes.credits = this.courier.claiming(writes.credits ?? []));
     await this.commits.commit(operatorId, sender, writes);
 
     const { status } = move.round;
     if (status === 'settled' || status === 'void') this.ended[status] += 1;
     const credited = new Map(
-      writes.credits?.map(({ call }) => [
-        call.playerId,
-        this.courier.deliver(operatorId, call.transactionId),
-      ]),
+      credits.map((credit) => [credit.call.playerId, this.courier.send(credit)]),
     );
     return { situation, move, debit, credited };
   }

@@ -1,11 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Database, only } from '../../platform/database/database';
+import { RowSet } from '../../platform/database/row-set';
 import { sql } from '../../platform/database/sql';
 import type { Time } from '../../platform/time';
 import { NEXT_LOOK } from '../places.repository';
 import type { PlaceKey } from '../stored/place.entity';
 
 export type OpenAt = PlaceKey & { roundId: string };
+
+type Woken = OpenAt & { hasLapsed: boolean | null };
 
 export const BATCH = 100;
 
@@ -19,21 +22,29 @@ const BEAT = sql`
       beat_at = now()
   WHERE id = 1 AND extract(epoch FROM now() - beat_at) NOT BETWEEN -1.5 AND 0.4`;
 
-const RESUMED_AT = sql`SELECT resumed_at FROM heartbeat WHERE id = 1`;
+/** The end of the last outage. */
+export const RESUMED_AT = sql<{ resumedAt: Time }>`SELECT resumed_at FROM heartbeat WHERE id = 1`;
+
+const due = (count: number) => sql`
+  SELECT operator_id, player_id, table_id FROM places WHERE wake_at <= now() ORDER BY wake_at LIMIT ${count}`;
+
+const KEYS = new RowSet<Omit<PlaceKey, 'operatorId'>>({ playerId: 'text', tableId: 'text' });
 
 /** A lapsed round is left to this server for two seconds, which only spares the others the same work. */
-const wake = (count: number) => sql`
-  UPDATE places p
-  SET wake_at = CASE WHEN deadline <= now() THEN now() + interval '2 seconds'
-                     WHEN round_id IS NOT NULL THEN least(deadline, ${NEXT_LOOK}) END
-  FROM (SELECT operator_id, player_id, table_id FROM places WHERE wake_at <= now()
-        ORDER BY wake_at LIMIT ${count} FOR NO KEY UPDATE SKIP LOCKED) due
-  WHERE (p.operator_id, p.player_id, p.table_id) = (due.operator_id, due.player_id, due.table_id)
-  RETURNING p.operator_id, p.player_id, p.table_id, round_id, deadline <= now() AS has_lapsed`;
+const wake = (operatorId: string, places: PlaceKey[]) => sql<Woken>`
+  UPDATE places p SET wake_at = woken.next
+  FROM ${KEYS.of(places)} asked, LATERAL (
+    SELECT deadline <= now() AS has_lapsed,
+           CASE WHEN deadline <= now() THEN now() + interval '2 seconds'
+                WHEN round_id IS NOT NULL THEN least(deadline, ${NEXT_LOOK}) END AS next
+    FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, asked.table_id)
+      AND wake_at <= now() FOR NO KEY UPDATE SKIP LOCKED) woken
+  WHERE p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = (asked.player_id, asked.table_id)
+  RETURNING p.operator_id, p.player_id, p.table_id, p.round_id, woken.has_lapsed`;
 
 const BEGAN_AT = sql`(
   SELECT p.deadline - interval '1 second' * (terms ->> CASE p.status WHEN 'betting' THEN 'bettingSeconds' ELSE 'turnSeconds' END)::int
-  FROM table_versions WHERE (operator_id, table_id, version) = (p.operator_id, p.table_id, p.table_version))`;
+  FROM table_versions v WHERE v.operator_id = p.operator_id AND (v.table_id, v.version) = (p.table_id, p.table_version))`;
 
 /** Polls across all operators. */
 @Injectable()
@@ -42,12 +53,12 @@ export class DeadlinesRepository {
 
   /** Beats, and looks at up to `count` places whose time has come. */
   async poll(count: number) {
-    const [, beats, woken] = (await this.database.byKeyAll<unknown>([
+    const [, beats, places] = (await this.database.byKeyAll<unknown>([
       BEAT,
       RESUMED_AT,
-      wake(count),
-    ])) as [unknown, { resumedAt: Time }[], (OpenAt & { hasLapsed: boolean | null })[]];
-    return { ...only(beats), woken };
+      due(count),
+    ])) as [unknown, { resumedAt: Time }[], PlaceKey[]];
+    return { ...only(beats), woken: await this.database.byOperator(places, wake) };
   }
 
   /** Rounds that began before the outage ended and are due soon, or that began by a clock since set back. */

@@ -6,12 +6,12 @@ import {
   type TakenDebit,
   walletUnavailable,
 } from '../../wallet/external/debits.service';
-import type { Debit } from '../../wallet/external/outbox';
+import { type Debit, LEASE_SECONDS } from '../../wallet/external/outbox';
 import type { InPlay, Move } from '../decide/situation';
 import { seatsOf } from '../stored/stored-round';
 
 /** Longer than another request's debit can stay pending. */
-const WAIT_MS = 9000;
+const WAIT_MS = (LEASE_SECONDS + 2) * 1000;
 
 /** What must be taken from an operator's wallet before the move can be committed, if anything. */
 export function debitFor({ round, purse }: InPlay, { stake }: Move): Debit | null {

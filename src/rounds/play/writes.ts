@@ -1,5 +1,6 @@
 import { changeMade, insertChanges } from '../../access/changes.service';
 import { renewSessions } from '../../access/session-renewal';
+import { betsOn, isStake } from '../../engine/takings';
 import type { BookEntry } from '../../evidence/books';
 import { leafHashOf } from '../../evidence/leaf';
 import { toHex } from '../../fairness/seeds';
@@ -13,12 +14,11 @@ import { queueEntries } from '../../sealing/books.repository';
 import { queuedAs } from '../../sealing/books.service';
 import type { TakenDebit } from '../../wallet/external/debits.service';
 import { answered, applyDebits, queueCredits } from '../../wallet/external/outbox';
-import { post } from '../../wallet/ledger.repository';
+import { post, requireTimely } from '../../wallet/ledger.repository';
 import { closingPosting, stakePosting } from '../../wallet/postings';
 import type { InPlay, Move } from '../decide/situation';
 import { movePlaces, noteBets } from '../places.repository';
-import { addSessionLosses } from '../policy-facts';
-import { insertRounds, queueLeaves } from '../rounds.repository';
+import { insertRounds, queueLeaves } from '../stored/ended-rounds';
 import { linesOf } from '../stored/event-lines';
 import { type PlaceState, signPlace } from '../stored/place.entity';
 import { LEAF_MAC } from '../stored/queued-leaf.entity';
@@ -32,10 +32,12 @@ import {
   type StoredRound,
   takingsOfPlayer,
 } from '../stored/stored-round';
+import { addSessionLosses } from './session-losses';
 import type { Command } from './situations.service';
 
 /** One statement for each kind of row, in the order in which every transaction takes its locks. */
 const STATEMENTS = {
+  times: requireTimely,
   places: movePlaces,
   stakers: claimStakers,
   postings: post,
@@ -80,6 +82,7 @@ export function writesOf(
   const writes: Writes = {
     places: [signPlace(keyring, place)],
   };
+  if (move.stake ?? round.endedAt) writes.times = [situation.at];
   if (command.sender && situation.reading.needsRenewal)
     writes.sessions = [command.sender.sessionId];
   // The stake first, so that its id sorts before the payout's of the same millisecond.
@@ -183,12 +186,7 @@ function addStake(
   }
   writes.sessionLosses = [{ sessionId, amount }];
   if (kind !== 'bet') return;
-  const seats = seatsOf(round, playerId);
-  const bets = round.events.flatMap((event) =>
-    event.type === 'bet_placed' && seats.includes(event.seat)
-      ? { seat: event.seat, amount: event.amount }
-      : [],
-  );
+  const bets = betsOn(round.events, seatsOf(round, playerId));
   if (JSON.stringify(bets) !== JSON.stringify(reading.lastBets))
     writes.lastBets = [{ playerId, tableId, bets }];
 }
@@ -200,11 +198,7 @@ function closedStakes(
 ) {
   if (paid === 0) return [];
   const stakes = events.flatMap((event) =>
-    (event.type === 'bet_placed' || event.type === 'action_taken') &&
-    event.amount > 0 &&
-    seats.includes(event.seat)
-      ? event
-      : [],
+    isStake(event) && event.amount > 0 && seats.includes(event.seat) ? event : [],
   );
   const shares = sharesOf(
     paid,

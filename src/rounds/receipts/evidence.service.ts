@@ -1,6 +1,7 @@
-import { Injectable, StreamableFile } from '@nestjs/common';
+import { Injectable, type StreamableFile } from '@nestjs/common';
 import type { SessionCaller } from '../../access/caller';
 import { type ExportHeader, type ExportLine, NDJSON } from '../../evidence/export';
+import { attachment } from '../../platform/http/download';
 import { Refusal } from '../../platform/refusal';
 import { SealedLogService } from '../../sealing/sealed-log.service';
 import { SituationsService } from '../play/situations.service';
@@ -29,9 +30,9 @@ export class EvidenceService {
     const { checkpoint, index, proof } = await this.log.inclusion(operatorId, roundId);
     const header: ExportHeader = { checkpoint, count: 1, filter: { roundId } };
     const line: ExportLine = { index, record: endedRecordOf(round, pinned), proof };
-    return new StreamableFile(Buffer.from(`${JSON.stringify(header)}\n${JSON.stringify(line)}\n`), {
+    return attachment(`${JSON.stringify(header)}\n${JSON.stringify(line)}\n`, {
       type: NDJSON,
-      disposition: `attachment; filename="${roundId}.ndjson"`,
+      name: `${round.id}.ndjson`,
     });
   }
 }

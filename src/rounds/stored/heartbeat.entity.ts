@@ -10,4 +10,6 @@ export class Heartbeat {
   @TimeColumn() beatAt!: Time;
   /** When the last outage ended. */
   @TimeColumn() resumedAt!: Time;
+  /** It rises before each read from a standby, which must have caught up with it. */
+  @TimeColumn({ default: () => "'1970-01-01 00:00:00+00'" }) markedAt!: Time;
 }

@@ -1,4 +1,5 @@
 import { Column, Entity } from 'typeorm';
+import type { SeatBet } from '../../engine/takings';
 import { NameColumn, primary } from '../../platform/database/columns';
 
 /** What a player last bet at a table, for Rebet. It is written only when that changes. */
@@ -7,5 +8,5 @@ export class LastBets {
   @NameColumn(primary) operatorId!: string;
   @NameColumn(primary) playerId!: string;
   @NameColumn(primary) tableId!: string;
-  @Column({ type: 'json' }) bets!: { seat: number; amount: number }[];
+  @Column({ type: 'json' }) bets!: SeatBet[];
 }

@@ -22,8 +22,7 @@ export type News = (RoundRow | { id: null }) & {
   isIdle: boolean;
 };
 
-const FOLLOWED = new RowSet<Followed>({
-  operatorId: 'text',
+const FOLLOWED = new RowSet<Omit<Followed, 'operatorId'>>({
   playerId: 'text',
   tableId: 'text',
   roundId: 'uuid',
@@ -32,8 +31,8 @@ const FOLLOWED = new RowSet<Followed>({
 
 type Viewer = WalletKey & { roundId: string };
 
-const VIEWERS = new RowSet<Viewer>({
-  operatorId: 'text',
+const VIEWERS = new RowSet<Omit<Viewer, 'operatorId'> & { ordinal: number }>({
+  ordinal: 'int',
   playerId: 'text',
   currency: 'text',
   roundId: 'uuid',
@@ -58,25 +57,38 @@ export class FeedRepository {
     return this.presents.find(place.operatorId, place);
   }
 
-  /** Polls across all operators. */
   newsOf(followed: Followed[]): Promise<News[]> {
-    return this.database.byKey(sql<News>`
+    return this.database.byOperator(
+      followed,
+      (operatorId, own) => sql<News>`
       SELECT seen.round_id AS followed_id, p.version, ${PRESENT_ID}, p.round_id IS NULL AS is_idle, round.*
-      FROM ${FOLLOWED.of(followed)} seen, LATERAL (
-        SELECT * FROM places WHERE (operator_id, player_id, table_id) = (seen.operator_id, seen.player_id, seen.table_id)
+      FROM ${FOLLOWED.of(own)} seen, LATERAL (
+        SELECT * FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id) = (seen.player_id, seen.table_id)
         AND version > seen.version LIMIT 1) p
       LEFT JOIN LATERAL (
         SELECT ${OPEN_ROUND} WHERE p.round_id = seen.round_id
-        UNION ALL SELECT ${ENDED_ROUND} FROM rounds r WHERE (r.id, r.operator_id) = (seen.round_id, seen.operator_id)
-        LIMIT 1) round ON true`);
+        UNION ALL SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = seen.round_id
+        LIMIT 1) round ON true`,
+    );
   }
 
   /** In the same order, with built-in balances. One that was edited out of range is null, so that it spoils no other. */
-  fundsOf(viewers: Viewer[]): Promise<Funds[]> {
-    return this.database.byKey(sql<Funds>`
-      SELECT (SELECT balance FROM wallets WHERE balance <= ${Number.MAX_SAFE_INTEGER}
-              AND (operator_id, player_id, currency) = (asked.operator_id, asked.player_id, asked.currency)),
-             ${owedForRound(sql`asked.operator_id`, sql`asked.player_id`, sql`asked.round_id`)} AS owed
-      FROM ${VIEWERS.numbered(viewers)} asked ORDER BY ordinal`);
+  async fundsOf(viewers: Viewer[]): Promise<Funds[]> {
+    const numbered = viewers.map(({ operatorId, playerId, currency, roundId }, ordinal) => ({
+      operatorId,
+      playerId,
+      currency,
+      roundId,
+      ordinal,
+    }));
+    const funds = await this.database.byOperator(
+      numbered,
+      (operatorId, own) => sql<Funds & { ordinal: number }>`
+      SELECT ordinal, (SELECT balance FROM wallets WHERE balance <= ${Number.MAX_SAFE_INTEGER}
+                       AND operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)),
+             ${owedForRound(operatorId, sql`asked.player_id`, sql`asked.round_id`)} AS owed
+      FROM ${VIEWERS.of(own)} asked`,
+    );
+    return funds.sort((a, b) => a.ordinal - b.ordinal);
   }
 }

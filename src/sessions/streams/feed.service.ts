@@ -8,7 +8,9 @@ import { WalletsService } from '../../wallet/wallets.service';
 import { FeedRepository, type Followed } from './feed.repository';
 import type { Stream } from './stream';
 
-/** Brings streams up to date from the database, in two queries however many there are. */
+const ROUNDS_A_POLL = 8;
+
+/** Brings streams up to date from the database, in two round trips however many there are. */
 @Injectable()
 export class FeedService {
   constructor(
@@ -18,9 +20,16 @@ export class FeedService {
     private readonly receipts: ReceiptsService,
   ) {}
 
-  /** Says whether another round may already be waiting. */
+  /** Says whether some are still behind. */
   async refresh(streams: readonly Stream[]): Promise<boolean> {
-    if (streams.length === 0) return false;
+    let due = streams;
+    for (let rounds = 0; rounds < ROUNDS_A_POLL && due.length > 0; rounds++)
+      due = await this.showNews(due);
+    return due.length > 0;
+  }
+
+  /** Gives those whose round has ended, for which another may already be waiting. */
+  private async showNews(streams: readonly Stream[]): Promise<Stream[]> {
     const moved = await inHalves(
       followedBy(streams),
       (followed) => this.read(followed),
@@ -35,7 +44,7 @@ export class FeedService {
       stream.follow(news.presentId, news.isIdle ? news.version : 0);
       return [];
     });
-    if (behind.length === 0) return false;
+    if (behind.length === 0) return [];
 
     const funds = await this.feed.fundsOf(
       behind.map(({ stream, round }) => ({ ...stream.caller, roundId: round.id })),
@@ -50,7 +59,7 @@ export class FeedService {
       if (round.endedAt) stream.follow(round.nextRoundId, 0);
       else stream.follow(round.id, news.version);
     }
-    return behind.some(({ round }) => round.endedAt);
+    return behind.flatMap(({ stream, round }) => (round.endedAt ? stream : []));
   }
 
   /** Sends a stream its last round again when what is owed in it has changed. */
@@ -83,7 +92,7 @@ function followedBy(streams: readonly Stream[]): Followed[] {
   const oldest = new Map<string, Followed>();
   for (const { caller, roundId, version } of streams) {
     if (version >= (oldest.get(roundId)?.version ?? Infinity)) continue;
-    oldest.set(roundId, { ...placeOf(caller), roundId, version });
+    oldest.set(roundId, Object.assign(placeOf(caller), { roundId, version }));
   }
   return [...oldest.values()];
 }

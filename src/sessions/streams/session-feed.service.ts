@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/background';
+import { Keyring } from '../../platform/keyring';
 import { Refusal } from '../../platform/refusal';
 import { SelfCheck } from '../../platform/self-check';
 import { secondsBetween } from '../../platform/time';
@@ -25,27 +26,31 @@ interface Told {
   misses: number;
 }
 
-/** Tells streams of their sessions. One query finds those that have changed, and only those are read. */
+/** Tells streams of their sessions. One round trip finds those that have changed, and only those are read. */
 @Injectable()
 export class SessionFeedService {
   private readonly told = new WeakMap<Stream, Told>();
   /** Closing all play changes every session at once, which must not fill the pool. */
-  private readonly reads = new Turns({ each: 3, inAll: 4, maxWaiting: 4096, maxWaitMs: 10_000 });
+  private readonly reads = new Turns({ each: 12, inAll: 16, maxWaiting: 4096, maxWaitMs: 10_000 });
 
   constructor(
     private readonly pulses: StandingRepository,
     private readonly standings: StandingService,
     private readonly background: Background,
     private readonly selfCheck: SelfCheck,
+    private readonly keyring: Keyring,
   ) {}
 
   async refresh(streams: readonly Stream[]): Promise<boolean> {
     if (streams.length === 0) return false;
-    const ids = new Set(streams.map(({ caller }) => caller.sessionId));
-    const pulses = new Map((await this.pulses.pulsesOf([...ids])).map((each) => [each.id, each]));
+    const callers = streams.map(({ caller }) => caller);
+    const pulses = new Map((await this.pulses.pulsesOf(callers)).map((each) => [each.id, each]));
     for (const stream of streams) {
       const read = pulses.get(stream.caller.sessionId);
-      const pulse = read && { ...read, pulse: `${read.pulse} ${this.selfCheck.hasPassed}` };
+      const pulse = read && {
+        ...read,
+        pulse: `${read.pulse} ${this.selfCheck.hasPassed} ${this.keyring.epoch}`,
+      };
       const told = this.told.get(stream) ?? { staleAt: 0, isBusy: false, misses: 0 };
       this.told.set(stream, told);
       if (!pulse) stream.end();
@@ -66,7 +71,7 @@ export class SessionFeedService {
     let [freshSeconds, isTold] = [Infinity, false];
     try {
       const read = await this.reads.run(operatorId, () =>
-        this.standings.read(operatorId, sessionId),
+        this.standings.read(operatorId, sessionId, '/streams'),
       );
       const view = await this.standings.viewOf(read);
       const gist = JSON.stringify({ ...view, now: 0, secondsPlayed: 0, expiresAt: 0 });

@@ -11,6 +11,8 @@ const LAST_WORDS_MS = 1000;
 
 /** One open response, and how far it has followed its table's chain of rounds. */
 export class Stream {
+  private static opened = 0;
+  readonly serial = Stream.opened++;
   /** Of its place, when it last looked. */
   version = 0;
   /** The last round that it was sent, while that says that money is owed. */

@@ -8,19 +8,24 @@ import { placeOf } from '../../rounds/stored/place.entity';
 import { SessionsRepository } from '../sessions.repository';
 import { FeedRepository } from './feed.repository';
 import { FeedService } from './feed.service';
+import { Rota } from './rota';
 import { SessionFeedService } from './session-feed.service';
 import { EVENT_STREAM, Stream } from './stream';
 import type { EventName, StreamQuery } from './stream.dto';
 
 const MAX_PER_SESSION = 4;
 const POLL_MS = 50;
-const SESSION_POLL_MS = 250;
+const OWED_POLL_MS = 250;
 const HEARTBEAT_MS = 5000;
 
 /** The streams that this server holds. They learn of play from the database, wherever it happened. */
 @Injectable()
 export class StreamsService implements OnModuleDestroy {
   private readonly bySession = new Map<string, Set<Stream>>();
+  private readonly held = new Set<Stream>();
+  /** A solo player has each reply already, so their rounds can wait where a shared table's cannot. */
+  private readonly soloRota = new Rota({ least: 1, most: 10, size: 100 });
+  private readonly sessionRota = new Rota({ least: 5, most: 15, size: 50 });
   private closing = false;
 
   constructor(
@@ -30,11 +35,11 @@ export class StreamsService implements OnModuleDestroy {
     sessionFeed: SessionFeedService,
     background: Background,
   ) {
-    background.every(POLL_MS, 'feeding streams', () => feed.refresh(this.wanting('round')));
-    background.every(SESSION_POLL_MS, 'feeding sessions', () =>
-      sessionFeed.refresh(this.wanting('session')),
+    background.every(POLL_MS, 'feeding streams', () => feed.refresh(this.dueForRounds()));
+    background.every(POLL_MS, 'feeding sessions', () =>
+      sessionFeed.refresh(this.sessionRota.due(this.wanting('session'))),
     );
-    background.every(SESSION_POLL_MS, 'following what is owed', () => feed.refreshOwed(this.all));
+    background.every(OWED_POLL_MS, 'following what is owed', () => feed.refreshOwed(this.all));
     background.every(1000, 'ending streams', () => this.endWithSessions());
     background.every(HEARTBEAT_MS, 'heartbeats', () => {
       for (const stream of this.all) stream.heartbeat();
@@ -43,7 +48,7 @@ export class StreamsService implements OnModuleDestroy {
   }
 
   get all(): Stream[] {
-    return [...this.bySession.values()].flatMap((streams) => [...streams]);
+    return [...this.held];
   }
 
   async open(
@@ -66,13 +71,16 @@ export class StreamsService implements OnModuleDestroy {
     const stream = new Stream(caller, presentId, response, events.split(','));
     const siblings = this.bySession.get(sessionId) ?? new Set();
     this.bySession.set(sessionId, siblings.add(stream));
+    this.held.add(stream);
     // A phone that changes network leaves dead streams behind, which look alive from here.
     const [oldest] = siblings;
     if (oldest && siblings.size > MAX_PER_SESSION) {
       siblings.delete(oldest);
+      this.held.delete(oldest);
       oldest.end();
     }
     response.on('close', () => {
+      this.held.delete(stream);
       if (siblings.delete(stream) && siblings.size === 0) this.bySession.delete(sessionId);
     });
     stream.heartbeat();
@@ -87,10 +95,16 @@ export class StreamsService implements OnModuleDestroy {
     return this.all.filter((stream) => stream.wants(event));
   }
 
+  private dueForRounds(): Stream[] {
+    const streams = this.wanting('round');
+    const at = (mode: string) => streams.filter(({ caller }) => caller.mode === mode);
+    return [...at('shared'), ...this.soloRota.due(at('solo'))];
+  }
+
   /** A stream that follows its session ends once it has been told so. */
   private async endWithSessions(): Promise<boolean> {
-    if (this.bySession.size === 0) return false;
-    for (const id of await this.sessions.endedAmong([...this.bySession.keys()])) {
+    const deaf = this.all.flatMap((stream) => (stream.wants('session') ? [] : stream.caller));
+    for (const id of await this.sessions.endedAmong(deaf)) {
       for (const stream of this.bySession.get(id) ?? []) if (!stream.wants('session')) stream.end();
     }
     return false;

@@ -129,6 +129,7 @@ async function headerOf(
   const header: ExportHeader = {
     checkpoint: checkpoint as unknown as SignedCheckpoint,
     count: 0,
+    // Selective, so that growth is checked by the proof and not by lines.
     filter: { roundId: '' },
   };
   const { size: toSize } = header.checkpoint;

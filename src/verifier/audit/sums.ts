@@ -1,4 +1,4 @@
-import { takingsOf } from '../../engine/takings';
+import { sideTakingsOf, takingsOf } from '../../engine/takings';
 import type { EntryOf } from '../../evidence/books';
 import type { RoundRecord } from '../../evidence/record';
 import { type Fields, isObject } from '../../evidence/shape';
@@ -6,7 +6,18 @@ import { fault, Remarks } from '../finding';
 import { moneyIn } from '../money-text';
 import { AuditedServer } from './server';
 
-const OF_ROUNDS = ['rounds', 'stakes', 'payouts', 'voids', 'refunds'] as const;
+const OF_ROUNDS = [
+  'rounds',
+  'stakes',
+  'payouts',
+  'voids',
+  'refunds',
+  'sideBetStakes',
+  'sideBetPayouts',
+  'grossGamingRevenue',
+  'sideBetRevenue',
+  'mainGameRevenue',
+] as const;
 const OF_TRANSFERS = ['deposits', 'withdrawals'] as const;
 
 type Figure = (typeof OF_ROUNDS | typeof OF_TRANSFERS)[number];
@@ -22,8 +33,9 @@ export interface SavedSums {
 const HOUR_MS = 3_600_000;
 /** A command is dated before it commits, so an hour is closed only this long after its end. */
 const LATE_MS = 60_000;
-/** Short enough for the server to report on. */
+/** Little enough for the server to read row by row. */
 const PERIOD_MS = 31 * 24 * HOUR_MS;
+const PERIOD_ROUNDS = 500_000;
 
 /** The auditor's own sums by the hour, and the server's reports held against them. */
 export class Sums {
@@ -41,13 +53,24 @@ export class Sums {
 
   addRound({ id, endedAt, currency, status, events }: RoundRecord): void {
     const { staked, paid } = takingsOf(events);
+    const { staked: sideBetStakes, paid: sideBetPayouts } = sideTakingsOf(events);
+    const sideBetRevenue = sideBetStakes - sideBetPayouts;
     this.add(
       `round ${id}`,
       endedAt,
       currency,
       status === 'void'
         ? { voids: 1, refunds: paid }
-        : { rounds: 1, stakes: staked, payouts: paid },
+        : {
+            rounds: 1,
+            stakes: staked,
+            payouts: paid,
+            sideBetStakes,
+            sideBetPayouts,
+            grossGamingRevenue: staked - paid,
+            sideBetRevenue,
+            mainGameRevenue: staked - paid - sideBetRevenue,
+          },
     );
   }
 
@@ -61,11 +84,7 @@ export class Sums {
     const end = Math.floor((Math.min(completeBefore, Date.now()) - LATE_MS) / HOUR_MS) * HOUR_MS;
     const before = this.closedBefore;
     while (Number.isFinite(end) && !(Date.parse(this.closedBefore ?? '') >= end)) {
-      const first = [...this.hours.values()].reduce(
-        (least, { startsAt }) => Math.min(least, startsAt),
-        end,
-      );
-      const to = Math.min(end, first + PERIOD_MS);
+      const to = this.endOfPeriod(end);
       await this.compare(
         server,
         { from: this.closedBefore, to: new Date(to).toISOString() },
@@ -100,6 +119,18 @@ export class Sums {
       hour[figure] = (hour[figure] ?? 0) + amount;
   }
 
+  /** The next period has one hour at least. */
+  private endOfPeriod(latest: number): number {
+    const hours = [...this.hours.values()].sort((a, b) => a.startsAt - b.startsAt);
+    let rounds = 0;
+    const last = hours.find((hour) => (rounds += hour.rounds ?? 0) >= PERIOD_ROUNDS);
+    return Math.min(
+      latest,
+      (hours[0]?.startsAt ?? latest) + PERIOD_MS,
+      (last?.startsAt ?? latest) + HOUR_MS,
+    );
+  }
+
   private takeBefore(end: number): Hour[] {
     return [...this.hours].flatMap(([key, hour]) =>
       hour.startsAt < end && this.hours.delete(key) ? hour : [],
@@ -112,7 +143,8 @@ export class Sums {
     own: Hour[],
   ): Promise<void> {
     const revenue = await server.json('/audit/reports/revenue', period);
-    const books = await server.json('/audit/reports/reconciliation', period);
+    // A period is closed for good, so the revenue is held to the logs as it is served, and every row is read too.
+    const books = await server.json('/audit/reports/reconciliation', { ...period, full: 'true' });
     const when = `from ${period.from ?? 'the beginning'} to ${period.to}`;
     const totals = rowsIn(
       ...[revenue.real, revenue.play].map((money) => (isObject(money) ? money.totals : [])),

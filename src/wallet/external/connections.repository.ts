@@ -7,8 +7,8 @@ import { PLAY_MONEY } from '../../platform/money';
 import { found } from '../../platform/refusal';
 import { OperatorWallet } from './operator-wallet.entity';
 
-/** The id of the wallet that new rounds use, or null for the built-in one. Each argument is a value or SQL. */
-export const walletInUse = (operatorId: unknown, currency: unknown): Sql =>
+/** The id of the wallet that new rounds use, or null for the built-in one. The currency is a value or SQL. */
+export const walletInUse = (operatorId: string, currency: unknown): Sql =>
   sql`(SELECT c.id FROM operator_wallets c
        WHERE c.operator_id = ${operatorId} AND c.connected AND ${currency} <> ${PLAY_MONEY})`;
 

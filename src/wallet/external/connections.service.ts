@@ -29,7 +29,9 @@ export class ConnectionsService {
 
   /** Read afresh for each call, so that a new secret or address holds at once on every server. */
   async endpointOf(operatorId: string, id: string): Promise<Endpoint> {
-    return this.open(found(await this.connections.find(operatorId, id), `wallet ${id}`));
+    const wallet = await this.connections.find(operatorId, id);
+    if (!wallet) throw new UnreadableValue(`wallet ${id} is gone`);
+    return this.open(wallet);
   }
 
   async connectedEndpoint(operatorId: string): Promise<Endpoint> {

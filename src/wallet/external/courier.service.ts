@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/background';
 import { Log } from '../../platform/log';
 import { type Claimed, DeliveriesRepository } from './deliveries.repository';
+import type { Parcel } from './outbox';
 import { describeAnswer } from './protocol';
 import { Slots } from './slots';
 import { WalletClient } from './wallet-client';
@@ -35,6 +36,21 @@ export class CourierService {
       const claimed = await this.deliveries.claim(operatorId, id);
       return claimed ? this.attempt(claimed) : null;
     });
+  }
+
+  /** Marks credits that are about to be committed as this server's to send, if it has room for them. */
+  claiming(credits: readonly Parcel[]): Parcel[] {
+    return credits.map((credit) => ({
+      ...credit,
+      isClaimed: !credit.held && !this.slots.isFull(credit.operatorId),
+    }));
+  }
+
+  /** One of those, now committed, even if others have since taken the room. Gives the balance if the wallet took it. */
+  send(credit: Parcel): Promise<number | null> {
+    const { operatorId, isClaimed } = credit;
+    if (!isClaimed) return Promise.resolve(null);
+    return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }));
   }
 
   /** After the clock has stepped back, calls would otherwise wait out the step. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/background';
 import { Database } from '../../platform/database/database';
+import { Errand } from '../../platform/database/errand';
 import type { Sql } from '../../platform/database/sql';
 import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
@@ -11,9 +12,10 @@ import {
   type Debit,
   overdueDebits,
   type Parcel,
+  putOffDebit,
   refuseDebit,
   rollBackDebit,
-  writeDownDebit,
+  writeDownDebits,
 } from './outbox';
 import type { DebitCall } from './protocol';
 import { Slots } from './slots';
@@ -33,6 +35,7 @@ export class DebitsService {
   private readonly slots = new Slots(256);
   /** When a wallet stalls or recovers hundreds end together, and all at once they would fill the pool. */
   private readonly writes = new Turns({ each: 4, maxWaiting: 1024, maxWaitMs: 10_000 });
+  private readonly writtenDown: Errand<Debit, object>;
 
   constructor(
     private readonly database: Database,
@@ -42,6 +45,9 @@ export class DebitsService {
     private readonly log: Log,
     background: Background,
   ) {
+    this.writtenDown = new Errand(database, 'writes', (operatorId, debits) => [
+      writeDownDebits(operatorId, debits),
+    ]);
     background.every(500, 'rolling back abandoned debits', () => this.rollBackAbandoned());
   }
 
@@ -50,8 +56,7 @@ export class DebitsService {
     const { operatorId } = debit;
     if (this.slots.isFull(operatorId)) return walletUnavailable();
     return this.slots.during(operatorId, async () => {
-      const [written] = await this.write(operatorId, writeDownDebit(debit));
-      if (!written) return 'busy';
+      if (!(await this.writtenDown.runPatiently(operatorId, debit))) return 'busy';
 
       const answer = await this.client.send(debit);
       const sent = { ...debit, walletTransactionId: answer.walletTransactionId };
@@ -82,7 +87,17 @@ export class DebitsService {
   /** Debits whose server died, or lost the database, between the steps. */
   private async rollBackAbandoned(): Promise<boolean> {
     const abandoned = await this.database.byKey(overdueDebits());
-    for (const debit of abandoned) await this.rollBack(debit, 'its request never finished');
+    for (const debit of abandoned) {
+      await this.rollBack(debit, 'its request never finished').catch(async (error: unknown) => {
+        if (error instanceof Refusal) throw error;
+        const { operatorId, call } = debit;
+        this.log.error(
+          { operatorId, transactionId: call.transactionId, error },
+          'a debit cannot be rolled back',
+        );
+        await this.write(operatorId, putOffDebit(debit));
+      });
+    }
     return abandoned.length > 0;
   }
 }

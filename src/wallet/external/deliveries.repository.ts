@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Batcher } from '../../platform/database/batcher';
 import { Database } from '../../platform/database/database';
-import { LockWait } from '../../platform/database/locks';
+import { Errand } from '../../platform/database/errand';
 import { RowSet } from '../../platform/database/row-set';
-import { NOW, type Sql, sql } from '../../platform/database/sql';
+import { BEGAN, type Sql, sql } from '../../platform/database/sql';
 import { LEASE, type Parcel } from './outbox';
 
 export type Claimed = Parcel & { attempts: number };
@@ -25,53 +24,60 @@ const RESULTS = new RowSet<Result>({
   balance: 'bigint',
 });
 
-const claim = (whose: Sql, which: Sql) => sql<Claimed>`
+const IS_DELIVERABLE = sql`status = 'pending' AND type <> 'debit'`;
+
+const claim = (operatorId: string, ids: string[], when: Sql) => sql<Claimed>`
   UPDATE wallet_calls SET attempts = attempts + 1, due_at = ${LEASE}
-  WHERE ${whose} AND id = ANY(ARRAY(
-    SELECT id FROM wallet_calls WHERE status = 'pending' AND type <> 'debit' AND ${whose} AND ${which}
-    FOR UPDATE SKIP LOCKED))
+  WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
+    SELECT found.id FROM unnest(${ids}::uuid[]) asked (id), LATERAL (
+      SELECT id FROM wallet_calls WHERE operator_id = ${operatorId} AND id = asked.id AND ${IS_DELIVERABLE} AND ${when}
+      FOR UPDATE SKIP LOCKED) found))
   RETURNING operator_id, wallet_id, call, mac, attempts`;
 
 /** A delivery counts even if the call was resolved meanwhile: the operator must see that the wallet has it too. */
 const record = (operatorId: string, results: Result[]) => sql`
   UPDATE wallet_calls c
   SET status = CASE WHEN r.cause IS NULL THEN 'delivered' ELSE status END,
-      delivered_at = coalesce(delivered_at, CASE WHEN r.cause IS NULL THEN ${NOW} END),
+      delivered_at = coalesce(delivered_at, r.taken_at),
       wallet_transaction_id = coalesce(c.wallet_transaction_id, r.wallet_transaction_id),
       balance_after = coalesce(balance_after, r.balance),
-      last_error = coalesce(r.cause, last_error), due_at = now() + r.backoff_seconds * interval '1 second'
-  FROM ${RESULTS.of(results)} r
+      last_error = coalesce(r.cause, last_error), due_at = r.next_at
+  FROM (SELECT *, CASE WHEN cause IS NULL THEN ${BEGAN} END AS taken_at, now() + backoff_seconds * interval '1 second' AS next_at
+        FROM ${RESULTS.of(results)} given OFFSET 0) r
   WHERE c.operator_id = ${operatorId} AND c.id = ANY(${results.map(({ id }) => id)}) AND c.id = r.id
     AND (r.cause IS NULL OR status = 'pending')`;
 
 /** The attempts to deliver credits and rollbacks. A claimed call is one server's until its lease ends. */
 @Injectable()
 export class DeliveriesRepository {
-  private readonly results: Batcher<Result, Result>;
+  private readonly results: Errand<Result>;
 
   constructor(private readonly database: Database) {
-    this.results = new Batcher(database, async (results, operatorId) => {
-      await database.commit([record(operatorId, results)]);
-      return results;
-    });
+    this.results = new Errand(database, 'writes', (operatorId, results) => [
+      record(operatorId, results),
+    ]);
   }
 
   async claim(operatorId: string, id: string): Promise<Claimed | undefined> {
-    return (await this.database.byKey(claim(sql`operator_id = ${operatorId}`, sql`id = ${id}`)))[0];
+    return (await this.database.byKey(claim(operatorId, [id], sql`true`)))[0];
   }
 
   /** Polls across all operators, but for those left out. */
-  claimDue(leftOut: readonly string[], count: number): Promise<Claimed[]> {
-    return this.database.byKey(
+  async claimDue(leftOut: readonly string[], count: number): Promise<Claimed[]> {
+    const due = await this.database.byKey(sql<{ operatorId: string; id: string }>`
+      SELECT operator_id, id FROM wallet_calls
+      WHERE ${IS_DELIVERABLE} AND due_at <= now() AND operator_id <> ALL(${leftOut}) ORDER BY due_at LIMIT ${count}`);
+    return this.database.byOperator(due, (operatorId, own) =>
       claim(
-        sql`operator_id <> ALL(${leftOut})`,
-        sql`due_at <= now() ORDER BY due_at LIMIT ${count}`,
+        operatorId,
+        own.map(({ id }) => id),
+        sql`due_at <= now()`,
       ),
     );
   }
 
   async record(operatorId: string, result: Result): Promise<void> {
-    await new LockWait().outlast(() => this.results.add(operatorId, result));
+    await this.results.runPatiently(operatorId, result);
   }
 
   /** Makes those due now that are further off than this. */

@@ -1,7 +1,8 @@
 import { RowSet } from '../../platform/database/row-set';
 import { changingExactly, type Sql, sql } from '../../platform/database/sql';
 import { Keyring } from '../../platform/keyring';
-import { keyOfWallet } from '../wallets.repository';
+import { inPlayOf } from '../ledger.repository';
+import { ofWallet } from '../wallets.repository';
 import { type DebitCall, type MovementCall, PATIENCE_SECONDS, rollbackOf } from './protocol';
 import { CALL_MAC, WalletCall } from './wallet-call.entity';
 
@@ -12,6 +13,8 @@ export interface Parcel<Call extends MovementCall = MovementCall> {
   mac: string;
   /** Kept for review instead of being sent. */
   held?: boolean;
+  /** The server that writes it sends it at once, so it is written as that server's first attempt. */
+  isClaimed?: boolean;
   /** The wallet's own id for it, once it has answered. */
   walletTransactionId?: string;
 }
@@ -22,55 +25,67 @@ export interface Debit extends Parcel<DebitCall> {
 }
 
 /** How long a call belongs to the server that sends it. After that, any other may take over. */
-export const LEASE = sql`clock_timestamp() + ${PATIENCE_SECONDS + 2} * interval '1 second'`;
+export const LEASE_SECONDS = PATIENCE_SECONDS + 2;
+export const LEASE = sql`now() + ${LEASE_SECONDS} * interval '1 second'`;
 
-/** A credit is sent at once by the server that commits it; this is when others may, if it died. */
-const SOON = sql`clock_timestamp() + interval '1 second'`;
+/** When others may send a call that its own server is about to, in case that has died. */
+const SOON = sql`now() + interval '1 second'`;
 
-const CALLS = new RowSet<Pick<WalletCall, 'walletId' | 'call' | 'mac' | 'status'>>({
+const PENDING_DEBITS = sql`wallet_calls WHERE status = 'pending' AND type = 'debit'`;
+
+const CALLS = new RowSet<
+  Pick<WalletCall, 'walletId' | 'call' | 'mac' | 'status' | 'attempts'> & { staked: number | null }
+>({
   walletId: 'uuid',
   call: 'json',
   mac: 'hex',
   status: 'text',
+  attempts: 'int',
+  staked: 'bigint',
 });
 
-function writeDown(operatorId: string, parcels: readonly Parcel[], dueAt: Sql): Sql {
-  const rows = parcels.map(({ walletId, call, mac, held }) => ({
+/** Conditions may follow, on the row `parcel`. */
+function writeDown(operatorId: string, parcels: readonly (Parcel & { staked?: number })[]): Sql {
+  const rows = parcels.map(({ walletId, call, mac, held, isClaimed, staked = null }) => ({
     walletId,
     call,
     mac,
     status: held ? ('held' as const) : ('pending' as const),
+    attempts: isClaimed ? 1 : 0,
+    staked,
   }));
   return sql`
-    INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, call, mac, status, created_at, due_at)
-    SELECT ${operatorId}, (call->>'transactionId')::uuid, wallet_id, (call->>'roundId')::uuid,
-           call->>'playerId', call->>'type', call, mac, status, now(), ${dueAt}
-    FROM ${CALLS.of(rows)} parcel`;
+    INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, call, mac, status, attempts, created_at, due_at)
+    SELECT ${operatorId}, "transactionId", wallet_id, "roundId", "playerId", type, call, mac, status, attempts, now(),
+           CASE WHEN attempts > 0 OR type = 'debit' THEN ${LEASE} ELSE ${SOON} END
+    FROM (SELECT * FROM ${CALLS.of(rows)} given,
+          json_to_record(call) AS told ("transactionId" uuid, "roundId" uuid, "playerId" text, type text, currency text)) parcel`;
 }
 
 /**
- * Gives no row if another debit of the player's is pending in the round, or has become a stake
- * since this one was decided. One statement sees either the one or the other, so a repeated
- * request never reaches the wallet twice.
+ * Gives the `ordinal` of each that it wrote. One is left out if another debit of its player's is pending
+ * in the round, or has become a stake since it was decided. One statement sees either the one or the
+ * other, so a repeated request never reaches the wallet twice.
  */
-export function writeDownDebit(debit: Debit): Sql {
-  const { operatorId, call } = debit;
-  // "+ 0" keeps Postgres from reading the wallet's whole history to find the round.
-  const inRound = sql`operator_id = ${operatorId} AND round_id = ${call.roundId}`;
+export function writeDownDebits(operatorId: string, debits: readonly Debit[]): Sql {
+  const ids = debits.map(({ call }) => call.transactionId);
+  const [roundId, playerId] = [sql`parcel."roundId"`, sql`parcel."playerId"`];
+  const walletKey = ofWallet(sql`key`, operatorId, playerId, sql`parcel.currency`);
   return sql`
-    ${writeDown(operatorId, [debit], LEASE)}
-    WHERE NOT EXISTS (${pendingDebits(sql`${inRound} AND player_id = ${call.playerId}`)})
-      AND (SELECT coalesce(sum(in_play), 0) FROM ledger
-           WHERE ${inRound} AND wallet_key + 0 = ${keyOfWallet({ operatorId, ...call })}) = ${debit.staked}
-    ON CONFLICT DO NOTHING RETURNING id`;
+    WITH written AS (${writeDown(operatorId, debits)}
+    WHERE (SELECT true FROM ${PENDING_DEBITS} AND operator_id = ${operatorId}
+           AND (round_id, player_id) = (${roundId}, ${playerId}) LIMIT 1) IS NULL
+      AND ${inPlayOf(operatorId, roundId, walletKey)} = parcel.staked
+    ON CONFLICT DO NOTHING RETURNING id)
+    SELECT array_position(${ids}::uuid[], id) - 1 AS ordinal FROM written`;
 }
 
-export const queueCredits = (operatorId: string, credits: readonly Parcel[]): Sql =>
-  writeDown(operatorId, credits, SOON);
+export const queueCredits: (operatorId: string, credits: readonly Parcel[]) => Sql = writeDown;
 
-const pendingDebits = (which: Sql) => sql<Parcel<DebitCall>>`
-  SELECT operator_id, wallet_id, call, mac FROM wallet_calls
-  WHERE status = 'pending' AND type = 'debit' AND ${which}`;
+const pendingDebits = (which: Sql) =>
+  sql<
+    Parcel<DebitCall>
+  >`SELECT operator_id, wallet_id, call, mac FROM ${PENDING_DEBITS} AND ${which}`;
 
 /** A debit, with the wallet's own id for it if that is known. */
 export type Answered = Pick<WalletCall, 'id' | 'walletTransactionId'>;
@@ -82,7 +97,10 @@ export const answered = ({ call, walletTransactionId }: Parcel<DebitCall>): Answ
   walletTransactionId: walletTransactionId ?? null,
 });
 
-/** A debit leaves `pending` once, so it becomes a stake, is refused or is rolled back: never two. */
+/**
+ * A debit leaves `pending` once, so it becomes a stake, is refused or is rolled back: never two.
+ * "|| ''" keeps Postgres from the indexes of pending calls, which are mostly dead entries.
+ */
 const endDebits = (
   operatorId: string,
   debits: readonly Answered[],
@@ -91,7 +109,7 @@ const endDebits = (
 ) => sql`
   UPDATE wallet_calls c SET status = ${status}, last_error = ${cause},
     wallet_transaction_id = (SELECT wallet_transaction_id FROM ${ANSWERED.of(debits)} a WHERE a.id = c.id)
-  WHERE operator_id = ${operatorId} AND id = ANY(${debits.map(({ id }) => id)}) AND status = 'pending'`;
+  WHERE operator_id = ${operatorId} AND id = ANY(${debits.map(({ id }) => id)}) AND status || '' = 'pending'`;
 
 export const applyDebits = (operatorId: string, debits: readonly Answered[]): Sql =>
   changingExactly(debits.length, endDebits(operatorId, debits, 'applied', null));
@@ -113,7 +131,7 @@ export function rollBackDebit(
     : unsigned;
   return sql`
     WITH undone AS (${endDebits(operatorId, [answered(debit)], 'rolled_back', cause)} RETURNING 1)
-    ${writeDown(operatorId, [rollback], SOON)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
+    ${writeDown(operatorId, [rollback])} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
 
 export const pendingDebitsOf = (operatorId: string) =>
@@ -121,3 +139,8 @@ export const pendingDebitsOf = (operatorId: string) =>
 
 /** Across all operators. */
 export const overdueDebits = () => pendingDebits(sql`due_at <= now() ORDER BY due_at LIMIT 50`);
+
+/** One that cannot be rolled back goes behind the others, and shows as stuck. */
+export const putOffDebit = ({ operatorId, call }: Parcel<DebitCall>): Sql => sql`
+  UPDATE wallet_calls SET due_at = ${LEASE}, last_error = 'it could not be rolled back'
+  WHERE operator_id = ${operatorId} AND id = ${call.transactionId} AND status = 'pending'`;

@@ -12,14 +12,14 @@ export const SUM_OWED = sumOwed(sql`true`);
 
 export const OWED_CALLS = sql`wallet_calls owing WHERE ${verbatim(IS_OWED)}`;
 
-const owedTo = (operatorId: unknown, playerId: unknown, which: Sql): Sql => sql`(
+const owedTo = (operatorId: string, playerId: unknown, which: Sql): Sql => sql`(
   SELECT ${SUM_OWED} FROM ${OWED_CALLS}
   AND owing.operator_id = ${operatorId} AND owing.player_id = ${playerId} AND ${which})`;
 
-// Columns of a larger query. Each argument may be a value or SQL.
+// Columns of a larger query. The player, round and currency may each be a value or SQL.
 
-export const owedForRound = (operatorId: unknown, playerId: unknown, roundId: unknown): Sql =>
+export const owedForRound = (operatorId: string, playerId: unknown, roundId: unknown): Sql =>
   owedTo(operatorId, playerId, sql`owing.round_id = ${roundId}`);
 
-export const owedInCurrency = (operatorId: unknown, playerId: unknown, currency: unknown): Sql =>
+export const owedInCurrency = (operatorId: string, playerId: unknown, currency: unknown): Sql =>
   owedTo(operatorId, playerId, sql`owing.call ->> 'currency' = ${currency}`);

@@ -1,6 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import { v7 as uuidv7 } from 'uuid';
-import { isObject, line } from '../../platform/http/kinds';
+import { isObject } from '../../evidence/shape';
+import { line } from '../../platform/http/kinds';
 import { type Outgoing, postOnce, USER_AGENT } from '../../platform/http/outbound';
 import type { ClosingKind, StakeKind } from '../ledger-entry.entity';
 
@@ -32,10 +33,18 @@ export type RollbackCall = Movement & { type: 'rollback'; debitId: string };
 export type MovementCall = DebitCall | CreditCall | RollbackCall;
 export type Call = MovementCall | (Addressed & { type: 'balance' });
 
-/** Just the fields that every call begins with. */
+/** Just the fields that every call begins with. No place is kept for a reference, or a first attempt would differ from the next. */
 export function addressOf(of: Addressed): Addressed {
   const { playerId, currency, operatorId, sessionId, gameId, tableId, reference } = of;
-  return { playerId, currency, operatorId, sessionId, gameId, tableId, reference };
+  return {
+    playerId,
+    currency,
+    operatorId,
+    sessionId,
+    gameId,
+    tableId,
+    ...(reference !== undefined && { reference }),
+  };
 }
 
 export const rollbackOf = (debit: DebitCall): RollbackCall => ({

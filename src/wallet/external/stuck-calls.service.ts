@@ -27,7 +27,7 @@ export class StuckCallsService {
   async retry(author: Author, id: string, reason?: string): Promise<WalletCallView> {
     await this.move(author, id, 'pending', 'call_retried', reason);
     await this.courier.deliver(author.operatorId, id);
-    const call = await this.calls.findOwed(this.database, author.operatorId, id);
+    const call = await this.calls.findCreditOrRollback(this.database, author.operatorId, id);
     return viewOfCall(found(call, `wallet call ${id}`));
   }
 
@@ -52,7 +52,7 @@ export class StuckCallsService {
   ) {
     return this.database.transactionAbout(author.operatorId, async (tx) => {
       const call = found(
-        await this.calls.findOwed(tx, author.operatorId, id, 'locked'),
+        await this.calls.findCreditOrRollback(tx, author.operatorId, id, 'locked'),
         `wallet call ${id}`,
       );
       if (call.status !== 'pending' && call.status !== 'held') return viewOfCall(call);

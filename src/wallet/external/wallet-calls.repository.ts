@@ -8,8 +8,8 @@ import { OWED_CALLS, SUM_OWED } from './owed';
 import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
 import { IS_OWED, WalletCall } from './wallet-call.entity';
 
-/** Owed to a player, and either failed once or held for review. */
-export const IS_STUCK = sql`${verbatim(IS_OWED)} AND (status = 'held' OR last_error IS NOT NULL)`;
+/** Held for review, or failed once: a credit, a rollback, or a debit that could not be rolled back. */
+export const IS_STUCK = sql`status IN ('pending', 'held') AND (status = 'held' OR last_error IS NOT NULL)`;
 
 /** Refused debits cost a player nothing, so a round can have any number. */
 export const MAX_CALLS_SHOWN = 500;
@@ -35,8 +35,7 @@ export class WalletCallsRepository {
     return this.page(from, operatorId, IS_STUCK, query);
   }
 
-  /** A credit or a rollback. */
-  async findOwed(
+  async findCreditOrRollback(
     tx: Reader,
     operatorId: string,
     id: string,

@@ -32,6 +32,10 @@ export interface Exchange {
   failed: boolean;
 }
 
+/** A reference too short to be a secret turns up in any id by chance. */
+const quotes = (text: string | undefined, reference: string) =>
+  reference.length < 8 ? text === reference : text?.includes(reference);
+
 /** No database connection is held while a wallet is being waited for. */
 @Injectable()
 export class WalletClient {
@@ -75,15 +79,16 @@ export class WalletClient {
     patience?: number,
   ): Promise<Answer> {
     const { type, sessionId, playerId } = call;
-    const [endpoint, reference] = await Promise.all([
-      this.connections.endpointOf(operatorId, walletId),
-      sessionId ? this.references.of({ operatorId, sessionId, playerId }) : undefined,
-    ]);
+    // One after the other, or one operator's calls could fill the whole backlog. The first is mostly cached.
+    const reference = sessionId
+      ? await this.references.of({ operatorId, sessionId, playerId })
+      : undefined;
+    const endpoint = await this.connections.endpointOf(operatorId, walletId);
     const sentAt = performance.now();
     const answer = await send(sign(endpoint, { ...call, reference }), patience);
     // A wallet may quote it in its message or its id, which players and auditors see.
     for (const name of EXTRA_NAMES)
-      if (reference && answer[name]?.includes(reference)) answer[name] = undefined;
+      if (reference && quotes(answer[name], reference)) answer[name] = undefined;
     const failed = answer.result !== 'done' && !(answer.result === 'refused' && type === 'debit');
     this.exchanges.next({ operatorId, type, seconds: (performance.now() - sentAt) / 1000, failed });
     return answer;

@@ -57,6 +57,12 @@ export const PlayerLink = ({ id }: { id: string }) => (
   <a href={linkTo('players', { playerId: id })}>{id}</a>
 );
 
+export const SessionLink = ({ id }: { id: string }) => (
+  <a href={linkTo('rounds', { sessionId: id })}>
+    <code>{id}</code>
+  </a>
+);
+
 export const Tag = ({ of, children }: { of: string; children?: string }) => (
   <span class="tag" data-status={of}>
     {children ?? of.replaceAll('_', ' ')}

@@ -5,7 +5,7 @@ import { chooseZone, zone } from './zone';
 export type Query = Record<string, string | undefined>;
 
 /** What a page had loaded, and how far it was scrolled, for when the user comes back to it. */
-export interface Memory {
+interface Memory {
   list?: unknown;
   scrollY: number;
 }

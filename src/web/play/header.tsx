@@ -2,7 +2,7 @@ import { Icon, IconButton } from '../common/icon';
 import { CashierLink } from './links';
 import { openPanel, type PanelName, PANELS } from './panels/panels';
 import { leave } from './state/connection';
-import { isAlarmed, lastChecked } from './state/fairness';
+import { isFair } from './state/fairness';
 import { language, session, table, words } from './state/session';
 import { isOffered, SWITCHES } from './state/settings';
 
@@ -17,7 +17,7 @@ export function Header() {
     <header>
       <span class="brand">Ventuno</span>
       <h1>{name[locale] ?? name[locale.split('-')[0] ?? ''] ?? name[language.value]}</h1>
-      <nav data-fair={isAlarmed.value ? false : lastChecked.value?.ok}>
+      <nav data-fair={isFair.value}>
         {panels.map((panel) => (
           <IconButton
             key={panel}

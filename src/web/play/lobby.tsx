@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { builtInGame, type Game } from '../../engine/games';
+import { builtInGame, type Game, SIDE_BETS_DEMO } from '../../engine/games';
 import { answerTo, codeOf } from '../api/client';
 import { useLoaded } from '../common/loading';
 import { CardFace } from '../table/card-face';
@@ -16,6 +16,7 @@ const TABLES = [
   { tableId: 'single-deck', gameId: 'single-deck', cards: ['AC', 'QD'] },
   { tableId: 'spade-bonus', gameId: 'spade-bonus', cards: ['AS', 'JS'] },
   { tableId: 'six-deck-shared', gameId: 'six-deck', cards: ['7C', '7H', '7S'], shared: true },
+  { tableId: 'side-bets', gameId: 'side-bets', cards: ['QH', 'QD'] },
 ];
 
 const openDemo = (tableId: string) =>
@@ -37,7 +38,7 @@ const hasDemo = () =>
   );
 
 export function Lobby() {
-  const { lobby, loading, printed, outcomes } = words.value;
+  const { lobby, loading, printed, outcomes, sideBets } = words.value;
   const { data: isDemo, error } = useLoaded(hasDemo, []);
   const [isOpening, setOpening] = useState(false);
   if (error) return <Failure error={error} />;
@@ -52,10 +53,12 @@ export function Lobby() {
       }, tellRefusal)
       .finally(() => setOpening(false));
   };
-  const featureOf = ({ rules }: Game) =>
-    rules.spadeBlackjackPays === 'none'
+  const featureOf = ({ rules }: Game) => {
+    if (rules.sideBets) return rules.sideBets.map(({ kind }) => sideBets.kinds[kind]).join(', ');
+    return rules.spadeBlackjackPays === 'none'
       ? printed.blackjack(rules.blackjackPays)
       : `${outcomes.spade_blackjack} ${rules.spadeBlackjackPays}`;
+  };
 
   return (
     <main class="lobby">
@@ -63,7 +66,7 @@ export function Lobby() {
       <h2>{lobby.title}</h2>
       <div class="tables">
         {TABLES.map(({ tableId, gameId, cards, shared }) => {
-          const game = builtInGame(gameId) as Game;
+          const game = builtInGame(gameId) ?? SIDE_BETS_DEMO;
           return (
             <button
               key={tableId}

@@ -3,7 +3,8 @@ import { CashierLink } from './links';
 import { openPanel } from './panels/panels';
 import { sentenceOf } from './sentences';
 import { misfit, obstacle, pending } from './state/bets';
-import { isAlarmed, isSeedValid } from './state/fairness';
+import { isSeedValid } from './state/fairness';
+import { failedRoundId } from './state/receipts';
 import { notice } from './state/notice';
 import { delay } from './state/requests';
 import { money, table, words } from './state/session';
@@ -23,7 +24,11 @@ export function Notices() {
   const sentence = notice.value?.sentence;
   return (
     <div class="notices" role="alert">
-      {isAlarmed.value && <p class="alarm">{said.fairness.alarm}</p>}
+      {failedRoundId.value && (
+        <p class="alarm">
+          {said.fairness.alarm} <code>{failedRoundId.value}</code>
+        </p>
+      )}
       {delay.value && <p>{said[delay.value]}</p>}
       {owed > 0 && <p>{said.owed(money.value.full(owed))}</p>}
       {!isSeedValid.value && (

@@ -1,4 +1,5 @@
 import { computed } from '@preact/signals';
+import { costOf } from '../../engine/options';
 import type { Action } from '../api/types';
 import type { IconName } from '../common/icon';
 import { mayBeTried, type Obstacle, obstacleToStake } from './model/obstacles';
@@ -106,7 +107,7 @@ function insuranceAnswers(): (Control | null)[] {
     ({ seat }) => mySeats.includes(seat) && seat >= (myTurn?.seat ?? 0),
   );
   const forAll = asked.length > 1 && table.value.rules.insurance;
-  const costOfAll = asked.reduce((all, seat) => all + seat.bet / 2, 0);
+  const costOfAll = asked.reduce((all, seat) => all + costOf('insure', seat.bet), 0);
   return [
     forAll ? decision('decline', 'decline_all') : null,
     decision('decline'),

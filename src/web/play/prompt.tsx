@@ -2,6 +2,7 @@ import { useEffect } from 'preact/hooks';
 import type { Round } from '../api/types';
 import { duration } from '../common/time';
 import { playEffect } from './audio/effects';
+import { isWon } from './model/heard';
 import { resultOf } from './sentences';
 import { announce } from './state/announcements';
 import { obstacle, pending } from './state/bets';
@@ -35,7 +36,7 @@ function message(): Message {
   if (round && phase === 'over') {
     const result = resultOf(round, { isPast: isLaidOut });
     const text = pace ? `${result} · ${said.nextBetIn}` : result;
-    return { text, won: round.paid > round.staked, clock: pace };
+    return { text, won: isWon(round), clock: pace };
   }
   if (turn) return ofTurn(turn);
   const mustConfirm = mode === 'shared' && pending.value.length > 0;

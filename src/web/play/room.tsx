@@ -3,13 +3,14 @@ import { wordFor } from '../text/describe';
 import { Controls } from './controls';
 import { Header } from './header';
 import { Meters } from './meters';
+import { isWon } from './model/heard';
 import { Notices } from './notices';
 import { Panel } from './panels/panels';
 import { RealityCheck } from './panels/reality-check';
 import { Prompt } from './prompt';
 import { Sign } from './sign';
 import { announcements } from './state/announcements';
-import { chips, pending, pressSpot } from './state/bets';
+import { chips, pending, pressSideSpot, pressSpot } from './state/bets';
 import { isBusy } from './state/requests';
 import { money, table, words } from './state/session';
 import { beatMs } from './state/settings';
@@ -36,10 +37,11 @@ export const Room = () => (
 function Felt() {
   const { rules, seats, mode, feltColour } = table.value;
   const { round, felt, events, phase, turn, focus, mySeats, isLaidOut, isPeeking } = view.value;
-  // Getting back no more than was staked is no win, whatever a single hand did.
-  const winners = round && round.paid > round.staked ? mySeats : [];
-  const onSpot = (seat: number) => {
-    if (!isBusy.value) pressSpot(seat);
+  const winners = round && isWon(round) ? mySeats : [];
+  const onSpot = (seat: number, sideBetKind?: string) => {
+    if (isBusy.value) return;
+    if (sideBetKind) pressSideSpot(seat, sideBetKind);
+    else pressSpot(seat);
   };
   return (
     <Table

@@ -1,17 +1,41 @@
 import { useState } from 'preact/hooks';
-import { wordFor } from '../text/describe';
-import { money, table, words } from './state/session';
+import { nameOfSideOutcome, wordFor } from '../text/describe';
+import { sideBetLimits } from './state/bets';
+import { locale, money, table, words } from './state/session';
 
-export const Paytable = () => (
+export const percent = (value: number): string =>
+  (value / 100).toLocaleString(locale.value, { style: 'percent', minimumFractionDigits: 2 });
+
+const Lines = ({ of }: { of: [name: string, odds: string][] }) => (
   <dl class="paytable">
-    {table.value.paytable.map(({ outcome, odds }) => (
-      <div key={outcome}>
-        <dt>{wordFor(words.value.outcomes, outcome)}</dt>
+    {of.map(([name, odds]) => (
+      <div key={name}>
+        <dt>{name}</dt>
         <dd>{odds}</dd>
       </div>
     ))}
   </dl>
 );
+
+export function Paytable() {
+  const [said, { paytable, sideBets }] = [words.value, table.value];
+  return (
+    <div class="paytables">
+      <Lines of={paytable.map(({ outcome, odds }) => [wordFor(said.outcomes, outcome), odds])} />
+      {sideBets.map(({ kind, rtpPercent, lines }) => (
+        <div key={kind}>
+          <h4>
+            {wordFor(said.sideBets.kinds, kind)}{' '}
+            <small>{said.sideBets.returns(percent(rtpPercent))}</small>
+          </h4>
+          <Lines
+            of={lines.map((line) => [nameOfSideOutcome(said, line.outcome), `${line.pays}:1`])}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}
 
 /** The table's limits, with the paytable behind them. */
 export function Sign() {
@@ -35,6 +59,7 @@ export function Sign() {
       <div id="paytable" role="tooltip" hidden={!isOpen} onClick={hide}>
         <h3>{words.value.paytable}</h3>
         <Paytable />
+        {table.value.sideBets.length > 0 && <p class="muted">{sideBetLimits()}</p>}
       </div>
     </div>
   );

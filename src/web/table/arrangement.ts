@@ -1,6 +1,6 @@
 import type { Schemas } from '../api/types';
 
-type Seat = Pick<Schemas['FeltSeat'], 'hands'>;
+type Seat = Pick<Schemas['FeltSeat'], 'hands' | 'sideBets'>;
 
 /** The felt, in pixels. Its foot may lie under something else. */
 export interface Space {
@@ -9,7 +9,7 @@ export interface Space {
   clearance: number;
 }
 
-export interface Arrangement {
+interface Arrangement {
   /**
    * On an `arc` every seat is in its place. In `rows` those in play share the felt. When it is
    * `crowded` their cards are small and plain, and the hand in play is shown again, large.
@@ -21,6 +21,8 @@ export interface Arrangement {
   /** What the dealer's part takes of the felt. */
   top: number;
   left: number;
+  /** What side bets take above each seat. */
+  above: number;
   leastWidth: number;
 }
 
@@ -29,6 +31,7 @@ const FULL = { spread: 0.3, leastWidth: 60, below: 92 };
 const PLAIN = { spread: 0.48, leastWidth: 62, below: 19 };
 /** Beside a total, a plain hand needs this for its stake: so much, and more for each character. */
 const STAKE = { width: 32, each: 7.5 };
+const SIDE_BET = { height: 17, leastWidth: 104 };
 const GAP = 8;
 const ROW_GAP = 14;
 
@@ -38,7 +41,11 @@ const LEAST_PLAIN_CARD = 16;
 
 type Style = typeof FULL;
 
-function widthOf({ hands }: Seat, card: number, { spread, leastWidth }: Style): number {
+function widthOf(
+  { hands }: Pick<Seat, 'hands'>,
+  card: number,
+  { spread, leastWidth }: Style,
+): number {
   const fanned = hands.map(({ cards }) => card * (1 + spread * (Math.max(2, cards.length) - 1)));
   return fanned.reduce((all, width) => all + Math.max(leastWidth, width) + GAP, 0);
 }
@@ -77,11 +84,17 @@ export function arrange(
   seatCount: number,
   stakeLength: number,
 ): Arrangement {
+  const above = SIDE_BET.height * Math.max(0, ...seats.map(({ sideBets }) => sideBets.length));
+  const roomy = {
+    ...FULL,
+    below: FULL.below + above,
+    leastWidth: above > 0 ? SIDE_BET.leastWidth : FULL.leastWidth,
+  };
   const isUpright = width <= 1.1 * height;
   const unit = Math.min(height, (isUpright ? 1.6 : 0.62) * width) / 100;
   const full = Math.max(LEAST_FULL_CARD, (seatCount === 1 ? 15 : 13) * unit);
   const onArc = (card: number) =>
-    seats.reduce((all, seat) => all + widthOf(seat, card, FULL), 0) +
+    seats.reduce((all, seat) => all + widthOf(seat, card, roomy), 0) +
       (seatCount - seats.length) * (12 * unit + GAP) <=
     0.92 * width;
   const hasArc = seats.length === 0 || (!isUpright && 13 * unit >= LEAST_FULL_CARD);
@@ -94,13 +107,14 @@ export function arrange(
       dealerCard: full,
       top: 0,
       left: 0,
-      leastWidth: FULL.leastWidth,
+      above,
+      leastWidth: roomy.leastWidth,
     };
 
   const foot = height - clearance;
   const belowDealer = 8.5 * unit + 1.4 * full + 22;
   const rowCard = largest(full, Math.max(LEAST_FULL_CARD, 0.8 * full), (card) =>
-    fitsInRows(seats, card, FULL, width, foot - belowDealer + ROW_GAP),
+    fitsInRows(seats, card, roomy, width, foot - belowDealer + ROW_GAP),
   );
   if (rowCard)
     return {
@@ -109,7 +123,8 @@ export function arrange(
       dealerCard: full,
       top: belowDealer,
       left: 0,
-      leastWidth: FULL.leastWidth,
+      above,
+      leastWidth: roomy.leastWidth,
     };
 
   const dealerCard = isUpright
@@ -118,7 +133,21 @@ export function arrange(
   const [top, left] = isUpright ? [1.4 * dealerCard + 34, 0] : [0, 0.27 * width];
   const leastWidth = Math.max(PLAIN.leastWidth, STAKE.width + STAKE.each * stakeLength);
   const card = largest(0.85 * dealerCard, LEAST_PLAIN_CARD, (size) =>
-    fitsInRows(seats, size, { ...PLAIN, leastWidth }, width - left, foot - top),
+    fitsInRows(
+      seats,
+      size,
+      { ...PLAIN, leastWidth, below: PLAIN.below + above },
+      width - left,
+      foot - top,
+    ),
   );
-  return { kind: 'crowded', card: card ?? LEAST_PLAIN_CARD, dealerCard, top, left, leastWidth };
+  return {
+    kind: 'crowded',
+    card: card ?? LEAST_PLAIN_CARD,
+    dealerCard,
+    top,
+    left,
+    above,
+    leastWidth,
+  };
 }

@@ -1,6 +1,7 @@
-import type { RoundEvent, Schemas } from '../api/types';
+import type { Bet, RoundEvent, Schemas } from '../api/types';
 import { Hand } from './hand';
 import { useLook } from './look';
+import { SideBets, SideSpots } from './side-bets';
 import { Insurance, Stacks, stakeText } from './wager';
 
 export type SeatOnFelt = Schemas['FeltSeat'];
@@ -18,8 +19,10 @@ interface SeatProps {
   isWinner: boolean;
   isPlain: boolean;
   /** Chips that the player has put down and not yet bet. */
-  pending?: number;
-  onPress?: () => void;
+  pending?: Bet;
+  sideBetKinds: readonly string[];
+  /** Its own spot, or that of a side bet. */
+  onPress?: (sideBetKind?: string) => void;
 }
 
 const NO_HAND = { cards: [], total: 0, soft: false, outcome: null, payout: null };
@@ -34,11 +37,12 @@ export function Seat(props: SeatProps) {
     owner,
     isWinner,
     isPlain,
-    pending = 0,
+    pending,
+    sideBetKinds,
     onPress,
   } = props;
   const { words, money } = useLook();
-  const hands = seat?.hands ?? [{ ...NO_HAND, stake: pending }];
+  const hands = seat?.hands ?? [{ ...NO_HAND, stake: pending?.amount ?? 0 }];
   const name = words.seat(number);
   const whose = owner && (owner === 'mine' ? words.you : words.otherPlayer);
   const isLive = event !== undefined || !seat;
@@ -64,7 +68,7 @@ export function Seat(props: SeatProps) {
             />
             <div class="wager">
               {onPress ? (
-                <button type="button" class="spot" aria-label={said} onClick={onPress} />
+                <button type="button" class="spot" aria-label={said} onClick={() => onPress()} />
               ) : (
                 <div class="spot" role="img" aria-label={said} aria-hidden={!seat} />
               )}
@@ -84,6 +88,15 @@ export function Seat(props: SeatProps) {
           </div>
         );
       })}
+      {seat && <SideBets of={seat.sideBets} isPlain={isPlain} />}
+      {onPress && pending && sideBetKinds.length > 0 && (
+        <SideSpots
+          seat={number}
+          kinds={sideBetKinds}
+          pending={pending.sideBets ?? []}
+          onPress={onPress}
+        />
+      )}
       {hands.some(({ stake }) => stake > 0) && (
         <span class="tags">
           <span class="seat-tag" aria-hidden="true">

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { RoundEvent, Rules, Schemas } from '../api/types';
+import type { Bet, RoundEvent, Rules, Schemas } from '../api/types';
 import { arrange, type Space } from './arrangement';
 import { dealerOf, Hand } from './hand';
 import { type Look, LookContext, useLook } from './look';
@@ -28,7 +28,7 @@ interface TableProps {
   mine?: readonly number[];
   /** The seats whose wins may be celebrated. */
   winners?: readonly number[];
-  betting?: { pending: readonly Schemas['LastBet'][]; onSpot: (seat: number) => void };
+  betting?: { pending: readonly Bet[]; onSpot: (seat: number, sideBetKind?: string) => void };
   children?: ComponentChildren;
 }
 
@@ -93,7 +93,7 @@ export function Table(props: TableProps) {
   const stakes = felt.seats.flatMap((seat) =>
     seat.hands.map(({ stake }) => stakeText(look.money, stake, seat.bet).length),
   );
-  const { kind, card, dealerCard, top, left, leastWidth } = arrange(
+  const { kind, card, dealerCard, top, left, above, leastWidth } = arrange(
     space,
     isDealt ? felt.seats : [],
     seatCount,
@@ -107,6 +107,7 @@ export function Table(props: TableProps) {
     '--dealer-card': `${dealerCard}px`,
     '--least-width': `${leastWidth}px`,
     '--top': `${top}px`,
+    '--above': `${above}px`,
     '--left': `${left}px`,
   };
 
@@ -151,8 +152,11 @@ export function Table(props: TableProps) {
                   owner={seat && mine && (mine.includes(number) ? 'mine' : 'other')}
                   isWinner={winners?.includes(number) ?? true}
                   isPlain={kind === 'crowded'}
-                  pending={betting?.pending.find((bet) => bet.seat === number)?.amount}
-                  onPress={betting && !seat ? () => betting.onSpot(number) : undefined}
+                  pending={betting?.pending.find((bet) => bet.seat === number)}
+                  sideBetKinds={betting ? (rules.sideBets ?? []).map((each) => each.kind) : []}
+                  onPress={
+                    betting && !seat ? (sideBet) => betting.onSpot(number, sideBet) : undefined
+                  }
                 />
               );
             })}

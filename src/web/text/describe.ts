@@ -11,15 +11,25 @@ export const nameOfCard = (words: Words, card?: string): string =>
     ? words.card(wordFor(words.ranks, card.charAt(0)), wordFor(words.suits, card.charAt(1)))
     : words.hiddenCard;
 
+export const nameOfSideOutcome = (words: Words, outcome?: string): string =>
+  wordFor({ ...words.outcomes, ...words.sideBets.lines }, outcome);
+
 /** An event as a sentence, for a screen reader or an auditor. */
 export function describeEvent(words: Words, money: Money, event: RoundEvent): string {
   const { type, seat, hand, card, amount = 0 } = event;
   const place = seat === undefined ? words.dealer : words.seat(seat);
   const who = hand ? `${place}, ${words.hand(hand + 1)}` : place;
   const sum = amount ? `, ${money.full(amount)}` : '';
+  const sideBet = `${who}, ${wordFor(words.sideBets.kinds, event.kind)}`;
   switch (type) {
     case 'bet_placed':
       return `${who}: ${words.bet}${sum}`;
+    case 'side_bet_placed':
+      return `${sideBet}: ${words.bet}${sum}`;
+    case 'side_bet_decided':
+      return `${sideBet}: ${nameOfSideOutcome(words, event.outcome)}`;
+    case 'side_bet_settled':
+      return `${sideBet}: ${nameOfSideOutcome(words, event.outcome)}${sum}`;
     case 'card_dealt':
     case 'card_revealed':
       return `${who}: ${nameOfCard(words, card)}`;

@@ -31,6 +31,23 @@ export const en = {
     void: 'Void',
     insurance: 'Insurance',
   },
+  sideBets: {
+    kinds: { pair: 'Pair', poker: 'Poker' },
+    lines: {
+      identical: 'Identical',
+      sameColour: 'Same colour',
+      mixed: 'Mixed',
+      suitedTrips: 'Suited trips',
+      straightFlush: 'Straight flush',
+      trips: 'Trips',
+      straight: 'Straight',
+      flush: 'Flush',
+    },
+    title: 'Side bets',
+    limits: (min: string, max: string) => `A side bet is from ${min} to ${max}.`,
+    aboveCap: (max: string) => `A seat’s bet and side bets may come to at most ${max}.`,
+    returns: (percent: string) => `Returns ${percent}`,
+  },
   printed: {
     blackjack: (odds: string) => `Blackjack pays ${odds}`,
     insurance: (odds: string) => `Insurance pays ${odds}`,
@@ -168,7 +185,7 @@ export const en = {
     clientSeeds: 'Players’ seeds',
     passed: 'passed',
     failed: 'failed',
-    alarm: 'This round failed the fairness check. Please contact your casino.',
+    alarm: 'A round failed the fairness check. Please contact your casino.',
     unseen:
       'This browser has no note of the bet, so it cannot compare the commitment and seed from before it.',
     receipts: 'Receipts',
@@ -227,6 +244,16 @@ export const en = {
       'When the dealer shows an ace you may insure for half the bet. It wins if the dealer has a blackjack.',
     evenMoney: 'With a blackjack against an ace you may take even money, a sure win of 1:1.',
     spadeBonus: (odds: string) => `A blackjack of the ace and jack of spades pays ${odds}.`,
+    sideBets: {
+      placing: 'Put a chip on a seat, and then on the side bets above it.',
+      pair: 'Pair wins if your first two cards have the same rank. Identical means the same suit too, and Mixed one red and one black.',
+      poker:
+        'Poker wins if your first two cards and the dealer’s up card make trips (three of one rank), a straight (three ranks in a row) or a flush (three of one suit). An ace is high or low, but K A 2 is no straight.',
+      paying:
+        'The deal decides a side bet, and only the first line that fits is paid. It is paid when the round ends, whatever becomes of your hand.',
+      returns: (name: string, percent: string) =>
+        `The side bet ${name} returns ${percent} in the long run.`,
+    },
     interruptions: 'Interruptions',
     timeout: (time: string) =>
       `If you lose the connection, your hand waits for you. After ${time} without a decision it stands, or declines insurance. Leaving never refunds a bet.`,

@@ -34,6 +34,24 @@ export const it: Words = {
     void: 'Nulla',
     insurance: 'Assicurazione',
   },
+  sideBets: {
+    kinds: { pair: 'Coppia', poker: 'Poker' },
+    lines: {
+      identical: 'Identica',
+      sameColour: 'Stesso colore',
+      mixed: 'Mista',
+      suitedTrips: 'Tris identico',
+      straightFlush: 'Scala colore',
+      trips: 'Tris',
+      straight: 'Scala',
+      flush: 'Colore',
+    },
+    title: 'Puntate laterali',
+    limits: (min, max) => `Una puntata laterale va da ${min} a ${max}.`,
+    aboveCap: (max) =>
+      `Su un posto, puntata e puntate laterali possono arrivare al massimo a ${max}.`,
+    returns: (percent) => `Ritorno ${percent}`,
+  },
   printed: {
     blackjack: (odds) => `Il blackjack paga ${odds}`,
     insurance: (odds) => `L’assicurazione paga ${odds}`,
@@ -176,7 +194,7 @@ export const it: Words = {
     clientSeeds: 'Semi dei giocatori',
     passed: 'superato',
     failed: 'non superato',
-    alarm: 'Questa partita non ha superato la verifica di equità. Contatta il tuo casinò.',
+    alarm: 'Una partita non ha superato la verifica di equità. Contatta il tuo casinò.',
     unseen:
       'Questo browser non ha traccia della puntata, quindi non può confrontare l’impronta e il seme di allora.',
     receipts: 'Ricevute',
@@ -238,6 +256,16 @@ export const it: Words = {
     evenMoney:
       'Con un blackjack contro un asso puoi farti pagare alla pari: una vincita sicura di 1:1.',
     spadeBonus: (odds) => `Il blackjack con asso e fante di picche paga ${odds}.`,
+    sideBets: {
+      placing: 'Metti una fiche su un posto, poi sulle puntate laterali sopra di esso.',
+      pair: 'Coppia vince se le tue prime due carte hanno lo stesso rango. Identica significa anche dello stesso seme, Mista una rossa e una nera.',
+      poker:
+        'Poker vince se le tue prime due carte e la carta scoperta del banco formano un tris (tre dello stesso rango), una scala (tre ranghi consecutivi) o un colore (tre dello stesso seme). L’asso è alto o basso, ma K A 2 non è una scala.',
+      paying:
+        'La distribuzione decide una puntata laterale, e si paga solo la prima riga che corrisponde. È pagata a fine giro, comunque vada la tua mano.',
+      returns: (name, percent) =>
+        `Nel lungo periodo la puntata laterale ${name} restituisce il ${percent}.`,
+    },
     interruptions: 'Interruzioni',
     timeout: (time) =>
       `Se perdi la connessione, la mano ti aspetta. Dopo ${time} senza una decisione, sta o rifiuta l’assicurazione. Lasciare il tavolo non rimborsa la puntata.`,

@@ -3,7 +3,7 @@ import { it } from './it';
 import { nb } from './nb';
 
 export const LANGUAGES = { en, it, nb } satisfies Record<string, Words>;
-export type Language = keyof typeof LANGUAGES;
+type Language = keyof typeof LANGUAGES;
 
 export function languageOf(locale: string): Language {
   const language = locale.toLowerCase().split('-')[0] ?? '';

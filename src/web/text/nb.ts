@@ -34,6 +34,23 @@ export const nb: Words = {
     void: 'Ugyldig',
     insurance: 'Forsikring',
   },
+  sideBets: {
+    kinds: { pair: 'Par', poker: 'Poker' },
+    lines: {
+      identical: 'Identisk',
+      sameColour: 'Samme farge',
+      mixed: 'Blandet',
+      suitedTrips: 'Tre identiske',
+      straightFlush: 'Straight flush',
+      trips: 'Tre like',
+      straight: 'Straight',
+      flush: 'Flush',
+    },
+    title: 'Sideinnsatser',
+    limits: (min, max) => `En sideinnsats er fra ${min} til ${max}.`,
+    aboveCap: (max) => `Innsats og sideinnsatser på én plass kan til sammen være høyst ${max}.`,
+    returns: (percent) => `Tilbakebetaling ${percent}`,
+  },
   printed: {
     blackjack: (odds) => `Blackjack betaler ${odds}`,
     insurance: (odds) => `Forsikring betaler ${odds}`,
@@ -173,7 +190,7 @@ export const nb: Words = {
     clientSeeds: 'Spillernes frø',
     passed: 'bestått',
     failed: 'ikke bestått',
-    alarm: 'Denne runden besto ikke kontrollen. Ta kontakt med kasinoet ditt.',
+    alarm: 'En runde besto ikke kontrollen. Ta kontakt med kasinoet ditt.',
     unseen:
       'Nettleseren har ikke lagret denne innsatsen, og kan derfor ikke sammenligne fingeravtrykket og frøet fra før den.',
     receipts: 'Kvitteringer',
@@ -233,6 +250,16 @@ export const nb: Words = {
       'Når dealeren viser et ess, kan du forsikre for halve innsatsen. Forsikringen vinner hvis dealeren har blackjack.',
     evenMoney: 'Med blackjack mot et ess kan du ta like penger, en sikker gevinst på 1:1.',
     spadeBonus: (odds) => `Blackjack med spar ess og spar knekt betaler ${odds}.`,
+    sideBets: {
+      placing: 'Legg en sjetong på en plass, og deretter på sideinnsatsene over den.',
+      pair: 'Par vinner hvis de to første kortene dine har samme rang. Identisk betyr også samme sort, og Blandet ett rødt og ett svart.',
+      poker:
+        'Poker vinner hvis de to første kortene dine og dealerens åpne kort gir tre like, en straight (tre på rad) eller en flush (tre i samme sort). Esset er høyt eller lavt, men K A 2 er ingen straight.',
+      paying:
+        'Utdelingen avgjør en sideinnsats, og bare den første linjen som passer, betales. Den betales når runden er over, uansett hvordan det går med hånden din.',
+      returns: (name, percent) =>
+        `Sideinnsatsen ${name} betaler tilbake ${percent} i det lange løp.`,
+    },
     interruptions: 'Avbrudd',
     timeout: (time) =>
       `Mister du forbindelsen, venter hånden på deg. Etter ${time} uten et valg står den, eller avslår forsikring. Du får ikke innsatsen tilbake ved å forlate bordet.`,

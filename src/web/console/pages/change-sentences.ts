@@ -1,17 +1,19 @@
+import { type Fields, isObject } from '../../../evidence/shape';
 import type { Schemas } from '../../api/types';
 import { moneyOf } from '../amounts';
 import { authorOf, counted, spaced } from '../format';
 import { moment } from '../zone';
 
-type Fields = Record<string, unknown>;
-
-const MONEY = ['minBet', 'maxBet', 'betStep', 'chips', 'amount'];
-const NAMES: Record<string, string | undefined> = { minBet: 'least bet', maxBet: 'largest bet' };
+const MONEY = ['minBet', 'maxBet', 'minSideBet', 'maxSideBet', 'betStep', 'chips', 'amount'];
+const NAMES: Record<string, string | undefined> = {
+  minBet: 'least bet',
+  maxBet: 'largest bet',
+  minSideBet: 'least side bet',
+  maxSideBet: 'largest side bet',
+};
 /** They follow from other fields. */
 const DERIVED = ['paytable', 'currencyDecimals'];
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 const nameOf = (field: string) => NAMES[field] ?? spaced(field);
 
 /** A limit or a session's cap. */
@@ -28,7 +30,7 @@ function inWords(field: string, value: unknown, currency?: string): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (Array.isArray(value))
     return value.map((item) => inWords(field, item, currency)).join(', ') || 'none';
-  if (isFields(value)) {
+  if (isObject(value)) {
     if (field === 'name')
       return Object.entries(value)
         .map(([language, name]) => `“${String(name)}” (${language})`)
@@ -50,7 +52,7 @@ function differences(before: Fields, after: Fields, currency?: string): string[]
   return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((field) => {
     const [was, is] = [before[field], after[field]];
     if (field === 'blocked' && was !== is) return is ? 'blocked' : 'unblocked';
-    if (field === 'policy' && isFields(was) && isFields(is)) return differences(was, is);
+    if (field === 'policy' && isObject(was) && isObject(is)) return differences(was, is);
     const [from, to] = [was, is].map((value) => inWords(field, value, currency));
     return from === to || DERIVED.includes(field) ? [] : `${nameOf(field)} from ${from} to ${to}`;
   });

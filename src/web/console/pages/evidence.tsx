@@ -1,4 +1,4 @@
-import type { LogName } from '../../../evidence/checkpoint';
+import { type LogName, originUnder, parseNote } from '../../../evidence/checkpoint';
 import { cosignatureOn, parseWitnessKey } from '../../../evidence/cosignature';
 import { nullOn } from '../../api/client';
 import { Facts } from '../../common/facts';
@@ -11,6 +11,7 @@ import { api, read } from '../access';
 import { count } from '../format';
 import { Banner, type BannerProps, Download, Panel, Progress } from '../parts';
 import { moment } from '../zone';
+import { isBehind } from './now';
 
 const LOGS = {
   rounds: {
@@ -39,24 +40,29 @@ async function cosignaturesOn(log: LogName): Promise<BannerProps[]> {
   const checkpoint = await read(api.GET(`${LOGS[log].path}/checkpoint`, { params })).catch(
     nullOn('not_found', 'not_sealed'),
   );
-  return witnesses.map(({ key: name, refusal, size, cosignedAt }) => {
+  // A witness signs the note alone, and may serve many logs.
+  const noted = checkpoint && parseNote(checkpoint.note);
+  const isOfLog =
+    noted && noted.origin === originUnder(checkpoint.verifierKey.split('+', 1).join(), log);
+  return witnesses.map((witness) => {
+    const { key: name, refusal, size, cosignedAt } = witness;
     const key = parseWitnessKey(browserHashes, name);
-    const signed = key && checkpoint && cosignatureOn(verifyInBrowser, key, checkpoint.note);
+    const signed = key && isOfLog && cosignatureOn(verifyInBrowser, key, checkpoint.note);
     const banner = (tone: BannerProps['tone'], title: string) => ({
       tone,
       title,
       children: <code>{name}</code>,
     });
     if (refusal) return banner('failed', `A witness refuses to cosign: ${refusal}`);
-    if (signed) {
+    if (signed && !isBehind(witness)) {
       const at = moment(new Date(signed.time * 1000).toISOString());
       return banner(
         'passed',
-        `Cosigned at size ${count(checkpoint.size)}, ${at}. This browser checked the signature.`,
+        `Cosigned at size ${count(noted.size)}, ${at}. This browser checked the signature.`,
       );
     }
     if (size === null) return banner('warning', 'A witness has cosigned nothing yet');
-    return size === checkpoint?.size
+    return !signed && size === checkpoint?.size
       ? banner('failed', 'A witness’s cosignature does not verify')
       : banner(
           'warning',

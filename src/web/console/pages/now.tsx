@@ -19,6 +19,9 @@ const REFRESH_MS = 10_000;
 /** As for a server's readiness. */
 const MAX_LAG_SECONDS = { sealing: 30, witness: 600 };
 
+export const isBehind = ({ lagSeconds }: Schemas['WitnessStanding']): boolean =>
+  lagSeconds > MAX_LAG_SECONDS.witness;
+
 async function readStatus(): Promise<Status> {
   const signal = AbortSignal.timeout(REFRESH_MS);
   const [status, operator] = await Promise.all([
@@ -45,6 +48,7 @@ function useStatus(): Loading<Status> {
 }
 
 const ALARMS: Record<string, string | undefined> = {
+  sums_unlike_rows: 'Kept sums are unlike their rows',
   logs_stopped: 'The logs are stopped',
   round_refused: 'The sealer refused a round',
   entry_refused: 'The sealer refused an entry of the books',
@@ -80,7 +84,7 @@ function Verdicts({ status }: { status: Status }) {
         `Up to ${moneyOf(currency).full(amount)} is owed to players, in ${counted(calls, 'call')} that the wallet has not confirmed`,
     ),
     ...witnesses.flatMap((each) =>
-      each.lagSeconds > MAX_LAG_SECONDS.witness
+      isBehind(each)
         ? `${nameOf(each)} has not cosigned the ${each.log} for ${counted(Math.floor(each.lagSeconds / 60), 'minute')}`
         : [],
     ),

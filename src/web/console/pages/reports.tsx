@@ -33,6 +33,15 @@ const BY_DAY: Column<Schemas['RevenueRow']>[] = [
   ...TAKINGS,
 ];
 
+const SPLIT: Column<Schemas['RevenueTotal']>[] = [
+  amount('Main game revenue', 'mainGameRevenue'),
+  amount('Side bet stakes', 'sideBetStakes'),
+  amount('Side bet payouts', 'sideBetPayouts'),
+  amount('Side bet revenue', 'sideBetRevenue'),
+];
+
+const hasSideBets = ({ sideBetStakes }: Schemas['RevenueTotal']) => sideBetStakes > 0;
+
 const VOIDS: Column<Schemas['VoidedRound']>[] = [
   ['Void round', ({ roundId }) => <RoundLink id={roundId} />],
   ['Time', ({ at }) => moment(at)],
@@ -95,6 +104,7 @@ function faultsIn(books: Schemas['Reconciliation']): string[] {
     [books.roundsRemoved, 'round', 'removed'],
     [books.roundsMissingFromLog, 'round', 'missing from the log'],
     [books.gapsInLog, 'gap', 'in the log'],
+    [books.sweep.sumsUnlikeRows, 'set', 'of kept sums unlike the rows beneath'],
   ];
   return [
     ...counts.flatMap(([many, noun, fault]) => (many > 0 ? `${counted(many, noun)} ${fault}` : [])),
@@ -108,7 +118,7 @@ function faultsIn(books: Schemas['Reconciliation']): string[] {
 }
 
 function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
-  const owed = books.real
+  const owed = [...books.real, ...books.play]
     .flatMap(({ currency, owed }) => (owed > 0 ? moneyOf(currency).full(owed) : []))
     .join(' and ');
   return (
@@ -133,6 +143,13 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
           The operator’s wallet has yet to confirm {owed}. <a href={linkTo('now')}>See the calls</a>
         </Banner>
       )}
+      {books.sweep.checkedSince && (
+        <p class="muted">
+          Up to {moment(books.sweep.summedUntil)} this rests on kept sums, which were all held
+          against their rows since {moment(books.sweep.checkedSince)}.{' '}
+          <a href={linkTo('reports', { ...route.value.query, full: 'true' })}>Read every row</a>
+        </p>
+      )}
       {books.roundsAmiss.length > 0 && (
         <Panel
           title={`Rounds that are amiss${books.roundsAmiss.length === 100 ? ': the first 100' : ''}`}
@@ -144,6 +161,7 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
   );
 }
 
+const SUMMED = ['revenue', 'reconciliation'];
 const FILES = ['revenue', 'voids', 'reconciliation'] as const;
 
 function Takings({
@@ -167,6 +185,20 @@ function Takings({
         {revenue.rows.length > 0 && <Grid rows={revenue.rows} columns={BY_DAY} empty="" />}
         <Grid rows={revenue.voids} columns={VOIDS} empty="No round was voided." />
       </Panel>
+      {revenue.totals.some(hasSideBets) && (
+        <Panel title={`${title}: the main game and side bets`}>
+          <Grid
+            rows={revenue.totals.filter(hasSideBets)}
+            columns={[['Total', ({ currency }) => currency], ...SPLIT]}
+            empty=""
+          />
+          <Grid
+            rows={revenue.rows.filter(hasSideBets)}
+            columns={[...BY_DAY.slice(0, 2), ...SPLIT]}
+            empty=""
+          />
+        </Panel>
+      )}
       <Panel title={`${title}: from settled stakes to stakes placed`}>
         <Grid
           rows={books.map((each) => stakesOf(each, revenue))}
@@ -185,8 +217,11 @@ function Takings({
   );
 }
 
+const inFull = () => ({ full: route.value.query.full === 'true' || undefined });
+
 async function readReports() {
-  const params = { query: periodOf(route.value.query) };
+  const { query } = route.value;
+  const params = { query: { ...periodOf(query), ...inFull() } };
   const [revenue, books] = await Promise.all([
     read(api.GET('/audit/reports/revenue', { params })),
     read(api.GET('/audit/reports/reconciliation', { params })),
@@ -208,7 +243,12 @@ export function Reports() {
               file={`${name}.csv`}
               from={() =>
                 api.GET(`/audit/reports/${name}.csv`, {
-                  params: { query: periodOf(typed()) },
+                  params: {
+                    query: {
+                      ...periodOf(typed()),
+                      ...(SUMMED.includes(name) && inFull()),
+                    },
+                  },
                   parseAs: 'blob',
                 })
               }

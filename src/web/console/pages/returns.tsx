@@ -20,11 +20,15 @@ const RED: Record<string, [title: string, meaning: string] | undefined> = {
   ],
   wrong_payouts: [
     'Wrong payouts',
-    'A hand was not paid what its cards and the paytable give. Chance cannot cause that.',
+    'A hand or side bet was not paid what its cards and the paytable give. Chance cannot cause that.',
   ],
   unlikely_cards: [
     'Unlikely cards',
     'A fair shuffle is this uneven about once in a thousand periods. See whether other periods show the same.',
+  ],
+  side_bet_outside_tolerance: [
+    'A side bet is outside its band',
+    'Chance does that about once in a thousand periods, and no way of playing can. See whether other periods show the same.',
   ],
   above_tolerance: [
     'Above its band',
@@ -36,16 +40,17 @@ const RED: Record<string, [title: string, meaning: string] | undefined> = {
   ],
 };
 
-function verdictOn({ status, perUnit, rounds, roundsNeeded }: Game): BannerProps {
+function verdictOn({ status, perUnit, rounds, roundsNeeded, sideBets }: Game): BannerProps {
   const red = [status, perUnit.status].find((each) => each !== 'ok' && each !== 'too_few_rounds');
   if (red) {
     const [title = titled(red), children] = RED[red] ?? [];
     return { tone: 'failed', title, children };
   }
-  if (status === 'ok') return { tone: 'passed', title: 'Within its band' };
+  const within = sideBets.length > 0 ? 'The main game is within its band' : 'Within its band';
+  if (status === 'ok') return { tone: 'passed', title: within };
   if (perUnit.status === 'ok') {
     const children = `By money the stakes are too mixed to judge before about ${counted(roundsNeeded, 'round')}.`;
-    return { tone: 'passed', title: 'Within its band for each unit of first bet', children };
+    return { tone: 'passed', title: `${within} for each unit of first bet`, children };
   }
   const needed = Math.min(roundsNeeded, perUnit.roundsNeeded);
   return {
@@ -71,6 +76,15 @@ const MEASURES: Column<Measure>[] = [
       titled(status),
     'text',
   ],
+];
+
+type SideMeasure = Measure & Omit<Game['sideBets'][number], 'perUnit'>;
+
+const SIDE_MEASURES: Column<SideMeasure>[] = [
+  ['Side bet', ({ kind }) => kind, 'text'],
+  ['Rounds', ({ rounds }) => count(rounds), 'number'],
+  ['Theoretical', ({ theoreticalRtpPercent }) => percent(theoreticalRtpPercent), 'number'],
+  ...MEASURES,
 ];
 
 const Named = ({ title, ids, all }: { title: string; ids: string[]; all: number }) =>
@@ -115,6 +129,16 @@ function GameReturn({ game, kind }: { game: Game; kind: string }) {
       </div>
       <Grid rows={measures} columns={MEASURES} empty="" />
       <ReturnPlot game={game} />
+      {game.sideBets.length > 0 && (
+        <Grid
+          rows={game.sideBets.flatMap((sideBet) => [
+            { ...sideBet, name: 'By money' },
+            { ...sideBet, ...sideBet.perUnit, name: 'For each unit' },
+          ])}
+          columns={SIDE_MEASURES}
+          empty=""
+        />
+      )}
       <Checks lines={lines} words={CHECK_WORDS} />
     </Panel>
   );

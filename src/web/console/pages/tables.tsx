@@ -41,6 +41,14 @@ const COLUMNS: Column<Table>[] = [
     ({ currency, minBet, maxBet }) =>
       `${moneyOf(currency).short(minBet)} to ${moneyOf(currency).short(maxBet)}`,
   ],
+  [
+    'Side bets',
+    ({ currency, sideBets, minSideBet = 0, maxSideBet = 0 }) =>
+      sideBets.length === 0
+        ? 'None'
+        : `${sideBets.map(({ kind }) => kind).join(', ')}: ${moneyOf(currency).short(minSideBet)} to ${moneyOf(currency).short(maxSideBet)}`,
+    'text',
+  ],
   ['Status', ({ status }) => <Tag of={status} />],
   ['', (table) => <Switch {...table} />],
 ];

@@ -6,7 +6,7 @@ import { moneyOf } from '../amounts';
 import { CALLS_WITH_ROUND, isOwed } from '../call-list';
 import { authorOf, counted } from '../format';
 import { type Column, Grid, PagedGrid } from '../grid';
-import { Banner, Download, Panel, Progress, Tag } from '../parts';
+import { Banner, Download, Panel, Progress, SessionLink, Tag } from '../parts';
 import { roundColumns } from '../round-list';
 import { linkTo } from '../route';
 import { moment } from '../zone';
@@ -75,14 +75,7 @@ const SESSIONS: Column<Schemas['SessionSummary']>[] = [
         </div>
       ),
   ],
-  [
-    'Its rounds',
-    ({ id }) => (
-      <a href={linkTo('rounds', { sessionId: id })}>
-        <code>{id}</code>
-      </a>
-    ),
-  ],
+  ['Its rounds', ({ id }) => <SessionLink id={id} />],
 ];
 
 /** The lists below show only the latest, and an old debt must not be missed. */

@@ -7,6 +7,7 @@ import { verifyInclusion } from '../../../evidence/proofs';
 import { digestOf, sightOf } from '../../../evidence/receipt';
 import { differenceBetween, readRoundReceipt } from '../../../evidence/receipt-check';
 import type { RoundRecord } from '../../../evidence/record';
+import type { Fields } from '../../../evidence/shape';
 import { nullOn } from '../../api/client';
 import { browserHashes as hashes } from '../../common/hashes';
 import type { Loading } from '../../common/loading';
@@ -17,11 +18,9 @@ import { Banner, type BannerProps, Panel, Progress } from '../parts';
 
 const MAX_BYTES = 20_000_000;
 
-type Reply = Record<string, unknown>;
-
 /** One reply, a list of them, or one on each line. */
-function repliesIn(text: string): Reply[] {
-  const parse = (json: string) => [JSON.parse(json) as Reply | Reply[]].flat();
+function repliesIn(text: string): Fields[] {
+  const parse = (json: string) => [JSON.parse(json) as Fields | Fields[]].flat();
   try {
     return parse(text);
   } catch {
@@ -64,7 +63,7 @@ async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
   if (file.size > MAX_BYTES)
     throw new Error('The file is too large for a browser. Use ventuno verify --receipts.');
   const replies = repliesIn(await file.text()).filter(
-    (reply: Reply | null) => reply?.id === record.id,
+    (reply: Fields | null) => reply?.id === record.id,
   );
   if (replies.length === 0)
     return { tone: 'neutral', title: 'The file has no receipt of this round' };

@@ -7,9 +7,8 @@ import { api } from '../access';
 import { isUnconfirmed } from '../call-list';
 import { authorOf } from '../format';
 import { type Column, Grid } from '../grid';
-import { Banner, CHECK_WORDS, Download, Panel, PlayerLink, Progress } from '../parts';
+import { Banner, CHECK_WORDS, Download, Panel, PlayerLink, Progress, SessionLink } from '../parts';
 import { RoundActions } from '../round-list';
-import { linkTo } from '../route';
 import { moment } from '../zone';
 import { examine, type Examined } from './examine';
 import { inPlainWords } from './findings';
@@ -20,15 +19,7 @@ import { Receipts } from './receipts';
 const PLAYERS: Column<Schemas['RecordedPlayer']>[] = [
   ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
   ['Seats', ({ seats }) => seats.join(', ')],
-  [
-    'Session',
-    ({ sessionId }) => (
-      <a href={linkTo('rounds', { sessionId })}>
-        <code>{sessionId}</code>
-      </a>
-    ),
-    'text',
-  ],
+  ['Session', ({ sessionId }) => <SessionLink id={sessionId} />, 'text'],
   ['Client seed', ({ clientSeed }) => <code>{clientSeed ?? '–'}</code>, 'text'],
 ];
 

@@ -24,5 +24,5 @@ export function playEffect(name: keyof typeof EFFECTS): void {
 
 export function playEffectOf({ type, amount }: RoundEvent): void {
   if (type === 'card_dealt' || type === 'card_revealed') playEffect('card');
-  else if (amount) playEffect('chip');
+  else if (amount && type !== 'side_bet_decided') playEffect('chip');
 }

@@ -1,10 +1,10 @@
 import type { GameEvent } from '../../../engine/events';
 import { takingsOf } from '../../../engine/takings';
-import type { Round, Session } from '../../api/types';
-import { type Heard, isMine, isShownOut, type Known } from './heard';
+import type { Session } from '../../api/types';
+import { type Heard, isMine, isShownOut, type Known, seatsOf } from './heard';
 import { type Reach, reachOf, type Statement } from './statements';
 
-export interface Funds {
+interface Funds {
   /** Null while no balance is known that has every stake on the felt taken out. */
   balance: number | null;
   /** Up to this much has yet to show in it. */
@@ -12,9 +12,6 @@ export interface Funds {
   /** The latest session that tells of no result before the cards do. */
   settled: Session | undefined;
 }
-
-export const seatsOf = ({ seats }: Round): number[] =>
-  seats.flatMap(({ seat, mine }) => (mine ? seat : []));
 
 /** What the player has staked in the part of a round that has been on the felt. */
 export const stakeShownIn = ({ round, shown }: Known): number =>

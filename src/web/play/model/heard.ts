@@ -1,3 +1,5 @@
+import type { GameEvent } from '../../../engine/events';
+import { isBet } from '../../../engine/takings';
 import type { Round, Session } from '../../api/types';
 import { type Statement, statementsWith } from './statements';
 
@@ -39,6 +41,12 @@ export const NOTHING: Heard = { rounds: [], sessions: [], statements: [], gone: 
 const KEPT = 8;
 
 export const isMine = ({ staked }: Round): boolean => staked > 0;
+export const seatsOf = ({ seats }: Round): number[] =>
+  seats.flatMap(({ seat, mine }) => (mine ? seat : []));
+
+/** Getting back no more than was staked is no win, whatever a single hand did. */
+export const isWon = ({ paid, staked }: Round): boolean => paid > staked;
+
 export const isStill = ({ round, shown }: Known): boolean => shown === round.events.length;
 export const isShownOut = (known: Known): boolean => !!known.round.endedAt && isStill(known);
 
@@ -110,7 +118,7 @@ function roundsWith(rounds: Known[], round: Round, entrance: Entrance): Known[] 
   );
 }
 
-const betsIn = ({ events }: Round) => events.filter(({ type }) => type === 'bet_placed').length;
+const betsIn = ({ events }: Round) => (events as GameEvent[]).filter(isBet).length;
 const openLast = (a: Known, b: Known) => Number(!a.round.endedAt) - Number(!b.round.endedAt);
 
 /** A deadline is renewed after an outage, with no new event to show for it. */

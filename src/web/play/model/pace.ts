@@ -4,6 +4,8 @@ import { isMyTurnIn, isPeekAfter } from './view';
 /** How long the felt rests after each event. */
 const BEATS: Record<string, number> = {
   bet_placed: 0.6,
+  side_bet_placed: 0.2,
+  side_bet_decided: 0.5,
   card_dealt: 1,
   card_revealed: 1.6,
   action_taken: 0.6,

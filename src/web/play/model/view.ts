@@ -2,9 +2,10 @@ import { type Card, pointsOf, isAce } from '../../../engine/card';
 import type { GameEvent } from '../../../engine/events';
 import { feltAfter } from '../../../engine/felt';
 import { type FeltView, viewOfFelt } from '../../../engine/felt-view';
+import { betsOn } from '../../../engine/takings';
 import type { Bet, Round, RoundEvent, Session } from '../../api/types';
-import { fundsOf, seatsOf, stakeShownIn } from './funds';
-import { type Heard, isMine, isShownOut, isStill, type Known, queueOf } from './heard';
+import { fundsOf, stakeShownIn } from './funds';
+import { type Heard, isMine, isShownOut, isStill, type Known, queueOf, seatsOf } from './heard';
 import { missingRounds } from './missing';
 
 export type Phase = 'betting' | 'playing' | 'watching' | 'over';
@@ -54,8 +55,13 @@ export function isPeekAfter({ events, status, dealer }: Round, count: number): b
   const upCard = dealer.cards[0] as Card | undefined;
   if (!upCard || !(isAce(upCard) || pointsOf(upCard) === 10) || !events.some(isHoleCard))
     return false;
+  const isSideResult = (event?: RoundEvent) => event?.type === 'side_bet_decided';
   const isOfferOpen = next ? isAnswer(next) : status === 'insurance';
-  return (isHoleCard(last) || isAnswer(last)) && !isOfferOpen;
+  return (
+    (isHoleCard(last) || isSideResult(last) || isAnswer(last)) &&
+    !isSideResult(next) &&
+    !isOfferOpen
+  );
 }
 
 function focusAfter(events: RoundEvent[]): View['focus'] {
@@ -82,8 +88,7 @@ function commitmentOf({ rounds }: Heard, { nextServerSeedHash, now }: Session): 
   return latest.fairness[latest.status === 'betting' ? 'serverSeedHash' : 'nextServerSeedHash'];
 }
 
-const betsIn = ({ seats }: Round): Bet[] =>
-  seats.flatMap(({ seat, mine, bet }) => (mine ? { seat, amount: bet } : []));
+const betsIn = (round: Round): Bet[] => betsOn(round.events as GameEvent[], seatsOf(round));
 
 /** Null until a session has been heard of. */
 export function viewOf(heard: Heard): View | null {

@@ -1,8 +1,10 @@
 import type { Table } from '../../api/types';
 import { useLoaded } from '../../common/loading';
+import { wordFor } from '../../text/describe';
 import { type ControlId, CONTROLS, labelOf } from '../offer';
 import { sentenceFor } from '../sentences';
-import { Paytable } from '../sign';
+import { Paytable, percent } from '../sign';
+import { sideBetLimits } from '../state/bets';
 import { api, ask } from '../state/server';
 import { locale, money, session, table, words } from '../state/session';
 
@@ -21,7 +23,18 @@ function spelledOut(seconds: number): string {
   });
 }
 
-function sectionsFor({ rules, ...terms }: Table): [title: string, sentences: (string | false)[]][] {
+type Section = [title: string, sentences: (string | false)[]];
+
+function sideBetsSection({ sideBets }: Pick<Table, 'sideBets'>): Section {
+  const { placing, paying, returns, ...kinds } = words.value.help.sideBets;
+  const each = sideBets.flatMap(({ kind, rtpPercent }) => [
+    wordFor(kinds, kind),
+    returns(wordFor(words.value.sideBets.kinds, kind), percent(rtpPercent)),
+  ]);
+  return [words.value.sideBets.title, [`${placing} ${sideBetLimits()}`, paying, ...each]];
+}
+
+function sectionsFor({ rules, ...terms }: Table): Section[] {
   const { help } = words.value;
   const { oneOpenRound, maxIdleSeconds, sessionLossCaps } = session.value.policy;
   const cap = sessionLossCaps?.find(({ currency }) => currency === terms.currency);
@@ -60,6 +73,7 @@ function sectionsFor({ rules, ...terms }: Table): [title: string, sentences: (st
         rules.evenMoney && help.evenMoney,
       ],
     ],
+    ...(terms.sideBets.length > 0 ? [sideBetsSection(terms)] : []),
     [
       help.interruptions,
       [
@@ -78,8 +92,6 @@ function Return() {
     () => ask((signal) => api.GET('/games/{gameId}/analysis', { params, signal })),
     [],
   );
-  const percent = (value: number) =>
-    (value / 100).toLocaleString(locale.value, { style: 'percent', minimumFractionDigits: 2 });
   if (!data) return <p class="muted">{error ? sentenceFor(error) : words.value.loading}</p>;
   return (
     <p>{words.value.help.returns(percent(data.rtpPercent), percent(data.rtpOfAllStakesPercent))}</p>

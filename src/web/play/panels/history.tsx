@@ -5,7 +5,7 @@ import { usePages } from '../../common/loading';
 import { dealerOf, Hand } from '../../table/hand';
 import { LookContext } from '../../table/look';
 import { describeEvent } from '../../text/describe';
-import { seatsOf } from '../model/funds';
+import { seatsOf } from '../model/heard';
 import { sentenceFor } from '../sentences';
 import { api, ask } from '../state/server';
 import { locale, money, table, words } from '../state/session';
@@ -18,7 +18,8 @@ const PAGE = 20;
 function Account({ round }: { round: Round }) {
   const [said, seats] = [words.value, seatsOf(round)];
   const own = round.events.filter(
-    ({ type, seat = 0 }) => type !== 'card_dealt' && seats.includes(seat),
+    ({ type, seat = 0 }) =>
+      type !== 'card_dealt' && type !== 'side_bet_decided' && seats.includes(seat),
   );
   return (
     <>

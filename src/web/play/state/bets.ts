@@ -1,5 +1,7 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
+import { stakeOf } from '../../../engine/takings';
 import type { Bet } from '../../api/types';
+import { wordFor } from '../../text/describe';
 import { playEffect } from '../audio/effects';
 import { isMine } from '../model/heard';
 import { mayBeTried, obstacleToBet, obstacleToStake } from '../model/obstacles';
@@ -7,7 +9,7 @@ import { sentenceOf } from '../sentences';
 import { announce } from './announcements';
 import { askForBalance } from './connection';
 import { notice, tell } from './notice';
-import { money, now, table, words } from './session';
+import { money, now, session, table, words } from './session';
 import { heard, view } from './view';
 
 export const REMOVE = 'remove';
@@ -36,18 +38,30 @@ export const pending = computed(() => laid.value.steps.at(-1) ?? []);
 export const canUndo = computed(() => laid.value.steps.some((bets) => bets.length > 0));
 
 export const totalOf = (bets: readonly Bet[]): number =>
-  bets.reduce((sum, { amount }) => sum + amount, 0);
+  bets.reduce((sum, bet) => sum + stakeOf(bet), 0);
 
 function lay(steps: Bet[][]): void {
   laid.value = { steps: steps.slice(-MAX_UNDO), commitment: view.value.commitment };
   if (pending.value.length === 0 && picked.value === REMOVE) picked.value = null;
 }
 
+const sideAmountsIn = (bets: readonly Bet[]): number[] =>
+  bets.flatMap(({ sideBets = [] }) => sideBets.map(({ amount }) => amount));
+
+export function sideBetLimits(): string {
+  const { minSideBet = 0, maxSideBet = 0 } = table.value;
+  return words.value.sideBets.limits(money.value.short(minSideBet), money.value.short(maxSideBet));
+}
+
 /** Which of the table's limits these bets are over. */
 function excessIn(bets: readonly Bet[]): string | null {
-  const { maxBet, maxSeatsPerPlayer } = table.value;
+  const { maxBet, maxSideBet = 0, maxSeatsPerPlayer } = table.value;
+  const cap = session.value.maxBet;
   if (bets.some(({ amount }) => amount > maxBet))
     return words.value.aboveMax(money.value.short(maxBet));
+  if (sideAmountsIn(bets).some((amount) => amount > maxSideBet)) return sideBetLimits();
+  if (cap !== null && bets.some((bet) => stakeOf(bet) > cap))
+    return words.value.sideBets.aboveCap(money.value.short(cap));
   return bets.length > maxSeatsPerPlayer ? words.value.tooManySeats(maxSeatsPerPlayer) : null;
 }
 
@@ -69,13 +83,32 @@ export function putDown(wanted: readonly Bet[]): boolean {
   return pending.value.length === bets.length;
 }
 
+const layOn = (bet: Bet): boolean =>
+  putDown([...pending.value.filter(({ seat }) => seat !== bet.seat), bet]);
+
+/** Taking a bet away takes its side bets too. */
 export function pressSpot(seat: number): void {
   const chip = chosenChip.value;
-  const before = pending.value.find((bet) => bet.seat === seat)?.amount ?? 0;
-  const amount = chip === REMOVE ? 0 : before + chip;
-  if (amount === before) return;
-  if (putDown([...pending.value.filter((bet) => bet.seat !== seat), { seat, amount }]))
+  const before = pending.value.find((bet) => bet.seat === seat) ?? { seat, amount: 0 };
+  const amount = chip === REMOVE ? 0 : before.amount + chip;
+  if (amount !== before.amount && layOn({ ...before, amount }))
     announce(`${words.value.seat(seat)}: ${money.value.full(amount)}`);
+}
+
+/** A chip that is larger than a side bet may be lays the largest, since there may be no smaller one. */
+export function pressSideSpot(seat: number, kind: string): void {
+  const chip = chosenChip.value;
+  const bet = pending.value.find((each) => each.seat === seat);
+  if (!bet) return;
+  const { sideBets = [], ...main } = bet;
+  const before = sideBets.find((placed) => placed.kind === kind)?.amount ?? 0;
+  const amount = chip === REMOVE ? 0 : before + Math.min(chip, table.value.maxSideBet ?? chip);
+  const kept = [...sideBets.filter((placed) => placed.kind !== kind), { kind, amount }].filter(
+    (placed) => placed.amount > 0,
+  );
+  const name = wordFor(words.value.sideBets.kinds, kind);
+  if (amount !== before && layOn(kept.length > 0 ? { ...main, sideBets: kept } : main))
+    announce(`${words.value.seat(seat)}, ${name}: ${money.value.full(amount)}`);
 }
 
 export function undo(): void {
@@ -85,8 +118,13 @@ export function undo(): void {
 
 export const clearChips = (): boolean => putDown([]);
 
+const doubled = <Laid extends { amount: number }>(chips: Laid): Laid => ({
+  ...chips,
+  amount: 2 * chips.amount,
+});
+
 export const doubleChips = (): boolean =>
-  putDown(pending.value.map(({ seat, amount }) => ({ seat, amount: 2 * amount })));
+  putDown(pending.value.map((bet) => ({ ...doubled(bet), sideBets: bet.sideBets?.map(doubled) })));
 
 /** The chips that are down, or failing those the last bets again. Null unless it is time to bet. */
 const nextBets = computed(() => {
@@ -104,13 +142,14 @@ export const obstacle = computed(
 
 /** Why the table would not take the next bets. */
 export const misfit = computed(() => {
-  const [bets, { latest }, { minBet }] = [nextBets.value, view.value, table.value];
+  const [bets, { latest }, { minBet, minSideBet = 0 }] = [nextBets.value, view.value, table.value];
   if (!bets) return null;
   const taken = latest?.status === 'betting' ? latest.seats.filter(({ mine }) => !mine) : [];
   const lost = bets.find((bet) => taken.some(({ seat }) => seat === bet.seat));
   if (lost) return words.value.lastSeatTaken(lost.seat);
   if (bets.some(({ amount }) => amount < minBet))
     return words.value.belowMin(money.value.short(minBet));
+  if (sideAmountsIn(bets).some((amount) => amount < minSideBet)) return sideBetLimits();
   return excessIn(bets);
 });
 

@@ -1,6 +1,6 @@
 import { computed, signal } from '@preact/signals';
 import type { Rules } from '../../../engine/rules';
-import { tookOwnSeed } from '../../../evidence/receipt-check';
+import { tookOwnSeed, unfoundedOnFelt } from '../../../evidence/receipt-check';
 import type { RecordedEvent } from '../../../evidence/record';
 import { checkPlay } from '../../../evidence/replay/checks';
 import { CLIENT_SEED_PATTERN, toHex } from '../../../fairness/seeds';
@@ -8,8 +8,8 @@ import type { Round, Schemas } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
 import { stored } from '../../common/storage';
 import type { Words } from '../../text/en';
-import { seatsOf } from '../model/funds';
-import { hasBadReceipt, receiptChecks } from './receipts';
+import { seatsOf } from '../model/heard';
+import { failedRoundId, receiptChecks } from './receipts';
 import { table } from './session';
 
 export const randomHex = (): string => toHex(crypto.getRandomValues(new Uint8Array(16)));
@@ -36,40 +36,51 @@ const allNotes = () => kept.read() ?? notes;
 
 export function noteBet(roundId: string, bet: Schemas['NewRound']): void {
   const note = { roundId, serverSeedHash: bet.serverSeedHash, clientSeed: bet.clientSeed };
-  notes = [note, ...allNotes()].slice(0, MAX_NOTES);
+  notes = [note, ...allNotes().filter((other) => other.roundId !== roundId)].slice(0, MAX_NOTES);
   kept.write(notes);
+  // The stream may have shown the whole round before the reply came.
+  if (lastChecked.value?.round.id === roundId) checkEndedRound(lastChecked.value.round);
 }
 
-export interface Checked {
+interface Checked {
   checks: { name: keyof Words['fairness']['checks']; ok: boolean }[];
   wasNoted: boolean;
 }
 
 export function verdictOn(round: Round): Checked {
   const { id, fairness, events } = round;
+  const recorded = events as RecordedEvent[];
   const { checks }: Pick<Checked, 'checks'> = checkPlay(browserHashes, {
     ...fairness,
     serverSeed: fairness.serverSeed ?? '',
     rules: table.value.rules as Rules,
     events,
   });
+  const payouts = checks.find(({ name }) => name === 'payouts');
+  if (payouts && checks.every(({ ok }) => ok))
+    payouts.ok = !unfoundedOnFelt({ ...round, events: recorded });
   const note = allNotes().find(({ roundId }) => roundId === id);
   if (note) {
     const mine = seatsOf(round);
-    const seen = { ...fairness, events: events as RecordedEvent[] };
+    const seen = { ...fairness, events: recorded };
     checks.push(
       { name: 'seen', ok: note.serverSeedHash === fairness.serverSeedHash },
       { name: 'ownSeed', ok: tookOwnSeed(seen, table.value.mode, mine, note.clientSeed ?? null) },
     );
   }
-  checks.push(...receiptChecks(id));
+  checks.push(...receiptChecks(round));
   return { checks, wasNoted: note !== undefined };
 }
 
-export const lastChecked = signal<{ round: Round; ok: boolean } | null>(null);
+export const lastChecked = signal<{ round: Round; wasNoted: boolean } | null>(null);
 
-export const isAlarmed = computed(() => hasBadReceipt.value || lastChecked.value?.ok === false);
+/** Undefined until a round has been held against a note of its bet. */
+export const isFair = computed(() =>
+  failedRoundId.value ? false : lastChecked.value?.wasNoted || undefined,
+);
 
 export function checkEndedRound(round: Round): void {
-  lastChecked.value = { round, ok: verdictOn(round).checks.every(({ ok }) => ok) };
+  const { checks, wasNoted } = verdictOn(round);
+  if (checks.some(({ ok }) => !ok)) failedRoundId.value = round.id;
+  lastChecked.value = { round, wasNoted };
 }

@@ -1,7 +1,7 @@
 import { effect, signal, untracked } from '@preact/signals';
 import { mayHaveCounted } from '../../api/resend';
 import type { Action, Round, Schemas } from '../../api/types';
-import { isMine } from '../model/heard';
+import { isMine, seatsOf } from '../model/heard';
 import { pending, putDown } from './bets';
 import { receive } from './connection';
 import { clientSeed, noteBet, randomHex, renewSeed } from './fairness';
@@ -36,7 +36,11 @@ export async function bet(): Promise<void> {
   const isMoot = () => myRoundUnder(body.serverSeedHash) !== undefined;
   await request({ stakes: true, isMoot }, async () => {
     try {
-      receive(await ask((signal) => api.POST('/rounds', { params, body, signal }), isMoot));
+      const round = await ask((signal) => api.POST('/rounds', { params, body, signal }), isMoot);
+      // Under whatever commitment it was dealt, it is held to the one that was sent.
+      noteBet(round.id, body);
+      if (unconfirmed.value?.key === key) confirm();
+      receive(round);
     } catch (error) {
       if (!mayHaveCounted(error) && !isMoot()) {
         unconfirmed.value = null;
@@ -89,8 +93,16 @@ function confirmBet(): void {
   const sent = unconfirmed.value;
   const round = sent && myRoundUnder(sent.body.serverSeedHash);
   if (!round) return;
-  noteBet(round.id, sent.body);
-  untracked(renewSeed);
+  const own = round.fairness.seatSeeds.find(({ seat }) => seatsOf(round).includes(seat));
+  untracked(() => {
+    // With another seed it may be a bet from another tab. Only a reply can tell.
+    if (own?.clientSeed === (sent.body.clientSeed ?? null)) noteBet(round.id, sent.body);
+    confirm();
+  });
+}
+
+function confirm(): void {
+  renewSeed();
   unconfirmed.value = null;
 }
 

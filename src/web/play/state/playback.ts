@@ -1,6 +1,6 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { playEffect, playEffectOf } from '../audio/effects';
-import { isMine } from '../model/heard';
+import { isMine, isWon } from '../model/heard';
 import { nextBeatAt } from '../model/pace';
 import { resultOf } from '../sentences';
 import { announceEvent } from './announcements';
@@ -54,7 +54,7 @@ function cueEvents(): void {
       for (const event of fresh) announceEvent(event);
       const last = fresh.at(-1);
       if (last) playEffectOf(last);
-      if (last?.type === 'round_settled' && round && round.paid > round.staked) playEffect('win');
+      if (last?.type === 'round_settled' && round && isWon(round)) playEffect('win');
     });
   });
 }

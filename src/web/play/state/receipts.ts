@@ -30,8 +30,8 @@ const mine = computed(() => kept.value.filter((each) => each.owner === owner.val
 
 export const receiptCount = computed(() => mine.value.length);
 
-/** A reply in this visit was not as it should be. */
-export const hasBadReceipt = signal(false);
+/** A round of this visit was not as it should be. A later one that passes does not put that right. */
+export const failedRoundId = signal<string | null>(null);
 
 /** Those that the session has had in this visit. It changes if the host's secret leaks. */
 const keys = new Set<string>();
@@ -80,7 +80,7 @@ export function keepReceipt(reply: Round, isKeyFresh = false): void {
     !!other &&
     (isOlder ? differenceBetween(sight, other) : differenceBetween(other, sight)) !== null;
   const isSound = sight !== null && !contradicts;
-  if (!isSound) hasBadReceipt.value = true;
+  if (!isSound) failedRoundId.value = reply.id;
   if (isSound && isOlder) return;
 
   const replaced = isSound && !before?.contradicts ? before : undefined;
@@ -97,14 +97,27 @@ function isSame(a: Round, b: Round): boolean {
   return first === second;
 }
 
-/** Empty if this browser has no receipt of the round. */
-export function receiptChecks(roundId: string): { name: 'receipts' | 'unchanged'; ok: boolean }[] {
-  const own = mine.value.filter(({ reply }) => reply.id === roundId);
+/** What a copy claims, signed or not. */
+const claimsOf = (copy: Round): Sight => ({
+  ...copy,
+  ...copy.fairness,
+  events: copy.events as Sight['events'],
+  playerId: null,
+  rulesHash: '',
+});
+
+/** Holds a copy of an ended round against this browser's receipts of it, if it has any. */
+export function receiptChecks(round: Round): { name: 'receipts' | 'unchanged'; ok: boolean }[] {
+  const own = mine.value.filter(({ reply }) => reply.id === round.id);
   if (own.length === 0) return [];
-  return [
-    { name: 'receipts', ok: own.every(({ isAuthentic }) => isAuthentic) },
-    { name: 'unchanged', ok: !own.some(({ contradicts }) => contradicts) },
-  ];
+  const signed = { name: 'receipts', ok: own.every(({ isAuthentic }) => isAuthentic) } as const;
+  const isChanged = own.some(
+    ({ reply, isAuthentic, contradicts }) =>
+      contradicts || (isAuthentic && differenceBetween(claimsOf(reply), claimsOf(round)) !== null),
+  );
+  // The round may have ended elsewhere, and then its last steps were not seen signed.
+  const isKnown = !signed.ok || own.some(({ reply }) => reply.endedAt);
+  return [...(isKnown ? [signed] : []), { name: 'unchanged', ok: !isChanged }];
 }
 
 /** Oldest first, as `ventuno verify --receipts` reads them. */

@@ -5,7 +5,7 @@ import { tell, tellRefusal } from './notice';
 import { isOffline } from './server';
 import { now, serverTime, table } from './session';
 
-export interface Request {
+interface Request {
   stakes: boolean;
   /** The table shows that it has counted, or no longer can, so its reply is not waited for. */
   isMoot: () => boolean;

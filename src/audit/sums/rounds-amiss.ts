@@ -1,12 +1,12 @@
 import { only, type Reader } from '../../platform/database/database';
 import { type Sql, sql, verbatim } from '../../platform/database/sql';
-import { within } from '../../platform/http/paging';
+import type { Period } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
 import { openPlaces } from '../../rounds/rounds.repository';
 import { IS_CLOSING, IS_STAKE, MAX_LATE_SECONDS } from '../../wallet/ledger-entry.entity';
 import { entriesOf } from '../../wallet/ledger.repository';
-import type { ReportPeriod } from './period';
-import { MAX_NAMED, type Reconciliation } from './reconciliation.dto';
+import { MAX_NAMED, type Reconciliation } from '../reports/reconciliation.dto';
+import { across } from './spans';
 
 type Found = Pick<
   Reconciliation,
@@ -36,10 +36,10 @@ const isInLog = (operatorId: string) => sql`coalesce(
   false)`;
 
 /**
- * Leaves have no time, so a period's stretch of the log runs between those of the sealed rounds on
+ * Leaves have no time, so a period's part of the log runs between those of the sealed rounds on
  * either side of its bounds. Neighbouring periods overlap by that much, and leave nothing out.
  */
-async function stretchOfLog(tx: Reader, operatorId: string, period: ReportPeriod) {
+async function indexesIn(tx: Reader, operatorId: string, period: Period) {
   const nearest = (side: Sql, order: string) => sql`(
     SELECT l.index FROM rounds r JOIN log_leaves l ON l.operator_id = ${operatorId} AND l.round_id = r.id
     WHERE r.operator_id = ${operatorId} AND ${side} ORDER BY r.ended_at ${verbatim(order)} LIMIT 1)`;
@@ -54,40 +54,57 @@ async function stretchOfLog(tx: Reader, operatorId: string, period: ReportPeriod
   );
 }
 
-/** Holds the period's rounds against the ledger and the log, and those two against the rounds. */
+/** Holds the rounds of some periods against the ledger and the log, and those two against the rounds. */
 export async function roundsAmissIn(
   tx: Reader,
   operatorId: string,
-  period: ReportPeriod,
+  spans: Period[],
 ): Promise<Found> {
-  const { first, last } = await stretchOfLog(tx, operatorId, period);
-  const leaves = sql`log_leaves WHERE operator_id = ${operatorId} AND index BETWEEN ${first} AND ${last}`;
-  const isGone = sql`NOT EXISTS (SELECT FROM rounds WHERE id = round_id AND operator_id = ${operatorId})`;
+  const ranges: string[] = [];
+  for (const span of spans) {
+    const { first, last } = await indexesIn(tx, operatorId, span);
+    if (first <= last) ranges.push(`[${first},${last}]`);
+  }
+  const indexes = sql`unnest(${`{${ranges.join()}}`}::int8multirange) indexes`;
+  const leaves = sql`${indexes}, LATERAL (
+    SELECT round_id FROM log_leaves WHERE operator_id = ${operatorId} AND index >= lower(indexes) AND index < upper(indexes) OFFSET 0) leaves`;
+  // For NOT EXISTS, Postgres would read every round that there is, however short the period.
+  const isGone = sql`(SELECT true FROM rounds WHERE id = round_id AND operator_id = ${operatorId}) IS NULL`;
   const countOf = (cause: string) => sql`(SELECT count(*) FROM amiss WHERE cause = ${cause})`;
+  const ended = across(
+    spans,
+    (isIn) => sql`
+    SELECT id, ${isLikeLedger(operatorId)} AS is_like_ledger, ${isInLog(operatorId)} AS is_in_log
+    FROM rounds r WHERE operator_id = ${operatorId} AND ${isIn('ended_at')}`,
+  );
+  const entries = across(
+    spans,
+    (isIn) => sql`
+    SELECT e.round_id, ${CLOSES} AND (${isTimely(operatorId)}) IS NOT TRUE AS is_misplaced,
+           r.id IS NULL AND e.round_id NOT IN (SELECT round_id FROM ${openPlaces(operatorId)}) AS is_gone
+    FROM ledger e LEFT JOIN rounds r ON r.operator_id = ${operatorId} AND r.id = e.round_id
+    WHERE e.operator_id = ${operatorId} AND ${isIn('e.at')} AND e.round_id IS NOT NULL`,
+  );
+  const queued = across(
+    spans,
+    (isIn) => sql`
+    SELECT round_id FROM seal_queue WHERE operator_id = ${operatorId} AND ${isIn('ended_at')}`,
+  );
   return only(
     await tx.rows(sql<Found>`
-      WITH ended AS MATERIALIZED (
-        SELECT id, ${isLikeLedger(operatorId)} AS is_like_ledger, ${isInLog(operatorId)} AS is_in_log
-        FROM rounds r WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}
-      ), strays AS MATERIALIZED (
-        SELECT * FROM (
-          SELECT e.round_id, ${CLOSES} AND (${isTimely(operatorId)}) IS NOT TRUE AS is_misplaced,
-                 r.id IS NULL AND e.round_id NOT IN (SELECT round_id FROM ${openPlaces(operatorId)}) AS is_gone
-          FROM ledger e LEFT JOIN rounds r ON r.operator_id = ${operatorId} AND r.id = e.round_id
-          WHERE e.operator_id = ${operatorId} AND ${within('e.at', period)} AND e.round_id IS NOT NULL) entries
-        WHERE is_gone OR is_misplaced
-      ), amiss (round_id, cause) AS (
+      WITH ended AS MATERIALIZED ${ended},
+      strays AS MATERIALIZED (SELECT * FROM ${entries} entries WHERE is_gone OR is_misplaced),
+      amiss (round_id, cause) AS (
         SELECT id, 'unlike_ledger' FROM ended WHERE is_like_ledger IS NOT TRUE
         UNION SELECT id, 'missing_from_log' FROM ended WHERE NOT is_in_log
         UNION SELECT round_id, 'unlike_ledger' FROM strays
         UNION SELECT round_id, 'removed' FROM strays WHERE is_gone
-        UNION SELECT round_id, 'removed' FROM ${leaves} AND ${isGone}
-        UNION SELECT round_id, 'removed' FROM seal_queue
-              WHERE operator_id = ${operatorId} AND ${within('ended_at', period)} AND ${isGone}
+        UNION SELECT round_id, 'removed' FROM ${leaves} WHERE ${isGone}
+        UNION SELECT round_id, 'removed' FROM ${queued} queued WHERE ${isGone}
       )
       SELECT ${countOf('missing_from_log')} AS rounds_missing_from_log,
              ${countOf('unlike_ledger')} AS rounds_unlike_ledger, ${countOf('removed')} AS rounds_removed,
-             ${Math.max(0, last - first + 1)} - (SELECT count(*) FROM ${leaves}) AS gaps_in_log,
+             (SELECT coalesce(sum(upper(indexes) - lower(indexes)), 0)::bigint FROM ${indexes}) - (SELECT count(*) FROM ${leaves}) AS gaps_in_log,
              array_to_json(ARRAY(
                SELECT json_build_object('roundId', round_id, 'causes', array_agg(cause ORDER BY cause))
                FROM amiss GROUP BY round_id ORDER BY round_id LIMIT ${MAX_NAMED})) AS rounds_amiss`),

@@ -1,0 +1,70 @@
+import { Check, Column, Entity, ForeignKey, Index } from 'typeorm';
+import {
+  BigIntColumn,
+  FlagColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+} from '../../platform/database/columns';
+import type { Time } from '../../platform/time';
+
+/**
+ * A few thousand of an operator's ledger entries and the rounds among them, by time. Reports read
+ * its sums in place of its rows. Removing one ends its alarm, and its rows are summed afresh.
+ */
+@Entity('stretches')
+@Check(
+  'stretches_in_time',
+  "starts_at >= '0001-01-01Z' AND starts_at < ends_at AND ends_at < '9999-01-01Z' AND checked_at BETWEEN 'epoch' AND '9999-01-01Z'",
+)
+@Index('stretches_by_check', ['checkedAt'])
+@Index('stretches_by_end', ['endsAt'])
+@Index('stretches_unlike', ['operatorId'], { where: "finding = 'sums_unlike_rows'" })
+export class Stretch {
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn(primary) startsAt!: Time;
+  /** The first moment after it. */
+  @TimeColumn() endsAt!: Time;
+  /** When its rows were last read. */
+  @TimeColumn() checkedAt!: Time;
+  /** What was wrong then. While anything is, reports read its rows. */
+  @TextColumn(nullable) finding!: 'sums_unlike_rows' | 'rounds_amiss' | null;
+}
+
+const OfStretch = (name: string) =>
+  ForeignKey(() => Stretch, ['operatorId', 'startsAt'], ['operatorId', 'startsAt'], {
+    name,
+    onDelete: 'CASCADE',
+  });
+
+const SumColumn = () => Column({ type: 'numeric' });
+
+@Entity('round_sums')
+@OfStretch('round_sums_stretch')
+export class RoundSums {
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn(primary) startsAt!: Time;
+  @NameColumn(primary) gameId!: string;
+  @NameColumn(primary) tableId!: string;
+  @NameColumn(primary) currency!: string;
+  @TextColumn(primary) status!: string;
+  @BigIntColumn() rounds!: number;
+  @SumColumn() staked!: string;
+  @SumColumn() paid!: string;
+  @SumColumn() sideStaked!: string;
+  @SumColumn() sidePaid!: string;
+}
+
+@Entity('ledger_sums')
+@OfStretch('ledger_sums_stretch')
+export class LedgerSums {
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn(primary) startsAt!: Time;
+  @NameColumn(primary) currency!: string;
+  @TextColumn(primary) kind!: string;
+  @FlagColumn(primary) external!: boolean;
+  @SumColumn() amount!: string;
+  @SumColumn() house!: string;
+}

@@ -1,0 +1,33 @@
+import { In, optional, orNull, Out } from '../../platform/http/fields';
+import { flag, large, time } from '../../platform/http/kinds';
+import { PeriodQuery } from '../../platform/http/paging';
+
+export class SummedQuery extends PeriodQuery {
+  @In(
+    flag,
+    'Read every row, and none of the kept sums. It takes longer the more rounds there are.',
+    optional,
+  )
+  full?: boolean;
+}
+
+/** How far a report rests on kept sums, and how far the sweep has come with them. */
+export class Sweep {
+  @Out(
+    large(430),
+    'Stretches of the period that were read by their sums. With 0, every row was read.',
+  )
+  stretches!: number;
+  @Out(time, 'The end of the last of them.', orNull) summedUntil!: string | null;
+  @Out(
+    time,
+    'Each was held against its rows at or after this time. A later edit may not show yet.',
+    orNull,
+  )
+  checkedSince!: string | null;
+  @Out(
+    large(0),
+    'Stretches whose sums the sweep found unlike their rows: one or the other was edited. Their rows were read.',
+  )
+  sumsUnlikeRows!: number;
+}

@@ -1,0 +1,49 @@
+import { RowSet } from '../../platform/database/row-set';
+import { type Sql, sql } from '../../platform/database/sql';
+import type { QueuedLeaf } from './queued-leaf.entity';
+import type { EndedRound } from './round.entity';
+
+type Ended = Omit<EndedRound, 'operatorId'>;
+
+const ROUNDS = new RowSet<Ended>({
+  id: 'uuid',
+  startedAt: 'timestamptz',
+  endedAt: 'timestamptz',
+  staked: 'bigint',
+  paid: 'bigint',
+  format: 'int',
+  tableVersion: 'int',
+  tableId: 'text',
+  gameId: 'text',
+  currency: 'text',
+  status: 'text',
+  walletId: 'uuid',
+  serverSeedHash: 'hex',
+  serverSeed: 'hex',
+  nextRoundId: 'uuid',
+  nextServerSeedHash: 'hex',
+  voidReason: 'text',
+  voidKeyId: 'uuid',
+  players: 'json',
+  events: 'text',
+});
+
+type Leaf = Pick<QueuedLeaf, 'roundId' | 'endedAt' | 'leafHash' | 'mac'>;
+
+const LEAVES = new RowSet<Leaf>({
+  roundId: 'uuid',
+  endedAt: 'timestamptz',
+  leafHash: 'hex',
+  mac: 'hex',
+});
+
+/** Stores ended rounds, and lists each under its players. */
+export const insertRounds = (operatorId: string, rounds: Ended[]): Sql => sql`
+  WITH ended AS (${ROUNDS.insertFor(operatorId, 'rounds', rounds)} RETURNING id, ended_at, currency, players)
+  INSERT INTO player_rounds (operator_id, wallet_key, ended_at, round_id)
+  SELECT ${operatorId}, w.key, ended_at, id FROM ended, json_array_elements(players) player,
+  LATERAL (SELECT key FROM wallets WHERE operator_id = ${operatorId}
+           AND (player_id, currency) = (player ->> 0, ended.currency) LIMIT 1) w`;
+
+export const queueLeaves = (operatorId: string, leaves: Leaf[]): Sql =>
+  LEAVES.insertFor(operatorId, 'seal_queue', leaves);

@@ -1,0 +1,59 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { SIDE_BET_ODDS } from '../engine/rule-checks';
+import { linesOfKind, SIDE_BET_KINDS, SIDE_BET_LINES, USUAL_SIDE_BETS } from '../engine/side-bets';
+import { In, Out } from '../platform/http/fields';
+import {
+  anyObject,
+  integer,
+  type Kind,
+  line,
+  list,
+  object,
+  oneOfGrowing,
+  real,
+  small,
+} from '../platform/http/kinds';
+
+/** Any name passes here, so that the refusal can say what the game does have. */
+export const sideBetKind: Kind = { ...line(64, 'pair'), known: SIDE_BET_KINDS };
+
+/** Room for a repeat, which is then refused by name. */
+export const A_FEW = { minItems: 0, maxItems: 16 };
+
+const pays: Kind = {
+  ...anyObject,
+  schema: {
+    type: 'object',
+    additionalProperties: integer(SIDE_BET_ODDS.min, SIDE_BET_ODDS.max).schema,
+    example: USUAL_SIDE_BETS[0]?.pays,
+  },
+};
+
+const LINES = SIDE_BET_KINDS.map((kind) => `for \`${kind}\`, ${linesOfKind(kind).join(', ')}`);
+
+@ApiSchema({ name: 'SideBetRule' })
+class SideBetRuleView {
+  @In(sideBetKind, 'What is bet on.') kind!: string;
+  @In(pays, `The odds to one of each line: ${LINES.join('; ')}.`) pays!: Record<string, number>;
+}
+
+export const sideBetRules = list(object(SideBetRuleView), A_FEW);
+
+class SideBetLine {
+  @Out(oneOfGrowing(SIDE_BET_LINES), 'What wins.') outcome!: string;
+  @Out(small(25), 'Its odds, to one.') pays!: number;
+  @Out(real(1.6077), 'The chance that a deal is paid by this line.') chancePercent!: number;
+}
+
+@ApiSchema({ name: 'SideBetAnalysis' })
+export class SideBetAnalysisView {
+  @Out(sideBetKind, 'What is bet on.') kind!: string;
+  @Out(real(6.1093), 'Negative when it favours the player.') houseEdgePercent!: number;
+  @Out(real(93.8907), 'Its exact return.') rtpPercent!: number;
+  @Out(real(3.9), 'Of one bet’s result, in stakes.') standardDeviation!: number;
+  @Out(
+    list(object(SideBetLine)),
+    'The lines that this shoe can deal. Only the first line that fits is paid.',
+  )
+  lines!: SideBetLine[];
+}

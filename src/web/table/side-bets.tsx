@@ -1,0 +1,67 @@
+import type { Schemas } from '../api/types';
+import { nameOfSideOutcome, wordFor } from '../text/describe';
+import { useLook } from './look';
+import './side-bets.css';
+
+interface SpotsProps {
+  seat: number;
+  kinds: readonly string[];
+  pending: readonly Schemas['NewSideBet'][];
+  onPress: (kind: string) => void;
+}
+
+/** Where chips go before the bet. */
+export function SideSpots({ seat, kinds, pending, onPress }: SpotsProps) {
+  const { words, money } = useLook();
+  return (
+    <span class="side-bets">
+      {kinds.map((kind) => {
+        const name = wordFor(words.sideBets.kinds, kind);
+        const amount = pending.find((placed) => placed.kind === kind)?.amount ?? 0;
+        return (
+          <button
+            key={kind}
+            type="button"
+            class="side-spot"
+            data-laid={amount > 0}
+            aria-label={`${words.seat(seat)}, ${name}: ${words.bet} ${money.full(amount)}`}
+            onClick={() => onPress(kind)}
+          >
+            {name} <b>{amount > 0 ? money.compact(amount) : '+'}</b>
+          </button>
+        );
+      })}
+    </span>
+  );
+}
+
+/** A seat's side bets: their stakes, and from the deal on what they pay. */
+export function SideBets({ of, isPlain }: { of: Schemas['SideBet'][]; isPlain: boolean }) {
+  const { words, money } = useLook();
+  if (of.length === 0) return null;
+  return (
+    <span class="side-bets">
+      {of.map(({ kind, stake, outcome, payout }) => {
+        const name = wordFor(words.sideBets.kinds, kind);
+        const result = outcome && nameOfSideOutcome(words, outcome);
+        const hasWon = payout !== null && payout > stake;
+        const said = [`${name} ${money.full(stake)}`, result, payout && money.full(payout)]
+          .filter(Boolean)
+          .join(', ');
+        return (
+          <span
+            key={kind}
+            class="side-bet"
+            data-result={hasWon ? 'won' : outcome}
+            role="img"
+            aria-label={said}
+            title={said}
+          >
+            <span>{hasWon && !isPlain ? result : name}</span>
+            <b>{money.bare(hasWon ? payout : stake)}</b>
+          </span>
+        );
+      })}
+    </span>
+  );
+}

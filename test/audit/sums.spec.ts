@@ -1,0 +1,231 @@
+import { SweepService } from '../../src/audit/sums/sweep.service';
+import { USUAL_SIDE_BETS } from '../../src/engine/side-bets';
+import { CommitsService } from '../../src/rounds/play/commits.service';
+import { useCasino } from '../support/casino';
+import { eventually, ok } from '../support/client';
+import { installClock } from '../support/clock';
+import { describeOnPostgres } from '../support/database';
+import { query } from '../support/postgres';
+
+describeOnPostgres('as history grows', () => {
+  const casino = useCasino({}, installClock);
+  let sweep;
+
+  beforeAll(() => {
+    sweep = Object.assign(casino.app.get(SweepService), { entriesAStretch: 6, freshSeconds: 0 });
+  });
+
+  /** A step of the clock counts as an outage, and this puts that in the past too. */
+  async function later(interval) {
+    await casino.prepared.step(interval);
+    const isNoticed = `SELECT FROM heartbeat WHERE abs(extract(epoch FROM now() - beat_at)) < 1`;
+    await eventually(async () => (await casino.sql(isNoticed)).length > 0);
+    await query(casino.env.DATABASE_URL, `UPDATE heartbeat SET resumed_at = 'epoch'`);
+  }
+
+  const ownRows = ({ name }, table) =>
+    casino.sql(`SELECT * FROM ${table} WHERE operator_id = $1 ORDER BY 2`, [name]);
+
+  /** Thirty rounds over three days, with side bets, two currencies and a void, and all that can be summed. */
+  async function openHistory() {
+    const operator = await casino.newOperator();
+    const sideBets = USUAL_SIDE_BETS;
+    ok(await operator.post('/games', { id: 'sides', sideBets, allowPlayerAdvantage: true }));
+    const table = await operator.createTable({ gameId: 'sides' });
+    const long = { idleSeconds: 86_400, balance: 10 ** 6 };
+    const ada = await casino.seatFor(table, '2 9 3', long, operator);
+    const bo = await operator.seat(await operator.createTable({ currency: 'NOK' }), long);
+    ok(await operator.post(`/rounds/${ok(await ada.bet()).id}/void`, { reason: 'A fault' }));
+    const rounds = [];
+    for (let visit = 0; visit < 3; visit++) {
+      for (let count = 0; count < 5; count++) {
+        const bets = [{ amount: 100, sideBets: [{ kind: 'pair', amount: 100 + count }] }];
+        rounds.push(await ada.play({ bets }), await bo.play());
+      }
+      await later('20 hours');
+    }
+    await operator.sealed();
+    await eventually(async () => {
+      await sweep.sumNext(operator.name);
+      return (await ownRows(operator, 'stretches')).length >= 9;
+    });
+    const report = async (name, query = {}) => {
+      const body = await operator.read(`/audit/reports/${name}`, query);
+      return { ...body, generatedAt: undefined };
+    };
+    return { operator, ada, rounds, report };
+  }
+
+  const swept = ({ name }, isDone) =>
+    eventually(async () => {
+      await sweep.checkNext(name);
+      return isDone();
+    });
+
+  const figuresOf = (report) => ({ ...report, sweep: undefined, balanced: undefined });
+
+  it('reports from kept sums just what every row gives, for any period and zone', async () => {
+    const { operator, rounds, report } = await openHistory();
+    const [from, to] = [rounds[3].endedAt, rounds[26].endedAt];
+    for (const name of ['revenue', 'reconciliation']) {
+      for (const query of [{}, { from }, { from, to, timeZone: 'Asia/Kathmandu' }]) {
+        const [kept, full] = [
+          await report(name, query),
+          await report(name, { ...query, full: true }),
+        ];
+        expect(kept.sweep).toMatchObject({ sumsUnlikeRows: 0, checkedSince: expect.any(String) });
+        expect(kept.sweep.stretches).toBeGreaterThan(2);
+        expect(full.sweep).toMatchObject({ stretches: 0, checkedSince: null });
+        expect({ ...kept, sweep: null }).toEqual({ ...full, sweep: null });
+      }
+    }
+    const [{ starts_at: start }, , , { ends_at: end }] = (
+      await ownRows(operator, 'stretches')
+    ).slice(1);
+    const whole = await report('reconciliation', {
+      from: start.toISOString(),
+      to: end.toISOString(),
+    });
+    expect(whole).toMatchObject({ balanced: true, sweep: { stretches: 4 } });
+  });
+
+  it.each([
+    ['a kept sum of rounds', () => `UPDATE round_sums SET paid = paid + 1 WHERE $own`],
+    ['a kept sum of entries', () => `UPDATE ledger_sums SET house = house + 1 WHERE $own`],
+    ['kept sums away', () => `DELETE FROM round_sums WHERE $own AND currency = 'NOK'`],
+    [
+      'kept sums, with their check dated ahead',
+      () =>
+        `UPDATE round_sums SET rounds = 9 WHERE $own; UPDATE stretches SET checked_at = '3000-01-01' WHERE $own`,
+    ],
+    ['a round', (id) => `UPDATE rounds SET paid = paid + 1 WHERE id = '${id}'`],
+    ['a round away', (id) => `DELETE FROM rounds WHERE id = '${id}'`],
+    ['an entry away', (id) => `DELETE FROM ledger WHERE round_id = '${id}' AND kind = 'bet'`],
+    ['a leaf away', (id) => `DELETE FROM log_leaves WHERE round_id = '${id}'`],
+  ])('shows an edit of %s once the sweep has come to it', async (_, edit) => {
+    const { operator, rounds, report } = await openHistory();
+    const { checkedSince: before } = (await report('reconciliation')).sweep;
+    await casino.tamper(edit(rounds[12].id).replaceAll('$own', `operator_id = '${operator.name}'`));
+    const [{ now }] = await casino.sql('SELECT now()');
+    const isPast = async () =>
+      (await ownRows(operator, 'stretches')).every(
+        ({ checked_at: at }) => at > now && at.getFullYear() < 3000,
+      );
+    await swept(operator, isPast);
+
+    const kept = await report('reconciliation');
+    expect(kept.balanced).toBe(false);
+    expect((kept.sweep.checkedSince ?? '~') > before).toBe(true);
+    for (const name of ['revenue', 'reconciliation'])
+      expect(figuresOf(await report(name))).toEqual(figuresOf(await report(name, { full: true })));
+    expect(casino.logged).toContainEqual(
+      expect.objectContaining({ message: 'the sweep found an edit', operatorId: operator.name }),
+    );
+  });
+
+  it('counts a stretch again once it is removed, and reads its rows meanwhile', async () => {
+    const { operator, report } = await openHistory();
+    const [before, stretches] = [
+      await report('reconciliation'),
+      await ownRows(operator, 'stretches'),
+    ];
+    const which = [operator.name, stretches[4].starts_at];
+    await casino.sql(
+      'UPDATE round_sums SET paid = paid + 1 WHERE operator_id = $1 AND starts_at = $2',
+      which,
+    );
+    await swept(operator, async () => (await report('revenue')).sweep.sumsUnlikeRows === 1);
+    const alarms = async () => (await operator.read('/audit/status')).alarms;
+    expect(await alarms()).toMatchObject([{ kind: 'sums_unlike_rows' }]);
+    expect((await operator.read('/health/ready')).checks).toContainEqual(
+      expect.objectContaining({ name: 'sums', ok: false }),
+    );
+
+    await casino.sql('DELETE FROM stretches WHERE operator_id = $1 AND starts_at = $2', which);
+    expect(await alarms()).toEqual([]);
+    expect({ ...(await report('reconciliation')), sweep: null }).toEqual({
+      ...before,
+      sweep: null,
+    });
+    await swept(
+      operator,
+      async () => (await ownRows(operator, 'stretches')).length >= stretches.length,
+    );
+    expect(await report('reconciliation')).toMatchObject({ balanced: true, real: before.real });
+  });
+
+  it('tells of an edit that was made before its stretch was summed', async () => {
+    const { operator, rounds, report } = await openHistory();
+    await casino.tamper(`UPDATE rounds SET paid = paid + 1 WHERE id = '${rounds[12].id}'`);
+    await casino.sql('DELETE FROM stretches WHERE operator_id = $1', [operator.name]);
+    await eventually(async () => {
+      await sweep.sumNext(operator.name);
+      return (await ownRows(operator, 'stretches')).length >= 9;
+    });
+
+    expect((await report('reconciliation')).balanced).toBe(false);
+    expect(casino.logged).toContainEqual(
+      expect.objectContaining({ finding: 'rounds_amiss', operatorId: operator.name }),
+    );
+  });
+
+  it('checks the stalest of all operators’ stretches first, though another operator fails', async () => {
+    const [broken, sound] = [(await openHistory()).operator, (await openHistory()).operator];
+    const checkNext = sweep.checkNext.bind(sweep);
+    const spy = jest
+      .spyOn(sweep, 'checkNext')
+      .mockImplementation((id) =>
+        id === broken.name ? Promise.reject(new Error('a fault')) : checkNext(id),
+      );
+    const date = (operator, year) =>
+      casino.sql(`UPDATE stretches SET checked_at = $2 WHERE operator_id = $1`, [
+        operator.name,
+        `${year}-01-01`,
+      ]);
+    await date(broken, 1980);
+    await date(sound, 1990);
+    const paced = jest.spyOn(sweep.background, 'paced').mockImplementation((_, work) => work());
+    await eventually(async () => {
+      await sweep.checkStalest();
+      return (await ownRows(sound, 'stretches')).every(
+        ({ checked_at: at }) => at.getFullYear() > 2000,
+      );
+    });
+    for (const each of [spy, paced]) each.mockRestore();
+
+    expect(casino.logged).toContainEqual(
+      expect.objectContaining({ message: 'the sweep failed', operatorId: broken.name }),
+    );
+  });
+
+  it('gives up the sums that the clock steps back into, and raises no alarm', async () => {
+    const { operator, ada, report } = await openHistory();
+    await later('-50 hours');
+    await eventually(async () => (await ownRows(operator, 'stretches')).length <= 4);
+    const newcomer = await operator.seat(ada.session.table);
+    for (let count = 0; count < 4; count++) await newcomer.play();
+    await later('50 hours');
+    for (let count = 0; count < 15; count++) {
+      await sweep.sumNext(operator.name);
+      await sweep.checkNext(operator.name);
+    }
+    const [kept, full] = [
+      await report('reconciliation'),
+      await report('reconciliation', { full: true }),
+    ];
+    expect(kept).toMatchObject({ balanced: true, real: full.real });
+  });
+
+  it('dates a command afresh if it was held up before its commit', async () => {
+    const player = await casino.operator.seat(await casino.operator.createTable());
+    const commits = casino.app.get(CommitsService);
+    const commit = commits.commit.bind(commits);
+    const spy = jest.spyOn(commits, 'commit').mockImplementationOnce(async (...given) => {
+      await later('2 minutes');
+      return commit(...given);
+    });
+    const { startedAt } = ok(await player.bet());
+    spy.mockRestore();
+    expect(Date.parse(startedAt) - Date.parse(player.session.startedAt)).toBeGreaterThan(120_000);
+  });
+});

@@ -1,0 +1,221 @@
+// What `ventuno audit` keeps from run to run, over more time than a live server's test can cover.
+import { once } from 'node:events';
+import {
+  appendFileSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Prints } from '../../src/verifier/audit/prints';
+import { AuditedServer } from '../../src/verifier/audit/server';
+import { freshState, StateFolder } from '../../src/verifier/audit/state';
+import { Sums } from '../../src/verifier/audit/sums';
+import { Voids } from '../../src/verifier/audit/voids';
+import { Remarks } from '../../src/verifier/finding';
+import { at, entries } from './sample-books';
+import { sampleRecord } from './sample-log';
+
+const HOUR = 3600;
+let folder;
+beforeEach(() => (folder = mkdtempSync(join(tmpdir(), 'ventuno-audit-'))));
+afterEach(() => rmSync(folder, { recursive: true }));
+
+describe('the auditor’s sums', () => {
+  const round = (second, status, currency = 'EUR') => ({
+    id: 'r',
+    endedAt: at(second),
+    currency,
+    status,
+    events: [
+      { type: 'bet_placed', amount: 100 },
+      { type: 'side_bet_placed', kind: 'pair', amount: 10 },
+      { type: 'side_bet_settled', kind: 'pair', amount: 70 },
+      { type: 'hand_settled', amount: 200 },
+    ],
+  });
+
+  /** Before a server that reports `revenue` and `books` for every period. */
+  function open(saved = freshState('').sums, revenue = {}, books = { balanced: true }) {
+    const [remarks, asked] = [new Remarks(), []];
+    const sums = new Sums(JSON.parse(JSON.stringify(saved)), remarks);
+    async function json(path, query) {
+      if (path.endsWith('reconciliation')) asked.push(query);
+      return path.endsWith('revenue') ? revenue : books;
+    }
+    const close = (second) => sums.close({ json }, Date.parse(at(0)) + second * 1000);
+    const found = () =>
+      remarks.take().map(({ field, expected, stored }) => [field, expected, stored]);
+    return { sums, remarks, asked, close, found };
+  }
+
+  it('are those of the closed hours, over runs, and of each currency that either side has', async () => {
+    const { sums } = open();
+    sums.addRound(round(1, 'settled'));
+    sums.addRound(round(2, 'void'));
+    sums.addRound(round(HOUR, 'settled'));
+    sums.addTransfer(entries.transfer(3));
+    const play = { totals: [{ currency: 'FUN', rounds: 1 }] };
+    const next = open(sums.saved(), { play }, { play: [{ currency: 'FUN', deposits: 5 }] });
+    next.sums.addRound(round(4, 'settled'));
+
+    expect(await next.close(HOUR + 60)).toBe(true);
+    expect(next.found()).toEqual([
+      ['revenue.rounds', 2, 0],
+      ['revenue.stakes', 220, 0],
+      ['revenue.payouts', 540, 0],
+      ['revenue.voids', 1, 0],
+      ['revenue.refunds', 270, 0],
+      ['revenue.sideBetStakes', 20, 0],
+      ['revenue.sideBetPayouts', 140, 0],
+      ['revenue.grossGamingRevenue', -320, 0],
+      ['revenue.sideBetRevenue', -120, 0],
+      ['revenue.mainGameRevenue', -200, 0],
+      ['revenue.rounds', 0, 1],
+      ['reconciliation.deposits', 1000, 0],
+      ['reconciliation.deposits', 0, 5],
+      ['reconciliation.balanced', null, null],
+    ]);
+    expect(next.sums.saved()).toMatchObject({ closedBefore: at(HOUR), hours: [{ rounds: 1 }] });
+  });
+
+  it('close an hour a minute after its end, once, and never ahead of the auditor’s clock', async () => {
+    const { sums, asked, close } = open({ closedBefore: at(0), hours: [] });
+    const closed = [];
+    for (const second of [NaN, HOUR + 59, HOUR + 60, HOUR + 61]) closed.push(await close(second));
+    expect([closed, asked]).toEqual([
+      [false, false, true, false],
+      [{ from: at(0), to: at(HOUR), full: 'true' }],
+    ]);
+    await close(1e10);
+    expect(Date.parse(sums.closedBefore)).toBeLessThan(Date.now());
+  });
+
+  it('ask for a month or half a million rounds at a time', async () => {
+    const hours = [900, 2, 1, 0, 3].map((hour) => ({
+      startsAt: Date.parse(at(hour * HOUR)),
+      currency: 'EUR',
+      rounds: hour < 2 ? 250_000 : 1,
+    }));
+    const { asked, close } = open({ closedBefore: null, hours });
+    await close(1000 * HOUR + 60);
+    expect(asked.map(({ to }) => to)).toEqual([2, 746, 1000].map((hour) => at(hour * HOUR)));
+  });
+
+  it('warn of what is dated in an hour that is closed', () => {
+    const { sums, remarks } = open({ closedBefore: at(HOUR), hours: [] });
+    for (const second of [HOUR - 1, HOUR]) sums.addTransfer(entries.transfer(second));
+    expect(remarks.warnings).toMatchObject([
+      { check: 'reports', message: expect.stringContaining(`deposit first is dated ${at(3599)}`) },
+    ]);
+    expect(sums.saved().hours).toMatchObject([{ deposits: 1000 }]);
+  });
+});
+
+describe('the fingerprints', () => {
+  function run(kept, ...rounds) {
+    const prints = new Prints(join(folder, 'prints'), kept);
+    for (const [id, serverSeed] of rounds) prints.add({ id, serverSeed });
+    return prints;
+  }
+
+  it('show a repeat of an earlier run’s, and not of a run that failed', async () => {
+    let kept = await run(0, ['a', 'b'], ['c', 'd']).save();
+    await run(kept, ['failed', 'run']).save();
+    expect(await run(kept, ['failed', 'run']).repeats()).toEqual([]);
+    appendFileSync(join(folder, 'prints'), 'torn');
+    kept = await run(kept, ['e', 'f']).save();
+    expect(await run(kept, ['C', 'x'], ['y', 'f']).repeats()).toEqual([
+      { index: 1, field: 'id' },
+      { index: 2, field: 'serverSeed' },
+    ]);
+    truncateSync(join(folder, 'prints'), kept - 1);
+    await expect(run(kept).repeats()).rejects.toThrow('cut short');
+  });
+
+  it('are found past the first block of the file', async () => {
+    const prints = run(0);
+    for (let n = 0; n < 33_000; n++) prints.add({ id: `id ${n}`, serverSeed: `seed ${n}` });
+    expect(await run(await prints.save(), ['id 32999', 'new']).repeats()).toEqual([
+      { index: 32_999, field: 'id' },
+    ]);
+  });
+});
+
+it('lets one audit at a time use a folder, whose state no later release wrote', async () => {
+  const state = await StateFolder.open(join(folder, 'a', 'b'));
+  await expect(StateFolder.open(state.path)).rejects.toThrow('another audit is using it');
+  await state.write(await state.read(['old', 'new']), {});
+  await state.release();
+  expect(await state.read(['new', 'newer'])).toEqual(freshState('new'));
+
+  const file = state.file('state.json');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('"format":1', '"format":2'));
+  await expect(state.read(['new'])).rejects.toThrow('from a later release');
+  writeFileSync(file, '{');
+  await expect(state.read(['new'])).rejects.toThrow('damaged');
+});
+
+it('warns of voids that favour the house in this run, or little by little over many', () => {
+  function run(saved, records) {
+    const [voids, remarks] = [new Voids(JSON.parse(JSON.stringify(saved))), new Remarks()];
+    for (const record of records) voids.add(record);
+    voids.judge(remarks);
+    return { ...voids, saved: voids.saved(), said: remarks.warnings.map(({ message }) => message) };
+  }
+  const dealt = Array.from({ length: 20 }, (_, k) => sampleRecord(43 + 66 * k));
+  const { priced, saved } = run(freshState('').voids, [sampleRecord(1), ...dealt]);
+  const { roundId } = priced.find(({ houseGain }) => houseGain > 0);
+  const gain = dealt.find(({ id }) => id === roundId);
+  const { keyId } = gain.void;
+
+  const five = run({ ...saved, byKey: [] }, Array(5).fill(gain));
+  expect([five.said, five.saved.charts.length]).toEqual([[], 1]);
+  const other = { ...gain, void: { reason: '', keyId: null } };
+  expect(run(five.saved, Array(5).fill(other)).said).toEqual([]);
+  expect(run(five.saved, Array(5).fill(gain)).said).toEqual([
+    expect.stringContaining(`key ${keyId} favour the house: its 10 so far`),
+  ]);
+  const honest = {
+    keyId: null,
+    currency: 'EUR',
+    voids: 999,
+    houseGain: 0,
+    absolute: 1e9,
+    squared: 1e15,
+  };
+  expect(run({ ...saved, byKey: [honest] }, Array(10).fill(other)).said).toEqual([
+    expect.stringContaining('the command line favour the house: its 10 in this run'),
+  ]);
+});
+
+it('asks a busy server again, and says what else kept it from an answer', async () => {
+  const answers = [
+    [503, '{}'],
+    [200, '{"size":1}'],
+    [200, '<html>'],
+    [403, '{"detail":"No scope."}'],
+    [401, ''],
+  ];
+  const mock = createServer((_, response) => {
+    const [status, body] = answers.shift();
+    response.writeHead(status).end(body);
+  });
+  await once(mock.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${mock.address().port}`;
+  const ask = () => new AuditedServer(url, 'key').json('/path').catch(({ message }) => message);
+  try {
+    expect([await ask(), await ask(), await ask(), await ask()]).toEqual([
+      { size: 1 },
+      `GET ${url}/path: the answer is not a JSON object: is --url right?`,
+      `GET ${url}/path: status 403, "No scope."`,
+      `GET ${url}/path: status 401, "no reason was given". Check VENTUNO_KEY`,
+    ]);
+  } finally {
+    mock.close().closeAllConnections();
+  }
+});

@@ -1,0 +1,132 @@
+// One player's rounds at one table, the books beside them, and what the verifier makes of both.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Round } from '../../src/engine/round';
+import { takingsOf } from '../../src/engine/takings';
+import { signCheckpoint } from '../../src/evidence/checkpoint';
+import { leafHashOf } from '../../src/evidence/leaf';
+import { commitmentTo, toHex } from '../../src/fairness/seeds';
+import { shuffledShoe } from '../../src/fairness/shuffle';
+import { nodeHashes } from '../../src/platform/node-hashes';
+import { Remarks } from '../../src/verifier/finding';
+import { keysFrom } from '../../src/verifier/options';
+import { BooksReader } from '../../src/verifier/trail/books-reader';
+import { digest, exportOf, ndjson, sampleRecord, signer, storedTree } from './sample-log';
+import { verifyBytes } from './verify-bytes';
+
+const MODEL = sampleRecord(3);
+const { tableId, gameId, currency, rules, terms } = MODEL;
+export const { playerId } = MODEL.players[0];
+export const keyOf = (key) => exportOf([], { key })[0].checkpoint.verifierKey;
+
+export const at = (second) => new Date(Date.UTC(2026, 2, 1) + second * 1000).toISOString();
+/** Chosen so that each of the first rounds has one decision, and the first three are lost. */
+const seedOf = (n) => digest(`solo 19 ${n}`);
+export const commitment = (n) => commitmentTo(nodeHashes, seedOf(n));
+
+/** It follows round `n - 1`, begins at second `100 n`, and stands after `waited` seconds. */
+export function soloRound(n, { by = 'player', waited = 5, ...changes } = {}) {
+  const serverSeed = seedOf(n);
+  const [player] = MODEL.players;
+  const seeds = { serverSeed, clientSeeds: [player.clientSeed] };
+  const round = new Round(rules, shuffledShoe(nodeHashes, seeds, rules.decks));
+  round.bet(1, 100);
+  round.deal();
+  while (round.turn) round.act(round.status === 'insurance' ? 'decline' : 'stand', by);
+  const events = round.events.map((event, seq) => ({
+    seq,
+    at: at(100 * n + (seq < 4 ? 0 : waited)),
+    ...event,
+    ...(event.by === 'player' && { sessionId: player.sessionId }),
+  }));
+  return {
+    ...MODEL,
+    id: `round-${n}`,
+    startedAt: events[0].at,
+    endedAt: events.at(-1).at,
+    serverSeed: toHex(serverSeed),
+    serverSeedHash: commitment(n),
+    nextServerSeedHash: commitment(n + 1),
+    players: [{ ...player, ...takingsOf(events) }],
+    events,
+    ...changes,
+  };
+}
+
+const rootOf = (leaves) => storedTree(leaves.map((leaf) => leafHashOf(nodeHashes, leaf))).root;
+const entryOf =
+  (type, usual) =>
+  (second, fields = {}) => ({ type, at: at(second), ...usual, ...fields });
+
+export const entries = {
+  table_version: entryOf('table_version', { tableId, version: 1, gameId, currency, rules, terms }),
+  transfer: entryOf('transfer', {
+    id: 'first',
+    kind: 'deposit',
+    playerId,
+    currency,
+    amount: 1000,
+    balance: 1000,
+    inPlay: 0,
+  }),
+  change: entryOf('change', {
+    id: 'change',
+    subject: 'operator',
+    subjectId: 'acme',
+    action: 'updated',
+    keyId: null,
+    reason: null,
+    before: null,
+    after: null,
+  }),
+  seed_replaced: entryOf('seed_replaced', { tableId, playerId, from: 'a', to: 'b', edited: false }),
+  clock_step: entryOf('clock_step', { roundId: 'round-1' }),
+  software: entryOf('software', { version: '1.1.0', digest: 'd', rulesDigest: 'r', intact: true }),
+  wallet_use: entryOf('wallet_use', { fromIndex: 0, outside: true }),
+  upgrade: entryOf('upgrade', { size: 0 }),
+  rounds: entryOf('rounds', { size: 0, rootHash: '' }),
+};
+
+export const OPENING = [entries.table_version(0), entries.transfer(1)];
+
+export const mark = (second, records) =>
+  entries.rounds(second, {
+    size: records.length,
+    rootHash: Buffer.from(rootOf(records)).toString('base64'),
+  });
+
+export function booksOf(leaves, key = signer) {
+  const head = { origin: 'ventuno/acme/books', size: leaves.length, root: rootOf(leaves) };
+  return [
+    {
+      checkpoint: signCheckpoint(nodeHashes, key, head, 'ventuno/acme'),
+      count: leaves.length,
+      filter: {},
+    },
+    ...leaves.map((entry, index) => ({ index, entry })),
+  ];
+}
+
+/** `log` and `books` are the lines of exports. `told` has each finding and warning as a line. */
+export async function verifyBeside(log, books, { keys = [keyOf(signer)], ...beside } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'ventuno-books-'));
+  const [file, remarks, trust] = [join(folder, 'books'), new Remarks(), { keys: keysFrom(keys) }];
+  try {
+    if (books) writeFileSync(file, ndjson(books));
+    const reader = books && (await BooksReader.open(file, trust, remarks));
+    const result = await verifyBytes(ndjson(log), trust, { remarks, books: reader, ...beside });
+    const told = [
+      ...result.findings.map(({ check, message }) => `${check}! ${message}`),
+      ...result.warnings.map(({ check, message }) => `${check}? ${message}`),
+    ];
+    return { ...result, told, isAsSigned: reader?.isAsSigned };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export const saying = (...parts) =>
+  parts.map((part) =>
+    typeof part === 'string' ? expect.stringContaining(part) : expect.stringMatching(part),
+  );

@@ -1,0 +1,176 @@
+// What an auditor reads, word for word.
+import { singleDeck } from '../../src/engine/games';
+import { USUAL_SIDE_BETS } from '../../src/engine/side-bets';
+import { handHistoryOf, toldEvents } from '../../src/verifier/hand-history';
+import { moneyIn } from '../../src/verifier/money-text';
+import { TextReport } from '../../src/verifier/report';
+import { playRound } from '../support/play';
+import { sampleRecord } from './sample-log';
+
+it('tells each event of a round', () => {
+  const round = playRound(
+    { ...singleDeck, sideBets: USUAL_SIDE_BETS },
+    {
+      sideBets: [{ kind: 'pair', amount: 10 }],
+      shoe: '8S AD 8H 6C 3C AS TD 4H',
+      actions: ['insure', 'split', 'hit'],
+    },
+  );
+  round.act('stand', 'timeout');
+  expect(toldEvents(round.events, 'EUR')).toEqual([
+    'Seat 1 bets 1.00 EUR',
+    'Seat 1 bets 0.10 EUR on pair',
+    'Seat 1 gets 8S: 8S (8)',
+    'Dealer gets AD: AD (soft 11)',
+    'Seat 1 gets 8H: 8S 8H (16)',
+    'Dealer takes a card face down',
+    'Seat 1, pair: mixed, worth 0.70 EUR',
+    'Seat 1 insures for 0.50 EUR',
+    'Seat 1, hand 1 splits for 1.00 EUR',
+    'Seat 1, hand 1 gets 3C: 8S 3C (11)',
+    'Seat 1, hand 2 gets AS: 8H AS (soft 19)',
+    'Seat 1, hand 1 hits',
+    'Seat 1, hand 1 gets TD: 8S 3C TD (21)',
+    'Seat 1, hand 2 stands (time ran out)',
+    'Dealer turns up 6C: AD 6C (soft 17)',
+    'Dealer gets 4H: AD 6C 4H (soft 21)',
+    'Seat 1, pair: mixed, paid 0.70 EUR',
+    'Seat 1: insurance pays 0.00 EUR',
+    'Seat 1, hand 1: push with 8S 3C TD (21), staked 1.00 EUR, paid 1.00 EUR',
+    'Seat 1, hand 2: lose with 8H AS (soft 19), staked 1.00 EUR, paid 0.00 EUR',
+    'The round is settled',
+  ]);
+});
+
+it('tells a whole round, or says why it cannot', () => {
+  const voided = sampleRecord(10);
+  const record = {
+    ...voided,
+    rules: { decks: 1, holeCard: 'peek', sideBets: [{ kind: 'pair' }] },
+    events: voided.events.with(2, { ...voided.events[2], at: 'noon' }),
+    void: { reason: 'A fault', keyId: null },
+  };
+  expect(handHistoryOf(record)).toEqual([
+    `Round ${record.id}`,
+    '  Table       table-1 of acme, playing single-deck',
+    '  Rules       decks 1, holeCard peek',
+    '  Side bet    {"kind":"pair"}',
+    '  Played      2026-03-01T00:01:40.000Z to 2026-03-01T00:01:40.000Z',
+    `  Commitment  ${record.serverSeedHash}`,
+    `  Seed        ${record.serverSeed}`,
+    '',
+    '    0  00:01:40.000  Seat 1 bets 5.00 EUR',
+    '    1  00:01:40.000  Seat 1: void with no cards, staked 5.00 EUR, paid 5.00 EUR',
+    '    2  ?  The round is void, and every stake is returned',
+    '',
+    '  Voided by the command line: "A fault"',
+    '  Player "p-0" (seat 1; no client seed) staked 5.00 EUR and was paid 5.00 EUR',
+  ]);
+  expect(handHistoryOf({ ...record, tableId: 7 })).toEqual([
+    'This round cannot be shown: its tableId is not text.',
+  ]);
+  expect([moneyIn('GOLD')(7), moneyIn('EUR')(-7)]).toEqual(['7 minor units of GOLD', '-7']);
+});
+
+describe('a report', () => {
+  const passed = {
+    verified: true,
+    authenticated: true,
+    partial: false,
+    filter: {},
+    checkpoint: { origin: 'ventuno/acme', size: 9, rootHash: 'ROOT', verifierKey: 'KEY' },
+    rounds: 1,
+    checks: [{ name: 'log', ok: true }],
+    warnings: [],
+    warningCount: 0,
+  };
+  const endOf = (summary) => new TextReport().end({ ...passed, ...summary });
+
+  it('says what passed', () => {
+    expect(endOf({})).toBe(`Log     ventuno/acme, size 9, root ROOT
+Key     KEY
+Export  the whole log
+
+  ok      log          the signed log holds these very records
+
+Verified: 1 round.
+`);
+  });
+
+  it('says where each finding is, and all that the rounds were held against', () => {
+    const report = new TextReport();
+    const finding = { check: 'log', message: 'wrong', roundId: null };
+    const said = [
+      { line: null },
+      { line: 2, roundId: 'r' },
+      { file: 'books', line: null },
+      { file: 'receipts', line: 3 },
+    ].map((where) => report.finding({ ...finding, ...where }));
+    const balances = [100, 250, 7].map((balance) => ({
+      currency: balance > 7 ? 'EUR' : 'JPY',
+      balance,
+    }));
+    const price = { currency: 'EUR', wouldHaveStaked: 200, wouldHavePaid: 400 };
+    const end = report.end({
+      ...passed,
+      verified: false,
+      authenticated: false,
+      partial: true,
+      filter: { tableId: 't' },
+      rounds: 1200,
+      checks: [{ name: 'log', ok: false }],
+      warnings: [
+        { check: 'seeds', roundId: null, message: 'replaced' },
+        { check: 'gaps', roundId: 'r', message: 'a gap' },
+      ],
+      warningCount: 2,
+      books: { size: 5, coveredRounds: 1, upgradedAt: 'noon', balances },
+      receipts: { count: 3, agreed: 2, notCovered: 1 },
+      audit: {
+        priced: [{ roundId: 'v', how: 'voided', ...price }],
+        reportsCheckedTo: 'midnight',
+        state: 'unchanged',
+      },
+    });
+
+    expect(said.join('') + end).toBe(`Export [log] wrong
+Line 2, round r [log] wrong
+Books [log] wrong
+Receipts, line 3 [log] wrong
+Warning [seeds] replaced
+Warning, round r [gaps] a gap
+
+Log     ventuno/acme, size 9, root ROOT
+Key     KEY
+Export  the part that matches {"tableId":"t"}
+Books   5 entries, begun by the upgrade of noon, which cover 1 round
+        3.50 EUR in 2 built-in wallets, open stakes included
+        7 JPY in 1 built-in wallet, open stakes included
+Told    3 receipts: 2 in the logs as told, 1 not covered
+Priced  round v, voided: by the chart it would have paid 4.00 EUR on 2.00 EUR
+Reports held against the logs up to midnight
+State   left as it was, so the next run meets the same findings unless it is given --accept
+
+  FAILED  log
+  read    2 warnings, above
+
+NOT VERIFIED: 4 discrepancies in an export of 1,200 rounds.
+The signer is not authenticated.
+`);
+  });
+
+  it('says what it has not shown', () => {
+    expect(endOf({ filter: { tableId: 't' } })).toContain('not that none was left out');
+    const audit = { priced: [], reportsCheckedTo: null, state: 'moved_on' };
+    expect(endOf({ audit })).toContain('Reports not checked');
+
+    const of = (count) => ({
+      warnings: Array(count).fill({ check: 'gaps', roundId: null, message: 'a gap' }),
+      audit: { ...audit, priced: Array(count).fill({ currency: 'EUR' }) },
+    });
+    expect(endOf(of(50))).not.toContain('more');
+    const lines = endOf(of(52)).split('\n');
+    expect(lines.filter((line) => /^(Warning|Priced)/.test(line))).toHaveLength(102);
+    expect(lines.filter((line) => line.endsWith(' 2 more, which --json lists'))).toHaveLength(2);
+  });
+});
