@@ -25,7 +25,7 @@ const IDENTITY = sql`(SELECT tableoid || ' ' || encode(fingerprint, 'hex') FROM 
 
 /** A time and not a count, which a standby that was left on a lost primary's history could be ahead of. */
 const MARK = sql<Mark>`
-  UPDATE heartbeat SET marked_at = greatest(now(), marked_at + interval '1 millisecond') WHERE id = 1 
+  UPDATE heartbeat SET marked_at = greatest(now(), marked_at + interval '1 millisecond') WHERE id = 1
   RETURNING marked_at, ${IDENTITY} AS identity`;
 
 const requireMark = ({ markedAt, identity }: Mark): Sql => sql`

@@ -55,7 +55,7 @@ export function Hand({ label, hand, dealtTo = false, active, isWinner, isPlain }
           <span class={isWinner ? 'result won' : 'result'} data-outcome={outcome}>
             <span class="outcome">{wordFor(words.outcomes, outcome)}</span>
             {payout ? (
-              <span class="payout" role="img" aria-label={`${words.paid} ${money.full(payout)}`}>
+              <span class="payout" role="img" aria-label={`${words.payout} ${money.full(payout)}`}>
                 {money.bare(payout)}
               </span>
             ) : null}

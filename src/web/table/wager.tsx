@@ -45,7 +45,7 @@ export function Insurance({ stake, payout }: Staked) {
     <span
       class="insured"
       role="img"
-      aria-label={payout === null ? said : `${said}, ${words.paid} ${money.full(payout)}`}
+      aria-label={payout === null ? said : `${said}, ${words.payout} ${money.full(payout)}`}
     >
       <Icon name="shield" />
       {money.bare(stake)}

@@ -71,7 +71,7 @@ export const en = {
   removeChip: 'Remove bet',
   balance: 'Balance',
   bet: 'Bet',
-  paid: 'Paid',
+  payout: 'Payout',
   timePlayed: 'Time played',
   netResult: 'Net result',
   rounds: 'Rounds',
@@ -260,7 +260,7 @@ export const en = {
     faults:
       'If a fault keeps a round from being finished, the casino can void it. Every stake of a void round is returned, and it pays no wins.',
     lateMoney:
-      'If your casino’s wallet does not answer, a payout or a returned stake is sent again until it does. The table says that it is on its way.',
+      'If your casino’s wallet does not answer, a payout or a returned stake stays owed to you until the wallet takes it or your casino settles it. The table says that it is on its way.',
     idle: (time: string) => `The session ends after ${time} without play.`,
     pace: (time: string) => `At least ${time} must pass from one bet to the next.`,
     oneOpenRound: 'You may have a round in play at only one table at a time.',

@@ -75,7 +75,7 @@ export const it: Words = {
   removeChip: 'Togli la puntata',
   balance: 'Saldo',
   bet: 'Puntata',
-  paid: 'Pagato',
+  payout: 'Pagamento',
   timePlayed: 'Tempo di gioco',
   netResult: 'Risultato netto',
   rounds: 'Partite',
@@ -272,7 +272,7 @@ export const it: Words = {
     faults:
       'Se un guasto impedisce di finire una partita, il casinò può annullarla. Tutte le puntate di una partita annullata sono rimborsate, e non ci sono vincite.',
     lateMoney:
-      'Se il portafoglio del casinò non risponde, una vincita o un rimborso viene inviato di nuovo finché non arriva. Il tavolo avvisa che è in arrivo.',
+      'Se il portafoglio del casinò non risponde, una vincita o un rimborso ti resta dovuto finché il portafoglio non lo riceve o il casinò non lo salda. Il tavolo avvisa che è in arrivo.',
     idle: (time) => `La sessione termina dopo ${time} senza giocare.`,
     pace: (time) => `Tempo minimo tra una puntata e la successiva: ${time}.`,
     oneOpenRound: 'Puoi avere una partita in corso a un solo tavolo alla volta.',

@@ -74,7 +74,7 @@ export const nb: Words = {
   removeChip: 'Fjern innsats',
   balance: 'Saldo',
   bet: 'Innsats',
-  paid: 'Utbetalt',
+  payout: 'Utbetaling',
   timePlayed: 'Spilletid',
   netResult: 'Nettoresultat',
   rounds: 'Runder',
@@ -266,7 +266,7 @@ export const nb: Words = {
     faults:
       'Hvis en feil hindrer at en runde blir fullført, kan kasinoet annullere den. Alle innsatser i en annullert runde betales tilbake, og den gir ingen gevinst.',
     lateMoney:
-      'Hvis kasinoets lommebok ikke svarer, sendes en gevinst eller en tilbakebetalt innsats på nytt til den gjør det. Bordet sier fra om at pengene er på vei.',
+      'Hvis kasinoets lommebok ikke svarer, har du en gevinst eller en tilbakebetalt innsats til gode til lommeboken tar imot den eller kasinoet gjør opp. Bordet sier fra om at pengene er på vei.',
     idle: (time) => `Økten avsluttes etter ${time} uten spill.`,
     pace: (time) => `Det må gå minst ${time} fra én innsats til den neste.`,
     oneOpenRound: 'Du kan bare ha en runde i gang ved ett bord om gangen.',

@@ -32,10 +32,11 @@ function Account({ round }: { round: Round }) {
         <Facts
           of={[
             [said.history.staked, money.value.full(round.staked)],
-            [said.paid, money.value.full(round.paid)],
+            [said.payout, money.value.full(round.paid)],
           ]}
         />
       </div>
+      {round.owed > 0 && <p>{said.owed(money.value.full(round.owed))}</p>}
     </>
   );
 }
