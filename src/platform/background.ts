@@ -22,8 +22,11 @@ export class Background implements OnApplicationShutdown {
     setMaxListeners(0, this.stopping.signal);
   }
 
-  every(pauseMs: number, name: string, chore: Chore): void {
-    this.chores.push(() => this.repeat(pauseMs, name, chore));
+  every(pauseMs: number, name: string, chore: Chore, { pausesFirst = false } = {}): void {
+    this.chores.push(async () => {
+      if (pausesFirst) await this.pause(pauseMs);
+      await this.repeat(pauseMs, name, chore);
+    });
   }
 
   start(): void {

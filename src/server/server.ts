@@ -6,6 +6,7 @@ import { NestFactory } from '@nestjs/core';
 import type { FastifyAdapter, NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import type { KeyRole } from '../access/scopes';
+import { IntegrityService } from '../audit/integrity/integrity.service';
 import { Background } from '../platform/background';
 import { openStorage } from '../platform/database/storage';
 import { createAdapter } from '../platform/http/adapter';
@@ -60,6 +61,8 @@ export async function startServer(
     app.useGlobalFilters(problems).useGlobalPipes(new ValidationPipe());
     serveApiDocs(app);
     servePages(fastify);
+    // Readiness and `haltOnFault` need its verdict from the first request.
+    await app.get(IntegrityService).latest();
     const demoKeys = settings.demo ? await app.get(DemoService).prepare() : null;
     const { host, port, metricsHost, metricsPort } = settings;
     if (metricsPort) {

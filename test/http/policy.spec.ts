@@ -241,7 +241,7 @@ describeOnPostgres('an operator’s policy', () => {
   it('haltOnFault refuses new bets while the log is stopped, or the self-check fails', async () => {
     const { operator, player, set, session } = await open(WINS, WINS, WINS);
     const selfCheck = casino.app.get(SelfCheck);
-    await eventually(() => selfCheck.hasPassed);
+    expect(selfCheck.hasPassed).toBe(true);
     await set({ haltOnFault: true });
     const round = ok(await player.bet());
     selfCheck.hasPassed = false;

@@ -1,11 +1,16 @@
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { IntegrityService } from '../../src/audit/integrity/integrity.service';
 import { checkInstallation, writeManifest } from '../../src/platform/manifest';
 import { packagePath } from '../../src/platform/package-root';
+import { SelfCheck } from '../../src/platform/self-check';
+import { Settings } from '../../src/platform/settings';
+import { startServer } from '../../src/server/server';
 import { useCasino } from '../support/casino';
-import { scratchFolder } from '../support/database';
-import { ventuno } from '../support/program';
+import { freshDatabase, scratchFolder } from '../support/database';
+import { settingsFor, ventuno } from '../support/program';
 import { useHosts } from './host';
 import { sha256 } from './witness';
 
@@ -82,4 +87,31 @@ it('serves its self-check, records it in the books, and raises the alarm when it
     expect.objectContaining({ level: 'error', damage: ['dist/src/engine/round.js has changed'] }),
   );
   expect((await auditor.verify(await auditor.fetch())).said).toMatch('failed its self-check');
+});
+
+it('stays ready, on its last verdict, while a check is slow', async () => {
+  const integrity = casino.app.get(IntegrityService);
+  await integrity.check();
+  // Reading a pipe waits for its writer, as a busy server's reads wait for their turn.
+  const pipe = join(root, 'dist/src/slow.js');
+  execFileSync('mkfifo', [pipe]);
+
+  const checking = integrity.check(root);
+  const meanwhile = await casino.anyone.get('/health/ready');
+  await writeFile(pipe, 'x');
+  await checking;
+
+  expect(meanwhile.body).toMatchObject({ status: 'ok' });
+  expect(await casino.anyone.read('/health/ready')).toMatchObject({ status: 'degraded' });
+});
+
+it('has its verdict as soon as it serves, since a policy may refuse bets without one', async () => {
+  const { url, settings, drop } = await freshDatabase();
+  const log = { info() {}, warn() {}, error() {} };
+  const server = await startServer(new Settings(settingsFor(url, { ...settings, PORT: '0' })), log);
+  const { hasPassed } = server.app.get(SelfCheck);
+  await server.stop();
+  await drop();
+
+  expect(hasPassed).toBe(true);
 });

@@ -8,14 +8,16 @@ import { SelfCheck } from '../../platform/self-check';
 import { type Time, timeOf } from '../../platform/time';
 import { BooksService } from '../../sealing/books.service';
 
+type Finding = Integrity & { checkedAt: Time };
+
 const DAY_MS = 86_400_000;
 
 /** Holds the installation against its manifest at start and daily, and tells each operator's books. */
 @Injectable()
 export class IntegrityService {
-  private checking: Promise<Integrity & { checkedAt: Time }> | undefined;
-  /** The operators whose books have the last check. */
-  private readonly recorded = new Set<string>();
+  private last: Promise<Finding> | undefined;
+  /** The last finding that each operator's books have. */
+  private readonly recorded = new Map<string, Finding>();
 
   constructor(
     private readonly database: Database,
@@ -25,36 +27,40 @@ export class IntegrityService {
     private readonly verdict: SelfCheck,
     background: Background,
   ) {
-    background.every(DAY_MS, 'checking the installation', () => this.check().then(() => false));
+    const again = () => this.check().then(() => false);
+    background.every(DAY_MS, 'checking the installation', again, { pausesFirst: true });
     background.every(10_000, 'recording the self-check', async () => {
       for (const { id } of await this.operators.all()) await this.recordFor(id);
       return false;
     });
   }
 
-  latest() {
-    return this.checking ?? this.check();
+  /** The last check that has ended. Only the first is waited for, since a busy server reads slowly. */
+  latest(): Promise<Finding> {
+    return (this.last ??= this.examine());
   }
 
-  check(root?: string) {
-    this.recorded.clear();
-    this.checking = checkInstallation(root).then((found) => {
-      this.verdict.hasPassed = found.intact;
-      if (!found.intact)
-        this.log.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
-      return { ...found, checkedAt: timeOf(Date.now()) };
-    });
-    return this.checking;
+  async check(root?: string): Promise<void> {
+    this.last = Promise.resolve(await this.examine(root));
   }
 
   async recordFor(operatorId: string): Promise<void> {
-    const { version, digest, rulesDigest, intact } = await this.latest();
-    if (this.recorded.has(operatorId)) return;
+    const finding = await this.latest();
+    if (this.recorded.get(operatorId) === finding) return;
+    const { version, digest, rulesDigest, intact } = finding;
     await this.database.transactionAbout(operatorId, async (tx) =>
       this.books.write(tx, operatorId, [
         { type: 'software', at: await tx.now(), version, digest, rulesDigest, intact },
       ]),
     );
-    this.recorded.add(operatorId);
+    this.recorded.set(operatorId, finding);
+  }
+
+  private async examine(root?: string): Promise<Finding> {
+    const found = await checkInstallation(root);
+    this.verdict.hasPassed = found.intact;
+    if (!found.intact)
+      this.log.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
+    return { ...found, checkedAt: timeOf(Date.now()) };
   }
 }
