@@ -75,7 +75,8 @@ export class RoundView extends RoundHeading {
   @Out(list(object(RoundEvent)), 'All so far, in order.') events!: RoundEvent[];
   @Out(object(Fairness), 'What proves the shuffle.') fairness!: Fairness;
   @Out(money, 'All that this player has staked.') staked!: number;
-  @Out(money, 'All that came back to this player.') paid!: number;
+  @Out(money, 'All that this player gets back. Their wallet may not have it yet: see `owed`.')
+  paid!: number;
   @Balance('This player’s balance now.') balance!: number | null;
   @Owed('of this player in this round') owed!: number;
   @Out(
@@ -89,7 +90,7 @@ export class RoundView extends RoundHeading {
 export class Totals {
   @Out(large(3), 'Settled rounds.') rounds!: number;
   @Out(money, 'All that the player staked in them.') staked!: number;
-  @Out(money, 'All that came back.') paid!: number;
+  @Out(money, 'All that they get back, whether or not their wallet has it yet.') paid!: number;
 }
 
 export class HistoryTotals extends Totals {

@@ -130,13 +130,6 @@ describe('with an operator’s wallet', () => {
     }
   });
 
-  const accountIn = (at) =>
-    at.inPanel('History', async (history) => {
-      await history.locator('summary').click();
-      await see(history, 'Staked in all');
-      return history.innerText();
-    });
-
   it.each([
     ['a payout', '€2.00', '€101.00', (at) => at.press('Stand')],
     [
@@ -159,11 +152,14 @@ describe('with an operator’s wallet', () => {
       await at.control('New bet').waitFor();
       await at.warns(`Up to ${owed} is on its way`);
       await at.shows('Balance', '€99.00');
-      expect(await accountIn(at)).toContain(`Up to ${owed} is on its way`);
-      mend();
+      await at.inPanel('History', async (history) => {
+        await history.locator('summary').click();
+        await see(history, `Up to ${owed} is on its way`);
+        mend();
+        await history.getByText('on its way').waitFor({ state: 'detached' });
+      });
       await at.shows('Balance', balance);
       await at.stopsWarning('on its way');
-      expect(await accountIn(at)).not.toContain('on its way');
     },
   );
 

@@ -93,7 +93,7 @@ export const en = {
   youLost: (amount: string) => `You lose ${amount}`,
   brokeEven: 'You break even',
   roundOver: 'The round is over',
-  roundVoid: 'The round is void and all stakes are returned',
+  roundVoid: 'The round is void and all stakes will be returned',
   belowMin: (min: string) => `The smallest bet on a seat is ${min}.`,
   aboveMax: (max: string) => `The largest bet on a seat is ${max}.`,
   tooManySeats: (seats: number) =>

@@ -97,7 +97,7 @@ export const it: Words = {
   youLost: (amount) => `Perdi ${amount}`,
   brokeEven: 'Sei in pari',
   roundOver: 'La partita è finita',
-  roundVoid: 'La partita è annullata e le puntate sono rimborsate',
+  roundVoid: 'La partita è annullata e le puntate saranno rimborsate',
   belowMin: (min) => `La puntata minima per posto è ${min}.`,
   aboveMax: (max) => `La puntata massima per posto è ${max}.`,
   tooManySeats: (seats) =>

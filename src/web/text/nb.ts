@@ -96,7 +96,7 @@ export const nb: Words = {
   youLost: (amount) => `Du taper ${amount}`,
   brokeEven: 'Du går i null',
   roundOver: 'Runden er over',
-  roundVoid: 'Runden er annullert, og alle innsatser er betalt tilbake',
+  roundVoid: 'Runden er annullert, og alle innsatser betales tilbake',
   belowMin: (min) => `Minste innsats på en plass er ${min}.`,
   aboveMax: (max) => `Største innsats på en plass er ${max}.`,
   tooManySeats: (seats) =>

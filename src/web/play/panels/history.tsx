@@ -17,6 +17,8 @@ const PAGE = 20;
 /** Every stake, decision and payout of the player's, which come to the two totals. */
 function Account({ round }: { round: Round }) {
   const [said, seats] = [words.value, seatsOf(round)];
+  // The list is read once, and the wallet may have taken the money since.
+  const owed = Math.min(round.owed, view.value.owed);
   const own = round.events.filter(
     ({ type, seat = 0 }) =>
       type !== 'card_dealt' && type !== 'side_bet_decided' && seats.includes(seat),
@@ -36,7 +38,7 @@ function Account({ round }: { round: Round }) {
           ]}
         />
       </div>
-      {round.owed > 0 && <p>{said.owed(money.value.full(round.owed))}</p>}
+      {owed > 0 && <p>{said.owed(money.value.full(owed))}</p>}
     </>
   );
 }
