@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject } from '../evidence/shape';
 import { packagePath, packageVersion } from './package-root';
 
@@ -25,19 +26,42 @@ const FOLDERS = ['dist/src', 'dist/migrations', 'dist/web'];
 const RULES =
   /^dist\/src\/(engine\/|fairness\/|evidence\/formats\.|platform\/(server-seed|node-hashes|hmac)\.)/;
 
+const UNREADABLE = 'unreadable';
+
+/** These say that the machine is busy, and nothing of the file. */
+const PASSING_ERRORS = ['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EIO'];
+const RETRY_MS = [100, 1000, 5000];
+
+/** One check's reads share their retries, so a broken disk costs them only once. */
+function patientReader() {
+  const pauses = [...RETRY_MS];
+  return async <T>(read: () => Promise<T>): Promise<T | null> => {
+    for (;;) {
+      try {
+        return await read();
+      } catch (error) {
+        const { code = '' } = error as NodeJS.ErrnoException;
+        if (!PASSING_ERRORS.includes(code) || pauses.length === 0) return null;
+        await sleep(pauses.shift());
+      }
+    }
+  };
+}
+
+/** Null for a pipe or a device, whose read might never end. */
+const contentsOf = async (file: string) => ((await stat(file)).isFile() ? readFile(file) : null);
+
 async function filesIn(root: string): Promise<Files> {
   const files: Files = {};
+  const patiently = patientReader();
   for (const folder of FOLDERS) {
-    const entries = await readdir(join(root, folder), {
-      recursive: true,
-      withFileTypes: true,
-    }).catch(() => []);
-    for (const entry of entries.filter((each) => !each.isDirectory())) {
+    const entries = await patiently(() =>
+      readdir(join(root, folder), { recursive: true, withFileTypes: true }),
+    );
+    for (const entry of entries?.filter((each) => !each.isDirectory()) ?? []) {
       const file = join(entry.parentPath, entry.name);
-      files[relative(root, file).replaceAll(sep, '/')] = await readFile(file).then(
-        (bytes) => hash('sha256', bytes),
-        () => 'unreadable',
-      );
+      const bytes = await patiently(() => contentsOf(file));
+      files[relative(root, file).replaceAll(sep, '/')] = bytes ? hash('sha256', bytes) : UNREADABLE;
     }
   }
   return files;
@@ -70,8 +94,10 @@ export async function writeManifest(root = packagePath()): Promise<void> {
 }
 
 async function readManifest(root: string) {
+  const bytes = await patientReader()(() => contentsOf(join(root, MANIFEST)));
+  if (!bytes) return null;
   try {
-    const manifest: unknown = JSON.parse(await readFile(join(root, MANIFEST), 'utf8'));
+    const manifest: unknown = JSON.parse(bytes.toString());
     if (!isObject(manifest) || !isObject(manifest.files) || typeof manifest.version !== 'string')
       return null;
     return manifest as { version: string; digest: unknown; files: Files };
@@ -100,6 +126,7 @@ function* damageIn(found: Files, listed: Files): Generator<string> {
   for (const path of new Set([...Object.keys(listed), ...Object.keys(found)])) {
     if (!found[path]) yield `${path} is missing`;
     else if (!listed[path]) yield `${path} is not part of the build`;
+    else if (found[path] === UNREADABLE) yield `${path} cannot be read`;
     else if (found[path] !== listed[path]) yield `${path} has changed`;
   }
 }

@@ -1,14 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import disk from 'node:fs/promises';
 import { join } from 'node:path';
+import timers from 'node:timers';
 import { IntegrityService } from '../../src/audit/integrity/integrity.service';
+import { Background } from '../../src/platform/background';
 import { checkInstallation, writeManifest } from '../../src/platform/manifest';
 import { packagePath } from '../../src/platform/package-root';
 import { SelfCheck } from '../../src/platform/self-check';
 import { Settings } from '../../src/platform/settings';
 import { startServer } from '../../src/server/server';
 import { useCasino } from '../support/casino';
+import { eventually } from '../support/client';
 import { freshDatabase, scratchFolder } from '../support/database';
 import { settingsFor, ventuno } from '../support/program';
 import { useHosts } from './host';
@@ -25,7 +28,10 @@ beforeEach(() => {
   for (const part of ['src', 'migrations', 'web', 'manifest.json'])
     cpSync(packagePath('dist', part), join(root, 'dist', part), { recursive: true });
 });
-afterEach(() => rmSync(root, { recursive: true }));
+afterEach(() => {
+  jest.restoreAllMocks();
+  rmSync(root, { recursive: true });
+});
 
 async function check(...flags) {
   const { status, stdout } = await ventuno(['integrity', root, '--json', ...flags]);
@@ -89,29 +95,63 @@ it('serves its self-check, records it in the books, and raises the alarm when it
   expect((await auditor.verify(await auditor.fetch())).said).toMatch('failed its self-check');
 });
 
-it('stays ready, on its last verdict, while a check is slow', async () => {
+it('stays ready, on its last verdict, while a check is slow, and says when it is overdue', async () => {
   const integrity = casino.app.get(IntegrityService);
   await integrity.check();
-  // Reading a pipe waits for its writer, as a busy server's reads wait for their turn.
-  const pipe = join(root, 'dist/src/slow.js');
-  execFileSync('mkfifo', [pipe]);
+  writeFileSync(join(root, 'dist/src/added.js'), '');
+  const { readdir } = disk;
+  let resume;
+  const resumed = new Promise((resolve) => (resume = resolve));
+  jest.spyOn(disk, 'readdir').mockImplementation((...how) => resumed.then(() => readdir(...how)));
+  jest.spyOn(timers, 'setTimeout').mockImplementationOnce((overdue) => setTimeout(overdue));
 
   const checking = integrity.check(root);
+  await eventually(() => casino.logged.some(({ message }) => message.endsWith('is overdue')));
   const meanwhile = await casino.anyone.get('/health/ready');
-  await writeFile(pipe, 'x');
+  resume();
   await checking;
 
   expect(meanwhile.body).toMatchObject({ status: 'ok' });
   expect(await casino.anyone.read('/health/ready')).toMatchObject({ status: 'degraded' });
 });
 
-it('has its verdict as soon as it serves, since a policy may refuse bets without one', async () => {
+it('takes a pipe for damage, and does not wait for it', async () => {
+  rmSync(join(root, 'dist/src/engine/round.js'));
+  execFileSync('mkfifo', [join(root, 'dist/src/engine/round.js'), join(root, 'dist/src/more.js')]);
+
+  expect((await checkInstallation(root)).damage).toEqual([
+    'dist/src/engine/round.js cannot be read',
+    'dist/src/more.js is not part of the build',
+  ]);
+});
+
+it.each(['readdir', 'readFile'])('sees no damage in a %s that fails once', async (read) => {
+  const busy = Object.assign(new Error('too many open files'), { code: 'EMFILE' });
+  const spy = jest.spyOn(disk, read).mockRejectedValueOnce(busy);
+
+  expect(await checkInstallation(root)).toMatchObject({ intact: true, digest });
+  expect(spy).toHaveBeenCalled();
+});
+
+it('has its verdict as soon as it serves, and checks again a day later', async () => {
+  let endDay;
+  const { pause } = Background.prototype;
+  const days = [new Promise((resolve) => (endDay = resolve))];
+  jest.spyOn(Background.prototype, 'pause').mockImplementation(function (ms) {
+    return (ms === 86_400_000 && days.shift()) || pause.call(this, ms);
+  });
   const { url, settings, drop } = await freshDatabase();
   const log = { info() {}, warn() {}, error() {} };
   const server = await startServer(new Settings(settingsFor(url, { ...settings, PORT: '0' })), log);
-  const { hasPassed } = server.app.get(SelfCheck);
-  await server.stop();
-  await drop();
-
-  expect(hasPassed).toBe(true);
+  try {
+    expect(server.app.get(SelfCheck).hasPassed).toBe(true);
+    const checkedAt = async () => (await server.app.get(IntegrityService).latest()).checkedAt;
+    const first = await checkedAt();
+    endDay();
+    await eventually(async () => (await checkedAt()) > first);
+  } finally {
+    endDay();
+    await server.stop();
+    await drop();
+  }
 });

@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { Injectable } from '@nestjs/common';
 import { OperatorsService } from '../../access/operators.service';
 import { Background } from '../../platform/background';
@@ -11,6 +12,7 @@ import { BooksService } from '../../sealing/books.service';
 type Finding = Integrity & { checkedAt: Time };
 
 const DAY_MS = 86_400_000;
+const OVERDUE_MS = 60_000;
 
 /** Holds the installation against its manifest at start and daily, and tells each operator's books. */
 @Injectable()
@@ -57,7 +59,9 @@ export class IntegrityService {
   }
 
   private async examine(root?: string): Promise<Finding> {
-    const found = await checkInstallation(root);
+    // A read of a hung disk cannot be called off, only reported.
+    const alarm = setTimeout(() => this.log.error({}, 'the self-check is overdue'), OVERDUE_MS);
+    const found = await checkInstallation(root).finally(() => clearTimeout(alarm));
     this.verdict.hasPassed = found.intact;
     if (!found.intact)
       this.log.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
