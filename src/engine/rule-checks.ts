@@ -1,3 +1,4 @@
+import { type Fields, isObject } from './fields';
 import { HOLE_CARD_RULES, type Rules, SPLIT_ACES_RULES, SPLIT_BY_RULES } from './rules';
 import { linesOfKind, SIDE_BET_KINDS } from './side-bets';
 
@@ -39,11 +40,6 @@ const odds: Domain = {
 
 export const SIDE_BET_ODDS = { min: 1, max: 1000 } as const;
 
-type Fields = Record<string, unknown>;
-
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 const shortened = (name: string): string => name.slice(0, 64).toWellFormed();
 
 /** Names the fields that `domains` lacks, and those that are missing or outside their domain. */
@@ -78,7 +74,7 @@ function faultsInSideBet(sideBet: Fields, before: Fields[], path: string): RuleF
   if (before.some((other) => other.kind === kind)) return fault(`gives ${kind} a second time`);
   const lines = Object.fromEntries(linesOfKind(kind).map((line) => [line, whole(SIDE_BET_ODDS)]));
   const pays: Domain = {
-    holds: isFields,
+    holds: isObject,
     expected: `an object with the odds of ${linesOfKind(kind).join(', ')}`,
     within: (value, field) => faultsAmong(value as Fields, lines, `a line of ${kind}`, `${field}.`),
   };
@@ -87,7 +83,7 @@ function faultsInSideBet(sideBet: Fields, before: Fields[], path: string): RuleF
 
 /** The rule that format 2 adds. */
 export const SIDE_BETS_DOMAIN: Domain = {
-  holds: (value) => Array.isArray(value) && value.length > 0 && value.every(isFields),
+  holds: (value) => Array.isArray(value) && value.length > 0 && value.every(isObject),
   expected: 'a list of one or more side bets, each with a kind and what it pays',
   within: (value, field) =>
     // One more than there are kinds is enough to show a repeat.

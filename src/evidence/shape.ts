@@ -1,3 +1,7 @@
+import { type Fields, isObject } from '../engine/fields';
+
+export { type Fields, isObject };
+
 /** What a value that came from outside must be before it is used. */
 export interface Expectation {
   holds: (value: unknown) => boolean;
@@ -6,11 +10,6 @@ export interface Expectation {
 
 /** What is expected of each field of an object. */
 export type Shape = Record<string, Expectation>;
-
-export type Fields = Record<string, unknown>;
-
-export const isObject = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const matching = (pattern: RegExp, name: string): Expectation => ({
   holds: (value) => typeof value === 'string' && pattern.test(value),

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { only, type Reader, type Transaction } from '../platform/database/database';
 import { Installation } from '../platform/database/installation.entity';
-import { sql } from '../platform/database/sql';
+import { ago, sql } from '../platform/database/sql';
 import type { Secret } from '../platform/secret';
 import type { SecretHolder } from './secret-holder.entity';
 
@@ -34,6 +34,6 @@ export class InstallationRepository {
   /** Of the servers that lack this secret. */
   holdersWithout(from: Reader, { id }: Secret, seconds: number): Promise<SecretHolder[]> {
     return from.rows(sql<SecretHolder>`
-      SELECT * FROM secret_holders WHERE strpos(secrets, ${id}) = 0 AND seen_at > now() - ${seconds} * interval '1 second' ORDER BY 1`);
+      SELECT * FROM secret_holders WHERE strpos(secrets, ${id}) = 0 AND seen_at > ${ago(seconds)} ORDER BY 1`);
   }
 }

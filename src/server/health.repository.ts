@@ -5,7 +5,7 @@ import { SWEEP_LAG, UNLIKE_STRETCHES } from '../audit/sums/stretches.repository'
 import { WITNESS_LAG, WITNESS_REFUSALS } from '../audit/witnesses/witnesses.repository';
 import { FORMATS } from '../evidence/formats';
 import { Database, only } from '../platform/database/database';
-import { type Sql, sql } from '../platform/database/sql';
+import { ago, type Sql, sql } from '../platform/database/sql';
 import { OLDEST_WAITING } from '../sealing/logs';
 import { IS_STUCK } from '../wallet/external/wallet-calls.repository';
 
@@ -18,8 +18,8 @@ const WRITE = sql`UPDATE heartbeat SET beat_at = beat_at WHERE id = 1`;
 
 /** What piled up in an outage has its time again. */
 const isOverdue = (oldest: Sql) => sql`coalesce(
-  (${oldest}) < now() - ${OVERDUE_SECONDS} * interval '1 second'
-  AND resumed_at < now() - ${OVERDUE_SECONDS} * interval '1 second', false)`;
+  (${oldest}) < ${ago(OVERDUE_SECONDS)}
+  AND resumed_at < ${ago(OVERDUE_SECONDS)}, false)`;
 
 /** "format > 1" lets Postgres use a partial index. */
 const FAULTS = sql<Troubles>`

@@ -13,6 +13,7 @@ import type { Page } from '../platform/http/paging';
 import { found, Refusal, refusalOf } from '../platform/refusal';
 import { SelfCheck } from '../platform/self-check';
 import { GamesService } from './games.service';
+import { isHalted } from './halt';
 import { ReturnFloorService } from './return-floor.service';
 import type { Pinned } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
@@ -197,8 +198,9 @@ export class TablesService {
     return tables.map((table) => {
       const occupancy = occupancies.find(({ id }) => id === table.id);
       const { isLogStopped = null, isDealt, taken = [] } = occupancy ?? {};
-      const isHalted = isLogStopped !== null && (isLogStopped || !this.selfCheck.hasPassed);
-      const isOpen = !!occupancy?.isOpen && !isHalted;
+      const [haltOnFault, hasPassedSelfCheck] = [isLogStopped !== null, this.selfCheck.hasPassed];
+      const isOpen =
+        !!occupancy?.isOpen && !isHalted({ haltOnFault, isLogStopped, hasPassedSelfCheck });
       const freeSeats = isOpen ? freeSeatsOf(table, taken) : [];
       return {
         ...table,

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { keyNameOf } from '../access/keys.repository';
 import { only, type Reader, type Transaction } from '../platform/database/database';
 import { RowSet } from '../platform/database/row-set';
-import { type Sql, sql } from '../platform/database/sql';
+import { ago, type Sql, sql } from '../platform/database/sql';
 import type { Keyset } from '../platform/http/paging';
 import type { Time } from '../platform/time';
 import { type LedgerEntry, LedgerRow } from './ledger-entry.entity';
@@ -66,7 +66,7 @@ export const MAX_COMMIT_SECONDS = 10;
 
 /** A conflict for commands that were held up since they read the clock, so that they read it again. */
 export const requireTimely = (_operatorId: string, times: readonly Time[]): Sql =>
-  sql`SELECT require_unchanged(${times.toSorted()[0]} > now() - ${MAX_COMMIT_SECONDS} * interval '1 second')`;
+  sql`SELECT require_unchanged(${times.toSorted()[0]} > ${ago(MAX_COMMIT_SECONDS)})`;
 
 /** What a wallet has in a round. "+ 0" keeps Postgres from reading the wallet's whole history to find it. */
 export const inPlayOf = (operatorId: string, roundId: Sql, walletKey: Sql): Sql => sql`(

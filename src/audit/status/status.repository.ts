@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LOG_NAMES } from '../../evidence/checkpoint';
 import { only, type Reader } from '../../platform/database/database';
-import { asTime, NOW, sql } from '../../platform/database/sql';
+import { ago, asTime, NOW, sql } from '../../platform/database/sql';
 import { openPlaces } from '../../rounds/rounds.repository';
 import { oldestWaiting } from '../../sealing/logs';
 import { logFaults } from '../log/log.repository';
@@ -31,7 +31,7 @@ export class StatusRepository {
       await from.rows(sql<Pick<AuditStatus, 'now' | 'sealingLagSeconds' | 'overdueRounds'>>`
         SELECT ${NOW} AS now,
           greatest(0, extract(epoch FROM now() - (${oldestWaiting(sql`operator_id = ${operatorId}`)})))::float8 AS sealing_lag_seconds,
-          (SELECT count(*) FROM ${openPlaces(operatorId)} AND deadline < now() - ${OVERDUE_SECONDS} * interval '1 second') AS overdue_rounds`),
+          (SELECT count(*) FROM ${openPlaces(operatorId)} AND deadline < ${ago(OVERDUE_SECONDS)}) AS overdue_rounds`),
     );
   }
 

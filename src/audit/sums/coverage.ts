@@ -1,6 +1,7 @@
 import { only, type Reader } from '../../platform/database/database';
 import { allOf, NOW, type Sql, sql } from '../../platform/database/sql';
 import { checkOrder, type Period } from '../../platform/http/paging';
+import { UNLIKE_STRETCHES } from './stretches.repository';
 import { columnsOf, type Summands } from './summands';
 import type { Sweep } from './sweep.dto';
 
@@ -25,15 +26,14 @@ export async function coverageOf(tx: Reader, wanted: Wanted): Promise<Coverage> 
   const { operatorId, full = false, byDayIn: zone } = wanted;
   const [from, to] = [wanted.from ?? '-infinity', wanted.to ?? 'infinity'];
   checkOrder(wanted);
-  const ofOperator = sql`stretches WHERE operator_id = ${operatorId}`;
-  const usable = sql`${ofOperator} AND NOT ${full} AND finding IS NULL AND checked_at <= ${NOW}
+  const usable = sql`stretches WHERE operator_id = ${operatorId} AND NOT ${full} AND finding IS NULL AND checked_at <= ${NOW}
     AND starts_at >= ${from} AND starts_at < ${to} AND ends_at <= ${to}
     AND ${allOf(zone && sql`(starts_at AT TIME ZONE ${zone})::date = (ends_at AT TIME ZONE ${zone})::date`)}`;
 
   const sweep = only(
     await tx.rows(sql<Sweep>`
       SELECT count(*) AS stretches, max(ends_at) AS summed_until, min(checked_at) AS checked_since,
-             (SELECT count(*) FROM ${ofOperator} AND finding = 'sums_unlike_rows'
+             (SELECT count(*) FROM ${UNLIKE_STRETCHES} AND operator_id = ${operatorId}
               AND starts_at < ${to} AND ends_at > ${from}) AS sums_unlike_rows
       FROM ${usable}`),
   );

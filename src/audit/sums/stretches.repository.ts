@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { only, type Reader } from '../../platform/database/database';
-import { BEGAN, type Sql, sql } from '../../platform/database/sql';
+import { ago, BEGAN, type Sql, sql } from '../../platform/database/sql';
 import { FIRST_TIME, type Time } from '../../platform/time';
 import { MAX_COMMIT_SECONDS } from '../../wallet/ledger.repository';
 import type { Stretch } from './stretch.entity';
@@ -12,8 +12,6 @@ const SUMS_LOCK = 21_000_003;
 
 /** By then all that is dated before a moment has committed, or never will. */
 export const SETTLING_SECONDS = 3 * MAX_COMMIT_SECONDS;
-
-const ago = (seconds: number) => sql`now() - ${seconds} * interval '1 second'`;
 
 export const periodOf = ({ startsAt, endsAt }: Bounds) => ({ from: startsAt, to: endsAt });
 

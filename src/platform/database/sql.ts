@@ -41,6 +41,8 @@ export const NOW = sql`date_trunc('milliseconds', clock_timestamp())`;
 /** The same as the transaction began. Citus takes no other clock in an UPDATE, nor this in a CASE or COALESCE. */
 export const BEGAN = sql`date_trunc('milliseconds', now())`;
 
+export const ago = (seconds: number): Sql => sql`now() - ${seconds} * interval '1 second'`;
+
 /** By way of UTC, since Citus refuses an UPDATE whose sums could depend on a time zone. */
 export const plusSeconds = (time: Sql, seconds: unknown): Sql =>
   sql`((${time} AT TIME ZONE 'UTC' + ${seconds} * interval '1 second') AT TIME ZONE 'UTC')`;

@@ -12,6 +12,7 @@ import {
   checkSessionLoss,
 } from '../../players/protection';
 import type { Tally } from '../../players/tally.entity';
+import { isHalted } from '../../tables/halt';
 import type { Pinned } from '../../tables/table-version.entity';
 import type { Reading } from '../places.repository';
 import type { PolicyFacts } from '../policy-facts';
@@ -71,10 +72,9 @@ export function checkAffordable({ limits, tallies, reading, round }: Door, cost:
 }
 
 function checkNotHalted({ reading, hasPassedSelfCheck }: Door): void {
-  if (!reading.policy?.haltOnFault || (hasPassedSelfCheck && !reading.isLogStopped)) return;
-  const fault = reading.isLogStopped
-    ? 'the logs are stopped'
-    : 'this server has not passed its self-check';
+  const { policy, isLogStopped } = reading;
+  if (!isHalted({ haltOnFault: policy?.haltOnFault, isLogStopped, hasPassedSelfCheck })) return;
+  const fault = isLogStopped ? 'the logs are stopped' : 'this server has not passed its self-check';
   throw new Refusal('table_closed', `The operator takes no new bets while ${fault}.`);
 }
 

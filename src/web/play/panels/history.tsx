@@ -5,7 +5,7 @@ import { usePages } from '../../common/loading';
 import { dealerOf, Hand } from '../../table/hand';
 import { LookContext } from '../../table/look';
 import { describeEvent } from '../../text/describe';
-import { seatsOf } from '../model/heard';
+import { isWon, seatsOf } from '../model/heard';
 import { sentenceFor } from '../sentences';
 import { api, ask } from '../state/server';
 import { locale, money, table, words } from '../state/session';
@@ -85,7 +85,7 @@ function PastRound({ round: listed }: { round: Round }) {
             timeStyle: 'medium',
           })}
         </time>
-        <b class={isOver && net > 0 ? 'good' : undefined}>
+        <b class={isOver && isWon(round) ? 'good' : undefined}>
           {isOver ? result : words.value.history.open}
         </b>
       </summary>
