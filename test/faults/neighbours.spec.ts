@@ -9,6 +9,26 @@ import { query, whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
 import { openHouse, roundOffering, times } from './house';
 
+const SEALER_LOCK = '21000002';
+/** The protocol's Sync message ends a round trip, however the network has cut it up. */
+const SYNC = 'S\0\0\0\x04';
+
+/** For each of the sealer's transactions, from its lock to its commit. Other chores send all the while. */
+function tripsOfSealing(wire) {
+  const trips = [];
+  let sealer;
+  wire.onSend = (bytes, connection) => {
+    if (bytes.includes(SEALER_LOCK)) {
+      sealer = connection;
+      trips.push(0);
+    }
+    if (connection !== sealer) return;
+    if (bytes.toString('latin1').endsWith(SYNC)) trips[trips.length - 1] += 1;
+    if (bytes.includes('COMMIT')) sealer = undefined;
+  };
+  return trips;
+}
+
 describeOnPostgres('neighbours', () => {
   const site = useSite();
 
@@ -172,16 +192,16 @@ describeOnPostgres('neighbours', () => {
       operators.map(async (each) => each.seat(await each.createTable())),
     );
     const sealed = async () => (await sql('SELECT FROM log_leaves')).length;
-    let sent = 0;
     await whileLocked(url, 'LOCK checkpoints', async () => {
       await Promise.all(players.map((player) => player.play()));
       await server.kill();
     });
-    wire.onSend = () => (sent += 1);
+    const trips = tripsOfSealing(wire);
     site.afterwards((await server.respawn()).kill);
 
     await eventually(async () => (await sealed()) === 50);
-    expect(sent).toBeLessThan(150);
+    expect(trips[0]).toBe(6);
+    expect(await sql('SELECT DISTINCT xmin::text FROM log_leaves')).toHaveLength(1);
     expect(ok(await operators[0].get('/audit/checkpoint')).size).toBe(1);
   });
 });

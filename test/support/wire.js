@@ -10,7 +10,7 @@ async function relayTo(databaseUrl) {
     target: databaseUrl,
     /** Added to each round trip. */
     delayMs: 0,
-    /** Called with what a server sends, after it has been passed on. */
+    /** Called with what a server sends and the connection that it took, after it has been passed on. */
     onSend: () => undefined,
     /** Connections are closed, in mid-reply if need be. */
     cut: () => links.forEach(({ near, far }) => [near, far].forEach((end) => end.destroy())),
@@ -24,7 +24,7 @@ async function relayTo(databaseUrl) {
     links.add(link);
     const pass = (step) => link.isDead || step();
     const later = (step) => pass(() => (wire.delayMs ? setTimeout(step, wire.delayMs) : step()));
-    near.on('data', (bytes) => pass(() => [far.write(bytes), wire.onSend(bytes)]));
+    near.on('data', (bytes) => pass(() => [far.write(bytes), wire.onSend(bytes, link)]));
     far.on('data', (bytes) => later(() => near.write(bytes)));
     near.on('error', () => undefined).on('close', () => pass(() => far.end()));
     far.on('error', () => undefined).on('close', () => later(() => near.end()));
