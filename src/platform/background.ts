@@ -37,8 +37,8 @@ export class Background implements OnApplicationShutdown {
     return this.stopping.signal;
   }
 
-  /** Follows `work` with a rest of so many times its length, which bounds its share of the time. */
-  async paced(times: number, work: Chore): Promise<boolean> {
+  /** Follows `work` with a rest of so many times its length, which bounds its share of the time. False once stopped. */
+  async paced<T>(times: number, work: () => Promise<T>): Promise<T | false> {
     const startedAt = performance.now();
     const result = !this.stopped.aborted && (await work());
     await this.pause(Math.min(times * (performance.now() - startedAt), MAX_REST_MS));

@@ -169,6 +169,24 @@ describeOnPostgres('as history grows', () => {
     );
   });
 
+  it('sums by itself for each operator that has enough, and spends no step on the others', async () => {
+    const { operator } = await openHistory();
+    const [idle, quiet] = [await casino.newOperator(), await casino.newOperator()];
+    await (await quiet.seat(await quiet.createTable())).play();
+    await later('1 hour');
+    const sumNext = jest.spyOn(sweep, 'sumNext');
+    await casino.sql('DELETE FROM stretches WHERE operator_id = $1', [operator.name]);
+    await eventually(async () => (await ownRows(operator, 'stretches')).length >= 9);
+    const visited = async () => {
+      await sweep.sumAll();
+      return sumNext.mock.calls.splice(0).flat();
+    };
+
+    expect((await visited()).filter((name) => [idle.name, quiet.name].includes(name))).toEqual([]);
+    await eventually(async () => !(await visited()).includes(operator.name));
+    sumNext.mockRestore();
+  });
+
   it('checks the stalest of all operators’ stretches first, though another operator fails', async () => {
     const [broken, sound] = [(await openHistory()).operator, (await openHistory()).operator];
     const checkNext = sweep.checkNext.bind(sweep);

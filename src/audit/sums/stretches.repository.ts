@@ -24,6 +24,18 @@ const stalestAmong = (which: Sql, seconds: number, count: number) => sql<Stretch
   UNION ALL (SELECT * FROM stretches WHERE ${which} AND checked_at <= ${ago(seconds)} ORDER BY checked_at LIMIT ${count})
   LIMIT ${count}`;
 
+const lastEnd = (operatorId: string | Sql, before: Time = 'infinity') => sql<Stretch>`
+  SELECT ends_at FROM stretches WHERE operator_id = ${operatorId} AND starts_at < ${before} ORDER BY starts_at DESC LIMIT 1`;
+
+const nthSettled = (operatorId: string | Sql, from: Time | Sql, n: number) => sql<{ at: Time }>`
+  SELECT at FROM ledger WHERE operator_id = ${operatorId} AND at > ${from} AND at < ${ago(SETTLING_SECONDS)}
+  ORDER BY at OFFSET ${n - 1} LIMIT 1`;
+
+/** Those of the operators that have so many settled entries after their last stretch. */
+export const withUnsummed = (operatorIds: string[], entries: number) => sql<{ id: string }>`
+  SELECT o.id FROM operators o WHERE o.id = ANY(${operatorIds})
+  AND (${nthSettled(sql`o.id`, sql`coalesce((${lastEnd(sql`o.id`)}), ${FIRST_TIME})`, entries)}) IS NOT NULL`;
+
 export const UNLIKE_STRETCHES = sql`stretches WHERE finding = 'sums_unlike_rows'`;
 
 /** Across all operators: the seconds since the stretch that has gone longest unchecked was checked. */
@@ -40,9 +52,8 @@ export class StretchesRepository {
   }
 
   /** Where the last stretch ends, of all or of those that start before a time. */
-  async endOfLast(tx: Reader, operatorId: string, before: Time = 'infinity'): Promise<Time> {
-    const [last] = await tx.rows(sql<Stretch>`
-      SELECT ends_at FROM stretches WHERE operator_id = ${operatorId} AND starts_at < ${before} ORDER BY starts_at DESC LIMIT 1`);
+  async endOfLast(tx: Reader, operatorId: string, before?: Time): Promise<Time> {
+    const [last] = await tx.rows(lastEnd(operatorId, before));
     return last?.endsAt ?? FIRST_TIME;
   }
 
@@ -53,9 +64,7 @@ export class StretchesRepository {
     from: Time,
     entries: number,
   ): Promise<Time | undefined> {
-    const [entry] = await tx.rows(sql<{ at: Time }>`
-      SELECT at FROM ledger WHERE operator_id = ${operatorId} AND at > ${from} AND at < ${ago(SETTLING_SECONDS)}
-      ORDER BY at OFFSET ${entries - 1} LIMIT 1`);
+    const [entry] = await tx.rows(nthSettled(operatorId, from, entries));
     return entry?.at;
   }
 

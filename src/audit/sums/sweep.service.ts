@@ -15,11 +15,14 @@ import {
   periodOf,
   SETTLING_SECONDS,
   StretchesRepository,
+  withUnsummed,
 } from './stretches.repository';
 
 /** After each step it rests this many times as long. New sums must keep up with any play. */
-const REST = { summing: 4, checking: 30 };
+const REST = { searching: 10, summing: 4, checking: 30 };
 const STEPS_AT_ONCE = 50;
+/** A search may read a stretch's entries for each, and must stay well within its timeout. */
+const OPERATORS_AT_ONCE = 25;
 
 /** Keeps sums of each operator's history, a stretch at a time, and goes on holding them against their rows. */
 @Injectable()
@@ -72,7 +75,7 @@ export class SweepService {
 
   /** Says whether some operator has more. */
   async sumAll(): Promise<boolean> {
-    let due = (await this.operators.all()).map(({ id }) => id);
+    let due = (await this.background.paced(REST.searching, () => this.dueForSums())) || [];
     for (let steps = 0; steps < STEPS_AT_ONCE && due.length > 0; steps++)
       due = await this.visit(due, REST.summing, (id) => this.sumNext(id));
     return due.length > 0;
@@ -87,6 +90,17 @@ export class SweepService {
       STEPS_AT_ONCE,
     );
     return (await this.visit(ids, REST.checking, (id) => this.checkNext(id))).length > 0;
+  }
+
+  /** So that an operator with nothing to sum costs no transaction of its own. */
+  private async dueForSums(): Promise<string[]> {
+    const ids = (await this.operators.all()).map(({ id }) => id);
+    const due: { id: string }[] = [];
+    while (ids.length > 0) {
+      const search = withUnsummed(ids.splice(0, OPERATORS_AT_ONCE), this.entriesAStretch);
+      due.push(...(await this.database.byKey(search)));
+    }
+    return due.map(({ id }) => id);
   }
 
   /** Gives those for whom the step did something. One that fails is left out for a while, and stops no other. */
