@@ -12,19 +12,41 @@ describeOnPostgres('as history grows', () => {
   let sweep;
 
   beforeAll(() => {
-    sweep = Object.assign(casino.app.get(SweepService), { entriesAStretch: 6, freshSeconds: 0 });
+    sweep = Object.assign(casino.app.get(SweepService), {
+      entriesAStretch: 6,
+      operatorsASearch: 2,
+      freshSeconds: 0,
+    });
   });
+
+  const forgetOutages = () =>
+    query(casino.env.DATABASE_URL, `UPDATE heartbeat SET resumed_at = 'epoch'`);
 
   /** A step of the clock counts as an outage, and this puts that in the past too. */
   async function later(interval) {
     await casino.prepared.step(interval);
     const isNoticed = `SELECT FROM heartbeat WHERE abs(extract(epoch FROM now() - beat_at)) < 1`;
     await eventually(async () => (await casino.sql(isNoticed)).length > 0);
-    await query(casino.env.DATABASE_URL, `UPDATE heartbeat SET resumed_at = 'epoch'`);
+    await forgetOutages();
   }
 
   const ownRows = ({ name }, table) =>
     casino.sql(`SELECT * FROM ${table} WHERE operator_id = $1 ORDER BY 2`, [name]);
+
+  /** Until too little is left for a stretch, so that no summing races what a test does next. */
+  async function summed(operator, step = () => sweep.sumNext(operator.name)) {
+    const enough = `SELECT FROM ledger WHERE operator_id = $1
+      AND at > (SELECT coalesce(max(ends_at), 'epoch') FROM stretches WHERE operator_id = $1) OFFSET 5`;
+    await eventually(async () => {
+      // A busy machine's stall counts as one.
+      await forgetOutages();
+      await step();
+      return (await casino.sql(enough, [operator.name])).length === 0;
+    });
+    expect((await ownRows(operator, 'stretches')).length).toBeGreaterThanOrEqual(9);
+  }
+
+  const dropSums = ({ name }) => casino.sql('DELETE FROM stretches WHERE operator_id = $1', [name]);
 
   /** Thirty rounds over three days, with side bets, two currencies and a void, and all that can be summed. */
   async function openHistory() {
@@ -45,10 +67,7 @@ describeOnPostgres('as history grows', () => {
       await later('20 hours');
     }
     await operator.sealed();
-    await eventually(async () => {
-      await sweep.sumNext(operator.name);
-      return (await ownRows(operator, 'stretches')).length >= 9;
-    });
+    await summed(operator);
     const report = async (name, query = {}) => {
       const body = await operator.read(`/audit/reports/${name}`, query);
       return { ...body, generatedAt: undefined };
@@ -157,11 +176,8 @@ describeOnPostgres('as history grows', () => {
   it('tells of an edit that was made before its stretch was summed', async () => {
     const { operator, rounds, report } = await openHistory();
     await casino.tamper(`UPDATE rounds SET paid = paid + 1 WHERE id = '${rounds[12].id}'`);
-    await casino.sql('DELETE FROM stretches WHERE operator_id = $1', [operator.name]);
-    await eventually(async () => {
-      await sweep.sumNext(operator.name);
-      return (await ownRows(operator, 'stretches')).length >= 9;
-    });
+    await dropSums(operator);
+    await summed(operator);
 
     expect((await report('reconciliation')).balanced).toBe(false);
     expect(casino.logged).toContainEqual(
@@ -175,16 +191,30 @@ describeOnPostgres('as history grows', () => {
     await (await quiet.seat(await quiet.createTable())).play();
     await later('1 hour');
     const sumNext = jest.spyOn(sweep, 'sumNext');
-    await casino.sql('DELETE FROM stretches WHERE operator_id = $1', [operator.name]);
-    await eventually(async () => (await ownRows(operator, 'stretches')).length >= 9);
-    const visited = async () => {
-      await sweep.sumAll();
-      return sumNext.mock.calls.splice(0).flat();
-    };
-
-    expect((await visited()).filter((name) => [idle.name, quiet.name].includes(name))).toEqual([]);
-    await eventually(async () => !(await visited()).includes(operator.name));
+    await dropSums(operator);
+    await summed(operator, () => undefined);
+    const visited = sumNext.mock.calls.flat();
     sumNext.mockRestore();
+
+    expect(visited).toContain(operator.name);
+    expect(visited.filter((name) => [idle.name, quiet.name].includes(name))).toEqual([]);
+    expect(await sweep.dueForSums()).not.toContain(operator.name);
+  });
+
+  it('sums though the search for work fails', async () => {
+    const { operator } = await openHistory();
+    const byKey = sweep.database.byKey.bind(sweep.database);
+    const isSearch = (statement) => statement.render([]).includes('FROM stretches');
+    const spy = jest
+      .spyOn(sweep.database, 'byKey')
+      .mockImplementation((...statements) =>
+        statements.some(isSearch) ? Promise.reject(new Error('a fault')) : byKey(...statements),
+      );
+    await dropSums(operator);
+    await summed(operator, () => sweep.sumAll());
+
+    expect(spy.mock.calls.flat().some(isSearch)).toBe(true);
+    spy.mockRestore();
   });
 
   it('checks the stalest of all operators’ stretches first, though another operator fails', async () => {

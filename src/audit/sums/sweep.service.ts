@@ -21,13 +21,13 @@ import {
 /** After each step it rests this many times as long. New sums must keep up with any play. */
 const REST = { searching: 10, summing: 4, checking: 30 };
 const STEPS_AT_ONCE = 50;
-/** A search may read a stretch's entries for each, and must stay well within its timeout. */
-const OPERATORS_AT_ONCE = 25;
 
 /** Keeps sums of each operator's history, a stretch at a time, and goes on holding them against their rows. */
 @Injectable()
 export class SweepService {
   entriesAStretch = 5000;
+  /** A search may read a stretch's entries for each, and must stay well within its timeout. */
+  operatorsASearch = 25;
   /** A stretch is not checked again sooner. */
   freshSeconds = 60;
   private readonly failed = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
@@ -95,12 +95,17 @@ export class SweepService {
   /** So that an operator with nothing to sum costs no transaction of its own. */
   private async dueForSums(): Promise<string[]> {
     const ids = (await this.operators.all()).map(({ id }) => id);
-    const due: { id: string }[] = [];
+    const due: string[] = [];
     while (ids.length > 0) {
-      const search = withUnsummed(ids.splice(0, OPERATORS_AT_ONCE), this.entriesAStretch);
-      due.push(...(await this.database.byKey(search)));
+      const some = ids.splice(0, this.operatorsASearch);
+      const found = await this.database.byKey(withUnsummed(some, this.entriesAStretch)).then(
+        (rows) => rows.map(({ id }) => id),
+        // Each is then tried alone, which logs the one at fault and spares the others.
+        () => some,
+      );
+      due.push(...found);
     }
-    return due.map(({ id }) => id);
+    return due;
   }
 
   /** Gives those for whom the step did something. One that fails is left out for a while, and stops no other. */
