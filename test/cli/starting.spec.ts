@@ -133,7 +133,7 @@ describeOnPostgres('on PostgreSQL', () => {
     const stream = await (await operator.seat(await operator.createTable())).stream();
     const brake = new Postgres(database.url);
     await brake.connect();
-    await brake.query('BEGIN; LOCK ledger');
+    await brake.query('BEGIN; LOCK ledger IN SHARE MODE');
     const deposit = operator.deposit('p', 100);
     await eventually(
       async () =>

@@ -37,6 +37,9 @@ describeOnPostgres('metrics', () => {
     await player.play();
     ok(await operator.post(`/rounds/${(await openRound(player)).id}/void`, { reason: 'A test' }));
     const { size } = await operator.sealed();
+    // A chore queues the self-check's entry in its own time, and the scrape would see it wait.
+    const areBooksSealed = `SELECT FROM book_leaves WHERE entry LIKE '%"software"%' AND NOT EXISTS (TABLE book_queue)`;
+    await eventually(async () => (await query(env.DATABASE_URL, areBooksSealed)).length > 0);
     const stream = await player.stream();
     const metrics = await scrape();
     stream.close();

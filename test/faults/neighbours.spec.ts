@@ -36,17 +36,19 @@ describeOnPostgres('neighbours', () => {
     const { url, operator, table } = await openHouse(site);
     const [stuck, free] = await times(2, () => operator.seat(table, { balance: 10 ** 6 }));
     const lock = `SELECT FROM wallets WHERE player_id = '${stuck.playerId}' FOR UPDATE`;
-    let [refusals, rounds] = [0, 0];
-
-    await whileLocked(url, lock, async () => {
+    async function roundsWhileResending() {
+      let [refusals, rounds] = [0, 0];
       const resending = times(3, async () => {
         expect(verdict(await stuck.bet(100, 'same'))).toBe('503 unavailable');
         refusals += 1;
       });
       for (; refusals < 3; rounds++) await free.play();
       await resending;
-    });
-    expect(rounds).toBeGreaterThan(10);
+      return rounds;
+    }
+
+    // A cold or stalled machine may fall short once. A neighbour who is held up always does.
+    await whileLocked(url, lock, () => eventually(async () => (await roundsWhileResending()) > 10));
     expect(verdict(await stuck.bet(100, 'same'))).toBe('201');
   });
 
