@@ -94,15 +94,21 @@ export async function openHouse(casino, walletOptions = {}) {
     /** A new player, whose first round deals `cards`. */
     seat: (cards, at = table, options = {}) =>
       casino.seatFor(at, cards, { balance: 0, ...options }, operator),
-    /** Resolves once nothing is owed to this wallet or undecided. */
-    quiet: () =>
-      eventually(async () => {
-        const pending = await casino.sql(
-          `SELECT FROM wallet_calls WHERE operator_id = $1 AND status = 'pending'`,
+    /** Resolves once nothing is owed to this wallet or undecided. `meanwhile` runs before each look. */
+    async quiet(meanwhile = undefined) {
+      let pending;
+      await eventually(async () => {
+        await meanwhile?.();
+        pending = await casino.sql(
+          `SELECT type, attempts, last_error, (due_at - now())::text AS due_in FROM wallet_calls
+           WHERE operator_id = $1 AND status = 'pending' LIMIT 10`,
           [operator.name],
         );
         return pending.length === 0;
-      }, 60),
+      }, 60).catch((cause) => {
+        throw new Error(`still pending: ${JSON.stringify(pending)}`, { cause });
+      });
+    },
   };
 }
 

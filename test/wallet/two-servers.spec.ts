@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomFaults } from '../../examples/wallet/faults';
 import { DebitsService } from '../../src/wallet/external/debits.service';
+import { LEASE_SECONDS } from '../../src/wallet/external/outbox';
 import { useCasino } from '../support/casino';
 import { ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
@@ -123,11 +124,15 @@ describeOnPostgres('two servers', () => {
     ]);
     await restart;
     isFailing = false;
-    // A call that met many faults would wait for up to a minute.
-    await casino.sql(
-      "UPDATE wallet_calls SET due_at = now() WHERE status = 'pending' AND attempts > 3",
+    // A call that met many faults would wait for up to a minute, and its last may yet be recorded.
+    // A lease is left to run out.
+    await quiet(() =>
+      casino.sql(
+        `UPDATE wallet_calls SET due_at = now()
+         WHERE status = 'pending' AND due_at > clock_timestamp() + $1 * interval '1 second'`,
+        [LEASE_SECONDS + 1],
+      ),
     );
-    await quiet();
     await wallet.lateCalls();
 
     expect(crashes).toEqual([]);
