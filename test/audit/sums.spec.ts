@@ -201,20 +201,34 @@ describeOnPostgres('as history grows', () => {
     expect(await sweep.dueForSums()).not.toContain(operator.name);
   });
 
-  it('sums though the search for work fails', async () => {
-    const { operator } = await openHistory();
-    const byKey = sweep.database.byKey.bind(sweep.database);
+  it('says that the search for work failed, and sums for all but the operator at fault', async () => {
+    const [broken, { operator }] = [await casino.newOperator(), await openHistory()];
+    const [byKey, sumNext] = [sweep.database.byKey.bind(sweep.database), sweep.sumNext.bind(sweep)];
     const isSearch = (statement) => statement.render([]).includes('FROM stretches');
-    const spy = jest
-      .spyOn(sweep.database, 'byKey')
-      .mockImplementation((...statements) =>
-        statements.some(isSearch) ? Promise.reject(new Error('a fault')) : byKey(...statements),
-      );
-    await dropSums(operator);
-    await summed(operator, () => sweep.sumAll());
+    const fail = () => Promise.reject(new Error('a fault'));
+    const spies = [
+      jest
+        .spyOn(sweep.database, 'byKey')
+        .mockImplementation((...all) => (all.some(isSearch) ? fail() : byKey(...all))),
+      jest
+        .spyOn(sweep, 'sumNext')
+        .mockImplementation((id) => (id === broken.name ? fail() : sumNext(id))),
+    ];
+    try {
+      await dropSums(operator);
+      await summed(operator, () => sweep.sumAll());
+      await sweep.sumAll();
+      expect(await sweep.dueForSums()).not.toContain(broken.name);
+    } finally {
+      for (const spy of spies) spy.mockRestore();
+    }
 
-    expect(spy.mock.calls.flat().some(isSearch)).toBe(true);
-    spy.mockRestore();
+    expect(casino.logged).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ level: 'warn', message: 'the search for work to sum failed' }),
+        expect.objectContaining({ message: 'the sweep failed', operatorId: broken.name }),
+      ]),
+    );
   });
 
   it('checks the stalest of all operators’ stretches first, though another operator fails', async () => {

@@ -94,16 +94,18 @@ export class SweepService {
 
   /** So that an operator with nothing to sum costs no transaction of its own. */
   private async dueForSums(): Promise<string[]> {
-    const ids = (await this.operators.all()).map(({ id }) => id);
+    const ids = (await this.operators.all()).flatMap(({ id }) => (this.failed.has(id) ? [] : id));
     const due: string[] = [];
     while (ids.length > 0) {
       const some = ids.splice(0, this.operatorsASearch);
-      const found = await this.database.byKey(withUnsummed(some, this.entriesAStretch)).then(
-        (rows) => rows.map(({ id }) => id),
-        // Each is then tried alone, which logs the one at fault and spares the others.
-        () => some,
-      );
-      due.push(...found);
+      try {
+        const found = await this.database.byKey(withUnsummed(some, this.entriesAStretch));
+        due.push(...found.map(({ id }) => id));
+      } catch (error) {
+        // Each is then tried alone, so that one at fault stops no other.
+        this.log.warn({ error }, 'the search for work to sum failed');
+        due.push(...some);
+      }
     }
     return due;
   }
