@@ -47,8 +47,12 @@ describeOnPostgres('neighbours', () => {
       return rounds;
     }
 
-    // A cold or stalled machine may fall short once. A neighbour who is held up always does.
-    await whileLocked(url, lock, () => eventually(async () => (await roundsWhileResending()) > 10));
+    // A cold or stalled machine may fall short once or twice. A neighbour who is held up always does.
+    let rounds = 0;
+    await whileLocked(url, lock, async () => {
+      for (let tries = 0; tries < 3 && rounds <= 10; tries++) rounds = await roundsWhileResending();
+    });
+    expect(rounds).toBeGreaterThan(10);
     expect(verdict(await stuck.bet(100, 'same'))).toBe('201');
   });
 

@@ -106,7 +106,9 @@ export async function openHouse(casino, walletOptions = {}) {
         );
         return pending.length === 0;
       }, 60).catch((cause) => {
-        throw new Error(`still pending: ${JSON.stringify(pending)}`, { cause });
+        throw new Error(`${cause.message}\nlast seen pending: ${JSON.stringify(pending)}`, {
+          cause,
+        });
       });
     },
   };

@@ -129,7 +129,7 @@ describeOnPostgres('two servers', () => {
     await quiet(() =>
       casino.sql(
         `UPDATE wallet_calls SET due_at = now()
-         WHERE status = 'pending' AND due_at > clock_timestamp() + $1 * interval '1 second'`,
+         WHERE status = 'pending' AND attempts > 3 AND due_at > now() + $1 * interval '1 second'`,
         [LEASE_SECONDS + 1],
       ),
     );
