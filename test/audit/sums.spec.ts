@@ -19,6 +19,8 @@ describeOnPostgres('as history grows', () => {
     });
   });
 
+  afterEach(() => jest.restoreAllMocks());
+
   const forgetOutages = () =>
     query(casino.env.DATABASE_URL, `UPDATE heartbeat SET resumed_at = 'epoch'`);
 
@@ -194,7 +196,6 @@ describeOnPostgres('as history grows', () => {
     await dropSums(operator);
     await summed(operator, () => undefined);
     const visited = sumNext.mock.calls.flat();
-    sumNext.mockRestore();
 
     expect(visited).toContain(operator.name);
     expect(visited.filter((name) => [idle.name, quiet.name].includes(name))).toEqual([]);
@@ -206,23 +207,17 @@ describeOnPostgres('as history grows', () => {
     const [byKey, sumNext] = [sweep.database.byKey.bind(sweep.database), sweep.sumNext.bind(sweep)];
     const isSearch = (statement) => statement.render([]).includes('FROM stretches');
     const fail = () => Promise.reject(new Error('a fault'));
-    const spies = [
-      jest
-        .spyOn(sweep.database, 'byKey')
-        .mockImplementation((...all) => (all.some(isSearch) ? fail() : byKey(...all))),
-      jest
-        .spyOn(sweep, 'sumNext')
-        .mockImplementation((id) => (id === broken.name ? fail() : sumNext(id))),
-    ];
-    try {
-      await dropSums(operator);
-      await summed(operator, () => sweep.sumAll());
-      await sweep.sumAll();
-      expect(await sweep.dueForSums()).not.toContain(broken.name);
-    } finally {
-      for (const spy of spies) spy.mockRestore();
-    }
+    jest
+      .spyOn(sweep.database, 'byKey')
+      .mockImplementation((...all) => (all.some(isSearch) ? fail() : byKey(...all)));
+    jest
+      .spyOn(sweep, 'sumNext')
+      .mockImplementation((id) => (id === broken.name ? fail() : sumNext(id)));
+    await dropSums(operator);
+    await summed(operator, () => sweep.sumAll());
+    await sweep.sumAll();
 
+    expect(await sweep.dueForSums()).not.toContain(broken.name);
     expect(casino.logged).toEqual(
       expect.arrayContaining([
         expect.objectContaining({ level: 'warn', message: 'the search for work to sum failed' }),
@@ -234,7 +229,7 @@ describeOnPostgres('as history grows', () => {
   it('checks the stalest of all operators’ stretches first, though another operator fails', async () => {
     const [broken, sound] = [(await openHistory()).operator, (await openHistory()).operator];
     const checkNext = sweep.checkNext.bind(sweep);
-    const spy = jest
+    jest
       .spyOn(sweep, 'checkNext')
       .mockImplementation((id) =>
         id === broken.name ? Promise.reject(new Error('a fault')) : checkNext(id),
@@ -246,14 +241,13 @@ describeOnPostgres('as history grows', () => {
       ]);
     await date(broken, 1980);
     await date(sound, 1990);
-    const paced = jest.spyOn(sweep.background, 'paced').mockImplementation((_, work) => work());
+    jest.spyOn(sweep.background, 'paced').mockImplementation((_, work) => work());
     await eventually(async () => {
       await sweep.checkStalest();
       return (await ownRows(sound, 'stretches')).every(
         ({ checked_at: at }) => at.getFullYear() > 2000,
       );
     });
-    for (const each of [spy, paced]) each.mockRestore();
 
     expect(casino.logged).toContainEqual(
       expect.objectContaining({ message: 'the sweep failed', operatorId: broken.name }),
@@ -282,12 +276,11 @@ describeOnPostgres('as history grows', () => {
     const player = await casino.operator.seat(await casino.operator.createTable());
     const commits = casino.app.get(CommitsService);
     const commit = commits.commit.bind(commits);
-    const spy = jest.spyOn(commits, 'commit').mockImplementationOnce(async (...given) => {
+    jest.spyOn(commits, 'commit').mockImplementationOnce(async (...given) => {
       await later('2 minutes');
       return commit(...given);
     });
     const { startedAt } = ok(await player.bet());
-    spy.mockRestore();
     expect(Date.parse(startedAt) - Date.parse(player.session.startedAt)).toBeGreaterThan(120_000);
   });
 });

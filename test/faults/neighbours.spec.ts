@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { SEALER_LOCK } from '../../src/audit/log/sealer.repository';
 import { operatorAt, useSite } from '../deploy/support';
 import { eventually, ok, Operator, verdict } from '../support/client';
 import { installClock } from '../support/clock';
@@ -9,7 +10,6 @@ import { query, whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
 import { openHouse, roundOffering, times } from './house';
 
-const SEALER_LOCK = '21000002';
 /** The protocol's Sync message ends a round trip, however the network has cut it up. */
 const SYNC = 'S\0\0\0\x04';
 
@@ -18,7 +18,7 @@ function tripsOfSealing(wire) {
   const trips = [];
   let sealer;
   wire.onSend = (bytes, connection) => {
-    if (bytes.includes(SEALER_LOCK)) {
+    if (bytes.includes(String(SEALER_LOCK))) {
       sealer = connection;
       trips.push(0);
     }

@@ -1,4 +1,5 @@
 // A host who holds the secret, owns the database and can change the program.
+import { SEALER_LOCK } from '../../src/audit/log/sealer.repository';
 import { SealerService } from '../../src/audit/log/sealer.service';
 import { SubmissionsService } from '../../src/audit/witnesses/submissions.service';
 import { WitnessesService } from '../../src/audit/witnesses/witnesses.service';
@@ -40,7 +41,10 @@ export function useHosts(casino) {
       async unsealed(work) {
         await auditor.fetch();
         const paused = jest.spyOn(sealer, 'seal').mockResolvedValue([]);
-        await casino.sql('SELECT pg_advisory_xact_lock(21000002, hashtext($1))', [operator.name]);
+        await casino.sql('SELECT pg_advisory_xact_lock($1, hashtext($2))', [
+          SEALER_LOCK,
+          operator.name,
+        ]);
         return work().finally(() => paused.mockRestore());
       },
 

@@ -43,7 +43,7 @@ export interface Extension<Leaf, More = unknown> {
   checkpoint: Omit<StoredCheckpoint, 'signedAt'> & More;
 }
 
-const SEALER_LOCK = 21_000_002;
+export const SEALER_LOCK = 21_000_002;
 
 const TREE = { operatorId: 'text', index: 'bigint', hashes: 'hex' } as const;
 const SIGNED = { operatorId: 'text', size: 'bigint', rootHash: 'hex', note: 'text' } as const;
