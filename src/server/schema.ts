@@ -8,6 +8,10 @@ import { CasinoFit1798416000000 } from '../../migrations/1798416000000-casino-fi
 import { BackOffice1798502400000 } from '../../migrations/1798502400000-back-office';
 import { Rotation1798502400001 } from '../../migrations/1798502400001-rotation';
 import { Growth1798588800000 } from '../../migrations/1798588800000-growth';
+import { BlocksToExclusions1798675200000 } from '../../migrations/1798675200000-blocks-to-exclusions';
+import { AuthenticRollups1798675200001 } from '../../migrations/1798675200001-authentic-rollups';
+import { HistoryIndex1798675200002 } from '../../migrations/1798675200002-history-index';
+import { Recovery1798675200003 } from '../../migrations/1798675200003-recovery';
 import { ApiKey } from '../access/api-key.entity';
 import { Change } from '../access/change.entity';
 import { Operator } from '../access/operator.entity';
@@ -93,5 +97,9 @@ export const SCHEMA: Schema = {
     BackOffice1798502400000,
     Rotation1798502400001,
     Growth1798588800000,
+    BlocksToExclusions1798675200000,
+    AuthenticRollups1798675200001,
+    HistoryIndex1798675200002,
+    Recovery1798675200003,
   ],
 };
