@@ -26,6 +26,7 @@ import { ReportsRepository } from './reports/reports.repository';
 import { ReturnsService } from './reports/returns.service';
 import { RevenueService } from './reports/revenue.service';
 import { VoidPricesService } from './reports/void-prices.service';
+import { RestoresService } from './restores.service';
 import { RecordsController } from './rounds/records.controller';
 import { ReplayService } from './rounds/replay.service';
 import { SearchService } from './rounds/search.service';
@@ -72,6 +73,7 @@ import { WitnessesService } from './witnesses/witnesses.service';
     ReturnsService,
     VoidPricesService,
     RecoveryService,
+    RestoresService,
     WitnessesRepository,
     WitnessesService,
     SubmissionsService,

@@ -8,6 +8,7 @@ import { VoidsService } from '../rounds/voids/voids.service';
 import { StuckCallsService } from '../wallet/external/stuck-calls.service';
 
 export interface Recovered {
+  operatorId: string;
   seedsReplaced: number;
   roundsVoided: number;
   walletCallsHeld: number;
@@ -30,7 +31,6 @@ export class RecoveryService {
   /** Safe to run again if it is interrupted. */
   async recover(operatorId: string, reason: string): Promise<Recovered> {
     const author = { operatorId, keyId: null };
-    // First, so that no round can open on an old seed once the open ones have been listed.
     const seedsReplaced = await this.database.maintenance((tx) =>
       this.seeds.replaceAll(tx, operatorId),
     );
@@ -43,7 +43,7 @@ export class RecoveryService {
         await this.voids.voidAt(place, { ...author, roundId, reason, holdsCredits: true });
         roundsVoided += 1;
       } catch (error) {
-        // A server that was left running may settle a round first.
+        // A command that was already under way may settle a round first.
         if (error instanceof Refusal && error.code === 'round_over') continue;
         failures.push({ roundId, cause: (error as Error).message });
       }
@@ -62,7 +62,7 @@ export class RecoveryService {
         reason,
         after,
       });
-      return { ...after, failures };
+      return { operatorId, ...after, failures };
     });
   }
 }

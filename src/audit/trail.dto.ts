@@ -27,6 +27,7 @@ const CHANGE_ACTIONS = [
   'call_retried',
   'call_resolved',
   'recovered',
+  'database_moved',
   'acknowledged',
   'seed_replaced',
   'voided',

@@ -1,34 +1,53 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Recovered } from '../audit/recovery.service';
 import { reasonOption } from './options';
+
+interface Options {
+  copy?: true;
+  nothingLost?: true;
+  reason?: string;
+}
 
 export function addRecover(program: Command): void {
   program
     .command('recover')
     .description(
-      'after restoring a backup, and before any server starts: replace unused seeds, void open rounds and hold wallet calls',
+      'let play go on after a restore: replace unused seeds, void open rounds and hold wallet calls',
     )
-    .addOption(reasonOption().default('The database was restored from a backup.'))
-    .action(async ({ reason }: { reason: string }) => {
-      const { withServices } = await import('../server/context.js');
-      const { OperatorsService } = await import('../access/operators.service.js');
-      const { RecoveryService } = await import('../audit/recovery.service.js');
-      await withServices(async (app) => {
-        const operators = await app.get(OperatorsService).all();
-        if (operators.length === 0) {
-          console.log('Nothing to recover: this database has no operators. Check DATABASE_URL.');
-        }
-        for (const { id } of operators) {
-          const { seedsReplaced, roundsVoided, walletCallsHeld, failures } = await app
-            .get(RecoveryService)
-            .recover(id, reason);
-          console.log(
-            `${id}: seeds replaced ${seedsReplaced}, rounds voided ${roundsVoided}, wallet calls held ${walletCallsHeld}`,
-          );
-          for (const { roundId, cause } of failures) {
-            console.error(`Round ${roundId} is still open, and must not be played on: ${cause}`);
-            process.exitCode = 1;
-          }
-        }
-      });
-    });
+    .option('--copy', 'this is a copy for a rehearsal: also disconnect all wallets and witnesses')
+    .addOption(
+      new Option(
+        '--nothing-lost',
+        'the database was moved with every commit, as by pg_upgrade: void and hold nothing',
+      ).conflicts('copy'),
+    )
+    .addOption(reasonOption())
+    .action(recover);
+}
+
+async function recover({ copy, nothingLost, reason }: Options): Promise<void> {
+  const { withServices } = await import('../server/context.js');
+  const { RestoresService } = await import('../audit/restores.service.js');
+  await withServices(async (app) => {
+    const restores = app.get(RestoresService);
+    if (nothingLost) {
+      await restores.confirmMove(reason ?? 'The database was moved, and lost nothing.');
+      console.log('Play goes on, with its open rounds.');
+    } else if (copy) {
+      await restores.prepareCopy(reason ?? 'The database is a copy for a rehearsal.', report);
+      console.log('This copy is disconnected from every wallet and witness.');
+    } else {
+      await restores.recover(reason ?? 'The database was restored from a backup.', report);
+    }
+  });
+}
+
+function report({ operatorId, failures, ...counts }: Recovered): void {
+  console.log(
+    `${operatorId}: seeds replaced ${counts.seedsReplaced}, rounds voided ${counts.roundsVoided}, wallet calls held ${counts.walletCallsHeld}`,
+  );
+  for (const { roundId, cause } of failures) {
+    console.error(`Round ${roundId} is still open, and can only be voided: ${cause}`);
+    process.exitCode = 1;
+  }
 }

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Log } from './log';
+import { RestoreGuard } from './restores/restore-guard';
 
 /** Resolves to true when more is waiting, so that it runs again without a pause. */
 type Chore = () => Promise<boolean>;
@@ -17,7 +18,10 @@ export class Background implements OnApplicationShutdown {
   private readonly running = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
 
-  constructor(private readonly log: Log) {
+  constructor(
+    private readonly log: Log,
+    private readonly guard: RestoreGuard,
+  ) {
     // Each chore listens while it pauses.
     setMaxListeners(0, this.stopping.signal);
   }
@@ -27,6 +31,11 @@ export class Background implements OnApplicationShutdown {
       if (pausesFirst) await this.pause(pauseMs);
       await this.repeat(pauseMs, name, chore);
     });
+  }
+
+  /** For work that moves money, signs the logs or calls outside, none of which may happen while play is halted. */
+  everyUnlessHalted(pauseMs: number, name: string, chore: Chore): void {
+    this.every(pauseMs, name, async () => !this.guard.halt && chore());
   }
 
   start(): void {

@@ -6,12 +6,13 @@ import type { Storage } from './database/storage';
 import { HeavyReads } from './heavy-reads';
 import { Keyring } from './keyring';
 import { Log } from './log';
+import { RestoreGuard } from './restores/restore-guard';
 import { SelfCheck } from './self-check';
 import { Settings } from './settings';
 
 @Module({})
 export class PlatformModule {
-  static with(settings: Settings, { database, keyring }: Storage, log: Log): DynamicModule {
+  static with(settings: Settings, { database, keyring, guard }: Storage, log: Log): DynamicModule {
     return {
       module: PlatformModule,
       global: true,
@@ -19,13 +20,24 @@ export class PlatformModule {
         { provide: Settings, useValue: settings },
         { provide: Database, useValue: database },
         { provide: Keyring, useValue: keyring },
+        { provide: RestoreGuard, useValue: guard },
         { provide: Log, useValue: log },
         Background,
         Standby,
         HeavyReads,
         SelfCheck,
       ],
-      exports: [Settings, Database, Keyring, Log, Background, Standby, HeavyReads, SelfCheck],
+      exports: [
+        Settings,
+        Database,
+        Keyring,
+        RestoreGuard,
+        Log,
+        Background,
+        Standby,
+        HeavyReads,
+        SelfCheck,
+      ],
     };
   }
 }

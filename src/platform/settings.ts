@@ -28,8 +28,7 @@ export class Settings {
   constructor(environment: Environment = process.env) {
     // An empty variable is how compose files and shells say "not set".
     const env = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
-    this.databaseUrl = env.DATABASE_URL;
-    if (this.databaseUrl) readDatabaseUrl(this.databaseUrl);
+    this.databaseUrl = databaseUrl(environment);
     this.readUrl = readUrl(env);
     this.secret = secret(env);
     this.previousSecret = env.VENTUNO_PREVIOUS_SECRET;
@@ -45,7 +44,9 @@ export class Settings {
     this.poolSize = whole(env, 'VENTUNO_POOL_SIZE', 1, 1000) ?? 10;
     this.logLevel = oneOf(env, 'LOG_LEVEL', LOG_LEVELS) ?? 'info';
     this.metricsHost = env.VENTUNO_METRICS_HOST ?? '127.0.0.1';
-    this.metricsPort = whole(env, 'VENTUNO_METRICS_PORT', 1, 65_535);
+    // Kubernetes sets this variable to the address of a Service that is named "ventuno-metrics".
+    const isServiceLink = env.VENTUNO_METRICS_PORT?.startsWith('tcp://');
+    this.metricsPort = isServiceLink ? undefined : whole(env, 'VENTUNO_METRICS_PORT', 1, 65_535);
     this.givenPublicUrl = webUrl(env, 'VENTUNO_PUBLIC_URL');
   }
 
@@ -86,6 +87,20 @@ function webUrl(env: Environment, name: string): string | undefined {
   if (text === undefined) return undefined;
   if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text.replace(/\/+$/, '');
   throw new UsageError(`${name} must be a URL that starts with http:// or https://.`);
+}
+
+/** A deployment that has lost this variable must not become the demo. */
+function databaseUrl({ DATABASE_URL, NODE_ENV }: Environment): string | undefined {
+  if (DATABASE_URL === '')
+    throw new UsageError(
+      'DATABASE_URL is empty. Set it to a postgres:// URL, or unset it to use the embedded database.',
+    );
+  if (DATABASE_URL === undefined && NODE_ENV === 'production')
+    throw new UsageError(
+      'DATABASE_URL is not set. With NODE_ENV=production, the embedded database is never used.',
+    );
+  if (DATABASE_URL) readDatabaseUrl(DATABASE_URL);
+  return DATABASE_URL;
 }
 
 function readUrl({ VENTUNO_READ_URL, DATABASE_URL }: Environment): string | undefined {

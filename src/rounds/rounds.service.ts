@@ -80,8 +80,8 @@ async function fundsAfter(
   const credit = credited?.get(caller.playerId);
   if (credit) {
     const patience = sleep(BALANCE_PATIENCE_SECONDS * 1000, null, { ref: false });
-    const balance = await Promise.race([credit, patience]);
-    return { balance, owed: balance === null ? owed + paid : owed };
+    const delivery = await Promise.race([credit, patience]);
+    return delivery ? { balance: delivery.balance, owed } : { balance: null, owed: owed + paid };
   }
   if (debit) return { balance: debit.balance, owed };
   const enquirer = enquirerFor(caller, round.currency);

@@ -3,10 +3,11 @@ import { LRUCache } from 'lru-cache';
 import { v7 as uuidv7 } from 'uuid';
 import type { BookEntry } from '../evidence/books';
 import { formatOf } from '../evidence/formats';
-import { commitmentTo } from '../fairness/seeds';
+import { commitmentTo, SERVER_SEED_BYTES } from '../fairness/seeds';
 import { only, type Reader, type Transaction } from '../platform/database/database';
 import { Keyring } from '../platform/keyring';
 import { nodeHashes } from '../platform/node-hashes';
+import { RestoreGuard } from '../platform/restores/restore-guard';
 import { freshServerSeed } from '../platform/server-seed';
 import { BooksService } from '../sealing/books.service';
 import { movePlaces, PlacesRepository } from './places.repository';
@@ -25,7 +26,7 @@ const PLACES_AT_ONCE = 2000;
 const PLACES_IN_PLAY = 50;
 
 /** In place of a seed's ciphertext. */
-export const GIVEN_UP = '';
+const GIVEN_UP = '';
 
 interface Due {
   place: PlaceState;
@@ -36,11 +37,19 @@ interface Due {
   edited: boolean;
 }
 
-interface Drawn {
+/** A seed is encrypted together with the generation of the database that drew it. */
+interface Opened {
+  seed: Uint8Array;
+  /** It is 0 for a seed that a release before 2.0.0 drew. */
+  generation: number;
+}
+
+interface Drawn extends Opened {
   operatorId: string;
   encrypted: string;
-  seed: Uint8Array;
 }
+
+type NextSeed = Pick<PlaceState, 'operatorId' | 'nextRoundId' | 'nextEncryptedSeed'>;
 
 /** A class of its own so that tests can replace it. No setting or route can. */
 @Injectable()
@@ -61,13 +70,16 @@ export class SeedsService {
     private readonly keyring: Keyring,
     private readonly places: PlacesRepository,
     private readonly books: BooksService,
+    private readonly guard: RestoreGuard,
   ) {}
 
   /** The round's id is allotted with its seed, and the seed opens for that id alone. */
   commit(operatorId: string, nextRoundId = uuidv7()): Commitment {
     const seed = this.source.next();
-    const encrypted = this.keyring.encrypt(`seed/${operatorId}`, nextRoundId, seed);
-    this.drawn.set(nextRoundId, { operatorId, encrypted, seed });
+    const { generation } = this.guard.generations;
+    const plain = Buffer.concat([seed, Buffer.from(String(generation))]);
+    const encrypted = this.keyring.encrypt(`seed/${operatorId}`, nextRoundId, plain);
+    this.drawn.set(nextRoundId, { operatorId, encrypted, seed, generation });
     return {
       nextRoundId,
       nextServerSeedHash: commitmentTo(nodeHashes, seed),
@@ -77,9 +89,24 @@ export class SeedsService {
 
   /** Of the open round. Null if it was damaged. */
   seedIn({ operatorId, roundId, encryptedSeed }: PlaceState): Uint8Array | null {
-    const drawn = this.drawn.get(roundId ?? '');
-    if (drawn?.encrypted === encryptedSeed && drawn.operatorId === operatorId) return drawn.seed;
-    return this.keyring.decrypt(`seed/${operatorId}`, roundId ?? '', encryptedSeed);
+    return this.open(operatorId, roundId ?? '', encryptedSeed)?.seed ?? null;
+  }
+
+  /** An unused seed of an earlier generation may have been dealt and revealed in history that was lost. */
+  canDealNext({ operatorId, nextRoundId, nextEncryptedSeed }: NextSeed): boolean {
+    const { generation } = this.guard.generations;
+    return this.open(operatorId, nextRoundId, nextEncryptedSeed)?.generation === generation;
+  }
+
+  /**
+   * Whether the open round may have ended, and revealed its seed, in history that was lost. A restart that
+   * no server outlived is seldom a restore, so it ends only the rounds in which no card has been dealt.
+   */
+  mayBeRevealed({ operatorId, roundId, encryptedSeed, status }: PlaceState): boolean {
+    const { recoveredGeneration, unconfirmedGeneration } = this.guard.generations;
+    const generation = this.open(operatorId, roundId ?? '', encryptedSeed)?.generation ?? 0;
+    if (generation < recoveredGeneration) return true;
+    return status === 'betting' && generation < unconfirmedGeneration;
   }
 
   isAuthentic(place: SignedPlace): boolean {
@@ -115,9 +142,14 @@ export class SeedsService {
     return replaced;
   }
 
-  /** A place whose next seed was given up during its last round. */
-  async redraw(tx: Transaction, place: PlaceState): Promise<void> {
-    await this.replace(tx, place.operatorId, [{ place, keepsId: true, edited: false }]);
+  /**
+   * Replaces the next seed of a place between rounds, unless that seed can be dealt. The round gets a new
+   * id too, because a wallet may have closed a round under the old id.
+   */
+  async renew(tx: Transaction, key: PlaceKey): Promise<void> {
+    const place = only(await this.places.lock(tx, key));
+    if (place.roundId || this.canDealNext(place) || !this.isAuthentic(place)) return;
+    await this.replace(tx, place.operatorId, [{ place, edited: false }]);
   }
 
   /**
@@ -146,6 +178,15 @@ export class SeedsService {
       );
     await tx.rows(movePlaces(operatorId, spent));
     return { last: places.at(-1), seeds: idle.length + spent.length, openRounds: open.length };
+  }
+
+  private open(operatorId: string, roundId: string, encrypted: string | null): Opened | null {
+    const drawn = this.drawn.get(roundId);
+    if (drawn?.encrypted === encrypted && drawn.operatorId === operatorId) return drawn;
+    const plain = this.keyring.decrypt(`seed/${operatorId}`, roundId, encrypted);
+    if (!plain) return null;
+    const generation = Number(plain.toString('ascii', SERVER_SEED_BYTES));
+    return { seed: plain.subarray(0, SERVER_SEED_BYTES), generation };
   }
 
   /** The one way in which a commitment is ever dropped, so each is in the books. */

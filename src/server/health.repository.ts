@@ -5,16 +5,28 @@ import { SWEEP_LAG, UNLIKE_STRETCHES } from '../audit/sums/stretches.repository'
 import { WITNESS_LAG, WITNESS_REFUSALS } from '../audit/witnesses/witnesses.repository';
 import { FORMATS } from '../evidence/formats';
 import { Database, only } from '../platform/database/database';
+import { sqlStateOf } from '../platform/database/faults';
 import { ago, type Sql, sql } from '../platform/database/sql';
 import { OLDEST_WAITING } from '../sealing/logs';
 import { IS_STUCK } from '../wallet/external/wallet-calls.repository';
 
-type Troubles = Record<'log' | 'sealing' | 'deadlines' | 'formats' | 'witnesses' | 'sums', boolean>;
+type Troubles = Record<
+  'log' | 'sealing' | 'deadlines' | 'formats' | 'witnesses' | 'sums' | 'durability',
+  boolean
+>;
 
 export const WITNESS_SECONDS = 600;
 
-/** A real commit, since a standby, a full disk or a missing synchronous replica still answers reads. */
+const OVER_SET_LIMIT = '53400';
+
+/** A real commit, since a standby or a missing synchronous replica still answers reads. */
 const WRITE = sql`UPDATE heartbeat SET beat_at = beat_at WHERE id = 1`;
+
+/** That write fits in its page, so it works on a full disk too. These rows spill into a new temporary file. */
+const NEEDS_ROOM = [
+  sql`SELECT set_config('work_mem', '64kB', true), set_config('temp_tablespaces', '', true)`,
+  sql`SELECT count(*) FROM generate_series(1, 10000)`,
+];
 
 /** What piled up in an outage has its time again. */
 const isOverdue = (oldest: Sql) => sql`coalesce(
@@ -28,7 +40,8 @@ const FAULTS = sql<Troubles>`
          ${isOverdue(sql`SELECT min(deadline) FROM places WHERE wake_at IS NOT NULL`)} AS deadlines,
          (SELECT count(*) > 0 FROM places WHERE format > 1 AND format > ${FORMATS.length} AND round_id IS NOT NULL) AS formats,
          (${WITNESS_REFUSALS}) > 0 OR (${WITNESS_LAG}) > ${WITNESS_SECONDS} AS witnesses,
-         (SELECT count(*) > 0 FROM ${UNLIKE_STRETCHES}) AS sums
+         (SELECT count(*) > 0 FROM ${UNLIKE_STRETCHES}) AS sums,
+         current_setting('fsync') = 'off' AS durability
   FROM heartbeat WHERE id = 1`;
 
 const FIGURES = {
@@ -50,8 +63,12 @@ export type Figure = keyof typeof FIGURES;
 export class HealthRepository {
   constructor(private readonly database: Database) {}
 
-  /** It fails unless the database takes a write. */
+  /** It fails unless the database takes a write, and has room for more. */
   async probe(): Promise<Troubles> {
+    await this.database.byKeyAll(NEEDS_ROOM).catch((error: unknown) => {
+      // A `temp_file_limit` can refuse the file too, which says nothing about the disk.
+      if (sqlStateOf((error as Error).cause) !== OVER_SET_LIMIT) throw error;
+    });
     return only(await this.database.byKey(WRITE, FAULTS));
   }
 

@@ -5,6 +5,7 @@ import { OVERDUE_SECONDS } from '../audit/status/status.dto';
 import { Background } from '../platform/background';
 import { Database } from '../platform/database/database';
 import { databaseAway } from '../platform/database/faults';
+import { CHECK_EVERY_MS, RestoreGuard } from '../platform/restores/restore-guard';
 import { HealthRepository, WITNESS_SECONDS } from './health.repository';
 
 export const HEALTH_CHECKS = [
@@ -16,6 +17,7 @@ export const HEALTH_CHECKS = [
   'witnesses',
   'integrity',
   'sums',
+  'durability',
 ] as const;
 
 export interface HealthCheck {
@@ -55,6 +57,10 @@ const DETAILS = {
     'The sweep has found no kept sums unlike their rows.',
     'Kept sums, or the rows beneath them, were edited.',
   ],
+  durability: [
+    'PostgreSQL syncs each commit to disk.',
+    'PostgreSQL runs with fsync = off, so a power cut can lose acknowledged rounds.',
+  ],
 } as const;
 
 @Injectable()
@@ -66,12 +72,16 @@ export class ReadinessService {
     private readonly database: Database,
     private readonly health: HealthRepository,
     private readonly integrity: IntegrityService,
+    private readonly guard: RestoreGuard,
     background: Background,
   ) {
     background.every(1000, 'checking the schema', () => database.checkSchema().then(() => false));
+    background.every(CHECK_EVERY_MS, 'checking for a restore', () =>
+      guard.check().then(() => false),
+    );
   }
 
-  /** Refuses as `unavailable` unless the database takes a write in time. */
+  /** Refuses as `unavailable` while play is halted, or unless the database takes a write in time. */
   async check(): Promise<HealthCheck[]> {
     this.probing ??= this.probe().finally(() => (this.probing = undefined));
     const checks = await Promise.race([this.probing, sleep(PATIENCE_MS, null, { ref: false })]);
@@ -81,6 +91,7 @@ export class ReadinessService {
 
   private async probe(): Promise<HealthCheck[]> {
     await this.database.checkSchema();
+    this.guard.checkNotHalted();
     const integrity = !(await this.integrity.latest()).intact;
     const faults = { ...(await this.health.probe()), integrity };
     return [

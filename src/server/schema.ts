@@ -22,6 +22,11 @@ import { CosignatureRow } from '../audit/witnesses/cosignature.entity';
 import { Witness } from '../audit/witnesses/witness.entity';
 import { Installation } from '../platform/database/installation.entity';
 import type { Schema } from '../platform/database/storage';
+import {
+  RestoreGuardRow,
+  ServerCommits,
+  ServerRow,
+} from '../platform/restores/restore-guard.entity';
 import { Exclusion } from '../players/exclusions/exclusion.entity';
 import { Player } from '../players/player.entity';
 import { TallyRow } from '../players/tally.entity';
@@ -50,6 +55,9 @@ import { Wallet } from '../wallet/wallet.entity';
 export const SCHEMA: Schema = {
   entities: [
     Installation,
+    RestoreGuardRow,
+    ServerRow,
+    ServerCommits,
     Operator,
     ApiKey,
     Change,

@@ -54,10 +54,12 @@ export async function startServer(
   });
   const stop = async () => {
     await drain(fastify.server, app.close());
+    await storage.guard.stop();
     await storage.close();
   };
 
   try {
+    await storage.guard.start(log);
     app.useGlobalFilters(problems).useGlobalPipes(new ValidationPipe());
     serveApiDocs(app);
     servePages(fastify);

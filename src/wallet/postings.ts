@@ -1,6 +1,7 @@
 import { v7 as uuidv7 } from 'uuid';
 import type { Takings } from '../engine/takings';
 import { Refusal } from '../platform/refusal';
+import { deriveId } from './derived-id';
 import type { Keyed } from './idempotency';
 import type { ClosingKind, LedgerEntry, StakeKind, TransferKind } from './ledger-entry.entity';
 import type { Noted } from './transfer-note.entity';
@@ -44,8 +45,19 @@ export const stakePosting = (on: Heading, kind: StakeKind, stake: number, key?: 
   posting(on, kind, { amount: -stake, inPlay: stake, house: 0, cashier: 0 }, key);
 
 /** Every player of a round gets exactly one, of 0 on a loss, which takes the stakes out of play. */
-export const closingPosting = (on: Heading, kind: ClosingKind, { staked, paid }: Takings) =>
-  posting(on, kind, { amount: paid, inPlay: -staked, house: staked - paid, cashier: 0 });
+export function closingPosting(
+  on: Heading & { roundId: string },
+  kind: ClosingKind,
+  { staked, paid }: Takings,
+): Posting {
+  const entry = posting(on, kind, {
+    amount: paid,
+    inPlay: -staked,
+    house: staked - paid,
+    cashier: 0,
+  });
+  return on.external ? { ...entry, id: deriveId(on.roundId, on.playerId) } : entry;
+}
 
 export function checkCovered(balance: number, cost: number): void {
   if (cost <= balance) return;

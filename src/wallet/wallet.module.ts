@@ -27,17 +27,12 @@ const EXPORTED = [
   WalletCallsRepository,
   ReferencesService,
   WalletClient,
+  ConnectionsService,
 ];
 
 @Module({
   controllers: [WalletsController, StuckCallsController],
-  providers: [
-    ...EXPORTED,
-    ConnectionsService,
-    ConnectionsRepository,
-    DeliveriesRepository,
-    ReferencesRepository,
-  ],
+  providers: [...EXPORTED, ConnectionsRepository, DeliveriesRepository, ReferencesRepository],
   exports: EXPORTED,
 })
 export class WalletModule {}

@@ -22,6 +22,9 @@ it.each([
   [{ VENTUNO_RATE_LIMIT: '-1' }, 'VENTUNO_RATE_LIMIT'],
   [{ VENTUNO_DEMO: 'maybe' }, 'VENTUNO_DEMO'],
   [{ VENTUNO_PUBLIC_URL: 'casino.example' }, 'VENTUNO_PUBLIC_URL'],
+  [{ DATABASE_URL: '' }, 'DATABASE_URL is empty'],
+  [{ NODE_ENV: 'production' }, 'DATABASE_URL is not set'],
+  [{ VENTUNO_METRICS_PORT: 'nine' }, 'VENTUNO_METRICS_PORT'],
   [{ DATABASE_URL: 'mysql://localhost/x' }, 'DATABASE_URL'],
   [{ DATABASE_URL: 'postgres://localhost/x' }, 'VENTUNO_SECRET'],
   [{ VENTUNO_SECRET: 'short' }, 'VENTUNO_SECRET'],
@@ -37,6 +40,23 @@ it('stops at a database that cannot be reached, without showing its password', a
   );
   expect(result).toEqual(refusal('cannot be reached'));
   expect(result.stderr).not.toContain('hunter2');
+});
+
+it('runs on the embedded database whatever libpq or Kubernetes has set, and finds nothing to recover there', async () => {
+  const env = {
+    VENTUNO_DATA_DIR: scratchFolder(),
+    PGPORT: '6543',
+    PGSSLMODE: 'verify-full',
+    PGSSLNEGOTIATION: 'direct',
+    PGDATABASE: 'other',
+    VENTUNO_METRICS_PORT: 'tcp://127.0.0.1:9090',
+  };
+  try {
+    expect(await ventuno(['migrate'], env)).toMatchObject({ status: 0, stderr: '' });
+    expect(await ventuno(['recover'], env)).toEqual(refusal('has no operators'));
+  } finally {
+    rmSync(env.VENTUNO_DATA_DIR, { recursive: true });
+  }
 });
 
 it('serves a demo from the embedded database, alone in its folder, and keeps it over a restart and a new secret', async () => {

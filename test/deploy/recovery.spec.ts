@@ -16,7 +16,7 @@ describeWithPostgresTools('a backup taken mid-play', () => {
   const dump = join(folder, 'ventuno.dump');
 
   let acme, owning, wallet, idle, deciding, pair, owed, external;
-  let open, kept, shown, recovered, env, server, auditors;
+  let open, closed, kept, shown, recovered, env, server, auditors;
 
   async function restore() {
     const restored = await site.database();
@@ -79,6 +79,9 @@ describeWithPostgresTools('a backup taken mid-play', () => {
     shown = [...ended, ...(await playEverywhere(lost))].map(({ fairness }) => fairness);
     expect((await auditors[2].audit()).status).toBe(0);
     await lost.kill();
+    closed = wallet.requests
+      .map(({ body }) => JSON.parse(body))
+      .filter(({ type }) => type === 'credit');
 
     env = await restore();
     recovered = await ventuno(['recover', '--reason', 'The disk failed'], env);
@@ -89,12 +92,53 @@ describeWithPostgresTools('a backup taken mid-play', () => {
 
   const wasShown = ({ serverSeed }) => shown.some((each) => each.serverSeed === serverSeed);
 
-  it('would deal a shown seed again without recovery', async () => {
-    const careless = await site.server(await restore());
-    const { fairness } = await idle.on(careless).play();
+  it('takes no stake and calls no wallet until it is recovered, however often servers restart', async () => {
+    const restored = await restore();
+    wallet.requests.length = 0;
+    await (await site.server(restored)).stop();
+    const careless = await site.server(restored);
+    const refusal = { status: 503, body: { detail: expect.stringContaining('ventuno recover') } };
+    expect(await acme.on(careless).get('/health/ready')).toMatchObject(refusal);
+    expect(await idle.on(careless).bet()).toMatchObject(refusal);
+    expect(await deciding.on(careless).act(open[0], 'stand')).toMatchObject(refusal);
+    const [{ transactionId }] = await owning
+      .on(careless)
+      .all('/audit/wallet-calls', { status: 'pending' });
+    const retry = `/wallet-calls/${transactionId}/retry`;
+    expect(await owning.on(careless).post(retry)).toMatchObject(refusal);
+    expect(await owning.on(careless).wallet(owed.playerId)).toMatchObject({ balance: null });
+    const check = ['wallet', 'check', '--operator', 'owning', '--player', 'tester'];
+    expect(await ventuno(check, restored)).toMatchObject({ status: 2 });
+    expect(wallet.requests).toEqual([]);
+
+    // What the restore undid can be repeated before anyone plays.
+    const exclusion = { kind: 'self_exclusion', reason: 'Asked for after the backup' };
+    ok(await acme.on(careless).post(`/players/${idle.playerId}/exclusions`, exclusion));
+    expect((await ventuno(['recover'], restored)).status).toBe(0);
+    expect(verdict(await idle.on(careless).bet())).toBe('403 player_blocked');
+    expect(wasShown((await deciding.on(careless).play()).fairness)).toBe(false);
+    expect((await acme.on(careless).read('/health/ready')).status).toBe('ok');
+  });
+
+  it('deals no unused seed that has been shown, even if the host wrongly says that nothing was lost', async () => {
+    const restored = await restore();
+    expect((await ventuno(['recover', '--nothing-lost'], restored)).status).toBe(0);
+    const careless = await site.server(restored);
+    const round = await idle.on(careless).play();
     await careless.kill();
     wallet.taken.length = 0;
-    expect(wasShown(fairness)).toBe(true);
+    expect(wasShown(round.fairness)).toBe(false);
+  });
+
+  it('gives a held credit the id under which the wallet has already closed that round', async () => {
+    const held = await owning.all('/wallet-calls');
+    const closing = ({ transactionId, roundId, playerId }) => ({
+      transactionId,
+      roundId,
+      playerId,
+    });
+    expect(held).toHaveLength(2);
+    expect(closed.map(closing)).toEqual(expect.arrayContaining(held.map(closing)));
   });
 
   it('says what recovery did, and records it for the auditor', async () => {

@@ -10,7 +10,7 @@ describeWithPostgresTools('VENTUNO_READ_URL', () => {
   const site = useSite();
 
   async function openSite(beforeStart = () => undefined) {
-    const primary = await startCluster({ fsync: 'off' });
+    const primary = await startCluster();
     site.afterwards(primary.remove);
     const standby = await startCluster({}, primary);
     site.afterwards(standby.remove);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Operator } from '../support/client';
-import { createDatabase, query } from '../support/postgres';
+import { createDatabase, query, startCluster } from '../support/postgres';
 import { createKey, settingsFor, spawnServer } from '../support/program';
 
 export const urlWith = (url, parts) => Object.assign(new URL(url), parts).href;
@@ -49,19 +49,27 @@ export function useSite() {
       return { name: username, password, on };
     },
 
+    /** A PostgreSQL of its own, or with a `primary` a standby of that. */
+    async cluster(settings, primary) {
+      const cluster = await startCluster(settings, primary);
+      undo.push(cluster.remove);
+      return cluster;
+    },
+
     async server(env) {
       const server = await spawnServer(env);
       undo.push(server.kill);
       return server;
     },
 
-    /** An operator's own wallet that takes every call, or no credit while `refusesCredits`. */
+    /** An operator's own wallet that takes every call, but no credit while `refusesCredits`, and nothing while it `hangs`. */
     async wallet() {
       const wallet = { taken: [], requests: [], refusesCredits: false };
       const server = createServer(async (request, response) => {
         const body = await text(request);
         const call = JSON.parse(body);
         wallet.requests.push({ body, headers: request.headers });
+        if (wallet.hangs) return;
         if (wallet.refusesCredits && call.type === 'credit') return response.writeHead(500).end();
         wallet.taken.push(call);
         response.writeHead(200, { 'Content-Type': 'application/json' }).end('{"balance":100000}');

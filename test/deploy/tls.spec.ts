@@ -61,14 +61,15 @@ describeWithPostgresTools('TLS to PostgreSQL', () => {
 
   it('names the cause when it cannot trust the database, or the database it', () =>
     Promise.all([
-      expectRefusal(settings(''), 'no encryption'),
+      expectRefusal(settings('sslmode=disable'), 'no encryption'),
+      expectRefusal({ ...settings(''), PGSSLMODE: 'verify-full' }, 'self-signed certificate'),
       expectRefusal(settings(trusting('stranger')), 'self-signed certificate'),
       expectRefusal(settings(trusting('missing')), 'missing.crt'),
     ]));
 
-  it('encrypts without checking the certificate under libpq’s weaker modes', async () => {
-    for (const mode of ['require', 'prefer', 'allow']) {
-      expect(await ventuno(['migrate'], settings(`sslmode=${mode}`))).toMatchObject({
+  it('encrypts without checking the certificate by default, and under libpq’s weaker modes', async () => {
+    for (const mode of ['', 'sslmode=require', 'sslmode=prefer', 'sslmode=allow']) {
+      expect(await ventuno(['migrate'], settings(mode))).toMatchObject({
         status: 0,
         stderr: '',
       });

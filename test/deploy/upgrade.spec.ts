@@ -47,7 +47,7 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
     };
   }
 
-  it('keeps every row, open round, commitment, key and owed call', async () => {
+  it('keeps every row, open round, key and owed call, and replaces an unused seed on the record', async () => {
     const wallet = await site.wallet();
     const { before, after, server, operator, player } = await upgraded(
       `UPDATE operator_wallets SET url = '${wallet.url}'; UPDATE wallet_calls SET due_at = now()`,
@@ -75,7 +75,10 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
       const action = shared.status === 'insurance' ? 'decline' : 'stand';
       shared = ok(await (shared.turn.seat === 2 ? bo : joiner).act(shared, action));
     }
-    const { nextServerSeedHash: serverSeedHash } = idle;
+    // Nothing shows whether this database is a restored backup, so its unused seeds may be known.
+    const stale = { bets: [{ amount: 100 }], serverSeedHash: idle.nextServerSeedHash };
+    expect(verdict(await player(idle).bet(stale))).toBe('409 stale_seed');
+    const { nextServerSeedHash: serverSeedHash } = await player(idle).read('/sessions/current');
     const rounds = [
       shared,
       await ada.finish(repeat.body),
@@ -88,6 +91,9 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
     });
 
     await operator.sealed();
+    expect(await operator.read('/audit/books/export')).toMatch(
+      new RegExp(`"from":"${idle.nextServerSeedHash}".*"to":"${serverSeedHash}"`),
+    );
     for (const id of [...facts.ended, facts.unsealedRoundId, ...rounds.map(({ id }) => id)]) {
       expect(await operator.replay(id)).toMatchObject({ verified: true, sealed: true });
     }

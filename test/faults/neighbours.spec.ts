@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { SEALER_LOCK } from '../../src/audit/log/sealer.repository';
 import { operatorAt, useSite } from '../deploy/support';
 import { eventually, ok, Operator, verdict } from '../support/client';
@@ -11,6 +11,8 @@ import { ventuno } from '../support/program';
 import { openHouse, roundOffering, times } from './house';
 
 /** The protocol's Sync message ends a round trip, however the network has cut it up. */
+/** A prepared statement is sent by its name. */
+const COMMIT = hash('sha1', 'COMMIT');
 const SYNC = 'S\0\0\0\x04';
 
 /** For each of the sealer's transactions, from its lock to its commit. Other chores send all the while. */
@@ -24,7 +26,7 @@ function tripsOfSealing(wire) {
     }
     if (connection !== sealer) return;
     if (bytes.toString('latin1').endsWith(SYNC)) trips[trips.length - 1] += 1;
-    if (bytes.includes('COMMIT')) sealer = undefined;
+    if (bytes.includes(COMMIT)) sealer = undefined;
   };
   return trips;
 }
@@ -185,6 +187,52 @@ describeOnPostgres('neighbours', () => {
     expect(new Set(wallet.taken.map(({ transactionId }) => transactionId)).size).toBe(4000);
     expect((await server.stop()).status).toBe(0);
   }, 120_000);
+
+  it('are paid while eight other operators’ wallets hang with every slot that they may have', async () => {
+    const { url, env, operator: acme } = await openHouse(site);
+    const [hanging, healthy] = [await site.wallet(), await site.wallet()];
+    hanging.hangs = true;
+    const names = Array.from({ length: 8 }, (_, i) => `slow-${i}`);
+    await addOperators(url, names);
+    const connect = (name, wallet) =>
+      ventuno(['wallet', 'connect', '--operator', name, '--url', wallet.url], env);
+    await Promise.all([connect('acme', healthy), ...names.map((name) => connect(name, hanging))]);
+    const player = await acme.seat(await acme.createTable(), { balance: 0 });
+    for (const name of names) await oweCredits(url, 1000, name);
+    await eventually(() => hanging.requests.length >= 1024);
+
+    // A credit that found no slot would be left to the queue, behind 8,000 older calls.
+    for (let i = 0; i < 3; i++)
+      expect(await player.play()).toMatchObject({ balance: 100_000, owed: 0 });
+  });
+
+  it('have their calls sent and their debits rolled back while another operator’s oldest are locked', async () => {
+    const { url, env, server, sql } = await openHouse(site);
+    const wallet = await site.wallet();
+    await addOperators(url, ['locked']);
+    for (const name of ['acme', 'locked'])
+      await ventuno(['wallet', 'connect', '--operator', name, '--url', wallet.url], env);
+    await server.stop();
+    for (const [name, count] of [
+      ['locked', 100],
+      ['acme', 1],
+    ])
+      for (const type of ['credit', 'debit']) await oweCredits(url, count, name, type);
+
+    await whileLocked(
+      url,
+      "SELECT FROM wallet_calls WHERE operator_id = 'locked' FOR UPDATE",
+      async () => {
+        site.afterwards((await server.respawn()).kill);
+        await eventually(() => wallet.taken.length === 2, 10);
+        expect(wallet.taken.map(({ type }) => type).sort()).toEqual(['credit', 'rollback']);
+      },
+    );
+    await eventually(
+      async () => (await sql("SELECT FROM wallet_calls WHERE status = 'pending'")).length === 0,
+    );
+    expect(wallet.taken).toHaveLength(202);
+  });
 
   it('are sealed in a few round trips, however many operators there are', async () => {
     const { url, wire, server, sql } = await openHouse(site, { wired: true });

@@ -136,10 +136,12 @@ describeWithPostgresTools('the database’s own defaults', () => {
     cluster.start();
 
     expect(await player.read(`/rounds/${settled.id}`)).toEqual(settled);
-    expect(ok(await player.bet()).fairness.serverSeedHash).toBe(
-      settled.fairness.nextServerSeedHash,
-    );
-    expect(server.output.stdout).toContain('fsync = off');
+    expect(ok(await player.bet()).id).not.toBe(settled.id);
+    const { status, checks } = await operator.read('/health/ready');
+    expect([status, ...checks.filter(({ ok }) => !ok)]).toMatchObject([
+      'degraded',
+      { name: 'durability', detail: expect.stringContaining('fsync = off') },
+    ]);
     await server.stop();
   });
 

@@ -14,7 +14,16 @@ it.each([
   ['postgres://u@db/x?sslmode=require', { ssl: { rejectUnauthorized: false } }],
   ['postgres://u@db/x?sslmode=no-verify', { ssl: { rejectUnauthorized: false } }],
   ['postgres://u@db/x?sslmode=disable', { ssl: false }],
-])('reads %s', (url, config) => expect(readDatabaseUrl(url)).toMatchObject([config]));
+])('reads %s', (url, config) => expect(readDatabaseUrl(url)[0]).toMatchObject(config));
+
+it.each([
+  ['', [true, false]],
+  ['?sslmode=allow', [false, true]],
+  ['?sslmode=require', [true]],
+  ['?sslmode=disable', [false]],
+])('tries TLS in libpq’s order for %j', (query, usesTls) =>
+  expect(readDatabaseUrl(`postgres://u@db/x${query}`).map(({ ssl }) => !!ssl)).toEqual(usesTls),
+);
 
 it.each(['sslmode=verify-full', 'sslrootcert=system', 'ssl=true'])(
   'checks the certificate with %s',

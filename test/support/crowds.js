@@ -32,22 +32,23 @@ async function addOperators(url, names) {
   return keys;
 }
 
-/** Credits to the connected wallet, all due now. */
-async function oweCredits(url, count) {
+/** Credits to an operator's wallet, or abandoned debits, all due now. */
+async function oweCredits(url, count, operator = 'acme', type = 'credit') {
   const keyring = new Keyring(SECRET);
   const [wallet] = await query(
     url,
-    'SELECT operator_id AS "operatorId", id AS "walletId" FROM operator_wallets WHERE connected',
+    'SELECT operator_id AS "operatorId", id AS "walletId" FROM operator_wallets WHERE connected AND operator_id = $1',
+    [operator],
   );
   const credits = Array.from({ length: count }, () => {
     const id = randomUUID();
     const call = {
-      type: 'credit',
+      type,
       playerId: 'p',
       currency: 'EUR',
       transactionId: id,
       roundId: id,
-      kind: 'payout',
+      kind: type === 'credit' ? 'payout' : 'bet',
       amount: 100,
     };
     return { id, call, mac: keyring.macOf(CALL_MAC, { ...wallet, call }) };
@@ -55,7 +56,7 @@ async function oweCredits(url, count) {
   await query(
     url,
     `INSERT INTO wallet_calls (id, operator_id, wallet_id, round_id, player_id, type, call, mac, status, created_at, due_at)
-     SELECT id, $2, $3, id, 'p', 'credit', call, decode(mac, 'hex'), 'pending', now(), now()
+     SELECT id, $2, $3, id, 'p', call ->> 'type', call, decode(mac, 'hex'), 'pending', now(), now()
      FROM json_to_recordset($1) AS c (id uuid, call json, mac text)`,
     [JSON.stringify(credits), wallet.operatorId, wallet.walletId],
   );

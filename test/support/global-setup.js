@@ -10,7 +10,7 @@ module.exports = async () => {
 async function startOwn() {
   if (postgres.isInstalled && process.env.TEST_EMBEDDED !== '1') {
     const start = process.env.TEST_CITUS ? startCitus : postgres.startCluster;
-    globalThis.cluster = await start({ fsync: 'off', max_connections: 300 });
+    globalThis.cluster = await start({ max_connections: 300 });
     process.env.TEST_DATABASE_URL = globalThis.cluster.url;
   } else if (process.env.CI) {
     throw new Error('CI needs PostgreSQL 15 or later: no test may be skipped for want of it.');

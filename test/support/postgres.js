@@ -59,6 +59,19 @@ async function startCluster(settings = {}, primary = undefined) {
     folder,
     start: () => run('pg_ctl', 'start', '-w', '-l', path.join(folder, 'log')),
     crash: () => run('pg_ctl', 'stop', '-w', '-m', 'immediate'),
+    /** Copies its files as a snapshot of the disk would. Gives the function that puts them back. */
+    snapshot() {
+      const copy = path.join(folder, 'snapshot');
+      cluster.crash();
+      execFileSync('cp', ['-a', data, copy]);
+      cluster.start();
+      return () => {
+        cluster.crash();
+        fs.rmSync(data, { recursive: true });
+        fs.renameSync(copy, data);
+        cluster.start();
+      };
+    },
     promote: () => run('pg_ctl', 'promote', '-w'),
     async configure(setting) {
       await query(cluster.url, `ALTER SYSTEM SET ${setting}`);

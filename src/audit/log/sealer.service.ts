@@ -70,7 +70,7 @@ export class SealerService {
     private readonly log: Log,
     background: Background,
   ) {
-    background.every(250, 'sealing', () => this.sealWaiting());
+    background.everyUnlessHalted(250, 'sealing', () => this.sealWaiting());
   }
 
   async sealWaiting(): Promise<boolean> {

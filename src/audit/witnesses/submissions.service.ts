@@ -6,6 +6,7 @@ import { Database } from '../../platform/database/database';
 import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { nodeHashes } from '../../platform/node-hashes';
+import { RestoreGuard } from '../../platform/restores/restore-guard';
 import type { Time } from '../../platform/time';
 import { booksOf, type LogId, roundLogOf } from '../../sealing/logs';
 import { SealedLogService } from '../../sealing/sealed-log.service';
@@ -32,9 +33,10 @@ export class SubmissionsService {
     private readonly sealed: SealedLogService,
     private readonly sealer: SealerService,
     private readonly background: Background,
+    private readonly guard: RestoreGuard,
     private readonly log: Log,
   ) {
-    background.every(1000, 'submitting to witnesses', () => this.submitDue());
+    background.everyUnlessHalted(1000, 'submitting to witnesses', () => this.submitDue());
   }
 
   private async submitDue(): Promise<boolean> {
@@ -110,6 +112,7 @@ export class SubmissionsService {
     let oldSize = Math.min(lastSize, size);
     for (let conflicts = 0; conflicts <= MAX_CONFLICTS; conflicts++) {
       const { proof } = await this.sealed.consistency(log, { fromSize: oldSize, toSize: size });
+      this.guard.checkNotHalted();
       const verdict = await submit(witness.url, key, { oldSize, proof, note });
       if (verdict.result !== 'conflict') return verdict;
       oldSize = verdict.size;

@@ -10,12 +10,13 @@ import type {
 } from 'typeorm';
 import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
+import type { RestoreGuard } from '../restores/restore-guard';
 import type { Time } from '../time';
 import { Turns } from '../turns';
 import type { Connection } from './connection';
 import { ConnectionPool } from './connection-pool';
 import { isDistributed } from './distribute';
-import { isUnusableStatement } from './faults';
+import { isUnchecked, isUnusableStatement } from './faults';
 import type { Installation } from './installation.entity';
 import { LockWait } from './locks';
 import { newerSchemaThan } from './migrate';
@@ -41,7 +42,16 @@ export interface Transaction extends Reader {
 }
 
 type Work<T> = (tx: Transaction) => Promise<T>;
-type Manner = Profile & { signal?: AbortSignal; isUnfenced?: boolean; precondition?: Sql };
+type Manner = Profile & {
+  signal?: AbortSignal;
+  precondition?: Sql;
+  /** The fence that it passes, in order to learn why that fence refuses. */
+  passes?: 'secret' | 'guard';
+  /** It is refused while play is halted. */
+  isHaltable?: boolean;
+};
+
+const HALTABLE: Manner = { ...PLAY, isHaltable: true };
 
 export type HeavyReader = Reader & Pick<Database, 'snapshot'>;
 
@@ -63,6 +73,7 @@ export class Database implements Reader {
 
   private prepares = true;
   private keyring: Keyring | undefined;
+  private guard: RestoreGuard | undefined;
   /** Why this server may no longer use the database. */
   private outdated: string | null = null;
   private readonly connections: ConnectionPool;
@@ -111,10 +122,21 @@ export class Database implements Reader {
     this.keyring = keyring;
   }
 
-  /** The one read that passes the fence. */
+  /** From now on Postgres refuses each transaction unless the guard has checked the database as it is. */
+  guardBy(guard: RestoreGuard): void {
+    this.guard = guard;
+  }
+
+  /** For the guard's own check. */
+  unguarded<T>(work: Work<T>): Promise<T> {
+    const manner: Manner = { ...ORDINARY, passes: 'guard' };
+    return new LockWait().outlast(() => this.converse(manner, BEGIN, work));
+  }
+
+  /** The one read that passes the keyring's fence. */
   async followSecret(): Promise<void> {
     const state = await this.rowsOf(
-      { ...ORDINARY, isUnfenced: true },
+      { ...ORDINARY, passes: 'secret' },
       sql<Installation>`TABLE installation`,
     );
     this.keyring?.follow(only(state));
@@ -146,7 +168,7 @@ export class Database implements Reader {
 
   /** For statements that find their rows by key. It waits for no turn, and a lock in the way is an error at once. */
   tryByKey<T>(work: Work<T>): Promise<T> {
-    return this.converse(PLAY, BEGIN, work);
+    return this.converse(HALTABLE, BEGIN, work);
   }
 
   /** Reads that must all see the same moment. */
@@ -192,7 +214,7 @@ export class Database implements Reader {
   /** The same for a batch of commands, to which a lock in the way is an error at once. */
   commit(statements: Sql[]): Promise<unknown[][]> {
     this.playedAt = performance.now();
-    return this.pipelined(PLAY, statements);
+    return this.pipelined(HALTABLE, statements);
   }
 
   private async rowsOf<Row>(manner: Manner, statement: Sql<Row>): Promise<Row[]> {
@@ -202,12 +224,10 @@ export class Database implements Reader {
   private pipelined<Row>(manner: Manner, statements: Sql<Row>[]): Promise<Row[][]> {
     return this.connected(manner, async (connection, prepared) => {
       const opening = [BEGIN, ...this.openingOf(manner)];
-      const results = await connection.send([
-        ...opening.map(prepared),
-        ...statements.map(manner === PLAY ? prepared : unprepared),
-        prepared(COMMIT),
-      ]);
-      return results.slice(opening.length, -1) as Row[][];
+      const isPlay = manner.settings === PLAY.settings;
+      const steps = [...opening.map(prepared), ...statements.map(isPlay ? prepared : unprepared)];
+      const results = await this.sendAndCommit(connection, steps, prepared);
+      return results.slice(opening.length, steps.length) as Row[][];
     });
   }
 
@@ -233,20 +253,35 @@ export class Database implements Reader {
             : [],
         now,
       });
-      await rows(COMMIT);
+      await this.sendAndCommit(connection, [], prepared);
       return result;
     });
   }
 
-  private openingOf({ settings, workerSettings, isUnfenced, precondition }: Manner): Sql[] {
-    const { keyring, isDistributed } = this;
-    const fenced =
-      !keyring || isUnfenced
-        ? settings
-        : sql`${settings}, (SELECT refuse_stale_secret() FROM installation WHERE id = 1
-      AND (least_epoch > ${keyring.epoch} OR encode(fingerprint, 'hex') <> ALL(${keyring.held.map(({ fingerprint }) => fingerprint)})))`;
+  private async sendAndCommit(
+    connection: Connection,
+    steps: Step[],
+    prepared: (statement: Sql) => Step,
+  ): Promise<unknown[][]> {
+    if (!this.guard) return connection.send([...steps, prepared(COMMIT)]);
+    let results: unknown[][] = [];
+    await this.guard.counter.count(async (count) => {
+      results = await connection.send([...steps, prepared(count), prepared(COMMIT)]);
+      return only(results[steps.length] as (typeof count.row)[]).commits;
+    });
+    return results;
+  }
+
+  private openingOf({ settings, workerSettings, precondition, ...manner }: Manner): Sql[] {
+    const { keyring, guard, isDistributed } = this;
+    if (manner.isHaltable) guard?.checkNotHalted();
+    let first = settings;
+    if (keyring && manner.passes !== 'secret')
+      first = sql`${first}, (SELECT refuse_stale_secret() FROM installation WHERE id = 1 AND (least_epoch > ${keyring.epoch}
+          OR encode(fingerprint, 'hex') <> ALL(${keyring.held.map(({ fingerprint }) => fingerprint)})))`;
+    if (guard && !manner.passes) first = sql`${first}, ${guard.fence()}`;
     return [
-      fenced,
+      first,
       ...(isDistributed ? workerSettings : []),
       ...(precondition ? [precondition] : []),
     ];
@@ -262,8 +297,9 @@ export class Database implements Reader {
     try {
       return await this.connections.lend(manner, (connection) => work(connection, prepared));
     } catch (error) {
-      if (!prepares || !isUnusableStatement(error)) throw error;
-      this.prepares = false;
+      if (isUnchecked(error)) await this.guard?.check();
+      else if (prepares && isUnusableStatement(error)) this.prepares = false;
+      else throw error;
       return this.connected(manner, work);
     }
   }

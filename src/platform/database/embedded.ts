@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
 import { lock } from 'proper-lockfile';
 import { UsageError } from '../usage-error';
+import { openFiles } from './embedded-files';
 
 export interface Embedded {
   url: string;
@@ -14,7 +14,10 @@ export interface Embedded {
   close(): Promise<void>;
 }
 
-/** PostgreSQL inside this process, for trying the product: one connection, and no fsync. */
+/** Whatever the URL leaves out is taken from variables such as PGSSLMODE, which are meant for other databases. */
+const OWN_SETTINGS = 'sslmode=disable&sslnegotiation=postgres&options=-cjit=off';
+
+/** PostgreSQL inside this process, for trying the product. It has one connection. */
 export async function openEmbedded(dataDir: string, givenSecret?: string): Promise<Embedded> {
   const unlock = await lockFolder(dataDir);
   const secret = givenSecret ?? (await secretIn(dataDir));
@@ -25,11 +28,10 @@ export async function openEmbedded(dataDir: string, givenSecret?: string): Promi
   const socket = process.platform === 'win32' ? undefined : join(privateDir, '.s.PGSQL.5432');
   const server = new PGLiteSocketServer(socket ? { db, path: socket } : { db, port: 0 });
   await server.start();
+  const address = socket ? `${encodeURIComponent(privateDir)}:5432` : server.getServerConn();
 
   return {
-    url: socket
-      ? `postgres://postgres@/postgres?host=${encodeURIComponent(privateDir)}`
-      : `postgres://postgres@${server.getServerConn()}/postgres`,
+    url: `postgres://postgres@${address}/postgres?${OWN_SETTINGS}`,
     secret,
     async close() {
       await server.stop();
@@ -38,17 +40,6 @@ export async function openEmbedded(dataDir: string, givenSecret?: string): Promi
       await unlock();
     },
   };
-}
-
-/** A first start that is cut short must not leave half a database for the next one to find. */
-async function openFiles(folder: string): Promise<PGlite> {
-  if (!existsSync(folder)) {
-    const draft = `${folder}.new`;
-    rmSync(draft, { recursive: true, force: true });
-    await (await PGlite.create(draft)).close();
-    renameSync(draft, folder);
-  }
-  return PGlite.create(folder);
 }
 
 /** PGlite has no lock of its own, and two processes on one folder lose rows. */
@@ -70,6 +61,7 @@ async function lockFolder(dataDir: string): Promise<() => Promise<void>> {
 
 async function secretIn(dataDir: string): Promise<string> {
   const file = join(dataDir, 'secret');
-  if (!existsSync(file)) await writeFile(file, randomBytes(32).toString('hex'), { mode: 0o600 });
+  if (!existsSync(file))
+    await writeFile(file, randomBytes(32).toString('hex'), { mode: 0o600, flush: true });
   return readFileSync(file, 'utf8').trim();
 }

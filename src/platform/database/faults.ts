@@ -43,12 +43,18 @@ export const isOutage = (error: unknown): boolean =>
 /** A standby, or `default_transaction_read_only`. */
 export const isReadOnly = (error: unknown): boolean => sqlStateOf(error) === '25006';
 
+const isDiskFull = (error: unknown): boolean => sqlStateOf(error) === '53100';
+
 /** `idle_session_timeout` ended the connection just as it was taken from the pool. */
 export const isIdleTooLong = (error: unknown): boolean => sqlStateOf(error) === '57P05';
 
 /** A statement ran past its limit. */
 export const isTooSlow = (error: unknown): boolean =>
   error instanceof Refusal && sqlStateOf(error.cause) === '57014';
+
+/** The restore guard's fence refused a transaction before it did anything. */
+export const isUnchecked = (error: unknown): boolean =>
+  error instanceof Refusal && sqlStateOf(error.cause) === '57V01';
 
 export const isLockTimeout = (error: unknown): boolean => sqlStateOf(error) === '55P03';
 
@@ -60,8 +66,9 @@ export const isUnusableStatement = (error: unknown): boolean =>
 export const unavailable = (what: string, cause: unknown): Refusal =>
   Object.assign(new Refusal('unavailable', `${what} Send the same request again.`), { cause });
 
-export const databaseAway = (cause: unknown): Refusal =>
-  unavailable(
-    isReadOnly(cause) ? 'The database is read-only.' : 'The database did not answer.',
-    cause,
-  );
+function describeOutage(cause: unknown): string {
+  if (isReadOnly(cause)) return 'The database is read-only.';
+  return isDiskFull(cause) ? 'The database’s disk is full.' : 'The database did not answer.';
+}
+
+export const databaseAway = (cause: unknown): Refusal => unavailable(describeOutage(cause), cause);

@@ -1,6 +1,7 @@
 import { type DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
 import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
+import { INSTALL_GUARD } from '../restores/restore-guard.repository';
 import { UsageError } from '../usage-error';
 import type { Database, Reader, Transaction } from './database';
 import { isReadOnly, sqlStateOf } from './faults';
@@ -26,6 +27,7 @@ export async function migrate(database: Database, keyring: Keyring): Promise<str
       if (tooNew) throw new UsageError(tooNew);
       if (!(await followIfInstalled(tx, keyring)))
         await tx.repository(Installation).insert({ id: 1, fingerprint: keyring.fingerprint });
+      await tx.rows(INSTALL_GUARD);
       return applied.map((migration) => migration.name);
     });
   } catch (error) {

@@ -1,6 +1,7 @@
 import type { ClientConfig } from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { Keyring } from '../keyring';
+import { RestoreGuard } from '../restores/restore-guard';
 import type { Settings } from '../settings';
 import { UsageError } from '../usage-error';
 import { entityTypes } from './column-types';
@@ -9,19 +10,23 @@ import type { Embedded } from './embedded';
 import { checkFitness, checkWorkers } from './fitness';
 import { migrate } from './migrate';
 import { SnakeCaseNaming } from './naming';
-import { readDatabaseUrl, trustsAnyCertificate } from './url';
+import { readDatabaseUrl } from './url';
 
 export type Schema = Pick<DataSourceOptions, 'entities' | 'migrations'>;
 
 export interface Storage {
   database: Database;
   keyring: Keyring;
+  guard: RestoreGuard;
   /** The migrations that opening it ran. */
   migrated: string[];
   /** About settings that put the data at risk. */
   warnings: string[];
   close(): Promise<void>;
 }
+
+const trustsAnyCertificate = ({ ssl }: ClientConfig) =>
+  typeof ssl === 'object' && ssl.rejectUnauthorized === false;
 
 const anyCertificateIn = (variable: string) =>
   `${variable} does not check the database’s certificate: sslmode=verify-full would`;
@@ -84,16 +89,26 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
       new Keyring(located.secret, settings.previousSecret),
     ];
     const warnings = await checkFitness(database);
-    if (trustsAnyCertificate(located.url)) warnings.push(anyCertificateIn('DATABASE_URL'));
-    if (settings.readUrl && trustsAnyCertificate(settings.readUrl))
+    if (trustsAnyCertificate(source.options.extra as ClientConfig))
+      warnings.push(anyCertificateIn('DATABASE_URL'));
+    if (settings.readUrl && readDatabaseUrl(settings.readUrl).some(trustsAnyCertificate))
       warnings.push(anyCertificateIn('VENTUNO_READ_URL'));
     const migrated = await migrate(database, keyring);
     database.fenceBy(keyring);
     await database.checkSchema();
+    const guard = new RestoreGuard(database);
+    await guard.load();
     if (database.isDistributed) warnings.push(...(await checkWorkers(database)));
     if (settings.readUrl && database.isDistributed)
       warnings.push('VENTUNO_READ_URL is not used on Citus');
-    return { database, keyring, migrated, warnings: settings.databaseUrl ? warnings : [], close };
+    return {
+      database,
+      keyring,
+      guard,
+      migrated,
+      warnings: settings.databaseUrl ? warnings : [],
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -44,17 +44,13 @@ const refused = (why: string) => new UsageError(`DATABASE_URL ${why}.`);
 /** The ways to connect that a libpq URL allows, in the order in which to try them. */
 export function readDatabaseUrl(url: string): ClientConfig[] {
   const given = parametersOf(url.trim());
+  if (!given.ssl && !('sslmode' in given)) given.sslmode = process.env.PGSSLMODE || 'prefer';
   for (const [name, value] of Object.entries(given)) check(name, value);
   const modes = { prefer: ['require', 'disable'], allow: ['disable', 'require'] }[
     given.sslmode ?? ''
   ];
   return modes?.map((sslmode) => configOf({ ...given, sslmode })) ?? [configOf(given)];
 }
-
-export const trustsAnyCertificate = (url: string): boolean =>
-  readDatabaseUrl(url).some(
-    ({ ssl }) => typeof ssl === 'object' && ssl.rejectUnauthorized === false,
-  );
 
 function parametersOf(url: string): Record<string, string> {
   const groups = PARTS.exec(url)?.groups as Record<string, string | undefined> | undefined;

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { checkLive } from '../../access/session-renewal';
-import { isConflict, unavailable } from '../../platform/database/faults';
+import { Conflict, isConflict, unavailable } from '../../platform/database/faults';
 import { LockWait } from '../../platform/database/locks';
 import { Keyring } from '../../platform/keyring';
 import { found } from '../../platform/refusal';
+import { RestoreGuard } from '../../platform/restores/restore-guard';
 import { Turns } from '../../platform/turns';
-import { CourierService } from '../../wallet/external/courier.service';
+import { CourierService, type Delivery } from '../../wallet/external/courier.service';
 import {
   DebitsService,
   type TakenDebit,
@@ -13,7 +14,9 @@ import {
 } from '../../wallet/external/debits.service';
 import type { Debit } from '../../wallet/external/outbox';
 import type { Decide, Move, Situation } from '../decide/situation';
+import { decideVoid } from '../decide/void';
 import { PlacesRepository, type Reading } from '../places.repository';
+import { SeedsService } from '../seeds.service';
 import { isShared } from '../stored/place.entity';
 import { CommitsService } from './commits.service';
 import { debitFor, OutsideStake } from './outside-stake';
@@ -25,11 +28,14 @@ export interface Done {
   situation: Situation;
   move: Move | null;
   debit?: TakenDebit;
-  /** By player: the balance that the operator's wallet answers to the round's credit. */
-  credited?: Map<string, Promise<number | null>>;
+  /** By player: the first attempt to send the round's credit to the operator's wallet. */
+  credited?: Map<string, Promise<Delivery | null>>;
 }
 
 const MAX_CONFLICTS = 25;
+
+const SEED_MAY_BE_KNOWN =
+  'The database may have been restored, so the seed may have been revealed.';
 
 /** Bets, actions, timeouts and voids all take this path: read, decide, write, and on a conflict again. */
 @Injectable()
@@ -47,6 +53,8 @@ export class CommandsService {
     private readonly debits: DebitsService,
     private readonly courier: CourierService,
     private readonly keyring: Keyring,
+    private readonly seeds: SeedsService,
+    private readonly guard: RestoreGuard,
   ) {}
 
   async run(command: Command, decide: Decide): Promise<Done> {
@@ -87,6 +95,7 @@ export class CommandsService {
   ): Promise<Done | Debit> {
     const { operatorId } = command.place;
     const reading = await this.read(command);
+    this.guard.checkNotHalted();
     // A request renews its session even if it is refused, waits for a wallet, or has nothing else to write.
     const renew = async () => {
       if (!command.sender || !reading.needsRenewal) return;
@@ -100,6 +109,16 @@ export class CommandsService {
         throw refusal;
       });
     if (!move || !situation.inPlay) return renew().then(() => ({ situation, move: null }));
+    if (move.round.status !== 'void' && this.seeds.mayBeRevealed(situation.place)) {
+      const voiding = { place: command.place, roundId: move.round.id };
+      await this.attempt(
+        voiding,
+        (open) => decideVoid(open, null, SEED_MAY_BE_KNOWN),
+        stake,
+        sender,
+      );
+      throw new Conflict();
+    }
 
     const needed = debitFor(situation, move);
     if (needed && !stake.covers(needed)) return renew().then(() => needed);

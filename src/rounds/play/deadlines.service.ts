@@ -24,8 +24,8 @@ export class DeadlinesService {
     private readonly courier: CourierService,
     private readonly background: Background,
   ) {
-    background.every(100, 'working deadlines', () => this.workLapsed());
-    background.every(100, 'renewing deadlines', () => this.renewCutShort());
+    background.everyUnlessHalted(100, 'working deadlines', () => this.workLapsed());
+    background.everyUnlessHalted(100, 'renewing deadlines', () => this.renewCutShort());
   }
 
   /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */

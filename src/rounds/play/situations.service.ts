@@ -18,7 +18,7 @@ import { WalletsService } from '../../wallet/wallets.service';
 import type { Elsewhere, InPlay, Situation } from '../decide/situation';
 import type { Reading } from '../places.repository';
 import { RoundsRepository } from '../rounds.repository';
-import { GIVEN_UP, SeedsService } from '../seeds.service';
+import { SeedsService } from '../seeds.service';
 import type { PlaceKey, PlaceState } from '../stored/place.entity';
 import { roundIn, unpack } from '../stored/stored-round';
 
@@ -140,8 +140,8 @@ export class SituationsService {
       latestVersion: tableVersion,
     } = reading;
     if (!this.seeds.isAuthentic(reading)) await this.replaceEdited(reading);
-    if (reading.nextEncryptedSeed === GIVEN_UP) {
-      await this.database.transactionAbout(operatorId, (tx) => this.seeds.redraw(tx, reading));
+    if (!this.seeds.canDealNext(reading)) {
+      await this.database.transactionAbout(operatorId, (tx) => this.seeds.renew(tx, reading));
       throw new Conflict();
     }
     const { rules, gameId, currency } = await this.pinnedBy({

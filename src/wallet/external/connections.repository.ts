@@ -49,6 +49,10 @@ export class ConnectionsRepository {
     await tx.repository(OperatorWallet).upsert(wallet, ['id', 'operatorId']);
   }
 
+  async eraseSecrets(tx: Transaction, operatorId: string): Promise<void> {
+    await tx.repository(OperatorWallet).update({ operatorId }, { encryptedSecret: '' });
+  }
+
   /** Gives the wallet that was connected. The operator stays locked, so that two changes cannot cross. */
   async disconnect(tx: Transaction, operatorId: string): Promise<OperatorWallet | null> {
     const lock = { mode: 'for_no_key_update' } as const;

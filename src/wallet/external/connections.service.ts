@@ -5,6 +5,7 @@ import { Database } from '../../platform/database/database';
 import { UnreadableValue } from '../../platform/database/faults';
 import { Keyring } from '../../platform/keyring';
 import { found } from '../../platform/refusal';
+import { RestoreGuard } from '../../platform/restores/restore-guard';
 import { ConnectionsRepository } from './connections.repository';
 import { boundToOf, type OperatorWallet } from './operator-wallet.entity';
 import type { Endpoint } from './protocol';
@@ -25,6 +26,7 @@ export class ConnectionsService {
     private readonly keyring: Keyring,
     private readonly connections: ConnectionsRepository,
     private readonly changes: ChangesService,
+    private readonly guard: RestoreGuard,
   ) {}
 
   /** Read afresh for each call, so that a new secret or address holds at once on every server. */
@@ -92,7 +94,18 @@ export class ConnectionsService {
     });
   }
 
+  /** For a copy of the database. Open rounds and owed calls still name old wallets, so every secret is erased. */
+  async disconnectAll(operatorId: string, reason: string): Promise<void> {
+    const wallet = await this.database.transaction(async (tx) => {
+      await this.connections.eraseSecrets(tx, operatorId);
+      return this.connections.connected(tx, operatorId);
+    });
+    if (wallet) await this.disconnect(operatorId, reason);
+  }
+
+  /** Every call to a wallet gets its address here, just after a read that has passed the restore guard. */
   private open({ id, operatorId, url, encryptedSecret }: OperatorWallet): Endpoint {
+    this.guard.checkNotHalted();
     const secret = this.keyring.decrypt(
       `wallet-secret/${operatorId}`,
       boundToOf({ id, url }),
@@ -100,7 +113,7 @@ export class ConnectionsService {
     );
     if (!secret)
       throw new UnreadableValue(
-        `the address or secret of wallet ${id} was edited: connect it again`,
+        `the address or secret of wallet ${id} was edited or erased: connect it again`,
       );
     return { url, secret: asSecret(secret) };
   }

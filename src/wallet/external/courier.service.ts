@@ -12,6 +12,11 @@ const CLAIM_SIZE = 64;
 const POLL_MS = 200;
 const MAX_BACKOFF_SECONDS = 60;
 
+/** A call that the wallet has taken. */
+export interface Delivery {
+  balance: number | null;
+}
+
 /**
  * Delivers credits and rollbacks, under the same id and body, for as long as it takes. A call keeps
  * its slot until its result is written, so no more are claimed than can end within their lease.
@@ -26,11 +31,11 @@ export class CourierService {
     private readonly background: Background,
     private readonly log: Log,
   ) {
-    background.every(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
+    background.everyUnlessHalted(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
   }
 
-  /** Sends a call without waiting for it to fall due. Gives the balance if the wallet took it. */
-  deliver(operatorId: string, id: string): Promise<number | null> {
+  /** Sends a call without waiting for it to fall due. Gives null unless the wallet took it. */
+  deliver(operatorId: string, id: string): Promise<Delivery | null> {
     if (this.slots.isFull(operatorId)) return Promise.resolve(null);
     return this.inSlot(operatorId, async () => {
       const claimed = await this.deliveries.claim(operatorId, id);
@@ -46,8 +51,8 @@ export class CourierService {
     }));
   }
 
-  /** One of those, now committed, even if others have since taken the room. Gives the balance if the wallet took it. */
-  send(credit: Parcel): Promise<number | null> {
+  /** One of those, now committed, even if others have since taken the room. Gives null unless the wallet took it. */
+  send(credit: Parcel): Promise<Delivery | null> {
     const { operatorId, isClaimed } = credit;
     if (!isClaimed) return Promise.resolve(null);
     return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }));
@@ -59,21 +64,23 @@ export class CourierService {
   }
 
   private async deliverDue(): Promise<boolean> {
-    const { full, room } = this.slots;
-    const size = Math.min(CLAIM_SIZE, room);
-    const due = await this.deliveries.claimDue(full, size);
+    const { full } = this.slots;
+    const due = await this.deliveries.claimDue(full, CLAIM_SIZE);
     for (const claimed of due) void this.inSlot(claimed.operatorId, () => this.attempt(claimed));
     if (due.length === CLAIM_SIZE) return true;
-    if (full.length === 0 && size === CLAIM_SIZE) return false;
+    if (full.length === 0) return false;
     await Promise.race([this.slots.freed(), sleep(POLL_MS)]);
     return true;
   }
 
-  private inSlot(operatorId: string, work: () => Promise<number | null>): Promise<number | null> {
+  private inSlot(
+    operatorId: string,
+    work: () => Promise<Delivery | null>,
+  ): Promise<Delivery | null> {
     return this.background.detach('a wallet call', this.slots.during(operatorId, work));
   }
 
-  private async attempt(parcel: Claimed): Promise<number | null> {
+  private async attempt(parcel: Claimed): Promise<Delivery | null> {
     const { operatorId, attempts, call } = parcel;
     const { transactionId: id, type } = call;
     const answer = await this.client.send(parcel);
@@ -81,11 +88,14 @@ export class CourierService {
       const { walletTransactionId, balance } = answer;
       const taken = { id, cause: null, backoffSeconds: 0, walletTransactionId, balance };
       await this.deliveries.record(operatorId, taken);
-      return balance;
+      return { balance };
     }
 
     const cause = describeAnswer(answer);
-    const backoffSeconds = Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS);
+    const backoffSeconds = Math.max(
+      Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS),
+      (answer.result === 'unknown' && answer.retryAfterSeconds) || 0,
+    );
     this.log.warn({ operatorId, transactionId: id, type, attempts, cause }, 'wallet call failed');
     await this.deliveries.record(operatorId, { id, cause, backoffSeconds });
     return null;

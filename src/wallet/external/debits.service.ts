@@ -8,11 +8,11 @@ import { Log } from '../../platform/log';
 import { Refusal } from '../../platform/refusal';
 import { Turns } from '../../platform/turns';
 import { CourierService } from './courier.service';
+import { DeliveriesRepository } from './deliveries.repository';
 import {
   type Debit,
-  overdueDebits,
+  markDebitStuck,
   type Parcel,
-  putOffDebit,
   refuseDebit,
   rollBackDebit,
   writeDownDebits,
@@ -22,12 +22,13 @@ import { Slots } from './slots';
 import { WalletClient } from './wallet-client';
 
 /** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */
-export type TakenDebit = Debit & { balance: number };
+export type TakenDebit = Debit & { balance: number | null };
 
-export const walletUnavailable = (): Refusal =>
+export const walletUnavailable = (retryAfterSeconds?: number): Refusal =>
   new Refusal(
     'wallet_unavailable',
     'The wallet did not confirm the stake. Anything that it took will be returned; try again.',
+    { retryAfterSeconds },
   );
 
 @Injectable()
@@ -41,6 +42,7 @@ export class DebitsService {
     private readonly database: Database,
     private readonly client: WalletClient,
     private readonly courier: CourierService,
+    private readonly deliveries: DeliveriesRepository,
     private readonly keyring: Keyring,
     private readonly log: Log,
     background: Background,
@@ -48,7 +50,9 @@ export class DebitsService {
     this.writtenDown = new Errand(database, 'writes', (operatorId, debits) => [
       writeDownDebits(operatorId, debits),
     ]);
-    background.every(500, 'rolling back abandoned debits', () => this.rollBackAbandoned());
+    background.everyUnlessHalted(500, 'rolling back abandoned debits', () =>
+      this.rollBackAbandoned(),
+    );
   }
 
   /** `busy` means that another request's debit for this player and round came first: decide again. */
@@ -62,8 +66,8 @@ export class DebitsService {
       const sent = { ...debit, walletTransactionId: answer.walletTransactionId };
       if (answer.result === 'done') return { ...sent, balance: answer.balance };
       if (answer.result === 'unknown') {
-        await this.rollBack(debit, answer.cause);
-        return walletUnavailable();
+        await this.rollBack(debit, answer.cause, answer.retryAfterSeconds);
+        return walletUnavailable(answer.retryAfterSeconds);
       }
       const { code, balance, message } = answer;
       await this.write(operatorId, refuseDebit(sent, code));
@@ -72,21 +76,24 @@ export class DebitsService {
     });
   }
 
-  async rollBack(debit: Parcel<DebitCall>, cause: string): Promise<void> {
+  /** The rollback is sent at once, unless the wallet has asked for a wait. */
+  async rollBack(debit: Parcel<DebitCall>, cause: string, waitSeconds?: number): Promise<void> {
     const { operatorId, call } = debit;
-    const [rollback] = await this.write(operatorId, rollBackDebit(debit, cause, this.keyring));
+    const [rollback] = await this.write(
+      operatorId,
+      rollBackDebit(debit, cause, this.keyring, waitSeconds),
+    );
     if (!rollback) return;
     this.log.warn({ operatorId, transactionId: call.transactionId, cause }, 'debit rolled back');
-    void this.courier.deliver(operatorId, rollback.id);
+    if (!waitSeconds) void this.courier.deliver(operatorId, rollback.id);
   }
 
   private write<Row>(operatorId: string, statement: Sql<Row>): Promise<Row[]> {
     return this.writes.run(operatorId, () => this.database.byKey(statement));
   }
 
-  /** Debits whose server died, or lost the database, between the steps. */
   private async rollBackAbandoned(): Promise<boolean> {
-    const abandoned = await this.database.byKey(overdueDebits());
+    const abandoned = await this.deliveries.claimAbandonedDebits(50);
     for (const debit of abandoned) {
       await this.rollBack(debit, 'its request never finished').catch(async (error: unknown) => {
         if (error instanceof Refusal) throw error;
@@ -95,7 +102,7 @@ export class DebitsService {
           { operatorId, transactionId: call.transactionId, error },
           'a debit cannot be rolled back',
         );
-        await this.write(operatorId, putOffDebit(debit));
+        await this.write(operatorId, markDebitStuck(debit));
       });
     }
     return abandoned.length > 0;

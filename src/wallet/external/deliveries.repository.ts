@@ -4,6 +4,7 @@ import { Errand } from '../../platform/database/errand';
 import { RowSet } from '../../platform/database/row-set';
 import { BEGAN, type Sql, sql } from '../../platform/database/sql';
 import { LEASE, type Parcel } from './outbox';
+import type { DebitCall } from './protocol';
 
 export type Claimed = Parcel & { attempts: number };
 
@@ -13,7 +14,7 @@ interface Result {
   cause: string | null;
   backoffSeconds: number;
   walletTransactionId?: string;
-  balance?: number;
+  balance?: number | null;
 }
 
 const RESULTS = new RowSet<Result>({
@@ -25,12 +26,13 @@ const RESULTS = new RowSet<Result>({
 });
 
 const IS_DELIVERABLE = sql`status = 'pending' AND type <> 'debit'`;
+const IS_PENDING_DEBIT = sql`status = 'pending' AND type = 'debit'`;
 
-const claim = (operatorId: string, ids: string[], when: Sql) => sql<Claimed>`
+const claim = (operatorId: string, ids: string[], which: Sql) => sql<Claimed>`
   UPDATE wallet_calls SET attempts = attempts + 1, due_at = ${LEASE}
   WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
     SELECT found.id FROM unnest(${ids}::uuid[]) asked (id), LATERAL (
-      SELECT id FROM wallet_calls WHERE operator_id = ${operatorId} AND id = asked.id AND ${IS_DELIVERABLE} AND ${when}
+      SELECT id FROM wallet_calls WHERE operator_id = ${operatorId} AND id = asked.id AND ${which}
       FOR UPDATE SKIP LOCKED) found))
   RETURNING operator_id, wallet_id, call, mac, attempts`;
 
@@ -59,21 +61,16 @@ export class DeliveriesRepository {
   }
 
   async claim(operatorId: string, id: string): Promise<Claimed | undefined> {
-    return (await this.database.byKey(claim(operatorId, [id], sql`true`)))[0];
+    return (await this.database.byKey(claim(operatorId, [id], IS_DELIVERABLE)))[0];
   }
 
-  /** Polls across all operators, but for those left out. */
-  async claimDue(leftOut: readonly string[], count: number): Promise<Claimed[]> {
-    const due = await this.database.byKey(sql<{ operatorId: string; id: string }>`
-      SELECT operator_id, id FROM wallet_calls
-      WHERE ${IS_DELIVERABLE} AND due_at <= now() AND operator_id <> ALL(${leftOut}) ORDER BY due_at LIMIT ${count}`);
-    return this.database.byOperator(due, (operatorId, own) =>
-      claim(
-        operatorId,
-        own.map(({ id }) => id),
-        sql`due_at <= now()`,
-      ),
-    );
+  claimDue(leftOut: readonly string[], count: number): Promise<Claimed[]> {
+    return this.claimOldest(IS_DELIVERABLE, leftOut, count);
+  }
+
+  /** Debits whose server died, or lost the database, between the steps. */
+  claimAbandonedDebits(count: number): Promise<Parcel<DebitCall>[]> {
+    return this.claimOldest(IS_PENDING_DEBIT, [], count) as Promise<Parcel<DebitCall>[]>;
   }
 
   async record(operatorId: string, result: Result): Promise<void> {
@@ -85,5 +82,32 @@ export class DeliveriesRepository {
     await this.database.byKey(sql`
       UPDATE wallet_calls SET due_at = now()
       WHERE status = 'pending' AND due_at > now() + ${seconds} * interval '1 second'`);
+  }
+
+  /** Polls across all operators, but for those left out. */
+  private async claimOldest(
+    kind: Sql,
+    leftOut: readonly string[],
+    count: number,
+  ): Promise<Claimed[]> {
+    const isDue = sql`${kind} AND due_at <= now()`;
+    const claimed: Claimed[] = [];
+    for (const skipped = [...leftOut]; ;) {
+      const room = count - claimed.length;
+      const due = await this.database.byKey(sql<{ operatorId: string; id: string }>`
+        SELECT operator_id, id FROM wallet_calls
+        WHERE ${isDue} AND operator_id <> ALL(${skipped}) ORDER BY due_at LIMIT ${room}`);
+      const got = await this.database.byOperator(due, (operatorId, own) =>
+        claim(
+          operatorId,
+          own.map(({ id }) => id),
+          isDue,
+        ),
+      );
+      claimed.push(...got);
+      if (due.length < room || got.length === room) return claimed;
+      // Locked rows stay the oldest, so the search goes on among the other operators.
+      skipped.push(...new Set(due.map(({ operatorId }) => operatorId)));
+    }
   }
 }

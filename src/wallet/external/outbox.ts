@@ -45,7 +45,11 @@ const CALLS = new RowSet<
 });
 
 /** Conditions may follow, on the row `parcel`. */
-function writeDown(operatorId: string, parcels: readonly (Parcel & { staked?: number })[]): Sql {
+function writeDown(
+  operatorId: string,
+  parcels: readonly (Parcel & { staked?: number })[],
+  dueAt = SOON,
+): Sql {
   const rows = parcels.map(({ walletId, call, mac, held, isClaimed, staked = null }) => ({
     walletId,
     call,
@@ -57,7 +61,7 @@ function writeDown(operatorId: string, parcels: readonly (Parcel & { staked?: nu
   return sql`
     INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, call, mac, status, attempts, created_at, due_at)
     SELECT ${operatorId}, "transactionId", wallet_id, "roundId", "playerId", type, call, mac, status, attempts, now(),
-           CASE WHEN attempts > 0 OR type = 'debit' THEN ${LEASE} ELSE ${SOON} END
+           CASE WHEN attempts > 0 OR type = 'debit' THEN ${LEASE} ELSE ${dueAt} END
     FROM (SELECT * FROM ${CALLS.of(rows)} given,
           json_to_record(call) AS told ("transactionId" uuid, "roundId" uuid, "playerId" text, type text, currency text)) parcel`;
 }
@@ -81,11 +85,6 @@ export function writeDownDebits(operatorId: string, debits: readonly Debit[]): S
 }
 
 export const queueCredits: (operatorId: string, credits: readonly Parcel[]) => Sql = writeDown;
-
-const pendingDebits = (which: Sql) =>
-  sql<
-    Parcel<DebitCall>
-  >`SELECT operator_id, wallet_id, call, mac FROM ${PENDING_DEBITS} AND ${which}`;
 
 /** A debit, with the wallet's own id for it if that is known. */
 export type Answered = Pick<WalletCall, 'id' | 'walletTransactionId'>;
@@ -122,6 +121,7 @@ export function rollBackDebit(
   debit: Parcel<DebitCall>,
   cause: string,
   keyring: Keyring,
+  waitSeconds = 1,
 ): Sql<{ id: string }> {
   const { operatorId } = debit;
   const unsigned = { ...debit, call: rollbackOf(debit.call) };
@@ -131,16 +131,13 @@ export function rollBackDebit(
     : unsigned;
   return sql`
     WITH undone AS (${endDebits(operatorId, [answered(debit)], 'rolled_back', cause)} RETURNING 1)
-    ${writeDown(operatorId, [rollback])} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
+    ${writeDown(operatorId, [rollback], sql`now() + ${waitSeconds} * interval '1 second'`)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
 
-export const pendingDebitsOf = (operatorId: string) =>
-  pendingDebits(sql`operator_id = ${operatorId}`);
+export const pendingDebitsOf = (operatorId: string) => sql<Parcel<DebitCall>>`
+  SELECT operator_id, wallet_id, call, mac FROM ${PENDING_DEBITS} AND operator_id = ${operatorId}`;
 
-/** Across all operators. */
-export const overdueDebits = () => pendingDebits(sql`due_at <= now() ORDER BY due_at LIMIT 50`);
-
-/** One that cannot be rolled back goes behind the others, and shows as stuck. */
-export const putOffDebit = ({ operatorId, call }: Parcel<DebitCall>): Sql => sql`
-  UPDATE wallet_calls SET due_at = ${LEASE}, last_error = 'it could not be rolled back'
+/** A debit that cannot be rolled back shows as stuck. */
+export const markDebitStuck = ({ operatorId, call }: Parcel<DebitCall>): Sql => sql`
+  UPDATE wallet_calls SET last_error = 'it could not be rolled back'
   WHERE operator_id = ${operatorId} AND id = ${call.transactionId} AND status = 'pending'`;

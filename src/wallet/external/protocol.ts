@@ -1,8 +1,10 @@
+import { isLosslessNumber, parse } from 'lossless-json';
 import { Webhook } from 'standardwebhooks';
 import { v7 as uuidv7 } from 'uuid';
 import { isObject } from '../../evidence/shape';
 import { line } from '../../platform/http/kinds';
-import { type Outgoing, postOnce, USER_AGENT } from '../../platform/http/outbound';
+import { type Outgoing, type Reply, postOnce, USER_AGENT } from '../../platform/http/outbound';
+import { deriveId } from '../derived-id';
 import type { ClosingKind, StakeKind } from '../ledger-entry.entity';
 
 export interface Account {
@@ -50,7 +52,7 @@ export function addressOf(of: Addressed): Addressed {
 export const rollbackOf = (debit: DebitCall): RollbackCall => ({
   type: 'rollback',
   ...addressOf(debit),
-  transactionId: uuidv7(),
+  transactionId: deriveId(debit.transactionId, 'rollback'),
   roundId: debit.roundId,
   debitId: debit.transactionId,
   amount: debit.amount,
@@ -74,11 +76,12 @@ export const EXTRA_NAMES = Object.keys(EXTRAS) as (keyof typeof EXTRAS)[];
 type Extras = { [Name in keyof typeof EXTRAS]?: string } & { unusable?: (keyof typeof EXTRAS)[] };
 
 export type Answer = Extras &
+  /** A balance past 2^53 cannot be shown exactly, so it is null. */
   (
-    | { result: 'done'; balance: number }
+    | { result: 'done'; balance: number | null }
     | { result: 'refused'; code: (typeof FINAL_REFUSALS)[number]; balance?: number }
     /** The call may or may not have taken effect. `status` is there if a whole reply came. */
-    | { result: 'unknown'; cause: string; status?: number }
+    | { result: 'unknown'; cause: string; status?: number; retryAfterSeconds?: number }
   );
 
 export interface Endpoint {
@@ -106,25 +109,27 @@ export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest 
 /** Sends a request, once. It never throws: whatever goes wrong is an unknown result. */
 export async function send(signed: SignedRequest, seconds = PATIENCE_SECONDS): Promise<Answer> {
   const reply = await postOnce(signed, seconds);
-  return 'cause' in reply ? { result: 'unknown', ...reply } : answerOf(reply.status, reply.text);
+  return 'cause' in reply ? { result: 'unknown', ...reply } : answerOf(reply);
 }
 
-function answerOf(status: number, text: string): Answer {
+function answerOf({ status, text, retryAfterSeconds }: Extract<Reply, { status: number }>): Answer {
   const fields = fieldsOf(text);
-  const balance = Number.isSafeInteger(fields.balance) ? (fields.balance as number) : undefined;
-  if (status === 200 && balance !== undefined)
-    return { result: 'done', balance, ...extrasIn(fields) };
+  const given = isLosslessNumber(fields.balance) ? Number(fields.balance.value) : NaN;
+  const balance = Number.isSafeInteger(given) ? given : undefined;
+  if (status === 200 && Number.isInteger(given))
+    return { result: 'done', balance: balance ?? null, ...extrasIn(fields) };
   const code = FINAL_REFUSALS.find((known) => known === fields.code);
   if (status === 422 && code) return { result: 'refused', code, balance, ...extrasIn(fields) };
   const cause = status === 200 ? 'status 200 without a whole balance' : `status ${status}`;
-  return { result: 'unknown', cause, status };
+  return { result: 'unknown', cause, status, retryAfterSeconds };
 }
 
 function extrasIn(fields: Record<string, unknown>): Extras {
   const extras: Extras = {};
   for (const name of EXTRA_NAMES) {
-    // Many wallets number their transactions.
-    const value = Number.isSafeInteger(fields[name]) ? String(fields[name]) : fields[name];
+    const given = fields[name];
+    // Many wallets number their transactions, often with more digits than a JavaScript number holds.
+    const value = isLosslessNumber(given) && /^-?\d+$/.test(given.value) ? given.value : given;
     if (EXTRAS[name].holds(value)) extras[name] = value as string;
     else if (value !== undefined && value !== null) (extras.unusable ??= []).push(name);
   }
@@ -133,7 +138,7 @@ function extrasIn(fields: Record<string, unknown>): Extras {
 
 function fieldsOf(text: string): Record<string, unknown> {
   try {
-    const value: unknown = JSON.parse(text);
+    const value = parse(text, null, { onDuplicateKey: ({ newValue }) => newValue });
     return isObject(value) ? value : {};
   } catch {
     return {};
@@ -141,6 +146,6 @@ function fieldsOf(text: string): Record<string, unknown> {
 }
 
 export function describeAnswer(answer: Answer): string {
-  if (answer.result === 'done') return `a balance of ${answer.balance}`;
+  if (answer.result === 'done') return `a balance of ${answer.balance ?? 'more than 2^53'}`;
   return answer.result === 'refused' ? `a refusal as ${answer.code}` : answer.cause;
 }

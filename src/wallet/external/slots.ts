@@ -1,7 +1,12 @@
-/** Counts calls in flight by operator, so that one slow wallet cannot take what all of them need. */
+/** However many operators are busy, each may have this many calls under way. */
+const LEAST_SHARE = 8;
+
+/**
+ * Counts calls in flight by operator. The operators that have any share `inAll` equally. An operator
+ * gets its share at once, even while others are still above theirs, so slow wallets never delay it.
+ */
 export class Slots {
   private readonly taken = new Map<string, number>();
-  private takenInAll = 0;
   private onFree: (() => void) | undefined;
 
   constructor(
@@ -10,15 +15,12 @@ export class Slots {
   ) {}
 
   isFull(operatorId: string): boolean {
-    return this.room === 0 || (this.taken.get(operatorId) ?? 0) >= this.each;
+    const share = Math.max(LEAST_SHARE, this.inAll / this.taken.size);
+    return (this.taken.get(operatorId) ?? 0) >= Math.min(this.each, share);
   }
 
   get full(): string[] {
     return [...this.taken.keys()].filter((operatorId) => this.isFull(operatorId));
-  }
-
-  get room(): number {
-    return Math.max(0, this.inAll - this.takenInAll);
   }
 
   /** Resolves when the next call ends. It serves one waiter, the latest. */
@@ -37,7 +39,8 @@ export class Slots {
   }
 
   private count(operatorId: string, change: number): void {
-    this.taken.set(operatorId, (this.taken.get(operatorId) ?? 0) + change);
-    this.takenInAll += change;
+    const taken = (this.taken.get(operatorId) ?? 0) + change;
+    if (taken > 0) this.taken.set(operatorId, taken);
+    else this.taken.delete(operatorId);
   }
 }

@@ -5,6 +5,7 @@ import { Database, type Transaction } from '../../platform/database/database';
 import type { Page, PageQuery } from '../../platform/http/paging';
 import { Keyring } from '../../platform/keyring';
 import { found } from '../../platform/refusal';
+import { RestoreGuard } from '../../platform/restores/restore-guard';
 import { CourierService } from './courier.service';
 import { pendingDebitsOf, rollBackDebit } from './outbox';
 import { viewOfCall, type WalletCallView } from './wallet-call.dto';
@@ -18,6 +19,7 @@ export class StuckCallsService {
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
     private readonly calls: WalletCallsRepository,
+    private readonly guard: RestoreGuard,
   ) {}
 
   list(operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
@@ -25,6 +27,7 @@ export class StuckCallsService {
   }
 
   async retry(author: Author, id: string, reason?: string): Promise<WalletCallView> {
+    this.guard.checkNotHalted();
     await this.move(author, id, 'pending', 'call_retried', reason);
     await this.courier.deliver(author.operatorId, id);
     const call = await this.calls.findCreditOrRollback(this.database, author.operatorId, id);

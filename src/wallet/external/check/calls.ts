@@ -1,4 +1,5 @@
 import { v7 as uuidv7 } from 'uuid';
+import { deriveId } from '../../derived-id';
 import type { ClosingKind, StakeKind } from '../../ledger-entry.entity';
 import { type Addressed, addressOf, type CreditCall, type DebitCall } from '../protocol';
 
@@ -27,7 +28,7 @@ export const creditOf = (
 ): CreditCall => ({
   type: 'credit',
   ...addressOf(bet),
-  transactionId: uuidv7(),
+  transactionId: deriveId(bet.roundId, bet.playerId),
   roundId: bet.roundId,
   kind,
   amount,

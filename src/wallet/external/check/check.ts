@@ -41,9 +41,9 @@ export async function checkWallet(
     return { passed: false, summary };
   }
   const opening = first.balance;
-  if (opening < MIN_FUNDS || opening > MAX_FUNDS) {
+  if (opening === null || opening < MIN_FUNDS || opening > MAX_FUNDS) {
     throw new UsageError(
-      `The test player needs from ${MIN_FUNDS} to ${MAX_FUNDS} minor units of ${account.currency}, and has ${opening}.`,
+      `The test player needs from ${MIN_FUNDS} to ${MAX_FUNDS} minor units of ${account.currency}, and has ${opening ?? 'more'}.`,
     );
   }
 
