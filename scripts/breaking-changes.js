@@ -145,13 +145,36 @@ function breakingChanges(earlier, later, partnerWrites = 'request') {
 /** Each document in openapi/, and what a partner writes in it: an operator serves its own wallet. */
 const DOCUMENTS = { 'openapi.json': 'request', 'operator-wallet.json': 'response' };
 
-const changesSinceRelease = () =>
-  Object.entries(DOCUMENTS).flatMap(([file, partnerWrites]) =>
+/** Each has an upgrade step in CHANGELOG.md. Empty this list when the baseline is refreshed. */
+const INTENDED_BREAKS = [
+  'openapi.json: Revocation: field endSessions was removed',
+  'openapi.json: POST /keys/{keyId}/revoke 200: its name changed',
+  'openapi.json: NewCurrency.decimals: its maximum changed',
+  'openapi.json: GET /players: query parameter blocked was removed',
+  'openapi.json: PlayerSummary: field blocked was removed',
+  'openapi.json: PlayerSummary: field blockedUntil was removed',
+  'openapi.json: Player: field blocked was removed',
+  'openapi.json: Player: field blockedUntil was removed',
+  'openapi.json: ProtectionChange: field blocked was removed',
+  'openapi.json: ProtectionChange: field blockedUntil was removed',
+  'openapi.json: ProtectionChange.limits: its minItems changed',
+  'openapi.json: OpenedSession: field blocked was removed',
+  'openapi.json: OpenedSession: field nextBetAt was removed',
+  'openapi.json: Session: field blocked was removed',
+  'openapi.json: Session: field nextBetAt was removed',
+];
+
+/** The breaks that are not listed as intended, and the listed ones that did not happen. */
+function changesSinceRelease(intended = INTENDED_BREAKS) {
+  const found = Object.entries(DOCUMENTS).flatMap(([file, partnerWrites]) =>
     breakingChanges(
       require(`../openapi/baseline/${file}`),
       require(`../openapi/${file}`),
       partnerWrites,
     ).map((change) => `${file}: ${change}`),
   );
+  const stale = lost(intended, found).map((change) => `listed, but not found: ${change}`);
+  return [...lost(found, intended), ...stale];
+}
 
-module.exports = { DOCUMENTS, breakingChanges, changesSinceRelease };
+module.exports = { DOCUMENTS, INTENDED_BREAKS, breakingChanges, changesSinceRelease };

@@ -9,6 +9,7 @@ import { KeysService } from './keys.service';
 import { OperatorsRepository } from './operators.repository';
 import { OperatorsService } from './operators.service';
 import { RateLimiter } from './rate-limiter';
+import { RevocationsService } from './revocations.service';
 import { Strangers } from './strangers';
 
 const EXPORTED = [
@@ -26,7 +27,7 @@ const EXPORTED = [
 @Global()
 @Module({
   controllers: [KeysController, CurrenciesController],
-  providers: [...EXPORTED, CurrenciesRepository],
+  providers: [...EXPORTED, CurrenciesRepository, RevocationsService],
   exports: EXPORTED,
 })
 export class AccessModule {}

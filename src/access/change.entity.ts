@@ -25,6 +25,7 @@ export const SUBJECTS = [
 @Entity('changes')
 @Index('changes_by_time', ['operatorId', 'at', 'id'])
 @Index('changes_finishes', ['operatorId', 'at'], { where: "action = 'finished'" })
+@Index('changes_keys_created', ['operatorId'], { where: "subject = 'key' AND action = 'created'" })
 export class Change {
   @UuidColumn(primary) id!: string;
   @NameColumn(primary) operatorId!: string;

@@ -55,17 +55,22 @@ export class ChangesService {
   constructor(private readonly books: BooksService) {}
 
   /** Takes the change's own transaction, so that neither can commit without the other. */
-  async record(
+  record(tx: Transaction, author: Author, details: ChangeDetails): Promise<void> {
+    return this.recordAll(tx, author, [details]);
+  }
+
+  async recordAll(
     tx: Transaction,
     { operatorId, keyId }: Author,
-    details: ChangeDetails,
+    all: ChangeDetails[],
   ): Promise<void> {
     const last = await tx
       .repository(Change)
       .findOne({ select: { at: true }, where: { operatorId }, order: { at: 'DESC' } });
     // Changes keep their order when the clock steps back.
-    const change = changeMade(keyId, latestOf(await tx.now(), last?.at), details);
-    await tx.rows(insertChanges(operatorId, [change]));
-    await this.books.write(tx, operatorId, [change]);
+    const at = latestOf(await tx.now(), last?.at);
+    const changes = all.map((details) => changeMade(keyId, at, details));
+    await tx.rows(insertChanges(operatorId, changes));
+    await this.books.write(tx, operatorId, changes);
   }
 }

@@ -1,14 +1,20 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { In, optional, Out } from '../platform/http/fields';
-import { flag, integer, matching } from '../platform/http/kinds';
+import { flag, integer, type Kind, matching } from '../platform/http/kinds';
 import { PageOf } from '../platform/http/paging';
 
 export const ownCode = matching(/^[A-Z0-9]{3,10}$/, '3 to 10 of A-Z and 0-9', 'USDT');
-const decimals = integer(0, 18, 6);
+
+/** No amount is above 10^12 minor units, so with more decimals the largest bet would be too small. */
+const newDecimals: Kind = {
+  ...integer(0, 9, 6),
+  expected:
+    'a whole number from 0 to 9. For a coin with more, make a smaller unit the currency, such as GWEI with 0 decimals in place of ETH with 18',
+};
 
 export class NewCurrency {
   @In(ownCode, 'Not one of ISO 4217, nor `FUN`.') code!: string;
-  @In(decimals, 'How many of an amount’s digits are decimals. No amount is above 10^12.')
+  @In(newDecimals, 'How many of an amount’s digits are decimals. No amount is above 10^12.')
   decimals!: number;
   @In(flag, 'Reports list it as play money; false by default.', optional) playMoney?: boolean;
 }
@@ -16,7 +22,7 @@ export class NewCurrency {
 @ApiSchema({ name: 'Currency' })
 export class CurrencyView {
   @Out(ownCode, 'The code.') code!: string;
-  @Out(decimals, 'How many of an amount’s digits are decimals.') decimals!: number;
+  @Out(integer(0, 18, 6), 'How many of an amount’s digits are decimals.') decimals!: number;
   @Out(flag, 'Reports list it as play money.') playMoney!: boolean;
 }
 

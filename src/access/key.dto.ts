@@ -1,6 +1,15 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { In, optional, orNull, Out } from '../platform/http/fields';
-import { flag, keyName, list, oneOfGrowing, text, time, uuid } from '../platform/http/kinds';
+import {
+  flag,
+  keyName,
+  list,
+  object,
+  oneOfGrowing,
+  text,
+  time,
+  uuid,
+} from '../platform/http/kinds';
 import { PageOf } from '../platform/http/paging';
 import { type ApiKey, scopesOf } from './api-key.entity';
 import { Reasoned } from './operator.dto';
@@ -18,7 +27,12 @@ export class NewKey {
 }
 
 export class Revocation extends Reasoned {
-  @In(flag, 'Also ends the sessions that the key opened.', optional) endSessions?: boolean;
+  @In(
+    flag,
+    'For a routine replacement: the key’s sessions and the keys that it made stay in force.',
+    optional,
+  )
+  keepIssued?: boolean;
 }
 
 @ApiSchema({ name: 'Key' })
@@ -33,6 +47,15 @@ export class KeyView {
 
 export class CreatedKey extends KeyView {
   @Out(text('vk_Zk3v0c9yq1'), 'The key. It is shown this once.') key!: string;
+}
+
+export class RevokedKey extends KeyView {
+  @Out(
+    list(object(KeyView)),
+    'The keys that this request revoked with it: those that it made, and theirs in turn.',
+  )
+  revokedKeys!: KeyView[];
+  @Out(list(uuid), 'The sessions that this request ended.') endedSessionIds!: string[];
 }
 
 export class KeyPage extends PageOf(KeyView) {}

@@ -4,14 +4,18 @@ import { uuid } from '../platform/http/kinds';
 import { PageQuery } from '../platform/http/paging';
 import { Path } from '../platform/http/parameters';
 import { Caller, type KeyCaller } from './caller';
-import { CreatedKey, KeyPage, KeyView, NewKey, Revocation, viewOfKey } from './key.dto';
+import { CreatedKey, KeyPage, KeyView, NewKey, Revocation, RevokedKey, viewOfKey } from './key.dto';
 import { KeysService } from './keys.service';
 import { ANY_KEY, Operation, withScope } from './operation';
+import { RevocationsService } from './revocations.service';
 
 @ApiTags('Keys')
 @Controller('keys')
 export class KeysController {
-  constructor(private readonly keys: KeysService) {}
+  constructor(
+    private readonly keys: KeysService,
+    private readonly revocations: RevocationsService,
+  ) {}
 
   @Operation({
     id: 'listKeys',
@@ -50,9 +54,10 @@ export class KeysController {
   @Operation({
     id: 'revokeKey',
     summary: 'Stop a key from working, at once and for good',
-    description: 'Keys that it made stay in force. A repeat can still end its sessions.',
+    description:
+      'Its sessions end too, and so do the keys that it made, with all that they issued. That includes the caller’s own key. A key that was revoked with `keepIssued` can be revoked again without it.',
     ...withScope('keys'),
-    returns: KeyView,
+    returns: RevokedKey,
     refusals: ['not_found'],
   })
   @Post(':keyId/revoke')
@@ -60,7 +65,12 @@ export class KeysController {
     @Caller() { operatorId, keyId }: KeyCaller,
     @Path('keyId', uuid, 'The key.') id: string,
     @Body() revocation: Revocation,
-  ) {
-    return viewOfKey(await this.keys.revoke({ operatorId, id }, revocation, keyId));
+  ): Promise<RevokedKey> {
+    const { key, revokedKeys, endedSessionIds } = await this.revocations.revoke(
+      { operatorId, id },
+      revocation,
+      keyId,
+    );
+    return { ...viewOfKey(key), revokedKeys: revokedKeys.map(viewOfKey), endedSessionIds };
   }
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Database, type Reader, type Transaction } from '../platform/database/database';
 import { byCredential, Lookup } from '../platform/database/lookup';
+import { RowSet } from '../platform/database/row-set';
 import { type Sql, sql } from '../platform/database/sql';
 import { uuid } from '../platform/http/kinds';
 import { Keyset, type Page, type PageQuery } from '../platform/http/paging';
@@ -15,6 +16,18 @@ export const keyNameOf = (operatorId: string, keyId: Sql): Sql =>
   sql`(SELECT k.name FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId})`;
 
 const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestamp(), true)`;
+
+/**
+ * Issuing a key or a session shares this lock of its operator, and a revocation takes it alone. Unlike
+ * a row's lock it has a queue, so a busy key cannot keep its own revocation waiting.
+ */
+const ISSUING_LOCK = 21_000_026;
+
+const REVOCATIONS = new RowSet<Pick<ApiKey, 'id' | 'revokedAt' | 'mac'>>({
+  id: 'uuid',
+  revokedAt: 'timestamptz',
+  mac: 'hex',
+});
 
 @Injectable()
 export class KeysRepository {
@@ -47,8 +60,11 @@ export class KeysRepository {
 
   /** If so, it cannot be revoked until the transaction ends. */
   async holdInForce(tx: Reader, operatorId: string, id: string): Promise<boolean> {
+    await tx.rows(
+      sql`SELECT pg_advisory_xact_lock_shared(${ISSUING_LOCK}, hashtext(${operatorId}))`,
+    );
     const held = await tx.rows(
-      sql`SELECT FROM api_keys WHERE operator_id = ${operatorId} AND id = ${id} AND ${IN_FORCE} FOR KEY SHARE`,
+      sql`SELECT FROM api_keys WHERE operator_id = ${operatorId} AND id = ${id} AND ${IN_FORCE}`,
     );
     return held.length > 0;
   }
@@ -76,18 +92,22 @@ export class KeysRepository {
     });
   }
 
-  async lockAll(tx: Transaction, which: WhichKey): Promise<ApiKey[]> {
-    const keys = tx.repository(ApiKey);
-    const locked: ApiKey[] = [];
-    // Citus locks rows only of an operator that is named.
-    for (const { operatorId, id } of await keys.find({
-      where: which,
-      order: { operatorId: 'ASC' },
-    }))
-      locked.push(
-        ...(await keys.find({ where: { operatorId, id }, lock: { mode: 'pessimistic_write' } })),
-      );
-    return locked;
+  findAll(tx: Transaction, which: WhichKey): Promise<ApiKey[]> {
+    return tx.repository(ApiKey).find({ where: which, order: { operatorId: 'ASC' } });
+  }
+
+  /** It waits for all that the operator's keys are issuing, and they issue no more until the transaction ends. */
+  async lockAllOf(tx: Transaction, operatorId: string): Promise<ApiKey[]> {
+    await tx.rows(sql`SELECT pg_advisory_xact_lock(${ISSUING_LOCK}, hashtext(${operatorId}))`);
+    return tx.rows(sql<ApiKey>`
+      SELECT * FROM api_keys WHERE operator_id = ${operatorId} ORDER BY created_at, id FOR NO KEY UPDATE`);
+  }
+
+  /** Only the record of changes says which key made which. `makerId` is null for the command line. */
+  findMakers(tx: Reader, operatorId: string) {
+    return tx.rows(sql<{ id: string; makerId: string | null }>`
+      SELECT subject_id AS id, key_id AS maker_id FROM changes
+      WHERE operator_id = ${operatorId} AND subject = 'key' AND action = 'created'`);
   }
 
   /** False if the operator already has this key. */
@@ -95,7 +115,9 @@ export class KeysRepository {
     return tx.insertIfNew(ApiKey, key);
   }
 
-  async saveRevocation(tx: Transaction, { operatorId, id, revokedAt, mac }: ApiKey): Promise<void> {
-    await tx.repository(ApiKey).update({ operatorId, id }, { revokedAt, mac });
+  async saveRevocations(tx: Reader, operatorId: string, keys: ApiKey[]): Promise<void> {
+    await tx.rows(sql`
+      UPDATE api_keys k SET revoked_at = r.revoked_at, mac = r.mac FROM ${REVOCATIONS.of(keys)} r
+      WHERE k.operator_id = ${operatorId} AND k.id = r.id`);
   }
 }

@@ -9,11 +9,10 @@ import { type ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
 import type { Author, KeyCaller } from './caller';
 import { ChangesService } from './changes.service';
 import { hashOf, newCredential } from './credentials';
-import { type CreatedKey, type KeyView, type NewKey, type Revocation, viewOfKey } from './key.dto';
-import { KeysRepository, type WhichKey } from './keys.repository';
+import { type CreatedKey, type KeyView, type NewKey, viewOfKey } from './key.dto';
+import { KeysRepository } from './keys.repository';
 import { OperatorsRepository } from './operators.repository';
 import { checkScope, type KeyRole, roleFor, SCOPES } from './scopes';
-import { endSessionsOfKey } from './session-renewal';
 
 @Injectable()
 export class KeysService {
@@ -85,21 +84,6 @@ export class KeysService {
     return { items: items.filter((key) => this.isAuthentic(key)).map(viewOfKey), nextCursor };
   }
 
-  /** `keyId` is the author's. */
-  revoke(
-    which: WhichKey,
-    revocation: Partial<Revocation> = {},
-    keyId: string | null = null,
-  ): Promise<ApiKey> {
-    return this.database.transaction(async (tx) => {
-      // Every match, or a forged copy under another operator could be revoked in the key's stead.
-      const revoked: ApiKey[] = [];
-      for (const key of await this.keys.lockAll(tx, which))
-        revoked.push(await this.revokeRow(tx, key, revocation, keyId));
-      return found(revoked.find((key) => this.isAuthentic(key)) ?? revoked[0], 'such key');
-    });
-  }
-
   private isAuthentic(key: ApiKey): boolean {
     return this.keyring.isAuthentic(KEY_MAC, key);
   }
@@ -140,38 +124,5 @@ export class KeysService {
       });
       return row;
     });
-  }
-
-  private async revokeRow(
-    tx: Transaction,
-    key: ApiKey,
-    { reason, endSessions }: Partial<Revocation>,
-    keyId: string | null,
-  ): Promise<ApiKey> {
-    const { id, operatorId, role, name } = key;
-    const sessionsEnded = endSessions
-      ? (await tx.rows(endSessionsOfKey(operatorId, id))).length
-      : 0;
-    if (key.revokedAt && sessionsEnded === 0) return key;
-    const revokedAt = key.revokedAt ?? (await tx.now());
-    // A forged row keeps its bad MAC: a new one would vouch for it.
-    const mac = this.isAuthentic(key)
-      ? this.keyring.macOf(KEY_MAC, { ...key, revokedAt })
-      : key.mac;
-    const revoked = { ...key, revokedAt, mac };
-    await this.keys.saveRevocation(tx, revoked);
-    await this.changes.record(
-      tx,
-      { operatorId, keyId },
-      {
-        subject: 'key',
-        subjectId: id,
-        action: 'revoked',
-        reason,
-        before: { role, name },
-        after: { role, name, revokedAt, sessionsEnded },
-      },
-    );
-    return revoked;
   }
 }

@@ -1,7 +1,7 @@
 import { In, optional, Out } from '../platform/http/fields';
-import { choice, object, reason, slug } from '../platform/http/kinds';
+import { choice, list, object, oneOfGrowing, reason, slug } from '../platform/http/kinds';
 import { type OpenOrClosed, OPENINGS } from './operator.entity';
-import { Policy } from './policy.dto';
+import { LossCapKey, MAX_LOSS_CAPS, Policy, POLICY_FIELDS } from './policy.dto';
 
 export const operatorName = slug('acme');
 export const opening = choice('OpenOrClosed', OPENINGS);
@@ -12,8 +12,27 @@ export class Reasoned {
 
 export class OperatorChange extends Reasoned {
   @In(opening, 'Closing refuses new bets at every table.', optional) status?: OpenOrClosed;
-  @In(object(Policy), 'Replaces the whole policy. An empty one turns it off.', optional)
+
+  @In(
+    object(Policy),
+    'Fields to set. The others stay, and so do the `sessionLossCaps` of other currencies.',
+    optional,
+  )
   policy?: Policy;
+
+  @In(
+    list(oneOfGrowing(POLICY_FIELDS), { minItems: 0, maxItems: 64 }),
+    'Fields of the policy to turn off.',
+    optional,
+  )
+  removePolicy?: (keyof Policy)[];
+
+  @In(
+    list(object(LossCapKey), { minItems: 0, maxItems: MAX_LOSS_CAPS }),
+    'Currencies whose session cap is to be removed.',
+    optional,
+  )
+  removeSessionLossCaps?: LossCapKey[];
 }
 
 export class OperatorStatus {

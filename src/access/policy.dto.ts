@@ -1,12 +1,17 @@
-import { In, optional } from '../platform/http/fields';
+import { In, inputsOf, optional } from '../platform/http/fields';
 import { amount, currency, decimal, flag, integer, list, object } from '../platform/http/kinds';
 
-export class LossCap {
+export const MAX_LOSS_CAPS = 60;
+
+export class LossCapKey {
   @In(currency, 'The currency.') currency!: string;
+}
+
+export class LossCap extends LossCapKey {
   @In(amount, 'The most that one session may lose in it.') amount!: number;
 }
 
-/** What every table and session of an operator obeys. A field that is left out is off. */
+/** What every table and session of an operator obeys. A field that it lacks is off. */
 export class Policy {
   @In(integer(1, 3600, 5), 'The least time from one of a player’s bets to the next.', optional)
   minRoundSeconds?: number;
@@ -33,7 +38,7 @@ export class Policy {
   minReturnPercent?: number;
 
   @In(
-    list(object(LossCap), { minItems: 0, maxItems: 60 }),
+    list(object(LossCap), { minItems: 0, maxItems: MAX_LOSS_CAPS }),
     'By currency. Open stakes count as lost.',
     optional,
   )
@@ -46,6 +51,8 @@ export class Policy {
   )
   haltOnFault?: boolean;
 }
+
+export const POLICY_FIELDS = [...inputsOf(Policy.prototype).keys()];
 
 export const lossCapIn = (policy: Policy | null, currency: string): number | undefined =>
   policy?.sessionLossCaps?.find((cap) => cap.currency === currency)?.amount;

@@ -1,5 +1,6 @@
 import { BEGAN, NOW, plusSeconds, type Sql, sql } from '../platform/database/sql';
 import { Refusal } from '../platform/refusal';
+import type { Time } from '../platform/time';
 
 // Here and not with the sessions, since play reads and renews a session within its own two round trips.
 
@@ -36,7 +37,12 @@ export const renewSessions = (operatorId: string, ids: readonly string[]): Sql =
       AND expires_at >= now() - interval '1 minute'
     FOR NO KEY UPDATE SKIP LOCKED))`;
 
-/** Gives a row for each that it ended. */
-export const endSessionsOfKey = (operatorId: string, keyId: string): Sql => sql`
+/** Gives a row for each that it ended. With `unnamedFrom`, it also ends those since then that name no key. */
+export const endSessionsOfKeys = (
+  operatorId: string,
+  keyIds: string[],
+  unnamedFrom: Time | null,
+) => sql<{ id: string; keyId: string | null }>`
   UPDATE sessions s SET ended_at = greatest(started_at, ${BEGAN})
-  WHERE operator_id = ${operatorId} AND key_id = ${keyId} AND ${WAS_LIVE} RETURNING 1`;
+  WHERE operator_id = ${operatorId} AND ${WAS_LIVE}
+    AND (key_id = ANY(${keyIds}) OR (key_id IS NULL AND started_at >= ${unnamedFrom})) RETURNING id, key_id`;

@@ -3,6 +3,7 @@ import { hashOf, PREFIXES } from '../access/credentials';
 import type { KeysService } from '../access/keys.service';
 import { KEY_ROLES, type KeyRole, roleFor, type Scope, SCOPES } from '../access/scopes';
 import { keyName, time, uuid } from '../platform/http/kinds';
+import { printable } from '../platform/printable';
 import { UsageError } from '../platform/usage-error';
 import { checked, operatorOption, reasonOption } from './options';
 
@@ -33,9 +34,12 @@ export function addKeys(program: Command): void {
     .action(list);
   keys
     .command('revoke')
-    .description('stop a key from working, at once and for good')
+    .description('stop a key for good, with its sessions and the keys that it made')
     .argument('<key>', 'the key or its id')
-    .option('--end-sessions', 'also end the sessions that it opened')
+    .option(
+      '--keep-issued',
+      'for a routine replacement: keep its sessions and the keys that it made',
+    )
     .addOption(reasonOption())
     .action(revoke);
 }
@@ -107,14 +111,17 @@ async function list({ operator, json }: { operator?: string; json?: true }): Pro
   }
 }
 
-async function revoke(
-  key: string,
-  options: { reason?: string; endSessions?: true },
-): Promise<void> {
+async function revoke(key: string, options: { reason?: string; keepIssued?: true }): Promise<void> {
   if (!key.startsWith(PREFIXES.key) && !uuid.holds(key)) {
     throw new UsageError('Give the key itself, or its id from "ventuno keys list".');
   }
   const which = uuid.holds(key) ? { id: key } : { keyHash: hashOf(key) };
-  const { id, role, operatorId } = await withKeys((keys) => keys.revoke(which, options));
+  const { withServices } = await import('../server/context.js');
+  const { RevocationsService } = await import('../access/revocations.service.js');
+  const revoked = await withServices((app) => app.get(RevocationsService).revoke(which, options));
+  const { id, role, operatorId } = revoked.key;
   console.log(`The ${role} key ${id} of ${operatorId} is revoked.`);
+  for (const made of revoked.revokedKeys)
+    console.log(printable(`Also revoked the key ${made.id}  ${made.name ?? ''}`.trimEnd()));
+  for (const sessionId of revoked.endedSessionIds) console.log(`Ended the session ${sessionId}`);
 }

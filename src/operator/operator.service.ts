@@ -6,13 +6,13 @@ import type { OperatorChange, OperatorStatus } from '../access/operator.dto';
 import type { Operator } from '../access/operator.entity';
 import { OperatorsRepository } from '../access/operators.repository';
 import { OperatorsService } from '../access/operators.service';
-import type { Policy } from '../access/policy.dto';
 import { Database, type Transaction } from '../platform/database/database';
 import type { Asker } from '../platform/heavy-reads';
 import { invalidField } from '../platform/refusal';
 import { SessionsRepository } from '../sessions/sessions.repository';
 import { ReturnFloorService } from '../tables/return-floor.service';
 import { TablesService } from '../tables/tables.service';
+import { changesPolicy, checkPolicyChange, policyAfter } from './policy-change';
 
 const viewOf = ({ id, status, policy }: Operator): OperatorStatus => ({
   id,
@@ -40,8 +40,9 @@ export class OperatorService {
 
   async change(author: Author, change: OperatorChange, asker: Asker): Promise<OperatorStatus> {
     const { status, policy, reason } = change;
-    if (!status && !policy) throw invalidField('status', 'is required, unless there is a policy');
-    if (policy) await this.check(author.operatorId, policy);
+    if (!status && !changesPolicy(change))
+      throw invalidField('status', 'is required, unless the policy is changed');
+    await this.check(author.operatorId, change);
     const tablesBelow = await this.floor.survey(policy, asker);
     return this.database.transactionAbout(author.operatorId, async (tx) => {
       const before = await this.rows.lock(tx, author.operatorId);
@@ -51,25 +52,25 @@ export class OperatorService {
     });
   }
 
-  private async check(operatorId: string, { sessionLossCaps: caps = [] }: Policy): Promise<void> {
-    const field = 'policy.sessionLossCaps';
-    await this.currencies.checkEach(operatorId, caps, field);
-    if (new Set(caps.map(({ currency }) => currency)).size < caps.length)
-      throw invalidField(field, 'must not repeat a currency');
+  private async check(operatorId: string, change: OperatorChange): Promise<void> {
+    const { policy, removeSessionLossCaps } = change;
+    checkPolicyChange(change);
+    await this.currencies.checkEach(operatorId, policy?.sessionLossCaps, 'policy.sessionLossCaps');
+    await this.currencies.checkEach(operatorId, removeSessionLossCaps, 'removeSessionLossCaps');
   }
 
   private async save(
     tx: Transaction,
     author: Author,
     before: Operator,
-    { status, policy, reason }: OperatorChange,
+    change: OperatorChange,
   ): Promise<OperatorStatus> {
     const id = author.operatorId;
-    const isOff = policy && Object.values(policy).every((value) => value === undefined);
+    const { status = before.status, policy, reason } = change;
     const changed = {
       id,
-      status: status ?? before.status,
-      policy: isOff ? null : (policy ?? before.policy),
+      status,
+      policy: changesPolicy(change) ? policyAfter(before.policy, change) : before.policy,
     };
     await this.rows.update(tx, changed);
     if (policy) await this.sessions.bringUnder(tx, id, policy, before.policy);

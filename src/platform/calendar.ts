@@ -1,6 +1,6 @@
 import { Temporal } from '@js-temporal/polyfill';
 import { LRUCache } from 'lru-cache';
-import { type Time, timeOf, type TypedTime } from './time';
+import { cappedTime, parseTime, readTime, type Time, timeOf, type TypedTime } from './time';
 
 export const CALENDAR_UNITS = ['day', 'week', 'month'] as const;
 export type CalendarUnit = (typeof CALENDAR_UNITS)[number];
@@ -35,7 +35,7 @@ const startOf = (date: Temporal.PlainDate, zone: string): Time =>
   timeOf(date.toZonedDateTime(zone).epochMilliseconds);
 
 /** What a date or a time of day means in a zone. Null if the clocks skip it or show it twice. */
-export function timeIn(zone: string, { date, clockMs }: TypedTime): Time | null {
+function timeIn(zone: string, { date, clockMs }: TypedTime): Time | null {
   const day = Temporal.PlainDate.from(date);
   if (clockMs === null) return startOf(day, zone);
   const clock = day.toPlainDateTime().add({ milliseconds: clockMs });
@@ -44,6 +44,13 @@ export function timeIn(zone: string, { date, clockMs }: TypedTime): Time | null 
   } catch {
     return null;
   }
+}
+
+/** Reads a date, or a time with no offset, in the zone. Null if the text names no single moment. */
+export function parseTimeIn(zone: string, text: string): Time | null {
+  const typed = readTime(text);
+  const time = typed?.offsetMinutes === null ? timeIn(zone, typed) : parseTime(text);
+  return time && cappedTime(time);
 }
 
 /** `2027-01-15T20:30:00`, or at the start of a day just its date. */

@@ -1,7 +1,7 @@
 import { secondsAfter, type Time } from '../platform/time';
-import type { Limit } from './player.entity';
+import type { Limit, LimitKey } from './player.entity';
 
-export const nameOfLimit = ({ kind, period, currency }: Limit): string =>
+export const nameOfLimit = ({ kind, period, currency }: LimitKey): string =>
   `${kind} ${period} ${currency}`;
 
 /** With each loosening that has fallen due. */
@@ -15,20 +15,19 @@ export const limitsAt = (limits: Limit[], now: Time): Limit[] =>
 /** What tightens holds at once. What loosens waits, and asking for the same again does not restart its wait. */
 export function limitsAfter(
   inForce: Limit[],
-  asked: Limit[],
+  { limits: asked = [], removeLimits = [] }: { limits?: Limit[]; removeLimits?: LimitKey[] },
   now: Time,
   delaySeconds: number | undefined,
 ): Limit[] {
-  if (!delaySeconds) return asked;
-  const limits = new Map(asked.map((limit) => [nameOfLimit(limit), limit]));
-  for (const limit of inForce) {
-    const amount = limits.get(nameOfLimit(limit))?.amount ?? null;
-    if (amount !== null && amount <= limit.amount) continue;
-    const loosens =
-      limit.loosens?.amount === amount
-        ? limit.loosens
-        : { amount, at: secondsAfter(now, delaySeconds) };
-    limits.set(nameOfLimit(limit), { ...limit, loosens });
+  const limits = new Map(inForce.map((limit) => [nameOfLimit(limit), limit]));
+  for (const wanted of [...asked, ...removeLimits.map((key) => ({ ...key, amount: null }))]) {
+    const [name, { amount }] = [nameOfLimit(wanted), wanted];
+    const limit = limits.get(name);
+    if (limit && delaySeconds && (amount === null || amount > limit.amount)) {
+      if (limit.loosens?.amount !== amount)
+        limits.set(name, { ...limit, loosens: { amount, at: secondsAfter(now, delaySeconds) } });
+    } else if (amount === null) limits.delete(name);
+    else limits.set(name, { ...wanted, amount });
   }
   return [...limits.values()];
 }

@@ -16,10 +16,10 @@ import {
 } from '../platform/http/kinds';
 import { PageOf, PageQuery } from '../platform/http/paging';
 import { MAX_BALANCE } from '../platform/money';
-import { type Limit, LIMIT_KINDS } from './player.entity';
+import { type Limit, LIMIT_KINDS, type LimitKey, MAX_LIMITS } from './player.entity';
 
-@ApiSchema({ name: 'Limit' })
-class LimitFields implements Limit {
+@ApiSchema({ name: 'LimitKey' })
+class LimitKeyFields implements LimitKey {
   @In(
     choice('LimitKind', LIMIT_KINDS),
     '`stake` bounds all that is staked; `loss` bounds stakes less payouts.',
@@ -30,23 +30,37 @@ class LimitFields implements Limit {
   period!: Limit['period'];
 
   @In(currency, 'The currency that it counts.') currency!: string;
+}
+
+@ApiSchema({ name: 'Limit' })
+class LimitFields extends LimitKeyFields implements Limit {
   @In(integer(0, MAX_BALANCE, 50_000), 'The most allowed in one period.') amount!: number;
 }
 
 export class ProtectionChange extends Reasoned {
-  @In(flag, 'Blocks the player’s bets, or lifts the block.', optional) blocked?: boolean;
-
-  @In(time, 'With `blocked`, when the block lifts. Without it the block is for good.', optional)
-  blockedUntil?: string;
-
   @In(
-    list(object(LimitFields), { minItems: 0, maxItems: 60 }),
-    'Replaces all of the player’s limits.',
+    {
+      ...list(object(LimitFields), { minItems: 1, maxItems: MAX_LIMITS }),
+      expected: `a list of 1 to ${MAX_LIMITS} limits to add or change. Only removeLimits removes a limit`,
+    },
+    'Limits to add or change. The player’s other limits stay.',
     optional,
   )
   limits?: Limit[];
 
-  @In(timeZone, 'Where the limits’ periods begin; UTC at first.', optional) timeZone?: string;
+  @In(
+    list(object(LimitKeyFields), { minItems: 0, maxItems: MAX_LIMITS }),
+    'Limits to remove. One that the player does not have is passed over.',
+    optional,
+  )
+  removeLimits?: LimitKey[];
+
+  @In(
+    timeZone,
+    'Where the limits’ periods begin, and an exclusion’s plain date is read; UTC at first.',
+    optional,
+  )
+  timeZone?: string;
 }
 
 export class Loosening {
@@ -67,12 +81,6 @@ export class LimitUse extends LimitInForce {
 
 export class Protection {
   @Out(playerId, 'The player.') playerId!: string;
-  @Out(
-    flag,
-    'The block of `PATCH /players/{playerId}` is in force. Bets are refused if this or `excluded` is true.',
-  )
-  blocked!: boolean;
-  @Out(time, 'Null when not blocked, or blocked for good.', orNull) blockedUntil!: string | null;
   @Out(flag, 'An exclusion is in force.') excluded!: boolean;
   @Out(time, 'When the last of them ends. Null if there is none, or one has no end.', orNull)
   excludedUntil!: string | null;
@@ -92,7 +100,6 @@ export class PlayerSummary extends Protection {
 export class PlayerSummaryPage extends PageOf(PlayerSummary) {}
 
 export class PlayerSearch extends PageQuery {
-  @In(flag, 'Those who are blocked now, or who are not.', optional) blocked?: boolean;
-  @In(flag, 'The same for exclusions.', optional) excluded?: boolean;
+  @In(flag, 'Those who are excluded now, or who are not.', optional) excluded?: boolean;
   @In(flag, 'The same for limits.', optional) limited?: boolean;
 }

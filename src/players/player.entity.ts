@@ -15,6 +15,8 @@ import type { Time } from '../platform/time';
 
 export const LIMIT_KINDS = ['stake', 'loss'] as const;
 
+export const MAX_LIMITS = 60;
+
 export interface Limit {
   kind: (typeof LIMIT_KINDS)[number];
   period: CalendarUnit;
@@ -24,19 +26,20 @@ export interface Limit {
   loosens?: { amount: number | null; at: Time };
 }
 
+/** A player has at most one limit for each of these. */
+export type LimitKey = Pick<Limit, 'kind' | 'period' | 'currency'>;
+
 export type HeldPeriod = Span & { period: CalendarUnit };
 
 @Entity('players')
 @Index('players_by_number', ['operatorId', 'number'], forSearches('number', '1'))
+@Index('players_by_plain_id', ['plainId', 'operatorId'], { where: 'plain_id IS NOT NULL' })
 export class Player {
   @NameColumn(primary) operatorId!: string;
   @NameColumn(primary) id!: string;
   /** Raised by each stake and each change of protection, so that neither can slip past another. */
   @BigIntColumn({ default: 0 }) version!: number;
   @TimeColumn(nullable) lastBetAt!: Time | null;
-  @FlagColumn({ default: false }) blocked!: boolean;
-  /** Null blocks for good. */
-  @TimeColumn(nullable) blockedUntil!: Time | null;
   @JsonColumn({ default: [] }) limits!: Limit[];
   /** Where the limits' days, weeks and months begin. */
   @TextColumn({ default: 'UTC' }) timeZone!: string;
@@ -48,4 +51,6 @@ export class Player {
   /** Orders the list of players. */
   @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS', update: false })
   number!: number;
+  /** Finds a player whose id looks like another. See `storedPlainIdOf`. */
+  @NameColumn(nullable) plainId!: string | null;
 }

@@ -14,7 +14,7 @@ export class PlayersController {
 
   @Operation({
     id: 'listPlayers',
-    summary: 'List players who have had a session, a block, a limit or an exclusion',
+    summary: 'List players who have had a session, a limit or an exclusion',
     callers: ANY_KEY,
     returns: PlayerSummaryPage,
   })
@@ -25,7 +25,7 @@ export class PlayersController {
 
   @Operation({
     id: 'getPlayer',
-    summary: 'Read a player’s block and limits, and how much of each is used',
+    summary: 'Read whether a player is excluded, and how much of each limit is used',
     callers: ANY_KEY,
     returns: PlayerView,
   })
@@ -36,9 +36,8 @@ export class PlayersController {
 
   @Operation({
     id: 'changePlayer',
-    summary: 'Block a player, or set stake and loss limits',
-    description:
-      'It holds from the next stake, at every table. What is left out stays as it is. A block replaces the one before, so use an exclusion for what must not be undone.',
+    summary: 'Set or remove a player’s stake and loss limits',
+    description: 'It holds from the next stake, at every table. What is left out stays as it is.',
     ...withScope('players'),
     returns: PlayerView,
   })

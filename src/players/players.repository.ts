@@ -4,6 +4,8 @@ import { RowSet, sortedBy } from '../platform/database/row-set';
 import { allOf, changingExactly, NOW, type Sql, sql } from '../platform/database/sql';
 import { Countdown, type Page } from '../platform/http/paging';
 import type { Time } from '../platform/time';
+import { storedPlainIdOf } from '../wallet/plain-id';
+import { checkPlayerId } from '../wallet/player-ids';
 import type { PlayerSearch } from './player.dto';
 import { Player } from './player.entity';
 
@@ -29,7 +31,8 @@ const HAS_LIMIT = sql`EXISTS (SELECT FROM jsonb_array_elements(limits) l
 export class PlayersRepository {
   /** A player exists from first use. */
   async enrol(tx: Transaction, operatorId: string, id: string): Promise<void> {
-    await tx.insertIfNew(Player, { operatorId, id });
+    await checkPlayerId(tx, operatorId, id);
+    await tx.insertIfNew(Player, { operatorId, id, plainId: storedPlainIdOf(id) });
   }
 
   find(tx: Transaction, operatorId: string, id: string): Promise<Player | null> {
@@ -41,11 +44,9 @@ export class PlayersRepository {
     operatorId: string,
     query: PlayerSearch,
   ): Promise<Page<Player & { now: Time }>> {
-    const { blocked, excluded, limited } = query;
+    const { excluded, limited } = query;
     const countdown = new Countdown(query);
     const matches = allOf(
-      blocked !== undefined &&
-        sql`(blocked AND coalesce(blocked_until > ${NOW}, true)) = ${blocked}`,
       excluded !== undefined &&
         sql`(excluded AND coalesce(excluded_until > ${NOW}, true)) = ${excluded}`,
       limited !== undefined && sql`(limits <> '[]' AND ${HAS_LIMIT}) = ${limited}`,

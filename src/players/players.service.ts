@@ -9,6 +9,7 @@ import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { mapPage, type Page } from '../platform/http/paging';
 import { invalidField } from '../platform/refusal';
 import type { Time } from '../platform/time';
+import { checkPlayerId } from '../wallet/player-ids';
 import { WalletsRepository } from '../wallet/wallets.repository';
 import { type Limited, periodsHeldOnMove } from './limit-periods';
 import { limitsAfter, limitsAt, nameOfLimit } from './loosening';
@@ -19,20 +20,18 @@ import type {
   Protection,
   ProtectionChange,
 } from './player.dto';
-import type { Player } from './player.entity';
+import { MAX_LIMITS, type Player } from './player.entity';
 import { PlayersRepository } from './players.repository';
-import { type Blockable, isBlocked, isExcluded, isTallyFor, usedOf } from './protection';
+import { type Excludable, isExcluded, isTallyFor, usedOf } from './protection';
 import { blankTallies, type Tallied, talliesAt } from './tallies';
 import { TalliesRepository } from './tallies.repository';
 import type { Tally } from './tally.entity';
 
-type Protected = Limited & Blockable;
+type Protected = Limited & Excludable;
 
 type Named = Pick<Player, 'operatorId' | 'id'>;
 
 const UNPROTECTED: Protected = {
-  blocked: false,
-  blockedUntil: null,
   excluded: false,
   excludedUntil: null,
   limits: [],
@@ -55,6 +54,7 @@ export class PlayersService {
 
   get(operatorId: string, id: string): Promise<PlayerView> {
     return this.database.snapshot(async (tx) => {
+      await checkPlayerId(tx, operatorId, id);
       const now = await tx.now();
       const player = asOf((await this.players.find(tx, operatorId, id)) ?? UNPROTECTED, now);
       return viewOf(id, player, await this.count(tx, { ...player, operatorId, id }, now), now);
@@ -75,6 +75,7 @@ export class PlayersService {
   async change(author: Author, playerId: string, change: ProtectionChange): Promise<PlayerView> {
     const { operatorId } = author;
     await this.currencies.checkEach(operatorId, change.limits, 'limits');
+    await this.currencies.checkEach(operatorId, change.removeLimits, 'removeLimits');
     return this.database.transactionAbout(aboutPlayer({ operatorId, playerId }), async (tx) => {
       if (change.timeZone) await checkTimeZone(tx, change.timeZone);
       await this.players.enrol(tx, operatorId, playerId);
@@ -84,7 +85,7 @@ export class PlayersService {
       const policy = await this.operators.policyOf(tx, operatorId);
       const after = { ...before, ...changed(before, change, now, policy?.limitLooseningSeconds) };
       await this.players.save(tx, after);
-      const movesTallies = change.limits !== undefined || change.timeZone !== undefined;
+      const movesTallies = (change.limits ?? change.removeLimits ?? change.timeZone) !== undefined;
       const tallies = await (movesTallies
         ? this.tallyAnew(tx, after, now)
         : this.count(tx, after, now));
@@ -136,29 +137,20 @@ export class PlayersService {
 }
 
 function changed(before: Protected, change: ProtectionChange, now: Time, delaySeconds?: number) {
-  const { blocked, blockedUntil = null, limits, timeZone = before.timeZone } = change;
-  if (blockedUntil && !blocked) throw invalidField('blockedUntil', 'needs blocked to be true');
-  if (blockedUntil && blockedUntil <= now)
-    throw invalidField('blockedUntil', 'must be in the future');
-  if (limits && new Set(limits.map(nameOfLimit)).size < limits.length) {
+  const { timeZone = before.timeZone } = change;
+  const names = (change.limits ?? []).map(nameOfLimit);
+  if (new Set(names).size < names.length)
     throw invalidField('limits', 'must not repeat a kind, period and currency');
-  }
-  return {
-    ...shown(before),
-    ...(blocked !== undefined && { blocked, blockedUntil }),
-    limits: limits ? limitsAfter(before.limits, limits, now, delaySeconds) : before.limits,
-    timeZone,
-    heldPeriods: periodsHeldOnMove(before, timeZone, now),
-  };
+  if (change.removeLimits?.some((key) => names.includes(nameOfLimit(key))))
+    throw invalidField('removeLimits', 'must not name a limit that limits sets');
+  const limits = limitsAfter(before.limits, change, now, delaySeconds);
+  if (limits.length > Math.max(MAX_LIMITS, before.limits.length))
+    throw invalidField('limits', `must not take the player past ${MAX_LIMITS} limits`);
+  return { limits, timeZone, heldPeriods: periodsHeldOnMove(before, timeZone, now) };
 }
 
 /** What the operator set, for the record of changes. */
-const shown = ({ blocked, blockedUntil, limits, timeZone }: Protected) => ({
-  blocked,
-  blockedUntil,
-  limits,
-  timeZone,
-});
+const shown = ({ limits, timeZone }: Protected) => ({ limits, timeZone });
 
 /** With each loosening that has fallen due. */
 const asOf = <Row extends Protected>(player: Row, now: Time): Row => ({
@@ -167,11 +159,9 @@ const asOf = <Row extends Protected>(player: Row, now: Time): Row => ({
 });
 
 function protectionOf(playerId: string, player: Protected, now: Time): Protection {
-  const [blocked, excluded] = [isBlocked(player, now), isExcluded(player, now)];
+  const excluded = isExcluded(player, now);
   return {
     playerId,
-    blocked,
-    blockedUntil: blocked ? player.blockedUntil : null,
     excluded,
     excludedUntil: excluded ? player.excludedUntil : null,
     timeZone: player.timeZone,

@@ -3,46 +3,24 @@ import { latestOf, secondsAfter, secondsBetween, type Time } from '../platform/t
 import type { Limit, Player } from './player.entity';
 import type { Tally } from './tally.entity';
 
-export type Blockable = Pick<Player, 'blocked' | 'blockedUntil' | 'excluded' | 'excludedUntil'>;
+export type Excludable = Pick<Player, 'excluded' | 'excludedUntil'>;
 
-const holdsAt = (isSet: boolean, until: Time | null, now: Time) =>
-  isSet && (until === null || now < until);
+export const isExcluded = ({ excluded, excludedUntil }: Excludable, now: Time): boolean =>
+  excluded && (excludedUntil === null || now < excludedUntil);
 
-export const isBlocked = (player: Blockable, now: Time): boolean =>
-  holdsAt(player.blocked, player.blockedUntil, now);
-export const isExcluded = (player: Blockable, now: Time): boolean =>
-  holdsAt(player.excluded, player.excludedUntil, now);
-
-/** What the block and the exclusions come to. Null if the player may bet. */
-export function blockOf(player: Blockable, now: Time): { until: Time | null } | null {
-  const ends = [
-    ...(isBlocked(player, now) ? [player.blockedUntil] : []),
-    ...(isExcluded(player, now) ? [player.excludedUntil] : []),
-  ];
-  if (ends.length === 0) return null;
-  return { until: ends.includes(null) ? null : latestOf(now, ...ends) };
-}
-
-export function checkNotBlocked(player: Blockable, now: Time): void {
-  const block = blockOf(player, now);
-  if (!block) return;
-  const until = block.until ? ` until ${block.until}` : '';
+export function checkNotExcluded(player: Excludable, now: Time): void {
+  if (!isExcluded(player, now)) return;
+  const until = player.excludedUntil ? ` until ${player.excludedUntil}` : '';
   throw new Refusal('player_blocked', `The player may not bet${until}.`, {
-    retryAt: block.until ?? undefined,
+    retryAt: player.excludedUntil ?? undefined,
   });
 }
 
-/** Null when the table's pace allows a bet now. */
-export function nextBetAt(lastBetAt: Time | null, minRoundSeconds: number, now: Time): Time | null {
-  // A last bet in the future means that the clock stepped back.
-  if (lastBetAt === null || lastBetAt > now || minRoundSeconds === 0) return null;
-  const next = secondsAfter(lastBetAt, minRoundSeconds);
-  return now < next ? next : null;
-}
-
 export function checkPace(lastBetAt: Time | null, minRoundSeconds: number, now: Time): void {
-  const next = nextBetAt(lastBetAt, minRoundSeconds, now);
-  if (next === null) return;
+  // A last bet in the future means that the clock stepped back.
+  if (lastBetAt === null || lastBetAt > now || minRoundSeconds === 0) return;
+  const next = secondsAfter(lastBetAt, minRoundSeconds);
+  if (now >= next) return;
   throw new Refusal('too_soon', `The next bet may be placed at ${next}.`, {
     retryAt: next,
     retryAfterSeconds: secondsBetween(now, next),

@@ -6,7 +6,7 @@ import { Lookup } from '../platform/database/lookup';
 import { RowSet, sortedBy } from '../platform/database/row-set';
 import { changingExactly, NOW, snakeCase, type Sql, sql, verbatim } from '../platform/database/sql';
 import type { Time } from '../platform/time';
-import type { Blockable } from '../players/protection';
+import type { Excludable } from '../players/protection';
 import type { Tallied } from '../players/tallies';
 import { talliedOf } from '../players/tallies.repository';
 import { IS_TABLE_OPEN } from '../tables/tables.repository';
@@ -30,7 +30,7 @@ export interface Question {
 }
 
 /** All that a command is judged on, as of one moment. */
-export interface Reading extends SignedPlace, Liveness, PolicyFacts, Blockable {
+export interface Reading extends SignedPlace, Liveness, PolicyFacts, Excludable {
   now: Time;
   sessionStartedAt: Time | null;
   realityCheckDueAt: Time | null;
@@ -80,7 +80,7 @@ const reading = (operatorId: string) => sql<Reading>`
     SELECT balance, posted_at FROM wallets
     WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.asker_id, asked.currency) LIMIT 1) w ON true
   LEFT JOIN LATERAL (
-    SELECT version AS player_version, last_bet_at, blocked, blocked_until, excluded, excluded_until,
+    SELECT version AS player_version, last_bet_at, excluded, excluded_until,
            ${talliedOf(operatorId, sql`asked.staker_id`, sql`asked.currency`)} AS limited
     FROM players WHERE operator_id = ${operatorId} AND id = asked.staker_id LIMIT 1) staker ON true
   LEFT JOIN LATERAL (

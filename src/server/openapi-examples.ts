@@ -74,7 +74,7 @@ const EXAMPLES = {
   NewRound: { bets: [{ seat: 1, amount: 500 }], clientSeed: 'abc' },
   NewAction: { action: 'stand', step: 0 },
   NewKey: { name: 'Cashier, production', scopes: ['read', 'money'] },
-  Revocation: { reason: 'It was posted in a chat', endSessions: true },
+  Revocation: { reason: 'It was posted in a chat' },
   NewCurrency: { code: 'USDT', decimals: 6 },
   NewExclusion: { kind: 'operator', reason: 'A payment is being looked into' },
   Reasoned: { reason },

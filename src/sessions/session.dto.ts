@@ -106,15 +106,6 @@ export class SessionView {
   @Out(small(3600), 'The time between reality checks.', orNull) realityCheckSeconds!: number | null;
   @Out(time, 'From then on, bets wait for a reality check.', orNull) realityCheckDueAt!:
     string | null;
-  @Out(flag, 'A block or an exclusion stops the player’s bets.') blocked!: boolean;
-
-  @Out(
-    time,
-    'When the table’s pace or a dated block allows the next bet. Null if neither is in the way.',
-    orNull,
-  )
-  nextBetAt!: string | null;
-
   @Out(lobbyUrl, 'Where the player goes on leaving.', orNull) lobbyUrl!: string | null;
   @Out(cashierUrl, 'Where the player can deposit.', orNull) cashierUrl!: string | null;
   @Out(list(object(DisplayId)), 'Ids to keep on screen.') displayIds!: DisplayId[];

@@ -7,7 +7,7 @@ import { Lookup } from '../platform/database/lookup';
 import { NOW, type Sql, sql } from '../platform/database/sql';
 import type { Time } from '../platform/time';
 import type { Player } from '../players/player.entity';
-import type { Blockable } from '../players/protection';
+import type { Excludable } from '../players/protection';
 import type { Tallied } from '../players/tallies';
 import { talliedOf } from '../players/tallies.repository';
 import { type PolicyFacts, policyFacts } from '../rounds/policy-facts';
@@ -22,7 +22,7 @@ import type { Session } from './session.entity';
 
 /** A session with its player, money and place, as of one moment. */
 export type Standing = Session &
-  Blockable &
+  Excludable &
   PolicyFacts &
   Pick<Player, 'lastBetAt'> &
   Pick<PlaceState, 'roundId' | 'status' | 'deadline' | 'players' | 'tableVersion'> &
@@ -88,7 +88,7 @@ const lastRoundOf = (operatorId: string) => sql`(
 
 /** A deadline that was edited beyond reading must not keep the player from the session. */
 const standing = (operatorId: string) => sql<Standing>`
-  SELECT s.*, y.blocked, y.blocked_until, y.excluded, y.excluded_until, y.last_bet_at,
+  SELECT s.*, y.excluded, y.excluded_until, y.last_bet_at,
          o.policy, ${policyFacts(operatorId, sql`s.player_id`, sql`t.id`)}, ${NOW} AS now, ${IS_TABLE_OPEN} AS is_table_open,
          ${talliedOf(operatorId, sql`s.player_id`, sql`t.currency`)} AS limited,
          coalesce(w.balance, 0) AS built_in_balance, ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
@@ -121,7 +121,7 @@ export class StandingRepository {
       (operatorId, own) => sql<Pulse>`
       SELECT asked.id, found.* FROM unnest(${[...new Set(own.map(({ sessionId }) => sessionId))]}::uuid[]) asked (id), LATERAL (
         SELECT ${IS_LIVE} AS is_live, purse.id IS NOT NULL AS is_outside, ROW(
-          ${IS_LIVE}, s.reality_check_due_at, y.version, y.blocked, y.blocked_until, t.version, ${IS_TABLE_OPEN},
+          ${IS_LIVE}, s.reality_check_due_at, y.version, t.version, ${IS_TABLE_OPEN},
           w.balance, w.in_play, w.posted_at, purse.id, o.policy, facts, s.lost, ${isSignedOut(operatorId)},
           ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)}, p.next_server_seed_hash, p.round_id, p.status = 'betting')::text AS pulse
         FROM ${seated(operatorId)}, LATERAL (SELECT ${walletInUse(operatorId, sql`t.currency`)} AS id) purse,

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { found } from '../platform/refusal';
 import { SelfCheck } from '../platform/self-check';
-import { secondsBetween, type Time } from '../platform/time';
+import { secondsBetween } from '../platform/time';
 import { limitsAt } from '../players/loosening';
 import { PlayersService } from '../players/players.service';
-import { blockOf, nextBetAt } from '../players/protection';
 import type { Door } from '../rounds/decide/admission';
 import { checkTotals } from '../rounds/rounds.repository';
 import { unpackPlayers } from '../rounds/stored/stored-round';
@@ -67,7 +66,6 @@ export class StandingService {
     const enquirer = { operatorId, playerId, currency, sessionId: id, gameId, tableId };
     const balance = await purse.balance(enquirer, standing.builtInBalance);
     const endedAt = standing.endedAt ?? (expiresAt <= now ? expiresAt : null);
-    const block = blockOf(standing, now);
     return {
       id,
       playerId,
@@ -94,11 +92,6 @@ export class StandingService {
       secondsPlayed: Math.max(0, Math.floor(secondsBetween(startedAt, endedAt ?? now))),
       realityCheckSeconds: standing.realityCheckSeconds,
       realityCheckDueAt: standing.realityCheckDueAt,
-      blocked: block !== null,
-      nextBetAt: later(
-        nextBetAt(standing.lastBetAt, table.minRoundSeconds, now),
-        block?.until ?? null,
-      ),
       lobbyUrl: standing.lobbyUrl,
       cashierUrl: standing.cashierUrl,
       displayIds: standing.displayIds ?? [],
@@ -141,5 +134,3 @@ export class StandingService {
     };
   }
 }
-
-const later = (a: Time | null, b: Time | null): Time | null => (a && b && b > a ? b : (a ?? b));

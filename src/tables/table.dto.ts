@@ -102,7 +102,7 @@ class Adjustable {
 
   @In(
     maxBet,
-    'The greatest side bet, at a game that has any. By default a new table’s `maxBet`.',
+    'The greatest side bet, at a game that has any. By default a tenth of `maxBet`, and at least `minSideBet`. While it is at that default, it falls with `maxBet`.',
     optional,
   )
   maxSideBet?: number;

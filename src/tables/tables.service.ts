@@ -27,7 +27,7 @@ import {
 } from './table.dto';
 import type { GameTable } from './table.entity';
 import { TablesRepository } from './tables.repository';
-import { checkTable, freeSeatsOf, termsFor } from './terms';
+import { checkTable, freeSeatsOf, termsAfter, termsFor } from './terms';
 
 @Injectable()
 export class TablesService {
@@ -128,7 +128,7 @@ export class TablesService {
     } = change;
     // Not simply the current version: if that is forged, the new MAC would vouch for its rules.
     const base = await this.versions.latestAuthentic(tx, table);
-    const pinned = { rules: base.rules, terms: { ...base.terms, ...newTerms } };
+    const pinned = { rules: base.rules, terms: termsAfter(base.rules, base.terms, newTerms) };
     checkTable(pinned.rules, pinned.terms, chips);
 
     const version = await this.versions.nextNumber(tx, table);

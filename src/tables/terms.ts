@@ -14,12 +14,18 @@ const DAY_SECONDS = 86_400;
 const greatestSideBetIn = ({ sideBets = [] }: Rules): number =>
   Math.min(MAX_AMOUNT, Math.floor((10 * MAX_AMOUNT) / topOddsOf(...sideBets)));
 
+/** A tenth of `maxBet`, because a side bet can pay 100:1. */
+const defaultMaxSideBet = (
+  rules: Rules,
+  { minBet, maxBet, minSideBet = minBet }: Partial<Terms> & Limits,
+): number => Math.min(Math.max(Math.floor(maxBet / 10), minSideBet), greatestSideBetIn(rules));
+
 /** A game without side bets gets only what was asked for, which `checkTable` refuses. */
 function sideLimitsFor(rules: Rules, asked: Partial<Terms> & Limits): Partial<Terms> {
-  const { minBet, maxBet, minSideBet, maxSideBet } = asked;
+  const { minBet, minSideBet, maxSideBet } = asked;
   if (!rules.sideBets)
     return { ...(minSideBet && { minSideBet }), ...(maxSideBet && { maxSideBet }) };
-  const most = maxSideBet ?? Math.min(maxBet, greatestSideBetIn(rules));
+  const most = maxSideBet ?? defaultMaxSideBet(rules, asked);
   return { minSideBet: minSideBet ?? Math.min(minBet, most), maxSideBet: most };
 }
 
@@ -38,6 +44,19 @@ export function termsFor(game: Game, asked: Partial<Terms> & Limits): Terms {
     minRoundSeconds: asked.minRoundSeconds ?? 0,
     ...sideLimitsFor(game.rules, asked),
   };
+}
+
+/** A `maxSideBet` that is at its default falls with `maxBet`. It never rises unless the change says so. */
+export function termsAfter(rules: Rules, before: Terms, change: Partial<Terms>): Terms {
+  const terms = { ...before, ...change };
+  const { maxSideBet } = before;
+  if (
+    change.maxSideBet ||
+    terms.maxBet >= before.maxBet ||
+    maxSideBet !== defaultMaxSideBet(rules, before)
+  )
+    return terms;
+  return { ...terms, maxSideBet: Math.min(maxSideBet, defaultMaxSideBet(rules, terms)) };
 }
 
 export const chipsFor = ({ minBet, maxBet }: Limits): number[] =>

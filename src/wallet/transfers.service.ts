@@ -14,6 +14,7 @@ import { NotaryService } from '../sealing/notary.service';
 import { checkSameRequest, keyed } from './idempotency';
 import type { TransferKind } from './ledger-entry.entity';
 import { LedgerRepository } from './ledger.repository';
+import { checkPlayerId } from './player-ids';
 import { checkCovered, transferPosting } from './postings';
 import type { NewTransfer, Transfer } from './wallet.dto';
 import type { WalletKey } from './wallet.entity';
@@ -68,6 +69,7 @@ export class TransfersService {
     const asked = { playerId, currency, kind, amount };
     const key = keyed(order, 'transfer', order.key, { kind, currency, amount, reference, reason });
 
+    await checkPlayerId(tx, operatorId, playerId);
     await this.wallets.open(tx, order);
     const wallet = await this.wallets.lock(tx, order);
     const { balance } = wallet;

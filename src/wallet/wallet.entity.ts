@@ -19,6 +19,7 @@ export interface WalletKey {
 @Entity('wallets')
 @Index('wallets_by_key', ['key', 'operatorId'], { unique: true })
 @Index('wallets_by_age', ['operatorId', 'key'], forSearches('key', '1'))
+@Index('wallets_by_plain_id', ['plainId', 'operatorId'], { where: 'plain_id IS NOT NULL' })
 @Check('wallets_covered', 'balance >= 0')
 @Check('wallets_in_play', 'in_play >= 0')
 export class Wallet implements WalletKey {
@@ -32,4 +33,6 @@ export class Wallet implements WalletKey {
   /** Stands for the player and currency in the ledger, where their text would fill the disk. */
   @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' })
   key!: number;
+  /** Finds a player whose id looks like another. See `storedPlainIdOf`. */
+  @NameColumn(nullable) plainId!: string | null;
 }

@@ -5,6 +5,7 @@ import { allOf, type Sql, sql } from '../platform/database/sql';
 import { Countdown, mapPage, type Page } from '../platform/http/paging';
 import { PLAY_MONEY } from '../platform/money';
 import { walletInUse } from './external/connections.repository';
+import { storedPlainIdOf } from './plain-id';
 import type { WalletSearch, WalletSummary } from './wallet.dto';
 import { Wallet, type WalletKey } from './wallet.entity';
 
@@ -32,7 +33,7 @@ const justKey = ({ operatorId, playerId, currency }: WalletKey) => ({
 export class WalletsRepository {
   /** A wallet exists from first use. */
   async open(tx: Transaction, key: WalletKey): Promise<void> {
-    await tx.insertIfNew(Wallet, justKey(key));
+    await tx.insertIfNew(Wallet, { ...justKey(key), plainId: storedPlainIdOf(key.playerId) });
   }
 
   find(tx: Transaction, key: WalletKey): Promise<Wallet | null> {

@@ -10,6 +10,7 @@ import { ConnectionsRepository } from './external/connections.repository';
 import { operatorPurse } from './external/operator-purse';
 import { type Enquirer, WalletClient } from './external/wallet-client';
 import { LedgerRepository } from './ledger.repository';
+import { checkPlayerId } from './player-ids';
 import { BUILT_IN, type Purse } from './purse';
 import {
   type Entry,
@@ -50,9 +51,9 @@ export class WalletsService {
     return this.purse(await this.connections.idInUse(tx, operatorId, currency));
   }
 
-  /** For a currency that a caller has named. */
+  /** For a player and currency that a caller has named. */
   async find(key: WalletKey): Promise<WalletView> {
-    await this.currencies.check(key.operatorId, key.currency);
+    await this.checkNames(key);
     return this.get(key);
   }
 
@@ -76,12 +77,17 @@ export class WalletsService {
   }
 
   async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {
-    await this.currencies.check(key.operatorId, key.currency);
+    await this.checkNames(key);
     const keyset = new Keyset(query, integer(1, Number.MAX_SAFE_INTEGER));
     const rows = await this.ledger.ofWallet(this.database, key, keyset);
     return mapPage(
       keyset.page(rows, (entry) => [entry.at, entry.number]),
       viewOfEntry,
     );
+  }
+
+  private async checkNames({ operatorId, playerId, currency }: WalletKey): Promise<void> {
+    await this.currencies.check(operatorId, currency);
+    await checkPlayerId(this.database, operatorId, playerId);
   }
 }

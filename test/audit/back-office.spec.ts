@@ -87,12 +87,25 @@ it.each([
   ]);
 });
 
+it.each([
+  'reports/revenue',
+  'reports/revenue.csv',
+  'reports/reconciliation',
+  'rounds',
+  'entries',
+  'export',
+])('takes “for ever” as the end of the period of /audit/%s', async (path) => {
+  for (const timeZone of ['UTC', 'Pacific/Auckland']) {
+    const period = { to: '9999-12-31T23:59:59.9999999+00:00', timeZone };
+    expect(verdict(await operator.get(`/audit/${path}`, period))).toBe('200');
+  }
+});
+
 it('lists sessions, players and wallets, by their filters and a page at a time', async () => {
   const list = async (path, query) =>
     (await operator.all(path, { ...query, limit: 1 })).map(({ playerId }) => playerId);
   const cy = await operator.seat(ann.session.table, { playerId: 'cy', balance: 0 });
   ok(await cy.send('delete', '/sessions/current'));
-  ok(await operator.patch('/players/cy', { blocked: true, reason }));
   ok(await operator.post('/players/di/exclusions', { kind: 'operator', reason }));
   ok(
     await operator.patch('/players/bob', {
@@ -108,14 +121,11 @@ it('lists sessions, players and wallets, by their filters and a page at a time',
   ).toEqual(['ann']);
   expect(await list('/players')).toEqual(['di', 'cy', 'bob', 'ann']);
   for (const [filter, playerId] of Object.entries({
-    blocked: 'cy',
     excluded: 'di',
     limited: 'bob',
   }))
     expect(await list('/players', { [filter]: true })).toEqual([playerId]);
-  expect(await list('/players', { blocked: false, excluded: false, limited: false })).toEqual([
-    'ann',
-  ]);
+  expect(await list('/players', { excluded: false, limited: false })).toEqual(['cy', 'ann']);
   expect(await list('/wallets', { currency: 'EUR', minBalance: 1 })).toEqual(['bob', 'ann']);
   expect(await list('/wallets', { currency: 'NOK' })).toEqual(['ann']);
   expect(await operator.all('/wallets', { playerId: 'ann' })).toMatchObject([
@@ -290,4 +300,18 @@ it('plays in an operator’s own currencies, which nobody else has and which nev
       '400 invalid_request',
       expect.stringContaining('currency'),
     ]);
+});
+
+it('refuses a new currency with more than 9 decimals, and keeps a stored one', async () => {
+  const define = (code, decimals) => operator.post('/currencies', { code, decimals });
+  expect((await define('ETH', 10)).body).toMatchObject({
+    status: 400,
+    detail: expect.stringContaining('smaller unit'),
+  });
+  expect(verdict(await define('SOL', 9))).toBe('201');
+
+  await casino.sql(`INSERT INTO currencies VALUES ($1, 'ETH', 18, false, now())`, [operator.name]);
+  const table = await operator.createTable({ currency: 'ETH' });
+  expect((await operator.read('/currencies/ETH')).decimals).toBe(18);
+  expect(verdict(await (await operator.seat(table)).bet())).toBe('201');
 });

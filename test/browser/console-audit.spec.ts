@@ -1,4 +1,4 @@
-import { KeysService } from '../../src/access/keys.service';
+import { RevocationsService } from '../../src/access/revocations.service';
 import { WitnessesService } from '../../src/audit/witnesses/witnesses.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
@@ -228,7 +228,7 @@ describeInBrowser('the console, for an auditor', () => {
     expect(await page.content()).not.toContain('secret');
 
     await casino.app
-      .get(KeysService)
+      .get(RevocationsService)
       .revoke({ id: (await second.auditor.read('/keys/current')).id });
     await page.goto(`${casino.url}/console#tables`);
     await see(page, 'has been revoked, or has expired');

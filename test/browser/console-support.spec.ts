@@ -1,3 +1,5 @@
+import { ChangesService } from '../../src/access/changes.service';
+import { Database } from '../../src/platform/database/database';
 import { KeysService } from '../../src/access/keys.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
@@ -84,7 +86,7 @@ describeInBrowser('the console, for a support agent', () => {
     await see(page, 'Nobody has played or deposited under this id');
   });
 
-  it('has a page for a player, on which a session is ended and the player blocked and excluded', async () => {
+  it('has a page for a player, on which a session is ended and the player excluded', async () => {
     const { operator } = casino;
     const player = await casino.seatFor(
       await operator.createTable({ gameId: 'single-deck' }),
@@ -110,18 +112,28 @@ describeInBrowser('the console, for a support agent', () => {
     await confirm(page, 'End', 'A stolen phone');
     await see(page, 'The session has ended.');
     expect((await player.get('/sessions/current')).body.code).toBe('session_expired');
-    await confirm(page, 'Block', 'Fraud check');
-    await see(page, 'Blocked with no end');
     await confirm(page, 'Exclude', 'Case 4711');
     await see(panel(page, 'Exclusions'), 'In force with no end');
-    await confirm(page, 'Unblock', 'Cleared');
-    await see(page, 'no longer blocked, but is still excluded');
+    await see(page, 'Excluded with no end');
     await confirm(page, 'Lift', 'Case 4712');
     await see(page, 'The exclusion is lifted.');
 
     await page.getByRole('link', { name: round.id }).click();
     for (const line of ['Insurance, €1.00', 'Insurance returns €3.00'])
       await see(panel(page, 'Cards and decisions'), line);
+    await casino.app.get(Database).transaction((tx) =>
+      casino.app.get(ChangesService).record(
+        tx,
+        { operatorId: operator.name, keyId: null },
+        {
+          subject: 'player',
+          subjectId: 'of-1.1.0',
+          action: 'changed',
+          before: { blocked: false, blockedUntil: null },
+          after: { blocked: true, blockedUntil: '2100-06-15T12:00:00.000Z' },
+        },
+      ),
+    );
     await turnTo(page, 'Changes');
     await page.getByLabel('Kind').selectOption('player');
     await button(page, 'Search').click();
@@ -131,6 +143,7 @@ describeInBrowser('the console, for a support agent', () => {
       'Nora ended a session of the player p/17 ø.',
     );
     await see(page, 'limits from none to a stake limit of €50 a week');
+    await see(page, /the player of-1.1.0: blocked; blocked until from none to .*2100/);
   });
 
   it('voids a round and closes a table, for a key with those scopes and no other', async () => {

@@ -140,7 +140,7 @@ describeInBrowser('what /play tells the player', () => {
   });
 
   describe('of what stops a bet, before the press and for as long as it lasts', () => {
-    it('a limit, with what it leaves, and then a block and a closing', async () => {
+    it('a limit, with what it leaves, and then a closing and an exclusion', async () => {
       const at = await sit({ cards: 'T 9 T T' });
       const player = `/players/${at.player.playerId}`;
       await at.player.play(500);
@@ -157,7 +157,7 @@ describeInBrowser('what /play tells the player', () => {
       await expectStopped(
         player,
         { limits },
-        { limits: [] },
+        { removeLimits: [{ kind: 'stake', period: 'day', currency: 'EUR' }] },
         /daily stake limit of €8 leaves €3\. Next reset: .*\d/,
       );
       await expectStopped(
@@ -174,10 +174,8 @@ describeInBrowser('what /play tells the player', () => {
         'smallest bet on a seat is €10',
       );
 
-      await change(player, {
-        blocked: true,
-        blockedUntil: new Date(Date.now() + 6000).toISOString(),
-      });
+      const until = new Date(Date.now() + 6000).toISOString();
+      ok(await casino.operator.exclude(at.player.playerId, { until }));
       await at.warns(/cannot place bets until .*\d/);
       await at.stopsWarning('cannot place bets');
       await at.offers('new_bet', 'rebet');

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { DECK } from '../../src/engine/card';
 import { hear, isShownOut, NOTHING } from '../../src/web/play/model/heard';
 import { missingRounds } from '../../src/web/play/model/missing';
+import { obstacleToBet } from '../../src/web/play/model/obstacles';
 import { nextBeatAt } from '../../src/web/play/model/pace';
 import { viewOf } from '../../src/web/play/model/view';
 import { ServerModel } from './server-model';
@@ -184,6 +185,23 @@ describe('what the player sees', () => {
     page.hear({ type: 'round', round: server.copyOf(server.deal([1])) });
     page.hear({ type: 'session', session });
     expect(page.view.balance).toBe(100_000 - 102);
+  });
+
+  it('keeps the table’s pace from the last bet, before any session has told of it', () => {
+    const server = new ServerModel({ cards: ['AS', '9S', 'TH', 'TD'] });
+    server.table.minRoundSeconds = 5;
+    const page = new Page(server);
+    server.ms += 100;
+    page.hear({ type: 'round', round: server.copyOf(server.deal([1])) });
+    page.playOut();
+    const session = { ...page.view.session, betting: { reason: null }, policy: {} };
+    const obstacleAfter = (ms) => obstacleToBet({ ...page.view, session }, 100, betAt + ms);
+    const betAt = Date.parse(page.view.lastFinished.startedAt);
+    const until = new Date(betAt + 5000).toISOString();
+    expect([obstacleAfter(4999), obstacleAfter(5000)]).toEqual([
+      { reason: 'too_soon', until },
+      null,
+    ]);
   });
 
   it('keeps a payout out of the balance and the net result until the cards have shown it', () => {

@@ -47,7 +47,7 @@ describeOnPostgres('the servers’ own database role', () => {
     const { playerId, session } = player;
     ok(await player.post('/sessions/current/reality-check'));
     ok(await operator.withdraw(playerId, 100));
-    ok(await operator.patch(`/players/${playerId}`, { blocked: true, reason }));
+    ok(await operator.exclude(playerId));
     expect(verdict(await player.bet())).toBe('403 player_blocked');
     ok(await operator.send('delete', `/sessions/${session.id}`));
     ok(await operator.patch('/operator', { status: 'closed', reason }));

@@ -145,7 +145,7 @@ describeOnPostgres('by the database’s clock', () => {
 
     it('counts a payout in the day of its stake', async () => {
       for (let paid = 0; paid === 0;) {
-        const player = await limitedAt('2028-01-10T23:50Z', 'UTC', []);
+        const player = await limitedAt('2028-01-10T23:50Z', 'UTC', null);
         const open = await roundOffering(player, 'stand', 1000);
         await protect(player, { limits: daily('loss', 1000) });
         await clock.set('2028-01-11T00:01Z');
@@ -158,7 +158,7 @@ describeOnPostgres('by the database’s clock', () => {
 
     it('counts the share of a payout that belongs to a double after midnight', async () => {
       for (let paid = 0; paid === 0;) {
-        const player = await limitedAt('2028-01-10T23:50Z', 'UTC', []);
+        const player = await limitedAt('2028-01-10T23:50Z', 'UTC', null);
         const open = await roundOffering(player, 'double', 1000);
         await protect(player, { limits: daily('loss', 1000) });
         await clock.set('2028-01-11T00:01Z');

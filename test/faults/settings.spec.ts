@@ -49,21 +49,15 @@ describeWithPostgresTools('the database’s own defaults', () => {
       },
     });
 
-  it('leave times and blocks right under another DateStyle', async () => {
+  it('leave times and exclusions right under another DateStyle', async () => {
     const { operator, table } = await withDefaults({ datestyle: 'SQL, DMY' });
     const player = await operator.seat(table);
-    const blockedUntil = '2999-02-01T00:00:00.000Z';
-    ok(
-      await operator.patch(`/players/${player.playerId}`, {
-        blocked: true,
-        blockedUntil,
-        reason: 'Asked',
-      }),
-    );
+    const excludedUntil = '2999-02-01T00:00:00.000Z';
+    ok(await operator.exclude(player.playerId, { until: excludedUntil }));
 
     const [{ at }] = await operator.entries(player.playerId);
     expect(Math.abs(Date.parse(at) - Date.now())).toBeLessThan(600_000);
-    expect(await operator.read(`/players/${player.playerId}`)).toMatchObject({ blockedUntil });
+    expect(await operator.read(`/players/${player.playerId}`)).toMatchObject({ excludedUntil });
     expect(verdict(await player.bet())).toBe('403 player_blocked');
   });
 

@@ -27,21 +27,46 @@ describeOnPostgres('exclusions', () => {
     };
   }
 
-  it('stop every stake, whatever becomes of a block, and let a hand be finished', async () => {
+  it('stop every stake, whatever a shorter one says, and let a hand be finished', async () => {
     const { first, path, exclude } = await newPlayer();
     const round = ok(await first.bet());
-    ok(await exclude('self_exclusion'));
-    for (const block of [{ blocked: true, blockedUntil: await inDays(1) }, { blocked: false }]) {
-      expect(ok(await casino.operator.patch(path, { ...block, reason }))).toMatchObject({
-        excluded: true,
-        excludedUntil: null,
-      });
-      const refused = await first.act(round, 'double');
-      expect([verdict(refused), refused.body.retryAt]).toEqual(['403 player_blocked', undefined]);
-    }
+    ok(await exclude('operator'));
+    ok(await exclude('operator', await inDays(1)));
+    expect(await casino.operator.read(path)).toMatchObject({ excluded: true, excludedUntil: null });
+    const refused = await first.act(round, 'double');
+    expect([verdict(refused), refused.body.retryAt]).toEqual(['403 player_blocked', undefined]);
     expect(ok(await first.act(round, 'stand')).status).toBe('settled');
     expect(verdict(await first.bet())).toBe('403 player_blocked');
-    expect(await first.read('/sessions/current')).toMatchObject({ blocked: true });
+  });
+
+  it.each([
+    ['America/Los_Angeles', '2127-07-01', '2127-07-01T07:00:00.000Z'],
+    ['Pacific/Auckland', ' 2127-07-01 ', '2127-06-30T12:00:00.000Z'],
+    ['UTC', '2127-07-01', '2127-07-01T00:00:00.000Z'],
+    ['America/Los_Angeles', '2127-07-01T00:00Z', '2127-07-01T00:00:00.000Z'],
+  ])('of a player in %s until %j end at %s', async (timeZone, until, end) => {
+    const { path, exclude } = await newPlayer();
+    ok(await casino.operator.patch(path, { timeZone, reason }));
+    expect(ok(await exclude('time_out', until)).until).toBe(end);
+  });
+
+  it.each([
+    ['.NET', '9999-12-31T23:59:59.9999999+00:00'],
+    ['.NET in Los Angeles', '9999-12-31T23:59:59.9999999-08:00'],
+    ['.NET with no zone', '9999-12-31T23:59:59.9999999'],
+    ['Python', '9999-12-31 23:59:59.999999'],
+    ['MySQL', '9999-12-31 23:59:59'],
+    ['JavaScript', '+275760-09-13T00:00:00.000Z'],
+    ['Java', '+1000000000-12-31T23:59:59.999999999Z'],
+    ['Java’s dates', '+999999999-12-31'],
+    ['PostgreSQL', 'infinity'],
+  ])('take “for ever” as %s writes it', async (_, until) => {
+    const { first, exclude, lift, betting } = await newPlayer();
+    const made = await exclude('self_exclusion', until);
+    expect([made.status, made.body.until]).toEqual([201, '9999-12-31T23:59:59.999Z']);
+    expect(verdict(await first.bet())).toBe('403 player_blocked');
+    expect((await betting()).until).toBe(made.body.until);
+    expect(verdict(await lift(made.body))).toBe('409 exclusion_binding');
   });
 
   it('stand side by side, and only the operator’s own is lifted at once', async () => {
@@ -105,7 +130,13 @@ describeOnPostgres('exclusions', () => {
 
   it('refuse what could not hold, and another player’s id', async () => {
     const [one, other] = [await newPlayer(), await newPlayer()];
-    for (const asked of [['time_out'], ['operator', '2020-01-01'], ['holiday']])
+    for (const asked of [
+      ['time_out'],
+      ['operator', '2020-01-01'],
+      ['operator', '2127-07-01 12:00'],
+      ['operator', '20277-07-01'],
+      ['holiday'],
+    ])
       expect(verdict(await one.exclude(...asked))).toBe('400 invalid_request');
     expect(verdict(await other.lift(ok(await one.exclude('operator'))))).toBe('404 not_found');
   });

@@ -120,26 +120,6 @@ describe('/keys', () => {
     await casino.tamper(`UPDATE api_keys SET expires_at = NULL WHERE name = 'Brief'`);
     expect(verdict(await brief.get('/tables'))).toBe('401 unauthenticated');
   });
-
-  it('ends the sessions of a revoked key on request, and no others', async () => {
-    const admin = await keyWith(['keys', 'sessions']);
-    const table = await casino.operator.createTable();
-    const { id, key } = ok(await admin.post('/keys', { name: 'Site', scopes: ['sessions'] }));
-    const players = [
-      await new Operator(casino.url, key).seat(table, { balance: 0 }),
-      await casino.operator.seat(table),
-    ];
-    const states = () =>
-      Promise.all(players.map(async (player) => verdict(await player.get('/sessions/current'))));
-
-    ok(await admin.post(`/keys/${id}/revoke`, { reason }));
-    expect(await states()).toEqual(['200', '200']);
-    ok(await admin.post(`/keys/${id}/revoke`, { reason, endSessions: true }));
-    expect(await states()).toEqual(['401 session_expired', '200']);
-    expect(await casino.operator.all('/sessions', { keyId: id })).toMatchObject([
-      { keyName: 'Site', endedAt: expect.any(String) },
-    ]);
-  });
 });
 
 it('shows the key’s name on voids and transfers, with a transfer’s reference and reason', async () => {

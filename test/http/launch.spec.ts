@@ -173,11 +173,11 @@ describe('`betting` says what a bet would be told', () => {
     operator.patch(`/tables/${table.id}`, { ...change, reason });
 
   it.each([
-    ['player_blocked', {}, ({ player, operator }) => protect(player, { blocked: true }, operator)],
+    ['player_blocked', {}, ({ player, operator }) => operator.exclude(player.playerId)],
     [
       'player_blocked',
       { isTimed: true },
-      ({ player, operator }) => protect(player, { blocked: true, blockedUntil: until }, operator),
+      ({ player, operator }) => operator.exclude(player.playerId, { until }),
     ],
     ['table_closed', {}, (at) => changeTable(at, { status: 'closed' })],
     [
@@ -293,18 +293,16 @@ describe('the stream', () => {
     ok(await casino.operator.deposit(player.playerId, 500));
     await told(2);
     await sessionOf(player);
-    await protect(player, {
-      blocked: true,
-      blockedUntil: new Date(Date.now() + 4000).toISOString(),
-    });
+    const until = new Date(Date.now() + 4000).toISOString();
+    ok(await casino.operator.exclude(player.playerId, { until }));
     await told(4);
     stream.close();
     await stream.ended;
-    expect(stream.sessions.map(({ balance, blocked }) => [balance, blocked])).toEqual([
-      [10_000, false],
-      [10_500, false],
-      [10_500, true],
-      [10_500, false],
+    expect(stream.sessions.map(({ balance, betting }) => [balance, betting.reason])).toEqual([
+      [10_000, null],
+      [10_500, null],
+      [10_500, 'player_blocked'],
+      [10_500, null],
     ]);
   });
 

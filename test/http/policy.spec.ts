@@ -17,11 +17,12 @@ describeOnPostgres('an operator’s policy', () => {
     const table = await operator.createTable();
     casino.stack(table, ...rounds);
     const player = await operator.seat(table);
-    const set = async (policy) => ok(await operator.patch('/operator', { policy, reason }));
+    const set = async (policy, more) =>
+      ok(await operator.patch('/operator', { policy, ...more, reason }));
     return { operator, table, player, set, session: () => player.read('/sessions/current') };
   }
 
-  it('is off by default, is replaced whole, and leaves the status alone', async () => {
+  it('is off by default, keeps the fields that a change leaves out, and leaves the status alone', async () => {
     const { operator, set } = await open();
     expect(await operator.read('/operator')).toMatchObject({ status: 'open', policy: {} });
     await set({ oneOpenRound: true });
@@ -31,14 +32,19 @@ describeOnPostgres('an operator’s policy', () => {
     expect(await set({ maxIdleSeconds: 60 })).toEqual({
       id: operator.name,
       status: 'closed',
-      policy: { maxIdleSeconds: 60 },
+      policy: { oneOpenRound: true, maxIdleSeconds: 60 },
     });
-    expect((await set({})).policy).toEqual({});
+    const turnOff = async (...removePolicy) => (await set(undefined, { removePolicy })).policy;
+    expect(await turnOff('oneOpenRound', 'haltOnFault')).toEqual({ maxIdleSeconds: 60 });
+    expect(await turnOff('maxIdleSeconds')).toEqual({});
     expect((await operator.all('/audit/changes'))[0].before.policy).toEqual({ maxIdleSeconds: 60 });
 
     const cap = { currency: 'EUR', amount: 1 };
     for (const policy of [
       undefined,
+      {},
+      { oneOpenRound: null },
+      { sessionLossCaps: [] },
       { minRoundSeconds: 0 },
       { fast: true },
       { sessionLossCaps: [cap, cap] },
@@ -47,6 +53,47 @@ describeOnPostgres('an operator’s policy', () => {
       expect(verdict(await operator.patch('/operator', { policy, reason }))).toBe(
         '400 invalid_request',
       );
+  });
+
+  it('keeps each currency’s session cap until that cap is removed', async () => {
+    const { player, set } = await open();
+    const [euros, kroner] = ['EUR', 'NOK'].map((currency) => ({ currency, amount: 50 }));
+    await set({ sessionLossCaps: [{ ...euros, amount: 70 }] });
+    await set({ sessionLossCaps: [kroner] });
+    await set({ sessionLossCaps: [euros] });
+    expect((await set({ haltOnFault: true })).policy.sessionLossCaps).toEqual([euros, kroner]);
+    expect(verdict(await player.bet())).toBe('422 limit_exceeded');
+
+    const remove = async (currency) =>
+      (await set(undefined, { removeSessionLossCaps: [{ currency }] })).policy;
+    expect(await remove('eur')).toEqual({ haltOnFault: true, sessionLossCaps: [kroner] });
+    expect(verdict(await player.bet())).toBe('201');
+    expect(await remove('NOK')).toEqual({ haltOnFault: true });
+  });
+
+  it.each([
+    [{ removePolicy: ['fast'] }, 'removePolicy'],
+    [{ policy: { oneOpenRound: true }, removePolicy: ['oneOpenRound'] }, 'removePolicy'],
+    [{ removeSessionLossCaps: [{ currency: 'ZZZ' }] }, 'removeSessionLossCaps[0].currency'],
+    [
+      {
+        policy: { sessionLossCaps: [{ currency: 'EUR', amount: 1 }] },
+        removeSessionLossCaps: [{ currency: 'EUR' }],
+      },
+      'removeSessionLossCaps',
+    ],
+  ])('refuses %j', async (change, field) => {
+    const { body } = await casino.operator.patch('/operator', { ...change, reason });
+    expect(body.errors).toMatchObject([{ field }]);
+  });
+
+  it('keeps both of two changes that race', async () => {
+    const { operator, set } = await open();
+    await Promise.all([set({ oneOpenRound: true }), set({ maxIdleSeconds: 600 })]);
+    expect((await operator.read('/operator')).policy).toEqual({
+      oneOpenRound: true,
+      maxIdleSeconds: 600,
+    });
   });
 
   it('minRoundSeconds refuses a bet that comes too soon', async () => {
@@ -58,7 +105,7 @@ describeOnPostgres('an operator’s policy', () => {
       table: { minRoundSeconds: 60 },
       betting: { reason: 'too_soon' },
     });
-    await set({});
+    await set(undefined, { removePolicy: ['minRoundSeconds'] });
     expect(verdict(await player.bet())).toBe('201');
   });
 
@@ -106,12 +153,14 @@ describeOnPostgres('an operator’s policy', () => {
     const { operator, player, set, table } = await open();
     const { playerId } = player;
     const limit = (kind, amount) => ({ kind, period: 'month', currency: 'EUR', amount });
-    const change = async (...limits) =>
-      ok(await operator.patch(`/players/${playerId}`, { limits, reason })).limits;
+    const patch = async (fields) =>
+      ok(await operator.patch(`/players/${playerId}`, { ...fields, reason })).limits;
+    const change = (...limits) => patch({ limits });
+    const remove = (kind) => patch({ removeLimits: [limit(kind)] });
     await set({ limitLooseningSeconds: 86_400 });
     await change(limit('stake', 500), limit('loss', 50));
 
-    const waiting = await change(limit('stake', 900));
+    const waiting = await patch({ limits: [limit('stake', 900)], removeLimits: [limit('loss')] });
     const { at } = waiting[0].loosens;
     expect(waiting).toMatchObject([
       { amount: 500, loosens: { amount: 900, at } },
@@ -123,15 +172,16 @@ describeOnPostgres('an operator’s policy', () => {
       { loosens: { at } },
       { loosens: { at } },
     ]);
+    expect(await remove('loss')).toMatchObject([{ loosens: { at } }, { loosens: { at } }]);
     await casino.prepared.step('1 hour');
     const later = await operator.seat(table, { playerId });
     expect((await later.bet(902)).body.limit).toMatchObject({ kind: 'stake', amount: 900 });
     expect(verdict(await later.bet(600))).toBe('201');
 
-    await change();
+    await remove('stake');
     expect(await operator.all('/players', { limited: true })).toHaveLength(1);
     expect((await change(limit('stake', 100)))[0]).not.toHaveProperty('loosens');
-    await change();
+    await remove('stake');
     await casino.prepared.step('25 hours');
     expect(await operator.all('/players', { limited: true })).toEqual([]);
   });

@@ -21,11 +21,6 @@ const limit = (kind, amount, period = 'day', currency = 'EUR') => ({
 describe('new bets are refused, and the round under way is finished', () => {
   it.each([
     [
-      'for a blocked player',
-      (player) => [`/players/${player.playerId}`, { blocked: true }, { blocked: false }],
-      '403 player_blocked',
-    ],
-    [
       'at a closed table',
       () => [`/tables/${table.id}`, { status: 'closed' }, { status: 'open' }],
       '409 table_closed',
@@ -38,11 +33,10 @@ describe('new bets are refused, and the round under way is finished', () => {
   ])('%s', async (_, lever, refusal) => {
     const player = await casino.seatFor(table, '5 9 5');
     const round = ok(await player.bet());
-    const [path, on, off] = lever(player);
+    const [path, on, off] = lever();
 
     ok(await casino.operator.patch(path, { ...on, reason: 'Stop' }));
-    const stake = refusal.includes('blocked') ? 'stand' : 'double';
-    expect(ok(await player.act(round, stake)).status).toBe('settled');
+    expect(ok(await player.act(round, 'double')).status).toBe('settled');
     expect(verdict(await player.bet())).toBe(refusal);
     expect(await casino.operator.auditor.read(path)).toMatchObject(on);
     expect((await casino.operator.read('/audit/changes')).items[0]).toMatchObject({
@@ -61,11 +55,11 @@ it.each([
   ['split', '8 9 8'],
   ['insure', '9 A 9'],
 ])(
-  'refuses to %s for a player who was blocked in mid-hand, who can finish it',
+  'refuses to %s for a player who was excluded in mid-hand, who can finish it',
   async (action, cards) => {
     const player = await casino.seatFor(table, cards);
     const round = ok(await player.bet());
-    ok(await protect(player, { blocked: true }));
+    ok(await casino.operator.exclude(player.playerId));
 
     expect(verdict(await player.act(round, action))).toBe('403 player_blocked');
     expect(await player.finish(round)).toMatchObject({ status: 'settled', staked: 100 });
@@ -84,29 +78,34 @@ it('lets a token read its player’s rounds anywhere, and play at its own table 
   expect(await stray.read(`/rounds/${round.id}`)).toEqual(round);
 });
 
-it('lifts a dated block by itself', async () => {
+it('ends a dated exclusion by itself', async () => {
   const player = await casino.operator.seat(table);
-  const blockedUntil = new Date(Date.now() + 3000).toISOString();
-  ok(await protect(player, { blocked: true, blockedUntil }));
+  const until = new Date(Date.now() + 3000).toISOString();
+  ok(await casino.operator.exclude(player.playerId, { until }));
 
   expect(verdict(await player.bet())).toBe('403 player_blocked');
-  expect(await player.read('/sessions/current')).toMatchObject({
-    blocked: true,
-    nextBetAt: blockedUntil,
+  expect((await player.read('/sessions/current')).betting).toEqual({
+    allowed: false,
+    reason: 'player_blocked',
+    until,
   });
   const round = await eventually(async () => (await player.bet()).body.startedAt);
-  expect(round >= blockedUntil).toBe(true);
+  expect(round >= until).toBe(true);
 });
 
-it('blocks a player who has never played', async () => {
-  ok(await protect({ playerId: 'newcomer' }, { blocked: true }));
+it('excludes a player who has never played', async () => {
+  ok(await casino.operator.exclude('newcomer'));
   const player = await casino.operator.seat(table, { playerId: 'newcomer' });
   expect(verdict(await player.bet())).toBe('403 player_blocked');
 });
 
 it.each([
   [{ blockedUntil: '2999-01-01' }, 'blockedUntil'],
-  [{ blocked: true, blockedUntil: '2001-01-01' }, 'blockedUntil'],
+  [{ blocked: true }, 'blocked'],
+  [{ blocked: false }, 'blocked'],
+  [{ limits: [] }, 'limits'],
+  [{ limits: [limit('stake', 1)], removeLimits: [limit('stake')] }, 'removeLimits'],
+  [{ removeLimits: [limit('stake', undefined, 'day', 'ZZZ')] }, 'removeLimits[0].currency'],
   [{ limits: [limit('stake', 1), limit('stake', 2)] }, 'limits'],
   [{ limits: [limit('stake', 1, 'year')] }, 'limits[0].period'],
   [{ timeZone: 'CET' }, 'timeZone'],
@@ -114,7 +113,49 @@ it.each([
   expect((await protect({ playerId: 'p' }, change)).body.errors).toMatchObject([{ field }]);
 });
 
+it('has no block in a player, a search or a session', async () => {
+  const { playerId, session } = await casino.operator.seat(table);
+  const fields = Object.keys({
+    ...session,
+    ...(await casino.operator.read(`/players/${playerId}`)),
+  });
+  expect(fields.filter((field) => /^blocked|nextBetAt/.test(field))).toEqual([]);
+  expect(verdict(await casino.operator.get('/players', { blocked: true }))).toBe(
+    '400 invalid_request',
+  );
+});
+
 describe('a limit', () => {
+  it('stays when another is set or removed, and goes only when it is named', async () => {
+    const player = await casino.operator.seat(table);
+    const change = async (fields) => ok(await protect(player, fields)).limits;
+    const [loss, stake] = [limit('loss', 50), limit('stake', 900)];
+    await change({ limits: [loss] });
+    expect(await change({ limits: [limit('stake', 500)] })).toMatchObject([loss, { amount: 500 }]);
+    expect(await change({ limits: [stake] })).toMatchObject([loss, stake]);
+    const absent = [limit('loss', undefined, 'week'), limit('loss', undefined, 'day', 'NOK')];
+    expect(await change({ removeLimits: absent })).toMatchObject([loss, stake]);
+    expect(verdict(await player.bet())).toBe('422 limit_exceeded');
+
+    const removeLimits = [limit('loss', undefined, 'day', 'eur')];
+    expect(await change({ removeLimits })).toMatchObject([stake]);
+    expect(verdict(await player.bet())).toBe('201');
+  });
+
+  it('is refused past 60 for one player', async () => {
+    const limits = 'EUR NOK SEK DKK USD GBP CHF CAD AUD JPY'
+      .split(' ')
+      .flatMap((currency) =>
+        ['day', 'week', 'month'].flatMap((period) =>
+          ['stake', 'loss'].map((kind) => limit(kind, 1, period, currency)),
+        ),
+      );
+    const player = { playerId: 'careful' };
+    ok(await protect(player, { limits }));
+    const { body } = await protect(player, { limits: [limit('loss', 1, 'day', 'PLN')] });
+    expect(body.errors).toMatchObject([{ field: 'limits' }]);
+  });
+
   it.each([
     ['stake', 'day', 'double', '5 9 5'],
     ['loss', 'week', 'split', '8 9 8'],
@@ -204,8 +245,9 @@ it('keeps the pace of a table, in a new session too', async () => {
     '409 too_soon',
     expect.stringMatching(/^[123]$/),
   ]);
-  expect(Date.parse(again.session.nextBetAt) - Date.parse(startedAt)).toBe(3000);
+  expect(Date.parse(again.session.betting.until) - Date.parse(startedAt)).toBe(3000);
   expect(
-    (await eventually(async () => (await again.bet()).body.startedAt)) >= again.session.nextBetAt,
+    (await eventually(async () => (await again.bet()).body.startedAt)) >=
+      again.session.betting.until,
   ).toBe(true);
 });

@@ -87,9 +87,33 @@ describe('a game with side bets', () => {
     expect(body.detail).toContain('93.8907% on the side bet pair');
   });
 
+  it.each([
+    [{ maxBet: 10_006 }, [100, 1000]],
+    [{ maxBet: 500 }, [100, 100]],
+    [{ minSideBet: 2000 }, [2000, 2000]],
+    [{ maxSideBet: 50 }, [50, 50]],
+    [{ maxSideBet: 10_000 }, [100, 10_000]],
+  ])('gives a table with %j side bets of %j', async (terms, range) => {
+    const { table } = await openTable({ minSideBet: undefined, maxSideBet: undefined, ...terms });
+    expect([table.minSideBet, table.maxSideBet]).toEqual(range);
+  });
+
+  it.each([
+    [undefined, { maxBet: 2000 }, 200],
+    [undefined, { maxBet: 200 }, 100],
+    [undefined, { maxBet: 50_000 }, 1000],
+    [undefined, { maxBet: 2000, maxSideBet: 1000 }, 1000],
+    [10_000, { maxBet: 2000 }, 10_000],
+    [10_000, { minBet: 200 }, 10_000],
+  ])('takes a maxSideBet of %s through the change %j to %d', async (maxSideBet, change, after) => {
+    const { operator, table } = await openTable({ minSideBet: undefined, maxSideBet });
+    const changed = await operator.patch(`/tables/${table.id}`, { ...change, reason: 'A test' });
+    expect(ok(changed).maxSideBet).toBe(after);
+  });
+
   it('gives its tables limits for them, which no other table may have', async () => {
     const { operator, table } = await openTable({ minSideBet: undefined, maxSideBet: undefined });
-    expect(table).toMatchObject({ minSideBet: 100, maxSideBet: 10_000 });
+    expect(table).toMatchObject({ minSideBet: 100, maxSideBet: 1000 });
     const plain = await operator.createTable();
     expect(plain).not.toHaveProperty('minSideBet');
     const faultIn = async ({ id }, change) =>

@@ -4,7 +4,11 @@ import { join } from 'node:path';
 import baseline from '../../openapi/baseline/openapi.json';
 import present from '../../openapi/openapi.json';
 import wallet from '../../openapi/operator-wallet.json';
-import { breakingChanges, changesSinceRelease } from '../../scripts/breaking-changes';
+import {
+  breakingChanges,
+  changesSinceRelease,
+  INTENDED_BREAKS,
+} from '../../scripts/breaking-changes';
 import { scratchFolder } from '../support/database';
 
 function edited(edit) {
@@ -18,8 +22,15 @@ const codesOf = (response) => response.content['application/problem+json'].examp
 const text = { type: 'string' };
 const query = (required) => ({ name: 'brand', in: 'query', required, schema: text });
 
-it('keeps every promise of the last release', () => {
+it('keeps every promise of the last release, but for the breaks that are listed', () => {
   expect(changesSinceRelease()).toEqual([]);
+});
+
+it('reports a break that is not listed, and a listed one that did not happen', () => {
+  expect(changesSinceRelease([])).toEqual(INTENDED_BREAKS);
+  expect(changesSinceRelease([...INTENDED_BREAKS, 'Bet: field seat was removed'])).toEqual([
+    'listed, but not found: Bet: field seat was removed',
+  ]);
 });
 
 it.each([

@@ -84,6 +84,12 @@ class Operator extends Client {
     return this.post(`${walletPath(playerId, currency)}/withdrawals`, { amount }, keyHeader(key));
   }
 
+  /** By default the operator's own kind, with no end. */
+  exclude(playerId, fields) {
+    const path = `/players/${encodeURIComponent(playerId)}/exclusions`;
+    return this.post(path, { kind: 'operator', reason: 'Asked for', ...fields });
+  }
+
   wallet(playerId, currency = 'EUR') {
     return this.read(walletPath(playerId, currency));
   }

@@ -123,11 +123,10 @@ describe('a debit that is beaten while the wallet answers is rolled back', () =>
     expect([slow, quick].map(house.wallet.balanceOf)).toEqual([OPENING, OPENING - 100]);
   });
 
-  it('by a block', async () => {
+  it('by an exclusion', async () => {
     const player = await house.seat(WINS);
-    const block = () =>
-      house.operator.patch(`/players/${player.playerId}`, { blocked: true, reason: 'Asked' });
-    expect(await beaten(player, () => player.bet(), block)).toBe('403 player_blocked');
+    const exclude = () => house.operator.exclude(player.playerId);
+    expect(await beaten(player, () => player.bet(), exclude)).toBe('403 player_blocked');
     expect(house.wallet.balanceOf(player)).toBe(OPENING);
   });
 

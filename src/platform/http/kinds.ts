@@ -1,5 +1,5 @@
 import type { Type } from '@nestjs/common';
-import { readTimeZone, timeIn } from '../calendar';
+import { parseTimeIn, readTimeZone } from '../calendar';
 import { MAX_AMOUNT } from '../money';
 import { invalidField } from '../refusal';
 import { FIRST_TIME, latestOf, parseTime, readTime } from '../time';
@@ -152,17 +152,14 @@ export const uuid: Kind = {
   normalize: (value: string) => value.toLowerCase(),
 };
 
-export const time: Kind = {
-  ...textThat(
-    (value) => parseTime(value) !== null,
-    'a date, or a time with its offset such as 2027-01-15 20:30Z',
-    {
-      format: 'date-time',
-      example: '2027-01-15T20:30:00.000Z',
-    },
-  ),
-  normalize: parseTime,
-};
+/** It is kept as it was typed, for a service that knows the time zone of a plain date. */
+export const dateOrTime = textThat(
+  (value) => parseTime(value) !== null,
+  'a date, or a time with its offset such as 2027-01-15 20:30Z',
+  { format: 'date-time', example: '2027-01-15T20:30:00.000Z' },
+);
+
+export const time: Kind = { ...dateOrTime, normalize: parseTime };
 
 /** Of a period, and read in the `timeZone` beside it. It has no `format`, or SDKs would refuse a plain date. */
 export const bound: Kind = {
@@ -172,15 +169,10 @@ export const bound: Kind = {
     { example: '2027-01-15' },
   ),
   normalize(text: string, { field, fields }: Among) {
-    const typed = readTime(text);
     const zone = typeof fields.timeZone === 'string' && readTimeZone(fields.timeZone);
-    const time = zone && typed?.offsetMinutes === null ? timeIn(zone, typed) : parseTime(text);
-    // A year past 9999 is written with a sign.
-    if (time && !time.startsWith('+')) return latestOf(FIRST_TIME, time);
-    throw invalidField(
-      field,
-      'must name one moment before the year 10000: add an offset such as Z',
-    );
+    const time = zone ? parseTimeIn(zone, text) : parseTime(text);
+    if (time) return latestOf(FIRST_TIME, time);
+    throw invalidField(field, 'must name one moment: add an offset such as Z');
   },
 };
 

@@ -1,7 +1,7 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { Reasoned } from '../../access/operator.dto';
 import { In, optional, orNull, Out } from '../../platform/http/fields';
-import { flag, oneOfGrowing, reason, time, uuid } from '../../platform/http/kinds';
+import { dateOrTime, flag, oneOfGrowing, reason, time, uuid } from '../../platform/http/kinds';
 import { PageOf } from '../../platform/http/paging';
 import { type Exclusion, EXCLUSION_KINDS } from './exclusion.entity';
 
@@ -9,7 +9,12 @@ const kind = oneOfGrowing(EXCLUSION_KINDS);
 
 export class NewExclusion extends Reasoned {
   @In(kind, 'Only an `operator` one can be lifted before its end.') kind!: Exclusion['kind'];
-  @In(time, 'When it ends. A `time_out` needs one.', optional) until?: string;
+  @In(
+    dateOrTime,
+    'When it ends. A plain date is the start of that day in the player’s `timeZone`. A `time_out` needs one.',
+    optional,
+  )
+  until?: string;
 }
 
 @ApiSchema({ name: 'Exclusion' })

@@ -5,13 +5,12 @@ import { NOW, sql } from '../../platform/database/sql';
 import { uuid } from '../../platform/http/kinds';
 import { Keyset, mapPage, type Page, type PageQuery } from '../../platform/http/paging';
 import { type Time, timeOf } from '../../platform/time';
-import type { Player } from '../player.entity';
+import type { Excludable } from '../protection';
 import type { ExclusionView } from './exclusion.dto';
 import { Exclusion } from './exclusion.entity';
 import { viewOfExclusion } from './lifting';
 
 type Whose = Pick<Exclusion, 'operatorId' | 'playerId'>;
-type Excluded = Pick<Player, 'excluded' | 'excludedUntil'>;
 
 const REPEAT_MS = 600_000;
 
@@ -52,8 +51,8 @@ export class ExclusionsRepository {
   }
 
   /** What they come to. */
-  async sumOf(tx: Reader, whose: Whose): Promise<Excluded> {
-    const read = await tx.rows(sql<Excluded>`
+  async sumOf(tx: Reader, whose: Whose): Promise<Excludable> {
+    const read = await tx.rows(sql<Excludable>`
       SELECT count(*) > 0 AS excluded, CASE WHEN count(*) = count(until) THEN max(until) END AS excluded_until
       FROM ${of(whose)} AND coalesce(until > ${NOW}, true)`);
     return only(read);

@@ -2,10 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
 import type { Author } from '../../access/caller';
 import { type ChangeDetails, ChangesService } from '../../access/changes.service';
+import { parseTimeIn } from '../../platform/calendar';
 import { aboutPlayer, Database, type Transaction } from '../../platform/database/database';
 import type { Page, PageQuery } from '../../platform/http/paging';
 import { found, invalidField } from '../../platform/refusal';
 import type { Time } from '../../platform/time';
+import { checkPlayerId } from '../../wallet/player-ids';
+import type { Player } from '../player.entity';
 import { PlayersRepository } from '../players.repository';
 import type { ExclusionView, NewExclusion } from './exclusion.dto';
 import type { Exclusion } from './exclusion.entity';
@@ -24,7 +27,8 @@ export class ExclusionsService {
     private readonly changes: ChangesService,
   ) {}
 
-  list(operatorId: string, playerId: string, query: PageQuery): Promise<Page<ExclusionView>> {
+  async list(operatorId: string, playerId: string, query: PageQuery): Promise<Page<ExclusionView>> {
+    await checkPlayerId(this.database, operatorId, playerId);
     return this.exclusions.page(this.database, { operatorId, playerId }, query);
   }
 
@@ -32,12 +36,13 @@ export class ExclusionsService {
   create(
     author: Author,
     playerId: string,
-    { kind, reason, until }: NewExclusion,
+    { kind, reason, until: end }: NewExclusion,
   ): Promise<ExclusionView> {
     const { operatorId } = author;
     // It could never be lifted.
-    if (kind === 'time_out' && !until) throw invalidField('until', 'is required for a time_out');
-    return this.change(author, playerId, async (tx, now) => {
+    if (kind === 'time_out' && !end) throw invalidField('until', 'is required for a time_out');
+    return this.change(author, playerId, async (tx, now, { timeZone }) => {
+      const until = end ? parseTimeIn(timeZone, end) : null;
       if (until && until <= now) throw invalidField('until', 'must be in the future');
       const exclusion = {
         operatorId,
@@ -46,7 +51,7 @@ export class ExclusionsService {
         kind,
         reason,
         createdAt: now,
-        until: until ?? null,
+        until,
         liftedAt: null,
       };
       const twin = await this.exclusions.twinOf(tx, exclusion);
@@ -76,14 +81,14 @@ export class ExclusionsService {
   private change(
     author: Author,
     playerId: string,
-    work: (tx: Transaction, now: Time) => Promise<Done>,
+    work: (tx: Transaction, now: Time, player: Player) => Promise<Done>,
   ) {
     const whose = { operatorId: author.operatorId, playerId };
     return this.database.transactionAbout(aboutPlayer(whose), async (tx) => {
       await this.players.enrol(tx, whose.operatorId, playerId);
       const player = await this.players.lock(tx, whose.operatorId, playerId);
       const now = await tx.now();
-      const { exclusion, change } = await work(tx, now);
+      const { exclusion, change } = await work(tx, now, player);
       const after = viewOfExclusion(exclusion, now);
       await this.players.save(tx, { ...player, ...(await this.exclusions.sumOf(tx, whose)) });
       if (change)

@@ -1,7 +1,7 @@
 import type { SessionCaller } from '../../access/caller';
 import { type Option, optionFor } from '../../engine/turn';
 import { Refusal, type RefusalCode } from '../../platform/refusal';
-import { checkNotBlocked } from '../../players/protection';
+import { checkNotExcluded } from '../../players/protection';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
 import { seatsOf, type StoredRound } from '../stored/stored-round';
@@ -28,7 +28,7 @@ export function decideAction(
   const { action, cost } = chosenOption(round.id, draft, seats, request);
   const kind = STAKE_KIND_OF.get(action);
   if (kind) {
-    checkNotBlocked(situation.reading, situation.reading.now);
+    checkNotExcluded(situation.reading, situation.reading.now);
     checkAffordable(situation, cost);
     situation.purse.checkStake(situation.balance, kind, cost);
   }

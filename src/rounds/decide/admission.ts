@@ -4,9 +4,9 @@ import { type SeatBet, stakeOf } from '../../engine/takings';
 import { Refusal } from '../../platform/refusal';
 import type { Limit } from '../../players/player.entity';
 import {
-  type Blockable,
+  type Excludable,
   checkLimits,
-  checkNotBlocked,
+  checkNotExcluded,
   checkPace,
   checkReality,
   checkSessionLoss,
@@ -22,7 +22,7 @@ import { seatBets } from './seating';
 
 /** What a bet is judged on, but for the money. A session's `betting` is judged on the same. */
 export interface Door {
-  reading: Blockable &
+  reading: Excludable &
     PolicyFacts &
     Pick<
       Reading,
@@ -49,7 +49,7 @@ export function admit(
   request: NewRound,
 ): { bets: SeatBet[]; amount: number } {
   const { reading, round, pinned } = door;
-  checkNotBlocked(reading, reading.now);
+  checkNotExcluded(reading, reading.now);
   if (!reading.isTableOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
   checkNotHalted(door);
   checkJoinable(door, by.playerId);

@@ -93,7 +93,7 @@ export class SessionFeedService {
 
 /** Until the clock alone changes it. */
 function secondsUnchanged(view: SessionView): number {
-  const { now, betting, tightestLimit, nextBetAt, realityCheckDueAt } = view;
-  const changes = [betting.until, tightestLimit?.resetsAt, nextBetAt, realityCheckDueAt];
+  const { now, betting, tightestLimit, realityCheckDueAt } = view;
+  const changes = [betting.until, tightestLimit?.resetsAt, realityCheckDueAt];
   return Math.min(...changes.flatMap((at) => (at && at > now ? secondsBetween(now, at) : [])));
 }

@@ -51,6 +51,7 @@ function inWords(field: string, value: unknown, currency?: string): string {
 function differences(before: Fields, after: Fields, currency?: string): string[] {
   return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((field) => {
     const [was, is] = [before[field], after[field]];
+    // Changes from before 2.0.0 tell of blocks.
     if (field === 'blocked' && was !== is) return is ? 'blocked' : 'unblocked';
     if (field === 'policy' && isObject(was) && isObject(is)) return differences(was, is);
     const [from, to] = [was, is].map((value) => inWords(field, value, currency));
@@ -80,7 +81,7 @@ function deedOf({ subject, subjectId, action, ...change }: Schemas['Change']): s
     changed: () =>
       `changed ${it}: ${differences(before, after, currency).join('; ') || 'nothing differs'}`,
     revoked: () =>
-      `revoked ${it}${all.sessionsEnded ? `, and ended ${counted(Number(all.sessionsEnded), 'session')}` : ''}`,
+      `revoked ${it}${all.keysRevoked ? ` and ${counted(Number(all.keysRevoked), 'key')} that came from it` : ''}${all.revokedWith ? `, which came from the key …${said('revokedWith').slice(-6)}` : ''}${all.sessionsEnded ? `, and ended ${counted(Number(all.sessionsEnded), 'session')}` : ''}`,
     connected: () =>
       `connected the wallet at ${said('url')}${before.url ? `, in place of ${inWords('url', before.url)}` : ''}`,
     disconnected: () => `disconnected the wallet at ${said('url')}`,

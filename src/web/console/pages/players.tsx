@@ -9,7 +9,7 @@ import { Restrictions } from '../player/protection';
 import { route } from '../route';
 import { moment } from '../zone';
 
-const KINDS = ['blocked', 'excluded', 'limited'];
+const KINDS = ['excluded', 'limited'];
 
 const COLUMNS: Column<Schemas['PlayerSummary']>[] = [
   ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],

@@ -10,7 +10,7 @@ import { Banner, Download, Panel, Progress, SessionLink, Tag } from '../parts';
 import { roundColumns } from '../round-list';
 import { linkTo } from '../route';
 import { moment } from '../zone';
-import { Block, Exclude, Exclusions, Limits, Restrictions } from './protection';
+import { Exclude, Exclusions, Limits, Restrictions } from './protection';
 
 const PAGE = 10;
 
@@ -113,12 +113,11 @@ function Particulars({ player }: { player: Schemas['Player'] }) {
     <>
       {wallets.data?.length === 0 && (
         <Banner tone="warning" title="Nobody has played or deposited under this id">
-          Check it before you block or exclude.
+          Check it before you exclude.
         </Banner>
       )}
       <Restrictions {...player} />
       <div class="row">
-        <Block {...player} />
         <Exclude {...player} />
         <Download file="player.ndjson" from={data}>
           All the player’s data

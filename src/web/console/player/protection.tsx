@@ -17,7 +17,6 @@ const until = (time: string | null) => (time ? `until ${moment(time)}` : 'with n
 
 export const Restrictions = (player: Omit<Player, 'limits'> & { limits: unknown[] }) => (
   <div class="row">
-    {player.blocked && <Tag of="closed">{`Blocked ${until(player.blockedUntil)}`}</Tag>}
     {player.excluded && <Tag of="closed">{`Excluded ${until(player.excludedUntil)}`}</Tag>}
     {player.limits.length > 0 && <Tag of="limited">{counted(player.limits.length, 'limit')}</Tag>}
   </div>
@@ -41,29 +40,6 @@ export const Limits = ({ limits }: Player) => (
   <Panel title="Limits">
     <Grid rows={limits} columns={LIMITS} empty="The player has no limit." />
   </Panel>
-);
-
-export const Block = ({ playerId, blocked }: Player) => (
-  <Action
-    scope="players"
-    label={blocked ? 'Unblock' : 'Block'}
-    run={async (reason) => {
-      const after = await read(
-        api.PATCH('/players/{playerId}', {
-          params: { path: { playerId } },
-          body: { blocked: !blocked, reason },
-        }),
-      );
-      if (after.blocked) return `${playerId} is blocked.`;
-      return `${playerId} is no longer blocked${after.excluded ? ', but is still excluded' : ''}.`;
-    }}
-  >
-    <p>
-      {blocked
-        ? `The block on ${playerId} ends now. An exclusion would still hold.`
-        : `${playerId} can stake nothing until the block is lifted.`}
-    </p>
-  </Action>
 );
 
 export const Exclude = ({ playerId }: Player) => (

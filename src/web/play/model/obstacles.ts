@@ -1,4 +1,5 @@
 import type { Limit } from '../../api/types';
+import { seatsOf } from './heard';
 import type { View } from './view';
 
 /** Why a stake would be refused. */
@@ -35,9 +36,22 @@ export function obstacleToStake(
   return balance !== null && cost > balance ? { reason: 'insufficient_funds' } : null;
 }
 
+/** The session may be older than the player's last round, so the pace is also counted from that round's bet. */
+function paceEndsAt(
+  { session: { betting, table }, lastFinished }: View,
+  now: number,
+): string | null {
+  if (betting.reason === 'too_soon' && !isOver(betting.until, now)) return betting.until;
+  const seats = lastFinished ? seatsOf(lastFinished) : [];
+  const bet = lastFinished?.events.find(({ seat = 0 }) => seats.includes(seat));
+  if (!bet || !table.minRoundSeconds) return null;
+  const end = Date.parse(bet.at) + table.minRoundSeconds * 1000;
+  return end > now ? new Date(end).toISOString() : null;
+}
+
 export function obstacleToBet(view: View, cost: number, now: number): Obstacle | null {
   const { session, latest, unfinished, isBehind } = view;
-  const { betting, nextBetAt, policy } = session;
+  const { betting, policy } = session;
   const toStake = obstacleToStake(view, cost, now);
   if (toStake?.reason === 'player_blocked') return toStake;
   if (betting.reason === 'table_closed') return { reason: betting.reason };
@@ -51,7 +65,8 @@ export function obstacleToBet(view: View, cost: number, now: number): Obstacle |
   if (betting.reason === 'round_in_progress' && policy.oneOpenRound && isOfIdleTable)
     return { reason: 'round_elsewhere' };
   if (toStake) return toStake;
-  if (nextBetAt && !isOver(nextBetAt, now)) return { reason: 'too_soon', until: nextBetAt };
+  const until = paceEndsAt(view, now);
+  if (until) return { reason: 'too_soon', until };
   return betting.reason && SESSION_REASONS.includes(betting.reason)
     ? { reason: betting.reason }
     : null;
