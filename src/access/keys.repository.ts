@@ -21,7 +21,7 @@ const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestam
  * Issuing a key or a session shares this lock of its operator, and a revocation takes it alone. Unlike
  * a row's lock it has a queue, so a busy key cannot keep its own revocation waiting.
  */
-const ISSUING_LOCK = 21_000_026;
+const ISSUING_LOCK = 21_000_003;
 
 const REVOCATIONS = new RowSet<Pick<ApiKey, 'id' | 'revokedAt' | 'mac'>>({
   id: 'uuid',

@@ -4,7 +4,7 @@ import { v7 as uuidv7 } from 'uuid';
 import type { BookEntry } from '../evidence/books';
 import { formatOf } from '../evidence/formats';
 import { commitmentTo, SERVER_SEED_BYTES } from '../fairness/seeds';
-import { only, type Reader, type Transaction } from '../platform/database/database';
+import { Database, only, type Reader, type Transaction } from '../platform/database/database';
 import { Keyring } from '../platform/keyring';
 import { nodeHashes } from '../platform/node-hashes';
 import { RestoreGuard } from '../platform/restores/restore-guard';
@@ -66,6 +66,7 @@ export class SeedsService {
   private readonly drawn = new LRUCache<string, Drawn>({ max: 10_000 });
 
   constructor(
+    private readonly database: Database,
     private readonly source: SeedSource,
     private readonly keyring: Keyring,
     private readonly places: PlacesRepository,
@@ -146,10 +147,13 @@ export class SeedsService {
    * Replaces the next seed of a place between rounds, unless that seed can be dealt. The round gets a new
    * id too, because a wallet may have closed a round under the old id.
    */
-  async renew(tx: Transaction, key: PlaceKey): Promise<void> {
-    const place = only(await this.places.lock(tx, key));
-    if (place.roundId || this.canDealNext(place) || !this.isAuthentic(place)) return;
-    await this.replace(tx, place.operatorId, [{ place, edited: false }]);
+  renew(key: PlaceKey): Promise<void> {
+    const { operatorId, tableId, playerId } = key;
+    return this.database.transactionAbout(`${operatorId}/${playerId}/${tableId}`, async (tx) => {
+      const place = only(await this.places.lock(tx, key));
+      if (place.roundId || this.canDealNext(place) || !this.isAuthentic(place)) return;
+      await this.replace(tx, operatorId, [{ place, edited: false }]);
+    });
   }
 
   /**

@@ -5,6 +5,7 @@ import { IS_LIVE } from '../access/session-renewal';
 import { Database } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { NOW, type Sql, sql } from '../platform/database/sql';
+import { RestoreGuard } from '../platform/restores/restore-guard';
 import type { Time } from '../platform/time';
 import type { Player } from '../players/player.entity';
 import type { Excludable } from '../players/protection';
@@ -25,7 +26,16 @@ export type Standing = Session &
   Excludable &
   PolicyFacts &
   Pick<Player, 'lastBetAt'> &
-  Pick<PlaceState, 'roundId' | 'status' | 'deadline' | 'players' | 'tableVersion'> &
+  Pick<
+    PlaceState,
+    | 'roundId'
+    | 'status'
+    | 'deadline'
+    | 'players'
+    | 'tableVersion'
+    | 'nextRoundId'
+    | 'nextEncryptedSeed'
+  > &
   Pick<
     SessionView,
     'lastBets' | 'lastRoundId' | 'nextServerSeedHash' | 'totals' | 'owed' | 'openStake'
@@ -95,6 +105,7 @@ const standing = (operatorId: string) => sql<Standing>`
          ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)} AS owed, ${totalsOf(operatorId)} AS totals,
          coalesce(b.bets, '[]') AS last_bets, ${lastRoundOf(operatorId)} AS last_round_id,
          ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`p.round_id`)} AS open_stake, p.round_id, p.status, p.players, p.table_version,
+         p.next_round_id, p.next_encrypted_seed,
          CASE WHEN p.deadline BETWEEN 'epoch' AND '9999-01-01' THEN p.deadline END AS deadline,
          CASE WHEN p.status = 'betting' THEN p.server_seed_hash ELSE p.next_server_seed_hash END AS next_server_seed_hash
   FROM ${seated(operatorId)}
@@ -106,7 +117,10 @@ const standing = (operatorId: string) => sql<Standing>`
 export class StandingRepository {
   private readonly standings: Lookup<{ id: string }, Standing>;
 
-  constructor(private readonly database: Database) {
+  constructor(
+    private readonly database: Database,
+    private readonly guard: RestoreGuard,
+  ) {
     this.standings = new Lookup(database, { id: 'uuid' }, standing);
   }
 
@@ -123,7 +137,8 @@ export class StandingRepository {
         SELECT ${IS_LIVE} AS is_live, purse.id IS NOT NULL AS is_outside, ROW(
           ${IS_LIVE}, s.reality_check_due_at, y.version, t.version, ${IS_TABLE_OPEN},
           w.balance, w.in_play, w.posted_at, purse.id, o.policy, facts, s.lost, ${isSignedOut(operatorId)},
-          ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)}, p.next_server_seed_hash, p.round_id, p.status = 'betting')::text AS pulse
+          ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)}, p.next_server_seed_hash, p.round_id, p.status = 'betting',
+          ${this.guard.generations.generation}::bigint)::text AS pulse
         FROM ${seated(operatorId)}, LATERAL (SELECT ${walletInUse(operatorId, sql`t.currency`)} AS id) purse,
              LATERAL (SELECT ${policyFacts(operatorId, sql`s.player_id`, sql`t.id`)}) facts
         WHERE s.operator_id = ${operatorId} AND s.id = asked.id LIMIT 1) found`,

@@ -6,6 +6,8 @@ import { limitsAt } from '../players/loosening';
 import { PlayersService } from '../players/players.service';
 import type { Door } from '../rounds/decide/admission';
 import { checkTotals } from '../rounds/rounds.repository';
+import { SeedsService } from '../rounds/seeds.service';
+import { placeOf } from '../rounds/stored/place.entity';
 import { unpackPlayers } from '../rounds/stored/stored-round';
 import { ViewsService } from '../rounds/views.service';
 import { NotaryService } from '../sealing/notary.service';
@@ -33,6 +35,7 @@ export class StandingService {
     private readonly views: ViewsService,
     private readonly notary: NotaryService,
     private readonly selfCheck: SelfCheck,
+    private readonly seeds: SeedsService,
   ) {}
 
   async of(operatorId: string, id: string): Promise<SessionView> {
@@ -41,9 +44,15 @@ export class StandingService {
 
   /** All that the database has of it. Reads in one `lane` share a connection. */
   async read(operatorId: string, id: string, lane?: string): Promise<Read> {
-    const standing = found(await this.standings.of(operatorId, id, lane), `session ${id}`);
+    const load = async () => found(await this.standings.of(operatorId, id, lane), `session ${id}`);
+    let standing = await load();
     checkTotals(standing.totals, 'open a new session');
     const table = await this.tables.get(operatorId, standing.tableId);
+    // The player must see the commitment that the next bet will be dealt from.
+    if (!standing.roundId && !this.seeds.canDealNext(standing)) {
+      await this.seeds.renew(placeOf({ ...standing, mode: table.mode }));
+      standing = await load();
+    }
     return { standing, table, door: await this.doorOf(standing, table) };
   }
 

@@ -86,6 +86,23 @@ describeWithPostgresTools('a database that restarts, fails over or moves', () =>
     expect(await auditor.audit()).toMatchObject({ status: 0, discrepancies: [] });
   });
 
+  it('shows the new commitment after a restart, in the session and on its stream', async () => {
+    const other = await acme.seat(idle.session.table);
+    const before = [await commitmentOf(idle), await commitmentOf(other)];
+    const stream = await other.stream('session');
+    site.afterwards(stream.close);
+    await eventually(() => stream.sessions.length > 0);
+    primary.crash();
+    primary.start();
+    await untilReady();
+
+    await eventually(() => stream.sessions.at(-1).nextServerSeedHash !== before[1]);
+    const shown = [await commitmentOf(idle), stream.sessions.at(-1).nextServerSeedHash];
+    expect(shown[0]).not.toBe(before[0]);
+    for (const [index, player] of [idle, other].entries())
+      ok(await player.bet({ bets: [{ amount: 100 }], serverSeedHash: shown[index] }));
+  });
+
   it('goes on after a synchronous failover that no server outlived', async () => {
     const standby = await startStandby({ isSynchronous: true });
     await server.kill();

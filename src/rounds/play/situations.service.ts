@@ -141,7 +141,7 @@ export class SituationsService {
     } = reading;
     if (!this.seeds.isAuthentic(reading)) await this.replaceEdited(reading);
     if (!this.seeds.canDealNext(reading)) {
-      await this.database.transactionAbout(operatorId, (tx) => this.seeds.renew(tx, reading));
+      await this.seeds.renew(reading);
       throw new Conflict();
     }
     const { rules, gameId, currency } = await this.pinnedBy({

@@ -96,6 +96,7 @@ function deedOf({ subject, subjectId, action, ...change }: Schemas['Change']): s
     acknowledged: () => `acknowledged what the sealer refused: ${said('fault')}`,
     witness_added: () => `added ${witness()}`,
     witness_removed: () => `removed ${witness()}`,
+    database_moved: () => 'confirmed that the database was moved, and lost nothing',
     recovered: () => `recovered play after a restore: ${inWords('after', after)}`,
     secret_rotated: () => 'rotated the server’s secret',
     signing_key_replaced: () => `replaced the signing key with ${said('verifierKey')}`,
