@@ -24,7 +24,8 @@ async function call(credential, path, body) {
 await call(operatorKey, '/wallets/ada/FUN/deposits', { amount: 10_000 });
 const { token } = await call(operatorKey, '/sessions', { playerId: 'ada', tableId: 'six-deck' });
 
-let round = await call(token, '/rounds', { bets: [{ amount: 500 }], clientSeed: 'lucky' });
+// A random client seed keeps the server from choosing the cards.
+let round = await call(token, '/rounds', { bets: [{ amount: 500 }], clientSeed: randomUUID() });
 while (round.turn) {
   const play = round.seats[0].hands[0].total < 17 ? 'hit' : 'stand';
   const action = round.status === 'insurance' ? 'decline' : play;

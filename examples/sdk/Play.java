@@ -21,8 +21,9 @@ public class Play {
     return UUID.randomUUID().toString();
   }
 
+  /** A random client seed keeps the server from choosing the cards. */
   static NewRound betOf(long amount) {
-    return new NewRound().addBetsItem(new Bet().amount(amount));
+    return new NewRound().addBetsItem(new Bet().amount(amount)).clientSeed(newId());
   }
 
   public static void main(String[] args) throws Exception {

@@ -5,6 +5,8 @@ import * as v from './ventuno';
 const client = (accessToken?: string) =>
   new v.Configuration({ basePath: process.env.VENTUNO_URL, accessToken });
 const newId = () => crypto.randomUUID();
+/** A random client seed keeps the server from choosing the cards. */
+const betOf = (amount: number) => ({ bets: [{ amount }], clientSeed: newId() });
 /** Stands for a query parameter that is left out. */
 const _ = undefined;
 
@@ -46,7 +48,7 @@ async function main() {
 
   const player = client(session.token);
   const rounds = new v.RoundsApi(player);
-  let { data: round } = await rounds.bet(newId(), { bets: [{ amount: 500 }] });
+  let { data: round } = await rounds.bet(newId(), betOf(500));
   while (round.turn) {
     const action = round.status === v.RoundStatus.Insurance ? v.Action.Decline : v.Action.Stand;
     round = (await rounds.act(round.id, { action, step: round.turn.step })).data;
@@ -54,7 +56,7 @@ async function main() {
   console.log(`round ${round.id} paid ${round.paid}, owed ${round.owed}`);
 
   try {
-    await rounds.bet(newId(), { bets: [{ amount: 20_000 }] });
+    await rounds.bet(newId(), betOf(20_000));
   } catch (refusal) {
     if (!isAxiosError<v.Problem>(refusal) || !refusal.response) throw refusal;
     const { code, balance, cost } = refusal.response.data;

@@ -16,6 +16,11 @@ def new_id():
     return str(uuid4())
 
 
+def bet_of(amount):
+    """A random client seed keeps the server from choosing the cards."""
+    return v.NewRound(bets=[v.Bet(amount=amount)], client_seed=new_id())
+
+
 operator = client(os.environ["VENTUNO_KEY"])
 player_id, table_id = new_id(), new_id()
 tables = v.TablesApi(operator)
@@ -47,14 +52,14 @@ if not session.betting.allowed:
 
 player = client(session.token)
 rounds = v.RoundsApi(player)
-played = rounds.bet(new_id(), v.NewRound(bets=[v.Bet(amount=500)]))
+played = rounds.bet(new_id(), bet_of(500))
 while played.turn:
     action = v.Action.DECLINE if played.status == v.RoundStatus.INSURANCE else v.Action.STAND
     played = rounds.act(played.id, v.NewAction(action=action, step=played.turn.step))
 print(f"round {played.id} paid {played.paid}, owed {played.owed}")
 
 try:
-    rounds.bet(new_id(), v.NewRound(bets=[v.Bet(amount=20_000)]))
+    rounds.bet(new_id(), bet_of(20_000))
 except v.ApiException as refusal:
     problem = player.deserialize(SimpleNamespace(data=refusal.body), v.Problem)
     print(f"refused: {problem.code}, balance {problem.balance}, cost {problem.cost}")

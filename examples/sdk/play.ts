@@ -5,6 +5,8 @@ import { client } from './ventuno/client.gen';
 
 client.setConfig({ baseUrl: process.env.VENTUNO_URL });
 const once = () => ({ 'Idempotency-Key': randomUUID() });
+/** A random client seed keeps the server from choosing the cards. */
+const betOf = (amount: number) => ({ bets: [{ amount }], clientSeed: randomUUID() });
 
 async function main() {
   const operator = { auth: process.env.VENTUNO_KEY, throwOnError: true } as const;
@@ -39,8 +41,7 @@ async function main() {
   if (!session.betting.allowed) throw new Error(`no betting: ${session.betting.reason}`);
 
   const player = { auth: session.token, throwOnError: true } as const;
-  const bets = [{ amount: 500 }];
-  let { data: round } = await v.bet({ ...player, headers: once(), body: { bets } });
+  let { data: round } = await v.bet({ ...player, headers: once(), body: betOf(500) });
   while (round.turn) {
     const action = round.status === 'insurance' ? 'decline' : 'stand';
     const body = { action, step: round.turn.step } as const;
@@ -48,7 +49,7 @@ async function main() {
   }
   console.log(`round ${round.id} paid ${round.paid}, owed ${round.owed}`);
 
-  const tooMuch = { bets: [{ amount: 20_000 }] };
+  const tooMuch = betOf(20_000);
   const { error } = await v.bet({ auth: session.token, headers: once(), body: tooMuch });
   console.log(`refused: ${error?.code}, balance ${error?.balance}, cost ${error?.cost}`);
 
