@@ -24,7 +24,7 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
         ...kept.flatMap((name) => [`--${name}`, file(`${name}.ndjson`)]),
       ]);
       expect(JSON.parse(result.stdout)).toMatchObject({
-        verified: true,
+        verdict: 'verified',
         authenticated: true,
         rounds: lines.length,
         ...Object.fromEntries(kept.map((name) => [name, expect.any(Object)])),
@@ -80,7 +80,8 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
         const auditor = await Auditor.of(operator);
         const isKept = existsSync(file('audit-state'));
         if (isKept) cpSync(file('audit-state'), auditor.state, { recursive: true });
-        const result = await auditor.audit().finally(() => auditor.remove());
+        const receipts = kept.includes('receipts') ? ['--receipts', file('receipts.ndjson')] : [];
+        const result = await auditor.audit(...receipts).finally(() => auditor.remove());
         expect(result).toMatchObject({ status: 0, discrepancies: [] });
         expect(result.rounds).toBe(result.checkpoint.size - (isKept ? lines.length : 0));
       });

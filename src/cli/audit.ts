@@ -1,17 +1,21 @@
 import type { Command } from 'commander';
 import { reason } from '../platform/http/kinds';
 import type { AuditOptions } from '../verifier/audit/run';
-import { repeated, withEvidenceOptions } from './evidence-options';
-import { baseUrl, checked } from './options';
+import { refuseRepeatedOptions, repeated, withEvidenceOptions } from './evidence-options';
+import { baseUrl, checked, insecureOption, requireSecureUrl } from './options';
 
 const MORE_HELP = `
-The API key is read from VENTUNO_KEY. Exit codes are those of verify, also with --accept.
+The API key is read from VENTUNO_KEY. HTTPS_PROXY, HTTP_PROXY and NO_PROXY are obeyed.
+Exit codes are those of verify, also with --accept. The state moves on after 0 and 3.
 
 Example:
   VENTUNO_KEY=vk_… ventuno audit --url https://games.example --state acme --key "$(cat acme.key)"`;
 
+/** Servers ask for a cosignature every 15 seconds. The rest allows for slow downloads and clocks that differ. */
+const MAX_AGE_SECONDS = 3600;
+
 export function addAudit(program: Command): void {
-  withEvidenceOptions(program.command('audit'))
+  const command = withEvidenceOptions(program.command('audit'), `${MAX_AGE_SECONDS}s`)
     .description(
       "fetch what is new in a server's two logs, make every check, and keep the checkpoints",
     )
@@ -23,10 +27,13 @@ export function addAudit(program: Command): void {
       repeated,
     )
     .option('--accept <REASON>', 'record the findings, and move on from them', checked(reason))
-    .addHelpText('after', MORE_HELP)
-    .action(async (options: AuditOptions) => {
-      const { runAudit } = await import('../verifier/audit/run.js');
-      const { startProgress } = await import('./progress.js');
-      await runAudit(options, startProgress);
-    });
+    .addOption(insecureOption())
+    .addHelpText('after', MORE_HELP);
+  refuseRepeatedOptions(command).action(async (options: AuditOptions) => {
+    requireSecureUrl(options);
+    if (options.witness) options.maxAge ??= MAX_AGE_SECONDS;
+    const { runAudit } = await import('../verifier/audit/run.js');
+    const { startProgress } = await import('./progress.js');
+    await runAudit(options, startProgress);
+  });
 }

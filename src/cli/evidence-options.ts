@@ -12,8 +12,20 @@ function duration(text: string): number {
 
 export const repeated = (value: string, others?: string[]): string[] => [...(others ?? []), value];
 
+/** Commander keeps only the last value of an option, so the others would go unchecked. */
+export function refuseRepeatedOptions(command: Command): Command {
+  for (const option of command.options) {
+    if (!option.required || option.parseArg === repeated) continue;
+    let count = 0;
+    command.on(`option:${option.name()}`, () => {
+      if (++count > 1) command.error(`error: option '${option.flags}' may be given only once`);
+    });
+  }
+  return command;
+}
+
 /** Those that `verify` and `audit` share. */
-export const withEvidenceOptions = (command: Command): Command =>
+export const withEvidenceOptions = (command: Command, defaultMaxAge: string): Command =>
   command
     .option(
       '--receipts <FILE>',
@@ -25,5 +37,9 @@ export const withEvidenceOptions = (command: Command): Command =>
       'how many of the witnesses are enough (default: all)',
       wholeNumber(1, 1000),
     )
-    .option('--max-age <TIME>', 'how old a cosignature may be, such as 15m', duration)
+    .option(
+      '--max-age <TIME>',
+      `how old a cosignature may be, such as 15m (default: ${defaultMaxAge})`,
+      duration,
+    )
     .option('--json', 'print the result as JSON');

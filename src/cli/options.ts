@@ -1,5 +1,7 @@
+import { isIPv4 } from 'node:net';
 import { InvalidArgumentError, Option } from 'commander';
 import { type Kind, reason, slug } from '../platform/http/kinds';
+import { UsageError } from '../platform/usage-error';
 
 /** The command line takes a value on the same terms as the API. */
 export const checked =
@@ -29,4 +31,19 @@ export function baseUrl(text: string): string {
     );
   }
   return url.href.replace(/\/+$/, '');
+}
+
+export const insecureOption = (): Option =>
+  new Option('--insecure', 'allow plain http to another machine');
+
+/** Refuses plain http to another machine, unless `--insecure` was given. */
+export function requireSecureUrl({ url, insecure }: { url: string; insecure?: boolean }): void {
+  const { protocol, hostname } = new URL(url);
+  const isLoopback =
+    ['localhost', '[::1]'].includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.'));
+  if (protocol === 'https:' || isLoopback || insecure) return;
+  throw new UsageError(
+    `${url} is plain http to another machine, so anyone on the network could read or change the traffic. ` +
+      'Use https, or add --insecure if you trust the network.',
+  );
 }

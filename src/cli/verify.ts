@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { VerifyOptions } from '../verifier/run';
-import { repeated, withEvidenceOptions } from './evidence-options';
+import { refuseRepeatedOptions, repeated, withEvidenceOptions } from './evidence-options';
 
 const MORE_HELP = `
 Each file may be gzipped, and in UTF-8 or UTF-16.
@@ -9,12 +9,13 @@ Exit codes:
   0  every check passed
   1  a check failed, or the export is cut short
   2  a file or an option cannot be used
+  3  nothing failed, but something could not be checked, such as the signer without --key
 
 Example:
   ventuno verify march.ndjson --key "$(cat acme.key)" --since february-checkpoint.json`;
 
 export function addVerify(program: Command): void {
-  withEvidenceOptions(program.command('verify'))
+  const command = withEvidenceOptions(program.command('verify'), 'any age')
     .description('check an export offline: its signature, its log and a replay of every round')
     .argument('<FILE>', 'an export saved from GET /audit/export')
     .option(
@@ -26,10 +27,10 @@ export function addVerify(program: Command): void {
     .option('--round <ID>', 'also print this round as a hand history')
     .option('--books <FILE>', 'the books, from GET /audit/books/export, to hold the rounds against')
     .option('--whole', 'fail a partial export')
-    .addHelpText('after', MORE_HELP)
-    .action(async (file: string, options: VerifyOptions) => {
-      const { runVerify } = await import('../verifier/run.js');
-      const { startProgress } = await import('./progress.js');
-      await runVerify(file, options, startProgress);
-    });
+    .addHelpText('after', MORE_HELP);
+  refuseRepeatedOptions(command).action(async (file: string, options: VerifyOptions) => {
+    const { runVerify } = await import('../verifier/run.js');
+    const { startProgress } = await import('./progress.js');
+    await runVerify(file, options, startProgress);
+  });
 }

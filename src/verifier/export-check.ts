@@ -17,28 +17,25 @@ import {
   fault,
   type Fault,
   type Finding,
+  type Outcome,
   Remarks,
-  type Warning,
   whereIs,
 } from './finding';
 import { CutShort } from './lines';
-import { ReceiptsCheck, type ReceiptsSummary } from './receipts/receipts-check';
-import type { SavedReply } from './receipts/replies';
+import type { ReceiptsCheck, ReceiptsSummary } from './receipts/receipts-check';
 import { Seen } from './seen';
 import { BooksReader } from './trail/books-reader';
 import { type BooksSummary, type Sequel, Trail } from './trail/trail';
 
-export interface Summary {
-  verified: boolean;
+export interface Summary extends Outcome {
   /** The signature was checked against a key that the auditor gave, and holds. */
   authenticated: boolean;
   partial: boolean;
   filter: ExportFilter;
   checkpoint: { origin: string; size: number; rootHash: string; verifierKey: string };
   rounds: number;
-  checks: { name: CheckName; ok: boolean }[];
-  warnings: Warning[];
-  warningCount: number;
+  /** No player sent a seed in these rounds, so the host could have chosen their cards. */
+  roundsWithoutClientSeed: number;
   books?: BooksSummary;
   receipts?: ReceiptsSummary;
   audit?: AuditSummary;
@@ -48,7 +45,7 @@ export interface Summary {
 export interface Beside {
   remarks?: Remarks;
   books?: BooksReader;
-  receipts?: SavedReply[];
+  receipts?: ReceiptsCheck;
   /** For an audit that goes on from an earlier one. */
   sequel?: Sequel;
 }
@@ -60,6 +57,7 @@ export class ExportCheck {
   private readonly remarks: Remarks;
   private readonly receipts: ReceiptsCheck | undefined;
   private readonly seen = { id: new Seen(), serverSeed: new Seen() };
+  private roundsWithoutClientSeed = 0;
 
   constructor(
     private readonly header: ExportHeader,
@@ -70,13 +68,14 @@ export class ExportCheck {
     this.remarks = remarks;
     this.signed = new CheckpointCheck(header, trust);
     this.trail = new Trail(this.signed, header.filter, remarks, books, sequel);
-    const { keys } = this.signed;
-    if (receipts && keys.length > 0)
-      this.receipts = new ReceiptsCheck(receipts, keys, remarks, sequel?.from);
+    this.receipts = receipts;
     books?.onEntry((line) => this.receipts?.ofEntry(line));
   }
 
-  async *findingsIn(lines: AsyncIterable<NumberedLine>): AsyncGenerator<Finding> {
+  async *findingsIn(
+    lines: AsyncIterable<NumberedLine>,
+    onLine?: (line: NumberedLine) => void,
+  ): AsyncGenerator<Finding> {
     const { remarks, signed, trail, header } = this;
     for (const found of signed.ofHeader()) remarks.fail(found);
     if (this.trust.whole && isPartial(header.filter)) {
@@ -87,6 +86,7 @@ export class ExportCheck {
     let cutAt: string | undefined;
     try {
       for await (const line of lines) {
+        onLine?.(line);
         await trail.reach(line.index);
         this.ofLine(line);
         for (const finding of remarks.take()) yield finding;
@@ -97,18 +97,18 @@ export class ExportCheck {
     }
     for (const found of signed.ofEnd(cutAt)) remarks.fail(found);
     await trail.end();
-    this.receipts?.end(header, trail.markedAt, this.beside.books?.header);
+    await this.receipts?.end(header, trail.markedAt, this.beside.books?.header);
     yield* remarks.take();
   }
 
-  /** Meaningful once the findings have been read to their end. */
-  summary(): Summary {
+  /** Meaningful once the findings have been read to their end. `others` are checks that the caller made. */
+  summary(others: CheckName[] = []): Summary {
     const { origin, size, root } = this.signed.checkpoint;
     const {
       filter,
       checkpoint: { verifierKey },
     } = this.header;
-    const { failed, warnings, warningCount } = this.remarks;
+    const { failed } = this.remarks;
     const names = new Set<CheckName>(['signature', 'lines', 'log']);
     if (this.trust.since) names.add('consistency');
     if (this.trust.witnesses) names.add('witnesses');
@@ -118,15 +118,13 @@ export class ExportCheck {
       names.add(name);
     if (this.receipts) names.add('receipts');
     return {
-      verified: failed.size === 0,
+      ...this.remarks.summarize([...names, ...others]),
       authenticated: this.trust.keys !== undefined && !failed.has('signature'),
       partial: isPartial(filter),
       filter,
       checkpoint: { origin, size, rootHash: toBase64(root), verifierKey },
       rounds: this.signed.lines,
-      checks: [...new Set([...names, ...failed])].map((name) => ({ name, ok: !failed.has(name) })),
-      warnings,
-      warningCount,
+      roundsWithoutClientSeed: this.roundsWithoutClientSeed,
       books: this.trail.summary(),
       receipts: this.receipts?.summary(),
     };
@@ -140,6 +138,8 @@ export class ExportCheck {
     for (const found of [...this.aroundRecord(line), ...discrepancies])
       this.remarks.fail(found, whereIs(line));
     if (discrepancies.length > 0 && !isLegible(record)) return;
+    if (record.players.every(({ clientSeed }) => clientSeed === null))
+      this.roundsWithoutClientSeed += 1;
     this.trail.ofRound(line, discrepancies.length === 0);
     this.receipts?.ofRound(line);
   }

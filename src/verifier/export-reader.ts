@@ -11,6 +11,7 @@ import {
   TEXT,
   wholeFrom,
 } from '../evidence/shape';
+import { requireUndamaged } from './damaged-note';
 import { FILTER_FIELDS } from './filter';
 import { BadLine, CutShort, type Line } from './lines';
 import { NotJson, parseObject, requireShape } from './strict-json';
@@ -52,6 +53,7 @@ export async function readHeader(
   requireShape(line, fields, HEADER);
   const header = fields as unknown as ExportHeader;
   requireShape(line, header.checkpoint, CHECKPOINT, 'checkpoint.');
+  requireUndamaged(header.checkpoint.note, line.number);
   requireShape(line, header.filter, FILTER_FIELDS, 'filter.');
   if (header.consistency) requireShape(line, header.consistency, CONSISTENCY, 'consistency.');
   if (header.filter.fromIndex === 0) delete header.filter.fromIndex;

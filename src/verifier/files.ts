@@ -14,7 +14,7 @@ export async function naming<T>(file: string, read: () => Promise<T>): Promise<T
     const { errno = 0 } = error as NodeJS.ErrnoException;
     const cause = error instanceof UsageError ? error.message : getSystemErrorMap().get(errno)?.[1];
     if (cause === undefined || error instanceof FileError) throw error;
-    throw new FileError(printable(`${file}: ${cause}`));
+    throw new FileError(printable(`${file}: ${cause}`), { cause: error });
   }
 }
 

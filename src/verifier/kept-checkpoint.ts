@@ -1,37 +1,56 @@
 import { type Checkpoint, parseNote } from '../evidence/checkpoint';
 import { isObject } from '../evidence/shape';
 import { UsageError } from '../platform/usage-error';
-import { linesOf, MAX_LINE_BYTES } from './lines';
+import { requireUndamaged } from './damaged-note';
+import { BadLine, linesOf, MAX_LINE_BYTES } from './lines';
+import { repeatedKeyIn } from './strict-json';
 import type { Chunks } from './utf8-chunks';
 
 export interface KeptCheckpoint extends Checkpoint {
   note: string;
 }
 
+export function keptCheckpointOf(note: string): KeptCheckpoint | undefined {
+  const checkpoint = parseNote(note);
+  return checkpoint ? { ...checkpoint, note } : undefined;
+}
+
 /** Reads a saved `GET /audit/checkpoint`, a bare note, or the header of an earlier export. */
 export async function readKeptCheckpoint(source: Chunks): Promise<KeptCheckpoint> {
   const lines: string[] = [];
   let length = 0;
-  for await (const { text } of linesOf(source)) {
-    lines.push(text);
+  let hasHeader = false;
+  for await (const { number, text } of linesOf(source)) {
+    if (hasHeader) {
+      if (isLineOfExport(text)) continue;
+      throw new BadLine(number, 'more follows the checkpoint; --since takes a file with only one');
+    }
+    hasHeader = lines.push(text) === 1 && isObject(jsonIn(text));
     length += text.length;
-    if (length > MAX_LINE_BYTES || (lines.length === 1 && jsonIn(text))) break;
+    if (length > MAX_LINE_BYTES) break;
   }
   const note = noteIn(lines);
-  const checkpoint = parseNote(note);
-  if (checkpoint) return { ...checkpoint, note };
+  requireUndamaged(note);
+  const checkpoint = keptCheckpointOf(note);
+  if (checkpoint) return checkpoint;
   throw new UsageError(
-    'it holds no signed checkpoint; --since takes the saved answer of GET /audit/checkpoint, ' +
+    'it holds no signed checkpoint, or more than one; --since takes one saved answer of GET /audit/checkpoint, ' +
       'its note, or an earlier export',
   );
 }
 
+function isLineOfExport(text: string): boolean {
+  const fields = jsonIn(text);
+  return isObject(fields) && 'index' in fields;
+}
+
 function noteIn(lines: string[]): string {
-  const json = jsonIn(lines.join('\n'));
+  const text = lines.join('\n');
+  const json = jsonIn(text);
   // A bare note's empty line and line ends were lost in reading, whatever an editor made of them.
   if (!isObject(json)) return [...lines.slice(0, 3), '', ...lines.slice(3), ''].join('\n');
   const { note } = isObject(json.checkpoint) ? json.checkpoint : json;
-  return typeof note === 'string' ? note : '';
+  return typeof note === 'string' && repeatedKeyIn(text) === undefined ? note : '';
 }
 
 export function jsonIn(text: string): unknown {

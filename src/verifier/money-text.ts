@@ -8,7 +8,8 @@ export function moneyIn(code: string): Money {
   const decimals = decimalsOf(code) ?? 0;
   const currency = decimalsOf(code) === undefined ? `minor units of ${code}` : code;
   return (amount) => {
-    if (!Number.isSafeInteger(amount) || (amount as number) < 0) return show(amount);
+    if (typeof amount !== 'bigint' && !Number.isSafeInteger(amount)) return show(amount);
+    if ((amount as number | bigint) < 0) return String(amount);
     const digits = String(amount).padStart(decimals + 1, '0');
     const point = digits.length - decimals;
     return `${digits.slice(0, point)}${decimals > 0 ? '.' : ''}${digits.slice(point)} ${currency}`;

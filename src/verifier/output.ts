@@ -2,8 +2,10 @@ import type { RoundRecord } from '../evidence/record';
 import { UsageError } from '../platform/usage-error';
 import { ExportCheck, type Summary } from './export-check';
 import type { NumberedLine } from './export-reader';
-import type { Finding } from './finding';
+import type { Finding, Verdict } from './finding';
 import type { Report } from './report';
+
+const EXIT_CODES: Record<Verdict, number> = { verified: 0, failed: 1, incomplete: 3 };
 
 /** Shows how far a check has come. */
 export type StartProgress = (total: number, unit: string) => { advance(): void; stop(): void };
@@ -33,7 +35,7 @@ export async function conclude(
   summary: Summary,
   round?: RoundRecord,
 ): Promise<void> {
-  if (summary.verified) process.exitCode = 0;
+  process.exitCode = EXIT_CODES[summary.verdict];
   await print(report.end(summary, round));
 }
 
@@ -44,15 +46,11 @@ export async function* findingsWithProgress(
   progress: ReturnType<StartProgress>,
   onRound?: (record: RoundRecord) => void,
 ): AsyncGenerator<Finding> {
-  async function* watched(): AsyncGenerator<NumberedLine> {
-    for await (const line of rounds) {
-      onRound?.(line.record);
-      progress.advance();
-      yield line;
-    }
-  }
   try {
-    yield* check.findingsIn(watched());
+    yield* check.findingsIn(rounds, ({ record }) => {
+      onRound?.(record);
+      progress.advance();
+    });
   } finally {
     progress.stop();
   }

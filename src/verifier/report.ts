@@ -3,7 +3,7 @@ import type { RoundRecord } from '../evidence/record';
 import { printable } from '../platform/printable';
 import { auditInWords } from './audit/summary';
 import type { Summary } from './export-check';
-import type { CheckName, Finding } from './finding';
+import type { CheckName, Finding, Warning } from './finding';
 import { handHistoryOf } from './hand-history';
 import { moneyIn } from './money-text';
 
@@ -53,6 +53,8 @@ const MEANINGS: Record<CheckName, string> = {
   balances: 'transfers and rounds give the balances that the books state',
   gaps: 'no gap between rounds is unexplained',
   clocks: 'no early timeout is unexplained',
+  exclusions: 'no stake was taken during an exclusion, and no bet during a closing',
+  software: 'no server failed its self-check',
   receipts: 'every receipt is authentic, and none is contradicted',
   reports: "the server's reports for closed hours agree with the logs",
   commitment: 'every seed has the hash committed to',
@@ -80,11 +82,12 @@ export class TextReport implements Report {
   }
 
   end(summary: Summary, round: RoundRecord | undefined): string {
-    const { verified, partial, filter, checkpoint, checks } = summary;
+    const { verdict, partial, filter, checkpoint, checks, unchecked, uncheckedCount } = summary;
     const rounds = counted(summary.rounds, 'round', 'rounds');
     const lines = [
-      ...warningsOf(summary),
-      ...(this.findings + summary.warningCount > 0 ? [''] : []),
+      ...listed('Warning', summary.warnings),
+      ...listed('Not checked', unchecked),
+      ...(this.findings + summary.warningCount + uncheckedCount > 0 ? [''] : []),
       ...(round ? [...handHistoryOf(round), ''] : []),
       `Log     ${checkpoint.origin}, size ${checkpoint.size}, root ${checkpoint.rootHash}`,
       `Key     ${checkpoint.verifierKey}`,
@@ -95,13 +98,18 @@ export class TextReport implements Report {
       ...checks.map(({ name, ok }) =>
         ok ? `  ok      ${name.padEnd(12)} ${MEANINGS[name]}` : `  FAILED  ${name}`,
       ),
+      ...[...new Set(unchecked.map(({ check }) => check))].map(
+        (name) => `  UNKNOWN ${name.padEnd(12)} not checked in full, as said above`,
+      ),
       ...(summary.warningCount > 0
         ? [`  read    ${counted(summary.warningCount, 'warning', 'warnings')}, above`]
         : []),
       '',
-      verified
-        ? `Verified: ${rounds}.`
-        : `NOT VERIFIED: ${counted(this.findings, 'discrepancy', 'discrepancies')} in an export of ${rounds}.`,
+      {
+        verified: `Verified: ${rounds}.`,
+        incomplete: `INCOMPLETE: nothing failed in ${rounds}, but ${counted(uncheckedCount, 'thing', 'things')} could not be checked.`,
+        failed: `NOT VERIFIED: ${counted(this.findings, 'discrepancy', 'discrepancies')} in an export of ${rounds}.`,
+      }[verdict],
       ...limitsOf(summary),
     ];
     return lines.map((line) => `${printable(line)}\n`).join('');
@@ -114,24 +122,27 @@ export class TextReport implements Report {
 
 const WARNINGS_OF_A_KIND = 50;
 
-function* warningsOf({ warnings }: Summary): Generator<string> {
+function* listed(heading: string, warnings: Warning[]): Generator<string> {
   for (const kind of new Set(warnings.map(({ check }) => check))) {
     const all = warnings.filter(({ check }) => check === kind);
     for (const { roundId, message } of all.slice(0, WARNINGS_OF_A_KIND)) {
-      yield `Warning${roundId === null ? '' : `, round ${roundId.slice(0, 64)}`} [${kind}] ${message}`;
+      yield `${heading}${roundId === null ? '' : `, round ${roundId.slice(0, 64)}`} [${kind}] ${message}`;
     }
     if (all.length > WARNINGS_OF_A_KIND)
-      yield `Warning [${kind}] and ${all.length - WARNINGS_OF_A_KIND} more, which --json lists`;
+      yield `${heading} [${kind}] and ${all.length - WARNINGS_OF_A_KIND} more, which --json lists`;
   }
 }
 
-function* besideOf({ books, receipts }: Summary): Generator<string> {
+function* besideOf({ roundsWithoutClientSeed, books, receipts }: Summary): Generator<string> {
+  if (roundsWithoutClientSeed > 0) {
+    yield `Seeds   ${counted(roundsWithoutClientSeed, 'round', 'rounds')} without a client seed, where the host could have chosen the cards`;
+  }
   if (books) {
     const begun = books.upgradedAt ? `, begun by the upgrade of ${books.upgradedAt}` : '';
     yield `Books   ${counted(books.size, 'entry', 'entries')}${begun}, which cover ${counted(books.coveredRounds, 'round', 'rounds')}`;
     for (const currency of new Set(books.balances?.map((wallet) => wallet.currency))) {
       const wallets = books.balances?.filter((wallet) => wallet.currency === currency) ?? [];
-      const total = wallets.reduce((sum, { balance }) => sum + balance, 0);
+      const total = wallets.reduce((sum, { balance }) => sum + BigInt(balance), 0n);
       yield `        ${moneyIn(currency)(total)} in ${counted(wallets.length, 'built-in wallet', 'built-in wallets')}, open stakes included`;
     }
   }
@@ -140,13 +151,9 @@ function* besideOf({ books, receipts }: Summary): Generator<string> {
   }
 }
 
-function* limitsOf({ verified, authenticated, filter }: Summary): Generator<string> {
-  if (!authenticated) {
-    yield verified
-      ? 'The signer is not authenticated: the key came from the export itself. Give yours with --key.'
-      : 'The signer is not authenticated.';
-  }
-  if (isSelective(filter) && verified) {
+function* limitsOf({ verdict, authenticated, filter }: Summary): Generator<string> {
+  if (!authenticated) yield 'The signer is not authenticated.';
+  if (isSelective(filter) && verdict !== 'failed') {
     yield 'A partial export proves that these rounds are in the log, not that none was left out.';
   }
 }

@@ -1,4 +1,4 @@
-import { type ExportHeader, isPartial } from '../evidence/export';
+import { isPartial } from '../evidence/export';
 import type { RoundRecord } from '../evidence/record';
 import { printable } from '../platform/printable';
 import { UsageError } from '../platform/usage-error';
@@ -12,6 +12,7 @@ import { readKeptCheckpoint } from './kept-checkpoint';
 import { linesOf } from './lines';
 import { keysFrom, ownKeyOf, type TrustOptions, witnessesFrom } from './options';
 import { conclude, findingsWithProgress, print, reportingTo, type StartProgress } from './output';
+import { ReceiptsCheck } from './receipts/receipts-check';
 import { readReplies } from './receipts/replies';
 import { JsonReport, type Report, TextReport } from './report';
 import { BooksReader } from './trail/books-reader';
@@ -25,6 +26,9 @@ export interface VerifyOptions extends TrustOptions {
   json?: boolean;
 }
 
+const NO_KEY =
+  'The key came from the export itself, so anyone could have signed it. Give yours with --key.';
+
 export function runVerify(
   file: string,
   options: VerifyOptions,
@@ -32,23 +36,31 @@ export function runVerify(
 ): Promise<void> {
   const report = options.json ? new JsonReport() : new TextReport();
   return reportingTo(report, async () => {
-    const { key, since, whole, receipts } = options;
+    const { key, since, whole } = options;
     const trust = {
       keys: key && keysFrom(key),
       witnesses: witnessesFrom(options),
       since: since === undefined ? undefined : await reading(since, readKeptCheckpoint),
       whole,
     };
-    const replies = receipts === undefined ? undefined : await reading(receipts, readReplies);
     await reading(file, async (source) => {
       const lines = linesOf(source);
       const header = await readHeader(lines);
       const remarks = new Remarks();
+      const keys = trust.keys ?? ownKeyOf(header.checkpoint);
+      if (!trust.keys) remarks.skip('signature', NO_KEY);
+      // Without any key the signature fails, and no receipt can be checked.
+      const receipts =
+        options.receipts === undefined || keys.length === 0
+          ? undefined
+          : await reading(options.receipts, (replies) =>
+              new ReceiptsCheck(keys, remarks).addAll(readReplies(replies)),
+            );
       const books =
         options.books === undefined
           ? undefined
-          : await wholeBooks(options.books, header, trust, remarks);
-      const check = new ExportCheck(header, trust, { remarks, books, receipts: replies });
+          : await wholeBooks(options.books, { keys, witnesses: trust.witnesses }, remarks);
+      const check = new ExportCheck(header, trust, { remarks, books, receipts });
       await verify(
         check,
         readRounds(lines),
@@ -60,13 +72,8 @@ export function runVerify(
   });
 }
 
-async function wholeBooks(
-  file: string,
-  rounds: ExportHeader,
-  { keys = ownKeyOf(rounds.checkpoint), witnesses }: Trust,
-  remarks: Remarks,
-) {
-  const books = await BooksReader.open(file, { keys, witnesses }, remarks);
+async function wholeBooks(file: string, trust: Trust, remarks: Remarks) {
+  const books = await BooksReader.open(file, trust, remarks);
   if (!isPartial(books.header.filter)) return books;
   return naming(file, () =>
     Promise.reject(new UsageError('--books takes the whole books: export them without fromIndex')),
@@ -93,7 +100,7 @@ async function verify(
   const summary = check.summary();
   if (roundId !== undefined && !round) {
     const absence = printable(`it holds no round ${roundId}`);
-    if (summary.verified) throw new UsageError(absence);
+    if (summary.verdict !== 'failed') throw new UsageError(absence);
     console.error(`The hand history is missing: ${absence}.`);
   }
   await conclude(report, summary, round);

@@ -47,7 +47,8 @@ describe('the auditor’s sums', () => {
       if (path.endsWith('reconciliation')) asked.push(query);
       return path.endsWith('revenue') ? revenue : books;
     }
-    const close = (second) => sums.close({ json }, Date.parse(at(0)) + second * 1000);
+    const close = (second, balances) =>
+      sums.close({ json }, Date.parse(at(0)) + second * 1000, balances);
     const found = () =>
       remarks.take().map(({ field, expected, stored }) => [field, expected, stored]);
     return { sums, remarks, asked, close, found };
@@ -106,10 +107,65 @@ describe('the auditor’s sums', () => {
     expect(asked.map(({ to }) => to)).toEqual([2, 746, 1000].map((hour) => at(hour * HOUR)));
   });
 
-  it('warn of what is dated in an hour that is closed', () => {
+  describe('past 2^53', () => {
+    const HUGE = 2 ** 52 + 1;
+    const tooLarge = {
+      balanced: true,
+      currenciesTooLarge: ['WEI'],
+      real: [{ currency: 'EUR', deposits: 7 }],
+    };
+    const deposit = (second, amount) => entries.transfer(second, { currency: 'WEI', amount });
+
+    it('stay exact over runs, and leave only that currency unchecked', async () => {
+      const { sums } = open();
+      for (const second of [1, 2, 3]) sums.addTransfer(deposit(second, HUGE));
+      sums.addTransfer(entries.transfer(4));
+      expect(sums.saved().hours[0].deposits).toBe(String(3n * BigInt(HUGE)));
+
+      const next = open(sums.saved(), {}, tooLarge);
+      await next.close(HOUR + 60);
+      expect(next.found()).toEqual([['reconciliation.deposits', 1000, 7]]);
+      expect(next.remarks.unchecked).toMatchObject([
+        { check: 'reports', message: expect.stringContaining('"WEI"') },
+      ]);
+    });
+
+    it('are not matched by a rounded figure', async () => {
+      const { sums, close, found } = open(
+        undefined,
+        {},
+        { balanced: true, real: [{ currency: 'WEI', deposits: 3 * HUGE }] },
+      );
+      for (const second of [1, 2, 3]) sums.addTransfer(deposit(second, HUGE));
+      await close(HOUR + 60);
+      expect(found()).toEqual([['reconciliation.deposits', '13510798882111491', 3 * HUGE]]);
+    });
+
+    it.each([
+      [1, ['revenue.currenciesTooLarge', 'reconciliation.currenciesTooLarge']],
+      [2, ['revenue.currenciesTooLarge']],
+    ])('must be borne out by the logs, which have %i large balances', async (count, fields) => {
+      const left = { balanced: true, currenciesTooLarge: ['WEI'] };
+      const { sums, close, found } = open(undefined, left, left);
+      sums.addRound(round(1, 'settled', 'WEI'));
+      await close(HOUR + 60, Array(count).fill({ currency: 'WEI', balance: HUGE }));
+      expect(found().map(([field]) => field)).toEqual(fields);
+    });
+
+    it('in stakes excuse both reports', async () => {
+      const left = { balanced: true, currenciesTooLarge: ['WEI'] };
+      const { sums, close, remarks } = open(undefined, left, left);
+      const events = [{ type: 'bet_placed', amount: HUGE }];
+      for (const second of [1, 2]) sums.addRound({ ...round(second, 'settled', 'WEI'), events });
+      await close(HOUR + 60);
+      expect(remarks).toMatchObject({ verdict: 'incomplete', uncheckedCount: 2 });
+    });
+  });
+
+  it('fail what is dated in an hour that is closed', () => {
     const { sums, remarks } = open({ closedBefore: at(HOUR), hours: [] });
     for (const second of [HOUR - 1, HOUR]) sums.addTransfer(entries.transfer(second));
-    expect(remarks.warnings).toMatchObject([
+    expect(remarks.take()).toMatchObject([
       { check: 'reports', message: expect.stringContaining(`deposit first is dated ${at(3599)}`) },
     ]);
     expect(sums.saved().hours).toMatchObject([{ deposits: 1000 }]);

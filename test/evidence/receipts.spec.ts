@@ -1,14 +1,5 @@
-import { feltAfter } from '../../src/engine/felt';
-import { viewOfFelt } from '../../src/engine/felt-view';
-import { takingsOf } from '../../src/engine/takings';
-import { parseVerifierKey, signNote } from '../../src/evidence/note';
-import {
-  digestOf,
-  earlier,
-  roundReceiptText,
-  sightOf,
-  transferReceiptText,
-} from '../../src/evidence/receipt';
+import { Readable } from 'node:stream';
+import { digestOf } from '../../src/evidence/receipt';
 import { nodeHashes } from '../../src/platform/node-hashes';
 import { ed25519Signer } from '../../src/sealing/signer';
 import { readReplies } from '../../src/verifier/receipts/replies';
@@ -27,36 +18,14 @@ import {
   verifyBeside,
 } from './sample-books';
 import { digest, exportOf, partFrom, signer } from './sample-log';
+import { cashiers, replyOf } from './sample-replies';
 import { chunksOf } from './verify-bytes';
 
 const [first, second, third] = [1, 2, 3].map((n) => soloRound(n));
-const signed = (text, key = signer) =>
-  signNote(key, parseVerifierKey(nodeHashes, keyOf(key)), text);
-
-/** What its player was told when the round had `count` events. */
-function replyOf(record, count = record.events.length, key = signer) {
-  const whole = sightOf(record, record.terms.mode, digestOf(nodeHashes, record.rules));
-  const sight = earlier(whole, count);
-  const { dealer, seats } = viewOfFelt(feltAfter(sight.events));
-  return {
-    ...sight,
-    dealer,
-    seats: seats.map((seat) => ({ ...seat, mine: true })),
-    ...takingsOf(sight.events),
-    fairness: { ...sight, clientSeeds: ['seed-3'], serverSeed: null },
-    endedAt: count === record.events.length ? record.endedAt : null,
-    receipt: signed(roundReceiptText(nodeHashes, 'ventuno/acme', sight), key),
-  };
-}
-
-const cashiers = (entry) => ({
-  ...entry,
-  receipt: signed(transferReceiptText('ventuno/acme/books', entry)),
-});
 
 const verify = (log, books, replies, more) =>
   verifyBeside(log, books, {
-    receipts: replies.map((fields, index) => ({
+    replies: replies.map((fields, index) => ({
       line: index + 1,
       fields: JSON.parse(JSON.stringify(fields)),
     })),
@@ -69,7 +38,7 @@ const sealedBefore = ([header, ...lines], second) => [
   ...lines,
 ];
 
-const OLDER = 'receipts? The receipt on line 1 is authentic, but not covered: the export may be';
+const OLDER = 'receipts~ The receipt on line 1 is authentic, but not covered: the export may be';
 const MISSING = /^receipts! .*ha(s|ve) no such/;
 
 it.each([
@@ -149,14 +118,11 @@ describe('a round that the log lacks', () => {
     expect([await told(207), await told(208)]).toEqual([saying(OLDER), saying(MISSING)]);
 
     const records = [first, third];
-    const after = (second) => ({
-      sequel: { from: { rounds: 1, entries: 0, markedAt: at(second) }, onUncovered() {} },
-    });
     const tail = partFrom(exportOf(records), 1);
-    const selective = exportOf(records, { filter: { playerId } });
-    expect(await toldOf(tail, null, [ended], after(204))).toEqual(saying(MISSING));
-    for (const [log, more] of [[tail, after(205)], [tail], [selective, after(204)]])
-      expect(await toldOf(log, null, [ended], more)).toEqual(saying('the export is partial'));
+    const history = { retired: [], fetchRound: async () => ({}) };
+    expect(await toldOf(tail, null, [ended], { history })).toEqual(saying(MISSING));
+    for (const log of [tail, exportOf(records, { filter: { playerId } })])
+      expect(await toldOf(log, null, [ended])).toEqual(saying('the export is partial'));
   });
 });
 
@@ -199,7 +165,7 @@ describe('a receipt by a key that has leaked', () => {
     const replies = [replyOf(second), cashiers(later), lie(second)];
     const [log, books] = [exportOf([first, second], { key }), booksOf(leaves, key)];
     expect(await verify(log, books, replies, { keys: [old, next] })).toMatchObject({
-      verified: true,
+      verdict: 'incomplete',
       receipts: { agreed: 2, notCovered: 1 },
     });
   });
@@ -220,10 +186,10 @@ it.each([
 });
 
 describe('a file of replies', () => {
+  const read = (text) => Readable.from(readReplies(chunksOf(text))).toArray();
+
   it('has its lines counted however they end', async () => {
-    const replies = await readReplies(
-      chunksOf(['', '\n', '\r\n', '\r\r', ''].join('{"receipt":""}')),
-    );
+    const replies = await read(['', '\n', '\r\n', '\r\r', ''].join('{"receipt":""}'));
     expect(replies.map(({ line }) => line)).toEqual([1, 2, 3, 5]);
   });
 
@@ -233,6 +199,6 @@ describe('a file of replies', () => {
     ['{"id":1}', 'save the whole reply'],
     [`{"receipt":"${'a'.repeat(2 ** 20)}"}`, 'over 1 MiB long'],
   ])('is refused with its cause (case %#)', async (text, cause) => {
-    await expect(readReplies(chunksOf(text))).rejects.toThrow(cause);
+    await expect(read(text)).rejects.toThrow(cause);
   });
 });

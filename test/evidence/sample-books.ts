@@ -11,6 +11,7 @@ import { shuffledShoe } from '../../src/fairness/shuffle';
 import { nodeHashes } from '../../src/platform/node-hashes';
 import { Remarks } from '../../src/verifier/finding';
 import { keysFrom } from '../../src/verifier/options';
+import { ReceiptsCheck } from '../../src/verifier/receipts/receipts-check';
 import { BooksReader } from '../../src/verifier/trail/books-reader';
 import { digest, exportOf, ndjson, sampleRecord, signer, storedTree } from './sample-log';
 import { verifyBytes } from './verify-bytes';
@@ -108,17 +109,29 @@ export function booksOf(leaves, key = signer) {
   ];
 }
 
-/** `log` and `books` are the lines of exports. `told` has each finding and warning as a line. */
-export async function verifyBeside(log, books, { keys = [keyOf(signer)], ...beside } = {}) {
+/** `log` and `books` are the lines of exports. `told` has a line for each finding (!), warning (?) and unchecked thing (~). */
+export async function verifyBeside(
+  log,
+  books,
+  { keys = [keyOf(signer)], replies, history, sequel } = {},
+) {
   const folder = mkdtempSync(join(tmpdir(), 'ventuno-books-'));
   const [file, remarks, trust] = [join(folder, 'books'), new Remarks(), { keys: keysFrom(keys) }];
   try {
     if (books) writeFileSync(file, ndjson(books));
     const reader = books && (await BooksReader.open(file, trust, remarks));
-    const result = await verifyBytes(ndjson(log), trust, { remarks, books: reader, ...beside });
+    const receipts =
+      replies && (await new ReceiptsCheck(trust.keys, remarks, history).addAll(replies));
+    const result = await verifyBytes(ndjson(log), trust, {
+      remarks,
+      books: reader,
+      receipts,
+      sequel,
+    });
     const told = [
       ...result.findings.map(({ check, message }) => `${check}! ${message}`),
       ...result.warnings.map(({ check, message }) => `${check}? ${message}`),
+      ...result.unchecked.map(({ check, message }) => `${check}~ ${message}`),
     ];
     return { ...result, told, isAsSigned: reader?.isAsSigned };
   } finally {

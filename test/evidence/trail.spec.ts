@@ -1,5 +1,7 @@
 import { misfitsInEntry } from '../../src/evidence/books';
 import { ed25519Signer } from '../../src/sealing/signer';
+import { Remarks } from '../../src/verifier/finding';
+import { Balances } from '../../src/verifier/trail/balances';
 import { altered } from './alterations';
 import {
   at,
@@ -34,7 +36,7 @@ it('names only the checks that it could make', async () => {
   const whole = await verifyBeside(exportOf(rounds), books);
   expect([whole.told, checksOf(whole), whole.books]).toEqual([
     [],
-    ['books', 'terms', 'clocks', 'gaps', 'balances'],
+    ['books', 'software', 'terms', 'clocks', 'exclusions', 'gaps', 'balances'],
     {
       size: 3,
       coveredRounds: 3,
@@ -45,11 +47,14 @@ it('names only the checks that it could make', async () => {
 
   const part = exportOf(rounds, { filter: { playerId }, keep: (_, index) => index !== 1 });
   const selective = await verifyBeside(part, books);
-  expect([selective.told, checksOf(selective)]).toEqual([[], ['books', 'terms', 'clocks']]);
+  expect([selective.told, checksOf(selective)]).toEqual([
+    [],
+    ['books', 'software', 'terms', 'clocks', 'exclusions'],
+  ]);
   const unmarked = await verify(rounds, OPENING);
   expect([unmarked.told, checksOf(unmarked), unmarked.books.balances]).toEqual([
-    saying("books? The books cover the log's first 0 rounds of 3."),
-    ['books'],
+    saying("books~ The books cover the log's first 0 rounds of 3."),
+    ['software'],
     null,
   ]);
   expect(checksOf(await verifyBeside(exportOf(rounds)))).toEqual([]);
@@ -82,7 +87,7 @@ describe('an entry', () => {
       isAsSigned: false,
     });
     expect((await verifyBeside(exportOf(rounds), books.slice(0, -1))).told).toEqual(
-      saying('announces 3 entries, and the file holds 2', 'missing or out of place', 'books?'),
+      saying('announces 3 entries, and the file holds 2', 'missing or out of place', 'books~'),
     );
     await expect(
       verifyBeside(exportOf(rounds), altered(books, [0, 'filter'], { playerId })),
@@ -111,9 +116,22 @@ describe('a mark', () => {
     ];
     expect((await verify([first], books)).told).toEqual([
       `seeds? The seed committed to as a at table table-0 was replaced by b at ${at(500)}.`,
-      'books? The books note 3 rounds, and this export of the log ends at 1.',
+      'books? The books note 3 rounds, and this export of the log ends at 1. Balances are checked up to round 1.',
     ]);
   });
+});
+
+it('holds the last rounds of an older log against books that go further', async () => {
+  const books = (records) => [
+    ...OPENING,
+    mark(150, [first]),
+    entries.transfer(350, { id: 'next', balance: 2000 + netOf(rounds) }),
+    mark(400, [...records, third]),
+  ];
+  const honest = await verify([first, second], books([first, second]));
+  expect(honest).toMatchObject({ verdict: 'verified', books: { coveredRounds: 2 } });
+  const forged = [first, soloRound(2, { terms: { ...first.terms, maxBet: 1000 } })];
+  expect((await verify(forged, books(forged))).failed).toEqual(['terms']);
 });
 
 describe('a gap', () => {
@@ -273,6 +291,17 @@ describe('a balance', () => {
     expect(await faults(afterRounds(0) + 100)).toHaveLength(1);
   });
 
+  it('is not checked, and says so, where there are too many ways to reach it', async () => {
+    const tables = Array.from({ length: 14 }, (_, n) => `table ${n}`);
+    const [remarks, deposit] = [new Remarks(), entries.transfer(110)];
+    const balances = new Balances(remarks);
+    balances.addTransfer({ index: 0, number: 2, entry: deposit });
+    for (const [n, tableId] of tables.entries())
+      balances.addRound({ ...first, tableId, players: [{ playerId, staked: 0, paid: 2 ** n }] });
+    balances.settle({});
+    expect(remarks).toMatchObject({ verdict: 'incomplete', unchecked: [{ check: 'balances' }] });
+  });
+
   it('is blamed once for one fault', async () => {
     const books = [later(400, 500), later(401, 490), mark(500, rounds)];
     const { told, findings } = await verify(rounds, [...OPENING, ...books]);
@@ -324,12 +353,13 @@ describe('a balance', () => {
   });
 });
 
-it('warns of a failed self-check, and once of each other build', async () => {
+it('fails a failed self-check, also past the last mark, and warns once of each other build', async () => {
   const builds = [{}, {}, { digest: 'e' }, { digest: 'e' }, { intact: false }];
   expect(await toldOf([], ...builds.map((each, n) => entries.software(n, each)))).toEqual([
+    ...saying(`software! intact: a server failed its self-check at ${at(4)}`),
     `software? Another build ran from ${at(2)}: version 1.1.0, with the digest e and for its rules r.`,
-    ...saying(`software? A server failed its self-check at ${at(4)}`),
   ]);
+  expect((await verify([], [entries.software(0, { intact: false })])).failed).toEqual(['software']);
 });
 
 describe('a retired key', () => {

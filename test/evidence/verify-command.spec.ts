@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { handHistoryOf } from '../../src/verifier/hand-history';
 import { ventuno } from '../support/program';
+import { booksOf, soloRound } from './sample-books';
 import { exportOf, ndjson, sampleRecords } from './sample-log';
+import { replyOf } from './sample-replies';
 
 const folder = mkdtempSync(join(tmpdir(), 'ventuno-verify-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -23,17 +25,113 @@ function verify(content, ...options) {
   return ventuno(['verify', join(folder, 'export.ndjson'), ...options]);
 }
 
-it('exits with 0, and says that the signer is not authenticated unless given a key', async () => {
+it('exits with 0 if it is given the key, and else with 3', async () => {
   const [bare, keyed] = [
     await verify(clean),
     await verify(clean, '--key', verifierKey, '--since', join(folder, 'kept.json')),
   ];
   expect([bare, keyed]).toMatchObject([
-    { status: 0, stderr: '' },
+    { status: 3, stderr: '' },
     { status: 0, stderr: '' },
   ]);
-  expect(bare.stdout).toMatch(/Verified: 12 rounds.\nThe signer is not authenticated/);
+  expect(bare.stdout).toMatch(
+    /Not checked \[signature\] .*--key[^]*UNKNOWN signature.*\n[^]*INCOMPLETE: nothing failed in 12 rounds/,
+  );
+  expect(bare.stdout).not.toMatch(/ok +signature|Verified/);
   expect(keyed.stdout).toMatch(/ok +consistency[^]*Verified: 12 rounds.\n$/);
+  expect(JSON.parse((await verify(clean, '--json')).stdout)).toMatchObject({
+    verdict: 'incomplete',
+    verified: false,
+    unchecked: [{ check: 'signature' }],
+  });
+});
+
+it('counts the rounds in which no player sent a seed', async () => {
+  // Rounds 0 and 4 are shared, and one of their two players sent a seed.
+  const unseeded = records.filter(({ players }) => !players.some(({ clientSeed }) => clientSeed));
+  expect(unseeded).toHaveLength(4);
+  expect((await verify(clean)).stdout).toContain('4 rounds without a client seed');
+  expect(JSON.parse((await verify(clean, '--json')).stdout).roundsWithoutClientSeed).toBe(4);
+});
+
+it.each([
+  ['verify', '--since'],
+  ['verify', '--books'],
+  ['verify', '--receipts'],
+  ['verify', '--round'],
+  ['verify', '--quorum'],
+  ['verify', '--max-age'],
+  ['audit', '--receipts'],
+  ['audit', '--state'],
+  ['audit', '--accept'],
+  ['audit', '--url', 'http://127.0.0.1:1'],
+])('%s refuses %s a second time', async (command, option, value = '100') => {
+  expect(await ventuno([command, option, value, `${option}=${value}`])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(`'${option} <.*may be given only once`),
+  });
+});
+
+describe('a file of', () => {
+  const { checkpoint } = lines[0];
+  const [json, pretty] = [JSON.stringify(checkpoint), JSON.stringify(checkpoint, null, 2)];
+  function save(content) {
+    writeFileSync(join(folder, 'other'), content);
+    return join(folder, 'other');
+  }
+
+  it.each([
+    ['two answers', `${json}\n${json}\n`],
+    ['two answers on one line', json + json],
+    ['two indented answers', `${pretty}\n${pretty}`],
+    ['two notes', checkpoint.note + checkpoint.note],
+    ['an answer and a note', `${json}\n${checkpoint.note}`],
+    ['two exports', clean + clean],
+    ['an answer with two notes', json.replace('{', '{"note":"other",')],
+  ])('%s is refused by --since', async (_, content) => {
+    expect(await verify(clean, '--key', verifierKey, '--since', save(content))).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/with only one|more than one/),
+    });
+  });
+
+  it.each([
+    ['the export', 'ΓÇö', null, clean],
+    ['the export', '???', null, clean],
+    ['the books', 'â€”', '--books', ndjson(booksOf([]))],
+    ['a checkpoint', 'ÔÇö', '--since', json],
+    ['a note', '-', '--since', checkpoint.note],
+    ['replies', '?', '--receipts', ndjson([replyOf(soloRound(1))])],
+  ])('%s whose dash has become %s is damaged, and no forgery', async (_, dash, option, text) => {
+    const garbled = Buffer.from(
+      `\ufeff${text.replace('—', dash).replaceAll('\n', '\r\n')}`,
+      'utf16le',
+    );
+    const given = option ? [clean, option, save(garbled)] : [garbled];
+    expect(await verify(...given, '--key', verifierKey)).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringMatching(/the file is damaged.*curl -o FILE/),
+    });
+  });
+
+  // The limit of 100,000 replies is meant for a heap of 256 MB. This is a tenth of the replies in an eighth of that.
+  it('10,000 receipts is checked in a heap of 32 MB', async () => {
+    const model = soloRound(1);
+    const replies = Array.from({ length: 10_000 }, (_, n) =>
+      replyOf({ ...model, id: `round-${n}` }),
+    );
+    const log = join(folder, 'part.ndjson');
+    writeFileSync(
+      log,
+      ndjson(exportOf(records, { filter: { tableId: 'none' }, keep: () => false })),
+    );
+    const { status, stdout } = await ventuno(
+      ['verify', log, '--key', verifierKey, '--receipts', save(ndjson(replies))],
+      { NODE_OPTIONS: '--max-old-space-size=32' },
+    );
+    expect([status, stdout]).toEqual([3, expect.stringContaining('10000 not covered')]);
+  });
 });
 
 it('exits with 1 and names the round and field', async () => {
@@ -47,7 +145,14 @@ it('exits with 1 and names the round and field', async () => {
 
 it('prints one JSON value, whatever the result', async () => {
   const resultOf = async (content) => {
-    const { status, stdout } = await verify(content, '--json', '--round', records[0].id);
+    const { status, stdout } = await verify(
+      content,
+      '--key',
+      verifierKey,
+      '--json',
+      '--round',
+      records[0].id,
+    );
     return { status, ...JSON.parse(stdout) };
   };
   const [good, bad] = [await resultOf(clean), await resultOf(tampered)];

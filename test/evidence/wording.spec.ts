@@ -83,6 +83,9 @@ describe('a report', () => {
     checks: [{ name: 'log', ok: true }],
     warnings: [],
     warningCount: 0,
+    verdict: 'verified',
+    unchecked: [],
+    uncheckedCount: 0,
   };
   const endOf = (summary) => new TextReport().end({ ...passed, ...summary });
 
@@ -113,7 +116,7 @@ Verified: 1 round.
     const price = { currency: 'EUR', wouldHaveStaked: 200, wouldHavePaid: 400 };
     const end = report.end({
       ...passed,
-      verified: false,
+      verdict: 'failed',
       authenticated: false,
       partial: true,
       filter: { tableId: 't' },

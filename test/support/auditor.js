@@ -16,7 +16,7 @@ function resultOf({ status, stdout, stderr }) {
   if (!stdout) throw new Error(`no result: ${stderr}`);
   const result = JSON.parse(stdout);
   const failed = result.checks?.filter(({ ok }) => !ok).map(({ name }) => name);
-  const said = [...result.discrepancies, ...(result.warnings ?? [])]
+  const said = [...result.discrepancies, ...(result.warnings ?? []), ...(result.unchecked ?? [])]
     .map(({ message }) => message)
     .join('\n');
   return { status, failed, said, ...result };

@@ -133,9 +133,9 @@ describeOnPostgres('ventuno audit', () => {
     };
 
     expect(await playLater()).toMatchObject({
-      status: 0,
+      status: 3,
       rounds: 1,
-      warnings: [{ check: 'books' }],
+      unchecked: [{ check: 'books' }],
     });
     rmSync(auditor.state, { recursive: true });
     expect(await playLater()).toMatchObject({ status: 1, rounds: 2, failed: ['books'] });

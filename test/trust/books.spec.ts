@@ -125,9 +125,9 @@ describeOnPostgres('the books', () => {
       warnings: [{ check: 'books' }],
     });
     expect(await auditor.verify({ ...second, books: first.books })).toMatchObject({
-      status: 0,
+      status: 3,
       books,
-      warnings: [{ check: 'books' }],
+      unchecked: [{ check: 'books' }],
     });
     for (const query of [{ fromIndex: 1 }, { fromIndex: 1, playerId: player.playerId }]) {
       expect(await auditor.verify(await auditor.fetch(query))).toMatchObject({

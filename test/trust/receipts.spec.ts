@@ -203,11 +203,11 @@ describe('ventuno verify --receipts', () => {
     const counts = { agreed: first.length, notCovered: receipts.length - first.length };
 
     const result = await auditor.verify({ ...older, receipts });
-    expect(result).toMatchObject({ status: 0, receipts: counts });
+    expect(result).toMatchObject({ status: 3, receipts: counts });
     expect(result.said).toMatch(/may be older than it[^]*may still be open/);
     const { log } = await auditor.fetch({ roundId: first[0].id });
     expect(await auditor.verify({ log, receipts })).toMatchObject({
-      status: 0,
+      status: 3,
       receipts: counts,
       said: expect.stringMatching(/export is partial[^]*held against --books/),
     });

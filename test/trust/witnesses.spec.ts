@@ -1,3 +1,7 @@
+import { AuditedServer } from '../../src/verifier/audit/server';
+import { waitForWitnesses } from '../../src/verifier/audit/witnesses';
+import { Remarks } from '../../src/verifier/finding';
+import { witnessesFrom } from '../../src/verifier/options';
 import { linesIn } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, verdict } from '../support/client';
@@ -85,6 +89,54 @@ describeOnPostgres('witnesses', () => {
     ]) {
       expect((await auditor.run(files, ...flags)).status).toBe(2);
     }
+  });
+
+  it('that refuse the log leave an audit incomplete, which still reads the new rounds', async () => {
+    const { auditor, seat, addWitness, submit } = await openHost();
+    const witness = await addWitness();
+    const audit = () => auditor.audit('--witness', witness.key);
+    const refuse = (response) => response.writeHead(422).end();
+    const incomplete = { status: 3, failed: [], unchecked: [{ check: 'witnesses' }] };
+    witness.instead = refuse;
+    await submit();
+    expect(await audit()).toMatchObject(incomplete);
+
+    witness.instead = null;
+    await submit();
+    expect(await audit()).toMatchObject({ status: 0 });
+    witness.instead = refuse;
+    await (await seat()).play();
+    await submit();
+    expect(await audit()).toMatchObject({ ...incomplete, rounds: 1 });
+
+    witness.instead = null;
+    witness.secondsAgo = 7200;
+    await submit();
+    expect(await audit()).toMatchObject({ status: 1, failed: ['witnesses'] });
+    expect(await auditor.audit('--witness', witness.key, '--max-age', '3h')).toMatchObject({
+      status: 0,
+    });
+  });
+
+  it('are waited for by an audit, but not for ever', async () => {
+    const { auditor, operator, seat, addWitness, submit } = await openHost();
+    const witness = await addWitness();
+    await submit();
+    witness.instead = (response) => response.writeHead(503).end();
+    await (await seat()).play();
+    await submit();
+    const server = new AuditedServer(operator.url, auditor.operator.credential);
+    const [policy, remarks] = [witnessesFrom({ witness: [witness.key] }), new Remarks()];
+    const wait = (seconds) =>
+      waitForWitnesses(server, policy, { rounds: 1, books: 0 }, remarks, seconds);
+
+    expect([await wait(0), remarks.verdict]).toEqual([false, 'incomplete']);
+    const asked = jest.spyOn(server, 'json');
+    const waiting = wait(40);
+    await eventually(() => asked.mock.calls.length > 3);
+    witness.instead = null;
+    await submit();
+    expect(await waiting).toBe(true);
   });
 
   it('are caught up with after a 409, and raise the alarm on a fork until they forget it', async () => {

@@ -1,34 +1,35 @@
-import { createWriteStream } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
-import { type LogName, parseNote, type SignedCheckpoint } from '../../evidence/checkpoint';
+import type { LogName, SignedCheckpoint } from '../../evidence/checkpoint';
 import { isSelective } from '../../evidence/export';
 import { show } from '../../evidence/replay/discrepancy';
 import { ExportCheck, type Summary } from '../export-check';
 import { readHeader, readRounds } from '../export-reader';
-import { naming } from '../files';
+import { naming, reading } from '../files';
 import { type CheckName, fault, type Finding, Remarks } from '../finding';
-import type { KeptCheckpoint } from '../kept-checkpoint';
 import { linesOf } from '../lines';
 import type { TrustedKey } from '../options';
 import { findingsWithProgress, type StartProgress } from '../output';
-import type { SavedReply } from '../receipts/replies';
+import { ReceiptsCheck } from '../receipts/receipts-check';
+import { readReplies } from '../receipts/replies';
 import { BooksReader } from '../trail/books-reader';
 import type { Sequel } from '../trail/trail';
 import type { WitnessPolicy } from '../witness-check';
+import { ServerHistory, withBooks } from './history';
 import { Prints } from './prints';
-import { AuditedServer } from './server';
-import { type State, StateFolder } from './state';
+import { AuditedServer, PATHS } from './server';
+import { keptOf, type State, StateFolder } from './state';
 import type { AuditSummary } from './summary';
 import { Sums } from './sums';
+import { Uncovered } from './uncovered';
 import { Voids } from './voids';
+import { waitForWitnesses } from './witnesses';
 
 export interface Engagement {
   server: AuditedServer;
   folder: StateFolder;
   keys: TrustedKey[];
   witnesses?: WitnessPolicy;
-  receipts?: SavedReply[];
+  /** The file of saved replies. */
+  receipts?: string;
   startProgress: StartProgress;
 }
 
@@ -42,48 +43,58 @@ export interface Pass {
   finish(): Promise<State>;
 }
 
-export const PATHS: Record<LogName, string> = { rounds: '/audit', books: '/audit/books' };
-
 const UNSOUND: CheckName[] = ['signature', 'lines', 'log', 'whole', 'consistency'];
 
 const MAX_FINDINGS = 10_000;
-/** An honest sealer marks the books every minute. */
-const MAX_UNMARKED_MS = 3_600_000;
 
-/** Fetches what is new since `state` in both logs, and makes every check on it. */
-export async function passOver(engagement: Engagement, state: State): Promise<Pass> {
-  const { server, folder } = engagement;
-  // The books first, so that the round log reaches their last mark. A file waits, as a download would not.
-  const file = folder.file('books.download');
-  try {
-    await naming(server.nameOf(`${PATHS.books}/export`), () =>
-      pipeline(exportOf(engagement, state, 'books'), createWriteStream(file)),
-    );
-    return await checkBoth(engagement, state, file);
-  } finally {
-    await rm(file, { force: true });
-  }
+/** What a run has made ready before it downloads the new parts of the logs. */
+interface Preparation {
+  remarks: Remarks;
+  history: ServerHistory;
+  uncovered: Uncovered;
+  receipts?: ReceiptsCheck;
 }
 
-const exportOf = ({ server, witnesses }: Engagement, { trail }: State, log: LogName) =>
-  server.download(`${PATHS[log]}/export`, {
-    fromIndex: log === 'books' ? trail.entries : trail.rounds,
-    witnessed: witnesses && true,
-  });
-
-export function keptOf({ notes }: State, log: LogName): KeptCheckpoint | undefined {
-  const note = notes[log] ?? '';
-  const checkpoint = parseNote(note);
-  return checkpoint ? { ...checkpoint, note } : undefined;
-}
-
-async function checkBoth(engagement: Engagement, state: State, booksFile: string): Promise<Pass> {
-  const { server, folder, keys, witnesses, receipts, startProgress } = engagement;
+/** Fetches what is new since `saved` in both logs, and makes every check on it. `sizes` are theirs as the run began. */
+export async function passOver(
+  asked: Engagement,
+  saved: State,
+  sizes: Record<LogName, number>,
+): Promise<Pass> {
+  const { server, keys, witnesses } = asked;
   const remarks = new Remarks();
+  const history = new ServerHistory(asked, saved, remarks);
+  const uncovered = new Uncovered(sizes.rounds);
+  const receipts =
+    asked.receipts === undefined
+      ? undefined
+      : await reading(asked.receipts, (source) =>
+          new ReceiptsCheck(keys, remarks, history).addAll(readReplies(source)),
+        );
+  const state = { ...saved, trail: await history.loadTrail() };
+  const isWitnessed = witnesses && (await waitForWitnesses(server, witnesses, sizes, remarks));
+  const engagement = { ...asked, witnesses: isWitnessed ? witnesses : undefined };
+  // The books come first, so that the round log reaches their last mark.
+  return withBooks(engagement, 'books', queryFor(engagement, state, 'books'), (file) =>
+    checkBoth(engagement, state, file, { remarks, history, uncovered, receipts }),
+  );
+}
+
+const queryFor = ({ witnesses }: Engagement, { trail }: State, log: LogName) => ({
+  fromIndex: log === 'books' ? trail.entries : trail.rounds,
+  witnessed: witnesses && true,
+});
+
+async function checkBoth(
+  engagement: Engagement,
+  state: State,
+  booksFile: string,
+  { remarks, history, uncovered, receipts }: Preparation,
+): Promise<Pass> {
+  const { server, folder, keys, witnesses, startProgress } = engagement;
   const sums = new Sums(state.sums, remarks);
   const voids = new Voids(state.voids);
   const prints = new Prints(folder.file('fingerprints'), state.printBytes);
-  const unmarked = { from: Infinity, to: -Infinity };
   const sequel: Sequel = {
     from: state.trail,
     onEntry: (entry) => entry.type === 'transfer' && sums.addTransfer(entry),
@@ -92,10 +103,7 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
       voids.add(record, finishedFrom);
       prints.add(record);
     },
-    onUncovered({ endedAt }) {
-      unmarked.from = Math.min(unmarked.from, Date.parse(endedAt));
-      unmarked.to = Math.max(unmarked.to, Date.parse(endedAt));
-    },
+    onUncovered: (line) => uncovered.add(line),
   };
   const books = await BooksReader.open(
     booksFile,
@@ -104,8 +112,9 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
   );
 
   const findings: Finding[] = [];
-  const { header, check } = await naming(server.nameOf(`${PATHS.rounds}/export`), async () => {
-    const lines = linesOf(exportOf(engagement, state, 'rounds'));
+  const path = `${PATHS.rounds}/export`;
+  const { header, check } = await naming(server.nameOf(path), async () => {
+    const lines = linesOf(server.download(path, queryFor(engagement, state, 'rounds')));
     const header = await readHeader(lines);
     const check = new ExportCheck(
       header,
@@ -145,15 +154,7 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
   const markedAt = Date.parse(trail.markedAt ?? '');
   const isLevel =
     trail.rounds === header.checkpoint.size && trail.entries === books.header.checkpoint.size;
-  if (unmarked.to - unmarked.from > MAX_UNMARKED_MS) {
-    remarks.fail(
-      fault(
-        'books',
-        'rounds',
-        `the books have not noted the round log past its first ${trail.rounds} rounds`,
-      ),
-    );
-  }
+  uncovered.judge(trail.rounds, remarks);
   for (const { index, field } of await naming(folder.file('fingerprints'), () =>
     prints.repeats(),
   )) {
@@ -169,15 +170,18 @@ async function checkBoth(engagement: Engagement, state: State, booksFile: string
   const levelAt = Math.min(
     ...[header, books.header].map(({ sealedBefore = '' }) => Date.parse(sealedBefore)),
   );
-  const hasReports = await sums.close(server, isLevel && levelAt > markedAt ? levelAt : markedAt);
+  const hasReports = await sums.close(
+    server,
+    isLevel && levelAt > markedAt ? levelAt : markedAt,
+    trail.balances,
+  );
 
-  const summary = check.summary();
-  if (hasReports && !remarks.failed.has('reports'))
-    summary.checks.push({ name: 'reports', ok: true });
+  const summary = check.summary(hasReports ? ['reports'] : []);
   const checkpoints = { rounds: header.checkpoint, books: books.header.checkpoint };
   return {
     findings: [...findings, ...remarks.take()],
-    isSound: books.isAsSigned && !UNSOUND.some((name) => remarks.failed.has(name)),
+    isSound:
+      books.isAsSigned && history.isAsSigned && !UNSOUND.some((name) => remarks.failed.has(name)),
     summary: { ...summary, audit: { reportsCheckedTo: sums.closedBefore, priced: voids.priced } },
     checkpoints,
     finish: async () => ({

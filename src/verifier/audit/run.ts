@@ -5,19 +5,19 @@ import { UsageError } from '../../platform/usage-error';
 import { CheckpointCheck } from '../checkpoint-check';
 import type { Summary } from '../export-check';
 import { CHECKPOINT, PROOF } from '../export-reader';
-import { naming, reading } from '../files';
+import { naming } from '../files';
 import { type Finding, Remarks } from '../finding';
 import type { KeptCheckpoint } from '../kept-checkpoint';
 import { keysFrom, type TrustOptions, witnessesFrom } from '../options';
 import { conclude, print, reportingTo, type StartProgress } from '../output';
-import { readReplies } from '../receipts/replies';
 import { JsonReport, TextReport } from '../report';
-import { type Engagement, keptOf, passOver, PATHS } from './pass';
-import { AuditedServer } from './server';
-import { freshState, type State, StateFolder } from './state';
+import { type Engagement, passOver } from './pass';
+import { AuditedServer, PATHS } from './server';
+import { freshState, keptOf, type State, StateFolder } from './state';
 
 export interface AuditOptions extends TrustOptions {
   url: string;
+  insecure?: boolean;
   state: string;
   key: string[];
   receipts?: string;
@@ -34,8 +34,7 @@ export function runAudit(options: AuditOptions, startProgress: StartProgress): P
       server: new AuditedServer(options.url, apiKey),
       keys: keysFrom(options.key),
       witnesses: witnessesFrom(options),
-      receipts:
-        options.receipts === undefined ? undefined : await reading(options.receipts, readReplies),
+      receipts: options.receipts,
       startProgress,
     };
     const folder = await StateFolder.open(options.state);
@@ -59,28 +58,40 @@ async function audit(
 
   // An accepted fork is a new history, which is read from its beginning.
   const hasForked = heads.findings.length > 0;
-  const pass = await passOver(engagement, hasForked ? freshState(state.verifierKey) : state);
+  const pass = await passOver(
+    engagement,
+    hasForked ? freshState(state.verifierKey) : state,
+    heads.sizes,
+  );
   const findings = [...heads.findings, ...pass.findings];
   const checks = [...heads.summary.checks.filter(({ ok }) => !ok), ...pass.summary.checks];
-  const verified = !hasForked && pass.summary.verified;
-  const moved = verified ? 'moved_on' : accept && pass.isSound ? 'accepted' : 'unchanged';
+  const verdict = hasForked ? 'failed' : pass.summary.verdict;
+  // An incomplete run moves on too, or one unchecked thing would hold back every later audit.
+  const moved =
+    verdict !== 'failed' ? 'moved_on' : accept && pass.isSound ? 'accepted' : 'unchanged';
   if (moved !== 'unchanged') {
     const accepted = { findings: { reason: accept, findings, keptBefore: state.notes } };
     await naming(folder.path, async () =>
       folder.write(await pass.finish(), {
         checkpoints: pass.checkpoints,
-        ...(!verified && { accepted }),
+        ...(moved === 'accepted' && { accepted }),
       }),
     );
   }
   return {
     findings,
-    summary: { ...pass.summary, verified, checks, audit: { ...pass.summary.audit, state: moved } },
+    summary: {
+      ...pass.summary,
+      verdict,
+      verified: verdict === 'verified',
+      checks,
+      audit: { ...pass.summary.audit, state: moved },
+    },
   };
 }
 
 /** Before anything is downloaded: are these the key's logs, and do they extend the kept ones? */
-async function checkHeads({ server, keys, witnesses }: Engagement, state: State) {
+async function checkHeads({ server, keys }: Engagement, state: State) {
   const remarks = new Remarks();
   const headers: ExportHeader[] = [];
   for (const log of LOG_NAMES) {
@@ -93,27 +104,24 @@ async function checkHeads({ server, keys, witnesses }: Engagement, state: State)
         log === 'books' ? { file: log } : {},
       );
     }
-    if (!witnesses || !since || remarks.failed.size > 0) continue;
-    const { size } = await server.json(`${PATHS[log]}/checkpoint`, { witnessed: true });
-    if (Number(size) < since.size)
-      throw new UsageError(
-        'No witness has yet cosigned all that was audited before: try again in a minute.',
-      );
   }
-  const { size, rootHash, verifierKey } = (headers[0] as ExportHeader).checkpoint;
+  const [rounds, books] = headers as [ExportHeader, ExportHeader];
+  const { size, rootHash, verifierKey } = rounds.checkpoint;
   const summary: Summary = {
-    verified: false,
+    ...remarks.summarize([]),
     authenticated: !remarks.failed.has('signature'),
     partial: false,
     filter: {},
     checkpoint: { origin: keys[0]?.origin ?? '', size, rootHash, verifierKey },
     rounds: 0,
-    checks: [...remarks.failed].map((name) => ({ name, ok: false })),
-    warnings: [],
-    warningCount: 0,
+    roundsWithoutClientSeed: 0,
     audit: { reportsCheckedTo: state.sums.closedBefore, priced: [], state: 'unchanged' },
   };
-  return { findings: remarks.take(), summary };
+  return {
+    findings: remarks.take(),
+    summary,
+    sizes: { rounds: size, books: books.checkpoint.size },
+  };
 }
 
 /** That of an export with no lines. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { request } from 'undici';
+import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import type { LogName } from '../../evidence/checkpoint';
 import { show } from '../../evidence/replay/discrepancy';
 import { type Fields, isObject } from '../../evidence/shape';
 import { UsageError } from '../../platform/usage-error';
@@ -7,15 +8,29 @@ import { naming } from '../files';
 import { jsonIn } from '../kept-checkpoint';
 import type { Chunks } from '../utf8-chunks';
 
-type Query = Record<string, string | number | boolean | null | undefined>;
+export type Query = Record<string, string | number | boolean | null | undefined>;
+
+export const PATHS: Record<LogName, string> = { rounds: '/audit', books: '/audit/books' };
 
 /** A report may wait a minute for its turn, and run for two. */
 const PATIENCE_MS = 300_000;
 const MAX_JSON_BYTES = 128 * 2 ** 20;
 const MAX_ATTEMPTS = 4;
 
+/** The server answered with an error. `problemCode` is the `code` in its answer, if there was one. */
+class ServerRefusal extends UsageError {
+  constructor(
+    message: string,
+    readonly problemCode: unknown,
+  ) {
+    super(message);
+  }
+}
+
 /** The server under audit. Whatever keeps it from answering is no finding, and leaves the state as it was. */
 export class AuditedServer {
+  private readonly dispatcher = createDispatcher();
+
   constructor(
     private readonly url: string,
     private readonly apiKey: string,
@@ -51,19 +66,38 @@ export class AuditedServer {
     for (let attempt = 1; ; attempt++) {
       const { statusCode, body } = await request(url, {
         headers: { authorization: `Bearer ${this.apiKey}`, 'user-agent': 'ventuno audit' },
+        dispatcher: this.dispatcher,
         headersTimeout: PATIENCE_MS,
         bodyTimeout: PATIENCE_MS,
       });
       if (statusCode === 200) return body;
-      const { detail = 'no reason was given' } = (await objectIn(body)) ?? {};
+      const { detail = 'no reason was given', code } = (await objectIn(body)) ?? {};
       if (attempt === MAX_ATTEMPTS || ![429, 503].includes(statusCode)) {
-        throw new UsageError(
+        throw new ServerRefusal(
           `status ${statusCode}, ${show(detail)}${statusCode === 401 ? '. Check VENTUNO_KEY' : ''}`,
+          code,
         );
       }
       await sleep(1000 * attempt);
     }
   }
+}
+
+function createDispatcher(): Dispatcher {
+  try {
+    return new EnvHttpProxyAgent();
+  } catch {
+    // The value is not shown, because it may hold a password.
+    throw new UsageError(
+      'HTTPS_PROXY and HTTP_PROXY must be URLs, such as http://proxy.example:3128',
+    );
+  }
+}
+
+/** Gives the code of the server's refusal, if that is what caused the error. */
+export function refusalCodeOf(error: unknown): unknown {
+  if (error instanceof ServerRefusal) return error.problemCode;
+  return error instanceof Error ? refusalCodeOf(error.cause) : undefined;
 }
 
 async function objectIn(source: Chunks): Promise<Fields | null> {

@@ -6,6 +6,7 @@ import { digestOf } from '../../evidence/receipt';
 import { nodeHashes } from '../../platform/node-hashes';
 import { UsageError } from '../../platform/usage-error';
 import { naming } from '../files';
+import { type KeptCheckpoint, keptCheckpointOf } from '../kept-checkpoint';
 import type { SavedTrail } from '../trail/trail';
 import type { SavedSums } from './sums';
 import type { SavedVoids } from './voids';
@@ -31,6 +32,10 @@ export const freshState = (verifierKey: string): State => ({
   voids: { byKey: [], charts: [] },
   printBytes: 0,
 });
+
+export function keptOf({ notes }: State, log: LogName): KeptCheckpoint | undefined {
+  return keptCheckpointOf(notes[log] ?? '');
+}
 
 /** The auditor's own folder, which one run at a time may use. */
 export class StateFolder {

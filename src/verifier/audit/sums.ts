@@ -1,9 +1,11 @@
 import { sideTakingsOf, takingsOf } from '../../engine/takings';
 import type { EntryOf } from '../../evidence/books';
 import type { RoundRecord } from '../../evidence/record';
+import { show } from '../../evidence/replay/discrepancy';
 import { type Fields, isObject } from '../../evidence/shape';
 import { fault, Remarks } from '../finding';
 import { moneyIn } from '../money-text';
+import type { Balance } from '../trail/balances';
 import { AuditedServer } from './server';
 
 const OF_ROUNDS = [
@@ -22,7 +24,10 @@ const OF_TRANSFERS = ['deposits', 'withdrawals'] as const;
 
 type Figure = (typeof OF_ROUNDS | typeof OF_TRANSFERS)[number];
 
-type Hour = { startsAt: number; currency: string } & Partial<Record<Figure, number>>;
+/** A sum above 2^53 is kept as text, because a JSON number would lose its last digits. */
+type Exact = number | string;
+
+type Hour = { startsAt: number; currency: string } & Partial<Record<Figure, Exact>>;
 
 export interface SavedSums {
   /** The reports have been checked up to here. */
@@ -79,7 +84,11 @@ export class Sums {
   }
 
   /** Both logs are complete up to `completeBefore`. Says whether any period was closed. */
-  async close(server: AuditedServer, completeBefore: number): Promise<boolean> {
+  async close(
+    server: AuditedServer,
+    completeBefore: number,
+    balances: Balance[] = [],
+  ): Promise<boolean> {
     // By the auditor's clock too, or a host could close the future once and for all.
     const end = Math.floor((Math.min(completeBefore, Date.now()) - LATE_MS) / HOUR_MS) * HOUR_MS;
     const before = this.closedBefore;
@@ -89,6 +98,7 @@ export class Sums {
         server,
         { from: this.closedBefore, to: new Date(to).toISOString() },
         this.takeBefore(to),
+        balances,
       );
       this.closedBefore = new Date(to).toISOString();
     }
@@ -106,24 +116,22 @@ export class Sums {
     figures: Partial<Record<Figure, number>>,
   ): void {
     if (Date.parse(at) < Date.parse(this.closedBefore ?? '')) {
-      this.remarks.warn(
-        'reports',
-        `The ${what} is dated ${at}, in a period that an earlier audit had closed.`,
-      );
+      const message = `the ${what} is dated ${at}, in a period that an earlier audit had closed`;
+      this.remarks.fail(fault('reports', 'period', message));
       return;
     }
     const startsAt = Math.floor(Date.parse(at) / HOUR_MS) * HOUR_MS;
     const hour = this.hours.get(`${startsAt} ${currency}`) ?? { startsAt, currency };
     this.hours.set(`${startsAt} ${currency}`, hour);
     for (const [figure, amount] of Object.entries(figures) as [Figure, number][])
-      hour[figure] = (hour[figure] ?? 0) + amount;
+      hour[figure] = toExact(BigInt(hour[figure] ?? 0) + BigInt(amount));
   }
 
   /** The next period has one hour at least. */
   private endOfPeriod(latest: number): number {
     const hours = [...this.hours.values()].sort((a, b) => a.startsAt - b.startsAt);
     let rounds = 0;
-    const last = hours.find((hour) => (rounds += hour.rounds ?? 0) >= PERIOD_ROUNDS);
+    const last = hours.find((hour) => (rounds += Number(hour.rounds ?? 0)) >= PERIOD_ROUNDS);
     return Math.min(
       latest,
       (hours[0]?.startsAt ?? latest) + PERIOD_MS,
@@ -141,6 +149,7 @@ export class Sums {
     server: AuditedServer,
     period: { from: string | null; to: string },
     own: Hour[],
+    balances: Balance[],
   ): Promise<void> {
     const revenue = await server.json('/audit/reports/revenue', period);
     // A period is closed for good, so the revenue is held to the logs as it is served, and every row is read too.
@@ -149,19 +158,42 @@ export class Sums {
     const totals = rowsIn(
       ...[revenue.real, revenue.play].map((money) => (isObject(money) ? money.totals : [])),
     );
-    for (const [report, rows, figures] of [
-      ['revenue', totals, OF_ROUNDS],
-      ['reconciliation', rowsIn(books.real, books.play), OF_TRANSFERS],
+    for (const [report, { currenciesTooLarge }, rows, figures] of [
+      ['revenue', revenue, totals, OF_ROUNDS],
+      ['reconciliation', books, rowsIn(books.real, books.play), OF_TRANSFERS],
     ] as const) {
+      const leftOut = new Set(
+        Array.isArray(currenciesTooLarge) ? currenciesTooLarge.map(String) : [],
+      );
+      for (const currency of leftOut) {
+        const isLarge =
+          report === 'revenue'
+            ? OF_ROUNDS.some((figure) => !isSafe(sumOf(own, currency, figure)))
+            : this.mayOverflowReconciliation(own, currency, balances);
+        const claim = `${when}, the server leaves ${show(currency)} out as too large to add up`;
+        if (isLarge) this.remarks.skip('reports', `In the ${report} ${claim}.`);
+        else
+          this.remarks.fail(
+            fault(
+              'reports',
+              `${report}.currenciesTooLarge`,
+              `${claim}, and the logs show that it is not`,
+            ),
+          );
+      }
       for (const currency of new Set([...own, ...rows].map((row) => String(row.currency)))) {
+        if (leftOut.has(currency)) continue;
         for (const figure of figures) {
-          const [expected, stored] = [sumOf(own, currency, figure), sumOf(rows, currency, figure)];
-          if (expected === stored) continue;
+          const [expected, stored] = [
+            sumOf(own, currency, figure),
+            reportedIn(rows, currency, figure),
+          ];
+          if (isSafe(expected) && Number(expected) === stored) continue;
           const told = figure === 'rounds' || figure === 'voids' ? String : moneyIn(currency);
           const message = `${when}, in ${currency}, the server reports ${told(stored)} and the logs give ${told(expected)}`;
           this.remarks.fail({
             ...fault('reports', `${report}.${figure}`, message),
-            expected,
+            expected: toExact(expected),
             stored,
           });
         }
@@ -177,9 +209,37 @@ export class Sums {
       );
     }
   }
+
+  /**
+   * The reconciliation also adds up the balances at both ends of the period. Those were at most
+   * today's balances, with all that has left the wallets since the period began.
+   */
+  private mayOverflowReconciliation(own: Hour[], currency: string, balances: Balance[]): boolean {
+    const since = [...own, ...this.hours.values()];
+    const today = balances.reduce(
+      (sum, wallet) => sum + (wallet.currency === currency ? BigInt(wallet.balance) : 0n),
+      0n,
+    );
+    return [
+      today + sumOf(since, currency, 'withdrawals', 'stakes', 'refunds'),
+      sumOf(own, currency, 'deposits'),
+      sumOf(own, currency, 'payouts', 'refunds'),
+    ].some((sum) => !isSafe(sum));
+  }
 }
 
 const rowsIn = (...lists: unknown[]): Fields[] => lists.flat().filter(isObject);
 
-const sumOf = (rows: Fields[], currency: string, figure: Figure): number =>
+const isSafe = (sum: bigint): boolean => Number.isSafeInteger(Number(sum));
+
+const toExact = (sum: bigint): Exact => (isSafe(sum) ? Number(sum) : String(sum));
+
+const sumOf = (hours: Hour[], currency: string, ...figures: Figure[]): bigint =>
+  hours
+    .flatMap((hour) =>
+      hour.currency === currency ? figures.map((figure) => hour[figure] ?? 0) : [],
+    )
+    .reduce<bigint>((sum, amount) => sum + BigInt(amount), 0n);
+
+const reportedIn = (rows: Fields[], currency: string, figure: Figure): number =>
   rows.reduce((sum, row) => sum + (row.currency === currency ? Number(row[figure] ?? 0) : 0), 0);

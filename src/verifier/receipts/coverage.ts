@@ -1,4 +1,4 @@
-import { type ExportHeader, isPartial, isSelective } from '../../evidence/export';
+import { type ExportHeader, isPartial } from '../../evidence/export';
 
 /** A log is sealed a little out of order, and a command is dated a little before it commits. */
 const DISORDER_MS = 60_000;
@@ -9,18 +9,17 @@ export class Coverage {
   private newestStart = -Infinity;
   private newestEnd = -Infinity;
 
-  /** An audit has read all before `auditedTo` in earlier runs, and all since is in its export. */
-  constructor(private readonly auditedTo?: string | null) {}
+  /** An audit asks the server for whatever its export lacks. */
+  constructor(private readonly hasWholeLog: boolean) {}
 
   add(endedAt: string, startedAt?: string): void {
     this.newestEnd = Math.max(this.newestEnd, Date.parse(endedAt));
     if (startedAt) this.newestStart = Math.max(this.newestStart, Date.parse(startedAt));
   }
 
-  /** Whether the export leaves nothing out from this time on. */
-  reachesBackTo(at: string, { filter }: ExportHeader): boolean {
-    if (!isPartial(filter)) return true;
-    return !isSelective(filter) && Date.parse(at) > Date.parse(this.auditedTo ?? '');
+  /** Whether nothing up to the export's end can have been left out. */
+  isWhole({ filter }: ExportHeader): boolean {
+    return this.hasWholeLog || !isPartial(filter);
   }
 
   /** The header's word is not signed, so the logs' own times overrule it. */
@@ -32,8 +31,6 @@ export class Coverage {
       Math.min(claimed, Math.max(this.newestStart, claimed - COMMIT_MS)),
       Number.isNaN(claimed) ? this.newestStart - COMMIT_MS : -Infinity,
     ];
-    return (
-      this.reachesBackTo(endedAt, header) && cutOffs.some((cutOff) => Date.parse(endedAt) < cutOff)
-    );
+    return this.isWhole(header) && cutOffs.some((cutOff) => Date.parse(endedAt) < cutOff);
   }
 }

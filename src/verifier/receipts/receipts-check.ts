@@ -1,10 +1,5 @@
 import type { LogName } from '../../evidence/checkpoint';
-import {
-  type BookLine,
-  type ExportHeader,
-  type ExportLine,
-  isPartial,
-} from '../../evidence/export';
+import { type BookLine, type ExportHeader, type ExportLine } from '../../evidence/export';
 import {
   digestOf,
   hasEnded,
@@ -25,9 +20,9 @@ import { nodeHashes } from '../../platform/node-hashes';
 import { fault, Remarks, type Where } from '../finding';
 import { keyNamedIn, type TrustedKey } from '../options';
 import { placeName, placeOfRecord } from '../trail/chain';
-import type { SavedTrail } from '../trail/trail';
 import { contrast, resultOf, transferInWords } from './contrast';
 import { Coverage } from './coverage';
+import { KeptReceipt } from './kept-receipt';
 import type { SavedReply } from './replies';
 
 export interface ReceiptsSummary {
@@ -36,20 +31,27 @@ export interface ReceiptsSummary {
   notCovered: number;
 }
 
-interface Kept<Signed> {
-  signed: Signed;
-  where: Where;
-  key: TrustedKey;
+/** Gives an audit what its earlier runs read, and so what its exports leave out. */
+export interface History {
+  retired: Retired[];
+  /** Gives the round if the server proves that the audited log has it, and else why it did not. */
+  fetchRound(id: string, log: ExportHeader): Promise<ExportLine | Absence>;
+  readEntries(listener: (line: BookLine) => void): Promise<void>;
+}
+
+/** `proof` says why the round must be in the log. Without it, the round may be open or newer than the log. */
+export interface Absence {
+  proof?: string;
 }
 
 const RETIRED = 'its key had been retired by then';
 
 /** Holds what players and cashiers were told against what was logged. */
 export class ReceiptsCheck {
-  private readonly counts: ReceiptsSummary;
+  private readonly counts: ReceiptsSummary = { count: 0, agreed: 0, notCovered: 0 };
   /** By id, until the log shows them. */
-  private readonly rounds = new Map<string, Kept<Sight>[]>();
-  private readonly transfers = new Map<string, Kept<Transferred>[]>();
+  private readonly rounds = new Map<string, KeptReceipt<Sight>[]>();
+  private readonly transfers = new Map<string, KeptReceipt<Transferred>[]>();
   /** By place and by commitment, of those that receipts name: the log's latest round there, and its round of that. */
   private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
   private readonly dealtFrom = new Map<string, string | null>();
@@ -58,17 +60,19 @@ export class ReceiptsCheck {
   private readonly coverage: Record<LogName, Coverage>;
 
   constructor(
-    replies: SavedReply[],
-    keys: TrustedKey[],
+    private readonly keys: TrustedKey[],
     private readonly remarks: Remarks,
-    audited?: SavedTrail,
+    private readonly history?: History,
   ) {
-    const auditedTo = audited?.markedAt;
-    this.retired = new Map(audited?.books?.retired.map((each) => [each.retiredKey, each]));
-    this.coverage = { rounds: new Coverage(auditedTo), books: new Coverage(auditedTo) };
-    this.counts = { count: replies.length, agreed: 0, notCovered: 0 };
-    for (const { line, fields } of replies) {
-      const key = keyNamedIn(keys, fields.receipt) as TrustedKey;
+    const isAudit = history !== undefined;
+    this.retired = new Map(history?.retired.map((each) => [each.retiredKey, each]));
+    this.coverage = { rounds: new Coverage(isAudit), books: new Coverage(isAudit) };
+  }
+
+  async addAll(replies: AsyncIterable<SavedReply>): Promise<this> {
+    for await (const { line, fields } of replies) {
+      this.counts.count += 1;
+      const key = keyNamedIn(this.keys, fields.receipt) as TrustedKey;
       const checker = { hashes: nodeHashes, verify: verifyEd25519, key };
       const isTransfer = String(fields.receipt).startsWith(TRANSFER_RECEIPT);
       const roundId = !isTransfer && typeof fields.id === 'string' ? fields.id : null;
@@ -77,16 +81,19 @@ export class ReceiptsCheck {
         ? readTransferReceipt(checker, fields)
         : readRoundReceipt(checker, fields);
       if (typeof signed === 'string') this.fail(`this reply is not authentic: ${signed}`, where);
-      else if ('events' in signed) this.keepRound({ signed, where, key });
-      else keep(this.transfers, { signed, where, key });
+      else if ('events' in signed) this.keepRound(signed, where, key);
+      else keep(this.transfers, signed.id, new KeptReceipt(signed, where, key));
     }
+    return this;
   }
 
   ofRound({ index, record }: ExportLine): void {
     const { id, startedAt, endedAt, serverSeedHash } = record;
     this.coverage.rounds.add(endedAt, startedAt);
     const place = placeOfRecord(record);
-    if (this.latestAt.has(place)) this.latestAt.set(place, { id, startedAt });
+    const latest = this.latestAt.get(place);
+    if (latest === null || (latest && latest.startedAt <= startedAt))
+      this.latestAt.set(place, { id, startedAt });
     if (this.dealtFrom.has(serverSeedHash)) this.dealtFrom.set(serverSeedHash, id);
     const kept = this.rounds.get(id);
     if (!kept) return;
@@ -115,30 +122,29 @@ export class ReceiptsCheck {
   }
 
   /** Judges those that the logs did not show. `markedAt` is the time of the last mark that both reach. */
-  end(rounds: ExportHeader, markedAt: string | null, books?: ExportHeader): void {
-    for (const kept of this.rounds.values()) {
+  async end(rounds: ExportHeader, markedAt: string | null, books?: ExportHeader): Promise<void> {
+    const absences = await this.searchHistory(rounds);
+    for (const [id, kept] of this.rounds) {
       if (kept.every((seen) => this.isAfterRetirement(seen, seen.signed.events.at(-1)?.at))) {
         this.notCovered(kept, RETIRED);
         continue;
       }
       kept.sort((a, b) => a.signed.events.length - b.signed.events.length);
-      const last = kept.at(-1) as Kept<Sight>;
+      const { signed, where } = kept.at(-1) as KeptReceipt<Sight>;
       for (const seen of kept.slice(0, -1))
-        this.agrees(seen, last.signed, `their receipt on line ${last.where.line ?? 0}`);
-      const isInReach = this.coverage.rounds.reachesBackTo(
-        last.signed.events.at(-1)?.at ?? '',
-        rounds,
-      );
-      const proof = isInReach ? this.whyItMustBeThere(last.signed, rounds, markedAt) : undefined;
+        this.agrees(seen, signed, `their receipt on line ${where.line ?? 0}`);
+      const isWhole = this.coverage.rounds.isWhole(rounds);
+      const proof =
+        isWhole && (this.whyItMustBeThere(signed, rounds, markedAt) ?? absences.get(id)?.proof);
       if (proof)
         this.fail(
-          `the player saw ${resultOf(last.signed)}; the log has no such round, though ${proof}`,
-          last.where,
+          `the player saw ${resultOf(signed)}; the log has no such round, though ${proof}`,
+          where,
         );
-      else this.notCovered(kept, whyNotIn(rounds, hasEnded(last.signed)));
+      else this.notCovered(kept, whyNotIn(isWhole, hasEnded(signed)));
     }
     for (const kept of this.transfers.values()) {
-      const { signed, where } = kept[0] as Kept<Transferred>;
+      const { signed, where } = kept[0] as KeptReceipt<Transferred>;
       if (kept.every((seen) => this.isAfterRetirement(seen, seen.signed.at))) {
         this.notCovered(kept, RETIRED);
       } else if (books && this.coverage.books.mustHold(signed.at, books, markedAt)) {
@@ -147,7 +153,12 @@ export class ReceiptsCheck {
           where,
         );
       } else {
-        this.notCovered(kept, books ? whyNotIn(books, true) : 'a transfer is held against --books');
+        this.notCovered(
+          kept,
+          books
+            ? whyNotIn(this.coverage.books.isWhole(books), true)
+            : 'a transfer is held against --books',
+        );
       }
     }
   }
@@ -156,12 +167,25 @@ export class ReceiptsCheck {
     return this.counts;
   }
 
+  /** Looks in what earlier audits read for the rounds and transfers that the exports did not show. */
+  private async searchHistory(log: ExportHeader): Promise<Map<string, Absence>> {
+    const absences = new Map<string, Absence>();
+    if (!this.history) return absences;
+    for (const id of this.rounds.keys()) {
+      const found = await this.history.fetchRound(id, log);
+      if ('record' in found) this.ofRound(found);
+      else absences.set(id, found);
+    }
+    if (this.transfers.size > 0) await this.history.readEntries((line) => this.ofEntry(line));
+    return absences;
+  }
+
   /** Whoever stole a key can sign with it, so past its retirement it accuses nobody. */
-  private isPastReach({ key }: Kept<unknown>, log: LogName, index: number): boolean {
+  private isPastReach({ key }: KeptReceipt<unknown>, log: LogName, index: number): boolean {
     return index >= ((key.reach ?? this.retirementOf(key))?.[log] ?? Infinity);
   }
 
-  private isAfterRetirement({ key }: Kept<unknown>, at = ''): boolean {
+  private isAfterRetirement({ key }: KeptReceipt<unknown>, at = ''): boolean {
     return Date.parse(at) > Date.parse(this.retirementOf(key)?.at ?? '');
   }
 
@@ -170,14 +194,14 @@ export class ReceiptsCheck {
     return isRetired ? this.retired.get(text) : undefined;
   }
 
-  private keepRound(kept: Kept<Sight>): void {
-    const { tableId, playerId, serverSeedHash, nextServerSeedHash } = kept.signed;
-    keep(this.rounds, kept);
+  private keepRound(signed: Sight, where: Where, key: TrustedKey): void {
+    const { tableId, playerId, serverSeedHash, nextServerSeedHash } = signed;
+    keep(this.rounds, signed.id, new KeptReceipt(signed, where, key));
     this.latestAt.set(placeName(tableId, playerId), null);
     this.dealtFrom.set(serverSeedHash, null).set(nextServerSeedHash, null);
   }
 
-  private agrees({ signed, where }: Kept<Sight>, later: Sight, other: string): boolean {
+  private agrees({ signed, where }: KeptReceipt<Sight>, later: Sight, other: string): boolean {
     const difference = differenceBetween(signed, later);
     if (difference) this.fail(contrast(signed, later, difference, other), where);
     return !difference;
@@ -203,10 +227,10 @@ export class ReceiptsCheck {
       : undefined;
   }
 
-  private notCovered(kept: Kept<unknown>[], why: string): void {
+  private notCovered(kept: KeptReceipt<unknown>[], why: string): void {
     const { line = 0, roundId } = kept.at(-1)?.where ?? {};
     this.counts.notCovered += kept.length;
-    this.remarks.warn(
+    this.remarks.skip(
       'receipts',
       `The receipt on line ${line ?? 0} is authentic, but not covered: ${why}.`,
       roundId,
@@ -218,17 +242,18 @@ export class ReceiptsCheck {
   }
 }
 
-function keep<Signed extends { id: string }>(
-  byId: Map<string, Kept<Signed>[]>,
-  kept: Kept<Signed>,
+function keep<Signed>(
+  byId: Map<string, KeptReceipt<Signed>[]>,
+  id: string,
+  kept: KeptReceipt<Signed>,
 ): void {
-  const others = byId.get(kept.signed.id);
+  const others = byId.get(id);
   if (others) others.push(kept);
-  else byId.set(kept.signed.id, [kept]);
+  else byId.set(id, [kept]);
 }
 
-function whyNotIn({ filter }: ExportHeader, hadEnded: boolean): string {
-  if (isPartial(filter)) return 'the export is partial';
+function whyNotIn(isWhole: boolean, hadEnded: boolean): string {
+  if (!isWhole) return 'the export is partial';
   return hadEnded
     ? 'the export may be older than it; take a new one'
     : 'its round may still be open';

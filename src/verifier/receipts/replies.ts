@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Fields } from '../../evidence/shape';
 import { UsageError } from '../../platform/usage-error';
+import { requireUndamaged } from '../damaged-note';
 import { BadLine, type Line, MAX_LINE_BYTES } from '../lines';
 import { parseObject } from '../strict-json';
 import { type Chunks, utf8Chunks } from '../utf8-chunks';
@@ -11,7 +12,7 @@ export interface SavedReply {
   fields: Fields;
 }
 
-/** They are held in memory. */
+/** What each reply signed is held in memory. */
 const MAX_REPLIES = 100_000;
 
 const [QUOTE, BACKSLASH, OPEN, CLOSE, LF, CR] = Buffer.from('"\\{}\n\r');
@@ -20,14 +21,15 @@ const [QUOTE, BACKSLASH, OPEN, CLOSE, LF, CR] = Buffer.from('"\\{}\n\r');
 const BETWEEN = new Set(Buffer.from(' \t\r\n[],\ufeff\x1a'));
 
 /** Reads saved replies: one a line, as an array, or indented one after another. */
-export async function readReplies(source: Chunks): Promise<SavedReply[]> {
-  const replies: SavedReply[] = [];
+export async function* readReplies(source: Chunks): AsyncGenerator<SavedReply> {
+  let count = 0;
   const cutter = new Cutter();
   try {
     for await (const chunk of utf8Chunks(source)) {
       for (const line of cutter.objectsIn(chunk)) {
-        if (replies.push(replyIn(line)) > MAX_REPLIES)
+        if (++count > MAX_REPLIES)
           throw new BadLine(line.number, `there are over ${MAX_REPLIES} replies: split the file`);
+        yield replyIn(line);
       }
     }
   } catch (error) {
@@ -35,13 +37,15 @@ export async function readReplies(source: Chunks): Promise<SavedReply[]> {
     throw code?.startsWith('Z_') ? new UsageError(`the gzip data is damaged (${message})`) : error;
   }
   cutter.end();
-  if (replies.length === 0) throw new UsageError('it holds no reply');
-  return replies;
+  if (count === 0) throw new UsageError('it holds no reply');
 }
 
 function replyIn(line: Line): SavedReply {
   const fields = parseObject(line);
-  if (typeof fields.receipt === 'string') return { line: line.number, fields };
+  if (typeof fields.receipt === 'string') {
+    requireUndamaged(fields.receipt, line.number);
+    return { line: line.number, fields };
+  }
   const what =
     'checkpoint' in fields
       ? 'it is an export'

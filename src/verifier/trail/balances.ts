@@ -86,7 +86,13 @@ export class Balances {
     wallet.balance += signedAmountOf(entry);
     const earlier = rounds.filter(({ endedAt }) => endedAt <= Date.parse(entry.at));
     const stored = entry.balance + entry.inPlay;
-    if (possibleSums(earlier)?.has(stored - wallet.balance) ?? true) return;
+    const possible = possibleSums(earlier);
+    if (!possible) {
+      const message = `The balance after ${entry.kind} ${entry.id} could have come about in over ${MAX_POSSIBILITIES} ways.`;
+      this.remarks.skip('balances', message);
+      return;
+    }
+    if (possible.has(stored - wallet.balance)) return;
     const expected = earlier.reduce((sum, { net }) => sum + net, wallet.balance);
     const money = moneyIn(entry.currency);
     const message = `after ${entry.kind} ${entry.id}, ${show(entry.playerId)} had ${money(stored)} by the books, where their transfers and rounds give ${money(expected)}`;

@@ -29,6 +29,9 @@ type Pinning = Pick<RoundRecord, 'tableId' | 'gameId' | 'currency' | 'rules' | '
 const versionOf = ({ tableId, gameId, currency, rules, terms }: Pinning) =>
   digestOf(nodeHashes, { tableId, gameId, currency, rules, terms });
 
+export const buildInWords = ({ version, digest, rulesDigest }: EntryOf<'software'>): string =>
+  `version ${version}, with the digest ${digest} and for its rules ${rulesDigest}`;
+
 /** What the entries read so far say of the rounds. */
 export class BooksSoFar {
   /** By round: the first event that an operator's finish played. */
@@ -119,12 +122,10 @@ export class BooksSoFar {
     );
   }
 
-  private addSoftware({ version, digest, rulesDigest, intact, at }: EntryOf<'software'>): void {
-    const build = `version ${version}, with the digest ${digest} and for its rules ${rulesDigest}`;
-    if (!intact)
-      this.remarks.warn('software', `A server failed its self-check at ${at}: ${build}.`);
-    else if (this.digests.size > 0 && !this.digests.has(digest))
-      this.remarks.warn('software', `Another build ran from ${at}: ${build}.`);
+  private addSoftware(entry: EntryOf<'software'>): void {
+    const { digest, intact, at } = entry;
+    if (intact && this.digests.size > 0 && !this.digests.has(digest))
+      this.remarks.warn('software', `Another build ran from ${at}: ${buildInWords(entry)}.`);
     this.digests.add(digest);
   }
 }

@@ -3,8 +3,9 @@ import type { NumberedLine } from '../export-reader';
 import { fault, type Fault, Remarks, type Where, whereIs } from '../finding';
 import type { BooksSoFar } from './books-so-far';
 import type { Gap } from './chain';
+import type { Breach } from './exclusions';
 
-/** Gaps and early timeouts. One that the books should have explained, and do not, is a failure. */
+/** Gaps, early timeouts and forbidden stakes. One that the books should have explained, and do not, is a failure. */
 export class Suspicions {
   constructor(
     private readonly books: BooksSoFar,
@@ -48,6 +49,13 @@ export class Suspicions {
     const isOld =
       this.books.isBeforeUpgrade(startedAt) || this.books.wasRecoveredSince(before?.endedAt ?? '');
     this.judge(fault('gaps', 'serverSeedHash', message), line, isOld);
+  }
+
+  ofBreach({ found, at, mayBeRace }: Breach, line: NumberedLine): void {
+    if (mayBeRace) {
+      const message = `${found.message}; the bet may have been under way when play closed`;
+      this.remarks.warn(found.check, message, line.record.id);
+    } else this.judge(found, whereIs(line), this.books.isBeforeUpgrade(at));
   }
 
   private judge(found: Fault, where: Where, isBeforeUpgrade: boolean): void {

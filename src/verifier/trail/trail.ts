@@ -9,8 +9,9 @@ import type { NumberedLine } from '../export-reader';
 import { type CheckName, fault, Remarks, whereIs } from '../finding';
 import { type Balance, Balances } from './balances';
 import { BooksReader, type NumberedEntry, whereInBooks } from './books-reader';
-import { BooksSoFar, type SavedBooks } from './books-so-far';
+import { BooksSoFar, buildInWords, type SavedBooks } from './books-so-far';
 import { Chain, type Head } from './chain';
+import { Exclusions, type SavedExclusions } from './exclusions';
 import { Suspicions } from './suspicions';
 
 /** Where a run of `ventuno audit` stopped: at a mark, or at the very beginning. */
@@ -21,6 +22,8 @@ export interface SavedTrail {
   books?: SavedBooks;
   heads?: [place: string, Head][];
   balances?: Balance[];
+  /** Release 1.1.0 did not save these. */
+  exclusions?: SavedExclusions;
 }
 
 /** For an audit, which goes on from an earlier run and hears of all that a mark covers. */
@@ -29,7 +32,7 @@ export interface Sequel {
   onEntry(entry: BookEntry): void;
   onRound(record: RoundRecord, finishedFrom?: number): void;
   /** One that is past the last mark, and that the next run comes back to. */
-  onUncovered(record: RoundRecord): void;
+  onUncovered(line: NumberedLine): void;
 }
 
 export interface BooksSummary {
@@ -55,15 +58,15 @@ export class Trail {
   private readonly soFar: BooksSoFar;
   private readonly chain: Chain;
   private readonly balances: Balances;
+  private readonly exclusions: Exclusions;
   private readonly suspicions: Suspicions;
   private readonly reached: SavedTrail;
   /** Whether every round since `reached` is read, so that nothing need be taken on trust. */
   private readonly isComplete: boolean;
-  /** The next one. Undefined before the first is looked for, and null past the last that the rounds reach. */
+  /** The next one. Undefined before the first is looked for, and null past the last that can be used. */
   private mark: Mark | null | undefined;
   private isCarryingOver = false;
-  /** Play goes on while an audit fetches, and its next run comes back to those rounds. */
-  private isJustBehind: boolean | undefined;
+  private uncoveredRounds = 0;
 
   constructor(
     private readonly signed: CheckpointCheck,
@@ -82,11 +85,8 @@ export class Trail {
     this.soFar = new BooksSoFar(remarks, saved.books);
     this.chain = new Chain(saved.heads);
     this.balances = new Balances(remarks, saved.balances);
-    this.suspicions = new Suspicions(
-      this.soFar,
-      remarks,
-      () => this.mark?.entry.size ?? this.reached.rounds,
-    );
+    this.exclusions = new Exclusions(saved.exclusions);
+    this.suspicions = new Suspicions(this.soFar, remarks, () => this.coveredRounds);
     this.isComplete = !isSelective(filter) && (filter.fromIndex ?? 0) === rounds;
   }
 
@@ -94,16 +94,21 @@ export class Trail {
     return this.reached.markedAt;
   }
 
+  /** How many rounds the entries that were read so far speak for. */
+  private get coveredRounds(): number {
+    return Math.min(this.mark?.entry.size ?? this.reached.rounds, this.signed.checkpoint.size);
+  }
+
   /** Without the books, what is found is only a warning. */
   get checks(): CheckName[] {
     if (!this.books) return [];
     // Over no rounds at all, nothing has been checked.
-    if (this.reached.rounds === 0 && this.signed.checkpoint.size > 0) return ['books'];
+    if (this.coveredRounds === 0 && this.signed.checkpoint.size > 0) return ['books', 'software'];
     const ofAll: CheckName[] = [
       ...(this.signed.tree ? ['gaps' as const] : []),
-      ...(this.isComplete ? ['balances' as const] : []),
+      ...(this.isComplete && this.markedAt ? ['balances' as const] : []),
     ];
-    return ['books', 'terms', 'clocks', ...ofAll];
+    return ['books', 'software', 'terms', 'clocks', 'exclusions', ...ofAll];
   }
 
   /** Passes every mark that the rounds before `index` have filled. */
@@ -120,15 +125,15 @@ export class Trail {
     const { record } = line;
     const isCovered = Boolean(this.mark);
     if (this.sequel && !isCovered) {
-      const behindMs = Date.parse(record.endedAt) - Date.parse(this.markedAt ?? '');
-      this.isJustBehind = this.isJustBehind !== false && Math.abs(behindMs) < CLOCK_SLACK_MS;
-      this.sequel.onUncovered(record);
+      this.sequel.onUncovered(line);
       return;
     }
+    if (!isCovered) this.uncoveredRounds += 1;
     if (this.signed.tree) this.chain.add(record, whereIs(line));
     const isOutside = this.soFar.usedOutsideWallet(line);
     // Even if it does not replay, or honest transfers would be blamed for what it paid.
-    if (isCovered && this.isComplete && !isOutside) this.balances.addRound(record);
+    if (this.isReachable(this.mark) && this.isComplete && !isOutside)
+      this.balances.addRound(record);
     if (!isSound) return;
     const finishedFrom = this.suspicions.finishOf(line);
     this.suspicions.ofClocks(line, finishedFrom ?? Infinity);
@@ -143,6 +148,8 @@ export class Trail {
         whereIs(line),
       );
     }
+    for (const breach of this.exclusions.findBreaches(record))
+      this.suspicions.ofBreach(breach, line);
     this.sequel?.onRound(record, finishedFrom);
   }
 
@@ -150,14 +157,14 @@ export class Trail {
     const { size } = this.signed.checkpoint;
     await this.reach(size);
     for (const gap of this.chain.unexplained()) this.suspicions.ofGap(gap);
-    if (this.books && this.reached.rounds < size && !this.isJustBehind) {
-      const message = `The books cover the log's first ${this.reached.rounds} rounds of ${size}. The rest are not held against them.`;
-      this.remarks.warn('books', message);
+    if (this.books && this.uncoveredRounds > 0) {
+      const message = `The books cover the log's first ${this.coveredRounds} rounds of ${size}. Export the books again, after the log.`;
+      this.remarks.skip('books', message);
     }
     if (this.notedRounds > size)
       this.remarks.warn(
         'books',
-        `The books note ${this.notedRounds} rounds, and this export of the log ends at ${size}.`,
+        `The books note ${this.notedRounds} rounds, and this export of the log ends at ${size}. Balances are checked up to round ${this.reached.rounds}.`,
       );
   }
 
@@ -165,7 +172,7 @@ export class Trail {
     if (!this.books) return undefined;
     return {
       size: this.books.header.checkpoint.size,
-      coveredRounds: this.reached.rounds,
+      coveredRounds: this.coveredRounds,
       upgradedAt: this.soFar.upgradedAt,
       balances: this.isComplete && this.reached.markedAt ? this.balances.all : null,
     };
@@ -177,26 +184,36 @@ export class Trail {
       books: this.soFar.saved(),
       heads: this.chain.saved(),
       balances: this.balances.all,
+      exclusions: this.exclusions.saved(),
     };
   }
 
-  /** Takes in the entries before the next mark, unless the rounds stop short of it. */
+  /** Whether the export of the log has all the rounds that the mark notes. */
+  private isReachable(mark: Mark | null | undefined): boolean {
+    return mark ? mark.entry.size <= this.signed.checkpoint.size : false;
+  }
+
+  /** Takes in the entries before the next mark. If the rounds stop short of that mark, it reads the books to their end. */
   private async readToMark(): Promise<Mark | null> {
     const waiting: NumberedEntry[] = [];
-    let isPastRounds = false;
+    let beyond: Mark | null = null;
     for (let line; (line = await this.books?.next());) {
       const { entry } = line;
       this.announce(line);
       if (entry.type === 'rounds') this.notedRounds = Math.max(this.notedRounds, entry.size);
-      if (isPastRounds || this.carriesOver(line)) continue;
+      if (beyond || this.carriesOver(line)) continue;
       if (entry.type !== 'rounds') waiting.push(line);
-      else if (entry.size > this.signed.checkpoint.size) isPastRounds = true;
+      else if (!this.isReachable({ ...line, entry })) beyond = { ...line, entry };
       else {
         for (const each of waiting) this.takeIn(each);
         return { ...line, entry };
       }
     }
-    return null;
+    // An audit must stop at a mark, where its next run begins.
+    if (!beyond || this.sequel) return null;
+    // That mark still covers the export's last rounds, but its transfers may follow rounds that are not here.
+    for (const each of waiting) if (each.entry.type !== 'transfer') this.takeIn(each);
+    return beyond;
   }
 
   /** What the upgrade sealed stands first, and may be too much to hold until a mark. */
@@ -230,6 +247,10 @@ export class Trail {
         );
       else this.remarks.warn('signature', message);
     }
+    if (entry.type === 'software' && !entry.intact) {
+      const message = `a server failed its self-check at ${entry.at}: ${buildInWords(entry)}`;
+      this.remarks.fail(fault('software', 'intact', message), whereInBooks(line));
+    }
     if (entry.type !== 'seed_replaced') return;
     const { tableId, playerId, from, to, at } = entry;
     const place = `table ${tableId}${playerId === null ? '' : ` for ${show(playerId)}`}`;
@@ -242,6 +263,7 @@ export class Trail {
   private takeIn(line: NumberedEntry): void {
     const { entry } = line;
     this.soFar.add(line);
+    this.exclusions.add(entry);
     if (entry.type === 'seed_replaced') this.chain.replace(entry);
     if (entry.type === 'transfer' && this.isComplete) this.balances.addTransfer({ ...line, entry });
     this.sequel?.onEntry(entry);

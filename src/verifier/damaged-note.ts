@@ -1,0 +1,16 @@
+import { show } from '../evidence/replay/discrepancy';
+import { UsageError } from '../platform/usage-error';
+
+/** The operator's signature line, with whatever stands in the place of its dash. */
+const SIGNATURE_LINE = /\n\n(.{0,32}?) ?ventuno\/\S+ [A-Za-z0-9+/]{91}=\n/;
+
+/** The dash is a note's only character outside ASCII, so a garbled dash shows damage and not forgery. */
+export function requireUndamaged(note: string, line?: number): void {
+  const [, dash = '—'] = SIGNATURE_LINE.exec(note) ?? [];
+  if (dash === '—') return;
+  throw new UsageError(
+    `${line ? `line ${line}: ` : ''}the file is damaged: the dash that begins its signature line has become ${show(dash)}. ` +
+      'PowerShell does this to text that passes through > or a pipe. ' +
+      'Download it again straight to a file, with curl -o FILE (in PowerShell, curl.exe -o FILE)',
+  );
+}

@@ -1,0 +1,38 @@
+import { feltAfter } from '../../src/engine/felt';
+import { viewOfFelt } from '../../src/engine/felt-view';
+import { takingsOf } from '../../src/engine/takings';
+import { parseVerifierKey, signNote } from '../../src/evidence/note';
+import {
+  digestOf,
+  earlier,
+  roundReceiptText,
+  sightOf,
+  transferReceiptText,
+} from '../../src/evidence/receipt';
+import { nodeHashes } from '../../src/platform/node-hashes';
+import { keyOf } from './sample-books';
+import { signer } from './sample-log';
+
+const signed = (text, key = signer) =>
+  signNote(key, parseVerifierKey(nodeHashes, keyOf(key)), text);
+
+/** What its player was told when the round had `count` events. */
+export function replyOf(record, count = record.events.length, key = signer) {
+  const whole = sightOf(record, record.terms.mode, digestOf(nodeHashes, record.rules));
+  const sight = earlier(whole, count);
+  const { dealer, seats } = viewOfFelt(feltAfter(sight.events));
+  return {
+    ...sight,
+    dealer,
+    seats: seats.map((seat) => ({ ...seat, mine: true })),
+    ...takingsOf(sight.events),
+    fairness: { ...sight, clientSeeds: ['seed-3'], serverSeed: null },
+    endedAt: count === record.events.length ? record.endedAt : null,
+    receipt: signed(roundReceiptText(nodeHashes, 'ventuno/acme', sight), key),
+  };
+}
+
+export const cashiers = (entry) => ({
+  ...entry,
+  receipt: signed(transferReceiptText('ventuno/acme/books', entry)),
+});

@@ -1,0 +1,34 @@
+import { Command } from 'commander';
+import { addAudit } from '../../src/cli/audit';
+import { requireSecureUrl } from '../../src/cli/options';
+
+it.each([
+  'https://games.example',
+  'http://localhost:3000',
+  'http://127.0.0.1',
+  'http://127.1',
+  'http://[::1]:3000',
+])('takes %s', (url) => {
+  expect(() => requireSecureUrl({ url })).not.toThrow();
+});
+
+it.each([
+  'http://games.example',
+  'http://192.0.2.1:3000',
+  'http://127.0.0.1.example',
+  'http://localhost.example',
+  'http://[2001:db8::1]',
+])('takes %s only with --insecure', (url) => {
+  expect(() => requireSecureUrl({ url })).toThrow('--insecure');
+  expect(() => requireSecureUrl({ url, insecure: true })).not.toThrow();
+});
+
+it('is applied by audit', async () => {
+  const program = new Command().exitOverride();
+  addAudit(program);
+  // The key is not a key, so no connection would be attempted even without the rule.
+  const args = ['audit', '--url', 'http://games.example', '--state', 'unused', '--key', 'none'];
+  await expect(program.parseAsync(args, { from: 'user' })).rejects.toThrow(
+    'plain http to another machine',
+  );
+});

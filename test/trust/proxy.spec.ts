@@ -1,0 +1,46 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
+import { useCasino } from '../support/casino';
+import { ventuno } from '../support/program';
+import { useHosts } from './host';
+
+const casino = useCasino();
+const openHost = useHosts(casino);
+
+it('audits through the proxy that the environment names', async () => {
+  const { auditor, afterwards } = await openHost();
+  const { host, port } = new URL(casino.url);
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    if (url !== host) return socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, connect(port, '127.0.0.1'), socket, () => undefined);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  afterwards(() => proxy.close());
+  const proxyUrl = `http://127.0.0.1:${proxy.address().port}`;
+  async function audit(env, url = casino.url) {
+    const { status, stderr } = await ventuno(
+      ['audit', '--url', url, '--state', auditor.state, '--key', auditor.key],
+      { VENTUNO_KEY: auditor.operator.credential, ...env },
+    );
+    return [status, [...new Set(tunnels.splice(0))], stderr];
+  }
+
+  expect(await audit({ HTTP_PROXY: proxyUrl })).toEqual([0, [host], '']);
+  expect(await audit({ HTTP_PROXY: proxyUrl, NO_PROXY: '127.0.0.1' })).toEqual([0, [], '']);
+  const secure = `127.0.0.1:${proxy.address().port}`;
+  expect(await audit({ HTTPS_PROXY: proxyUrl }, `https://${secure}`)).toEqual([
+    2,
+    [secure],
+    expect.stringContaining('Proxy response (403)'),
+  ]);
+  expect(await audit({ HTTP_PROXY: 'not a URL' })).toEqual([
+    2,
+    [],
+    expect.stringContaining('HTTP_PROXY must be'),
+  ]);
+});
