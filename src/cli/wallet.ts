@@ -6,7 +6,14 @@ import { UsageError } from '../platform/usage-error';
 import type { ConnectionsService } from '../wallet/external/connections.service';
 import type { Endpoint } from '../wallet/external/protocol';
 import { isSecret, SECRET_FORM } from '../wallet/external/secrets';
-import { baseUrl, checked, operatorOption, reasonOption } from './options';
+import {
+  baseUrl,
+  checked,
+  insecureOption,
+  operatorOption,
+  reasonOption,
+  requireSecureUrl,
+} from './options';
 
 const SECRET_VARIABLE = 'VENTUNO_WALLET_SECRET';
 
@@ -17,6 +24,7 @@ interface ConnectOptions {
   operator: string;
   url: string;
   moved?: true;
+  insecure?: true;
   secretFromEnv?: true;
   reason?: string;
 }
@@ -24,6 +32,7 @@ interface ConnectOptions {
 interface CheckOptions {
   operator?: string;
   url?: string;
+  insecure?: true;
   secret?: string;
   player: string;
   currency: string;
@@ -41,6 +50,7 @@ export function addWallet(program: Command): void {
     .requiredOption('--url <url>', "the base of the wallet's four routes", baseUrl)
     .option('--moved', 'it is the connected wallet at a new address: calls still owed follow it')
     .option('--secret-from-env', `sign with ${SECRET_VARIABLE}, which the wallet knows already`)
+    .addOption(insecureOption())
     .addOption(reasonOption())
     .action(connect);
   wallet
@@ -57,6 +67,7 @@ export function addWallet(program: Command): void {
     .description("run the protocol's cases against a wallet, and say which fail")
     .addOption(operatorOption().conflicts(['url', 'secret', 'brand']))
     .option('--url <url>', 'a wallet that need not be connected; no database is used', baseUrl)
+    .addOption(insecureOption())
     .option('--secret <secret>', `the secret for --url (default: ${SECRET_VARIABLE})`)
     .requiredOption(
       '--player <id>',
@@ -92,7 +103,14 @@ function givenSecret(option?: string): string {
   throw new UsageError(`${source} must be the wallet's signing secret: ${SECRET_FORM}.`);
 }
 
-async function connect({ operator, url, secretFromEnv, ...more }: ConnectOptions): Promise<void> {
+async function connect({
+  operator,
+  url,
+  insecure,
+  secretFromEnv,
+  ...more
+}: ConnectOptions): Promise<void> {
+  requireSecureUrl({ url, insecure });
   const options = { ...more, secret: secretFromEnv && givenSecret() };
   const { WalletsService } = await import('../wallet/wallets.service.js');
   const [secret, hidden] = await withConnections(async (connections, app) => {
@@ -106,13 +124,13 @@ async function connect({ operator, url, secretFromEnv, ...more }: ConnectOptions
       `Built-in balances of ${total} ${currency} in minor units (players: ${players}) cannot be played or withdrawn until "ventuno wallet disconnect".`,
     );
   }
-  if (!/^https:|^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/.test(url)) {
-    console.error('Replies are not signed, so use plain http only on a network that you trust.');
-  }
 }
 
-async function endpointFor({ operator, url, secret }: CheckOptions): Promise<Endpoint> {
-  if (url) return { url, secret: givenSecret(secret) };
+async function endpointFor({ operator, url, insecure, secret }: CheckOptions): Promise<Endpoint> {
+  if (url) {
+    requireSecureUrl({ url, insecure });
+    return { url, secret: givenSecret(secret) };
+  }
   if (operator) return withConnections((connections) => connections.connectedEndpoint(operator));
   throw new UsageError('Name the wallet with --operator, or with --url and its secret.');
 }

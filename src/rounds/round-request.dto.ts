@@ -7,7 +7,11 @@ import { Paged, PeriodQuery } from '../platform/http/paging';
 import { A_FEW, sideBetKind } from '../tables/side-bet.dto';
 
 export const seat = integer(1, MAX_SEATS);
-export const clientSeed = matching(CLIENT_SEED_PATTERN, '1 to 64 of A-Z, a-z, 0-9, _ and -', 'abc');
+export const clientSeed = matching(
+  CLIENT_SEED_PATTERN,
+  '1 to 64 of A-Z, a-z, 0-9, _ and -',
+  'NEW-RANDOM-VALUE',
+);
 export const hex32 = matching(
   HEX_32_PATTERN,
   '64 lower-case hex digits',

@@ -96,7 +96,7 @@ it('signs each operator’s log with its own key', async () => {
   const other = await casino.newOperator();
   const file = saved('other.ndjson', await other.read('/audit/export'));
 
-  expect((await ventuno(['verify', file])).status).toBe(0);
+  expect((await ventuno(['verify', file])).status).toBe(3);
   expect((await ventuno(['verify', file, '--key', latest.verifierKey])).status).toBe(1);
 });
 

@@ -9,14 +9,16 @@ const { figure, report, watching } = require('./rig');
 
 async function measureEvidence({ servers, operator, cluster }) {
   const file = path.join(cluster.folder, 'log.ndjson');
-  const { size } = await operator.read('/audit/checkpoint');
+  const { size, verifierKey } = await operator.read('/audit/checkpoint');
   const exported = await watching(servers[0].pid, async () => {
     const response = await fetch(`${operator.url}/audit/export`, {
       headers: { Authorization: `Bearer ${operator.credential}` },
     });
     await pipeline(response.body, fs.createWriteStream(file));
   });
-  const verifier = spawn(process.execPath, [MAIN, 'verify', file], { stdio: 'ignore' });
+  const verifier = spawn(process.execPath, [MAIN, 'verify', file, '--key', verifierKey], {
+    stdio: 'ignore',
+  });
   const verified = await watching(verifier.pid, () => once(verifier, 'exit'));
   if (verifier.exitCode !== 0) throw new Error('the export did not verify');
   fs.rmSync(file);

@@ -316,7 +316,7 @@ describeOnPostgres('rotating the secret', () => {
     const [early, late] = [receipts[0], await waiting.play()].map(otherwise);
     const logs = await auditor.fetch();
     expect(await auditor.verify({ ...logs, receipts: [late] }, '--key', current)).toMatchObject({
-      status: 0,
+      status: 3,
       receipts: { agreed: 0, notCovered: 1 },
     });
     expect(await auditor.verify({ ...logs, receipts: [early] }, '--key', current)).toMatchObject({
@@ -336,7 +336,7 @@ describeOnPostgres('rotating the secret', () => {
     const unheardOf = auditor.save([invented(await waiting.play())]);
     await waiting.play();
     expect(await auditor.audit('--key', current, '--receipts', unheardOf)).toMatchObject({
-      status: 0,
+      status: 3,
       said: expect.stringContaining('had been retired'),
     });
     const unexpected = (line) => !/witness|owning/.test(line);

@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, readFileSync, symlinkSync, writeFileSync } f
 import { join } from 'node:path';
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
-import { connect, OPENING, openWallet, WINS } from '../wallet/outside';
+import { connect, OPENING, openWallet } from '../wallet/outside';
 import { ROOT, run, tool, useFolders } from './tools';
 
 const SPEC = join(ROOT, 'openapi/openapi.json');
@@ -36,18 +36,19 @@ async function fillLobby(operator, balance) {
   return busy;
 }
 
-/** An example wins a round, and what it printed must be what the server did. */
-async function expectWin(play, operator, wallet = undefined) {
-  casino.stack(await fillLobby(operator, wallet ? 0 : OPENING), WINS);
+/** An example plays a round with a random seed, and what it printed must be what the server did. */
+async function expectRound(play, operator, wallet = undefined) {
+  await fillLobby(operator, wallet ? 0 : OPENING);
   const printed = await play({ VENTUNO_URL: casino.url, VENTUNO_KEY: operator.credential });
 
   const roundId = /^round (\S+)/m.exec(printed)?.[1];
   const { record, walletCalls } = await operator.read(`/audit/rounds/${roundId}`);
-  const [{ playerId, sessionId, staked, paid }] = record.players;
+  const [{ playerId, sessionId, clientSeed, staked, paid }] = record.players;
   const session = await operator.read(`/sessions/${sessionId}`);
   const { balance } = await operator.wallet(playerId);
   const owed = wallet ? paid : 0;
-  expect([record.status, staked, paid]).toEqual(['settled', 500, 1000]);
+  expect([record.status, staked]).toEqual(['settled', 500]);
+  expect(clientSeed).toMatch(/^[0-9a-f-]{36}$/);
   expect(session).toMatchObject({
     table: { name: { en: 'Rome', it: 'Roma' }, feltColour: '#7a1f2b' },
     lobbyUrl: 'https://casino.example/lobby',
@@ -75,12 +76,12 @@ async function expectWin(play, operator, wallet = undefined) {
 /** Runs an example on the built-in wallet, and then on an operator's own that takes no credit. */
 async function expectPlays(cwd, program, ...args) {
   const play = (env) => run(program, args, { cwd, env });
-  await expectWin(play, await casino.newOperator());
+  await expectRound(play, await casino.newOperator());
 
   const [operator, wallet] = [await casino.newOperator(), await openWallet()];
   await connect(casino, operator, wallet);
   wallet.fail({ type: 'credit' });
-  const roundId = await expectWin(play, operator, wallet);
+  const roundId = await expectRound(play, operator, wallet);
   expect(wallet.calls({ roundId, type: 'debit' })).toMatchObject([{ reference: 'casino-token' }]);
 }
 

@@ -143,7 +143,9 @@ describeOnPostgres('two server processes', () => {
     writeFileSync(file, await operator.read('/audit/export'));
     writeFileSync(`${file}.since`, before.note);
     expect(size).toBe(before.size + 100);
-    expect(await ventuno(['verify', file, '--since', `${file}.since`])).toMatchObject({
+    expect(
+      await ventuno(['verify', file, '--key', before.verifierKey, '--since', `${file}.since`]),
+    ).toMatchObject({
       status: 0,
     });
   });
