@@ -21,6 +21,7 @@ type Purpose =
   | 'token'
   | 'game'
   | 'analysis'
+  | 'rollup'
   | 'table-version';
 
 /** A key's purpose and whom it serves, usually an operator. */

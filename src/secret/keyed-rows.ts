@@ -1,4 +1,6 @@
 import { type ApiKey, KEY_MAC } from '../access/api-key.entity';
+import { STRETCH_MAC, type SummedStretch } from '../audit/sums/stretch.entity';
+import { stretchColumns } from '../audit/sums/stretches.repository';
 import { type Witness, WITNESS_MAC } from '../audit/witnesses/witness.entity';
 import type { ColumnTypes } from '../platform/database/row-set';
 import { type Owned, type Sql, sql } from '../platform/database/sql';
@@ -134,5 +136,12 @@ export const KEYED_TABLES: KeyedTable[] = [
     key: { id: 'uuid', operatorId: 'text' },
     fields: ['mac'],
     renew: signedAgain(ENTRY_MAC),
+  }),
+  keyed<SummedStretch>({
+    table: 'stretches',
+    key: { operatorId: 'text', startsAt: 'timestamptz' },
+    fields: ['mac'],
+    columns: stretchColumns,
+    renew: signedAgain(STRETCH_MAC),
   }),
 ];

@@ -34,6 +34,11 @@ export class RekeyingService {
     return outcome;
   }
 
+  /** Whoever had a leaked secret could have signed false sums, so servers must sum the rows again. */
+  dropRollups(): Promise<void> {
+    return this.database.maintenance((tx) => this.rows.dropRollups(tx));
+  }
+
   private move(keyed: KeyedTable, id: string, operatorId: string, keys: Row[]) {
     return this.database.maintenance(async (tx) => {
       const rows = await this.rows.lock(tx, keyed, id, operatorId, keys);

@@ -77,6 +77,7 @@ export class RotationService {
       await sleep(Math.max(0, settledAt - performance.now()));
       const last = await this.rekeying.moveFrom(id);
       Object.assign(outcome, { moved: first.moved + last.moved, left: last.left });
+      if (leakedRoot) await this.rekeying.dropRollups();
       // Finishing forgets the old key, and with it the means to recognise the true checkpoint.
       if (edited.length > 0)
         throw new UsageError(

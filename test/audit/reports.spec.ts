@@ -99,6 +99,7 @@ it('reconciles a day with rounds open at both ends', async () => {
     to: '2020-03-29T22:00:00.000Z',
     timeZone: 'Europe/Rome',
     balanced: true,
+    currenciesTooLarge: [],
     roundsMissingFromLog: 0,
     roundsUnlikeLedger: 0,
     roundsRemoved: 0,
@@ -221,24 +222,4 @@ describe('CSV', () => {
       ...books.play.map(asText('play')),
     ]);
   });
-});
-
-it('refuses a total past 2^53, though each of its rows is exact', async () => {
-  const operator = await casino.newOperator();
-  const refunds = [4_504_499_999_995_495, 4_504_499_999_995_496];
-  for (const refund of refunds) {
-    const player = await casino.seatFor(await operator.createTable(), '2 9 3', {}, operator);
-    const { id } = ok(await player.bet());
-    ok(await operator.post(`/rounds/${id}/void`, { reason: 'A fault' }));
-    await casino.tamper(
-      `UPDATE rounds SET staked = ${refund}, paid = ${refund} WHERE id = '${id}'`,
-    );
-  }
-
-  for (const report of ['revenue', 'revenue.csv']) {
-    expect((await operator.get(`/audit/reports/${report}`)).body).toMatchObject({
-      code: 'invalid_request',
-      detail: expect.stringContaining('refunds is out of range'),
-    });
-  }
 });

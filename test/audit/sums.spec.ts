@@ -144,6 +144,135 @@ describeOnPostgres('as history grows', () => {
     );
   });
 
+  describe('before the sweep has come to an edit', () => {
+    let history, honest, stretches;
+    const TABLES = ['stretches', 'round_sums', 'ledger_sums'];
+    const pauseSweep = () => {
+      for (const step of ['sumNext', 'checkNext']) jest.spyOn(sweep, step).mockResolvedValue(false);
+    };
+    const figures = async () => ({
+      revenue: figuresOf(await history.report('revenue')),
+      books: figuresOf(await history.report('reconciliation')),
+      files: [
+        await history.operator.read('/audit/reports/revenue.csv'),
+        await history.operator.read('/audit/reports/reconciliation.csv'),
+      ],
+    });
+    const forOwn = (text) =>
+      text
+        .replaceAll('$one', `$own AND starts_at = '${stretches[4].starts_at.toISOString()}'`)
+        .replaceAll('$next', `'${stretches[5].starts_at.toISOString()}'`)
+        .replaceAll('$own', `operator_id = '${history.operator.name}'`);
+    const onEach = (statementFor) => casino.tamper(forOwn(TABLES.map(statementFor).join(';')));
+    const putBack = (table) => `INSERT INTO ${table} TABLE saved_${table} ON CONFLICT DO NOTHING`;
+
+    beforeAll(async () => {
+      history = await openHistory();
+      [honest, stretches] = [await figures(), await ownRows(history.operator, 'stretches')];
+      await onEach((table) => `CREATE TABLE saved_${table} AS SELECT * FROM ${table} WHERE $own`);
+    });
+
+    beforeEach(async () => {
+      pauseSweep();
+      // A step that began before the pause holds this lock until it ends.
+      await casino.sql(`SELECT pg_advisory_xact_lock(21000003, hashtext($1))`, [
+        history.operator.name,
+      ]);
+      await onEach((table) => `DELETE FROM ${table} WHERE $own`);
+      await onEach(putBack);
+    });
+
+    it.each([
+      ['an edited sum of rounds', `UPDATE round_sums SET paid = paid + 1 WHERE $one`],
+      ['an edited sum of entries', `UPDATE ledger_sums SET house = house + 1 WHERE $one`],
+      ['a sum that is no number', `UPDATE round_sums SET paid = 'NaN' WHERE $one`],
+      ['deleted sums of rounds', `DELETE FROM round_sums WHERE $one`],
+      ['deleted sums of entries', `DELETE FROM ledger_sums WHERE $one`],
+      [
+        'an added sum',
+        `INSERT INTO ledger_sums SELECT operator_id, starts_at, 'EUR', 'withdrawal', false, -5, 0 FROM stretches WHERE $one`,
+      ],
+      [
+        'sums moved to another table',
+        `UPDATE round_sums SET table_id = table_id || 'x' WHERE $one`,
+      ],
+      [
+        'sums moved to another stretch',
+        `DELETE FROM round_sums WHERE $own AND starts_at = $next; UPDATE round_sums SET starts_at = $next WHERE $one`,
+      ],
+      [
+        'a stretch moved with its sums',
+        TABLES.map(
+          (table) => `UPDATE ${table} SET starts_at = starts_at + interval '1 ms' WHERE $one`,
+        ).join(';'),
+      ],
+      ['a longer stretch', `UPDATE stretches SET ends_at = ends_at + interval '1 hour' WHERE $one`],
+      ['a later check', `UPDATE stretches SET checked_at = now() WHERE $one`],
+      ['an edited finding', `UPDATE stretches SET finding = 'rounds_amiss' WHERE $one`],
+    ])('keeps %s out of every report, and says so', async (_, edit) => {
+      await casino.tamper(forOwn(edit));
+
+      expect(await figures()).toEqual(honest);
+      const { balanced, sweep: kept } = await history.report('reconciliation');
+      expect([balanced, kept.stretches + kept.sumsUnlikeRows]).toEqual([false, stretches.length]);
+      await eventually(
+        async () => (await history.operator.read('/audit/status')).alarms.length > 0,
+      );
+    });
+
+    it('does not take another operator’s stretches', async () => {
+      const other = await casino.newOperator();
+      await onEach((table) => `UPDATE ${table} SET operator_id = '${other.name}' WHERE $own`);
+
+      expect(await other.read('/audit/reports/reconciliation')).toMatchObject({
+        balanced: false,
+        real: [],
+      });
+    });
+
+    it('counts nothing twice when authentic stretches overlap', async () => {
+      await dropSums(history.operator);
+      sweep.sumNext.mockRestore();
+      sweep.entriesAStretch = 4;
+      await summed(history.operator).finally(() => (sweep.entriesAStretch = 6));
+      pauseSweep();
+      const isNew = `starts_at NOT IN (SELECT starts_at FROM stretches WHERE $own)`;
+      await casino.tamper(
+        forOwn(
+          TABLES.toReversed()
+            .map((table) => `INSERT INTO ${table} SELECT * FROM saved_${table} WHERE ${isNew}`)
+            .join(';'),
+        ),
+      );
+
+      expect(await figures()).toEqual(honest);
+    });
+
+    it('sums afresh a stretch that was removed without its sums', async () => {
+      await casino.tamper(forOwn('DELETE FROM stretches WHERE $one'));
+      sweep.checkNext.mockRestore();
+      await swept(
+        history.operator,
+        async () => (await history.report('reconciliation')).sweep.stretches === stretches.length,
+      );
+
+      expect(await figures()).toEqual(honest);
+    });
+  });
+
+  it('does not let a finding be cleared, and never signs the stretch again', async () => {
+    const { operator, rounds, report } = await openHistory();
+    const findings = async () =>
+      (await ownRows(operator, 'stretches')).flatMap(({ finding }) => finding ?? []);
+    await casino.tamper(`DELETE FROM log_leaves WHERE round_id = '${rounds[12].id}'`);
+    await swept(operator, async () => (await findings()).length > 0);
+    await casino.sql('UPDATE stretches SET finding = NULL WHERE operator_id = $1', [operator.name]);
+
+    expect(await report('reconciliation')).toMatchObject({ balanced: false, gapsInLog: 1 });
+    for (let count = 0; count < 30; count++) await sweep.checkNext(operator.name);
+    expect(await findings()).toContain('sums_unlike_rows');
+  });
+
   it('counts a stretch again once it is removed, and reads its rows meanwhile', async () => {
     const { operator, report } = await openHistory();
     const [before, stretches] = [
@@ -155,8 +284,9 @@ describeOnPostgres('as history grows', () => {
       'UPDATE round_sums SET paid = paid + 1 WHERE operator_id = $1 AND starts_at = $2',
       which,
     );
-    await swept(operator, async () => (await report('revenue')).sweep.sumsUnlikeRows === 1);
     const alarms = async () => (await operator.read('/audit/status')).alarms;
+    await swept(operator, async () => (await alarms()).length > 0);
+    expect((await report('revenue')).sweep.sumsUnlikeRows).toBe(1);
     expect(await alarms()).toMatchObject([{ kind: 'sums_unlike_rows' }]);
     expect((await operator.read('/health/ready')).checks).toContainEqual(
       expect.objectContaining({ name: 'sums', ok: false }),

@@ -1,7 +1,7 @@
 import { operatorName } from '../../access/operator.dto';
 import { clockIn } from '../../platform/calendar';
 import { orNull, Out } from '../../platform/http/fields';
-import { object, time, timeZone } from '../../platform/http/kinds';
+import { currency, list, object, time, timeZone } from '../../platform/http/kinds';
 import type { Time } from '../../platform/time';
 import { Sweep } from '../sums/sweep.dto';
 
@@ -14,7 +14,15 @@ export class ReportPeriod {
   @Out(time, 'When it was made.') generatedAt!: Time;
 }
 
-export class SummedReport extends ReportPeriod {
+export class MoneyReport extends ReportPeriod {
+  @Out(
+    list(currency),
+    'The currencies that are left out, because a sum passes 2^53 and a JSON number would round it. The CSV files have every currency and every digit.',
+  )
+  currenciesTooLarge!: string[];
+}
+
+export class SummedReport extends MoneyReport {
   @Out(object(Sweep), 'How far it rests on kept sums, and when those were checked.') sweep!: Sweep;
 }
 

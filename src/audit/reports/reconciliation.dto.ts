@@ -42,6 +42,25 @@ export class Books {
   owedRollbacks!: number;
 }
 
+export const BOOKS_SUMS = [
+  'openingBalance',
+  'deposits',
+  'withdrawals',
+  'stakes',
+  'payouts',
+  'refunds',
+  'externalDebits',
+  'externalCredits',
+  'closingBalance',
+  'openingInPlay',
+  'closingInPlay',
+  'grossGamingRevenue',
+  'difference',
+  'inPlayDifference',
+  'owed',
+  'owedRollbacks',
+] as const;
+
 const CAUSES_AMISS = ['removed', 'unlike_ledger', 'missing_from_log'] as const;
 export const MAX_NAMED = 100;
 
@@ -55,7 +74,7 @@ export class RoundAmiss {
 export class Reconciliation extends SummedReport {
   @Out(
     flag,
-    'Every difference is 0, and so is every count of rounds, gaps and unlike sums. For the stretches in `sweep` that is as of `checkedSince`. It does not say that all was paid: see `owed`.',
+    'Every difference is 0, also in `currenciesTooLarge`, and so is every count of rounds, gaps and unlike sums. For the stretches in `sweep` that is as of `checkedSince`. It does not say that all was paid: see `owed`.',
   )
   balanced!: boolean;
 

@@ -1,17 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { Reader } from '../../platform/database/database';
 import { type Sql, sql, verbatim } from '../../platform/database/sql';
+import { type Exact, type ExactAsText, parseSums } from '../../platform/exact-sums';
 import { within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
-import { OWED_CALLS, SUM_OWED, sumOwed } from '../../wallet/external/owed';
+import { OWED_CALLS, sumOwed } from '../../wallet/external/owed';
 import { IS_CLOSING, IS_STAKE } from '../../wallet/ledger-entry.entity';
 import type { Coverage } from '../sums/coverage';
 import { OF_LEDGER } from '../sums/summands';
 import type { ReportPeriod } from './period';
-import type { Books } from './reconciliation.dto';
+import { type Books, BOOKS_SUMS } from './reconciliation.dto';
 
 const total = (value: string, where = 'true'): Sql =>
-  verbatim(`coalesce(sum(${value}) FILTER (WHERE ${where}), 0)::bigint`);
+  verbatim(`coalesce(sum(${value}) FILTER (WHERE ${where}), 0)`);
 
 /**
  * The wallet `w` at a moment: its own row if nothing has moved since, else the running totals of
@@ -24,7 +25,9 @@ const standingAt = (operatorId: string, time: Time): Sql => sql`
     WHERE w.posted_at >= ${time} AND operator_id = ${operatorId} AND wallet_key = w.key
       AND at < ${time} ORDER BY at DESC, number DESC LIMIT 1))`;
 
-const booksOf = (operatorId: string, period: ReportPeriod, coverage: Coverage) => sql<Books>`
+const booksOf = (operatorId: string, period: ReportPeriod, coverage: Coverage) => sql<
+  ExactAsText<Books>
+>`
   WITH standing AS (
     SELECT currency, ${total('opening.balance')} AS opening_balance, ${total('opening.in_play')} AS opening_in_play,
            ${total('closing.balance')} AS closing_balance, ${total('closing.in_play')} AS closing_in_play
@@ -47,7 +50,7 @@ const booksOf = (operatorId: string, period: ReportPeriod, coverage: Coverage) =
            coalesce(min(opening_in_play), 0) AS opening_in_play, coalesce(min(closing_in_play), 0) AS closing_in_play
     FROM standing FULL JOIN moved USING (currency) GROUP BY currency
   ), owing AS (
-    SELECT call ->> 'currency' AS currency, ${SUM_OWED} AS owed, ${sumOwed(sql`type = 'rollback'`)} AS owed_rollbacks
+    SELECT call ->> 'currency' AS currency, ${sumOwed(sql`true`)} AS owed, ${sumOwed(sql`type = 'rollback'`)} AS owed_rollbacks
     FROM ${OWED_CALLS}
     AND operator_id = ${operatorId} AND ${within('created_at', { to: period.to })} GROUP BY 1
   )
@@ -59,7 +62,8 @@ const booksOf = (operatorId: string, period: ReportPeriod, coverage: Coverage) =
 
 @Injectable()
 export class ReconciliationRepository {
-  books(tx: Reader, period: ReportPeriod, coverage: Coverage): Promise<Books[]> {
-    return tx.rows(booksOf(period.operator, period, coverage));
+  async books(tx: Reader, period: ReportPeriod, coverage: Coverage): Promise<Exact<Books>[]> {
+    const rows = await tx.rows(booksOf(period.operator, period, coverage));
+    return rows.map((row) => parseSums<Books>(row, BOOKS_SUMS));
   }
 }

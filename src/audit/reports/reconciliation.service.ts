@@ -1,35 +1,16 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
+import type { Transaction } from '../../platform/database/database';
+import { findTooLarge, toJsonRows } from '../../platform/exact-sums';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { csvFile } from '../../platform/http/csv';
-import { coverageOf } from '../sums/coverage';
 import { roundsAmissIn } from '../sums/rounds-amiss';
 import type { SummedQuery } from '../sums/sweep.dto';
+import { SweepService } from '../sums/sweep.service';
 import { exactOrRefused } from './exactness';
 import { HeadingsService } from './headings.service';
 import { fileNameOf, labelled } from './period';
-import type { Reconciliation } from './reconciliation.dto';
+import { type Books, BOOKS_SUMS, type Reconciliation } from './reconciliation.dto';
 import { ReconciliationRepository } from './reconciliation.repository';
-
-const COLUMNS = [
-  'money',
-  'currency',
-  'openingBalance',
-  'deposits',
-  'withdrawals',
-  'stakes',
-  'payouts',
-  'refunds',
-  'externalDebits',
-  'externalCredits',
-  'closingBalance',
-  'openingInPlay',
-  'closingInPlay',
-  'grossGamingRevenue',
-  'difference',
-  'inPlayDifference',
-  'owed',
-  'owedRollbacks',
-] as const;
 
 @Injectable()
 export class ReconciliationService {
@@ -37,31 +18,41 @@ export class ReconciliationService {
     private readonly heavy: HeavyReads,
     private readonly sums: ReconciliationRepository,
     private readonly headings: HeadingsService,
+    private readonly sweep: SweepService,
   ) {}
 
   report(asker: Asker, query: SummedQuery): Promise<Reconciliation> {
     const report = this.heavy.report(asker, async (tx) => {
-      const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
-      const coverage = await coverageOf(tx, { ...query, operatorId: asker.operatorId });
-      const { sweep, spans } = coverage;
-      const books = await this.sums.books(tx, period, coverage);
+      const { period, byMoney, sweep, spans, books } = await this.read(tx, asker.operatorId, query);
       const rounds = await roundsAmissIn(tx, asker.operatorId, spans);
       const addsUp = books.every(
         ({ difference, inPlayDifference }) => !difference && !inPlayDifference,
       );
       const balanced =
         addsUp && rounds.roundsAmiss.length + rounds.gapsInLog + sweep.sumsUnlikeRows === 0;
-      return { ...period, balanced, sweep, ...rounds, ...byMoney(books) };
+      const currenciesTooLarge = findTooLarge(books);
+      const listed = byMoney(toJsonRows<Books>(books, currenciesTooLarge));
+      return { ...period, balanced, sweep, ...rounds, currenciesTooLarge, ...listed };
     });
     return exactOrRefused(report);
   }
 
   async csv(asker: Asker, query: SummedQuery): Promise<StreamableFile> {
-    const report = await this.report(asker, query);
-    return csvFile(
-      fileNameOf('reconciliation', report),
-      COLUMNS,
-      labelled(report.real, report.play),
+    const { period, byMoney, books } = await this.heavy.report(asker, (tx) =>
+      this.read(tx, asker.operatorId, query),
     );
+    const { real, play } = byMoney(books);
+    return csvFile(
+      fileNameOf('reconciliation', period),
+      ['money', 'currency', ...BOOKS_SUMS],
+      labelled(real, play),
+    );
+  }
+
+  private async read(tx: Transaction, operatorId: string, query: SummedQuery) {
+    const heading = await this.headings.of(tx, operatorId, query);
+    const coverage = await this.sweep.findCoverage(tx, { ...query, operatorId });
+    const { sweep, spans } = coverage;
+    return { ...heading, sweep, spans, books: await this.sums.books(tx, heading.period, coverage) };
   }
 }

@@ -3,6 +3,7 @@ import { keyNameOf } from '../../access/keys.repository';
 import type { Price } from '../../analysis/void-pricing';
 import type { Reader } from '../../platform/database/database';
 import { allOf, type Sql, sql, verbatim } from '../../platform/database/sql';
+import { type Exact, type ExactAsText, parseSums } from '../../platform/exact-sums';
 import { type Period, within } from '../../platform/http/paging';
 import type { Time } from '../../platform/time';
 import {
@@ -19,7 +20,7 @@ import type { RoundRow } from '../../rounds/stored/stored-round';
 import type { Pinned } from '../../tables/table-version.entity';
 import type { Coverage } from '../sums/coverage';
 import { OF_ROUNDS } from '../sums/summands';
-import { FinishedRound, type PlayerRevenue, type RevenueRow } from './revenue.dto';
+import { FinishedRound, type PlayerRevenue, REVENUE_SUMS, type RevenueRow } from './revenue.dto';
 
 export type Settled = Pick<EndedRound, 'id' | 'gameId' | 'currency' | 'endedAt' | 'events'>;
 
@@ -37,7 +38,7 @@ const settled = ({ operatorId, gameId, currency, ...period }: Watched): Sql => s
   AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`;
 
 const total = (amount: string, status: string) =>
-  verbatim(`coalesce(sum(${amount}) FILTER (WHERE status = '${status}'), 0)::bigint`);
+  verbatim(`round(coalesce(sum(${amount}) FILTER (WHERE status = '${status}'), 0)::numeric)`);
 
 /** A `RevenueTotal`'s sums, over rows with the columns of `round_sums`. */
 const SUMS = sql`
@@ -50,25 +51,32 @@ const SUMS = sql`
 
 @Injectable()
 export class ReportsRepository {
-  revenue(tx: Reader, coverage: Coverage, timeZone: string, limit: number): Promise<RevenueRow[]> {
-    return tx.rows(sql<RevenueRow>`
+  async revenue(
+    tx: Reader,
+    coverage: Coverage,
+    timeZone: string,
+    limit: number,
+  ): Promise<Exact<RevenueRow>[]> {
+    const rows = await tx.rows(sql<ExactAsText<RevenueRow>>`
       SELECT day::text, game_id, table_id, currency, ${SUMS}
       FROM (SELECT *, (at AT TIME ZONE ${timeZone})::date AS day FROM ${coverage.rows(OF_ROUNDS)} covered) r
       GROUP BY r.day, 2, 3, 4 ORDER BY 1, 2, 3, 4 LIMIT ${limit}`);
+    return rows.map((row) => parseSums<RevenueRow>(row, REVENUE_SUMS));
   }
 
-  revenueByPlayer(
+  async revenueByPlayer(
     tx: Reader,
     operatorId: string,
     filter: Filter,
     limit: number,
-  ): Promise<PlayerRevenue[]> {
-    return tx.rows(sql<PlayerRevenue>`
+  ): Promise<Exact<PlayerRevenue>[]> {
+    const rows = await tx.rows(sql<ExactAsText<PlayerRevenue>>`
       SELECT player_id, currency, ${SUMS}
       FROM (SELECT (own ->> 0) COLLATE "C" AS player_id, currency, status, 1 AS rounds, (own ->> 4)::numeric AS staked, (own ->> 5)::numeric AS paid,
                    ${sideTakings(sql`own -> 2`)}
             FROM ${endedRounds(operatorId, filter)} r, ${PLAYERS} own) parts
       WHERE ${allOf(filter.playerId && sql`player_id = ${filter.playerId}`)} GROUP BY 1, 2 ORDER BY 1, 2 LIMIT ${limit}`);
+    return rows.map((row) => parseSums<PlayerRevenue>(row, REVENUE_SUMS));
   }
 
   /** The rounds that an operator voided or finished, oldest first. */

@@ -17,7 +17,7 @@ import {
 } from '../../platform/http/kinds';
 import { PeriodQuery } from '../../platform/http/paging';
 import { sideBetKind } from '../../tables/side-bet.dto';
-import { ReportPeriod } from './period';
+import { MoneyReport } from './period';
 import { MAX_NAMED } from './reconciliation.dto';
 
 export class ReturnsQuery extends PeriodQuery {
@@ -102,7 +102,7 @@ export class GameReturn extends ReturnSoFar {
   @Out(list(object(ReturnPoint)), 'The return as it built up, for a plot.') points!: ReturnPoint[];
 }
 
-export class ReturnsReport extends ReportPeriod {
+export class ReturnsReport extends MoneyReport {
   @Out(flag, 'The period held too many rounds, so `from` was moved up to keep the latest.')
   shortened!: boolean;
 

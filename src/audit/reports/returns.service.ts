@@ -2,10 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { NIL } from 'uuid';
 import { CurrenciesService } from '../../access/currencies.service';
 import { Monitor } from '../../analysis/monitor';
+import { findTooLarge, withoutCurrencies } from '../../platform/exact-sums';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { eventsIn } from '../../rounds/stored/event-lines';
 import { GamesService } from '../../tables/games.service';
-import { checkExact, exactOrRefused } from './exactness';
+import { exactOrRefused } from './exactness';
 import { HeadingsService } from './headings.service';
 import { MAX_NAMED } from './reconciliation.dto';
 import { ReportsRepository, type Settled, type Watched } from './reports.repository';
@@ -42,7 +43,6 @@ class Watch {
   report(): GameReturn {
     const { gameId, currency } = this.last;
     const report = this.monitor.report();
-    for (const { staked, paid } of [report, ...report.sideBets]) checkExact({ staked, paid });
     const { mispaid: wrongPayoutRoundIds, impossible: impossibleRoundIds } = this.named;
     return {
       gameId,
@@ -82,8 +82,16 @@ export class ReturnsService {
       return { period, byMoney, cut: await this.reports.endBeforeLatest(tx, watched, MAX_ROUNDS) };
     });
     const kept = { ...period, from: cut ?? period.from };
-    const returns = this.watch(asker, { ...kept, operatorId, gameId, currency });
-    return { ...kept, shortened: cut !== undefined, ...byMoney(await exactOrRefused(returns)) };
+    const returns = await exactOrRefused(
+      this.watch(asker, { ...kept, operatorId, gameId, currency }),
+    );
+    const currenciesTooLarge = findTooLarge(returns.flatMap(sumsOf));
+    return {
+      ...kept,
+      shortened: cut !== undefined,
+      currenciesTooLarge,
+      ...byMoney(withoutCurrencies(returns, currenciesTooLarge)),
+    };
   }
 
   private async watch(asker: Asker, watched: Watched): Promise<GameReturn[]> {
@@ -116,3 +124,10 @@ export class ReturnsService {
 type Position = Pick<Settled, 'endedAt' | 'id'>;
 
 const keyOf = ({ gameId, currency }: Settled) => `${gameId} ${currency}`;
+
+const sumsOf = (game: GameReturn) =>
+  [game, ...game.sideBets].map(({ staked, paid }) => ({
+    currency: game.currency,
+    staked: BigInt(staked),
+    paid: BigInt(paid),
+  }));

@@ -18,7 +18,7 @@ import {
   uuid,
 } from '../../platform/http/kinds';
 import { PeriodQuery } from '../../platform/http/paging';
-import { ReportPeriod, SummedReport } from './period';
+import { MoneyReport, SummedReport } from './period';
 
 export class RevenueTotal {
   @Out(currency, 'The currency of the amounts.') currency!: string;
@@ -33,6 +33,19 @@ export class RevenueTotal {
   @Out(money, 'The part of the revenue that is theirs.') sideBetRevenue!: number;
   @Out(money, 'The rest of the revenue.') mainGameRevenue!: number;
 }
+
+export const REVENUE_SUMS = [
+  'rounds',
+  'stakes',
+  'payouts',
+  'grossGamingRevenue',
+  'voids',
+  'refunds',
+  'sideBetStakes',
+  'sideBetPayouts',
+  'sideBetRevenue',
+  'mainGameRevenue',
+] as const;
 
 export class RevenueRow extends RevenueTotal {
   @Out(text('2027-01-15'), 'The day on which the rounds ended.') day!: string;
@@ -99,7 +112,7 @@ export class PlayerRevenue extends RevenueTotal {
   @Out(playerId, 'The player.') playerId!: string;
 }
 
-export class PlayerRevenueReport extends ReportPeriod {
+export class PlayerRevenueReport extends MoneyReport {
   @Out(list(object(PlayerRevenue)), 'Real money, by player and currency.') real!: PlayerRevenue[];
   @Out(list(object(PlayerRevenue)), 'Play money.') play!: PlayerRevenue[];
 }

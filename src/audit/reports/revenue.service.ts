@@ -1,34 +1,25 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
+import { type Exact, findTooLarge, toJsonRows, withoutCurrencies } from '../../platform/exact-sums';
+import { groupedBy } from '../../platform/grouped-by';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { csvFile } from '../../platform/http/csv';
 import type { PeriodQuery } from '../../platform/http/paging';
-import { coverageOf } from '../sums/coverage';
 import type { SummedQuery } from '../sums/sweep.dto';
-import { askForLess, checkExact, exactOrRefused } from './exactness';
+import { SweepService } from '../sums/sweep.service';
+import { askForLess, exactOrRefused } from './exactness';
 import { HeadingsService } from './headings.service';
 import { fileNameOf, labelled } from './period';
 import { ReportsRepository } from './reports.repository';
-import type {
-  PlayerRevenueQuery,
-  PlayerRevenueReport,
-  RevenueReport,
-  RevenueRow,
-  RevenueTotal,
+import {
+  type PlayerRevenue,
+  type PlayerRevenueQuery,
+  type PlayerRevenueReport,
+  REVENUE_SUMS,
+  type RevenueReport,
+  type RevenueRow,
+  type RevenueTotal,
 } from './revenue.dto';
 import { VoidPricesService } from './void-prices.service';
-
-const SUMS = [
-  'rounds',
-  'stakes',
-  'payouts',
-  'grossGamingRevenue',
-  'voids',
-  'refunds',
-  'sideBetStakes',
-  'sideBetPayouts',
-  'sideBetRevenue',
-  'mainGameRevenue',
-] as const;
 
 /** A report is held in memory whole. */
 const MAX_ROWS = 100_000;
@@ -40,32 +31,36 @@ export class RevenueService {
     private readonly reports: ReportsRepository,
     private readonly prices: VoidPricesService,
     private readonly headings: HeadingsService,
+    private readonly sweep: SweepService,
   ) {}
 
   async report(asker: Asker, query: SummedQuery): Promise<RevenueReport> {
     const { period, byMoney, sweep, rows, ended } = await this.read(asker, query);
-    const of = async (money: 'real' | 'play') => {
-      const own = byMoney(rows)[money];
-      return {
-        rows: own,
-        totals: totalsOf(own),
-        ...(await exactOrRefused(this.prices.of(asker, byMoney(ended)[money]))),
-      };
-    };
-    return { ...period, sweep, real: await of('real'), play: await of('play') };
+    const totals = totalsOf(rows);
+    const { voids, finishes, voidsByKey, tooLarge } = await this.prices.of(asker, ended);
+    const currenciesTooLarge = [
+      ...new Set([...findTooLarge([...rows, ...totals]), ...tooLarge]),
+    ].sort();
+    const of = (money: 'real' | 'play') => ({
+      rows: toJsonRows<RevenueRow>(byMoney(rows)[money], currenciesTooLarge),
+      totals: toJsonRows<RevenueTotal>(byMoney(totals)[money], currenciesTooLarge),
+      voids: withoutCurrencies(byMoney(voids)[money], currenciesTooLarge),
+      finishes: withoutCurrencies(byMoney(finishes)[money], currenciesTooLarge),
+      voidsByKey: withoutCurrencies(byMoney(voidsByKey)[money], currenciesTooLarge),
+    });
+    return { ...period, sweep, currenciesTooLarge, real: of('real'), play: of('play') };
   }
 
   async csv(asker: Asker, query: SummedQuery): Promise<StreamableFile> {
     const { period, byMoney, rows } = await this.read(asker, query);
     const { real, play } = byMoney(rows);
-    // Only to refuse totals that a spreadsheet could not add exactly.
-    totalsOf([...real, ...play]);
-    const columns = ['money', 'day', 'gameId', 'tableId', 'currency', ...SUMS] as const;
+    const columns = ['money', 'day', 'gameId', 'tableId', 'currency', ...REVENUE_SUMS] as const;
     return csvFile(fileNameOf('revenue', period), columns, labelled(real, play));
   }
 
   async voidsCsv(asker: Asker, query: PeriodQuery): Promise<StreamableFile> {
-    const { real, play, ...period } = await this.report(asker, query);
+    const { period, byMoney, ended } = await this.read(asker, query);
+    const { real, play } = byMoney((await this.prices.of(asker, ended)).voids);
     const columns = [
       'money',
       'at',
@@ -81,34 +76,44 @@ export class RevenueService {
       'houseGain',
       'keyName',
     ] as const;
-    return csvFile(fileNameOf('voids', period), columns, labelled(real.voids, play.voids));
+    return csvFile(fileNameOf('voids', period), columns, labelled(real, play));
   }
 
-  byPlayer(asker: Asker, query: PlayerRevenueQuery): Promise<PlayerRevenueReport> {
-    const report = this.heavy.report(asker, async (tx) => {
+  async byPlayer(asker: Asker, query: PlayerRevenueQuery): Promise<PlayerRevenueReport> {
+    const { period, byMoney, rows } = await this.readByPlayer(asker, query);
+    const currenciesTooLarge = findTooLarge(rows);
+    return {
+      ...period,
+      currenciesTooLarge,
+      ...byMoney(toJsonRows<PlayerRevenue>(rows, currenciesTooLarge)),
+    };
+  }
+
+  async byPlayerCsv(asker: Asker, query: PlayerRevenueQuery): Promise<StreamableFile> {
+    const { period, byMoney, rows } = await this.readByPlayer(asker, query);
+    const { real, play } = byMoney(rows);
+    return csvFile(
+      fileNameOf('players', period),
+      ['money', 'playerId', 'currency', ...REVENUE_SUMS],
+      labelled(real, play),
+    );
+  }
+
+  private readByPlayer(asker: Asker, query: PlayerRevenueQuery) {
+    return this.heavy.report(asker, async (tx) => {
       const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
       const filter = { from: period.from, to: period.to, playerId: query.playerId };
       const rows = await this.reports.revenueByPlayer(tx, asker.operatorId, filter, MAX_ROWS + 1);
       if (rows.length > MAX_ROWS) throw askForLess(`there are more than ${MAX_ROWS} players`);
-      return { ...period, ...byMoney(rows) };
+      return { period, byMoney, rows };
     });
-    return exactOrRefused(report);
-  }
-
-  async byPlayerCsv(asker: Asker, query: PlayerRevenueQuery): Promise<StreamableFile> {
-    const { real, play, ...period } = await this.byPlayer(asker, query);
-    return csvFile(
-      fileNameOf('players', period),
-      ['money', 'playerId', 'currency', ...SUMS],
-      labelled(real, play),
-    );
   }
 
   private read(asker: Asker, query: SummedQuery) {
     const read = this.heavy.report(asker, async (tx) => {
       const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
       const { timeZone } = period;
-      const coverage = await coverageOf(tx, {
+      const coverage = await this.sweep.findCoverage(tx, {
         ...query,
         operatorId: asker.operatorId,
         byDayIn: timeZone,
@@ -123,12 +128,15 @@ export class RevenueService {
   }
 }
 
-function totalsOf(rows: RevenueRow[]): RevenueTotal[] {
-  return [...new Set(rows.map(({ currency }) => currency))].sort().map((currency) => {
-    const own = rows.filter((row) => row.currency === currency);
-    const sumOf = (field: (typeof SUMS)[number]) => own.reduce((sum, row) => sum + row[field], 0);
-    const sums = Object.fromEntries(SUMS.map((field) => [field, sumOf(field)]));
-    checkExact(sums);
-    return { currency, ...sums } as RevenueTotal;
-  });
+function totalsOf(rows: Exact<RevenueRow>[]): Exact<RevenueTotal>[] {
+  const byCurrency = [...groupedBy(rows, ({ currency }) => currency)];
+  return byCurrency
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([currency, own]) => {
+      const sums = REVENUE_SUMS.map((field) => [
+        field,
+        own.reduce((sum, row) => sum + row[field], 0n),
+      ]);
+      return { currency, ...Object.fromEntries(sums) } as Exact<RevenueTotal>;
+    });
 }

@@ -9,13 +9,14 @@ import {
   withVoid,
 } from '../../analysis/void-pricing';
 import { UnreadableValue } from '../../platform/database/faults';
+import { findTooLarge } from '../../platform/exact-sums';
 import { type Asker, HeavyReads } from '../../platform/heavy-reads';
 import { nodeHashes } from '../../platform/node-hashes';
 import { Refusal } from '../../platform/refusal';
 import { endedRecordOf } from '../../rounds/stored/record';
 import { unpack } from '../../rounds/stored/stored-round';
 import { GamesService } from '../../tables/games.service';
-import { checkExact } from './exactness';
+import { exactOrRefused } from './exactness';
 import { type Ended, ReportsRepository } from './reports.repository';
 import { FinishedRound, Revenue, VoidedRound, VoidsOfKey } from './revenue.dto';
 
@@ -35,8 +36,8 @@ export class VoidPricesService {
   async of(
     asker: Asker,
     ended: Ended[],
-  ): Promise<Pick<Revenue, 'voids' | 'finishes' | 'voidsByKey'>> {
-    const prices = await this.pricesOf(asker, ended);
+  ): Promise<Pick<Revenue, 'voids' | 'finishes' | 'voidsByKey'> & { tooLarge: string[] }> {
+    const prices = await exactOrRefused(this.pricesOf(asker, ended));
     const [voids, finishes]: [VoidedRound[], FinishedRound[]] = [[], []];
     const byKey = new Map<
       string,
@@ -56,11 +57,17 @@ export class VoidPricesService {
         sums: withVoid(byKey.get(name)?.sums ?? NO_VOIDS, price),
       });
     }
-    const voidsByKey = [...byKey.values()].map(({ sums, ...whose }) => {
-      checkExact({ houseGain: sums.absolute });
-      return { ...whose, voids: sums.voids, houseGain: sums.houseGain, ...judgeVoids(sums) };
-    });
-    return { voids, finishes, voidsByKey };
+    const keys = [...byKey.values()];
+    const voidsByKey = keys.map(({ sums, ...whose }) => ({
+      ...whose,
+      voids: sums.voids,
+      houseGain: sums.houseGain,
+      ...judgeVoids(sums),
+    }));
+    const tooLarge = findTooLarge(
+      keys.map(({ currency, sums }) => ({ currency, absolute: BigInt(sums.absolute) })),
+    );
+    return { voids, finishes, voidsByKey, tooLarge };
   }
 
   private async pricesOf(asker: Asker, ended: Ended[]): Promise<Map<string, Price | null>> {

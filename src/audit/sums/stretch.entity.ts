@@ -2,12 +2,14 @@ import { Check, Column, Entity, ForeignKey, Index } from 'typeorm';
 import {
   BigIntColumn,
   FlagColumn,
+  HexColumn,
   NameColumn,
   nullable,
   primary,
   TextColumn,
   TimeColumn,
 } from '../../platform/database/columns';
+import type { Covered } from '../../platform/keyring';
 import type { Time } from '../../platform/time';
 
 /**
@@ -31,7 +33,23 @@ export class Stretch {
   @TimeColumn() checkedAt!: Time;
   /** What was wrong then. While anything is, reports read its rows. */
   @TextColumn(nullable) finding!: 'sums_unlike_rows' | 'rounds_amiss' | null;
+  @HexColumn() mac!: string;
 }
+
+/** A stretch with the hash of its rows in `round_sums` and `ledger_sums`, which is worked out as it is read. */
+export type SummedStretch = Stretch & { sumsHash: string };
+
+/** It covers the check and the finding too, so that an edit cannot make a stretch look fresh or sound. */
+export const STRETCH_MAC: Covered<Omit<SummedStretch, 'mac'>> = (stretch) => [
+  `rollup/${stretch.operatorId}`,
+  JSON.stringify([
+    stretch.startsAt,
+    stretch.endsAt,
+    stretch.checkedAt,
+    stretch.finding,
+    stretch.sumsHash,
+  ]),
+];
 
 const OfStretch = (name: string) =>
   ForeignKey(() => Stretch, ['operatorId', 'startsAt'], ['operatorId', 'startsAt'], {

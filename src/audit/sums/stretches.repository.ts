@@ -3,8 +3,8 @@ import { only, type Reader } from '../../platform/database/database';
 import { ago, BEGAN, type Sql, sql } from '../../platform/database/sql';
 import { FIRST_TIME, type Time } from '../../platform/time';
 import { MAX_COMMIT_SECONDS } from '../../wallet/ledger.repository';
-import type { Stretch } from './stretch.entity';
-import { columnsOf, OF_LEDGER, OF_ROUNDS, summed } from './summands';
+import type { Stretch, SummedStretch } from './stretch.entity';
+import { columnsOf, hashOfSums, OF_LEDGER, OF_ROUNDS, summed } from './summands';
 
 export type Bounds = Pick<Stretch, 'operatorId' | 'startsAt' | 'endsAt'>;
 
@@ -17,6 +17,10 @@ export const periodOf = ({ startsAt, endsAt }: Bounds) => ({ from: startsAt, to:
 
 const isOf = ({ operatorId, startsAt }: Bounds) =>
   sql`operator_id = ${operatorId} AND starts_at = ${startsAt}`;
+
+/** The columns of a `SummedStretch`, from `stretches p`. */
+export const stretchColumns = (operatorId: string): Sql => sql`
+  p.*, ${hashOfSums((of) => sql`SELECT ${columnsOf(of)} FROM ${of.table} WHERE operator_id = ${operatorId} AND starts_at = p.starts_at`)} AS sums_hash`;
 
 /** Those that have gone longest unchecked, if that is so long. A check that is dated ahead counts as none. */
 const stalestAmong = (which: Sql, seconds: number, count: number) => sql<Stretch>`
@@ -68,20 +72,39 @@ export class StretchesRepository {
     return entry?.at;
   }
 
-  async add(tx: Reader, stretch: Bounds, finding: Stretch['finding']): Promise<void> {
-    const { operatorId, startsAt, endsAt } = stretch;
+  /** When the transaction began. It sees all that had committed by then. */
+  async snapshotTime(tx: Reader): Promise<Time> {
+    return only(await tx.rows(sql<{ at: Time }>`SELECT ${BEGAN} AS at`)).at;
+  }
+
+  /** The `sumsHash` that a stretch should have. It comes from the rows, and never from stored sums. */
+  async hashRows(tx: Reader, stretch: Bounds): Promise<string> {
+    const hash = hashOfSums((of) => summed(of, stretch.operatorId, periodOf(stretch)));
+    return only(await tx.rows(sql<{ hash: string }>`SELECT ${hash} AS hash`)).hash;
+  }
+
+  /** Sums may be left over from a stretch that was removed with the triggers off. The MAC tells if they are right. */
+  async add(tx: Reader, stretch: Stretch): Promise<void> {
+    const { operatorId, startsAt, endsAt, checkedAt, finding, mac } = stretch;
     await tx.rows(sql`
-      INSERT INTO stretches (operator_id, starts_at, ends_at, checked_at, finding)
-      VALUES (${operatorId}, ${startsAt}, ${endsAt}, ${BEGAN}, ${finding})`);
+      INSERT INTO stretches (operator_id, starts_at, ends_at, checked_at, finding, mac)
+      VALUES (${operatorId}, ${startsAt}, ${endsAt}, ${checkedAt}, ${finding}, decode(${mac}, 'hex'))`);
     for (const of of [OF_ROUNDS, OF_LEDGER]) {
       await tx.rows(sql`
         INSERT INTO ${of.table} (operator_id, starts_at, ${columnsOf(of)})
-        SELECT ${operatorId}, ${startsAt}::timestamptz, * FROM (${summed(of, operatorId, periodOf(stretch))}) sums`);
+        SELECT ${operatorId}, ${startsAt}::timestamptz, * FROM (${summed(of, operatorId, periodOf(stretch))}) sums
+        ON CONFLICT DO NOTHING`);
     }
   }
 
-  async stalest(tx: Reader, operatorId: string, seconds: number): Promise<Stretch | undefined> {
-    return (await tx.rows(stalestAmong(sql`operator_id = ${operatorId}`, seconds, 1)))[0];
+  async stalest(
+    tx: Reader,
+    operatorId: string,
+    seconds: number,
+  ): Promise<SummedStretch | undefined> {
+    const [stretch] = await tx.rows(sql<SummedStretch>`
+      SELECT ${stretchColumns(operatorId)} FROM (${stalestAmong(sql`operator_id = ${operatorId}`, seconds, 1)}) p`);
+    return stretch;
   }
 
   /** Across all operators but those left out, one for each stretch. */
@@ -97,23 +120,17 @@ export class StretchesRepository {
     return stalest.map(({ operatorId }) => operatorId);
   }
 
-  async isLikeRows(tx: Reader, stretch: Bounds): Promise<boolean> {
-    for (const of of [OF_ROUNDS, OF_LEDGER]) {
-      const { unlike } = only(
-        await tx.rows(sql<{ unlike: number }>`
-          WITH kept AS (SELECT ${columnsOf(of)} FROM ${of.table} WHERE ${isOf(stretch)}),
-               counted AS (${summed(of, stretch.operatorId, periodOf(stretch))})
-          SELECT count(*) AS unlike FROM ((TABLE kept EXCEPT TABLE counted) UNION ALL (TABLE counted EXCEPT TABLE kept)) apart`),
-      );
-      if (unlike > 0) return false;
-    }
-    return true;
+  async noteCheck(tx: Reader, stretch: Stretch): Promise<void> {
+    const { checkedAt, finding, mac } = stretch;
+    await tx.rows(sql`
+      UPDATE stretches SET checked_at = ${checkedAt}, finding = ${finding}, mac = decode(${mac}, 'hex')
+      WHERE ${isOf(stretch)}`);
   }
 
-  async noteCheck(tx: Reader, stretch: Bounds, finding: Stretch['finding']): Promise<void> {
-    await tx.rows(
-      sql`UPDATE stretches SET checked_at = ${BEGAN}, finding = ${finding} WHERE ${isOf(stretch)}`,
-    );
+  /** It leaves alone a stretch that has been summed again since it was read. */
+  async flagForged(from: Reader, stretch: Stretch): Promise<void> {
+    await from.rows(sql`
+      UPDATE stretches SET finding = 'sums_unlike_rows' WHERE ${isOf(stretch)} AND mac = decode(${stretch.mac}, 'hex')`);
   }
 
   /** Across all operators: those that the clock has stepped back into, so that new rows could be dated in them. */

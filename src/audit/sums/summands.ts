@@ -46,3 +46,12 @@ export const columnsOf = ({ keys, sums }: Summands): Sql =>
 export const summed = (of: Summands, operatorId: string, period: Period): Sql => sql`
   SELECT ${of.keys}, ${verbatim(of.sums.map((name) => `sum(${name})`).join(', '))}
   FROM ${of.rowsIn(operatorId, [period])} summands GROUP BY ${of.keys}`;
+
+/** A subquery with one hash of both kinds of sums. Stored MACs depend on it. */
+export function hashOfSums(select: (of: Summands) => Sql): Sql {
+  const linesOf = (of: Summands) =>
+    sql`SELECT sums::text COLLATE "C" AS line FROM (${select(of)}) sums`;
+  return sql`(
+    SELECT sha256(convert_to(coalesce(string_agg(line, '' ORDER BY line), ''), 'UTF8'))
+    FROM (${linesOf(OF_ROUNDS)} UNION ALL ${linesOf(OF_LEDGER)}) lines)`;
+}

@@ -21,13 +21,13 @@ export class Sweep {
   @Out(time, 'The end of the last of them.', orNull) summedUntil!: string | null;
   @Out(
     time,
-    'Each was held against its rows at or after this time. A later edit may not show yet.',
+    'Each was held against its rows at or after this time. A later edit of those rows does not change the figures.',
     orNull,
   )
   checkedSince!: string | null;
   @Out(
     large(0),
-    'Stretches whose sums the sweep found unlike their rows: one or the other was edited. Their rows were read.',
+    'Stretches that were edited, or whose rows the sweep found edited. Their rows were read, and not their sums.',
   )
   sumsUnlikeRows!: number;
 }

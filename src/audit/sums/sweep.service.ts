@@ -4,12 +4,14 @@ import { OperatorsService } from '../../access/operators.service';
 import { Background } from '../../platform/background';
 import { Database, only, type Reader, type Transaction } from '../../platform/database/database';
 import { isConflict, isDuplicate, UnreadableValue } from '../../platform/database/faults';
+import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { Refusal } from '../../platform/refusal';
 import { secondsBetween, type Time } from '../../platform/time';
 import { RESUMED_AT } from '../../rounds/play/deadlines.repository';
+import { type Coverage, coverageOf, type Wanted } from './coverage';
 import { roundsAmissIn } from './rounds-amiss';
-import type { Stretch } from './stretch.entity';
+import { type Stretch, STRETCH_MAC } from './stretch.entity';
 import {
   type Bounds,
   periodOf,
@@ -36,6 +38,7 @@ export class SweepService {
     private readonly database: Database,
     private readonly operators: OperatorsService,
     private readonly stretches: StretchesRepository,
+    private readonly keyring: Keyring,
     private readonly background: Background,
     private readonly log: Log,
   ) {
@@ -44,6 +47,14 @@ export class SweepService {
     background.every(1000, 'following the clock', () =>
       stretches.dropUnsettled(database).then(() => false),
     );
+  }
+
+  /** How a report may read its period. A forged stretch raises the alarm now, and does not wait for the sweep. */
+  async findCoverage(tx: Reader, wanted: Wanted): Promise<Coverage> {
+    const coverage = await coverageOf(tx, this.keyring, wanted);
+    // The report's own transaction may be on a standby, which takes no writes.
+    void this.background.detach('raising the alarm', this.raiseAlarm(coverage.forged));
+    return coverage;
   }
 
   /** Sums the next stretch, if enough has settled. */
@@ -62,12 +73,22 @@ export class SweepService {
       const stretch = await this.stretches.stalest(tx, operatorId, this.freshSeconds);
       if (!stretch) return false;
       const { startsAt } = stretch;
+      const isAuthentic = this.keyring.isAuthentic(STRETCH_MAC, stretch);
       const endBefore = await this.stretches.endOfLast(tx, operatorId, startsAt);
-      if (endBefore < startsAt) return this.sum(tx, operatorId, endBefore, startsAt);
+      // A forged stretch could start at a time that has not settled, so only an authentic one ends a gap.
+      if (isAuthentic && endBefore < startsAt) return this.sum(tx, operatorId, endBefore, startsAt);
 
-      const isLike = endBefore === startsAt && (await this.stretches.isLikeRows(tx, stretch));
+      const isLike =
+        isAuthentic &&
+        endBefore === startsAt &&
+        stretch.sumsHash === (await this.stretches.hashRows(tx, stretch));
       const finding = isLike ? await this.findingAmongRounds(tx, stretch) : 'sums_unlike_rows';
-      await this.stretches.noteCheck(tx, stretch, finding);
+      const checked = { ...stretch, finding, checkedAt: await this.stretches.snapshotTime(tx) };
+      // A new MAC would vouch for an edit, so an edited stretch keeps its alarm until it is removed.
+      await this.stretches.noteCheck(
+        tx,
+        isAuthentic ? this.keyring.signed(STRETCH_MAC, checked) : checked,
+      );
       if (finding !== stretch.finding) this.tell(stretch, finding);
       return true;
     });
@@ -132,6 +153,13 @@ export class SweepService {
     return done;
   }
 
+  private async raiseAlarm(forged: Stretch[]): Promise<void> {
+    for (const stretch of forged) {
+      this.tell(stretch, 'sums_unlike_rows');
+      await this.stretches.flagForged(this.database, stretch);
+    }
+  }
+
   private tell({ operatorId, startsAt, endsAt }: Bounds, finding: Stretch['finding']): void {
     if (finding)
       this.log.error({ operatorId, startsAt, endsAt, finding }, 'the sweep found an edit');
@@ -147,10 +175,15 @@ export class SweepService {
     const full = await this.stretches.timeAfter(tx, operatorId, startsAt, this.entriesAStretch);
     const endsAt = before && (!full || before < full) ? before : full;
     if (!endsAt) return false;
-    const stretch = { operatorId, startsAt, endsAt };
-    const finding = await this.findingAmongRounds(tx, stretch);
-    await this.stretches.add(tx, stretch, finding);
-    this.tell(stretch, finding);
+    const bounds = { operatorId, startsAt, endsAt };
+    const stretch = {
+      ...bounds,
+      checkedAt: await this.stretches.snapshotTime(tx),
+      finding: await this.findingAmongRounds(tx, bounds),
+      sumsHash: await this.stretches.hashRows(tx, bounds),
+    };
+    await this.stretches.add(tx, this.keyring.signed(STRETCH_MAC, stretch));
+    this.tell(stretch, stretch.finding);
     return true;
   }
 
