@@ -1,23 +1,30 @@
 import { Injectable } from '@nestjs/common';
 import type { SessionCaller } from '../access/caller';
-import { Database, type Reader } from '../platform/database/database';
+import { aboutPlayer, Database, type Reader } from '../platform/database/database';
+import { findTooLarge, toJsonRows } from '../platform/exact-sums';
 import { type Asker, HeavyReads } from '../platform/heavy-reads';
 import { uuid } from '../platform/http/kinds';
 import { DEFAULT_LIMIT, Keyset } from '../platform/http/paging';
+import { Turns } from '../platform/turns';
 import { WalletCallsRepository } from '../wallet/external/wallet-calls.repository';
 import { enquirerFor, WalletsService } from '../wallet/wallets.service';
 import type { HistoryQuery } from './round-request.dto';
-import type { RoundPage, RoundView } from './round.dto';
+import type { HistoryTotals, RoundPage, RoundView } from './round.dto';
 import { RoundsRepository } from './rounds.repository';
 import { type RoundRow, unpack } from './stored/stored-round';
 import { ViewsService } from './views.service';
 
 /** Up to this many rounds are added up at once, and more wait their turn among the heavy reads. */
-const QUICK_TOTALS = 2000;
+const QUICK_TOTALS = 200;
 
 /** A player's own rounds, at all of the operator's tables. */
 @Injectable()
 export class HistoryService {
+  /** A player's long reads wait here first, so that one player cannot fill the operator's queue. */
+  private readonly longReads = new Turns({ maxWaiting: 4, maxWaitMs: 60_000 });
+  /** Postgres plans for an average player, and would otherwise read and sort all of a long history. */
+  private readonly byIndex: Reader = { rows: (statement) => this.database.byKey(statement) };
+
   constructor(
     private readonly database: Database,
     private readonly heavy: HeavyReads,
@@ -32,19 +39,27 @@ export class HistoryService {
     const { tableId, from, to, cursor, limit = DEFAULT_LIMIT } = query;
     const filter = { playerId, tableId, from, to };
     const keyset = new Keyset(query, uuid);
-    const read = <T>(isLong: boolean, work: (reader: Reader) => Promise<T>) =>
-      isLong ? this.heavy.step(asker, work, 'players') : work(this.database);
-    const page = await read(limit > DEFAULT_LIMIT, (reader) =>
-      this.rounds.page(reader, operatorId, filter, keyset),
-    );
+    const inTurn = <T>(work: (reader: Reader) => Promise<T>) =>
+      this.longReads.run(
+        aboutPlayer(caller),
+        () => this.heavy.step(asker, work, 'players'),
+        asker.signal,
+      );
+    const readPage = () => this.rounds.page(this.byIndex, operatorId, filter, keyset);
+    const page = await (limit > DEFAULT_LIMIT ? inTurn(readPage) : readPage());
     const items = await this.viewsOf(page.items, caller);
     // Totals read the whole period, which a page does not.
     if (cursor || !(from ?? to)) return { ...page, items };
-    const isLong = await this.rounds.hasMoreThan(this.database, operatorId, filter, QUICK_TOTALS);
+
+    const readTotals = (reader: Reader) => this.rounds.totals(reader, operatorId, filter);
+    const isLong = await this.rounds.hasMoreThan(this.byIndex, operatorId, filter, QUICK_TOTALS);
+    const totals = await (isLong ? inTurn(readTotals) : readTotals(this.byIndex));
+    const currenciesTooLarge = findTooLarge(totals);
     return {
       ...page,
       items,
-      totals: await read(isLong, (reader) => this.rounds.totals(reader, operatorId, filter)),
+      totals: toJsonRows<HistoryTotals>(totals, currenciesTooLarge),
+      ...(currenciesTooLarge.length > 0 && { currenciesTooLarge }),
     };
   }
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Reader } from '../platform/database/database';
 import { Lookup } from '../platform/database/lookup';
 import { allOf, type Sql, sql, verbatim } from '../platform/database/sql';
+import { type Exact, type ExactAsText, parseSums } from '../platform/exact-sums';
 import { type Keyset, type Period, within } from '../platform/http/paging';
 import { found, Refusal } from '../platform/refusal';
 import type { Pinned } from '../tables/table-version.entity';
@@ -97,9 +98,20 @@ const ofSession = (column: Sql, operatorId: string, sessionId: string) =>
 const playerOf = (operatorId: string, { playerId, sessionId }: Filter) =>
   playerId ?? (sessionId && ofSession(sql`player_id`, operatorId, sessionId));
 
+/**
+ * Whether `player_rounds mine` lists a round of the wallet `w` in the filter's period and at its table.
+ * The index by table joins both keys in one, so that Postgres cannot choose to read the whole wallet instead.
+ */
+function isListed(operatorId: string, filter: Filter): Sql {
+  const isOfWallet = filter.tableId
+    ? sql`mine.wallet_key::text || ' ' || mine.table_id = w.key::text || ' ' || ${filter.tableId}::text`
+    : sql`mine.wallet_key = w.key`;
+  return sql`mine.operator_id = ${operatorId} AND ${isOfWallet} AND ${within('mine.ended_at', filter)}`;
+}
+
 /** `RoundRow`s. With `keyset`, no more of each index is read than a page can need. */
 export function endedRounds(operatorId: string, filter: Filter, keyset?: Keyset): Sql {
-  const { sessionId } = filter;
+  const { roundId, sessionId } = filter;
   const playerId = playerOf(operatorId, filter);
   const matches = sql`r.operator_id = ${operatorId} AND ${fits(operatorId, filter)}`;
   if (!playerId) {
@@ -108,9 +120,10 @@ export function endedRounds(operatorId: string, filter: Filter, keyset?: Keyset)
   }
   return sql`(
     SELECT own.* FROM wallets w, LATERAL (
-      SELECT ${ENDED_ROUND} FROM player_rounds mine JOIN rounds r ON r.id = mine.round_id
-      WHERE mine.operator_id = ${operatorId} AND mine.wallet_key = w.key AND ${matches} AND ${within('mine.ended_at', filter)}
-        AND ${allOf(sessionId && sql`mine.ended_at >= ${ofSession(sql`started_at`, operatorId, sessionId)}`)}
+      SELECT ${ENDED_ROUND} FROM player_rounds mine,
+      LATERAL (SELECT * FROM rounds WHERE operator_id = ${operatorId} AND id = mine.round_id LIMIT 1) r
+      WHERE ${isListed(operatorId, filter)} AND ${matches}
+        AND ${allOf(roundId && sql`mine.round_id = ${roundId}`, sessionId && sql`mine.ended_at >= ${ofSession(sql`started_at`, operatorId, sessionId)}`)}
       ${keyset?.window('mine.ended_at', 'mine.round_id') ?? sql``}) own
     WHERE w.operator_id = ${operatorId} AND w.player_id = ${playerId})`;
 }
@@ -199,18 +212,18 @@ export class RoundsRepository {
   /** Those of an ended round's players whose history has it. */
   async listedUnder(
     from: Reader,
-    { operatorId, id, endedAt, currency }: RoundRow,
+    { operatorId, id, endedAt, currency, tableId }: RoundRow,
   ): Promise<string[]> {
     const listed = await from.rows(sql<{ playerId: string }>`
       SELECT w.player_id FROM rounds r, ${PLAYERS} player
       JOIN wallets w ON w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (player ->> 0, ${currency})
       JOIN player_rounds mine ON mine.operator_id = ${operatorId}
-       AND (mine.wallet_key, mine.ended_at, mine.round_id) = (w.key, ${endedAt}, ${id})
+       AND (mine.wallet_key, mine.ended_at, mine.round_id, mine.table_id) = (w.key, ${endedAt}, ${id}, ${tableId})
       WHERE r.operator_id = ${operatorId} AND r.id = ${id}`);
     return listed.map(({ playerId }) => playerId);
   }
 
-  /** Whether the player ended more rounds than this in the period, at any table. */
+  /** Whether the player ended more rounds than this in the filter's period and at its table. */
   async hasMoreThan(
     from: Reader,
     operatorId: string,
@@ -218,19 +231,19 @@ export class RoundsRepository {
     count: number,
   ): Promise<boolean> {
     const more = await from.rows(sql`
-      SELECT FROM wallets w JOIN player_rounds mine ON mine.operator_id = ${operatorId} AND mine.wallet_key = w.key
-      WHERE w.operator_id = ${operatorId} AND w.player_id = ${filter.playerId} AND ${within('mine.ended_at', filter)}
-      OFFSET ${count} LIMIT 1`);
+      SELECT FROM wallets w, LATERAL (SELECT FROM player_rounds mine WHERE ${isListed(operatorId, filter)} OFFSET 0) listed
+      WHERE w.operator_id = ${operatorId} AND w.player_id = ${filter.playerId} OFFSET ${count} LIMIT 1`);
     return more.length > 0;
   }
 
   /** One player's, by currency. */
-  async totals(from: Reader, operatorId: string, filter: Filter): Promise<HistoryTotals[]> {
-    const rows = await from.rows(sql<{ currency: string; totals: Totals }>`
-      SELECT currency, ${TOTALS} AS totals FROM ${endedRounds(operatorId, { ...filter, status: 'settled' })} r, ${PLAYERS} own
-      WHERE own ->> 0 = ${filter.playerId} GROUP BY currency ORDER BY currency`);
-    for (const { totals } of rows) checkTotals(totals, 'ask for a shorter period');
-    return rows.map(({ currency, totals }) => ({ currency, ...totals }));
+  async totals(from: Reader, operatorId: string, filter: Filter): Promise<Exact<HistoryTotals>[]> {
+    const rows = await from.rows(sql<ExactAsText<HistoryTotals>>`
+      SELECT currency, (totals ->> 'rounds') AS rounds, (totals ->> 'staked') AS staked, (totals ->> 'paid') AS paid FROM (
+        SELECT currency, ${TOTALS} AS totals FROM ${endedRounds(operatorId, { ...filter, status: 'settled' })} r, ${PLAYERS} own
+        WHERE own ->> 0 = ${filter.playerId} GROUP BY currency) summed
+      ORDER BY currency`);
+    return rows.map((row) => parseSums<HistoryTotals>(row, ['rounds', 'staked', 'paid']));
   }
 
   /** Newest first, by their end, or by their start while they are open. */

@@ -1,4 +1,4 @@
-import { Entity } from 'typeorm';
+import { Entity, Index } from 'typeorm';
 import {
   BigIntColumn,
   NameColumn,
@@ -10,9 +10,12 @@ import type { Time } from '../../platform/time';
 
 /** Only an index, from a player's wallet to the rounds that they have finished. Append-only. */
 @Entity('player_rounds')
+// TypeORM cannot describe an index on an expression.
+@Index('player_rounds_by_table', { synchronize: false })
 export class PlayerRound {
   @BigIntColumn(primary) walletKey!: number;
   @TimeColumn(primary) endedAt!: Time;
   @UuidColumn(primary) roundId!: string;
   @NameColumn(primary) operatorId!: string;
+  @NameColumn() tableId!: string;
 }
