@@ -1,11 +1,19 @@
 name: ventuno
 
+# By default Docker keeps a container's log until the disk is full.
+x-logging: &logging
+  driver: json-file
+  options:
+    max-size: 100m
+    max-file: '10'
+
 x-ventuno: &ventuno
   image: ventuno:local
   init: true
   read_only: true
   cap_drop: [ALL]
   security_opt: ['no-new-privileges:true']
+  logging: *logging
 
 x-server: &server
   <<: *ventuno
@@ -23,6 +31,8 @@ x-server: &server
     VENTUNO_METRICS_PORT: '9464'
   restart: unless-stopped
   stop_grace_period: 30s
+  # A download over HTTP/1.0 is saved here before it is sent.
+  tmpfs: ['/tmp:size=1g,mode=1777']
 
 services:
   migrate:
@@ -56,6 +66,7 @@ services:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=ventuno]
       interval: 2s
       retries: 30
+    logging: *logging
     shm_size: 256m
 
   proxy:
@@ -71,6 +82,7 @@ services:
       # Plain HTTP, so for this host alone: end TLS in front of it, or in nginx.conf.
       - '127.0.0.1:8080:8080'
     restart: unless-stopped
+    logging: *logging
 
   server-1: *server
 

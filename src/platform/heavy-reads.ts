@@ -27,7 +27,6 @@ const MAX_REST_MS = 20_000;
 /** A step that keeps this process busy holds play up before any of it reaches the database. */
 const RECENT_MS = 20;
 const MAX_DOWNLOADS = 32;
-const MAX_STALL_MS = 60_000;
 
 /**
  * Reports, searches and downloads. They go a step at a time, operators take turns, and a step that
@@ -80,20 +79,13 @@ export class HeavyReads {
     const parts = partsFrom(this.readerFor(asker));
     const next = () => this.step(asker, () => parts.next(), 'downloads');
     const first = await next();
-    const text: Readable = Readable.from(
+    const text = Readable.from(
       (async function* () {
-        for (let part = first; !part.done; part = await next()) {
-          const stall = setTimeout(() => text.destroy(stalled()), MAX_STALL_MS);
-          try {
-            yield part.value;
-          } finally {
-            clearTimeout(stall);
-          }
-        }
+        for (let part = first; !part.done; part = await next()) yield part.value;
       })(),
       { objectMode: false },
     );
-    // The status went out long ago, so the caller sees only a broken connection.
+    // The status has usually gone out by now, so the caller sees only a broken connection.
     text.once('error', (error) => {
       if (!signal.aborted) this.log.error({ requestId, error }, 'a download failed midway');
     });
@@ -129,5 +121,3 @@ export class HeavyReads {
     }
   }
 }
-
-const stalled = () => new Error(`the caller took nothing for ${MAX_STALL_MS / 1000} s`);

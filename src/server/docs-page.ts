@@ -1,5 +1,6 @@
 import type { INestApplication } from '@nestjs/common';
 import { type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import type { FastifyInstance } from 'fastify';
 import { describeApi } from './openapi';
 
 interface Sent {
@@ -45,11 +46,26 @@ export function responseInterceptor(answer: Answer): Answer {
   return answer;
 }
 
+/** Both the document and the page's script are large and need no key, so all connections share one copy of each. */
 export function serveApiDocs(app: INestApplication): void {
+  const fastify = app.getHttpAdapter().getInstance() as FastifyInstance;
   let document: OpenAPIObject | undefined;
-  SwaggerModule.setup('docs', app, () => (document ??= describeApi(app)), {
-    jsonDocumentUrl: 'openapi.json',
-    raw: ['json'],
+  let json: Buffer | undefined;
+  let script: Buffer | undefined;
+  const describe = () => (document ??= describeApi(app));
+
+  fastify.get('/openapi.json', (_, reply) =>
+    reply
+      .type('application/json; charset=utf-8')
+      .send((json ??= Buffer.from(JSON.stringify(describe())))),
+  );
+  fastify.addHook('onRoute', (route) => {
+    if (route.method !== 'GET' || !route.url.endsWith('/swagger-ui-init.js')) return;
+    route.onSend = (_, reply, body, done) =>
+      done(null, reply.statusCode === 200 ? (script ??= Buffer.from(body as string)) : body);
+  });
+  SwaggerModule.setup('docs', app, describe, {
+    raw: false,
     customSiteTitle: 'Ventuno API',
     swaggerOptions: { validatorUrl: null, requestInterceptor, responseInterceptor },
   });

@@ -1,4 +1,4 @@
-import { createServer, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
@@ -6,6 +6,7 @@ import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom
 import { IntegrityService } from '../audit/integrity/integrity.service';
 import { Database } from '../platform/database/database';
 import { Standby } from '../platform/database/standby';
+import { handleInTurn, MAX_STALL_MS } from '../platform/http/connections';
 import { CommandsService } from '../rounds/play/commands.service';
 import { StreamsService } from '../sessions/streams/streams.service';
 import { type Figure, HealthRepository } from './health.repository';
@@ -37,18 +38,22 @@ export class MetricsService implements OnModuleDestroy {
     this.addCounters();
     this.addGauges();
     this.wallets.addTo(this.registry, PATIENCE_MS);
-    this.server = createServer((request, response) => {
-      if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
-      this.registry.metrics().then(
-        (text) => response.writeHead(200, { 'Content-Type': this.registry.contentType }).end(text),
-        () => response.writeHead(500).end(),
-      );
-    });
+    this.server = createServer((request, response) =>
+      handleInTurn(request, response, () => this.answer(request, response)),
+    ).setTimeout(MAX_STALL_MS);
     return this.server;
   }
 
   onModuleDestroy(): void {
     this.server?.close().closeAllConnections();
+  }
+
+  private answer(request: IncomingMessage, response: ServerResponse): void {
+    if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
+    this.registry.metrics().then(
+      (text) => response.writeHead(200, { 'Content-Type': this.registry.contentType }).end(text),
+      () => response.writeHead(500).end(),
+    );
   }
 
   private timeRequests(fastify: FastifyInstance): void {

@@ -41,6 +41,11 @@ it('lints the Dockerfile and the compose file', async () => {
   ]);
 });
 
+it('rotates the log of every service', () => {
+  for (const { logging } of Object.values(composedServices()))
+    expect(Object.keys(logging.options)).toEqual(['max-size', 'max-file']);
+});
+
 describe('the image’s steps, followed without Docker', () => {
   let image;
   beforeAll(async () => (image = await followDockerfile(newFolder)));

@@ -6,6 +6,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Database } from '../database/database';
 import type { Log } from '../log';
 import { invalidField, Refusal } from '../refusal';
+import { handleInTurn, MAX_STALL_MS } from './connections';
 import { allowBrowsers } from './cors';
 import {
   MAX_BODY_BYTES,
@@ -16,6 +17,7 @@ import {
   sendProblem,
 } from './problem';
 import { quickenBinding } from './quick-bind';
+import { spoolForHttp10 } from './spool';
 
 /** Past this many reads and writes waiting for the database, a quick 503 serves better than a slow 200. */
 const MAX_BACKLOG = 512;
@@ -26,6 +28,7 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,
+    connectionTimeout: MAX_STALL_MS,
     http: { connectionsCheckingInterval: 1000 },
     routerOptions: { maxParamLength: 16 * 1024 },
     // Requests that reach a closing server are still answered properly.
@@ -54,6 +57,11 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
     if (body.length === 0) done(null, undefined);
     else done(new Refusal('unsupported_media_type', SEND_JSON));
   });
+
+  fastify.addHook('onRequest', (request, reply, next) =>
+    handleInTurn(request.raw, reply.raw, next),
+  );
+  spoolForHttp10(fastify);
 
   fastify.addHook('onRequest', (request, reply, next) => {
     void reply.headers({

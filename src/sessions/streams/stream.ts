@@ -9,6 +9,13 @@ export const EVENT_STREAM = 'text/event-stream';
 const MAX_UNSENT_BYTES = 256 * 1024;
 const LAST_WORDS_MS = 1000;
 
+/** JSON allows these three characters in a string, but some readers take them for the end of a line. */
+const toOneLine = (view: object): string =>
+  JSON.stringify(view).replace(
+    /[\u0085\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
 /** One open response, and how far it has followed its table's chain of rounds. */
 export class Stream {
   private static opened = 0;
@@ -30,7 +37,7 @@ export class Stream {
   }
 
   show(event: EventName, view: object): void {
-    this.write(`event: ${event}\ndata: ${JSON.stringify(view)}\n\n`);
+    this.write(`event: ${event}\ndata: ${toOneLine(view)}\n\n`);
   }
 
   showRound(view: RoundView): void {

@@ -62,11 +62,13 @@ export class StreamsService implements OnModuleDestroy {
 
     const response = reply.hijack().raw;
     if (response.destroyed) return;
-    response.writeHead(200, {
-      ...(reply.getHeaders() as OutgoingHttpHeaders),
-      'Content-Type': EVENT_STREAM,
+    void reply.headers({
+      'Content-Type': `${EVENT_STREAM}; charset=utf-8`,
+      // A proxy that compresses or buffers the stream would hold its events back.
+      'Cache-Control': 'no-store, no-transform',
       'X-Accel-Buffering': 'no',
     });
+    response.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders);
     if (reply.request.method === 'HEAD') return void response.end();
     const stream = new Stream(caller, presentId, response, events.split(','));
     const siblings = this.bySession.get(sessionId) ?? new Set();
