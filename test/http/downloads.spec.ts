@@ -5,15 +5,16 @@ import { text } from 'node:stream/consumers';
 import { TrailRepository } from '../../src/audit/trail.repository';
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
-import { addEntries } from '../support/crowds';
 import { scratchFolder } from '../support/database';
 
-const casino = useCasino({}, (url) => url);
+const casino = useCasino();
 const folder = scratchFolder();
 
 beforeAll(async () => {
   ok(await casino.operator.deposit('Åse', 1));
-  await addEntries(casino.prepared, 1200);
+  await casino.sql(`
+    INSERT INTO ledger SELECT copy.* FROM ledger original, generate_series(2, 1200) n,
+    jsonb_populate_record(original, jsonb_build_object('number', n, 'id', md5(n::text), 'key_hash', null)) copy`);
 });
 
 beforeEach(() => {
