@@ -104,4 +104,11 @@ export class RoundPage extends PageOf(RoundView) {
     optional,
   )
   totals?: HistoryTotals[];
+
+  @Out(
+    list(currency),
+    'The currencies that are left out of `totals`, because a sum passes 2^53. Absent if there are none.',
+    optional,
+  )
+  currenciesTooLarge?: string[];
 }

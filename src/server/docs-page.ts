@@ -6,6 +6,7 @@ import { describeApi } from './openapi';
 interface Sent {
   url: string;
   headers: Record<string, string | undefined>;
+  body?: string;
 }
 
 interface Answer {
@@ -23,7 +24,7 @@ interface DocsWindow {
 
 // These two are sent to the browser as text, so they can use nothing from outside themselves.
 
-/** Puts in what no example can know: the path's prefix, a new key, and the id of what was just made. */
+/** Puts in what no example can know: the path's prefix, a new key and client seed, and the id of what was just made. */
 export function requestInterceptor(request: Sent): Sent {
   const { location, madeIds = {} } = globalThis as unknown as DocsWindow;
   const url = new URL(request.url, location.href);
@@ -33,8 +34,10 @@ export function requestInterceptor(request: Sent): Sent {
   );
   url.pathname = location.pathname.replace(/\/docs(\/(index\.html)?)?$/, '') + path;
   request.url = url.href;
+  const random = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
   if (request.headers['Idempotency-Key'] === '{{$guid}}')
-    request.headers['Idempotency-Key'] = crypto.getRandomValues(new Uint32Array(4)).join('-');
+    request.headers['Idempotency-Key'] = random();
+  request.body &&= request.body.replace('NEW-RANDOM-VALUE', random);
   return request;
 }
 

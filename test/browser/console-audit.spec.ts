@@ -22,6 +22,13 @@ describeInBrowser('the console, for an auditor', () => {
     return { operator, auditor: operator.auditor, table, seat };
   }
 
+  it('names a currency that the reports leave out', async () => {
+    const { auditor, seat } = await house();
+    const { id } = await (await seat(WINS)).play(100);
+    await casino.tamper(`UPDATE rounds SET staked = 2 ^ 54 WHERE id = '${id}'`);
+    await see(await signIn(auditor, '#reports'), 'Left out: EUR');
+  });
+
   it('searches by day, time, zone and amount, with the server’s decimals, and keeps the focus', async () => {
     const { operator, auditor, seat } = await house();
     const page = await signIn(auditor, '#rounds');

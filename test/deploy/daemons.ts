@@ -52,18 +52,24 @@ function homeWith(site, files) {
 }
 
 /** nginx with docker/nginx.conf. Only addresses, paths and the number of workers are changed. */
-export async function startProxy(site, servers) {
-  const port = await freePort();
-  const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
-    (kind) => `${kind}_temp_path ${kind};`,
-  );
+export function startProxy(site, servers) {
   const configuration = readFileSync(join(ROOT, 'docker/nginx.conf'), 'utf8')
     .replace(/server server-1:3000(.*)\n.*server-2.*/, (_, options) =>
       servers.map(({ url }) => `server ${new URL(url).host}${options}`).join('\n'),
     )
     .replace('/dev/stdout', 'failures.log')
+    .replace('worker_processes auto', 'worker_processes 2');
+  return startNginx(site, configuration);
+}
+
+/** nginx with a configuration that listens on 8080. It gets a free port and a folder of its own. */
+export async function startNginx(site, text) {
+  const port = await freePort();
+  const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+    (kind) => `${kind}_temp_path ${kind};`,
+  );
+  const configuration = text
     .replace('listen 8080', `listen 127.0.0.1:${port}`)
-    .replace('worker_processes auto', 'worker_processes 2')
     .replace('http {', `http { ${paths.join(' ')}`);
   const home = homeWith(site, { 'nginx.conf': configuration });
   const options = [

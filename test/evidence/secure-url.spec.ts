@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { addAudit } from '../../src/cli/audit';
 import { requireSecureUrl } from '../../src/cli/options';
+import { addWallet } from '../../src/cli/wallet';
 
 it.each([
   'https://games.example',
@@ -31,4 +32,17 @@ it('is applied by audit', async () => {
   await expect(program.parseAsync(args, { from: 'user' })).rejects.toThrow(
     'plain http to another machine',
   );
+});
+
+it.each([
+  ['connect', '--operator', 'acme', '--secret-from-env'],
+  ['check', '--player', 'tester'],
+])('is applied by wallet %s', async (...args) => {
+  const program = new Command().exitOverride();
+  addWallet(program);
+  // No secret is given, so no connection would be attempted even without the rule.
+  const parsed = program.parseAsync(['wallet', ...args, '--url', 'http://games.example'], {
+    from: 'user',
+  });
+  await expect(parsed).rejects.toThrow('plain http to another machine');
 });

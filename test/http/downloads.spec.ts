@@ -28,10 +28,10 @@ afterEach(() => {
   rmSync(folder, { recursive: true });
 });
 
-async function download(version, header = '') {
+async function download(version, header = '', file = 'entries.csv') {
   const socket = connect(new URL(casino.url).port, '127.0.0.1');
   socket.write(
-    `GET /audit/entries.csv HTTP/${version}\r\nHost: casino\r\nConnection: close\r\n${header}` +
+    `GET /audit/${file} HTTP/${version}\r\nHost: casino\r\nConnection: close\r\n${header}` +
       `Authorization: Bearer ${casino.operator.credential}\r\n\r\n`,
   );
   const [, head, body] = /^(.*?)\r\n\r\n(.*)$/s.exec(await text(socket));
@@ -77,6 +77,20 @@ it('refuses one that takes too long to make, and says how to get it', async () =
     code: 'invalid_request',
     detail: expect.stringContaining('proxy_http_version 1.1'),
   });
+});
+
+it('sends a slow export of a whole log without a length, because its checkpoint states its size', async () => {
+  const whole = await casino.operator.read('/audit/books/export');
+  const now = performance.now.bind(performance);
+  jest.spyOn(os, 'tmpdir').mockImplementation(() => {
+    jest.spyOn(performance, 'now').mockImplementation(() => now() + 60_000);
+    return folder;
+  });
+  const { head, body } = await download('1.0', '', 'books/export');
+
+  expect(head).toMatch(/^HTTP\/1.1 200/);
+  expect(head).not.toMatch(/content-length/i);
+  expect(body.split('\n').slice(1)).toEqual(whole.split('\n').slice(1));
 });
 
 it('sends a download in chunks, as it is made, when every hop speaks HTTP/1.1', async () => {

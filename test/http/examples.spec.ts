@@ -29,7 +29,21 @@ function requestOf({ path, parameters, requestBody }) {
   const body =
     json &&
     (json.example ?? document.components.schemas[json.schema.$ref.split('/').pop()].example);
-  return { url: url.href, headers: Object.fromEntries(given('header')), body };
+  return {
+    url: url.href,
+    headers: Object.fromEntries(given('header')),
+    body: JSON.stringify(body),
+  };
+}
+
+const seedsSent = new Set();
+
+/** The page has put in a random client seed. A known one takes its place, so that the cards can be chosen. */
+function withKnownSeed(clientSeed, request) {
+  const body = JSON.parse(request.body ?? '{}');
+  if (!body.clientSeed) return request;
+  seedsSent.add(body.clientSeed);
+  return { ...request, body: JSON.stringify({ ...body, clientSeed }) };
 }
 
 it('has examples that work on the demo, as given and in order', async () => {
@@ -44,10 +58,13 @@ it('has examples that work on the demo, as given and in order', async () => {
   async function execute(operation) {
     const { operationId, method, security = [] } = operation;
     const credential = security.map((each) => credentials[Object.keys(each)[0]]).find(Boolean);
-    const { url, headers, body } = requestInterceptor(requestOf(operation));
+    const { url, headers, body } = withKnownSeed(
+      '1-1-1-1',
+      requestInterceptor(requestOf(operation)),
+    );
     // Cards that ask for a decision, in the round that this commits to.
     if (['openDemoSession', 'bet'].includes(operationId))
-      casino.plant(seedDealing('T 9 7', 6, ['abc']));
+      casino.plant(seedDealing('T 9 7', 6, ['1-1-1-1']));
     if (operationId === 'streamRounds') {
       const response = await fetch(url, { headers: { Authorization: `Bearer ${credential}` } });
       await response.body.cancel();
@@ -56,7 +73,7 @@ it('has examples that work on the demo, as given and in order', async () => {
     const answer = await new Client(casino.url, credential).send(
       method,
       url.slice(casino.url.length),
-      body,
+      body && JSON.parse(body),
       headers,
     );
     return responseInterceptor({ url, ...answer });
@@ -87,5 +104,6 @@ it('has examples that work on the demo, as given and in order', async () => {
   });
   expect(empty).toEqual(['listStuckWalletCalls', 'searchWalletCalls']);
   expect(bets.size).toBe(2);
+  expect(seedsSent.size).toBe(2);
   expect(operations).toHaveLength(Object.values(document.paths).flatMap(Object.keys).length);
 });

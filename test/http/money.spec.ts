@@ -72,14 +72,6 @@ it('keeps a transfer’s reference and reason, and says what a refused one lacke
   });
 });
 
-it('refuses a report whose sums are past exact integers, rather than round them', async () => {
-  const rich = await casino.newOperator();
-  for (let i = 0; i < 10; i++) await rich.deposit(`p${i}`, 1);
-  await casino.sql('UPDATE wallets SET balance = 1e15 WHERE operator_id = $1', [rich.name]);
-
-  expect((await rich.get('/audit/reports/reconciliation')).body.detail).toContain('out of range');
-});
-
 it('will not withdraw what is staked', async () => {
   const player = await casino.seatFor(table, '2 9 3', { balance: 100 });
   await player.bet(100);

@@ -134,7 +134,9 @@ describe('a stream', () => {
     await eventually(() => streams.every(({ rounds }) => rounds.at(-1)?.endedAt));
 
     expect(streams[1].rounds.at(-1)).toEqual(replies[1][1]);
-    expect(streams[0].response.headers.get('content-type')).toBe('text/event-stream');
+    expect(streams[0].response.headers.get('content-type')).toBe(
+      'text/event-stream; charset=utf-8',
+    );
     for (const [index, viewer] of players.entries()) {
       streams[index].close();
       await streams[index].ended;

@@ -70,7 +70,11 @@ export class ExporterService {
     if (sealed && sealed.index >= size)
       throw new Refusal('not_sealed', 'No witness has cosigned this round yet.');
     const selection = { operatorId, fromIndex, size, filter: isPartial(asked) ? asked : null };
-    const file = { type: NDJSON, name: `${operatorId}-${size}.ndjson` };
+    const file = {
+      type: NDJSON,
+      name: `${operatorId}-${size}.ndjson`,
+      statesItsSize: !selection.filter,
+    };
     return this.heavy.download(asker, file, (reader) => this.text(reader, header, selection));
   }
 
@@ -81,7 +85,11 @@ export class ExporterService {
       await this.sealer.mark(operatorId);
     });
     const header = await this.headerOf(booksOf(operatorId), query);
-    const file = { type: NDJSON, name: `${operatorId}-books-${header.checkpoint.size}.ndjson` };
+    const file = {
+      type: NDJSON,
+      name: `${operatorId}-books-${header.checkpoint.size}.ndjson`,
+      statesItsSize: true,
+    };
     return this.heavy.download(asker, file, (reader) =>
       this.textOfBooks(reader, operatorId, header),
     );

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '../refusal';
+import { sizedStreams } from './download';
 
 /** nginx waits 60 seconds for an answer by default, and the refusal should reach the caller. */
 const MAX_SPOOL_SECONDS = 45;
@@ -35,16 +36,23 @@ async function spool(body: Readable, reply: FastifyReply): Promise<Readable> {
   try {
     // The open file outlives its name, so not even a crash leaves players' data behind.
     await unlink(path);
-    for await (const part of body as AsyncIterable<Buffer>) {
-      if (reply.elapsedTime > MAX_SPOOL_SECONDS * 1000) throw tooLong();
+    for await (const part of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
       await file.appendFile(part);
+      if (reply.elapsedTime <= MAX_SPOOL_SECONDS * 1000) continue;
+      if (!sizedStreams.has(body)) throw tooLong();
+      return Readable.from(concatenate(file.createReadStream({ start: 0 }), body));
     }
     void reply.header('Content-Length', (await file.stat()).size);
     return file.createReadStream({ start: 0 });
   } catch (error) {
+    body.destroy();
     await file.close();
     throw error;
   }
+}
+
+async function* concatenate(...streams: Readable[]): AsyncGenerator<Buffer> {
+  for (const stream of streams) yield* stream as AsyncIterable<Buffer>;
 }
 
 const tooLong = () =>

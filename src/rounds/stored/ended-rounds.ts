@@ -39,9 +39,9 @@ const LEAVES = new RowSet<Leaf>({
 
 /** Stores ended rounds, and lists each under its players. */
 export const insertRounds = (operatorId: string, rounds: Ended[]): Sql => sql`
-  WITH ended AS (${ROUNDS.insertFor(operatorId, 'rounds', rounds)} RETURNING id, ended_at, currency, players)
-  INSERT INTO player_rounds (operator_id, wallet_key, ended_at, round_id)
-  SELECT ${operatorId}, w.key, ended_at, id FROM ended, json_array_elements(players) player,
+  WITH ended AS (${ROUNDS.insertFor(operatorId, 'rounds', rounds)} RETURNING id, ended_at, table_id, currency, players)
+  INSERT INTO player_rounds (operator_id, wallet_key, ended_at, round_id, table_id)
+  SELECT ${operatorId}, w.key, ended_at, id, table_id FROM ended, json_array_elements(players) player,
   LATERAL (SELECT key FROM wallets WHERE operator_id = ${operatorId}
            AND (player_id, currency) = (player ->> 0, ended.currency) LIMIT 1) w`;
 

@@ -4,11 +4,11 @@ import { IS_OWED } from './wallet-call.entity';
 /** A row that no server wrote may hold anything, and must not spoil a sum. */
 const AMOUNT = sql`CASE WHEN call ->> 'amount' ~ '^\\d{1,16}$' THEN (call ->> 'amount')::bigint END`;
 
-/** What some of the calls of a query come to. */
+/** What some of the calls of a query come to, as a `numeric` with every digit. */
 export const sumOwed = (which: Sql): Sql =>
-  sql`least(coalesce(sum(${AMOUNT}) FILTER (WHERE ${which}), 0), ${verbatim(String(Number.MAX_SAFE_INTEGER))})::bigint`;
+  sql`coalesce(sum(${AMOUNT}) FILTER (WHERE ${which}), 0)`;
 
-export const SUM_OWED = sumOwed(sql`true`);
+export const SUM_OWED = sql`least(${sumOwed(sql`true`)}, ${verbatim(String(Number.MAX_SAFE_INTEGER))})::bigint`;
 
 export const OWED_CALLS = sql`wallet_calls owing WHERE ${verbatim(IS_OWED)}`;
 

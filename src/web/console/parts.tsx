@@ -108,3 +108,13 @@ export function Download({ file, from, children }: DownloadProps) {
     </>
   );
 }
+
+/** Names the currencies that a report has left out. */
+export function TooLarge({ currencies = [] }: { currencies?: string[] }) {
+  if (currencies.length === 0) return null;
+  return (
+    <Banner tone="warning" title={`Left out: ${[...new Set(currencies)].join(', ')}`}>
+      The sums are too large to show exactly. The CSV files under Reports have every digit.
+    </Banner>
+  );
+}

@@ -7,7 +7,7 @@ import { moneyOf } from '../amounts';
 import { CALLS_WITH_ROUND } from '../call-list';
 import { counted } from '../format';
 import { type Column, Grid, PagedGrid } from '../grid';
-import { Banner, Panel, Progress, RoundLink } from '../parts';
+import { Banner, Panel, Progress, RoundLink, TooLarge } from '../parts';
 import { RoundActions, roundColumns } from '../round-list';
 import { reload } from '../route';
 import { moment, zone } from '../zone';
@@ -140,6 +140,7 @@ function Today({ day }: { day: string }) {
   return (
     <Panel title={loading.data ? `Today, until ${moment(loading.data.generatedAt)}` : 'Today'}>
       <Progress of={loading} />
+      <TooLarge currencies={loading.data?.currenciesTooLarge} />
       {loading.data && (
         <Grid
           rows={rows}

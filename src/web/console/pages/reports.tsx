@@ -5,7 +5,7 @@ import { moneyOf } from '../amounts';
 import { Filters, PERIOD, periodOf } from '../filters';
 import { authorOf, count, counted } from '../format';
 import { type Column, Grid } from '../grid';
-import { Banner, Download, Panel, Progress, RoundLink } from '../parts';
+import { Banner, Download, Panel, Progress, RoundLink, TooLarge } from '../parts';
 import { linkTo, route } from '../route';
 import { moment } from '../zone';
 
@@ -125,7 +125,7 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
     <>
       {!books.balanced && (
         <Banner tone="failed" title="The books do not balance">
-          Found: {faultsIn(books).join('; ')}.
+          Found: {faultsIn(books).join('; ') || 'a difference in a currency that is left out'}.
         </Banner>
       )}
       {books.balanced && !owed && (
@@ -262,6 +262,7 @@ export function Reports() {
       {revenue && books && (
         <>
           <Verdict books={books} />
+          <TooLarge currencies={[...revenue.currenciesTooLarge, ...books.currenciesTooLarge]} />
           <Takings title="Real money" revenue={revenue.real} books={books.real} />
           <Takings title="Play money" revenue={revenue.play} books={books.play} />
         </>

@@ -6,7 +6,15 @@ import { api, read } from '../access';
 import { Filters, PERIOD, periodOf } from '../filters';
 import { count, counted, percent, titled } from '../format';
 import { type Column, Grid } from '../grid';
-import { Banner, type BannerProps, CHECK_WORDS, Panel, Progress, RoundLink } from '../parts';
+import {
+  Banner,
+  type BannerProps,
+  CHECK_WORDS,
+  Panel,
+  Progress,
+  RoundLink,
+  TooLarge,
+} from '../parts';
 import { route } from '../route';
 import { moment } from '../zone';
 import { ReturnPlot } from './return-plot';
@@ -160,6 +168,7 @@ export function Returns() {
       </p>
       <Filters filters={PERIOD} button="Show" />
       <Progress of={loading} />
+      <TooLarge currencies={loading.data?.currenciesTooLarge} />
       {shortened && (
         <Banner tone="neutral" title="The period was shortened">
           It held too many rounds, so it begins at {moment(from)}.
