@@ -35,7 +35,11 @@ export class Background implements OnApplicationShutdown {
 
   /** For work that moves money, signs the logs or calls outside, none of which may happen while play is halted. */
   everyUnlessHalted(pauseMs: number, name: string, chore: Chore): void {
-    this.every(pauseMs, name, async () => !this.guard.halt && chore());
+    const ignoreIfHalted = (error: unknown) => {
+      if (!this.guard.halt) throw error;
+      return false;
+    };
+    this.every(pauseMs, name, async () => !this.guard.halt && chore().catch(ignoreIfHalted));
   }
 
   start(): void {

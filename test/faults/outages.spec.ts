@@ -99,6 +99,20 @@ describeWithPostgresTools('a server', () => {
     expect(await within(15, answers)).toEqual(['201', '201', '200', '200']);
   });
 
+  it('outlives a connection that Postgres ends in the very packet that opens it', async () => {
+    const { wire, server } = await openHouse(site, { wired: true });
+    const farewell = Buffer.from('E\0\0\0\x1bSFATAL\0C57P01\0Mending\0\0', 'latin1');
+    const isGreeting = (bytes) =>
+      bytes.includes('server_version') && bytes.includes('Z\0\0\0\x05I');
+    let ended = 0;
+    wire.alter = (bytes) =>
+      isGreeting(bytes) && ++ended ? Buffer.concat([bytes, farewell]) : bytes;
+    wire.cut();
+    await eventually(() => ended > 0);
+    wire.alter = (bytes) => bytes;
+    await eventually(async () => (await ready(server)) === '200');
+  });
+
   it('renews a turn that lapsed in an outage, though a blip had just renewed it', async () => {
     const { url, operator } = await openHouse(site);
     const player = await operator.seat(await operator.createTable({ turnSeconds: 5 }));

@@ -12,6 +12,8 @@ async function relayTo(databaseUrl) {
     delayMs: 0,
     /** Called with what a server sends and the connection that it took, after it has been passed on. */
     onSend: () => undefined,
+    /** Gives what a server gets in place of these bytes from Postgres. */
+    alter: (bytes) => bytes,
     /** Connections are closed, in mid-reply if need be. */
     cut: () => links.forEach(({ near, far }) => [near, far].forEach((end) => end.destroy())),
     /** The present connections pass nothing more, not even a goodbye. New ones work. */
@@ -25,7 +27,7 @@ async function relayTo(databaseUrl) {
     const pass = (step) => link.isDead || step();
     const later = (step) => pass(() => (wire.delayMs ? setTimeout(step, wire.delayMs) : step()));
     near.on('data', (bytes) => pass(() => [far.write(bytes), wire.onSend(bytes, link)]));
-    far.on('data', (bytes) => later(() => near.write(bytes)));
+    far.on('data', (bytes) => later(() => near.write(wire.alter(bytes))));
     near.on('error', () => undefined).on('close', () => pass(() => far.end()));
     far.on('error', () => undefined).on('close', () => later(() => near.end()));
     for (const end of [near, far]) {

@@ -26,7 +26,11 @@ export class ConnectionPool {
 
   constructor(private readonly source: DataSource) {
     this.pool = (source.driver as PostgresDriver).master as Pool;
-    this.pool.on('connect', (client) => this.openedAt.set(client, performance.now()));
+    this.pool.on('connect', (client) => {
+      this.openedAt.set(client, performance.now());
+      // An error can arrive before the first borrower listens, and would then end the process.
+      client.on('error', () => void client.end());
+    });
     this.pool.on('release', (_, client) => this.returnedAt.set(client, performance.now()));
   }
 
