@@ -5,6 +5,7 @@ import { currency } from '../platform/http/kinds';
 import { mapPage, type Page, type PageQuery } from '../platform/http/paging';
 import { decimalsOf, isPlayMoney } from '../platform/money';
 import { found, invalidField, Refusal } from '../platform/refusal';
+import { RestoreGuard } from '../platform/restores/restore-guard';
 import type { Author } from './caller';
 import { ChangesService } from './changes.service';
 import { CurrenciesRepository } from './currencies.repository';
@@ -26,7 +27,10 @@ export class CurrenciesService {
     private readonly database: Database,
     private readonly currencies: CurrenciesRepository,
     private readonly changes: ChangesService,
-  ) {}
+    guard: RestoreGuard,
+  ) {
+    guard.onRewind(() => this.known.clear());
+  }
 
   /** Undefined if the operator has no such currency. */
   async decimalsOf(

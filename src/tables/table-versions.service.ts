@@ -4,6 +4,7 @@ import { Database, type Transaction } from '../platform/database/database';
 import { UnreadableValue } from '../platform/database/faults';
 import { Keyring } from '../platform/keyring';
 import { Log } from '../platform/log';
+import { RestoreGuard } from '../platform/restores/restore-guard';
 import { BooksService } from '../sealing/books.service';
 import {
   type GameAndCurrency,
@@ -39,7 +40,10 @@ export class TableVersionsService {
     private readonly log: Log,
     private readonly keyring: Keyring,
     private readonly books: BooksService,
-  ) {}
+    guard: RestoreGuard,
+  ) {
+    guard.onRewind(() => this.cache.clear());
+  }
 
   /** Throws `UnreadableValue` if the version is missing or not authentic. */
   pinnedBy(pin: Pin): Promise<PinnedInPlay> {

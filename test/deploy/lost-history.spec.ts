@@ -148,14 +148,25 @@ describeWithPostgresTools('a database that restarts, fails over or moves', () =>
   it('halts on a copy of the disk if a server saw what came later, and needs no restart after recovery', async () => {
     const putBack = primary.snapshot();
     await untilReady();
-    const shown = await idle.play();
+    const table = `/tables/${idle.session.table.id}`;
+    ok(await acme.patch(table, { minBet: 200, reason: 'This change is lost' }));
+    const shown = await idle.play(200);
+    await idle.play(200);
+    await acme.sealed();
+    const stream = await idle.stream();
     putBack();
     await untilHalted('lost commits');
     expect(await deciding.act(open, 'stand')).toMatchObject(halted('lost commits'));
 
     expect((await ventuno(['recover'], env)).status).toBe(0);
-    expect((await idle.play()).fairness.serverSeed).not.toBe(shown.fairness.serverSeed);
-    expect((await readiness()).status).toBe(200);
+    await stream.ended;
+    // This change takes the version number that the lost one had.
+    ok(await acme.patch(table, { minBet: 50, reason: 'This change is kept' }));
+    const dealt = await idle.play(50);
+    expect(dealt.fairness.serverSeed).not.toBe(shown.fairness.serverSeed);
+    await acme.sealed();
+    expect(await acme.replay(dealt.id)).toMatchObject({ verified: true, sealed: true });
+    expect((await readiness()).body.status).toBe('ok');
   });
 
   it('starts no deal from a revealed seed on a copy of the disk that no server can tell from a restart', async () => {

@@ -5,6 +5,7 @@ import { Background } from '../../platform/background';
 import { Database } from '../../platform/database/database';
 import { Log } from '../../platform/log';
 import { checkInstallation, type Integrity } from '../../platform/manifest';
+import { RestoreGuard } from '../../platform/restores/restore-guard';
 import { SelfCheck } from '../../platform/self-check';
 import { type Time, timeOf } from '../../platform/time';
 import { BooksService } from '../../sealing/books.service';
@@ -28,7 +29,9 @@ export class IntegrityService {
     private readonly log: Log,
     private readonly verdict: SelfCheck,
     background: Background,
+    guard: RestoreGuard,
   ) {
+    guard.onRewind(() => this.recorded.clear());
     const again = () => this.check().then(() => false);
     background.every(DAY_MS, 'checking the installation', again, { pausesFirst: true });
     background.every(10_000, 'recording the self-check', async () => {

@@ -12,6 +12,7 @@ import { inHalves } from '../../platform/database/halves';
 import { Keyring } from '../../platform/keyring';
 import { Log } from '../../platform/log';
 import { nodeHashes } from '../../platform/node-hashes';
+import { RestoreGuard } from '../../platform/restores/restore-guard';
 import { LEAF_MAC } from '../../rounds/stored/queued-leaf.entity';
 import { BookLeaf } from '../../sealing/book-leaf.entity';
 import { LogLeaf } from '../../sealing/log-leaf.entity';
@@ -69,7 +70,9 @@ export class SealerService {
     private readonly notary: NotaryService,
     private readonly log: Log,
     background: Background,
+    guard: RestoreGuard,
   ) {
+    guard.onRewind(() => this.signedSizes.clear());
     background.everyUnlessHalted(250, 'sealing', () => this.sealWaiting());
   }
 

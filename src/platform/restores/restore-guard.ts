@@ -32,6 +32,7 @@ export class RestoreGuard {
   private playedIn: number | undefined;
   private checking: Promise<void> | undefined;
   private log: Log | undefined;
+  private readonly rewindListeners: (() => void)[] = [];
 
   constructor(private readonly database: Database) {}
 
@@ -44,6 +45,11 @@ export class RestoreGuard {
 
   checkNotHalted(): void {
     if (this.halt) throw new Refusal('unavailable', HALTS[this.halt]);
+  }
+
+  /** For a cache of what cannot change. After a restore, an id or a version number may stand for something else. */
+  onRewind(forget: () => void): void {
+    this.rewindListeners.push(forget);
   }
 
   fence(): Sql {
@@ -118,6 +124,10 @@ export class RestoreGuard {
     const level = halt === 'waiting' || halt === 'recovering' ? 'info' : 'error';
     if (halt && halt !== this.halt) this.log?.[level]({ halt }, HALTS[halt]);
     if (!halt && this.halt) this.log?.info({}, 'play goes on');
+    const hasRewound =
+      (halt === 'lost_commits' && halt !== this.halt) ||
+      found.recoveredGeneration > this.found.recoveredGeneration;
+    if (hasRewound) for (const forget of this.rewindListeners) forget();
     [this.found, this.halt] = [found, halt];
     if (!halt) this.playedIn = found.generation;
   }

@@ -4,6 +4,7 @@ import type { FastifyReply } from 'fastify';
 import type { SessionCaller } from '../../access/caller';
 import { Background } from '../../platform/background';
 import { found, Refusal } from '../../platform/refusal';
+import { RestoreGuard } from '../../platform/restores/restore-guard';
 import { placeOf } from '../../rounds/stored/place.entity';
 import { SessionsRepository } from '../sessions.repository';
 import { FeedRepository } from './feed.repository';
@@ -34,7 +35,9 @@ export class StreamsService implements OnModuleDestroy {
     feed: FeedService,
     sessionFeed: SessionFeedService,
     background: Background,
+    guard: RestoreGuard,
   ) {
+    guard.onRewind(() => this.endAll());
     background.every(POLL_MS, 'feeding streams', () => feed.refresh(this.dueForRounds()));
     background.every(POLL_MS, 'feeding sessions', () =>
       sessionFeed.refresh(this.sessionRota.due(this.wanting('session'))),
@@ -90,6 +93,10 @@ export class StreamsService implements OnModuleDestroy {
 
   onModuleDestroy(): void {
     this.closing = true;
+    this.endAll();
+  }
+
+  private endAll(): void {
     for (const stream of this.all) stream.end();
   }
 
