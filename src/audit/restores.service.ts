@@ -3,7 +3,7 @@ import { ChangesService } from '../access/changes.service';
 import { OperatorsService } from '../access/operators.service';
 import { Database } from '../platform/database/database';
 import { RestoreGuard } from '../platform/restores/restore-guard';
-import { adoptRun, PLAYING_SERVERS } from '../platform/restores/restore-guard.repository';
+import { adoptRun, SERVERS_OF_THIS_RUN } from '../platform/restores/restore-guard.repository';
 import { HALTS } from '../platform/restores/restore-verdict';
 import { UsageError } from '../platform/usage-error';
 import { ConnectionsService } from '../wallet/external/connections.service';
@@ -36,9 +36,9 @@ export class RestoresService {
   /** A copy has production's keys, so a wallet or witness would take its calls for real. */
   async prepareCopy(reason: string, report: Report): Promise<void> {
     const operatorIds = await this.findOperators();
-    if ((await this.database.rows(PLAYING_SERVERS)).length > 0)
+    if ((await this.database.rows(SERVERS_OF_THIS_RUN)).length > 0)
       throw new UsageError(
-        'Servers are playing on this database. Check that DATABASE_URL names the copy, and stop the copy’s servers.',
+        'Servers are running on this database, or have played on it since PostgreSQL started, so it may be production. If it is the copy, stop its servers and restart its PostgreSQL.',
       );
     for (const id of operatorIds) await this.wallets.disconnectAll(id, reason);
     for (const { operatorId, key } of await this.witnesses.list())
@@ -46,13 +46,17 @@ export class RestoresService {
     await this.recover(reason, report);
   }
 
-  /** This takes the host's word that nothing was lost, unless a server has found otherwise. */
+  /** This takes the host's word that nothing was lost, unless the database shows otherwise. */
   async confirmMove(reason: string): Promise<void> {
     const operatorIds = await this.findOperators();
     await this.database.maintenance(async (tx) => {
       const found = await this.guard.load(tx);
       if (found.halt) throw new UsageError(`--nothing-lost cannot be used. ${HALTS[found.halt]}`);
       if (found.isSameDatabase && found.isSameRun) return;
+      if (!found.hasSameTables && found.secondsSinceCutOff !== null)
+        throw new UsageError(
+          '--nothing-lost cannot be used, because this dump was taken while a server was running. Stop the servers with SIGTERM and move the database again, or run "ventuno recover".',
+        );
       await tx.rows(adoptRun(found, true));
       for (const operatorId of operatorIds) {
         await this.changes.record(

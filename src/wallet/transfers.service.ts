@@ -8,6 +8,7 @@ import { isDuplicate } from '../platform/database/faults';
 import type { Repeatable } from '../platform/http/parameters';
 import { MAX_BALANCE } from '../platform/money';
 import { Refusal } from '../platform/refusal';
+import { RestoreGuard } from '../platform/restores/restore-guard';
 import { latestOf } from '../platform/time';
 import { BooksService } from '../sealing/books.service';
 import { NotaryService } from '../sealing/notary.service';
@@ -36,6 +37,7 @@ export class TransfersService {
     private readonly books: BooksService,
     private readonly notary: NotaryService,
     private readonly currencies: CurrenciesService,
+    private readonly guard: RestoreGuard,
   ) {}
 
   async make(order: Order): Promise<Repeatable<Transfer>> {
@@ -83,8 +85,11 @@ export class TransfersService {
     }
 
     (await this.purses.purseInUse(tx, order)).checkTransfers(currency);
-    if (kind === 'withdrawal') checkCovered(balance, amount);
-    else if (balance + amount > MAX_BALANCE) {
+    if (kind === 'withdrawal') {
+      // A restored balance may already have been paid out.
+      this.guard.checkNotHalted();
+      checkCovered(balance, amount);
+    } else if (balance + amount > MAX_BALANCE) {
       throw new Refusal('limit_exceeded', `A deposit may not take a balance past ${MAX_BALANCE}.`);
     }
 

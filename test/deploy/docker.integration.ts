@@ -75,8 +75,9 @@ describe('the image’s steps, followed without Docker', () => {
     expect(unwanted.filter((path) => existsSync(join(image.folder, path)))).toEqual([]);
   });
 
-  it('serve the demo when given no settings', async () => {
-    const { url, stop } = await serve({});
+  it('serve the demo only when told that this is not production', async () => {
+    await expect(serve({})).rejects.toThrow('DATABASE_URL is not set');
+    const { url, stop } = await serve({ NODE_ENV: 'development' });
     await expectDemoRound(url);
     await stop();
   });

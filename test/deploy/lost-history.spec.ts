@@ -169,7 +169,7 @@ describeWithPostgresTools('a database that restarts, fails over or moves', () =>
     expect((await readiness()).body.status).toBe('ok');
   });
 
-  it('starts no deal from a revealed seed on a copy of the disk that no server can tell from a restart', async () => {
+  it('opens no round from a revealed seed, and voids one that takes bets, on a copy of the disk that no server can tell from a restart', async () => {
     await server.stop();
     const putBack = primary.snapshot();
     server = await restartServer();
@@ -187,6 +187,60 @@ describeWithPostgresTools('a database that restarts, fails over or moves', () =>
       paid: 100,
     });
     expect(await deciding.finish(open)).toMatchObject({ id: open.id, status: 'settled' });
+  });
+
+  it('does not take a lagging standby for the synchronous one beside it', async () => {
+    const far = await site.cluster({ cluster_name: 'far' }, primary);
+    await site.cluster({ cluster_name: 'near' }, primary);
+    await primary.configure("synchronous_standby_names = 'near'");
+    const since = new Date(Date.now() + 500);
+    await eventually(
+      async () =>
+        (await query(far.url, 'SELECT FROM servers WHERE seen_at > $1', [since])).length > 0,
+    );
+    await cutOff(far);
+    await deciding.finish(open);
+    await server.kill();
+    failOver(far);
+    server = await restartServer();
+    expect(await pair[1].bet()).toMatchObject(halted('no server can confirm'));
+  });
+
+  it('asks a person about an old snapshot of the disk that was taken during play', async () => {
+    await server.kill();
+    await query(primary.url, "UPDATE servers SET seen_at = seen_at - interval '11 minutes'");
+    primary.snapshot()();
+    server = await restartServer();
+    expect(await deciding.act(open, 'stand')).toMatchObject(halted('snapshot'));
+    expect((await ventuno(['recover', '--nothing-lost'], env)).status).toBe(0);
+    await expectOpenRoundsToGoOn();
+  });
+
+  it('opens no round from a revealed seed after a restore of the data alone', async () => {
+    const input = execFileSync(pgTool('pg_dump'), ['-Fc', '--data-only', primary.url], {
+      stdio: 'pipe',
+    });
+    const shown = await idle.play();
+    await server.stop();
+    const [{ tables }] = await query(
+      primary.url,
+      "SELECT string_agg(tablename, ', ') AS tables FROM pg_tables WHERE schemaname = 'public'",
+    );
+    await query(primary.url, `SET session_replication_role = replica; TRUNCATE ${tables}`);
+    execFileSync(pgTool('pg_restore'), ['--disable-triggers', '--data-only', '-d', primary.url], {
+      input,
+    });
+    server = await restartServer();
+    expect((await idle.play()).fairness.serverSeed).not.toBe(shown.fairness.serverSeed);
+  });
+
+  it('serves a copy of a database that has no operator yet', async () => {
+    const template = await site.database();
+    await ventuno(['migrate'], template);
+    const copy = await site.database(
+      `TEMPLATE ${new URL(template.DATABASE_URL).pathname.slice(1)}`,
+    );
+    expect((await readiness(await site.server(copy))).status).toBe(200);
   });
 
   it('needs one command after a move to another cluster, and voids nothing', async () => {
@@ -214,11 +268,9 @@ describeWithPostgresTools('a database that restarts, fails over or moves', () =>
     await ventuno(['witness', 'add', ...ofAcme, witness.url, '--key', witness.key], env);
     await eventually(() => witness.statuses.length > 0);
     const unfinished = await openRound(idle);
-    expect(await ventuno(['recover', '--copy'], env)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('Servers are playing'),
-    });
+    const refusal = { status: 2, stderr: expect.stringContaining('may be production') };
     await server.stop();
+    expect(await ventuno(['recover', '--copy'], env)).toMatchObject(refusal);
 
     env = await site.database();
     const input = execFileSync(pgTool('pg_dump'), ['-Fc', primary.url]);
@@ -227,7 +279,10 @@ describeWithPostgresTools('a database that restarts, fails over or moves', () =>
     wallet.requests.length = witness.statuses.length = 0;
     server = await restartServer();
     expect(await readiness()).toMatchObject(halted('--copy'));
+    expect(await ventuno(['recover', '--copy'], env)).toMatchObject(refusal);
+    await server.stop();
     expect(await ventuno(['recover', '--copy'], env)).toMatchObject({ status: 0, stderr: '' });
+    server = await restartServer();
 
     await idle.play();
     expect(await idle.read(`/rounds/${unfinished.id}`)).toMatchObject({ status: 'void' });

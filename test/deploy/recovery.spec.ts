@@ -100,6 +100,7 @@ describeWithPostgresTools('a backup taken mid-play', () => {
     const refusal = { status: 503, body: { detail: expect.stringContaining('ventuno recover') } };
     expect(await acme.on(careless).get('/health/ready')).toMatchObject(refusal);
     expect(await idle.on(careless).bet()).toMatchObject(refusal);
+    expect(await acme.on(careless).withdraw(idle.playerId, 100)).toMatchObject(refusal);
     expect(await deciding.on(careless).act(open[0], 'stand')).toMatchObject(refusal);
     const [{ transactionId }] = await owning
       .on(careless)
@@ -122,6 +123,11 @@ describeWithPostgresTools('a backup taken mid-play', () => {
 
   it('deals no unused seed that has been shown, even if the host wrongly says that nothing was lost', async () => {
     const restored = await restore();
+    expect(await ventuno(['recover', '--nothing-lost'], restored)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('taken while a server was running'),
+    });
+    await query(restored.DATABASE_URL, 'UPDATE servers SET is_stopped = true');
     expect((await ventuno(['recover', '--nothing-lost'], restored)).status).toBe(0);
     const careless = await site.server(restored);
     const round = await idle.on(careless).play();

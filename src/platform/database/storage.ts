@@ -96,7 +96,7 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
     const migrated = await migrate(database, keyring);
     database.fenceBy(keyring);
     await database.checkSchema();
-    const guard = new RestoreGuard(database);
+    const guard = new RestoreGuard(database, !settings.databaseUrl);
     await guard.load();
     if (database.isDistributed) warnings.push(...(await checkWorkers(database)));
     if (settings.readUrl && database.isDistributed)

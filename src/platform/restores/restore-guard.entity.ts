@@ -38,7 +38,7 @@ export class ServerRow {
   @UuidColumn(primary) id!: string;
   @TextColumn() run!: string;
   @TimeColumn() seenAt!: Time;
-  /** Its commits were waiting for a synchronous standby. */
+  /** The database had exactly one standby, and every commit waited for that standby. */
   @FlagColumn() isSynchronous!: boolean;
   @FlagColumn({ default: false }) isStopped!: boolean;
 }

@@ -6,7 +6,9 @@ import type { Inspection } from './restore-verdict';
 const OIDS = sql`(SELECT oid FROM pg_database WHERE datname = current_database()), 'restore_guard'::regclass::oid`;
 
 const IDENTITY = sql`concat_ws(' ', (SELECT system_identifier FROM pg_control_system()), ${OIDS})`;
-const RUN = sql`concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), ${OIDS})`;
+
+/** A table gets a new file when it is emptied, as it is before a restore of the data alone. */
+const RUN = sql`concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), pg_relation_filenode('restore_guard'), ${OIDS})`;
 
 /** Until its first checkpoint, a promoted standby has its new timeline only in the second place. */
 const TIMELINE = sql`(
@@ -20,7 +22,7 @@ const NEXT_GENERATION = sql`greatest(generation + 1, ${NOW_MS})`;
 const ADOPT = sql`identity = ${IDENTITY}, run = ${RUN}, timeline = ${TIMELINE}`;
 
 /** A running server is seen several times in this long. */
-export const SEEN_SECONDS = 3;
+const SEEN_SECONDS = 3;
 
 /** Nothing is known of a database that has no row yet, so it is taken as it is. */
 export const INSTALL_GUARD = sql`
@@ -33,6 +35,8 @@ export const inspect = (counter: CommitCounter) => sql<Inspection>`
          timeline = ${TIMELINE} AS is_same_timeline, ${counter.hasLostCommits()} AS has_lost_commits,
          EXISTS (SELECT FROM servers WHERE run = g.run AND id <> ${counter.serverId} AND NOT is_stopped
                  AND seen_at > last.seen_at - ${SEEN_SECONDS} * interval '1 second') AS awaits_other_server,
+         identity LIKE concat_ws(' ', '%', ${OIDS}) AS has_same_tables, NOT EXISTS (SELECT FROM operators) AS is_empty,
+         CASE WHEN NOT last.is_stopped THEN extract(epoch FROM now() - last.seen_at)::float8 END AS seconds_since_cut_off,
          coalesce(last.is_synchronous AND last.seen_at > pg_postmaster_start_time(), false) AS was_synchronous_standby
   FROM restore_guard g
   LEFT JOIN LATERAL (SELECT * FROM servers WHERE run = g.run ORDER BY seen_at DESC LIMIT 1) last ON true
@@ -46,7 +50,8 @@ export const requireInspected = ({ run, generation, halt }: Inspection): Sql => 
 export const registerServer = (id: string): Sql => sql`
   INSERT INTO servers (id, run, seen_at, is_synchronous)
   VALUES (${id}, ${RUN}, now(),
-          current_setting('synchronous_standby_names') <> '' AND current_setting('synchronous_commit') <> 'local')
+          current_setting('synchronous_standby_names') <> '' AND current_setting('synchronous_commit') <> 'local'
+            AND (SELECT count(*) = 1 FROM pg_stat_replication))
   ON CONFLICT (id) DO UPDATE SET (run, seen_at, is_synchronous) = (excluded.run, excluded.seen_at, excluded.is_synchronous)`;
 
 export const markStopped = (id: string): Sql =>
@@ -56,9 +61,10 @@ export const FORGET_OLD_SERVERS = sql`
   WITH gone AS (DELETE FROM servers WHERE seen_at < ${ago(7 * 86_400)} RETURNING id)
   DELETE FROM server_commits WHERE server_id IN (SELECT id FROM gone)`;
 
-export const PLAYING_SERVERS = sql`
-  SELECT FROM servers s JOIN restore_guard g USING (run)
-  WHERE run = ${RUN} AND halt IS NULL AND NOT is_stopped AND seen_at > ${ago(SEEN_SECONDS)}`;
+/** The servers that are running now, or that have played since PostgreSQL started. */
+export const SERVERS_OF_THIS_RUN = sql`
+  SELECT FROM servers s, restore_guard g
+  WHERE s.run = ${RUN} AND (s.run = g.run OR (NOT is_stopped AND seen_at > ${ago(SEEN_SECONDS)}))`;
 
 /** It does nothing if a recovery has begun since the inspection. */
 export const haltForLostCommits = ({ recoveredGeneration }: Inspection): Sql => sql`

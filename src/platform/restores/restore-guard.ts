@@ -34,7 +34,11 @@ export class RestoreGuard {
   private log: Log | undefined;
   private readonly rewindListeners: (() => void)[] = [];
 
-  constructor(private readonly database: Database) {}
+  /** The embedded database starts with its only server, so each start would look like a restore. */
+  constructor(
+    private readonly database: Database,
+    private readonly isEmbedded: boolean,
+  ) {}
 
   get generations(): Pick<
     Inspection,
@@ -59,7 +63,8 @@ export class RestoreGuard {
   /** Only reads, for a command of the host's. Whether play goes on is for the servers to decide. */
   async load(from: Reader = this.database): Promise<Inspection> {
     this.found = only(await from.rows(inspect(this.counter)));
-    this.halt = haltIn(judge(this.found, { outlivedRun: false, hasWaited: true }));
+    const { isEmbedded } = this;
+    this.halt = haltIn(judge(this.found, { outlivedRun: false, hasWaited: true, isEmbedded }));
     return this.found;
   }
 
@@ -112,6 +117,7 @@ export class RestoreGuard {
       const verdict = judge(found, {
         outlivedRun: this.playedIn === found.generation,
         hasWaited: performance.now() - this.foundRunAt > WAIT_FOR_OTHERS_MS,
+        isEmbedded: this.isEmbedded,
       });
       const change = changeFor(found, verdict);
       if (!change) return { found, verdict };

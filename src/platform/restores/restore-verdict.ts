@@ -1,5 +1,8 @@
 import type { RestoreGuardRow } from './restore-guard.entity';
 
+/** A machine comes back from a crash within this time, and a snapshot that is restored is seldom this recent. */
+const MAX_CRASH_SECONDS = 600;
+
 const RECOVER = 'run "ventuno recover"';
 const CHOICES = `If it was restored or was behind, ${RECOVER}. If it is a copy for a rehearsal, add --copy. If it has every commit of the old database, add --nothing-lost.`;
 
@@ -9,6 +12,7 @@ export const HALTS = {
   recovering: `Play is halted until "ventuno recover" has finished. If that command was interrupted, run it again.`,
   other_database: `Play is halted, because this is not the database that was last played on. ${CHOICES}`,
   unconfirmed_failover: `Play is halted, because the database was promoted and no server can confirm that it lost nothing. ${CHOICES}`,
+  unconfirmed_restart: `Play is halted, because the database ends in the middle of play, long ago, as a snapshot of its disk would. ${CHOICES}`,
   waiting:
     'PostgreSQL has restarted or failed over, and the servers are checking that it lost nothing.',
 };
@@ -24,11 +28,17 @@ export interface Inspection extends Pick<
   isSameDatabase: boolean;
   isSameRun: boolean;
   isSameTimeline: boolean;
+  /** It is the same database or its `pg_upgrade`, and not a restored dump. */
+  hasSameTables: boolean;
+  /** It has no operator, and so nothing that could be lost. */
+  isEmpty: boolean;
+  /** How long ago the stored run ended with a server still running. Null if its last server was stopped. */
+  secondsSinceCutOff: number | null;
   /** It lacks a commit of the server that asks. */
   hasLostCommits: boolean;
   /** Another server was running when the stored run ended, and has not checked this run yet. */
   awaitsOtherServer: boolean;
-  /** This PostgreSQL was a running standby while the stored run replicated synchronously. */
+  /** This PostgreSQL was a running standby while the stored run had one standby, a synchronous one. */
   wasSynchronousStandby: boolean;
 }
 
@@ -38,14 +48,18 @@ export type Verdict = Halt | 'unchanged' | 'confirmed' | 'unconfirmed';
 /** A server that `outlivedRun` was playing in the stored run, so it would have missed any lost commit of its own. */
 export function judge(
   found: Inspection,
-  server: { outlivedRun: boolean; hasWaited: boolean },
+  server: { outlivedRun: boolean; hasWaited: boolean; isEmbedded: boolean },
 ): Verdict {
   if (found.halt) return found.halt;
   if (found.hasLostCommits) return 'lost_commits';
+  if (found.isSameDatabase && found.isSameRun) return 'unchanged';
+  if (found.isEmpty || server.isEmbedded) return 'confirmed';
   if (!found.isSameDatabase) return 'other_database';
-  if (found.isSameRun) return 'unchanged';
   if (found.awaitsOtherServer && !server.hasWaited) return 'waiting';
   if (server.outlivedRun || found.wasSynchronousStandby) return 'confirmed';
-  // Nothing tells a copy of the disk from a restart, and a restart must not need a person.
-  return found.isSameTimeline ? 'unconfirmed' : 'unconfirmed_failover';
+  if (!found.isSameTimeline) return 'unconfirmed_failover';
+  // Only its age tells a copy of the disk from a restart, and a restart must not need a person.
+  return (found.secondsSinceCutOff ?? 0) > MAX_CRASH_SECONDS
+    ? 'unconfirmed_restart'
+    : 'unconfirmed';
 }
