@@ -27,9 +27,9 @@ const CLOCK =
 // A lone space stands for "+", which is what an unescaped one becomes in a query string.
 const OFFSET = /(?<offset> ?(?:Z|UTC|GMT)|(?: ?[-+]| {1,2})(?:[01]\d|2[0-3])(?::?[0-5]\d)?)/;
 const TYPED = new RegExp(`^${DATE.source}(?:[T ]${CLOCK.source}${OFFSET.source}?)?$`, 'i');
-/** How programs write "for ever": Postgres's word, a year past 9999, or the last day with no zone. */
+/** How programs write "for ever": Postgres's word, a year past 9999, or the last day with no zone. Five bare digits are a typo. */
 const FOR_EVER = new RegExp(
-  `^(?:\\+?infinity|\\+0*[1-9]\\d{4,11}-\\d\\d-\\d\\d(?:[T ][\\d:.Z+-]+)?|9999-12-31[T ]${CLOCK.source})$`,
+  `^(?:\\+?infinity|(?:\\+0*[1-9]\\d{4,11}|[1-9]\\d{5,11})-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\\d|3[01])(?:[T ][\\d:.Z+-]+)?|9999-12-31[T ]${CLOCK.source})$`,
   'i',
 );
 

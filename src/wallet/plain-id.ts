@@ -1,4 +1,4 @@
-const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\u2800]/gu;
+const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800]/gu;
 
 /** Persian, the Indic scripts, Japanese and emoji need these inside a word. Scripts with capitals do not. */
 const NEEDED =

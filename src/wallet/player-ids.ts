@@ -29,8 +29,10 @@ export async function checkPlayerId(from: Reader, operatorId: string, id: string
   const stored = await findLookAlikes(from, operatorId, id);
   if (stored.includes(id)) return;
   const refusal = (why: string) => invalidField('playerId', `${escaped(id)} ${why}`);
-  if (stored[0] !== undefined)
-    throw refusal(`looks like the stored id ${escaped(stored[0])}: send exactly that id`);
+  const named = stored.sort().map(escaped).join(' and ');
+  if (stored.length > 1)
+    throw refusal(`looks like the stored ids ${named}: send the request for each of them`);
+  if (stored.length > 0) throw refusal(`looks like the stored id ${named}: send exactly that id`);
   if (!isCleanId(id))
     throw refusal(
       'must be in Unicode form NFC, with no invisible character and no space at either end',

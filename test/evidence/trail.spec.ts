@@ -116,7 +116,7 @@ describe('a mark', () => {
     ];
     expect((await verify([first], books)).told).toEqual([
       `seeds? The seed committed to as a at table table-0 was replaced by b at ${at(500)}.`,
-      'books? The books note 3 rounds, and this export of the log ends at 1. Balances are checked up to round 1.',
+      'books? The books note 3 rounds, and this export of the log ends at 1. The balances shown are those after round 1.',
     ]);
   });
 });
@@ -130,6 +130,16 @@ it('holds the last rounds of an older log against books that go further', async 
   ];
   const honest = await verify([first, second], books([first, second]));
   expect(honest).toMatchObject({ verdict: 'verified', books: { coveredRounds: 2 } });
+  const during = [
+    ...OPENING,
+    mark(150, [first]),
+    entries.transfer(160, { id: 'next', balance: 1 }),
+    mark(400, [first, second, third]),
+  ];
+  expect(await verify([first, second], during)).toMatchObject({
+    verdict: 'incomplete',
+    unchecked: [{ check: 'balances' }],
+  });
   const forged = [first, soloRound(2, { terms: { ...first.terms, maxBet: 1000 } })];
   expect((await verify(forged, books(forged))).failed).toEqual(['terms']);
 });

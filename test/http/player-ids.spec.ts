@@ -55,7 +55,15 @@ it.each([
   expect((await casino.operator.all('/players')).map(({ playerId }) => playerId)).toEqual(['José']);
 });
 
-it.each(['.', '..', ' ', '\u200b'])(
+it('names every stored id that a new one looks like', async () => {
+  await casino.operator.seat(table, { playerId: 'Zoë' });
+  await casino.sql(
+    "INSERT INTO players (operator_id, id, plain_id) VALUES ('acme', 'Zoë ', 'Zoë')",
+  );
+  await expectRefused('Zoe\u0308', 'ids "Zo\\u00eb" and "Zo\\u00eb "');
+});
+
+it.each(['.', '..', ' ', '\u200b', '\ufff9'])(
   'opens no session for %j, which no path could exclude',
   async (playerId) => {
     const { body } = await casino.operator.post('/sessions', { playerId, tableId: table.id });

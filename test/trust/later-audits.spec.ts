@@ -16,6 +16,47 @@ describeOnPostgres('a later audit', () => {
   const openHost = useHosts(casino);
   const reason = 'Case 4711';
 
+  describe('of a server that keeps something out of its logs', () => {
+    const exclude = ({ operator }) =>
+      operator.post('/players/ada/exclusions', { kind: 'self_exclusion', reason }).then(ok);
+
+    it('is incomplete while sealing is late', async () => {
+      const host = await openHost();
+      const result = await host.unsealed(async () => {
+        await exclude(host);
+        await casino.tamper(
+          `UPDATE book_queue SET at = at - interval '1 minute' WHERE ${host.mine}`,
+        );
+        return host.auditor.audit();
+      });
+      expect(result).toMatchObject({ status: 3, said: expect.stringContaining('has not sealed') });
+    });
+
+    it('is incomplete while the sealer has an alarm', async () => {
+      const host = await openHost();
+      await host.unsealed(async () => {
+        await exclude(host);
+        await casino.tamper(`UPDATE book_queue SET entry = entry || ' ' WHERE ${host.mine}`);
+      });
+      const result = await host.auditor.audit();
+      expect(result).toMatchObject({ status: 3, said: expect.stringContaining('entry_refused') });
+    });
+
+    it('names an exclusion that was taken out of the queue', async () => {
+      const host = await openHost();
+      await host.unsealed(async () => {
+        await exclude(host);
+        await casino.tamper(`DELETE FROM book_queue WHERE ${host.mine};
+          UPDATE changes SET at = at - interval '1 minute' WHERE ${host.mine}`);
+      });
+      await (await host.seat()).play();
+      expect(await host.auditor.audit()).toMatchObject({
+        status: 3,
+        unchecked: [{ message: expect.stringContaining('lack the change "excluded" of "ada"') }],
+      });
+    });
+  });
+
   describe('with old receipts', () => {
     /** `work` gives the receipts. The audit that is returned comes two runs after them. */
     async function afterTwoRuns({ auditor, seat }, work) {

@@ -1,7 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
-import { pipeline } from 'node:stream';
+import { createServer, get } from 'node:http';
 import { useCasino } from '../support/casino';
 import { ventuno } from '../support/program';
 import { useHosts } from './host';
@@ -12,12 +10,15 @@ const openHost = useHosts(casino);
 it('audits through the proxy that the environment names', async () => {
   const { auditor, afterwards } = await openHost();
   const { host, port } = new URL(casino.url);
-  const tunnels = [];
-  const proxy = createServer().on('connect', ({ url }, socket) => {
-    tunnels.push(url);
-    if (url !== host) return socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    pipeline(socket, connect(port, '127.0.0.1'), socket, () => undefined);
+  const asked = [];
+  const proxy = createServer(({ url, headers }, response) => {
+    asked.push(new URL(url).host);
+    get({ host: '127.0.0.1', port, path: url.slice(casino.url.length), headers }, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    );
+  }).on('connect', ({ url }, socket) => {
+    asked.push(url);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   afterwards(() => proxy.close());
@@ -27,7 +28,7 @@ it('audits through the proxy that the environment names', async () => {
       ['audit', '--url', url, '--state', auditor.state, '--key', auditor.key],
       { VENTUNO_KEY: auditor.operator.credential, ...env },
     );
-    return [status, [...new Set(tunnels.splice(0))], stderr];
+    return [status, [...new Set(asked.splice(0))], stderr];
   }
 
   expect(await audit({ HTTP_PROXY: proxyUrl })).toEqual([0, [host], '']);

@@ -139,6 +139,18 @@ describeOnPostgres('witnesses', () => {
     expect(await waiting).toBe(true);
   });
 
+  it('are waited for by name, though another has cosigned', async () => {
+    const { auditor, operator, seat, addWitness, submit } = await openHost();
+    const [named] = [await addWitness(), await addWitness('witness.example/w2')];
+    named.instead = (response) => response.writeHead(503).end();
+    await (await seat()).play();
+    await submit();
+    const server = new AuditedServer(operator.url, auditor.operator.credential);
+    const [policy, remarks] = [witnessesFrom({ witness: [named.key] }), new Remarks()];
+    const isWitnessed = await waitForWitnesses(server, policy, { rounds: 1, books: 0 }, remarks, 0);
+    expect([isWitnessed, remarks.verdict]).toEqual([false, 'incomplete']);
+  });
+
   it('are caught up with after a 409, and raise the alarm on a fork until they forget it', async () => {
     const { seat, addWitness, submit, backUp, mine, operator } = await openHost();
     const witness = await addWitness();

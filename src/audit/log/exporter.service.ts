@@ -60,6 +60,9 @@ export class ExporterService {
     const { sinceSize, witnessed, fromIndex = 0, ...asked } = query;
     // The bounds are instants by now, and a verifier knows no such filter.
     delete asked.timeZone;
+    // Balances can be checked only up to a mark, so a whole log should end just after one.
+    if (!isPartial({ ...asked, fromIndex: fromIndex || undefined }) && !witnessed)
+      await this.heavy.step(asker, () => this.sealer.mark(operatorId));
     const sealed = asked.roundId ? await this.inclusion(operatorId, asked.roundId) : null;
     const header = await this.headerOf(
       roundLogOf(operatorId),

@@ -10,6 +10,7 @@ import type {
 } from 'typeorm';
 import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
+import type { Count, Slot } from '../restores/commit-counter';
 import type { RestoreGuard } from '../restores/restore-guard';
 import type { Time } from '../time';
 import { Turns } from '../turns';
@@ -50,6 +51,12 @@ type Manner = Profile & {
   /** It is refused while play is halted. */
   isHaltable?: boolean;
 };
+
+interface Loan {
+  connection: Connection;
+  prepared: (statement: Sql) => Step;
+  sendAndCommit: (steps: Step[]) => Promise<unknown[][]>;
+}
 
 const HALTABLE: Manner = { ...PLAY, isHaltable: true };
 
@@ -222,17 +229,17 @@ export class Database implements Reader {
   }
 
   private pipelined<Row>(manner: Manner, statements: Sql<Row>[]): Promise<Row[][]> {
-    return this.connected(manner, async (connection, prepared) => {
+    return this.connected(manner, async ({ prepared, sendAndCommit }) => {
       const opening = [BEGIN, ...this.openingOf(manner)];
       const isPlay = manner.settings === PLAY.settings;
       const steps = [...opening.map(prepared), ...statements.map(isPlay ? prepared : unprepared)];
-      const results = await this.sendAndCommit(connection, steps, prepared);
+      const results = await sendAndCommit(steps);
       return results.slice(opening.length, steps.length) as Row[][];
     });
   }
 
   private converse<T>(manner: Manner, begin: Sql, work: Work<T>): Promise<T> {
-    return this.connected(manner, async (connection, prepared) => {
+    return this.connected(manner, async ({ connection, prepared, sendAndCommit }) => {
       const rows = async <Row>(statement: Sql<Row>) =>
         only(await connection.send([unprepared(statement)])) as Row[];
       const now = async () => only(await rows(sql<{ now: Time }>`SELECT ${NOW} AS now`)).now;
@@ -253,23 +260,9 @@ export class Database implements Reader {
             : [],
         now,
       });
-      await this.sendAndCommit(connection, [], prepared);
+      await sendAndCommit([]);
       return result;
     });
-  }
-
-  private async sendAndCommit(
-    connection: Connection,
-    steps: Step[],
-    prepared: (statement: Sql) => Step,
-  ): Promise<unknown[][]> {
-    if (!this.guard) return connection.send([...steps, prepared(COMMIT)]);
-    let results: unknown[][] = [];
-    await this.guard.counter.count(async (count) => {
-      results = await connection.send([...steps, prepared(count), prepared(COMMIT)]);
-      return only(results[steps.length] as (typeof count.row)[]).commits;
-    });
-    return results;
   }
 
   private openingOf({ settings, workerSettings, precondition, ...manner }: Manner): Sql[] {
@@ -287,15 +280,25 @@ export class Database implements Reader {
     ];
   }
 
-  private async connected<T>(
-    manner: Manner,
-    work: (connection: Connection, prepared: (statement: Sql) => Step) => Promise<T>,
-  ): Promise<T> {
+  private async connected<T>(manner: Manner, work: (loan: Loan) => Promise<T>): Promise<T> {
     const { prepares, outdated } = this;
     if (outdated) throw new Refusal('unavailable', outdated);
     const prepared = (statement: Sql) => ({ statement, prepare: prepares });
+    const run = (connection: Connection, slot?: Slot) =>
+      work({
+        connection,
+        prepared,
+        async sendAndCommit(steps) {
+          const ending = slot ? [slot.count, COMMIT] : [COMMIT];
+          const results = await connection.send([...steps, ...ending.map(prepared)]);
+          slot?.acknowledge(only(results[steps.length] as Count[]));
+          return results;
+        },
+      });
     try {
-      return await this.connections.lend(manner, (connection) => work(connection, prepared));
+      return await this.connections.lend(manner, (connection) =>
+        this.guard ? this.guard.counter.withSlot((slot) => run(connection, slot)) : run(connection),
+      );
     } catch (error) {
       if (isUnchecked(error)) await this.guard?.check();
       else if (prepares && isUnusableStatement(error)) this.prepares = false;

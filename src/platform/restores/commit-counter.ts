@@ -1,7 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { type Sql, sql } from '../database/sql';
 
-export type CountStatement = Sql<{ commits: number | null }>;
+export interface Count {
+  /** Null if the transaction wrote nothing. */
+  commits: number | null;
+}
+
+export interface Slot {
+  /** The last statement before the commit. */
+  count: Sql<Count>;
+  /** Takes that statement's row, once the commit has been answered. */
+  acknowledge(count: Count): void;
+}
 
 /**
  * Counts a server's commits twice: in the database, as part of each commit, and in memory. A database
@@ -13,16 +23,20 @@ export class CommitCounter {
   private hasGoneBack = false;
   private readonly slotsInUse = new Set<number>();
 
-  /** `commit` runs the statement as the last of a transaction, commits, and gives the statement's count. */
-  async count(commit: (statement: CountStatement) => Promise<number | null>): Promise<void> {
+  /** A transaction keeps its slot from its start, because a snapshot cannot update a row that changed after it began. */
+  async withSlot<T>(transaction: (slot: Slot) => Promise<T>): Promise<T> {
     let slot = 0;
     while (this.slotsInUse.has(slot)) slot++;
     this.slotsInUse.add(slot);
     try {
-      const commits = await commit(sql`SELECT count_commit(${this.serverId}, ${slot}) AS commits`);
-      if (commits === null) return;
-      this.hasGoneBack ||= commits <= (this.acknowledged[slot] ?? 0);
-      this.acknowledged[slot] = commits;
+      return await transaction({
+        count: sql`SELECT count_commit(${this.serverId}, ${slot}) AS commits`,
+        acknowledge: ({ commits }) => {
+          if (commits === null) return;
+          this.hasGoneBack ||= commits <= (this.acknowledged[slot] ?? 0);
+          this.acknowledged[slot] = commits;
+        },
+      });
     } finally {
       this.slotsInUse.delete(slot);
     }

@@ -20,6 +20,7 @@ import { keptOf, type State, StateFolder } from './state';
 import type { AuditSummary } from './summary';
 import { Sums } from './sums';
 import { Uncovered } from './uncovered';
+import { Unsealed } from './unsealed';
 import { Voids } from './voids';
 import { waitForWitnesses } from './witnesses';
 
@@ -95,9 +96,13 @@ async function checkBoth(
   const sums = new Sums(state.sums, remarks);
   const voids = new Voids(state.voids);
   const prints = new Prints(folder.file('fingerprints'), state.printBytes);
+  const unsealed = new Unsealed(server, remarks);
   const sequel: Sequel = {
     from: state.trail,
-    onEntry: (entry) => entry.type === 'transfer' && sums.addTransfer(entry),
+    onEntry(entry) {
+      if (entry.type === 'transfer') sums.addTransfer(entry);
+      unsealed.addEntry(entry);
+    },
     onRound(record, finishedFrom) {
       sums.addRound(record);
       voids.add(record, finishedFrom);
@@ -155,6 +160,8 @@ async function checkBoth(
   const isLevel =
     trail.rounds === header.checkpoint.size && trail.entries === books.header.checkpoint.size;
   uncovered.judge(trail.rounds, remarks);
+  await unsealed.checkStatus();
+  await unsealed.checkChanges(state.trail.markedAt, trail.markedAt);
   for (const { index, field } of await naming(folder.file('fingerprints'), () =>
     prints.repeats(),
   )) {

@@ -85,7 +85,8 @@ export class AuditedServer {
 
 function createDispatcher(): Dispatcher {
   try {
-    return new EnvHttpProxyAgent();
+    // Many proxies allow a tunnel only to port 443, so plain http is forwarded.
+    return new EnvHttpProxyAgent({ proxyTunnel: false });
   } catch {
     // The value is not shown, because it may hold a password.
     throw new UsageError(

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LOG_NAMES, type LogName } from '../../evidence/checkpoint';
-import { parseWitnessKey } from '../../evidence/cosignature';
+import { cosignatureOn, parseWitnessKey } from '../../evidence/cosignature';
 import { sameBytes } from '../../evidence/bytes';
+import type { VerifierKey } from '../../evidence/note';
 import { show } from '../../evidence/replay/discrepancy';
 import { type Fields, isObject } from '../../evidence/shape';
+import { verifyEd25519 } from '../../platform/ed25519';
 import { nodeHashes } from '../../platform/node-hashes';
 import type { Remarks } from '../finding';
 import { faultsInCosignatures, type WitnessPolicy } from '../witness-check';
@@ -24,12 +26,21 @@ export async function waitForWitnesses(
   waitSeconds = WAIT_SECONDS,
 ): Promise<boolean> {
   for (let waited = 0; ; waited++) {
-    const refusal = await findRefusal(server, policy);
+    const { witnesses } = await server.json('/audit/status');
+    const known = [witnesses].flat().filter(isObject);
+    const refusal = findRefusal(known, policy);
     const cosigned = {
       rounds: await fetchCosigned(server, 'rounds'),
       books: await fetchCosigned(server, 'books'),
     };
-    const behind = LOG_NAMES.find((log) => !(Number(cosigned[log]?.size) >= sizes[log]));
+    // A witness that the server does not ask will never cosign, so it fails the audit at once.
+    const asked = policy.keys.filter((key) => known.some(isRowOf(key)));
+    const lacksQuorum = (note: unknown) =>
+      asked.filter((key) => cosignatureOn(verifyEd25519, key, String(note))).length <
+      Math.min(policy.quorum, asked.length);
+    const behind = LOG_NAMES.find(
+      (log) => !(Number(cosigned[log]?.size) >= sizes[log]) || lacksQuorum(cosigned[log]?.note),
+    );
     if (!behind && !refusal) return true;
     if (!refusal && waited < waitSeconds) {
       await sleep(1000);
@@ -37,12 +48,12 @@ export async function waitForWitnesses(
     }
     for (const log of LOG_NAMES) {
       const note = cosigned[log]?.note;
-      if (typeof note !== 'string') continue;
+      if (typeof note !== 'string' || lacksQuorum(note)) continue;
       for (const found of faultsInCosignatures(note, policy))
         remarks.fail(found, log === 'books' ? { file: log } : {});
     }
     const cause =
-      refusal ?? `No witness cosigned the latest ${behind ?? ''} within ${waitSeconds} s`;
+      refusal ?? `Too few witnesses cosigned the latest ${behind ?? ''} within ${waitSeconds} s`;
     remarks.skip('witnesses', `${cause}. The logs were checked without witnesses.`);
     return false;
   }
@@ -58,21 +69,18 @@ async function fetchCosigned(server: AuditedServer, log: LogName): Promise<Field
 }
 
 /** Gives the reason if too many witnesses refuse for a quorum. The server's word will do, since it is against the host. */
-async function findRefusal(
-  server: AuditedServer,
-  { keys, quorum }: WitnessPolicy,
-): Promise<string | undefined> {
-  const { witnesses } = await server.json('/audit/status');
-  const refusing = [witnesses]
-    .flat()
-    .filter(isObject)
-    .filter(({ refusal }) => typeof refusal === 'string');
-  const reasons = keys.flatMap(({ origin, publicKey }) => {
-    const own = refusing.find(({ key }) => {
-      const parsed = parseWitnessKey(nodeHashes, String(key));
-      return parsed && sameBytes(parsed.publicKey, publicKey);
-    });
-    return own ? `The witness ${origin} refuses the log: ${show(own.refusal)}` : [];
+function findRefusal(known: Fields[], { keys, quorum }: WitnessPolicy): string | undefined {
+  const refusing = known.filter(({ refusal }) => typeof refusal === 'string');
+  const reasons = keys.flatMap((key) => {
+    const own = refusing.find(isRowOf(key));
+    return own ? `The witness ${key.origin} refuses the log: ${show(own.refusal)}` : [];
   });
   return keys.length - reasons.length < quorum ? reasons.join('. ') : undefined;
 }
+
+const isRowOf =
+  ({ publicKey }: VerifierKey) =>
+  (row: Fields): boolean => {
+    const parsed = parseWitnessKey(nodeHashes, String(row.key));
+    return !!parsed && sameBytes(parsed.publicKey, publicKey);
+  };

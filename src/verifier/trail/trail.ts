@@ -67,6 +67,9 @@ export class Trail {
   private mark: Mark | null | undefined;
   private isCarryingOver = false;
   private uncoveredRounds = 0;
+  private lastRoundEndedAt = '';
+  /** Transfers between the last mark that the log reaches and the next. They may follow rounds that are not here. */
+  private lateTransfers: NumberedEntry[] = [];
 
   constructor(
     private readonly signed: CheckpointCheck,
@@ -124,6 +127,7 @@ export class Trail {
   ofRound(line: NumberedLine, isSound: boolean): void {
     const { record } = line;
     const isCovered = Boolean(this.mark);
+    if (record.endedAt > this.lastRoundEndedAt) this.lastRoundEndedAt = record.endedAt;
     if (this.sequel && !isCovered) {
       this.sequel.onUncovered(line);
       return;
@@ -161,10 +165,15 @@ export class Trail {
       const message = `The books cover the log's first ${this.coveredRounds} rounds of ${size}. Export the books again, after the log.`;
       this.remarks.skip('books', message);
     }
+    const unchecked = this.lateTransfers.filter(({ entry }) => entry.at <= this.lastRoundEndedAt);
+    if (this.isComplete && unchecked.length > 0) {
+      const message = `Transfers made during the log's last rounds could not be checked: ${unchecked.length}. Export the log and then the books again.`;
+      this.remarks.skip('balances', message);
+    }
     if (this.notedRounds > size)
       this.remarks.warn(
         'books',
-        `The books note ${this.notedRounds} rounds, and this export of the log ends at ${size}. Balances are checked up to round ${this.reached.rounds}.`,
+        `The books note ${this.notedRounds} rounds, and this export of the log ends at ${size}. The balances shown are those after round ${this.reached.rounds}.`,
       );
   }
 
@@ -211,7 +220,8 @@ export class Trail {
     }
     // An audit must stop at a mark, where its next run begins.
     if (!beyond || this.sequel) return null;
-    // That mark still covers the export's last rounds, but its transfers may follow rounds that are not here.
+    // That mark still covers the export's last rounds.
+    this.lateTransfers = waiting.filter(({ entry }) => entry.type === 'transfer');
     for (const each of waiting) if (each.entry.type !== 'transfer') this.takeIn(each);
     return beyond;
   }

@@ -1,0 +1,18 @@
+import { Database } from '../../src/platform/database/database';
+import { sql } from '../../src/platform/database/sql';
+import { useCasino } from '../support/casino';
+import { describeOnPostgres } from '../support/database';
+
+describeOnPostgres('counting commits', () => {
+  const casino = useCasino();
+
+  it('does not fail a snapshot that writes after other transactions have committed', async () => {
+    const database = casino.app.get(Database);
+    await casino.sql('CREATE TABLE notes (id int)');
+    await database.snapshot(async (tx) => {
+      for (const id of [1, 2]) await database.rows(sql`INSERT INTO notes VALUES (${id})`);
+      await tx.rows(sql`INSERT INTO notes VALUES (3)`);
+    });
+    expect(await casino.sql('TABLE notes')).toHaveLength(3);
+  });
+});
