@@ -42,6 +42,12 @@ BEGIN
   RETURN counted;
 END $$;
 
+-- Citus would run a query that names a distributed table on a worker, with everything else in that query.
+CREATE FUNCTION has_operators() RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+  RETURN EXISTS (SELECT FROM operators);
+END $$;
+
 CREATE FUNCTION refuse_unchecked_database() RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
   RAISE EXCEPTION 'the database has been restarted, replaced or halted since this server checked it'

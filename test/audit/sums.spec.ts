@@ -163,13 +163,25 @@ describeOnPostgres('as history grows', () => {
         .replaceAll('$one', `$own AND starts_at = '${stretches[4].starts_at.toISOString()}'`)
         .replaceAll('$next', `'${stretches[5].starts_at.toISOString()}'`)
         .replaceAll('$own', `operator_id = '${history.operator.name}'`);
-    const onEach = (statementFor) => casino.tamper(forOwn(TABLES.map(statementFor).join(';')));
-    const putBack = (table) => `INSERT INTO ${table} TABLE saved_${table} ON CONFLICT DO NOTHING`;
+    const saved = {};
+    const removeOwn = () =>
+      casino.tamper(forOwn(TABLES.map((table) => `DELETE FROM ${table} WHERE $own;`).join('')));
+    const putBack = async (change = (row) => row) => {
+      for (const table of TABLES) {
+        await casino.sql(
+          `INSERT INTO ${table} SELECT * FROM json_populate_recordset(NULL::${table}, $1) ON CONFLICT DO NOTHING`,
+          [JSON.stringify(saved[table].flatMap(change))],
+        );
+      }
+    };
 
     beforeAll(async () => {
       history = await openHistory();
       [honest, stretches] = [await figures(), await ownRows(history.operator, 'stretches')];
-      await onEach((table) => `CREATE TABLE saved_${table} AS SELECT * FROM ${table} WHERE $own`);
+      for (const table of TABLES) {
+        const rows = await casino.sql(forOwn(`SELECT to_json(t) FROM ${table} t WHERE $own`));
+        saved[table] = rows.map((row) => row.to_json);
+      }
     });
 
     beforeEach(async () => {
@@ -178,8 +190,8 @@ describeOnPostgres('as history grows', () => {
       await casino.sql(`SELECT pg_advisory_xact_lock(21000003, hashtext($1))`, [
         history.operator.name,
       ]);
-      await onEach((table) => `DELETE FROM ${table} WHERE $own`);
-      await onEach(putBack);
+      await removeOwn();
+      await putBack();
     });
 
     it.each([
@@ -222,7 +234,8 @@ describeOnPostgres('as history grows', () => {
 
     it('does not take another operator’s stretches', async () => {
       const other = await casino.newOperator();
-      await onEach((table) => `UPDATE ${table} SET operator_id = '${other.name}' WHERE $own`);
+      await removeOwn();
+      await putBack((row) => ({ ...row, operator_id: other.name }));
 
       expect(await other.read('/audit/reports/reconciliation')).toMatchObject({
         balanced: false,
@@ -236,14 +249,8 @@ describeOnPostgres('as history grows', () => {
       sweep.entriesAStretch = 4;
       await summed(history.operator).finally(() => (sweep.entriesAStretch = 6));
       pauseSweep();
-      const isNew = `starts_at NOT IN (SELECT starts_at FROM stretches WHERE $own)`;
-      await casino.tamper(
-        forOwn(
-          TABLES.toReversed()
-            .map((table) => `INSERT INTO ${table} SELECT * FROM saved_${table} WHERE ${isNew}`)
-            .join(';'),
-        ),
-      );
+      const starts = (await ownRows(history.operator, 'stretches')).map((row) => +row.starts_at);
+      await putBack((row) => (starts.includes(Date.parse(row.starts_at)) ? [] : row));
 
       expect(await figures()).toEqual(honest);
     });

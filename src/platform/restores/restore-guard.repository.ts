@@ -35,7 +35,8 @@ export const inspect = (counter: CommitCounter) => sql<Inspection>`
          timeline = ${TIMELINE} AS is_same_timeline, ${counter.hasLostCommits()} AS has_lost_commits,
          EXISTS (SELECT FROM servers WHERE run = g.run AND id <> ${counter.serverId} AND NOT is_stopped
                  AND seen_at > last.seen_at - ${SEEN_SECONDS} * interval '1 second') AS awaits_other_server,
-         identity LIKE concat_ws(' ', '%', ${OIDS}) AS has_same_tables, NOT EXISTS (SELECT FROM operators) AS is_empty,
+         identity LIKE concat_ws(' ', '%', ${OIDS}) AS has_same_tables,
+         CASE WHEN identity <> ${IDENTITY} THEN NOT has_operators() ELSE false END AS is_empty_copy,
          CASE WHEN NOT last.is_stopped THEN extract(epoch FROM now() - last.seen_at)::float8 END AS seconds_since_cut_off,
          coalesce(last.is_synchronous AND last.seen_at > pg_postmaster_start_time(), false) AS was_synchronous_standby
   FROM restore_guard g

@@ -30,8 +30,8 @@ export interface Inspection extends Pick<
   isSameTimeline: boolean;
   /** It is the same database or its `pg_upgrade`, and not a restored dump. */
   hasSameTables: boolean;
-  /** It has no operator, and so nothing that could be lost. */
-  isEmpty: boolean;
+  /** It is another database, but has no operator, and so nothing that could be lost. */
+  isEmptyCopy: boolean;
   /** How long ago the stored run ended with a server still running. Null if its last server was stopped. */
   secondsSinceCutOff: number | null;
   /** It lacks a commit of the server that asks. */
@@ -53,7 +53,7 @@ export function judge(
   if (found.halt) return found.halt;
   if (found.hasLostCommits) return 'lost_commits';
   if (found.isSameDatabase && found.isSameRun) return 'unchanged';
-  if (found.isEmpty || server.isEmbedded) return 'confirmed';
+  if (found.isEmptyCopy || server.isEmbedded) return 'confirmed';
   if (!found.isSameDatabase) return 'other_database';
   if (found.awaitsOtherServer && !server.hasWaited) return 'waiting';
   if (server.outlivedRun || found.wasSynchronousStandby) return 'confirmed';
