@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { ADVISORY_LOCKS } from '../platform/database/advisory-locks';
 import { Database, type Reader, type Transaction } from '../platform/database/database';
 import { byCredential, Lookup } from '../platform/database/lookup';
 import { RowSet } from '../platform/database/row-set';
@@ -21,7 +22,7 @@ const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestam
  * Issuing a key or a session shares this lock of its operator, and a revocation takes it alone. Unlike
  * a row's lock it has a queue, so a busy key cannot keep its own revocation waiting.
  */
-const ISSUING_LOCK = 21_000_003;
+const ISSUING_LOCK = ADVISORY_LOCKS.issuing;
 
 const REVOCATIONS = new RowSet<Pick<ApiKey, 'id' | 'revokedAt' | 'mac'>>({
   id: 'uuid',

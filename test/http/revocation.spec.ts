@@ -1,9 +1,11 @@
 import { hashOf } from '../../src/access/credentials';
 import { KeysService } from '../../src/access/keys.service';
 import { SCOPES } from '../../src/access/scopes';
+import { ADVISORY_LOCKS } from '../../src/platform/database/advisory-locks';
 import { useCasino } from '../support/casino';
 import { eventually, ok, Operator, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
+import { whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
 
 const casino = useCasino();
@@ -126,5 +128,15 @@ describeOnPostgres('with several connections', () => {
     for (const { id } of [...keys, ...players.map(({ session }) => session)])
       expect(stdout).toContain(id);
     expect(await statusesOf(...keys, ...players)).toEqual(Array(6).fill(401));
+  });
+});
+
+describeOnPostgres('opening a session', () => {
+  it.each(['sealing', 'rollups'])('does not wait for the operator’s %s', async (job) => {
+    const lock = `SELECT pg_advisory_xact_lock(${ADVISORY_LOCKS[job]}, hashtext('acme'))`;
+    await whileLocked(casino.env.DATABASE_URL, lock, async () => {
+      const reply = await admin.post('/sessions', { playerId: 'ada', tableId: table.id });
+      expect(reply.status).toBe(201);
+    });
   });
 });

@@ -1,4 +1,5 @@
 import type { LogName } from '../../evidence/checkpoint';
+import { ADVISORY_LOCKS } from '../../platform/database/advisory-locks';
 import { RowSet } from '../../platform/database/row-set';
 import { asTime, NOW, sql, Sql } from '../../platform/database/sql';
 import { PLAY_MONEY } from '../../platform/money';
@@ -43,7 +44,7 @@ export interface Extension<Leaf, More = unknown> {
   checkpoint: Omit<StoredCheckpoint, 'signedAt'> & More;
 }
 
-export const SEALER_LOCK = 21_000_002;
+export const SEALER_LOCK = ADVISORY_LOCKS.sealing;
 
 const TREE = { operatorId: 'text', index: 'bigint', hashes: 'hex' } as const;
 const SIGNED = { operatorId: 'text', size: 'bigint', rootHash: 'hex', note: 'text' } as const;

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { ADVISORY_LOCKS } from '../../platform/database/advisory-locks';
 import { only, type Reader } from '../../platform/database/database';
 import { ago, BEGAN, type Sql, sql } from '../../platform/database/sql';
 import { FIRST_TIME, type Time } from '../../platform/time';
@@ -8,7 +9,6 @@ import { columnsOf, hashOfSums, OF_LEDGER, OF_ROUNDS, summed } from './summands'
 
 export type Bounds = Pick<Stretch, 'operatorId' | 'startsAt' | 'endsAt'>;
 
-const SUMS_LOCK = 21_000_003;
 
 /** By then all that is dated before a moment has committed, or never will. */
 export const SETTLING_SECONDS = 3 * MAX_COMMIT_SECONDS;
@@ -50,7 +50,7 @@ export class StretchesRepository {
   /** False while another server is at this operator's sums. */
   async tryLock(tx: Reader, operatorId: string): Promise<boolean> {
     const got = await tx.rows(
-      sql`SELECT WHERE pg_try_advisory_xact_lock(${SUMS_LOCK}, hashtext(${operatorId}))`,
+      sql`SELECT WHERE pg_try_advisory_xact_lock(${ADVISORY_LOCKS.rollups}, hashtext(${operatorId}))`,
     );
     return got.length > 0;
   }

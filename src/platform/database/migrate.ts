@@ -3,12 +3,12 @@ import type { Keyring } from '../keyring';
 import { Refusal } from '../refusal';
 import { INSTALL_GUARD } from '../restores/restore-guard.repository';
 import { UsageError } from '../usage-error';
+import { ADVISORY_LOCKS } from './advisory-locks';
 import type { Database, Reader, Transaction } from './database';
 import { isReadOnly, sqlStateOf } from './faults';
 import { Installation } from './installation.entity';
 import { sql } from './sql';
 
-const MIGRATION_LOCK = 21_000_001;
 const NOT_PERMITTED = '42501';
 
 /** Brings the schema up to date, and gives the names of the migrations that it ran. */
@@ -42,7 +42,7 @@ export async function migrate(database: Database, keyring: Keyring): Promise<str
  */
 export async function takeTurnToMigrate(tx: Transaction): Promise<void> {
   await tx.rows(sql`
-    SELECT set_config('lock_timeout', '0', true), pg_advisory_xact_lock(${MIGRATION_LOCK}),
+    SELECT set_config('lock_timeout', '0', true), pg_advisory_xact_lock(${ADVISORY_LOCKS.migration}),
            set_config('lock_timeout', before, true)
     FROM current_setting('lock_timeout') before`);
 }
