@@ -1,13 +1,24 @@
 const { availableParallelism } = require('node:os');
 
-/** @type {import('jest').Config} */
-module.exports = {
+/** The tests in these folders start processes, clusters or browsers. */
+const SLOW = '/test/(browser|cli|deploy|faults|servers|survival|trust)/';
+
+const project = (displayName, selection) => ({
+  displayName,
   testEnvironment: 'node',
   roots: ['<rootDir>/test'],
-  testRegex: '\\.spec\\.ts$',
   transform: { '\\.ts$': require.resolve('./test/support/transform.js') },
   // Coverage and mutation testing need the sources, and not the build.
   runtime: process.env.TEST_SOURCES ? undefined : '<rootDir>/test/support/runtime.js',
+  ...selection,
+});
+
+/** @type {import('jest').Config} */
+module.exports = {
+  projects: [
+    project('fast', { testRegex: '\\.spec\\.ts$', testPathIgnorePatterns: [SLOW] }),
+    project('slow', { testRegex: `${SLOW}.*\\.spec\\.ts$` }),
+  ],
   globalSetup: './test/support/global-setup.js',
   globalTeardown: './test/support/global-teardown.js',
   // Most tests wait on a server or a timer, so more of them run than there are cores.

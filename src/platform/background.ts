@@ -15,6 +15,7 @@ const MAX_REST_MS = 60_000;
 @Injectable()
 export class Background implements OnApplicationShutdown {
   private readonly chores: (() => Promise<void>)[] = [];
+  private readonly byName = new Map<string, Chore>();
   private readonly running = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
 
@@ -27,9 +28,11 @@ export class Background implements OnApplicationShutdown {
   }
 
   every(pauseMs: number, name: string, chore: Chore, { pausesFirst = false } = {}): void {
+    let last: Promise<unknown> = Promise.resolve();
+    this.byName.set(name, () => (last = last.then(chore, chore)) as Promise<boolean>);
     this.chores.push(async () => {
       if (pausesFirst) await this.pause(pauseMs);
-      await this.repeat(pauseMs, name, chore);
+      await this.repeat(pauseMs, name);
     });
   }
 
@@ -40,6 +43,13 @@ export class Background implements OnApplicationShutdown {
       return false;
     };
     this.every(pauseMs, name, async () => !this.guard.halt && chore().catch(ignoreIfHalted));
+  }
+
+  /** Runs a job once, after any run that is under way. */
+  runNow(name: string): Promise<boolean> {
+    const chore = this.byName.get(name);
+    if (!chore) throw new Error(`there is no job named "${name}"`);
+    return chore();
   }
 
   start(): void {
@@ -75,13 +85,13 @@ export class Background implements OnApplicationShutdown {
     while (this.running.size > 0) await Promise.all(this.running);
   }
 
-  private async repeat(pauseMs: number, name: string, chore: Chore): Promise<void> {
+  private async repeat(pauseMs: number, name: string): Promise<void> {
     const { signal } = this.stopping;
     let failing = false;
     while (!signal.aborted) {
       let more = false;
       try {
-        more = await chore();
+        more = await this.runNow(name);
         if (failing) this.log.info({}, `${name} works again`);
         failing = false;
       } catch (error) {

@@ -4,6 +4,7 @@ import { Test } from '@nestjs/testing';
 import { KeysService } from '../../src/access/keys.service';
 import { pointsOf } from '../../src/engine/card';
 import { shuffledShoe } from '../../src/fairness/shuffle';
+import { Background } from '../../src/platform/background';
 import { Database } from '../../src/platform/database/database';
 import { nodeHashes } from '../../src/platform/node-hashes';
 import { Settings } from '../../src/platform/settings';
@@ -38,7 +39,7 @@ export function seedDealing(cards, decks, clientSeeds = []) {
 
 /** A server in this process, on a database of its own, with one operator. `prepare` is given its URL first. */
 export async function openCasino(moreSettings = {}, prepare = undefined) {
-  const database = await freshDatabase();
+  const database = await freshDatabase({ isMigrated: !prepare && !moreSettings.VENTUNO_SECRET });
   const prepared = await prepare?.(database.url);
   const env = settingsFor(database.url, { ...database.settings, PORT: '0', ...moreSettings });
   const settings = new Settings(env);
@@ -56,10 +57,15 @@ export async function openCasino(moreSettings = {}, prepare = undefined) {
   });
   const url = settings.publicUrl;
 
+  /** Runs a background job until it has no work left. */
+  async function runJob(name) {
+    while (await server.app.get(Background).runNow(name));
+  }
+
   const newOperator = async (name = randomUUID()) => {
     const key = (role) => server.app.get(KeysService).create(name, role);
     const auditor = new Operator(url, await key('auditor'));
-    return Object.assign(new Operator(url, await key('operator')), { name, auditor });
+    return Object.assign(new Operator(url, await key('operator')), { name, auditor, runJob });
   };
   const sql = (text, values) =>
     server.app.get(Database).read(({ entities }) => entities.query(text, values));
@@ -75,6 +81,7 @@ export async function openCasino(moreSettings = {}, prepare = undefined) {
     operator,
     anyone: new Client(url),
     newOperator,
+    runJob,
     sql,
 
     /** Sets the next seed that the server draws: one as a place's first session opens, and one as each round does. */

@@ -113,6 +113,8 @@ class Operator extends Client {
   /** The checkpoint, once every round that has ended is under it. */
   sealed() {
     return eventually(async () => {
+      // Only a server in this process can be told to seal at once.
+      await this.runJob?.('sealing').catch(() => undefined);
       const ended = (await this.all('/audit/rounds')).filter((round) => round.endedAt);
       const checkpoint = await this.read('/audit/checkpoint');
       return checkpoint.size === ended.length && checkpoint;

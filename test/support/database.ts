@@ -27,11 +27,10 @@ export const describeOnCitus = isOnCitus ? describe : describe.skip;
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'ventuno-test-'));
 
-/** On Citus, with the same on each worker, and migrated unless it is to stay empty. */
-async function databaseOnCluster(isEmpty) {
+/** Each worker gets a database of the same name. It is migrated, unless it is to stay empty. */
+async function databaseOnCitus(isEmpty) {
   const database = await createDatabase(clusterUrl);
   const workers = await workersOf(clusterUrl);
-  if (workers.length === 0) return database;
   const name = new URL(database.url).pathname.slice(1);
   const onWorkers = (text) =>
     Promise.all(workers.map((node) => query(onNode(clusterUrl, node), text)));
@@ -42,9 +41,11 @@ async function databaseOnCluster(isEmpty) {
   return { ...database, drop };
 }
 
-/** A new database: `{ url, drop }`, and the settings that it needs. */
-export async function freshDatabase({ isEmpty = false } = {}) {
-  if (clusterUrl) return { ...(await databaseOnCluster(isEmpty)), settings: {} };
+/** A new database: `{ url, drop }`, and the settings that it needs. `isMigrated` saves time by cloning a template. */
+export async function freshDatabase({ isEmpty = false, isMigrated = false } = {}) {
+  if (isOnCitus) return { ...(await databaseOnCitus(isEmpty)), settings: {} };
+  const template = isMigrated ? `TEMPLATE ${process.env.TEST_TEMPLATE}` : '';
+  if (clusterUrl) return { ...(await createDatabase(clusterUrl, template)), settings: {} };
   const folder = scratchFolder();
   const child = fork(join(__dirname, 'embedded-process.js'), [folder]);
   const [url] = await once(child, 'message');

@@ -1,1 +1,4 @@
-module.exports = () => globalThis.cluster?.remove();
+module.exports = async () => {
+  await globalThis.template?.drop();
+  globalThis.cluster?.remove();
+};

@@ -6,10 +6,6 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { freePort } = require('./ports');
 
 const MAIN = path.join(__dirname, '../../dist/src/cli/main.js');
-/** Node's options for a quick start. Benchmarks go without, to measure the program as it is deployed. */
-const QUICK_START = process.env.JEST_WORKER_ID
-  ? ['--min-semi-space-size=16', '--require', path.join(__dirname, 'code-cache.js')]
-  : [];
 const SECRET = 'a secret for tests, and for nothing else';
 
 /** Settings for a database, with the rate limit off. */
@@ -21,7 +17,7 @@ const settingsFor = (url, more) => ({
 });
 
 function launch(args, env, stdout = 'pipe') {
-  const child = spawn(process.execPath, [...QUICK_START, MAIN, ...args], {
+  const child = spawn(process.execPath, [MAIN, ...args], {
     env: { PATH: process.env.PATH, ...env },
     stdio: ['ignore', stdout, 'pipe'],
   });
@@ -72,4 +68,4 @@ async function spawnServer(env, { stdout } = {}) {
   };
 }
 
-module.exports = { MAIN, QUICK_START, SECRET, settingsFor, ventuno, createKey, spawnServer };
+module.exports = { MAIN, SECRET, settingsFor, ventuno, createKey, spawnServer };

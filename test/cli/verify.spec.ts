@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { handHistoryOf } from '../../src/verifier/hand-history';
 import { ventuno } from '../support/program';
-import { booksOf, soloRound } from './sample-books';
-import { exportOf, ndjson, sampleRecords } from './sample-log';
-import { replyOf } from './sample-replies';
+import { booksOf, soloRound } from '../evidence/sample-books';
+import { exportOf, ndjson, sampleRecords } from '../evidence/sample-log';
+import { replyOf } from '../evidence/sample-replies';
 
 const folder = mkdtempSync(join(tmpdir(), 'ventuno-verify-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -1,9 +1,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { Auditor, linesIn } from './support/auditor';
-import { eventually, Operator } from './support/client';
-import { describeWithPostgresTools, freshDatabase } from './support/database';
-import { fixture, restoreFixture } from './support/dumps';
-import { settingsFor, spawnServer, ventuno } from './support/program';
+import { Auditor, linesIn } from '../support/auditor';
+import { eventually, Operator } from '../support/client';
+import { describeWithPostgresTools, freshDatabase } from '../support/database';
+import { fixture, restoreFixture } from '../support/dumps';
+import { settingsFor, spawnServer, ventuno } from '../support/program';
 
 describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
   'what release %s stored',

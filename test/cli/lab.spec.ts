@@ -7,12 +7,11 @@ import { DECK } from '../../src/engine/card';
 import { BUILT_IN_GAMES } from '../../src/engine/games';
 import { packagePath } from '../../src/platform/package-root';
 import { scratchFolder } from '../support/database';
-import { QUICK_START } from '../support/program';
 
 const folder = scratchFolder();
 const program = packagePath('dist/src/cli/main.js');
 const ventuno = (line, encoding = 'utf8') =>
-  spawnSync(process.execPath, [...QUICK_START, program, ...line.split(' ')], { encoding });
+  spawnSync(process.execPath, [program, ...line.split(' ')], { encoding });
 
 describe('ventuno analyze', () => {
   it.each(BUILT_IN_GAMES)('prints what the manual says of $id', ({ id }) => {

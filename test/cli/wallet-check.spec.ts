@@ -7,8 +7,8 @@ import { checkWallet } from '../../src/wallet/external/check/check';
 import { send, sign } from '../../src/wallet/external/protocol';
 import { newSecret } from '../../src/wallet/external/secrets';
 import { ventuno } from '../support/program';
-import { breachesOfAnswer, breachesOfRequest } from './contract';
-import { OPENING, openWallet } from './outside';
+import { breachesOfAnswer, breachesOfRequest } from '../wallet/contract';
+import { OPENING, openWallet } from '../wallet/outside';
 
 const tester = { playerId: 'tester', currency: 'EUR' };
 

@@ -6,8 +6,8 @@ import { useCasino } from '../support/casino';
 import { ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
 import { spawnServer } from '../support/program';
-import { DOUBLES, openHouse } from './outside';
-import { playShared, playSolo, seededRandom } from './workload';
+import { DOUBLES, openHouse } from '../wallet/outside';
+import { playShared, playSolo, seededRandom } from '../wallet/workload';
 
 describeOnPostgres('two servers', () => {
   const casino = useCasino();
