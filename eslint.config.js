@@ -1,46 +1,47 @@
+const path = require('node:path');
 const js = require('@eslint/js');
 const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
-const PURE = ['engine', 'fairness', 'evidence', 'analysis'];
+const PURE = ['game/engine', 'game/fairness', 'evidence', 'game/analysis'];
+const OFFLINE = [...PURE, 'infra/common', 'infra/crypto', 'verifier', 'lab'];
+
+/** Each module may import only the modules before it. */
 const MODULES = [
-  'sealing',
-  'access',
-  'tables',
-  'wallet',
-  'players',
-  'rounds',
-  'sessions',
-  'operator',
-  'audit',
-  'secret',
+  ...OFFLINE,
+  ...['validation', 'integrity', 'config', 'db', 'jobs', 'http'].map((name) => `infra/${name}`),
+  ...['log', 'operators', 'witnesses', 'tables', 'wallet', 'players', 'rounds', 'sessions'],
+  ...['policy', 'reports', 'ops', 'audit', 'server', 'cli'],
 ];
 
-/** Each folder may import only those before it. */
-const LAYERS = [...PURE, 'platform', 'verifier', 'lab', ...MODULES, 'server', 'cli'];
+const moduleOf = (file) => [...MODULES, 'web'].find((name) => `${file}/`.startsWith(`${name}/`));
+const inSource = (file) =>
+  path.relative(path.join(__dirname, 'src'), file).replaceAll(path.sep, '/');
 
-const forbid = (folder, patterns) => ({
-  files: [`src/${folder}/**/*.{ts,tsx}`],
-  rules: { 'no-restricted-imports': ['error', { patterns }] },
-});
-const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join('|')})/`, message });
-
-/** An auditor runs it with no server, so of `platform` it takes only these small helpers. */
-const VERIFIER_HELPERS = ['ed25519', 'money', 'node-hashes', 'printable', 'usage-error'];
-const OFFLINE = {
-  regex: `^(@nestjs/|@?fastify|typeorm$|pg$|(\\.\\./)+platform/(?!(${VERIFIER_HELPERS.join('|')})$))`,
-  message: 'The verifier uses no server, Nest or database.',
+/** It resolves each path, because `no-restricted-imports` cannot tell `audit` from `verifier/audit`. */
+const boundaries = {
+  create(context) {
+    const own = moduleOf(inSource(context.filename));
+    const allowed = own === 'web' ? PURE : own ? MODULES.slice(0, MODULES.indexOf(own)) : MODULES;
+    const check = ({ source }) => {
+      if (!source?.value?.startsWith('.')) return;
+      const target = inSource(path.resolve(context.filename, '..', source.value));
+      const other = moduleOf(target);
+      const report = (message) => context.report({ node: source, message });
+      if (!other || other === own) return;
+      if (!allowed.includes(other)) report(`${own} may not import ${other}.`);
+      else if (target !== other) report(`Import ${other} through its index.`);
+    };
+    return {
+      'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration': check,
+    };
+  },
 };
 
-const layering = LAYERS.map((layer, index) =>
-  forbid(layer, [
-    folders([...LAYERS.slice(index + 1), 'web'], 'A folder imports only the layers before it.'),
-    ...(PURE.includes(layer)
-      ? [{ regex: '^(node:|@nestjs/|typeorm$|pg$)', message: 'This folder is pure.' }]
-      : []),
-    ...(layer === 'verifier' ? [OFFLINE] : []),
-  ]),
-);
+const forbid = (modules, regex, message) => ({
+  files: modules.map((name) => `src/${name}/**/*.ts`),
+  rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+});
 
 module.exports = defineConfig(
   globalIgnores(['dist', 'coverage', '.stryker-tmp', '**/generated']),
@@ -49,7 +50,9 @@ module.exports = defineConfig(
     files: ['src/**/*.{ts,tsx}', 'migrations/**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { ventuno: { rules: { boundaries } } },
     rules: {
+      'ventuno/boundaries': 'error',
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
@@ -73,6 +76,6 @@ module.exports = defineConfig(
       ],
     },
   },
-  layering,
-  forbid('web', [folders(LAYERS.slice(PURE.length), 'The pages use only the public API.')]),
+  forbid(OFFLINE, '^(@nestjs/|@?fastify|typeorm$|pg$)', 'This module uses no server or database.'),
+  forbid(PURE, '^(node:|@nestjs/|@?fastify|typeorm$|pg$)', 'This module is pure.'),
 );

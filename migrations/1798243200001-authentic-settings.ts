@@ -1,7 +1,7 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { canonicalJson } from '../src/evidence/leaf';
-import { keyringOf } from '../src/platform/database/migrate';
-import type { KeyName } from '../src/platform/secret';
+import { canonicalJson } from '../src/evidence';
+import type { KeyName } from '../src/infra/crypto';
+import { keyringOf } from '../src/infra/db';
 
 const BATCH = 1000;
 

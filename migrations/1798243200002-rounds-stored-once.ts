@@ -1,7 +1,6 @@
 import { escapeIdentifier } from 'pg';
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { keyringOf, readerOf } from '../src/platform/database/migrate';
-import { sql } from '../src/platform/database/sql';
+import { keyringOf, readerOf, sql } from '../src/infra/db';
 import { COPY, DROP } from './rounds-stored-once/copy';
 import { guardsIn, KEYS, TABLES, VIEWS } from './rounds-stored-once/schema';
 import { signAnew } from './rounds-stored-once/sign';

@@ -1,5 +1,5 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { keyringOf, readerOf } from '../src/platform/database/migrate';
+import { keyringOf, readerOf } from '../src/infra/db';
 import { openBooks } from './books/open';
 import { appendOnly } from './rounds-stored-once/schema';
 

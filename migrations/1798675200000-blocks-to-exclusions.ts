@@ -1,5 +1,5 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { keyringOf, readerOf } from '../src/platform/database/migrate';
+import { keyringOf, readerOf } from '../src/infra/db';
 import { excludeBlockedPlayers } from './blocks-to-exclusions/exclusions';
 import { storePlainIds } from './blocks-to-exclusions/plain-ids';
 

@@ -1,5 +1,4 @@
-import type { Reader } from '../src/platform/database/database';
-import { Sql, sql, verbatim } from '../src/platform/database/sql';
+import { type Reader, type Sql, sql, verbatim } from '../src/infra/db';
 
 const BATCH = 2000;
 

@@ -39,6 +39,6 @@ if (!process.argv.includes('--if-needed') || !isBuilt()) {
   run(process.execPath, 'node_modules/@nestjs/cli/bin/nest.js', 'build');
   run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', '-c', 'src/web/vite.config.mjs');
   fs.chmodSync(manifest.bin.ventuno, 0o755);
-  run(process.execPath, '-e', "require('./dist/src/platform/manifest').writeManifest()");
+  run(process.execPath, '-e', "require('./dist/src/infra/integrity/manifest').writeManifest()");
   fs.writeFileSync(STAMP, '');
 }

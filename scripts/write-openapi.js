@@ -3,7 +3,7 @@ require('reflect-metadata');
 const { writeFileSync } = require('node:fs');
 const { NestFactory } = require('@nestjs/core');
 const { FastifyAdapter } = require('@nestjs/platform-fastify');
-const { packagePath } = require('../dist/src/platform/package-root');
+const { packagePath } = require('../dist/src/infra/common/package-root');
 const { AppModule } = require('../dist/src/server/app.module');
 const { describeApi } = require('../dist/src/server/openapi');
 

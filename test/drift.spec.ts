@@ -1,4 +1,4 @@
-import { connect } from '../src/platform/database/storage';
+import { connect } from '../src/infra/db/storage';
 import { SCHEMA } from '../src/server/schema';
 import { useCasino } from './support/casino';
 import { document } from './support/contract';

@@ -1,11 +1,8 @@
 import { v7 as uuidv7 } from 'uuid';
-import type { EntryOf } from '../../src/evidence/books';
-import { only, type Reader } from '../../src/platform/database/database';
-import { RowSet } from '../../src/platform/database/row-set';
-import { asTime, NOW, sql } from '../../src/platform/database/sql';
-import type { Keyring } from '../../src/platform/keyring';
-import type { Queued } from '../../src/sealing/books.repository';
-import { queuedAs } from '../../src/sealing/books.service';
+import type { EntryOf } from '../../src/evidence';
+import type { Keyring } from '../../src/infra/crypto';
+import { asTime, NOW, only, type Reader, RowSet, sql } from '../../src/infra/db';
+import { type Queued, queuedAs } from '../../src/log';
 import { batchesOf } from '../batches';
 
 interface Block {

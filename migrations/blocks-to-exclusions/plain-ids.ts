@@ -1,7 +1,5 @@
-import type { Reader } from '../../src/platform/database/database';
-import { RowSet } from '../../src/platform/database/row-set';
-import { perOperator, sql, verbatim } from '../../src/platform/database/sql';
-import { storedPlainIdOf } from '../../src/wallet/plain-id';
+import { perOperator, type Reader, RowSet, sql, verbatim } from '../../src/infra/db';
+import { storedPlainIdOf } from '../../src/wallet';
 import { batchesOf } from '../batches';
 
 const PLAIN_IDS = new RowSet<{ id: string; plainId: string | null }>({

@@ -1,14 +1,8 @@
-import { canonicalJson, hashOfLeafText } from '../../src/evidence/leaf';
-import { Frontier } from '../../src/evidence/tree';
-import { toHex } from '../../src/fairness/seeds';
-import type { Reader } from '../../src/platform/database/database';
-import { RowSet } from '../../src/platform/database/row-set';
-import { asTime, NOW, Sql, sql } from '../../src/platform/database/sql';
-import { Keyring } from '../../src/platform/keyring';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { booksOf } from '../../src/sealing/logs';
-import { NotaryService } from '../../src/sealing/notary.service';
-import { appendLeaf } from '../../src/sealing/stored-tree';
+import { canonicalJson, Frontier, hashOfLeafText } from '../../src/evidence';
+import { toHex } from '../../src/game/fairness';
+import { type Keyring, nodeHashes } from '../../src/infra/crypto';
+import { asTime, NOW, type Reader, RowSet, type Sql, sql } from '../../src/infra/db';
+import { appendLeaf, booksOf, NotaryService } from '../../src/log';
 import { batchesOf } from '../batches';
 
 interface Opening {

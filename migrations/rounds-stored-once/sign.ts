@@ -1,12 +1,10 @@
 import { hash } from 'node:crypto';
-import { canonicalJson } from '../../src/evidence/leaf';
-import type { Reader } from '../../src/platform/database/database';
-import { sql, verbatim } from '../../src/platform/database/sql';
-import type { Keyring } from '../../src/platform/keyring';
-import { type Place, PLACE_MAC } from '../../src/rounds/stored/place.entity';
-import { type Session, SESSION_MAC } from '../../src/sessions/session.entity';
-import { boundToOf, type OperatorWallet } from '../../src/wallet/external/operator-wallet.entity';
-import { CALL_MAC, WalletCall } from '../../src/wallet/external/wallet-call.entity';
+import { canonicalJson } from '../../src/evidence';
+import type { Keyring } from '../../src/infra/crypto';
+import { type Reader, sql, verbatim } from '../../src/infra/db';
+import { type Place, PLACE_MAC } from '../../src/rounds';
+import { type Session, SESSION_MAC } from '../../src/sessions';
+import { boundToOf, CALL_MAC, type OperatorWallet, type WalletCall } from '../../src/wallet';
 import { batchesOf } from '../batches';
 import { asTime } from './copy';
 

@@ -1,14 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Asking } from '../access/caller';
-import { ANY_KEY, Operation } from '../access/operation';
-import type { Asker } from '../platform/heavy-reads';
-import { CSV } from '../platform/http/csv';
-import {
-  WalletCallFilter,
-  WalletCallPage,
-  WalletCallSearch,
-} from '../wallet/external/wallet-call.dto';
+import { type Asker, CSV } from '../infra/http';
+import { ANY_KEY, Asking, Operation } from '../operators';
+import { WalletCallFilter, WalletCallPage, WalletCallSearch } from '../wallet';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
 import { TrailService } from './trail.service';
 

@@ -1,7 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { SUBJECTS } from '../access/change.entity';
-import { KeyName } from '../access/key.dto';
-import { In, optional, orNull, Out } from '../platform/http/fields';
+import { In, optional, orNull, Out, Paged, PageOf, PeriodQuery } from '../infra/http';
 import {
   anyObject,
   currency,
@@ -11,9 +9,9 @@ import {
   reason,
   time,
   uuid,
-} from '../platform/http/kinds';
-import { Paged, PageOf, PeriodQuery } from '../platform/http/paging';
-import { AuditEntry, entryKind } from '../wallet/wallet.dto';
+} from '../infra/validation';
+import { KeyName, SUBJECTS } from '../operators';
+import { AuditEntry, entryKind } from '../wallet';
 
 const subject = oneOfGrowing(SUBJECTS);
 const subjectId = line(128, 'roma-1');

@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { keyNameOf } from '../access/keys.repository';
-import type { Reader } from '../platform/database/database';
-import { allOf, sql } from '../platform/database/sql';
-import { uuid } from '../platform/http/kinds';
-import { Keyset, type Page, within } from '../platform/http/paging';
-import type { LedgerEntry } from '../wallet/ledger-entry.entity';
-import { entriesOf } from '../wallet/ledger.repository';
+import { allOf, type Reader, sql } from '../infra/db';
+import { Keyset, type Page, within } from '../infra/http';
+import { uuid } from '../infra/validation';
+import { keyNameOf } from '../operators';
+import { entriesOf, type LedgerEntry } from '../wallet';
 import type { ChangeSearch, ChangeView, EntrySearch } from './trail.dto';
 
 @Injectable()

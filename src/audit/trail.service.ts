@@ -1,16 +1,15 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { CurrenciesService } from '../access/currencies.service';
-import type { Reader } from '../platform/database/database';
-import { type Asker, HeavyReads } from '../platform/heavy-reads';
-import { csvNamed, csvParts } from '../platform/http/csv';
-import { mapPage, type Page } from '../platform/http/paging';
-import type {
-  WalletCallFilter,
-  WalletCallSearch,
-  WalletCallView,
-} from '../wallet/external/wallet-call.dto';
-import { WalletCallsRepository } from '../wallet/external/wallet-calls.repository';
-import { type AuditEntry, viewOfAuditEntry } from '../wallet/wallet.dto';
+import type { Reader } from '../infra/db';
+import { type Asker, csvNamed, csvParts, HeavyReads, mapPage, type Page } from '../infra/http';
+import { CurrenciesService } from '../operators';
+import {
+  type AuditEntry,
+  viewOfAuditEntry,
+  type WalletCallFilter,
+  type WalletCallSearch,
+  WalletCallsRepository,
+  type WalletCallView,
+} from '../wallet';
 import type { ChangeSearch, ChangeView, EntryFilter, EntrySearch } from './trail.dto';
 import { TrailRepository } from './trail.repository';
 

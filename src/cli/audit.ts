@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { reason } from '../platform/http/kinds';
-import type { AuditOptions } from '../verifier/audit/run';
+import { reason } from '../infra/validation';
+import { type AuditOptions, runAudit } from '../verifier';
 import { refuseRepeatedOptions, repeated, withEvidenceOptions } from './evidence-options';
 import { baseUrl, checked, insecureOption, requireSecureUrl } from './options';
+import { startProgress } from './progress';
 
 const MORE_HELP = `
 The API key is read from VENTUNO_KEY. HTTPS_PROXY, HTTP_PROXY and NO_PROXY are obeyed.
@@ -14,7 +15,7 @@ Example:
 /** Servers ask for a cosignature every 15 seconds. The rest allows for slow downloads and clocks that differ. */
 const MAX_AGE_SECONDS = 3600;
 
-export function addAudit(program: Command): void {
+export function addCommand(program: Command): void {
   const command = withEvidenceOptions(program.command('audit'), `${MAX_AGE_SECONDS}s`)
     .description(
       "fetch what is new in a server's two logs, make every check, and keep the checkpoints",
@@ -32,8 +33,6 @@ export function addAudit(program: Command): void {
   refuseRepeatedOptions(command).action(async (options: AuditOptions) => {
     requireSecureUrl(options);
     if (options.witness) options.maxAge ??= MAX_AGE_SECONDS;
-    const { runAudit } = await import('../verifier/audit/run.js');
-    const { startProgress } = await import('./progress.js');
     await runAudit(options, startProgress);
   });
 }

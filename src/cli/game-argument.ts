@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import { BUILT_IN_GAMES } from '../engine/games';
+import { BUILT_IN_GAMES } from '../game/engine';
 
 export const gameArgument = (): Argument =>
   new Argument(

@@ -1,8 +1,5 @@
-import type { Analysis } from '../analysis/analyze';
-import type { SideBetAnalysis } from '../analysis/side-bet-returns';
-import type { SimulationResult } from '../analysis/simulation';
-import type { StrategyCell } from '../analysis/strategy';
-import type { Action } from '../engine/options';
+import type { Analysis, SideBetAnalysis, SimulationResult, StrategyCell } from '../game/analysis';
+import type { Action } from '../game/engine';
 
 const LETTERS: Partial<Record<Action, string>> = {
   hit: 'H',

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-import { HEX_32_PATTERN } from '../fairness/seeds';
-import { matching } from '../platform/http/kinds';
-import { checkInstallation, MANIFEST, NO_FILES } from '../platform/manifest';
-import { printable } from '../platform/printable';
-import { UsageError } from '../platform/usage-error';
+import { HEX_32_PATTERN } from '../game/fairness';
+import { printable, UsageError } from '../infra/common';
+import { checkInstallation, MANIFEST, NO_FILES } from '../infra/integrity';
+import { matching } from '../infra/validation';
 import { checked } from './options';
 
-export function addIntegrity(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('integrity')
     .description("check an installation's files against its build's manifest, without running them")

@@ -1,13 +1,23 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { hashOf, PREFIXES } from '../access/credentials';
-import type { KeysService } from '../access/keys.service';
-import { KEY_ROLES, type KeyRole, roleFor, type Scope, SCOPES } from '../access/scopes';
-import { keyName, time, uuid } from '../platform/http/kinds';
-import { printable } from '../platform/printable';
-import { UsageError } from '../platform/usage-error';
+import { printable, UsageError } from '../infra/common';
+import { keyName, time, uuid } from '../infra/validation';
+import {
+  DEMO_OPERATOR,
+  hashOf,
+  KEY_ROLES,
+  type KeyRole,
+  KeysService,
+  PREFIXES,
+  RevocationsService,
+  roleFor,
+  type Scope,
+  SCOPES,
+  viewOfKey,
+} from '../operators';
+import { withService, withServices } from '../server';
 import { checked, operatorOption, reasonOption } from './options';
 
-export function addKeys(program: Command): void {
+export function addCommand(program: Command): void {
   const keys = program.command('keys').description('manage operator and auditor keys');
   keys
     .command('create')
@@ -44,12 +54,6 @@ export function addKeys(program: Command): void {
     .action(revoke);
 }
 
-async function withKeys<T>(work: (keys: KeysService) => Promise<T>): Promise<T> {
-  const { withServices } = await import('../server/context.js');
-  const access = await import('../access/keys.service.js');
-  return withServices((app) => work(app.get(access.KeysService)));
-}
-
 function scopesIn(text: string): Scope[] {
   return text.split(',').map((given) => {
     const scope = SCOPES.find((known) => known === given.trim());
@@ -71,10 +75,9 @@ async function create({ operator, scopes, name, expires, ...given }: CreateOptio
   if (!role) throw new UsageError('Say what the key may do, with --scopes or --role.');
   if (role === 'auditor' && scopes && roleFor(scopes) !== role)
     throw new UsageError('An auditor key has the scope read, and no other.');
-  const { DEMO_OPERATOR } = await import('../access/operator.entity.js');
   if (operator === DEMO_OPERATOR)
     throw new UsageError(`The name "${operator}" is reserved: choose another.`);
-  await withKeys(async (keys) => {
+  await withService(KeysService, async (keys) => {
     const known = new Set((await keys.list()).map(({ operatorId }) => operatorId));
     console.log(await keys.create(operator, role, { name, scopes, expiresAt: expires }));
     if (known.has(operator)) return;
@@ -85,8 +88,7 @@ async function create({ operator, scopes, name, expires, ...given }: CreateOptio
 }
 
 async function list({ operator, json }: { operator?: string; json?: true }): Promise<void> {
-  const { viewOfKey } = await import('../access/key.dto.js');
-  const listed = (await withKeys((keys) => keys.list(operator))).map((key) => ({
+  const listed = (await withService(KeysService, (keys) => keys.list(operator))).map((key) => ({
     ...viewOfKey(key),
     operatorId: key.operatorId,
     role: key.role,
@@ -116,8 +118,6 @@ async function revoke(key: string, options: { reason?: string; keepIssued?: true
     throw new UsageError('Give the key itself, or its id from "ventuno keys list".');
   }
   const which = uuid.holds(key) ? { id: key } : { keyHash: hashOf(key) };
-  const { withServices } = await import('../server/context.js');
-  const { RevocationsService } = await import('../access/revocations.service.js');
   const revoked = await withServices((app) => app.get(RevocationsService).revoke(which, options));
   const { id, role, operatorId } = revoked.key;
   console.log(`The ${role} key ${id} of ${operatorId} is revoked.`);

@@ -1,16 +1,17 @@
 import type { Command } from 'commander';
-import type { LogFaultsService } from '../audit/log/log-faults.service';
-import { uuid } from '../platform/http/kinds';
-import { printable } from '../platform/printable';
+import { printable } from '../infra/common';
+import { uuid } from '../infra/validation';
+import { LogFaultsService } from '../ops';
+import { withService } from '../server';
 import { checked, reasonOption } from './options';
 
-export function addLog(program: Command): void {
+export function addCommand(program: Command): void {
   const log = program.command('log').description('see to what the sealer has refused');
   log
     .command('faults')
     .description('list stopped logs, and refused rounds and entries that nobody has acknowledged')
     .action(async () => {
-      const faults = await withFaults((service) => service.list());
+      const faults = await withService(LogFaultsService, (service) => service.list());
       if (faults.length === 0) console.log('There are no faults.');
       for (const { operatorId, id, detail } of faults) {
         console.log(printable([operatorId, id ?? 'the whole log', detail].join('  ')));
@@ -22,13 +23,9 @@ export function addLog(program: Command): void {
     .argument('<round>', 'its id', checked(uuid))
     .addOption(reasonOption().makeOptionMandatory())
     .action(async (roundId: string, { reason }: { reason: string }) => {
-      const { isRound } = await withFaults((service) => service.acknowledge(roundId, reason));
+      const { isRound } = await withService(LogFaultsService, (service) =>
+        service.acknowledge(roundId, reason),
+      );
       console.log(`The refusal of ${isRound ? 'round' : 'entry'} ${roundId} is acknowledged.`);
     });
-}
-
-async function withFaults<T>(work: (faults: LogFaultsService) => Promise<T>): Promise<T> {
-  const { withServices } = await import('../server/context.js');
-  const audit = await import('../audit/log/log-faults.service.js');
-  return withServices((app) => work(app.get(audit.LogFaultsService)));
 }

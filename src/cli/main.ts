@@ -1,49 +1,38 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
 import { Command, CommanderError } from 'commander';
-import { UnreadableValue } from '../platform/database/faults';
-import { packageVersion } from '../platform/package-root';
-import { Refusal } from '../platform/refusal';
-import { UsageError } from '../platform/usage-error';
-import { addAnalyze } from './analyze';
-import { addAudit } from './audit';
-import { addIntegrity } from './integrity';
-import { addKeys } from './keys';
-import { addLog } from './log';
-import { addMigrate } from './migrate';
-import { addRecover } from './recover';
-import { addRng } from './rng';
-import { addSecret } from './secret';
-import { addServe } from './serve';
-import { addSimulate } from './simulate';
-import { addVerify } from './verify';
-import { addWallet } from './wallet';
-import { addWitness } from './witness';
+import { packageVersion, Refusal, UnreadableValue, UsageError } from '../infra/common';
 
-const program = new Command('ventuno')
-  .description('A blackjack game server')
-  .version(packageVersion())
-  .exitOverride();
+/** Only the command that is named is loaded, because the server's code takes half a second to load. */
+const COMMANDS = {
+  serve: () => import('./serve.js'),
+  migrate: () => import('./migrate.js'),
+  keys: () => import('./keys.js'),
+  wallet: () => import('./wallet.js'),
+  secret: () => import('./secret.js'),
+  recover: () => import('./recover.js'),
+  log: () => import('./log.js'),
+  witness: () => import('./witness.js'),
+  verify: () => import('./verify.js'),
+  audit: () => import('./audit.js'),
+  integrity: () => import('./integrity.js'),
+  analyze: () => import('./analyze.js'),
+  simulate: () => import('./simulate.js'),
+  rng: () => import('./rng.js'),
+};
 
-for (const add of [
-  addServe,
-  addMigrate,
-  addKeys,
-  addWallet,
-  addSecret,
-  addRecover,
-  addLog,
-  addWitness,
-  addVerify,
-  addAudit,
-  addIntegrity,
-  addAnalyze,
-  addSimulate,
-  addRng,
-])
-  add(program);
+async function main(): Promise<void> {
+  const program = new Command('ventuno')
+    .description('A blackjack game server')
+    .version(packageVersion())
+    .exitOverride();
+  const all = Object.entries(COMMANDS);
+  const named = all.filter(([name]) => name === process.argv[2]);
+  for (const [, load] of named.length > 0 ? named : all) (await load()).addCommand(program);
+  await program.parseAsync();
+}
 
-program.parseAsync().catch((error: unknown) => {
+main().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
   if (!(
     error instanceof UsageError ||

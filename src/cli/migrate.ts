@@ -1,15 +1,14 @@
 import type { Command } from 'commander';
+import { distribute, grantServing } from '../infra/db';
+import { withServices } from '../server';
 
-export function addMigrate(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('migrate')
     .description('bring the database up to date')
     .option('--grant <role>', 'let this database role run servers, but not alter history')
     .option('--distribute', 'shard it by operator, on Citus')
     .action(async ({ grant, ...flags }: { grant?: string; distribute?: true }) => {
-      const { withServices } = await import('../server/context.js');
-      const { grantServing } = await import('../platform/database/grants.js');
-      const { distribute } = await import('../platform/database/distribute.js');
       await withServices(async (_, { database, migrated }) => {
         console.log(
           migrated.length > 0 ? `Ran ${migrated.join(', ')}.` : 'The database is up to date.',

@@ -1,7 +1,7 @@
 import { isIPv4 } from 'node:net';
 import { InvalidArgumentError, Option } from 'commander';
-import { type Kind, reason, slug } from '../platform/http/kinds';
-import { UsageError } from '../platform/usage-error';
+import { UsageError } from '../infra/common';
+import { type Kind, reason, slug } from '../infra/validation';
 
 /** The command line takes a value on the same terms as the API. */
 export const checked =

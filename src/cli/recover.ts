@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Recovered } from '../audit/recovery.service';
+import { type Recovered, RestoresService } from '../ops';
+import { withServices } from '../server';
 import { reasonOption } from './options';
 
 interface Options {
@@ -8,7 +9,7 @@ interface Options {
   reason?: string;
 }
 
-export function addRecover(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('recover')
     .description(
@@ -26,8 +27,6 @@ export function addRecover(program: Command): void {
 }
 
 async function recover({ copy, nothingLost, reason }: Options): Promise<void> {
-  const { withServices } = await import('../server/context.js');
-  const { RestoresService } = await import('../audit/restores.service.js');
   await withServices(async (app) => {
     const restores = app.get(RestoresService);
     if (nothingLost) {

@@ -1,7 +1,10 @@
+import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import type { BatteryResult } from '../analysis/battery';
-import { RULE_RANGES } from '../engine/rule-checks';
-import { UsageError } from '../platform/usage-error';
+import { type BatteryResult, runBattery } from '../game/analysis';
+import { RULE_RANGES } from '../game/engine';
+import { UsageError } from '../infra/common';
+import { freshShoe, freshShoes, rawBytes } from '../lab';
+import { startProgress } from './progress';
 import { wholeNumber } from './whole-number';
 
 /** A 32-bit seed is then expected to repeat ten shoes. */
@@ -17,7 +20,7 @@ const countOption = (unit: string) =>
     .argParser(wholeNumber(1, Number.MAX_SAFE_INTEGER))
     .default(Infinity, 'until the reader stops');
 
-export function addRng(program: Command): void {
+export function addCommand(program: Command): void {
   const rng = program.command('rng').description('sample and test the production shuffle');
   rng
     .command('bytes')
@@ -43,12 +46,10 @@ export function addRng(program: Command): void {
 async function writeBytes({ count }: { count: number }, command: Command): Promise<void> {
   if (process.stdout.isTTY)
     command.error('These bytes are not text: send them to a pipe or a file.');
-  const { rawBytes } = await import('../lab/samples.js');
   await writeOut(rawBytes(count));
 }
 
 async function writeShoes(options: { count: number; decks: number; json?: true }): Promise<void> {
-  const { freshShoes } = await import('../lab/samples.js');
   function* lines() {
     for (const cards of freshShoes(options.decks, options.count)) {
       yield `${options.json ? JSON.stringify(cards) : cards.join(' ')}\n`;
@@ -58,7 +59,6 @@ async function writeShoes(options: { count: number; decks: number; json?: true }
 }
 
 async function writeOut(chunks: Iterable<string | Buffer>): Promise<void> {
-  const { pipeline } = await import('node:stream/promises');
   try {
     await pipeline(chunks, process.stdout);
   } catch (error) {
@@ -72,9 +72,6 @@ async function writeOut(chunks: Iterable<string | Buffer>): Promise<void> {
 }
 
 async function testShuffle(options: { shoes: number; decks: number; json?: true }): Promise<void> {
-  const { runBattery } = await import('../analysis/battery.js');
-  const { freshShoe } = await import('../lab/samples.js');
-  const { startProgress } = await import('./progress.js');
   const progress = startProgress(options.shoes, 'shoes');
   const shuffle = () => {
     progress.advance();

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { retiredKeyText } from '../evidence/retirement';
-import type { Aftermath } from '../secret/leak.service';
-import type { RotationOptions } from '../secret/rotation.service';
+import { retiredKeyText } from '../evidence';
+import { type Aftermath, type RotationOptions, RotationService } from '../ops';
+import { withServices } from '../server';
 import { reasonOption } from './options';
 
-export function addSecret(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('secret')
     .description('manage VENTUNO_SECRET')
@@ -21,8 +21,6 @@ export function addSecret(program: Command): void {
 }
 
 async function rotate(options: RotationOptions): Promise<void> {
-  const { withServices } = await import('../server/context.js');
-  const { RotationService } = await import('../secret/rotation.service.js');
   const { didAnything, moved, left, aftermaths } = await withServices((app) =>
     app.get(RotationService).rotate(options, console.error),
   );

@@ -1,8 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import type { KeyRole } from '../access/scopes';
+import { createLog, Settings } from '../infra/config';
+import type { KeyRole } from '../operators';
+import { startServer } from '../server';
 
-export function addServe(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('serve')
     .description('migrate the database and serve; settings come from the environment')
@@ -12,10 +14,7 @@ export function addServe(program: Command): void {
 async function serve(): Promise<void> {
   // On a large machine V8 lets the heap reach four times what is live before it collects.
   setFlagsFromString('--heap-growing-percent=50');
-  const { Settings } = await import('../platform/settings.js');
   const settings = new Settings();
-  const { createLog } = await import('../platform/log.js');
-  const { startServer } = await import('../server/server.js');
   const log = createLog(settings.logLevel);
   const server = await startServer(settings, log);
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));

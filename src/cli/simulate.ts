@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
-import { printable } from '../platform/printable';
+import { printable } from '../infra/common';
+import { rulesFrom, simulate } from '../lab';
 import { gameArgument } from './game-argument';
 import { simulationText } from './game-text';
+import { startProgress } from './progress';
 import { wholeNumber } from './whole-number';
 
 interface Options {
@@ -13,7 +15,7 @@ interface Options {
   json?: true;
 }
 
-export function addSimulate(program: Command): void {
+export function addCommand(program: Command): void {
   program
     .command('simulate')
     .description('play a game on the real engine; exits with 1 if it misses the exact return')
@@ -26,9 +28,6 @@ export function addSimulate(program: Command): void {
 }
 
 async function run(game: string, options: Options): Promise<void> {
-  const { rulesFrom } = await import('../lab/game-source.js');
-  const { simulate } = await import('../lab/simulate.js');
-  const { startProgress } = await import('./progress.js');
   const rules = await rulesFrom(game);
   const {
     rounds,

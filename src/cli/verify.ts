@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { VerifyOptions } from '../verifier/run';
+import { runVerify, type VerifyOptions } from '../verifier';
 import { refuseRepeatedOptions, repeated, withEvidenceOptions } from './evidence-options';
+import { startProgress } from './progress';
 
 const MORE_HELP = `
 Each file may be gzipped, and in UTF-8 or UTF-16.
@@ -14,7 +15,7 @@ Exit codes:
 Example:
   ventuno verify march.ndjson --key "$(cat acme.key)" --since february-checkpoint.json`;
 
-export function addVerify(program: Command): void {
+export function addCommand(program: Command): void {
   const command = withEvidenceOptions(program.command('verify'), 'any age')
     .description('check an export offline: its signature, its log and a replay of every round')
     .argument('<FILE>', 'an export saved from GET /audit/export')
@@ -29,8 +30,6 @@ export function addVerify(program: Command): void {
     .option('--whole', 'fail a partial export')
     .addHelpText('after', MORE_HELP);
   refuseRepeatedOptions(command).action(async (file: string, options: VerifyOptions) => {
-    const { runVerify } = await import('../verifier/run.js');
-    const { startProgress } = await import('./progress.js');
     await runVerify(file, options, startProgress);
   });
 }

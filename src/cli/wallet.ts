@@ -1,11 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import type { INestApplicationContext } from '@nestjs/common';
 import type { Command } from 'commander';
-import { currency, playerId, reference, slug } from '../platform/http/kinds';
-import { UsageError } from '../platform/usage-error';
-import type { ConnectionsService } from '../wallet/external/connections.service';
-import type { Endpoint } from '../wallet/external/protocol';
-import { isSecret, SECRET_FORM } from '../wallet/external/secrets';
+import { UsageError } from '../infra/common';
+import { currency, playerId, reference, slug } from '../infra/validation';
+import { withService } from '../server';
+import {
+  checkWallet,
+  ConnectionsService,
+  type Endpoint,
+  isSecret,
+  SECRET_FORM,
+  WalletsService,
+} from '../wallet';
 import {
   baseUrl,
   checked,
@@ -39,7 +44,7 @@ interface CheckOptions {
   brand?: string;
 }
 
-export function addWallet(program: Command): void {
+export function addCommand(program: Command): void {
   const wallet = program.command('wallet').description("manage an operator's own wallet");
   wallet
     .command('connect')
@@ -59,7 +64,9 @@ export function addWallet(program: Command): void {
     .addOption(operatorOption().makeOptionMandatory())
     .addOption(reasonOption())
     .action(async ({ operator, reason }: { operator: string; reason?: string }) => {
-      await withConnections((connections) => connections.disconnect(operator, reason));
+      await withService(ConnectionsService, (connections) =>
+        connections.disconnect(operator, reason),
+      );
       console.log(`New rounds of ${operator} use the built-in wallet.`);
     });
   wallet
@@ -87,14 +94,6 @@ export function addWallet(program: Command): void {
     .action(check);
 }
 
-async function withConnections<T>(
-  work: (connections: ConnectionsService, app: INestApplicationContext) => Promise<T>,
-): Promise<T> {
-  const { withServices } = await import('../server/context.js');
-  const external = await import('../wallet/external/connections.service.js');
-  return withServices((app) => work(app.get(external.ConnectionsService), app));
-}
-
 /** Not an option's parser, since commander would repeat a mistyped secret in its message. */
 function givenSecret(option?: string): string {
   const secret = (option ?? process.env[SECRET_VARIABLE] ?? '').trim();
@@ -112,8 +111,7 @@ async function connect({
 }: ConnectOptions): Promise<void> {
   requireSecureUrl({ url, insecure });
   const options = { ...more, secret: secretFromEnv && givenSecret() };
-  const { WalletsService } = await import('../wallet/wallets.service.js');
-  const [secret, hidden] = await withConnections(async (connections, app) => {
+  const [secret, hidden] = await withService(ConnectionsService, async (connections, app) => {
     const balances = await app.get(WalletsService).realBalances(operator);
     return [await connections.connect(operator, url, options), balances] as const;
   });
@@ -131,7 +129,10 @@ async function endpointFor({ operator, url, insecure, secret }: CheckOptions): P
     requireSecureUrl({ url, insecure });
     return { url, secret: givenSecret(secret) };
   }
-  if (operator) return withConnections((connections) => connections.connectedEndpoint(operator));
+  if (operator)
+    return withService(ConnectionsService, (connections) =>
+      connections.connectedEndpoint(operator),
+    );
   throw new UsageError('Name the wallet with --operator, or with --url and its secret.');
 }
 
@@ -144,7 +145,6 @@ function referenceIn(variable: string): string | undefined {
 
 async function check(options: CheckOptions): Promise<void> {
   const endpoint = await endpointFor(options);
-  const { checkWallet } = await import('../wallet/external/check/check.js');
   // An interrupt waits for the case under way, so that its money is put back.
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.abort());

@@ -1,12 +1,18 @@
-import type { INestApplicationContext } from '@nestjs/common';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { WitnessesService } from '../audit/witnesses/witnesses.service';
-import { LOG_NAMES, originOf, originUnder } from '../evidence/checkpoint';
-import { parseWitnessKey, WITNESS_KEY_FORM } from '../evidence/cosignature';
-import { COSIGNATURE, verifierKeyOf } from '../evidence/note';
-import { nodeHashes } from '../platform/node-hashes';
-import { printable } from '../platform/printable';
-import { UsageError } from '../platform/usage-error';
+import {
+  COSIGNATURE,
+  LOG_NAMES,
+  originOf,
+  originUnder,
+  parseWitnessKey,
+  verifierKeyOf,
+  WITNESS_KEY_FORM,
+} from '../evidence';
+import { printable, UsageError } from '../infra/common';
+import { nodeHashes } from '../infra/crypto';
+import { NotaryService } from '../log';
+import { withService } from '../server';
+import { WitnessesService } from '../witnesses';
 import { baseUrl, operatorOption, reasonOption } from './options';
 
 interface Options {
@@ -17,7 +23,7 @@ interface Options {
   json?: true;
 }
 
-export function addWitness(program: Command): void {
+export function addCommand(program: Command): void {
   const witness = program.command('witness').description("manage who cosigns an operator's logs");
   const url = [
     '--url <url>',
@@ -56,17 +62,8 @@ function witnessKey(text: string): string {
   return verifierKeyOf(nodeHashes, key.origin, key.publicKey, COSIGNATURE);
 }
 
-async function withWitnesses<T>(
-  work: (witnesses: WitnessesService, app: INestApplicationContext) => Promise<T>,
-): Promise<T> {
-  const { withServices } = await import('../server/context.js');
-  const audit = await import('../audit/witnesses/witnesses.service.js');
-  return withServices((app) => work(app.get(audit.WitnessesService), app));
-}
-
 async function add({ operator, key, url, reason }: Required<Options>): Promise<void> {
-  const { NotaryService } = await import('../sealing/notary.service.js');
-  const verifierKey = await withWitnesses(async (witnesses, app) => {
+  const verifierKey = await withService(WitnessesService, async (witnesses, app) => {
     await witnesses.add(operator, key, url, reason);
     return app.get(NotaryService).verifierKey(operator);
   });
@@ -77,7 +74,7 @@ async function add({ operator, key, url, reason }: Required<Options>): Promise<v
 }
 
 async function list({ operator, json }: Partial<Options>): Promise<void> {
-  const listed = await withWitnesses((witnesses) => witnesses.list(operator));
+  const listed = await withService(WitnessesService, (witnesses) => witnesses.list(operator));
   const lines = listed.flatMap(({ operatorId, key, url, logs }) => [
     [operatorId, key, url].join('  '),
     ...(logs.length === 0 ? ['  not yet asked'] : []),
@@ -96,7 +93,7 @@ async function list({ operator, json }: Partial<Options>): Promise<void> {
 
 async function remove({ operator, key, url, reason }: Options): Promise<void> {
   if (!key && !url) throw new UsageError('Name the witness with --key or --url.');
-  for (const removed of await withWitnesses((witnesses) =>
+  for (const removed of await withService(WitnessesService, (witnesses) =>
     witnesses.remove(operator, { key, url }, reason),
   )) {
     console.log(printable(`Removed ${removed.key}.`));

@@ -1,4 +1,4 @@
-import type { Rules } from '../engine/rules';
+import type { Rules } from '../game/engine';
 import type { Terms } from './record';
 import {
   type Expectation,

@@ -1,4 +1,4 @@
-import type { Hashes } from '../fairness/hashes';
+import type { Hashes } from '../game/fairness';
 import {
   COSIGNATURE,
   namedKey,

@@ -1,23 +1,26 @@
-import type { Shoe } from '../engine/card';
-import type { Felt } from '../engine/felt';
-import type { Action } from '../engine/options';
-import { smallestBetStep } from '../engine/paytable';
-import { Round, type RoundStatus } from '../engine/round';
 import {
+  type Action,
   BASIC_DOMAINS,
   basicContradictionsIn,
   type Domain,
+  type Felt,
+  type Fields,
+  handTurn,
+  insuranceTurn,
   malformedRules,
+  Round,
+  type RoundStatus,
   type RuleFault,
+  type Rules,
+  type Shoe,
   SIDE_BETS_DOMAIN,
-} from '../engine/rule-checks';
-import type { Rules } from '../engine/rules';
-import { handTurn, insuranceTurn, timeoutAction, type Turn } from '../engine/turn';
-import type { Hashes } from '../fairness/hashes';
-import type { Seeds } from '../fairness/seeds';
-import { shuffledShoe } from '../fairness/shuffle';
+  smallestBetStep,
+  timeoutAction,
+  type Turn,
+} from '../game/engine';
+import { type Hashes, type Seeds, shuffledShoe } from '../game/fairness';
 import { TABLE_MODES } from './record';
-import { type Fields, oneOf, type Shape, wholeFrom } from './shape';
+import { oneOf, type Shape, wholeFrom } from './shape';
 
 /** How the rounds of one `format` are played and checked. A released format never changes. */
 export interface Format {

@@ -1,5 +1,5 @@
 import { configure } from 'safe-stable-stringify';
-import type { Hashes } from '../fairness/hashes';
+import type { Hashes } from '../game/fairness';
 import type { BookEntry } from './books';
 import type { RoundRecord } from './record';
 

@@ -1,5 +1,4 @@
-import type { Hashes } from '../fairness/hashes';
-import { toHex } from '../fairness/seeds';
+import { type Hashes, toHex } from '../game/fairness';
 import { concatBytes, fromBase64, sameBytes, toBase64 } from './bytes';
 
 // C2SP signed notes: a text, an empty line, and a line for each signature.

@@ -1,8 +1,11 @@
-import { feltAfter } from '../engine/felt';
-import { viewOfFelt } from '../engine/felt-view';
-import { takingsOf } from '../engine/takings';
-import type { Hashes } from '../fairness/hashes';
-import { CLIENT_SEED_PATTERN, commitmentTo, fromHex, sentAmong } from '../fairness/seeds';
+import { feltAfter, type Fields, takingsOf, viewOfFelt } from '../game/engine';
+import {
+  CLIENT_SEED_PATTERN,
+  commitmentTo,
+  fromHex,
+  type Hashes,
+  sentAmong,
+} from '../game/fairness';
 import { originUnder } from './checkpoint';
 import { canonicalJson } from './leaf';
 import { signedText, type VerifierKey, type VerifySignature } from './note';
@@ -18,7 +21,7 @@ import {
 } from './receipt';
 import type { Terms } from './record';
 import { show } from './replay/discrepancy';
-import { type Fields, matching, misfitsIn, orNull, type Shape, TEXT, wholeFrom } from './shape';
+import { matching, misfitsIn, orNull, type Shape, TEXT, wholeFrom } from './shape';
 
 /** As much of a `Round` reply as its receipt speaks for. It comes from outside, so it may be anything. */
 interface RoundReply extends Pick<Sight, 'id' | 'tableId' | 'gameId' | 'currency' | 'events'> {

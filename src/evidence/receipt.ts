@@ -1,5 +1,4 @@
-import type { Hashes } from '../fairness/hashes';
-import { type SeatSeed, seatSeedsOf } from '../fairness/seeds';
+import { type Hashes, type SeatSeed, seatSeedsOf } from '../game/fairness';
 import type { EntryOf } from './books';
 import { toBase64 } from './bytes';
 import { canonicalJson } from './leaf';

@@ -1,5 +1,4 @@
-import type { GameEvent } from '../engine/events';
-import type { Rules } from '../engine/rules';
+import type { GameEvent, Rules } from '../game/engine';
 
 export const TABLE_MODES = ['solo', 'shared'] as const;
 

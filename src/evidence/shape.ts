@@ -1,4 +1,4 @@
-import { type Fields, isObject } from '../engine/fields';
+import { type Fields, isObject } from '../game/engine';
 
 export { type Fields, isObject };
 

@@ -1,4 +1,4 @@
-import { isBet } from '../engine/takings';
+import { isBet } from '../game/engine';
 import type { RecordedEvent, Terms } from './record';
 
 /** How long a turn must have been idle before an operator may finish its round. */

@@ -1,4 +1,4 @@
-import type { Hashes } from '../fairness/hashes';
+import type { Hashes } from '../game/fairness';
 import { concatBytes } from './bytes';
 
 // Sizes may pass 2^32, so the tree's code uses arithmetic and never bitwise operators.

@@ -1,5 +1,5 @@
-import type { Analysis } from '../analysis/analyze';
-import type { Rules } from '../engine/rules';
+import type { Analysis } from '../game/analysis';
+import type { Rules } from '../game/engine';
 import { withThreads } from './threads';
 
 /** On a thread of its own, which ends with it. */

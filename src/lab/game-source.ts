@@ -1,9 +1,15 @@
-import { BUILT_IN_GAMES, builtInGame } from '../engine/games';
-import { contradictionsIn, malformedRules, RULE_DOMAINS } from '../engine/rule-checks';
-import { changedRules, type Rules } from '../engine/rules';
-import { type Fields, isObject } from '../evidence/shape';
-import { printable } from '../platform/printable';
-import { UsageError } from '../platform/usage-error';
+import {
+  BUILT_IN_GAMES,
+  builtInGame,
+  changedRules,
+  contradictionsIn,
+  type Fields,
+  isObject,
+  malformedRules,
+  RULE_DOMAINS,
+  type Rules,
+} from '../game/engine';
+import { printable, UsageError } from '../infra/common';
 import { readJsonFile } from './json-file';
 
 const GAME_IDS = BUILT_IN_GAMES.map(({ id }) => id).join(', ');

@@ -1,9 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { printable } from '../platform/printable';
-import { UsageError } from '../platform/usage-error';
-import { repeatedKeyIn } from '../verifier/strict-json';
-import { utf16Of } from '../verifier/utf8-chunks';
+import { printable, UsageError } from '../infra/common';
+import { repeatedKeyIn, utf16Of } from '../verifier';
 
 const MAX_BYTES = 64 * 1024;
 

@@ -1,8 +1,6 @@
-import { type Card, DECK, type Shoe } from '../engine/card';
-import type { Seeds } from '../fairness/seeds';
-import { shuffledShoe, wordsFrom } from '../fairness/shuffle';
-import { nodeHashes } from '../platform/node-hashes';
-import { freshServerSeed } from '../platform/server-seed';
+import { type Card, DECK, type Shoe } from '../game/engine';
+import { type Seeds, shuffledShoe, wordsFrom } from '../game/fairness';
+import { freshServerSeed, nodeHashes } from '../infra/crypto';
 
 /** About what a shoe of five decks takes. */
 const BYTES_PER_SEED = 1024;

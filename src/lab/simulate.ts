@@ -1,6 +1,6 @@
-import { resultOf, type SimulationResult, type Sample } from '../analysis/simulation';
-import type { Rules } from '../engine/rules';
-import { nodeHashes } from '../platform/node-hashes';
+import { resultOf, type Sample, type SimulationResult } from '../game/analysis';
+import type { Rules } from '../game/engine';
+import { nodeHashes } from '../infra/crypto';
 import { withThreads } from './threads';
 
 const BATCH_ROUNDS = 50_000;

@@ -1,5 +1,5 @@
 import { Piscina } from 'piscina';
-import { packagePath } from '../platform/package-root';
+import { packagePath } from '../infra/common';
 import type tasks from './worker';
 
 type Tasks = typeof tasks;

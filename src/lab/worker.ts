@@ -1,6 +1,5 @@
-import { analyze, chartRtpPercent } from '../analysis/analyze';
-import { type Batch, simulateBatch } from '../analysis/simulation';
-import { nodeHashes } from '../platform/node-hashes';
+import { analyze, type Batch, chartRtpPercent, simulateBatch } from '../game/analysis';
+import { nodeHashes } from '../infra/crypto';
 
 /** What a worker thread can be asked to do. Each task takes and gives plain data. */
 const tasks = {

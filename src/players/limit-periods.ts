@@ -1,5 +1,11 @@
-import { type CalendarUnit, holds, type Span, spanAround } from '../platform/calendar';
-import { secondsAfter, type Time } from '../platform/time';
+import {
+  type CalendarUnit,
+  holds,
+  secondsAfter,
+  type Span,
+  spanAround,
+  type Time,
+} from '../infra/common';
 import type { HeldPeriod, Player } from './player.entity';
 
 export type Limited = Pick<Player, 'limits' | 'timeZone' | 'heldPeriods'>;

@@ -1,4 +1,4 @@
-import { secondsAfter, type Time } from '../platform/time';
+import { secondsAfter, type Time } from '../infra/common';
 import type { Limit, LimitKey } from './player.entity';
 
 export const nameOfLimit = ({ kind, period, currency }: LimitKey): string =>

@@ -1,7 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { Reasoned } from '../access/operator.dto';
-import { CALENDAR_UNITS } from '../platform/calendar';
-import { In, optional, orNull, Out } from '../platform/http/fields';
+import { CALENDAR_UNITS, MAX_BALANCE } from '../infra/common';
+import { In, optional, orNull, Out, PageOf, PageQuery } from '../infra/http';
 import {
   choice,
   currency,
@@ -13,9 +12,8 @@ import {
   playerId,
   time,
   timeZone,
-} from '../platform/http/kinds';
-import { PageOf, PageQuery } from '../platform/http/paging';
-import { MAX_BALANCE } from '../platform/money';
+} from '../infra/validation';
+import { Reasoned } from '../operators';
 import { type Limit, LIMIT_KINDS, type LimitKey, MAX_LIMITS } from './player.entity';
 
 @ApiSchema({ name: 'LimitKey' })

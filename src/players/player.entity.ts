@@ -1,5 +1,5 @@
 import { Entity, Index } from 'typeorm';
-import type { CalendarUnit, Span } from '../platform/calendar';
+import type { CalendarUnit, Span, Time } from '../infra/common';
 import {
   BigIntColumn,
   FlagColumn,
@@ -10,8 +10,7 @@ import {
   primary,
   TextColumn,
   TimeColumn,
-} from '../platform/database/columns';
-import type { Time } from '../platform/time';
+} from '../infra/db';
 
 export const LIMIT_KINDS = ['stake', 'loss'] as const;
 

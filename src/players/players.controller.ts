@@ -1,9 +1,8 @@
 import { Body, Controller, Get, Patch, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Asking, Caller, type KeyCaller } from '../access/caller';
-import { ANY_KEY, Operation, withScope } from '../access/operation';
-import type { Asker } from '../platform/heavy-reads';
-import { PlayerId } from '../wallet/wallets.controller';
+import type { Asker } from '../infra/http';
+import { ANY_KEY, Asking, Caller, type KeyCaller, Operation, withScope } from '../operators';
+import { PlayerId } from '../wallet';
 import { PlayerSearch, PlayerSummaryPage, PlayerView, ProtectionChange } from './player.dto';
 import { PlayersService } from './players.service';
 

@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
-import { WalletModule } from '../wallet/wallet.module';
+import { WalletModule } from '../wallet';
 import { ExclusionsController } from './exclusions/exclusions.controller';
 import { ExclusionsRepository } from './exclusions/exclusions.repository';
 import { ExclusionsService } from './exclusions/exclusions.service';
+import { TalliesRepository } from './limit-usage.repository';
 import { PlayersController } from './players.controller';
 import { PlayersRepository } from './players.repository';
 import { PlayersService } from './players.service';
-import { TalliesRepository } from './tallies.repository';
 
 @Module({
   imports: [WalletModule],

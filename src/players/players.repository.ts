@@ -1,11 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import type { Reader, Transaction } from '../platform/database/database';
-import { RowSet, sortedBy } from '../platform/database/row-set';
-import { allOf, changingExactly, NOW, type Sql, sql } from '../platform/database/sql';
-import { Countdown, type Page } from '../platform/http/paging';
-import type { Time } from '../platform/time';
-import { storedPlainIdOf } from '../wallet/plain-id';
-import { checkPlayerId } from '../wallet/player-ids';
+import type { Time } from '../infra/common';
+import {
+  allOf,
+  changingExactly,
+  NOW,
+  type Reader,
+  RowSet,
+  sortedBy,
+  type Sql,
+  sql,
+  type Transaction,
+} from '../infra/db';
+import { Countdown, type Page } from '../infra/http';
+import { checkPlayerId, storedPlainIdOf } from '../wallet';
 import type { PlayerSearch } from './player.dto';
 import { Player } from './player.entity';
 

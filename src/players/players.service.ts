@@ -1,17 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../access/caller';
-import { ChangesService } from '../access/changes.service';
-import { CurrenciesService } from '../access/currencies.service';
-import { OperatorsRepository } from '../access/operators.repository';
-import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
-import { checkTimeZone } from '../platform/database/time-zones';
-import { type Asker, HeavyReads } from '../platform/heavy-reads';
-import { mapPage, type Page } from '../platform/http/paging';
-import { invalidField } from '../platform/refusal';
-import type { Time } from '../platform/time';
-import { checkPlayerId } from '../wallet/player-ids';
-import { WalletsRepository } from '../wallet/wallets.repository';
+import { invalidField, type Time } from '../infra/common';
+import { aboutPlayer, checkTimeZone, Database, type Transaction } from '../infra/db';
+import { type Asker, HeavyReads, mapPage, type Page } from '../infra/http';
+import { type Author, ChangesService, CurrenciesService, OperatorsRepository } from '../operators';
+import { checkPlayerId, WalletsRepository } from '../wallet';
 import { type Limited, periodsHeldOnMove } from './limit-periods';
+import { blankTallies, type Tallied, talliesAt } from './limit-usage';
+import type { Tally } from './limit-usage.entity';
+import { TalliesRepository } from './limit-usage.repository';
 import { limitsAfter, limitsAt, nameOfLimit } from './loosening';
 import type {
   PlayerSearch,
@@ -23,9 +19,6 @@ import type {
 import { MAX_LIMITS, type Player } from './player.entity';
 import { PlayersRepository } from './players.repository';
 import { type Excludable, isExcluded, isTallyFor, usedOf } from './protection';
-import { blankTallies, type Tallied, talliesAt } from './tallies';
-import { TalliesRepository } from './tallies.repository';
-import type { Tally } from './tally.entity';
 
 type Protected = Limited & Excludable;
 

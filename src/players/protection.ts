@@ -1,7 +1,6 @@
-import { Refusal } from '../platform/refusal';
-import { latestOf, secondsAfter, secondsBetween, type Time } from '../platform/time';
+import { latestOf, Refusal, secondsAfter, secondsBetween, type Time } from '../infra/common';
+import type { Tally } from './limit-usage.entity';
 import type { Limit, Player } from './player.entity';
-import type { Tally } from './tally.entity';
 
 export type Excludable = Pick<Player, 'excluded' | 'excludedUntil'>;
 

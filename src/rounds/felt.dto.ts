@@ -1,11 +1,8 @@
-import { EVENT_TYPES } from '../engine/events';
-import { ACTIONS } from '../engine/options';
-import { OUTCOMES } from '../engine/paytable';
-import { SIDE_BET_LINES, SIDE_BET_OUTCOMES } from '../engine/side-bets';
-import type { EventField } from '../evidence/record';
-import { optional, orNull, Out } from '../platform/http/fields';
-import { flag, list, money, object, oneOfGrowing, small, text, time } from '../platform/http/kinds';
-import { sideBetKind } from '../tables/side-bet.dto';
+import type { EventField } from '../evidence';
+import { ACTIONS, EVENT_TYPES, OUTCOMES, SIDE_BET_LINES, SIDE_BET_OUTCOMES } from '../game/engine';
+import { optional, orNull, Out } from '../infra/http';
+import { flag, list, money, object, oneOfGrowing, small, text, time } from '../infra/validation';
+import { sideBetKind } from '../tables';
 
 const card = text('AS');
 const outcome = oneOfGrowing(OUTCOMES);

@@ -1,5 +1,5 @@
-import { type Sql, sql } from '../platform/database/sql';
-import { isLogStopped } from '../tables/tables.repository';
+import { type Sql, sql } from '../infra/db';
+import { isLogStopped } from '../tables';
 import { hasPlayer, isPlaceOf } from './rounds.repository';
 
 /** What a bet is judged on under a policy. Each is null unless the policy asks for it. */

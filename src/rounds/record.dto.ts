@@ -1,23 +1,11 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { operatorName } from '../access/operator.dto';
-import type { Rules } from '../engine/rules';
-import type { Terms } from '../evidence/record';
-import { optional, orNull, Out } from '../platform/http/fields';
-import {
-  keyName,
-  list,
-  money,
-  object,
-  playerId,
-  reason,
-  small,
-  uuid,
-} from '../platform/http/kinds';
-import { RulesView } from '../tables/rules.dto';
-import { TermsView } from '../tables/table.dto';
-import { WalletCallView } from '../wallet/external/wallet-call.dto';
-import { MAX_CALLS_SHOWN } from '../wallet/external/wallet-calls.repository';
-import { AuditEntry } from '../wallet/wallet.dto';
+import type { Terms } from '../evidence';
+import type { Rules } from '../game/engine';
+import { optional, orNull, Out } from '../infra/http';
+import { keyName, list, money, object, playerId, reason, small, uuid } from '../infra/validation';
+import { operatorName } from '../operators';
+import { RulesView, TermsView } from '../tables';
+import { AuditEntry, MAX_CALLS_SHOWN, WalletCallView } from '../wallet';
 import { RoundEvent } from './felt.dto';
 import { clientSeed, hex32, seat } from './round-request.dto';
 import { RoundHeading } from './round.dto';

@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { KeysRepository } from '../access/keys.repository';
-import { Database } from '../platform/database/database';
-import { WalletCallsRepository } from '../wallet/external/wallet-calls.repository';
-import { LedgerRepository } from '../wallet/ledger.repository';
-import { viewOfAuditEntry } from '../wallet/wallet.dto';
+import { Database } from '../infra/db';
+import { KeysRepository } from '../operators';
+import { LedgerRepository, viewOfAuditEntry, WalletCallsRepository } from '../wallet';
 import type { RoundAudit } from './record.dto';
 import { RoundsRepository } from './rounds.repository';
 import { recordOf } from './stored/record';

@@ -1,10 +1,8 @@
-import { type Action, ACTIONS } from '../engine/options';
-import { MAX_SEATS } from '../engine/rules';
-import { CLIENT_SEED_PATTERN, HEX_32_PATTERN } from '../fairness/seeds';
-import { In, optional } from '../platform/http/fields';
-import { amount, choice, integer, list, matching, object, tableId } from '../platform/http/kinds';
-import { Paged, PeriodQuery } from '../platform/http/paging';
-import { A_FEW, sideBetKind } from '../tables/side-bet.dto';
+import { type Action, ACTIONS, MAX_SEATS } from '../game/engine';
+import { CLIENT_SEED_PATTERN, HEX_32_PATTERN } from '../game/fairness';
+import { In, optional, Paged, PeriodQuery } from '../infra/http';
+import { amount, choice, integer, list, matching, object, tableId } from '../infra/validation';
+import { A_FEW, sideBetKind } from '../tables';
 
 export const seat = integer(1, MAX_SEATS);
 export const clientSeed = matching(

@@ -1,12 +1,8 @@
-import type { SessionCaller } from '../access/caller';
-import { type Felt, feltAfter } from '../engine/felt';
-import { viewOfFelt } from '../engine/felt-view';
-import type { Rules } from '../engine/rules';
-import { type Format, formatOf } from '../evidence/formats';
-import { withoutSession } from '../evidence/receipt';
-import { clientSeedsOf, seatSeedsOf } from '../fairness/seeds';
-import { Refusal } from '../platform/refusal';
-import { secondsBetween } from '../platform/time';
+import { type Format, formatOf, withoutSession } from '../evidence';
+import { type Felt, feltAfter, type Rules, viewOfFelt } from '../game/engine';
+import { clientSeedsOf, seatSeedsOf } from '../game/fairness';
+import { Refusal, secondsBetween } from '../infra/common';
+import type { SessionCaller } from '../operators';
 import type { Situation } from './decide/situation';
 import type { RoundView } from './round.dto';
 import { playerIn, seatsOf, type StoredRound, takingsOfPlayer } from './stored/stored-round';

@@ -1,6 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { ROUND_STATUSES, type RoundStatus } from '../engine/round';
-import { optional, orNull, Out } from '../platform/http/fields';
+import { ROUND_STATUSES, type RoundStatus } from '../game/engine';
+import { optional, orNull, Out, PageOf } from '../infra/http';
 import {
   choice,
   currency,
@@ -15,9 +15,8 @@ import {
   text,
   time,
   uuid,
-} from '../platform/http/kinds';
-import { PageOf } from '../platform/http/paging';
-import { Balance, Owed } from '../wallet/wallet.dto';
+} from '../infra/validation';
+import { Balance, Owed } from '../wallet';
 import { action, Dealer, FeltSeat, RoundEvent } from './felt.dto';
 import { clientSeed, hex32 } from './round-request.dto';
 

@@ -1,13 +1,18 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Asking, Caller, ConfirmsSession, type SessionCaller } from '../access/caller';
-import { Operation, SESSION } from '../access/operation';
-import { NDJSON } from '../evidence/export';
-import type { Asker } from '../platform/heavy-reads';
-import { uuid } from '../platform/http/kinds';
-import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
-import type { RefusalCode } from '../platform/refusal';
+import { NDJSON } from '../evidence';
+import type { RefusalCode } from '../infra/common';
+import { type Asker, bodyOf, IdempotencyKey, Path } from '../infra/http';
+import { uuid } from '../infra/validation';
+import {
+  Asking,
+  Caller,
+  ConfirmsSession,
+  Operation,
+  SESSION,
+  type SessionCaller,
+} from '../operators';
 import { HistoryService } from './history.service';
 import { EvidenceService } from './receipts/evidence.service';
 import { HistoryQuery, NewAction, NewRound } from './round-request.dto';

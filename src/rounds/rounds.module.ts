@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
-import { PlayersModule } from '../players/players.module';
-import { TablesModule } from '../tables/tables.module';
-import { WalletModule } from '../wallet/wallet.module';
+import { PlayersModule } from '../players';
+import { TablesModule } from '../tables';
+import { WalletModule } from '../wallet';
 import { HistoryService } from './history.service';
-import { PlacesRepository } from './places.repository';
+import { PlacesRepository } from './instances.repository';
 import { CommandsService } from './play/commands.service';
 import { CommitsService } from './play/commits.service';
 import { DeadlinesRepository } from './play/deadlines.repository';

@@ -1,14 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Reader } from '../platform/database/database';
-import { Lookup } from '../platform/database/lookup';
-import { allOf, type Sql, sql, verbatim } from '../platform/database/sql';
-import { type Exact, type ExactAsText, parseSums } from '../platform/exact-sums';
-import { type Keyset, type Period, within } from '../platform/http/paging';
-import { found, Refusal } from '../platform/refusal';
-import type { Pinned } from '../tables/table-version.entity';
-import { owedForRound } from '../wallet/external/owed';
-import { inPlayOf } from '../wallet/ledger.repository';
-import { ofWallet } from '../wallet/wallets.repository';
+import { type Exact, type ExactAsText, found, parseSums, Refusal } from '../infra/common';
+import { allOf, Database, Lookup, type Reader, type Sql, sql, verbatim } from '../infra/db';
+import { type Keyset, type Period, within } from '../infra/http';
+import type { Pinned } from '../tables';
+import { inPlayOf, ofWallet, owedForRound } from '../wallet';
 import type { HistoryTotals, Totals } from './round.dto';
 import { decidedIn } from './stored/event-lines';
 import type { RoundRow } from './stored/stored-round';
@@ -201,6 +196,16 @@ export class RoundsRepository {
     const [round] = await from.rows(sql<RoundRow & Pinned>`
       SELECT r.*, v.rules, v.terms FROM ${withId(operatorId, id)} r ${pinnedTerms(operatorId)}`);
     return found(round, `round ${id}`);
+  }
+
+  /** The rounds at these indexes of the log. */
+  findSealed(from: Reader, operatorId: string, indexes: number[]) {
+    return from.rows(sql<RoundRow & Pinned & { index: number; leafHash: string }>`
+      SELECT r.*, v.rules, v.terms FROM (
+        SELECT l.index, substr(l.hashes, 1, 32) AS leaf_hash, sealed.* FROM log_leaves l, LATERAL (
+          SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = l.round_id LIMIT 1) sealed
+        WHERE l.operator_id = ${operatorId} AND l.index = ANY(${indexes})) r
+      ${pinnedTerms(operatorId)} ORDER BY r.index`);
   }
 
   /** It reads nothing else of the round, which may be damaged. */

@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { SessionCaller } from '../access/caller';
-import { takingsOf } from '../engine/takings';
-import type { Repeatable } from '../platform/http/parameters';
-import { BALANCE_PATIENCE_SECONDS } from '../wallet/external/wallet-client';
-import { keyed } from '../wallet/idempotency';
-import { enquirerFor } from '../wallet/wallets.service';
+import { takingsOf } from '../game/engine';
+import type { Repeatable } from '../infra/http';
+import type { SessionCaller } from '../operators';
+import { BALANCE_PATIENCE_SECONDS, enquirerFor, keyed } from '../wallet';
 import { decideAction } from './decide/action';
 import { decideBet } from './decide/bet';
 import { STAKE_KIND_OF } from './decide/situation';
@@ -15,8 +13,8 @@ import { ReceiptsService } from './receipts/receipts.service';
 import type { NewAction, NewRound } from './round-request.dto';
 import { checkVisible, type Funds } from './round-view';
 import type { RoundView } from './round.dto';
-import { placeOf } from './stored/place.entity';
 import { seatsOf } from './stored/stored-round';
+import { placeOf } from './stored/table-instance.entity';
 import { ViewsService } from './views.service';
 
 /** Rounds as one player plays and sees them. */

@@ -1,16 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { v7 as uuidv7 } from 'uuid';
-import type { BookEntry } from '../evidence/books';
-import { formatOf } from '../evidence/formats';
-import { commitmentTo, SERVER_SEED_BYTES } from '../fairness/seeds';
-import { Database, only, type Reader, type Transaction } from '../platform/database/database';
-import { Keyring } from '../platform/keyring';
-import { nodeHashes } from '../platform/node-hashes';
-import { RestoreGuard } from '../platform/restores/restore-guard';
-import { freshServerSeed } from '../platform/server-seed';
-import { BooksService } from '../sealing/books.service';
-import { movePlaces, PlacesRepository } from './places.repository';
+import { type BookEntry, formatOf } from '../evidence';
+import { commitmentTo, SERVER_SEED_BYTES } from '../game/fairness';
+import { freshServerSeed, Keyring, nodeHashes } from '../infra/crypto';
+import { Database, only, type Reader, RestoreGuard, type Transaction } from '../infra/db';
+import { BooksService } from '../log';
+import { movePlaces, PlacesRepository } from './instances.repository';
+import { idlePlace } from './stored/stored-round';
 import {
   type Commitment,
   isShared,
@@ -19,8 +16,7 @@ import {
   type PlaceState,
   type SignedPlace,
   signPlace,
-} from './stored/place.entity';
-import { idlePlace } from './stored/stored-round';
+} from './stored/table-instance.entity';
 
 const PLACES_AT_ONCE = 2000;
 const PLACES_IN_PLAY = 50;

@@ -1,12 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { emptyFelt } from '../engine/felt';
-import { viewOfFelt } from '../engine/felt-view';
-import type { Rules } from '../engine/rules';
-import { UnreadableValue } from '../platform/database/faults';
-import { Log } from '../platform/log';
-import type { Pinned } from '../tables/table-version.entity';
-import { TableVersionsService } from '../tables/table-versions.service';
+import { emptyFelt, type Rules, viewOfFelt } from '../game/engine';
+import { UnreadableValue } from '../infra/common';
+import { Log } from '../infra/config';
+import { type Pinned, TableVersionsService } from '../tables';
 import { type Funds, type Layout, layoutOf, viewOfRound } from './round-view';
 import type { RoundView } from './round.dto';
 import type { RoundRow, StoredRound } from './stored/stored-round';

@@ -1,55 +1,48 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
-import { AccessModule } from '../access/access.module';
-import { CallerGuard } from '../access/caller.guard';
-import { AuditModule } from '../audit/audit.module';
-import { OperatorModule } from '../operator/operator.module';
-import type { Storage } from '../platform/database/storage';
-import { StrayInputGuard } from '../platform/http/stray-input.guard';
-import type { Log } from '../platform/log';
-import { PlatformModule } from '../platform/platform.module';
-import type { Settings } from '../platform/settings';
-import { PlayersModule } from '../players/players.module';
-import { RoundsModule } from '../rounds/rounds.module';
-import { SealingModule } from '../sealing/sealing.module';
-import { SecretModule } from '../secret/secret.module';
-import { SessionsModule } from '../sessions/sessions.module';
-import { TablesModule } from '../tables/tables.module';
-import { WalletModule } from '../wallet/wallet.module';
+import { AuditModule } from '../audit';
+import type { Log, Settings } from '../infra/config';
+import type { Storage } from '../infra/db';
+import { StrayInputGuard } from '../infra/http';
+import { LogModule } from '../log';
+import { CallerGuard, OperatorsModule } from '../operators';
+import { OpsModule } from '../ops';
+import { PlayersModule } from '../players';
+import { PolicyModule } from '../policy';
+import { ReportsModule } from '../reports';
+import { RoundsModule } from '../rounds';
+import { SessionsModule } from '../sessions';
+import { TablesModule } from '../tables';
+import { WalletModule } from '../wallet';
+import { WitnessesModule } from '../witnesses';
 import { DemoController } from './demo.controller';
 import { DemoService } from './demo.service';
-import { HealthController } from './health.controller';
-import { HealthRepository } from './health.repository';
-import { MetricsService } from './metrics.service';
-import { ReadinessService } from './readiness.service';
-import { WalletMetricsService } from './wallet-metrics.service';
+import { InfraModule } from './infra.module';
 
 @Module({
   imports: [
-    SealingModule,
-    AccessModule,
+    LogModule,
+    OperatorsModule,
+    WitnessesModule,
     TablesModule,
     WalletModule,
     PlayersModule,
     RoundsModule,
     SessionsModule,
-    OperatorModule,
+    PolicyModule,
     AuditModule,
-    SecretModule,
+    ReportsModule,
+    OpsModule,
   ],
-  controllers: [DemoController, HealthController],
+  controllers: [DemoController],
   providers: [
     DemoService,
-    MetricsService,
-    WalletMetricsService,
-    ReadinessService,
-    HealthRepository,
     { provide: APP_GUARD, useClass: CallerGuard },
     { provide: APP_GUARD, useClass: StrayInputGuard },
   ],
 })
 export class AppModule {
   static with(settings: Settings, storage: Storage, log: Log): DynamicModule {
-    return { module: AppModule, imports: [PlatformModule.with(settings, storage, log)] };
+    return { module: AppModule, imports: [InfraModule.with(settings, storage, log)] };
   }
 }

@@ -1,8 +1,7 @@
-import type { INestApplicationContext } from '@nestjs/common';
+import type { INestApplicationContext, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { openStorage, type Storage } from '../platform/database/storage';
-import { createLog } from '../platform/log';
-import { Settings } from '../platform/settings';
+import { createLog, Settings } from '../infra/config';
+import { openStorage, type Storage } from '../infra/db';
 import { AppModule } from './app.module';
 import { SCHEMA } from './schema';
 
@@ -23,3 +22,8 @@ export async function withServices<T>(
     await storage.close();
   }
 }
+
+export const withService = <Service, T>(
+  type: Type<Service>,
+  work: (service: Service, app: INestApplicationContext) => Promise<T>,
+): Promise<T> => withServices((app) => work(app.get(type), app));

@@ -1,11 +1,9 @@
 import { Body, type CanActivate, Controller, Injectable, Post, UseGuards } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { ANYONE, Operation } from '../access/operation';
-import { RateLimiter } from '../access/rate-limiter';
-import { Refusal } from '../platform/refusal';
-import { Settings } from '../platform/settings';
-import { OpenedSession } from '../sessions/session.dto';
-import { SeatRequest } from '../sessions/new-session.dto';
+import { Refusal } from '../infra/common';
+import { Settings } from '../infra/config';
+import { ANYONE, Operation, RateLimiter } from '../operators';
+import { OpenedSession, SeatRequest } from '../sessions';
 import { DEMO_TABLES, DemoService } from './demo.service';
 
 /** A guard, so that with the demo off the answer is 404 whatever the body. */

@@ -1,20 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { newCredential } from '../access/credentials';
-import { KeysService } from '../access/keys.service';
-import { DEMO_OPERATOR } from '../access/operator.entity';
-import { type KeyRole, SCOPES } from '../access/scopes';
-import { SIDE_BETS_DEMO } from '../engine/games';
-import { Keyring } from '../platform/keyring';
-import { PLAY_MONEY } from '../platform/money';
-import { Refusal } from '../platform/refusal';
-import type { SeatRequest } from '../sessions/new-session.dto';
-import type { OpenedSession } from '../sessions/session.dto';
-import { SessionsService } from '../sessions/sessions.service';
-import { GamesService } from '../tables/games.service';
-import type { NewTable } from '../tables/table.dto';
-import { TablesService } from '../tables/tables.service';
-import { TransfersService } from '../wallet/transfers.service';
+import { SIDE_BETS_DEMO } from '../game/engine';
+import { PLAY_MONEY, Refusal } from '../infra/common';
+import { Keyring } from '../infra/crypto';
+import { DEMO_OPERATOR, type KeyRole, KeysService, newCredential, SCOPES } from '../operators';
+import { type OpenedSession, type SeatRequest, SessionsService } from '../sessions';
+import { GamesService, type NewTable, TablesService } from '../tables';
+import { TransfersService } from '../wallet';
 
 const PURSE = 100_000;
 const LIMITS = {

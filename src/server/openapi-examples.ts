@@ -1,6 +1,6 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
-import { PLAY_MONEY } from '../platform/money';
-import type { RoundView } from '../rounds/round.dto';
+import { PLAY_MONEY } from '../infra/common';
+import type { RoundView } from '../rounds';
 
 const at = '2027-01-15T20:30:00.000Z';
 const reason = 'Requested by support, case 4711';

@@ -1,6 +1,6 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
-import { PROBLEM_JSON, problemOf } from '../platform/http/problem';
-import { invalidField, Refusal, type RefusalCode, REFUSALS } from '../platform/refusal';
+import { invalidField, Refusal, type RefusalCode, REFUSALS } from '../infra/common';
+import { PROBLEM_JSON, problemOf } from '../infra/http';
 
 interface Response {
   $ref?: string;

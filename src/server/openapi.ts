@@ -1,7 +1,7 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
-import { SECURITY_SCHEMES } from '../access/operation';
-import { packageVersion } from '../platform/package-root';
+import { packageVersion } from '../infra/common';
+import { SECURITY_SCHEMES } from '../operators';
 import { addExamples } from './openapi-examples';
 import { keepParameterOrder, orderPaths } from './openapi-order';
 import { shareRefusals } from './openapi-refusals';

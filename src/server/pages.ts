@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
-import { packagePath } from '../platform/package-root';
+import { packagePath } from '../infra/common';
 
 const POLICY = [
   "default-src 'none'",

@@ -12,45 +12,32 @@ import { BlocksToExclusions1798675200000 } from '../../migrations/1798675200000-
 import { AuthenticRollups1798675200001 } from '../../migrations/1798675200001-authentic-rollups';
 import { HistoryIndex1798675200002 } from '../../migrations/1798675200002-history-index';
 import { Recovery1798675200003 } from '../../migrations/1798675200003-recovery';
-import { ApiKey } from '../access/api-key.entity';
-import { Change } from '../access/change.entity';
-import { Operator } from '../access/operator.entity';
-import { OwnCurrency } from '../access/own-currency.entity';
-import { LogFault } from '../audit/log/log-fault.entity';
-import { LedgerSums, RoundSums, Stretch } from '../audit/sums/stretch.entity';
-import { CosignatureRow } from '../audit/witnesses/cosignature.entity';
-import { Witness } from '../audit/witnesses/witness.entity';
-import { Installation } from '../platform/database/installation.entity';
-import type { Schema } from '../platform/database/storage';
 import {
+  Heartbeat,
+  Installation,
   RestoreGuardRow,
+  type Schema,
   ServerCommits,
   ServerRow,
-} from '../platform/restores/restore-guard.entity';
-import { Exclusion } from '../players/exclusions/exclusion.entity';
-import { Player } from '../players/player.entity';
-import { TallyRow } from '../players/tally.entity';
-import { Heartbeat } from '../rounds/stored/heartbeat.entity';
-import { LastBets } from '../rounds/stored/last-bets.entity';
-import { Place } from '../rounds/stored/place.entity';
-import { PlayerRound } from '../rounds/stored/player-round.entity';
-import { QueuedLeaf } from '../rounds/stored/queued-leaf.entity';
-import { EndedRound } from '../rounds/stored/round.entity';
-import { BookLeaf } from '../sealing/book-leaf.entity';
-import { BookCheckpoint, CheckpointRow } from '../sealing/checkpoint.entity';
-import { LogLeaf } from '../sealing/log-leaf.entity';
-import { QueuedEntry } from '../sealing/queued-entry.entity';
-import { SecretHolder } from '../secret/secret-holder.entity';
-import { Session } from '../sessions/session.entity';
-import { CustomGame } from '../tables/custom-game.entity';
-import { GameAnalysis } from '../tables/game-analysis.entity';
-import { TableVersion } from '../tables/table-version.entity';
-import { GameTable } from '../tables/table.entity';
-import { OperatorWallet } from '../wallet/external/operator-wallet.entity';
-import { WalletCall } from '../wallet/external/wallet-call.entity';
-import { LedgerRow } from '../wallet/ledger-entry.entity';
-import { TransferNote } from '../wallet/transfer-note.entity';
-import { Wallet } from '../wallet/wallet.entity';
+} from '../infra/db';
+import {
+  BookCheckpoint,
+  BookLeaf,
+  CheckpointRow,
+  LogFault,
+  LogLeaf,
+  QueuedEntry,
+  QueuedLeaf,
+} from '../log';
+import { ApiKey, Change, Operator, OwnCurrency } from '../operators';
+import { SecretHolder } from '../ops';
+import { Exclusion, Player, TallyRow } from '../players';
+import { LedgerSums, RoundSums, Stretch } from '../reports';
+import { EndedRound, LastBets, Place, PlayerRound } from '../rounds';
+import { Session } from '../sessions';
+import { CustomGame, GameAnalysis, GameTable, TableVersion } from '../tables';
+import { LedgerRow, OperatorWallet, TransferNote, Wallet, WalletCall } from '../wallet';
+import { CosignatureRow, Witness } from '../witnesses';
 
 export const SCHEMA: Schema = {
   entities: [

@@ -1,12 +1,9 @@
-import { lossCapIn } from '../access/policy.dto';
-import { checkLive } from '../access/session-renewal';
-import type { LimitReached } from '../platform/http/problem';
-import { Refusal } from '../platform/refusal';
-import { capLeft, limitsLeft } from '../players/protection';
-import { admit, type Door } from '../rounds/decide/admission';
-import { walletUnavailable } from '../wallet/external/debits.service';
-import { checkCovered } from '../wallet/postings';
-import type { Purse } from '../wallet/purse';
+import { Refusal } from '../infra/common';
+import type { LimitReached } from '../infra/http';
+import { checkLive, lossCapIn } from '../operators';
+import { capLeft, limitsLeft } from '../players';
+import { admit, type Door } from '../rounds';
+import { checkCovered, type Purse, walletUnavailable } from '../wallet';
 import type { Betting, SessionView } from './session.dto';
 
 interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'balance' | 'endedAt'> {

@@ -1,4 +1,4 @@
-import { In, optional } from '../platform/http/fields';
+import { In, optional } from '../infra/http';
 import {
   amount,
   integer,
@@ -11,7 +11,7 @@ import {
   reference,
   tableId,
   webAddress,
-} from '../platform/http/kinds';
+} from '../infra/validation';
 
 export const locale = matching(
   /^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/,

@@ -1,7 +1,6 @@
-import { KeyName } from '../access/key.dto';
-import { In, optional, orNull, Out } from '../platform/http/fields';
-import { oneOfGrowing, playerId, tableId, time, uuid } from '../platform/http/kinds';
-import { Paged, PageOf, PeriodQuery } from '../platform/http/paging';
+import { In, optional, orNull, Out, Paged, PageOf, PeriodQuery } from '../infra/http';
+import { oneOfGrowing, playerId, tableId, time, uuid } from '../infra/validation';
+import { KeyName } from '../operators';
 import type { Session } from './session.entity';
 
 export class SessionSearch extends Paged(PeriodQuery) {

@@ -1,6 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { Policy } from '../access/policy.dto';
-import { optional, orNull, Out } from '../platform/http/fields';
+import type { RefusalCode } from '../infra/common';
+import { LimitReached, optional, orNull, Out } from '../infra/http';
 import {
   flag,
   large,
@@ -13,13 +13,11 @@ import {
   text,
   time,
   uuid,
-} from '../platform/http/kinds';
-import { LimitReached } from '../platform/http/problem';
-import type { RefusalCode } from '../platform/refusal';
-import { hex32, type NewSideBet, newSideBets, seat } from '../rounds/round-request.dto';
-import { Totals } from '../rounds/round.dto';
-import { TableView } from '../tables/table.dto';
-import { Balance, Owed } from '../wallet/wallet.dto';
+} from '../infra/validation';
+import { Policy } from '../operators';
+import { hex32, type NewSideBet, newSideBets, seat, Totals } from '../rounds';
+import { TableView } from '../tables';
+import { Balance, Owed } from '../wallet';
 import { cashierUrl, DisplayId, lobbyUrl, locale } from './new-session.dto';
 
 export const ROUNDS_LOOKED_BACK = 200;

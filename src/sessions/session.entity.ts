@@ -1,4 +1,6 @@
 import { Entity, ForeignKey, Index } from 'typeorm';
+import type { Time } from '../infra/common';
+import type { Covered } from '../infra/crypto';
 import {
   BigIntColumn,
   forSearches,
@@ -11,10 +13,8 @@ import {
   TextColumn,
   TimeColumn,
   UuidColumn,
-} from '../platform/database/columns';
-import type { Covered } from '../platform/keyring';
-import type { Time } from '../platform/time';
-import { GameTable } from '../tables/table.entity';
+} from '../infra/db';
+import { GameTable } from '../tables';
 import type { DisplayId } from './new-session.dto';
 
 @Entity('sessions')

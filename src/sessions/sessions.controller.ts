@@ -1,13 +1,20 @@
 import { Body, Controller, Delete, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiExtension, ApiTags, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Asking, Caller, type KeyCaller, type SessionCaller } from '../access/caller';
-import { ANY_KEY, Operation, SESSION, withScope } from '../access/operation';
-import { Reasoned } from '../access/operator.dto';
-import type { Asker } from '../platform/heavy-reads';
-import { uuid } from '../platform/http/kinds';
-import { Path } from '../platform/http/parameters';
-import { RoundView } from '../rounds/round.dto';
+import { type Asker, Path } from '../infra/http';
+import { uuid } from '../infra/validation';
+import {
+  ANY_KEY,
+  Asking,
+  Caller,
+  type KeyCaller,
+  Operation,
+  Reasoned,
+  SESSION,
+  type SessionCaller,
+  withScope,
+} from '../operators';
+import { RoundView } from '../rounds';
 import { NewSession } from './new-session.dto';
 import { SessionSearch, SessionSummaryPage } from './session-search.dto';
 import { OpenedSession, SessionView } from './session.dto';

@@ -1,17 +1,17 @@
 import { Module } from '@nestjs/common';
-import { SessionTokens } from '../access/caller';
-import { PlayersModule } from '../players/players.module';
-import { RoundsModule } from '../rounds/rounds.module';
-import { TablesModule } from '../tables/tables.module';
-import { WalletModule } from '../wallet/wallet.module';
+import { SessionTokens } from '../operators';
+import { PlayersModule } from '../players';
+import { RoundsModule } from '../rounds';
+import { TablesModule } from '../tables';
+import { WalletModule } from '../wallet';
 import { SessionsController } from './sessions.controller';
 import { SessionsRepository } from './sessions.repository';
 import { SessionsService } from './sessions.service';
 import { StandingRepository } from './standing.repository';
 import { StandingService } from './standing.service';
-import { FeedRepository } from './streams/feed.repository';
-import { FeedService } from './streams/feed.service';
-import { SessionFeedService } from './streams/session-feed.service';
+import { FeedService } from './streams/round-updates.service';
+import { SessionFeedService } from './streams/session-updates.service';
+import { FeedRepository } from './streams/streams.repository';
 import { StreamsService } from './streams/streams.service';
 import { TokensService } from './tokens.service';
 

@@ -1,21 +1,28 @@
 import { Injectable } from '@nestjs/common';
-import type { SessionCaller } from '../access/caller';
-import { keyNameOf } from '../access/keys.repository';
-import type { Policy } from '../access/policy.dto';
+import {
+  allOf,
+  byCredential,
+  Database,
+  Errand,
+  Lookup,
+  plusSeconds,
+  type Reader,
+  sql,
+  type Transaction,
+} from '../infra/db';
+import { Keyset, type Page, within } from '../infra/http';
+import { uuid } from '../infra/validation';
 import {
   IS_LIVE,
+  keyNameOf,
   LIVENESS,
   type Liveness,
+  type Policy,
   renewSessions,
+  type SessionCaller,
   WAS_LIVE,
-} from '../access/session-renewal';
-import { Database, type Reader, type Transaction } from '../platform/database/database';
-import { Errand } from '../platform/database/errand';
-import { byCredential, Lookup } from '../platform/database/lookup';
-import { allOf, plusSeconds, sql } from '../platform/database/sql';
-import { uuid } from '../platform/http/kinds';
-import { Keyset, type Page, within } from '../platform/http/paging';
-import { hasPlayer, isPlaceOf } from '../rounds/rounds.repository';
+} from '../operators';
+import { hasPlayer, isPlaceOf } from '../rounds';
 import type { ListedSession, SessionSearch } from './session-search.dto';
 import { Session } from './session.entity';
 import { stakedIn, totalsOf } from './standing.repository';

@@ -1,23 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
-import type { Author } from '../access/caller';
-import { ChangesService } from '../access/changes.service';
-import { hashOf } from '../access/credentials';
-import { KeysService } from '../access/keys.service';
-import { OperatorsRepository } from '../access/operators.repository';
-import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
-import { type Asker, HeavyReads } from '../platform/heavy-reads';
-import { mapPage, type Page } from '../platform/http/paging';
-import { Keyring } from '../platform/keyring';
-import { found, invalidField } from '../platform/refusal';
-import { Settings } from '../platform/settings';
-import { latestOf, secondsAfter, type Time } from '../platform/time';
-import { PlayersRepository } from '../players/players.repository';
-import { SeedsService } from '../rounds/seeds.service';
-import { placeOf } from '../rounds/stored/place.entity';
-import { TablesService } from '../tables/tables.service';
-import { ReferencesService } from '../wallet/external/references.service';
-import { WalletsRepository } from '../wallet/wallets.repository';
+import { found, invalidField, latestOf, secondsAfter, type Time } from '../infra/common';
+import { Settings } from '../infra/config';
+import { Keyring } from '../infra/crypto';
+import { aboutPlayer, Database, type Transaction } from '../infra/db';
+import { type Asker, HeavyReads, mapPage, type Page } from '../infra/http';
+import {
+  type Author,
+  ChangesService,
+  hashOf,
+  KeysService,
+  OperatorsRepository,
+} from '../operators';
+import { PlayersRepository } from '../players';
+import { placeOf, SeedsService } from '../rounds';
+import { TablesService } from '../tables';
+import { ReferencesService, WalletsRepository } from '../wallet';
 import type { NewSession } from './new-session.dto';
 import { type SessionSearch, type SessionSummary, summaryOf } from './session-search.dto';
 import type { OpenedSession } from './session.dto';

@@ -1,19 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { found } from '../platform/refusal';
-import { SelfCheck } from '../platform/self-check';
-import { secondsBetween } from '../platform/time';
-import { limitsAt } from '../players/loosening';
-import { PlayersService } from '../players/players.service';
-import type { Door } from '../rounds/decide/admission';
-import { checkTotals } from '../rounds/rounds.repository';
-import { SeedsService } from '../rounds/seeds.service';
-import { placeOf } from '../rounds/stored/place.entity';
-import { unpackPlayers } from '../rounds/stored/stored-round';
-import { ViewsService } from '../rounds/views.service';
-import { NotaryService } from '../sealing/notary.service';
-import type { TableView } from '../tables/table.dto';
-import { TablesService } from '../tables/tables.service';
-import { WalletsService } from '../wallet/wallets.service';
+import { found, secondsBetween } from '../infra/common';
+import { SelfCheck } from '../infra/integrity';
+import { NotaryService } from '../log';
+import { limitsAt, PlayersService } from '../players';
+import {
+  checkTotals,
+  type Door,
+  placeOf,
+  SeedsService,
+  unpackPlayers,
+  ViewsService,
+} from '../rounds';
+import { TablesService, type TableView } from '../tables';
+import { WalletsService } from '../wallet';
 import { bettingOf, tightestLimitAt } from './betting';
 import type { SessionView } from './session.dto';
 import { type Standing, StandingRepository } from './standing.repository';

@@ -1,11 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { SessionCaller, SessionTokens } from '../access/caller';
-import { newCredential, PREFIXES } from '../access/credentials';
-import { checkLive } from '../access/session-renewal';
-import { Keyring } from '../platform/keyring';
-import { Log } from '../platform/log';
+import { Log } from '../infra/config';
+import { Keyring } from '../infra/crypto';
+import {
+  checkLive,
+  newCredential,
+  PREFIXES,
+  type SessionCaller,
+  type SessionTokens,
+} from '../operators';
 import { type Session, SESSION_MAC } from './session.entity';
 import { type Seating, SessionsRepository } from './sessions.repository';
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Transaction } from '../platform/database/database';
+import type { Transaction } from '../infra/db';
 import { GameAnalysis } from './game-analysis.entity';
 
 @Injectable()

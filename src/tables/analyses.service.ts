@@ -1,15 +1,14 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Analysis } from '../analysis/analyze';
-import { analyzeSideBets } from '../analysis/side-bet-returns';
-import type { Rules } from '../engine/rules';
-import { canonicalJson } from '../evidence/leaf';
-import { analyzeOffThread } from '../lab/analyze-off-thread';
-import { Database } from '../platform/database/database';
-import type { Asker } from '../platform/heavy-reads';
-import { Keyring } from '../platform/keyring';
-import { Log } from '../platform/log';
-import { callerLeft, Turns } from '../platform/turns';
+import { canonicalJson } from '../evidence';
+import { type Analysis, analyzeSideBets } from '../game/analysis';
+import type { Rules } from '../game/engine';
+import { callerLeft, Turns } from '../infra/common';
+import { Log } from '../infra/config';
+import { Keyring } from '../infra/crypto';
+import { Database } from '../infra/db';
+import type { Asker } from '../infra/http';
+import { analyzeOffThread } from '../lab';
 import { AnalysesRepository } from './analyses.repository';
 import { ANALYSIS_MAC } from './game-analysis.entity';
 

@@ -1,7 +1,8 @@
 import { Entity, ForeignKey } from 'typeorm';
-import { Operator } from '../access/operator.entity';
-import type { Rules } from '../engine/rules';
-import { canonicalJson } from '../evidence/leaf';
+import { canonicalJson } from '../evidence';
+import type { Rules } from '../game/engine';
+import type { Time } from '../infra/common';
+import type { Covered } from '../infra/crypto';
 import {
   HexColumn,
   IntColumn,
@@ -10,9 +11,8 @@ import {
   primary,
   TextColumn,
   TimeColumn,
-} from '../platform/database/columns';
-import type { Covered } from '../platform/keyring';
-import type { Time } from '../platform/time';
+} from '../infra/db';
+import { Operator } from '../operators';
 
 /** An operator's own game; the built-in ones are in the engine. A game never changes. */
 @Entity('games')

@@ -1,8 +1,8 @@
 import { Column, Entity } from 'typeorm';
-import type { Analysis } from '../analysis/analyze';
-import { canonicalJson } from '../evidence/leaf';
-import { HexColumn, primary } from '../platform/database/columns';
-import type { Covered } from '../platform/keyring';
+import { canonicalJson } from '../evidence';
+import type { Analysis } from '../game/analysis';
+import type { Covered } from '../infra/crypto';
+import { HexColumn, primary } from '../infra/db';
 
 /** Kept by its rules and not by game, since it depends on nothing else. It can be computed again. */
 @Entity('game_analyses')

@@ -1,10 +1,7 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { DEVIATION_METHODS } from '../analysis/analyze';
-import { STRATEGY_HANDS } from '../analysis/strategy';
-import { ACTIONS } from '../engine/options';
-import type { Rules } from '../engine/rules';
-import type { SideBetRule } from '../engine/side-bets';
-import { In, optional, Out } from '../platform/http/fields';
+import { DEVIATION_METHODS, STRATEGY_HANDS } from '../game/analysis';
+import { ACTIONS, type Rules, type SideBetRule } from '../game/engine';
+import { In, optional, Out, PageOf } from '../infra/http';
 import {
   flag,
   gameId,
@@ -15,9 +12,8 @@ import {
   real,
   slug,
   small,
-} from '../platform/http/kinds';
-import { PageOf } from '../platform/http/paging';
-import { names, type Names } from './names';
+} from '../infra/validation';
+import { type Names, names } from './names';
 import { RuleChanges, RulesView } from './rules.dto';
 import { SideBetAnalysisView, sideBetRules } from './side-bet.dto';
 

@@ -1,11 +1,16 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type AnyCaller, Asking, Caller, type KeyCaller } from '../access/caller';
-import { ANY_CALLER, Operation, withScope } from '../access/operation';
-import type { Asker } from '../platform/heavy-reads';
-import { gameId } from '../platform/http/kinds';
-import { PageQuery } from '../platform/http/paging';
-import { Path } from '../platform/http/parameters';
+import { type Asker, PageQuery, Path } from '../infra/http';
+import { gameId } from '../infra/validation';
+import {
+  ANY_CALLER,
+  type AnyCaller,
+  Asking,
+  Caller,
+  type KeyCaller,
+  Operation,
+  withScope,
+} from '../operators';
 import { AnalysisView, GamePage, GameView, NewGame } from './game.dto';
 import { GamesService } from './games.service';
 

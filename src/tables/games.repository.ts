@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { BUILT_IN_GAMES } from '../engine/games';
-import type { Reader, Transaction } from '../platform/database/database';
-import { sql } from '../platform/database/sql';
-import { gameId } from '../platform/http/kinds';
-import { Keyset, type Page, type PageQuery } from '../platform/http/paging';
+import { BUILT_IN_GAMES } from '../game/engine';
+import { type Reader, sql, type Transaction } from '../infra/db';
+import { Keyset, type Page, type PageQuery } from '../infra/http';
+import { gameId } from '../infra/validation';
 import { CustomGame } from './custom-game.entity';
 
 /** Only a built-in game has no MAC. */

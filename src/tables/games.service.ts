@@ -1,20 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../access/caller';
-import { ChangesService } from '../access/changes.service';
-import { OperatorsService } from '../access/operators.service';
-import type { Policy } from '../access/policy.dto';
-import type { Analysis } from '../analysis/analyze';
-import { builtInGame, type Game } from '../engine/games';
-import { contradictionsIn, malformedRules } from '../engine/rule-checks';
-import { changedRules, type Rules } from '../engine/rules';
-import { Database } from '../platform/database/database';
-import { isDuplicate, UnreadableValue } from '../platform/database/faults';
-import type { Asker } from '../platform/heavy-reads';
-import type { Page, PageQuery } from '../platform/http/paging';
-import { MAX_FAULTS } from '../platform/http/validation';
-import { Keyring } from '../platform/keyring';
-import { Log } from '../platform/log';
-import { found, invalidField, Refusal, refusalOf } from '../platform/refusal';
+import type { Analysis } from '../game/analysis';
+import {
+  builtInGame,
+  changedRules,
+  contradictionsIn,
+  type Game,
+  malformedRules,
+  type Rules,
+} from '../game/engine';
+import { found, invalidField, Refusal, refusalOf, UnreadableValue } from '../infra/common';
+import { Log } from '../infra/config';
+import { Keyring } from '../infra/crypto';
+import { Database, isDuplicate } from '../infra/db';
+import { type Asker, MAX_FAULTS, type Page, type PageQuery } from '../infra/http';
+import { type Author, ChangesService, OperatorsService, type Policy } from '../operators';
 import { AnalysesService } from './analyses.service';
 import { type CustomGame, GAME_MAC } from './custom-game.entity';
 import type { GameView, NewGame } from './game.dto';

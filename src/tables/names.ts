@@ -1,6 +1,5 @@
-import type { Game } from '../engine/games';
-import { isObject } from '../evidence/shape';
-import { type Kind, label } from '../platform/http/kinds';
+import { type Game, isObject } from '../game/engine';
+import { type Kind, label } from '../infra/validation';
 
 /** By language tag. */
 export type Names = Record<string, string>;

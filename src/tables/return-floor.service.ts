@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { Policy } from '../access/policy.dto';
-import { Database, type Transaction } from '../platform/database/database';
-import type { Asker } from '../platform/heavy-reads';
-import { Refusal } from '../platform/refusal';
+import { Refusal } from '../infra/common';
+import { Database, type Transaction } from '../infra/db';
+import type { Asker } from '../infra/http';
+import type { Policy } from '../operators';
 import { GamesService, shortfallOf } from './games.service';
 import { TablesRepository } from './tables.repository';
 

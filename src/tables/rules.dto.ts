@@ -1,8 +1,14 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { ODDS_PATTERN, RULE_RANGES } from '../engine/rule-checks';
-import { HOLE_CARD_RULES, type Rules, SPLIT_ACES_RULES, SPLIT_BY_RULES } from '../engine/rules';
-import { In, optional, Out } from '../platform/http/fields';
-import { choice, flag, integer, matching } from '../platform/http/kinds';
+import {
+  HOLE_CARD_RULES,
+  ODDS_PATTERN,
+  RULE_RANGES,
+  type Rules,
+  SPLIT_ACES_RULES,
+  SPLIT_BY_RULES,
+} from '../game/engine';
+import { In, optional, Out } from '../infra/http';
+import { choice, flag, integer, matching } from '../infra/validation';
 import { sideBetRules } from './side-bet.dto';
 
 const ranged = (rule: keyof typeof RULE_RANGES, example: number) =>

@@ -1,7 +1,12 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { SIDE_BET_ODDS } from '../engine/rule-checks';
-import { linesOfKind, SIDE_BET_KINDS, SIDE_BET_LINES, USUAL_SIDE_BETS } from '../engine/side-bets';
-import { In, Out } from '../platform/http/fields';
+import {
+  linesOfKind,
+  SIDE_BET_KINDS,
+  SIDE_BET_LINES,
+  SIDE_BET_ODDS,
+  USUAL_SIDE_BETS,
+} from '../game/engine';
+import { In, Out } from '../infra/http';
 import {
   anyObject,
   integer,
@@ -12,7 +17,7 @@ import {
   oneOfGrowing,
   real,
   small,
-} from '../platform/http/kinds';
+} from '../infra/validation';
 
 /** Any name passes here, so that the refusal can say what the game does have. */
 export const sideBetKind: Kind = { ...line(64, 'pair'), known: SIDE_BET_KINDS };

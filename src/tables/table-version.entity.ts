@@ -1,15 +1,8 @@
 import { Entity, ForeignKey } from 'typeorm';
-import type { Rules } from '../engine/rules';
-import { canonicalJson } from '../evidence/leaf';
-import type { Terms } from '../evidence/record';
-import {
-  HexColumn,
-  IntColumn,
-  JsonColumn,
-  NameColumn,
-  primary,
-} from '../platform/database/columns';
-import type { Covered } from '../platform/keyring';
+import { canonicalJson, type Terms } from '../evidence';
+import type { Rules } from '../game/engine';
+import type { Covered } from '../infra/crypto';
+import { HexColumn, IntColumn, JsonColumn, NameColumn, primary } from '../infra/db';
 import { GameTable } from './table.entity';
 
 /** The rules and terms that a round pins. Append-only: a change to a table adds a version. */

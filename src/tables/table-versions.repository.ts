@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LessThan } from 'typeorm';
-import type { Transaction } from '../platform/database/database';
+import type { Transaction } from '../infra/db';
 import { TableVersion } from './table-version.entity';
 import type { GameTable } from './table.entity';
 

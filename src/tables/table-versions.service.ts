@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Database, type Transaction } from '../platform/database/database';
-import { UnreadableValue } from '../platform/database/faults';
-import { Keyring } from '../platform/keyring';
-import { Log } from '../platform/log';
-import { RestoreGuard } from '../platform/restores/restore-guard';
-import { BooksService } from '../sealing/books.service';
+import { UnreadableValue } from '../infra/common';
+import { Log } from '../infra/config';
+import { Keyring } from '../infra/crypto';
+import { Database, RestoreGuard, type Transaction } from '../infra/db';
+import { BooksService } from '../log';
 import {
   type GameAndCurrency,
   type Pinned,

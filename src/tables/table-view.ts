@@ -1,7 +1,6 @@
-import { paceUnder, type Policy } from '../access/policy.dto';
-import { analyzeSideBets } from '../analysis/side-bet-returns';
-import { builtInGame } from '../engine/games';
-import { paytableOf } from '../engine/paytable';
+import { analyzeSideBets } from '../game/analysis';
+import { builtInGame, paytableOf } from '../game/engine';
+import { paceUnder, type Policy } from '../operators';
 import { inEachLanguage, namesOfGame } from './names';
 import type { Pinned } from './table-version.entity';
 import { GREEN, type TableView } from './table.dto';

@@ -1,10 +1,8 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { opening } from '../access/operator.dto';
-import type { OpenOrClosed } from '../access/operator.entity';
-import { OUTCOMES } from '../engine/paytable';
-import { MAX_SEATS, type Rules } from '../engine/rules';
-import { TABLE_MODES, type Terms } from '../evidence/record';
-import { In, optional, Out } from '../platform/http/fields';
+import { TABLE_MODES, type Terms } from '../evidence';
+import { MAX_SEATS, OUTCOMES, type Rules } from '../game/engine';
+import { MAX_AMOUNT } from '../infra/common';
+import { In, optional, Out, PageOf, PageQuery } from '../infra/http';
 import {
   amount,
   choice,
@@ -21,10 +19,9 @@ import {
   reason,
   small,
   tableId,
-} from '../platform/http/kinds';
-import { PageOf, PageQuery } from '../platform/http/paging';
-import { MAX_AMOUNT } from '../platform/money';
-import { names, type Names } from './names';
+} from '../infra/validation';
+import { opening, type OpenOrClosed } from '../operators';
+import { type Names, names } from './names';
 import { odds, RulesView } from './rules.dto';
 import { SideBetAnalysisView } from './side-bet.dto';
 

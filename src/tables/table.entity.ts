@@ -1,6 +1,6 @@
 import { Entity, ForeignKey } from 'typeorm';
-import { type OpenOrClosed, Operator } from '../access/operator.entity';
-import type { Terms } from '../evidence/record';
+import type { Terms } from '../evidence';
+import type { Time } from '../infra/common';
 import {
   IntColumn,
   JsonColumn,
@@ -9,8 +9,8 @@ import {
   primary,
   TextColumn,
   TimeColumn,
-} from '../platform/database/columns';
-import type { Time } from '../platform/time';
+} from '../infra/db';
+import { type OpenOrClosed, Operator } from '../operators';
 import type { Names } from './names';
 
 @Entity('tables')

@@ -1,10 +1,8 @@
 import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Asking, Caller, type KeyCaller } from '../access/caller';
-import { ANY_KEY, Operation, withScope } from '../access/operation';
-import type { Asker } from '../platform/heavy-reads';
-import { tableId } from '../platform/http/kinds';
-import { Path } from '../platform/http/parameters';
+import { type Asker, Path } from '../infra/http';
+import { tableId } from '../infra/validation';
+import { ANY_KEY, Asking, Caller, type KeyCaller, Operation, withScope } from '../operators';
 import { NewTable, TableChange, TablePage, TableSearch, TableView } from './table.dto';
 import { TablesService } from './tables.service';
 

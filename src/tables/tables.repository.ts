@@ -1,11 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import type { Policy } from '../access/policy.dto';
-import { Database, type Reader, type Transaction } from '../platform/database/database';
-import { Lookup } from '../platform/database/lookup';
-import { allOf, NOW, type Sql, sql } from '../platform/database/sql';
-import { tableId } from '../platform/http/kinds';
-import { Keyset, type Page } from '../platform/http/paging';
-import { found } from '../platform/refusal';
+import { found } from '../infra/common';
+import {
+  allOf,
+  Database,
+  Lookup,
+  NOW,
+  type Reader,
+  type Sql,
+  sql,
+  type Transaction,
+} from '../infra/db';
+import { Keyset, type Page } from '../infra/http';
+import { tableId } from '../infra/validation';
+import type { Policy } from '../operators';
 import type { TableVersion } from './table-version.entity';
 import type { TableSearch } from './table.dto';
 import { GameTable } from './table.entity';

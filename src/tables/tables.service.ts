@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../access/caller';
-import { ChangesService } from '../access/changes.service';
-import { CurrenciesService } from '../access/currencies.service';
-import { OperatorsRepository } from '../access/operators.repository';
-import type { Policy } from '../access/policy.dto';
-import { builtInGame } from '../engine/games';
-import { Database, type Reader, type Transaction } from '../platform/database/database';
-import { isDuplicate } from '../platform/database/faults';
-import type { Asker } from '../platform/heavy-reads';
-import type { Page } from '../platform/http/paging';
-import { found, Refusal, refusalOf } from '../platform/refusal';
-import { SelfCheck } from '../platform/self-check';
+import { builtInGame } from '../game/engine';
+import { found, Refusal, refusalOf } from '../infra/common';
+import { Database, isDuplicate, type Reader, type Transaction } from '../infra/db';
+import type { Asker, Page } from '../infra/http';
+import { SelfCheck } from '../infra/integrity';
+import {
+  type Author,
+  ChangesService,
+  CurrenciesService,
+  OperatorsRepository,
+  type Policy,
+} from '../operators';
 import { GamesService } from './games.service';
 import { isHalted } from './halt';
 import { ReturnFloorService } from './return-floor.service';

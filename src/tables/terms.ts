@@ -1,10 +1,6 @@
-import type { Game } from '../engine/games';
-import { smallestBetStep } from '../engine/paytable';
-import { type Rules, shoeSuffices } from '../engine/rules';
-import { topOddsOf } from '../engine/side-bets';
-import type { Terms } from '../evidence/record';
-import { MAX_AMOUNT } from '../platform/money';
-import { type FieldFault, refusalOf } from '../platform/refusal';
+import type { Terms } from '../evidence';
+import { type Game, type Rules, shoeSuffices, smallestBetStep, topOddsOf } from '../game/engine';
+import { type FieldFault, MAX_AMOUNT, refusalOf } from '../infra/common';
 
 type Limits = Pick<Terms, 'minBet' | 'maxBet'>;
 

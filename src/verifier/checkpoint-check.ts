@@ -1,12 +1,22 @@
-import { hashFromBase64, sameBytes, toBase64 } from '../evidence/bytes';
-import { type Checkpoint, type LogName, parseNote, verifyNote } from '../evidence/checkpoint';
-import { type ExportHeader, type ExportLine, isSelective } from '../evidence/export';
-import { verifyConsistency, verifyInclusion } from '../evidence/proofs';
-import { differs, misfit } from '../evidence/replay/discrepancy';
-import { Frontier } from '../evidence/tree';
-import { verifyEd25519 } from '../platform/ed25519';
-import { nodeHashes } from '../platform/node-hashes';
-import { UsageError } from '../platform/usage-error';
+import {
+  type Checkpoint,
+  differs,
+  type ExportHeader,
+  type ExportLine,
+  Frontier,
+  hashFromBase64,
+  isSelective,
+  type LogName,
+  misfit,
+  parseNote,
+  sameBytes,
+  toBase64,
+  verifyConsistency,
+  verifyInclusion,
+  verifyNote,
+} from '../evidence';
+import { UsageError } from '../infra/common';
+import { nodeHashes, verifyEd25519 } from '../infra/crypto';
 import { type Fault, fault } from './finding';
 import type { KeptCheckpoint } from './kept-checkpoint';
 import { keyNamedIn, ownKeyOf, type TrustedKey } from './options';

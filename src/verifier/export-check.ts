@@ -1,31 +1,41 @@
-import { toBase64 } from '../evidence/bytes';
-import { originOf } from '../evidence/checkpoint';
-import { type ExportFilter, type ExportHeader, isPartial, isSelective } from '../evidence/export';
-import { leafHashOf } from '../evidence/leaf';
-import type { RoundRecord } from '../evidence/record';
-import { checkRecord } from '../evidence/replay/checks';
-import { misfit, REPLAY_CHECKS, show } from '../evidence/replay/discrepancy';
-import { misfitsInRecord } from '../evidence/replay/record-shape';
-import { misfitsIn, optional, TEXT, wholeFrom } from '../evidence/shape';
-import { nodeHashes } from '../platform/node-hashes';
+import {
+  checkRecord,
+  type ExportFilter,
+  type ExportHeader,
+  isPartial,
+  isSelective,
+  leafHashOf,
+  misfit,
+  misfitsIn,
+  misfitsInRecord,
+  optional,
+  originOf,
+  REPLAY_CHECKS,
+  type RoundRecord,
+  show,
+  TEXT,
+  toBase64,
+  wholeFrom,
+} from '../evidence';
+import { nodeHashes } from '../infra/crypto';
 import type { AuditSummary } from './audit/summary';
 import { CheckpointCheck, type Trust } from './checkpoint-check';
+import type { BooksReader } from './cross-check/books-reader';
+import { type BooksSummary, type Sequel, Trail } from './cross-check/cross-check';
 import type { NumberedLine } from './export-reader';
 import { outsideFilter } from './filter';
 import {
   type CheckName,
-  fault,
   type Fault,
+  fault,
   type Finding,
   type Outcome,
   Remarks,
   whereIs,
 } from './finding';
+import { Seen } from './fingerprint-set';
 import { CutShort } from './lines';
 import type { ReceiptsCheck, ReceiptsSummary } from './receipts/receipts-check';
-import { Seen } from './seen';
-import { BooksReader } from './trail/books-reader';
-import { type BooksSummary, type Sequel, Trail } from './trail/trail';
 
 export interface Summary extends Outcome {
   /** The signature was checked against a key that the auditor gave, and holds. */

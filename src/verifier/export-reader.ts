@@ -1,16 +1,18 @@
-import type { LogName } from '../evidence/checkpoint';
-import type { BookLine, ExportHeader, ExportLine } from '../evidence/export';
-import { show } from '../evidence/replay/discrepancy';
 import {
-  type Fields,
+  type BookLine,
+  type ExportHeader,
+  type ExportLine,
   INSTANT,
   listOf,
+  type LogName,
   OBJECT,
   optional,
   type Shape,
+  show,
   TEXT,
   wholeFrom,
-} from '../evidence/shape';
+} from '../evidence';
+import type { Fields } from '../game/engine';
 import { requireUndamaged } from './damaged-note';
 import { FILTER_FIELDS } from './filter';
 import { BadLine, CutShort, type Line } from './lines';

@@ -1,6 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { printable } from '../platform/printable';
-import { UsageError } from '../platform/usage-error';
+import { printable, UsageError } from '../infra/common';
 import { type Chunks, fileChunks } from './utf8-chunks';
 
 /** It already names its file. */

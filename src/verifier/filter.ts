@@ -1,15 +1,15 @@
-import type { ExportFilter } from '../evidence/export';
-import type { RoundRecord } from '../evidence/record';
-import { show } from '../evidence/replay/discrepancy';
 import {
   type Expectation,
+  type ExportFilter,
   INSTANT,
-  isObject,
   type Misfit,
   optional,
+  type RoundRecord,
+  show,
   TEXT,
   wholeFrom,
-} from '../evidence/shape';
+} from '../evidence';
+import { isObject } from '../game/engine';
 
 export const FILTER_FIELDS: Record<keyof ExportFilter, Expectation> = {
   roundId: optional(TEXT),

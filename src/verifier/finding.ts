@@ -1,4 +1,4 @@
-import type { Discrepancy, ReplayCheck } from '../evidence/replay/discrepancy';
+import type { Discrepancy, ReplayCheck } from '../evidence';
 import type { NumberedLine } from './export-reader';
 
 export type CheckName =

@@ -1,13 +1,24 @@
-import type { Card } from '../engine/card';
-import type { GameEvent } from '../engine/events';
-import { emptyFelt, type Felt, handAt, seatAt } from '../engine/felt';
-import { totalOf } from '../engine/hand';
-import type { Action } from '../engine/options';
-import type { RecordedPlayer, RoundRecord } from '../evidence/record';
-import { show } from '../evidence/replay/discrepancy';
-import { layOnFelt } from '../evidence/replay/frames';
-import { misfitsInRecord, unknownFormatIn } from '../evidence/replay/record-shape';
-import { type Fields, INSTANT, isObject } from '../evidence/shape';
+import {
+  INSTANT,
+  layOnFelt,
+  misfitsInRecord,
+  type RecordedPlayer,
+  type RoundRecord,
+  show,
+  unknownFormatIn,
+} from '../evidence';
+import {
+  type Action,
+  type Card,
+  emptyFelt,
+  type Felt,
+  type Fields,
+  type GameEvent,
+  handAt,
+  isObject,
+  seatAt,
+  totalOf,
+} from '../game/engine';
 import { type Money, moneyIn } from './money-text';
 
 const DOES: Record<Action, string> = {

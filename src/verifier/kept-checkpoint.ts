@@ -1,6 +1,6 @@
-import { type Checkpoint, parseNote } from '../evidence/checkpoint';
-import { isObject } from '../evidence/shape';
-import { UsageError } from '../platform/usage-error';
+import { type Checkpoint, parseNote } from '../evidence';
+import { isObject } from '../game/engine';
+import { UsageError } from '../infra/common';
 import { requireUndamaged } from './damaged-note';
 import { BadLine, linesOf, MAX_LINE_BYTES } from './lines';
 import { repeatedKeyIn } from './strict-json';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { UsageError } from '../platform/usage-error';
+import { UsageError } from '../infra/common';
 import { type Chunks, utf8Chunks } from './utf8-chunks';
 
 export const MAX_LINE_BYTES = 1024 * 1024;

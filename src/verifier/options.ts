@@ -1,11 +1,16 @@
-import { toBase64 } from '../evidence/bytes';
-import type { SignedCheckpoint } from '../evidence/checkpoint';
-import { parseWitnessKey, WITNESS_KEY_FORM } from '../evidence/cosignature';
-import { parseVerifierKey, signaturesOf, type VerifierKey } from '../evidence/note';
-import { show } from '../evidence/replay/discrepancy';
-import type { Reach } from '../evidence/retirement';
-import { nodeHashes } from '../platform/node-hashes';
-import { UsageError } from '../platform/usage-error';
+import {
+  parseVerifierKey,
+  parseWitnessKey,
+  type Reach,
+  show,
+  signaturesOf,
+  type SignedCheckpoint,
+  toBase64,
+  type VerifierKey,
+  WITNESS_KEY_FORM,
+} from '../evidence';
+import { UsageError } from '../infra/common';
+import { nodeHashes } from '../infra/crypto';
 import type { WitnessPolicy } from './witness-check';
 
 export interface TrustOptions {

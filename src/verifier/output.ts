@@ -1,6 +1,6 @@
-import type { RoundRecord } from '../evidence/record';
-import { UsageError } from '../platform/usage-error';
-import { ExportCheck, type Summary } from './export-check';
+import type { RoundRecord } from '../evidence';
+import { UsageError } from '../infra/common';
+import type { ExportCheck, Summary } from './export-check';
 import type { NumberedLine } from './export-reader';
 import type { Finding, Verdict } from './finding';
 import type { Report } from './report';

@@ -1,6 +1,5 @@
-import { isSelective } from '../evidence/export';
-import type { RoundRecord } from '../evidence/record';
-import { printable } from '../platform/printable';
+import { isSelective, type RoundRecord } from '../evidence';
+import { printable } from '../infra/common';
 import { auditInWords } from './audit/summary';
 import type { Summary } from './export-check';
 import type { CheckName, Finding, Warning } from './finding';

@@ -1,8 +1,7 @@
-import { isPartial } from '../evidence/export';
-import type { RoundRecord } from '../evidence/record';
-import { printable } from '../platform/printable';
-import { UsageError } from '../platform/usage-error';
+import { isPartial, type RoundRecord } from '../evidence';
+import { printable, UsageError } from '../infra/common';
 import type { Trust } from './checkpoint-check';
+import { BooksReader } from './cross-check/books-reader';
 import { ExportCheck } from './export-check';
 import { type NumberedLine, readHeader, readRounds } from './export-reader';
 import { naming, reading } from './files';
@@ -15,7 +14,6 @@ import { conclude, findingsWithProgress, print, reportingTo, type StartProgress 
 import { ReceiptsCheck } from './receipts/receipts-check';
 import { readReplies } from './receipts/replies';
 import { JsonReport, type Report, TextReport } from './report';
-import { BooksReader } from './trail/books-reader';
 
 export interface VerifyOptions extends TrustOptions {
   since?: string;

@@ -1,5 +1,5 @@
-import { show } from '../evidence/replay/discrepancy';
-import { type Fields, isObject, type Shape, misfitsIn } from '../evidence/shape';
+import { misfitsIn, type Shape, show } from '../evidence';
+import { type Fields, isObject } from '../game/engine';
 import { BadLine, type Line } from './lines';
 
 const MAX_DEPTH = 16;

@@ -1,6 +1,5 @@
-import { cosignatureOn } from '../evidence/cosignature';
-import type { VerifierKey } from '../evidence/note';
-import { verifyEd25519 } from '../platform/ed25519';
+import { cosignatureOn, type VerifierKey } from '../evidence';
+import { verifyEd25519 } from '../infra/crypto';
 import { type Fault, fault } from './finding';
 
 export interface WitnessPolicy {

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import stableJson from 'safe-stable-stringify';
-import { Refusal } from '../platform/refusal';
+import { Refusal } from '../infra/common';
 
 /** Kept on the ledger entry that the request made, so a refused request uses no key up. */
 export interface Keyed {

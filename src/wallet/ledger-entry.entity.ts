@@ -1,4 +1,5 @@
 import { Check, Entity, Index } from 'typeorm';
+import type { Time } from '../infra/common';
 import {
   BigIntColumn,
   FlagColumn,
@@ -9,8 +10,7 @@ import {
   TextColumn,
   TimeColumn,
   UuidColumn,
-} from '../platform/database/columns';
-import type { Time } from '../platform/time';
+} from '../infra/db';
 import type { Noted } from './transfer-note.entity';
 import type { WalletKey } from './wallet.entity';
 

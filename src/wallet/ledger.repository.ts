@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { keyNameOf } from '../access/keys.repository';
-import { only, type Reader, type Transaction } from '../platform/database/database';
-import { RowSet } from '../platform/database/row-set';
-import { ago, type Sql, sql } from '../platform/database/sql';
-import type { Keyset } from '../platform/http/paging';
-import type { Time } from '../platform/time';
+import type { Time } from '../infra/common';
+import { ago, only, type Reader, RowSet, type Sql, sql, type Transaction } from '../infra/db';
+import type { Keyset } from '../infra/http';
+import { keyNameOf } from '../operators';
 import { type LedgerEntry, LedgerRow } from './ledger-entry.entity';
 import type { Posting } from './postings';
 import { TransferNote } from './transfer-note.entity';
-import { Wallet, type WalletKey } from './wallet.entity';
+import type { Wallet, WalletKey } from './wallet.entity';
 import { keyOfWallet } from './wallets.repository';
 
 const POSTINGS = new RowSet<Omit<Posting, 'operatorId'>>({

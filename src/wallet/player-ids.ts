@@ -1,6 +1,5 @@
-import type { Reader } from '../platform/database/database';
-import { sql } from '../platform/database/sql';
-import { invalidField } from '../platform/refusal';
+import { invalidField } from '../infra/common';
+import { type Reader, sql } from '../infra/db';
 import { isCleanId, plainIdOf } from './plain-id';
 
 /** Escapes all but ASCII, so that a person can see how two ids differ. */

@@ -1,6 +1,6 @@
 import { v7 as uuidv7 } from 'uuid';
-import type { Takings } from '../engine/takings';
-import { Refusal } from '../platform/refusal';
+import type { Takings } from '../game/engine';
+import { Refusal } from '../infra/common';
 import { deriveId } from './derived-id';
 import type { Keyed } from './idempotency';
 import type { ClosingKind, LedgerEntry, StakeKind, TransferKind } from './ledger-entry.entity';

@@ -1,11 +1,5 @@
 import { Entity } from 'typeorm';
-import {
-  NameColumn,
-  nullable,
-  primary,
-  TextColumn,
-  UuidColumn,
-} from '../platform/database/columns';
+import { NameColumn, nullable, primary, TextColumn, UuidColumn } from '../infra/db';
 
 /** Who made a transfer, and why. Beside the ledger, whose rows are nearly all of play. Append-only. */
 @Entity('transfer_notes')

@@ -1,17 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../access/caller';
-import { CurrenciesService } from '../access/currencies.service';
-import { originOf, originUnder } from '../evidence/checkpoint';
-import { isSameTransfer, transferReceiptText, type Transferred } from '../evidence/receipt';
-import { aboutPlayer, Database, type Transaction } from '../platform/database/database';
-import { isDuplicate } from '../platform/database/faults';
-import type { Repeatable } from '../platform/http/parameters';
-import { MAX_BALANCE } from '../platform/money';
-import { Refusal } from '../platform/refusal';
-import { RestoreGuard } from '../platform/restores/restore-guard';
-import { latestOf } from '../platform/time';
-import { BooksService } from '../sealing/books.service';
-import { NotaryService } from '../sealing/notary.service';
+import {
+  isSameTransfer,
+  originOf,
+  originUnder,
+  transferReceiptText,
+  type Transferred,
+} from '../evidence';
+import { latestOf, MAX_BALANCE, Refusal } from '../infra/common';
+import { aboutPlayer, Database, isDuplicate, RestoreGuard, type Transaction } from '../infra/db';
+import type { Repeatable } from '../infra/http';
+import { BooksService, NotaryService } from '../log';
+import { type Author, CurrenciesService } from '../operators';
 import { checkSameRequest, keyed } from './idempotency';
 import type { TransferKind } from './ledger-entry.entity';
 import { LedgerRepository } from './ledger.repository';

@@ -1,6 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { KeyName } from '../access/key.dto';
-import { In, optional, orNull, Out } from '../platform/http/fields';
+import { In, optional, orNull, Out, PageOf, PageQuery } from '../infra/http';
 import {
   amount,
   currency,
@@ -15,8 +14,8 @@ import {
   text,
   time,
   uuid,
-} from '../platform/http/kinds';
-import { PageOf, PageQuery } from '../platform/http/paging';
+} from '../infra/validation';
+import { KeyName } from '../operators';
 import { ENTRY_KINDS, type LedgerEntry } from './ledger-entry.entity';
 
 export const entryKind = oneOfGrowing(ENTRY_KINDS);

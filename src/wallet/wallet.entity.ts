@@ -1,13 +1,6 @@
 import { Check, Entity, Index } from 'typeorm';
-import {
-  BigIntColumn,
-  forSearches,
-  NameColumn,
-  nullable,
-  primary,
-  TimeColumn,
-} from '../platform/database/columns';
-import type { Time } from '../platform/time';
+import type { Time } from '../infra/common';
+import { BigIntColumn, forSearches, NameColumn, nullable, primary, TimeColumn } from '../infra/db';
 
 export interface WalletKey {
   operatorId: string;

@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
 import { ConnectionsRepository } from './external/connections.repository';
 import { ConnectionsService } from './external/connections.service';
-import { CourierService } from './external/courier.service';
 import { DebitsService } from './external/debits.service';
 import { DeliveriesRepository } from './external/deliveries.repository';
+import { CourierService } from './external/outbox-dispatcher';
 import { ReferencesRepository } from './external/references.repository';
 import { ReferencesService } from './external/references.service';
 import { StuckCallsController } from './external/stuck-calls.controller';

@@ -1,12 +1,9 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Asking, Caller, type KeyCaller } from '../access/caller';
-import { ANY_KEY, Operation, withScope } from '../access/operation';
-import type { Asker } from '../platform/heavy-reads';
-import * as kinds from '../platform/http/kinds';
-import { PageQuery } from '../platform/http/paging';
-import { bodyOf, IdempotencyKey, Path } from '../platform/http/parameters';
+import { type Asker, bodyOf, IdempotencyKey, PageQuery, Path } from '../infra/http';
+import { currency, playerId } from '../infra/validation';
+import { ANY_KEY, Asking, Caller, type KeyCaller, Operation, withScope } from '../operators';
 import { TransfersService } from './transfers.service';
 import {
   EntryPage,
@@ -19,9 +16,9 @@ import {
 import { WalletsService } from './wallets.service';
 
 export const PlayerId = () =>
-  Path('playerId', kinds.playerId, 'The operator’s pseudonym for the player.');
+  Path('playerId', playerId, 'The operator’s pseudonym for the player.');
 const Currency = () =>
-  Path('currency', kinds.currency, 'An ISO 4217 code, `FUN`, or one of the operator’s own.');
+  Path('currency', currency, 'An ISO 4217 code, `FUN`, or one of the operator’s own.');
 
 const transferring = {
   ...withScope('money'),

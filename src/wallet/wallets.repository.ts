@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { MoreThan, Not } from 'typeorm';
-import type { Reader, Transaction } from '../platform/database/database';
-import { allOf, type Sql, sql } from '../platform/database/sql';
-import { Countdown, mapPage, type Page } from '../platform/http/paging';
-import { PLAY_MONEY } from '../platform/money';
+import { PLAY_MONEY } from '../infra/common';
+import { allOf, type Reader, type Sql, sql, type Transaction } from '../infra/db';
+import { Countdown, mapPage, type Page } from '../infra/http';
 import { walletInUse } from './external/connections.repository';
 import { storedPlainIdOf } from './plain-id';
 import type { WalletSearch, WalletSummary } from './wallet.dto';

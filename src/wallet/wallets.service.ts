@@ -1,17 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import type { SessionCaller } from '../access/caller';
-import { CurrenciesService } from '../access/currencies.service';
-import { Database, type Transaction } from '../platform/database/database';
-import { type Asker, HeavyReads } from '../platform/heavy-reads';
-import { integer } from '../platform/http/kinds';
-import { Keyset, mapPage, type Page, type PageQuery } from '../platform/http/paging';
-import { Keyring } from '../platform/keyring';
+import { Keyring } from '../infra/crypto';
+import { Database, type Transaction } from '../infra/db';
+import { type Asker, HeavyReads, Keyset, mapPage, type Page, type PageQuery } from '../infra/http';
+import { integer } from '../infra/validation';
+import { CurrenciesService, type SessionCaller } from '../operators';
 import { ConnectionsRepository } from './external/connections.repository';
-import { operatorPurse } from './external/operator-purse';
+import { operatorPurse } from './external/operator-provider';
 import { type Enquirer, WalletClient } from './external/wallet-client';
 import { LedgerRepository } from './ledger.repository';
 import { checkPlayerId } from './player-ids';
-import { BUILT_IN, type Purse } from './purse';
+import { BUILT_IN, type Purse } from './wallet-provider';
 import {
   type Entry,
   viewOfEntry,

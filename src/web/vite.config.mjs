@@ -42,6 +42,10 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
-    rollupOptions: { input: [here('play.html'), here('console.html')] },
+    rollupOptions: {
+      input: [here('play.html'), here('console.html')],
+      // Otherwise an import of an index would put that whole module in the page.
+      treeshake: { moduleSideEffects: (id) => !/\/src\/(game|evidence)\//.test(id) },
+    },
   },
 });

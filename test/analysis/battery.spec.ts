@@ -1,9 +1,9 @@
 import { createCipheriv } from 'node:crypto';
-import { runBattery } from '../../src/analysis/battery';
-import { chiSquareTail, normalTails } from '../../src/analysis/statistics';
-import { DECK } from '../../src/engine/card';
-import { shoeFrom, shuffledShoe } from '../../src/fairness/shuffle';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { runBattery } from '../../src/game/analysis/battery';
+import { chiSquareTail, normalTails } from '../../src/game/analysis/statistics';
+import { DECK } from '../../src/game/engine/card';
+import { shoeFrom, shuffledShoe } from '../../src/game/fairness/shuffle';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 
 const { imul } = Math;
 

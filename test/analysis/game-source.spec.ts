@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { singleDeck, sixDeck } from '../../src/engine/games';
+import { singleDeck, sixDeck } from '../../src/game/engine/games';
 import { rulesFrom } from '../../src/lab/game-source';
-import { UsageError } from '../../src/platform/usage-error';
+import { UsageError } from '../../src/infra/common/usage-error';
 
 const folder = mkdtempSync(join(tmpdir(), 'ventuno-rules-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -1,15 +1,15 @@
-import { Monitor } from '../../src/analysis/monitor';
-import { Z_999 } from '../../src/analysis/statistics';
-import { chartActionIn, chartOf } from '../../src/analysis/strategy';
-import { rankOf } from '../../src/engine/card';
-import { singleDeck, sixDeck } from '../../src/engine/games';
-import { Round } from '../../src/engine/round';
-import { USUAL_SIDE_BETS } from '../../src/engine/side-bets';
-import { takingsOf } from '../../src/engine/takings';
-import { optionFor } from '../../src/engine/turn';
-import { shuffledShoe } from '../../src/fairness/shuffle';
+import { Monitor } from '../../src/game/analysis/monitor';
+import { Z_999 } from '../../src/game/analysis/statistics';
+import { chartActionIn, chartOf } from '../../src/game/analysis/strategy';
+import { rankOf } from '../../src/game/engine/card';
+import { singleDeck, sixDeck } from '../../src/game/engine/games';
+import { Round } from '../../src/game/engine/round';
+import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
+import { takingsOf } from '../../src/game/engine/wagers';
+import { optionFor } from '../../src/game/engine/turn';
+import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { analyzeOffThread } from '../../src/lab/analyze-off-thread';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { placeBets, playRound, stackedShoe } from '../support/play';
 
 const analyses = new Map();

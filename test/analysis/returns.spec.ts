@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { analyze, chartRtpPercent } from '../../src/analysis/analyze';
-import { chartOf } from '../../src/analysis/strategy';
-import { builtInGame, singleDeck, sixDeck } from '../../src/engine/games';
+import { analyze, chartRtpPercent } from '../../src/game/analysis/analyze';
+import { chartOf } from '../../src/game/analysis/strategy';
+import { builtInGame, singleDeck, sixDeck } from '../../src/game/engine/games';
 import { analyzeOffThread } from '../../src/lab/analyze-off-thread';
 import { eventually } from '../support/client';
 

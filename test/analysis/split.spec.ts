@@ -1,12 +1,12 @@
-import { Dealer } from '../../src/analysis/dealer';
-import { Hands } from '../../src/analysis/hands';
-import { splitWorth } from '../../src/analysis/split';
-import { playByChart } from '../../src/analysis/strategy';
-import { Unseen } from '../../src/analysis/unseen';
-import { DECK, rankOf } from '../../src/engine/card';
-import { sixDeck } from '../../src/engine/games';
-import { totalOf } from '../../src/engine/hand';
-import { takingsOf } from '../../src/engine/takings';
+import { Dealer } from '../../src/game/analysis/dealer';
+import { Hands } from '../../src/game/analysis/hands';
+import { splitWorth } from '../../src/game/analysis/split';
+import { playByChart } from '../../src/game/analysis/strategy';
+import { Unseen } from '../../src/game/analysis/unseen';
+import { DECK, rankOf } from '../../src/game/engine/card';
+import { sixDeck } from '../../src/game/engine/games';
+import { totalOf } from '../../src/game/engine/hand';
+import { takingsOf } from '../../src/game/engine/wagers';
 
 const NEEDS_A_CARD = new Error('the shoe needs another card');
 

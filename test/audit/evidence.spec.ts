@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { leafHashOf } from '../../src/evidence/leaf';
 import { verifyConsistency, verifyInclusion } from '../../src/evidence/proofs';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { useCasino } from '../support/casino';
 import { ok, verdict } from '../support/client';
 import { scratchFolder } from '../support/database';

@@ -1,4 +1,4 @@
-import { PrunerService } from '../../src/audit/log/pruner.service';
+import { PrunerService } from '../../src/log/sealer/pruner.service';
 import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { describeOnPostgres } from '../support/database';

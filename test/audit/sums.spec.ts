@@ -1,5 +1,5 @@
-import { SweepService } from '../../src/audit/sums/sweep.service';
-import { USUAL_SIDE_BETS } from '../../src/engine/side-bets';
+import { SweepService } from '../../src/reports/rollups/rollups.service';
+import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { CommitsService } from '../../src/rounds/play/commits.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';

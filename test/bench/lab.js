@@ -1,9 +1,9 @@
 // The test lab's speed, by CPU time. Build first, then: node test/bench/lab.js
 const { execFileSync } = require('node:child_process');
-const { analyze } = require('../../dist/src/analysis/analyze');
-const { simulateBatch } = require('../../dist/src/analysis/simulation');
-const { BUILT_IN_GAMES, sixDeck } = require('../../dist/src/engine/games');
-const { nodeHashes } = require('../../dist/src/platform/node-hashes');
+const { analyze } = require('../../dist/src/game/analysis/analyze');
+const { simulateBatch } = require('../../dist/src/game/analysis/simulation');
+const { BUILT_IN_GAMES, sixDeck } = require('../../dist/src/game/engine/games');
+const { nodeHashes } = require('../../dist/src/infra/crypto/node-hashes');
 
 // The other simulator is bundled for browsers.
 globalThis.self = globalThis;

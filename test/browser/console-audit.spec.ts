@@ -1,5 +1,5 @@
-import { RevocationsService } from '../../src/access/revocations.service';
-import { WitnessesService } from '../../src/audit/witnesses/witnesses.service';
+import { RevocationsService } from '../../src/operators/keys/revocations.service';
+import { WitnessesService } from '../../src/witnesses/witnesses.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { event, ofRound } from '../support/edits';

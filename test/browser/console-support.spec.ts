@@ -1,6 +1,6 @@
-import { ChangesService } from '../../src/access/changes.service';
-import { Database } from '../../src/platform/database/database';
-import { KeysService } from '../../src/access/keys.service';
+import { ChangesService } from '../../src/operators/changes.service';
+import { Database } from '../../src/infra/db/database';
+import { KeysService } from '../../src/operators/keys/keys.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { openHouse, WINS } from '../wallet/outside';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
-import { REFUSALS } from '../../src/platform/refusal';
+import { REFUSALS } from '../../src/infra/common/refusal';
 import { en } from '../../src/web/text/en';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';

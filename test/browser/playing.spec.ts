@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { signNote } from '../../src/evidence/note';
-import { Keyring } from '../../src/platform/keyring';
+import { Keyring } from '../../src/infra/crypto/keyring';
 import { Draft } from '../../src/rounds/decide/draft';
-import { NotaryService } from '../../src/sealing/notary.service';
+import { NotaryService } from '../../src/log/signer.service';
 import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';

@@ -1,9 +1,9 @@
 // A table and a wallet with no network or database, which say what a server would of them.
-import { DECK } from '../../src/engine/card';
-import { viewOfFelt } from '../../src/engine/felt-view';
-import { builtInGame } from '../../src/engine/games';
-import { Round } from '../../src/engine/round';
-import { takingsOf } from '../../src/engine/takings';
+import { DECK } from '../../src/game/engine/card';
+import { viewOfFelt } from '../../src/game/engine/felt-view';
+import { builtInGame } from '../../src/game/engine/games';
+import { Round } from '../../src/game/engine/round';
+import { takingsOf } from '../../src/game/engine/wagers';
 
 const START = Date.parse('2027-01-15T20:00:00Z');
 const { rules } = builtInGame('single-deck');

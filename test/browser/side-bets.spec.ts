@@ -1,4 +1,4 @@
-import { USUAL_SIDE_BETS } from '../../src/engine/side-bets';
+import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';

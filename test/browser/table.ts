@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Round } from '../../src/engine/round';
-import { shuffledShoe } from '../../src/fairness/shuffle';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { Round } from '../../src/game/engine/round';
+import { shuffledShoe } from '../../src/game/fairness/shuffle';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { eventually } from '../support/client';
 import { button, see } from './browser';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { DECK } from '../../src/engine/card';
+import { DECK } from '../../src/game/engine/card';
 import { hear, isShownOut, NOTHING } from '../../src/web/play/model/heard';
 import { missingRounds } from '../../src/web/play/model/missing';
 import { obstacleToBet } from '../../src/web/play/model/obstacles';

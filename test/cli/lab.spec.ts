@@ -2,10 +2,10 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { resultOf } from '../../src/analysis/simulation';
-import { DECK } from '../../src/engine/card';
-import { BUILT_IN_GAMES } from '../../src/engine/games';
-import { packagePath } from '../../src/platform/package-root';
+import { resultOf } from '../../src/game/analysis/simulation';
+import { DECK } from '../../src/game/engine/card';
+import { BUILT_IN_GAMES } from '../../src/game/engine/games';
+import { packagePath } from '../../src/infra/common/package-root';
 import { scratchFolder } from '../support/database';
 
 const folder = scratchFolder();

@@ -5,7 +5,7 @@ import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
 import { ventuno } from '../support/program';
-import { connect, DOUBLES, OPENING, openHouse, openWallet, WINS } from '../wallet/outside';
+import { connect, DOUBLES, openHouse, OPENING, openWallet, WINS } from '../wallet/outside';
 
 const casino = useCasino();
 

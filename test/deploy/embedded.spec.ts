@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { openFiles } from '../../src/platform/database/embedded-files';
+import { openFiles } from '../../src/infra/db/embedded-files';
 import { scratchFolder } from '../support/database';
 
 it('syncs the embedded database’s log to disk before it answers a commit', async () => {

@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { hashOf, newCredential } from '../../src/access/credentials';
+import { hashOf, newCredential } from '../../src/operators/auth/credentials';
 import { canonicalJson } from '../../src/evidence/leaf';
 import { eventually, ok, Operator, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';

@@ -53,7 +53,7 @@ describe.each([
         () => true,
         () => false,
       );
-    for (const path of ['ventuno', 'ventuno/dist/src/engine/round.js']) {
+    for (const path of ['ventuno', 'ventuno/dist/src/game/engine/round.js']) {
       expect([path, await resolves(path)]).toEqual([path, false]);
     }
     expect(createRequire(join(cwd, 'index.js'))('ventuno/openapi.json')).toEqual(document);

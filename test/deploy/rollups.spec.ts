@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { SweepService } from '../../src/audit/sums/sweep.service';
-import { Settings } from '../../src/platform/settings';
+import { SweepService } from '../../src/reports/rollups/rollups.service';
+import { Settings } from '../../src/infra/config/settings';
 import { startServer } from '../../src/server/server';
 import { eventually, Operator } from '../support/client';
 import { describeWithPostgresTools } from '../support/database';

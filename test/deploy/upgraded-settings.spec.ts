@@ -1,4 +1,4 @@
-import { Operator, ok, verdict } from '../support/client';
+import { ok, Operator, verdict } from '../support/client';
 import { describeWithPostgresTools } from '../support/database';
 import { restoreFixture } from '../support/dumps';
 import { query } from '../support/postgres';

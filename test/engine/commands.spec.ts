@@ -1,17 +1,17 @@
-import { viewOfFelt } from '../../src/engine/felt-view';
+import { viewOfFelt } from '../../src/game/engine/felt-view';
 import {
   BUILT_IN_GAMES,
   builtInGame,
   singleDeck,
   sixDeck,
   spadeBonus,
-} from '../../src/engine/games';
-import { paytableOf, smallestBetStep } from '../../src/engine/paytable';
-import { IllegalCommand, Round } from '../../src/engine/round';
-import { contradictionsIn, malformedRules } from '../../src/engine/rule-checks';
-import { shoeSuffices } from '../../src/engine/rules';
-import { takingsOf } from '../../src/engine/takings';
-import { timeoutAction } from '../../src/engine/turn';
+} from '../../src/game/engine/games';
+import { paytableOf, smallestBetStep } from '../../src/game/engine/paytable';
+import { IllegalCommand, Round } from '../../src/game/engine/round';
+import { contradictionsIn, malformedRules } from '../../src/game/engine/rule-checks';
+import { shoeSuffices } from '../../src/game/engine/rules';
+import { takingsOf } from '../../src/game/engine/wagers';
+import { timeoutAction } from '../../src/game/engine/turn';
 import { playRound, stackedShoe } from '../support/play';
 
 function refusalOf(command) {

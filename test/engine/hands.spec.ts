@@ -1,7 +1,7 @@
-import { feltAfter } from '../../src/engine/felt';
-import { BUILT_IN_GAMES, sixDeck } from '../../src/engine/games';
-import { handActions } from '../../src/engine/options';
-import { Round } from '../../src/engine/round';
+import { feltAfter } from '../../src/game/engine/felt';
+import { BUILT_IN_GAMES, sixDeck } from '../../src/game/engine/games';
+import { handActions } from '../../src/game/engine/options';
+import { Round } from '../../src/game/engine/round';
 import { playRound, stackedShoe } from '../support/play';
 
 describe('the dealer draws on for one live hand', () => {

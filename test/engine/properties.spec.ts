@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { feltAfter } from '../../src/engine/felt';
-import { replayCommands } from '../../src/engine/replay';
-import { Round } from '../../src/engine/round';
-import { takingsOf } from '../../src/engine/takings';
-import { shuffledShoe } from '../../src/fairness/shuffle';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { feltAfter } from '../../src/game/engine/felt';
+import { replayCommands } from '../../src/game/engine/replay';
+import { Round } from '../../src/game/engine/round';
+import { takingsOf } from '../../src/game/engine/wagers';
+import { shuffledShoe } from '../../src/game/fairness/shuffle';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { anyPlay, placeBets } from '../support/play';
 
 const MORE_STEPS_THAN_CARDS = 8 * 52;

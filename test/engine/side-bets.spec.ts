@@ -1,11 +1,17 @@
-import { analyzeSideBets } from '../../src/analysis/side-bet-returns';
-import { viewOfFelt } from '../../src/engine/felt-view';
-import { singleDeck, sixDeck } from '../../src/engine/games';
-import { IllegalCommand, Round } from '../../src/engine/round';
-import { malformedRules } from '../../src/engine/rule-checks';
-import { changedRules } from '../../src/engine/rules';
-import { sideBetOutcomeOf, topOddsOf, USUAL_SIDE_BETS } from '../../src/engine/side-bets';
-import { betsOn, mainTakingsOf, sideTakingsOf, stakeOf, takingsOf } from '../../src/engine/takings';
+import { analyzeSideBets } from '../../src/game/analysis/side-bet-returns';
+import { viewOfFelt } from '../../src/game/engine/felt-view';
+import { singleDeck, sixDeck } from '../../src/game/engine/games';
+import { IllegalCommand, Round } from '../../src/game/engine/round';
+import { malformedRules } from '../../src/game/engine/rule-checks';
+import { changedRules } from '../../src/game/engine/rules';
+import { sideBetOutcomeOf, topOddsOf, USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
+import {
+  betsOn,
+  mainTakingsOf,
+  sideTakingsOf,
+  stakeOf,
+  takingsOf,
+} from '../../src/game/engine/wagers';
 import { playRound, stackedShoe } from '../support/play';
 
 const game = { ...sixDeck, sideBets: USUAL_SIDE_BETS };

@@ -1,10 +1,10 @@
-import { viewOfFelt } from '../../src/engine/felt-view';
-import { builtInGame } from '../../src/engine/games';
-import { Round } from '../../src/engine/round';
-import { takingsOf } from '../../src/engine/takings';
-import { commitmentTo, fromHex } from '../../src/fairness/seeds';
-import { shuffledShoe } from '../../src/fairness/shuffle';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { viewOfFelt } from '../../src/game/engine/felt-view';
+import { builtInGame } from '../../src/game/engine/games';
+import { Round } from '../../src/game/engine/round';
+import { takingsOf } from '../../src/game/engine/wagers';
+import { commitmentTo, fromHex } from '../../src/game/fairness/seeds';
+import { shuffledShoe } from '../../src/game/fairness/shuffle';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { stackedShoe } from '../support/play';
 import rounds from '../vectors/rounds.json';
 import shuffles from '../vectors/shuffles.json';

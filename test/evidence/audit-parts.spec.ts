@@ -11,7 +11,7 @@ import {
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Prints } from '../../src/verifier/audit/prints';
+import { Prints } from '../../src/verifier/audit/fingerprints';
 import { AuditedServer } from '../../src/verifier/audit/server';
 import { freshState, StateFolder } from '../../src/verifier/audit/state';
 import { Sums } from '../../src/verifier/audit/sums';

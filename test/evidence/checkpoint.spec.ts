@@ -1,8 +1,8 @@
 import { parseNote, signCheckpoint, verifyNote } from '../../src/evidence/checkpoint';
 import { parseVerifierKey } from '../../src/evidence/note';
-import { verifyEd25519 } from '../../src/platform/ed25519';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { ed25519Signer } from '../../src/sealing/signer';
+import { verifyEd25519 } from '../../src/infra/crypto/ed25519';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { ed25519Signer } from '../../src/log/signing-key';
 import { digest, signer } from './sample-log';
 
 const checkpoint = { origin: 'ventuno/acme', size: 2 ** 40, root: Uint8Array.from(digest('root')) };

@@ -1,4 +1,4 @@
-import { Exclusions } from '../../src/verifier/trail/exclusions';
+import { Exclusions } from '../../src/verifier/cross-check/exclusions';
 import {
   at,
   booksOf,

@@ -1,7 +1,7 @@
-import { ed25519Signer } from '../../src/sealing/signer';
+import { ed25519Signer } from '../../src/log/signing-key';
 import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
 import { keysFrom } from '../../src/verifier/options';
-import { Seen } from '../../src/verifier/seen';
+import { Seen } from '../../src/verifier/fingerprint-set';
 import { altered } from './alterations';
 import { digest, exportOf, ndjson, partFrom, sampleRecord, sampleRecords } from './sample-log';
 import { chunksOf, verifyBytes } from './verify-bytes';

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { handHistoryOf } from '../../src/verifier/hand-history';
 import { MAX_LINE_BYTES } from '../../src/verifier/lines';
-import { UsageError } from '../../src/platform/usage-error';
+import { UsageError } from '../../src/infra/common/usage-error';
 import { anyAlterationOf } from './alterations';
 import { exportOf, ndjson, sampleRecords } from './sample-log';
 import { verifyBytes } from './verify-bytes';

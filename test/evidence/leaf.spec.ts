@@ -1,5 +1,5 @@
 import { canonicalJson, leafHashOf } from '../../src/evidence/leaf';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { digest, sampleRecord } from './sample-log';
 
 const canonical = (json) => canonicalJson(JSON.parse(json));

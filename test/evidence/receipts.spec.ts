@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { digestOf } from '../../src/evidence/receipt';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { ed25519Signer } from '../../src/sealing/signer';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { ed25519Signer } from '../../src/log/signing-key';
 import { readReplies } from '../../src/verifier/receipts/replies';
 import { altered } from './alterations';
 import {

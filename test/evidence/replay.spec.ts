@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { emptyFelt, feltAfter } from '../../src/engine/felt';
-import { viewOfFelt } from '../../src/engine/felt-view';
+import { emptyFelt, feltAfter } from '../../src/game/engine/felt';
+import { viewOfFelt } from '../../src/game/engine/felt-view';
 import { checkPlay, checkRecord } from '../../src/evidence/replay/checks';
 import { framesOf, layOnFelt } from '../../src/evidence/replay/frames';
-import { clientSeedsOf } from '../../src/fairness/seeds';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { clientSeedsOf } from '../../src/game/fairness/seeds';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { altered, anyAlterationOf, pathsIn } from './alterations';
 import { sampleRecord, sampleRecords } from './sample-log';
 

@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
-import { BUILT_IN_GAMES } from '../../src/engine/games';
-import { Round } from '../../src/engine/round';
-import { takingsOf } from '../../src/engine/takings';
-import { timeoutAction } from '../../src/engine/turn';
+import { BUILT_IN_GAMES } from '../../src/game/engine/games';
+import { Round } from '../../src/game/engine/round';
+import { takingsOf } from '../../src/game/engine/wagers';
+import { timeoutAction } from '../../src/game/engine/turn';
 import { toBase64 } from '../../src/evidence/bytes';
 import { originOf, signCheckpoint } from '../../src/evidence/checkpoint';
 import { leafHashOf } from '../../src/evidence/leaf';
 import { consistencyPlan, inclusionPlan, proofFrom } from '../../src/evidence/proofs';
 import { Frontier, frontierNodes, rowOf } from '../../src/evidence/tree';
-import { clientSeedsOf, commitmentTo, toHex } from '../../src/fairness/seeds';
-import { shuffledShoe } from '../../src/fairness/shuffle';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { ed25519Signer } from '../../src/sealing/signer';
+import { clientSeedsOf, commitmentTo, toHex } from '../../src/game/fairness/seeds';
+import { shuffledShoe } from '../../src/game/fairness/shuffle';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { ed25519Signer } from '../../src/log/signing-key';
 
 export const digest = (text) => createHash('sha256').update(text).digest();
 export const signer = ed25519Signer(digest('signer'));

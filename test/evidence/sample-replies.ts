@@ -1,6 +1,6 @@
-import { feltAfter } from '../../src/engine/felt';
-import { viewOfFelt } from '../../src/engine/felt-view';
-import { takingsOf } from '../../src/engine/takings';
+import { feltAfter } from '../../src/game/engine/felt';
+import { viewOfFelt } from '../../src/game/engine/felt-view';
+import { takingsOf } from '../../src/game/engine/wagers';
 import { parseVerifierKey, signNote } from '../../src/evidence/note';
 import {
   digestOf,
@@ -9,7 +9,7 @@ import {
   sightOf,
   transferReceiptText,
 } from '../../src/evidence/receipt';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { keyOf } from './sample-books';
 import { signer } from './sample-log';
 

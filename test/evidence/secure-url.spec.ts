@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import { addAudit } from '../../src/cli/audit';
+import { addCommand as addAudit } from '../../src/cli/audit';
 import { requireSecureUrl } from '../../src/cli/options';
-import { addWallet } from '../../src/cli/wallet';
+import { addCommand as addWallet } from '../../src/cli/wallet';
 
 it.each([
   'https://games.example',

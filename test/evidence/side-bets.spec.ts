@@ -4,7 +4,7 @@ import { formatOf } from '../../src/evidence/formats';
 import { checkRecord } from '../../src/evidence/replay/checks';
 import { framesOf } from '../../src/evidence/replay/frames';
 import { couldFinishFrom, earlyTimeoutsIn } from '../../src/evidence/timeouts';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { handHistoryOf } from '../../src/verifier/hand-history';
 import { linesIn } from '../support/auditor';
 import { fixture } from '../support/dumps';

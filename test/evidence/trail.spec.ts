@@ -1,7 +1,7 @@
 import { misfitsInEntry } from '../../src/evidence/books';
-import { ed25519Signer } from '../../src/sealing/signer';
+import { ed25519Signer } from '../../src/log/signing-key';
 import { Remarks } from '../../src/verifier/finding';
-import { Balances } from '../../src/verifier/trail/balances';
+import { Balances } from '../../src/verifier/cross-check/balances';
 import { altered } from './alterations';
 import {
   at,

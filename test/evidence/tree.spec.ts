@@ -6,7 +6,7 @@ import {
   verifyInclusion,
 } from '../../src/evidence/proofs';
 import { Frontier, frontierNodes, rowOf } from '../../src/evidence/tree';
-import { nodeHashes } from '../../src/platform/node-hashes';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { digest, storedTree } from './sample-log';
 
 const MAX = 200;

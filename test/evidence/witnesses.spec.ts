@@ -1,6 +1,6 @@
 import { COSIGNATURE, verifierKeyOf } from '../../src/evidence/note';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { ed25519Signer } from '../../src/sealing/signer';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { ed25519Signer } from '../../src/log/signing-key';
 import { keysFrom, witnessesFrom } from '../../src/verifier/options';
 import { faultsInCosignatures } from '../../src/verifier/witness-check';
 import { digest, exportOf } from './sample-log';

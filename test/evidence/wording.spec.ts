@@ -1,6 +1,6 @@
 // What an auditor reads, word for word.
-import { singleDeck } from '../../src/engine/games';
-import { USUAL_SIDE_BETS } from '../../src/engine/side-bets';
+import { singleDeck } from '../../src/game/engine/games';
+import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { handHistoryOf, toldEvents } from '../../src/verifier/hand-history';
 import { moneyIn } from '../../src/verifier/money-text';
 import { TextReport } from '../../src/verifier/report';

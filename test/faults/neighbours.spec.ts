@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { SEALER_LOCK } from '../../src/audit/log/sealer.repository';
+import { SEALER_LOCK } from '../../src/log/sealer/sealer.repository';
 import { operatorAt, useSite } from '../deploy/support';
 import { eventually, ok, Operator, verdict } from '../support/client';
 import { installClock } from '../support/clock';

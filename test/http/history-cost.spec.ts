@@ -1,6 +1,6 @@
-import { Database } from '../../src/platform/database/database';
-import { sql } from '../../src/platform/database/sql';
-import { HeavyReads } from '../../src/platform/heavy-reads';
+import { Database } from '../../src/infra/db/database';
+import { sql } from '../../src/infra/db/sql';
+import { HeavyReads } from '../../src/infra/http/heavy-reads';
 import { useCasino } from '../support/casino';
 import { eventually, verdict } from '../support/client';
 import { describeOnPostgres, isOnCitus } from '../support/database';

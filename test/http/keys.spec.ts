@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
-import { KeysService } from '../../src/access/keys.service';
-import { SCOPES } from '../../src/access/scopes';
+import { KeysService } from '../../src/operators/keys/keys.service';
+import { SCOPES } from '../../src/operators/keys/scopes';
 import { useCasino } from '../support/casino';
 import { eventually, keyHeader, ok, Operator, verdict } from '../support/client';
 import { operations } from '../support/contract';

@@ -1,5 +1,5 @@
-import { Refusal } from '../../src/platform/refusal';
-import { SelfCheck } from '../../src/platform/self-check';
+import { Refusal } from '../../src/infra/common/refusal';
+import { SelfCheck } from '../../src/infra/integrity/self-check';
 import { TablesService } from '../../src/tables/tables.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';

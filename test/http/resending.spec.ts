@@ -1,5 +1,5 @@
-import { KeysService } from '../../src/access/keys.service';
-import { SCOPES } from '../../src/access/scopes';
+import { KeysService } from '../../src/operators/keys/keys.service';
+import { SCOPES } from '../../src/operators/keys/scopes';
 import { useCasino } from '../support/casino';
 import { ok, Operator, verdict } from '../support/client';
 import { operations } from '../support/contract';

@@ -1,7 +1,7 @@
-import { hashOf } from '../../src/access/credentials';
-import { KeysService } from '../../src/access/keys.service';
-import { SCOPES } from '../../src/access/scopes';
-import { ADVISORY_LOCKS } from '../../src/platform/database/advisory-locks';
+import { hashOf } from '../../src/operators/auth/credentials';
+import { KeysService } from '../../src/operators/keys/keys.service';
+import { SCOPES } from '../../src/operators/keys/scopes';
+import { ADVISORY_LOCKS } from '../../src/infra/db/advisory-locks';
 import { useCasino } from '../support/casino';
 import { eventually, ok, Operator, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';

@@ -1,4 +1,4 @@
-import { USUAL_SIDE_BETS } from '../../src/engine/side-bets';
+import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { Auditor, linesIn } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';

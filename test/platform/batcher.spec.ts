@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { afterThisTick, Batcher } from '../../src/platform/database/batcher';
-import { UnreadableValue } from '../../src/platform/database/faults';
+import { UnreadableValue } from '../../src/infra/common/unreadable-value';
+import { afterThisTick, Batcher } from '../../src/infra/db/batcher';
 
 const refusedByPostgres = () =>
   Object.assign(new Error('refused'), { code: '23505', severity: 'ERROR' });

@@ -1,5 +1,5 @@
 import { types } from 'pg';
-import { entityTypes, rowParserFor } from '../../src/platform/database/column-types';
+import { entityTypes, rowParserFor } from '../../src/infra/db/column-types';
 
 const { TIMESTAMPTZ, BYTEA } = types.builtins;
 

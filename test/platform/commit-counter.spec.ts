@@ -1,5 +1,5 @@
-import { Database } from '../../src/platform/database/database';
-import { sql } from '../../src/platform/database/sql';
+import { Database } from '../../src/infra/db/database';
+import { sql } from '../../src/infra/db/sql';
 import { useCasino } from '../support/casino';
 import { describeOnPostgres } from '../support/database';
 

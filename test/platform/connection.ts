@@ -1,5 +1,5 @@
 import { Client } from 'pg';
-import { Pipeline } from '../../src/platform/database/pipeline';
+import { Pipeline } from '../../src/infra/db/pipeline';
 import { freshDatabase } from '../support/database';
 
 /** One connection to an empty database, for the tests of one file. */

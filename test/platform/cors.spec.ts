@@ -1,5 +1,5 @@
-import { createAdapter } from '../../src/platform/http/adapter';
-import { ProblemFilter } from '../../src/platform/http/problem';
+import { createAdapter } from '../../src/infra/http/adapter';
+import { ProblemFilter } from '../../src/infra/http/problem';
 
 const log = { info() {}, warn() {}, error() {} };
 const database = { backlog: 0 };

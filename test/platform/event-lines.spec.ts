@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { Round } from '../../src/engine/round';
-import { shuffledShoe } from '../../src/fairness/shuffle';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { sharesOf } from '../../src/players/tallies';
+import { Round } from '../../src/game/engine/round';
+import { shuffledShoe } from '../../src/game/fairness/shuffle';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { sharesOf } from '../../src/players/limit-usage';
 import { eventsIn, linesOf } from '../../src/rounds/stored/event-lines';
 import { anyPlay, placeBets } from '../support/play';
 

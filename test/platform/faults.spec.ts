@@ -1,4 +1,4 @@
-import { isConflict, isOutage } from '../../src/platform/database/faults';
+import { isConflict, isOutage } from '../../src/infra/db/errors';
 
 it.each([
   ['23505', 'duplicate key value violates unique constraint "ledger_by_key"', true],

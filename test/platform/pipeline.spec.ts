@@ -1,9 +1,6 @@
-import {
-  isDuplicate,
-  isUnusableStatement,
-  UnreadableValue,
-} from '../../src/platform/database/faults';
-import { sql } from '../../src/platform/database/sql';
+import { UnreadableValue } from '../../src/infra/common/unreadable-value';
+import { isDuplicate, isUnusableStatement } from '../../src/infra/db/errors';
+import { sql } from '../../src/infra/db/sql';
 import { describeOnPostgres } from '../support/database';
 import { useConnection } from './connection';
 

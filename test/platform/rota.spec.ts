@@ -1,4 +1,4 @@
-import { Rota } from '../../src/sessions/streams/rota';
+import { Rota } from '../../src/sessions/streams/poll-schedule';
 
 it.each([
   [1, 5],

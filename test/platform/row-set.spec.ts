@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { RowSet, sortedBy } from '../../src/platform/database/row-set';
-import { sql } from '../../src/platform/database/sql';
+import { RowSet, sortedBy } from '../../src/infra/db/row-set';
+import { sql } from '../../src/infra/db/sql';
 import { describeOnPostgres } from '../support/database';
 import { useConnection } from './connection';
 

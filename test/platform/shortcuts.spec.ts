@@ -1,9 +1,9 @@
 import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
 import { createDecipheriv, createHmac, hkdfSync } from 'node:crypto';
 import fc from 'fast-check';
-import { quickenBinding } from '../../src/platform/http/quick-bind';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { Secret } from '../../src/platform/secret';
+import { quickenBinding } from '../../src/infra/http/quick-bind';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { Secret } from '../../src/infra/crypto/secret';
 
 it("makes the same HMAC as Node's, for any key and text", () => {
   const keys = fc.uint8Array({ maxLength: 140, size: 'max' });

@@ -1,5 +1,5 @@
 import { setImmediate as tick } from 'node:timers/promises';
-import { Turns } from '../../src/platform/turns';
+import { Turns } from '../../src/infra/common/keyed-queue';
 
 const WAITS = { maxWaiting: 10, maxWaitMs: 60_000 };
 

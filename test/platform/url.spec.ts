@@ -1,4 +1,4 @@
-import { readDatabaseUrl } from '../../src/platform/database/url';
+import { readDatabaseUrl } from '../../src/infra/config/database-url';
 
 // On the parser alone, since a misread URL would name some other host.
 it.each([

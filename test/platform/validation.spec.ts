@@ -1,8 +1,8 @@
 import 'reflect-metadata';
 import { getMetadataStorage, validateSync } from 'class-validator';
-import { In, optional } from '../../src/platform/http/fields';
-import * as kinds from '../../src/platform/http/kinds';
-import { ValidationPipe } from '../../src/platform/http/validation';
+import { In, optional } from '../../src/infra/http/fields';
+import * as kinds from '../../src/infra/validation/kinds';
+import { ValidationPipe } from '../../src/infra/http/validation';
 
 const { choice, flag, integer, line, list, matching, text, uuid } = kinds;
 const digit = integer(1, 9);

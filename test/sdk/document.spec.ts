@@ -1,4 +1,4 @@
-import { REFUSALS } from '../../src/platform/refusal';
+import { REFUSALS } from '../../src/infra/common/refusal';
 import { useCasino } from '../support/casino';
 import { keyHeader, ok, Operator, Player } from '../support/client';
 import { checkSchema, document, operations } from '../support/contract';

@@ -1,7 +1,7 @@
 // More operators and debts than it would be quick to make through the program.
 const { hash, randomBytes, randomUUID } = require('node:crypto');
-const { KEY_MAC } = require('../../dist/src/access/api-key.entity');
-const { Keyring } = require('../../dist/src/platform/keyring');
+const { KEY_MAC } = require('../../dist/src/operators/keys/api-key.entity');
+const { Keyring } = require('../../dist/src/infra/crypto/keyring');
 const { CALL_MAC } = require('../../dist/src/wallet/external/wallet-call.entity');
 const { query } = require('./postgres');
 const { SECRET } = require('./program');

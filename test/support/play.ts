@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { Round } from '../../src/engine/round';
-import { shoeSuffices } from '../../src/engine/rules';
-import { smallestBetStep } from '../../src/engine/paytable';
-import { linesOfKind, SIDE_BET_KINDS } from '../../src/engine/side-bets';
+import { Round } from '../../src/game/engine/round';
+import { shoeSuffices } from '../../src/game/engine/rules';
+import { smallestBetStep } from '../../src/game/engine/paytable';
+import { linesOfKind, SIDE_BET_KINDS } from '../../src/game/engine/side-bets';
 
 /** A shoe that deals these cards from the left, and fails when asked for more. */
 export function stackedShoe(cards) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ExporterService } from '../../src/audit/log/exporter.service';
-import { RecoveryService } from '../../src/audit/recovery.service';
+import { ExporterService } from '../../src/audit/exports/exporter.service';
+import { RecoveryService } from '../../src/ops/recovery/recovery.service';
 import { linesIn } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { LogFaultsService } from '../../src/audit/log/log-faults.service';
+import { LogFaultsService } from '../../src/ops/health/log-faults.service';
 import { ConnectionsService } from '../../src/wallet/external/connections.service';
 import { useSite } from '../deploy/support';
 import { boldly } from '../deploy/workload';

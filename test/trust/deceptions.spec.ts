@@ -1,8 +1,8 @@
-import { KeysService } from '../../src/access/keys.service';
-import { ExporterService } from '../../src/audit/log/exporter.service';
-import { SealerService } from '../../src/audit/log/sealer.service';
-import { RecoveryService } from '../../src/audit/recovery.service';
-import { BooksService } from '../../src/sealing/books.service';
+import { KeysService } from '../../src/operators/keys/keys.service';
+import { ExporterService } from '../../src/audit/exports/exporter.service';
+import { SealerService } from '../../src/log/sealer/sealer.service';
+import { RecoveryService } from '../../src/ops/recovery/recovery.service';
+import { BooksService } from '../../src/log/books.service';
 import { partFrom } from '../evidence/sample-log';
 import { linesIn, ndjson } from '../support/auditor';
 import { useCasino } from '../support/casino';

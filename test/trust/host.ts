@@ -1,12 +1,12 @@
 // A host who holds the secret, owns the database and can change the program.
-import { SEALER_LOCK } from '../../src/audit/log/sealer.repository';
-import { SealerService } from '../../src/audit/log/sealer.service';
-import { SubmissionsService } from '../../src/audit/witnesses/submissions.service';
-import { WitnessesService } from '../../src/audit/witnesses/witnesses.service';
+import { SEALER_LOCK } from '../../src/log/sealer/sealer.repository';
+import { SealerService } from '../../src/log/sealer/sealer.service';
+import { SubmissionsService } from '../../src/witnesses/submissions.service';
+import { WitnessesService } from '../../src/witnesses/witnesses.service';
 import { leafHashOf } from '../../src/evidence/leaf';
 import { Frontier } from '../../src/evidence/tree';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { NotaryService } from '../../src/sealing/notary.service';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { NotaryService } from '../../src/log/signer.service';
 import { Auditor, linesIn, ndjson } from '../support/auditor';
 import { eventually, lastOption, ok } from '../support/client';
 import { query } from '../support/postgres';

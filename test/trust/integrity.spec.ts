@@ -3,12 +3,12 @@ import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'nod
 import disk from 'node:fs/promises';
 import { join } from 'node:path';
 import timers from 'node:timers';
-import { IntegrityService } from '../../src/audit/integrity/integrity.service';
-import { Background } from '../../src/platform/background';
-import { checkInstallation, writeManifest } from '../../src/platform/manifest';
-import { packagePath } from '../../src/platform/package-root';
-import { SelfCheck } from '../../src/platform/self-check';
-import { Settings } from '../../src/platform/settings';
+import { IntegrityService } from '../../src/ops/self-check/integrity.service';
+import { Background } from '../../src/infra/jobs/scheduler';
+import { checkInstallation, writeManifest } from '../../src/infra/integrity/manifest';
+import { packagePath } from '../../src/infra/common/package-root';
+import { SelfCheck } from '../../src/infra/integrity/self-check';
+import { Settings } from '../../src/infra/config/settings';
 import { startServer } from '../../src/server/server';
 import { useCasino } from '../support/casino';
 import { eventually } from '../support/client';
@@ -57,7 +57,7 @@ it('checks an installation from outside, with a digest of its own for the rules 
     rulesDigest,
     damage: ['dist/web/play.html is missing', 'dist/src/extra.js is not part of the build'],
   });
-  appendFileSync(join(root, 'dist/src/fairness/shuffle.js'), ' ');
+  appendFileSync(join(root, 'dist/src/game/fairness/shuffle.js'), ' ');
   expect((await check()).rulesDigest).not.toBe(rulesDigest);
 
   await writeManifest(root);
@@ -80,7 +80,7 @@ it('serves its self-check, records it in the books, and raises the alarm when it
   });
   expect(await auditor.entries('software')).toMatchObject([{ intact: true, digest, rulesDigest }]);
 
-  appendFileSync(join(root, 'dist/src/engine/round.js'), ' ');
+  appendFileSync(join(root, 'dist/src/game/engine/round.js'), ' ');
   const damaged = await checkInstallation(root);
   await casino.app.get(IntegrityService).check(root);
 
@@ -90,7 +90,10 @@ it('serves its self-check, records it in the books, and raises the alarm when it
   });
   expect((await casino.anyone.read('/health/ready')).status).toBe('degraded');
   expect(casino.logged).toContainEqual(
-    expect.objectContaining({ level: 'error', damage: ['dist/src/engine/round.js has changed'] }),
+    expect.objectContaining({
+      level: 'error',
+      damage: ['dist/src/game/engine/round.js has changed'],
+    }),
   );
   expect((await auditor.verify(await auditor.fetch())).said).toMatch('failed its self-check');
 });
@@ -116,11 +119,14 @@ it('stays ready, on its last verdict, while a check is slow, and says when it is
 });
 
 it('takes a pipe for damage, and does not wait for it', async () => {
-  rmSync(join(root, 'dist/src/engine/round.js'));
-  execFileSync('mkfifo', [join(root, 'dist/src/engine/round.js'), join(root, 'dist/src/more.js')]);
+  rmSync(join(root, 'dist/src/game/engine/round.js'));
+  execFileSync('mkfifo', [
+    join(root, 'dist/src/game/engine/round.js'),
+    join(root, 'dist/src/more.js'),
+  ]);
 
   expect((await checkInstallation(root)).damage).toEqual([
-    'dist/src/engine/round.js cannot be read',
+    'dist/src/game/engine/round.js cannot be read',
     'dist/src/more.js is not part of the build',
   ]);
 });

@@ -1,10 +1,10 @@
 // What an audit makes of receipts, exclusions and closings from before its last run.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ExporterService } from '../../src/audit/log/exporter.service';
+import { ExporterService } from '../../src/audit/exports/exporter.service';
 import { digestOf } from '../../src/evidence/receipt';
-import { nodeHashes } from '../../src/platform/node-hashes';
-import { NotaryService } from '../../src/sealing/notary.service';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { NotaryService } from '../../src/log/signer.service';
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
 import { installClock } from '../support/clock';

@@ -1,4 +1,4 @@
-import { LeakService } from '../../src/secret/leak.service';
+import { LeakService } from '../../src/ops/secret/leak.service';
 import { ReferencesService } from '../../src/wallet/external/references.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';

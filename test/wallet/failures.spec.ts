@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { Database } from '../../src/platform/database/database';
-import { Keyring } from '../../src/platform/keyring';
+import { Database } from '../../src/infra/db/database';
+import { Keyring } from '../../src/infra/crypto/keyring';
 import { betOf } from '../../src/wallet/external/check/calls';
 import { DebitsService } from '../../src/wallet/external/debits.service';
 import { send, sign } from '../../src/wallet/external/protocol';

@@ -1,6 +1,6 @@
 import { useCasino } from '../support/casino';
 import { ok, verdict } from '../support/client';
-import { DOUBLES, LOSES, OPENING, openHouse, useHouse, WINS } from './outside';
+import { DOUBLES, LOSES, openHouse, OPENING, useHouse, WINS } from './outside';
 
 const casino = useCasino();
 const house = useHouse(casino);

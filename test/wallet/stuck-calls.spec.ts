@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { RecoveryService } from '../../src/audit/recovery.service';
+import { RecoveryService } from '../../src/ops/recovery/recovery.service';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
-import { OPENING, openHouse, WINS } from './outside';
+import { openHouse, OPENING, WINS } from './outside';
 
 const casino = useCasino();
 

@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { takingsOf } from '../../engine/takings';
-import type { RoundRecord } from '../../evidence/record';
-import { differs } from '../../evidence/replay/discrepancy';
-import { linesOf } from '../../rounds/stored/event-lines';
-import { packPlayers, type RoundRow, unpackPlayers } from '../../rounds/stored/stored-round';
+import { differs, type RoundRecord } from '../../evidence';
+import { takingsOf } from '../../game/engine';
+import { linesOf, packPlayers, type RoundRow, unpackPlayers } from '../../rounds';
 
 /** Reports, searches and SQL read what repeats the record. This says where that no longer agrees. */
 export function faultsInCopies(

@@ -1,14 +1,8 @@
-import { isBet, takingsOf } from '../../engine/takings';
-import type { RecordedPlayer, RoundRecord } from '../../evidence/record';
-import { differs } from '../../evidence/replay/discrepancy';
-import { secondsBetween, type Time } from '../../platform/time';
-import { STAKE_KIND_OF } from '../../rounds/decide/situation';
-import {
-  CLOSING_KINDS,
-  type LedgerEntry,
-  MAX_LATE_SECONDS,
-} from '../../wallet/ledger-entry.entity';
-import type { ChainedEntry } from '../../wallet/ledger.repository';
+import { differs, type RecordedPlayer, type RoundRecord } from '../../evidence';
+import { isBet, takingsOf } from '../../game/engine';
+import { secondsBetween, type Time } from '../../infra/common';
+import { STAKE_KIND_OF } from '../../rounds';
+import { type ChainedEntry, CLOSING_KINDS, type LedgerEntry, MAX_LATE_SECONDS } from '../../wallet';
 import type { ReplayCheck } from './replay.dto';
 
 type Expected = Pick<LedgerEntry, 'kind' | 'amount' | 'inPlay' | 'house'>;

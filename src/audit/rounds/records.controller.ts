@@ -1,16 +1,12 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Asking, Caller, type KeyCaller } from '../../access/caller';
-import { ANY_KEY, Operation } from '../../access/operation';
-import type { Asker } from '../../platform/heavy-reads';
-import { CSV } from '../../platform/http/csv';
-import { RoundAudit } from '../../rounds/record.dto';
-import { RecordsService } from '../../rounds/records.service';
-import { RoundId } from '../../rounds/rounds.controller';
+import { type Asker, CSV } from '../../infra/http';
+import { ANY_KEY, Asking, Caller, type KeyCaller, Operation } from '../../operators';
+import { RecordsService, RoundAudit, RoundId } from '../../rounds';
 import { Replay } from './replay.dto';
 import { ReplayService } from './replay.service';
-import { SearchService } from './search.service';
 import { RoundFilter, RoundSearch, RoundSummaryPage } from './search.dto';
+import { SearchService } from './search.service';
 
 @ApiTags('Audit')
 @Controller()

@@ -1,7 +1,7 @@
-import { REPLAY_CHECKS } from '../../evidence/replay/discrepancy';
-import { Out } from '../../platform/http/fields';
-import { flag, list, object, oneOfGrowing, small, text } from '../../platform/http/kinds';
-import { Dealer, FeltSeat } from '../../rounds/felt.dto';
+import { REPLAY_CHECKS } from '../../evidence';
+import { Out } from '../../infra/http';
+import { flag, list, object, oneOfGrowing, small, text } from '../../infra/validation';
+import { Dealer, FeltSeat } from '../../rounds';
 
 export class ReplayCheck {
   @Out(oneOfGrowing([...REPLAY_CHECKS, 'ledger', 'log']), 'What was checked.') name!: string;

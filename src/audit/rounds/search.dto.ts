@@ -1,4 +1,4 @@
-import { In, optional, orNull, Out } from '../../platform/http/fields';
+import { In, optional, orNull, Out, Paged, PageOf, PeriodQuery } from '../../infra/http';
 import {
   currency,
   gameId,
@@ -10,9 +10,8 @@ import {
   tableId,
   time,
   uuid,
-} from '../../platform/http/kinds';
-import { Paged, PageOf, PeriodQuery } from '../../platform/http/paging';
-import { RoundHeading, roundStatus } from '../../rounds/round.dto';
+} from '../../infra/validation';
+import { RoundHeading, roundStatus } from '../../rounds';
 
 /** What both searches and exports go by. */
 export class RoundSelection extends PeriodQuery {

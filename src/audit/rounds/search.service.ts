@@ -1,19 +1,25 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { CurrenciesService } from '../../access/currencies.service';
-import { byLowestSeat } from '../../fairness/seeds';
-import type { Reader } from '../../platform/database/database';
-import { type Asker, HeavyReads } from '../../platform/heavy-reads';
-import { csvNamed, csvParts } from '../../platform/http/csv';
-import { uuid } from '../../platform/http/kinds';
-import { Keyset, mapPage, type Page } from '../../platform/http/paging';
-import { RoundsRepository } from '../../rounds/rounds.repository';
+import { byLowestSeat } from '../../game/fairness';
+import type { Reader } from '../../infra/db';
+import {
+  type Asker,
+  csvNamed,
+  csvParts,
+  HeavyReads,
+  Keyset,
+  mapPage,
+  type Page,
+} from '../../infra/http';
+import { uuid } from '../../infra/validation';
+import { CurrenciesService } from '../../operators';
 import {
   playerIn,
   type RoundRow,
+  RoundsRepository,
   takingsOfPlayer,
   unpack,
   unpackPlayers,
-} from '../../rounds/stored/stored-round';
+} from '../../rounds';
 import type { RoundFilter, RoundSearch, RoundSummary } from './search.dto';
 
 const COLUMNS = [

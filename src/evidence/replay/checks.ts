@@ -1,6 +1,5 @@
-import { MAX_SEATS } from '../../engine/rules';
-import type { Hashes } from '../../fairness/hashes';
-import { clientSeedsOf } from '../../fairness/seeds';
+import { MAX_SEATS } from '../../game/engine';
+import { clientSeedsOf, type Hashes } from '../../game/fairness';
 import { type Format, formatFor, formatOf, FORMATS } from '../formats';
 import type { RoundRecord } from '../record';
 import {

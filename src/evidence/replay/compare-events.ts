@@ -1,5 +1,4 @@
-import type { GameEvent } from '../../engine/events';
-import type { Fields } from '../shape';
+import type { Fields, GameEvent } from '../../game/engine';
 import { differs, type Discrepancy, type ReplayCheck } from './discrepancy';
 import { shapeOf } from './event-shapes';
 

@@ -1,18 +1,15 @@
-import { DECK } from '../../engine/card';
-import type { EventOf, GameEvent } from '../../engine/events';
-import { ACTIONS } from '../../engine/options';
-import { OUTCOMES } from '../../engine/paytable';
-import { MAX_SEATS } from '../../engine/rules';
-import { SIDE_BET_KINDS, SIDE_BET_OUTCOMES } from '../../engine/side-bets';
 import {
-  type Expectation,
+  ACTIONS,
+  DECK,
+  type EventOf,
   type Fields,
-  oneOf,
-  optional,
-  type Shape,
-  TEXT,
-  wholeFrom,
-} from '../shape';
+  type GameEvent,
+  MAX_SEATS,
+  OUTCOMES,
+  SIDE_BET_KINDS,
+  SIDE_BET_OUTCOMES,
+} from '../../game/engine';
+import { type Expectation, oneOf, optional, type Shape, TEXT, wholeFrom } from '../shape';
 import type { ReplayCheck } from './discrepancy';
 
 /** How an event that may have been altered is read. */

@@ -1,7 +1,14 @@
-import type { GameEvent } from '../../engine/events';
-import { applyEvent, emptyFelt, type Felt } from '../../engine/felt';
-import { type FeltView, viewOfFelt } from '../../engine/felt-view';
-import { type Fields, isObject, misfitsIn, wholeFrom } from '../shape';
+import {
+  applyEvent,
+  emptyFelt,
+  type Felt,
+  type FeltView,
+  type Fields,
+  type GameEvent,
+  isObject,
+  viewOfFelt,
+} from '../../game/engine';
+import { misfitsIn, wholeFrom } from '../shape';
 import { shapeOf } from './event-shapes';
 
 export interface Frame extends FeltView {

@@ -1,20 +1,14 @@
-import type { GameEvent } from '../../engine/events';
-import { replayCommands } from '../../engine/replay';
-import { IllegalCommand, type Round } from '../../engine/round';
-import type { Rules } from '../../engine/rules';
-import type { Hashes } from '../../fairness/hashes';
-import { commitmentTo, fromHex, HEX_32_PATTERN } from '../../fairness/seeds';
-import type { Format } from '../formats';
 import {
   type Fields,
-  listOf,
-  matching,
-  type Misfit,
-  misfitsIn,
-  OBJECT,
-  oneOf,
-  TEXT,
-} from '../shape';
+  type GameEvent,
+  IllegalCommand,
+  replayCommands,
+  type Round,
+  type Rules,
+} from '../../game/engine';
+import { commitmentTo, fromHex, type Hashes, HEX_32_PATTERN } from '../../game/fairness';
+import type { Format } from '../formats';
+import { listOf, matching, type Misfit, misfitsIn, OBJECT, oneOf, TEXT } from '../shape';
 import { compareEvents } from './compare-events';
 import { differs, type Discrepancy, type Findings, misfit, REPLAY_CHECKS } from './discrepancy';
 import { shapeOf } from './event-shapes';

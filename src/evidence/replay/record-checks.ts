@@ -1,5 +1,4 @@
-import type { Round } from '../../engine/round';
-import { isBet, takingsOf } from '../../engine/takings';
+import { isBet, type Round, takingsOf } from '../../game/engine';
 import type { Format } from '../formats';
 import type { RoundRecord } from '../record';
 import { INSTANT, type Misfit, misfitsIn, TEXT } from '../shape';

@@ -1,9 +1,9 @@
-import { CLIENT_SEED_PATTERN } from '../../fairness/seeds';
+import { isObject } from '../../game/engine';
+import { CLIENT_SEED_PATTERN } from '../../game/fairness';
 import { formatOf, FORMATS } from '../formats';
 import type { RoundRecord } from '../record';
 import {
   INSTANT,
-  isObject,
   listOf,
   matching,
   type Misfit,

@@ -1,8 +1,7 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { Reasoned } from '../../access/operator.dto';
-import { In, optional, orNull, Out } from '../../platform/http/fields';
-import { dateOrTime, flag, oneOfGrowing, reason, time, uuid } from '../../platform/http/kinds';
-import { PageOf } from '../../platform/http/paging';
+import { In, optional, orNull, Out, PageOf } from '../../infra/http';
+import { dateOrTime, flag, oneOfGrowing, reason, time, uuid } from '../../infra/validation';
+import { Reasoned } from '../../operators';
 import { type Exclusion, EXCLUSION_KINDS } from './exclusion.entity';
 
 const kind = oneOfGrowing(EXCLUSION_KINDS);

@@ -1,13 +1,6 @@
 import { Entity, Index } from 'typeorm';
-import {
-  NameColumn,
-  nullable,
-  primary,
-  TextColumn,
-  TimeColumn,
-  UuidColumn,
-} from '../../platform/database/columns';
-import type { Time } from '../../platform/time';
+import type { Time } from '../../infra/common';
+import { NameColumn, nullable, primary, TextColumn, TimeColumn, UuidColumn } from '../../infra/db';
 
 export const EXCLUSION_KINDS = ['self_exclusion', 'time_out', 'operator'] as const;
 

@@ -1,12 +1,9 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../../access/caller';
-import { ANY_KEY, Operation, withScope } from '../../access/operation';
-import { Reasoned } from '../../access/operator.dto';
-import { uuid } from '../../platform/http/kinds';
-import { PageQuery } from '../../platform/http/paging';
-import { Path } from '../../platform/http/parameters';
-import { PlayerId } from '../../wallet/wallets.controller';
+import { PageQuery, Path } from '../../infra/http';
+import { uuid } from '../../infra/validation';
+import { ANY_KEY, Caller, type KeyCaller, Operation, Reasoned, withScope } from '../../operators';
+import { PlayerId } from '../../wallet';
 import { ExclusionPage, ExclusionView, NewExclusion } from './exclusion.dto';
 import { ExclusionsService } from './exclusions.service';
 

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, MoreThan } from 'typeorm';
-import { only, type Reader, type Transaction } from '../../platform/database/database';
-import { NOW, sql } from '../../platform/database/sql';
-import { uuid } from '../../platform/http/kinds';
-import { Keyset, mapPage, type Page, type PageQuery } from '../../platform/http/paging';
-import { type Time, timeOf } from '../../platform/time';
+import { type Time, timeOf } from '../../infra/common';
+import { NOW, only, type Reader, sql, type Transaction } from '../../infra/db';
+import { Keyset, mapPage, type Page, type PageQuery } from '../../infra/http';
+import { uuid } from '../../infra/validation';
 import type { Excludable } from '../protection';
 import type { ExclusionView } from './exclusion.dto';
 import { Exclusion } from './exclusion.entity';

@@ -1,13 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
-import type { Author } from '../../access/caller';
-import { type ChangeDetails, ChangesService } from '../../access/changes.service';
-import { parseTimeIn } from '../../platform/calendar';
-import { aboutPlayer, Database, type Transaction } from '../../platform/database/database';
-import type { Page, PageQuery } from '../../platform/http/paging';
-import { found, invalidField } from '../../platform/refusal';
-import type { Time } from '../../platform/time';
-import { checkPlayerId } from '../../wallet/player-ids';
+import { found, invalidField, parseTimeIn, type Time } from '../../infra/common';
+import { aboutPlayer, Database, type Transaction } from '../../infra/db';
+import type { Page, PageQuery } from '../../infra/http';
+import { type Author, type ChangeDetails, ChangesService } from '../../operators';
+import { checkPlayerId } from '../../wallet';
 import type { Player } from '../player.entity';
 import { PlayersRepository } from '../players.repository';
 import type { ExclusionView, NewExclusion } from './exclusion.dto';

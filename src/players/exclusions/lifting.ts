@@ -1,6 +1,4 @@
-import { monthsAfter } from '../../platform/calendar';
-import { Refusal } from '../../platform/refusal';
-import { secondsAfter, type Time } from '../../platform/time';
+import { monthsAfter, Refusal, secondsAfter, type Time } from '../../infra/common';
 import type { ExclusionView } from './exclusion.dto';
 import type { Exclusion } from './exclusion.entity';
 

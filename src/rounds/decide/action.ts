@@ -1,7 +1,7 @@
-import type { SessionCaller } from '../../access/caller';
-import { type Option, optionFor } from '../../engine/turn';
-import { Refusal, type RefusalCode } from '../../platform/refusal';
-import { checkNotExcluded } from '../../players/protection';
+import { type Option, optionFor } from '../../game/engine';
+import { Refusal, type RefusalCode } from '../../infra/common';
+import type { SessionCaller } from '../../operators';
+import { checkNotExcluded } from '../../players';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
 import { seatsOf, type StoredRound } from '../stored/stored-round';

@@ -1,20 +1,18 @@
-import type { SessionCaller } from '../../access/caller';
-import { lossCapIn, paceUnder } from '../../access/policy.dto';
-import { type SeatBet, stakeOf } from '../../engine/takings';
-import { Refusal } from '../../platform/refusal';
-import type { Limit } from '../../players/player.entity';
+import { type SeatBet, stakeOf } from '../../game/engine';
+import { Refusal } from '../../infra/common';
+import { lossCapIn, paceUnder, type SessionCaller } from '../../operators';
 import {
-  type Excludable,
   checkLimits,
   checkNotExcluded,
   checkPace,
   checkReality,
   checkSessionLoss,
-} from '../../players/protection';
-import type { Tally } from '../../players/tally.entity';
-import { isHalted } from '../../tables/halt';
-import type { Pinned } from '../../tables/table-version.entity';
-import type { Reading } from '../places.repository';
+  type Excludable,
+  type Limit,
+  type Tally,
+} from '../../players';
+import { isHalted, type Pinned } from '../../tables';
+import type { Reading } from '../instances.repository';
 import type { PolicyFacts } from '../policy-facts';
 import type { NewRound } from '../round-request.dto';
 import type { StoredRound } from '../stored/stored-round';

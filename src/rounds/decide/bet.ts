@@ -1,4 +1,4 @@
-import type { SessionCaller } from '../../access/caller';
+import type { SessionCaller } from '../../operators';
 import type { NewRound } from '../round-request.dto';
 import { admit } from './admission';
 import { Draft } from './draft';

@@ -1,11 +1,8 @@
-import type { Shoe } from '../../engine/card';
-import { replayCommands } from '../../engine/replay';
-import type { Round } from '../../engine/round';
-import { takingsOf } from '../../engine/takings';
-import type { RecordedEvent, Terms } from '../../evidence/record';
-import { clientSeedsOf, toHex } from '../../fairness/seeds';
-import { nodeHashes } from '../../platform/node-hashes';
-import { secondsAfter } from '../../platform/time';
+import type { RecordedEvent, Terms } from '../../evidence';
+import { replayCommands, type Round, type Shoe, takingsOf } from '../../game/engine';
+import { clientSeedsOf, toHex } from '../../game/fairness';
+import { secondsAfter } from '../../infra/common';
+import { nodeHashes } from '../../infra/crypto';
 import type { RoundPlayer } from '../stored/stored-round';
 import type { InPlay, Move } from './situation';
 

@@ -1,6 +1,5 @@
-import { IDLE_SECONDS_TO_FINISH } from '../../evidence/timeouts';
-import { Refusal } from '../../platform/refusal';
-import { secondsAfter, secondsBetween } from '../../platform/time';
+import { IDLE_SECONDS_TO_FINISH } from '../../evidence';
+import { Refusal, secondsAfter, secondsBetween } from '../../infra/common';
 import { Draft } from './draft';
 import type { Move, Situation } from './situation';
 

@@ -1,9 +1,7 @@
-import { type Rules, sideBetIn } from '../../engine/rules';
-import type { SeatBet } from '../../engine/takings';
-import type { Terms } from '../../evidence/record';
-import { invalidField, Refusal } from '../../platform/refusal';
-import type { Pinned } from '../../tables/table-version.entity';
-import { freeSeatsOf } from '../../tables/terms';
+import type { Terms } from '../../evidence';
+import { type Rules, type SeatBet, sideBetIn } from '../../game/engine';
+import { invalidField, Refusal } from '../../infra/common';
+import { freeSeatsOf, type Pinned } from '../../tables';
 import type { Bet } from '../round-request.dto';
 import type { StoredRound } from '../stored/stored-round';
 

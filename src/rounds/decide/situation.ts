@@ -1,16 +1,13 @@
-import type { Author, SessionCaller } from '../../access/caller';
-import type { ChangeDetails } from '../../access/changes.service';
-import type { Action } from '../../engine/options';
-import type { Format } from '../../evidence/formats';
-import type { Time } from '../../platform/time';
-import type { Limit } from '../../players/player.entity';
-import type { Tally } from '../../players/tally.entity';
-import type { Pinned } from '../../tables/table-version.entity';
-import type { StakeKind } from '../../wallet/ledger-entry.entity';
-import type { Purse } from '../../wallet/purse';
-import type { Reading } from '../places.repository';
-import type { PlaceState } from '../stored/place.entity';
+import type { Format } from '../../evidence';
+import type { Action } from '../../game/engine';
+import type { Time } from '../../infra/common';
+import type { Author, ChangeDetails, SessionCaller } from '../../operators';
+import type { Limit, Tally } from '../../players';
+import type { Pinned } from '../../tables';
+import type { Purse, StakeKind } from '../../wallet';
+import type { Reading } from '../instances.repository';
 import type { StoredRound } from '../stored/stored-round';
+import type { PlaceState } from '../stored/table-instance.entity';
 
 export const STAKE_KIND_OF = new Map<Action, StakeKind>([
   ['double', 'double'],

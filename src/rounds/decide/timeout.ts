@@ -1,5 +1,5 @@
-import { earlyTimeoutsIn } from '../../evidence/timeouts';
-import { secondsAfter, secondsBetween, type Time } from '../../platform/time';
+import { earlyTimeoutsIn } from '../../evidence';
+import { secondsAfter, secondsBetween, type Time } from '../../infra/common';
 import { allowanceFor, Draft } from './draft';
 import type { InPlay, Move, Situation } from './situation';
 

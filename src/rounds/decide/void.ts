@@ -1,5 +1,5 @@
-import type { ChangeDetails } from '../../access/changes.service';
-import { Refusal } from '../../platform/refusal';
+import { Refusal } from '../../infra/common';
+import type { ChangeDetails } from '../../operators';
 import type { StoredRound } from '../stored/stored-round';
 import { Draft } from './draft';
 import type { Move, Situation } from './situation';

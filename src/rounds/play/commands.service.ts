@@ -1,23 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { checkLive } from '../../access/session-renewal';
-import { Conflict, isConflict, unavailable } from '../../platform/database/faults';
-import { LockWait } from '../../platform/database/locks';
-import { Keyring } from '../../platform/keyring';
-import { found } from '../../platform/refusal';
-import { RestoreGuard } from '../../platform/restores/restore-guard';
-import { Turns } from '../../platform/turns';
-import { CourierService, type Delivery } from '../../wallet/external/courier.service';
+import { found, Turns } from '../../infra/common';
+import { Keyring } from '../../infra/crypto';
+import { Conflict, isConflict, LockWait, RestoreGuard, unavailable } from '../../infra/db';
+import { checkLive } from '../../operators';
 import {
+  CourierService,
+  type Debit,
   DebitsService,
+  type Delivery,
   type TakenDebit,
   walletUnavailable,
-} from '../../wallet/external/debits.service';
-import type { Debit } from '../../wallet/external/outbox';
+} from '../../wallet';
 import type { Decide, Move, Situation } from '../decide/situation';
 import { decideVoid } from '../decide/void';
-import { PlacesRepository, type Reading } from '../places.repository';
+import { PlacesRepository, type Reading } from '../instances.repository';
 import { SeedsService } from '../seeds.service';
-import { isShared } from '../stored/place.entity';
+import { isShared } from '../stored/table-instance.entity';
 import { CommitsService } from './commits.service';
 import { debitFor, OutsideStake } from './outside-stake';
 import { type Command, SituationsService } from './situations.service';

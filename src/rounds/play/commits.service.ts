@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Database } from '../../platform/database/database';
-import { Errand } from '../../platform/database/errand';
-import { isLockTimeout } from '../../platform/database/faults';
-import { Turns } from '../../platform/turns';
+import { Turns } from '../../infra/common';
+import { Database, Errand, isLockTimeout } from '../../infra/db';
 import { statementsFor, type Writes } from './writes';
 
 /** Commits commands in batches, and keeps a sender who has met a locked row out of everyone's way. */

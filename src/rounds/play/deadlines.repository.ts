@@ -1,10 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Database, only } from '../../platform/database/database';
-import { RowSet } from '../../platform/database/row-set';
-import { sql } from '../../platform/database/sql';
-import type { Time } from '../../platform/time';
-import { NEXT_LOOK } from '../places.repository';
-import type { PlaceKey } from '../stored/place.entity';
+import type { Time } from '../../infra/common';
+import { Database, only, RESUMED_AT, RowSet, sql } from '../../infra/db';
+import { NEXT_LOOK } from '../instances.repository';
+import type { PlaceKey } from '../stored/table-instance.entity';
 
 export type OpenAt = PlaceKey & { roundId: string };
 
@@ -21,9 +19,6 @@ const BEAT = sql`
   SET resumed_at = CASE WHEN abs(extract(epoch FROM now() - beat_at)) > 1.5 THEN now() ELSE resumed_at END,
       beat_at = now()
   WHERE id = 1 AND extract(epoch FROM now() - beat_at) NOT BETWEEN -1.5 AND 0.4`;
-
-/** The end of the last outage. */
-export const RESUMED_AT = sql<{ resumedAt: Time }>`SELECT resumed_at FROM heartbeat WHERE id = 1`;
 
 const due = (count: number) => sql`
   SELECT operator_id, player_id, table_id FROM places WHERE wake_at <= now() ORDER BY wake_at LIMIT ${count}`;

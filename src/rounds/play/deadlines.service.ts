@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Background } from '../../platform/background';
-import type { Time } from '../../platform/time';
-import { CourierService } from '../../wallet/external/courier.service';
+import type { Time } from '../../infra/common';
+import { Background } from '../../infra/jobs';
+import { CourierService } from '../../wallet';
 import { decideTimeout } from '../decide/timeout';
-import type { PlaceKey } from '../stored/place.entity';
+import type { PlaceKey } from '../stored/table-instance.entity';
 import { CommandsService } from './commands.service';
 import { BATCH, DeadlinesRepository, type OpenAt } from './deadlines.repository';
 import { Unplayable } from './situations.service';

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { takingsOf } from '../../engine/takings';
-import { Refusal } from '../../platform/refusal';
+import { takingsOf } from '../../game/engine';
+import { Refusal } from '../../infra/common';
 import {
+  type Debit,
   type DebitsService,
+  LEASE_SECONDS,
   type TakenDebit,
   walletUnavailable,
-} from '../../wallet/external/debits.service';
-import { type Debit, LEASE_SECONDS } from '../../wallet/external/outbox';
+} from '../../wallet';
 import type { InPlay, Move } from '../decide/situation';
 import { seatsOf } from '../stored/stored-round';
 

@@ -1,5 +1,4 @@
-import { RowSet } from '../../platform/database/row-set';
-import { type Sql, sql } from '../../platform/database/sql';
+import { RowSet, type Sql, sql } from '../../infra/db';
 
 interface SessionLoss {
   sessionId: string;

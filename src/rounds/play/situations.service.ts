@@ -1,26 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { SessionCaller } from '../../access/caller';
-import { ChangesService } from '../../access/changes.service';
-import { formatFor, formatOf } from '../../evidence/formats';
-import { Database } from '../../platform/database/database';
-import { Conflict, UnreadableValue } from '../../platform/database/faults';
-import { Log } from '../../platform/log';
-import { Refusal } from '../../platform/refusal';
-import { SelfCheck } from '../../platform/self-check';
-import { latestOf, type Time } from '../../platform/time';
-import { limitsAt } from '../../players/loosening';
-import { PlayersService } from '../../players/players.service';
-import { talliesAt } from '../../players/tallies';
-import { TableVersionsService } from '../../tables/table-versions.service';
-import { checkSameRequest, type Keyed } from '../../wallet/idempotency';
-import { WalletsService } from '../../wallet/wallets.service';
+import { formatFor, formatOf } from '../../evidence';
+import { latestOf, Refusal, type Time, UnreadableValue } from '../../infra/common';
+import { Log } from '../../infra/config';
+import { Conflict, Database } from '../../infra/db';
+import { SelfCheck } from '../../infra/integrity';
+import { ChangesService, type SessionCaller } from '../../operators';
+import { limitsAt, PlayersService, talliesAt } from '../../players';
+import { TableVersionsService } from '../../tables';
+import { checkSameRequest, type Keyed, WalletsService } from '../../wallet';
 import type { Elsewhere, InPlay, Situation } from '../decide/situation';
-import type { Reading } from '../places.repository';
+import type { Reading } from '../instances.repository';
 import { RoundsRepository } from '../rounds.repository';
 import { SeedsService } from '../seeds.service';
-import type { PlaceKey, PlaceState } from '../stored/place.entity';
 import { roundIn, unpack } from '../stored/stored-round';
+import type { PlaceKey, PlaceState } from '../stored/table-instance.entity';
 
 export interface Command {
   place: PlaceKey;

@@ -1,27 +1,25 @@
-import { changeMade, insertChanges } from '../../access/changes.service';
-import { renewSessions } from '../../access/session-renewal';
-import { betsOn, isStake } from '../../engine/takings';
-import type { BookEntry } from '../../evidence/books';
-import { leafHashOf } from '../../evidence/leaf';
-import { toHex } from '../../fairness/seeds';
-import type { Sql } from '../../platform/database/sql';
-import type { Keyring } from '../../platform/keyring';
-import { nodeHashes } from '../../platform/node-hashes';
-import { claimStakers } from '../../players/players.repository';
-import { sharesOf } from '../../players/tallies';
-import { changeTallies, saveTallies } from '../../players/tallies.repository';
-import { queueEntries } from '../../sealing/books.repository';
-import { queuedAs } from '../../sealing/books.service';
-import type { TakenDebit } from '../../wallet/external/debits.service';
-import { answered, applyDebits, queueCredits } from '../../wallet/external/outbox';
-import { post, requireTimely } from '../../wallet/ledger.repository';
-import { closingPosting, stakePosting } from '../../wallet/postings';
+import { type BookEntry, leafHashOf } from '../../evidence';
+import { betsOn, isStake } from '../../game/engine';
+import { toHex } from '../../game/fairness';
+import { type Keyring, nodeHashes } from '../../infra/crypto';
+import type { Sql } from '../../infra/db';
+import { LEAF_MAC, queuedAs, queueEntries } from '../../log';
+import { changeMade, insertChanges, renewSessions } from '../../operators';
+import { changeTallies, claimStakers, saveTallies, sharesOf } from '../../players';
+import {
+  answered,
+  applyDebits,
+  closingPosting,
+  post,
+  queueCredits,
+  requireTimely,
+  stakePosting,
+  type TakenDebit,
+} from '../../wallet';
 import type { InPlay, Move } from '../decide/situation';
-import { movePlaces, noteBets } from '../places.repository';
+import { movePlaces, noteBets } from '../instances.repository';
 import { insertRounds, queueLeaves } from '../stored/ended-rounds';
 import { linesOf } from '../stored/event-lines';
-import { type PlaceState, signPlace } from '../stored/place.entity';
-import { LEAF_MAC } from '../stored/queued-leaf.entity';
 import { endedRecordOf } from '../stored/record';
 import {
   idlePlace,
@@ -32,6 +30,7 @@ import {
   type StoredRound,
   takingsOfPlayer,
 } from '../stored/stored-round';
+import { type PlaceState, signPlace } from '../stored/table-instance.entity';
 import { addSessionLosses } from './session-losses';
 import type { Command } from './situations.service';
 

@@ -1,9 +1,9 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import type { SessionCaller } from '../../access/caller';
-import { type ExportHeader, type ExportLine, NDJSON } from '../../evidence/export';
-import { attachment } from '../../platform/http/download';
-import { Refusal } from '../../platform/refusal';
-import { SealedLogService } from '../../sealing/sealed-log.service';
+import { type ExportHeader, type ExportLine, NDJSON } from '../../evidence';
+import { Refusal } from '../../infra/common';
+import { attachment } from '../../infra/http';
+import { SealedLogService } from '../../log';
+import type { SessionCaller } from '../../operators';
 import { SituationsService } from '../play/situations.service';
 import { checkVisible } from '../round-view';
 import { endedRecordOf } from '../stored/record';

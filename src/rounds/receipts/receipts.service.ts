@@ -1,26 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { Rules } from '../../engine/rules';
-import { originOf } from '../../evidence/checkpoint';
-import { leafHashOf } from '../../evidence/leaf';
-import { digestOf, earlier, roundReceiptText, sightOf } from '../../evidence/receipt';
-import { toHex } from '../../fairness/seeds';
-import { Database } from '../../platform/database/database';
-import { UnreadableValue } from '../../platform/database/faults';
-import { Keyring } from '../../platform/keyring';
-import { nodeHashes } from '../../platform/node-hashes';
-import type { Secret } from '../../platform/secret';
-import { roundLogOf } from '../../sealing/logs';
-import { NotaryService } from '../../sealing/notary.service';
-import { SealedLogService } from '../../sealing/sealed-log.service';
-import type { Pinned } from '../../tables/table-version.entity';
-import { PlacesRepository } from '../places.repository';
+import { digestOf, earlier, leafHashOf, originOf, roundReceiptText, sightOf } from '../../evidence';
+import type { Rules } from '../../game/engine';
+import { toHex } from '../../game/fairness';
+import { UnreadableValue } from '../../infra/common';
+import { Keyring, nodeHashes, type Secret } from '../../infra/crypto';
+import { Database } from '../../infra/db';
+import { LEAF_MAC, NotaryService, roundLogOf, SealedLogService } from '../../log';
+import type { Pinned } from '../../tables';
+import { PlacesRepository } from '../instances.repository';
 import { RoundsRepository } from '../rounds.repository';
 import { SeedsService } from '../seeds.service';
-import { placeOf } from '../stored/place.entity';
-import { LEAF_MAC } from '../stored/queued-leaf.entity';
 import { endedRecordOf } from '../stored/record';
 import { roundIn, type StoredRound, unpack } from '../stored/stored-round';
+import { placeOf } from '../stored/table-instance.entity';
 
 /** Signs each version of a round once, and only what a server has committed. */
 @Injectable()

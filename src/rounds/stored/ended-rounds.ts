@@ -1,6 +1,5 @@
-import { RowSet } from '../../platform/database/row-set';
-import { type Sql, sql } from '../../platform/database/sql';
-import type { QueuedLeaf } from './queued-leaf.entity';
+import { RowSet, type Sql, sql } from '../../infra/db';
+import type { QueuedLeaf } from '../../log';
 import type { EndedRound } from './round.entity';
 
 type Ended = Omit<EndedRound, 'operatorId'>;

@@ -1,4 +1,4 @@
-import type { EventField, RecordedEvent } from '../../evidence/record';
+import type { EventField, RecordedEvent } from '../../evidence';
 
 type Field = Exclude<EventField, 'type'>;
 

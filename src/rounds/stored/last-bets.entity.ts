@@ -1,6 +1,6 @@
 import { Column, Entity } from 'typeorm';
-import type { SeatBet } from '../../engine/takings';
-import { NameColumn, primary } from '../../platform/database/columns';
+import type { SeatBet } from '../../game/engine';
+import { NameColumn, primary } from '../../infra/db';
 
 /** What a player last bet at a table, for Rebet. It is written only when that changes. */
 @Entity('last_bets')

@@ -1,12 +1,6 @@
 import { Entity, Index } from 'typeorm';
-import {
-  BigIntColumn,
-  NameColumn,
-  primary,
-  TimeColumn,
-  UuidColumn,
-} from '../../platform/database/columns';
-import type { Time } from '../../platform/time';
+import type { Time } from '../../infra/common';
+import { BigIntColumn, NameColumn, primary, TimeColumn, UuidColumn } from '../../infra/db';
 
 /** Only an index, from a player's wallet to the rounds that they have finished. Append-only. */
 @Entity('player_rounds')

@@ -1,6 +1,6 @@
-import type { RoundRecord } from '../../evidence/record';
-import { byLowestSeat } from '../../fairness/seeds';
-import type { Pinned } from '../../tables/table-version.entity';
+import type { RoundRecord } from '../../evidence';
+import { byLowestSeat } from '../../game/fairness';
+import type { Pinned } from '../../tables';
 import { type StoredRound, takingsOfPlayer } from './stored-round';
 
 /** The record of a round that may still be open, and then has no end and no seed. */

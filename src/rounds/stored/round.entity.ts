@@ -1,5 +1,6 @@
 import { Check, Column, Entity, Index } from 'typeorm';
-import type { RoundStatus } from '../../engine/round';
+import type { RoundStatus } from '../../game/engine';
+import type { Time } from '../../infra/common';
 import {
   BigIntColumn,
   HexColumn,
@@ -10,8 +11,7 @@ import {
   TextColumn,
   TimeColumn,
   UuidColumn,
-} from '../../platform/database/columns';
-import type { Time } from '../../platform/time';
+} from '../../infra/db';
 
 /** The last two are added when the round ends. The view `round_players` gives these as columns. */
 export type PackedPlayer = [

@@ -1,4 +1,4 @@
-import { allOf, type Sql, sql } from '../../platform/database/sql';
+import { allOf, type Sql, sql } from '../../infra/db';
 import { seatAndAmountOf } from './event-lines';
 
 /** The `side_staked` and `side_paid` of round `r`: of all its seats, or of those in a JSON list. */

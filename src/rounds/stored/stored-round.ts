@@ -1,9 +1,9 @@
-import { takingsOf } from '../../engine/takings';
-import type { RecordedEvent, RecordedPlayer } from '../../evidence/record';
-import type { Time } from '../../platform/time';
+import type { RecordedEvent, RecordedPlayer } from '../../evidence';
+import { takingsOf } from '../../game/engine';
+import type { Time } from '../../infra/common';
 import { eventsIn } from './event-lines';
-import type { Commitment, PlaceKey, PlaceState } from './place.entity';
 import type { EndedRound, PackedPlayer } from './round.entity';
+import type { Commitment, PlaceKey, PlaceState } from './table-instance.entity';
 
 /** Takings are kept once the round has ended. */
 export type RoundPlayer = Omit<RecordedPlayer, 'staked' | 'paid'> & Partial<RecordedPlayer>;

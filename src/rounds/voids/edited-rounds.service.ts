@@ -1,24 +1,20 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../../access/caller';
-import { ChangesService } from '../../access/changes.service';
-import { formatOf } from '../../evidence/formats';
-import { toHex } from '../../fairness/seeds';
-import { Database, only, type Transaction } from '../../platform/database/database';
-import { latestOf, type Time } from '../../platform/time';
-import { TalliesRepository } from '../../players/tallies.repository';
-import { queueCredits } from '../../wallet/external/outbox';
-import { LedgerRepository } from '../../wallet/ledger.repository';
-import { closingPosting } from '../../wallet/postings';
-import { WalletsService } from '../../wallet/wallets.service';
+import { formatOf } from '../../evidence';
+import { toHex } from '../../game/fairness';
+import { latestOf, type Time } from '../../infra/common';
+import { Database, only, type Transaction } from '../../infra/db';
+import { type Author, ChangesService } from '../../operators';
+import { TalliesRepository } from '../../players';
+import { closingPosting, LedgerRepository, queueCredits, WalletsService } from '../../wallet';
 import { voiding } from '../decide/void';
-import { PlacesRepository } from '../places.repository';
+import { PlacesRepository } from '../instances.repository';
 import { unknownFormat } from '../play/situations.service';
 import { SeedsService } from '../seeds.service';
 import { insertRounds, queueLeaves } from '../stored/ended-rounds';
 import { linesOf } from '../stored/event-lines';
-import type { PlaceKey, PlaceState } from '../stored/place.entity';
 import type { EndedRound, PackedPlayer } from '../stored/round.entity';
 import { packPlayers, roundIn, unpackPlayers } from '../stored/stored-round';
+import type { PlaceKey, PlaceState } from '../stored/table-instance.entity';
 import { StakesRepository, type Taken } from './stakes.repository';
 
 export interface Void extends Author {

@@ -1,12 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Reader } from '../../platform/database/database';
-import { sql, verbatim } from '../../platform/database/sql';
-import type { Time } from '../../platform/time';
-import type { DebitCall } from '../../wallet/external/protocol';
-import { IS_CLOSING } from '../../wallet/ledger-entry.entity';
-import { entriesOf } from '../../wallet/ledger.repository';
-import type { WalletKey } from '../../wallet/wallet.entity';
-import type { PlaceKey } from '../stored/place.entity';
+import type { Time } from '../../infra/common';
+import { Database, type Reader, sql, verbatim } from '../../infra/db';
+import { type DebitCall, entriesOf, IS_CLOSING, type WalletKey } from '../../wallet';
+import type { PlaceKey } from '../stored/table-instance.entity';
 
 /** What the ledger took from one player, and has not given back. */
 export interface Taken extends WalletKey {

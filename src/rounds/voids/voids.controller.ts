@@ -1,8 +1,6 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../../access/caller';
-import { Operation, withScope } from '../../access/operation';
-import { Reasoned } from '../../access/operator.dto';
+import { Caller, type KeyCaller, Operation, Reasoned, withScope } from '../../operators';
 import { RoundAudit } from '../record.dto';
 import { RecordsService } from '../records.service';
 import { RoundId } from '../rounds.controller';

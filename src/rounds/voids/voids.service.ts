@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database';
-import { UnreadableValue } from '../../platform/database/faults';
-import { Refusal } from '../../platform/refusal';
+import { Refusal, UnreadableValue } from '../../infra/common';
+import { Database } from '../../infra/db';
 import { decideFinish } from '../decide/finish';
 import { checkNotSettled, decideVoid } from '../decide/void';
-import { PlacesRepository } from '../places.repository';
+import { PlacesRepository } from '../instances.repository';
 import { CommandsService } from '../play/commands.service';
 import { EditedRound } from '../play/situations.service';
 import { RoundsRepository } from '../rounds.repository';
-import type { PlaceKey } from '../stored/place.entity';
+import type { PlaceKey } from '../stored/table-instance.entity';
 import { EditedRoundsService, type Void } from './edited-rounds.service';
 import { StakesRepository } from './stakes.repository';
 

@@ -1,5 +1,5 @@
-import { In, optional } from '../../platform/http/fields';
-import { matching } from '../../platform/http/kinds';
+import { In, optional } from '../../infra/http';
+import { matching } from '../../infra/validation';
 
 export type EventName = 'round' | 'session';
 

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
-import type { SessionCaller } from '../../access/caller';
-import type { RoundView } from '../../rounds/round.dto';
+import type { SessionCaller } from '../../operators';
+import type { RoundView } from '../../rounds';
 import type { EventName } from './stream.dto';
 
 export const EVENT_STREAM = 'text/event-stream';

@@ -1,18 +1,18 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { SessionCaller } from '../../access/caller';
-import { Background } from '../../platform/background';
-import { found, Refusal } from '../../platform/refusal';
-import { RestoreGuard } from '../../platform/restores/restore-guard';
-import { placeOf } from '../../rounds/stored/place.entity';
+import { found, Refusal } from '../../infra/common';
+import { RestoreGuard } from '../../infra/db';
+import { Background } from '../../infra/jobs';
+import type { SessionCaller } from '../../operators';
+import { placeOf } from '../../rounds';
 import { SessionsRepository } from '../sessions.repository';
-import { FeedRepository } from './feed.repository';
-import { FeedService } from './feed.service';
-import { Rota } from './rota';
-import { SessionFeedService } from './session-feed.service';
+import { Rota } from './poll-schedule';
+import { FeedService } from './round-updates.service';
+import { SessionFeedService } from './session-updates.service';
 import { EVENT_STREAM, Stream } from './stream';
 import type { EventName, StreamQuery } from './stream.dto';
+import { FeedRepository } from './streams.repository';
 
 const MAX_PER_SESSION = 4;
 const POLL_MS = 50;

@@ -6,18 +6,18 @@ import {
   type ExportHeader,
   type ExportLine,
   isPartial,
-} from '../../evidence/export';
-import type { Retired } from '../../evidence/retirement';
+  type Retired,
+} from '../../evidence';
+import { BooksReader } from '../cross-check/books-reader';
+import type { SavedTrail } from '../cross-check/cross-check';
+import { Exclusions } from '../cross-check/exclusions';
 import { ExportCheck } from '../export-check';
 import { type NumberedLine, readHeader, readRounds } from '../export-reader';
 import { naming } from '../files';
-import { fault, Remarks } from '../finding';
+import { fault, type Remarks } from '../finding';
 import { keptCheckpointOf } from '../kept-checkpoint';
 import { linesOf } from '../lines';
 import type { Absence, History } from '../receipts/receipts-check';
-import { BooksReader } from '../trail/books-reader';
-import { Exclusions } from '../trail/exclusions';
-import type { SavedTrail } from '../trail/trail';
 import type { Engagement } from './pass';
 import { PATHS, type Query, refusalCodeOf } from './server';
 import { keptOf, type State } from './state';

@@ -1,7 +1,11 @@
-import { LOG_NAMES, type LogName, type SignedCheckpoint } from '../../evidence/checkpoint';
-import type { ExportHeader } from '../../evidence/export';
-import { misfitsIn } from '../../evidence/shape';
-import { UsageError } from '../../platform/usage-error';
+import {
+  type ExportHeader,
+  LOG_NAMES,
+  type LogName,
+  misfitsIn,
+  type SignedCheckpoint,
+} from '../../evidence';
+import { UsageError } from '../../infra/common';
 import { CheckpointCheck } from '../checkpoint-check';
 import type { Summary } from '../export-check';
 import { CHECKPOINT, PROOF } from '../export-reader';

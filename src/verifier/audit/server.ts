@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import type { LogName } from '../../evidence/checkpoint';
-import { show } from '../../evidence/replay/discrepancy';
-import { type Fields, isObject } from '../../evidence/shape';
-import { UsageError } from '../../platform/usage-error';
+import { type LogName, show } from '../../evidence';
+import { type Fields, isObject } from '../../game/engine';
+import { UsageError } from '../../infra/common';
 import { naming } from '../files';
 import { jsonIn } from '../kept-checkpoint';
 import type { Chunks } from '../utf8-chunks';

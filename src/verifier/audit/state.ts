@@ -1,13 +1,12 @@
 import { mkdir, open, readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import type { LogName } from '../../evidence/checkpoint';
-import { digestOf } from '../../evidence/receipt';
-import { nodeHashes } from '../../platform/node-hashes';
-import { UsageError } from '../../platform/usage-error';
+import { digestOf, type LogName } from '../../evidence';
+import { UsageError } from '../../infra/common';
+import { nodeHashes } from '../../infra/crypto';
+import type { SavedTrail } from '../cross-check/cross-check';
 import { naming } from '../files';
 import { type KeptCheckpoint, keptCheckpointOf } from '../kept-checkpoint';
-import type { SavedTrail } from '../trail/trail';
 import type { SavedSums } from './sums';
 import type { SavedVoids } from './voids';
 

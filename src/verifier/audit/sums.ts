@@ -1,12 +1,9 @@
-import { sideTakingsOf, takingsOf } from '../../engine/takings';
-import type { EntryOf } from '../../evidence/books';
-import type { RoundRecord } from '../../evidence/record';
-import { show } from '../../evidence/replay/discrepancy';
-import { type Fields, isObject } from '../../evidence/shape';
-import { fault, Remarks } from '../finding';
+import { type EntryOf, type RoundRecord, show } from '../../evidence';
+import { type Fields, isObject, sideTakingsOf, takingsOf } from '../../game/engine';
+import type { Balance } from '../cross-check/balances';
+import { fault, type Remarks } from '../finding';
 import { moneyIn } from '../money-text';
-import type { Balance } from '../trail/balances';
-import { AuditedServer } from './server';
+import type { AuditedServer } from './server';
 
 const OF_ROUNDS = [
   'rounds',

@@ -1,4 +1,4 @@
-import type { ExportLine } from '../../evidence/export';
+import type { ExportLine } from '../../evidence';
 import { fault, type Remarks } from '../finding';
 
 /** An honest sealer marks the books every minute. */

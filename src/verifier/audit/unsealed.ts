@@ -1,6 +1,5 @@
-import type { BookEntry } from '../../evidence/books';
-import { show } from '../../evidence/replay/discrepancy';
-import { type Fields, isObject } from '../../evidence/shape';
+import { type BookEntry, show } from '../../evidence';
+import { type Fields, isObject } from '../../game/engine';
 import type { Remarks } from '../finding';
 import type { AuditedServer } from './server';
 

@@ -1,19 +1,20 @@
-import { analyze } from '../../analysis/analyze';
-import { type Chart, chartOf, type StrategyCell } from '../../analysis/strategy';
+import { digestOf, type RoundRecord } from '../../evidence';
 import {
+  analyze,
+  type Chart,
+  chartOf,
   judgeVoids,
   NO_VOIDS,
   type Price,
   priceOf,
+  type StrategyCell,
   VOID_SIGNIFICANCE,
   type VoidSums,
   withVoid,
-} from '../../analysis/void-pricing';
-import type { Rules } from '../../engine/rules';
-import { digestOf } from '../../evidence/receipt';
-import type { RoundRecord } from '../../evidence/record';
-import { nodeHashes } from '../../platform/node-hashes';
-import { Remarks } from '../finding';
+} from '../../game/analysis';
+import type { Rules } from '../../game/engine';
+import { nodeHashes } from '../../infra/crypto';
+import type { Remarks } from '../finding';
 import { moneyIn } from '../money-text';
 
 type OfKey = VoidSums & { keyId: string | null; currency: string };

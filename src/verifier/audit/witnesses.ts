@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LOG_NAMES, type LogName } from '../../evidence/checkpoint';
-import { cosignatureOn, parseWitnessKey } from '../../evidence/cosignature';
-import { sameBytes } from '../../evidence/bytes';
-import type { VerifierKey } from '../../evidence/note';
-import { show } from '../../evidence/replay/discrepancy';
-import { type Fields, isObject } from '../../evidence/shape';
-import { verifyEd25519 } from '../../platform/ed25519';
-import { nodeHashes } from '../../platform/node-hashes';
+import {
+  cosignatureOn,
+  LOG_NAMES,
+  type LogName,
+  parseWitnessKey,
+  sameBytes,
+  show,
+  type VerifierKey,
+} from '../../evidence';
+import { type Fields, isObject } from '../../game/engine';
+import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
 import type { Remarks } from '../finding';
 import { faultsInCosignatures, type WitnessPolicy } from '../witness-check';
 import { type AuditedServer, PATHS, refusalCodeOf } from './server';

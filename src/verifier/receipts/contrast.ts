@@ -1,7 +1,12 @@
-import { takingsOf } from '../../engine/takings';
-import { earlier, hasEnded, type Sight, type Transferred } from '../../evidence/receipt';
-import type { Difference } from '../../evidence/receipt-check';
-import { show } from '../../evidence/replay/discrepancy';
+import {
+  type Difference,
+  earlier,
+  hasEnded,
+  show,
+  type Sight,
+  type Transferred,
+} from '../../evidence';
+import { takingsOf } from '../../game/engine';
 import { toldEvents } from '../hand-history';
 import { moneyIn } from '../money-text';
 

@@ -1,4 +1,4 @@
-import { type ExportHeader, isPartial } from '../../evidence/export';
+import { type ExportHeader, isPartial } from '../../evidence';
 
 /** A log is sealed a little out of order, and a command is dated a little before it commits. */
 const DISORDER_MS = 60_000;

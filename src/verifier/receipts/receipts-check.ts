@@ -1,25 +1,25 @@
-import type { LogName } from '../../evidence/checkpoint';
-import { type BookLine, type ExportHeader, type ExportLine } from '../../evidence/export';
 import {
+  type BookLine,
+  differenceBetween,
   digestOf,
+  type ExportHeader,
+  type ExportLine,
   hasEnded,
   isSameTransfer,
+  type LogName,
+  readRoundReceipt,
+  readTransferReceipt,
+  type Retired,
+  retirementIn,
   type Sight,
   sightOf,
   TRANSFER_RECEIPT,
   type Transferred,
-} from '../../evidence/receipt';
-import {
-  differenceBetween,
-  readRoundReceipt,
-  readTransferReceipt,
-} from '../../evidence/receipt-check';
-import { type Retired, retirementIn } from '../../evidence/retirement';
-import { verifyEd25519 } from '../../platform/ed25519';
-import { nodeHashes } from '../../platform/node-hashes';
-import { fault, Remarks, type Where } from '../finding';
+} from '../../evidence';
+import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
+import { placeName, placeOfRecord } from '../cross-check/chain';
+import { fault, type Remarks, type Where } from '../finding';
 import { keyNamedIn, type TrustedKey } from '../options';
-import { placeName, placeOfRecord } from '../trail/chain';
 import { contrast, resultOf, transferInWords } from './contrast';
 import { Coverage } from './coverage';
 import { KeptReceipt } from './kept-receipt';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import type { Fields } from '../../evidence/shape';
-import { UsageError } from '../../platform/usage-error';
+import type { Fields } from '../../game/engine';
+import { UsageError } from '../../infra/common';
 import { requireUndamaged } from '../damaged-note';
 import { BadLine, type Line, MAX_LINE_BYTES } from '../lines';
 import { parseObject } from '../strict-json';

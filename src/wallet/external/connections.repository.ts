@@ -1,10 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { Operator } from '../../access/operator.entity';
-import { Database, only, type Reader, type Transaction } from '../../platform/database/database';
-import { Lookup } from '../../platform/database/lookup';
-import { type Sql, sql } from '../../platform/database/sql';
-import { PLAY_MONEY } from '../../platform/money';
-import { found } from '../../platform/refusal';
+import { found, PLAY_MONEY } from '../../infra/common';
+import {
+  Database,
+  Lookup,
+  only,
+  type Reader,
+  type Sql,
+  sql,
+  type Transaction,
+} from '../../infra/db';
+import { Operator } from '../../operators';
 import { OperatorWallet } from './operator-wallet.entity';
 
 /** The id of the wallet that new rounds use, or null for the built-in one. The currency is a value or SQL. */

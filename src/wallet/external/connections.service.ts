@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
-import { ChangesService } from '../../access/changes.service';
-import { Database } from '../../platform/database/database';
-import { UnreadableValue } from '../../platform/database/faults';
-import { Keyring } from '../../platform/keyring';
-import { found } from '../../platform/refusal';
-import { RestoreGuard } from '../../platform/restores/restore-guard';
+import { found, UnreadableValue } from '../../infra/common';
+import { Keyring } from '../../infra/crypto';
+import { Database, RestoreGuard } from '../../infra/db';
+import { ChangesService } from '../../operators';
 import { ConnectionsRepository } from './connections.repository';
 import { boundToOf, type OperatorWallet } from './operator-wallet.entity';
 import type { Endpoint } from './protocol';

@@ -1,13 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Background } from '../../platform/background';
-import { Database } from '../../platform/database/database';
-import { Errand } from '../../platform/database/errand';
-import type { Sql } from '../../platform/database/sql';
-import { Keyring } from '../../platform/keyring';
-import { Log } from '../../platform/log';
-import { Refusal } from '../../platform/refusal';
-import { Turns } from '../../platform/turns';
-import { CourierService } from './courier.service';
+import { Refusal, Turns } from '../../infra/common';
+import { Log } from '../../infra/config';
+import { Keyring } from '../../infra/crypto';
+import { Database, Errand, type Sql } from '../../infra/db';
+import { Background } from '../../infra/jobs';
 import { DeliveriesRepository } from './deliveries.repository';
 import {
   type Debit,
@@ -17,8 +13,9 @@ import {
   rollBackDebit,
   writeDownDebits,
 } from './outbox';
+import { CourierService } from './outbox-dispatcher';
 import type { DebitCall } from './protocol';
-import { Slots } from './slots';
+import { Slots } from './semaphore';
 import { WalletClient } from './wallet-client';
 
 /** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */

@@ -1,8 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database';
-import { Errand } from '../../platform/database/errand';
-import { RowSet } from '../../platform/database/row-set';
-import { BEGAN, type Sql, sql } from '../../platform/database/sql';
+import { BEGAN, Database, Errand, RowSet, type Sql, sql } from '../../infra/db';
 import { LEASE, type Parcel } from './outbox';
 import type { DebitCall } from './protocol';
 

@@ -1,13 +1,6 @@
 import { Entity, ForeignKey, Index } from 'typeorm';
-import { Operator } from '../../access/operator.entity';
-import {
-  FlagColumn,
-  HexColumn,
-  NameColumn,
-  primary,
-  TextColumn,
-  UuidColumn,
-} from '../../platform/database/columns';
+import { FlagColumn, HexColumn, NameColumn, primary, TextColumn, UuidColumn } from '../../infra/db';
+import { Operator } from '../../operators';
 
 /** A casino's own wallet. One that is disconnected stays, for the rounds that began with it. */
 @Entity('operator_wallets')

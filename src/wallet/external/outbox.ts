@@ -1,10 +1,9 @@
-import { RowSet } from '../../platform/database/row-set';
-import { changingExactly, type Sql, sql } from '../../platform/database/sql';
-import { Keyring } from '../../platform/keyring';
+import type { Keyring } from '../../infra/crypto';
+import { changingExactly, RowSet, type Sql, sql } from '../../infra/db';
 import { inPlayOf } from '../ledger.repository';
 import { ofWallet } from '../wallets.repository';
 import { type DebitCall, type MovementCall, PATIENCE_SECONDS, rollbackOf } from './protocol';
-import { CALL_MAC, WalletCall } from './wallet-call.entity';
+import { CALL_MAC, type WalletCall } from './wallet-call.entity';
 
 export interface Parcel<Call extends MovementCall = MovementCall> {
   operatorId: string;

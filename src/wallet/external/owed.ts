@@ -1,4 +1,4 @@
-import { type Sql, sql, verbatim } from '../../platform/database/sql';
+import { type Sql, sql, verbatim } from '../../infra/db';
 import { IS_OWED } from './wallet-call.entity';
 
 /** A row that no server wrote may hold anything, and must not spoil a sum. */

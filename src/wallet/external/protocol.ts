@@ -1,9 +1,9 @@
 import { isLosslessNumber, parse } from 'lossless-json';
 import { Webhook } from 'standardwebhooks';
 import { v7 as uuidv7 } from 'uuid';
-import { isObject } from '../../evidence/shape';
-import { line } from '../../platform/http/kinds';
-import { type Outgoing, type Reply, postOnce, USER_AGENT } from '../../platform/http/outbound';
+import { isObject } from '../../game/engine';
+import { type Outgoing, postOnce, type Reply, USER_AGENT } from '../../infra/http';
+import { line } from '../../infra/validation';
 import { deriveId } from '../derived-id';
 import type { ClosingKind, StakeKind } from '../ledger-entry.entity';
 

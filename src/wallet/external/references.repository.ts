@@ -1,7 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database';
-import { Lookup } from '../../platform/database/lookup';
-import { sql } from '../../platform/database/sql';
+import { Database, Lookup, sql } from '../../infra/db';
 
 @Injectable()
 export class ReferencesRepository {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { UnreadableValue } from '../../platform/database/faults';
-import { Keyring } from '../../platform/keyring';
+import { UnreadableValue } from '../../infra/common';
+import { Keyring } from '../../infra/crypto';
 import { ReferencesRepository } from './references.repository';
 
 interface Owner {

@@ -1,11 +1,8 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller } from '../../access/caller';
-import { ANY_KEY, Operation, withScope } from '../../access/operation';
-import { Reasoned } from '../../access/operator.dto';
-import { uuid } from '../../platform/http/kinds';
-import { PageQuery } from '../../platform/http/paging';
-import { Path } from '../../platform/http/parameters';
+import { PageQuery, Path } from '../../infra/http';
+import { uuid } from '../../infra/validation';
+import { ANY_KEY, Caller, type KeyCaller, Operation, Reasoned, withScope } from '../../operators';
 import { StuckCallsService } from './stuck-calls.service';
 import { Retry, WalletCallPage, WalletCallView } from './wallet-call.dto';
 

@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { Author } from '../../access/caller';
-import { ChangesService } from '../../access/changes.service';
-import { Database, type Transaction } from '../../platform/database/database';
-import type { Page, PageQuery } from '../../platform/http/paging';
-import { Keyring } from '../../platform/keyring';
-import { found } from '../../platform/refusal';
-import { RestoreGuard } from '../../platform/restores/restore-guard';
-import { CourierService } from './courier.service';
+import { found } from '../../infra/common';
+import { Keyring } from '../../infra/crypto';
+import { Database, RestoreGuard, type Transaction } from '../../infra/db';
+import type { Page, PageQuery } from '../../infra/http';
+import { type Author, ChangesService } from '../../operators';
 import { pendingDebitsOf, rollBackDebit } from './outbox';
+import { CourierService } from './outbox-dispatcher';
 import { viewOfCall, type WalletCallView } from './wallet-call.dto';
 import { WalletCallsRepository } from './wallet-calls.repository';
 

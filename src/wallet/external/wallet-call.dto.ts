@@ -1,5 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { In, optional, orNull, Out } from '../../platform/http/fields';
+import { In, optional, orNull, Out, Paged, PageOf, PeriodQuery } from '../../infra/http';
 import {
   currency,
   money,
@@ -10,8 +10,7 @@ import {
   text,
   time,
   uuid,
-} from '../../platform/http/kinds';
-import { Paged, PageOf, PeriodQuery } from '../../platform/http/paging';
+} from '../../infra/validation';
 import { EXTRAS } from './protocol';
 import {
   CALL_TYPES,

@@ -1,4 +1,6 @@
 import { Column, Entity, Index } from 'typeorm';
+import type { Time } from '../../infra/common';
+import type { Covered } from '../../infra/crypto';
 import {
   BigIntColumn,
   forSearches,
@@ -10,9 +12,7 @@ import {
   TextColumn,
   TimeColumn,
   UuidColumn,
-} from '../../platform/database/columns';
-import type { Covered } from '../../platform/keyring';
-import type { Time } from '../../platform/time';
+} from '../../infra/db';
 import type { MovementCall } from './protocol';
 
 export const DEBIT_ENDINGS = ['applied', 'refused', 'rolled_back'] as const;

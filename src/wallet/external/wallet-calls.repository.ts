@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { Reader, Transaction } from '../../platform/database/database';
-import { allOf, type Sql, sql, verbatim } from '../../platform/database/sql';
-import { uuid } from '../../platform/http/kinds';
-import { Keyset, mapPage, type Page, type PageQuery, within } from '../../platform/http/paging';
-import { PLAY_MONEY } from '../../platform/money';
+import { PLAY_MONEY } from '../../infra/common';
+import { allOf, type Reader, type Sql, sql, type Transaction, verbatim } from '../../infra/db';
+import { Keyset, mapPage, type Page, type PageQuery, within } from '../../infra/http';
+import { uuid } from '../../infra/validation';
 import { OWED_CALLS, SUM_OWED } from './owed';
 import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
 import { IS_OWED, WalletCall } from './wallet-call.entity';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import { UnreadableValue } from '../../platform/database/faults';
-import { Keyring } from '../../platform/keyring';
+import { UnreadableValue } from '../../infra/common';
+import { Keyring } from '../../infra/crypto';
 import type { WalletKey } from '../wallet.entity';
 import { ConnectionsService } from './connections.service';
 import type { Parcel } from './outbox';
@@ -15,7 +15,7 @@ import {
   sign,
 } from './protocol';
 import { ReferencesService } from './references.service';
-import { Slots } from './slots';
+import { Slots } from './semaphore';
 import { CALL_MAC } from './wallet-call.entity';
 
 /** A balance is only for show, so a player is not kept waiting long for it. */

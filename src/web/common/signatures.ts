@@ -1,6 +1,6 @@
 import { etc, verify } from '@noble/ed25519';
 import { sha512 } from '@noble/hashes/sha2';
-import type { VerifySignature } from '../../evidence/note';
+import type { VerifySignature } from '../../evidence';
 
 etc.sha512Sync = (...parts) => sha512(etc.concatBytes(...parts));
 

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { builtInGame, type Game, SIDE_BETS_DEMO } from '../../engine/games';
+import { builtInGame, type Game, SIDE_BETS_DEMO } from '../../game/engine';
 import { answerTo, codeOf } from '../api/client';
 import { useLoaded } from '../common/loading';
 import { CardFace } from '../table/card-face';

@@ -1,5 +1,5 @@
 import { computed } from '@preact/signals';
-import { costOf } from '../../engine/options';
+import { costOf } from '../../game/engine';
 import type { Action } from '../api/types';
 import type { IconName } from '../common/icon';
 import { mayBeTried, type Obstacle, obstacleToStake } from './model/obstacles';

@@ -1,5 +1,4 @@
-import type { Card as Named } from '../../engine/card';
-import { isBlackjack } from '../../engine/hand';
+import { type Card as Named, isBlackjack } from '../../game/engine';
 import type { Schemas } from '../api/types';
 import { wordFor } from '../text/describe';
 import { Card } from './card';

@@ -1,5 +1,4 @@
-import { paytableOf } from '../../engine/paytable';
-import type { Rules as EngineRules } from '../../engine/rules';
+import { paytableOf, type Rules as EngineRules } from '../../game/engine';
 import type { Rules } from '../api/types';
 import { useLook } from './look';
 

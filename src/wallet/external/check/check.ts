@@ -1,5 +1,4 @@
-import { MAX_AMOUNT, PLAY_MONEY } from '../../../platform/money';
-import { UsageError } from '../../../platform/usage-error';
+import { MAX_AMOUNT, PLAY_MONEY, UsageError } from '../../../infra/common';
 import { type Addressed, type Endpoint, send, sign } from '../protocol';
 import { CONTEXT_CASES, expiryCases } from './context-cases';
 import { MONEY_CASES } from './money-cases';

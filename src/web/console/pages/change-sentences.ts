@@ -1,4 +1,4 @@
-import { type Fields, isObject } from '../../../evidence/shape';
+import { type Fields, isObject } from '../../../game/engine';
 import type { Schemas } from '../../api/types';
 import { moneyOf } from '../amounts';
 import { authorOf, counted, spaced } from '../format';

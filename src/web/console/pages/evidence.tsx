@@ -1,5 +1,10 @@
-import { type LogName, originUnder, parseNote } from '../../../evidence/checkpoint';
-import { cosignatureOn, parseWitnessKey } from '../../../evidence/cosignature';
+import {
+  cosignatureOn,
+  type LogName,
+  originUnder,
+  parseNote,
+  parseWitnessKey,
+} from '../../../evidence';
 import { nullOn } from '../../api/client';
 import { Facts } from '../../common/facts';
 import { browserHashes } from '../../common/hashes';

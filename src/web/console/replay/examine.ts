@@ -1,7 +1,4 @@
-import type { RoundRecord } from '../../../evidence/record';
-import { checkRecord } from '../../../evidence/replay/checks';
-import { framesOf } from '../../../evidence/replay/frames';
-import { unknownFormatIn } from '../../../evidence/replay/record-shape';
+import { checkRecord, framesOf, type RoundRecord, unknownFormatIn } from '../../../evidence';
 import { nullOn } from '../../api/client';
 import type { Schemas } from '../../api/types';
 import type { CheckLine } from '../../common/checks';

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { MAX_SEATS } from '../../../engine/rules';
+import { MAX_SEATS } from '../../../game/engine';
 import { IconButton } from '../../common/icon';
 import { useLoaded } from '../../common/loading';
 import { Table } from '../../table/table';

@@ -1,13 +1,17 @@
 import { useState } from 'preact/hooks';
-import { hashFromBase64 } from '../../../evidence/bytes';
-import { verifyNote } from '../../../evidence/checkpoint';
-import { leafHashOf } from '../../../evidence/leaf';
-import { parseVerifierKey } from '../../../evidence/note';
-import { verifyInclusion } from '../../../evidence/proofs';
-import { digestOf, sightOf } from '../../../evidence/receipt';
-import { differenceBetween, readRoundReceipt } from '../../../evidence/receipt-check';
-import type { RoundRecord } from '../../../evidence/record';
-import type { Fields } from '../../../evidence/shape';
+import {
+  differenceBetween,
+  digestOf,
+  hashFromBase64,
+  leafHashOf,
+  parseVerifierKey,
+  readRoundReceipt,
+  type RoundRecord,
+  sightOf,
+  verifyInclusion,
+  verifyNote,
+} from '../../../evidence';
+import type { Fields } from '../../../game/engine';
 import { nullOn } from '../../api/client';
 import { browserHashes as hashes } from '../../common/hashes';
 import type { Loading } from '../../common/loading';

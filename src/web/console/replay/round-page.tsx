@@ -1,4 +1,4 @@
-import type { RoundRecord } from '../../../evidence/record';
+import type { RoundRecord } from '../../../evidence';
 import type { Schemas } from '../../api/types';
 import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';

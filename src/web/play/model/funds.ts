@@ -1,5 +1,4 @@
-import type { GameEvent } from '../../../engine/events';
-import { takingsOf } from '../../../engine/takings';
+import { type GameEvent, takingsOf } from '../../../game/engine';
 import type { Session } from '../../api/types';
 import { type Heard, isMine, isShownOut, type Known, seatsOf } from './heard';
 import { type Reach, reachOf, type Statement } from './statements';

@@ -1,5 +1,4 @@
-import type { GameEvent } from '../../../engine/events';
-import { isBet } from '../../../engine/takings';
+import { type GameEvent, isBet } from '../../../game/engine';
 import type { Round, Session } from '../../api/types';
 import { type Statement, statementsWith } from './statements';
 

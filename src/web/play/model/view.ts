@@ -1,8 +1,13 @@
-import { type Card, pointsOf, isAce } from '../../../engine/card';
-import type { GameEvent } from '../../../engine/events';
-import { feltAfter } from '../../../engine/felt';
-import { type FeltView, viewOfFelt } from '../../../engine/felt-view';
-import { betsOn } from '../../../engine/takings';
+import {
+  betsOn,
+  type Card,
+  feltAfter,
+  type FeltView,
+  type GameEvent,
+  isAce,
+  pointsOf,
+  viewOfFelt,
+} from '../../../game/engine';
 import type { Bet, Round, RoundEvent, Session } from '../../api/types';
 import { fundsOf, stakeShownIn } from './funds';
 import { type Heard, isMine, isShownOut, isStill, type Known, queueOf, seatsOf } from './heard';

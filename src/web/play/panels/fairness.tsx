@@ -1,4 +1,4 @@
-import { NDJSON } from '../../../evidence/export';
+import { NDJSON } from '../../../evidence';
 import type { Round } from '../../api/types';
 import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';

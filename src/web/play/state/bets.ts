@@ -1,5 +1,5 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
-import { stakeOf } from '../../../engine/takings';
+import { stakeOf } from '../../../game/engine';
 import type { Bet } from '../../api/types';
 import { wordFor } from '../../text/describe';
 import { playEffect } from '../audio/effects';

@@ -1,9 +1,7 @@
 import { computed, signal } from '@preact/signals';
-import type { Rules } from '../../../engine/rules';
-import { tookOwnSeed, unfoundedOnFelt } from '../../../evidence/receipt-check';
-import type { RecordedEvent } from '../../../evidence/record';
-import { checkPlay } from '../../../evidence/replay/checks';
-import { CLIENT_SEED_PATTERN, toHex } from '../../../fairness/seeds';
+import { checkPlay, type RecordedEvent, tookOwnSeed, unfoundedOnFelt } from '../../../evidence';
+import type { Rules } from '../../../game/engine';
+import { CLIENT_SEED_PATTERN, toHex } from '../../../game/fairness';
 import type { Round, Schemas } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
 import { stored } from '../../common/storage';

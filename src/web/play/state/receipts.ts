@@ -1,7 +1,11 @@
 import { computed, signal } from '@preact/signals';
-import { parseVerifierKey } from '../../../evidence/note';
-import { digestOf, type Sight } from '../../../evidence/receipt';
-import { differenceBetween, readRoundReceipt } from '../../../evidence/receipt-check';
+import {
+  differenceBetween,
+  digestOf,
+  parseVerifierKey,
+  readRoundReceipt,
+  type Sight,
+} from '../../../evidence';
 import type { Round } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
 import { verifyInBrowser } from '../../common/signatures';

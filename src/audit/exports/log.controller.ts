@@ -1,0 +1,113 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { NDJSON } from '../../evidence';
+import type { Asker } from '../../infra/http';
+import { booksOf, roundLogOf, SealedLogService } from '../../log';
+import { ANY_KEY, Asking, Caller, type KeyCaller, Operation } from '../../operators';
+import { RoundId } from '../../rounds';
+import { ExporterService } from './exporter.service';
+import {
+  BooksExportQuery,
+  CheckpointQuery,
+  CheckpointView,
+  ConsistencyProof,
+  ConsistencyQuery,
+  ExportQuery,
+  InclusionProof,
+} from './log.dto';
+
+@ApiTags('Evidence')
+@Controller('audit')
+export class LogController {
+  constructor(
+    private readonly log: SealedLogService,
+    private readonly exporter: ExporterService,
+  ) {}
+
+  @Operation({
+    id: 'getCheckpoint',
+    summary: 'Read the log’s latest signed checkpoint',
+    callers: ANY_KEY,
+    returns: CheckpointView,
+    refusals: ['not_sealed'],
+  })
+  @Get('checkpoint')
+  checkpoint(@Caller() caller: KeyCaller, @Query() query: CheckpointQuery) {
+    return this.exporter.checkpoint(roundLogOf(caller.operatorId), query.witnessed);
+  }
+
+  @Operation({
+    id: 'proveInclusion',
+    summary: 'Prove that a round is in the log',
+    callers: ANY_KEY,
+    returns: InclusionProof,
+    refusals: ['not_found', 'not_sealed'],
+  })
+  @Get('rounds/:roundId/proof')
+  inclusion(@Caller() caller: KeyCaller, @RoundId() roundId: string) {
+    return this.exporter.inclusion(caller.operatorId, roundId);
+  }
+
+  @Operation({
+    id: 'proveConsistency',
+    summary: 'Prove that the log has only grown',
+    callers: ANY_KEY,
+    returns: ConsistencyProof,
+    refusals: ['not_sealed'],
+  })
+  @Get('consistency')
+  consistency(@Caller() caller: KeyCaller, @Query() query: ConsistencyQuery) {
+    return this.log.consistency(roundLogOf(caller.operatorId), query);
+  }
+
+  @Operation({
+    id: 'exportLog',
+    summary: 'Download evidence for `ventuno verify`',
+    description:
+      'The whole log, its end from `fromIndex`, or with any other filter a part of it with a proof for each round.',
+    callers: ANY_KEY,
+    returns: NDJSON,
+    refusals: ['not_found', 'not_sealed'],
+  })
+  @Get('export')
+  export(@Asking() asker: Asker, @Query() query: ExportQuery) {
+    return this.exporter.export(asker, query);
+  }
+
+  @Operation({
+    id: 'getBooksCheckpoint',
+    summary: 'Read the books’ latest signed checkpoint',
+    callers: ANY_KEY,
+    returns: CheckpointView,
+    refusals: ['not_sealed'],
+  })
+  @Get('books/checkpoint')
+  booksCheckpoint(@Caller() caller: KeyCaller, @Query() query: CheckpointQuery) {
+    return this.exporter.checkpoint(booksOf(caller.operatorId), query.witnessed);
+  }
+
+  @Operation({
+    id: 'proveBooksConsistency',
+    summary: 'Prove that the books have only grown',
+    callers: ANY_KEY,
+    returns: ConsistencyProof,
+    refusals: ['not_sealed'],
+  })
+  @Get('books/consistency')
+  booksConsistency(@Caller() caller: KeyCaller, @Query() query: ConsistencyQuery) {
+    return this.log.consistency(booksOf(caller.operatorId), query);
+  }
+
+  @Operation({
+    id: 'exportBooks',
+    summary: 'Download the books for `ventuno verify --books`',
+    description: 'The sealed log of transfers, table versions, changes and replaced seeds.',
+    callers: ANY_KEY,
+    returns: NDJSON,
+    refusals: ['not_sealed'],
+  })
+  @Get('books/export')
+  exportBooks(@Asking() asker: Asker, @Query() query: BooksExportQuery) {
+    return this.exporter.exportBooks(asker, query);
+  }
+}

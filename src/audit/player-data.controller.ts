@@ -1,0 +1,25 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { NDJSON } from '../evidence';
+import type { Asker } from '../infra/http';
+import { ANY_KEY, Asking, Operation } from '../operators';
+import { PlayerId } from '../wallet';
+import { PlayerDataService } from './player-data.service';
+
+@ApiTags('Audit')
+@Controller('audit')
+export class PlayerDataController {
+  constructor(private readonly players: PlayerDataService) {}
+
+  @Operation({
+    id: 'exportPlayer',
+    summary: 'Download all that is held about a player, and nothing of others',
+    description: 'Each line is `{ type, data }`, and the last has the type `end`.',
+    callers: ANY_KEY,
+    returns: NDJSON,
+  })
+  @Get('players/:playerId/export')
+  exportPlayer(@Asking() asker: Asker, @PlayerId() playerId: string) {
+    return this.players.download(asker, playerId);
+  }
+}

@@ -1,0 +1,75 @@
+import {
+  type Action,
+  blackjackOutcome,
+  type Card,
+  handActions,
+  insuranceActions,
+  isAce,
+  isBlackjack,
+  rankOf,
+  type Rules,
+} from '../engine';
+import { Dealer } from './dealer';
+import { type Chooser, Hands } from './hands';
+import { splitWorth } from './split';
+import { copiesOfRank, Unseen } from './unseen';
+import { addWorth, bestOf, type Worth, worthOfOutcomes } from './worth';
+
+export type Opening = readonly [Card, Card];
+
+/** What a whole round is worth from its first two cards, against up cards of one value. */
+export class Openings {
+  readonly hands: Hands;
+  private readonly splits = new Map<string, Worth>();
+
+  /** Without a `chooser`, the player takes the action that is worth most. */
+  constructor(
+    private readonly rules: Rules,
+    readonly upCard: Card,
+    private readonly chooser?: Chooser,
+  ) {
+    const unseen = Unseen.of(rules.decks).without([upCard]);
+    this.hands = new Hands(rules, new Dealer(rules, upCard), unseen, chooser);
+  }
+
+  /** Insurance is left out: it needs a third of the unseen cards to be tens, and 16 of 49 is the most. */
+  offered(cards: Opening): Action[] {
+    if (!isBlackjack(cards)) return handActions(this.rules, cards, 1);
+    const asked = isAce(this.upCard) ? insuranceActions(this.rules, cards) : [];
+    return asked.includes('even_money') ? ['decline', 'even_money'] : ['decline'];
+  }
+
+  /** `upCard` is the very card, whose rank matters when tens split by rank. */
+  choose(cards: Opening, upCard = this.upCard): Action {
+    const offered = this.offered(cards);
+    return (
+      this.chooser?.(cards, offered) ??
+      bestOf(offered, (action) => this.worth(cards, action, upCard).net)
+    );
+  }
+
+  worth(cards: Opening, action: Action, upCard = this.upCard): Worth {
+    const { rules, hands } = this;
+    if (action === 'even_money') return worthOfOutcomes(rules, [['even_money', 1]]);
+    const unseen = hands.unseen.without(cards);
+    if (isBlackjack(cards)) {
+      const tie = hands.dealer.blackjackChance(unseen);
+      return worthOfOutcomes(rules, [
+        ['push', tie],
+        [blackjackOutcome(rules, cards), 1 - tie],
+      ]);
+    }
+    const played =
+      action === 'split' ? this.split(cards[0], unseen, upCard) : hands.worth(cards, action);
+    return addWorth(worthOfOutcomes(rules, [['lose', hands.peekChance(unseen)]]), 1, played);
+  }
+
+  private split(card: Card, unseen: Unseen, upCard: Card): Worth {
+    const ofRank = copiesOfRank(this.rules.decks) - 2 - Number(rankOf(card) === rankOf(upCard));
+    const matches = this.rules.splitBy === 'rank' ? ofRank : unseen.countOf(card);
+    const key = `${unseen.key} ${matches}`;
+    let worth = this.splits.get(key);
+    if (!worth) this.splits.set(key, (worth = splitWorth(this.hands, card, matches)));
+    return worth;
+  }
+}

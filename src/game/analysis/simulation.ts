@@ -1,0 +1,121 @@
+import {
+  mainTakingsOf,
+  type Rules,
+  type SideBetKind,
+  sideTakingsOf,
+  smallestBetStep,
+} from '../engine';
+import { type Hashes, shuffledShoe } from '../fairness';
+import type { Analysis } from './analyze';
+import { rounded, Z_999 } from './statistics';
+import { chartOf, playByChart, type StrategyCell } from './strategy';
+
+export interface Batch {
+  rules: Rules;
+  strategy: readonly StrategyCell[];
+  serverSeed: Uint8Array;
+  /** The number of the first round. A round's number is its client seed. */
+  first: number;
+  rounds: number;
+}
+
+/** Sums over rounds, in first bets. */
+export interface Sample {
+  rounds: number;
+  staked: number;
+  net: number;
+  squared: number;
+  /** In the order of the game's side bets. */
+  sideBetNets: number[];
+}
+
+/** A simulated return, and its confidence interval. */
+interface Estimate {
+  rtpPercent: number;
+  rtpLowPercent: number;
+  rtpHighPercent: number;
+  /** The interval holds the exact return. */
+  agrees: boolean;
+}
+
+/** It `agrees` if the main game does with the chart's return, and each side bet does too. */
+export interface SimulationResult extends Estimate {
+  rounds: number;
+  confidencePercent: number;
+  rtpOfAllStakesPercent: number;
+  standardDeviation: number;
+  exactRtpPercent: number;
+  /** Of play by the chart, which is how the simulation plays. */
+  exactChartRtpPercent: number;
+  sideBets: (Estimate & { kind: SideBetKind; exactRtpPercent: number })[];
+}
+
+/** Plays one seat by the chart, on the real engine with a real shuffle for every round. */
+export function simulateBatch(hashes: Hashes, batch: Batch): Sample {
+  const { rules, serverSeed, first, rounds } = batch;
+  const chart = chartOf(rules, batch.strategy);
+  const bet = smallestBetStep(rules);
+  const kinds = (rules.sideBets ?? []).map(({ kind }) => kind);
+  const sample = { rounds, staked: 0, net: 0, squared: 0, sideBetNets: kinds.map(() => 0) };
+  for (let number = first; number < first + rounds; number++) {
+    const shoe = shuffledShoe(hashes, { serverSeed, clientSeeds: [String(number)] }, rules.decks);
+    const { events } = playByChart(rules, chart, shoe, bet);
+    const { staked, paid } = mainTakingsOf(events);
+    const net = (paid - staked) / bet;
+    sample.staked += staked / bet;
+    sample.net += net;
+    sample.squared += net * net;
+    kinds.forEach((kind, index) => {
+      (sample.sideBetNets[index] as number) += sideTakingsOf(events, kind).paid / bet - 1;
+    });
+  }
+  return sample;
+}
+
+export function resultOf(
+  samples: readonly Sample[],
+  exact: Analysis,
+  exactChartRtpPercent: number,
+): SimulationResult {
+  const sumOf = (read: (sample: Sample) => number) =>
+    samples.reduce((total, sample) => total + read(sample), 0);
+  const [rounds, net] = [sumOf(({ rounds }) => rounds), sumOf(({ net }) => net)];
+  const main = estimateOf(net, rounds, { ...exact, rtpPercent: exactChartRtpPercent });
+  const sideBets = exact.sideBets.map((sideBet, index) => ({
+    kind: sideBet.kind,
+    exactRtpPercent: sideBet.rtpPercent,
+    ...estimateOf(
+      sumOf(({ sideBetNets }) => sideBetNets[index] as number),
+      rounds,
+      sideBet,
+    ),
+  }));
+  const variance = sumOf(({ squared }) => squared) / rounds - (net / rounds) ** 2;
+  return {
+    rounds,
+    confidencePercent: 99.9,
+    ...main,
+    rtpOfAllStakesPercent: rounded(100 + (100 * net) / sumOf(({ staked }) => staked)),
+    standardDeviation: rounded(Math.sqrt(Math.max(0, variance))),
+    exactRtpPercent: exact.rtpPercent,
+    exactChartRtpPercent,
+    sideBets,
+    agrees: [main, ...sideBets].every(({ agrees }) => agrees),
+  };
+}
+
+function estimateOf(
+  net: number,
+  rounds: number,
+  exact: Pick<Analysis, 'rtpPercent' | 'standardDeviation'>,
+): Estimate {
+  const rtpPercent = 100 + 100 * (net / rounds);
+  // The exact deviation, not the sample's: a short run may not have met the rare large wins.
+  const margin = (100 * Z_999 * exact.standardDeviation) / Math.sqrt(rounds);
+  return {
+    rtpPercent: rounded(rtpPercent),
+    rtpLowPercent: rounded(rtpPercent - margin),
+    rtpHighPercent: rounded(rtpPercent + margin),
+    agrees: Math.abs(rtpPercent - exact.rtpPercent) <= margin,
+  };
+}

@@ -1,0 +1,66 @@
+import { type Card, handActions } from '../engine';
+import type { Hands } from './hands';
+import { addWorth, noWorth, type Worth } from './worth';
+
+/** One split hand, by what is known of its second card. */
+interface SplitHand {
+  any: Worth;
+  /** Counts only the cases in which the second card does not match the first. */
+  unmatched: Worth;
+}
+
+/**
+ * The worth of splitting a pair of `card`, and again whenever the rules allow. `matches` unseen
+ * cards would make a new pair. `squared` leaves out that the hands win and lose together.
+ *
+ * A hand's play depends on its own cards alone, so what the others draw after their second cards
+ * does not change its worth. Only whether those second cards matched does.
+ */
+export function splitWorth(hands: Hands, card: Card, matches: number): Worth {
+  const cardsLeft = hands.unseen.size - 2;
+  const matchChance = (gone: number) => (matches - gone) / (cardsLeft - gone);
+  const known: SplitHand[] = [];
+  const sum = noWorth();
+
+  /** Adds a hand, given that of the other second cards `matched` did match and `missed` did not. */
+  function addHand(kind: keyof SplitHand, weight: number, matched: number, missed: number): void {
+    if (weight === 0 || matched > matches) return;
+    if (missed > 0) {
+      // "Did not match" is "was any card" less "matched".
+      addHand(kind, weight, matched, missed - 1);
+      addHand(kind, -weight, matched + 1, missed - 1);
+      return;
+    }
+    let chance = 1;
+    for (let gone = 0; gone < matched; gone++) chance *= matchChance(gone);
+    const hand = (known[matched] ??= splitHand(hands, card, matched, matchChance(matched)));
+    addWorth(sum, weight * chance, hand[kind]);
+  }
+
+  /** Looks at the second cards one by one, for as long as a match would be split. */
+  function dealOn(matched: number, missed: number): void {
+    const handCount = 2 + matched;
+    const waiting = handCount - missed;
+    if (waiting > 0 && handActions(hands.rules, [card, card], handCount).includes('split')) {
+      dealOn(matched + 1, missed);
+      dealOn(matched, missed + 1);
+    } else {
+      addHand('unmatched', missed, matched, missed - 1);
+      addHand('any', waiting, matched, missed);
+    }
+  }
+
+  dealOn(0, 0);
+  return sum;
+}
+
+function splitHand(unsplit: Hands, card: Card, matched: number, matchChance: number): SplitHand {
+  const hands = unsplit.without(Array<Card>(1 + matched).fill(card));
+  const any = noWorth();
+  hands.unseen.without([card]).forEachDraw((second, chance) => {
+    addWorth(any, chance, hands.played([card, second], 2));
+  });
+  const unmatched = { ...any };
+  if (matchChance > 0) addWorth(unmatched, -matchChance, hands.played([card, card], 2));
+  return { any, unmatched };
+}

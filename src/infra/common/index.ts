@@ -1,0 +1,46 @@
+export {
+  CALENDAR_UNITS,
+  type CalendarUnit,
+  clockIn,
+  holds,
+  monthsAfter,
+  parseTimeIn,
+  readTimeZone,
+  type Span,
+  spanAround,
+} from './calendar';
+export {
+  type Exact,
+  type ExactAsText,
+  findTooLarge,
+  parseSums,
+  toJsonRows,
+  withoutCurrencies,
+} from './exact-sums';
+export { groupedBy } from './group-by';
+export { callerLeft, Turns } from './keyed-queue';
+export { decimalsOf, isPlayMoney, MAX_AMOUNT, MAX_BALANCE, PLAY_MONEY } from './money';
+export { packagePath, packageVersion } from './package-root';
+export { printable } from './printable';
+export {
+  type Facts,
+  type FieldFault,
+  found,
+  invalidField,
+  Refusal,
+  type RefusalCode,
+  refusalOf,
+  REFUSALS,
+} from './refusal';
+export {
+  FIRST_TIME,
+  latestOf,
+  parseTime,
+  readTime,
+  secondsAfter,
+  secondsBetween,
+  type Time,
+  timeOf,
+} from './time';
+export { UnreadableValue } from './unreadable-value';
+export { UsageError } from './usage-error';

@@ -1,0 +1,86 @@
+import { type DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
+import { Refusal, UsageError } from '../common';
+import type { Keyring } from '../crypto';
+import { ADVISORY_LOCKS } from './advisory-locks';
+import type { Database, Reader, Transaction } from './database';
+import { isReadOnly, sqlStateOf } from './errors';
+import { Installation } from './installation.entity';
+import { INSTALL_GUARD } from './restores/restore-guard.repository';
+import { sql } from './sql';
+
+const NOT_PERMITTED = '42501';
+
+/** Brings the schema up to date, and gives the names of the migrations that it ran. */
+export async function migrate(database: Database, keyring: Keyring): Promise<string[]> {
+  try {
+    return await database.maintenance(async (tx) => {
+      await takeTurnToMigrate(tx);
+      await followIfInstalled(tx, keyring);
+      const { dataSource, queryRunner } = tx.entities;
+      Object.assign(queryRunner?.data ?? {}, { keyring, tx });
+      const applied = await new MigrationExecutor(
+        dataSource,
+        queryRunner,
+      ).executePendingMigrations();
+      const tooNew = await newerSchemaThan(dataSource, tx);
+      if (tooNew) throw new UsageError(tooNew);
+      if (!(await followIfInstalled(tx, keyring)))
+        await tx.repository(Installation).insert({ id: 1, fingerprint: keyring.fingerprint });
+      await tx.rows(INSTALL_GUARD);
+      return applied.map((migration) => migration.name);
+    });
+  } catch (error) {
+    const cause = error instanceof Refusal ? error.cause : error;
+    throw sqlStateOf(cause) ? explained(cause as Error) : error;
+  }
+}
+
+/**
+ * A transaction's lock also holds behind PgBouncer. It is waited for as long as a migration may
+ * take, unlike the lock on a table, behind which all play would wait too.
+ */
+export async function takeTurnToMigrate(tx: Transaction): Promise<void> {
+  await tx.rows(sql`
+    SELECT set_config('lock_timeout', '0', true), pg_advisory_xact_lock(${ADVISORY_LOCKS.migration}),
+           set_config('lock_timeout', before, true)
+    FROM current_setting('lock_timeout') before`);
+}
+
+/** For a migration that must authenticate what an earlier release stored. */
+export const keyringOf = (runner: QueryRunner): Keyring =>
+  (runner.data as { keyring: Keyring }).keyring;
+
+/** For a migration that reads plain rows, as the server does. */
+export const readerOf = (runner: QueryRunner): Reader => (runner.data as { tx: Reader }).tx;
+
+/** Says why this release must not use the database. A migration that it can live with is named `Additive…`. */
+export async function newerSchemaThan(source: DataSource, reader: Reader): Promise<string | null> {
+  const known = source.migrations.map(({ constructor }) => constructor.name);
+  const [newer] = await reader.rows(sql<{ name: string }>`
+    SELECT name FROM migrations WHERE name <> ALL(${known}) AND name NOT LIKE 'Additive%' ORDER BY id LIMIT 1`);
+  return newer
+    ? `The database's schema is too new for this release (it has the migration ${newer.name}): upgrade the program.`
+    : null;
+}
+
+function explained(error: Error): UsageError {
+  if (sqlStateOf(error) === NOT_PERMITTED) {
+    return new UsageError(
+      `This role may not migrate or use the database (${error.message}): run "ventuno migrate --grant ROLE" as its owner.`,
+    );
+  }
+  const why = isReadOnly(error)
+    ? 'it is a standby, or default_transaction_read_only is on'
+    : error.message;
+  return new UsageError(`The database could not be migrated, and is unchanged: ${why}.`);
+}
+
+/** It reads the row as any release has left it, since migrations must sign with the database's secret. */
+async function followIfInstalled(tx: Reader, keyring: Keyring): Promise<boolean> {
+  const [table] = await tx.rows(sql`SELECT WHERE to_regclass('installation') IS NOT NULL`);
+  const [row] = table
+    ? await tx.rows(sql<Installation & { secretFingerprint?: string }>`TABLE installation`)
+    : [];
+  if (row) keyring.follow({ ...row, fingerprint: row.secretFingerprint ?? row.fingerprint });
+  return row !== undefined;
+}

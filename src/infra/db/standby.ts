@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { DataSource } from 'typeorm';
+import { Refusal, type Time, UnreadableValue } from '../common';
+import { Log, Settings } from '../config';
+import { Batcher } from './batcher';
+import { Database, type HeavyReader, only } from './database';
+import { isConflict, isTooSlow } from './errors';
+import { type Sql, sql } from './sql';
+import { connect } from './storage';
+
+const CATCH_UP_MS = 250;
+/** After it has failed, it is left alone for this long. */
+const SHUNNED_MS = 5000;
+
+interface Mark {
+  markedAt: Time;
+  identity: string;
+}
+
+/** A standby has its primary's, and another installation's has not. */
+const IDENTITY = sql`(SELECT tableoid || ' ' || encode(fingerprint, 'hex') FROM installation WHERE id = 1)`;
+
+/** A time and not a count, which a standby that was left on a lost primary's history could be ahead of. */
+const MARK = sql<Mark>`
+  UPDATE heartbeat SET marked_at = greatest(now(), marked_at + interval '1 millisecond') WHERE id = 1
+  RETURNING marked_at, ${IDENTITY} AS identity`;
+
+const requireMark = ({ markedAt, identity }: Mark): Sql => sql`
+  SELECT require_unchanged(pg_is_in_recovery() AND EXISTS (
+    SELECT FROM heartbeat WHERE id = 1 AND marked_at >= ${markedAt} AND ${IDENTITY} = ${identity}))`;
+
+/**
+ * Sends heavy reads to a standby, if there is one. A request first leaves a mark on the primary, and the
+ * standby answers only in a transaction that sees it. So it shows all that the primary had by then.
+ */
+@Injectable()
+export class Standby implements OnApplicationShutdown {
+  readonly reads = { standby: 0, primary: 0 };
+
+  private readonly marks: Batcher<null, Mark>;
+  private connecting: Promise<{ source: DataSource; database: Database }> | undefined;
+  private shunnedUntil = 0;
+  private isFailing = false;
+
+  constructor(
+    private readonly primary: Database,
+    private readonly settings: Settings,
+    private readonly log: Log,
+  ) {
+    this.marks = new Batcher(primary, async (asked) => {
+      const mark = only(await primary.byKey(MARK));
+      return asked.map(() => mark);
+    });
+  }
+
+  /** For all the reads of one request, none of which sees an earlier state than the one before. */
+  readerFor(signal: AbortSignal): HeavyReader {
+    let mark: Promise<Mark> | undefined;
+    let isOnPrimary = false;
+    const read = async <T>(work: (from: HeavyReader) => Promise<T>): Promise<T> => {
+      // Once the primary has answered, the standby could be behind what it showed.
+      isOnPrimary ||= !this.isUsable;
+      try {
+        if (!isOnPrimary)
+          return await this.readStandby(await (mark ??= this.marks.add('', null)), signal, work);
+      } catch (error) {
+        if (signal.aborted || wouldFailAnywhere(error)) throw error;
+        this.shun(error);
+        isOnPrimary = true;
+      }
+      this.reads.primary += 1;
+      return work(this.primary.heavy(signal));
+    };
+    return {
+      rows: (statement) => read((from) => from.rows(statement)),
+      snapshot: (work) => read((from) => from.snapshot(work)),
+    };
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.connecting?.then(({ source }) => source.destroy()).catch(() => undefined);
+  }
+
+  /** On Citus the mark would speak for the coordinator alone. */
+  private get isUsable(): boolean {
+    const { settings, primary, shunnedUntil } = this;
+    return !!settings.readUrl && !primary.isDistributed && performance.now() >= shunnedUntil;
+  }
+
+  private async readStandby<T>(
+    mark: Mark,
+    signal: AbortSignal,
+    work: (from: HeavyReader) => Promise<T>,
+  ): Promise<T> {
+    const { database } = await this.connection();
+    const until = performance.now() + CATCH_UP_MS;
+    for (;;) {
+      try {
+        const result = await work(database.heavy(signal, requireMark(mark)));
+        if (this.isFailing) this.log.info({}, 'the standby is in use again');
+        this.isFailing = false;
+        this.reads.standby += 1;
+        return result;
+      } catch (error) {
+        if (!isConflict(error)) throw error;
+        if (performance.now() > until)
+          throw new Error('it is behind, or is no standby of this database', { cause: error });
+        await sleep(10);
+      }
+    }
+  }
+
+  /** Not at the start, since a server must start without it. */
+  private connection() {
+    const { readUrl = '', poolSize } = this.settings;
+    return (this.connecting ??= connect(
+      readUrl,
+      { entities: this.primary.entities },
+      poolSize,
+      'VENTUNO_READ_URL',
+    ).then(
+      (source) => ({ source, database: new Database(source) }),
+      (error: unknown) => {
+        this.connecting = undefined;
+        throw error;
+      },
+    ));
+  }
+
+  private shun(error: unknown): void {
+    const cause = error instanceof Refusal ? (error.cause ?? error) : error;
+    if (!this.isFailing)
+      this.log.warn({ error: cause }, 'the standby is not used, so heavy reads go to the primary');
+    this.isFailing = true;
+    this.shunnedUntil = performance.now() + SHUNNED_MS;
+  }
+}
+
+/** The request's own fault, or one that the primary should be spared. */
+const wouldFailAnywhere = (error: unknown): boolean =>
+  error instanceof UnreadableValue ||
+  (error instanceof Refusal && (error.code !== 'unavailable' || isTooSlow(error)));

@@ -1,0 +1,42 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { IsOptional, type ValidationArguments } from 'class-validator';
+import { decoratorsOf, type Kind } from '../validation';
+
+interface Presence {
+  /** The field may be left out. */
+  optional?: boolean;
+  /** The field is always there, but may be null. */
+  nullable?: boolean;
+}
+
+export const optional: Presence = { optional: true };
+export const orNull: Presence = { nullable: true };
+
+const INPUTS = Symbol('inputs');
+
+/** A field of a response. */
+export function Out(kind: Kind, description: string, presence: Presence = {}): PropertyDecorator {
+  const known = kind.known?.map((value) => `\`${value}\``).join(', ');
+  return ApiProperty({
+    ...kind.schema,
+    description: known ? `${description} Known values: ${known}.` : description,
+    required: !presence.optional,
+    ...(presence.nullable && { nullable: true }),
+  });
+}
+
+/** A field of a request: described and checked from the same `kind`. */
+export function In(kind: Kind, description: string, presence: Presence = {}): PropertyDecorator {
+  return (prototype, property) => {
+    Out(kind, description, presence)(prototype, property);
+    if (presence.optional) IsOptional()(prototype, property);
+    const message = ({ value }: ValidationArguments) =>
+      `${value === undefined ? 'is required, and ' : ''}must be ${kind.expected}`;
+    for (const decorate of decoratorsOf(kind.holds, { message })) decorate(prototype, property);
+    const inputs = new Map([...inputsOf(prototype), [String(property), kind]]);
+    Reflect.defineMetadata(INPUTS, inputs, prototype);
+  };
+}
+
+export const inputsOf = (prototype: object): ReadonlyMap<string, Kind> =>
+  (Reflect.getMetadata(INPUTS, prototype) as Map<string, Kind> | undefined) ?? new Map();

@@ -1,0 +1,110 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Log } from '../config';
+import { RestoreGuard } from '../db';
+
+/** Resolves to true when more is waiting, so that it runs again without a pause. */
+type Chore = () => Promise<boolean>;
+
+/** While the database is away each attempt opens a connection, so they are spaced out. */
+const PAUSE_AFTER_FAILURE_MS = 250;
+const MAX_REST_MS = 60_000;
+
+/** Work off the request path. It runs only in a server, and finishes before the database closes. */
+@Injectable()
+export class Background implements OnApplicationShutdown {
+  private readonly chores: (() => Promise<void>)[] = [];
+  private readonly byName = new Map<string, Chore>();
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly stopping = new AbortController();
+
+  constructor(
+    private readonly log: Log,
+    private readonly guard: RestoreGuard,
+  ) {
+    // Each chore listens while it pauses.
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  every(pauseMs: number, name: string, chore: Chore, { pausesFirst = false } = {}): void {
+    let last: Promise<unknown> = Promise.resolve();
+    this.byName.set(name, () => (last = last.then(chore, chore)) as Promise<boolean>);
+    this.chores.push(async () => {
+      if (pausesFirst) await this.pause(pauseMs);
+      await this.repeat(pauseMs, name);
+    });
+  }
+
+  /** For work that moves money, signs the logs or calls outside, none of which may happen while play is halted. */
+  everyUnlessHalted(pauseMs: number, name: string, chore: Chore): void {
+    const ignoreIfHalted = (error: unknown) => {
+      if (!this.guard.halt) throw error;
+      return false;
+    };
+    this.every(pauseMs, name, async () => !this.guard.halt && chore().catch(ignoreIfHalted));
+  }
+
+  /** Runs a job once, after any run that is under way. */
+  runNow(name: string): Promise<boolean> {
+    const chore = this.byName.get(name);
+    if (!chore) throw new Error(`there is no job named "${name}"`);
+    return chore();
+  }
+
+  start(): void {
+    for (const chore of this.chores) void this.detach('background', chore());
+  }
+
+  get stopped(): AbortSignal {
+    return this.stopping.signal;
+  }
+
+  /** Follows `work` with a rest of so many times its length, which bounds its share of the time. False once stopped. */
+  async paced<T>(times: number, work: () => Promise<T>): Promise<T | false> {
+    const startedAt = performance.now();
+    const result = !this.stopped.aborted && (await work());
+    await this.pause(Math.min(times * (performance.now() - startedAt), MAX_REST_MS));
+    return result;
+  }
+
+  /** Lets `work` outlive its request. A failure is logged, and gives null. */
+  detach<T>(name: string, work: Promise<T>): Promise<T | null> {
+    const settled = work
+      .catch((error: unknown) => {
+        this.log.error({ error }, `${name} failed`);
+        return null;
+      })
+      .finally(() => this.running.delete(settled));
+    this.running.add(settled);
+    return settled;
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.stopping.abort();
+    while (this.running.size > 0) await Promise.all(this.running);
+  }
+
+  private async repeat(pauseMs: number, name: string): Promise<void> {
+    const { signal } = this.stopping;
+    let failing = false;
+    while (!signal.aborted) {
+      let more = false;
+      try {
+        more = await this.runNow(name);
+        if (failing) this.log.info({}, `${name} works again`);
+        failing = false;
+      } catch (error) {
+        // Once an outage, not once a tick.
+        if (!failing) this.log.error({ error }, `${name} failed`);
+        failing = true;
+      }
+      const pause = failing ? Math.max(pauseMs, PAUSE_AFTER_FAILURE_MS) : pauseMs;
+      if (!more) await this.pause(pause);
+    }
+  }
+
+  private async pause(ms: number): Promise<void> {
+    await sleep(ms, undefined, { signal: this.stopped }).catch(() => undefined);
+  }
+}

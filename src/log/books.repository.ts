@@ -1,0 +1,21 @@
+import { Injectable } from '@nestjs/common';
+import { type Reader, RowSet, type Sql, sql } from '../infra/db';
+import type { QueuedEntry } from './queued-entry.entity';
+
+export type Queued = Pick<QueuedEntry, 'id' | 'at' | 'entry' | 'mac'>;
+
+const QUEUED = new RowSet<Queued>({ id: 'uuid', at: 'timestamptz', entry: 'text', mac: 'hex' });
+
+export const queueEntries = (operatorId: string, rows: Queued[]): Sql =>
+  QUEUED.insertFor(operatorId, 'book_queue', rows);
+
+@Injectable()
+export class BooksRepository {
+  /** While it waits it has its MAC, and once it is sealed its index. */
+  async entry(from: Reader, operatorId: string, id: string) {
+    const [row] = await from.rows(sql<{ entry: string; mac: string; index: number | null }>`
+      SELECT entry, mac, NULL AS index FROM book_queue WHERE operator_id = ${operatorId} AND id = ${id}
+      UNION ALL SELECT entry, '', index FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = ${id}`);
+    return row;
+  }
+}

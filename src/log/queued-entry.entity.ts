@@ -1,0 +1,34 @@
+import { Entity, Index } from 'typeorm';
+import type { Time } from '../infra/common';
+import type { Covered } from '../infra/crypto';
+import {
+  BigIntColumn,
+  HexColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../infra/db';
+
+/** An entry that waits for the sealer to give it a place in the books. */
+@Entity('book_queue')
+@Index('book_queue_waiting', ['operatorId', 'turn'], { where: 'refusal IS NULL' })
+export class QueuedEntry {
+  @UuidColumn(primary) id!: string;
+  @NameColumn(primary) operatorId!: string;
+  /** Drawn under the wallet's lock, so a wallet's transfers keep their order whatever the clock does. */
+  @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' }) turn!: number;
+  @TimeColumn() at!: Time;
+  @TextColumn() entry!: string;
+  @HexColumn() mac!: string;
+  /** As in `QueuedLeaf`. */
+  @TextColumn(nullable) refusal!: string | null;
+  @TimeColumn(nullable) acknowledgedAt!: Time | null;
+}
+
+export const ENTRY_MAC: Covered<Pick<QueuedEntry, 'operatorId' | 'id' | 'entry'>> = (row) => [
+  `book-entry/${row.operatorId}`,
+  `${row.id} ${row.entry}`,
+];

@@ -1,0 +1,32 @@
+import { Entity, Index } from 'typeorm';
+import type { Time } from '../infra/common';
+import type { Covered } from '../infra/crypto';
+import {
+  HexColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../infra/db';
+
+/** An ended round's hash, waiting for the sealer to give it a place in the log. */
+@Entity('seal_queue')
+@Index('seal_queue_waiting', ['operatorId', 'endedAt'], { where: 'refusal IS NULL' })
+export class QueuedLeaf {
+  @UuidColumn(primary) roundId!: string;
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn() endedAt!: Time;
+  @HexColumn() leafHash!: string;
+  @HexColumn() mac!: string;
+  /** Why the sealer refused it. */
+  @TextColumn(nullable) refusal!: string | null;
+  /** When a person said that the refusal has been looked into. */
+  @TimeColumn(nullable) acknowledgedAt!: Time | null;
+}
+
+/** Only a server can make this, so the sealer never signs a hash that was put in the database. */
+export const LEAF_MAC: Covered<Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash'>> = (
+  leaf,
+) => [`leaf/${leaf.operatorId}`, `${leaf.roundId} ${leaf.leafHash}`];

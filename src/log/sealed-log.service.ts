@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import {
+  consistencyPlan,
+  type ExportHeader,
+  frontierNodes,
+  HASH_BYTES,
+  inclusionPlan,
+  type SignedCheckpoint,
+  toBase64,
+  verifyInclusion,
+} from '../evidence';
+import { invalidField, Refusal } from '../infra/common';
+import { nodeHashes } from '../infra/crypto';
+import { Database, type Reader } from '../infra/db';
+import { CheckpointsRepository } from './checkpoints.repository';
+import { type LogId, roundLogOf } from './logs';
+import { NotaryService } from './signer.service';
+import { asBase64, nodesAt, proofFor } from './stored-tree';
+
+/** Checkpoints and proofs of what has been sealed. */
+@Injectable()
+export class SealedLogService {
+  constructor(
+    private readonly database: Database,
+    private readonly checkpoints: CheckpointsRepository,
+    private readonly notary: NotaryService,
+  ) {}
+
+  /** Without a `size`, the latest. */
+  async checkpoint(
+    log: LogId,
+    size?: number,
+    from: Reader = this.database,
+  ): Promise<SignedCheckpoint> {
+    return this.notary.asStored(log, await this.checkpoints.find(from, log, size));
+  }
+
+  /** The latest checkpoint, and how far in time it is complete. */
+  latest(log: LogId): Promise<Pick<ExportHeader, 'checkpoint' | 'sealedBefore'>> {
+    return this.database.snapshot(async (tx) => ({
+      checkpoint: await this.checkpoint(log, undefined, tx),
+      sealedBefore: await this.checkpoints.sealedBefore(tx, log),
+    }));
+  }
+
+  async inclusion(operatorId: string, roundId: string) {
+    const log = roundLogOf(operatorId);
+    const leaf = await this.database.read((tx) => this.checkpoints.leafOf(tx, operatorId, roundId));
+    const checkpoint = await this.checkpoint(log);
+    if (!leaf || leaf.index < 0 || leaf.index >= checkpoint.size) {
+      throw new Refusal('not_sealed', 'A round enters the log within two seconds of its end.');
+    }
+    const { index, hashes } = leaf;
+    const proof = await proofFor(this.database, log, inclusionPlan(index, checkpoint.size));
+    const leafHash = toBase64(Buffer.from(hashes, 'hex').subarray(0, HASH_BYTES));
+    return { index, leafHash, proof: asBase64(proof), checkpoint };
+  }
+
+  /** The latest checkpoint, or null if no server signed it. */
+  async signedHead(from: Reader, log: LogId) {
+    return this.notary.recognise(log, await this.checkpoint(log, undefined, from));
+  }
+
+  /** Whether a leaf is under the `signedHead`. */
+  async holds(from: Reader, log: LogId, leaf: { index: number; hash: Uint8Array }) {
+    const head = await this.signedHead(from, log);
+    if (!head || leaf.index < 0 || leaf.index >= head.size) return { head, isHeld: false };
+    const proof = await proofFor(from, log, inclusionPlan(leaf.index, head.size));
+    return { head, isHeld: verifyInclusion(nodeHashes, leaf, head, proof) };
+  }
+
+  /** Puts the latest checkpoint under the key that now signs, and gives its size, or null if no server signed it. */
+  async signAgain(tx: Reader, log: LogId): Promise<number | null> {
+    const head = await this.signedHead(tx, log);
+    if (!head) return null;
+    await this.checkpoints.replaceNote(tx, log, head.size, this.notary.sign(log, head).note);
+    return head.size;
+  }
+
+  async consistency(log: LogId, sizes: { fromSize: number; toSize?: number }) {
+    const { size } = await this.checkpoint(log);
+    const { fromSize, toSize = size } = sizes;
+    checkSealed(log, size, Math.max(fromSize, toSize));
+    if (fromSize > toSize) throw invalidField('fromSize', 'must not be above toSize');
+    const proof = await proofFor(this.database, log, consistencyPlan(fromSize, toSize));
+    return { fromSize, toSize, proof: asBase64(proof) };
+  }
+
+  /** The roots of the complete subtrees over the first `size` leaves. */
+  async frontier(log: LogId, size: number): Promise<string[]> {
+    const addresses = frontierNodes(size);
+    return asBase64(addresses.map(await nodesAt(this.database, log, addresses)));
+  }
+}
+
+export function checkSealed({ name }: LogId, size: number, wanted: number): void {
+  if (wanted <= size) return;
+  const holds =
+    name === 'books' ? `The books hold ${size} entries` : `The log holds ${size} rounds`;
+  throw new Refusal('not_sealed', `${holds}, not ${wanted}.`);
+}

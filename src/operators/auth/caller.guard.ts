@@ -1,0 +1,61 @@
+import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { Refusal } from '../../infra/common';
+import { Settings } from '../../infra/config';
+import { KeysService } from '../keys/keys.service';
+import { checkScope, type Scope } from '../keys/scopes';
+import { DEMO_OPERATOR } from '../operator.entity';
+import { type AnyCaller, CONFIRMS_SESSION, type Role, SessionTokens } from './caller';
+import { hashOf, PREFIXES } from './credentials';
+import { Strangers } from './failed-auth-throttle';
+import { CALLERS, labelOf, SCOPE } from './operation';
+import { KEY_ALLOWANCE, RateLimiter } from './rate-limiter';
+
+/** Guards every route. One without an `@Operation` fails rather than being open. */
+@Injectable()
+export class CallerGuard implements CanActivate {
+  constructor(
+    private readonly keys: KeysService,
+    private readonly tokens: SessionTokens,
+    private readonly limiter: RateLimiter,
+    private readonly strangers: Strangers,
+    private readonly settings: Settings,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const handler = context.getHandler();
+    const callers = Reflect.getMetadata(CALLERS, handler) as Role[];
+    if (callers.length === 0) return true;
+
+    const request = context.switchToHttp().getRequest<FastifyRequest & { caller: AnyCaller }>();
+    const caller = await this.identify(request.headers.authorization);
+    if (!caller || (caller.operatorId === DEMO_OPERATOR && !this.settings.demo)) {
+      const detail = `Send "Authorization: Bearer" with ${labelOf(callers)} that is in force.`;
+      throw new Refusal('unauthenticated', detail);
+    }
+    if (caller.role === 'session' && !Reflect.hasOwnMetadata(CONFIRMS_SESSION, handler)) {
+      await this.tokens.confirm(caller);
+    }
+    const scope =
+      caller.role !== 'session' && (Reflect.getMetadata(SCOPE, handler) as Scope | undefined);
+    if (scope) checkScope(caller.scopes, scope);
+    if (!callers.includes(caller.role)) {
+      const detail = `This route needs ${labelOf(callers)}, not ${labelOf([caller.role])}.`;
+      throw new Refusal('forbidden', detail);
+    }
+    request.caller = caller;
+    return true;
+  }
+
+  private identify(authorization = ''): Promise<AnyCaller | null> | null {
+    const credential = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+    if (!credential) return null;
+    const hash = hashOf(credential);
+    const isToken = credential.startsWith(PREFIXES.token);
+    // Before the look-up, so that a flood costs the database nothing.
+    this.limiter.admit(hash, isToken ? 1 : KEY_ALLOWANCE);
+    if (!isToken) return this.strangers.identify(hash, () => this.keys.callerOf(hash));
+    const looksGenuine = () => this.tokens.looksGenuine(credential);
+    return this.strangers.identify(hash, () => this.tokens.callerOf(hash), looksGenuine);
+  }
+}

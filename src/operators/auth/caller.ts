@@ -1,0 +1,66 @@
+import { createParamDecorator, type ExecutionContext, SetMetadata } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Terms } from '../../evidence';
+import type { Time } from '../../infra/common';
+import type { Asker } from '../../infra/http';
+import type { KeyRole, Scope } from '../keys/scopes';
+
+export type Role = KeyRole | 'session';
+
+/** Who makes a change: the holder of a key, or with no `keyId` the command line. */
+export interface Author {
+  operatorId: string;
+  keyId: string | null;
+}
+
+export interface KeyCaller extends Author {
+  role: KeyRole;
+  keyId: string;
+  scopes: Scope[];
+  expiresAt: Time | null;
+}
+
+export interface SessionCaller {
+  role: 'session';
+  operatorId: string;
+  sessionId: string;
+  playerId: string;
+  tableId: string;
+  mode: Terms['mode'];
+  currency: string;
+  gameId: string;
+  startedAt: Time;
+  /** The session's own cap on a seat's first bet. */
+  maxBet: number | null;
+}
+
+export type AnyCaller = KeyCaller | SessionCaller;
+
+/** Provided by the sessions module, which this one may not import. */
+export abstract class SessionTokens {
+  /** Whether a server made it, as far as the token itself shows. */
+  abstract looksGenuine(token: string): boolean;
+  abstract callerOf(tokenHash: string): Promise<SessionCaller | null>;
+  /** Refuses a session that has ended, and keeps a live one alive. */
+  abstract confirm(caller: SessionCaller): Promise<unknown>;
+}
+
+export const CONFIRMS_SESSION = Symbol('confirms session');
+
+/** The route confirms the session along with its own first read, saving the guard a round trip. */
+export const ConfirmsSession = (): MethodDecorator => SetMetadata(CONFIRMS_SESSION, true);
+
+export const Caller = createParamDecorator(
+  (_: unknown, context: ExecutionContext) =>
+    context.switchToHttp().getRequest<{ caller: AnyCaller }>().caller,
+);
+
+/** The caller of a heavy read, whose leaving stops it. */
+export const Asking = createParamDecorator((_: unknown, context: ExecutionContext): Asker => {
+  const { caller, id } = context.switchToHttp().getRequest<{ caller: AnyCaller; id: string }>();
+  const { raw } = context.switchToHttp().getResponse<FastifyReply>();
+  const left = new AbortController();
+  if (raw.destroyed) left.abort();
+  else raw.once('close', () => left.abort());
+  return { operatorId: caller.operatorId, requestId: id, signal: left.signal };
+});

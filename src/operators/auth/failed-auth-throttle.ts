@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Refusal } from '../../infra/common';
+import { Settings } from '../../infra/config';
+
+const FREE_MISSES = 10;
+const MISSES_COUNT_FOR_MS = 5000;
+const PAUSE_MS = 200;
+/** As many as one query can look up. */
+const MAX_WAITING = 256;
+
+const tooMany = () =>
+  new Refusal('rate_limited', 'Too many unknown keys and tokens are being sent to this server.');
+
+/**
+ * Bounds what unknown credentials cost. A valid key that is new to this server looks just like them,
+ * so after a few misses they are not refused unseen, but wait and are looked up together.
+ */
+@Injectable()
+export class Strangers {
+  private readonly familiar = new LRUCache<string, true>({ max: 100_000 });
+  private missedAt: number[] = [];
+  private waiting = 0;
+  private pause: Promise<void> | undefined;
+
+  constructor(private readonly settings: Settings) {}
+
+  async identify<Caller>(
+    hash: string,
+    lookUp: () => Promise<Caller | null>,
+    looksGenuine = () => false,
+  ) {
+    const mustWait = !this.familiar.get(hash) && this.isFlooded && !looksGenuine();
+    if (mustWait) await this.waitForOthers();
+    const caller = await lookUp();
+    if (caller) {
+      this.familiar.set(hash, true);
+      return caller;
+    }
+    this.familiar.delete(hash);
+    this.missedAt = [performance.now(), ...this.missedAt].slice(0, FREE_MISSES);
+    if (mustWait && this.settings.rateLimit > 0) throw tooMany();
+    return null;
+  }
+
+  private get isFlooded(): boolean {
+    const oldest = this.missedAt[FREE_MISSES - 1];
+    return oldest !== undefined && performance.now() - oldest < MISSES_COUNT_FOR_MS;
+  }
+
+  private waitForOthers(): Promise<void> {
+    if (this.waiting >= MAX_WAITING) throw tooMany();
+    this.waiting += 1;
+    return (this.pause ??= sleep(PAUSE_MS).then(() => {
+      this.pause = undefined;
+      this.waiting = 0;
+    }));
+  }
+}

@@ -1,0 +1,47 @@
+import { Refusal, type Time } from '../../infra/common';
+import { BEGAN, NOW, plusSeconds, type Sql, sql } from '../../infra/db';
+
+// Here and not with the sessions, since play reads and renews a session within its own two round trips.
+
+export interface Liveness {
+  isLive: boolean | null;
+  needsRenewal: boolean | null;
+}
+
+/** The expiry may lag by this much, which spares a busy session a write on every request. */
+const LAG = sql`least(interval '1 second', idle_seconds * interval '20 milliseconds')`;
+
+const isLiveAt = (time: Sql) => sql`s.ended_at IS NULL AND s.expires_at > ${time}`;
+
+export const IS_LIVE = isLiveAt(sql`clock_timestamp()`);
+
+/** For an UPDATE. */
+export const WAS_LIVE = isLiveAt(BEGAN);
+
+/** The columns of `Liveness`, from `sessions s`. */
+export const LIVENESS = sql`${IS_LIVE} AS is_live, s.expires_at + ${LAG} < ${NOW} + idle_seconds * interval '1 second' AS needs_renewal`;
+
+export function checkLive(session: Liveness | null): asserts session {
+  if (session?.isLive) return;
+  throw new Refusal('session_expired', 'Open a new session. A round under way resumes in it.');
+}
+
+/**
+ * A locked session is passed over, so as not to hold up the others: its next request renews it. So
+ * is one that expired over a minute ago, which a trigger would refuse.
+ */
+export const renewSessions = (operatorId: string, ids: readonly string[]): Sql => sql`
+  UPDATE sessions SET expires_at = ${plusSeconds(BEGAN, sql`idle_seconds`)} WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
+    SELECT id FROM sessions WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND ended_at IS NULL
+      AND expires_at >= now() - interval '1 minute'
+    FOR NO KEY UPDATE SKIP LOCKED))`;
+
+/** Gives a row for each that it ended. With `unnamedFrom`, it also ends those since then that name no key. */
+export const endSessionsOfKeys = (
+  operatorId: string,
+  keyIds: string[],
+  unnamedFrom: Time | null,
+) => sql<{ id: string; keyId: string | null }>`
+  UPDATE sessions s SET ended_at = greatest(started_at, ${BEGAN})
+  WHERE operator_id = ${operatorId} AND ${WAS_LIVE}
+    AND (key_id = ANY(${keyIds}) OR (key_id IS NULL AND started_at >= ${unnamedFrom})) RETURNING id, key_id`;

@@ -1,0 +1,41 @@
+import { Entity, Index } from 'typeorm';
+import type { Time } from '../infra/common';
+import {
+  JsonColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../infra/db';
+
+export const SUBJECTS = [
+  'table',
+  'game',
+  'key',
+  'player',
+  'wallet',
+  'operator',
+  'round',
+  'currency',
+] as const;
+
+/** Who changed what, and why. Append-only. */
+@Entity('changes')
+@Index('changes_by_time', ['operatorId', 'at', 'id'])
+@Index('changes_finishes', ['operatorId', 'at'], { where: "action = 'finished'" })
+@Index('changes_keys_created', ['operatorId'], { where: "subject = 'key' AND action = 'created'" })
+export class Change {
+  @UuidColumn(primary) id!: string;
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn() at!: Time;
+  @TextColumn() subject!: (typeof SUBJECTS)[number];
+  @NameColumn() subjectId!: string;
+  @TextColumn() action!: string;
+  /** Null for the command line. */
+  @UuidColumn(nullable) keyId!: string | null;
+  @TextColumn(nullable) reason!: string | null;
+  @JsonColumn(nullable) before!: object | null;
+  @JsonColumn(nullable) after!: object | null;
+}

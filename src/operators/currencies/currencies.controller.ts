@@ -1,0 +1,50 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { PageQuery, Path } from '../../infra/http';
+import { currency } from '../../infra/validation';
+import { Caller, type KeyCaller } from '../auth/caller';
+import { ANY_KEY, Operation, withScope } from '../auth/operation';
+import { CurrenciesService } from './currencies.service';
+import { CurrencyPage, CurrencyView, NewCurrency } from './currency.dto';
+
+@ApiTags('Tables')
+@Controller('currencies')
+export class CurrenciesController {
+  constructor(private readonly currencies: CurrenciesService) {}
+
+  @Operation({
+    id: 'createCurrency',
+    summary: 'Define a currency of the operator’s own, for good',
+    ...withScope('tables'),
+    status: 201,
+    returns: CurrencyView,
+    refusals: ['already_exists'],
+  })
+  @Post()
+  create(@Caller() caller: KeyCaller, @Body() asked: NewCurrency) {
+    return this.currencies.create(caller, asked);
+  }
+
+  @Operation({
+    id: 'listCurrencies',
+    summary: 'List the operator’s own currencies',
+    callers: ANY_KEY,
+    returns: CurrencyPage,
+  })
+  @Get()
+  list(@Caller() caller: KeyCaller, @Query() query: PageQuery) {
+    return this.currencies.list(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'getCurrency',
+    summary: 'Read how many decimals any currency has here, ISO 4217’s included',
+    callers: ANY_KEY,
+    returns: CurrencyView,
+    refusals: ['not_found'],
+  })
+  @Get(':currency')
+  get(@Caller() caller: KeyCaller, @Path('currency', currency, 'The code.') code: string) {
+    return this.currencies.get(caller.operatorId, code);
+  }
+}

@@ -1,0 +1,46 @@
+export { CallerGuard } from './auth/caller.guard';
+export {
+  type AnyCaller,
+  Asking,
+  type Author,
+  Caller,
+  ConfirmsSession,
+  type KeyCaller,
+  type SessionCaller,
+  SessionTokens,
+} from './auth/caller';
+export { hashOf, newCredential, PREFIXES } from './auth/credentials';
+export {
+  ANY_CALLER,
+  ANY_KEY,
+  ANYONE,
+  Operation,
+  SECURITY_SCHEMES,
+  SESSION,
+  withScope,
+} from './auth/operation';
+export { RateLimiter } from './auth/rate-limiter';
+export {
+  checkLive,
+  IS_LIVE,
+  LIVENESS,
+  type Liveness,
+  renewSessions,
+  WAS_LIVE,
+} from './auth/session-renewal';
+export { Change, SUBJECTS } from './change.entity';
+export { type ChangeDetails, changeMade, ChangesService, insertChanges } from './changes.service';
+export { CurrenciesService } from './currencies/currencies.service';
+export { OwnCurrency } from './currencies/own-currency.entity';
+export { ApiKey, KEY_MAC } from './keys/api-key.entity';
+export { KeyName, viewOfKey } from './keys/key.dto';
+export { keyNameOf, KeysRepository } from './keys/keys.repository';
+export { KeysService } from './keys/keys.service';
+export { RevocationsService } from './keys/revocations.service';
+export { KEY_ROLES, type KeyRole, roleFor, type Scope, SCOPES } from './keys/scopes';
+export { opening, OperatorChange, operatorName, OperatorStatus, Reasoned } from './operator.dto';
+export { DEMO_OPERATOR, type OpenOrClosed, Operator } from './operator.entity';
+export { OperatorsModule } from './operators.module';
+export { OperatorsRepository } from './operators.repository';
+export { OperatorsService } from './operators.service';
+export { LossCap, lossCapIn, MAX_LOSS_CAPS, paceUnder, Policy } from './policy.dto';

@@ -1,0 +1,51 @@
+import { Entity, ForeignKey, Index } from 'typeorm';
+import { canonicalJson } from '../../evidence';
+import type { Time } from '../../infra/common';
+import type { Covered } from '../../infra/crypto';
+import {
+  HexColumn,
+  JsonColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+  UuidColumn,
+} from '../../infra/db';
+import { Operator } from '../operator.entity';
+import { type KeyRole, type Scope, SCOPES_OF } from './scopes';
+
+/** A trigger lets a key be revoked, and given a new MAC, and refuses every other change. */
+@Entity('api_keys')
+@Index('api_keys_by_hash', ['keyHash'])
+@Index('api_keys_stored_once', ['operatorId', 'keyHash'], { unique: true })
+@ForeignKey(() => Operator, ['operatorId'], ['id'], { name: 'api_keys_operator' })
+export class ApiKey {
+  @UuidColumn(primary) id!: string;
+  @NameColumn(primary) operatorId!: string;
+  @TextColumn() role!: KeyRole;
+  @HexColumn() keyHash!: string;
+  @TimeColumn() createdAt!: Time;
+  @TimeColumn(nullable) revokedAt!: Time | null;
+  @HexColumn() mac!: string;
+  @TextColumn(nullable) name!: string | null;
+  /** Null for those of its role. */
+  @JsonColumn(nullable) scopes!: Scope[] | null;
+  @TimeColumn(nullable) expiresAt!: Time | null;
+}
+
+export const scopesOf = ({ scopes, role }: ApiKey): Scope[] => scopes ?? SCOPES_OF[role];
+
+/** What a key of 1.0.0 lacks is left out when it is null, so that its MAC holds. */
+export const KEY_MAC: Covered<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {
+  const { id, operatorId, role, keyHash, revokedAt } = key;
+  const later = {
+    name: key.name ?? undefined,
+    scopes: key.scopes ?? undefined,
+    expiresAt: key.expiresAt ?? undefined,
+  };
+  return [
+    `api-key/${operatorId}`,
+    canonicalJson({ id, operatorId, role, keyHash, revokedAt, ...later }),
+  ];
+};

@@ -1,0 +1,75 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { PageQuery, Path } from '../../infra/http';
+import { uuid } from '../../infra/validation';
+import { Caller, type KeyCaller } from '../auth/caller';
+import { ANY_KEY, Operation, withScope } from '../auth/operation';
+import { CreatedKey, KeyPage, KeyView, NewKey, Revocation, RevokedKey, viewOfKey } from './key.dto';
+import { KeysService } from './keys.service';
+import { RevocationsService } from './revocations.service';
+
+@ApiTags('Keys')
+@Controller('keys')
+export class KeysController {
+  constructor(
+    private readonly keys: KeysService,
+    private readonly revocations: RevocationsService,
+  ) {}
+
+  @Operation({
+    id: 'listKeys',
+    summary: 'List the operator’s keys',
+    ...withScope('keys'),
+    returns: KeyPage,
+  })
+  @Get()
+  list(@Caller() caller: KeyCaller, @Query() query: PageQuery) {
+    return this.keys.page(caller.operatorId, query);
+  }
+
+  @Operation({
+    id: 'createKey',
+    summary: 'Make a key, with no more power than the caller’s',
+    ...withScope('keys'),
+    status: 201,
+    returns: CreatedKey,
+  })
+  @Post()
+  create(@Caller() caller: KeyCaller, @Body() asked: NewKey) {
+    return this.keys.grant(caller, asked);
+  }
+
+  @Operation({
+    id: 'getCurrentKey',
+    summary: 'Read the caller’s own key, with its scopes',
+    callers: ANY_KEY,
+    returns: KeyView,
+  })
+  @Get('current')
+  current(@Caller() caller: KeyCaller) {
+    return this.keys.get(caller);
+  }
+
+  @Operation({
+    id: 'revokeKey',
+    summary: 'Stop a key from working, at once and for good',
+    description:
+      'Its sessions end too, and so do the keys that it made, with all that they issued. That includes the caller’s own key. A key that was revoked with `keepIssued` can be revoked again without it.',
+    ...withScope('keys'),
+    returns: RevokedKey,
+    refusals: ['not_found'],
+  })
+  @Post(':keyId/revoke')
+  async revoke(
+    @Caller() { operatorId, keyId }: KeyCaller,
+    @Path('keyId', uuid, 'The key.') id: string,
+    @Body() revocation: Revocation,
+  ): Promise<RevokedKey> {
+    const { key, revokedKeys, endedSessionIds } = await this.revocations.revoke(
+      { operatorId, id },
+      revocation,
+      keyId,
+    );
+    return { ...viewOfKey(key), revokedKeys: revokedKeys.map(viewOfKey), endedSessionIds };
+  }
+}

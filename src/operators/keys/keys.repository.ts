@@ -1,0 +1,130 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import {
+  ADVISORY_LOCKS,
+  byCredential,
+  Database,
+  Lookup,
+  type Reader,
+  RowSet,
+  type Sql,
+  sql,
+  type Transaction,
+} from '../../infra/db';
+import { Keyset, type Page, type PageQuery } from '../../infra/http';
+import { uuid } from '../../infra/validation';
+import { ApiKey } from './api-key.entity';
+
+/** Without an operator, of any: the command line is given only the key or its id. */
+export type WhichKey = { operatorId?: string; id: string } | { keyHash: string };
+
+/** A column of a larger query. */
+export const keyNameOf = (operatorId: string, keyId: Sql): Sql =>
+  sql`(SELECT k.name FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId})`;
+
+const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestamp(), true)`;
+
+/**
+ * Issuing a key or a session shares this lock of its operator, and a revocation takes it alone. Unlike
+ * a row's lock it has a queue, so a busy key cannot keep its own revocation waiting.
+ */
+const ISSUING_LOCK = ADVISORY_LOCKS.issuing;
+
+const REVOCATIONS = new RowSet<Pick<ApiKey, 'id' | 'revokedAt' | 'mac'>>({
+  id: 'uuid',
+  revokedAt: 'timestamptz',
+  mac: 'hex',
+});
+
+@Injectable()
+export class KeysRepository {
+  /** Whose a key is never changes, and knowing it spares a sharded database a search of every shard. */
+  private readonly owners = new LRUCache<string, string>({ max: 10_000 });
+  private readonly ofOwner: Lookup<{ hash: string }, ApiKey>;
+  private readonly ofAnyone: (hash: string) => Promise<ApiKey | null>;
+
+  constructor(database: Database) {
+    const inForce = sql`SELECT * FROM api_keys WHERE ${IN_FORCE}`;
+    this.ofOwner = new Lookup(
+      database,
+      { hash: 'hex' },
+      (operatorId) => sql`${inForce} AND operator_id = ${operatorId} AND key_hash = asked.hash`,
+    );
+    this.ofAnyone = byCredential<ApiKey>(
+      database,
+      ({ keyHash }) => keyHash,
+      (hashes) => sql`${inForce} AND key_hash = ANY(${hashes})`,
+    );
+  }
+
+  /** Batched, since every request with a key begins here. */
+  async findInForce(hash: string): Promise<ApiKey | null> {
+    const owner = this.owners.get(hash);
+    const key = await (owner ? this.ofOwner.find(owner, { hash }) : this.ofAnyone(hash));
+    this.owners.set(hash, key?.operatorId);
+    return key;
+  }
+
+  /** If so, it cannot be revoked until the transaction ends. */
+  async holdInForce(tx: Reader, operatorId: string, id: string): Promise<boolean> {
+    await tx.rows(
+      sql`SELECT pg_advisory_xact_lock_shared(${ISSUING_LOCK}, hashtext(${operatorId}))`,
+    );
+    const held = await tx.rows(
+      sql`SELECT FROM api_keys WHERE operator_id = ${operatorId} AND id = ${id} AND ${IN_FORCE}`,
+    );
+    return held.length > 0;
+  }
+
+  async page(from: Reader, operatorId: string, query: PageQuery): Promise<Page<ApiKey>> {
+    const keyset = new Keyset(query, uuid);
+    const rows = await from.rows(
+      sql<ApiKey>`SELECT * FROM api_keys WHERE operator_id = ${operatorId} ${keyset.window('created_at', 'id')}`,
+    );
+    return keyset.page(rows, ({ createdAt, id }) => [createdAt, id]);
+  }
+
+  find(tx: Transaction, operatorId: string, id: string): Promise<ApiKey | null> {
+    return tx.repository(ApiKey).findOneBy({ operatorId, id });
+  }
+
+  async nameOf(tx: Transaction, operatorId: string, id: string): Promise<string | null> {
+    return (await this.find(tx, operatorId, id))?.name ?? null;
+  }
+
+  list(tx: Transaction, operatorId?: string): Promise<ApiKey[]> {
+    return tx.repository(ApiKey).find({
+      where: operatorId === undefined ? {} : { operatorId },
+      order: { operatorId: 'ASC', id: 'ASC' },
+    });
+  }
+
+  findAll(tx: Transaction, which: WhichKey): Promise<ApiKey[]> {
+    return tx.repository(ApiKey).find({ where: which, order: { operatorId: 'ASC' } });
+  }
+
+  /** It waits for all that the operator's keys are issuing, and they issue no more until the transaction ends. */
+  async lockAllOf(tx: Transaction, operatorId: string): Promise<ApiKey[]> {
+    await tx.rows(sql`SELECT pg_advisory_xact_lock(${ISSUING_LOCK}, hashtext(${operatorId}))`);
+    return tx.rows(sql<ApiKey>`
+      SELECT * FROM api_keys WHERE operator_id = ${operatorId} ORDER BY created_at, id FOR NO KEY UPDATE`);
+  }
+
+  /** Only the record of changes says which key made which. `makerId` is null for the command line. */
+  findMakers(tx: Reader, operatorId: string) {
+    return tx.rows(sql<{ id: string; makerId: string | null }>`
+      SELECT subject_id AS id, key_id AS maker_id FROM changes
+      WHERE operator_id = ${operatorId} AND subject = 'key' AND action = 'created'`);
+  }
+
+  /** False if the operator already has this key. */
+  insertIfNew(tx: Transaction, key: ApiKey): Promise<boolean> {
+    return tx.insertIfNew(ApiKey, key);
+  }
+
+  async saveRevocations(tx: Reader, operatorId: string, keys: ApiKey[]): Promise<void> {
+    await tx.rows(sql`
+      UPDATE api_keys k SET revoked_at = r.revoked_at, mac = r.mac FROM ${REVOCATIONS.of(keys)} r
+      WHERE k.operator_id = ${operatorId} AND k.id = r.id`);
+  }
+}

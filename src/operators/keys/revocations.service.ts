@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import { found, groupedBy, type Time } from '../../infra/common';
+import { Keyring } from '../../infra/crypto';
+import { Database, type Transaction } from '../../infra/db';
+import { endSessionsOfKeys } from '../auth/session-renewal';
+import { type ChangeDetails, ChangesService } from '../changes.service';
+import { DEMO_OPERATOR } from '../operator.entity';
+import { type ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
+import type { Revocation } from './key.dto';
+import { KeysRepository, type WhichKey } from './keys.repository';
+
+/** A revoked key, with what this revocation ended beside it. */
+export interface Revoked {
+  key: ApiKey;
+  revokedKeys: ApiKey[];
+  endedSessionIds: string[];
+}
+
+/**
+ * Sessions of 1.0.0 name no key, so any key of that time that could open sessions may have opened
+ * them. The demo's guests name no key either, but no key opened their sessions.
+ */
+const unnamedSessionsFrom = (key: ApiKey): Time | null =>
+  key.operatorId !== DEMO_OPERATOR && scopesOf(key).includes('sessions') ? key.createdAt : null;
+
+@Injectable()
+export class RevocationsService {
+  constructor(
+    private readonly database: Database,
+    private readonly keys: KeysRepository,
+    private readonly keyring: Keyring,
+    private readonly changes: ChangesService,
+  ) {}
+
+  /** `keyId` is the author's. Without one the author is the command line, which has no time limit. */
+  revoke(
+    which: WhichKey,
+    revocation: Partial<Revocation> = {},
+    keyId: string | null = null,
+  ): Promise<Revoked> {
+    return this.database[keyId ? 'transaction' : 'maintenance'](async (tx) => {
+      // Every match, or a forged copy under another operator could be revoked in the key's stead.
+      const all: Revoked[] = [];
+      for (const match of await this.keys.findAll(tx, which))
+        all.push(await this.revokeMatch(tx, match, revocation, keyId));
+      return found(all.find(({ key }) => this.isAuthentic(key)) ?? all[0], 'such key');
+    });
+  }
+
+  private async revokeMatch(
+    tx: Transaction,
+    match: ApiKey,
+    { reason, keepIssued }: Partial<Revocation>,
+    keyId: string | null,
+  ): Promise<Revoked> {
+    const { operatorId, id } = match;
+    const stored = await this.keys.lockAllOf(tx, operatorId);
+    const ids = keepIssued ? new Set([id]) : await this.withDescendants(tx, match);
+    const ending = keepIssued
+      ? []
+      : await tx.rows(endSessionsOfKeys(operatorId, [...ids], unnamedSessionsFrom(match)));
+    const sessionsOf = groupedBy(ending, (session) => session.keyId ?? id);
+
+    const now = await tx.now();
+    const family = stored.filter((key) => ids.has(key.id));
+    const revoked = family.filter((key) => !key.revokedAt).map((key) => this.revokedAt(key, now));
+    await this.keys.saveRevocations(tx, operatorId, revoked);
+
+    const revokedKeys = revoked.filter((key) => key.id !== id);
+    const endedMore = (key: ApiKey) =>
+      sessionsOf.has(key.id) || (key.id === id && revokedKeys.length > 0);
+    const again = family.filter((key) => key.revokedAt && endedMore(key));
+    const changeOf = ({ id: subjectId, role, name, revokedAt }: ApiKey): ChangeDetails => ({
+      subject: 'key',
+      subjectId,
+      action: 'revoked',
+      reason,
+      before: { role, name },
+      after: {
+        role,
+        name,
+        revokedAt,
+        sessionsEnded: sessionsOf.get(subjectId)?.length ?? 0,
+        ...(subjectId === id ? { keysRevoked: revokedKeys.length } : { revokedWith: id }),
+      },
+    });
+    await this.changes.recordAll(tx, { operatorId, keyId }, [...again, ...revoked].map(changeOf));
+    return {
+      key: [...revoked, ...family].find((key) => key.id === id) ?? match,
+      revokedKeys,
+      endedSessionIds: ending.map((session) => session.id),
+    };
+  }
+
+  /** The search goes on through revoked keys, since what they issued may have been kept. */
+  private async withDescendants(tx: Transaction, key: ApiKey): Promise<Set<string>> {
+    const makings = await this.keys.findMakers(tx, key.operatorId);
+    const madeBy = groupedBy(makings, ({ makerId }) => makerId);
+    const ids = new Set([key.id]);
+    for (const maker of ids) for (const { id } of madeBy.get(maker) ?? []) ids.add(id);
+    return ids;
+  }
+
+  /** A forged row keeps its bad MAC, because a new one would vouch for it. */
+  private revokedAt(key: ApiKey, revokedAt: Time): ApiKey {
+    const revoked = { ...key, revokedAt };
+    return this.isAuthentic(key) ? this.keyring.signed(KEY_MAC, revoked) : revoked;
+  }
+
+  private isAuthentic(key: ApiKey): boolean {
+    return this.keyring.isAuthentic(KEY_MAC, key);
+  }
+}

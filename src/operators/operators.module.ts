@@ -1,0 +1,33 @@
+import { Global, Module } from '@nestjs/common';
+import { Strangers } from './auth/failed-auth-throttle';
+import { RateLimiter } from './auth/rate-limiter';
+import { ChangesService } from './changes.service';
+import { CurrenciesController } from './currencies/currencies.controller';
+import { CurrenciesRepository } from './currencies/currencies.repository';
+import { CurrenciesService } from './currencies/currencies.service';
+import { KeysController } from './keys/keys.controller';
+import { KeysRepository } from './keys/keys.repository';
+import { KeysService } from './keys/keys.service';
+import { RevocationsService } from './keys/revocations.service';
+import { OperatorsRepository } from './operators.repository';
+import { OperatorsService } from './operators.service';
+
+const EXPORTED = [
+  ChangesService,
+  CurrenciesService,
+  KeysRepository,
+  KeysService,
+  OperatorsRepository,
+  OperatorsService,
+  RateLimiter,
+  Strangers,
+];
+
+/** Global, since every module records changes. */
+@Global()
+@Module({
+  controllers: [KeysController, CurrenciesController],
+  providers: [...EXPORTED, CurrenciesRepository, RevocationsService],
+  exports: EXPORTED,
+})
+export class OperatorsModule {}

@@ -1,0 +1,22 @@
+import { Injectable } from '@nestjs/common';
+import { found } from '../infra/common';
+import { Database } from '../infra/db';
+import type { Operator } from './operator.entity';
+import { OperatorsRepository } from './operators.repository';
+
+@Injectable()
+export class OperatorsService {
+  constructor(
+    private readonly database: Database,
+    private readonly operators: OperatorsRepository,
+  ) {}
+
+  all(): Promise<Operator[]> {
+    return this.database.read((tx) => this.operators.all(tx));
+  }
+
+  async get(id: string): Promise<Operator> {
+    const operator = await this.database.read((tx) => this.operators.find(tx, id));
+    return found(operator, `operator ${id}`);
+  }
+}

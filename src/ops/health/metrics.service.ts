@@ -1,0 +1,173 @@
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import type { FastifyInstance } from 'fastify';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Database, Standby } from '../../infra/db';
+import { handleInTurn, MAX_STALL_MS } from '../../infra/http';
+import { CommandsService } from '../../rounds';
+import { StreamsService } from '../../sessions';
+import { IntegrityService } from '../self-check/integrity.service';
+import { type Figure, HealthRepository } from './health.repository';
+import { WalletMetricsService } from './wallet-metrics.service';
+
+const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+const PATIENCE_MS = 2000;
+
+/** Prometheus metrics, on a port of their own so that they are never on the public one. */
+@Injectable()
+export class MetricsService implements OnModuleDestroy {
+  private readonly registry = new Registry();
+  private server: Server | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly standby: Standby,
+    private readonly health: HealthRepository,
+    private readonly commands: CommandsService,
+    private readonly streams: StreamsService,
+    private readonly integrity: IntegrityService,
+    private readonly wallets: WalletMetricsService,
+  ) {}
+
+  /** Gives the server, which has yet to listen. */
+  watch(fastify: FastifyInstance): Server {
+    collectDefaultMetrics({ register: this.registry });
+    this.timeRequests(fastify);
+    this.addCounters();
+    this.addGauges();
+    this.wallets.addTo(this.registry, PATIENCE_MS);
+    this.server = createServer((request, response) =>
+      handleInTurn(request, response, () => this.answer(request, response)),
+    ).setTimeout(MAX_STALL_MS);
+    return this.server;
+  }
+
+  onModuleDestroy(): void {
+    this.server?.close().closeAllConnections();
+  }
+
+  private answer(request: IncomingMessage, response: ServerResponse): void {
+    if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
+    this.registry.metrics().then(
+      (text) => response.writeHead(200, { 'Content-Type': this.registry.contentType }).end(text),
+      () => response.writeHead(500).end(),
+    );
+  }
+
+  private timeRequests(fastify: FastifyInstance): void {
+    const latency = new Histogram({
+      name: 'ventuno_request_seconds',
+      help: 'Time to answer a request',
+      labelNames: ['method', 'route', 'status'],
+      buckets: BUCKETS,
+      registers: [this.registry],
+    });
+    // `rate()` cannot see a series go from absent to 1, so an alert would miss the first errors.
+    fastify.addHook('onRoute', ({ method: methods, url: route }) => {
+      for (const method of [methods].flat()) {
+        if (method === 'HEAD' && !route.startsWith('/health/')) continue;
+        for (const status of [500, 503]) latency.zero({ method, route, status });
+      }
+    });
+    fastify.addHook('onResponse', ({ method, routeOptions }, reply, next) => {
+      latency.observe(
+        { method, route: routeOptions.url ?? '', status: reply.statusCode },
+        reply.elapsedTime / 1000,
+      );
+      next();
+    });
+  }
+
+  private addCounters(): void {
+    this.counter('rounds_total', 'Rounds that this server ended', 'status', this.commands.ended);
+    this.counter(
+      'heavy_reads_total',
+      'Reads for searches, reports and exports',
+      'source',
+      this.standby.reads,
+    );
+  }
+
+  private counter(name: string, help: string, label: string, counts: Record<string, number>): void {
+    const counter: Counter = new Counter({
+      name: `ventuno_${name}`,
+      help,
+      labelNames: [label],
+      registers: [this.registry],
+      collect: () => {
+        counter.reset();
+        for (const [value, count] of Object.entries(counts)) counter.inc({ [label]: value }, count);
+      },
+    });
+  }
+
+  private addGauges(): void {
+    const { pool } = this.database;
+    const read = (figure: Figure) => () => this.health.figure(figure);
+    this.gauge('pool_size', 'The most database connections allowed', () => pool.options.max);
+    this.gauge('pool_connections', 'Open database connections', () => pool.totalCount);
+    this.gauge('pool_idle_connections', 'Open connections not in use', () => pool.idleCount);
+    this.gauge('backlog', 'Requests waiting for the database', () => this.database.backlog);
+    this.gauge('streams', 'Open event streams', () => this.streams.all.length);
+    this.gauge('log_faults', 'Logs, rounds and entries that the sealer refused', read('logFaults'));
+    this.gauge(
+      'sealing_lag_seconds',
+      'Age of the oldest round or entry waiting to be sealed',
+      read('sealingLag'),
+    );
+    this.gauge(
+      'overdue_deadlines',
+      'Deadlines that lapsed over two seconds ago',
+      read('overdueDeadlines'),
+    );
+    this.gauge(
+      'witness_refusals',
+      'Logs that a witness refuses to cosign',
+      read('witnessRefusals'),
+    );
+    this.gauge(
+      'witness_lag_seconds',
+      'The longest that a witness has not cosigned a log',
+      read('witnessLag'),
+    );
+    this.gauge(
+      'sums_unlike_rows',
+      'Stretches whose kept sums are not those of their rows',
+      read('sumsUnlikeRows'),
+    );
+    this.gauge(
+      'stretches_amiss',
+      'Stretches in which the sweep found a round amiss',
+      read('stretchesAmiss'),
+    );
+    this.gauge(
+      'sweep_lag_seconds',
+      'How long ago the stalest stretch was held against its rows',
+      read('sweepLag'),
+    );
+    this.gauge(
+      'damaged_files',
+      'Faults that this server’s last self-check found',
+      async () => (await this.integrity.latest()).damage.length,
+    );
+    this.gauge(
+      'stuck_wallet_calls',
+      'Credits and rollbacks that failed or are held',
+      read('stuckCalls'),
+    );
+  }
+
+  /** NaN while the database is away or stalled, when the other metrics matter most. */
+  private gauge(name: string, help: string, read: () => number | Promise<number>): void {
+    const gauge: Gauge = new Gauge({
+      name: `ventuno_${name}`,
+      help,
+      registers: [this.registry],
+      collect: async () => {
+        const late = sleep(PATIENCE_MS, NaN, { ref: false });
+        gauge.set(await Promise.race([read(), late]).catch(() => NaN));
+      },
+    });
+  }
+}

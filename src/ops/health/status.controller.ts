@@ -1,0 +1,24 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Asker } from '../../infra/http';
+import { ANY_KEY, Asking, Operation } from '../../operators';
+import { AuditStatus } from './status.dto';
+import { StatusService } from './status.service';
+
+@ApiTags('Audit')
+@Controller('audit/status')
+export class StatusController {
+  constructor(private readonly status: StatusService) {}
+
+  @Operation({
+    id: 'getStatus',
+    summary:
+      'Read the operator’s alarms, what its wallet is owed, and how far sealing and witnesses lag',
+    callers: ANY_KEY,
+    returns: AuditStatus,
+  })
+  @Get()
+  get(@Asking() asker: Asker) {
+    return this.status.of(asker);
+  }
+}

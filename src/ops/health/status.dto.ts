@@ -1,0 +1,56 @@
+import { LOG_NAMES } from '../../evidence';
+import { orNull, Out } from '../../infra/http';
+import {
+  currency,
+  flag,
+  large,
+  list,
+  money,
+  object,
+  oneOfGrowing,
+  real,
+  text,
+  time,
+  uuid,
+} from '../../infra/validation';
+
+export const MAX_ALARMS = 100;
+export const OVERDUE_SECONDS = 30;
+
+export class Alarm {
+  @Out(
+    oneOfGrowing(['logs_stopped', 'round_refused', 'entry_refused', 'sums_unlike_rows']),
+    'What the sealer did, or the sweep found.',
+  )
+  kind!: string;
+  @Out(uuid, 'The round, or the entry of the books.', orNull) id!: string | null;
+  @Out(text('it was edited after it ended'), 'Why.') detail!: string;
+}
+
+export class OwedSum {
+  @Out(currency, 'The currency.') currency!: string;
+  @Out(money, 'What the operator’s wallet has yet to take.') amount!: number;
+  @Out(large(2), 'In so many credits and rollbacks.') calls!: number;
+}
+
+export class WitnessStanding {
+  @Out(text('witness.example/w1+1a2b3c4d+BAb…'), 'The witness’s verifier key.') key!: string;
+  @Out(oneOfGrowing(LOG_NAMES), 'The log.') log!: string;
+  @Out(large(1200), 'Of the last checkpoint that it cosigned.', orNull) size!: number | null;
+  @Out(time, 'When it did.', orNull) cosignedAt!: string | null;
+  @Out(real(12.5), 'Since then, or since it was added.') lagSeconds!: number;
+  @Out(text('the log has forked'), 'Why it will not cosign.', orNull) refusal!: string | null;
+}
+
+export class AuditStatus {
+  @Out(time, 'The server’s clock.') now!: string;
+  @Out(list(object(Alarm)), `The first ${MAX_ALARMS} that the host has not acknowledged.`)
+  alarms!: Alarm[];
+  @Out(real(0.2), 'The age of the oldest round or entry that waits to be sealed.')
+  sealingLagSeconds!: number;
+  @Out(large(0), `Open rounds whose deadline lapsed over ${OVERDUE_SECONDS} seconds ago.`)
+  overdueRounds!: number;
+  @Out(list(object(OwedSum)), 'By currency.') owed!: OwedSum[];
+  @Out(list(object(WitnessStanding)), 'Each witness with each log.') witnesses!: WitnessStanding[];
+  @Out(flag, 'The server that answered has passed its self-check.') intact!: boolean;
+}

@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import { Refusal } from '../../infra/common';
+import { Database } from '../../infra/db';
+import { ChangesService } from '../../operators';
+import { PlacesRepository, SeedsService, VoidsService } from '../../rounds';
+import { StuckCallsService } from '../../wallet';
+
+export interface Recovered {
+  operatorId: string;
+  seedsReplaced: number;
+  roundsVoided: number;
+  walletCallsHeld: number;
+  /** Rounds that are still open, and why. */
+  failures: { roundId: string; cause: string }[];
+}
+
+/** A restored backup holds seeds that may since have been shown, and debts that may since have been paid. */
+@Injectable()
+export class RecoveryService {
+  constructor(
+    private readonly database: Database,
+    private readonly seeds: SeedsService,
+    private readonly places: PlacesRepository,
+    private readonly voids: VoidsService,
+    private readonly calls: StuckCallsService,
+    private readonly changes: ChangesService,
+  ) {}
+
+  /** Safe to run again if it is interrupted. */
+  async recover(operatorId: string, reason: string): Promise<Recovered> {
+    const author = { operatorId, keyId: null };
+    const seedsReplaced = await this.database.maintenance((tx) =>
+      this.seeds.replaceAll(tx, operatorId),
+    );
+    const open = await this.places.ofOpenRounds(operatorId);
+    let roundsVoided = 0;
+    const failures: Recovered['failures'] = [];
+    for (const place of open) {
+      const { roundId } = place;
+      try {
+        await this.voids.voidAt(place, { ...author, roundId, reason, holdsCredits: true });
+        roundsVoided += 1;
+      } catch (error) {
+        // A command that was already under way may settle a round first.
+        if (error instanceof Refusal && error.code === 'round_over') continue;
+        failures.push({ roundId, cause: (error as Error).message });
+      }
+    }
+
+    return this.database.maintenance(async (tx) => {
+      const after = {
+        seedsReplaced,
+        roundsVoided,
+        walletCallsHeld: await this.calls.holdAll(tx, operatorId),
+      };
+      await this.changes.record(tx, author, {
+        subject: 'operator',
+        subjectId: operatorId,
+        action: 'recovered',
+        reason,
+        after,
+      });
+      return { operatorId, ...after, failures };
+    });
+  }
+}

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { UsageError } from '../../infra/common';
+import { adoptRun, Database, HALTS, RestoreGuard, SERVERS_OF_THIS_RUN } from '../../infra/db';
+import { ChangesService, OperatorsService } from '../../operators';
+import { ConnectionsService } from '../../wallet';
+import { WitnessesService } from '../../witnesses';
+import { type Recovered, RecoveryService } from './recovery.service';
+
+type Report = (recovered: Recovered) => void;
+
+/** The three ways in which the host lets play go on, on a database that is not the one last played on. */
+@Injectable()
+export class RestoresService {
+  constructor(
+    private readonly database: Database,
+    private readonly guard: RestoreGuard,
+    private readonly recovery: RecoveryService,
+    private readonly operators: OperatorsService,
+    private readonly wallets: ConnectionsService,
+    private readonly witnesses: WitnessesService,
+    private readonly changes: ChangesService,
+  ) {}
+
+  /** Play is halted until the last operator is done, so it is safe to interrupt and to run again. */
+  async recover(reason: string, report: Report): Promise<void> {
+    const operatorIds = await this.findOperators();
+    await this.guard.whileRecovering(async () => {
+      for (const id of operatorIds) report(await this.recovery.recover(id, reason));
+    });
+  }
+
+  /** A copy has production's keys, so a wallet or witness would take its calls for real. */
+  async prepareCopy(reason: string, report: Report): Promise<void> {
+    const operatorIds = await this.findOperators();
+    if ((await this.database.rows(SERVERS_OF_THIS_RUN)).length > 0)
+      throw new UsageError(
+        'Servers are running on this database, or have played on it since PostgreSQL started, so it may be production. If it is the copy, stop its servers and restart its PostgreSQL.',
+      );
+    for (const id of operatorIds) await this.wallets.disconnectAll(id, reason);
+    for (const { operatorId, key } of await this.witnesses.list())
+      await this.witnesses.remove(operatorId, { key }, reason);
+    await this.recover(reason, report);
+  }
+
+  /** This takes the host's word that nothing was lost, unless the database shows otherwise. */
+  async confirmMove(reason: string): Promise<void> {
+    const operatorIds = await this.findOperators();
+    await this.database.maintenance(async (tx) => {
+      const found = await this.guard.load(tx);
+      if (found.halt) throw new UsageError(`--nothing-lost cannot be used. ${HALTS[found.halt]}`);
+      if (found.isSameDatabase && found.isSameRun) return;
+      if (!found.hasSameTables && found.secondsSinceCutOff !== null)
+        throw new UsageError(
+          '--nothing-lost cannot be used, because this dump was taken while a server was running. Stop the servers with SIGTERM and move the database again, or run "ventuno recover".',
+        );
+      await tx.rows(adoptRun(found, true));
+      for (const operatorId of operatorIds) {
+        await this.changes.record(
+          tx,
+          { operatorId, keyId: null },
+          { subject: 'operator', subjectId: operatorId, action: 'database_moved', reason },
+        );
+      }
+    });
+  }
+
+  private async findOperators(): Promise<string[]> {
+    const operators = await this.operators.all();
+    if (operators.length > 0) return operators.map(({ id }) => id);
+    throw new UsageError('Nothing to recover: this database has no operators. Check DATABASE_URL.');
+  }
+}

@@ -1,0 +1,142 @@
+import type { Covered, Keyring } from '../../infra/crypto';
+import { type ColumnTypes, type Owned, type Sql, sql } from '../../infra/db';
+import { ENTRY_MAC, LEAF_MAC, type QueuedEntry, type QueuedLeaf } from '../../log';
+import { type ApiKey, KEY_MAC } from '../../operators';
+import { STRETCH_MAC, stretchColumns, type SummedStretch } from '../../reports';
+import { LENIENT_PLACE, PLACE_MAC, type SignedPlace } from '../../rounds';
+import { type Session, SESSION_MAC } from '../../sessions';
+import {
+  type CustomGame,
+  GAME_MAC,
+  type GameAndCurrency,
+  type TableVersion,
+  VERSION_MAC,
+} from '../../tables';
+import { boundTo, boundToOf, CALL_MAC, type OperatorWallet, type WalletCall } from '../../wallet';
+import { type Witness, WITNESS_MAC } from '../../witnesses';
+
+/** A table whose rows hold MACs or ciphertexts, and how one is moved to another secret. */
+export interface KeyedTable<Row = Owned & Record<string, unknown>> {
+  table: string;
+  /** Its primary key, in the order of its index. */
+  key: Partial<ColumnTypes<Row>>;
+  /** The fields that begin with a secret's id. */
+  fields: (keyof Row & string)[];
+  /** What to read of the row `p`, if not all of it. */
+  columns?: (operatorId: string) => Sql;
+  /** Which rows matter, if not all. */
+  where?: Sql;
+  /** Play checks its version, which must rise. */
+  isVersioned?: boolean;
+  /** Null if it is not authentic: a new MAC would vouch for it. */
+  renew(row: Row, keyring: Keyring): Row | null;
+}
+
+const signedAgain =
+  <Covers>(covered: Covered<Covers>) =>
+  <Row extends Covers & { mac: string }>(row: Row, keyring: Keyring): Row | null =>
+    keyring.isAuthentic(covered, row) ? keyring.signed(covered, row) : null;
+
+const keyed = <Row>(description: KeyedTable<Row>) => description as unknown as KeyedTable;
+
+/** A test holds this list against the schema. Analyses are left out, and simply worked out again. */
+export const KEYED_TABLES: KeyedTable[] = [
+  keyed<ApiKey>({
+    table: 'api_keys',
+    key: { operatorId: 'text', id: 'uuid' },
+    fields: ['mac'],
+    renew: signedAgain(KEY_MAC),
+  }),
+  keyed<CustomGame>({
+    table: 'games',
+    key: { operatorId: 'text', id: 'text' },
+    fields: ['mac'],
+    renew: signedAgain(GAME_MAC),
+  }),
+  keyed<TableVersion & GameAndCurrency>({
+    table: 'table_versions',
+    key: { operatorId: 'text', tableId: 'text', version: 'int' },
+    fields: ['mac'],
+    columns(operatorId) {
+      const itsTable = sql`tables t WHERE t.operator_id = ${operatorId} AND t.id = p.table_id`;
+      return sql`p.*, (SELECT game_id FROM ${itsTable}), (SELECT currency FROM ${itsTable})`;
+    },
+    renew: signedAgain(VERSION_MAC),
+  }),
+  keyed<Witness>({
+    table: 'witnesses',
+    key: { operatorId: 'text', key: 'text' },
+    fields: ['mac'],
+    renew: signedAgain(WITNESS_MAC),
+  }),
+  keyed<OperatorWallet>({
+    table: 'operator_wallets',
+    key: { id: 'uuid', operatorId: 'text' },
+    fields: ['encryptedSecret'],
+    renew(wallet, keyring) {
+      const encryptedSecret = keyring.reencrypt(
+        `wallet-secret/${wallet.operatorId}`,
+        boundToOf(wallet),
+        wallet.encryptedSecret,
+      );
+      return encryptedSecret === wallet.encryptedSecret ? null : { ...wallet, encryptedSecret };
+    },
+  }),
+  keyed<SignedPlace>({
+    table: 'places',
+    key: { operatorId: 'text', playerId: 'text', tableId: 'text' },
+    fields: ['mac', 'encryptedSeed', 'nextEncryptedSeed'],
+    columns: () => LENIENT_PLACE,
+    isVersioned: true,
+    renew(place, keyring) {
+      if (!keyring.isAuthentic(PLACE_MAC, place)) return null;
+      const name = `seed/${place.operatorId}` as const;
+      return keyring.signed(PLACE_MAC, {
+        ...place,
+        version: place.version + 1,
+        encryptedSeed: keyring.reencrypt(name, place.roundId ?? '', place.encryptedSeed),
+        nextEncryptedSeed: keyring.reencrypt(name, place.nextRoundId, place.nextEncryptedSeed),
+      });
+    },
+  }),
+  keyed<Session>({
+    table: 'sessions',
+    key: { id: 'uuid', operatorId: 'text' },
+    fields: ['mac', 'encryptedReference'],
+    renew(session, keyring) {
+      const owner = boundTo({ ...session, sessionId: session.id });
+      const encryptedReference = keyring.reencrypt(
+        `reference/${session.operatorId}`,
+        owner,
+        session.encryptedReference,
+      );
+      return signedAgain(SESSION_MAC)({ ...session, encryptedReference }, keyring);
+    },
+  }),
+  keyed<WalletCall>({
+    table: 'wallet_calls',
+    key: { id: 'uuid', operatorId: 'text' },
+    fields: ['mac'],
+    where: sql`status IN ('pending', 'held')`,
+    renew: signedAgain(CALL_MAC),
+  }),
+  keyed<QueuedLeaf>({
+    table: 'seal_queue',
+    key: { roundId: 'uuid', operatorId: 'text' },
+    fields: ['mac'],
+    renew: signedAgain(LEAF_MAC),
+  }),
+  keyed<QueuedEntry>({
+    table: 'book_queue',
+    key: { id: 'uuid', operatorId: 'text' },
+    fields: ['mac'],
+    renew: signedAgain(ENTRY_MAC),
+  }),
+  keyed<SummedStretch>({
+    table: 'stretches',
+    key: { operatorId: 'text', startsAt: 'timestamptz' },
+    fields: ['mac'],
+    columns: stretchColumns,
+    renew: signedAgain(STRETCH_MAC),
+  }),
+];

@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import { KEY_REPLACED, type Retirement } from '../../evidence';
+import type { Secret } from '../../infra/crypto';
+import { Database, type Reader } from '../../infra/db';
+import { booksOf, NotaryService, roundLogOf, SealedLogService } from '../../log';
+import { ChangesService, OperatorsRepository } from '../../operators';
+import { type PlaceKey, SeedsService } from '../../rounds';
+import { LeakRepository, type Outsiders } from './leak.repository';
+
+export interface Aftermath extends Outsiders {
+  operatorId: string;
+  retirement: Retirement;
+  /** Absent when an earlier run did the work. */
+  seeds?: number;
+  openRounds?: number;
+}
+
+/** What a leak takes beyond a rotation: new seeds, and a new signing key. */
+@Injectable()
+export class LeakService {
+  constructor(
+    private readonly database: Database,
+    private readonly operators: OperatorsRepository,
+    private readonly leaks: LeakRepository,
+    private readonly seeds: SeedsService,
+    private readonly log: SealedLogService,
+    private readonly notary: NotaryService,
+    private readonly changes: ChangesService,
+  ) {}
+
+  async replaceSeeds(operatorId: string): Promise<{ seeds: number; openRounds: number }> {
+    const counts = { seeds: 0, openRounds: 0 };
+    for (let after: PlaceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
+      const from: PlaceKey = after;
+      const done = await this.database.maintenance((tx) => this.seeds.giveUpAfter(tx, from));
+      counts.seeds += done.seeds;
+      counts.openRounds += done.openRounds;
+      after = done.last;
+    }
+    return counts;
+  }
+
+  /**
+   * Once every server signs with the new key, so that no note by the old one is past the sizes that this records.
+   * False if a log's last checkpoint has been edited.
+   */
+  retireKey(operatorId: string, leaked: Secret, reason?: string): Promise<boolean> {
+    return this.database.maintenance(async (tx) => {
+      await this.operators.lock(tx, operatorId);
+      if (await this.retirementOf(tx, operatorId)) return true;
+      const rounds = await this.log.signAgain(tx, roundLogOf(operatorId));
+      const books = await this.log.signAgain(tx, booksOf(operatorId));
+      if (rounds === null || books === null) return false;
+      const after: Retirement = {
+        retiredKey: this.notary.verifierKey(operatorId, leaked),
+        verifierKey: this.notary.verifierKey(operatorId),
+        rounds,
+        books,
+      };
+      // They are on notes by the old key.
+      await this.leaks.dropCosignatures(tx, operatorId);
+      const change = {
+        subject: 'operator',
+        subjectId: operatorId,
+        action: KEY_REPLACED,
+        reason,
+        after,
+      } as const;
+      await this.changes.record(tx, { operatorId, keyId: null }, change);
+      return true;
+    });
+  }
+
+  /** Null for an operator that is younger than the leak. */
+  async aftermathOf(operatorId: string): Promise<Aftermath | null> {
+    const retirement = await this.database.maintenance((tx) => this.retirementOf(tx, operatorId));
+    const outsiders = await this.leaks.outsidersOf(this.database, operatorId);
+    return retirement ? { operatorId, retirement, ...outsiders } : null;
+  }
+
+  private retirementOf(tx: Reader, operatorId: string): Promise<Retirement | undefined> {
+    return this.leaks.retirementFor(tx, operatorId, this.notary.verifierKey(operatorId));
+  }
+}

@@ -1,0 +1,44 @@
+import { UsageError } from '../../infra/common';
+import type { Keyring } from '../../infra/crypto';
+import type { Installation } from '../../infra/db';
+
+/** What a rotation first changes in the installation's row. Null if it has begun already, or is over. */
+export function beginning(
+  state: Installation,
+  keyring: Keyring,
+  isLeaked: boolean,
+): Partial<Installation> | null {
+  const {
+    given,
+    previous,
+    signing: [signing],
+  } = keyring;
+  if (!previous)
+    throw new UsageError(
+      'VENTUNO_PREVIOUS_SECRET must be the old secret, and VENTUNO_SECRET the new.',
+    );
+  const hasSwitched = state.fingerprint === given.fingerprint;
+  if (hasSwitched && state.previousFingerprint !== previous.fingerprint) {
+    throw new UsageError(
+      'VENTUNO_SECRET is the database’s secret already, and VENTUNO_PREVIOUS_SECRET is not the one before it. Are the two swapped?',
+    );
+  }
+  if (!hasSwitched && (state.isMoving || state.leakedRoot))
+    throw new UsageError(
+      'A rotation the other way is under way: swap VENTUNO_SECRET and VENTUNO_PREVIOUS_SECRET, and finish that.',
+    );
+  const retires = isLeaked && !state.leaked.includes(previous.fingerprint);
+  if (hasSwitched && !retires) return null;
+
+  const switching = hasSwitched
+    ? {}
+    : { fingerprint: given.fingerprint, previousFingerprint: previous.fingerprint, isMoving: true };
+  const next = { ...switching, epoch: state.epoch + 1 };
+  if (!retires) return { ...next, signingRoot: signing.wrappedBy(given) };
+  if (signing.fingerprint === given.fingerprint)
+    throw new UsageError(
+      'VENTUNO_SECRET has been this database’s before, so the leak reveals its keys: make a new one.',
+    );
+  const leaked = [...new Set([...state.leaked, previous.fingerprint, signing.fingerprint])];
+  return { ...next, signingRoot: null, leakedRoot: signing.wrappedBy(given), leaked };
+}

@@ -1,0 +1,71 @@
+import { clearTimeout, setTimeout } from 'node:timers';
+import { Injectable } from '@nestjs/common';
+import { type Time, timeOf } from '../../infra/common';
+import { Log } from '../../infra/config';
+import { Database, RestoreGuard } from '../../infra/db';
+import { checkInstallation, type Integrity, SelfCheck } from '../../infra/integrity';
+import { Background } from '../../infra/jobs';
+import { BooksService } from '../../log';
+import { OperatorsService } from '../../operators';
+
+type Finding = Integrity & { checkedAt: Time };
+
+const DAY_MS = 86_400_000;
+const OVERDUE_MS = 60_000;
+
+/** Holds the installation against its manifest at start and daily, and tells each operator's books. */
+@Injectable()
+export class IntegrityService {
+  private last: Promise<Finding> | undefined;
+  /** The last finding that each operator's books have. */
+  private readonly recorded = new Map<string, Finding>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly operators: OperatorsService,
+    private readonly books: BooksService,
+    private readonly log: Log,
+    private readonly verdict: SelfCheck,
+    background: Background,
+    guard: RestoreGuard,
+  ) {
+    guard.onRewind(() => this.recorded.clear());
+    const again = () => this.check().then(() => false);
+    background.every(DAY_MS, 'checking the installation', again, { pausesFirst: true });
+    background.every(10_000, 'recording the self-check', async () => {
+      for (const { id } of await this.operators.all()) await this.recordFor(id);
+      return false;
+    });
+  }
+
+  /** The last check that has ended. Only the first is waited for, since a busy server reads slowly. */
+  latest(): Promise<Finding> {
+    return (this.last ??= this.examine());
+  }
+
+  async check(root?: string): Promise<void> {
+    this.last = Promise.resolve(await this.examine(root));
+  }
+
+  async recordFor(operatorId: string): Promise<void> {
+    const finding = await this.latest();
+    if (this.recorded.get(operatorId) === finding) return;
+    const { version, digest, rulesDigest, intact } = finding;
+    await this.database.transactionAbout(operatorId, async (tx) =>
+      this.books.write(tx, operatorId, [
+        { type: 'software', at: await tx.now(), version, digest, rulesDigest, intact },
+      ]),
+    );
+    this.recorded.set(operatorId, finding);
+  }
+
+  private async examine(root?: string): Promise<Finding> {
+    // A read of a hung disk cannot be called off, only reported.
+    const alarm = setTimeout(() => this.log.error({}, 'the self-check is overdue'), OVERDUE_MS);
+    const found = await checkInstallation(root).finally(() => clearTimeout(alarm));
+    this.verdict.hasPassed = found.intact;
+    if (!found.intact)
+      this.log.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
+    return { ...found, checkedAt: timeOf(Date.now()) };
+  }
+}

@@ -1,7 +1,0 @@
-import { Injectable } from '@nestjs/common';
-
-/** The verdict of this server's last check of its own files, for those that may not import the check. */
-@Injectable()
-export class SelfCheck {
-  hasPassed = false;
-}

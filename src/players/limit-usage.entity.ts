@@ -1,0 +1,21 @@
+import { Entity } from 'typeorm';
+import type { CalendarUnit, Time } from '../infra/common';
+import { BigIntColumn, NameColumn, primary, TextColumn, TimeColumn } from '../infra/db';
+
+/**
+ * What a limited player has staked in one period, and been paid on those stakes. Play keeps it, so
+ * that a limit costs the same whatever their history. It can always be counted again from the ledger.
+ */
+@Entity('limit_tallies')
+export class TallyRow {
+  @NameColumn(primary) operatorId!: string;
+  @NameColumn(primary) playerId!: string;
+  @NameColumn(primary) currency!: string;
+  @TextColumn(primary) period!: CalendarUnit;
+  @TimeColumn() startsAt!: Time;
+  @TimeColumn() resetsAt!: Time;
+  @BigIntColumn() staked!: number;
+  @BigIntColumn() paid!: number;
+}
+
+export type Tally = Omit<TallyRow, 'operatorId' | 'playerId'>;

@@ -1,0 +1,65 @@
+import type { Time } from '../infra/common';
+import { type Limited, periodAt } from './limit-periods';
+import type { Tally } from './limit-usage.entity';
+import { isTallyFor } from './protection';
+
+/** A change to each of a player's tallies whose period had begun by `stakedAt`. */
+export interface TallyChange {
+  playerId: string;
+  currency: string;
+  stakedAt: Time;
+  staked: number;
+  paid: number;
+}
+
+export interface Tallied extends Limited {
+  tallies: Tally[] | null;
+  /** Of the wallet's last entry. */
+  postedAt: Time | null;
+}
+
+/** An empty tally for each present period that the player has a limit in. */
+export function blankTallies(player: Limited, now: Time, currency?: string): Tally[] {
+  const blanks: Tally[] = [];
+  for (const limit of player.limits) {
+    if ((currency ?? limit.currency) !== limit.currency || blanks.some(isTallyFor(limit))) continue;
+    const { from, to } = periodAt(player, limit.period, now);
+    blanks.push({
+      currency: limit.currency,
+      period: limit.period,
+      startsAt: from,
+      resetsAt: to,
+      staked: 0,
+      paid: 0,
+    });
+  }
+  return blanks;
+}
+
+/**
+ * The present tallies, and those of them that are `fresh` since their last period is over. Null if
+ * the ledger must be counted: one was never made, the clock has stepped back out of its period, or
+ * the wallet has an entry in the new period already.
+ */
+export function talliesAt(player: Tallied, currency: string, now: Time) {
+  const [tallies, fresh]: [Tally[], Tally[]] = [[], []];
+  for (const blank of blankTallies(player, now, currency)) {
+    const kept = player.tallies?.find(isTallyFor(blank));
+    const isUntouched = !player.postedAt || player.postedAt < blank.startsAt;
+    if (kept?.startsAt === blank.startsAt) tallies.push(kept);
+    else if (kept && kept.resetsAt <= blank.startsAt && isUntouched) fresh.push(blank);
+    else return null;
+  }
+  return { tallies: [...tallies, ...fresh], fresh };
+}
+
+/**
+ * Shares a payout among a round's stakes, oldest first, so that the shares from any stake onwards
+ * add up to their part of it, rounded down. Then it counts in the periods of those stakes.
+ */
+export function sharesOf(paid: number, stakes: number[]): number[] {
+  const all = stakes.reduce((sum, stake) => sum + stake, 0);
+  const partOf = (staked: number) => Number((BigInt(paid) * BigInt(staked)) / BigInt(all));
+  let left = all;
+  return stakes.map((stake) => partOf(left) - partOf((left -= stake)));
+}

@@ -1,0 +1,43 @@
+import { Body, Controller, Get, Patch } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Asker } from '../infra/http';
+import {
+  ANY_KEY,
+  Asking,
+  Caller,
+  type KeyCaller,
+  Operation,
+  OperatorChange,
+  OperatorStatus,
+  withScope,
+} from '../operators';
+import { OperatorService } from './policy.service';
+
+@ApiTags('Protection')
+@Controller('operator')
+export class OperatorController {
+  constructor(private readonly operator: OperatorService) {}
+
+  @Operation({
+    id: 'getOperator',
+    summary: 'Read whether the operator’s play is open, and its policy',
+    callers: ANY_KEY,
+    returns: OperatorStatus,
+  })
+  @Get()
+  get(@Caller() caller: KeyCaller) {
+    return this.operator.get(caller.operatorId);
+  }
+
+  @Operation({
+    id: 'changeOperator',
+    summary: 'Close or reopen all of the operator’s play, or set its policy',
+    description: 'Rounds under way can still be finished.',
+    ...withScope('tables'),
+    returns: OperatorStatus,
+  })
+  @Patch()
+  change(@Caller() caller: KeyCaller, @Body() change: OperatorChange, @Asking() asker: Asker) {
+    return this.operator.change(caller, change, asker);
+  }
+}

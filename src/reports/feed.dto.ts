@@ -1,0 +1,63 @@
+import { In, optional, Out } from '../infra/http';
+import {
+  currency,
+  gameId,
+  integer,
+  large,
+  list,
+  money,
+  object,
+  playerId,
+  tableId,
+  time,
+  uuid,
+} from '../infra/validation';
+import { roundStatus, seat, SideBet } from '../rounds';
+
+export const ROUNDS_A_PAGE = 500;
+
+export class FeedQuery {
+  @In(
+    integer(0, Number.MAX_SAFE_INTEGER),
+    'The `nextIndex` of the page before; 0 by default.',
+    optional,
+  )
+  fromIndex?: number;
+  @In(
+    integer(1, ROUNDS_A_PAGE, ROUNDS_A_PAGE),
+    `How many rounds; ${ROUNDS_A_PAGE} by default.`,
+    optional,
+  )
+  limit?: number;
+}
+
+class FeedSideBet extends SideBet {
+  @Out(seat, 'Its seat.') seat!: number;
+}
+
+export class FeedItem {
+  @Out(large(17), 'The round’s place in the log, which all of its players share.') index!: number;
+  @Out(uuid, 'The round.') roundId!: string;
+  @Out(playerId, 'The player.') playerId!: string;
+  @Out(uuid, 'The session that placed the bet.') sessionId!: string;
+  @Out(tableId, 'Its table.') tableId!: string;
+  @Out(gameId, 'Its game.') gameId!: string;
+  @Out(currency, 'The currency of the amounts.') currency!: string;
+  @Out(roundStatus, '`settled` or `void`.') status!: string;
+  @Out(time, 'When its first bet was placed.') startedAt!: string;
+  @Out(time, 'When it ended.') endedAt!: string;
+  @Out(list(seat), 'The player’s seats.') seats!: number[];
+  @Out(money, 'All of the player’s stakes.') staked!: number;
+  @Out(money, 'All that came back to the player.') paid!: number;
+  @Out(list(object(FeedSideBet)), 'The player’s side bets, which `staked` and `paid` include.')
+  sideBets!: FeedSideBet[];
+}
+
+export class Feed {
+  @Out(
+    list(object(FeedItem)),
+    'Oldest first, with whole rounds only. Empty when there is nothing new.',
+  )
+  items!: FeedItem[];
+  @Out(large(500), 'The `fromIndex` to ask with next.') nextIndex!: number;
+}

@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import { leafHashOf, type RoundRecord } from '../evidence';
+import { feltAfter } from '../game/engine';
+import { toHex } from '../game/fairness';
+import { Refusal } from '../infra/common';
+import { nodeHashes } from '../infra/crypto';
+import { type Asker, HeavyReads } from '../infra/http';
+import { checkSealed, roundLogOf, SealedLogService } from '../log';
+import { endedRecordOf, RoundsRepository, unpack } from '../rounds';
+import { type Feed, type FeedItem, type FeedQuery, ROUNDS_A_PAGE } from './feed.dto';
+
+/** Follows the round log, whose indexes have no gaps and never change, as times and ids would. */
+@Injectable()
+export class WarehouseFeedService {
+  constructor(
+    private readonly heavy: HeavyReads,
+    private readonly log: SealedLogService,
+    private readonly rounds: RoundsRepository,
+  ) {}
+
+  page(asker: Asker, { fromIndex = 0, limit = ROUNDS_A_PAGE }: FeedQuery): Promise<Feed> {
+    const log = roundLogOf(asker.operatorId);
+    return this.heavy.step(asker, async (reader) => {
+      const { size } = await this.log.checkpoint(log, undefined, reader);
+      checkSealed(log, size, fromIndex);
+      const indexes = Array.from(
+        { length: Math.min(limit, size - fromIndex) },
+        (_, more) => fromIndex + more,
+      );
+      const feed: Feed = { items: [], nextIndex: fromIndex };
+      for (const row of await this.rounds.findSealed(reader, log.operatorId, indexes)) {
+        const record = endedRecordOf(unpack(row), row);
+        if (row.index !== feed.nextIndex || toHex(leafHashOf(nodeHashes, record)) !== row.leafHash)
+          break;
+        feed.items.push(...itemsOf(feed.nextIndex++, record));
+      }
+      // Passing over it would lose a round in silence, and giving it would pass an edit on.
+      if (indexes.length > 0 && feed.nextIndex === fromIndex)
+        throw new Refusal(
+          'not_sealed',
+          `The round at index ${fromIndex} was edited or removed after it was sealed.`,
+        );
+      return feed;
+    });
+  }
+}
+
+function itemsOf(index: number, record: RoundRecord): FeedItem[] {
+  const { id: roundId, tableId, gameId, currency, status, startedAt, endedAt } = record;
+  const round = { index, roundId, tableId, gameId, currency, status, startedAt, endedAt };
+  const sideBets = feltAfter(record.events).seats.flatMap(({ seat, sideBets: placed }) =>
+    placed.map((sideBet) => ({ seat, ...sideBet })),
+  );
+  return record.players.map(({ playerId, sessionId, seats, staked, paid }) => ({
+    ...round,
+    playerId,
+    sessionId,
+    seats,
+    staked,
+    paid,
+    sideBets: sideBets.filter(({ seat }) => seats.includes(seat)),
+  }));
+}

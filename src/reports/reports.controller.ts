@@ -1,0 +1,112 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { type Asker, CSV, PeriodQuery } from '../infra/http';
+import { ANY_KEY, Asking, Operation } from '../operators';
+import { Reconciliation } from './reconciliation.dto';
+import { ReconciliationService } from './reconciliation.service';
+import { ReturnsQuery, ReturnsReport } from './returns.dto';
+import { ReturnsService } from './returns.service';
+import { PlayerRevenueQuery, PlayerRevenueReport, RevenueReport } from './revenue.dto';
+import { RevenueService } from './revenue.service';
+import { SummedQuery } from './rollups/rollup.dto';
+
+@ApiTags('Reports')
+@Controller('audit/reports')
+export class ReportsController {
+  constructor(
+    private readonly revenue: RevenueService,
+    private readonly reconciliations: ReconciliationService,
+    private readonly returns: ReturnsService,
+  ) {}
+
+  @Operation({
+    id: 'getRevenue',
+    summary: 'Report rounds, stakes, payouts, voids and revenue',
+    callers: ANY_KEY,
+    returns: RevenueReport,
+  })
+  @Get('revenue')
+  getRevenue(@Asking() asker: Asker, @Query() query: SummedQuery) {
+    return this.revenue.report(asker, query);
+  }
+
+  @Operation({
+    id: 'downloadRevenue',
+    summary: 'Download the revenue report’s rows as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('revenue.csv')
+  downloadRevenue(@Asking() asker: Asker, @Query() query: SummedQuery) {
+    return this.revenue.csv(asker, query);
+  }
+
+  @Operation({
+    id: 'getRevenueByPlayer',
+    summary: 'Report the same by player',
+    callers: ANY_KEY,
+    returns: PlayerRevenueReport,
+  })
+  @Get('players')
+  getByPlayer(@Asking() asker: Asker, @Query() query: PlayerRevenueQuery) {
+    return this.revenue.byPlayer(asker, query);
+  }
+
+  @Operation({
+    id: 'downloadRevenueByPlayer',
+    summary: 'Download the revenue by player as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('players.csv')
+  downloadByPlayer(@Asking() asker: Asker, @Query() query: PlayerRevenueQuery) {
+    return this.revenue.byPlayerCsv(asker, query);
+  }
+
+  @Operation({
+    id: 'downloadVoids',
+    summary: 'Download who voided which rounds and why as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('voids.csv')
+  downloadVoids(@Asking() asker: Asker, @Query() query: PeriodQuery) {
+    return this.revenue.voidsCsv(asker, query);
+  }
+
+  @Operation({
+    id: 'getReconciliation',
+    summary: 'Reconcile balances with the movements between them',
+    callers: ANY_KEY,
+    returns: Reconciliation,
+  })
+  @Get('reconciliation')
+  getReconciliation(@Asking() asker: Asker, @Query() query: SummedQuery) {
+    return this.reconciliations.report(asker, query);
+  }
+
+  @Operation({
+    id: 'downloadReconciliation',
+    summary: 'Download the reconciliation as CSV',
+    callers: ANY_KEY,
+    returns: CSV,
+  })
+  @Get('reconciliation.csv')
+  downloadReconciliation(@Asking() asker: Asker, @Query() query: SummedQuery) {
+    return this.reconciliations.csv(asker, query);
+  }
+
+  @Operation({
+    id: 'getReturns',
+    summary: 'Compare each game’s actual return with its theoretical one',
+    description:
+      'It also checks the cards dealt and each payout, and counts departures from the strategy.',
+    callers: ANY_KEY,
+    returns: ReturnsReport,
+    refusals: ['not_found'],
+  })
+  @Get('returns')
+  getReturns(@Asking() asker: Asker, @Query() query: ReturnsQuery) {
+    return this.returns.report(asker, query);
+  }
+}

@@ -1,0 +1,119 @@
+import { Injectable } from '@nestjs/common';
+import type { Price } from '../game/analysis';
+import { type Exact, type ExactAsText, parseSums, type Time } from '../infra/common';
+import { allOf, type Reader, type Sql, sql, verbatim } from '../infra/db';
+import { type Period, within } from '../infra/http';
+import { keyNameOf } from '../operators';
+import {
+  ENDED_ROUND,
+  type EndedRound,
+  endedRounds,
+  type Filter,
+  finishes,
+  pinnedTerms,
+  PLAYERS,
+  type RoundRow,
+  sideTakings,
+} from '../rounds';
+import type { Pinned } from '../tables';
+import {
+  type FinishedRound,
+  type PlayerRevenue,
+  REVENUE_SUMS,
+  type RevenueRow,
+} from './revenue.dto';
+import type { Coverage } from './rollups/coverage';
+import { OF_ROUNDS } from './rollups/rollup-tables';
+
+export type Settled = Pick<EndedRound, 'id' | 'gameId' | 'currency' | 'endedAt' | 'events'>;
+
+/** `fromSeq` is null for a void. */
+export type Ended = Omit<FinishedRound, keyof Price> & { fromSeq: number | null };
+
+/** Which settled rounds the return monitor reads. */
+export type Watched = Period & { operatorId: string; gameId?: string; currency?: string };
+
+const ended = (operatorId: string, period: Period): Sql =>
+  sql`rounds r WHERE operator_id = ${operatorId} AND ${within('ended_at', period)}`;
+
+const settled = ({ operatorId, gameId, currency, ...period }: Watched): Sql => sql`
+  ${ended(operatorId, period)} AND status = 'settled'
+  AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`;
+
+const total = (amount: string, status: string) =>
+  verbatim(`round(coalesce(sum(${amount}) FILTER (WHERE status = '${status}'), 0)::numeric)`);
+
+/** A `RevenueTotal`'s sums, over rows with the columns of `round_sums`. */
+const SUMS = sql`
+  ${total('rounds', 'settled')} AS rounds, ${total('staked', 'settled')} AS stakes,
+  ${total('paid', 'settled')} AS payouts, ${total('staked - paid', 'settled')} AS gross_gaming_revenue,
+  ${total('rounds', 'void')} AS voids, ${total('paid', 'void')} AS refunds,
+  ${total('side_staked', 'settled')} AS side_bet_stakes, ${total('side_paid', 'settled')} AS side_bet_payouts,
+  ${total('side_staked - side_paid', 'settled')} AS side_bet_revenue,
+  ${total('staked - paid - side_staked + side_paid', 'settled')} AS main_game_revenue`;
+
+@Injectable()
+export class ReportsRepository {
+  async revenue(
+    tx: Reader,
+    coverage: Coverage,
+    timeZone: string,
+    limit: number,
+  ): Promise<Exact<RevenueRow>[]> {
+    const rows = await tx.rows(sql<ExactAsText<RevenueRow>>`
+      SELECT day::text, game_id, table_id, currency, ${SUMS}
+      FROM (SELECT *, (at AT TIME ZONE ${timeZone})::date AS day FROM ${coverage.rows(OF_ROUNDS)} covered) r
+      GROUP BY r.day, 2, 3, 4 ORDER BY 1, 2, 3, 4 LIMIT ${limit}`);
+    return rows.map((row) => parseSums<RevenueRow>(row, REVENUE_SUMS));
+  }
+
+  async revenueByPlayer(
+    tx: Reader,
+    operatorId: string,
+    filter: Filter,
+    limit: number,
+  ): Promise<Exact<PlayerRevenue>[]> {
+    const rows = await tx.rows(sql<ExactAsText<PlayerRevenue>>`
+      SELECT player_id, currency, ${SUMS}
+      FROM (SELECT (own ->> 0) COLLATE "C" AS player_id, currency, status, 1 AS rounds, (own ->> 4)::numeric AS staked, (own ->> 5)::numeric AS paid,
+                   ${sideTakings(sql`own -> 2`)}
+            FROM ${endedRounds(operatorId, filter)} r, ${PLAYERS} own) parts
+      WHERE ${allOf(filter.playerId && sql`player_id = ${filter.playerId}`)} GROUP BY 1, 2 ORDER BY 1, 2 LIMIT ${limit}`);
+    return rows.map((row) => parseSums<PlayerRevenue>(row, REVENUE_SUMS));
+  }
+
+  /** The rounds that an operator voided or finished, oldest first. */
+  interventions(tx: Reader, operatorId: string, period: Period, limit: number): Promise<Ended[]> {
+    const heading = sql`id AS round_id, ended_at AS at, game_id, table_id, currency, paid`;
+    return tx.rows(sql<Ended>`
+      SELECT *, ${keyNameOf(operatorId, sql`done.key_id`)} AS key_name FROM (
+        SELECT ${heading}, void_key_id AS key_id, void_reason AS reason, NULL::jsonb AS from_seq
+        FROM ${ended(operatorId, period)} AND status = 'void'
+        UNION ALL SELECT ${heading}, key_id, reason, from_seq FROM ${finishes(operatorId)} f WHERE ${within('ended_at', period)}) done
+      ORDER BY at, round_id LIMIT ${limit}`);
+  }
+
+  withTerms(from: Reader, operatorId: string, ids: string[]): Promise<(RoundRow & Pinned)[]> {
+    return from.rows(sql<RoundRow & Pinned>`
+      SELECT ${ENDED_ROUND}, v.rules, v.terms FROM rounds r ${pinnedTerms(operatorId)}
+      WHERE r.operator_id = ${operatorId} AND r.id = ANY(${ids})`);
+  }
+
+  /** When the round before the latest `count` ended, if there are so many. */
+  async endBeforeLatest(tx: Reader, watched: Watched, count: number): Promise<Time | undefined> {
+    const [cut] = await tx.rows(sql<Settled>`
+      SELECT ended_at FROM ${settled(watched)} ORDER BY ended_at DESC OFFSET ${count} LIMIT 1`);
+    return cut?.endedAt;
+  }
+
+  settledAfter(
+    tx: Reader,
+    watched: Watched,
+    after: Pick<Settled, 'endedAt' | 'id'>,
+    count: number,
+  ): Promise<Settled[]> {
+    return tx.rows(sql<Settled>`
+      SELECT id, game_id, currency, ended_at, events FROM ${settled(watched)}
+      AND (ended_at, id) > (${after.endedAt}, ${after.id}) ORDER BY ended_at, id LIMIT ${count}`);
+  }
+}

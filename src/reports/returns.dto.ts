@@ -1,0 +1,109 @@
+import { MONITOR_STATUSES, RETURN_STATUSES } from '../game/analysis';
+import { In, optional, orNull, Out, PeriodQuery } from '../infra/http';
+import {
+  currency,
+  flag,
+  gameId,
+  large,
+  list,
+  money,
+  object,
+  oneOfGrowing,
+  real,
+  text,
+  time,
+  uuid,
+} from '../infra/validation';
+import { sideBetKind } from '../tables';
+import { MoneyReport } from './period';
+import { MAX_NAMED } from './reconciliation.dto';
+
+export class ReturnsQuery extends PeriodQuery {
+  @In(gameId, 'Only this game.', optional) gameId?: string;
+  @In(currency, 'Only this currency.', optional) currency?: string;
+}
+
+class ReturnSoFar {
+  @Out(large(20_000), 'Rounds settled.') rounds!: number;
+  @Out(real(99.1), 'The return on the first bets.', orNull) actualRtpPercent!: number | null;
+
+  @Out(
+    real(2.6),
+    'Play by the chart stays this close to the theoretical return 99.9% of the time.',
+    orNull,
+  )
+  tolerancePercent!: number | null;
+}
+
+export class ReturnPoint extends ReturnSoFar {
+  @Out(time, 'The end of the last round counted.') at!: string;
+}
+
+class CardCheck {
+  @Out(text('cards'), 'What was tested.') name!: string;
+  @Out(real(48.2), 'The test’s statistic.') statistic!: number;
+  @Out(real(0.58), 'The chance that a fair shuffle is at least this far out.') pValue!: number;
+  @Out(flag, 'Whether it passed.') ok!: boolean;
+}
+
+const RoundsNeeded = () =>
+  Out(large(500), 'How many rounds give a verdict, at the present mix of bets.');
+
+class UnitReturn {
+  @Out(oneOfGrowing(RETURN_STATUSES), 'The verdict on this return alone.') status!: string;
+  @Out(real(99.1), 'The mean of each round’s return on its own first bets.', orNull)
+  actualRtpPercent!: number | null;
+  @Out(real(2.6), 'Its band, at 99.9%.', orNull) tolerancePercent!: number | null;
+  @RoundsNeeded() roundsNeeded!: number;
+}
+
+class SideBetReturn {
+  @Out(sideBetKind, 'The side bet.') kind!: string;
+  @Out(oneOfGrowing(RETURN_STATUSES), 'The verdict on its return.') status!: string;
+  @Out(large(8000), 'Settled rounds that had it.') rounds!: number;
+  @Out(money, 'All that was staked on it.') staked!: number;
+  @Out(money, 'All that came back.') paid!: number;
+  @Out(real(92.4), 'Paid over staked.', orNull) actualRtpPercent!: number | null;
+  @Out(real(93.8907), 'Its exact return.') theoreticalRtpPercent!: number;
+  @Out(real(14.3), 'Its band, at 99.9%.', orNull) tolerancePercent!: number | null;
+  @RoundsNeeded() roundsNeeded!: number;
+  @Out(object(UnitReturn), 'With every round given one weight.') perUnit!: UnitReturn;
+}
+
+export class GameReturn extends ReturnSoFar {
+  @Out(gameId, 'The game.') gameId!: string;
+  @Out(currency, 'The currency.') currency!: string;
+  @Out(oneOfGrowing(MONITOR_STATUSES), 'The first that fits.')
+  status!: string;
+  @Out(real(99.5327), 'The exact return with the best play.') theoreticalRtpPercent!: number;
+  @Out(money, 'The sum of first bets.') firstBets!: number;
+  @Out(money, 'All stakes of the main game.') staked!: number;
+  @Out(money, 'All that came back for them.') paid!: number;
+  @Out(list(object(SideBetReturn)), 'Each of the game’s. No other amount or return counts them.')
+  sideBets!: SideBetReturn[];
+  @Out(large(26_000), 'Decisions, timeouts included.') decisions!: number;
+  @Out(large(900), 'Those that left the chart.') offStrategyDecisions!: number;
+  @Out(real(3.5), 'Their share. Poor play lowers the return too.', orNull) offStrategyPercent!:
+    number | null;
+  @Out(large(0), 'Wagers paid otherwise than their cards and the paytable say.')
+  wrongPayouts!: number;
+  @Out(large(0), 'Rounds that the game cannot give. No other figure counts them.')
+  impossibleRounds!: number;
+  @Out(list(uuid), `The first ${MAX_NAMED} rounds with a wrong payout.`)
+  wrongPayoutRoundIds!: string[];
+  @Out(list(uuid), `The first ${MAX_NAMED} impossible rounds.`) impossibleRoundIds!: string[];
+  @RoundsNeeded() roundsNeeded!: number;
+  @Out(object(UnitReturn), 'With every round given one weight, so that mixed stakes get a verdict.')
+  perUnit!: UnitReturn;
+  @Out(large(110_000), 'Cards counted.') cardsDealt!: number;
+  @Out(list(object(CardCheck)), 'Empty until there are enough cards.') cardChecks!: CardCheck[];
+  @Out(list(object(ReturnPoint)), 'The return as it built up, for a plot.') points!: ReturnPoint[];
+}
+
+export class ReturnsReport extends MoneyReport {
+  @Out(flag, 'The period held too many rounds, so `from` was moved up to keep the latest.')
+  shortened!: boolean;
+
+  @Out(list(object(GameReturn)), 'Real money, by game and currency.') real!: GameReturn[];
+  @Out(list(object(GameReturn)), 'Play money, by game.') play!: GameReturn[];
+}

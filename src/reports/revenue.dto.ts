@@ -1,0 +1,117 @@
+import { VOID_SIGNIFICANCE } from '../game/analysis';
+import { In, optional, orNull, Out, PeriodQuery } from '../infra/http';
+import {
+  currency,
+  flag,
+  gameId,
+  large,
+  list,
+  money,
+  object,
+  playerId,
+  real,
+  reason,
+  tableId,
+  text,
+  time,
+  uuid,
+} from '../infra/validation';
+import { KeyName } from '../operators';
+import { MoneyReport, SummedReport } from './period';
+
+export class RevenueTotal {
+  @Out(currency, 'The currency of the amounts.') currency!: string;
+  @Out(large(120), 'Rounds settled.') rounds!: number;
+  @Out(money, 'All that was staked in them.') stakes!: number;
+  @Out(money, 'All that came back.') payouts!: number;
+  @Out(money, 'Stakes less payouts.') grossGamingRevenue!: number;
+  @Out(large(1), 'Rounds voided.') voids!: number;
+  @Out(money, 'The stakes that those gave back.') refunds!: number;
+  @Out(money, 'The part of `stakes` that was on side bets.') sideBetStakes!: number;
+  @Out(money, 'The part of `payouts` that was for them.') sideBetPayouts!: number;
+  @Out(money, 'The part of the revenue that is theirs.') sideBetRevenue!: number;
+  @Out(money, 'The rest of the revenue.') mainGameRevenue!: number;
+}
+
+export const REVENUE_SUMS = [
+  'rounds',
+  'stakes',
+  'payouts',
+  'grossGamingRevenue',
+  'voids',
+  'refunds',
+  'sideBetStakes',
+  'sideBetPayouts',
+  'sideBetRevenue',
+  'mainGameRevenue',
+] as const;
+
+export class RevenueRow extends RevenueTotal {
+  @Out(text('2027-01-15'), 'The day on which the rounds ended.') day!: string;
+  @Out(gameId, 'The game.') gameId!: string;
+  @Out(tableId, 'The table.') tableId!: string;
+}
+
+/** The prices are null for a round that does not replay. */
+export class Intervention {
+  @Out(uuid, 'The round.') roundId!: string;
+  @Out(time, 'When it was ended.') at!: string;
+  @Out(gameId, 'Its game.') gameId!: string;
+  @Out(tableId, 'Its table.') tableId!: string;
+  @Out(currency, 'Its currency.') currency!: string;
+  @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
+  @KeyName() keyName!: string | null;
+  @Out(reason, 'Why.') reason!: string;
+  @Out(money, 'All stakes, had it been played on by the game’s chart.', orNull) wouldHaveStaked!:
+    number | null;
+  @Out(money, 'What would then have come back.', orNull) wouldHavePaid!: number | null;
+  @Out(money, 'How much better off the house is than it would have been.', orNull) houseGain!:
+    number | null;
+}
+
+export class VoidedRound extends Intervention {
+  @Out(money, 'The stakes that it gave back.') refund!: number;
+}
+
+export class FinishedRound extends Intervention {
+  @Out(money, 'What its timeouts paid.') paid!: number;
+}
+
+export class VoidsOfKey {
+  @Out(uuid, 'The key; null for the command line.', orNull) keyId!: string | null;
+  @KeyName() keyName!: string | null;
+  @Out(currency, 'The currency.') currency!: string;
+  @Out(large(33), 'Its voids that could be priced.') voids!: number;
+  @Out(money, 'What they gained the house.') houseGain!: number;
+  @Out(real(0.0002), 'The chance that voids made blind to the cards gain this much.')
+  pValue!: number;
+  @Out(flag, `A warning: \`pValue\` is below ${VOID_SIGNIFICANCE}.`) favoursHouse!: boolean;
+}
+
+export class Revenue {
+  @Out(list(object(RevenueRow)), 'By day, game, table and currency.') rows!: RevenueRow[];
+  @Out(list(object(RevenueTotal)), 'By currency.') totals!: RevenueTotal[];
+  @Out(list(object(VoidedRound)), 'Each void round, oldest first.') voids!: VoidedRound[];
+  @Out(list(object(FinishedRound)), 'Each round that an operator finished, oldest first.')
+  finishes!: FinishedRound[];
+  @Out(list(object(VoidsOfKey)), 'The voids by key and currency.') voidsByKey!: VoidsOfKey[];
+}
+
+export class RevenueReport extends SummedReport {
+  @Out(object(Revenue), 'Real money.') real!: Revenue;
+  @Out(object(Revenue), 'Play money.') play!: Revenue;
+}
+
+export class PlayerRevenueQuery extends PeriodQuery {
+  @In(playerId, 'Only this player.', optional) playerId?: string;
+}
+
+/** A shared round counts for each of its players, with their own part of its money. */
+export class PlayerRevenue extends RevenueTotal {
+  @Out(playerId, 'The player.') playerId!: string;
+}
+
+export class PlayerRevenueReport extends MoneyReport {
+  @Out(list(object(PlayerRevenue)), 'Real money, by player and currency.') real!: PlayerRevenue[];
+  @Out(list(object(PlayerRevenue)), 'Play money.') play!: PlayerRevenue[];
+}

@@ -1,0 +1,72 @@
+import type { Keyring } from '../../infra/crypto';
+import { allOf, NOW, type Reader, type Sql, sql } from '../../infra/db';
+import { checkOrder, type Period } from '../../infra/http';
+import { columnsOf, type Summands } from './rollup-tables';
+import type { Sweep } from './rollup.dto';
+import { STRETCH_MAC, type SummedStretch } from './rollup.entity';
+import { stretchColumns } from './rollups.repository';
+
+/** How a report reads its period: some stretches by their sums, and the rest row by row. */
+export interface Coverage {
+  sweep: Sweep;
+  /** The stretches that are not authentic, and have yet to raise the alarm. */
+  forged: SummedStretch[];
+  /** What no stretch's sums stand for. */
+  spans: Period[];
+  /** A subquery of both. A stretch's sums are dated at its start. */
+  rows(of: Summands): Sql;
+}
+
+export interface Wanted extends Period {
+  operatorId: string;
+  full?: boolean;
+  /** A report by day cannot use a stretch that has a midnight of this zone in it. */
+  byDayIn?: string;
+}
+
+/** It runs in the snapshot of its report, so that the sums that are read are those that were authenticated. */
+export async function coverageOf(tx: Reader, keyring: Keyring, wanted: Wanted): Promise<Coverage> {
+  const { operatorId, full = false, byDayIn: zone } = wanted;
+  const [from, to] = [wanted.from ?? '-infinity', wanted.to ?? 'infinity'];
+  checkOrder(wanted);
+  const stretches = await tx.rows(sql<SummedStretch & { fits: boolean }>`
+    SELECT ${stretchColumns(operatorId)},
+           checked_at <= ${NOW} AND starts_at >= ${from} AND ends_at <= ${to}
+           AND ${allOf(zone && sql`(starts_at AT TIME ZONE ${zone})::date = (ends_at AT TIME ZONE ${zone})::date`)} AS fits
+    FROM stretches p WHERE operator_id = ${operatorId} AND starts_at < ${to} AND ends_at > ${from} ORDER BY starts_at`);
+  const unflagged = stretches.filter(({ finding }) => finding !== 'sums_unlike_rows');
+  const forged = new Set(unflagged.filter((stretch) => !keyring.isAuthentic(STRETCH_MAC, stretch)));
+  const sound = unflagged.filter((stretch) => !forged.has(stretch));
+  const used = withoutOverlaps(sound.filter(({ fits, finding }) => !full && fits && !finding));
+  const spans = spansBetween(used, wanted);
+  return {
+    sweep: {
+      stretches: used.length,
+      summedUntil: used.at(-1)?.endsAt ?? null,
+      checkedSince: used.map(({ checkedAt }) => checkedAt).sort()[0] ?? null,
+      sumsUnlikeRows: stretches.length - sound.length,
+    },
+    forged: [...forged],
+    spans,
+    rows: (of) => sql`(
+      SELECT starts_at AS at, ${columnsOf(of)} FROM ${of.table}
+      WHERE operator_id = ${operatorId} AND starts_at = ANY(${used.map(({ startsAt }) => startsAt)}::timestamptz[])
+      UNION ALL SELECT at, ${columnsOf(of)} FROM ${of.rowsIn(operatorId, spans)} one_by_one)`,
+  };
+}
+
+/** A stretch that was removed and later put back is authentic, but may cover rows that were summed again. */
+function withoutOverlaps(sorted: SummedStretch[]): SummedStretch[] {
+  const kept: SummedStretch[] = [];
+  for (const stretch of sorted)
+    if (stretch.startsAt >= (kept.at(-1)?.endsAt ?? '')) kept.push(stretch);
+  return kept;
+}
+
+function spansBetween(sorted: SummedStretch[], { from, to }: Period): Period[] {
+  if (sorted.length === 0) return [{ from, to }];
+  const starts = [from, ...sorted.map(({ endsAt }) => endsAt)];
+  return starts
+    .map((start, index) => ({ from: start, to: sorted[index]?.startsAt ?? to }))
+    .filter((span) => span.from !== span.to);
+}

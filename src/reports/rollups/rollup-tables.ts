@@ -1,0 +1,57 @@
+import { type Sql, sql, verbatim } from '../../infra/db';
+import type { Period } from '../../infra/http';
+import { sideTakings } from '../../rounds';
+import { entriesOf } from '../../wallet';
+import { across } from './spans';
+
+/** A table of kept sums, and the rows that they are sums of. */
+export interface Summands {
+  table: Sql;
+  keys: Sql;
+  sums: string[];
+  /** A subquery with those columns, and each row's time as `at`. */
+  rowsIn(operatorId: string, spans: Period[]): Sql;
+}
+
+export const OF_ROUNDS: Summands = {
+  table: sql`round_sums`,
+  keys: sql`game_id, table_id, currency, status`,
+  sums: ['rounds', 'staked', 'paid', 'side_staked', 'side_paid'],
+  rowsIn: (operatorId, spans) =>
+    across(
+      spans,
+      (isIn) => sql`
+      SELECT ended_at AS at, game_id, table_id, currency, status, 1::bigint AS rounds, staked::numeric, paid::numeric, ${sideTakings()}
+      FROM rounds r WHERE operator_id = ${operatorId} AND ${isIn('ended_at')}`,
+    ),
+};
+
+export const OF_LEDGER: Summands = {
+  table: sql`ledger_sums`,
+  keys: sql`currency, kind, external`,
+  sums: ['amount', 'house'],
+  rowsIn: (operatorId, spans) =>
+    across(
+      spans,
+      (isIn) => sql`
+      SELECT at, coalesce(currency, '') AS currency, kind, external, amount::numeric, house::numeric
+      FROM ${entriesOf(operatorId)} e WHERE ${isIn('at')}`,
+    ),
+};
+
+export const columnsOf = ({ keys, sums }: Summands): Sql =>
+  sql`${keys}, ${verbatim(sums.join(', '))}`;
+
+/** The sums of one period's rows, as its stretch should have them. */
+export const summed = (of: Summands, operatorId: string, period: Period): Sql => sql`
+  SELECT ${of.keys}, ${verbatim(of.sums.map((name) => `sum(${name})`).join(', '))}
+  FROM ${of.rowsIn(operatorId, [period])} summands GROUP BY ${of.keys}`;
+
+/** A subquery with one hash of both kinds of sums. Stored MACs depend on it. */
+export function hashOfSums(select: (of: Summands) => Sql): Sql {
+  const linesOf = (of: Summands) =>
+    sql`SELECT sums::text COLLATE "C" AS line FROM (${select(of)}) sums`;
+  return sql`(
+    SELECT sha256(convert_to(coalesce(string_agg(line, '' ORDER BY line), ''), 'UTF8'))
+    FROM (${linesOf(OF_ROUNDS)} UNION ALL ${linesOf(OF_LEDGER)}) lines)`;
+}

@@ -1,0 +1,88 @@
+import { Check, Column, Entity, ForeignKey, Index } from 'typeorm';
+import type { Time } from '../../infra/common';
+import type { Covered } from '../../infra/crypto';
+import {
+  BigIntColumn,
+  FlagColumn,
+  HexColumn,
+  NameColumn,
+  nullable,
+  primary,
+  TextColumn,
+  TimeColumn,
+} from '../../infra/db';
+
+/**
+ * A few thousand of an operator's ledger entries and the rounds among them, by time. Reports read
+ * its sums in place of its rows. Removing one ends its alarm, and its rows are summed afresh.
+ */
+@Entity('stretches')
+@Check(
+  'stretches_in_time',
+  "starts_at >= '0001-01-01Z' AND starts_at < ends_at AND ends_at < '9999-01-01Z' AND checked_at BETWEEN 'epoch' AND '9999-01-01Z'",
+)
+@Index('stretches_by_check', ['checkedAt'])
+@Index('stretches_by_end', ['endsAt'])
+@Index('stretches_unlike', ['operatorId'], { where: "finding = 'sums_unlike_rows'" })
+export class Stretch {
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn(primary) startsAt!: Time;
+  /** The first moment after it. */
+  @TimeColumn() endsAt!: Time;
+  /** When its rows were last read. */
+  @TimeColumn() checkedAt!: Time;
+  /** What was wrong then. While anything is, reports read its rows. */
+  @TextColumn(nullable) finding!: 'sums_unlike_rows' | 'rounds_amiss' | null;
+  @HexColumn() mac!: string;
+}
+
+/** A stretch with the hash of its rows in `round_sums` and `ledger_sums`, which is worked out as it is read. */
+export type SummedStretch = Stretch & { sumsHash: string };
+
+/** It covers the check and the finding too, so that an edit cannot make a stretch look fresh or sound. */
+export const STRETCH_MAC: Covered<Omit<SummedStretch, 'mac'>> = (stretch) => [
+  `rollup/${stretch.operatorId}`,
+  JSON.stringify([
+    stretch.startsAt,
+    stretch.endsAt,
+    stretch.checkedAt,
+    stretch.finding,
+    stretch.sumsHash,
+  ]),
+];
+
+const OfStretch = (name: string) =>
+  ForeignKey(() => Stretch, ['operatorId', 'startsAt'], ['operatorId', 'startsAt'], {
+    name,
+    onDelete: 'CASCADE',
+  });
+
+const SumColumn = () => Column({ type: 'numeric' });
+
+@Entity('round_sums')
+@OfStretch('round_sums_stretch')
+export class RoundSums {
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn(primary) startsAt!: Time;
+  @NameColumn(primary) gameId!: string;
+  @NameColumn(primary) tableId!: string;
+  @NameColumn(primary) currency!: string;
+  @TextColumn(primary) status!: string;
+  @BigIntColumn() rounds!: number;
+  @SumColumn() staked!: string;
+  @SumColumn() paid!: string;
+  @SumColumn() sideStaked!: string;
+  @SumColumn() sidePaid!: string;
+}
+
+@Entity('ledger_sums')
+@OfStretch('ledger_sums_stretch')
+export class LedgerSums {
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn(primary) startsAt!: Time;
+  @NameColumn(primary) currency!: string;
+  @TextColumn(primary) kind!: string;
+  @FlagColumn(primary) external!: boolean;
+  @SumColumn() amount!: string;
+  @SumColumn() house!: string;
+}

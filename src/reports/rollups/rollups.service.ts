@@ -1,0 +1,219 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Refusal, secondsBetween, type Time, UnreadableValue } from '../../infra/common';
+import { Log } from '../../infra/config';
+import { Keyring } from '../../infra/crypto';
+import {
+  Database,
+  isConflict,
+  isDuplicate,
+  only,
+  type Reader,
+  RESUMED_AT,
+  type Transaction,
+} from '../../infra/db';
+import { Background } from '../../infra/jobs';
+import { OperatorsService } from '../../operators';
+import { roundsAmissIn } from '../round-faults';
+import { type Coverage, coverageOf, type Wanted } from './coverage';
+import { type Stretch, STRETCH_MAC } from './rollup.entity';
+import {
+  type Bounds,
+  periodOf,
+  SETTLING_SECONDS,
+  StretchesRepository,
+  withUnsummed,
+} from './rollups.repository';
+
+/** After each step it rests this many times as long. New sums must keep up with any play. */
+const REST = { searching: 10, summing: 4, checking: 30 };
+const STEPS_AT_ONCE = 50;
+
+/** Keeps sums of each operator's history, a stretch at a time, and goes on holding them against their rows. */
+@Injectable()
+export class SweepService {
+  entriesAStretch = 5000;
+  /** A search may read a stretch's entries for each, and must stay well within its timeout. */
+  operatorsASearch = 25;
+  /** A stretch is not checked again sooner. */
+  freshSeconds = 60;
+  private readonly failed = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
+
+  constructor(
+    private readonly database: Database,
+    private readonly operators: OperatorsService,
+    private readonly stretches: StretchesRepository,
+    private readonly keyring: Keyring,
+    private readonly background: Background,
+    private readonly log: Log,
+  ) {
+    background.every(1000, 'summing', () => this.sumAll());
+    background.every(1000, 'sweeping', () => this.checkStalest());
+    background.every(1000, 'following the clock', () =>
+      stretches.dropUnsettled(database).then(() => false),
+    );
+  }
+
+  /** How a report may read its period. A forged stretch raises the alarm now, and does not wait for the sweep. */
+  async findCoverage(tx: Reader, wanted: Wanted): Promise<Coverage> {
+    const coverage = await coverageOf(tx, this.keyring, wanted);
+    // The report's own transaction may be on a standby, which takes no writes.
+    void this.background.detach('raising the alarm', this.raiseAlarm(coverage.forged));
+    return coverage;
+  }
+
+  /** Sums the next stretch, if enough has settled. */
+  sumNext(operatorId: string): Promise<boolean> {
+    return this.step(operatorId, async (tx) => {
+      // A commit that an outage held up may be dated long before it shows.
+      const { resumedAt } = only(await tx.rows(RESUMED_AT));
+      if (secondsBetween(resumedAt, await tx.now()) < SETTLING_SECONDS) return false;
+      return this.sum(tx, operatorId, await this.stretches.endOfLast(tx, operatorId));
+    });
+  }
+
+  /** Holds the stalest stretch against its rows, or first sums what is missing before it. */
+  checkNext(operatorId: string): Promise<boolean> {
+    return this.step(operatorId, async (tx) => {
+      const stretch = await this.stretches.stalest(tx, operatorId, this.freshSeconds);
+      if (!stretch) return false;
+      const { startsAt } = stretch;
+      const isAuthentic = this.keyring.isAuthentic(STRETCH_MAC, stretch);
+      const endBefore = await this.stretches.endOfLast(tx, operatorId, startsAt);
+      // A forged stretch could start at a time that has not settled, so only an authentic one ends a gap.
+      if (isAuthentic && endBefore < startsAt) return this.sum(tx, operatorId, endBefore, startsAt);
+
+      const isLike =
+        isAuthentic &&
+        endBefore === startsAt &&
+        stretch.sumsHash === (await this.stretches.hashRows(tx, stretch));
+      const finding = isLike ? await this.findingAmongRounds(tx, stretch) : 'sums_unlike_rows';
+      const checked = { ...stretch, finding, checkedAt: await this.stretches.snapshotTime(tx) };
+      // A new MAC would vouch for an edit, so an edited stretch keeps its alarm until it is removed.
+      await this.stretches.noteCheck(
+        tx,
+        isAuthentic ? this.keyring.signed(STRETCH_MAC, checked) : checked,
+      );
+      if (finding !== stretch.finding) this.tell(stretch, finding);
+      return true;
+    });
+  }
+
+  /** Says whether some operator has more. */
+  async sumAll(): Promise<boolean> {
+    let due = (await this.background.paced(REST.searching, () => this.dueForSums())) || [];
+    for (let steps = 0; steps < STEPS_AT_ONCE && due.length > 0; steps++)
+      due = await this.visit(due, REST.summing, (id) => this.sumNext(id));
+    return due.length > 0;
+  }
+
+  /** Across all operators, so that a long history gets its share. */
+  async checkStalest(): Promise<boolean> {
+    const ids = await this.stretches.ownersOfStalest(
+      this.database,
+      this.freshSeconds,
+      [...this.failed.keys()],
+      STEPS_AT_ONCE,
+    );
+    return (await this.visit(ids, REST.checking, (id) => this.checkNext(id))).length > 0;
+  }
+
+  /** So that an operator with nothing to sum costs no transaction of its own. */
+  private async dueForSums(): Promise<string[]> {
+    const ids = (await this.operators.all()).flatMap(({ id }) => (this.failed.has(id) ? [] : id));
+    const due: string[] = [];
+    while (ids.length > 0) {
+      const some = ids.splice(0, this.operatorsASearch);
+      try {
+        const found = await this.database.byKey(withUnsummed(some, this.entriesAStretch));
+        due.push(...found.map(({ id }) => id));
+      } catch (error) {
+        // Each is then tried alone, so that one at fault stops no other.
+        this.log.warn({ error }, 'the search for work to sum failed');
+        due.push(...some);
+      }
+    }
+    return due;
+  }
+
+  /** Gives those for whom the step did something. One that fails is left out for a while, and stops no other. */
+  private async visit(
+    ids: string[],
+    rest: number,
+    step: (operatorId: string) => Promise<boolean>,
+  ): Promise<string[]> {
+    const done: string[] = [];
+    for (const operatorId of ids) {
+      if (this.failed.has(operatorId)) continue;
+      try {
+        if (await this.background.paced(rest, () => step(operatorId))) done.push(operatorId);
+      } catch (error) {
+        this.failed.set(operatorId, true);
+        this.log[error instanceof Refusal ? 'warn' : 'error'](
+          { operatorId, error },
+          'the sweep failed',
+        );
+      }
+    }
+    return done;
+  }
+
+  private async raiseAlarm(forged: Stretch[]): Promise<void> {
+    for (const stretch of forged) {
+      this.tell(stretch, 'sums_unlike_rows');
+      await this.stretches.flagForged(this.database, stretch);
+    }
+  }
+
+  private tell({ operatorId, startsAt, endsAt }: Bounds, finding: Stretch['finding']): void {
+    if (finding)
+      this.log.error({ operatorId, startsAt, endsAt, finding }, 'the sweep found an edit');
+  }
+
+  /** With `before`, it fills a gap, however few entries that has. */
+  private async sum(
+    tx: Reader,
+    operatorId: string,
+    startsAt: Time,
+    before?: Time,
+  ): Promise<boolean> {
+    const full = await this.stretches.timeAfter(tx, operatorId, startsAt, this.entriesAStretch);
+    const endsAt = before && (!full || before < full) ? before : full;
+    if (!endsAt) return false;
+    const bounds = { operatorId, startsAt, endsAt };
+    const stretch = {
+      ...bounds,
+      checkedAt: await this.stretches.snapshotTime(tx),
+      finding: await this.findingAmongRounds(tx, bounds),
+      sumsHash: await this.stretches.hashRows(tx, bounds),
+    };
+    await this.stretches.add(tx, this.keyring.signed(STRETCH_MAC, stretch));
+    this.tell(stretch, stretch.finding);
+    return true;
+  }
+
+  private async findingAmongRounds(tx: Reader, stretch: Bounds): Promise<Stretch['finding']> {
+    try {
+      const found = await roundsAmissIn(tx, stretch.operatorId, [periodOf(stretch)]);
+      return found.roundsAmiss.length > 0 || found.gapsInLog > 0 ? 'rounds_amiss' : null;
+    } catch (error) {
+      if (error instanceof UnreadableValue) return 'rounds_amiss';
+      throw error;
+    }
+  }
+
+  private async step(
+    operatorId: string,
+    work: (tx: Transaction) => Promise<boolean>,
+  ): Promise<boolean> {
+    try {
+      return await this.database
+        .heavy(this.background.stopped)
+        .snapshot(async (tx) => (await this.stretches.tryLock(tx, operatorId)) && work(tx));
+    } catch (error) {
+      // Another server has just done the same.
+      if (isConflict(error) || isDuplicate(error) || this.background.stopped.aborted) return false;
+      throw error;
+    }
+  }
+}

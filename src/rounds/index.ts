@@ -1,0 +1,54 @@
+export { admit, type Door } from './decide/admission';
+export { STAKE_KIND_OF } from './decide/situation';
+export { Dealer, FeltSeat, SideBet } from './felt.dto';
+export { LENIENT_PLACE, PlacesRepository } from './instances.repository';
+export { CommandsService } from './play/commands.service';
+export { type PolicyFacts, policyFacts } from './policy-facts';
+export { ReceiptsService } from './receipts/receipts.service';
+export { RoundAudit } from './record.dto';
+export { RecordsService } from './records.service';
+export { hex32, NewSideBet, newSideBets, seat } from './round-request.dto';
+export type { Funds } from './round-view';
+export { RoundHeading, roundStatus, RoundView, Totals } from './round.dto';
+export { RoundId } from './rounds.controller';
+export { RoundsModule } from './rounds.module';
+export {
+  checkTotals,
+  ENDED_ROUND,
+  endedRounds,
+  type Filter,
+  finishes,
+  hasPlayer,
+  isPlaceOf,
+  OPEN_ROUND,
+  openPlaces,
+  pinnedTerms,
+  PLAYERS,
+  RoundsRepository,
+  TOTALS,
+} from './rounds.repository';
+export { SeedsService } from './seeds.service';
+export { eventsIn, linesOf } from './stored/event-lines';
+export { LastBets } from './stored/last-bets.entity';
+export { PlayerRound } from './stored/player-round.entity';
+export { endedRecordOf } from './stored/record';
+export { EndedRound } from './stored/round.entity';
+export { sideTakings } from './stored/side-takings';
+export {
+  packPlayers,
+  playerIn,
+  type RoundRow,
+  takingsOfPlayer,
+  unpack,
+  unpackPlayers,
+} from './stored/stored-round';
+export {
+  Place,
+  PLACE_MAC,
+  type PlaceKey,
+  placeOf,
+  type PlaceState,
+  type SignedPlace,
+} from './stored/table-instance.entity';
+export { ViewsService } from './views.service';
+export { VoidsService } from './voids/voids.service';

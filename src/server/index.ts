@@ -1,0 +1,2 @@
+export { withService, withServices } from './context';
+export { startServer } from './server';

@@ -1,0 +1,95 @@
+import { Injectable } from '@nestjs/common';
+import { inHalves } from '../../infra/db';
+import { placeOf, ReceiptsService, unpack, ViewsService } from '../../rounds';
+import { WalletsService } from '../../wallet';
+import type { Stream } from './stream';
+import { FeedRepository, type Followed } from './streams.repository';
+
+const ROUNDS_A_POLL = 8;
+
+/** Brings streams up to date from the database, in two round trips however many there are. */
+@Injectable()
+export class FeedService {
+  constructor(
+    private readonly feed: FeedRepository,
+    private readonly views: ViewsService,
+    private readonly wallets: WalletsService,
+    private readonly receipts: ReceiptsService,
+  ) {}
+
+  /** Says whether some are still behind. */
+  async refresh(streams: readonly Stream[]): Promise<boolean> {
+    let due = streams;
+    for (let rounds = 0; rounds < ROUNDS_A_POLL && due.length > 0; rounds++)
+      due = await this.showNews(due);
+    return due.length > 0;
+  }
+
+  /** Gives those whose round has ended, for which another may already be waiting. */
+  private async showNews(streams: readonly Stream[]): Promise<Stream[]> {
+    const moved = await inHalves(
+      followedBy(streams),
+      (followed) => this.read(followed),
+      ({ roundId }, error) => this.views.report(roundId, error),
+    );
+    const byRound = new Map(moved.map((each) => [each.news.followedId, each]));
+    const behind = streams.flatMap((stream) => {
+      const { news, round, rules = null, receipt } = byRound.get(stream.roundId) ?? {};
+      if (!news || news.version <= stream.version) return [];
+      if (round) return { stream, news, round, rules, receipt };
+      // Its round has yet to open, or its seed was replaced and it never will.
+      stream.follow(news.presentId, news.isIdle ? news.version : 0);
+      return [];
+    });
+    if (behind.length === 0) return [];
+
+    const funds = await this.feed.fundsOf(
+      behind.map(({ stream, round }) => ({ ...stream.caller, roundId: round.id })),
+    );
+    for (const [index, { stream, news, round, rules, receipt }] of behind.entries()) {
+      const { balance: builtIn = null, owed = 0 } = funds[index] ?? {};
+      // Asking an operator's wallet for every viewer on every card would flood it.
+      const balance = this.wallets.purse(round.walletId).knownBalance(builtIn);
+      const view = this.views.of(round, rules, stream.caller.playerId, { balance, owed });
+      stream.showRound({ ...view, receipt });
+      // Each round names the next, so none is missed, however quickly it begins and ends.
+      if (round.endedAt) stream.follow(round.nextRoundId, 0);
+      else stream.follow(round.id, news.version);
+    }
+    return behind.flatMap(({ stream, round }) => (round.endedAt ? stream : []));
+  }
+
+  /** Sends a stream its last round again when what is owed in it has changed. */
+  async refreshOwed(streams: readonly Stream[]): Promise<boolean> {
+    const owing = streams.flatMap((stream) => (stream.owing ? { stream, view: stream.owing } : []));
+    if (owing.length === 0) return false;
+    const funds = await this.feed.fundsOf(
+      owing.map(({ stream, view }) => ({ ...stream.caller, roundId: view.id })),
+    );
+    for (const [index, { stream, view }] of owing.entries()) {
+      const owed = funds[index]?.owed ?? view.owed;
+      if (owed !== view.owed && stream.owing === view) stream.showRound({ ...view, owed });
+    }
+    return false;
+  }
+
+  private async read(followed: Followed[]) {
+    return Promise.all(
+      (await this.feed.newsOf(followed)).map(async (news) => {
+        if (news.id === null) return { news };
+        const [round, pinned] = [unpack(news), await this.views.pinnedBy(news)];
+        const receipt = pinned ? await this.receipts.ofStored(round, pinned) : undefined;
+        return { news, round, rules: pinned?.rules, receipt };
+      }),
+    );
+  }
+}
+
+function followedBy(streams: readonly Stream[]): Followed[] {
+  const oldest = new Map<string, Followed>();
+  for (const { caller, roundId, version } of streams) {
+    if (version >= (oldest.get(roundId)?.version ?? Infinity)) continue;
+    oldest.set(roundId, Object.assign(placeOf(caller), { roundId, version }));
+  }
+  return [...oldest.values()];
+}

@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import { Database, Lookup, RowSet, sql } from '../../infra/db';
+import { ENDED_ROUND, type Funds, OPEN_ROUND, type PlaceKey, type RoundRow } from '../../rounds';
+import { owedForRound, type WalletKey } from '../../wallet';
+
+/** The round that some streams follow, and the version of its place that they have seen. */
+export type Followed = PlaceKey & { roundId: string; version: number };
+
+/** A place that has moved on, with the followed round if that has opened. */
+export type News = (RoundRow | { id: null }) & {
+  followedId: string;
+  version: number;
+  /** The round that is open there now, or else the next. */
+  presentId: string;
+  isIdle: boolean;
+};
+
+const FOLLOWED = new RowSet<Omit<Followed, 'operatorId'>>({
+  playerId: 'text',
+  tableId: 'text',
+  roundId: 'uuid',
+  version: 'bigint',
+});
+
+type Viewer = WalletKey & { roundId: string };
+
+const VIEWERS = new RowSet<Omit<Viewer, 'operatorId'> & { ordinal: number }>({
+  ordinal: 'int',
+  playerId: 'text',
+  currency: 'text',
+  roundId: 'uuid',
+});
+
+const PRESENT_ID = sql`coalesce(p.round_id, p.next_round_id) AS present_id`;
+
+@Injectable()
+export class FeedRepository {
+  private readonly presents: Lookup<Omit<PlaceKey, 'operatorId'>, Pick<News, 'presentId'>>;
+
+  constructor(private readonly database: Database) {
+    this.presents = new Lookup(
+      database,
+      { playerId: 'text', tableId: 'text' },
+      (operatorId) => sql`SELECT ${PRESENT_ID} FROM places p
+        WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, asked.table_id)`,
+    );
+  }
+
+  presentAt(place: PlaceKey): Promise<Pick<News, 'presentId'> | null> {
+    return this.presents.find(place.operatorId, place);
+  }
+
+  newsOf(followed: Followed[]): Promise<News[]> {
+    return this.database.byOperator(
+      followed,
+      (operatorId, own) => sql<News>`
+      SELECT seen.round_id AS followed_id, p.version, ${PRESENT_ID}, p.round_id IS NULL AS is_idle, round.*
+      FROM ${FOLLOWED.of(own)} seen, LATERAL (
+        SELECT * FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id) = (seen.player_id, seen.table_id)
+        AND version > seen.version LIMIT 1) p
+      LEFT JOIN LATERAL (
+        SELECT ${OPEN_ROUND} WHERE p.round_id = seen.round_id
+        UNION ALL SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = seen.round_id
+        LIMIT 1) round ON true`,
+    );
+  }
+
+  /** In the same order, with built-in balances. One that was edited out of range is null, so that it spoils no other. */
+  async fundsOf(viewers: Viewer[]): Promise<Funds[]> {
+    const numbered = viewers.map(({ operatorId, playerId, currency, roundId }, ordinal) => ({
+      operatorId,
+      playerId,
+      currency,
+      roundId,
+      ordinal,
+    }));
+    const funds = await this.database.byOperator(
+      numbered,
+      (operatorId, own) => sql<Funds & { ordinal: number }>`
+      SELECT ordinal, (SELECT balance FROM wallets WHERE balance <= ${Number.MAX_SAFE_INTEGER}
+                       AND operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)),
+             ${owedForRound(operatorId, sql`asked.player_id`, sql`asked.round_id`)} AS owed
+      FROM ${VIEWERS.of(own)} asked`,
+    );
+    return funds.sort((a, b) => a.ordinal - b.ordinal);
+  }
+}

@@ -1,0 +1,20 @@
+export { CustomGame, GAME_MAC } from './custom-game.entity';
+export { GameAnalysis } from './game-analysis.entity';
+export { GamesService } from './games.service';
+export { isHalted } from './halt';
+export { ReturnFloorService } from './return-floor.service';
+export { RulesView } from './rules.dto';
+export { A_FEW, sideBetKind } from './side-bet.dto';
+export {
+  type GameAndCurrency,
+  type Pinned,
+  TableVersion,
+  VERSION_MAC,
+} from './table-version.entity';
+export { TableVersionsService } from './table-versions.service';
+export { NewTable, TableView, TermsView } from './table.dto';
+export { GameTable } from './table.entity';
+export { TablesModule } from './tables.module';
+export { IS_TABLE_OPEN, isLogStopped } from './tables.repository';
+export { TablesService } from './tables.service';
+export { freeSeatsOf } from './terms';

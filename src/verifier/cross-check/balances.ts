@@ -1,0 +1,134 @@
+import { type EntryOf, type RoundRecord, show, signedAmountOf } from '../../evidence';
+import { fault, type Remarks } from '../finding';
+import { moneyIn } from '../money-text';
+import { type NumberedEntry, whereInBooks } from './books-reader';
+
+export interface Balance {
+  playerId: string;
+  currency: string;
+  /** With what is staked in rounds that were still open. */
+  balance: number;
+}
+
+type Transfer = NumberedEntry & { entry: EntryOf<'transfer'> };
+
+/** A wallet that has transfers before the next mark, and the rounds that may have ended on either side of them. */
+interface Unsettled {
+  transfers: Transfer[];
+  rounds: { tableId: string; endedAt: number; net: number }[];
+}
+
+/** A round that ended this long before a transfer was paid before it. */
+const SURELY_BEFORE_MS = 60_000;
+const MAX_POSSIBILITIES = 10_000;
+
+/** Works out each built-in balance from transfers and rounds, and holds each transfer's own word against it. */
+export class Balances {
+  private readonly wallets = new Map<string, Balance>();
+  private readonly unsettled = new Map<string, Unsettled>();
+  private readonly moved = new Set<Balance>();
+
+  constructor(
+    private readonly remarks: Remarks,
+    saved: Balance[] = [],
+  ) {
+    for (const wallet of saved) this.wallets.set(keyOf(wallet), { ...wallet });
+  }
+
+  get all(): Balance[] {
+    return [...this.wallets.values()];
+  }
+
+  /** Before the rounds that the same mark closes. */
+  addTransfer(transfer: Transfer): void {
+    const { entry } = transfer;
+    // Those from before the upgrade are only added up, since no mark says which rounds came first.
+    if (entry.beforeUpgrade) {
+      this.walletOf(entry).balance += signedAmountOf(entry);
+      return;
+    }
+    const unsettled = this.unsettled.get(keyOf(entry)) ?? { transfers: [], rounds: [] };
+    unsettled.transfers.push(transfer);
+    this.unsettled.set(keyOf(entry), unsettled);
+  }
+
+  addRound({ players, currency, tableId, endedAt }: RoundRecord): void {
+    for (const { playerId, staked, paid } of players) {
+      const round = { tableId, endedAt: Date.parse(endedAt), net: paid - staked };
+      const unsettled = this.unsettled.get(keyOf({ playerId, currency }));
+      const firstAt = Date.parse(unsettled?.transfers[0]?.entry.at ?? '');
+      if (round.endedAt >= firstAt - SURELY_BEFORE_MS) unsettled?.rounds.push(round);
+      else this.walletOf({ playerId, currency }).balance += round.net;
+    }
+  }
+
+  /** At a mark. */
+  settle(mark: NumberedEntry): void {
+    for (const { transfers, rounds } of this.unsettled.values()) {
+      for (const transfer of transfers) this.check(transfer, rounds);
+      const wallet = this.walletOf((transfers[0] as Transfer).entry);
+      for (const { net } of rounds) wallet.balance += net;
+    }
+    for (const wallet of this.moved) {
+      if (wallet.balance >= 0) continue;
+      const message = `${show(wallet.playerId)} has lost or withdrawn ${moneyIn(wallet.currency)(-wallet.balance)} more than the logs ever gave them`;
+      this.remarks.fail(fault('balances', 'balance', message), whereInBooks(mark));
+    }
+    this.unsettled.clear();
+    this.moved.clear();
+  }
+
+  private check(transfer: Transfer, rounds: Unsettled['rounds']): void {
+    const { entry } = transfer;
+    const wallet = this.walletOf(entry);
+    wallet.balance += signedAmountOf(entry);
+    const earlier = rounds.filter(({ endedAt }) => endedAt <= Date.parse(entry.at));
+    const stored = entry.balance + entry.inPlay;
+    const possible = possibleSums(earlier);
+    if (!possible) {
+      const message = `The balance after ${entry.kind} ${entry.id} could have come about in over ${MAX_POSSIBILITIES} ways.`;
+      this.remarks.skip('balances', message);
+      return;
+    }
+    if (possible.has(stored - wallet.balance)) return;
+    const expected = earlier.reduce((sum, { net }) => sum + net, wallet.balance);
+    const money = moneyIn(entry.currency);
+    const message = `after ${entry.kind} ${entry.id}, ${show(entry.playerId)} had ${money(stored)} by the books, where their transfers and rounds give ${money(expected)}`;
+    this.remarks.fail(
+      { ...fault('balances', 'balance', message), expected, stored },
+      whereInBooks(transfer),
+    );
+    // Or every later transfer would fail for the same cause.
+    wallet.balance += stored - expected;
+  }
+
+  private walletOf({ playerId, currency }: Omit<Balance, 'balance'>): Balance {
+    const key = keyOf({ playerId, currency });
+    const wallet = this.wallets.get(key) ?? { playerId, currency, balance: 0 };
+    this.wallets.set(key, wallet);
+    this.moved.add(wallet);
+    return wallet;
+  }
+}
+
+const keyOf = ({ playerId, currency }: Omit<Balance, 'balance'>) => `${currency} ${playerId}`;
+
+/**
+ * A round is dated before its commit, so a table's last one may have been paid after the transfer.
+ * Null if there are too many ways.
+ */
+function possibleSums(rounds: Unsettled['rounds']): Set<number> | null {
+  const byTable = new Map<string, { before: number[]; total: number; endedAt: number }>();
+  for (const { tableId, endedAt, net } of rounds) {
+    const table = byTable.get(tableId) ?? { before: [], total: 0, endedAt };
+    // Rounds that share a time, as when the clock has stepped back, may all have come after it.
+    table.before = [...(endedAt === table.endedAt ? table.before : []), table.total];
+    byTable.set(tableId, { before: table.before, total: table.total + net, endedAt });
+  }
+  let sums = new Set([0]);
+  for (const { before, total } of byTable.values()) {
+    if (sums.size * (before.length + 1) > MAX_POSSIBILITIES) return null;
+    sums = new Set([...sums].flatMap((sum) => [...before, total].map((more) => sum + more)));
+  }
+  return sums;
+}

@@ -1,0 +1,115 @@
+import type { EntryOf, RoundRecord } from '../../evidence';
+import type { Where } from '../finding';
+
+/** The last round at a place, and the commitment that it left. */
+export interface Head {
+  roundId: string;
+  endedAt: string;
+  next: string;
+}
+
+/** A round whose commitment was not published by any round before it. */
+export interface Gap {
+  line: Where;
+  place: string;
+  hash: string;
+  startedAt: string;
+  /** The round that the log has before it at its place. */
+  before: Head | undefined;
+}
+
+/** A shared table, or one player's own copy of a solo table. A table's id has no space. */
+export const placeName = (tableId: string, playerId: string | null): string =>
+  playerId === null ? tableId : `${tableId} ${playerId}`;
+
+export const placeOfRecord = ({ tableId, terms, players }: RoundRecord): string =>
+  placeName(tableId, terms.mode === 'solo' ? (players[0]?.playerId ?? null) : null);
+
+/** Follows `nextServerSeedHash` from round to round. Neighbours may be sealed in either order. */
+export class Chain {
+  private readonly last: Map<string, Head>;
+  private readonly known: ReadonlySet<string>;
+  /** These three by commitment and place. */
+  private readonly heads = new Map<string, Head & { place: string; start?: string }>();
+  private readonly gaps = new Map<string, Gap>();
+  private readonly replaced = new Map<string, string>();
+
+  /** A run of rounds is named by the gap at its start. This leads from a closed gap to the run that closed it. */
+  private readonly joined = new Map<string, string | undefined>();
+
+  /** `heads` are those that an earlier run left. */
+  constructor(heads: [place: string, Head][] = []) {
+    this.last = new Map(heads);
+    this.known = new Set(this.last.keys());
+    for (const [place, head] of heads) this.heads.set(`${head.next} ${place}`, { ...head, place });
+  }
+
+  /** What an edited row said had been committed to explains nothing. */
+  replace({ tableId, playerId, from, to, edited }: EntryOf<'seed_replaced'>): void {
+    if (!edited) this.replaced.set(`${from} ${placeName(tableId, playerId)}`, to);
+  }
+
+  add(record: RoundRecord, line: Where): void {
+    const {
+      id: roundId,
+      startedAt,
+      endedAt,
+      serverSeedHash: hash,
+      nextServerSeedHash: next,
+    } = record;
+    const place = placeOfRecord(record);
+    const head = { roundId, endedAt, next };
+    const own = `${hash} ${place}`;
+    const start = this.heads.has(own) ? this.heads.get(own)?.start : own;
+    if (!this.heads.delete(own))
+      this.gaps.set(own, { line, place, hash, startedAt, before: this.last.get(place) });
+    if (this.close(`${next} ${place}`, { endedAt, start })) return;
+    this.heads.set(`${next} ${place}`, { ...head, place, start });
+    this.last.set(place, head);
+  }
+
+  /** Once all rounds are in: those that neither a round nor a replacement leads to, but for each place's first. */
+  unexplained(): Gap[] {
+    for (const head of this.heads.values()) {
+      for (const hash of this.replacementsOf(head.next, head.place))
+        if (this.close(`${hash} ${head.place}`, head)) break;
+    }
+    const firsts = new Map<string, Gap>();
+    for (const gap of this.gaps.values()) {
+      const first = firsts.get(gap.place);
+      if (!this.known.has(gap.place) && !(first && first.startedAt <= gap.startedAt))
+        firsts.set(gap.place, gap);
+    }
+    return [...this.gaps.values()].filter((gap) => firsts.get(gap.place) !== gap);
+  }
+
+  /** What a later run goes on from. */
+  saved(): [place: string, Head][] {
+    return [...this.last].map(([place, head]) => [
+      place,
+      { ...head, next: [...this.replacementsOf(head.next, place)].at(-1) ?? head.next },
+    ]);
+  }
+
+  /** A run cannot lead into its own past, or a dropped round could be hidden in a loop. */
+  private close(key: string, { endedAt, start }: { endedAt: string; start?: string }): boolean {
+    while (start !== undefined && this.joined.has(start)) start = this.joined.get(start);
+    const gap = this.gaps.get(key);
+    if (
+      !gap ||
+      key === start ||
+      this.joined.has(key) ||
+      Date.parse(endedAt) > Date.parse(gap.startedAt)
+    )
+      return false;
+    this.joined.set(key, start);
+    return this.gaps.delete(key);
+  }
+
+  private replacementsOf(hash: string, place: string): Set<string> {
+    const later = new Set<string>();
+    for (let next; (next = this.replaced.get(`${hash} ${place}`)) && !later.has(next); hash = next)
+      later.add(next);
+    return later;
+  }
+}

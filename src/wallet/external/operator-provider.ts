@@ -1,0 +1,52 @@
+import { v7 as uuidv7 } from 'uuid';
+import { Refusal } from '../../infra/common';
+import type { Keyring } from '../../infra/crypto';
+import type { ClosingKind } from '../ledger-entry.entity';
+import type { Purse } from '../wallet-provider';
+import { addressOf } from './protocol';
+import { CALL_MAC } from './wallet-call.entity';
+import type { WalletClient } from './wallet-client';
+
+/** An operator's own wallet, which gives its answer to a stake when it is debited. */
+export const operatorPurse = (walletId: string, client: WalletClient, keyring: Keyring): Purse => ({
+  walletId,
+  external: true,
+  checkStake: () => undefined,
+  checkTransfers(currency) {
+    throw new Refusal(
+      'external_wallet',
+      `${currency} balances are kept in the operator's own wallet.`,
+    );
+  },
+  debitFor: (stake) =>
+    keyring.signed(CALL_MAC, {
+      operatorId: stake.operatorId,
+      walletId,
+      staked: stake.staked,
+      call: {
+        type: 'debit' as const,
+        ...addressOf(stake),
+        transactionId: uuidv7(),
+        roundId: stake.roundId,
+        kind: stake.kind,
+        amount: stake.amount,
+      },
+    }),
+  creditsFor: (closings, contextOf) =>
+    closings.map(({ operatorId, playerId, currency, id, roundId, kind, amount }) =>
+      keyring.signed(CALL_MAC, {
+        operatorId,
+        walletId,
+        call: {
+          type: 'credit' as const,
+          ...addressOf({ operatorId, playerId, currency, ...contextOf(playerId) }),
+          transactionId: id,
+          roundId: roundId as string,
+          kind: kind as ClosingKind,
+          amount,
+        },
+      }),
+    ),
+  knownBalance: () => null,
+  balance: (owner) => client.balance(walletId, owner),
+});

@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Log } from '../../infra/config';
+import { Background } from '../../infra/jobs';
+import { type Claimed, DeliveriesRepository } from './deliveries.repository';
+import type { Parcel } from './outbox';
+import { describeAnswer } from './protocol';
+import { Slots } from './semaphore';
+import { WalletClient } from './wallet-client';
+
+const CLAIM_SIZE = 64;
+const POLL_MS = 200;
+const MAX_BACKOFF_SECONDS = 60;
+
+/** A call that the wallet has taken. */
+export interface Delivery {
+  balance: number | null;
+}
+
+/**
+ * Delivers credits and rollbacks, under the same id and body, for as long as it takes. A call keeps
+ * its slot until its result is written, so no more are claimed than can end within their lease.
+ */
+@Injectable()
+export class CourierService {
+  private readonly slots = new Slots(128, 1024);
+
+  constructor(
+    private readonly deliveries: DeliveriesRepository,
+    private readonly client: WalletClient,
+    private readonly background: Background,
+    private readonly log: Log,
+  ) {
+    background.everyUnlessHalted(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
+  }
+
+  /** Sends a call without waiting for it to fall due. Gives null unless the wallet took it. */
+  deliver(operatorId: string, id: string): Promise<Delivery | null> {
+    if (this.slots.isFull(operatorId)) return Promise.resolve(null);
+    return this.inSlot(operatorId, async () => {
+      const claimed = await this.deliveries.claim(operatorId, id);
+      return claimed ? this.attempt(claimed) : null;
+    });
+  }
+
+  /** Marks credits that are about to be committed as this server's to send, if it has room for them. */
+  claiming(credits: readonly Parcel[]): Parcel[] {
+    return credits.map((credit) => ({
+      ...credit,
+      isClaimed: !credit.held && !this.slots.isFull(credit.operatorId),
+    }));
+  }
+
+  /** One of those, now committed, even if others have since taken the room. Gives null unless the wallet took it. */
+  send(credit: Parcel): Promise<Delivery | null> {
+    const { operatorId, isClaimed } = credit;
+    if (!isClaimed) return Promise.resolve(null);
+    return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }));
+  }
+
+  /** After the clock has stepped back, calls would otherwise wait out the step. */
+  bringForward(): Promise<void> {
+    return this.deliveries.bringForward(MAX_BACKOFF_SECONDS + 1);
+  }
+
+  private async deliverDue(): Promise<boolean> {
+    const { full } = this.slots;
+    const due = await this.deliveries.claimDue(full, CLAIM_SIZE);
+    for (const claimed of due) void this.inSlot(claimed.operatorId, () => this.attempt(claimed));
+    if (due.length === CLAIM_SIZE) return true;
+    if (full.length === 0) return false;
+    await Promise.race([this.slots.freed(), sleep(POLL_MS)]);
+    return true;
+  }
+
+  private inSlot(
+    operatorId: string,
+    work: () => Promise<Delivery | null>,
+  ): Promise<Delivery | null> {
+    return this.background.detach('a wallet call', this.slots.during(operatorId, work));
+  }
+
+  private async attempt(parcel: Claimed): Promise<Delivery | null> {
+    const { operatorId, attempts, call } = parcel;
+    const { transactionId: id, type } = call;
+    const answer = await this.client.send(parcel);
+    if (answer.result === 'done') {
+      const { walletTransactionId, balance } = answer;
+      const taken = { id, cause: null, backoffSeconds: 0, walletTransactionId, balance };
+      await this.deliveries.record(operatorId, taken);
+      return { balance };
+    }
+
+    const cause = describeAnswer(answer);
+    const backoffSeconds = Math.max(
+      Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS),
+      (answer.result === 'unknown' && answer.retryAfterSeconds) || 0,
+    );
+    this.log.warn({ operatorId, transactionId: id, type, attempts, cause }, 'wallet call failed');
+    await this.deliveries.record(operatorId, { id, cause, backoffSeconds });
+    return null;
+  }
+}

@@ -1,0 +1,56 @@
+export { checkWallet } from './external/check/check';
+export { walletInUse } from './external/connections.repository';
+export { ConnectionsService } from './external/connections.service';
+export { DebitsService, type TakenDebit, walletUnavailable } from './external/debits.service';
+export { boundToOf, OperatorWallet } from './external/operator-wallet.entity';
+export { CourierService, type Delivery } from './external/outbox-dispatcher';
+export { answered, applyDebits, type Debit, LEASE_SECONDS, queueCredits } from './external/outbox';
+export { OWED_CALLS, owedForRound, owedInCurrency, sumOwed } from './external/owed';
+export type { DebitCall, Endpoint } from './external/protocol';
+export { boundTo, ReferencesService } from './external/references.service';
+export { isSecret, SECRET_FORM } from './external/secrets';
+export { StuckCallsService } from './external/stuck-calls.service';
+export {
+  WalletCallFilter,
+  WalletCallPage,
+  WalletCallSearch,
+  WalletCallView,
+} from './external/wallet-call.dto';
+export { CALL_MAC, CALL_TYPES, WalletCall } from './external/wallet-call.entity';
+export {
+  IS_STUCK,
+  MAX_CALLS_SHOWN,
+  WalletCallsRepository,
+} from './external/wallet-calls.repository';
+export { BALANCE_PATIENCE_SECONDS, WalletClient } from './external/wallet-client';
+export { checkSameRequest, type Keyed, keyed } from './idempotency';
+export {
+  CLOSING_KINDS,
+  IS_CLOSING,
+  IS_STAKE,
+  type LedgerEntry,
+  LedgerRow,
+  MAX_LATE_SECONDS,
+  type StakeKind,
+} from './ledger-entry.entity';
+export {
+  type ChainedEntry,
+  entriesOf,
+  inPlayOf,
+  LedgerRepository,
+  MAX_COMMIT_SECONDS,
+  post,
+  requireTimely,
+} from './ledger.repository';
+export { storedPlainIdOf } from './plain-id';
+export { checkPlayerId } from './player-ids';
+export { checkCovered, closingPosting, stakePosting } from './postings';
+export { TransferNote } from './transfer-note.entity';
+export { TransfersService } from './transfers.service';
+export type { Purse } from './wallet-provider';
+export { AuditEntry, Balance, entryKind, Owed, viewOfAuditEntry } from './wallet.dto';
+export { Wallet, type WalletKey } from './wallet.entity';
+export { WalletModule } from './wallet.module';
+export { PlayerId } from './wallets.controller';
+export { ofWallet, WalletsRepository } from './wallets.repository';
+export { enquirerFor, WalletsService } from './wallets.service';

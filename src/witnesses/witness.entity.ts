@@ -1,0 +1,24 @@
+import { Entity } from 'typeorm';
+import type { Time } from '../infra/common';
+import type { Covered } from '../infra/crypto';
+import { HexColumn, NameColumn, primary, TextColumn, TimeColumn } from '../infra/db';
+
+/** An outsider who cosigns an operator's checkpoints, and so keeps its logs from forking unseen. */
+@Entity('witnesses')
+export class Witness {
+  @NameColumn(primary) operatorId!: string;
+  /** Its verifier key. */
+  @NameColumn(primary) key!: string;
+  @TextColumn() url!: string;
+  @HexColumn() mac!: string;
+  @TimeColumn() addedAt!: Time;
+  /** When a server next submits to it. */
+  @TimeColumn() dueAt!: Time;
+}
+
+/** Without it, whoever can write a row could have servers call any address. */
+export const WITNESS_MAC: Covered<Pick<Witness, 'operatorId' | 'key' | 'url'>> = ({
+  operatorId,
+  key,
+  url,
+}) => [`witness/${operatorId}`, `${key} ${url}`];

@@ -1,0 +1,112 @@
+import { Injectable } from '@nestjs/common';
+import type { SignedCheckpoint } from '../evidence';
+import { found, Refusal } from '../infra/common';
+import { Keyring } from '../infra/crypto';
+import { Database } from '../infra/db';
+import { type LogId, SealedLogService } from '../log';
+import { ChangesService, OperatorsService } from '../operators';
+import { type Witness, WITNESS_MAC } from './witness.entity';
+import { WitnessesRepository } from './witnesses.repository';
+
+const MAX_WITNESSES = 15;
+
+/** Only the command line changes these: an operator's key must not be able to shed a witness. */
+@Injectable()
+export class WitnessesService {
+  constructor(
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+    private readonly witnesses: WitnessesRepository,
+    private readonly operators: OperatorsService,
+    private readonly log: SealedLogService,
+    private readonly changes: ChangesService,
+  ) {}
+
+  /** A known key moves to the new address. */
+  async add(operatorId: string, key: string, url: string, reason?: string): Promise<void> {
+    await this.operators.get(operatorId);
+    await this.database.transactionAbout(operatorId, async (tx) => {
+      const known = await this.witnesses.list(tx, operatorId);
+      const before = known.find((witness) => witness.key === key);
+      // A note's readers need take no more than 16 signatures.
+      if (!before && known.length >= MAX_WITNESSES) {
+        throw new Refusal('limit_exceeded', `An operator may have ${MAX_WITNESSES} witnesses.`);
+      }
+      const now = await tx.now();
+      const witness = { operatorId, key, url, addedAt: before?.addedAt ?? now, dueAt: now };
+      await this.witnesses.save(tx, this.keyring.signed(WITNESS_MAC, witness));
+      await this.changes.record(
+        tx,
+        { operatorId, keyId: null },
+        {
+          subject: 'operator',
+          subjectId: operatorId,
+          action: 'witness_added',
+          reason,
+          before: before && { key, url: before.url },
+          after: { key, url },
+        },
+      );
+    });
+  }
+
+  /** Removes those that have the key and the address, or whichever is given. */
+  remove(
+    operatorId: string,
+    which: { key?: string; url?: string },
+    reason?: string,
+  ): Promise<Witness[]> {
+    return this.database.transactionAbout(operatorId, async (tx) => {
+      const removed = (await this.witnesses.list(tx, operatorId)).filter(
+        ({ key, url }) => key === (which.key ?? key) && url === (which.url ?? url),
+      );
+      found(removed[0], `such witness of ${operatorId}`);
+      for (const witness of removed) {
+        await this.witnesses.remove(tx, witness);
+        await this.changes.record(
+          tx,
+          { operatorId, keyId: null },
+          {
+            subject: 'operator',
+            subjectId: operatorId,
+            action: 'witness_removed',
+            reason,
+            before: { key: witness.key, url: witness.url },
+          },
+        );
+      }
+      return removed;
+    });
+  }
+
+  list(operatorId?: string) {
+    return this.database.snapshot(async (tx) => {
+      const cosignatures = await this.witnesses.cosignatures(tx, operatorId);
+      return (await this.witnesses.list(tx, operatorId)).map(({ operatorId, key, url }) => ({
+        operatorId,
+        key,
+        url,
+        logs: cosignatures
+          .filter((row) => row.operatorId === operatorId && row.key === key)
+          .map(({ log, size, cosignedAt, refusal, lastError }) => ({
+            log,
+            size,
+            cosignedAt,
+            refusal,
+            lastError,
+          })),
+      }));
+    });
+  }
+
+  /** The latest checkpoint that any witness has cosigned, with every cosignature on it. */
+  async cosigned(log: LogId): Promise<SignedCheckpoint> {
+    const all = await this.database.read((tx) => this.witnesses.cosignatures(tx, log.operatorId));
+    const rows = all.filter((row) => row.log === log.name && row.line !== null);
+    if (rows.length === 0) throw new Refusal('not_sealed', 'No witness has cosigned this log.');
+    const size = Math.max(...rows.map((row) => row.size ?? 0));
+    const checkpoint = await this.log.checkpoint(log, size);
+    const lines = rows.flatMap((row) => (row.size === size ? row.line : []));
+    return { ...checkpoint, note: checkpoint.note + lines.join('') };
+  }
+}
