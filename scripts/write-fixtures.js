@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { gzipSync } = require('node:zlib');
 const { version } = require('../package.json');
-const { SweepService } = require('../dist/src/reports/rollups/rollups.service');
+const { RollupsService } = require('../dist/src/reports/rollups/rollups.service');
 const { USUAL_SIDE_BETS } = require('../dist/src/game/engine/side-bets');
 const { Settings } = require('../dist/src/infra/config/settings');
 const { startServer } = require('../dist/src/server/server');
@@ -93,7 +93,7 @@ async function play(operator) {
 /** In stretches that are short enough for so little play. */
 async function keepSums(env, operator) {
   const server = await startServer(new Settings({ ...env, PORT: '0' }), console);
-  server.app.get(SweepService).entriesAStretch = 15;
+  server.app.get(RollupsService).entriesPerRollup = 15;
   const isSummed = async () =>
     (await operator.read('/audit/reports/reconciliation')).sweep.stretches > 1;
   await eventually(isSummed, 120).finally(() => server.stop());

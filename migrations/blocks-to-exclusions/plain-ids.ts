@@ -22,7 +22,7 @@ export async function storePlainIds(tx: Reader): Promise<void> {
       const updates = perOperator(
         odd,
         (operatorId, own) => sql`
-          UPDATE ${table} t SET plain_id = odd.plain_id FROM ${PLAIN_IDS.of(own)} odd
+          UPDATE ${table} t SET plain_id = odd.plain_id FROM ${PLAIN_IDS.select(own)} odd
           WHERE t.operator_id = ${operatorId} AND t.${id} = odd.id`,
       );
       for (const update of updates) await tx.rows(update);

@@ -2,7 +2,7 @@ import { canonicalJson, Frontier, hashOfLeafText } from '../../src/evidence';
 import { toHex } from '../../src/game/fairness';
 import { type Keyring, nodeHashes } from '../../src/infra/crypto';
 import { asTime, NOW, type Reader, RowSet, type Sql, sql } from '../../src/infra/db';
-import { appendLeaf, booksOf, NotaryService } from '../../src/log';
+import { appendLeaf, booksOf, SignerService } from '../../src/log';
 import { batchesOf } from '../batches';
 
 interface Opening {
@@ -52,7 +52,7 @@ function* storedBefore({ operatorId, now, hasHadWallet }: Opening): Generator<Sq
 }
 
 export async function openBooks(tx: Reader, keyring: Keyring): Promise<void> {
-  const notary = new NotaryService(keyring);
+  const notary = new SignerService(keyring);
   const openings = await tx.rows(sql<Opening>`
     SELECT id AS operator_id, ${NOW} AS now, (SELECT count(*) FROM log_leaves WHERE operator_id = o.id) AS size,
            EXISTS (SELECT FROM operator_wallets WHERE operator_id = o.id) AS has_had_wallet
@@ -60,7 +60,7 @@ export async function openBooks(tx: Reader, keyring: Keyring): Promise<void> {
   for (const opening of openings) await open(tx, notary, opening);
 }
 
-async function open(tx: Reader, notary: NotaryService, opening: Opening): Promise<void> {
+async function open(tx: Reader, notary: SignerService, opening: Opening): Promise<void> {
   const { operatorId, now, size } = opening;
   const tree = Frontier.empty(nodeHashes);
   let outside = false;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { canonicalJson } from '../../src/evidence';
 import type { Keyring } from '../../src/infra/crypto';
 import { type Reader, sql, verbatim } from '../../src/infra/db';
-import { type Place, PLACE_MAC } from '../../src/rounds';
+import { INSTANCE_MAC, type TableInstance } from '../../src/rounds';
 import { type Session, SESSION_MAC } from '../../src/sessions';
 import { boundToOf, CALL_MAC, type OperatorWallet, type WalletCall } from '../../src/wallet';
 import { batchesOf } from '../batches';
@@ -60,7 +60,7 @@ async function editedOpenRounds(tx: Reader, keyring: Keyring): Promise<string[]>
 }
 
 /** The earlier release kept no MAC on a commitment. */
-function holdsItsNextSeed(keyring: Keyring, place: Place): boolean {
+function holdsItsNextSeed(keyring: Keyring, place: TableInstance): boolean {
   const seed = keyring.decrypt(
     `seed/${place.operatorId}`,
     place.nextRoundId,
@@ -70,18 +70,18 @@ function holdsItsNextSeed(keyring: Keyring, place: Place): boolean {
 }
 
 async function signPlaces(tx: Reader, keyring: Keyring, edited: string[]): Promise<void> {
-  const intact = sql<Place>`
+  const intact = sql<TableInstance>`
     SELECT * FROM places
     WHERE (round_id IS NULL OR (round_id <> ALL(${edited}) AND isfinite(deadline) AND abs(staked) < 2 ^ 53))
       AND NOT EXISTS (SELECT FROM old_rounds WHERE id = places.next_round_id)
       AND next_round_id NOT IN (SELECT next_round_id FROM places GROUP BY 1 HAVING count(*) > 1)`;
   for await (const batch of batchesOf(tx, intact)) {
     const places = batch.filter((place) => holdsItsNextSeed(keyring, place));
-    const column = (read: (place: Place) => string) => sql`${places.map(read)}::text[]`;
+    const column = (read: (place: TableInstance) => string) => sql`${places.map(read)}::text[]`;
     await tx.rows(sql`
       UPDATE places p SET mac = decode(s.mac, 'hex')
       FROM unnest(${column((p) => p.operatorId)}, ${column((p) => p.playerId)}, ${column((p) => p.tableId)},
-                  ${column((p) => keyring.macOf(PLACE_MAC, p))}) s (operator_id, player_id, table_id, mac)
+                  ${column((p) => keyring.computeMac(INSTANCE_MAC, p))}) s (operator_id, player_id, table_id, mac)
       WHERE (p.operator_id, p.player_id, p.table_id) = (s.operator_id, s.player_id, s.table_id)`);
   }
 }
@@ -89,14 +89,14 @@ async function signPlaces(tx: Reader, keyring: Keyring, edited: string[]): Promi
 async function signSessions(tx: Reader, keyring: Keyring): Promise<void> {
   const all = sql<Session>`SELECT id, operator_id, player_id, table_id, token_hash FROM sessions`;
   for await (const sessions of batchesOf(tx, all)) {
-    await setMacs(tx, 'sessions', sessions, (session) => keyring.macOf(SESSION_MAC, session));
+    await setMacs(tx, 'sessions', sessions, (session) => keyring.computeMac(SESSION_MAC, session));
   }
 }
 
 async function signOpenCalls(tx: Reader, keyring: Keyring): Promise<void> {
   const open = sql<WalletCall>`SELECT * FROM wallet_calls WHERE status IN ('pending', 'held')`;
   for await (const calls of batchesOf(tx, open)) {
-    await setMacs(tx, 'wallet_calls', calls, (call) => keyring.macOf(CALL_MAC, call));
+    await setMacs(tx, 'wallet_calls', calls, (call) => keyring.computeMac(CALL_MAC, call));
   }
 }
 

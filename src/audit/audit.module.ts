@@ -6,9 +6,9 @@ import { SessionsModule } from '../sessions';
 import { WalletModule } from '../wallet';
 import { WitnessesModule } from '../witnesses';
 import { ExporterService } from './exports/exporter.service';
+import { ExportsRepository } from './exports/exports.repository';
 import { LogCheckService } from './exports/log-check.service';
 import { LogController } from './exports/log.controller';
-import { LogRepository } from './exports/log.repository';
 import { PlayerDataController } from './player-data.controller';
 import { PlayerDataService } from './player-data.service';
 import { RecordsController } from './rounds/records.controller';
@@ -24,7 +24,7 @@ import { TrailService } from './trail.service';
   providers: [
     SearchService,
     ReplayService,
-    LogRepository,
+    ExportsRepository,
     TrailRepository,
     TrailService,
     LogCheckService,

@@ -1,8 +1,8 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { NDJSON } from '../evidence';
-import type { Asker } from '../infra/http';
-import { ANY_KEY, Asking, Operation } from '../operators';
+import type { RequestContext } from '../infra/http';
+import { ANY_KEY, Ctx, Operation } from '../operators';
 import { PlayerId } from '../wallet';
 import { PlayerDataService } from './player-data.service';
 
@@ -19,7 +19,7 @@ export class PlayerDataController {
     returns: NDJSON,
   })
   @Get('players/:playerId/export')
-  exportPlayer(@Asking() asker: Asker, @PlayerId() playerId: string) {
-    return this.players.download(asker, playerId);
+  exportPlayer(@Ctx() ctx: RequestContext, @PlayerId() playerId: string) {
+    return this.players.download(ctx, playerId);
   }
 }

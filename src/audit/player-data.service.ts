@@ -3,17 +3,17 @@ import { NDJSON } from '../evidence';
 import { timeOf } from '../infra/common';
 import type { Reader } from '../infra/db';
 import {
-  type Asker,
   HeavyReads,
   Keyset,
   mapPage,
   type Page,
   type PageQuery,
   pagesOf,
+  type RequestContext,
 } from '../infra/http';
 import { uuid } from '../infra/validation';
 import { ExclusionsRepository, PlayersService } from '../players';
-import { playerIn, type RoundRow, RoundsRepository, takingsOfPlayer, unpack } from '../rounds';
+import { playerIn, type RoundRow, RoundsRepository, totalsOfPlayer, unpack } from '../rounds';
 import { type ListedSession, SessionsRepository, summaryOf } from '../sessions';
 import { viewOfAuditEntry, WalletCallsRepository, WalletsRepository } from '../wallet';
 import { TrailRepository } from './trail.repository';
@@ -36,11 +36,9 @@ export class PlayerDataService {
     private readonly trail: TrailRepository,
   ) {}
 
-  download(asker: Asker, playerId: string): Promise<StreamableFile> {
-    const file = { type: NDJSON, name: `${asker.operatorId}-player.ndjson` };
-    return this.heavy.download(asker, file, (reader) =>
-      this.text(reader, asker.operatorId, playerId),
-    );
+  download(ctx: RequestContext, playerId: string): Promise<StreamableFile> {
+    const file = { type: NDJSON, name: `${ctx.operatorId}-player.ndjson` };
+    return this.heavy.download(ctx, file, (reader) => this.text(reader, ctx.operatorId, playerId));
   }
 
   /** The last line tells a whole file from one that was cut short. */
@@ -66,12 +64,16 @@ export class PlayerDataService {
     return {
       exclusion: (page) => this.exclusions.page(reader, { operatorId, playerId }, page),
       change: (page) =>
-        this.trail.changes(reader, operatorId, { ...page, subject: 'player', subjectId: playerId }),
+        this.trail.searchChanges(reader, operatorId, {
+          ...page,
+          subject: 'player',
+          subjectId: playerId,
+        }),
       wallet: (page) => this.wallets.page(reader, operatorId, own(page)),
       session: async (page) =>
         mapPage(await this.sessions.page(reader, operatorId, own(page)), sessionOf),
       entry: async (page) =>
-        mapPage(await this.trail.entries(reader, operatorId, own(page)), viewOfAuditEntry),
+        mapPage(await this.trail.searchEntries(reader, operatorId, own(page)), viewOfAuditEntry),
       walletCall: (page) => this.calls.search(reader, operatorId, own(page)),
       round: async (page) =>
         mapPage(
@@ -106,7 +108,7 @@ function partIn(row: RoundRow, playerId: string) {
   const player = playerIn(round, playerId);
   return {
     ...{ id, tableId, gameId, currency, status, startedAt, endedAt, serverSeedHash, serverSeed },
-    ...(player && { ...player, ...takingsOfPlayer(round, player) }),
+    ...(player && { ...player, ...totalsOfPlayer(round, player) }),
     voidReason: round.players.length === 1 ? round.voidReason : undefined,
     events: round.events.filter(
       (event) => !('seat' in event) || player?.seats.includes(event.seat as number),

@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Asker, CSV } from '../infra/http';
-import { ANY_KEY, Asking, Operation } from '../operators';
+import { CSV, type RequestContext } from '../infra/http';
+import { ANY_KEY, Ctx, Operation } from '../operators';
 import { WalletCallFilter, WalletCallPage, WalletCallSearch } from '../wallet';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
 import { TrailService } from './trail.service';
@@ -18,8 +18,8 @@ export class TrailController {
     returns: AuditEntryPage,
   })
   @Get('entries')
-  entries(@Asking() asker: Asker, @Query() query: EntrySearch) {
-    return this.trail.entries(asker, query);
+  entries(@Ctx() ctx: RequestContext, @Query() query: EntrySearch) {
+    return this.trail.searchEntries(ctx, query);
   }
 
   @Operation({
@@ -29,8 +29,8 @@ export class TrailController {
     returns: CSV,
   })
   @Get('entries.csv')
-  download(@Asking() asker: Asker, @Query() filter: EntryFilter) {
-    return this.trail.entriesCsv(asker, filter);
+  download(@Ctx() ctx: RequestContext, @Query() filter: EntryFilter) {
+    return this.trail.entriesCsv(ctx, filter);
   }
 
   @Operation({
@@ -41,8 +41,8 @@ export class TrailController {
     returns: WalletCallPage,
   })
   @Get('wallet-calls')
-  walletCalls(@Asking() asker: Asker, @Query() query: WalletCallSearch) {
-    return this.trail.walletCalls(asker, query);
+  walletCalls(@Ctx() ctx: RequestContext, @Query() query: WalletCallSearch) {
+    return this.trail.searchWalletCalls(ctx, query);
   }
 
   @Operation({
@@ -52,8 +52,8 @@ export class TrailController {
     returns: CSV,
   })
   @Get('wallet-calls.csv')
-  downloadWalletCalls(@Asking() asker: Asker, @Query() filter: WalletCallFilter) {
-    return this.trail.walletCallsCsv(asker, filter);
+  downloadWalletCalls(@Ctx() ctx: RequestContext, @Query() filter: WalletCallFilter) {
+    return this.trail.walletCallsCsv(ctx, filter);
   }
 
   @Operation({
@@ -63,7 +63,7 @@ export class TrailController {
     returns: ChangePage,
   })
   @Get('changes')
-  changes(@Asking() asker: Asker, @Query() query: ChangeSearch) {
-    return this.trail.changes(asker, query);
+  changes(@Ctx() ctx: RequestContext, @Query() query: ChangeSearch) {
+    return this.trail.searchChanges(ctx, query);
   }
 }

@@ -8,7 +8,7 @@ import type { ChangeSearch, ChangeView, EntrySearch } from './trail.dto';
 
 @Injectable()
 export class TrailRepository {
-  async entries(
+  async searchEntries(
     reader: Reader,
     operatorId: string,
     query: EntrySearch,
@@ -26,7 +26,7 @@ export class TrailRepository {
     return keyset.page(rows, ({ at, id }) => [at, id]);
   }
 
-  async changes(
+  async searchChanges(
     reader: Reader,
     operatorId: string,
     query: ChangeSearch,

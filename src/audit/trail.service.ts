@@ -1,6 +1,13 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
 import type { Reader } from '../infra/db';
-import { type Asker, csvNamed, csvParts, HeavyReads, mapPage, type Page } from '../infra/http';
+import {
+  csvNamed,
+  csvParts,
+  HeavyReads,
+  mapPage,
+  type Page,
+  type RequestContext,
+} from '../infra/http';
 import { CurrenciesService } from '../operators';
 import {
   type AuditEntry,
@@ -58,37 +65,39 @@ export class TrailService {
     private readonly currencies: CurrenciesService,
   ) {}
 
-  async entries(asker: Asker, query: EntrySearch): Promise<Page<AuditEntry>> {
-    await this.currencies.check(asker.operatorId, query.currency);
-    return this.heavy.step(asker, (reader) => this.pageOfEntries(reader, asker.operatorId, query));
+  async searchEntries(ctx: RequestContext, query: EntrySearch): Promise<Page<AuditEntry>> {
+    await this.currencies.check(ctx.operatorId, query.currency);
+    return this.heavy.step(ctx, (reader) => this.pageOfEntries(reader, ctx.operatorId, query));
   }
 
-  async entriesCsv(asker: Asker, filter: EntryFilter): Promise<StreamableFile> {
-    await this.currencies.check(asker.operatorId, filter.currency);
-    return this.heavy.download(asker, csvNamed('entries'), (reader) =>
+  async entriesCsv(ctx: RequestContext, filter: EntryFilter): Promise<StreamableFile> {
+    await this.currencies.check(ctx.operatorId, filter.currency);
+    return this.heavy.download(ctx, csvNamed('entries'), (reader) =>
       csvParts(ENTRY_COLUMNS, (page) =>
-        this.pageOfEntries(reader, asker.operatorId, { ...filter, ...page }),
+        this.pageOfEntries(reader, ctx.operatorId, { ...filter, ...page }),
       ),
     );
   }
 
-  walletCalls(asker: Asker, query: WalletCallSearch): Promise<Page<WalletCallView>> {
-    return this.heavy.step(asker, (reader) => this.calls.search(reader, asker.operatorId, query));
+  searchWalletCalls(ctx: RequestContext, query: WalletCallSearch): Promise<Page<WalletCallView>> {
+    return this.heavy.step(ctx, (reader) => this.calls.search(reader, ctx.operatorId, query));
   }
 
-  walletCallsCsv(asker: Asker, filter: WalletCallFilter): Promise<StreamableFile> {
-    return this.heavy.download(asker, csvNamed('wallet-calls'), (reader) =>
+  walletCallsCsv(ctx: RequestContext, filter: WalletCallFilter): Promise<StreamableFile> {
+    return this.heavy.download(ctx, csvNamed('wallet-calls'), (reader) =>
       csvParts(CALL_COLUMNS, (page) =>
-        this.calls.search(reader, asker.operatorId, { ...filter, ...page }),
+        this.calls.search(reader, ctx.operatorId, { ...filter, ...page }),
       ),
     );
   }
 
-  changes(asker: Asker, query: ChangeSearch): Promise<Page<ChangeView>> {
-    return this.heavy.step(asker, (reader) => this.trail.changes(reader, asker.operatorId, query));
+  searchChanges(ctx: RequestContext, query: ChangeSearch): Promise<Page<ChangeView>> {
+    return this.heavy.step(ctx, (reader) =>
+      this.trail.searchChanges(reader, ctx.operatorId, query),
+    );
   }
 
   private async pageOfEntries(reader: Reader, operatorId: string, query: EntrySearch) {
-    return mapPage(await this.trail.entries(reader, operatorId, query), viewOfAuditEntry);
+    return mapPage(await this.trail.searchEntries(reader, operatorId, query), viewOfAuditEntry);
   }
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { retiredKeyText } from '../evidence';
-import { type Aftermath, type RotationOptions, RotationService } from '../ops';
+import { type LeakReport, type RotationOptions, RotationService } from '../ops';
 import { withServices } from '../server';
 import { reasonOption } from './options';
 
@@ -21,7 +21,7 @@ export function addCommand(program: Command): void {
 }
 
 async function rotate(options: RotationOptions): Promise<void> {
-  const { didAnything, moved, left, aftermaths } = await withServices((app) =>
+  const { didAnything, moved, left, leakReports } = await withServices((app) =>
     app.get(RotationService).rotate(options, console.error),
   );
   console.log(
@@ -34,7 +34,7 @@ async function rotate(options: RotationOptions): Promise<void> {
   );
   for (const [table, count] of Object.entries(left))
     console.error(`Rows of ${table} that were edited or forged, and so were not moved: ${count}.`);
-  for (const aftermath of aftermaths) console.log(`\n${[...adviceOn(aftermath)].join('\n  ')}`);
+  for (const report of leakReports) console.log(`\n${[...adviceOn(report)].join('\n  ')}`);
 }
 
 function* adviceOn({
@@ -44,7 +44,7 @@ function* adviceOn({
   openRounds,
   walletUrls,
   witnesses,
-}: Aftermath): Generator<string> {
+}: LeakReport): Generator<string> {
   yield `${operatorId}${seeds === undefined ? '' : `: seeds replaced ${seeds}`}`;
   yield `Give auditors both keys, by a way that they trust: --key '${retiredKeyText(retirement)}' --key '${retirement.verifierKey}'`;
   if (witnesses > 0) yield 'Give each witness the second of those. They refuse until they have it.';

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { createLog, Settings } from '../infra/config';
+import { createLogger, Settings } from '../infra/config';
 import type { KeyRole } from '../operators';
 import { startServer } from '../server';
 
@@ -15,7 +15,7 @@ async function serve(): Promise<void> {
   // On a large machine V8 lets the heap reach four times what is live before it collects.
   setFlagsFromString('--heap-growing-percent=50');
   const settings = new Settings();
-  const log = createLog(settings.logLevel);
+  const log = createLogger(settings.logLevel);
   const server = await startServer(settings, log);
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
 

@@ -131,7 +131,7 @@ async function endpointFor({ operator, url, insecure, secret }: CheckOptions): P
   }
   if (operator)
     return withService(ConnectionsService, (connections) =>
-      connections.connectedEndpoint(operator),
+      connections.getConnectedEndpoint(operator),
     );
   throw new UsageError('Name the wallet with --operator, or with --url and its secret.');
 }

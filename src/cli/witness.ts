@@ -10,7 +10,7 @@ import {
 } from '../evidence';
 import { printable, UsageError } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
-import { NotaryService } from '../log';
+import { SignerService } from '../log';
 import { withService } from '../server';
 import { WitnessesService } from '../witnesses';
 import { baseUrl, operatorOption, reasonOption } from './options';
@@ -65,7 +65,7 @@ function witnessKey(text: string): string {
 async function add({ operator, key, url, reason }: Required<Options>): Promise<void> {
   const verifierKey = await withService(WitnessesService, async (witnesses, app) => {
     await witnesses.add(operator, key, url, reason);
-    return app.get(NotaryService).verifierKey(operator);
+    return app.get(SignerService).verifierKey(operator);
   });
   const origins = LOG_NAMES.map((log) => originUnder(originOf(operator), log)).join(' and ');
   console.log(

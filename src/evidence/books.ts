@@ -3,8 +3,8 @@ import type { Terms } from './record';
 import {
   type Expectation,
   INSTANT,
-  type Misfit,
-  misfitsIn,
+  type Mismatch,
+  mismatchesIn,
   OBJECT,
   oneOf,
   orNull,
@@ -113,8 +113,8 @@ const SHAPES: { [Type in keyof Says]: Record<keyof Says[Type], Expectation> } = 
 const SHAPE_OF = new Map<unknown, Shape>(Object.entries(SHAPES));
 
 /** A type from a later release need only have its time. */
-export const misfitsInEntry = (entry: BookEntry): Misfit[] =>
-  misfitsIn(entry, { type: TEXT, at: INSTANT, ...SHAPE_OF.get(entry.type) });
+export const mismatchesInEntry = (entry: BookEntry): Mismatch[] =>
+  mismatchesIn(entry, { type: TEXT, at: INSTANT, ...SHAPE_OF.get(entry.type) });
 
 export const signedAmountOf = ({ kind, amount }: Says['transfer']): number =>
   kind === 'deposit' ? amount : -amount;

@@ -4,7 +4,7 @@ import {
   KEY_NAME,
   namedKey,
   signedText,
-  type Signer,
+  type SigningKey,
   signNote,
   textOfNote,
   type VerifierKey,
@@ -39,7 +39,7 @@ export const originUnder = (keyName: string, log: LogName): string =>
 
 export function signCheckpoint(
   hashes: Hashes,
-  signer: Signer,
+  signer: SigningKey,
   { origin, size, root }: Checkpoint,
   keyName = origin,
 ): SignedCheckpoint {

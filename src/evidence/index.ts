@@ -1,4 +1,4 @@
-export { type BookEntry, type EntryOf, misfitsInEntry, signedAmountOf } from './books';
+export { type BookEntry, type EntryOf, mismatchesInEntry, signedAmountOf } from './books';
 export { HASH_BYTES, hashFromBase64, sameBytes, toBase64 } from './bytes';
 export {
   type Checkpoint,
@@ -28,7 +28,7 @@ export {
   namedKey,
   parseVerifierKey,
   signaturesOf,
-  type Signer,
+  type SigningKey,
   signNote,
   type VerifierKey,
   verifierKeyOf,
@@ -57,8 +57,8 @@ export {
   hasEnded,
   isSameTransfer,
   roundReceiptText,
-  type Sight,
-  sightOf,
+  type RoundSnapshot,
+  snapshotOf,
   TRANSFER_RECEIPT,
   transferReceiptText,
   type Transferred,
@@ -76,13 +76,13 @@ export { checkPlay, checkRecord } from './replay/checks';
 export {
   differs,
   type Discrepancy,
-  misfit,
+  mismatch,
   REPLAY_CHECKS,
   type ReplayCheck,
   show,
 } from './replay/discrepancy';
 export { framesOf, layOnFelt } from './replay/frames';
-export { misfitsInRecord, unknownFormatIn } from './replay/record-shape';
+export { mismatchesInRecord, unknownFormatIn } from './replay/record-shape';
 export {
   KEY_REPLACED,
   type Reach,
@@ -95,8 +95,8 @@ export {
   type Expectation,
   INSTANT,
   listOf,
-  type Misfit,
-  misfitsIn,
+  type Mismatch,
+  mismatchesIn,
   OBJECT,
   optional,
   type Shape,

@@ -3,7 +3,7 @@ import { concatBytes, fromBase64, sameBytes, toBase64 } from './bytes';
 
 // C2SP signed notes: a text, an empty line, and a line for each signature.
 
-export interface Signer {
+export interface SigningKey {
   publicKey: Uint8Array;
   sign(message: Uint8Array): Uint8Array;
 }
@@ -68,7 +68,7 @@ export function parseVerifierKey(hashes: Hashes, text: string, type = ED25519): 
   return namedKey(hashes, origin, publicKey, type);
 }
 
-export function signNote(signer: Signer, key: VerifierKey, text: string): string {
+export function signNote(signer: SigningKey, key: VerifierKey, text: string): string {
   const signature = toBase64(concatBytes(key.keyId, signer.sign(utf8.encode(text))));
   return `${text}\n— ${key.origin} ${signature}\n`;
 }

@@ -1,4 +1,4 @@
-import { feltAfter, type Fields, takingsOf, viewOfFelt } from '../game/engine';
+import { feltAfter, type Fields, viewOfFelt, wagerTotalsOf } from '../game/engine';
 import {
   CLIENT_SEED_PATTERN,
   commitmentTo,
@@ -13,20 +13,23 @@ import {
   earlier,
   hasEnded,
   roundReceiptText,
+  type RoundSnapshot,
   seatsWithBets,
   seedsLineOf,
-  type Sight,
   transferReceiptText,
   type Transferred,
 } from './receipt';
 import type { Terms } from './record';
 import { show } from './replay/discrepancy';
-import { matching, misfitsIn, orNull, type Shape, TEXT, wholeFrom } from './shape';
+import { matching, mismatchesIn, orNull, type Shape, TEXT, wholeFrom } from './shape';
 
 /** As much of a `Round` reply as its receipt speaks for. It comes from outside, so it may be anything. */
-interface RoundReply extends Pick<Sight, 'id' | 'tableId' | 'gameId' | 'currency' | 'events'> {
+interface RoundReply extends Pick<
+  RoundSnapshot,
+  'id' | 'tableId' | 'gameId' | 'currency' | 'events'
+> {
   receipt: string;
-  fairness: Pick<Sight, 'serverSeedHash' | 'nextServerSeedHash' | 'seatSeeds'> & {
+  fairness: Pick<RoundSnapshot, 'serverSeedHash' | 'nextServerSeedHash' | 'seatSeeds'> & {
     clientSeeds: string[];
     serverSeed: string | null;
   };
@@ -80,11 +83,11 @@ const SEAT_SEED = {
 
 /** A value of another type could be written as the same text, and then match nothing in the log. */
 function demand(value: object, shape: Shape): void {
-  const [first] = misfitsIn(value, shape);
+  const [first] = mismatchesIn(value, shape);
   if (first) throw new Error(`${first.field} is not ${first.expected}`);
 }
 
-export function readRoundReceipt(checker: Checker, fields: Fields): Authentic<Sight> {
+export function readRoundReceipt(checker: Checker, fields: Fields): Authentic<RoundSnapshot> {
   const reply = fields as unknown as RoundReply;
   return authentic(checker, fields, ({ player = '', rules: rulesHash = '' }) => {
     const { id, tableId, gameId, currency, events } = reply;
@@ -93,7 +96,7 @@ export function readRoundReceipt(checker: Checker, fields: Fields): Authentic<Si
     demand(reply.fairness, { serverSeedHash: TEXT, nextServerSeedHash: TEXT });
     for (const seed of seatSeeds) demand(seed, SEAT_SEED);
     const playerId = JSON.parse(player) as string | null;
-    const sight = {
+    const snapshot = {
       id,
       tableId,
       gameId,
@@ -105,9 +108,9 @@ export function readRoundReceipt(checker: Checker, fields: Fields): Authentic<Si
       rulesHash,
       events,
     };
-    const unfounded = unfoundedIn(checker.hashes, reply, sight);
+    const unfounded = unfoundedIn(checker.hashes, reply, snapshot);
     if (unfounded) throw new Error(`${unfounded} does not follow from its events and seeds`);
-    return [sight, roundReceiptText(checker.hashes, checker.key.origin, sight)];
+    return [snapshot, roundReceiptText(checker.hashes, checker.key.origin, snapshot)];
   });
 }
 
@@ -116,15 +119,20 @@ const firstFalse = (holds: Record<string, boolean>) =>
   Object.entries(holds).find(([, isSo]) => !isSo)?.[0];
 
 /** The rest of a reply is not signed, since it follows from what is. This names a field that does not. */
-function unfoundedIn(hashes: Hashes, reply: RoundReply, sight: Sight): string | undefined {
+function unfoundedIn(
+  hashes: Hashes,
+  reply: RoundReply,
+  snapshot: RoundSnapshot,
+): string | undefined {
   const { clientSeeds, serverSeed } = reply.fairness;
   return (
     unfoundedOnFelt(reply) ??
     firstFalse({
-      endedAt: reply.endedAt === (hasEnded(sight) ? sight.events.at(-1)?.at : null),
-      clientSeeds: same(clientSeeds, sentAmong(sight.seatSeeds)),
+      endedAt: reply.endedAt === (hasEnded(snapshot) ? snapshot.events.at(-1)?.at : null),
+      clientSeeds: same(clientSeeds, sentAmong(snapshot.seatSeeds)),
       serverSeed:
-        serverSeed === null || commitmentTo(hashes, fromHex(serverSeed)) === sight.serverSeedHash,
+        serverSeed === null ||
+        commitmentTo(hashes, fromHex(serverSeed)) === snapshot.serverSeedHash,
     })
   );
 }
@@ -135,7 +143,7 @@ export function unfoundedOnFelt(
 ): string | undefined {
   const mine = reply.seats.flatMap(({ seat, mine }) => (mine ? seat : []));
   const felt = viewOfFelt(feltAfter(reply.events));
-  const { staked, paid } = takingsOf(reply.events, mine);
+  const { staked, paid } = wagerTotalsOf(reply.events, mine);
   return firstFalse({
     dealer: same(reply.dealer, felt.dealer),
     seats: same(
@@ -168,9 +176,10 @@ export type Difference =
   | { in: 'table' | 'player' | 'commitment' | 'rules' | 'seeds' | 'next' };
 
 /** The first thing in `seen` that a later version of the round does not keep. */
-export function differenceBetween(seen: Sight, later: Sight): Difference | null {
+export function differenceBetween(seen: RoundSnapshot, later: RoundSnapshot): Difference | null {
   const then = earlier(later, seen.events.length);
-  const tableOf = ({ tableId, gameId, currency }: Sight) => [tableId, gameId, currency].join();
+  const tableOf = ({ tableId, gameId, currency }: RoundSnapshot) =>
+    [tableId, gameId, currency].join();
   if (tableOf(seen) !== tableOf(then)) return { in: 'table' };
   if (seen.playerId !== then.playerId) return { in: 'player' };
   if (seen.serverSeedHash !== then.serverSeedHash) return { in: 'commitment' };
@@ -193,18 +202,18 @@ export function differenceBetween(seen: Sight, later: Sight): Difference | null 
  * seats. At a solo table there are none.
  */
 export function tookOwnSeed(
-  sight: Pick<Sight, 'seatSeeds' | 'events'> & { clientSeeds: string[] },
+  snapshot: Pick<RoundSnapshot, 'seatSeeds' | 'events'> & { clientSeeds: string[] },
   mode: Terms['mode'],
   mine: readonly number[],
   sent: string | null,
 ): boolean {
   const own = Math.min(...mine);
   const others =
-    mode === 'solo' ? [] : seatsWithBets(sight.events).filter((seat) => !mine.includes(seat));
+    mode === 'solo' ? [] : seatsWithBets(snapshot.events).filter((seat) => !mine.includes(seat));
   return (
-    canonicalJson(sight.clientSeeds) === canonicalJson(sentAmong(sight.seatSeeds)) &&
-    sight.seatSeeds.some(({ seat }) => seat === own) &&
-    sight.seatSeeds.every(
+    canonicalJson(snapshot.clientSeeds) === canonicalJson(sentAmong(snapshot.seatSeeds)) &&
+    snapshot.seatSeeds.some(({ seat }) => seat === own) &&
+    snapshot.seatSeeds.every(
       ({ seat, clientSeed }, index, all) =>
         seat > (all[index - 1]?.seat ?? 0) &&
         (seat === own ? clientSeed === sent : others.includes(seat)),

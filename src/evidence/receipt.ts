@@ -7,7 +7,7 @@ import type { RecordedEvent, RecordedPlayer, Terms } from './record';
 // What a server signs for a player or a cashier. A first line with spaces can be no log's origin.
 
 /** One version of a round, as all at its table see it. */
-export interface Sight {
+export interface RoundSnapshot {
   id: string;
   tableId: string;
   gameId: string;
@@ -21,7 +21,7 @@ export interface Sight {
   events: RecordedEvent[];
 }
 
-type Played = Omit<Sight, 'playerId' | 'seatSeeds' | 'rulesHash'> & {
+type Played = Omit<RoundSnapshot, 'playerId' | 'seatSeeds' | 'rulesHash'> & {
   players: Pick<RecordedPlayer, 'playerId' | 'seats' | 'clientSeed'>[];
 };
 
@@ -35,7 +35,11 @@ export const digestOf = (hashes: Hashes, value: object): string =>
 export const withoutSession = (event: RecordedEvent): RecordedEvent =>
   event.sessionId === undefined ? event : { ...event, sessionId: undefined };
 
-export const sightOf = (round: Played, mode: Terms['mode'], rulesHash: string): Sight => ({
+export const snapshotOf = (
+  round: Played,
+  mode: Terms['mode'],
+  rulesHash: string,
+): RoundSnapshot => ({
   id: round.id,
   tableId: round.tableId,
   gameId: round.gameId,
@@ -49,35 +53,35 @@ export const sightOf = (round: Played, mode: Terms['mode'], rulesHash: string): 
 });
 
 /** The same round when it had only `count` events. A seed comes with its seat's bet. */
-export function earlier(sight: Sight, count: number): Sight {
-  const events = sight.events.slice(0, count);
-  const seatSeeds = sight.seatSeeds.filter(({ seat }) => seatsWithBets(events).includes(seat));
-  return { ...sight, events, seatSeeds };
+export function earlier(snapshot: RoundSnapshot, count: number): RoundSnapshot {
+  const events = snapshot.events.slice(0, count);
+  const seatSeeds = snapshot.seatSeeds.filter(({ seat }) => seatsWithBets(events).includes(seat));
+  return { ...snapshot, events, seatSeeds };
 }
 
 export const seatsWithBets = (events: readonly RecordedEvent[]): number[] =>
   events.flatMap((event) => (event.type === 'bet_placed' ? event.seat : []));
 
-export const hasEnded = ({ events }: Sight): boolean =>
+export const hasEnded = ({ events }: RoundSnapshot): boolean =>
   events.some(({ type }) => type === 'round_settled' || type === 'round_voided');
 
-export const seedsLineOf = ({ seatSeeds }: Sight): string =>
+export const seedsLineOf = ({ seatSeeds }: RoundSnapshot): string =>
   seatSeeds.map(({ seat, clientSeed }) => `${seat}:${clientSeed ?? ''}`).join(' ');
 
 export const roundReceiptText = (
   hashes: Hashes,
   origin: string,
-  sight: Sight,
+  snapshot: RoundSnapshot,
 ): string => `${ROUND_RECEIPT}
 log ${origin}
-round ${sight.id}
-table ${sight.tableId} ${sight.gameId} ${sight.currency}
-player ${JSON.stringify(sight.playerId)}
-commitment ${sight.serverSeedHash}
-next ${sight.nextServerSeedHash}
-seeds ${seedsLineOf(sight)}
-rules ${sight.rulesHash}
-events ${sight.events.length} ${digestOf(hashes, sight.events)}
+round ${snapshot.id}
+table ${snapshot.tableId} ${snapshot.gameId} ${snapshot.currency}
+player ${JSON.stringify(snapshot.playerId)}
+commitment ${snapshot.serverSeedHash}
+next ${snapshot.nextServerSeedHash}
+seeds ${seedsLineOf(snapshot)}
+rules ${snapshot.rulesHash}
+events ${snapshot.events.length} ${digestOf(hashes, snapshot.events)}
 `;
 
 export type Transferred = Omit<EntryOf<'transfer'>, 'type' | 'inPlay'>;

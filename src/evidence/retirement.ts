@@ -1,6 +1,6 @@
 import type { BookEntry } from './books';
 import type { LogName } from './checkpoint';
-import { misfitsIn, TEXT, wholeFrom } from './shape';
+import { mismatchesIn, TEXT, wholeFrom } from './shape';
 
 export const KEY_REPLACED = 'signing_key_replaced';
 
@@ -20,7 +20,7 @@ const SHAPE = { retiredKey: TEXT, verifierKey: TEXT, rounds: wholeFrom(0), books
 export const retirementIn = (entry: BookEntry): Retired | null =>
   entry.type === 'change' &&
   entry.action === KEY_REPLACED &&
-  misfitsIn({ ...entry.after }, SHAPE).length === 0
+  mismatchesIn({ ...entry.after }, SHAPE).length === 0
     ? { ...(entry.after as Retirement), at: entry.at }
     : null;
 

@@ -51,15 +51,15 @@ export const INSTANT: Expectation = {
   name: 'an RFC 3339 time',
 };
 
-export interface Misfit {
+export interface Mismatch {
   field: string;
   expected: string;
   stored: unknown;
 }
 
 /** The fields of `value` that are not as expected, each named after `prefix`. */
-export function misfitsIn(value: object, shape: Shape, prefix = ''): Misfit[] {
-  const misfits: Misfit[] = [];
+export function mismatchesIn(value: object, shape: Shape, prefix = ''): Mismatch[] {
+  const misfits: Mismatch[] = [];
   for (const field in shape) {
     const expectation = shape[field] as Expectation;
     const stored = (value as Fields)[field];

@@ -12,7 +12,7 @@ export const queueEntries = (operatorId: string, rows: Queued[]): Sql =>
 @Injectable()
 export class BooksRepository {
   /** While it waits it has its MAC, and once it is sealed its index. */
-  async entry(from: Reader, operatorId: string, id: string) {
+  async findEntry(from: Reader, operatorId: string, id: string) {
     const [row] = await from.rows(sql<{ entry: string; mac: string; index: number | null }>`
       SELECT entry, mac, NULL AS index FROM book_queue WHERE operator_id = ${operatorId} AND id = ${id}
       UNION ALL SELECT entry, '', index FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = ${id}`);

@@ -25,12 +25,12 @@ export class BooksService {
   ) {}
 
   /** A transfer's entry, if a MAC or the books' checkpoint vouches for it. */
-  async transfer(
+  async findTransfer(
     from: Reader,
     operatorId: string,
     id: string,
   ): Promise<EntryOf<'transfer'> | null> {
-    const row = await this.books.entry(from, operatorId, id);
+    const row = await this.books.findEntry(from, operatorId, id);
     if (!row) return null;
     const { entry, mac, index } = row;
     const isAuthentic =

@@ -37,7 +37,7 @@ export class CheckpointsRepository {
     return only(read).at;
   }
 
-  leafOf(tx: Transaction, operatorId: string, roundId: string): Promise<LogLeaf | null> {
+  findLeaf(tx: Transaction, operatorId: string, roundId: string): Promise<LogLeaf | null> {
     return tx.repository(LogLeaf).findOneBy({ operatorId, roundId });
   }
 }

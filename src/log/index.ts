@@ -16,5 +16,5 @@ export {
   LogFaultsRepository,
 } from './sealer/log-faults.repository';
 export { SealerService } from './sealer/sealer.service';
-export { NotaryService } from './signer.service';
+export { SignerService } from './signer.service';
 export { appendLeaf, asBase64, nodesAt } from './stored-tree';

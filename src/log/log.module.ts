@@ -7,11 +7,11 @@ import { LogFaultsRepository } from './sealer/log-faults.repository';
 import { PrunerRepository } from './sealer/pruner.repository';
 import { PrunerService } from './sealer/pruner.service';
 import { SealerService } from './sealer/sealer.service';
-import { NotaryService } from './signer.service';
+import { SignerService } from './signer.service';
 
 const EXPORTED = [
   BooksService,
-  NotaryService,
+  SignerService,
   SealedLogService,
   SealerService,
   LogFaultsRepository,

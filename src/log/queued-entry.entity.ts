@@ -1,6 +1,6 @@
 import { Entity, Index } from 'typeorm';
 import type { Time } from '../infra/common';
-import type { Covered } from '../infra/crypto';
+import type { MacInput } from '../infra/crypto';
 import {
   BigIntColumn,
   HexColumn,
@@ -28,7 +28,7 @@ export class QueuedEntry {
   @TimeColumn(nullable) acknowledgedAt!: Time | null;
 }
 
-export const ENTRY_MAC: Covered<Pick<QueuedEntry, 'operatorId' | 'id' | 'entry'>> = (row) => [
+export const ENTRY_MAC: MacInput<Pick<QueuedEntry, 'operatorId' | 'id' | 'entry'>> = (row) => [
   `book-entry/${row.operatorId}`,
   `${row.id} ${row.entry}`,
 ];

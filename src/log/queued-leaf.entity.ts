@@ -1,6 +1,6 @@
 import { Entity, Index } from 'typeorm';
 import type { Time } from '../infra/common';
-import type { Covered } from '../infra/crypto';
+import type { MacInput } from '../infra/crypto';
 import {
   HexColumn,
   NameColumn,
@@ -27,6 +27,6 @@ export class QueuedLeaf {
 }
 
 /** Only a server can make this, so the sealer never signs a hash that was put in the database. */
-export const LEAF_MAC: Covered<Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash'>> = (
+export const LEAF_MAC: MacInput<Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash'>> = (
   leaf,
 ) => [`leaf/${leaf.operatorId}`, `${leaf.roundId} ${leaf.leafHash}`];

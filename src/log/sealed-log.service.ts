@@ -14,7 +14,7 @@ import { nodeHashes } from '../infra/crypto';
 import { Database, type Reader } from '../infra/db';
 import { CheckpointsRepository } from './checkpoints.repository';
 import { type LogId, roundLogOf } from './logs';
-import { NotaryService } from './signer.service';
+import { SignerService } from './signer.service';
 import { asBase64, nodesAt, proofFor } from './stored-tree';
 
 /** Checkpoints and proofs of what has been sealed. */
@@ -23,7 +23,7 @@ export class SealedLogService {
   constructor(
     private readonly database: Database,
     private readonly checkpoints: CheckpointsRepository,
-    private readonly notary: NotaryService,
+    private readonly signer: SignerService,
   ) {}
 
   /** Without a `size`, the latest. */
@@ -32,20 +32,22 @@ export class SealedLogService {
     size?: number,
     from: Reader = this.database,
   ): Promise<SignedCheckpoint> {
-    return this.notary.asStored(log, await this.checkpoints.find(from, log, size));
+    return this.signer.asStored(log, await this.checkpoints.find(from, log, size));
   }
 
   /** The latest checkpoint, and how far in time it is complete. */
-  latest(log: LogId): Promise<Pick<ExportHeader, 'checkpoint' | 'sealedBefore'>> {
+  getLatest(log: LogId): Promise<Pick<ExportHeader, 'checkpoint' | 'sealedBefore'>> {
     return this.database.snapshot(async (tx) => ({
       checkpoint: await this.checkpoint(log, undefined, tx),
       sealedBefore: await this.checkpoints.sealedBefore(tx, log),
     }));
   }
 
-  async inclusion(operatorId: string, roundId: string) {
+  async proveInclusion(operatorId: string, roundId: string) {
     const log = roundLogOf(operatorId);
-    const leaf = await this.database.read((tx) => this.checkpoints.leafOf(tx, operatorId, roundId));
+    const leaf = await this.database.read((tx) =>
+      this.checkpoints.findLeaf(tx, operatorId, roundId),
+    );
     const checkpoint = await this.checkpoint(log);
     if (!leaf || leaf.index < 0 || leaf.index >= checkpoint.size) {
       throw new Refusal('not_sealed', 'A round enters the log within two seconds of its end.');
@@ -58,7 +60,7 @@ export class SealedLogService {
 
   /** The latest checkpoint, or null if no server signed it. */
   async signedHead(from: Reader, log: LogId) {
-    return this.notary.recognise(log, await this.checkpoint(log, undefined, from));
+    return this.signer.verify(log, await this.checkpoint(log, undefined, from));
   }
 
   /** Whether a leaf is under the `signedHead`. */
@@ -73,11 +75,11 @@ export class SealedLogService {
   async signAgain(tx: Reader, log: LogId): Promise<number | null> {
     const head = await this.signedHead(tx, log);
     if (!head) return null;
-    await this.checkpoints.replaceNote(tx, log, head.size, this.notary.sign(log, head).note);
+    await this.checkpoints.replaceNote(tx, log, head.size, this.signer.sign(log, head).note);
     return head.size;
   }
 
-  async consistency(log: LogId, sizes: { fromSize: number; toSize?: number }) {
+  async proveConsistency(log: LogId, sizes: { fromSize: number; toSize?: number }) {
     const { size } = await this.checkpoint(log);
     const { fromSize, toSize = size } = sizes;
     checkSealed(log, size, Math.max(fromSize, toSize));
@@ -87,7 +89,7 @@ export class SealedLogService {
   }
 
   /** The roots of the complete subtrees over the first `size` leaves. */
-  async frontier(log: LogId, size: number): Promise<string[]> {
+  async getFrontier(log: LogId, size: number): Promise<string[]> {
     const addresses = frontierNodes(size);
     return asBase64(addresses.map(await nodesAt(this.database, log, addresses)));
   }

@@ -7,7 +7,7 @@ import {
   signaturesOf,
   signCheckpoint,
   type SignedCheckpoint,
-  type Signer,
+  type SigningKey,
   signNote,
   toBase64,
   type TreeHead,
@@ -19,17 +19,17 @@ import { fromHex } from '../game/fairness';
 import { Keyring, nodeHashes, type Secret, verifyEd25519 } from '../infra/crypto';
 import type { StoredCheckpoint } from './checkpoint.entity';
 import type { LogId } from './logs';
-import { ed25519Signer } from './signing-key';
+import { createSigningKey } from './signing-key';
 
 /** Signs checkpoints and receipts with each operator's key, and recognises its own checkpoints. */
 @Injectable()
-export class NotaryService {
-  private readonly keys = new Map<string, { signer: Signer; key: VerifierKey; text: string }>();
+export class SignerService {
+  private readonly keys = new Map<string, { signer: SigningKey; key: VerifierKey; text: string }>();
 
   constructor(private readonly keyring: Keyring) {}
 
   sign({ operatorId, name }: LogId, head: TreeHead): SignedCheckpoint {
-    const { signer, key } = this.keyOf(operatorId);
+    const { signer, key } = this.getKey(operatorId);
     return signCheckpoint(
       nodeHashes,
       signer,
@@ -39,7 +39,7 @@ export class NotaryService {
   }
 
   signReceipt(operatorId: string, text: string): string {
-    const { signer, key } = this.keyOf(operatorId);
+    const { signer, key } = this.getKey(operatorId);
     return signNote(signer, key, text);
   }
 
@@ -54,29 +54,26 @@ export class NotaryService {
       size,
       rootHash: toBase64(fromHex(rootHash)),
       note,
-      verifierKey: this.keyNamedIn(log.operatorId, note).text,
+      verifierKey: this.findKeyOfNote(log.operatorId, note).text,
     };
   }
 
   /** The tree that was signed, or null if the checkpoint is not this server's work, unchanged. */
-  recognise(
-    { operatorId, name }: LogId,
-    { size, rootHash, note }: SignedCheckpoint,
-  ): TreeHead | null {
-    const signed = verifyNote(verifyEd25519, this.keyNamedIn(operatorId, note).key, note, name);
+  verify({ operatorId, name }: LogId, { size, rootHash, note }: SignedCheckpoint): TreeHead | null {
+    const signed = verifyNote(verifyEd25519, this.findKeyOfNote(operatorId, note).key, note, name);
     return signed?.size === size && toBase64(signed.root) === rootHash ? signed : null;
   }
 
   verifierKey(operatorId: string, root?: Secret): string {
-    return this.keyOf(operatorId, root).text;
+    return this.getKey(operatorId, root).text;
   }
 
   /** By default the one that signs. */
-  private keyOf(operatorId: string, root = this.keyring.signing[0]) {
+  private getKey(operatorId: string, root = this.keyring.signing[0]) {
     const name = `${root.fingerprint} ${operatorId}`;
     let known = this.keys.get(name);
     if (!known) {
-      const signer = ed25519Signer(root.bytes(`checkpoint/${operatorId}`));
+      const signer = createSigningKey(root.bytes(`checkpoint/${operatorId}`));
       const key = namedKey(nodeHashes, originOf(operatorId), signer.publicKey);
       known = { signer, key, text: verifierKeyOf(nodeHashes, key.origin, key.publicKey) };
       this.keys.set(name, known);
@@ -85,10 +82,10 @@ export class NotaryService {
   }
 
   /** While a key is being retired, a log's last note may be by either. */
-  private keyNamedIn(operatorId: string, note: string) {
+  private findKeyOfNote(operatorId: string, note: string) {
     const root = this.keyring.signing.find(
-      (each) => signaturesOf(this.keyOf(operatorId, each).key, note).length > 0,
+      (each) => signaturesOf(this.getKey(operatorId, each).key, note).length > 0,
     );
-    return this.keyOf(operatorId, root);
+    return this.getKey(operatorId, root);
   }
 }

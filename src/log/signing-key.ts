@@ -1,8 +1,8 @@
 import sodium from 'sodium-native';
-import type { Signer } from '../evidence';
+import type { SigningKey } from '../evidence';
 
 /** By libsodium, which takes under half of OpenSSL's time: every command has a receipt to sign. */
-export function ed25519Signer(seed: Uint8Array): Signer {
+export function createSigningKey(seed: Uint8Array): SigningKey {
   if (seed.length !== sodium.crypto_sign_SEEDBYTES)
     throw new RangeError(`an Ed25519 seed has ${sodium.crypto_sign_SEEDBYTES} bytes`);
   const publicKey = Buffer.alloc(sodium.crypto_sign_PUBLICKEYBYTES);

@@ -1,10 +1,10 @@
 export { CallerGuard } from './auth/caller.guard';
 export {
   type AnyCaller,
-  Asking,
   type Author,
   Caller,
   ConfirmsSession,
+  Ctx,
   type KeyCaller,
   type SessionCaller,
   SessionTokens,

@@ -1,5 +1,5 @@
 import { Global, Module } from '@nestjs/common';
-import { Strangers } from './auth/failed-auth-throttle';
+import { FailedAuthThrottle } from './auth/failed-auth-throttle';
 import { RateLimiter } from './auth/rate-limiter';
 import { ChangesService } from './changes.service';
 import { CurrenciesController } from './currencies/currencies.controller';
@@ -20,7 +20,7 @@ const EXPORTED = [
   OperatorsRepository,
   OperatorsService,
   RateLimiter,
-  Strangers,
+  FailedAuthThrottle,
 ];
 
 /** Global, since every module records changes. */

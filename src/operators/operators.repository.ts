@@ -5,7 +5,7 @@ import type { Policy } from './policy.dto';
 
 @Injectable()
 export class OperatorsRepository {
-  all(tx: Transaction): Promise<Operator[]> {
+  findAll(tx: Transaction): Promise<Operator[]> {
     return tx.repository(Operator).find({ order: { id: 'ASC' } });
   }
 
@@ -19,7 +19,7 @@ export class OperatorsRepository {
       .findOneOrFail({ where: { id }, lock: { mode: 'for_no_key_update' } });
   }
 
-  async policyOf(tx: Transaction, id: string): Promise<Policy | null> {
+  async findPolicy(tx: Transaction, id: string): Promise<Policy | null> {
     return (await this.find(tx, id))?.policy ?? null;
   }
 

@@ -11,8 +11,8 @@ export class OperatorsService {
     private readonly operators: OperatorsRepository,
   ) {}
 
-  all(): Promise<Operator[]> {
-    return this.database.read((tx) => this.operators.all(tx));
+  getAll(): Promise<Operator[]> {
+    return this.database.read((tx) => this.operators.findAll(tx));
   }
 
   async get(id: string): Promise<Operator> {

@@ -22,13 +22,13 @@ import { RekeyingService } from './secret/rekeying.service';
 import { RotationService } from './secret/rotation.service';
 import { SecretWatchService } from './secret/watch.service';
 import { IntegrityController } from './self-check/integrity.controller';
-import { IntegrityService } from './self-check/integrity.service';
+import { SelfCheckService } from './self-check/self-check.service';
 
 @Module({
   imports: [WitnessesModule, WalletModule, RoundsModule, SessionsModule],
   controllers: [IntegrityController, StatusController, HealthController],
   providers: [
-    IntegrityService,
+    SelfCheckService,
     HealthRepository,
     ReadinessService,
     StatusRepository,
@@ -46,6 +46,6 @@ import { IntegrityService } from './self-check/integrity.service';
     LeakService,
     RotationService,
   ],
-  exports: [IntegrityService],
+  exports: [SelfCheckService],
 })
 export class OpsModule {}

@@ -1,8 +1,13 @@
 export { Exclusion } from './exclusions/exclusion.entity';
 export { ExclusionsRepository } from './exclusions/exclusions.repository';
-export { type Tally, TallyRow } from './limit-usage.entity';
-export { changeTallies, saveTallies, talliedOf, TalliesRepository } from './limit-usage.repository';
-export { sharesOf, type Tallied, talliesAt } from './limit-usage';
+export { type LimitUsage, LimitUsageRow } from './limit-usage.entity';
+export {
+  changeUsages,
+  LimitUsageRepository,
+  playerLimitsOf,
+  saveUsages,
+} from './limit-usage.repository';
+export { type PlayerLimits, sharesOf, usagesAt } from './limit-usage';
 export { limitsAt } from './loosening';
 export { type Limit, Player } from './player.entity';
 export { PlayersModule } from './players.module';

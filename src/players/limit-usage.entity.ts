@@ -7,7 +7,7 @@ import { BigIntColumn, NameColumn, primary, TextColumn, TimeColumn } from '../in
  * that a limit costs the same whatever their history. It can always be counted again from the ledger.
  */
 @Entity('limit_tallies')
-export class TallyRow {
+export class LimitUsageRow {
   @NameColumn(primary) operatorId!: string;
   @NameColumn(primary) playerId!: string;
   @NameColumn(primary) currency!: string;
@@ -18,4 +18,4 @@ export class TallyRow {
   @BigIntColumn() paid!: number;
 }
 
-export type Tally = Omit<TallyRow, 'operatorId' | 'playerId'>;
+export type LimitUsage = Omit<LimitUsageRow, 'operatorId' | 'playerId'>;

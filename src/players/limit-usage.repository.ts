@@ -9,10 +9,10 @@ import {
   verbatim,
 } from '../infra/db';
 import { IS_STAKE, ofWallet } from '../wallet';
-import type { TallyChange } from './limit-usage';
-import { type Tally, TallyRow } from './limit-usage.entity';
+import type { UsageChange } from './limit-usage';
+import { type LimitUsage, LimitUsageRow } from './limit-usage.entity';
 
-const TALLIES = new RowSet<Omit<TallyRow, 'operatorId'>>({
+const USAGES = new RowSet<Omit<LimitUsageRow, 'operatorId'>>({
   playerId: 'text',
   currency: 'text',
   period: 'text',
@@ -22,7 +22,7 @@ const TALLIES = new RowSet<Omit<TallyRow, 'operatorId'>>({
   paid: 'bigint',
 });
 
-const CHANGES = new RowSet<TallyChange>({
+const CHANGES = new RowSet<UsageChange>({
   playerId: 'text',
   currency: 'text',
   stakedAt: 'timestamptz',
@@ -30,30 +30,30 @@ const CHANGES = new RowSet<TallyChange>({
   paid: 'bigint',
 });
 
-const talliesOf = (operatorId: string, playerId: Sql, currency: Sql): Sql => sql`(
+const getUsages = (operatorId: string, playerId: Sql, currency: Sql): Sql => sql`(
   SELECT json_agg(json_build_object('currency', y.currency, 'period', period, 'startsAt', ${asTime('starts_at')},
                                     'resetsAt', ${asTime('resets_at')}, 'staked', y.staked, 'paid', y.paid))
   FROM limit_tallies y WHERE y.operator_id = ${operatorId} AND (y.player_id, y.currency) = (${playerId}, ${currency}))`;
 
-/** A `Tallied` in one currency, or null without limits, from a row of `players` and its wallet `w`. */
-export const talliedOf = (operatorId: string, playerId: Sql, currency: Sql): Sql => sql`
+/** A `PlayerLimits` in one currency, or null without limits, from a row of `players` and its wallet `w`. */
+export const playerLimitsOf = (operatorId: string, playerId: Sql, currency: Sql): Sql => sql`
   CASE WHEN limits <> '[]' THEN json_build_object(
     'limits', limits, 'timeZone', time_zone, 'heldPeriods', held_periods, 'postedAt', ${asTime('w.posted_at')},
-    'tallies', ${talliesOf(operatorId, playerId, currency)}) END`;
+    'usages', ${getUsages(operatorId, playerId, currency)}) END`;
 
-export const saveTallies = (
+export const saveUsages = (
   operatorId: string,
-  tallies: Omit<TallyRow, 'operatorId'>[],
+  usages: Omit<LimitUsageRow, 'operatorId'>[],
 ): Sql => sql`
-  ${TALLIES.insertFor(operatorId, 'limit_tallies', tallies)}
+  ${USAGES.insertFor(operatorId, 'limit_tallies', usages)}
   ON CONFLICT (operator_id, player_id, currency, period) DO UPDATE
   SET (starts_at, resets_at, staked, paid) = (excluded.starts_at, excluded.resets_at, excluded.staked, excluded.paid)`;
 
 /** It must follow the postings, whose lock on the wallet keeps a recount from crossing it. */
-export const changeTallies = (operatorId: string, changes: TallyChange[]): Sql => sql`
+export const changeUsages = (operatorId: string, changes: UsageChange[]): Sql => sql`
   UPDATE limit_tallies y SET staked = y.staked + d.staked, paid = y.paid + d.paid
   FROM (SELECT c.player_id, c.currency, t.period, sum(c.staked) AS staked, sum(c.paid) AS paid
-        FROM ${CHANGES.of(changes)} c, LATERAL (
+        FROM ${CHANGES.select(changes)} c, LATERAL (
           SELECT period FROM limit_tallies WHERE operator_id = ${operatorId}
             AND (player_id, currency) = (c.player_id, c.currency) AND starts_at <= c.staked_at OFFSET 0) t
         GROUP BY 1, 2, 3) d
@@ -64,12 +64,17 @@ const exact = (sum: string) =>
   verbatim(`least(coalesce(${sum}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`);
 
 @Injectable()
-export class TalliesRepository {
+export class LimitUsageRepository {
   /** Fills blank tallies in from the ledger, so it is the same for either wallet. Void rounds do not count. */
-  count(from: Reader, operatorId: string, playerId: string, blanks: Tally[]): Promise<Tally[]> {
-    return from.rows(sql<Tally>`
+  count(
+    from: Reader,
+    operatorId: string,
+    playerId: string,
+    blanks: LimitUsage[],
+  ): Promise<LimitUsage[]> {
+    return from.rows(sql<LimitUsage>`
       SELECT currency, period, starts_at, resets_at, sums.*
-      FROM ${TALLIES.of(blanks.map((blank) => ({ playerId, ...blank })))} blank, LATERAL (
+      FROM ${USAGES.select(blanks.map((blank) => ({ playerId, ...blank })))} blank, LATERAL (
         SELECT ${exact('sum(staked)')} AS staked, ${exact('sum(div(paid * staked, all_staked))')} AS paid
         FROM (SELECT -sum(amount) FILTER (WHERE ${verbatim(IS_STAKE)}) AS staked,
                      sum(amount) FILTER (WHERE kind = 'payout') AS paid,
@@ -83,12 +88,12 @@ export class TalliesRepository {
     tx: Transaction,
     operatorId: string,
     playerId: string,
-    tallies: Tally[],
+    usages: LimitUsage[],
   ): Promise<void> {
-    await tx.repository(TallyRow).delete({ operatorId, playerId });
-    if (tallies.length === 0) return;
+    await tx.repository(LimitUsageRow).delete({ operatorId, playerId });
+    if (usages.length === 0) return;
     await tx
-      .repository(TallyRow)
-      .insert(tallies.map((tally) => ({ operatorId, playerId, ...tally })));
+      .repository(LimitUsageRow)
+      .insert(usages.map((usage) => ({ operatorId, playerId, ...usage })));
   }
 }

@@ -1,10 +1,10 @@
 import type { Time } from '../infra/common';
 import { type Limited, periodAt } from './limit-periods';
-import type { Tally } from './limit-usage.entity';
-import { isTallyFor } from './protection';
+import type { LimitUsage } from './limit-usage.entity';
+import { isUsageOf } from './protection';
 
 /** A change to each of a player's tallies whose period had begun by `stakedAt`. */
-export interface TallyChange {
+export interface UsageChange {
   playerId: string;
   currency: string;
   stakedAt: Time;
@@ -12,17 +12,17 @@ export interface TallyChange {
   paid: number;
 }
 
-export interface Tallied extends Limited {
-  tallies: Tally[] | null;
+export interface PlayerLimits extends Limited {
+  usages: LimitUsage[] | null;
   /** Of the wallet's last entry. */
   postedAt: Time | null;
 }
 
 /** An empty tally for each present period that the player has a limit in. */
-export function blankTallies(player: Limited, now: Time, currency?: string): Tally[] {
-  const blanks: Tally[] = [];
+export function blankUsages(player: Limited, now: Time, currency?: string): LimitUsage[] {
+  const blanks: LimitUsage[] = [];
   for (const limit of player.limits) {
-    if ((currency ?? limit.currency) !== limit.currency || blanks.some(isTallyFor(limit))) continue;
+    if ((currency ?? limit.currency) !== limit.currency || blanks.some(isUsageOf(limit))) continue;
     const { from, to } = periodAt(player, limit.period, now);
     blanks.push({
       currency: limit.currency,
@@ -41,16 +41,16 @@ export function blankTallies(player: Limited, now: Time, currency?: string): Tal
  * the ledger must be counted: one was never made, the clock has stepped back out of its period, or
  * the wallet has an entry in the new period already.
  */
-export function talliesAt(player: Tallied, currency: string, now: Time) {
-  const [tallies, fresh]: [Tally[], Tally[]] = [[], []];
-  for (const blank of blankTallies(player, now, currency)) {
-    const kept = player.tallies?.find(isTallyFor(blank));
+export function usagesAt(player: PlayerLimits, currency: string, now: Time) {
+  const [usages, fresh]: [LimitUsage[], LimitUsage[]] = [[], []];
+  for (const blank of blankUsages(player, now, currency)) {
+    const kept = player.usages?.find(isUsageOf(blank));
     const isUntouched = !player.postedAt || player.postedAt < blank.startsAt;
-    if (kept?.startsAt === blank.startsAt) tallies.push(kept);
+    if (kept?.startsAt === blank.startsAt) usages.push(kept);
     else if (kept && kept.resetsAt <= blank.startsAt && isUntouched) fresh.push(blank);
     else return null;
   }
-  return { tallies: [...tallies, ...fresh], fresh };
+  return { usages: [...usages, ...fresh], fresh };
 }
 
 /**

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Patch, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Asker } from '../infra/http';
-import { ANY_KEY, Asking, Caller, type KeyCaller, Operation, withScope } from '../operators';
+import type { RequestContext } from '../infra/http';
+import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation, withScope } from '../operators';
 import { PlayerId } from '../wallet';
 import { PlayerSearch, PlayerSummaryPage, PlayerView, ProtectionChange } from './player.dto';
 import { PlayersService } from './players.service';
@@ -18,8 +18,8 @@ export class PlayersController {
     returns: PlayerSummaryPage,
   })
   @Get()
-  list(@Asking() asker: Asker, @Query() query: PlayerSearch) {
-    return this.players.list(asker, query);
+  list(@Ctx() ctx: RequestContext, @Query() query: PlayerSearch) {
+    return this.players.list(ctx, query);
   }
 
   @Operation({

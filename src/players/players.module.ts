@@ -3,7 +3,7 @@ import { WalletModule } from '../wallet';
 import { ExclusionsController } from './exclusions/exclusions.controller';
 import { ExclusionsRepository } from './exclusions/exclusions.repository';
 import { ExclusionsService } from './exclusions/exclusions.service';
-import { TalliesRepository } from './limit-usage.repository';
+import { LimitUsageRepository } from './limit-usage.repository';
 import { PlayersController } from './players.controller';
 import { PlayersRepository } from './players.repository';
 import { PlayersService } from './players.service';
@@ -16,8 +16,8 @@ import { PlayersService } from './players.service';
     ExclusionsRepository,
     PlayersService,
     PlayersRepository,
-    TalliesRepository,
+    LimitUsageRepository,
   ],
-  exports: [ExclusionsRepository, PlayersService, PlayersRepository, TalliesRepository],
+  exports: [ExclusionsRepository, PlayersService, PlayersRepository, LimitUsageRepository],
 })
 export class PlayersModule {}

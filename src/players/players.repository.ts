@@ -11,7 +11,7 @@ import {
   sql,
   type Transaction,
 } from '../infra/db';
-import { Countdown, type Page } from '../infra/http';
+import { NumberKeyset, type Page } from '../infra/http';
 import { checkPlayerId, storedPlainIdOf } from '../wallet';
 import type { PlayerSearch } from './player.dto';
 import { Player } from './player.entity';
@@ -26,7 +26,7 @@ export const claimStakers = (operatorId: string, stakers: readonly Staker[]): Sq
   changingExactly(
     stakers.length,
     sql`UPDATE players p SET version = p.version + 1, last_bet_at = s.last_bet_at
-        FROM ${STAKERS.of(sortedBy(stakers, ({ id }) => id))} s
+        FROM ${STAKERS.select(sortedBy(stakers, ({ id }) => id))} s
         WHERE p.operator_id = ${operatorId} AND (p.id, p.version) = (s.id, s.version)`,
   );
 
@@ -52,15 +52,15 @@ export class PlayersRepository {
     query: PlayerSearch,
   ): Promise<Page<Player & { now: Time }>> {
     const { excluded, limited } = query;
-    const countdown = new Countdown(query);
+    const keyset = new NumberKeyset(query);
     const matches = allOf(
       excluded !== undefined &&
         sql`(excluded AND coalesce(excluded_until > ${NOW}, true)) = ${excluded}`,
       limited !== undefined && sql`(limits <> '[]' AND ${HAS_LIMIT}) = ${limited}`,
     );
     const rows = await from.rows(sql<Player & { now: Time }>`
-      SELECT *, ${NOW} AS now FROM players WHERE operator_id = ${operatorId} AND ${matches} ${countdown.window('number')}`);
-    return countdown.pageBy(rows, ({ number }) => number);
+      SELECT *, ${NOW} AS now FROM players WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('number')}`);
+    return keyset.pageBy(rows, ({ number }) => number);
   }
 
   lock(tx: Transaction, operatorId: string, id: string): Promise<Player> {

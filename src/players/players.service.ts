@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, type Time } from '../infra/common';
 import { aboutPlayer, checkTimeZone, Database, type Transaction } from '../infra/db';
-import { type Asker, HeavyReads, mapPage, type Page } from '../infra/http';
+import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
 import { type Author, ChangesService, CurrenciesService, OperatorsRepository } from '../operators';
 import { checkPlayerId, WalletsRepository } from '../wallet';
 import { type Limited, periodsHeldOnMove } from './limit-periods';
-import { blankTallies, type Tallied, talliesAt } from './limit-usage';
-import type { Tally } from './limit-usage.entity';
-import { TalliesRepository } from './limit-usage.repository';
+import { blankUsages, type PlayerLimits, usagesAt } from './limit-usage';
+import type { LimitUsage } from './limit-usage.entity';
+import { LimitUsageRepository } from './limit-usage.repository';
 import { limitsAfter, limitsAt, nameOfLimit } from './loosening';
 import type {
   PlayerSearch,
@@ -18,7 +18,7 @@ import type {
 } from './player.dto';
 import { MAX_LIMITS, type Player } from './player.entity';
 import { PlayersRepository } from './players.repository';
-import { type Excludable, isExcluded, isTallyFor, usedOf } from './protection';
+import { type Excludable, isExcluded, isUsageOf, usedOf } from './protection';
 
 type Protected = Limited & Excludable;
 
@@ -37,7 +37,7 @@ export class PlayersService {
   constructor(
     private readonly database: Database,
     private readonly players: PlayersRepository,
-    private readonly tallies: TalliesRepository,
+    private readonly usages: LimitUsageRepository,
     private readonly wallets: WalletsRepository,
     private readonly changes: ChangesService,
     private readonly operators: OperatorsRepository,
@@ -54,9 +54,9 @@ export class PlayersService {
     });
   }
 
-  async list(asker: Asker, query: PlayerSearch): Promise<Page<PlayerSummary>> {
-    const page = await this.heavy.step(asker, (reader) =>
-      this.players.page(reader, asker.operatorId, query),
+  async list(ctx: RequestContext, query: PlayerSearch): Promise<Page<PlayerSummary>> {
+    const page = await this.heavy.step(ctx, (reader) =>
+      this.players.page(reader, ctx.operatorId, query),
     );
     return mapPage(page, ({ now, ...player }) => ({
       ...protectionOf(player.id, player, now),
@@ -75,12 +75,12 @@ export class PlayersService {
       const stored = await this.players.lock(tx, operatorId, playerId);
       const now = await tx.now();
       const before = asOf(stored, now);
-      const policy = await this.operators.policyOf(tx, operatorId);
+      const policy = await this.operators.findPolicy(tx, operatorId);
       const after = { ...before, ...changed(before, change, now, policy?.limitLooseningSeconds) };
       await this.players.save(tx, after);
-      const movesTallies = (change.limits ?? change.removeLimits ?? change.timeZone) !== undefined;
-      const tallies = await (movesTallies
-        ? this.tallyAnew(tx, after, now)
+      const needsRecount = (change.limits ?? change.removeLimits ?? change.timeZone) !== undefined;
+      const usages = await (needsRecount
+        ? this.saveRecount(tx, after, now)
         : this.count(tx, after, now));
       await this.changes.record(tx, author, {
         subject: 'player',
@@ -90,21 +90,21 @@ export class PlayersService {
         before: shown(before),
         after: shown(after),
       });
-      return viewOf(playerId, after, tallies, now);
+      return viewOf(playerId, after, usages, now);
     });
   }
 
   /** The present ones, without storing any. */
-  async talliesOf(
+  async getUsages(
     operatorId: string,
     id: string,
-    player: Tallied,
+    player: PlayerLimits,
     currency: string,
     now: Time,
-  ): Promise<Tally[]> {
+  ): Promise<LimitUsage[]> {
     return (
-      talliesAt(player, currency, now)?.tallies ??
-      this.tallies.count(this.database, operatorId, id, blankTallies(player, now, currency))
+      usagesAt(player, currency, now)?.usages ??
+      this.usages.count(this.database, operatorId, id, blankUsages(player, now, currency))
     );
   }
 
@@ -113,19 +113,19 @@ export class PlayersService {
     await this.database.transactionAbout(aboutPlayer({ operatorId, playerId }), async (tx) => {
       const player = await this.players.lock(tx, operatorId, playerId);
       await this.players.save(tx, player);
-      await this.tallyAnew(tx, player, await tx.now());
+      await this.saveRecount(tx, player, await tx.now());
     });
   }
 
-  private count(tx: Transaction, player: Limited & Named, now: Time): Promise<Tally[]> {
-    return this.tallies.count(tx, player.operatorId, player.id, blankTallies(player, now));
+  private count(tx: Transaction, player: Limited & Named, now: Time): Promise<LimitUsage[]> {
+    return this.usages.count(tx, player.operatorId, player.id, blankUsages(player, now));
   }
 
-  private async tallyAnew(tx: Transaction, player: Player, now: Time): Promise<Tally[]> {
+  private async saveRecount(tx: Transaction, player: Player, now: Time): Promise<LimitUsage[]> {
     await this.wallets.lockAllOf(tx, player.operatorId, player.id);
-    const tallies = await this.count(tx, player, now);
-    await this.tallies.replace(tx, player.operatorId, player.id, tallies);
-    return tallies;
+    const usages = await this.count(tx, player, now);
+    await this.usages.replace(tx, player.operatorId, player.id, usages);
+    return usages;
   }
 }
 
@@ -161,10 +161,15 @@ function protectionOf(playerId: string, player: Protected, now: Time): Protectio
   };
 }
 
-const viewOf = (playerId: string, player: Protected, tallies: Tally[], now: Time): PlayerView => ({
+const viewOf = (
+  playerId: string,
+  player: Protected,
+  usages: LimitUsage[],
+  now: Time,
+): PlayerView => ({
   ...protectionOf(playerId, player, now),
   limits: player.limits.map((limit) => {
-    const tally = tallies.find(isTallyFor(limit)) as Tally;
-    return { ...limit, resetsAt: tally.resetsAt, used: usedOf(limit, tally) };
+    const usage = usages.find(isUsageOf(limit)) as LimitUsage;
+    return { ...limit, resetsAt: usage.resetsAt, used: usedOf(limit, usage) };
   }),
 });

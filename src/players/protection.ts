@@ -1,5 +1,5 @@
 import { latestOf, Refusal, secondsAfter, secondsBetween, type Time } from '../infra/common';
-import type { Tally } from './limit-usage.entity';
+import type { LimitUsage } from './limit-usage.entity';
 import type { Limit, Player } from './player.entity';
 
 export type Excludable = Pick<Player, 'excluded' | 'excludedUntil'>;
@@ -35,26 +35,26 @@ export function checkReality(dueAt: Time | null, now: Time): void {
 }
 
 /** A stake counts as lost until its round ends, so that no result can take a player past a limit. */
-export const usedOf = ({ kind }: Limit, { staked, paid }: Tally): number =>
+export const usedOf = ({ kind }: Limit, { staked, paid }: LimitUsage): number =>
   kind === 'loss' ? staked - paid : staked;
 
-export const isTallyFor = (limit: Pick<Limit, 'period' | 'currency'>) => (tally: Tally) =>
-  tally.period === limit.period && tally.currency === limit.currency;
+export const isUsageOf = (limit: Pick<Limit, 'period' | 'currency'>) => (usage: LimitUsage) =>
+  usage.period === limit.period && usage.currency === limit.currency;
 
 /** What each limit leaves, the least first. `tallies` are of the present periods, in one currency. */
-export const limitsLeft = (limits: Limit[], tallies: Tally[]) =>
+export const limitsLeft = (limits: Limit[], usages: LimitUsage[]) =>
   limits
     .flatMap((limit) => {
-      const tally = tallies.find(isTallyFor(limit));
-      if (!tally) return [];
+      const usage = usages.find(isUsageOf(limit));
+      if (!usage) return [];
       const { kind, period, amount } = limit;
-      const remaining = Math.max(0, amount - usedOf(limit, tally));
-      return { kind, period, amount, remaining, resetsAt: tally.resetsAt };
+      const remaining = Math.max(0, amount - usedOf(limit, usage));
+      return { kind, period, amount, remaining, resetsAt: usage.resetsAt };
     })
     .sort((a, b) => a.remaining - b.remaining || secondsBetween(a.resetsAt, b.resetsAt));
 
-export function checkLimits(limits: Limit[], tallies: Tally[], cost: number): void {
-  const inTheWay = limitsLeft(limits, tallies).filter(({ remaining }) => cost > remaining);
+export function checkLimits(limits: Limit[], usages: LimitUsage[], cost: number): void {
+  const inTheWay = limitsLeft(limits, usages).filter(({ remaining }) => cost > remaining);
   const [limit] = inTheWay;
   if (!limit) return;
   const { kind, amount, period, remaining, resetsAt } = limit;

@@ -1,22 +1,22 @@
 import { Body, Controller, Get, Patch } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Asker } from '../infra/http';
+import type { RequestContext } from '../infra/http';
 import {
   ANY_KEY,
-  Asking,
   Caller,
+  Ctx,
   type KeyCaller,
   Operation,
   OperatorChange,
   OperatorStatus,
   withScope,
 } from '../operators';
-import { OperatorService } from './policy.service';
+import { PolicyService } from './policy.service';
 
 @ApiTags('Protection')
 @Controller('operator')
-export class OperatorController {
-  constructor(private readonly operator: OperatorService) {}
+export class PolicyController {
+  constructor(private readonly operator: PolicyService) {}
 
   @Operation({
     id: 'getOperator',
@@ -37,7 +37,7 @@ export class OperatorController {
     returns: OperatorStatus,
   })
   @Patch()
-  change(@Caller() caller: KeyCaller, @Body() change: OperatorChange, @Asking() asker: Asker) {
-    return this.operator.change(caller, change, asker);
+  change(@Caller() caller: KeyCaller, @Body() change: OperatorChange, @Ctx() ctx: RequestContext) {
+    return this.operator.change(caller, change, ctx);
   }
 }

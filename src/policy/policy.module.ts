@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
 import { SessionsModule } from '../sessions';
 import { TablesModule } from '../tables';
-import { OperatorController } from './policy.controller';
-import { OperatorService } from './policy.service';
+import { PolicyController } from './policy.controller';
+import { PolicyService } from './policy.service';
 
 @Module({
   imports: [TablesModule, SessionsModule],
-  controllers: [OperatorController],
-  providers: [OperatorService],
+  controllers: [PolicyController],
+  providers: [PolicyService],
 })
 export class PolicyModule {}

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField } from '../infra/common';
 import { Database, type Transaction } from '../infra/db';
-import type { Asker } from '../infra/http';
+import type { RequestContext } from '../infra/http';
 import {
   type Author,
   ChangesService,
@@ -24,7 +24,7 @@ const viewOf = ({ id, status, policy }: Operator): OperatorStatus => ({
 
 /** An operator's own switches, which reach all of its tables and sessions. */
 @Injectable()
-export class OperatorService {
+export class PolicyService {
   constructor(
     private readonly database: Database,
     private readonly operators: OperatorsService,
@@ -40,12 +40,16 @@ export class OperatorService {
     return viewOf(await this.operators.get(id));
   }
 
-  async change(author: Author, change: OperatorChange, asker: Asker): Promise<OperatorStatus> {
+  async change(
+    author: Author,
+    change: OperatorChange,
+    ctx: RequestContext,
+  ): Promise<OperatorStatus> {
     const { status, policy, reason } = change;
     if (!status && !changesPolicy(change))
       throw invalidField('status', 'is required, unless the policy is changed');
     await this.check(author.operatorId, change);
-    const tablesBelow = await this.floor.survey(policy, asker);
+    const tablesBelow = await this.floor.survey(policy, ctx);
     return this.database.transactionAbout(author.operatorId, async (tx) => {
       const before = await this.rows.lock(tx, author.operatorId);
       for (const id of await tablesBelow(tx))
@@ -75,7 +79,7 @@ export class OperatorService {
       policy: changesPolicy(change) ? policyAfter(before.policy, change) : before.policy,
     };
     await this.rows.update(tx, changed);
-    if (policy) await this.sessions.bringUnder(tx, id, policy, before.policy);
+    if (policy) await this.sessions.applyPolicy(tx, id, policy, before.policy);
     const after = viewOf(changed);
     await this.changes.record(tx, author, {
       subject: 'operator',

@@ -1,14 +1,14 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Asker } from '../infra/http';
-import { ANY_KEY, Asking, Operation } from '../operators';
+import type { RequestContext } from '../infra/http';
+import { ANY_KEY, Ctx, Operation } from '../operators';
 import { Feed, FeedQuery } from './feed.dto';
-import { WarehouseFeedService } from './feed.service';
+import { FeedService } from './feed.service';
 
 @ApiTags('Audit')
 @Controller('audit')
 export class FeedController {
-  constructor(private readonly feed: WarehouseFeedService) {}
+  constructor(private readonly feed: FeedService) {}
 
   @Operation({
     id: 'readFeed',
@@ -19,7 +19,7 @@ export class FeedController {
     refusals: ['not_sealed'],
   })
   @Get('feed')
-  readFeed(@Asking() asker: Asker, @Query() query: FeedQuery) {
-    return this.feed.page(asker, query);
+  readFeed(@Ctx() ctx: RequestContext, @Query() query: FeedQuery) {
+    return this.feed.page(ctx, query);
   }
 }

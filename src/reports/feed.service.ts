@@ -4,23 +4,23 @@ import { feltAfter } from '../game/engine';
 import { toHex } from '../game/fairness';
 import { Refusal } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
-import { type Asker, HeavyReads } from '../infra/http';
+import { HeavyReads, type RequestContext } from '../infra/http';
 import { checkSealed, roundLogOf, SealedLogService } from '../log';
 import { endedRecordOf, RoundsRepository, unpack } from '../rounds';
 import { type Feed, type FeedItem, type FeedQuery, ROUNDS_A_PAGE } from './feed.dto';
 
 /** Follows the round log, whose indexes have no gaps and never change, as times and ids would. */
 @Injectable()
-export class WarehouseFeedService {
+export class FeedService {
   constructor(
     private readonly heavy: HeavyReads,
     private readonly log: SealedLogService,
     private readonly rounds: RoundsRepository,
   ) {}
 
-  page(asker: Asker, { fromIndex = 0, limit = ROUNDS_A_PAGE }: FeedQuery): Promise<Feed> {
-    const log = roundLogOf(asker.operatorId);
-    return this.heavy.step(asker, async (reader) => {
+  page(ctx: RequestContext, { fromIndex = 0, limit = ROUNDS_A_PAGE }: FeedQuery): Promise<Feed> {
+    const log = roundLogOf(ctx.operatorId);
+    return this.heavy.step(ctx, async (reader) => {
       const { size } = await this.log.checkpoint(log, undefined, reader);
       checkSealed(log, size, fromIndex);
       const indexes = Array.from(

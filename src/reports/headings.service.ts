@@ -9,10 +9,10 @@ import { type ReportPeriod, splitBy } from './period';
 export class HeadingsService {
   constructor(private readonly currencies: CurrenciesService) {}
 
-  async of(tx: Transaction, operator: string, query: PeriodQuery) {
+  async build(tx: Transaction, operator: string, query: PeriodQuery) {
     const { from = null, to = null, timeZone = 'UTC' } = query;
     await checkTimeZone(tx, timeZone);
     const period: ReportPeriod = { operator, from, to, timeZone, generatedAt: await tx.now() };
-    return { period, byMoney: splitBy(await this.currencies.playMoneyOf(tx, operator)) };
+    return { period, byMoney: splitBy(await this.currencies.loadPlayMoneyTest(tx, operator)) };
   }
 }

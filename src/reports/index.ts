@@ -1,9 +1,9 @@
 export { ReportsModule } from './reports.module';
 export {
+  type HashedRollup,
   LedgerSums,
+  Rollup,
+  ROLLUP_MAC,
   RoundSums,
-  Stretch,
-  STRETCH_MAC,
-  type SummedStretch,
 } from './rollups/rollup.entity';
-export { stretchColumns, SWEEP_LAG, UNLIKE_STRETCHES } from './rollups/rollups.repository';
+export { EDITED_ROLLUPS, ROLLUP_CHECK_LAG, rollupColumns } from './rollups/rollups.repository';

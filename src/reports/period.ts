@@ -2,7 +2,7 @@ import { clockIn, type Time } from '../infra/common';
 import { orNull, Out } from '../infra/http';
 import { currency, list, object, time, timeZone } from '../infra/validation';
 import { operatorName } from '../operators';
-import { Sweep } from './rollups/rollup.dto';
+import { RollupCoverage } from './rollups/rollup.dto';
 
 /** What a report covers. */
 export class ReportPeriod {
@@ -22,7 +22,8 @@ export class MoneyReport extends ReportPeriod {
 }
 
 export class SummedReport extends MoneyReport {
-  @Out(object(Sweep), 'How far it rests on kept sums, and when those were checked.') sweep!: Sweep;
+  @Out(object(RollupCoverage), 'How far it rests on kept sums, and when those were checked.')
+  sweep!: RollupCoverage;
 }
 
 /** Such as `revenue_acme_2027-01-01_2027-02-01_Europe-Rome_made-2027-02-01T080000Z`. */

@@ -1,3 +1,4 @@
+import { ApiSchema } from '@nestjs/swagger';
 import { Out } from '../infra/http';
 import {
   currency,
@@ -12,7 +13,8 @@ import {
 import { Owed } from '../wallet';
 import { SummedReport } from './period';
 
-export class Books {
+@ApiSchema({ name: 'Books' })
+export class CurrencyReconciliation {
   @Out(currency, 'The currency of the amounts.') currency!: string;
   @Out(money, 'All built-in balances at the start.') openingBalance!: number;
   @Out(money, 'Paid in.') deposits!: number;
@@ -42,7 +44,7 @@ export class Books {
   owedRollbacks!: number;
 }
 
-export const BOOKS_SUMS = [
+export const RECONCILIATION_SUMS = [
   'openingBalance',
   'deposits',
   'withdrawals',
@@ -92,6 +94,7 @@ export class Reconciliation extends SummedReport {
   @Out(list(object(RoundAmiss)), `The first ${MAX_NAMED} of the rounds counted here, by id.`)
   roundsAmiss!: RoundAmiss[];
 
-  @Out(list(object(Books)), 'Real money, by currency.') real!: Books[];
-  @Out(list(object(Books)), 'Play money.') play!: Books[];
+  @Out(list(object(CurrencyReconciliation)), 'Real money, by currency.')
+  real!: CurrencyReconciliation[];
+  @Out(list(object(CurrencyReconciliation)), 'Play money.') play!: CurrencyReconciliation[];
 }

@@ -4,9 +4,9 @@ import { type Reader, type Sql, sql, verbatim } from '../infra/db';
 import { within } from '../infra/http';
 import { IS_CLOSING, IS_STAKE, OWED_CALLS, sumOwed } from '../wallet';
 import type { ReportPeriod } from './period';
-import { type Books, BOOKS_SUMS } from './reconciliation.dto';
+import { type CurrencyReconciliation, RECONCILIATION_SUMS } from './reconciliation.dto';
 import type { Coverage } from './rollups/coverage';
-import { OF_LEDGER } from './rollups/rollup-tables';
+import { LEDGER_SUMS } from './rollups/rollup-tables';
 
 const total = (value: string, where = 'true'): Sql =>
   verbatim(`coalesce(sum(${value}) FILTER (WHERE ${where}), 0)`);
@@ -22,8 +22,8 @@ const standingAt = (operatorId: string, time: Time): Sql => sql`
     WHERE w.posted_at >= ${time} AND operator_id = ${operatorId} AND wallet_key = w.key
       AND at < ${time} ORDER BY at DESC, number DESC LIMIT 1))`;
 
-const booksOf = (operatorId: string, period: ReportPeriod, coverage: Coverage) => sql<
-  ExactAsText<Books>
+const reconcile = (operatorId: string, period: ReportPeriod, coverage: Coverage) => sql<
+  ExactAsText<CurrencyReconciliation>
 >`
   WITH standing AS (
     SELECT currency, ${total('opening.balance')} AS opening_balance, ${total('opening.in_play')} AS opening_in_play,
@@ -33,7 +33,7 @@ const booksOf = (operatorId: string, period: ReportPeriod, coverage: Coverage) =
     LEFT JOIN LATERAL ${standingAt(operatorId, period.to ?? 'infinity')} closing ON true
     WHERE operator_id = ${operatorId} GROUP BY currency
   ), moved AS (
-    SELECT currency, kind, external, sum(amount) AS amount, sum(house) AS house FROM ${coverage.rows(OF_LEDGER)} e GROUP BY 1, 2, 3
+    SELECT currency, kind, external, sum(amount) AS amount, sum(house) AS house FROM ${coverage.rows(LEDGER_SUMS)} e GROUP BY 1, 2, 3
   ), books AS (
     SELECT currency, ${total('amount', "kind = 'deposit'")} AS deposits,
            ${total('-amount', "kind = 'withdrawal'")} AS withdrawals,
@@ -59,8 +59,12 @@ const booksOf = (operatorId: string, period: ReportPeriod, coverage: Coverage) =
 
 @Injectable()
 export class ReconciliationRepository {
-  async books(tx: Reader, period: ReportPeriod, coverage: Coverage): Promise<Exact<Books>[]> {
-    const rows = await tx.rows(booksOf(period.operator, period, coverage));
-    return rows.map((row) => parseSums<Books>(row, BOOKS_SUMS));
+  async reconcile(
+    tx: Reader,
+    period: ReportPeriod,
+    coverage: Coverage,
+  ): Promise<Exact<CurrencyReconciliation>[]> {
+    const rows = await tx.rows(reconcile(period.operator, period, coverage));
+    return rows.map((row) => parseSums<CurrencyReconciliation>(row, RECONCILIATION_SUMS));
   }
 }

@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Asker, CSV, PeriodQuery } from '../infra/http';
-import { ANY_KEY, Asking, Operation } from '../operators';
+import { CSV, PeriodQuery, type RequestContext } from '../infra/http';
+import { ANY_KEY, Ctx, Operation } from '../operators';
 import { Reconciliation } from './reconciliation.dto';
 import { ReconciliationService } from './reconciliation.service';
 import { ReturnsQuery, ReturnsReport } from './returns.dto';
@@ -26,8 +26,8 @@ export class ReportsController {
     returns: RevenueReport,
   })
   @Get('revenue')
-  getRevenue(@Asking() asker: Asker, @Query() query: SummedQuery) {
-    return this.revenue.report(asker, query);
+  getRevenue(@Ctx() ctx: RequestContext, @Query() query: SummedQuery) {
+    return this.revenue.report(ctx, query);
   }
 
   @Operation({
@@ -37,8 +37,8 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('revenue.csv')
-  downloadRevenue(@Asking() asker: Asker, @Query() query: SummedQuery) {
-    return this.revenue.csv(asker, query);
+  downloadRevenue(@Ctx() ctx: RequestContext, @Query() query: SummedQuery) {
+    return this.revenue.csv(ctx, query);
   }
 
   @Operation({
@@ -48,8 +48,8 @@ export class ReportsController {
     returns: PlayerRevenueReport,
   })
   @Get('players')
-  getByPlayer(@Asking() asker: Asker, @Query() query: PlayerRevenueQuery) {
-    return this.revenue.byPlayer(asker, query);
+  getByPlayer(@Ctx() ctx: RequestContext, @Query() query: PlayerRevenueQuery) {
+    return this.revenue.byPlayer(ctx, query);
   }
 
   @Operation({
@@ -59,8 +59,8 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('players.csv')
-  downloadByPlayer(@Asking() asker: Asker, @Query() query: PlayerRevenueQuery) {
-    return this.revenue.byPlayerCsv(asker, query);
+  downloadByPlayer(@Ctx() ctx: RequestContext, @Query() query: PlayerRevenueQuery) {
+    return this.revenue.byPlayerCsv(ctx, query);
   }
 
   @Operation({
@@ -70,8 +70,8 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('voids.csv')
-  downloadVoids(@Asking() asker: Asker, @Query() query: PeriodQuery) {
-    return this.revenue.voidsCsv(asker, query);
+  downloadVoids(@Ctx() ctx: RequestContext, @Query() query: PeriodQuery) {
+    return this.revenue.voidsCsv(ctx, query);
   }
 
   @Operation({
@@ -81,8 +81,8 @@ export class ReportsController {
     returns: Reconciliation,
   })
   @Get('reconciliation')
-  getReconciliation(@Asking() asker: Asker, @Query() query: SummedQuery) {
-    return this.reconciliations.report(asker, query);
+  getReconciliation(@Ctx() ctx: RequestContext, @Query() query: SummedQuery) {
+    return this.reconciliations.report(ctx, query);
   }
 
   @Operation({
@@ -92,8 +92,8 @@ export class ReportsController {
     returns: CSV,
   })
   @Get('reconciliation.csv')
-  downloadReconciliation(@Asking() asker: Asker, @Query() query: SummedQuery) {
-    return this.reconciliations.csv(asker, query);
+  downloadReconciliation(@Ctx() ctx: RequestContext, @Query() query: SummedQuery) {
+    return this.reconciliations.csv(ctx, query);
   }
 
   @Operation({
@@ -106,7 +106,7 @@ export class ReportsController {
     refusals: ['not_found'],
   })
   @Get('returns')
-  getReturns(@Asking() asker: Asker, @Query() query: ReturnsQuery) {
-    return this.returns.report(asker, query);
+  getReturns(@Ctx() ctx: RequestContext, @Query() query: ReturnsQuery) {
+    return this.returns.report(ctx, query);
   }
 }

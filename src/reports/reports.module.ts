@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { RoundsModule } from '../rounds';
 import { TablesModule } from '../tables';
 import { FeedController } from './feed.controller';
-import { WarehouseFeedService } from './feed.service';
+import { FeedService } from './feed.service';
 import { HeadingsService } from './headings.service';
 import { ReconciliationRepository } from './reconciliation.repository';
 import { ReconciliationService } from './reconciliation.service';
@@ -10,8 +10,8 @@ import { ReportsController } from './reports.controller';
 import { ReportsRepository } from './reports.repository';
 import { ReturnsService } from './returns.service';
 import { RevenueService } from './revenue.service';
-import { StretchesRepository } from './rollups/rollups.repository';
-import { SweepService } from './rollups/rollups.service';
+import { RollupsRepository } from './rollups/rollups.repository';
+import { RollupsService } from './rollups/rollups.service';
 import { VoidPricesService } from './void-prices.service';
 
 @Module({
@@ -21,13 +21,13 @@ import { VoidPricesService } from './void-prices.service';
     ReportsRepository,
     ReconciliationRepository,
     HeadingsService,
-    WarehouseFeedService,
+    FeedService,
     RevenueService,
     ReconciliationService,
     ReturnsService,
     VoidPricesService,
-    StretchesRepository,
-    SweepService,
+    RollupsRepository,
+    RollupsService,
   ],
 })
 export class ReportsModule {}

@@ -10,12 +10,12 @@ import {
   endedRounds,
   type Filter,
   finishes,
-  pinnedTerms,
+  joinTableConfig,
   PLAYERS,
   type RoundRow,
   sideTakings,
 } from '../rounds';
-import type { Pinned } from '../tables';
+import type { TableConfig } from '../tables';
 import {
   type FinishedRound,
   type PlayerRevenue,
@@ -23,7 +23,7 @@ import {
   type RevenueRow,
 } from './revenue.dto';
 import type { Coverage } from './rollups/coverage';
-import { OF_ROUNDS } from './rollups/rollup-tables';
+import { ROUND_SUMS } from './rollups/rollup-tables';
 
 export type Settled = Pick<EndedRound, 'id' | 'gameId' | 'currency' | 'endedAt' | 'events'>;
 
@@ -54,7 +54,7 @@ const SUMS = sql`
 
 @Injectable()
 export class ReportsRepository {
-  async revenue(
+  async sumRevenue(
     tx: Reader,
     coverage: Coverage,
     timeZone: string,
@@ -62,12 +62,12 @@ export class ReportsRepository {
   ): Promise<Exact<RevenueRow>[]> {
     const rows = await tx.rows(sql<ExactAsText<RevenueRow>>`
       SELECT day::text, game_id, table_id, currency, ${SUMS}
-      FROM (SELECT *, (at AT TIME ZONE ${timeZone})::date AS day FROM ${coverage.rows(OF_ROUNDS)} covered) r
+      FROM (SELECT *, (at AT TIME ZONE ${timeZone})::date AS day FROM ${coverage.rows(ROUND_SUMS)} covered) r
       GROUP BY r.day, 2, 3, 4 ORDER BY 1, 2, 3, 4 LIMIT ${limit}`);
     return rows.map((row) => parseSums<RevenueRow>(row, REVENUE_SUMS));
   }
 
-  async revenueByPlayer(
+  async sumRevenueByPlayer(
     tx: Reader,
     operatorId: string,
     filter: Filter,
@@ -83,7 +83,12 @@ export class ReportsRepository {
   }
 
   /** The rounds that an operator voided or finished, oldest first. */
-  interventions(tx: Reader, operatorId: string, period: Period, limit: number): Promise<Ended[]> {
+  findInterventions(
+    tx: Reader,
+    operatorId: string,
+    period: Period,
+    limit: number,
+  ): Promise<Ended[]> {
     const heading = sql`id AS round_id, ended_at AS at, game_id, table_id, currency, paid`;
     return tx.rows(sql<Ended>`
       SELECT *, ${keyNameOf(operatorId, sql`done.key_id`)} AS key_name FROM (
@@ -93,20 +98,24 @@ export class ReportsRepository {
       ORDER BY at, round_id LIMIT ${limit}`);
   }
 
-  withTerms(from: Reader, operatorId: string, ids: string[]): Promise<(RoundRow & Pinned)[]> {
-    return from.rows(sql<RoundRow & Pinned>`
-      SELECT ${ENDED_ROUND}, v.rules, v.terms FROM rounds r ${pinnedTerms(operatorId)}
+  findWithConfig(
+    from: Reader,
+    operatorId: string,
+    ids: string[],
+  ): Promise<(RoundRow & TableConfig)[]> {
+    return from.rows(sql<RoundRow & TableConfig>`
+      SELECT ${ENDED_ROUND}, v.rules, v.terms FROM rounds r ${joinTableConfig(operatorId)}
       WHERE r.operator_id = ${operatorId} AND r.id = ANY(${ids})`);
   }
 
   /** When the round before the latest `count` ended, if there are so many. */
-  async endBeforeLatest(tx: Reader, watched: Watched, count: number): Promise<Time | undefined> {
+  async findCutOff(tx: Reader, watched: Watched, count: number): Promise<Time | undefined> {
     const [cut] = await tx.rows(sql<Settled>`
       SELECT ended_at FROM ${settled(watched)} ORDER BY ended_at DESC OFFSET ${count} LIMIT 1`);
     return cut?.endedAt;
   }
 
-  settledAfter(
+  findSettledAfter(
     tx: Reader,
     watched: Watched,
     after: Pick<Settled, 'endedAt' | 'id'>,

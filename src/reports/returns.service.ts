@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { NIL } from 'uuid';
 import { Monitor } from '../game/analysis';
 import { findTooLarge, withoutCurrencies } from '../infra/common';
-import { type Asker, HeavyReads } from '../infra/http';
+import { HeavyReads, type RequestContext } from '../infra/http';
 import { CurrenciesService } from '../operators';
 import { eventsIn } from '../rounds';
 import { GamesService } from '../tables';
@@ -18,7 +18,7 @@ const ROUNDS_A_READ = 200;
 /** Points are spaced by ratio, since the band narrows with the root of the volume. */
 const POINT_SPACING = 1.1;
 
-class Watch {
+class GameMonitor {
   private readonly points: ReturnPoint[] = [];
   private readonly named = { mispaid: [] as string[], impossible: [] as string[] };
   private rounds = 0;
@@ -71,19 +71,19 @@ export class ReturnsService {
     private readonly currencies: CurrenciesService,
   ) {}
 
-  async report(asker: Asker, query: ReturnsQuery): Promise<ReturnsReport> {
-    const { operatorId } = asker;
+  async report(ctx: RequestContext, query: ReturnsQuery): Promise<ReturnsReport> {
+    const { operatorId } = ctx;
     const { gameId, currency } = query;
     if (gameId) await this.games.get(operatorId, gameId);
     await this.currencies.check(operatorId, currency);
-    const { period, byMoney, cut } = await this.heavy.report(asker, async (tx) => {
-      const { period, byMoney } = await this.headings.of(tx, operatorId, query);
+    const { period, byMoney, cut } = await this.heavy.report(ctx, async (tx) => {
+      const { period, byMoney } = await this.headings.build(tx, operatorId, query);
       const watched = { ...period, operatorId, gameId, currency };
-      return { period, byMoney, cut: await this.reports.endBeforeLatest(tx, watched, MAX_ROUNDS) };
+      return { period, byMoney, cut: await this.reports.findCutOff(tx, watched, MAX_ROUNDS) };
     });
     const kept = { ...period, from: cut ?? period.from };
     const returns = await exactOrRefused(
-      this.watch(asker, { ...kept, operatorId, gameId, currency }),
+      this.monitorGames(ctx, { ...kept, operatorId, gameId, currency }),
     );
     const currenciesTooLarge = findTooLarge(returns.flatMap(sumsOf));
     return {
@@ -94,19 +94,19 @@ export class ReturnsService {
     };
   }
 
-  private async watch(asker: Asker, watched: Watched): Promise<GameReturn[]> {
-    const watches = new Map<string, Watch>();
+  private async monitorGames(ctx: RequestContext, watched: Watched): Promise<GameReturn[]> {
+    const watches = new Map<string, GameMonitor>();
     for (let next: Position | undefined = { endedAt: '-infinity', id: NIL }; next;) {
       const after: Position = next;
-      const rounds = await this.heavy.step(asker, (reader) =>
-        this.reports.settledAfter(reader, watched, after, ROUNDS_A_READ),
+      const rounds = await this.heavy.step(ctx, (reader) =>
+        this.reports.findSettledAfter(reader, watched, after, ROUNDS_A_READ),
       );
       // Between the steps, since an analysis may have a long wait of its own.
       for (const round of rounds) {
         if (!watches.has(keyOf(round)))
-          watches.set(keyOf(round), await this.newWatch(asker, round));
+          watches.set(keyOf(round), await this.createMonitor(ctx, round));
       }
-      await this.heavy.step(asker, () => {
+      await this.heavy.step(ctx, () => {
         for (const round of rounds) watches.get(keyOf(round))?.add(round);
         return Promise.resolve();
       });
@@ -115,9 +115,12 @@ export class ReturnsService {
     return [...watches].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, watch]) => watch.report());
   }
 
-  private async newWatch(asker: Asker, round: Settled): Promise<Watch> {
-    const { rules } = await this.games.get(asker.operatorId, round.gameId);
-    return new Watch(new Monitor(rules, await this.games.analysisOf(asker, round.gameId)), round);
+  private async createMonitor(ctx: RequestContext, round: Settled): Promise<GameMonitor> {
+    const { rules } = await this.games.get(ctx.operatorId, round.gameId);
+    return new GameMonitor(
+      new Monitor(rules, await this.games.getAnalysis(ctx, round.gameId)),
+      round,
+    );
   }
 }
 

@@ -1,12 +1,6 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import {
-  type Exact,
-  findTooLarge,
-  groupedBy,
-  toJsonRows,
-  withoutCurrencies,
-} from '../infra/common';
-import { type Asker, csvFile, HeavyReads, type PeriodQuery } from '../infra/http';
+import { type Exact, findTooLarge, groupBy, toJsonRows, withoutCurrencies } from '../infra/common';
+import { csvFile, HeavyReads, type PeriodQuery, type RequestContext } from '../infra/http';
 import { askForLess, exactOrRefused } from './exactness';
 import { HeadingsService } from './headings.service';
 import { fileNameOf, labelled } from './period';
@@ -21,7 +15,7 @@ import {
   type RevenueTotal,
 } from './revenue.dto';
 import type { SummedQuery } from './rollups/rollup.dto';
-import { SweepService } from './rollups/rollups.service';
+import { RollupsService } from './rollups/rollups.service';
 import { VoidPricesService } from './void-prices.service';
 
 /** A report is held in memory whole. */
@@ -34,13 +28,13 @@ export class RevenueService {
     private readonly reports: ReportsRepository,
     private readonly prices: VoidPricesService,
     private readonly headings: HeadingsService,
-    private readonly sweep: SweepService,
+    private readonly rollups: RollupsService,
   ) {}
 
-  async report(asker: Asker, query: SummedQuery): Promise<RevenueReport> {
-    const { period, byMoney, sweep, rows, ended } = await this.read(asker, query);
+  async report(ctx: RequestContext, query: SummedQuery): Promise<RevenueReport> {
+    const { period, byMoney, sweep, rows, ended } = await this.read(ctx, query);
     const totals = totalsOf(rows);
-    const { voids, finishes, voidsByKey, tooLarge } = await this.prices.of(asker, ended);
+    const { voids, finishes, voidsByKey, tooLarge } = await this.prices.price(ctx, ended);
     const currenciesTooLarge = [
       ...new Set([...findTooLarge([...rows, ...totals]), ...tooLarge]),
     ].sort();
@@ -54,16 +48,16 @@ export class RevenueService {
     return { ...period, sweep, currenciesTooLarge, real: of('real'), play: of('play') };
   }
 
-  async csv(asker: Asker, query: SummedQuery): Promise<StreamableFile> {
-    const { period, byMoney, rows } = await this.read(asker, query);
+  async csv(ctx: RequestContext, query: SummedQuery): Promise<StreamableFile> {
+    const { period, byMoney, rows } = await this.read(ctx, query);
     const { real, play } = byMoney(rows);
     const columns = ['money', 'day', 'gameId', 'tableId', 'currency', ...REVENUE_SUMS] as const;
     return csvFile(fileNameOf('revenue', period), columns, labelled(real, play));
   }
 
-  async voidsCsv(asker: Asker, query: PeriodQuery): Promise<StreamableFile> {
-    const { period, byMoney, ended } = await this.read(asker, query);
-    const { real, play } = byMoney((await this.prices.of(asker, ended)).voids);
+  async voidsCsv(ctx: RequestContext, query: PeriodQuery): Promise<StreamableFile> {
+    const { period, byMoney, ended } = await this.read(ctx, query);
+    const { real, play } = byMoney((await this.prices.price(ctx, ended)).voids);
     const columns = [
       'money',
       'at',
@@ -82,8 +76,8 @@ export class RevenueService {
     return csvFile(fileNameOf('voids', period), columns, labelled(real, play));
   }
 
-  async byPlayer(asker: Asker, query: PlayerRevenueQuery): Promise<PlayerRevenueReport> {
-    const { period, byMoney, rows } = await this.readByPlayer(asker, query);
+  async byPlayer(ctx: RequestContext, query: PlayerRevenueQuery): Promise<PlayerRevenueReport> {
+    const { period, byMoney, rows } = await this.readByPlayer(ctx, query);
     const currenciesTooLarge = findTooLarge(rows);
     return {
       ...period,
@@ -92,8 +86,8 @@ export class RevenueService {
     };
   }
 
-  async byPlayerCsv(asker: Asker, query: PlayerRevenueQuery): Promise<StreamableFile> {
-    const { period, byMoney, rows } = await this.readByPlayer(asker, query);
+  async byPlayerCsv(ctx: RequestContext, query: PlayerRevenueQuery): Promise<StreamableFile> {
+    const { period, byMoney, rows } = await this.readByPlayer(ctx, query);
     const { real, play } = byMoney(rows);
     return csvFile(
       fileNameOf('players', period),
@@ -102,27 +96,27 @@ export class RevenueService {
     );
   }
 
-  private readByPlayer(asker: Asker, query: PlayerRevenueQuery) {
-    return this.heavy.report(asker, async (tx) => {
-      const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
+  private readByPlayer(ctx: RequestContext, query: PlayerRevenueQuery) {
+    return this.heavy.report(ctx, async (tx) => {
+      const { period, byMoney } = await this.headings.build(tx, ctx.operatorId, query);
       const filter = { from: period.from, to: period.to, playerId: query.playerId };
-      const rows = await this.reports.revenueByPlayer(tx, asker.operatorId, filter, MAX_ROWS + 1);
+      const rows = await this.reports.sumRevenueByPlayer(tx, ctx.operatorId, filter, MAX_ROWS + 1);
       if (rows.length > MAX_ROWS) throw askForLess(`there are more than ${MAX_ROWS} players`);
       return { period, byMoney, rows };
     });
   }
 
-  private read(asker: Asker, query: SummedQuery) {
-    const read = this.heavy.report(asker, async (tx) => {
-      const { period, byMoney } = await this.headings.of(tx, asker.operatorId, query);
+  private read(ctx: RequestContext, query: SummedQuery) {
+    const read = this.heavy.report(ctx, async (tx) => {
+      const { period, byMoney } = await this.headings.build(tx, ctx.operatorId, query);
       const { timeZone } = period;
-      const coverage = await this.sweep.findCoverage(tx, {
+      const coverage = await this.rollups.findCoverage(tx, {
         ...query,
-        operatorId: asker.operatorId,
+        operatorId: ctx.operatorId,
         byDayIn: timeZone,
       });
-      const rows = await this.reports.revenue(tx, coverage, timeZone, MAX_ROWS + 1);
-      const ended = await this.reports.interventions(tx, asker.operatorId, period, MAX_ROWS + 1);
+      const rows = await this.reports.sumRevenue(tx, coverage, timeZone, MAX_ROWS + 1);
+      const ended = await this.reports.findInterventions(tx, ctx.operatorId, period, MAX_ROWS + 1);
       if (Math.max(rows.length, ended.length) > MAX_ROWS)
         throw askForLess(`there are more than ${MAX_ROWS} rows or voids`);
       return { period, byMoney, sweep: coverage.sweep, rows, ended };
@@ -132,7 +126,7 @@ export class RevenueService {
 }
 
 function totalsOf(rows: Exact<RevenueRow>[]): Exact<RevenueTotal>[] {
-  const byCurrency = [...groupedBy(rows, ({ currency }) => currency)];
+  const byCurrency = [...groupBy(rows, ({ currency }) => currency)];
   return byCurrency
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([currency, own]) => {

@@ -1,7 +1,7 @@
 import type { Time } from '../infra/common';
 import { only, type Reader, type Sql, sql, verbatim } from '../infra/db';
 import type { Period } from '../infra/http';
-import { openPlaces } from '../rounds';
+import { openInstances } from '../rounds';
 import { entriesOf, IS_CLOSING, IS_STAKE, MAX_LATE_SECONDS } from '../wallet';
 import { MAX_NAMED, type Reconciliation } from './reconciliation.dto';
 import { across } from './rollups/spans';
@@ -79,7 +79,7 @@ export async function roundsAmissIn(
     spans,
     (isIn) => sql`
     SELECT e.round_id, ${CLOSES} AND (${isTimely(operatorId)}) IS NOT TRUE AS is_misplaced,
-           r.id IS NULL AND e.round_id NOT IN (SELECT round_id FROM ${openPlaces(operatorId)}) AS is_gone
+           r.id IS NULL AND e.round_id NOT IN (SELECT round_id FROM ${openInstances(operatorId)}) AS is_gone
     FROM ledger e LEFT JOIN rounds r ON r.operator_id = ${operatorId} AND r.id = e.round_id
     WHERE e.operator_id = ${operatorId} AND ${isIn('e.at')} AND e.round_id IS NOT NULL`,
   );

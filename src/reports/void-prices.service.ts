@@ -11,7 +11,7 @@ import {
 } from '../game/analysis';
 import { findTooLarge, Refusal, UnreadableValue } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
-import { type Asker, HeavyReads } from '../infra/http';
+import { HeavyReads, type RequestContext } from '../infra/http';
 import { endedRecordOf, unpack } from '../rounds';
 import { GamesService } from '../tables';
 import { exactOrRefused } from './exactness';
@@ -31,11 +31,11 @@ export class VoidPricesService {
     private readonly games: GamesService,
   ) {}
 
-  async of(
-    asker: Asker,
+  async price(
+    ctx: RequestContext,
     ended: Ended[],
   ): Promise<Pick<Revenue, 'voids' | 'finishes' | 'voidsByKey'> & { tooLarge: string[] }> {
-    const prices = await exactOrRefused(this.pricesOf(asker, ended));
+    const prices = await exactOrRefused(this.findPrices(ctx, ended));
     const [voids, finishes]: [VoidedRound[], FinishedRound[]] = [[], []];
     const byKey = new Map<
       string,
@@ -68,11 +68,14 @@ export class VoidPricesService {
     return { voids, finishes, voidsByKey, tooLarge };
   }
 
-  private async pricesOf(asker: Asker, ended: Ended[]): Promise<Map<string, Price | null>> {
+  private async findPrices(
+    ctx: RequestContext,
+    ended: Ended[],
+  ): Promise<Map<string, Price | null>> {
     const charts = new Map<string, Chart | null>();
     // Between the steps, since an analysis may have a long wait of its own.
     for (const { gameId } of ended)
-      if (!charts.has(gameId)) charts.set(gameId, await this.chartOf(asker, gameId));
+      if (!charts.has(gameId)) charts.set(gameId, await this.loadChart(ctx, gameId));
 
     const prices = new Map<string, Price | null>();
     for (let start = 0; start < ended.length; start += ROUNDS_A_READ) {
@@ -81,8 +84,8 @@ export class VoidPricesService {
           .slice(start, start + ROUNDS_A_READ)
           .map(({ roundId, fromSeq }) => [roundId, fromSeq ?? undefined]),
       );
-      await this.heavy.step(asker, async (reader) => {
-        for (const row of await this.reports.withTerms(reader, asker.operatorId, [
+      await this.heavy.step(ctx, async (reader) => {
+        for (const row of await this.reports.findWithConfig(reader, ctx.operatorId, [
           ...fromSeqs.keys(),
         ])) {
           const chart = charts.get(row.gameId);
@@ -98,10 +101,10 @@ export class VoidPricesService {
   }
 
   /** Null for the game of an edited round, which may not exist. */
-  private async chartOf(asker: Asker, gameId: string): Promise<Chart | null> {
+  private async loadChart(ctx: RequestContext, gameId: string): Promise<Chart | null> {
     try {
-      const { rules } = await this.games.get(asker.operatorId, gameId);
-      return chartOf(rules, (await this.games.analysisOf(asker, gameId)).strategy);
+      const { rules } = await this.games.get(ctx.operatorId, gameId);
+      return chartOf(rules, (await this.games.getAnalysis(ctx, gameId)).strategy);
     } catch (error) {
       if (
         error instanceof UnreadableValue ||

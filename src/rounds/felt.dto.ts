@@ -1,11 +1,17 @@
 import type { EventField } from '../evidence';
-import { ACTIONS, EVENT_TYPES, OUTCOMES, SIDE_BET_LINES, SIDE_BET_OUTCOMES } from '../game/engine';
+import {
+  ACTIONS,
+  EVENT_TYPES,
+  HAND_RESULTS,
+  SIDE_BET_LINES,
+  SIDE_BET_OUTCOMES,
+} from '../game/engine';
 import { optional, orNull, Out } from '../infra/http';
 import { flag, list, money, object, oneOfGrowing, small, text, time } from '../infra/validation';
 import { sideBetKind } from '../tables';
 
 const card = text('AS');
-const outcome = oneOfGrowing(OUTCOMES);
+const outcome = oneOfGrowing(HAND_RESULTS);
 export const action = oneOfGrowing(ACTIONS);
 
 class Cards {
@@ -58,7 +64,11 @@ export class RoundEvent implements Described<RoundEvent> {
   @Out(small(0), 'The seat’s hand, from 0 at the left.', optional) hand?: number;
   @Out(action, 'The decision.', optional) action?: string;
   @Out(sideBetKind, 'The side bet.', optional) kind?: string;
-  @Out(oneOfGrowing([...OUTCOMES, ...SIDE_BET_LINES]), 'How a hand or side bet ended.', optional)
+  @Out(
+    oneOfGrowing([...HAND_RESULTS, ...SIDE_BET_LINES]),
+    'How a hand or side bet ended.',
+    optional,
+  )
   outcome?: string;
   @Out(money, 'A bet, an action’s cost, or a payout.', optional) amount?: number;
   @Out(oneOfGrowing(['player', 'timeout']), 'Who decided.', optional) by?: string;

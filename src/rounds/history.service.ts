@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { findTooLarge, toJsonRows, Turns } from '../infra/common';
+import { findTooLarge, KeyedQueue, toJsonRows } from '../infra/common';
 import { aboutPlayer, Database, type Reader } from '../infra/db';
-import { type Asker, DEFAULT_LIMIT, HeavyReads, Keyset } from '../infra/http';
+import { DEFAULT_LIMIT, HeavyReads, Keyset, type RequestContext } from '../infra/http';
 import { uuid } from '../infra/validation';
 import type { SessionCaller } from '../operators';
-import { enquirerFor, WalletCallsRepository, WalletsService } from '../wallet';
+import { balanceQueryFor, WalletCallsRepository, WalletsService } from '../wallet';
 import type { HistoryQuery } from './round-request.dto';
 import type { HistoryTotals, RoundPage, RoundView } from './round.dto';
 import { RoundsRepository } from './rounds.repository';
@@ -18,7 +18,7 @@ const QUICK_TOTALS = 200;
 @Injectable()
 export class HistoryService {
   /** A player's long reads wait here first, so that one player cannot fill the operator's queue. */
-  private readonly longReads = new Turns({ maxWaiting: 4, maxWaitMs: 60_000 });
+  private readonly longReads = new KeyedQueue({ maxWaiting: 4, maxWaitMs: 60_000 });
   /** Postgres plans for an average player, and would otherwise read and sort all of a long history. */
   private readonly byIndex: Reader = { rows: (statement) => this.database.byKey(statement) };
 
@@ -31,7 +31,7 @@ export class HistoryService {
     private readonly views: ViewsService,
   ) {}
 
-  async page(caller: SessionCaller, query: HistoryQuery, asker: Asker): Promise<RoundPage> {
+  async page(caller: SessionCaller, query: HistoryQuery, ctx: RequestContext): Promise<RoundPage> {
     const { operatorId, playerId } = caller;
     const { tableId, from, to, cursor, limit = DEFAULT_LIMIT } = query;
     const filter = { playerId, tableId, from, to };
@@ -39,16 +39,16 @@ export class HistoryService {
     const inTurn = <T>(work: (reader: Reader) => Promise<T>) =>
       this.longReads.run(
         aboutPlayer(caller),
-        () => this.heavy.step(asker, work, 'players'),
-        asker.signal,
+        () => this.heavy.step(ctx, work, 'players'),
+        ctx.signal,
       );
     const readPage = () => this.rounds.page(this.byIndex, operatorId, filter, keyset);
     const page = await (limit > DEFAULT_LIMIT ? inTurn(readPage) : readPage());
-    const items = await this.viewsOf(page.items, caller);
+    const items = await this.buildViews(page.items, caller);
     // Totals read the whole period, which a page does not.
     if (cursor || !(from ?? to)) return { ...page, items };
 
-    const readTotals = (reader: Reader) => this.rounds.totals(reader, operatorId, filter);
+    const readTotals = (reader: Reader) => this.rounds.sumTotals(reader, operatorId, filter);
     const isLong = await this.rounds.hasMoreThan(this.byIndex, operatorId, filter, QUICK_TOTALS);
     const totals = await (isLong ? inTurn(readTotals) : readTotals(this.byIndex));
     const currenciesTooLarge = findTooLarge(totals);
@@ -60,22 +60,22 @@ export class HistoryService {
     };
   }
 
-  private async viewsOf(rows: RoundRow[], caller: SessionCaller): Promise<RoundView[]> {
+  private async buildViews(rows: RoundRow[], caller: SessionCaller): Promise<RoundView[]> {
     const { operatorId, playerId } = caller;
     const outside = rows.flatMap(({ id, walletId }) => (walletId ? id : []));
     const owed =
       outside.length > 0
-        ? await this.calls.owedByRound(this.database, operatorId, playerId, outside)
+        ? await this.calls.sumOwedByRound(this.database, operatorId, playerId, outside)
         : null;
     const balances = new Map<string, number | null>();
     for (const currency of new Set(rows.map((row) => row.currency)))
-      balances.set(currency, (await this.wallets.get(enquirerFor(caller, currency))).balance);
+      balances.set(currency, (await this.wallets.get(balanceQueryFor(caller, currency))).balance);
 
     const views: RoundView[] = [];
     for (const row of rows) {
       const funds = { balance: balances.get(row.currency) ?? null, owed: owed?.get(row.id) ?? 0 };
-      const rules = (await this.views.pinnedBy(row))?.rules ?? null;
-      views.push(this.views.of(unpack(row), rules, playerId, funds));
+      const rules = (await this.views.findConfig(row))?.rules ?? null;
+      views.push(this.views.build(unpack(row), rules, playerId, funds));
     }
     return views;
   }

@@ -1,7 +1,7 @@
 export { admit, type Door } from './decide/admission';
 export { STAKE_KIND_OF } from './decide/situation';
 export { Dealer, FeltSeat, SideBet } from './felt.dto';
-export { LENIENT_PLACE, PlacesRepository } from './instances.repository';
+export { InstancesRepository, LENIENT_INSTANCE } from './instances.repository';
 export { CommandsService } from './play/commands.service';
 export { type PolicyFacts, policyFacts } from './policy-facts';
 export { ReceiptsService } from './receipts/receipts.service';
@@ -19,10 +19,10 @@ export {
   type Filter,
   finishes,
   hasPlayer,
-  isPlaceOf,
+  isOpenToPlayer,
+  joinTableConfig,
   OPEN_ROUND,
-  openPlaces,
-  pinnedTerms,
+  openInstances,
   PLAYERS,
   RoundsRepository,
   TOTALS,
@@ -38,17 +38,17 @@ export {
   packPlayers,
   playerIn,
   type RoundRow,
-  takingsOfPlayer,
+  totalsOfPlayer,
   unpack,
   unpackPlayers,
 } from './stored/stored-round';
 export {
-  Place,
-  PLACE_MAC,
-  type PlaceKey,
-  placeOf,
-  type PlaceState,
-  type SignedPlace,
+  INSTANCE_MAC,
+  type InstanceKey,
+  instanceKeyOf,
+  type InstanceState,
+  type SignedInstance,
+  TableInstance,
 } from './stored/table-instance.entity';
 export { ViewsService } from './views.service';
 export { VoidsService } from './voids/voids.service';

@@ -3,7 +3,7 @@ import type { Time } from '../infra/common';
 import {
   changingExactly,
   Database,
-  Lookup,
+  Loader,
   NOW,
   type Reader,
   RowSet,
@@ -14,13 +14,17 @@ import {
   verbatim,
 } from '../infra/db';
 import { LIVENESS, type Liveness, type Policy } from '../operators';
-import { type Excludable, type Tallied, talliedOf } from '../players';
+import { type Excludable, type PlayerLimits, playerLimitsOf } from '../players';
 import { IS_TABLE_OPEN } from '../tables';
 import { owedForRound, walletInUse } from '../wallet';
 import { type PolicyFacts, policyFacts } from './policy-facts';
-import { openPlaces } from './rounds.repository';
+import { openInstances } from './rounds.repository';
 import type { LastBets } from './stored/last-bets.entity';
-import { type PlaceKey, type SignedPlace, STATE_COLUMNS } from './stored/table-instance.entity';
+import {
+  type InstanceKey,
+  type SignedInstance,
+  STATE_COLUMNS,
+} from './stored/table-instance.entity';
 
 /** A place, and who asks about it. The player's part is null unless they mean to stake. */
 export interface Question {
@@ -35,7 +39,7 @@ export interface Question {
 }
 
 /** All that a command is judged on, as of one moment. */
-export interface Reading extends SignedPlace, Liveness, PolicyFacts, Excludable {
+export interface Reading extends SignedInstance, Liveness, PolicyFacts, Excludable {
   now: Time;
   sessionStartedAt: Time | null;
   realityCheckDueAt: Time | null;
@@ -49,7 +53,7 @@ export interface Reading extends SignedPlace, Liveness, PolicyFacts, Excludable 
   playerVersion: number;
   lastBetAt: Time | null;
   /** Null without limits. */
-  limited: Tallied | null;
+  limited: PlayerLimits | null;
 
   // For a bet.
   isTableOpen: boolean;
@@ -86,7 +90,7 @@ const reading = (operatorId: string) => sql<Reading>`
     WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.asker_id, asked.currency) LIMIT 1) w ON true
   LEFT JOIN LATERAL (
     SELECT version AS player_version, last_bet_at, excluded, excluded_until,
-           ${talliedOf(operatorId, sql`asked.staker_id`, sql`asked.currency`)} AS limited
+           ${playerLimitsOf(operatorId, sql`asked.staker_id`, sql`asked.currency`)} AS limited
     FROM players WHERE operator_id = ${operatorId} AND id = asked.staker_id LIMIT 1) staker ON true
   LEFT JOIN LATERAL (
     SELECT ${IS_TABLE_OPEN} AS is_table_open, ${policyFacts(operatorId, sql`asked.asker_id`, sql`t.id`)},
@@ -102,7 +106,7 @@ const reading = (operatorId: string) => sql<Reading>`
     WHERE asked.key_hash IS NOT NULL AND t.operator_id = ${operatorId} AND t.id = asked.table_id LIMIT 1) bet ON true
   WHERE p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = (asked.player_id, asked.table_id)`;
 
-const PLACES = new RowSet<Omit<SignedPlace, 'operatorId'>>({ ...STATE_COLUMNS, mac: 'hex' });
+const INSTANCES = new RowSet<Omit<SignedInstance, 'operatorId'>>({ ...STATE_COLUMNS, mac: 'hex' });
 const CHANGED = NAMES.filter((name) => name !== 'player_id' && name !== 'table_id');
 const SET = verbatim(CHANGED.map((name) => `${name} = excluded.${name}`).join(', '));
 
@@ -113,12 +117,12 @@ export const NEXT_LOOK = sql`now() + interval '5 minutes'`;
  * A conflict if another command has moved any of them since it was read, so a seed is dealt once.
  * The rows are all there. An upsert finds each by its key, in this order, where a join might scan.
  */
-export const movePlaces = (operatorId: string, places: SignedPlace[]): Sql =>
+export const saveInstances = (operatorId: string, instances: SignedInstance[]): Sql =>
   changingExactly(
-    places.length,
-    sql`INSERT INTO places AS p (operator_id, wake_at, ${PLACES.columns})
+    instances.length,
+    sql`INSERT INTO places AS p (operator_id, wake_at, ${INSTANCES.columns})
         SELECT ${operatorId}, least(deadline, ${NEXT_LOOK}), *
-        FROM ${PLACES.of(sortedBy(places, ({ playerId, tableId }) => `${tableId} ${playerId}`))} moved
+        FROM ${INSTANCES.select(sortedBy(instances, ({ playerId, tableId }) => `${tableId} ${playerId}`))} moved
         ON CONFLICT (operator_id, player_id, table_id) DO UPDATE SET ${SET}, wake_at = least(p.wake_at, excluded.wake_at)
         WHERE p.version = excluded.version - 1`,
   );
@@ -132,11 +136,11 @@ export const noteBets = (operatorId: string, bets: Bets[]): Sql => sql`
   ON CONFLICT (operator_id, player_id, table_id) DO UPDATE SET bets = excluded.bets`;
 
 @Injectable()
-export class PlacesRepository {
-  private readonly readings: Lookup<Question, Reading>;
+export class InstancesRepository {
+  private readonly readings: Loader<Question, Reading>;
 
   constructor(private readonly database: Database) {
-    this.readings = new Lookup(
+    this.readings = new Loader(
       database,
       {
         playerId: 'text',
@@ -155,7 +159,7 @@ export class PlacesRepository {
     return this.readings.find(operatorId, question);
   }
 
-  find({ operatorId, playerId, tableId }: PlaceKey): Promise<SignedPlace | null> {
+  find({ operatorId, playerId, tableId }: InstanceKey): Promise<SignedInstance | null> {
     const nobody = {
       sessionId: null,
       askerId: null,
@@ -167,42 +171,42 @@ export class PlacesRepository {
   }
 
   /** Unless it is there already. */
-  async add(tx: Reader, place: SignedPlace): Promise<void> {
+  async add(tx: Reader, instance: SignedInstance): Promise<void> {
     await tx.rows(
-      sql`${PLACES.insertFor(place.operatorId, 'places', [place])} ON CONFLICT DO NOTHING`,
+      sql`${INSTANCES.insertFor(instance.operatorId, 'places', [instance])} ON CONFLICT DO NOTHING`,
     );
   }
 
   /** The places of the operator's open rounds, or of just one. */
-  ofOpenRounds(operatorId: string, roundId?: string): Promise<(PlaceKey & { roundId: string })[]> {
-    return this.database.rows(sql<PlaceKey & { roundId: string }>`
-      SELECT operator_id, player_id, table_id, round_id FROM ${openPlaces(operatorId)}
+  findOpen(operatorId: string, roundId?: string): Promise<(InstanceKey & { roundId: string })[]> {
+    return this.database.rows(sql<InstanceKey & { roundId: string }>`
+      SELECT operator_id, player_id, table_id, round_id FROM ${openInstances(operatorId)}
       ${roundId ? sql`AND round_id = ${roundId}` : sql``}`);
   }
 
   /** The next in key order, locked. */
   lockAfter(
     tx: Reader,
-    { operatorId, playerId, tableId }: PlaceKey,
+    { operatorId, playerId, tableId }: InstanceKey,
     count: number,
-  ): Promise<SignedPlace[]> {
-    return tx.rows(sql<SignedPlace>`${lenient(operatorId)} AND (player_id, table_id) > (${playerId}, ${tableId})
+  ): Promise<SignedInstance[]> {
+    return tx.rows(sql<SignedInstance>`${lenient(operatorId)} AND (player_id, table_id) > (${playerId}, ${tableId})
                                     ORDER BY player_id, table_id LIMIT ${count} FOR NO KEY UPDATE`);
   }
 
-  lock(tx: Reader, { operatorId, playerId, tableId }: PlaceKey): Promise<SignedPlace[]> {
+  lock(tx: Reader, { operatorId, playerId, tableId }: InstanceKey): Promise<SignedInstance[]> {
     return tx.rows(
-      sql<SignedPlace>`${lenient(operatorId)} AND (player_id, table_id) = (${playerId}, ${tableId}) FOR NO KEY UPDATE`,
+      sql<SignedInstance>`${lenient(operatorId)} AND (player_id, table_id) = (${playerId}, ${tableId}) FOR NO KEY UPDATE`,
     );
   }
 }
 
 /** For putting things right: an edited value that could not be read comes as null. */
-export const LENIENT_PLACE = sql`
+export const LENIENT_INSTANCE = sql`
   p.operator_id, ${columnsBut('started_at', 'deadline', 'staked')},
          CASE WHEN isfinite(started_at) THEN started_at END AS started_at,
          CASE WHEN isfinite(deadline) THEN deadline END AS deadline,
          CASE WHEN abs(staked::numeric) < 2 ^ 53 THEN staked END AS staked`;
 
 const lenient = (operatorId: string) =>
-  sql`SELECT ${LENIENT_PLACE} FROM places p WHERE operator_id = ${operatorId}`;
+  sql`SELECT ${LENIENT_INSTANCE} FROM places p WHERE operator_id = ${operatorId}`;

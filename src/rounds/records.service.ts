@@ -20,13 +20,13 @@ export class RecordsService {
 
   get(operatorId: string, id: string): Promise<RoundAudit> {
     return this.database.snapshot(async (tx) => {
-      const row = await this.rounds.withTerms(tx, operatorId, id);
-      const entries = await this.ledger.ofRound(tx, operatorId, id);
-      const walletCalls = await this.calls.ofRound(tx, operatorId, id);
+      const row = await this.rounds.findWithConfig(tx, operatorId, id);
+      const entries = await this.ledger.findByRound(tx, operatorId, id);
+      const walletCalls = await this.calls.findByRound(tx, operatorId, id);
       return {
         record: recordOf(unpack(row), row),
         ledger: entries.map(viewOfAuditEntry),
-        voidKeyName: row.voidKeyId && (await this.keys.nameOf(tx, operatorId, row.voidKeyId)),
+        voidKeyName: row.voidKeyId && (await this.keys.findName(tx, operatorId, row.voidKeyId)),
         walletCalls,
       };
     });

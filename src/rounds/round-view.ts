@@ -5,18 +5,18 @@ import { Refusal, secondsBetween } from '../infra/common';
 import type { SessionCaller } from '../operators';
 import type { Situation } from './decide/situation';
 import type { RoundView } from './round.dto';
-import { playerIn, seatsOf, type StoredRound, takingsOfPlayer } from './stored/stored-round';
+import { playerIn, seatsOf, type StoredRound, totalsOfPlayer } from './stored/stored-round';
 
 /** A watcher's page may have been reloaded, into a new session, as the round ended. */
 const JUST_ENDED_SECONDS = 300;
 
 /** A player sees their own rounds, and those of a shared table that they could have watched. */
 export function checkVisible(
-  { round, pinned }: Situation,
+  { round, config }: Situation,
   { playerId, tableId, startedAt }: SessionCaller,
 ): void {
   const isInView =
-    pinned.terms.mode === 'shared' &&
+    config.terms.mode === 'shared' &&
     round.tableId === tableId &&
     (!round.endedAt || secondsBetween(round.endedAt, startedAt) < JUST_ENDED_SECONDS);
   if (!isInView && !playerIn(round, playerId)) {
@@ -58,7 +58,7 @@ export function viewOfRound(
   { balance, owed }: Funds,
 ): RoundView {
   const player = playerIn(round, playerId);
-  const { staked, paid } = player ? takingsOfPlayer(round, player) : { staked: 0, paid: 0 };
+  const { staked, paid } = player ? totalsOfPlayer(round, player) : { staked: 0, paid: 0 };
   return {
     id: round.id,
     tableId: round.tableId,

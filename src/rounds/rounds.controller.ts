@@ -3,16 +3,9 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { NDJSON } from '../evidence';
 import type { RefusalCode } from '../infra/common';
-import { type Asker, bodyOf, IdempotencyKey, Path } from '../infra/http';
+import { bodyOf, IdempotencyKey, Path, type RequestContext } from '../infra/http';
 import { uuid } from '../infra/validation';
-import {
-  Asking,
-  Caller,
-  ConfirmsSession,
-  Operation,
-  SESSION,
-  type SessionCaller,
-} from '../operators';
+import { Caller, ConfirmsSession, Ctx, Operation, SESSION, type SessionCaller } from '../operators';
 import { HistoryService } from './history.service';
 import { EvidenceService } from './receipts/evidence.service';
 import { HistoryQuery, NewAction, NewRound } from './round-request.dto';
@@ -104,8 +97,8 @@ export class RoundsController {
     returns: RoundPage,
   })
   @Get()
-  list(@Caller() caller: SessionCaller, @Query() query: HistoryQuery, @Asking() asker: Asker) {
-    return this.history.page(caller, query, asker);
+  list(@Caller() caller: SessionCaller, @Query() query: HistoryQuery, @Ctx() ctx: RequestContext) {
+    return this.history.page(caller, query, ctx);
   }
 
   @Operation({
@@ -129,6 +122,6 @@ export class RoundsController {
   })
   @Get(':roundId/evidence')
   getEvidence(@Caller() caller: SessionCaller, @RoundId() roundId: string) {
-    return this.evidence.of(caller, roundId);
+    return this.evidence.download(caller, roundId);
   }
 }

@@ -3,7 +3,7 @@ import { PlayersModule } from '../players';
 import { TablesModule } from '../tables';
 import { WalletModule } from '../wallet';
 import { HistoryService } from './history.service';
-import { PlacesRepository } from './instances.repository';
+import { InstancesRepository } from './instances.repository';
 import { CommandsService } from './play/commands.service';
 import { CommitsService } from './play/commits.service';
 import { DeadlinesRepository } from './play/deadlines.repository';
@@ -23,7 +23,7 @@ import { VoidsController } from './voids/voids.controller';
 import { VoidsService } from './voids/voids.service';
 
 const EXPORTED = [
-  PlacesRepository,
+  InstancesRepository,
   RoundsRepository,
   CommandsService,
   ReceiptsService,

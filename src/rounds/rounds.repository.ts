@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type Exact, type ExactAsText, found, parseSums, Refusal } from '../infra/common';
-import { allOf, Database, Lookup, type Reader, type Sql, sql, verbatim } from '../infra/db';
+import { allOf, Database, Loader, type Reader, type Sql, sql, verbatim } from '../infra/db';
 import { type Keyset, type Period, within } from '../infra/http';
-import type { Pinned } from '../tables';
+import type { TableConfig } from '../tables';
 import { inPlayOf, ofWallet, owedForRound } from '../wallet';
 import type { HistoryTotals, Totals } from './round.dto';
 import { decidedIn } from './stored/event-lines';
@@ -18,15 +18,15 @@ export const OPEN_ROUND = sql`
   p.next_round_id, p.next_server_seed_hash, NULL AS void_reason, NULL::uuid AS void_key_id, p.players, p.events, p.deadline`;
 
 /** The places that have an open round. No index names the round, since it would change with each one. */
-export const openPlaces = (operatorId: string): Sql =>
+export const openInstances = (operatorId: string): Sql =>
   sql`places p WHERE p.operator_id = ${operatorId} AND p.wake_at IS NOT NULL AND p.round_id IS NOT NULL`;
 
-const withId = (operatorId: string, id: unknown, amongPlaces = sql`true`) => sql`(
+const withId = (operatorId: string, id: unknown, amongInstances = sql`true`) => sql`(
   SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = ${id}
-  UNION ALL SELECT ${OPEN_ROUND} FROM ${openPlaces(operatorId)} AND p.round_id = ${id} AND ${amongPlaces} LIMIT 1)`;
+  UNION ALL SELECT ${OPEN_ROUND} FROM ${openInstances(operatorId)} AND p.round_id = ${id} AND ${amongInstances} LIMIT 1)`;
 
 /** LEFT, so that a round whose terms were removed fails its replay instead of vanishing. */
-export const pinnedTerms = (operatorId: string): Sql => sql`
+export const joinTableConfig = (operatorId: string): Sql => sql`
   LEFT JOIN table_versions v ON v.operator_id = ${operatorId} AND (v.table_id, v.version) = (r.table_id, r.table_version)`;
 
 export interface Filter extends Period {
@@ -53,8 +53,8 @@ export const hasPlayer = (field: 0 | 1, value: unknown) =>
   sql`EXISTS (SELECT FROM ${PLAYERS} player WHERE player ->> ${field}::int = ${value})`;
 
 /** The place is the player's own copy of a solo table, or a shared table. */
-export const isPlaceOf = (place: Sql, playerId: unknown): Sql =>
-  sql`${place}.player_id = ANY(ARRAY[${playerId}, ''])`;
+export const isOpenToPlayer = (instance: Sql, playerId: unknown): Sql =>
+  sql`${instance}.player_id = ANY(ARRAY[${playerId}, ''])`;
 
 /** An open round's players have no takings stored, so theirs are read from the ledger. */
 function amountOf(operatorId: string, column: 'staked' | 'paid', playerId?: string): Sql {
@@ -135,8 +135,8 @@ export function checkTotals({ staked, paid }: Totals, remedy: string): void {
 function openRounds(operatorId: string, filter: Filter): Sql {
   const playerId = playerOf(operatorId, filter);
   return sql`(
-    SELECT * FROM (SELECT ${OPEN_ROUND} FROM ${openPlaces(operatorId)}
-                   AND ${allOf(playerId && isPlaceOf(sql`p`, playerId))}) r
+    SELECT * FROM (SELECT ${OPEN_ROUND} FROM ${openInstances(operatorId)}
+                   AND ${allOf(playerId && isOpenToPlayer(sql`p`, playerId))}) r
     WHERE ${fits(operatorId, filter)} AND ${within('r.started_at', filter)})`;
 }
 
@@ -149,42 +149,46 @@ export const finishes = (operatorId: string): Sql => sql`(
 /** Rounds to be shown, wherever they are. */
 @Injectable()
 export class RoundsRepository {
-  private readonly withinReach: Lookup<
+  private readonly withinReach: Loader<
     { id: string; playerId: string },
     RoundRow & { balance: number | null; owed: number }
   >;
-  private readonly leaves: Lookup<{ id: string }, { mac: string | null; index: number | null }>;
+  private readonly leaves: Loader<{ id: string }, { mac: string | null; index: number | null }>;
 
   constructor(database: Database) {
-    this.leaves = new Lookup(
+    this.leaves = new Loader(
       database,
       { id: 'uuid' },
       (operatorId) => sql`
         SELECT (SELECT mac FROM seal_queue WHERE operator_id = ${operatorId} AND round_id = asked.id),
                (SELECT index FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = asked.id)`,
     );
-    this.withinReach = new Lookup(
+    this.withinReach = new Loader(
       database,
       { id: 'uuid', playerId: 'text' },
       (operatorId) => sql`
         SELECT r.*, ${ofWallet(sql`balance`, operatorId, sql`asked.player_id`, sql`r.currency`)},
                ${owedForRound(operatorId, sql`asked.player_id`, sql`r.id`)} AS owed
-        FROM ${withId(operatorId, sql`asked.id`, isPlaceOf(sql`p`, sql`asked.player_id`))} r`,
+        FROM ${withId(operatorId, sql`asked.id`, isOpenToPlayer(sql`p`, sql`asked.player_id`))} r`,
     );
   }
 
   /** An ended round, or one at the player's own places or a shared one, with their built-in balance. */
-  async forPlayer(operatorId: string, playerId: string, id: string) {
+  async findForPlayer(operatorId: string, playerId: string, id: string) {
     return found(await this.withinReach.find(operatorId, { id, playerId }), `round ${id}`);
   }
 
   /** An ended round's MAC while it waits to be sealed, and then its index in the log. */
-  leafOf(operatorId: string, id: string) {
+  findLeaf(operatorId: string, id: string) {
     return this.leaves.find(operatorId, { id });
   }
 
   /** The first event that an operator's finish played, if that is how the round ended. */
-  async finishedFrom(from: Reader, operatorId: string, id: string): Promise<number | undefined> {
+  async findFinishedFrom(
+    from: Reader,
+    operatorId: string,
+    id: string,
+  ): Promise<number | undefined> {
     const [finish] = await from.rows(
       sql<{ fromSeq: number }>`SELECT from_seq FROM ${finishes(operatorId)} f WHERE id = ${id}`,
     );
@@ -192,30 +196,34 @@ export class RoundsRepository {
   }
 
   /** With its rules and terms as they are stored now, never as a server remembers them. */
-  async withTerms(from: Reader, operatorId: string, id: string): Promise<RoundRow & Pinned> {
-    const [round] = await from.rows(sql<RoundRow & Pinned>`
-      SELECT r.*, v.rules, v.terms FROM ${withId(operatorId, id)} r ${pinnedTerms(operatorId)}`);
+  async findWithConfig(
+    from: Reader,
+    operatorId: string,
+    id: string,
+  ): Promise<RoundRow & TableConfig> {
+    const [round] = await from.rows(sql<RoundRow & TableConfig>`
+      SELECT r.*, v.rules, v.terms FROM ${withId(operatorId, id)} r ${joinTableConfig(operatorId)}`);
     return found(round, `round ${id}`);
   }
 
   /** The rounds at these indexes of the log. */
   findSealed(from: Reader, operatorId: string, indexes: number[]) {
-    return from.rows(sql<RoundRow & Pinned & { index: number; leafHash: string }>`
+    return from.rows(sql<RoundRow & TableConfig & { index: number; leafHash: string }>`
       SELECT r.*, v.rules, v.terms FROM (
         SELECT l.index, substr(l.hashes, 1, 32) AS leaf_hash, sealed.* FROM log_leaves l, LATERAL (
           SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = l.round_id LIMIT 1) sealed
         WHERE l.operator_id = ${operatorId} AND l.index = ANY(${indexes})) r
-      ${pinnedTerms(operatorId)} ORDER BY r.index`);
+      ${joinTableConfig(operatorId)} ORDER BY r.index`);
   }
 
   /** It reads nothing else of the round, which may be damaged. */
-  async statusOf(from: Reader, operatorId: string, id: string): Promise<RoundRow['status']> {
+  async getStatus(from: Reader, operatorId: string, id: string): Promise<RoundRow['status']> {
     const [round] = await from.rows(sql<RoundRow>`SELECT status FROM ${withId(operatorId, id)} r`);
     return found(round, `round ${id}`).status;
   }
 
   /** Those of an ended round's players whose history has it. */
-  async listedUnder(
+  async findListedPlayers(
     from: Reader,
     { operatorId, id, endedAt, currency, tableId }: RoundRow,
   ): Promise<string[]> {
@@ -242,7 +250,11 @@ export class RoundsRepository {
   }
 
   /** One player's, by currency. */
-  async totals(from: Reader, operatorId: string, filter: Filter): Promise<Exact<HistoryTotals>[]> {
+  async sumTotals(
+    from: Reader,
+    operatorId: string,
+    filter: Filter,
+  ): Promise<Exact<HistoryTotals>[]> {
     const rows = await from.rows(sql<ExactAsText<HistoryTotals>>`
       SELECT currency, (totals ->> 'rounds') AS rounds, (totals ->> 'staked') AS staked, (totals ->> 'paid') AS paid FROM (
         SELECT currency, ${TOTALS} AS totals FROM ${endedRounds(operatorId, { ...filter, status: 'settled' })} r, ${PLAYERS} own

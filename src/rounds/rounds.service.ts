@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { takingsOf } from '../game/engine';
+import { wagerTotalsOf } from '../game/engine';
 import type { Repeatable } from '../infra/http';
 import type { SessionCaller } from '../operators';
-import { BALANCE_PATIENCE_SECONDS, enquirerFor, keyed } from '../wallet';
+import { BALANCE_TIMEOUT_SECONDS, balanceQueryFor, keyed } from '../wallet';
 import { decideAction } from './decide/action';
 import { decideBet } from './decide/bet';
 import { STAKE_KIND_OF } from './decide/situation';
@@ -14,7 +14,7 @@ import type { NewAction, NewRound } from './round-request.dto';
 import { checkVisible, type Funds } from './round-view';
 import type { RoundView } from './round.dto';
 import { seatsOf } from './stored/stored-round';
-import { placeOf } from './stored/table-instance.entity';
+import { instanceKeyOf } from './stored/table-instance.entity';
 import { ViewsService } from './views.service';
 
 /** Rounds as one player plays and sees them. */
@@ -29,7 +29,7 @@ export class RoundsService {
 
   async bet(sender: SessionCaller, idempotencyKey: string, request: NewRound) {
     const key = keyed(sender, 'bet', idempotencyKey, { tableId: sender.tableId, request });
-    const command = { place: placeOf(sender), sender, key, stakes: true };
+    const command = { instance: instanceKeyOf(sender), sender, key, stakes: true };
     return this.answer(
       sender,
       await this.commands.run(command, (situation) => decideBet(situation, sender, request)),
@@ -38,7 +38,7 @@ export class RoundsService {
 
   async act(sender: SessionCaller, roundId: string, request: NewAction) {
     const command = {
-      place: placeOf(sender),
+      instance: instanceKeyOf(sender),
       sender,
       roundId,
       stakes: STAKE_KIND_OF.has(request.action),
@@ -57,12 +57,12 @@ export class RoundsService {
 
   private async answer(caller: SessionCaller, done: Done): Promise<Repeatable<RoundView>> {
     const { situation, move } = done;
-    const { round, pinned } = situation;
+    const { round, config } = situation;
     const funds = await fundsAfter(caller, done);
-    const body = this.views.of(move?.round ?? round, pinned.rules, caller.playerId, funds);
+    const body = this.views.build(move?.round ?? round, config.rules, caller.playerId, funds);
     body.receipt = move
-      ? this.receipts.ofCommitted(move.round, pinned)
-      : await this.receipts.ofStored(round, pinned);
+      ? this.receipts.signCommitted(move.round, config)
+      : await this.receipts.signStored(round, config);
     return { replayed: !move, body };
   }
 }
@@ -71,17 +71,17 @@ async function fundsAfter(
   caller: SessionCaller,
   { situation, move, debit, credited }: Done,
 ): Promise<Funds> {
-  const { round, purse, owed } = situation;
+  const { round, provider, owed } = situation;
   const news = move?.round.events.slice(round.events.length) ?? [];
-  const { staked, paid } = takingsOf(news, seatsOf(move?.round ?? round, caller.playerId));
+  const { staked, paid } = wagerTotalsOf(news, seatsOf(move?.round ?? round, caller.playerId));
 
   const credit = credited?.get(caller.playerId);
   if (credit) {
-    const patience = sleep(BALANCE_PATIENCE_SECONDS * 1000, null, { ref: false });
-    const delivery = await Promise.race([credit, patience]);
+    const timeout = sleep(BALANCE_TIMEOUT_SECONDS * 1000, null, { ref: false });
+    const delivery = await Promise.race([credit, timeout]);
     return delivery ? { balance: delivery.balance, owed } : { balance: null, owed: owed + paid };
   }
   if (debit) return { balance: debit.balance, owed };
-  const enquirer = enquirerFor(caller, round.currency);
-  return { balance: await purse.balance(enquirer, situation.balance - staked + paid), owed };
+  const balanceQuery = balanceQueryFor(caller, round.currency);
+  return { balance: await provider.balance(balanceQuery, situation.balance - staked + paid), owed };
 }

@@ -6,26 +6,26 @@ import { commitmentTo, SERVER_SEED_BYTES } from '../game/fairness';
 import { freshServerSeed, Keyring, nodeHashes } from '../infra/crypto';
 import { Database, only, type Reader, RestoreGuard, type Transaction } from '../infra/db';
 import { BooksService } from '../log';
-import { movePlaces, PlacesRepository } from './instances.repository';
-import { idlePlace } from './stored/stored-round';
+import { InstancesRepository, saveInstances } from './instances.repository';
+import { idleInstance } from './stored/stored-round';
 import {
   type Commitment,
+  INSTANCE_MAC,
+  type InstanceKey,
+  type InstanceState,
   isShared,
-  PLACE_MAC,
-  type PlaceKey,
-  type PlaceState,
-  type SignedPlace,
-  signPlace,
+  type SignedInstance,
+  signInstance,
 } from './stored/table-instance.entity';
 
-const PLACES_AT_ONCE = 2000;
-const PLACES_IN_PLAY = 50;
+const INSTANCES_AT_ONCE = 2000;
+const INSTANCES_IN_PLAY = 50;
 
 /** In place of a seed's ciphertext. */
 const GIVEN_UP = '';
 
 interface Due {
-  place: PlaceState;
+  instance: InstanceState;
   /** Its open round. */
   keepsRound?: boolean;
   /** That of its next round, under which a stake may be on its way from an operator's wallet. */
@@ -45,7 +45,7 @@ interface Drawn extends Opened {
   encrypted: string;
 }
 
-type NextSeed = Pick<PlaceState, 'operatorId' | 'nextRoundId' | 'nextEncryptedSeed'>;
+type NextSeed = Pick<InstanceState, 'operatorId' | 'nextRoundId' | 'nextEncryptedSeed'>;
 
 /** A class of its own so that tests can replace it. No setting or route can. */
 @Injectable()
@@ -65,7 +65,7 @@ export class SeedsService {
     private readonly database: Database,
     private readonly source: SeedSource,
     private readonly keyring: Keyring,
-    private readonly places: PlacesRepository,
+    private readonly instances: InstancesRepository,
     private readonly books: BooksService,
     private readonly guard: RestoreGuard,
   ) {}
@@ -85,7 +85,7 @@ export class SeedsService {
   }
 
   /** Of the open round. Null if it was damaged. */
-  seedIn({ operatorId, roundId, encryptedSeed }: PlaceState): Uint8Array | null {
+  openSeed({ operatorId, roundId, encryptedSeed }: InstanceState): Uint8Array | null {
     return this.open(operatorId, roundId ?? '', encryptedSeed)?.seed ?? null;
   }
 
@@ -99,42 +99,54 @@ export class SeedsService {
    * Whether the open round may have ended, and revealed its seed, in history that was lost. A restart that
    * no server outlived is seldom a restore, so it ends only the rounds in which no card has been dealt.
    */
-  mayBeRevealed({ operatorId, roundId, encryptedSeed, status }: PlaceState): boolean {
+  mayBeRevealed({ operatorId, roundId, encryptedSeed, status }: InstanceState): boolean {
     const { recoveredGeneration, unconfirmedGeneration } = this.guard.generations;
     const generation = this.open(operatorId, roundId ?? '', encryptedSeed)?.generation ?? 0;
     if (generation < recoveredGeneration) return true;
     return status === 'betting' && generation < unconfirmedGeneration;
   }
 
-  isAuthentic(place: SignedPlace): boolean {
-    return this.keyring.isAuthentic(PLACE_MAC, place);
+  isAuthentic(instance: SignedInstance): boolean {
+    return this.keyring.isAuthentic(INSTANCE_MAC, instance);
   }
 
   /** Makes the place, with its first commitment, unless it is there. */
-  prepare(tx: Reader, key: PlaceKey): Promise<void> {
-    const place = idlePlace({ ...key, ...this.commit(key.operatorId), version: 1, format: 1 });
-    return this.places.add(tx, signPlace(this.keyring, place));
+  prepare(tx: Reader, key: InstanceKey): Promise<void> {
+    const instance = idleInstance({
+      ...key,
+      ...this.commit(key.operatorId),
+      version: 1,
+      format: 1,
+    });
+    return this.instances.add(tx, signInstance(this.keyring, instance));
   }
 
   /** Gives the place between rounds, with a new commitment. It believes nothing else of the row. */
-  async clear(tx: Transaction, place: PlaceState): Promise<SignedPlace> {
-    return only(await this.replace(tx, place.operatorId, [{ place, edited: true }]));
+  async clear(tx: Transaction, instance: InstanceState): Promise<SignedInstance> {
+    return only(await this.replace(tx, instance.operatorId, [{ instance, edited: true }]));
   }
 
   /** Replaces every unused seed, and gives how many there were. An edited round gets one with its void. */
   async replaceAll(tx: Transaction, operatorId: string): Promise<number> {
     let replaced = 0;
-    for (let after: PlaceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
-      const places: SignedPlace[] = await this.places.lockAfter(tx, after, PLACES_AT_ONCE);
-      const due = places
-        .filter((place) => !place.roundId || (formatOf(place.format) && this.isAuthentic(place)))
-        .map((place) => ({
-          place,
-          keepsRound: place.roundId !== null,
-          edited: !this.isAuthentic(place),
+    for (let after: InstanceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
+      const instances: SignedInstance[] = await this.instances.lockAfter(
+        tx,
+        after,
+        INSTANCES_AT_ONCE,
+      );
+      const due = instances
+        .filter(
+          (instance) =>
+            !instance.roundId || (formatOf(instance.format) && this.isAuthentic(instance)),
+        )
+        .map((instance) => ({
+          instance,
+          keepsRound: instance.roundId !== null,
+          edited: !this.isAuthentic(instance),
         }));
       replaced += (await this.replace(tx, operatorId, due)).length;
-      after = places.at(-1);
+      after = instances.at(-1);
     }
     return replaced;
   }
@@ -143,12 +155,12 @@ export class SeedsService {
    * Replaces the next seed of a place between rounds, unless that seed can be dealt. The round gets a new
    * id too, because a wallet may have closed a round under the old id.
    */
-  renew(key: PlaceKey): Promise<void> {
+  renew(key: InstanceKey): Promise<void> {
     const { operatorId, tableId, playerId } = key;
     return this.database.transactionAbout(`${operatorId}/${playerId}/${tableId}`, async (tx) => {
-      const place = only(await this.places.lock(tx, key));
-      if (place.roundId || this.canDealNext(place) || !this.isAuthentic(place)) return;
-      await this.replace(tx, operatorId, [{ place, edited: false }]);
+      const instance = only(await this.instances.lock(tx, key));
+      if (instance.roundId || this.canDealNext(instance) || !this.isAuthentic(instance)) return;
+      await this.replace(tx, operatorId, [{ instance, edited: false }]);
     });
   }
 
@@ -156,28 +168,28 @@ export class SeedsService {
    * Replaces the unused seeds of a few places, while play goes on. An open round's receipts name the
    * next commitment, so there the seed is only destroyed, and the next bet draws another.
    */
-  async giveUpAfter(tx: Transaction, after: PlaceKey) {
+  async discardAfter(tx: Transaction, after: InstanceKey) {
     const { operatorId } = after;
-    const places = await this.places.lockAfter(tx, after, PLACES_IN_PLAY);
-    const open = places.filter((place) => place.roundId !== null);
-    const idle = places
-      .filter((place) => !place.roundId)
-      .map((place) => {
-        const edited = !this.isAuthentic(place);
-        return { place, keepsId: !edited, edited };
+    const instances = await this.instances.lockAfter(tx, after, INSTANCES_IN_PLAY);
+    const open = instances.filter((instance) => instance.roundId !== null);
+    const idle = instances
+      .filter((instance) => !instance.roundId)
+      .map((instance) => {
+        const edited = !this.isAuthentic(instance);
+        return { instance, keepsId: !edited, edited };
       });
     await this.replace(tx, operatorId, idle);
     const spent = open
-      .filter((place) => this.isAuthentic(place))
-      .map((place) =>
-        signPlace(this.keyring, {
-          ...place,
+      .filter((instance) => this.isAuthentic(instance))
+      .map((instance) =>
+        signInstance(this.keyring, {
+          ...instance,
           nextEncryptedSeed: GIVEN_UP,
-          version: place.version + 1,
+          version: instance.version + 1,
         }),
       );
-    await tx.rows(movePlaces(operatorId, spent));
-    return { last: places.at(-1), seeds: idle.length + spent.length, openRounds: open.length };
+    await tx.rows(saveInstances(operatorId, spent));
+    return { last: instances.at(-1), seeds: idle.length + spent.length, openRounds: open.length };
   }
 
   private open(operatorId: string, roundId: string, encrypted: string | null): Opened | null {
@@ -190,27 +202,31 @@ export class SeedsService {
   }
 
   /** The one way in which a commitment is ever dropped, so each is in the books. */
-  private async replace(tx: Transaction, operatorId: string, due: Due[]): Promise<SignedPlace[]> {
+  private async replace(
+    tx: Transaction,
+    operatorId: string,
+    due: Due[],
+  ): Promise<SignedInstance[]> {
     const at = await tx.now();
     const entries: BookEntry[] = [];
-    const renewed = due.map(({ place, keepsRound, keepsId, edited }) => {
+    const renewed = due.map(({ instance, keepsRound, keepsId, edited }) => {
       const next = {
-        ...place,
-        ...this.commit(operatorId, keepsId ? place.nextRoundId : undefined),
-        version: place.version + 1,
+        ...instance,
+        ...this.commit(operatorId, keepsId ? instance.nextRoundId : undefined),
+        version: instance.version + 1,
       };
       entries.push({
         type: 'seed_replaced',
         at,
-        tableId: place.tableId,
-        playerId: isShared(place) ? null : place.playerId,
-        from: place.nextServerSeedHash,
+        tableId: instance.tableId,
+        playerId: isShared(instance) ? null : instance.playerId,
+        from: instance.nextServerSeedHash,
         to: next.nextServerSeedHash,
         edited,
       });
-      return signPlace(this.keyring, keepsRound ? next : idlePlace(next));
+      return signInstance(this.keyring, keepsRound ? next : idleInstance(next));
     });
-    await tx.rows(movePlaces(operatorId, renewed));
+    await tx.rows(saveInstances(operatorId, renewed));
     await this.books.write(tx, operatorId, entries);
     return renewed;
   }

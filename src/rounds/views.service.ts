@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { emptyFelt, type Rules, viewOfFelt } from '../game/engine';
 import { UnreadableValue } from '../infra/common';
-import { Log } from '../infra/config';
-import { type Pinned, TableVersionsService } from '../tables';
+import { Logger } from '../infra/config';
+import { type TableConfig, TableVersionsService } from '../tables';
 import { type Funds, type Layout, layoutOf, viewOfRound } from './round-view';
 import type { RoundView } from './round.dto';
 import type { RoundRow, StoredRound } from './stored/stored-round';
@@ -17,15 +17,15 @@ export class ViewsService {
 
   constructor(
     private readonly versions: TableVersionsService,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {}
 
   /** Null if its table's version was edited away. */
-  async pinnedBy(
+  async findConfig(
     round: Pick<RoundRow, 'id' | 'operatorId' | 'tableId' | 'tableVersion'>,
-  ): Promise<Pinned | null> {
+  ): Promise<TableConfig | null> {
     try {
-      return await this.versions.pinnedBy(round);
+      return await this.versions.getConfig(round);
     } catch (error) {
       if (!(error instanceof UnreadableValue)) throw error;
       this.report(round.id, error);
@@ -33,7 +33,7 @@ export class ViewsService {
     }
   }
 
-  of(round: StoredRound, rules: Rules | null, playerId: string, funds: Funds): RoundView {
+  build(round: StoredRound, rules: Rules | null, playerId: string, funds: Funds): RoundView {
     let layout = BARE;
     try {
       if (rules) layout = layoutOf(round, rules, playerId);
@@ -45,7 +45,8 @@ export class ViewsService {
 
   /** Once a round, since streams ask many times a second. */
   report(roundId: string, error: unknown): void {
-    if (!this.reported.has(roundId)) this.log.error({ roundId, error }, 'a round cannot be shown');
+    if (!this.reported.has(roundId))
+      this.logger.error({ roundId, error }, 'a round cannot be shown');
     this.reported.set(roundId, true);
   }
 }

@@ -1,7 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { AuditModule } from '../audit';
-import type { Log, Settings } from '../infra/config';
+import type { Logger, Settings } from '../infra/config';
 import type { Storage } from '../infra/db';
 import { StrayInputGuard } from '../infra/http';
 import { LogModule } from '../log';
@@ -42,7 +42,7 @@ import { InfraModule } from './infra.module';
   ],
 })
 export class AppModule {
-  static with(settings: Settings, storage: Storage, log: Log): DynamicModule {
-    return { module: AppModule, imports: [InfraModule.with(settings, storage, log)] };
+  static with(settings: Settings, storage: Storage, logger: Logger): DynamicModule {
+    return { module: AppModule, imports: [InfraModule.with(settings, storage, logger)] };
   }
 }

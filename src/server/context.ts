@@ -1,6 +1,6 @@
 import type { INestApplicationContext, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { createLog, Settings } from '../infra/config';
+import { createLogger, Settings } from '../infra/config';
 import { openStorage, type Storage } from '../infra/db';
 import { AppModule } from './app.module';
 import { SCHEMA } from './schema';
@@ -12,7 +12,7 @@ export async function withServices<T>(
   const settings = new Settings();
   const storage = await openStorage(settings, SCHEMA);
   try {
-    const module = AppModule.with(settings, storage, createLog('silent'));
+    const module = AppModule.with(settings, storage, createLogger('silent'));
     const app = await NestFactory.createApplicationContext(module, {
       logger: false,
       abortOnError: false,

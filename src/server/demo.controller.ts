@@ -8,7 +8,7 @@ import { DEMO_TABLES, DemoService } from './demo.service';
 
 /** A guard, so that with the demo off the answer is 404 whatever the body. */
 @Injectable()
-class DemoDoor implements CanActivate {
+class DemoGuard implements CanActivate {
   constructor(
     private readonly settings: Settings,
     private readonly limiter: RateLimiter,
@@ -16,14 +16,14 @@ class DemoDoor implements CanActivate {
 
   canActivate(): boolean {
     if (!this.settings.demo) throw new Refusal('not_found', 'This server has no demo.');
-    this.limiter.admit('demo');
+    this.limiter.consume('demo');
     return true;
   }
 }
 
 @ApiTags('Sessions')
 @Controller('demo/sessions')
-@UseGuards(DemoDoor)
+@UseGuards(DemoGuard)
 export class DemoController {
   constructor(private readonly demo: DemoService) {}
 

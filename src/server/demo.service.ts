@@ -58,7 +58,7 @@ export class DemoService {
         newCredential('key', this.keyring.signing[0].bytes(`demo-key/${role}`)),
       );
     const keys = { operator: await key('operator'), auditor: await key('auditor') };
-    const asker = {
+    const ctx = {
       operatorId: DEMO_OPERATOR,
       requestId: '',
       signal: new AbortController().signal,
@@ -67,9 +67,9 @@ export class DemoService {
     const { id, name, rules } = SIDE_BETS_DEMO;
     // The flag only spares the first start an analysis.
     await this.games
-      .create(author, { id, name, rules, allowPlayerAdvantage: true }, asker)
+      .create(author, { id, name, rules, allowPlayerAdvantage: true }, ctx)
       .catch(passOver);
-    for (const table of DEMO_TABLES) await this.tables.create(author, table, asker).catch(passOver);
+    for (const table of DEMO_TABLES) await this.tables.create(author, table, ctx).catch(passOver);
     return keys;
   }
 

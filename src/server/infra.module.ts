@@ -1,14 +1,18 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { Log, Settings } from '../infra/config';
+import { Logger, Settings } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import { Database, RestoreGuard, Standby, type Storage } from '../infra/db';
 import { HeavyReads } from '../infra/http';
 import { SelfCheck } from '../infra/integrity';
-import { Background } from '../infra/jobs';
+import { Scheduler } from '../infra/jobs';
 
 @Module({})
 export class InfraModule {
-  static with(settings: Settings, { database, keyring, guard }: Storage, log: Log): DynamicModule {
+  static with(
+    settings: Settings,
+    { database, keyring, guard }: Storage,
+    logger: Logger,
+  ): DynamicModule {
     return {
       module: InfraModule,
       global: true,
@@ -17,8 +21,8 @@ export class InfraModule {
         { provide: Database, useValue: database },
         { provide: Keyring, useValue: keyring },
         { provide: RestoreGuard, useValue: guard },
-        { provide: Log, useValue: log },
-        Background,
+        { provide: Logger, useValue: logger },
+        Scheduler,
         Standby,
         HeavyReads,
         SelfCheck,
@@ -28,8 +32,8 @@ export class InfraModule {
         Database,
         Keyring,
         RestoreGuard,
-        Log,
-        Background,
+        Logger,
+        Scheduler,
         Standby,
         HeavyReads,
         SelfCheck,

@@ -31,9 +31,9 @@ import {
 } from '../log';
 import { ApiKey, Change, Operator, OwnCurrency } from '../operators';
 import { SecretHolder } from '../ops';
-import { Exclusion, Player, TallyRow } from '../players';
-import { LedgerSums, RoundSums, Stretch } from '../reports';
-import { EndedRound, LastBets, Place, PlayerRound } from '../rounds';
+import { Exclusion, LimitUsageRow, Player } from '../players';
+import { LedgerSums, Rollup, RoundSums } from '../reports';
+import { EndedRound, LastBets, PlayerRound, TableInstance } from '../rounds';
 import { Session } from '../sessions';
 import { CustomGame, GameAnalysis, GameTable, TableVersion } from '../tables';
 import { LedgerRow, OperatorWallet, TransferNote, Wallet, WalletCall } from '../wallet';
@@ -58,8 +58,8 @@ export const SCHEMA: Schema = {
     WalletCall,
     Player,
     Session,
-    TallyRow,
-    Place,
+    LimitUsageRow,
+    TableInstance,
     EndedRound,
     PlayerRound,
     LastBets,
@@ -77,7 +77,7 @@ export const SCHEMA: Schema = {
     Exclusion,
     TransferNote,
     SecretHolder,
-    Stretch,
+    Rollup,
     RoundSums,
     LedgerSums,
   ],

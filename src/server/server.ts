@@ -6,12 +6,12 @@ import { NestFactory } from '@nestjs/core';
 import type { FastifyAdapter, NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { UsageError } from '../infra/common';
-import type { Log, Settings } from '../infra/config';
+import type { Logger, Settings } from '../infra/config';
 import { openStorage } from '../infra/db';
 import { createAdapter, ProblemFilter, ValidationPipe } from '../infra/http';
-import { Background } from '../infra/jobs';
+import { Scheduler } from '../infra/jobs';
 import type { KeyRole } from '../operators';
-import { IntegrityService, MetricsService } from '../ops';
+import { MetricsService, SelfCheckService } from '../ops';
 import { AppModule } from './app.module';
 import { DemoService } from './demo.service';
 import { serveApiDocs } from './docs-page';
@@ -36,14 +36,14 @@ const DRAIN_MS = 15_000;
 /** Tests pass a `create` that goes through Nest's testing module. */
 export async function startServer(
   settings: Settings,
-  log: Log,
+  logger: Logger,
   create: AppFactory = (module, adapter, options) => NestFactory.create(module, adapter, options),
 ): Promise<Server> {
   const storage = await openStorage(settings, SCHEMA);
-  const problems = new ProblemFilter(log);
-  const adapter = createAdapter(storage.database, log, problems);
+  const problems = new ProblemFilter(logger);
+  const adapter = createAdapter(storage.database, logger, problems);
   const fastify = adapter.getInstance<FastifyInstance>();
-  const app = await create(AppModule.with(settings, storage, log), adapter, {
+  const app = await create(AppModule.with(settings, storage, logger), adapter, {
     logger: false,
     bodyParser: false,
     abortOnError: false,
@@ -55,12 +55,12 @@ export async function startServer(
   };
 
   try {
-    await storage.guard.start(log);
+    await storage.guard.start(logger);
     app.useGlobalFilters(problems).useGlobalPipes(new ValidationPipe());
     serveApiDocs(app);
     servePages(fastify);
     // Readiness and `haltOnFault` need its verdict from the first request.
-    await app.get(IntegrityService).latest();
+    await app.get(SelfCheckService).latest();
     const demoKeys = settings.demo ? await app.get(DemoService).prepare() : null;
     const { host, port, metricsHost, metricsPort } = settings;
     if (metricsPort) {
@@ -72,8 +72,8 @@ export async function startServer(
     await app.init();
     await app.listen(port, host).catch(cannotListen(host, port));
     settings.listeningOn((fastify.server.address() as AddressInfo).port);
-    for (const warning of storage.warnings) log.warn({}, warning);
-    app.get(Background).start();
+    for (const warning of storage.warnings) logger.warn({}, warning);
+    app.get(Scheduler).start();
     return { app, demoKeys, stop };
   } catch (error) {
     await stop();

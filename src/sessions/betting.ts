@@ -3,18 +3,18 @@ import type { LimitReached } from '../infra/http';
 import { checkLive, lossCapIn } from '../operators';
 import { capLeft, limitsLeft } from '../players';
 import { admit, type Door } from '../rounds';
-import { checkCovered, type Purse, walletUnavailable } from '../wallet';
+import { checkCovered, type WalletProvider, walletUnavailable } from '../wallet';
 import type { Betting, SessionView } from './session.dto';
 
 interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'balance' | 'endedAt'> {
-  purse: Purse;
+  provider: WalletProvider;
   /** The operator's wallet said so of this session's last stake. */
   isSignedOut: boolean;
 }
 
 /** Tries the table's least bet on the checks that a real one meets. */
 export function bettingOf(door: Door, bettor: Bettor): Betting {
-  const amount = door.pinned.terms.minBet;
+  const amount = door.config.terms.minBet;
   try {
     checkLive({ isLive: bettor.endedAt === null, needsRenewal: false });
     admit(door, bettor, { bets: [{ amount }] });
@@ -29,21 +29,21 @@ export function bettingOf(door: Door, bettor: Bettor): Betting {
 
 export function tightestLimitAt({
   limits,
-  tallies,
+  usages,
   reading,
   round,
 }: Door): LimitReached | undefined {
-  const [limit] = limitsLeft(limits, tallies);
+  const [limit] = limitsLeft(limits, usages);
   const amount = lossCapIn(reading.policy, round.currency);
   const cap = amount === undefined ? undefined : capLeft(amount, reading.sessionLost ?? 0);
   return cap && cap.remaining < (limit?.remaining ?? Infinity) ? cap : limit;
 }
 
 /** An operator's wallet decides for itself, so for that this goes by what it said last. */
-function checkFunds({ purse, balance, isSignedOut }: Bettor, amount: number): void {
+function checkFunds({ provider, balance, isSignedOut }: Bettor, amount: number): void {
   if (isSignedOut)
     throw new Refusal('wallet_session_expired', 'The casino’s own session has ended.');
   if (balance === null) throw walletUnavailable();
-  purse.checkStake(balance, 'bet', amount);
+  provider.checkStake(balance, 'bet', amount);
   checkCovered(balance, amount);
 }

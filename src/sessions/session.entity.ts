@@ -1,6 +1,6 @@
 import { Entity, ForeignKey, Index } from 'typeorm';
 import type { Time } from '../infra/common';
-import type { Covered } from '../infra/crypto';
+import type { MacInput } from '../infra/crypto';
 import {
   BigIntColumn,
   forSearches,
@@ -61,7 +61,7 @@ export class Session {
 type Named = Pick<Session, 'operatorId' | 'id' | 'playerId' | 'tableId' | 'tokenHash' | 'maxBet'>;
 
 /** Without it, whoever can write a row could make a token and play as anyone. */
-export const SESSION_MAC: Covered<Named> = ({
+export const SESSION_MAC: MacInput<Named> = ({
   operatorId,
   id,
   playerId,

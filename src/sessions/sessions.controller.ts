@@ -1,12 +1,12 @@
 import { Body, Controller, Delete, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiExtension, ApiTags, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type Asker, Path } from '../infra/http';
+import { Path, type RequestContext } from '../infra/http';
 import { uuid } from '../infra/validation';
 import {
   ANY_KEY,
-  Asking,
   Caller,
+  Ctx,
   type KeyCaller,
   Operation,
   Reasoned,
@@ -58,8 +58,8 @@ export class SessionsController {
     returns: SessionSummaryPage,
   })
   @Get()
-  list(@Asking() asker: Asker, @Query() query: SessionSearch) {
-    return this.sessions.list(asker, query);
+  list(@Ctx() ctx: RequestContext, @Query() query: SessionSearch) {
+    return this.sessions.list(ctx, query);
   }
 
   @Operation({

@@ -9,9 +9,9 @@ import { SessionsRepository } from './sessions.repository';
 import { SessionsService } from './sessions.service';
 import { StandingRepository } from './standing.repository';
 import { StandingService } from './standing.service';
-import { FeedService } from './streams/round-updates.service';
-import { SessionFeedService } from './streams/session-updates.service';
-import { FeedRepository } from './streams/streams.repository';
+import { RoundUpdatesService } from './streams/round-updates.service';
+import { SessionUpdatesService } from './streams/session-updates.service';
+import { StreamsRepository } from './streams/streams.repository';
 import { StreamsService } from './streams/streams.service';
 import { TokensService } from './tokens.service';
 
@@ -26,9 +26,9 @@ import { TokensService } from './tokens.service';
     TokensService,
     { provide: SessionTokens, useExisting: TokensService },
     StreamsService,
-    FeedService,
-    SessionFeedService,
-    FeedRepository,
+    RoundUpdatesService,
+    SessionUpdatesService,
+    StreamsRepository,
   ],
   exports: [SessionsService, SessionsRepository, SessionTokens, StreamsService],
 })

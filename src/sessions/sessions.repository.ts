@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import {
   allOf,
+  BatchedQuery,
   byCredential,
   Database,
-  Errand,
-  Lookup,
+  Loader,
   plusSeconds,
   type Reader,
   sql,
@@ -22,7 +22,7 @@ import {
   type SessionCaller,
   WAS_LIVE,
 } from '../operators';
-import { hasPlayer, isPlaceOf } from '../rounds';
+import { hasPlayer, isOpenToPlayer } from '../rounds';
 import type { ListedSession, SessionSearch } from './session-search.dto';
 import { Session } from './session.entity';
 import { stakedIn, totalsOf } from './standing.repository';
@@ -33,35 +33,35 @@ type Seated = Session & Seating;
 /** What the wallet `w` has in the open round in which the session `s` bet. */
 const openStakeOf = (operatorId: string) => sql`(
   SELECT coalesce(sum(${stakedIn(operatorId, sql`r.round_id`)}), 0) FROM places r
-  WHERE r.operator_id = ${operatorId} AND r.table_id = s.table_id AND ${isPlaceOf(sql`r`, sql`s.player_id`)}
+  WHERE r.operator_id = ${operatorId} AND r.table_id = s.table_id AND ${isOpenToPlayer(sql`r`, sql`s.player_id`)}
     AND ${hasPlayer(1, sql`s.id::text`)})`;
 
 @Injectable()
 export class SessionsRepository {
-  readonly withToken: (tokenHash: string) => Promise<Seated | null>;
-  private readonly livenesses: Lookup<{ sessionId: string }, Liveness>;
-  private readonly renewals: Errand<string>;
+  readonly findByToken: (tokenHash: string) => Promise<Seated | null>;
+  private readonly livenesses: Loader<{ sessionId: string }, Liveness>;
+  private readonly renewals: BatchedQuery<string>;
 
   constructor(private readonly database: Database) {
-    this.withToken = byCredential<Seated>(
+    this.findByToken = byCredential<Seated>(
       database,
       ({ tokenHash }) => tokenHash,
       (hashes) => sql`SELECT s.*, t.mode, t.currency, t.game_id
           FROM sessions s JOIN tables t ON t.operator_id = s.operator_id AND t.id = s.table_id
           WHERE token_hash = ANY(${hashes})`,
     );
-    this.livenesses = new Lookup(
+    this.livenesses = new Loader(
       database,
       { sessionId: 'uuid' },
       (operatorId) =>
         sql`SELECT ${LIVENESS} FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id`,
     );
-    this.renewals = new Errand(database, 'writes', (operatorId, ids) => [
+    this.renewals = new BatchedQuery(database, 'writes', (operatorId, ids) => [
       renewSessions(operatorId, ids),
     ]);
   }
 
-  livenessOf(caller: SessionCaller): Promise<Liveness | null> {
+  findLiveness(caller: SessionCaller): Promise<Liveness | null> {
     return this.livenesses.find(caller.operatorId, caller);
   }
 
@@ -104,7 +104,7 @@ export class SessionsRepository {
   }
 
   /** Makes live sessions obey a new policy. Losses that no cap was counting are counted, with all open stakes as lost. */
-  async bringUnder(
+  async applyPolicy(
     tx: Reader,
     operatorId: string,
     policy: Policy,
@@ -130,7 +130,7 @@ export class SessionsRepository {
       WHERE ${live} AND idle_seconds > ${idle}`);
   }
 
-  async endedAmong(callers: readonly SessionCaller[]): Promise<string[]> {
+  async findEnded(callers: readonly SessionCaller[]): Promise<string[]> {
     const ended = await this.database.byOperator(
       callers,
       (operatorId, own) => sql<{ id: string }>`

@@ -4,7 +4,7 @@ import { found, invalidField, latestOf, secondsAfter, type Time } from '../infra
 import { Settings } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import { aboutPlayer, Database, type Transaction } from '../infra/db';
-import { type Asker, HeavyReads, mapPage, type Page } from '../infra/http';
+import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
 import {
   type Author,
   ChangesService,
@@ -13,7 +13,7 @@ import {
   OperatorsRepository,
 } from '../operators';
 import { PlayersRepository } from '../players';
-import { placeOf, SeedsService } from '../rounds';
+import { instanceKeyOf, SeedsService } from '../rounds';
 import { TablesService } from '../tables';
 import { ReferencesService, WalletsRepository } from '../wallet';
 import type { NewSession } from './new-session.dto';
@@ -78,13 +78,13 @@ export class SessionsService {
         asked.idleSeconds ?? DEFAULT_IDLE_SECONDS,
         policy?.maxIdleSeconds ?? Infinity,
       );
-      await this.seeds.prepare(tx, placeOf({ ...named, mode: table.mode }));
+      await this.seeds.prepare(tx, instanceKeyOf({ ...named, mode: table.mode }));
       await this.players.enrol(tx, operatorId, playerId);
       await this.wallets.open(tx, { ...named, currency: table.currency });
       const startedAt = await tx.now();
       const opened = {
         ...named,
-        mac: this.keyring.macOf(SESSION_MAC, named),
+        mac: this.keyring.computeMac(SESSION_MAC, named),
         locale,
         idleSeconds,
         realityCheckSeconds,
@@ -107,9 +107,9 @@ export class SessionsService {
     return { ...(await this.standings.of(operatorId, session.id)), token, launchUrl };
   }
 
-  list(asker: Asker, query: SessionSearch): Promise<Page<SessionSummary>> {
-    return this.heavy.step(asker, async (reader) =>
-      mapPage(await this.sessions.page(reader, asker.operatorId, query), summaryOf),
+  list(ctx: RequestContext, query: SessionSearch): Promise<Page<SessionSummary>> {
+    return this.heavy.step(ctx, async (reader) =>
+      mapPage(await this.sessions.page(reader, ctx.operatorId, query), summaryOf),
     );
   }
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
-import { Database, Lookup, NOW, RestoreGuard, type Sql, sql } from '../infra/db';
+import { Database, Loader, NOW, RestoreGuard, type Sql, sql } from '../infra/db';
 import { IS_LIVE, type Policy, type SessionCaller } from '../operators';
-import { type Excludable, type Player, type Tallied, talliedOf } from '../players';
-import { type PlaceState, type PolicyFacts, policyFacts, TOTALS } from '../rounds';
+import { type Excludable, type Player, type PlayerLimits, playerLimitsOf } from '../players';
+import { type InstanceState, type PolicyFacts, policyFacts, TOTALS } from '../rounds';
 import { IS_TABLE_OPEN } from '../tables';
 import { inPlayOf, owedInCurrency, walletInUse } from '../wallet';
 import { ROUNDS_LOOKED_BACK, type SessionView } from './session.dto';
@@ -15,7 +15,7 @@ export type Standing = Session &
   PolicyFacts &
   Pick<Player, 'lastBetAt'> &
   Pick<
-    PlaceState,
+    InstanceState,
     | 'roundId'
     | 'status'
     | 'deadline'
@@ -31,7 +31,7 @@ export type Standing = Session &
     now: Time;
     isTableOpen: boolean;
     policy: Policy | null;
-    limited: Tallied | null;
+    limited: PlayerLimits | null;
     isSignedOut: boolean;
     builtInBalance: number;
     walletInUse: string | null;
@@ -88,7 +88,7 @@ const lastRoundOf = (operatorId: string) => sql`(
 const standing = (operatorId: string) => sql<Standing>`
   SELECT s.*, y.excluded, y.excluded_until, y.last_bet_at,
          o.policy, ${policyFacts(operatorId, sql`s.player_id`, sql`t.id`)}, ${NOW} AS now, ${IS_TABLE_OPEN} AS is_table_open,
-         ${talliedOf(operatorId, sql`s.player_id`, sql`t.currency`)} AS limited,
+         ${playerLimitsOf(operatorId, sql`s.player_id`, sql`t.currency`)} AS limited,
          coalesce(w.balance, 0) AS built_in_balance, ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
          ${owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`)} AS owed, ${totalsOf(operatorId)} AS totals,
          coalesce(b.bets, '[]') AS last_bets, ${lastRoundOf(operatorId)} AS last_round_id,
@@ -103,13 +103,13 @@ const standing = (operatorId: string) => sql<Standing>`
 
 @Injectable()
 export class StandingRepository {
-  private readonly standings: Lookup<{ id: string }, Standing>;
+  private readonly standings: Loader<{ id: string }, Standing>;
 
   constructor(
     private readonly database: Database,
     private readonly guard: RestoreGuard,
   ) {
-    this.standings = new Lookup(database, { id: 'uuid' }, standing);
+    this.standings = new Loader(database, { id: 'uuid' }, standing);
   }
 
   /** In a lane that play does not wait in, since a long session takes a while to add up. */

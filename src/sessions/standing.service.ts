@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { found, secondsBetween } from '../infra/common';
 import { SelfCheck } from '../infra/integrity';
-import { NotaryService } from '../log';
+import { SignerService } from '../log';
 import { limitsAt, PlayersService } from '../players';
 import {
   checkTotals,
   type Door,
-  placeOf,
+  instanceKeyOf,
   SeedsService,
   unpackPlayers,
   ViewsService,
@@ -32,7 +32,7 @@ export class StandingService {
     private readonly wallets: WalletsService,
     private readonly players: PlayersService,
     private readonly views: ViewsService,
-    private readonly notary: NotaryService,
+    private readonly signer: SignerService,
     private readonly selfCheck: SelfCheck,
     private readonly seeds: SeedsService,
   ) {}
@@ -49,7 +49,7 @@ export class StandingService {
     const table = await this.tables.get(operatorId, standing.tableId);
     // The player must see the commitment that the next bet will be dealt from.
     if (!standing.roundId && !this.seeds.canDealNext(standing)) {
-      await this.seeds.renew(placeOf({ ...standing, mode: table.mode }));
+      await this.seeds.renew(instanceKeyOf({ ...standing, mode: table.mode }));
       standing = await load();
     }
     return { standing, table, door: await this.doorOf(standing, table) };
@@ -70,9 +70,9 @@ export class StandingService {
       isSignedOut,
     } = standing;
     const { currency, gameId } = table;
-    const purse = this.wallets.purse(standing.walletInUse);
-    const enquirer = { operatorId, playerId, currency, sessionId: id, gameId, tableId };
-    const balance = await purse.balance(enquirer, standing.builtInBalance);
+    const provider = this.wallets.getProvider(standing.walletInUse);
+    const balanceQuery = { operatorId, playerId, currency, sessionId: id, gameId, tableId };
+    const balance = await provider.balance(balanceQuery, standing.builtInBalance);
     const endedAt = standing.endedAt ?? (expiresAt <= now ? expiresAt : null);
     return {
       id,
@@ -81,7 +81,7 @@ export class StandingService {
       locale: standing.locale,
       balance,
       owed: standing.owed,
-      betting: bettingOf(door, { playerId, maxBet, balance, endedAt, purse, isSignedOut }),
+      betting: bettingOf(door, { playerId, maxBet, balance, endedAt, provider, isSignedOut }),
       tightestLimit: tightestLimitAt(door),
       openRoundId: door.round.players.some((other) => other.playerId === playerId)
         ? standing.roundId
@@ -90,7 +90,7 @@ export class StandingService {
       lastRoundId: standing.lastRoundId,
       lastBets: standing.lastBets,
       nextServerSeedHash: standing.nextServerSeedHash,
-      verifierKey: this.notary.verifierKey(operatorId),
+      verifierKey: this.signer.verifierKey(operatorId),
       startedAt,
       expiresAt: endedAt ?? expiresAt,
       endedAt,
@@ -119,19 +119,19 @@ export class StandingService {
       serverSeedHash: standing.nextServerSeedHash,
     };
     // A shared round takes bets on the terms that it opened with.
-    const pinned =
+    const config =
       standing.status === 'betting' && tableVersion !== null
-        ? await this.views.pinnedBy({ id: round.id, operatorId, tableId, tableVersion })
+        ? await this.views.findConfig({ id: round.id, operatorId, tableId, tableVersion })
         : null;
     const limits = limitsAt(limited?.limits ?? [], now);
     return {
       reading: { ...standing, sessionLost: standing.lost },
       hasPassedSelfCheck: this.selfCheck.hasPassed,
       round,
-      pinned: pinned ?? { rules: table.rules, terms: table },
+      config: config ?? { rules: table.rules, terms: table },
       limits,
-      tallies: limited
-        ? await this.players.talliesOf(
+      usages: limited
+        ? await this.players.getUsages(
             operatorId,
             playerId,
             { ...limited, limits },

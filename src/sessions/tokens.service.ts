@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Log } from '../infra/config';
+import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import {
   checkLive,
@@ -24,7 +24,7 @@ export class TokensService implements SessionTokens {
   constructor(
     private readonly sessions: SessionsRepository,
     private readonly keyring: Keyring,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {}
 
   /** It ends in a tag, by which any server can tell it from a guess without asking the database. */
@@ -40,13 +40,13 @@ export class TokensService implements SessionTokens {
     return token === this.newToken(bytes.subarray(0, RANDOM_BYTES));
   }
 
-  async callerOf(tokenHash: string): Promise<SessionCaller | null> {
+  async findCaller(tokenHash: string): Promise<SessionCaller | null> {
     const known = this.known.get(tokenHash);
     if (known) return known;
-    const session = await this.sessions.withToken(tokenHash);
+    const session = await this.sessions.findByToken(tokenHash);
     if (!session) return null;
     if (this.keyring.isAuthentic(SESSION_MAC, session)) return this.remember(session, session);
-    this.log.error(
+    this.logger.error(
       { operatorId: session.operatorId, sessionId: session.id },
       'a session was forged or edited',
     );
@@ -72,7 +72,7 @@ export class TokensService implements SessionTokens {
   }
 
   async confirm(caller: SessionCaller): Promise<void> {
-    const liveness = await this.sessions.livenessOf(caller);
+    const liveness = await this.sessions.findLiveness(caller);
     checkLive(liveness);
     if (liveness.needsRenewal) await this.sessions.renew(caller);
   }

@@ -3,11 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { canonicalJson } from '../evidence';
 import { type Analysis, analyzeSideBets } from '../game/analysis';
 import type { Rules } from '../game/engine';
-import { callerLeft, Turns } from '../infra/common';
-import { Log } from '../infra/config';
+import { callerLeft, KeyedQueue } from '../infra/common';
+import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import { Database } from '../infra/db';
-import type { Asker } from '../infra/http';
+import type { RequestContext } from '../infra/http';
 import { analyzeOffThread } from '../lab';
 import { AnalysesRepository } from './analyses.repository';
 import { ANALYSIS_MAC } from './game-analysis.entity';
@@ -15,16 +15,16 @@ import { ANALYSIS_MAC } from './game-analysis.entity';
 @Injectable()
 export class AnalysesService {
   /** One at a time, so that play keeps the other cores. */
-  private readonly turns = new Turns({ inAll: 1, maxWaiting: 16, maxWaitMs: 120_000 });
+  private readonly turns = new KeyedQueue({ inAll: 1, maxWaiting: 16, maxWaitMs: 120_000 });
 
   constructor(
     private readonly database: Database,
     private readonly analyses: AnalysesRepository,
-    private readonly log: Log,
+    private readonly logger: Logger,
     private readonly keyring: Keyring,
   ) {}
 
-  async of(rules: Rules, { operatorId, signal }: Asker): Promise<Analysis> {
+  async analyze(rules: Rules, { operatorId, signal }: RequestContext): Promise<Analysis> {
     const rulesHash = hash('sha256', canonicalJson(rules));
     // Whoever came first may have asked for the same rules.
     const inTurn = async () =>
@@ -36,7 +36,7 @@ export class AnalysesService {
     const rows = await this.database.read((tx) => this.analyses.findAll(tx, rulesHash));
     const stored = rows.find((row) => this.keyring.isAuthentic(ANALYSIS_MAC, row));
     if (!stored && rows.length > 0)
-      this.log.error({ rulesHash }, 'a stored analysis is not authentic');
+      this.logger.error({ rulesHash }, 'a stored analysis is not authentic');
     // A row may be older than side bets, which take no time to work out.
     return stored && { ...stored.analysis, sideBets: analyzeSideBets(rules) };
   }

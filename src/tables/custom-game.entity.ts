@@ -2,7 +2,7 @@ import { Entity, ForeignKey } from 'typeorm';
 import { canonicalJson } from '../evidence';
 import type { Rules } from '../game/engine';
 import type { Time } from '../infra/common';
-import type { Covered } from '../infra/crypto';
+import type { MacInput } from '../infra/crypto';
 import {
   HexColumn,
   IntColumn,
@@ -27,7 +27,7 @@ export class CustomGame {
   @HexColumn() mac!: string;
 }
 
-export const GAME_MAC: Covered<Omit<CustomGame, 'createdAt' | 'mac'>> = ({
+export const GAME_MAC: MacInput<Omit<CustomGame, 'createdAt' | 'mac'>> = ({
   operatorId,
   id,
   name,

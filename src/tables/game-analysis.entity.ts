@@ -1,7 +1,7 @@
 import { Column, Entity } from 'typeorm';
 import { canonicalJson } from '../evidence';
 import type { Analysis } from '../game/analysis';
-import type { Covered } from '../infra/crypto';
+import type { MacInput } from '../infra/crypto';
 import { HexColumn, primary } from '../infra/db';
 
 /** Kept by its rules and not by game, since it depends on nothing else. It can be computed again. */
@@ -13,7 +13,7 @@ export class GameAnalysis {
   @HexColumn(primary) mac!: string;
 }
 
-export const ANALYSIS_MAC: Covered<Omit<GameAnalysis, 'mac'>> = ({ rulesHash, analysis }) => [
+export const ANALYSIS_MAC: MacInput<Omit<GameAnalysis, 'mac'>> = ({ rulesHash, analysis }) => [
   'analysis/installation',
   canonicalJson({ rulesHash, analysis }),
 ];

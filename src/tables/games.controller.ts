@@ -1,12 +1,12 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Asker, PageQuery, Path } from '../infra/http';
+import { PageQuery, Path, type RequestContext } from '../infra/http';
 import { gameId } from '../infra/validation';
 import {
   ANY_CALLER,
   type AnyCaller,
-  Asking,
   Caller,
+  Ctx,
   type KeyCaller,
   Operation,
   withScope,
@@ -36,8 +36,8 @@ export class GamesController {
     refusals: ['not_found', 'already_exists', 'invalid_rules'],
   })
   @Post()
-  create(@Caller() caller: KeyCaller, @Body() game: NewGame, @Asking() asker: Asker) {
-    return this.games.create(caller, game, asker);
+  create(@Caller() caller: KeyCaller, @Body() game: NewGame, @Ctx() ctx: RequestContext) {
+    return this.games.create(caller, game, ctx);
   }
 
   @Operation({
@@ -61,7 +61,7 @@ export class GamesController {
     refusals: ['not_found'],
   })
   @Get(':gameId/analysis')
-  analysis(@Asking() asker: Asker, @GameId() id: string) {
-    return this.games.analysisOf(asker, id);
+  analysis(@Ctx() ctx: RequestContext, @GameId() id: string) {
+    return this.games.getAnalysis(ctx, id);
   }
 }

@@ -9,10 +9,10 @@ import {
   type Rules,
 } from '../game/engine';
 import { found, invalidField, Refusal, refusalOf, UnreadableValue } from '../infra/common';
-import { Log } from '../infra/config';
+import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import { Database, isDuplicate } from '../infra/db';
-import { type Asker, MAX_FAULTS, type Page, type PageQuery } from '../infra/http';
+import { MAX_FAULTS, type Page, type PageQuery, type RequestContext } from '../infra/http';
 import { type Author, ChangesService, OperatorsService, type Policy } from '../operators';
 import { AnalysesService } from './analyses.service';
 import { type CustomGame, GAME_MAC } from './custom-game.entity';
@@ -67,7 +67,7 @@ export class GamesService {
     private readonly database: Database,
     private readonly games: GamesRepository,
     private readonly analyses: AnalysesService,
-    private readonly log: Log,
+    private readonly logger: Logger,
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
     private readonly operators: OperatorsService,
@@ -90,11 +90,11 @@ export class GamesService {
     return { items: authentic.map(viewOf), nextCursor };
   }
 
-  async analysisOf(asker: Asker, id: string): Promise<Analysis> {
-    return this.analyses.of((await this.get(asker.operatorId, id)).rules, asker);
+  async getAnalysis(ctx: RequestContext, id: string): Promise<Analysis> {
+    return this.analyses.analyze((await this.get(ctx.operatorId, id)).rules, ctx);
   }
 
-  async create(author: Author, asked: NewGame, asker: Asker): Promise<GameView> {
+  async create(author: Author, asked: NewGame, ctx: RequestContext): Promise<GameView> {
     const { operatorId } = author;
     const { id, name = id, basedOn = 'six-deck' } = asked;
     const changes = changesIn(asked);
@@ -103,7 +103,7 @@ export class GamesService {
     const base = await this.get(operatorId, basedOn);
     const game = { id, name, rules: changedRules(base.rules, changes), seats: base.seats };
     checkPlayable(game.rules, asked);
-    await this.checkReturn(game, asker, asked.allowPlayerAdvantage);
+    await this.checkReturn(game, ctx, asked.allowPlayerAdvantage);
 
     return this.database.transactionAbout(operatorId, async (tx) => {
       const row = { ...game, operatorId, createdAt: await tx.now() };
@@ -126,7 +126,7 @@ export class GamesService {
 
   private isAuthentic(game: CustomGame): boolean {
     if (this.keyring.isAuthentic(GAME_MAC, game)) return true;
-    this.log.error(
+    this.logger.error(
       { operatorId: game.operatorId, gameId: game.id },
       'a stored game is not authentic',
     );
@@ -135,12 +135,12 @@ export class GamesService {
 
   private async checkReturn(
     { rules }: Game,
-    asker: Asker,
+    ctx: RequestContext,
     allowPlayerAdvantage = false,
   ): Promise<void> {
-    const { policy } = await this.operators.get(asker.operatorId);
+    const { policy } = await this.operators.get(ctx.operatorId);
     if (allowPlayerAdvantage && !policy?.minReturnPercent) return;
-    const analysis = await this.analyses.of(rules, asker);
+    const analysis = await this.analyses.analyze(rules, ctx);
     const shortfall = shortfallOf(analysis, policy ?? {});
     if (shortfall) throw new Refusal('invalid_rules', `This game ${shortfall}.`);
     const losing = [analysis, ...analysis.sideBets].find((each) => each.houseEdgePercent < 0);

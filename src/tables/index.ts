@@ -7,7 +7,7 @@ export { RulesView } from './rules.dto';
 export { A_FEW, sideBetKind } from './side-bet.dto';
 export {
   type GameAndCurrency,
-  type Pinned,
+  type TableConfig,
   TableVersion,
   VERSION_MAC,
 } from './table-version.entity';

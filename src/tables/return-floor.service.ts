@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '../infra/common';
 import { Database, type Transaction } from '../infra/db';
-import type { Asker } from '../infra/http';
+import type { RequestContext } from '../infra/http';
 import type { Policy } from '../operators';
 import { GamesService, shortfallOf } from './games.service';
 import { TablesRepository } from './tables.repository';
@@ -16,26 +16,26 @@ export class ReturnFloorService {
   ) {}
 
   /** Says how the game falls short, if it does. */
-  async shortfallOf(
+  async findShortfall(
     gameId: string,
     policy: Policy | null | undefined,
-    asker: Asker,
+    ctx: RequestContext,
   ): Promise<string | null> {
     return policy?.minReturnPercent
-      ? shortfallOf(await this.games.analysisOf(asker, gameId), policy)
+      ? shortfallOf(await this.games.getAnalysis(ctx, gameId), policy)
       : null;
   }
 
   /** Analyses the open tables' games, which takes seconds, and gives a quick way to list the tables below the floor. */
   async survey(
     policy: Policy | undefined,
-    asker: Asker,
+    ctx: RequestContext,
   ): Promise<(tx: Transaction) => Promise<string[]>> {
     if (!policy?.minReturnPercent) return () => Promise.resolve([]);
-    const openIn = (tx: Transaction) => this.tables.allOpen(tx, asker.operatorId);
+    const openIn = (tx: Transaction) => this.tables.findAllOpen(tx, ctx.operatorId);
     const isBelow = new Map<string, boolean>();
     for (const gameId of new Set((await this.database.read(openIn)).map((table) => table.gameId)))
-      isBelow.set(gameId, (await this.shortfallOf(gameId, policy, asker)) !== null);
+      isBelow.set(gameId, (await this.findShortfall(gameId, policy, ctx)) !== null);
 
     return async (tx) => {
       const open = await openIn(tx);

@@ -1,7 +1,7 @@
 import { Entity, ForeignKey } from 'typeorm';
 import { canonicalJson, type Terms } from '../evidence';
 import type { Rules } from '../game/engine';
-import type { Covered } from '../infra/crypto';
+import type { MacInput } from '../infra/crypto';
 import { HexColumn, IntColumn, JsonColumn, NameColumn, primary } from '../infra/db';
 import { GameTable } from './table.entity';
 
@@ -19,11 +19,11 @@ export class TableVersion {
   @HexColumn() mac!: string;
 }
 
-export type Pinned = Pick<TableVersion, 'rules' | 'terms'>;
+export type TableConfig = Pick<TableVersion, 'rules' | 'terms'>;
 
 export type GameAndCurrency = Pick<GameTable, 'gameId' | 'currency'>;
 
-export const VERSION_MAC: Covered<Omit<TableVersion, 'mac'> & GameAndCurrency> = (row) => {
+export const VERSION_MAC: MacInput<Omit<TableVersion, 'mac'> & GameAndCurrency> = (row) => {
   const { operatorId, tableId, version, rules, terms, gameId, currency } = row;
   const fields = { operatorId, tableId, version, rules, terms, gameId, currency };
   return [`table-version/${operatorId}`, canonicalJson(fields)];

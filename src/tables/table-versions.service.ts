@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { UnreadableValue } from '../infra/common';
-import { Log } from '../infra/config';
+import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import { Database, RestoreGuard, type Transaction } from '../infra/db';
 import { BooksService } from '../log';
 import {
   type GameAndCurrency,
-  type Pinned,
+  type TableConfig,
   type TableVersion,
   VERSION_MAC,
 } from './table-version.entity';
@@ -15,7 +15,7 @@ import { TableVersionsRepository } from './table-versions.repository';
 import type { GameTable } from './table.entity';
 import { TablesRepository } from './tables.repository';
 
-export type PinnedInPlay = Pinned & GameAndCurrency;
+export type TableConfigInPlay = TableConfig & GameAndCurrency;
 
 interface Pin {
   operatorId: string;
@@ -26,7 +26,7 @@ interface Pin {
 @Injectable()
 export class TableVersionsService {
   /** Versions never change, so play keeps them in memory. The audit always reads the rows. */
-  private readonly cache = new LRUCache<string, PinnedInPlay, Pin>({
+  private readonly cache = new LRUCache<string, TableConfigInPlay, Pin>({
     max: 10_000,
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context }) => this.database.read((tx) => this.read(tx, context)),
@@ -36,7 +36,7 @@ export class TableVersionsService {
     private readonly database: Database,
     private readonly tables: TablesRepository,
     private readonly versions: TableVersionsRepository,
-    private readonly log: Log,
+    private readonly logger: Logger,
     private readonly keyring: Keyring,
     private readonly books: BooksService,
     guard: RestoreGuard,
@@ -45,7 +45,7 @@ export class TableVersionsService {
   }
 
   /** Throws `UnreadableValue` if the version is missing or not authentic. */
-  pinnedBy(pin: Pin): Promise<PinnedInPlay> {
+  getConfig(pin: Pin): Promise<TableConfigInPlay> {
     const key = `${pin.operatorId}/${pin.tableId}/${pin.tableVersion}`;
     return this.cache.forceFetch(key, { context: pin });
   }
@@ -54,11 +54,11 @@ export class TableVersionsService {
   isAuthentic(row: TableVersion & GameAndCurrency): boolean {
     if (this.keyring.isAuthentic(VERSION_MAC, row)) return true;
     const { operatorId, tableId, version } = row;
-    this.log.error({ operatorId, tableId, version }, 'a stored table version is not authentic');
+    this.logger.error({ operatorId, tableId, version }, 'a stored table version is not authentic');
     return false;
   }
 
-  async latestAuthentic(tx: Transaction, table: GameTable): Promise<Pinned> {
+  async findLatestAuthentic(tx: Transaction, table: GameTable): Promise<TableConfig> {
     for await (const row of this.versions.newestFirst(tx, table)) {
       if (this.isAuthentic({ ...table, ...row })) return { rules: row.rules, terms: row.terms };
     }
@@ -71,7 +71,7 @@ export class TableVersionsService {
   }
 
   /** Stores the version that `table` names. */
-  async add(tx: Transaction, table: GameTable, { rules, terms }: Pinned): Promise<void> {
+  async add(tx: Transaction, table: GameTable, { rules, terms }: TableConfig): Promise<void> {
     const { operatorId, id: tableId, version, gameId, currency } = table;
     const row = { operatorId, tableId, version, rules, terms };
     const entry = { tableId, version, gameId, currency, rules, terms };
@@ -80,11 +80,11 @@ export class TableVersionsService {
     ]);
     await this.versions.insert(tx, {
       ...row,
-      mac: this.keyring.macOf(VERSION_MAC, { ...row, gameId, currency }),
+      mac: this.keyring.computeMac(VERSION_MAC, { ...row, gameId, currency }),
     });
   }
 
-  private async read(tx: Transaction, pin: Pin): Promise<PinnedInPlay> {
+  private async read(tx: Transaction, pin: Pin): Promise<TableConfigInPlay> {
     const table = await this.tables.find(tx, pin.operatorId, pin.tableId);
     const row = table && (await this.versions.find(tx, table, pin.tableVersion));
     const name = `version ${pin.tableVersion} of table ${pin.tableId}`;

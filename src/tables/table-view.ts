@@ -2,12 +2,12 @@ import { analyzeSideBets } from '../game/analysis';
 import { builtInGame, paytableOf } from '../game/engine';
 import { paceUnder, type Policy } from '../operators';
 import { inEachLanguage, namesOfGame } from './names';
-import type { Pinned } from './table-version.entity';
+import type { TableConfig } from './table-version.entity';
 import { GREEN, type TableView } from './table.dto';
 import type { GameTable } from './table.entity';
 import { chipsFor } from './terms';
 
-export const viewOfTable = (table: GameTable & Pinned, currencyDecimals = 2): TableView => ({
+export const viewOfTable = (table: GameTable & TableConfig, currencyDecimals = 2): TableView => ({
   id: table.id,
   name: table.name
     ? inEachLanguage(table.name)

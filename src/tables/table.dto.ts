@@ -1,6 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { TABLE_MODES, type Terms } from '../evidence';
-import { MAX_SEATS, OUTCOMES, type Rules } from '../game/engine';
+import { HAND_RESULTS, MAX_SEATS, type Rules } from '../game/engine';
 import { MAX_AMOUNT } from '../infra/common';
 import { In, optional, Out, PageOf, PageQuery } from '../infra/http';
 import {
@@ -146,7 +146,7 @@ export class TermsView implements Terms {
 }
 
 class PaytableLine {
-  @Out(oneOfGrowing(['insurance', ...OUTCOMES]), 'What wins.') outcome!: string;
+  @Out(oneOfGrowing(['insurance', ...HAND_RESULTS]), 'What wins.') outcome!: string;
   @Out(odds, 'What it wins for what is staked.') odds!: string;
 }
 

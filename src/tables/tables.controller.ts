@@ -1,8 +1,8 @@
 import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Asker, Path } from '../infra/http';
+import { Path, type RequestContext } from '../infra/http';
 import { tableId } from '../infra/validation';
-import { ANY_KEY, Asking, Caller, type KeyCaller, Operation, withScope } from '../operators';
+import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation, withScope } from '../operators';
 import { NewTable, TableChange, TablePage, TableSearch, TableView } from './table.dto';
 import { TablesService } from './tables.service';
 
@@ -22,8 +22,8 @@ export class TablesController {
     refusals: ['not_found', 'already_exists', 'invalid_table'],
   })
   @Post()
-  create(@Caller() caller: KeyCaller, @Body() table: NewTable, @Asking() asker: Asker) {
-    return this.tables.create(caller, table, asker);
+  create(@Caller() caller: KeyCaller, @Body() table: NewTable, @Ctx() ctx: RequestContext) {
+    return this.tables.create(caller, table, ctx);
   }
 
   @Operation({ id: 'listTables', summary: 'List tables', callers: ANY_KEY, returns: TablePage })
@@ -57,8 +57,8 @@ export class TablesController {
     @Caller() caller: KeyCaller,
     @TableId() id: string,
     @Body() change: TableChange,
-    @Asking() asker: Asker,
+    @Ctx() ctx: RequestContext,
   ) {
-    return this.tables.change(caller, id, change, asker);
+    return this.tables.change(caller, id, change, ctx);
   }
 }

@@ -3,7 +3,7 @@ import { found } from '../infra/common';
 import {
   allOf,
   Database,
-  Lookup,
+  Loader,
   NOW,
   type Reader,
   type Sql,
@@ -36,10 +36,10 @@ export interface Occupancy {
 
 @Injectable()
 export class TablesRepository {
-  private readonly byId: Lookup<{ id: string }, GameTable & { policy: Policy | null }>;
+  private readonly byId: Loader<{ id: string }, GameTable & { policy: Policy | null }>;
 
   constructor(database: Database) {
-    this.byId = new Lookup(
+    this.byId = new Loader(
       database,
       { id: 'text' },
       (operatorId) => sql`
@@ -57,7 +57,7 @@ export class TablesRepository {
     return tx.repository(GameTable).findOneBy({ operatorId, id });
   }
 
-  allOpen(tx: Transaction, operatorId: string): Promise<GameTable[]> {
+  findAllOpen(tx: Transaction, operatorId: string): Promise<GameTable[]> {
     return tx.repository(GameTable).findBy({ operatorId, status: 'open' });
   }
 
@@ -88,7 +88,7 @@ export class TablesRepository {
     return keyset.page(rows, (table) => [table.createdAt, table.id]);
   }
 
-  occupancies(reader: Reader, operatorId: string, ids: string[]): Promise<Occupancy[]> {
+  findOccupancies(reader: Reader, operatorId: string, ids: string[]): Promise<Occupancy[]> {
     return reader.rows(sql<Occupancy>`
       SELECT t.id, ${IS_TABLE_OPEN} AS is_open, ${isLogStopped(operatorId)} AS is_log_stopped, coalesce(p.status <> 'betting' OR p.deadline <= ${NOW}, false) AS is_dealt,
              coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][2][*]'), '[]') AS taken

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { builtInGame } from '../game/engine';
 import { found, Refusal, refusalOf } from '../infra/common';
 import { Database, isDuplicate, type Reader, type Transaction } from '../infra/db';
-import type { Asker, Page } from '../infra/http';
+import type { Page, RequestContext } from '../infra/http';
 import { SelfCheck } from '../infra/integrity';
 import {
   type Author,
@@ -15,7 +15,7 @@ import {
 import { GamesService } from './games.service';
 import { isHalted } from './halt';
 import { ReturnFloorService } from './return-floor.service';
-import type { Pinned } from './table-version.entity';
+import type { TableConfig } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
 import { under, viewOfTable } from './table-view';
 import {
@@ -46,32 +46,35 @@ export class TablesService {
   async get(operatorId: string, id: string): Promise<TableView> {
     const { policy, ...table } = await this.tables.get(operatorId, id);
     const pin = { operatorId, tableId: id, tableVersion: table.version };
-    return under(policy, await this.viewOf({ ...table, ...(await this.versions.pinnedBy(pin)) }));
+    return under(
+      policy,
+      await this.buildView({ ...table, ...(await this.versions.getConfig(pin)) }),
+    );
   }
 
   /** A table whose version is forged is left out, so that the others can still be listed. */
   async list(operatorId: string, query: TableSearch): Promise<Page<TableView>> {
     await this.currencies.check(operatorId, query.currency);
     const { items, nextCursor } = await this.tables.page(this.database, operatorId, query);
-    const policy = await this.policyOf(operatorId);
+    const policy = await this.findPolicy(operatorId);
     const views: TableView[] = [];
     for (const row of items)
-      if (this.versions.isAuthentic(row)) views.push(under(policy, await this.viewOf(row)));
-    return { items: await this.inLobby(operatorId, views), nextCursor };
+      if (this.versions.isAuthentic(row)) views.push(under(policy, await this.buildView(row)));
+    return { items: await this.addOccupancy(operatorId, views), nextCursor };
   }
 
-  async create(author: Author, asked: NewTable, asker: Asker): Promise<TableView> {
+  async create(author: Author, asked: NewTable, ctx: RequestContext): Promise<TableView> {
     const { operatorId } = author;
     const { id, gameId, currency, chips = null, settings = SETTINGS } = asked;
     await this.currencies.check(operatorId, currency);
     const game = await this.games.get(operatorId, gameId);
-    const pinned = { rules: game.rules, terms: termsFor(game, asked) };
-    checkTable(pinned.rules, pinned.terms, chips);
-    const policy = await this.policyOf(operatorId);
-    await this.checkPolicy(policy, { ...asked, status: 'open' }, gameId, asker);
+    const config = { rules: game.rules, terms: termsFor(game, asked) };
+    checkTable(config.rules, config.terms, chips);
+    const policy = await this.findPolicy(operatorId);
+    await this.checkPolicy(policy, { ...asked, status: 'open' }, gameId, ctx);
 
     return this.underPolicy(operatorId, policy, async (tx) => {
-      const { mode } = pinned.terms;
+      const { mode } = config.terms;
       const createdAt = await tx.now();
       const table: GameTable = {
         operatorId,
@@ -90,8 +93,8 @@ export class TablesService {
       await this.tables.insert(tx, table).catch((error: unknown) => {
         throw isDuplicate(error) ? new Refusal('already_exists', `Table ${id} exists.`) : error;
       });
-      await this.versions.add(tx, table, pinned);
-      const after = await this.viewOf({ ...table, ...pinned }, tx);
+      await this.versions.add(tx, table, config);
+      const after = await this.buildView({ ...table, ...config }, tx);
       await this.changes.record(tx, author, {
         subject: 'table',
         subjectId: id,
@@ -102,10 +105,15 @@ export class TablesService {
     });
   }
 
-  async change(author: Author, id: string, change: TableChange, asker: Asker): Promise<TableView> {
+  async change(
+    author: Author,
+    id: string,
+    change: TableChange,
+    ctx: RequestContext,
+  ): Promise<TableView> {
     const { operatorId } = author;
     const { policy, gameId } = await this.tables.get(operatorId, id);
-    await this.checkPolicy(policy, change, gameId, asker);
+    await this.checkPolicy(policy, change, gameId, ctx);
     return this.underPolicy(operatorId, policy, (tx) => this.changeIn(tx, author, id, change));
   }
 
@@ -127,16 +135,16 @@ export class TablesService {
       ...newTerms
     } = change;
     // Not simply the current version: if that is forged, the new MAC would vouch for its rules.
-    const base = await this.versions.latestAuthentic(tx, table);
-    const pinned = { rules: base.rules, terms: termsAfter(base.rules, base.terms, newTerms) };
-    checkTable(pinned.rules, pinned.terms, chips);
+    const base = await this.versions.findLatestAuthentic(tx, table);
+    const config = { rules: base.rules, terms: termsAfter(base.rules, base.terms, newTerms) };
+    checkTable(config.rules, config.terms, chips);
 
     const version = await this.versions.nextNumber(tx, table);
     const changed = { ...table, status, chips, settings, name, feltColour, version };
-    await this.versions.add(tx, changed, pinned);
+    await this.versions.add(tx, changed, config);
     await this.tables.update(tx, changed);
-    const before = await this.viewOf({ ...table, ...base }, tx);
-    const after = await this.viewOf({ ...changed, ...pinned }, tx);
+    const before = await this.buildView({ ...table, ...base }, tx);
+    const after = await this.buildView({ ...changed, ...config }, tx);
     await this.changes.record(tx, author, {
       subject: 'table',
       subjectId: id,
@@ -148,14 +156,14 @@ export class TablesService {
     return after;
   }
 
-  private policyOf(operatorId: string): Promise<Policy | null> {
-    return this.database.read((tx) => this.operators.policyOf(tx, operatorId));
+  private findPolicy(operatorId: string): Promise<Policy | null> {
+    return this.database.read((tx) => this.operators.findPolicy(tx, operatorId));
   }
 
-  private async viewOf(table: GameTable & Pinned, from?: Reader): Promise<TableView> {
+  private async buildView(table: GameTable & TableConfig, from?: Reader): Promise<TableView> {
     return viewOfTable(
       table,
-      await this.currencies.decimalsOf(table.operatorId, table.currency, from),
+      await this.currencies.findDecimals(table.operatorId, table.currency, from),
     );
   }
 
@@ -163,13 +171,13 @@ export class TablesService {
     policy: Policy | null,
     { status, settings }: Pick<TableChange, 'status' | 'settings'>,
     gameId: string,
-    asker: Asker,
+    ctx: RequestContext,
   ): Promise<void> {
     const refusal = (field: string, why: string) =>
       refusalOf('invalid_table', [{ field, message: `${field} ${why}` }]);
     if (policy?.noSpeedControl && settings?.includes('speed'))
       throw refusal('settings', "must not have speed, by the policy's noSpeedControl");
-    const shortfall = status === 'open' && (await this.floor.shortfallOf(gameId, policy, asker));
+    const shortfall = status === 'open' && (await this.floor.findShortfall(gameId, policy, ctx));
     if (shortfall) throw refusal('gameId', shortfall);
   }
 
@@ -189,8 +197,8 @@ export class TablesService {
     });
   }
 
-  private async inLobby(operatorId: string, tables: TableView[]): Promise<TableView[]> {
-    const occupancies = await this.tables.occupancies(
+  private async addOccupancy(operatorId: string, tables: TableView[]): Promise<TableView[]> {
+    const occupancies = await this.tables.findOccupancies(
       this.database,
       operatorId,
       tables.map(({ id }) => id),

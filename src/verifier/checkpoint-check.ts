@@ -7,7 +7,7 @@ import {
   hashFromBase64,
   isSelective,
   type LogName,
-  misfit,
+  mismatch,
   parseNote,
   sameBytes,
   toBase64,
@@ -60,8 +60,8 @@ export class CheckpointCheck {
     this.noteRootAtSince();
   }
 
-  *ofHeader(): Generator<Fault> {
-    yield* this.ofSignature();
+  *checkHeader(): Generator<Fault> {
+    yield* this.checkSignature();
     const { since, witnesses } = this.trust;
     if (witnesses) yield* faultsInCosignatures(this.header.checkpoint.note, witnesses);
     if (!since) return;
@@ -70,15 +70,15 @@ export class CheckpointCheck {
     } else if (since.size > this.checkpoint.size) {
       const expected = `at least the kept checkpoint's ${since.size}`;
       const stored = this.checkpoint.size;
-      yield misfit('consistency', { field: 'checkpoint.size', expected, stored });
+      yield mismatch('consistency', { field: 'checkpoint.size', expected, stored });
     } else if (!this.passes(since) && !this.provesGrowthFrom(since)) {
       yield notExtended(since);
     }
   }
 
-  *ofLeaf({ index, proof }: Omit<ExportLine, 'record'>, hash: Uint8Array): Generator<Fault> {
+  *checkLeaf({ index, proof }: Omit<ExportLine, 'record'>, hash: Uint8Array): Generator<Fault> {
     this.lines += 1;
-    yield* this.ofOrder(index);
+    yield* this.checkOrder(index);
     if (this.tree) {
       this.tree.append(hash);
       this.noteRootAtSince();
@@ -86,17 +86,17 @@ export class CheckpointCheck {
     }
     const path = proof && decoded(proof);
     if (!path) {
-      yield misfit('log', { field: 'proof', expected: 'a list of base64 hashes', stored: proof });
+      yield mismatch('log', { field: 'proof', expected: 'a list of base64 hashes', stored: proof });
     } else if (!verifyInclusion(nodeHashes, { index, hash }, this.checkpoint, path)) {
       yield fault('log', 'record', 'the signed log does not hold it; it or its proof was altered');
     }
   }
 
   /** `cutAt` says where the file was cut short, if it was. */
-  *ofEnd(cutAt?: string): Generator<Fault> {
+  *checkEnd(cutAt?: string): Generator<Fault> {
     const ofLines = [
       ...(cutAt ? [fault('lines', 'file', `it is cut short at ${cutAt}`)] : []),
-      ...this.ofCount(),
+      ...this.checkCount(),
     ];
     yield* ofLines;
     if (!this.tree) return;
@@ -121,7 +121,7 @@ export class CheckpointCheck {
     if (!this.rootAtSince || !sameBytes(this.rootAtSince, since.root)) yield notExtended(since);
   }
 
-  private *ofOrder(index: number): Generator<Fault> {
+  private *checkOrder(index: number): Generator<Fault> {
     const expected = this.nextIndex;
     this.nextIndex = index + 1;
     if (index === expected || (!this.tree && index > expected)) return;
@@ -129,11 +129,11 @@ export class CheckpointCheck {
     const cause = index > expected ? 'lines are missing before it' : 'repeated or out of order';
     const found = this.tree
       ? differs('lines', 'index', expected, index)
-      : misfit('lines', { field: 'index', expected: `${expected} or more`, stored: index });
+      : mismatch('lines', { field: 'index', expected: `${expected} or more`, stored: index });
     yield { ...found, message: `${found.message} (${cause})` };
   }
 
-  private *ofCount(): Generator<Fault> {
+  private *checkCount(): Generator<Fault> {
     const { count, filter } = this.header;
     const signed = this.checkpoint.size - (filter.fromIndex ?? 0);
     if (this.tree && count !== signed) yield differs('lines', 'count', signed, count);
@@ -151,11 +151,11 @@ export class CheckpointCheck {
     );
   }
 
-  private *ofSignature(): Generator<Fault> {
+  private *checkSignature(): Generator<Fault> {
     const { note, size, rootHash, verifierKey } = this.header.checkpoint;
     if (!this.key) {
       const [field, expected] = ['checkpoint.verifierKey', 'an Ed25519 verifier key'];
-      yield misfit('signature', { field, expected, stored: verifierKey });
+      yield mismatch('signature', { field, expected, stored: verifierKey });
       return;
     }
     const { text: keyText, isRetired, reach } = this.key;

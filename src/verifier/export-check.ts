@@ -5,9 +5,9 @@ import {
   isPartial,
   isSelective,
   leafHashOf,
-  misfit,
-  misfitsIn,
-  misfitsInRecord,
+  mismatch,
+  mismatchesIn,
+  mismatchesInRecord,
   optional,
   originOf,
   REPLAY_CHECKS,
@@ -21,23 +21,23 @@ import { nodeHashes } from '../infra/crypto';
 import type { AuditSummary } from './audit/summary';
 import { CheckpointCheck, type Trust } from './checkpoint-check';
 import type { BooksReader } from './cross-check/books-reader';
-import { type BooksSummary, type Sequel, Trail } from './cross-check/cross-check';
+import { type BooksSummary, CrossCheck, type ResumeState } from './cross-check/cross-check';
 import type { NumberedLine } from './export-reader';
 import { outsideFilter } from './filter';
 import {
   type CheckName,
+  type CheckResults,
   type Fault,
   fault,
   type Finding,
-  type Outcome,
   Remarks,
   whereIs,
 } from './finding';
-import { Seen } from './fingerprint-set';
+import { FingerprintSet } from './fingerprint-set';
 import { CutShort } from './lines';
 import type { ReceiptsCheck, ReceiptsSummary } from './receipts/receipts-check';
 
-export interface Summary extends Outcome {
+export interface Summary extends CheckResults {
   /** The signature was checked against a key that the auditor gave, and holds. */
   authenticated: boolean;
   partial: boolean;
@@ -52,42 +52,42 @@ export interface Summary extends Outcome {
 }
 
 /** What the rounds are held against, beside their own checkpoint. */
-export interface Beside {
+export interface CrossCheckInputs {
   remarks?: Remarks;
   books?: BooksReader;
   receipts?: ReceiptsCheck;
   /** For an audit that goes on from an earlier one. */
-  sequel?: Sequel;
+  resumeState?: ResumeState;
 }
 
 /** Checks an export a line at a time, and keeps only a few bytes of each round. */
 export class ExportCheck {
-  readonly trail: Trail;
+  readonly crossCheck: CrossCheck;
   private readonly signed: CheckpointCheck;
   private readonly remarks: Remarks;
   private readonly receipts: ReceiptsCheck | undefined;
-  private readonly seen = { id: new Seen(), serverSeed: new Seen() };
+  private readonly seen = { id: new FingerprintSet(), serverSeed: new FingerprintSet() };
   private roundsWithoutClientSeed = 0;
 
   constructor(
     private readonly header: ExportHeader,
     private readonly trust: Trust,
-    private readonly beside: Beside = {},
+    private readonly beside: CrossCheckInputs = {},
   ) {
-    const { remarks = new Remarks(), books, receipts, sequel } = beside;
+    const { remarks = new Remarks(), books, receipts, resumeState } = beside;
     this.remarks = remarks;
     this.signed = new CheckpointCheck(header, trust);
-    this.trail = new Trail(this.signed, header.filter, remarks, books, sequel);
+    this.crossCheck = new CrossCheck(this.signed, header.filter, remarks, books, resumeState);
     this.receipts = receipts;
-    books?.onEntry((line) => this.receipts?.ofEntry(line));
+    books?.onEntry((line) => this.receipts?.checkEntry(line));
   }
 
   async *findingsIn(
     lines: AsyncIterable<NumberedLine>,
     onLine?: (line: NumberedLine) => void,
   ): AsyncGenerator<Finding> {
-    const { remarks, signed, trail, header } = this;
-    for (const found of signed.ofHeader()) remarks.fail(found);
+    const { remarks, signed, crossCheck, header } = this;
+    for (const found of signed.checkHeader()) remarks.fail(found);
     if (this.trust.whole && isPartial(header.filter)) {
       remarks.fail(
         fault('whole', 'filter', `this is only the part that matches ${show(header.filter)}`),
@@ -97,17 +97,17 @@ export class ExportCheck {
     try {
       for await (const line of lines) {
         onLine?.(line);
-        await trail.reach(line.index);
-        this.ofLine(line);
+        await crossCheck.reach(line.index);
+        this.checkLine(line);
         for (const finding of remarks.take()) yield finding;
       }
     } catch (error) {
       if (!(error instanceof CutShort)) throw error;
       cutAt = error.message;
     }
-    for (const found of signed.ofEnd(cutAt)) remarks.fail(found);
-    await trail.end();
-    await this.receipts?.end(header, trail.markedAt, this.beside.books?.header);
+    for (const found of signed.checkEnd(cutAt)) remarks.fail(found);
+    await crossCheck.end();
+    await this.receipts?.end(header, crossCheck.markedAt, this.beside.books?.header);
     yield* remarks.take();
   }
 
@@ -124,7 +124,7 @@ export class ExportCheck {
     if (this.trust.witnesses) names.add('witnesses');
     if (this.trust.whole) names.add('whole');
     if (isSelective(filter)) names.add('filter');
-    for (const name of ['uniqueness', ...REPLAY_CHECKS, ...this.trail.checks] as const)
+    for (const name of ['uniqueness', ...REPLAY_CHECKS, ...this.crossCheck.checks] as const)
       names.add(name);
     if (this.receipts) names.add('receipts');
     return {
@@ -135,35 +135,35 @@ export class ExportCheck {
       checkpoint: { origin, size, rootHash: toBase64(root), verifierKey },
       rounds: this.signed.lines,
       roundsWithoutClientSeed: this.roundsWithoutClientSeed,
-      books: this.trail.summary(),
+      books: this.crossCheck.summary(),
       receipts: this.receipts?.summary(),
     };
   }
 
-  private ofLine(line: NumberedLine): void {
+  private checkLine(line: NumberedLine): void {
     const { record } = line;
     const { checks, discrepancies } = checkRecord(nodeHashes, record);
     // A check that another's discrepancy stopped has not passed either.
     for (const { name, ok } of checks) if (!ok) this.remarks.failed.add(name);
-    for (const found of [...this.aroundRecord(line), ...discrepancies])
+    for (const found of [...this.checkAroundRecord(line), ...discrepancies])
       this.remarks.fail(found, whereIs(line));
     if (discrepancies.length > 0 && !isLegible(record)) return;
     if (record.players.every(({ clientSeed }) => clientSeed === null))
       this.roundsWithoutClientSeed += 1;
-    this.trail.ofRound(line, discrepancies.length === 0);
-    this.receipts?.ofRound(line);
+    this.crossCheck.checkRound(line, discrepancies.length === 0);
+    this.receipts?.checkRound(line);
   }
 
-  private *aroundRecord(line: NumberedLine): Generator<Fault> {
+  private *checkAroundRecord(line: NumberedLine): Generator<Fault> {
     const { record } = line;
     const { origin } = this.signed.checkpoint;
-    yield* this.signed.ofLeaf(line, leafHashOf(nodeHashes, record));
+    yield* this.signed.checkLeaf(line, leafHashOf(nodeHashes, record));
     if (typeof record.operator !== 'string' || originOf(record.operator) !== origin) {
       const expected = `the operator of ${show(origin)}`;
-      yield misfit('log', { field: 'operator', expected, stored: record.operator });
+      yield mismatch('log', { field: 'operator', expected, stored: record.operator });
     }
     if (!this.signed.tree)
-      for (const way of outsideFilter(this.header.filter, record)) yield misfit('filter', way);
+      for (const way of outsideFilter(this.header.filter, record)) yield mismatch('filter', way);
     for (const field of ['id', 'serverSeed'] as const) {
       const stored = record[field];
       if (typeof stored !== 'string' || this.seen[field].add(stored.toLowerCase())) continue;
@@ -174,8 +174,8 @@ export class ExportCheck {
 
 /** Whether a record that does not replay can still be set beside others. */
 const isLegible = (record: RoundRecord): boolean =>
-  misfitsInRecord(record).length === 0 &&
-  misfitsIn(record, { serverSeedHash: TEXT, nextServerSeedHash: TEXT }).length === 0 &&
+  mismatchesInRecord(record).length === 0 &&
+  mismatchesIn(record, { serverSeedHash: TEXT, nextServerSeedHash: TEXT }).length === 0 &&
   record.events.every(
-    (event) => misfitsIn(event, { at: TEXT, amount: optional(wholeFrom(0)) }).length === 0,
+    (event) => mismatchesIn(event, { at: TEXT, amount: optional(wholeFrom(0)) }).length === 0,
   );

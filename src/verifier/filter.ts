@@ -2,7 +2,7 @@ import {
   type Expectation,
   type ExportFilter,
   INSTANT,
-  type Misfit,
+  type Mismatch,
   optional,
   type RoundRecord,
   show,
@@ -27,7 +27,7 @@ export const isSameUuid = (wanted: string, stored: unknown): boolean =>
   typeof stored === 'string' && stored.toLowerCase() === wanted.toLowerCase();
 
 /** The ways in which a record, which may be malformed, falls outside a filter. */
-export function* outsideFilter(filter: ExportFilter, record: RoundRecord): Generator<Misfit> {
+export function* outsideFilter(filter: ExportFilter, record: RoundRecord): Generator<Mismatch> {
   const { roundId, playerId, sessionId, from, to } = filter;
   if (roundId !== undefined && !isSameUuid(roundId, record.id)) {
     yield { field: 'id', expected: show(roundId), stored: record.id };

@@ -61,7 +61,7 @@ export type Verdict = 'verified' | 'failed' | 'incomplete';
 
 const MAX_WARNINGS = 100_000;
 
-export interface Outcome {
+export interface CheckResults {
   verdict: Verdict;
   verified: boolean;
   checks: { name: CheckName; ok: boolean }[];
@@ -104,7 +104,7 @@ export class Remarks {
   }
 
   /** Gives the result so far. A check that could not be finished is not listed as passed. */
-  summarize(made: CheckName[]): Outcome {
+  summarize(made: CheckName[]): CheckResults {
     const { verdict, failed, incomplete, warnings, warningCount, unchecked, uncheckedCount } = this;
     const checks = [...new Set([...made, ...failed])]
       .filter((name) => failed.has(name) || !incomplete.has(name))

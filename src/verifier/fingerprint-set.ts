@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 
-export const PRINT_BYTES = 9;
+export const FINGERPRINT_BYTES = 9;
 
-export const printOf = (text: string): Buffer =>
-  hash('sha256', text, 'buffer').subarray(0, PRINT_BYTES);
+export const fingerprintOf = (text: string): Buffer =>
+  hash('sha256', text, 'buffer').subarray(0, FINGERPRINT_BYTES);
 
 const SHARDS = 256;
 const FIRST_SLOTS = 16;
@@ -12,7 +12,7 @@ const FIRST_SLOTS = 16;
  * A set of texts that keeps 71 bits of each one's hash, in 11 to 22 bytes. Among a hundred million
  * texts, two are confused with odds of one in 400,000. It grows a shard at a time, with no spike.
  */
-export class Seen {
+export class FingerprintSet {
   private readonly shards = Array.from({ length: SHARDS }, () => ({
     words: new Int32Array(2 * FIRST_SLOTS),
     size: 0,
@@ -20,15 +20,15 @@ export class Seen {
 
   /** False if the text was there already. */
   add(text: string): boolean {
-    return this.addPrint(printOf(text), 0);
+    return this.addFingerprint(fingerprintOf(text), 0);
   }
 
-  hasPrint(bytes: Buffer, at: number): boolean {
+  hasFingerprint(bytes: Buffer, at: number): boolean {
     const { words } = this.shardOf(bytes, at);
     return words[slotFor(words, bytes.readInt32LE(at) | 1, bytes.readInt32LE(at + 4))] !== 0;
   }
 
-  addPrint(bytes: Buffer, at: number): boolean {
+  addFingerprint(bytes: Buffer, at: number): boolean {
     const shard = this.shardOf(bytes, at);
     // One bit is always set, so that zero can mark a free slot.
     if (!insert(shard.words, bytes.readInt32LE(at) | 1, bytes.readInt32LE(at + 4))) return false;

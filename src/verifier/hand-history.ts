@@ -1,7 +1,7 @@
 import {
   INSTANT,
   layOnFelt,
-  misfitsInRecord,
+  mismatchesInRecord,
   type RecordedPlayer,
   type RoundRecord,
   show,
@@ -36,7 +36,7 @@ const DOES: Record<Action, string> = {
 export function handHistoryOf(record: RoundRecord): string[] {
   const unknown = unknownFormatIn(record);
   if (unknown) return [`This round cannot be shown: ${unknown}.`];
-  const [fault] = misfitsInRecord(record);
+  const [fault] = mismatchesInRecord(record);
   if (fault) return [`This round cannot be shown: its ${fault.field} is not ${fault.expected}.`];
   const money = moneyIn(record.currency);
   const told = toldEvents(record.events, record.currency);

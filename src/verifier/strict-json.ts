@@ -1,4 +1,4 @@
-import { misfitsIn, type Shape, show } from '../evidence';
+import { mismatchesIn, type Shape, show } from '../evidence';
 import { type Fields, isObject } from '../game/engine';
 import { BadLine, type Line } from './lines';
 
@@ -28,7 +28,7 @@ export function parseObject({ number, text, isUtf8 }: Line): Fields {
 }
 
 export function requireShape(line: Line, value: object, shape: Shape, prefix = '') {
-  const [fault] = misfitsIn(value, shape, prefix);
+  const [fault] = mismatchesIn(value, shape, prefix);
   if (!fault) return;
   const { field, expected, stored } = fault;
   throw new BadLine(line.number, `${field} should be ${expected}, but is ${show(stored)}`);

@@ -3,7 +3,7 @@ import stableJson from 'safe-stable-stringify';
 import { Refusal } from '../infra/common';
 
 /** Kept on the ledger entry that the request made, so a refused request uses no key up. */
-export interface Keyed {
+export interface IdempotencyHashes {
   /** Of the key with its owner and key space: one short column, which only one index can serve. */
   keyHash: string;
   requestHash: string;
@@ -22,12 +22,15 @@ export const keyed = (
   space: 'bet' | 'transfer',
   key: string,
   request: object,
-): Keyed => ({
+): IdempotencyHashes => ({
   keyHash: digest([owner.operatorId, owner.playerId, space, key]),
   requestHash: digest(request),
 });
 
-export function checkSameRequest({ requestHash }: Keyed, firstHash: string | null): void {
+export function checkSameRequest(
+  { requestHash }: IdempotencyHashes,
+  firstHash: string | null,
+): void {
   if (requestHash === firstHash) return;
   const detail = 'This Idempotency-Key was used for a different request. Use a new key.';
   throw new Refusal('idempotency_key_reused', detail);

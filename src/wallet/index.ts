@@ -3,7 +3,7 @@ export { walletInUse } from './external/connections.repository';
 export { ConnectionsService } from './external/connections.service';
 export { DebitsService, type TakenDebit, walletUnavailable } from './external/debits.service';
 export { boundToOf, OperatorWallet } from './external/operator-wallet.entity';
-export { CourierService, type Delivery } from './external/outbox-dispatcher';
+export { type Delivery, OutboxDispatcher } from './external/outbox-dispatcher';
 export { answered, applyDebits, type Debit, LEASE_SECONDS, queueCredits } from './external/outbox';
 export { OWED_CALLS, owedForRound, owedInCurrency, sumOwed } from './external/owed';
 export type { DebitCall, Endpoint } from './external/protocol';
@@ -22,8 +22,8 @@ export {
   MAX_CALLS_SHOWN,
   WalletCallsRepository,
 } from './external/wallet-calls.repository';
-export { BALANCE_PATIENCE_SECONDS, WalletClient } from './external/wallet-client';
-export { checkSameRequest, type Keyed, keyed } from './idempotency';
+export { BALANCE_TIMEOUT_SECONDS, WalletClient } from './external/wallet-client';
+export { checkSameRequest, type IdempotencyHashes, keyed } from './idempotency';
 export {
   CLOSING_KINDS,
   IS_CLOSING,
@@ -47,10 +47,10 @@ export { checkPlayerId } from './player-ids';
 export { checkCovered, closingPosting, stakePosting } from './postings';
 export { TransferNote } from './transfer-note.entity';
 export { TransfersService } from './transfers.service';
-export type { Purse } from './wallet-provider';
+export type { WalletProvider } from './wallet-provider';
 export { AuditEntry, Balance, entryKind, Owed, viewOfAuditEntry } from './wallet.dto';
 export { Wallet, type WalletKey } from './wallet.entity';
 export { WalletModule } from './wallet.module';
 export { PlayerId } from './wallets.controller';
 export { ofWallet, WalletsRepository } from './wallets.repository';
-export { enquirerFor, WalletsService } from './wallets.service';
+export { balanceQueryFor, WalletsService } from './wallets.service';

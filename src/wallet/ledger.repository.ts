@@ -97,18 +97,18 @@ export class LedgerRepository {
     await tx.repository(TransferNote).insert(note);
   }
 
-  withKey(tx: Transaction, operatorId: string, keyHash: string): Promise<LedgerRow | null> {
+  findByKey(tx: Transaction, operatorId: string, keyHash: string): Promise<LedgerRow | null> {
     return tx.repository(LedgerRow).findOneBy({ operatorId, keyHash });
   }
 
-  ofWallet(from: Reader, wallet: WalletKey, keyset: Keyset): Promise<LedgerEntry[]> {
+  findByWallet(from: Reader, wallet: WalletKey, keyset: Keyset): Promise<LedgerEntry[]> {
     return from.rows(sql<LedgerEntry>`
       SELECT * FROM ${entriesOf(wallet.operatorId)} e WHERE wallet_key = ${keyOfWallet(wallet)}
       ${keyset.window('at', 'number')}`);
   }
 
   /** Stakes in open rounds that came from an operator's own wallet. */
-  async inPlayFromOutside(from: Reader, { operatorId, key }: Wallet): Promise<number> {
+  async sumExternalInPlay(from: Reader, { operatorId, key }: Wallet): Promise<number> {
     const read = await from.rows(sql<{ inPlay: number }>`
       SELECT coalesce(sum(in_play), 0)::bigint AS in_play FROM ledger
       WHERE operator_id = ${operatorId} AND wallet_key = ${key} AND external
@@ -117,7 +117,7 @@ export class LedgerRepository {
   }
 
   /** Oldest first. */
-  ofRound(from: Reader, operatorId: string, roundId: string): Promise<ChainedEntry[]> {
+  findByRound(from: Reader, operatorId: string, roundId: string): Promise<ChainedEntry[]> {
     return from.rows(sql<ChainedEntry>`
       SELECT e.*, p.at AS at_before, coalesce(p.number, 0) AS number_before,
              coalesce(p.balance_after, 0) AS balance_before, coalesce(p.in_play_after, 0) AS in_play_before

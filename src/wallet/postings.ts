@@ -1,8 +1,8 @@
 import { v7 as uuidv7 } from 'uuid';
-import type { Takings } from '../game/engine';
+import type { WagerTotals } from '../game/engine';
 import { Refusal } from '../infra/common';
 import { deriveId } from './derived-id';
-import type { Keyed } from './idempotency';
+import type { IdempotencyHashes } from './idempotency';
 import type { ClosingKind, LedgerEntry, StakeKind, TransferKind } from './ledger-entry.entity';
 import type { Noted } from './transfer-note.entity';
 import type { WalletKey } from './wallet.entity';
@@ -14,11 +14,16 @@ export type Posting = Omit<
 >;
 
 /** Whose money moves, when, and in which round. */
-export type Heading = WalletKey & Pick<Posting, 'at' | 'roundId' | 'external'>;
+export type PostingHeader = WalletKey & Pick<Posting, 'at' | 'roundId' | 'external'>;
 
 type Legs = Pick<Posting, 'amount' | 'inPlay' | 'house' | 'cashier'>;
 
-const posting = (on: Heading, kind: Posting['kind'], legs: Legs, key?: Keyed): Posting => ({
+const posting = (
+  on: PostingHeader,
+  kind: Posting['kind'],
+  legs: Legs,
+  key?: IdempotencyHashes,
+): Posting => ({
   id: uuidv7(),
   operatorId: on.operatorId,
   playerId: on.playerId,
@@ -36,19 +41,28 @@ const posting = (on: Heading, kind: Posting['kind'], legs: Legs, key?: Keyed): P
   requestHash: key?.requestHash ?? null,
 });
 
-export function transferPosting(on: Heading, kind: TransferKind, sum: number, key: Keyed) {
+export function transferPosting(
+  on: PostingHeader,
+  kind: TransferKind,
+  sum: number,
+  key: IdempotencyHashes,
+) {
   const amount = kind === 'deposit' ? sum : -sum;
   return posting(on, kind, { amount, inPlay: 0, house: 0, cashier: -amount }, key);
 }
 
-export const stakePosting = (on: Heading, kind: StakeKind, stake: number, key?: Keyed) =>
-  posting(on, kind, { amount: -stake, inPlay: stake, house: 0, cashier: 0 }, key);
+export const stakePosting = (
+  on: PostingHeader,
+  kind: StakeKind,
+  stake: number,
+  key?: IdempotencyHashes,
+) => posting(on, kind, { amount: -stake, inPlay: stake, house: 0, cashier: 0 }, key);
 
 /** Every player of a round gets exactly one, of 0 on a loss, which takes the stakes out of play. */
 export function closingPosting(
-  on: Heading & { roundId: string },
+  on: PostingHeader & { roundId: string },
   kind: ClosingKind,
-  { staked, paid }: Takings,
+  { staked, paid }: WagerTotals,
 ): Posting {
   const entry = posting(on, kind, {
     amount: paid,

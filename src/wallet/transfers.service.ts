@@ -9,7 +9,7 @@ import {
 import { latestOf, MAX_BALANCE, Refusal } from '../infra/common';
 import { aboutPlayer, Database, isDuplicate, RestoreGuard, type Transaction } from '../infra/db';
 import type { Repeatable } from '../infra/http';
-import { BooksService, NotaryService } from '../log';
+import { BooksService, SignerService } from '../log';
 import { type Author, CurrenciesService } from '../operators';
 import { checkSameRequest, keyed } from './idempotency';
 import type { TransferKind } from './ledger-entry.entity';
@@ -32,9 +32,9 @@ export class TransfersService {
     private readonly database: Database,
     private readonly wallets: WalletsRepository,
     private readonly ledger: LedgerRepository,
-    private readonly purses: WalletsService,
+    private readonly providers: WalletsService,
     private readonly books: BooksService,
-    private readonly notary: NotaryService,
+    private readonly signer: SignerService,
     private readonly currencies: CurrenciesService,
     private readonly guard: RestoreGuard,
   ) {}
@@ -52,7 +52,7 @@ export class TransfersService {
     const text = transferReceiptText(originUnder(originOf(operatorId), 'books'), made);
     const { id, amount, balance } = made;
     // The ledger has no MAC, so a repeat is signed only as the books have it.
-    const logged = replayed && (await this.books.transfer(this.database, operatorId, id));
+    const logged = replayed && (await this.books.findTransfer(this.database, operatorId, id));
     const isTrue = !replayed || (logged && isSameTransfer(logged, made));
     return {
       replayed,
@@ -60,7 +60,7 @@ export class TransfersService {
         id,
         amount,
         balance,
-        receipt: isTrue ? this.notary.signReceipt(operatorId, text) : undefined,
+        receipt: isTrue ? this.signer.signReceipt(operatorId, text) : undefined,
       },
     };
   }
@@ -74,7 +74,7 @@ export class TransfersService {
     await this.wallets.open(tx, order);
     const wallet = await this.wallets.lock(tx, order);
     const { balance } = wallet;
-    const first = await this.ledger.withKey(tx, operatorId, key.keyHash);
+    const first = await this.ledger.findByKey(tx, operatorId, key.keyHash);
     if (first) {
       checkSameRequest(key, first.requestHash);
       return {
@@ -83,7 +83,7 @@ export class TransfersService {
       };
     }
 
-    (await this.purses.purseInUse(tx, order)).checkTransfers(currency);
+    (await this.providers.getCurrentProvider(tx, order)).checkTransfers(currency);
     if (kind === 'withdrawal') {
       // A restored balance may already have been paid out.
       this.guard.checkNotHalted();
@@ -105,7 +105,7 @@ export class TransfersService {
     });
     const made = { ...asked, id: posting.id, at, balance: balance + posting.amount };
     const inPlay =
-      wallet.inPlay && wallet.inPlay - (await this.ledger.inPlayFromOutside(tx, wallet));
+      wallet.inPlay && wallet.inPlay - (await this.ledger.sumExternalInPlay(tx, wallet));
     await this.books.write(tx, operatorId, [{ type: 'transfer', ...made, inPlay }]);
     return { replayed: false, body: made };
   }

@@ -3,7 +3,7 @@ import { ConnectionsRepository } from './external/connections.repository';
 import { ConnectionsService } from './external/connections.service';
 import { DebitsService } from './external/debits.service';
 import { DeliveriesRepository } from './external/deliveries.repository';
-import { CourierService } from './external/outbox-dispatcher';
+import { OutboxDispatcher } from './external/outbox-dispatcher';
 import { ReferencesRepository } from './external/references.repository';
 import { ReferencesService } from './external/references.service';
 import { StuckCallsController } from './external/stuck-calls.controller';
@@ -22,7 +22,7 @@ const EXPORTED = [
   LedgerRepository,
   TransfersService,
   DebitsService,
-  CourierService,
+  OutboxDispatcher,
   StuckCallsService,
   WalletCallsRepository,
   ReferencesService,

@@ -1,9 +1,9 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type Asker, bodyOf, IdempotencyKey, PageQuery, Path } from '../infra/http';
+import { bodyOf, IdempotencyKey, PageQuery, Path, type RequestContext } from '../infra/http';
 import { currency, playerId } from '../infra/validation';
-import { ANY_KEY, Asking, Caller, type KeyCaller, Operation, withScope } from '../operators';
+import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation, withScope } from '../operators';
 import { TransfersService } from './transfers.service';
 import {
   EntryPage,
@@ -80,8 +80,8 @@ export class WalletsController {
     returns: WalletSummaryPage,
   })
   @Get()
-  list(@Asking() asker: Asker, @Query() query: WalletSearch) {
-    return this.wallets.list(asker, query);
+  list(@Ctx() ctx: RequestContext, @Query() query: WalletSearch) {
+    return this.wallets.list(ctx, query);
   }
 
   @Operation({

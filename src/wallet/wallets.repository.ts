@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { MoreThan, Not } from 'typeorm';
 import { PLAY_MONEY } from '../infra/common';
 import { allOf, type Reader, type Sql, sql, type Transaction } from '../infra/db';
-import { Countdown, mapPage, type Page } from '../infra/http';
+import { mapPage, NumberKeyset, type Page } from '../infra/http';
 import { walletInUse } from './external/connections.repository';
 import { storedPlainIdOf } from './plain-id';
 import type { WalletSearch, WalletSummary } from './wallet.dto';
@@ -41,16 +41,16 @@ export class WalletsRepository {
 
   async page(from: Reader, operatorId: string, query: WalletSearch): Promise<Page<WalletSummary>> {
     const { playerId, currency, minBalance = 0 } = query;
-    const countdown = new Countdown(query);
+    const keyset = new NumberKeyset(query);
     const matches = allOf(
       playerId && sql`player_id = ${playerId}`,
       currency && sql`currency = ${currency}`,
     );
     const rows = await from.rows(sql<Wallet & { external: boolean }>`
       SELECT *, ${walletInUse(operatorId, sql`w.currency`)} IS NOT NULL AS external FROM wallets w
-      WHERE operator_id = ${operatorId} AND ${matches} AND balance >= ${minBalance} ${countdown.window('key')}`);
+      WHERE operator_id = ${operatorId} AND ${matches} AND balance >= ${minBalance} ${keyset.window('key')}`);
     return mapPage(
-      countdown.pageBy(rows, ({ key }) => key),
+      keyset.pageBy(rows, ({ key }) => key),
       ({ playerId, currency, balance, inPlay, external, postedAt }) => ({
         playerId,
         currency,

@@ -1,15 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { Keyring } from '../infra/crypto';
 import { Database, type Transaction } from '../infra/db';
-import { type Asker, HeavyReads, Keyset, mapPage, type Page, type PageQuery } from '../infra/http';
+import {
+  HeavyReads,
+  Keyset,
+  mapPage,
+  type Page,
+  type PageQuery,
+  type RequestContext,
+} from '../infra/http';
 import { integer } from '../infra/validation';
 import { CurrenciesService, type SessionCaller } from '../operators';
 import { ConnectionsRepository } from './external/connections.repository';
-import { operatorPurse } from './external/operator-provider';
-import { type Enquirer, WalletClient } from './external/wallet-client';
+import { operatorProvider } from './external/operator-provider';
+import { type BalanceQuery, WalletClient } from './external/wallet-client';
 import { LedgerRepository } from './ledger.repository';
 import { checkPlayerId } from './player-ids';
-import { BUILT_IN, type Purse } from './wallet-provider';
+import { BUILT_IN, type WalletProvider } from './wallet-provider';
 import {
   type Entry,
   viewOfEntry,
@@ -21,7 +28,7 @@ import type { WalletKey } from './wallet.entity';
 import { WalletsRepository } from './wallets.repository';
 
 /** A session's context goes with its own currency alone, since a wallet may find the account by it. */
-export const enquirerFor = (caller: SessionCaller, currency: string): Enquirer =>
+export const balanceQueryFor = (caller: SessionCaller, currency: string): BalanceQuery =>
   currency === caller.currency
     ? caller
     : { operatorId: caller.operatorId, playerId: caller.playerId, currency };
@@ -40,13 +47,16 @@ export class WalletsService {
   ) {}
 
   /** The one place that tells the two kinds of wallet apart. */
-  purse(walletId: string | null): Purse {
-    return walletId ? operatorPurse(walletId, this.client, this.keyring) : BUILT_IN;
+  getProvider(walletId: string | null): WalletProvider {
+    return walletId ? operatorProvider(walletId, this.client, this.keyring) : BUILT_IN;
   }
 
   /** The one that the operator uses now. */
-  async purseInUse(tx: Transaction, { operatorId, currency }: WalletKey): Promise<Purse> {
-    return this.purse(await this.connections.idInUse(tx, operatorId, currency));
+  async getCurrentProvider(
+    tx: Transaction,
+    { operatorId, currency }: WalletKey,
+  ): Promise<WalletProvider> {
+    return this.getProvider(await this.connections.findIdInUse(tx, operatorId, currency));
   }
 
   /** For a player and currency that a caller has named. */
@@ -55,18 +65,19 @@ export class WalletsService {
     return this.get(key);
   }
 
-  async get(key: Enquirer): Promise<WalletView> {
+  async get(key: BalanceQuery): Promise<WalletView> {
     const { playerId, currency } = key;
-    const [wallet, purse] = await this.database.read(
-      async (tx) => [await this.wallets.find(tx, key), await this.purseInUse(tx, key)] as const,
+    const [wallet, provider] = await this.database.read(
+      async (tx) =>
+        [await this.wallets.find(tx, key), await this.getCurrentProvider(tx, key)] as const,
     );
-    const balance = await purse.balance(key, wallet?.balance ?? 0);
+    const balance = await provider.balance(key, wallet?.balance ?? 0);
     return { playerId, currency, balance, inPlay: wallet?.inPlay ?? 0 };
   }
 
-  async list(asker: Asker, query: WalletSearch): Promise<Page<WalletSummary>> {
-    await this.currencies.check(asker.operatorId, query.currency);
-    return this.heavy.step(asker, (reader) => this.wallets.page(reader, asker.operatorId, query));
+  async list(ctx: RequestContext, query: WalletSearch): Promise<Page<WalletSummary>> {
+    await this.currencies.check(ctx.operatorId, query.currency);
+    return this.heavy.step(ctx, (reader) => this.wallets.page(reader, ctx.operatorId, query));
   }
 
   /** The real money in built-in wallets, which an operator's own wallet would put out of sight. */
@@ -77,7 +88,7 @@ export class WalletsService {
   async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {
     await this.checkNames(key);
     const keyset = new Keyset(query, integer(1, Number.MAX_SAFE_INTEGER));
-    const rows = await this.ledger.ofWallet(this.database, key, keyset);
+    const rows = await this.ledger.findByWallet(this.database, key, keyset);
     return mapPage(
       keyset.page(rows, (entry) => [entry.at, entry.number]),
       viewOfEntry,

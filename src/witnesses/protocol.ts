@@ -17,7 +17,7 @@ export interface Submission {
   note: string;
 }
 
-const PATIENCE_SECONDS = 5;
+const TIMEOUT_SECONDS = 5;
 
 const REFUSALS: Record<number, string | undefined> = {
   403: 'it does not trust the operator’s key',
@@ -36,7 +36,7 @@ export async function submit(
       headers: { 'content-type': 'text/plain; charset=utf-8', 'user-agent': USER_AGENT },
       body: [`old ${oldSize}`, ...proof, '', note].join('\n'),
     },
-    PATIENCE_SECONDS,
+    TIMEOUT_SECONDS,
   );
   if ('cause' in reply) return { result: 'away', ...reply };
   const { status, text } = reply;

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LOG_NAMES, parseWitnessKey, type SignedCheckpoint } from '../evidence';
 import type { Time } from '../infra/common';
-import { Log } from '../infra/config';
+import { Logger } from '../infra/config';
 import { Keyring, nodeHashes } from '../infra/crypto';
 import { Database, RestoreGuard } from '../infra/db';
-import { Background } from '../infra/jobs';
+import { Scheduler } from '../infra/jobs';
 import { booksOf, type LogId, roundLogOf, SealedLogService, SealerService } from '../log';
 import type { CosignatureRow } from './cosignature.entity';
 import { submit, type WitnessAnswer } from './protocol';
@@ -27,11 +27,11 @@ export class SubmissionsService {
     private readonly witnesses: WitnessesRepository,
     private readonly sealed: SealedLogService,
     private readonly sealer: SealerService,
-    private readonly background: Background,
+    private readonly scheduler: Scheduler,
     private readonly guard: RestoreGuard,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {
-    background.everyUnlessHalted(1000, 'submitting to witnesses', () => this.submitDue());
+    scheduler.everyUnlessHalted(1000, 'submitting to witnesses', () => this.submitDue());
   }
 
   private async submitDue(): Promise<boolean> {
@@ -44,7 +44,7 @@ export class SubmissionsService {
       const work = this.submitAll(operatorId, theirs).finally(() =>
         this.underWay.delete(operatorId),
       );
-      void this.background.detach('submitting to witnesses', work);
+      void this.scheduler.detach('submitting to witnesses', work);
     }
     return false;
   }
@@ -52,7 +52,7 @@ export class SubmissionsService {
   private async submitAll(operatorId: string, witnesses: Witness[]): Promise<void> {
     await this.sealer.mark(operatorId);
     const { before, checkpoints } = await this.database.snapshot(async (tx) => ({
-      before: await this.witnesses.cosignatures(tx, operatorId),
+      before: await this.witnesses.findCosignatures(tx, operatorId),
       checkpoints: {
         rounds: await this.sealed.checkpoint(roundLogOf(operatorId), undefined, tx),
         books: await this.sealed.checkpoint(booksOf(operatorId), undefined, tx),
@@ -106,7 +106,10 @@ export class SubmissionsService {
     const { size, note } = checkpoint;
     let oldSize = Math.min(lastSize, size);
     for (let conflicts = 0; conflicts <= MAX_CONFLICTS; conflicts++) {
-      const { proof } = await this.sealed.consistency(log, { fromSize: oldSize, toSize: size });
+      const { proof } = await this.sealed.proveConsistency(log, {
+        fromSize: oldSize,
+        toSize: size,
+      });
       this.guard.checkNotHalted();
       const verdict = await submit(witness.url, key, { oldSize, proof, note });
       if (verdict.result !== 'conflict') return verdict;
@@ -134,10 +137,10 @@ export class SubmissionsService {
     const { cause } = outcome;
     const about = { operatorId: row.operatorId, witness: row.key, log: row.log, cause };
     if (outcome.result === 'away') {
-      if (!row.lastError) this.log.warn(about, 'a witness is away');
+      if (!row.lastError) this.logger.warn(about, 'a witness is away');
       return { ...row, lastError: cause };
     }
-    if (!row.refusal) this.log.error(about, 'a witness refused a checkpoint');
+    if (!row.refusal) this.logger.error(about, 'a witness refused a checkpoint');
     return { ...row, refusal: cause, lastError: null };
   }
 }

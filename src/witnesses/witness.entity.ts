@@ -1,6 +1,6 @@
 import { Entity } from 'typeorm';
 import type { Time } from '../infra/common';
-import type { Covered } from '../infra/crypto';
+import type { MacInput } from '../infra/crypto';
 import { HexColumn, NameColumn, primary, TextColumn, TimeColumn } from '../infra/db';
 
 /** An outsider who cosigns an operator's checkpoints, and so keeps its logs from forking unseen. */
@@ -17,7 +17,7 @@ export class Witness {
 }
 
 /** Without it, whoever can write a row could have servers call any address. */
-export const WITNESS_MAC: Covered<Pick<Witness, 'operatorId' | 'key' | 'url'>> = ({
+export const WITNESS_MAC: MacInput<Pick<Witness, 'operatorId' | 'key' | 'url'>> = ({
   operatorId,
   key,
   url,

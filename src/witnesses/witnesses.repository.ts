@@ -21,7 +21,7 @@ export class WitnessesRepository {
       .find({ where: operatorId ? { operatorId } : {}, order: { operatorId: 'ASC', key: 'ASC' } });
   }
 
-  cosignatures(tx: Transaction, operatorId?: string): Promise<CosignatureRow[]> {
+  findCosignatures(tx: Transaction, operatorId?: string): Promise<CosignatureRow[]> {
     return tx
       .repository(CosignatureRow)
       .find({ where: operatorId ? { operatorId } : {}, order: { key: 'ASC', log: 'DESC' } });

@@ -81,7 +81,7 @@ export class WitnessesService {
 
   list(operatorId?: string) {
     return this.database.snapshot(async (tx) => {
-      const cosignatures = await this.witnesses.cosignatures(tx, operatorId);
+      const cosignatures = await this.witnesses.findCosignatures(tx, operatorId);
       return (await this.witnesses.list(tx, operatorId)).map(({ operatorId, key, url }) => ({
         operatorId,
         key,
@@ -100,8 +100,10 @@ export class WitnessesService {
   }
 
   /** The latest checkpoint that any witness has cosigned, with every cosignature on it. */
-  async cosigned(log: LogId): Promise<SignedCheckpoint> {
-    const all = await this.database.read((tx) => this.witnesses.cosignatures(tx, log.operatorId));
+  async getCosigned(log: LogId): Promise<SignedCheckpoint> {
+    const all = await this.database.read((tx) =>
+      this.witnesses.findCosignatures(tx, log.operatorId),
+    );
     const rows = all.filter((row) => row.log === log.name && row.line !== null);
     if (rows.length === 0) throw new Refusal('not_sealed', 'No witness has cosigned this log.');
     const size = Math.max(...rows.map((row) => row.size ?? 0));

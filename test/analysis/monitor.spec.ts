@@ -5,7 +5,7 @@ import { rankOf } from '../../src/game/engine/card';
 import { singleDeck, sixDeck } from '../../src/game/engine/games';
 import { Round } from '../../src/game/engine/round';
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { optionFor } from '../../src/game/engine/turn';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { analyzeOffThread } from '../../src/lab/analyze-off-thread';
@@ -130,7 +130,7 @@ describe('the monitor', () => {
   it('flags players who win too much', () => {
     const played = [...rounds(sixDeck, 2000)];
     const foreseen = rounds(sixDeck, 2000, {
-      bets: (number) => [takingsOf(played[number]).paid > 100 ? 200 : 100],
+      bets: (number) => [wagerTotalsOf(played[number]).paid > 100 ? 200 : 100],
     });
     expect(reportOn(sixDeck, foreseen).status).toBe('above_tolerance');
   });
@@ -158,7 +158,7 @@ describe('the monitor', () => {
     const bets = () => Array(7).fill(2);
     const played = [...rounds(sixDeck, 5000, { bets })];
     const squares = played
-      .map((events) => takingsOf(events))
+      .map((events) => wagerTotalsOf(events))
       .reduce((sum, { staked, paid }) => sum + (paid - staked) ** 2, 0);
     const { tolerancePercent, firstBets } = reportOn(sixDeck, played);
     const margin = (tolerancePercent * firstBets) / 100;

@@ -6,7 +6,7 @@ import { Unseen } from '../../src/game/analysis/unseen';
 import { DECK, rankOf } from '../../src/game/engine/card';
 import { sixDeck } from '../../src/game/engine/games';
 import { totalOf } from '../../src/game/engine/hand';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 
 const NEEDS_A_CARD = new Error('the shoe needs another card');
 
@@ -26,7 +26,7 @@ function bruteForce(rules, dealt, rest) {
       return dealt[position++];
     };
     const round = playByChart(rules, (cards, _, offered) => player(cards, offered), shoe, 2);
-    const { staked, paid } = takingsOf(round.events);
+    const { staked, paid } = wagerTotalsOf(round.events);
     return { net: (paid - staked) / 2, staked: staked / 2 };
   } catch (error) {
     if (error !== NEEDS_A_CARD) throw error;

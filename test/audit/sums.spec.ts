@@ -1,4 +1,4 @@
-import { SweepService } from '../../src/reports/rollups/rollups.service';
+import { RollupsService } from '../../src/reports/rollups/rollups.service';
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { CommitsService } from '../../src/rounds/play/commits.service';
 import { useCasino } from '../support/casino';
@@ -12,9 +12,9 @@ describeOnPostgres('as history grows', () => {
   let sweep;
 
   beforeAll(() => {
-    sweep = Object.assign(casino.app.get(SweepService), {
-      entriesAStretch: 6,
-      operatorsASearch: 2,
+    sweep = Object.assign(casino.app.get(RollupsService), {
+      entriesPerRollup: 6,
+      operatorsPerSearch: 2,
       freshSeconds: 0,
     });
   });
@@ -246,8 +246,8 @@ describeOnPostgres('as history grows', () => {
     it('counts nothing twice when authentic stretches overlap', async () => {
       await dropSums(history.operator);
       sweep.sumNext.mockRestore();
-      sweep.entriesAStretch = 4;
-      await summed(history.operator).finally(() => (sweep.entriesAStretch = 6));
+      sweep.entriesPerRollup = 4;
+      await summed(history.operator).finally(() => (sweep.entriesPerRollup = 6));
       pauseSweep();
       const starts = (await ownRows(history.operator, 'stretches')).map((row) => +row.starts_at);
       await putBack((row) => (starts.includes(Date.parse(row.starts_at)) ? [] : row));
@@ -336,7 +336,7 @@ describeOnPostgres('as history grows', () => {
 
     expect(visited).toContain(operator.name);
     expect(visited.filter((name) => [idle.name, quiet.name].includes(name))).toEqual([]);
-    expect(await sweep.dueForSums()).not.toContain(operator.name);
+    expect(await sweep.findDue()).not.toContain(operator.name);
   });
 
   it('says that the search for work failed, and sums for all but the operator at fault', async () => {
@@ -354,7 +354,7 @@ describeOnPostgres('as history grows', () => {
     await summed(operator, () => sweep.sumAll());
     await sweep.sumAll();
 
-    expect(await sweep.dueForSums()).not.toContain(broken.name);
+    expect(await sweep.findDue()).not.toContain(broken.name);
     expect(casino.logged).toEqual(
       expect.arrayContaining([
         expect.objectContaining({ level: 'warn', message: 'the search for work to sum failed' }),
@@ -378,7 +378,7 @@ describeOnPostgres('as history grows', () => {
       ]);
     await date(broken, 1980);
     await date(sound, 1990);
-    jest.spyOn(sweep.background, 'paced').mockImplementation((_, work) => work());
+    jest.spyOn(sweep.scheduler, 'paced').mockImplementation((_, work) => work());
     await eventually(async () => {
       await sweep.checkStalest();
       return (await ownRows(sound, 'stretches')).every(

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { signNote } from '../../src/evidence/note';
 import { Keyring } from '../../src/infra/crypto/keyring';
 import { Draft } from '../../src/rounds/decide/draft';
-import { NotaryService } from '../../src/log/signer.service';
+import { SignerService } from '../../src/log/signer.service';
 import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
@@ -315,7 +315,7 @@ describeInBrowser('playing at /play', () => {
     const at = await sit({ cards: 'T 9 T T' });
     await at.deal();
     await at.control('Stand').waitFor();
-    const notary = casino.app.get(NotaryService);
+    const notary = casino.app.get(SignerService);
     const { given } = new Keyring('another secret'.padEnd(40));
     const { signer, key, text } = notary.keyOf(casino.operator.name, given);
     jest.spyOn(notary, 'verifierKey').mockReturnValue(text);
@@ -418,7 +418,7 @@ describeInBrowser('playing at /play', () => {
 
     it('leaves a step unsigned', async () => {
       const at = await sit({ cards: 'T 9 T T' });
-      jest.spyOn(casino.app.get(NotaryService), 'signReceipt').mockReturnValueOnce('Trust me');
+      jest.spyOn(casino.app.get(SignerService), 'signReceipt').mockReturnValueOnce('Trust me');
       await at.deal();
       await at.press('Stand');
       await settled(at);

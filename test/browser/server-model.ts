@@ -3,7 +3,7 @@ import { DECK } from '../../src/game/engine/card';
 import { viewOfFelt } from '../../src/game/engine/felt-view';
 import { builtInGame } from '../../src/game/engine/games';
 import { Round } from '../../src/game/engine/round';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 
 const START = Date.parse('2027-01-15T20:00:00Z');
 const { rules } = builtInGame('single-deck');
@@ -64,7 +64,7 @@ export class ServerModel {
   commit(round) {
     const { id, game, times, mine } = round;
     while (times.length < game.events.length) times.push(this.now);
-    const { staked, paid } = takingsOf(game.events, mine);
+    const { staked, paid } = wagerTotalsOf(game.events, mine);
     const { stakes } = this.wallet;
     this.post((stakes[id] ?? 0) - staked, { stakes: { ...stakes, [id]: staked } });
     if (paid > 0) this.owing.push({ id, paid });
@@ -95,7 +95,7 @@ export class ServerModel {
       bettingClosesAt: null,
       events: game.events.map((event, seq) => ({ ...event, seq, at: times[seq] })),
       fairness: { serverSeedHash: id, nextServerSeedHash: `round-${Number(id.slice(6)) + 1}` },
-      ...takingsOf(game.events, mine),
+      ...wagerTotalsOf(game.events, mine),
       balance,
       owed: this.owed(id),
       startedAt,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { DECK } from '../../src/game/engine/card';
-import { hear, isShownOut, NOTHING } from '../../src/web/play/model/heard';
+import { applyUpdate, isShownOut, NOTHING } from '../../src/web/play/model/client-state';
 import { missingRounds } from '../../src/web/play/model/missing';
 import { obstacleToBet } from '../../src/web/play/model/obstacles';
 import { nextBeatAt } from '../../src/web/play/model/pace';
@@ -24,7 +24,7 @@ class Page {
 
   hear(news) {
     if (news.round?.staked) this.heardOf.add(news.round.id);
-    this.heard = hear(this.heard, news);
+    this.heard = applyUpdate(this.heard, news);
     const { view } = this;
     if (view.phase === 'over') this.results.add(view.round.id);
     this.check(this, view);

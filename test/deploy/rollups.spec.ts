@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { SweepService } from '../../src/reports/rollups/rollups.service';
+import { RollupsService } from '../../src/reports/rollups/rollups.service';
 import { Settings } from '../../src/infra/config/settings';
 import { startServer } from '../../src/server/server';
 import { eventually, Operator } from '../support/client';
@@ -26,7 +26,7 @@ describeWithPostgresTools('kept sums', () => {
   async function serving(env, work) {
     const settings = new Settings({ ...env, PORT: '0' });
     const server = await startServer(settings, SILENT);
-    const sweep = Object.assign(server.app.get(SweepService), { freshSeconds: 10 ** 9 });
+    const sweep = Object.assign(server.app.get(RollupsService), { freshSeconds: 10 ** 9 });
     const operator = new Operator(settings.publicUrl, facts.operatorKey);
     const books = () => operator.read('/audit/reports/reconciliation');
     return work({ sweep, operator, books }).finally(() => server.stop());
@@ -56,7 +56,7 @@ describeWithPostgresTools('kept sums', () => {
       const { env, sql } = await databaseOfRelease();
       const made = await serving(env, async ({ sweep, books }) => {
         const { operator } = await books();
-        sweep.entriesAStretch = 10;
+        sweep.entriesPerRollup = 10;
         await eventually(async () => {
           await sql(`UPDATE heartbeat SET resumed_at = 'epoch'`);
           await sweep.sumNext(operator);

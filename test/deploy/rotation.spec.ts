@@ -7,7 +7,7 @@ import { parseVerifierKey, signNote } from '../../src/evidence/note';
 import { digestOf } from '../../src/evidence/receipt';
 import { Keyring } from '../../src/infra/crypto/keyring';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { ed25519Signer } from '../../src/log/signing-key';
+import { createSigningKey } from '../../src/log/signing-key';
 import { KEYED_TABLES } from '../../src/ops/secret/keyed-rows';
 import { Auditor, linesIn } from '../support/auditor';
 import { eventually, ok, verdict } from '../support/client';
@@ -285,7 +285,7 @@ describeOnPostgres('rotating the secret', () => {
     // The thief signs the true log of today, which is past the size at the change.
     const [header, ...lines] = linesIn((await auditor.fetch()).log);
     const { size, rootHash } = header.checkpoint;
-    const stolen = ed25519Signer(new Keyring(FIRST).given.bytes('checkpoint/acme'));
+    const stolen = createSigningKey(new Keyring(FIRST).given.bytes('checkpoint/acme'));
     const checkpoint = signCheckpoint(nodeHashes, stolen, {
       origin: 'ventuno/acme',
       size,

@@ -10,7 +10,7 @@ import { paytableOf, smallestBetStep } from '../../src/game/engine/paytable';
 import { IllegalCommand, Round } from '../../src/game/engine/round';
 import { contradictionsIn, malformedRules } from '../../src/game/engine/rule-checks';
 import { shoeSuffices } from '../../src/game/engine/rules';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { timeoutAction } from '../../src/game/engine/turn';
 import { playRound, stackedShoe } from '../support/play';
 
@@ -82,7 +82,7 @@ it('tells a round in events, with the hole card hidden until the dealer plays', 
     { type: 'round_settled' },
   ]);
   expect(midway.dealer).toEqual({ cards: ['AD'], hasHiddenCard: true, total: 11, soft: true });
-  expect([takingsOf(round.events, [1]), takingsOf(round.events, [2])]).toEqual([
+  expect([wagerTotalsOf(round.events, [1]), wagerTotalsOf(round.events, [2])]).toEqual([
     { staked: 150, paid: 100 },
     { staked: 0, paid: 0 },
   ]);

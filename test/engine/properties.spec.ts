@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { feltAfter } from '../../src/game/engine/felt';
 import { replayCommands } from '../../src/game/engine/replay';
 import { Round } from '../../src/game/engine/round';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { anyPlay, placeBets } from '../support/play';
@@ -39,7 +39,7 @@ it('settles each stake once, in whole units', () => {
       ...[seat.insurance ?? []].flat(),
     ]);
 
-    expect(takingsOf(events)).toEqual({
+    expect(wagerTotalsOf(events)).toEqual({
       staked: sum(wagers.map((wager) => wager.stake)),
       paid: sum(wagers.map((wager) => wager.payout)),
     });
@@ -80,7 +80,7 @@ it('refunds exactly the stakes of a void round, and draws nothing', () => {
     const before = round.events.length;
     round.void();
 
-    const { staked, paid } = takingsOf(round.events);
+    const { staked, paid } = wagerTotalsOf(round.events);
     expect(paid).toBe(staked);
     expect(round.felt.dealer.hasHiddenCard).toBe(false);
     expect(round.events.slice(before).map((event) => event.type)).not.toContain('card_dealt');

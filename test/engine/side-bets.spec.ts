@@ -10,7 +10,7 @@ import {
   mainTakingsOf,
   sideTakingsOf,
   stakeOf,
-  takingsOf,
+  wagerTotalsOf,
 } from '../../src/game/engine/wagers';
 import { playRound, stackedShoe } from '../support/play';
 
@@ -58,13 +58,13 @@ it.each([
 it('shows a win at the deal and pays it at the end, unless a void returns the stake', () => {
   const round = playRound(game, { sideBets, shoe: '8S 2D 8S' });
   expect(payouts(round)).toEqual([78, 0]);
-  expect(takingsOf(round.events)).toEqual({ staked: 110, paid: 0 });
+  expect(wagerTotalsOf(round.events)).toEqual({ staked: 110, paid: 0 });
   round.void();
   expect(round.felt.seats[0].sideBets).toMatchObject([
     { outcome: 'void', payout: 3 },
     { outcome: 'void', payout: 7 },
   ]);
-  expect(takingsOf(round.events)).toEqual({ staked: 110, paid: 110 });
+  expect(wagerTotalsOf(round.events)).toEqual({ staked: 110, paid: 110 });
 });
 
 it.each([

@@ -1,7 +1,7 @@
 import { viewOfFelt } from '../../src/game/engine/felt-view';
 import { builtInGame } from '../../src/game/engine/games';
 import { Round } from '../../src/game/engine/round';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { commitmentTo, fromHex } from '../../src/game/fairness/seeds';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
@@ -30,7 +30,7 @@ it.each(rounds.cases)('rounds: $name', (vector) => {
   }
 
   const { dealer, seats } = viewOfFelt(round.felt);
-  const { staked, paid } = takingsOf(round.events);
+  const { staked, paid } = wagerTotalsOf(round.events);
   expect(round.status).toBe('settled');
   expect(shoe.left).toEqual([]);
   expect(dealer.cards).toEqual(vector.dealer);

@@ -11,7 +11,7 @@ import {
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Prints } from '../../src/verifier/audit/fingerprints';
+import { Fingerprints } from '../../src/verifier/audit/fingerprints';
 import { AuditedServer } from '../../src/verifier/audit/server';
 import { freshState, StateFolder } from '../../src/verifier/audit/state';
 import { Sums } from '../../src/verifier/audit/sums';
@@ -174,7 +174,7 @@ describe('the auditor’s sums', () => {
 
 describe('the fingerprints', () => {
   function run(kept, ...rounds) {
-    const prints = new Prints(join(folder, 'prints'), kept);
+    const prints = new Fingerprints(join(folder, 'prints'), kept);
     for (const [id, serverSeed] of rounds) prints.add({ id, serverSeed });
     return prints;
   }
@@ -182,21 +182,21 @@ describe('the fingerprints', () => {
   it('show a repeat of an earlier run’s, and not of a run that failed', async () => {
     let kept = await run(0, ['a', 'b'], ['c', 'd']).save();
     await run(kept, ['failed', 'run']).save();
-    expect(await run(kept, ['failed', 'run']).repeats()).toEqual([]);
+    expect(await run(kept, ['failed', 'run']).findRepeats()).toEqual([]);
     appendFileSync(join(folder, 'prints'), 'torn');
     kept = await run(kept, ['e', 'f']).save();
-    expect(await run(kept, ['C', 'x'], ['y', 'f']).repeats()).toEqual([
+    expect(await run(kept, ['C', 'x'], ['y', 'f']).findRepeats()).toEqual([
       { index: 1, field: 'id' },
       { index: 2, field: 'serverSeed' },
     ]);
     truncateSync(join(folder, 'prints'), kept - 1);
-    await expect(run(kept).repeats()).rejects.toThrow('cut short');
+    await expect(run(kept).findRepeats()).rejects.toThrow('cut short');
   });
 
   it('are found past the first block of the file', async () => {
     const prints = run(0);
     for (let n = 0; n < 33_000; n++) prints.add({ id: `id ${n}`, serverSeed: `seed ${n}` });
-    expect(await run(await prints.save(), ['id 32999', 'new']).repeats()).toEqual([
+    expect(await run(await prints.save(), ['id 32999', 'new']).findRepeats()).toEqual([
       { index: 32_999, field: 'id' },
     ]);
   });

@@ -2,13 +2,13 @@ import { parseNote, signCheckpoint, verifyNote } from '../../src/evidence/checkp
 import { parseVerifierKey } from '../../src/evidence/note';
 import { verifyEd25519 } from '../../src/infra/crypto/ed25519';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { ed25519Signer } from '../../src/log/signing-key';
+import { createSigningKey } from '../../src/log/signing-key';
 import { digest, signer } from './sample-log';
 
 const checkpoint = { origin: 'ventuno/acme', size: 2 ** 40, root: Uint8Array.from(digest('root')) };
 const signed = signCheckpoint(nodeHashes, signer, checkpoint);
 const key = parseVerifierKey(nodeHashes, signed.verifierKey);
-const stranger = ed25519Signer(digest('stranger'));
+const stranger = createSigningKey(digest('stranger'));
 
 /** The text with each character in turn changed, and left out. */
 const editsOf = (text) =>
@@ -20,7 +20,7 @@ const editsOf = (text) =>
 
 it('derives the key of the first test in RFC 8032', () => {
   const seed = '9d61b19deffd5a60ba844af492ec2cc44449c5697b326919703bac031cae7f60';
-  expect(ed25519Signer(Buffer.from(seed, 'hex')).publicKey.toString('hex')).toBe(
+  expect(createSigningKey(Buffer.from(seed, 'hex')).publicKey.toString('hex')).toBe(
     'd75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a',
   );
 });

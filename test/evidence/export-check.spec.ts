@@ -1,7 +1,7 @@
-import { ed25519Signer } from '../../src/log/signing-key';
+import { createSigningKey } from '../../src/log/signing-key';
 import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
 import { keysFrom } from '../../src/verifier/options';
-import { Seen } from '../../src/verifier/fingerprint-set';
+import { FingerprintSet } from '../../src/verifier/fingerprint-set';
 import { altered } from './alterations';
 import { digest, exportOf, ndjson, partFrom, sampleRecord, sampleRecords } from './sample-log';
 import { chunksOf, verifyBytes } from './verify-bytes';
@@ -11,7 +11,7 @@ const onTable0 = { filter: { tableId: 'table-0' }, keep: ({ tableId }) => tableI
 const whole = exportOf(records);
 const partial = exportOf(records, onTable0);
 const keys = keysFrom([whole[0].checkpoint.verifierKey]);
-const stranger = ed25519Signer(digest('stranger'));
+const stranger = createSigningKey(digest('stranger'));
 
 const verify = (lines, trust) => verifyBytes(ndjson(lines), trust);
 const failed = async (lines, trust) => (await verify(lines, trust)).failed;
@@ -188,7 +188,7 @@ describe('a kept checkpoint', () => {
 });
 
 it('remembers every id as its set grows', () => {
-  const seen = new Seen();
+  const seen = new FingerprintSet();
   const ids = Array.from({ length: 20_000 }, (_, n) => `id ${n}`);
   expect(ids.filter((id) => !seen.add(id))).toEqual([]);
   expect(ids.filter((id) => seen.add(id))).toEqual([]);

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { digestOf } from '../../src/evidence/receipt';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { ed25519Signer } from '../../src/log/signing-key';
+import { createSigningKey } from '../../src/log/signing-key';
 import { readReplies } from '../../src/verifier/receipts/replies';
 import { altered } from './alterations';
 import {
@@ -134,7 +134,7 @@ it('owes a cashier’s transfer to books that have gone on without it', async ()
 });
 
 describe('a receipt by a key that has leaked', () => {
-  const key = ed25519Signer(digest('successor'));
+  const key = createSigningKey(digest('successor'));
   const [old, next] = [signer, key].map(keyOf);
   const after = { retiredKey: old, verifierKey: next, rounds: 1, books: 2 };
   const later = entries.transfer(300, { id: 'later', balance: 2000 });

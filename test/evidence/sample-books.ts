@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Round } from '../../src/game/engine/round';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { signCheckpoint } from '../../src/evidence/checkpoint';
 import { leafHashOf } from '../../src/evidence/leaf';
 import { commitmentTo, toHex } from '../../src/game/fairness/seeds';
@@ -49,7 +49,7 @@ export function soloRound(n, { by = 'player', waited = 5, ...changes } = {}) {
     serverSeed: toHex(serverSeed),
     serverSeedHash: commitment(n),
     nextServerSeedHash: commitment(n + 1),
-    players: [{ ...player, ...takingsOf(events) }],
+    players: [{ ...player, ...wagerTotalsOf(events) }],
     events,
     ...changes,
   };

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { BUILT_IN_GAMES } from '../../src/game/engine/games';
 import { Round } from '../../src/game/engine/round';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { timeoutAction } from '../../src/game/engine/turn';
 import { toBase64 } from '../../src/evidence/bytes';
 import { originOf, signCheckpoint } from '../../src/evidence/checkpoint';
@@ -11,10 +11,10 @@ import { Frontier, frontierNodes, rowOf } from '../../src/evidence/tree';
 import { clientSeedsOf, commitmentTo, toHex } from '../../src/game/fairness/seeds';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { ed25519Signer } from '../../src/log/signing-key';
+import { createSigningKey } from '../../src/log/signing-key';
 
 export const digest = (text) => createHash('sha256').update(text).digest();
-export const signer = ed25519Signer(digest('signer'));
+export const signer = createSigningKey(digest('signer'));
 
 const uuid = (text) =>
   toHex(digest(text)).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
@@ -71,7 +71,7 @@ export function sampleRecord(n, serverSeed = digest(`seed ${n}`)) {
     serverSeedHash: commitmentTo(nodeHashes, serverSeed),
     serverSeed: toHex(serverSeed),
     nextServerSeedHash: commitmentTo(nodeHashes, digest(`seed ${n + 1}`)),
-    players: players.map((player) => ({ ...player, ...takingsOf(round.events, player.seats) })),
+    players: players.map((player) => ({ ...player, ...wagerTotalsOf(round.events, player.seats) })),
     events: round.events.map((event, seq) => ({
       seq,
       at: timeAt(seq),

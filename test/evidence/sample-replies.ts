@@ -1,12 +1,12 @@
 import { feltAfter } from '../../src/game/engine/felt';
 import { viewOfFelt } from '../../src/game/engine/felt-view';
-import { takingsOf } from '../../src/game/engine/wagers';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { parseVerifierKey, signNote } from '../../src/evidence/note';
 import {
   digestOf,
   earlier,
   roundReceiptText,
-  sightOf,
+  snapshotOf,
   transferReceiptText,
 } from '../../src/evidence/receipt';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
@@ -18,14 +18,14 @@ const signed = (text, key = signer) =>
 
 /** What its player was told when the round had `count` events. */
 export function replyOf(record, count = record.events.length, key = signer) {
-  const whole = sightOf(record, record.terms.mode, digestOf(nodeHashes, record.rules));
+  const whole = snapshotOf(record, record.terms.mode, digestOf(nodeHashes, record.rules));
   const sight = earlier(whole, count);
   const { dealer, seats } = viewOfFelt(feltAfter(sight.events));
   return {
     ...sight,
     dealer,
     seats: seats.map((seat) => ({ ...seat, mine: true })),
-    ...takingsOf(sight.events),
+    ...wagerTotalsOf(sight.events),
     fairness: { ...sight, clientSeeds: ['seed-3'], serverSeed: null },
     endedAt: count === record.events.length ? record.endedAt : null,
     receipt: signed(roundReceiptText(nodeHashes, 'ventuno/acme', sight), key),

@@ -1,13 +1,13 @@
 import { COSIGNATURE, verifierKeyOf } from '../../src/evidence/note';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { ed25519Signer } from '../../src/log/signing-key';
+import { createSigningKey } from '../../src/log/signing-key';
 import { keysFrom, witnessesFrom } from '../../src/verifier/options';
 import { faultsInCosignatures } from '../../src/verifier/witness-check';
 import { digest, exportOf } from './sample-log';
 
 const { note, verifierKey } = exportOf([])[0].checkpoint;
 const text = note.slice(0, note.indexOf('\n\n') + 1);
-const witness = ed25519Signer(digest('witness'));
+const witness = createSigningKey(digest('witness'));
 const keyAs = (name, type = COSIGNATURE) =>
   verifierKeyOf(nodeHashes, name, witness.publicKey, type);
 const key = keyAs('w');

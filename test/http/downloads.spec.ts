@@ -41,9 +41,9 @@ async function download(version, header = '', file = 'entries.csv') {
 /** Runs `work` in place of the read of the file's second page. */
 function onSecondPage(work) {
   const trail = casino.app.get(TrailRepository);
-  const entries = trail.entries.bind(trail);
+  const entries = trail.searchEntries.bind(trail);
   jest
-    .spyOn(trail, 'entries')
+    .spyOn(trail, 'searchEntries')
     .mockImplementationOnce(entries)
     .mockImplementationOnce(async (...given) => (await work(), entries(...given)));
 }

@@ -4,7 +4,7 @@ import { Test } from '@nestjs/testing';
 import { KeysService } from '../../src/operators/keys/keys.service';
 import { pointsOf } from '../../src/game/engine/card';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
-import { Background } from '../../src/infra/jobs/scheduler';
+import { Scheduler } from '../../src/infra/jobs/scheduler';
 import { Database } from '../../src/infra/db/database';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { Settings } from '../../src/infra/config/settings';
@@ -59,7 +59,7 @@ export async function openCasino(moreSettings = {}, prepare = undefined) {
 
   /** Runs a background job until it has no work left. */
   async function runJob(name) {
-    while (await server.app.get(Background).runNow(name));
+    while (await server.app.get(Scheduler).runNow(name));
   }
 
   const newOperator = async (name = randomUUID()) => {

@@ -51,7 +51,7 @@ async function oweCredits(url, count, operator = 'acme', type = 'credit') {
       kind: type === 'credit' ? 'payout' : 'bet',
       amount: 100,
     };
-    return { id, call, mac: keyring.macOf(CALL_MAC, { ...wallet, call }) };
+    return { id, call, mac: keyring.computeMac(CALL_MAC, { ...wallet, call }) };
   });
   await query(
     url,

@@ -6,7 +6,7 @@ import { WitnessesService } from '../../src/witnesses/witnesses.service';
 import { leafHashOf } from '../../src/evidence/leaf';
 import { Frontier } from '../../src/evidence/tree';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { NotaryService } from '../../src/log/signer.service';
+import { SignerService } from '../../src/log/signer.service';
 import { Auditor, linesIn, ndjson } from '../support/auditor';
 import { eventually, lastOption, ok } from '../support/client';
 import { query } from '../support/postgres';
@@ -90,7 +90,7 @@ export function useHosts(casino) {
         for (const leaf of changed) tree.append(leafHashOf(nodeHashes, leaf));
         const log = { operatorId: operator.name, name: field === 'entry' ? 'books' : 'rounds' };
         const checkpoint = casino.app
-          .get(NotaryService)
+          .get(SignerService)
           .sign(log, { size: tree.size, root: tree.root() });
         return ndjson([
           { ...header, checkpoint, count: tree.size },

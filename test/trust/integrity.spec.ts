@@ -3,8 +3,8 @@ import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'nod
 import disk from 'node:fs/promises';
 import { join } from 'node:path';
 import timers from 'node:timers';
-import { IntegrityService } from '../../src/ops/self-check/integrity.service';
-import { Background } from '../../src/infra/jobs/scheduler';
+import { SelfCheckService } from '../../src/ops/self-check/self-check.service';
+import { Scheduler } from '../../src/infra/jobs/scheduler';
 import { checkInstallation, writeManifest } from '../../src/infra/integrity/manifest';
 import { packagePath } from '../../src/infra/common/package-root';
 import { SelfCheck } from '../../src/infra/integrity/self-check';
@@ -82,7 +82,7 @@ it('serves its self-check, records it in the books, and raises the alarm when it
 
   appendFileSync(join(root, 'dist/src/game/engine/round.js'), ' ');
   const damaged = await checkInstallation(root);
-  await casino.app.get(IntegrityService).check(root);
+  await casino.app.get(SelfCheckService).check(root);
 
   expect(await casino.anyone.read('/integrity')).toMatchObject({
     intact: false,
@@ -99,7 +99,7 @@ it('serves its self-check, records it in the books, and raises the alarm when it
 });
 
 it('stays ready, on its last verdict, while a check is slow, and says when it is overdue', async () => {
-  const integrity = casino.app.get(IntegrityService);
+  const integrity = casino.app.get(SelfCheckService);
   await integrity.check();
   writeFileSync(join(root, 'dist/src/added.js'), '');
   const { readdir } = disk;
@@ -141,9 +141,9 @@ it.each(['readdir', 'readFile'])('sees no damage in a %s that fails once', async
 
 it('has its verdict as soon as it serves, and checks again a day later', async () => {
   let endDay;
-  const { pause } = Background.prototype;
+  const { pause } = Scheduler.prototype;
   const days = [new Promise((resolve) => (endDay = resolve))];
-  jest.spyOn(Background.prototype, 'pause').mockImplementation(function (ms) {
+  jest.spyOn(Scheduler.prototype, 'pause').mockImplementation(function (ms) {
     return (ms === 86_400_000 && days.shift()) || pause.call(this, ms);
   });
   const { url, settings, drop } = await freshDatabase();
@@ -151,7 +151,7 @@ it('has its verdict as soon as it serves, and checks again a day later', async (
   const server = await startServer(new Settings(settingsFor(url, { ...settings, PORT: '0' })), log);
   try {
     expect(server.app.get(SelfCheck).hasPassed).toBe(true);
-    const checkedAt = async () => (await server.app.get(IntegrityService).latest()).checkedAt;
+    const checkedAt = async () => (await server.app.get(SelfCheckService).latest()).checkedAt;
     const first = await checkedAt();
     endDay();
     await eventually(async () => (await checkedAt()) > first);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ExporterService } from '../../src/audit/exports/exporter.service';
 import { digestOf } from '../../src/evidence/receipt';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { NotaryService } from '../../src/log/signer.service';
+import { SignerService } from '../../src/log/signer.service';
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
 import { installClock } from '../support/clock';
@@ -83,7 +83,7 @@ describeOnPostgres('a later audit', () => {
 
     it('fails a round and a transfer that the logs contradict', async () => {
       const host = await openHost();
-      const notary = casino.app.get(NotaryService);
+      const notary = casino.app.get(SignerService);
       const sign = notary.signReceipt.bind(notary);
       const audit = await afterTwoRuns(host, async () => {
         const [round, deposit] = [

@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { SealerService } from '../../src/log/sealer/sealer.service';
 import { parseNote } from '../../src/evidence/checkpoint';
-import { digestOf, roundReceiptText, sightOf } from '../../src/evidence/receipt';
+import { digestOf, roundReceiptText, snapshotOf } from '../../src/evidence/receipt';
 import { tookOwnSeed } from '../../src/evidence/receipt-check';
 import { Database } from '../../src/infra/db/database';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { packagePath } from '../../src/infra/common/package-root';
 import { Refusal } from '../../src/infra/common/refusal';
 import { ReceiptsService } from '../../src/rounds/receipts/receipts.service';
-import { NotaryService } from '../../src/log/signer.service';
+import { SignerService } from '../../src/log/signer.service';
 import { linesIn, ndjson } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, lastOption, ok, verdict } from '../support/client';
@@ -59,7 +59,7 @@ describe('a round’s receipt', () => {
     const record = JSON.parse(/```json\n([^]*?)```/.exec(page('formats.md'))[1]);
     const [key] = /^ventuno\/acme\+.*/m.exec(page('formats.md'));
     const [note] = /^ventuno round receipt[^`]*/m.exec(page('receipts.md'));
-    const sight = sightOf(record, 'solo', digestOf(nodeHashes, record.rules));
+    const sight = snapshotOf(record, 'solo', digestOf(nodeHashes, record.rules));
     expect(openNote(note, key)).toBe(roundReceiptText(nodeHashes, 'ventuno/acme', sight));
   });
 
@@ -69,7 +69,7 @@ describe('a round’s receipt', () => {
       await seat(null, table, { playerId: 'ada-1' }),
       await seat(null, table, { playerId: 'bo-1' }),
     ];
-    const sign = jest.spyOn(casino.app.get(NotaryService), 'signReceipt');
+    const sign = jest.spyOn(casino.app.get(SignerService), 'signReceipt');
     const stream = await bo.stream();
     const placed = ok(await ada.bet(100, 'key'));
     const copies = [
@@ -86,7 +86,7 @@ describe('a round’s receipt', () => {
 
   it('is not signed for a command that did not commit', async () => {
     const player = await (await openHost()).seat();
-    const sign = jest.spyOn(casino.app.get(NotaryService), 'signReceipt');
+    const sign = jest.spyOn(casino.app.get(SignerService), 'signReceipt');
     jest
       .spyOn(casino.app.get(Database), 'commit')
       .mockRejectedValueOnce(new Refusal('unavailable', 'No.'));

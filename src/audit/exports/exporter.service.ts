@@ -13,7 +13,7 @@ import {
 import { Refusal } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
 import { Database, type Reader } from '../../infra/db';
-import { type Asker, HeavyReads } from '../../infra/http';
+import { HeavyReads, type RequestContext } from '../../infra/http';
 import {
   asBase64,
   booksOf,
@@ -24,11 +24,11 @@ import {
   SealedLogService,
   SealerService,
 } from '../../log';
-import { IntegrityService } from '../../ops';
+import { SelfCheckService } from '../../ops';
 import { endedRecordOf, RoundsRepository, unpack } from '../../rounds';
 import { WitnessesService } from '../../witnesses';
+import { ExportsRepository, type Selection } from './exports.repository';
 import type { BooksExportQuery, ExportQuery, InclusionProof } from './log.dto';
-import { LogRepository, type Selection } from './log.repository';
 
 const ROUNDS_A_READ = 100;
 const ENTRIES_A_READ = 500;
@@ -43,33 +43,33 @@ export class ExporterService {
   constructor(
     private readonly database: Database,
     private readonly log: SealedLogService,
-    private readonly leaves: LogRepository,
+    private readonly leaves: ExportsRepository,
     private readonly heavy: HeavyReads,
     private readonly rounds: RoundsRepository,
     private readonly sealer: SealerService,
     private readonly witnesses: WitnessesService,
-    private readonly integrity: IntegrityService,
+    private readonly integrity: SelfCheckService,
   ) {}
 
   async checkpoint(log: LogId, witnessed = false): Promise<SignedCheckpoint> {
-    return witnessed ? this.witnesses.cosigned(log) : this.log.checkpoint(log);
+    return witnessed ? this.witnesses.getCosigned(log) : this.log.checkpoint(log);
   }
 
-  async inclusion(operatorId: string, roundId: string): Promise<InclusionProof> {
-    await this.rounds.statusOf(this.database, operatorId, roundId);
-    return this.log.inclusion(operatorId, roundId);
+  async proveInclusion(operatorId: string, roundId: string): Promise<InclusionProof> {
+    await this.rounds.getStatus(this.database, operatorId, roundId);
+    return this.log.proveInclusion(operatorId, roundId);
   }
 
-  async export(asker: Asker, query: ExportQuery): Promise<StreamableFile> {
-    const { operatorId } = asker;
+  async export(ctx: RequestContext, query: ExportQuery): Promise<StreamableFile> {
+    const { operatorId } = ctx;
     const { sinceSize, witnessed, fromIndex = 0, ...asked } = query;
     // The bounds are instants by now, and a verifier knows no such filter.
     delete asked.timeZone;
     // Balances can be checked only up to a mark, so a whole log should end just after one.
     if (!isPartial({ ...asked, fromIndex: fromIndex || undefined }) && !witnessed)
-      await this.heavy.step(asker, () => this.sealer.mark(operatorId));
-    const sealed = asked.roundId ? await this.inclusion(operatorId, asked.roundId) : null;
-    const header = await this.headerOf(
+      await this.heavy.step(ctx, () => this.sealer.mark(operatorId));
+    const sealed = asked.roundId ? await this.proveInclusion(operatorId, asked.roundId) : null;
+    const header = await this.buildHeader(
       roundLogOf(operatorId),
       { sinceSize, witnessed, fromIndex },
       asked,
@@ -83,43 +83,41 @@ export class ExporterService {
       name: `${operatorId}-${size}.ndjson`,
       statesItsSize: !selection.filter,
     };
-    return this.heavy.download(asker, file, (reader) => this.text(reader, header, selection));
+    return this.heavy.download(ctx, file, (reader) => this.streamRounds(reader, header, selection));
   }
 
-  async exportBooks(asker: Asker, query: BooksExportQuery): Promise<StreamableFile> {
-    const { operatorId } = asker;
-    await this.heavy.step(asker, async () => {
+  async exportBooks(ctx: RequestContext, query: BooksExportQuery): Promise<StreamableFile> {
+    const { operatorId } = ctx;
+    await this.heavy.step(ctx, async () => {
       await this.integrity.recordFor(operatorId).catch(() => undefined);
       await this.sealer.mark(operatorId);
     });
-    const header = await this.headerOf(booksOf(operatorId), query);
+    const header = await this.buildHeader(booksOf(operatorId), query);
     const file = {
       type: NDJSON,
       name: `${operatorId}-books-${header.checkpoint.size}.ndjson`,
       statesItsSize: true,
     };
-    return this.heavy.download(asker, file, (reader) =>
-      this.textOfBooks(reader, operatorId, header),
-    );
+    return this.heavy.download(ctx, file, (reader) => this.streamBooks(reader, operatorId, header));
   }
 
-  private async headerOf(
+  private async buildHeader(
     log: LogId,
     query: BooksExportQuery,
     asked: ExportFilter = {},
   ): Promise<ExportHeader> {
     const { sinceSize, witnessed, fromIndex = 0 } = query;
     const head = witnessed
-      ? { checkpoint: await this.witnesses.cosigned(log) }
-      : await this.log.latest(log);
+      ? { checkpoint: await this.witnesses.getCosigned(log) }
+      : await this.log.getLatest(log);
     const { size } = head.checkpoint;
     checkSealed(log, size, Math.max(fromIndex, sinceSize ?? 0));
     const filter = fromIndex > 0 ? { ...asked, fromIndex } : asked;
     const header: ExportHeader = { ...head, count: size - fromIndex, filter };
     if (fromIndex > 0 && !isSelective(filter))
-      header.frontier = await this.log.frontier(log, fromIndex);
+      header.frontier = await this.log.getFrontier(log, fromIndex);
     if (sinceSize !== undefined) {
-      const { fromSize, proof } = await this.log.consistency(log, {
+      const { fromSize, proof } = await this.log.proveConsistency(log, {
         fromSize: sinceSize,
         toSize: size,
       });
@@ -128,7 +126,7 @@ export class ExporterService {
     return header;
   }
 
-  private async *textOfBooks(
+  private async *streamBooks(
     reader: Reader,
     operatorId: string,
     header: ExportHeader,
@@ -136,7 +134,7 @@ export class ExporterService {
     const { size } = header.checkpoint;
     yield `${JSON.stringify(header)}\n`;
     for (let first = size - header.count; first < size; first += ENTRIES_A_READ) {
-      const rows = await this.leaves.entriesAt(
+      const rows = await this.leaves.findEntries(
         reader,
         operatorId,
         first,
@@ -146,7 +144,7 @@ export class ExporterService {
     }
   }
 
-  private async *text(
+  private async *streamRounds(
     reader: Reader,
     header: ExportHeader,
     selection: Selection,
@@ -167,7 +165,7 @@ export class ExporterService {
 
   private async *indexes(reader: Reader, selection: Selection): AsyncGenerator<number[]> {
     for (let after: number | undefined = -1; after !== undefined;) {
-      const indexes = await this.leaves.indexesAfter(reader, selection, after, INDEXES_A_READ);
+      const indexes = await this.leaves.findIndexesAfter(reader, selection, after, INDEXES_A_READ);
       for (let start = 0; start < indexes.length; start += ROUNDS_A_READ) {
         yield indexes.slice(start, start + ROUNDS_A_READ);
       }

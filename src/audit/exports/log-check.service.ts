@@ -6,7 +6,7 @@ import { nodeHashes } from '../../infra/crypto';
 import type { Transaction } from '../../infra/db';
 import { roundLogOf, SealedLogService } from '../../log';
 import type { ReplayCheck } from '../rounds/replay.dto';
-import { LogRepository, type Progress } from './log.repository';
+import { ExportsRepository, type SealingProgress } from './exports.repository';
 
 /** Well past the two seconds that sealing should take, so that a busy moment raises no alarm. */
 const UNSEALED_SECONDS = 10;
@@ -17,16 +17,16 @@ const failed = (detail: string): ReplayCheck => ({ name: 'log', ok: false, detai
 export class LogCheckService {
   constructor(
     private readonly sealed: SealedLogService,
-    private readonly log: LogRepository,
+    private readonly log: ExportsRepository,
   ) {}
 
   /** There is no check while a round is waiting its turn. */
-  async of(
+  async check(
     tx: Transaction,
     record: RoundRecord,
   ): Promise<{ sealed: boolean; check: ReplayCheck | null }> {
     const { operator, id } = record;
-    const progress = await this.log.progressOf(tx, operator, id);
+    const progress = await this.log.findProgress(tx, operator, id);
     const hash = leafHashOf(nodeHashes, record);
     const { index } = progress;
     if (index === null)
@@ -50,7 +50,7 @@ export class LogCheckService {
 }
 
 function whileUnsealed(
-  progress: Progress,
+  progress: SealingProgress,
   { endedAt }: RoundRecord,
   hash: string,
 ): ReplayCheck | null {

@@ -1,9 +1,9 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { NDJSON } from '../../evidence';
-import type { Asker } from '../../infra/http';
+import type { RequestContext } from '../../infra/http';
 import { booksOf, roundLogOf, SealedLogService } from '../../log';
-import { ANY_KEY, Asking, Caller, type KeyCaller, Operation } from '../../operators';
+import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation } from '../../operators';
 import { RoundId } from '../../rounds';
 import { ExporterService } from './exporter.service';
 import {
@@ -45,7 +45,7 @@ export class LogController {
   })
   @Get('rounds/:roundId/proof')
   inclusion(@Caller() caller: KeyCaller, @RoundId() roundId: string) {
-    return this.exporter.inclusion(caller.operatorId, roundId);
+    return this.exporter.proveInclusion(caller.operatorId, roundId);
   }
 
   @Operation({
@@ -57,7 +57,7 @@ export class LogController {
   })
   @Get('consistency')
   consistency(@Caller() caller: KeyCaller, @Query() query: ConsistencyQuery) {
-    return this.log.consistency(roundLogOf(caller.operatorId), query);
+    return this.log.proveConsistency(roundLogOf(caller.operatorId), query);
   }
 
   @Operation({
@@ -70,8 +70,8 @@ export class LogController {
     refusals: ['not_found', 'not_sealed'],
   })
   @Get('export')
-  export(@Asking() asker: Asker, @Query() query: ExportQuery) {
-    return this.exporter.export(asker, query);
+  export(@Ctx() ctx: RequestContext, @Query() query: ExportQuery) {
+    return this.exporter.export(ctx, query);
   }
 
   @Operation({
@@ -95,7 +95,7 @@ export class LogController {
   })
   @Get('books/consistency')
   booksConsistency(@Caller() caller: KeyCaller, @Query() query: ConsistencyQuery) {
-    return this.log.consistency(booksOf(caller.operatorId), query);
+    return this.log.proveConsistency(booksOf(caller.operatorId), query);
   }
 
   @Operation({
@@ -107,7 +107,7 @@ export class LogController {
     refusals: ['not_sealed'],
   })
   @Get('books/export')
-  exportBooks(@Asking() asker: Asker, @Query() query: BooksExportQuery) {
-    return this.exporter.exportBooks(asker, query);
+  exportBooks(@Ctx() ctx: RequestContext, @Query() query: BooksExportQuery) {
+    return this.exporter.exportBooks(ctx, query);
   }
 }

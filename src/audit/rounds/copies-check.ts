@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { differs, type RoundRecord } from '../../evidence';
-import { takingsOf } from '../../game/engine';
+import { wagerTotalsOf } from '../../game/engine';
 import { linesOf, packPlayers, type RoundRow, unpackPlayers } from '../../rounds';
 
 /** Reports, searches and SQL read what repeats the record. This says where that no longer agrees. */
@@ -9,11 +9,11 @@ export function faultsInCopies(
   record: RoundRecord,
   listedUnder: string[],
 ): string[] {
-  const takings = takingsOf(record.events);
+  const totals = wagerTotalsOf(record.events);
   return [
     ...(['staked', 'paid'] as const)
-      .filter((total) => row[total] !== takings[total])
-      .map((total) => differs('ledger', `rounds.${total}`, takings[total], row[total]).message),
+      .filter((total) => row[total] !== totals[total])
+      .map((total) => differs('ledger', `rounds.${total}`, totals[total], row[total]).message),
     ...record.players
       .filter(({ playerId }) => !listedUnder.includes(playerId))
       .map(({ playerId }) => `player_rounds does not list it for ${JSON.stringify(playerId)}`),

@@ -1,5 +1,5 @@
 import { differs, type RecordedPlayer, type RoundRecord } from '../../evidence';
-import { isBet, takingsOf } from '../../game/engine';
+import { isBet, wagerTotalsOf } from '../../game/engine';
 import { secondsBetween, type Time } from '../../infra/common';
 import { STAKE_KIND_OF } from '../../rounds';
 import { type ChainedEntry, CLOSING_KINDS, type LedgerEntry, MAX_LATE_SECONDS } from '../../wallet';
@@ -80,13 +80,13 @@ function expectedOf({ events, status }: RoundRecord, { seats }: RecordedPlayer):
     inPlay: amount,
     house: 0,
   });
-  const bets = takingsOf(events.filter(isBet), seats);
+  const bets = wagerTotalsOf(events.filter(isBet), seats);
   const further = events.flatMap((event) => {
     if (event.type !== 'action_taken' || !seats.includes(event.seat)) return [];
     const kind = STAKE_KIND_OF.get(event.action);
     return kind ? [stake(kind, event.amount)] : [];
   });
-  const { staked, paid } = takingsOf(events, seats);
+  const { staked, paid } = wagerTotalsOf(events, seats);
   const kind = status === 'void' ? 'refund' : 'payout';
   return [
     stake('bet', bets.staked),

@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Asker, CSV } from '../../infra/http';
-import { ANY_KEY, Asking, Caller, type KeyCaller, Operation } from '../../operators';
+import { CSV, type RequestContext } from '../../infra/http';
+import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation } from '../../operators';
 import { RecordsService, RoundAudit, RoundId } from '../../rounds';
 import { Replay } from './replay.dto';
 import { ReplayService } from './replay.service';
@@ -25,8 +25,8 @@ export class RecordsController {
     returns: RoundSummaryPage,
   })
   @Get('audit/rounds')
-  find(@Asking() asker: Asker, @Query() query: RoundSearch) {
-    return this.search.rounds(asker, query);
+  find(@Ctx() ctx: RequestContext, @Query() query: RoundSearch) {
+    return this.search.rounds(ctx, query);
   }
 
   @Operation({
@@ -36,8 +36,8 @@ export class RecordsController {
     returns: CSV,
   })
   @Get('audit/rounds.csv')
-  download(@Asking() asker: Asker, @Query() filter: RoundFilter) {
-    return this.search.csv(asker, filter);
+  download(@Ctx() ctx: RequestContext, @Query() filter: RoundFilter) {
+    return this.search.csv(ctx, filter);
   }
 
   @Operation({

@@ -32,7 +32,7 @@ export class ReplayService {
   }
 
   private async replayRows(tx: Transaction, operatorId: string, id: string): Promise<Replay> {
-    const row = await this.rounds.withTerms(tx, operatorId, id);
+    const row = await this.rounds.findWithConfig(tx, operatorId, id);
     if (!row.endedAt) {
       throw new Refusal(
         'round_in_progress',
@@ -40,12 +40,12 @@ export class ReplayService {
       );
     }
     const record = endedRecordOf(unpack(row), row);
-    const entries = await this.ledger.ofRound(tx, operatorId, id);
-    const copies = faultsInCopies(row, record, await this.rounds.listedUnder(tx, row));
-    const { sealed, check } = await this.logCheck.of(tx, record);
+    const entries = await this.ledger.findByRound(tx, operatorId, id);
+    const copies = faultsInCopies(row, record, await this.rounds.findListedPlayers(tx, row));
+    const { sealed, check } = await this.logCheck.check(tx, record);
     const checks = [
       ...checkRecord(nodeHashes, record).checks,
-      checkLedger(record, this.wallets.purse(row.walletId).external, entries, copies),
+      checkLedger(record, this.wallets.getProvider(row.walletId).external, entries, copies),
       ...(check ? [check] : []),
     ];
     return {

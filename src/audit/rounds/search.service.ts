@@ -2,13 +2,13 @@ import { Injectable, type StreamableFile } from '@nestjs/common';
 import { byLowestSeat } from '../../game/fairness';
 import type { Reader } from '../../infra/db';
 import {
-  type Asker,
   csvNamed,
   csvParts,
   HeavyReads,
   Keyset,
   mapPage,
   type Page,
+  type RequestContext,
 } from '../../infra/http';
 import { uuid } from '../../infra/validation';
 import { CurrenciesService } from '../../operators';
@@ -16,7 +16,7 @@ import {
   playerIn,
   type RoundRow,
   RoundsRepository,
-  takingsOfPlayer,
+  totalsOfPlayer,
   unpack,
   unpackPlayers,
 } from '../../rounds';
@@ -47,18 +47,18 @@ export class SearchService {
     private readonly currencies: CurrenciesService,
   ) {}
 
-  async rounds(asker: Asker, query: RoundSearch): Promise<Page<RoundSummary>> {
-    await this.currencies.check(asker.operatorId, query.currency);
-    return this.heavy.step(asker, (reader) => this.page(reader, asker.operatorId, query));
+  async rounds(ctx: RequestContext, query: RoundSearch): Promise<Page<RoundSummary>> {
+    await this.currencies.check(ctx.operatorId, query.currency);
+    return this.heavy.step(ctx, (reader) => this.page(reader, ctx.operatorId, query));
   }
 
-  async csv(asker: Asker, filter: RoundFilter): Promise<StreamableFile> {
-    await this.currencies.check(asker.operatorId, filter.currency);
+  async csv(ctx: RequestContext, filter: RoundFilter): Promise<StreamableFile> {
+    await this.currencies.check(ctx.operatorId, filter.currency);
     // A player's id has no control characters, so a line break cannot be part of one.
     const rowOf = (round: RoundSummary) => ({ ...round, playerIds: round.playerIds.join('\n') });
-    return this.heavy.download(asker, csvNamed('rounds'), (reader) =>
+    return this.heavy.download(ctx, csvNamed('rounds'), (reader) =>
       csvParts(COLUMNS, async (page) =>
-        mapPage(await this.page(reader, asker.operatorId, { ...filter, ...page }), rowOf),
+        mapPage(await this.page(reader, ctx.operatorId, { ...filter, ...page }), rowOf),
       ),
     );
   }
@@ -75,8 +75,8 @@ function partOf(row: RoundRow, playerId: string | undefined) {
   if (!playerId) return {};
   const round = unpack(row);
   const player = playerIn(round, playerId);
-  const takings = player && takingsOfPlayer(round, player);
-  return { playerStaked: takings?.staked, playerPaid: takings?.paid };
+  const totals = player && totalsOfPlayer(round, player);
+  return { playerStaked: totals?.staked, playerPaid: totals?.paid };
 }
 
 function summaryOf(row: RoundRow): RoundSummary {

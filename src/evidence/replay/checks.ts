@@ -5,13 +5,13 @@ import type { RoundRecord } from '../record';
 import {
   type Discrepancy,
   type Findings,
-  misfit,
+  mismatch,
   REPLAY_CHECKS,
   type ReplayCheck,
 } from './discrepancy';
 import { examinePlay, type Play } from './play';
 import { discrepanciesAround } from './record-checks';
-import { misfitsInRecord, unknownFormatIn } from './record-shape';
+import { mismatchesInRecord, unknownFormatIn } from './record-shape';
 
 export interface Check {
   name: ReplayCheck;
@@ -44,8 +44,8 @@ export function checkPlay(hashes: Hashes, play: Play): Verdict {
 /** Checks the play, and the terms, players and status around it. It never throws either. */
 export function checkRecord(hashes: Hashes, record: RoundRecord): Verdict {
   const unknown = unknownFormatIn(record);
-  const malformed = misfitsInRecord(record)
-    .map((fault) => misfit('actions', fault))
+  const malformed = mismatchesInRecord(record)
+    .map((fault) => mismatch('actions', fault))
     .map((found) => (unknown ? { ...found, message: `${found.message} (${unknown})` } : found));
   const [by] = malformed;
   if (by) return verdictOn({ discrepancies: malformed, stopped: { checks: REPLAY_CHECKS, by } });

@@ -1,4 +1,4 @@
-import type { Misfit } from '../shape';
+import type { Mismatch } from '../shape';
 
 export const REPLAY_CHECKS = ['commitment', 'cards', 'actions', 'payouts'] as const;
 export type ReplayCheck = (typeof REPLAY_CHECKS)[number];
@@ -29,14 +29,14 @@ export const differs = <Name extends string>(
   expected: unknown,
   stored: unknown,
 ): Discrepancy<Name> => ({
-  ...misfit(check, { field, expected: show(expected), stored }),
+  ...mismatch(check, { field, expected: show(expected), stored }),
   expected: expected ?? null,
 });
 
 /** The field breaks a rule that many values would meet. */
-export const misfit = <Name extends string>(
+export const mismatch = <Name extends string>(
   check: Name,
-  { field, expected, stored }: Misfit,
+  { field, expected, stored }: Mismatch,
 ): Discrepancy<Name> => ({
   check,
   field,

@@ -4,8 +4,8 @@ import {
   type EventOf,
   type Fields,
   type GameEvent,
+  HAND_RESULTS,
   MAX_SEATS,
-  OUTCOMES,
   SIDE_BET_KINDS,
   SIDE_BET_OUTCOMES,
 } from '../../game/engine';
@@ -54,7 +54,10 @@ const SHAPES: EventShapes = {
     drawn: { seat, hand, action: oneOf(...ACTIONS), amount },
     command: { action: TEXT, by: oneOf('player', 'timeout') },
   },
-  hand_settled: { check: 'payouts', drawn: { seat, hand, outcome: oneOf(...OUTCOMES), amount } },
+  hand_settled: {
+    check: 'payouts',
+    drawn: { seat, hand, outcome: oneOf(...HAND_RESULTS), amount },
+  },
   insurance_settled: { check: 'payouts', drawn: { seat, amount } },
   side_bet_placed: {
     check: 'actions',

@@ -8,7 +8,7 @@ import {
   isObject,
   viewOfFelt,
 } from '../../game/engine';
-import { misfitsIn, wholeFrom } from '../shape';
+import { mismatchesIn, wholeFrom } from '../shape';
 import { shapeOf } from './event-shapes';
 
 export interface Frame extends FeltView {
@@ -30,7 +30,7 @@ export function framesOf(events: readonly object[]): Frame[] {
 /** Applies an event that may have been altered, and says whether that could be done. */
 export function layOnFelt(felt: Felt, event: Fields): boolean {
   const shape = shapeOf(event).drawn;
-  if (!shape || misfitsIn(event, shape).length > 0) return false;
+  if (!shape || mismatchesIn(event, shape).length > 0) return false;
   try {
     applyEvent(felt, event as GameEvent);
     return true;

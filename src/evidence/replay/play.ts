@@ -8,9 +8,9 @@ import {
 } from '../../game/engine';
 import { commitmentTo, fromHex, type Hashes, HEX_32_PATTERN } from '../../game/fairness';
 import type { Format } from '../formats';
-import { listOf, matching, type Misfit, misfitsIn, OBJECT, oneOf, TEXT } from '../shape';
+import { listOf, matching, type Mismatch, mismatchesIn, OBJECT, oneOf, TEXT } from '../shape';
 import { compareEvents } from './compare-events';
-import { differs, type Discrepancy, type Findings, misfit, REPLAY_CHECKS } from './discrepancy';
+import { differs, type Discrepancy, type Findings, mismatch, REPLAY_CHECKS } from './discrepancy';
 import { shapeOf } from './event-shapes';
 
 /** As much of an ended round as each of its players can see. */
@@ -40,9 +40,9 @@ export function examinePlay(
   format: Format,
   play: Play,
 ): Findings & { round?: Round } {
-  const [badSeed] = misfitsIn(play, SEED);
+  const [badSeed] = mismatchesIn(play, SEED);
   if (badSeed) {
-    const by = misfit('commitment', badSeed);
+    const by = mismatch('commitment', badSeed);
     return { discrepancies: [by], stopped: { checks: PLAYED_CHECKS, by } };
   }
   const serverSeed = fromHex(play.serverSeed);
@@ -52,7 +52,7 @@ export function examinePlay(
     discrepancies.push(differs('commitment', 'serverSeedHash', commitment, play.serverSeedHash));
   }
 
-  let obstacle = misfitsIn(play, INPUTS)[0] ?? misfitInRules(format, { ...play.rules });
+  let obstacle = mismatchesIn(play, INPUTS)[0] ?? mismatchInRules(format, { ...play.rules });
   if (!obstacle) {
     const { rules, clientSeeds } = play;
     const events = play.events as readonly Fields[];
@@ -61,11 +61,11 @@ export function examinePlay(
     discrepancies = discrepancies.concat(compareEvents(round.events, events, !obstacle));
     if (!obstacle) return { discrepancies, round };
   }
-  const by = misfit('actions', obstacle);
+  const by = mismatch('actions', obstacle);
   return { discrepancies: [...discrepancies, by], stopped: { checks: PLAYED_CHECKS, by } };
 }
 
-function misfitInRules(format: Format, rules: Fields): Misfit | undefined {
+function mismatchInRules(format: Format, rules: Fields): Mismatch | undefined {
   const [fault] = format.faultsIn(rules);
   if (!fault) return undefined;
   const expected = `valid rules (${fault.message})`;
@@ -73,7 +73,11 @@ function misfitInRules(format: Format, rules: Fields): Misfit | undefined {
 }
 
 /** Returns what kept the round from its end, if anything did. */
-function giveCommands(format: Format, round: Round, events: readonly Fields[]): Misfit | undefined {
+function giveCommands(
+  format: Format,
+  round: Round,
+  events: readonly Fields[],
+): Mismatch | undefined {
   for (const [place, event] of events.entries()) {
     // Whatever follows the end is reported as an event too many.
     if (round.isOver) return undefined;
@@ -88,9 +92,9 @@ function giveCommands(format: Format, round: Round, events: readonly Fields[]): 
   return { field: `events[${seq}]`, expected, stored: events.find((event) => event.seq === seq) };
 }
 
-function giveCommand(format: Format, round: Round, event: Fields): Misfit | undefined {
+function giveCommand(format: Format, round: Round, event: Fields): Mismatch | undefined {
   const shape = shapeOf(event).command;
-  const malformed = shape && misfitsIn(event, shape, '.')[0];
+  const malformed = shape && mismatchesIn(event, shape, '.')[0];
   if (malformed) return malformed;
   if (event.type === 'action_taken' && round.turn) {
     const allowed =

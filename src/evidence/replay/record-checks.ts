@@ -1,8 +1,8 @@
-import { isBet, type Round, takingsOf } from '../../game/engine';
+import { isBet, type Round, wagerTotalsOf } from '../../game/engine';
 import type { Format } from '../formats';
 import type { RoundRecord } from '../record';
-import { INSTANT, type Misfit, misfitsIn, TEXT } from '../shape';
-import { differs, type Discrepancy, misfit } from './discrepancy';
+import { INSTANT, type Mismatch, mismatchesIn, TEXT } from '../shape';
+import { differs, type Discrepancy, mismatch } from './discrepancy';
 import { HEX_32 } from './play';
 
 const NEXT_SEED = { nextServerSeedHash: HEX_32 };
@@ -21,12 +21,12 @@ export function discrepanciesAround(
     ...period(record),
   ];
   return [
-    ...misfitsIn(record, NEXT_SEED).map((fault) => misfit('commitment', fault)),
-    ...broken.map((fault) => misfit('actions', fault)),
+    ...mismatchesIn(record, NEXT_SEED).map((fault) => mismatch('commitment', fault)),
+    ...broken.map((fault) => mismatch('actions', fault)),
     ...(record.status === round.status
       ? []
       : [differs('actions', 'status', round.status, record.status)]),
-    ...takings(record, round),
+    ...totals(record, round),
   ];
 }
 
@@ -34,7 +34,7 @@ function* betsAgainstTerms(
   format: Format,
   { terms, rules }: RoundRecord,
   round: Round,
-): Generator<Misfit> {
+): Generator<Mismatch> {
   const { minBet, maxBet, betStep, seats, minSideBet = 0, maxSideBet = 0 } = terms;
   const wholeStep = format.smallestBetStep(rules);
   if (betStep % wholeStep !== 0) {
@@ -60,7 +60,7 @@ function* betsAgainstTerms(
 }
 
 /** Every seat with a bet belongs to exactly one player, and no other seat to any. */
-function* seating({ terms, players }: RoundRecord, round: Round): Generator<Misfit> {
+function* seating({ terms, players }: RoundRecord, round: Round): Generator<Mismatch> {
   const unclaimed = new Set(round.felt.seats.map(({ seat }) => seat));
   const playerIds = new Set<string>();
   let lowestBefore = 0;
@@ -89,14 +89,14 @@ function* seating({ terms, players }: RoundRecord, round: Round): Generator<Misf
   }
 }
 
-function* ending(record: RoundRecord, { status }: Round): Generator<Misfit> {
+function* ending(record: RoundRecord, { status }: Round): Generator<Mismatch> {
   if ((status === 'void') === (record.void !== null)) return;
   const expected = status === 'void' ? 'who voided the round and why' : 'null in a settled round';
   yield { field: 'void', expected, stored: record.void };
 }
 
 /** The order of times is not checked, since the database's clock may step back. */
-function* stamps({ events }: RoundRecord): Generator<Misfit> {
+function* stamps({ events }: RoundRecord): Generator<Mismatch> {
   let checkedTime: string | undefined;
   for (const [seq, event] of events.entries()) {
     const { at, sessionId } = event;
@@ -113,7 +113,7 @@ function* stamps({ events }: RoundRecord): Generator<Misfit> {
 }
 
 /** Reports and filters go by these two, and only the events' times are in a player's receipt. */
-function* period(record: RoundRecord): Generator<Misfit> {
+function* period(record: RoundRecord): Generator<Mismatch> {
   const { events } = record;
   for (const [field, event, which] of [
     ['startedAt', events[0], 'first'],
@@ -124,9 +124,9 @@ function* period(record: RoundRecord): Generator<Misfit> {
   }
 }
 
-function* takings({ players }: RoundRecord, round: Round): Generator<Discrepancy> {
+function* totals({ players }: RoundRecord, round: Round): Generator<Discrepancy> {
   for (const [i, player] of players.entries()) {
-    const due = takingsOf(round.events, player.seats);
+    const due = wagerTotalsOf(round.events, player.seats);
     for (const field of ['staked', 'paid'] as const) {
       if (player[field] === due[field]) continue;
       yield differs('payouts', `players[${i}].${field}`, due[field], player[field]);

@@ -6,8 +6,8 @@ import {
   INSTANT,
   listOf,
   matching,
-  type Misfit,
-  misfitsIn,
+  type Mismatch,
+  mismatchesIn,
   OBJECT,
   oneOf,
   orNull,
@@ -47,15 +47,16 @@ export function unknownFormatIn(record: RoundRecord): string | undefined {
 }
 
 /** What keeps a value from being read as a record. The replay judges its rules, seeds and events. */
-export function misfitsInRecord(record: RoundRecord): Misfit[] {
+export function mismatchesInRecord(record: RoundRecord): Mismatch[] {
   if (!isObject(record)) return [{ field: 'record', expected: OBJECT.name, stored: record }];
   const format = formatOf(record.format);
-  if (!format) return misfitsIn(record, { format: oneOf(...FORMATS.map(({ number }) => number)) });
-  const misfits = misfitsIn(record, RECORD);
+  if (!format)
+    return mismatchesIn(record, { format: oneOf(...FORMATS.map(({ number }) => number)) });
+  const misfits = mismatchesIn(record, RECORD);
   if (misfits.length > 0) return misfits;
   return [
-    ...misfitsIn(record.terms, format.terms, 'terms.'),
-    ...record.players.flatMap((player, i) => misfitsIn(player, PLAYER, `players[${i}].`)),
-    ...(record.void ? misfitsIn(record.void, VOID, 'void.') : []),
+    ...mismatchesIn(record.terms, format.terms, 'terms.'),
+    ...record.players.flatMap((player, i) => mismatchesIn(player, PLAYER, `players[${i}].`)),
+    ...(record.void ? mismatchesIn(record.void, VOID, 'void.') : []),
   ];
 }

@@ -1,4 +1,4 @@
-import type { Takings } from '../engine';
+import type { WagerTotals } from '../engine';
 import { percentOf, Z_999 } from './statistics';
 
 /** The first that fits is the verdict. */
@@ -43,7 +43,7 @@ export class RunningReturn {
   constructor(private readonly theory: Theory) {}
 
   /** One round: the first bets of its seats, and all that they took and gave. */
-  add(bets: readonly number[], { staked, paid }: Takings): void {
+  add(bets: readonly number[], { staked, paid }: WagerTotals): void {
     const { standardDeviation, seatCovariance } = this.theory;
     const total = bets.reduce((sum, bet) => sum + bet, 0);
     const squares = bets.reduce((sum, bet) => sum + bet * bet, 0);

@@ -72,9 +72,9 @@ export function repeatedShoes(): ShuffleTest {
       halves[used++] = fingerprint(shoe, 0x85ebca6b);
     },
     result(shoes) {
-      const prints = new BigUint64Array(halves.buffer, 0, shoes).sort();
+      const fingerprints = new BigUint64Array(halves.buffer, 0, shoes).sort();
       let statistic = 0;
-      for (let i = 1; i < shoes; i++) statistic += Number(prints[i] === prints[i - 1]);
+      for (let i = 1; i < shoes; i++) statistic += Number(fingerprints[i] === fingerprints[i - 1]);
       const byChance = (shoes * (shoes - 1)) / 2 / 2 ** 64;
       return { name: 'repeated_shoes', statistic, pValue: byChance ** statistic };
     },

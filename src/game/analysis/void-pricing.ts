@@ -1,5 +1,5 @@
 import { checkRecord, formatOf, type RoundRecord } from '../../evidence';
-import { replayCommands, takingsOf } from '../engine';
+import { replayCommands, wagerTotalsOf } from '../engine';
 import { clientSeedsOf, fromHex, type Hashes } from '../fairness';
 import { normalTails } from './statistics';
 import { type Chart, chartActionIn } from './strategy';
@@ -41,7 +41,7 @@ export function priceOf(
   if (round.felt.seats.length === 0) return null;
   if (round.status === 'betting') round.deal();
   for (let action; (action = chartActionIn(chart, round));) round.act(action);
-  const [byChart, actual] = [takingsOf(round.events), takingsOf(events)];
+  const [byChart, actual] = [wagerTotalsOf(round.events), wagerTotalsOf(events)];
   return {
     wouldHaveStaked: byChart.staked,
     wouldHavePaid: byChart.paid,

@@ -1,7 +1,7 @@
-import type { Takings } from '../engine';
+import type { WagerTotals } from '../engine';
 import { type ReturnVerdict, RunningReturn, type Theory } from './running-return';
 
-export interface WagerReport extends ReturnVerdict, Takings {
+export interface WagerReport extends ReturnVerdict, WagerTotals {
   rounds: number;
   firstBets: number;
   theoreticalRtpPercent: number;
@@ -21,7 +21,7 @@ export class WagerMonitor {
   }
 
   /** A round with no such bet is passed over. */
-  add(bets: readonly number[], { staked, paid }: Takings): void {
+  add(bets: readonly number[], { staked, paid }: WagerTotals): void {
     const total = bets.reduce((sum, bet) => sum + bet, 0);
     if (total === 0) return;
     this.sums.rounds += 1;

@@ -1,4 +1,4 @@
-import { type Outcome, payoutOf, type Rules } from '../engine';
+import { type HandResult, payoutOf, type Rules } from '../engine';
 
 /** Expected values, in first bets. */
 export interface Worth {
@@ -22,7 +22,7 @@ export function addWorth(sum: Worth, weight: number, worth: Worth): Worth {
 /** Of one bet, from the chance of each outcome. */
 export function worthOfOutcomes(
   rules: Rules,
-  chances: readonly (readonly [Outcome, number])[],
+  chances: readonly (readonly [HandResult, number])[],
 ): Worth {
   const sum = noWorth();
   for (const [outcome, chance] of chances) {

@@ -1,6 +1,6 @@
 import type { Card } from './card';
 import type { Action } from './options';
-import type { Outcome } from './paytable';
+import type { HandResult } from './paytable';
 import type { SideBetKind, SideBetOutcome } from './side-bets';
 
 export type Actor = 'player' | 'timeout';
@@ -30,7 +30,7 @@ export type GameEvent =
       amount: number;
       by: Actor;
     }
-  | { type: 'hand_settled'; seat: number; hand: number; outcome: Outcome; amount: number }
+  | { type: 'hand_settled'; seat: number; hand: number; outcome: HandResult; amount: number }
   | { type: 'insurance_settled'; seat: number; amount: number }
   | SideBetResult<'side_bet_settled'>
   | { type: 'round_settled' }

@@ -1,7 +1,7 @@
 import type { Card } from './card';
 import type { Felt, Seat, SideBet } from './felt';
 import { type Total, totalOf } from './hand';
-import type { Outcome } from './paytable';
+import type { HandResult } from './paytable';
 
 export interface DealerView extends Total {
   cards: Card[];
@@ -11,7 +11,7 @@ export interface DealerView extends Total {
 export interface HandView extends Total {
   cards: Card[];
   stake: number;
-  outcome: Outcome | null;
+  outcome: HandResult | null;
   payout: number | null;
 }
 

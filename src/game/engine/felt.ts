@@ -1,7 +1,7 @@
 import type { Card } from './card';
 import type { EventOf, GameEvent } from './events';
 import type { Action } from './options';
-import type { Outcome } from './paytable';
+import type { HandResult } from './paytable';
 import type { SideBetKind, SideBetOutcome } from './side-bets';
 
 export interface Hand {
@@ -9,7 +9,7 @@ export interface Hand {
   stake: number;
   /** The decision that finished the hand, if one did. */
   endedBy: Action | null;
-  outcome: Outcome | null;
+  outcome: HandResult | null;
   payout: number | null;
 }
 

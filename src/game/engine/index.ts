@@ -24,7 +24,7 @@ export {
   handActions,
   insuranceActions,
 } from './options';
-export { type Outcome, OUTCOMES, payoutOf, paytableOf, smallestBetStep } from './paytable';
+export { HAND_RESULTS, type HandResult, payoutOf, paytableOf, smallestBetStep } from './paytable';
 export { replayCommands } from './replay';
 export { IllegalCommand, Round, ROUND_STATUSES, type RoundStatus } from './round';
 export {
@@ -73,6 +73,6 @@ export {
   type SeatBet,
   sideTakingsOf,
   stakeOf,
-  type Takings,
-  takingsOf,
+  type WagerTotals,
+  wagerTotalsOf,
 } from './wagers';

@@ -1,6 +1,6 @@
 import type { Odds, Rules } from './rules';
 
-export const OUTCOMES = [
+export const HAND_RESULTS = [
   'even_money',
   'surrender',
   'bust',
@@ -12,10 +12,10 @@ export const OUTCOMES = [
   'void',
 ] as const;
 
-export type Outcome = (typeof OUTCOMES)[number];
+export type HandResult = (typeof HAND_RESULTS)[number];
 
 export interface PaytableLine {
-  outcome: Outcome | 'insurance';
+  outcome: HandResult | 'insurance';
   odds: Odds;
 }
 
@@ -33,7 +33,7 @@ export function paytableOf(rules: Rules): PaytableLine[] {
 }
 
 /** All that comes back, the stake included. */
-export function payoutOf(rules: Rules, outcome: Outcome, stake: number): number {
+export function payoutOf(rules: Rules, outcome: HandResult, stake: number): number {
   switch (outcome) {
     case 'bust':
     case 'lose':

@@ -2,7 +2,7 @@ import type { Card } from './card';
 import type { EventOf, GameEvent } from './events';
 import type { Felt, Hand, Seat, SideBet } from './felt';
 import { isBlackjack, isBust, totalOf } from './hand';
-import { insurancePayoutOf, type Outcome, payoutOf } from './paytable';
+import { type HandResult, insurancePayoutOf, payoutOf } from './paytable';
 import { type Rules, sideBetIn } from './rules';
 import { type SideBetOutcome, sideBetOutcomeOf, sideBetPayoutOf } from './side-bets';
 
@@ -33,7 +33,7 @@ export function sideBetDecisionsOf(rules: Rules, felt: Felt): EventOf<'side_bet_
 interface Closing {
   sideBet(sideBet: SideBet): { outcome: SideBetOutcome; amount: number };
   insurance(stake: number): number;
-  hand(seat: Seat, hand: Hand): Outcome;
+  hand(seat: Seat, hand: Hand): HandResult;
   last: GameEvent;
 }
 
@@ -78,7 +78,7 @@ function closeWagers(rules: Rules, felt: Felt, close: Closing): GameEvent[] {
 }
 
 /** Without a hole card the dealer's blackjack shows late, so it takes doubles and splits too. */
-function outcomeOf(rules: Rules, seat: Seat, hand: Hand, dealer: readonly Card[]): Outcome {
+function outcomeOf(rules: Rules, seat: Seat, hand: Hand, dealer: readonly Card[]): HandResult {
   if (hand.endedBy === 'even_money' || hand.endedBy === 'surrender') return hand.endedBy;
   if (isBust(hand.cards)) return 'bust';
   const blackjack = isBlackjack(hand.cards, seat.hands.length);

@@ -1,7 +1,7 @@
 import type { EventOf, GameEvent } from './events';
 import type { SideBetKind } from './side-bets';
 
-export interface Takings {
+export interface WagerTotals {
   staked: number;
   paid: number;
 }
@@ -31,22 +31,25 @@ const isPayout = (event: GameEvent): event is Paid =>
   event.type === 'side_bet_settled';
 
 /** What these events took from and gave to the given seats, or to every seat. */
-export function takingsOf(events: readonly GameEvent[], seats?: readonly number[]): Takings {
-  const takings = { staked: 0, paid: 0 };
+export function wagerTotalsOf(
+  events: readonly GameEvent[],
+  seats?: readonly number[],
+): WagerTotals {
+  const totals = { staked: 0, paid: 0 };
   for (const event of events) {
     if (!isStake(event) && !isPayout(event)) continue;
     if (!seats || seats.includes(event.seat))
-      takings[isStake(event) ? 'staked' : 'paid'] += event.amount;
+      totals[isStake(event) ? 'staked' : 'paid'] += event.amount;
   }
-  return takings;
+  return totals;
 }
 
 /** The part of them that is one kind of side bet's, or that of all side bets. */
-export const sideTakingsOf = (events: readonly GameEvent[], kind?: SideBetKind): Takings =>
-  takingsOf(events.filter((event) => 'kind' in event && (!kind || event.kind === kind)));
+export const sideTakingsOf = (events: readonly GameEvent[], kind?: SideBetKind): WagerTotals =>
+  wagerTotalsOf(events.filter((event) => 'kind' in event && (!kind || event.kind === kind)));
 
-export const mainTakingsOf = (events: readonly GameEvent[]): Takings =>
-  takingsOf(events.filter((event) => !('kind' in event)));
+export const mainTakingsOf = (events: readonly GameEvent[]): WagerTotals =>
+  wagerTotalsOf(events.filter((event) => !('kind' in event)));
 
 /** What was bet on these seats, as it would be asked for again. */
 export function betsOn(events: readonly GameEvent[], seats: readonly number[]): SeatBet[] {

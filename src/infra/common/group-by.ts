@@ -1,5 +1,5 @@
 /** As `Map.groupBy`, which Node 20 lacks. */
-export function groupedBy<Item, Key>(
+export function groupBy<Item, Key>(
   items: readonly Item[],
   keyOf: (item: Item) => Key,
 ): Map<Key, [Item, ...Item[]]> {

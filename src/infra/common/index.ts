@@ -17,8 +17,8 @@ export {
   toJsonRows,
   withoutCurrencies,
 } from './exact-sums';
-export { groupedBy } from './group-by';
-export { callerLeft, Turns } from './keyed-queue';
+export { groupBy } from './group-by';
+export { callerLeft, KeyedQueue } from './keyed-queue';
 export { decimalsOf, isPlayMoney, MAX_AMOUNT, MAX_BALANCE, PLAY_MONEY } from './money';
 export { packagePath, packageVersion } from './package-root';
 export { printable } from './printable';

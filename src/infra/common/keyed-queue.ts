@@ -20,7 +20,7 @@ const busy = () => new Refusal('unavailable', 'Too much is waiting. Send the sam
 export const callerLeft = (): Refusal => new Refusal('unavailable', 'The caller has left.');
 
 /** A bounded queue for each key, such as an operator. The keys take turns, so none starves another. */
-export class Turns {
+export class KeyedQueue {
   private readonly lines = new Map<string, Line>();
   /** The lines that could start one more, in the order in which they will. */
   private readonly next = new Set<Line>();

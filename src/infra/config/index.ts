@@ -1,3 +1,3 @@
 export { readDatabaseUrl } from './database-url';
-export { createLog, Log } from './logger';
+export { createLogger, Logger } from './logger';
 export { Settings } from './settings';

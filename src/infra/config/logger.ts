@@ -1,13 +1,13 @@
 import pino from 'pino';
 
 /** One JSON line an entry, on standard output. */
-export abstract class Log {
+export abstract class Logger {
   abstract info(fields: object, message: string): void;
   abstract warn(fields: object, message: string): void;
   abstract error(fields: object, message: string): void;
 }
 
-export function createLog(level: string): Log {
+export function createLogger(level: string): Logger {
   return pino(
     {
       level,

@@ -2,7 +2,7 @@ import { UsageError } from '../common';
 import { type KeyName, Secret } from './secret';
 
 /** What the MAC of a kind of row covers. Stored MACs depend on it, so changing one needs a migration. */
-export type Covered<Row> = (row: Row) => [key: KeyName, text: string];
+export type MacInput<Row> = (row: Row) => [key: KeyName, text: string];
 
 /** The row of the table `installation`, which describes each field. Older releases stored only `fingerprint`. */
 export interface RotationState {
@@ -29,8 +29,8 @@ export class Keyring {
   private followed = '';
 
   constructor(secret: string, previous?: string) {
-    this.given = this.writing = Secret.of(secret);
-    this.previous = previous === undefined ? undefined : Secret.of(previous);
+    this.given = this.writing = Secret.fromText(secret);
+    this.previous = previous === undefined ? undefined : Secret.fromText(previous);
     this.accepted = this.signing = [this.given];
   }
 
@@ -76,16 +76,16 @@ export class Keyring {
     return this.writing.mac(name, message);
   }
 
-  macOf<Row>(covered: Covered<Row>, row: NoInfer<Row>): string {
+  computeMac<Row>(covered: MacInput<Row>, row: NoInfer<Row>): string {
     return this.mac(...covered(row));
   }
 
-  signed<Row, Whole extends Row>(covered: Covered<Row>, row: Whole): Whole & { mac: string } {
-    return { ...row, mac: this.macOf(covered, row) };
+  signed<Row, Whole extends Row>(covered: MacInput<Row>, row: Whole): Whole & { mac: string } {
+    return { ...row, mac: this.computeMac(covered, row) };
   }
 
   /** Tells the rows that a server wrote from those that were put in the database without the secret. */
-  isAuthentic<Row>(covered: Covered<Row>, row: NoInfer<Row> & { mac: string }): boolean {
+  isAuthentic<Row>(covered: MacInput<Row>, row: NoInfer<Row> & { mac: string }): boolean {
     try {
       return row.mac === this.makerOf(row.mac)?.mac(...covered(row));
     } catch {

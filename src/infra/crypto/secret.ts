@@ -47,7 +47,7 @@ export class Secret {
     this.id = this.fingerprint.slice(0, 2 * ID_BYTES);
   }
 
-  static of(text: string): Secret {
+  static fromText(text: string): Secret {
     return new Secret(createHmac('sha256', 'ventuno').update(text).digest());
   }
 

@@ -1,4 +1,4 @@
-import { groupedBy } from '../common';
+import { groupBy } from '../common';
 import { afterThisTick, Batcher, type Gather } from './batcher';
 import type { Database } from './database';
 import { isTooSlow } from './errors';
@@ -22,7 +22,7 @@ interface Waiting extends Owned {
 async function makeTrip(batch: Waiting[], send: Send): Promise<unknown[]> {
   const statements: Sql[] = [];
   const groups = perOperator(batch, (operatorId, own) =>
-    [...groupedBy(own, ({ statementsFor }) => statementsFor)].map(([statementsFor, asked]) => {
+    [...groupBy(own, ({ statementsFor }) => statementsFor)].map(([statementsFor, asked]) => {
       const items = asked.map(({ item }) => item as never);
       return { asked, last: statements.push(...statementsFor(operatorId, items)) - 1 };
     }),
@@ -56,7 +56,7 @@ function tripsOf(database: Database) {
 }
 
 /** Something that concurrent requests have the database do together, by key. */
-export class Errand<Item, Row = never> {
+export class BatchedQuery<Item, Row = never> {
   private readonly batcher: Batcher<Waiting, unknown>;
 
   constructor(

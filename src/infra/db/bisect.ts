@@ -4,7 +4,7 @@ import { Refusal } from '../common';
  * Runs many items as one. If that fails it halves them, until the item at fault stands `alone` and
  * the others have had their turn. An outage is no item's fault, and is thrown.
  */
-export async function inHalves<Item, Result>(
+export async function runBisecting<Item, Result>(
   items: Item[],
   run: (items: Item[]) => Promise<Result[]>,
   alone: (item: Item, error: unknown) => unknown,
@@ -18,7 +18,7 @@ export async function inHalves<Item, Result>(
       return [];
     }
     const half = items.length >> 1;
-    const first = await inHalves(items.slice(0, half), run, alone);
-    return [...first, ...(await inHalves(items.slice(half), run, alone))];
+    const first = await runBisecting(items.slice(0, half), run, alone);
+    return [...first, ...(await runBisecting(items.slice(half), run, alone))];
   }
 }

@@ -12,7 +12,7 @@ const FIRST_ANSWER_MS = 1000;
 const JUST_NOW_MS = 5;
 
 interface Loan {
-  patienceMs: number;
+  timeoutMs: number;
   signal?: AbortSignal;
 }
 
@@ -77,7 +77,7 @@ export class ConnectionPool {
 }
 
 /** Closes the connection when its time is up or its caller leaves. Gives the function that stops this. */
-function watch(connection: Connection, { patienceMs, signal }: Loan, isSuspect: boolean) {
+function watch(connection: Connection, { timeoutMs, signal }: Loan, isSuspect: boolean) {
   const close = () => connection.close();
   let isWatching = true;
   // A busy process runs its timers before it reads its sockets, so look only after it has.
@@ -85,7 +85,7 @@ function watch(connection: Connection, { patienceMs, signal }: Loan, isSuspect: 
     setImmediate(() => {
       if (isWatching && !connection.hasAnswered) close();
     });
-  const timers = [setTimeout(close, patienceMs)];
+  const timers = [setTimeout(close, timeoutMs)];
   if (isSuspect) timers.push(setTimeout(closeIfSilent, FIRST_ANSWER_MS));
   signal?.addEventListener('abort', close);
   return () => {

@@ -8,7 +8,7 @@ import type {
   ObjectLiteral,
   Repository,
 } from 'typeorm';
-import { Refusal, type Time, Turns } from '../common';
+import { KeyedQueue, Refusal, type Time } from '../common';
 import type { Keyring } from '../crypto';
 import type { Connection } from './connection';
 import { ConnectionPool } from './connection-pool';
@@ -83,13 +83,13 @@ export class Database implements Reader {
   private outdated: string | null = null;
   private readonly connections: ConnectionPool;
   private readonly keptApart = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
-  private readonly subjects = new Turns(WAITS);
-  private readonly writers: Turns;
+  private readonly subjects = new KeyedQueue(WAITS);
+  private readonly writers: KeyedQueue;
 
   constructor(private readonly source: DataSource) {
     this.connections = new ConnectionPool(source);
     const inAll = Math.ceil(this.pool.options.max / 2);
-    this.writers = new Turns({ ...WAITS, inAll, each: inAll });
+    this.writers = new KeyedQueue({ ...WAITS, inAll, each: inAll });
   }
 
   get pool(): Pool {

@@ -1,6 +1,6 @@
 export { ADVISORY_LOCKS } from './advisory-locks';
-export { Errand } from './batched-query';
-export { inHalves } from './bisect';
+export { BatchedQuery } from './batched-query';
+export { runBisecting } from './bisect';
 export {
   BigIntColumn,
   FlagColumn,
@@ -36,7 +36,7 @@ export {
 export { grantServing } from './grants';
 export { Heartbeat, RESUMED_AT } from './heartbeat.entity';
 export { Installation } from './installation.entity';
-export { byCredential, Lookup } from './loader';
+export { byCredential, Loader } from './loader';
 export { LockWait } from './locks';
 export { keyringOf, readerOf } from './migrate';
 export { RestoreGuardRow, ServerCommits, ServerRow } from './restores/restore-guard.entity';

@@ -1,12 +1,12 @@
-import { Errand } from './batched-query';
+import { BatchedQuery } from './batched-query';
 import { Batcher } from './batcher';
 import type { Database } from './database';
 import { type ColumnTypes, RowSet } from './row-set';
 import { type Sql, sql } from './sql';
 
 /** A read of at most one row, which concurrent requests make together. */
-export class Lookup<Key extends object, Row> {
-  private readonly errand: Errand<Key, Row>;
+export class Loader<Key extends object, Row> {
+  private readonly query: BatchedQuery<Key, Row>;
 
   /** `query` finds the row for one key, whose fields it reads as columns of `asked`. */
   constructor(
@@ -15,13 +15,13 @@ export class Lookup<Key extends object, Row> {
     query: (operatorId: string) => Sql<Row>,
   ) {
     const rows = new RowSet<Key>(keyTypes);
-    this.errand = new Errand(database, 'reads', (operatorId, keys) => [
+    this.query = new BatchedQuery(database, 'reads', (operatorId, keys) => [
       sql`SELECT asked.ordinal, found.* FROM ${rows.numbered(keys)} asked, LATERAL (${query(operatorId)} LIMIT 1) found`,
     ]);
   }
 
   find(operatorId: string, key: Key, lane?: string): Promise<Row | null> {
-    return this.errand.run(operatorId, key, lane);
+    return this.query.run(operatorId, key, lane);
   }
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isLockTimeout, unavailable } from './errors';
 
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 const PAUSE_MS = 100;
 
 /**
@@ -14,7 +14,7 @@ export class LockWait {
   /** Pauses before another attempt, or throws if `error` is not worth one. */
   async after(error: unknown): Promise<void> {
     if (!isLockTimeout(error)) throw error;
-    this.until ??= performance.now() + PATIENCE_MS;
+    this.until ??= performance.now() + TIMEOUT_MS;
     if (performance.now() > this.until) throw unavailable('A row stayed locked.', error);
     await sleep(PAUSE_MS * (0.5 + Math.random()));
   }

@@ -41,7 +41,7 @@ export class RowSet<Row extends object> {
   }
 
   /** A subquery whose columns are the fields in snake case. */
-  of(rows: readonly Row[]): Sql {
+  select(rows: readonly Row[]): Sql {
     return sql`(SELECT ${this.selection(rows)})`;
   }
 

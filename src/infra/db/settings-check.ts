@@ -28,7 +28,7 @@ interface Found {
  * Refuses the settings that no transaction can put right for itself, and gives a warning for each
  * that is only safe on special storage.
  */
-export async function checkFitness(database: Reader): Promise<string[]> {
+export async function checkDatabaseSettings(database: Reader): Promise<string[]> {
   const { version, encoding, schema, elsewhere, ofNode } = only(
     await database.rows(sql<Found>`
       SELECT current_setting('server_version') AS version, current_setting('server_encoding') AS encoding,

@@ -1,4 +1,4 @@
-import { groupedBy } from '../common';
+import { groupBy } from '../common';
 
 /** A statement or a part of one. Values stay apart from the text, so they can never become SQL. */
 export class Sql<Row = unknown> {
@@ -59,7 +59,7 @@ export function perOperator<Item extends Owned, Made>(
   items: readonly Item[],
   statementFor: (operatorId: string, own: Item[]) => Made,
 ): Made[] {
-  const groups = groupedBy(items, ({ operatorId }) => operatorId);
+  const groups = groupBy(items, ({ operatorId }) => operatorId);
   return [...groups.keys()].sort().map((id) => statementFor(id, groups.get(id) as Item[]));
 }
 

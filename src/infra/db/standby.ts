@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { DataSource } from 'typeorm';
 import { Refusal, type Time, UnreadableValue } from '../common';
-import { Log, Settings } from '../config';
+import { Logger, Settings } from '../config';
 import { Batcher } from './batcher';
 import { Database, type HeavyReader, only } from './database';
 import { isConflict, isTooSlow } from './errors';
@@ -13,7 +13,7 @@ const CATCH_UP_MS = 250;
 /** After it has failed, it is left alone for this long. */
 const SHUNNED_MS = 5000;
 
-interface Mark {
+interface Barrier {
   markedAt: Time;
   identity: string;
 }
@@ -22,11 +22,11 @@ interface Mark {
 const IDENTITY = sql`(SELECT tableoid || ' ' || encode(fingerprint, 'hex') FROM installation WHERE id = 1)`;
 
 /** A time and not a count, which a standby that was left on a lost primary's history could be ahead of. */
-const MARK = sql<Mark>`
+const SET_BARRIER = sql<Barrier>`
   UPDATE heartbeat SET marked_at = greatest(now(), marked_at + interval '1 millisecond') WHERE id = 1
   RETURNING marked_at, ${IDENTITY} AS identity`;
 
-const requireMark = ({ markedAt, identity }: Mark): Sql => sql`
+const requireBarrier = ({ markedAt, identity }: Barrier): Sql => sql`
   SELECT require_unchanged(pg_is_in_recovery() AND EXISTS (
     SELECT FROM heartbeat WHERE id = 1 AND marked_at >= ${markedAt} AND ${IDENTITY} = ${identity}))`;
 
@@ -38,7 +38,7 @@ const requireMark = ({ markedAt, identity }: Mark): Sql => sql`
 export class Standby implements OnApplicationShutdown {
   readonly reads = { standby: 0, primary: 0 };
 
-  private readonly marks: Batcher<null, Mark>;
+  private readonly marks: Batcher<null, Barrier>;
   private connecting: Promise<{ source: DataSource; database: Database }> | undefined;
   private shunnedUntil = 0;
   private isFailing = false;
@@ -46,17 +46,17 @@ export class Standby implements OnApplicationShutdown {
   constructor(
     private readonly primary: Database,
     private readonly settings: Settings,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {
     this.marks = new Batcher(primary, async (asked) => {
-      const mark = only(await primary.byKey(MARK));
+      const mark = only(await primary.byKey(SET_BARRIER));
       return asked.map(() => mark);
     });
   }
 
   /** For all the reads of one request, none of which sees an earlier state than the one before. */
   readerFor(signal: AbortSignal): HeavyReader {
-    let mark: Promise<Mark> | undefined;
+    let mark: Promise<Barrier> | undefined;
     let isOnPrimary = false;
     const read = async <T>(work: (from: HeavyReader) => Promise<T>): Promise<T> => {
       // Once the primary has answered, the standby could be behind what it showed.
@@ -89,7 +89,7 @@ export class Standby implements OnApplicationShutdown {
   }
 
   private async readStandby<T>(
-    mark: Mark,
+    mark: Barrier,
     signal: AbortSignal,
     work: (from: HeavyReader) => Promise<T>,
   ): Promise<T> {
@@ -97,8 +97,8 @@ export class Standby implements OnApplicationShutdown {
     const until = performance.now() + CATCH_UP_MS;
     for (;;) {
       try {
-        const result = await work(database.heavy(signal, requireMark(mark)));
-        if (this.isFailing) this.log.info({}, 'the standby is in use again');
+        const result = await work(database.heavy(signal, requireBarrier(mark)));
+        if (this.isFailing) this.logger.info({}, 'the standby is in use again');
         this.isFailing = false;
         this.reads.standby += 1;
         return result;
@@ -131,7 +131,10 @@ export class Standby implements OnApplicationShutdown {
   private shun(error: unknown): void {
     const cause = error instanceof Refusal ? (error.cause ?? error) : error;
     if (!this.isFailing)
-      this.log.warn({ error: cause }, 'the standby is not used, so heavy reads go to the primary');
+      this.logger.warn(
+        { error: cause },
+        'the standby is not used, so heavy reads go to the primary',
+      );
     this.isFailing = true;
     this.shunnedUntil = performance.now() + SHUNNED_MS;
   }

@@ -9,7 +9,7 @@ import type { Embedded } from './embedded';
 import { migrate } from './migrate';
 import { SnakeCaseNaming } from './naming';
 import { RestoreGuard } from './restores/restore-guard';
-import { checkFitness, checkWorkers } from './settings-check';
+import { checkDatabaseSettings, checkWorkers } from './settings-check';
 
 export type Schema = Pick<DataSourceOptions, 'entities' | 'migrations'>;
 
@@ -87,7 +87,7 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
       new Database(source),
       new Keyring(located.secret, settings.previousSecret),
     ];
-    const warnings = await checkFitness(database);
+    const warnings = await checkDatabaseSettings(database);
     if (trustsAnyCertificate(source.options.extra as ClientConfig))
       warnings.push(anyCertificateIn('DATABASE_URL'));
     if (settings.readUrl && readDatabaseUrl(settings.readUrl).some(trustsAnyCertificate))

@@ -9,7 +9,7 @@ export interface Profile {
   /** For Citus, which passes a setting on to its workers only if it comes as a SET LOCAL. */
   workerSettings: Sql[];
   /** How long the server waits for the whole transaction, in case Postgres cannot keep its limits. */
-  patienceMs: number;
+  timeoutMs: number;
 }
 
 /** With a condition, it is set only where that holds. */
@@ -65,7 +65,7 @@ function profile(lockMs: number, statementMs: number, ...more: Setting[]): Profi
   return {
     settings: verbatim(`SELECT ${all.map(set).join(', ')}`),
     workerSettings: forWorkers.map(([name, value]) => verbatim(`SET LOCAL ${name} = '${value}'`)),
-    patienceMs: statementMs + 2000,
+    timeoutMs: statementMs + 2000,
   };
 }
 

@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { invalidField, Refusal } from '../common';
-import type { Log } from '../config';
+import type { Logger } from '../config';
 import type { Database } from '../db';
 import { handleInTurn, MAX_STALL_MS } from './connections';
 import { allowBrowsers } from './cors';
@@ -23,7 +23,7 @@ import { spoolForHttp10 } from './spool';
 const MAX_BACKLOG = 512;
 const OVERLOADED = new Refusal('unavailable', 'The server is busy. Send the same request again.');
 
-export function createAdapter(database: Database, log: Log, problems: ProblemFilter) {
+export function createAdapter(database: Database, logger: Logger, problems: ProblemFilter) {
   quickenBinding();
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
@@ -84,7 +84,7 @@ export function createAdapter(database: Database, log: Log, problems: ProblemFil
   // The route and not the URL, and no headers: neither a player's id nor a token is logged.
   fastify.addHook('onResponse', ({ id, method, routeOptions }, reply, next) => {
     const ms = Math.round(reply.elapsedTime * 10) / 10;
-    log.info(
+    logger.info(
       { requestId: id, method, route: routeOptions.url, status: reply.statusCode, ms },
       'request',
     );

@@ -1,12 +1,12 @@
 import { Readable } from 'node:stream';
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { Refusal, Turns } from '../common';
-import { Log } from '../config';
+import { KeyedQueue, Refusal } from '../common';
+import { Logger } from '../config';
 import { Database, type HeavyReader, type Reader, Standby, type Transaction } from '../db';
 import { attachment, type Download } from './download';
 
 /** Whom a heavy read is for. */
-export interface Asker {
+export interface RequestContext {
   operatorId: string;
   requestId: string;
   /** Aborts when the response is over, or its caller has left. */
@@ -32,39 +32,43 @@ const MAX_DOWNLOADS = 32;
  */
 @Injectable()
 export class HeavyReads {
-  private readonly lines = new Turns(WAITS);
-  private readonly readers = new WeakMap<Asker, HeavyReader>();
-  private readonly forReports: Turns;
-  private readonly forPages: Turns;
-  private readonly downloads = new Turns({ each: MAX_DOWNLOADS, maxWaiting: 0, maxWaitMs: 0 });
+  private readonly lines = new KeyedQueue(WAITS);
+  private readonly readers = new WeakMap<RequestContext, HeavyReader>();
+  private readonly forReports: KeyedQueue;
+  private readonly forPages: KeyedQueue;
+  private readonly downloads = new KeyedQueue({ each: MAX_DOWNLOADS, maxWaiting: 0, maxWaitMs: 0 });
 
   constructor(
     private readonly database: Database,
     private readonly standby: Standby,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {
     const inAll = Math.ceil(database.pool.options.max * POOL_SHARE);
-    this.forReports = new Turns({ ...WAITS, inAll });
-    this.forPages = new Turns({ ...WAITS, inAll });
+    this.forReports = new KeyedQueue({ ...WAITS, inAll });
+    this.forPages = new KeyedQueue({ ...WAITS, inAll });
   }
 
   /** A page's worth of work, both the database's and this process's. */
-  step<T>(asker: Asker, work: (reader: Reader) => Promise<T>, line: Line = 'searches'): Promise<T> {
-    return this.inTurn(line, asker, () => work(this.readerFor(asker)));
+  step<T>(
+    ctx: RequestContext,
+    work: (reader: Reader) => Promise<T>,
+    line: Line = 'searches',
+  ): Promise<T> {
+    return this.inTurn(line, ctx, () => work(this.readerFor(ctx)));
   }
 
   /** One long look at one moment. */
-  report<T>(asker: Asker, work: (tx: Transaction) => Promise<T>): Promise<T> {
-    return this.inTurn('reports', asker, () => this.readerFor(asker).snapshot(work));
+  report<T>(ctx: RequestContext, work: (tx: Transaction) => Promise<T>): Promise<T> {
+    return this.inTurn('reports', ctx, () => this.readerFor(ctx).snapshot(work));
   }
 
   /** A file made a step at a time. The first is taken at once, so that a refusal precedes the file. */
   async download(
-    asker: Asker,
+    ctx: RequestContext,
     file: Download,
     partsFrom: (reader: Reader) => AsyncIterator<string, void>,
   ): Promise<StreamableFile> {
-    const { operatorId, requestId, signal } = asker;
+    const { operatorId, requestId, signal } = ctx;
     const leave = await this.downloads.take(operatorId, signal).catch(() => {
       throw new Refusal(
         'rate_limited',
@@ -74,8 +78,8 @@ export class HeavyReads {
     if (signal.aborted) leave();
     else signal.addEventListener('abort', leave);
 
-    const parts = partsFrom(this.readerFor(asker));
-    const next = () => this.step(asker, () => parts.next(), 'downloads');
+    const parts = partsFrom(this.readerFor(ctx));
+    const next = () => this.step(ctx, () => parts.next(), 'downloads');
     const first = await next();
     const text = Readable.from(
       (async function* () {
@@ -85,20 +89,20 @@ export class HeavyReads {
     );
     // The status has usually gone out by now, so the caller sees only a broken connection.
     text.once('error', (error) => {
-      if (!signal.aborted) this.log.error({ requestId, error }, 'a download failed midway');
+      if (!signal.aborted) this.logger.error({ requestId, error }, 'a download failed midway');
     });
     return attachment(text, file);
   }
 
-  private readerFor(asker: Asker): HeavyReader {
-    const reader = this.readers.get(asker) ?? this.standby.readerFor(asker.signal);
-    this.readers.set(asker, reader);
+  private readerFor(ctx: RequestContext): HeavyReader {
+    const reader = this.readers.get(ctx) ?? this.standby.readerFor(ctx.signal);
+    this.readers.set(ctx, reader);
     return reader;
   }
 
   /** The rest holds up the operator's own line, and leaves the connection to others. */
-  private async inTurn<T>(line: Line, asker: Asker, work: () => Promise<T>): Promise<T> {
-    const { operatorId, signal } = asker;
+  private async inTurn<T>(line: Line, ctx: RequestContext, work: () => Promise<T>): Promise<T> {
+    const { operatorId, signal } = ctx;
     const leave = await this.lines.take(`${operatorId}/${line}`, signal);
     let startedAt = Infinity;
     try {

@@ -3,14 +3,14 @@ export { handleInTurn, MAX_STALL_MS } from './connections';
 export { CSV, csvFile, csvNamed, csvParts, pagesOf } from './csv';
 export { attachment } from './download';
 export { In, inputsOf, optional, orNull, Out } from './fields';
-export { type Asker, HeavyReads } from './heavy-reads';
+export { HeavyReads, type RequestContext } from './heavy-reads';
 export { type Outgoing, postOnce, type Reply, USER_AGENT } from './outbound';
 export {
   checkOrder,
-  Countdown,
   DEFAULT_LIMIT,
   Keyset,
   mapPage,
+  NumberKeyset,
   type Page,
   Paged,
   PageOf,

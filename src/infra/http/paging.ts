@@ -90,7 +90,7 @@ export class Keyset {
 const NO_TIME = '1970-01-01T00:00:00.000Z';
 
 /** The same for rows that have no time, by the number that each was given as it was made. */
-export class Countdown extends Keyset {
+export class NumberKeyset extends Keyset {
   constructor(query: PageQuery) {
     super(query, integer(1, Number.MAX_SAFE_INTEGER));
   }

@@ -1,7 +1,7 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { type Facts, Refusal, type RefusalCode, REFUSALS, timeOf } from '../common';
-import { Log } from '../config';
+import { Logger } from '../config';
 import { large, list, money, object, oneOfGrowing, small, text, time, uuid } from '../validation';
 import { optional, Out } from './fields';
 
@@ -96,7 +96,7 @@ function frameworkRefusal(error: unknown): Refusal | undefined {
 
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
-  constructor(private readonly log: Log) {}
+  constructor(private readonly logger: Logger) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
     this.answer(error, host.switchToHttp().getResponse<FastifyReply>());
@@ -105,8 +105,8 @@ export class ProblemFilter implements ExceptionFilter {
   answer(error: unknown, reply: FastifyReply): void {
     const requestId = reply.request.id;
     const refusal = error instanceof Refusal ? error : frameworkRefusal(error);
-    if (!refusal) this.log.error({ requestId, error }, 'request failed');
-    else if (refusal.cause) this.log.warn({ requestId, error: refusal.cause }, refusal.message);
+    if (!refusal) this.logger.error({ requestId, error }, 'request failed');
+    else if (refusal.cause) this.logger.warn({ requestId, error: refusal.cause }, refusal.message);
     sendProblem(reply, refusal ?? new Refusal('internal_error', 'The fault is in the log.'));
   }
 }

@@ -1,1 +1,1 @@
-export { Background } from './scheduler';
+export { Scheduler } from './scheduler';

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { Log } from '../config';
+import { Logger } from '../config';
 import { RestoreGuard } from '../db';
 
 /** Resolves to true when more is waiting, so that it runs again without a pause. */
-type Chore = () => Promise<boolean>;
+type Job = () => Promise<boolean>;
 
 /** While the database is away each attempt opens a connection, so they are spaced out. */
 const PAUSE_AFTER_FAILURE_MS = 250;
@@ -13,47 +13,47 @@ const MAX_REST_MS = 60_000;
 
 /** Work off the request path. It runs only in a server, and finishes before the database closes. */
 @Injectable()
-export class Background implements OnApplicationShutdown {
-  private readonly chores: (() => Promise<void>)[] = [];
-  private readonly byName = new Map<string, Chore>();
+export class Scheduler implements OnApplicationShutdown {
+  private readonly jobs: (() => Promise<void>)[] = [];
+  private readonly byName = new Map<string, Job>();
   private readonly running = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
 
   constructor(
-    private readonly log: Log,
+    private readonly logger: Logger,
     private readonly guard: RestoreGuard,
   ) {
     // Each chore listens while it pauses.
     setMaxListeners(0, this.stopping.signal);
   }
 
-  every(pauseMs: number, name: string, chore: Chore, { pausesFirst = false } = {}): void {
+  every(pauseMs: number, name: string, job: Job, { pausesFirst = false } = {}): void {
     let last: Promise<unknown> = Promise.resolve();
-    this.byName.set(name, () => (last = last.then(chore, chore)) as Promise<boolean>);
-    this.chores.push(async () => {
+    this.byName.set(name, () => (last = last.then(job, job)) as Promise<boolean>);
+    this.jobs.push(async () => {
       if (pausesFirst) await this.pause(pauseMs);
       await this.repeat(pauseMs, name);
     });
   }
 
   /** For work that moves money, signs the logs or calls outside, none of which may happen while play is halted. */
-  everyUnlessHalted(pauseMs: number, name: string, chore: Chore): void {
+  everyUnlessHalted(pauseMs: number, name: string, job: Job): void {
     const ignoreIfHalted = (error: unknown) => {
       if (!this.guard.halt) throw error;
       return false;
     };
-    this.every(pauseMs, name, async () => !this.guard.halt && chore().catch(ignoreIfHalted));
+    this.every(pauseMs, name, async () => !this.guard.halt && job().catch(ignoreIfHalted));
   }
 
   /** Runs a job once, after any run that is under way. */
   runNow(name: string): Promise<boolean> {
-    const chore = this.byName.get(name);
-    if (!chore) throw new Error(`there is no job named "${name}"`);
-    return chore();
+    const job = this.byName.get(name);
+    if (!job) throw new Error(`there is no job named "${name}"`);
+    return job();
   }
 
   start(): void {
-    for (const chore of this.chores) void this.detach('background', chore());
+    for (const job of this.jobs) void this.detach('background', job());
   }
 
   get stopped(): AbortSignal {
@@ -72,7 +72,7 @@ export class Background implements OnApplicationShutdown {
   detach<T>(name: string, work: Promise<T>): Promise<T | null> {
     const settled = work
       .catch((error: unknown) => {
-        this.log.error({ error }, `${name} failed`);
+        this.logger.error({ error }, `${name} failed`);
         return null;
       })
       .finally(() => this.running.delete(settled));
@@ -92,11 +92,11 @@ export class Background implements OnApplicationShutdown {
       let more = false;
       try {
         more = await this.runNow(name);
-        if (failing) this.log.info({}, `${name} works again`);
+        if (failing) this.logger.info({}, `${name} works again`);
         failing = false;
       } catch (error) {
         // Once an outage, not once a tick.
-        if (!failing) this.log.error({ error }, `${name} failed`);
+        if (!failing) this.logger.error({ error }, `${name} failed`);
         failing = true;
       }
       const pause = failing ? Math.max(pauseMs, PAUSE_AFTER_FAILURE_MS) : pauseMs;

@@ -18,7 +18,7 @@ import type { Marks, WaitingEntry, WaitingRound } from './sealer.repository';
 /** Often enough to bound what a verifier must hold, and seldom enough to be no leaf for each round. */
 const MARK_SECONDS = 60;
 
-export interface Visit {
+export interface SealingBatch {
   operatorId: string;
   now: Time;
   trees: Record<LogName, Frontier>;
@@ -32,7 +32,11 @@ export interface Visit {
 }
 
 /** It grows the visit's trees. */
-export function newLeavesOf(visit: Visit): { rounds: LogLeaf[]; books: BookLeaf[]; marks: Marks } {
+export function newLeavesOf(visit: SealingBatch): {
+  rounds: LogLeaf[];
+  books: BookLeaf[];
+  marks: Marks;
+} {
   const { operatorId, now: at, trees } = visit;
   const { markedRounds = 0, markedEntries = 0, markedAt = at, outside = false } = visit.marks ?? {};
   const marks = { markedRounds, markedEntries, markedAt, outside };

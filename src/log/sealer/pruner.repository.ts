@@ -9,11 +9,7 @@ export class PrunerRepository {
   }
 
   /** The sizes of the first checkpoints that are over a day old, but for any that a witness last cosigned. */
-  async oldCheckpoints(
-    from: Reader,
-    { operatorId, name }: LogId,
-    count: number,
-  ): Promise<number[]> {
+  async findOld(from: Reader, { operatorId, name }: LogId, count: number): Promise<number[]> {
     const old = await from.rows(sql<{ size: number }>`
       SELECT size FROM (
         SELECT size, signed_at FROM ${TABLES_OF[name].checkpoints} WHERE operator_id = ${operatorId} AND size NOT IN (

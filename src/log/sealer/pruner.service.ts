@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LOG_NAMES } from '../../evidence';
 import { Database } from '../../infra/db';
-import { Background } from '../../infra/jobs';
+import { Scheduler } from '../../infra/jobs';
 import type { LogId } from '../logs';
 import { SealedLogService } from '../sealed-log.service';
 import { PrunerRepository } from './pruner.repository';
@@ -17,9 +17,9 @@ export class PrunerService {
 
     private readonly checkpoints: PrunerRepository,
     private readonly sealed: SealedLogService,
-    private readonly background: Background,
+    private readonly scheduler: Scheduler,
   ) {
-    background.every(60_000, 'dropping old checkpoints', () => this.prune());
+    scheduler.every(60_000, 'dropping old checkpoints', () => this.prune());
   }
 
   /** Says whether more are waiting. */
@@ -27,15 +27,14 @@ export class PrunerService {
     let more = false;
     for (const operatorId of await this.checkpoints.findOperatorIds(this.database)) {
       for (const name of LOG_NAMES)
-        more =
-          (await this.background.paced(REST, () => this.dropOld({ operatorId, name }))) || more;
+        more = (await this.scheduler.paced(REST, () => this.dropOld({ operatorId, name }))) || more;
     }
     return more;
   }
 
   /** None goes while the latest is forged, since the log can be put right only from a true one. */
   private async dropOld(log: LogId): Promise<boolean> {
-    const old = await this.checkpoints.oldCheckpoints(this.database, log, AT_ONCE);
+    const old = await this.checkpoints.findOld(this.database, log, AT_ONCE);
     const head = old.length > 0 && (await this.sealed.signedHead(this.database, log));
     const sizes = head ? old.filter((size) => size < head.size) : [];
     if (sizes.length > 0) await this.checkpoints.drop(this.database, log, sizes);

@@ -109,9 +109,9 @@ function extend<Leaf extends object, Checkpoint extends { operatorId: string }>(
 ): Sql[] {
   const [{ operatorId }, tables] = [checkpoint, TABLES_OF[name]];
   return [
-    sql`INSERT INTO ${tables.leaves} (${leafRows.columns}) ${leafRows.of(leaves)}`,
+    sql`INSERT INTO ${tables.leaves} (${leafRows.columns}) ${leafRows.select(leaves)}`,
     sql`INSERT INTO ${tables.checkpoints} (${checkpointRows.columns}, signed_at)
-        SELECT *, now() FROM ${checkpointRows.of([checkpoint])} signed`,
+        SELECT *, now() FROM ${checkpointRows.select([checkpoint])} signed`,
     sql`WITH resumed AS (DELETE FROM log_faults WHERE operator_id = ${operatorId})
         DELETE FROM ${tables.queue} WHERE operator_id = ${operatorId} AND ${tables.queuedAs} = ANY(${queued})`,
   ];

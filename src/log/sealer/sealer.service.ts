@@ -10,18 +10,24 @@ import {
 } from '../../evidence';
 import { toHex } from '../../game/fairness';
 import { UnreadableValue } from '../../infra/common';
-import { Log } from '../../infra/config';
+import { Logger } from '../../infra/config';
 import { Keyring, nodeHashes } from '../../infra/crypto';
-import { Database, inHalves, type Reader, RestoreGuard, type Transaction } from '../../infra/db';
-import { Background } from '../../infra/jobs';
+import {
+  Database,
+  type Reader,
+  RestoreGuard,
+  runBisecting,
+  type Transaction,
+} from '../../infra/db';
+import { Scheduler } from '../../infra/jobs';
 import type { BookLeaf } from '../book-leaf.entity';
 import type { LogLeaf } from '../log-leaf.entity';
 import type { LogId } from '../logs';
 import { ENTRY_MAC } from '../queued-entry.entity';
 import { LEAF_MAC } from '../queued-leaf.entity';
-import { NotaryService } from '../signer.service';
+import { SignerService } from '../signer.service';
 import { nodesIn, rowsHolding } from '../stored-tree';
-import { newLeavesOf, type Visit } from './new-leaves';
+import { newLeavesOf, type SealingBatch } from './new-leaves';
 import {
   type Backlog,
   type Backlogs,
@@ -68,13 +74,13 @@ export class SealerService {
   constructor(
     private readonly database: Database,
     private readonly keyring: Keyring,
-    private readonly notary: NotaryService,
-    private readonly log: Log,
-    background: Background,
+    private readonly signer: SignerService,
+    private readonly logger: Logger,
+    scheduler: Scheduler,
     guard: RestoreGuard,
   ) {
     guard.onRewind(() => this.signedSizes.clear());
-    background.everyUnlessHalted(250, 'sealing', () => this.sealWaiting());
+    scheduler.everyUnlessHalted(250, 'sealing', () => this.sealWaiting());
   }
 
   async sealWaiting(): Promise<boolean> {
@@ -102,10 +108,10 @@ export class SealerService {
     each: number,
     wantsMark: boolean,
   ): Promise<Sealed[]> {
-    const sealed = await inHalves(
+    const sealed = await runBisecting(
       operatorIds,
       (ids) => this.database.tryByKey((tx) => this.seal(tx, ids, each, wantsMark)),
-      (id, error) => this.failed(id, error),
+      (id, error) => this.handleFailure(id, error),
     );
     for (const one of sealed) {
       this.heldUp.delete(one.operatorId);
@@ -125,8 +131,8 @@ export class SealerService {
     const mine = (await tx.rows(lockLogs(operatorIds))).map(({ id }) => id);
     if (mine.length === 0) return [];
     const backlogs = await tx.all(mine.map((id) => backlogsOf(id, each)));
-    const roundTrees = await this.treesOf(tx, 'rounds', backlogs);
-    const bookTrees = await this.treesOf(
+    const roundTrees = await this.loadTrees(tx, 'rounds', backlogs);
+    const bookTrees = await this.loadTrees(
       tx,
       'books',
       backlogs.filter(({ operatorId }) => roundTrees.has(operatorId)),
@@ -142,8 +148,8 @@ export class SealerService {
           operatorId,
           now,
           trees: { rounds: roundTree, books: bookTree },
-          rounds: await this.genuineAmong(tx, rounds.waiting),
-          entries: await this.genuineAmong(tx, books.waiting),
+          rounds: await this.keepAuthentic(tx, rounds.waiting),
+          entries: await this.keepAuthentic(tx, books.waiting),
           marks: books.checkpoint,
           isComplete: rounds.waiting.length < each && books.waiting.length < each,
           wantsMark,
@@ -160,7 +166,7 @@ export class SealerService {
   }
 
   /** By operator, the trees that their last checkpoints signed. A log without one is halted. */
-  private async treesOf(
+  private async loadTrees(
     tx: Transaction,
     name: LogName,
     backlogs: Backlogs[],
@@ -200,7 +206,7 @@ export class SealerService {
     { checkpoint, hasStrayLeaves }: Backlog<unknown>,
   ): TreeHead | string {
     const called = CALLED[log.name];
-    const head = this.notary.recognise(log, this.notary.asStored(log, checkpoint));
+    const head = this.signer.verify(log, this.signer.asStored(log, checkpoint));
     if (!head) return `The last checkpoint${called.of} is not one that this server signed.`;
     const signed = this.signedSizes.get(`${log.operatorId}/${log.name}`) ?? 0;
     if (head.size < signed)
@@ -208,12 +214,12 @@ export class SealerService {
     return hasStrayLeaves ? `The log${called.of} has leaves past its last checkpoint.` : head;
   }
 
-  private extend(visit: Visit): Sealed {
+  private extend(visit: SealingBatch): Sealed {
     const { operatorId, trees, isComplete } = visit;
     const { rounds, books, marks } = newLeavesOf(visit);
     const signed = (name: LogName) => {
       const head = { size: trees[name].size, root: trees[name].root() };
-      const { note } = this.notary.sign({ operatorId, name }, head);
+      const { note } = this.signer.sign({ operatorId, name }, head);
       return { operatorId, size: head.size, rootHash: toHex(head.root), note };
     };
     return {
@@ -228,20 +234,20 @@ export class SealerService {
   }
 
   /** Sets aside what was edited or put in a queue, so that the rest is still sealed. */
-  private async genuineAmong<Waiting extends WaitingRound | WaitingEntry>(
+  private async keepAuthentic<Waiting extends WaitingRound | WaitingEntry>(
     tx: Reader,
     waiting: Waiting[],
   ): Promise<Waiting[]> {
     const genuine: Waiting[] = [];
     for (const leaf of waiting) {
-      const fault = this.faultIn(leaf);
+      const fault = this.findFault(leaf);
       if (fault) await this.refuse(tx, leaf, fault);
       else genuine.push(leaf);
     }
     return genuine;
   }
 
-  private faultIn(leaf: WaitingRound | WaitingEntry): string | null {
+  private findFault(leaf: WaitingRound | WaitingEntry): string | null {
     if (!('roundId' in leaf)) {
       if (!this.keyring.isAuthentic(ENTRY_MAC, leaf))
         return 'An entry of the books was edited in the queue.';
@@ -259,23 +265,23 @@ export class SealerService {
   ): Promise<void> {
     const { operatorId } = leaf;
     if ('roundId' in leaf)
-      this.log.error({ operatorId, roundId: leaf.roundId, fault }, 'the sealer refused a round');
-    else this.log.error({ operatorId, entryId: leaf.id, fault }, 'the sealer refused an entry');
+      this.logger.error({ operatorId, roundId: leaf.roundId, fault }, 'the sealer refused a round');
+    else this.logger.error({ operatorId, entryId: leaf.id, fault }, 'the sealer refused an entry');
     await tx.rows(setAside(leaf, fault));
   }
 
   /** Only edited data raises the alarm. Anything else, such as a lock, shows as lag. */
-  private async failed(operatorId: string, error: unknown): Promise<void> {
+  private async handleFailure(operatorId: string, error: unknown): Promise<void> {
     if (error instanceof UnreadableValue) {
       await this.halt(this.database, operatorId, `The log cannot be read: ${error.message}.`);
     } else if (!this.heldUp.has(operatorId)) {
       this.heldUp.add(operatorId);
-      this.log.warn({ operatorId, error }, 'sealing is held up');
+      this.logger.warn({ operatorId, error }, 'sealing is held up');
     }
   }
 
   private async halt(tx: Reader, operatorId: string, fault: string): Promise<void> {
     const [isNews] = await tx.rows(haltLog(operatorId, fault));
-    if (isNews) this.log.error({ operatorId, fault }, 'the sealer refused to extend the log');
+    if (isNews) this.logger.error({ operatorId, fault }, 'the sealer refused to extend the log');
   }
 }

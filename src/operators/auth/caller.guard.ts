@@ -7,7 +7,7 @@ import { checkScope, type Scope } from '../keys/scopes';
 import { DEMO_OPERATOR } from '../operator.entity';
 import { type AnyCaller, CONFIRMS_SESSION, type Role, SessionTokens } from './caller';
 import { hashOf, PREFIXES } from './credentials';
-import { Strangers } from './failed-auth-throttle';
+import { FailedAuthThrottle } from './failed-auth-throttle';
 import { CALLERS, labelOf, SCOPE } from './operation';
 import { KEY_ALLOWANCE, RateLimiter } from './rate-limiter';
 
@@ -18,7 +18,7 @@ export class CallerGuard implements CanActivate {
     private readonly keys: KeysService,
     private readonly tokens: SessionTokens,
     private readonly limiter: RateLimiter,
-    private readonly strangers: Strangers,
+    private readonly throttle: FailedAuthThrottle,
     private readonly settings: Settings,
   ) {}
 
@@ -53,9 +53,9 @@ export class CallerGuard implements CanActivate {
     const hash = hashOf(credential);
     const isToken = credential.startsWith(PREFIXES.token);
     // Before the look-up, so that a flood costs the database nothing.
-    this.limiter.admit(hash, isToken ? 1 : KEY_ALLOWANCE);
-    if (!isToken) return this.strangers.identify(hash, () => this.keys.callerOf(hash));
+    this.limiter.consume(hash, isToken ? 1 : KEY_ALLOWANCE);
+    if (!isToken) return this.throttle.identify(hash, () => this.keys.findCaller(hash));
     const looksGenuine = () => this.tokens.looksGenuine(credential);
-    return this.strangers.identify(hash, () => this.tokens.callerOf(hash), looksGenuine);
+    return this.throttle.identify(hash, () => this.tokens.findCaller(hash), looksGenuine);
   }
 }

@@ -2,7 +2,7 @@ import { createParamDecorator, type ExecutionContext, SetMetadata } from '@nestj
 import type { FastifyReply } from 'fastify';
 import type { Terms } from '../../evidence';
 import type { Time } from '../../infra/common';
-import type { Asker } from '../../infra/http';
+import type { RequestContext } from '../../infra/http';
 import type { KeyRole, Scope } from '../keys/scopes';
 
 export type Role = KeyRole | 'session';
@@ -40,7 +40,7 @@ export type AnyCaller = KeyCaller | SessionCaller;
 export abstract class SessionTokens {
   /** Whether a server made it, as far as the token itself shows. */
   abstract looksGenuine(token: string): boolean;
-  abstract callerOf(tokenHash: string): Promise<SessionCaller | null>;
+  abstract findCaller(tokenHash: string): Promise<SessionCaller | null>;
   /** Refuses a session that has ended, and keeps a live one alive. */
   abstract confirm(caller: SessionCaller): Promise<unknown>;
 }
@@ -56,7 +56,7 @@ export const Caller = createParamDecorator(
 );
 
 /** The caller of a heavy read, whose leaving stops it. */
-export const Asking = createParamDecorator((_: unknown, context: ExecutionContext): Asker => {
+export const Ctx = createParamDecorator((_: unknown, context: ExecutionContext): RequestContext => {
   const { caller, id } = context.switchToHttp().getRequest<{ caller: AnyCaller; id: string }>();
   const { raw } = context.switchToHttp().getResponse<FastifyReply>();
   const left = new AbortController();

@@ -18,7 +18,7 @@ const tooMany = () =>
  * so after a few misses they are not refused unseen, but wait and are looked up together.
  */
 @Injectable()
-export class Strangers {
+export class FailedAuthThrottle {
   private readonly familiar = new LRUCache<string, true>({ max: 100_000 });
   private missedAt: number[] = [];
   private waiting = 0;

@@ -13,7 +13,7 @@ export class RateLimiter {
 
   constructor(private readonly settings: Settings) {}
 
-  admit(caller: string, allowance = 1): void {
+  consume(caller: string, allowance = 1): void {
     const perSecond = this.settings.rateLimit * allowance;
     if (perSecond === 0) return;
     const at = performance.now();

@@ -13,7 +13,7 @@ export class CurrenciesRepository {
     return (await from.rows(sql<OwnCurrency>`${ownedBy(operatorId)} AND code = ${code}`))[0];
   }
 
-  all(tx: Transaction, operatorId: string): Promise<OwnCurrency[]> {
+  findAll(tx: Transaction, operatorId: string): Promise<OwnCurrency[]> {
     return tx.repository(OwnCurrency).findBy({ operatorId });
   }
 

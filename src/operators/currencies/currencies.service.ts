@@ -31,7 +31,7 @@ export class CurrenciesService {
   }
 
   /** Undefined if the operator has no such currency. */
-  async decimalsOf(
+  async findDecimals(
     operatorId: string,
     code: string,
     from: Reader = this.database,
@@ -46,7 +46,7 @@ export class CurrenciesService {
   }
 
   async check(operatorId: string, code: string | undefined, field = 'currency'): Promise<void> {
-    if (code === undefined || (await this.decimalsOf(operatorId, code)) !== undefined) return;
+    if (code === undefined || (await this.findDecimals(operatorId, code)) !== undefined) return;
     throw invalidField(field, `must be ${currency.expected}`);
   }
 
@@ -60,9 +60,12 @@ export class CurrenciesService {
   }
 
   /** Gives the test of whether a code is play money. */
-  async playMoneyOf(tx: Transaction, operatorId: string): Promise<(code: string) => boolean> {
+  async loadPlayMoneyTest(tx: Transaction, operatorId: string): Promise<(code: string) => boolean> {
     const own = new Map(
-      (await this.currencies.all(tx, operatorId)).map(({ code, playMoney }) => [code, playMoney]),
+      (await this.currencies.findAll(tx, operatorId)).map(({ code, playMoney }) => [
+        code,
+        playMoney,
+      ]),
     );
     return (code) => own.get(code) ?? isPlayMoney(code);
   }

@@ -1,7 +1,7 @@
 import { Entity, ForeignKey, Index } from 'typeorm';
 import { canonicalJson } from '../../evidence';
 import type { Time } from '../../infra/common';
-import type { Covered } from '../../infra/crypto';
+import type { MacInput } from '../../infra/crypto';
 import {
   HexColumn,
   JsonColumn,
@@ -37,7 +37,7 @@ export class ApiKey {
 export const scopesOf = ({ scopes, role }: ApiKey): Scope[] => scopes ?? SCOPES_OF[role];
 
 /** What a key of 1.0.0 lacks is left out when it is null, so that its MAC holds. */
-export const KEY_MAC: Covered<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {
+export const KEY_MAC: MacInput<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {
   const { id, operatorId, role, keyHash, revokedAt } = key;
   const later = {
     name: key.name ?? undefined,

@@ -4,7 +4,7 @@ import {
   ADVISORY_LOCKS,
   byCredential,
   Database,
-  Lookup,
+  Loader,
   type Reader,
   RowSet,
   type Sql,
@@ -40,12 +40,12 @@ const REVOCATIONS = new RowSet<Pick<ApiKey, 'id' | 'revokedAt' | 'mac'>>({
 export class KeysRepository {
   /** Whose a key is never changes, and knowing it spares a sharded database a search of every shard. */
   private readonly owners = new LRUCache<string, string>({ max: 10_000 });
-  private readonly ofOwner: Lookup<{ hash: string }, ApiKey>;
+  private readonly ofOwner: Loader<{ hash: string }, ApiKey>;
   private readonly ofAnyone: (hash: string) => Promise<ApiKey | null>;
 
   constructor(database: Database) {
     const inForce = sql`SELECT * FROM api_keys WHERE ${IN_FORCE}`;
-    this.ofOwner = new Lookup(
+    this.ofOwner = new Loader(
       database,
       { hash: 'hex' },
       (operatorId) => sql`${inForce} AND operator_id = ${operatorId} AND key_hash = asked.hash`,
@@ -88,7 +88,7 @@ export class KeysRepository {
     return tx.repository(ApiKey).findOneBy({ operatorId, id });
   }
 
-  async nameOf(tx: Transaction, operatorId: string, id: string): Promise<string | null> {
+  async findName(tx: Transaction, operatorId: string, id: string): Promise<string | null> {
     return (await this.find(tx, operatorId, id))?.name ?? null;
   }
 
@@ -124,7 +124,7 @@ export class KeysRepository {
 
   async saveRevocations(tx: Reader, operatorId: string, keys: ApiKey[]): Promise<void> {
     await tx.rows(sql`
-      UPDATE api_keys k SET revoked_at = r.revoked_at, mac = r.mac FROM ${REVOCATIONS.of(keys)} r
+      UPDATE api_keys k SET revoked_at = r.revoked_at, mac = r.mac FROM ${REVOCATIONS.select(keys)} r
       WHERE k.operator_id = ${operatorId} AND k.id = r.id`);
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
 import { found, invalidField, Refusal } from '../../infra/common';
-import { Log } from '../../infra/config';
+import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
 import { Database, type Transaction } from '../../infra/db';
 import type { Page, PageQuery } from '../../infra/http';
@@ -20,17 +20,17 @@ export class KeysService {
     private readonly database: Database,
     private readonly keys: KeysRepository,
     private readonly operators: OperatorsRepository,
-    private readonly log: Log,
+    private readonly logger: Logger,
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
   ) {}
 
-  async callerOf(hash: string): Promise<KeyCaller | null> {
+  async findCaller(hash: string): Promise<KeyCaller | null> {
     const key = await this.keys.findInForce(hash);
     if (!key) return null;
     const { id: keyId, operatorId, role, expiresAt } = key;
     if (this.isAuthentic(key)) return { role, operatorId, keyId, scopes: scopesOf(key), expiresAt };
-    this.log.error({ operatorId, keyId }, 'a stored key is not authentic');
+    this.logger.error({ operatorId, keyId }, 'a stored key is not authentic');
     return null;
   }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { found, groupedBy, type Time } from '../../infra/common';
+import { found, groupBy, type Time } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { Database, type Transaction } from '../../infra/db';
 import { endSessionsOfKeys } from '../auth/session-renewal';
@@ -59,7 +59,7 @@ export class RevocationsService {
     const ending = keepIssued
       ? []
       : await tx.rows(endSessionsOfKeys(operatorId, [...ids], unnamedSessionsFrom(match)));
-    const sessionsOf = groupedBy(ending, (session) => session.keyId ?? id);
+    const sessionsOf = groupBy(ending, (session) => session.keyId ?? id);
 
     const now = await tx.now();
     const family = stored.filter((key) => ids.has(key.id));
@@ -95,7 +95,7 @@ export class RevocationsService {
   /** The search goes on through revoked keys, since what they issued may have been kept. */
   private async withDescendants(tx: Transaction, key: ApiKey): Promise<Set<string>> {
     const makings = await this.keys.findMakers(tx, key.operatorId);
-    const madeBy = groupedBy(makings, ({ makerId }) => makerId);
+    const madeBy = groupBy(makings, ({ makerId }) => makerId);
     const ids = new Set([key.id]);
     for (const maker of ids) for (const { id } of madeBy.get(maker) ?? []) ids.add(id);
     return ids;

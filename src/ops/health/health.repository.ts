@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { FORMATS } from '../../evidence';
 import { ago, Database, only, type Sql, sql, sqlStateOf } from '../../infra/db';
 import { LOG_FAULTS, OLDEST_WAITING } from '../../log';
-import { SWEEP_LAG, UNLIKE_STRETCHES } from '../../reports';
+import { EDITED_ROLLUPS, ROLLUP_CHECK_LAG } from '../../reports';
 import { IS_STUCK } from '../../wallet';
 import { WITNESS_LAG, WITNESS_REFUSALS } from '../../witnesses';
 import { OVERDUE_SECONDS } from './status.dto';
@@ -37,7 +37,7 @@ const FAULTS = sql<Troubles>`
          ${isOverdue(sql`SELECT min(deadline) FROM places WHERE wake_at IS NOT NULL`)} AS deadlines,
          (SELECT count(*) > 0 FROM places WHERE format > 1 AND format > ${FORMATS.length} AND round_id IS NOT NULL) AS formats,
          (${WITNESS_REFUSALS}) > 0 OR (${WITNESS_LAG}) > ${WITNESS_SECONDS} AS witnesses,
-         (SELECT count(*) > 0 FROM ${UNLIKE_STRETCHES}) AS sums,
+         (SELECT count(*) > 0 FROM ${EDITED_ROLLUPS}) AS sums,
          current_setting('fsync') = 'off' AS durability
   FROM heartbeat WHERE id = 1`;
 
@@ -47,9 +47,9 @@ const FIGURES = {
   overdueDeadlines: sql`SELECT count(*) FROM places WHERE wake_at IS NOT NULL AND deadline < now() - interval '2 seconds'`,
   witnessRefusals: WITNESS_REFUSALS,
   witnessLag: WITNESS_LAG,
-  sumsUnlikeRows: sql`SELECT count(*) FROM ${UNLIKE_STRETCHES}`,
+  sumsUnlikeRows: sql`SELECT count(*) FROM ${EDITED_ROLLUPS}`,
   stretchesAmiss: sql`SELECT count(*) FROM stretches WHERE finding = 'rounds_amiss'`,
-  sweepLag: SWEEP_LAG,
+  sweepLag: ROLLUP_CHECK_LAG,
   stuckCalls: sql`SELECT count(*) FROM wallet_calls WHERE ${IS_STUCK}`,
 };
 
@@ -69,7 +69,7 @@ export class HealthRepository {
     return only(await this.database.byKey(WRITE, FAULTS));
   }
 
-  async figure(name: Figure): Promise<number> {
+  async readFigure(name: Figure): Promise<number> {
     const statement = sql<{
       value: number;
     }>`SELECT coalesce((${FIGURES[name]}), 0)::float8 AS value`;

@@ -7,12 +7,12 @@ import { Database, Standby } from '../../infra/db';
 import { handleInTurn, MAX_STALL_MS } from '../../infra/http';
 import { CommandsService } from '../../rounds';
 import { StreamsService } from '../../sessions';
-import { IntegrityService } from '../self-check/integrity.service';
+import { SelfCheckService } from '../self-check/self-check.service';
 import { type Figure, HealthRepository } from './health.repository';
 import { WalletMetricsService } from './wallet-metrics.service';
 
 const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
-const PATIENCE_MS = 2000;
+const TIMEOUT_MS = 2000;
 
 /** Prometheus metrics, on a port of their own so that they are never on the public one. */
 @Injectable()
@@ -26,7 +26,7 @@ export class MetricsService implements OnModuleDestroy {
     private readonly health: HealthRepository,
     private readonly commands: CommandsService,
     private readonly streams: StreamsService,
-    private readonly integrity: IntegrityService,
+    private readonly integrity: SelfCheckService,
     private readonly wallets: WalletMetricsService,
   ) {}
 
@@ -36,7 +36,7 @@ export class MetricsService implements OnModuleDestroy {
     this.timeRequests(fastify);
     this.addCounters();
     this.addGauges();
-    this.wallets.addTo(this.registry, PATIENCE_MS);
+    this.wallets.addTo(this.registry, TIMEOUT_MS);
     this.server = createServer((request, response) =>
       handleInTurn(request, response, () => this.answer(request, response)),
     ).setTimeout(MAX_STALL_MS);
@@ -104,7 +104,7 @@ export class MetricsService implements OnModuleDestroy {
 
   private addGauges(): void {
     const { pool } = this.database;
-    const read = (figure: Figure) => () => this.health.figure(figure);
+    const read = (figure: Figure) => () => this.health.readFigure(figure);
     this.gauge('pool_size', 'The most database connections allowed', () => pool.options.max);
     this.gauge('pool_connections', 'Open database connections', () => pool.totalCount);
     this.gauge('pool_idle_connections', 'Open connections not in use', () => pool.idleCount);
@@ -165,7 +165,7 @@ export class MetricsService implements OnModuleDestroy {
       help,
       registers: [this.registry],
       collect: async () => {
-        const late = sleep(PATIENCE_MS, NaN, { ref: false });
+        const late = sleep(TIMEOUT_MS, NaN, { ref: false });
         gauge.set(await Promise.race([read(), late]).catch(() => NaN));
       },
     });

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { CHECK_EVERY_MS, Database, databaseAway, RestoreGuard } from '../../infra/db';
-import { Background } from '../../infra/jobs';
-import { IntegrityService } from '../self-check/integrity.service';
+import { Scheduler } from '../../infra/jobs';
+import { SelfCheckService } from '../self-check/self-check.service';
 import { HealthRepository, WITNESS_SECONDS } from './health.repository';
 import { OVERDUE_SECONDS } from './status.dto';
 
@@ -24,7 +24,7 @@ export interface HealthCheck {
   detail: string;
 }
 
-const PATIENCE_MS = 1500;
+const TIMEOUT_MS = 1500;
 
 const DETAILS = {
   log: [
@@ -69,12 +69,12 @@ export class ReadinessService {
   constructor(
     private readonly database: Database,
     private readonly health: HealthRepository,
-    private readonly integrity: IntegrityService,
+    private readonly integrity: SelfCheckService,
     private readonly guard: RestoreGuard,
-    background: Background,
+    scheduler: Scheduler,
   ) {
-    background.every(1000, 'checking the schema', () => database.checkSchema().then(() => false));
-    background.every(CHECK_EVERY_MS, 'checking for a restore', () =>
+    scheduler.every(1000, 'checking the schema', () => database.checkSchema().then(() => false));
+    scheduler.every(CHECK_EVERY_MS, 'checking for a restore', () =>
       guard.check().then(() => false),
     );
   }
@@ -82,8 +82,8 @@ export class ReadinessService {
   /** Refuses as `unavailable` while play is halted, or unless the database takes a write in time. */
   async check(): Promise<HealthCheck[]> {
     this.probing ??= this.probe().finally(() => (this.probing = undefined));
-    const checks = await Promise.race([this.probing, sleep(PATIENCE_MS, null, { ref: false })]);
-    if (!checks) throw databaseAway(new Error(`no answer to a write in ${PATIENCE_MS} ms`));
+    const checks = await Promise.race([this.probing, sleep(TIMEOUT_MS, null, { ref: false })]);
+    if (!checks) throw databaseAway(new Error(`no answer to a write in ${TIMEOUT_MS} ms`));
     return checks;
   }
 

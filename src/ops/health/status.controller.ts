@@ -1,7 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Asker } from '../../infra/http';
-import { ANY_KEY, Asking, Operation } from '../../operators';
+import type { RequestContext } from '../../infra/http';
+import { ANY_KEY, Ctx, Operation } from '../../operators';
 import { AuditStatus } from './status.dto';
 import { StatusService } from './status.service';
 
@@ -18,7 +18,7 @@ export class StatusController {
     returns: AuditStatus,
   })
   @Get()
-  get(@Asking() asker: Asker) {
-    return this.status.of(asker);
+  get(@Ctx() ctx: RequestContext) {
+    return this.status.get(ctx);
   }
 }

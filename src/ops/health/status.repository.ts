@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { LOG_NAMES } from '../../evidence';
 import { ago, asTime, NOW, only, type Reader, sql } from '../../infra/db';
 import { logFaults, oldestWaiting } from '../../log';
-import { UNLIKE_STRETCHES } from '../../reports';
-import { openPlaces } from '../../rounds';
+import { EDITED_ROLLUPS } from '../../reports';
+import { openInstances } from '../../rounds';
 import {
   type Alarm,
   type AuditStatus,
@@ -14,26 +14,26 @@ import {
 
 @Injectable()
 export class StatusRepository {
-  async alarms(from: Reader, operatorId: string): Promise<Alarm[]> {
+  async findAlarms(from: Reader, operatorId: string): Promise<Alarm[]> {
     const ofLogs = await from.rows(sql<Alarm>`
       SELECT kind, id, detail FROM (${logFaults(sql`operator_id = ${operatorId}`)}) faults ORDER BY 1, 2 LIMIT ${MAX_ALARMS}`);
     const ofSums = await from.rows(sql<Alarm>`
       SELECT finding AS kind, NULL AS id,
              format('the sums or the rows from %s to %s were edited', ${asTime('starts_at')}, ${asTime('ends_at')}) AS detail
-      FROM ${UNLIKE_STRETCHES} AND operator_id = ${operatorId} ORDER BY starts_at LIMIT ${MAX_ALARMS - ofLogs.length}`);
+      FROM ${EDITED_ROLLUPS} AND operator_id = ${operatorId} ORDER BY starts_at LIMIT ${MAX_ALARMS - ofLogs.length}`);
     return [...ofLogs, ...ofSums];
   }
 
-  async lags(from: Reader, operatorId: string) {
+  async readLags(from: Reader, operatorId: string) {
     return only(
       await from.rows(sql<Pick<AuditStatus, 'now' | 'sealingLagSeconds' | 'overdueRounds'>>`
         SELECT ${NOW} AS now,
           greatest(0, extract(epoch FROM now() - (${oldestWaiting(sql`operator_id = ${operatorId}`)})))::float8 AS sealing_lag_seconds,
-          (SELECT count(*) FROM ${openPlaces(operatorId)} AND deadline < ${ago(OVERDUE_SECONDS)}) AS overdue_rounds`),
+          (SELECT count(*) FROM ${openInstances(operatorId)} AND deadline < ${ago(OVERDUE_SECONDS)}) AS overdue_rounds`),
     );
   }
 
-  witnesses(from: Reader, operatorId: string): Promise<WitnessStanding[]> {
+  findWitnesses(from: Reader, operatorId: string): Promise<WitnessStanding[]> {
     return from.rows(sql<WitnessStanding>`
       SELECT w.key, l.log, c.size, c.cosigned_at, c.refusal,
              greatest(0, extract(epoch FROM now() - coalesce(c.cosigned_at, w.added_at)))::float8 AS lag_seconds

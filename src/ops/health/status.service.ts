@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../infra/db';
-import { type Asker, HeavyReads } from '../../infra/http';
+import { HeavyReads, type RequestContext } from '../../infra/http';
 import { WalletCallsRepository } from '../../wallet';
-import { IntegrityService } from '../self-check/integrity.service';
+import { SelfCheckService } from '../self-check/self-check.service';
 import type { AuditStatus } from './status.dto';
 import { StatusRepository } from './status.repository';
 
@@ -14,19 +14,19 @@ export class StatusService {
     private readonly heavy: HeavyReads,
     private readonly status: StatusRepository,
     private readonly calls: WalletCallsRepository,
-    private readonly integrity: IntegrityService,
+    private readonly integrity: SelfCheckService,
   ) {}
 
-  async of(asker: Asker): Promise<AuditStatus> {
-    const { operatorId } = asker;
+  async get(ctx: RequestContext): Promise<AuditStatus> {
+    const { operatorId } = ctx;
     const { intact } = await this.integrity.latest();
     // Never a standby, whose lag or clock would pass for the sealer's.
     const reader = this.database;
-    return this.heavy.step(asker, async () => ({
-      ...(await this.status.lags(reader, operatorId)),
-      alarms: await this.status.alarms(reader, operatorId),
-      owed: await this.calls.owedByCurrency(reader, operatorId),
-      witnesses: await this.status.witnesses(reader, operatorId),
+    return this.heavy.step(ctx, async () => ({
+      ...(await this.status.readLags(reader, operatorId)),
+      alarms: await this.status.findAlarms(reader, operatorId),
+      owed: await this.calls.sumOwedByCurrency(reader, operatorId),
+      witnesses: await this.status.findWitnesses(reader, operatorId),
       intact,
     }));
   }

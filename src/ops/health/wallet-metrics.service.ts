@@ -6,7 +6,7 @@ import { CALL_TYPES, WalletCallsRepository, WalletClient } from '../../wallet';
 
 const BUCKETS = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
 
-type Owing = Awaited<ReturnType<WalletCallsRepository['owedByOperator']>>;
+type Owing = Awaited<ReturnType<WalletCallsRepository['sumOwedByOperator']>>;
 
 /** How each operator's own wallet is doing. */
 @Injectable()
@@ -19,7 +19,7 @@ export class WalletMetricsService {
     private readonly calls: WalletCallsRepository,
   ) {}
 
-  addTo(registry: Registry, patienceMs: number): void {
+  addTo(registry: Registry, timeoutMs: number): void {
     const shared = { labelNames: ['operator', 'type'], registers: [registry] };
     const latency = new Histogram({
       name: 'ventuno_wallet_call_seconds',
@@ -43,7 +43,7 @@ export class WalletMetricsService {
       labelNames: ['operator', 'currency'],
       registers: [registry],
       collect: async () => {
-        for (const { operator, currency, owed: amount } of await this.readOwing(patienceMs)) {
+        for (const { operator, currency, owed: amount } of await this.readOwing(timeoutMs)) {
           owed.set({ operator, currency }, amount);
           // `rate()` cannot see a series go from absent to 1.
           for (const type of [...CALL_TYPES, 'balance']) failures.inc({ operator, type }, 0);
@@ -53,9 +53,9 @@ export class WalletMetricsService {
   }
 
   /** NaN while the database is away or stalled: the last figure would pass for the present one. */
-  private async readOwing(patienceMs: number): Promise<Owing> {
-    const late = sleep(patienceMs, null, { ref: false });
-    const read = await Promise.race([this.calls.owedByOperator(this.database), late]).catch(
+  private async readOwing(timeoutMs: number): Promise<Owing> {
+    const late = sleep(timeoutMs, null, { ref: false });
+    const read = await Promise.race([this.calls.sumOwedByOperator(this.database), late]).catch(
       () => null,
     );
     return (this.owing = read ?? this.owing.map((known) => ({ ...known, owed: NaN })));

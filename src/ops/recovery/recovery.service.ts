@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '../../infra/common';
 import { Database } from '../../infra/db';
 import { ChangesService } from '../../operators';
-import { PlacesRepository, SeedsService, VoidsService } from '../../rounds';
+import { InstancesRepository, SeedsService, VoidsService } from '../../rounds';
 import { StuckCallsService } from '../../wallet';
 
 export interface Recovered {
@@ -20,7 +20,7 @@ export class RecoveryService {
   constructor(
     private readonly database: Database,
     private readonly seeds: SeedsService,
-    private readonly places: PlacesRepository,
+    private readonly instances: InstancesRepository,
     private readonly voids: VoidsService,
     private readonly calls: StuckCallsService,
     private readonly changes: ChangesService,
@@ -32,13 +32,13 @@ export class RecoveryService {
     const seedsReplaced = await this.database.maintenance((tx) =>
       this.seeds.replaceAll(tx, operatorId),
     );
-    const open = await this.places.ofOpenRounds(operatorId);
+    const open = await this.instances.findOpen(operatorId);
     let roundsVoided = 0;
     const failures: Recovered['failures'] = [];
-    for (const place of open) {
-      const { roundId } = place;
+    for (const instance of open) {
+      const { roundId } = instance;
       try {
-        await this.voids.voidAt(place, { ...author, roundId, reason, holdsCredits: true });
+        await this.voids.voidAt(instance, { ...author, roundId, reason, holdsCredits: true });
         roundsVoided += 1;
       } catch (error) {
         // A command that was already under way may settle a round first.

@@ -65,7 +65,7 @@ export class RestoresService {
   }
 
   private async findOperators(): Promise<string[]> {
-    const operators = await this.operators.all();
+    const operators = await this.operators.getAll();
     if (operators.length > 0) return operators.map(({ id }) => id);
     throw new UsageError('Nothing to recover: this database has no operators. Check DATABASE_URL.');
   }

@@ -30,7 +30,7 @@ export class InstallationRepository {
   }
 
   /** Of the servers that lack this secret. */
-  holdersWithout(from: Reader, { id }: Secret, seconds: number): Promise<SecretHolder[]> {
+  findHoldersWithout(from: Reader, { id }: Secret, seconds: number): Promise<SecretHolder[]> {
     return from.rows(sql<SecretHolder>`
       SELECT * FROM secret_holders WHERE strpos(secrets, ${id}) = 0 AND seen_at > ${ago(seconds)} ORDER BY 1`);
   }

@@ -24,12 +24,12 @@ const isUnder = (id: string, fields: string[]): Sql =>
   sql`decode(${id}, 'hex') IN (${verbatim(fields.map((field) => `substr(${snakeCase(field)}, 1, ${id.length / 2})`).join(', '))})`;
 
 const keysOf = ({ key }: KeyedTable, rows: Row[]) =>
-  new RowSet<Row>(key as ColumnTypes<Row>).of(rows);
+  new RowSet<Row>(key as ColumnTypes<Row>).select(rows);
 
 @Injectable()
 export class KeyedRowsRepository {
   /** Across all operators, the keys of the next few rows that are under the secret with this id. */
-  keysAfter(tx: Reader, keyed: KeyedTable, id: string, after: Row | undefined): Promise<Row[]> {
+  findKeysAfter(tx: Reader, keyed: KeyedTable, id: string, after: Row | undefined): Promise<Row[]> {
     const { table, key, fields, where } = keyed;
     const names = listOf(Object.keys(key));
     const isPast = after && sql`(${names}) > ${keysOf(keyed, [after])}`;
@@ -61,7 +61,7 @@ export class KeyedRowsRepository {
     } as ColumnTypes<Row>);
     await tx.rows(sql`
       UPDATE ${verbatim(table)} p SET (${listOf(fields)}) = ROW(${listOf(fields, 'n.')}) ${isVersioned ? sql`, version = p.version + 1` : sql``}
-      FROM ${changes.of(rows)} n
+      FROM ${changes.select(rows)} n
       WHERE p.operator_id = ${operatorId} AND (${listOf(names, 'p.')}) = (${listOf(names, 'n.')})`);
   }
 

@@ -1,9 +1,9 @@
-import type { Covered, Keyring } from '../../infra/crypto';
+import type { Keyring, MacInput } from '../../infra/crypto';
 import { type ColumnTypes, type Owned, type Sql, sql } from '../../infra/db';
 import { ENTRY_MAC, LEAF_MAC, type QueuedEntry, type QueuedLeaf } from '../../log';
 import { type ApiKey, KEY_MAC } from '../../operators';
-import { STRETCH_MAC, stretchColumns, type SummedStretch } from '../../reports';
-import { LENIENT_PLACE, PLACE_MAC, type SignedPlace } from '../../rounds';
+import { type HashedRollup, ROLLUP_MAC, rollupColumns } from '../../reports';
+import { INSTANCE_MAC, LENIENT_INSTANCE, type SignedInstance } from '../../rounds';
 import { type Session, SESSION_MAC } from '../../sessions';
 import {
   type CustomGame,
@@ -33,7 +33,7 @@ export interface KeyedTable<Row = Owned & Record<string, unknown>> {
 }
 
 const signedAgain =
-  <Covers>(covered: Covered<Covers>) =>
+  <Covers>(covered: MacInput<Covers>) =>
   <Row extends Covers & { mac: string }>(row: Row, keyring: Keyring): Row | null =>
     keyring.isAuthentic(covered, row) ? keyring.signed(covered, row) : null;
 
@@ -82,20 +82,24 @@ export const KEYED_TABLES: KeyedTable[] = [
       return encryptedSecret === wallet.encryptedSecret ? null : { ...wallet, encryptedSecret };
     },
   }),
-  keyed<SignedPlace>({
+  keyed<SignedInstance>({
     table: 'places',
     key: { operatorId: 'text', playerId: 'text', tableId: 'text' },
     fields: ['mac', 'encryptedSeed', 'nextEncryptedSeed'],
-    columns: () => LENIENT_PLACE,
+    columns: () => LENIENT_INSTANCE,
     isVersioned: true,
-    renew(place, keyring) {
-      if (!keyring.isAuthentic(PLACE_MAC, place)) return null;
-      const name = `seed/${place.operatorId}` as const;
-      return keyring.signed(PLACE_MAC, {
-        ...place,
-        version: place.version + 1,
-        encryptedSeed: keyring.reencrypt(name, place.roundId ?? '', place.encryptedSeed),
-        nextEncryptedSeed: keyring.reencrypt(name, place.nextRoundId, place.nextEncryptedSeed),
+    renew(instance, keyring) {
+      if (!keyring.isAuthentic(INSTANCE_MAC, instance)) return null;
+      const name = `seed/${instance.operatorId}` as const;
+      return keyring.signed(INSTANCE_MAC, {
+        ...instance,
+        version: instance.version + 1,
+        encryptedSeed: keyring.reencrypt(name, instance.roundId ?? '', instance.encryptedSeed),
+        nextEncryptedSeed: keyring.reencrypt(
+          name,
+          instance.nextRoundId,
+          instance.nextEncryptedSeed,
+        ),
       });
     },
   }),
@@ -132,11 +136,11 @@ export const KEYED_TABLES: KeyedTable[] = [
     fields: ['mac'],
     renew: signedAgain(ENTRY_MAC),
   }),
-  keyed<SummedStretch>({
+  keyed<HashedRollup>({
     table: 'stretches',
     key: { operatorId: 'text', startsAt: 'timestamptz' },
     fields: ['mac'],
-    columns: stretchColumns,
-    renew: signedAgain(STRETCH_MAC),
+    columns: rollupColumns,
+    renew: signedAgain(ROLLUP_MAC),
   }),
 ];

@@ -3,7 +3,7 @@ import { KEY_REPLACED, type Retirement } from '../../evidence';
 import { only, type Reader, sql } from '../../infra/db';
 
 /** Those outside who must hear of a leak. */
-export interface Outsiders {
+export interface LeakRecipients {
   walletUrls: string[];
   witnesses: number;
 }
@@ -14,16 +14,16 @@ export class LeakRepository {
     await tx.rows(sql`UPDATE cosignatures SET line = NULL WHERE operator_id = ${operatorId}`);
   }
 
-  async outsidersOf(from: Reader, operatorId: string): Promise<Outsiders> {
+  async findRecipients(from: Reader, operatorId: string): Promise<LeakRecipients> {
     return only(
-      await from.rows(sql<Outsiders>`
+      await from.rows(sql<LeakRecipients>`
         SELECT to_json(ARRAY(SELECT url FROM operator_wallets WHERE operator_id = ${operatorId} ORDER BY id)) AS wallet_urls,
                (SELECT count(*) FROM witnesses WHERE operator_id = ${operatorId}) AS witnesses`),
     );
   }
 
   /** The one that brought this key in. */
-  async retirementFor(
+  async findRetirement(
     tx: Reader,
     operatorId: string,
     verifierKey: string,

@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { KEY_REPLACED, type Retirement } from '../../evidence';
 import type { Secret } from '../../infra/crypto';
 import { Database, type Reader } from '../../infra/db';
-import { booksOf, NotaryService, roundLogOf, SealedLogService } from '../../log';
+import { booksOf, roundLogOf, SealedLogService, SignerService } from '../../log';
 import { ChangesService, OperatorsRepository } from '../../operators';
-import { type PlaceKey, SeedsService } from '../../rounds';
-import { LeakRepository, type Outsiders } from './leak.repository';
+import { type InstanceKey, SeedsService } from '../../rounds';
+import { type LeakRecipients, LeakRepository } from './leak.repository';
 
-export interface Aftermath extends Outsiders {
+export interface LeakReport extends LeakRecipients {
   operatorId: string;
   retirement: Retirement;
   /** Absent when an earlier run did the work. */
@@ -24,15 +24,15 @@ export class LeakService {
     private readonly leaks: LeakRepository,
     private readonly seeds: SeedsService,
     private readonly log: SealedLogService,
-    private readonly notary: NotaryService,
+    private readonly signer: SignerService,
     private readonly changes: ChangesService,
   ) {}
 
   async replaceSeeds(operatorId: string): Promise<{ seeds: number; openRounds: number }> {
     const counts = { seeds: 0, openRounds: 0 };
-    for (let after: PlaceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
-      const from: PlaceKey = after;
-      const done = await this.database.maintenance((tx) => this.seeds.giveUpAfter(tx, from));
+    for (let after: InstanceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
+      const from: InstanceKey = after;
+      const done = await this.database.maintenance((tx) => this.seeds.discardAfter(tx, from));
       counts.seeds += done.seeds;
       counts.openRounds += done.openRounds;
       after = done.last;
@@ -47,13 +47,13 @@ export class LeakService {
   retireKey(operatorId: string, leaked: Secret, reason?: string): Promise<boolean> {
     return this.database.maintenance(async (tx) => {
       await this.operators.lock(tx, operatorId);
-      if (await this.retirementOf(tx, operatorId)) return true;
+      if (await this.findRetirement(tx, operatorId)) return true;
       const rounds = await this.log.signAgain(tx, roundLogOf(operatorId));
       const books = await this.log.signAgain(tx, booksOf(operatorId));
       if (rounds === null || books === null) return false;
       const after: Retirement = {
-        retiredKey: this.notary.verifierKey(operatorId, leaked),
-        verifierKey: this.notary.verifierKey(operatorId),
+        retiredKey: this.signer.verifierKey(operatorId, leaked),
+        verifierKey: this.signer.verifierKey(operatorId),
         rounds,
         books,
       };
@@ -72,13 +72,13 @@ export class LeakService {
   }
 
   /** Null for an operator that is younger than the leak. */
-  async aftermathOf(operatorId: string): Promise<Aftermath | null> {
-    const retirement = await this.database.maintenance((tx) => this.retirementOf(tx, operatorId));
-    const outsiders = await this.leaks.outsidersOf(this.database, operatorId);
+  async buildReport(operatorId: string): Promise<LeakReport | null> {
+    const retirement = await this.database.maintenance((tx) => this.findRetirement(tx, operatorId));
+    const outsiders = await this.leaks.findRecipients(this.database, operatorId);
     return retirement ? { operatorId, retirement, ...outsiders } : null;
   }
 
-  private retirementOf(tx: Reader, operatorId: string): Promise<Retirement | undefined> {
-    return this.leaks.retirementFor(tx, operatorId, this.notary.verifierKey(operatorId));
+  private findRetirement(tx: Reader, operatorId: string): Promise<Retirement | undefined> {
+    return this.leaks.findRetirement(tx, operatorId, this.signer.verifierKey(operatorId));
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { groupedBy } from '../../infra/common';
+import { groupBy } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { Database } from '../../infra/db';
 import { KEYED_TABLES, type KeyedTable } from './keyed-rows';
@@ -20,9 +20,9 @@ export class RekeyingService {
     for (const keyed of KEYED_TABLES) {
       for (let after: Row | undefined, isDone = false; !isDone;) {
         const keys = await this.database.maintenance((tx) =>
-          this.rows.keysAfter(tx, keyed, id, after),
+          this.rows.findKeysAfter(tx, keyed, id, after),
         );
-        for (const [operatorId, own] of groupedBy(keys, (key) => key.operatorId)) {
+        for (const [operatorId, own] of groupBy(keys, (key) => key.operatorId)) {
           const { moved, left } = await this.move(keyed, id, operatorId, own);
           outcome.moved += moved;
           if (left > 0) outcome.left[keyed.table] = (outcome.left[keyed.table] ?? 0) + left;

@@ -5,7 +5,7 @@ import { Keyring, type Secret } from '../../infra/crypto';
 import { Database, type Installation } from '../../infra/db';
 import { ChangesService, OperatorsService } from '../../operators';
 import { InstallationRepository } from './installation.repository';
-import { type Aftermath, LeakService } from './leak.service';
+import { type LeakReport, LeakService } from './leak.service';
 import { RekeyingService } from './rekeying.service';
 import { beginning } from './rotation-start';
 import { WATCH_MS } from './watch.service';
@@ -20,7 +20,7 @@ export interface Rotated {
   didAnything: boolean;
   moved: number;
   left: Record<string, number>;
-  aftermaths: Aftermath[];
+  leakReports: LeakReport[];
 }
 
 /** In this time every running server has looked at the installation's row, and said what it holds. */
@@ -50,7 +50,7 @@ export class RotationService {
       didAnything: state.isMoving || state.leakedRoot !== null,
       moved: 0,
       left: {},
-      aftermaths: [],
+      leakReports: [],
     };
     const counts = new Map<string, object>();
     if (outcome.didAnything) {
@@ -58,7 +58,7 @@ export class RotationService {
       await sleep(NOTICE_MS);
       await this.change(() => ({ leastEpoch: state.epoch }));
       const settledAt = performance.now() + SETTLE_MS;
-      const ids = (await this.operators.all()).map(({ id }) => id);
+      const ids = (await this.operators.getAll()).map(({ id }) => id);
       const leakedRoot =
         state.leakedRoot === null ? null : this.keyring.given.unwrap(state.leakedRoot);
       const edited: string[] = [];
@@ -82,9 +82,9 @@ export class RotationService {
         );
       await this.finish(state, ids, reason);
     }
-    for (const { id } of leaked || counts.size > 0 ? await this.operators.all() : []) {
-      const aftermath = await this.leak.aftermathOf(id);
-      if (aftermath) outcome.aftermaths.push({ ...aftermath, ...counts.get(id) });
+    for (const { id } of leaked || counts.size > 0 ? await this.operators.getAll() : []) {
+      const report = await this.leak.buildReport(id);
+      if (report) outcome.leakReports.push({ ...report, ...counts.get(id) });
     }
     return outcome;
   }
@@ -104,7 +104,7 @@ export class RotationService {
   /** One that was stopped a moment ago is told from one that runs by waiting. */
   private async checkServers(): Promise<void> {
     const lacking = () =>
-      this.installation.holdersWithout(this.database, this.keyring.given, NOTICE_MS / 1000);
+      this.installation.findHoldersWithout(this.database, this.keyring.given, NOTICE_MS / 1000);
     if ((await lacking()).length === 0) return;
     await sleep(NOTICE_MS);
     if ((await lacking()).length === 0) return;

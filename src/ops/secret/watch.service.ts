@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Keyring } from '../../infra/crypto';
 import { Database } from '../../infra/db';
-import { Background } from '../../infra/jobs';
+import { Scheduler } from '../../infra/jobs';
 import { InstallationRepository } from './installation.repository';
 
 export const WATCH_MS = 1000;
@@ -13,12 +13,12 @@ export class SecretWatchService {
     database: Database,
     keyring: Keyring,
     installation: InstallationRepository,
-    background: Background,
+    scheduler: Scheduler,
   ) {
-    background.every(WATCH_MS, 'following the secret', () =>
+    scheduler.every(WATCH_MS, 'following the secret', () =>
       database.followSecret().then(() => false),
     );
-    background.every(WATCH_MS, 'noting its secrets', () =>
+    scheduler.every(WATCH_MS, 'noting its secrets', () =>
       installation.noteHolder(database, keyring.held).then(() => false),
     );
   }

@@ -4,7 +4,7 @@ import { Out } from '../../infra/http';
 import { flag, text, time } from '../../infra/validation';
 import { ANYONE, Operation } from '../../operators';
 import { hex32 } from '../../rounds';
-import { IntegrityService } from './integrity.service';
+import { SelfCheckService } from './self-check.service';
 
 @ApiSchema({ name: 'Integrity' })
 class IntegrityView {
@@ -18,7 +18,7 @@ class IntegrityView {
 @ApiTags('Evidence')
 @Controller('integrity')
 export class IntegrityController {
-  constructor(private readonly integrity: IntegrityService) {}
+  constructor(private readonly integrity: SelfCheckService) {}
 
   @Operation({
     id: 'getIntegrity',

@@ -23,7 +23,7 @@ export class ExclusionsRepository {
   }
 
   /** One just like it that has not been lifted. An older one is no repeat: asking anew starts the six months anew. */
-  twinOf(
+  findDuplicate(
     tx: Transaction,
     { operatorId, playerId, kind, reason, until, createdAt }: Exclusion,
   ): Promise<Exclusion | null> {
@@ -50,7 +50,7 @@ export class ExclusionsRepository {
   }
 
   /** What they come to. */
-  async sumOf(tx: Reader, whose: Whose): Promise<Excludable> {
+  async summarize(tx: Reader, whose: Whose): Promise<Excludable> {
     const read = await tx.rows(sql<Excludable>`
       SELECT count(*) > 0 AS excluded, CASE WHEN count(*) = count(until) THEN max(until) END AS excluded_until
       FROM ${of(whose)} AND coalesce(until > ${NOW}, true)`);

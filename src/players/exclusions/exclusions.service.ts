@@ -51,7 +51,7 @@ export class ExclusionsService {
         until,
         liftedAt: null,
       };
-      const twin = await this.exclusions.twinOf(tx, exclusion);
+      const twin = await this.exclusions.findDuplicate(tx, exclusion);
       if (twin) return { exclusion: twin };
       await this.exclusions.insert(tx, exclusion);
       return { exclusion, change: { action: 'excluded', reason } };
@@ -87,7 +87,7 @@ export class ExclusionsService {
       const now = await tx.now();
       const { exclusion, change } = await work(tx, now, player);
       const after = viewOfExclusion(exclusion, now);
-      await this.players.save(tx, { ...player, ...(await this.exclusions.sumOf(tx, whose)) });
+      await this.players.save(tx, { ...player, ...(await this.exclusions.summarize(tx, whose)) });
       if (change)
         await this.changes.record(tx, author, {
           subject: 'player',

@@ -1,20 +1,20 @@
 import type { Keyring } from '../../infra/crypto';
 import { allOf, NOW, type Reader, type Sql, sql } from '../../infra/db';
 import { checkOrder, type Period } from '../../infra/http';
-import { columnsOf, type Summands } from './rollup-tables';
-import type { Sweep } from './rollup.dto';
-import { STRETCH_MAC, type SummedStretch } from './rollup.entity';
-import { stretchColumns } from './rollups.repository';
+import { columnsOf, type RollupTable } from './rollup-tables';
+import type { RollupCoverage } from './rollup.dto';
+import { type HashedRollup, ROLLUP_MAC } from './rollup.entity';
+import { rollupColumns } from './rollups.repository';
 
 /** How a report reads its period: some stretches by their sums, and the rest row by row. */
 export interface Coverage {
-  sweep: Sweep;
+  sweep: RollupCoverage;
   /** The stretches that are not authentic, and have yet to raise the alarm. */
-  forged: SummedStretch[];
+  forged: HashedRollup[];
   /** What no stretch's sums stand for. */
   spans: Period[];
   /** A subquery of both. A stretch's sums are dated at its start. */
-  rows(of: Summands): Sql;
+  rows(of: RollupTable): Sql;
 }
 
 export interface Wanted extends Period {
@@ -29,14 +29,14 @@ export async function coverageOf(tx: Reader, keyring: Keyring, wanted: Wanted): 
   const { operatorId, full = false, byDayIn: zone } = wanted;
   const [from, to] = [wanted.from ?? '-infinity', wanted.to ?? 'infinity'];
   checkOrder(wanted);
-  const stretches = await tx.rows(sql<SummedStretch & { fits: boolean }>`
-    SELECT ${stretchColumns(operatorId)},
+  const stretches = await tx.rows(sql<HashedRollup & { fits: boolean }>`
+    SELECT ${rollupColumns(operatorId)},
            checked_at <= ${NOW} AND starts_at >= ${from} AND ends_at <= ${to}
            AND ${allOf(zone && sql`(starts_at AT TIME ZONE ${zone})::date = (ends_at AT TIME ZONE ${zone})::date`)} AS fits
     FROM stretches p WHERE operator_id = ${operatorId} AND starts_at < ${to} AND ends_at > ${from} ORDER BY starts_at`);
   const unflagged = stretches.filter(({ finding }) => finding !== 'sums_unlike_rows');
-  const forged = new Set(unflagged.filter((stretch) => !keyring.isAuthentic(STRETCH_MAC, stretch)));
-  const sound = unflagged.filter((stretch) => !forged.has(stretch));
+  const forged = new Set(unflagged.filter((rollup) => !keyring.isAuthentic(ROLLUP_MAC, rollup)));
+  const sound = unflagged.filter((rollup) => !forged.has(rollup));
   const used = withoutOverlaps(sound.filter(({ fits, finding }) => !full && fits && !finding));
   const spans = spansBetween(used, wanted);
   return {
@@ -56,14 +56,14 @@ export async function coverageOf(tx: Reader, keyring: Keyring, wanted: Wanted): 
 }
 
 /** A stretch that was removed and later put back is authentic, but may cover rows that were summed again. */
-function withoutOverlaps(sorted: SummedStretch[]): SummedStretch[] {
-  const kept: SummedStretch[] = [];
-  for (const stretch of sorted)
-    if (stretch.startsAt >= (kept.at(-1)?.endsAt ?? '')) kept.push(stretch);
+function withoutOverlaps(sorted: HashedRollup[]): HashedRollup[] {
+  const kept: HashedRollup[] = [];
+  for (const rollup of sorted)
+    if (rollup.startsAt >= (kept.at(-1)?.endsAt ?? '')) kept.push(rollup);
   return kept;
 }
 
-function spansBetween(sorted: SummedStretch[], { from, to }: Period): Period[] {
+function spansBetween(sorted: HashedRollup[], { from, to }: Period): Period[] {
   if (sorted.length === 0) return [{ from, to }];
   const starts = [from, ...sorted.map(({ endsAt }) => endsAt)];
   return starts

@@ -5,7 +5,7 @@ import { entriesOf } from '../../wallet';
 import { across } from './spans';
 
 /** A table of kept sums, and the rows that they are sums of. */
-export interface Summands {
+export interface RollupTable {
   table: Sql;
   keys: Sql;
   sums: string[];
@@ -13,7 +13,7 @@ export interface Summands {
   rowsIn(operatorId: string, spans: Period[]): Sql;
 }
 
-export const OF_ROUNDS: Summands = {
+export const ROUND_SUMS: RollupTable = {
   table: sql`round_sums`,
   keys: sql`game_id, table_id, currency, status`,
   sums: ['rounds', 'staked', 'paid', 'side_staked', 'side_paid'],
@@ -26,7 +26,7 @@ export const OF_ROUNDS: Summands = {
     ),
 };
 
-export const OF_LEDGER: Summands = {
+export const LEDGER_SUMS: RollupTable = {
   table: sql`ledger_sums`,
   keys: sql`currency, kind, external`,
   sums: ['amount', 'house'],
@@ -39,19 +39,19 @@ export const OF_LEDGER: Summands = {
     ),
 };
 
-export const columnsOf = ({ keys, sums }: Summands): Sql =>
+export const columnsOf = ({ keys, sums }: RollupTable): Sql =>
   sql`${keys}, ${verbatim(sums.join(', '))}`;
 
 /** The sums of one period's rows, as its stretch should have them. */
-export const summed = (of: Summands, operatorId: string, period: Period): Sql => sql`
+export const summed = (of: RollupTable, operatorId: string, period: Period): Sql => sql`
   SELECT ${of.keys}, ${verbatim(of.sums.map((name) => `sum(${name})`).join(', '))}
   FROM ${of.rowsIn(operatorId, [period])} summands GROUP BY ${of.keys}`;
 
 /** A subquery with one hash of both kinds of sums. Stored MACs depend on it. */
-export function hashOfSums(select: (of: Summands) => Sql): Sql {
-  const linesOf = (of: Summands) =>
+export function hashOfSums(select: (of: RollupTable) => Sql): Sql {
+  const linesOf = (of: RollupTable) =>
     sql`SELECT sums::text COLLATE "C" AS line FROM (${select(of)}) sums`;
   return sql`(
     SELECT sha256(convert_to(coalesce(string_agg(line, '' ORDER BY line), ''), 'UTF8'))
-    FROM (${linesOf(OF_ROUNDS)} UNION ALL ${linesOf(OF_LEDGER)}) lines)`;
+    FROM (${linesOf(ROUND_SUMS)} UNION ALL ${linesOf(LEDGER_SUMS)}) lines)`;
 }

@@ -1,3 +1,4 @@
+import { ApiSchema } from '@nestjs/swagger';
 import { In, optional, orNull, Out, PeriodQuery } from '../../infra/http';
 import { flag, large, time } from '../../infra/validation';
 
@@ -11,7 +12,8 @@ export class SummedQuery extends PeriodQuery {
 }
 
 /** How far a report rests on kept sums, and how far the sweep has come with them. */
-export class Sweep {
+@ApiSchema({ name: 'Sweep' })
+export class RollupCoverage {
   @Out(
     large(430),
     'Stretches of the period that were read by their sums. With 0, every row was read.',

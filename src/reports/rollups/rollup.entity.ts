@@ -1,6 +1,6 @@
 import { Check, Column, Entity, ForeignKey, Index } from 'typeorm';
 import type { Time } from '../../infra/common';
-import type { Covered } from '../../infra/crypto';
+import type { MacInput } from '../../infra/crypto';
 import {
   BigIntColumn,
   FlagColumn,
@@ -24,7 +24,7 @@ import {
 @Index('stretches_by_check', ['checkedAt'])
 @Index('stretches_by_end', ['endsAt'])
 @Index('stretches_unlike', ['operatorId'], { where: "finding = 'sums_unlike_rows'" })
-export class Stretch {
+export class Rollup {
   @NameColumn(primary) operatorId!: string;
   @TimeColumn(primary) startsAt!: Time;
   /** The first moment after it. */
@@ -37,22 +37,22 @@ export class Stretch {
 }
 
 /** A stretch with the hash of its rows in `round_sums` and `ledger_sums`, which is worked out as it is read. */
-export type SummedStretch = Stretch & { sumsHash: string };
+export type HashedRollup = Rollup & { sumsHash: string };
 
 /** It covers the check and the finding too, so that an edit cannot make a stretch look fresh or sound. */
-export const STRETCH_MAC: Covered<Omit<SummedStretch, 'mac'>> = (stretch) => [
-  `rollup/${stretch.operatorId}`,
+export const ROLLUP_MAC: MacInput<Omit<HashedRollup, 'mac'>> = (rollup) => [
+  `rollup/${rollup.operatorId}`,
   JSON.stringify([
-    stretch.startsAt,
-    stretch.endsAt,
-    stretch.checkedAt,
-    stretch.finding,
-    stretch.sumsHash,
+    rollup.startsAt,
+    rollup.endsAt,
+    rollup.checkedAt,
+    rollup.finding,
+    rollup.sumsHash,
   ]),
 ];
 
-const OfStretch = (name: string) =>
-  ForeignKey(() => Stretch, ['operatorId', 'startsAt'], ['operatorId', 'startsAt'], {
+const OfRollup = (name: string) =>
+  ForeignKey(() => Rollup, ['operatorId', 'startsAt'], ['operatorId', 'startsAt'], {
     name,
     onDelete: 'CASCADE',
   });
@@ -60,7 +60,7 @@ const OfStretch = (name: string) =>
 const SumColumn = () => Column({ type: 'numeric' });
 
 @Entity('round_sums')
-@OfStretch('round_sums_stretch')
+@OfRollup('round_sums_stretch')
 export class RoundSums {
   @NameColumn(primary) operatorId!: string;
   @TimeColumn(primary) startsAt!: Time;
@@ -76,7 +76,7 @@ export class RoundSums {
 }
 
 @Entity('ledger_sums')
-@OfStretch('ledger_sums_stretch')
+@OfRollup('ledger_sums_stretch')
 export class LedgerSums {
   @NameColumn(primary) operatorId!: string;
   @TimeColumn(primary) startsAt!: Time;

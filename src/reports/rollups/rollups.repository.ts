@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { FIRST_TIME, type Time } from '../../infra/common';
 import { ADVISORY_LOCKS, ago, BEGAN, only, type Reader, type Sql, sql } from '../../infra/db';
 import { MAX_COMMIT_SECONDS } from '../../wallet';
-import { columnsOf, hashOfSums, OF_LEDGER, OF_ROUNDS, summed } from './rollup-tables';
-import type { Stretch, SummedStretch } from './rollup.entity';
+import { columnsOf, hashOfSums, LEDGER_SUMS, ROUND_SUMS, summed } from './rollup-tables';
+import type { HashedRollup, Rollup } from './rollup.entity';
 
-export type Bounds = Pick<Stretch, 'operatorId' | 'startsAt' | 'endsAt'>;
+export type Bounds = Pick<Rollup, 'operatorId' | 'startsAt' | 'endsAt'>;
 
 /** By then all that is dated before a moment has committed, or never will. */
 export const SETTLING_SECONDS = 3 * MAX_COMMIT_SECONDS;
@@ -15,17 +15,17 @@ export const periodOf = ({ startsAt, endsAt }: Bounds) => ({ from: startsAt, to:
 const isOf = ({ operatorId, startsAt }: Bounds) =>
   sql`operator_id = ${operatorId} AND starts_at = ${startsAt}`;
 
-/** The columns of a `SummedStretch`, from `stretches p`. */
-export const stretchColumns = (operatorId: string): Sql => sql`
+/** The columns of a `HashedRollup`, from `stretches p`. */
+export const rollupColumns = (operatorId: string): Sql => sql`
   p.*, ${hashOfSums((of) => sql`SELECT ${columnsOf(of)} FROM ${of.table} WHERE operator_id = ${operatorId} AND starts_at = p.starts_at`)} AS sums_hash`;
 
 /** Those that have gone longest unchecked, if that is so long. A check that is dated ahead counts as none. */
-const stalestAmong = (which: Sql, seconds: number, count: number) => sql<Stretch>`
+const stalestAmong = (which: Sql, seconds: number, count: number) => sql<Rollup>`
   (SELECT * FROM stretches WHERE ${which} AND checked_at > now() LIMIT ${count})
   UNION ALL (SELECT * FROM stretches WHERE ${which} AND checked_at <= ${ago(seconds)} ORDER BY checked_at LIMIT ${count})
   LIMIT ${count}`;
 
-const lastEnd = (operatorId: string | Sql, before: Time = 'infinity') => sql<Stretch>`
+const lastEnd = (operatorId: string | Sql, before: Time = 'infinity') => sql<Rollup>`
   SELECT ends_at FROM stretches WHERE operator_id = ${operatorId} AND starts_at < ${before} ORDER BY starts_at DESC LIMIT 1`;
 
 const nthSettled = (operatorId: string | Sql, from: Time | Sql, n: number) => sql<{ at: Time }>`
@@ -37,13 +37,13 @@ export const withUnsummed = (operatorIds: string[], entries: number) => sql<{ id
   SELECT o.id FROM operators o WHERE o.id = ANY(${operatorIds})
   AND (${nthSettled(sql`o.id`, sql`coalesce((${lastEnd(sql`o.id`)}), ${FIRST_TIME})`, entries)}) IS NOT NULL`;
 
-export const UNLIKE_STRETCHES = sql`stretches WHERE finding = 'sums_unlike_rows'`;
+export const EDITED_ROLLUPS = sql`stretches WHERE finding = 'sums_unlike_rows'`;
 
 /** Across all operators: the seconds since the stretch that has gone longest unchecked was checked. */
-export const SWEEP_LAG = sql`SELECT greatest(0, extract(epoch FROM now() - min(checked_at))) FROM stretches`;
+export const ROLLUP_CHECK_LAG = sql`SELECT greatest(0, extract(epoch FROM now() - min(checked_at))) FROM stretches`;
 
 @Injectable()
-export class StretchesRepository {
+export class RollupsRepository {
   /** False while another server is at this operator's sums. */
   async tryLock(tx: Reader, operatorId: string): Promise<boolean> {
     const got = await tx.rows(
@@ -53,13 +53,13 @@ export class StretchesRepository {
   }
 
   /** Where the last stretch ends, of all or of those that start before a time. */
-  async endOfLast(tx: Reader, operatorId: string, before?: Time): Promise<Time> {
+  async findEndOfLast(tx: Reader, operatorId: string, before?: Time): Promise<Time> {
     const [last] = await tx.rows(lastEnd(operatorId, before));
     return last?.endsAt ?? FIRST_TIME;
   }
 
   /** The moment by which so many entries have settled since `from`, if they have. */
-  async timeAfter(
+  async findTimeAfter(
     tx: Reader,
     operatorId: string,
     from: Time,
@@ -75,37 +75,37 @@ export class StretchesRepository {
   }
 
   /** The `sumsHash` that a stretch should have. It comes from the rows, and never from stored sums. */
-  async hashRows(tx: Reader, stretch: Bounds): Promise<string> {
-    const hash = hashOfSums((of) => summed(of, stretch.operatorId, periodOf(stretch)));
+  async hashRows(tx: Reader, rollup: Bounds): Promise<string> {
+    const hash = hashOfSums((of) => summed(of, rollup.operatorId, periodOf(rollup)));
     return only(await tx.rows(sql<{ hash: string }>`SELECT ${hash} AS hash`)).hash;
   }
 
   /** Sums may be left over from a stretch that was removed with the triggers off. The MAC tells if they are right. */
-  async add(tx: Reader, stretch: Stretch): Promise<void> {
-    const { operatorId, startsAt, endsAt, checkedAt, finding, mac } = stretch;
+  async add(tx: Reader, rollup: Rollup): Promise<void> {
+    const { operatorId, startsAt, endsAt, checkedAt, finding, mac } = rollup;
     await tx.rows(sql`
       INSERT INTO stretches (operator_id, starts_at, ends_at, checked_at, finding, mac)
       VALUES (${operatorId}, ${startsAt}, ${endsAt}, ${checkedAt}, ${finding}, decode(${mac}, 'hex'))`);
-    for (const of of [OF_ROUNDS, OF_LEDGER]) {
+    for (const of of [ROUND_SUMS, LEDGER_SUMS]) {
       await tx.rows(sql`
         INSERT INTO ${of.table} (operator_id, starts_at, ${columnsOf(of)})
-        SELECT ${operatorId}, ${startsAt}::timestamptz, * FROM (${summed(of, operatorId, periodOf(stretch))}) sums
+        SELECT ${operatorId}, ${startsAt}::timestamptz, * FROM (${summed(of, operatorId, periodOf(rollup))}) sums
         ON CONFLICT DO NOTHING`);
     }
   }
 
-  async stalest(
+  async findStalest(
     tx: Reader,
     operatorId: string,
     seconds: number,
-  ): Promise<SummedStretch | undefined> {
-    const [stretch] = await tx.rows(sql<SummedStretch>`
-      SELECT ${stretchColumns(operatorId)} FROM (${stalestAmong(sql`operator_id = ${operatorId}`, seconds, 1)}) p`);
-    return stretch;
+  ): Promise<HashedRollup | undefined> {
+    const [rollup] = await tx.rows(sql<HashedRollup>`
+      SELECT ${rollupColumns(operatorId)} FROM (${stalestAmong(sql`operator_id = ${operatorId}`, seconds, 1)}) p`);
+    return rollup;
   }
 
   /** Across all operators but those left out, one for each stretch. */
-  async ownersOfStalest(
+  async findOwnersOfStalest(
     from: Reader,
     seconds: number,
     leftOut: string[],
@@ -117,17 +117,17 @@ export class StretchesRepository {
     return stalest.map(({ operatorId }) => operatorId);
   }
 
-  async noteCheck(tx: Reader, stretch: Stretch): Promise<void> {
-    const { checkedAt, finding, mac } = stretch;
+  async noteCheck(tx: Reader, rollup: Rollup): Promise<void> {
+    const { checkedAt, finding, mac } = rollup;
     await tx.rows(sql`
       UPDATE stretches SET checked_at = ${checkedAt}, finding = ${finding}, mac = decode(${mac}, 'hex')
-      WHERE ${isOf(stretch)}`);
+      WHERE ${isOf(rollup)}`);
   }
 
   /** It leaves alone a stretch that has been summed again since it was read. */
-  async flagForged(from: Reader, stretch: Stretch): Promise<void> {
+  async flagForged(from: Reader, rollup: Rollup): Promise<void> {
     await from.rows(sql`
-      UPDATE stretches SET finding = 'sums_unlike_rows' WHERE ${isOf(stretch)} AND mac = decode(${stretch.mac}, 'hex')`);
+      UPDATE stretches SET finding = 'sums_unlike_rows' WHERE ${isOf(rollup)} AND mac = decode(${rollup.mac}, 'hex')`);
   }
 
   /** Across all operators: those that the clock has stepped back into, so that new rows could be dated in them. */

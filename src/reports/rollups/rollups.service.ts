@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Refusal, secondsBetween, type Time, UnreadableValue } from '../../infra/common';
-import { Log } from '../../infra/config';
+import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
 import {
   Database,
@@ -12,16 +12,16 @@ import {
   RESUMED_AT,
   type Transaction,
 } from '../../infra/db';
-import { Background } from '../../infra/jobs';
+import { Scheduler } from '../../infra/jobs';
 import { OperatorsService } from '../../operators';
 import { roundsAmissIn } from '../round-faults';
 import { type Coverage, coverageOf, type Wanted } from './coverage';
-import { type Stretch, STRETCH_MAC } from './rollup.entity';
+import { type Rollup, ROLLUP_MAC } from './rollup.entity';
 import {
   type Bounds,
   periodOf,
+  RollupsRepository,
   SETTLING_SECONDS,
-  StretchesRepository,
   withUnsummed,
 } from './rollups.repository';
 
@@ -31,10 +31,10 @@ const STEPS_AT_ONCE = 50;
 
 /** Keeps sums of each operator's history, a stretch at a time, and goes on holding them against their rows. */
 @Injectable()
-export class SweepService {
-  entriesAStretch = 5000;
+export class RollupsService {
+  entriesPerRollup = 5000;
   /** A search may read a stretch's entries for each, and must stay well within its timeout. */
-  operatorsASearch = 25;
+  operatorsPerSearch = 25;
   /** A stretch is not checked again sooner. */
   freshSeconds = 60;
   private readonly failed = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
@@ -42,15 +42,15 @@ export class SweepService {
   constructor(
     private readonly database: Database,
     private readonly operators: OperatorsService,
-    private readonly stretches: StretchesRepository,
+    private readonly rollups: RollupsRepository,
     private readonly keyring: Keyring,
-    private readonly background: Background,
-    private readonly log: Log,
+    private readonly scheduler: Scheduler,
+    private readonly logger: Logger,
   ) {
-    background.every(1000, 'summing', () => this.sumAll());
-    background.every(1000, 'sweeping', () => this.checkStalest());
-    background.every(1000, 'following the clock', () =>
-      stretches.dropUnsettled(database).then(() => false),
+    scheduler.every(1000, 'summing', () => this.sumAll());
+    scheduler.every(1000, 'sweeping', () => this.checkStalest());
+    scheduler.every(1000, 'following the clock', () =>
+      rollups.dropUnsettled(database).then(() => false),
     );
   }
 
@@ -58,7 +58,7 @@ export class SweepService {
   async findCoverage(tx: Reader, wanted: Wanted): Promise<Coverage> {
     const coverage = await coverageOf(tx, this.keyring, wanted);
     // The report's own transaction may be on a standby, which takes no writes.
-    void this.background.detach('raising the alarm', this.raiseAlarm(coverage.forged));
+    void this.scheduler.detach('raising the alarm', this.raiseAlarm(coverage.forged));
     return coverage;
   }
 
@@ -68,68 +68,70 @@ export class SweepService {
       // A commit that an outage held up may be dated long before it shows.
       const { resumedAt } = only(await tx.rows(RESUMED_AT));
       if (secondsBetween(resumedAt, await tx.now()) < SETTLING_SECONDS) return false;
-      return this.sum(tx, operatorId, await this.stretches.endOfLast(tx, operatorId));
+      return this.sum(tx, operatorId, await this.rollups.findEndOfLast(tx, operatorId));
     });
   }
 
   /** Holds the stalest stretch against its rows, or first sums what is missing before it. */
   checkNext(operatorId: string): Promise<boolean> {
     return this.step(operatorId, async (tx) => {
-      const stretch = await this.stretches.stalest(tx, operatorId, this.freshSeconds);
-      if (!stretch) return false;
-      const { startsAt } = stretch;
-      const isAuthentic = this.keyring.isAuthentic(STRETCH_MAC, stretch);
-      const endBefore = await this.stretches.endOfLast(tx, operatorId, startsAt);
+      const rollup = await this.rollups.findStalest(tx, operatorId, this.freshSeconds);
+      if (!rollup) return false;
+      const { startsAt } = rollup;
+      const isAuthentic = this.keyring.isAuthentic(ROLLUP_MAC, rollup);
+      const endBefore = await this.rollups.findEndOfLast(tx, operatorId, startsAt);
       // A forged stretch could start at a time that has not settled, so only an authentic one ends a gap.
       if (isAuthentic && endBefore < startsAt) return this.sum(tx, operatorId, endBefore, startsAt);
 
       const isLike =
         isAuthentic &&
         endBefore === startsAt &&
-        stretch.sumsHash === (await this.stretches.hashRows(tx, stretch));
-      const finding = isLike ? await this.findingAmongRounds(tx, stretch) : 'sums_unlike_rows';
-      const checked = { ...stretch, finding, checkedAt: await this.stretches.snapshotTime(tx) };
+        rollup.sumsHash === (await this.rollups.hashRows(tx, rollup));
+      const finding = isLike ? await this.findingAmongRounds(tx, rollup) : 'sums_unlike_rows';
+      const checked = { ...rollup, finding, checkedAt: await this.rollups.snapshotTime(tx) };
       // A new MAC would vouch for an edit, so an edited stretch keeps its alarm until it is removed.
-      await this.stretches.noteCheck(
+      await this.rollups.noteCheck(
         tx,
-        isAuthentic ? this.keyring.signed(STRETCH_MAC, checked) : checked,
+        isAuthentic ? this.keyring.signed(ROLLUP_MAC, checked) : checked,
       );
-      if (finding !== stretch.finding) this.tell(stretch, finding);
+      if (finding !== rollup.finding) this.logFinding(rollup, finding);
       return true;
     });
   }
 
   /** Says whether some operator has more. */
   async sumAll(): Promise<boolean> {
-    let due = (await this.background.paced(REST.searching, () => this.dueForSums())) || [];
+    let due = (await this.scheduler.paced(REST.searching, () => this.findDue())) || [];
     for (let steps = 0; steps < STEPS_AT_ONCE && due.length > 0; steps++)
-      due = await this.visit(due, REST.summing, (id) => this.sumNext(id));
+      due = await this.forEachOperator(due, REST.summing, (id) => this.sumNext(id));
     return due.length > 0;
   }
 
   /** Across all operators, so that a long history gets its share. */
   async checkStalest(): Promise<boolean> {
-    const ids = await this.stretches.ownersOfStalest(
+    const ids = await this.rollups.findOwnersOfStalest(
       this.database,
       this.freshSeconds,
       [...this.failed.keys()],
       STEPS_AT_ONCE,
     );
-    return (await this.visit(ids, REST.checking, (id) => this.checkNext(id))).length > 0;
+    return (await this.forEachOperator(ids, REST.checking, (id) => this.checkNext(id))).length > 0;
   }
 
   /** So that an operator with nothing to sum costs no transaction of its own. */
-  private async dueForSums(): Promise<string[]> {
-    const ids = (await this.operators.all()).flatMap(({ id }) => (this.failed.has(id) ? [] : id));
+  private async findDue(): Promise<string[]> {
+    const ids = (await this.operators.getAll()).flatMap(({ id }) =>
+      this.failed.has(id) ? [] : id,
+    );
     const due: string[] = [];
     while (ids.length > 0) {
-      const some = ids.splice(0, this.operatorsASearch);
+      const some = ids.splice(0, this.operatorsPerSearch);
       try {
-        const found = await this.database.byKey(withUnsummed(some, this.entriesAStretch));
+        const found = await this.database.byKey(withUnsummed(some, this.entriesPerRollup));
         due.push(...found.map(({ id }) => id));
       } catch (error) {
         // Each is then tried alone, so that one at fault stops no other.
-        this.log.warn({ error }, 'the search for work to sum failed');
+        this.logger.warn({ error }, 'the search for work to sum failed');
         due.push(...some);
       }
     }
@@ -137,7 +139,7 @@ export class SweepService {
   }
 
   /** Gives those for whom the step did something. One that fails is left out for a while, and stops no other. */
-  private async visit(
+  private async forEachOperator(
     ids: string[],
     rest: number,
     step: (operatorId: string) => Promise<boolean>,
@@ -146,10 +148,10 @@ export class SweepService {
     for (const operatorId of ids) {
       if (this.failed.has(operatorId)) continue;
       try {
-        if (await this.background.paced(rest, () => step(operatorId))) done.push(operatorId);
+        if (await this.scheduler.paced(rest, () => step(operatorId))) done.push(operatorId);
       } catch (error) {
         this.failed.set(operatorId, true);
-        this.log[error instanceof Refusal ? 'warn' : 'error'](
+        this.logger[error instanceof Refusal ? 'warn' : 'error'](
           { operatorId, error },
           'the sweep failed',
         );
@@ -158,16 +160,16 @@ export class SweepService {
     return done;
   }
 
-  private async raiseAlarm(forged: Stretch[]): Promise<void> {
-    for (const stretch of forged) {
-      this.tell(stretch, 'sums_unlike_rows');
-      await this.stretches.flagForged(this.database, stretch);
+  private async raiseAlarm(forged: Rollup[]): Promise<void> {
+    for (const rollup of forged) {
+      this.logFinding(rollup, 'sums_unlike_rows');
+      await this.rollups.flagForged(this.database, rollup);
     }
   }
 
-  private tell({ operatorId, startsAt, endsAt }: Bounds, finding: Stretch['finding']): void {
+  private logFinding({ operatorId, startsAt, endsAt }: Bounds, finding: Rollup['finding']): void {
     if (finding)
-      this.log.error({ operatorId, startsAt, endsAt, finding }, 'the sweep found an edit');
+      this.logger.error({ operatorId, startsAt, endsAt, finding }, 'the sweep found an edit');
   }
 
   /** With `before`, it fills a gap, however few entries that has. */
@@ -177,24 +179,24 @@ export class SweepService {
     startsAt: Time,
     before?: Time,
   ): Promise<boolean> {
-    const full = await this.stretches.timeAfter(tx, operatorId, startsAt, this.entriesAStretch);
+    const full = await this.rollups.findTimeAfter(tx, operatorId, startsAt, this.entriesPerRollup);
     const endsAt = before && (!full || before < full) ? before : full;
     if (!endsAt) return false;
     const bounds = { operatorId, startsAt, endsAt };
-    const stretch = {
+    const rollup = {
       ...bounds,
-      checkedAt: await this.stretches.snapshotTime(tx),
+      checkedAt: await this.rollups.snapshotTime(tx),
       finding: await this.findingAmongRounds(tx, bounds),
-      sumsHash: await this.stretches.hashRows(tx, bounds),
+      sumsHash: await this.rollups.hashRows(tx, bounds),
     };
-    await this.stretches.add(tx, this.keyring.signed(STRETCH_MAC, stretch));
-    this.tell(stretch, stretch.finding);
+    await this.rollups.add(tx, this.keyring.signed(ROLLUP_MAC, rollup));
+    this.logFinding(rollup, rollup.finding);
     return true;
   }
 
-  private async findingAmongRounds(tx: Reader, stretch: Bounds): Promise<Stretch['finding']> {
+  private async findingAmongRounds(tx: Reader, rollup: Bounds): Promise<Rollup['finding']> {
     try {
-      const found = await roundsAmissIn(tx, stretch.operatorId, [periodOf(stretch)]);
+      const found = await roundsAmissIn(tx, rollup.operatorId, [periodOf(rollup)]);
       return found.roundsAmiss.length > 0 || found.gapsInLog > 0 ? 'rounds_amiss' : null;
     } catch (error) {
       if (error instanceof UnreadableValue) return 'rounds_amiss';
@@ -208,11 +210,11 @@ export class SweepService {
   ): Promise<boolean> {
     try {
       return await this.database
-        .heavy(this.background.stopped)
-        .snapshot(async (tx) => (await this.stretches.tryLock(tx, operatorId)) && work(tx));
+        .heavy(this.scheduler.stopped)
+        .snapshot(async (tx) => (await this.rollups.tryLock(tx, operatorId)) && work(tx));
     } catch (error) {
       // Another server has just done the same.
-      if (isConflict(error) || isDuplicate(error) || this.background.stopped.aborted) return false;
+      if (isConflict(error) || isDuplicate(error) || this.scheduler.stopped.aborted) return false;
       throw error;
     }
   }

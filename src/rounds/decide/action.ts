@@ -7,13 +7,13 @@ import { checkVisible } from '../round-view';
 import { seatsOf, type StoredRound } from '../stored/stored-round';
 import { checkAffordable } from './admission';
 import { Draft } from './draft';
-import { type Move, type Situation, STAKE_KIND_OF } from './situation';
+import { type Outcome, type Situation, STAKE_KIND_OF } from './situation';
 
 export function decideAction(
   situation: Situation,
   by: SessionCaller,
   request: NewAction,
-): Move | null {
+): Outcome | null {
   const { round } = situation;
   checkVisible(situation, by);
   if (round.tableId !== by.tableId) {
@@ -30,7 +30,7 @@ export function decideAction(
   if (kind) {
     checkNotExcluded(situation.reading, situation.reading.now);
     checkAffordable(situation, cost);
-    situation.purse.checkStake(situation.balance, kind, cost);
+    situation.provider.checkStake(situation.balance, kind, cost);
   }
   draft.game.act(action);
   const move = draft.move(by.sessionId);

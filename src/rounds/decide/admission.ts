@@ -9,9 +9,9 @@ import {
   checkSessionLoss,
   type Excludable,
   type Limit,
-  type Tally,
+  type LimitUsage,
 } from '../../players';
-import { isHalted, type Pinned } from '../../tables';
+import { isHalted, type TableConfig } from '../../tables';
 import type { Reading } from '../instances.repository';
 import type { PolicyFacts } from '../policy-facts';
 import type { NewRound } from '../round-request.dto';
@@ -33,9 +33,9 @@ export interface Door {
     StoredRound,
     'id' | 'currency' | 'status' | 'deadline' | 'players' | 'serverSeedHash'
   >;
-  pinned: Pinned;
+  config: TableConfig;
   limits: Limit[];
-  tallies: Tally[];
+  usages: LimitUsage[];
 }
 
 type Bettor = Pick<SessionCaller, 'playerId' | 'maxBet'>;
@@ -46,26 +46,26 @@ export function admit(
   by: Bettor,
   request: NewRound,
 ): { bets: SeatBet[]; amount: number } {
-  const { reading, round, pinned } = door;
+  const { reading, round, config } = door;
   checkNotExcluded(reading, reading.now);
   if (!reading.isTableOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
   checkNotHalted(door);
   checkJoinable(door, by.playerId);
-  const bets = seatBets(request.bets, pinned, round);
+  const bets = seatBets(request.bets, config, round);
   checkSessionCap(bets, by.maxBet);
   if (request.serverSeedHash && request.serverSeedHash !== round.serverSeedHash) {
     throw new Refusal('stale_seed', `The next round is committed to ${round.serverSeedHash}.`);
   }
   checkReality(reading.realityCheckDueAt, reading.now);
-  checkPace(reading.lastBetAt, paceUnder(reading.policy, pinned.terms), reading.now);
+  checkPace(reading.lastBetAt, paceUnder(reading.policy, config.terms), reading.now);
   const amount = bets.reduce((sum, bet) => sum + stakeOf(bet), 0);
   checkAffordable(door, amount);
   return { bets, amount };
 }
 
 /** By the player's limits and the session's cap, which hold for every further stake too. */
-export function checkAffordable({ limits, tallies, reading, round }: Door, cost: number): void {
-  checkLimits(limits, tallies, cost);
+export function checkAffordable({ limits, usages, reading, round }: Door, cost: number): void {
+  checkLimits(limits, usages, cost);
   checkSessionLoss(lossCapIn(reading.policy, round.currency), reading.sessionLost ?? 0, cost);
 }
 
@@ -76,7 +76,7 @@ function checkNotHalted({ reading, hasPassedSelfCheck }: Door): void {
   throw new Refusal('table_closed', `The operator takes no new bets while ${fault}.`);
 }
 
-function checkJoinable({ round, pinned, reading }: Door, playerId: string): void {
+function checkJoinable({ round, config, reading }: Door, playerId: string): void {
   const { openElsewhere: roundId } = reading;
   if (roundId)
     throw new Refusal(
@@ -87,7 +87,7 @@ function checkJoinable({ round, pinned, reading }: Door, playerId: string): void
   if (round.deadline === null) return;
   const inProgress = (detail: string) =>
     new Refusal('round_in_progress', `Round ${round.id} ${detail}.`, { roundId: round.id });
-  if (pinned.terms.mode === 'solo') throw inProgress('must be finished first');
+  if (config.terms.mode === 'solo') throw inProgress('must be finished first');
   if (round.players.some((player) => player.playerId === playerId))
     throw inProgress('already has this player’s bet');
   if (round.status !== 'betting' || reading.now >= round.deadline)

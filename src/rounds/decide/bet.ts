@@ -2,16 +2,20 @@ import type { SessionCaller } from '../../operators';
 import type { NewRound } from '../round-request.dto';
 import { admit } from './admission';
 import { Draft } from './draft';
-import type { Move, Situation } from './situation';
+import type { Outcome, Situation } from './situation';
 
 /** The stake is judged before any card is drawn, so that a refusal says nothing of the shoe. */
-export function decideBet(situation: Situation, by: SessionCaller, request: NewRound): Move | null {
+export function decideBet(
+  situation: Situation,
+  by: SessionCaller,
+  request: NewRound,
+): Outcome | null {
   // Its idempotency key led to the round of the first request.
   if (!situation.inPlay) return null;
   const { bets, amount } = admit(situation, by, request);
-  situation.purse.checkStake(situation.balance, 'bet', amount);
+  situation.provider.checkStake(situation.balance, 'bet', amount);
 
-  const { terms } = situation.pinned;
+  const { terms } = situation.config;
   const draft = new Draft(situation);
   const { playerId, sessionId } = by;
   draft.seat({

@@ -1,10 +1,10 @@
 import type { RecordedEvent, Terms } from '../../evidence';
-import { replayCommands, type Round, type Shoe, takingsOf } from '../../game/engine';
+import { replayCommands, type Round, type Shoe, wagerTotalsOf } from '../../game/engine';
 import { clientSeedsOf, toHex } from '../../game/fairness';
 import { secondsAfter } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
 import type { RoundPlayer } from '../stored/stored-round';
-import type { InPlay, Move } from './situation';
+import type { InPlay, Outcome } from './situation';
 
 /** A stored round brought back to life by its format, for one command to move on. */
 export class Draft {
@@ -14,7 +14,7 @@ export class Draft {
   constructor(private readonly situation: InPlay) {
     const {
       round,
-      pinned: { rules },
+      config: { rules },
       format,
       serverSeed,
     } = situation;
@@ -44,11 +44,11 @@ export class Draft {
   }
 
   /** `sessionId` signs a player's decision. */
-  move(sessionId?: string): Move {
-    const { round, pinned, place, reading, at, serverSeed } = this.situation;
+  move(sessionId?: string): Outcome {
+    const { round, config, instance, reading, at, serverSeed } = this.situation;
     const { status, isOver } = this.game;
     const events = round.events.concat(this.newEvents(sessionId));
-    const { staked, paid } = takingsOf(events);
+    const { staked, paid } = wagerTotalsOf(events);
     const after = { ...round, status, events, staked, paid, players: this.players };
     if (isOver) {
       after.deadline = null;
@@ -56,12 +56,12 @@ export class Draft {
       after.serverSeed = toHex(serverSeed);
       after.players = this.players.map((player) => ({
         ...player,
-        ...takingsOf(events, player.seats),
+        ...wagerTotalsOf(events, player.seats),
       }));
     } else if (status === 'betting' && round.deadline !== null) {
-      return { round: after, renewed: place.renewed === true };
+      return { round: after, renewed: instance.renewed === true };
     } else {
-      after.deadline = secondsAfter(reading.now, allowanceFor(status, pinned.terms));
+      after.deadline = secondsAfter(reading.now, allowanceFor(status, config.terms));
     }
     return { round: after, renewed: false };
   }

@@ -1,14 +1,14 @@
 import { IDLE_SECONDS_TO_FINISH } from '../../evidence';
 import { Refusal, secondsAfter, secondsBetween } from '../../infra/common';
 import { Draft } from './draft';
-import type { Move, Situation } from './situation';
+import type { Outcome, Situation } from './situation';
 
 /** Plays every timeout that is left, without waiting for them. */
 export function decideFinish(
   situation: Situation,
   keyId: string | null,
   reason: string,
-): Move | null {
+): Outcome | null {
   if (!situation.inPlay) return null;
   const { round, at } = situation;
   const allowedFrom = secondsAfter(

@@ -1,7 +1,7 @@
 import type { Terms } from '../../evidence';
 import { type Rules, type SeatBet, sideBetIn } from '../../game/engine';
 import { invalidField, Refusal } from '../../infra/common';
-import { freeSeatsOf, type Pinned } from '../../tables';
+import { freeSeatsOf, type TableConfig } from '../../tables';
 import type { Bet } from '../round-request.dto';
 import type { StoredRound } from '../stored/stored-round';
 
@@ -10,7 +10,7 @@ const invalid = (detail: string) => new Refusal('invalid_bet', detail);
 /** Checks bets against the table, and gives each one without a seat the lowest that is free. */
 export function seatBets(
   bets: readonly Bet[],
-  { rules, terms }: Pinned,
+  { rules, terms }: TableConfig,
   { id: roundId, players }: Pick<StoredRound, 'id' | 'players'>,
 ): SeatBet[] {
   const named = bets.flatMap(({ seat }) => seat ?? []);

@@ -2,12 +2,12 @@ import type { Format } from '../../evidence';
 import type { Action } from '../../game/engine';
 import type { Time } from '../../infra/common';
 import type { Author, ChangeDetails, SessionCaller } from '../../operators';
-import type { Limit, Tally } from '../../players';
-import type { Pinned } from '../../tables';
-import type { Purse, StakeKind } from '../../wallet';
+import type { Limit, LimitUsage } from '../../players';
+import type { TableConfig } from '../../tables';
+import type { StakeKind, WalletProvider } from '../../wallet';
 import type { Reading } from '../instances.repository';
 import type { StoredRound } from '../stored/stored-round';
-import type { PlaceState } from '../stored/table-instance.entity';
+import type { InstanceState } from '../stored/table-instance.entity';
 
 export const STAKE_KIND_OF = new Map<Action, StakeKind>([
   ['double', 'double'],
@@ -18,8 +18,8 @@ export const STAKE_KIND_OF = new Map<Action, StakeKind>([
 /** A round that a command names, but which is not open at its place. */
 export interface Elsewhere {
   round: StoredRound;
-  pinned: Pinned;
-  purse: Purse;
+  config: TableConfig;
+  provider: WalletProvider;
   /** The sender's built-in balance. */
   balance: number;
   /** To the sender, in this round. */
@@ -32,22 +32,22 @@ export interface InPlay extends Omit<Elsewhere, 'inPlay'> {
   inPlay: true;
   reading: Reading;
   /** For a first bet, it already holds the round that is about to open. */
-  place: PlaceState;
+  instance: InstanceState;
   format: Format;
   serverSeed: Uint8Array;
   /** What events and entries are dated: the database's clock, unless that has stepped back. */
   at: Time;
   limits: Limit[];
   /** Of the present periods. Those that are `fresh` have yet to be stored. */
-  tallies: Tally[];
-  fresh: Tally[];
+  usages: LimitUsage[];
+  fresh: LimitUsage[];
   hasPassedSelfCheck: boolean;
 }
 
 export type Situation = InPlay | Elsewhere;
 
 /** What a command has decided. */
-export interface Move {
+export interface Outcome {
   /** As it leaves it. */
   round: StoredRound;
   renewed: boolean;
@@ -59,4 +59,4 @@ export interface Move {
 }
 
 /** Null when there is nothing to do: the command has already taken effect, or has lapsed. A refusal is thrown. */
-export type Decide = (situation: Situation) => Move | null;
+export type Decide = (situation: Situation) => Outcome | null;

@@ -1,12 +1,12 @@
 import { earlyTimeoutsIn } from '../../evidence';
 import { secondsAfter, secondsBetween, type Time } from '../../infra/common';
 import { allowanceFor, Draft } from './draft';
-import type { InPlay, Move, Situation } from './situation';
+import type { InPlay, Outcome, Situation } from './situation';
 
 const SHORT_SECONDS = 300;
 
 /** `resumedAt` is the end of the last outage. */
-export function decideTimeout(situation: Situation, resumedAt: Time): Move | null {
+export function decideTimeout(situation: Situation, resumedAt: Time): Outcome | null {
   const { deadline } = situation.round;
   if (!situation.inPlay || deadline === null) return null;
   const renewal = renewalOf(situation, deadline, resumedAt);
@@ -15,18 +15,18 @@ export function decideTimeout(situation: Situation, resumedAt: Time): Move | nul
   const draft = new Draft(situation);
   draft.timeOut();
   const move = draft.move();
-  const early = earlyTimeoutsIn(move.round.events, situation.pinned.terms);
+  const early = earlyTimeoutsIn(move.round.events, situation.config.terms);
   return { ...move, looksEarly: early.some(({ seq }) => seq >= situation.round.events.length) };
 }
 
 /** A turn or betting window that an outage or a step of the clock cut into gets its whole time again. */
 function renewalOf(
-  { round, pinned, place, reading: { now } }: InPlay,
+  { round, config, instance, reading: { now } }: InPlay,
   deadline: Time,
   resumedAt: Time,
-): Move | null {
-  const allowance = allowanceFor(round.status, pinned.terms);
-  const renewed = place.renewed === true;
+): Outcome | null {
+  const allowance = allowanceFor(round.status, config.terms);
+  const renewed = instance.renewed === true;
   const hasClockSteppedBack = secondsBetween(now, deadline) > allowance + 1;
   if (hasClockSteppedBack)
     return { round: { ...round, deadline: secondsAfter(now, allowance) }, renewed };

@@ -2,7 +2,7 @@ import { Refusal } from '../../infra/common';
 import type { ChangeDetails } from '../../operators';
 import type { StoredRound } from '../stored/stored-round';
 import { Draft } from './draft';
-import type { Move, Situation } from './situation';
+import type { Outcome, Situation } from './situation';
 
 export function checkNotSettled({ id: roundId, status }: Pick<StoredRound, 'id' | 'status'>): void {
   if (status === 'settled')
@@ -20,7 +20,7 @@ export function decideVoid(
   situation: Situation,
   voidKeyId: string | null,
   voidReason: string,
-): Move | null {
+): Outcome | null {
   checkNotSettled(situation.round);
   if (!situation.inPlay) return null;
   const draft = new Draft(situation);

@@ -1,19 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { found, Turns } from '../../infra/common';
+import { found, KeyedQueue } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { Conflict, isConflict, LockWait, RestoreGuard, unavailable } from '../../infra/db';
 import { checkLive } from '../../operators';
 import {
-  CourierService,
   type Debit,
   DebitsService,
   type Delivery,
+  OutboxDispatcher,
   type TakenDebit,
   walletUnavailable,
 } from '../../wallet';
-import type { Decide, Move, Situation } from '../decide/situation';
+import type { Decide, Outcome, Situation } from '../decide/situation';
 import { decideVoid } from '../decide/void';
-import { PlacesRepository, type Reading } from '../instances.repository';
+import { InstancesRepository, type Reading } from '../instances.repository';
 import { SeedsService } from '../seeds.service';
 import { isShared } from '../stored/table-instance.entity';
 import { CommitsService } from './commits.service';
@@ -24,7 +24,7 @@ import { writesOf } from './writes';
 /** A command that is over. Without a `move` it had nothing to do. */
 export interface Done {
   situation: Situation;
-  move: Move | null;
+  move: Outcome | null;
   debit?: TakenDebit;
   /** By player: the first attempt to send the round's credit to the operator's wallet. */
   credited?: Map<string, Promise<Delivery | null>>;
@@ -42,24 +42,26 @@ export class CommandsService {
   readonly ended = { settled: 0, void: 0 };
 
   /** Only spares conflicts within this server. Postgres's checks are what keeps play right. */
-  private readonly queues = new Turns({ maxWaiting: 512, maxWaitMs: 10_000 });
+  private readonly queues = new KeyedQueue({ maxWaiting: 512, maxWaitMs: 10_000 });
 
   constructor(
-    private readonly places: PlacesRepository,
+    private readonly instances: InstancesRepository,
     private readonly situations: SituationsService,
     private readonly commits: CommitsService,
     private readonly debits: DebitsService,
-    private readonly courier: CourierService,
+    private readonly dispatcher: OutboxDispatcher,
     private readonly keyring: Keyring,
     private readonly seeds: SeedsService,
     private readonly guard: RestoreGuard,
   ) {}
 
   async run(command: Command, decide: Decide): Promise<Done> {
-    const { place } = command;
-    const queue = `${place.operatorId}/${isShared(place) ? `table/${place.tableId}` : `player/${place.playerId}`}`;
-    const sender = command.sender ? `${place.operatorId}/player/${command.sender.playerId}` : queue;
-    const stake = new OutsideStake(this.debits, isShared(place));
+    const { instance } = command;
+    const queue = `${instance.operatorId}/${isShared(instance) ? `table/${instance.tableId}` : `player/${instance.playerId}`}`;
+    const sender = command.sender
+      ? `${instance.operatorId}/player/${command.sender.playerId}`
+      : queue;
+    const stake = new OutsideStake(this.debits, isShared(instance));
     const inQueue = () =>
       this.queues.run(queue, () => this.attempt(command, decide, stake, sender));
     const lockWait = new LockWait();
@@ -91,7 +93,7 @@ export class CommandsService {
     stake: OutsideStake,
     sender: string,
   ): Promise<Done | Debit> {
-    const { operatorId } = command.place;
+    const { operatorId } = command.instance;
     const reading = await this.read(command);
     this.guard.checkNotHalted();
     // A request renews its session even if it is refused, waits for a wallet, or has nothing else to write.
@@ -107,8 +109,8 @@ export class CommandsService {
         throw refusal;
       });
     if (!move || !situation.inPlay) return renew().then(() => ({ situation, move: null }));
-    if (move.round.status !== 'void' && this.seeds.mayBeRevealed(situation.place)) {
-      const voiding = { place: command.place, roundId: move.round.id };
+    if (move.round.status !== 'void' && this.seeds.mayBeRevealed(situation.instance)) {
+      const voiding = { instance: command.instance, roundId: move.round.id };
       await this.attempt(
         voiding,
         (open) => decideVoid(open, null, SEED_MAY_BE_KNOWN),
@@ -122,22 +124,22 @@ export class CommandsService {
     if (needed && !stake.covers(needed)) return renew().then(() => needed);
     const debit = needed ? stake.taken : undefined;
     const writes = writesOf(command, situation, move, debit, this.keyring);
-    const credits = (writes.credits = this.courier.claiming(writes.credits ?? []));
+    const credits = (writes.credits = this.dispatcher.claiming(writes.credits ?? []));
     await this.commits.commit(operatorId, sender, writes);
 
     const { status } = move.round;
     if (status === 'settled' || status === 'void') this.ended[status] += 1;
     const credited = new Map(
-      credits.map((credit) => [credit.call.playerId, this.courier.send(credit)]),
+      credits.map((credit) => [credit.call.playerId, this.dispatcher.send(credit)]),
     );
     return { situation, move, debit, credited };
   }
 
-  private async read({ place, sender, key, stakes }: Command): Promise<Reading> {
+  private async read({ instance, sender, key, stakes }: Command): Promise<Reading> {
     const reading = found(
-      await this.places.read(place.operatorId, {
-        playerId: place.playerId,
-        tableId: place.tableId,
+      await this.instances.read(instance.operatorId, {
+        playerId: instance.playerId,
+        tableId: instance.tableId,
         sessionId: sender?.sessionId ?? null,
         askerId: sender?.playerId ?? null,
         currency: sender?.currency ?? null,

@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { Time } from '../../infra/common';
 import { Database, only, RESUMED_AT, RowSet, sql } from '../../infra/db';
 import { NEXT_LOOK } from '../instances.repository';
-import type { PlaceKey } from '../stored/table-instance.entity';
+import type { InstanceKey } from '../stored/table-instance.entity';
 
-export type OpenAt = PlaceKey & { roundId: string };
+export type OpenAt = InstanceKey & { roundId: string };
 
 type Woken = OpenAt & { hasLapsed: boolean | null };
 
@@ -23,12 +23,12 @@ const BEAT = sql`
 const due = (count: number) => sql`
   SELECT operator_id, player_id, table_id FROM places WHERE wake_at <= now() ORDER BY wake_at LIMIT ${count}`;
 
-const KEYS = new RowSet<Omit<PlaceKey, 'operatorId'>>({ playerId: 'text', tableId: 'text' });
+const KEYS = new RowSet<Omit<InstanceKey, 'operatorId'>>({ playerId: 'text', tableId: 'text' });
 
 /** A lapsed round is left to this server for two seconds, which only spares the others the same work. */
-const wake = (operatorId: string, places: PlaceKey[]) => sql<Woken>`
+const wake = (operatorId: string, instances: InstanceKey[]) => sql<Woken>`
   UPDATE places p SET wake_at = woken.next
-  FROM ${KEYS.of(places)} asked, LATERAL (
+  FROM ${KEYS.select(instances)} asked, LATERAL (
     SELECT deadline <= now() AS has_lapsed,
            CASE WHEN deadline <= now() THEN now() + interval '2 seconds'
                 WHEN round_id IS NOT NULL THEN least(deadline, ${NEXT_LOOK}) END AS next
@@ -48,16 +48,16 @@ export class DeadlinesRepository {
 
   /** Beats, and looks at up to `count` places whose time has come. */
   async poll(count: number) {
-    const [, beats, places] = (await this.database.byKeyAll<unknown>([
+    const [, beats, instances] = (await this.database.byKeyAll<unknown>([
       BEAT,
       RESUMED_AT,
       due(count),
-    ])) as [unknown, { resumedAt: Time }[], PlaceKey[]];
-    return { ...only(beats), woken: await this.database.byOperator(places, wake) };
+    ])) as [unknown, { resumedAt: Time }[], InstanceKey[]];
+    return { ...only(beats), woken: await this.database.byOperator(instances, wake) };
   }
 
   /** Rounds that began before the outage ended and are due soon, or that began by a clock since set back. */
-  cutShort(resumedAt: Time, after: PlaceKey): Promise<OpenAt[]> {
+  cutShort(resumedAt: Time, after: InstanceKey): Promise<OpenAt[]> {
     return this.database.byKey(sql<OpenAt>`
       SELECT operator_id, player_id, table_id, round_id FROM places p
       WHERE wake_at IS NOT NULL AND deadline > now()

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Time } from '../../infra/common';
-import { Background } from '../../infra/jobs';
-import { CourierService } from '../../wallet';
+import { Scheduler } from '../../infra/jobs';
+import { OutboxDispatcher } from '../../wallet';
 import { decideTimeout } from '../decide/timeout';
-import type { PlaceKey } from '../stored/table-instance.entity';
+import type { InstanceKey } from '../stored/table-instance.entity';
 import { CommandsService } from './commands.service';
 import { BATCH, DeadlinesRepository, type OpenAt } from './deadlines.repository';
 import { Unplayable } from './situations.service';
@@ -21,11 +21,11 @@ export class DeadlinesService {
   constructor(
     private readonly deadlines: DeadlinesRepository,
     private readonly commands: CommandsService,
-    private readonly courier: CourierService,
-    private readonly background: Background,
+    private readonly dispatcher: OutboxDispatcher,
+    private readonly scheduler: Scheduler,
   ) {
-    background.everyUnlessHalted(100, 'working deadlines', () => this.workLapsed());
-    background.everyUnlessHalted(100, 'renewing deadlines', () => this.renewCutShort());
+    scheduler.everyUnlessHalted(100, 'working deadlines', () => this.workLapsed());
+    scheduler.everyUnlessHalted(100, 'renewing deadlines', () => this.renewCutShort());
   }
 
   /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */
@@ -42,8 +42,11 @@ export class DeadlinesService {
   private async renewCutShort(): Promise<boolean> {
     const { resumedAt } = this;
     if (!resumedAt || resumedAt === this.caughtUpWith) return false;
-    await this.courier.bringForward();
-    for (let after: PlaceKey | undefined = { operatorId: '', playerId: '', tableId: '' }; after;) {
+    await this.dispatcher.bringForward();
+    for (
+      let after: InstanceKey | undefined = { operatorId: '', playerId: '', tableId: '' };
+      after;
+    ) {
       const rounds: OpenAt[] = await this.deadlines.cutShort(resumedAt, after);
       await Promise.all(rounds.map((round) => this.work(round, resumedAt)));
       after = rounds[BATCH - 1];
@@ -52,16 +55,16 @@ export class DeadlinesService {
     return false;
   }
 
-  private work(place: OpenAt, resumedAt: Time): Promise<unknown> {
-    const { roundId } = place;
+  private work(instance: OpenAt, resumedAt: Time): Promise<unknown> {
+    const { roundId } = instance;
     this.underWay += 1;
     const command = this.commands
-      .run({ place, roundId }, (situation) => decideTimeout(situation, resumedAt))
+      .run({ instance, roundId }, (situation) => decideTimeout(situation, resumedAt))
       .catch((error: unknown) => {
         // It has been reported already.
         if (!(error instanceof Unplayable)) throw error;
       })
       .finally(() => (this.underWay -= 1));
-    return this.background.detach(`the timeout of round ${roundId}`, command);
+    return this.scheduler.detach(`the timeout of round ${roundId}`, command);
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { takingsOf } from '../../game/engine';
+import { wagerTotalsOf } from '../../game/engine';
 import { Refusal } from '../../infra/common';
 import {
   type Debit,
@@ -8,22 +8,22 @@ import {
   type TakenDebit,
   walletUnavailable,
 } from '../../wallet';
-import type { InPlay, Move } from '../decide/situation';
+import type { InPlay, Outcome } from '../decide/situation';
 import { seatsOf } from '../stored/stored-round';
 
 /** Longer than another request's debit can stay pending. */
 const WAIT_MS = (LEASE_SECONDS + 2) * 1000;
 
 /** What must be taken from an operator's wallet before the move can be committed, if anything. */
-export function debitFor({ round, purse }: InPlay, { stake }: Move): Debit | null {
+export function debitFor({ round, provider }: InPlay, { stake }: Outcome): Debit | null {
   if (!stake) return null;
   const {
     by: { operatorId, playerId, sessionId },
     kind,
     amount,
   } = stake;
-  const { staked } = takingsOf(round.events, seatsOf(round, playerId));
-  return purse.debitFor({
+  const { staked } = wagerTotalsOf(round.events, seatsOf(round, playerId));
+  return provider.debitFor({
     operatorId,
     playerId,
     currency: round.currency,

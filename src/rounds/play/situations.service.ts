@@ -2,28 +2,28 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { formatFor, formatOf } from '../../evidence';
 import { latestOf, Refusal, type Time, UnreadableValue } from '../../infra/common';
-import { Log } from '../../infra/config';
+import { Logger } from '../../infra/config';
 import { Conflict, Database } from '../../infra/db';
 import { SelfCheck } from '../../infra/integrity';
 import { ChangesService, type SessionCaller } from '../../operators';
-import { limitsAt, PlayersService, talliesAt } from '../../players';
+import { limitsAt, PlayersService, usagesAt } from '../../players';
 import { TableVersionsService } from '../../tables';
-import { checkSameRequest, type Keyed, WalletsService } from '../../wallet';
+import { checkSameRequest, type IdempotencyHashes, WalletsService } from '../../wallet';
 import type { Elsewhere, InPlay, Situation } from '../decide/situation';
 import type { Reading } from '../instances.repository';
 import { RoundsRepository } from '../rounds.repository';
 import { SeedsService } from '../seeds.service';
 import { roundIn, unpack } from '../stored/stored-round';
-import type { PlaceKey, PlaceState } from '../stored/table-instance.entity';
+import type { InstanceKey, InstanceState } from '../stored/table-instance.entity';
 
 export interface Command {
-  place: PlaceKey;
+  instance: InstanceKey;
   /** Absent for a timeout or a void. */
   sender?: SessionCaller;
   /** Absent for a bet, which goes to whichever round is open, or opens one. */
   roundId?: string;
   /** A bet's idempotency key. */
-  key?: Keyed;
+  key?: IdempotencyHashes;
   stakes?: boolean;
   /** Credits to an operator's wallet are kept for review instead of being sent. */
   holdsCredits?: boolean;
@@ -41,7 +41,7 @@ export const unknownFormat = (roundId: string, format: number): Unplayable =>
     `Round ${roundId} is in format ${format}, which needs a later release than this server's.`,
   );
 
-const NO_LIMITS = { limits: [], tallies: [], fresh: [] };
+const NO_LIMITS = { limits: [], usages: [], fresh: [] };
 
 /** Turns what was read into what can be decided on, believing only what is authentic. */
 @Injectable()
@@ -55,7 +55,7 @@ export class SituationsService {
     private readonly seeds: SeedsService,
     private readonly players: PlayersService,
     private readonly wallets: WalletsService,
-    private readonly log: Log,
+    private readonly logger: Logger,
     private readonly changes: ChangesService,
     private readonly selfCheck: SelfCheck,
   ) {}
@@ -76,13 +76,13 @@ export class SituationsService {
   }
 
   async elsewhere(operatorId: string, playerId = '', roundId: string): Promise<Elsewhere> {
-    const row = await this.rounds.forPlayer(operatorId, playerId, roundId);
-    const [round, pinned] = [unpack(row), await this.versions.pinnedBy(row)];
+    const row = await this.rounds.findForPlayer(operatorId, playerId, roundId);
+    const [round, config] = [unpack(row), await this.versions.getConfig(row)];
     return {
       inPlay: false,
       round,
-      pinned,
-      purse: this.wallets.purse(row.walletId),
+      config,
+      provider: this.wallets.getProvider(row.walletId),
       balance: row.balance ?? 0,
       owed: row.owed,
     };
@@ -90,41 +90,41 @@ export class SituationsService {
 
   private async inPlay(reading: Reading, sender: SessionCaller | undefined): Promise<InPlay> {
     const earliest = latestOf(reading.now, reading.sessionStartedAt, reading.lastMovedAt);
-    const place = reading.roundId ? reading : await this.opening(reading, earliest);
-    const row = roundIn(place);
+    const instance = reading.roundId ? reading : await this.opening(reading, earliest);
+    const row = roundIn(instance);
     const format = formatOf(row.format);
     if (!format) throw this.report(row, unknownFormat(row.id, row.format));
-    const serverSeed = this.seeds.seedIn(place);
-    if (!serverSeed || (place === reading && !this.seeds.isAuthentic(reading))) {
+    const serverSeed = this.seeds.openSeed(instance);
+    if (!serverSeed || (instance === reading && !this.seeds.isAuthentic(reading))) {
       const detail = `Round ${row.id} was edited in the database, so it can only be voided.`;
       throw this.report(row, new EditedRound('unavailable', detail));
     }
     const round = unpack(row);
-    const { limits, tallies, fresh } =
+    const { limits, usages, fresh } =
       sender && reading.limited
         ? await this.limitsOf(sender, reading.limited, reading.now)
         : NO_LIMITS;
     return {
       inPlay: true,
       round,
-      pinned: await this.pinnedBy(row),
-      purse: this.wallets.purse(round.walletId),
+      config: await this.pinnedBy(row),
+      provider: this.wallets.getProvider(round.walletId),
       balance: reading.balance ?? 0,
       owed: reading.owed,
       reading,
-      place,
+      instance,
       format,
       serverSeed,
       at: latestOf(earliest, round.events.at(-1)?.at),
       limits,
-      tallies,
+      usages,
       fresh,
       hasPassedSelfCheck: this.selfCheck.hasPassed,
     };
   }
 
   /** The round that the place is committed to, before its first bet, and a commitment to the next. */
-  private async opening(reading: Reading, startedAt: Time): Promise<PlaceState> {
+  private async opening(reading: Reading, startedAt: Time): Promise<InstanceState> {
     const {
       operatorId,
       playerId,
@@ -178,10 +178,10 @@ export class SituationsService {
   }
 
   /** No round rests on an edited commitment, so a new one is drawn, on the record, and the bet is read again. */
-  private async replaceEdited(place: PlaceState): Promise<never> {
-    const { operatorId, tableId, nextServerSeedHash } = place;
+  private async replaceEdited(instance: InstanceState): Promise<never> {
+    const { operatorId, tableId, nextServerSeedHash } = instance;
     await this.database.transactionAbout(operatorId, async (tx) => {
-      const cleared = await this.seeds.clear(tx, place);
+      const cleared = await this.seeds.clear(tx, instance);
       await this.changes.record(
         tx,
         { operatorId, keyId: null },
@@ -195,13 +195,13 @@ export class SituationsService {
         },
       );
     });
-    this.log.error({ operatorId, tableId }, 'a commitment was edited, and has been replaced');
+    this.logger.error({ operatorId, tableId }, 'a commitment was edited, and has been replaced');
     throw new Conflict();
   }
 
-  private async pinnedBy(round: Parameters<TableVersionsService['pinnedBy']>[0] & { id: string }) {
+  private async pinnedBy(round: Parameters<TableVersionsService['getConfig']>[0] & { id: string }) {
     try {
-      return await this.versions.pinnedBy(round);
+      return await this.versions.getConfig(round);
     } catch (error) {
       if (!(error instanceof UnreadableValue)) throw error;
       throw this.report(
@@ -217,7 +217,7 @@ export class SituationsService {
     now: Time,
   ) {
     const limits = limitsAt(limited.limits, now);
-    const present = talliesAt({ ...limited, limits }, sender.currency, now);
+    const present = usagesAt({ ...limited, limits }, sender.currency, now);
     if (present) return { limits, ...present };
     await this.players.recount(sender.operatorId, sender.playerId);
     throw new Conflict();
@@ -229,7 +229,7 @@ export class SituationsService {
     refusal: Unplayable,
   ): Unplayable {
     if (!this.reported.has(roundId)) {
-      this.log.error({ operatorId, roundId }, refusal.message);
+      this.logger.error({ operatorId, roundId }, refusal.message);
       this.reported.set(roundId, true);
     }
     return refusal;

@@ -5,7 +5,7 @@ import { type Keyring, nodeHashes } from '../../infra/crypto';
 import type { Sql } from '../../infra/db';
 import { LEAF_MAC, queuedAs, queueEntries } from '../../log';
 import { changeMade, insertChanges, renewSessions } from '../../operators';
-import { changeTallies, claimStakers, saveTallies, sharesOf } from '../../players';
+import { changeUsages, claimStakers, saveUsages, sharesOf } from '../../players';
 import {
   answered,
   applyDebits,
@@ -16,32 +16,32 @@ import {
   stakePosting,
   type TakenDebit,
 } from '../../wallet';
-import type { InPlay, Move } from '../decide/situation';
-import { movePlaces, noteBets } from '../instances.repository';
+import type { InPlay, Outcome } from '../decide/situation';
+import { noteBets, saveInstances } from '../instances.repository';
 import { insertRounds, queueLeaves } from '../stored/ended-rounds';
 import { linesOf } from '../stored/event-lines';
 import { endedRecordOf } from '../stored/record';
 import {
-  idlePlace,
+  idleInstance,
   packPlayers,
   playerIn,
   type RoundPlayer,
   seatsOf,
   type StoredRound,
-  takingsOfPlayer,
+  totalsOfPlayer,
 } from '../stored/stored-round';
-import { type PlaceState, signPlace } from '../stored/table-instance.entity';
+import { type InstanceState, signInstance } from '../stored/table-instance.entity';
 import { addSessionLosses } from './session-losses';
 import type { Command } from './situations.service';
 
 /** One statement for each kind of row, in the order in which every transaction takes its locks. */
 const STATEMENTS = {
   times: requireTimely,
-  places: movePlaces,
+  instances: saveInstances,
   stakers: claimStakers,
   postings: post,
-  freshTallies: saveTallies,
-  tallyChanges: changeTallies,
+  freshUsages: saveUsages,
+  usageChanges: changeUsages,
   lastBets: noteBets,
   endedRounds: insertRounds,
   leaves: queueLeaves,
@@ -71,15 +71,15 @@ export function statementsFor(operatorId: string, batch: Writes[]): Sql[] {
 export function writesOf(
   command: Command,
   situation: InPlay,
-  move: Move,
+  move: Outcome,
   debit: TakenDebit | undefined,
   keyring: Keyring,
 ): Writes {
   const { round } = move;
-  const events = `${situation.place.events}${linesOf(round.events, situation.round.events.length)}`;
-  const place = placeAfter(situation.place, move, events);
+  const events = `${situation.instance.events}${linesOf(round.events, situation.round.events.length)}`;
+  const instance = placeAfter(situation.instance, move, events);
   const writes: Writes = {
-    places: [signPlace(keyring, place)],
+    instances: [signInstance(keyring, instance)],
   };
   if (move.stake ?? round.endedAt) writes.times = [situation.at];
   if (command.sender && situation.reading.needsRenewal)
@@ -92,16 +92,21 @@ export function writesOf(
   const { operatorId, id: roundId, endedAt, gameId, tableId } = round;
   const kind = round.status === 'void' ? 'refund' : 'payout';
   const closings = round.players.map((player) =>
-    closingPosting(headingOf(situation, player.playerId), kind, takingsOfPlayer(round, player)),
+    closingPosting(headingOf(situation, player.playerId), kind, totalsOfPlayer(round, player)),
   );
-  const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, situation.pinned)));
+  const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, situation.config)));
   writes.postings = [...(writes.postings ?? []), ...closings];
   addReturns(writes, round);
   writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events }];
   writes.leaves = [
-    { roundId, endedAt, leafHash, mac: keyring.macOf(LEAF_MAC, { operatorId, roundId, leafHash }) },
+    {
+      roundId,
+      endedAt,
+      leafHash,
+      mac: keyring.computeMac(LEAF_MAC, { operatorId, roundId, leafHash }),
+    },
   ];
-  writes.credits = situation.purse
+  writes.credits = situation.provider
     .creditsFor(closings, (playerId) => ({
       sessionId: playerIn(round, playerId)?.sessionId,
       gameId,
@@ -114,7 +119,7 @@ export function writesOf(
 function addEntries(
   writes: Writes,
   { round, at }: InPlay,
-  { change, looksEarly }: Move,
+  { change, looksEarly }: Outcome,
   keyring: Keyring,
 ): void {
   const queue = (entry: BookEntry) =>
@@ -126,33 +131,37 @@ function addEntries(
   queue(made);
 }
 
-function placeAfter(before: PlaceState, { round, renewed }: Move, events: string): PlaceState {
-  const place = idlePlace(before);
-  place.version += 1;
-  if (round.endedAt) return place;
-  place.roundId = round.id;
-  place.tableVersion = round.tableVersion;
-  place.gameId = round.gameId;
-  place.currency = round.currency;
-  place.walletId = round.walletId;
-  place.status = round.status;
-  place.startedAt = round.startedAt;
-  place.deadline = round.deadline;
-  place.renewed = renewed;
-  place.staked = round.staked;
-  place.serverSeedHash = round.serverSeedHash;
-  place.encryptedSeed = before.encryptedSeed;
-  place.players = packPlayers(round.players);
-  place.events = events;
-  return place;
+function placeAfter(
+  before: InstanceState,
+  { round, renewed }: Outcome,
+  events: string,
+): InstanceState {
+  const instance = idleInstance(before);
+  instance.version += 1;
+  if (round.endedAt) return instance;
+  instance.roundId = round.id;
+  instance.tableVersion = round.tableVersion;
+  instance.gameId = round.gameId;
+  instance.currency = round.currency;
+  instance.walletId = round.walletId;
+  instance.status = round.status;
+  instance.startedAt = round.startedAt;
+  instance.deadline = round.deadline;
+  instance.renewed = renewed;
+  instance.staked = round.staked;
+  instance.serverSeedHash = round.serverSeedHash;
+  instance.encryptedSeed = before.encryptedSeed;
+  instance.players = packPlayers(round.players);
+  instance.events = events;
+  return instance;
 }
 
-const headingOf = ({ round, purse, at }: InPlay, playerId: string) => ({
+const headingOf = ({ round, provider, at }: InPlay, playerId: string) => ({
   operatorId: round.operatorId,
   playerId,
   currency: round.currency,
   roundId: round.id,
-  external: purse.external,
+  external: provider.external,
   at,
 });
 
@@ -160,11 +169,11 @@ function addStake(
   writes: Writes,
   { key }: Command,
   situation: InPlay,
-  { round, stake }: Move,
+  { round, stake }: Outcome,
   debit?: TakenDebit,
 ): void {
   if (!stake) return;
-  const { reading, at, tallies, fresh } = situation;
+  const { reading, at, usages, fresh } = situation;
   const {
     by: { playerId, tableId, sessionId },
     kind,
@@ -177,9 +186,9 @@ function addStake(
     debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting,
   ];
   if (debit) writes.appliedDebits = [answered(debit)];
-  if (tallies.length > 0) {
-    writes.freshTallies = fresh.map((tally) => ({ playerId, ...tally }));
-    writes.tallyChanges = [
+  if (usages.length > 0) {
+    writes.freshUsages = fresh.map((usage) => ({ playerId, ...usage }));
+    writes.usageChanges = [
       { playerId, currency: round.currency, stakedAt: at, staked: amount, paid: 0 },
     ];
   }
@@ -219,7 +228,7 @@ function addReturns(writes: Writes, round: StoredRound): void {
   )) {
     const [staked, paid] = round.status === 'void' ? [-amount, 0] : [0, amount];
     // Whether or not they had limits when this was read: another table may be counting theirs now.
-    (writes.tallyChanges ??= []).push({ playerId, currency, stakedAt, staked, paid });
+    (writes.usageChanges ??= []).push({ playerId, currency, stakedAt, staked, paid });
     (writes.sessionLosses ??= []).push({ sessionId, amount: -amount });
   }
 }

@@ -16,20 +16,20 @@ export class EvidenceService {
     private readonly log: SealedLogService,
   ) {}
 
-  async of(caller: SessionCaller, roundId: string): Promise<StreamableFile> {
+  async download(caller: SessionCaller, roundId: string): Promise<StreamableFile> {
     const { operatorId, playerId } = caller;
     const situation = await this.situations.elsewhere(operatorId, playerId, roundId);
     checkVisible(situation, caller);
-    const { round, pinned } = situation;
-    if (pinned.terms.mode !== 'solo') {
+    const { round, config } = situation;
+    if (config.terms.mode !== 'solo') {
       throw new Refusal(
         'forbidden',
         'The record of a shared round names other players. Keep its receipts.',
       );
     }
-    const { checkpoint, index, proof } = await this.log.inclusion(operatorId, roundId);
+    const { checkpoint, index, proof } = await this.log.proveInclusion(operatorId, roundId);
     const header: ExportHeader = { checkpoint, count: 1, filter: { roundId } };
-    const line: ExportLine = { index, record: endedRecordOf(round, pinned), proof };
+    const line: ExportLine = { index, record: endedRecordOf(round, config), proof };
     return attachment(`${JSON.stringify(header)}\n${JSON.stringify(line)}\n`, {
       type: NDJSON,
       name: `${round.id}.ndjson`,

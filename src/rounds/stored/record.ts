@@ -1,14 +1,14 @@
 import type { RoundRecord } from '../../evidence';
 import { byLowestSeat } from '../../game/fairness';
-import type { Pinned } from '../../tables';
-import { type StoredRound, takingsOfPlayer } from './stored-round';
+import type { TableConfig } from '../../tables';
+import { type StoredRound, totalsOfPlayer } from './stored-round';
 
 /** The record of a round that may still be open, and then has no end and no seed. */
 export type RecordSoFar = Omit<RoundRecord, 'status' | 'endedAt' | 'serverSeed'> &
   Pick<StoredRound, 'status' | 'endedAt' | 'serverSeed'>;
 
 /** What is hashed when a round ends, and what is built from its rows ever after. It must not change. */
-export const recordOf = (round: StoredRound, { rules, terms }: Pinned): RecordSoFar => ({
+export const recordOf = (round: StoredRound, { rules, terms }: TableConfig): RecordSoFar => ({
   format: round.format,
   id: round.id,
   operator: round.operatorId,
@@ -31,8 +31,8 @@ export const recordOf = (round: StoredRound, { rules, terms }: Pinned): RecordSo
 const playersOf = (round: StoredRound) =>
   round.players.toSorted(byLowestSeat).map((player) => {
     const { playerId, sessionId, seats, clientSeed } = player;
-    return { playerId, sessionId, seats, clientSeed, ...takingsOfPlayer(round, player) };
+    return { playerId, sessionId, seats, clientSeed, ...totalsOfPlayer(round, player) };
   });
 
-export const endedRecordOf = (round: StoredRound, pinned: Pinned) =>
-  recordOf(round, pinned) as RoundRecord;
+export const endedRecordOf = (round: StoredRound, config: TableConfig) =>
+  recordOf(round, config) as RoundRecord;

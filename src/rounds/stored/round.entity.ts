@@ -26,7 +26,7 @@ export type PackedPlayer = [
 /** It always holds, and keeps Postgres from using these indexes to find one round by its operator. */
 const BY_TIME = { where: 'ended_at IS NOT NULL' };
 
-/** An ended round, whole. It is written once, and an open round is in its `Place` until then. */
+/** An ended round, whole. It is written once, and an open round is in its `TableInstance` until then. */
 @Entity('rounds')
 @Check('rounds_have_ended', "status IN ('settled', 'void')")
 @Index('rounds_by_end', ['operatorId', 'endedAt'], BY_TIME)

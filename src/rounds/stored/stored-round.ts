@@ -1,9 +1,9 @@
 import type { RecordedEvent, RecordedPlayer } from '../../evidence';
-import { takingsOf } from '../../game/engine';
+import { wagerTotalsOf } from '../../game/engine';
 import type { Time } from '../../infra/common';
 import { eventsIn } from './event-lines';
 import type { EndedRound, PackedPlayer } from './round.entity';
-import type { Commitment, PlaceKey, PlaceState } from './table-instance.entity';
+import type { Commitment, InstanceKey, InstanceState } from './table-instance.entity';
 
 /** Takings are kept once the round has ended. */
 export type RoundPlayer = Omit<RecordedPlayer, 'staked' | 'paid'> & Partial<RecordedPlayer>;
@@ -49,44 +49,44 @@ export const packPlayers = (players: RoundPlayer[]): PackedPlayer[] =>
   );
 
 /** The open round of a place, as `OPEN_ROUND` gives it in SQL. */
-export const roundIn = (place: PlaceState) =>
+export const roundIn = (instance: InstanceState) =>
   ({
-    id: place.roundId,
-    startedAt: place.startedAt,
+    id: instance.roundId,
+    startedAt: instance.startedAt,
     endedAt: null,
-    deadline: place.deadline,
-    staked: place.staked,
+    deadline: instance.deadline,
+    staked: instance.staked,
     paid: 0,
-    format: place.format,
-    tableVersion: place.tableVersion,
-    operatorId: place.operatorId,
-    tableId: place.tableId,
-    gameId: place.gameId,
-    currency: place.currency,
-    status: place.status,
-    walletId: place.walletId,
-    serverSeedHash: place.serverSeedHash,
+    format: instance.format,
+    tableVersion: instance.tableVersion,
+    operatorId: instance.operatorId,
+    tableId: instance.tableId,
+    gameId: instance.gameId,
+    currency: instance.currency,
+    status: instance.status,
+    walletId: instance.walletId,
+    serverSeedHash: instance.serverSeedHash,
     serverSeed: null,
-    nextRoundId: place.nextRoundId,
-    nextServerSeedHash: place.nextServerSeedHash,
+    nextRoundId: instance.nextRoundId,
+    nextServerSeedHash: instance.nextServerSeedHash,
     voidReason: null,
     voidKeyId: null,
-    players: place.players,
-    events: place.events,
+    players: instance.players,
+    events: instance.events,
   }) as RoundRow;
 
 /** A place between rounds. */
-export const idlePlace = (
-  place: PlaceKey & Commitment & Pick<PlaceState, 'version' | 'format'>,
-): PlaceState => ({
-  operatorId: place.operatorId,
-  playerId: place.playerId,
-  tableId: place.tableId,
-  version: place.version,
-  nextRoundId: place.nextRoundId,
-  nextServerSeedHash: place.nextServerSeedHash,
-  nextEncryptedSeed: place.nextEncryptedSeed,
-  format: place.format,
+export const idleInstance = (
+  instance: InstanceKey & Commitment & Pick<InstanceState, 'version' | 'format'>,
+): InstanceState => ({
+  operatorId: instance.operatorId,
+  playerId: instance.playerId,
+  tableId: instance.tableId,
+  version: instance.version,
+  nextRoundId: instance.nextRoundId,
+  nextServerSeedHash: instance.nextServerSeedHash,
+  nextEncryptedSeed: instance.nextEncryptedSeed,
+  format: instance.format,
   roundId: null,
   tableVersion: null,
   gameId: null,
@@ -110,5 +110,5 @@ export const seatsOf = (round: StoredRound, playerId: string): number[] =>
   playerIn(round, playerId)?.seats ?? [];
 
 /** As they were paid once the round has ended, and until then by its events. */
-export const takingsOfPlayer = ({ events }: StoredRound, { staked, paid, seats }: RoundPlayer) =>
-  staked === undefined || paid === undefined ? takingsOf(events, seats) : { staked, paid };
+export const totalsOfPlayer = ({ events }: StoredRound, { staked, paid, seats }: RoundPlayer) =>
+  staked === undefined || paid === undefined ? wagerTotalsOf(events, seats) : { staked, paid };

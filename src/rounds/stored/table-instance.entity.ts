@@ -1,7 +1,7 @@
 import { Check, Column, Entity, Index } from 'typeorm';
 import type { RoundStatus } from '../../game/engine';
 import type { Time } from '../../infra/common';
-import type { Covered, Keyring } from '../../infra/crypto';
+import type { Keyring, MacInput } from '../../infra/crypto';
 import {
   BigIntColumn,
   type ColumnTypes,
@@ -17,10 +17,13 @@ import {
 } from '../../infra/db';
 import type { PackedPlayer } from './round.entity';
 
-export type PlaceKey = Pick<Place, 'operatorId' | 'playerId' | 'tableId'>;
+export type InstanceKey = Pick<TableInstance, 'operatorId' | 'playerId' | 'tableId'>;
 
 /** The seed of a place's next round, chosen and published before any bet on it. */
-export type Commitment = Pick<Place, 'nextRoundId' | 'nextServerSeedHash' | 'nextEncryptedSeed'>;
+export type Commitment = Pick<
+  TableInstance,
+  'nextRoundId' | 'nextServerSeedHash' | 'nextEncryptedSeed'
+>;
 
 const IN_USE = { where: 'wake_at IS NOT NULL' };
 
@@ -33,7 +36,7 @@ const IN_USE = { where: 'wake_at IS NOT NULL' };
 @Index('places_by_waking', ['wakeAt'], IN_USE)
 @Index('places_in_use', ['operatorId', 'playerId', 'tableId'], IN_USE)
 @Index('places_by_format', ['format'], { where: 'format > 1' })
-export class Place {
+export class TableInstance {
   @NameColumn(primary) operatorId!: string;
   /** Empty at a shared table. */
   @NameColumn(primary) playerId!: string;
@@ -69,10 +72,10 @@ export class Place {
 }
 
 /** All that decides a round, and so all that the MAC covers. */
-export type PlaceState = Omit<Place, 'wakeAt' | 'mac'>;
+export type InstanceState = Omit<TableInstance, 'wakeAt' | 'mac'>;
 
 /** Open rounds outlive upgrades, so neither these fields nor their order may change. */
-export const STATE_COLUMNS: ColumnTypes<Omit<PlaceState, 'operatorId'>> = {
+export const STATE_COLUMNS: ColumnTypes<Omit<InstanceState, 'operatorId'>> = {
   playerId: 'text',
   tableId: 'text',
   version: 'bigint',
@@ -98,20 +101,20 @@ export const STATE_COLUMNS: ColumnTypes<Omit<PlaceState, 'operatorId'>> = {
 
 const SIGNED = Object.keys(STATE_COLUMNS) as (keyof typeof STATE_COLUMNS)[];
 
-export const PLACE_MAC: Covered<PlaceState> = (place) => [
-  `place/${place.operatorId}`,
-  JSON.stringify(SIGNED.map((field) => place[field])),
+export const INSTANCE_MAC: MacInput<InstanceState> = (instance) => [
+  `place/${instance.operatorId}`,
+  JSON.stringify(SIGNED.map((field) => instance[field])),
 ];
 
-export type SignedPlace = PlaceState & { mac: string };
+export type SignedInstance = InstanceState & { mac: string };
 
 /** In place, since every command does it. */
-export const signPlace = (keyring: Keyring, place: PlaceState): SignedPlace =>
-  Object.assign(place, { mac: keyring.macOf(PLACE_MAC, place) });
+export const signInstance = (keyring: Keyring, instance: InstanceState): SignedInstance =>
+  Object.assign(instance, { mac: keyring.computeMac(INSTANCE_MAC, instance) });
 
-export const isShared = ({ playerId }: PlaceKey): boolean => playerId === '';
+export const isShared = ({ playerId }: InstanceKey): boolean => playerId === '';
 
-export const placeOf = (at: PlaceKey & { mode: string }): PlaceKey => ({
+export const instanceKeyOf = (at: InstanceKey & { mode: string }): InstanceKey => ({
   operatorId: at.operatorId,
   playerId: at.mode === 'solo' ? at.playerId : '',
   tableId: at.tableId,

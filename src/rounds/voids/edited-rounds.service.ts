@@ -4,17 +4,17 @@ import { toHex } from '../../game/fairness';
 import { latestOf, type Time } from '../../infra/common';
 import { Database, only, type Transaction } from '../../infra/db';
 import { type Author, ChangesService } from '../../operators';
-import { TalliesRepository } from '../../players';
+import { LimitUsageRepository } from '../../players';
 import { closingPosting, LedgerRepository, queueCredits, WalletsService } from '../../wallet';
 import { voiding } from '../decide/void';
-import { PlacesRepository } from '../instances.repository';
+import { InstancesRepository } from '../instances.repository';
 import { unknownFormat } from '../play/situations.service';
 import { SeedsService } from '../seeds.service';
 import { insertRounds, queueLeaves } from '../stored/ended-rounds';
 import { linesOf } from '../stored/event-lines';
 import type { EndedRound, PackedPlayer } from '../stored/round.entity';
 import { packPlayers, roundIn, unpackPlayers } from '../stored/stored-round';
-import type { PlaceKey, PlaceState } from '../stored/table-instance.entity';
+import type { InstanceKey, InstanceState } from '../stored/table-instance.entity';
 import { StakesRepository, type Taken } from './stakes.repository';
 
 export interface Void extends Author {
@@ -29,31 +29,31 @@ export interface Void extends Author {
 export class EditedRoundsService {
   constructor(
     private readonly database: Database,
-    private readonly places: PlacesRepository,
+    private readonly instances: InstancesRepository,
     private readonly ledger: LedgerRepository,
     private readonly stakes: StakesRepository,
-    private readonly tallies: TalliesRepository,
+    private readonly usages: LimitUsageRepository,
     private readonly wallets: WalletsService,
     private readonly seeds: SeedsService,
     private readonly changes: ChangesService,
   ) {}
 
   /** False if it has ended meanwhile. */
-  refund(key: PlaceKey, order: Void): Promise<boolean> {
+  refund(key: InstanceKey, order: Void): Promise<boolean> {
     const { operatorId, roundId } = order;
     return this.database.transactionAbout(operatorId, async (tx) => {
-      const place = only(await this.places.lock(tx, key));
-      if (place.roundId !== roundId) return false;
-      if (!formatOf(place.format)) throw unknownFormat(roundId, place.format);
+      const instance = only(await this.instances.lock(tx, key));
+      if (instance.roundId !== roundId) return false;
+      if (!formatOf(instance.format)) throw unknownFormat(roundId, instance.format);
 
-      const taken = await this.stakes.takenFor(tx, operatorId, roundId);
+      const taken = await this.stakes.findStakes(tx, operatorId, roundId);
       const endedAt = latestOf(await tx.now(), ...taken.map(({ lastAt }) => lastAt));
-      const cleared = await this.seeds.clear(tx, place);
+      const cleared = await this.seeds.clear(tx, instance);
       for (const stakes of taken) await this.giveBack(tx, stakes, order, endedAt);
       const { nextRoundId, nextServerSeedHash } = cleared;
-      const seed = this.seeds.seedIn(place);
+      const seed = this.seeds.openSeed(instance);
       const round = {
-        ...voided(place, taken, order, endedAt),
+        ...voided(instance, taken, order, endedAt),
         serverSeed: seed && toHex(seed),
         nextRoundId,
         nextServerSeedHash,
@@ -78,9 +78,9 @@ export class EditedRoundsService {
     const refund = closingPosting({ ...owner, roundId, at }, 'refund', { staked, paid: staked });
     await this.ledger.post(tx, refund);
     // The next stake counts them afresh.
-    await this.tallies.replace(tx, operatorId, owner.playerId, []);
+    await this.usages.replace(tx, operatorId, owner.playerId, []);
     const context = { sessionId: bet?.sessionId, gameId: bet?.gameId, tableId: bet?.tableId };
-    const credits = this.wallets.purse(walletId).creditsFor([refund], () => context);
+    const credits = this.wallets.getProvider(walletId).creditsFor([refund], () => context);
     await tx.rows(
       queueCredits(
         operatorId,
@@ -91,24 +91,24 @@ export class EditedRoundsService {
 }
 
 /** What was there is kept as evidence. Where an edit left nothing, the row still needs a value. */
-function voided(place: PlaceState, taken: Taken[], order: Void, endedAt: Time): EndedRound {
+function voided(instance: InstanceState, taken: Taken[], order: Void, endedAt: Time): EndedRound {
   const refunded = taken.reduce((sum, { staked }) => sum + staked, 0);
   const ending = linesOf([{ seq: 0, type: 'round_voided', at: endedAt }]);
   return {
-    ...roundIn(place),
-    startedAt: place.startedAt ?? endedAt,
-    tableVersion: place.tableVersion ?? 0,
-    gameId: place.gameId ?? '',
-    currency: place.currency ?? '',
-    serverSeedHash: place.serverSeedHash ?? '',
+    ...roundIn(instance),
+    startedAt: instance.startedAt ?? endedAt,
+    tableVersion: instance.tableVersion ?? 0,
+    gameId: instance.gameId ?? '',
+    currency: instance.currency ?? '',
+    serverSeedHash: instance.serverSeedHash ?? '',
     status: 'void',
     endedAt,
     staked: refunded,
     paid: refunded,
     voidReason: order.reason,
     voidKeyId: order.keyId,
-    players: refundedPlayers(place.players, taken),
-    events: `${place.events ?? ''}${ending}`,
+    players: refundedPlayers(instance.players, taken),
+    events: `${instance.events ?? ''}${ending}`,
   };
 }
 

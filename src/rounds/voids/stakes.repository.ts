@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Time } from '../../infra/common';
 import { Database, type Reader, sql, verbatim } from '../../infra/db';
 import { type DebitCall, entriesOf, IS_CLOSING, type WalletKey } from '../../wallet';
-import type { PlaceKey } from '../stored/table-instance.entity';
+import type { InstanceKey } from '../stored/table-instance.entity';
 
 /** What the ledger took from one player, and has not given back. */
 export interface Taken extends WalletKey {
@@ -21,7 +21,7 @@ export class StakesRepository {
 
   /** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
   async agreesWithLedger(
-    { operatorId, playerId, tableId }: PlaceKey,
+    { operatorId, playerId, tableId }: InstanceKey,
     roundId: string,
   ): Promise<boolean> {
     const unlike = await this.database.rows(sql`
@@ -30,7 +30,7 @@ export class StakesRepository {
     return unlike.length === 0;
   }
 
-  takenFor(tx: Reader, operatorId: string, roundId: string): Promise<Taken[]> {
+  findStakes(tx: Reader, operatorId: string, roundId: string): Promise<Taken[]> {
     return tx.rows(sql<Taken>`
       SELECT e.operator_id, e.player_id, e.currency, e.external, sum(e.in_play)::bigint AS staked,
              max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id,

@@ -3,11 +3,11 @@ import { Refusal, UnreadableValue } from '../../infra/common';
 import { Database } from '../../infra/db';
 import { decideFinish } from '../decide/finish';
 import { checkNotSettled, decideVoid } from '../decide/void';
-import { PlacesRepository } from '../instances.repository';
+import { InstancesRepository } from '../instances.repository';
 import { CommandsService } from '../play/commands.service';
 import { EditedRound } from '../play/situations.service';
 import { RoundsRepository } from '../rounds.repository';
-import type { PlaceKey } from '../stored/table-instance.entity';
+import type { InstanceKey } from '../stored/table-instance.entity';
 import { EditedRoundsService, type Void } from './edited-rounds.service';
 import { StakesRepository } from './stakes.repository';
 
@@ -15,7 +15,7 @@ import { StakesRepository } from './stakes.repository';
 export class VoidsService {
   constructor(
     private readonly database: Database,
-    private readonly places: PlacesRepository,
+    private readonly instances: InstancesRepository,
     private readonly rounds: RoundsRepository,
     private readonly commands: CommandsService,
     private readonly edited: EditedRoundsService,
@@ -25,32 +25,32 @@ export class VoidsService {
   async void(order: Void): Promise<void> {
     const { operatorId, roundId } = order;
     // In this order, so that a round which opens or ends in between is not missed.
-    let status = await this.rounds.statusOf(this.database, operatorId, roundId);
-    const [place] = await this.places.ofOpenRounds(operatorId, roundId);
-    if (place) await this.voidAt(place, order);
+    let status = await this.rounds.getStatus(this.database, operatorId, roundId);
+    const [instance] = await this.instances.findOpen(operatorId, roundId);
+    if (instance) await this.voidAt(instance, order);
     if (status !== 'void' && status !== 'settled')
-      status = await this.rounds.statusOf(this.database, operatorId, roundId);
+      status = await this.rounds.getStatus(this.database, operatorId, roundId);
     checkNotSettled({ id: roundId, status });
   }
 
   /** A repeat changes nothing. */
   async finish({ operatorId, roundId, keyId, reason }: Void): Promise<void> {
-    const [place] = await this.places.ofOpenRounds(operatorId, roundId);
-    if (place)
-      await this.commands.run({ place, roundId }, (situation) =>
+    const [instance] = await this.instances.findOpen(operatorId, roundId);
+    if (instance)
+      await this.commands.run({ instance, roundId }, (situation) =>
         decideFinish(situation, keyId, reason),
       );
-    const status = await this.rounds.statusOf(this.database, operatorId, roundId);
-    if ((await this.rounds.finishedFrom(this.database, operatorId, roundId)) === undefined) {
+    const status = await this.rounds.getStatus(this.database, operatorId, roundId);
+    if ((await this.rounds.findFinishedFrom(this.database, operatorId, roundId)) === undefined) {
       throw new Refusal('round_over', `The round is ${status}.`, { roundId });
     }
   }
 
-  async voidAt(place: PlaceKey, order: Void): Promise<void> {
+  async voidAt(instance: InstanceKey, order: Void): Promise<void> {
     const { roundId, keyId, reason, holdsCredits } = order;
     try {
-      if (await this.stakes.agreesWithLedger(place, roundId)) {
-        await this.commands.run({ place, roundId, holdsCredits }, (situation) =>
+      if (await this.stakes.agreesWithLedger(instance, roundId)) {
+        await this.commands.run({ instance, roundId, holdsCredits }, (situation) =>
           decideVoid(situation, keyId, reason),
         );
         return;
@@ -58,6 +58,6 @@ export class VoidsService {
     } catch (error) {
       if (!(error instanceof EditedRound || error instanceof UnreadableValue)) throw error;
     }
-    if (await this.edited.refund(place, order)) this.commands.ended.void += 1;
+    if (await this.edited.refund(instance, order)) this.commands.ended.void += 1;
   }
 }

@@ -4,7 +4,7 @@ import type { Stream } from './stream';
  * Says which streams a poll looks at: a part of them, and the more there are the smaller a part,
  * so that looking for news does not take the time that play needs.
  */
-export class Rota {
+export class PollSchedule {
   private turn = 0;
 
   /** A stream is due once in as many polls as there are parts. */

@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { inHalves } from '../../infra/db';
-import { placeOf, ReceiptsService, unpack, ViewsService } from '../../rounds';
+import { runBisecting } from '../../infra/db';
+import { instanceKeyOf, ReceiptsService, unpack, ViewsService } from '../../rounds';
 import { WalletsService } from '../../wallet';
 import type { Stream } from './stream';
-import { FeedRepository, type Followed } from './streams.repository';
+import { type Followed, StreamsRepository } from './streams.repository';
 
 const ROUNDS_A_POLL = 8;
 
 /** Brings streams up to date from the database, in two round trips however many there are. */
 @Injectable()
-export class FeedService {
+export class RoundUpdatesService {
   constructor(
-    private readonly feed: FeedRepository,
+    private readonly feed: StreamsRepository,
     private readonly views: ViewsService,
     private readonly wallets: WalletsService,
     private readonly receipts: ReceiptsService,
@@ -27,34 +27,34 @@ export class FeedService {
 
   /** Gives those whose round has ended, for which another may already be waiting. */
   private async showNews(streams: readonly Stream[]): Promise<Stream[]> {
-    const moved = await inHalves(
+    const moved = await runBisecting(
       followedBy(streams),
       (followed) => this.read(followed),
       ({ roundId }, error) => this.views.report(roundId, error),
     );
-    const byRound = new Map(moved.map((each) => [each.news.followedId, each]));
+    const byRound = new Map(moved.map((each) => [each.update.followedId, each]));
     const behind = streams.flatMap((stream) => {
-      const { news, round, rules = null, receipt } = byRound.get(stream.roundId) ?? {};
-      if (!news || news.version <= stream.version) return [];
-      if (round) return { stream, news, round, rules, receipt };
+      const { update, round, rules = null, receipt } = byRound.get(stream.roundId) ?? {};
+      if (!update || update.version <= stream.version) return [];
+      if (round) return { stream, update, round, rules, receipt };
       // Its round has yet to open, or its seed was replaced and it never will.
-      stream.follow(news.presentId, news.isIdle ? news.version : 0);
+      stream.follow(update.presentId, update.isIdle ? update.version : 0);
       return [];
     });
     if (behind.length === 0) return [];
 
-    const funds = await this.feed.fundsOf(
+    const funds = await this.feed.findFunds(
       behind.map(({ stream, round }) => ({ ...stream.caller, roundId: round.id })),
     );
-    for (const [index, { stream, news, round, rules, receipt }] of behind.entries()) {
+    for (const [index, { stream, update, round, rules, receipt }] of behind.entries()) {
       const { balance: builtIn = null, owed = 0 } = funds[index] ?? {};
       // Asking an operator's wallet for every viewer on every card would flood it.
-      const balance = this.wallets.purse(round.walletId).knownBalance(builtIn);
-      const view = this.views.of(round, rules, stream.caller.playerId, { balance, owed });
+      const balance = this.wallets.getProvider(round.walletId).knownBalance(builtIn);
+      const view = this.views.build(round, rules, stream.caller.playerId, { balance, owed });
       stream.showRound({ ...view, receipt });
       // Each round names the next, so none is missed, however quickly it begins and ends.
       if (round.endedAt) stream.follow(round.nextRoundId, 0);
-      else stream.follow(round.id, news.version);
+      else stream.follow(round.id, update.version);
     }
     return behind.flatMap(({ stream, round }) => (round.endedAt ? stream : []));
   }
@@ -63,7 +63,7 @@ export class FeedService {
   async refreshOwed(streams: readonly Stream[]): Promise<boolean> {
     const owing = streams.flatMap((stream) => (stream.owing ? { stream, view: stream.owing } : []));
     if (owing.length === 0) return false;
-    const funds = await this.feed.fundsOf(
+    const funds = await this.feed.findFunds(
       owing.map(({ stream, view }) => ({ ...stream.caller, roundId: view.id })),
     );
     for (const [index, { stream, view }] of owing.entries()) {
@@ -75,11 +75,11 @@ export class FeedService {
 
   private async read(followed: Followed[]) {
     return Promise.all(
-      (await this.feed.newsOf(followed)).map(async (news) => {
-        if (news.id === null) return { news };
-        const [round, pinned] = [unpack(news), await this.views.pinnedBy(news)];
-        const receipt = pinned ? await this.receipts.ofStored(round, pinned) : undefined;
-        return { news, round, rules: pinned?.rules, receipt };
+      (await this.feed.findUpdates(followed)).map(async (update) => {
+        if (update.id === null) return { update };
+        const [round, config] = [unpack(update), await this.views.findConfig(update)];
+        const receipt = config ? await this.receipts.signStored(round, config) : undefined;
+        return { update, round, rules: config?.rules, receipt };
       }),
     );
   }
@@ -89,7 +89,7 @@ function followedBy(streams: readonly Stream[]): Followed[] {
   const oldest = new Map<string, Followed>();
   for (const { caller, roundId, version } of streams) {
     if (version >= (oldest.get(roundId)?.version ?? Infinity)) continue;
-    oldest.set(roundId, Object.assign(placeOf(caller), { roundId, version }));
+    oldest.set(roundId, Object.assign(instanceKeyOf(caller), { roundId, version }));
   }
   return [...oldest.values()];
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, secondsBetween, Turns } from '../../infra/common';
+import { KeyedQueue, Refusal, secondsBetween } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { SelfCheck } from '../../infra/integrity';
-import { Background } from '../../infra/jobs';
+import { Scheduler } from '../../infra/jobs';
 import type { SessionView } from '../session.dto';
 import { type Pulse, StandingRepository } from '../standing.repository';
 import { StandingService } from '../standing.service';
@@ -26,15 +26,20 @@ interface Told {
 
 /** Tells streams of their sessions. One round trip finds those that have changed, and only those are read. */
 @Injectable()
-export class SessionFeedService {
+export class SessionUpdatesService {
   private readonly told = new WeakMap<Stream, Told>();
   /** Closing all play changes every session at once, which must not fill the pool. */
-  private readonly reads = new Turns({ each: 12, inAll: 16, maxWaiting: 4096, maxWaitMs: 10_000 });
+  private readonly reads = new KeyedQueue({
+    each: 12,
+    inAll: 16,
+    maxWaiting: 4096,
+    maxWaitMs: 10_000,
+  });
 
   constructor(
     private readonly pulses: StandingRepository,
     private readonly standings: StandingService,
-    private readonly background: Background,
+    private readonly scheduler: Scheduler,
     private readonly selfCheck: SelfCheck,
     private readonly keyring: Keyring,
   ) {}
@@ -53,7 +58,7 @@ export class SessionFeedService {
       this.told.set(stream, told);
       if (!pulse) stream.end();
       else if (!told.isBusy && (pulse.pulse !== told.pulse || performance.now() >= told.staleAt))
-        void this.background.detach('telling of a session', this.tell(stream, pulse, told));
+        void this.scheduler.detach('telling of a session', this.tell(stream, pulse, told));
     }
     return false;
   }

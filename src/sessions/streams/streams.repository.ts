@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Database, Lookup, RowSet, sql } from '../../infra/db';
-import { ENDED_ROUND, type Funds, OPEN_ROUND, type PlaceKey, type RoundRow } from '../../rounds';
+import { Database, Loader, RowSet, sql } from '../../infra/db';
+import { ENDED_ROUND, type Funds, type InstanceKey, OPEN_ROUND, type RoundRow } from '../../rounds';
 import { owedForRound, type WalletKey } from '../../wallet';
 
 /** The round that some streams follow, and the version of its place that they have seen. */
-export type Followed = PlaceKey & { roundId: string; version: number };
+export type Followed = InstanceKey & { roundId: string; version: number };
 
 /** A place that has moved on, with the followed round if that has opened. */
-export type News = (RoundRow | { id: null }) & {
+export type RoundUpdate = (RoundRow | { id: null }) & {
   followedId: string;
   version: number;
   /** The round that is open there now, or else the next. */
@@ -34,11 +34,14 @@ const VIEWERS = new RowSet<Omit<Viewer, 'operatorId'> & { ordinal: number }>({
 const PRESENT_ID = sql`coalesce(p.round_id, p.next_round_id) AS present_id`;
 
 @Injectable()
-export class FeedRepository {
-  private readonly presents: Lookup<Omit<PlaceKey, 'operatorId'>, Pick<News, 'presentId'>>;
+export class StreamsRepository {
+  private readonly presents: Loader<
+    Omit<InstanceKey, 'operatorId'>,
+    Pick<RoundUpdate, 'presentId'>
+  >;
 
   constructor(private readonly database: Database) {
-    this.presents = new Lookup(
+    this.presents = new Loader(
       database,
       { playerId: 'text', tableId: 'text' },
       (operatorId) => sql`SELECT ${PRESENT_ID} FROM places p
@@ -46,16 +49,16 @@ export class FeedRepository {
     );
   }
 
-  presentAt(place: PlaceKey): Promise<Pick<News, 'presentId'> | null> {
-    return this.presents.find(place.operatorId, place);
+  findCurrentRound(instance: InstanceKey): Promise<Pick<RoundUpdate, 'presentId'> | null> {
+    return this.presents.find(instance.operatorId, instance);
   }
 
-  newsOf(followed: Followed[]): Promise<News[]> {
+  findUpdates(followed: Followed[]): Promise<RoundUpdate[]> {
     return this.database.byOperator(
       followed,
-      (operatorId, own) => sql<News>`
+      (operatorId, own) => sql<RoundUpdate>`
       SELECT seen.round_id AS followed_id, p.version, ${PRESENT_ID}, p.round_id IS NULL AS is_idle, round.*
-      FROM ${FOLLOWED.of(own)} seen, LATERAL (
+      FROM ${FOLLOWED.select(own)} seen, LATERAL (
         SELECT * FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id) = (seen.player_id, seen.table_id)
         AND version > seen.version LIMIT 1) p
       LEFT JOIN LATERAL (
@@ -66,7 +69,7 @@ export class FeedRepository {
   }
 
   /** In the same order, with built-in balances. One that was edited out of range is null, so that it spoils no other. */
-  async fundsOf(viewers: Viewer[]): Promise<Funds[]> {
+  async findFunds(viewers: Viewer[]): Promise<Funds[]> {
     const numbered = viewers.map(({ operatorId, playerId, currency, roundId }, ordinal) => ({
       operatorId,
       playerId,
@@ -80,7 +83,7 @@ export class FeedRepository {
       SELECT ordinal, (SELECT balance FROM wallets WHERE balance <= ${Number.MAX_SAFE_INTEGER}
                        AND operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)),
              ${owedForRound(operatorId, sql`asked.player_id`, sql`asked.round_id`)} AS owed
-      FROM ${VIEWERS.of(own)} asked`,
+      FROM ${VIEWERS.select(own)} asked`,
     );
     return funds.sort((a, b) => a.ordinal - b.ordinal);
   }

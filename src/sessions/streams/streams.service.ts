@@ -3,16 +3,16 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { found, Refusal } from '../../infra/common';
 import { RestoreGuard } from '../../infra/db';
-import { Background } from '../../infra/jobs';
+import { Scheduler } from '../../infra/jobs';
 import type { SessionCaller } from '../../operators';
-import { placeOf } from '../../rounds';
+import { instanceKeyOf } from '../../rounds';
 import { SessionsRepository } from '../sessions.repository';
-import { Rota } from './poll-schedule';
-import { FeedService } from './round-updates.service';
-import { SessionFeedService } from './session-updates.service';
+import { PollSchedule } from './poll-schedule';
+import { RoundUpdatesService } from './round-updates.service';
+import { SessionUpdatesService } from './session-updates.service';
 import { EVENT_STREAM, Stream } from './stream';
 import type { EventName, StreamQuery } from './stream.dto';
-import { FeedRepository } from './streams.repository';
+import { StreamsRepository } from './streams.repository';
 
 const MAX_PER_SESSION = 4;
 const POLL_MS = 50;
@@ -25,26 +25,26 @@ export class StreamsService implements OnModuleDestroy {
   private readonly bySession = new Map<string, Set<Stream>>();
   private readonly held = new Set<Stream>();
   /** A solo player has each reply already, so their rounds can wait where a shared table's cannot. */
-  private readonly soloRota = new Rota({ least: 1, most: 10, size: 100 });
-  private readonly sessionRota = new Rota({ least: 5, most: 15, size: 50 });
+  private readonly soloSchedule = new PollSchedule({ least: 1, most: 10, size: 100 });
+  private readonly sessionSchedule = new PollSchedule({ least: 5, most: 15, size: 50 });
   private closing = false;
 
   constructor(
     private readonly sessions: SessionsRepository,
-    private readonly places: FeedRepository,
-    feed: FeedService,
-    sessionFeed: SessionFeedService,
-    background: Background,
+    private readonly instances: StreamsRepository,
+    feed: RoundUpdatesService,
+    sessionFeed: SessionUpdatesService,
+    scheduler: Scheduler,
     guard: RestoreGuard,
   ) {
     guard.onRewind(() => this.endAll());
-    background.every(POLL_MS, 'feeding streams', () => feed.refresh(this.dueForRounds()));
-    background.every(POLL_MS, 'feeding sessions', () =>
-      sessionFeed.refresh(this.sessionRota.due(this.wanting('session'))),
+    scheduler.every(POLL_MS, 'feeding streams', () => feed.refresh(this.dueForRounds()));
+    scheduler.every(POLL_MS, 'feeding sessions', () =>
+      sessionFeed.refresh(this.sessionSchedule.due(this.wanting('session'))),
     );
-    background.every(OWED_POLL_MS, 'following what is owed', () => feed.refreshOwed(this.all));
-    background.every(1000, 'ending streams', () => this.endWithSessions());
-    background.every(HEARTBEAT_MS, 'heartbeats', () => {
+    scheduler.every(OWED_POLL_MS, 'following what is owed', () => feed.refreshOwed(this.all));
+    scheduler.every(1000, 'ending streams', () => this.endWithSessions());
+    scheduler.every(HEARTBEAT_MS, 'heartbeats', () => {
       for (const stream of this.all) stream.heartbeat();
       return Promise.resolve(false);
     });
@@ -60,7 +60,10 @@ export class StreamsService implements OnModuleDestroy {
     reply: FastifyReply,
   ): Promise<void> {
     const { sessionId } = caller;
-    const { presentId } = found(await this.places.presentAt(placeOf(caller)), 'such table');
+    const { presentId } = found(
+      await this.instances.findCurrentRound(instanceKeyOf(caller)),
+      'such table',
+    );
     if (this.closing) throw new Refusal('unavailable', 'This server is stopping. Connect again.');
 
     const response = reply.hijack().raw;
@@ -107,13 +110,13 @@ export class StreamsService implements OnModuleDestroy {
   private dueForRounds(): Stream[] {
     const streams = this.wanting('round');
     const at = (mode: string) => streams.filter(({ caller }) => caller.mode === mode);
-    return [...at('shared'), ...this.soloRota.due(at('solo'))];
+    return [...at('shared'), ...this.soloSchedule.due(at('solo'))];
   }
 
   /** A stream that follows its session ends once it has been told so. */
   private async endWithSessions(): Promise<boolean> {
     const deaf = this.all.flatMap((stream) => (stream.wants('session') ? [] : stream.caller));
-    for (const id of await this.sessions.endedAmong(deaf)) {
+    for (const id of await this.sessions.findEnded(deaf)) {
       for (const stream of this.bySession.get(id) ?? []) if (!stream.wants('session')) stream.end();
     }
     return false;

@@ -1,13 +1,13 @@
 import { open } from 'node:fs/promises';
 import type { RoundRecord } from '../../evidence';
 import { UsageError } from '../../infra/common';
-import { PRINT_BYTES, printOf, Seen } from '../fingerprint-set';
+import { FINGERPRINT_BYTES, fingerprintOf, FingerprintSet } from '../fingerprint-set';
 
-const BLOCK_BYTES = PRINT_BYTES * 65_536;
+const BLOCK_BYTES = FINGERPRINT_BYTES * 65_536;
 
 /** Fingerprints of every round's id and seed, in a file that each run adds to, so that no seed is dealt twice unseen. */
-export class Prints {
-  private readonly fresh = new Seen();
+export class Fingerprints {
+  private readonly fresh = new FingerprintSet();
   private readonly blocks: Buffer[] = [];
   private length = 0;
 
@@ -18,15 +18,15 @@ export class Prints {
   ) {}
 
   add({ id, serverSeed }: RoundRecord): void {
-    for (const print of [id, serverSeed].map((text) => printOf(text.toLowerCase()))) {
+    for (const print of [id, serverSeed].map((text) => fingerprintOf(text.toLowerCase()))) {
       if (this.length % BLOCK_BYTES === 0) this.blocks.push(Buffer.alloc(BLOCK_BYTES));
       this.length += print.copy(this.blocks.at(-1) as Buffer, this.length % BLOCK_BYTES);
-      this.fresh.addPrint(print, 0);
+      this.fresh.addFingerprint(print, 0);
     }
   }
 
   /** Which earlier rounds have an id or seed of this run's, counting from 0. */
-  async repeats(): Promise<{ index: number; field: 'id' | 'serverSeed' }[]> {
+  async findRepeats(): Promise<{ index: number; field: 'id' | 'serverSeed' }[]> {
     const found: number[] = [];
     const block = Buffer.alloc(BLOCK_BYTES);
     const file = await open(this.file, 'a+');
@@ -39,8 +39,8 @@ export class Prints {
           Math.min(BLOCK_BYTES, this.kept - start),
           start,
         );
-        for (let at = 0; at < bytesRead; at += PRINT_BYTES)
-          if (this.fresh.hasPrint(block, at)) found.push((start + at) / PRINT_BYTES);
+        for (let at = 0; at < bytesRead; at += FINGERPRINT_BYTES)
+          if (this.fresh.hasFingerprint(block, at)) found.push((start + at) / FINGERPRINT_BYTES);
       }
     } finally {
       await file.close();

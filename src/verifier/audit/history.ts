@@ -9,7 +9,7 @@ import {
   type Retired,
 } from '../../evidence';
 import { BooksReader } from '../cross-check/books-reader';
-import type { SavedTrail } from '../cross-check/cross-check';
+import type { SavedCrossCheck } from '../cross-check/cross-check';
 import { Exclusions } from '../cross-check/exclusions';
 import { ExportCheck } from '../export-check';
 import { type NumberedLine, readHeader, readRounds } from '../export-reader';
@@ -18,13 +18,13 @@ import { fault, type Remarks } from '../finding';
 import { keptCheckpointOf } from '../kept-checkpoint';
 import { linesOf } from '../lines';
 import type { Absence, History } from '../receipts/receipts-check';
-import type { Engagement } from './pass';
+import type { AuditContext } from './pass';
 import { PATHS, type Query, refusalCodeOf } from './server';
 import { keptOf, type State } from './state';
 
 /** Saves the books to disk for `read`, because a paused download would time out. */
 export async function withBooks<T>(
-  { server, folder }: Engagement,
+  { server, folder }: AuditContext,
   name: string,
   query: Query,
   read: (file: string) => Promise<T>,
@@ -46,7 +46,7 @@ export class ServerHistory implements History {
   isAsSigned = true;
 
   constructor(
-    private readonly engagement: Engagement,
+    private readonly context: AuditContext,
     private readonly state: State,
     private readonly remarks: Remarks,
   ) {}
@@ -56,7 +56,7 @@ export class ServerHistory implements History {
   }
 
   /** Gives the saved trail. A state from release 1.1.0 has no exclusions, so they are read from the books. */
-  async loadTrail(): Promise<SavedTrail> {
+  async loadTrail(): Promise<SavedCrossCheck> {
     const { trail } = this.state;
     if (trail.exclusions) return trail;
     const exclusions = new Exclusions();
@@ -65,10 +65,10 @@ export class ServerHistory implements History {
   }
 
   async readEntries(listener: (line: BookLine) => void): Promise<void> {
-    const { engagement, state, remarks } = this;
+    const { context, state, remarks } = this;
     if (state.trail.entries === 0) return;
-    await withBooks(engagement, 'earlier-books', {}, async (file) => {
-      const trust = { keys: engagement.keys, since: keptOf(state, 'books') };
+    await withBooks(context, 'earlier-books', {}, async (file) => {
+      const trust = { keys: context.keys, since: keptOf(state, 'books') };
       const books = await BooksReader.open(file, trust, remarks);
       if (isPartial(books.header.filter)) {
         const message = 'the whole books were asked for, and the server sent a part';
@@ -81,7 +81,7 @@ export class ServerHistory implements History {
   }
 
   async fetchRound(id: string, { checkpoint }: ExportHeader): Promise<ExportLine | Absence> {
-    const { server, keys } = this.engagement;
+    const { server, keys } = this.context;
     const path = `${PATHS.rounds}/export`;
     try {
       return await naming(server.nameOf(path), async () => {

@@ -1,6 +1,6 @@
 import { isSelective, type LogName, show, type SignedCheckpoint } from '../../evidence';
 import { BooksReader } from '../cross-check/books-reader';
-import type { Sequel } from '../cross-check/cross-check';
+import type { ResumeState } from '../cross-check/cross-check';
 import { ExportCheck, type Summary } from '../export-check';
 import { readHeader, readRounds } from '../export-reader';
 import { naming, reading } from '../files';
@@ -11,7 +11,7 @@ import { findingsWithProgress, type StartProgress } from '../output';
 import { ReceiptsCheck } from '../receipts/receipts-check';
 import { readReplies } from '../receipts/replies';
 import type { WitnessPolicy } from '../witness-check';
-import { Prints } from './fingerprints';
+import { Fingerprints } from './fingerprints';
 import { ServerHistory, withBooks } from './history';
 import { type AuditedServer, PATHS } from './server';
 import { keptOf, type State, type StateFolder } from './state';
@@ -22,7 +22,7 @@ import { Unsealed } from './unsealed';
 import { Voids } from './voids';
 import { waitForWitnesses } from './witnesses';
 
-export interface Engagement {
+export interface AuditContext {
   server: AuditedServer;
   folder: StateFolder;
   keys: TrustedKey[];
@@ -32,7 +32,7 @@ export interface Engagement {
   startProgress: StartProgress;
 }
 
-export interface Pass {
+export interface AuditPass {
   findings: Finding[];
   /** Both exports are what was asked for and what the key signed, so that a state can be built on them. */
   isSound: boolean;
@@ -55,11 +55,11 @@ interface Preparation {
 }
 
 /** Fetches what is new since `saved` in both logs, and makes every check on it. `sizes` are theirs as the run began. */
-export async function passOver(
-  asked: Engagement,
+export async function auditNewEntries(
+  asked: AuditContext,
   saved: State,
   sizes: Record<LogName, number>,
-): Promise<Pass> {
+): Promise<AuditPass> {
   const { server, keys, witnesses } = asked;
   const remarks = new Remarks();
   const history = new ServerHistory(asked, saved, remarks);
@@ -72,30 +72,30 @@ export async function passOver(
         );
   const state = { ...saved, trail: await history.loadTrail() };
   const isWitnessed = witnesses && (await waitForWitnesses(server, witnesses, sizes, remarks));
-  const engagement = { ...asked, witnesses: isWitnessed ? witnesses : undefined };
+  const context = { ...asked, witnesses: isWitnessed ? witnesses : undefined };
   // The books come first, so that the round log reaches their last mark.
-  return withBooks(engagement, 'books', queryFor(engagement, state, 'books'), (file) =>
-    checkBoth(engagement, state, file, { remarks, history, uncovered, receipts }),
+  return withBooks(context, 'books', queryFor(context, state, 'books'), (file) =>
+    checkBoth(context, state, file, { remarks, history, uncovered, receipts }),
   );
 }
 
-const queryFor = ({ witnesses }: Engagement, { trail }: State, log: LogName) => ({
+const queryFor = ({ witnesses }: AuditContext, { trail }: State, log: LogName) => ({
   fromIndex: log === 'books' ? trail.entries : trail.rounds,
   witnessed: witnesses && true,
 });
 
 async function checkBoth(
-  engagement: Engagement,
+  context: AuditContext,
   state: State,
   booksFile: string,
   { remarks, history, uncovered, receipts }: Preparation,
-): Promise<Pass> {
-  const { server, folder, keys, witnesses, startProgress } = engagement;
+): Promise<AuditPass> {
+  const { server, folder, keys, witnesses, startProgress } = context;
   const sums = new Sums(state.sums, remarks);
   const voids = new Voids(state.voids);
-  const prints = new Prints(folder.file('fingerprints'), state.printBytes);
+  const fingerprints = new Fingerprints(folder.file('fingerprints'), state.printBytes);
   const unsealed = new Unsealed(server, remarks);
-  const sequel: Sequel = {
+  const resumeState: ResumeState = {
     from: state.trail,
     onEntry(entry) {
       if (entry.type === 'transfer') sums.addTransfer(entry);
@@ -104,7 +104,7 @@ async function checkBoth(
     onRound(record, finishedFrom) {
       sums.addRound(record);
       voids.add(record, finishedFrom);
-      prints.add(record);
+      fingerprints.add(record);
     },
     onUncovered: (line) => uncovered.add(line),
   };
@@ -117,12 +117,12 @@ async function checkBoth(
   const findings: Finding[] = [];
   const path = `${PATHS.rounds}/export`;
   const { header, check } = await naming(server.nameOf(path), async () => {
-    const lines = linesOf(server.download(path, queryFor(engagement, state, 'rounds')));
+    const lines = linesOf(server.download(path, queryFor(context, state, 'rounds')));
     const header = await readHeader(lines);
     const check = new ExportCheck(
       header,
       { keys, witnesses, since: keptOf(state, 'rounds') },
-      { remarks, books, receipts, sequel },
+      { remarks, books, receipts, resumeState },
     );
     for await (const finding of findingsWithProgress(
       check,
@@ -134,7 +134,7 @@ async function checkBoth(
     return { header, check };
   });
 
-  const trail = check.trail.saved();
+  const trail = check.crossCheck.saved();
   for (const [{ filter }, asked, file] of [
     [header, state.trail.rounds],
     [books.header, state.trail.entries, 'books'],
@@ -150,8 +150,8 @@ async function checkBoth(
     );
   }
   // The books were fetched first. A witness may be later with one log than with the other.
-  if (!witnesses && check.trail.notedRounds > header.checkpoint.size) {
-    const message = `the books note ${check.trail.notedRounds} rounds, and the server sent an older log of ${header.checkpoint.size}`;
+  if (!witnesses && check.crossCheck.notedRounds > header.checkpoint.size) {
+    const message = `the books note ${check.crossCheck.notedRounds} rounds, and the server sent an older log of ${header.checkpoint.size}`;
     remarks.fail(fault('whole', 'checkpoint.size', message));
   }
   const markedAt = Date.parse(trail.markedAt ?? '');
@@ -161,7 +161,7 @@ async function checkBoth(
   await unsealed.checkStatus();
   await unsealed.checkChanges(state.trail.markedAt, trail.markedAt);
   for (const { index, field } of await naming(folder.file('fingerprints'), () =>
-    prints.repeats(),
+    fingerprints.findRepeats(),
   )) {
     remarks.fail(
       fault(
@@ -196,7 +196,7 @@ async function checkBoth(
       trail,
       sums: sums.saved(),
       voids: voids.saved(),
-      printBytes: await prints.save(),
+      printBytes: await fingerprints.save(),
     }),
   };
 }

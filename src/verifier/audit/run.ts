@@ -2,7 +2,7 @@ import {
   type ExportHeader,
   LOG_NAMES,
   type LogName,
-  misfitsIn,
+  mismatchesIn,
   type SignedCheckpoint,
 } from '../../evidence';
 import { UsageError } from '../../infra/common';
@@ -15,7 +15,7 @@ import type { KeptCheckpoint } from '../kept-checkpoint';
 import { keysFrom, type TrustOptions, witnessesFrom } from '../options';
 import { conclude, print, reportingTo, type StartProgress } from '../output';
 import { JsonReport, TextReport } from '../report';
-import { type Engagement, passOver } from './pass';
+import { type AuditContext, auditNewEntries } from './pass';
 import { AuditedServer, PATHS } from './server';
 import { freshState, keptOf, type State, StateFolder } from './state';
 
@@ -51,19 +51,19 @@ export function runAudit(options: AuditOptions, startProgress: StartProgress): P
 }
 
 async function audit(
-  engagement: Engagement,
+  context: AuditContext,
   { accept }: AuditOptions,
 ): Promise<{ findings: Finding[]; summary: Summary }> {
-  const { folder, keys } = engagement;
+  const { folder, keys } = context;
   const state = await folder.read(keys.map(({ text }) => text));
-  const heads = await checkHeads(engagement, state);
+  const heads = await checkHeads(context, state);
   const isStranger = heads.findings.some(({ check }) => check === 'signature');
   if (isStranger || (heads.findings.length > 0 && !accept)) return heads;
 
   // An accepted fork is a new history, which is read from its beginning.
   const hasForked = heads.findings.length > 0;
-  const pass = await passOver(
-    engagement,
+  const pass = await auditNewEntries(
+    context,
     hasForked ? freshState(state.verifierKey) : state,
     heads.sizes,
   );
@@ -95,14 +95,14 @@ async function audit(
 }
 
 /** Before anything is downloaded: are these the key's logs, and do they extend the kept ones? */
-async function checkHeads({ server, keys }: Engagement, state: State) {
+async function checkHeads({ server, keys }: AuditContext, state: State) {
   const remarks = new Remarks();
   const headers: ExportHeader[] = [];
   for (const log of LOG_NAMES) {
     const since = keptOf(state, log);
     const header = await headerOf(server, log, since);
     headers.push(header);
-    for (const found of new CheckpointCheck(header, { keys, since }, log).ofHeader()) {
+    for (const found of new CheckpointCheck(header, { keys, since }, log).checkHeader()) {
       remarks.fail(
         { ...found, message: found.message.replace('--since: ', '') },
         log === 'books' ? { file: log } : {},
@@ -136,7 +136,7 @@ async function headerOf(
 ): Promise<ExportHeader> {
   const path = `${PATHS[log]}/checkpoint`;
   const checkpoint = await server.json(path);
-  if (misfitsIn(checkpoint, CHECKPOINT).length > 0)
+  if (mismatchesIn(checkpoint, CHECKPOINT).length > 0)
     throw new UsageError(`${server.nameOf(path)}: the answer is no checkpoint`);
   const header: ExportHeader = {
     checkpoint: checkpoint as unknown as SignedCheckpoint,

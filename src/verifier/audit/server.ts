@@ -12,7 +12,7 @@ export type Query = Record<string, string | number | boolean | null | undefined>
 export const PATHS: Record<LogName, string> = { rounds: '/audit', books: '/audit/books' };
 
 /** A report may wait a minute for its turn, and run for two. */
-const PATIENCE_MS = 300_000;
+const TIMEOUT_MS = 300_000;
 const MAX_JSON_BYTES = 128 * 2 ** 20;
 const MAX_ATTEMPTS = 4;
 
@@ -66,8 +66,8 @@ export class AuditedServer {
       const { statusCode, body } = await request(url, {
         headers: { authorization: `Bearer ${this.apiKey}`, 'user-agent': 'ventuno audit' },
         dispatcher: this.dispatcher,
-        headersTimeout: PATIENCE_MS,
-        bodyTimeout: PATIENCE_MS,
+        headersTimeout: TIMEOUT_MS,
+        bodyTimeout: TIMEOUT_MS,
       });
       if (statusCode === 200) return body;
       const { detail = 'no reason was given', code } = (await objectIn(body)) ?? {};

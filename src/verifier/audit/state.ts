@@ -4,7 +4,7 @@ import { lock } from 'proper-lockfile';
 import { digestOf, type LogName } from '../../evidence';
 import { UsageError } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
-import type { SavedTrail } from '../cross-check/cross-check';
+import type { SavedCrossCheck } from '../cross-check/cross-check';
 import { naming } from '../files';
 import { type KeptCheckpoint, keptCheckpointOf } from '../kept-checkpoint';
 import type { SavedSums } from './sums';
@@ -16,7 +16,7 @@ export interface State {
   verifierKey: string;
   /** The latest checkpoints that passed. */
   notes: Partial<Record<LogName, string>>;
-  trail: SavedTrail;
+  trail: SavedCrossCheck;
   sums: SavedSums;
   voids: SavedVoids;
   printBytes: number;

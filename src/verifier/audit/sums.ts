@@ -1,5 +1,5 @@
 import { type EntryOf, type RoundRecord, show } from '../../evidence';
-import { type Fields, isObject, sideTakingsOf, takingsOf } from '../../game/engine';
+import { type Fields, isObject, sideTakingsOf, wagerTotalsOf } from '../../game/engine';
 import type { Balance } from '../cross-check/balances';
 import { fault, type Remarks } from '../finding';
 import { moneyIn } from '../money-text';
@@ -54,7 +54,7 @@ export class Sums {
   }
 
   addRound({ id, endedAt, currency, status, events }: RoundRecord): void {
-    const { staked, paid } = takingsOf(events);
+    const { staked, paid } = wagerTotalsOf(events);
     const { staked: sideBetStakes, paid: sideBetPayouts } = sideTakingsOf(events);
     const sideBetRevenue = sideBetStakes - sideBetPayouts;
     this.add(

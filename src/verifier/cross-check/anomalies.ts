@@ -1,21 +1,21 @@
 import { couldFinishFrom, earlyTimeoutsIn, IDLE_SECONDS_TO_FINISH } from '../../evidence';
 import type { NumberedLine } from '../export-reader';
 import { type Fault, fault, type Remarks, type Where, whereIs } from '../finding';
-import type { BooksSoFar } from './books-state';
+import type { BooksState } from './books-state';
 import type { Gap } from './chain';
 import type { Breach } from './exclusions';
 
 /** Gaps, early timeouts and forbidden stakes. One that the books should have explained, and do not, is a failure. */
-export class Suspicions {
+export class Anomalies {
   constructor(
-    private readonly books: BooksSoFar,
+    private readonly books: BooksState,
     private readonly remarks: Remarks,
     /** How many rounds the books speak for, so far. */
     private readonly covered: () => number,
   ) {}
 
   /** The first event that an operator's finish played, if the books claim one and it can be true. */
-  finishOf(line: NumberedLine): number | undefined {
+  checkFinish(line: NumberedLine): number | undefined {
     const { id, events } = line.record;
     const fromSeq = this.books.finishes.get(id);
     if (fromSeq === undefined || couldFinishFrom(events, fromSeq)) return fromSeq;
@@ -24,7 +24,7 @@ export class Suspicions {
     return undefined;
   }
 
-  ofClocks(line: NumberedLine, finishedFrom: number): void {
+  checkClocks(line: NumberedLine, finishedFrom: number): void {
     const { id, events, terms } = line.record;
     const hasClockStepped = this.books.clockSteps.delete(id);
     for (const { seq, waitedSeconds, allowedSeconds } of earlyTimeoutsIn(events, terms)) {
@@ -41,7 +41,7 @@ export class Suspicions {
     }
   }
 
-  ofGap({ line, hash, startedAt, before }: Gap): void {
+  reportGap({ line, hash, startedAt, before }: Gap): void {
     const left = before
       ? `round ${before.roundId} before it committed to ${before.next}`
       : 'no round before it committed to that';
@@ -51,7 +51,7 @@ export class Suspicions {
     this.judge(fault('gaps', 'serverSeedHash', message), line, isOld);
   }
 
-  ofBreach({ found, at, mayBeRace }: Breach, line: NumberedLine): void {
+  reportBreach({ found, at, mayBeRace }: Breach, line: NumberedLine): void {
     if (mayBeRace) {
       const message = `${found.message}; the bet may have been under way when play closed`;
       this.remarks.warn(found.check, message, line.record.id);

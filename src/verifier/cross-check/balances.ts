@@ -44,7 +44,7 @@ export class Balances {
     const { entry } = transfer;
     // Those from before the upgrade are only added up, since no mark says which rounds came first.
     if (entry.beforeUpgrade) {
-      this.walletOf(entry).balance += signedAmountOf(entry);
+      this.getWallet(entry).balance += signedAmountOf(entry);
       return;
     }
     const unsettled = this.unsettled.get(keyOf(entry)) ?? { transfers: [], rounds: [] };
@@ -58,7 +58,7 @@ export class Balances {
       const unsettled = this.unsettled.get(keyOf({ playerId, currency }));
       const firstAt = Date.parse(unsettled?.transfers[0]?.entry.at ?? '');
       if (round.endedAt >= firstAt - SURELY_BEFORE_MS) unsettled?.rounds.push(round);
-      else this.walletOf({ playerId, currency }).balance += round.net;
+      else this.getWallet({ playerId, currency }).balance += round.net;
     }
   }
 
@@ -66,7 +66,7 @@ export class Balances {
   settle(mark: NumberedEntry): void {
     for (const { transfers, rounds } of this.unsettled.values()) {
       for (const transfer of transfers) this.check(transfer, rounds);
-      const wallet = this.walletOf((transfers[0] as Transfer).entry);
+      const wallet = this.getWallet((transfers[0] as Transfer).entry);
       for (const { net } of rounds) wallet.balance += net;
     }
     for (const wallet of this.moved) {
@@ -80,7 +80,7 @@ export class Balances {
 
   private check(transfer: Transfer, rounds: Unsettled['rounds']): void {
     const { entry } = transfer;
-    const wallet = this.walletOf(entry);
+    const wallet = this.getWallet(entry);
     wallet.balance += signedAmountOf(entry);
     const earlier = rounds.filter(({ endedAt }) => endedAt <= Date.parse(entry.at));
     const stored = entry.balance + entry.inPlay;
@@ -102,7 +102,7 @@ export class Balances {
     wallet.balance += stored - expected;
   }
 
-  private walletOf({ playerId, currency }: Omit<Balance, 'balance'>): Balance {
+  private getWallet({ playerId, currency }: Omit<Balance, 'balance'>): Balance {
     const key = keyOf({ playerId, currency });
     const wallet = this.wallets.get(key) ?? { playerId, currency, balance: 0 };
     this.wallets.set(key, wallet);

@@ -3,8 +3,8 @@ import {
   type ExportHeader,
   isSelective,
   leafHashOf,
-  misfit,
-  misfitsInEntry,
+  mismatch,
+  mismatchesInEntry,
 } from '../../evidence';
 import { UsageError } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
@@ -55,13 +55,13 @@ export class BooksReader {
   }
 
   private async *checked(lines: AsyncGenerator<Line, void>): AsyncGenerator<NumberedEntry, void> {
-    this.report(this.signed.ofHeader());
+    this.report(this.signed.checkHeader());
     let cutAt: string | undefined;
     try {
       for await (const line of readEntries(lines)) {
-        const malformed = misfitsInEntry(line.entry).map((each) => misfit('books', each));
+        const malformed = mismatchesInEntry(line.entry).map((each) => mismatch('books', each));
         this.report(
-          [...this.signed.ofLeaf(line, leafHashOf(nodeHashes, line.entry)), ...malformed],
+          [...this.signed.checkLeaf(line, leafHashOf(nodeHashes, line.entry)), ...malformed],
           line,
         );
         if (malformed.length > 0) continue;
@@ -72,7 +72,7 @@ export class BooksReader {
       if (!(error instanceof CutShort)) throw error;
       cutAt = error.message;
     }
-    this.report(this.signed.ofEnd(cutAt));
+    this.report(this.signed.checkEnd(cutAt));
   }
 
   private report(faults: Iterable<Fault>, line?: NumberedEntry): void {

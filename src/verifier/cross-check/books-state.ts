@@ -36,7 +36,7 @@ export const buildInWords = ({ version, digest, rulesDigest }: EntryOf<'software
   `version ${version}, with the digest ${digest} and for its rules ${rulesDigest}`;
 
 /** What the entries read so far say of the rounds. */
-export class BooksSoFar {
+export class BooksState {
   /** By round: the first event that an operator's finish played. */
   readonly finishes = new Map<string, number>();
   readonly clockSteps: Set<string>;

@@ -11,7 +11,7 @@ export interface Head {
 /** A round whose commitment was not published by any round before it. */
 export interface Gap {
   line: Where;
-  place: string;
+  instance: string;
   hash: string;
   startedAt: string;
   /** The round that the log has before it at its place. */
@@ -19,18 +19,18 @@ export interface Gap {
 }
 
 /** A shared table, or one player's own copy of a solo table. A table's id has no space. */
-export const placeName = (tableId: string, playerId: string | null): string =>
+export const instanceName = (tableId: string, playerId: string | null): string =>
   playerId === null ? tableId : `${tableId} ${playerId}`;
 
-export const placeOfRecord = ({ tableId, terms, players }: RoundRecord): string =>
-  placeName(tableId, terms.mode === 'solo' ? (players[0]?.playerId ?? null) : null);
+export const instanceNameOf = ({ tableId, terms, players }: RoundRecord): string =>
+  instanceName(tableId, terms.mode === 'solo' ? (players[0]?.playerId ?? null) : null);
 
 /** Follows `nextServerSeedHash` from round to round. Neighbours may be sealed in either order. */
 export class Chain {
   private readonly last: Map<string, Head>;
   private readonly known: ReadonlySet<string>;
   /** These three by commitment and place. */
-  private readonly heads = new Map<string, Head & { place: string; start?: string }>();
+  private readonly heads = new Map<string, Head & { instance: string; start?: string }>();
   private readonly gaps = new Map<string, Gap>();
   private readonly replaced = new Map<string, string>();
 
@@ -38,15 +38,16 @@ export class Chain {
   private readonly joined = new Map<string, string | undefined>();
 
   /** `heads` are those that an earlier run left. */
-  constructor(heads: [place: string, Head][] = []) {
+  constructor(heads: [instance: string, Head][] = []) {
     this.last = new Map(heads);
     this.known = new Set(this.last.keys());
-    for (const [place, head] of heads) this.heads.set(`${head.next} ${place}`, { ...head, place });
+    for (const [instance, head] of heads)
+      this.heads.set(`${head.next} ${instance}`, { ...head, instance });
   }
 
   /** What an edited row said had been committed to explains nothing. */
   replace({ tableId, playerId, from, to, edited }: EntryOf<'seed_replaced'>): void {
-    if (!edited) this.replaced.set(`${from} ${placeName(tableId, playerId)}`, to);
+    if (!edited) this.replaced.set(`${from} ${instanceName(tableId, playerId)}`, to);
   }
 
   add(record: RoundRecord, line: Where): void {
@@ -57,37 +58,37 @@ export class Chain {
       serverSeedHash: hash,
       nextServerSeedHash: next,
     } = record;
-    const place = placeOfRecord(record);
+    const instance = instanceNameOf(record);
     const head = { roundId, endedAt, next };
-    const own = `${hash} ${place}`;
+    const own = `${hash} ${instance}`;
     const start = this.heads.has(own) ? this.heads.get(own)?.start : own;
     if (!this.heads.delete(own))
-      this.gaps.set(own, { line, place, hash, startedAt, before: this.last.get(place) });
-    if (this.close(`${next} ${place}`, { endedAt, start })) return;
-    this.heads.set(`${next} ${place}`, { ...head, place, start });
-    this.last.set(place, head);
+      this.gaps.set(own, { line, instance, hash, startedAt, before: this.last.get(instance) });
+    if (this.close(`${next} ${instance}`, { endedAt, start })) return;
+    this.heads.set(`${next} ${instance}`, { ...head, instance, start });
+    this.last.set(instance, head);
   }
 
   /** Once all rounds are in: those that neither a round nor a replacement leads to, but for each place's first. */
-  unexplained(): Gap[] {
+  findUnexplainedGaps(): Gap[] {
     for (const head of this.heads.values()) {
-      for (const hash of this.replacementsOf(head.next, head.place))
-        if (this.close(`${hash} ${head.place}`, head)) break;
+      for (const hash of this.replacementsOf(head.next, head.instance))
+        if (this.close(`${hash} ${head.instance}`, head)) break;
     }
     const firsts = new Map<string, Gap>();
     for (const gap of this.gaps.values()) {
-      const first = firsts.get(gap.place);
-      if (!this.known.has(gap.place) && !(first && first.startedAt <= gap.startedAt))
-        firsts.set(gap.place, gap);
+      const first = firsts.get(gap.instance);
+      if (!this.known.has(gap.instance) && !(first && first.startedAt <= gap.startedAt))
+        firsts.set(gap.instance, gap);
     }
-    return [...this.gaps.values()].filter((gap) => firsts.get(gap.place) !== gap);
+    return [...this.gaps.values()].filter((gap) => firsts.get(gap.instance) !== gap);
   }
 
   /** What a later run goes on from. */
-  saved(): [place: string, Head][] {
-    return [...this.last].map(([place, head]) => [
-      place,
-      { ...head, next: [...this.replacementsOf(head.next, place)].at(-1) ?? head.next },
+  saved(): [instance: string, Head][] {
+    return [...this.last].map(([instance, head]) => [
+      instance,
+      { ...head, next: [...this.replacementsOf(head.next, instance)].at(-1) ?? head.next },
     ]);
   }
 
@@ -106,9 +107,13 @@ export class Chain {
     return this.gaps.delete(key);
   }
 
-  private replacementsOf(hash: string, place: string): Set<string> {
+  private replacementsOf(hash: string, instance: string): Set<string> {
     const later = new Set<string>();
-    for (let next; (next = this.replaced.get(`${hash} ${place}`)) && !later.has(next); hash = next)
+    for (
+      let next;
+      (next = this.replaced.get(`${hash} ${instance}`)) && !later.has(next);
+      hash = next
+    )
       later.add(next);
     return later;
   }

@@ -11,15 +11,15 @@ import {
 import type { CheckpointCheck } from '../checkpoint-check';
 import type { NumberedLine } from '../export-reader';
 import { type CheckName, fault, type Remarks, whereIs } from '../finding';
-import { Suspicions } from './anomalies';
+import { Anomalies } from './anomalies';
 import { type Balance, Balances } from './balances';
 import { type BooksReader, type NumberedEntry, whereInBooks } from './books-reader';
-import { BooksSoFar, buildInWords, type SavedBooks } from './books-state';
+import { BooksState, buildInWords, type SavedBooks } from './books-state';
 import { Chain, type Head } from './chain';
 import { Exclusions, type SavedExclusions } from './exclusions';
 
 /** Where a run of `ventuno audit` stopped: at a mark, or at the very beginning. */
-export interface SavedTrail {
+export interface SavedCrossCheck {
   rounds: number;
   entries: number;
   markedAt: string | null;
@@ -31,8 +31,8 @@ export interface SavedTrail {
 }
 
 /** For an audit, which goes on from an earlier run and hears of all that a mark covers. */
-export interface Sequel {
-  from: SavedTrail;
+export interface ResumeState {
+  from: SavedCrossCheck;
   onEntry(entry: BookEntry): void;
   onRound(record: RoundRecord, finishedFrom?: number): void;
   /** One that is past the last mark, and that the next run comes back to. */
@@ -56,15 +56,15 @@ type Mark = NumberedEntry & { entry: EntryOf<'rounds'> };
  * Holds rounds against one another and against the books. The two logs are read in step: the entries
  * up to a mark, and then the rounds up to the size that it notes.
  */
-export class Trail {
+export class CrossCheck {
   /** The size in the books' last mark, which the rounds may not reach. */
   notedRounds = 0;
-  private readonly soFar: BooksSoFar;
+  private readonly booksState: BooksState;
   private readonly chain: Chain;
   private readonly balances: Balances;
   private readonly exclusions: Exclusions;
-  private readonly suspicions: Suspicions;
-  private readonly reached: SavedTrail;
+  private readonly anomalies: Anomalies;
+  private readonly reached: SavedCrossCheck;
   /** Whether every round since `reached` is read, so that nothing need be taken on trust. */
   private readonly isComplete: boolean;
   /** The next one. Undefined before the first is looked for, and null past the last that can be used. */
@@ -80,20 +80,20 @@ export class Trail {
     filter: ExportFilter,
     private readonly remarks: Remarks,
     private readonly books?: BooksReader,
-    private readonly sequel?: Sequel,
+    private readonly resumeState?: ResumeState,
   ) {
     const {
       rounds = 0,
       entries = 0,
       markedAt = null,
       ...saved
-    }: Partial<SavedTrail> = sequel?.from ?? {};
+    }: Partial<SavedCrossCheck> = resumeState?.from ?? {};
     this.reached = { rounds, entries, markedAt };
-    this.soFar = new BooksSoFar(remarks, saved.books);
+    this.booksState = new BooksState(remarks, saved.books);
     this.chain = new Chain(saved.heads);
     this.balances = new Balances(remarks, saved.balances);
     this.exclusions = new Exclusions(saved.exclusions);
-    this.suspicions = new Suspicions(this.soFar, remarks, () => this.coveredRounds);
+    this.anomalies = new Anomalies(this.booksState, remarks, () => this.coveredRounds);
     this.isComplete = !isSelective(filter) && (filter.fromIndex ?? 0) === rounds;
   }
 
@@ -128,25 +128,25 @@ export class Trail {
   }
 
   /** `isSound` if it replays. */
-  ofRound(line: NumberedLine, isSound: boolean): void {
+  checkRound(line: NumberedLine, isSound: boolean): void {
     const { record } = line;
     const isCovered = Boolean(this.mark);
     if (record.endedAt > this.lastRoundEndedAt) this.lastRoundEndedAt = record.endedAt;
-    if (this.sequel && !isCovered) {
-      this.sequel.onUncovered(line);
+    if (this.resumeState && !isCovered) {
+      this.resumeState.onUncovered(line);
       return;
     }
     if (!isCovered) this.uncoveredRounds += 1;
     if (this.signed.tree) this.chain.add(record, whereIs(line));
-    const isOutside = this.soFar.usedOutsideWallet(line);
+    const isOutside = this.booksState.usedOutsideWallet(line);
     // Even if it does not replay, or honest transfers would be blamed for what it paid.
     if (this.isReachable(this.mark) && this.isComplete && !isOutside)
       this.balances.addRound(record);
     if (!isSound) return;
-    const finishedFrom = this.suspicions.finishOf(line);
-    this.suspicions.ofClocks(line, finishedFrom ?? Infinity);
+    const finishedFrom = this.anomalies.checkFinish(line);
+    this.anomalies.checkClocks(line, finishedFrom ?? Infinity);
     if (!isCovered) return;
-    if (!this.soFar.hasVersionOf(record)) {
+    if (!this.booksState.hasVersionOf(record)) {
       this.remarks.fail(
         fault(
           'terms',
@@ -157,14 +157,14 @@ export class Trail {
       );
     }
     for (const breach of this.exclusions.findBreaches(record))
-      this.suspicions.ofBreach(breach, line);
-    this.sequel?.onRound(record, finishedFrom);
+      this.anomalies.reportBreach(breach, line);
+    this.resumeState?.onRound(record, finishedFrom);
   }
 
   async end(): Promise<void> {
     const { size } = this.signed.checkpoint;
     await this.reach(size);
-    for (const gap of this.chain.unexplained()) this.suspicions.ofGap(gap);
+    for (const gap of this.chain.findUnexplainedGaps()) this.anomalies.reportGap(gap);
     if (this.books && this.uncoveredRounds > 0) {
       const message = `The books cover the log's first ${this.coveredRounds} rounds of ${size}. Export the books again, after the log.`;
       this.remarks.skip('books', message);
@@ -186,15 +186,15 @@ export class Trail {
     return {
       size: this.books.header.checkpoint.size,
       coveredRounds: this.coveredRounds,
-      upgradedAt: this.soFar.upgradedAt,
+      upgradedAt: this.booksState.upgradedAt,
       balances: this.isComplete && this.reached.markedAt ? this.balances.all : null,
     };
   }
 
-  saved(): SavedTrail {
+  saved(): SavedCrossCheck {
     return {
       ...this.reached,
-      books: this.soFar.saved(),
+      books: this.booksState.saved(),
       heads: this.chain.saved(),
       balances: this.balances.all,
       exclusions: this.exclusions.saved(),
@@ -223,7 +223,7 @@ export class Trail {
       }
     }
     // An audit must stop at a mark, where its next run begins.
-    if (!beyond || this.sequel) return null;
+    if (!beyond || this.resumeState) return null;
     // That mark still covers the export's last rounds.
     this.lateTransfers = waiting.filter(({ entry }) => entry.type === 'transfer');
     for (const each of waiting) if (each.entry.type !== 'transfer') this.takeIn(each);
@@ -276,11 +276,11 @@ export class Trail {
 
   private takeIn(line: NumberedEntry): void {
     const { entry } = line;
-    this.soFar.add(line);
+    this.booksState.add(line);
     this.exclusions.add(entry);
     if (entry.type === 'seed_replaced') this.chain.replace(entry);
     if (entry.type === 'transfer' && this.isComplete) this.balances.addTransfer({ ...line, entry });
-    this.sequel?.onEntry(entry);
+    this.resumeState?.onEntry(entry);
   }
 
   private pass(mark: Mark): void {
@@ -297,7 +297,7 @@ export class Trail {
       );
     }
     // All before it is excused, so it must not be dated ahead.
-    const upgradedAt = Date.parse(this.soFar.upgradedAt ?? '');
+    const upgradedAt = Date.parse(this.booksState.upgradedAt ?? '');
     if (
       !this.reached.markedAt &&
       upgradedAt > Math.min(Date.parse(at), Date.now()) + CLOCK_SLACK_MS

@@ -2,17 +2,22 @@ import {
   type Difference,
   earlier,
   hasEnded,
+  type RoundSnapshot,
   show,
-  type Sight,
   type Transferred,
 } from '../../evidence';
-import { takingsOf } from '../../game/engine';
+import { wagerTotalsOf } from '../../game/engine';
 import { toldEvents } from '../hand-history';
 import { moneyIn } from '../money-text';
 
 /** In plain words: what the player saw, and what `other` has in its place. */
-export function contrast(seen: Sight, later: Sight, difference: Difference, other: string): string {
-  const both = (tell: (sight: Sight) => string) =>
+export function contrast(
+  seen: RoundSnapshot,
+  later: RoundSnapshot,
+  difference: Difference,
+  other: string,
+): string {
+  const both = (tell: (snapshot: RoundSnapshot) => string) =>
     `the player saw ${tell(seen)}; ${other} has ${tell(later)}`;
   switch (difference.in) {
     case 'table':
@@ -30,8 +35,8 @@ export function contrast(seen: Sight, later: Sight, difference: Difference, othe
     case 'rules':
       return both(({ rulesHash }) => `rules whose hash is ${rulesHash}`);
     case 'seeds':
-      return both((sight) =>
-        earlier(sight, seen.events.length)
+      return both((snapshot) =>
+        earlier(snapshot, seen.events.length)
           .seatSeeds.map(
             ({ seat, clientSeed }) =>
               `${clientSeed === null ? 'no client seed' : `the client seed ${clientSeed}`} for seat ${seat}`,
@@ -40,20 +45,20 @@ export function contrast(seen: Sight, later: Sight, difference: Difference, othe
       );
     case 'events': {
       const { seq } = difference;
-      return `at event ${seq} ${both((sight) => `${eventOf(sight, seq)}, and ${resultOf(sight)}`)}`;
+      return `at event ${seq} ${both((snapshot) => `${eventOf(snapshot, seq)}, and ${resultOf(snapshot)}`)}`;
     }
   }
 }
 
-function eventOf({ events, currency }: Sight, seq: number): string {
+function eventOf({ events, currency }: RoundSnapshot, seq: number): string {
   const told = toldEvents(events, currency)[seq];
   return told === undefined ? 'no such event' : `"${told}" at ${events[seq]?.at ?? ''}`;
 }
 
-export function resultOf(sight: Sight): string {
-  const { staked, paid } = takingsOf(sight.events);
-  const money = moneyIn(sight.currency);
-  return `${money(staked)} staked${hasEnded(sight) ? ` and ${money(paid)} paid` : ' in a round still open'}`;
+export function resultOf(snapshot: RoundSnapshot): string {
+  const { staked, paid } = wagerTotalsOf(snapshot.events);
+  const money = moneyIn(snapshot.currency);
+  return `${money(staked)} staked${hasEnded(snapshot) ? ` and ${money(paid)} paid` : ' in a round still open'}`;
 }
 
 export const transferInWords = ({

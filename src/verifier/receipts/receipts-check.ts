@@ -11,13 +11,13 @@ import {
   readTransferReceipt,
   type Retired,
   retirementIn,
-  type Sight,
-  sightOf,
+  type RoundSnapshot,
+  snapshotOf,
   TRANSFER_RECEIPT,
   type Transferred,
 } from '../../evidence';
 import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
-import { placeName, placeOfRecord } from '../cross-check/chain';
+import { instanceName, instanceNameOf } from '../cross-check/chain';
 import { fault, type Remarks, type Where } from '../finding';
 import { keyNamedIn, type TrustedKey } from '../options';
 import { contrast, resultOf, transferInWords } from './contrast';
@@ -50,7 +50,7 @@ const RETIRED = 'its key had been retired by then';
 export class ReceiptsCheck {
   private readonly counts: ReceiptsSummary = { count: 0, agreed: 0, notCovered: 0 };
   /** By id, until the log shows them. */
-  private readonly rounds = new Map<string, KeptReceipt<Sight>[]>();
+  private readonly rounds = new Map<string, KeptReceipt<RoundSnapshot>[]>();
   private readonly transfers = new Map<string, KeptReceipt<Transferred>[]>();
   /** By place and by commitment, of those that receipts name: the log's latest round there, and its round of that. */
   private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
@@ -87,18 +87,18 @@ export class ReceiptsCheck {
     return this;
   }
 
-  ofRound({ index, record }: ExportLine): void {
+  checkRound({ index, record }: ExportLine): void {
     const { id, startedAt, endedAt, serverSeedHash } = record;
     this.coverage.rounds.add(endedAt, startedAt);
-    const place = placeOfRecord(record);
-    const latest = this.latestAt.get(place);
+    const instance = instanceNameOf(record);
+    const latest = this.latestAt.get(instance);
     if (latest === null || (latest && latest.startedAt <= startedAt))
-      this.latestAt.set(place, { id, startedAt });
+      this.latestAt.set(instance, { id, startedAt });
     if (this.dealtFrom.has(serverSeedHash)) this.dealtFrom.set(serverSeedHash, id);
     const kept = this.rounds.get(id);
     if (!kept) return;
     this.rounds.delete(id);
-    const logged = sightOf(record, record.terms.mode, digestOf(nodeHashes, { ...record.rules }));
+    const logged = snapshotOf(record, record.terms.mode, digestOf(nodeHashes, { ...record.rules }));
     for (const seen of kept) {
       if (this.isPastReach(seen, 'rounds', index) && differenceBetween(seen.signed, logged))
         this.notCovered([seen], RETIRED);
@@ -106,7 +106,7 @@ export class ReceiptsCheck {
     }
   }
 
-  ofEntry({ index, entry }: BookLine): void {
+  checkEntry({ index, entry }: BookLine): void {
     const retirement = retirementIn(entry);
     if (retirement) this.retired.set(retirement.retiredKey, retirement);
     this.coverage.books.add(entry.at);
@@ -130,7 +130,7 @@ export class ReceiptsCheck {
         continue;
       }
       kept.sort((a, b) => a.signed.events.length - b.signed.events.length);
-      const { signed, where } = kept.at(-1) as KeptReceipt<Sight>;
+      const { signed, where } = kept.at(-1) as KeptReceipt<RoundSnapshot>;
       for (const seen of kept.slice(0, -1))
         this.agrees(seen, signed, `their receipt on line ${where.line ?? 0}`);
       const isWhole = this.coverage.rounds.isWhole(rounds);
@@ -173,42 +173,46 @@ export class ReceiptsCheck {
     if (!this.history) return absences;
     for (const id of this.rounds.keys()) {
       const found = await this.history.fetchRound(id, log);
-      if ('record' in found) this.ofRound(found);
+      if ('record' in found) this.checkRound(found);
       else absences.set(id, found);
     }
-    if (this.transfers.size > 0) await this.history.readEntries((line) => this.ofEntry(line));
+    if (this.transfers.size > 0) await this.history.readEntries((line) => this.checkEntry(line));
     return absences;
   }
 
   /** Whoever stole a key can sign with it, so past its retirement it accuses nobody. */
   private isPastReach({ key }: KeptReceipt<unknown>, log: LogName, index: number): boolean {
-    return index >= ((key.reach ?? this.retirementOf(key))?.[log] ?? Infinity);
+    return index >= ((key.reach ?? this.findRetirement(key))?.[log] ?? Infinity);
   }
 
   private isAfterRetirement({ key }: KeptReceipt<unknown>, at = ''): boolean {
-    return Date.parse(at) > Date.parse(this.retirementOf(key)?.at ?? '');
+    return Date.parse(at) > Date.parse(this.findRetirement(key)?.at ?? '');
   }
 
   /** On the host's word alone, it could disown its own receipts. */
-  private retirementOf({ text, isRetired }: TrustedKey): Retired | undefined {
+  private findRetirement({ text, isRetired }: TrustedKey): Retired | undefined {
     return isRetired ? this.retired.get(text) : undefined;
   }
 
-  private keepRound(signed: Sight, where: Where, key: TrustedKey): void {
+  private keepRound(signed: RoundSnapshot, where: Where, key: TrustedKey): void {
     const { tableId, playerId, serverSeedHash, nextServerSeedHash } = signed;
     keep(this.rounds, signed.id, new KeptReceipt(signed, where, key));
-    this.latestAt.set(placeName(tableId, playerId), null);
+    this.latestAt.set(instanceName(tableId, playerId), null);
     this.dealtFrom.set(serverSeedHash, null).set(nextServerSeedHash, null);
   }
 
-  private agrees({ signed, where }: KeptReceipt<Sight>, later: Sight, other: string): boolean {
+  private agrees(
+    { signed, where }: KeptReceipt<RoundSnapshot>,
+    later: RoundSnapshot,
+    other: string,
+  ): boolean {
     const difference = differenceBetween(signed, later);
     if (difference) this.fail(contrast(signed, later, difference, other), where);
     return !difference;
   }
 
   private whyItMustBeThere(
-    seen: Sight,
+    seen: RoundSnapshot,
     header: ExportHeader,
     markedAt: string | null,
   ): string | undefined {
@@ -216,7 +220,7 @@ export class ReceiptsCheck {
       this.dealtFrom.get(hash),
     );
     if (twin) return `its seed was dealt as round ${twin}`;
-    const latest = this.latestAt.get(placeName(seen.tableId, seen.playerId));
+    const latest = this.latestAt.get(instanceName(seen.tableId, seen.playerId));
     const [startedAt = '', lastAt = ''] = [seen.events[0]?.at, seen.events.at(-1)?.at];
     const later =
       next ??

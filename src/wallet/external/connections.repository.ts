@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { found, PLAY_MONEY } from '../../infra/common';
 import {
   Database,
-  Lookup,
+  Loader,
   only,
   type Reader,
   type Sql,
@@ -19,10 +19,10 @@ export const walletInUse = (operatorId: string, currency: unknown): Sql =>
 
 @Injectable()
 export class ConnectionsRepository {
-  private readonly byId: Lookup<{ id: string }, OperatorWallet>;
+  private readonly byId: Loader<{ id: string }, OperatorWallet>;
 
   constructor(database: Database) {
-    this.byId = new Lookup(
+    this.byId = new Loader(
       database,
       { id: 'uuid' },
       (operatorId) =>
@@ -34,17 +34,21 @@ export class ConnectionsRepository {
     return this.byId.find(operatorId, { id });
   }
 
-  async idInUse(from: Reader, operatorId: string, currency: string): Promise<string | null> {
+  async findIdInUse(from: Reader, operatorId: string, currency: string): Promise<string | null> {
     return only(
       await from.rows(sql<{ id: string | null }>`SELECT ${walletInUse(operatorId, currency)}`),
     ).id;
   }
 
-  connected(tx: Transaction, operatorId: string): Promise<OperatorWallet | null> {
+  findConnected(tx: Transaction, operatorId: string): Promise<OperatorWallet | null> {
     return tx.repository(OperatorWallet).findOneBy({ operatorId, connected: true });
   }
 
-  latestAt(tx: Transaction, operatorId: string, url: string): Promise<OperatorWallet | null> {
+  findLatestByUrl(
+    tx: Transaction,
+    operatorId: string,
+    url: string,
+  ): Promise<OperatorWallet | null> {
     return tx
       .repository(OperatorWallet)
       .findOne({ where: { operatorId, url }, order: { id: 'DESC' } });
@@ -65,7 +69,7 @@ export class ConnectionsRepository {
       await tx.repository(Operator).findOne({ where: { id: operatorId }, lock }),
       `operator ${operatorId}`,
     );
-    const wallet = await this.connected(tx, operatorId);
+    const wallet = await this.findConnected(tx, operatorId);
     await tx
       .repository(OperatorWallet)
       .update({ operatorId, connected: true }, { connected: false });

@@ -28,14 +28,14 @@ export class ConnectionsService {
   ) {}
 
   /** Read afresh for each call, so that a new secret or address holds at once on every server. */
-  async endpointOf(operatorId: string, id: string): Promise<Endpoint> {
+  async getEndpoint(operatorId: string, id: string): Promise<Endpoint> {
     const wallet = await this.connections.find(operatorId, id);
     if (!wallet) throw new UnreadableValue(`wallet ${id} is gone`);
     return this.open(wallet);
   }
 
-  async connectedEndpoint(operatorId: string): Promise<Endpoint> {
-    const wallet = await this.database.read((tx) => this.connections.connected(tx, operatorId));
+  async getConnectedEndpoint(operatorId: string): Promise<Endpoint> {
+    const wallet = await this.database.read((tx) => this.connections.findConnected(tx, operatorId));
     return this.open(found(wallet, `wallet connected for ${operatorId}`));
   }
 
@@ -54,7 +54,7 @@ export class ConnectionsService {
         ? found(before, `wallet connected for ${operatorId} that could have moved`)
         : before?.url === url
           ? before
-          : await this.connections.latestAt(tx, operatorId, url);
+          : await this.connections.findLatestByUrl(tx, operatorId, url);
       const id = same?.id ?? uuidv7();
       const encryptedSecret = this.keyring.encrypt(
         `wallet-secret/${operatorId}`,
@@ -96,7 +96,7 @@ export class ConnectionsService {
   async disconnectAll(operatorId: string, reason: string): Promise<void> {
     const wallet = await this.database.transaction(async (tx) => {
       await this.connections.eraseSecrets(tx, operatorId);
-      return this.connections.connected(tx, operatorId);
+      return this.connections.findConnected(tx, operatorId);
     });
     if (wallet) await this.disconnect(operatorId, reason);
   }

@@ -1,21 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, Turns } from '../../infra/common';
-import { Log } from '../../infra/config';
+import { KeyedQueue, Refusal } from '../../infra/common';
+import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
-import { Database, Errand, type Sql } from '../../infra/db';
-import { Background } from '../../infra/jobs';
+import { BatchedQuery, Database, type Sql } from '../../infra/db';
+import { Scheduler } from '../../infra/jobs';
 import { DeliveriesRepository } from './deliveries.repository';
 import {
   type Debit,
   markDebitStuck,
-  type Parcel,
+  type OutboxMessage,
   refuseDebit,
   rollBackDebit,
   writeDownDebits,
 } from './outbox';
-import { CourierService } from './outbox-dispatcher';
+import { OutboxDispatcher } from './outbox-dispatcher';
 import type { DebitCall } from './protocol';
-import { Slots } from './semaphore';
+import { Semaphore } from './semaphore';
 import { WalletClient } from './wallet-client';
 
 /** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */
@@ -30,24 +30,24 @@ export const walletUnavailable = (retryAfterSeconds?: number): Refusal =>
 
 @Injectable()
 export class DebitsService {
-  private readonly slots = new Slots(256);
+  private readonly slots = new Semaphore(256);
   /** When a wallet stalls or recovers hundreds end together, and all at once they would fill the pool. */
-  private readonly writes = new Turns({ each: 4, maxWaiting: 1024, maxWaitMs: 10_000 });
-  private readonly writtenDown: Errand<Debit, object>;
+  private readonly writes = new KeyedQueue({ each: 4, maxWaiting: 1024, maxWaitMs: 10_000 });
+  private readonly writtenDown: BatchedQuery<Debit, object>;
 
   constructor(
     private readonly database: Database,
     private readonly client: WalletClient,
-    private readonly courier: CourierService,
+    private readonly dispatcher: OutboxDispatcher,
     private readonly deliveries: DeliveriesRepository,
     private readonly keyring: Keyring,
-    private readonly log: Log,
-    background: Background,
+    private readonly logger: Logger,
+    scheduler: Scheduler,
   ) {
-    this.writtenDown = new Errand(database, 'writes', (operatorId, debits) => [
+    this.writtenDown = new BatchedQuery(database, 'writes', (operatorId, debits) => [
       writeDownDebits(operatorId, debits),
     ]);
-    background.everyUnlessHalted(500, 'rolling back abandoned debits', () =>
+    scheduler.everyUnlessHalted(500, 'rolling back abandoned debits', () =>
       this.rollBackAbandoned(),
     );
   }
@@ -74,15 +74,19 @@ export class DebitsService {
   }
 
   /** The rollback is sent at once, unless the wallet has asked for a wait. */
-  async rollBack(debit: Parcel<DebitCall>, cause: string, waitSeconds?: number): Promise<void> {
+  async rollBack(
+    debit: OutboxMessage<DebitCall>,
+    cause: string,
+    waitSeconds?: number,
+  ): Promise<void> {
     const { operatorId, call } = debit;
     const [rollback] = await this.write(
       operatorId,
       rollBackDebit(debit, cause, this.keyring, waitSeconds),
     );
     if (!rollback) return;
-    this.log.warn({ operatorId, transactionId: call.transactionId, cause }, 'debit rolled back');
-    if (!waitSeconds) void this.courier.deliver(operatorId, rollback.id);
+    this.logger.warn({ operatorId, transactionId: call.transactionId, cause }, 'debit rolled back');
+    if (!waitSeconds) void this.dispatcher.deliver(operatorId, rollback.id);
   }
 
   private write<Row>(operatorId: string, statement: Sql<Row>): Promise<Row[]> {
@@ -95,7 +99,7 @@ export class DebitsService {
       await this.rollBack(debit, 'its request never finished').catch(async (error: unknown) => {
         if (error instanceof Refusal) throw error;
         const { operatorId, call } = debit;
-        this.log.error(
+        this.logger.error(
           { operatorId, transactionId: call.transactionId, error },
           'a debit cannot be rolled back',
         );

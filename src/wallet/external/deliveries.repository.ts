@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { BEGAN, Database, Errand, RowSet, type Sql, sql } from '../../infra/db';
-import { LEASE, type Parcel } from './outbox';
+import { BatchedQuery, BEGAN, Database, RowSet, type Sql, sql } from '../../infra/db';
+import { LEASE, type OutboxMessage } from './outbox';
 import type { DebitCall } from './protocol';
 
-export type Claimed = Parcel & { attempts: number };
+export type Claimed = OutboxMessage & { attempts: number };
 
 /** How an attempt ended: `cause` is null if the wallet took the call. */
 interface Result {
@@ -42,17 +42,17 @@ const record = (operatorId: string, results: Result[]) => sql`
       balance_after = coalesce(balance_after, r.balance),
       last_error = coalesce(r.cause, last_error), due_at = r.next_at
   FROM (SELECT *, CASE WHEN cause IS NULL THEN ${BEGAN} END AS taken_at, now() + backoff_seconds * interval '1 second' AS next_at
-        FROM ${RESULTS.of(results)} given OFFSET 0) r
+        FROM ${RESULTS.select(results)} given OFFSET 0) r
   WHERE c.operator_id = ${operatorId} AND c.id = ANY(${results.map(({ id }) => id)}) AND c.id = r.id
     AND (r.cause IS NULL OR status = 'pending')`;
 
 /** The attempts to deliver credits and rollbacks. A claimed call is one server's until its lease ends. */
 @Injectable()
 export class DeliveriesRepository {
-  private readonly results: Errand<Result>;
+  private readonly results: BatchedQuery<Result>;
 
   constructor(private readonly database: Database) {
-    this.results = new Errand(database, 'writes', (operatorId, results) => [
+    this.results = new BatchedQuery(database, 'writes', (operatorId, results) => [
       record(operatorId, results),
     ]);
   }
@@ -66,8 +66,8 @@ export class DeliveriesRepository {
   }
 
   /** Debits whose server died, or lost the database, between the steps. */
-  claimAbandonedDebits(count: number): Promise<Parcel<DebitCall>[]> {
-    return this.claimOldest(IS_PENDING_DEBIT, [], count) as Promise<Parcel<DebitCall>[]>;
+  claimAbandonedDebits(count: number): Promise<OutboxMessage<DebitCall>[]> {
+    return this.claimOldest(IS_PENDING_DEBIT, [], count) as Promise<OutboxMessage<DebitCall>[]>;
   }
 
   async record(operatorId: string, result: Result): Promise<void> {

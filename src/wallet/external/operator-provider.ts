@@ -2,13 +2,17 @@ import { v7 as uuidv7 } from 'uuid';
 import { Refusal } from '../../infra/common';
 import type { Keyring } from '../../infra/crypto';
 import type { ClosingKind } from '../ledger-entry.entity';
-import type { Purse } from '../wallet-provider';
+import type { WalletProvider } from '../wallet-provider';
 import { addressOf } from './protocol';
 import { CALL_MAC } from './wallet-call.entity';
 import type { WalletClient } from './wallet-client';
 
 /** An operator's own wallet, which gives its answer to a stake when it is debited. */
-export const operatorPurse = (walletId: string, client: WalletClient, keyring: Keyring): Purse => ({
+export const operatorProvider = (
+  walletId: string,
+  client: WalletClient,
+  keyring: Keyring,
+): WalletProvider => ({
   walletId,
   external: true,
   checkStake: () => undefined,

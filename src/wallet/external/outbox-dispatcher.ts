@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Log } from '../../infra/config';
-import { Background } from '../../infra/jobs';
+import { Logger } from '../../infra/config';
+import { Scheduler } from '../../infra/jobs';
 import { type Claimed, DeliveriesRepository } from './deliveries.repository';
-import type { Parcel } from './outbox';
+import type { OutboxMessage } from './outbox';
 import { describeAnswer } from './protocol';
-import { Slots } from './semaphore';
+import { Semaphore } from './semaphore';
 import { WalletClient } from './wallet-client';
 
 const CLAIM_SIZE = 64;
@@ -22,16 +22,16 @@ export interface Delivery {
  * its slot until its result is written, so no more are claimed than can end within their lease.
  */
 @Injectable()
-export class CourierService {
-  private readonly slots = new Slots(128, 1024);
+export class OutboxDispatcher {
+  private readonly slots = new Semaphore(128, 1024);
 
   constructor(
     private readonly deliveries: DeliveriesRepository,
     private readonly client: WalletClient,
-    private readonly background: Background,
-    private readonly log: Log,
+    private readonly scheduler: Scheduler,
+    private readonly logger: Logger,
   ) {
-    background.everyUnlessHalted(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
+    scheduler.everyUnlessHalted(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
   }
 
   /** Sends a call without waiting for it to fall due. Gives null unless the wallet took it. */
@@ -44,7 +44,7 @@ export class CourierService {
   }
 
   /** Marks credits that are about to be committed as this server's to send, if it has room for them. */
-  claiming(credits: readonly Parcel[]): Parcel[] {
+  claiming(credits: readonly OutboxMessage[]): OutboxMessage[] {
     return credits.map((credit) => ({
       ...credit,
       isClaimed: !credit.held && !this.slots.isFull(credit.operatorId),
@@ -52,7 +52,7 @@ export class CourierService {
   }
 
   /** One of those, now committed, even if others have since taken the room. Gives null unless the wallet took it. */
-  send(credit: Parcel): Promise<Delivery | null> {
+  send(credit: OutboxMessage): Promise<Delivery | null> {
     const { operatorId, isClaimed } = credit;
     if (!isClaimed) return Promise.resolve(null);
     return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }));
@@ -77,13 +77,13 @@ export class CourierService {
     operatorId: string,
     work: () => Promise<Delivery | null>,
   ): Promise<Delivery | null> {
-    return this.background.detach('a wallet call', this.slots.during(operatorId, work));
+    return this.scheduler.detach('a wallet call', this.slots.during(operatorId, work));
   }
 
-  private async attempt(parcel: Claimed): Promise<Delivery | null> {
-    const { operatorId, attempts, call } = parcel;
+  private async attempt(message: Claimed): Promise<Delivery | null> {
+    const { operatorId, attempts, call } = message;
     const { transactionId: id, type } = call;
-    const answer = await this.client.send(parcel);
+    const answer = await this.client.send(message);
     if (answer.result === 'done') {
       const { walletTransactionId, balance } = answer;
       const taken = { id, cause: null, backoffSeconds: 0, walletTransactionId, balance };
@@ -96,7 +96,10 @@ export class CourierService {
       Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS),
       (answer.result === 'unknown' && answer.retryAfterSeconds) || 0,
     );
-    this.log.warn({ operatorId, transactionId: id, type, attempts, cause }, 'wallet call failed');
+    this.logger.warn(
+      { operatorId, transactionId: id, type, attempts, cause },
+      'wallet call failed',
+    );
     await this.deliveries.record(operatorId, { id, cause, backoffSeconds });
     return null;
   }

@@ -2,10 +2,10 @@ import type { Keyring } from '../../infra/crypto';
 import { changingExactly, RowSet, type Sql, sql } from '../../infra/db';
 import { inPlayOf } from '../ledger.repository';
 import { ofWallet } from '../wallets.repository';
-import { type DebitCall, type MovementCall, PATIENCE_SECONDS, rollbackOf } from './protocol';
+import { type DebitCall, type MovementCall, rollbackOf, TIMEOUT_SECONDS } from './protocol';
 import { CALL_MAC, type WalletCall } from './wallet-call.entity';
 
-export interface Parcel<Call extends MovementCall = MovementCall> {
+export interface OutboxMessage<Call extends MovementCall = MovementCall> {
   operatorId: string;
   walletId: string;
   call: Call;
@@ -18,13 +18,13 @@ export interface Parcel<Call extends MovementCall = MovementCall> {
   walletTransactionId?: string;
 }
 
-export interface Debit extends Parcel<DebitCall> {
+export interface Debit extends OutboxMessage<DebitCall> {
   /** What the player had in the round when this stake was decided. */
   staked: number;
 }
 
 /** How long a call belongs to the server that sends it. After that, any other may take over. */
-export const LEASE_SECONDS = PATIENCE_SECONDS + 2;
+export const LEASE_SECONDS = TIMEOUT_SECONDS + 2;
 export const LEASE = sql`now() + ${LEASE_SECONDS} * interval '1 second'`;
 
 /** When others may send a call that its own server is about to, in case that has died. */
@@ -43,13 +43,13 @@ const CALLS = new RowSet<
   staked: 'bigint',
 });
 
-/** Conditions may follow, on the row `parcel`. */
+/** Conditions may follow, on the row `message`. */
 function writeDown(
   operatorId: string,
-  parcels: readonly (Parcel & { staked?: number })[],
+  messages: readonly (OutboxMessage & { staked?: number })[],
   dueAt = SOON,
 ): Sql {
-  const rows = parcels.map(({ walletId, call, mac, held, isClaimed, staked = null }) => ({
+  const rows = messages.map(({ walletId, call, mac, held, isClaimed, staked = null }) => ({
     walletId,
     call,
     mac,
@@ -61,8 +61,8 @@ function writeDown(
     INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, call, mac, status, attempts, created_at, due_at)
     SELECT ${operatorId}, "transactionId", wallet_id, "roundId", "playerId", type, call, mac, status, attempts, now(),
            CASE WHEN attempts > 0 OR type = 'debit' THEN ${LEASE} ELSE ${dueAt} END
-    FROM (SELECT * FROM ${CALLS.of(rows)} given,
-          json_to_record(call) AS told ("transactionId" uuid, "roundId" uuid, "playerId" text, type text, currency text)) parcel`;
+    FROM (SELECT * FROM ${CALLS.select(rows)} given,
+          json_to_record(call) AS told ("transactionId" uuid, "roundId" uuid, "playerId" text, type text, currency text)) message`;
 }
 
 /**
@@ -72,25 +72,26 @@ function writeDown(
  */
 export function writeDownDebits(operatorId: string, debits: readonly Debit[]): Sql {
   const ids = debits.map(({ call }) => call.transactionId);
-  const [roundId, playerId] = [sql`parcel."roundId"`, sql`parcel."playerId"`];
-  const walletKey = ofWallet(sql`key`, operatorId, playerId, sql`parcel.currency`);
+  const [roundId, playerId] = [sql`message."roundId"`, sql`message."playerId"`];
+  const walletKey = ofWallet(sql`key`, operatorId, playerId, sql`message.currency`);
   return sql`
     WITH written AS (${writeDown(operatorId, debits)}
     WHERE (SELECT true FROM ${PENDING_DEBITS} AND operator_id = ${operatorId}
            AND (round_id, player_id) = (${roundId}, ${playerId}) LIMIT 1) IS NULL
-      AND ${inPlayOf(operatorId, roundId, walletKey)} = parcel.staked
+      AND ${inPlayOf(operatorId, roundId, walletKey)} = message.staked
     ON CONFLICT DO NOTHING RETURNING id)
     SELECT array_position(${ids}::uuid[], id) - 1 AS ordinal FROM written`;
 }
 
-export const queueCredits: (operatorId: string, credits: readonly Parcel[]) => Sql = writeDown;
+export const queueCredits: (operatorId: string, credits: readonly OutboxMessage[]) => Sql =
+  writeDown;
 
 /** A debit, with the wallet's own id for it if that is known. */
 export type Answered = Pick<WalletCall, 'id' | 'walletTransactionId'>;
 
 const ANSWERED = new RowSet<Answered>({ id: 'uuid', walletTransactionId: 'text' });
 
-export const answered = ({ call, walletTransactionId }: Parcel<DebitCall>): Answered => ({
+export const answered = ({ call, walletTransactionId }: OutboxMessage<DebitCall>): Answered => ({
   id: call.transactionId,
   walletTransactionId: walletTransactionId ?? null,
 });
@@ -106,7 +107,7 @@ const endDebits = (
   cause: string | null,
 ) => sql`
   UPDATE wallet_calls c SET status = ${status}, last_error = ${cause},
-    wallet_transaction_id = (SELECT wallet_transaction_id FROM ${ANSWERED.of(debits)} a WHERE a.id = c.id)
+    wallet_transaction_id = (SELECT wallet_transaction_id FROM ${ANSWERED.select(debits)} a WHERE a.id = c.id)
   WHERE operator_id = ${operatorId} AND id = ANY(${debits.map(({ id }) => id)}) AND status || '' = 'pending'`;
 
 export const applyDebits = (operatorId: string, debits: readonly Answered[]): Sql =>
@@ -117,7 +118,7 @@ export const refuseDebit = (debit: Debit, code: string): Sql =>
 
 /** Does nothing, and gives no row, if the debit was applied after all. */
 export function rollBackDebit(
-  debit: Parcel<DebitCall>,
+  debit: OutboxMessage<DebitCall>,
   cause: string,
   keyring: Keyring,
   waitSeconds = 1,
@@ -133,10 +134,10 @@ export function rollBackDebit(
     ${writeDown(operatorId, [rollback], sql`now() + ${waitSeconds} * interval '1 second'`)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
 
-export const pendingDebitsOf = (operatorId: string) => sql<Parcel<DebitCall>>`
+export const pendingDebitsOf = (operatorId: string) => sql<OutboxMessage<DebitCall>>`
   SELECT operator_id, wallet_id, call, mac FROM ${PENDING_DEBITS} AND operator_id = ${operatorId}`;
 
 /** A debit that cannot be rolled back shows as stuck. */
-export const markDebitStuck = ({ operatorId, call }: Parcel<DebitCall>): Sql => sql`
+export const markDebitStuck = ({ operatorId, call }: OutboxMessage<DebitCall>): Sql => sql`
   UPDATE wallet_calls SET last_error = 'it could not be rolled back'
   WHERE operator_id = ${operatorId} AND id = ${call.transactionId} AND status = 'pending'`;

@@ -13,7 +13,7 @@ export interface Account {
 }
 
 /** Where a call comes from. Calls that 1.0.0 queued have none of it, but for a debit's session. */
-export interface Context {
+export interface CallContext {
   operatorId: string;
   sessionId: string;
   gameId: string;
@@ -21,7 +21,7 @@ export interface Context {
 }
 
 /** The `reference` is a secret, so it joins a call only as that is sent. */
-export type Addressed = Account & Partial<Context> & { reference?: string };
+export type Addressed = Account & Partial<CallContext> & { reference?: string };
 
 interface Movement extends Addressed {
   transactionId: string;
@@ -91,7 +91,7 @@ export interface Endpoint {
 
 export type SignedRequest = Outgoing;
 
-export const PATIENCE_SECONDS = 5;
+export const TIMEOUT_SECONDS = 5;
 
 export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest {
   const body = JSON.stringify(call);
@@ -107,7 +107,7 @@ export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest 
 }
 
 /** Sends a request, once. It never throws: whatever goes wrong is an unknown result. */
-export async function send(signed: SignedRequest, seconds = PATIENCE_SECONDS): Promise<Answer> {
+export async function send(signed: SignedRequest, seconds = TIMEOUT_SECONDS): Promise<Answer> {
   const reply = await postOnce(signed, seconds);
   return 'cause' in reply ? { result: 'unknown', ...reply } : answerOf(reply);
 }

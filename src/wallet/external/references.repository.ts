@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Database, Lookup, sql } from '../../infra/db';
+import { Database, Loader, sql } from '../../infra/db';
 
 @Injectable()
 export class ReferencesRepository {
-  private readonly stored: Lookup<{ sessionId: string }, { encryptedReference: string | null }>;
+  private readonly stored: Loader<{ sessionId: string }, { encryptedReference: string | null }>;
 
   constructor(database: Database) {
-    this.stored = new Lookup(
+    this.stored = new Loader(
       database,
       { sessionId: 'uuid' },
       (operatorId) =>
@@ -14,7 +14,7 @@ export class ReferencesRepository {
     );
   }
 
-  async encryptedOf(operatorId: string, sessionId: string): Promise<string | null> {
+  async findEncrypted(operatorId: string, sessionId: string): Promise<string | null> {
     return (await this.stored.find(operatorId, { sessionId }))?.encryptedReference ?? null;
   }
 }

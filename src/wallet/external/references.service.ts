@@ -32,7 +32,7 @@ export class ReferencesService {
     );
   }
 
-  async of(owner: Owner): Promise<string | undefined> {
+  async find(owner: Owner): Promise<string | undefined> {
     const name = `${owner.operatorId} ${boundTo(owner)}`;
     const reference = this.known.get(name) ?? (await this.read(owner));
     this.known.set(name, reference);
@@ -41,7 +41,7 @@ export class ReferencesService {
 
   private async read(owner: Owner): Promise<string> {
     const { operatorId, sessionId } = owner;
-    const encrypted = await this.stored.encryptedOf(operatorId, sessionId);
+    const encrypted = await this.stored.findEncrypted(operatorId, sessionId);
     if (!encrypted) return '';
     const reference = this.keyring.decrypt(`reference/${operatorId}`, boundTo(owner), encrypted);
     if (!reference) throw new UnreadableValue(`the reference of session ${sessionId} was edited`);

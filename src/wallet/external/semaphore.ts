@@ -5,7 +5,7 @@ const LEAST_SHARE = 8;
  * Counts calls in flight by operator. The operators that have any share `inAll` equally. An operator
  * gets its share at once, even while others are still above theirs, so slow wallets never delay it.
  */
-export class Slots {
+export class Semaphore {
   private readonly taken = new Map<string, number>();
   private onFree: (() => void) | undefined;
 

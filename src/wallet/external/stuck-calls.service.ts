@@ -5,7 +5,7 @@ import { Database, RestoreGuard, type Transaction } from '../../infra/db';
 import type { Page, PageQuery } from '../../infra/http';
 import { type Author, ChangesService } from '../../operators';
 import { pendingDebitsOf, rollBackDebit } from './outbox';
-import { CourierService } from './outbox-dispatcher';
+import { OutboxDispatcher } from './outbox-dispatcher';
 import { viewOfCall, type WalletCallView } from './wallet-call.dto';
 import { WalletCallsRepository } from './wallet-calls.repository';
 
@@ -13,7 +13,7 @@ import { WalletCallsRepository } from './wallet-calls.repository';
 export class StuckCallsService {
   constructor(
     private readonly database: Database,
-    private readonly courier: CourierService,
+    private readonly dispatcher: OutboxDispatcher,
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
     private readonly calls: WalletCallsRepository,
@@ -21,13 +21,13 @@ export class StuckCallsService {
   ) {}
 
   list(operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
-    return this.calls.stuck(this.database, operatorId, query);
+    return this.calls.findStuck(this.database, operatorId, query);
   }
 
   async retry(author: Author, id: string, reason?: string): Promise<WalletCallView> {
     this.guard.checkNotHalted();
     await this.move(author, id, 'pending', 'call_retried', reason);
-    await this.courier.deliver(author.operatorId, id);
+    await this.dispatcher.deliver(author.operatorId, id);
     const call = await this.calls.findCreditOrRollback(this.database, author.operatorId, id);
     return viewOfCall(found(call, `wallet call ${id}`));
   }

@@ -1,6 +1,6 @@
 import { Column, Entity, Index } from 'typeorm';
 import type { Time } from '../../infra/common';
-import type { Covered } from '../../infra/crypto';
+import type { MacInput } from '../../infra/crypto';
 import {
   BigIntColumn,
   forSearches,
@@ -68,7 +68,7 @@ export class WalletCall {
 }
 
 /** Without it, whoever can write a row could have a server sign a credit. */
-export const CALL_MAC: Covered<Pick<WalletCall, 'operatorId' | 'walletId' | 'call'>> = (row) => [
+export const CALL_MAC: MacInput<Pick<WalletCall, 'operatorId' | 'walletId' | 'call'>> = (row) => [
   `wallet-call/${row.operatorId}`,
   `${row.walletId} ${JSON.stringify(row.call)}`,
 ];

@@ -30,7 +30,7 @@ export class WalletCallsRepository {
     return this.page(from, operatorId, matches, query);
   }
 
-  stuck(from: Reader, operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
+  findStuck(from: Reader, operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
     return this.page(from, operatorId, IS_STUCK, query);
   }
 
@@ -62,7 +62,7 @@ export class WalletCallsRepository {
   }
 
   /** Oldest first. If there are too many, refused debits are the first to be left out. */
-  async ofRound(from: Reader, operatorId: string, roundId: string): Promise<WalletCallView[]> {
+  async findByRound(from: Reader, operatorId: string, roundId: string): Promise<WalletCallView[]> {
     const rows = await from.rows(sql<WalletCall>`
       SELECT * FROM (SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND round_id = ${roundId}
                      ORDER BY status = 'refused', created_at DESC LIMIT ${MAX_CALLS_SHOWN}) shown
@@ -71,21 +71,21 @@ export class WalletCallsRepository {
   }
 
   /** For those of the rounds in which anything is owed to the player. */
-  async owedByRound(from: Reader, operatorId: string, playerId: string, roundIds: string[]) {
+  async sumOwedByRound(from: Reader, operatorId: string, playerId: string, roundIds: string[]) {
     const rows = await from.rows(sql<{ roundId: string; owed: number }>`
       SELECT round_id, ${SUM_OWED} AS owed FROM ${OWED_CALLS}
       AND operator_id = ${operatorId} AND player_id = ${playerId} AND round_id = ANY(${roundIds}) GROUP BY 1`);
     return new Map(rows.map(({ roundId, owed }) => [roundId, owed]));
   }
 
-  owedByCurrency(from: Reader, operatorId: string) {
+  sumOwedByCurrency(from: Reader, operatorId: string) {
     return from.rows(sql<{ currency: string; amount: number; calls: number }>`
       SELECT coalesce(call ->> 'currency', '') AS currency, ${SUM_OWED} AS amount, count(*) AS calls
       FROM ${OWED_CALLS} AND operator_id = ${operatorId} GROUP BY 1 ORDER BY 1`);
   }
 
   /** Across all operators, and 0 in each currency that a wallet may be asked for. */
-  owedByOperator(from: Reader) {
+  sumOwedByOperator(from: Reader) {
     return from.rows(sql<{ operator: string; currency: string; owed: number }>`
       SELECT operator_id AS operator, currency, coalesce(owed, 0) AS owed
       FROM (SELECT DISTINCT operator_id, currency FROM tables JOIN operator_wallets USING (operator_id)

@@ -4,25 +4,25 @@ import { UnreadableValue } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import type { WalletKey } from '../wallet.entity';
 import { ConnectionsService } from './connections.service';
-import type { Parcel } from './outbox';
+import type { OutboxMessage } from './outbox';
 import {
   addressOf,
   type Answer,
   type Call,
-  type Context,
+  type CallContext,
   EXTRA_NAMES,
   send,
   sign,
 } from './protocol';
 import { ReferencesService } from './references.service';
-import { Slots } from './semaphore';
+import { Semaphore } from './semaphore';
 import { CALL_MAC } from './wallet-call.entity';
 
 /** A balance is only for show, so a player is not kept waiting long for it. */
-export const BALANCE_PATIENCE_SECONDS = 1;
+export const BALANCE_TIMEOUT_SECONDS = 1;
 
 /** Whose balance is wanted, and from which session if any. */
-export type Enquirer = WalletKey & Partial<Context>;
+export type BalanceQuery = WalletKey & Partial<CallContext>;
 
 export interface Exchange {
   operatorId: string;
@@ -40,7 +40,7 @@ const quotes = (text: string | undefined, reference: string) =>
 @Injectable()
 export class WalletClient {
   readonly exchanges = new Subject<Exchange>();
-  private readonly enquiries = new Slots(256);
+  private readonly enquiries = new Semaphore(256);
 
   constructor(
     private readonly connections: ConnectionsService,
@@ -48,12 +48,12 @@ export class WalletClient {
     private readonly keyring: Keyring,
   ) {}
 
-  async send(parcel: Parcel): Promise<Answer> {
-    if (!this.keyring.isAuthentic(CALL_MAC, parcel)) {
+  async send(message: OutboxMessage): Promise<Answer> {
+    if (!this.keyring.isAuthentic(CALL_MAC, message)) {
       return { result: 'unknown', cause: 'no server wrote this call, so it is not sent' };
     }
     try {
-      return await this.exchange(parcel, parcel.call);
+      return await this.exchange(message, message.call);
     } catch (error) {
       if (!(error instanceof UnreadableValue)) throw error;
       return { result: 'unknown', cause: error.message };
@@ -61,31 +61,31 @@ export class WalletClient {
   }
 
   /** Never fails, since it may follow a commit that has to be reported. */
-  async balance(walletId: string, enquirer: Enquirer): Promise<number | null> {
-    const { operatorId } = enquirer;
+  async balance(walletId: string, balanceQuery: BalanceQuery): Promise<number | null> {
+    const { operatorId } = balanceQuery;
     if (this.enquiries.isFull(operatorId)) return null;
-    const call = { type: 'balance' as const, ...addressOf(enquirer) };
+    const call = { type: 'balance' as const, ...addressOf(balanceQuery) };
     const answer = await this.enquiries
       .during(operatorId, () =>
-        this.exchange({ operatorId, walletId }, call, BALANCE_PATIENCE_SECONDS),
+        this.exchange({ operatorId, walletId }, call, BALANCE_TIMEOUT_SECONDS),
       )
       .catch(() => null);
     return answer?.result === 'done' ? answer.balance : null;
   }
 
   private async exchange(
-    { operatorId, walletId }: Pick<Parcel, 'operatorId' | 'walletId'>,
+    { operatorId, walletId }: Pick<OutboxMessage, 'operatorId' | 'walletId'>,
     call: Call,
-    patience?: number,
+    timeout?: number,
   ): Promise<Answer> {
     const { type, sessionId, playerId } = call;
     // One after the other, or one operator's calls could fill the whole backlog. The first is mostly cached.
     const reference = sessionId
-      ? await this.references.of({ operatorId, sessionId, playerId })
+      ? await this.references.find({ operatorId, sessionId, playerId })
       : undefined;
-    const endpoint = await this.connections.endpointOf(operatorId, walletId);
+    const endpoint = await this.connections.getEndpoint(operatorId, walletId);
     const sentAt = performance.now();
-    const answer = await send(sign(endpoint, { ...call, reference }), patience);
+    const answer = await send(sign(endpoint, { ...call, reference }), timeout);
     // A wallet may quote it in its message or its id, which players and auditors see.
     for (const name of EXTRA_NAMES)
       if (reference && quotes(answer[name], reference)) answer[name] = undefined;

@@ -1,7 +1,7 @@
 import { sleep } from '../common/time';
 import { answerTo, codeOf, NO_REPLY, Refused, type Reply } from './client';
 
-const PATIENCE_MS = 12_000;
+const TIMEOUT_MS = 12_000;
 const PAUSES_MS = [300, 1000, 2000, 4000, 8000];
 
 /** How often each passing fault is worth another try. A silent wallet is not: it would get another debit. */
@@ -23,7 +23,7 @@ export async function resending<Data>(
 ): Promise<Data> {
   for (let resent = 0; ; resent++) {
     try {
-      return await answerTo(send(AbortSignal.timeout(PATIENCE_MS)));
+      return await answerTo(send(AbortSignal.timeout(TIMEOUT_MS)));
     } catch (error) {
       if (!(error instanceof Refused) || resent >= (RESENDS.get(error.code) ?? 0)) throw error;
       if (!isMoot()) onDelay();

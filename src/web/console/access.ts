@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { answerTo, codeOf, createApi, isCredential, Refused, type Reply } from '../api/client';
 import { stored } from '../common/storage';
 
-const SIGN_IN_PATIENCE_MS = 10_000;
+const SIGN_IN_TIMEOUT_MS = 10_000;
 
 /** Kept for this tab alone, so that a reload does not ask for it again. */
 export const keptKey = stored<string>('sessionStorage', 'key');
@@ -41,7 +41,7 @@ export async function signIn(given: string): Promise<void> {
   wasTurnedAway.value = false;
   if (!isCredential(given)) throw new Refused('unauthenticated', 'That is not a key.');
   key = given;
-  const signal = AbortSignal.timeout(SIGN_IN_PATIENCE_MS);
+  const signal = AbortSignal.timeout(SIGN_IN_TIMEOUT_MS);
   const { name, scopes } = await read(api.GET('/keys/current', { signal }));
   const { id } = await read(api.GET('/operator', { signal }));
   keptKey.write(given);

@@ -2,7 +2,7 @@ import { computed } from '@preact/signals';
 import { CashierLink } from './links';
 import { openPanel } from './panels/panels';
 import { sentenceOf } from './sentences';
-import { misfit, obstacle, pending } from './state/bets';
+import { mismatch, obstacle, pending } from './state/bets';
 import { isSeedValid } from './state/fairness';
 import { failedRoundId } from './state/receipts';
 import { notice } from './state/notice';
@@ -13,7 +13,7 @@ import { view } from './state/view';
 /** The prompt has the pace and a round in progress. */
 const whyNoBet = computed(() => {
   const [cause, said] = [obstacle.value, words.value];
-  if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return misfit.value;
+  if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return mismatch.value;
   if (cause.reason !== 'insufficient_funds' || pending.value.length > 0) return sentenceOf(cause);
   return (view.value.balance ?? 0) < table.value.minBet ? said.tooPoor : said.tooPoorToRebet;
 });

@@ -8,7 +8,7 @@ import {
   canUndo,
   clearChips,
   doubleChips,
-  misfit,
+  mismatch,
   obstacle,
   pending,
   totalOf,
@@ -123,7 +123,7 @@ function insuranceAnswers(): (Control | null)[] {
 const mayBet = () =>
   !isBusy.value &&
   isSeedValid.value &&
-  !misfit.value &&
+  !mismatch.value &&
   (!obstacle.value || mayBeTried(obstacle.value));
 
 function again(): Control {

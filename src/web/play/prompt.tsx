@@ -2,7 +2,7 @@ import { useEffect } from 'preact/hooks';
 import type { Round } from '../api/types';
 import { duration } from '../common/time';
 import { playEffect } from './audio/effects';
-import { isWon } from './model/heard';
+import { isWon } from './model/client-state';
 import { resultOf } from './sentences';
 import { announce } from './state/announcements';
 import { obstacle, pending } from './state/bets';

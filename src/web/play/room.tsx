@@ -3,7 +3,7 @@ import { wordFor } from '../text/describe';
 import { Controls } from './controls';
 import { Header } from './header';
 import { Meters } from './meters';
-import { isWon } from './model/heard';
+import { isWon } from './model/client-state';
 import { Notices } from './notices';
 import { Panel } from './panels/panels';
 import { RealityCheck } from './panels/reality-check';

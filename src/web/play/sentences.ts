@@ -1,7 +1,7 @@
 import { codeOf, Refused } from '../api/client';
 import type { Round } from '../api/types';
 import { wordFor } from '../text/describe';
-import { seatsOf } from './model/heard';
+import { seatsOf } from './model/client-state';
 import type { Obstacle } from './model/obstacles';
 import { locale, money, serverTime, words } from './state/session';
 

@@ -11,7 +11,7 @@ import './felt.css';
 import './cards.css';
 import './seats.css';
 
-type Place = { seat?: number; hand?: number } | null;
+type TableInstance = { seat?: number; hand?: number } | null;
 
 interface TableProps {
   look: Look;
@@ -21,8 +21,8 @@ interface TableProps {
   /** The event that led to this felt, if it is to be animated. */
   event?: RoundEvent;
   /** The hand that is to decide, and the one that is being played. */
-  active?: Place;
-  focus?: Place;
+  active?: TableInstance;
+  focus?: TableInstance;
   isPeeking?: boolean;
   /** The player's own seats, where there are other players to tell them from. */
   mine?: readonly number[];

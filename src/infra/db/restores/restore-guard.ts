@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../common';
-import type { Log } from '../../config';
+import type { Logger } from '../../config';
 import { type Database, only, type Reader } from '../database';
 import type { Sql } from '../sql';
 import { CommitCounter } from './commit-counter';
@@ -31,7 +31,7 @@ export class RestoreGuard {
   /** The last generation in which this server played. */
   private playedIn: number | undefined;
   private checking: Promise<void> | undefined;
-  private log: Log | undefined;
+  private logger: Logger | undefined;
   private readonly rewindListeners: (() => void)[] = [];
 
   /** The embedded database starts with its only server, so each start would look like a restore. */
@@ -78,8 +78,8 @@ export class RestoreGuard {
   }
 
   /** For a server. From now on its commits are counted, and it uses no run of PostgreSQL that it has not checked. */
-  async start(log: Log): Promise<void> {
-    this.log = log;
+  async start(logger: Logger): Promise<void> {
+    this.logger = logger;
     this.halt = null;
     this.foundRunAt = performance.now();
     this.database.guardBy(this);
@@ -128,8 +128,8 @@ export class RestoreGuard {
   private apply(found: Inspection, verdict: Verdict): void {
     const halt = haltIn(verdict);
     const level = halt === 'waiting' || halt === 'recovering' ? 'info' : 'error';
-    if (halt && halt !== this.halt) this.log?.[level]({ halt }, HALTS[halt]);
-    if (!halt && this.halt) this.log?.info({}, 'play goes on');
+    if (halt && halt !== this.halt) this.logger?.[level]({ halt }, HALTS[halt]);
+    if (!halt && this.halt) this.logger?.info({}, 'play goes on');
     const hasRewound =
       (halt === 'lost_commits' && halt !== this.halt) ||
       found.recoveredGeneration > this.found.recoveredGeneration;

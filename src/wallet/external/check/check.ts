@@ -1,10 +1,10 @@
 import { MAX_AMOUNT, PLAY_MONEY, UsageError } from '../../../infra/common';
 import { type Addressed, type Endpoint, send, sign } from '../protocol';
+import { Breach, CheckRun, got, STAKE } from './check-run';
 import { CONTEXT_CASES, expiryCases } from './context-cases';
 import { MONEY_CASES } from './money-cases';
 import { restore } from './restore';
 import { SIGNATURE_CASES } from './signature-cases';
-import { Breach, got, STAKE, Trial } from './trial';
 
 export interface CaseResult {
   name: string;
@@ -52,12 +52,12 @@ export async function checkWallet(
   let balance: number | null = opening;
   for (const [name, run] of cases) {
     if (signal?.aborted || balance !== opening) break;
-    const trial = new Trial(endpoint, account, opening);
-    const fault = await run(trial).then(() => null, faultOf);
-    report({ name, fault, notes: [...trial.notes] });
+    const check = new CheckRun(endpoint, account, opening);
+    const fault = await run(check).then(() => null, faultOf);
+    report({ name, fault, notes: [...check.notes] });
     runs += 1;
     if (!fault) passes += 1;
-    balance = await restore(trial);
+    balance = await restore(check);
   }
 
   const left = runs < cases.length ? `, and ${cases.length - runs} were not run` : '';

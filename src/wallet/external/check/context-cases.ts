@@ -1,63 +1,63 @@
 import { type Answer, EXTRAS, rollbackOf } from '../protocol';
 import { creditOf, stakeAfter } from './calls';
-import { Breach, type Case, got, isTurnedDown, STAKE, type Trial } from './trial';
+import { Breach, type Case, type CheckRun, got, isTurnedDown, STAKE } from './check-run';
 
 // A wallet written before calls had a context, ids and messages passes all of these.
 
 const LONGEST_REFERENCE = 'Å"\\ €'.padEnd(1024, 'x');
 
-function noteUnusable(trial: Trial, { unusable = [] }: Answer): void {
+function noteUnusable(check: CheckRun, { unusable = [] }: Answer): void {
   for (const name of unusable)
-    trial.notes.add(`its ${name} is left out: it must be ${EXTRAS[name].expected}`);
+    check.notes.add(`its ${name} is left out: it must be ${EXTRAS[name].expected}`);
 }
 
 export const CONTEXT_CASES: Case[] = [
   [
     'closes what it took under the longest reference',
-    async (trial) => {
-      const bet = { ...trial.bet(), reference: LONGEST_REFERENCE };
-      const answer = await trial.send(bet);
+    async (check) => {
+      const bet = { ...check.bet(), reference: LONGEST_REFERENCE };
+      const answer = await check.send(bet);
       if (answer.result === 'done') {
         const double = stakeAfter(bet, 'double');
-        await trial.moves(double, -2 * STAKE);
-        await trial.moves(rollbackOf(double), -STAKE);
-        return trial.moves(creditOf(bet, STAKE), 0);
+        await check.expectMove(double, -2 * STAKE);
+        await check.expectMove(rollbackOf(double), -STAKE);
+        return check.expectMove(creditOf(bet, STAKE), 0);
       }
       if (!isTurnedDown(answer))
         throw new Breach(`expected a balance or a 4xx status, but ${got(answer)}`);
-      await trial.stands(0, 'after the debit');
+      await check.expectBalance(0, 'after the debit');
       if (answer.result === 'refused') return;
-      trial.notes.add(
+      check.notes.add(
         `it ${got(answer)} for a made-up reference of 1024 characters, which is no final refusal`,
       );
-      if ((await trial.send(rollbackOf(bet))).result !== 'done')
-        trial.notes.add(
+      if ((await check.send(rollbackOf(bet))).result !== 'done')
+        check.notes.add(
           'it refused that debit’s rollback too, which in play would stay owed for good',
         );
     },
   ],
   [
     'tells the balance outside a session',
-    (trial) => {
-      const { playerId, currency, operatorId } = trial.account;
-      return trial.answers({ type: 'balance', playerId, currency, operatorId }, 0);
+    (check) => {
+      const { playerId, currency, operatorId } = check.account;
+      return check.expectAnswer({ type: 'balance', playerId, currency, operatorId }, 0);
     },
   ],
   [
     'may give its own id for a call, and a message with a refusal',
-    async (trial) => {
-      const bet = trial.bet();
-      const [first, again] = [await trial.send(bet), await trial.send(bet)];
+    async (check) => {
+      const bet = check.bet();
+      const [first, again] = [await check.send(bet), await check.send(bet)];
       if (first.result !== 'done') throw new Breach(`expected a balance, but ${got(first)}`);
-      noteUnusable(trial, first);
-      const refusal = await trial.send(trial.bet(trial.opening));
-      noteUnusable(trial, refusal);
+      noteUnusable(check, first);
+      const refusal = await check.send(check.bet(check.opening));
+      noteUnusable(check, refusal);
       if (refusal.message)
-        trial.notes.add(`a player without the funds is shown its message: ${refusal.message}`);
+        check.notes.add(`a player without the funds is shown its message: ${refusal.message}`);
       if (first.walletTransactionId !== again.walletTransactionId)
-        trial.notes.add('a repeat gets another walletTransactionId than its first answer');
+        check.notes.add('a repeat gets another walletTransactionId than its first answer');
       else if (!first.walletTransactionId && !first.unusable)
-        trial.notes.add('it gives no walletTransactionId, so the audit will show none');
+        check.notes.add('it gives no walletTransactionId, so the audit will show none');
     },
   ],
 ];
@@ -66,21 +66,21 @@ export const CONTEXT_CASES: Case[] = [
 export const expiryCases = (reference: string): Case[] => [
   [
     'refuses a debit of an ended session',
-    async (trial) => {
-      const answer = await trial.send({ ...trial.bet(), reference });
+    async (check) => {
+      const answer = await check.send({ ...check.bet(), reference });
       if (answer.result !== 'refused' || answer.code !== 'wallet_session_expired')
         throw new Breach(`expected 422 wallet_session_expired, but ${got(answer)}`);
-      await trial.stands(0, 'after the refusal');
+      await check.expectBalance(0, 'after the refusal');
     },
   ],
   [
     'takes a credit and a rollback of an ended session',
-    async (trial) => {
-      const [won, undone] = [trial.bet(), trial.bet()];
-      await trial.moves(won, -STAKE);
-      await trial.moves(undone, -2 * STAKE);
-      await trial.moves({ ...creditOf(won, 2 * STAKE), reference }, 0);
-      await trial.moves({ ...rollbackOf(undone), reference }, STAKE);
+    async (check) => {
+      const [won, undone] = [check.bet(), check.bet()];
+      await check.expectMove(won, -STAKE);
+      await check.expectMove(undone, -2 * STAKE);
+      await check.expectMove({ ...creditOf(won, 2 * STAKE), reference }, 0);
+      await check.expectMove({ ...rollbackOf(undone), reference }, STAKE);
     },
   ],
 ];

@@ -1,58 +1,58 @@
 import { STAKE_KINDS } from '../../ledger-entry.entity';
 import { type Call, type DebitCall, rollbackOf } from '../protocol';
 import { creditOf, stakeAfter } from './calls';
-import { Breach, type Case, got, STAKE, type Trial } from './trial';
+import { Breach, type Case, type CheckRun, got, STAKE } from './check-run';
 
 const AT_ONCE = 5;
 
-async function placed(trial: Trial): Promise<DebitCall> {
-  const bet = trial.bet();
-  await trial.moves(bet, -STAKE);
+async function placed(check: CheckRun): Promise<DebitCall> {
+  const bet = check.bet();
+  await check.expectMove(bet, -STAKE);
   return bet;
 }
 
 /** Another debit comes between, so that the first answer is no longer the present balance. */
-async function repeats(trial: Trial, call: Call, change: number): Promise<void> {
-  await trial.moves(call, change);
-  await trial.moves(trial.bet(1), change - 1);
+async function repeats(check: CheckRun, call: Call, change: number): Promise<void> {
+  await check.expectMove(call, change);
+  await check.expectMove(check.bet(1), change - 1);
   const what = `the repeated ${call.type}`;
-  await trial.send(call);
-  await trial.stands(change - 1, `after ${what}`);
-  await trial.answers(call, change, `from ${what}, as in its first answer`);
+  await check.send(call);
+  await check.expectBalance(change - 1, `after ${what}`);
+  await check.expectAnswer(call, change, `from ${what}, as in its first answer`);
 }
 
-async function overdraws(trial: Trial): Promise<DebitCall> {
-  const debit = trial.bet(trial.opening + 1);
-  const answer = await trial.send(debit);
+async function overdraws(check: CheckRun): Promise<DebitCall> {
+  const debit = check.bet(check.opening + 1);
+  const answer = await check.send(debit);
   if (answer.result !== 'refused' || answer.code !== 'insufficient_funds') {
     throw new Breach(
       `expected 422 insufficient_funds for a debit of ${debit.amount}, but ${got(answer)}`,
     );
   }
-  await trial.stands(0, 'after the refusal');
+  await check.expectBalance(0, 'after the refusal');
   return debit;
 }
 
 const ROUNDS: Case[] = [
   [
     'takes a bet and pays a win',
-    async (trial) => trial.moves(creditOf(await placed(trial), 2 * STAKE), STAKE),
+    async (check) => check.expectMove(creditOf(await placed(check), 2 * STAKE), STAKE),
   ],
   [
     'takes a credit of 0 for a loss',
-    async (trial) => trial.moves(creditOf(await placed(trial), 0), -STAKE),
+    async (check) => check.expectMove(creditOf(await placed(check), 0), -STAKE),
   ],
   [
     'refunds a void round',
-    async (trial) => trial.moves(creditOf(await placed(trial), STAKE, 'refund'), 0),
+    async (check) => check.expectMove(creditOf(await placed(check), STAKE, 'refund'), 0),
   ],
   [
     'takes every kind of stake in one round, and two of one kind',
-    async (trial) => {
-      const bet = await placed(trial);
+    async (check) => {
+      const bet = await placed(check);
       const kinds = [...STAKE_KINDS.filter((kind) => kind !== 'bet'), 'double' as const];
       for (const [index, kind] of kinds.entries()) {
-        await trial.moves(stakeAfter(bet, kind), -(index + 2) * STAKE);
+        await check.expectMove(stakeAfter(bet, kind), -(index + 2) * STAKE);
       }
     },
   ],
@@ -61,35 +61,35 @@ const ROUNDS: Case[] = [
 const FUNDS: Case[] = [
   [
     'takes a bet of the whole balance',
-    (trial) => trial.moves(trial.bet(trial.opening), -trial.opening),
+    (check) => check.expectMove(check.bet(check.opening), -check.opening),
   ],
   ['refuses an overdraft', overdraws],
   [
     'lets only one of several debits at once have the same money',
-    async (trial) => {
-      const most = Math.floor(trial.opening / 2) + 1;
-      await Promise.all(Array.from({ length: AT_ONCE }, () => trial.send(trial.bet(most))));
-      await trial.stands(-most, `after ${AT_ONCE} debits of ${most} at once`);
+    async (check) => {
+      const most = Math.floor(check.opening / 2) + 1;
+      await Promise.all(Array.from({ length: AT_ONCE }, () => check.send(check.bet(most))));
+      await check.expectBalance(-most, `after ${AT_ONCE} debits of ${most} at once`);
     },
   ],
 ];
 
 const REPEATS: Case[] = [
-  ['takes a repeated debit once', (trial) => repeats(trial, trial.bet(), -STAKE)],
+  ['takes a repeated debit once', (check) => repeats(check, check.bet(), -STAKE)],
   [
     'pays a repeated credit once',
-    async (trial) => repeats(trial, creditOf(await placed(trial), 2 * STAKE), STAKE),
+    async (check) => repeats(check, creditOf(await placed(check), 2 * STAKE), STAKE),
   ],
   [
     'returns a repeated rollback once',
-    async (trial) => repeats(trial, rollbackOf(await placed(trial)), 0),
+    async (check) => repeats(check, rollbackOf(await placed(check)), 0),
   ],
   [
     'pays once when copies of a credit arrive together',
-    async (trial) => {
-      const credit = creditOf(await placed(trial), 2 * STAKE);
-      await Promise.all(Array.from({ length: AT_ONCE }, () => trial.send(credit)));
-      await trial.stands(STAKE, `after ${AT_ONCE} copies at once`);
+    async (check) => {
+      const credit = creditOf(await placed(check), 2 * STAKE);
+      await Promise.all(Array.from({ length: AT_ONCE }, () => check.send(credit)));
+      await check.expectBalance(STAKE, `after ${AT_ONCE} copies at once`);
     },
   ],
 ];
@@ -97,48 +97,48 @@ const REPEATS: Case[] = [
 const ROLLBACKS: Case[] = [
   [
     'rolls a debit back, and takes a new one in the same round',
-    async (trial) => {
-      const bet = await placed(trial);
-      await trial.moves(rollbackOf(bet), 0);
-      await trial.moves(stakeAfter(bet, 'bet'), -STAKE);
+    async (check) => {
+      const bet = await placed(check);
+      await check.expectMove(rollbackOf(bet), 0);
+      await check.expectMove(stakeAfter(bet, 'bet'), -STAKE);
     },
   ],
   [
     'rolls a debit back after its round was credited',
-    async (trial) => {
-      const bet = await placed(trial);
+    async (check) => {
+      const bet = await placed(check);
       const double = stakeAfter(bet, 'double');
-      await trial.moves(double, -2 * STAKE);
-      await trial.moves(creditOf(bet, STAKE), -STAKE);
-      await trial.moves(rollbackOf(double), 0);
+      await check.expectMove(double, -2 * STAKE);
+      await check.expectMove(creditOf(bet, STAKE), -STAKE);
+      await check.expectMove(rollbackOf(double), 0);
     },
   ],
   [
     'moves nothing for the rollback of a debit that it never saw',
-    (trial) => trial.moves(rollbackOf(trial.bet()), 0),
+    (check) => check.expectMove(rollbackOf(check.bet()), 0),
   ],
   [
     'moves nothing for the rollback of a debit that it refused',
-    async (trial) => trial.moves(rollbackOf(await overdraws(trial)), 0),
+    async (check) => check.expectMove(rollbackOf(await overdraws(check)), 0),
   ],
   [
     'refuses a debit that arrives after its rollback',
-    async (trial) => {
-      const bet = trial.bet();
-      await trial.moves(rollbackOf(bet), 0);
-      await trial.refuses(bet, 'the debit');
-      await trial.stands(0, 'after the debit');
+    async (check) => {
+      const bet = check.bet();
+      await check.expectMove(rollbackOf(bet), 0);
+      await check.expectRefusal(bet, 'the debit');
+      await check.expectBalance(0, 'after the debit');
     },
   ],
   [
     'keeps nothing when a debit and its rollback arrive together',
-    async (trial) => {
-      const bet = trial.bet();
+    async (check) => {
+      const bet = check.bet();
       const rollback = rollbackOf(bet);
-      await Promise.all([trial.send(bet), trial.send(rollback)]);
+      await Promise.all([check.send(bet), check.send(rollback)]);
       // The wallet may fail the one that lost the race, and a server would send this one again.
-      await trial.send(rollback);
-      await trial.stands(0, 'after both');
+      await check.send(rollback);
+      await check.expectBalance(0, 'after both');
     },
   ],
 ];

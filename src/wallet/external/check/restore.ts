@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Call, type DebitCall, rollbackOf } from '../protocol';
 import { creditOf } from './calls';
-import type { Trial } from './trial';
+import type { CheckRun } from './check-run';
 
 const ATTEMPTS = 3;
 const PAUSE_MS = 200;
 
 /** Gives the balance, or null if the wallet would not take the call. */
-async function insist(trial: Trial, call: Call): Promise<number | null> {
+async function insist(check: CheckRun, call: Call): Promise<number | null> {
   for (let attempt = 1; ; attempt++) {
-    const answer = await trial.send(call);
+    const answer = await check.send(call);
     if (answer.result === 'done') return answer.balance;
     if (attempt === ATTEMPTS) return null;
     await sleep(PAUSE_MS);
@@ -17,44 +17,44 @@ async function insist(trial: Trial, call: Call): Promise<number | null> {
 }
 
 /** As a server would: unconfirmed calls are sent again or rolled back, and open rounds refunded. */
-async function closeRounds(trial: Trial): Promise<void> {
-  const sent = [...trial.sent.values()];
+async function closeRounds(check: CheckRun): Promise<void> {
+  const sent = [...check.sent.values()];
   const calls = sent.map(({ call }) => call);
   const open = new Map<string, DebitCall>();
   for (const { call, isDone } of sent) {
     if (call.type !== 'debit') {
-      if (!isDone) await insist(trial, call);
+      if (!isDone) await insist(check, call);
       continue;
     }
     const { transactionId, roundId, amount } = call;
     if (calls.some((each) => each.type === 'rollback' && each.debitId === transactionId)) continue;
-    if (!isDone) await insist(trial, rollbackOf(call));
+    if (!isDone) await insist(check, rollbackOf(call));
     else if (!calls.some((each) => each.type === 'credit' && each.roundId === roundId)) {
       open.set(roundId, { ...call, amount: amount + (open.get(roundId)?.amount ?? 0) });
     }
   }
   for (const staked of open.values())
-    await insist(trial, creditOf(staked, staked.amount, 'refund'));
+    await insist(check, creditOf(staked, staked.amount, 'refund'));
 }
 
 /**
  * Puts the balance back, whatever the case and the wallet did, and gives what it then is.
  * The difference is won or lost in one more round, since a wallet may refuse a credit with no bet.
  */
-export async function restore(trial: Trial): Promise<number | null> {
-  await closeRounds(trial);
-  const enquiry: Call = { type: 'balance', ...trial.account };
-  const balance = await insist(trial, enquiry);
-  if (balance === null || balance === trial.opening) return balance;
+export async function restore(check: CheckRun): Promise<number | null> {
+  await closeRounds(check);
+  const enquiry: Call = { type: 'balance', ...check.account };
+  const balance = await insist(check, enquiry);
+  if (balance === null || balance === check.opening) return balance;
 
   // The credit is never 0, which some wallets wrongly refuse.
-  const surplus = balance - trial.opening;
-  const bet = trial.bet(Math.max(surplus, 0) + 1);
-  if ((await insist(trial, bet)) !== null) await insist(trial, creditOf(bet, bet.amount - surplus));
+  const surplus = balance - check.opening;
+  const bet = check.bet(Math.max(surplus, 0) + 1);
+  if ((await insist(check, bet)) !== null) await insist(check, creditOf(bet, bet.amount - surplus));
   else {
-    await insist(trial, rollbackOf(bet));
+    await insist(check, rollbackOf(bet));
     // The balance was too low for any bet.
-    if (surplus < 0) await insist(trial, creditOf(bet, -surplus));
+    if (surplus < 0) await insist(check, creditOf(bet, -surplus));
   }
-  return insist(trial, enquiry);
+  return insist(check, enquiry);
 }

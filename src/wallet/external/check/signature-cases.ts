@@ -1,7 +1,7 @@
 import { type Call, type Endpoint, rollbackOf, sign, type SignedRequest } from '../protocol';
 import { newSecret } from '../secrets';
 import { creditOf } from './calls';
-import { type Case, STAKE } from './trial';
+import { type Case, STAKE } from './check-run';
 
 type Forgery = (to: Endpoint, call: Call) => SignedRequest;
 
@@ -10,14 +10,14 @@ const HOUR_MS = 3_600_000;
 /** Tries every route, each with a call that would succeed if it were properly signed. */
 const refusing = (what: string, forge: Forgery): Case => [
   `refuses a call ${what}`,
-  async (trial) => {
-    const bet = trial.bet();
-    await trial.moves(bet, -STAKE);
-    const enquiry: Call = { type: 'balance', ...trial.account };
-    for (const call of [enquiry, trial.bet(), creditOf(bet, STAKE), rollbackOf(bet)]) {
-      await trial.refuses(call, `the call to /${call.type}`, forge(trial.endpoint, call));
+  async (check) => {
+    const bet = check.bet();
+    await check.expectMove(bet, -STAKE);
+    const enquiry: Call = { type: 'balance', ...check.account };
+    for (const call of [enquiry, check.bet(), creditOf(bet, STAKE), rollbackOf(bet)]) {
+      await check.expectRefusal(call, `the call to /${call.type}`, forge(check.endpoint, call));
     }
-    await trial.stands(-STAKE, 'after those calls');
+    await check.expectBalance(-STAKE, 'after those calls');
   },
 ];
 
@@ -35,13 +35,13 @@ export const SIGNATURE_CASES: Case[] = [
   refusing('signed an hour ago', (to, call) => sign(to, call, new Date(Date.now() - HOUR_MS))),
   [
     'refuses a signed debit that is sent to /credit',
-    async (trial) => {
-      const bet = trial.bet();
-      await trial.moves(bet, -STAKE);
-      const debit = { ...trial.bet(), roundId: bet.roundId };
-      const request = { ...sign(trial.endpoint, debit), url: `${trial.endpoint.url}/credit` };
-      await trial.refuses(debit, 'the call', request);
-      await trial.stands(-STAKE, 'after the call');
+    async (check) => {
+      const bet = check.bet();
+      await check.expectMove(bet, -STAKE);
+      const debit = { ...check.bet(), roundId: bet.roundId };
+      const request = { ...sign(check.endpoint, debit), url: `${check.endpoint.url}/credit` };
+      await check.expectRefusal(debit, 'the call', request);
+      await check.expectBalance(-STAKE, 'after the call');
     },
   ],
 ];

@@ -164,7 +164,7 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
 const SUMMED = ['revenue', 'reconciliation'];
 const FILES = ['revenue', 'voids', 'reconciliation'] as const;
 
-function Takings({
+function WagerTotals({
   title,
   revenue,
   books,
@@ -263,8 +263,8 @@ export function Reports() {
         <>
           <Verdict books={books} />
           <TooLarge currencies={[...revenue.currenciesTooLarge, ...books.currenciesTooLarge]} />
-          <Takings title="Real money" revenue={revenue.real} books={books.real} />
-          <Takings title="Play money" revenue={revenue.play} books={books.play} />
+          <WagerTotals title="Real money" revenue={revenue.real} books={books.real} />
+          <WagerTotals title="Play money" revenue={revenue.play} books={books.play} />
         </>
       )}
     </>

@@ -7,7 +7,7 @@ import {
   parseVerifierKey,
   readRoundReceipt,
   type RoundRecord,
-  sightOf,
+  snapshotOf,
   verifyInclusion,
   verifyNote,
 } from '../../../evidence';
@@ -73,11 +73,11 @@ async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
     return { tone: 'neutral', title: 'The file has no receipt of this round' };
   const { key, isInLog } = await standingOf(record);
   const sights = replies.map((reply) => readRoundReceipt({ hashes, verify, key }, reply));
-  const logged = sightOf(record, record.terms.mode, digestOf(hashes, record.rules));
-  const [difference] = sights.flatMap((sight) =>
-    typeof sight === 'string' ? [] : (differenceBetween(sight, logged) ?? []),
+  const logged = snapshotOf(record, record.terms.mode, digestOf(hashes, record.rules));
+  const [difference] = sights.flatMap((snapshot) =>
+    typeof snapshot === 'string' ? [] : (differenceBetween(snapshot, logged) ?? []),
   );
-  const fault = sights.find((sight) => typeof sight === 'string');
+  const fault = sights.find((snapshot) => typeof snapshot === 'string');
   if (difference) {
     const where =
       difference.in === 'events' ? `at event ${difference.seq}` : `in its ${difference.in}`;

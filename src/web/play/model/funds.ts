@@ -1,6 +1,6 @@
-import { type GameEvent, takingsOf } from '../../../game/engine';
+import { type GameEvent, wagerTotalsOf } from '../../../game/engine';
 import type { Session } from '../../api/types';
-import { type Heard, isMine, isShownOut, type Known, seatsOf } from './heard';
+import { type ClientState, isMine, isShownOut, seatsOf, type TrackedRound } from './client-state';
 import { type Reach, reachOf, type Statement } from './statements';
 
 interface Funds {
@@ -13,13 +13,13 @@ interface Funds {
 }
 
 /** What the player has staked in the part of a round that has been on the felt. */
-export const stakeShownIn = ({ round, shown }: Known): number =>
-  takingsOf(round.events.slice(0, shown) as GameEvent[], seatsOf(round)).staked;
+export const stakeShownIn = ({ round, shown }: TrackedRound): number =>
+  wagerTotalsOf(round.events.slice(0, shown) as GameEvent[], seatsOf(round)).staked;
 
 /** Where a reach lies among the player's own rounds. */
 interface Point {
   /** The rounds that had ended by then. */
-  ended: Known[];
+  ended: TrackedRound[];
   /** In the round after those. */
   staked: number;
 }
@@ -28,7 +28,11 @@ interface Point {
 const SURELY_COMMITTED_MS = 10_000;
 
 /** Null if it tells of a round, or of an end, that the page has yet to hear. */
-function pointOf({ roundId, staked, at }: Reach, mine: Known[], gone: string[]): Point | null {
+function pointOf(
+  { roundId, staked, at }: Reach,
+  mine: TrackedRound[],
+  gone: string[],
+): Point | null {
   if (roundId === null || gone.includes(roundId)) {
     const before = Date.parse(at) - SURELY_COMMITTED_MS;
     const ended = mine.filter(({ round }) => round.endedAt && Date.parse(round.endedAt) < before);
@@ -41,7 +45,7 @@ function pointOf({ roundId, staked, at }: Reach, mine: Known[], gone: string[]):
   return { ended, staked: isEnd ? 0 : staked };
 }
 
-const paidIn = (rounds: Known[]) => rounds.reduce((all, { round }) => all + round.paid, 0);
+const paidIn = (rounds: TrackedRound[]) => rounds.reduce((all, { round }) => all + round.paid, 0);
 const aheadOfFelt = ({ ended }: Point) => ended.filter((known) => !isShownOut(known));
 const isShown = (point: Point | null) => point !== null && aheadOfFelt(point).length === 0;
 
@@ -53,7 +57,7 @@ const hasPayoutsSurely = (statement: Statement & Point): boolean =>
       (statement.owed === 0 && (statement.isOfSession || statement.roundId === round.id)),
   );
 
-const lacksStake = ({ ended, staked }: Point, mine: Known[]): boolean => {
+const lacksStake = ({ ended, staked }: Point, mine: TrackedRound[]): boolean => {
   const [open, ...later] = mine.slice(ended.length);
   return later.length > 0 || (open !== undefined && staked < stakeShownIn(open));
 };
@@ -62,7 +66,7 @@ const lacksStake = ({ ended, staked }: Point, mine: Known[]): boolean => {
  * A balance is always one that the server gave. It is never worked out from another, but for
  * holding back a payout that the cards have yet to show.
  */
-export function fundsOf({ rounds, statements, sessions, gone }: Heard): Funds {
+export function fundsOf({ rounds, statements, sessions, gone }: ClientState): Funds {
   const mine = rounds.filter(({ round }) => isMine(round));
   const usable = statements
     .flatMap((statement) => {

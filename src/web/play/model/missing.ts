@@ -1,8 +1,8 @@
-import { type Heard, isMine } from './heard';
+import { type ClientState, isMine } from './client-state';
 import { reachOf } from './statements';
 
 /** The player's own rounds that have gone further than the page has heard, so that it must ask. */
-export function missingRounds({ rounds, sessions, gone }: Heard): string[] {
+export function missingRounds({ rounds, sessions, gone }: ClientState): string[] {
   const overtaken = rounds
     .slice(0, -1)
     .flatMap(({ round }) => (isMine(round) && !round.endedAt ? round.id : []));
@@ -18,7 +18,7 @@ export function missingRounds({ rounds, sessions, gone }: Heard): string[] {
 }
 
 /** The totals, limits and pace are from before the player's last round ended. */
-export function isSessionMissing({ rounds, sessions }: Heard): boolean {
+export function isSessionMissing({ rounds, sessions }: ClientState): boolean {
   const last = rounds.findLast(({ round }) => isMine(round))?.round;
   const session = sessions.at(-1);
   if (!session || !last?.endedAt) return false;

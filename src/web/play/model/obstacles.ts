@@ -1,5 +1,5 @@
 import type { Limit } from '../../api/types';
-import { seatsOf } from './heard';
+import { seatsOf } from './client-state';
 import type { View } from './view';
 
 /** Why a stake would be refused. */

@@ -1,4 +1,11 @@
-import { givesWay, type Heard, isMine, isStill, type Known, queueOf } from './heard';
+import {
+  type ClientState,
+  givesWay,
+  isMine,
+  isStill,
+  queueOf,
+  type TrackedRound,
+} from './client-state';
 import { isMyTurnIn, isPeekAfter } from './view';
 
 /** How long the felt rests after each event. */
@@ -22,7 +29,7 @@ const SHARE_OF_TURN = 0.06;
 const SHARE_OF_BETTING = 0.3;
 
 /** The rest before each of a round's remaining steps, of which the last may be to give way. */
-function restsIn(known: Known, beatMs: number, hasNext: boolean): number[] {
+function restsIn(known: TrackedRound, beatMs: number, hasNext: boolean): number[] {
   const { round, shown } = known;
   const rests = round.events.slice(shown).map((_, index) => {
     const count = shown + index;
@@ -33,7 +40,7 @@ function restsIn(known: Known, beatMs: number, hasNext: boolean): number[] {
 }
 
 /** When the felt must have caught up, if a clock is running for the player. */
-function catchUpBy({ rounds, sessions }: Heard): number {
+function catchUpBy({ rounds, sessions }: ClientState): number {
   const [round, table] = [rounds.at(-1)?.round, sessions.at(-1)?.table];
   if (!round || !table) return Infinity;
   if (round.turn && isMyTurnIn(round))
@@ -44,14 +51,14 @@ function catchUpBy({ rounds, sessions }: Heard): number {
 }
 
 /** When the felt's next step is due, by the server's clock. Null while it has none to take. */
-export function nextBeatAt(heard: Heard, beatMs: number, lastBeatAt: number): number | null {
-  const queue = queueOf(heard);
+export function nextBeatAt(state: ClientState, beatMs: number, lastBeatAt: number): number | null {
+  const queue = queueOf(state);
   const [onFelt] = queue;
   const rests = queue.map((known, place) => restsIn(known, beatMs, place < queue.length - 1));
   const rest = rests[0]?.[0];
   if (!onFelt || rest === undefined) return null;
   const backlog = rests.flat().reduce((all, each) => all + each, 0);
-  const haste = Math.min(1, Math.max(0, catchUpBy(heard) - lastBeatAt) / Math.max(1, backlog));
+  const haste = Math.min(1, Math.max(0, catchUpBy(state) - lastBeatAt) / Math.max(1, backlog));
   const least = isStill(onFelt) && isMine(onFelt.round) ? LEAST_RESULT_MS : 0;
   return lastBeatAt + Math.max(least, rest * haste);
 }

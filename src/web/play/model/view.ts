@@ -9,8 +9,16 @@ import {
   viewOfFelt,
 } from '../../../game/engine';
 import type { Bet, Round, RoundEvent, Session } from '../../api/types';
+import {
+  type ClientState,
+  isMine,
+  isShownOut,
+  isStill,
+  queueOf,
+  seatsOf,
+  type TrackedRound,
+} from './client-state';
 import { fundsOf, stakeShownIn } from './funds';
-import { type Heard, isMine, isShownOut, isStill, type Known, queueOf, seatsOf } from './heard';
 import { missingRounds } from './missing';
 
 export type Phase = 'betting' | 'playing' | 'watching' | 'over';
@@ -74,7 +82,7 @@ function focusAfter(events: RoundEvent[]): View['focus'] {
   return last?.type === 'action_taken' ? last : null;
 }
 
-function phaseOf(onFelt: Known | undefined, isBehind: boolean): Phase {
+function phaseOf(onFelt: TrackedRound | undefined, isBehind: boolean): Phase {
   if (!onFelt) return isBehind ? 'playing' : 'betting';
   if (isShownOut(onFelt)) return 'over';
   if (isMine(onFelt.round)) return 'playing';
@@ -82,7 +90,7 @@ function phaseOf(onFelt: Known | undefined, isBehind: boolean): Phase {
 }
 
 /** The session's, unless a round shows it to be out of date. */
-function commitmentOf({ rounds }: Heard, { nextServerSeedHash, now }: Session): string {
+function commitmentOf({ rounds }: ClientState, { nextServerSeedHash, now }: Session): string {
   const latest = rounds.at(-1)?.round;
   if (!latest) return nextServerSeedHash;
   const isDealt = rounds.some(
@@ -96,19 +104,19 @@ function commitmentOf({ rounds }: Heard, { nextServerSeedHash, now }: Session): 
 const betsIn = (round: Round): Bet[] => betsOn(round.events as GameEvent[], seatsOf(round));
 
 /** Null until a session has been heard of. */
-export function viewOf(heard: Heard): View | null {
-  const session = heard.sessions.at(-1);
+export function viewOf(state: ClientState): View | null {
+  const session = state.sessions.at(-1);
   if (!session) return null;
-  const [onFelt] = queueOf(heard);
+  const [onFelt] = queueOf(state);
   const round = onFelt?.round ?? null;
   const events = round?.events.slice(0, onFelt?.shown) ?? [];
-  const mine = heard.rounds.filter((known) => isMine(known.round));
+  const mine = state.rounds.filter((known) => isMine(known.round));
   const lastFinished = mine.findLast(isShownOut)?.round ?? null;
-  const missing = missingRounds(heard);
+  const missing = missingRounds(state);
   const isPresent = onFelt && isStill(onFelt) && !missing.includes(onFelt.round.id);
   const turn = isPresent ? onFelt.round.turn : null;
-  const { balance, owed, settled } = fundsOf(heard);
-  const { totals, netResult } = settled ?? heard.sessions[0] ?? session;
+  const { balance, owed, settled } = fundsOf(state);
+  const { totals, netResult } = settled ?? state.sessions[0] ?? session;
   return {
     session,
     phase: phaseOf(onFelt, missing.length > 0),
@@ -122,11 +130,11 @@ export function viewOf(heard: Heard): View | null {
     staked: onFelt ? stakeShownIn(onFelt) : 0,
     turn,
     myTurn: round && isMyTurnIn(round) ? turn : null,
-    latest: heard.rounds.at(-1)?.round ?? null,
+    latest: state.rounds.at(-1)?.round ?? null,
     unfinished: mine.flatMap((known) => (isShownOut(known) ? [] : known.round)),
     lastFinished,
     isBehind: missing.length > 0,
-    commitment: commitmentOf(heard, session),
+    commitment: commitmentOf(state, session),
     lastBets: lastFinished ? betsIn(lastFinished) : session.lastBets,
     balance,
     owed,

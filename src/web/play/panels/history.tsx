@@ -5,7 +5,7 @@ import { usePages } from '../../common/loading';
 import { dealerOf, Hand } from '../../table/hand';
 import { LookContext } from '../../table/look';
 import { describeEvent } from '../../text/describe';
-import { isWon, seatsOf } from '../model/heard';
+import { isWon, seatsOf } from '../model/client-state';
 import { sentenceFor } from '../sentences';
 import { api, ask } from '../state/server';
 import { locale, money, table, words } from '../state/session';

@@ -3,7 +3,7 @@ import { stakeOf } from '../../../game/engine';
 import type { Bet } from '../../api/types';
 import { wordFor } from '../../text/describe';
 import { playEffect } from '../audio/effects';
-import { isMine } from '../model/heard';
+import { isMine } from '../model/client-state';
 import { mayBeTried, obstacleToBet, obstacleToStake } from '../model/obstacles';
 import { sentenceOf } from '../sentences';
 import { announce } from './announcements';
@@ -141,7 +141,7 @@ export const obstacle = computed(
 );
 
 /** Why the table would not take the next bets. */
-export const misfit = computed(() => {
+export const mismatch = computed(() => {
   const [bets, { latest }, { minBet, minSideBet = 0 }] = [nextBets.value, view.value, table.value];
   if (!bets) return null;
   const taken = latest?.status === 'betting' ? latest.seats.filter(({ mine }) => !mine) : [];

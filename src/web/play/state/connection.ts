@@ -3,7 +3,7 @@ import { answerTo, codeOf, nullOn } from '../../api/client';
 import { readStream } from '../../api/stream';
 import type { Round, Session } from '../../api/types';
 import { sleep } from '../../common/time';
-import type { Entrance } from '../model/heard';
+import type { Entrance } from '../model/client-state';
 import { isSessionMissing, missingRounds } from '../model/missing';
 import { keepReceipt } from './receipts';
 import { wasSeen } from './seen';
@@ -15,7 +15,7 @@ const MAX_PAUSE_MS = 5000;
 /** The stream's rounds and sessions are not in step, so what seems missing is often about to come. */
 const GRACE_MS = 700;
 const MIN_ASKING_MS = 1000;
-const LEAVE_PATIENCE_MS = 4000;
+const LEAVE_TIMEOUT_MS = 4000;
 
 let touchedAt = Date.now();
 for (const type of ['click', 'keydown']) addEventListener(type, () => (touchedAt = Date.now()));
@@ -124,7 +124,7 @@ export async function connect(): Promise<void> {
 
 /** The player may always go, even when the server cannot be told. */
 export async function leave(): Promise<void> {
-  const signal = AbortSignal.timeout(LEAVE_PATIENCE_MS);
+  const signal = AbortSignal.timeout(LEAVE_TIMEOUT_MS);
   ending.value = await answerTo(api.DELETE('/sessions/current', { signal })).then(
     () => 'left' as const,
     (error: unknown) => (codeOf(error) === 'session_expired' ? 'left' : 'left_unconfirmed'),

@@ -6,7 +6,7 @@ import type { Round, Schemas } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
 import { stored } from '../../common/storage';
 import type { Words } from '../../text/en';
-import { seatsOf } from '../model/heard';
+import { seatsOf } from '../model/client-state';
 import { failedRoundId, receiptChecks } from './receipts';
 import { table } from './session';
 

@@ -1,5 +1,5 @@
 import { computed, effect } from '@preact/signals';
-import { isMine } from '../model/heard';
+import { isMine } from '../model/client-state';
 import type { Phase } from '../model/view';
 import { session } from './session';
 import { ticket } from './ticket';

@@ -1,7 +1,7 @@
 import { effect, signal, untracked } from '@preact/signals';
 import { mayHaveCounted } from '../../api/resend';
 import type { Action, Round, Schemas } from '../../api/types';
-import { isMine, seatsOf } from '../model/heard';
+import { isMine, seatsOf } from '../model/client-state';
 import { pending, putDown } from './bets';
 import { receive } from './connection';
 import { clientSeed, noteBet, randomHex, renewSeed } from './fairness';

@@ -1,6 +1,6 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { playEffect, playEffectOf } from '../audio/effects';
-import { isMine, isWon } from '../model/heard';
+import { isMine, isWon } from '../model/client-state';
 import { nextBeatAt } from '../model/pace';
 import { resultOf } from '../sentences';
 import { announceEvent } from './announcements';

@@ -4,7 +4,7 @@ import {
   digestOf,
   parseVerifierKey,
   readRoundReceipt,
-  type Sight,
+  type RoundSnapshot,
 } from '../../../evidence';
 import type { Round } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
@@ -43,22 +43,22 @@ const keys = new Set<string>();
 const NEW_KEY_MS = 1500;
 
 /** Null unless the session's key signed the reply as it is, for this table and its rules. */
-function sightIn(reply: Round): Sight | null {
-  const sight = [...keys.add(session.value.verifierKey)]
+function sightIn(reply: Round): RoundSnapshot | null {
+  const snapshot = [...keys.add(session.value.verifierKey)]
     .map((text) => parseVerifierKey(browserHashes, text))
     .map(
       (key) =>
         key && readRoundReceipt({ hashes: browserHashes, verify: verifyInBrowser, key }, reply),
     )
-    .find((read) => read && typeof read !== 'string') as Sight | undefined;
-  if (!sight) return null;
+    .find((read) => read && typeof read !== 'string') as RoundSnapshot | undefined;
+  if (!snapshot) return null;
   const { id, mode, rules } = table.value;
   const playerId = mode === 'solo' ? session.value.playerId : null;
   const isOurs =
-    sight.tableId === id &&
-    sight.playerId === playerId &&
-    sight.rulesHash === digestOf(browserHashes, rules);
-  return isOurs ? sight : null;
+    snapshot.tableId === id &&
+    snapshot.playerId === playerId &&
+    snapshot.rulesHash === digestOf(browserHashes, rules);
+  return isOurs ? snapshot : null;
 }
 
 /** A later receipt says all that an earlier one did, so it takes its place. */
@@ -70,8 +70,8 @@ export function keepReceipt(reply: Round, isKeyFresh = false): void {
   const before = others.find(({ isAuthentic }) => isAuthentic);
   if (before && isSame(before.reply, reply)) return;
 
-  const [sight, other] = [sightIn(reply), before ? sightIn(before.reply) : null];
-  if (!sight && reply.receipt && !isKeyFresh) {
+  const [snapshot, other] = [sightIn(reply), before ? sightIn(before.reply) : null];
+  if (!snapshot && reply.receipt && !isKeyFresh) {
     void sleep(NEW_KEY_MS)
       .then(readSession)
       .catch(() => undefined)
@@ -80,15 +80,15 @@ export function keepReceipt(reply: Round, isKeyFresh = false): void {
   }
   const isOlder = before !== undefined && reply.events.length < before.reply.events.length;
   const contradicts =
-    !!sight &&
+    !!snapshot &&
     !!other &&
-    (isOlder ? differenceBetween(sight, other) : differenceBetween(other, sight)) !== null;
-  const isSound = sight !== null && !contradicts;
+    (isOlder ? differenceBetween(snapshot, other) : differenceBetween(other, snapshot)) !== null;
+  const isSound = snapshot !== null && !contradicts;
   if (!isSound) failedRoundId.value = reply.id;
   if (isSound && isOlder) return;
 
   const replaced = isSound && !before?.contradicts ? before : undefined;
-  const now = { owner: owner.value, reply, isAuthentic: sight !== null, contradicts };
+  const now = { owner: owner.value, reply, isAuthentic: snapshot !== null, contradicts };
   kept.value = [now, ...all.filter((each) => each !== replaced)].slice(0, MAX_KEPT);
   storage.write(kept.value);
 }
@@ -102,10 +102,10 @@ function isSame(a: Round, b: Round): boolean {
 }
 
 /** What a copy claims, signed or not. */
-const claimsOf = (copy: Round): Sight => ({
+const claimsOf = (copy: Round): RoundSnapshot => ({
   ...copy,
   ...copy.fairness,
-  events: copy.events as Sight['events'],
+  events: copy.events as RoundSnapshot['events'],
   playerId: null,
   rulesHash: '',
 });

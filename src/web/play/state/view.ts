@@ -1,11 +1,11 @@
 import { computed, signal } from '@preact/signals';
-import { hear, type News, NOTHING } from '../model/heard';
+import { applyUpdate, NOTHING, type Update } from '../model/client-state';
 import { viewOf } from '../model/view';
 
 export const heard = signal(NOTHING);
 
 /** The only way in for what the server says. */
-export const learn = (news: News): void => void (heard.value = hear(heard.peek(), news));
+export const learn = (news: Update): void => void (heard.value = applyUpdate(heard.peek(), news));
 
 export const loadedView = computed(() => viewOf(heard.value));
 

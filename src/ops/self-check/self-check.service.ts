@@ -1,10 +1,10 @@
 import { clearTimeout, setTimeout } from 'node:timers';
 import { Injectable } from '@nestjs/common';
 import { type Time, timeOf } from '../../infra/common';
-import { Log } from '../../infra/config';
+import { Logger } from '../../infra/config';
 import { Database, RestoreGuard } from '../../infra/db';
 import { checkInstallation, type Integrity, SelfCheck } from '../../infra/integrity';
-import { Background } from '../../infra/jobs';
+import { Scheduler } from '../../infra/jobs';
 import { BooksService } from '../../log';
 import { OperatorsService } from '../../operators';
 
@@ -15,7 +15,7 @@ const OVERDUE_MS = 60_000;
 
 /** Holds the installation against its manifest at start and daily, and tells each operator's books. */
 @Injectable()
-export class IntegrityService {
+export class SelfCheckService {
   private last: Promise<Finding> | undefined;
   /** The last finding that each operator's books have. */
   private readonly recorded = new Map<string, Finding>();
@@ -24,16 +24,16 @@ export class IntegrityService {
     private readonly database: Database,
     private readonly operators: OperatorsService,
     private readonly books: BooksService,
-    private readonly log: Log,
+    private readonly logger: Logger,
     private readonly verdict: SelfCheck,
-    background: Background,
+    scheduler: Scheduler,
     guard: RestoreGuard,
   ) {
     guard.onRewind(() => this.recorded.clear());
     const again = () => this.check().then(() => false);
-    background.every(DAY_MS, 'checking the installation', again, { pausesFirst: true });
-    background.every(10_000, 'recording the self-check', async () => {
-      for (const { id } of await this.operators.all()) await this.recordFor(id);
+    scheduler.every(DAY_MS, 'checking the installation', again, { pausesFirst: true });
+    scheduler.every(10_000, 'recording the self-check', async () => {
+      for (const { id } of await this.operators.getAll()) await this.recordFor(id);
       return false;
     });
   }
@@ -61,11 +61,11 @@ export class IntegrityService {
 
   private async examine(root?: string): Promise<Finding> {
     // A read of a hung disk cannot be called off, only reported.
-    const alarm = setTimeout(() => this.log.error({}, 'the self-check is overdue'), OVERDUE_MS);
+    const alarm = setTimeout(() => this.logger.error({}, 'the self-check is overdue'), OVERDUE_MS);
     const found = await checkInstallation(root).finally(() => clearTimeout(alarm));
     this.verdict.hasPassed = found.intact;
     if (!found.intact)
-      this.log.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
+      this.logger.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
     return { ...found, checkedAt: timeOf(Date.now()) };
   }
 }

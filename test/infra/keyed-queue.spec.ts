@@ -1,10 +1,10 @@
 import { setImmediate as tick } from 'node:timers/promises';
-import { Turns } from '../../src/infra/common/keyed-queue';
+import { KeyedQueue } from '../../src/infra/common/keyed-queue';
 
 const WAITS = { maxWaiting: 10, maxWaitMs: 60_000 };
 
 it('lets keys take turns, each in its own order', async () => {
-  const turns = new Turns({ ...WAITS, inAll: 1 });
+  const turns = new KeyedQueue({ ...WAITS, inAll: 1 });
   const order = [];
   const run = (name) => turns.run(name[0], async () => order.push(await tick(name)));
   await Promise.all(['a1', 'a2', 'a3', 'b1', 'b2', 'c1'].map(run));
@@ -12,7 +12,7 @@ it('lets keys take turns, each in its own order', async () => {
 });
 
 it('runs no more than its bounds at once, and goes on after a failure', async () => {
-  const turns = new Turns({ ...WAITS, inAll: 3, each: 2 });
+  const turns = new KeyedQueue({ ...WAITS, inAll: 3, each: 2 });
   const running = { a: 0, b: 0 };
   const most = { a: 0, all: 0 };
   const run = (key) =>
@@ -31,7 +31,7 @@ it('runs no more than its bounds at once, and goes on after a failure', async ()
 });
 
 it('turns away whoever finds the line full, waits too long or leaves, and loses no turn to them', async () => {
-  const turns = new Turns({ maxWaiting: 2, maxWaitMs: 20 });
+  const turns = new KeyedQueue({ maxWaiting: 2, maxWaitMs: 20 });
   const leave = await turns.take('a');
   const leaving = new AbortController();
   const waits = Promise.allSettled([

@@ -3,7 +3,7 @@ import type { Round, Session } from '../../api/types';
 import { type Statement, statementsWith } from './statements';
 
 /** The fullest copy of a round, and how far the felt has come with it. */
-export interface Known {
+export interface TrackedRound {
   round: Round;
   /** How many of its events have been on the felt. */
   shown: number;
@@ -13,9 +13,9 @@ export interface Known {
 }
 
 /** All that the page needs of what the server has said. */
-export interface Heard {
+export interface ClientState {
   /** In the order of play. The first that is not cleared is on the felt. */
-  rounds: Known[];
+  rounds: TrackedRound[];
   /** The latest few, oldest first. */
   sessions: Session[];
   statements: Statement[];
@@ -26,7 +26,7 @@ export interface Heard {
 /** `laid_out` skips a new round's animation, and `seen` keeps it off the felt. */
 export type Entrance = 'dealt' | 'laid_out' | 'seen';
 
-export type News =
+export type Update =
   | { type: 'round'; round: Round; entrance?: Entrance }
   | { type: 'session'; session: Session }
   | { type: 'gone'; roundId: string }
@@ -35,7 +35,7 @@ export type News =
   /** The player has seen the result. */
   | { type: 'clear' };
 
-export const NOTHING: Heard = { rounds: [], sessions: [], statements: [], gone: [] };
+export const NOTHING: ClientState = { rounds: [], sessions: [], statements: [], gone: [] };
 
 const KEPT = 8;
 
@@ -46,59 +46,60 @@ export const seatsOf = ({ seats }: Round): number[] =>
 /** Getting back no more than was staked is no win, whatever a single hand did. */
 export const isWon = ({ paid, staked }: Round): boolean => paid > staked;
 
-export const isStill = ({ round, shown }: Known): boolean => shown === round.events.length;
-export const isShownOut = (known: Known): boolean => !!known.round.endedAt && isStill(known);
+export const isStill = ({ round, shown }: TrackedRound): boolean => shown === round.events.length;
+export const isShownOut = (known: TrackedRound): boolean => !!known.round.endedAt && isStill(known);
 
 /** The round on the felt, and those that wait for it. */
-export const queueOf = ({ rounds }: Heard): Known[] => rounds.filter(({ isCleared }) => !isCleared);
+export const queueOf = ({ rounds }: ClientState): TrackedRound[] =>
+  rounds.filter(({ isCleared }) => !isCleared);
 
 /** A round of the player's own holds the felt until its end is known. */
-export const givesWay = ({ round }: Known): boolean => !!round.endedAt || !isMine(round);
+export const givesWay = ({ round }: TrackedRound): boolean => !!round.endedAt || !isMine(round);
 
 /** Replies and stream copies may come in any order, twice, or never. */
-export function hear(heard: Heard, news: News): Heard {
-  switch (news.type) {
+export function applyUpdate(state: ClientState, update: Update): ClientState {
+  switch (update.type) {
     case 'round':
       return {
-        ...heard,
-        rounds: roundsWith(heard.rounds, news.round, news.entrance ?? 'dealt'),
-        statements: statementsWith(heard.statements, news.round),
+        ...state,
+        rounds: roundsWith(state.rounds, update.round, update.entrance ?? 'dealt'),
+        statements: statementsWith(state.statements, update.round),
       };
     case 'session':
       return {
-        ...heard,
-        sessions: [...heard.sessions, news.session]
+        ...state,
+        sessions: [...state.sessions, update.session]
           .sort((a, b) => a.now.localeCompare(b.now))
           .slice(-KEPT),
-        statements: statementsWith(heard.statements, news.session),
+        statements: statementsWith(state.statements, update.session),
       };
     case 'gone':
       return {
-        ...heard,
-        rounds: heard.rounds.filter(({ round }) => round.id !== news.roundId || round.endedAt),
-        gone: [...heard.gone.slice(-KEPT), news.roundId],
+        ...state,
+        rounds: state.rounds.filter(({ round }) => round.id !== update.roundId || round.endedAt),
+        gone: [...state.gone.slice(-KEPT), update.roundId],
       };
     case 'beat':
     case 'clear':
-      return { ...heard, rounds: stepped(heard, news.type) };
+      return { ...state, rounds: stepped(state, update.type) };
   }
 }
 
-function stepped(heard: Heard, step: 'beat' | 'clear'): Known[] {
-  const [onFelt, next] = queueOf(heard);
-  if (!onFelt) return heard.rounds;
-  const changed = (change: Partial<Known>) =>
-    heard.rounds.map((known) => (known === onFelt ? { ...known, ...change } : known));
+function stepped(state: ClientState, step: 'beat' | 'clear'): TrackedRound[] {
+  const [onFelt, next] = queueOf(state);
+  if (!onFelt) return state.rounds;
+  const changed = (change: Partial<TrackedRound>) =>
+    state.rounds.map((known) => (known === onFelt ? { ...known, ...change } : known));
   if (step === 'clear') return changed({ isCleared: isShownOut(onFelt) });
   if (!isStill(onFelt)) return changed({ shown: onFelt.shown + 1, isLaidOut: false });
   return changed({ isCleared: next !== undefined && givesWay(onFelt) });
 }
 
-function roundsWith(rounds: Known[], round: Round, entrance: Entrance): Known[] {
+function roundsWith(rounds: TrackedRound[], round: Round, entrance: Entrance): TrackedRound[] {
   const before = rounds.find((known) => known.round.id === round.id);
   if (before && !isAhead(round, before.round)) return rounds;
   const isPast = rounds.some((known) => known.round.startedAt > round.startedAt);
-  const known: Known = before
+  const known: TrackedRound = before
     ? { ...before, round }
     : {
         round,
@@ -118,7 +119,8 @@ function roundsWith(rounds: Known[], round: Round, entrance: Entrance): Known[] 
 }
 
 const betsIn = ({ events }: Round) => (events as GameEvent[]).filter(isBet).length;
-const openLast = (a: Known, b: Known) => Number(!a.round.endedAt) - Number(!b.round.endedAt);
+const openLast = (a: TrackedRound, b: TrackedRound) =>
+  Number(!a.round.endedAt) - Number(!b.round.endedAt);
 
 /** A deadline is renewed after an outage, with no new event to show for it. */
 const isAhead = (round: Round, known: Round): boolean =>
@@ -129,7 +131,7 @@ const isAhead = (round: Round, known: Round): boolean =>
 const deadlineOf = ({ turn, bettingClosesAt }: Round) => turn?.deadline ?? bettingClosesAt ?? '';
 
 /** Other players' rounds are counted apart, or a long watch would push out the player's last. */
-function pruned(rounds: Known[]): Known[] {
+function pruned(rounds: TrackedRound[]): TrackedRound[] {
   const mine = rounds.filter(({ round }) => isMine(round));
   const others = rounds.filter(({ round }) => !isMine(round));
   const old = [

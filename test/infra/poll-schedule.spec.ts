@@ -1,4 +1,4 @@
-import { Rota } from '../../src/sessions/streams/poll-schedule';
+import { PollSchedule } from '../../src/sessions/streams/poll-schedule';
 
 it.each([
   [1, 5],
@@ -6,7 +6,7 @@ it.each([
   [251, 10],
   [5000, 15],
 ])('looks at each of %i streams once in %i polls', (count, polls) => {
-  const rota = new Rota({ least: 5, most: 15, size: 50 });
+  const rota = new PollSchedule({ least: 5, most: 15, size: 50 });
   const streams = Array.from({ length: count }, (_, index) => ({ serial: index + 7 }));
   const parts = Array.from({ length: polls }, () => rota.due(streams));
 

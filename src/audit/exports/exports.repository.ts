@@ -5,7 +5,7 @@ import type { BookLeaf } from '../../log';
 import { endedRounds, type Filter } from '../../rounds';
 
 /** How far a round has come towards the log. */
-export interface Progress {
+export interface SealingProgress {
   index: number | null;
   queuedHash: string | null;
   refusal: string | null;
@@ -28,10 +28,10 @@ const leavesOf = ({ operatorId, fromIndex, size, filter }: Selection): Sql => sq
   ${filter ? sql`AND l.round_id IN (SELECT id FROM ${endedRounds(operatorId, filter)} matching)` : sql``}`;
 
 @Injectable()
-export class LogRepository {
-  async progressOf(from: Reader, operatorId: string, roundId: string): Promise<Progress> {
+export class ExportsRepository {
+  async findProgress(from: Reader, operatorId: string, roundId: string): Promise<SealingProgress> {
     const ofRound = sql`operator_id = ${operatorId} AND round_id = ${roundId}`;
-    const progress = await from.rows(sql<Omit<Progress, 'resumedAt'>>`
+    const progress = await from.rows(sql<Omit<SealingProgress, 'resumedAt'>>`
       SELECT (SELECT index FROM log_leaves WHERE ${ofRound}),
              (SELECT detail FROM log_faults WHERE operator_id = ${operatorId}) AS halt,
              (SELECT leaf_hash FROM seal_queue WHERE ${ofRound}) AS queued_hash,
@@ -45,7 +45,7 @@ export class LogRepository {
     ).count;
   }
 
-  async indexesAfter(
+  async findIndexesAfter(
     from: Reader,
     selection: Selection,
     after: number,
@@ -57,7 +57,7 @@ export class LogRepository {
     return only(read).indexes;
   }
 
-  entriesAt(from: Reader, operatorId: string, first: number, end: number) {
+  findEntries(from: Reader, operatorId: string, first: number, end: number) {
     return from.rows(sql<Pick<BookLeaf, 'index' | 'entry'>>`
       SELECT index, entry FROM book_leaves
       WHERE operator_id = ${operatorId} AND index >= ${first} AND index < ${end} ORDER BY index`);

@@ -16,10 +16,10 @@ export const STAKE = 100;
 /** The wallet did not do what the protocol asks. */
 export class Breach extends Error {}
 
-export type Case = [name: string, run: (trial: Trial) => Promise<unknown>];
+export type Case = [name: string, run: (check: CheckRun) => Promise<unknown>];
 
 /** One case's dealings with the wallet. Balances are given as changes from `opening`. */
-export class Trial {
+export class CheckRun {
   /** The calls that were sent and may have taken effect, by `transactionId`. */
   readonly sent = new Map<string, { call: Call; isDone: boolean }>();
   /** What the wallet could do better, but need not. */
@@ -45,23 +45,23 @@ export class Trial {
   }
 
   /** The call must succeed and answer with this change, and the balance must then read the same. */
-  async moves(call: Call, change: number): Promise<void> {
-    await this.answers(call, change);
-    await this.stands(change, `after the ${call.type}`);
+  async expectMove(call: Call, change: number): Promise<void> {
+    await this.expectAnswer(call, change);
+    await this.expectBalance(change, `after the ${call.type}`);
   }
 
-  async answers(call: Call, change: number, when = `from the ${call.type}`): Promise<void> {
+  async expectAnswer(call: Call, change: number, when = `from the ${call.type}`): Promise<void> {
     const answer = await this.send(call);
     const balance = this.opening + change;
     if (answer.result === 'done' && answer.balance === balance) return;
     throw new Breach(`expected a balance of ${balance} ${when}, but ${got(answer)}`);
   }
 
-  async stands(change: number, when: string): Promise<void> {
-    await this.answers({ type: 'balance', ...this.account }, change, when);
+  async expectBalance(change: number, when: string): Promise<void> {
+    await this.expectAnswer({ type: 'balance', ...this.account }, change, when);
   }
 
-  async refuses(call: Call, what: string, request?: SignedRequest): Promise<void> {
+  async expectRefusal(call: Call, what: string, request?: SignedRequest): Promise<void> {
     const answer = await this.send(call, request);
     if (isTurnedDown(answer)) return;
     throw new Breach(`expected a 4xx status for ${what}, but ${got(answer)}`);

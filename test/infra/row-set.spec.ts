@@ -31,7 +31,7 @@ const empty = Object.fromEntries(Object.keys(full).map((field) => [field, null])
 it('is one text and one parameter a column, for any number of rows', () => {
   const rendered = [0, 1, 500].map((count) => {
     const values = [];
-    return [everyType.of(Array(count).fill(full)).render(values), values.length];
+    return [everyType.select(Array(count).fill(full)).render(values), values.length];
   });
 
   expect(rendered).toEqual(Array(3).fill([expect.stringContaining('AS player_id'), 8]));
@@ -50,18 +50,18 @@ describeOnPostgres('a row set', () => {
   const rowsOf = async (subquery) => (await prepared(sql`SELECT * FROM ${subquery} AS given`))[0];
 
   it('carries each type there and back, and null in each', async () => {
-    expect(await rowsOf(everyType.of([full, empty, full]))).toEqual([full, empty, full]);
+    expect(await rowsOf(everyType.select([full, empty, full]))).toEqual([full, empty, full]);
   });
 
   it('gives no rows for none', async () => {
-    expect(await rowsOf(everyType.of([]))).toEqual([]);
+    expect(await rowsOf(everyType.select([]))).toEqual([]);
   });
 
   it('carries any text, however much it looks like an array', async () => {
     const awkward = ['', ' ', 'NULL', '"', '\\', ',', '{', '}', "'", '?', '$1', '\n', '田', '🂡'];
     const text = fc.string({ unit: fc.constantFrom(...awkward), maxLength: 4 });
     const property = fc.asyncProperty(fc.array(fc.record({ name: text })), async (rows) => {
-      expect(await rowsOf(names.of(rows))).toEqual(rows);
+      expect(await rowsOf(names.select(rows))).toEqual(rows);
     });
     await fc.assert(property, { seed: 21, examples: [[awkward.map((name) => ({ name }))]] });
   });

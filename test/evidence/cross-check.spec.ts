@@ -1,5 +1,5 @@
-import { misfitsInEntry } from '../../src/evidence/books';
-import { ed25519Signer } from '../../src/log/signing-key';
+import { mismatchesInEntry } from '../../src/evidence/books';
+import { createSigningKey } from '../../src/log/signing-key';
 import { Remarks } from '../../src/verifier/finding';
 import { Balances } from '../../src/verifier/cross-check/balances';
 import { altered } from './alterations';
@@ -63,9 +63,9 @@ it('names only the checks that it could make', async () => {
 describe('an entry', () => {
   it.each(Object.keys(entries))('of the type %s must have each of its fields', (type) => {
     const entry = entries[type](0);
-    expect(misfitsInEntry(entry)).toEqual([]);
+    expect(mismatchesInEntry(entry)).toEqual([]);
     for (const field of Object.keys(entry))
-      expect(misfitsInEntry({ ...entry, [field]: [] })).toMatchObject([{ field }]);
+      expect(mismatchesInEntry({ ...entry, [field]: [] })).toMatchObject([{ field }]);
   });
 
   it('of a later release needs only its time, and one that is malformed counts for nothing', async () => {
@@ -373,7 +373,7 @@ it('fails a failed self-check, also past the last mark, and warns once of each o
 });
 
 describe('a retired key', () => {
-  const successor = ed25519Signer(digest('successor'));
+  const successor = createSigningKey(digest('successor'));
   const [old, next] = [signer, successor].map(keyOf);
   const after = { retiredKey: old, verifierKey: next, rounds: 2, books: 2 };
   const retirement = entries.change(250, { action: 'signing_key_replaced', after });
@@ -441,7 +441,7 @@ it('comes to the same in two runs as in one, wherever the first stops', async ()
     });
     const start = { rounds: 0, entries: 0, markedAt: null };
     const earlier = await verify(records, leaves.slice(0, stop), sequel(start));
-    const saved = JSON.parse(JSON.stringify(earlier.trail.saved()));
+    const saved = JSON.parse(JSON.stringify(earlier.crossCheck.saved()));
     const later = await verifyBeside(
       partFrom(exportOf(records), saved.rounds),
       partFrom(booksOf(leaves), saved.entries),
@@ -449,8 +449,8 @@ it('comes to the same in two runs as in one, wherever the first stops', async ()
     );
     const told = [...earlier.told, ...later.told].filter((line) => !line.startsWith('books?'));
     expect([told.toSorted(), later.books]).toEqual([once.told.toSorted(), once.books]);
-    expect(later.trail.saved()).toEqual(once.trail.saved());
-    expect(later.trail.saved().books.retired).toEqual([{ ...after, at: at(2) }]);
+    expect(later.crossCheck.saved()).toEqual(once.trail.saved());
+    expect(later.crossCheck.saved().books.retired).toEqual([{ ...after, at: at(2) }]);
     expect(heard).toHaveLength(records.length + leaves.length - 3);
   }
 });

@@ -16,7 +16,7 @@ it("makes the same HMAC as Node's, for any key and text", () => {
 });
 
 it("derives the same keys as Node's HKDF, and encrypts no two messages under one of them", () => {
-  const [secret, name, plain] = [Secret.of('å secret'), 'seed/acme', Buffer.from('a seed')];
+  const [secret, name, plain] = [Secret.fromText('å secret'), 'seed/acme', Buffer.from('a seed')];
   const key = secret.bytes(name);
   expect(key).toEqual(Buffer.from(hkdfSync('sha256', 'å secret', 'ventuno', name, 32)));
 
