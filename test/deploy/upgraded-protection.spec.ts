@@ -87,8 +87,11 @@ describe.each(['1.0.0', '1.1.0'])('after an upgrade from %s', (version) => {
       ]);
       ok(await operator.post(`/players/dated/exclusions/${exclusion.id}/lift`, { reason }));
       expect(await bet('dated')).toBe('201');
+      // This file adds two changes behind the back of 1.1.0's books, and the audit must notice them.
+      const unsealed = version === '1.1.0' ? ['2026-01-02', '2026-01-01'] : [];
       expect(await auditor.audit().finally(() => auditor.remove())).toMatchObject({
-        status: 0,
+        status: unsealed.length > 0 ? 3 : 0,
+        unchecked: unsealed.map((day) => ({ message: expect.stringContaining(day) })),
         discrepancies: [],
       });
     });
