@@ -23,8 +23,8 @@ export { RateLimiter } from './auth/rate-limiter';
 export {
   checkLive,
   IS_LIVE,
-  LIVENESS,
   type Liveness,
+  LIVENESS,
   renewSessions,
   WAS_LIVE,
 } from './auth/session-renewal';

@@ -7,8 +7,7 @@ export {
   playerLimitsOf,
   saveUsages,
 } from './limit-usage.repository';
-export { type PlayerLimits, sharesOf, usagesAt } from './limit-usage';
-export { limitsAt } from './loosening';
+export { type PlayerLimits, sharesOf } from './limit-usage';
 export { type Limit, Player } from './player.entity';
 export { PlayersModule } from './players.module';
 export { claimStakers, PlayersRepository } from './players.repository';

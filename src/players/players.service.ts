@@ -94,18 +94,26 @@ export class PlayersService {
     });
   }
 
-  /** The present ones, without storing any. */
-  async getUsages(
+  /** The limits in force, and how much of each is used. It stores nothing: without `isCounted`, a stake needs a `recount` first. */
+  async loadUsage(
     operatorId: string,
     id: string,
-    player: PlayerLimits,
+    stored: PlayerLimits | null,
     currency: string,
     now: Time,
-  ): Promise<LimitUsage[]> {
-    return (
-      usagesAt(player, currency, now)?.usages ??
-      this.usages.count(this.database, operatorId, id, blankUsages(player, now, currency))
-    );
+  ) {
+    if (!stored) return { limits: [], usages: [], freshUsages: [], isCounted: true };
+    const player = { ...stored, limits: limitsAt(stored.limits, now) };
+    const kept = usagesAt(player, currency, now);
+    const usages =
+      kept?.usages ??
+      (await this.usages.count(this.database, operatorId, id, blankUsages(player, now, currency)));
+    return {
+      limits: player.limits,
+      usages,
+      freshUsages: kept?.fresh ?? [],
+      isCounted: kept !== null,
+    };
   }
 
   /** For a stake that finds a tally missing. */

@@ -1,9 +1,12 @@
-export { admit, type Door } from './decide/admission';
-export { STAKE_KIND_OF } from './decide/situation';
+export { checkBet } from './decide/admission';
+export { STAKE_KIND_OF } from './decide/command';
+export type { BettingState } from './decide/play-state';
 export { Dealer, FeltSeat, SideBet } from './felt.dto';
-export { InstancesRepository, LENIENT_INSTANCE } from './instances.repository';
+export { INSTANCE_COLUMNS, InstancesRepository } from './instances.repository';
 export { CommandsService } from './play/commands.service';
-export { type PolicyFacts, policyFacts } from './policy-facts';
+export { BETTING_COLUMNS, type PlayRow, selectPlayRow } from './play/play-state.repository';
+export { PlayStateService } from './play/play-state.service';
+export { RepairsService } from './play/repairs.service';
 export { ReceiptsService } from './receipts/receipts.service';
 export { RoundAudit } from './record.dto';
 export { RecordsService } from './records.service';
@@ -46,7 +49,6 @@ export {
   INSTANCE_MAC,
   type InstanceKey,
   instanceKeyOf,
-  type InstanceState,
   type SignedInstance,
   TableInstance,
 } from './stored/table-instance.entity';

@@ -3,7 +3,7 @@ import { type Felt, feltAfter, type Rules, viewOfFelt } from '../game/engine';
 import { clientSeedsOf, seatSeedsOf } from '../game/fairness';
 import { Refusal, secondsBetween } from '../infra/common';
 import type { SessionCaller } from '../operators';
-import type { Situation } from './decide/situation';
+import type { PastRound } from './decide/play-state';
 import type { RoundView } from './round.dto';
 import { playerIn, seatsOf, type StoredRound, totalsOfPlayer } from './stored/stored-round';
 
@@ -12,7 +12,7 @@ const JUST_ENDED_SECONDS = 300;
 
 /** A player sees their own rounds, and those of a shared table that they could have watched. */
 export function checkVisible(
-  { round, config }: Situation,
+  { round, config }: Pick<PastRound, 'round' | 'config'>,
   { playerId, tableId, startedAt }: SessionCaller,
 ): void {
   const isInView =

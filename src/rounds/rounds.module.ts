@@ -4,11 +4,13 @@ import { TablesModule } from '../tables';
 import { WalletModule } from '../wallet';
 import { HistoryService } from './history.service';
 import { InstancesRepository } from './instances.repository';
+import { CommandQueue } from './play/command-queue';
 import { CommandsService } from './play/commands.service';
-import { CommitsService } from './play/commits.service';
 import { DeadlinesRepository } from './play/deadlines.repository';
 import { DeadlinesService } from './play/deadlines.service';
-import { SituationsService } from './play/situations.service';
+import { PlayStateRepository } from './play/play-state.repository';
+import { PlayStateService } from './play/play-state.service';
+import { RepairsService } from './play/repairs.service';
 import { EvidenceService } from './receipts/evidence.service';
 import { ReceiptsService } from './receipts/receipts.service';
 import { RecordsService } from './records.service';
@@ -26,6 +28,8 @@ const EXPORTED = [
   InstancesRepository,
   RoundsRepository,
   CommandsService,
+  PlayStateService,
+  RepairsService,
   ReceiptsService,
   RecordsService,
   SeedsService,
@@ -41,8 +45,8 @@ const EXPORTED = [
     RoundsService,
     HistoryService,
     EvidenceService,
-    SituationsService,
-    CommitsService,
+    PlayStateRepository,
+    CommandQueue,
     DeadlinesService,
     DeadlinesRepository,
     EditedRoundsService,

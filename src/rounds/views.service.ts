@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { emptyFelt, type Rules, viewOfFelt } from '../game/engine';
-import { UnreadableValue } from '../infra/common';
 import { Logger } from '../infra/config';
 import { type TableConfig, TableVersionsService } from '../tables';
 import { type Funds, type Layout, layoutOf, viewOfRound } from './round-view';
@@ -20,17 +19,11 @@ export class ViewsService {
     private readonly logger: Logger,
   ) {}
 
-  /** Null if its table's version was edited away. */
-  async findConfig(
-    round: Pick<RoundRow, 'id' | 'operatorId' | 'tableId' | 'tableVersion'>,
-  ): Promise<TableConfig | null> {
-    try {
-      return await this.versions.getConfig(round);
-    } catch (error) {
-      if (!(error instanceof UnreadableValue)) throw error;
-      this.report(round.id, error);
-      return null;
-    }
+  /** Null if the version of its table was edited or removed. */
+  async findConfig(round: RoundRow): Promise<TableConfig | null> {
+    const config = await this.versions.findConfig(round);
+    if (!config) this.report(round.id, new Error('the version of its table was edited or removed'));
+    return config;
   }
 
   build(round: StoredRound, rules: Rules | null, playerId: string, funds: Funds): RoundView {

@@ -2,7 +2,7 @@ import { Refusal } from '../infra/common';
 import type { LimitReached } from '../infra/http';
 import { checkLive, lossCapIn } from '../operators';
 import { capLeft, limitsLeft } from '../players';
-import { admit, type Door } from '../rounds';
+import { type BettingState, checkBet } from '../rounds';
 import { checkCovered, type WalletProvider, walletUnavailable } from '../wallet';
 import type { Betting, SessionView } from './session.dto';
 
@@ -13,11 +13,11 @@ interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'balance' | '
 }
 
 /** Tries the table's least bet on the checks that a real one meets. */
-export function bettingOf(door: Door, bettor: Bettor): Betting {
-  const amount = door.config.terms.minBet;
+export function bettingOf(state: BettingState, bettor: Bettor): Betting {
+  const amount = state.config.terms.minBet;
   try {
     checkLive({ isLive: bettor.endedAt === null, needsRenewal: false });
-    admit(door, bettor, { bets: [{ amount }] });
+    checkBet(state, bettor, { bets: [{ amount }] });
     checkFunds(bettor, amount);
     return { allowed: true, reason: null, until: null };
   } catch (error) {
@@ -30,12 +30,12 @@ export function bettingOf(door: Door, bettor: Bettor): Betting {
 export function tightestLimitAt({
   limits,
   usages,
-  reading,
+  facts,
   round,
-}: Door): LimitReached | undefined {
+}: BettingState): LimitReached | undefined {
   const [limit] = limitsLeft(limits, usages);
-  const amount = lossCapIn(reading.policy, round.currency);
-  const cap = amount === undefined ? undefined : capLeft(amount, reading.sessionLost ?? 0);
+  const amount = lossCapIn(facts.policy, round.currency);
+  const cap = amount === undefined ? undefined : capLeft(amount, facts.sessionLost ?? 0);
   return cap && cap.remaining < (limit?.remaining ?? Infinity) ? cap : limit;
 }
 

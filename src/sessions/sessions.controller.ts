@@ -17,9 +17,9 @@ import {
 import { RoundView } from '../rounds';
 import { NewSession } from './new-session.dto';
 import { SessionSearch, SessionSummaryPage } from './session-search.dto';
+import { SessionStateService } from './session-state.service';
 import { OpenedSession, SessionView } from './session.dto';
 import { SessionsService } from './sessions.service';
-import { StandingService } from './standing.service';
 import { EVENT_STREAM } from './streams/stream';
 import { StreamQuery } from './streams/stream.dto';
 import { StreamsService } from './streams/streams.service';
@@ -34,7 +34,7 @@ export class SessionsController {
   constructor(
     private readonly sessions: SessionsService,
     private readonly streams: StreamsService,
-    private readonly standings: StandingService,
+    private readonly states: SessionStateService,
   ) {}
 
   @Operation({
@@ -70,7 +70,7 @@ export class SessionsController {
   })
   @Get('current')
   current(@Caller() caller: SessionCaller) {
-    return this.standings.of(caller.operatorId, caller.sessionId);
+    return this.states.getView(caller.operatorId, caller.sessionId);
   }
 
   @Operation({
@@ -124,7 +124,7 @@ export class SessionsController {
   })
   @Get(':sessionId')
   get(@Caller() caller: KeyCaller, @SessionId() id: string) {
-    return this.standings.of(caller.operatorId, id);
+    return this.states.getView(caller.operatorId, id);
   }
 
   @Operation({

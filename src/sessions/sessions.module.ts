@@ -4,11 +4,11 @@ import { PlayersModule } from '../players';
 import { RoundsModule } from '../rounds';
 import { TablesModule } from '../tables';
 import { WalletModule } from '../wallet';
+import { SessionStateRepository } from './session-state.repository';
+import { SessionStateService } from './session-state.service';
 import { SessionsController } from './sessions.controller';
 import { SessionsRepository } from './sessions.repository';
 import { SessionsService } from './sessions.service';
-import { StandingRepository } from './standing.repository';
-import { StandingService } from './standing.service';
 import { RoundUpdatesService } from './streams/round-updates.service';
 import { SessionUpdatesService } from './streams/session-updates.service';
 import { StreamsRepository } from './streams/streams.repository';
@@ -21,8 +21,8 @@ import { TokensService } from './tokens.service';
   providers: [
     SessionsService,
     SessionsRepository,
-    StandingService,
-    StandingRepository,
+    SessionStateService,
+    SessionStateRepository,
     TokensService,
     { provide: SessionTokens, useExisting: TokensService },
     StreamsService,

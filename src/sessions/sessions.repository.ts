@@ -24,8 +24,8 @@ import {
 } from '../operators';
 import { hasPlayer, isOpenToPlayer } from '../rounds';
 import type { ListedSession, SessionSearch } from './session-search.dto';
+import { stakedIn, totalsOf } from './session-state.repository';
 import { Session } from './session.entity';
-import { stakedIn, totalsOf } from './standing.repository';
 
 export type Seating = Pick<SessionCaller, 'mode' | 'currency' | 'gameId'>;
 type Seated = Session & Seating;

@@ -18,10 +18,10 @@ import { TablesService } from '../tables';
 import { ReferencesService, WalletsRepository } from '../wallet';
 import type { NewSession } from './new-session.dto';
 import { type SessionSearch, type SessionSummary, summaryOf } from './session-search.dto';
+import { SessionStateService } from './session-state.service';
 import type { OpenedSession } from './session.dto';
 import { type Session, SESSION_MAC } from './session.entity';
 import { SessionsRepository } from './sessions.repository';
-import { StandingService } from './standing.service';
 import { TokensService } from './tokens.service';
 
 const DEFAULT_IDLE_SECONDS = 30 * 60;
@@ -46,7 +46,7 @@ export class SessionsService {
     private readonly tables: TablesService,
     private readonly tokens: TokensService,
     private readonly seeds: SeedsService,
-    private readonly standings: StandingService,
+    private readonly states: SessionStateService,
     private readonly keys: KeysService,
     private readonly operators: OperatorsRepository,
     private readonly changes: ChangesService,
@@ -104,7 +104,7 @@ export class SessionsService {
     });
     this.tokens.remember(session, table);
     const launchUrl = `${this.settings.publicUrl}/play#${token}`;
-    return { ...(await this.standings.of(operatorId, session.id)), token, launchUrl };
+    return { ...(await this.states.getView(operatorId, session.id)), token, launchUrl };
   }
 
   list(ctx: RequestContext, query: SessionSearch): Promise<Page<SessionSummary>> {

@@ -11,7 +11,7 @@ export {
   TableVersion,
   VERSION_MAC,
 } from './table-version.entity';
-export { TableVersionsService } from './table-versions.service';
+export { type TableConfigInPlay, TableVersionsService } from './table-versions.service';
 export { NewTable, TableView, TermsView } from './table.dto';
 export { GameTable } from './table.entity';
 export { TablesModule } from './tables.module';

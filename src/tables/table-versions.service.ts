@@ -17,7 +17,7 @@ import { TablesRepository } from './tables.repository';
 
 export type TableConfigInPlay = TableConfig & GameAndCurrency;
 
-interface Pin {
+interface VersionKey {
   operatorId: string;
   tableId: string;
   tableVersion: number;
@@ -26,7 +26,7 @@ interface Pin {
 @Injectable()
 export class TableVersionsService {
   /** Versions never change, so play keeps them in memory. The audit always reads the rows. */
-  private readonly cache = new LRUCache<string, TableConfigInPlay, Pin>({
+  private readonly cache = new LRUCache<string, TableConfigInPlay, VersionKey>({
     max: 10_000,
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context }) => this.database.read((tx) => this.read(tx, context)),
@@ -45,12 +45,20 @@ export class TableVersionsService {
   }
 
   /** Throws `UnreadableValue` if the version is missing or not authentic. */
-  getConfig(pin: Pin): Promise<TableConfigInPlay> {
-    const key = `${pin.operatorId}/${pin.tableId}/${pin.tableVersion}`;
-    return this.cache.forceFetch(key, { context: pin });
+  getConfig(key: VersionKey): Promise<TableConfigInPlay> {
+    const name = `${key.operatorId}/${key.tableId}/${key.tableVersion}`;
+    return this.cache.forceFetch(name, { context: key });
   }
 
-  /** Logs a version that is not. */
+  /** The same, but null if the version is missing or not authentic. */
+  findConfig(key: VersionKey): Promise<TableConfigInPlay | null> {
+    return this.getConfig(key).catch((error: unknown) => {
+      if (error instanceof UnreadableValue) return null;
+      throw error;
+    });
+  }
+
+  /** It logs a version that is not authentic. */
   isAuthentic(row: TableVersion & GameAndCurrency): boolean {
     if (this.keyring.isAuthentic(VERSION_MAC, row)) return true;
     const { operatorId, tableId, version } = row;
@@ -84,10 +92,10 @@ export class TableVersionsService {
     });
   }
 
-  private async read(tx: Transaction, pin: Pin): Promise<TableConfigInPlay> {
-    const table = await this.tables.find(tx, pin.operatorId, pin.tableId);
-    const row = table && (await this.versions.find(tx, table, pin.tableVersion));
-    const name = `version ${pin.tableVersion} of table ${pin.tableId}`;
+  private async read(tx: Transaction, key: VersionKey): Promise<TableConfigInPlay> {
+    const table = await this.tables.find(tx, key.operatorId, key.tableId);
+    const row = table && (await this.versions.find(tx, table, key.tableVersion));
+    const name = `version ${key.tableVersion} of table ${key.tableId}`;
     if (!table || !row) throw new UnreadableValue(`${name} is gone`);
     if (!this.isAuthentic({ ...table, ...row }))
       throw new UnreadableValue(`${name} is not authentic`);

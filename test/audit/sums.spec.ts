@@ -1,6 +1,6 @@
 import { RollupsService } from '../../src/reports/rollups/rollups.service';
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
-import { CommitsService } from '../../src/rounds/play/commits.service';
+import { CommandQueue } from '../../src/rounds/play/command-queue';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { installClock } from '../support/clock';
@@ -411,7 +411,7 @@ describeOnPostgres('as history grows', () => {
 
   it('dates a command afresh if it was held up before its commit', async () => {
     const player = await casino.operator.seat(await casino.operator.createTable());
-    const commits = casino.app.get(CommitsService);
+    const commits = casino.app.get(CommandQueue);
     const commit = commits.commit.bind(commits);
     jest.spyOn(commits, 'commit').mockImplementationOnce(async (...given) => {
       await later('2 minutes');

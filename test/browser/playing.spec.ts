@@ -376,9 +376,9 @@ describeInBrowser('playing at /play', () => {
         await holdReply(at);
         await route.fulfill({ response });
       });
-      const { move } = Draft.prototype;
-      jest.spyOn(Draft.prototype, 'move').mockImplementation(function (sessionId) {
-        const made = move.call(this, sessionId);
+      const { toOutcome } = Draft.prototype;
+      jest.spyOn(Draft.prototype, 'toOutcome').mockImplementation(function (sessionId) {
+        const made = toOutcome.call(this, sessionId);
         made.round.events[0] = { ...made.round.events[0], at: '2020-01-01T00:00:00.000Z' };
         return made;
       });

@@ -19,5 +19,5 @@ export async function verifyBytes(content, { chunkSize, ...trust } = {}, beside 
   for await (const finding of check.findingsIn(readRounds(lines))) findings.push(finding);
   const summary = check.summary();
   const failed = summary.checks.filter(({ ok }) => !ok).map(({ name }) => name);
-  return { ...summary, findings, failed, ...(beside && { trail: check.crossCheck }) };
+  return { ...summary, findings, failed, ...(beside && { crossCheck: check.crossCheck }) };
 }

@@ -241,8 +241,7 @@ describeOnPostgres('an operator’s policy', () => {
   });
 
   it('sessionLossCaps refuses a stake that could take a session past its cap', async () => {
-    // A refused bet draws a seed too.
-    const { operator, table, player, set, session } = await open(LOSES, WINS, '?', WINS, DOUBLES);
+    const { operator, table, player, set, session } = await open(LOSES, WINS, WINS, DOUBLES);
     await player.play(400);
     await set({ sessionLossCaps: [{ currency: 'EUR', amount: 1000 }] });
     const left = async () => (await player.bet(10_000)).body.limit;

@@ -55,8 +55,8 @@ export {
   perOperator,
   plusSeconds,
   snakeCase,
-  Sql,
   sql,
+  Sql,
   verbatim,
 } from './sql';
 export { Standby } from './standby';

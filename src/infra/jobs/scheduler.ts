@@ -5,7 +5,7 @@ import { Logger } from '../config';
 import { RestoreGuard } from '../db';
 
 /** Resolves to true when more is waiting, so that it runs again without a pause. */
-type Job = () => Promise<boolean>;
+type Job = () => Promise<unknown>;
 
 /** While the database is away each attempt opens a connection, so they are spaced out. */
 const PAUSE_AFTER_FAILURE_MS = 250;
@@ -29,7 +29,7 @@ export class Scheduler implements OnApplicationShutdown {
 
   every(pauseMs: number, name: string, job: Job, { pausesFirst = false } = {}): void {
     let last: Promise<unknown> = Promise.resolve();
-    this.byName.set(name, () => (last = last.then(job, job)) as Promise<boolean>);
+    this.byName.set(name, () => (last = last.then(job, job)));
     this.jobs.push(async () => {
       if (pausesFirst) await this.pause(pauseMs);
       await this.repeat(pauseMs, name);
@@ -46,7 +46,7 @@ export class Scheduler implements OnApplicationShutdown {
   }
 
   /** Runs a job once, after any run that is under way. */
-  runNow(name: string): Promise<boolean> {
+  runNow(name: string): Promise<unknown> {
     const job = this.byName.get(name);
     if (!job) throw new Error(`there is no job named "${name}"`);
     return job();
@@ -91,7 +91,7 @@ export class Scheduler implements OnApplicationShutdown {
     while (!signal.aborted) {
       let more = false;
       try {
-        more = await this.runNow(name);
+        more = (await this.runNow(name)) === true;
         if (failing) this.logger.info({}, `${name} works again`);
         failing = false;
       } catch (error) {

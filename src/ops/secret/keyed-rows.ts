@@ -3,7 +3,7 @@ import { type ColumnTypes, type Owned, type Sql, sql } from '../../infra/db';
 import { ENTRY_MAC, LEAF_MAC, type QueuedEntry, type QueuedLeaf } from '../../log';
 import { type ApiKey, KEY_MAC } from '../../operators';
 import { type HashedRollup, ROLLUP_MAC, rollupColumns } from '../../reports';
-import { INSTANCE_MAC, LENIENT_INSTANCE, type SignedInstance } from '../../rounds';
+import { INSTANCE_COLUMNS, INSTANCE_MAC, type SignedInstance } from '../../rounds';
 import { type Session, SESSION_MAC } from '../../sessions';
 import {
   type CustomGame,
@@ -86,7 +86,7 @@ export const KEYED_TABLES: KeyedTable[] = [
     table: 'places',
     key: { operatorId: 'text', playerId: 'text', tableId: 'text' },
     fields: ['mac', 'encryptedSeed', 'nextEncryptedSeed'],
-    columns: () => LENIENT_INSTANCE,
+    columns: () => INSTANCE_COLUMNS,
     isVersioned: true,
     renew(instance, keyring) {
       if (!keyring.isAuthentic(INSTANCE_MAC, instance)) return null;

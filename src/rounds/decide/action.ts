@@ -1,40 +1,39 @@
 import { type Option, optionFor } from '../../game/engine';
 import { Refusal, type RefusalCode } from '../../infra/common';
-import type { SessionCaller } from '../../operators';
 import { checkNotExcluded } from '../../players';
 import type { NewAction } from '../round-request.dto';
 import { checkVisible } from '../round-view';
 import { seatsOf, type StoredRound } from '../stored/stored-round';
 import { checkAffordable } from './admission';
+import { type ActionCommand, type Outcome, STAKE_KIND_OF } from './command';
 import { Draft } from './draft';
-import { type Outcome, type Situation, STAKE_KIND_OF } from './situation';
+import type { PastRound, PlayState } from './play-state';
 
 export function decideAction(
-  situation: Situation,
-  by: SessionCaller,
-  request: NewAction,
+  state: PlayState | PastRound,
+  { sender: by, request }: ActionCommand,
 ): Outcome | null {
-  const { round } = situation;
-  checkVisible(situation, by);
+  const { round } = state;
+  checkVisible(state, by);
   if (round.tableId !== by.tableId) {
     throw new Refusal('forbidden', `This token plays at ${by.tableId}, not at ${round.tableId}.`);
   }
   const seats = seatsOf(round, by.playerId);
   if (wasTaken(round, seats, request)) return null;
-  if (!situation.inPlay)
+  if (state.kind === 'past')
     throw new Refusal('round_over', `The round is ${round.status}.`, { roundId: round.id });
 
-  const draft = new Draft(situation);
+  const draft = new Draft(state);
   const { action, cost } = chosenOption(round.id, draft, seats, request);
   const kind = STAKE_KIND_OF.get(action);
   if (kind) {
-    checkNotExcluded(situation.reading, situation.reading.now);
-    checkAffordable(situation, cost);
-    situation.provider.checkStake(situation.balance, kind, cost);
+    checkNotExcluded(state.facts, state.facts.now);
+    checkAffordable(state, cost);
+    state.provider.checkStake(state.facts.balance ?? 0, kind, cost);
   }
   draft.game.act(action);
-  const move = draft.move(by.sessionId);
-  return kind ? { ...move, stake: { by, kind, amount: cost } } : move;
+  const outcome = draft.toOutcome(by.sessionId);
+  return kind ? { ...outcome, stake: { by, kind, amount: cost } } : outcome;
 }
 
 const wasTaken = (round: StoredRound, seats: number[], { action, step }: NewAction): boolean =>

@@ -1,22 +1,15 @@
-import type { SessionCaller } from '../../operators';
-import type { NewRound } from '../round-request.dto';
-import { admit } from './admission';
+import { checkBet } from './admission';
+import type { BetCommand, Outcome } from './command';
 import { Draft } from './draft';
-import type { Outcome, Situation } from './situation';
+import type { PlayState } from './play-state';
 
 /** The stake is judged before any card is drawn, so that a refusal says nothing of the shoe. */
-export function decideBet(
-  situation: Situation,
-  by: SessionCaller,
-  request: NewRound,
-): Outcome | null {
-  // Its idempotency key led to the round of the first request.
-  if (!situation.inPlay) return null;
-  const { bets, amount } = admit(situation, by, request);
-  situation.provider.checkStake(situation.balance, 'bet', amount);
+export function decideBet(state: PlayState, { sender: by, key, request }: BetCommand): Outcome {
+  const { bets, amount } = checkBet(state, by, request);
+  state.provider.checkStake(state.facts.balance ?? 0, 'bet', amount);
 
-  const { terms } = situation.config;
-  const draft = new Draft(situation);
+  const { terms } = state.config;
+  const draft = new Draft(state);
   const { playerId, sessionId } = by;
   draft.seat({
     playerId,
@@ -29,5 +22,5 @@ export function decideBet(
     for (const sideBet of sideBets) draft.game.sideBet(seat, sideBet.kind, sideBet.amount);
   }
   if (terms.mode === 'solo' || draft.game.felt.seats.length === terms.seats) draft.game.deal();
-  return { ...draft.move(), stake: { by, kind: 'bet', amount } };
+  return { ...draft.toOutcome(), stake: { by, kind: 'bet', amount, key } };
 }

@@ -4,20 +4,21 @@ import { clientSeedsOf, toHex } from '../../game/fairness';
 import { secondsAfter } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
 import type { RoundPlayer } from '../stored/stored-round';
-import type { InPlay, Outcome } from './situation';
+import type { Outcome } from './command';
+import type { PlayState } from './play-state';
 
-/** A stored round brought back to life by its format, for one command to move on. */
+/** A stored round, replayed in the engine so that one command can be played on it. */
 export class Draft {
   readonly game: Round;
   private readonly players: RoundPlayer[];
 
-  constructor(private readonly situation: InPlay) {
+  constructor(private readonly state: PlayState) {
     const {
       round,
       config: { rules },
       format,
       serverSeed,
-    } = situation;
+    } = state;
     this.players = [...round.players];
     let shoe: Shoe | undefined;
     // Shuffled at the first card, since client seeds arrive until then.
@@ -39,13 +40,13 @@ export class Draft {
   /** Closes betting, or decides for an absent player. */
   timeOut(): void {
     const { game } = this;
-    if (game.turn) game.act(this.situation.format.timeoutAction(game.turn), 'timeout');
+    if (game.turn) game.act(this.state.format.timeoutAction(game.turn), 'timeout');
     else game.deal();
   }
 
-  /** `sessionId` signs a player's decision. */
-  move(sessionId?: string): Outcome {
-    const { round, config, instance, reading, at, serverSeed } = this.situation;
+  /** `sessionId` is recorded with a player's decision. */
+  toOutcome(sessionId?: string): Outcome {
+    const { round, config, instance, facts, at, serverSeed } = this.state;
     const { status, isOver } = this.game;
     const events = round.events.concat(this.newEvents(sessionId));
     const { staked, paid } = wagerTotalsOf(events);
@@ -61,13 +62,13 @@ export class Draft {
     } else if (status === 'betting' && round.deadline !== null) {
       return { round: after, renewed: instance.renewed === true };
     } else {
-      after.deadline = secondsAfter(reading.now, allowanceFor(status, config.terms));
+      after.deadline = secondsAfter(facts.now, allowanceFor(status, config.terms));
     }
     return { round: after, renewed: false };
   }
 
   private newEvents(sessionId: string | undefined): RecordedEvent[] {
-    const { round, at } = this.situation;
+    const { round, at } = this.state;
     const first = round.events.length;
     return this.game.events.slice(first).map((event, index) => {
       const stamp = { seq: first + index, type: event.type, at };

@@ -1,16 +1,12 @@
 import { IDLE_SECONDS_TO_FINISH } from '../../evidence';
 import { Refusal, secondsAfter, secondsBetween } from '../../infra/common';
+import type { Outcome, StaffCommand } from './command';
 import { Draft } from './draft';
-import type { Outcome, Situation } from './situation';
+import type { PlayState } from './play-state';
 
 /** Plays every timeout that is left, without waiting for them. */
-export function decideFinish(
-  situation: Situation,
-  keyId: string | null,
-  reason: string,
-): Outcome | null {
-  if (!situation.inPlay) return null;
-  const { round, at } = situation;
+export function decideFinish(state: PlayState, { keyId, reason }: StaffCommand): Outcome {
+  const { round, at } = state;
   const allowedFrom = secondsAfter(
     round.events.at(-1)?.at ?? round.startedAt,
     IDLE_SECONDS_TO_FINISH,
@@ -26,11 +22,11 @@ export function decideFinish(
       },
     );
   }
-  const draft = new Draft(situation);
+  const draft = new Draft(state);
   while (!draft.game.isOver) draft.timeOut();
   const after = { fromSeq: round.events.length };
   return {
-    ...draft.move(),
+    ...draft.toOutcome(),
     change: { subject: 'round', subjectId: round.id, action: 'finished', keyId, reason, after },
   };
 }

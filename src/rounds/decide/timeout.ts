@@ -1,27 +1,27 @@
 import { earlyTimeoutsIn } from '../../evidence';
 import { secondsAfter, secondsBetween, type Time } from '../../infra/common';
+import type { Outcome, TimeoutCommand } from './command';
 import { allowanceFor, Draft } from './draft';
-import type { InPlay, Outcome, Situation } from './situation';
+import type { PlayState } from './play-state';
 
 const SHORT_SECONDS = 300;
 
-/** `resumedAt` is the end of the last outage. */
-export function decideTimeout(situation: Situation, resumedAt: Time): Outcome | null {
-  const { deadline } = situation.round;
-  if (!situation.inPlay || deadline === null) return null;
-  const renewal = renewalOf(situation, deadline, resumedAt);
-  if (renewal || deadline > situation.reading.now) return renewal;
+export function decideTimeout(state: PlayState, { resumedAt }: TimeoutCommand): Outcome | null {
+  const { deadline } = state.round;
+  if (deadline === null) return null;
+  const renewal = renewalOf(state, deadline, resumedAt);
+  if (renewal || deadline > state.facts.now) return renewal;
 
-  const draft = new Draft(situation);
+  const draft = new Draft(state);
   draft.timeOut();
-  const move = draft.move();
-  const early = earlyTimeoutsIn(move.round.events, situation.config.terms);
-  return { ...move, looksEarly: early.some(({ seq }) => seq >= situation.round.events.length) };
+  const outcome = draft.toOutcome();
+  const early = earlyTimeoutsIn(outcome.round.events, state.config.terms);
+  return { ...outcome, looksEarly: early.some(({ seq }) => seq >= state.round.events.length) };
 }
 
 /** A turn or betting window that an outage or a step of the clock cut into gets its whole time again. */
 function renewalOf(
-  { round, config, instance, reading: { now } }: InPlay,
+  { round, config, instance, facts: { now } }: PlayState,
   deadline: Time,
   resumedAt: Time,
 ): Outcome | null {
@@ -33,7 +33,7 @@ function renewalOf(
 
   const fromResuming = secondsAfter(resumedAt, allowance);
   if (resumedAt > now || fromResuming <= deadline || fromResuming <= now) return null;
-  // Or servers that keep failing, or that restart daily, would keep an abandoned round open for good.
+  // Without this bound, servers that keep failing or restart daily would keep an abandoned round open for ever.
   const isOnlyOnce = deadline <= resumedAt || allowance > SHORT_SECONDS;
   if (isOnlyOnce && renewed) return null;
   return { round: { ...round, deadline: fromResuming }, renewed: renewed || isOnlyOnce };

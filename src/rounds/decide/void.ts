@@ -1,8 +1,9 @@
 import { Refusal } from '../../infra/common';
 import type { ChangeDetails } from '../../operators';
 import type { StoredRound } from '../stored/stored-round';
+import type { Outcome, StaffCommand } from './command';
 import { Draft } from './draft';
-import type { Outcome, Situation } from './situation';
+import type { PlayState } from './play-state';
 
 export function checkNotSettled({ id: roundId, status }: Pick<StoredRound, 'id' | 'status'>): void {
   if (status === 'settled')
@@ -17,18 +18,16 @@ export const voiding = (roundId: string, reason: string): ChangeDetails => ({
 });
 
 export function decideVoid(
-  situation: Situation,
-  voidKeyId: string | null,
-  voidReason: string,
-): Outcome | null {
-  checkNotSettled(situation.round);
-  if (!situation.inPlay) return null;
-  const draft = new Draft(situation);
+  state: PlayState,
+  { keyId, reason, holdsCredits }: StaffCommand,
+): Outcome {
+  const draft = new Draft(state);
   draft.game.void();
-  const { round, renewed } = draft.move();
+  const { round, renewed } = draft.toOutcome();
   return {
-    round: { ...round, voidReason, voidKeyId },
+    round: { ...round, voidReason: reason, voidKeyId: keyId },
     renewed,
-    change: { ...voiding(round.id, voidReason), keyId: voidKeyId },
+    change: { ...voiding(round.id, reason), keyId },
+    holdsCredits,
   };
 }

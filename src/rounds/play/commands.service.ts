@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { found, KeyedQueue } from '../../infra/common';
+import { found } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { Conflict, isConflict, LockWait, RestoreGuard, unavailable } from '../../infra/db';
 import { checkLive } from '../../operators';
@@ -11,144 +11,150 @@ import {
   type TakenDebit,
   walletUnavailable,
 } from '../../wallet';
-import type { Decide, Outcome, Situation } from '../decide/situation';
-import { decideVoid } from '../decide/void';
-import { InstancesRepository, type Reading } from '../instances.repository';
+import { type Command, type Outcome, senderOf } from '../decide/command';
+import { decide } from '../decide/decide';
+import type { PastRound, PlayState } from '../decide/play-state';
 import { SeedsService } from '../seeds.service';
+import type { StoredRound } from '../stored/stored-round';
 import { isShared } from '../stored/table-instance.entity';
-import { CommitsService } from './commits.service';
+import { CommandQueue } from './command-queue';
 import { debitFor, OutsideStake } from './outside-stake';
-import { type Command, SituationsService } from './situations.service';
+import { type PlayRow, PlayStateRepository } from './play-state.repository';
+import { PlayStateService } from './play-state.service';
+import { RepairsService } from './repairs.service';
 import { writesOf } from './writes';
 
-/** A command that is over. Without a `move` it had nothing to do. */
-export interface Done {
-  situation: Situation;
-  move: Outcome | null;
+export interface CommandResult {
+  /** What the command was decided on. */
+  state: PlayState | PastRound;
+  /** The round as it was saved. It is absent if the command had nothing to do. */
+  saved?: StoredRound;
   debit?: TakenDebit;
   /** By player: the first attempt to send the round's credit to the operator's wallet. */
-  credited?: Map<string, Promise<Delivery | null>>;
+  credits?: Map<string, Promise<Delivery | null>>;
 }
 
 const MAX_CONFLICTS = 25;
-
 const SEED_MAY_BE_KNOWN =
   'The database may have been restored, so the seed may have been revealed.';
 
-/** Bets, actions, timeouts and voids all take this path: read, decide, write, and on a conflict again. */
+/** Every bet, action, timeout, finish and void takes this path: load, decide, save. */
 @Injectable()
 export class CommandsService {
   /** Rounds that this server has ended since it started. */
   readonly ended = { settled: 0, void: 0 };
 
-  /** Only spares conflicts within this server. Postgres's checks are what keeps play right. */
-  private readonly queues = new KeyedQueue({ maxWaiting: 512, maxWaitMs: 10_000 });
-
   constructor(
-    private readonly instances: InstancesRepository,
-    private readonly situations: SituationsService,
-    private readonly commits: CommitsService,
+    private readonly rows: PlayStateRepository,
+    private readonly states: PlayStateService,
+    private readonly repairs: RepairsService,
+    private readonly queue: CommandQueue,
     private readonly debits: DebitsService,
     private readonly dispatcher: OutboxDispatcher,
-    private readonly keyring: Keyring,
     private readonly seeds: SeedsService,
+    private readonly keyring: Keyring,
     private readonly guard: RestoreGuard,
   ) {}
 
-  async run(command: Command, decide: Decide): Promise<Done> {
-    const { instance } = command;
-    const queue = `${instance.operatorId}/${isShared(instance) ? `table/${instance.tableId}` : `player/${instance.playerId}`}`;
-    const sender = command.sender
-      ? `${instance.operatorId}/player/${command.sender.playerId}`
-      : queue;
-    const stake = new OutsideStake(this.debits, isShared(instance));
-    const inQueue = () =>
-      this.queues.run(queue, () => this.attempt(command, decide, stake, sender));
-    const lockWait = new LockWait();
-    let done: Done | undefined;
+  async run(command: Command): Promise<CommandResult> {
+    const stake = new OutsideStake(this.debits, isShared(command.instance));
+    let result: CommandResult | undefined;
     try {
-      for (let conflicts = 0; !done;) {
-        try {
-          const attempt = await this.commits.admit(sender, inQueue);
-          // Outside the queue, so that one player's slow debit does not hold up the table.
-          if ('call' in attempt) await stake.cover(attempt);
-          else done = attempt;
-        } catch (error) {
-          if (!isConflict(error)) await lockWait.after(error);
-          else if (++conflicts === MAX_CONFLICTS) {
-            throw stake.taken ? walletUnavailable() : unavailable('The round is busy.', error);
-          }
-        }
-      }
-      return done;
+      return (result = await retryOnConflict(() => this.attemptWithDebit(command, stake), stake));
     } finally {
-      await stake.rollBackUnless(done?.debit);
+      await stake.rollBackUnless(result?.debit);
     }
   }
 
-  /** Gives the debit that must be taken first, if there is one. */
-  private async attempt(
-    command: Command,
-    decide: Decide,
-    stake: OutsideStake,
-    sender: string,
-  ): Promise<Done | Debit> {
-    const { operatorId } = command.instance;
-    const reading = await this.read(command);
+  /** The debit is taken outside the queue, so that one player's slow wallet does not hold up the table. */
+  private async attemptWithDebit(command: Command, stake: OutsideStake): Promise<CommandResult> {
+    for (;;) {
+      const attempt = await this.queue.run(command, () => this.attempt(command, stake));
+      if ('state' in attempt) return attempt;
+      await stake.cover(attempt);
+    }
+  }
+
+  /** Gives the debit that must be taken first, if the stake comes from an operator's wallet. */
+  private async attempt(command: Command, stake: OutsideStake): Promise<CommandResult | Debit> {
+    const sender = senderOf(command);
+    const row = found(await this.rows.find(command), 'such table');
+    if (sender) checkLive(row);
     this.guard.checkNotHalted();
-    // A request renews its session even if it is refused, waits for a wallet, or has nothing else to write.
-    const renew = async () => {
-      if (!command.sender || !reading.needsRenewal) return;
-      await this.commits.commit(operatorId, sender, { sessions: [command.sender.sessionId] });
-    };
-    const { situation, move } = await this.situations
-      .of(command, reading)
-      .then((situation) => ({ situation, move: decide(situation) }))
-      .catch(async (refusal: unknown) => {
-        await renew();
-        throw refusal;
-      });
-    if (!move || !situation.inPlay) return renew().then(() => ({ situation, move: null }));
-    if (move.round.status !== 'void' && this.seeds.mayBeRevealed(situation.instance)) {
-      const voiding = { instance: command.instance, roundId: move.round.id };
-      await this.attempt(
-        voiding,
-        (open) => decideVoid(open, null, SEED_MAY_BE_KNOWN),
-        stake,
-        sender,
-      );
-      throw new Conflict();
+
+    // A request renews its session even if it is refused, waits for a wallet, or has nothing to save.
+    const sessions = sender && row.needsRenewal ? [sender.sessionId] : undefined;
+    const renewSession = async () => sessions && this.queue.commit(command, { sessions });
+    let state: PlayState | PastRound, outcome: Outcome | null;
+    try {
+      state = await this.loadPlayable(command, row, stake);
+      outcome = decide(state, command);
+    } catch (refusal) {
+      await renewSession();
+      throw refusal;
     }
+    if (!outcome || state.kind === 'past') return renewSession().then(() => ({ state }));
 
-    const needed = debitFor(situation, move);
-    if (needed && !stake.covers(needed)) return renew().then(() => needed);
-    const debit = needed ? stake.taken : undefined;
-    const writes = writesOf(command, situation, move, debit, this.keyring);
-    const credits = (writes.credits = this.dispatcher.claiming(writes.credits ?? []));
-    await this.commits.commit(operatorId, sender, writes);
-
-    const { status } = move.round;
-    if (status === 'settled' || status === 'void') this.ended[status] += 1;
-    const credited = new Map(
-      credits.map((credit) => [credit.call.playerId, this.dispatcher.send(credit)]),
-    );
-    return { situation, move, debit, credited };
+    const debit = debitFor(state, outcome);
+    if (debit && !stake.covers(debit)) return renewSession().then(() => debit);
+    return this.save(command, state, outcome, { debit: debit ? stake.taken : undefined, sessions });
   }
 
-  private async read({ instance, sender, key, stakes }: Command): Promise<Reading> {
-    const reading = found(
-      await this.instances.read(instance.operatorId, {
-        playerId: instance.playerId,
-        tableId: instance.tableId,
-        sessionId: sender?.sessionId ?? null,
-        askerId: sender?.playerId ?? null,
-        currency: sender?.currency ?? null,
-        stakerId: stakes ? (sender?.playerId ?? null) : null,
-        keyHash: key?.keyHash ?? null,
-      }),
-      'such table',
+  /** A repair changes the row, so the command then starts again, as after any other conflict. */
+  private async loadPlayable(
+    command: Command,
+    row: PlayRow,
+    stake: OutsideStake,
+  ): Promise<PlayState | PastRound> {
+    const state = await this.states.loadFor(command, row);
+    if (state.kind === 'damaged') await this.repairs.repair(state, senderOf(command)?.playerId);
+    else if (state.kind === 'past' || !state.seedMayBeKnown || command.type === 'void')
+      return state;
+    else {
+      const [{ instance }, roundId] = [command, state.round.id];
+      await this.attempt(
+        { type: 'void', instance, roundId, keyId: null, reason: SEED_MAY_BE_KNOWN },
+        stake,
+      );
+    }
+    throw new Conflict();
+  }
+
+  private async save(
+    command: Command,
+    state: PlayState,
+    outcome: Outcome,
+    { debit, sessions }: { debit?: TakenDebit; sessions?: string[] },
+  ): Promise<CommandResult> {
+    const [{ instance }, { round }] = [state, outcome];
+    // A round that opens takes the committed seed, so the instance commits to a new one.
+    const next = instance.roundId ? instance : this.seeds.commit(instance.operatorId);
+    round.nextRoundId = next.nextRoundId;
+    round.nextServerSeedHash = next.nextServerSeedHash;
+
+    const writes = writesOf(state, outcome, next, debit, this.keyring);
+    writes.sessions = sessions;
+    writes.credits = this.dispatcher.claiming(writes.credits ?? []);
+    await this.queue.commit(command, writes);
+
+    if (round.status === 'settled' || round.status === 'void') this.ended[round.status] += 1;
+    const credits = new Map(
+      writes.credits.map((credit) => [credit.call.playerId, this.dispatcher.send(credit)]),
     );
-    if (sender) checkLive(reading);
-    return reading;
+    return { state, saved: round, debit, credits };
+  }
+}
+
+/** Starts again if another command wrote first, or if a row was locked for a moment. */
+async function retryOnConflict<T>(attempt: () => Promise<T>, stake: OutsideStake): Promise<T> {
+  const lockWait = new LockWait();
+  for (let conflicts = 0; ;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!isConflict(error)) await lockWait.after(error);
+      else if (++conflicts === MAX_CONFLICTS)
+        throw stake.taken ? walletUnavailable() : unavailable('The round is busy.', error);
+    }
   }
 }

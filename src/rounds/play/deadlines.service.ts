@@ -2,11 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { Time } from '../../infra/common';
 import { Scheduler } from '../../infra/jobs';
 import { OutboxDispatcher } from '../../wallet';
-import { decideTimeout } from '../decide/timeout';
+import { Unplayable } from '../decide/play-state';
 import type { InstanceKey } from '../stored/table-instance.entity';
 import { CommandsService } from './commands.service';
 import { BATCH, DeadlinesRepository, type OpenAt } from './deadlines.repository';
-import { Unplayable } from './situations.service';
 
 const MAX_UNDER_WAY = 200;
 
@@ -59,7 +58,7 @@ export class DeadlinesService {
     const { roundId } = instance;
     this.underWay += 1;
     const command = this.commands
-      .run({ instance, roundId }, (situation) => decideTimeout(situation, resumedAt))
+      .run({ type: 'timeout', instance, roundId, resumedAt })
       .catch((error: unknown) => {
         // It has been reported already.
         if (!(error instanceof Unplayable)) throw error;

@@ -8,14 +8,15 @@ import {
   type TakenDebit,
   walletUnavailable,
 } from '../../wallet';
-import type { InPlay, Outcome } from '../decide/situation';
+import type { Outcome } from '../decide/command';
+import type { PlayState } from '../decide/play-state';
 import { seatsOf } from '../stored/stored-round';
 
 /** Longer than another request's debit can stay pending. */
 const WAIT_MS = (LEASE_SECONDS + 2) * 1000;
 
-/** What must be taken from an operator's wallet before the move can be committed, if anything. */
-export function debitFor({ round, provider }: InPlay, { stake }: Outcome): Debit | null {
+/** What must be taken from an operator's wallet before the outcome can be committed, if anything. */
+export function debitFor({ round, provider }: PlayState, { stake }: Outcome): Debit | null {
   if (!stake) return null;
   const {
     by: { operatorId, playerId, sessionId },

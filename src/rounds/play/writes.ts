@@ -16,7 +16,8 @@ import {
   stakePosting,
   type TakenDebit,
 } from '../../wallet';
-import type { InPlay, Outcome } from '../decide/situation';
+import type { Outcome } from '../decide/command';
+import type { PlayState } from '../decide/play-state';
 import { noteBets, saveInstances } from '../instances.repository';
 import { insertRounds, queueLeaves } from '../stored/ended-rounds';
 import { linesOf } from '../stored/event-lines';
@@ -30,9 +31,8 @@ import {
   type StoredRound,
   totalsOfPlayer,
 } from '../stored/stored-round';
-import { type InstanceState, signInstance } from '../stored/table-instance.entity';
+import { type Commitment, type InstanceState, signInstance } from '../stored/table-instance.entity';
 import { addSessionLosses } from './session-losses';
-import type { Command } from './situations.service';
 
 /** One statement for each kind of row, in the order in which every transaction takes its locks. */
 const STATEMENTS = {
@@ -69,32 +69,31 @@ export function statementsFor(operatorId: string, batch: Writes[]): Sql[] {
 }
 
 export function writesOf(
-  command: Command,
-  situation: InPlay,
-  move: Outcome,
+  state: PlayState,
+  outcome: Outcome,
+  next: Commitment,
   debit: TakenDebit | undefined,
   keyring: Keyring,
 ): Writes {
-  const { round } = move;
-  const events = `${situation.instance.events}${linesOf(round.events, situation.round.events.length)}`;
-  const instance = placeAfter(situation.instance, move, events);
+  const { round } = outcome;
+  const events = `${state.instance.events ?? ''}${linesOf(round.events, state.round.events.length)}`;
+  const instance = instanceAfter(state.instance, outcome, next, events);
   const writes: Writes = {
     instances: [signInstance(keyring, instance)],
   };
-  if (move.stake ?? round.endedAt) writes.times = [situation.at];
-  if (command.sender && situation.reading.needsRenewal)
-    writes.sessions = [command.sender.sessionId];
-  // The stake first, so that its id sorts before the payout's of the same millisecond.
-  addStake(writes, command, situation, move, debit);
-  addEntries(writes, situation, move, keyring);
+  if (outcome.stake ?? round.endedAt) writes.times = [state.at];
+
+  // The stake comes first, so that its id sorts before the id of a payout in the same millisecond.
+  addStake(writes, state, outcome, debit);
+  addEntries(writes, state, outcome, keyring);
   if (!round.endedAt) return writes;
 
   const { operatorId, id: roundId, endedAt, gameId, tableId } = round;
   const kind = round.status === 'void' ? 'refund' : 'payout';
   const closings = round.players.map((player) =>
-    closingPosting(headingOf(situation, player.playerId), kind, totalsOfPlayer(round, player)),
+    closingPosting(headerOf(state, player.playerId), kind, totalsOfPlayer(round, player)),
   );
-  const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, situation.config)));
+  const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, state.config)));
   writes.postings = [...(writes.postings ?? []), ...closings];
   addReturns(writes, round);
   writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events }];
@@ -106,19 +105,19 @@ export function writesOf(
       mac: keyring.computeMac(LEAF_MAC, { operatorId, roundId, leafHash }),
     },
   ];
-  writes.credits = situation.provider
+  writes.credits = state.provider
     .creditsFor(closings, (playerId) => ({
       sessionId: playerIn(round, playerId)?.sessionId,
       gameId,
       tableId,
     }))
-    .map((credit) => ({ ...credit, held: command.holdsCredits }));
+    .map((credit) => ({ ...credit, held: outcome.holdsCredits }));
   return writes;
 }
 
 function addEntries(
   writes: Writes,
-  { round, at }: InPlay,
+  { round, at }: PlayState,
   { change, looksEarly }: Outcome,
   keyring: Keyring,
 ): void {
@@ -131,32 +130,54 @@ function addEntries(
   queue(made);
 }
 
-function placeAfter(
+function instanceAfter(
   before: InstanceState,
   { round, renewed }: Outcome,
+  next: Commitment,
   events: string,
 ): InstanceState {
-  const instance = idleInstance(before);
-  instance.version += 1;
+  const instance = Object.assign(idleInstance(before), {
+    version: before.version + 1,
+    format: round.format,
+    nextRoundId: next.nextRoundId,
+    nextServerSeedHash: next.nextServerSeedHash,
+    nextEncryptedSeed: next.nextEncryptedSeed,
+  });
   if (round.endedAt) return instance;
-  instance.roundId = round.id;
-  instance.tableVersion = round.tableVersion;
-  instance.gameId = round.gameId;
-  instance.currency = round.currency;
-  instance.walletId = round.walletId;
-  instance.status = round.status;
-  instance.startedAt = round.startedAt;
-  instance.deadline = round.deadline;
-  instance.renewed = renewed;
-  instance.staked = round.staked;
-  instance.serverSeedHash = round.serverSeedHash;
-  instance.encryptedSeed = before.encryptedSeed;
-  instance.players = packPlayers(round.players);
-  instance.events = events;
-  return instance;
+  const {
+    id: roundId,
+    tableVersion,
+    gameId,
+    currency,
+    walletId,
+    status,
+    startedAt,
+    deadline,
+  } = round;
+  return Object.assign(
+    instance,
+    {
+      roundId,
+      tableVersion,
+      gameId,
+      currency,
+      walletId,
+      status,
+      startedAt,
+      deadline,
+      renewed,
+      events,
+    },
+    {
+      staked: round.staked,
+      serverSeedHash: round.serverSeedHash,
+      encryptedSeed: before.encryptedSeed ?? before.nextEncryptedSeed,
+      players: packPlayers(round.players),
+    },
+  );
 }
 
-const headingOf = ({ round, provider, at }: InPlay, playerId: string) => ({
+const headerOf = ({ round, provider, at }: PlayState, playerId: string) => ({
   operatorId: round.operatorId,
   playerId,
   currency: round.currency,
@@ -167,27 +188,28 @@ const headingOf = ({ round, provider, at }: InPlay, playerId: string) => ({
 
 function addStake(
   writes: Writes,
-  { key }: Command,
-  situation: InPlay,
+
+  state: PlayState,
   { round, stake }: Outcome,
   debit?: TakenDebit,
 ): void {
   if (!stake) return;
-  const { reading, at, usages, fresh } = situation;
+  const { facts, at, usages, freshUsages } = state;
   const {
     by: { playerId, tableId, sessionId },
     kind,
     amount,
+    key,
   } = stake;
-  const posting = stakePosting(headingOf(situation, playerId), kind, amount, key);
-  const lastBetAt = kind === 'bet' ? reading.now : reading.lastBetAt;
-  writes.stakers = [{ id: playerId, version: reading.playerVersion, lastBetAt }];
+  const posting = stakePosting(headerOf(state, playerId), kind, amount, key);
+  const lastBetAt = kind === 'bet' ? facts.now : facts.lastBetAt;
+  writes.stakers = [{ id: playerId, version: facts.playerVersion, lastBetAt }];
   writes.postings = [
     debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting,
   ];
   if (debit) writes.appliedDebits = [answered(debit)];
   if (usages.length > 0) {
-    writes.freshUsages = fresh.map((usage) => ({ playerId, ...usage }));
+    writes.freshUsages = freshUsages.map((usage) => ({ playerId, ...usage }));
     writes.usageChanges = [
       { playerId, currency: round.currency, stakedAt: at, staked: amount, paid: 0 },
     ];
@@ -195,7 +217,7 @@ function addStake(
   writes.sessionLosses = [{ sessionId, amount }];
   if (kind !== 'bet') return;
   const bets = betsOn(round.events, seatsOf(round, playerId));
-  if (JSON.stringify(bets) !== JSON.stringify(reading.lastBets))
+  if (JSON.stringify(bets) !== JSON.stringify(facts.lastBets))
     writes.lastBets = [{ playerId, tableId, bets }];
 }
 

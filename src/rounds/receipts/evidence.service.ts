@@ -4,7 +4,7 @@ import { Refusal } from '../../infra/common';
 import { attachment } from '../../infra/http';
 import { SealedLogService } from '../../log';
 import type { SessionCaller } from '../../operators';
-import { SituationsService } from '../play/situations.service';
+import { PlayStateService } from '../play/play-state.service';
 import { checkVisible } from '../round-view';
 import { endedRecordOf } from '../stored/record';
 
@@ -12,15 +12,14 @@ import { endedRecordOf } from '../stored/record';
 @Injectable()
 export class EvidenceService {
   constructor(
-    private readonly situations: SituationsService,
+    private readonly states: PlayStateService,
     private readonly log: SealedLogService,
   ) {}
 
   async download(caller: SessionCaller, roundId: string): Promise<StreamableFile> {
     const { operatorId, playerId } = caller;
-    const situation = await this.situations.elsewhere(operatorId, playerId, roundId);
-    checkVisible(situation, caller);
-    const { round, config } = situation;
+    const { round, config } = await this.states.loadPastRound(operatorId, roundId, playerId);
+    checkVisible({ round, config }, caller);
     if (config.terms.mode !== 'solo') {
       throw new Refusal(
         'forbidden',

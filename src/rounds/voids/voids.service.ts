@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, UnreadableValue } from '../../infra/common';
 import { Database } from '../../infra/db';
-import { decideFinish } from '../decide/finish';
-import { checkNotSettled, decideVoid } from '../decide/void';
+import { EditedRound } from '../decide/play-state';
+import { checkNotSettled } from '../decide/void';
 import { InstancesRepository } from '../instances.repository';
 import { CommandsService } from '../play/commands.service';
-import { EditedRound } from '../play/situations.service';
 import { RoundsRepository } from '../rounds.repository';
 import type { InstanceKey } from '../stored/table-instance.entity';
 import { EditedRoundsService, type Void } from './edited-rounds.service';
@@ -36,10 +35,7 @@ export class VoidsService {
   /** A repeat changes nothing. */
   async finish({ operatorId, roundId, keyId, reason }: Void): Promise<void> {
     const [instance] = await this.instances.findOpen(operatorId, roundId);
-    if (instance)
-      await this.commands.run({ instance, roundId }, (situation) =>
-        decideFinish(situation, keyId, reason),
-      );
+    if (instance) await this.commands.run({ type: 'finish', instance, roundId, keyId, reason });
     const status = await this.rounds.getStatus(this.database, operatorId, roundId);
     if ((await this.rounds.findFinishedFrom(this.database, operatorId, roundId)) === undefined) {
       throw new Refusal('round_over', `The round is ${status}.`, { roundId });
@@ -50,9 +46,7 @@ export class VoidsService {
     const { roundId, keyId, reason, holdsCredits } = order;
     try {
       if (await this.stakes.agreesWithLedger(instance, roundId)) {
-        await this.commands.run({ instance, roundId, holdsCredits }, (situation) =>
-          decideVoid(situation, keyId, reason),
-        );
+        await this.commands.run({ type: 'void', instance, roundId, keyId, reason, holdsCredits });
         return;
       }
     } catch (error) {

@@ -3,31 +3,31 @@ import { KeyedQueue, Refusal, secondsBetween } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { SelfCheck } from '../../infra/integrity';
 import { Scheduler } from '../../infra/jobs';
+import { SessionStateRepository, type SessionVersion } from '../session-state.repository';
+import { SessionStateService } from '../session-state.service';
 import type { SessionView } from '../session.dto';
-import { type Pulse, StandingRepository } from '../standing.repository';
-import { StandingService } from '../standing.service';
 import type { Stream } from './stream';
 
 /** An operator's wallet does not say when its balance changes, so it is asked this often. */
 const ASK_WALLET_SECONDS = 15;
 const MAX_MISSES_AT_END = 3;
 
-/** What a stream has been told. */
-interface Told {
-  pulse?: string;
-  /** The view, without what moves with every second or request. */
-  gist?: string;
-  /** When it must be read again whatever its pulse, by `performance.now()`. */
+/** What a stream was last sent of its session. */
+interface StreamState {
+  version?: string;
+  /** The view as text, without what changes with every second or request. */
+  etag?: string;
+  /** When the session must be read again whatever its version, by `performance.now()`. */
   staleAt: number;
   isBusy: boolean;
   /** Reads in a row that failed, or got no balance. */
   misses: number;
 }
 
-/** Tells streams of their sessions. One round trip finds those that have changed, and only those are read. */
+/** Sends streams their sessions. One round trip finds the sessions that have changed, and only those are read. */
 @Injectable()
 export class SessionUpdatesService {
-  private readonly told = new WeakMap<Stream, Told>();
+  private readonly sent = new WeakMap<Stream, StreamState>();
   /** Closing all play changes every session at once, which must not fill the pool. */
   private readonly reads = new KeyedQueue({
     each: 12,
@@ -37,59 +37,57 @@ export class SessionUpdatesService {
   });
 
   constructor(
-    private readonly pulses: StandingRepository,
-    private readonly standings: StandingService,
+    private readonly rows: SessionStateRepository,
+    private readonly states: SessionStateService,
     private readonly scheduler: Scheduler,
     private readonly selfCheck: SelfCheck,
     private readonly keyring: Keyring,
   ) {}
 
-  async refresh(streams: readonly Stream[]): Promise<boolean> {
-    if (streams.length === 0) return false;
-    const callers = streams.map(({ caller }) => caller);
-    const pulses = new Map((await this.pulses.pulsesOf(callers)).map((each) => [each.id, each]));
+  async refresh(streams: readonly Stream[]): Promise<void> {
+    const versions = await this.rows.findVersions(streams.map(({ caller }) => caller));
+    const byId = new Map(versions.map((each) => [each.id, each]));
     for (const stream of streams) {
-      const read = pulses.get(stream.caller.sessionId);
-      const pulse = read && {
-        ...read,
-        pulse: `${read.pulse} ${this.selfCheck.hasPassed} ${this.keyring.epoch}`,
-      };
-      const told = this.told.get(stream) ?? { staleAt: 0, isBusy: false, misses: 0 };
-      this.told.set(stream, told);
-      if (!pulse) stream.end();
-      else if (!told.isBusy && (pulse.pulse !== told.pulse || performance.now() >= told.staleAt))
-        void this.scheduler.detach('telling of a session', this.tell(stream, pulse, told));
+      const session = byId.get(stream.caller.sessionId);
+      const version = `${session?.version ?? ''} ${this.selfCheck.hasPassed} ${this.keyring.epoch}`;
+      const sent = this.sent.get(stream) ?? { staleAt: 0, isBusy: false, misses: 0 };
+      this.sent.set(stream, sent);
+      if (!session) stream.end();
+      else if (!sent.isBusy && (version !== sent.version || performance.now() >= sent.staleAt))
+        void this.scheduler.detach(
+          'sending a session',
+          this.send(stream, { ...session, version }, sent),
+        );
     }
-    return false;
   }
 
-  /** The pulse is older than the view, so a change in between is seen by the next poll. */
-  private async tell(
+  /** The version is older than the view, so the next poll sees any change in between. */
+  private async send(
     stream: Stream,
-    { pulse, isLive, isOutside }: Pulse,
-    told: Told,
+    { version, isLive, isOutside }: SessionVersion,
+    sent: StreamState,
   ): Promise<void> {
     const { operatorId, sessionId } = stream.caller;
-    Object.assign(told, { pulse, isBusy: true });
-    let [freshSeconds, isTold] = [Infinity, false];
+    Object.assign(sent, { version, isBusy: true });
+    let [freshSeconds, isSent] = [Infinity, false];
     try {
-      const read = await this.reads.run(operatorId, () =>
-        this.standings.read(operatorId, sessionId, '/streams'),
+      const state = await this.reads.run(operatorId, () =>
+        this.states.prepare(operatorId, sessionId, '/streams'),
       );
-      const view = await this.standings.viewOf(read);
-      const gist = JSON.stringify({ ...view, now: 0, secondsPlayed: 0, expiresAt: 0 });
-      if (gist !== told.gist) stream.show('session', view);
-      [told.gist, isTold] = [gist, true];
-      told.misses = view.balance === null ? told.misses + 1 : 0;
+      const view = await this.states.buildView(state);
+      const etag = JSON.stringify({ ...view, now: 0, secondsPlayed: 0, expiresAt: 0 });
+      if (etag !== sent.etag) stream.show('session', view);
+      [sent.etag, isSent] = [etag, true];
+      sent.misses = view.balance === null ? sent.misses + 1 : 0;
       freshSeconds = Math.min(secondsUnchanged(view), isOutside ? ASK_WALLET_SECONDS : Infinity);
     } catch (error) {
-      told.misses += 1;
+      sent.misses += 1;
       if (!(error instanceof Refusal)) throw error;
     } finally {
-      if (told.misses > 0)
-        freshSeconds = Math.min(freshSeconds, 2 ** told.misses, ASK_WALLET_SECONDS);
-      Object.assign(told, { staleAt: performance.now() + freshSeconds * 1000, isBusy: false });
-      if (!isLive && (isTold || told.misses > MAX_MISSES_AT_END)) stream.end();
+      if (sent.misses > 0)
+        freshSeconds = Math.min(freshSeconds, 2 ** sent.misses, ASK_WALLET_SECONDS);
+      Object.assign(sent, { staleAt: performance.now() + freshSeconds * 1000, isBusy: false });
+      if (!isLive && (isSent || sent.misses > MAX_MISSES_AT_END)) stream.end();
     }
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, Loader, RowSet, sql } from '../../infra/db';
+import { Database, RowSet, sql } from '../../infra/db';
 import { ENDED_ROUND, type Funds, type InstanceKey, OPEN_ROUND, type RoundRow } from '../../rounds';
 import { owedForRound, type WalletKey } from '../../wallet';
 
@@ -31,33 +31,15 @@ const VIEWERS = new RowSet<Omit<Viewer, 'operatorId'> & { ordinal: number }>({
   roundId: 'uuid',
 });
 
-const PRESENT_ID = sql`coalesce(p.round_id, p.next_round_id) AS present_id`;
-
 @Injectable()
 export class StreamsRepository {
-  private readonly presents: Loader<
-    Omit<InstanceKey, 'operatorId'>,
-    Pick<RoundUpdate, 'presentId'>
-  >;
-
-  constructor(private readonly database: Database) {
-    this.presents = new Loader(
-      database,
-      { playerId: 'text', tableId: 'text' },
-      (operatorId) => sql`SELECT ${PRESENT_ID} FROM places p
-        WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, asked.table_id)`,
-    );
-  }
-
-  findCurrentRound(instance: InstanceKey): Promise<Pick<RoundUpdate, 'presentId'> | null> {
-    return this.presents.find(instance.operatorId, instance);
-  }
+  constructor(private readonly database: Database) {}
 
   findUpdates(followed: Followed[]): Promise<RoundUpdate[]> {
     return this.database.byOperator(
       followed,
       (operatorId, own) => sql<RoundUpdate>`
-      SELECT seen.round_id AS followed_id, p.version, ${PRESENT_ID}, p.round_id IS NULL AS is_idle, round.*
+      SELECT seen.round_id AS followed_id, p.version, coalesce(p.round_id, p.next_round_id) AS present_id, p.round_id IS NULL AS is_idle, round.*
       FROM ${FOLLOWED.select(own)} seen, LATERAL (
         SELECT * FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id) = (seen.player_id, seen.table_id)
         AND version > seen.version LIMIT 1) p

@@ -5,14 +5,13 @@ import { found, Refusal } from '../../infra/common';
 import { RestoreGuard } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import type { SessionCaller } from '../../operators';
-import { instanceKeyOf } from '../../rounds';
+import { instanceKeyOf, InstancesRepository } from '../../rounds';
 import { SessionsRepository } from '../sessions.repository';
 import { PollSchedule } from './poll-schedule';
 import { RoundUpdatesService } from './round-updates.service';
 import { SessionUpdatesService } from './session-updates.service';
 import { EVENT_STREAM, Stream } from './stream';
 import type { EventName, StreamQuery } from './stream.dto';
-import { StreamsRepository } from './streams.repository';
 
 const MAX_PER_SESSION = 4;
 const POLL_MS = 50;
@@ -31,7 +30,7 @@ export class StreamsService implements OnModuleDestroy {
 
   constructor(
     private readonly sessions: SessionsRepository,
-    private readonly instances: StreamsRepository,
+    private readonly instances: InstancesRepository,
     feed: RoundUpdatesService,
     sessionFeed: SessionUpdatesService,
     scheduler: Scheduler,
@@ -60,10 +59,7 @@ export class StreamsService implements OnModuleDestroy {
     reply: FastifyReply,
   ): Promise<void> {
     const { sessionId } = caller;
-    const { presentId } = found(
-      await this.instances.findCurrentRound(instanceKeyOf(caller)),
-      'such table',
-    );
+    const instance = found(await this.instances.find(instanceKeyOf(caller)), 'such table');
     if (this.closing) throw new Refusal('unavailable', 'This server is stopping. Connect again.');
 
     const response = reply.hijack().raw;
@@ -76,7 +72,12 @@ export class StreamsService implements OnModuleDestroy {
     });
     response.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders);
     if (reply.request.method === 'HEAD') return void response.end();
-    const stream = new Stream(caller, presentId, response, events.split(','));
+    const stream = new Stream(
+      caller,
+      instance.roundId ?? instance.nextRoundId,
+      response,
+      events.split(','),
+    );
     const siblings = this.bySession.get(sessionId) ?? new Set();
     this.bySession.set(sessionId, siblings.add(stream));
     this.held.add(stream);

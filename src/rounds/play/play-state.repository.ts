@@ -1,0 +1,111 @@
+import { Injectable } from '@nestjs/common';
+import { Database, Loader, NOW, sql } from '../../infra/db';
+import { LIVENESS } from '../../operators';
+import { playerLimitsOf } from '../../players';
+import { IS_TABLE_OPEN, isLogStopped } from '../../tables';
+import { owedForRound, walletInUse } from '../../wallet';
+import { type Command, senderOf, STAKE_KIND_OF } from '../decide/command';
+import type { PlayFacts } from '../decide/play-state';
+import { INSTANCE_COLUMNS } from '../instances.repository';
+import { hasPlayer, isOpenToPlayer } from '../rounds.repository';
+import type { SignedInstance } from '../stored/table-instance.entity';
+
+/** A table instance, and the player who asks about it. No player asks in a timeout or a void. */
+export interface PlayKey {
+  /** The instance's `playerId`, which is empty at a shared table. */
+  ownerId: string;
+  tableId: string;
+  sessionId: string | null;
+  playerId: string | null;
+  currency: string | null;
+  isStake: boolean;
+  isBet: boolean;
+  keyHash: string | null;
+}
+
+export type PlayRow = SignedInstance & PlayFacts;
+
+/** The check of the money in play spares most bets a look at every shared table. */
+const openElsewhere = (operatorId: string) => sql`
+  CASE WHEN o.policy @> '{"oneOpenRound": true}'
+        AND EXISTS (SELECT FROM wallets WHERE operator_id = ${operatorId} AND player_id = asked.player_id AND in_play > 0) THEN
+    (SELECT round_id FROM places r WHERE operator_id = ${operatorId} AND ${isOpenToPlayer(sql`r`, sql`asked.player_id`)}
+       AND table_id <> t.id AND round_id IS NOT NULL AND ${hasPlayer(0, sql`asked.player_id`)} LIMIT 1) END`;
+
+/**
+ * The one query for a player at a table. It reads a `PlayKey` from the columns of `asked`.
+ *
+ * Each LIMIT keeps Postgres to one look-up by key, whatever it thinks of the tables' sizes. The bound
+ * on `ended_at` lets Postgres use a partial index.
+ */
+export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
+  SELECT ${INSTANCE_COLUMNS}, ${NOW} AS now, o.policy, session.*, w.key AS wallet_key, w.balance, w.in_play, w.posted_at, player.*, bet.*,
+         CASE WHEN coalesce(p.wallet_id, bet.wallet_in_use) IS NULL THEN 0
+              ELSE ${owedForRound(operatorId, sql`asked.player_id`, sql`coalesce(p.round_id, p.next_round_id)`)} END AS owed
+  FROM places p
+  LEFT JOIN LATERAL (SELECT status, policy FROM operators WHERE id = ${operatorId} LIMIT 1) o ON true
+  LEFT JOIN LATERAL (
+    SELECT ${LIVENESS}, s.started_at AS session_started_at, s.reality_check_due_at, s.lost AS session_lost
+    FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id LIMIT 1) session ON true
+  LEFT JOIN LATERAL (
+    SELECT key, balance, in_play, posted_at FROM wallets
+    WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency) LIMIT 1) w ON true
+  LEFT JOIN LATERAL (
+    SELECT version AS player_version, last_bet_at, excluded, excluded_until,
+           ${playerLimitsOf(operatorId, sql`asked.player_id`, sql`asked.currency`)} AS limited
+    FROM players WHERE asked.is_stake AND operator_id = ${operatorId} AND id = asked.player_id LIMIT 1) player ON true
+  LEFT JOIN LATERAL (
+    SELECT ${IS_TABLE_OPEN} AS is_table_open, ${isLogStopped(operatorId)} AS is_log_stopped,
+           ${openElsewhere(operatorId)} AS open_elsewhere, t.version AS latest_version,
+           ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
+           (SELECT bets FROM last_bets WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, t.id)) AS last_bets,
+           greatest(w.posted_at, (SELECT max(ended_at) FROM rounds
+                                  WHERE asked.owner_id = '' AND operator_id = ${operatorId} AND table_id = t.id AND ended_at > '-infinity')) AS last_moved_at,
+           first.round_id AS first_round_id, first.request_hash AS first_request_hash
+    FROM tables t
+    LEFT JOIN LATERAL (SELECT * FROM ledger WHERE operator_id = ${operatorId} AND key_hash = asked.key_hash LIMIT 1) first ON true
+    WHERE asked.is_bet AND t.operator_id = ${operatorId} AND t.id = asked.table_id LIMIT 1) bet ON true
+  WHERE p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = (asked.owner_id, asked.table_id)`;
+
+/** The columns of that row, as `state`, which show whether a player's betting has changed. Streams watch them. */
+export const BETTING_COLUMNS = sql`
+  state.is_live, state.reality_check_due_at, state.session_lost, state.player_version, state.latest_version,
+  state.is_table_open, state.is_log_stopped, state.open_elsewhere, state.policy, state.balance, state.in_play,
+  state.posted_at, state.wallet_in_use, state.round_id, state.next_server_seed_hash, state.status = 'betting'`;
+
+@Injectable()
+export class PlayStateRepository {
+  private readonly rows: Loader<PlayKey, PlayRow>;
+
+  constructor(database: Database) {
+    this.rows = new Loader(
+      database,
+      {
+        ownerId: 'text',
+        tableId: 'text',
+        sessionId: 'uuid',
+        playerId: 'text',
+        currency: 'text',
+        isStake: 'boolean',
+        isBet: 'boolean',
+        keyHash: 'hex',
+      },
+      selectPlayRow,
+    );
+  }
+
+  find(command: Command): Promise<PlayRow | null> {
+    const [{ instance }, sender] = [command, senderOf(command)];
+    const isBet = command.type === 'bet';
+    return this.rows.find(instance.operatorId, {
+      ownerId: instance.playerId,
+      tableId: instance.tableId,
+      sessionId: sender?.sessionId ?? null,
+      playerId: sender?.playerId ?? null,
+      currency: sender?.currency ?? null,
+      isStake: isBet || (command.type === 'action' && STAKE_KIND_OF.has(command.request.action)),
+      isBet,
+      keyHash: isBet ? command.key.keyHash : null,
+    });
+  }
+}

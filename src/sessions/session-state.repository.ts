@@ -1,0 +1,110 @@
+import { Injectable } from '@nestjs/common';
+import type { Time } from '../infra/common';
+import { Database, Loader, RestoreGuard, type Sql, sql } from '../infra/db';
+import type { SessionCaller } from '../operators';
+import { BETTING_COLUMNS, type PlayRow, selectPlayRow, TOTALS } from '../rounds';
+import { inPlayOf, owedInCurrency } from '../wallet';
+import { ROUNDS_LOOKED_BACK, type SessionView } from './session.dto';
+import type { Session } from './session.entity';
+
+/** The play state of a session's player, with what only a session shows, all as of one moment. */
+export type SessionRow = PlayRow &
+  Pick<
+    Session,
+    | 'id'
+    | 'locale'
+    | 'expiresAt'
+    | 'endedAt'
+    | 'realityCheckSeconds'
+    | 'lobbyUrl'
+    | 'cashierUrl'
+    | 'displayIds'
+    | 'maxBet'
+  > &
+  Pick<SessionView, 'lastRoundId' | 'totals' | 'openStake'> & {
+    sessionPlayerId: string;
+    sessionStartedAt: Time;
+    owedInCurrency: number;
+    /** The operator's wallet refused the session's last stake, because the casino's own session had ended. */
+    isSignedOut: boolean;
+  };
+
+export interface SessionVersion {
+  id: string;
+  /** It changes whenever the session's view does, but for what the clock alone changes. */
+  version: string;
+  isLive: boolean;
+  /** The balance is in the operator's own wallet. */
+  isOutside: boolean;
+}
+
+/** The session `s` with the id `asked.id`, its table `t`, its wallet `w`, and its `state` as a bet would read it. */
+const sessionWithState = (operatorId: string) => sql`
+  (SELECT * FROM sessions WHERE operator_id = ${operatorId} AND id = asked.id LIMIT 1) s,
+  LATERAL (SELECT mode, currency FROM tables WHERE operator_id = ${operatorId} AND id = s.table_id LIMIT 1) t,
+  LATERAL (
+    SELECT loaded.* FROM (
+      SELECT CASE WHEN t.mode = 'solo' THEN s.player_id ELSE '' END AS owner_id, s.table_id, s.id AS session_id,
+             s.player_id, t.currency, true AS is_stake, true AS is_bet, NULL::bytea AS key_hash) asked,
+    LATERAL (${selectPlayRow(operatorId)} LIMIT 1) loaded) state,
+  LATERAL (SELECT state.wallet_key AS key) w`;
+
+/** The `Totals` of the session `s`, beside its wallet `w`. */
+export const totalsOf = (operatorId: string) => sql`(
+  SELECT ${TOTALS} FROM player_rounds mine,
+       LATERAL (SELECT status, players FROM rounds WHERE operator_id = ${operatorId} AND id = mine.round_id LIMIT 1) r,
+       json_array_elements(r.players) own
+  WHERE mine.operator_id = ${operatorId} AND mine.wallet_key = w.key AND mine.ended_at >= s.started_at
+    AND r.status = 'settled' AND own ->> 1 = s.id::text)`;
+
+/** What the wallet `w` has in an open round. */
+export const stakedIn = (operatorId: string, roundId: Sql) =>
+  sql`least(greatest(${inPlayOf(operatorId, roundId, sql`w.key`)}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`;
+
+const isSignedOut = (operatorId: string) => sql`coalesce((
+  SELECT last_error = 'wallet_session_expired' AND call ->> 'sessionId' = s.id::text FROM wallet_calls
+  WHERE s.encrypted_reference IS NOT NULL AND operator_id = ${operatorId} AND player_id = s.player_id AND type = 'debit'
+    AND created_at >= s.started_at AND created_at >= '-infinity' ORDER BY created_at DESC LIMIT 1), false)`;
+
+const lastRoundOf = (operatorId: string) => sql`(
+  SELECT round_id FROM (SELECT round_id, ended_at FROM player_rounds WHERE operator_id = ${operatorId} AND wallet_key = w.key
+                        ORDER BY ended_at DESC, round_id DESC LIMIT ${ROUNDS_LOOKED_BACK}) recent
+  WHERE (SELECT table_id FROM rounds WHERE operator_id = ${operatorId} AND id = recent.round_id) = s.table_id
+  ORDER BY ended_at DESC, round_id DESC LIMIT 1)`;
+
+const owed = (operatorId: string) => owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`);
+
+const selectSessionRow = (operatorId: string) => sql<SessionRow>`
+  SELECT state.*, s.id, s.player_id AS session_player_id, s.locale, s.expires_at, s.ended_at, s.reality_check_seconds,
+         s.lobby_url, s.cashier_url, s.display_ids, s.max_bet, ${owed(operatorId)} AS owed_in_currency,
+         ${totalsOf(operatorId)} AS totals, ${lastRoundOf(operatorId)} AS last_round_id,
+         ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`state.round_id`)} AS open_stake
+  FROM ${sessionWithState(operatorId)}`;
+
+@Injectable()
+export class SessionStateRepository {
+  private readonly rows: Loader<{ id: string }, SessionRow>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly guard: RestoreGuard,
+  ) {
+    this.rows = new Loader(database, { id: 'uuid' }, selectSessionRow);
+  }
+
+  /** It uses a lane that play does not wait in, because a long session takes a while to add up. */
+  find(operatorId: string, id: string, lane = operatorId): Promise<SessionRow | null> {
+    return this.rows.find(operatorId, { id }, `${lane}/sessions`);
+  }
+
+  findVersions(callers: readonly SessionCaller[]): Promise<SessionVersion[]> {
+    return this.database.byOperator(
+      callers,
+      (operatorId, own) => sql<SessionVersion>`
+        SELECT asked.id, found.* FROM unnest(${[...new Set(own.map(({ sessionId }) => sessionId))]}::uuid[]) asked (id), LATERAL (
+          SELECT state.is_live, state.wallet_in_use IS NOT NULL AS is_outside,
+                 ROW(${BETTING_COLUMNS}, ${isSignedOut(operatorId)}, ${owed(operatorId)}, ${this.guard.generations.generation}::bigint)::text AS version
+          FROM ${sessionWithState(operatorId)} LIMIT 1) found`,
+    );
+  }
+}

@@ -1,0 +1,95 @@
+import { Injectable } from '@nestjs/common';
+import { found, secondsBetween } from '../infra/common';
+import { SignerService } from '../log';
+import {
+  type BettingState,
+  checkTotals,
+  playerIn,
+  PlayStateService,
+  RepairsService,
+} from '../rounds';
+import { TablesService, type TableView } from '../tables';
+import { WalletsService } from '../wallet';
+import { bettingOf, tightestLimitAt } from './betting';
+import { type SessionRow, SessionStateRepository } from './session-state.repository';
+import type { SessionView } from './session.dto';
+
+interface SessionState {
+  row: SessionRow;
+  table: TableView;
+  state: BettingState;
+}
+
+/** A session as it stands: all that a front-end needs to draw the table or resume. */
+@Injectable()
+export class SessionStateService {
+  constructor(
+    private readonly rows: SessionStateRepository,
+    private readonly states: PlayStateService,
+    private readonly repairs: RepairsService,
+    private readonly tables: TablesService,
+    private readonly wallets: WalletsService,
+    private readonly signer: SignerService,
+  ) {}
+
+  async getView(operatorId: string, id: string): Promise<SessionView> {
+    return this.buildView(await this.prepare(operatorId, id));
+  }
+
+  /** It replaces a stale seed, because the player must see the commitment that the next bet will be dealt from. */
+  async prepare(operatorId: string, id: string, lane?: string): Promise<SessionState> {
+    const { state, ...rest } = await this.load(operatorId, id, lane);
+    if (state.kind !== 'damaged' || state.fault !== 'stale_seed') return { state, ...rest };
+    await this.repairs.repair(state);
+    return this.load(operatorId, id, lane);
+  }
+
+  /** It may wait for the operator's wallet. */
+  async buildView({ row, table, state }: SessionState): Promise<SessionView> {
+    const { operatorId, id, tableId, now, totals, expiresAt, maxBet, isSignedOut } = row;
+    const { sessionPlayerId: playerId, sessionStartedAt: startedAt } = row;
+    const { currency, gameId } = table;
+    const provider = this.wallets.getProvider(row.walletInUse);
+    const owner = { operatorId, playerId, currency, sessionId: id, gameId, tableId };
+    const balance = await provider.balance(owner, row.balance ?? 0);
+    const endedAt = row.endedAt ?? (expiresAt <= now ? expiresAt : null);
+    return {
+      id,
+      playerId,
+      table,
+      locale: row.locale,
+      balance,
+      owed: row.owedInCurrency,
+      betting: bettingOf(state, { playerId, maxBet, balance, endedAt, provider, isSignedOut }),
+      tightestLimit: tightestLimitAt(state),
+      openRoundId: playerIn(state.round, playerId) ? row.roundId : null,
+      openStake: row.openStake,
+      lastRoundId: row.lastRoundId,
+      lastBets: row.lastBets ?? [],
+      nextServerSeedHash:
+        (row.status === 'betting' && row.serverSeedHash) || row.nextServerSeedHash,
+      verifierKey: this.signer.verifierKey(operatorId),
+      startedAt,
+      expiresAt: endedAt ?? expiresAt,
+      endedAt,
+      now,
+      totals,
+      netResult: totals.paid - totals.staked,
+      secondsPlayed: Math.max(0, Math.floor(secondsBetween(startedAt, endedAt ?? now))),
+      realityCheckSeconds: row.realityCheckSeconds,
+      realityCheckDueAt: row.realityCheckDueAt,
+      lobbyUrl: row.lobbyUrl,
+      cashierUrl: row.cashierUrl,
+      displayIds: row.displayIds ?? [],
+      maxBet,
+      policy: row.policy ?? {},
+    };
+  }
+
+  private async load(operatorId: string, id: string, lane?: string) {
+    const row = found(await this.rows.find(operatorId, id, lane), `session ${id}`);
+    checkTotals(row.totals, 'open a new session');
+    const table = await this.tables.get(operatorId, row.tableId);
+    return { row, table, state: await this.states.load(row, row.sessionPlayerId) };
+  }
+}
