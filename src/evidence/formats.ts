@@ -7,6 +7,7 @@ import {
   type Fields,
   handTurn,
   insuranceTurn,
+  isObject,
   malformedRules,
   Round,
   type RoundStatus,
@@ -14,6 +15,7 @@ import {
   type Rules,
   type Shoe,
   SIDE_BETS_DOMAIN,
+  type SideBetKind,
   smallestBetStep,
   timeoutAction,
   type Turn,
@@ -27,6 +29,8 @@ export interface Format {
   number: number;
   /** Every rule that its games have, and no other. */
   ruleNames: readonly (keyof Rules)[];
+  /** The side bets that its games may have. A new side bet needs a new format, so that older verifiers say why they cannot read it. */
+  sideBetKinds: readonly SideBetKind[];
   /** Empty when these are rules that a game of this format may have. */
   faultsIn(rules: Fields): RuleFault[];
   /** The terms that replay reads from its records. */
@@ -53,6 +57,7 @@ export const withRules = (
 
 const FIRST: Format = {
   number: 1,
+  sideBetKinds: [],
   ...withRules(BASIC_DOMAINS, basicContradictionsIn),
   terms: {
     mode: oneOf(...TABLE_MODES),
@@ -76,6 +81,7 @@ const FIRST: Format = {
 const WITH_SIDE_BETS: Format = {
   ...FIRST,
   number: 2,
+  sideBetKinds: ['pair', 'poker'],
   ...withRules({ ...BASIC_DOMAINS, sideBets: SIDE_BETS_DOMAIN }, basicContradictionsIn),
   terms: { ...FIRST.terms, minSideBet: wholeFrom(1), maxSideBet: wholeFrom(1) },
 };
@@ -87,8 +93,12 @@ export const FORMATS: readonly Format[] = [FIRST, WITH_SIDE_BETS];
 export const formatOf = (number: unknown): Format | undefined =>
   FORMATS.find((format) => format.number === number);
 
-/** The oldest format that has all of a game's rules, so that the most verifiers can read its rounds. */
+/** The oldest format that has all of a game's rules and side bets, so that the most verifiers can read its rounds. */
 export const formatFor = (rules: Rules): Format | undefined =>
-  FORMATS.find(({ ruleNames }) =>
-    Object.keys(rules).every((name) => (ruleNames as readonly string[]).includes(name)),
+  FORMATS.find(
+    ({ ruleNames, sideBetKinds }) =>
+      Object.keys(rules).every((name) => (ruleNames as readonly string[]).includes(name)) &&
+      [rules.sideBets ?? []]
+        .flat()
+        .every((rule) => !isObject(rule) || sideBetKinds.includes(rule.kind)),
   );

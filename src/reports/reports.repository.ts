@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Price } from '../game/analysis';
+import { MAIN_GAME_WAGERS } from '../game/engine';
 import { type Exact, type ExactAsText, parseSums, type Time } from '../infra/common';
 import { allOf, type Reader, type Sql, sql, verbatim } from '../infra/db';
 import { type Period, within } from '../infra/http';
@@ -11,9 +12,8 @@ import {
   type Filter,
   finishes,
   joinTableConfig,
-  PLAYERS,
   type RoundRow,
-  sideTakings,
+  WAGER_LINES,
 } from '../rounds';
 import type { TableConfig } from '../tables';
 import {
@@ -40,17 +40,22 @@ const settled = ({ operatorId, gameId, currency, ...period }: Watched): Sql => s
   ${ended(operatorId, period)} AND status = 'settled'
   AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`;
 
-const total = (amount: string, status: string) =>
-  verbatim(`round(coalesce(sum(${amount}) FILTER (WHERE status = '${status}'), 0)::numeric)`);
+const IS_MAIN_GAME = `wager IN ('${MAIN_GAME_WAGERS.join("', '")}')`;
+
+const total = (amount: string, status: string, wagers = 'true') =>
+  verbatim(
+    `round(coalesce(sum(${amount}) FILTER (WHERE status = '${status}' AND ${wagers}), 0)::numeric)`,
+  );
+const ofSideBets = (amount: string) => total(amount, 'settled', `NOT ${IS_MAIN_GAME}`);
 
 /** A `RevenueTotal`'s sums, over rows with the columns of `round_sums`. */
 const SUMS = sql`
   ${total('rounds', 'settled')} AS rounds, ${total('staked', 'settled')} AS stakes,
   ${total('paid', 'settled')} AS payouts, ${total('staked - paid', 'settled')} AS gross_gaming_revenue,
   ${total('rounds', 'void')} AS voids, ${total('paid', 'void')} AS refunds,
-  ${total('side_staked', 'settled')} AS side_bet_stakes, ${total('side_paid', 'settled')} AS side_bet_payouts,
-  ${total('side_staked - side_paid', 'settled')} AS side_bet_revenue,
-  ${total('staked - paid - side_staked + side_paid', 'settled')} AS main_game_revenue`;
+  ${ofSideBets('staked')} AS side_bet_stakes, ${ofSideBets('paid')} AS side_bet_payouts,
+  ${ofSideBets('staked - paid')} AS side_bet_revenue,
+  ${total('staked - paid', 'settled', IS_MAIN_GAME)} AS main_game_revenue`;
 
 @Injectable()
 export class ReportsRepository {
@@ -75,9 +80,8 @@ export class ReportsRepository {
   ): Promise<Exact<PlayerRevenue>[]> {
     const rows = await tx.rows(sql<ExactAsText<PlayerRevenue>>`
       SELECT player_id, currency, ${SUMS}
-      FROM (SELECT (own ->> 0) COLLATE "C" AS player_id, currency, status, 1 AS rounds, (own ->> 4)::numeric AS staked, (own ->> 5)::numeric AS paid,
-                   ${sideTakings(sql`own -> 2`)}
-            FROM ${endedRounds(operatorId, filter)} r, ${PLAYERS} own) parts
+      FROM (SELECT r.currency, r.status, own.* FROM ${endedRounds(operatorId, filter)} r, LATERAL (
+              SELECT *, (row_number() OVER (PARTITION BY player_id) = 1)::int AS rounds FROM ${WAGER_LINES} w) own) parts
       WHERE ${allOf(filter.playerId && sql`player_id = ${filter.playerId}`)} GROUP BY 1, 2 ORDER BY 1, 2 LIMIT ${limit}`);
     return rows.map((row) => parseSums<PlayerRevenue>(row, REVENUE_SUMS));
   }

@@ -1,7 +1,7 @@
 import type { Time } from '../infra/common';
 import { only, type Reader, type Sql, sql, verbatim } from '../infra/db';
 import type { Period } from '../infra/http';
-import { openInstances } from '../rounds';
+import { openInstances, WAGER_LINES } from '../rounds';
 import { entriesOf, IS_CLOSING, IS_STAKE, MAX_LATE_SECONDS } from '../wallet';
 import { MAX_NAMED, type Reconciliation } from './reconciliation.dto';
 import { across } from './rollups/spans';
@@ -23,6 +23,7 @@ const isTimely = (operatorId: string) => sql`
 const isLikeLedger = (operatorId: string) => sql`(
   SELECT sum(e.in_play) FILTER (WHERE ${STAKES}) = r.staked AND sum(e.in_play) = 0
      AND sum(e.amount) FILTER (WHERE ${CLOSES}) = r.paid
+     AND (SELECT (sum(w.staked), sum(w.paid)) = (r.staked, r.paid) FROM ${WAGER_LINES} w)
      AND r.game_id = (SELECT game_id FROM tables WHERE operator_id = ${operatorId} AND id = r.table_id)
      AND bool_and(e.currency IS NOT DISTINCT FROM r.currency
                   AND (${STAKES} OR ((e.kind = 'refund') = (r.status = 'void') AND ${isTimely(operatorId)})))

@@ -26,7 +26,6 @@ export {
   joinTableConfig,
   OPEN_ROUND,
   openInstances,
-  PLAYERS,
   RoundsRepository,
   TOTALS,
 } from './rounds.repository';
@@ -36,7 +35,6 @@ export { LastBets } from './stored/last-bets.entity';
 export { PlayerRound } from './stored/player-round.entity';
 export { endedRecordOf } from './stored/record';
 export { EndedRound } from './stored/round.entity';
-export { sideTakings } from './stored/side-takings';
 export {
   packPlayers,
   playerIn,
@@ -52,5 +50,6 @@ export {
   type SignedInstance,
   TableInstance,
 } from './stored/table-instance.entity';
+export { packWagers, WAGER_LINES } from './stored/wager-lines';
 export { ViewsService } from './views.service';
 export { VoidsService } from './voids/voids.service';

@@ -15,7 +15,7 @@ export const ENDED_ROUND = sql`r.*, NULL::timestamptz AS deadline`;
 export const OPEN_ROUND = sql`
   p.round_id AS id, p.started_at, NULL::timestamptz AS ended_at, p.staked, 0::bigint AS paid, p.format, p.table_version,
   p.operator_id, p.table_id, p.game_id, p.currency, p.status, p.wallet_id, p.server_seed_hash, NULL::bytea AS server_seed,
-  p.next_round_id, p.next_server_seed_hash, NULL AS void_reason, NULL::uuid AS void_key_id, p.players, p.events, p.deadline`;
+  p.next_round_id, p.next_server_seed_hash, NULL AS void_reason, NULL::uuid AS void_key_id, p.players, p.events, NULL::jsonb AS wagers, p.deadline`;
 
 /** The places that have an open round. No index names the round, since it would change with each one. */
 export const openInstances = (operatorId: string): Sql =>

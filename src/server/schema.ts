@@ -12,6 +12,7 @@ import { BlocksToExclusions1798675200000 } from '../../migrations/1798675200000-
 import { AuthenticRollups1798675200001 } from '../../migrations/1798675200001-authentic-rollups';
 import { HistoryIndex1798675200002 } from '../../migrations/1798675200002-history-index';
 import { Recovery1798675200003 } from '../../migrations/1798675200003-recovery';
+import { WagerLines1798675200004 } from '../../migrations/1798675200004-wager-lines';
 import {
   Heartbeat,
   Installation,
@@ -96,5 +97,6 @@ export const SCHEMA: Schema = {
     AuthenticRollups1798675200001,
     HistoryIndex1798675200002,
     Recovery1798675200003,
+    WagerLines1798675200004,
   ],
 };

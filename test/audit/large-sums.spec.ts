@@ -23,6 +23,7 @@ async function openCasinoWithLargeRounds(end) {
     const { id } = await end(operator, rich, ok(await rich.bet()));
     await casino.tamper(`
       UPDATE rounds SET staked = ${amount}, paid = CASE status WHEN 'void' THEN ${amount} ELSE 0 END,
+        wagers = jsonb_set(jsonb_set(wagers, '{0,3}', '${amount}'), '{0,4}', to_jsonb(CASE status WHEN 'void' THEN ${amount} ELSE 0 END)),
         players = jsonb_set(jsonb_set(players::jsonb, '{0,4}', '${amount}'), '{0,5}', CASE status WHEN 'void' THEN '${amount}' ELSE '0' END::jsonb)::json,
         events = CASE status WHEN 'void' THEN events ELSE replace(events, 'seat1 $100 ', 'seat1 $${amount} ') END
       WHERE id = '${id}'`);

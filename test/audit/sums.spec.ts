@@ -120,6 +120,10 @@ describeOnPostgres('as history grows', () => {
         `UPDATE round_sums SET rounds = 9 WHERE $own; UPDATE stretches SET checked_at = '3000-01-01' WHERE $own`,
     ],
     ['a round', (id) => `UPDATE rounds SET paid = paid + 1 WHERE id = '${id}'`],
+    [
+      'a wager',
+      (id) => `UPDATE rounds SET wagers = jsonb_set(wagers, '{0,2}', '"pair"') WHERE id = '${id}'`,
+    ],
     ['a round away', (id) => `DELETE FROM rounds WHERE id = '${id}'`],
     ['an entry away', (id) => `DELETE FROM ledger WHERE round_id = '${id}' AND kind = 'bet'`],
     ['a leaf away', (id) => `DELETE FROM log_leaves WHERE round_id = '${id}'`],

@@ -102,6 +102,10 @@ it.each([
 
 it.each([
   ['UPDATE rounds SET paid = 5000 WHERE id = $round', 'rounds.paid'],
+  [
+    `UPDATE rounds SET wagers = jsonb_set(wagers, '{0,2}', '"pair"') WHERE id = $round`,
+    'rounds.wagers',
+  ],
   ["UPDATE player_rounds SET ended_at = '2000-01-01' WHERE round_id = $round", 'does not list it'],
   ["UPDATE player_rounds SET operator_id = 'other' WHERE round_id = $round", 'does not list it'],
   [edits.event(6, 'amount', '$9 $200'), 'not as a server writes it'],
@@ -147,6 +151,7 @@ it('the reconciliation catches an edited balance, a lost entry and a round outsi
       { real: [{ difference: -100, inPlayDifference: 100 }] },
     ],
     ['UPDATE rounds SET paid = 0 WHERE id = $round', { roundsUnlikeLedger: 1 }],
+    [`UPDATE rounds SET wagers = '[[1, 2, 3, "x"]]' WHERE id = $round`, { roundsUnlikeLedger: 1 }],
     ['DELETE FROM log_leaves WHERE round_id = $round', { roundsMissingFromLog: 1 }],
   ]) {
     const { operator, tamper } = await sealedRound();

@@ -25,7 +25,9 @@ describeInBrowser('the console, for an auditor', () => {
   it('names a currency that the reports leave out', async () => {
     const { auditor, seat } = await house();
     const { id } = await (await seat(WINS)).play(100);
-    await casino.tamper(`UPDATE rounds SET staked = 2 ^ 54 WHERE id = '${id}'`);
+    await casino.tamper(
+      `UPDATE rounds SET staked = 2 ^ 54, wagers = jsonb_set(wagers, '{0,3}', '18014398509481984') WHERE id = '${id}'`,
+    );
     await see(await signIn(auditor, '#reports'), 'Left out: EUR');
   });
 

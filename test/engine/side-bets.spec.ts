@@ -5,13 +5,7 @@ import { IllegalCommand, Round } from '../../src/game/engine/round';
 import { malformedRules } from '../../src/game/engine/rule-checks';
 import { changedRules } from '../../src/game/engine/rules';
 import { sideBetOutcomeOf, topOddsOf, USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
-import {
-  betsOn,
-  mainTakingsOf,
-  sideTakingsOf,
-  stakeOf,
-  wagerTotalsOf,
-} from '../../src/game/engine/wagers';
+import { betsOn, stakeOf, wagerLinesOf, wagerTotalsOf } from '../../src/game/engine/wagers';
 import { playRound, stackedShoe } from '../support/play';
 
 const game = { ...sixDeck, sideBets: USUAL_SIDE_BETS };
@@ -88,8 +82,12 @@ it('are summed apart from the main game, and asked for again seat by seat', () =
   round.void();
   const { events } = round;
 
-  const staked = [mainTakingsOf(events), sideTakingsOf(events), sideTakingsOf(events, 'poker')];
-  expect(staked.map((each) => each.staked)).toEqual([300, 60, 7]);
+  expect(wagerLinesOf(events).map(Object.values)).toEqual([
+    [1, 'main', 100, 100],
+    ...sideBets.map(({ kind, amount }) => [1, kind, amount, amount]),
+    [2, 'main', 200, 200],
+    [2, 'pair', 50, 50],
+  ]);
   expect(betsOn(events, [1])).toEqual([{ seat: 1, amount: 100, sideBets }]);
   expect([...betsOn(events, [1, 2]), { amount: 1 }].map(stakeOf)).toEqual([110, 250, 1]);
   expect(viewOfFelt(round.felt).seats[1].sideBets).toEqual([

@@ -160,7 +160,7 @@ describeOnPostgres('ventuno audit', () => {
     ok(await operator.withdraw(player.playerId, 700));
     await auditor.fetch();
     await casino.tamper(
-      `UPDATE rounds SET paid = paid + 50 WHERE id = '${id}'; UPDATE ledger SET amount = -7, cashier = 7 WHERE ${mine} AND kind = 'withdrawal'`,
+      `UPDATE rounds SET paid = paid + 50, wagers = jsonb_set(wagers, '{0,4}', to_jsonb(paid + 50)) WHERE id = '${id}'; UPDATE ledger SET amount = -7, cashier = 7 WHERE ${mine} AND kind = 'withdrawal'`,
     );
     await casino.prepared.step('2 hours');
     expect((await auditor.audit()).discrepancies.map(({ field }) => field)).toEqual([

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { differs, type RoundRecord } from '../../evidence';
 import { wagerTotalsOf } from '../../game/engine';
-import { linesOf, packPlayers, type RoundRow, unpackPlayers } from '../../rounds';
+import { linesOf, packPlayers, packWagers, type RoundRow, unpackPlayers } from '../../rounds';
 
 /** Reports, searches and SQL read what repeats the record. This says where that no longer agrees. */
 export function faultsInCopies(
@@ -20,6 +20,9 @@ export function faultsInCopies(
     ...(isDeepStrictEqual(packPlayers(unpackPlayers(row.players)), row.players)
       ? []
       : ['rounds.players is not as a server writes it']),
+    ...(isDeepStrictEqual(packWagers(record), row.wagers)
+      ? []
+      : ['rounds.wagers is not what the events give']),
     // A word given twice would be read one way here, and another by the view.
     ...(linesOf(record.events) === row.events
       ? []

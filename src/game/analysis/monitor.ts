@@ -1,10 +1,11 @@
 import {
   type GameEvent,
-  mainTakingsOf,
+  isMainGame,
   payoutOf,
   type Rules,
   type SideBetKind,
-  sideTakingsOf,
+  sumWagers,
+  wagerLinesOf,
 } from '../engine';
 import type { Analysis } from './analyze';
 import { CardCounts } from './card-counts';
@@ -92,12 +93,14 @@ export class Monitor {
     counts.offStrategyDecisions += review.offStrategy;
     counts.wrongPayouts += review.mispaid;
     this.cardCounts.add(review.cards);
-    this.mainGame.add(review.bets, mainTakingsOf(events));
+    const lines = wagerLinesOf(events);
+    this.mainGame.add(review.bets, sumWagers(lines.filter(isMainGame)));
     for (const [kind, monitor] of this.sideBets) {
-      const stakes = review.sideBets.flatMap((placed) =>
-        placed.kind === kind ? placed.stake : [],
+      const own = lines.filter(({ wager }) => wager === kind);
+      monitor.add(
+        own.map(({ staked }) => staked),
+        sumWagers(own),
       );
-      monitor.add(stakes, sideTakingsOf(events, kind));
     }
     return review.mispaid > 0 ? 'mispaid' : null;
   }

@@ -13,14 +13,13 @@ import {
   type Rules,
   seatAt,
   settlementOf,
-  type SideBet,
   sideBetDecisionsOf,
 } from '../engine';
 import type { Chart } from './strategy';
 
 export interface RoundReview {
   bets: number[];
-  sideBets: SideBet[];
+
   /** In the shoe's order, each as its place in a new deck. */
   cards: number[];
   decisions: number;
@@ -63,7 +62,7 @@ function read(rules: Rules, chart: Chart, events: readonly GameEvent[]): RoundRe
   if (bets.length === 0 || !stakes.every((stake) => stake > 0))
     throw new RangeError('a bet is missing');
   const mispaid = mispaidOn(rules, felt) + mispaidSideBets(sideBetsDue ?? [], events);
-  return { bets, sideBets, cards, decisions, offStrategy, mispaid };
+  return { bets, cards, decisions, offStrategy, mispaid };
 }
 
 function leavesChart(rules: Rules, chart: Chart, felt: Felt, taken: EventOf<'action_taken'>) {

@@ -1,9 +1,10 @@
 import {
-  mainTakingsOf,
+  isMainGame,
   type Rules,
   type SideBetKind,
-  sideTakingsOf,
   smallestBetStep,
+  sumWagers,
+  wagerLinesOf,
 } from '../engine';
 import { type Hashes, shuffledShoe } from '../fairness';
 import type { Analysis } from './analyze';
@@ -60,13 +61,15 @@ export function simulateBatch(hashes: Hashes, batch: Batch): Sample {
   for (let number = first; number < first + rounds; number++) {
     const shoe = shuffledShoe(hashes, { serverSeed, clientSeeds: [String(number)] }, rules.decks);
     const { events } = playByChart(rules, chart, shoe, bet);
-    const { staked, paid } = mainTakingsOf(events);
+    const lines = wagerLinesOf(events);
+    const { staked, paid } = sumWagers(lines.filter(isMainGame));
     const net = (paid - staked) / bet;
     sample.staked += staked / bet;
     sample.net += net;
     sample.squared += net * net;
     kinds.forEach((kind, index) => {
-      (sample.sideBetNets[index] as number) += sideTakingsOf(events, kind).paid / bet - 1;
+      (sample.sideBetNets[index] as number) +=
+        sumWagers(lines.filter(({ wager }) => wager === kind)).paid / bet - 1;
     });
   }
   return sample;

@@ -1,11 +1,13 @@
 import {
   type Card,
   DECK,
-  mainTakingsOf,
+  isMainGame,
   rankOf,
   type Rules,
   type Shoe,
   smallestBetStep,
+  sumWagers,
+  wagerLinesOf,
 } from '../engine';
 import type { Deal } from './deals';
 import { type Chart, playByChart } from './strategy';
@@ -34,7 +36,7 @@ export function simulatedSquares(rules: Rules, chart: Chart, deals: readonly Dea
     const rounds = Math.ceil((SPLIT_ROUNDS * chance) / allChances);
     for (let played = 0; played < rounds; played++) {
       const { events } = playByChart(rules, chart, toppedShoe(top, rest, random), bet);
-      const { staked, paid } = mainTakingsOf(events);
+      const { staked, paid } = sumWagers(wagerLinesOf(events).filter(isMainGame));
       sum += (chance / rounds) * ((paid - staked) / bet) ** 2;
     }
   }

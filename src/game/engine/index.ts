@@ -12,7 +12,7 @@ export {
 } from './card';
 export { EVENT_TYPES, type EventOf, type GameEvent } from './events';
 export { type FeltView, viewOfFelt } from './felt-view';
-export { applyEvent, emptyFelt, type Felt, feltAfter, handAt, seatAt, type SideBet } from './felt';
+export { applyEvent, emptyFelt, type Felt, feltAfter, handAt, seatAt } from './felt';
 export { type Fields, isObject } from './fields';
 export { BUILT_IN_GAMES, builtInGame, type Game, SIDE_BETS_DEMO } from './games';
 export { isBlackjack, isBust, totalOf } from './hand';
@@ -68,11 +68,14 @@ export { handTurn, insuranceTurn, type Option, optionFor, timeoutAction, type Tu
 export {
   betsOn,
   isBet,
+  isMainGame,
   isStake,
-  mainTakingsOf,
+  MAIN_GAME_WAGERS,
   type SeatBet,
-  sideTakingsOf,
   stakeOf,
+  sumWagers,
+  type Wager,
+  wagerLinesOf,
   type WagerTotals,
   wagerTotalsOf,
 } from './wagers';

@@ -44,12 +44,43 @@ export function wagerTotalsOf(
   return totals;
 }
 
-/** The part of them that is one kind of side bet's, or that of all side bets. */
-export const sideTakingsOf = (events: readonly GameEvent[], kind?: SideBetKind): WagerTotals =>
-  wagerTotalsOf(events.filter((event) => 'kind' in event && (!kind || event.kind === kind)));
+/** The wagers of the main game. Every other wager is a side bet. Doubles and splits count as `main`. */
+export const MAIN_GAME_WAGERS = ['main', 'insurance'] as const;
+export type Wager = (typeof MAIN_GAME_WAGERS)[number] | SideBetKind;
 
-export const mainTakingsOf = (events: readonly GameEvent[]): WagerTotals =>
-  wagerTotalsOf(events.filter((event) => !('kind' in event)));
+/** The money of one wager on one seat. */
+export interface WagerLine extends WagerTotals {
+  seat: number;
+  wager: Wager;
+}
+
+function wagerOf(event: Staked | Paid): Wager {
+  if ('kind' in event) return event.kind;
+  const isInsurance =
+    event.type === 'insurance_settled' || ('action' in event && event.action === 'insure');
+  return isInsurance ? 'insurance' : 'main';
+}
+
+/** The lines come in the order in which their wagers were placed. */
+export function wagerLinesOf(events: readonly GameEvent[]): WagerLine[] {
+  const lines: WagerLine[] = [];
+  for (const event of events) {
+    if (!isStake(event) && !isPayout(event)) continue;
+    const [seat, wager] = [event.seat, wagerOf(event)];
+    let line = lines.find((each) => each.seat === seat && each.wager === wager);
+    if (!line) lines.push((line = { seat, wager, staked: 0, paid: 0 }));
+    line[isStake(event) ? 'staked' : 'paid'] += event.amount;
+  }
+  return lines;
+}
+
+export const isMainGame = ({ wager }: WagerLine): boolean =>
+  MAIN_GAME_WAGERS.some((main) => main === wager);
+
+export const sumWagers = (lines: readonly WagerLine[]): WagerTotals => ({
+  staked: lines.reduce((sum, { staked }) => sum + staked, 0),
+  paid: lines.reduce((sum, { paid }) => sum + paid, 0),
+});
 
 /** What was bet on these seats, as it would be asked for again. */
 export function betsOn(events: readonly GameEvent[], seats: readonly number[]): SeatBet[] {

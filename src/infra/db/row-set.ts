@@ -12,6 +12,7 @@ const TYPES = {
   hex: ['text[]', "decode(?, 'hex')"],
   /** The program holds the value, and not its text. */
   json: ['json[]', '?'],
+  jsonb: ['jsonb[]', '?'],
 } as const;
 
 /** It is total, so that a field cannot be left unstored. */
@@ -33,7 +34,7 @@ export class RowSet<Row extends object> {
     });
     this.readers = entries.map(([name, type]) => {
       const field = name as keyof Row;
-      if (type !== 'json') return (row) => row[field];
+      if (!type.startsWith('json')) return (row) => row[field];
       return (row) => (row[field] === null ? null : JSON.stringify(row[field]));
     });
     this.columns = verbatim(Object.keys(types).map(snakeCase).join(', '));

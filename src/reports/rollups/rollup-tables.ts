@@ -1,6 +1,6 @@
 import { type Sql, sql, verbatim } from '../../infra/db';
 import type { Period } from '../../infra/http';
-import { sideTakings } from '../../rounds';
+import { WAGER_LINES } from '../../rounds';
 import { entriesOf } from '../../wallet';
 import { across } from './spans';
 
@@ -15,14 +15,14 @@ export interface RollupTable {
 
 export const ROUND_SUMS: RollupTable = {
   table: sql`round_sums`,
-  keys: sql`game_id, table_id, currency, status`,
-  sums: ['rounds', 'staked', 'paid', 'side_staked', 'side_paid'],
+  keys: sql`game_id, table_id, currency, status, wager`,
+  sums: ['rounds', 'staked', 'paid'],
   rowsIn: (operatorId, spans) =>
     across(
       spans,
       (isIn) => sql`
-      SELECT ended_at AS at, game_id, table_id, currency, status, 1::bigint AS rounds, staked::numeric, paid::numeric, ${sideTakings()}
-      FROM rounds r WHERE operator_id = ${operatorId} AND ${isIn('ended_at')}`,
+      SELECT ended_at AS at, game_id, table_id, currency, status, w.wager, (w.position = 1)::int::bigint AS rounds, w.staked, w.paid
+      FROM rounds r, LATERAL ${WAGER_LINES} w WHERE operator_id = ${operatorId} AND ${isIn('ended_at')}`,
     ),
 };
 

@@ -68,11 +68,11 @@ export class RoundSums {
   @NameColumn(primary) tableId!: string;
   @NameColumn(primary) currency!: string;
   @TextColumn(primary) status!: string;
+  @NameColumn(primary) wager!: string;
+  /** A round counts once, under its first wager. */
   @BigIntColumn() rounds!: number;
   @SumColumn() staked!: string;
   @SumColumn() paid!: string;
-  @SumColumn() sideStaked!: string;
-  @SumColumn() sidePaid!: string;
 }
 
 @Entity('ledger_sums')

@@ -32,6 +32,7 @@ import {
   totalsOfPlayer,
 } from '../stored/stored-round';
 import { type Commitment, type InstanceState, signInstance } from '../stored/table-instance.entity';
+import { packWagers } from '../stored/wager-lines';
 import { addSessionLosses } from './session-losses';
 
 /** One statement for each kind of row, in the order in which every transaction takes its locks. */
@@ -96,7 +97,9 @@ export function writesOf(
   const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, state.config)));
   writes.postings = [...(writes.postings ?? []), ...closings];
   addReturns(writes, round);
-  writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events }];
+  writes.endedRounds = [
+    { ...round, endedAt, players: packPlayers(round.players), events, wagers: packWagers(round) },
+  ];
   writes.leaves = [
     {
       roundId,

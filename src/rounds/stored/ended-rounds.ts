@@ -25,6 +25,7 @@ const ROUNDS = new RowSet<Ended>({
   voidKeyId: 'uuid',
   players: 'json',
   events: 'text',
+  wagers: 'jsonb',
 });
 
 type Leaf = Pick<QueuedLeaf, 'roundId' | 'endedAt' | 'leafHash' | 'mac'>;

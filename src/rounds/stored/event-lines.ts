@@ -74,7 +74,3 @@ const fieldOf = (word: string) =>
 
 /** The word by which SQL finds the decisions of a session. */
 export const decidedIn = (sessionId: string): string => ` ${PREFIXES.sessionId[0]}${sessionId}`;
-
-/** A pattern by which SQL finds the seat and the amount of each event of this type. */
-export const seatAndAmountOf = (type: RecordedEvent['type']): string =>
-  `(?n)^${type} ${PREFIXES.seat[0]}([0-9]) .*[${PREFIXES.amount[0]}]([0-9]{1,18})`;

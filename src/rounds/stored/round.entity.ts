@@ -1,10 +1,11 @@
 import { Check, Column, Entity, Index } from 'typeorm';
-import type { RoundStatus } from '../../game/engine';
+import type { RoundStatus, Wager } from '../../game/engine';
 import type { Time } from '../../infra/common';
 import {
   BigIntColumn,
   HexColumn,
   IntColumn,
+  JsonColumn,
   NameColumn,
   nullable,
   primary,
@@ -23,6 +24,15 @@ export type PackedPlayer = [
   paid?: number,
 ];
 
+/** The view `round_wagers` gives these as columns. The seat is 0 if the round was edited while it was open. */
+export type PackedWager = [
+  playerId: string,
+  seat: number,
+  wager: Wager,
+  staked: number,
+  paid: number,
+];
+
 /** It always holds, and keeps Postgres from using these indexes to find one round by its operator. */
 const BY_TIME = { where: 'ended_at IS NOT NULL' };
 
@@ -36,7 +46,7 @@ export class EndedRound {
   @UuidColumn(primary) id!: string;
   @TimeColumn() startedAt!: Time;
   @TimeColumn() endedAt!: Time;
-  /** Of all players, for reports. */
+  /** These two are the totals of all players. */
   @BigIntColumn() staked!: number;
   @BigIntColumn() paid!: number;
   @IntColumn() format!: number;
@@ -59,4 +69,5 @@ export class EndedRound {
   @Column({ type: 'json' }) players!: PackedPlayer[];
   /** See `event-lines.ts`. */
   @TextColumn() events!: string;
+  @JsonColumn() wagers!: PackedWager[];
 }

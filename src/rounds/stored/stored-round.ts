@@ -2,20 +2,21 @@ import type { RecordedEvent, RecordedPlayer } from '../../evidence';
 import { wagerTotalsOf } from '../../game/engine';
 import type { Time } from '../../infra/common';
 import { eventsIn } from './event-lines';
-import type { EndedRound, PackedPlayer } from './round.entity';
+import type { EndedRound, PackedPlayer, PackedWager } from './round.entity';
 import type { Commitment, InstanceKey, InstanceState } from './table-instance.entity';
 
-/** Takings are kept once the round has ended. */
+/** A player's totals are stored once the round has ended. */
 export type RoundPlayer = Omit<RecordedPlayer, 'staked' | 'paid'> & Partial<RecordedPlayer>;
 
 /** A round as it is read, from either of its two tables. */
-export type RoundRow = Omit<EndedRound, 'endedAt'> & {
+export type RoundRow = Omit<EndedRound, 'endedAt' | 'wagers'> & {
+  wagers: PackedWager[] | null;
   endedAt: Time | null;
   deadline: Time | null;
 };
 
 /** A round as the server works with it, open or ended. */
-export interface StoredRound extends Omit<RoundRow, 'players' | 'events'> {
+export interface StoredRound extends Omit<RoundRow, 'players' | 'events' | 'wagers'> {
   players: RoundPlayer[];
   events: RecordedEvent[];
 }
@@ -73,6 +74,7 @@ export const roundIn = (instance: InstanceState) =>
     voidKeyId: null,
     players: instance.players,
     events: instance.events,
+    wagers: null,
   }) as RoundRow;
 
 /** A place between rounds. */

@@ -108,6 +108,7 @@ function voided(instance: InstanceState, taken: Taken[], order: Void, endedAt: T
     voidReason: order.reason,
     voidKeyId: order.keyId,
     players: refundedPlayers(instance.players, taken),
+    wagers: taken.map(({ playerId, staked }) => [playerId, 0, 'main', staked, staked]),
     events: `${instance.events ?? ''}${ending}`,
   };
 }

@@ -1,5 +1,5 @@
 import { type EntryOf, type RoundRecord, show } from '../../evidence';
-import { type Fields, isObject, sideTakingsOf, wagerTotalsOf } from '../../game/engine';
+import { type Fields, isMainGame, isObject, sumWagers, wagerLinesOf } from '../../game/engine';
 import type { Balance } from '../cross-check/balances';
 import { fault, type Remarks } from '../finding';
 import { moneyIn } from '../money-text';
@@ -54,8 +54,11 @@ export class Sums {
   }
 
   addRound({ id, endedAt, currency, status, events }: RoundRecord): void {
-    const { staked, paid } = wagerTotalsOf(events);
-    const { staked: sideBetStakes, paid: sideBetPayouts } = sideTakingsOf(events);
+    const lines = wagerLinesOf(events);
+    const { staked, paid } = sumWagers(lines);
+    const { staked: sideBetStakes, paid: sideBetPayouts } = sumWagers(
+      lines.filter((line) => !isMainGame(line)),
+    );
     const sideBetRevenue = sideBetStakes - sideBetPayouts;
     this.add(
       `round ${id}`,
