@@ -4,7 +4,7 @@ import { refuseRepeatedOptions, repeated, withEvidenceOptions } from './evidence
 import { startProgress } from './progress';
 
 const MORE_HELP = `
-Each file may be gzipped, and in UTF-8 or UTF-16.
+Each file may be in UTF-8 or UTF-16. A file whose name ends in .gz is unpacked.
 
 Exit codes:
   0  every check passed

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
-import { printable, UsageError } from '../infra/common';
-import { repeatedKeyIn, utf16Of } from '../verifier';
+import { Readable } from 'node:stream';
+import { buffer, text as readText } from 'node:stream/consumers';
+import { decodeText, printable, repeatedKeyIn, UsageError } from '../infra/common';
 
 const MAX_BYTES = 64 * 1024;
 
@@ -17,8 +17,9 @@ export async function readJsonFile(path: string): Promise<unknown> {
     throw refusal(code === 'EISDIR' ? 'this is a folder, not a file' : message);
   }
   if (bytes.length > MAX_BYTES) throw refusal('the file is over 64 KiB, too large to be rules');
-  // The decoder drops a byte order mark.
-  const text = new TextDecoder(utf16Of(bytes) ?? 'utf-8').decode(bytes);
+  const text = await readText(decodeText(Readable.from([bytes]))).catch((error: unknown) => {
+    throw refusal((error as Error).message);
+  });
   if (text.trim() === '') throw refusal('the file is empty');
   let content: unknown;
   try {

@@ -14,9 +14,9 @@ class DemoGuard implements CanActivate {
     private readonly limiter: RateLimiter,
   ) {}
 
-  canActivate(): boolean {
+  async canActivate(): Promise<boolean> {
     if (!this.settings.demo) throw new Refusal('not_found', 'This server has no demo.');
-    this.limiter.consume('demo');
+    await this.limiter.consume('demo');
     return true;
   }
 }

@@ -10,7 +10,7 @@ export function requireUndamaged(note: string, line?: number): void {
   if (dash === '—') return;
   throw new UsageError(
     `${line ? `line ${line}: ` : ''}the file is damaged: the dash that begins its signature line has become ${show(dash)}. ` +
-      'PowerShell does this to text that passes through > or a pipe. ' +
+      'PowerShell does this to text that passes through > or a pipe, and so does saving it as ANSI. ' +
       'Download it again straight to a file, with curl -o FILE (in PowerShell, curl.exe -o FILE)',
   );
 }

@@ -45,9 +45,6 @@ export async function readHeader(
 ): Promise<ExportHeader> {
   const { value: line } = await lines.next();
   if (!line) throw new BadLine(1, 'the file is empty');
-  if (line.text.startsWith('PK\x03\x04')) {
-    throw new BadLine(line.number, 'this is a zip archive; unpack it first');
-  }
   const fields = parseObject(line);
   if (!('checkpoint' in fields)) {
     throw new BadLine(line.number, `this is not an export's header: ${whatElse(fields)}`);

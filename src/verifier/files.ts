@@ -1,6 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { printable, UsageError } from '../infra/common';
-import { type Chunks, fileChunks } from './utf8-chunks';
+import { type Chunks, fileChunks, printable, UsageError } from '../infra/common';
 
 /** It already names its file. */
 class FileError extends UsageError {}

@@ -1,10 +1,8 @@
 import { type Checkpoint, parseNote } from '../evidence';
 import { isObject } from '../game/engine';
-import { UsageError } from '../infra/common';
+import { type Chunks, repeatedKeyIn, UsageError } from '../infra/common';
 import { requireUndamaged } from './damaged-note';
 import { BadLine, linesOf, MAX_LINE_BYTES } from './lines';
-import { repeatedKeyIn } from './strict-json';
-import type { Chunks } from './utf8-chunks';
 
 export interface KeptCheckpoint extends Checkpoint {
   note: string;

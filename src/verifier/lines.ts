@@ -1,18 +1,14 @@
-import { isUtf8 } from 'node:buffer';
-import { UsageError } from '../infra/common';
-import { type Chunks, utf8Chunks } from './utf8-chunks';
+import { type Chunks, decodeText, UsageError } from '../infra/common';
 
 export const MAX_LINE_BYTES = 1024 * 1024;
 
-const LF = 0x0a;
-const CR = 0x0d;
-const CTRL_Z = '\x1a';
+/** A CR at the end of a chunk may be half of a CRLF, so it waits for the next character. */
+const LINE_END = /\r\n|\n|\r(?!$)/;
 
 export interface Line {
   /** From 1, with blank lines counted, as an editor shows it. */
   number: number;
   text: string;
-  isUtf8: boolean;
 }
 
 /** A fault in a file that keeps it from being read. The caller adds the file's name. */
@@ -25,58 +21,28 @@ export class BadLine extends UsageError {
 /** The file ends where it cannot have been meant to. */
 export class CutShort extends BadLine {}
 
-/** The lines that are not blank. They may end in LF, CRLF or CR. */
+/** The lines that are not blank. `node:readline` is not used, because it would hold a line of any length. */
 export async function* linesOf(source: Chunks): AsyncGenerator<Line, void> {
-  const splitter = new Splitter();
+  let [number, unfinished] = [1, ''];
+  const checked = (line: string) => {
+    if (line.length <= MAX_LINE_BYTES + 1) return line;
+    throw new BadLine(number, 'it is over 1 MiB long, which no line of an export is');
+  };
   try {
-    for await (const chunk of utf8Chunks(source)) yield* splitter.take(chunk);
+    for await (const chunk of decodeText(source)) {
+      const lines = (checked(unfinished) + chunk).split(LINE_END);
+      unfinished = lines.pop() ?? '';
+      for (const line of lines) {
+        if (checked(line).trim() !== '') yield { number, text: line.trim() };
+        number += 1;
+      }
+    }
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'Z_BUF_ERROR') throw new CutShort(splitter.number, 'the gzip data ends early');
-    if (!code?.startsWith('Z_')) throw error;
-    throw new BadLine(splitter.number, `the gzip data is damaged (${message})`);
+    if (code === 'Z_BUF_ERROR') throw new CutShort(number, 'the gzip data ends early');
+    throw code?.startsWith('Z_')
+      ? new BadLine(number, `the gzip data is damaged (${message})`)
+      : error;
   }
-  yield* splitter.endLine();
-}
-
-class Splitter {
-  number = 1;
-  private parts: Buffer[] = [];
-  private length = 0;
-  private isAfterCr = false;
-
-  *take(chunk: Buffer): Generator<Line> {
-    let start = 0;
-    let [lf, cr] = [chunk.indexOf(LF), chunk.indexOf(CR)];
-    while (lf >= 0 || cr >= 0) {
-      const end = lf < 0 || (cr >= 0 && cr < lf) ? cr : lf;
-      this.keep(chunk.subarray(start, end));
-      if (!(end === lf && this.isAfterCr)) yield* this.endLine();
-      this.isAfterCr = end === cr;
-      start = end + 1;
-      if (end === lf) lf = chunk.indexOf(LF, start);
-      else cr = chunk.indexOf(CR, start);
-    }
-    this.keep(chunk.subarray(start));
-  }
-
-  *endLine(): Generator<Line> {
-    const bytes = this.parts.length === 1 ? (this.parts[0] as Buffer) : Buffer.concat(this.parts);
-    const number = this.number++;
-    this.parts = [];
-    this.length = 0;
-    // Trimming takes off a byte-order mark too. Windows' `copy` ends a file with Ctrl-Z.
-    const text = bytes.toString().trim();
-    if (text !== '' && text !== CTRL_Z) yield { number, text, isUtf8: isUtf8(bytes) };
-  }
-
-  private keep(part: Buffer): void {
-    if (part.length === 0) return;
-    this.isAfterCr = false;
-    this.parts.push(part);
-    this.length += part.length;
-    if (this.length > MAX_LINE_BYTES) {
-      throw new BadLine(this.number, 'it is over 1 MiB long, which no line of an export is');
-    }
-  }
+  if (checked(unfinished).trim() !== '') yield { number, text: unfinished.trim() };
 }

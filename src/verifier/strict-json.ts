@@ -1,9 +1,9 @@
 import { mismatchesIn, type Shape, show } from '../evidence';
 import { type Fields, isObject } from '../game/engine';
+import { repeatedKeyIn } from '../infra/common';
 import { BadLine, type Line } from './lines';
 
 const MAX_DEPTH = 16;
-const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|[{}]/g;
 
 export class NotJson extends BadLine {}
 
@@ -11,14 +11,14 @@ export class NotJson extends BadLine {}
  * Refuses JSON that other programs could read differently. With a repeated key, a spreadsheet
  * might show the first value while the last was verified.
  */
-export function parseObject({ number, text, isUtf8 }: Line): Fields {
+export function parseObject({ number, text }: Line): Fields {
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch {
     throw new NotJson(number, `it is not a whole JSON value; it starts ${show(text.slice(0, 40))}`);
   }
-  if (!isUtf8) throw new BadLine(number, 'it is not UTF-8 or UTF-16; was it saved as ANSI?');
+
   if (!isObject(value)) throw new BadLine(number, 'it is not a JSON object');
   const keys = countKeys(value, 1, number);
   // A key ends in a quote or a space before its colon. Counting those spares most lines the scan.
@@ -53,19 +53,4 @@ function countKeyEnds(text: string): number {
     if (text.charCodeAt(at - 1) <= 0x22) count += 1;
   }
   return count;
-}
-
-/** `JSON.parse` would keep the later value without a word. `json` must be valid. */
-export function repeatedKeyIn(json: string): string | undefined {
-  const open: Set<string>[] = [];
-  for (const [token, colon] of json.matchAll(TOKENS)) {
-    if (token === '{') open.push(new Set());
-    else if (token === '}') open.pop();
-    else if (colon) {
-      const key = JSON.parse(token.slice(0, -colon.length)) as string;
-      if (open.at(-1)?.has(key)) return key;
-      open.at(-1)?.add(key);
-    }
-  }
-  return undefined;
 }

@@ -37,13 +37,14 @@ describe('reading a game', () => {
   it.each([
     ['UTF-8 with a mark', Buffer.from(`\uFEFF${windowsText}`)],
     ['UTF-16', Buffer.from(`\uFEFF${windowsText}`, 'utf16le')],
-    ['UTF-16 without a mark', Buffer.from(windowsText, 'utf16le')],
+
     ['big-endian UTF-16', Buffer.from(`\uFEFF${windowsText}`, 'utf16le').swap16()],
   ])('reads %s', async (_, bytes) => {
     expect(await read(bytes)).toEqual(singleDeck);
   });
 
   it.each([
+    [Buffer.from(windowsText, 'utf16le'), 'without a byte-order mark'],
     [{ rules: { dekcs: 2 } }, 'dekcs is not a rule'],
     [{ rules: { dekcs: null } }, 'dekcs is not a rule'],
     [{ rules: { decks: 9 } }, 'decks must be a whole number from 1 to 8'],

@@ -19,23 +19,26 @@ it.each([
   ['CR alone', text.replaceAll('\n', '\r')],
   ['blank lines', `\n \t\n${text.replaceAll('\n', '\n\n')}`],
   ['no last line end', text.trim()],
-  ['a closing Ctrl-Z', `${text}\x1a`],
+
   ['spaces around colons', text.replaceAll('"seq":', '"seq" : ')],
   ['UTF-16LE', utf16(windows)],
   ['UTF-16BE', utf16(windows).swap16()],
-  ['UTF-16LE without a BOM', utf16(text)],
-  ['UTF-16BE without a BOM', utf16(text).swap16()],
+])('reads an export with %s as it reads a clean one', async (_, content) => {
+  const clean = await verifyBytes(text);
+  expect(clean.verified).toBe(true);
+  for (const chunkSize of [3, 65536])
+    expect(await verifyBytes(content, { chunkSize })).toEqual(clean);
+});
+
+it.each([
   ['gzip', gzipSync(text)],
   [
     'gzip in two members',
     Buffer.concat([text.slice(0, 99), text.slice(99)].map((part) => gzipSync(part))),
   ],
   ['gzipped UTF-16', gzipSync(utf16(windows))],
-])('reads an export with %s as it reads a clean one', async (_, content) => {
-  const clean = await verifyBytes(text);
-  expect(clean.verified).toBe(true);
-  for (const chunkSize of [3, 65536])
-    expect(await verifyBytes(content, { chunkSize })).toEqual(clean);
+])('reads %s from a file named .gz', async (_, content) => {
+  expect(await verifyBytes(content, { name: 'log.ndjson.gz' })).toEqual(await verifyBytes(text));
 });
 
 it('numbers lines as an editor does', async () => {
@@ -49,7 +52,11 @@ const withField = (json) => text.replace('"format":1', `"format":1,${json}`);
 it.each([
   ['nothing', '\n', 'line 1: the file is empty'],
   ['CSV', 'id,amount\n1,2\n', 'line 1: it is not a whole JSON value'],
-  ['a zip archive', 'PK\x03\x04\x14\0', 'line 1: this is a zip archive'],
+  ['a zip archive', 'PK\x03\x04\x14\0', 'this is a zip archive'],
+  ['gzip under another name', gzipSync(text), 'a name that ends in .gz'],
+  ['UTF-16LE without a BOM', utf16(text), 'without a byte-order mark'],
+  ['UTF-16BE without a BOM', utf16(text).swap16(), 'without a byte-order mark'],
+  ['a closing Ctrl-Z', `${text}\x1a`, 'line 5: it is not a whole JSON value; it starts "\\u001a"'],
   ['an array', JSON.stringify(lines), 'line 1: it is not a JSON object'],
   ["the server's error", '{"code":"forbidden","detail":"No."}', 'an error from the server, "No."'],
   ['a checkpoint', JSON.stringify(lines[0].checkpoint), 'belongs after --since'],
@@ -70,11 +77,11 @@ it.each([
   ['an infinite number', text.replace('"void":null', '"void":1e999'), 'line 2: it holds a number'],
   ['deep nesting', withField(`"x":${'['.repeat(1e5)}${']'.repeat(1e5)}`), 'line 2: it nests'],
   ['a long line', withField(`"x":"${'x'.repeat(MAX_LINE_BYTES)}"`), 'line 2: it is over 1 MiB'],
-  ['a gzip bomb', gzipSync(Buffer.alloc(2e7, 'x')), 'line 1: it is over 1 MiB'],
-  ['damaged gzip', gzipSync(text).fill(0xff, 10, 30), 'line 1: the gzip data is damaged'],
-  ['ANSI', Buffer.from(text.replace('—', '\\u2014'), 'latin1'), 'line 2: it is not UTF-8'],
-])('refuses %s, naming the line and the cause', async (_, content, message) => {
-  const error = await verifyBytes(content).catch((thrown) => thrown);
+  ['a gzip bomb', gzipSync(Buffer.alloc(2e7, 'x')), 'line 1: it is over 1 MiB', 'log.gz'],
+  ['damaged gzip', gzipSync(text).fill(0xff, 10, 30), 'line 1: the gzip data is damaged', 'log.gz'],
+  ['ANSI', Buffer.from(text.replace('—', '\x97'), 'latin1'), 'saving it as ANSI'],
+])('refuses %s, naming the line and the cause', async (...[, content, message, name]) => {
+  const error = await verifyBytes(content, { name }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UsageError);
   expect(error.message).toContain(message);
 });
@@ -85,8 +92,8 @@ it('takes a line of exactly 1 MiB', async () => {
   expect((await verifyBytes([padded, ...rest].join('\r\n'))).verified).toBe(true);
 });
 
-const outcomeOf = (content, chunkSize) =>
-  verifyBytes(content, { chunkSize }).catch((error) => {
+const outcomeOf = (content, chunkSize, name) =>
+  verifyBytes(content, { chunkSize, name }).catch((error) => {
     if (error instanceof UsageError) return { verified: false };
     throw error;
   });
@@ -94,7 +101,7 @@ const outcomeOf = (content, chunkSize) =>
 it('never passes gzip that is cut short', async () => {
   const bytes = gzipSync(text);
   for (const end of [1, 2, 20, 900, bytes.length - 9, bytes.length - 1]) {
-    expect((await outcomeOf(bytes.subarray(0, end))).verified).toBe(false);
+    expect((await outcomeOf(bytes.subarray(0, end), undefined, 'log.gz')).verified).toBe(false);
   }
 });
 

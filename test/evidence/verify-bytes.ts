@@ -1,4 +1,8 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
+import { fileChunks } from '../../src/infra/common/text-files';
 import { ExportCheck } from '../../src/verifier/export-check';
 import { readHeader, readRounds } from '../../src/verifier/export-reader';
 import { linesOf } from '../../src/verifier/lines';
@@ -11,9 +15,17 @@ export function chunksOf(content, size = 65536) {
   );
 }
 
+function chunksOfFile(name, content) {
+  const file = join(mkdtempSync(join(tmpdir(), 'ventuno-test-')), name);
+  writeFileSync(file, content);
+  return fileChunks(file).on('close', () =>
+    rmSync(dirname(file), { recursive: true, force: true }),
+  );
+}
+
 /** What `ventuno verify` finds in these bytes, without starting a process. */
-export async function verifyBytes(content, { chunkSize, ...trust } = {}, beside = undefined) {
-  const lines = linesOf(chunksOf(content, chunkSize));
+export async function verifyBytes(content, { chunkSize, name, ...trust } = {}, beside = undefined) {
+  const lines = linesOf(name ? chunksOfFile(name, content) : chunksOf(content, chunkSize));
   const check = new ExportCheck(await readHeader(lines), trust, beside);
   const findings = [];
   for await (const finding of check.findingsIn(readRounds(lines))) findings.push(finding);

@@ -1,8 +1,8 @@
 import 'reflect-metadata';
-import { getMetadataStorage, validateSync } from 'class-validator';
+import { validateSync } from 'class-validator';
 import { In, optional } from '../../src/infra/http/fields';
-import * as kinds from '../../src/infra/validation/kinds';
 import { ValidationPipe } from '../../src/infra/http/validation';
+import * as kinds from '../../src/infra/validation/kinds';
 
 const { choice, flag, integer, line, list, matching, text, uuid } = kinds;
 const digit = integer(1, 9);
@@ -45,44 +45,24 @@ const VALUES = [
 ];
 
 it.each([
-  ['an integer', digit, ['isInt', 'min', 'max'], [1, 9]],
-  ['a pattern', letters, ['matches'], ['a']],
-  ['a choice', choice('Letter', ['a', '1']), ['isIn'], ['1', 'a']],
-  ['a flag', flag, ['isBoolean'], [true]],
-  ['text', text('a'), ['isString'], VALUES.filter((value) => typeof value === 'string')],
-  ['a UUID', uuid, ['isUuid'], VALUES.slice(-1)],
-  [
-    'a list',
-    pair(digit),
-    ['isArray', 'arrayMinSize', 'arrayMaxSize', 'isInt', 'min', 'max'],
-    [[1]],
-  ],
-  [
-    'a list of objects',
-    pair(kinds.anyObject),
-    ['isArray', 'arrayMinSize', 'arrayMaxSize', 'isObject'],
-    [[{}]],
-  ],
-  [
-    'a list of lists',
-    pair(pair(digit)),
-    ['isArray', 'arrayMinSize', 'arrayMaxSize', 'holds'],
-    [[[1]]],
-  ],
-  ['a line', line(1, 'a'), ['holds'], ['1', 'a', 'A']],
-  ['a kind spread with a test of its own', trimmed, ['holds'], ['a', ' a ']],
-])(
-  "class-validator's constraints take the same values as the kind, for %s",
-  (_, kind, constraints, taken) => {
-    const Request = requestWith(kind);
-    const isValid = (field) => validateSync(Object.assign(new Request(), { field })).length === 0;
-    const declared = getMetadataStorage().getTargetValidationMetadatas(Request, '', false, false);
+  ['an integer', digit, [1, 9]],
+  ['a pattern', letters, ['a']],
+  ['a choice', choice('Letter', ['a', '1']), ['1', 'a']],
+  ['a flag', flag, [true]],
+  ['text', text('a'), VALUES.filter((value) => typeof value === 'string')],
+  ['a UUID', uuid, VALUES.slice(-1)],
+  ['a list', pair(digit), [[1]]],
+  ['a list of objects', pair(kinds.anyObject), [[{}]]],
+  ['a list of lists', pair(pair(digit)), [[[1]]]],
+  ['a line', line(1, 'a'), ['1', 'a', 'A']],
+  ['a kind spread with a test of its own', trimmed, ['a', ' a ']],
+])('takes only the values of %s', (_, kind, taken) => {
+  const Request = requestWith(kind);
+  const isValid = (field) => validateSync(Object.assign(new Request(), { field })).length === 0;
 
-    expect(declared.map(({ name }) => name)).toEqual(constraints);
-    expect(VALUES.filter(isValid)).toEqual(taken);
-    expect(VALUES.filter((value) => kind.holds(value))).toEqual(taken);
-  },
-);
+  expect(VALUES.filter(isValid)).toEqual(taken);
+  expect(VALUES.filter((value) => kind.holds(value))).toEqual(taken);
+});
 
 it('says once what a field must be, however many constraints it breaks', () => {
   const read =

@@ -272,7 +272,7 @@ describe('ventuno verify --receipts', () => {
         `\ufeff${replies
           .map((reply) => JSON.stringify(reply, null, 1))
           .join('\n')
-          .replaceAll('\n', '\r')}\x1a`,
+          .replaceAll('\n', '\r')}`,
         books,
       ],
     ]) {

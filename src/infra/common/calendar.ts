@@ -1,6 +1,6 @@
 import { Temporal } from '@js-temporal/polyfill';
 import { LRUCache } from 'lru-cache';
-import { cappedTime, parseTime, readTime, type Time, timeOf, type TypedTime } from './time';
+import { type Time, timeOf } from './time';
 
 export const CALENDAR_UNITS = ['day', 'week', 'month'] as const;
 export type CalendarUnit = (typeof CALENDAR_UNITS)[number];
@@ -33,25 +33,6 @@ export function readTimeZone(text: string): string | null {
 /** Where clocks change at midnight, a day begins at the first of two, or just after the missing one. */
 const startOf = (date: Temporal.PlainDate, zone: string): Time =>
   timeOf(date.toZonedDateTime(zone).epochMilliseconds);
-
-/** What a date or a time of day means in a zone. Null if the clocks skip it or show it twice. */
-function timeIn(zone: string, { date, clockMs }: TypedTime): Time | null {
-  const day = Temporal.PlainDate.from(date);
-  if (clockMs === null) return startOf(day, zone);
-  const clock = day.toPlainDateTime().add({ milliseconds: clockMs });
-  try {
-    return timeOf(clock.toZonedDateTime(zone, { disambiguation: 'reject' }).epochMilliseconds);
-  } catch {
-    return null;
-  }
-}
-
-/** Reads a date, or a time with no offset, in the zone. Null if the text names no single moment. */
-export function parseTimeIn(zone: string, text: string): Time | null {
-  const typed = readTime(text);
-  const time = typed?.offsetMinutes === null ? timeIn(zone, typed) : parseTime(text);
-  return time && cappedTime(time);
-}
 
 /** `2027-01-15T20:30:00`, or at the start of a day just its date. */
 export const clockIn = (zone: string, time: Time): string =>

@@ -4,7 +4,6 @@ export {
   clockIn,
   holds,
   monthsAfter,
-  parseTimeIn,
   readTimeZone,
   type Span,
   spanAround,
@@ -21,6 +20,7 @@ export { groupBy } from './group-by';
 export { callerLeft, KeyedQueue } from './keyed-queue';
 export { decimalsOf, isPlayMoney, MAX_AMOUNT, MAX_BALANCE, PLAY_MONEY } from './money';
 export { packagePath, packageVersion } from './package-root';
+export { parseTime } from './parse-time';
 export { printable } from './printable';
 export {
   type Facts,
@@ -32,15 +32,8 @@ export {
   refusalOf,
   REFUSALS,
 } from './refusal';
-export {
-  FIRST_TIME,
-  latestOf,
-  parseTime,
-  readTime,
-  secondsAfter,
-  secondsBetween,
-  type Time,
-  timeOf,
-} from './time';
+export { repeatedKeyIn } from './repeated-key';
+export { type Chunks, decodeText, fileChunks } from './text-files';
+export { FIRST_TIME, latestOf, secondsAfter, secondsBetween, type Time, timeOf } from './time';
 export { UnreadableValue } from './unreadable-value';
 export { UsageError } from './usage-error';

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { cleanEnv, makeValidator, str } from 'envalid';
 import { UsageError } from '../common';
 import { readDatabaseUrl } from './database-url';
 
@@ -6,6 +7,46 @@ type Environment = Record<string, string | undefined>;
 
 const LOG_LEVELS = ['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'silent'];
 const MIN_SECRET_LENGTH = 32;
+
+const whole = (min: number, max: number) =>
+  makeValidator<number>((text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new Error(`a whole number from ${min} to ${max}, not "${text}"`);
+  });
+
+const oneOf = (values: string[]) =>
+  makeValidator<string>((text) => {
+    if (values.includes(text.toLowerCase())) return text.toLowerCase();
+    throw new Error(`one of ${values.join(', ')}, not "${text}"`);
+  });
+
+/** The value is left out of the message, because a URL may hold a password. */
+const webUrl = makeValidator<string>((text) => {
+  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text.trim().replace(/\/+$/, '');
+  throw new Error('a URL that starts with http:// or https://');
+});
+
+const ON = ['true', '1', 'on', 'yes'];
+
+const VARIABLES = {
+  HOST: str({ default: '127.0.0.1' }),
+  PORT: whole(0, 65_535)({ default: 3000 }),
+  LOG_LEVEL: oneOf(LOG_LEVELS)({ default: 'info' }),
+  VENTUNO_DATA_DIR: str({ default: '.ventuno' }),
+  VENTUNO_DEMO: oneOf([...ON, 'false', '0', 'off', 'no'])({ default: undefined }),
+  VENTUNO_RATE_LIMIT: whole(0, 1_000_000)({ default: 50 }),
+  VENTUNO_POOL_SIZE: whole(1, 1000)({ default: 10 }),
+  VENTUNO_METRICS_HOST: str({ default: '127.0.0.1' }),
+  VENTUNO_METRICS_PORT: whole(1, 65_535)({ default: undefined }),
+  VENTUNO_PUBLIC_URL: webUrl({ default: undefined }),
+};
+
+function refuse({ errors }: { errors: Partial<Record<string, Error>> }): void {
+  const faults = Object.entries(errors).map(
+    ([name, error]) => `${name} must be ${String(error?.message)}.`,
+  );
+  if (faults.length > 0) throw new UsageError(faults.join('\n'));
+}
 
 /** The environment's variables, each checked once at start. */
 export class Settings {
@@ -36,18 +77,19 @@ export class Settings {
       throw new UsageError(
         'VENTUNO_PREVIOUS_SECRET is the same as VENTUNO_SECRET, which must be the new one.',
       );
-    this.host = env.HOST ?? '127.0.0.1';
-    this.port = whole(env, 'PORT', 0, 65_535) ?? 3000;
-    this.dataDir = resolve(env.VENTUNO_DATA_DIR ?? '.ventuno');
-    this.demo = flag(env, 'VENTUNO_DEMO') ?? !this.databaseUrl;
-    this.rateLimit = whole(env, 'VENTUNO_RATE_LIMIT', 0, 1_000_000) ?? 50;
-    this.poolSize = whole(env, 'VENTUNO_POOL_SIZE', 1, 1000) ?? 10;
-    this.logLevel = oneOf(env, 'LOG_LEVEL', LOG_LEVELS) ?? 'info';
-    this.metricsHost = env.VENTUNO_METRICS_HOST ?? '127.0.0.1';
     // Kubernetes sets this variable to the address of a Service that is named "ventuno-metrics".
-    const isServiceLink = env.VENTUNO_METRICS_PORT?.startsWith('tcp://');
-    this.metricsPort = isServiceLink ? undefined : whole(env, 'VENTUNO_METRICS_PORT', 1, 65_535);
-    this.givenPublicUrl = webUrl(env, 'VENTUNO_PUBLIC_URL');
+    if (env.VENTUNO_METRICS_PORT?.startsWith('tcp://')) delete env.VENTUNO_METRICS_PORT;
+    const given = cleanEnv(env, VARIABLES, { reporter: refuse });
+    this.host = given.HOST;
+    this.port = given.PORT;
+    this.dataDir = resolve(given.VENTUNO_DATA_DIR);
+    this.demo = given.VENTUNO_DEMO ? ON.includes(given.VENTUNO_DEMO) : !this.databaseUrl;
+    this.rateLimit = given.VENTUNO_RATE_LIMIT;
+    this.poolSize = given.VENTUNO_POOL_SIZE;
+    this.logLevel = given.LOG_LEVEL;
+    this.metricsHost = given.VENTUNO_METRICS_HOST;
+    this.metricsPort = given.VENTUNO_METRICS_PORT;
+    this.givenPublicUrl = given.VENTUNO_PUBLIC_URL;
   }
 
   get publicUrl(): string {
@@ -60,33 +102,6 @@ export class Settings {
   listeningOn(port: number): void {
     this.boundPort = port;
   }
-}
-
-function whole(env: Environment, name: string, min: number, max: number): number | undefined {
-  const text = env[name];
-  if (text === undefined) return undefined;
-  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-  throw new UsageError(`${name} must be a whole number from ${min} to ${max}, not "${text}".`);
-}
-
-function oneOf(env: Environment, name: string, values: string[]): string | undefined {
-  const text = env[name]?.toLowerCase();
-  if (text === undefined || values.includes(text)) return text;
-  throw new UsageError(`${name} must be one of ${values.join(', ')}, not "${text}".`);
-}
-
-function flag(env: Environment, name: string): boolean | undefined {
-  const on = ['true', '1', 'on', 'yes'];
-  const text = oneOf(env, name, [...on, 'false', '0', 'off', 'no']);
-  return text === undefined ? undefined : on.includes(text);
-}
-
-/** The value is left out of the message, since a URL may hold a password. */
-function webUrl(env: Environment, name: string): string | undefined {
-  const text = env[name]?.trim();
-  if (text === undefined) return undefined;
-  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text.replace(/\/+$/, '');
-  throw new UsageError(`${name} must be a URL that starts with http:// or https://.`);
 }
 
 /** A deployment that has lost this variable must not become the demo. */

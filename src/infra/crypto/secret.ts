@@ -1,5 +1,4 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
-import { hmacSha256 } from './hmac';
 
 /** Stored data depends on these names: they never change. */
 type Purpose =
@@ -60,7 +59,7 @@ export class Secret {
 
   /** HMAC-SHA256, in hex. */
   mac(name: KeyName, message: string): string {
-    return this.id + hmacSha256(this.bytes(name), message, 'hex');
+    return this.id + createHmac('sha256', this.bytes(name)).update(message).digest('hex');
   }
 
   /**
@@ -101,10 +100,9 @@ export class Secret {
   }
 
   private messageKey(name: KeyName, salted: Buffer): Buffer {
-    return Buffer.from(
-      hmacSha256(this.bytes(name), salted.toString('hex', 0, SALT_BYTES), 'binary'),
-      'binary',
-    );
+    return createHmac('sha256', this.bytes(name))
+      .update(salted.toString('hex', 0, SALT_BYTES))
+      .digest();
   }
 }
 

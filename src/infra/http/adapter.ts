@@ -16,7 +16,6 @@ import {
   SEND_JSON,
   sendProblem,
 } from './problem';
-import { quickenBinding } from './quick-bind';
 import { spoolForHttp10 } from './spool';
 
 /** Past this many reads and writes waiting for the database, a quick 503 serves better than a slow 200. */
@@ -24,7 +23,6 @@ const MAX_BACKLOG = 512;
 const OVERLOADED = new Refusal('unavailable', 'The server is busy. Send the same request again.');
 
 export function createAdapter(database: Database, logger: Logger, problems: ProblemFilter) {
-  quickenBinding();
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,

@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { IsOptional, type ValidationArguments } from 'class-validator';
-import { decoratorsOf, type Kind } from '../validation';
+import { IsOptional, ValidateBy, type ValidationArguments } from 'class-validator';
+import type { Kind } from '../validation';
 
 interface Presence {
   /** The field may be left out. */
@@ -32,7 +32,10 @@ export function In(kind: Kind, description: string, presence: Presence = {}): Pr
     if (presence.optional) IsOptional()(prototype, property);
     const message = ({ value }: ValidationArguments) =>
       `${value === undefined ? 'is required, and ' : ''}must be ${kind.expected}`;
-    for (const decorate of decoratorsOf(kind.holds, { message })) decorate(prototype, property);
+    ValidateBy({ name: 'holds', validator: { validate: kind.holds } }, { message })(
+      prototype,
+      property,
+    );
     const inputs = new Map([...inputsOf(prototype), [String(property), kind]]);
     Reflect.defineMetadata(INPUTS, inputs, prototype);
   };

@@ -1,9 +1,9 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
+import { validateSync } from 'class-validator';
 import { isObject } from '../../game/engine';
 import { type FieldFault, invalidField, refusalOf } from '../common';
 import type { Among, Kind } from '../validation';
 import { inputsOf } from './fields';
-import { invalidFieldsOf } from './validator';
 
 export const MAX_FAULTS = 20;
 
@@ -37,7 +37,7 @@ function read(shape: Type<object>, plain: object, path: string, faults: FieldFau
     if (!inputs.has(name)) fault(shortened(name), NOT_KNOWN);
     else if (value !== null) instance[name] = value;
   }
-  const invalid = invalidFieldsOf(instance);
+  const invalid = validateSync(instance);
   for (const { property, constraints = {} } of invalid) {
     fault(property, Object.values(constraints).join());
   }

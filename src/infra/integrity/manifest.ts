@@ -24,7 +24,7 @@ const FOLDERS = ['dist/src', 'dist/migrations', 'dist/web'];
 
 /** What turns seeds and decisions into cards and payouts, and draws the seeds. */
 const RULES =
-  /^dist\/src\/(game\/(engine|fairness)\/|evidence\/formats\.|infra\/crypto\/(server-seed|node-hashes|hmac)\.)/;
+  /^dist\/src\/(game\/(engine|fairness)\/|evidence\/formats\.|infra\/crypto\/(server-seed|node-hashes)\.)/;
 
 const UNREADABLE = 'unreadable';
 

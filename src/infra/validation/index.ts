@@ -1,4 +1,3 @@
-export { decoratorsOf } from './constraints';
 export {
   type Among,
   amount,

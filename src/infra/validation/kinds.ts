@@ -1,26 +1,20 @@
 import type { Type } from '@nestjs/common';
 import {
-  FIRST_TIME,
-  invalidField,
-  latestOf,
-  MAX_AMOUNT,
-  parseTime,
-  parseTimeIn,
-  readTime,
-  readTimeZone,
-} from '../common';
-import {
-  aBoolean,
-  aListOf,
-  aMatchOf,
-  anInteger,
-  anObject,
-  aNumber,
-  aString,
-  aUuid,
-  type Constraint,
-  oneOf,
-} from './constraints';
+  arrayMaxSize,
+  arrayMinSize,
+  isArray,
+  isBoolean,
+  isIn,
+  isInt,
+  isNumber,
+  isObject,
+  isString,
+  isUUID,
+  matches,
+  max,
+  min,
+} from 'class-validator';
+import { FIRST_TIME, invalidField, latestOf, MAX_AMOUNT, parseTime, readTimeZone } from '../common';
 
 /** A field's name, and the fields that came with it. */
 export interface Among {
@@ -33,7 +27,7 @@ export interface Kind {
   schema: Record<string, unknown>;
   /** Completes "must be …". */
   expected: string;
-  holds: Constraint;
+  holds: (value: unknown) => boolean;
   /** Known values of a list that will grow, told in the description and not as an enum. */
   known?: readonly string[];
   /** The class of an object, or of a list's items. */
@@ -42,23 +36,26 @@ export interface Kind {
   normalize?(value: never, among?: Among): unknown;
 }
 
-const textKind = (holds: Constraint, expected: string, schema: Record<string, unknown>): Kind => ({
+const textKind = (
+  holds: Kind['holds'],
+  expected: string,
+  schema: Record<string, unknown>,
+): Kind => ({
   schema: { type: 'string', ...schema },
   expected,
   holds,
 });
 
-/** For text that none of class-validator's constraints describes. */
 const textThat = (
   holds: (text: string) => boolean,
   expected: string,
   schema: Record<string, unknown>,
-): Kind => textKind((value) => typeof value === 'string' && holds(value), expected, schema);
+): Kind => textKind((value) => isString(value) && holds(value), expected, schema);
 
-export const text = (example: string): Kind => textKind(aString, 'text', { example });
+export const text = (example: string): Kind => textKind(isString, 'text', { example });
 
 export const matching = (pattern: RegExp, expected: string, example: string): Kind =>
-  textKind(aMatchOf(pattern), expected, { pattern: pattern.source, example });
+  textThat((value) => matches(value, pattern), expected, { pattern: pattern.source, example });
 
 /** A person's own words. Lone surrogates are refused since UTF-8 cannot store them. */
 function words(maxLength: number, refused: RegExp, expected: string, example: string): Kind {
@@ -109,13 +106,13 @@ export const integer = (minimum: number, maximum: number, example = minimum): Ki
     example,
   },
   expected: `a whole number from ${minimum} to ${maximum}`,
-  holds: anInteger(minimum, maximum),
+  holds: (value) => isInt(value) && min(value, minimum) && max(value, maximum),
 });
 
 const unbounded = (schema: Record<string, unknown>): Kind => ({
   schema,
   expected: 'a number',
-  holds: aNumber,
+  holds: (value) => isNumber(value),
 });
 
 export const small = (example: number) => unbounded({ type: 'integer', format: 'int32', example });
@@ -123,7 +120,7 @@ export const large = (example: number) => unbounded({ type: 'integer', format: '
 export const decimal = (minimum: number, maximum: number, example: number): Kind => ({
   schema: { type: 'number', format: 'double', minimum, maximum, example },
   expected: `a number from ${minimum} to ${maximum}`,
-  holds: (value) => typeof value === 'number' && value >= minimum && value <= maximum,
+  holds: (value) => min(value, minimum) && max(value, maximum),
 });
 
 export const real = (example: number) => unbounded({ type: 'number', format: 'double', example });
@@ -134,24 +131,24 @@ export const money = large(500);
 export const flag: Kind = {
   schema: { type: 'boolean' },
   expected: 'true or false',
-  holds: aBoolean,
+  holds: isBoolean,
 };
 
 export const choice = (enumName: string, values: readonly string[]): Kind =>
-  textKind(oneOf(values), `one of ${values.join(', ')}`, {
+  textKind((value) => isIn(value, values), `one of ${values.join(', ')}`, {
     enum: values,
     enumName,
   });
 
 export const oneOfGrowing = (known: readonly string[]): Kind => ({
-  ...textKind(oneOf(known), `one of ${known.join(', ')}`, {
+  ...textKind((value) => isIn(value, known), `one of ${known.join(', ')}`, {
     example: known[0],
   }),
   known,
 });
 
 export const uuid: Kind = {
-  ...textKind(aUuid, 'a UUID', {
+  ...textKind((value) => isUUID(value, 'loose'), 'a UUID', {
     format: 'uuid',
     example: '019b5473-6a10-7c3e-9d52-3f1a8be07c44',
   }),
@@ -165,18 +162,18 @@ export const dateOrTime = textThat(
   { format: 'date-time', example: '2027-01-15T20:30:00.000Z' },
 );
 
-export const time: Kind = { ...dateOrTime, normalize: parseTime };
+export const time: Kind = { ...dateOrTime, normalize: (text: string) => parseTime(text) };
 
 /** Of a period, and read in the `timeZone` beside it. It has no `format`, or SDKs would refuse a plain date. */
 export const bound: Kind = {
   ...textThat(
-    (value) => readTime(value) !== null,
+    (value) => parseTime(value, 'UTC') !== null,
     'a date or a time, such as 2027-01-15 or 2027-01-15 20:30Z',
     { example: '2027-01-15' },
   ),
   normalize(text: string, { field, fields }: Among) {
     const zone = typeof fields.timeZone === 'string' && readTimeZone(fields.timeZone);
-    const time = zone ? parseTimeIn(zone, text) : parseTime(text);
+    const time = parseTime(text, zone || undefined);
     if (time) return latestOf(FIRST_TIME, time);
     throw invalidField(field, 'must name one moment: add an offset such as Z');
   },
@@ -213,14 +210,14 @@ export const gameId = slug('six-deck');
 export const object = (shape: Type<object>): Kind => ({
   schema: { type: () => shape },
   expected: 'an object',
-  holds: anObject,
+  holds: isObject,
   shape,
 });
 
 export const anyObject: Kind = {
   schema: { type: 'object', additionalProperties: true },
   expected: 'an object',
-  holds: anObject,
+  holds: isObject,
 };
 
 export function list(item: Kind, size?: { minItems: number; maxItems: number }): Kind {
@@ -231,7 +228,11 @@ export function list(item: Kind, size?: { minItems: number; maxItems: number }):
   return {
     schema: { ...items, ...size },
     expected: `a list of ${minItems} to ${maxItems} items, each ${item.expected}`,
-    holds: aListOf(item.holds, minItems, maxItems),
+    holds: (value) =>
+      isArray(value) &&
+      arrayMinSize(value, minItems) &&
+      arrayMaxSize(value, maxItems) &&
+      value.every((each) => item.holds(each)),
     known: item.known,
     shape: item.shape,
   };

@@ -47,13 +47,13 @@ export class CallerGuard implements CanActivate {
     return true;
   }
 
-  private identify(authorization = ''): Promise<AnyCaller | null> | null {
+  private async identify(authorization = ''): Promise<AnyCaller | null> {
     const credential = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
     if (!credential) return null;
     const hash = hashOf(credential);
     const isToken = credential.startsWith(PREFIXES.token);
     // Before the look-up, so that a flood costs the database nothing.
-    this.limiter.consume(hash, isToken ? 1 : KEY_ALLOWANCE);
+    await this.limiter.consume(hash, isToken ? 1 : KEY_ALLOWANCE);
     if (!isToken) return this.throttle.identify(hash, () => this.keys.findCaller(hash));
     const looksGenuine = () => this.tokens.looksGenuine(credential);
     return this.throttle.identify(hash, () => this.tokens.findCaller(hash), looksGenuine);

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { Refusal } from '../../infra/common';
 import { Settings } from '../../infra/config';
 
 const FREE_MISSES = 10;
-const MISSES_COUNT_FOR_MS = 5000;
+const MISSES_COUNT_FOR_SECONDS = 5;
 const PAUSE_MS = 200;
 /** As many as one query can look up. */
 const MAX_WAITING = 256;
@@ -20,7 +21,10 @@ const tooMany = () =>
 @Injectable()
 export class FailedAuthThrottle {
   private readonly familiar = new LRUCache<string, true>({ max: 100_000 });
-  private missedAt: number[] = [];
+  private readonly misses = new RateLimiterMemory({
+    points: FREE_MISSES,
+    duration: MISSES_COUNT_FOR_SECONDS,
+  });
   private waiting = 0;
   private pause: Promise<void> | undefined;
 
@@ -31,7 +35,7 @@ export class FailedAuthThrottle {
     lookUp: () => Promise<Caller | null>,
     looksGenuine = () => false,
   ) {
-    const mustWait = !this.familiar.get(hash) && this.isFlooded && !looksGenuine();
+    const mustWait = !this.familiar.get(hash) && (await this.isFlooded()) && !looksGenuine();
     if (mustWait) await this.waitForOthers();
     const caller = await lookUp();
     if (caller) {
@@ -39,14 +43,13 @@ export class FailedAuthThrottle {
       return caller;
     }
     this.familiar.delete(hash);
-    this.missedAt = [performance.now(), ...this.missedAt].slice(0, FREE_MISSES);
+    await this.misses.penalty('all');
     if (mustWait && this.settings.rateLimit > 0) throw tooMany();
     return null;
   }
 
-  private get isFlooded(): boolean {
-    const oldest = this.missedAt[FREE_MISSES - 1];
-    return oldest !== undefined && performance.now() - oldest < MISSES_COUNT_FOR_MS;
+  private async isFlooded(): Promise<boolean> {
+    return (await this.misses.get('all'))?.remainingPoints === 0;
   }
 
   private waitForOthers(): Promise<void> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
-import { found, invalidField, parseTimeIn, type Time } from '../../infra/common';
+import { found, invalidField, parseTime, type Time } from '../../infra/common';
 import { aboutPlayer, Database, type Transaction } from '../../infra/db';
 import type { Page, PageQuery } from '../../infra/http';
 import { type Author, type ChangeDetails, ChangesService } from '../../operators';
@@ -39,7 +39,7 @@ export class ExclusionsService {
     // It could never be lifted.
     if (kind === 'time_out' && !end) throw invalidField('until', 'is required for a time_out');
     return this.change(author, playerId, async (tx, now, { timeZone }) => {
-      const until = end ? parseTimeIn(timeZone, end) : null;
+      const until = end ? parseTime(end, timeZone) : null;
       if (until && until <= now) throw invalidField('until', 'must be in the future');
       const exclusion = {
         operatorId,

@@ -2,10 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import { type LogName, show } from '../../evidence';
 import { type Fields, isObject } from '../../game/engine';
-import { UsageError } from '../../infra/common';
+import { type Chunks, UsageError } from '../../infra/common';
 import { naming } from '../files';
 import { jsonIn } from '../kept-checkpoint';
-import type { Chunks } from '../utf8-chunks';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 

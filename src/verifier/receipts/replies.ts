@@ -1,10 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import type { Fields } from '../../game/engine';
-import { UsageError } from '../../infra/common';
+import { type Chunks, decodeText, UsageError } from '../../infra/common';
 import { requireUndamaged } from '../damaged-note';
 import { BadLine, type Line, MAX_LINE_BYTES } from '../lines';
 import { parseObject } from '../strict-json';
-import { type Chunks, utf8Chunks } from '../utf8-chunks';
 
 export interface SavedReply {
   /** The line on which it begins. */
@@ -15,18 +13,13 @@ export interface SavedReply {
 /** What each reply signed is held in memory. */
 const MAX_REPLIES = 100_000;
 
-const [QUOTE, BACKSLASH, OPEN, CLOSE, LF, CR] = Buffer.from('"\\{}\n\r');
-
-/** What may stand between replies: blanks, an array's brackets and commas, a byte-order mark and Ctrl-Z. */
-const BETWEEN = new Set(Buffer.from(' \t\r\n[],\ufeff\x1a'));
-
 /** Reads saved replies: one a line, as an array, or indented one after another. */
 export async function* readReplies(source: Chunks): AsyncGenerator<SavedReply> {
   let count = 0;
-  const cutter = new Cutter();
+  const splitter = new ObjectSplitter();
   try {
-    for await (const chunk of utf8Chunks(source)) {
-      for (const line of cutter.objectsIn(chunk)) {
+    for await (const chunk of decodeText(source)) {
+      for (const line of splitter.objectsIn(chunk)) {
         if (++count > MAX_REPLIES)
           throw new BadLine(line.number, `there are over ${MAX_REPLIES} replies: split the file`);
         yield replyIn(line);
@@ -36,7 +29,7 @@ export async function* readReplies(source: Chunks): AsyncGenerator<SavedReply> {
     const { code, message } = error as NodeJS.ErrnoException;
     throw code?.startsWith('Z_') ? new UsageError(`the gzip data is damaged (${message})`) : error;
   }
-  cutter.end();
+  splitter.end();
   if (count === 0) throw new UsageError('it holds no reply');
 }
 
@@ -57,32 +50,31 @@ function replyIn(line: Line): SavedReply {
   throw new BadLine(line.number, `this has no receipt: ${what}`);
 }
 
-/** Finds where each outermost object begins and ends, however long the lines are. */
-class Cutter {
+/**
+ * Finds where each outermost object begins and ends. Reading by lines would not do, because
+ * `curl >> FILE` puts no line end between replies, and `jq` indents each reply over many lines.
+ */
+class ObjectSplitter {
   private line = 1;
-  private previous: number | undefined;
   private start = 1;
-  private bytes: number[] = [];
+  private text = '';
   private depth = 0;
   private state: 'plain' | 'text' | 'escape' = 'plain';
 
-  *objectsIn(chunk: Buffer): Generator<Line> {
-    for (const byte of chunk) {
-      if (byte === CR || (byte === LF && this.previous !== CR)) this.line += 1;
-      this.previous = byte;
+  *objectsIn(chunk: string): Generator<Line> {
+    for (const character of chunk) {
+      if (character === '\n') this.line += 1;
       if (this.depth === 0) {
-        if (BETWEEN.has(byte)) continue;
-        if (byte !== OPEN)
+        if (/[\s[\],]/.test(character)) continue;
+        if (character !== '{')
           throw new BadLine(this.line, 'it is not a JSON object, nor an array of them');
-        this.start = this.line;
+        [this.start, this.text] = [this.line, ''];
       }
-      if (this.bytes.push(byte) > MAX_LINE_BYTES)
+      this.text += character;
+      if (this.text.length > MAX_LINE_BYTES)
         throw new BadLine(this.start, 'it is over 1 MiB long, which no reply is');
-      this.follow(byte);
-      if (this.depth > 0) continue;
-      const bytes = Buffer.from(this.bytes);
-      this.bytes = [];
-      yield { number: this.start, text: bytes.toString(), isUtf8: isUtf8(bytes) };
+      this.follow(character);
+      if (this.depth === 0) yield { number: this.start, text: this.text };
     }
   }
 
@@ -90,10 +82,10 @@ class Cutter {
     if (this.depth > 0) throw new BadLine(this.start, 'the file ends in the middle of this reply');
   }
 
-  private follow(byte: number): void {
+  private follow(character: string): void {
     if (this.state === 'escape') this.state = 'text';
-    else if (byte === QUOTE) this.state = this.state === 'text' ? 'plain' : 'text';
-    else if (this.state === 'text') this.state = byte === BACKSLASH ? 'escape' : 'text';
-    else this.depth += Number(byte === OPEN) - Number(byte === CLOSE);
+    else if (character === '"') this.state = this.state === 'text' ? 'plain' : 'text';
+    else if (this.state === 'text') this.state = character === '\\' ? 'escape' : 'text';
+    else this.depth += Number(character === '{') - Number(character === '}');
   }
 }

@@ -1,3 +1,4 @@
+import { createParser } from 'eventsource-parser';
 import type { Round, Session } from './types';
 
 /** Three missed heartbeats. A connection can die without ever closing. */
@@ -8,19 +9,17 @@ export async function readStream(
   body: ReadableStream<Uint8Array>,
   on: { round: (round: Round) => void; session: (session: Session) => void },
 ): Promise<void> {
-  const reader = body.getReader();
-  const decoder = new TextDecoder();
-  let unfinished = '';
+  const parser = createParser({
+    onEvent({ event, data }) {
+      if (event === 'round') on.round(JSON.parse(data) as Round);
+      if (event === 'session') on.session(JSON.parse(data) as Session);
+    },
+  });
+  const [reader, decoder] = [body.getReader(), new TextDecoder()];
   for (;;) {
     const watchdog = setTimeout(() => void reader.cancel(), SILENCE_MS);
     const { done, value } = await reader.read().finally(() => clearTimeout(watchdog));
     if (done) return;
-    const messages = (unfinished + decoder.decode(value, { stream: true })).split('\n\n');
-    unfinished = messages.pop() ?? '';
-    for (const message of messages) {
-      const [, name, json = ''] = /^event: (\w+)\ndata: (.*)$/s.exec(message) ?? [];
-      if (name === 'round') on.round(JSON.parse(json) as Round);
-      if (name === 'session') on.session(JSON.parse(json) as Session);
-    }
+    parser.feed(decoder.decode(value, { stream: true }));
   }
 }
