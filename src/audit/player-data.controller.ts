@@ -2,7 +2,7 @@ import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { NDJSON } from '../evidence';
 import type { RequestContext } from '../infra/http';
-import { ANY_KEY, Ctx, Operation } from '../operators';
+import { Ctx, Operation, READ } from '../operators';
 import { PlayerId } from '../wallet';
 import { PlayerDataService } from './player-data.service';
 
@@ -15,7 +15,7 @@ export class PlayerDataController {
     id: 'exportPlayer',
     summary: 'Download all that is held about a player, and nothing of others',
     description: 'Each line is `{ type, data }`, and the last has the type `end`.',
-    callers: ANY_KEY,
+    access: READ,
     returns: NDJSON,
   })
   @Get('players/:playerId/export')

@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CSV, type RequestContext } from '../infra/http';
-import { ANY_KEY, Ctx, Operation } from '../operators';
+import { Ctx, Operation, READ } from '../operators';
 import { WalletCallFilter, WalletCallPage, WalletCallSearch } from '../wallet';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
 import { TrailService } from './trail.service';
@@ -14,7 +14,7 @@ export class TrailController {
   @Operation({
     id: 'searchEntries',
     summary: 'Search the ledger',
-    callers: ANY_KEY,
+    access: READ,
     returns: AuditEntryPage,
   })
   @Get('entries')
@@ -25,7 +25,7 @@ export class TrailController {
   @Operation({
     id: 'downloadEntries',
     summary: 'Download every entry of a search as CSV',
-    callers: ANY_KEY,
+    access: READ,
     returns: CSV,
   })
   @Get('entries.csv')
@@ -37,7 +37,7 @@ export class TrailController {
     id: 'searchWalletCalls',
     summary: 'Search the debits, credits and rollbacks sent to the operator’s own wallet',
     description: 'Times are matched on `createdAt`.',
-    callers: ANY_KEY,
+    access: READ,
     returns: WalletCallPage,
   })
   @Get('wallet-calls')
@@ -48,7 +48,7 @@ export class TrailController {
   @Operation({
     id: 'downloadWalletCalls',
     summary: 'Download every wallet call of a search as CSV',
-    callers: ANY_KEY,
+    access: READ,
     returns: CSV,
   })
   @Get('wallet-calls.csv')
@@ -59,7 +59,7 @@ export class TrailController {
   @Operation({
     id: 'searchChanges',
     summary: 'List changes to tables, games, keys, players, wallets and rounds',
-    callers: ANY_KEY,
+    access: READ,
     returns: ChangePage,
   })
   @Get('changes')

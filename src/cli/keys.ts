@@ -4,12 +4,10 @@ import { keyName, time, uuid } from '../infra/validation';
 import {
   DEMO_OPERATOR,
   hashOf,
-  KEY_ROLES,
-  type KeyRole,
   KeysService,
   PREFIXES,
   RevocationsService,
-  roleFor,
+  ROLE_SCOPES,
   type Scope,
   SCOPES,
   viewOfKey,
@@ -24,9 +22,10 @@ export function addCommand(program: Command): void {
     .description('print a new key, creating the operator if needed')
     .addOption(operatorOption().makeOptionMandatory())
     .addOption(
-      new Option('--role <role>', 'an auditor reads; an operator has every scope but keys').choices(
-        KEY_ROLES,
-      ),
+      new Option(
+        '--role <role>',
+        'a shorthand for scopes: an auditor reads, and an operator has every scope but keys',
+      ).choices(Object.keys(ROLE_SCOPES)),
     )
     .option(
       '--scopes <list>',
@@ -64,22 +63,22 @@ function scopesIn(text: string): Scope[] {
 
 interface CreateOptions {
   operator: string;
-  role?: KeyRole;
+  role?: keyof typeof ROLE_SCOPES;
   scopes?: Scope[];
   name?: string;
   expires?: string;
 }
 
-async function create({ operator, scopes, name, expires, ...given }: CreateOptions): Promise<void> {
-  const role = given.role ?? (scopes && roleFor(scopes));
-  if (!role) throw new UsageError('Say what the key may do, with --scopes or --role.');
-  if (role === 'auditor' && scopes && roleFor(scopes) !== role)
+async function create({ operator, role, name, expires, ...given }: CreateOptions): Promise<void> {
+  const scopes = given.scopes ?? (role && ROLE_SCOPES[role]);
+  if (!scopes) throw new UsageError('Say what the key may do, with --scopes or --role.');
+  if (role === 'auditor' && scopes.some((scope) => scope !== 'read'))
     throw new UsageError('An auditor key has the scope read, and no other.');
   if (operator === DEMO_OPERATOR)
     throw new UsageError(`The name "${operator}" is reserved: choose another.`);
   await withService(KeysService, async (keys) => {
     const known = new Set((await keys.list()).map(({ operatorId }) => operatorId));
-    console.log(await keys.create(operator, role, { name, scopes, expiresAt: expires }));
+    console.log(await keys.create(operator, { name, scopes, expiresAt: expires }));
     if (known.has(operator)) return;
     const others =
       known.size > 0 ? ` The others include ${[...known].slice(0, 10).join(', ')}.` : '';
@@ -91,13 +90,12 @@ async function list({ operator, json }: { operator?: string; json?: true }): Pro
   const listed = (await withService(KeysService, (keys) => keys.list(operator))).map((key) => ({
     ...viewOfKey(key),
     operatorId: key.operatorId,
-    role: key.role,
   }));
   if (json) {
     console.log(JSON.stringify(listed, null, 2));
     return;
   }
-  for (const { id, operatorId, role, createdAt, revokedAt, expiresAt, scopes, name } of listed) {
+  for (const { id, operatorId, createdAt, revokedAt, expiresAt, scopes, name } of listed) {
     const hasExpired = expiresAt !== null && Date.parse(expiresAt) <= Date.now();
     const inForce = expiresAt ? `in force until ${expiresAt}` : 'in force';
     const state = revokedAt
@@ -106,7 +104,7 @@ async function list({ operator, json }: { operator?: string; json?: true }): Pro
         ? `expired ${expiresAt}`
         : inForce;
     console.log(
-      [id, operatorId, role.padEnd(8), `created ${createdAt}`, state, scopes.join(), name ?? '']
+      [id, operatorId, `created ${createdAt}`, state, scopes.join(), name ?? '']
         .join('  ')
         .trimEnd(),
     );
@@ -119,8 +117,8 @@ async function revoke(key: string, options: { reason?: string; keepIssued?: true
   }
   const which = uuid.holds(key) ? { id: key } : { keyHash: hashOf(key) };
   const revoked = await withServices((app) => app.get(RevocationsService).revoke(which, options));
-  const { id, role, operatorId } = revoked.key;
-  console.log(`The ${role} key ${id} of ${operatorId} is revoked.`);
+  const { id, operatorId } = revoked.key;
+  console.log(`The key ${id} of ${operatorId} is revoked.`);
   for (const made of revoked.revokedKeys)
     console.log(printable(`Also revoked the key ${made.id}  ${made.name ?? ''}`.trimEnd()));
   for (const sessionId of revoked.endedSessionIds) console.log(`Ended the session ${sessionId}`);

@@ -1,8 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { createLogger, Settings } from '../infra/config';
-import type { KeyRole } from '../operators';
-import { startServer } from '../server';
+import { type DemoKeys, startServer } from '../server';
 
 export function addCommand(program: Command): void {
   program
@@ -25,7 +24,7 @@ async function serve(): Promise<void> {
   await server.stop();
 }
 
-const welcome = (url: string, keys: Record<KeyRole, string>): string => `
+const welcome = (url: string, keys: DemoKeys): string => `
 Ventuno is serving a demo with play money.
 
   Play          ${url}/play

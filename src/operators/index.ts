@@ -11,13 +11,12 @@ export {
 } from './auth/caller';
 export { hashOf, newCredential, PREFIXES } from './auth/credentials';
 export {
-  ANY_CALLER,
-  ANY_KEY,
   ANYONE,
   Operation,
+  READ,
+  READ_OR_SESSION,
   SECURITY_SCHEMES,
   SESSION,
-  withScope,
 } from './auth/operation';
 export { RateLimiter } from './auth/rate-limiter';
 export {
@@ -37,8 +36,15 @@ export { KeyName, viewOfKey } from './keys/key.dto';
 export { keyNameOf, KeysRepository } from './keys/keys.repository';
 export { KeysService } from './keys/keys.service';
 export { RevocationsService } from './keys/revocations.service';
-export { KEY_ROLES, type KeyRole, roleFor, type Scope, SCOPES } from './keys/scopes';
-export { opening, OperatorChange, operatorName, OperatorStatus, Reasoned } from './operator.dto';
+export { ROLE_SCOPES, type Scope, SCOPES } from './keys/scopes';
+export {
+  opening,
+  OperatorChange,
+  operatorName,
+  OperatorStatus,
+  OptionalReason,
+  Reasoned,
+} from './operator.dto';
 export { DEMO_OPERATOR, type OpenOrClosed, Operator } from './operator.entity';
 export { OperatorsModule } from './operators.module';
 export { OperatorsRepository } from './operators.repository';

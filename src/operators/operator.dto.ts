@@ -40,3 +40,7 @@ export class OperatorStatus {
   @Out(opening, 'Whether its tables take new bets.') status!: OpenOrClosed;
   @Out(object(Policy), 'What every table and session obeys.') policy!: Policy;
 }
+
+export class OptionalReason {
+  @In(reason, 'Why, for the auditor.', optional) reason?: string;
+}

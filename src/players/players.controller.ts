@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Patch, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { RequestContext } from '../infra/http';
-import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation, withScope } from '../operators';
+import { Caller, Ctx, type KeyCaller, Operation, READ } from '../operators';
 import { PlayerId } from '../wallet';
 import { PlayerSearch, PlayerSummaryPage, PlayerView, ProtectionChange } from './player.dto';
 import { PlayersService } from './players.service';
@@ -14,7 +14,7 @@ export class PlayersController {
   @Operation({
     id: 'listPlayers',
     summary: 'List players who have had a session, a limit or an exclusion',
-    callers: ANY_KEY,
+    access: READ,
     returns: PlayerSummaryPage,
   })
   @Get()
@@ -25,7 +25,7 @@ export class PlayersController {
   @Operation({
     id: 'getPlayer',
     summary: 'Read whether a player is excluded, and how much of each limit is used',
-    callers: ANY_KEY,
+    access: READ,
     returns: PlayerView,
   })
   @Get(':playerId')
@@ -37,7 +37,7 @@ export class PlayersController {
     id: 'changePlayer',
     summary: 'Set or remove a player’s stake and loss limits',
     description: 'It holds from the next stake, at every table. What is left out stays as it is.',
-    ...withScope('players'),
+    access: { scope: 'players' },
     returns: PlayerView,
   })
   @Patch(':playerId')

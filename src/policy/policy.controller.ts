@@ -2,14 +2,13 @@ import { Body, Controller, Get, Patch } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { RequestContext } from '../infra/http';
 import {
-  ANY_KEY,
   Caller,
   Ctx,
   type KeyCaller,
   Operation,
   OperatorChange,
   OperatorStatus,
-  withScope,
+  READ,
 } from '../operators';
 import { PolicyService } from './policy.service';
 
@@ -21,7 +20,7 @@ export class PolicyController {
   @Operation({
     id: 'getOperator',
     summary: 'Read whether the operator’s play is open, and its policy',
-    callers: ANY_KEY,
+    access: READ,
     returns: OperatorStatus,
   })
   @Get()
@@ -33,7 +32,7 @@ export class PolicyController {
     id: 'changeOperator',
     summary: 'Close or reopen all of the operator’s play, or set its policy',
     description: 'Rounds under way can still be finished.',
-    ...withScope('tables'),
+    access: { scope: 'tables' },
     returns: OperatorStatus,
   })
   @Patch()

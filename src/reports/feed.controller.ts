@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { RequestContext } from '../infra/http';
-import { ANY_KEY, Ctx, Operation } from '../operators';
+import { Ctx, Operation, READ } from '../operators';
 import { Feed, FeedQuery } from './feed.dto';
 import { FeedService } from './feed.service';
 
@@ -14,7 +14,7 @@ export class FeedController {
     id: 'readFeed',
     summary: 'Read a row for each player of each sealed round, for a warehouse',
     description: 'A reader who follows `nextIndex` misses nothing and sees nothing twice.',
-    callers: ANY_KEY,
+    access: READ,
     returns: Feed,
     refusals: ['not_sealed'],
   })

@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CSV, PeriodQuery, type RequestContext } from '../infra/http';
-import { ANY_KEY, Ctx, Operation } from '../operators';
+import { Ctx, Operation, READ } from '../operators';
 import { Reconciliation } from './reconciliation.dto';
 import { ReconciliationService } from './reconciliation.service';
 import { ReturnsQuery, ReturnsReport } from './returns.dto';
@@ -22,7 +22,7 @@ export class ReportsController {
   @Operation({
     id: 'getRevenue',
     summary: 'Report rounds, stakes, payouts, voids and revenue',
-    callers: ANY_KEY,
+    access: READ,
     returns: RevenueReport,
   })
   @Get('revenue')
@@ -33,7 +33,7 @@ export class ReportsController {
   @Operation({
     id: 'downloadRevenue',
     summary: 'Download the revenue report’s rows as CSV',
-    callers: ANY_KEY,
+    access: READ,
     returns: CSV,
   })
   @Get('revenue.csv')
@@ -44,7 +44,7 @@ export class ReportsController {
   @Operation({
     id: 'getRevenueByPlayer',
     summary: 'Report the same by player',
-    callers: ANY_KEY,
+    access: READ,
     returns: PlayerRevenueReport,
   })
   @Get('players')
@@ -55,7 +55,7 @@ export class ReportsController {
   @Operation({
     id: 'downloadRevenueByPlayer',
     summary: 'Download the revenue by player as CSV',
-    callers: ANY_KEY,
+    access: READ,
     returns: CSV,
   })
   @Get('players.csv')
@@ -66,7 +66,7 @@ export class ReportsController {
   @Operation({
     id: 'downloadVoids',
     summary: 'Download who voided which rounds and why as CSV',
-    callers: ANY_KEY,
+    access: READ,
     returns: CSV,
   })
   @Get('voids.csv')
@@ -77,7 +77,7 @@ export class ReportsController {
   @Operation({
     id: 'getReconciliation',
     summary: 'Reconcile balances with the movements between them',
-    callers: ANY_KEY,
+    access: READ,
     returns: Reconciliation,
   })
   @Get('reconciliation')
@@ -88,7 +88,7 @@ export class ReportsController {
   @Operation({
     id: 'downloadReconciliation',
     summary: 'Download the reconciliation as CSV',
-    callers: ANY_KEY,
+    access: READ,
     returns: CSV,
   })
   @Get('reconciliation.csv')
@@ -101,7 +101,7 @@ export class ReportsController {
     summary: 'Compare each game’s actual return with its theoretical one',
     description:
       'It also checks the cards dealt and each payout, and counts departures from the strategy.',
-    callers: ANY_KEY,
+    access: READ,
     returns: ReturnsReport,
     refusals: ['not_found'],
   })

@@ -46,16 +46,14 @@ class CardCheck {
   @Out(flag, 'Whether it passed.') ok!: boolean;
 }
 
-const RoundsNeeded = () =>
-  Out(large(500), 'How many rounds give a verdict, at the present mix of bets.');
-
-class UnitReturn {
-  @Out(oneOfGrowing(RETURN_STATUSES), 'The verdict on this return alone.') status!: string;
-  @Out(real(99.1), 'The mean of each round’s return on its own first bets.', orNull)
-  actualRtpPercent!: number | null;
-  @Out(real(2.6), 'Its band, at 99.9%.', orNull) tolerancePercent!: number | null;
-  @RoundsNeeded() roundsNeeded!: number;
-}
+const RoundsNeeded = () => Out(large(500), 'How many rounds give a verdict.');
+const PerRoundReturn = () =>
+  Out(
+    real(99.1),
+    'The return with every round given the same weight. `status` judges this too.',
+    orNull,
+  );
+const PerRoundTolerance = () => Out(real(2.6), 'The band of that return, at 99.9%.', orNull);
 
 class SideBetReturn {
   @Out(sideBetKind, 'The side bet.') kind!: string;
@@ -67,7 +65,8 @@ class SideBetReturn {
   @Out(real(93.8907), 'Its exact return.') theoreticalRtpPercent!: number;
   @Out(real(14.3), 'Its band, at 99.9%.', orNull) tolerancePercent!: number | null;
   @RoundsNeeded() roundsNeeded!: number;
-  @Out(object(UnitReturn), 'With every round given one weight.') perUnit!: UnitReturn;
+  @PerRoundReturn() perRoundRtpPercent!: number | null;
+  @PerRoundTolerance() perRoundTolerancePercent!: number | null;
 }
 
 export class GameReturn extends ReturnSoFar {
@@ -93,8 +92,8 @@ export class GameReturn extends ReturnSoFar {
   wrongPayoutRoundIds!: string[];
   @Out(list(uuid), `The first ${MAX_NAMED} impossible rounds.`) impossibleRoundIds!: string[];
   @RoundsNeeded() roundsNeeded!: number;
-  @Out(object(UnitReturn), 'With every round given one weight, so that mixed stakes get a verdict.')
-  perUnit!: UnitReturn;
+  @PerRoundReturn() perRoundRtpPercent!: number | null;
+  @PerRoundTolerance() perRoundTolerancePercent!: number | null;
   @Out(large(110_000), 'Cards counted.') cardsDealt!: number;
   @Out(list(object(CardCheck)), 'Empty until there are enough cards.') cardChecks!: CardCheck[];
   @Out(list(object(ReturnPoint)), 'The return as it built up, for a plot.') points!: ReturnPoint[];

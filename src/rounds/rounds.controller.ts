@@ -35,7 +35,7 @@ export class RoundsController {
     id: 'bet',
     summary: 'Place a bet, opening a round or joining a shared one',
     description: 'A round that needs no decision comes back already `settled`.',
-    callers: SESSION,
+    access: SESSION,
     status: 201,
     returns: RoundView,
     repeatable: true,
@@ -66,7 +66,7 @@ export class RoundsController {
     id: 'act',
     summary: 'Take a decision',
     description: 'The same action at the same `step` takes effect once, however often it is sent.',
-    callers: SESSION,
+    access: SESSION,
     returns: RoundView,
     repeatable: true,
     refusals: [
@@ -93,7 +93,7 @@ export class RoundsController {
     id: 'listRounds',
     summary: 'List the player’s own rounds',
     description: 'Times are matched on `endedAt`, or on `startedAt` while a round is open.',
-    callers: SESSION,
+    access: SESSION,
     returns: RoundPage,
   })
   @Get()
@@ -104,7 +104,7 @@ export class RoundsController {
   @Operation({
     id: 'getRound',
     summary: 'Read one of the player’s rounds, or one that they could watch at a shared table',
-    callers: SESSION,
+    access: SESSION,
     returns: RoundView,
     refusals: ['not_found'],
   })
@@ -116,7 +116,7 @@ export class RoundsController {
   @Operation({
     id: 'getEvidence',
     summary: 'Download the export of one of the player’s own solo rounds, for `ventuno verify`',
-    callers: SESSION,
+    access: SESSION,
     returns: NDJSON,
     refusals: ['not_found', 'not_sealed'],
   })

@@ -31,7 +31,7 @@ export class DemoController {
     id: 'openDemoSession',
     summary: 'Seat a guest with play money',
     description: `In demo mode only. The tables are ${DEMO_TABLES.map(({ id }) => `\`${id}\``).join(', ')}.`,
-    callers: ANYONE,
+    access: ANYONE,
     status: 201,
     returns: OpenedSession,
     refusals: ['not_found', 'rate_limited'],

@@ -3,12 +3,14 @@ import { Injectable } from '@nestjs/common';
 import { SIDE_BETS_DEMO } from '../game/engine';
 import { PLAY_MONEY, Refusal } from '../infra/common';
 import { Keyring } from '../infra/crypto';
-import { DEMO_OPERATOR, type KeyRole, KeysService, newCredential, SCOPES } from '../operators';
+import { DEMO_OPERATOR, KeysService, newCredential, type Scope, SCOPES } from '../operators';
 import { type OpenedSession, type SeatRequest, SessionsService } from '../sessions';
 import { GamesService, type NewTable, TablesService } from '../tables';
 import { TransfersService } from '../wallet';
 
-const PURSE = 100_000;
+export type DemoKeys = Record<'operator' | 'auditor', string>;
+
+const STARTING_BALANCE = 100_000;
 const LIMITS = {
   currency: PLAY_MONEY,
   minBet: 100,
@@ -49,15 +51,17 @@ export class DemoService {
   ) {}
 
   /** Its keys derive as the signing keys do, so that each start can print them though none is stored. */
-  async prepare(): Promise<Record<KeyRole, string>> {
-    const key = (role: KeyRole) =>
+  async prepare(): Promise<DemoKeys> {
+    const key = (holder: keyof DemoKeys, scopes: Scope[]) =>
       this.keys.create(
         DEMO_OPERATOR,
-        role,
-        { name: `Demo ${role}`, scopes: role === 'operator' ? [...SCOPES] : undefined },
-        newCredential('key', this.keyring.signing[0].bytes(`demo-key/${role}`)),
+        { name: `Demo ${holder}`, scopes },
+        newCredential('key', this.keyring.signing[0].bytes(`demo-key/${holder}`)),
       );
-    const keys = { operator: await key('operator'), auditor: await key('auditor') };
+    const keys = {
+      operator: await key('operator', [...SCOPES]),
+      auditor: await key('auditor', ['read']),
+    };
     const ctx = {
       operatorId: DEMO_OPERATOR,
       requestId: '',
@@ -86,7 +90,7 @@ export class DemoService {
       playerId,
       currency: PLAY_MONEY,
       kind: 'deposit',
-      amount: PURSE,
+      amount: STARTING_BALANCE,
       key: 'welcome',
       keyId: null,
     });

@@ -34,12 +34,7 @@ export function keepParameterOrder({ paths }: OpenAPIObject): void {
 
 /** Whoever tries the examples in turn must find a round open, and come to the rounds with a live session. */
 const FIRST = ['/rounds/{roundId}/finish'];
-const LAST = [
-  '/sessions/current',
-  '/sessions/{sessionId}',
-  '/sessions/{sessionId}/end',
-  '/demo/sessions',
-];
+const LAST = ['/sessions/current', '/sessions/{sessionId}', '/demo/sessions'];
 
 const rankOf = (path: string) => LAST.indexOf(path) - FIRST.indexOf(path);
 

@@ -34,7 +34,7 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     .setVersion(packageVersion())
     .addServer('/', 'The server that gave this document.');
   for (const [name, description] of Object.entries(TAGS)) builder.addTag(name, description);
-  for (const { name, label } of Object.values(SECURITY_SCHEMES)) {
+  for (const [name, label] of Object.entries(SECURITY_SCHEMES)) {
     builder.addSecurity(name, { type: 'http', scheme: 'bearer', description: `Send ${label}.` });
   }
   const document = SwaggerModule.createDocument(app, builder.build(), {

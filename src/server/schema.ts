@@ -13,6 +13,7 @@ import { AuthenticRollups1798675200001 } from '../../migrations/1798675200001-au
 import { HistoryIndex1798675200002 } from '../../migrations/1798675200002-history-index';
 import { Recovery1798675200003 } from '../../migrations/1798675200003-recovery';
 import { WagerLines1798675200004 } from '../../migrations/1798675200004-wager-lines';
+import { KeysWithoutRoles1798675200005 } from '../../migrations/1798675200005-keys-without-roles';
 import {
   Heartbeat,
   Installation,
@@ -98,5 +99,6 @@ export const SCHEMA: Schema = {
     HistoryIndex1798675200002,
     Recovery1798675200003,
     WagerLines1798675200004,
+    KeysWithoutRoles1798675200005,
   ],
 };

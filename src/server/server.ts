@@ -10,17 +10,16 @@ import type { Logger, Settings } from '../infra/config';
 import { openStorage } from '../infra/db';
 import { createAdapter, ProblemFilter, ValidationPipe } from '../infra/http';
 import { Scheduler } from '../infra/jobs';
-import type { KeyRole } from '../operators';
 import { MetricsService, SelfCheckService } from '../ops';
 import { AppModule } from './app.module';
-import { DemoService } from './demo.service';
+import { type DemoKeys, DemoService } from './demo.service';
 import { serveApiDocs } from './docs-page';
 import { servePages } from './pages';
 import { SCHEMA } from './schema';
 
 export interface Server {
   app: NestFastifyApplication;
-  demoKeys: Record<KeyRole, string> | null;
+  demoKeys: DemoKeys | null;
   /** Finishes the requests under way, then lets go of everything. */
   stop(): Promise<void>;
 }

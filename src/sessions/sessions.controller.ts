@@ -4,15 +4,14 @@ import type { FastifyReply } from 'fastify';
 import { Path, type RequestContext } from '../infra/http';
 import { uuid } from '../infra/validation';
 import {
-  ANY_KEY,
   Caller,
   Ctx,
   type KeyCaller,
   Operation,
-  Reasoned,
+  OptionalReason,
+  READ,
   SESSION,
   type SessionCaller,
-  withScope,
 } from '../operators';
 import { RoundView } from '../rounds';
 import { NewSession } from './new-session.dto';
@@ -40,7 +39,7 @@ export class SessionsController {
   @Operation({
     id: 'openSession',
     summary: 'Seat a player at a table',
-    ...withScope('sessions'),
+    access: { scope: 'sessions' },
     status: 201,
     returns: OpenedSession,
     refusals: ['not_found'],
@@ -54,7 +53,7 @@ export class SessionsController {
     id: 'listSessions',
     summary: 'Search sessions',
     description: 'Times are matched on `startedAt`.',
-    callers: ANY_KEY,
+    access: READ,
     returns: SessionSummaryPage,
   })
   @Get()
@@ -65,7 +64,7 @@ export class SessionsController {
   @Operation({
     id: 'getCurrentSession',
     summary: 'Read all that is needed to draw the table or resume',
-    callers: SESSION,
+    access: SESSION,
     returns: SessionView,
   })
   @Get('current')
@@ -77,12 +76,12 @@ export class SessionsController {
     id: 'leaveSession',
     summary: 'Leave the table, which ends the session',
     description: ROUND_STAYS_OPEN,
-    callers: SESSION,
+    access: SESSION,
     status: 204,
   })
   @Delete('current')
   leave(@Caller() caller: SessionCaller) {
-    return this.sessions.end(caller.operatorId, caller.sessionId);
+    return this.sessions.leave(caller.operatorId, caller.sessionId);
   }
 
   @Operation({
@@ -92,7 +91,7 @@ export class SessionsController {
 
 - \`round\` is a whole \`Round\` as this player sees it: the open one first, then every round through to its end. Keep the copy with the most events.
 - \`session\` is the whole \`Session\`: at once, and again whenever it changes, as with its \`balance\`, \`owed\` or \`betting\`. The last has \`endedAt\`.`,
-    callers: SESSION,
+    access: SESSION,
     returns: EVENT_STREAM,
   })
   @ApiExtension('x-events', {
@@ -107,7 +106,7 @@ export class SessionsController {
   @Operation({
     id: 'confirmRealityCheck',
     summary: 'Record that the player has seen the time and totals',
-    callers: SESSION,
+    access: SESSION,
     status: 204,
   })
   @Post('current/reality-check')
@@ -118,7 +117,7 @@ export class SessionsController {
   @Operation({
     id: 'getSession',
     summary: 'Read a session',
-    callers: ANY_KEY,
+    access: READ,
     returns: SessionView,
     refusals: ['not_found'],
   })
@@ -129,31 +128,14 @@ export class SessionsController {
 
   @Operation({
     id: 'endSession',
-    summary: 'End a session',
+    summary: 'End a session, and record who did',
     description: ROUND_STAYS_OPEN,
-    ...withScope('sessions'),
+    access: { scope: 'sessions' },
     status: 204,
     refusals: ['not_found'],
   })
   @Delete(':sessionId')
-  end(@Caller() caller: KeyCaller, @SessionId() id: string) {
-    return this.sessions.end(caller.operatorId, id);
-  }
-
-  @Operation({
-    id: 'endSessionWithReason',
-    summary: 'End a session, and record who did and why',
-    description: ROUND_STAYS_OPEN,
-    ...withScope('sessions'),
-    status: 204,
-    refusals: ['not_found'],
-  })
-  @Post(':sessionId/end')
-  endWithReason(
-    @Caller() caller: KeyCaller,
-    @SessionId() id: string,
-    @Body() { reason }: Reasoned,
-  ) {
-    return this.sessions.endOnRecord(caller, id, reason);
+  end(@Caller() caller: KeyCaller, @SessionId() id: string, @Query() { reason }: OptionalReason) {
+    return this.sessions.end(caller, id, reason);
   }
 }

@@ -113,12 +113,12 @@ export class SessionsService {
     );
   }
 
-  end(operatorId: string, id: string): Promise<void> {
+  leave(operatorId: string, id: string): Promise<void> {
     return this.change(operatorId, id, ending);
   }
 
-  /** One that is over already is left as it is, with nothing to record. */
-  endOnRecord(author: Author, id: string, reason: string): Promise<void> {
+  /** A session that is already over stays as it is, and nothing is recorded. */
+  end(author: Author, id: string, reason?: string): Promise<void> {
     return this.change(author.operatorId, id, async (session, now, tx) => {
       const change = {
         subject: 'player',

@@ -56,7 +56,7 @@ export class TokensService implements SessionTokens {
   remember(session: Session, { mode, currency, gameId }: Seating): SessionCaller {
     const { operatorId, id: sessionId, playerId, tableId, startedAt, maxBet } = session;
     const caller = {
-      role: 'session',
+      type: 'session',
       operatorId,
       sessionId,
       playerId,

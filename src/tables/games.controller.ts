@@ -3,13 +3,12 @@ import { ApiTags } from '@nestjs/swagger';
 import { PageQuery, Path, type RequestContext } from '../infra/http';
 import { gameId } from '../infra/validation';
 import {
-  ANY_CALLER,
   type AnyCaller,
   Caller,
   Ctx,
   type KeyCaller,
   Operation,
-  withScope,
+  READ_OR_SESSION,
 } from '../operators';
 import { AnalysisView, GamePage, GameView, NewGame } from './game.dto';
 import { GamesService } from './games.service';
@@ -21,7 +20,7 @@ const GameId = () => Path('gameId', gameId, 'The game.');
 export class GamesController {
   constructor(private readonly games: GamesService) {}
 
-  @Operation({ id: 'listGames', summary: 'List games', callers: ANY_CALLER, returns: GamePage })
+  @Operation({ id: 'listGames', summary: 'List games', access: READ_OR_SESSION, returns: GamePage })
   @Get()
   list(@Caller() caller: AnyCaller, @Query() query: PageQuery) {
     return this.games.list(caller.operatorId, query);
@@ -30,7 +29,7 @@ export class GamesController {
   @Operation({
     id: 'createGame',
     summary: 'Create a game with its own rules',
-    ...withScope('tables'),
+    access: { scope: 'tables' },
     status: 201,
     returns: GameView,
     refusals: ['not_found', 'already_exists', 'invalid_rules'],
@@ -43,7 +42,7 @@ export class GamesController {
   @Operation({
     id: 'getGame',
     summary: 'Read a game’s rules',
-    callers: ANY_CALLER,
+    access: READ_OR_SESSION,
     returns: GameView,
     refusals: ['not_found'],
   })
@@ -56,7 +55,7 @@ export class GamesController {
     id: 'getAnalysis',
     summary: 'Read a game’s exact return and strategy chart',
     description: 'For one seat and a full shoe, with the best play and no insurance.',
-    callers: ANY_CALLER,
+    access: READ_OR_SESSION,
     returns: AnalysisView,
     refusals: ['not_found'],
   })

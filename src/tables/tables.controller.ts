@@ -2,7 +2,7 @@ import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Path, type RequestContext } from '../infra/http';
 import { tableId } from '../infra/validation';
-import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation, withScope } from '../operators';
+import { Caller, Ctx, type KeyCaller, Operation, READ } from '../operators';
 import { NewTable, TableChange, TablePage, TableSearch, TableView } from './table.dto';
 import { TablesService } from './tables.service';
 
@@ -16,7 +16,7 @@ export class TablesController {
   @Operation({
     id: 'createTable',
     summary: 'Create a table',
-    ...withScope('tables'),
+    access: { scope: 'tables' },
     status: 201,
     returns: TableView,
     refusals: ['not_found', 'already_exists', 'invalid_table'],
@@ -26,7 +26,7 @@ export class TablesController {
     return this.tables.create(caller, table, ctx);
   }
 
-  @Operation({ id: 'listTables', summary: 'List tables', callers: ANY_KEY, returns: TablePage })
+  @Operation({ id: 'listTables', summary: 'List tables', access: READ, returns: TablePage })
   @Get()
   list(@Caller() caller: KeyCaller, @Query() query: TableSearch) {
     return this.tables.list(caller.operatorId, query);
@@ -35,7 +35,7 @@ export class TablesController {
   @Operation({
     id: 'getTable',
     summary: 'Read a table',
-    callers: ANY_KEY,
+    access: READ,
     returns: TableView,
     refusals: ['not_found'],
   })
@@ -48,7 +48,7 @@ export class TablesController {
     id: 'changeTable',
     summary: 'Change, close or reopen a table',
     description: 'Rounds under way finish on the terms that they began with.',
-    ...withScope('tables'),
+    access: { scope: 'tables' },
     returns: TableView,
     refusals: ['not_found', 'invalid_table'],
   })

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { bodyOf, IdempotencyKey, PageQuery, Path, type RequestContext } from '../infra/http';
 import { currency, playerId } from '../infra/validation';
-import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation, withScope } from '../operators';
+import { Caller, Ctx, type KeyCaller, Operation, READ } from '../operators';
 import { TransfersService } from './transfers.service';
 import {
   EntryPage,
@@ -21,7 +21,7 @@ const Currency = () =>
   Path('currency', currency, 'An ISO 4217 code, `FUN`, or one of the operator’s own.');
 
 const transferring = {
-  ...withScope('money'),
+  access: { scope: 'money' },
   status: 201,
   returns: Transfer,
   repeatable: true,
@@ -76,7 +76,7 @@ export class WalletsController {
   @Operation({
     id: 'listWallets',
     summary: 'List wallets',
-    callers: ANY_KEY,
+    access: READ,
     returns: WalletSummaryPage,
   })
   @Get()
@@ -88,7 +88,7 @@ export class WalletsController {
     id: 'getWallet',
     summary: 'Read a balance',
     description: 'A wallet that was never used reads as zeros.',
-    callers: ANY_KEY,
+    access: READ,
     returns: WalletView,
   })
   @Get(':playerId/:currency')
@@ -103,7 +103,7 @@ export class WalletsController {
   @Operation({
     id: 'listWalletEntries',
     summary: 'Read a player’s statement',
-    callers: ANY_KEY,
+    access: READ,
     returns: EntryPage,
   })
   @Get(':playerId/:currency/entries')

@@ -135,23 +135,20 @@ describe('the monitor', () => {
     expect(reportOn(sixDeck, foreseen).status).toBe('above_tolerance');
   });
 
-  it('finds too few rounds when one bet outweighs the rest', () => {
+  it('gives a verdict when one bet outweighs the rest', () => {
     const bets = (number) => [number === 0 ? 1_000_000 : 100];
-    expect(reportOn(sixDeck, rounds(sixDeck, 1000, { bets })).status).toBe('too_few_rounds');
+    expect(reportOn(sixDeck, rounds(sixDeck, 1000, { bets })).status).toBe('ok');
   });
 
-  it('judges such stakes for each unit of first bet, and says how many rounds each measure needs', () => {
+  it('judges mixed stakes as soon as it would judge equal ones', () => {
     const bets = (number) => [number % 100 === 0 ? 100_000 : 100];
     const honest = reportOn(sixDeck, rounds(sixDeck, 1000, { bets }));
     expect(honest).toMatchObject({
-      status: 'too_few_rounds',
-      roundsNeeded: 50_000,
-      perUnit: { status: 'ok', roundsNeeded: 500 },
+      status: 'ok',
+      roundsNeeded: 500,
     });
     const act = ({ options }) => options.find(({ action }) => action === 'hit')?.action;
-    expect(reportOn(sixDeck, rounds(sixDeck, 1000, { bets, act })).perUnit.status).toBe(
-      'below_tolerance',
-    );
+    expect(reportOn(sixDeck, rounds(sixDeck, 1000, { bets, act })).status).toBe('below_tolerance');
   });
 
   it('allows for seven seats winning and losing together', () => {
@@ -176,7 +173,7 @@ describe('the monitor of side bets', () => {
     const { sideBets: apart, ...main } = reportOn(game, rounds(game, 4000, { sideBets }));
     expect({ ...main, sideBets: [] }).toEqual(reportOn(sixDeck, rounds(sixDeck, 4000)));
     expect(apart).toMatchObject([
-      { kind: 'pair', status: 'ok', staked: 40_000, roundsNeeded: 3125, perUnit: { status: 'ok' } },
+      { kind: 'pair', status: 'ok', staked: 40_000, roundsNeeded: 3125 },
       { kind: 'poker', status: 'too_few_rounds', rounds: 0, actualRtpPercent: null },
     ]);
   });

@@ -12,14 +12,11 @@ const casino = useCasino();
 const reason = 'A test';
 
 const keyWith = async (scopes, more = {}, name = 'acme') =>
-  new Operator(
-    casino.url,
-    await casino.app.get(KeysService).create(name, 'operator', { scopes, ...more }),
-  );
+  new Operator(casino.url, await casino.app.get(KeysService).create(name, { scopes, ...more }));
 
 /** Each route that an auditor may not call, under the scope that it needs. */
 const WRITES = {
-  sessions: ['openSession', 'endSession', 'endSessionWithReason'],
+  sessions: ['openSession', 'endSession'],
   money: ['deposit', 'withdraw', 'retryWalletCall', 'resolveWalletCall'],
   players: ['changePlayer', 'excludePlayer', 'liftExclusion'],
   tables: ['createTable', 'changeTable', 'createGame', 'createCurrency', 'changeOperator'],
@@ -174,7 +171,7 @@ describeOnPostgres('ventuno keys', () => {
       })),
     );
     expect((await keys('list', '--operator', 'cli')).stdout).toMatch(
-      /^\S+ +cli +operator .* in force until 2100-01-01T00:00:00.000Z +read,sessions +Site\n$/,
+      /^\S+ +cli +created .* in force until 2100-01-01T00:00:00.000Z +read,sessions +Site\n$/,
     );
   });
 });

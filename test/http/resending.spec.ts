@@ -11,7 +11,7 @@ const reason = 'A test';
 let admin, table;
 
 beforeAll(async () => {
-  const key = await casino.app.get(KeysService).create('acme', 'operator', { scopes: SCOPES });
+  const key = await casino.app.get(KeysService).create('acme', { scopes: SCOPES });
   admin = new Operator(casino.url, key);
   table = await admin.createTable();
 });
@@ -71,7 +71,24 @@ it('ends a session once, after which its own token is refused', async () => {
   const replies = [
     ...(await twice(() => player.send('delete', '/sessions/current'))),
     await admin.send('delete', path),
-    await admin.post(`${path}/end`, { reason }),
+    await admin.send('delete', `${path}?reason=Again`),
   ];
   expect(replies.map(verdict)).toEqual(['204', '401 session_expired', '204', '204']);
+});
+
+it.each([
+  ['', null],
+  ['?reason=A%20bot', 'A bot'],
+])('records once that a key ended a session, with %j', async (query, recorded) => {
+  const { session, playerId } = await admin.seat(table);
+  await twice(() => admin.send('delete', `/sessions/${session.id}${query}`));
+
+  expect(await admin.all('/audit/changes', { subjectId: playerId })).toMatchObject([
+    {
+      action: 'session_ended',
+      reason: recorded,
+      keyId: expect.any(String),
+      after: { sessionId: session.id },
+    },
+  ]);
 });

@@ -13,7 +13,7 @@ const reason = 'It leaked';
 let admin, table;
 
 beforeAll(async () => {
-  const key = await casino.app.get(KeysService).create('acme', 'operator', { scopes: SCOPES });
+  const key = await casino.app.get(KeysService).create('acme', { scopes: SCOPES });
   admin = new Operator(casino.url, key);
   table = await admin.createTable();
 });

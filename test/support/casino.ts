@@ -8,6 +8,7 @@ import { Scheduler } from '../../src/infra/jobs/scheduler';
 import { Database } from '../../src/infra/db/database';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { Settings } from '../../src/infra/config/settings';
+import { ROLE_SCOPES } from '../../src/operators/keys/scopes';
 import { SeedSource } from '../../src/rounds/seeds.service';
 import { startServer } from '../../src/server/server';
 import { tamperWithShards } from './citus';
@@ -63,7 +64,7 @@ export async function openCasino(moreSettings = {}, prepare = undefined) {
   }
 
   const newOperator = async (name = randomUUID()) => {
-    const key = (role) => server.app.get(KeysService).create(name, role);
+    const key = (role) => server.app.get(KeysService).create(name, { scopes: ROLE_SCOPES[role] });
     const auditor = new Operator(url, await key('auditor'));
     return Object.assign(new Operator(url, await key('operator')), { name, auditor, runJob });
   };

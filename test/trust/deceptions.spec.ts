@@ -1,6 +1,7 @@
 import { KeysService } from '../../src/operators/keys/keys.service';
 import { ExporterService } from '../../src/audit/exports/exporter.service';
 import { SealerService } from '../../src/log/sealer/sealer.service';
+import { ROLE_SCOPES } from '../../src/operators/keys/scopes';
 import { RecoveryService } from '../../src/ops/recovery/recovery.service';
 import { BooksService } from '../../src/log/books.service';
 import { partFrom } from '../evidence/sample-log';
@@ -301,7 +302,7 @@ describeOnPostgres('a host who holds the secret', () => {
     const { auditor, operator, table, seat } = await openHost();
     const honest = new Operator(
       casino.url,
-      await casino.app.get(KeysService).create(operator.name, 'operator'),
+      await casino.app.get(KeysService).create(operator.name, { scopes: ROLE_SCOPES.operator }),
     );
     // Seeds that are searched for in a fixed order, so the rest of each shoe is as it falls.
     const voidEach = async (by, hands) => {

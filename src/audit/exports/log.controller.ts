@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { NDJSON } from '../../evidence';
 import type { RequestContext } from '../../infra/http';
 import { booksOf, roundLogOf, SealedLogService } from '../../log';
-import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation } from '../../operators';
+import { Caller, Ctx, type KeyCaller, Operation, READ } from '../../operators';
 import { RoundId } from '../../rounds';
 import { ExporterService } from './exporter.service';
 import {
@@ -27,7 +27,7 @@ export class LogController {
   @Operation({
     id: 'getCheckpoint',
     summary: 'Read the log’s latest signed checkpoint',
-    callers: ANY_KEY,
+    access: READ,
     returns: CheckpointView,
     refusals: ['not_sealed'],
   })
@@ -39,7 +39,7 @@ export class LogController {
   @Operation({
     id: 'proveInclusion',
     summary: 'Prove that a round is in the log',
-    callers: ANY_KEY,
+    access: READ,
     returns: InclusionProof,
     refusals: ['not_found', 'not_sealed'],
   })
@@ -51,7 +51,7 @@ export class LogController {
   @Operation({
     id: 'proveConsistency',
     summary: 'Prove that the log has only grown',
-    callers: ANY_KEY,
+    access: READ,
     returns: ConsistencyProof,
     refusals: ['not_sealed'],
   })
@@ -65,7 +65,7 @@ export class LogController {
     summary: 'Download evidence for `ventuno verify`',
     description:
       'The whole log, its end from `fromIndex`, or with any other filter a part of it with a proof for each round.',
-    callers: ANY_KEY,
+    access: READ,
     returns: NDJSON,
     refusals: ['not_found', 'not_sealed'],
   })
@@ -77,7 +77,7 @@ export class LogController {
   @Operation({
     id: 'getBooksCheckpoint',
     summary: 'Read the books’ latest signed checkpoint',
-    callers: ANY_KEY,
+    access: READ,
     returns: CheckpointView,
     refusals: ['not_sealed'],
   })
@@ -89,7 +89,7 @@ export class LogController {
   @Operation({
     id: 'proveBooksConsistency',
     summary: 'Prove that the books have only grown',
-    callers: ANY_KEY,
+    access: READ,
     returns: ConsistencyProof,
     refusals: ['not_sealed'],
   })
@@ -102,7 +102,7 @@ export class LogController {
     id: 'exportBooks',
     summary: 'Download the books for `ventuno verify --books`',
     description: 'The sealed log of transfers, table versions, changes and replaced seeds.',
-    callers: ANY_KEY,
+    access: READ,
     returns: NDJSON,
     refusals: ['not_sealed'],
   })

@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CSV, type RequestContext } from '../../infra/http';
-import { ANY_KEY, Caller, Ctx, type KeyCaller, Operation } from '../../operators';
+import { Caller, Ctx, type KeyCaller, Operation, READ } from '../../operators';
 import { RecordsService, RoundAudit, RoundId } from '../../rounds';
 import { Replay } from './replay.dto';
 import { ReplayService } from './replay.service';
@@ -21,7 +21,7 @@ export class RecordsController {
     id: 'searchRounds',
     summary: 'Search rounds',
     description: 'Times are matched on `endedAt`, or on `startedAt` while a round is open.',
-    callers: ANY_KEY,
+    access: READ,
     returns: RoundSummaryPage,
   })
   @Get('audit/rounds')
@@ -32,7 +32,7 @@ export class RecordsController {
   @Operation({
     id: 'downloadRounds',
     summary: 'Download every round of a search as CSV',
-    callers: ANY_KEY,
+    access: READ,
     returns: CSV,
   })
   @Get('audit/rounds.csv')
@@ -44,7 +44,7 @@ export class RecordsController {
     id: 'getRecord',
     summary: 'Read a round’s record and ledger entries',
     description: 'An open round shows no more of its seed and cards than its players see.',
-    callers: ANY_KEY,
+    access: READ,
     returns: RoundAudit,
     refusals: ['not_found'],
   })
@@ -57,7 +57,7 @@ export class RecordsController {
     id: 'replayRound',
     summary: 'Play a round afresh and compare it with what is stored',
     description: 'Altered data gives 200 with `verified: false`.',
-    callers: ANY_KEY,
+    access: READ,
     returns: Replay,
     refusals: ['not_found', 'round_in_progress'],
   })

@@ -130,8 +130,7 @@ export class Monitor {
     if (this.counts.impossibleRounds > 0) return 'impossible_rounds';
     if (this.counts.wrongPayouts > 0) return 'wrong_payouts';
     if (cardChecks.some(({ ok }) => !ok)) return 'unlikely_cards';
-    const statuses = sideBets.flatMap(({ status, perUnit }) => [status, perUnit.status]);
-    return statuses.some((status) => status.endsWith('tolerance'))
+    return sideBets.some(({ status }) => status.endsWith('tolerance'))
       ? 'side_bet_outside_tolerance'
       : null;
   }

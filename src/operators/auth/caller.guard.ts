@@ -3,12 +3,12 @@ import type { FastifyRequest } from 'fastify';
 import { Refusal } from '../../infra/common';
 import { Settings } from '../../infra/config';
 import { KeysService } from '../keys/keys.service';
-import { checkScope, type Scope } from '../keys/scopes';
+import { checkScope } from '../keys/scopes';
 import { DEMO_OPERATOR } from '../operator.entity';
-import { type AnyCaller, CONFIRMS_SESSION, type Role, SessionTokens } from './caller';
+import { type AnyCaller, CONFIRMS_SESSION, SessionTokens } from './caller';
 import { hashOf, PREFIXES } from './credentials';
 import { FailedAuthThrottle } from './failed-auth-throttle';
-import { CALLERS, labelOf, SCOPE } from './operation';
+import { ACCESS, type Access, labelOf } from './operation';
 import { KEY_ALLOWANCE, RateLimiter } from './rate-limiter';
 
 /** Guards every route. One without an `@Operation` fails rather than being open. */
@@ -24,24 +24,22 @@ export class CallerGuard implements CanActivate {
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const handler = context.getHandler();
-    const callers = Reflect.getMetadata(CALLERS, handler) as Role[];
-    if (callers.length === 0) return true;
+    const access = Reflect.getMetadata(ACCESS, handler) as Access;
+    if (!access.scope && !access.allowsSession) return true;
 
     const request = context.switchToHttp().getRequest<FastifyRequest & { caller: AnyCaller }>();
     const caller = await this.identify(request.headers.authorization);
     if (!caller || (caller.operatorId === DEMO_OPERATOR && !this.settings.demo)) {
-      const detail = `Send "Authorization: Bearer" with ${labelOf(callers)} that is in force.`;
+      const detail = `Send "Authorization: Bearer" with ${labelOf(access)} that is in force.`;
       throw new Refusal('unauthenticated', detail);
     }
-    if (caller.role === 'session' && !Reflect.hasOwnMetadata(CONFIRMS_SESSION, handler)) {
+    if (caller.type === 'session' && !Reflect.hasOwnMetadata(CONFIRMS_SESSION, handler)) {
       await this.tokens.confirm(caller);
     }
-    const scope =
-      caller.role !== 'session' && (Reflect.getMetadata(SCOPE, handler) as Scope | undefined);
-    if (scope) checkScope(caller.scopes, scope);
-    if (!callers.includes(caller.role)) {
-      const detail = `This route needs ${labelOf(callers)}, not ${labelOf([caller.role])}.`;
-      throw new Refusal('forbidden', detail);
+    if (caller.type === 'key' && access.scope) checkScope(caller.scopes, access.scope);
+    else if (caller.type === 'key' || !access.allowsSession) {
+      const given = caller.type === 'key' ? 'a key' : 'a session token';
+      throw new Refusal('forbidden', `This route needs ${labelOf(access)}, not ${given}.`);
     }
     request.caller = caller;
     return true;

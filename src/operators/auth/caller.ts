@@ -3,9 +3,7 @@ import type { FastifyReply } from 'fastify';
 import type { Terms } from '../../evidence';
 import type { Time } from '../../infra/common';
 import type { RequestContext } from '../../infra/http';
-import type { KeyRole, Scope } from '../keys/scopes';
-
-export type Role = KeyRole | 'session';
+import type { Scope } from '../keys/scopes';
 
 /** Who makes a change: the holder of a key, or with no `keyId` the command line. */
 export interface Author {
@@ -14,14 +12,14 @@ export interface Author {
 }
 
 export interface KeyCaller extends Author {
-  role: KeyRole;
+  type: 'key';
   keyId: string;
   scopes: Scope[];
   expiresAt: Time | null;
 }
 
 export interface SessionCaller {
-  role: 'session';
+  type: 'session';
   operatorId: string;
   sessionId: string;
   playerId: string;

@@ -11,37 +11,44 @@ import {
 import { type RefusalCode, REFUSALS } from '../../infra/common';
 import { Problem, PROBLEM_JSON } from '../../infra/http';
 import type { Scope } from '../keys/scopes';
-import type { Role } from './caller';
 
-export const CALLERS = Symbol('callers');
-export const SCOPE = Symbol('scope');
+export const ACCESS = Symbol('access');
 
-export const ANYONE: Role[] = [];
-export const ANY_KEY: Role[] = ['operator', 'auditor'];
-export const SESSION: Role[] = ['session'];
-export const ANY_CALLER: Role[] = [...ANY_KEY, ...SESSION];
+/** Who may call a route: a key with this scope, a session, or with neither anyone. */
+export interface Access {
+  scope?: Scope;
+  allowsSession?: boolean;
+}
 
-/** For a route that an auditor may not call. Any other that takes a key needs `read`. */
-export const withScope = (scope: Exclude<Scope, 'read'>): Pick<Contract, 'callers' | 'scope'> => ({
-  callers: ['operator'],
-  scope,
-});
+export const ANYONE: Access = {};
+export const SESSION: Access = { allowsSession: true };
+export const READ: Access = { scope: 'read' };
+export const READ_OR_SESSION: Access = { ...READ, ...SESSION };
 
+/** The OpenAPI document names a key that can only read apart, so that a generated client can hold both. */
 export const SECURITY_SCHEMES = {
-  operator: { name: 'operatorKey', label: 'an operator key' },
-  auditor: { name: 'auditorKey', label: 'an auditor key' },
-  session: { name: 'sessionToken', label: 'a session token' },
-} as const;
+  operatorKey: 'an operator key',
+  auditorKey: 'an auditor key',
+  sessionToken: 'a session token',
+};
 
-export const labelOf = (callers: Role[]): string =>
-  callers.map((role) => SECURITY_SCHEMES[role].label).join(' or ') || 'anyone';
+const schemesOf = ({ scope, allowsSession }: Access) =>
+  [
+    scope && 'operatorKey',
+    scope === 'read' && 'auditorKey',
+    allowsSession && 'sessionToken',
+  ].filter(Boolean) as (keyof typeof SECURITY_SCHEMES)[];
+
+export const labelOf = (access: Access): string =>
+  schemesOf(access)
+    .map((name) => SECURITY_SCHEMES[name])
+    .join(' or ') || 'anyone';
 
 interface Contract {
   id: string;
   summary: string;
   description?: string;
-  callers: Role[];
-  scope?: Scope;
+  access: Access;
   status?: 200 | 201 | 204;
   /** A class for JSON, or the media type of a file or stream. */
   returns?: Type<object> | string;
@@ -53,22 +60,22 @@ interface Contract {
 
 /** A route's contract, from which both the guard and the OpenAPI document work. It goes above `@Get` or `@Post`. */
 export function Operation(contract: Contract): MethodDecorator {
-  const { id, summary, description, callers, status = 200 } = contract;
-  const scope = callers.includes('auditor') ? 'read' : contract.scope;
-  const calledBy = `Called by ${labelOf(callers)}.${scope ? ` A key needs the scope \`${scope}\`.` : ''}`;
+  const { id, summary, description, access, status = 200 } = contract;
+  const [{ scope }, schemes] = [access, schemesOf(access)];
+  const calledBy = `Called by ${labelOf(access)}.${scope ? ` A key needs the scope \`${scope}\`.` : ''}`;
   return (target, method, descriptor) =>
     applyDecorators(
-      SetMetadata(CALLERS, callers),
-      ...(scope ? [SetMetadata(SCOPE, scope), ApiExtension('x-scope', scope)] : []),
+      SetMetadata(ACCESS, access),
+      ...(scope ? [ApiExtension('x-scope', scope)] : []),
       HttpCode(status),
       ApiExtraModels(Problem),
       ApiOperation({
         operationId: id,
         summary,
         description: [description, calledBy].filter(Boolean).join('\n\n'),
-        ...(callers.length === 0 && { security: [] }),
+        ...(schemes.length === 0 && { security: [] }),
       }),
-      ...callers.map((role) => ApiBearerAuth(SECURITY_SCHEMES[role].name)),
+      ...schemes.map((name) => ApiBearerAuth(name)),
       success(status, contract),
       ...failures(refusalsOf(contract, descriptor.value as object)),
     )(target, method, descriptor);
@@ -90,9 +97,9 @@ function success(status: number, { returns, repeatable }: Contract): MethodDecor
   });
 }
 
-function refusalsOf({ callers, refusals = [] }: Contract, handler: object): RefusalCode[] {
+function refusalsOf({ access, refusals = [] }: Contract, handler: object): RefusalCode[] {
   const codes: RefusalCode[] = ['invalid_request', 'unavailable', ...refusals];
-  if (callers.length > 0) {
+  if (schemesOf(access).length > 0) {
     codes.unshift('unauthenticated', 'session_expired', 'forbidden', 'rate_limited');
   }
   // Only GET has no body to refuse. Decorators apply upwards, so the method is already known.

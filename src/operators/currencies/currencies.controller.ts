@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { PageQuery, Path } from '../../infra/http';
 import { currency } from '../../infra/validation';
 import { Caller, type KeyCaller } from '../auth/caller';
-import { ANY_KEY, Operation, withScope } from '../auth/operation';
+import { Operation, READ } from '../auth/operation';
 import { CurrenciesService } from './currencies.service';
 import { CurrencyPage, CurrencyView, NewCurrency } from './currency.dto';
 
@@ -15,7 +15,7 @@ export class CurrenciesController {
   @Operation({
     id: 'createCurrency',
     summary: 'Define a currency of the operator’s own, for good',
-    ...withScope('tables'),
+    access: { scope: 'tables' },
     status: 201,
     returns: CurrencyView,
     refusals: ['already_exists'],
@@ -28,7 +28,7 @@ export class CurrenciesController {
   @Operation({
     id: 'listCurrencies',
     summary: 'List the operator’s own currencies',
-    callers: ANY_KEY,
+    access: READ,
     returns: CurrencyPage,
   })
   @Get()
@@ -39,7 +39,7 @@ export class CurrenciesController {
   @Operation({
     id: 'getCurrency',
     summary: 'Read how many decimals any currency has here, ISO 4217’s included',
-    callers: ANY_KEY,
+    access: READ,
     returns: CurrencyView,
     refusals: ['not_found'],
   })

@@ -13,7 +13,7 @@ import {
   UuidColumn,
 } from '../../infra/db';
 import { Operator } from '../operator.entity';
-import { type KeyRole, type Scope, SCOPES_OF } from './scopes';
+import { ROLE_SCOPES, type Scope } from './scopes';
 
 /** A trigger lets a key be revoked, and given a new MAC, and refuses every other change. */
 @Entity('api_keys')
@@ -23,18 +23,20 @@ import { type KeyRole, type Scope, SCOPES_OF } from './scopes';
 export class ApiKey {
   @UuidColumn(primary) id!: string;
   @NameColumn(primary) operatorId!: string;
-  @TextColumn() role!: KeyRole;
+  /** Only releases before 2.0.0 stored this. Their MACs cover it. */
+  @TextColumn(nullable) role!: keyof typeof ROLE_SCOPES | null;
   @HexColumn() keyHash!: string;
   @TimeColumn() createdAt!: Time;
   @TimeColumn(nullable) revokedAt!: Time | null;
   @HexColumn() mac!: string;
   @TextColumn(nullable) name!: string | null;
-  /** Null for those of its role. */
+  /** It is null for a key that was stored with only a role. */
   @JsonColumn(nullable) scopes!: Scope[] | null;
   @TimeColumn(nullable) expiresAt!: Time | null;
 }
 
-export const scopesOf = ({ scopes, role }: ApiKey): Scope[] => scopes ?? SCOPES_OF[role];
+export const scopesOf = ({ scopes, role }: ApiKey): Scope[] =>
+  scopes ?? (role ? ROLE_SCOPES[role] : []);
 
 /** What a key of 1.0.0 lacks is left out when it is null, so that its MAC holds. */
 export const KEY_MAC: MacInput<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { PageQuery, Path } from '../../infra/http';
 import { uuid } from '../../infra/validation';
 import { Caller, type KeyCaller } from '../auth/caller';
-import { ANY_KEY, Operation, withScope } from '../auth/operation';
+import { Operation, READ } from '../auth/operation';
 import { CreatedKey, KeyPage, KeyView, NewKey, Revocation, RevokedKey, viewOfKey } from './key.dto';
 import { KeysService } from './keys.service';
 import { RevocationsService } from './revocations.service';
@@ -19,7 +19,7 @@ export class KeysController {
   @Operation({
     id: 'listKeys',
     summary: 'List the operator’s keys',
-    ...withScope('keys'),
+    access: { scope: 'keys' },
     returns: KeyPage,
   })
   @Get()
@@ -30,7 +30,7 @@ export class KeysController {
   @Operation({
     id: 'createKey',
     summary: 'Make a key, with no more power than the caller’s',
-    ...withScope('keys'),
+    access: { scope: 'keys' },
     status: 201,
     returns: CreatedKey,
   })
@@ -42,7 +42,7 @@ export class KeysController {
   @Operation({
     id: 'getCurrentKey',
     summary: 'Read the caller’s own key, with its scopes',
-    callers: ANY_KEY,
+    access: READ,
     returns: KeyView,
   })
   @Get('current')
@@ -55,7 +55,7 @@ export class KeysController {
     summary: 'Stop a key from working, at once and for good',
     description:
       'Its sessions end too, and so do the keys that it made, with all that they issued. That includes the caller’s own key. A key that was revoked with `keepIssued` can be revoked again without it.',
-    ...withScope('keys'),
+    access: { scope: 'keys' },
     returns: RevokedKey,
     refusals: ['not_found'],
   })

@@ -12,7 +12,9 @@ import { OperatorsRepository } from '../operators.repository';
 import { type ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
 import { type CreatedKey, type KeyView, type NewKey, viewOfKey } from './key.dto';
 import { KeysRepository } from './keys.repository';
-import { checkScope, type KeyRole, roleFor, SCOPES } from './scopes';
+import { checkScope, SCOPES } from './scopes';
+
+type KeyFields = Pick<NewKey, 'scopes'> & Partial<NewKey>;
 
 @Injectable()
 export class KeysService {
@@ -28,8 +30,9 @@ export class KeysService {
   async findCaller(hash: string): Promise<KeyCaller | null> {
     const key = await this.keys.findInForce(hash);
     if (!key) return null;
-    const { id: keyId, operatorId, role, expiresAt } = key;
-    if (this.isAuthentic(key)) return { role, operatorId, keyId, scopes: scopesOf(key), expiresAt };
+    const { id: keyId, operatorId, expiresAt } = key;
+    if (this.isAuthentic(key))
+      return { type: 'key', operatorId, keyId, scopes: scopesOf(key), expiresAt };
     this.logger.error({ operatorId, keyId }, 'a stored key is not authentic');
     return null;
   }
@@ -41,13 +44,8 @@ export class KeysService {
   }
 
   /** For the host. It creates the operator too if that is new. */
-  async create(
-    operatorId: string,
-    role: KeyRole,
-    asked: Partial<NewKey> = {},
-    key = newCredential('key'),
-  ): Promise<string> {
-    await this.store({ operatorId, keyId: null }, role, asked, key);
+  async create(operatorId: string, asked: KeyFields, key = newCredential('key')): Promise<string> {
+    await this.store({ operatorId, keyId: null }, asked, key);
     return key;
   }
 
@@ -63,7 +61,7 @@ export class KeysService {
       );
     const key = newCredential('key');
     return {
-      ...viewOfKey(await this.store(caller, roleFor(scopes), { name, scopes, expiresAt }, key)),
+      ...viewOfKey(await this.store(caller, { name, scopes, expiresAt }, key)),
       key,
     };
   }
@@ -89,12 +87,7 @@ export class KeysService {
   }
 
   /** The key itself is never stored. */
-  private store(
-    author: Author,
-    role: KeyRole,
-    asked: Partial<NewKey>,
-    key: string,
-  ): Promise<ApiKey> {
+  private store(author: Author, asked: KeyFields, key: string): Promise<ApiKey> {
     const { operatorId } = author;
     const { name = null, scopes, expiresAt = null } = asked;
     return this.database.transaction(async (tx) => {
@@ -106,16 +99,16 @@ export class KeysService {
       const row = this.keyring.signed(KEY_MAC, {
         id: uuidv7(),
         operatorId,
-        role,
+        role: null,
         keyHash: hashOf(key),
         createdAt,
         revokedAt: null,
         name,
-        scopes: scopes ? SCOPES.filter((scope) => scopes.includes(scope)) : null,
+        scopes: SCOPES.filter((scope) => scopes.includes(scope)),
         expiresAt,
       });
       if (!(await this.keys.insertIfNew(tx, row))) return row;
-      const after = { role, name, scopes: scopesOf(row), expiresAt };
+      const after = { name, scopes: row.scopes, expiresAt };
       await this.changes.record(tx, author, {
         subject: 'key',
         subjectId: row.id,

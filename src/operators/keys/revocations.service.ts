@@ -70,14 +70,13 @@ export class RevocationsService {
     const endedMore = (key: ApiKey) =>
       sessionsOf.has(key.id) || (key.id === id && revokedKeys.length > 0);
     const again = family.filter((key) => key.revokedAt && endedMore(key));
-    const changeOf = ({ id: subjectId, role, name, revokedAt }: ApiKey): ChangeDetails => ({
+    const changeOf = ({ id: subjectId, name, revokedAt }: ApiKey): ChangeDetails => ({
       subject: 'key',
       subjectId,
       action: 'revoked',
       reason,
-      before: { role, name },
+      before: { name },
       after: {
-        role,
         name,
         revokedAt,
         sessionsEnded: sessionsOf.get(subjectId)?.length ?? 0,

@@ -3,17 +3,11 @@ import { Refusal } from '../../infra/common';
 export const SCOPES = ['read', 'sessions', 'money', 'players', 'tables', 'rounds', 'keys'] as const;
 export type Scope = (typeof SCOPES)[number];
 
-export const KEY_ROLES = ['operator', 'auditor'] as const;
-export type KeyRole = (typeof KEY_ROLES)[number];
-
-/** Of a key that names none. Spelt out, so that a scope added later is not given to them unasked. */
-export const SCOPES_OF: Record<KeyRole, Scope[]> = {
+/** What `--role` stands for, and what a key has that was stored with only a role. A later scope is not added here. */
+export const ROLE_SCOPES = {
   operator: ['read', 'sessions', 'money', 'players', 'tables', 'rounds'],
   auditor: ['read'],
-};
-
-export const roleFor = (scopes: readonly Scope[]): KeyRole =>
-  scopes.every((scope) => scope === 'read') ? 'auditor' : 'operator';
+} satisfies Record<string, Scope[]>;
 
 export function checkScope(held: readonly Scope[], scope: Scope, why = 'This route needs'): void {
   if (held.includes(scope)) return;

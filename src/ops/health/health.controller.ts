@@ -25,7 +25,7 @@ export class HealthController {
   @Operation({
     id: 'checkLive',
     summary: 'See that the process answers',
-    callers: ANYONE,
+    access: ANYONE,
     returns: Health,
   })
   @Get('live')
@@ -38,7 +38,7 @@ export class HealthController {
     summary: 'See that the server can deal',
     description:
       'It is 503, within two seconds, while the database takes no writes. An edited log, and sealing or timeouts that have stalled, are reported but take no server out of service.',
-    callers: ANYONE,
+    access: ANYONE,
     returns: Health,
   })
   @Get('ready')

@@ -1,7 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { RequestContext } from '../../infra/http';
-import { ANY_KEY, Ctx, Operation } from '../../operators';
+import { Ctx, Operation, READ } from '../../operators';
 import { AuditStatus } from './status.dto';
 import { StatusService } from './status.service';
 
@@ -14,7 +14,7 @@ export class StatusController {
     id: 'getStatus',
     summary:
       'Read the operator’s alarms, what its wallet is owed, and how far sealing and witnesses lag',
-    callers: ANY_KEY,
+    access: READ,
     returns: AuditStatus,
   })
   @Get()

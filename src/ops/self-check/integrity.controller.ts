@@ -24,7 +24,7 @@ export class IntegrityController {
     id: 'getIntegrity',
     summary: 'Read this server’s last check of its own files',
     description: 'It finds damage. A dishonest host can make it say anything.',
-    callers: ANYONE,
+    access: ANYONE,
     returns: IntegrityView,
   })
   @Get()

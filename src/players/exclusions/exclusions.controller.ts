@@ -2,7 +2,7 @@ import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { PageQuery, Path } from '../../infra/http';
 import { uuid } from '../../infra/validation';
-import { ANY_KEY, Caller, type KeyCaller, Operation, Reasoned, withScope } from '../../operators';
+import { Caller, type KeyCaller, Operation, READ, Reasoned } from '../../operators';
 import { PlayerId } from '../../wallet';
 import { ExclusionPage, ExclusionView, NewExclusion } from './exclusion.dto';
 import { ExclusionsService } from './exclusions.service';
@@ -17,7 +17,7 @@ export class ExclusionsController {
     summary: 'Exclude a player',
     description:
       'Any one exclusion stops every stake. The same request again gives the same exclusion.',
-    ...withScope('players'),
+    access: { scope: 'players' },
     status: 201,
     returns: ExclusionView,
   })
@@ -29,7 +29,7 @@ export class ExclusionsController {
   @Operation({
     id: 'listExclusions',
     summary: 'List a player’s exclusions, past and present',
-    callers: ANY_KEY,
+    access: READ,
     returns: ExclusionPage,
   })
   @Get()
@@ -42,7 +42,7 @@ export class ExclusionsController {
     summary: 'Lift an exclusion',
     description:
       'An `operator` one ends at once. A `self_exclusion` with no end can be lifted after six months, and ends a day later. No other can be. A repeat changes nothing.',
-    ...withScope('players'),
+    access: { scope: 'players' },
     returns: ExclusionView,
     refusals: ['not_found', 'exclusion_binding'],
   })

@@ -1,6 +1,6 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Caller, type KeyCaller, Operation, Reasoned, withScope } from '../../operators';
+import { Caller, type KeyCaller, Operation, Reasoned } from '../../operators';
 import { RoundAudit } from '../record.dto';
 import { RecordsService } from '../records.service';
 import { RoundId } from '../rounds.controller';
@@ -18,7 +18,7 @@ export class VoidsController {
     id: 'voidRound',
     summary: 'Void an open round',
     description: 'Refunds every stake and reveals the seed. Voiding it again changes nothing.',
-    ...withScope('rounds'),
+    access: { scope: 'rounds' },
     returns: RoundAudit,
     refusals: ['not_found', 'round_over'],
   })
@@ -37,7 +37,7 @@ export class VoidsController {
     summary: 'Play an abandoned round’s timeouts now, and settle it',
     description:
       'Its turn must have been idle for ten minutes. Finishing it again changes nothing.',
-    ...withScope('rounds'),
+    access: { scope: 'rounds' },
     returns: RoundAudit,
     refusals: ['not_found', 'round_over', 'not_idle'],
   })

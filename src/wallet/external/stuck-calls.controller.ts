@@ -2,7 +2,7 @@ import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import { PageQuery, Path } from '../../infra/http';
 import { uuid } from '../../infra/validation';
-import { ANY_KEY, Caller, type KeyCaller, Operation, Reasoned, withScope } from '../../operators';
+import { Caller, type KeyCaller, Operation, READ, Reasoned } from '../../operators';
 import { StuckCallsService } from './stuck-calls.service';
 import { Retry, WalletCallPage, WalletCallView } from './wallet-call.dto';
 
@@ -16,7 +16,7 @@ export class StuckCallsController {
   @Operation({
     id: 'listStuckWalletCalls',
     summary: 'List credits and rollbacks that the operator’s wallet has not taken',
-    callers: ANY_KEY,
+    access: READ,
     returns: WalletCallPage,
   })
   @Get()
@@ -28,7 +28,7 @@ export class StuckCallsController {
     id: 'retryWalletCall',
     summary: 'Send a stuck or held call now',
     description: 'Answers after the attempt. A call that was delivered or resolved stays so.',
-    ...withScope('money'),
+    access: { scope: 'money' },
     returns: WalletCallView,
     refusals: ['not_found'],
   })
@@ -41,7 +41,7 @@ export class StuckCallsController {
   @Operation({
     id: 'resolveWalletCall',
     summary: 'Stop sending a call that was settled some other way',
-    ...withScope('money'),
+    access: { scope: 'money' },
     returns: WalletCallView,
     refusals: ['not_found'],
   })

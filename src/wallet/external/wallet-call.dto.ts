@@ -5,12 +5,12 @@ import {
   money,
   oneOfGrowing,
   playerId,
-  reason,
   small,
   text,
   time,
   uuid,
 } from '../../infra/validation';
+import { OptionalReason } from '../../operators';
 import { EXTRAS } from './protocol';
 import {
   CALL_TYPES,
@@ -62,9 +62,8 @@ export class WalletCallView {
 
 export class WalletCallPage extends PageOf(WalletCallView) {}
 
-export class Retry {
+export class Retry extends OptionalReason {
   static readonly isOptional = true;
-  @In(reason, 'Why, for the auditor.', optional) reason?: string;
 }
 
 export class WalletCallFilter extends PeriodQuery {

@@ -48,32 +48,34 @@ const RED: Record<string, [title: string, meaning: string] | undefined> = {
   ],
 };
 
-function verdictOn({ status, perUnit, rounds, roundsNeeded, sideBets }: Game): BannerProps {
-  const red = [status, perUnit.status].find((each) => each !== 'ok' && each !== 'too_few_rounds');
-  if (red) {
-    const [title = titled(red), children] = RED[red] ?? [];
-    return { tone: 'failed', title, children };
+function verdictOn({ status, rounds, roundsNeeded, sideBets }: Game): BannerProps {
+  if (status === 'ok')
+    return {
+      tone: 'passed',
+      title: sideBets.length > 0 ? 'The main game is within its band' : 'Within its band',
+    };
+  if (status === 'too_few_rounds') {
+    const children = `It has ${count(rounds)}, and needs about ${count(roundsNeeded)}.`;
+    return { tone: 'neutral', title: 'Too few rounds to judge', children };
   }
-  const within = sideBets.length > 0 ? 'The main game is within its band' : 'Within its band';
-  if (status === 'ok') return { tone: 'passed', title: within };
-  if (perUnit.status === 'ok') {
-    const children = `By money the stakes are too mixed to judge before about ${counted(roundsNeeded, 'round')}.`;
-    return { tone: 'passed', title: `${within} for each unit of first bet`, children };
-  }
-  const needed = Math.min(roundsNeeded, perUnit.roundsNeeded);
-  return {
-    tone: 'neutral',
-    title: 'Too few rounds to judge',
-    children: `It has ${count(rounds)}, and needs about ${count(needed)}.`,
-  };
+  const [title = titled(status), children] = RED[status] ?? [];
+  return { tone: 'failed', title, children };
 }
 
-type Measure = Schemas['UnitReturn'] & { name: string };
+type SideBet = Game['sideBets'][number];
 
-const MEASURES: Column<Measure>[] = [
-  ['Measure', ({ name }) => name, 'text'],
-  ['Return', ({ actualRtpPercent }) => percent(actualRtpPercent), 'number'],
-  ['Band', ({ tolerancePercent }) => `± ${percent(tolerancePercent)}`, 'number'],
+const RETURNS: Column<Game | SideBet>[] = [
+  ['Return by money', (row) => percent(row.actualRtpPercent), 'number'],
+  ['Band by money', (row) => `± ${percent(row.tolerancePercent)}`, 'number'],
+  ['Return by round', (row) => percent(row.perRoundRtpPercent), 'number'],
+  ['Band by round', (row) => `± ${percent(row.perRoundTolerancePercent)}`, 'number'],
+];
+
+const SIDE_BETS: Column<SideBet>[] = [
+  ['Side bet', ({ kind }) => kind, 'text'],
+  ['Rounds', ({ rounds }) => count(rounds), 'number'],
+  ['Theoretical', ({ theoreticalRtpPercent }) => percent(theoreticalRtpPercent), 'number'],
+  ...RETURNS,
   [
     'Verdict',
     ({ status, roundsNeeded }) =>
@@ -84,15 +86,6 @@ const MEASURES: Column<Measure>[] = [
       titled(status),
     'text',
   ],
-];
-
-type SideMeasure = Measure & Omit<Game['sideBets'][number], 'perUnit'>;
-
-const SIDE_MEASURES: Column<SideMeasure>[] = [
-  ['Side bet', ({ kind }) => kind, 'text'],
-  ['Rounds', ({ rounds }) => count(rounds), 'number'],
-  ['Theoretical', ({ theoreticalRtpPercent }) => percent(theoreticalRtpPercent), 'number'],
-  ...MEASURES,
 ];
 
 const Named = ({ title, ids, all }: { title: string; ids: string[]; all: number }) =>
@@ -111,10 +104,6 @@ function GameReturn({ game, kind }: { game: Game; kind: string }) {
     title: `${titled(name)} (p = ${pValue.toPrecision(2)})`,
     ok,
   }));
-  const measures = [
-    { ...game, name: 'By money: large bets count for more' },
-    { ...game.perUnit, name: 'For each unit of first bet: every round counts alike' },
-  ];
   return (
     <Panel title={`${game.gameId} · ${game.currency} · ${kind}`}>
       <Banner {...verdictOn(game)} />
@@ -135,18 +124,9 @@ function GameReturn({ game, kind }: { game: Game; kind: string }) {
           ]}
         />
       </div>
-      <Grid rows={measures} columns={MEASURES} empty="" />
+      <Grid rows={[game]} columns={RETURNS} empty="" />
       <ReturnPlot game={game} />
-      {game.sideBets.length > 0 && (
-        <Grid
-          rows={game.sideBets.flatMap((sideBet) => [
-            { ...sideBet, name: 'By money' },
-            { ...sideBet, ...sideBet.perUnit, name: 'For each unit' },
-          ])}
-          columns={SIDE_MEASURES}
-          empty=""
-        />
-      )}
+      {game.sideBets.length > 0 && <Grid rows={game.sideBets} columns={SIDE_BETS} empty="" />}
       <Checks lines={lines} words={CHECK_WORDS} />
     </Panel>
   );

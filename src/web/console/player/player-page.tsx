@@ -44,9 +44,8 @@ const EndSession = ({ id, playerId, tableId }: Schemas['SessionSummary']) => (
     label="End"
     run={async (reason) => {
       await read(
-        api.POST('/sessions/{sessionId}/end', {
-          params: { path: { sessionId: id } },
-          body: { reason },
+        api.DELETE('/sessions/{sessionId}', {
+          params: { path: { sessionId: id }, query: { reason } },
         }),
       );
       return 'The session has ended.';
