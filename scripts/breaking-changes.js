@@ -162,6 +162,9 @@ const INTENDED_BREAKS = [
   'openapi.json: OpenedSession: field nextBetAt was removed',
   'openapi.json: Session: field blocked was removed',
   'openapi.json: Session: field nextBetAt was removed',
+  'openapi.json: GameReturn: field perUnit was removed',
+  'openapi.json: SideBetReturn: field perUnit was removed',
+  'openapi.json: POST /sessions/{sessionId}/end was removed',
 ];
 
 /** The breaks that are not listed as intended, and the listed ones that did not happen. */

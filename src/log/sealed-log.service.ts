@@ -11,7 +11,7 @@ import {
 } from '../evidence';
 import { invalidField, Refusal } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
-import { Database, type Reader } from '../infra/db';
+import { Database, ORDINARY, type Reader, SNAPSHOT } from '../infra/db';
 import { CheckpointsRepository } from './checkpoints.repository';
 import { type LogId, roundLogOf } from './logs';
 import { SignerService } from './signer.service';
@@ -37,7 +37,7 @@ export class SealedLogService {
 
   /** The latest checkpoint, and how far in time it is complete. */
   getLatest(log: LogId): Promise<Pick<ExportHeader, 'checkpoint' | 'sealedBefore'>> {
-    return this.database.snapshot(async (tx) => ({
+    return this.database.transaction(SNAPSHOT, async (tx) => ({
       checkpoint: await this.checkpoint(log, undefined, tx),
       sealedBefore: await this.checkpoints.sealedBefore(tx, log),
     }));
@@ -45,7 +45,7 @@ export class SealedLogService {
 
   async proveInclusion(operatorId: string, roundId: string) {
     const log = roundLogOf(operatorId);
-    const leaf = await this.database.read((tx) =>
+    const leaf = await this.database.transaction(ORDINARY, (tx) =>
       this.checkpoints.findLeaf(tx, operatorId, roundId),
     );
     const checkpoint = await this.checkpoint(log);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { found } from '../infra/common';
-import { Database } from '../infra/db';
+import { Database, ORDINARY } from '../infra/db';
 import type { Operator } from './operator.entity';
 import { OperatorsRepository } from './operators.repository';
 
@@ -12,11 +12,11 @@ export class OperatorsService {
   ) {}
 
   getAll(): Promise<Operator[]> {
-    return this.database.read((tx) => this.operators.findAll(tx));
+    return this.database.transaction(ORDINARY, (tx) => this.operators.findAll(tx));
   }
 
   async get(id: string): Promise<Operator> {
-    const operator = await this.database.read((tx) => this.operators.find(tx, id));
+    const operator = await this.database.transaction(ORDINARY, (tx) => this.operators.find(tx, id));
     return found(operator, `operator ${id}`);
   }
 }

@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, type Time } from '../infra/common';
-import { aboutPlayer, checkTimeZone, Database, type Transaction } from '../infra/db';
+import {
+  aboutPlayer,
+  checkTimeZone,
+  Database,
+  queued,
+  SNAPSHOT,
+  type Transaction,
+} from '../infra/db';
 import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
 import { type Author, ChangesService, CurrenciesService, OperatorsRepository } from '../operators';
 import { checkPlayerId, WalletsRepository } from '../wallet';
@@ -46,7 +53,7 @@ export class PlayersService {
   ) {}
 
   get(operatorId: string, id: string): Promise<PlayerView> {
-    return this.database.snapshot(async (tx) => {
+    return this.database.transaction(SNAPSHOT, async (tx) => {
       await checkPlayerId(tx, operatorId, id);
       const now = await tx.now();
       const player = asOf((await this.players.find(tx, operatorId, id)) ?? UNPROTECTED, now);
@@ -69,7 +76,7 @@ export class PlayersService {
     const { operatorId } = author;
     await this.currencies.checkEach(operatorId, change.limits, 'limits');
     await this.currencies.checkEach(operatorId, change.removeLimits, 'removeLimits');
-    return this.database.transactionAbout(aboutPlayer({ operatorId, playerId }), async (tx) => {
+    return this.database.transaction(queued(aboutPlayer({ operatorId, playerId })), async (tx) => {
       if (change.timeZone) await checkTimeZone(tx, change.timeZone);
       await this.players.enrol(tx, operatorId, playerId);
       const stored = await this.players.lock(tx, operatorId, playerId);
@@ -118,7 +125,7 @@ export class PlayersService {
 
   /** For a stake that finds a tally missing. */
   async recount(operatorId: string, playerId: string): Promise<void> {
-    await this.database.transactionAbout(aboutPlayer({ operatorId, playerId }), async (tx) => {
+    await this.database.transaction(queued(aboutPlayer({ operatorId, playerId })), async (tx) => {
       const player = await this.players.lock(tx, operatorId, playerId);
       await this.players.save(tx, player);
       await this.saveRecount(tx, player, await tx.now());

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField } from '../infra/common';
-import { Database, type Transaction } from '../infra/db';
+import { Database, queued, type Transaction } from '../infra/db';
 import type { RequestContext } from '../infra/http';
 import {
   type Author,
@@ -50,7 +50,7 @@ export class PolicyService {
       throw invalidField('status', 'is required, unless the policy is changed');
     await this.check(author.operatorId, change);
     const tablesBelow = await this.floor.survey(policy, ctx);
-    return this.database.transactionAbout(author.operatorId, async (tx) => {
+    return this.database.transaction(queued(author.operatorId), async (tx) => {
       const before = await this.rows.lock(tx, author.operatorId);
       for (const id of await tablesBelow(tx))
         await this.tables.changeIn(tx, author, id, { status: 'closed', reason });

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { findTooLarge, KeyedQueue, toJsonRows } from '../infra/common';
-import { aboutPlayer, Database, type Reader } from '../infra/db';
+import { aboutPlayer, Database, PLAY, type Reader } from '../infra/db';
 import { DEFAULT_LIMIT, HeavyReads, Keyset, type RequestContext } from '../infra/http';
 import { uuid } from '../infra/validation';
 import type { SessionCaller } from '../operators';
@@ -20,7 +20,7 @@ export class HistoryService {
   /** A player's long reads wait here first, so that one player cannot fill the operator's queue. */
   private readonly longReads = new KeyedQueue({ maxWaiting: 4, maxWaitMs: 60_000 });
   /** Postgres plans for an average player, and would otherwise read and sort all of a long history. */
-  private readonly byIndex: Reader = { rows: (statement) => this.database.byKey(statement) };
+  private readonly byIndex: Reader = { rows: (statement) => this.database.rows(statement, PLAY) };
 
   constructor(
     private readonly database: Database,

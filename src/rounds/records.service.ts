@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../infra/db';
+import { Database, SNAPSHOT } from '../infra/db';
 import { KeysRepository } from '../operators';
 import { LedgerRepository, viewOfAuditEntry, WalletCallsRepository } from '../wallet';
 import type { RoundAudit } from './record.dto';
@@ -19,7 +19,7 @@ export class RecordsService {
   ) {}
 
   get(operatorId: string, id: string): Promise<RoundAudit> {
-    return this.database.snapshot(async (tx) => {
+    return this.database.transaction(SNAPSHOT, async (tx) => {
       const row = await this.rounds.findWithConfig(tx, operatorId, id);
       const entries = await this.ledger.findByRound(tx, operatorId, id);
       const walletCalls = await this.calls.findByRound(tx, operatorId, id);

@@ -4,7 +4,7 @@ import { v7 as uuidv7 } from 'uuid';
 import { type BookEntry, formatOf } from '../evidence';
 import { commitmentTo, SERVER_SEED_BYTES } from '../game/fairness';
 import { freshServerSeed, Keyring, nodeHashes } from '../infra/crypto';
-import { Database, only, type Reader, RestoreGuard, type Transaction } from '../infra/db';
+import { Database, only, queued, type Reader, RestoreGuard, type Transaction } from '../infra/db';
 import { BooksService } from '../log';
 import { InstancesRepository, saveInstances } from './instances.repository';
 import { idleInstance } from './stored/stored-round';
@@ -157,7 +157,7 @@ export class SeedsService {
    */
   renew(key: InstanceKey): Promise<void> {
     const { operatorId, tableId, playerId } = key;
-    return this.database.transactionAbout(`${operatorId}/${playerId}/${tableId}`, async (tx) => {
+    return this.database.transaction(queued(`${operatorId}/${playerId}/${tableId}`), async (tx) => {
       const instance = only(await this.instances.lock(tx, key));
       if (instance.roundId || this.canDealNext(instance) || !this.isAuthentic(instance)) return;
       await this.replace(tx, operatorId, [{ instance, edited: false }]);

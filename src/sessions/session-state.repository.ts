@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
-import { Database, Loader, RestoreGuard, type Sql, sql } from '../infra/db';
+import { Database, Loader, perOperator, PLAY, RestoreGuard, type Sql, sql } from '../infra/db';
 import type { SessionCaller } from '../operators';
 import { BETTING_COLUMNS, type PlayRow, selectPlayRow, TOTALS } from '../rounds';
 import { inPlayOf, owedInCurrency } from '../wallet';
@@ -98,13 +98,16 @@ export class SessionStateRepository {
   }
 
   findVersions(callers: readonly SessionCaller[]): Promise<SessionVersion[]> {
-    return this.database.byOperator(
-      callers,
-      (operatorId, own) => sql<SessionVersion>`
+    return this.database.rows(
+      perOperator(
+        callers,
+        (operatorId, own) => sql<SessionVersion>`
         SELECT asked.id, found.* FROM unnest(${[...new Set(own.map(({ sessionId }) => sessionId))]}::uuid[]) asked (id), LATERAL (
           SELECT state.is_live, state.wallet_in_use IS NOT NULL AS is_outside,
                  ROW(${BETTING_COLUMNS}, ${isSignedOut(operatorId)}, ${owed(operatorId)}, ${this.guard.generations.generation}::bigint)::text AS version
           FROM ${sessionWithState(operatorId)} LIMIT 1) found`,
+      ),
+      PLAY,
     );
   }
 }

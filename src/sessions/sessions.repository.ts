@@ -5,6 +5,8 @@ import {
   byCredential,
   Database,
   Loader,
+  perOperator,
+  PLAY,
   plusSeconds,
   type Reader,
   sql,
@@ -131,11 +133,14 @@ export class SessionsRepository {
   }
 
   async findEnded(callers: readonly SessionCaller[]): Promise<string[]> {
-    const ended = await this.database.byOperator(
-      callers,
-      (operatorId, own) => sql<{ id: string }>`
+    const ended = await this.database.rows(
+      perOperator(
+        callers,
+        (operatorId, own) => sql<{ id: string }>`
         SELECT id FROM sessions s WHERE id = ANY(${own.map(({ sessionId }) => sessionId)})
           AND operator_id = ${operatorId} AND NOT (${IS_LIVE})`,
+      ),
+      PLAY,
     );
     return ended.map(({ id }) => id);
   }

@@ -3,7 +3,7 @@ import { v7 as uuidv7 } from 'uuid';
 import { found, invalidField, latestOf, secondsAfter, type Time } from '../infra/common';
 import { Settings } from '../infra/config';
 import { Keyring } from '../infra/crypto';
-import { aboutPlayer, Database, type Transaction } from '../infra/db';
+import { aboutPlayer, Database, queued, type Transaction } from '../infra/db';
 import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
 import {
   type Author,
@@ -71,7 +71,7 @@ export class SessionsService {
     const encryptedReference = reference
       ? this.references.encrypt({ ...named, sessionId: named.id }, reference)
       : null;
-    const session = await this.database.transactionAbout(aboutPlayer(named), async (tx) => {
+    const session = await this.database.transaction(queued(aboutPlayer(named)), async (tx) => {
       await this.keys.hold(tx, author);
       const policy = await this.operators.holdPolicy(tx, operatorId);
       const idleSeconds = Math.min(
@@ -146,7 +146,7 @@ export class SessionsService {
       tx: Transaction,
     ) => Partial<Session> | Promise<Partial<Session>>,
   ): Promise<void> {
-    return this.database.transactionAbout(`${operatorId}/${id}`, async (tx) => {
+    return this.database.transaction(queued(`${operatorId}/${id}`), async (tx) => {
       const session = found(await this.sessions.lock(tx, operatorId, id), `session ${id}`);
       await this.sessions.update(tx, session, await changeOf(session, await tx.now(), tx));
     });

@@ -6,7 +6,7 @@ import type { Rules } from '../game/engine';
 import { callerLeft, KeyedQueue } from '../infra/common';
 import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
-import { Database } from '../infra/db';
+import { Database, ORDINARY, queued } from '../infra/db';
 import type { RequestContext } from '../infra/http';
 import { analyzeOffThread } from '../lab';
 import { AnalysesRepository } from './analyses.repository';
@@ -33,7 +33,9 @@ export class AnalysesService {
   }
 
   private async stored(rulesHash: string, rules: Rules): Promise<Analysis | undefined> {
-    const rows = await this.database.read((tx) => this.analyses.findAll(tx, rulesHash));
+    const rows = await this.database.transaction(ORDINARY, (tx) =>
+      this.analyses.findAll(tx, rulesHash),
+    );
     const stored = rows.find((row) => this.keyring.isAuthentic(ANALYSIS_MAC, row));
     if (!stored && rows.length > 0)
       this.logger.error({ rulesHash }, 'a stored analysis is not authentic');
@@ -46,7 +48,7 @@ export class AnalysesService {
       throw signal.aborted ? callerLeft() : error;
     });
     const row = this.keyring.signed(ANALYSIS_MAC, { rulesHash, analysis });
-    await this.database.transaction((tx) => this.analyses.insertIfNew(tx, row));
+    await this.database.transaction(queued(), (tx) => this.analyses.insertIfNew(tx, row));
     return analysis;
   }
 }

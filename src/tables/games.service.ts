@@ -11,7 +11,7 @@ import {
 import { found, invalidField, Refusal, refusalOf, UnreadableValue } from '../infra/common';
 import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
-import { Database, isDuplicate } from '../infra/db';
+import { Database, isDuplicate, ORDINARY, queued } from '../infra/db';
 import { MAX_FAULTS, type Page, type PageQuery, type RequestContext } from '../infra/http';
 import { type Author, ChangesService, OperatorsService, type Policy } from '../operators';
 import { AnalysesService } from './analyses.service';
@@ -105,7 +105,7 @@ export class GamesService {
     checkPlayable(game.rules, asked);
     await this.checkReturn(game, ctx, asked.allowPlayerAdvantage);
 
-    return this.database.transactionAbout(operatorId, async (tx) => {
+    return this.database.transaction(queued(operatorId), async (tx) => {
       const row = { ...game, operatorId, createdAt: await tx.now() };
       await this.games.insert(tx, this.keyring.signed(GAME_MAC, row)).catch((error: unknown) => {
         throw isDuplicate(error) ? exists : error;
@@ -121,7 +121,7 @@ export class GamesService {
   }
 
   private findCustom(operatorId: string, id: string): Promise<CustomGame | null> {
-    return this.database.read((tx) => this.games.find(tx, operatorId, id));
+    return this.database.transaction(ORDINARY, (tx) => this.games.find(tx, operatorId, id));
   }
 
   private isAuthentic(game: CustomGame): boolean {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '../infra/common';
-import { Database, type Transaction } from '../infra/db';
+import { Database, ORDINARY, type Transaction } from '../infra/db';
 import type { RequestContext } from '../infra/http';
 import type { Policy } from '../operators';
 import { GamesService, shortfallOf } from './games.service';
@@ -34,7 +34,9 @@ export class ReturnFloorService {
     if (!policy?.minReturnPercent) return () => Promise.resolve([]);
     const openIn = (tx: Transaction) => this.tables.findAllOpen(tx, ctx.operatorId);
     const isBelow = new Map<string, boolean>();
-    for (const gameId of new Set((await this.database.read(openIn)).map((table) => table.gameId)))
+    for (const gameId of new Set(
+      (await this.database.transaction(ORDINARY, openIn)).map((table) => table.gameId),
+    ))
       isBelow.set(gameId, (await this.findShortfall(gameId, policy, ctx)) !== null);
 
     return async (tx) => {

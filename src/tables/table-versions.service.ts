@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { UnreadableValue } from '../infra/common';
 import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
-import { Database, RestoreGuard, type Transaction } from '../infra/db';
+import { Database, ORDINARY, RestoreGuard, type Transaction } from '../infra/db';
 import { BooksService } from '../log';
 import {
   type GameAndCurrency,
@@ -29,7 +29,8 @@ export class TableVersionsService {
   private readonly cache = new LRUCache<string, TableConfigInPlay, VersionKey>({
     max: 10_000,
     ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context }) => this.database.read((tx) => this.read(tx, context)),
+    fetchMethod: (_key, _stale, { context }) =>
+      this.database.transaction(ORDINARY, (tx) => this.read(tx, context)),
   });
 
   constructor(

@@ -2,7 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { builtInGame } from '../game/engine';
 import { found, Refusal, refusalOf } from '../infra/common';
-import { Database, isDuplicate, type Reader, type Transaction } from '../infra/db';
+import {
+  Database,
+  isDuplicate,
+  ORDINARY,
+  queued,
+  type Reader,
+  type Transaction,
+} from '../infra/db';
 import type { Page, RequestContext } from '../infra/http';
 import { SelfCheck } from '../infra/integrity';
 import {
@@ -157,7 +164,7 @@ export class TablesService {
   }
 
   private findPolicy(operatorId: string): Promise<Policy | null> {
-    return this.database.read((tx) => this.operators.findPolicy(tx, operatorId));
+    return this.database.transaction(ORDINARY, (tx) => this.operators.findPolicy(tx, operatorId));
   }
 
   private async buildView(table: GameTable & TableConfig, from?: Reader): Promise<TableView> {
@@ -187,7 +194,7 @@ export class TablesService {
     policy: Policy | null,
     work: (tx: Transaction) => Promise<TableView>,
   ) {
-    return this.database.transactionAbout(operatorId, async (tx) => {
+    return this.database.transaction(queued(operatorId), async (tx) => {
       if (!isDeepStrictEqual(await this.operators.holdPolicy(tx, operatorId), policy))
         throw new Refusal(
           'unavailable',

@@ -7,7 +7,14 @@ import {
   type Transferred,
 } from '../evidence';
 import { latestOf, MAX_BALANCE, Refusal } from '../infra/common';
-import { aboutPlayer, Database, isDuplicate, RestoreGuard, type Transaction } from '../infra/db';
+import {
+  aboutPlayer,
+  Database,
+  isDuplicate,
+  queued,
+  RestoreGuard,
+  type Transaction,
+} from '../infra/db';
 import type { Repeatable } from '../infra/http';
 import { BooksService, SignerService } from '../log';
 import { type Author, CurrenciesService } from '../operators';
@@ -42,7 +49,7 @@ export class TransfersService {
   async make(order: Order): Promise<Repeatable<Transfer>> {
     await this.currencies.check(order.operatorId, order.currency);
     const attempt = () =>
-      this.database.transactionAbout(aboutPlayer(order), (tx) => this.transfer(tx, order));
+      this.database.transaction(queued(aboutPlayer(order)), (tx) => this.transfer(tx, order));
     // The same key raced this one in another currency, under another lock. Now it will be found.
     const { replayed, body: made } = await attempt().catch((error: unknown) => {
       if (isDuplicate(error)) return attempt();

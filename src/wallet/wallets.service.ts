@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Keyring } from '../infra/crypto';
-import { Database, type Transaction } from '../infra/db';
+import { Database, MAINTENANCE, ORDINARY, type Transaction } from '../infra/db';
 import {
   HeavyReads,
   Keyset,
@@ -67,7 +67,8 @@ export class WalletsService {
 
   async get(key: BalanceQuery): Promise<WalletView> {
     const { playerId, currency } = key;
-    const [wallet, provider] = await this.database.read(
+    const [wallet, provider] = await this.database.transaction(
+      ORDINARY,
       async (tx) =>
         [await this.wallets.find(tx, key), await this.getCurrentProvider(tx, key)] as const,
     );
@@ -82,7 +83,9 @@ export class WalletsService {
 
   /** The real money in built-in wallets, which an operator's own wallet would put out of sight. */
   realBalances(operatorId: string) {
-    return this.database.maintenance((tx) => this.wallets.realBalances(tx, operatorId));
+    return this.database.transaction(MAINTENANCE, (tx) =>
+      this.wallets.realBalances(tx, operatorId),
+    );
   }
 
   async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {

@@ -3,7 +3,7 @@ import { LOG_NAMES, parseWitnessKey, type SignedCheckpoint } from '../evidence';
 import type { Time } from '../infra/common';
 import { Logger } from '../infra/config';
 import { Keyring, nodeHashes } from '../infra/crypto';
-import { Database, RestoreGuard } from '../infra/db';
+import { Database, queued, RestoreGuard, SNAPSHOT } from '../infra/db';
 import { Scheduler } from '../infra/jobs';
 import { booksOf, type LogId, roundLogOf, SealedLogService, SealerService } from '../log';
 import type { CosignatureRow } from './cosignature.entity';
@@ -34,7 +34,7 @@ export class SubmissionsService {
     scheduler.everyUnlessHalted(1000, 'submitting to witnesses', () => this.submitDue());
   }
 
-  private async submitDue(): Promise<boolean> {
+  private async submitDue(): Promise<void> {
     const room = Math.min(20, MAX_UNDER_WAY - this.underWay.size);
     const due = await this.witnesses.claimDue(room, EVERY_SECONDS);
     for (const operatorId of new Set(due.map((witness) => witness.operatorId))) {
@@ -46,12 +46,11 @@ export class SubmissionsService {
       );
       void this.scheduler.detach('submitting to witnesses', work);
     }
-    return false;
   }
 
   private async submitAll(operatorId: string, witnesses: Witness[]): Promise<void> {
     await this.sealer.mark(operatorId);
-    const { before, checkpoints } = await this.database.snapshot(async (tx) => ({
+    const { before, checkpoints } = await this.database.transaction(SNAPSHOT, async (tx) => ({
       before: await this.witnesses.findCosignatures(tx, operatorId),
       checkpoints: {
         rounds: await this.sealed.checkpoint(roundLogOf(operatorId), undefined, tx),
@@ -83,7 +82,7 @@ export class SubmissionsService {
         }),
       ),
     );
-    await this.database.transactionAbout(`${operatorId}/witnesses`, async (tx) => {
+    await this.database.transaction(queued(`${operatorId}/witnesses`), async (tx) => {
       const now = await tx.now();
       await this.witnesses.saveCosignatures(
         tx,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, sql, type Transaction } from '../infra/db';
+import { Database, perOperator, PLAY, sql, type Transaction } from '../infra/db';
 import { CosignatureRow } from './cosignature.entity';
 import { Witness } from './witness.entity';
 
@@ -58,12 +58,15 @@ export class WitnessesRepository {
     const due = await this.database.rows(
       sql<Witness>`SELECT operator_id FROM witnesses WHERE ${isDue} ORDER BY due_at LIMIT ${count}`,
     );
-    return this.database.byOperator(
-      due,
-      (operatorId) => sql<Witness>`
+    return this.database.rows(
+      perOperator(
+        due,
+        (operatorId) => sql<Witness>`
       UPDATE witnesses SET due_at = ${next} WHERE operator_id = ${operatorId} AND EXISTS (
         SELECT FROM witnesses WHERE operator_id = ${operatorId} AND ${isDue} FOR UPDATE SKIP LOCKED)
       RETURNING *`,
+      ),
+      PLAY,
     );
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { SignedCheckpoint } from '../evidence';
 import { found, Refusal } from '../infra/common';
 import { Keyring } from '../infra/crypto';
-import { Database } from '../infra/db';
+import { Database, ORDINARY, queued, SNAPSHOT } from '../infra/db';
 import { type LogId, SealedLogService } from '../log';
 import { ChangesService, OperatorsService } from '../operators';
 import { type Witness, WITNESS_MAC } from './witness.entity';
@@ -25,7 +25,7 @@ export class WitnessesService {
   /** A known key moves to the new address. */
   async add(operatorId: string, key: string, url: string, reason?: string): Promise<void> {
     await this.operators.get(operatorId);
-    await this.database.transactionAbout(operatorId, async (tx) => {
+    await this.database.transaction(queued(operatorId), async (tx) => {
       const known = await this.witnesses.list(tx, operatorId);
       const before = known.find((witness) => witness.key === key);
       // A note's readers need take no more than 16 signatures.
@@ -56,7 +56,7 @@ export class WitnessesService {
     which: { key?: string; url?: string },
     reason?: string,
   ): Promise<Witness[]> {
-    return this.database.transactionAbout(operatorId, async (tx) => {
+    return this.database.transaction(queued(operatorId), async (tx) => {
       const removed = (await this.witnesses.list(tx, operatorId)).filter(
         ({ key, url }) => key === (which.key ?? key) && url === (which.url ?? url),
       );
@@ -80,7 +80,7 @@ export class WitnessesService {
   }
 
   list(operatorId?: string) {
-    return this.database.snapshot(async (tx) => {
+    return this.database.transaction(SNAPSHOT, async (tx) => {
       const cosignatures = await this.witnesses.findCosignatures(tx, operatorId);
       return (await this.witnesses.list(tx, operatorId)).map(({ operatorId, key, url }) => ({
         operatorId,
@@ -101,7 +101,7 @@ export class WitnessesService {
 
   /** The latest checkpoint that any witness has cosigned, with every cosignature on it. */
   async getCosigned(log: LogId): Promise<SignedCheckpoint> {
-    const all = await this.database.read((tx) =>
+    const all = await this.database.transaction(ORDINARY, (tx) =>
       this.witnesses.findCosignatures(tx, log.operatorId),
     );
     const rows = all.filter((row) => row.log === log.name && row.line !== null);

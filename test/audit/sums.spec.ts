@@ -345,12 +345,12 @@ describeOnPostgres('as history grows', () => {
 
   it('says that the search for work failed, and sums for all but the operator at fault', async () => {
     const [broken, { operator }] = [await casino.newOperator(), await openHistory()];
-    const [byKey, sumNext] = [sweep.database.byKey.bind(sweep.database), sweep.sumNext.bind(sweep)];
-    const isSearch = (statement) => statement.render([]).includes('FROM stretches');
+    const [rows, sumNext] = [sweep.database.rows.bind(sweep.database), sweep.sumNext.bind(sweep)];
+    const isSearch = (statement) => /FROM operators.*FROM stretches/s.test(statement.render?.([]));
     const fail = () => Promise.reject(new Error('a fault'));
     jest
-      .spyOn(sweep.database, 'byKey')
-      .mockImplementation((...all) => (all.some(isSearch) ? fail() : byKey(...all)));
+      .spyOn(sweep.database, 'rows')
+      .mockImplementation((...all) => (all.some(isSearch) ? fail() : rows(...all)));
     jest
       .spyOn(sweep, 'sumNext')
       .mockImplementation((id) => (id === broken.name ? fail() : sumNext(id)));

@@ -1,3 +1,4 @@
+import { ORDINARY } from '../../src/infra/db/transaction-options';
 import { ChangesService } from '../../src/operators/changes.service';
 import { Database } from '../../src/infra/db/database';
 import { KeysService } from '../../src/operators/keys/keys.service';
@@ -121,7 +122,7 @@ describeInBrowser('the console, for a support agent', () => {
     await page.getByRole('link', { name: round.id }).click();
     for (const line of ['Insurance, €1.00', 'Insurance returns €3.00'])
       await see(panel(page, 'Cards and decisions'), line);
-    await casino.app.get(Database).transaction((tx) =>
+    await casino.app.get(Database).transaction(ORDINARY, (tx) =>
       casino.app.get(ChangesService).record(
         tx,
         { operatorId: operator.name, keyId: null },

@@ -44,17 +44,17 @@ describeOnPostgres('the history of a player with many rounds', () => {
   /** Makes the request, and then runs each of its reads of the history again under EXPLAIN. */
   async function pagesRead(query) {
     const database = casino.app.get(Database);
-    const pipelined = jest.spyOn(database, 'pipelined');
+    const batch = jest.spyOn(database, 'batch');
     const page = await regular.read('/rounds', query);
-    const reads = pipelined.mock.calls.flatMap(([profile, statements]) =>
+    const reads = batch.mock.calls.flatMap(([statements, options]) =>
       statements
         .filter((statement) => statement.render([]).includes('player_rounds'))
-        .map((statement) => [profile, [sql`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${statement}`]]),
+        .map((statement) => [[sql`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${statement}`], options]),
     );
     expect(reads.length).toBeGreaterThan(0);
     let pages = 0;
     for (const read of reads) {
-      const [[row]] = await database.pipelined(...read);
+      const [[row]] = await database.batch(...read);
       const [[{ Plan: plan }]] = Object.values(row);
       pages += plan['Shared Hit Blocks'] + plan['Shared Read Blocks'];
     }

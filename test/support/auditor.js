@@ -37,7 +37,8 @@ class Auditor {
 
   /** Saves text, bytes, or values a line each, and gives the path. */
   save(content) {
-    const file = path.join(this.folder, `${this.files++}.ndjson`);
+    const isGzip = Buffer.isBuffer(content) && content[0] === 0x1f;
+    const file = path.join(this.folder, `${this.files++}.ndjson${isGzip ? '.gz' : ''}`);
     fs.writeFileSync(file, Array.isArray(content) ? ndjson(content) : content);
     return file;
   }

@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Test } from '@nestjs/testing';
+import { ORDINARY } from '../../src/infra/db/transaction-options';
 import { KeysService } from '../../src/operators/keys/keys.service';
 import { pointsOf } from '../../src/game/engine/card';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
@@ -69,7 +70,7 @@ export async function openCasino(moreSettings = {}, prepare = undefined) {
     return Object.assign(new Operator(url, await key('operator')), { name, auditor, runJob });
   };
   const sql = (text, values) =>
-    server.app.get(Database).read(({ entities }) => entities.query(text, values));
+    server.app.get(Database).transaction(ORDINARY, ({ entities }) => entities.query(text, values));
   const operator = await newOperator('acme');
 
   return {
@@ -103,7 +104,7 @@ export async function openCasino(moreSettings = {}, prepare = undefined) {
       if (isOnCitus && (await tamperWithShards(database.url, text))) return;
       await server.app
         .get(Database)
-        .transaction(({ entities }) =>
+        .transaction(ORDINARY, ({ entities }) =>
           entities.query(`SET LOCAL session_replication_role = replica; ${text}`),
         );
     },

@@ -131,21 +131,17 @@ it('takes a pipe for damage, and does not wait for it', async () => {
   ]);
 });
 
-it.each(['readdir', 'readFile'])('sees no damage in a %s that fails once', async (read) => {
+it.each(['readdir', 'readFile'])('gives no verdict if a busy machine fails a %s', async (read) => {
   const busy = Object.assign(new Error('too many open files'), { code: 'EMFILE' });
-  const spy = jest.spyOn(disk, read).mockRejectedValueOnce(busy);
+  jest.spyOn(disk, read).mockRejectedValueOnce(busy);
 
+  await expect(checkInstallation(root)).rejects.toThrow(
+    'could not be checked: too many open files',
+  );
   expect(await checkInstallation(root)).toMatchObject({ intact: true, digest });
-  expect(spy).toHaveBeenCalled();
 });
 
 it('has its verdict as soon as it serves, and checks again a day later', async () => {
-  let endDay;
-  const { pause } = Scheduler.prototype;
-  const days = [new Promise((resolve) => (endDay = resolve))];
-  jest.spyOn(Scheduler.prototype, 'pause').mockImplementation(function (ms) {
-    return (ms === 86_400_000 && days.shift()) || pause.call(this, ms);
-  });
   const { url, settings, drop } = await freshDatabase();
   const log = { info() {}, warn() {}, error() {} };
   const server = await startServer(new Settings(settingsFor(url, { ...settings, PORT: '0' })), log);
@@ -153,8 +149,13 @@ it('has its verdict as soon as it serves, and checks again a day later', async (
     expect(server.app.get(SelfCheck).hasPassed).toBe(true);
     const checkedAt = async () => (await server.app.get(SelfCheckService).latest()).checkedAt;
     const first = await checkedAt();
-    endDay();
-    await eventually(async () => (await checkedAt()) > first);
+    const runJob = () => server.app.get(Scheduler).runNow('checking the installation');
+    await runJob();
+    expect(await checkedAt()).toBe(first);
+
+    server.app.get(SelfCheckService).dueAt -= 86_400_000;
+    await runJob();
+    expect((await checkedAt()) > first).toBe(true);
   } finally {
     endDay();
     await server.stop();

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { SealerService } from '../../src/log/sealer/sealer.service';
 import { parseNote } from '../../src/evidence/checkpoint';
 import { digestOf, roundReceiptText, snapshotOf } from '../../src/evidence/receipt';
 import { tookOwnSeed } from '../../src/evidence/receipt-check';
-import { Database } from '../../src/infra/db/database';
-import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { packagePath } from '../../src/infra/common/package-root';
 import { Refusal } from '../../src/infra/common/refusal';
-import { ReceiptsService } from '../../src/rounds/receipts/receipts.service';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { SealerService } from '../../src/log/sealer/sealer.service';
 import { SignerService } from '../../src/log/signer.service';
+import { CommandQueue } from '../../src/rounds/play/command-queue';
+import { ReceiptsService } from '../../src/rounds/receipts/receipts.service';
 import { linesIn, ndjson } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, lastOption, ok, verdict } from '../support/client';
@@ -88,7 +88,7 @@ describe('a round’s receipt', () => {
     const player = await (await openHost()).seat();
     const sign = jest.spyOn(casino.app.get(SignerService), 'signReceipt');
     jest
-      .spyOn(casino.app.get(Database), 'commit')
+      .spyOn(casino.app.get(CommandQueue), 'commit')
       .mockRejectedValueOnce(new Refusal('unavailable', 'No.'));
     expect(verdict(await player.bet())).toBe('503 unavailable');
     expect(sign).not.toHaveBeenCalled();

@@ -177,10 +177,10 @@ it('turns a stake away unsent while 256 of its operator’s debits are under way
 
   const database = casino.app.get(Database);
   const backlogs = [];
-  const byKeyAll = database.byKeyAll.bind(database);
-  const reads = jest.spyOn(database, 'byKeyAll').mockImplementation((...given) => {
+  const batch = database.batch.bind(database);
+  const reads = jest.spyOn(database, 'batch').mockImplementation((...given) => {
     backlogs.push(database.backlog);
-    return byKeyAll(...given);
+    return batch(...given);
   });
 
   const answers = await Promise.all([player.bet(), neighbour.bet()]);

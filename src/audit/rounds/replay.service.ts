@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { checkRecord, framesOf, REPLAY_CHECKS } from '../../evidence';
 import { Refusal, UnreadableValue } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
-import { Database, type Transaction } from '../../infra/db';
+import { Database, SNAPSHOT, type Transaction } from '../../infra/db';
 import { endedRecordOf, RoundsRepository, unpack } from '../../rounds';
 import { LedgerRepository, WalletsService } from '../../wallet';
 import { LogCheckService } from '../exports/log-check.service';
@@ -22,7 +22,7 @@ export class ReplayService {
 
   async replay(operatorId: string, id: string): Promise<Replay> {
     try {
-      return await this.database.snapshot((tx) => this.replayRows(tx, operatorId, id));
+      return await this.database.transaction(SNAPSHOT, (tx) => this.replayRows(tx, operatorId, id));
     } catch (error) {
       if (!(error instanceof UnreadableValue)) throw error;
       const detail = `The round's rows cannot be read: ${error.message}.`;

@@ -4,6 +4,7 @@ import type { Database } from './database';
 import { isTooSlow } from './errors';
 import { LockWait } from './locks';
 import { type Owned, perOperator, type Sql } from './sql';
+import { PLAY, PLAY_WRITE } from './transaction-options';
 
 /** Reads have a trip of their own, so that they wait for no disk. */
 type Trip = 'reads' | 'writes';
@@ -18,7 +19,7 @@ interface Waiting extends Owned {
   item: unknown;
 }
 
-/** Errands that are waiting together share one round trip, with statements for each operator and kind. */
+/** Queries that are waiting together share one round trip, with statements for each operator and kind. */
 async function makeTrip(batch: Waiting[], send: Send): Promise<unknown[]> {
   const statements: Sql[] = [];
   const groups = perOperator(batch, (operatorId, own) =>
@@ -48,8 +49,11 @@ function tripsOf(database: Database) {
       gather,
     );
   const own = trips.get(database) ?? {
-    reads: batcher((statements) => database.byKeyAll(statements)),
-    writes: batcher((statements) => database.commit(statements), afterThisTick),
+    reads: batcher((statements) => database.batch(statements, PLAY)),
+    writes: batcher((statements) => {
+      database.playedAt = performance.now();
+      return database.batch(statements, PLAY_WRITE);
+    }, afterThisTick),
   };
   trips.set(database, own);
   return own;

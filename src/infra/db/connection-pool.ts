@@ -11,7 +11,7 @@ const FIRST_ANSWER_MS = 1000;
 /** One that answered this recently is spared the early answer, which costs a packet. */
 const JUST_NOW_MS = 5;
 
-interface Loan {
+interface BorrowOptions {
   timeoutMs: number;
   signal?: AbortSignal;
 }
@@ -38,17 +38,17 @@ export class ConnectionPool {
    * `work` is run again if an old connection turns out to be spoilt. A silent one may yet have
    * committed, so a write that is sent in one piece must be harmless to repeat.
    */
-  async lend<T>(loan: Loan, work: (connection: Connection) => Promise<T>): Promise<T> {
+  async lend<T>(options: BorrowOptions, work: (connection: Connection) => Promise<T>): Promise<T> {
     for (let isRetry = false; ; isRetry = true) {
       const { connection, isNew } = await this.borrow();
       const mayRetry = !isNew && !isRetry;
-      const stopWatching = watch(connection, loan, mayRetry && connection.isSuspect);
+      const stopWatching = watch(connection, options, mayRetry && connection.isSuspect);
       try {
-        if (loan.signal?.aborted) throw callerLeft();
+        if (options.signal?.aborted) throw callerLeft();
         return await work(connection);
       } catch (error) {
         const isSpoilt = await tidyUp(connection, error);
-        if (loan.signal?.aborted) throw callerLeft();
+        if (options.signal?.aborted) throw callerLeft();
         if (isSpoilt) this.trustedFrom = performance.now();
         if (isSpoilt && mayRetry) continue;
         throw connection.isClosed || isOutage(error) ? databaseAway(error) : error;
@@ -77,7 +77,7 @@ export class ConnectionPool {
 }
 
 /** Closes the connection when its time is up or its caller leaves. Gives the function that stops this. */
-function watch(connection: Connection, { timeoutMs, signal }: Loan, isSuspect: boolean) {
+function watch(connection: Connection, { timeoutMs, signal }: BorrowOptions, isSuspect: boolean) {
   const close = () => connection.close();
   let isWatching = true;
   // A busy process runs its timers before it reads its sockets, so look only after it has.

@@ -4,6 +4,7 @@ import { type Database, only, type Reader, type Transaction } from './database';
 import { sqlStateOf } from './errors';
 import { takeTurnToMigrate } from './migrate';
 import { sql, verbatim } from './sql';
+import { MAINTENANCE } from './transaction-options';
 
 /** Every operator's rows lie with its own row of this table. */
 const ANCHOR = 'operators';
@@ -21,7 +22,7 @@ export async function isDistributed(from: Reader): Promise<boolean> {
  */
 export async function distribute(database: Database): Promise<string[]> {
   try {
-    return await database.maintenance(async (tx) => {
+    return await database.transaction(MAINTENANCE, async (tx) => {
       await takeTurnToMigrate(tx);
       await checkCluster(tx);
       const all = tablesOfOperators(tx);

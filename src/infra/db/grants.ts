@@ -3,6 +3,7 @@ import { UsageError } from '../common';
 import { type Database, only, type Transaction } from './database';
 import { takeTurnToMigrate } from './migrate';
 import { sql, verbatim } from './sql';
+import { MAINTENANCE } from './transaction-options';
 
 /** Everything else is history, which the role may only add to. Triggers guard open rounds. */
 const UPDATED =
@@ -12,7 +13,7 @@ const DELETED =
 
 /** Lets a role run servers. Not owning the tables, it cannot switch their triggers off. */
 export function grantServing(database: Database, role: string): Promise<void> {
-  return database.maintenance(async (tx) => {
+  return database.transaction(MAINTENANCE, async (tx) => {
     await takeTurnToMigrate(tx);
     const [to, schema] = [escapeIdentifier(role), escapeIdentifier(await ownedSchema(tx))];
     await checkRole(tx, role);

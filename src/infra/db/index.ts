@@ -15,14 +15,7 @@ export {
   TimeColumn,
   UuidColumn,
 } from './columns';
-export {
-  aboutPlayer,
-  Database,
-  type HeavyReader,
-  only,
-  type Reader,
-  type Transaction,
-} from './database';
+export { aboutPlayer, Database, only, type Reader, type Transaction } from './database';
 export { distribute } from './distribute';
 export {
   Conflict,
@@ -59,6 +52,15 @@ export {
   Sql,
   verbatim,
 } from './sql';
-export { Standby } from './standby';
+export { type HeavyReader, Standby } from './standby';
 export { openStorage, type Schema, type Storage } from './storage';
 export { checkTimeZone } from './time-zones';
+export {
+  HEAVY,
+  MAINTENANCE,
+  ORDINARY,
+  PLAY,
+  PLAY_WRITE,
+  queued,
+  SNAPSHOT,
+} from './transaction-options';

@@ -3,6 +3,7 @@ import { Batcher } from './batcher';
 import type { Database } from './database';
 import { type ColumnTypes, RowSet } from './row-set';
 import { type Sql, sql } from './sql';
+import { PLAY } from './transaction-options';
 
 /** A read of at most one row, which concurrent requests make together. */
 export class Loader<Key extends object, Row> {
@@ -32,7 +33,10 @@ export function byCredential<Row>(
   query: (hashes: Sql) => Sql<Row>,
 ): (hash: string) => Promise<Row | null> {
   const batcher = new Batcher<string, Row | null>(database, async (hashes) => {
-    const rows = await database.byKey(query(sql`${hashes.map((hex) => `\\x${hex}`)}::bytea[]`));
+    const rows = await database.rows(
+      query(sql`${hashes.map((hex) => `\\x${hex}`)}::bytea[]`),
+      PLAY,
+    );
     return hashes.map((hash) => rows.find((row) => hashOf(row) === hash) ?? null);
   });
   return (hash) => batcher.add('', hash);

@@ -7,13 +7,14 @@ import { isReadOnly, sqlStateOf } from './errors';
 import { Installation } from './installation.entity';
 import { INSTALL_GUARD } from './restores/restore-guard.repository';
 import { sql } from './sql';
+import { MAINTENANCE } from './transaction-options';
 
 const NOT_PERMITTED = '42501';
 
 /** Brings the schema up to date, and gives the names of the migrations that it ran. */
 export async function migrate(database: Database, keyring: Keyring): Promise<string[]> {
   try {
-    return await database.maintenance(async (tx) => {
+    return await database.transaction(MAINTENANCE, async (tx) => {
       await takeTurnToMigrate(tx);
       await followIfInstalled(tx, keyring);
       const { dataSource, queryRunner } = tx.entities;

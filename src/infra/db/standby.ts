@@ -4,14 +4,21 @@ import type { DataSource } from 'typeorm';
 import { Refusal, type Time, UnreadableValue } from '../common';
 import { Logger, Settings } from '../config';
 import { Batcher } from './batcher';
-import { Database, type HeavyReader, only } from './database';
+import { Database, only, type Reader, type Transaction } from './database';
 import { isConflict, isTooSlow } from './errors';
 import { type Sql, sql } from './sql';
 import { connect } from './storage';
+import { HEAVY, PLAY, type TransactionOptions } from './transaction-options';
 
 const CATCH_UP_MS = 250;
 /** After it has failed, it is left alone for this long. */
 const SHUNNED_MS = 5000;
+
+export interface HeavyReader extends Reader {
+  snapshot<T>(work: (tx: Transaction) => Promise<T>): Promise<T>;
+}
+
+type Read<T> = (from: Database, options: TransactionOptions) => Promise<T>;
 
 interface Barrier {
   markedAt: Time;
@@ -31,14 +38,14 @@ const requireBarrier = ({ markedAt, identity }: Barrier): Sql => sql`
     SELECT FROM heartbeat WHERE id = 1 AND marked_at >= ${markedAt} AND ${IDENTITY} = ${identity}))`;
 
 /**
- * Sends heavy reads to a standby, if there is one. A request first leaves a mark on the primary, and the
+ * Sends heavy reads to a standby, if there is one. A request first leaves a barrier on the primary, and the
  * standby answers only in a transaction that sees it. So it shows all that the primary had by then.
  */
 @Injectable()
 export class Standby implements OnApplicationShutdown {
   readonly reads = { standby: 0, primary: 0 };
 
-  private readonly marks: Batcher<null, Barrier>;
+  private readonly barriers: Batcher<null, Barrier>;
   private connecting: Promise<{ source: DataSource; database: Database }> | undefined;
   private shunnedUntil = 0;
   private isFailing = false;
@@ -48,33 +55,38 @@ export class Standby implements OnApplicationShutdown {
     private readonly settings: Settings,
     private readonly logger: Logger,
   ) {
-    this.marks = new Batcher(primary, async (asked) => {
-      const mark = only(await primary.byKey(SET_BARRIER));
-      return asked.map(() => mark);
+    this.barriers = new Batcher(primary, async (asked) => {
+      const barrier = only(await primary.rows(SET_BARRIER, PLAY));
+      return asked.map(() => barrier);
     });
   }
 
   /** For all the reads of one request, none of which sees an earlier state than the one before. */
   readerFor(signal: AbortSignal): HeavyReader {
-    let mark: Promise<Barrier> | undefined;
+    let barrier: Promise<Barrier> | undefined;
     let isOnPrimary = false;
-    const read = async <T>(work: (from: HeavyReader) => Promise<T>): Promise<T> => {
+    const read = async <T>(work: Read<T>): Promise<T> => {
       // Once the primary has answered, the standby could be behind what it showed.
       isOnPrimary ||= !this.isUsable;
       try {
         if (!isOnPrimary)
-          return await this.readStandby(await (mark ??= this.marks.add('', null)), signal, work);
+          return await this.readStandby(
+            await (barrier ??= this.barriers.add('', null)),
+            signal,
+            work,
+          );
       } catch (error) {
         if (signal.aborted || wouldFailAnywhere(error)) throw error;
         this.shun(error);
         isOnPrimary = true;
       }
       this.reads.primary += 1;
-      return work(this.primary.heavy(signal));
+      return work(this.primary, { ...HEAVY, signal });
     };
     return {
-      rows: (statement) => read((from) => from.rows(statement)),
-      snapshot: (work) => read((from) => from.snapshot(work)),
+      rows: (statement) => read((from, options) => from.rows(statement, options)),
+      snapshot: (work) =>
+        read((from, options) => from.transaction({ ...options, isSnapshot: true }, work)),
     };
   }
 
@@ -82,22 +94,22 @@ export class Standby implements OnApplicationShutdown {
     await this.connecting?.then(({ source }) => source.destroy()).catch(() => undefined);
   }
 
-  /** On Citus the mark would speak for the coordinator alone. */
+  /** On Citus the barrier would speak for the coordinator alone. */
   private get isUsable(): boolean {
     const { settings, primary, shunnedUntil } = this;
     return !!settings.readUrl && !primary.isDistributed && performance.now() >= shunnedUntil;
   }
 
-  private async readStandby<T>(
-    mark: Barrier,
-    signal: AbortSignal,
-    work: (from: HeavyReader) => Promise<T>,
-  ): Promise<T> {
+  private async readStandby<T>(barrier: Barrier, signal: AbortSignal, work: Read<T>): Promise<T> {
     const { database } = await this.connection();
     const until = performance.now() + CATCH_UP_MS;
     for (;;) {
       try {
-        const result = await work(database.heavy(signal, requireBarrier(mark)));
+        const result = await work(database, {
+          ...HEAVY,
+          signal,
+          precondition: requireBarrier(barrier),
+        });
         if (this.isFailing) this.logger.info({}, 'the standby is in use again');
         this.isFailing = false;
         this.reads.standby += 1;

@@ -4,12 +4,26 @@ import { type Sql, verbatim } from './sql';
  * How a transaction is run. Each one sets all that it relies on for itself, since an administrator
  * may change any default, and behind a pooler the connection is not ours to keep.
  */
-export interface Profile {
+export interface TransactionOptions {
   settings: Sql;
   /** For Citus, which passes a setting on to its workers only if it comes as a SET LOCAL. */
   workerSettings: Sql[];
   /** How long the server waits for the whole transaction, in case Postgres cannot keep its limits. */
   timeoutMs: number;
+  /** Its statements are prepared, so each must find its rows by key. */
+  isPrepared?: boolean;
+  /** All of its reads see the same moment. */
+  isSnapshot?: boolean;
+  /** It is refused while play is halted, and a lock in its way is an error at once. */
+  isPlayWrite?: boolean;
+  /** See `queued`. */
+  queue?: string;
+  /** It stops when this aborts. */
+  signal?: AbortSignal;
+  /** A statement that runs first, and may fail the transaction. */
+  precondition?: Sql;
+  /** It passes this fence, in order to learn why the fence refuses. */
+  passes?: 'secret' | 'guard';
 }
 
 /** With a condition, it is set only where that holds. */
@@ -47,7 +61,7 @@ function set([name, value, condition]: Setting): string {
   return condition ? `CASE WHEN ${condition} THEN ${call} END` : call;
 }
 
-function profile(lockMs: number, statementMs: number, ...more: Setting[]): Profile {
+function withLimits(lockMs: number, statementMs: number, ...more: Setting[]): TransactionOptions {
   const all: Setting[] = [
     ...COMMON,
     ['lock_timeout', `${lockMs}`],
@@ -74,20 +88,33 @@ function profile(lockMs: number, statementMs: number, ...more: Setting[]): Profi
  * table scan that it chose while the table was young. A batch hardly waits for a lock, since all
  * of its players wait with it.
  */
-export const PLAY = profile(
-  25,
-  5000,
-  ['plan_cache_mode', 'force_generic_plan'],
-  ...['jit', 'enable_seqscan', 'enable_bitmapscan', 'enable_hashjoin', 'enable_mergejoin'].map(
-    (name): Setting => [name, 'off'],
+export const PLAY: TransactionOptions = {
+  isPrepared: true,
+  ...withLimits(
+    25,
+    5000,
+    ['plan_cache_mode', 'force_generic_plan'],
+    ...['jit', 'enable_seqscan', 'enable_bitmapscan', 'enable_hashjoin', 'enable_mergejoin'].map(
+      (name): Setting => [name, 'off'],
+    ),
   ),
-);
+};
 
-/** Transfers run under it, so its patience must stay within the ledger's `MAX_COMMIT_SECONDS`. */
-export const ORDINARY = profile(100, 8000, ['jit', 'off']);
+export const PLAY_WRITE: TransactionOptions = { ...PLAY, isPlayWrite: true };
+
+/** Transfers run under it, so its timeout must stay within the ledger's `MAX_COMMIT_SECONDS`. */
+export const ORDINARY = withLimits(100, 8000, ['jit', 'off']);
+
+export const SNAPSHOT: TransactionOptions = { ...ORDINARY, isSnapshot: true };
+
+/**
+ * For a write that takes locks. Transactions about one subject run one at a time, so requests that pile up behind
+ * a locked row hold no connection. A subject is an operator, or `operator/` and a player or session.
+ */
+export const queued = (subject = ''): TransactionOptions => ({ ...ORDINARY, queue: subject });
 
 /** Reports and searches. Postgres looks up now and then, and stops if the connection was closed. */
-export const HEAVY = profile(
+export const HEAVY = withLimits(
   100,
   120_000,
   ['jit', 'off'],
@@ -95,4 +122,4 @@ export const HEAVY = profile(
 );
 
 /** Migrations and recovery, which a person runs and waits for. */
-export const MAINTENANCE = profile(5000, 4 * 3_600_000);
+export const MAINTENANCE = withLimits(5000, 4 * 3_600_000);

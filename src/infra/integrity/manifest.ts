@@ -1,9 +1,8 @@
 import { hash } from 'node:crypto';
 import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject } from '../../game/engine';
-import { packagePath, packageVersion } from '../common';
+import { packagePath, packageVersion, UsageError } from '../common';
 
 /** SHA-256 in hex, by path in the package. */
 type Files = Record<string, string>;
@@ -29,23 +28,13 @@ const RULES =
 const UNREADABLE = 'unreadable';
 
 /** These say that the machine is busy, and nothing of the file. */
-const PASSING_ERRORS = ['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EIO'];
-const RETRY_MS = [100, 1000, 5000];
+const BUSY_ERRORS = ['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN'];
 
-/** One check's reads share their retries, so a broken disk costs them only once. */
-function patientReader() {
-  const pauses = [...RETRY_MS];
-  return async <T>(read: () => Promise<T>): Promise<T | null> => {
-    for (;;) {
-      try {
-        return await read();
-      } catch (error) {
-        const { code = '' } = error as NodeJS.ErrnoException;
-        if (!PASSING_ERRORS.includes(code) || pauses.length === 0) return null;
-        await sleep(pauses.shift());
-      }
-    }
-  };
+/** Gives null for a file that is damaged or missing. On a busy machine the whole check fails, and gives no verdict. */
+function nullIfDamaged(error: unknown): null {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  if (!BUSY_ERRORS.includes(code)) return null;
+  throw new UsageError(`The program's files could not be checked: ${message}.`);
 }
 
 /** Null for a pipe or a device, whose read might never end. */
@@ -53,14 +42,15 @@ const contentsOf = async (file: string) => ((await stat(file)).isFile() ? readFi
 
 async function filesIn(root: string): Promise<Files> {
   const files: Files = {};
-  const patiently = patientReader();
+
   for (const folder of FOLDERS) {
-    const entries = await patiently(() =>
-      readdir(join(root, folder), { recursive: true, withFileTypes: true }),
-    );
+    const entries = await readdir(join(root, folder), {
+      recursive: true,
+      withFileTypes: true,
+    }).catch(nullIfDamaged);
     for (const entry of entries?.filter((each) => !each.isDirectory()) ?? []) {
       const file = join(entry.parentPath, entry.name);
-      const bytes = await patiently(() => contentsOf(file));
+      const bytes = await contentsOf(file).catch(nullIfDamaged);
       files[relative(root, file).replaceAll(sep, '/')] = bytes ? hash('sha256', bytes) : UNREADABLE;
     }
   }
@@ -94,7 +84,7 @@ export async function writeManifest(root = packagePath()): Promise<void> {
 }
 
 async function readManifest(root: string) {
-  const bytes = await patientReader()(() => contentsOf(join(root, MANIFEST)));
+  const bytes = await contentsOf(join(root, MANIFEST)).catch(nullIfDamaged);
   if (!bytes) return null;
   try {
     const manifest: unknown = JSON.parse(bytes.toString());

@@ -4,18 +4,17 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Logger } from '../config';
 import { RestoreGuard } from '../db';
 
-/** Resolves to true when more is waiting, so that it runs again without a pause. */
+/** It resolves to true if more work is waiting, and then runs again without a pause. */
 type Job = () => Promise<unknown>;
 
-/** While the database is away each attempt opens a connection, so they are spaced out. */
+/** While the database is away each attempt opens a connection, so attempts are spaced out. */
 const PAUSE_AFTER_FAILURE_MS = 250;
 const MAX_REST_MS = 60_000;
 
-/** Work off the request path. It runs only in a server, and finishes before the database closes. */
+/** Runs work off the request path. Jobs run only in a server, and finish before the database closes. */
 @Injectable()
 export class Scheduler implements OnApplicationShutdown {
-  private readonly jobs: (() => Promise<void>)[] = [];
-  private readonly byName = new Map<string, Job>();
+  private readonly jobs = new Map<string, { pauseMs: number; run: Job; last?: Promise<unknown> }>();
   private readonly running = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
 
@@ -23,37 +22,31 @@ export class Scheduler implements OnApplicationShutdown {
     private readonly logger: Logger,
     private readonly guard: RestoreGuard,
   ) {
-    // Each chore listens while it pauses.
+    // Each job listens while it pauses.
     setMaxListeners(0, this.stopping.signal);
   }
 
-  every(pauseMs: number, name: string, job: Job, { pausesFirst = false } = {}): void {
-    let last: Promise<unknown> = Promise.resolve();
-    this.byName.set(name, () => (last = last.then(job, job)));
-    this.jobs.push(async () => {
-      if (pausesFirst) await this.pause(pauseMs);
-      await this.repeat(pauseMs, name);
-    });
+  every(pauseMs: number, name: string, run: Job): void {
+    this.jobs.set(name, { pauseMs, run });
   }
 
   /** For work that moves money, signs the logs or calls outside, none of which may happen while play is halted. */
-  everyUnlessHalted(pauseMs: number, name: string, job: Job): void {
+  everyUnlessHalted(pauseMs: number, name: string, run: Job): void {
     const ignoreIfHalted = (error: unknown) => {
       if (!this.guard.halt) throw error;
-      return false;
     };
-    this.every(pauseMs, name, async () => !this.guard.halt && job().catch(ignoreIfHalted));
+    this.every(pauseMs, name, async () => !this.guard.halt && run().catch(ignoreIfHalted));
   }
 
   /** Runs a job once, after any run that is under way. */
   runNow(name: string): Promise<unknown> {
-    const job = this.byName.get(name);
+    const job = this.jobs.get(name);
     if (!job) throw new Error(`there is no job named "${name}"`);
-    return job();
+    return (job.last = job.last?.then(job.run, job.run) ?? job.run());
   }
 
   start(): void {
-    for (const job of this.jobs) void this.detach('background', job());
+    for (const [name, { pauseMs }] of this.jobs) void this.detach(name, this.repeat(pauseMs, name));
   }
 
   get stopped(): AbortSignal {
@@ -95,7 +88,7 @@ export class Scheduler implements OnApplicationShutdown {
         if (failing) this.logger.info({}, `${name} works again`);
         failing = false;
       } catch (error) {
-        // Once an outage, not once a tick.
+        // It logs once for each outage, and not at each attempt.
         if (!failing) this.logger.error({ error }, `${name} failed`);
         failing = true;
       }

@@ -14,6 +14,8 @@ import { Logger } from '../../infra/config';
 import { Keyring, nodeHashes } from '../../infra/crypto';
 import {
   Database,
+  PLAY,
+  PLAY_WRITE,
   type Reader,
   RestoreGuard,
   runBisecting,
@@ -84,7 +86,7 @@ export class SealerService {
   }
 
   async sealWaiting(): Promise<boolean> {
-    const waiting = (await this.database.byKey(OPERATORS_WAITING)).map(({ id }) => id);
+    const waiting = (await this.database.rows(OPERATORS_WAITING, PLAY)).map(({ id }) => id);
     const each = Math.ceil(LEAVES_AT_ONCE / Math.min(waiting.length, LOGS_AT_ONCE));
     let more = false;
     while (waiting.length > 0) {
@@ -110,7 +112,7 @@ export class SealerService {
   ): Promise<Sealed[]> {
     const sealed = await runBisecting(
       operatorIds,
-      (ids) => this.database.tryByKey((tx) => this.seal(tx, ids, each, wantsMark)),
+      (ids) => this.database.transaction(PLAY_WRITE, (tx) => this.seal(tx, ids, each, wantsMark)),
       (id, error) => this.handleFailure(id, error),
     );
     for (const one of sealed) {
@@ -130,7 +132,7 @@ export class SealerService {
   ): Promise<Sealed[]> {
     const mine = (await tx.rows(lockLogs(operatorIds))).map(({ id }) => id);
     if (mine.length === 0) return [];
-    const backlogs = await tx.all(mine.map((id) => backlogsOf(id, each)));
+    const backlogs = await tx.rows(mine.map((id) => backlogsOf(id, each)));
     const roundTrees = await this.loadTrees(tx, 'rounds', backlogs);
     const bookTrees = await this.loadTrees(
       tx,
@@ -156,7 +158,7 @@ export class SealerService {
         }),
       );
     }
-    await tx.all(
+    await tx.rows(
       sealed.flatMap(({ rounds, books }) => [
         ...(rounds ? extendRoundLog(rounds) : []),
         ...(books ? extendBooks(books) : []),
@@ -177,7 +179,7 @@ export class SealerService {
       if (typeof head === 'string') await this.halt(tx, operatorId, head);
       else signed.push({ operatorId, head });
     }
-    const rows = await tx.all(
+    const rows = await tx.rows(
       signed.map(({ operatorId, head }) =>
         rowsHolding({ operatorId, name }, frontierNodes(head.size)),
       ),

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { decimalsOf, found, invalidField, isPlayMoney, Refusal } from '../../infra/common';
-import { Database, type Reader, RestoreGuard, type Transaction } from '../../infra/db';
+import { Database, queued, type Reader, RestoreGuard, type Transaction } from '../../infra/db';
 import { mapPage, type Page, type PageQuery } from '../../infra/http';
 import { currency } from '../../infra/validation';
 import type { Author } from '../auth/caller';
@@ -90,7 +90,7 @@ export class CurrenciesService {
   ): Promise<CurrencyView> {
     const { operatorId } = author;
     const after = { code, decimals, playMoney };
-    return this.database.transactionAbout(operatorId, async (tx) => {
+    return this.database.transaction(queued(operatorId), async (tx) => {
       const row = { ...after, operatorId, createdAt: await tx.now() };
       if (decimalsOf(code) !== undefined || !(await this.currencies.insertIfNew(tx, row)))
         throw new Refusal(

@@ -3,7 +3,7 @@ import { v7 as uuidv7 } from 'uuid';
 import { found, invalidField, Refusal } from '../../infra/common';
 import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
-import { Database, type Transaction } from '../../infra/db';
+import { Database, ORDINARY, queued, type Transaction } from '../../infra/db';
 import type { Page, PageQuery } from '../../infra/http';
 import type { Author, KeyCaller } from '../auth/caller';
 import { hashOf, newCredential } from '../auth/credentials';
@@ -67,13 +67,15 @@ export class KeysService {
   }
 
   async get({ operatorId, keyId }: KeyCaller): Promise<KeyView> {
-    const key = await this.database.read((tx) => this.keys.find(tx, operatorId, keyId));
+    const key = await this.database.transaction(ORDINARY, (tx) =>
+      this.keys.find(tx, operatorId, keyId),
+    );
     return viewOfKey(found(key, 'such key'));
   }
 
   /** A forged key is left out, since it opens nothing. */
   async list(operatorId?: string): Promise<ApiKey[]> {
-    const keys = await this.database.read((tx) => this.keys.list(tx, operatorId));
+    const keys = await this.database.transaction(ORDINARY, (tx) => this.keys.list(tx, operatorId));
     return keys.filter((key) => this.isAuthentic(key));
   }
 
@@ -90,7 +92,7 @@ export class KeysService {
   private store(author: Author, asked: KeyFields, key: string): Promise<ApiKey> {
     const { operatorId } = author;
     const { name = null, scopes, expiresAt = null } = asked;
-    return this.database.transaction(async (tx) => {
+    return this.database.transaction(queued(), async (tx) => {
       await this.hold(tx, author);
       await this.operators.insertIfNew(tx, operatorId);
       const createdAt = await tx.now();

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { found, groupBy, type Time } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
-import { Database, type Transaction } from '../../infra/db';
+import { Database, MAINTENANCE, queued, type Transaction } from '../../infra/db';
 import { endSessionsOfKeys } from '../auth/session-renewal';
 import { type ChangeDetails, ChangesService } from '../changes.service';
 import { DEMO_OPERATOR } from '../operator.entity';
@@ -38,7 +38,7 @@ export class RevocationsService {
     revocation: Partial<Revocation> = {},
     keyId: string | null = null,
   ): Promise<Revoked> {
-    return this.database[keyId ? 'transaction' : 'maintenance'](async (tx) => {
+    return this.database.transaction(keyId ? queued() : MAINTENANCE, async (tx) => {
       // Every match, or a forged copy under another operator could be revoked in the key's stead.
       const all: Revoked[] = [];
       for (const match of await this.keys.findAll(tx, which))

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { FORMATS } from '../../evidence';
-import { ago, Database, only, type Sql, sql, sqlStateOf } from '../../infra/db';
+import { ago, Database, only, PLAY, type Sql, sql, sqlStateOf } from '../../infra/db';
 import { LOG_FAULTS, OLDEST_WAITING } from '../../log';
 import { EDITED_ROLLUPS, ROLLUP_CHECK_LAG } from '../../reports';
 import { IS_STUCK } from '../../wallet';
@@ -17,7 +17,7 @@ export const WITNESS_SECONDS = 600;
 const OVER_SET_LIMIT = '53400';
 
 /** A real commit, since a standby or a missing synchronous replica still answers reads. */
-const WRITE = sql`UPDATE heartbeat SET beat_at = beat_at WHERE id = 1`;
+const WRITE = sql<never>`UPDATE heartbeat SET beat_at = beat_at WHERE id = 1`;
 
 /** That write fits in its page, so it works on a full disk too. These rows spill into a new temporary file. */
 const NEEDS_ROOM = [
@@ -62,11 +62,11 @@ export class HealthRepository {
 
   /** It fails unless the database takes a write, and has room for more. */
   async probe(): Promise<Troubles> {
-    await this.database.byKeyAll(NEEDS_ROOM).catch((error: unknown) => {
+    await this.database.rows(NEEDS_ROOM, PLAY).catch((error: unknown) => {
       // A `temp_file_limit` can refuse the file too, which says nothing about the disk.
       if (sqlStateOf((error as Error).cause) !== OVER_SET_LIMIT) throw error;
     });
-    return only(await this.database.byKey(WRITE, FAULTS));
+    return only(await this.database.rows([WRITE, FAULTS], PLAY));
   }
 
   async readFigure(name: Figure): Promise<number> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { found } from '../../infra/common';
-import { Database } from '../../infra/db';
+import { Database, queued } from '../../infra/db';
 import { type LogFaultRow, LogFaultsRepository } from '../../log';
 import { ChangesService } from '../../operators';
 
@@ -19,7 +19,7 @@ export class LogFaultsService {
 
   /** It stays out of the log. A round's replay and the reconciliation go on saying so. */
   acknowledge(id: string, reason: string) {
-    return this.database.transaction(async (tx) => {
+    return this.database.transaction(queued(), async (tx) => {
       const row = await this.faults.acknowledge(tx, id);
       const fault = found(row, `refusal of a round or entry ${id} that is yet to be acknowledged`);
       await this.changes.record(

@@ -73,10 +73,7 @@ export class ReadinessService {
     private readonly guard: RestoreGuard,
     scheduler: Scheduler,
   ) {
-    scheduler.every(1000, 'checking the schema', () => database.checkSchema().then(() => false));
-    scheduler.every(CHECK_EVERY_MS, 'checking for a restore', () =>
-      guard.check().then(() => false),
-    );
+    scheduler.every(CHECK_EVERY_MS, 'checking for a restore', () => guard.check());
   }
 
   /** Refuses as `unavailable` while play is halted, or unless the database takes a write in time. */

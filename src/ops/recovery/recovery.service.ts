@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '../../infra/common';
-import { Database } from '../../infra/db';
+import { Database, MAINTENANCE } from '../../infra/db';
 import { ChangesService } from '../../operators';
 import { InstancesRepository, SeedsService, VoidsService } from '../../rounds';
 import { StuckCallsService } from '../../wallet';
@@ -29,7 +29,7 @@ export class RecoveryService {
   /** Safe to run again if it is interrupted. */
   async recover(operatorId: string, reason: string): Promise<Recovered> {
     const author = { operatorId, keyId: null };
-    const seedsReplaced = await this.database.maintenance((tx) =>
+    const seedsReplaced = await this.database.transaction(MAINTENANCE, (tx) =>
       this.seeds.replaceAll(tx, operatorId),
     );
     const open = await this.instances.findOpen(operatorId);
@@ -47,7 +47,7 @@ export class RecoveryService {
       }
     }
 
-    return this.database.maintenance(async (tx) => {
+    return this.database.transaction(MAINTENANCE, async (tx) => {
       const after = {
         seedsReplaced,
         roundsVoided,

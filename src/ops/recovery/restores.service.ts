@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { UsageError } from '../../infra/common';
-import { adoptRun, Database, HALTS, RestoreGuard, SERVERS_OF_THIS_RUN } from '../../infra/db';
+import {
+  adoptRun,
+  Database,
+  HALTS,
+  MAINTENANCE,
+  RestoreGuard,
+  SERVERS_OF_THIS_RUN,
+} from '../../infra/db';
 import { ChangesService, OperatorsService } from '../../operators';
 import { ConnectionsService } from '../../wallet';
 import { WitnessesService } from '../../witnesses';
@@ -45,7 +52,7 @@ export class RestoresService {
   /** This takes the host's word that nothing was lost, unless the database shows otherwise. */
   async confirmMove(reason: string): Promise<void> {
     const operatorIds = await this.findOperators();
-    await this.database.maintenance(async (tx) => {
+    await this.database.transaction(MAINTENANCE, async (tx) => {
       const found = await this.guard.load(tx);
       if (found.halt) throw new UsageError(`--nothing-lost cannot be used. ${HALTS[found.halt]}`);
       if (found.isSameDatabase && found.isSameRun) return;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { KEY_REPLACED, type Retirement } from '../../evidence';
 import type { Secret } from '../../infra/crypto';
-import { Database, type Reader } from '../../infra/db';
+import { Database, MAINTENANCE, type Reader } from '../../infra/db';
 import { booksOf, roundLogOf, SealedLogService, SignerService } from '../../log';
 import { ChangesService, OperatorsRepository } from '../../operators';
 import { type InstanceKey, SeedsService } from '../../rounds';
@@ -32,7 +32,9 @@ export class LeakService {
     const counts = { seeds: 0, openRounds: 0 };
     for (let after: InstanceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
       const from: InstanceKey = after;
-      const done = await this.database.maintenance((tx) => this.seeds.discardAfter(tx, from));
+      const done = await this.database.transaction(MAINTENANCE, (tx) =>
+        this.seeds.discardAfter(tx, from),
+      );
       counts.seeds += done.seeds;
       counts.openRounds += done.openRounds;
       after = done.last;
@@ -45,7 +47,7 @@ export class LeakService {
    * False if a log's last checkpoint has been edited.
    */
   retireKey(operatorId: string, leaked: Secret, reason?: string): Promise<boolean> {
-    return this.database.maintenance(async (tx) => {
+    return this.database.transaction(MAINTENANCE, async (tx) => {
       await this.operators.lock(tx, operatorId);
       if (await this.findRetirement(tx, operatorId)) return true;
       const rounds = await this.log.signAgain(tx, roundLogOf(operatorId));
@@ -73,7 +75,9 @@ export class LeakService {
 
   /** Null for an operator that is younger than the leak. */
   async buildReport(operatorId: string): Promise<LeakReport | null> {
-    const retirement = await this.database.maintenance((tx) => this.findRetirement(tx, operatorId));
+    const retirement = await this.database.transaction(MAINTENANCE, (tx) =>
+      this.findRetirement(tx, operatorId),
+    );
     const outsiders = await this.leaks.findRecipients(this.database, operatorId);
     return retirement ? { operatorId, retirement, ...outsiders } : null;
   }

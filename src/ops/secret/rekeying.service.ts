@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { groupBy } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
-import { Database } from '../../infra/db';
+import { Database, MAINTENANCE } from '../../infra/db';
 import { KEYED_TABLES, type KeyedTable } from './keyed-rows';
 import { KeyedRowsRepository, type Row } from './keyed-rows.repository';
 
@@ -19,7 +19,7 @@ export class RekeyingService {
     const outcome = { moved: 0, left: {} as Record<string, number> };
     for (const keyed of KEYED_TABLES) {
       for (let after: Row | undefined, isDone = false; !isDone;) {
-        const keys = await this.database.maintenance((tx) =>
+        const keys = await this.database.transaction(MAINTENANCE, (tx) =>
           this.rows.findKeysAfter(tx, keyed, id, after),
         );
         for (const [operatorId, own] of groupBy(keys, (key) => key.operatorId)) {
@@ -30,17 +30,17 @@ export class RekeyingService {
         [after, isDone] = [keys.at(-1), keys.length === 0];
       }
     }
-    await this.database.maintenance((tx) => this.rows.dropAnalyses(tx, id));
+    await this.database.transaction(MAINTENANCE, (tx) => this.rows.dropAnalyses(tx, id));
     return outcome;
   }
 
   /** Whoever had a leaked secret could have signed false sums, so servers must sum the rows again. */
   dropRollups(): Promise<void> {
-    return this.database.maintenance((tx) => this.rows.dropRollups(tx));
+    return this.database.transaction(MAINTENANCE, (tx) => this.rows.dropRollups(tx));
   }
 
   private move(keyed: KeyedTable, id: string, operatorId: string, keys: Row[]) {
-    return this.database.maintenance(async (tx) => {
+    return this.database.transaction(MAINTENANCE, async (tx) => {
       const rows = await this.rows.lock(tx, keyed, id, operatorId, keys);
       const renewed = rows.flatMap((row) => keyed.renew(row, this.keyring) ?? []);
       await this.rows.save(tx, keyed, operatorId, renewed);

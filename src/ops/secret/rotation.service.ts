@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { UsageError } from '../../infra/common';
 import { Keyring, type Secret } from '../../infra/crypto';
-import { Database, type Installation } from '../../infra/db';
+import { Database, type Installation, MAINTENANCE } from '../../infra/db';
 import { ChangesService, OperatorsService } from '../../operators';
 import { InstallationRepository } from './installation.repository';
 import { type LeakReport, LeakService } from './leak.service';
@@ -118,7 +118,7 @@ export class RotationService {
     operatorIds: string[],
     reason?: string,
   ): Promise<void> {
-    await this.database.maintenance(async (tx) => {
+    await this.database.transaction(MAINTENANCE, async (tx) => {
       const state = await this.installation.lock(tx);
       if (state.epoch !== epoch)
         throw new UsageError('Another rotation began meanwhile: let that one finish.');
@@ -138,7 +138,7 @@ export class RotationService {
   private async change(
     changeOf: (state: Installation) => Partial<Installation> | null,
   ): Promise<Installation> {
-    const state = await this.database.maintenance(async (tx) => {
+    const state = await this.database.transaction(MAINTENANCE, async (tx) => {
       const before = await this.installation.lock(tx);
       this.keyring.follow(before);
       const change = changeOf(before);

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Keyring } from '../../infra/crypto';
-import { Database } from '../../infra/db';
+import { Database, type Installation, only, ORDINARY, sql } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import { InstallationRepository } from './installation.repository';
 
 export const WATCH_MS = 1000;
 
-/** A server's part in a rotation: it says which secrets it has, and follows the database from one to the other. */
+/** Follows the database from one secret to the next, says which secrets this server has, and notices a later release's schema. */
 @Injectable()
 export class SecretWatchService {
   constructor(
@@ -15,11 +15,11 @@ export class SecretWatchService {
     installation: InstallationRepository,
     scheduler: Scheduler,
   ) {
-    scheduler.every(WATCH_MS, 'following the secret', () =>
-      database.followSecret().then(() => false),
-    );
-    scheduler.every(WATCH_MS, 'noting its secrets', () =>
-      installation.noteHolder(database, keyring.held).then(() => false),
-    );
+    scheduler.every(WATCH_MS, 'following the installation', async () => {
+      const read = sql<Installation>`TABLE installation`;
+      keyring.follow(only(await database.rows(read, { ...ORDINARY, passes: 'secret' })));
+      await database.checkSchema();
+      await installation.noteHolder(database, keyring.held);
+    });
   }
 }

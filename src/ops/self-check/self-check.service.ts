@@ -2,7 +2,7 @@ import { clearTimeout, setTimeout } from 'node:timers';
 import { Injectable } from '@nestjs/common';
 import { type Time, timeOf } from '../../infra/common';
 import { Logger } from '../../infra/config';
-import { Database, RestoreGuard } from '../../infra/db';
+import { Database, queued, RestoreGuard } from '../../infra/db';
 import { checkInstallation, type Integrity, SelfCheck } from '../../infra/integrity';
 import { Scheduler } from '../../infra/jobs';
 import { BooksService } from '../../log';
@@ -17,8 +17,9 @@ const OVERDUE_MS = 60_000;
 @Injectable()
 export class SelfCheckService {
   private last: Promise<Finding> | undefined;
-  /** The last finding that each operator's books have. */
-  private readonly recorded = new Map<string, Finding>();
+  private dueAt = Infinity;
+  /** The last finding that was written, or is being written, to each operator's books. */
+  private readonly recorded = new Map<string, { finding: Finding; written: Promise<void> }>();
 
   constructor(
     private readonly database: Database,
@@ -30,11 +31,9 @@ export class SelfCheckService {
     guard: RestoreGuard,
   ) {
     guard.onRewind(() => this.recorded.clear());
-    const again = () => this.check().then(() => false);
-    scheduler.every(DAY_MS, 'checking the installation', again, { pausesFirst: true });
-    scheduler.every(10_000, 'recording the self-check', async () => {
+    scheduler.every(10_000, 'checking the installation', async () => {
       for (const { id } of await this.operators.getAll()) await this.recordFor(id);
-      return false;
+      if (performance.now() >= this.dueAt) await this.check();
     });
   }
 
@@ -49,14 +48,17 @@ export class SelfCheckService {
 
   async recordFor(operatorId: string): Promise<void> {
     const finding = await this.latest();
-    if (this.recorded.get(operatorId) === finding) return;
+    const known = this.recorded.get(operatorId);
+    if (known?.finding === finding) return known.written;
     const { version, digest, rulesDigest, intact } = finding;
-    await this.database.transactionAbout(operatorId, async (tx) =>
+    const written = this.database.transaction(queued(operatorId), async (tx) =>
       this.books.write(tx, operatorId, [
         { type: 'software', at: await tx.now(), version, digest, rulesDigest, intact },
       ]),
     );
-    this.recorded.set(operatorId, finding);
+    this.recorded.set(operatorId, { finding, written });
+    written.catch(() => this.recorded.delete(operatorId));
+    return written;
   }
 
   private async examine(root?: string): Promise<Finding> {
@@ -64,6 +66,7 @@ export class SelfCheckService {
     const alarm = setTimeout(() => this.logger.error({}, 'the self-check is overdue'), OVERDUE_MS);
     const found = await checkInstallation(root).finally(() => clearTimeout(alarm));
     this.verdict.hasPassed = found.intact;
+    this.dueAt = performance.now() + DAY_MS;
     if (!found.intact)
       this.logger.error({ damage: found.damage.slice(0, 20) }, 'the installation is damaged');
     return { ...found, checkedAt: timeOf(Date.now()) };

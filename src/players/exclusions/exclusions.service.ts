@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
 import { found, invalidField, parseTime, type Time } from '../../infra/common';
-import { aboutPlayer, Database, type Transaction } from '../../infra/db';
+import { aboutPlayer, Database, queued, type Transaction } from '../../infra/db';
 import type { Page, PageQuery } from '../../infra/http';
 import { type Author, type ChangeDetails, ChangesService } from '../../operators';
 import { checkPlayerId } from '../../wallet';
@@ -81,7 +81,7 @@ export class ExclusionsService {
     work: (tx: Transaction, now: Time, player: Player) => Promise<Done>,
   ) {
     const whose = { operatorId: author.operatorId, playerId };
-    return this.database.transactionAbout(aboutPlayer(whose), async (tx) => {
+    return this.database.transaction(queued(aboutPlayer(whose)), async (tx) => {
       await this.players.enrol(tx, whose.operatorId, playerId);
       const player = await this.players.lock(tx, whose.operatorId, playerId);
       const now = await tx.now();

@@ -5,9 +5,11 @@ import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
 import {
   Database,
+  HEAVY,
   isConflict,
   isDuplicate,
   only,
+  PLAY,
   type Reader,
   RESUMED_AT,
   type Transaction,
@@ -49,9 +51,7 @@ export class RollupsService {
   ) {
     scheduler.every(1000, 'summing', () => this.sumAll());
     scheduler.every(1000, 'sweeping', () => this.checkStalest());
-    scheduler.every(1000, 'following the clock', () =>
-      rollups.dropUnsettled(database).then(() => false),
-    );
+    scheduler.every(1000, 'following the clock', () => rollups.dropUnsettled(database));
   }
 
   /** How a report may read its period. A forged stretch raises the alarm now, and does not wait for the sweep. */
@@ -127,7 +127,7 @@ export class RollupsService {
     while (ids.length > 0) {
       const some = ids.splice(0, this.operatorsPerSearch);
       try {
-        const found = await this.database.byKey(withUnsummed(some, this.entriesPerRollup));
+        const found = await this.database.rows(withUnsummed(some, this.entriesPerRollup), PLAY);
         due.push(...found.map(({ id }) => id));
       } catch (error) {
         // Each is then tried alone, so that one at fault stops no other.
@@ -209,9 +209,10 @@ export class RollupsService {
     work: (tx: Transaction) => Promise<boolean>,
   ): Promise<boolean> {
     try {
-      return await this.database
-        .heavy(this.scheduler.stopped)
-        .snapshot(async (tx) => (await this.rollups.tryLock(tx, operatorId)) && work(tx));
+      return await this.database.transaction(
+        { ...HEAVY, isSnapshot: true, signal: this.scheduler.stopped },
+        async (tx) => (await this.rollups.tryLock(tx, operatorId)) && work(tx),
+      );
     } catch (error) {
       // Another server has just done the same.
       if (isConflict(error) || isDuplicate(error) || this.scheduler.stopped.aborted) return false;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Time } from '../../infra/common';
-import { Database, only, RESUMED_AT, RowSet, sql } from '../../infra/db';
+import { Database, only, perOperator, PLAY, RESUMED_AT, RowSet, sql } from '../../infra/db';
 import { NEXT_LOOK } from '../instances.repository';
 import type { InstanceKey } from '../stored/table-instance.entity';
 
@@ -48,21 +48,23 @@ export class DeadlinesRepository {
 
   /** Beats, and looks at up to `count` places whose time has come. */
   async poll(count: number) {
-    const [, beats, instances] = (await this.database.byKeyAll<unknown>([
-      BEAT,
-      RESUMED_AT,
-      due(count),
-    ])) as [unknown, { resumedAt: Time }[], InstanceKey[]];
-    return { ...only(beats), woken: await this.database.byOperator(instances, wake) };
+    const [, beats, instances] = (await this.database.batch<unknown>(
+      [BEAT, RESUMED_AT, due(count)],
+      PLAY,
+    )) as [unknown, { resumedAt: Time }[], InstanceKey[]];
+    return { ...only(beats), woken: await this.database.rows(perOperator(instances, wake), PLAY) };
   }
 
   /** Rounds that began before the outage ended and are due soon, or that began by a clock since set back. */
   cutShort(resumedAt: Time, after: InstanceKey): Promise<OpenAt[]> {
-    return this.database.byKey(sql<OpenAt>`
+    return this.database.rows(
+      sql<OpenAt>`
       SELECT operator_id, player_id, table_id, round_id FROM places p
       WHERE wake_at IS NOT NULL AND deadline > now()
         AND (operator_id, player_id, table_id) > (${after.operatorId}, ${after.playerId}, ${after.tableId})
         AND (${BEGAN_AT} > now() + interval '1.5 seconds' OR (deadline < ${NEXT_LOOK} AND ${BEGAN_AT} < ${resumedAt}))
-      ORDER BY operator_id, player_id, table_id LIMIT ${BATCH}`);
+      ORDER BY operator_id, player_id, table_id LIMIT ${BATCH}`,
+      PLAY,
+    );
   }
 }

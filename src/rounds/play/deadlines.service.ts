@@ -13,9 +13,8 @@ const MAX_UNDER_WAY = 200;
 @Injectable()
 export class DeadlinesService {
   private underWay = 0;
-  /** The end of the last outage, and of the last whose renewals this server has seen to. */
-  private resumedAt: Time | undefined;
-  private caughtUpWith: Time | undefined;
+  /** The end of the last outage whose renewals this server has begun. */
+  private renewedAfter: Time | undefined;
 
   constructor(
     private readonly deadlines: DeadlinesRepository,
@@ -24,7 +23,6 @@ export class DeadlinesService {
     private readonly scheduler: Scheduler,
   ) {
     scheduler.everyUnlessHalted(100, 'working deadlines', () => this.workLapsed());
-    scheduler.everyUnlessHalted(100, 'renewing deadlines', () => this.renewCutShort());
   }
 
   /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */
@@ -32,15 +30,20 @@ export class DeadlinesService {
     const { resumedAt, woken } = await this.deadlines.poll(
       this.underWay < MAX_UNDER_WAY ? BATCH : 0,
     );
-    this.resumedAt = resumedAt;
+    if (resumedAt !== this.renewedAfter) {
+      this.renewedAfter = resumedAt;
+      const renewing = this.renewCutShort(resumedAt).catch((error: unknown) => {
+        this.renewedAfter = undefined;
+        throw error;
+      });
+      void this.scheduler.detach('renewing deadlines', renewing);
+    }
     for (const round of woken) if (round.hasLapsed) void this.work(round, resumedAt);
     return woken.length === BATCH;
   }
 
-  /** At once, so that players see the true time left. Distant deadlines are renewed as they lapse. */
-  private async renewCutShort(): Promise<boolean> {
-    const { resumedAt } = this;
-    if (!resumedAt || resumedAt === this.caughtUpWith) return false;
+  /** It renews at once, so that players see the true time left. Distant deadlines are renewed as they lapse. */
+  private async renewCutShort(resumedAt: Time): Promise<void> {
     await this.dispatcher.bringForward();
     for (
       let after: InstanceKey | undefined = { operatorId: '', playerId: '', tableId: '' };
@@ -50,8 +53,6 @@ export class DeadlinesService {
       await Promise.all(rounds.map((round) => this.work(round, resumedAt)));
       after = rounds[BATCH - 1];
     }
-    this.caughtUpWith = resumedAt;
-    return false;
   }
 
   private work(instance: OpenAt, resumedAt: Time): Promise<unknown> {

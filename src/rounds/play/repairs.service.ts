@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Logger } from '../../infra/config';
-import { Database } from '../../infra/db';
+import { Database, queued } from '../../infra/db';
 import { ChangesService } from '../../operators';
 import { PlayersService } from '../../players';
 import type { Damaged } from '../decide/play-state';
@@ -28,7 +28,7 @@ export class RepairsService {
   /** No round rests on the edited commitment, so a new one is drawn, and the change is recorded. */
   private async replaceCommitment(instance: InstanceState): Promise<void> {
     const { operatorId, tableId, nextServerSeedHash } = instance;
-    await this.database.transactionAbout(operatorId, async (tx) => {
+    await this.database.transaction(queued(operatorId), async (tx) => {
       const cleared = await this.seeds.clear(tx, instance);
       await this.changes.record(
         tx,

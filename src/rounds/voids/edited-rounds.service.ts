@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { formatOf } from '../../evidence';
 import { toHex } from '../../game/fairness';
 import { latestOf, type Time } from '../../infra/common';
-import { Database, only, type Transaction } from '../../infra/db';
+import { Database, only, queued, type Transaction } from '../../infra/db';
 import { type Author, ChangesService } from '../../operators';
 import { LimitUsageRepository } from '../../players';
 import { closingPosting, LedgerRepository, queueCredits, WalletsService } from '../../wallet';
@@ -41,7 +41,7 @@ export class EditedRoundsService {
   /** False if it has ended meanwhile. */
   refund(key: InstanceKey, order: Void): Promise<boolean> {
     const { operatorId, roundId } = order;
-    return this.database.transactionAbout(operatorId, async (tx) => {
+    return this.database.transaction(queued(operatorId), async (tx) => {
       const instance = only(await this.instances.lock(tx, key));
       if (instance.roundId !== roundId) return false;
       if (!formatOf(instance.format)) throw unknownFormat(roundId, instance.format);

@@ -11,7 +11,7 @@ const ROUNDS_A_POLL = 8;
 @Injectable()
 export class RoundUpdatesService {
   constructor(
-    private readonly feed: StreamsRepository,
+    private readonly streams: StreamsRepository,
     private readonly views: ViewsService,
     private readonly wallets: WalletsService,
     private readonly receipts: ReceiptsService,
@@ -21,12 +21,12 @@ export class RoundUpdatesService {
   async refresh(streams: readonly Stream[]): Promise<boolean> {
     let due = streams;
     for (let rounds = 0; rounds < ROUNDS_A_POLL && due.length > 0; rounds++)
-      due = await this.showNews(due);
+      due = await this.showUpdates(due);
     return due.length > 0;
   }
 
   /** Gives those whose round has ended, for which another may already be waiting. */
-  private async showNews(streams: readonly Stream[]): Promise<Stream[]> {
+  private async showUpdates(streams: readonly Stream[]): Promise<Stream[]> {
     const moved = await runBisecting(
       followedBy(streams),
       (followed) => this.read(followed),
@@ -43,7 +43,7 @@ export class RoundUpdatesService {
     });
     if (behind.length === 0) return [];
 
-    const funds = await this.feed.findFunds(
+    const funds = await this.streams.findFunds(
       behind.map(({ stream, round }) => ({ ...stream.caller, roundId: round.id })),
     );
     for (const [index, { stream, update, round, rules, receipt }] of behind.entries()) {
@@ -60,22 +60,21 @@ export class RoundUpdatesService {
   }
 
   /** Sends a stream its last round again when what is owed in it has changed. */
-  async refreshOwed(streams: readonly Stream[]): Promise<boolean> {
+  async refreshOwed(streams: readonly Stream[]): Promise<void> {
     const owing = streams.flatMap((stream) => (stream.owing ? { stream, view: stream.owing } : []));
-    if (owing.length === 0) return false;
-    const funds = await this.feed.findFunds(
+
+    const funds = await this.streams.findFunds(
       owing.map(({ stream, view }) => ({ ...stream.caller, roundId: view.id })),
     );
     for (const [index, { stream, view }] of owing.entries()) {
       const owed = funds[index]?.owed ?? view.owed;
       if (owed !== view.owed && stream.owing === view) stream.showRound({ ...view, owed });
     }
-    return false;
   }
 
   private async read(followed: Followed[]) {
     return Promise.all(
-      (await this.feed.findUpdates(followed)).map(async (update) => {
+      (await this.streams.findUpdates(followed)).map(async (update) => {
         if (update.id === null) return { update };
         const [round, config] = [unpack(update), await this.views.findConfig(update)];
         const receipt = config ? await this.receipts.signStored(round, config) : undefined;

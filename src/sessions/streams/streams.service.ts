@@ -15,7 +15,7 @@ import type { EventName, StreamQuery } from './stream.dto';
 
 const MAX_PER_SESSION = 4;
 const POLL_MS = 50;
-const OWED_POLL_MS = 250;
+const SLOW_POLL_MS = 500;
 const HEARTBEAT_MS = 5000;
 
 /** The streams that this server holds. They learn of play from the database, wherever it happened. */
@@ -31,21 +31,19 @@ export class StreamsService implements OnModuleDestroy {
   constructor(
     private readonly sessions: SessionsRepository,
     private readonly instances: InstancesRepository,
-    feed: RoundUpdatesService,
-    sessionFeed: SessionUpdatesService,
+    rounds: RoundUpdatesService,
+    updates: SessionUpdatesService,
     scheduler: Scheduler,
     guard: RestoreGuard,
   ) {
     guard.onRewind(() => this.endAll());
-    scheduler.every(POLL_MS, 'feeding streams', () => feed.refresh(this.dueForRounds()));
-    scheduler.every(POLL_MS, 'feeding sessions', () =>
-      sessionFeed.refresh(this.sessionSchedule.due(this.wanting('session'))),
+    scheduler.every(POLL_MS, 'streaming rounds', () => rounds.refresh(this.dueForRounds()));
+    scheduler.every(POLL_MS, 'streaming sessions', () =>
+      updates.refresh(this.sessionSchedule.due(this.wanting('session'))),
     );
-    scheduler.every(OWED_POLL_MS, 'following what is owed', () => feed.refreshOwed(this.all));
-    scheduler.every(1000, 'ending streams', () => this.endWithSessions());
-    scheduler.every(HEARTBEAT_MS, 'heartbeats', () => {
-      for (const stream of this.all) stream.heartbeat();
-      return Promise.resolve(false);
+    scheduler.every(SLOW_POLL_MS, 'following streams', async () => {
+      await rounds.refreshOwed(this.all);
+      await this.endWithSessions();
     });
   }
 
@@ -88,7 +86,9 @@ export class StreamsService implements OnModuleDestroy {
       this.held.delete(oldest);
       oldest.end();
     }
+    const heartbeats = setInterval(() => stream.heartbeat(), HEARTBEAT_MS);
     response.on('close', () => {
+      clearInterval(heartbeats);
       this.held.delete(stream);
       if (siblings.delete(stream) && siblings.size === 0) this.bySession.delete(sessionId);
     });
@@ -115,11 +115,10 @@ export class StreamsService implements OnModuleDestroy {
   }
 
   /** A stream that follows its session ends once it has been told so. */
-  private async endWithSessions(): Promise<boolean> {
-    const deaf = this.all.flatMap((stream) => (stream.wants('session') ? [] : stream.caller));
-    for (const id of await this.sessions.findEnded(deaf)) {
+  private async endWithSessions(): Promise<void> {
+    const callers = this.all.flatMap((stream) => (stream.wants('session') ? [] : stream.caller));
+    for (const id of await this.sessions.findEnded(callers)) {
       for (const stream of this.bySession.get(id) ?? []) if (!stream.wants('session')) stream.end();
     }
-    return false;
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
 import { found, UnreadableValue } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
-import { Database, RestoreGuard } from '../../infra/db';
+import { Database, ORDINARY, queued, RestoreGuard } from '../../infra/db';
 import { ChangesService } from '../../operators';
 import { ConnectionsRepository } from './connections.repository';
 import { boundToOf, type OperatorWallet } from './operator-wallet.entity';
@@ -35,7 +35,9 @@ export class ConnectionsService {
   }
 
   async getConnectedEndpoint(operatorId: string): Promise<Endpoint> {
-    const wallet = await this.database.read((tx) => this.connections.findConnected(tx, operatorId));
+    const wallet = await this.database.transaction(ORDINARY, (tx) =>
+      this.connections.findConnected(tx, operatorId),
+    );
     return this.open(found(wallet, `wallet connected for ${operatorId}`));
   }
 
@@ -48,7 +50,7 @@ export class ConnectionsService {
     url: string,
     { moved = false, reason, secret = newSecret() }: ConnectOptions,
   ): Promise<string> {
-    return this.database.transaction(async (tx) => {
+    return this.database.transaction(queued(), async (tx) => {
       const before = await this.connections.disconnect(tx, operatorId);
       const same = moved
         ? found(before, `wallet connected for ${operatorId} that could have moved`)
@@ -79,7 +81,7 @@ export class ConnectionsService {
   }
 
   disconnect(operatorId: string, reason?: string): Promise<void> {
-    return this.database.transaction(async (tx) => {
+    return this.database.transaction(queued(), async (tx) => {
       const { id, url } = found(
         await this.connections.disconnect(tx, operatorId),
         `wallet connected for ${operatorId}`,
@@ -94,7 +96,7 @@ export class ConnectionsService {
 
   /** For a copy of the database. Open rounds and owed calls still name old wallets, so every secret is erased. */
   async disconnectAll(operatorId: string, reason: string): Promise<void> {
-    const wallet = await this.database.transaction(async (tx) => {
+    const wallet = await this.database.transaction(queued(), async (tx) => {
       await this.connections.eraseSecrets(tx, operatorId);
       return this.connections.findConnected(tx, operatorId);
     });

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { KeyedQueue, Refusal } from '../../infra/common';
 import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
-import { BatchedQuery, Database, type Sql } from '../../infra/db';
+import { BatchedQuery, Database, PLAY, type Sql } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import { DeliveriesRepository } from './deliveries.repository';
 import {
@@ -90,7 +90,7 @@ export class DebitsService {
   }
 
   private write<Row>(operatorId: string, statement: Sql<Row>): Promise<Row[]> {
-    return this.writes.run(operatorId, () => this.database.byKey(statement));
+    return this.writes.run(operatorId, () => this.database.rows(statement, PLAY));
   }
 
   private async rollBackAbandoned(): Promise<boolean> {

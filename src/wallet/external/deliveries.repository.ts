@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { BatchedQuery, BEGAN, Database, RowSet, type Sql, sql } from '../../infra/db';
+import {
+  BatchedQuery,
+  BEGAN,
+  Database,
+  perOperator,
+  PLAY,
+  RowSet,
+  type Sql,
+  sql,
+} from '../../infra/db';
 import { LEASE, type OutboxMessage } from './outbox';
 import type { DebitCall } from './protocol';
 
@@ -58,7 +67,7 @@ export class DeliveriesRepository {
   }
 
   async claim(operatorId: string, id: string): Promise<Claimed | undefined> {
-    return (await this.database.byKey(claim(operatorId, [id], IS_DELIVERABLE)))[0];
+    return (await this.database.rows(claim(operatorId, [id], IS_DELIVERABLE), PLAY))[0];
   }
 
   claimDue(leftOut: readonly string[], count: number): Promise<Claimed[]> {
@@ -76,9 +85,12 @@ export class DeliveriesRepository {
 
   /** Makes those due now that are further off than this. */
   async bringForward(seconds: number): Promise<void> {
-    await this.database.byKey(sql`
+    await this.database.rows(
+      sql`
       UPDATE wallet_calls SET due_at = now()
-      WHERE status = 'pending' AND due_at > now() + ${seconds} * interval '1 second'`);
+      WHERE status = 'pending' AND due_at > now() + ${seconds} * interval '1 second'`,
+      PLAY,
+    );
   }
 
   /** Polls across all operators, but for those left out. */
@@ -91,15 +103,21 @@ export class DeliveriesRepository {
     const claimed: Claimed[] = [];
     for (const skipped = [...leftOut]; ;) {
       const room = count - claimed.length;
-      const due = await this.database.byKey(sql<{ operatorId: string; id: string }>`
+      const due = await this.database.rows(
+        sql<{ operatorId: string; id: string }>`
         SELECT operator_id, id FROM wallet_calls
-        WHERE ${isDue} AND operator_id <> ALL(${skipped}) ORDER BY due_at LIMIT ${room}`);
-      const got = await this.database.byOperator(due, (operatorId, own) =>
-        claim(
-          operatorId,
-          own.map(({ id }) => id),
-          isDue,
+        WHERE ${isDue} AND operator_id <> ALL(${skipped}) ORDER BY due_at LIMIT ${room}`,
+        PLAY,
+      );
+      const got = await this.database.rows(
+        perOperator(due, (operatorId, own) =>
+          claim(
+            operatorId,
+            own.map(({ id }) => id),
+            isDue,
+          ),
         ),
+        PLAY,
       );
       claimed.push(...got);
       if (due.length < room || got.length === room) return claimed;

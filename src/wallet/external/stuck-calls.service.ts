@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { found } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
-import { Database, RestoreGuard, type Transaction } from '../../infra/db';
+import { Database, queued, RestoreGuard, type Transaction } from '../../infra/db';
 import type { Page, PageQuery } from '../../infra/http';
 import { type Author, ChangesService } from '../../operators';
 import { pendingDebitsOf, rollBackDebit } from './outbox';
@@ -51,7 +51,7 @@ export class StuckCallsService {
     action: string,
     reason?: string,
   ) {
-    return this.database.transactionAbout(author.operatorId, async (tx) => {
+    return this.database.transaction(queued(author.operatorId), async (tx) => {
       const call = found(
         await this.calls.findCreditOrRollback(tx, author.operatorId, id, 'locked'),
         `wallet call ${id}`,

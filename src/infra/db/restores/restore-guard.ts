@@ -3,6 +3,7 @@ import { Refusal } from '../../common';
 import type { Logger } from '../../config';
 import { type Database, only, type Reader } from '../database';
 import type { Sql } from '../sql';
+import { ORDINARY } from '../transaction-options';
 import { CommitCounter } from './commit-counter';
 import {
   adoptRun,
@@ -96,7 +97,7 @@ export class RestoreGuard {
 
   check(): Promise<void> {
     return (this.checking ??= this.database
-      .unguarded((tx) => this.decide(tx))
+      .transaction({ ...ORDINARY, passes: 'guard' }, (tx) => this.decide(tx))
       .then(({ found, verdict }) => this.apply(found, verdict))
       .finally(() => (this.checking = undefined)));
   }
