@@ -147,6 +147,7 @@ const DOCUMENTS = { 'openapi.json': 'request', 'operator-wallet.json': 'response
 
 /** Each has an upgrade step in CHANGELOG.md. Empty this list when the baseline is refreshed. */
 const INTENDED_BREAKS = [
+  'openapi.json: API: POST /sessions/{sessionId}/end was removed',
   'openapi.json: Revocation: field endSessions was removed',
   'openapi.json: POST /keys/{keyId}/revoke 200: its name changed',
   'openapi.json: NewCurrency.decimals: its maximum changed',
@@ -160,11 +161,10 @@ const INTENDED_BREAKS = [
   'openapi.json: ProtectionChange.limits: its minItems changed',
   'openapi.json: OpenedSession: field blocked was removed',
   'openapi.json: OpenedSession: field nextBetAt was removed',
-  'openapi.json: Session: field blocked was removed',
-  'openapi.json: Session: field nextBetAt was removed',
   'openapi.json: GameReturn: field perUnit was removed',
   'openapi.json: SideBetReturn: field perUnit was removed',
-  'openapi.json: POST /sessions/{sessionId}/end was removed',
+  'openapi.json: Session: field blocked was removed',
+  'openapi.json: Session: field nextBetAt was removed',
 ];
 
 /** The breaks that are not listed as intended, and the listed ones that did not happen. */

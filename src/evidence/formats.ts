@@ -98,7 +98,7 @@ export const formatFor = (rules: Rules): Format | undefined =>
   FORMATS.find(
     ({ ruleNames, sideBetKinds }) =>
       Object.keys(rules).every((name) => (ruleNames as readonly string[]).includes(name)) &&
-      [rules.sideBets ?? []]
-        .flat()
-        .every((rule) => !isObject(rule) || sideBetKinds.includes(rule.kind)),
+      (Array.isArray(rules.sideBets) ? rules.sideBets : []).every(
+        (rule) => !isObject(rule) || sideBetKinds.includes(rule.kind),
+      ),
   );

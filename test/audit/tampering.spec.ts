@@ -173,6 +173,9 @@ it('the monitor flags a round paid at the wrong odds', async () => {
 });
 
 describe('the sealer', () => {
+  // The exports above have stopped the logs that were edited, and readiness speaks for all operators.
+  beforeAll(() => casino.sql('DELETE FROM log_faults'));
+
   const health = async () => (await casino.anyone.read('/health/ready')).status;
   const complaint = ({ name }) =>
     eventually(() =>

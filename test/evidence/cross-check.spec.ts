@@ -431,8 +431,8 @@ it('comes to the same in two runs as in one, wherever the first stops', async ()
 
   for (const stop of [11, 12]) {
     const heard = [];
-    const sequel = (from) => ({
-      sequel: {
+    const resumeState = (from) => ({
+      resumeState: {
         from,
         onEntry: (entry) => heard.push(entry),
         onRound: (record) => heard.push(record),
@@ -440,16 +440,16 @@ it('comes to the same in two runs as in one, wherever the first stops', async ()
       },
     });
     const start = { rounds: 0, entries: 0, markedAt: null };
-    const earlier = await verify(records, leaves.slice(0, stop), sequel(start));
+    const earlier = await verify(records, leaves.slice(0, stop), resumeState(start));
     const saved = JSON.parse(JSON.stringify(earlier.crossCheck.saved()));
     const later = await verifyBeside(
       partFrom(exportOf(records), saved.rounds),
       partFrom(booksOf(leaves), saved.entries),
-      sequel(saved),
+      resumeState(saved),
     );
     const told = [...earlier.told, ...later.told].filter((line) => !line.startsWith('books?'));
     expect([told.toSorted(), later.books]).toEqual([once.told.toSorted(), once.books]);
-    expect(later.crossCheck.saved()).toEqual(once.trail.saved());
+    expect(later.crossCheck.saved()).toEqual(once.crossCheck.saved());
     expect(later.crossCheck.saved().books.retired).toEqual([{ ...after, at: at(2) }]);
     expect(heard).toHaveLength(records.length + leaves.length - 3);
   }

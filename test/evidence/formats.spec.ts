@@ -4,6 +4,7 @@ import { sixDeck } from '../../src/game/engine/games';
 import { contradictionsIn, malformedRules, RULE_DOMAINS } from '../../src/game/engine/rule-checks';
 import { formatFor, formatOf, FORMATS, withRules } from '../../src/evidence/formats';
 import { checkPlay, checkRecord } from '../../src/evidence/replay/checks';
+import { SIDE_BET_KINDS } from '../../src/game/engine/side-bets';
 import { clientSeedsOf } from '../../src/game/fairness/seeds';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { handHistoryOf } from '../../src/verifier/hand-history';
@@ -42,7 +43,9 @@ it('keeps the rules of format 1 as they were released', () => {
 });
 
 it('has a format for every rule of the engine', () => {
-  expect(formatFor(RULE_DOMAINS)).toBeDefined();
+  const sideBets = SIDE_BET_KINDS.map((kind) => ({ kind }));
+  expect(formatFor({ ...RULE_DOMAINS, sideBets })).toBeDefined();
+  expect(formatFor({ ...RULE_DOMAINS, sideBets: [{ kind: 'later' }] })).toBeUndefined();
 });
 
 describe('a format that this version does not know', () => {

@@ -113,7 +113,7 @@ export function booksOf(leaves, key = signer) {
 export async function verifyBeside(
   log,
   books,
-  { keys = [keyOf(signer)], replies, history, sequel } = {},
+  { keys = [keyOf(signer)], replies, history, resumeState } = {},
 ) {
   const folder = mkdtempSync(join(tmpdir(), 'ventuno-books-'));
   const [file, remarks, trust] = [join(folder, 'books'), new Remarks(), { keys: keysFrom(keys) }];
@@ -126,7 +126,7 @@ export async function verifyBeside(
       remarks,
       books: reader,
       receipts,
-      sequel,
+      resumeState,
     });
     const told = [
       ...result.findings.map(({ check, message }) => `${check}! ${message}`),

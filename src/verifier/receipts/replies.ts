@@ -56,6 +56,7 @@ function replyIn(line: Line): SavedReply {
  */
 class ObjectSplitter {
   private line = 1;
+  private previous = '';
   private start = 1;
   private text = '';
   private depth = 0;
@@ -63,7 +64,8 @@ class ObjectSplitter {
 
   *objectsIn(chunk: string): Generator<Line> {
     for (const character of chunk) {
-      if (character === '\n') this.line += 1;
+      if (character === '\r' || (character === '\n' && this.previous !== '\r')) this.line += 1;
+      this.previous = character;
       if (this.depth === 0) {
         if (/[\s[\],]/.test(character)) continue;
         if (character !== '{')
