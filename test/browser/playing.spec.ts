@@ -317,7 +317,7 @@ describeInBrowser('playing at /play', () => {
     await at.control('Stand').waitFor();
     const notary = casino.app.get(SignerService);
     const { given } = new Keyring('another secret'.padEnd(40));
-    const { signer, key, text } = notary.keyOf(casino.operator.name, given);
+    const { signer, key, text } = notary.getKey(casino.operator.name, given);
     jest.spyOn(notary, 'verifierKey').mockReturnValue(text);
     jest.spyOn(notary, 'signReceipt').mockImplementation((_, body) => signNote(signer, key, body));
     await at.press('Stand');

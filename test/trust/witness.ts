@@ -50,8 +50,12 @@ function extends_(old, now, proof) {
 }
 
 /** Set `instead` to answer otherwise, and `secondsAgo` to date its cosignatures back. */
-export async function startWitness(name, logKey) {
-  const { privateKey, publicKey } = generateKeyPairSync('ed25519');
+export async function startWitness(
+  name,
+  logKey,
+  { port = 0, privateKey = generateKeyPairSync('ed25519').privateKey } = {},
+) {
+  const publicKey = createPublicKey(privateKey);
   const typed = Buffer.concat([
     Buffer.of(4),
     Buffer.from(publicKey.export({ format: 'jwk' }).x, 'base64url'),
@@ -110,7 +114,7 @@ export async function startWitness(name, logKey) {
       .writeHead(status, status === 409 ? { 'Content-Type': 'text/x.tlog.size' } : {})
       .end(body);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   return Object.assign(witness, {
     url: `http://127.0.0.1:${server.address().port}/w`,
     close: () => server.close().closeAllConnections(),
