@@ -84,7 +84,7 @@ export class PlayerDataService {
   }
 }
 
-/** The casino's reference may still open the player's account, so it is only owned up to. */
+/** The casino's reference may still open the player's account, so the export says only whether there is one. */
 function sessionOf(session: ListedSession) {
   const { locale, idleSeconds, realityCheckSeconds, lobbyUrl, cashierUrl, displayIds, maxBet } =
     session;

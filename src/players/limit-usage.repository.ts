@@ -65,7 +65,7 @@ const exact = (sum: string) =>
 
 @Injectable()
 export class LimitUsageRepository {
-  /** Fills blank tallies in from the ledger, so it is the same for either wallet. Void rounds do not count. */
+  /** Fills blank usages in from the ledger, so it is the same for either wallet. Void rounds do not count. */
   count(
     from: Reader,
     operatorId: string,

@@ -3,7 +3,7 @@ import { type Limited, periodAt } from './limit-periods';
 import type { LimitUsage } from './limit-usage.entity';
 import { isUsageOf } from './protection';
 
-/** A change to each of a player's tallies whose period had begun by `stakedAt`. */
+/** A change to each of a player's usages whose period had begun by `stakedAt`. */
 export interface UsageChange {
   playerId: string;
   currency: string;
@@ -18,7 +18,7 @@ export interface PlayerLimits extends Limited {
   postedAt: Time | null;
 }
 
-/** An empty tally for each present period that the player has a limit in. */
+/** An empty usage for each present period that the player has a limit in. */
 export function blankUsages(player: Limited, now: Time, currency?: string): LimitUsage[] {
   const blanks: LimitUsage[] = [];
   for (const limit of player.limits) {
@@ -37,7 +37,7 @@ export function blankUsages(player: Limited, now: Time, currency?: string): Limi
 }
 
 /**
- * The present tallies, and those of them that are `fresh` since their last period is over. Null if
+ * The present usages, and those of them that are `fresh` since their last period is over. Null if
  * the ledger must be counted: one was never made, the clock has stepped back out of its period, or
  * the wallet has an entry in the new period already.
  */

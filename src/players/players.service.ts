@@ -123,7 +123,7 @@ export class PlayersService {
     };
   }
 
-  /** For a stake that finds a tally missing. */
+  /** For a stake that finds a usage missing. */
   async recount(operatorId: string, playerId: string): Promise<void> {
     await this.database.transaction(queued(aboutPlayer({ operatorId, playerId })), async (tx) => {
       const player = await this.players.lock(tx, operatorId, playerId);

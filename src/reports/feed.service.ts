@@ -34,7 +34,7 @@ export class FeedService {
           break;
         feed.items.push(...itemsOf(feed.nextIndex++, record));
       }
-      // Passing over it would lose a round in silence, and giving it would pass an edit on.
+      // The feed stops at an edited round. Skipping the round would lose it silently, and sending it would pass the edit on.
       if (indexes.length > 0 && feed.nextIndex === fromIndex)
         throw new Refusal(
           'not_sealed',

@@ -17,7 +17,7 @@ export const OPEN_ROUND = sql`
   p.operator_id, p.table_id, p.game_id, p.currency, p.status, p.wallet_id, p.server_seed_hash, NULL::bytea AS server_seed,
   p.next_round_id, p.next_server_seed_hash, NULL AS void_reason, NULL::uuid AS void_key_id, p.players, p.events, NULL::jsonb AS wagers, p.deadline`;
 
-/** The places that have an open round. No index names the round, since it would change with each one. */
+/** The table instances that have an open round. No index names the round, since it would change with each one. */
 export const openInstances = (operatorId: string): Sql =>
   sql`places p WHERE p.operator_id = ${operatorId} AND p.wake_at IS NOT NULL AND p.round_id IS NOT NULL`;
 
@@ -35,7 +35,7 @@ export interface Filter extends Period {
   sessionId?: string;
   tableId?: string;
   gameId?: string;
-  /** Or `open`. */
+  /** It may also be `open`, for every round that has not ended. */
   status?: string;
   currency?: string;
   /** With `playerId`, these four are of that player's part. */
@@ -52,11 +52,11 @@ export const PLAYERS = sql`json_array_elements(CASE WHEN json_typeof(r.players) 
 export const hasPlayer = (field: 0 | 1, value: unknown) =>
   sql`EXISTS (SELECT FROM ${PLAYERS} player WHERE player ->> ${field}::int = ${value})`;
 
-/** The place is the player's own copy of a solo table, or a shared table. */
+/** The table instance is the player's own copy of a solo table, or a shared table. */
 export const isOpenToPlayer = (instance: Sql, playerId: unknown): Sql =>
   sql`${instance}.player_id = ANY(ARRAY[${playerId}, ''])`;
 
-/** An open round's players have no takings stored, so theirs are read from the ledger. */
+/** An open round's players have no totals stored, so their stakes are read from the ledger. */
 function amountOf(operatorId: string, column: 'staked' | 'paid', playerId?: string): Sql {
   if (!playerId) return verbatim(`r.${column}`);
   const stored = sql`(SELECT (player ->> ${column === 'staked' ? 4 : 5}::int)::numeric FROM ${PLAYERS} player
@@ -173,7 +173,7 @@ export class RoundsRepository {
     );
   }
 
-  /** An ended round, or one at the player's own places or a shared one, with their built-in balance. */
+  /** An ended round, or one at the player's own table instances or a shared one, with their built-in balance. */
   async findForPlayer(operatorId: string, playerId: string, id: string) {
     return found(await this.withinReach.find(operatorId, { id, playerId }), `round ${id}`);
   }

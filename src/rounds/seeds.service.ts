@@ -55,7 +55,7 @@ export class SeedSource {
   }
 }
 
-/** Draws and opens seeds, and signs the places that hold them. */
+/** Draws and opens seeds, and signs the table instances that hold them. */
 @Injectable()
 export class SeedsService {
   /** By round: the seeds that this server drew, which spares each command a decryption. */
@@ -110,7 +110,7 @@ export class SeedsService {
     return this.keyring.isAuthentic(INSTANCE_MAC, instance);
   }
 
-  /** Makes the place, with its first commitment, unless it is there. */
+  /** Makes the table instance, with its first commitment, unless it is there. */
   prepare(tx: Reader, key: InstanceKey): Promise<void> {
     const instance = idleInstance({
       ...key,
@@ -121,7 +121,7 @@ export class SeedsService {
     return this.instances.add(tx, signInstance(this.keyring, instance));
   }
 
-  /** Gives the place between rounds, with a new commitment. It believes nothing else of the row. */
+  /** Gives the table instance between rounds, with a new commitment. It believes nothing else of the row. */
   async clear(tx: Transaction, instance: InstanceState): Promise<SignedInstance> {
     return only(await this.replace(tx, instance.operatorId, [{ instance, edited: true }]));
   }
@@ -152,7 +152,7 @@ export class SeedsService {
   }
 
   /**
-   * Replaces the next seed of a place between rounds, unless that seed can be dealt. The round gets a new
+   * Replaces the next seed of a table instance between rounds, unless that seed can be dealt. The round gets a new
    * id too, because a wallet may have closed a round under the old id.
    */
   renew(key: InstanceKey): Promise<void> {
@@ -165,7 +165,7 @@ export class SeedsService {
   }
 
   /**
-   * Replaces the unused seeds of a few places, while play goes on. An open round's receipts name the
+   * Replaces the unused seeds of a few table instances, while play goes on. An open round's receipts name the
    * next commitment, so there the seed is only destroyed, and the next bet draws another.
    */
   async discardAfter(tx: Transaction, after: InstanceKey) {

@@ -6,7 +6,7 @@ type Limits = Pick<Terms, 'minBet' | 'maxBet'>;
 
 const DAY_SECONDS = 86_400;
 
-/** So that all that a round can pay stays an exact number. */
+/** This bound keeps the most that a round can pay below 2^53. */
 const greatestSideBetIn = ({ sideBets = [] }: Rules): number =>
   Math.min(MAX_AMOUNT, Math.floor((10 * MAX_AMOUNT) / topOddsOf(...sideBets)));
 

@@ -23,7 +23,7 @@ export type CheckName =
 
 export type Fault = Discrepancy<CheckName>;
 
-/** A discrepancy and where it is. The places are null for one in the export as a whole. */
+/** A discrepancy and where it is. The positions are null if it is about the whole export. */
 export interface Finding extends Fault {
   line: number | null;
   index: number | null;

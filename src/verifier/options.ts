@@ -29,7 +29,7 @@ export interface TrustedKey extends VerifierKey {
 
 const WITH_REACH = /^(.*)@(\d{1,15}),(\d{1,15})$/;
 
-/** Oldest first. Only the auditor can say which is retired: whoever stole one can sign anything with it. */
+/** The last `--key` is the current key, and earlier keys count as retired. The log cannot say so, because a thief could sign that too. */
 export function keysFrom(texts: string[]): TrustedKey[] {
   const given = [...new Set(texts.map((text) => text.trim()))];
   const keys = given.map((whole, place) => {

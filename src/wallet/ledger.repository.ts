@@ -57,8 +57,8 @@ export const post = (operatorId: string, postings: readonly Posting[]): Sql => s
   WINDOW so_far AS (PARTITION BY o.key ORDER BY ordinal)`;
 
 /**
- * A command's write begins this soon after its time or not at all, and no write outlasts its profile's
- * patience, which is no longer. That is why the sums of a time gone by are final.
+ * A command's write begins this soon after its time or not at all, and no write outlasts its transaction's
+ * timeout, which is no longer. That is why the sums of a time gone by are final.
  */
 export const MAX_COMMIT_SECONDS = 10;
 

@@ -7,7 +7,7 @@ import type { ClosingKind, LedgerEntry, StakeKind, TransferKind } from './ledger
 import type { Noted } from './transfer-note.entity';
 import type { WalletKey } from './wallet.entity';
 
-/** A ledger entry before Postgres has given it its place and running totals. */
+/** A ledger entry before Postgres has given it its number and running totals. */
 export type Posting = Omit<
   LedgerEntry,
   'walletKey' | 'number' | 'balanceAfter' | 'inPlayAfter' | keyof Noted

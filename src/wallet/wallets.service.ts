@@ -81,7 +81,7 @@ export class WalletsService {
     return this.heavy.step(ctx, (reader) => this.wallets.page(reader, ctx.operatorId, query));
   }
 
-  /** The real money in built-in wallets, which an operator's own wallet would put out of sight. */
+  /** The real money in built-in wallets, which an operator's own wallet would hide. */
   realBalances(operatorId: string) {
     return this.database.transaction(MAINTENANCE, (tx) =>
       this.wallets.realBalances(tx, operatorId),

@@ -1,16 +1,3 @@
-export type { Hashes } from './hashes';
-export {
-  byLowestSeat,
-  CLIENT_SEED_PATTERN,
-  clientSeedsOf,
-  commitmentTo,
-  fromHex,
-  HEX_32_PATTERN,
-  type SeatSeed,
-  seatSeedsOf,
-  type Seeds,
-  sentAmong,
-  SERVER_SEED_BYTES,
-  toHex,
-} from './seeds';
-export { shuffledShoe, wordsFrom } from './shuffle';
+export * from './hashes';
+export * from './seeds';
+export * from './shuffle';

@@ -1,39 +1,14 @@
-export {
-  CALENDAR_UNITS,
-  type CalendarUnit,
-  clockIn,
-  holds,
-  monthsAfter,
-  readTimeZone,
-  type Span,
-  spanAround,
-} from './calendar';
-export {
-  type Exact,
-  type ExactAsText,
-  findTooLarge,
-  parseSums,
-  toJsonRows,
-  withoutCurrencies,
-} from './exact-sums';
-export { groupBy } from './group-by';
-export { callerLeft, KeyedQueue } from './keyed-queue';
-export { decimalsOf, isPlayMoney, MAX_AMOUNT, MAX_BALANCE, PLAY_MONEY } from './money';
-export { packagePath, packageVersion } from './package-root';
-export { parseTime } from './parse-time';
-export { printable } from './printable';
-export {
-  type Facts,
-  type FieldFault,
-  found,
-  invalidField,
-  Refusal,
-  type RefusalCode,
-  refusalOf,
-  REFUSALS,
-} from './refusal';
-export { repeatedKeyIn } from './repeated-key';
-export { type Chunks, decodeText, fileChunks } from './text-files';
-export { FIRST_TIME, latestOf, secondsAfter, secondsBetween, type Time, timeOf } from './time';
-export { UnreadableValue } from './unreadable-value';
-export { UsageError } from './usage-error';
+export * from './calendar';
+export * from './exact-sums';
+export * from './group-by';
+export * from './keyed-queue';
+export * from './money';
+export * from './package-root';
+export * from './parse-time';
+export * from './printable';
+export * from './refusal';
+export * from './repeated-key';
+export * from './text-files';
+export * from './time';
+export * from './unreadable-value';
+export * from './usage-error';

@@ -1,3 +1,3 @@
-export { readDatabaseUrl } from './database-url';
-export { createLogger, Logger } from './logger';
-export { Settings } from './settings';
+export * from './database-url';
+export * from './logger';
+export * from './settings';

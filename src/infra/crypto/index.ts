@@ -1,5 +1,5 @@
-export { verifyEd25519 } from './ed25519';
-export { Keyring, type MacInput } from './keyring';
-export { nodeHashes } from './node-hashes';
-export { type KeyName, Secret } from './secret';
-export { freshServerSeed } from './server-seed';
+export * from './ed25519';
+export * from './keyring';
+export * from './node-hashes';
+export * from './secret';
+export * from './server-seed';

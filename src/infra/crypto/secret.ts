@@ -89,7 +89,7 @@ export class Secret {
     );
   }
 
-  /** So that its keys can outlive it, under another secret. */
+  /** Encrypts this secret under another, so that its signing keys outlive a rotation. */
   wrappedBy(other: Secret): string {
     return other.encrypt('signing-root/installation', '', this.#root);
   }

@@ -6,7 +6,7 @@ import { LockWait } from './locks';
 import { type Owned, perOperator, type Sql } from './sql';
 import { PLAY, PLAY_WRITE } from './transaction-options';
 
-/** Reads have a trip of their own, so that they wait for no disk. */
+/** Reads have their own batch, so that they do not wait for a commit to reach the disk. */
 type Trip = 'reads' | 'writes';
 
 /** A row of the last statement answers the item that its `ordinal` counts, from 0. */
@@ -59,7 +59,7 @@ function tripsOf(database: Database) {
   return own;
 }
 
-/** Something that concurrent requests have the database do together, by key. */
+/** A read or write by key that concurrent requests send together. */
 export class BatchedQuery<Item, Row = never> {
   private readonly batcher: Batcher<Waiting, unknown>;
 

@@ -21,7 +21,7 @@ export class ConnectionPool {
   readonly pool: Pool;
   private readonly openedAt = new WeakMap<object, number>();
   private readonly returnedAt = new WeakMap<object, number>();
-  /** What spoils one connection has probably spoilt all that were open at the time. */
+  /** When one connection breaks, all connections that were open at the time have probably broken too. */
   private trustedFrom = 0;
 
   constructor(private readonly source: DataSource) {

@@ -40,7 +40,7 @@ export class Connection {
     if (!this.isClosed) await this.client.query('ROLLBACK').catch(() => this.close());
   }
 
-  /** At once: a polite goodbye would wait for a peer that may never answer. */
+  /** It destroys the socket, because an orderly close would wait for a peer that may never answer. */
   close(): void {
     void this.client.end();
     this.socket.destroy();

@@ -110,7 +110,7 @@ export class Pipeline implements Submittable {
     this.reject(error);
   }
 
-  /** Only now has the commit reached the disk. */
+  /** The commit has reached the disk only when Postgres sends this message. */
   handleReadyForQuery(): void {
     for (const { name, reader } of this.statements)
       if (name && !this.prepared.has(name)) this.prepared.set(name, { reader, runs: 1 });

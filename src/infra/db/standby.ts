@@ -11,7 +11,7 @@ import { connect } from './storage';
 import { HEAVY, PLAY, type TransactionOptions } from './transaction-options';
 
 const CATCH_UP_MS = 250;
-/** After it has failed, it is left alone for this long. */
+/** A standby that has failed is not used for this long. */
 const SHUNNED_MS = 5000;
 
 export interface HeavyReader extends Reader {

@@ -70,7 +70,7 @@ export function createAdapter(database: Database, logger: Logger, problems: Prob
     next();
   });
 
-  // Before any refusal, or a browser could not read it.
+  // The CORS headers come before any refusal, so that a browser can read the refusal.
   allowBrowsers(fastify);
 
   fastify.addHook('onRequest', (request, reply, next) => {

@@ -1,2 +1,2 @@
-export { checkInstallation, type Integrity, MANIFEST, NO_FILES } from './manifest';
-export { SelfCheck } from './self-check';
+export * from './manifest';
+export * from './self-check';

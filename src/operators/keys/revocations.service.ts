@@ -39,7 +39,7 @@ export class RevocationsService {
     keyId: string | null = null,
   ): Promise<Revoked> {
     return this.database.transaction(keyId ? queued() : MAINTENANCE, async (tx) => {
-      // Every match, or a forged copy under another operator could be revoked in the key's stead.
+      // Every match is revoked. Otherwise a forged copy under another operator could be revoked instead of the key.
       const all: Revoked[] = [];
       for (const match of await this.keys.findAll(tx, which))
         all.push(await this.revokeMatch(tx, match, revocation, keyId));

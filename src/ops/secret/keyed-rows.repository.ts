@@ -65,7 +65,7 @@ export class KeyedRowsRepository {
       WHERE p.operator_id = ${operatorId} AND (${listOf(names, 'p.')}) = (${listOf(names, 'n.')})`);
   }
 
-  /** A stretch that has raised the alarm stays, since no report reads its sums. */
+  /** A rollup that has raised the alarm stays, since no report reads its sums. */
   async dropRollups(tx: Reader): Promise<void> {
     await tx.rows(sql`DELETE FROM stretches WHERE finding IS DISTINCT FROM 'sums_unlike_rows'`);
   }

@@ -101,7 +101,7 @@ export class RotationService {
     return this.change((state) => beginning(state, this.keyring, isLeaked));
   }
 
-  /** One that was stopped a moment ago is told from one that runs by waiting. */
+  /** A server that has just stopped still looks alive, so this waits and checks again. */
   private async checkServers(): Promise<void> {
     const lacking = () =>
       this.installation.findHoldersWithout(this.database, this.keyring.given, NOTICE_MS / 1000);

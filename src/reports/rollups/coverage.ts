@@ -6,21 +6,21 @@ import type { RollupCoverage } from './rollup.dto';
 import { type HashedRollup, ROLLUP_MAC } from './rollup.entity';
 import { rollupColumns } from './rollups.repository';
 
-/** How a report reads its period: some stretches by their sums, and the rest row by row. */
+/** How a report reads its period: some rollups by their sums, and the rest row by row. */
 export interface Coverage {
   sweep: RollupCoverage;
-  /** The stretches that are not authentic, and have yet to raise the alarm. */
+  /** The rollups that are not authentic, and have yet to raise the alarm. */
   forged: HashedRollup[];
-  /** What no stretch's sums stand for. */
+  /** What no rollup's sums stand for. */
   spans: Period[];
-  /** A subquery of both. A stretch's sums are dated at its start. */
+  /** A subquery of both. A rollup's sums are dated at its start. */
   rows(of: RollupTable): Sql;
 }
 
 export interface Wanted extends Period {
   operatorId: string;
   full?: boolean;
-  /** A report by day cannot use a stretch that has a midnight of this zone in it. */
+  /** A report by day cannot use a rollup that has a midnight of this zone in it. */
   byDayIn?: string;
 }
 
@@ -55,7 +55,7 @@ export async function coverageOf(tx: Reader, keyring: Keyring, wanted: Wanted): 
   };
 }
 
-/** A stretch that was removed and later put back is authentic, but may cover rows that were summed again. */
+/** A rollup that was removed and later put back is authentic, but may cover rows that were summed again. */
 function withoutOverlaps(sorted: HashedRollup[]): HashedRollup[] {
   const kept: HashedRollup[] = [];
   for (const rollup of sorted)

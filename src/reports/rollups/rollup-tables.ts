@@ -4,7 +4,7 @@ import { WAGER_LINES } from '../../rounds';
 import { entriesOf } from '../../wallet';
 import { across } from './spans';
 
-/** A table of kept sums, and the rows that they are sums of. */
+/** A table of rollup sums, and the rows that they are sums of. */
 export interface RollupTable {
   table: Sql;
   keys: Sql;
@@ -42,7 +42,7 @@ export const LEDGER_SUMS: RollupTable = {
 export const columnsOf = ({ keys, sums }: RollupTable): Sql =>
   sql`${keys}, ${verbatim(sums.join(', '))}`;
 
-/** The sums of one period's rows, as its stretch should have them. */
+/** The sums of one period's rows, as its rollup should have them. */
 export const summed = (of: RollupTable, operatorId: string, period: Period): Sql => sql`
   SELECT ${of.keys}, ${verbatim(of.sums.map((name) => `sum(${name})`).join(', '))}
   FROM ${of.rowsIn(operatorId, [period])} summands GROUP BY ${of.keys}`;

@@ -11,7 +11,7 @@ export class SummedQuery extends PeriodQuery {
   full?: boolean;
 }
 
-/** How far a report rests on kept sums, and how far the sweep has come with them. */
+/** How much of a report came from rollups, and when those rollups were last checked. */
 @ApiSchema({ name: 'Sweep' })
 export class RollupCoverage {
   @Out(

@@ -36,10 +36,10 @@ export class Rollup {
   @HexColumn() mac!: string;
 }
 
-/** A stretch with the hash of its rows in `round_sums` and `ledger_sums`, which is worked out as it is read. */
+/** A rollup with the hash of its rows in `round_sums` and `ledger_sums`, which is worked out as it is read. */
 export type HashedRollup = Rollup & { sumsHash: string };
 
-/** It covers the check and the finding too, so that an edit cannot make a stretch look fresh or sound. */
+/** It covers the check and the finding too, so that an edit cannot make a rollup look fresh or sound. */
 export const ROLLUP_MAC: MacInput<Omit<HashedRollup, 'mac'>> = (rollup) => [
   `rollup/${rollup.operatorId}`,
   JSON.stringify([

@@ -32,14 +32,14 @@ const nthSettled = (operatorId: string | Sql, from: Time | Sql, n: number) => sq
   SELECT at FROM ledger WHERE operator_id = ${operatorId} AND at > ${from} AND at < ${ago(SETTLING_SECONDS)}
   ORDER BY at OFFSET ${n - 1} LIMIT 1`;
 
-/** Those of the operators that have so many settled entries after their last stretch. */
+/** Those of the operators that have so many settled entries after their last rollup. */
 export const withUnsummed = (operatorIds: string[], entries: number) => sql<{ id: string }>`
   SELECT o.id FROM operators o WHERE o.id = ANY(${operatorIds})
   AND (${nthSettled(sql`o.id`, sql`coalesce((${lastEnd(sql`o.id`)}), ${FIRST_TIME})`, entries)}) IS NOT NULL`;
 
 export const EDITED_ROLLUPS = sql`stretches WHERE finding = 'sums_unlike_rows'`;
 
-/** Across all operators: the seconds since the stretch that has gone longest unchecked was checked. */
+/** Across all operators: the seconds since the rollup that has gone longest unchecked was checked. */
 export const ROLLUP_CHECK_LAG = sql`SELECT greatest(0, extract(epoch FROM now() - min(checked_at))) FROM stretches`;
 
 @Injectable()
@@ -52,7 +52,7 @@ export class RollupsRepository {
     return got.length > 0;
   }
 
-  /** Where the last stretch ends, of all or of those that start before a time. */
+  /** Where the last rollup ends, of all or of those that start before a time. */
   async findEndOfLast(tx: Reader, operatorId: string, before?: Time): Promise<Time> {
     const [last] = await tx.rows(lastEnd(operatorId, before));
     return last?.endsAt ?? FIRST_TIME;
@@ -74,13 +74,13 @@ export class RollupsRepository {
     return only(await tx.rows(sql<{ at: Time }>`SELECT ${BEGAN} AS at`)).at;
   }
 
-  /** The `sumsHash` that a stretch should have. It comes from the rows, and never from stored sums. */
+  /** The `sumsHash` that a rollup should have. It comes from the rows, and never from stored sums. */
   async hashRows(tx: Reader, rollup: Bounds): Promise<string> {
     const hash = hashOfSums((of) => summed(of, rollup.operatorId, periodOf(rollup)));
     return only(await tx.rows(sql<{ hash: string }>`SELECT ${hash} AS hash`)).hash;
   }
 
-  /** Sums may be left over from a stretch that was removed with the triggers off. The MAC tells if they are right. */
+  /** Sums may be left over from a rollup that was removed with the triggers off. The MAC tells if they are right. */
   async add(tx: Reader, rollup: Rollup): Promise<void> {
     const { operatorId, startsAt, endsAt, checkedAt, finding, mac } = rollup;
     await tx.rows(sql`
@@ -104,7 +104,7 @@ export class RollupsRepository {
     return rollup;
   }
 
-  /** Across all operators but those left out, one for each stretch. */
+  /** Across all operators but those left out, one for each rollup. */
   async findOwnersOfStalest(
     from: Reader,
     seconds: number,
@@ -124,7 +124,7 @@ export class RollupsRepository {
       WHERE ${isOf(rollup)}`);
   }
 
-  /** It leaves alone a stretch that has been summed again since it was read. */
+  /** It leaves alone a rollup that has been summed again since it was read. */
   async flagForged(from: Reader, rollup: Rollup): Promise<void> {
     await from.rows(sql`
       UPDATE stretches SET finding = 'sums_unlike_rows' WHERE ${isOf(rollup)} AND mac = decode(${rollup.mac}, 'hex')`);

@@ -31,13 +31,13 @@ import {
 const REST = { searching: 10, summing: 4, checking: 30 };
 const STEPS_AT_ONCE = 50;
 
-/** Keeps sums of each operator's history, a stretch at a time, and goes on holding them against their rows. */
+/** Sums each operator's history into rollups, and keeps checking each rollup against its rows. */
 @Injectable()
 export class RollupsService {
   entriesPerRollup = 5000;
-  /** A search may read a stretch's entries for each, and must stay well within its timeout. */
+  /** A search may read a rollup's entries for each, and must stay well within its timeout. */
   operatorsPerSearch = 25;
-  /** A stretch is not checked again sooner. */
+  /** A rollup is not checked again sooner. */
   freshSeconds = 60;
   private readonly failed = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
 
@@ -54,7 +54,7 @@ export class RollupsService {
     scheduler.every(1000, 'following the clock', () => rollups.dropUnsettled(database));
   }
 
-  /** How a report may read its period. A forged stretch raises the alarm now, and does not wait for the sweep. */
+  /** How a report may read its period. A forged rollup raises the alarm now, and does not wait for its next check. */
   async findCoverage(tx: Reader, wanted: Wanted): Promise<Coverage> {
     const coverage = await coverageOf(tx, this.keyring, wanted);
     // The report's own transaction may be on a standby, which takes no writes.
@@ -62,7 +62,7 @@ export class RollupsService {
     return coverage;
   }
 
-  /** Sums the next stretch, if enough has settled. */
+  /** Sums the next rollup, if enough has settled. */
   sumNext(operatorId: string): Promise<boolean> {
     return this.step(operatorId, async (tx) => {
       // A commit that an outage held up may be dated long before it shows.
@@ -72,7 +72,7 @@ export class RollupsService {
     });
   }
 
-  /** Holds the stalest stretch against its rows, or first sums what is missing before it. */
+  /** Checks the stalest rollup against its rows, or first sums what is missing before it. */
   checkNext(operatorId: string): Promise<boolean> {
     return this.step(operatorId, async (tx) => {
       const rollup = await this.rollups.findStalest(tx, operatorId, this.freshSeconds);
@@ -80,7 +80,7 @@ export class RollupsService {
       const { startsAt } = rollup;
       const isAuthentic = this.keyring.isAuthentic(ROLLUP_MAC, rollup);
       const endBefore = await this.rollups.findEndOfLast(tx, operatorId, startsAt);
-      // A forged stretch could start at a time that has not settled, so only an authentic one ends a gap.
+      // A forged rollup could start at a time that has not settled, so only an authentic one ends a gap.
       if (isAuthentic && endBefore < startsAt) return this.sum(tx, operatorId, endBefore, startsAt);
 
       const isLike =
@@ -89,7 +89,7 @@ export class RollupsService {
         rollup.sumsHash === (await this.rollups.hashRows(tx, rollup));
       const finding = isLike ? await this.findingAmongRounds(tx, rollup) : 'sums_unlike_rows';
       const checked = { ...rollup, finding, checkedAt: await this.rollups.snapshotTime(tx) };
-      // A new MAC would vouch for an edit, so an edited stretch keeps its alarm until it is removed.
+      // A new MAC would vouch for an edit, so an edited rollup keeps its alarm until it is removed.
       await this.rollups.noteCheck(
         tx,
         isAuthentic ? this.keyring.signed(ROLLUP_MAC, checked) : checked,
@@ -118,7 +118,7 @@ export class RollupsService {
     return (await this.forEachOperator(ids, REST.checking, (id) => this.checkNext(id))).length > 0;
   }
 
-  /** So that an operator with nothing to sum costs no transaction of its own. */
+  /** One search covers many operators, so an operator with nothing to sum costs no transaction. */
   private async findDue(): Promise<string[]> {
     const ids = (await this.operators.getAll()).flatMap(({ id }) =>
       this.failed.has(id) ? [] : id,

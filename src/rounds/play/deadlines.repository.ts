@@ -46,7 +46,7 @@ const BEGAN_AT = sql`(
 export class DeadlinesRepository {
   constructor(private readonly database: Database) {}
 
-  /** Beats, and looks at up to `count` places whose time has come. */
+  /** Beats, and looks at up to `count` table instances whose time has come. */
   async poll(count: number) {
     const [, beats, instances] = (await this.database.batch<unknown>(
       [BEAT, RESUMED_AT, due(count)],

@@ -64,7 +64,7 @@ export class OutsideStake {
 
   /** Takes a step towards covering the debit, or throws why that cannot be done. */
   async cover(debit: Debit): Promise<void> {
-    // A refusal waits for this second look, in case it was only a repeat that lost a race.
+    // A refusal is thrown only after the command is decided again, because a repeat may have lost a race to its first request.
     if (this.refusal) throw this.refusal;
     // The table moved on to another round, or another wallet, while this one was answering.
     if (this.taken && !this.isShared) throw walletUnavailable();

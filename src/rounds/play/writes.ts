@@ -252,7 +252,7 @@ function addReturns(writes: Writes, round: StoredRound): void {
     closedStakes(round, player),
   )) {
     const [staked, paid] = round.status === 'void' ? [-amount, 0] : [0, amount];
-    // Whether or not they had limits when this was read: another table may be counting theirs now.
+    // This is written even for a player who had no limits when the round was read, because limits may have been set since.
     (writes.usageChanges ??= []).push({ playerId, currency, stakedAt, staked, paid });
     (writes.sessionLosses ??= []).push({ sessionId, amount: -amount });
   }

@@ -49,7 +49,7 @@ export const packPlayers = (players: RoundPlayer[]): PackedPlayer[] =>
       : [playerId, sessionId, seats, clientSeed, staked, paid],
   );
 
-/** The open round of a place, as `OPEN_ROUND` gives it in SQL. */
+/** The open round of a table instance, as `OPEN_ROUND` gives it in SQL. */
 export const roundIn = (instance: InstanceState) =>
   ({
     id: instance.roundId,
@@ -77,7 +77,7 @@ export const roundIn = (instance: InstanceState) =>
     wagers: null,
   }) as RoundRow;
 
-/** A place between rounds. */
+/** A table instance between rounds. */
 export const idleInstance = (
   instance: InstanceKey & Commitment & Pick<InstanceState, 'version' | 'format'>,
 ): InstanceState => ({

@@ -19,7 +19,7 @@ import type { PackedPlayer } from './round.entity';
 
 export type InstanceKey = Pick<TableInstance, 'operatorId' | 'playerId' | 'tableId'>;
 
-/** The seed of a place's next round, chosen and published before any bet on it. */
+/** The seed of a table instance's next round, chosen and published before any bet on it. */
 export type Commitment = Pick<
   TableInstance,
   'nextRoundId' | 'nextServerSeedHash' | 'nextEncryptedSeed'
@@ -28,7 +28,7 @@ export type Commitment = Pick<
 const IN_USE = { where: 'wake_at IS NOT NULL' };
 
 /**
- * Where rounds follow one another: a shared table, or one player's own copy of a solo table. It
+ * A shared table, or one player's own copy of a solo table. It
  * holds the open round, whole. No indexed column changes in play, so the row is rewritten in its page.
  */
 @Entity('places')
@@ -108,7 +108,7 @@ export const INSTANCE_MAC: MacInput<InstanceState> = (instance) => [
 
 export type SignedInstance = InstanceState & { mac: string };
 
-/** In place, since every command does it. */
+/** It changes the object itself, because a copy would slow every command. */
 export const signInstance = (keyring: Keyring, instance: InstanceState): SignedInstance =>
   Object.assign(instance, { mac: keyring.computeMac(INSTANCE_MAC, instance) });
 

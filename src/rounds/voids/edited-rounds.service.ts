@@ -77,7 +77,7 @@ export class EditedRoundsService {
       throw new Error(`round ${roundId} has lost the debit that names its wallet`);
     const refund = closingPosting({ ...owner, roundId, at }, 'refund', { staked, paid: staked });
     await this.ledger.post(tx, refund);
-    // The next stake counts them afresh.
+    // The next stake counts the player's usage again from the ledger.
     await this.usages.replace(tx, operatorId, owner.playerId, []);
     const context = { sessionId: bet?.sessionId, gameId: bet?.gameId, tableId: bet?.tableId };
     const credits = this.wallets.getProvider(walletId).creditsFor([refund], () => context);

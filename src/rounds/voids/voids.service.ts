@@ -23,7 +23,7 @@ export class VoidsService {
 
   async void(order: Void): Promise<void> {
     const { operatorId, roundId } = order;
-    // In this order, so that a round which opens or ends in between is not missed.
+    // The status is read first, so that a round which opens or ends in between is not missed.
     let status = await this.rounds.getStatus(this.database, operatorId, roundId);
     const [instance] = await this.instances.findOpen(operatorId, roundId);
     if (instance) await this.voidAt(instance, order);

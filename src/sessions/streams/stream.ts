@@ -20,7 +20,7 @@ const toOneLine = (view: object): string =>
 export class Stream {
   private static opened = 0;
   readonly serial = Stream.opened++;
-  /** Of its place, when it last looked. */
+  /** The version of the table instance that this stream has seen. */
   version = 0;
   /** The last round that it was sent, while that says that money is owed. */
   owing: RoundView | undefined;

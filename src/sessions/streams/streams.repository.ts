@@ -3,10 +3,10 @@ import { Database, perOperator, PLAY, RowSet, sql } from '../../infra/db';
 import { ENDED_ROUND, type Funds, type InstanceKey, OPEN_ROUND, type RoundRow } from '../../rounds';
 import { owedForRound, type WalletKey } from '../../wallet';
 
-/** The round that some streams follow, and the version of its place that they have seen. */
+/** The round that some streams follow, and the version of its table instance that they have seen. */
 export type Followed = InstanceKey & { roundId: string; version: number };
 
-/** A place that has moved on, with the followed round if that has opened. */
+/** A table instance that has moved on, with the followed round if that has opened. */
 export type RoundUpdate = (RoundRow | { id: null }) & {
   followedId: string;
   version: number;

@@ -89,7 +89,7 @@ export class Sums {
     completeBefore: number,
     balances: Balance[] = [],
   ): Promise<boolean> {
-    // By the auditor's clock too, or a host could close the future once and for all.
+    // The auditor's own clock bounds this too. Otherwise a host could close future hours before they are checked.
     const end = Math.floor((Math.min(completeBefore, Date.now()) - LATE_MS) / HOUR_MS) * HOUR_MS;
     const before = this.closedBefore;
     while (Number.isFinite(end) && !(Date.parse(this.closedBefore ?? '') >= end)) {

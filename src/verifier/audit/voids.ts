@@ -64,7 +64,7 @@ export class Voids {
         });
       }
     }
-    // A long honest past must not hide this run's, nor short runs a slow habit.
+    // Both are judged, because a long honest history could hide this run's bias, and short runs could hide a slow bias.
     for (const [name, ever] of this.ever) {
       const sums = [lately.get(name), ever].find((each) => each && judgeVoids(each).favoursHouse);
       if (sums) remarks.warn('voids', warningOf(sums, sums === ever ? 'so far' : 'in this run'));

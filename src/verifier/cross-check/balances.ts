@@ -98,7 +98,7 @@ export class Balances {
       { ...fault('balances', 'balance', message), expected, stored },
       whereInBooks(transfer),
     );
-    // Or every later transfer would fail for the same cause.
+    // The balance is corrected here, because every later transfer would otherwise fail for the same cause.
     wallet.balance += stored - expected;
   }
 

@@ -1,7 +1,7 @@
 import type { EntryOf, RoundRecord } from '../../evidence';
 import type { Where } from '../finding';
 
-/** The last round at a place, and the commitment that it left. */
+/** The last round at a table instance, and the commitment that it left. */
 export interface Head {
   roundId: string;
   endedAt: string;
@@ -14,7 +14,7 @@ export interface Gap {
   instance: string;
   hash: string;
   startedAt: string;
-  /** The round that the log has before it at its place. */
+  /** The round that the log has before it at its table instance. */
   before: Head | undefined;
 }
 
@@ -29,7 +29,7 @@ export const instanceNameOf = ({ tableId, terms, players }: RoundRecord): string
 export class Chain {
   private readonly last: Map<string, Head>;
   private readonly known: ReadonlySet<string>;
-  /** These three by commitment and place. */
+  /** These three by commitment and table instance. */
   private readonly heads = new Map<string, Head & { instance: string; start?: string }>();
   private readonly gaps = new Map<string, Gap>();
   private readonly replaced = new Map<string, string>();
@@ -69,7 +69,7 @@ export class Chain {
     this.last.set(instance, head);
   }
 
-  /** Once all rounds are in: those that neither a round nor a replacement leads to, but for each place's first. */
+  /** Once all rounds are in: those that neither a round nor a replacement leads to, but for each table instance's first. */
   findUnexplainedGaps(): Gap[] {
     for (const head of this.heads.values()) {
       for (const hash of this.replacementsOf(head.next, head.instance))

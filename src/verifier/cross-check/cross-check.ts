@@ -139,7 +139,7 @@ export class CrossCheck {
     if (!isCovered) this.uncoveredRounds += 1;
     if (this.signed.tree) this.chain.add(record, whereIs(line));
     const isOutside = this.booksState.usedOutsideWallet(line);
-    // Even if it does not replay, or honest transfers would be blamed for what it paid.
+    // A round counts even if it does not replay. Otherwise honest transfers would be blamed for what the round paid.
     if (this.isReachable(this.mark) && this.isComplete && !isOutside)
       this.balances.addRound(record);
     if (!isSound) return;

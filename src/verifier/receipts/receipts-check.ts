@@ -52,7 +52,7 @@ export class ReceiptsCheck {
   /** By id, until the log shows them. */
   private readonly rounds = new Map<string, KeptReceipt<RoundSnapshot>[]>();
   private readonly transfers = new Map<string, KeptReceipt<Transferred>[]>();
-  /** By place and by commitment, of those that receipts name: the log's latest round there, and its round of that. */
+  /** The log's latest round at each table instance that a receipt names, and the round that was dealt from each such commitment. */
   private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
   private readonly dealtFrom = new Map<string, string | null>();
   /** By key, as the books tell of it. */

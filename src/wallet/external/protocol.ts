@@ -35,7 +35,7 @@ export type RollbackCall = Movement & { type: 'rollback'; debitId: string };
 export type MovementCall = DebitCall | CreditCall | RollbackCall;
 export type Call = MovementCall | (Addressed & { type: 'balance' });
 
-/** Just the fields that every call begins with. No place is kept for a reference, or a first attempt would differ from the next. */
+/** The fields that every call begins with. A missing reference gets no key, so that every attempt sends the same bytes. */
 export function addressOf(of: Addressed): Addressed {
   const { playerId, currency, operatorId, sessionId, gameId, tableId, reference } = of;
   return {

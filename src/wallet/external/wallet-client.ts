@@ -79,7 +79,7 @@ export class WalletClient {
     timeout?: number,
   ): Promise<Answer> {
     const { type, sessionId, playerId } = call;
-    // One after the other, or one operator's calls could fill the whole backlog. The first is mostly cached.
+    // These two reads run one after the other, so that one operator's calls cannot fill the whole backlog. The first is mostly cached.
     const reference = sessionId
       ? await this.references.find({ operatorId, sessionId, playerId })
       : undefined;

@@ -95,7 +95,7 @@ export function pressSpot(seat: number): void {
     announce(`${words.value.seat(seat)}: ${money.value.full(amount)}`);
 }
 
-/** A chip that is larger than a side bet may be lays the largest, since there may be no smaller one. */
+/** A chip above `maxSideBet` places `maxSideBet`, because the table may have no smaller chip. */
 export function pressSideSpot(seat: number, kind: string): void {
   const chip = chosenChip.value;
   const bet = pending.value.find((each) => each.seat === seat);
