@@ -2,7 +2,7 @@ import type { MigrationInterface, QueryRunner } from 'typeorm';
 
 /**
  * A round that was edited may have events that do not give its totals. It gets one line for each
- * player, with the totals that were stored for that player.
+ * player, with the totals that were stored for that player. If those do not add up either, it gets one line of no player.
  */
 const DERIVE = String.raw`
 CREATE FUNCTION derive_wagers(events text, players json, all_staked bigint, all_paid bigint) RETURNS jsonb
@@ -26,7 +26,9 @@ LANGUAGE sql IMMUTABLE AS $body$
     (SELECT jsonb_agg(jsonb_build_array(
               coalesce((SELECT p ->> 0 FROM player WHERE p -> 2 @> to_jsonb(seat) LIMIT 1), ''), seat, wager, staked, paid) ORDER BY first)
      FROM line HAVING sum(staked) = all_staked AND sum(paid) = all_paid),
-    (SELECT jsonb_agg(jsonb_build_array(p ->> 0, 0, 'main', p -> 4, p -> 5)) FROM player),
+    (SELECT jsonb_agg(jsonb_build_array(p ->> 0, 0, 'main', p -> 4, p -> 5)) FROM player
+     WHERE jsonb_typeof(p -> 4) = 'number' AND jsonb_typeof(p -> 5) = 'number'
+     HAVING sum((p -> 4)::numeric) = all_staked AND sum((p -> 5)::numeric) = all_paid),
     jsonb_build_array(jsonb_build_array('', 0, 'main', all_staked, all_paid)))
 $body$`;
 

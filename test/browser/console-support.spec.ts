@@ -14,7 +14,7 @@ describeInBrowser('the console, for a support agent', () => {
   const agentOf = async ({ name }, scopes) => ({
     credential: await casino.app
       .get(KeysService)
-      .create(name, 'operator', { name: 'Nora', scopes: ['read', ...scopes] }),
+      .create(name, { name: 'Nora', scopes: ['read', ...scopes] }),
   });
 
   it('shows a credit that is never delivered as owed, everywhere, until it is retried or resolved', async () => {

@@ -14,6 +14,7 @@ const EDITS = [
   ['another currency', edits.place("currency = 'NOK'")],
   ['another wallet', edits.place('wallet_id = gen_random_uuid()')],
   ['another player', edits.player('playerId', 'thief')],
+  ['no events', edits.place('events = NULL')],
   ['a stray event', edits.strayEvent],
 ];
 
@@ -36,6 +37,7 @@ describeOnPostgres('an open round that was edited', () => {
     async (_, edit) => {
       const { player, open, refunded } = await edited(edit);
       expect(verdict(await player.act(open, 'stand'))).toMatch(/^(503 unavailable|404 not_found)$/);
+      expect(verdict(await player.get('/sessions/current'))).toBe('200');
       const voidIt = async () =>
         ok(await house.operator.post(`/rounds/${open.id}/void`, { reason: 'Edited' }));
       const { record, ledger } = await voidIt();

@@ -3,7 +3,7 @@ import { cappedTime, LAST_TIME, type Time, timeOf } from './time';
 
 /** How programs write "for ever": Postgres's word, a year past 9999, or the last day with no zone. Five bare digits are a typo. */
 const FOR_EVER =
-  /^(\+?infinity|(\+0*[1-9]\d{4,11}|[1-9]\d{5,11})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])([T ][\d:.Z+-]+)?|9999-12-31[T ]([01]\d|2[0-3]):[0-5]\d[\d:.,]*)$/i;
+  /^(\+?infinity|(\+0*[1-9]\d{4,11}|[1-9]\d{5,11})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])([T ][\d:.Z+-]+)?|9999-12-31[T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)?)$/i;
 
 /** Temporal also reads forms that are more likely typos, such as a date with no dashes. */
 const USUAL_FORM =

@@ -11,14 +11,15 @@ const ignore = () => undefined;
 /** How a file that is not text begins, once it is decoded. */
 const NOT_TEXT: [RegExp, string][] = [
   [/^PK\p{Cc}{2}/u, 'this is a zip archive; unpack it first'],
-  [/^\p{Cc}\ufffd/u, 'this is gzip data; unpack it, or give it a name that ends in .gz'],
+  [/^\p{Cc}\ufffd/u, 'this is gzip data; unpack it first, or for verify and audit give it a name that ends in .gz'],
   [/^.?\0/s, 'it is UTF-16 without a byte-order mark, or UTF-32; save it as UTF-8'],
 ];
 
-export const fileChunks = (file: string): Chunks =>
-  /\.gz$/i.test(file)
-    ? pipeline(createReadStream(file), createGunzip(), ignore)
-    : createReadStream(file);
+/** The file is opened at the first read, so that a failure to open it has a reader to reach. */
+export async function* fileChunks(file: string): Chunks {
+  const stream = createReadStream(file);
+  yield* /\.gz$/i.test(file) ? pipeline(stream, createGunzip(), ignore) : stream;
+}
 
 /** Decodes UTF-8, or whatever a byte-order mark says. */
 export async function* decodeText(source: Chunks): AsyncGenerator<string, void> {

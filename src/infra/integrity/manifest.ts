@@ -27,8 +27,8 @@ const RULES =
 
 const UNREADABLE = 'unreadable';
 
-/** These say that the machine is busy, and nothing of the file. */
-const BUSY_ERRORS = ['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN'];
+/** These errors often pass, and say nothing about the file. A false verdict would stay in the books for ever. */
+const BUSY_ERRORS = ['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EIO'];
 
 /** Gives null for a file that is damaged or missing. On a busy machine the whole check fails, and gives no verdict. */
 function nullIfDamaged(error: unknown): null {

@@ -13,8 +13,10 @@ const MAX_UNDER_WAY = 200;
 @Injectable()
 export class DeadlinesService {
   private underWay = 0;
-  /** The end of the last outage whose renewals this server has begun. */
-  private renewedAfter: Time | undefined;
+  /** The end of the last outage. */
+private resumedAt: Time | undefined;
+/** The end of the last outage whose renewals this server has finished. */
+private renewedAfter: Time | undefined;
 
   constructor(
     private readonly deadlines: DeadlinesRepository,
@@ -23,6 +25,7 @@ export class DeadlinesService {
     private readonly scheduler: Scheduler,
   ) {
     scheduler.everyUnlessHalted(100, 'working deadlines', () => this.workLapsed());
+scheduler.everyUnlessHalted(100, 'renewing deadlines', () => this.renewCutShort());
   }
 
   /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */
@@ -30,20 +33,15 @@ export class DeadlinesService {
     const { resumedAt, woken } = await this.deadlines.poll(
       this.underWay < MAX_UNDER_WAY ? BATCH : 0,
     );
-    if (resumedAt !== this.renewedAfter) {
-      this.renewedAfter = resumedAt;
-      const renewing = this.renewCutShort(resumedAt).catch((error: unknown) => {
-        this.renewedAfter = undefined;
-        throw error;
-      });
-      void this.scheduler.detach('renewing deadlines', renewing);
-    }
+    this.resumedAt = resumedAt;
     for (const round of woken) if (round.hasLapsed) void this.work(round, resumedAt);
     return woken.length === BATCH;
   }
 
   /** It renews at once, so that players see the true time left. Distant deadlines are renewed as they lapse. */
-  private async renewCutShort(resumedAt: Time): Promise<void> {
+  private async renewCutShort(): Promise<void> {
+const { resumedAt } = this;
+if (!resumedAt || resumedAt === this.renewedAfter) return;
     await this.dispatcher.bringForward();
     for (
       let after: InstanceKey | undefined = { operatorId: '', playerId: '', tableId: '' };
@@ -52,7 +50,8 @@ export class DeadlinesService {
       const rounds: OpenAt[] = await this.deadlines.cutShort(resumedAt, after);
       await Promise.all(rounds.map((round) => this.work(round, resumedAt)));
       after = rounds[BATCH - 1];
-    }
+}
+this.renewedAfter = resumedAt;
   }
 
   private work(instance: OpenAt, resumedAt: Time): Promise<unknown> {

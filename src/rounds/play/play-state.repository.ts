@@ -39,7 +39,8 @@ const openElsewhere = (operatorId: string) => sql`
  * on `ended_at` lets Postgres use a partial index.
  */
 export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
-  SELECT ${INSTANCE_COLUMNS}, ${NOW} AS now, o.policy, session.*, w.key AS wallet_key, w.balance, w.in_play, w.posted_at, player.*, bet.*,
+  SELECT ${INSTANCE_COLUMNS}, ${NOW} AS now, o.policy, session.*, w.key AS wallet_key, w.balance, player.*, bet.*,
+         concat(w.in_play, ' ', w.posted_at) AS wallet_version,
          CASE WHEN coalesce(p.wallet_id, bet.wallet_in_use) IS NULL THEN 0
               ELSE ${owedForRound(operatorId, sql`asked.player_id`, sql`coalesce(p.round_id, p.next_round_id)`)} END AS owed
   FROM places p
@@ -59,8 +60,9 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
            ${openElsewhere(operatorId)} AS open_elsewhere, t.version AS latest_version,
            ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
            (SELECT bets FROM last_bets WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, t.id)) AS last_bets,
-           greatest(w.posted_at, (SELECT max(ended_at) FROM rounds
-                                  WHERE asked.owner_id = '' AND operator_id = ${operatorId} AND table_id = t.id AND ended_at > '-infinity')) AS last_moved_at,
+           CASE WHEN asked.key_hash IS NOT NULL THEN greatest(w.posted_at, (
+             SELECT max(ended_at) FROM rounds
+             WHERE asked.owner_id = '' AND operator_id = ${operatorId} AND table_id = t.id AND ended_at > '-infinity')) END AS last_moved_at,
            first.round_id AS first_round_id, first.request_hash AS first_request_hash
     FROM tables t
     LEFT JOIN LATERAL (SELECT * FROM ledger WHERE operator_id = ${operatorId} AND key_hash = asked.key_hash LIMIT 1) first ON true
@@ -70,8 +72,8 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
 /** The columns of that row, as `state`, which show whether a player's betting has changed. Streams watch them. */
 export const BETTING_COLUMNS = sql`
   state.is_live, state.reality_check_due_at, state.session_lost, state.player_version, state.latest_version,
-  state.is_table_open, state.is_log_stopped, state.open_elsewhere, state.policy, state.balance, state.in_play,
-  state.posted_at, state.wallet_in_use, state.round_id, state.next_server_seed_hash, state.status = 'betting'`;
+  state.is_table_open, state.is_log_stopped, state.open_elsewhere, state.policy, state.balance, state.wallet_version,
+  state.wallet_in_use, state.round_id, state.next_server_seed_hash, state.status = 'betting'`;
 
 @Injectable()
 export class PlayStateRepository {

@@ -73,7 +73,7 @@ export const roundIn = (instance: InstanceState) =>
     voidReason: null,
     voidKeyId: null,
     players: instance.players,
-    events: instance.events,
+    events: instance.events ?? '',
     wagers: null,
   }) as RoundRow;
 
