@@ -7,7 +7,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const casino = useCasino();
-const reason = 'A test';
 let admin, table;
 
 beforeAll(async () => {

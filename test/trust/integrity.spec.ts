@@ -157,7 +157,6 @@ it('has its verdict as soon as it serves, and checks again a day later', async (
     await runJob();
     expect((await checkedAt()) > first).toBe(true);
   } finally {
-    endDay();
     await server.stop();
     await drop();
   }
