@@ -71,7 +71,7 @@ async function writeOut(chunks: Iterable<string | Buffer>): Promise<void> {
   }
 }
 
-async function testShuffle(options: { shoes: number; decks: number; json?: true }): Promise<void> {
+function testShuffle(options: { shoes: number; decks: number; json?: true }): void {
   const progress = startProgress(options.shoes, 'shoes');
   const shuffle = () => {
     progress.advance();

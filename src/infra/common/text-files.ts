@@ -11,7 +11,10 @@ const ignore = () => undefined;
 /** How a file that is not text begins, once it is decoded. */
 const NOT_TEXT: [RegExp, string][] = [
   [/^PK\p{Cc}{2}/u, 'this is a zip archive; unpack it first'],
-  [/^\p{Cc}\ufffd/u, 'this is gzip data; unpack it first, or for verify and audit give it a name that ends in .gz'],
+  [
+    /^\p{Cc}\ufffd/u,
+    'this is gzip data; unpack it first, or for verify and audit give it a name that ends in .gz',
+  ],
   [/^.?\0/s, 'it is UTF-16 without a byte-order mark, or UTF-32; save it as UTF-8'],
 ];
 

@@ -31,7 +31,9 @@ export class SelfCheckService {
     guard: RestoreGuard,
   ) {
     guard.onRewind(() => this.recorded.clear());
-    scheduler.every(10_000, 'checking the installation', () => Promise.all([this.recordForAll(), performance.now() >= this.dueAt && this.check()]));
+    scheduler.every(10_000, 'checking the installation', () =>
+      Promise.all([this.recordForAll(), performance.now() >= this.dueAt && this.check()]),
+    );
   }
 
   /** The last check that has ended. Only the first is waited for, since a busy server reads slowly. */
@@ -59,10 +61,10 @@ export class SelfCheckService {
   }
 
   private async recordForAll(): Promise<void> {
-for (const { id } of await this.operators.getAll()) await this.recordFor(id);
-}
+    for (const { id } of await this.operators.getAll()) await this.recordFor(id);
+  }
 
-private async examine(root?: string): Promise<Finding> {
+  private async examine(root?: string): Promise<Finding> {
     // A read of a hung disk cannot be called off, only reported.
     const alarm = setTimeout(() => this.logger.error({}, 'the self-check is overdue'), OVERDUE_MS);
     const found = await checkInstallation(root).finally(() => clearTimeout(alarm));

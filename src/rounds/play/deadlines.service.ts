@@ -14,9 +14,9 @@ const MAX_UNDER_WAY = 200;
 export class DeadlinesService {
   private underWay = 0;
   /** The end of the last outage. */
-private resumedAt: Time | undefined;
-/** The end of the last outage whose renewals this server has finished. */
-private renewedAfter: Time | undefined;
+  private resumedAt: Time | undefined;
+  /** The end of the last outage whose renewals this server has finished. */
+  private renewedAfter: Time | undefined;
 
   constructor(
     private readonly deadlines: DeadlinesRepository,
@@ -25,7 +25,7 @@ private renewedAfter: Time | undefined;
     private readonly scheduler: Scheduler,
   ) {
     scheduler.everyUnlessHalted(100, 'working deadlines', () => this.workLapsed());
-scheduler.everyUnlessHalted(100, 'renewing deadlines', () => this.renewCutShort());
+    scheduler.everyUnlessHalted(100, 'renewing deadlines', () => this.renewCutShort());
   }
 
   /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */
@@ -40,8 +40,8 @@ scheduler.everyUnlessHalted(100, 'renewing deadlines', () => this.renewCutShort(
 
   /** It renews at once, so that players see the true time left. Distant deadlines are renewed as they lapse. */
   private async renewCutShort(): Promise<void> {
-const { resumedAt } = this;
-if (!resumedAt || resumedAt === this.renewedAfter) return;
+    const { resumedAt } = this;
+    if (!resumedAt || resumedAt === this.renewedAfter) return;
     await this.dispatcher.bringForward();
     for (
       let after: InstanceKey | undefined = { operatorId: '', playerId: '', tableId: '' };
@@ -50,8 +50,8 @@ if (!resumedAt || resumedAt === this.renewedAfter) return;
       const rounds: OpenAt[] = await this.deadlines.cutShort(resumedAt, after);
       await Promise.all(rounds.map((round) => this.work(round, resumedAt)));
       after = rounds[BATCH - 1];
-}
-this.renewedAfter = resumedAt;
+    }
+    this.renewedAfter = resumedAt;
   }
 
   private work(instance: OpenAt, resumedAt: Time): Promise<unknown> {

@@ -41,7 +41,9 @@ export class StreamsService implements OnModuleDestroy {
     scheduler.every(POLL_MS, 'streaming sessions', () =>
       updates.refresh(this.sessionSchedule.due(this.wanting('session'))),
     );
-    scheduler.every(SLOW_POLL_MS, 'following streams', () => Promise.all([rounds.refreshOwed(this.all), this.endWithSessions()]));
+    scheduler.every(SLOW_POLL_MS, 'following streams', () =>
+      Promise.all([rounds.refreshOwed(this.all), this.endWithSessions()]),
+    );
   }
 
   get all(): Stream[] {
