@@ -1,5 +1,5 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { keyringOf, readerOf } from '../src/infra/db';
+import { keyringOf, readerOf, runStatements } from '../src/infra/db';
 import { excludeBlockedPlayers } from './blocks-to-exclusions/exclusions';
 import { storePlainIds } from './blocks-to-exclusions/plain-ids';
 
@@ -16,9 +16,9 @@ CREATE INDEX changes_keys_created ON changes (operator_id) WHERE subject = 'key'
 export class BlocksToExclusions1798675200000 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await excludeBlockedPlayers(readerOf(runner), keyringOf(runner));
-    await runner.query(COLUMNS);
+    await runStatements(runner, COLUMNS);
     await storePlainIds(readerOf(runner));
-    await runner.query(INDEXES);
+    await runStatements(runner, INDEXES);
   }
 
   down(): Promise<void> {

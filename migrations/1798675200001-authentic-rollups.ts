@@ -1,4 +1,5 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { runStatements } from '../src/infra/db';
 
 /**
  * Gives each stretch a MAC. Earlier stretches may have been edited, so none is signed: they are dropped,
@@ -6,10 +7,13 @@ import type { MigrationInterface, QueryRunner } from 'typeorm';
  */
 export class AuthenticRollups1798675200001 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
-    await runner.query(`
+    await runStatements(
+      runner,
+      `
       ALTER TABLE stretches ADD mac bytea NOT NULL DEFAULT '';
       ALTER TABLE stretches ALTER mac DROP DEFAULT;
-      DELETE FROM stretches WHERE finding IS DISTINCT FROM 'sums_unlike_rows'`);
+      DELETE FROM stretches WHERE finding IS DISTINCT FROM 'sums_unlike_rows'`,
+    );
   }
 
   down(): Promise<void> {

@@ -1,10 +1,12 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { runStatements } from '../src/infra/db';
 
 /** Lists each player's rounds by table too. A row whose round is gone gets an empty table id. */
 export class HistoryIndex1798675200002 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
-    await runner.query(`
-      SET LOCAL citus.enable_unsafe_triggers = on;
+    await runStatements(
+      runner,
+      `
       ALTER TABLE player_rounds ADD table_id text COLLATE "C" NOT NULL DEFAULT '';
       ALTER TABLE player_rounds ALTER table_id DROP DEFAULT;
 
@@ -14,7 +16,8 @@ export class HistoryIndex1798675200002 implements MigrationInterface {
       ALTER TABLE player_rounds ENABLE TRIGGER append_only;
 
       CREATE INDEX player_rounds_by_table
-        ON player_rounds ((wallet_key::text || ' ' || table_id), ended_at, round_id)`);
+        ON player_rounds ((wallet_key::text || ' ' || table_id), ended_at, round_id)`,
+    );
   }
 
   down(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
+import { runStatements } from '../src/infra/db';
 
 /**
  * A round that was edited may have events that do not give its totals. It gets one line for each
@@ -34,7 +35,6 @@ $body$`;
 
 /** Rollups are dropped, and servers sum their rows again. One that has raised the alarm stays, without its sums. */
 const CHANGES = `
-SET LOCAL citus.enable_unsafe_triggers = on;
 ALTER TABLE rounds ADD wagers jsonb NOT NULL DEFAULT '[]';
 ALTER TABLE rounds ALTER wagers DROP DEFAULT;
 ALTER TABLE rounds DISABLE TRIGGER append_only;
@@ -57,7 +57,7 @@ ALTER TABLE round_sums ADD CONSTRAINT round_sums_pkey PRIMARY KEY (operator_id, 
 export class WagerLines1798675200004 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(DERIVE);
-    await runner.query(CHANGES);
+    await runStatements(runner, CHANGES);
   }
 
   down(): Promise<void> {

@@ -1,4 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { Database } from '../../src/infra/db/database';
+import { distribute } from '../../src/infra/db/distribute';
+import { connect } from '../../src/infra/db/storage';
+import { SCHEMA } from '../../src/server/schema';
 import { operatorAt, useSite } from '../deploy/support';
 import { boldly } from '../deploy/workload';
 import { Auditor, linesIn } from '../support/auditor';
@@ -22,6 +26,22 @@ describeOnPostgres('ventuno migrate --distribute', () => {
   });
 
   describeOnCitus('on Citus', () => {
+    async function expectToReplayAndPlayOn(version, env) {
+      const facts = JSON.parse(readFileSync(fixture(version, 'facts.json'), 'utf8'));
+      const operator = new Operator((await site.server(env)).url, facts.operatorKey);
+      const [, ...lines] = linesIn(readFileSync(fixture(version, 'export.ndjson'), 'utf8'));
+      for (const { record } of lines) {
+        expect((await operator.read(`/audit/rounds/${record.id}`)).record).toEqual(record);
+        expect(await operator.replay(record.id)).toMatchObject({ verified: true, sealed: true });
+      }
+      await (await operator.seat({ id: 'house' })).play(100, boldly);
+      const auditor = await Auditor.of(operator);
+      site.afterwards(() => auditor.remove());
+      await operator.sealed();
+      expect(await auditor.verify(await auditor.fetch())).toMatchObject({ status: 0 });
+      expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
+    }
+
     it('shards what 1.0.0 stored, which then replays and plays on under the servers’ own role', async () => {
       const role = await site.role();
       const { url, drop } = await freshDatabase({ isEmpty: true });
@@ -35,19 +55,20 @@ describeOnPostgres('ventuno migrate --distribute', () => {
         { left: 0 },
       ]);
 
-      const facts = JSON.parse(readFileSync(fixture('1.0.0', 'facts.json'), 'utf8'));
-      const operator = new Operator((await site.server(role.on(env))).url, facts.operatorKey);
-      const [, ...lines] = linesIn(readFileSync(fixture('1.0.0', 'export.ndjson'), 'utf8'));
-      for (const { record } of lines) {
-        expect((await operator.read(`/audit/rounds/${record.id}`)).record).toEqual(record);
-        expect(await operator.replay(record.id)).toMatchObject({ verified: true, sealed: true });
-      }
-      await (await operator.seat({ id: 'house' })).play(100, boldly);
-      const auditor = await Auditor.of(operator);
-      site.afterwards(() => auditor.remove());
-      await operator.sealed();
-      expect(await auditor.verify(await auditor.fetch())).toMatchObject({ status: 0 });
-      expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
+      await expectToReplayAndPlayOn('1.0.0', role.on(env));
+    }, 120_000);
+
+    it('migrates a database that 1.1.0 had sharded', async () => {
+      const { url, drop } = await freshDatabase({ isEmpty: true });
+      site.afterwards(drop);
+      restoreFixture('1.1.0', url);
+      const unmigrated = await connect(url, SCHEMA, 1);
+      expect(await distribute(new Database(unmigrated))).toContain('rounds');
+      await unmigrated.destroy();
+
+      const env = settingsFor(url);
+      expect(await ventuno(['migrate'], env)).toMatchObject({ status: 0, stderr: '' });
+      await expectToReplayAndPlayOn('1.1.0', env);
     }, 120_000);
 
     it('is distributed by a plain owner, whose commands then rotate the secret and recover', async () => {

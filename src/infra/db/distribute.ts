@@ -2,7 +2,7 @@ import { escapeIdentifier } from 'pg';
 import { Refusal, UsageError } from '../common';
 import { type Database, only, type Reader, type Transaction } from './database';
 import { sqlStateOf } from './errors';
-import { takeTurnToMigrate } from './migrate';
+import { allowSchemaChangesOnCitus, takeTurnToMigrate } from './migrate';
 import { sql, verbatim } from './sql';
 import { MAINTENANCE } from './transaction-options';
 
@@ -70,10 +70,8 @@ async function checkCluster(tx: Reader): Promise<void> {
 
 async function shard(tx: Reader, tables: string[]): Promise<void> {
   const run = (text: string) => tx.rows(verbatim(text));
-  await run(`SET LOCAL citus.multi_shard_modify_mode = 'sequential'`);
+  await allowSchemaChangesOnCitus(tx);
   await run(`SET LOCAL citus.shard_replication_factor = 1`);
-  // Citus calls a trigger unsafe because it sees only its own shard. Ours look at one operator's rows.
-  await run(`SET LOCAL citus.enable_unsafe_triggers = on`);
   await run(`LOCK ${tables.map(escapeIdentifier).join(', ')}`);
 
   // They would refuse both the copy to the workers, and the emptying of what is left here.

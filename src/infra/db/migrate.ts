@@ -16,6 +16,7 @@ export async function migrate(database: Database, keyring: Keyring): Promise<str
   try {
     return await database.transaction(MAINTENANCE, async (tx) => {
       await takeTurnToMigrate(tx);
+      await allowSchemaChangesOnCitus(tx);
       await followIfInstalled(tx, keyring);
       const { dataSource, queryRunner } = tx.entities;
       Object.assign(queryRunner?.data ?? {}, { keyring, tx });
@@ -45,6 +46,22 @@ export async function takeTurnToMigrate(tx: Transaction): Promise<void> {
     SELECT set_config('lock_timeout', '0', true), pg_advisory_xact_lock(${ADVISORY_LOCKS.migration}),
            set_config('lock_timeout', before, true)
     FROM current_setting('lock_timeout') before`);
+}
+
+/** PostgreSQL without Citus accepts these settings and ignores them. */
+export async function allowSchemaChangesOnCitus(tx: Reader): Promise<void> {
+  // Citus changes functions and foreign keys only in a transaction that uses one connection to each worker.
+  await tx.rows(sql`SET LOCAL citus.multi_shard_modify_mode = 'sequential'`);
+  // Citus calls a trigger unsafe because it sees only its own shard. Ours look at one operator's rows.
+  await tx.rows(sql`SET LOCAL citus.enable_unsafe_triggers = on`);
+}
+
+/**
+ * Runs the statements of a migration's script one by one, because Citus sends a query's whole text to
+ * each shard. A semicolon at the end of a line ends a statement.
+ */
+export async function runStatements(runner: QueryRunner, script: string): Promise<void> {
+  for (const statement of script.split(/;$/m)) await runner.query(statement);
 }
 
 /** For a migration that must authenticate what an earlier release stored. */
