@@ -15,12 +15,14 @@ export function chunksOf(content, size = 65536) {
   );
 }
 
-function chunksOfFile(name, content) {
+async function* chunksOfFile(name, content) {
   const file = join(mkdtempSync(join(tmpdir(), 'ventuno-test-')), name);
   writeFileSync(file, content);
-  return fileChunks(file).on('close', () =>
-    rmSync(dirname(file), { recursive: true, force: true }),
-  );
+  try {
+    yield* fileChunks(file);
+  } finally {
+    rmSync(dirname(file), { recursive: true, force: true });
+  }
 }
 
 /** What `ventuno verify` finds in these bytes, without starting a process. */
