@@ -2,6 +2,7 @@ export { CallerGuard } from './auth/caller.guard';
 export {
   type AnyCaller,
   type Author,
+  byHost,
   Caller,
   ConfirmsSession,
   Ctx,
@@ -47,6 +48,5 @@ export {
 } from './operator.dto';
 export { DEMO_OPERATOR, type OpenOrClosed, Operator } from './operator.entity';
 export { OperatorsModule } from './operators.module';
-export { OperatorsRepository } from './operators.repository';
 export { OperatorsService } from './operators.service';
 export { LossCap, lossCapIn, MAX_LOSS_CAPS, paceUnder, Policy } from './policy.dto';

@@ -3,13 +3,11 @@ import { FailedAuthThrottle } from './auth/failed-auth-throttle';
 import { RateLimiter } from './auth/rate-limiter';
 import { ChangesService } from './changes.service';
 import { CurrenciesController } from './currencies/currencies.controller';
-import { CurrenciesRepository } from './currencies/currencies.repository';
 import { CurrenciesService } from './currencies/currencies.service';
 import { KeysController } from './keys/keys.controller';
 import { KeysRepository } from './keys/keys.repository';
 import { KeysService } from './keys/keys.service';
 import { RevocationsService } from './keys/revocations.service';
-import { OperatorsRepository } from './operators.repository';
 import { OperatorsService } from './operators.service';
 
 const EXPORTED = [
@@ -17,7 +15,6 @@ const EXPORTED = [
   CurrenciesService,
   KeysRepository,
   KeysService,
-  OperatorsRepository,
   OperatorsService,
   RateLimiter,
   FailedAuthThrottle,
@@ -27,7 +24,7 @@ const EXPORTED = [
 @Global()
 @Module({
   controllers: [KeysController, CurrenciesController],
-  providers: [...EXPORTED, CurrenciesRepository, RevocationsService],
+  providers: [...EXPORTED, RevocationsService],
   exports: EXPORTED,
 })
 export class OperatorsModule {}

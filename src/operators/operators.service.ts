@@ -1,22 +1,32 @@
 import { Injectable } from '@nestjs/common';
 import { found } from '../infra/common';
-import { Database, ORDINARY } from '../infra/db';
+import { Database, only, type Reader, sql } from '../infra/db';
 import type { Operator } from './operator.entity';
-import { OperatorsRepository } from './operators.repository';
+import type { Policy } from './policy.dto';
+
+const selectOperator = (id: string) =>
+  sql<Operator>`SELECT id, status, policy FROM operators WHERE id = ${id}`;
 
 @Injectable()
 export class OperatorsService {
-  constructor(
-    private readonly database: Database,
-    private readonly operators: OperatorsRepository,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   getAll(): Promise<Operator[]> {
-    return this.database.transaction(ORDINARY, (tx) => this.operators.findAll(tx));
+    return this.database.rows(sql<Operator>`SELECT id, status, policy FROM operators ORDER BY id`);
   }
 
-  async get(id: string): Promise<Operator> {
-    const operator = await this.database.transaction(ORDINARY, (tx) => this.operators.find(tx, id));
+  async get(id: string, from: Reader = this.database): Promise<Operator> {
+    return found((await from.rows(selectOperator(id)))[0], `operator ${id}`);
+  }
+
+  /** Changes to one operator take this lock, so that they run one after another. */
+  async lock(tx: Reader, id: string): Promise<Operator> {
+    const [operator] = await tx.rows(sql<Operator>`${selectOperator(id)} FOR NO KEY UPDATE`);
     return found(operator, `operator ${id}`);
+  }
+
+  /** Returns the policy, and keeps it from changing until the transaction ends. */
+  async holdPolicy(tx: Reader, id: string): Promise<Policy | null> {
+    return only(await tx.rows(sql<Operator>`${selectOperator(id)} FOR SHARE`)).policy;
   }
 }

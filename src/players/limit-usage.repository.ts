@@ -66,12 +66,7 @@ const exact = (sum: string) =>
 @Injectable()
 export class LimitUsageRepository {
   /** Fills blank usages in from the ledger, so it is the same for either wallet. Void rounds do not count. */
-  count(
-    from: Reader,
-    operatorId: string,
-    playerId: string,
-    blanks: LimitUsage[],
-  ): Promise<LimitUsage[]> {
+  count(from: Reader, operatorId: string, playerId: string, blanks: LimitUsage[]) {
     return from.rows(sql<LimitUsage>`
       SELECT currency, period, starts_at, resets_at, sums.*
       FROM ${USAGES.select(blanks.map((blank) => ({ playerId, ...blank })))} blank, LATERAL (
@@ -84,16 +79,9 @@ export class LimitUsageRepository {
               GROUP BY round_id HAVING NOT bool_or(kind = 'refund')) round) sums`);
   }
 
-  async replace(
-    tx: Transaction,
-    operatorId: string,
-    playerId: string,
-    usages: LimitUsage[],
-  ): Promise<void> {
+  async replace(tx: Transaction, operatorId: string, playerId: string, usages: LimitUsage[]) {
     await tx.repository(LimitUsageRow).delete({ operatorId, playerId });
-    if (usages.length === 0) return;
-    await tx
-      .repository(LimitUsageRow)
-      .insert(usages.map((usage) => ({ operatorId, playerId, ...usage })));
+    const rows = usages.map((usage) => ({ playerId, ...usage }));
+    if (rows.length > 0) await tx.rows(saveUsages(operatorId, rows));
   }
 }

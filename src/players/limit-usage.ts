@@ -23,15 +23,9 @@ export function blankUsages(player: Limited, now: Time, currency?: string): Limi
   const blanks: LimitUsage[] = [];
   for (const limit of player.limits) {
     if ((currency ?? limit.currency) !== limit.currency || blanks.some(isUsageOf(limit))) continue;
-    const { from, to } = periodAt(player, limit.period, now);
-    blanks.push({
-      currency: limit.currency,
-      period: limit.period,
-      startsAt: from,
-      resetsAt: to,
-      staked: 0,
-      paid: 0,
-    });
+    const { period } = limit;
+    const { from: startsAt, to: resetsAt } = periodAt(player, period, now);
+    blanks.push({ currency: limit.currency, period, startsAt, resetsAt, staked: 0, paid: 0 });
   }
   return blanks;
 }

@@ -8,16 +8,12 @@ import { PlayersController } from './players.controller';
 import { PlayersRepository } from './players.repository';
 import { PlayersService } from './players.service';
 
+const EXPORTED = [ExclusionsRepository, PlayersService, PlayersRepository, LimitUsageRepository];
+
 @Module({
   imports: [WalletModule],
   controllers: [PlayersController, ExclusionsController],
-  providers: [
-    ExclusionsService,
-    ExclusionsRepository,
-    PlayersService,
-    PlayersRepository,
-    LimitUsageRepository,
-  ],
-  exports: [ExclusionsRepository, PlayersService, PlayersRepository, LimitUsageRepository],
+  providers: [...EXPORTED, ExclusionsService],
+  exports: EXPORTED,
 })
 export class PlayersModule {}

@@ -11,7 +11,7 @@ import {
   sql,
   type Transaction,
 } from '../infra/db';
-import { NumberKeyset, type Page } from '../infra/http';
+import { NumberKeyset } from '../infra/http';
 import { checkPlayerId, storedPlainIdOf } from '../wallet';
 import type { PlayerSearch } from './player.dto';
 import { Player } from './player.entity';
@@ -42,15 +42,7 @@ export class PlayersRepository {
     await tx.insertIfNew(Player, { operatorId, id, plainId: storedPlainIdOf(id) });
   }
 
-  find(tx: Transaction, operatorId: string, id: string): Promise<Player | null> {
-    return tx.repository(Player).findOneBy({ operatorId, id });
-  }
-
-  async page(
-    from: Reader,
-    operatorId: string,
-    query: PlayerSearch,
-  ): Promise<Page<Player & { now: Time }>> {
+  async page(from: Reader, operatorId: string, query: PlayerSearch) {
     const { excluded, limited } = query;
     const keyset = new NumberKeyset(query);
     const matches = allOf(

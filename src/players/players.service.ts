@@ -9,7 +9,7 @@ import {
   type Transaction,
 } from '../infra/db';
 import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
-import { type Author, ChangesService, CurrenciesService, OperatorsRepository } from '../operators';
+import { type Author, ChangesService, CurrenciesService, OperatorsService } from '../operators';
 import { checkPlayerId, WalletsRepository } from '../wallet';
 import { type Limited, periodsHeldOnMove } from './limit-periods';
 import { blankUsages, type PlayerLimits, usagesAt } from './limit-usage';
@@ -23,13 +23,11 @@ import type {
   Protection,
   ProtectionChange,
 } from './player.dto';
-import { MAX_LIMITS, type Player } from './player.entity';
+import { MAX_LIMITS, Player } from './player.entity';
 import { PlayersRepository } from './players.repository';
 import { type Excludable, isExcluded, isUsageOf, usedOf } from './protection';
 
 type Protected = Limited & Excludable;
-
-type Named = Pick<Player, 'operatorId' | 'id'>;
 
 const UNPROTECTED: Protected = {
   excluded: false,
@@ -47,7 +45,7 @@ export class PlayersService {
     private readonly usages: LimitUsageRepository,
     private readonly wallets: WalletsRepository,
     private readonly changes: ChangesService,
-    private readonly operators: OperatorsRepository,
+    private readonly operators: OperatorsService,
     private readonly currencies: CurrenciesService,
     private readonly heavy: HeavyReads,
   ) {}
@@ -56,8 +54,10 @@ export class PlayersService {
     return this.database.transaction(SNAPSHOT, async (tx) => {
       await checkPlayerId(tx, operatorId, id);
       const now = await tx.now();
-      const player = asOf((await this.players.find(tx, operatorId, id)) ?? UNPROTECTED, now);
-      return viewOf(id, player, await this.count(tx, { ...player, operatorId, id }, now), now);
+      const stored = await tx.repository(Player).findOneBy({ operatorId, id });
+      const player = asOf(stored ?? UNPROTECTED, now);
+      const usages = await this.usages.count(tx, operatorId, id, blankUsages(player, now));
+      return viewOf(id, player, usages, now);
     });
   }
 
@@ -82,20 +82,20 @@ export class PlayersService {
       const stored = await this.players.lock(tx, operatorId, playerId);
       const now = await tx.now();
       const before = asOf(stored, now);
-      const policy = await this.operators.findPolicy(tx, operatorId);
-      const after = { ...before, ...changed(before, change, now, policy?.limitLooseningSeconds) };
+      const { policy } = await this.operators.get(operatorId, tx);
+      const after = {
+        ...before,
+        ...applyChange(before, change, now, policy?.limitLooseningSeconds),
+      };
       await this.players.save(tx, after);
-      const needsRecount = (change.limits ?? change.removeLimits ?? change.timeZone) !== undefined;
-      const usages = await (needsRecount
-        ? this.saveRecount(tx, after, now)
-        : this.count(tx, after, now));
+      const usages = await this.saveRecount(tx, after, now);
       await this.changes.record(tx, author, {
         subject: 'player',
         subjectId: playerId,
         action: 'changed',
         reason: change.reason,
-        before: shown(before),
-        after: shown(after),
+        before: settingsOf(before),
+        after: settingsOf(after),
       });
       return viewOf(playerId, after, usages, now);
     });
@@ -115,12 +115,7 @@ export class PlayersService {
     const usages =
       kept?.usages ??
       (await this.usages.count(this.database, operatorId, id, blankUsages(player, now, currency)));
-    return {
-      limits: player.limits,
-      usages,
-      freshUsages: kept?.fresh ?? [],
-      isCounted: kept !== null,
-    };
+    return { limits: player.limits, usages, freshUsages: kept?.fresh ?? [], isCounted: !!kept };
   }
 
   /** For a stake that finds a usage missing. */
@@ -132,19 +127,21 @@ export class PlayersService {
     });
   }
 
-  private count(tx: Transaction, player: Limited & Named, now: Time): Promise<LimitUsage[]> {
-    return this.usages.count(tx, player.operatorId, player.id, blankUsages(player, now));
-  }
-
   private async saveRecount(tx: Transaction, player: Player, now: Time): Promise<LimitUsage[]> {
-    await this.wallets.lockAllOf(tx, player.operatorId, player.id);
-    const usages = await this.count(tx, player, now);
-    await this.usages.replace(tx, player.operatorId, player.id, usages);
+    const { operatorId, id } = player;
+    await this.wallets.lockAllOf(tx, operatorId, id);
+    const usages = await this.usages.count(tx, operatorId, id, blankUsages(player, now));
+    await this.usages.replace(tx, operatorId, id, usages);
     return usages;
   }
 }
 
-function changed(before: Protected, change: ProtectionChange, now: Time, delaySeconds?: number) {
+function applyChange(
+  before: Protected,
+  change: ProtectionChange,
+  now: Time,
+  delaySeconds?: number,
+) {
   const { timeZone = before.timeZone } = change;
   const names = (change.limits ?? []).map(nameOfLimit);
   if (new Set(names).size < names.length)
@@ -158,7 +155,7 @@ function changed(before: Protected, change: ProtectionChange, now: Time, delaySe
 }
 
 /** What the operator set, for the record of changes. */
-const shown = ({ limits, timeZone }: Protected) => ({ limits, timeZone });
+const settingsOf = ({ limits, timeZone }: Protected) => ({ limits, timeZone });
 
 /** With each loosening that has fallen due. */
 const asOf = <Row extends Protected>(player: Row, now: Time): Row => ({
@@ -168,23 +165,14 @@ const asOf = <Row extends Protected>(player: Row, now: Time): Row => ({
 
 function protectionOf(playerId: string, player: Protected, now: Time): Protection {
   const excluded = isExcluded(player, now);
-  return {
-    playerId,
-    excluded,
-    excludedUntil: excluded ? player.excludedUntil : null,
-    timeZone: player.timeZone,
-  };
+  const excludedUntil = excluded ? player.excludedUntil : null;
+  return { playerId, excluded, excludedUntil, timeZone: player.timeZone };
 }
 
-const viewOf = (
-  playerId: string,
-  player: Protected,
-  usages: LimitUsage[],
-  now: Time,
-): PlayerView => ({
-  ...protectionOf(playerId, player, now),
-  limits: player.limits.map((limit) => {
+function viewOf(playerId: string, player: Protected, usages: LimitUsage[], now: Time): PlayerView {
+  const limits = player.limits.map((limit) => {
     const usage = usages.find(isUsageOf(limit)) as LimitUsage;
     return { ...limit, resetsAt: usage.resetsAt, used: usedOf(limit, usage) };
-  }),
-});
+  });
+  return { ...protectionOf(playerId, player, now), limits };
+}

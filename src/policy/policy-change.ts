@@ -7,8 +7,10 @@ export const changesPolicy = (change: OperatorChange): boolean =>
   !!(change.policy ?? change.removePolicy ?? change.removeSessionLossCaps);
 
 /** An empty value is refused, because its sender may expect it to turn something off. */
-export function checkPolicyChange(change: OperatorChange): void {
+export function checkOperatorChange(change: OperatorChange): void {
   const { policy, removePolicy = [], removeSessionLossCaps = [] } = change;
+  if (!change.status && !changesPolicy(change))
+    throw invalidField('status', 'is required, unless the policy is changed');
   if (policy && Object.keys(policy).length === 0)
     throw invalidField('policy', 'must not be empty: list the fields to turn off in removePolicy');
   if (removePolicy.some((field) => policy?.[field] !== undefined))

@@ -1,36 +1,37 @@
 import { Injectable } from '@nestjs/common';
-import { invalidField } from '../infra/common';
-import { Database, queued, type Transaction } from '../infra/db';
+import { Refusal } from '../infra/common';
+import { Database, ORDINARY, queued, type Transaction } from '../infra/db';
 import type { RequestContext } from '../infra/http';
 import {
   type Author,
   ChangesService,
   CurrenciesService,
-  type Operator,
+  Operator,
   type OperatorChange,
-  OperatorsRepository,
   OperatorsService,
   type OperatorStatus,
+  type Policy,
 } from '../operators';
 import { SessionsRepository } from '../sessions';
-import { ReturnFloorService, TablesService } from '../tables';
-import { changesPolicy, checkPolicyChange, policyAfter } from './policy-change';
+import { GamesService, GameTable, TablesService } from '../tables';
+import { changesPolicy, checkOperatorChange, policyAfter } from './policy-change';
 
-const viewOf = ({ id, status, policy }: Operator): OperatorStatus => ({
-  id,
-  status,
-  policy: policy ?? {},
+const viewOf = (operator: Operator): OperatorStatus => ({
+  ...operator,
+  policy: operator.policy ?? {},
 });
 
-/** An operator's own switches, which reach all of its tables and sessions. */
+const findOpenTables = (tx: Transaction, operatorId: string) =>
+  tx.repository(GameTable).findBy({ operatorId, status: 'open' });
+
+/** An operator's status and policy, which apply to all of its tables and sessions. */
 @Injectable()
 export class PolicyService {
   constructor(
     private readonly database: Database,
     private readonly operators: OperatorsService,
-    private readonly rows: OperatorsRepository,
     private readonly currencies: CurrenciesService,
-    private readonly floor: ReturnFloorService,
+    private readonly games: GamesService,
     private readonly tables: TablesService,
     private readonly sessions: SessionsRepository,
     private readonly changes: ChangesService,
@@ -40,55 +41,61 @@ export class PolicyService {
     return viewOf(await this.operators.get(id));
   }
 
-  async change(
-    author: Author,
-    change: OperatorChange,
-    ctx: RequestContext,
-  ): Promise<OperatorStatus> {
-    const { status, policy, reason } = change;
-    if (!status && !changesPolicy(change))
-      throw invalidField('status', 'is required, unless the policy is changed');
-    await this.check(author.operatorId, change);
-    const tablesBelow = await this.floor.survey(policy, ctx);
-    return this.database.transaction(queued(author.operatorId), async (tx) => {
-      const before = await this.rows.lock(tx, author.operatorId);
-      for (const id of await tablesBelow(tx))
-        await this.tables.changeIn(tx, author, id, { status: 'closed', reason });
-      return this.save(tx, author, before, change);
+  async change(author: Author, change: OperatorChange, ctx: RequestContext) {
+    const { operatorId: id } = author;
+    const { policy, removeSessionLossCaps, reason } = change;
+    checkOperatorChange(change);
+    await this.currencies.checkEach(id, policy?.sessionLossCaps, 'policy.sessionLossCaps');
+    await this.currencies.checkEach(id, removeSessionLossCaps, 'removeSessionLossCaps');
+    const isBelowFloor = policy?.minReturnPercent && (await this.judgeOpenGames(policy, ctx));
+
+    return this.database.transaction(queued(id), async (tx) => {
+      const before = await this.operators.lock(tx, id);
+      if (isBelowFloor) await this.closeTables(tx, author, isBelowFloor, reason);
+      const after = {
+        status: change.status ?? before.status,
+        policy: changesPolicy(change) ? policyAfter(before.policy, change) : before.policy,
+      };
+      await tx.repository(Operator).update({ id }, after);
+      if (policy) await this.sessions.applyPolicy(tx, id, policy, before.policy);
+      const view = viewOf({ id, ...after });
+      await this.changes.record(tx, author, {
+        subject: 'operator',
+        subjectId: id,
+        action: 'changed',
+        reason,
+        before: viewOf(before),
+        after: view,
+      });
+      return view;
     });
   }
 
-  private async check(operatorId: string, change: OperatorChange): Promise<void> {
-    const { policy, removeSessionLossCaps } = change;
-    checkPolicyChange(change);
-    await this.currencies.checkEach(operatorId, policy?.sessionLossCaps, 'policy.sessionLossCaps');
-    await this.currencies.checkEach(operatorId, removeSessionLossCaps, 'removeSessionLossCaps');
+  /**
+   * Says, for each open table's game, whether it returns less than `minReturnPercent`. An analysis
+   * takes seconds, so this runs before the transaction.
+   */
+  private async judgeOpenGames(policy: Policy, ctx: RequestContext): Promise<Map<string, boolean>> {
+    const open = await this.database.transaction(ORDINARY, (tx) =>
+      findOpenTables(tx, ctx.operatorId),
+    );
+    const isBelowFloor = new Map<string, boolean>();
+    for (const gameId of new Set(open.map((table) => table.gameId)))
+      isBelowFloor.set(gameId, (await this.games.findShortfall(gameId, policy, ctx)) !== null);
+    return isBelowFloor;
   }
 
-  private async save(
+  private async closeTables(
     tx: Transaction,
     author: Author,
-    before: Operator,
-    change: OperatorChange,
-  ): Promise<OperatorStatus> {
-    const id = author.operatorId;
-    const { status = before.status, policy, reason } = change;
-    const changed = {
-      id,
-      status,
-      policy: changesPolicy(change) ? policyAfter(before.policy, change) : before.policy,
-    };
-    await this.rows.update(tx, changed);
-    if (policy) await this.sessions.applyPolicy(tx, id, policy, before.policy);
-    const after = viewOf(changed);
-    await this.changes.record(tx, author, {
-      subject: 'operator',
-      subjectId: id,
-      action: 'changed',
-      reason,
-      before: viewOf(before),
-      after,
-    });
-    return after;
+    isBelowFloor: Map<string, boolean>,
+    reason: string,
+  ): Promise<void> {
+    for (const { id, gameId } of await findOpenTables(tx, author.operatorId)) {
+      if (!isBelowFloor.has(gameId))
+        throw new Refusal('unavailable', 'A table has just opened. Send the same request again.');
+      if (isBelowFloor.get(gameId))
+        await this.tables.changeIn(tx, author, id, { status: 'closed', reason });
+    }
   }
 }

@@ -5,13 +5,7 @@ import { Settings } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import { aboutPlayer, Database, queued, type Transaction } from '../infra/db';
 import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
-import {
-  type Author,
-  ChangesService,
-  hashOf,
-  KeysService,
-  OperatorsRepository,
-} from '../operators';
+import { type Author, ChangesService, hashOf, KeysService, OperatorsService } from '../operators';
 import { PlayersRepository } from '../players';
 import { instanceKeyOf, SeedsService } from '../rounds';
 import { TablesService } from '../tables';
@@ -48,7 +42,7 @@ export class SessionsService {
     private readonly seeds: SeedsService,
     private readonly states: SessionStateService,
     private readonly keys: KeysService,
-    private readonly operators: OperatorsRepository,
+    private readonly operators: OperatorsService,
     private readonly changes: ChangesService,
     private readonly heavy: HeavyReads,
   ) {}

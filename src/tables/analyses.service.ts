@@ -9,17 +9,15 @@ import { Keyring } from '../infra/crypto';
 import { Database, ORDINARY, queued } from '../infra/db';
 import type { RequestContext } from '../infra/http';
 import { analyzeOffThread } from '../lab';
-import { AnalysesRepository } from './analyses.repository';
-import { ANALYSIS_MAC } from './game-analysis.entity';
+import { ANALYSIS_MAC, GameAnalysis } from './game-analysis.entity';
 
 @Injectable()
 export class AnalysesService {
   /** One at a time, so that play keeps the other cores. */
-  private readonly turns = new KeyedQueue({ inAll: 1, maxWaiting: 16, maxWaitMs: 120_000 });
+  private readonly queue = new KeyedQueue({ inAll: 1, maxWaiting: 16, maxWaitMs: 120_000 });
 
   constructor(
     private readonly database: Database,
-    private readonly analyses: AnalysesRepository,
     private readonly logger: Logger,
     private readonly keyring: Keyring,
   ) {}
@@ -28,13 +26,13 @@ export class AnalysesService {
     const rulesHash = hash('sha256', canonicalJson(rules));
     // Whoever came first may have asked for the same rules.
     const inTurn = async () =>
-      (await this.stored(rulesHash, rules)) ?? this.compute(rulesHash, rules, signal);
-    return (await this.stored(rulesHash, rules)) ?? this.turns.run(operatorId, inTurn, signal);
+      (await this.findStored(rulesHash, rules)) ?? this.compute(rulesHash, rules, signal);
+    return (await this.findStored(rulesHash, rules)) ?? this.queue.run(operatorId, inTurn, signal);
   }
 
-  private async stored(rulesHash: string, rules: Rules): Promise<Analysis | undefined> {
+  private async findStored(rulesHash: string, rules: Rules): Promise<Analysis | undefined> {
     const rows = await this.database.transaction(ORDINARY, (tx) =>
-      this.analyses.findAll(tx, rulesHash),
+      tx.repository(GameAnalysis).findBy({ rulesHash }),
     );
     const stored = rows.find((row) => this.keyring.isAuthentic(ANALYSIS_MAC, row));
     if (!stored && rows.length > 0)
@@ -48,7 +46,7 @@ export class AnalysesService {
       throw signal.aborted ? callerLeft() : error;
     });
     const row = this.keyring.signed(ANALYSIS_MAC, { rulesHash, analysis });
-    await this.database.transaction(queued(), (tx) => this.analyses.insertIfNew(tx, row));
+    await this.database.transaction(queued(), (tx) => tx.insertIfNew(GameAnalysis, row));
     return analysis;
   }
 }

@@ -27,10 +27,7 @@ export class CustomGame {
   @HexColumn() mac!: string;
 }
 
-export const GAME_MAC: MacInput<Omit<CustomGame, 'createdAt' | 'mac'>> = ({
-  operatorId,
-  id,
-  name,
-  rules,
-  seats,
-}) => [`game/${operatorId}`, canonicalJson({ operatorId, id, name, rules, seats })];
+export const GAME_MAC: MacInput<Omit<CustomGame, 'createdAt' | 'mac'>> = (game) => {
+  const { operatorId, id, name, rules, seats } = game;
+  return [`game/${operatorId}`, canonicalJson({ operatorId, id, name, rules, seats })];
+};

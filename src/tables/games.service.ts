@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Analysis } from '../game/analysis';
 import {
+  BUILT_IN_GAMES,
   builtInGame,
   changedRules,
   contradictionsIn,
@@ -11,13 +12,19 @@ import {
 import { found, invalidField, Refusal, refusalOf, UnreadableValue } from '../infra/common';
 import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
-import { Database, isDuplicate, ORDINARY, queued } from '../infra/db';
-import { MAX_FAULTS, type Page, type PageQuery, type RequestContext } from '../infra/http';
+import { Database, ORDINARY, queued, sql } from '../infra/db';
+import {
+  MAX_FAULTS,
+  type Page,
+  type PageQuery,
+  readPage,
+  type RequestContext,
+} from '../infra/http';
+import { gameId } from '../infra/validation';
 import { type Author, ChangesService, OperatorsService, type Policy } from '../operators';
 import { AnalysesService } from './analyses.service';
-import { type CustomGame, GAME_MAC } from './custom-game.entity';
+import { CustomGame, GAME_MAC } from './custom-game.entity';
 import type { GameView, NewGame } from './game.dto';
-import { GamesRepository } from './games.repository';
 import { namesOfGame } from './names';
 
 const viewOf = ({ id, name, rules, seats }: Game): GameView => ({
@@ -29,8 +36,21 @@ const viewOf = ({ id, name, rules, seats }: Game): GameView => ({
   seats,
 });
 
+/** Only a built-in game has no MAC. */
+type ListedGame = Omit<CustomGame, 'operatorId' | 'mac'> & { mac: string | null };
+
+/** The built-in games are listed as the oldest, in their own order. */
+const gamesOf = (operatorId: string) => sql<ListedGame>`
+  SELECT * FROM (
+    SELECT id, name, rules, seats, created_at, mac FROM games g WHERE g.operator_id = ${operatorId}
+    UNION ALL
+    SELECT id, name, rules, seats, to_timestamp(-ordinality), NULL FROM ROWS FROM (
+      json_to_recordset(${JSON.stringify(BUILT_IN_GAMES)}) AS (id text, name text, rules jsonb, seats int)
+    ) WITH ORDINALITY) games
+  WHERE true`;
+
 /** Says how a game, or one of its side bets, falls short of the policy's floor, if it does. */
-export function shortfallOf(
+function shortfallOf(
   { rtpOfAllStakesPercent: percent, sideBets }: Analysis,
   { minReturnPercent = 0 }: Policy,
 ): string | null {
@@ -65,7 +85,6 @@ function checkPlayable(rules: Rules, asked: NewGame): void {
 export class GamesService {
   constructor(
     private readonly database: Database,
-    private readonly games: GamesRepository,
     private readonly analyses: AnalysesService,
     private readonly logger: Logger,
     private readonly keyring: Keyring,
@@ -83,7 +102,7 @@ export class GamesService {
 
   /** A forged game is left out: it cannot be removed, so failing on it would spoil the list for good. */
   async list(operatorId: string, query: PageQuery): Promise<Page<GameView>> {
-    const { items, nextCursor } = await this.games.page(this.database, operatorId, query);
+    const { items, nextCursor } = await readPage(this.database, gamesOf(operatorId), query, gameId);
     const authentic = items.filter(
       ({ mac, ...game }) => mac === null || this.isAuthentic({ ...game, operatorId, mac }),
     );
@@ -92,6 +111,11 @@ export class GamesService {
 
   async getAnalysis(ctx: RequestContext, id: string): Promise<Analysis> {
     return this.analyses.analyze((await this.get(ctx.operatorId, id)).rules, ctx);
+  }
+
+  /** Says how the game falls short of the policy's `minReturnPercent`. Returns null if it does not. */
+  async findShortfall(id: string, policy: Policy | null, ctx: RequestContext) {
+    return policy?.minReturnPercent ? shortfallOf(await this.getAnalysis(ctx, id), policy) : null;
   }
 
   async create(author: Author, asked: NewGame, ctx: RequestContext): Promise<GameView> {
@@ -103,13 +127,11 @@ export class GamesService {
     const base = await this.get(operatorId, basedOn);
     const game = { id, name, rules: changedRules(base.rules, changes), seats: base.seats };
     checkPlayable(game.rules, asked);
-    await this.checkReturn(game, ctx, asked.allowPlayerAdvantage);
+    await this.checkReturn(game.rules, ctx, asked.allowPlayerAdvantage);
 
     return this.database.transaction(queued(operatorId), async (tx) => {
       const row = { ...game, operatorId, createdAt: await tx.now() };
-      await this.games.insert(tx, this.keyring.signed(GAME_MAC, row)).catch((error: unknown) => {
-        throw isDuplicate(error) ? exists : error;
-      });
+      if (!(await tx.insertIfNew(CustomGame, this.keyring.signed(GAME_MAC, row)))) throw exists;
       await this.changes.record(tx, author, {
         subject: 'game',
         subjectId: id,
@@ -121,23 +143,19 @@ export class GamesService {
   }
 
   private findCustom(operatorId: string, id: string): Promise<CustomGame | null> {
-    return this.database.transaction(ORDINARY, (tx) => this.games.find(tx, operatorId, id));
+    return this.database.transaction(ORDINARY, (tx) =>
+      tx.repository(CustomGame).findOneBy({ operatorId, id }),
+    );
   }
 
   private isAuthentic(game: CustomGame): boolean {
     if (this.keyring.isAuthentic(GAME_MAC, game)) return true;
-    this.logger.error(
-      { operatorId: game.operatorId, gameId: game.id },
-      'a stored game is not authentic',
-    );
+    const { operatorId, id } = game;
+    this.logger.error({ operatorId, gameId: id }, 'a stored game is not authentic');
     return false;
   }
 
-  private async checkReturn(
-    { rules }: Game,
-    ctx: RequestContext,
-    allowPlayerAdvantage = false,
-  ): Promise<void> {
+  private async checkReturn(rules: Rules, ctx: RequestContext, allowPlayerAdvantage = false) {
     const { policy } = await this.operators.get(ctx.operatorId);
     if (allowPlayerAdvantage && !policy?.minReturnPercent) return;
     const analysis = await this.analyses.analyze(rules, ctx);

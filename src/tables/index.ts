@@ -2,7 +2,6 @@ export { CustomGame, GAME_MAC } from './custom-game.entity';
 export { GameAnalysis } from './game-analysis.entity';
 export { GamesService } from './games.service';
 export { isHalted } from './halt';
-export { ReturnFloorService } from './return-floor.service';
 export { RulesView } from './rules.dto';
 export { A_FEW, sideBetKind } from './side-bet.dto';
 export {

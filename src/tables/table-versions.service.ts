@@ -3,19 +3,19 @@ import { LRUCache } from 'lru-cache';
 import { UnreadableValue } from '../infra/common';
 import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
-import { Database, ORDINARY, RestoreGuard, type Transaction } from '../infra/db';
+import { Database, RestoreGuard, sql, type Transaction } from '../infra/db';
 import { BooksService } from '../log';
 import {
   type GameAndCurrency,
   type TableConfig,
-  type TableVersion,
+  TableVersion,
   VERSION_MAC,
 } from './table-version.entity';
-import { TableVersionsRepository } from './table-versions.repository';
 import type { GameTable } from './table.entity';
-import { TablesRepository } from './tables.repository';
 
 export type TableConfigInPlay = TableConfig & GameAndCurrency;
+
+const BATCH = 100;
 
 interface VersionKey {
   operatorId: string;
@@ -29,14 +29,11 @@ export class TableVersionsService {
   private readonly cache = new LRUCache<string, TableConfigInPlay, VersionKey>({
     max: 10_000,
     ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context }) =>
-      this.database.transaction(ORDINARY, (tx) => this.read(tx, context)),
+    fetchMethod: (_key, _stale, { context }) => this.read(context),
   });
 
   constructor(
     private readonly database: Database,
-    private readonly tables: TablesRepository,
-    private readonly versions: TableVersionsRepository,
     private readonly logger: Logger,
     private readonly keyring: Keyring,
     private readonly books: BooksService,
@@ -68,39 +65,50 @@ export class TableVersionsService {
   }
 
   async findLatestAuthentic(tx: Transaction, table: GameTable): Promise<TableConfig> {
-    for await (const row of this.versions.newestFirst(tx, table)) {
-      if (this.isAuthentic({ ...table, ...row })) return { rules: row.rules, terms: row.terms };
+    const where = { operatorId: table.operatorId, tableId: table.id };
+    for (let skip = 0; ; skip += BATCH) {
+      const rows = await tx
+        .repository(TableVersion)
+        .find({ where, order: { version: 'DESC' }, skip, take: BATCH });
+      const latest = rows.find((row) => this.isAuthentic({ ...table, ...row }));
+      if (latest) return { rules: latest.rules, terms: latest.terms };
+      if (rows.length < BATCH)
+        throw new UnreadableValue(`table ${table.id} has no authentic version`);
     }
-    throw new UnreadableValue(`table ${table.id} has no authentic version`);
   }
 
-  /** The table's own number counts, since it may have been moved ahead and cannot go back. */
-  async nextNumber(tx: Transaction, table: GameTable): Promise<number> {
-    return Math.max(table.version, await this.versions.highestNumber(tx, table)) + 1;
+  /** Forged versions have taken their numbers too. So has the table's own `version`, which cannot fall. */
+  async nextNumber(tx: Transaction, { operatorId, id, version }: GameTable): Promise<number> {
+    const highest = await tx
+      .repository(TableVersion)
+      .maximum('version', { operatorId, tableId: id });
+    return Math.max(version, highest ?? 0) + 1;
   }
 
   /** Stores the version that `table` names. */
-  async add(tx: Transaction, table: GameTable, { rules, terms }: TableConfig): Promise<void> {
-    const { operatorId, id: tableId, version, gameId, currency } = table;
-    const row = { operatorId, tableId, version, rules, terms };
-    const entry = { tableId, version, gameId, currency, rules, terms };
+  async add(tx: Transaction, table: GameTable & TableConfig): Promise<void> {
+    const { operatorId, id: tableId, version, gameId, currency, rules, terms } = table;
+    const fields = { tableId, version, gameId, currency, rules, terms };
     await this.books.write(tx, operatorId, [
-      { type: 'table_version', at: await tx.now(), ...entry },
+      { type: 'table_version', at: await tx.now(), ...fields },
     ]);
-    await this.versions.insert(tx, {
-      ...row,
-      mac: this.keyring.computeMac(VERSION_MAC, { ...row, gameId, currency }),
-    });
+    const mac = this.keyring.computeMac(VERSION_MAC, { operatorId, ...fields });
+    await tx.repository(TableVersion).insert({ operatorId, tableId, version, rules, terms, mac });
   }
 
-  private async read(tx: Transaction, key: VersionKey): Promise<TableConfigInPlay> {
-    const table = await this.tables.find(tx, key.operatorId, key.tableId);
-    const row = table && (await this.versions.find(tx, table, key.tableVersion));
-    const name = `version ${key.tableVersion} of table ${key.tableId}`;
-    if (!table || !row) throw new UnreadableValue(`${name} is gone`);
-    if (!this.isAuthentic({ ...table, ...row }))
-      throw new UnreadableValue(`${name} is not authentic`);
-    const { rules, terms } = row;
-    return { rules, terms, gameId: table.gameId, currency: table.currency };
+  private async read({
+    operatorId,
+    tableId,
+    tableVersion,
+  }: VersionKey): Promise<TableConfigInPlay> {
+    const [row] = await this.database.rows(sql<TableVersion & GameAndCurrency>`
+      SELECT v.*, t.game_id, t.currency FROM table_versions v
+      JOIN tables t ON t.operator_id = ${operatorId} AND t.id = v.table_id
+      WHERE v.operator_id = ${operatorId} AND (v.table_id, v.version) = (${tableId}, ${tableVersion})`);
+    const name = `version ${tableVersion} of table ${tableId}`;
+    if (!row) throw new UnreadableValue(`${name} is gone`);
+    if (!this.isAuthentic(row)) throw new UnreadableValue(`${name} is not authentic`);
+    const { rules, terms, gameId, currency } = row;
+    return { rules, terms, gameId, currency };
   }
 }

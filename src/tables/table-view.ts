@@ -26,7 +26,7 @@ export const viewOfTable = (table: GameTable & TableConfig, currencyDecimals = 2
 });
 
 /** The table as it is played. What it was set to stays stored, and holds again without the policy. */
-export const under = (policy: Policy | null, table: TableView): TableView => ({
+export const applyPolicy = (policy: Policy | null, table: TableView): TableView => ({
   ...table,
   minRoundSeconds: paceUnder(policy, table),
   settings: table.settings.filter((setting) => !(policy?.noSpeedControl && setting === 'speed')),

@@ -2,29 +2,22 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { builtInGame } from '../game/engine';
 import { found, Refusal, refusalOf } from '../infra/common';
-import {
-  Database,
-  isDuplicate,
-  ORDINARY,
-  queued,
-  type Reader,
-  type Transaction,
-} from '../infra/db';
+import { Database, queued, type Reader, type Transaction } from '../infra/db';
 import type { Page, RequestContext } from '../infra/http';
 import { SelfCheck } from '../infra/integrity';
 import {
   type Author,
+  type ChangeDetails,
   ChangesService,
   CurrenciesService,
-  OperatorsRepository,
+  OperatorsService,
   type Policy,
 } from '../operators';
 import { GamesService } from './games.service';
 import { isHalted } from './halt';
-import { ReturnFloorService } from './return-floor.service';
 import type { TableConfig } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
-import { under, viewOfTable } from './table-view';
+import { applyPolicy, viewOfTable } from './table-view';
 import {
   type NewTable,
   SETTINGS,
@@ -32,8 +25,8 @@ import {
   type TableSearch,
   type TableView,
 } from './table.dto';
-import type { GameTable } from './table.entity';
-import { TablesRepository } from './tables.repository';
+import { GameTable } from './table.entity';
+import { type ListedTable, TablesRepository } from './tables.repository';
 import { checkTable, freeSeatsOf, termsAfter, termsFor } from './terms';
 
 @Injectable()
@@ -44,30 +37,29 @@ export class TablesService {
     private readonly versions: TableVersionsService,
     private readonly games: GamesService,
     private readonly changes: ChangesService,
-    private readonly operators: OperatorsRepository,
+    private readonly operators: OperatorsService,
     private readonly currencies: CurrenciesService,
-    private readonly floor: ReturnFloorService,
     private readonly selfCheck: SelfCheck,
   ) {}
 
   async get(operatorId: string, id: string): Promise<TableView> {
     const { policy, ...table } = await this.tables.get(operatorId, id);
-    const pin = { operatorId, tableId: id, tableVersion: table.version };
-    return under(
-      policy,
-      await this.buildView({ ...table, ...(await this.versions.getConfig(pin)) }),
-    );
+    const config = await this.versions.getConfig({
+      operatorId,
+      tableId: id,
+      tableVersion: table.version,
+    });
+    return applyPolicy(policy, await this.buildView({ ...table, ...config }));
   }
 
   /** A table whose version is forged is left out, so that the others can still be listed. */
   async list(operatorId: string, query: TableSearch): Promise<Page<TableView>> {
     await this.currencies.check(operatorId, query.currency);
     const { items, nextCursor } = await this.tables.page(this.database, operatorId, query);
-    const policy = await this.findPolicy(operatorId);
     const views: TableView[] = [];
     for (const row of items)
-      if (this.versions.isAuthentic(row)) views.push(under(policy, await this.buildView(row)));
-    return { items: await this.addOccupancy(operatorId, views), nextCursor };
+      if (this.versions.isAuthentic(row)) views.push(await this.buildListView(row));
+    return { items: views, nextCursor };
   }
 
   async create(author: Author, asked: NewTable, ctx: RequestContext): Promise<TableView> {
@@ -77,38 +69,27 @@ export class TablesService {
     const game = await this.games.get(operatorId, gameId);
     const config = { rules: game.rules, terms: termsFor(game, asked) };
     checkTable(config.rules, config.terms, chips);
-    const policy = await this.findPolicy(operatorId);
+    const { policy } = await this.operators.get(operatorId);
     await this.checkPolicy(policy, { ...asked, status: 'open' }, gameId, ctx);
 
     return this.underPolicy(operatorId, policy, async (tx) => {
-      const { mode } = config.terms;
-      const createdAt = await tx.now();
       const table: GameTable = {
         operatorId,
         id,
         gameId,
         currency,
-        mode,
+        mode: config.terms.mode,
         status: 'open',
         version: 1,
         chips,
         settings,
         name: asked.name ?? (builtInGame(gameId) ? null : { en: game.name }),
         feltColour: asked.feltColour ?? null,
-        createdAt,
+        createdAt: await tx.now(),
       };
-      await this.tables.insert(tx, table).catch((error: unknown) => {
-        throw isDuplicate(error) ? new Refusal('already_exists', `Table ${id} exists.`) : error;
-      });
-      await this.versions.add(tx, table, config);
-      const after = await this.buildView({ ...table, ...config }, tx);
-      await this.changes.record(tx, author, {
-        subject: 'table',
-        subjectId: id,
-        action: 'created',
-        after,
-      });
-      return after;
+      if (!(await tx.insertIfNew(GameTable, table)))
+        throw new Refusal('already_exists', `Table ${id} exists.`);
+      return this.saveVersion(tx, author, { ...table, ...config }, { action: 'created' });
     });
   }
 
@@ -131,7 +112,9 @@ export class TablesService {
     id: string,
     change: TableChange,
   ): Promise<TableView> {
-    const table = found(await this.tables.lock(tx, author.operatorId, id), `table ${id}`);
+    const where = { operatorId: author.operatorId, id };
+    const lock = { mode: 'for_no_key_update' } as const;
+    const table = found(await tx.repository(GameTable).findOne({ where, lock }), `table ${id}`);
     const {
       reason,
       status = table.status,
@@ -147,31 +130,44 @@ export class TablesService {
     checkTable(config.rules, config.terms, chips);
 
     const version = await this.versions.nextNumber(tx, table);
-    const changed = { ...table, status, chips, settings, name, feltColour, version };
-    await this.versions.add(tx, changed, config);
-    await this.tables.update(tx, changed);
+    const changed = { status, chips, settings, name, feltColour, version };
+    await tx.repository(GameTable).update(where, changed);
     const before = await this.buildView({ ...table, ...base }, tx);
-    const after = await this.buildView({ ...changed, ...config }, tx);
+    const details = { action: 'changed', reason, before };
+    return this.saveVersion(tx, author, { ...table, ...changed, ...config }, details);
+  }
+
+  /** Stores the version that `table` names, and records the change. */
+  private async saveVersion(
+    tx: Transaction,
+    author: Author,
+    table: GameTable & TableConfig,
+    details: Pick<ChangeDetails, 'action' | 'reason' | 'before'>,
+  ): Promise<TableView> {
+    await this.versions.add(tx, table);
+    const after = await this.buildView(table, tx);
     await this.changes.record(tx, author, {
       subject: 'table',
-      subjectId: id,
-      action: 'changed',
-      reason,
-      before,
+      subjectId: table.id,
+      ...details,
       after,
     });
     return after;
   }
 
-  private findPolicy(operatorId: string): Promise<Policy | null> {
-    return this.database.transaction(ORDINARY, (tx) => this.operators.findPolicy(tx, operatorId));
+  private async buildView(table: GameTable & TableConfig, from?: Reader): Promise<TableView> {
+    const currency = await this.currencies.find(table.operatorId, table.currency, from);
+    return viewOfTable(table, currency?.decimals);
   }
 
-  private async buildView(table: GameTable & TableConfig, from?: Reader): Promise<TableView> {
-    return viewOfTable(
-      table,
-      await this.currencies.findDecimals(table.operatorId, table.currency, from),
-    );
+  private async buildListView(row: ListedTable): Promise<TableView> {
+    const { policy, isLogStopped } = row;
+    const table = applyPolicy(policy, await this.buildView(row));
+    const [haltOnFault, hasPassedSelfCheck] = [policy?.haltOnFault, this.selfCheck.hasPassed];
+    const isOpen = row.isOpen && !isHalted({ haltOnFault, isLogStopped, hasPassedSelfCheck });
+    const freeSeats = isOpen ? freeSeatsOf(table, row.takenSeats) : [];
+    const takesBets = isOpen && !row.isDealt;
+    return { ...table, takesBets, ...(table.mode === 'shared' && { freeSeats }) };
   }
 
   private async checkPolicy(
@@ -184,7 +180,7 @@ export class TablesService {
       refusalOf('invalid_table', [{ field, message: `${field} ${why}` }]);
     if (policy?.noSpeedControl && settings?.includes('speed'))
       throw refusal('settings', "must not have speed, by the policy's noSpeedControl");
-    const shortfall = status === 'open' && (await this.floor.findShortfall(gameId, policy, ctx));
+    const shortfall = status === 'open' && (await this.games.findShortfall(gameId, policy, ctx));
     if (shortfall) throw refusal('gameId', shortfall);
   }
 
@@ -200,28 +196,7 @@ export class TablesService {
           'unavailable',
           'The policy has just changed. Send the same request again.',
         );
-      return under(policy, await work(tx));
-    });
-  }
-
-  private async addOccupancy(operatorId: string, tables: TableView[]): Promise<TableView[]> {
-    const occupancies = await this.tables.findOccupancies(
-      this.database,
-      operatorId,
-      tables.map(({ id }) => id),
-    );
-    return tables.map((table) => {
-      const occupancy = occupancies.find(({ id }) => id === table.id);
-      const { isLogStopped = null, isDealt, taken = [] } = occupancy ?? {};
-      const [haltOnFault, hasPassedSelfCheck] = [isLogStopped !== null, this.selfCheck.hasPassed];
-      const isOpen =
-        !!occupancy?.isOpen && !isHalted({ haltOnFault, isLogStopped, hasPassedSelfCheck });
-      const freeSeats = isOpen ? freeSeatsOf(table, taken) : [];
-      return {
-        ...table,
-        takesBets: isOpen && !isDealt,
-        ...(table.mode === 'shared' && { freeSeats }),
-      };
+      return applyPolicy(policy, await work(tx));
     });
   }
 }

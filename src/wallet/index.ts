@@ -1,5 +1,4 @@
 export { checkWallet } from './external/check/check';
-export { walletInUse } from './external/connections.repository';
 export { ConnectionsService } from './external/connections.service';
 export { DebitsService, type TakenDebit, walletUnavailable } from './external/debits.service';
 export { boundToOf, OperatorWallet } from './external/operator-wallet.entity';
@@ -52,5 +51,5 @@ export { AuditEntry, Balance, entryKind, Owed, viewOfAuditEntry } from './wallet
 export { Wallet, type WalletKey } from './wallet.entity';
 export { WalletModule } from './wallet.module';
 export { PlayerId } from './wallets.controller';
-export { ofWallet, WalletsRepository } from './wallets.repository';
+export { ofWallet, walletInUse, WalletsRepository } from './wallets.repository';
 export { balanceQueryFor, WalletsService } from './wallets.service';

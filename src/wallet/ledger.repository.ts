@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
-import { ago, only, type Reader, RowSet, type Sql, sql, type Transaction } from '../infra/db';
+import { ago, only, type Reader, RowSet, type Sql, sql } from '../infra/db';
 import type { Keyset } from '../infra/http';
 import { keyNameOf } from '../operators';
-import { type LedgerEntry, LedgerRow } from './ledger-entry.entity';
+import type { LedgerEntry } from './ledger-entry.entity';
 import type { Posting } from './postings';
-import { TransferNote } from './transfer-note.entity';
 import type { Wallet, WalletKey } from './wallet.entity';
 import { keyOfWallet } from './wallets.repository';
 
@@ -91,14 +90,6 @@ export type ChainedEntry = LedgerEntry & {
 export class LedgerRepository {
   async post(tx: Reader, posting: Posting): Promise<void> {
     await tx.rows(post(posting.operatorId, [posting]));
-  }
-
-  async note(tx: Transaction, note: TransferNote): Promise<void> {
-    await tx.repository(TransferNote).insert(note);
-  }
-
-  findByKey(tx: Transaction, operatorId: string, keyHash: string): Promise<LedgerRow | null> {
-    return tx.repository(LedgerRow).findOneBy({ operatorId, keyHash });
   }
 
   findByWallet(from: Reader, wallet: WalletKey, keyset: Keyset): Promise<LedgerEntry[]> {

@@ -19,14 +19,14 @@ import type { Repeatable } from '../infra/http';
 import { BooksService, SignerService } from '../log';
 import { type Author, CurrenciesService } from '../operators';
 import { checkSameRequest, keyed } from './idempotency';
-import type { TransferKind } from './ledger-entry.entity';
+import { LedgerRow, type TransferKind } from './ledger-entry.entity';
 import { LedgerRepository } from './ledger.repository';
 import { checkPlayerId } from './player-ids';
 import { checkCovered, transferPosting } from './postings';
+import { TransferNote } from './transfer-note.entity';
 import type { NewTransfer, Transfer } from './wallet.dto';
 import type { WalletKey } from './wallet.entity';
 import { WalletsRepository } from './wallets.repository';
-import { WalletsService } from './wallets.service';
 
 interface Order extends WalletKey, Author, NewTransfer {
   kind: TransferKind;
@@ -39,7 +39,6 @@ export class TransfersService {
     private readonly database: Database,
     private readonly wallets: WalletsRepository,
     private readonly ledger: LedgerRepository,
-    private readonly providers: WalletsService,
     private readonly books: BooksService,
     private readonly signer: SignerService,
     private readonly currencies: CurrenciesService,
@@ -55,21 +54,19 @@ export class TransfersService {
       if (isDuplicate(error)) return attempt();
       throw error;
     });
-    const { operatorId } = order;
-    const text = transferReceiptText(originUnder(originOf(operatorId), 'books'), made);
     const { id, amount, balance } = made;
-    // The ledger has no MAC, so a repeat is signed only as the books have it.
-    const logged = replayed && (await this.books.findTransfer(this.database, operatorId, id));
-    const isTrue = !replayed || (logged && isSameTransfer(logged, made));
-    return {
-      replayed,
-      body: {
-        id,
-        amount,
-        balance,
-        receipt: isTrue ? this.signer.signReceipt(operatorId, text) : undefined,
-      },
-    };
+    const receipt = await this.signReceipt(order.operatorId, made, replayed);
+    return { replayed, body: { id, amount, balance, receipt } };
+  }
+
+  /** The ledger has no MAC, so a repeat gets a receipt only if the books have the same transfer. */
+  private async signReceipt(operatorId: string, made: Transferred, replayed: boolean) {
+    if (replayed) {
+      const logged = await this.books.findTransfer(this.database, operatorId, made.id);
+      if (!logged || !isSameTransfer(logged, made)) return undefined;
+    }
+    const text = transferReceiptText(originUnder(originOf(operatorId), 'books'), made);
+    return this.signer.signReceipt(operatorId, text);
   }
 
   private async transfer(tx: Transaction, order: Order): Promise<Repeatable<Transferred>> {
@@ -81,16 +78,15 @@ export class TransfersService {
     await this.wallets.open(tx, order);
     const wallet = await this.wallets.lock(tx, order);
     const { balance } = wallet;
-    const first = await this.ledger.findByKey(tx, operatorId, key.keyHash);
+    const first = await tx.repository(LedgerRow).findOneBy({ operatorId, keyHash: key.keyHash });
     if (first) {
       checkSameRequest(key, first.requestHash);
-      return {
-        replayed: true,
-        body: { ...asked, id: first.id, at: first.at, balance: first.balanceAfter },
-      };
+      const { id, at, balanceAfter } = first;
+      return { replayed: true, body: { ...asked, id, at, balance: balanceAfter } };
     }
 
-    (await this.providers.getCurrentProvider(tx, order)).checkTransfers(currency);
+    if ((await this.wallets.getTotals(tx, order)).walletId)
+      throw new Refusal('external_wallet', `The operator's own wallet keeps ${currency} balances.`);
     if (kind === 'withdrawal') {
       // A restored balance may already have been paid out.
       this.guard.checkNotHalted();
@@ -100,16 +96,12 @@ export class TransfersService {
     }
 
     const at = latestOf(await tx.now(), wallet.postedAt);
-    const heading = { ...order, at, roundId: null, external: false };
-    const posting = transferPosting(heading, kind, amount, key);
+    const header = { ...order, at, roundId: null, external: false };
+    const posting = transferPosting(header, kind, amount, key);
     await this.ledger.post(tx, posting);
-    await this.ledger.note(tx, {
-      id: posting.id,
-      operatorId,
-      keyId,
-      reference: reference ?? null,
-      reason: reason ?? null,
-    });
+    await tx
+      .repository(TransferNote)
+      .insert({ id: posting.id, operatorId, keyId, reference, reason });
     const made = { ...asked, id: posting.id, at, balance: balance + posting.amount };
     const inPlay =
       wallet.inPlay && wallet.inPlay - (await this.ledger.sumExternalInPlay(tx, wallet));

@@ -23,7 +23,6 @@ export interface WalletProvider {
   readonly external: boolean;
   /** Refuses a stake, if that can be told without asking anyone. */
   checkStake(builtIn: number, kind: StakeKind, amount: number): void;
-  checkTransfers(currency: string): void;
   /** What must be taken before a stake is committed, if anything. */
   debitFor(stake: Stake): Debit | null;
   /** What must be sent once these payouts or refunds are committed. */
@@ -49,7 +48,6 @@ export const BUILT_IN: WalletProvider = {
     }
     checkCovered(balance, amount);
   },
-  checkTransfers: () => undefined,
   debitFor: () => null,
   creditsFor: () => [],
   knownBalance: (balance) => balance,

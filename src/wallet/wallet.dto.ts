@@ -1,5 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { In, optional, orNull, Out, PageOf, PageQuery } from '../infra/http';
+import { In, optional, orNull, Out, PageOf, PageQuery, toDto } from '../infra/http';
 import {
   amount,
   currency,
@@ -92,18 +92,13 @@ export class Entry {
 
 export class EntryPage extends PageOf(Entry) {}
 
-export const viewOfEntry = (entry: LedgerEntry): Entry => ({
-  id: entry.id,
-  kind: entry.kind,
-  amount: entry.amount,
+/** The ledger's own `balanceAfter` is of the built-in wallet. A caller sees that of the wallet that was used. */
+const withShownBalance = (entry: LedgerEntry) => ({
+  ...entry,
   balanceAfter: entry.external ? entry.externalBalance : entry.balanceAfter,
-  roundId: entry.roundId,
-  at: entry.at,
-  reference: entry.reference,
-  reason: entry.reason,
-  keyId: entry.keyId,
-  keyName: entry.keyName,
 });
+
+export const viewOfEntry = (entry: LedgerEntry) => toDto(Entry, withShownBalance(entry));
 
 /** `amount`, `inPlay`, `house` and `cashier` sum to zero. */
 export class AuditEntry extends Entry {
@@ -115,7 +110,4 @@ export class AuditEntry extends Entry {
   @Out(flag, 'The player’s money is in the operator’s own wallet.') external!: boolean;
 }
 
-export function viewOfAuditEntry(entry: LedgerEntry): AuditEntry {
-  const { playerId, currency, inPlay, house, cashier, external } = entry;
-  return { ...viewOfEntry(entry), playerId, currency, inPlay, house, cashier, external };
-}
+export const viewOfAuditEntry = (entry: LedgerEntry) => toDto(AuditEntry, withShownBalance(entry));

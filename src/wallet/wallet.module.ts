@@ -1,10 +1,8 @@
 import { Module } from '@nestjs/common';
-import { ConnectionsRepository } from './external/connections.repository';
 import { ConnectionsService } from './external/connections.service';
 import { DebitsService } from './external/debits.service';
 import { DeliveriesRepository } from './external/deliveries.repository';
 import { OutboxDispatcher } from './external/outbox-dispatcher';
-import { ReferencesRepository } from './external/references.repository';
 import { ReferencesService } from './external/references.service';
 import { StuckCallsController } from './external/stuck-calls.controller';
 import { StuckCallsService } from './external/stuck-calls.service';
@@ -32,7 +30,7 @@ const EXPORTED = [
 
 @Module({
   controllers: [WalletsController, StuckCallsController],
-  providers: [...EXPORTED, ConnectionsRepository, DeliveriesRepository, ReferencesRepository],
+  providers: [...EXPORTED, DeliveriesRepository],
   exports: EXPORTED,
 })
 export class WalletModule {}

@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { MoreThan, Not } from 'typeorm';
 import { PLAY_MONEY } from '../infra/common';
-import { allOf, type Reader, type Sql, sql, type Transaction } from '../infra/db';
-import { mapPage, NumberKeyset, type Page } from '../infra/http';
-import { walletInUse } from './external/connections.repository';
+import { allOf, only, type Reader, type Sql, sql, type Transaction } from '../infra/db';
+import { mapPage, NumberKeyset, type Page, toDto } from '../infra/http';
 import { storedPlainIdOf } from './plain-id';
-import type { WalletSearch, WalletSummary } from './wallet.dto';
+import { type WalletSearch, WalletSummary } from './wallet.dto';
 import { Wallet, type WalletKey } from './wallet.entity';
 
 /** A column of a wallet as part of a larger query. The player and currency may be values or SQL. */
@@ -21,22 +19,31 @@ export const ofWallet = (
 export const keyOfWallet = ({ operatorId, playerId, currency }: WalletKey): Sql =>
   ofWallet(sql`key`, operatorId, playerId, currency);
 
-/** TypeORM would take any other field of `key` for a condition. */
-const justKey = ({ operatorId, playerId, currency }: WalletKey) => ({
-  operatorId,
-  playerId,
-  currency,
-});
+/** The id of the wallet that new rounds use, or null for the built-in wallet. The currency may be a value or SQL. */
+export const walletInUse = (operatorId: string, currency: unknown): Sql =>
+  sql`(SELECT c.id FROM operator_wallets c
+       WHERE c.operator_id = ${operatorId} AND c.connected AND ${currency} <> ${PLAY_MONEY})`;
 
 @Injectable()
 export class WalletsRepository {
-  /** A wallet exists from first use. */
-  async open(tx: Transaction, key: WalletKey): Promise<void> {
-    await tx.insertIfNew(Wallet, { ...justKey(key), plainId: storedPlainIdOf(key.playerId) });
+  /** Creates the wallet if this is its first use. */
+  async open(tx: Transaction, { operatorId, playerId, currency }: WalletKey): Promise<void> {
+    await tx.insertIfNew(Wallet, {
+      operatorId,
+      playerId,
+      currency,
+      plainId: storedPlainIdOf(playerId),
+    });
   }
 
-  find(tx: Transaction, key: WalletKey): Promise<Wallet | null> {
-    return tx.repository(Wallet).findOneBy(justKey(key));
+  /** The built-in wallet's totals, which are 0 before its first use, and the `walletInUse`. */
+  async getTotals(from: Reader, { operatorId, playerId, currency }: WalletKey) {
+    const total = (column: Sql) =>
+      sql`coalesce(${ofWallet(column, operatorId, playerId, currency)}, 0)`;
+    const rows = await from.rows(sql<{ balance: number; inPlay: number; walletId: string | null }>`
+      SELECT ${total(sql`balance`)} AS balance, ${total(sql`in_play`)} AS in_play,
+             ${walletInUse(operatorId, currency)} AS wallet_id`);
+    return only(rows);
   }
 
   async page(from: Reader, operatorId: string, query: WalletSearch): Promise<Page<WalletSummary>> {
@@ -46,45 +53,24 @@ export class WalletsRepository {
       playerId && sql`player_id = ${playerId}`,
       currency && sql`currency = ${currency}`,
     );
-    const rows = await from.rows(sql<Wallet & { external: boolean }>`
-      SELECT *, ${walletInUse(operatorId, sql`w.currency`)} IS NOT NULL AS external FROM wallets w
-      WHERE operator_id = ${operatorId} AND ${matches} AND balance >= ${minBalance} ${keyset.window('key')}`);
-    return mapPage(
-      keyset.pageBy(rows, ({ key }) => key),
-      ({ playerId, currency, balance, inPlay, external, postedAt }) => ({
-        playerId,
-        currency,
-        balance,
-        inPlay,
-        external,
-        lastEntryAt: postedAt,
-      }),
-    );
+    const rows = await from.rows(sql<Wallet & WalletSummary>`
+      SELECT *, posted_at AS last_entry_at, ${walletInUse(operatorId, sql`w.currency`)} IS NOT NULL AS external
+      FROM wallets w WHERE operator_id = ${operatorId} AND ${matches} AND balance >= ${minBalance} ${keyset.window('key')}`);
+    const page = keyset.pageBy(rows, ({ key }) => key);
+    return mapPage(page, (row) => toDto(WalletSummary, row));
   }
 
-  lock(tx: Transaction, key: WalletKey): Promise<Wallet> {
-    return tx
-      .repository(Wallet)
-      .findOneOrFail({ where: justKey(key), lock: { mode: 'for_no_key_update' } });
+  async lock(tx: Reader, { operatorId, playerId, currency }: WalletKey): Promise<Wallet> {
+    const rows = await tx.rows(sql<Wallet>`
+      SELECT * FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (${playerId}, ${currency})
+      FOR NO KEY UPDATE`);
+    return only(rows);
   }
 
-  /** Holds up every entry of the player's until the transaction ends. */
-  async lockAllOf(tx: Transaction, operatorId: string, playerId: string): Promise<void> {
-    const lock = { mode: 'for_no_key_update' } as const;
-    await tx
-      .repository(Wallet)
-      .find({ where: { operatorId, playerId }, order: { currency: 'ASC' }, lock });
-  }
-
-  /** The totals are text, since they may be past 2^53. */
-  realBalances(tx: Transaction, operatorId: string) {
-    return tx
-      .repository(Wallet)
-      .createQueryBuilder('w')
-      .select(['w.currency AS currency', 'count(*) AS players', 'sum(w.balance) AS total'])
-      .where({ operatorId, balance: MoreThan(0), currency: Not(PLAY_MONEY) })
-      .groupBy('w.currency')
-      .orderBy('w.currency')
-      .getRawMany<{ currency: string; players: number; total: string }>();
+  /** No entry can be posted for the player until the transaction ends. */
+  async lockAllOf(tx: Reader, operatorId: string, playerId: string): Promise<void> {
+    await tx.rows(sql`
+      SELECT FROM wallets WHERE operator_id = ${operatorId} AND player_id = ${playerId}
+      ORDER BY currency FOR NO KEY UPDATE`);
   }
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { PLAY_MONEY } from '../infra/common';
 import { Keyring } from '../infra/crypto';
-import { Database, MAINTENANCE, ORDINARY, type Transaction } from '../infra/db';
+import { Database, MAINTENANCE, sql } from '../infra/db';
 import {
   HeavyReads,
   Keyset,
@@ -11,7 +12,6 @@ import {
 } from '../infra/http';
 import { integer } from '../infra/validation';
 import { CurrenciesService, type SessionCaller } from '../operators';
-import { ConnectionsRepository } from './external/connections.repository';
 import { operatorProvider } from './external/operator-provider';
 import { type BalanceQuery, WalletClient } from './external/wallet-client';
 import { LedgerRepository } from './ledger.repository';
@@ -39,7 +39,6 @@ export class WalletsService {
     private readonly database: Database,
     private readonly wallets: WalletsRepository,
     private readonly ledger: LedgerRepository,
-    private readonly connections: ConnectionsRepository,
     private readonly client: WalletClient,
     private readonly keyring: Keyring,
     private readonly currencies: CurrenciesService,
@@ -51,14 +50,6 @@ export class WalletsService {
     return walletId ? operatorProvider(walletId, this.client, this.keyring) : BUILT_IN;
   }
 
-  /** The one that the operator uses now. */
-  async getCurrentProvider(
-    tx: Transaction,
-    { operatorId, currency }: WalletKey,
-  ): Promise<WalletProvider> {
-    return this.getProvider(await this.connections.findIdInUse(tx, operatorId, currency));
-  }
-
   /** For a player and currency that a caller has named. */
   async find(key: WalletKey): Promise<WalletView> {
     await this.checkNames(key);
@@ -67,13 +58,9 @@ export class WalletsService {
 
   async get(key: BalanceQuery): Promise<WalletView> {
     const { playerId, currency } = key;
-    const [wallet, provider] = await this.database.transaction(
-      ORDINARY,
-      async (tx) =>
-        [await this.wallets.find(tx, key), await this.getCurrentProvider(tx, key)] as const,
-    );
-    const balance = await provider.balance(key, wallet?.balance ?? 0);
-    return { playerId, currency, balance, inPlay: wallet?.inPlay ?? 0 };
+    const { balance: builtIn, inPlay, walletId } = await this.wallets.getTotals(this.database, key);
+    const balance = await this.getProvider(walletId).balance(key, builtIn);
+    return { playerId, currency, balance, inPlay };
   }
 
   async list(ctx: RequestContext, query: WalletSearch): Promise<Page<WalletSummary>> {
@@ -81,21 +68,20 @@ export class WalletsService {
     return this.heavy.step(ctx, (reader) => this.wallets.page(reader, ctx.operatorId, query));
   }
 
-  /** The real money in built-in wallets, which an operator's own wallet would hide. */
+  /** The real money in built-in wallets, which an operator's own wallet would hide. A total is text, since it may pass 2^53. */
   realBalances(operatorId: string) {
-    return this.database.transaction(MAINTENANCE, (tx) =>
-      this.wallets.realBalances(tx, operatorId),
-    );
+    const select = sql<{ currency: string; players: number; total: string }>`
+      SELECT currency, count(*) AS players, sum(balance) AS total FROM wallets
+      WHERE operator_id = ${operatorId} AND balance > 0 AND currency <> ${PLAY_MONEY} GROUP BY 1 ORDER BY 1`;
+    return this.database.rows(select, MAINTENANCE);
   }
 
   async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {
     await this.checkNames(key);
     const keyset = new Keyset(query, integer(1, Number.MAX_SAFE_INTEGER));
     const rows = await this.ledger.findByWallet(this.database, key, keyset);
-    return mapPage(
-      keyset.page(rows, (entry) => [entry.at, entry.number]),
-      viewOfEntry,
-    );
+    const page = keyset.page(rows, (entry) => [entry.at, entry.number]);
+    return mapPage(page, viewOfEntry);
   }
 
   private async checkNames({ operatorId, playerId, currency }: WalletKey): Promise<void> {

@@ -25,39 +25,30 @@ const REFUSALS: Record<number, string | undefined> = {
   422: 'the log does not extend what it has cosigned',
 };
 
+export const refused = (cause: string) => ({ result: 'refused', cause }) as const;
+
 export async function submit(
   url: string,
   key: VerifierKey,
   { oldSize, proof, note }: Submission,
 ): Promise<WitnessAnswer> {
-  const reply = await postOnce(
-    {
-      url: `${url}/add-checkpoint`,
-      headers: { 'content-type': 'text/plain; charset=utf-8', 'user-agent': USER_AGENT },
-      body: [`old ${oldSize}`, ...proof, '', note].join('\n'),
-    },
-    TIMEOUT_SECONDS,
-  );
+  const headers = { 'content-type': 'text/plain; charset=utf-8', 'user-agent': USER_AGENT };
+  const body = [`old ${oldSize}`, ...proof, '', note].join('\n');
+  const reply = await postOnce({ url: `${url}/add-checkpoint`, headers, body }, TIMEOUT_SECONDS);
   if ('cause' in reply) return { result: 'away', ...reply };
   const { status, text } = reply;
   if (status === 200) {
     const cosignature = cosignatureOn(verifyEd25519, key, note + text);
     if (cosignature) return { result: 'cosigned', line: cosignature.line };
-    return { result: 'refused', cause: 'its reply has no valid cosignature by its key' };
+    return refused('its reply has no valid cosignature by its key');
   }
   if (status === 409) {
     const size = /^\d{1,15}\n?$/.test(text) ? Number(text) : oldSize;
     if (size !== oldSize) return { result: 'conflict', size };
     // Earlier versions of the protocol answer so to a second root for one size.
-    return {
-      result: 'refused',
-      cause: 'it has cosigned another checkpoint of this size (status 409)',
-    };
+    return refused('it has cosigned another checkpoint of this size (status 409)');
   }
   if (status >= 500 || status === 429 || status === 408)
     return { result: 'away', cause: `status ${status}` };
-  return {
-    result: 'refused',
-    cause: `${REFUSALS[status] ?? 'it turned the request down'} (status ${status})`,
-  };
+  return refused(`${REFUSALS[status] ?? 'it turned the request down'} (status ${status})`);
 }

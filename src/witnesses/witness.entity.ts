@@ -17,8 +17,7 @@ export class Witness {
 }
 
 /** Without it, whoever can write a row could have servers call any address. */
-export const WITNESS_MAC: MacInput<Pick<Witness, 'operatorId' | 'key' | 'url'>> = ({
-  operatorId,
-  key,
-  url,
-}) => [`witness/${operatorId}`, `${key} ${url}`];
+export const WITNESS_MAC: MacInput<Pick<Witness, 'operatorId' | 'key' | 'url'>> = (row) => [
+  `witness/${row.operatorId}`,
+  `${row.key} ${row.url}`,
+];

@@ -4,9 +4,10 @@ import { found, Refusal } from '../infra/common';
 import { Keyring } from '../infra/crypto';
 import { Database, ORDINARY, queued, SNAPSHOT } from '../infra/db';
 import { type LogId, SealedLogService } from '../log';
-import { ChangesService, OperatorsService } from '../operators';
-import { type Witness, WITNESS_MAC } from './witness.entity';
-import { WitnessesRepository } from './witnesses.repository';
+import { byHost, ChangesService, OperatorsService } from '../operators';
+import { CosignatureRow } from './cosignature.entity';
+import { Witness, WITNESS_MAC } from './witness.entity';
+import { findCosignatures, findWitnesses } from './witnesses.repository';
 
 const MAX_WITNESSES = 15;
 
@@ -16,7 +17,6 @@ export class WitnessesService {
   constructor(
     private readonly database: Database,
     private readonly keyring: Keyring,
-    private readonly witnesses: WitnessesRepository,
     private readonly operators: OperatorsService,
     private readonly log: SealedLogService,
     private readonly changes: ChangesService,
@@ -26,7 +26,7 @@ export class WitnessesService {
   async add(operatorId: string, key: string, url: string, reason?: string): Promise<void> {
     await this.operators.get(operatorId);
     await this.database.transaction(queued(operatorId), async (tx) => {
-      const known = await this.witnesses.list(tx, operatorId);
+      const known = await findWitnesses(tx, operatorId);
       const before = known.find((witness) => witness.key === key);
       // A note's readers need take no more than 16 signatures.
       if (!before && known.length >= MAX_WITNESSES) {
@@ -34,46 +34,37 @@ export class WitnessesService {
       }
       const now = await tx.now();
       const witness = { operatorId, key, url, addedAt: before?.addedAt ?? now, dueAt: now };
-      await this.witnesses.save(tx, this.keyring.signed(WITNESS_MAC, witness));
-      await this.changes.record(
-        tx,
-        { operatorId, keyId: null },
-        {
-          subject: 'operator',
-          subjectId: operatorId,
-          action: 'witness_added',
-          reason,
-          before: before && { key, url: before.url },
-          after: { key, url },
-        },
-      );
+      await tx
+        .repository(Witness)
+        .upsert(this.keyring.signed(WITNESS_MAC, witness), ['operatorId', 'key']);
+      await this.changes.record(tx, byHost(operatorId), {
+        subject: 'operator',
+        subjectId: operatorId,
+        action: 'witness_added',
+        reason,
+        before: before && { key, url: before.url },
+        after: { key, url },
+      });
     });
   }
 
   /** Removes those that have the key and the address, or whichever is given. */
-  remove(
-    operatorId: string,
-    which: { key?: string; url?: string },
-    reason?: string,
-  ): Promise<Witness[]> {
+  remove(operatorId: string, which: { key?: string; url?: string }, reason?: string) {
     return this.database.transaction(queued(operatorId), async (tx) => {
-      const removed = (await this.witnesses.list(tx, operatorId)).filter(
+      const removed = (await findWitnesses(tx, operatorId)).filter(
         ({ key, url }) => key === (which.key ?? key) && url === (which.url ?? url),
       );
       found(removed[0], `such witness of ${operatorId}`);
-      for (const witness of removed) {
-        await this.witnesses.remove(tx, witness);
-        await this.changes.record(
-          tx,
-          { operatorId, keyId: null },
-          {
-            subject: 'operator',
-            subjectId: operatorId,
-            action: 'witness_removed',
-            reason,
-            before: { key: witness.key, url: witness.url },
-          },
-        );
+      for (const { key, url } of removed) {
+        await tx.repository(Witness).delete({ operatorId, key });
+        await tx.repository(CosignatureRow).delete({ operatorId, key });
+        await this.changes.record(tx, byHost(operatorId), {
+          subject: 'operator',
+          subjectId: operatorId,
+          action: 'witness_removed',
+          reason,
+          before: { key, url },
+        });
       }
       return removed;
     });
@@ -81,8 +72,8 @@ export class WitnessesService {
 
   list(operatorId?: string) {
     return this.database.transaction(SNAPSHOT, async (tx) => {
-      const cosignatures = await this.witnesses.findCosignatures(tx, operatorId);
-      return (await this.witnesses.list(tx, operatorId)).map(({ operatorId, key, url }) => ({
+      const cosignatures = await findCosignatures(tx, operatorId);
+      return (await findWitnesses(tx, operatorId)).map(({ operatorId, key, url }) => ({
         operatorId,
         key,
         url,
@@ -102,7 +93,7 @@ export class WitnessesService {
   /** The latest checkpoint that any witness has cosigned, with every cosignature on it. */
   async getCosigned(log: LogId): Promise<SignedCheckpoint> {
     const all = await this.database.transaction(ORDINARY, (tx) =>
-      this.witnesses.findCosignatures(tx, log.operatorId),
+      findCosignatures(tx, log.operatorId),
     );
     const rows = all.filter((row) => row.log === log.name && row.line !== null);
     if (rows.length === 0) throw new Refusal('not_sealed', 'No witness has cosigned this log.');

@@ -8,5 +8,7 @@ export * from './outbound';
 export * from './paging';
 export * from './parameters';
 export * from './problem';
+export * from './read-page';
 export * from './stray-input.guard';
+export * from './to-dto';
 export * from './validation';

@@ -11,6 +11,9 @@ export interface Author {
   keyId: string | null;
 }
 
+/** The author of a change that the command line or a server makes. */
+export const byHost = (operatorId: string): Author => ({ operatorId, keyId: null });
+
 export interface KeyCaller extends Author {
   type: 'key';
   keyId: string;

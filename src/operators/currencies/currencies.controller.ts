@@ -1,5 +1,6 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { found } from '../../infra/common';
 import { PageQuery, Path } from '../../infra/http';
 import { currency } from '../../infra/validation';
 import { Caller, type KeyCaller } from '../auth/caller';
@@ -44,7 +45,7 @@ export class CurrenciesController {
     refusals: ['not_found'],
   })
   @Get(':currency')
-  get(@Caller() caller: KeyCaller, @Path('currency', currency, 'The code.') code: string) {
-    return this.currencies.get(caller.operatorId, code);
+  async get(@Caller() caller: KeyCaller, @Path('currency', currency, 'The code.') code: string) {
+    return found(await this.currencies.find(caller.operatorId, code), `currency ${code}`);
   }
 }

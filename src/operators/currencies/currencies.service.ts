@@ -1,52 +1,49 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { decimalsOf, found, invalidField, isPlayMoney, Refusal } from '../../infra/common';
-import { Database, queued, type Reader, RestoreGuard, type Transaction } from '../../infra/db';
-import { mapPage, type Page, type PageQuery } from '../../infra/http';
+import { decimalsOf, invalidField, isPlayMoney, Refusal } from '../../infra/common';
+import { Database, queued, type Reader, RestoreGuard, sql } from '../../infra/db';
+import { mapPage, type Page, type PageQuery, readPage, toDto } from '../../infra/http';
 import { currency } from '../../infra/validation';
 import type { Author } from '../auth/caller';
 import { ChangesService } from '../changes.service';
-import { CurrenciesRepository } from './currencies.repository';
-import type { CurrencyView, NewCurrency } from './currency.dto';
+import { CurrencyView, type NewCurrency, ownCode } from './currency.dto';
+import { OwnCurrency } from './own-currency.entity';
 
-const viewOf = ({ code, decimals, playMoney }: CurrencyView): CurrencyView => ({
-  code,
-  decimals,
-  playMoney,
-});
+const currenciesOf = (operatorId: string) =>
+  sql<OwnCurrency>`SELECT * FROM currencies WHERE operator_id = ${operatorId}`;
 
-/** What a code means to an operator. Its own goes first, in case ISO 4217 later takes the same letters. */
+function builtInCurrency(code: string): CurrencyView | undefined {
+  const decimals = decimalsOf(code);
+  return decimals === undefined ? undefined : { code, decimals, playMoney: isPlayMoney(code) };
+}
+
+/** An operator's own currency wins over a built-in one, because ISO 4217 may later take the same code. */
 @Injectable()
 export class CurrenciesService {
-  /** A code never changes its meaning. */
-  private readonly known = new LRUCache<string, number>({ max: 10_000 });
+  /** A code never changes its meaning, so it can be cached. */
+  private readonly cache = new LRUCache<string, CurrencyView>({ max: 10_000 });
 
   constructor(
     private readonly database: Database,
-    private readonly currencies: CurrenciesRepository,
     private readonly changes: ChangesService,
     guard: RestoreGuard,
   ) {
-    guard.onRewind(() => this.known.clear());
+    guard.onRewind(() => this.cache.clear());
   }
 
-  /** Undefined if the operator has no such currency. */
-  async findDecimals(
-    operatorId: string,
-    code: string,
-    from: Reader = this.database,
-  ): Promise<number | undefined> {
+  async find(operatorId: string, code: string, from: Reader = this.database) {
     const name = `${operatorId} ${code}`;
-    const decimals =
-      this.known.get(name) ??
-      (await this.currencies.find(from, operatorId, code))?.decimals ??
-      decimalsOf(code);
-    this.known.set(name, decimals);
-    return decimals;
+    if (!this.cache.has(name)) {
+      const [own] = await from.rows(
+        sql<OwnCurrency>`${currenciesOf(operatorId)} AND code = ${code}`,
+      );
+      this.cache.set(name, own ? toDto(CurrencyView, own) : builtInCurrency(code));
+    }
+    return this.cache.get(name);
   }
 
   async check(operatorId: string, code: string | undefined, field = 'currency'): Promise<void> {
-    if (code === undefined || (await this.findDecimals(operatorId, code)) !== undefined) return;
+    if (code === undefined || (await this.find(operatorId, code))) return;
     throw invalidField(field, `must be ${currency.expected}`);
   }
 
@@ -59,44 +56,25 @@ export class CurrenciesService {
       await this.check(operatorId, item.currency, `${field}[${index}].currency`);
   }
 
-  /** Gives the test of whether a code is play money. */
-  async loadPlayMoneyTest(tx: Transaction, operatorId: string): Promise<(code: string) => boolean> {
-    const own = new Map(
-      (await this.currencies.findAll(tx, operatorId)).map(({ code, playMoney }) => [
-        code,
-        playMoney,
-      ]),
-    );
-    return (code) => own.get(code) ?? isPlayMoney(code);
-  }
-
-  async get(operatorId: string, code: string): Promise<CurrencyView> {
-    const own = await this.currencies.find(this.database, operatorId, code);
-    if (own) return viewOf(own);
-    return {
-      code,
-      decimals: found(decimalsOf(code), `currency ${code}`),
-      playMoney: isPlayMoney(code),
-    };
+  /** Returns a function that says whether a code is play money. */
+  async loadPlayMoneyTest(from: Reader, operatorId: string): Promise<(code: string) => boolean> {
+    const own = await from.rows(currenciesOf(operatorId));
+    const byCode = new Map(own.map(({ code, playMoney }) => [code, playMoney]));
+    return (code) => byCode.get(code) ?? isPlayMoney(code);
   }
 
   async list(operatorId: string, query: PageQuery): Promise<Page<CurrencyView>> {
-    return mapPage(await this.currencies.page(this.database, operatorId, query), viewOf);
+    const page = await readPage(this.database, currenciesOf(operatorId), query, ownCode, 'code');
+    return mapPage(page, (row) => toDto(CurrencyView, row));
   }
 
-  create(
-    author: Author,
-    { code, decimals, playMoney = false }: NewCurrency,
-  ): Promise<CurrencyView> {
+  create(author: Author, { code, decimals, playMoney = false }: NewCurrency) {
     const { operatorId } = author;
-    const after = { code, decimals, playMoney };
+    const after: CurrencyView = { code, decimals, playMoney };
     return this.database.transaction(queued(operatorId), async (tx) => {
       const row = { ...after, operatorId, createdAt: await tx.now() };
-      if (decimalsOf(code) !== undefined || !(await this.currencies.insertIfNew(tx, row)))
-        throw new Refusal(
-          'already_exists',
-          `${code} is a currency already, and a code never changes its meaning.`,
-        );
+      if (builtInCurrency(code) || !(await tx.insertIfNew(OwnCurrency, row)))
+        throw new Refusal('already_exists', `The currency ${code} exists, and cannot be changed.`);
       await this.changes.record(tx, author, {
         subject: 'currency',
         subjectId: code,

@@ -41,13 +41,8 @@ export const scopesOf = ({ scopes, role }: ApiKey): Scope[] =>
 /** What a key of 1.0.0 lacks is left out when it is null, so that its MAC holds. */
 export const KEY_MAC: MacInput<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {
   const { id, operatorId, role, keyHash, revokedAt } = key;
-  const later = {
-    name: key.name ?? undefined,
-    scopes: key.scopes ?? undefined,
-    expiresAt: key.expiresAt ?? undefined,
-  };
-  return [
-    `api-key/${operatorId}`,
-    canonicalJson({ id, operatorId, role, keyHash, revokedAt, ...later }),
-  ];
+  const { name, scopes, expiresAt } = key;
+  const later = Object.entries({ name, scopes, expiresAt }).filter(([, value]) => value !== null);
+  const fields = { id, operatorId, role, keyHash, revokedAt, ...Object.fromEntries(later) };
+  return [`api-key/${operatorId}`, canonicalJson(fields)];
 };

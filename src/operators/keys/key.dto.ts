@@ -1,5 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { In, optional, orNull, Out, PageOf } from '../../infra/http';
+import { In, optional, orNull, Out, PageOf, toDto } from '../../infra/http';
 import {
   flag,
   keyName,
@@ -59,7 +59,4 @@ export class RevokedKey extends KeyView {
 
 export class KeyPage extends PageOf(KeyView) {}
 
-export function viewOfKey(key: ApiKey): KeyView {
-  const { id, name, createdAt, expiresAt, revokedAt } = key;
-  return { id, name, scopes: scopesOf(key), createdAt, expiresAt, revokedAt };
-}
+export const viewOfKey = (key: ApiKey) => toDto(KeyView, { ...key, scopes: scopesOf(key) });

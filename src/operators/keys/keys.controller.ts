@@ -65,11 +65,7 @@ export class KeysController {
     @Path('keyId', uuid, 'The key.') id: string,
     @Body() revocation: Revocation,
   ): Promise<RevokedKey> {
-    const { key, revokedKeys, endedSessionIds } = await this.revocations.revoke(
-      { operatorId, id },
-      revocation,
-      keyId,
-    );
-    return { ...viewOfKey(key), revokedKeys: revokedKeys.map(viewOfKey), endedSessionIds };
+    const { key, ...ended } = await this.revocations.revoke({ operatorId, id }, revocation, keyId);
+    return { ...viewOfKey(key), ...ended, revokedKeys: ended.revokedKeys.map(viewOfKey) };
   }
 }

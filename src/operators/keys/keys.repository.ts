@@ -5,18 +5,14 @@ import {
   byCredential,
   Database,
   Loader,
+  only,
   type Reader,
   RowSet,
   type Sql,
   sql,
   type Transaction,
 } from '../../infra/db';
-import { Keyset, type Page, type PageQuery } from '../../infra/http';
-import { uuid } from '../../infra/validation';
-import { ApiKey } from './api-key.entity';
-
-/** Without an operator, of any: the command line is given only the key or its id. */
-export type WhichKey = { operatorId?: string; id: string } | { keyHash: string };
+import type { ApiKey } from './api-key.entity';
 
 /** A column of a larger query. */
 export const keyNameOf = (operatorId: string, keyId: Sql): Sql =>
@@ -76,31 +72,9 @@ export class KeysRepository {
     return held.length > 0;
   }
 
-  async page(from: Reader, operatorId: string, query: PageQuery): Promise<Page<ApiKey>> {
-    const keyset = new Keyset(query, uuid);
-    const rows = await from.rows(
-      sql<ApiKey>`SELECT * FROM api_keys WHERE operator_id = ${operatorId} ${keyset.window('created_at', 'id')}`,
-    );
-    return keyset.page(rows, ({ createdAt, id }) => [createdAt, id]);
-  }
-
-  find(tx: Transaction, operatorId: string, id: string): Promise<ApiKey | null> {
-    return tx.repository(ApiKey).findOneBy({ operatorId, id });
-  }
-
-  async findName(tx: Transaction, operatorId: string, id: string): Promise<string | null> {
-    return (await this.find(tx, operatorId, id))?.name ?? null;
-  }
-
-  list(tx: Transaction, operatorId?: string): Promise<ApiKey[]> {
-    return tx.repository(ApiKey).find({
-      where: operatorId === undefined ? {} : { operatorId },
-      order: { operatorId: 'ASC', id: 'ASC' },
-    });
-  }
-
-  findAll(tx: Transaction, which: WhichKey): Promise<ApiKey[]> {
-    return tx.repository(ApiKey).find({ where: which, order: { operatorId: 'ASC' } });
+  async findName(from: Reader, operatorId: string, id: string): Promise<string | null> {
+    const select = sql<Pick<ApiKey, 'name'>>`SELECT ${keyNameOf(operatorId, sql`${id}`)} AS name`;
+    return only(await from.rows(select)).name;
   }
 
   /** It waits for all that the operator's keys are issuing, and they issue no more until the transaction ends. */
@@ -115,11 +89,6 @@ export class KeysRepository {
     return tx.rows(sql<{ id: string; makerId: string | null }>`
       SELECT subject_id AS id, key_id AS maker_id FROM changes
       WHERE operator_id = ${operatorId} AND subject = 'key' AND action = 'created'`);
-  }
-
-  /** False if the operator already has this key. */
-  insertIfNew(tx: Transaction, key: ApiKey): Promise<boolean> {
-    return tx.insertIfNew(ApiKey, key);
   }
 
   async saveRevocations(tx: Reader, operatorId: string, keys: ApiKey[]): Promise<void> {

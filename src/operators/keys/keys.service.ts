@@ -3,13 +3,13 @@ import { v7 as uuidv7 } from 'uuid';
 import { found, invalidField, Refusal } from '../../infra/common';
 import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
-import { Database, ORDINARY, queued, type Transaction } from '../../infra/db';
-import type { Page, PageQuery } from '../../infra/http';
-import type { Author, KeyCaller } from '../auth/caller';
+import { Database, ORDINARY, queued, sql, type Transaction } from '../../infra/db';
+import { type Page, type PageQuery, readPage } from '../../infra/http';
+import { type Author, byHost, type KeyCaller } from '../auth/caller';
 import { hashOf, newCredential } from '../auth/credentials';
 import { ChangesService } from '../changes.service';
-import { OperatorsRepository } from '../operators.repository';
-import { type ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
+import { Operator } from '../operator.entity';
+import { ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
 import { type CreatedKey, type KeyView, type NewKey, viewOfKey } from './key.dto';
 import { KeysRepository } from './keys.repository';
 import { checkScope, SCOPES } from './scopes';
@@ -21,7 +21,6 @@ export class KeysService {
   constructor(
     private readonly database: Database,
     private readonly keys: KeysRepository,
-    private readonly operators: OperatorsRepository,
     private readonly logger: Logger,
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
@@ -45,7 +44,7 @@ export class KeysService {
 
   /** For the host. It creates the operator too if that is new. */
   async create(operatorId: string, asked: KeyFields, key = newCredential('key')): Promise<string> {
-    await this.store({ operatorId, keyId: null }, asked, key);
+    await this.store(byHost(operatorId), asked, key);
     return key;
   }
 
@@ -60,27 +59,33 @@ export class KeysService {
         `This key expires at ${caller.expiresAt}, and may make none that outlives it.`,
       );
     const key = newCredential('key');
-    return {
-      ...viewOfKey(await this.store(caller, { name, scopes, expiresAt }, key)),
-      key,
-    };
+    const stored = await this.store(caller, { name, scopes, expiresAt }, key);
+    return { ...viewOfKey(stored), key };
   }
 
   async get({ operatorId, keyId }: KeyCaller): Promise<KeyView> {
     const key = await this.database.transaction(ORDINARY, (tx) =>
-      this.keys.find(tx, operatorId, keyId),
+      tx.repository(ApiKey).findOneBy({ operatorId, id: keyId }),
     );
     return viewOfKey(found(key, 'such key'));
   }
 
   /** A forged key is left out, since it opens nothing. */
   async list(operatorId?: string): Promise<ApiKey[]> {
-    const keys = await this.database.transaction(ORDINARY, (tx) => this.keys.list(tx, operatorId));
+    const keys = await this.database.transaction(ORDINARY, (tx) =>
+      tx
+        .repository(ApiKey)
+        .find({
+          where: operatorId === undefined ? {} : { operatorId },
+          order: { operatorId: 'ASC', id: 'ASC' },
+        }),
+    );
     return keys.filter((key) => this.isAuthentic(key));
   }
 
   async page(operatorId: string, query: PageQuery): Promise<Page<KeyView>> {
-    const { items, nextCursor } = await this.keys.page(this.database, operatorId, query);
+    const select = sql<ApiKey>`SELECT * FROM api_keys WHERE operator_id = ${operatorId}`;
+    const { items, nextCursor } = await readPage(this.database, select, query);
     return { items: items.filter((key) => this.isAuthentic(key)).map(viewOfKey), nextCursor };
   }
 
@@ -94,7 +99,7 @@ export class KeysService {
     const { name = null, scopes, expiresAt = null } = asked;
     return this.database.transaction(queued(), async (tx) => {
       await this.hold(tx, author);
-      await this.operators.insertIfNew(tx, operatorId);
+      await tx.insertIfNew(Operator, { id: operatorId, status: 'open' });
       const createdAt = await tx.now();
       if (expiresAt && expiresAt <= createdAt)
         throw invalidField('expiresAt', 'must be in the future');
@@ -109,7 +114,7 @@ export class KeysService {
         scopes: SCOPES.filter((scope) => scopes.includes(scope)),
         expiresAt,
       });
-      if (!(await this.keys.insertIfNew(tx, row))) return row;
+      if (!(await tx.insertIfNew(ApiKey, row))) return row;
       const after = { name, scopes: row.scopes, expiresAt };
       await this.changes.record(tx, author, {
         subject: 'key',

@@ -5,9 +5,12 @@ import { Database, MAINTENANCE, queued, type Transaction } from '../../infra/db'
 import { endSessionsOfKeys } from '../auth/session-renewal';
 import { type ChangeDetails, ChangesService } from '../changes.service';
 import { DEMO_OPERATOR } from '../operator.entity';
-import { type ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
+import { ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
 import type { Revocation } from './key.dto';
-import { KeysRepository, type WhichKey } from './keys.repository';
+import { KeysRepository } from './keys.repository';
+
+/** The operator may be left out, because the command line is given only the key or its id. */
+type WhichKey = { operatorId?: string; id: string } | { keyHash: string };
 
 /** A revoked key, with what this revocation ended beside it. */
 export interface Revoked {
@@ -41,8 +44,10 @@ export class RevocationsService {
     return this.database.transaction(keyId ? queued() : MAINTENANCE, async (tx) => {
       // Every match is revoked. Otherwise a forged copy under another operator could be revoked instead of the key.
       const all: Revoked[] = [];
-      for (const match of await this.keys.findAll(tx, which))
-        all.push(await this.revokeMatch(tx, match, revocation, keyId));
+      const matches = await tx
+        .repository(ApiKey)
+        .find({ where: which, order: { operatorId: 'ASC' } });
+      for (const match of matches) all.push(await this.revokeMatch(tx, match, revocation, keyId));
       return found(all.find(({ key }) => this.isAuthentic(key)) ?? all[0], 'such key');
     });
   }

@@ -3,7 +3,7 @@ import { KEY_REPLACED, type Retirement } from '../../evidence';
 import type { Secret } from '../../infra/crypto';
 import { Database, MAINTENANCE, type Reader } from '../../infra/db';
 import { booksOf, roundLogOf, SealedLogService, SignerService } from '../../log';
-import { ChangesService, OperatorsRepository } from '../../operators';
+import { ChangesService, OperatorsService } from '../../operators';
 import { type InstanceKey, SeedsService } from '../../rounds';
 import { type LeakRecipients, LeakRepository } from './leak.repository';
 
@@ -20,7 +20,7 @@ export interface LeakReport extends LeakRecipients {
 export class LeakService {
   constructor(
     private readonly database: Database,
-    private readonly operators: OperatorsRepository,
+    private readonly operators: OperatorsService,
     private readonly leaks: LeakRepository,
     private readonly seeds: SeedsService,
     private readonly log: SealedLogService,

@@ -8,11 +8,15 @@ import { checkPlayerId } from '../../wallet';
 import type { Player } from '../player.entity';
 import { PlayersRepository } from '../players.repository';
 import type { ExclusionView, NewExclusion } from './exclusion.dto';
-import type { Exclusion } from './exclusion.entity';
+import { Exclusion } from './exclusion.entity';
 import { ExclusionsRepository } from './exclusions.repository';
 import { lifted, viewOfExclusion } from './lifting';
 
-type Done = { exclusion: Exclusion; change?: Pick<ChangeDetails, 'action' | 'reason' | 'before'> };
+/** A repeated request has no `change`. */
+interface Result {
+  exclusion: Exclusion;
+  change?: Pick<ChangeDetails, 'action' | 'reason' | 'before'>;
+}
 
 /** Exclusions stand side by side, so that none can undo another. */
 @Injectable()
@@ -30,47 +34,32 @@ export class ExclusionsService {
   }
 
   /** A repeat gives the first, so that a request can be sent again. */
-  create(
-    author: Author,
-    playerId: string,
-    { kind, reason, until: end }: NewExclusion,
-  ): Promise<ExclusionView> {
+  create(author: Author, playerId: string, { kind, reason, until: end }: NewExclusion) {
     const { operatorId } = author;
     // It could never be lifted.
     if (kind === 'time_out' && !end) throw invalidField('until', 'is required for a time_out');
     return this.change(author, playerId, async (tx, now, { timeZone }) => {
       const until = end ? parseTime(end, timeZone) : null;
       if (until && until <= now) throw invalidField('until', 'must be in the future');
-      const exclusion = {
-        operatorId,
-        id: uuidv7(),
-        playerId,
-        kind,
-        reason,
-        createdAt: now,
-        until,
-        liftedAt: null,
-      };
-      const twin = await this.exclusions.findDuplicate(tx, exclusion);
-      if (twin) return { exclusion: twin };
-      await this.exclusions.insert(tx, exclusion);
+      const asked = { operatorId, playerId, kind, reason, until };
+      const exclusion = { ...asked, id: uuidv7(), createdAt: now, liftedAt: null };
+      const first = await this.exclusions.findDuplicate(tx, exclusion);
+      if (first) return { exclusion: first };
+      await tx.repository(Exclusion).insert(exclusion);
       return { exclusion, change: { action: 'excluded', reason } };
     });
   }
 
   lift(author: Author, playerId: string, id: string, reason: string): Promise<ExclusionView> {
     return this.change(author, playerId, async (tx, now) => {
-      const before = found(
-        await this.exclusions.find(tx, { ...author, playerId }, id),
-        `exclusion ${id} of this player`,
-      );
-      const exclusion = lifted(before, now);
-      if (!exclusion) return { exclusion: before };
-      await this.exclusions.saveLifting(tx, exclusion);
-      return {
-        exclusion,
-        change: { action: 'exclusion_lifted', reason, before: viewOfExclusion(before, now) },
-      };
+      const rows = tx.repository(Exclusion);
+      const where = { operatorId: author.operatorId, playerId, id };
+      const stored = found(await rows.findOneBy(where), `exclusion ${id} of this player`);
+      const exclusion = lifted(stored, now);
+      if (!exclusion) return { exclusion: stored };
+      await rows.update(where, { until: exclusion.until, liftedAt: exclusion.liftedAt });
+      const before = viewOfExclusion(stored, now);
+      return { exclusion, change: { action: 'exclusion_lifted', reason, before } };
     });
   }
 
@@ -78,7 +67,7 @@ export class ExclusionsService {
   private change(
     author: Author,
     playerId: string,
-    work: (tx: Transaction, now: Time, player: Player) => Promise<Done>,
+    work: (tx: Transaction, now: Time, player: Player) => Promise<Result>,
   ) {
     const whose = { operatorId: author.operatorId, playerId };
     return this.database.transaction(queued(aboutPlayer(whose)), async (tx) => {
@@ -88,13 +77,8 @@ export class ExclusionsService {
       const { exclusion, change } = await work(tx, now, player);
       const after = viewOfExclusion(exclusion, now);
       await this.players.save(tx, { ...player, ...(await this.exclusions.summarize(tx, whose)) });
-      if (change)
-        await this.changes.record(tx, author, {
-          subject: 'player',
-          subjectId: playerId,
-          ...change,
-          after,
-        });
+      const subject = { subject: 'player', subjectId: playerId } as const;
+      if (change) await this.changes.record(tx, author, { ...subject, ...change, after });
       return after;
     });
   }

@@ -1,5 +1,6 @@
 import { monthsAfter, Refusal, secondsAfter, type Time } from '../../infra/common';
-import type { ExclusionView } from './exclusion.dto';
+import { toDto } from '../../infra/http';
+import { ExclusionView } from './exclusion.dto';
 import type { Exclusion } from './exclusion.entity';
 
 const LEAST_MONTHS = 6;
@@ -29,17 +30,9 @@ export function lifted(exclusion: Exclusion, now: Time): Exclusion | null {
   return { ...exclusion, liftedAt: now, until: secondsAfter(now, COOLING_SECONDS) };
 }
 
-export function viewOfExclusion(exclusion: Exclusion, now: Time): ExclusionView {
-  const { id, kind, reason, createdAt, until, liftedAt } = exclusion;
-  const inForce = isInForce(exclusion, now);
-  return {
-    id,
-    kind,
-    reason,
-    inForce,
-    createdAt,
-    until,
+export const viewOfExclusion = (exclusion: Exclusion, now: Time) =>
+  toDto(ExclusionView, {
+    ...exclusion,
+    inForce: isInForce(exclusion, now),
     liftableFrom: liftableFrom(exclusion, now),
-    liftedAt,
-  };
-}
+  });

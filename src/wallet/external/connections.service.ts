@@ -2,10 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
 import { found, UnreadableValue } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
-import { Database, ORDINARY, queued, RestoreGuard } from '../../infra/db';
-import { ChangesService } from '../../operators';
-import { ConnectionsRepository } from './connections.repository';
-import { boundToOf, type OperatorWallet } from './operator-wallet.entity';
+import {
+  Database,
+  Loader,
+  ORDINARY,
+  queued,
+  RestoreGuard,
+  sql,
+  type Transaction,
+} from '../../infra/db';
+import { byHost, ChangesService, OperatorsService } from '../../operators';
+import { boundToOf, OperatorWallet } from './operator-wallet.entity';
 import type { Endpoint } from './protocol';
 import { asSecret, bytesOfSecret, newSecret } from './secrets';
 
@@ -16,28 +23,38 @@ interface ConnectOptions {
   secret?: string;
 }
 
+const findConnected = (tx: Transaction, operatorId: string) =>
+  tx.repository(OperatorWallet).findOneBy({ operatorId, connected: true });
+
 /** Only the command line changes these: a leaked key must not be able to redirect money. */
 @Injectable()
 export class ConnectionsService {
+  private readonly byId: Loader<{ id: string }, OperatorWallet>;
+
   constructor(
     private readonly database: Database,
     private readonly keyring: Keyring,
-    private readonly connections: ConnectionsRepository,
+    private readonly operators: OperatorsService,
     private readonly changes: ChangesService,
     private readonly guard: RestoreGuard,
-  ) {}
+  ) {
+    this.byId = new Loader(
+      database,
+      { id: 'uuid' },
+      (operatorId) =>
+        sql`SELECT * FROM operator_wallets WHERE operator_id = ${operatorId} AND id = asked.id`,
+    );
+  }
 
   /** Read afresh for each call, so that a new secret or address holds at once on every server. */
   async getEndpoint(operatorId: string, id: string): Promise<Endpoint> {
-    const wallet = await this.connections.find(operatorId, id);
+    const wallet = await this.byId.find(operatorId, { id });
     if (!wallet) throw new UnreadableValue(`wallet ${id} is gone`);
     return this.open(wallet);
   }
 
   async getConnectedEndpoint(operatorId: string): Promise<Endpoint> {
-    const wallet = await this.database.transaction(ORDINARY, (tx) =>
-      this.connections.findConnected(tx, operatorId),
-    );
+    const wallet = await this.database.transaction(ORDINARY, (tx) => findConnected(tx, operatorId));
     return this.open(found(wallet, `wallet connected for ${operatorId}`));
   }
 
@@ -51,70 +68,76 @@ export class ConnectionsService {
     { moved = false, reason, secret = newSecret() }: ConnectOptions,
   ): Promise<string> {
     return this.database.transaction(queued(), async (tx) => {
-      const before = await this.connections.disconnect(tx, operatorId);
-      const same = moved
-        ? found(before, `wallet connected for ${operatorId} that could have moved`)
-        : before?.url === url
+      const wallets = tx.repository(OperatorWallet);
+      const before = await this.disconnectIn(tx, operatorId);
+      if (moved) found(before, `wallet connected for ${operatorId} that could have moved`);
+      const same =
+        moved || before?.url === url
           ? before
-          : await this.connections.findLatestByUrl(tx, operatorId, url);
+          : await wallets.findOne({ where: { operatorId, url }, order: { id: 'DESC' } });
       const id = same?.id ?? uuidv7();
       const encryptedSecret = this.keyring.encrypt(
         `wallet-secret/${operatorId}`,
         boundToOf({ id, url }),
         bytesOfSecret(secret),
       );
-      await this.connections.save(tx, { id, operatorId, url, encryptedSecret, connected: true });
-      await this.changes.record(
-        tx,
-        { operatorId, keyId: null },
-        {
-          subject: 'wallet',
-          subjectId: id,
-          action: 'connected',
-          reason,
-          before: before && { url: before.url },
-          after: { url },
-        },
-      );
+      const wallet = { id, operatorId, url, encryptedSecret, connected: true };
+      await wallets.upsert(wallet, ['id', 'operatorId']);
+      await this.changes.record(tx, byHost(operatorId), {
+        subject: 'wallet',
+        subjectId: id,
+        action: 'connected',
+        reason,
+        before: before && { url: before.url },
+        after: { url },
+      });
       return secret;
     });
   }
 
   disconnect(operatorId: string, reason?: string): Promise<void> {
     return this.database.transaction(queued(), async (tx) => {
-      const { id, url } = found(
-        await this.connections.disconnect(tx, operatorId),
-        `wallet connected for ${operatorId}`,
-      );
-      await this.changes.record(
-        tx,
-        { operatorId, keyId: null },
-        { subject: 'wallet', subjectId: id, action: 'disconnected', reason, before: { url } },
-      );
+      const wallet = await this.disconnectIn(tx, operatorId);
+      const { id, url } = found(wallet, `wallet connected for ${operatorId}`);
+      await this.changes.record(tx, byHost(operatorId), {
+        subject: 'wallet',
+        subjectId: id,
+        action: 'disconnected',
+        reason,
+        before: { url },
+      });
     });
   }
 
   /** For a copy of the database. Open rounds and owed calls still name old wallets, so every secret is erased. */
   async disconnectAll(operatorId: string, reason: string): Promise<void> {
     const wallet = await this.database.transaction(queued(), async (tx) => {
-      await this.connections.eraseSecrets(tx, operatorId);
-      return this.connections.findConnected(tx, operatorId);
+      await tx.repository(OperatorWallet).update({ operatorId }, { encryptedSecret: '' });
+      return findConnected(tx, operatorId);
     });
     if (wallet) await this.disconnect(operatorId, reason);
   }
 
+  /** Returns the wallet that was connected. The operator stays locked, so that two changes cannot cross. */
+  private async disconnectIn(tx: Transaction, operatorId: string): Promise<OperatorWallet | null> {
+    await this.operators.lock(tx, operatorId);
+    const wallet = await findConnected(tx, operatorId);
+    if (wallet)
+      await tx
+        .repository(OperatorWallet)
+        .update({ operatorId, id: wallet.id }, { connected: false });
+    return wallet;
+  }
+
   /** Every call to a wallet gets its address here, just after a read that has passed the restore guard. */
-  private open({ id, operatorId, url, encryptedSecret }: OperatorWallet): Endpoint {
+  private open(wallet: OperatorWallet): Endpoint {
     this.guard.checkNotHalted();
-    const secret = this.keyring.decrypt(
-      `wallet-secret/${operatorId}`,
-      boundToOf({ id, url }),
-      encryptedSecret,
+    const { id, operatorId, url, encryptedSecret } = wallet;
+    const name = `wallet-secret/${operatorId}` as const;
+    const secret = this.keyring.decrypt(name, boundToOf(wallet), encryptedSecret);
+    if (secret) return { url, secret: asSecret(secret) };
+    throw new UnreadableValue(
+      `the address or secret of wallet ${id} was edited or erased: connect it again`,
     );
-    if (!secret)
-      throw new UnreadableValue(
-        `the address or secret of wallet ${id} was edited or erased: connect it again`,
-      );
-    return { url, secret: asSecret(secret) };
   }
 }

@@ -7,11 +7,11 @@ import { Scheduler } from '../../infra/jobs';
 import { DeliveriesRepository } from './deliveries.repository';
 import {
   type Debit,
+  insertDebits,
   markDebitStuck,
   type OutboxMessage,
   refuseDebit,
   rollBackDebit,
-  writeDownDebits,
 } from './outbox';
 import { OutboxDispatcher } from './outbox-dispatcher';
 import type { DebitCall } from './protocol';
@@ -33,7 +33,7 @@ export class DebitsService {
   private readonly slots = new Semaphore(256);
   /** When a wallet stalls or recovers hundreds end together, and all at once they would fill the pool. */
   private readonly writes = new KeyedQueue({ each: 4, maxWaiting: 1024, maxWaitMs: 10_000 });
-  private readonly writtenDown: BatchedQuery<Debit, object>;
+  private readonly inserts: BatchedQuery<Debit, object>;
 
   constructor(
     private readonly database: Database,
@@ -44,8 +44,8 @@ export class DebitsService {
     private readonly logger: Logger,
     scheduler: Scheduler,
   ) {
-    this.writtenDown = new BatchedQuery(database, 'writes', (operatorId, debits) => [
-      writeDownDebits(operatorId, debits),
+    this.inserts = new BatchedQuery(database, 'writes', (operatorId, debits) => [
+      insertDebits(operatorId, debits),
     ]);
     scheduler.everyUnlessHalted(500, 'rolling back abandoned debits', () =>
       this.rollBackAbandoned(),
@@ -57,7 +57,7 @@ export class DebitsService {
     const { operatorId } = debit;
     if (this.slots.isFull(operatorId)) return walletUnavailable();
     return this.slots.during(operatorId, async () => {
-      if (!(await this.writtenDown.runPatiently(operatorId, debit))) return 'busy';
+      if (!(await this.inserts.runPatiently(operatorId, debit))) return 'busy';
 
       const answer = await this.client.send(debit);
       const sent = { ...debit, walletTransactionId: answer.walletTransactionId };

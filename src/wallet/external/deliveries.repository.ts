@@ -34,10 +34,10 @@ const RESULTS = new RowSet<Result>({
 const IS_DELIVERABLE = sql`status = 'pending' AND type <> 'debit'`;
 const IS_PENDING_DEBIT = sql`status = 'pending' AND type = 'debit'`;
 
-const claim = (operatorId: string, ids: string[], which: Sql) => sql<Claimed>`
+const claim = (operatorId: string, calls: { id: string }[], which: Sql) => sql<Claimed>`
   UPDATE wallet_calls SET attempts = attempts + 1, due_at = ${LEASE}
   WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
-    SELECT found.id FROM unnest(${ids}::uuid[]) asked (id), LATERAL (
+    SELECT found.id FROM unnest(${calls.map(({ id }) => id)}::uuid[]) asked (id), LATERAL (
       SELECT id FROM wallet_calls WHERE operator_id = ${operatorId} AND id = asked.id AND ${which}
       FOR UPDATE SKIP LOCKED) found))
   RETURNING operator_id, wallet_id, call, mac, attempts`;
@@ -67,7 +67,7 @@ export class DeliveriesRepository {
   }
 
   async claim(operatorId: string, id: string): Promise<Claimed | undefined> {
-    return (await this.database.rows(claim(operatorId, [id], IS_DELIVERABLE), PLAY))[0];
+    return (await this.database.rows(claim(operatorId, [{ id }], IS_DELIVERABLE), PLAY))[0];
   }
 
   claimDue(leftOut: readonly string[], count: number): Promise<Claimed[]> {
@@ -85,20 +85,14 @@ export class DeliveriesRepository {
 
   /** Makes those due now that are further off than this. */
   async bringForward(seconds: number): Promise<void> {
-    await this.database.rows(
-      sql`
+    const update = sql`
       UPDATE wallet_calls SET due_at = now()
-      WHERE status = 'pending' AND due_at > now() + ${seconds} * interval '1 second'`,
-      PLAY,
-    );
+      WHERE status = 'pending' AND due_at > now() + ${seconds} * interval '1 second'`;
+    await this.database.rows(update, PLAY);
   }
 
   /** Polls across all operators, but for those left out. */
-  private async claimOldest(
-    kind: Sql,
-    leftOut: readonly string[],
-    count: number,
-  ): Promise<Claimed[]> {
+  private async claimOldest(kind: Sql, leftOut: readonly string[], count: number) {
     const isDue = sql`${kind} AND due_at <= now()`;
     const claimed: Claimed[] = [];
     for (const skipped = [...leftOut]; ;) {
@@ -109,16 +103,8 @@ export class DeliveriesRepository {
         WHERE ${isDue} AND operator_id <> ALL(${skipped}) ORDER BY due_at LIMIT ${room}`,
         PLAY,
       );
-      const got = await this.database.rows(
-        perOperator(due, (operatorId, own) =>
-          claim(
-            operatorId,
-            own.map(({ id }) => id),
-            isDue,
-          ),
-        ),
-        PLAY,
-      );
+      const claims = perOperator(due, (operatorId, calls) => claim(operatorId, calls, isDue));
+      const got = await this.database.rows(claims, PLAY);
       claimed.push(...got);
       if (due.length < room || got.length === room) return claimed;
       // Locked rows stay the oldest, so the search goes on among the other operators.

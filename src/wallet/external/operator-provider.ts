@@ -1,5 +1,4 @@
 import { v7 as uuidv7 } from 'uuid';
-import { Refusal } from '../../infra/common';
 import type { Keyring } from '../../infra/crypto';
 import type { ClosingKind } from '../ledger-entry.entity';
 import type { WalletProvider } from '../wallet-provider';
@@ -16,12 +15,6 @@ export const operatorProvider = (
   walletId,
   external: true,
   checkStake: () => undefined,
-  checkTransfers(currency) {
-    throw new Refusal(
-      'external_wallet',
-      `${currency} balances are kept in the operator's own wallet.`,
-    );
-  },
   debitFor: (stake) =>
     keyring.signed(CALL_MAC, {
       operatorId: stake.operatorId,

@@ -43,8 +43,8 @@ const CALLS = new RowSet<
   staked: 'bigint',
 });
 
-/** Conditions may follow, on the row `message`. */
-function writeDown(
+/** A WHERE clause on the row `message` may follow. */
+function insertCalls(
   operatorId: string,
   messages: readonly (OutboxMessage & { staked?: number })[],
   dueAt = SOON,
@@ -62,7 +62,7 @@ function writeDown(
     SELECT ${operatorId}, "transactionId", wallet_id, "roundId", "playerId", type, call, mac, status, attempts, now(),
            CASE WHEN attempts > 0 OR type = 'debit' THEN ${LEASE} ELSE ${dueAt} END
     FROM (SELECT * FROM ${CALLS.select(rows)} given,
-          json_to_record(call) AS told ("transactionId" uuid, "roundId" uuid, "playerId" text, type text, currency text)) message`;
+          json_to_record(call) AS fields ("transactionId" uuid, "roundId" uuid, "playerId" text, type text, currency text)) message`;
 }
 
 /**
@@ -70,12 +70,12 @@ function writeDown(
  * in the round, or has become a stake since it was decided. One statement sees either the one or the
  * other, so a repeated request never reaches the wallet twice.
  */
-export function writeDownDebits(operatorId: string, debits: readonly Debit[]): Sql {
+export function insertDebits(operatorId: string, debits: readonly Debit[]): Sql {
   const ids = debits.map(({ call }) => call.transactionId);
   const [roundId, playerId] = [sql`message."roundId"`, sql`message."playerId"`];
   const walletKey = ofWallet(sql`key`, operatorId, playerId, sql`message.currency`);
   return sql`
-    WITH written AS (${writeDown(operatorId, debits)}
+    WITH written AS (${insertCalls(operatorId, debits)}
     WHERE (SELECT true FROM ${PENDING_DEBITS} AND operator_id = ${operatorId}
            AND (round_id, player_id) = (${roundId}, ${playerId}) LIMIT 1) IS NULL
       AND ${inPlayOf(operatorId, roundId, walletKey)} = message.staked
@@ -84,7 +84,7 @@ export function writeDownDebits(operatorId: string, debits: readonly Debit[]): S
 }
 
 export const queueCredits: (operatorId: string, credits: readonly OutboxMessage[]) => Sql =
-  writeDown;
+  insertCalls;
 
 /** A debit, with the wallet's own id for it if that is known. */
 export type Answered = Pick<WalletCall, 'id' | 'walletTransactionId'>;
@@ -131,7 +131,7 @@ export function rollBackDebit(
     : unsigned;
   return sql`
     WITH undone AS (${endDebits(operatorId, [answered(debit)], 'rolled_back', cause)} RETURNING 1)
-    ${writeDown(operatorId, [rollback], sql`now() + ${waitSeconds} * interval '1 second'`)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
+    ${insertCalls(operatorId, [rollback], sql`now() + ${waitSeconds} * interval '1 second'`)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
 
 export const pendingDebitsOf = (operatorId: string) => sql<OutboxMessage<DebitCall>>`

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { UnreadableValue } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
-import { ReferencesRepository } from './references.repository';
+import { Database, Loader, sql } from '../../infra/db';
 
 interface Owner {
   operatorId: string;
@@ -18,18 +18,23 @@ export const boundTo = ({ sessionId, playerId }: Owner) => `${sessionId} ${playe
 export class ReferencesService {
   /** A session's reference never changes. It is empty if there is none. */
   private readonly known = new LRUCache<string, string>({ max: 10_000 });
+  private readonly stored: Loader<{ sessionId: string }, { encryptedReference: string | null }>;
 
   constructor(
-    private readonly stored: ReferencesRepository,
+    database: Database,
     private readonly keyring: Keyring,
-  ) {}
+  ) {
+    this.stored = new Loader(
+      database,
+      { sessionId: 'uuid' },
+      (operatorId) =>
+        sql`SELECT encrypted_reference FROM sessions WHERE operator_id = ${operatorId} AND id = asked.session_id`,
+    );
+  }
 
   encrypt(owner: Owner, reference: string): string {
-    return this.keyring.encrypt(
-      `reference/${owner.operatorId}`,
-      boundTo(owner),
-      Buffer.from(reference),
-    );
+    const bytes = Buffer.from(reference);
+    return this.keyring.encrypt(`reference/${owner.operatorId}`, boundTo(owner), bytes);
   }
 
   async find(owner: Owner): Promise<string | undefined> {
@@ -41,7 +46,7 @@ export class ReferencesService {
 
   private async read(owner: Owner): Promise<string> {
     const { operatorId, sessionId } = owner;
-    const encrypted = await this.stored.findEncrypted(operatorId, sessionId);
+    const encrypted = (await this.stored.find(operatorId, { sessionId }))?.encryptedReference;
     if (!encrypted) return '';
     const reference = this.keyring.decrypt(`reference/${operatorId}`, boundTo(owner), encrypted);
     if (!reference) throw new UnreadableValue(`the reference of session ${sessionId} was edited`);

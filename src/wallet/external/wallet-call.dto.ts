@@ -1,5 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { In, optional, orNull, Out, Paged, PageOf, PeriodQuery } from '../../infra/http';
+import { In, optional, orNull, Out, Paged, PageOf, PeriodQuery, toDto } from '../../infra/http';
 import {
   currency,
   money,
@@ -81,22 +81,14 @@ export class WalletCallSearch extends Paged(WalletCallFilter) {}
 export function viewOfCall(row: WalletCall): WalletCallView {
   const { call, type, status } = row;
   const isDebit = type === 'debit';
-  return {
+  return toDto(WalletCallView, {
+    ...row,
     transactionId: row.id,
-    type,
-    status,
-    playerId: row.playerId,
     currency: call.currency,
     amount: call.amount,
-    roundId: row.roundId,
     debitId: call.type === 'rollback' ? call.debitId : null,
-    // A debit is sent once, straight after it is written down.
+    // A debit is sent once, straight after it is stored.
     attempts: isDebit ? 1 : row.attempts,
-    lastError: row.lastError,
-    createdAt: row.createdAt,
     nextAttemptAt: status === 'pending' && !isDebit ? row.dueAt : null,
-    deliveredAt: row.deliveredAt,
-    walletTransactionId: row.walletTransactionId,
-    balanceAfter: row.balanceAfter,
-  };
+  });
 }

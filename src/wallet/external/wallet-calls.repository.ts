@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { PLAY_MONEY } from '../../infra/common';
-import { allOf, type Reader, type Sql, sql, type Transaction, verbatim } from '../../infra/db';
-import { Keyset, mapPage, type Page, type PageQuery, within } from '../../infra/http';
-import { uuid } from '../../infra/validation';
+import { allOf, type Reader, type Sql, sql } from '../../infra/db';
+import { mapPage, type Page, type PageQuery, readPage, within } from '../../infra/http';
 import { OWED_CALLS, SUM_OWED } from './owed';
 import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
-import { IS_OWED, WalletCall } from './wallet-call.entity';
+import type { WalletCall } from './wallet-call.entity';
 
 /** Held for review, or failed once: a credit, a rollback, or a debit that could not be rolled back. */
 export const IS_STUCK = sql`status IN ('pending', 'held') AND (status = 'held' OR last_error IS NOT NULL)`;
@@ -28,37 +27,6 @@ export class WalletCallsRepository {
       within('created_at', query),
     );
     return this.page(from, operatorId, matches, query);
-  }
-
-  findStuck(from: Reader, operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
-    return this.page(from, operatorId, IS_STUCK, query);
-  }
-
-  async findCreditOrRollback(
-    tx: Reader,
-    operatorId: string,
-    id: string,
-    how?: 'locked',
-  ): Promise<WalletCall | undefined> {
-    const [call] = await tx.rows(sql<WalletCall>`
-      SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND id = ${id} AND type <> 'debit'
-      ${verbatim(how ? 'FOR UPDATE' : '')}`);
-    return call;
-  }
-
-  async setStatus(
-    tx: Transaction,
-    { operatorId, id }: WalletCall,
-    status: WalletCall['status'],
-  ): Promise<void> {
-    await tx.repository(WalletCall).update({ operatorId, id }, { status });
-  }
-
-  /** Gives how many there are. */
-  async holdOwed(tx: Reader, operatorId: string): Promise<number> {
-    const held = await tx.rows(sql`
-      UPDATE wallet_calls SET status = 'held' WHERE operator_id = ${operatorId} AND ${verbatim(IS_OWED)} RETURNING id`);
-    return held.length;
   }
 
   /** Oldest first. If there are too many, refused debits are the first to be left out. */
@@ -94,13 +62,8 @@ export class WalletCallsRepository {
                  FROM ${OWED_CALLS} GROUP BY 1, 2) sums USING (operator_id, currency)`);
   }
 
-  private async page(from: Reader, operatorId: string, matches: Sql, query: PageQuery) {
-    const keyset = new Keyset(query, uuid);
-    const rows = await from.rows(sql<WalletCall>`
-      SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('created_at', 'id')}`);
-    return mapPage(
-      keyset.page(rows, ({ createdAt, id }) => [createdAt, id]),
-      viewOfCall,
-    );
+  async page(from: Reader, operatorId: string, matches: Sql, query: PageQuery) {
+    const select = sql<WalletCall>`SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND ${matches}`;
+    return mapPage(await readPage(from, select, query), viewOfCall);
   }
 }

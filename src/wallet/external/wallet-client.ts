@@ -40,7 +40,7 @@ const quotes = (text: string | undefined, reference: string) =>
 @Injectable()
 export class WalletClient {
   readonly exchanges = new Subject<Exchange>();
-  private readonly enquiries = new Semaphore(256);
+  private readonly balanceSlots = new Semaphore(256);
 
   constructor(
     private readonly connections: ConnectionsService,
@@ -63,9 +63,9 @@ export class WalletClient {
   /** Never fails, since it may follow a commit that has to be reported. */
   async balance(walletId: string, balanceQuery: BalanceQuery): Promise<number | null> {
     const { operatorId } = balanceQuery;
-    if (this.enquiries.isFull(operatorId)) return null;
+    if (this.balanceSlots.isFull(operatorId)) return null;
     const call = { type: 'balance' as const, ...addressOf(balanceQuery) };
-    const answer = await this.enquiries
+    const answer = await this.balanceSlots
       .during(operatorId, () =>
         this.exchange({ operatorId, walletId }, call, BALANCE_TIMEOUT_SECONDS),
       )

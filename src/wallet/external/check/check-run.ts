@@ -14,9 +14,10 @@ import { betOf } from './calls';
 export const STAKE = 100;
 
 /** The wallet did not do what the protocol asks. */
-export class Breach extends Error {}
+export class ProtocolViolation extends Error {}
 
-export type Case = [name: string, run: (check: CheckRun) => Promise<unknown>];
+/** By name, in the order in which they run. */
+export type Cases = Record<string, (check: CheckRun) => Promise<unknown>>;
 
 /** One case's dealings with the wallet. Balances are given as changes from `opening`. */
 export class CheckRun {
@@ -54,7 +55,7 @@ export class CheckRun {
     const answer = await this.send(call);
     const balance = this.opening + change;
     if (answer.result === 'done' && answer.balance === balance) return;
-    throw new Breach(`expected a balance of ${balance} ${when}, but ${got(answer)}`);
+    throw new ProtocolViolation(`expected a balance of ${balance} ${when}, but ${got(answer)}`);
   }
 
   async expectBalance(change: number, when: string): Promise<void> {
@@ -64,7 +65,7 @@ export class CheckRun {
   async expectRefusal(call: Call, what: string, request?: SignedRequest): Promise<void> {
     const answer = await this.send(call, request);
     if (isTurnedDown(answer)) return;
-    throw new Breach(`expected a 4xx status for ${what}, but ${got(answer)}`);
+    throw new ProtocolViolation(`expected a 4xx status for ${what}, but ${got(answer)}`);
   }
 }
 

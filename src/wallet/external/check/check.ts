@@ -1,6 +1,6 @@
 import { MAX_AMOUNT, PLAY_MONEY, UsageError } from '../../../infra/common';
 import { type Addressed, type Endpoint, send, sign } from '../protocol';
-import { Breach, CheckRun, got, STAKE } from './check-run';
+import { CheckRun, got, ProtocolViolation, STAKE } from './check-run';
 import { CONTEXT_CASES, expiryCases } from './context-cases';
 import { MONEY_CASES } from './money-cases';
 import { restore } from './restore';
@@ -46,8 +46,13 @@ export async function checkWallet(
     );
   }
 
-  const ofExpiry = expiredReference ? expiryCases(expiredReference) : [];
-  const cases = [...MONEY_CASES, ...SIGNATURE_CASES, ...CONTEXT_CASES, ...ofExpiry];
+  const ofExpiry = expiredReference ? expiryCases(expiredReference) : {};
+  const cases = Object.entries({
+    ...MONEY_CASES,
+    ...SIGNATURE_CASES,
+    ...CONTEXT_CASES,
+    ...ofExpiry,
+  });
   let [passes, runs] = [0, 0];
   let balance: number | null = opening;
   for (const [name, run] of cases) {
@@ -72,6 +77,6 @@ export async function checkWallet(
 }
 
 function faultOf(error: unknown): string {
-  if (error instanceof Breach) return error.message;
+  if (error instanceof ProtocolViolation) return error.message;
   throw error;
 }

@@ -1,6 +1,13 @@
 import { type Answer, EXTRAS, rollbackOf } from '../protocol';
 import { creditOf, stakeAfter } from './calls';
-import { Breach, type Case, type CheckRun, got, isTurnedDown, STAKE } from './check-run';
+import {
+  type Cases,
+  type CheckRun,
+  got,
+  isTurnedDown,
+  ProtocolViolation,
+  STAKE,
+} from './check-run';
 
 // A wallet written before calls had a context, ids and messages passes all of these.
 
@@ -11,76 +18,62 @@ function noteUnusable(check: CheckRun, { unusable = [] }: Answer): void {
     check.notes.add(`its ${name} is left out: it must be ${EXTRAS[name].expected}`);
 }
 
-export const CONTEXT_CASES: Case[] = [
-  [
-    'closes what it took under the longest reference',
-    async (check) => {
-      const bet = { ...check.bet(), reference: LONGEST_REFERENCE };
-      const answer = await check.send(bet);
-      if (answer.result === 'done') {
-        const double = stakeAfter(bet, 'double');
-        await check.expectMove(double, -2 * STAKE);
-        await check.expectMove(rollbackOf(double), -STAKE);
-        return check.expectMove(creditOf(bet, STAKE), 0);
-      }
-      if (!isTurnedDown(answer))
-        throw new Breach(`expected a balance or a 4xx status, but ${got(answer)}`);
-      await check.expectBalance(0, 'after the debit');
-      if (answer.result === 'refused') return;
+export const CONTEXT_CASES: Cases = {
+  'closes what it took under the longest reference': async (check) => {
+    const bet = { ...check.bet(), reference: LONGEST_REFERENCE };
+    const answer = await check.send(bet);
+    if (answer.result === 'done') {
+      const double = stakeAfter(bet, 'double');
+      await check.expectMove(double, -2 * STAKE);
+      await check.expectMove(rollbackOf(double), -STAKE);
+      return check.expectMove(creditOf(bet, STAKE), 0);
+    }
+    if (!isTurnedDown(answer))
+      throw new ProtocolViolation(`expected a balance or a 4xx status, but ${got(answer)}`);
+    await check.expectBalance(0, 'after the debit');
+    if (answer.result === 'refused') return;
+    check.notes.add(
+      `it ${got(answer)} for a made-up reference of 1024 characters, which is no final refusal`,
+    );
+    if ((await check.send(rollbackOf(bet))).result !== 'done')
       check.notes.add(
-        `it ${got(answer)} for a made-up reference of 1024 characters, which is no final refusal`,
+        'it refused that debit’s rollback too, which in play would stay owed for good',
       );
-      if ((await check.send(rollbackOf(bet))).result !== 'done')
-        check.notes.add(
-          'it refused that debit’s rollback too, which in play would stay owed for good',
-        );
-    },
-  ],
-  [
-    'tells the balance outside a session',
-    (check) => {
-      const { playerId, currency, operatorId } = check.account;
-      return check.expectAnswer({ type: 'balance', playerId, currency, operatorId }, 0);
-    },
-  ],
-  [
-    'may give its own id for a call, and a message with a refusal',
-    async (check) => {
-      const bet = check.bet();
-      const [first, again] = [await check.send(bet), await check.send(bet)];
-      if (first.result !== 'done') throw new Breach(`expected a balance, but ${got(first)}`);
-      noteUnusable(check, first);
-      const refusal = await check.send(check.bet(check.opening));
-      noteUnusable(check, refusal);
-      if (refusal.message)
-        check.notes.add(`a player without the funds is shown its message: ${refusal.message}`);
-      if (first.walletTransactionId !== again.walletTransactionId)
-        check.notes.add('a repeat gets another walletTransactionId than its first answer');
-      else if (!first.walletTransactionId && !first.unusable)
-        check.notes.add('it gives no walletTransactionId, so the audit will show none');
-    },
-  ],
-];
+  },
+  'tells the balance outside a session': (check) => {
+    const { playerId, currency, operatorId } = check.account;
+    return check.expectAnswer({ type: 'balance', playerId, currency, operatorId }, 0);
+  },
+  'may give its own id for a call, and a message with a refusal': async (check) => {
+    const bet = check.bet();
+    const [first, again] = [await check.send(bet), await check.send(bet)];
+    if (first.result !== 'done')
+      throw new ProtocolViolation(`expected a balance, but ${got(first)}`);
+    noteUnusable(check, first);
+    const refusal = await check.send(check.bet(check.opening));
+    noteUnusable(check, refusal);
+    if (refusal.message)
+      check.notes.add(`a player without the funds is shown its message: ${refusal.message}`);
+    if (first.walletTransactionId !== again.walletTransactionId)
+      check.notes.add('a repeat gets another walletTransactionId than its first answer');
+    else if (!first.walletTransactionId && !first.unusable)
+      check.notes.add('it gives no walletTransactionId, so the audit will show none');
+  },
+};
 
 /** For a wallet that knows its references, given one whose session has ended. */
-export const expiryCases = (reference: string): Case[] => [
-  [
-    'refuses a debit of an ended session',
-    async (check) => {
-      const answer = await check.send({ ...check.bet(), reference });
-      if (answer.result !== 'refused' || answer.code !== 'wallet_session_expired')
-        throw new Breach(`expected 422 wallet_session_expired, but ${got(answer)}`);
-      await check.expectBalance(0, 'after the refusal');
-    },
-  ],
-  [
-    'takes a credit and a rollback of an ended session',
-    async (check) => {
-      const [won, undone] = [check.bet(), check.bet()];
-      await check.expectMove(won, -STAKE);
-      await check.expectMove(undone, -2 * STAKE);
-      await check.expectMove({ ...creditOf(won, 2 * STAKE), reference }, 0);
-      await check.expectMove({ ...rollbackOf(undone), reference }, STAKE);
-    },
-  ],
-];
+export const expiryCases = (reference: string): Cases => ({
+  'refuses a debit of an ended session': async (check) => {
+    const answer = await check.send({ ...check.bet(), reference });
+    if (answer.result !== 'refused' || answer.code !== 'wallet_session_expired')
+      throw new ProtocolViolation(`expected 422 wallet_session_expired, but ${got(answer)}`);
+    await check.expectBalance(0, 'after the refusal');
+  },
+  'takes a credit and a rollback of an ended session': async (check) => {
+    const [won, undone] = [check.bet(), check.bet()];
+    await check.expectMove(won, -STAKE);
+    await check.expectMove(undone, -2 * STAKE);
+    await check.expectMove({ ...creditOf(won, 2 * STAKE), reference }, 0);
+    await check.expectMove({ ...rollbackOf(undone), reference }, STAKE);
+  },
+});

@@ -1,18 +1,18 @@
 import { STAKE_KINDS } from '../../ledger-entry.entity';
 import { type Call, type DebitCall, rollbackOf } from '../protocol';
 import { creditOf, stakeAfter } from './calls';
-import { Breach, type Case, type CheckRun, got, STAKE } from './check-run';
+import { type Cases, type CheckRun, got, ProtocolViolation, STAKE } from './check-run';
 
 const AT_ONCE = 5;
 
-async function placed(check: CheckRun): Promise<DebitCall> {
+async function placeBet(check: CheckRun): Promise<DebitCall> {
   const bet = check.bet();
   await check.expectMove(bet, -STAKE);
   return bet;
 }
 
 /** Another debit comes between, so that the first answer is no longer the present balance. */
-async function repeats(check: CheckRun, call: Call, change: number): Promise<void> {
+async function expectOnce(check: CheckRun, call: Call, change: number): Promise<void> {
   await check.expectMove(call, change);
   await check.expectMove(check.bet(1), change - 1);
   const what = `the repeated ${call.type}`;
@@ -21,11 +21,11 @@ async function repeats(check: CheckRun, call: Call, change: number): Promise<voi
   await check.expectAnswer(call, change, `from ${what}, as in its first answer`);
 }
 
-async function overdraws(check: CheckRun): Promise<DebitCall> {
+async function expectOverdraftRefused(check: CheckRun): Promise<DebitCall> {
   const debit = check.bet(check.opening + 1);
   const answer = await check.send(debit);
   if (answer.result !== 'refused' || answer.code !== 'insufficient_funds') {
-    throw new Breach(
+    throw new ProtocolViolation(
       `expected 422 insufficient_funds for a debit of ${debit.amount}, but ${got(answer)}`,
     );
   }
@@ -33,114 +33,77 @@ async function overdraws(check: CheckRun): Promise<DebitCall> {
   return debit;
 }
 
-const ROUNDS: Case[] = [
-  [
-    'takes a bet and pays a win',
-    async (check) => check.expectMove(creditOf(await placed(check), 2 * STAKE), STAKE),
-  ],
-  [
-    'takes a credit of 0 for a loss',
-    async (check) => check.expectMove(creditOf(await placed(check), 0), -STAKE),
-  ],
-  [
-    'refunds a void round',
-    async (check) => check.expectMove(creditOf(await placed(check), STAKE, 'refund'), 0),
-  ],
-  [
-    'takes every kind of stake in one round, and two of one kind',
-    async (check) => {
-      const bet = await placed(check);
-      const kinds = [...STAKE_KINDS.filter((kind) => kind !== 'bet'), 'double' as const];
-      for (const [index, kind] of kinds.entries()) {
-        await check.expectMove(stakeAfter(bet, kind), -(index + 2) * STAKE);
-      }
-    },
-  ],
-];
+const ROUNDS: Cases = {
+  'takes a bet and pays a win': async (check) =>
+    check.expectMove(creditOf(await placeBet(check), 2 * STAKE), STAKE),
+  'takes a credit of 0 for a loss': async (check) =>
+    check.expectMove(creditOf(await placeBet(check), 0), -STAKE),
+  'refunds a void round': async (check) =>
+    check.expectMove(creditOf(await placeBet(check), STAKE, 'refund'), 0),
+  'takes every kind of stake in one round, and two of one kind': async (check) => {
+    const bet = await placeBet(check);
+    const kinds = [...STAKE_KINDS.filter((kind) => kind !== 'bet'), 'double' as const];
+    for (const [index, kind] of kinds.entries()) {
+      await check.expectMove(stakeAfter(bet, kind), -(index + 2) * STAKE);
+    }
+  },
+};
 
-const FUNDS: Case[] = [
-  [
-    'takes a bet of the whole balance',
-    (check) => check.expectMove(check.bet(check.opening), -check.opening),
-  ],
-  ['refuses an overdraft', overdraws],
-  [
-    'lets only one of several debits at once have the same money',
-    async (check) => {
-      const most = Math.floor(check.opening / 2) + 1;
-      await Promise.all(Array.from({ length: AT_ONCE }, () => check.send(check.bet(most))));
-      await check.expectBalance(-most, `after ${AT_ONCE} debits of ${most} at once`);
-    },
-  ],
-];
+const FUNDS: Cases = {
+  'takes a bet of the whole balance': (check) =>
+    check.expectMove(check.bet(check.opening), -check.opening),
+  'refuses an overdraft': expectOverdraftRefused,
+  'lets only one of several debits at once have the same money': async (check) => {
+    const most = Math.floor(check.opening / 2) + 1;
+    await Promise.all(Array.from({ length: AT_ONCE }, () => check.send(check.bet(most))));
+    await check.expectBalance(-most, `after ${AT_ONCE} debits of ${most} at once`);
+  },
+};
 
-const REPEATS: Case[] = [
-  ['takes a repeated debit once', (check) => repeats(check, check.bet(), -STAKE)],
-  [
-    'pays a repeated credit once',
-    async (check) => repeats(check, creditOf(await placed(check), 2 * STAKE), STAKE),
-  ],
-  [
-    'returns a repeated rollback once',
-    async (check) => repeats(check, rollbackOf(await placed(check)), 0),
-  ],
-  [
-    'pays once when copies of a credit arrive together',
-    async (check) => {
-      const credit = creditOf(await placed(check), 2 * STAKE);
-      await Promise.all(Array.from({ length: AT_ONCE }, () => check.send(credit)));
-      await check.expectBalance(STAKE, `after ${AT_ONCE} copies at once`);
-    },
-  ],
-];
+const REPEATS: Cases = {
+  'takes a repeated debit once': (check) => expectOnce(check, check.bet(), -STAKE),
+  'pays a repeated credit once': async (check) =>
+    expectOnce(check, creditOf(await placeBet(check), 2 * STAKE), STAKE),
+  'returns a repeated rollback once': async (check) =>
+    expectOnce(check, rollbackOf(await placeBet(check)), 0),
+  'pays once when copies of a credit arrive together': async (check) => {
+    const credit = creditOf(await placeBet(check), 2 * STAKE);
+    await Promise.all(Array.from({ length: AT_ONCE }, () => check.send(credit)));
+    await check.expectBalance(STAKE, `after ${AT_ONCE} copies at once`);
+  },
+};
 
-const ROLLBACKS: Case[] = [
-  [
-    'rolls a debit back, and takes a new one in the same round',
-    async (check) => {
-      const bet = await placed(check);
-      await check.expectMove(rollbackOf(bet), 0);
-      await check.expectMove(stakeAfter(bet, 'bet'), -STAKE);
-    },
-  ],
-  [
-    'rolls a debit back after its round was credited',
-    async (check) => {
-      const bet = await placed(check);
-      const double = stakeAfter(bet, 'double');
-      await check.expectMove(double, -2 * STAKE);
-      await check.expectMove(creditOf(bet, STAKE), -STAKE);
-      await check.expectMove(rollbackOf(double), 0);
-    },
-  ],
-  [
-    'moves nothing for the rollback of a debit that it never saw',
-    (check) => check.expectMove(rollbackOf(check.bet()), 0),
-  ],
-  [
-    'moves nothing for the rollback of a debit that it refused',
-    async (check) => check.expectMove(rollbackOf(await overdraws(check)), 0),
-  ],
-  [
-    'refuses a debit that arrives after its rollback',
-    async (check) => {
-      const bet = check.bet();
-      await check.expectMove(rollbackOf(bet), 0);
-      await check.expectRefusal(bet, 'the debit');
-      await check.expectBalance(0, 'after the debit');
-    },
-  ],
-  [
-    'keeps nothing when a debit and its rollback arrive together',
-    async (check) => {
-      const bet = check.bet();
-      const rollback = rollbackOf(bet);
-      await Promise.all([check.send(bet), check.send(rollback)]);
-      // The wallet may fail the one that lost the race, and a server would send this one again.
-      await check.send(rollback);
-      await check.expectBalance(0, 'after both');
-    },
-  ],
-];
+const ROLLBACKS: Cases = {
+  'rolls a debit back, and takes a new one in the same round': async (check) => {
+    const bet = await placeBet(check);
+    await check.expectMove(rollbackOf(bet), 0);
+    await check.expectMove(stakeAfter(bet, 'bet'), -STAKE);
+  },
+  'rolls a debit back after its round was credited': async (check) => {
+    const bet = await placeBet(check);
+    const double = stakeAfter(bet, 'double');
+    await check.expectMove(double, -2 * STAKE);
+    await check.expectMove(creditOf(bet, STAKE), -STAKE);
+    await check.expectMove(rollbackOf(double), 0);
+  },
+  'moves nothing for the rollback of a debit that it never saw': (check) =>
+    check.expectMove(rollbackOf(check.bet()), 0),
+  'moves nothing for the rollback of a debit that it refused': async (check) =>
+    check.expectMove(rollbackOf(await expectOverdraftRefused(check)), 0),
+  'refuses a debit that arrives after its rollback': async (check) => {
+    const bet = check.bet();
+    await check.expectMove(rollbackOf(bet), 0);
+    await check.expectRefusal(bet, 'the debit');
+    await check.expectBalance(0, 'after the debit');
+  },
+  'keeps nothing when a debit and its rollback arrive together': async (check) => {
+    const bet = check.bet();
+    const rollback = rollbackOf(bet);
+    await Promise.all([check.send(bet), check.send(rollback)]);
+    // The wallet may fail the one that lost the race, and a server would send this one again.
+    await check.send(rollback);
+    await check.expectBalance(0, 'after both');
+  },
+};
 
-export const MONEY_CASES = [...ROUNDS, ...FUNDS, ...REPEATS, ...ROLLBACKS];
+export const MONEY_CASES = { ...ROUNDS, ...FUNDS, ...REPEATS, ...ROLLBACKS };

@@ -7,7 +7,7 @@ const ATTEMPTS = 3;
 const PAUSE_MS = 200;
 
 /** Gives the balance, or null if the wallet would not take the call. */
-async function insist(check: CheckRun, call: Call): Promise<number | null> {
+async function sendUntilDone(check: CheckRun, call: Call): Promise<number | null> {
   for (let attempt = 1; ; attempt++) {
     const answer = await check.send(call);
     if (answer.result === 'done') return answer.balance;
@@ -23,18 +23,18 @@ async function closeRounds(check: CheckRun): Promise<void> {
   const open = new Map<string, DebitCall>();
   for (const { call, isDone } of sent) {
     if (call.type !== 'debit') {
-      if (!isDone) await insist(check, call);
+      if (!isDone) await sendUntilDone(check, call);
       continue;
     }
     const { transactionId, roundId, amount } = call;
     if (calls.some((each) => each.type === 'rollback' && each.debitId === transactionId)) continue;
-    if (!isDone) await insist(check, rollbackOf(call));
+    if (!isDone) await sendUntilDone(check, rollbackOf(call));
     else if (!calls.some((each) => each.type === 'credit' && each.roundId === roundId)) {
       open.set(roundId, { ...call, amount: amount + (open.get(roundId)?.amount ?? 0) });
     }
   }
   for (const staked of open.values())
-    await insist(check, creditOf(staked, staked.amount, 'refund'));
+    await sendUntilDone(check, creditOf(staked, staked.amount, 'refund'));
 }
 
 /**
@@ -44,17 +44,18 @@ async function closeRounds(check: CheckRun): Promise<void> {
 export async function restore(check: CheckRun): Promise<number | null> {
   await closeRounds(check);
   const enquiry: Call = { type: 'balance', ...check.account };
-  const balance = await insist(check, enquiry);
+  const balance = await sendUntilDone(check, enquiry);
   if (balance === null || balance === check.opening) return balance;
 
   // The credit is never 0, which some wallets wrongly refuse.
   const surplus = balance - check.opening;
   const bet = check.bet(Math.max(surplus, 0) + 1);
-  if ((await insist(check, bet)) !== null) await insist(check, creditOf(bet, bet.amount - surplus));
+  if ((await sendUntilDone(check, bet)) !== null)
+    await sendUntilDone(check, creditOf(bet, bet.amount - surplus));
   else {
-    await insist(check, rollbackOf(bet));
+    await sendUntilDone(check, rollbackOf(bet));
     // The balance was too low for any bet.
-    if (surplus < 0) await insist(check, creditOf(bet, -surplus));
+    if (surplus < 0) await sendUntilDone(check, creditOf(bet, -surplus));
   }
-  return insist(check, enquiry);
+  return sendUntilDone(check, enquiry);
 }
