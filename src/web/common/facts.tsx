@@ -1,7 +1,9 @@
 import type { ComponentChildren } from 'preact';
 
-export const Facts = ({ of }: { of: [name: string, value: ComponentChildren][] }) => (
-  <dl class="facts">
+export type Fact = [name: string, value: ComponentChildren];
+
+export const Facts = ({ of, class: className = 'facts' }: { of: Fact[]; class?: string }) => (
+  <dl class={className}>
     {of.map(([name, value]) => (
       <div key={name}>
         <dt>{name}</dt>

@@ -5,19 +5,24 @@ export interface Loading<Data> {
   error?: unknown;
 }
 
-/** Loads afresh whenever `inputs` change, and drops an answer that comes too late. */
-export function useLoaded<Data>(load: () => Promise<Data>, inputs: unknown[]): Loading<Data> {
-  const [state, setState] = useState<Loading<Data>>({});
-  useEffect(() => {
-    let wanted = true;
-    setState({});
-    load().then(
-      (data) => wanted && setState({ data }),
-      (error: unknown) => wanted && setState({ error }),
+/** The state of some asynchronous work, which `start` begins. */
+export function useTask<Data>() {
+  const [state, setState] = useState<Loading<Data> & { isBusy?: boolean }>({});
+  const start = (work: () => Promise<Data>) => {
+    setState({ isBusy: true });
+    work().then(
+      (data) => setState({ data }),
+      (error: unknown) => setState({ error }),
     );
-    return () => void (wanted = false);
-  }, inputs);
-  return state;
+  };
+  return { ...state, start, reset: () => setState({}) };
+}
+
+/** Loads once. To load again, give the component a new `key`. */
+export function useLoaded<Data>(load: () => Promise<Data>): Loading<Data> {
+  const task = useTask<Data>();
+  useEffect(() => task.start(load), []);
+  return task;
 }
 
 export interface Page<Item> {
@@ -30,16 +35,13 @@ export interface Pages<Item> extends Loading<Item[]> {
   more?: () => void;
 }
 
-/**
- * A list that grows a page at a time. Give its component a new `key` to start again. It begins
- * with `kept` if there is that, and tells `keep` of all that it has.
- */
+/** A list that grows a page at a time. It is kept in `cache`, so that it can outlive the component. */
 export function usePages<Item>(
   load: (cursor?: string) => Promise<Page<Item>>,
-  { kept, keep }: { kept?: Page<Item>; keep?: (all: Page<Item>) => void } = {},
+  cache: { list?: unknown } = {},
 ): Pages<Item> {
   const [state, setState] = useState<{ all?: Page<Item>; error?: unknown; isBusy?: boolean }>({
-    all: kept,
+    all: cache.list as Page<Item> | undefined,
   });
   const { all, error, isBusy } = state;
   const extend = () => {
@@ -47,7 +49,7 @@ export function usePages<Item>(
     load(all?.nextCursor ?? undefined).then(
       ({ items, nextCursor }) => {
         const longer = { items: [...(all?.items ?? []), ...items], nextCursor };
-        keep?.(longer);
+        cache.list = longer;
         setState({ all: longer });
       },
       (failure: unknown) => setState({ all, error: failure }),

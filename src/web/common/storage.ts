@@ -1,7 +1,8 @@
-type Area = 'localStorage' | 'sessionStorage';
-
 /** A value kept in the browser. A framed page may be denied storage, and must work without it. */
-export function stored<Value>(area: Area, name: string) {
+export function stored<Value>(
+  name: string,
+  area: 'localStorage' | 'sessionStorage' = 'localStorage',
+) {
   const key = `ventuno.${name}`;
   return {
     read(): Value | null {
@@ -11,14 +12,13 @@ export function stored<Value>(area: Area, name: string) {
         return null;
       }
     },
-    /** Says whether it was kept. Null forgets it. */
-    write(value: Value | null): boolean {
+    /** Null removes the value. */
+    write(value: Value | null): void {
       try {
         if (value === null) window[area].removeItem(key);
         else window[area].setItem(key, JSON.stringify(value));
-        return true;
       } catch {
-        return false;
+        // Storage is denied or full.
       }
     },
   };

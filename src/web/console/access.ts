@@ -5,7 +5,7 @@ import { stored } from '../common/storage';
 const SIGN_IN_TIMEOUT_MS = 10_000;
 
 /** Kept for this tab alone, so that a reload does not ask for it again. */
-export const keptKey = stored<string>('sessionStorage', 'key');
+export const keptKey = stored<string>('key', 'sessionStorage');
 let key: string | null = null;
 
 export const api = createApi(() => key);

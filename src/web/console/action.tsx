@@ -1,49 +1,52 @@
 import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Reply } from '../api/client';
 import { Dialog } from '../common/dialog';
-import { may } from './access';
-import { Progress } from './parts';
+import { useTask } from '../common/loading';
+import { may, read } from './access';
+import { ErrorMessage } from './parts';
 import { reload, visits } from './route';
 
 /** How the last action went. It is for the page that is drawn straight after it. */
 export const outcome = signal<{ sentence: string; visit: number } | null>(null);
 
-interface ActionProps {
+interface ActionProps<Data> {
   scope: string;
   label: string;
   /** What will happen, to whom. */
   children: ComponentChildren;
-  /** Gives a sentence on how it went. */
-  run: (reason: string, form: FormData) => Promise<string>;
+  send: (reason: string, form: FormData) => Promise<Reply<Data>>;
+  /** The sentence that is shown after a success. */
+  done: (result: Data) => string;
 }
 
 /** A button for a key with the scope, which asks for a reason and a confirmation. */
-export function Action({ scope, label, children, run }: ActionProps) {
-  const [state, setState] = useState<{ isOpen?: boolean; isBusy?: boolean; error?: unknown }>({});
+export function Action<Data>({ scope, label, children, send, done }: ActionProps<Data>) {
+  const [isOpen, setOpen] = useState(false);
+  const { isBusy, error, start, reset } = useTask();
   if (!may(scope)) return null;
-  const confirm = (form: FormData) => {
-    setState({ isOpen: true, isBusy: true });
-    run(form.get('reason') as string, form).then(
-      (sentence) => {
-        reload();
-        outcome.value = { sentence, visit: visits.value };
-      },
-      (error: unknown) => setState({ isOpen: true, error }),
-    );
+  const confirm = async (form: FormData) => {
+    const sentence = done(await read(send(form.get('reason') as string, form)));
+    reload();
+    outcome.value = { sentence, visit: visits.value };
+  };
+  const close = () => {
+    setOpen(false);
+    reset();
   };
   return (
     <>
-      <button type="button" class="button small" onClick={() => setState({ isOpen: true })}>
+      <button type="button" class="button small" onClick={() => setOpen(true)}>
         {label}
       </button>
-      {state.isOpen && (
-        <Dialog title={label} closeLabel="Cancel" onClose={() => setState({})}>
+      {(isOpen || error !== undefined) && (
+        <Dialog title={label} closeLabel="Cancel" onClose={close}>
           <form
             class="stack"
             onSubmit={(event) => {
               event.preventDefault();
-              confirm(new FormData(event.currentTarget));
+              start(() => confirm(new FormData(event.currentTarget)));
             }}
           >
             {children}
@@ -58,8 +61,8 @@ export function Action({ scope, label, children, run }: ActionProps) {
                 maxLength={1000}
               />
             </label>
-            {state.error !== undefined && <Progress of={state} />}
-            <button class="button primary" disabled={state.isBusy}>
+            <ErrorMessage error={error} />
+            <button class="button primary" disabled={isBusy}>
               Confirm
             </button>
           </form>

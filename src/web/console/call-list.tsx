@@ -1,5 +1,5 @@
 import type { Schemas } from '../api/types';
-import { api, read } from './access';
+import { api } from './access';
 import { Action } from './action';
 import { moneyOf } from './amounts';
 import { counted, titled } from './format';
@@ -14,13 +14,8 @@ export const isOwed = ({ type, status }: Call): boolean =>
 
 export const isUnconfirmed = (call: Call): boolean => isOwed(call) || call.status === 'resolved';
 
-export function attemptsOf({
-  status,
-  attempts,
-  lastError,
-  nextAttemptAt,
-  deliveredAt,
-}: Call): string {
+export function attemptsOf(call: Call): string {
+  const { status, attempts, lastError, nextAttemptAt, deliveredAt } = call;
   return [
     `${counted(attempts, 'attempt')}.`,
     lastError && `Last failure: ${lastError}.`,
@@ -46,22 +41,20 @@ function CallActions({ call }: { call: Call }) {
       <Action
         scope="money"
         label="Retry"
-        run={(reason) =>
-          read(api.POST('/wallet-calls/{transactionId}/retry', { params, body: { reason } })).then(
-            sentenceOn,
-          )
+        send={(reason) =>
+          api.POST('/wallet-calls/{transactionId}/retry', { params, body: { reason } })
         }
+        done={sentenceOn}
       >
         <p>The {what} is sent to the wallet now, under the same id as before.</p>
       </Action>
       <Action
         scope="money"
         label="Resolve"
-        run={(reason) =>
-          read(
-            api.POST('/wallet-calls/{transactionId}/resolve', { params, body: { reason } }),
-          ).then(sentenceOn)
+        send={(reason) =>
+          api.POST('/wallet-calls/{transactionId}/resolve', { params, body: { reason } })
         }
+        done={sentenceOn}
       >
         <p>
           The {what} is never sent again. <b>This pays nothing.</b>

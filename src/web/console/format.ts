@@ -1,4 +1,5 @@
 import { codeOf, NO_REPLY } from '../api/client';
+import type { Schemas } from '../api/types';
 import { moment } from './zone';
 
 export const count = (value: number): string => value.toLocaleString('en');
@@ -43,7 +44,5 @@ export function sentenceFor(error: unknown): string {
 export const authorOf = ({
   keyId,
   keyName,
-}: {
-  keyId: string | null;
-  keyName: string | null;
-}): string => keyName ?? (keyId ? `An unnamed key (…${keyId.slice(-6)})` : 'The host');
+}: Pick<Schemas['Change'], 'keyId' | 'keyName'>): string =>
+  keyName ?? (keyId ? `An unnamed key (…${keyId.slice(-6)})` : 'The host');

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Pages } from '../common/loading';
+import { moneyOf } from './amounts';
 import { Progress } from './parts';
 
 export type Column<Row> = [
@@ -8,14 +9,24 @@ export type Column<Row> = [
   kind?: 'number' | 'text',
 ];
 
+export const moneyColumn = <Field extends string>(
+  title: string,
+  field: Field,
+): Column<Record<Field, number> & { currency: string }> => [
+  title,
+  (row) => moneyOf(row.currency).full(row[field]),
+  'number',
+];
+
 interface GridProps<Row> {
   rows: Row[];
   columns: Column<Row>[];
-  empty: string;
+  /** Without this sentence, a grid with no rows shows nothing. */
+  empty?: string;
 }
 
 export function Grid<Row>({ rows, columns, empty }: GridProps<Row>) {
-  if (rows.length === 0) return <p class="muted">{empty}</p>;
+  if (rows.length === 0) return empty ? <p class="muted">{empty}</p> : null;
   return (
     <div class="grid">
       <table>

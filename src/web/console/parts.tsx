@@ -1,8 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Reply } from '../api/client';
 import { Icon } from '../common/icon';
-import type { Loading } from '../common/loading';
+import { type Loading, useTask } from '../common/loading';
 import { save } from '../common/save';
 import { read } from './access';
 import { sentenceFor } from './format';
@@ -17,13 +16,15 @@ export const Panel = ({ title, children }: { title: string; children: ComponentC
   </section>
 );
 
+export const ErrorMessage = ({ error }: { error: unknown }) =>
+  error !== undefined && (
+    <p class="refusal" role="alert">
+      {sentenceFor(error)}
+    </p>
+  );
+
 export function Progress({ of: { data, error } }: { of: Loading<unknown> }) {
-  if (error)
-    return (
-      <p class="refusal" role="alert">
-        {sentenceFor(error)}
-      </p>
-    );
+  if (error) return <ErrorMessage error={error} />;
   return data === undefined ? <p class="muted">Loading…</p> : null;
 }
 
@@ -77,34 +78,28 @@ interface DownloadProps {
 
 /** A plain link could not send the key. */
 export function Download({ file, from, children }: DownloadProps) {
-  const [state, setState] = useState<{ busy?: boolean; error?: unknown }>({});
-  const start = () => {
-    setState({ busy: true });
-    const download = async () => {
-      const reply = await from();
-      const content = await read(Promise.resolve(reply));
-      // A report's own name says which period it covers.
-      const [, named] =
-        /filename="(.+?)"/.exec(reply.response.headers.get('Content-Disposition') ?? '') ?? [];
-      save(file.endsWith('.csv') ? (named ?? file) : file, content);
-    };
-    download().then(
-      () => setState({}),
-      (error: unknown) => setState({ error }),
-    );
+  const { isBusy, error, start } = useTask();
+  const download = async () => {
+    const reply = await from();
+    const content = await read(Promise.resolve(reply));
+    // A report's own name says which period it covers.
+    const [, named] =
+      /filename="(.+?)"/.exec(reply.response.headers.get('Content-Disposition') ?? '') ?? [];
+    save(file.endsWith('.csv') ? (named ?? file) : file, content);
   };
+
   return (
     <>
       <button
         type="button"
         class="button"
-        disabled={state.busy}
-        onClick={({ detail }) => detail < 2 && start()}
+        disabled={isBusy}
+        onClick={({ detail }) => detail < 2 && start(download)}
       >
         <Icon name="download" />
         {children}
       </button>
-      {state.error !== undefined && <Progress of={state} />}
+      <ErrorMessage error={error} />
     </>
   );
 }

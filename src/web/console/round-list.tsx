@@ -1,5 +1,5 @@
 import type { Schemas } from '../api/types';
-import { api, read } from './access';
+import { api } from './access';
 import { Action } from './action';
 import { moneyOf } from './amounts';
 import type { Column } from './grid';
@@ -57,10 +57,8 @@ export function RoundActions({
       <Action
         scope="rounds"
         label="Finish"
-        run={async (reason) => {
-          await read(api.POST('/rounds/{roundId}/finish', { params, body: { reason } }));
-          return `Round ${id} was finished.`;
-        }}
+        send={(reason) => api.POST('/rounds/{roundId}/finish', { params, body: { reason } })}
+        done={() => `Round ${id} was finished.`}
       >
         <p>
           Every hand of round <code>{id}</code>, with {stakes} at stake, stands, and the round is
@@ -70,10 +68,8 @@ export function RoundActions({
       <Action
         scope="rounds"
         label="Void"
-        run={async (reason) => {
-          await read(api.POST('/rounds/{roundId}/void', { params, body: { reason } }));
-          return `Round ${id} was voided.`;
-        }}
+        send={(reason) => api.POST('/rounds/{roundId}/void', { params, body: { reason } })}
+        done={() => `Round ${id} was voided.`}
       >
         <p>
           Round <code>{id}</code> ends with no result, and its stakes of {stakes} are refunded. This

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { codeOf } from '../api/client';
+import { useTask } from '../common/loading';
 import { keptKey, signIn, wasTurnedAway } from './access';
 import { sentenceFor } from './format';
 
@@ -13,19 +14,15 @@ const REFUSALS = new Map([
 
 export function SignIn() {
   const [key, setKey] = useState('');
-  const [{ failure, isBusy }, setState] = useState<{ failure?: string; isBusy?: boolean }>({});
+  const { isBusy, error, start } = useTask();
+  const failure = error !== undefined && (REFUSALS.get(codeOf(error)) ?? sentenceFor(error));
   const refusal = wasTurnedAway.value
     ? 'You were signed out: the key that you were using has been revoked, or has expired.'
     : failure;
-  const enter = (given: string) => {
-    setState({ isBusy: true });
-    signIn(given).catch((error: unknown) =>
-      setState({ failure: REFUSALS.get(codeOf(error)) ?? sentenceFor(error) }),
-    );
-  };
+
   useEffect(() => {
     const kept = keptKey.read();
-    if (kept) enter(kept);
+    if (kept) start(() => signIn(kept));
   }, []);
   return (
     <main class="sign-in">
@@ -33,7 +30,7 @@ export function SignIn() {
         class="panel stack"
         onSubmit={(event) => {
           event.preventDefault();
-          enter(key.trim());
+          start(() => signIn(key.trim()));
         }}
       >
         <span class="brand">Ventuno</span>

@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals';
 import { stored } from '../common/storage';
 
-const kept = stored<string>('localStorage', 'zone');
+const kept = stored<string>('zone');
 
 /** Swedish writes `2027-01-15 20:30:00`. */
 const clockIn = (timeZone: string) =>

@@ -14,7 +14,7 @@ export function App() {
 }
 
 function Seated() {
-  const { data: isReady, error } = useLoaded(sitDown, []);
+  const { data: isReady, error } = useLoaded(sitDown);
   if (isReady) return <Room />;
   return error ? <Failure error={error} /> : <Curtain sentence={words.value.loading} />;
 }

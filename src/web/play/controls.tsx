@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon } from '../common/icon';
 import { ChipRack } from './chip-rack';
-import { type Control, offer } from './offer';
+import { type Control, CONTROLS, labelOf, offer } from './offer';
 import { sentenceOf } from './sentences';
 import { pressSpot } from './state/bets';
 import { askForBalance } from './state/connection';
@@ -25,7 +25,9 @@ function use({ id, isReady, isTool, obstacle, press }: Control, event: UIEvent):
 function onShortcut(event: KeyboardEvent): void {
   const { key, repeat, ctrlKey, metaKey, altKey } = event;
   if (repeat || ctrlKey || metaKey || altKey || document.querySelector('dialog[open]')) return;
-  const control = offer.value.find((each) => each?.shortcut === key.toUpperCase());
+  const control = offer.value.find(
+    (each) => each && CONTROLS[each.id].shortcut === key.toUpperCase(),
+  );
   if (control) use(control, event);
   const [seat, { phase, felt }] = [Number(key), view.value];
   const isFree =
@@ -34,7 +36,9 @@ function onShortcut(event: KeyboardEvent): void {
 }
 
 function ControlButton({ control }: { control: Control }) {
-  const { id, icon, label, shortcut, cost, isReady, isTool } = control;
+  const { id, cost, isReady, isTool } = control;
+  const { icon, shortcut } = CONTROLS[id];
+  const label = labelOf(id);
   return (
     <button
       type="button"

@@ -1,15 +1,9 @@
-import type { ComponentChildren } from 'preact';
+import type { RenderableProps } from 'preact';
 import { sentenceFor } from './sentences';
 import { words } from './state/session';
 
 /** Stands in for the table when there is none to show. */
-export const Curtain = ({
-  sentence,
-  children,
-}: {
-  sentence: string;
-  children?: ComponentChildren;
-}) => (
+export const Curtain = ({ sentence, children }: RenderableProps<{ sentence: string }>) => (
   <main class="lobby">
     <h1 class="brand">Ventuno</h1>
     <p role="alert">{sentence}</p>

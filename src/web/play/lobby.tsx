@@ -39,7 +39,7 @@ const hasDemo = () =>
 
 export function Lobby() {
   const { lobby, loading, printed, outcomes, sideBets } = words.value;
-  const { data: isDemo, error } = useLoaded(hasDemo, []);
+  const { data: isDemo, error } = useLoaded(hasDemo);
   const [isOpening, setOpening] = useState(false);
   if (error) return <Failure error={error} />;
   if (!isDemo) return <Curtain sentence={isDemo === false ? lobby.noDemo : loading} />;

@@ -22,10 +22,7 @@ import { isSettling } from './state/tap-guard';
 import { view } from './state/view';
 
 export interface Control {
-  id: string;
-  icon: IconName;
-  label: string;
-  shortcut: string;
+  id: ControlId;
   cost?: number;
   isReady: boolean;
   /** Why it cannot be pressed, to be told if it is. */
@@ -35,25 +32,24 @@ export interface Control {
   press: () => unknown;
 }
 
-/** Each control's icon and key. */
 export const CONTROLS = {
-  hit: ['hit', 'H'],
-  stand: ['stand', 'S'],
-  double: ['double', 'D'],
-  split: ['split', 'P'],
-  surrender: ['surrender', 'U'],
-  insure: ['shield', 'I'],
-  even_money: ['equal', 'E'],
-  decline: ['close', 'N'],
-  insure_all: ['shield', 'A'],
-  decline_all: ['close', 'O'],
-  undo: ['undo', 'Z'],
-  clear: ['close', 'C'],
-  double_chips: ['double', 'X'],
-  rebet: ['again', 'R'],
-  deal: ['cards', 'B'],
-  new_bet: ['chip', 'N'],
-} satisfies Record<string, [IconName, string]>;
+  hit: { icon: 'hit', shortcut: 'H' },
+  stand: { icon: 'stand', shortcut: 'S' },
+  double: { icon: 'double', shortcut: 'D' },
+  split: { icon: 'split', shortcut: 'P' },
+  surrender: { icon: 'surrender', shortcut: 'U' },
+  insure: { icon: 'shield', shortcut: 'I' },
+  even_money: { icon: 'equal', shortcut: 'E' },
+  decline: { icon: 'close', shortcut: 'N' },
+  insure_all: { icon: 'shield', shortcut: 'A' },
+  decline_all: { icon: 'close', shortcut: 'O' },
+  undo: { icon: 'undo', shortcut: 'Z' },
+  clear: { icon: 'close', shortcut: 'C' },
+  double_chips: { icon: 'double', shortcut: 'X' },
+  rebet: { icon: 'again', shortcut: 'R' },
+  deal: { icon: 'cards', shortcut: 'B' },
+  new_bet: { icon: 'chip', shortcut: 'N' },
+} satisfies Record<string, { icon: IconName; shortcut: string }>;
 
 export type ControlId = keyof typeof CONTROLS;
 
@@ -61,16 +57,6 @@ export const labelOf = (id: ControlId): string =>
   id === 'deal' && table.value.mode === 'shared'
     ? words.value.placeBet
     : { ...words.value.actions, ...words.value.buttons }[id];
-
-function control(
-  id: ControlId,
-  isReady: boolean,
-  press: Control['press'],
-  more?: Partial<Control>,
-): Control {
-  const [icon, shortcut] = CONTROLS[id];
-  return { id, icon, shortcut, label: labelOf(id), isReady, press, ...more };
-}
 
 /** The server's options enable it, and the player's funds and limits may still stand in its way. */
 function decision(action: Action, id: ControlId = action, costOfAll?: number): Control {
@@ -82,22 +68,16 @@ function decision(action: Action, id: ControlId = action, costOfAll?: number): C
   // Hit and Stand come where the answers about insurance were.
   const isNew = !!cost || id !== action || (isAnswer(events.at(-1)) && action !== 'decline');
   const isReady = !!option && !obstacle && isFree && !(isNew && isSettling.value);
-  return control(id, isReady, () => (id === action ? act(action) : answerAll(action)), {
-    cost,
-    obstacle,
-  });
+  const press = () => (id === action ? act(action) : answerAll(action));
+  return { id, isReady, press, cost, obstacle };
 }
 
 function handActions(): Action[] {
   const { maxHands, surrender } = table.value.rules;
-  const actions: (Action | false)[] = [
-    'hit',
-    'stand',
-    'double',
-    maxHands > 1 && 'split',
-    surrender && 'surrender',
-  ];
-  return actions.filter((action) => action !== false);
+  const actions: Action[] = ['hit', 'stand', 'double'];
+  if (maxHands > 1) actions.push('split');
+  if (surrender) actions.push('surrender');
+  return actions;
 }
 
 function insuranceAnswers(): (Control | null)[] {
@@ -130,21 +110,19 @@ function again(): Control {
   const { lastBets } = view.value;
   const isReady =
     lastBets.length > 0 && pending.value.length === 0 && mayBet() && !isSettling.value;
-  return control('rebet', isReady, rebet, {
-    cost: totalOf(lastBets),
-    obstacle: obstacle.value?.reason === 'insufficient_funds' ? obstacle.value : null,
-  });
+  const tooPoor = obstacle.value?.reason === 'insufficient_funds' ? obstacle.value : null;
+  return { id: 'rebet', isReady, press: rebet, cost: totalOf(lastBets), obstacle: tooPoor };
 }
 
 function whileBetting(): Control[] {
   const hasChips = pending.value.length > 0 && !isBusy.value;
-  const isTool = true;
+
   return [
-    control('undo', canUndo.value && !isBusy.value, undo, { isTool }),
-    control('clear', hasChips, clearChips, { isTool }),
-    control('double_chips', hasChips, doubleChips, { isTool }),
+    { id: 'undo', isReady: canUndo.value && !isBusy.value, press: undo, isTool: true },
+    { id: 'clear', isReady: hasChips, press: clearChips, isTool: true },
+    { id: 'double_chips', isReady: hasChips, press: doubleChips, isTool: true },
     ...(view.value.lastBets.length > 0 ? [again()] : []),
-    control('deal', hasChips && mayBet(), bet, { cost: totalOf(pending.value) }),
+    { id: 'deal', isReady: hasChips && mayBet(), press: bet, cost: totalOf(pending.value) },
   ];
 }
 
@@ -161,7 +139,11 @@ export const offer = computed((): (Control | null)[] => {
     case 'betting':
       return whileBetting();
     case 'over':
-      return inPlaces([null, control('new_bet', !isSettling.value, newBet), again()]);
+      return inPlaces([
+        null,
+        { id: 'new_bet', isReady: !isSettling.value, press: newBet },
+        again(),
+      ]);
     case 'playing':
       return inPlaces(
         myTurn && round?.status === 'insurance'

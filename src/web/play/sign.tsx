@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { Facts } from '../common/facts';
 import { nameOfSideOutcome, wordFor } from '../text/describe';
 import { sideBetLimits } from './state/bets';
 import { locale, money, table, words } from './state/session';
@@ -6,29 +7,22 @@ import { locale, money, table, words } from './state/session';
 export const percent = (value: number): string =>
   (value / 100).toLocaleString(locale.value, { style: 'percent', minimumFractionDigits: 2 });
 
-const Lines = ({ of }: { of: [name: string, odds: string][] }) => (
-  <dl class="paytable">
-    {of.map(([name, odds]) => (
-      <div key={name}>
-        <dt>{name}</dt>
-        <dd>{odds}</dd>
-      </div>
-    ))}
-  </dl>
-);
-
 export function Paytable() {
   const [said, { paytable, sideBets }] = [words.value, table.value];
   return (
     <div class="paytables">
-      <Lines of={paytable.map(({ outcome, odds }) => [wordFor(said.outcomes, outcome), odds])} />
+      <Facts
+        class="paytable"
+        of={paytable.map(({ outcome, odds }) => [wordFor(said.outcomes, outcome), odds])}
+      />
       {sideBets.map(({ kind, rtpPercent, lines }) => (
         <div key={kind}>
           <h4>
             {wordFor(said.sideBets.kinds, kind)}{' '}
             <small>{said.sideBets.returns(percent(rtpPercent))}</small>
           </h4>
-          <Lines
+          <Facts
+            class="paytable"
             of={lines.map((line) => [nameOfSideOutcome(said, line.outcome), `${line.pays}:1`])}
           />
         </div>

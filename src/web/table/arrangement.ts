@@ -41,11 +41,7 @@ const LEAST_PLAIN_CARD = 16;
 
 type Style = typeof FULL;
 
-function widthOf(
-  { hands }: Pick<Seat, 'hands'>,
-  card: number,
-  { spread, leastWidth }: Style,
-): number {
+function widthOf(hands: Seat['hands'], card: number, { spread, leastWidth }: Style): number {
   const fanned = hands.map(({ cards }) => card * (1 + spread * (Math.max(2, cards.length) - 1)));
   return fanned.reduce((all, width) => all + Math.max(leastWidth, width) + GAP, 0);
 }
@@ -59,17 +55,15 @@ function fitsInRows(
 ): boolean {
   let [rows, left] = [0, 0];
   for (const seat of seats) {
-    const needed = widthOf(seat, card, style) + GAP / 2;
+    const needed = widthOf(seat.hands, card, style) + GAP / 2;
     // A seat that is wider than the felt goes on in the next row.
     if (needed > left) [rows, left] = [rows + Math.ceil(needed / width), width];
     left -= needed;
   }
-  const isTooWide = (hand: Seat['hands'][number]) =>
-    widthOf({ hands: [hand] }, card, style) > width;
-  return (
-    rows * (1.4 * card + style.below + ROW_GAP) <= height &&
-    !seats.some(({ hands }) => hands.some(isTooWide))
+  const isTooWide = seats.some(({ hands }) =>
+    hands.some((hand) => widthOf([hand], card, style) > width),
   );
+  return !isTooWide && rows * (1.4 * card + style.below + ROW_GAP) <= height;
 }
 
 function largest(from: number, downTo: number, fits: (card: number) => boolean): number | null {
@@ -94,60 +88,29 @@ export function arrange(
   const unit = Math.min(height, (isUpright ? 1.6 : 0.62) * width) / 100;
   const full = Math.max(LEAST_FULL_CARD, (seatCount === 1 ? 15 : 13) * unit);
   const onArc = (card: number) =>
-    seats.reduce((all, seat) => all + widthOf(seat, card, roomy), 0) +
+    seats.reduce((all, seat) => all + widthOf(seat.hands, card, roomy), 0) +
       (seatCount - seats.length) * (12 * unit + GAP) <=
     0.92 * width;
   const hasArc = seats.length === 0 || (!isUpright && 13 * unit >= LEAST_FULL_CARD);
   const arcCard =
     seats.length === 0 ? full : largest(full, Math.max(LEAST_FULL_CARD, 0.7 * full), onArc);
-  if (hasArc && arcCard)
-    return {
-      kind: 'arc',
-      card: arcCard,
-      dealerCard: full,
-      top: 0,
-      left: 0,
-      above,
-      leastWidth: roomy.leastWidth,
-    };
+  const uncrowded = { dealerCard: full, top: 0, left: 0, above, leastWidth: roomy.leastWidth };
+  if (hasArc && arcCard) return { ...uncrowded, kind: 'arc', card: arcCard };
 
   const foot = height - clearance;
   const belowDealer = 8.5 * unit + 1.4 * full + 22;
   const rowCard = largest(full, Math.max(LEAST_FULL_CARD, 0.8 * full), (card) =>
     fitsInRows(seats, card, roomy, width, foot - belowDealer + ROW_GAP),
   );
-  if (rowCard)
-    return {
-      kind: 'rows',
-      card: rowCard,
-      dealerCard: full,
-      top: belowDealer,
-      left: 0,
-      above,
-      leastWidth: roomy.leastWidth,
-    };
+  if (rowCard) return { ...uncrowded, kind: 'rows', card: rowCard, top: belowDealer };
 
   const dealerCard = isUpright
     ? Math.min(0.17 * width, 0.12 * height)
     : Math.min(0.12 * width, (foot - 62) / 2.8);
   const [top, left] = isUpright ? [1.4 * dealerCard + 34, 0] : [0, 0.27 * width];
   const leastWidth = Math.max(PLAIN.leastWidth, STAKE.width + STAKE.each * stakeLength);
-  const card = largest(0.85 * dealerCard, LEAST_PLAIN_CARD, (size) =>
-    fitsInRows(
-      seats,
-      size,
-      { ...PLAIN, leastWidth, below: PLAIN.below + above },
-      width - left,
-      foot - top,
-    ),
-  );
-  return {
-    kind: 'crowded',
-    card: card ?? LEAST_PLAIN_CARD,
-    dealerCard,
-    top,
-    left,
-    above,
-    leastWidth,
-  };
+  const plain = { ...PLAIN, leastWidth, below: PLAIN.below + above };
+  const fits = (size: number) => fitsInRows(seats, size, plain, width - left, foot - top);
+  const card = largest(0.85 * dealerCard, LEAST_PLAIN_CARD, fits) ?? LEAST_PLAIN_CARD;
+  return { kind: 'crowded', card, dealerCard, top, left, above, leastWidth };
 }

@@ -1,47 +1,27 @@
-import type { Bet, RoundEvent, Schemas } from '../api/types';
 import { Hand } from './hand';
 import { useLook } from './look';
 import { SideBets, SideSpots } from './side-bets';
+import type { TableProps } from './table';
 import { Insurance, Stacks, stakeText } from './wager';
-
-export type SeatOnFelt = Schemas['FeltSeat'];
 
 interface SeatProps {
   number: number;
-  seat?: SeatOnFelt;
-  /** From -1 to 1 along the table's edge. */
-  along: number;
-  activeHand?: number;
-  event?: RoundEvent;
-  /** Where there are other players to tell apart. */
-  owner?: 'mine' | 'other';
-  /** Its wins may be celebrated. */
-  isWinner: boolean;
+  table: TableProps;
   isPlain: boolean;
-  /** Chips that the player has put down and not yet bet. */
-  pending?: Bet;
-  sideBetKinds: readonly string[];
-  /** Its own spot, or that of a side bet. */
-  onPress?: (sideBetKind?: string) => void;
 }
 
 const NO_HAND = { cards: [], total: 0, soft: false, outcome: null, payout: null };
 
-export function Seat(props: SeatProps) {
-  const {
-    number,
-    seat,
-    along,
-    activeHand,
-    event,
-    owner,
-    isWinner,
-    isPlain,
-    pending,
-    sideBetKinds,
-    onPress,
-  } = props;
+export function Seat({ number, table, isPlain }: SeatProps) {
+  const { felt, seatCount, rules, event, active, mine, winners, betting } = table;
   const { words, money } = useLook();
+  const seat = felt.seats.find((taken) => taken.seat === number);
+  const pending = betting?.pending.find((bet) => bet.seat === number);
+  const onPress = betting && !seat && ((sideBet?: string) => betting.onSpot(number, sideBet));
+  const owner = seat && mine && (mine.includes(number) ? 'mine' : 'other');
+  const isWinner = winners?.includes(number) ?? true;
+  // From -1 to 1 along the table's edge.
+  const along = (number - (seatCount + 1) / 2) / (Math.max(seatCount, 2) / 2);
   const hands = seat?.hands ?? [{ ...NO_HAND, stake: pending?.amount ?? 0 }];
   const name = words.seat(number);
   const whose = owner && (owner === 'mine' ? words.you : words.otherPlayer);
@@ -59,7 +39,7 @@ export function Seat(props: SeatProps) {
             <Hand
               label={label}
               hand={hand}
-              active={index === activeHand}
+              active={active?.seat === number && active.hand === index}
               dealtTo={
                 event?.type === 'card_dealt' && event.seat === number && event.hand === index
               }
@@ -89,14 +69,7 @@ export function Seat(props: SeatProps) {
         );
       })}
       {seat && <SideBets of={seat.sideBets} isPlain={isPlain} />}
-      {onPress && pending && sideBetKinds.length > 0 && (
-        <SideSpots
-          seat={number}
-          kinds={sideBetKinds}
-          pending={pending.sideBets ?? []}
-          onPress={onPress}
-        />
-      )}
+      {onPress && pending && <SideSpots bet={pending} offered={rules.sideBets} onPress={onPress} />}
       {hands.some(({ stake }) => stake > 0) && (
         <span class="tags">
           <span class="seat-tag" aria-hidden="true">

@@ -1,23 +1,23 @@
-import type { Schemas } from '../api/types';
+import type { Bet, Rules, Schemas } from '../api/types';
 import { nameOfSideOutcome, wordFor } from '../text/describe';
 import { useLook } from './look';
 import './side-bets.css';
 
 interface SpotsProps {
-  seat: number;
-  kinds: readonly string[];
-  pending: readonly Schemas['NewSideBet'][];
+  bet: Bet;
+  offered: Rules['sideBets'];
   onPress: (kind: string) => void;
 }
 
 /** Where chips go before the bet. */
-export function SideSpots({ seat, kinds, pending, onPress }: SpotsProps) {
+export function SideSpots({ bet: { seat, sideBets }, offered, onPress }: SpotsProps) {
   const { words, money } = useLook();
+  if (!offered?.length) return null;
   return (
     <span class="side-bets">
-      {kinds.map((kind) => {
+      {offered.map(({ kind }) => {
         const name = wordFor(words.sideBets.kinds, kind);
-        const amount = pending.find((placed) => placed.kind === kind)?.amount ?? 0;
+        const amount = sideBets?.find((placed) => placed.kind === kind)?.amount ?? 0;
         return (
           <button
             key={kind}

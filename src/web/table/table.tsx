@@ -5,24 +5,25 @@ import { arrange, type Space } from './arrangement';
 import { dealerOf, Hand } from './hand';
 import { type Look, LookContext, useLook } from './look';
 import { Printing } from './printing';
-import { Seat, type SeatOnFelt } from './seat';
+import { Seat } from './seat';
 import { stakeText } from './wager';
 import './felt.css';
 import './cards.css';
 import './seats.css';
 
-type TableInstance = { seat?: number; hand?: number } | null;
+/** Names one hand on the felt, or none. */
+type HandRef = { seat?: number; hand?: number } | null;
 
-interface TableProps {
+export interface TableProps {
   look: Look;
   rules: Rules;
   seatCount: number;
-  felt: { dealer: Schemas['Dealer']; seats: SeatOnFelt[] };
+  felt: { dealer: Schemas['Dealer']; seats: Schemas['FeltSeat'][] };
   /** The event that led to this felt, if it is to be animated. */
   event?: RoundEvent;
   /** The hand that is to decide, and the one that is being played. */
-  active?: TableInstance;
-  focus?: TableInstance;
+  active?: HandRef;
+  focus?: HandRef;
   isPeeking?: boolean;
   /** The player's own seats, where there are other players to tell them from. */
   mine?: readonly number[];
@@ -58,13 +59,9 @@ function isPale(colour = '#000000'): boolean {
 }
 
 /** The hand in play once more, large. A screen reader has it already. */
-function CloseUp({
-  seats,
-  focus,
-  active,
-}: { seats: SeatOnFelt[] } & Pick<TableProps, 'focus' | 'active'>) {
+function CloseUp({ felt, active, focus = active }: TableProps) {
   const { words } = useLook();
-  const seat = seats.find((each) => each.seat === focus?.seat);
+  const seat = felt.seats.find((each) => each.seat === focus?.seat);
   const hand = seat?.hands[focus?.hand ?? 0];
   if (!seat || !hand) return null;
   return (
@@ -76,18 +73,7 @@ function CloseUp({
 }
 
 export function Table(props: TableProps) {
-  const {
-    look,
-    rules,
-    seatCount,
-    felt,
-    event,
-    active,
-    focus = active,
-    mine,
-    winners,
-    betting,
-  } = props;
+  const { look, rules, seatCount, felt, event } = props;
   const [element, space] = useSpace();
   const isDealt = felt.seats.some(({ hands }) => hands.some(({ cards }) => cards.length > 0));
   const stakes = felt.seats.flatMap((seat) =>
@@ -136,30 +122,11 @@ export function Table(props: TableProps) {
               dealtTo={event?.type === 'card_dealt' && event.seat === undefined}
             />
           </div>
-          {kind === 'crowded' && <CloseUp seats={felt.seats} focus={focus} active={active} />}
+          {kind === 'crowded' && <CloseUp {...props} />}
           <div class="seats">
-            {Array.from({ length: seatCount }, (_, index) => {
-              const number = index + 1;
-              const seat = felt.seats.find((taken) => taken.seat === number);
-              return (
-                <Seat
-                  key={number}
-                  number={number}
-                  seat={seat}
-                  along={(number - (seatCount + 1) / 2) / (Math.max(seatCount, 2) / 2)}
-                  activeHand={active?.seat === number ? active.hand : undefined}
-                  event={event}
-                  owner={seat && mine && (mine.includes(number) ? 'mine' : 'other')}
-                  isWinner={winners?.includes(number) ?? true}
-                  isPlain={kind === 'crowded'}
-                  pending={betting?.pending.find((bet) => bet.seat === number)}
-                  sideBetKinds={betting ? (rules.sideBets ?? []).map((each) => each.kind) : []}
-                  onPress={
-                    betting && !seat ? (sideBet) => betting.onSpot(number, sideBet) : undefined
-                  }
-                />
-              );
-            })}
+            {Array.from({ length: seatCount }, (_, index) => (
+              <Seat key={index} number={index + 1} table={props} isPlain={kind === 'crowded'} />
+            ))}
           </div>
         </div>
       </div>

@@ -1,8 +1,8 @@
 import type { Schemas } from '../../api/types';
+import { usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { type Filter, Filters, PERIOD, periodOf } from '../filters';
 import { type Column, PagedGrid } from '../grid';
-import { useList } from '../lists';
 import { Panel, PlayerLink, RoundLink } from '../parts';
 import { route } from '../route';
 import { moment } from '../zone';
@@ -30,13 +30,11 @@ const COLUMNS: Column<Schemas['Change']>[] = [
 
 export function Changes() {
   const { subject, subjectId, ...period } = route.value.query;
-  const pages = useList(async (cursor) =>
-    read(
-      api.GET('/audit/changes', {
-        params: { query: { subject, subjectId, ...periodOf(period), cursor } },
-      }),
-    ),
-  );
+  const load = async (cursor?: string) => {
+    const query = { subject, subjectId, ...periodOf(period), cursor };
+    return read(api.GET('/audit/changes', { params: { query } }));
+  };
+  const pages = usePages(load, route.peek().memory);
   return (
     <>
       <h1>Changes</h1>

@@ -78,8 +78,8 @@ async function cosignaturesOn(log: LogName): Promise<BannerProps[]> {
 
 function Log({ log }: { log: LogName }) {
   const { title, holds, sealed, file, path } = LOGS[log];
-  const loading = useLoaded(() => read(api.GET(`${path}/checkpoint`)), []);
-  const cosignatures = useLoaded(() => cosignaturesOn(log), []);
+  const loading = useLoaded(() => read(api.GET(`${path}/checkpoint`)));
+  const cosignatures = useLoaded(() => cosignaturesOn(log));
   const checkpoint = loading.data;
   return (
     <Panel title={title}>

@@ -54,29 +54,32 @@ const ALARMS: Record<string, string | undefined> = {
   entry_refused: 'The sealer refused an entry of the books',
 };
 
+const FAILED_SELF_CHECK = {
+  title: 'The server failed its self-check',
+  children: 'Its files are not those of its build.',
+};
+
 const nameOf = ({ key }: Schemas['WitnessStanding']) => key.split('+')[0] ?? key;
 const seconds = (value: number) => `${value.toFixed(1)} s`;
 
 function Verdicts({ status }: { status: Status }) {
   const { alarms, intact, witnesses, owed, sealingLagSeconds, overdueRounds, isOpen } = status;
   const failures = [
-    ...alarms.map(
-      ({ kind, id, detail }) =>
-        [
-          ALARMS[kind] ?? kind,
-          <>
-            {id && (kind === 'round_refused' ? <RoundLink id={id} /> : <code>{id}</code>)} {detail}
-          </>,
-        ] as const,
-    ),
-    ...witnesses.flatMap((each) =>
-      each.refusal
-        ? [[`${nameOf(each)} refuses to cosign the ${each.log}`, each.refusal] as const]
-        : [],
-    ),
-    ...(intact
-      ? []
-      : [['The server failed its self-check', 'Its files are not those of its build.'] as const]),
+    ...alarms.map(({ kind, id, detail }) => ({
+      title: ALARMS[kind] ?? kind,
+      children: (
+        <>
+          {id && (kind === 'round_refused' ? <RoundLink id={id} /> : <code>{id}</code>)} {detail}
+        </>
+      ),
+    })),
+    ...witnesses
+      .filter(({ refusal }) => refusal)
+      .map((each) => ({
+        title: `${nameOf(each)} refuses to cosign the ${each.log}`,
+        children: each.refusal,
+      })),
+    ...(intact ? [] : [FAILED_SELF_CHECK]),
   ];
   const warnings = [
     ...owed.map(
@@ -95,10 +98,8 @@ function Verdicts({ status }: { status: Status }) {
   ].filter((warning) => warning !== false);
   return (
     <div class="stack verdicts">
-      {failures.map(([title, detail], place) => (
-        <Banner key={place} tone="failed" title={title}>
-          {detail}
-        </Banner>
+      {failures.map((failure, place) => (
+        <Banner key={place} tone="failed" {...failure} />
       ))}
       {warnings.map((title) => (
         <Banner key={title} tone="warning" title={title} />
@@ -128,32 +129,25 @@ const OPEN: Column<Schemas['RoundSummary']>[] = [
   ['', (round) => <RoundActions {...round} />],
 ];
 
+const TODAY: Column<Schemas['RevenueTotal'] & { label: string }>[] = [
+  ['Currency', ({ label }) => label],
+  ...TAKINGS,
+];
+
 function Today({ day }: { day: string }) {
   const query = { from: day, timeZone: zone.value };
-  const loading = useLoaded(
-    () => read(api.GET('/audit/reports/revenue', { params: { query } })),
-    [day],
-  );
-  const rows = (['real', 'play'] as const).flatMap(
-    (money) => loading.data?.[money].totals.map((row) => ({ ...row, money })) ?? [],
-  );
+  const loading = useLoaded(() => read(api.GET('/audit/reports/revenue', { params: { query } })));
+  const { real, play } = loading.data ?? {};
+  const rows = real &&
+    play && [
+      ...real.totals.map((row) => ({ ...row, label: row.currency })),
+      ...play.totals.map((row) => ({ ...row, label: `${row.currency} (play money)` })),
+    ];
   return (
     <Panel title={loading.data ? `Today, until ${moment(loading.data.generatedAt)}` : 'Today'}>
       <Progress of={loading} />
       <TooLarge currencies={loading.data?.currenciesTooLarge} />
-      {loading.data && (
-        <Grid
-          rows={rows}
-          columns={[
-            [
-              'Currency',
-              ({ currency, money }) => (money === 'play' ? `${currency} (play money)` : currency),
-            ],
-            ...TAKINGS,
-          ]}
-          empty="No round has ended today."
-        />
-      )}
+      {rows && <Grid rows={rows} columns={TODAY} empty="No round has ended today." />}
     </Panel>
   );
 }
@@ -161,6 +155,7 @@ function Today({ day }: { day: string }) {
 export function Now() {
   const loading = useStatus();
   const status = loading.data;
+  const day = status && moment(status.now).slice(0, 10);
   const open = usePages((cursor) =>
     read(api.GET('/audit/rounds', { params: { query: { status: 'open', limit: 20, cursor } } })),
   );
@@ -177,7 +172,7 @@ export function Now() {
       </div>
       <Progress of={loading} />
       {status && <Verdicts status={status} />}
-      {status && <Today day={moment(status.now).slice(0, 10)} />}
+      {day && <Today key={day} day={day} />}
       <Panel title="Owed calls that have failed or are held">
         <PagedGrid pages={stuck} columns={CALLS_WITH_ROUND} empty="No call is stuck." />
       </Panel>
@@ -186,14 +181,13 @@ export function Now() {
       </Panel>
       {status && (
         <Panel title="Sealing and witnesses">
-          <div class="figures">
-            <Facts
-              of={[
-                ['Sealing lag', seconds(status.sealingLagSeconds)],
-                ['As of', moment(status.now)],
-              ]}
-            />
-          </div>
+          <Facts
+            class="facts figures"
+            of={[
+              ['Sealing lag', seconds(status.sealingLagSeconds)],
+              ['As of', moment(status.now)],
+            ]}
+          />
           <Grid
             rows={status.witnesses}
             columns={WITNESSES}

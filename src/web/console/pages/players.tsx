@@ -1,8 +1,8 @@
 import type { Schemas } from '../../api/types';
+import { usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { Filters } from '../filters';
 import { type Column, PagedGrid } from '../grid';
-import { useList } from '../lists';
 import { Panel, PlayerLink } from '../parts';
 import { PlayerPage } from '../player/player-page';
 import { Restrictions } from '../player/protection';
@@ -18,12 +18,11 @@ const COLUMNS: Column<Schemas['PlayerSummary']>[] = [
 ];
 
 function Search() {
-  const only = KINDS.filter((kind) => kind === route.value.query.only).map(
-    (kind) => [kind, true] as const,
-  );
-  const pages = useList((cursor) =>
-    read(api.GET('/players', { params: { query: { ...Object.fromEntries(only), cursor } } })),
-  );
+  const { query, memory } = route.value;
+  const only = query.only && KINDS.includes(query.only) ? { [query.only]: true } : {};
+  const load = (cursor?: string) =>
+    read(api.GET('/players', { params: { query: { ...only, cursor } } }));
+  const pages = usePages(load, memory);
   return (
     <>
       <h1>Players</h1>

@@ -4,40 +4,32 @@ import { api, read } from '../access';
 import { moneyOf } from '../amounts';
 import { Filters, PERIOD, periodOf } from '../filters';
 import { authorOf, count, counted } from '../format';
-import { type Column, Grid } from '../grid';
+import { type Column, Grid, moneyColumn } from '../grid';
 import { Banner, Download, Panel, Progress, RoundLink, TooLarge } from '../parts';
-import { linkTo, route } from '../route';
+import { linkTo, type Query, route } from '../route';
 import { moment } from '../zone';
-
-const amount = <Field extends string>(
-  title: string,
-  field: Field,
-): Column<Record<Field, number> & { currency: string }> => [
-  title,
-  (row) => moneyOf(row.currency).full(row[field]),
-  'number',
-];
 
 export const TAKINGS: Column<Schemas['RevenueTotal']>[] = [
   ['Rounds', ({ rounds }) => count(rounds), 'number'],
-  amount('Settled stakes', 'stakes'),
-  amount('Payouts', 'payouts'),
-  amount('Revenue', 'grossGamingRevenue'),
+  moneyColumn('Settled stakes', 'stakes'),
+  moneyColumn('Payouts', 'payouts'),
+  moneyColumn('Revenue', 'grossGamingRevenue'),
   ['Voids', ({ voids }) => count(voids), 'number'],
-  amount('Refunds', 'refunds'),
+  moneyColumn('Refunds', 'refunds'),
 ];
+
+const BY_CURRENCY: Column<Schemas['RevenueTotal']>[] = [['Total', ({ currency }) => currency]];
 
 const BY_DAY: Column<Schemas['RevenueRow']>[] = [
   ['Day', ({ day }) => day],
   ['Table', ({ tableId }) => tableId, 'text'],
-  ...TAKINGS,
 ];
 
 const SPLIT: Column<Schemas['RevenueTotal']>[] = [
-  amount('Main game revenue', 'mainGameRevenue'),
-  amount('Side bet stakes', 'sideBetStakes'),
-  amount('Side bet payouts', 'sideBetPayouts'),
-  amount('Side bet revenue', 'sideBetRevenue'),
+  moneyColumn('Main game revenue', 'mainGameRevenue'),
+  moneyColumn('Side bet stakes', 'sideBetStakes'),
+  moneyColumn('Side bet payouts', 'sideBetPayouts'),
+  moneyColumn('Side bet revenue', 'sideBetRevenue'),
 ];
 
 const hasSideBets = ({ sideBetStakes }: Schemas['RevenueTotal']) => sideBetStakes > 0;
@@ -47,33 +39,33 @@ const VOIDS: Column<Schemas['VoidedRound']>[] = [
   ['Time', ({ at }) => moment(at)],
   ['By', authorOf, 'text'],
   ['Reason', ({ reason }) => reason, 'text'],
-  amount('Refund', 'refund'),
+  moneyColumn('Refund', 'refund'),
 ];
 
 const BOOKS: Column<Schemas['Books']>[] = [
-  amount('Opening', 'openingBalance'),
-  amount('Deposits', 'deposits'),
-  amount('Withdrawals', 'withdrawals'),
-  amount('Stakes placed', 'stakes'),
-  amount('Payouts', 'payouts'),
-  amount('Refunds', 'refunds'),
-  amount('External debits', 'externalDebits'),
-  amount('External credits', 'externalCredits'),
-  amount('Closing', 'closingBalance'),
-  amount('Difference', 'difference'),
-  amount('In-play difference', 'inPlayDifference'),
+  moneyColumn('Opening', 'openingBalance'),
+  moneyColumn('Deposits', 'deposits'),
+  moneyColumn('Withdrawals', 'withdrawals'),
+  moneyColumn('Stakes placed', 'stakes'),
+  moneyColumn('Payouts', 'payouts'),
+  moneyColumn('Refunds', 'refunds'),
+  moneyColumn('External debits', 'externalDebits'),
+  moneyColumn('External credits', 'externalCredits'),
+  moneyColumn('Closing', 'closingBalance'),
+  moneyColumn('Difference', 'difference'),
+  moneyColumn('In-play difference', 'inPlayDifference'),
 ];
 
 type Stakes = Schemas['Books'] & { settled: number; voided: number; unexplained: number };
 
 /** From the revenue's stakes, which count when a round is settled, to the ledger's, which count when they are placed. */
 const STAKES: Column<Stakes>[] = [
-  amount('Settled stakes', 'settled'),
-  amount('+ Voided', 'voided'),
-  amount('+ Open at the end', 'closingInPlay'),
-  amount('− Open at the start', 'openingInPlay'),
-  amount('+ Unexplained', 'unexplained'),
-  amount('= Stakes placed', 'stakes'),
+  moneyColumn('Settled stakes', 'settled'),
+  moneyColumn('+ Voided', 'voided'),
+  moneyColumn('+ Open at the end', 'closingInPlay'),
+  moneyColumn('− Open at the start', 'openingInPlay'),
+  moneyColumn('+ Unexplained', 'unexplained'),
+  moneyColumn('= Stakes placed', 'stakes'),
 ];
 
 function stakesOf(books: Schemas['Books'], { totals }: Schemas['Revenue']): Stakes {
@@ -154,49 +146,38 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
         <Panel
           title={`Rounds that are amiss${books.roundsAmiss.length === 100 ? ': the first 100' : ''}`}
         >
-          <Grid rows={books.roundsAmiss} columns={AMISS} empty="" />
+          <Grid rows={books.roundsAmiss} columns={AMISS} />
         </Panel>
       )}
     </>
   );
 }
 
-const SUMMED = ['revenue', 'reconciliation'];
 const FILES = ['revenue', 'voids', 'reconciliation'] as const;
 
-function WagerTotals({
-  title,
-  revenue,
-  books,
-}: {
+interface MoneyReportProps {
   title: string;
   revenue: Schemas['Revenue'];
   books: Schemas['Books'][];
-}) {
+}
+
+function MoneyReport({ title, revenue, books }: MoneyReportProps) {
   if (books.length === 0 && revenue.rows.length === 0) return null;
   return (
     <>
       <Panel title={`${title}: revenue`}>
         <Grid
           rows={revenue.totals}
-          columns={[['Total', ({ currency }) => currency], ...TAKINGS]}
+          columns={[...BY_CURRENCY, ...TAKINGS]}
           empty="No round ended in this period."
         />
-        {revenue.rows.length > 0 && <Grid rows={revenue.rows} columns={BY_DAY} empty="" />}
+        <Grid rows={revenue.rows} columns={[...BY_DAY, ...TAKINGS]} />
         <Grid rows={revenue.voids} columns={VOIDS} empty="No round was voided." />
       </Panel>
       {revenue.totals.some(hasSideBets) && (
         <Panel title={`${title}: the main game and side bets`}>
-          <Grid
-            rows={revenue.totals.filter(hasSideBets)}
-            columns={[['Total', ({ currency }) => currency], ...SPLIT]}
-            empty=""
-          />
-          <Grid
-            rows={revenue.rows.filter(hasSideBets)}
-            columns={[...BY_DAY.slice(0, 2), ...SPLIT]}
-            empty=""
-          />
+          <Grid rows={revenue.totals.filter(hasSideBets)} columns={[...BY_CURRENCY, ...SPLIT]} />
+          <Grid rows={revenue.rows.filter(hasSideBets)} columns={[...BY_DAY, ...SPLIT]} />
         </Panel>
       )}
       <Panel title={`${title}: from settled stakes to stakes placed`}>
@@ -229,8 +210,13 @@ async function readReports() {
   return { revenue, books };
 }
 
+function requestCsv(name: (typeof FILES)[number], typed: Query) {
+  const query = { ...periodOf(typed), ...(name !== 'voids' && inFull()) };
+  return api.GET(`/audit/reports/${name}.csv`, { params: { query }, parseAs: 'blob' });
+}
+
 export function Reports() {
-  const loading = useLoaded(readReports, []);
+  const loading = useLoaded(readReports);
   const { revenue, books } = loading.data ?? {};
   return (
     <>
@@ -238,21 +224,7 @@ export function Reports() {
       <Filters filters={PERIOD} button="Show">
         {(typed) =>
           FILES.map((name) => (
-            <Download
-              key={name}
-              file={`${name}.csv`}
-              from={() =>
-                api.GET(`/audit/reports/${name}.csv`, {
-                  params: {
-                    query: {
-                      ...periodOf(typed()),
-                      ...(SUMMED.includes(name) && inFull()),
-                    },
-                  },
-                  parseAs: 'blob',
-                })
-              }
-            >
+            <Download key={name} file={`${name}.csv`} from={() => requestCsv(name, typed())}>
               {`${name}.csv`}
             </Download>
           ))
@@ -263,8 +235,8 @@ export function Reports() {
         <>
           <Verdict books={books} />
           <TooLarge currencies={[...revenue.currenciesTooLarge, ...books.currenciesTooLarge]} />
-          <WagerTotals title="Real money" revenue={revenue.real} books={books.real} />
-          <WagerTotals title="Play money" revenue={revenue.play} books={books.play} />
+          <MoneyReport title="Real money" revenue={revenue.real} books={books.real} />
+          <MoneyReport title="Play money" revenue={revenue.play} books={books.play} />
         </>
       )}
     </>

@@ -64,6 +64,12 @@ function verdictOn({ status, rounds, roundsNeeded, sideBets }: Game): BannerProp
 
 type SideBet = Game['sideBets'][number];
 
+function verdictOnSideBet({ status, roundsNeeded }: SideBet): string {
+  if (status === 'ok') return 'Within its band';
+  if (status === 'too_few_rounds') return `Needs about ${counted(roundsNeeded, 'round')}`;
+  return RED[status]?.[0] ?? titled(status);
+}
+
 const RETURNS: Column<Game | SideBet>[] = [
   ['Return by money', (row) => percent(row.actualRtpPercent), 'number'],
   ['Band by money', (row) => `± ${percent(row.tolerancePercent)}`, 'number'],
@@ -76,28 +82,13 @@ const SIDE_BETS: Column<SideBet>[] = [
   ['Rounds', ({ rounds }) => count(rounds), 'number'],
   ['Theoretical', ({ theoreticalRtpPercent }) => percent(theoreticalRtpPercent), 'number'],
   ...RETURNS,
-  [
-    'Verdict',
-    ({ status, roundsNeeded }) =>
-      ({ ok: 'Within its band', too_few_rounds: `Needs about ${counted(roundsNeeded, 'round')}` })[
-        status
-      ] ??
-      RED[status]?.[0] ??
-      titled(status),
-    'text',
-  ],
+  ['Verdict', verdictOnSideBet, 'text'],
 ];
 
-const Named = ({ title, ids, all }: { title: string; ids: string[]; all: number }) =>
-  all > 0 && (
-    <Grid
-      rows={ids}
-      columns={[
-        [ids.length < 100 ? title : `${title}: the first 100`, (id) => <RoundLink id={id} />],
-      ]}
-      empty=""
-    />
-  );
+function RoundIds({ title, ids }: { title: string; ids: string[] }) {
+  const heading = ids.length < 100 ? title : `${title}: the first 100`;
+  return <Grid rows={ids} columns={[[heading, (id) => <RoundLink id={id} />]]} />;
+}
 
 function GameReturn({ game, kind }: { game: Game; kind: string }) {
   const lines = game.cardChecks.map(({ name, ok, pValue }) => ({
@@ -107,36 +98,29 @@ function GameReturn({ game, kind }: { game: Game; kind: string }) {
   return (
     <Panel title={`${game.gameId} · ${game.currency} · ${kind}`}>
       <Banner {...verdictOn(game)} />
-      <Named
-        title="Rounds with a wrong payout"
-        ids={game.wrongPayoutRoundIds}
-        all={game.wrongPayouts}
+      <RoundIds title="Rounds with a wrong payout" ids={game.wrongPayoutRoundIds} />
+      <RoundIds title="Impossible rounds" ids={game.impossibleRoundIds} />
+      <Facts
+        class="facts figures"
+        of={[
+          ['Theoretical return', percent(game.theoreticalRtpPercent)],
+          ['Rounds', count(game.rounds)],
+          ['Decisions off strategy', percent(game.offStrategyPercent)],
+          ['Wrong payouts', count(game.wrongPayouts)],
+          ['Impossible rounds', count(game.impossibleRounds)],
+        ]}
       />
-      <Named title="Impossible rounds" ids={game.impossibleRoundIds} all={game.impossibleRounds} />
-      <div class="figures">
-        <Facts
-          of={[
-            ['Theoretical return', percent(game.theoreticalRtpPercent)],
-            ['Rounds', count(game.rounds)],
-            ['Decisions off strategy', percent(game.offStrategyPercent)],
-            ['Wrong payouts', count(game.wrongPayouts)],
-            ['Impossible rounds', count(game.impossibleRounds)],
-          ]}
-        />
-      </div>
-      <Grid rows={[game]} columns={RETURNS} empty="" />
+      <Grid rows={[game]} columns={RETURNS} />
       <ReturnPlot game={game} />
-      {game.sideBets.length > 0 && <Grid rows={game.sideBets} columns={SIDE_BETS} empty="" />}
+      <Grid rows={game.sideBets} columns={SIDE_BETS} />
       <Checks lines={lines} words={CHECK_WORDS} />
     </Panel>
   );
 }
 
 export function Returns() {
-  const loading = useLoaded(
-    async () =>
-      read(api.GET('/audit/reports/returns', { params: { query: periodOf(route.value.query) } })),
-    [],
+  const loading = useLoaded(async () =>
+    read(api.GET('/audit/reports/returns', { params: { query: periodOf(route.value.query) } })),
   );
   const { real = [], play = [], shortened, from = null } = loading.data ?? {};
   return (

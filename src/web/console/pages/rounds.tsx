@@ -1,10 +1,9 @@
-import type { Schemas } from '../../api/types';
-import { useLoaded } from '../../common/loading';
+import type { Schemas, Table } from '../../api/types';
+import { useLoaded, usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { decimalsOf, minorUnitsOf } from '../amounts';
 import { type Filter, Filters, PERIOD, periodOf } from '../filters';
 import { PagedGrid } from '../grid';
-import { allTables, useList } from '../lists';
 import { Download, Panel } from '../parts';
 import { RoundPage } from '../replay/round-page';
 import { roundColumns } from '../round-list';
@@ -77,12 +76,22 @@ function evidenceOf(typed: Query) {
   });
 }
 
+const MAX_TABLES = 2000;
+
+/** These become the filters' choices. A table beyond the limit can still be named in the address. */
+async function loadTables(cursor?: string, before: Table[] = []): Promise<Table[]> {
+  const query = { limit: 200, cursor };
+  const { items, nextCursor } = await read(api.GET('/tables', { params: { query } }));
+  const all = [...before, ...items];
+  return nextCursor && all.length < MAX_TABLES ? loadTables(nextCursor, all) : all;
+}
+
 function Search() {
-  const { data: tables = [] } = useLoaded(allTables, []);
-  const { query } = route.value;
-  const pages = useList(async (cursor) =>
-    read(api.GET('/audit/rounds', { params: { query: { ...(await filterOf(query)), cursor } } })),
-  );
+  const { data: tables = [] } = useLoaded(loadTables);
+  const { query, memory } = route.value;
+  const load = async (cursor?: string) =>
+    read(api.GET('/audit/rounds', { params: { query: { ...(await filterOf(query)), cursor } } }));
+  const pages = usePages(load, memory);
   const filters: Filter[] = [
     { name: 'roundId', label: 'Round id' },
     { name: 'playerId', label: 'Player' },

@@ -9,19 +9,13 @@ import { linkTo } from '../route';
 
 function Switch({ id, status: present }: Table) {
   const status = present === 'open' ? 'closed' : 'open';
+  const params = { path: { tableId: id } };
   return (
     <Action
       scope="tables"
       label={status === 'open' ? 'Open' : 'Close'}
-      run={async (reason) => {
-        await read(
-          api.PATCH('/tables/{tableId}', {
-            params: { path: { tableId: id } },
-            body: { status, reason },
-          }),
-        );
-        return `The table ${id} is ${status}.`;
-      }}
+      send={(reason) => api.PATCH('/tables/{tableId}', { params, body: { status, reason } })}
+      done={() => `The table ${id} is ${status}.`}
     >
       <p>
         {status === 'open'

@@ -5,7 +5,7 @@ import { Action } from '../action';
 import { moneyOf } from '../amounts';
 import { CALLS_WITH_ROUND, isOwed } from '../call-list';
 import { authorOf, counted } from '../format';
-import { type Column, Grid, PagedGrid } from '../grid';
+import { type Column, Grid, moneyColumn, PagedGrid } from '../grid';
 import { Banner, Download, Panel, Progress, SessionLink, Tag } from '../parts';
 import { roundColumns } from '../round-list';
 import { linkTo } from '../route';
@@ -18,10 +18,8 @@ type Wallet = Schemas['WalletSummary'];
 
 /** The list has only what this server holds, and an operator's own wallet must be asked. */
 function Balance({ playerId, currency }: Wallet) {
-  const loading = useLoaded(
-    () =>
-      read(api.GET('/wallets/{playerId}/{currency}', { params: { path: { playerId, currency } } })),
-    [],
+  const loading = useLoaded(() =>
+    read(api.GET('/wallets/{playerId}/{currency}', { params: { path: { playerId, currency } } })),
   );
   if (!loading.data) return <Progress of={loading} />;
   const { balance } = loading.data;
@@ -34,7 +32,7 @@ const WALLETS: Column<Wallet>[] = [
     ({ currency, external }) => (external ? `${currency}, in the operator’s wallet` : currency),
   ],
   ['Balance', (wallet) => <Balance {...wallet} />, 'number'],
-  ['In play', ({ currency, inPlay }) => moneyOf(currency).full(inPlay), 'number'],
+  moneyColumn('In play', 'inPlay'),
   ['Last entry', ({ lastEntryAt }) => moment(lastEntryAt)],
 ];
 
@@ -42,14 +40,12 @@ const EndSession = ({ id, playerId, tableId }: Schemas['SessionSummary']) => (
   <Action
     scope="sessions"
     label="End"
-    run={async (reason) => {
-      await read(
-        api.DELETE('/sessions/{sessionId}', {
-          params: { path: { sessionId: id }, query: { reason } },
-        }),
-      );
-      return 'The session has ended.';
-    }}
+    send={(reason) =>
+      api.DELETE('/sessions/{sessionId}', {
+        params: { path: { sessionId: id }, query: { reason } },
+      })
+    }
+    done={() => 'The session has ended.'}
   >
     <p>
       The session of {playerId} at {tableId} ends now. An open round stays open, for a new session
@@ -81,7 +77,7 @@ const SESSIONS: Column<Schemas['SessionSummary']>[] = [
 function Owed({ playerId }: { playerId: string }) {
   const calls = (status: string) =>
     read(api.GET('/audit/wallet-calls', { params: { query: { playerId, status, limit: 200 } } }));
-  const loading = useLoaded(() => Promise.all([calls('pending'), calls('held')]), []);
+  const loading = useLoaded(() => Promise.all([calls('pending'), calls('held')]));
   if (!loading.data) return <Progress of={loading} />;
   const owed = loading.data.flatMap(({ items }) => items.filter(isOwed));
   if (owed.length === 0) return null;
@@ -91,7 +87,7 @@ function Owed({ playerId }: { playerId: string }) {
         tone="warning"
         title={`The operator’s wallet has yet to confirm ${counted(owed.length, 'call')}`}
       />
-      <Grid rows={owed} columns={CALLS_WITH_ROUND} empty="" />
+      <Grid rows={owed} columns={CALLS_WITH_ROUND} />
     </Panel>
   );
 }
@@ -152,9 +148,8 @@ function Particulars({ player }: { player: Schemas['Player'] }) {
 }
 
 export function PlayerPage({ playerId }: { playerId: string }) {
-  const loading = useLoaded(
-    () => read(api.GET('/players/{playerId}', { params: { path: { playerId } } })),
-    [],
+  const loading = useLoaded(() =>
+    read(api.GET('/players/{playerId}', { params: { path: { playerId } } })),
   );
   return (
     <>

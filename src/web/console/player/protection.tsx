@@ -4,7 +4,7 @@ import { api, read } from '../access';
 import { Action } from '../action';
 import { moneyOf } from '../amounts';
 import { counted, titled } from '../format';
-import { type Column, Grid, PagedGrid } from '../grid';
+import { type Column, Grid, moneyColumn, PagedGrid } from '../grid';
 import { Panel, Tag } from '../parts';
 import { moment } from '../zone';
 
@@ -24,8 +24,8 @@ export const Restrictions = (player: Omit<Player, 'limits'> & { limits: unknown[
 
 const LIMITS: Column<Schemas['LimitUse']>[] = [
   ['Limit', ({ kind, period }) => `${titled(kind)}, each ${period}`],
-  ['Amount', ({ currency, amount }) => moneyOf(currency).full(amount), 'number'],
-  ['Used', ({ currency, used }) => moneyOf(currency).full(used), 'number'],
+  moneyColumn('Amount', 'amount'),
+  moneyColumn('Used', 'used'),
   ['Resets', ({ resetsAt }) => moment(resetsAt)],
   [
     'Loosens',
@@ -46,7 +46,7 @@ export const Exclude = ({ playerId }: Player) => (
   <Action
     scope="players"
     label="Exclude"
-    run={async (reason, form) => {
+    send={(reason, form) => {
       const days = Number(form.get('days'));
       if (form.get('kind') === 'time_out' && !days)
         throw new Error('A time-out needs a number of days.');
@@ -55,11 +55,9 @@ export const Exclude = ({ playerId }: Player) => (
         reason,
         until: days ? new Date(Date.now() + days * 86_400_000).toISOString() : undefined,
       };
-      const made = await read(
-        api.POST('/players/{playerId}/exclusions', { params: { path: { playerId } }, body }),
-      );
-      return `${playerId} is excluded ${until(made.until)}.`;
+      return api.POST('/players/{playerId}/exclusions', { params: { path: { playerId } }, body });
     }}
+    done={(made) => `${playerId} is excluded ${until(made.until)}.`}
   >
     <p>
       {playerId} can stake nothing while it lasts.{' '}
@@ -87,17 +85,14 @@ function Lift({ playerId, exclusionId }: { playerId: string; exclusionId: string
     <Action
       scope="players"
       label="Lift"
-      run={async (reason) => {
-        const after = await read(
-          api.POST('/players/{playerId}/exclusions/{exclusionId}/lift', {
-            params,
-            body: { reason },
-          }),
-        );
-        return after.inForce
+      send={(reason) =>
+        api.POST('/players/{playerId}/exclusions/{exclusionId}/lift', { params, body: { reason } })
+      }
+      done={(after) =>
+        after.inForce
           ? `The exclusion now holds ${until(after.until)}.`
-          : 'The exclusion is lifted.';
-      }}
+          : 'The exclusion is lifted.'
+      }
     >
       <p>
         This exclusion of {playerId} ends: the operator’s own at once, and a self-exclusion after a

@@ -1,23 +1,14 @@
 import { checkRecord, framesOf, type RoundRecord, unknownFormatIn } from '../../../evidence';
 import { nullOn } from '../../api/client';
-import type { Schemas } from '../../api/types';
 import type { CheckLine } from '../../common/checks';
 import { browserHashes } from '../../common/hashes';
 import { api, read } from '../access';
 import { titled } from '../format';
 
-type RoundAudit = Schemas['RoundAudit'];
-
-export interface Examined extends RoundAudit {
-  frames: Schemas['Frame'][];
-  /** Null while the round is open. */
-  verdict: { verified: boolean; sealed: boolean; lines: CheckLine[] } | null;
-  /** The `seq` of each event that is not what the seeds and the rules give. */
-  suspects: Set<number>;
-}
+export type Examined = Awaited<ReturnType<typeof examine>>;
 
 /** The server's replay, and the same checks run here, so that its word need not be taken. */
-export async function examine(roundId: string): Promise<Examined> {
+export async function examine(roundId: string) {
   const params = { path: { roundId } };
   const replay = await read(api.GET('/audit/rounds/{roundId}/replay', { params })).catch(
     nullOn('round_in_progress'),
@@ -25,12 +16,13 @@ export async function examine(roundId: string): Promise<Examined> {
   const audit = await read(api.GET('/audit/rounds/{roundId}', { params }));
   const { record } = audit;
   const frames = framesOf(record.events);
-  if (!replay) return { ...audit, frames, verdict: null, suspects: new Set() };
+  // An open round has no verdict.
+  if (!replay) return { ...audit, frames, verdict: null, suspects: new Set<number>() };
 
   const own = checkRecord(browserHashes, record as RoundRecord);
   const unknown = unknownFormatIn(record as RoundRecord);
   const failed = own.checks.filter(({ ok }) => !ok).map(({ name }) => name);
-  const lines = [
+  const lines: CheckLine[] = [
     ...replay.checks.map(({ name, ok, detail }) => ({ title: titled(name), ok, detail })),
     {
       title: 'Replay in this browser',
@@ -42,6 +34,7 @@ export async function examine(roundId: string): Promise<Examined> {
           : `Fails here on: ${failed.join(', ')}.`,
     },
   ];
+  // The `seq` of each event that differs from what the seeds and the rules give.
   const suspects = own.discrepancies.flatMap(
     ({ field }) => /^events\[(\d+)\]/.exec(field)?.[1] ?? [],
   );

@@ -65,7 +65,7 @@ export function MoneyMoved({ ledger, walletCalls }: Audit) {
     <Panel title="Ledger">
       <Grid rows={rows} columns={columns} empty="The ledger has no entry for this round." />
       {walletCalls.length > 0 && <h3>Calls to the operator’s wallet</h3>}
-      {walletCalls.length > 0 && <Grid rows={walletCalls} columns={CALLS} empty="" />}
+      <Grid rows={walletCalls} columns={CALLS} />
     </Panel>
   );
 }

@@ -50,7 +50,7 @@ export function Player({ round: { record, frames, suspects } }: { round: Examine
   const money = moneyOf(record.currency);
   const params = { path: { tableId: record.tableId } };
   const { chips = [], feltColour } =
-    useLoaded(() => read(api.GET('/tables/{tableId}', { params })), []).data ?? {};
+    useLoaded(() => read(api.GET('/tables/{tableId}', { params }))).data ?? {};
   const event = record.events[place];
   const seats = [record.terms.seats, ...(frames[last]?.seats.map(({ seat }) => seat) ?? [])];
   return (

@@ -1,4 +1,3 @@
-import { useState } from 'preact/hooks';
 import {
   differenceBetween,
   digestOf,
@@ -14,11 +13,11 @@ import {
 import type { Fields } from '../../../game/engine';
 import { nullOn } from '../../api/client';
 import { browserHashes as hashes } from '../../common/hashes';
-import type { Loading } from '../../common/loading';
+import { useTask } from '../../common/loading';
 import { verifyInBrowser as verify } from '../../common/signatures';
 import { api, read } from '../access';
 import { counted } from '../format';
-import { Banner, type BannerProps, Panel, Progress } from '../parts';
+import { Banner, type BannerProps, ErrorMessage, Panel, Progress } from '../parts';
 
 const MAX_BYTES = 20_000_000;
 
@@ -50,17 +49,8 @@ async function standingOf(record: RoundRecord) {
   if (!sealed) return { key, isInLog: null };
   const tree = verifyNote(verify, key, checkpoint.note);
   const proof = sealed.proof.flatMap((hash) => hashFromBase64(hash) ?? []);
-  return {
-    key,
-    isInLog:
-      !!tree &&
-      verifyInclusion(
-        hashes,
-        { index: sealed.index, hash: leafHashOf(hashes, record) },
-        tree,
-        proof,
-      ),
-  };
+  const leaf = { index: sealed.index, hash: leafHashOf(hashes, record) };
+  return { key, isInLog: !!tree && verifyInclusion(hashes, leaf, tree, proof) };
 }
 
 async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
@@ -113,23 +103,16 @@ async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
 }
 
 export function Receipts({ record }: { record: RoundRecord }) {
-  const [state, setState] = useState<Loading<BannerProps> | null>(null);
-  const check = (file?: File) => {
-    setState(file ? {} : null);
-    if (file)
-      judge(file, record).then(
-        (data) => setState({ data }),
-        (error: unknown) => setState({ error }),
-      );
-  };
+  const task = useTask<BannerProps>();
+  const check = (file?: File) => (file ? task.start(() => judge(file, record)) : task.reset());
   return (
     <Panel title="A player’s receipts">
       <label class="field">
         <span>The file that the player saved. It stays in this browser.</span>
         <input type="file" onChange={({ currentTarget }) => check(currentTarget.files?.[0])} />
       </label>
-      {state && <Progress of={state} />}
-      {state?.data && <Banner {...state.data} />}
+      {task.isBusy ? <Progress of={task} /> : <ErrorMessage error={task.error} />}
+      {task.data && <Banner {...task.data} />}
     </Panel>
   );
 }

@@ -66,7 +66,7 @@ const Particulars = ({ record }: Pick<Examined, 'record'>) => (
 );
 
 export function RoundPage({ roundId }: { roundId: string }) {
-  const loading = useLoaded(() => examine(roundId), [roundId]);
+  const loading = useLoaded(() => examine(roundId));
   const round = loading.data;
   const evidence = () =>
     api.GET('/audit/export', { params: { query: { roundId } }, parseAs: 'blob' });

@@ -43,20 +43,10 @@ export function tone(out: AudioNode, note: number, sound: Sound): void {
 
 export function hiss(out: AudioNode, frequency: number, sound: Sound): void {
   const { context } = out;
-  const buffer = context.createBuffer(
-    1,
-    Math.ceil(context.sampleRate * sound.seconds),
-    context.sampleRate,
-  );
-  buffer.copyToChannel(
-    Float32Array.from({ length: buffer.length }, () => Math.random() * 2 - 1),
-    0,
-  );
+  const length = Math.ceil(context.sampleRate * sound.seconds);
+  const buffer = context.createBuffer(1, length, context.sampleRate);
+  buffer.getChannelData(0).set(Array.from({ length }, () => Math.random() * 2 - 1));
   const source = new AudioBufferSourceNode(context, { buffer });
-  strike(
-    source,
-    source.connect(new BiquadFilterNode(context, { type: 'bandpass', frequency })),
-    out,
-    sound,
-  );
+  const filter = new BiquadFilterNode(context, { type: 'bandpass', frequency });
+  strike(source, source.connect(filter), out, sound);
 }

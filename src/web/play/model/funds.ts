@@ -1,16 +1,6 @@
 import { type GameEvent, wagerTotalsOf } from '../../../game/engine';
-import type { Session } from '../../api/types';
 import { type ClientState, isMine, isShownOut, seatsOf, type TrackedRound } from './client-state';
 import { type Reach, reachOf, type Statement } from './statements';
-
-interface Funds {
-  /** Null while no balance is known that has every stake on the felt taken out. */
-  balance: number | null;
-  /** Up to this much has yet to show in it. */
-  owed: number;
-  /** The latest session that tells of no result before the cards do. */
-  settled: Session | undefined;
-}
 
 /** What the player has staked in the part of a round that has been on the felt. */
 export const stakeShownIn = ({ round, shown }: TrackedRound): number =>
@@ -66,7 +56,7 @@ const lacksStake = ({ ended, staked }: Point, mine: TrackedRound[]): boolean => 
  * A balance is always one that the server gave. It is never worked out from another, but for
  * holding back a payout that the cards have yet to show.
  */
-export function fundsOf({ rounds, statements, sessions, gone }: ClientState): Funds {
+export function fundsOf({ rounds, statements, sessions, gone }: ClientState) {
   const mine = rounds.filter(({ round }) => isMine(round));
   const usable = statements
     .flatMap((statement) => {
@@ -76,7 +66,9 @@ export function fundsOf({ rounds, statements, sessions, gone }: ClientState): Fu
     .filter(hasPayoutsSurely)
     .sort((a, b) => a.ended.length - b.ended.length || a.staked - b.staked);
   const best = usable.at(-1);
+  // The latest session that reveals no result before the cards do.
   const settled = sessions.findLast((session) => isShown(pointOf(reachOf(session), mine, gone)));
+  // Up to this much is missing from the balance.
   const owed = Math.max(
     settled?.owed ?? 0,
     // Money that has arrived is still on its way until a balance shows it.
@@ -84,6 +76,7 @@ export function fundsOf({ rounds, statements, sessions, gone }: ClientState): Fu
     best && isShown(best) ? best.owed : 0,
     best ? paidIn(mine.slice(best.ended.length).filter(isShownOut)) : 0,
   );
+  // A balance that still includes a stake on the felt would be too high, so none is shown.
   if (!best || lacksStake(best, mine)) return { balance: null, owed, settled };
   return { balance: Math.max(0, best.balance - paidIn(aheadOfFelt(best))), owed, settled };
 }

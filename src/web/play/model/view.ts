@@ -2,7 +2,6 @@ import {
   betsOn,
   type Card,
   feltAfter,
-  type FeltView,
   type GameEvent,
   isAce,
   pointsOf,
@@ -21,38 +20,10 @@ import {
 import { fundsOf, stakeShownIn } from './funds';
 import { missingRounds } from './missing';
 
-export type Phase = 'betting' | 'playing' | 'watching' | 'over';
+type Phase = 'betting' | 'playing' | 'watching' | 'over';
 
 /** What the player sees. */
-export interface View extends Pick<Session, 'balance' | 'owed' | 'totals' | 'netResult'> {
-  session: Session;
-  phase: Phase;
-  /** The round on the felt, and those of its events that are. */
-  round: Round | null;
-  events: RoundEvent[];
-  felt: FeltView;
-  /** The page found it so, and has not seen it happen. */
-  isLaidOut: boolean;
-  isPeeking: boolean;
-  /** The hand in turn, or else the one that is taking a card. */
-  focus: { seat?: number; hand?: number } | null;
-  mySeats: number[];
-  staked: number;
-  /** Null until the felt has caught up. */
-  turn: Round['turn'];
-  myTurn: Round['turn'];
-  /** The newest round that the server has told of. */
-  latest: Round | null;
-  /** The player's rounds whose end the felt has yet to show. */
-  unfinished: Round[];
-  /** The last whose end it has shown. */
-  lastFinished: Round | null;
-  /** A round of the player's has gone on without the page, which is asking for it. */
-  isBehind: boolean;
-  /** To the next round that is open to a bet. */
-  commitment: string;
-  lastBets: Bet[];
-}
+export type View = NonNullable<ReturnType<typeof viewOf>>;
 
 export const isMyTurnIn = (round: Round): boolean =>
   round.turn !== null && seatsOf(round).includes(round.turn.seat);
@@ -77,7 +48,7 @@ export function isPeekAfter({ events, status, dealer }: Round, count: number): b
   );
 }
 
-function focusAfter(events: RoundEvent[]): View['focus'] {
+function focusAfter(events: RoundEvent[]): RoundEvent | null {
   const last = events.findLast(({ type, seat }) => type !== 'card_dealt' || seat === undefined);
   return last?.type === 'action_taken' ? last : null;
 }
@@ -104,7 +75,7 @@ function commitmentOf({ rounds }: ClientState, { nextServerSeedHash, now }: Sess
 const betsIn = (round: Round): Bet[] => betsOn(round.events as GameEvent[], seatsOf(round));
 
 /** Null until a session has been heard of. */
-export function viewOf(state: ClientState): View | null {
+export function viewOf(state: ClientState) {
   const session = state.sessions.at(-1);
   if (!session) return null;
   const [onFelt] = queueOf(state);
@@ -120,20 +91,29 @@ export function viewOf(state: ClientState): View | null {
   return {
     session,
     phase: phaseOf(onFelt, missing.length > 0),
+    /** The round on the felt, and the events of it that have been shown. */
     round,
     events,
     felt: viewOfFelt(feltAfter(events as GameEvent[])),
+    /** The round was shown at once, with no animation. */
     isLaidOut: onFelt?.isLaidOut ?? false,
     isPeeking: round !== null && isPeekAfter(round, events.length),
+    /** The hand in turn, or else the hand that is taking a card. */
     focus: turn ?? focusAfter(events),
     mySeats: round ? seatsOf(round) : [],
     staked: onFelt ? stakeShownIn(onFelt) : 0,
+    /** Null until the felt has caught up. */
     turn,
     myTurn: round && isMyTurnIn(round) ? turn : null,
+    /** The newest round that the server has sent. */
     latest: state.rounds.at(-1)?.round ?? null,
+    /** The player's rounds whose end the felt has not shown yet. */
     unfinished: mine.flatMap((known) => (isShownOut(known) ? [] : known.round)),
+    /** The player's last round whose end the felt has shown. */
     lastFinished,
+    /** The page has missed part of a round of the player's, and is asking for it. */
     isBehind: missing.length > 0,
+    /** The commitment of the next round that takes bets. */
     commitment: commitmentOf(state, session),
     lastBets: lastFinished ? betsIn(lastFinished) : session.lastBets,
     balance,

@@ -1,4 +1,5 @@
 import type { Table } from '../../api/types';
+import { type Fact, Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { wordFor } from '../../text/describe';
 import { type ControlId, CONTROLS, labelOf } from '../offer';
@@ -88,9 +89,8 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
 
 function Return() {
   const params = { path: { gameId: table.value.gameId } };
-  const { data, error } = useLoaded(
-    () => ask((signal) => api.GET('/games/{gameId}/analysis', { params, signal })),
-    [],
+  const { data, error } = useLoaded(() =>
+    ask((signal) => api.GET('/games/{gameId}/analysis', { params, signal })),
   );
   if (!data) return <p class="muted">{error ? sentenceFor(error) : words.value.loading}</p>;
   return (
@@ -98,21 +98,14 @@ function Return() {
   );
 }
 
-const Shortcuts = () => (
-  <dl class="shortcuts">
-    {[
-      [words.value.help.spots, `1–${table.value.seats}`],
-      ...Object.entries(CONTROLS).map(([id, [, key]]) => [labelOf(id as ControlId), key]),
-    ].map(([label, key]) => (
-      <div key={label}>
-        <dt>{label}</dt>
-        <dd>
-          <kbd>{key}</kbd>
-        </dd>
-      </div>
-    ))}
-  </dl>
-);
+function Shortcuts() {
+  const keys = (Object.keys(CONTROLS) as ControlId[]).map((id): Fact => [
+    labelOf(id),
+    <kbd>{CONTROLS[id].shortcut}</kbd>,
+  ]);
+  const spots: Fact = [words.value.help.spots, <kbd>{`1–${table.value.seats}`}</kbd>];
+  return <Facts class="shortcuts" of={[spots, ...keys]} />;
+}
 
 export const Help = () => (
   <>

@@ -30,14 +30,13 @@ function Account({ round }: { round: Round }) {
           <li key={event.seq}>{describeEvent(said, money.value, event)}</li>
         ))}
       </ol>
-      <div class="totals">
-        <Facts
-          of={[
-            [said.history.staked, money.value.full(round.staked)],
-            [said.payout, money.value.full(round.paid)],
-          ]}
-        />
-      </div>
+      <Facts
+        class="facts totals"
+        of={[
+          [said.history.staked, money.value.full(round.staked)],
+          [said.payout, money.value.full(round.paid)],
+        ]}
+      />
       {owed > 0 && <p>{said.owed(money.value.full(owed))}</p>}
     </>
   );

@@ -24,16 +24,15 @@ export function RealityCheck() {
       <p tabIndex={-1} autofocus>
         {said.reality.intro}
       </p>
-      <div class="totals">
-        <Facts
-          of={[
-            [said.timePlayed, duration(secondsPlayed.value)],
-            [said.rounds, totals.rounds],
-            [said.bet, money.value.full(totals.staked)],
-            [said.netResult, money.value.signed(netResult)],
-          ]}
-        />
-      </div>
+      <Facts
+        class="facts totals"
+        of={[
+          [said.timePlayed, duration(secondsPlayed.value)],
+          [said.rounds, totals.rounds],
+          [said.bet, money.value.full(totals.staked)],
+          [said.netResult, money.value.signed(netResult)],
+        ]}
+      />
       {notice.value && (
         <p class="bad" role="alert">
           {notice.value.sentence}

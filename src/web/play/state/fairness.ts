@@ -28,7 +28,7 @@ export const isSeedValid = computed(
 type Note = Pick<Schemas['NewRound'], 'serverSeedHash' | 'clientSeed'> & { roundId: string };
 
 const MAX_NOTES = 200;
-const kept = stored<Note[]>('localStorage', 'bets');
+const kept = stored<Note[]>('bets');
 let notes: Note[] = [];
 const allNotes = () => kept.read() ?? notes;
 

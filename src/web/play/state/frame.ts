@@ -1,7 +1,6 @@
 import { computed, effect } from '@preact/signals';
 import { isMine } from '../model/client-state';
-import type { Phase } from '../model/view';
-import { session } from './session';
+import type { View } from '../model/view';
 import { ticket } from './ticket';
 import { view } from './view';
 
@@ -19,36 +18,27 @@ export function tellCasino(message: Message): void {
     window.parent.postMessage({ source: 'ventuno', ...message }, new URL(lobbyUrl).origin);
 }
 
-/** In step with the felt, so that the casino's own display gives no result away. */
+/** The round may be over already when the page opens, and then only its end is posted. */
+function roundMessage({ round, phase }: View): Message | null {
+  if (!round || !isMine(round)) return null;
+  const { id: roundId, status, staked, paid } = round;
+  if (phase === 'playing') return { type: 'round_started', roundId };
+  return { type: 'round_ended', roundId, status, staked, paid };
+}
+
+const balanceMessage = ({ balance, owed, session }: View): Message | null =>
+  balance === null ? null : { type: 'balance', balance, owed, currency: session.table.currency };
+
+/** The messages follow the felt, so that the casino's own display reveals no result early. */
 export function keepCasinoTold(): void {
-  const { id, table } = session.peek();
+  const { id, table } = view.peek().session;
   tellCasino({ type: 'ready', tableId: table.id, sessionId: id });
-
-  /** The player's round on the felt. It may be over already, if it ended while the page was closed. */
-  const played = (wanted: Phase) =>
-    computed(() => {
-      const { round, phase } = view.value;
-      return round && isMine(round) && phase === wanted ? round : null;
+  for (const messageFor of [roundMessage, balanceMessage]) {
+    // Comparing the text posts each message only when its content changes.
+    const json = computed(() => JSON.stringify(messageFor(view.value)));
+    effect(() => {
+      const message = JSON.parse(json.value) as Message | null;
+      if (message) tellCasino(message);
     });
-  const [playing, ended] = [played('playing'), played('over')];
-  const startedId = computed(() => playing.value?.id);
-  effect(() => {
-    if (startedId.value) tellCasino({ type: 'round_started', roundId: startedId.value });
-  });
-  effect(() => {
-    if (!ended.value) return;
-    const { id: roundId, status, staked, paid } = ended.value;
-    tellCasino({ type: 'round_ended', roundId, status, staked, paid });
-  });
-
-  const [balance, owed] = [computed(() => view.value.balance), computed(() => view.value.owed)];
-  effect(() => {
-    if (balance.value === null) return;
-    tellCasino({
-      type: 'balance',
-      balance: balance.value,
-      owed: owed.value,
-      currency: table.currency,
-    });
-  });
+  }
 }

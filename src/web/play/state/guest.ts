@@ -8,7 +8,7 @@ interface Guest {
   handsAt: string[];
 }
 
-const kept = stored<Guest>('localStorage', 'guest');
+const kept = stored<Guest>('guest');
 
 export const guest = signal(kept.read());
 

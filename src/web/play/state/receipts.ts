@@ -24,7 +24,7 @@ interface Kept {
 }
 
 const MAX_KEPT = 200;
-const storage = stored<Kept[]>('localStorage', 'receipts');
+const storage = stored<Kept[]>('receipts');
 const kept = signal(storage.read() ?? []);
 
 const owner = computed(

@@ -1,7 +1,7 @@
 import { stored } from '../../common/storage';
 
 const KEPT = 50;
-const seen = stored<string[]>('localStorage', 'seen');
+const seen = stored<string[]>('seen');
 
 /** Whether this browser has shown how the round ended. Without storage, it shows it again. */
 export const wasSeen = (roundId: string): boolean => seen.read()?.includes(roundId) ?? false;

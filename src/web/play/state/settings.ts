@@ -10,7 +10,7 @@ export const SPEEDS = ['slow', 'normal', 'fast'] as const;
 
 type Settings = Record<(typeof SWITCHES)[number], boolean> & { speed: (typeof SPEEDS)[number] };
 
-const kept = stored<Partial<Settings>>('localStorage', 'settings');
+const kept = stored<Partial<Settings>>('settings');
 const chosen = signal(kept.read() ?? {});
 
 export const isOffered = (name: keyof Settings): boolean =>
