@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { DECK } from '../../src/game/engine/card';
-import { applyUpdate, isShownOut, NOTHING } from '../../src/web/play/model/client-state';
+import { applyUpdate, isResultShown, INITIAL_STATE } from '../../src/web/play/model/client-state';
 import { missingRounds } from '../../src/web/play/model/missing';
 import { obstacleToBet } from '../../src/web/play/model/obstacles';
 import { nextBeatAt } from '../../src/web/play/model/pace';
@@ -9,7 +9,7 @@ import { ServerModel } from './server-model';
 
 /** The page's state, with a note of each result that it has shown. */
 class Page {
-  heard = NOTHING;
+  heard = INITIAL_STATE;
   results = new Set();
   heardOf = new Set();
 
@@ -52,8 +52,8 @@ class Page {
 
 function expectTruth({ server, heard, results }, view) {
   const own = heard.rounds.filter(({ round }) => round.staked > 0);
-  const unshown = own.filter((known) => !isShownOut(known)).map(({ round }) => round);
-  const shownStakes = own.filter(isShownOut).map(({ round }) => [round.id, round.staked]);
+  const unshown = own.filter((known) => !isResultShown(known)).map(({ round }) => round);
+  const shownStakes = own.filter(isResultShown).map(({ round }) => [round.id, round.staked]);
   if (view.round) shownStakes.push([view.round.id, view.staked]);
   // What the wallet really held, at some time since the stakes on the felt, less payouts yet to be shown.
   const fitting = server.history.filter(({ balance, stakes, credited }) => {
@@ -68,7 +68,9 @@ function expectTruth({ server, heard, results }, view) {
     expect(fitting).not.toEqual([]);
     const last = own.at(-1);
     const isUnpaid =
-      last && isShownOut(last) && !fitting.some(({ credited }) => credited.includes(last.round.id));
+      last &&
+      isResultShown(last) &&
+      !fitting.some(({ credited }) => credited.includes(last.round.id));
     if (isUnpaid) expect(view.owed).toBeGreaterThanOrEqual(last.round.paid);
   }
   for (const known of own) if (known.isCleared) expect(results).toContain(known.round.id);

@@ -5,7 +5,7 @@ import type { Schemas } from './types';
 /** The code of a request that got no answer from the server, and so may or may not have counted. */
 export const NO_REPLY = 'no_reply';
 
-export class Refused extends Error {
+export class ApiError extends Error {
   constructor(
     readonly code: string,
     detail: string,
@@ -16,7 +16,8 @@ export class Refused extends Error {
   }
 }
 
-export const codeOf = (error: unknown): string => (error instanceof Refused ? error.code : 'other');
+export const codeOf = (error: unknown): string =>
+  error instanceof ApiError ? error.code : 'other';
 
 /** For `catch`: these refusals give null, and any other error is thrown on. */
 export const nullOn =
@@ -48,11 +49,16 @@ export interface Reply<Data> {
 }
 
 /** The body of a success. Anything else is thrown as `Refused`. */
-export async function answerTo<Data>(request: Promise<Reply<Data>>): Promise<Data> {
+export async function unwrap<Data>(request: Promise<Reply<Data>>): Promise<Data> {
   const reply = await request.catch(() => null);
   if (reply?.response.ok) return reply.data as Data;
   // A proxy's error page is no answer either.
   const problem = (reply?.error ?? {}) as Partial<Schemas['Problem']>;
   const { code = NO_REPLY, detail = 'The server did not answer.' } = problem;
-  throw new Refused(code, detail, Number(reply?.response.headers.get('Retry-After')) || 0, problem);
+  throw new ApiError(
+    code,
+    detail,
+    Number(reply?.response.headers.get('Retry-After')) || 0,
+    problem,
+  );
 }

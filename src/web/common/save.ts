@@ -1,4 +1,4 @@
-export function save(file: string, content: Blob): void {
+export function saveFile(file: string, content: Blob): void {
   const href = URL.createObjectURL(content);
   Object.assign(document.createElement('a'), { href, download: file }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

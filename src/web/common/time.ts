@@ -1,7 +1,7 @@
 export const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
 
 /** `4:05`, or `1:04:05`. */
-export function duration(seconds: number): string {
+export function formatDuration(seconds: number): string {
   const two = (part: number) => String(Math.floor(part % 60)).padStart(2, '0');
   return seconds < 3600
     ? `${Math.floor(seconds / 60)}:${two(seconds)}`

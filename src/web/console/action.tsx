@@ -4,12 +4,12 @@ import { useState } from 'preact/hooks';
 import type { Reply } from '../api/client';
 import { Dialog } from '../common/dialog';
 import { useTask } from '../common/loading';
-import { may, read } from './access';
+import { hasScope, read } from './access';
 import { ErrorMessage } from './parts';
 import { reload, visits } from './route';
 
 /** How the last action went. It is for the page that is drawn straight after it. */
-export const outcome = signal<{ sentence: string; visit: number } | null>(null);
+export const lastResult = signal<{ sentence: string; visit: number } | null>(null);
 
 interface ActionProps<Data> {
   scope: string;
@@ -25,11 +25,11 @@ interface ActionProps<Data> {
 export function Action<Data>({ scope, label, children, send, done }: ActionProps<Data>) {
   const [isOpen, setOpen] = useState(false);
   const { isBusy, error, start, reset } = useTask();
-  if (!may(scope)) return null;
+  if (!hasScope(scope)) return null;
   const confirm = async (form: FormData) => {
     const sentence = done(await read(send(form.get('reason') as string, form)));
     reload();
-    outcome.value = { sentence, visit: visits.value };
+    lastResult.value = { sentence, visit: visits.value };
   };
   const close = () => {
     setOpen(false);

@@ -1,7 +1,7 @@
 import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
 import { forgetKey, user } from './access';
-import { outcome } from './action';
-import { titled } from './format';
+import { lastResult } from './action';
+import { humanize } from './format';
 import { Changes } from './pages/changes';
 import { Evidence } from './pages/evidence';
 import { Now } from './pages/now';
@@ -11,7 +11,7 @@ import { Returns } from './pages/returns';
 import { Rounds } from './pages/rounds';
 import { Tables } from './pages/tables';
 import { Banner } from './parts';
-import { leaveNoTrace, linkTo, reload, route, visits } from './route';
+import { clearAddress, linkTo, reload, route, visits } from './route';
 import { SignIn } from './sign-in';
 import { chooseZone, zone, zones } from './zone';
 
@@ -27,7 +27,7 @@ const PAGES = Object.entries({
 });
 
 function signOut(): void {
-  leaveNoTrace();
+  clearAddress();
   forgetKey();
 }
 
@@ -58,7 +58,7 @@ export function App() {
         <nav>
           {PAGES.map(([name]) => (
             <a key={name} href={linkTo(name)} aria-current={name === route.value.page && 'page'}>
-              {titled(name)}
+              {humanize(name)}
             </a>
           ))}
         </nav>
@@ -85,8 +85,8 @@ export function App() {
         </button>
       </header>
       <main class="stack" tabIndex={-1}>
-        {outcome.value?.visit === visits.value && (
-          <Banner tone="neutral" title={outcome.value.sentence} />
+        {lastResult.value?.visit === visits.value && (
+          <Banner tone="neutral" title={lastResult.value.sentence} />
         )}
         <Page key={visits.value} />
       </main>

@@ -2,10 +2,10 @@ import type { Schemas } from '../api/types';
 import { api } from './access';
 import { Action } from './action';
 import { moneyOf } from './amounts';
-import { counted, titled } from './format';
+import { humanize, pluralize } from './format';
 import type { Column } from './grid';
 import { PlayerLink, RoundLink, Tag } from './parts';
-import { moment } from './zone';
+import { formatTime } from './zone';
 
 type Call = Schemas['WalletCall'];
 
@@ -14,13 +14,13 @@ export const isOwed = ({ type, status }: Call): boolean =>
 
 export const isUnconfirmed = (call: Call): boolean => isOwed(call) || call.status === 'resolved';
 
-export function attemptsOf(call: Call): string {
+export function describeAttempts(call: Call): string {
   const { status, attempts, lastError, nextAttemptAt, deliveredAt } = call;
   return [
-    `${counted(attempts, 'attempt')}.`,
+    `${pluralize(attempts, 'attempt')}.`,
     lastError && `Last failure: ${lastError}.`,
-    nextAttemptAt && `Next at ${moment(nextAttemptAt)}.`,
-    deliveredAt && `Taken at ${moment(deliveredAt)}.`,
+    nextAttemptAt && `Next at ${formatTime(nextAttemptAt)}.`,
+    deliveredAt && `Taken at ${formatTime(deliveredAt)}.`,
     status === 'held' && 'Held for review: it is sent only if it is retried.',
     status === 'resolved' && 'Settled by the casino’s staff, and not by the wallet.',
   ]
@@ -32,9 +32,9 @@ function CallActions({ call }: { call: Call }) {
   const { transactionId, type, amount, currency, playerId } = call;
   const params = { path: { transactionId } };
   const what = `${type} of ${moneyOf(currency).full(amount)} for ${playerId}`;
-  const sentenceOn = (after: Call) =>
+  const describeResult = (after: Call) =>
     isOwed(after)
-      ? `The ${what} is still owed. ${attemptsOf(after)}`
+      ? `The ${what} is still owed. ${describeAttempts(after)}`
       : `The ${what} is ${after.status}.`;
   return (
     <div class="row">
@@ -44,7 +44,7 @@ function CallActions({ call }: { call: Call }) {
         send={(reason) =>
           api.POST('/wallet-calls/{transactionId}/retry', { params, body: { reason } })
         }
-        done={sentenceOn}
+        done={describeResult}
       >
         <p>The {what} is sent to the wallet now, under the same id as before.</p>
       </Action>
@@ -54,7 +54,7 @@ function CallActions({ call }: { call: Call }) {
         send={(reason) =>
           api.POST('/wallet-calls/{transactionId}/resolve', { params, body: { reason } })
         }
-        done={sentenceOn}
+        done={describeResult}
       >
         <p>
           The {what} is never sent again. <b>This pays nothing.</b>
@@ -71,9 +71,9 @@ function CallActions({ call }: { call: Call }) {
 }
 
 export const CALLS: Column<Call>[] = [
-  ['Time', ({ createdAt }) => moment(createdAt)],
+  ['Time', ({ createdAt }) => formatTime(createdAt)],
   ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
-  ['Call', ({ type, currency, amount }) => `${titled(type)} ${moneyOf(currency).full(amount)}`],
+  ['Call', ({ type, currency, amount }) => `${humanize(type)} ${moneyOf(currency).full(amount)}`],
   [
     'State',
     (call) => (
@@ -83,7 +83,7 @@ export const CALLS: Column<Call>[] = [
         ) : (
           <Tag of={call.status} />
         )}{' '}
-        {attemptsOf(call)}
+        {describeAttempts(call)}
         {isOwed(call) && <CallActions call={call} />}
       </>
     ),

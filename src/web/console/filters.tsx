@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { titled } from './format';
-import { go, type Query, route } from './route';
+import { humanize } from './format';
+import { navigate, type Query, route } from './route';
 import { dayAfter, zone } from './zone';
 
 export interface Filter {
@@ -50,7 +50,7 @@ function Input({ name, type, choices, isWorded }: Filter) {
       <option value="">Any</option>
       {[...new Set([...choices, ...(given ? [given] : [])])].map((choice) => (
         <option key={choice} value={choice} selected={choice === given}>
-          {isWorded ? titled(choice) : choice}
+          {isWorded ? humanize(choice) : choice}
         </option>
       ))}
     </select>
@@ -87,7 +87,7 @@ export function Filters({ filters, button, children }: FiltersProps) {
         onSubmit={(event) => {
           event.preventDefault();
           focused = document.activeElement?.getAttribute('name') ?? '';
-          go(route.value.page, typed());
+          navigate(route.value.page, typed());
         }}
       >
         {filters.map((filter) => (

@@ -1,19 +1,19 @@
 import { codeOf, NO_REPLY } from '../api/client';
 import type { Schemas } from '../api/types';
-import { moment } from './zone';
+import { formatTime } from './zone';
 
 export const count = (value: number): string => value.toLocaleString('en');
-export const counted = (value: number, noun: string): string =>
+export const pluralize = (value: number, noun: string): string =>
   `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 export const percent = (value: number | null): string =>
   value === null ? '–' : `${value.toFixed(2)}%`;
 
 /** `minBet` and `wrong_payouts` as `min bet` and `wrong payouts`. */
-export const spaced = (name: string): string =>
+export const splitWords = (name: string): string =>
   name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll('_', ' ');
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-export const titled = (name: string): string => capitalised(spaced(name));
+export const humanize = (name: string): string => capitalised(splitWords(name));
 
 /** The forms' words for the API's. */
 const LABELS: Record<string, string | undefined> = {
@@ -29,14 +29,14 @@ const LABELS: Record<string, string | undefined> = {
   maxPaid: 'most paid',
 };
 
-export function sentenceFor(error: unknown): string {
+export function describeError(error: unknown): string {
   if (codeOf(error) === NO_REPLY)
     return 'The server did not answer. Check the connection and try again.';
   if (!(error instanceof Error)) return 'Something went wrong.';
   return capitalised(
     error.message
-      .replace(/\b[a-z]+[A-Z][a-zA-Z]*\b/g, (name) => LABELS[name] ?? spaced(name))
-      .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => moment(time)),
+      .replace(/\b[a-z]+[A-Z][a-zA-Z]*\b/g, (name) => LABELS[name] ?? splitWords(name))
+      .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => formatTime(time)),
   );
 }
 

@@ -2,9 +2,9 @@ import type { ComponentChildren } from 'preact';
 import type { Reply } from '../api/client';
 import { Icon } from '../common/icon';
 import { type Loading, useTask } from '../common/loading';
-import { save } from '../common/save';
+import { saveFile } from '../common/save';
 import { read } from './access';
-import { sentenceFor } from './format';
+import { describeError } from './format';
 import { linkTo } from './route';
 
 export const CHECK_WORDS = { passed: 'passed', failed: 'FAILED' };
@@ -19,7 +19,7 @@ export const Panel = ({ title, children }: { title: string; children: ComponentC
 export const ErrorMessage = ({ error }: { error: unknown }) =>
   error !== undefined && (
     <p class="refusal" role="alert">
-      {sentenceFor(error)}
+      {describeError(error)}
     </p>
   );
 
@@ -85,7 +85,7 @@ export function Download({ file, from, children }: DownloadProps) {
     // A report's own name says which period it covers.
     const [, named] =
       /filename="(.+?)"/.exec(reply.response.headers.get('Content-Disposition') ?? '') ?? [];
-    save(file.endsWith('.csv') ? (named ?? file) : file, content);
+    saveFile(file.endsWith('.csv') ? (named ?? file) : file, content);
   };
 
   return (

@@ -4,13 +4,13 @@ import { Action } from './action';
 import { moneyOf } from './amounts';
 import type { Column } from './grid';
 import { PlayerLink, RoundLink, Tag } from './parts';
-import { moment } from './zone';
+import { formatTime } from './zone';
 
 type Summary = Schemas['RoundSummary'];
 
 /** In a search by player the amounts are that player's, and not the whole table's. */
 export const roundColumns = (playerId?: string): Column<Summary>[] => [
-  ['Time', ({ endedAt, startedAt }) => moment(endedAt ?? startedAt)],
+  ['Time', ({ endedAt, startedAt }) => formatTime(endedAt ?? startedAt)],
   [
     'Players',
     ({ playerIds }) =>

@@ -42,17 +42,17 @@ export const route = signal<ReturnType<typeof parse>>({
 /** Counts the pages shown, so that each is drawn and read afresh. */
 export const visits = signal(0);
 
-function arrive(): void {
+function showPage(): void {
   route.value = parse();
   visits.value = visits.peek() + 1;
 }
 
 history.scrollRestoration = 'manual';
-addEventListener('hashchange', arrive);
+addEventListener('hashchange', showPage);
 addEventListener('scroll', () => (route.peek().memory.scrollY = scrollY));
 effect(() => {
   memories.clear();
-  if (user.value) arrive();
+  if (user.value) showPage();
 });
 
 export function linkTo(page: string, query: Query = {}): string {
@@ -67,13 +67,13 @@ export function reload(): void {
   // An action may have changed what any of them shows.
   for (const memory of memories.values()) memory.list = undefined;
   history.replaceState(history.state, '', linkTo(page, query));
-  arrive();
+  showPage();
 }
 
-export function go(page: string, query: Query): void {
+export function navigate(page: string, query: Query): void {
   const link = linkTo(page, query);
   if (link === location.hash) reload();
   else location.hash = link;
 }
 
-export const leaveNoTrace = (): void => history.replaceState(null, '', location.pathname);
+export const clearAddress = (): void => history.replaceState(null, '', location.pathname);

@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
 import { codeOf } from '../api/client';
 import { useTask } from '../common/loading';
-import { keptKey, signIn, wasTurnedAway } from './access';
-import { sentenceFor } from './format';
+import { signIn, storedKey, wasKeyRejected } from './access';
+import { describeError } from './format';
 
 const REFUSALS = new Map([
   ['unauthenticated', 'This key is unknown or has been revoked.'],
@@ -15,13 +15,13 @@ const REFUSALS = new Map([
 export function SignIn() {
   const [key, setKey] = useState('');
   const { isBusy, error, start } = useTask();
-  const failure = error !== undefined && (REFUSALS.get(codeOf(error)) ?? sentenceFor(error));
-  const refusal = wasTurnedAway.value
+  const failure = error !== undefined && (REFUSALS.get(codeOf(error)) ?? describeError(error));
+  const refusal = wasKeyRejected.value
     ? 'You were signed out: the key that you were using has been revoked, or has expired.'
     : failure;
 
   useEffect(() => {
-    const kept = keptKey.read();
+    const kept = storedKey.read();
     if (kept) start(() => signIn(kept));
   }, []);
   return (

@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals';
 import { stored } from '../common/storage';
 
-const kept = stored<string>('zone');
+const storage = stored<string>('zone');
 
 /** Swedish writes `2027-01-15 20:30:00`. */
 const clockIn = (timeZone: string) =>
@@ -14,13 +14,13 @@ export function chooseZone(name: string): void {
   try {
     clockIn(name);
     zone.value = name;
-    kept.write(name);
+    storage.write(name);
   } catch {
     // A link may name a zone that this browser lacks. The header shows the one that holds.
   }
 }
 
-chooseZone(kept.read() ?? 'UTC');
+chooseZone(storage.read() ?? 'UTC');
 
 export const zones = computed(() => [
   ...new Set(['UTC', zone.value, ...Intl.supportedValuesOf('timeZone')]),
@@ -29,7 +29,7 @@ export const zones = computed(() => [
 const clock = computed(() => clockIn(zone.value));
 
 /** What an edit has made no time of is shown as it is. */
-export const moment = (time: string | null): string =>
+export const formatTime = (time: string | null): string =>
   time === null ? '–' : Number.isNaN(Date.parse(time)) ? time : clock.value.format(new Date(time));
 
 export const dayAfter = (day: string): string =>

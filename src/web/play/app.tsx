@@ -1,20 +1,20 @@
 import { useLoaded } from '../common/loading';
-import { Curtain, Failure } from './curtain';
-import { Farewell } from './farewell';
+import { EndScreen } from './end-screen';
 import { Lobby } from './lobby';
+import { ErrorScreen, MessageScreen } from './message-screen';
 import { Room } from './room';
+import { launch } from './state/launch';
 import { ending } from './state/server';
 import { words } from './state/session';
-import { sitDown } from './state/sitting';
-import { ticket } from './state/ticket';
+import { startTable } from './state/start';
 
 export function App() {
-  if (!ticket.value) return <Lobby />;
-  return ending.value ? <Farewell ending={ending.value} /> : <Seated />;
+  if (!launch.value) return <Lobby />;
+  return ending.value ? <EndScreen ending={ending.value} /> : <Seated />;
 }
 
 function Seated() {
-  const { data: isReady, error } = useLoaded(sitDown);
+  const { data: isReady, error } = useLoaded(startTable);
   if (isReady) return <Room />;
-  return error ? <Failure error={error} /> : <Curtain sentence={words.value.loading} />;
+  return error ? <ErrorScreen error={error} /> : <MessageScreen sentence={words.value.loading} />;
 }

@@ -2,24 +2,24 @@ import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon } from '../common/icon';
 import { ChipRack } from './chip-rack';
 import { type Control, CONTROLS, labelOf, offer } from './offer';
-import { sentenceOf } from './sentences';
+import { describeObstacle } from './sentences';
 import { pressSpot } from './state/bets';
 import { askForBalance } from './state/connection';
-import { tell } from './state/notice';
+import { showNotice } from './state/notice';
 import { isBusy } from './state/requests';
 import { money, table, words } from './state/session';
-import { isDeliberate, isSettling, unsettle } from './state/tap-guard';
+import { isDeliberate, isTapGuardOn, restartTapGuard } from './state/tap-guard';
 import { view } from './state/view';
 
-function use({ id, isReady, isTool, obstacle, press }: Control, event: UIEvent): void {
-  if (obstacle) tell(sentenceOf(obstacle), obstacle.reason);
+function pressControl({ id, isReady, isTool, obstacle, press }: Control, event: UIEvent): void {
+  if (obstacle) showNotice(describeObstacle(obstacle), obstacle.reason);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
   // These go from one hand to the next, so a run of clicks is meant.
   const goesOn = id === 'stand' || id === 'decline';
   if (isReady && (isTool || ((goesOn || event.detail < 2) && isDeliberate(event.timeStamp))))
     press();
   // Whoever is still tapping has not looked at what has come under their finger.
-  if (isSettling.value) unsettle();
+  if (isTapGuardOn.value) restartTapGuard();
 }
 
 function onShortcut(event: KeyboardEvent): void {
@@ -28,7 +28,7 @@ function onShortcut(event: KeyboardEvent): void {
   const control = offer.value.find(
     (each) => each && CONTROLS[each.id].shortcut === key.toUpperCase(),
   );
-  if (control) use(control, event);
+  if (control) pressControl(control, event);
   const [seat, { phase, felt }] = [Number(key), view.value];
   const isFree =
     seat >= 1 && seat <= table.value.seats && !felt.seats.some((taken) => taken.seat === seat);
@@ -47,7 +47,7 @@ function ControlButton({ control }: { control: Control }) {
       title={`${label} (${shortcut})`}
       aria-keyshortcuts={shortcut}
       aria-disabled={!isReady}
-      onClick={(event) => use(control, event)}
+      onClick={(event) => pressControl(control, event)}
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
     >
       <span class="disc">
@@ -62,7 +62,7 @@ export function Controls() {
   const { phase, myTurn } = view.value;
   const group = useRef<HTMLDivElement>(null);
   const hadFocus = useRef(false);
-  useLayoutEffect(unsettle, [phase, myTurn?.step]);
+  useLayoutEffect(restartTapGuard, [phase, myTurn?.step]);
   useEffect(() => {
     addEventListener('keydown', onShortcut);
     return () => removeEventListener('keydown', onShortcut);

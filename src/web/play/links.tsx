@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { tellCasino } from './state/frame';
+import { postToCasino } from './state/frame';
+import { launch } from './state/launch';
 import { session, words } from './state/session';
-import { ticket } from './state/ticket';
 
 /** In another tab, so that the table stays as it is. */
 export function CashierLink({ children, look }: { children: ComponentChildren; look?: string }) {
@@ -14,7 +14,7 @@ export function CashierLink({ children, look }: { children: ComponentChildren; l
       target="_blank"
       rel="noreferrer"
       title={words.value.cashier}
-      onClick={() => tellCasino({ type: 'cashier' })}
+      onClick={() => postToCasino({ type: 'cashier' })}
     >
       {children}
     </a>
@@ -22,7 +22,7 @@ export function CashierLink({ children, look }: { children: ComponentChildren; l
 }
 
 export function WayBack() {
-  const { fromLobby, lobbyUrl } = ticket.value ?? {};
+  const { fromLobby, lobbyUrl } = launch.value ?? {};
   if (fromLobby)
     return (
       <button type="button" class="button primary" onClick={() => history.back()}>
@@ -35,7 +35,7 @@ export function WayBack() {
       class="button primary"
       href={lobbyUrl}
       target="_top"
-      onClick={() => tellCasino({ type: 'exit' })}
+      onClick={() => postToCasino({ type: 'exit' })}
     >
       {words.value.backToCasino}
     </a>

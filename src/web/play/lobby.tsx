@@ -1,15 +1,15 @@
 import { useState } from 'preact/hooks';
 import { builtInGame, type Game, SIDE_BETS_DEMO } from '../../game/engine';
-import { answerTo, codeOf } from '../api/client';
+import { codeOf, unwrap } from '../api/client';
 import { useLoaded } from '../common/loading';
 import { CardFace } from '../table/card-face';
 import { LANGUAGES } from '../text/languages';
-import { Curtain, Failure } from './curtain';
-import { guest, keepGuest } from './state/guest';
-import { notice, tellRefusal } from './state/notice';
+import { ErrorScreen, MessageScreen } from './message-screen';
+import { guest, saveGuest } from './state/guest';
+import { saveLaunch } from './state/launch';
+import { notice, showError } from './state/notice';
 import { api } from './state/server';
 import { language, lobbyLocale, words } from './state/session';
-import { keepTicket } from './state/ticket';
 
 const TABLES = [
   { tableId: 'six-deck', gameId: 'six-deck', cards: ['AH', 'KS'] },
@@ -20,7 +20,7 @@ const TABLES = [
 ];
 
 const openDemo = (tableId: string) =>
-  answerTo(
+  unwrap(
     api.POST('/demo/sessions', {
       body: { tableId, locale: language.value, playerId: guest.value?.playerId },
     }),
@@ -41,16 +41,16 @@ export function Lobby() {
   const { lobby, loading, printed, outcomes, sideBets } = words.value;
   const { data: isDemo, error } = useLoaded(hasDemo);
   const [isOpening, setOpening] = useState(false);
-  if (error) return <Failure error={error} />;
-  if (!isDemo) return <Curtain sentence={isDemo === false ? lobby.noDemo : loading} />;
+  if (error) return <ErrorScreen error={error} />;
+  if (!isDemo) return <MessageScreen sentence={isDemo === false ? lobby.noDemo : loading} />;
 
   const open = (tableId: string) => {
     setOpening(true);
     openDemo(tableId)
       .then(({ token, playerId }) => {
-        keepGuest({ playerId, handsAt: guest.value?.handsAt ?? [] });
-        keepTicket({ token, fromLobby: true }, 'pushState');
-      }, tellRefusal)
+        saveGuest({ playerId, handsAt: guest.value?.handsAt ?? [] });
+        saveLaunch({ token, fromLobby: true }, 'pushState');
+      }, showError)
       .finally(() => setOpening(false));
   };
   const featureOf = ({ rules }: Game) => {
@@ -98,7 +98,7 @@ export function Lobby() {
       </p>
       <p class="muted">{lobby.playMoney}</p>
       {guest.value && (
-        <button type="button" class="button" onClick={() => keepGuest(null)}>
+        <button type="button" class="button" onClick={() => saveGuest(null)}>
           {lobby.startAfresh}
         </button>
       )}

@@ -5,13 +5,13 @@ import { playMusicWhenWanted } from './audio/music';
 import { wakeAudio } from './audio/synth';
 import { App } from './app';
 import { language } from './state/session';
-import { findTicket } from './state/ticket';
+import { loadLaunch } from './state/launch';
 import './styles/room.css';
 import './styles/controls.css';
 import './styles/panels.css';
 import './styles/lobby.css';
 
-findTicket();
+loadLaunch();
 // Going back to the lobby, or a casino pointing the frame at a new session, loads no page by itself.
 addEventListener('popstate', () => location.reload());
 for (const type of ['click', 'keydown']) addEventListener(type, wakeAudio, { capture: true });

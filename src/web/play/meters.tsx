@@ -1,5 +1,5 @@
 import { Facts } from '../common/facts';
-import { duration } from '../common/time';
+import { formatDuration } from '../common/time';
 import { pending, totalOf } from './state/bets';
 import { money, secondsPlayed, session, table, words } from './state/session';
 import { view } from './state/view';
@@ -16,7 +16,7 @@ export function Meters() {
           [words.value.balance, balance === null ? '…' : money.value.full(balance)],
           [words.value.bet, money.value.full(bet)],
           [words.value.netResult, money.value.signed(netResult)],
-          [words.value.timePlayed, duration(secondsPlayed.value)],
+          [words.value.timePlayed, formatDuration(secondsPlayed.value)],
         ]}
       />
       {displayIds.length > 0 && (

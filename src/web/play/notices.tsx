@@ -1,8 +1,8 @@
 import { computed } from '@preact/signals';
 import { CashierLink } from './links';
 import { openPanel } from './panels/panels';
-import { sentenceOf } from './sentences';
-import { mismatch, obstacle, pending } from './state/bets';
+import { describeObstacle } from './sentences';
+import { betProblem, obstacle, pending } from './state/bets';
 import { isSeedValid } from './state/fairness';
 import { notice } from './state/notice';
 import { failedRoundId } from './state/receipts';
@@ -12,30 +12,31 @@ import { view } from './state/view';
 
 /** The prompt has the pace and a round in progress. */
 const whyNoBet = computed(() => {
-  const [cause, said] = [obstacle.value, words.value];
-  if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return mismatch.value;
-  if (cause.reason !== 'insufficient_funds' || pending.value.length > 0) return sentenceOf(cause);
-  return (view.value.balance ?? 0) < table.value.minBet ? said.tooPoor : said.tooPoorToRebet;
+  const [cause, text] = [obstacle.value, words.value];
+  if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return betProblem.value;
+  if (cause.reason !== 'insufficient_funds' || pending.value.length > 0)
+    return describeObstacle(cause);
+  return (view.value.balance ?? 0) < table.value.minBet ? text.tooPoor : text.tooPoorToRebet;
 });
 
 /** Each but the last stays for as long as its cause does. */
 export function Notices() {
-  const [said, { owed }] = [words.value, view.value];
+  const [text, { owed }] = [words.value, view.value];
   const sentence = notice.value?.sentence;
   return (
     <div class="notices" role="alert">
       {failedRoundId.value && (
         <p class="alarm">
-          {said.fairness.alarm} <code>{failedRoundId.value}</code>
+          {text.fairness.alarm} <code>{failedRoundId.value}</code>
         </p>
       )}
-      {delay.value && <p>{said[delay.value]}</p>}
-      {owed > 0 && <p>{said.owed(money.value.full(owed))}</p>}
+      {delay.value && <p>{text[delay.value]}</p>}
+      {owed > 0 && <p>{text.owed(money.value.full(owed))}</p>}
       {!isSeedValid.value && (
         <p>
-          {said.fairness.badSeed}{' '}
+          {text.fairness.badSeed}{' '}
           <button type="button" onClick={() => (openPanel.value = 'fairness')}>
-            {said.fairness.mendSeed}
+            {text.fairness.mendSeed}
           </button>
         </p>
       )}
@@ -43,7 +44,7 @@ export function Notices() {
         <p>
           {whyNoBet.value}{' '}
           {obstacle.value?.reason === 'insufficient_funds' && (
-            <CashierLink>{said.cashier}</CashierLink>
+            <CashierLink>{text.cashier}</CashierLink>
           )}
         </p>
       )}

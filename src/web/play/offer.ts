@@ -5,10 +5,10 @@ import type { IconName } from '../common/icon';
 import { mayBeTried, type Obstacle, obstacleToStake } from './model/obstacles';
 import { isAnswer } from './model/view';
 import {
+  betProblem,
   canUndo,
   clearChips,
   doubleChips,
-  mismatch,
   obstacle,
   pending,
   totalOf,
@@ -18,7 +18,7 @@ import { isSeedValid } from './state/fairness';
 import { act, answerAll, bet, newBet, rebet } from './state/moves';
 import { isBusy, mayOvertake } from './state/requests';
 import { now, table, words } from './state/session';
-import { isSettling } from './state/tap-guard';
+import { isTapGuardOn } from './state/tap-guard';
 import { view } from './state/view';
 
 export interface Control {
@@ -59,7 +59,7 @@ export const labelOf = (id: ControlId): string =>
     : { ...words.value.actions, ...words.value.buttons }[id];
 
 /** The server's options enable it, and the player's funds and limits may still stand in its way. */
-function decision(action: Action, id: ControlId = action, costOfAll?: number): Control {
+function actionControl(action: Action, id: ControlId = action, costOfAll?: number): Control {
   const { myTurn, events } = view.value;
   const option = myTurn?.options.find((offered) => offered.action === action);
   const cost = costOfAll ?? option?.cost;
@@ -67,7 +67,7 @@ function decision(action: Action, id: ControlId = action, costOfAll?: number): C
   const isFree = cost ? !isBusy.value : !isBusy.value || mayOvertake.value;
   // Hit and Stand come where the answers about insurance were.
   const isNew = !!cost || id !== action || (isAnswer(events.at(-1)) && action !== 'decline');
-  const isReady = !!option && !obstacle && isFree && !(isNew && isSettling.value);
+  const isReady = !!option && !obstacle && isFree && !(isNew && isTapGuardOn.value);
   const press = () => (id === action ? act(action) : answerAll(action));
   return { id, isReady, press, cost, obstacle };
 }
@@ -89,13 +89,13 @@ function insuranceAnswers(): (Control | null)[] {
   const forAll = asked.length > 1 && table.value.rules.insurance;
   const costOfAll = asked.reduce((all, seat) => all + costOf('insure', seat.bet), 0);
   return [
-    forAll ? decision('decline', 'decline_all') : null,
-    decision('decline'),
-    has('insure') ? decision('insure') : null,
+    forAll ? actionControl('decline', 'decline_all') : null,
+    actionControl('decline'),
+    has('insure') ? actionControl('insure') : null,
     has('even_money')
-      ? decision('even_money')
+      ? actionControl('even_money')
       : forAll
-        ? decision('insure', 'insure_all', costOfAll)
+        ? actionControl('insure', 'insure_all', costOfAll)
         : null,
   ];
 }
@@ -103,25 +103,25 @@ function insuranceAnswers(): (Control | null)[] {
 const mayBet = () =>
   !isBusy.value &&
   isSeedValid.value &&
-  !mismatch.value &&
+  !betProblem.value &&
   (!obstacle.value || mayBeTried(obstacle.value));
 
-function again(): Control {
+function rebetControl(): Control {
   const { lastBets } = view.value;
   const isReady =
-    lastBets.length > 0 && pending.value.length === 0 && mayBet() && !isSettling.value;
+    lastBets.length > 0 && pending.value.length === 0 && mayBet() && !isTapGuardOn.value;
   const tooPoor = obstacle.value?.reason === 'insufficient_funds' ? obstacle.value : null;
   return { id: 'rebet', isReady, press: rebet, cost: totalOf(lastBets), obstacle: tooPoor };
 }
 
-function whileBetting(): Control[] {
+function bettingControls(): Control[] {
   const hasChips = pending.value.length > 0 && !isBusy.value;
 
   return [
     { id: 'undo', isReady: canUndo.value && !isBusy.value, press: undo, isTool: true },
     { id: 'clear', isReady: hasChips, press: clearChips, isTool: true },
     { id: 'double_chips', isReady: hasChips, press: doubleChips, isTool: true },
-    ...(view.value.lastBets.length > 0 ? [again()] : []),
+    ...(view.value.lastBets.length > 0 ? [rebetControl()] : []),
     { id: 'deal', isReady: hasChips && mayBet(), press: bet, cost: totalOf(pending.value) },
   ];
 }
@@ -137,18 +137,18 @@ export const offer = computed((): (Control | null)[] => {
   const { phase, myTurn, round } = view.value;
   switch (phase) {
     case 'betting':
-      return whileBetting();
+      return bettingControls();
     case 'over':
       return inPlaces([
         null,
-        { id: 'new_bet', isReady: !isSettling.value, press: newBet },
-        again(),
+        { id: 'new_bet', isReady: !isTapGuardOn.value, press: newBet },
+        rebetControl(),
       ]);
     case 'playing':
       return inPlaces(
         myTurn && round?.status === 'insurance'
           ? insuranceAnswers()
-          : handActions().map((action) => decision(action)),
+          : handActions().map((action) => actionControl(action)),
       );
     case 'watching':
       return [];

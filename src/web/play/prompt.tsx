@@ -1,9 +1,9 @@
 import { useEffect } from 'preact/hooks';
 import type { Round } from '../api/types';
-import { duration } from '../common/time';
+import { formatDuration } from '../common/time';
 import { playEffect } from './audio/effects';
 import { isWon } from './model/client-state';
-import { resultOf } from './sentences';
+import { describeResult } from './sentences';
 import { announce } from './state/announcements';
 import { obstacle, pending } from './state/bets';
 import { secondsUntil, table, words } from './state/session';
@@ -19,37 +19,37 @@ interface Message {
   clock?: { until: string; seconds: number };
 }
 
-function ofTurn({ seat, deadline }: NonNullable<Round['turn']>): Message {
+function turnMessage({ seat, deadline }: NonNullable<Round['turn']>): Message {
   const { myTurn, round } = view.value;
-  const said = words.value;
-  const mine = round?.status === 'insurance' ? said.insuranceOffered(seat) : said.yourTurn;
-  const text = myTurn ? mine : said.waitingFor(seat);
+  const texts = words.value;
+  const mine = round?.status === 'insurance' ? texts.insuranceOffered(seat) : texts.yourTurn;
+  const text = myTurn ? mine : texts.waitingFor(seat);
   return { text, clock: { until: deadline, seconds: table.value.turnSeconds } };
 }
 
 function message(): Message {
   const { mode, bettingSeconds, minRoundSeconds } = table.value;
   const { round, phase, turn, isLaidOut, isPeeking, isBehind } = view.value;
-  const said = words.value;
+  const texts = words.value;
   const until = obstacle.value?.reason === 'too_soon' && obstacle.value.until;
   const pace = until ? { until, seconds: minRoundSeconds } : undefined;
   if (round && phase === 'over') {
-    const result = resultOf(round, { isPast: isLaidOut });
-    const text = pace ? `${result} · ${said.nextBetIn}` : result;
+    const result = describeResult(round, { isPast: isLaidOut });
+    const text = pace ? `${result} · ${texts.nextBetIn}` : result;
     return { text, won: isWon(round), clock: pace };
   }
-  if (turn) return ofTurn(turn);
+  if (turn) return turnMessage(turn);
   const mustConfirm = mode === 'shared' && pending.value.length > 0;
   if (round?.bettingClosesAt) {
     const clock = { until: round.bettingClosesAt, seconds: bettingSeconds };
-    return { text: mustConfirm ? said.confirmBet : said.bettingCloses, clock };
+    return { text: mustConfirm ? texts.confirmBet : texts.bettingCloses, clock };
   }
-  if (isBehind && !round) return { text: said.loading };
-  if (phase !== 'betting') return { text: isPeeking ? said.peeking : '' };
-  if (pace) return { text: said.nextBetIn, clock: pace };
+  if (isBehind && !round) return { text: texts.loading };
+  if (phase !== 'betting') return { text: isPeeking ? texts.peeking : '' };
+  if (pace) return { text: texts.nextBetIn, clock: pace };
   if (['player_blocked', 'table_closed'].includes(obstacle.value?.reason ?? ''))
     return { text: '' };
-  return { text: mustConfirm ? said.confirmBet : said.placeBets };
+  return { text: mustConfirm ? texts.confirmBet : texts.placeBets };
 }
 
 function Clock({ until, seconds }: NonNullable<Message['clock']>) {
@@ -61,12 +61,12 @@ function Clock({ until, seconds }: NonNullable<Message['clock']>) {
       role="timer"
       style={{ '--left': left / seconds }}
     >
-      {duration(left)}
+      {formatDuration(left)}
     </span>
   );
 }
 
-function callPlayer({ seat, hand }: NonNullable<Round['turn']>): void {
+function announceTurn({ seat, hand }: NonNullable<Round['turn']>): void {
   const total = view.value.felt.seats.find((other) => other.seat === seat)?.hands[hand]?.total;
   announce(`${words.value.seat(seat)}: ${words.value.total} ${total ?? ''}`);
   if (table.value.mode === 'shared') playEffect('turn');
@@ -76,7 +76,7 @@ function callPlayer({ seat, hand }: NonNullable<Round['turn']>): void {
 export function Prompt() {
   const { myTurn } = view.value;
   useEffect(() => {
-    if (myTurn) callPlayer(myTurn);
+    if (myTurn) announceTurn(myTurn);
   }, [myTurn?.step]);
   const { text, won, clock } = message();
   return (

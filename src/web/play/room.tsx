@@ -2,13 +2,13 @@ import { Table } from '../table/table';
 import { wordFor } from '../text/describe';
 import { Controls } from './controls';
 import { Header } from './header';
+import { LimitsSign } from './limits-sign';
 import { Meters } from './meters';
 import { isWon } from './model/client-state';
 import { Notices } from './notices';
 import { Panel } from './panels/panels';
 import { RealityCheck } from './panels/reality-check';
 import { Prompt } from './prompt';
-import { Sign } from './sign';
 import { announcements } from './state/announcements';
 import { chips, pending, pressSideSpot, pressSpot } from './state/bets';
 import { isBusy } from './state/requests';
@@ -63,7 +63,7 @@ function Felt() {
       winners={winners}
       betting={phase === 'betting' ? { pending: pending.value, onSpot } : undefined}
     >
-      <Sign />
+      <LimitsSign />
       {!isLaidOut && <Flourish key={round?.id} seats={winners} />}
     </Table>
   );

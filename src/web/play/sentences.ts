@@ -1,4 +1,4 @@
-import { codeOf, Refused } from '../api/client';
+import { ApiError, codeOf } from '../api/client';
 import type { Round } from '../api/types';
 import { wordFor } from '../text/describe';
 import { seatsOf } from './model/client-state';
@@ -6,7 +6,7 @@ import type { Obstacle } from './model/obstacles';
 import { locale, money, serverTime, words } from './state/session';
 
 /** With the date, unless it is today. */
-function timeInWords(time: string): string {
+function formatTime(time: string): string {
   const isToday = new Date(time).toDateString() === new Date(serverTime()).toDateString();
   return new Date(time).toLocaleString(
     locale.value,
@@ -14,25 +14,25 @@ function timeInWords(time: string): string {
   );
 }
 
-export function sentenceOf({ reason, until, limit }: Obstacle): string {
+export function describeObstacle({ reason, until, limit }: Obstacle): string {
   const { refusals, limits, blockedUntil } = words.value;
   if (limit) {
     const { kind, period, amount, remaining, resetsAt } = limit;
     const name = wordFor(kind === 'stake' ? limits.stake : limits.loss, period);
     const left = limits.leaves(name, money.value.short(amount), money.value.short(remaining));
-    return resetsAt ? `${left} ${limits.resets(timeInWords(resetsAt))}` : left;
+    return resetsAt ? `${left} ${limits.resets(formatTime(resetsAt))}` : left;
   }
-  if (reason === 'player_blocked' && until) return blockedUntil(timeInWords(until));
+  if (reason === 'player_blocked' && until) return blockedUntil(formatTime(until));
   return wordFor(refusals, reason in refusals ? reason : 'other');
 }
 
-export function sentenceFor(error: unknown): string {
-  const { retryAt, limit, message } = error instanceof Refused ? error.problem : {};
-  const sentence = sentenceOf({ reason: codeOf(error), until: retryAt, limit });
+export function describeError(error: unknown): string {
+  const { retryAt, limit, message } = error instanceof ApiError ? error.problem : {};
+  const sentence = describeObstacle({ reason: codeOf(error), until: retryAt, limit });
   return message ? `${sentence} ${message}` : sentence;
 }
 
-function netOf({ status, staked, paid }: Round): string {
+function describeNet({ status, staked, paid }: Round): string {
   const { roundVoid, roundOver, youWon, youLost, brokeEven } = words.value;
   if (staked === 0) return roundOver;
   if (status === 'void') return roundVoid;
@@ -41,10 +41,10 @@ function netOf({ status, staked, paid }: Round): string {
   return paid > staked ? youWon(net) : youLost(net);
 }
 
-export function resultOf(round: Round, { isPast }: { isPast: boolean }): string {
+export function describeResult(round: Round, { isPast }: { isPast: boolean }): string {
   const { lastRound, timeRanOut } = words.value;
   const seats = seatsOf(round);
   const isLate = round.events.some(({ by, seat = 0 }) => by === 'timeout' && seats.includes(seat));
-  const result = isLate ? `${timeRanOut} ${netOf(round)}` : netOf(round);
+  const result = isLate ? `${timeRanOut} ${describeNet(round)}` : describeNet(round);
   return isPast && round.staked > 0 ? lastRound(result) : result;
 }

@@ -1,7 +1,7 @@
 import { nameOfCard } from '../text/describe';
 import { CardFace, PlainFace } from './card-face';
 import { useLook } from './look';
-import { useJourney } from './motion';
+import { useMotion } from './motion';
 
 interface CardProps {
   /** Absent while it lies face down. */
@@ -14,7 +14,7 @@ interface CardProps {
 
 export function Card({ card, place, arrives, isPlain }: CardProps) {
   const { words } = useLook();
-  const element = useJourney<HTMLDivElement>(arrives && { from: '.shoe' });
+  const element = useMotion<HTMLDivElement>(arrives && { from: '.shoe' });
   const Face = isPlain ? PlainFace : CardFace;
   return (
     <div

@@ -1,5 +1,5 @@
 import { useLook } from './look';
-import { type Journey, useJourney } from './motion';
+import { type Motion, useMotion } from './motion';
 
 const COLOURS = ['#2a68bd', '#c62d33', '#1a8a4d', '#22252b', '#7a3fb0', '#c26a12', '#b8357f'];
 const MAX_IN_STACK = 6;
@@ -40,14 +40,14 @@ function chipsMaking(amount: number, chips: readonly number[]): number[] {
 
 interface StackProps {
   amount: number;
-  journey: Journey | false;
+  motion: Motion | false;
   /** The dealer has it. */
   isTaken?: boolean;
 }
 
-export function ChipStack({ amount, journey, isTaken }: StackProps) {
+export function ChipStack({ amount, motion, isTaken }: StackProps) {
   const { chips, money } = useLook();
-  const element = useJourney<HTMLSpanElement>(journey, 1.4);
+  const element = useMotion<HTMLSpanElement>(motion, 1.4);
   return (
     <span ref={element} class={isTaken ? 'chip-stack taken' : 'chip-stack'}>
       {chipsMaking(amount, chips).map((value, place) => (

@@ -4,7 +4,7 @@ import { wordFor } from '../text/describe';
 import { Card } from './card';
 import { useLook } from './look';
 
-type Held = Pick<Schemas['Dealer'], 'cards' | 'total' | 'soft'> & {
+type HandOnFelt = Pick<Schemas['Dealer'], 'cards' | 'total' | 'soft'> & {
   hasHiddenCard?: boolean;
   outcome?: string | null;
   payout?: number | null;
@@ -12,7 +12,7 @@ type Held = Pick<Schemas['Dealer'], 'cards' | 'total' | 'soft'> & {
 
 interface HandProps {
   label: string;
-  hand: Held;
+  hand: HandOnFelt;
   /** Its last card has just been dealt. */
   dealtTo?: boolean;
   /** It is to decide, which is the only time that a soft total's lower count matters. */
@@ -22,7 +22,7 @@ interface HandProps {
 }
 
 /** The dealer's hand has no outcome, but its blackjack has a name. */
-export const dealerOf = (dealer: Schemas['Dealer']): Held => ({
+export const dealerOf = (dealer: Schemas['Dealer']): HandOnFelt => ({
   ...dealer,
   outcome: isBlackjack(dealer.cards as Named[]) ? 'blackjack' : null,
 });

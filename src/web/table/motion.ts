@@ -4,7 +4,7 @@ import { useLook } from './look';
 /** Where a thing comes from or goes to. The player sits below the felt. */
 type End = '.shoe' | '.tray' | 'player';
 
-export type Journey = { from: End } | { to: End };
+export type Motion = { from: End } | { to: End };
 
 function offsetOf(element: Element, end: End): string | null {
   const felt = element.closest('.felt');
@@ -15,21 +15,21 @@ function offsetOf(element: Element, end: End): string | null {
   return `translate(${there.x + (there.width - here.width) / 2 - here.x}px, ${y - here.y}px)`;
 }
 
-/** Moves an element across the felt whenever it is given a journey that it did not have before. */
-export function useJourney<Moved extends HTMLElement>(journey: Journey | false, beats = 1) {
+/** Moves an element across the felt whenever it is given a motion that it did not have before. */
+export function useMotion<Moved extends HTMLElement>(motion: Motion | false, beats = 1) {
   const element = useRef<Moved>(null);
   const { beatMs } = useLook();
   useLayoutEffect(() => {
-    if (!journey || !element.current || matchMedia('(prefers-reduced-motion: reduce)').matches)
+    if (!motion || !element.current || matchMedia('(prefers-reduced-motion: reduce)').matches)
       return;
-    const end = 'from' in journey ? journey.from : journey.to;
+    const end = 'from' in motion ? motion.from : motion.to;
     const offset = offsetOf(element.current, end);
     if (!offset) return;
     const away = end === '.shoe' ? `${offset} rotate(-50deg) scale(0.7)` : offset;
     element.current.animate(
-      { transform: 'from' in journey ? [away, 'none'] : ['none', away], opacity: [1, 1] },
+      { transform: 'from' in motion ? [away, 'none'] : ['none', away], opacity: [1, 1] },
       { duration: beats * beatMs, easing: 'cubic-bezier(.2,.7,.3,1)' },
     );
-  }, [JSON.stringify(journey)]);
+  }, [JSON.stringify(motion)]);
   return element;
 }

@@ -32,7 +32,7 @@ export function Seat({ number, table, isPlain }: SeatProps) {
       {hands.map((hand, index) => {
         const { stake, payout } = hand;
         const label = hands.length > 1 ? `${name}, ${words.hand(index + 1)}` : name;
-        const said = `${label}${whose ? ` (${whose})` : ''}: ${words.bet} ${money.full(stake)}`;
+        const description = `${label}${whose ? ` (${whose})` : ''}: ${words.bet} ${money.full(stake)}`;
         const isDoubled = seat !== undefined && stake > seat.bet;
         return (
           <div key={index} class="box">
@@ -48,9 +48,14 @@ export function Seat({ number, table, isPlain }: SeatProps) {
             />
             <div class="wager">
               {onPress ? (
-                <button type="button" class="spot" aria-label={said} onClick={() => onPress()} />
+                <button
+                  type="button"
+                  class="spot"
+                  aria-label={description}
+                  onClick={() => onPress()}
+                />
               ) : (
-                <div class="spot" role="img" aria-label={said} aria-hidden={!seat} />
+                <div class="spot" role="img" aria-label={description} aria-hidden={!seat} />
               )}
               <span class="stacks" aria-hidden="true">
                 {stake > 0 ? (

@@ -45,7 +45,7 @@ export function SideBets({ of, isPlain }: { of: Schemas['SideBet'][]; isPlain: b
         const name = wordFor(words.sideBets.kinds, kind);
         const result = outcome && nameOfSideOutcome(words, outcome);
         const hasWon = payout !== null && payout > stake;
-        const said = [`${name} ${money.full(stake)}`, result, payout && money.full(payout)]
+        const description = [`${name} ${money.full(stake)}`, result, payout && money.full(payout)]
           .filter(Boolean)
           .join(', ');
         return (
@@ -54,8 +54,8 @@ export function SideBets({ of, isPlain }: { of: Schemas['SideBet'][]; isPlain: b
             class="side-bet"
             data-result={hasWon ? 'won' : outcome}
             role="img"
-            aria-label={said}
-            title={said}
+            aria-label={description}
+            title={description}
           >
             <span>{hasWon && !isPlain ? result : name}</span>
             <b>{money.bare(hasWon ? payout : stake)}</b>

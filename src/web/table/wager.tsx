@@ -30,22 +30,24 @@ export function Stacks({ stake, payout, isLive, isDoubled }: StacksProps) {
           key={place}
           amount={amount}
           isTaken={isShort}
-          journey={isLive && (isShort ? { to: '.tray' } : { from: 'player' })}
+          motion={isLive && (isShort ? { to: '.tray' } : { from: 'player' })}
         />
       ))}
-      {back > 0 && <ChipStack amount={back} journey={isLive && !isShort && { from: '.tray' }} />}
+      {back > 0 && <ChipStack amount={back} motion={isLive && !isShort && { from: '.tray' }} />}
     </>
   );
 }
 
 export function Insurance({ stake, payout }: Staked) {
   const { words, money } = useLook();
-  const said = `${words.outcomes.insurance} ${money.full(stake)}`;
+  const description = `${words.outcomes.insurance} ${money.full(stake)}`;
   return (
     <span
       class="insured"
       role="img"
-      aria-label={payout === null ? said : `${said}, ${words.payout} ${money.full(payout)}`}
+      aria-label={
+        payout === null ? description : `${description}, ${words.payout} ${money.full(payout)}`
+      }
     >
       <Icon name="shield" />
       {money.bare(stake)}

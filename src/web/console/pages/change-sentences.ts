@@ -1,8 +1,8 @@
 import { type Fields, isObject } from '../../../game/engine';
 import type { Schemas } from '../../api/types';
 import { moneyOf } from '../amounts';
-import { authorOf, counted, spaced } from '../format';
-import { moment } from '../zone';
+import { authorOf, pluralize, splitWords } from '../format';
+import { formatTime } from '../zone';
 
 const MONEY = ['minBet', 'maxBet', 'minSideBet', 'maxSideBet', 'betStep', 'chips', 'amount'];
 const NAMES: Record<string, string | undefined> = {
@@ -14,36 +14,36 @@ const NAMES: Record<string, string | undefined> = {
 /** They follow from other fields. */
 const DERIVED = ['paytable', 'currencyDecimals'];
 
-const nameOf = (field: string) => NAMES[field] ?? spaced(field);
+const nameOf = (field: string) => NAMES[field] ?? splitWords(field);
 
 /** A limit or a session's cap. */
-function limitInWords(limit: Partial<Schemas['LimitInForce']>): string {
+function describeLimit(limit: Partial<Schemas['LimitInForce']>): string {
   const { kind = 'loss', period, currency, amount, loosens } = limit;
   const money = moneyOf(currency ?? '');
   const later =
     loosens && (loosens.amount === null ? 'removed' : `raised to ${money.short(loosens.amount)}`);
-  return `a ${kind} limit of ${money.short(amount ?? 0)} a ${period ?? 'session'}${loosens ? ` (${later} at ${moment(loosens.at)})` : ''}`;
+  return `a ${kind} limit of ${money.short(amount ?? 0)} a ${period ?? 'session'}${loosens ? ` (${later} at ${formatTime(loosens.at)})` : ''}`;
 }
 
-function inWords(field: string, value: unknown, currency?: string): string {
+function describeValue(field: string, value: unknown, currency?: string): string {
   if (value === null || value === undefined) return 'none';
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (Array.isArray(value))
-    return value.map((item) => inWords(field, item, currency)).join(', ') || 'none';
+    return value.map((item) => describeValue(field, item, currency)).join(', ') || 'none';
   if (isObject(value)) {
     if (field === 'name')
       return Object.entries(value)
         .map(([language, name]) => `“${String(name)}” (${language})`)
         .join(', ');
-    if ('currency' in value && 'amount' in value) return limitInWords(value);
+    if ('currency' in value && 'amount' in value) return describeLimit(value);
     return (
       Object.entries(value)
-        .map(([name, inner]) => `${nameOf(name)} ${inWords(name, inner, currency)}`)
+        .map(([name, inner]) => `${nameOf(name)} ${describeValue(name, inner, currency)}`)
         .join(', ') || 'none'
     );
   }
   if (typeof value !== 'number')
-    return /(At|Until|^until)$/.test(field) ? moment(value as string) : (value as string);
+    return /(At|Until|^until)$/.test(field) ? formatTime(value as string) : (value as string);
   return currency && MONEY.includes(field) ? moneyOf(currency).short(value) : String(value);
 }
 
@@ -54,55 +54,57 @@ function differences(before: Fields, after: Fields, currency?: string): string[]
     // Changes from before 2.0.0 tell of blocks.
     if (field === 'blocked' && was !== is) return is ? 'blocked' : 'unblocked';
     if (field === 'policy' && isObject(was) && isObject(is)) return differences(was, is);
-    const [from, to] = [was, is].map((value) => inWords(field, value, currency));
+    const [from, to] = [was, is].map((value) => describeValue(field, value, currency));
     return from === to || DERIVED.includes(field) ? [] : `${nameOf(field)} from ${from} to ${to}`;
   });
 }
 
-function deedOf({ subject, subjectId, action, ...change }: Schemas['Change']): string {
+function describeAction({ subject, subjectId, action, ...change }: Schemas['Change']): string {
   const [before, after] = [change.before ?? {}, change.after ?? {}] as [Fields, Fields];
   const all = { ...before, ...after };
   const currency = typeof all.currency === 'string' ? all.currency : undefined;
-  const said = (field: string) => inWords(field, all[field], currency);
-  const key = `the key ${all.name ? `“${said('name')}”` : `…${subjectId.slice(-6)}`}`;
+  const text = (field: string) => describeValue(field, all[field], currency);
+  const key = `the key ${all.name ? `“${text('name')}”` : `…${subjectId.slice(-6)}`}`;
   const it =
     { key, operator: 'the operator’s settings', wallet: 'the wallet' }[subject] ??
     `the ${subject} ${subjectId}`;
-  const call = () => `the ${said('type')} of ${said('amount')} for ${said('playerId')}`;
-  const witness = () => `the witness ${said('key').split('+')[0]} at ${said('url')}`;
-  const deeds: Record<string, (() => string) | undefined> = {
+  const call = () => `the ${text('type')} of ${text('amount')} for ${text('playerId')}`;
+  const witness = () => `the witness ${text('key').split('+')[0]} at ${text('url')}`;
+  const sentences: Record<string, (() => string) | undefined> = {
     'table created': () =>
-      `created ${it}, for ${said('gameId')} with bets from ${said('minBet')} to ${said('maxBet')}`,
-    'game created': () => `created ${it}, with ${said('rules')}`,
+      `created ${it}, for ${text('gameId')} with bets from ${text('minBet')} to ${text('maxBet')}`,
+    'game created': () => `created ${it}, with ${text('rules')}`,
     'key created': () =>
-      `created ${it}, with the scopes ${all.scopes ? said('scopes') : `of an ${said('role')}`}`,
+      `created ${it}, with the scopes ${all.scopes ? text('scopes') : `of an ${text('role')}`}`,
     'currency created': () =>
-      `created ${it}, with ${said('decimals')} decimals${all.playMoney ? ', as play money' : ''}`,
+      `created ${it}, with ${text('decimals')} decimals${all.playMoney ? ', as play money' : ''}`,
     changed: () =>
       `changed ${it}: ${differences(before, after, currency).join('; ') || 'nothing differs'}`,
     revoked: () =>
-      `revoked ${it}${all.keysRevoked ? ` and ${counted(Number(all.keysRevoked), 'key')} that came from it` : ''}${all.revokedWith ? `, which came from the key …${said('revokedWith').slice(-6)}` : ''}${all.sessionsEnded ? `, and ended ${counted(Number(all.sessionsEnded), 'session')}` : ''}`,
+      `revoked ${it}${all.keysRevoked ? ` and ${pluralize(Number(all.keysRevoked), 'key')} that came from it` : ''}${all.revokedWith ? `, which came from the key …${text('revokedWith').slice(-6)}` : ''}${all.sessionsEnded ? `, and ended ${pluralize(Number(all.sessionsEnded), 'session')}` : ''}`,
     connected: () =>
-      `connected the wallet at ${said('url')}${before.url ? `, in place of ${inWords('url', before.url)}` : ''}`,
-    disconnected: () => `disconnected the wallet at ${said('url')}`,
+      `connected the wallet at ${text('url')}${before.url ? `, in place of ${describeValue('url', before.url)}` : ''}`,
+    disconnected: () => `disconnected the wallet at ${text('url')}`,
     call_retried: () => `sent ${call()} again`,
     call_resolved: () => `marked ${call()} as settled some other way`,
     excluded: () =>
-      `excluded ${it} (${spaced(said('kind'))}) ${all.until ? `until ${said('until')}` : 'with no end'}`,
+      `excluded ${it} (${splitWords(text('kind'))}) ${all.until ? `until ${text('until')}` : 'with no end'}`,
     exclusion_lifted: () =>
-      `lifted an exclusion of ${it} (${spaced(said('kind'))})${all.inForce ? `, with effect from ${said('until')}` : ''}`,
+      `lifted an exclusion of ${it} (${splitWords(text('kind'))})${all.inForce ? `, with effect from ${text('until')}` : ''}`,
     session_ended: () => `ended a session of ${it}`,
     seed_replaced: () => `replaced an edited commitment at ${it}`,
-    acknowledged: () => `acknowledged what the sealer refused: ${said('fault')}`,
+    acknowledged: () => `acknowledged what the sealer refused: ${text('fault')}`,
     witness_added: () => `added ${witness()}`,
     witness_removed: () => `removed ${witness()}`,
     database_moved: () => 'confirmed that the database was moved, and lost nothing',
-    recovered: () => `recovered play after a restore: ${inWords('after', after)}`,
+    recovered: () => `recovered play after a restore: ${describeValue('after', after)}`,
     secret_rotated: () => 'rotated the server’s secret',
-    signing_key_replaced: () => `replaced the signing key with ${said('verifierKey')}`,
+    signing_key_replaced: () => `replaced the signing key with ${text('verifierKey')}`,
   };
-  return (deeds[`${subject} ${action}`] ?? deeds[action])?.() ?? `${spaced(action)} ${it}`;
+  return (
+    (sentences[`${subject} ${action}`] ?? sentences[action])?.() ?? `${splitWords(action)} ${it}`
+  );
 }
 
-export const sentenceOf = (change: Schemas['Change']): string =>
-  `${authorOf(change)} ${deedOf(change)}.`;
+export const describeChange = (change: Schemas['Change']): string =>
+  `${authorOf(change)} ${describeAction(change)}.`;

@@ -5,8 +5,8 @@ import { type Filter, Filters, PERIOD, periodOf } from '../filters';
 import { type Column, PagedGrid } from '../grid';
 import { Panel, PlayerLink, RoundLink } from '../parts';
 import { route } from '../route';
-import { moment } from '../zone';
-import { sentenceOf } from './change-sentences';
+import { formatTime } from '../zone';
+import { describeChange } from './change-sentences';
 
 const KINDS = ['table', 'game', 'key', 'player', 'wallet', 'operator', 'round', 'currency'];
 
@@ -17,8 +17,8 @@ const FILTERS: Filter[] = [
 ];
 
 const COLUMNS: Column<Schemas['Change']>[] = [
-  ['Time', ({ at }) => moment(at)],
-  ['Change', sentenceOf, 'text'],
+  ['Time', ({ at }) => formatTime(at)],
+  ['Change', describeChange, 'text'],
   ['Reason', ({ reason }) => reason, 'text'],
   [
     'See',

@@ -10,12 +10,12 @@ import { Facts } from '../../common/facts';
 import { browserHashes } from '../../common/hashes';
 import { Icon } from '../../common/icon';
 import { useLoaded } from '../../common/loading';
-import { save } from '../../common/save';
+import { saveFile } from '../../common/save';
 import { verifyInBrowser } from '../../common/signatures';
 import { api, read } from '../access';
 import { count } from '../format';
 import { Banner, type BannerProps, Download, Panel, Progress } from '../parts';
-import { moment } from '../zone';
+import { formatTime } from '../zone';
 import { isBehind } from './now';
 
 const LOGS = {
@@ -60,7 +60,7 @@ async function cosignaturesOn(log: LogName): Promise<BannerProps[]> {
     });
     if (refusal) return banner('failed', `A witness refuses to cosign: ${refusal}`);
     if (signed && !isBehind(witness)) {
-      const at = moment(new Date(signed.time * 1000).toISOString());
+      const at = formatTime(new Date(signed.time * 1000).toISOString());
       return banner(
         'passed',
         `Cosigned at size ${count(noted.size)}, ${at}. This browser checked the signature.`,
@@ -71,7 +71,7 @@ async function cosignaturesOn(log: LogName): Promise<BannerProps[]> {
       ? banner('failed', 'A witness’s cosignature does not verify')
       : banner(
           'warning',
-          `A witness is behind: it last cosigned size ${count(size)}, ${moment(cosignedAt)}`,
+          `A witness is behind: it last cosigned size ${count(size)}, ${formatTime(cosignedAt)}`,
         );
   });
 }
@@ -105,7 +105,9 @@ function Log({ log }: { log: LogName }) {
           <button
             type="button"
             class="button"
-            onClick={() => save(`${file}-checkpoint.json`, new Blob([JSON.stringify(checkpoint)]))}
+            onClick={() =>
+              saveFile(`${file}-checkpoint.json`, new Blob([JSON.stringify(checkpoint)]))
+            }
           >
             <Icon name="download" />
             This checkpoint

@@ -5,13 +5,13 @@ import { type Loading, useLoaded, usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { moneyOf } from '../amounts';
 import { CALLS_WITH_ROUND } from '../call-list';
-import { counted } from '../format';
+import { pluralize } from '../format';
 import { type Column, Grid, PagedGrid } from '../grid';
 import { Banner, Panel, Progress, RoundLink, TooLarge } from '../parts';
 import { RoundActions, roundColumns } from '../round-list';
 import { reload } from '../route';
-import { moment, zone } from '../zone';
-import { TAKINGS } from './reports';
+import { formatTime, zone } from '../zone';
+import { REVENUE } from './reports';
 
 type Status = Schemas['AuditStatus'] & { isOpen: boolean };
 
@@ -84,16 +84,16 @@ function Verdicts({ status }: { status: Status }) {
   const warnings = [
     ...owed.map(
       ({ currency, amount, calls }) =>
-        `Up to ${moneyOf(currency).full(amount)} is owed to players, in ${counted(calls, 'call')} that the wallet has not confirmed`,
+        `Up to ${moneyOf(currency).full(amount)} is owed to players, in ${pluralize(calls, 'call')} that the wallet has not confirmed`,
     ),
     ...witnesses.flatMap((each) =>
       isBehind(each)
-        ? `${nameOf(each)} has not cosigned the ${each.log} for ${counted(Math.floor(each.lagSeconds / 60), 'minute')}`
+        ? `${nameOf(each)} has not cosigned the ${each.log} for ${pluralize(Math.floor(each.lagSeconds / 60), 'minute')}`
         : [],
     ),
     sealingLagSeconds > MAX_LAG_SECONDS.sealing &&
       `Sealing is ${seconds(sealingLagSeconds)} behind`,
-    overdueRounds > 0 && `${counted(overdueRounds, 'round')} should have timed out by now`,
+    overdueRounds > 0 && `${pluralize(overdueRounds, 'round')} should have timed out by now`,
     !isOpen && 'All play is closed',
   ].filter((warning) => warning !== false);
   return (
@@ -119,19 +119,19 @@ const WITNESSES: Column<Schemas['WitnessStanding']>[] = [
   [
     'Cosigned',
     ({ cosignedAt, size }) =>
-      cosignedAt ? `${moment(cosignedAt)}, at size ${size ?? 0}` : 'Never',
+      cosignedAt ? `${formatTime(cosignedAt)}, at size ${size ?? 0}` : 'Never',
   ],
 ];
 
 const OPEN: Column<Schemas['RoundSummary']>[] = [
   ...roundColumns().filter(([title]) => title !== 'Payout'),
-  ['Times out', ({ deadline }) => moment(deadline)],
+  ['Times out', ({ deadline }) => formatTime(deadline)],
   ['', (round) => <RoundActions {...round} />],
 ];
 
 const TODAY: Column<Schemas['RevenueTotal'] & { label: string }>[] = [
   ['Currency', ({ label }) => label],
-  ...TAKINGS,
+  ...REVENUE,
 ];
 
 function Today({ day }: { day: string }) {
@@ -144,7 +144,7 @@ function Today({ day }: { day: string }) {
       ...play.totals.map((row) => ({ ...row, label: `${row.currency} (play money)` })),
     ];
   return (
-    <Panel title={loading.data ? `Today, until ${moment(loading.data.generatedAt)}` : 'Today'}>
+    <Panel title={loading.data ? `Today, until ${formatTime(loading.data.generatedAt)}` : 'Today'}>
       <Progress of={loading} />
       <TooLarge currencies={loading.data?.currenciesTooLarge} />
       {rows && <Grid rows={rows} columns={TODAY} empty="No round has ended today." />}
@@ -155,7 +155,7 @@ function Today({ day }: { day: string }) {
 export function Now() {
   const loading = useStatus();
   const status = loading.data;
-  const day = status && moment(status.now).slice(0, 10);
+  const day = status && formatTime(status.now).slice(0, 10);
   const open = usePages((cursor) =>
     read(api.GET('/audit/rounds', { params: { query: { status: 'open', limit: 20, cursor } } })),
   );
@@ -185,7 +185,7 @@ export function Now() {
             class="facts figures"
             of={[
               ['Sealing lag', seconds(status.sealingLagSeconds)],
-              ['As of', moment(status.now)],
+              ['As of', formatTime(status.now)],
             ]}
           />
           <Grid

@@ -7,13 +7,13 @@ import { Panel, PlayerLink } from '../parts';
 import { PlayerPage } from '../player/player-page';
 import { Restrictions } from '../player/protection';
 import { route } from '../route';
-import { moment } from '../zone';
+import { formatTime } from '../zone';
 
 const KINDS = ['excluded', 'limited'];
 
 const COLUMNS: Column<Schemas['PlayerSummary']>[] = [
   ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
-  ['Last bet', ({ lastBetAt }) => moment(lastBetAt)],
+  ['Last bet', ({ lastBetAt }) => formatTime(lastBetAt)],
   ['Restrictions', (player) => <Restrictions {...player} />, 'text'],
 ];
 

@@ -3,13 +3,13 @@ import { useLoaded } from '../../common/loading';
 import { api, read } from '../access';
 import { moneyOf } from '../amounts';
 import { Filters, PERIOD, periodOf } from '../filters';
-import { authorOf, count, counted } from '../format';
+import { authorOf, count, pluralize } from '../format';
 import { type Column, Grid, moneyColumn } from '../grid';
 import { Banner, Download, Panel, Progress, RoundLink, TooLarge } from '../parts';
 import { linkTo, type Query, route } from '../route';
-import { moment } from '../zone';
+import { formatTime } from '../zone';
 
-export const TAKINGS: Column<Schemas['RevenueTotal']>[] = [
+export const REVENUE: Column<Schemas['RevenueTotal']>[] = [
   ['Rounds', ({ rounds }) => count(rounds), 'number'],
   moneyColumn('Settled stakes', 'stakes'),
   moneyColumn('Payouts', 'payouts'),
@@ -25,7 +25,7 @@ const BY_DAY: Column<Schemas['RevenueRow']>[] = [
   ['Table', ({ tableId }) => tableId, 'text'],
 ];
 
-const SPLIT: Column<Schemas['RevenueTotal']>[] = [
+const BY_WAGER: Column<Schemas['RevenueTotal']>[] = [
   moneyColumn('Main game revenue', 'mainGameRevenue'),
   moneyColumn('Side bet stakes', 'sideBetStakes'),
   moneyColumn('Side bet payouts', 'sideBetPayouts'),
@@ -36,7 +36,7 @@ const hasSideBets = ({ sideBetStakes }: Schemas['RevenueTotal']) => sideBetStake
 
 const VOIDS: Column<Schemas['VoidedRound']>[] = [
   ['Void round', ({ roundId }) => <RoundLink id={roundId} />],
-  ['Time', ({ at }) => moment(at)],
+  ['Time', ({ at }) => formatTime(at)],
   ['By', authorOf, 'text'],
   ['Reason', ({ reason }) => reason, 'text'],
   moneyColumn('Refund', 'refund'),
@@ -81,7 +81,7 @@ const CAUSES: Record<string, string | undefined> = {
   missing_from_log: 'It has ended, and is neither sealed nor waiting to be.',
 };
 
-const AMISS: Column<Schemas['RoundAmiss']>[] = [
+const FAULTY_ROUNDS: Column<Schemas['RoundAmiss']>[] = [
   ['Round', ({ roundId }) => <RoundLink id={roundId} />],
   [
     'What is wrong',
@@ -99,7 +99,9 @@ function faultsIn(books: Schemas['Reconciliation']): string[] {
     [books.sweep.sumsUnlikeRows, 'set', 'of kept sums unlike the rows beneath'],
   ];
   return [
-    ...counts.flatMap(([many, noun, fault]) => (many > 0 ? `${counted(many, noun)} ${fault}` : [])),
+    ...counts.flatMap(([many, noun, fault]) =>
+      many > 0 ? `${pluralize(many, noun)} ${fault}` : [],
+    ),
     ...[...books.real, ...books.play].flatMap(({ currency, difference, inPlayDifference }) => [
       ...(difference ? [`balances are out by ${moneyOf(currency).signed(difference)}`] : []),
       ...(inPlayDifference
@@ -137,8 +139,8 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
       )}
       {books.sweep.checkedSince && (
         <p class="muted">
-          Up to {moment(books.sweep.summedUntil)} this rests on kept sums, which were all held
-          against their rows since {moment(books.sweep.checkedSince)}.{' '}
+          Up to {formatTime(books.sweep.summedUntil)} this rests on kept sums, which were all held
+          against their rows since {formatTime(books.sweep.checkedSince)}.{' '}
           <a href={linkTo('reports', { ...route.value.query, full: 'true' })}>Read every row</a>
         </p>
       )}
@@ -146,7 +148,7 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
         <Panel
           title={`Rounds that are amiss${books.roundsAmiss.length === 100 ? ': the first 100' : ''}`}
         >
-          <Grid rows={books.roundsAmiss} columns={AMISS} />
+          <Grid rows={books.roundsAmiss} columns={FAULTY_ROUNDS} />
         </Panel>
       )}
     </>
@@ -168,16 +170,16 @@ function MoneyReport({ title, revenue, books }: MoneyReportProps) {
       <Panel title={`${title}: revenue`}>
         <Grid
           rows={revenue.totals}
-          columns={[...BY_CURRENCY, ...TAKINGS]}
+          columns={[...BY_CURRENCY, ...REVENUE]}
           empty="No round ended in this period."
         />
-        <Grid rows={revenue.rows} columns={[...BY_DAY, ...TAKINGS]} />
+        <Grid rows={revenue.rows} columns={[...BY_DAY, ...REVENUE]} />
         <Grid rows={revenue.voids} columns={VOIDS} empty="No round was voided." />
       </Panel>
       {revenue.totals.some(hasSideBets) && (
         <Panel title={`${title}: the main game and side bets`}>
-          <Grid rows={revenue.totals.filter(hasSideBets)} columns={[...BY_CURRENCY, ...SPLIT]} />
-          <Grid rows={revenue.rows.filter(hasSideBets)} columns={[...BY_DAY, ...SPLIT]} />
+          <Grid rows={revenue.totals.filter(hasSideBets)} columns={[...BY_CURRENCY, ...BY_WAGER]} />
+          <Grid rows={revenue.rows.filter(hasSideBets)} columns={[...BY_DAY, ...BY_WAGER]} />
         </Panel>
       )}
       <Panel title={`${title}: from settled stakes to stakes placed`}>

@@ -1,6 +1,6 @@
 import type { Schemas } from '../../api/types';
 import { count, percent } from '../format';
-import { moment } from '../zone';
+import { formatTime } from '../zone';
 
 const [WIDTH, HEIGHT] = [1000, 280];
 
@@ -73,7 +73,7 @@ export function ReturnPlot({ game }: { game: Schemas['GameReturn'] }) {
               cy={y(actual)}
               r="4"
             >
-              <title>{`${percent(actual)} after ${count(rounds)} rounds, ${moment(at)}`}</title>
+              <title>{`${percent(actual)} after ${count(rounds)} rounds, ${formatTime(at)}`}</title>
             </circle>
           ))}
         </svg>

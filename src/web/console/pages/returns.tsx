@@ -4,7 +4,7 @@ import { Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { api, read } from '../access';
 import { Filters, PERIOD, periodOf } from '../filters';
-import { count, counted, percent, titled } from '../format';
+import { count, humanize, percent, pluralize } from '../format';
 import { type Column, Grid } from '../grid';
 import {
   Banner,
@@ -16,12 +16,12 @@ import {
   TooLarge,
 } from '../parts';
 import { route } from '../route';
-import { moment } from '../zone';
+import { formatTime } from '../zone';
 import { ReturnPlot } from './return-plot';
 
 type Game = Schemas['GameReturn'];
 
-const RED: Record<string, [title: string, meaning: string] | undefined> = {
+const FAILURES: Record<string, [title: string, meaning: string] | undefined> = {
   impossible_rounds: [
     'Impossible rounds',
     'A round holds a card, seat or action that this game cannot have. Chance cannot cause that: it was edited, or the program is at fault.',
@@ -58,7 +58,7 @@ function verdictOn({ status, rounds, roundsNeeded, sideBets }: Game): BannerProp
     const children = `It has ${count(rounds)}, and needs about ${count(roundsNeeded)}.`;
     return { tone: 'neutral', title: 'Too few rounds to judge', children };
   }
-  const [title = titled(status), children] = RED[status] ?? [];
+  const [title = humanize(status), children] = FAILURES[status] ?? [];
   return { tone: 'failed', title, children };
 }
 
@@ -66,8 +66,8 @@ type SideBet = Game['sideBets'][number];
 
 function verdictOnSideBet({ status, roundsNeeded }: SideBet): string {
   if (status === 'ok') return 'Within its band';
-  if (status === 'too_few_rounds') return `Needs about ${counted(roundsNeeded, 'round')}`;
-  return RED[status]?.[0] ?? titled(status);
+  if (status === 'too_few_rounds') return `Needs about ${pluralize(roundsNeeded, 'round')}`;
+  return FAILURES[status]?.[0] ?? humanize(status);
 }
 
 const RETURNS: Column<Game | SideBet>[] = [
@@ -92,7 +92,7 @@ function RoundIds({ title, ids }: { title: string; ids: string[] }) {
 
 function GameReturn({ game, kind }: { game: Game; kind: string }) {
   const lines = game.cardChecks.map(({ name, ok, pValue }) => ({
-    title: `${titled(name)} (p = ${pValue.toPrecision(2)})`,
+    title: `${humanize(name)} (p = ${pValue.toPrecision(2)})`,
     ok,
   }));
   return (
@@ -135,7 +135,7 @@ export function Returns() {
       <TooLarge currencies={loading.data?.currenciesTooLarge} />
       {shortened && (
         <Banner tone="neutral" title="The period was shortened">
-          It held too many rounds, so it begins at {moment(from)}.
+          It held too many rounds, so it begins at {formatTime(from)}.
         </Banner>
       )}
       {loading.data && real.length + play.length === 0 && (

@@ -7,7 +7,7 @@ import { type Column, PagedGrid } from '../grid';
 import { Panel, Tag } from '../parts';
 import { linkTo } from '../route';
 
-function Switch({ id, status: present }: Table) {
+function OpenOrClose({ id, status: present }: Table) {
   const status = present === 'open' ? 'closed' : 'open';
   const params = { path: { tableId: id } };
   return (
@@ -44,7 +44,7 @@ const COLUMNS: Column<Table>[] = [
     'text',
   ],
   ['Status', ({ status }) => <Tag of={status} />],
-  ['', (table) => <Switch {...table} />],
+  ['', (table) => <OpenOrClose {...table} />],
 ];
 
 export function Tables() {

@@ -4,12 +4,12 @@ import { api, read } from '../access';
 import { Action } from '../action';
 import { moneyOf } from '../amounts';
 import { CALLS_WITH_ROUND, isOwed } from '../call-list';
-import { authorOf, counted } from '../format';
+import { authorOf, pluralize } from '../format';
 import { type Column, Grid, moneyColumn, PagedGrid } from '../grid';
 import { Banner, Download, Panel, Progress, SessionLink, Tag } from '../parts';
 import { roundColumns } from '../round-list';
 import { linkTo } from '../route';
-import { moment } from '../zone';
+import { formatTime } from '../zone';
 import { Exclude, Exclusions, Limits, Restrictions } from './protection';
 
 const PAGE = 10;
@@ -33,7 +33,7 @@ const WALLETS: Column<Wallet>[] = [
   ],
   ['Balance', (wallet) => <Balance {...wallet} />, 'number'],
   moneyColumn('In play', 'inPlay'),
-  ['Last entry', ({ lastEntryAt }) => moment(lastEntryAt)],
+  ['Last entry', ({ lastEntryAt }) => formatTime(lastEntryAt)],
 ];
 
 const EndSession = ({ id, playerId, tableId }: Schemas['SessionSummary']) => (
@@ -55,14 +55,14 @@ const EndSession = ({ id, playerId, tableId }: Schemas['SessionSummary']) => (
 );
 
 const SESSIONS: Column<Schemas['SessionSummary']>[] = [
-  ['Began', ({ startedAt }) => moment(startedAt)],
+  ['Began', ({ startedAt }) => formatTime(startedAt)],
   ['Table', ({ tableId }) => tableId, 'text'],
   ['Opened by', authorOf, 'text'],
   [
     'Ended',
     (session) =>
       session.endedAt ? (
-        moment(session.endedAt)
+        formatTime(session.endedAt)
       ) : (
         <div class="row">
           <Tag of="open">live</Tag>
@@ -85,14 +85,14 @@ function Owed({ playerId }: { playerId: string }) {
     <Panel title="Owed to the player">
       <Banner
         tone="warning"
-        title={`The operator’s wallet has yet to confirm ${counted(owed.length, 'call')}`}
+        title={`The operator’s wallet has yet to confirm ${pluralize(owed.length, 'call')}`}
       />
       <Grid rows={owed} columns={CALLS_WITH_ROUND} />
     </Panel>
   );
 }
 
-function Particulars({ player }: { player: Schemas['Player'] }) {
+function PlayerDetails({ player }: { player: Schemas['Player'] }) {
   const { playerId } = player;
   const paged = (cursor?: string) => ({ params: { query: { playerId, limit: PAGE, cursor } } });
   const wallets = usePages((cursor) => read(api.GET('/wallets', paged(cursor))));
@@ -157,7 +157,7 @@ export function PlayerPage({ playerId }: { playerId: string }) {
         Player <code>{playerId}</code>
       </h1>
       <Progress of={loading} />
-      {loading.data && <Particulars player={loading.data} />}
+      {loading.data && <PlayerDetails player={loading.data} />}
     </>
   );
 }

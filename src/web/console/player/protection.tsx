@@ -3,35 +3,35 @@ import { usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { Action } from '../action';
 import { moneyOf } from '../amounts';
-import { counted, titled } from '../format';
+import { humanize, pluralize } from '../format';
 import { type Column, Grid, moneyColumn, PagedGrid } from '../grid';
 import { Panel, Tag } from '../parts';
-import { moment } from '../zone';
+import { formatTime } from '../zone';
 
 type Player = Schemas['Player'];
 
 /** The browser's clock may be behind the server's, which has the last word. */
 const CLOCK_SLACK_MS = 3_600_000;
 
-const until = (time: string | null) => (time ? `until ${moment(time)}` : 'with no end');
+const until = (time: string | null) => (time ? `until ${formatTime(time)}` : 'with no end');
 
 export const Restrictions = (player: Omit<Player, 'limits'> & { limits: unknown[] }) => (
   <div class="row">
     {player.excluded && <Tag of="closed">{`Excluded ${until(player.excludedUntil)}`}</Tag>}
-    {player.limits.length > 0 && <Tag of="limited">{counted(player.limits.length, 'limit')}</Tag>}
+    {player.limits.length > 0 && <Tag of="limited">{pluralize(player.limits.length, 'limit')}</Tag>}
   </div>
 );
 
 const LIMITS: Column<Schemas['LimitUse']>[] = [
-  ['Limit', ({ kind, period }) => `${titled(kind)}, each ${period}`],
+  ['Limit', ({ kind, period }) => `${humanize(kind)}, each ${period}`],
   moneyColumn('Amount', 'amount'),
   moneyColumn('Used', 'used'),
-  ['Resets', ({ resetsAt }) => moment(resetsAt)],
+  ['Resets', ({ resetsAt }) => formatTime(resetsAt)],
   [
     'Loosens',
     ({ currency, loosens }) =>
       loosens
-        ? `${loosens.amount === null ? 'Is removed' : `To ${moneyOf(currency).full(loosens.amount)}`} at ${moment(loosens.at)}`
+        ? `${loosens.amount === null ? 'Is removed' : `To ${moneyOf(currency).full(loosens.amount)}`} at ${formatTime(loosens.at)}`
         : '–',
   ],
 ];
@@ -111,8 +111,8 @@ export function Exclusions({ playerId }: Player) {
     ),
   );
   const columns: Column<Schemas['Exclusion']>[] = [
-    ['Since', ({ createdAt }) => moment(createdAt)],
-    ['Kind', ({ kind }) => titled(kind)],
+    ['Since', ({ createdAt }) => formatTime(createdAt)],
+    ['Kind', ({ kind }) => humanize(kind)],
     ['State', (each) => (each.inForce ? `In force ${until(each.until)}` : 'Over')],
     ['Reason', ({ reason }) => reason, 'text'],
     [
@@ -122,7 +122,7 @@ export function Exclusions({ playerId }: Player) {
         liftableFrom &&
         !liftedAt &&
         (Date.parse(liftableFrom) > Date.now() + CLOCK_SLACK_MS ? (
-          `Can be lifted from ${moment(liftableFrom)}`
+          `Can be lifted from ${formatTime(liftableFrom)}`
         ) : (
           <Lift playerId={playerId} exclusionId={id} />
         )),

@@ -16,7 +16,7 @@ import { browserHashes as hashes } from '../../common/hashes';
 import { useTask } from '../../common/loading';
 import { verifyInBrowser as verify } from '../../common/signatures';
 import { api, read } from '../access';
-import { counted } from '../format';
+import { pluralize } from '../format';
 import { Banner, type BannerProps, ErrorMessage, Panel, Progress } from '../parts';
 
 const MAX_BYTES = 20_000_000;
@@ -38,7 +38,7 @@ function repliesIn(text: string): Fields[] {
 }
 
 /** The key, and whether a checkpoint that it signed holds the record as it is shown. */
-async function standingOf(record: RoundRecord) {
+async function checkInclusion(record: RoundRecord) {
   const params = { path: { roundId: record.id } };
   const sealed = await read(api.GET('/audit/rounds/{roundId}/proof', { params })).catch(
     nullOn('not_sealed'),
@@ -53,7 +53,7 @@ async function standingOf(record: RoundRecord) {
   return { key, isInLog: !!tree && verifyInclusion(hashes, leaf, tree, proof) };
 }
 
-async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
+async function checkReceipts(file: File, record: RoundRecord): Promise<BannerProps> {
   if (file.size > MAX_BYTES)
     throw new Error('The file is too large for a browser. Use ventuno verify --receipts.');
   const replies = repliesIn(await file.text()).filter(
@@ -61,13 +61,13 @@ async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
   );
   if (replies.length === 0)
     return { tone: 'neutral', title: 'The file has no receipt of this round' };
-  const { key, isInLog } = await standingOf(record);
-  const sights = replies.map((reply) => readRoundReceipt({ hashes, verify, key }, reply));
+  const { key, isInLog } = await checkInclusion(record);
+  const snapshots = replies.map((reply) => readRoundReceipt({ hashes, verify, key }, reply));
   const logged = snapshotOf(record, record.terms.mode, digestOf(hashes, record.rules));
-  const [difference] = sights.flatMap((snapshot) =>
+  const [difference] = snapshots.flatMap((snapshot) =>
     typeof snapshot === 'string' ? [] : (differenceBetween(snapshot, logged) ?? []),
   );
-  const fault = sights.find((snapshot) => typeof snapshot === 'string');
+  const fault = snapshots.find((snapshot) => typeof snapshot === 'string');
   if (difference) {
     const where =
       difference.in === 'events' ? `at event ${difference.seq}` : `in its ${difference.in}`;
@@ -83,7 +83,7 @@ async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
       title: 'A receipt is not authentic, and proves nothing',
       children: `It was altered, or is of a key that has been replaced, which ventuno verify can check: ${fault}.`,
     };
-  const receipts = counted(replies.length, 'receipt');
+  const receipts = pluralize(replies.length, 'receipt');
   if (isInLog === null)
     return {
       tone: 'neutral',
@@ -104,7 +104,8 @@ async function judge(file: File, record: RoundRecord): Promise<BannerProps> {
 
 export function Receipts({ record }: { record: RoundRecord }) {
   const task = useTask<BannerProps>();
-  const check = (file?: File) => (file ? task.start(() => judge(file, record)) : task.reset());
+  const check = (file?: File) =>
+    file ? task.start(() => checkReceipts(file, record)) : task.reset();
   return (
     <Panel title="A player’s receipts">
       <label class="field">

@@ -9,12 +9,12 @@ import { authorOf } from '../format';
 import { type Column, Grid } from '../grid';
 import { Banner, CHECK_WORDS, Download, Panel, PlayerLink, Progress, SessionLink } from '../parts';
 import { RoundActions } from '../round-list';
-import { moment } from '../zone';
-import { examine, type Examined } from './examine';
-import { inPlainWords } from './findings';
-import { MoneyMoved, Unpaid } from './money-moved';
-import { Player } from './player';
+import { formatTime } from '../zone';
+import { describeDetail } from './check-details';
+import { type CheckedRound, checkRound } from './check-round';
+import { Ledger, Unpaid } from './ledger';
 import { Receipts } from './receipts';
+import { Replay } from './replay';
 
 const PLAYERS: Column<Schemas['RecordedPlayer']>[] = [
   ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
@@ -23,7 +23,7 @@ const PLAYERS: Column<Schemas['RecordedPlayer']>[] = [
   ['Client seed', ({ clientSeed }) => <code>{clientSeed ?? '–'}</code>, 'text'],
 ];
 
-function Verdict({ verdict, walletCalls }: Examined) {
+function Verdict({ verdict, walletCalls }: CheckedRound) {
   if (!verdict)
     return (
       <Banner tone="neutral" title="This round is still open">
@@ -51,12 +51,12 @@ function Verdict({ verdict, walletCalls }: Examined) {
   );
 }
 
-const Particulars = ({ record }: Pick<Examined, 'record'>) => (
+const RecordPanel = ({ record }: Pick<CheckedRound, 'record'>) => (
   <Panel title="Record">
     <Facts
       of={[
         ['Table and game', `${record.tableId}, ${record.gameId}`],
-        ['Began and ended', `${moment(record.startedAt)}, ${moment(record.endedAt)}`],
+        ['Began and ended', `${formatTime(record.startedAt)}, ${formatTime(record.endedAt)}`],
         ['Commitment', <code>{record.serverSeedHash}</code>],
         ['Server seed', <code>{record.serverSeed ?? 'Not revealed yet'}</code>],
       ]}
@@ -66,7 +66,7 @@ const Particulars = ({ record }: Pick<Examined, 'record'>) => (
 );
 
 export function RoundPage({ roundId }: { roundId: string }) {
-  const loading = useLoaded(() => examine(roundId));
+  const loading = useLoaded(() => checkRound(roundId));
   const round = loading.data;
   const evidence = () =>
     api.GET('/audit/export', { params: { query: { roundId } }, parseAs: 'blob' });
@@ -102,22 +102,22 @@ export function RoundPage({ roundId }: { roundId: string }) {
             </Banner>
           )}
           <div class="replay" data-verified={round.verdict?.verified}>
-            <Player round={round} />
+            <Replay round={round} />
             {round.verdict && (
               <Panel title="Checks">
                 <Checks
                   lines={round.verdict.lines.map((line) => ({
                     ...line,
-                    detail: inPlainWords(line.detail ?? '', round.record),
+                    detail: describeDetail(line.detail ?? '', round.record),
                   }))}
                   words={CHECK_WORDS}
                 />
               </Panel>
             )}
           </div>
-          <MoneyMoved {...round} />
+          <Ledger {...round} />
           <div class="halves">
-            <Particulars record={round.record} />
+            <RecordPanel record={round.record} />
             <Receipts record={round.record as RoundRecord} />
           </div>
         </>

@@ -35,7 +35,7 @@ export type Update =
   /** The player has seen the result. */
   | { type: 'clear' };
 
-export const NOTHING: ClientState = { rounds: [], sessions: [], statements: [], gone: [] };
+export const INITIAL_STATE: ClientState = { rounds: [], sessions: [], statements: [], gone: [] };
 
 const KEPT = 8;
 
@@ -46,15 +46,18 @@ export const seatsOf = ({ seats }: Round): number[] =>
 /** Getting back no more than was staked is no win, whatever a single hand did. */
 export const isWon = ({ paid, staked }: Round): boolean => paid > staked;
 
-export const isStill = ({ round, shown }: TrackedRound): boolean => shown === round.events.length;
-export const isShownOut = (known: TrackedRound): boolean => !!known.round.endedAt && isStill(known);
+export const isCaughtUp = ({ round, shown }: TrackedRound): boolean =>
+  shown === round.events.length;
+export const isResultShown = (tracked: TrackedRound): boolean =>
+  !!tracked.round.endedAt && isCaughtUp(tracked);
 
 /** The round on the felt, and those that wait for it. */
 export const queueOf = ({ rounds }: ClientState): TrackedRound[] =>
   rounds.filter(({ isCleared }) => !isCleared);
 
 /** A round of the player's own holds the felt until its end is known. */
-export const givesWay = ({ round }: TrackedRound): boolean => !!round.endedAt || !isMine(round);
+export const mayBeReplaced = ({ round }: TrackedRound): boolean =>
+  !!round.endedAt || !isMine(round);
 
 /** Replies and stream copies may come in any order, twice, or never. */
 export function applyUpdate(state: ClientState, update: Update): ClientState {
@@ -62,7 +65,7 @@ export function applyUpdate(state: ClientState, update: Update): ClientState {
     case 'round':
       return {
         ...state,
-        rounds: roundsWith(state.rounds, update.round, update.entrance ?? 'dealt'),
+        rounds: mergeRound(state.rounds, update.round, update.entrance ?? 'dealt'),
         statements: statementsWith(state.statements, update.round),
       };
     case 'session':
@@ -81,25 +84,25 @@ export function applyUpdate(state: ClientState, update: Update): ClientState {
       };
     case 'beat':
     case 'clear':
-      return { ...state, rounds: stepped(state, update.type) };
+      return { ...state, rounds: applyStep(state, update.type) };
   }
 }
 
-function stepped(state: ClientState, step: 'beat' | 'clear'): TrackedRound[] {
+function applyStep(state: ClientState, step: 'beat' | 'clear'): TrackedRound[] {
   const [onFelt, next] = queueOf(state);
   if (!onFelt) return state.rounds;
   const changed = (change: Partial<TrackedRound>) =>
-    state.rounds.map((known) => (known === onFelt ? { ...known, ...change } : known));
-  if (step === 'clear') return changed({ isCleared: isShownOut(onFelt) });
-  if (!isStill(onFelt)) return changed({ shown: onFelt.shown + 1, isLaidOut: false });
-  return changed({ isCleared: next !== undefined && givesWay(onFelt) });
+    state.rounds.map((tracked) => (tracked === onFelt ? { ...tracked, ...change } : tracked));
+  if (step === 'clear') return changed({ isCleared: isResultShown(onFelt) });
+  if (!isCaughtUp(onFelt)) return changed({ shown: onFelt.shown + 1, isLaidOut: false });
+  return changed({ isCleared: next !== undefined && mayBeReplaced(onFelt) });
 }
 
-function roundsWith(rounds: TrackedRound[], round: Round, entrance: Entrance): TrackedRound[] {
-  const before = rounds.find((known) => known.round.id === round.id);
+function mergeRound(rounds: TrackedRound[], round: Round, entrance: Entrance): TrackedRound[] {
+  const before = rounds.find((tracked) => tracked.round.id === round.id);
   if (before && !isAhead(round, before.round)) return rounds;
-  const isPast = rounds.some((known) => known.round.startedAt > round.startedAt);
-  const known: TrackedRound = before
+  const isPast = rounds.some((tracked) => tracked.round.startedAt > round.startedAt);
+  const tracked: TrackedRound = before
     ? { ...before, round }
     : {
         round,
@@ -108,11 +111,11 @@ function roundsWith(rounds: TrackedRound[], round: Round, entrance: Entrance): T
         isCleared: entrance === 'seen' || (isPast && !isMine(round)),
       };
   // The player's chips are on the spots already, and must not blink.
-  known.shown = Math.max(known.shown, betsIn(round));
+  tracked.shown = Math.max(tracked.shown, betsIn(round));
   // The felt took it for other players' round, and moved on.
-  if (before && isMine(round) && !isMine(before.round)) known.isCleared = false;
-  return pruned(
-    [...rounds.filter((other) => other !== before), known].sort(
+  if (before && isMine(round) && !isMine(before.round)) tracked.isCleared = false;
+  return prune(
+    [...rounds.filter((other) => other !== before), tracked].sort(
       (a, b) => a.round.startedAt.localeCompare(b.round.startedAt) || openLast(a, b),
     ),
   );
@@ -123,15 +126,15 @@ const openLast = (a: TrackedRound, b: TrackedRound) =>
   Number(!a.round.endedAt) - Number(!b.round.endedAt);
 
 /** A deadline is renewed after an outage, with no new event to show for it. */
-const isAhead = (round: Round, known: Round): boolean =>
-  round.events.length === known.events.length
-    ? deadlineOf(round) > deadlineOf(known)
-    : round.events.length > known.events.length;
+const isAhead = (round: Round, tracked: Round): boolean =>
+  round.events.length === tracked.events.length
+    ? deadlineOf(round) > deadlineOf(tracked)
+    : round.events.length > tracked.events.length;
 
 const deadlineOf = ({ turn, bettingClosesAt }: Round) => turn?.deadline ?? bettingClosesAt ?? '';
 
 /** Other players' rounds are counted apart, or a long watch would push out the player's last. */
-function pruned(rounds: TrackedRound[]): TrackedRound[] {
+function prune(rounds: TrackedRound[]): TrackedRound[] {
   const mine = rounds.filter(({ round }) => isMine(round));
   const others = rounds.filter(({ round }) => !isMine(round));
   const old = [
@@ -141,8 +144,10 @@ function pruned(rounds: TrackedRound[]): TrackedRound[] {
   // Those that came and went while the felt was busy are not worth falling behind for.
   const missed = rounds.filter(({ isCleared }) => !isCleared).slice(1, -1);
   return rounds
-    .filter((known) => !old.includes(known))
-    .map((known) =>
-      missed.includes(known) && !isMine(known.round) ? { ...known, isCleared: true } : known,
+    .filter((tracked) => !old.includes(tracked))
+    .map((tracked) =>
+      missed.includes(tracked) && !isMine(tracked.round)
+        ? { ...tracked, isCleared: true }
+        : tracked,
     );
 }

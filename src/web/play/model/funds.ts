@@ -1,6 +1,12 @@
 import { type GameEvent, wagerTotalsOf } from '../../../game/engine';
-import { type ClientState, isMine, isShownOut, seatsOf, type TrackedRound } from './client-state';
-import { type Reach, reachOf, type Statement } from './statements';
+import {
+  type ClientState,
+  isMine,
+  isResultShown,
+  seatsOf,
+  type TrackedRound,
+} from './client-state';
+import { type PlayPosition, positionOf, type Statement } from './statements';
 
 /** What the player has staked in the part of a round that has been on the felt. */
 export const stakeShownIn = ({ round, shown }: TrackedRound): number =>
@@ -19,7 +25,7 @@ const SURELY_COMMITTED_MS = 10_000;
 
 /** Null if it tells of a round, or of an end, that the page has yet to hear. */
 function pointOf(
-  { roundId, staked, at }: Reach,
+  { roundId, staked, at }: PlayPosition,
   mine: TrackedRound[],
   gone: string[],
 ): Point | null {
@@ -36,7 +42,7 @@ function pointOf(
 }
 
 const paidIn = (rounds: TrackedRound[]) => rounds.reduce((all, { round }) => all + round.paid, 0);
-const aheadOfFelt = ({ ended }: Point) => ended.filter((known) => !isShownOut(known));
+const aheadOfFelt = ({ ended }: Point) => ended.filter((tracked) => !isResultShown(tracked));
 const isShown = (point: Point | null) => point !== null && aheadOfFelt(point).length === 0;
 
 /** An operator's wallet may or may not have a payout that it is still owed. */
@@ -67,14 +73,14 @@ export function fundsOf({ rounds, statements, sessions, gone }: ClientState) {
     .sort((a, b) => a.ended.length - b.ended.length || a.staked - b.staked);
   const best = usable.at(-1);
   // The latest session that reveals no result before the cards do.
-  const settled = sessions.findLast((session) => isShown(pointOf(reachOf(session), mine, gone)));
+  const settled = sessions.findLast((session) => isShown(pointOf(positionOf(session), mine, gone)));
   // Up to this much is missing from the balance.
   const owed = Math.max(
     settled?.owed ?? 0,
     // Money that has arrived is still on its way until a balance shows it.
     usable.findLast((each) => each.isOfSession && isShown(each))?.owed ?? 0,
     best && isShown(best) ? best.owed : 0,
-    best ? paidIn(mine.slice(best.ended.length).filter(isShownOut)) : 0,
+    best ? paidIn(mine.slice(best.ended.length).filter(isResultShown)) : 0,
   );
   // A balance that still includes a stake on the felt would be too high, so none is shown.
   if (!best || lacksStake(best, mine)) return { balance: null, owed, settled };

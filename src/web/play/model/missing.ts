@@ -1,5 +1,5 @@
 import { type ClientState, isMine } from './client-state';
-import { reachOf } from './statements';
+import { positionOf } from './statements';
 
 /** The player's own rounds that have gone further than the page has heard, so that it must ask. */
 export function missingRounds({ rounds, sessions, gone }: ClientState): string[] {
@@ -7,9 +7,9 @@ export function missingRounds({ rounds, sessions, gone }: ClientState): string[]
     .slice(0, -1)
     .flatMap(({ round }) => (isMine(round) && !round.endedAt ? round.id : []));
   const named = sessions.slice(-1).flatMap((session) =>
-    [{ roundId: session.lastRoundId, staked: Infinity }, reachOf(session)].flatMap(
+    [{ roundId: session.lastRoundId, staked: Infinity }, positionOf(session)].flatMap(
       ({ roundId, staked }) => {
-        const round = rounds.find((known) => known.round.id === roundId)?.round;
+        const round = rounds.find((tracked) => tracked.round.id === roundId)?.round;
         return roundId && !round?.endedAt && (round?.staked ?? 0) < staked ? roundId : [];
       },
     ),

@@ -1,8 +1,8 @@
 import {
   type ClientState,
-  givesWay,
+  isCaughtUp,
   isMine,
-  isStill,
+  mayBeReplaced,
   queueOf,
   type TrackedRound,
 } from './client-state';
@@ -29,14 +29,14 @@ const SHARE_OF_TURN = 0.06;
 const SHARE_OF_BETTING = 0.3;
 
 /** The rest before each of a round's remaining steps, of which the last may be to give way. */
-function restsIn(known: TrackedRound, beatMs: number, hasNext: boolean): number[] {
-  const { round, shown } = known;
-  const rests = round.events.slice(shown).map((_, index) => {
+function pausesIn(tracked: TrackedRound, beatMs: number, hasNext: boolean): number[] {
+  const { round, shown } = tracked;
+  const pauses = round.events.slice(shown).map((_, index) => {
     const count = shown + index;
     const beats = BEATS[round.events[count - 1]?.type ?? ''] ?? 0;
     return (beats + (isPeekAfter(round, count) ? PEEK_BEATS : 0)) * beatMs;
   });
-  return hasNext && givesWay(known) ? [...rests, round.endedAt ? RESULT_MS : 0] : rests;
+  return hasNext && mayBeReplaced(tracked) ? [...pauses, round.endedAt ? RESULT_MS : 0] : pauses;
 }
 
 /** When the felt must have caught up, if a clock is running for the player. */
@@ -54,11 +54,11 @@ function catchUpBy({ rounds, sessions }: ClientState): number {
 export function nextBeatAt(state: ClientState, beatMs: number, lastBeatAt: number): number | null {
   const queue = queueOf(state);
   const [onFelt] = queue;
-  const rests = queue.map((known, place) => restsIn(known, beatMs, place < queue.length - 1));
-  const rest = rests[0]?.[0];
-  if (!onFelt || rest === undefined) return null;
-  const backlog = rests.flat().reduce((all, each) => all + each, 0);
+  const pauses = queue.map((tracked, place) => pausesIn(tracked, beatMs, place < queue.length - 1));
+  const pause = pauses[0]?.[0];
+  if (!onFelt || pause === undefined) return null;
+  const backlog = pauses.flat().reduce((all, each) => all + each, 0);
   const haste = Math.min(1, Math.max(0, catchUpBy(state) - lastBeatAt) / Math.max(1, backlog));
-  const least = isStill(onFelt) && isMine(onFelt.round) ? LEAST_RESULT_MS : 0;
-  return lastBeatAt + Math.max(least, rest * haste);
+  const least = isCaughtUp(onFelt) && isMine(onFelt.round) ? LEAST_RESULT_MS : 0;
+  return lastBeatAt + Math.max(least, pause * haste);
 }

@@ -1,7 +1,7 @@
 import type { Round, Session } from '../../api/types';
 
 /** How far the player's own play has come: to so much staked in a round, or to its end. */
-export interface Reach {
+export interface PlayPosition {
   roundId: string | null;
   /** Infinite once the round has ended. */
   staked: number;
@@ -10,7 +10,7 @@ export interface Reach {
 }
 
 /** A balance that the server gave, with the play that it is sure to include. */
-export interface Statement extends Reach {
+export interface Statement extends PlayPosition {
   balance: number;
   owed: number;
   /** A session's `owed` is of all rounds, and a round's only of itself. */
@@ -19,7 +19,7 @@ export interface Statement extends Reach {
 
 const KEPT = 24;
 
-export const reachOf = ({ openRoundId, lastRoundId, openStake, now }: Session): Reach =>
+export const positionOf = ({ openRoundId, lastRoundId, openStake, now }: Session): PlayPosition =>
   openRoundId
     ? { roundId: openRoundId, staked: openStake, at: now }
     : { roundId: lastRoundId, staked: Infinity, at: now };
@@ -27,7 +27,7 @@ export const reachOf = ({ openRoundId, lastRoundId, openStake, now }: Session): 
 function statementIn(copy: Round | Session): Statement | null {
   const { balance, owed } = copy;
   if (balance === null) return null;
-  if ('now' in copy) return { ...reachOf(copy), balance, owed, isOfSession: true };
+  if ('now' in copy) return { ...positionOf(copy), balance, owed, isOfSession: true };
   if (copy.staked === 0) return null;
   const staked = copy.endedAt ? Infinity : copy.staked;
   const at = copy.events.at(-1)?.at ?? copy.startedAt;

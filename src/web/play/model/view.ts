@@ -10,9 +10,9 @@ import {
 import type { Bet, Round, RoundEvent, Session } from '../../api/types';
 import {
   type ClientState,
+  isCaughtUp,
   isMine,
-  isShownOut,
-  isStill,
+  isResultShown,
   queueOf,
   seatsOf,
   type TrackedRound,
@@ -55,7 +55,7 @@ function focusAfter(events: RoundEvent[]): RoundEvent | null {
 
 function phaseOf(onFelt: TrackedRound | undefined, isBehind: boolean): Phase {
   if (!onFelt) return isBehind ? 'playing' : 'betting';
-  if (isShownOut(onFelt)) return 'over';
+  if (isResultShown(onFelt)) return 'over';
   if (isMine(onFelt.round)) return 'playing';
   return onFelt.round.status === 'betting' ? 'betting' : 'watching';
 }
@@ -81,10 +81,10 @@ export function viewOf(state: ClientState) {
   const [onFelt] = queueOf(state);
   const round = onFelt?.round ?? null;
   const events = round?.events.slice(0, onFelt?.shown) ?? [];
-  const mine = state.rounds.filter((known) => isMine(known.round));
-  const lastFinished = mine.findLast(isShownOut)?.round ?? null;
+  const mine = state.rounds.filter((tracked) => isMine(tracked.round));
+  const lastFinished = mine.findLast(isResultShown)?.round ?? null;
   const missing = missingRounds(state);
-  const isPresent = onFelt && isStill(onFelt) && !missing.includes(onFelt.round.id);
+  const isPresent = onFelt && isCaughtUp(onFelt) && !missing.includes(onFelt.round.id);
   const turn = isPresent ? onFelt.round.turn : null;
   const { balance, owed, settled } = fundsOf(state);
   const { totals, netResult } = settled ?? state.sessions[0] ?? session;
@@ -108,7 +108,7 @@ export function viewOf(state: ClientState) {
     /** The newest round that the server has sent. */
     latest: state.rounds.at(-1)?.round ?? null,
     /** The player's rounds whose end the felt has not shown yet. */
-    unfinished: mine.flatMap((known) => (isShownOut(known) ? [] : known.round)),
+    unfinished: mine.flatMap((tracked) => (isResultShown(tracked) ? [] : tracked.round)),
     /** The player's last round whose end the felt has shown. */
     lastFinished,
     /** The page has missed part of a round of the player's, and is asking for it. */

@@ -2,29 +2,29 @@ import { NDJSON } from '../../../evidence';
 import type { Round } from '../../api/types';
 import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
-import { save } from '../../common/save';
+import { saveFile } from '../../common/save';
 import { clientSeed, isSeedValid, lastChecked, verdictOn } from '../state/fairness';
 import { receiptCount, receiptsFile } from '../state/receipts';
 import { session, words } from '../state/session';
 import { view } from '../state/view';
 
 export function RoundCheck({ round }: { round: Round }) {
-  const said = words.value.fairness;
+  const text = words.value.fairness;
   const { checks, wasNoted } = verdictOn(round);
   const { serverSeedHash, serverSeed, clientSeeds } = round.fairness;
   return (
     <>
       <Checks
-        words={said}
-        lines={checks.map(({ name, ok }) => ({ title: said.checks[name], ok }))}
+        words={text}
+        lines={checks.map(({ name, ok }) => ({ title: text.checks[name], ok }))}
       />
-      {!wasNoted && <p class="muted">{said.unseen}</p>}
+      {!wasNoted && <p class="muted">{text.unseen}</p>}
       <Facts
         of={[
           [words.value.history.round, <code>{round.id}</code>],
-          [said.commitment, <code>{serverSeedHash}</code>],
-          [said.serverSeed, <code>{serverSeed}</code>],
-          [said.clientSeeds, <code>{clientSeeds.join(', ') || '–'}</code>],
+          [text.commitment, <code>{serverSeedHash}</code>],
+          [text.serverSeed, <code>{serverSeed}</code>],
+          [text.clientSeeds, <code>{clientSeeds.join(', ') || '–'}</code>],
         ]}
       />
     </>
@@ -32,14 +32,14 @@ export function RoundCheck({ round }: { round: Round }) {
 }
 
 export function Fairness() {
-  const said = words.value.fairness;
+  const text = words.value.fairness;
   return (
     <>
-      <p>{said.intro}</p>
-      <h3>{said.nextRound}</h3>
-      <Facts of={[[said.commitment, <code>{view.value.commitment}</code>]]} />
+      <p>{text.intro}</p>
+      <h3>{text.nextRound}</h3>
+      <Facts of={[[text.commitment, <code>{view.value.commitment}</code>]]} />
       <label class="field">
-        <span>{said.clientSeed}</span>
+        <span>{text.clientSeed}</span>
         <input
           type="text"
           value={clientSeed.value}
@@ -52,22 +52,22 @@ export function Fairness() {
         />
       </label>
       <p id="seed-hint" class={isSeedValid.value ? 'muted' : 'bad'} aria-live="polite">
-        {isSeedValid.value ? said.seedHint : said.badSeed}
+        {isSeedValid.value ? text.seedHint : text.badSeed}
       </p>
-      <h3>{said.receipts}</h3>
-      <p class="muted">{said.receiptsIntro}</p>
-      <Facts of={[[said.verifierKey, <code>{session.value.verifierKey}</code>]]} />
+      <h3>{text.receipts}</h3>
+      <p class="muted">{text.receiptsIntro}</p>
+      <Facts of={[[text.verifierKey, <code>{session.value.verifierKey}</code>]]} />
       <button
         type="button"
         class="button"
         disabled={receiptCount.value === 0}
-        onClick={() => save('receipts.ndjson', new Blob([receiptsFile()], { type: NDJSON }))}
+        onClick={() => saveFile('receipts.ndjson', new Blob([receiptsFile()], { type: NDJSON }))}
       >
-        {said.saveReceipts(receiptCount.value)}
+        {text.saveReceipts(receiptCount.value)}
       </button>
       {lastChecked.value && (
         <>
-          <h3>{said.lastRound}</h3>
+          <h3>{text.lastRound}</h3>
           <RoundCheck round={lastChecked.value.round} />
         </>
       )}

@@ -2,11 +2,11 @@ import type { Table } from '../../api/types';
 import { type Fact, Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { wordFor } from '../../text/describe';
+import { Paytable, percent } from '../limits-sign';
 import { type ControlId, CONTROLS, labelOf } from '../offer';
-import { sentenceFor } from '../sentences';
-import { Paytable, percent } from '../sign';
+import { describeError } from '../sentences';
 import { sideBetLimits } from '../state/bets';
-import { api, ask } from '../state/server';
+import { api, callServer } from '../state/server';
 import { locale, money, session, table, words } from '../state/session';
 
 const UNITS = [
@@ -90,9 +90,9 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
 function Return() {
   const params = { path: { gameId: table.value.gameId } };
   const { data, error } = useLoaded(() =>
-    ask((signal) => api.GET('/games/{gameId}/analysis', { params, signal })),
+    callServer((signal) => api.GET('/games/{gameId}/analysis', { params, signal })),
   );
-  if (!data) return <p class="muted">{error ? sentenceFor(error) : words.value.loading}</p>;
+  if (!data) return <p class="muted">{error ? describeError(error) : words.value.loading}</p>;
   return (
     <p>{words.value.help.returns(percent(data.rtpPercent), percent(data.rtpOfAllStakesPercent))}</p>
   );

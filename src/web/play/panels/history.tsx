@@ -6,8 +6,8 @@ import { dealerOf, Hand } from '../../table/hand';
 import { LookContext } from '../../table/look';
 import { describeEvent } from '../../text/describe';
 import { isWon, seatsOf } from '../model/client-state';
-import { sentenceFor } from '../sentences';
-import { api, ask } from '../state/server';
+import { describeError } from '../sentences';
+import { api, callServer } from '../state/server';
 import { locale, money, table, words } from '../state/session';
 import { view } from '../state/view';
 import { RoundCheck } from './fairness';
@@ -15,8 +15,8 @@ import { RoundCheck } from './fairness';
 const PAGE = 20;
 
 /** Every stake, decision and payout of the player's, which come to the two totals. */
-function Account({ round }: { round: Round }) {
-  const [said, seats] = [words.value, seatsOf(round)];
+function MoneySummary({ round }: { round: Round }) {
+  const [text, seats] = [words.value, seatsOf(round)];
   // The list is read once, and the wallet may have taken the money since.
   const owed = Math.min(round.owed, view.value.owed);
   const own = round.events.filter(
@@ -27,31 +27,31 @@ function Account({ round }: { round: Round }) {
     <>
       <ol class="sentences">
         {own.map((event) => (
-          <li key={event.seq}>{describeEvent(said, money.value, event)}</li>
+          <li key={event.seq}>{describeEvent(text, money.value, event)}</li>
         ))}
       </ol>
       <Facts
         class="facts totals"
         of={[
-          [said.history.staked, money.value.full(round.staked)],
-          [said.payout, money.value.full(round.paid)],
+          [text.history.staked, money.value.full(round.staked)],
+          [text.payout, money.value.full(round.paid)],
         ]}
       />
-      {owed > 0 && <p>{said.owed(money.value.full(owed))}</p>}
+      {owed > 0 && <p>{text.owed(money.value.full(owed))}</p>}
     </>
   );
 }
 
 function Details({ round }: { round: Round }) {
-  const said = words.value;
+  const text = words.value;
   const hands = round.seats
     .filter(({ mine }) => mine)
-    .flatMap(({ seat, hands: own }) => own.map((hand) => ({ label: said.seat(seat), hand })));
+    .flatMap(({ seat, hands: own }) => own.map((hand) => ({ label: text.seat(seat), hand })));
   return (
     <div class="stack">
-      <LookContext.Provider value={{ words: said, money: money.value, chips: [], beatMs: 0 }}>
+      <LookContext.Provider value={{ words: text, money: money.value, chips: [], beatMs: 0 }}>
         <div class="past-hands">
-          {[{ label: said.dealer, hand: dealerOf(round.dealer) }, ...hands].map(
+          {[{ label: text.dealer, hand: dealerOf(round.dealer) }, ...hands].map(
             ({ label, hand }, place) => (
               <figure key={place}>
                 <figcaption class="muted">{label}</figcaption>
@@ -61,7 +61,7 @@ function Details({ round }: { round: Round }) {
           )}
         </div>
       </LookContext.Provider>
-      <Account round={round} />
+      <MoneySummary round={round} />
       <RoundCheck round={round} />
     </div>
   );
@@ -97,7 +97,7 @@ export function History() {
   const { history, loading } = words.value;
   const { data, error, more } = usePages((cursor) => {
     const query = { tableId: table.value.id, limit: PAGE, cursor };
-    return ask((signal) => api.GET('/rounds', { params: { query }, signal }));
+    return callServer((signal) => api.GET('/rounds', { params: { query }, signal }));
   });
   return (
     <>
@@ -109,7 +109,7 @@ export function History() {
       {data?.length === 0 && <p class="muted">{history.empty}</p>}
       {error ? (
         <p class="bad" role="alert">
-          {sentenceFor(error)}
+          {describeError(error)}
         </p>
       ) : (
         !data && <p class="muted">{loading}</p>

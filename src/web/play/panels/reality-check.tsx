@@ -1,7 +1,7 @@
 import { computed } from '@preact/signals';
 import { Dialog } from '../../common/dialog';
 import { Facts } from '../../common/facts';
-import { duration } from '../../common/time';
+import { formatDuration } from '../../common/time';
 import { leave } from '../state/connection';
 import { passRealityCheck } from '../state/moves';
 import { notice } from '../state/notice';
@@ -16,21 +16,21 @@ const isDue = computed(() => {
 
 export function RealityCheck() {
   if (!isDue.value) return null;
-  const said = words.value;
+  const text = words.value;
   const { totals, netResult } = view.value;
   return (
-    <Dialog title={said.reality.title}>
+    <Dialog title={text.reality.title}>
       {/* Focus starts on the text, so that a key meant for the table answers nothing. */}
       <p tabIndex={-1} autofocus>
-        {said.reality.intro}
+        {text.reality.intro}
       </p>
       <Facts
         class="facts totals"
         of={[
-          [said.timePlayed, duration(secondsPlayed.value)],
-          [said.rounds, totals.rounds],
-          [said.bet, money.value.full(totals.staked)],
-          [said.netResult, money.value.signed(netResult)],
+          [text.timePlayed, formatDuration(secondsPlayed.value)],
+          [text.rounds, totals.rounds],
+          [text.bet, money.value.full(totals.staked)],
+          [text.netResult, money.value.signed(netResult)],
         ]}
       />
       {notice.value && (
@@ -40,10 +40,10 @@ export function RealityCheck() {
       )}
       <div class="row">
         <button type="button" class="button" onClick={() => void leave()}>
-          {said.leave}
+          {text.leave}
         </button>
         <button type="button" class="button" onClick={() => void passRealityCheck()}>
-          {said.reality.keepPlaying}
+          {text.reality.keepPlaying}
         </button>
       </div>
     </Dialog>

@@ -2,12 +2,12 @@ import { words } from '../state/session';
 import { choose, isOffered, settings, SPEEDS, SWITCHES } from '../state/settings';
 
 export function Settings() {
-  const said = words.value.settings;
+  const text = words.value.settings;
   return (
     <>
       {SWITCHES.filter(isOffered).map((name) => (
         <label key={name} class="setting">
-          {said[name]}
+          {text[name]}
           <input
             type="checkbox"
             role="switch"
@@ -17,8 +17,8 @@ export function Settings() {
         </label>
       ))}
       {isOffered('speed') && (
-        <div class="setting" role="radiogroup" aria-label={said.speed}>
-          {said.speed}
+        <div class="setting" role="radiogroup" aria-label={text.speed}>
+          {text.speed}
           <div class="segments">
             {SPEEDS.map((speed) => (
               <label key={speed}>
@@ -28,7 +28,7 @@ export function Settings() {
                   checked={settings.value.speed === speed}
                   onChange={() => choose({ speed })}
                 />
-                {said[speed]}
+                {text[speed]}
               </label>
             ))}
           </div>

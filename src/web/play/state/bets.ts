@@ -5,12 +5,12 @@ import { wordFor } from '../../text/describe';
 import { playEffect } from '../audio/effects';
 import { isMine } from '../model/client-state';
 import { mayBeTried, obstacleToBet, obstacleToStake } from '../model/obstacles';
-import { sentenceOf } from '../sentences';
+import { describeObstacle } from '../sentences';
 import { announce } from './announcements';
 import { askForBalance } from './connection';
-import { notice, tell } from './notice';
+import { notice, showNotice } from './notice';
 import { money, now, session, table, words } from './session';
-import { heard, view } from './view';
+import { clientState, view } from './view';
 
 export const REMOVE = 'remove';
 const MAX_UNDO = 100;
@@ -18,7 +18,7 @@ const MAX_UNDO = 100;
 const picked = signal<number | typeof REMOVE | null>(null);
 
 /** Each way that the chips have lain since the spots were bare, and the round that they are meant for. */
-const laid = signal<{ steps: Bet[][]; commitment: string }>({ steps: [], commitment: '' });
+const chipHistory = signal<{ steps: Bet[][]; commitment: string }>({ steps: [], commitment: '' });
 
 export const chips = computed(() =>
   table.value.chips.length > 0 ? table.value.chips : [table.value.minBet],
@@ -34,14 +34,14 @@ export const chosenChip = computed(() =>
 export const chooseChip = (chip: number | typeof REMOVE): void => void (picked.value = chip);
 
 /** Chips on the spots that are not yet bet, lowest seat first. */
-export const pending = computed(() => laid.value.steps.at(-1) ?? []);
-export const canUndo = computed(() => laid.value.steps.some((bets) => bets.length > 0));
+export const pending = computed(() => chipHistory.value.steps.at(-1) ?? []);
+export const canUndo = computed(() => chipHistory.value.steps.some((bets) => bets.length > 0));
 
 export const totalOf = (bets: readonly Bet[]): number =>
   bets.reduce((sum, bet) => sum + stakeOf(bet), 0);
 
-function lay(steps: Bet[][]): void {
-  laid.value = { steps: steps.slice(-MAX_UNDO), commitment: view.value.commitment };
+function setChipHistory(steps: Bet[][]): void {
+  chipHistory.value = { steps: steps.slice(-MAX_UNDO), commitment: view.value.commitment };
   if (pending.value.length === 0 && picked.value === REMOVE) picked.value = null;
 }
 
@@ -69,22 +69,22 @@ function excessIn(bets: readonly Bet[]): string | null {
 function objectionTo(bets: readonly Bet[]): string | null {
   const obstacle = obstacleToStake(view.value, totalOf(bets), now.value);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
-  return excessIn(bets) ?? (obstacle && sentenceOf(obstacle));
+  return excessIn(bets) ?? (obstacle && describeObstacle(obstacle));
 }
 
 /** Says whether they were all laid. Taking chips away is always allowed. */
-export function putDown(wanted: readonly Bet[]): boolean {
+export function placeChips(wanted: readonly Bet[]): boolean {
   const bets = wanted.filter(({ amount }) => amount > 0).sort((a, b) => a.seat - b.seat);
   const objection = totalOf(bets) > totalOf(pending.value) ? objectionTo(bets) : null;
-  tell(objection);
+  showNotice(objection);
   if (objection) return false;
-  lay([...laid.value.steps, bets]);
+  setChipHistory([...chipHistory.value.steps, bets]);
   playEffect('chip');
   return pending.value.length === bets.length;
 }
 
 const layOn = (bet: Bet): boolean =>
-  putDown([...pending.value.filter(({ seat }) => seat !== bet.seat), bet]);
+  placeChips([...pending.value.filter(({ seat }) => seat !== bet.seat), bet]);
 
 /** Taking a bet away takes its side bets too. */
 export function pressSpot(seat: number): void {
@@ -112,11 +112,11 @@ export function pressSideSpot(seat: number, kind: string): void {
 }
 
 export function undo(): void {
-  tell(null);
-  lay(laid.value.steps.slice(0, -1));
+  showNotice(null);
+  setChipHistory(chipHistory.value.steps.slice(0, -1));
 }
 
-export const clearChips = (): boolean => putDown([]);
+export const clearChips = (): boolean => placeChips([]);
 
 const doubled = <Laid extends { amount: number }>(chips: Laid): Laid => ({
   ...chips,
@@ -124,7 +124,9 @@ const doubled = <Laid extends { amount: number }>(chips: Laid): Laid => ({
 });
 
 export const doubleChips = (): boolean =>
-  putDown(pending.value.map((bet) => ({ ...doubled(bet), sideBets: bet.sideBets?.map(doubled) })));
+  placeChips(
+    pending.value.map((bet) => ({ ...doubled(bet), sideBets: bet.sideBets?.map(doubled) })),
+  );
 
 /** The chips that are down, or failing those the last bets again. Null unless it is time to bet. */
 const nextBets = computed(() => {
@@ -141,7 +143,7 @@ export const obstacle = computed(
 );
 
 /** Why the table would not take the next bets. */
-export const mismatch = computed(() => {
+export const betProblem = computed(() => {
   const [bets, { latest }, { minBet, minSideBet = 0 }] = [nextBets.value, view.value, table.value];
   if (!bets) return null;
   const taken = latest?.status === 'betting' ? latest.seats.filter(({ mine }) => !mine) : [];
@@ -154,9 +156,9 @@ export const mismatch = computed(() => {
 });
 
 /** Gives chips back once their round has the player's bet, has given their seat away, or is dealt. */
-function takeBack(): void {
-  const { steps, commitment } = laid.value;
-  const meant = heard.value.rounds.findLast(
+function returnChips(): void {
+  const { steps, commitment } = chipHistory.value;
+  const meant = clientState.value.rounds.findLast(
     ({ round }) => round.fairness.serverSeedHash === commitment,
   );
   const round = meant?.round ?? view.value.unfinished[0];
@@ -165,17 +167,17 @@ function takeBack(): void {
   untracked(() => {
     const [hadChips, hasLostSeat] = [pending.value.length > 0, pending.value.some(isTaken)];
     const isOpen = round.status === 'betting' && !isMine(round);
-    if (!isOpen) lay([]);
+    if (!isOpen) setChipHistory([]);
     else if (steps.flat().some(isTaken))
-      lay(steps.map((bets) => bets.filter((bet) => !isTaken(bet))));
+      setChipHistory(steps.map((bets) => bets.filter((bet) => !isTaken(bet))));
     if (isMine(round) || !hadChips) return;
-    if (hasLostSeat) tell(words.value.refusals.seat_taken);
-    else if (!isOpen) tell(words.value.tooLate);
+    if (hasLostSeat) showNotice(words.value.refusals.seat_taken);
+    else if (!isOpen) showNotice(words.value.tooLate);
   });
 }
 
 export function watchChips(): void {
-  effect(takeBack);
+  effect(returnChips);
   // A refusal gives way to the standing notice of its cause, and so ends with it.
   effect(() => {
     const cause = obstacle.value;

@@ -1,5 +1,5 @@
 import { computed, effect } from '@preact/signals';
-import { answerTo, codeOf, nullOn } from '../../api/client';
+import { codeOf, nullOn, unwrap } from '../../api/client';
 import { readStream } from '../../api/stream';
 import type { Round, Session } from '../../api/types';
 import { sleep } from '../../common/time';
@@ -7,9 +7,9 @@ import type { Entrance } from '../model/client-state';
 import { isSessionMissing, missingRounds } from '../model/missing';
 import { keepReceipt } from './receipts';
 import { wasSeen } from './seen';
-import { api, ask, endIfTurnedAway, ending, streamLost } from './server';
+import { api, callServer, endIfRejected, ending, streamLost } from './server';
 import { readSession, serverTime } from './session';
-import { heard, learn } from './view';
+import { clientState, dispatch } from './view';
 
 const MAX_PAUSE_MS = 5000;
 /** The stream's rounds and sessions are not in step, so what seems missing is often about to come. */
@@ -23,24 +23,24 @@ for (const type of ['click', 'keydown']) addEventListener(type, () => (touchedAt
 export function receive(round: Round, entrance?: Entrance): void {
   keepReceipt(round);
   // So the server shows a round whose stored events make no sense.
-  if (round.seats.length === 0) learn({ type: 'gone', roundId: round.id });
-  else learn({ type: 'round', round, entrance });
+  if (round.seats.length === 0) dispatch({ type: 'gone', roundId: round.id });
+  else dispatch({ type: 'round', round, entrance });
 }
 
 async function readRound(roundId: string, entrance?: Entrance): Promise<void> {
   const params = { path: { roundId } };
-  const round = await ask((signal) => api.GET('/rounds/{roundId}', { params, signal })).catch(
-    nullOn('not_found'),
-  );
+  const round = await callServer((signal) =>
+    api.GET('/rounds/{roundId}', { params, signal }),
+  ).catch(nullOn('not_found'));
   // Its balance is the present one, and may tell of later rounds. The session's says what it includes.
   if (round) receive({ ...round, balance: null }, entrance);
-  else learn({ type: 'gone', roundId });
+  else dispatch({ type: 'gone', roundId });
 }
 
 /** Reads what the stream does not repeat: the ends of the rounds that were being followed. */
 const readOpenRounds = () =>
   Promise.all(
-    heard.peek().rounds.flatMap(({ round }) => (round.endedAt ? [] : readRound(round.id))),
+    clientState.peek().rounds.flatMap(({ round }) => (round.endedAt ? [] : readRound(round.id))),
   );
 
 export const catchUp = (): Promise<unknown> =>
@@ -58,7 +58,9 @@ export function askForBalance(): void {
 /** Asks for whatever the page can tell that it has missed, until it has it. */
 function askForMissing(): void {
   const isMissing = computed(
-    () => !ending.value && (missingRounds(heard.value).length > 0 || isSessionMissing(heard.value)),
+    () =>
+      !ending.value &&
+      (missingRounds(clientState.value).length > 0 || isSessionMissing(clientState.value)),
   );
   effect(() => {
     if (!isMissing.value) return undefined;
@@ -67,7 +69,7 @@ function askForMissing(): void {
       for (let pause = GRACE_MS; ; pause = Math.min(2 * pause, MAX_PAUSE_MS)) {
         await sleep(pause);
         if (done.signal.aborted) return;
-        const ids = missingRounds(heard.peek());
+        const ids = missingRounds(clientState.peek());
         await Promise.allSettled(ids.length > 0 ? ids.map((id) => readRound(id)) : [readSession()]);
       }
     })();
@@ -75,12 +77,12 @@ function askForMissing(): void {
   });
 }
 
-function hearSession(session: Session): void {
-  learn({ type: 'session', session });
+function receiveSession(session: Session): void {
+  dispatch({ type: 'session', session });
   if (session.endedAt) ending.value ??= 'session_expired';
 }
 
-async function follow(idleMs: number): Promise<void> {
+async function followStream(idleMs: number): Promise<void> {
   const leaving = new AbortController();
   effect(() => {
     if (ending.value) leaving.abort();
@@ -89,7 +91,7 @@ async function follow(idleMs: number): Promise<void> {
   for (let failures = 0; !ending.value; failures++) {
     try {
       const since = serverTime();
-      const body = await answerTo(
+      const body = await unwrap(
         api.GET('/sessions/current/stream', { params, parseAs: 'stream', signal: leaving.signal }),
       );
       streamLost.value = false;
@@ -98,9 +100,9 @@ async function follow(idleMs: number): Promise<void> {
       // A round that was under way before this page looked is laid out, not dealt again.
       const round = (copy: Round) =>
         receive(copy, Date.parse(copy.startedAt) < since ? 'laid_out' : 'dealt');
-      if (body) await readStream(body, { round, session: hearSession });
+      if (body) await readStream(body, { round, session: receiveSession });
     } catch (error) {
-      endIfTurnedAway(error);
+      endIfRejected(error);
     }
     // Reconnecting counts as activity, and must not keep alive a session that nobody is using.
     if (Date.now() - touchedAt > idleMs) ending.value ??= 'session_expired';
@@ -119,13 +121,13 @@ export async function connect(): Promise<void> {
   ]);
   askForMissing();
   addEventListener('focus', askForBalance);
-  void follow(Date.parse(expiresAt) - Date.parse(now));
+  void followStream(Date.parse(expiresAt) - Date.parse(now));
 }
 
 /** The player may always go, even when the server cannot be told. */
 export async function leave(): Promise<void> {
   const signal = AbortSignal.timeout(LEAVE_TIMEOUT_MS);
-  ending.value = await answerTo(api.DELETE('/sessions/current', { signal })).then(
+  ending.value = await unwrap(api.DELETE('/sessions/current', { signal })).then(
     () => 'left' as const,
     (error: unknown) => (codeOf(error) === 'session_expired' ? 'left' : 'left_unconfirmed'),
   );

@@ -28,14 +28,14 @@ export const isSeedValid = computed(
 type Note = Pick<Schemas['NewRound'], 'serverSeedHash' | 'clientSeed'> & { roundId: string };
 
 const MAX_NOTES = 200;
-const kept = stored<Note[]>('bets');
+const storage = stored<Note[]>('bets');
 let notes: Note[] = [];
-const allNotes = () => kept.read() ?? notes;
+const allNotes = () => storage.read() ?? notes;
 
 export function noteBet(roundId: string, bet: Schemas['NewRound']): void {
   const note = { roundId, serverSeedHash: bet.serverSeedHash, clientSeed: bet.clientSeed };
   notes = [note, ...allNotes().filter((other) => other.roundId !== roundId)].slice(0, MAX_NOTES);
-  kept.write(notes);
+  storage.write(notes);
   // The stream may have shown the whole round before the reply came.
   if (lastChecked.value?.round.id === roundId) checkEndedRound(lastChecked.value.round);
 }

@@ -1,7 +1,7 @@
 import { computed, effect } from '@preact/signals';
 import { isMine } from '../model/client-state';
 import type { View } from '../model/view';
-import { ticket } from './ticket';
+import { launch } from './launch';
 import { view } from './view';
 
 type Message =
@@ -12,8 +12,8 @@ type Message =
   | { type: 'cashier' | 'exit' };
 
 /** The browser drops it unless the page around this one is of the lobby's origin. */
-export function tellCasino(message: Message): void {
-  const lobbyUrl = ticket.peek()?.lobbyUrl;
+export function postToCasino(message: Message): void {
+  const lobbyUrl = launch.peek()?.lobbyUrl;
   if (lobbyUrl && window.parent !== window)
     window.parent.postMessage({ source: 'ventuno', ...message }, new URL(lobbyUrl).origin);
 }
@@ -30,15 +30,15 @@ const balanceMessage = ({ balance, owed, session }: View): Message | null =>
   balance === null ? null : { type: 'balance', balance, owed, currency: session.table.currency };
 
 /** The messages follow the felt, so that the casino's own display reveals no result early. */
-export function keepCasinoTold(): void {
+export function startPostingToCasino(): void {
   const { id, table } = view.peek().session;
-  tellCasino({ type: 'ready', tableId: table.id, sessionId: id });
+  postToCasino({ type: 'ready', tableId: table.id, sessionId: id });
   for (const messageFor of [roundMessage, balanceMessage]) {
     // Comparing the text posts each message only when its content changes.
     const json = computed(() => JSON.stringify(messageFor(view.value)));
     effect(() => {
       const message = JSON.parse(json.value) as Message | null;
-      if (message) tellCasino(message);
+      if (message) postToCasino(message);
     });
   }
 }

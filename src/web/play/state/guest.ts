@@ -8,18 +8,18 @@ interface Guest {
   handsAt: string[];
 }
 
-const kept = stored<Guest>('guest');
+const storage = stored<Guest>('guest');
 
-export const guest = signal(kept.read());
+export const guest = signal(storage.read());
 
-export function keepGuest(given: Guest | null): void {
+export function saveGuest(given: Guest | null): void {
   guest.value = given;
-  kept.write(given);
+  storage.write(given);
 }
 
 export function noteHand(playerId: string, tableId: string, isInPlay: boolean): void {
-  const known = kept.read();
+  const known = storage.read();
   if (known?.playerId !== playerId || known.handsAt.includes(tableId) === isInPlay) return;
   const others = known.handsAt.filter((other) => other !== tableId);
-  keepGuest({ playerId, handsAt: isInPlay ? [...others, tableId] : others });
+  saveGuest({ playerId, handsAt: isInPlay ? [...others, tableId] : others });
 }

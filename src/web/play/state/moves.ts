@@ -1,23 +1,23 @@
 import { effect, signal, untracked } from '@preact/signals';
-import { mayHaveCounted } from '../../api/resend';
+import { mayHaveSucceeded } from '../../api/retry';
 import type { Action, Round, Schemas } from '../../api/types';
 import { isMine, seatsOf } from '../model/client-state';
-import { pending, putDown } from './bets';
+import { pending, placeChips } from './bets';
 import { receive } from './connection';
 import { clientSeed, noteBet, randomHex, renewSeed } from './fairness';
 import { isBusy, request } from './requests';
-import { api, ask } from './server';
+import { api, callServer } from './server';
 import { readSession } from './session';
-import { heard, learn, view } from './view';
+import { clientState, dispatch, view } from './view';
 
 /** The bet that has not been seen to count. Made again, it goes under the same key. */
 const unconfirmed = signal<{ key: string; body: Schemas['NewRound'] } | null>(null);
 
 /** An answer about insurance that the player gave for all their seats in a round. */
-const standingAnswer = signal<{ roundId: string; action: Action } | null>(null);
+const answerForAll = signal<{ roundId: string; action: Action } | null>(null);
 
 const myRoundUnder = (commitment?: string): Round | undefined =>
-  heard.value.rounds.find(
+  clientState.value.rounds.find(
     ({ round }) => isMine(round) && round.fairness.serverSeedHash === commitment,
   )?.round;
 
@@ -33,16 +33,19 @@ export async function bet(): Promise<void> {
     before && JSON.stringify(body) === JSON.stringify(before.body) ? before.key : randomHex();
   unconfirmed.value = { key, body };
   const params = { header: { 'Idempotency-Key': key } };
-  const isMoot = () => myRoundUnder(body.serverSeedHash) !== undefined;
-  await request({ stakes: true, isMoot }, async () => {
+  const isObsolete = () => myRoundUnder(body.serverSeedHash) !== undefined;
+  await request({ stakes: true, isObsolete }, async () => {
     try {
-      const round = await ask((signal) => api.POST('/rounds', { params, body, signal }), isMoot);
+      const round = await callServer(
+        (signal) => api.POST('/rounds', { params, body, signal }),
+        isObsolete,
+      );
       // Under whatever commitment it was dealt, it is held to the one that was sent.
       noteBet(round.id, body);
       if (unconfirmed.value?.key === key) confirm();
       receive(round);
     } catch (error) {
-      if (!mayHaveCounted(error) && !isMoot()) {
+      if (!mayHaveSucceeded(error) && !isObsolete()) {
         unconfirmed.value = null;
         renewSeed({ keepTyped: true });
       }
@@ -51,11 +54,11 @@ export async function bet(): Promise<void> {
   });
 }
 
-export const newBet = (): void => learn({ type: 'clear' });
+export const newBet = (): void => dispatch({ type: 'clear' });
 
 export async function rebet(): Promise<void> {
   newBet();
-  if (putDown(view.value.lastBets)) await bet();
+  if (placeChips(view.value.lastBets)) await bet();
 }
 
 /** Says whether the hand has moved on. */
@@ -65,13 +68,14 @@ export async function act(action: Action): Promise<boolean> {
   const params = { path: { roundId: round.id } };
   const body = { action, step: myTurn.step };
   const stakes = myTurn.options.some((option) => option.action === action && option.cost > 0);
-  const isMoot = () =>
-    heard.value.rounds.find((known) => known.round.id === round.id)?.round.turn?.step !== body.step;
-  return request({ stakes, isMoot }, async () =>
+  const isObsolete = () =>
+    clientState.value.rounds.find((tracked) => tracked.round.id === round.id)?.round.turn?.step !==
+    body.step;
+  return request({ stakes, isObsolete }, async () =>
     receive(
-      await ask(
+      await callServer(
         (signal) => api.POST('/rounds/{roundId}/actions', { params, body, signal }),
-        isMoot,
+        isObsolete,
       ),
     ),
   );
@@ -79,12 +83,12 @@ export async function act(action: Action): Promise<boolean> {
 
 export function answerAll(action: Action): void {
   const { round } = view.value;
-  standingAnswer.value = round && { roundId: round.id, action };
+  answerForAll.value = round && { roundId: round.id, action };
 }
 
 export const passRealityCheck = (): Promise<boolean> =>
-  request({ stakes: false, isMoot: () => false }, async () => {
-    await ask((signal) => api.POST('/sessions/current/reality-check', { signal }));
+  request({ stakes: false, isObsolete: () => false }, async () => {
+    await callServer((signal) => api.POST('/sessions/current/reality-check', { signal }));
     await readSession();
   });
 
@@ -106,18 +110,18 @@ function confirm(): void {
   unconfirmed.value = null;
 }
 
-function giveStandingAnswer(): void {
-  const [answer, { round, myTurn }] = [standingAnswer.value, view.value];
+function sendAnswerForAll(): void {
+  const [answer, { round, myTurn }] = [answerForAll.value, view.value];
   if (!answer || answer.roundId !== round?.id || isBusy.value) return;
   if (!myTurn?.options.some(({ action }) => action === answer.action)) return;
   // It is withdrawn while it is sent, so that a refusal is not met again and again.
-  standingAnswer.value = null;
+  answerForAll.value = null;
   void untracked(() => act(answer.action)).then((hasMoved) => {
-    if (hasMoved) standingAnswer.value = answer;
+    if (hasMoved) answerForAll.value = answer;
   });
 }
 
 export function watchMoves(): void {
   effect(confirmBet);
-  effect(giveStandingAnswer);
+  effect(sendAnswerForAll);
 }

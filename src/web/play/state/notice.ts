@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { codeOf } from '../../api/client';
-import { sentenceFor } from '../sentences';
+import { describeError } from '../sentences';
 
 const SHOWN_MS = 7000;
 
@@ -8,10 +8,10 @@ const SHOWN_MS = 7000;
 export const notice = signal<{ sentence: string; reason?: string } | null>(null);
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-export function tell(sentence: string | null, reason?: string): void {
+export function showNotice(sentence: string | null, reason?: string): void {
   clearTimeout(timer);
   notice.value = sentence === null ? null : { sentence, reason };
   timer = setTimeout(() => (notice.value = null), SHOWN_MS);
 }
 
-export const tellRefusal = (error: unknown): void => tell(sentenceFor(error), codeOf(error));
+export const showError = (error: unknown): void => showNotice(describeError(error), codeOf(error));

@@ -2,14 +2,14 @@ import { computed, effect, signal, untracked } from '@preact/signals';
 import { playEffect, playEffectOf } from '../audio/effects';
 import { isMine, isWon } from '../model/client-state';
 import { nextBeatAt } from '../model/pace';
-import { resultOf } from '../sentences';
+import { describeResult } from '../sentences';
 import { announceEvent } from './announcements';
 import { checkEndedRound } from './fairness';
-import { tell } from './notice';
+import { showNotice } from './notice';
 import { markSeen } from './seen';
 import { serverTime } from './session';
 import { beatMs } from './settings';
-import { heard, learn, view } from './view';
+import { clientState, dispatch, view } from './view';
 
 const isHidden = signal(document.hidden);
 let lastBeatAt = 0;
@@ -27,14 +27,14 @@ const isOwnResult = computed(() => {
 function beat(): void {
   const [before, wasOwnResult] = [view.value.round, isOwnResult.value];
   lastBeatAt = serverTime();
-  learn({ type: 'beat' });
+  dispatch({ type: 'beat' });
   // The table has moved on without the player, who may not have been looking.
-  if (wasOwnResult && before) tell(resultOf(before, { isPast: true }));
+  if (wasOwnResult && before) showNotice(describeResult(before, { isPast: true }));
 }
 
 /** A hidden tab's timers crawl, so it takes every step at once, up to the player's result. */
-function keepTime(): (() => void) | undefined {
-  const dueAt = nextBeatAt(heard.value, beatMs.value, lastBeatAt);
+function scheduleBeat(): (() => void) | undefined {
+  const dueAt = nextBeatAt(clientState.value, beatMs.value, lastBeatAt);
   if (dueAt === null || (isHidden.value && isOwnResult.value)) return undefined;
   let isWanted = true;
   const step = () => isWanted && beat();
@@ -44,7 +44,7 @@ function keepTime(): (() => void) | undefined {
 }
 
 /** Sounds and says each event as it reaches the felt. */
-function cueEvents(): void {
+function announceEvents(): void {
   let cued = { roundId: '', count: 0 };
   effect(() => {
     const { round, events, isLaidOut } = view.value;
@@ -62,8 +62,8 @@ function cueEvents(): void {
 /** Moves the felt on, a step at a time, and checks each round whose end it has shown. */
 export function startPlayback(): void {
   lastBeatAt = serverTime();
-  effect(keepTime);
-  cueEvents();
+  effect(scheduleBeat);
+  announceEvents();
   const finished = computed(() => view.value.lastFinished);
   effect(() => {
     const round = finished.value;

@@ -14,7 +14,7 @@ import { sleep } from '../../common/time';
 import { readSession, session, table } from './session';
 
 /** A reply, with what this browser found when it came. */
-interface Kept {
+interface StoredReceipt {
   /** Several casinos and players may share a browser. */
   owner: string;
   reply: Round;
@@ -24,7 +24,7 @@ interface Kept {
 }
 
 const MAX_KEPT = 200;
-const storage = stored<Kept[]>('receipts');
+const storage = stored<StoredReceipt[]>('receipts');
 const kept = signal(storage.read() ?? []);
 
 const owner = computed(
@@ -43,7 +43,7 @@ const keys = new Set<string>();
 const NEW_KEY_MS = 1500;
 
 /** Null unless the session's key signed the reply as it is, for this table and its rules. */
-function sightIn(reply: Round): RoundSnapshot | null {
+function verifiedSnapshotOf(reply: Round): RoundSnapshot | null {
   const snapshot = [...keys.add(session.value.verifierKey)]
     .map((text) => parseVerifierKey(browserHashes, text))
     .map(
@@ -70,7 +70,10 @@ export function keepReceipt(reply: Round, isKeyFresh = false): void {
   const before = others.find(({ isAuthentic }) => isAuthentic);
   if (before && isSame(before.reply, reply)) return;
 
-  const [snapshot, other] = [sightIn(reply), before ? sightIn(before.reply) : null];
+  const [snapshot, other] = [
+    verifiedSnapshotOf(reply),
+    before ? verifiedSnapshotOf(before.reply) : null,
+  ];
   if (!snapshot && reply.receipt && !isKeyFresh) {
     void sleep(NEW_KEY_MS)
       .then(readSession)

@@ -1,21 +1,21 @@
 import { computed, signal } from '@preact/signals';
-import { mayHaveCounted } from '../../api/resend';
+import { mayHaveSucceeded } from '../../api/retry';
 import { catchUp } from './connection';
-import { tell, tellRefusal } from './notice';
+import { showError, showNotice } from './notice';
 import { isOffline } from './server';
 import { now, serverTime, table } from './session';
 
 interface Request {
   stakes: boolean;
   /** The table shows that it has counted, or no longer can, so its reply is not waited for. */
-  isMoot: () => boolean;
+  isObsolete: () => boolean;
 }
 
 /** A stake that takes this long is waiting for a wallet, which the server gives up on after five seconds. */
 const WALLET_WAIT_MS = { from: 1200, to: 8000 };
 
 const sent = signal<(Request & { at: number })[]>([]);
-const awaited = computed(() => sent.value.filter(({ isMoot }) => !isMoot()));
+const awaited = computed(() => sent.value.filter(({ isObsolete }) => !isObsolete()));
 
 export const isBusy = computed(() => awaited.value.length > 0);
 
@@ -36,15 +36,15 @@ export const delay = computed(() => {
 export async function request(about: Request, send: () => Promise<unknown>): Promise<boolean> {
   const entry = { ...about, at: serverTime() };
   sent.value = [...sent.value, entry];
-  tell(null);
+  showNotice(null);
   try {
     await send();
     return true;
   } catch (error) {
-    if (!about.isMoot()) tellRefusal(error);
+    if (!about.isObsolete()) showError(error);
     // A refusal often means that this page is behind the server.
-    if (!mayHaveCounted(error)) void catchUp();
-    return about.isMoot();
+    if (!mayHaveSucceeded(error)) void catchUp();
+    return about.isObsolete();
   } finally {
     sent.value = sent.value.filter((other) => other !== entry);
   }

@@ -1,9 +1,9 @@
 import { computed, signal } from '@preact/signals';
 import { codeOf, createApi, type Reply } from '../../api/client';
-import { resending } from '../../api/resend';
-import { ticket } from './ticket';
+import { sendWithRetries } from '../../api/retry';
+import { launch } from './launch';
 
-export const api = createApi(() => ticket.peek()?.token ?? null);
+export const api = createApi(() => launch.peek()?.token ?? null);
 
 export type Ending = 'unauthenticated' | 'session_expired' | 'left' | 'left_unconfirmed';
 
@@ -14,22 +14,22 @@ export const streamLost = signal(false);
 const delayed = signal(new Set<symbol>());
 export const isOffline = computed(() => streamLost.value || delayed.value.size > 0);
 
-export function endIfTurnedAway(error: unknown): void {
+export function endIfRejected(error: unknown): void {
   const code = codeOf(error);
   if (code === 'unauthenticated' || code === 'session_expired') ending.value ??= code;
 }
 
-/** `isMoot` says that the answer has come another way, so that it is not worth asking again. */
-export async function ask<Data>(
+/** `isObsolete` says that the answer has come another way, so that it is not worth asking again. */
+export async function callServer<Data>(
   send: (signal: AbortSignal) => Promise<Reply<Data>>,
-  isMoot = () => false,
+  isObsolete = () => false,
 ): Promise<Data> {
   const request = Symbol();
   const onDelay = () => (delayed.value = new Set(delayed.value).add(request));
   try {
-    return await resending(send, onDelay, () => ending.peek() !== null || isMoot());
+    return await sendWithRetries(send, onDelay, () => ending.peek() !== null || isObsolete());
   } catch (error) {
-    endIfTurnedAway(error);
+    endIfRejected(error);
     throw error;
   } finally {
     delayed.value = new Set([...delayed.value].filter((other) => other !== request));

@@ -2,9 +2,9 @@ import { computed, signal } from '@preact/signals';
 import type { Session } from '../../api/types';
 import { languageOf, LANGUAGES, usableLocale } from '../../text/languages';
 import { moneyIn } from '../../text/money';
-import { api, ask } from './server';
-import { ticket } from './ticket';
-import { learn, loadedView, view } from './view';
+import { launch } from './launch';
+import { api, callServer } from './server';
+import { dispatch, loadedView, view } from './view';
 
 export const loadedSession = computed(() => loadedView.value?.session ?? null);
 export const session = computed(() => view.value.session);
@@ -21,7 +21,7 @@ export const table = computed(() => {
 
 export const lobbyLocale = signal(navigator.language);
 export const locale = computed(() =>
-  usableLocale(loadedSession.value?.locale ?? ticket.value?.locale ?? lobbyLocale.value),
+  usableLocale(loadedSession.value?.locale ?? launch.value?.locale ?? lobbyLocale.value),
 );
 export const language = computed(() => languageOf(locale.value));
 export const words = computed(() => LANGUAGES[language.value]);
@@ -46,9 +46,9 @@ export const secondsPlayed = computed(() =>
 
 /** Every request keeps the session alive, so this is never called on a repeating timer. */
 export async function readSession(): Promise<Session> {
-  const read = await ask((signal) => api.GET('/sessions/current', { signal }));
+  const read = await callServer((signal) => api.GET('/sessions/current', { signal }));
   skewMs = Date.parse(read.now) - Date.now();
   now.value = serverTime();
-  learn({ type: 'session', session: read });
+  dispatch({ type: 'session', session: read });
   return read;
 }

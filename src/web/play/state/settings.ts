@@ -10,8 +10,8 @@ export const SPEEDS = ['slow', 'normal', 'fast'] as const;
 
 type Settings = Record<(typeof SWITCHES)[number], boolean> & { speed: (typeof SPEEDS)[number] };
 
-const kept = stored<Partial<Settings>>('settings');
-const chosen = signal(kept.read() ?? {});
+const storage = stored<Partial<Settings>>('settings');
+const chosen = signal(storage.read() ?? {});
 
 export const isOffered = (name: keyof Settings): boolean =>
   loadedSession.value?.table.settings.includes(name) ?? false;
@@ -33,5 +33,5 @@ export const beatMs = computed(() => BEATS_MS[settings.value.speed]);
 
 export function choose(change: Partial<Settings>): void {
   chosen.value = { ...chosen.value, ...change };
-  kept.write(chosen.value);
+  storage.write(chosen.value);
 }

@@ -5,14 +5,14 @@ const BOUNCE_MS = 350;
 /** A button that has just come is not pressed until the player has been still for this long. */
 const STILL_MS = 600;
 
-export const isSettling = signal(false);
+export const isTapGuardOn = signal(false);
 let timer: ReturnType<typeof setTimeout> | undefined;
 let pressedAt = -Infinity;
 
-export function unsettle(): void {
-  isSettling.value = true;
+export function restartTapGuard(): void {
+  isTapGuardOn.value = true;
   clearTimeout(timer);
-  timer = setTimeout(() => (isSettling.value = false), STILL_MS);
+  timer = setTimeout(() => (isTapGuardOn.value = false), STILL_MS);
 }
 
 /** Notes a press, by the time of its event, and says whether it is more than the last one's echo. */

@@ -1,13 +1,14 @@
 import { computed, signal } from '@preact/signals';
-import { applyUpdate, NOTHING, type Update } from '../model/client-state';
+import { applyUpdate, INITIAL_STATE, type Update } from '../model/client-state';
 import { viewOf } from '../model/view';
 
-export const heard = signal(NOTHING);
+export const clientState = signal(INITIAL_STATE);
 
 /** The only way in for what the server says. */
-export const learn = (news: Update): void => void (heard.value = applyUpdate(heard.peek(), news));
+export const dispatch = (update: Update): void =>
+  void (clientState.value = applyUpdate(clientState.peek(), update));
 
-export const loadedView = computed(() => viewOf(heard.value));
+export const loadedView = computed(() => viewOf(clientState.value));
 
 /** For the parts that exist only at a table. */
 export const view = computed(() => {

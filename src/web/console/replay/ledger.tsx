@@ -1,10 +1,10 @@
 import type { Schemas } from '../../api/types';
 import { moneyOf } from '../amounts';
-import { attemptsOf, CALLS, isOwed, isUnconfirmed } from '../call-list';
-import { titled } from '../format';
+import { CALLS, describeAttempts, isOwed, isUnconfirmed } from '../call-list';
+import { humanize } from '../format';
 import { type Column, Grid } from '../grid';
 import { Banner, Panel, PlayerLink, Tag } from '../parts';
-import { moment } from '../zone';
+import { formatTime } from '../zone';
 
 type Audit = Schemas['RoundAudit'];
 
@@ -18,14 +18,14 @@ export const Unpaid = ({ walletCalls }: Audit) => (
         : `${sum} for ${call.playerId} was settled by the casino’s staff`;
       return (
         <Banner key={call.transactionId} tone="warning" title={title}>
-          The operator’s wallet has not confirmed the {call.type}. {attemptsOf(call)}
+          The operator’s wallet has not confirmed the {call.type}. {describeAttempts(call)}
         </Banner>
       );
     })}
   </>
 );
 
-export function MoneyMoved({ ledger, walletCalls }: Audit) {
+export function Ledger({ ledger, walletCalls }: Audit) {
   const rows = ledger.map((entry) => {
     const call = walletCalls.find(({ transactionId }) => transactionId === entry.id);
     return { ...entry, call, balanceAfter: entry.balanceAfter ?? call?.balanceAfter ?? null };
@@ -37,8 +37,8 @@ export function MoneyMoved({ ledger, walletCalls }: Audit) {
       'Time',
       ({ at, call }) => (
         <>
-          {moment(at)}
-          {call?.deliveredAt && <div class="muted">Confirmed {moment(call.deliveredAt)}</div>}
+          {formatTime(at)}
+          {call?.deliveredAt && <div class="muted">Confirmed {formatTime(call.deliveredAt)}</div>}
         </>
       ),
     ],
@@ -47,7 +47,7 @@ export function MoneyMoved({ ledger, walletCalls }: Audit) {
       'Kind',
       ({ kind, call }) => (
         <>
-          {titled(kind)} {call && isOwed(call) && <Tag of="owed" />}
+          {humanize(kind)} {call && isOwed(call) && <Tag of="owed" />}
         </>
       ),
     ],

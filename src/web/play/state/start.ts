@@ -1,23 +1,23 @@
 import { effect } from '@preact/signals';
 import { watchChips } from './bets';
 import { connect } from './connection';
-import { keepCasinoTold } from './frame';
+import { startPostingToCasino } from './frame';
 import { noteHand } from './guest';
+import { launch, saveLaunch } from './launch';
 import { watchMoves } from './moves';
 import { startPlayback } from './playback';
 import { session } from './session';
-import { keepTicket, ticket } from './ticket';
 import { view } from './view';
 
 /** Starts all that goes on by itself at a table. It is done once in the life of a page. */
-export async function sitDown(): Promise<true> {
+export async function startTable(): Promise<true> {
   await connect();
-  const [held, { locale, lobbyUrl, playerId, table }] = [ticket.value, session.value];
-  if (held) keepTicket({ ...held, locale, lobbyUrl });
+  const [held, { locale, lobbyUrl, playerId, table }] = [launch.value, session.value];
+  if (held) saveLaunch({ ...held, locale, lobbyUrl });
   if (held?.fromLobby) effect(() => noteHand(playerId, table.id, view.value.unfinished.length > 0));
   watchChips();
   watchMoves();
   startPlayback();
-  keepCasinoTold();
+  startPostingToCasino();
   return true;
 }

@@ -8,22 +8,22 @@ export const percent = (value: number): string =>
   (value / 100).toLocaleString(locale.value, { style: 'percent', minimumFractionDigits: 2 });
 
 export function Paytable() {
-  const [said, { paytable, sideBets }] = [words.value, table.value];
+  const [text, { paytable, sideBets }] = [words.value, table.value];
   return (
     <div class="paytables">
       <Facts
         class="paytable"
-        of={paytable.map(({ outcome, odds }) => [wordFor(said.outcomes, outcome), odds])}
+        of={paytable.map(({ outcome, odds }) => [wordFor(text.outcomes, outcome), odds])}
       />
       {sideBets.map(({ kind, rtpPercent, lines }) => (
         <div key={kind}>
           <h4>
-            {wordFor(said.sideBets.kinds, kind)}{' '}
-            <small>{said.sideBets.returns(percent(rtpPercent))}</small>
+            {wordFor(text.sideBets.kinds, kind)}{' '}
+            <small>{text.sideBets.returns(percent(rtpPercent))}</small>
           </h4>
           <Facts
             class="paytable"
-            of={lines.map((line) => [nameOfSideOutcome(said, line.outcome), `${line.pays}:1`])}
+            of={lines.map((line) => [nameOfSideOutcome(text, line.outcome), `${line.pays}:1`])}
           />
         </div>
       ))}
@@ -32,7 +32,7 @@ export function Paytable() {
 }
 
 /** The table's limits, with the paytable behind them. */
-export function Sign() {
+export function LimitsSign() {
   const [isOpen, setOpen] = useState(false);
   const show = () => setOpen(true);
   const hide = () => setOpen(false);

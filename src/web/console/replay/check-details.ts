@@ -2,12 +2,12 @@ import type { Schemas } from '../../api/types';
 import { describeEvent, nameOfCard } from '../../text/describe';
 import { en } from '../../text/en';
 import { moneyOf } from '../amounts';
-import { capitalised, spaced } from '../format';
+import { capitalised, splitWords } from '../format';
 
 const IS_MONEY = /(amount|staked|paid|inPlay|house|cashier|balanceAfter|inPlayAfter)$/;
 
 /** A check's detail, which speaks of the record's fields and minor units, in the words and money of the page. */
-export function inPlainWords(
+export function describeDetail(
   detail: string,
   { currency, events, players }: Schemas['RoundRecord'],
 ): string {
@@ -22,9 +22,9 @@ export function inPlainWords(
     const [, list, index, name = ''] = /^(events|players)\[(\d+)\]\.?(.*)$/.exec(field) ?? [];
     const [event, player] = [events[Number(index)], players[Number(index)]];
     if (list === 'events' && event)
-      return `in event ${index} (${describeEvent(en, money, event)}), the ${spaced(name || 'event')}`;
-    if (list === 'players' && player) return `for ${player.playerId}, the ${spaced(name)}`;
-    return spaced(
+      return `in event ${index} (${describeEvent(en, money, event)}), the ${splitWords(name || 'event')}`;
+    if (list === 'players' && player) return `for ${player.playerId}, the ${splitWords(name)}`;
+    return splitWords(
       field
         .replace(/^rounds\./, 'the round’s total ')
         .replace(/^(\w+) entry \S+ /, 'in the ledger’s $1, the '),

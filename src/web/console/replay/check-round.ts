@@ -3,12 +3,12 @@ import { nullOn } from '../../api/client';
 import type { CheckLine } from '../../common/checks';
 import { browserHashes } from '../../common/hashes';
 import { api, read } from '../access';
-import { titled } from '../format';
+import { humanize } from '../format';
 
-export type Examined = Awaited<ReturnType<typeof examine>>;
+export type CheckedRound = Awaited<ReturnType<typeof checkRound>>;
 
 /** The server's replay, and the same checks run here, so that its word need not be taken. */
-export async function examine(roundId: string) {
+export async function checkRound(roundId: string) {
   const params = { path: { roundId } };
   const replay = await read(api.GET('/audit/rounds/{roundId}/replay', { params })).catch(
     nullOn('round_in_progress'),
@@ -23,7 +23,7 @@ export async function examine(roundId: string) {
   const unknown = unknownFormatIn(record as RoundRecord);
   const failed = own.checks.filter(({ ok }) => !ok).map(({ name }) => name);
   const lines: CheckLine[] = [
-    ...replay.checks.map(({ name, ok, detail }) => ({ title: titled(name), ok, detail })),
+    ...replay.checks.map(({ name, ok, detail }) => ({ title: humanize(name), ok, detail })),
     {
       title: 'Replay in this browser',
       ok: own.verified,

@@ -1,9 +1,9 @@
 import type { RenderableProps } from 'preact';
-import { sentenceFor } from './sentences';
+import { describeError } from './sentences';
 import { words } from './state/session';
 
 /** Stands in for the table when there is none to show. */
-export const Curtain = ({ sentence, children }: RenderableProps<{ sentence: string }>) => (
+export const MessageScreen = ({ sentence, children }: RenderableProps<{ sentence: string }>) => (
   <main class="lobby">
     <h1 class="brand">Ventuno</h1>
     <p role="alert">{sentence}</p>
@@ -11,10 +11,10 @@ export const Curtain = ({ sentence, children }: RenderableProps<{ sentence: stri
   </main>
 );
 
-export const Failure = ({ error }: { error: unknown }) => (
-  <Curtain sentence={sentenceFor(error)}>
+export const ErrorScreen = ({ error }: { error: unknown }) => (
+  <MessageScreen sentence={describeError(error)}>
     <button type="button" class="button primary" onClick={() => location.reload()}>
       {words.value.tryAgain}
     </button>
-  </Curtain>
+  </MessageScreen>
 );

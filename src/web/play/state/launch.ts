@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { isCredential } from '../../api/client';
 
-interface Ticket {
+interface Launch {
   token: string;
   /** It was opened in the demo's lobby, which is the entry before it in the tab's history. */
   fromLobby: boolean;
@@ -10,19 +10,19 @@ interface Ticket {
   lobbyUrl?: string | null;
 }
 
-export const ticket = signal<Ticket | null>(null);
+export const launch = signal<Launch | null>(null);
 
 /** The tab's history keeps it out of the address bar, through a reload, and where storage is denied. */
-export function keepTicket(
-  given: Ticket | null,
+export function saveLaunch(
+  given: Launch | null,
   how: 'pushState' | 'replaceState' = 'replaceState',
 ): void {
   history[how](given, '', location.pathname + location.search);
-  ticket.value = given;
+  launch.value = given;
 }
 
-export function findTicket(): void {
+export function loadLaunch(): void {
   const token = location.hash.slice(1);
-  if (token) keepTicket({ token: isCredential(token) ? token : 'malformed', fromLobby: false });
-  else ticket.value = history.state as Ticket | null;
+  if (token) saveLaunch({ token: isCredential(token) ? token : 'malformed', fromLobby: false });
+  else launch.value = history.state as Launch | null;
 }

@@ -8,14 +8,14 @@ import { en } from '../../text/en';
 import { api, read } from '../access';
 import { moneyOf } from '../amounts';
 import { Panel } from '../parts';
-import { moment } from '../zone';
-import type { Examined } from './examine';
+import { formatTime } from '../zone';
+import type { CheckedRound } from './check-round';
 
 const STEP_MS = 650;
 const BARE_FELT = { dealer: { cards: [], total: 0, soft: false, hasHiddenCard: false }, seats: [] };
 
 /** The round on the table, at any of its events. It opens on the first that is wrong, or else on the last. */
-export function Player({ round: { record, frames, suspects } }: { round: Examined }) {
+export function Replay({ round: { record, frames, suspects } }: { round: CheckedRound }) {
   const last = frames.length - 1;
   const [{ place, isStep }, setPosition] = useState({
     place: Math.min(last, ...suspects),
@@ -104,7 +104,7 @@ export function Player({ round: { record, frames, suspects } }: { round: Examine
                 <span>
                   {describeEvent(en, money, item)} {suspects.has(item.seq) && <b>(differs)</b>}
                 </span>
-                <code>{moment(item.at).slice(11) + item.at.slice(19, 23)}</code>
+                <code>{formatTime(item.at).slice(11) + item.at.slice(19, 23)}</code>
               </button>
             </li>
           ))}

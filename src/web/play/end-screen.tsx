@@ -1,0 +1,32 @@
+import { WayBack } from './links';
+import { MessageScreen } from './message-screen';
+import type { View } from './model/view';
+import { describeResult } from './sentences';
+import type { Ending } from './state/server';
+import { money, words } from './state/session';
+import { loadedView } from './state/view';
+
+/** What the player leaves behind, as of the page's last news. */
+function describeOpenItems({ unfinished, lastFinished, round, owed }: View): string[] {
+  const text = words.value;
+  const onFelt = lastFinished && lastFinished === round ? [lastFinished] : [];
+  return [
+    ...[...onFelt, ...unfinished].map((each) =>
+      each.endedAt
+        ? describeResult(each, { isPast: true })
+        : text.stillInPlay(money.value.full(each.staked)),
+    ),
+    ...(owed > 0 ? [text.owed(money.value.full(owed))] : []),
+  ];
+}
+
+export function EndScreen({ ending }: { ending: Ending }) {
+  const { refusals, endings } = words.value;
+  return (
+    <MessageScreen sentence={{ ...refusals, ...endings }[ending]}>
+      {loadedView.value &&
+        describeOpenItems(loadedView.value).map((sentence) => <p key={sentence}>{sentence}</p>)}
+      <WayBack />
+    </MessageScreen>
+  );
+}
