@@ -2,7 +2,7 @@ import createClient from 'openapi-fetch';
 import type { paths } from '../generated/api';
 import type { Schemas } from './types';
 
-/** The code of a request that got no answer from the server, and so may or may not have counted. */
+/** The error code when the server did not answer. The request may still have succeeded. */
 export const NO_REPLY = 'no_reply';
 
 export class ApiError extends Error {
@@ -19,7 +19,7 @@ export class ApiError extends Error {
 export const codeOf = (error: unknown): string =>
   error instanceof ApiError ? error.code : 'other';
 
-/** For `catch`: these refusals give null, and any other error is thrown on. */
+/** A handler for `catch` that turns these error codes into null, and rethrows the rest. */
 export const nullOn =
   (...codes: string[]) =>
   (error: unknown): null => {
@@ -27,10 +27,10 @@ export const nullOn =
     throw error;
   };
 
-/** Whether the text could stand in an Authorization header at all. */
+/** Whether the text is valid in an Authorization header. */
 export const isCredential = (text: string): boolean => /^[!-~]{1,512}$/.test(text);
 
-/** The API lies beside the page, under whatever path prefix that has. */
+/** The API's address is relative to the page, so that it works behind a path prefix. */
 export function createApi(credential: () => string | null) {
   const api = createClient<paths>({ baseUrl: new URL('.', location.href).href });
   api.use({
@@ -48,11 +48,11 @@ export interface Reply<Data> {
   response: Response;
 }
 
-/** The body of a success. Anything else is thrown as `Refused`. */
+/** Returns the body of a successful reply, or throws an `ApiError`. */
 export async function unwrap<Data>(request: Promise<Reply<Data>>): Promise<Data> {
   const reply = await request.catch(() => null);
   if (reply?.response.ok) return reply.data as Data;
-  // A proxy's error page is no answer either.
+  // A proxy's error page has no code, and counts as no reply.
   const problem = (reply?.error ?? {}) as Partial<Schemas['Problem']>;
   const { code = NO_REPLY, detail = 'The server did not answer.' } = problem;
   throw new ApiError(

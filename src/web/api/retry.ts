@@ -4,18 +4,18 @@ import { ApiError, codeOf, NO_REPLY, type Reply, unwrap } from './client';
 const TIMEOUT_MS = 12_000;
 const PAUSES_MS = [300, 1000, 2000, 4000, 8000];
 
-/** How often each passing fault is worth another try. A silent wallet is not: it would get another debit. */
+/** `wallet_unavailable` is not retried, because each retry would send another debit. */
 const MAX_RETRIES = new Map([
   [NO_REPLY, PAUSES_MS.length],
   ['unavailable', PAUSES_MS.length],
   ['rate_limited', 2],
 ]);
 
-/** Any other refusal has moved no money and drawn no card. */
+/** After any other error, no money has moved and no card was drawn. */
 export const mayHaveSucceeded = (error: unknown): boolean =>
   [NO_REPLY, 'unavailable', 'internal_error'].includes(codeOf(error));
 
-/** Sends the very same request until it is answered: a bet's key and an action's step make that safe. */
+/** Retrying is safe, because a bet has an idempotency key and an action names its step. */
 export async function sendWithRetries<Data>(
   send: (signal: AbortSignal) => Promise<Reply<Data>>,
   onDelay: () => void,

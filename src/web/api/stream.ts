@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import type { Round, Session } from './types';
 
-/** Three missed heartbeats. A connection can die without ever closing. */
+/** This is three missed heartbeats. A connection can die without closing. */
 const SILENCE_MS = 16_000;
 
 /** Reads server-sent events until the stream ends or falls silent. EventSource cannot send a token. */

@@ -5,7 +5,7 @@ import './dialog.css';
 
 interface DialogProps {
   title: string;
-  /** Without it the dialog must be answered, and cannot be dismissed. */
+  /** Without `onClose`, the dialog cannot be dismissed. */
   onClose?: () => void;
   closeLabel?: string;
   children: ComponentChildren;

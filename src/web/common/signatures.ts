@@ -4,7 +4,7 @@ import type { VerifySignature } from '../../evidence';
 
 etc.sha512Sync = (...parts) => sha512(etc.concatBytes(...parts));
 
-/** As with the hashes, WebCrypto's is asynchronous and not always there. */
+/** WebCrypto is not used, because it is asynchronous and missing over plain HTTP. */
 export const verifyInBrowser: VerifySignature = (publicKey, message, signature) => {
   try {
     return verify(signature, message, publicKey, { zip215: false });

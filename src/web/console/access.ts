@@ -4,7 +4,7 @@ import { stored } from '../common/storage';
 
 const SIGN_IN_TIMEOUT_MS = 10_000;
 
-/** Kept for this tab alone, so that a reload does not ask for it again. */
+/** The key is stored for this tab only, so that a reload does not ask for it again. */
 export const storedKey = stored<string>('key', 'sessionStorage');
 let key: string | null = null;
 

@@ -8,7 +8,7 @@ import { hasScope, read } from './access';
 import { ErrorMessage } from './parts';
 import { reload, visits } from './route';
 
-/** How the last action went. It is for the page that is drawn straight after it. */
+/** The result of the last action. Only the page with this visit number shows it. */
 export const lastResult = signal<{ sentence: string; visit: number } | null>(null);
 
 interface ActionProps<Data> {
@@ -21,7 +21,7 @@ interface ActionProps<Data> {
   done: (result: Data) => string;
 }
 
-/** A button for a key with the scope, which asks for a reason and a confirmation. */
+/** A button that asks for a reason and a confirmation. A key without the scope sees no button. */
 export function Action<Data>({ scope, label, children, send, done }: ActionProps<Data>) {
   const [isOpen, setOpen] = useState(false);
   const { isBusy, error, start, reset } = useTask();

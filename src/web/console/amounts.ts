@@ -7,14 +7,14 @@ const RETRY_MS = 3000;
 const decimals = new Map<string, Promise<number>>();
 const formats = signal<ReadonlyMap<string, Money>>(new Map());
 
-// Another operator may mean something else by the same code.
+// Signing out clears the cache, because the next operator may define a currency differently.
 effect(() => {
   if (user.value) return;
   decimals.clear();
   formats.value = new Map();
 });
 
-/** Always the server's: a browser's own idea of a currency's decimals may differ. */
+/** The decimals come from the server, because the browser's own list may differ. */
 export function decimalsOf(currency: string): Promise<number> {
   const known = decimals.get(currency);
   if (known) return known;
@@ -28,7 +28,7 @@ export function decimalsOf(currency: string): Promise<number> {
   return asked;
 }
 
-/** Until the decimals have come, an amount is shown as it is stored, and says so. */
+/** Until the decimals have loaded, amounts are shown in minor units. */
 export function moneyOf(currency: string): Money {
   const known = formats.value.get(currency);
   if (known) return known;
@@ -37,7 +37,10 @@ export function moneyOf(currency: string): Money {
   return { full: text, short: text, signed: text, bare: () => '…', compact: () => '…' };
 }
 
-/** By its digits, since a float would make 0.29 into 28 cents. Null unless it is an amount: a comma could mean either thing. */
+/**
+ * Parses the digits, because a float would turn 0.29 into 28 cents. Returns null for any other
+ * text. A comma is refused, because it can mark decimals or thousands.
+ */
 export function minorUnitsOf(text: string, places: number): number | null {
   const [, whole, fraction = ''] = /^(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
   return whole && fraction.length <= places ? Number(whole + fraction.padEnd(places, '0')) : null;

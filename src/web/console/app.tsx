@@ -32,7 +32,7 @@ function signOut(): void {
 }
 
 function Page() {
-  // Altered data may have any shape, and must never leave a blank page.
+  // Data that was tampered with can have any shape, and must not cause a blank page.
   const [fault] = useErrorBoundary() as [unknown, unknown];
   useLayoutEffect(() => {
     scrollTo(0, route.value.memory.scrollY);
@@ -70,7 +70,7 @@ export function App() {
           value={zone.value}
           onChange={({ currentTarget }) => {
             chooseZone(currentTarget.value);
-            // Drawing the page anew must not lose what has been typed.
+            // Submit the filters, or redrawing the page would lose what was typed.
             const form = document.querySelector<HTMLFormElement>('form.filters');
             if (form?.checkValidity()) form.requestSubmit();
             else reload();

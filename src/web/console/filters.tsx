@@ -9,7 +9,7 @@ export interface Filter {
   label: string;
   type?: 'date' | 'time';
   choices?: readonly string[];
-  /** The choices are words of the API's, and not names. */
+  /** The choices are the API's enum values, which are shown as ordinary words. */
   isWorded?: boolean;
 }
 
@@ -20,7 +20,7 @@ export const PERIOD: Filter[] = [
   { name: 'toTime', label: 'To time', type: 'time' },
 ];
 
-/** As the API takes it. A last day with no time is counted in whole. */
+/** Converts the form's period for the API. A last day without a time is included in full. */
 export function periodOf({ from, fromTime, to, toTime }: Query) {
   if ((!!fromTime && !from) || (!!toTime && !to)) throw new Error('A time needs its day.');
   if (from && to && `${from} ${fromTime ?? ''}` > `${to} ${toTime ?? '24:00'}`)
@@ -32,7 +32,7 @@ export function periodOf({ from, fromTime, to, toTime }: Query) {
   };
 }
 
-/** A pasted id often brings a space along. One that came in a link is meant as it is. */
+/** Trims what was typed, because pasted ids often have spaces. A link's values stay exact. */
 function valuesOf(form: HTMLFormElement): Query {
   const entries = ([...new FormData(form)] as [string, string][]).map(([name, value]) => [
     name,
@@ -57,13 +57,13 @@ function Input({ name, type, choices, isWorded }: Filter) {
   );
 }
 
-/** Where the keyboard was when a search was made, since the form is then drawn anew. */
+/** A search redraws the form, so this remembers which field had the focus. */
 let focused: string | null = null;
 
 interface FiltersProps {
   filters: Filter[];
   button: string;
-  /** Buttons that go by what the form says when they are pressed, searched for or not. */
+  /** Extra buttons. `typed` gives the form's current values, even if they were not submitted. */
   children?: (typed: () => Query) => ComponentChildren;
 }
 

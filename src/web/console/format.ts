@@ -8,14 +8,14 @@ export const pluralize = (value: number, noun: string): string =>
 export const percent = (value: number | null): string =>
   value === null ? '–' : `${value.toFixed(2)}%`;
 
-/** `minBet` and `wrong_payouts` as `min bet` and `wrong payouts`. */
+/** Turns `minBet` into `min bet`, and `wrong_payouts` into `wrong payouts`. */
 export const splitWords = (name: string): string =>
   name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll('_', ' ');
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const humanize = (name: string): string => capitalised(splitWords(name));
 
-/** The forms' words for the API's. */
+/** The form's label for each field that the API's errors can name. */
 const LABELS: Record<string, string | undefined> = {
   playerId: 'player',
   sessionId: 'session',
@@ -40,7 +40,7 @@ export function describeError(error: unknown): string {
   );
 }
 
-/** A key by its name, or failing that by the end of its id, where ids differ. */
+/** A key without a name is shown by the end of its id, because ids begin alike. */
 export const authorOf = ({
   keyId,
   keyName,

@@ -76,13 +76,13 @@ interface DownloadProps {
   children: string;
 }
 
-/** A plain link could not send the key. */
+/** This is a button, because a plain link could not send the key. */
 export function Download({ file, from, children }: DownloadProps) {
   const { isBusy, error, start } = useTask();
   const download = async () => {
     const reply = await from();
     const content = await read(Promise.resolve(reply));
-    // A report's own name says which period it covers.
+    // The server's file name for a report includes the period.
     const [, named] =
       /filename="(.+?)"/.exec(reply.response.headers.get('Content-Disposition') ?? '') ?? [];
     saveFile(file.endsWith('.csv') ? (named ?? file) : file, content);

@@ -44,7 +44,7 @@ export const roundColumns = (playerId?: string): Column<Summary>[] => [
   ['Round', ({ id }) => <RoundLink id={id} />],
 ];
 
-/** For a round that is open. */
+/** The actions on an open round. */
 export function RoundActions({
   id,
   staked,

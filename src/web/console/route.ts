@@ -4,7 +4,7 @@ import { chooseZone, zone } from './zone';
 
 export type Query = Record<string, string | undefined>;
 
-/** What a page had loaded, and how far it was scrolled, for when the user comes back to it. */
+/** A page's list and scroll position, which are restored when the user goes back. */
 interface Memory {
   list?: unknown;
   scrollY: number;
@@ -64,7 +64,7 @@ export function linkTo(page: string, query: Query = {}): string {
 
 export function reload(): void {
   const { page, query } = route.value;
-  // An action may have changed what any of them shows.
+  // An action may have changed any of the remembered lists.
   for (const memory of memories.values()) memory.list = undefined;
   history.replaceState(history.state, '', linkTo(page, query));
   showPage();

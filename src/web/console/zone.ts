@@ -3,11 +3,11 @@ import { stored } from '../common/storage';
 
 const storage = stored<string>('zone');
 
-/** Swedish writes `2027-01-15 20:30:00`. */
+/** The Swedish locale is used because it writes `2027-01-15 20:30:00`. */
 const clockIn = (timeZone: string) =>
   new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
 
-/** In which the whole console reads and shows times. */
+/** The time zone in which the whole console reads and shows times. */
 export const zone = signal('UTC');
 
 export function chooseZone(name: string): void {
@@ -16,7 +16,7 @@ export function chooseZone(name: string): void {
     zone.value = name;
     storage.write(name);
   } catch {
-    // A link may name a zone that this browser lacks. The header shows the one that holds.
+    // A link may name a zone that this browser lacks. The previous zone then stays.
   }
 }
 
@@ -28,7 +28,7 @@ export const zones = computed(() => [
 
 const clock = computed(() => clockIn(zone.value));
 
-/** What an edit has made no time of is shown as it is. */
+/** A record that was tampered with may hold an invalid time, which is shown unchanged. */
 export const formatTime = (time: string | null): string =>
   time === null ? '–' : Number.isNaN(Date.parse(time)) ? time : clock.value.format(new Date(time));
 

@@ -14,11 +14,11 @@ import { view } from './state/view';
 function pressControl({ id, isReady, isTool, obstacle, press }: Control, event: UIEvent): void {
   if (obstacle) showNotice(describeObstacle(obstacle), obstacle.reason);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
-  // These go from one hand to the next, so a run of clicks is meant.
+  // These buttons move on to the next hand, so repeated clicks are intended.
   const goesOn = id === 'stand' || id === 'decline';
   if (isReady && (isTool || ((goesOn || event.detail < 2) && isDeliberate(event.timeStamp))))
     press();
-  // Whoever is still tapping has not looked at what has come under their finger.
+  // A player who is still tapping has not seen the new buttons, so extend the guard.
   if (isTapGuardOn.value) restartTapGuard();
 }
 
@@ -67,7 +67,7 @@ export function Controls() {
     addEventListener('keydown', onShortcut);
     return () => removeEventListener('keydown', onShortcut);
   }, []);
-  // When the focused button goes, the keyboard carries on from the new ones.
+  // When the focused button disappears, move the focus to one of the new buttons.
   useLayoutEffect(() => {
     if (!hadFocus.current || document.activeElement !== document.body || !document.hasFocus())
       return;

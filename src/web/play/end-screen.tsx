@@ -6,7 +6,7 @@ import type { Ending } from './state/server';
 import { money, words } from './state/session';
 import { loadedView } from './state/view';
 
-/** What the player leaves behind, as of the page's last news. */
+/** The last result, the open rounds and the money owed, as far as the page knows. */
 function describeOpenItems({ unfinished, lastFinished, round, owed }: View): string[] {
   const text = words.value;
   const onFelt = lastFinished && lastFinished === round ? [lastFinished] : [];

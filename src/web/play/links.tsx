@@ -3,7 +3,7 @@ import { postToCasino } from './state/frame';
 import { launch } from './state/launch';
 import { session, words } from './state/session';
 
-/** In another tab, so that the table stays as it is. */
+/** The cashier opens in another tab, so that the table stays open. */
 export function CashierLink({ children, look }: { children: ComponentChildren; look?: string }) {
   const { cashierUrl } = session.value;
   if (!cashierUrl) return null;

@@ -26,7 +26,7 @@ const openDemo = (tableId: string) =>
     }),
   );
 
-/** Asking for no table makes no player: the demo refuses the request, and any other server the route. */
+/** An empty table id creates no player. The demo answers 400, and other servers answer 404. */
 const hasDemo = () =>
   openDemo('').then(
     () => true,

@@ -12,7 +12,7 @@ import './styles/panels.css';
 import './styles/lobby.css';
 
 loadLaunch();
-// Going back to the lobby, or a casino pointing the frame at a new session, loads no page by itself.
+// Going back to the lobby, or a new token in the fragment, does not reload the page by itself.
 addEventListener('popstate', () => location.reload());
 for (const type of ['click', 'keydown']) addEventListener(type, wakeAudio, { capture: true });
 playMusicWhenWanted();

@@ -2,7 +2,7 @@ import type { RenderableProps } from 'preact';
 import { describeError } from './sentences';
 import { words } from './state/session';
 
-/** Stands in for the table when there is none to show. */
+/** This is shown in place of the table. */
 export const MessageScreen = ({ sentence, children }: RenderableProps<{ sentence: string }>) => (
   <main class="lobby">
     <h1 class="brand">Ventuno</h1>

@@ -7,7 +7,7 @@ import { view } from './state/view';
 export function Meters() {
   const { balance, staked, netResult } = view.value;
   const { displayIds } = session.value;
-  // At a shared table the cards may come before the player confirms, so chips are no bet until then.
+  // A shared table may deal before the player confirms, so unconfirmed chips do not count.
   const bet = staked || (table.value.mode === 'solo' ? totalOf(pending.value) : 0);
   return (
     <footer>

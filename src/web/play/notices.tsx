@@ -10,7 +10,7 @@ import { delay } from './state/requests';
 import { money, table, words } from './state/session';
 import { view } from './state/view';
 
-/** The prompt has the pace and a round in progress. */
+/** `too_soon` and `round_in_progress` are left out, because the prompt shows them. */
 const whyNoBet = computed(() => {
   const [cause, text] = [obstacle.value, words.value];
   if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return betProblem.value;
@@ -19,7 +19,7 @@ const whyNoBet = computed(() => {
   return (view.value.balance ?? 0) < table.value.minBet ? text.tooPoor : text.tooPoorToRebet;
 });
 
-/** Each but the last stays for as long as its cause does. */
+/** The last notice times out. The others stay for as long as their cause lasts. */
 export function Notices() {
   const [text, { owed }] = [words.value, view.value];
   const sentence = notice.value?.sentence;

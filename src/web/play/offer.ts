@@ -25,9 +25,9 @@ export interface Control {
   id: ControlId;
   cost?: number;
   isReady: boolean;
-  /** Why it cannot be pressed, to be told if it is. */
+  /** Why the control is disabled. Pressing it shows this reason. */
   obstacle?: Obstacle | null;
-  /** It only moves chips that are not yet bet, so it may be pressed in quick succession. */
+  /** A tool only moves chips that are not bet yet, so it may be pressed repeatedly. */
   isTool?: boolean;
   press: () => unknown;
 }
@@ -58,14 +58,14 @@ export const labelOf = (id: ControlId): string =>
     ? words.value.placeBet
     : { ...words.value.actions, ...words.value.buttons }[id];
 
-/** The server's options enable it, and the player's funds and limits may still stand in its way. */
+/** The server must offer the action, and the player's balance and limits must allow its cost. */
 function actionControl(action: Action, id: ControlId = action, costOfAll?: number): Control {
   const { myTurn, events } = view.value;
   const option = myTurn?.options.find((offered) => offered.action === action);
   const cost = costOfAll ?? option?.cost;
   const obstacle = cost ? obstacleToStake(view.value, cost, now.value) : null;
   const isFree = cost ? !isBusy.value : !isBusy.value || mayOvertake.value;
-  // Hit and Stand come where the answers about insurance were.
+  // Hit and Stand replace the insurance buttons, so they need the tap guard too.
   const isNew = !!cost || id !== action || (isAnswer(events.at(-1)) && action !== 'decline');
   const isReady = !!option && !obstacle && isFree && !(isNew && isTapGuardOn.value);
   const press = () => (id === action ? act(action) : answerAll(action));
@@ -126,7 +126,7 @@ function bettingControls(): Control[] {
   ];
 }
 
-/** In the same places whatever the moment, so that nothing that stakes comes where Stand or No thanks was. */
+/** Buttons keep fixed places, so that no stake appears where Stand or No thanks just was. */
 function inPlaces(controls: (Control | null)[]): (Control | null)[] {
   const places = Math.max(4, handActions().length);
   return Array.from({ length: places }, (_, place) => controls[place] ?? null);

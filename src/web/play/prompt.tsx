@@ -9,7 +9,7 @@ import { obstacle, pending } from './state/bets';
 import { secondsUntil, table, words } from './state/session';
 import { view } from './state/view';
 
-/** A solo table waits a day by default, which is no clock to show. */
+/** A solo table waits a day by default, and such a long countdown is not shown. */
 const MAX_CLOCK_SECONDS = 600;
 const URGENT_SECONDS = 5;
 

@@ -69,7 +69,7 @@ function Felt() {
   );
 }
 
-/** A blackjack's moment. The hand's own label says the same, and stays. */
+/** Celebrates a blackjack. Screen readers skip this, because the hand's label says the same. */
 function Flourish({ seats }: { seats: number[] }) {
   const outcomes = view.value.felt.seats.flatMap(({ seat, hands }) =>
     seats.includes(seat) ? hands.map(({ outcome }) => outcome) : [],

@@ -5,7 +5,7 @@ import { seatsOf } from './model/client-state';
 import type { Obstacle } from './model/obstacles';
 import { locale, money, serverTime, words } from './state/session';
 
-/** With the date, unless it is today. */
+/** Includes the date, unless the time is today. */
 function formatTime(time: string): string {
   const isToday = new Date(time).toDateString() === new Date(serverTime()).toDateString();
   return new Date(time).toLocaleString(

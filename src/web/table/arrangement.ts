@@ -2,7 +2,7 @@ import type { Schemas } from '../api/types';
 
 type Seat = Pick<Schemas['FeltSeat'], 'hands' | 'sideBets'>;
 
-/** The felt, in pixels. Its foot may lie under something else. */
+/** The felt's size in pixels. `clearance` is the height at the bottom that the prompt covers. */
 export interface Space {
   width: number;
   height: number;
@@ -11,14 +11,14 @@ export interface Space {
 
 interface Arrangement {
   /**
-   * On an `arc` every seat is in its place. In `rows` those in play share the felt. When it is
-   * `crowded` their cards are small and plain, and the hand in play is shown again, large.
+   * `arc` shows every seat in its place. `rows` shows only the seats in play. `crowded` also uses
+   * small, plain cards, and shows a large copy of the hand in play.
    */
   kind: 'arc' | 'rows' | 'crowded';
   /** The width of a seat's cards, and of the dealer's. */
   card: number;
   dealerCard: number;
-  /** What the dealer's part takes of the felt. */
+  /** The space that the dealer's area takes from the seats. */
   top: number;
   left: number;
   /** What side bets take above each seat. */
@@ -26,10 +26,10 @@ interface Arrangement {
   leastWidth: number;
 }
 
-/** These lengths are also in the styles: how much of a card shows, and what lies below a hand. */
+/** These match the CSS. `spread` is how much of a card shows, and `below` is the space under a hand. */
 const FULL = { spread: 0.3, leastWidth: 60, below: 92 };
 const PLAIN = { spread: 0.48, leastWidth: 62, below: 19 };
-/** Beside a total, a plain hand needs this for its stake: so much, and more for each character. */
+/** The width that a plain hand needs for its stake: a fixed part, and a part for each character. */
 const STAKE = { width: 32, each: 7.5 };
 const SIDE_BET = { height: 17, leastWidth: 104 };
 const GAP = 8;
@@ -71,7 +71,10 @@ function largest(from: number, downTo: number, fits: (card: number) => boolean):
   return null;
 }
 
-/** The largest cards with which every hand can be read. `seats` are those that have been dealt to, and `stakeLength` is of the longest stake as it is written. */
+/**
+ * Finds the largest cards with which every hand can be read. `seats` are the seats that have cards.
+ * `stakeLength` is the number of characters in the longest stake.
+ */
 export function arrange(
   { width, height, clearance }: Space,
   seats: Seat[],

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 
-/** Each fills a square of 20 around the origin. */
+/** Each shape fills a square of 20 units around the origin. */
 const SUIT_SHAPES: Record<string, string> = {
   S: 'M0-10C3-5 9-2.5 9 2.5a4.3 4.3 0 0 1-7.8 2.4Q1.4 8.5 3.5 10h-7q2.1-1.5 2.3-5.1A4.3 4.3 0 0 1-9 2.5C-9-2.5-3-5 0-10z',
   H: 'M0 10C-3 5-9.5 1-9.5-4.2A4.9 4.9 0 0 1 0-5.5a4.9 4.9 0 0 1 9.5 1.3C9.5 1 3 5 0 10z',
@@ -82,7 +82,7 @@ const Rank = ({ rank, at: [x, y], size }: { rank: string; at: Spot; size: number
   </text>
 );
 
-/** For a card too small for pips: only its corner, as large as will show in a fan. */
+/** A card that is too small for pips shows only its corner, as large as a fan allows. */
 export function PlainFace({ card }: { card: string }) {
   const [rank = '', suit = ''] = card;
   return (

@@ -4,10 +4,10 @@ import { useLook } from './look';
 import { useMotion } from './motion';
 
 interface CardProps {
-  /** Absent while it lies face down. */
+  /** Absent while the card is face down. */
   card?: string;
   place: number;
-  /** It has just been dealt. */
+  /** The card has just been dealt. */
   arrives: boolean;
   isPlain?: boolean;
 }

@@ -27,7 +27,7 @@ export function Chip({ colour, label }: { colour: string; label: string }) {
 
 export const colourOfChip = (place: number): string => COLOURS[place % COLOURS.length] as string;
 
-/** Largest first, as a dealer stacks them. The amount beside it is exact; the stack need not be. */
+/** The largest chips come first. The stack may be incomplete, because its label has the amount. */
 function chipsMaking(amount: number, chips: readonly number[]): number[] {
   const stack: number[] = [];
   for (let left = amount; left > 0 && stack.length < MAX_IN_STACK;) {
@@ -41,7 +41,7 @@ function chipsMaking(amount: number, chips: readonly number[]): number[] {
 interface StackProps {
   amount: number;
   motion: Motion | false;
-  /** The dealer has it. */
+  /** The dealer has taken the stack. */
   isTaken?: boolean;
 }
 

@@ -13,15 +13,15 @@ type HandOnFelt = Pick<Schemas['Dealer'], 'cards' | 'total' | 'soft'> & {
 interface HandProps {
   label: string;
   hand: HandOnFelt;
-  /** Its last card has just been dealt. */
+  /** The hand's last card has just been dealt. */
   dealtTo?: boolean;
-  /** It is to decide, which is the only time that a soft total's lower count matters. */
+  /** It is this hand's turn. Only then is a soft total shown with both values. */
   active?: boolean;
   isWinner?: boolean;
   isPlain?: boolean;
 }
 
-/** The dealer's hand has no outcome, but its blackjack has a name. */
+/** The dealer's hand has no outcome, but a blackjack is still labelled. */
 export const dealerOf = (dealer: Schemas['Dealer']): HandOnFelt => ({
   ...dealer,
   outcome: isBlackjack(dealer.cards as Named[]) ? 'blackjack' : null,

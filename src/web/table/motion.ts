@@ -15,7 +15,7 @@ function offsetOf(element: Element, end: End): string | null {
   return `translate(${there.x + (there.width - here.width) / 2 - here.x}px, ${y - here.y}px)`;
 }
 
-/** Moves an element across the felt whenever it is given a motion that it did not have before. */
+/** Animates an element across the felt each time that `motion` changes. */
 export function useMotion<Moved extends HTMLElement>(motion: Motion | false, beats = 1) {
   const element = useRef<Moved>(null);
   const { beatMs } = useLook();

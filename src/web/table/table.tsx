@@ -21,11 +21,11 @@ export interface TableProps {
   felt: { dealer: Schemas['Dealer']; seats: Schemas['FeltSeat'][] };
   /** The event that led to this felt, if it is to be animated. */
   event?: RoundEvent;
-  /** The hand that is to decide, and the one that is being played. */
+  /** `active` is the hand in turn. `focus` is the hand that a crowded felt enlarges. */
   active?: HandRef;
   focus?: HandRef;
   isPeeking?: boolean;
-  /** The player's own seats, where there are other players to tell them from. */
+  /** The player's own seats. This is given only at a shared table. */
   mine?: readonly number[];
   /** The seats whose wins may be celebrated. */
   winners?: readonly number[];
@@ -50,7 +50,7 @@ function useSpace() {
   return [element, space] as const;
 }
 
-/** Gold cannot be read on it. */
+/** Gold print cannot be read on a pale felt. */
 function isPale(colour = '#000000'): boolean {
   const [red = 0, green = 0, blue = 0] = [1, 3, 5].map((at) =>
     parseInt(colour.slice(at, at + 2), 16),
@@ -58,7 +58,7 @@ function isPale(colour = '#000000'): boolean {
   return 0.3 * red + 0.59 * green + 0.11 * blue > 140;
 }
 
-/** The hand in play once more, large. A screen reader has it already. */
+/** A large copy of the hand in play. Screen readers skip it, because the seat has the same hand. */
 function CloseUp({ felt, active, focus = active }: TableProps) {
   const { words } = useLook();
   const seat = felt.seats.find((each) => each.seat === focus?.seat);

@@ -5,13 +5,13 @@ import { useLook } from './look';
 
 interface Staked {
   stake: number;
-  /** Null until it is settled. */
+  /** Null until the wager is settled. */
   payout: number | null;
 }
 
 interface StacksProps extends Staked {
   isDoubled: boolean;
-  /** The felt is being played on, so chips are seen to come and go. */
+  /** Whether the chips are animated as they come and go. */
   isLive: boolean;
 }
 

@@ -2,7 +2,7 @@ import type { RoundEvent } from '../api/types';
 import type { Words } from './en';
 import type { Money } from './money';
 
-/** Responses may gain values: one without a word of its own is shown as it came. */
+/** The API may add values. A value without a translation is shown unchanged. */
 export const wordFor = (words: Record<string, string>, value = ''): string =>
   (Object.hasOwn(words, value) ? words[value] : undefined) ?? value;
 

@@ -11,7 +11,7 @@ export interface Money {
   compact(amount: number): string;
 }
 
-/** Amounts are in minor units. `decimals` is the server's, which Intl's does not always equal. */
+/** Amounts are in minor units. `decimals` comes from the server, and may differ from Intl's. */
 export function moneyIn(locale: string, currency: string, decimals: number): Money {
   const format = (options: Intl.NumberFormatOptions) => {
     const formatter = new Intl.NumberFormat(locale, options);

@@ -11,7 +11,7 @@ const NAMES: Record<string, string | undefined> = {
   minSideBet: 'least side bet',
   maxSideBet: 'largest side bet',
 };
-/** They follow from other fields. */
+/** These fields follow from other fields, so their changes are not listed. */
 const DERIVED = ['paytable', 'currencyDecimals'];
 
 const nameOf = (field: string) => NAMES[field] ?? splitWords(field);
@@ -47,11 +47,11 @@ function describeValue(field: string, value: unknown, currency?: string): string
   return currency && MONEY.includes(field) ? moneyOf(currency).short(value) : String(value);
 }
 
-/** A clause for each field that is not as it was. */
+/** Gives one clause for each field that changed. */
 function differences(before: Fields, after: Fields, currency?: string): string[] {
   return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((field) => {
     const [was, is] = [before[field], after[field]];
-    // Changes from before 2.0.0 tell of blocks.
+    // Changes that were stored before 2.0.0 have a `blocked` field.
     if (field === 'blocked' && was !== is) return is ? 'blocked' : 'unblocked';
     if (field === 'policy' && isObject(was) && isObject(is)) return differences(was, is);
     const [from, to] = [was, is].map((value) => describeValue(field, value, currency));

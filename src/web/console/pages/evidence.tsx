@@ -35,7 +35,7 @@ const LOGS = {
   },
 } as const;
 
-/** Each witness's signature on the latest checkpoint that any has cosigned, checked here. */
+/** Checks each witness's signature on the latest cosigned checkpoint, in this browser. */
 async function cosignaturesOn(log: LogName): Promise<BannerProps[]> {
   const witnesses = (await read(api.GET('/audit/status'))).witnesses.filter(
     (each) => each.log === log,
@@ -45,7 +45,7 @@ async function cosignaturesOn(log: LogName): Promise<BannerProps[]> {
   const checkpoint = await read(api.GET(`${LOGS[log].path}/checkpoint`, { params })).catch(
     nullOn('not_found', 'not_sealed'),
   );
-  // A witness signs the note alone, and may serve many logs.
+  // A witness may serve many logs, so check that the signed note names this log.
   const noted = checkpoint && parseNote(checkpoint.note);
   const isOfLog =
     noted && noted.origin === originUnder(checkpoint.verifierKey.split('+', 1).join(), log);

@@ -16,7 +16,7 @@ import { REVENUE } from './reports';
 type Status = Schemas['AuditStatus'] & { isOpen: boolean };
 
 const REFRESH_MS = 10_000;
-/** As for a server's readiness. */
+/** The server's readiness check uses the same limits. */
 const MAX_LAG_SECONDS = { sealing: 30, witness: 600 };
 
 export const isBehind = ({ lagSeconds }: Schemas['WitnessStanding']): boolean =>
@@ -31,7 +31,7 @@ async function readStatus(): Promise<Status> {
   return { ...status, isOpen: operator.status === 'open' };
 }
 
-/** A reading that fails takes the last one away, so that no old verdict passes for a new one. */
+/** A failed refresh removes the last status, so that an old verdict never looks current. */
 function useStatus(): Loading<Status> {
   const [state, setState] = useState<Loading<Status>>({});
   useEffect(() => {

@@ -58,7 +58,10 @@ const BOOKS: Column<Schemas['Books']>[] = [
 
 type Stakes = Schemas['Books'] & { settled: number; voided: number; unexplained: number };
 
-/** From the revenue's stakes, which count when a round is settled, to the ledger's, which count when they are placed. */
+/**
+ * Revenue counts a stake when it is settled, and the ledger when it is placed. These columns
+ * explain the difference.
+ */
 const STAKES: Column<Stakes>[] = [
   moneyColumn('Settled stakes', 'settled'),
   moneyColumn('+ Voided', 'voided'),

@@ -25,7 +25,7 @@ const AMOUNTS: Filter[] = [
   { name: 'maxPaid', label: 'Most paid' },
 ];
 
-/** What both a search and an export go by. */
+/** The filters that a search and an export share. */
 function selectionOf(query: Query) {
   const { playerId, sessionId, tableId, gameId } = query;
   return {

@@ -16,7 +16,7 @@ const PAGE = 10;
 
 type Wallet = Schemas['WalletSummary'];
 
-/** The list has only what this server holds, and an operator's own wallet must be asked. */
+/** The list of wallets lacks the balances in an operator's own wallet, so ask for each. */
 function Balance({ playerId, currency }: Wallet) {
   const loading = useLoaded(() =>
     read(api.GET('/wallets/{playerId}/{currency}', { params: { path: { playerId, currency } } })),
@@ -73,7 +73,7 @@ const SESSIONS: Column<Schemas['SessionSummary']>[] = [
   ['Its rounds', ({ id }) => <SessionLink id={id} />],
 ];
 
-/** The lists below show only the latest, and an old debt must not be missed. */
+/** The other lists show only the latest calls, so an old debt could be missed there. */
 function Owed({ playerId }: { playerId: string }) {
   const calls = (status: string) =>
     read(api.GET('/audit/wallet-calls', { params: { query: { playerId, status, limit: 200 } } }));

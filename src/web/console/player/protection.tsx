@@ -10,7 +10,7 @@ import { formatTime } from '../zone';
 
 type Player = Schemas['Player'];
 
-/** The browser's clock may be behind the server's, which has the last word. */
+/** The browser's clock may be slow, so offer Lift early and let the server decide. */
 const CLOCK_SLACK_MS = 3_600_000;
 
 const until = (time: string | null) => (time ? `until ${formatTime(time)}` : 'with no end');

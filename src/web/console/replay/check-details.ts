@@ -6,7 +6,7 @@ import { capitalised, splitWords } from '../format';
 
 const IS_MONEY = /(amount|staked|paid|inPlay|house|cashier|balanceAfter|inPlayAfter)$/;
 
-/** A check's detail, which speaks of the record's fields and minor units, in the words and money of the page. */
+/** Rewrites the field names and minor units in a check's detail as words and money. */
 export function describeDetail(
   detail: string,
   { currency, events, players }: Schemas['RoundRecord'],

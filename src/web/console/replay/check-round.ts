@@ -7,7 +7,7 @@ import { humanize } from '../format';
 
 export type CheckedRound = Awaited<ReturnType<typeof checkRound>>;
 
-/** The server's replay, and the same checks run here, so that its word need not be taken. */
+/** Repeats the server's checks in this browser, so that the user need not trust the server. */
 export async function checkRound(roundId: string) {
   const params = { path: { roundId } };
   const replay = await read(api.GET('/audit/rounds/{roundId}/replay', { params })).catch(

@@ -8,7 +8,10 @@ import { formatTime } from '../zone';
 
 type Audit = Schemas['RoundAudit'];
 
-/** The ledger says that these were paid as soon as the round ended. The operator's wallet may not have taken them, or may only have failed to say so. */
+/**
+ * The ledger shows a payout as soon as the round ends. These banners warn that the operator's
+ * wallet has not confirmed it.
+ */
 export const Unpaid = ({ walletCalls }: Audit) => (
   <>
     {walletCalls.filter(isUnconfirmed).map((call) => {
@@ -53,7 +56,7 @@ export function Ledger({ ledger, walletCalls }: Audit) {
     ],
     [
       'Balance before',
-      // An attempt that seemed to fail may have moved the money long before the answer.
+      // After a retry this is unknown, because an earlier attempt may have moved the money.
       ({ currency, balanceAfter: after, amount, call }) =>
         balance(currency, after === null || (call?.attempts ?? 1) > 1 ? null : after - amount),
       'number',

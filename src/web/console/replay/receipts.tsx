@@ -21,7 +21,7 @@ import { Banner, type BannerProps, ErrorMessage, Panel, Progress } from '../part
 
 const MAX_BYTES = 20_000_000;
 
-/** One reply, a list of them, or one on each line. */
+/** The file may hold one reply, a JSON list of replies, or one reply on each line. */
 function repliesIn(text: string): Fields[] {
   const parse = (json: string) => [JSON.parse(json) as Fields | Fields[]].flat();
   try {
@@ -37,7 +37,7 @@ function repliesIn(text: string): Fields[] {
   }
 }
 
-/** The key, and whether a checkpoint that it signed holds the record as it is shown. */
+/** Returns the verifier key, and whether a checkpoint signed by it includes this record. */
 async function checkInclusion(record: RoundRecord) {
   const params = { path: { roundId: record.id } };
   const sealed = await read(api.GET('/audit/rounds/{roundId}/proof', { params })).catch(

@@ -14,7 +14,7 @@ import type { CheckedRound } from './check-round';
 const STEP_MS = 650;
 const BARE_FELT = { dealer: { cards: [], total: 0, soft: false, hasHiddenCard: false }, seats: [] };
 
-/** The round on the table, at any of its events. It opens on the first that is wrong, or else on the last. */
+/** The replay opens at the first wrong event, or else at the last event. */
 export function Replay({ round: { record, frames, suspects } }: { round: CheckedRound }) {
   const last = frames.length - 1;
   const [{ place, isStep }, setPosition] = useState({

@@ -16,7 +16,7 @@ interface Sound {
   volume: number;
 }
 
-/** Sounds `source` like something struck: a quick rise, then a long fall. */
+/** Plays `source` like a struck instrument, with a quick rise and a long fall. */
 function strike(
   source: AudioScheduledSourceNode,
   through: AudioNode,

@@ -2,19 +2,19 @@ import { type GameEvent, isBet } from '../../../game/engine';
 import type { Round, Session } from '../../api/types';
 import { type Statement, statementsWith } from './statements';
 
-/** The fullest copy of a round, and how far the felt has come with it. */
+/** The newest copy of a round, and how much of it the felt has shown. */
 export interface TrackedRound {
   round: Round;
-  /** How many of its events have been on the felt. */
+  /** How many of the round's events have been shown. */
   shown: number;
-  /** It is laid out as the page found it, and no step of it has been played since. */
+  /** The round was shown at once, and no step has been animated since. */
   isLaidOut: boolean;
   isCleared: boolean;
 }
 
-/** All that the page needs of what the server has said. */
+/** What the page keeps of the server's replies and stream. */
 export interface ClientState {
-  /** In the order of play. The first that is not cleared is on the felt. */
+  /** In the order of play. The felt shows the first round that is not cleared. */
   rounds: TrackedRound[];
   /** The latest few, oldest first. */
   sessions: Session[];
@@ -43,7 +43,7 @@ export const isMine = ({ staked }: Round): boolean => staked > 0;
 export const seatsOf = ({ seats }: Round): number[] =>
   seats.flatMap(({ seat, mine }) => (mine ? seat : []));
 
-/** Getting back no more than was staked is no win, whatever a single hand did. */
+/** A round is won only if it pays more than all its stakes, whatever single hands did. */
 export const isWon = ({ paid, staked }: Round): boolean => paid > staked;
 
 export const isCaughtUp = ({ round, shown }: TrackedRound): boolean =>
@@ -51,11 +51,11 @@ export const isCaughtUp = ({ round, shown }: TrackedRound): boolean =>
 export const isResultShown = (tracked: TrackedRound): boolean =>
   !!tracked.round.endedAt && isCaughtUp(tracked);
 
-/** The round on the felt, and those that wait for it. */
+/** The round on the felt, followed by the rounds that wait to be shown. */
 export const queueOf = ({ rounds }: ClientState): TrackedRound[] =>
   rounds.filter(({ isCleared }) => !isCleared);
 
-/** A round of the player's own holds the felt until its end is known. */
+/** The player's own round stays on the felt until its end is known. */
 export const mayBeReplaced = ({ round }: TrackedRound): boolean =>
   !!round.endedAt || !isMine(round);
 
@@ -112,7 +112,7 @@ function mergeRound(rounds: TrackedRound[], round: Round, entrance: Entrance): T
       };
   // The player's chips are on the spots already, and must not blink.
   tracked.shown = Math.max(tracked.shown, betsIn(round));
-  // The felt took it for other players' round, and moved on.
+  // The round may have been cleared before the player's own bet in it was known.
   if (before && isMine(round) && !isMine(before.round)) tracked.isCleared = false;
   return prune(
     [...rounds.filter((other) => other !== before), tracked].sort(
@@ -125,7 +125,7 @@ const betsIn = ({ events }: Round) => (events as GameEvent[]).filter(isBet).leng
 const openLast = (a: TrackedRound, b: TrackedRound) =>
   Number(!a.round.endedAt) - Number(!b.round.endedAt);
 
-/** A deadline is renewed after an outage, with no new event to show for it. */
+/** After an outage the server extends the deadline without adding an event. */
 const isAhead = (round: Round, tracked: Round): boolean =>
   round.events.length === tracked.events.length
     ? deadlineOf(round) > deadlineOf(tracked)
@@ -133,7 +133,7 @@ const isAhead = (round: Round, tracked: Round): boolean =>
 
 const deadlineOf = ({ turn, bettingClosesAt }: Round) => turn?.deadline ?? bettingClosesAt ?? '';
 
-/** Other players' rounds are counted apart, or a long watch would push out the player's last. */
+/** Other players' rounds have their own limit, so that they never push out the player's own. */
 function prune(rounds: TrackedRound[]): TrackedRound[] {
   const mine = rounds.filter(({ round }) => isMine(round));
   const others = rounds.filter(({ round }) => !isMine(round));
@@ -141,7 +141,7 @@ function prune(rounds: TrackedRound[]): TrackedRound[] {
     ...mine.slice(0, -KEPT).filter(({ isCleared }) => isCleared),
     ...others.slice(0, -KEPT),
   ];
-  // Those that came and went while the felt was busy are not worth falling behind for.
+  // Skip other players' rounds that passed while the felt was busy, so that it keeps up.
   const missed = rounds.filter(({ isCleared }) => !isCleared).slice(1, -1);
   return rounds
     .filter((tracked) => !old.includes(tracked))

@@ -8,22 +8,22 @@ import {
 } from './client-state';
 import { type PlayPosition, positionOf, type Statement } from './statements';
 
-/** What the player has staked in the part of a round that has been on the felt. */
+/** What the player has staked in the events that the felt has shown. */
 export const stakeShownIn = ({ round, shown }: TrackedRound): number =>
   wagerTotalsOf(round.events.slice(0, shown) as GameEvent[], seatsOf(round)).staked;
 
-/** Where a reach lies among the player's own rounds. */
+/** A `PlayPosition`, resolved against the player's own rounds. */
 interface Point {
   /** The rounds that had ended by then. */
   ended: TrackedRound[];
-  /** In the round after those. */
+  /** The stake in the round after those. */
   staked: number;
 }
 
-/** Longer than a command takes from its reading of the clock to its commit. */
+/** A command always commits within this time after it reads the clock. */
 const SURELY_COMMITTED_MS = 10_000;
 
-/** Null if it tells of a round, or of an end, that the page has yet to hear. */
+/** Returns null if the position names a round, or an end, that the page has not received. */
 function pointOf(
   { roundId, staked, at }: PlayPosition,
   mine: TrackedRound[],
@@ -45,7 +45,7 @@ const paidIn = (rounds: TrackedRound[]) => rounds.reduce((all, { round }) => all
 const aheadOfFelt = ({ ended }: Point) => ended.filter((tracked) => !isResultShown(tracked));
 const isShown = (point: Point | null) => point !== null && aheadOfFelt(point).length === 0;
 
-/** An operator's wallet may or may not have a payout that it is still owed. */
+/** While a payout is owed, it is unknown whether the operator's wallet has added it. */
 const hasPayoutsSurely = (statement: Statement & Point): boolean =>
   aheadOfFelt(statement).every(
     ({ round }) =>
@@ -59,8 +59,8 @@ const lacksStake = ({ ended, staked }: Point, mine: TrackedRound[]): boolean => 
 };
 
 /**
- * A balance is always one that the server gave. It is never worked out from another, but for
- * holding back a payout that the cards have yet to show.
+ * The balance always comes from the server. The only adjustment is to subtract payouts that the
+ * cards have not shown yet.
  */
 export function fundsOf({ rounds, statements, sessions, gone }: ClientState) {
   const mine = rounds.filter(({ round }) => isMine(round));
@@ -77,7 +77,7 @@ export function fundsOf({ rounds, statements, sessions, gone }: ClientState) {
   // Up to this much is missing from the balance.
   const owed = Math.max(
     settled?.owed ?? 0,
-    // Money that has arrived is still on its way until a balance shows it.
+    // A payout counts as owed until a balance includes it.
     usable.findLast((each) => each.isOfSession && isShown(each))?.owed ?? 0,
     best && isShown(best) ? best.owed : 0,
     best ? paidIn(mine.slice(best.ended.length).filter(isResultShown)) : 0,

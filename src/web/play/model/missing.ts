@@ -1,7 +1,7 @@
 import { type ClientState, isMine } from './client-state';
 import { positionOf } from './statements';
 
-/** The player's own rounds that have gone further than the page has heard, so that it must ask. */
+/** The player's own rounds of which the page has missed a part, and must read again. */
 export function missingRounds({ rounds, sessions, gone }: ClientState): string[] {
   const overtaken = rounds
     .slice(0, -1)
@@ -17,7 +17,7 @@ export function missingRounds({ rounds, sessions, gone }: ClientState): string[]
   return [...new Set([...overtaken, ...named])].filter((id) => !gone.includes(id));
 }
 
-/** The totals, limits and pace are from before the player's last round ended. */
+/** Whether the newest session is from before the end of the player's last round. */
 export function isSessionMissing({ rounds, sessions }: ClientState): boolean {
   const last = rounds.findLast(({ round }) => isMine(round))?.round;
   const session = sessions.at(-1);

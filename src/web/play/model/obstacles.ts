@@ -10,12 +10,12 @@ export interface Obstacle {
   limit?: Limit;
 }
 
-/** The operator's wallet decides for itself, and may have changed its mind. */
+/** The operator's wallet may accept a stake that it refused before, so the player may try. */
 export const mayBeTried = ({ reason }: Obstacle): boolean => reason.startsWith('wallet_');
 
 const isOver = (time: string | null | undefined, now: number) => !!time && Date.parse(time) <= now;
 
-/** Those that the page does not judge for itself from fresher news. */
+/** These reasons are taken from the session. The page works out the others from newer data. */
 const SESSION_REASONS = [
   'table_closed',
   'invalid_bet',
@@ -23,7 +23,7 @@ const SESSION_REASONS = [
   'wallet_unavailable',
 ];
 
-/** What stops any stake of this size: a bet, or a double, split or insurance. */
+/** What prevents a stake of this size, whether it is a bet, double, split or insurance. */
 export function obstacleToStake(
   { session: { betting, tightestLimit: limit }, balance }: View,
   cost: number,
@@ -36,7 +36,7 @@ export function obstacleToStake(
   return balance !== null && cost > balance ? { reason: 'insufficient_funds' } : null;
 }
 
-/** The session may be older than the player's last round, so the pace is also counted from that round's bet. */
+/** The session may be older than the last round, so also count the pace from that round's bet. */
 function paceEndsAt(
   { session: { betting, table }, lastFinished }: View,
   now: number,

@@ -8,7 +8,7 @@ import {
 } from './client-state';
 import { isMyTurnIn, isPeekAfter } from './view';
 
-/** How long the felt rests after each event. */
+/** The pause after each event, in beats. A beat is the time that one card takes. */
 const BEATS: Record<string, number> = {
   bet_placed: 0.6,
   side_bet_placed: 0.2,
@@ -21,14 +21,14 @@ const BEATS: Record<string, number> = {
 };
 const PEEK_BEATS = 2;
 const RESULT_MS = 2500;
-/** However late the felt is, the player's own result stays for this long. */
+/** The player's own result is shown for at least this long, even when the felt is behind. */
 const LEAST_RESULT_MS = 1000;
 
 /** How much of the player's time the animation may take. */
 const SHARE_OF_TURN = 0.06;
 const SHARE_OF_BETTING = 0.3;
 
-/** The rest before each of a round's remaining steps, of which the last may be to give way. */
+/** The pause before each remaining step. The last step may be to make room for the next round. */
 function pausesIn(tracked: TrackedRound, beatMs: number, hasNext: boolean): number[] {
   const { round, shown } = tracked;
   const pauses = round.events.slice(shown).map((_, index) => {
@@ -50,7 +50,7 @@ function catchUpBy({ rounds, sessions }: ClientState): number {
   return Infinity;
 }
 
-/** When the felt's next step is due, by the server's clock. Null while it has none to take. */
+/** When the felt's next step is due, by the server's clock. Null if there is no step. */
 export function nextBeatAt(state: ClientState, beatMs: number, lastBeatAt: number): number | null {
   const queue = queueOf(state);
   const [onFelt] = queue;

@@ -1,19 +1,19 @@
 import type { Round, Session } from '../../api/types';
 
-/** How far the player's own play has come: to so much staked in a round, or to its end. */
+/** How far the player's own play has come: a stake in a round, or the end of that round. */
 export interface PlayPosition {
   roundId: string | null;
   /** Infinite once the round has ended. */
   staked: number;
-  /** It is no older than this. */
+  /** The position was current at this time or later. */
   at: string;
 }
 
-/** A balance that the server gave, with the play that it is sure to include. */
+/** A balance from the server, with the play that it certainly includes. */
 export interface Statement extends PlayPosition {
   balance: number;
   owed: number;
-  /** A session's `owed` is of all rounds, and a round's only of itself. */
+  /** A session's `owed` covers all rounds. A round's `owed` covers only that round. */
   isOfSession: boolean;
 }
 
@@ -37,7 +37,7 @@ function statementIn(copy: Round | Session): Statement | null {
 const isAlike = (a: Statement, b: Statement) =>
   a.roundId === b.roundId && a.staked === b.staked && a.isOfSession === b.isOfSession;
 
-/** Oldest first. Of two that are alike, only the later can matter. */
+/** The list is oldest first. Of two statements at the same position, only the later is kept. */
 export function statementsWith(statements: Statement[], copy: Round | Session): Statement[] {
   const made = statementIn(copy);
   if (!made) return statements;

@@ -60,7 +60,7 @@ function phaseOf(onFelt: TrackedRound | undefined, isBehind: boolean): Phase {
   return onFelt.round.status === 'betting' ? 'betting' : 'watching';
 }
 
-/** The session's, unless a round shows it to be out of date. */
+/** Uses the session's commitment, unless a round shows that it is out of date. */
 function commitmentOf({ rounds }: ClientState, { nextServerSeedHash, now }: Session): string {
   const latest = rounds.at(-1)?.round;
   if (!latest) return nextServerSeedHash;
@@ -74,7 +74,7 @@ function commitmentOf({ rounds }: ClientState, { nextServerSeedHash, now }: Sess
 
 const betsIn = (round: Round): Bet[] => betsOn(round.events as GameEvent[], seatsOf(round));
 
-/** Null until a session has been heard of. */
+/** Returns null until the first session has arrived. */
 export function viewOf(state: ClientState) {
   const session = state.sessions.at(-1);
   if (!session) return null;

@@ -14,7 +14,7 @@ import { RoundCheck } from './fairness';
 
 const PAGE = 20;
 
-/** Every stake, decision and payout of the player's, which come to the two totals. */
+/** The player's stakes, decisions and payouts, followed by their totals. */
 function MoneySummary({ round }: { round: Round }) {
   const [text, seats] = [words.value, seatsOf(round)];
   // The list is read once, and the wallet may have taken the money since.

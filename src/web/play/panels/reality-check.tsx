@@ -8,7 +8,7 @@ import { notice } from '../state/notice';
 import { money, secondsPlayed, secondsUntil, session, words } from '../state/session';
 import { view } from '../state/view';
 
-/** It never interrupts a hand. */
+/** The reality check never interrupts a hand. */
 const isDue = computed(() => {
   const dueAt = session.value.realityCheckDueAt;
   return dueAt !== null && secondsUntil(dueAt) === 0 && view.value.phase !== 'playing';
@@ -20,7 +20,7 @@ export function RealityCheck() {
   const { totals, netResult } = view.value;
   return (
     <Dialog title={text.reality.title}>
-      {/* Focus starts on the text, so that a key meant for the table answers nothing. */}
+      {/* The text takes the focus, so that a key meant for the table presses no button. */}
       <p tabIndex={-1} autofocus>
         {text.reality.intro}
       </p>

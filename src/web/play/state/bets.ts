@@ -17,7 +17,7 @@ const MAX_UNDO = 100;
 
 const picked = signal<number | typeof REMOVE | null>(null);
 
-/** Each way that the chips have lain since the spots were bare, and the round that they are meant for. */
+/** The history of the chips, for Undo, and the commitment of the round that they are for. */
 const chipHistory = signal<{ steps: Bet[][]; commitment: string }>({ steps: [], commitment: '' });
 
 export const chips = computed(() =>
@@ -53,7 +53,7 @@ export function sideBetLimits(): string {
   return words.value.sideBets.limits(money.value.short(minSideBet), money.value.short(maxSideBet));
 }
 
-/** Which of the table's limits these bets are over. */
+/** Describes the first maximum that these bets exceed. */
 function excessIn(bets: readonly Bet[]): string | null {
   const { maxBet, maxSideBet = 0, maxSeatsPerPlayer } = table.value;
   const cap = session.value.maxBet;
@@ -65,14 +65,14 @@ function excessIn(bets: readonly Bet[]): string | null {
   return bets.length > maxSeatsPerPlayer ? words.value.tooManySeats(maxSeatsPerPlayer) : null;
 }
 
-/** Why these chips may not lie on the spots. */
+/** Why these chips may not be placed. */
 function objectionTo(bets: readonly Bet[]): string | null {
   const obstacle = obstacleToStake(view.value, totalOf(bets), now.value);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
   return excessIn(bets) ?? (obstacle && describeObstacle(obstacle));
 }
 
-/** Says whether they were all laid. Taking chips away is always allowed. */
+/** Returns whether all the bets were placed. Removing chips is always allowed. */
 export function placeChips(wanted: readonly Bet[]): boolean {
   const bets = wanted.filter(({ amount }) => amount > 0).sort((a, b) => a.seat - b.seat);
   const objection = totalOf(bets) > totalOf(pending.value) ? objectionTo(bets) : null;
@@ -128,14 +128,14 @@ export const doubleChips = (): boolean =>
     pending.value.map((bet) => ({ ...doubled(bet), sideBets: bet.sideBets?.map(doubled) })),
   );
 
-/** The chips that are down, or failing those the last bets again. Null unless it is time to bet. */
+/** The placed chips, or else the last bets. Null unless it is time to bet. */
 const nextBets = computed(() => {
   const { phase, lastBets } = view.value;
   if (phase !== 'betting' && phase !== 'over') return null;
   return pending.value.length > 0 ? pending.value : lastBets;
 });
 
-/** What stops the next bets, or without any the table's least. */
+/** What prevents the next bets. If there are none, the table's minimum bet is tried. */
 export const obstacle = computed(
   () =>
     nextBets.value &&
@@ -155,7 +155,7 @@ export const betProblem = computed(() => {
   return excessIn(bets);
 });
 
-/** Gives chips back once their round has the player's bet, has given their seat away, or is dealt. */
+/** Removes placed chips when the bet is accepted, the seat is taken, or the cards are dealt. */
 function returnChips(): void {
   const { steps, commitment } = chipHistory.value;
   const meant = clientState.value.rounds.findLast(
@@ -178,7 +178,7 @@ function returnChips(): void {
 
 export function watchChips(): void {
   effect(returnChips);
-  // A refusal gives way to the standing notice of its cause, and so ends with it.
+  // Drop a refusal's notice when a lasting notice shows the same cause, so that both end together.
   effect(() => {
     const cause = obstacle.value;
     if (cause && cause.reason === notice.value?.reason && !mayBeTried(cause)) notice.value = null;

@@ -12,7 +12,7 @@ import { readSession, serverTime } from './session';
 import { clientState, dispatch } from './view';
 
 const MAX_PAUSE_MS = 5000;
-/** The stream's rounds and sessions are not in step, so what seems missing is often about to come. */
+/** The stream sends rounds and sessions separately, so what seems missing often arrives soon. */
 const GRACE_MS = 700;
 const MIN_ASKING_MS = 1000;
 const LEAVE_TIMEOUT_MS = 4000;
@@ -22,7 +22,7 @@ for (const type of ['click', 'keydown']) addEventListener(type, () => (touchedAt
 
 export function receive(round: Round, entrance?: Entrance): void {
   keepReceipt(round);
-  // So the server shows a round whose stored events make no sense.
+  // The server sends a round without seats if its stored events are damaged.
   if (round.seats.length === 0) dispatch({ type: 'gone', roundId: round.id });
   else dispatch({ type: 'round', round, entrance });
 }
@@ -32,12 +32,12 @@ async function readRound(roundId: string, entrance?: Entrance): Promise<void> {
   const round = await callServer((signal) =>
     api.GET('/rounds/{roundId}', { params, signal }),
   ).catch(nullOn('not_found'));
-  // Its balance is the present one, and may tell of later rounds. The session's says what it includes.
+  // This reply's balance is the current one, and may include later rounds, so it is ignored.
   if (round) receive({ ...round, balance: null }, entrance);
   else dispatch({ type: 'gone', roundId });
 }
 
-/** Reads what the stream does not repeat: the ends of the rounds that were being followed. */
+/** Rereads the open rounds, because a new stream does not repeat the ends that were missed. */
 const readOpenRounds = () =>
   Promise.all(
     clientState.peek().rounds.flatMap(({ round }) => (round.endedAt ? [] : readRound(round.id))),
@@ -48,14 +48,14 @@ export const catchUp = (): Promise<unknown> =>
 
 let askedAt = -Infinity;
 
-/** An operator's wallet does not tell of a deposit, so it is asked when the player may have made one. */
+/** An operator's wallet does not report deposits, so ask when the player may have made one. */
 export function askForBalance(): void {
   if (ending.peek() || performance.now() - askedAt < MIN_ASKING_MS) return;
   askedAt = performance.now();
   readSession().catch(() => undefined);
 }
 
-/** Asks for whatever the page can tell that it has missed, until it has it. */
+/** Keeps reading the rounds or the session that the page has missed, until they arrive. */
 function askForMissing(): void {
   const isMissing = computed(
     () =>
@@ -97,7 +97,7 @@ async function followStream(idleMs: number): Promise<void> {
       streamLost.value = false;
       failures = 0;
       readOpenRounds().catch(() => undefined);
-      // A round that was under way before this page looked is laid out, not dealt again.
+      // A round that began before this stream is shown at once, with no animation.
       const round = (copy: Round) =>
         receive(copy, Date.parse(copy.startedAt) < since ? 'laid_out' : 'dealt');
       if (body) await readStream(body, { round, session: receiveSession });
@@ -124,7 +124,7 @@ export async function connect(): Promise<void> {
   void followStream(Date.parse(expiresAt) - Date.parse(now));
 }
 
-/** The player may always go, even when the server cannot be told. */
+/** The player can always leave, even when the server cannot be reached. */
 export async function leave(): Promise<void> {
   const signal = AbortSignal.timeout(LEAVE_TIMEOUT_MS);
   ending.value = await unwrap(api.DELETE('/sessions/current', { signal })).then(

@@ -15,7 +15,7 @@ export const randomHex = (): string => toHex(crypto.getRandomValues(new Uint8Arr
 let generated = randomHex();
 export const clientSeed = signal(generated);
 
-/** A server that has seen a seed could choose its next commitment to suit it. */
+/** A seed is used once, because a server that knows it could choose a commitment to suit it. */
 export function renewSeed({ keepTyped = false } = {}): void {
   if (!keepTyped || clientSeed.value === generated) clientSeed.value = generated = randomHex();
 }
@@ -72,7 +72,7 @@ export function verdictOn(round: Round): Checked {
 
 export const lastChecked = signal<{ round: Round; wasNoted: boolean } | null>(null);
 
-/** Undefined until a round has been held against a note of its bet. */
+/** Undefined until a round has been checked against the note of its bet. */
 export const isFair = computed(() =>
   failedRoundId.value ? false : lastChecked.value?.wasNoted || undefined,
 );

@@ -11,7 +11,7 @@ type Message =
   | { type: 'balance'; balance: number; owed: number; currency: string }
   | { type: 'cashier' | 'exit' };
 
-/** The browser drops it unless the page around this one is of the lobby's origin. */
+/** The browser drops the message unless the parent page has the lobby's origin. */
 export function postToCasino(message: Message): void {
   const lobbyUrl = launch.peek()?.lobbyUrl;
   if (lobbyUrl && window.parent !== window)

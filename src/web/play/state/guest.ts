@@ -4,7 +4,7 @@ import { stored } from '../../common/storage';
 /** The demo's player in this browser, whose balance and hands outlive a session. */
 interface Guest {
   playerId: string;
-  /** The tables at which they left a hand in play. */
+  /** The tables at which the guest left a hand in play. */
   handsAt: string[];
 }
 

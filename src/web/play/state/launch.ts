@@ -3,16 +3,19 @@ import { isCredential } from '../../api/client';
 
 interface Launch {
   token: string;
-  /** It was opened in the demo's lobby, which is the entry before it in the tab's history. */
+  /** The session was opened in the demo's lobby, which is the previous entry in the history. */
   fromLobby: boolean;
-  /** The session's, for a reload after it has ended. */
+  /** These are copied from the session, for a reload after the session has ended. */
   locale?: string;
   lobbyUrl?: string | null;
 }
 
 export const launch = signal<Launch | null>(null);
 
-/** The tab's history keeps it out of the address bar, through a reload, and where storage is denied. */
+/**
+ * The history's state hides the token from the address bar, survives a reload, and works where
+ * storage is denied.
+ */
 export function saveLaunch(
   given: Launch | null,
   how: 'pushState' | 'replaceState' = 'replaceState',

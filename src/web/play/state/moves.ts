@@ -10,7 +10,7 @@ import { api, callServer } from './server';
 import { readSession } from './session';
 import { clientState, dispatch, view } from './view';
 
-/** The bet that has not been seen to count. Made again, it goes under the same key. */
+/** The bet that is not confirmed yet. Repeating the same bet reuses its idempotency key. */
 const unconfirmed = signal<{ key: string; body: Schemas['NewRound'] } | null>(null);
 
 /** An answer about insurance that the player gave for all their seats in a round. */
@@ -40,7 +40,7 @@ export async function bet(): Promise<void> {
         (signal) => api.POST('/rounds', { params, body, signal }),
         isObsolete,
       );
-      // Under whatever commitment it was dealt, it is held to the one that was sent.
+      // The round is checked against the commitment that was sent, and not the one in the reply.
       noteBet(round.id, body);
       if (unconfirmed.value?.key === key) confirm();
       receive(round);
@@ -61,7 +61,7 @@ export async function rebet(): Promise<void> {
   if (placeChips(view.value.lastBets)) await bet();
 }
 
-/** Says whether the hand has moved on. */
+/** Returns whether the hand has moved on. */
 export async function act(action: Action): Promise<boolean> {
   const { round, myTurn } = view.value;
   if (!round || !myTurn) return false;
@@ -99,7 +99,7 @@ function confirmBet(): void {
   if (!round) return;
   const own = round.fairness.seatSeeds.find(({ seat }) => seatsOf(round).includes(seat));
   untracked(() => {
-    // With another seed it may be a bet from another tab. Only a reply can tell.
+    // A bet with another seed may be from another tab, so it gets no note here.
     if (own?.clientSeed === (sent.body.clientSeed ?? null)) noteBet(round.id, sent.body);
     confirm();
   });
@@ -114,7 +114,7 @@ function sendAnswerForAll(): void {
   const [answer, { round, myTurn }] = [answerForAll.value, view.value];
   if (!answer || answer.roundId !== round?.id || isBusy.value) return;
   if (!myTurn?.options.some(({ action }) => action === answer.action)) return;
-  // It is withdrawn while it is sent, so that a refusal is not met again and again.
+  // Clear the answer while it is sent, so that a refusal does not cause a loop.
   answerForAll.value = null;
   void untracked(() => act(answer.action)).then((hasMoved) => {
     if (hasMoved) answerForAll.value = answer;

@@ -4,7 +4,7 @@ import { describeError } from '../sentences';
 
 const SHOWN_MS = 7000;
 
-/** A passing word on why something was not done. `reason` is the error code, if it has one. */
+/** A message that is shown for a few seconds. `reason` is its error code, if it has one. */
 export const notice = signal<{ sentence: string; reason?: string } | null>(null);
 let timer: ReturnType<typeof setTimeout> | undefined;
 

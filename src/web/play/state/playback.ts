@@ -28,11 +28,11 @@ function beat(): void {
   const [before, wasOwnResult] = [view.value.round, isOwnResult.value];
   lastBeatAt = serverTime();
   dispatch({ type: 'beat' });
-  // The table has moved on without the player, who may not have been looking.
+  // The next round replaces the result, so repeat it for a player who was not looking.
   if (wasOwnResult && before) showNotice(describeResult(before, { isPast: true }));
 }
 
-/** A hidden tab's timers crawl, so it takes every step at once, up to the player's result. */
+/** Browsers slow a hidden tab's timers, so a hidden tab skips ahead to the player's result. */
 function scheduleBeat(): (() => void) | undefined {
   const dueAt = nextBeatAt(clientState.value, beatMs.value, lastBeatAt);
   if (dueAt === null || (isHidden.value && isOwnResult.value)) return undefined;
@@ -43,7 +43,7 @@ function scheduleBeat(): (() => void) | undefined {
   return () => (isWanted = false);
 }
 
-/** Sounds and says each event as it reaches the felt. */
+/** Plays a sound for each event that reaches the felt, and announces it to screen readers. */
 function announceEvents(): void {
   let cued = { roundId: '', count: 0 };
   effect(() => {

@@ -13,13 +13,13 @@ import { stored } from '../../common/storage';
 import { sleep } from '../../common/time';
 import { readSession, session, table } from './session';
 
-/** A reply, with what this browser found when it came. */
+/** A reply, with the results of the checks that were made when it arrived. */
 interface StoredReceipt {
   /** Several casinos and players may share a browser. */
   owner: string;
   reply: Round;
   isAuthentic: boolean;
-  /** It and an earlier reply cannot both be true, so both are kept. */
+  /** This reply contradicts an earlier one, so both are kept as evidence. */
   contradicts: boolean;
 }
 
@@ -34,15 +34,15 @@ const mine = computed(() => kept.value.filter((each) => each.owner === owner.val
 
 export const receiptCount = computed(() => mine.value.length);
 
-/** A round of this visit was not as it should be. A later one that passes does not put that right. */
+/** The last round of this visit that failed a check. Later rounds that pass do not clear it. */
 export const failedRoundId = signal<string | null>(null);
 
-/** Those that the session has had in this visit. It changes if the host's secret leaks. */
+/** The verifier keys seen in this visit. The host replaces the key if its secret leaks. */
 const keys = new Set<string>();
-/** By then every server knows of a new key. */
+/** Every server knows of a new key within this time. */
 const NEW_KEY_MS = 1500;
 
-/** Null unless the session's key signed the reply as it is, for this table and its rules. */
+/** Returns null unless the session's key signed this exact reply, for this table and its rules. */
 function verifiedSnapshotOf(reply: Round): RoundSnapshot | null {
   const snapshot = [...keys.add(session.value.verifierKey)]
     .map((text) => parseVerifierKey(browserHashes, text))
@@ -61,12 +61,12 @@ function verifiedSnapshotOf(reply: Round): RoundSnapshot | null {
   return isOurs ? snapshot : null;
 }
 
-/** A later receipt says all that an earlier one did, so it takes its place. */
+/** A later receipt includes all that an earlier one signed, so it replaces the earlier one. */
 export function keepReceipt(reply: Round, isKeyFresh = false): void {
   const all = storage.read() ?? kept.value;
   const others = all.filter((each) => each.owner === owner.value && each.reply.id === reply.id);
   if (others.length === 0 && reply.staked === 0) return;
-  // An unsigned copy that came between two signed ones must not keep them from being compared.
+  // Skip unsigned copies, so that two signed copies are always compared with each other.
   const before = others.find(({ isAuthentic }) => isAuthentic);
   if (before && isSame(before.reply, reply)) return;
 
@@ -96,7 +96,7 @@ export function keepReceipt(reply: Round, isKeyFresh = false): void {
   storage.write(kept.value);
 }
 
-/** But for the funds and the deadline, which no receipt speaks for. */
+/** Ignores the balance and the deadlines, because receipts do not sign them. */
 function isSame(a: Round, b: Round): boolean {
   const [first, second] = [a, b].map((reply) =>
     JSON.stringify({ ...reply, balance: 0, owed: 0, turn: 0, bettingClosesAt: 0 }),
@@ -113,7 +113,7 @@ const claimsOf = (copy: Round): RoundSnapshot => ({
   rulesHash: '',
 });
 
-/** Holds a copy of an ended round against this browser's receipts of it, if it has any. */
+/** Compares a copy of an ended round with this browser's receipts for that round. */
 export function receiptChecks(round: Round): { name: 'receipts' | 'unchanged'; ok: boolean }[] {
   const own = mine.value.filter(({ reply }) => reply.id === round.id);
   if (own.length === 0) return [];
@@ -122,7 +122,7 @@ export function receiptChecks(round: Round): { name: 'receipts' | 'unchanged'; o
     ({ reply, isAuthentic, contradicts }) =>
       contradicts || (isAuthentic && differenceBetween(claimsOf(reply), claimsOf(round)) !== null),
   );
-  // The round may have ended elsewhere, and then its last steps were not seen signed.
+  // If the round ended in another browser, the signatures of its last steps are unknown.
   const isKnown = !signed.ok || own.some(({ reply }) => reply.endedAt);
   return [...(isKnown ? [signed] : []), { name: 'unchanged', ok: !isChanged }];
 }

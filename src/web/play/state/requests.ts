@@ -7,11 +7,11 @@ import { now, serverTime, table } from './session';
 
 interface Request {
   stakes: boolean;
-  /** The table shows that it has counted, or no longer can, so its reply is not waited for. */
+  /** Whether the table already shows the request's effect, or has moved past it. */
   isObsolete: () => boolean;
 }
 
-/** A stake that takes this long is waiting for a wallet, which the server gives up on after five seconds. */
+/** A stake that takes this long is waiting for a wallet. The server gives up after five seconds. */
 const WALLET_WAIT_MS = { from: 1200, to: 8000 };
 
 const sent = signal<(Request & { at: number })[]>([]);
@@ -22,17 +22,17 @@ export const isBusy = computed(() => awaited.value.length > 0);
 const waitsLongerThan = (ms: number) =>
   isBusy.value && awaited.value.every(({ stakes, at }) => stakes && now.value - at > ms);
 
-/** A decision that costs nothing may overtake it. The server takes whichever comes first. */
+/** A free decision may be sent while a stake waits. The server takes whichever arrives first. */
 export const mayOvertake = computed(() => waitsLongerThan(WALLET_WAIT_MS.from));
 
-/** What the player is waiting for, if anything. Play money is in no casino's wallet. */
+/** What the player is waiting for, if anything. Play money never waits for a casino's wallet. */
 export const delay = computed(() => {
   if (isOffline.value || waitsLongerThan(WALLET_WAIT_MS.to)) return 'reconnecting';
   if (!mayOvertake.value) return null;
   return table.value.currency === 'FUN' ? 'loading' : 'waitingForWallet';
 });
 
-/** Says whether the table has moved on. */
+/** Returns whether the table has moved on. */
 export async function request(about: Request, send: () => Promise<unknown>): Promise<boolean> {
   const entry = { ...about, at: serverTime() };
   sent.value = [...sent.value, entry];

@@ -3,7 +3,7 @@ import { stored } from '../../common/storage';
 const KEPT = 50;
 const seen = stored<string[]>('seen');
 
-/** Whether this browser has shown how the round ended. Without storage, it shows it again. */
+/** Whether this browser has shown the round's result. Without storage, the answer is always no. */
 export const wasSeen = (roundId: string): boolean => seen.read()?.includes(roundId) ?? false;
 
 export function markSeen(roundId: string): void {

@@ -7,7 +7,7 @@ export const api = createApi(() => launch.peek()?.token ?? null);
 
 export type Ending = 'unauthenticated' | 'session_expired' | 'left' | 'left_unconfirmed';
 
-/** Why this page plays no more, once that is so. */
+/** Why play has ended on this page. Null while it goes on. */
 export const ending = signal<Ending | null>(null);
 
 export const streamLost = signal(false);
@@ -19,7 +19,7 @@ export function endIfRejected(error: unknown): void {
   if (code === 'unauthenticated' || code === 'session_expired') ending.value ??= code;
 }
 
-/** `isObsolete` says that the answer has come another way, so that it is not worth asking again. */
+/** Retries stop once `isObsolete` returns true, such as when the stream has brought the answer. */
 export async function callServer<Data>(
   send: (signal: AbortSignal) => Promise<Reply<Data>>,
   isObsolete = () => false,

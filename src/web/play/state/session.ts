@@ -9,7 +9,7 @@ import { dispatch, loadedView, view } from './view';
 export const loadedSession = computed(() => loadedView.value?.session ?? null);
 export const session = computed(() => view.value.session);
 
-/** With the limit and the pace that hold for this player. */
+/** The table, with the maximum bet and the pace that apply to this player. */
 export const table = computed(() => {
   const { table, maxBet, policy } = session.value;
   return {

@@ -22,7 +22,7 @@ export const settings = computed((): Settings => {
     isOffered(name) ? chosen.value[name] : undefined;
   return {
     sound: choice('sound') ?? true,
-    // Nothing plays that the player has no way to silence.
+    // Effects are off by default if the table offers no way to turn them off.
     effects: choice('effects') ?? (isOffered('effects') || isOffered('sound')),
     music: choice('music') ?? false,
     speed: SPEEDS.find((speed) => speed === choice('speed')) ?? 'normal',

@@ -9,7 +9,7 @@ import { startPlayback } from './playback';
 import { session } from './session';
 import { view } from './view';
 
-/** Starts all that goes on by itself at a table. It is done once in the life of a page. */
+/** Connects, and starts the table's background work. This runs once for each page load. */
 export async function startTable(): Promise<true> {
   await connect();
   const [held, { locale, lobbyUrl, playerId, table }] = [launch.value, session.value];

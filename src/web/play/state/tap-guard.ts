@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 
 /** Two presses this close together are one double click. */
 const BOUNCE_MS = 350;
-/** A button that has just come is not pressed until the player has been still for this long. */
+/** A new button is enabled only after the player has not tapped for this long. */
 const STILL_MS = 600;
 
 export const isTapGuardOn = signal(false);
@@ -15,7 +15,7 @@ export function restartTapGuard(): void {
   timer = setTimeout(() => (isTapGuardOn.value = false), STILL_MS);
 }
 
-/** Notes a press, by the time of its event, and says whether it is more than the last one's echo. */
+/** Records a press, and returns false if it is the second half of a double click. */
 export function isDeliberate(at: number): boolean {
   if (at - pressedAt < BOUNCE_MS) return false;
   pressedAt = at;

@@ -4,13 +4,13 @@ import { viewOf } from '../model/view';
 
 export const clientState = signal(INITIAL_STATE);
 
-/** The only way in for what the server says. */
+/** This is the only way to change `clientState`. */
 export const dispatch = (update: Update): void =>
   void (clientState.value = applyUpdate(clientState.peek(), update));
 
 export const loadedView = computed(() => viewOf(clientState.value));
 
-/** For the parts that exist only at a table. */
+/** The same view, for code that runs only after the session has loaded. */
 export const view = computed(() => {
   if (!loadedView.value) throw new Error('There is no session yet.');
   return loadedView.value;
