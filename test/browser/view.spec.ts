@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { DECK } from '../../src/game/engine/card';
-import { applyUpdate, isResultShown, INITIAL_STATE } from '../../src/web/play/model/client-state';
+import { applyUpdate, INITIAL_STATE, isResultShown } from '../../src/web/play/model/client-state';
 import { missingRounds } from '../../src/web/play/model/missing';
 import { obstacleToBet } from '../../src/web/play/model/obstacles';
 import { nextBeatAt } from '../../src/web/play/model/pace';
