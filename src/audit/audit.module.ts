@@ -6,30 +6,18 @@ import { SessionsModule } from '../sessions';
 import { WalletModule } from '../wallet';
 import { WitnessesModule } from '../witnesses';
 import { ExporterService } from './exports/exporter.service';
-import { ExportsRepository } from './exports/exports.repository';
-import { LogCheckService } from './exports/log-check.service';
 import { LogController } from './exports/log.controller';
 import { PlayerDataController } from './player-data.controller';
 import { PlayerDataService } from './player-data.service';
 import { RecordsController } from './rounds/records.controller';
 import { ReplayService } from './rounds/replay.service';
-import { SearchService } from './rounds/search.service';
+import { SearchService } from './search.service';
 import { TrailController } from './trail.controller';
 import { TrailRepository } from './trail.repository';
-import { TrailService } from './trail.service';
 
 @Module({
   imports: [WitnessesModule, WalletModule, PlayersModule, RoundsModule, SessionsModule, OpsModule],
   controllers: [RecordsController, TrailController, LogController, PlayerDataController],
-  providers: [
-    SearchService,
-    ReplayService,
-    ExportsRepository,
-    TrailRepository,
-    TrailService,
-    LogCheckService,
-    ExporterService,
-    PlayerDataService,
-  ],
+  providers: [SearchService, ReplayService, TrailRepository, ExporterService, PlayerDataService],
 })
 export class AuditModule {}

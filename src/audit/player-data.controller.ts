@@ -13,7 +13,7 @@ export class PlayerDataController {
 
   @Operation({
     id: 'exportPlayer',
-    summary: 'Download all that is held about a player, and nothing of others',
+    summary: 'Download all data about one player',
     description: 'Each line is `{ type, data }`, and the last has the type `end`.',
     access: READ,
     returns: NDJSON,

@@ -15,14 +15,24 @@ import { uuid } from '../infra/validation';
 import { ExclusionsRepository, PlayersService } from '../players';
 import { playerIn, type RoundRow, RoundsRepository, totalsOfPlayer, unpack } from '../rounds';
 import { type ListedSession, SessionsRepository, summaryOf } from '../sessions';
-import { viewOfAuditEntry, WalletCallsRepository, WalletsRepository } from '../wallet';
+import { WalletCallsRepository, WalletsRepository } from '../wallet';
 import { TrailRepository } from './trail.repository';
 
 type List = (query: PageQuery) => Promise<Page<object>>;
 
+const LAUNCH_FIELDS = [
+  'locale',
+  'idleSeconds',
+  'realityCheckSeconds',
+  'lobbyUrl',
+  'cashierUrl',
+  'displayIds',
+  'maxBet',
+] as const;
+
 const lineOf = (type: string, data: object) => `${JSON.stringify({ type, data })}\n`;
 
-/** All that is held about one player, as a request for access needs it. */
+/** Exports all data about one player, and none about other players, for a data subject's access request. */
 @Injectable()
 export class PlayerDataService {
   constructor(
@@ -41,12 +51,8 @@ export class PlayerDataService {
     return this.heavy.download(ctx, file, (reader) => this.text(reader, ctx.operatorId, playerId));
   }
 
-  /** The last line tells a whole file from one that was cut short. */
-  private async *text(
-    reader: Reader,
-    operatorId: string,
-    playerId: string,
-  ): AsyncGenerator<string, void> {
+  /** The last line shows that the file was not cut short. */
+  private async *text(reader: Reader, operatorId: string, playerId: string) {
     const player = await this.players.get(operatorId, playerId);
     yield lineOf('player', { operator: operatorId, generatedAt: timeOf(Date.now()), ...player });
     const counts: Record<string, number> = {};
@@ -61,19 +67,14 @@ export class PlayerDataService {
 
   private listsOf(reader: Reader, operatorId: string, playerId: string): Record<string, List> {
     const own = (page: PageQuery) => ({ ...page, playerId });
+    const subject = { subject: 'player', subjectId: playerId };
     return {
       exclusion: (page) => this.exclusions.page(reader, { operatorId, playerId }, page),
-      change: (page) =>
-        this.trail.searchChanges(reader, operatorId, {
-          ...page,
-          subject: 'player',
-          subjectId: playerId,
-        }),
+      change: (page) => this.trail.searchChanges(reader, operatorId, { ...page, ...subject }),
       wallet: (page) => this.wallets.page(reader, operatorId, own(page)),
       session: async (page) =>
         mapPage(await this.sessions.page(reader, operatorId, own(page)), sessionOf),
-      entry: async (page) =>
-        mapPage(await this.trail.searchEntries(reader, operatorId, own(page)), viewOfAuditEntry),
+      entry: (page) => this.trail.searchEntries(reader, operatorId, own(page)),
       walletCall: (page) => this.calls.search(reader, operatorId, own(page)),
       round: async (page) =>
         mapPage(
@@ -84,23 +85,13 @@ export class PlayerDataService {
   }
 }
 
-/** The casino's reference may still open the player's account, so the export says only whether there is one. */
+/** The casino's reference may still open the player's account, so the export says only whether a reference exists. */
 function sessionOf(session: ListedSession) {
-  const { locale, idleSeconds, realityCheckSeconds, lobbyUrl, cashierUrl, displayIds, maxBet } =
-    session;
-  const launch = {
-    locale,
-    idleSeconds,
-    realityCheckSeconds,
-    lobbyUrl,
-    cashierUrl,
-    displayIds,
-    maxBet,
-  };
+  const launch = Object.fromEntries(LAUNCH_FIELDS.map((field) => [field, session[field]]));
   return { ...summaryOf(session), ...launch, hasReference: session.encryptedReference !== null };
 }
 
-/** The player's own seats and the dealer's cards. At a shared table a void's reason may speak of someone else. */
+/** The player's own seats and the dealer's cards. A shared round's `voidReason` is left out, because it may name another player. */
 function partIn(row: RoundRow, playerId: string) {
   const round = unpack(row);
   const { id, tableId, gameId, currency, status, startedAt, endedAt, serverSeedHash, serverSeed } =

@@ -2,14 +2,25 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CSV, type RequestContext } from '../infra/http';
 import { Ctx, Operation, READ } from '../operators';
-import { WalletCallFilter, WalletCallPage, WalletCallSearch } from '../wallet';
+import {
+  WalletCallFilter,
+  WalletCallPage,
+  WalletCallSearch,
+  WalletCallsRepository,
+} from '../wallet';
+import { CALL_COLUMNS, ENTRY_COLUMNS } from './csv-columns';
+import { SearchService } from './search.service';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
-import { TrailService } from './trail.service';
+import { TrailRepository } from './trail.repository';
 
 @ApiTags('Audit')
 @Controller('audit')
 export class TrailController {
-  constructor(private readonly trail: TrailService) {}
+  constructor(
+    private readonly search: SearchService,
+    private readonly trail: TrailRepository,
+    private readonly calls: WalletCallsRepository,
+  ) {}
 
   @Operation({
     id: 'searchEntries',
@@ -19,7 +30,7 @@ export class TrailController {
   })
   @Get('entries')
   entries(@Ctx() ctx: RequestContext, @Query() query: EntrySearch) {
-    return this.trail.searchEntries(ctx, query);
+    return this.search.page(ctx, query, (...page) => this.trail.searchEntries(...page));
   }
 
   @Operation({
@@ -30,7 +41,8 @@ export class TrailController {
   })
   @Get('entries.csv')
   download(@Ctx() ctx: RequestContext, @Query() filter: EntryFilter) {
-    return this.trail.entriesCsv(ctx, filter);
+    const file = { name: 'entries', columns: ENTRY_COLUMNS };
+    return this.search.download(ctx, filter, file, (...page) => this.trail.searchEntries(...page));
   }
 
   @Operation({
@@ -42,7 +54,7 @@ export class TrailController {
   })
   @Get('wallet-calls')
   walletCalls(@Ctx() ctx: RequestContext, @Query() query: WalletCallSearch) {
-    return this.trail.searchWalletCalls(ctx, query);
+    return this.search.page(ctx, query, (...page) => this.calls.search(...page));
   }
 
   @Operation({
@@ -53,7 +65,8 @@ export class TrailController {
   })
   @Get('wallet-calls.csv')
   downloadWalletCalls(@Ctx() ctx: RequestContext, @Query() filter: WalletCallFilter) {
-    return this.trail.walletCallsCsv(ctx, filter);
+    const file = { name: 'wallet-calls', columns: CALL_COLUMNS };
+    return this.search.download(ctx, filter, file, (...page) => this.calls.search(...page));
   }
 
   @Operation({
@@ -64,6 +77,6 @@ export class TrailController {
   })
   @Get('changes')
   changes(@Ctx() ctx: RequestContext, @Query() query: ChangeSearch) {
-    return this.trail.searchChanges(ctx, query);
+    return this.search.page(ctx, query, (...page) => this.trail.searchChanges(...page));
   }
 }

@@ -60,13 +60,15 @@ export class ChangeView {
   @Out(uuid, 'The change.') id!: string;
   @Out(time, 'When it was made.') at!: string;
   @Out(subject, 'What kind of thing changed.') subject!: string;
-  @Out(subjectId, 'Which one.') subjectId!: string;
+  @Out(subjectId, 'The id of the thing that changed.') subjectId!: string;
   @Out(oneOfGrowing(CHANGE_ACTIONS), 'What was done.') action!: string;
   @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
   @KeyName() keyName!: string | null;
   @Out(reason, 'Why, if that was given.', orNull) reason!: string | null;
-  @Out(anyObject, 'Null if it did not exist.', orNull) before!: object | null;
-  @Out(anyObject, 'Null if it no longer does.', orNull) after!: object | null;
+  @Out(anyObject, 'The values before the change. Null if the thing did not exist.', orNull)
+  before!: object | null;
+  @Out(anyObject, 'The values after the change. Null if the thing no longer exists.', orNull)
+  after!: object | null;
 }
 
 export class ChangePage extends PageOf(ChangeView) {}

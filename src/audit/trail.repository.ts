@@ -1,18 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { allOf, type Reader, sql } from '../infra/db';
-import { Keyset, type Page, within } from '../infra/http';
+import { Keyset, within } from '../infra/http';
 import { uuid } from '../infra/validation';
 import { keyNameOf } from '../operators';
-import { entriesOf, type LedgerEntry } from '../wallet';
+import { entriesOf, type LedgerEntry, viewOfAuditEntry } from '../wallet';
 import type { ChangeSearch, ChangeView, EntrySearch } from './trail.dto';
 
 @Injectable()
 export class TrailRepository {
-  async searchEntries(
-    reader: Reader,
-    operatorId: string,
-    query: EntrySearch,
-  ): Promise<Page<LedgerEntry>> {
+  async searchEntries(reader: Reader, operatorId: string, query: EntrySearch) {
     const { playerId, currency, roundId, kind } = query;
     const keyset = new Keyset(query, uuid);
     const matches = allOf(
@@ -23,14 +19,10 @@ export class TrailRepository {
     );
     const rows = await reader.rows(sql<LedgerEntry>`
       SELECT * FROM ${entriesOf(operatorId)} e WHERE ${matches} AND ${within('at', query)} ${keyset.window('at', 'id')}`);
-    return keyset.page(rows, ({ at, id }) => [at, id]);
+    return keyset.page(rows.map(viewOfAuditEntry), ({ at, id }) => [at, id]);
   }
 
-  async searchChanges(
-    reader: Reader,
-    operatorId: string,
-    query: ChangeSearch,
-  ): Promise<Page<ChangeView>> {
+  async searchChanges(reader: Reader, operatorId: string, query: ChangeSearch) {
     const { subject, subjectId } = query;
     const keyset = new Keyset(query, uuid);
     const matches = allOf(

@@ -9,7 +9,7 @@ import {
   UuidColumn,
 } from '../infra/db';
 
-/** An entry of the books, in its place in their tree. Append-only. */
+/** A sealed entry of the books. Rows are only ever added. */
 @Entity('book_leaves')
 @Index('book_leaves_sealed_once', ['queuedAs', 'operatorId'], {
   unique: true,
@@ -18,7 +18,7 @@ import {
 export class BookLeaf {
   @NameColumn(primary) operatorId!: string;
   @BigIntColumn(primary) index!: number;
-  /** Its id in the queue, which for a transfer is the transfer's. Null for the sealer's own. */
+  /** The id that the entry had in the queue. Null for an entry that the sealer wrote itself. */
   @UuidColumn(nullable) queuedAs!: string | null;
   /** As in `LogLeaf`. */
   @HexColumn() hashes!: string;

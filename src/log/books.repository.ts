@@ -1,5 +1,4 @@
-import { Injectable } from '@nestjs/common';
-import { type Reader, RowSet, type Sql, sql } from '../infra/db';
+import { RowSet, type Sql, sql } from '../infra/db';
 import type { QueuedEntry } from './queued-entry.entity';
 
 export type Queued = Pick<QueuedEntry, 'id' | 'at' | 'entry' | 'mac'>;
@@ -9,13 +8,8 @@ const QUEUED = new RowSet<Queued>({ id: 'uuid', at: 'timestamptz', entry: 'text'
 export const queueEntries = (operatorId: string, rows: Queued[]): Sql =>
   QUEUED.insertFor(operatorId, 'book_queue', rows);
 
-@Injectable()
-export class BooksRepository {
-  /** While it waits it has its MAC, and once it is sealed its index. */
-  async findEntry(from: Reader, operatorId: string, id: string) {
-    const [row] = await from.rows(sql<{ entry: string; mac: string; index: number | null }>`
-      SELECT entry, mac, NULL AS index FROM book_queue WHERE operator_id = ${operatorId} AND id = ${id}
-      UNION ALL SELECT entry, '', index FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = ${id}`);
-    return row;
-  }
-}
+/** An entry has a MAC while it waits, and an index once it is sealed. */
+export const entryById = (operatorId: string, id: string) =>
+  sql<{ entry: string; mac: string; index: number | null }>`
+    SELECT entry, mac, NULL AS index FROM book_queue WHERE operator_id = ${operatorId} AND id = ${id}
+    UNION ALL SELECT entry, '', index FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = ${id}`;

@@ -10,7 +10,7 @@ import {
   TimeColumn,
 } from '../infra/db';
 
-/** A signed state of a log. It is dropped after a day, once there is a later one. */
+/** A signed state of a log. It is deleted after a day, if there is a later checkpoint. */
 export abstract class StoredCheckpoint {
   @NameColumn(primary) operatorId!: string;
   @BigIntColumn(primary) size!: number;
@@ -22,13 +22,13 @@ export abstract class StoredCheckpoint {
 @Entity('checkpoints')
 export class CheckpointRow extends StoredCheckpoint {}
 
-/** It also holds what the sealer needs to know of the entries under it. */
+/** A checkpoint of the books also holds what the sealer must remember of the entries so far. */
 @Entity('book_checkpoints')
 export class BookCheckpoint extends StoredCheckpoint {
-  /** Of the last mark: the round log's size, the books' size with it, and its time. */
+  /** A mark is a `rounds` entry, which ties the books to the round log. These are both logs' sizes at the last mark. */
   @BigIntColumn() markedRounds!: number;
   @BigIntColumn() markedEntries!: number;
   @TimeColumn() markedAt!: Time;
-  /** What the last `wallet_use` said. */
+  /** The value in the last `wallet_use` entry. */
   @FlagColumn() outside!: boolean;
 }

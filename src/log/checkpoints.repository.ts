@@ -1,43 +1,34 @@
-import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
-import { only, type Reader, sql, type Transaction } from '../infra/db';
+import { BEGAN, sql } from '../infra/db';
 import type { StoredCheckpoint } from './checkpoint.entity';
-import { LogLeaf } from './log-leaf.entity';
 import { type LogId, TABLES_OF } from './logs';
 
-type Row = Pick<StoredCheckpoint, 'size' | 'rootHash' | 'note'>;
+export type SignedRow = Pick<StoredCheckpoint, 'size' | 'rootHash' | 'note'>;
 
-@Injectable()
-export class CheckpointsRepository {
-  /** Null for an empty log. Without a `size`, the latest. */
-  async find(from: Reader, { operatorId, name }: LogId, size?: number): Promise<Row | null> {
-    const [row] = await from.rows(sql<Row>`
-      SELECT size, root_hash, note FROM ${TABLES_OF[name].checkpoints}
-      WHERE operator_id = ${operatorId} AND size <= ${size ?? Number.MAX_SAFE_INTEGER} ORDER BY size DESC LIMIT 1`);
-    return row ?? null;
-  }
+/** The latest checkpoint of at most this size. An empty log has none. */
+export const lastCheckpoint = ({ operatorId, name }: LogId, size = Number.MAX_SAFE_INTEGER) =>
+  sql<SignedRow>`
+    SELECT size, root_hash, note FROM ${TABLES_OF[name].checkpoints}
+    WHERE operator_id = ${operatorId} AND size <= ${size} ORDER BY size DESC LIMIT 1`;
 
-  async replaceNote(
-    tx: Reader,
-    { operatorId, name }: LogId,
-    size: number,
-    note: string,
-  ): Promise<void> {
-    await tx.rows(
-      sql`UPDATE ${TABLES_OF[name].checkpoints} SET note = ${note} WHERE operator_id = ${operatorId} AND size = ${size}`,
-    );
-  }
+export const replaceNote = ({ operatorId, name }: LogId, size: number, note: string) =>
+  sql`UPDATE ${TABLES_OF[name].checkpoints} SET note = ${note} WHERE operator_id = ${operatorId} AND size = ${size}`;
 
-  /** Now, or when the oldest thing that still waits for the log was queued. */
-  async sealedBefore(from: Reader, { operatorId, name }: LogId): Promise<Time> {
-    const { queue, queuedAt } = TABLES_OF[name];
-    const read = await from.rows(sql<{ at: Time }>`
-      SELECT least(date_trunc('milliseconds', now()), min(${queuedAt})) AS at FROM ${queue}
-      WHERE operator_id = ${operatorId} AND refusal IS NULL AND isfinite(${queuedAt})`);
-    return only(read).at;
-  }
-
-  findLeaf(tx: Transaction, operatorId: string, roundId: string): Promise<LogLeaf | null> {
-    return tx.repository(LogLeaf).findOneBy({ operatorId, roundId });
-  }
+/** When the oldest row that still waits for the log was queued, or now if none waits. */
+export function sealedBefore({ operatorId, name }: LogId) {
+  const { queue, queuedAt } = TABLES_OF[name];
+  return sql<{ sealedBefore: Time }>`
+    SELECT least(${BEGAN}, min(${queuedAt})) AS sealed_before FROM ${queue}
+    WHERE operator_id = ${operatorId} AND refusal IS NULL AND isfinite(${queuedAt})`;
 }
+
+/** Those of the first `count` checkpoints that are over a day old. One that a witness last cosigned is left out. */
+export const oldCheckpoints = ({ operatorId, name }: LogId, count: number) => sql<{ size: number }>`
+  SELECT size FROM (
+    SELECT size, signed_at FROM ${TABLES_OF[name].checkpoints} WHERE operator_id = ${operatorId} AND size NOT IN (
+      SELECT size FROM cosignatures WHERE operator_id = ${operatorId} AND log = ${name} AND size IS NOT NULL)
+    ORDER BY size LIMIT ${count}) oldest
+  WHERE signed_at < now() - interval '25 hours'`;
+
+export const deleteCheckpoints = ({ operatorId, name }: LogId, sizes: number[]) =>
+  sql`DELETE FROM ${TABLES_OF[name].checkpoints} WHERE operator_id = ${operatorId} AND size = ANY(${sizes})`;

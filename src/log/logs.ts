@@ -10,11 +10,10 @@ export interface LogId {
 export const roundLogOf = (operatorId: string): LogId => ({ operatorId, name: 'rounds' });
 export const booksOf = (operatorId: string): LogId => ({ operatorId, name: 'books' });
 
-/** Both keep their trees in the same way, each in tables of its own. */
-export const TABLES_OF: Record<
-  LogName,
-  Record<'leaves' | 'checkpoints' | 'queue' | 'queuedAs' | 'queuedAt', Sql>
-> = {
+type LogTables = Record<'leaves' | 'checkpoints' | 'queue' | 'queuedAs' | 'queuedAt', Sql>;
+
+/** Both logs are stored in the same way, each in its own tables. */
+export const TABLES_OF: Record<LogName, LogTables> = {
   rounds: {
     leaves: sql`log_leaves`,
     checkpoints: sql`checkpoints`,
@@ -31,10 +30,10 @@ export const TABLES_OF: Record<
   },
 };
 
-/** When the oldest thing that waits for either log was queued. */
+/** When the oldest row that waits for either log was queued. `whose` is a condition on `operator_id`. */
 export const oldestWaiting = (whose: Sql): Sql => sql`SELECT least(
   (SELECT min(ended_at) FROM seal_queue WHERE ${whose} AND refusal IS NULL),
   (SELECT min(at) FROM book_queue WHERE ${whose} AND refusal IS NULL))`;
 
-/** Across all operators. */
-export const OLDEST_WAITING = oldestWaiting(sql`true`);
+export const sealingLag = (whose: Sql): Sql =>
+  sql`SELECT greatest(0, extract(epoch FROM now() - (${oldestWaiting(whose)})))::float8`;

@@ -18,7 +18,7 @@ import {
 export class QueuedEntry {
   @UuidColumn(primary) id!: string;
   @NameColumn(primary) operatorId!: string;
-  /** Drawn under the wallet's lock, so a wallet's transfers keep their order whatever the clock does. */
+  /** This number is drawn under the wallet's lock, so a wallet's transfers keep their order if the clock steps back. */
   @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' }) turn!: number;
   @TimeColumn() at!: Time;
   @TextColumn() entry!: string;

@@ -22,11 +22,11 @@ export class QueuedLeaf {
   @HexColumn() mac!: string;
   /** Why the sealer refused it. */
   @TextColumn(nullable) refusal!: string | null;
-  /** When a person said that the refusal has been looked into. */
+  /** When the host ran `ventuno log acknowledge` for the refusal. */
   @TimeColumn(nullable) acknowledgedAt!: Time | null;
 }
 
-/** Only a server can make this, so the sealer never signs a hash that was put in the database. */
+/** Only a server can make this MAC, so the sealer never signs a hash that someone else put in the database. */
 export const LEAF_MAC: MacInput<Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash'>> = (
   leaf,
 ) => [`leaf/${leaf.operatorId}`, `${leaf.roundId} ${leaf.leafHash}`];

@@ -5,49 +5,42 @@ import {
   frontierNodes,
   HASH_BYTES,
   inclusionPlan,
-  type SignedCheckpoint,
   toBase64,
   verifyInclusion,
 } from '../evidence';
 import { invalidField, Refusal } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
-import { Database, ORDINARY, type Reader, SNAPSHOT } from '../infra/db';
-import { CheckpointsRepository } from './checkpoints.repository';
+import { Database, only, type Reader, SNAPSHOT } from '../infra/db';
+import { lastCheckpoint, replaceNote, sealedBefore } from './checkpoints.repository';
 import { type LogId, roundLogOf } from './logs';
 import { SignerService } from './signer.service';
-import { asBase64, nodesAt, proofFor } from './stored-tree';
+import { asBase64, leafOfRound, nodesAt, proofFor } from './stored-tree';
 
 /** Checkpoints and proofs of what has been sealed. */
 @Injectable()
 export class SealedLogService {
   constructor(
     private readonly database: Database,
-    private readonly checkpoints: CheckpointsRepository,
     private readonly signer: SignerService,
   ) {}
 
-  /** Without a `size`, the latest. */
-  async checkpoint(
-    log: LogId,
-    size?: number,
-    from: Reader = this.database,
-  ): Promise<SignedCheckpoint> {
-    return this.signer.asStored(log, await this.checkpoints.find(from, log, size));
+  /** The checkpoint of this size, or the latest if no size is given. */
+  async checkpoint(log: LogId, size?: number, from: Reader = this.database) {
+    const [row] = await from.rows(lastCheckpoint(log, size));
+    return this.signer.asStored(log, row ?? null);
   }
 
-  /** The latest checkpoint, and how far in time it is complete. */
+  /** The latest checkpoint, and the time before which nothing is missing from it. */
   getLatest(log: LogId): Promise<Pick<ExportHeader, 'checkpoint' | 'sealedBefore'>> {
     return this.database.transaction(SNAPSHOT, async (tx) => ({
       checkpoint: await this.checkpoint(log, undefined, tx),
-      sealedBefore: await this.checkpoints.sealedBefore(tx, log),
+      ...only(await tx.rows(sealedBefore(log))),
     }));
   }
 
   async proveInclusion(operatorId: string, roundId: string) {
     const log = roundLogOf(operatorId);
-    const leaf = await this.database.transaction(ORDINARY, (tx) =>
-      this.checkpoints.findLeaf(tx, operatorId, roundId),
-    );
+    const [leaf] = await this.database.rows(leafOfRound(operatorId, roundId));
     const checkpoint = await this.checkpoint(log);
     if (!leaf || leaf.index < 0 || leaf.index >= checkpoint.size) {
       throw new Refusal('not_sealed', 'A round enters the log within two seconds of its end.');
@@ -71,11 +64,11 @@ export class SealedLogService {
     return { head, isHeld: verifyInclusion(nodeHashes, leaf, head, proof) };
   }
 
-  /** Puts the latest checkpoint under the key that now signs, and gives its size, or null if no server signed it. */
+  /** Signs the latest checkpoint with the current key, and returns its size. Returns null if that checkpoint is forged. */
   async signAgain(tx: Reader, log: LogId): Promise<number | null> {
     const head = await this.signedHead(tx, log);
     if (!head) return null;
-    await this.checkpoints.replaceNote(tx, log, head.size, this.signer.sign(log, head).note);
+    await tx.rows(replaceNote(log, head.size, this.signer.sign(log, head).note));
     return head.size;
   }
 

@@ -17,7 +17,7 @@ import {
 } from '../evidence';
 import { fromHex } from '../game/fairness';
 import { Keyring, nodeHashes, type Secret, verifyEd25519 } from '../infra/crypto';
-import type { StoredCheckpoint } from './checkpoint.entity';
+import type { SignedRow } from './checkpoints.repository';
 import type { LogId } from './logs';
 import { createSigningKey } from './signing-key';
 
@@ -30,12 +30,8 @@ export class SignerService {
 
   sign({ operatorId, name }: LogId, head: TreeHead): SignedCheckpoint {
     const { signer, key } = this.getKey(operatorId);
-    return signCheckpoint(
-      nodeHashes,
-      signer,
-      { origin: originUnder(key.origin, name), ...head },
-      key.origin,
-    );
+    const origin = originUnder(key.origin, name);
+    return signCheckpoint(nodeHashes, signer, { origin, ...head }, key.origin);
   }
 
   signReceipt(operatorId: string, text: string): string {
@@ -43,22 +39,15 @@ export class SignerService {
     return signNote(signer, key, text);
   }
 
-  /** Whether or not it is genuine: that is for the reader to check. Without a row, the log is empty. */
-  asStored(
-    log: LogId,
-    row: Pick<StoredCheckpoint, 'size' | 'rootHash' | 'note'> | null,
-  ): SignedCheckpoint {
+  /** Presents a stored checkpoint without checking it, which is the reader's job. Without a row, the log is empty. */
+  asStored(log: LogId, row: SignedRow | null): SignedCheckpoint {
     if (!row) return this.sign(log, { size: 0, root: Frontier.empty(nodeHashes).root() });
     const { size, rootHash, note } = row;
-    return {
-      size,
-      rootHash: toBase64(fromHex(rootHash)),
-      note,
-      verifierKey: this.findKeyOfNote(log.operatorId, note).text,
-    };
+    const verifierKey = this.findKeyOfNote(log.operatorId, note).text;
+    return { size, rootHash: toBase64(fromHex(rootHash)), note, verifierKey };
   }
 
-  /** The tree that was signed, or null if the checkpoint is not this server's work, unchanged. */
+  /** The tree that was signed, or null if the checkpoint is forged or edited. */
   verify({ operatorId, name }: LogId, { size, rootHash, note }: SignedCheckpoint): TreeHead | null {
     const signed = verifyNote(verifyEd25519, this.findKeyOfNote(operatorId, note).key, note, name);
     return signed?.size === size && toBase64(signed.root) === rootHash ? signed : null;
@@ -68,7 +57,7 @@ export class SignerService {
     return this.getKey(operatorId, root).text;
   }
 
-  /** By default the one that signs. */
+  /** Without a `root`, this gives the current key. */
   private getKey(operatorId: string, root = this.keyring.signing[0]) {
     const name = `${root.fingerprint} ${operatorId}`;
     let known = this.keys.get(name);
@@ -81,7 +70,7 @@ export class SignerService {
     return known;
   }
 
-  /** While a key is being retired, a log's last note may be by either. */
+  /** While a key is being retired, a log's last note may be signed by the old key or the new key. */
   private findKeyOfNote(operatorId: string, note: string) {
     const root = this.keyring.signing.find(
       (each) => signaturesOf(this.getKey(operatorId, each).key, note).length > 0,

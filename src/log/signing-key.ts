@@ -1,7 +1,7 @@
 import sodium from 'sodium-native';
 import type { SigningKey } from '../evidence';
 
-/** By libsodium, which takes under half of OpenSSL's time: every command has a receipt to sign. */
+/** Every command signs a receipt, so this uses libsodium, which takes less than half of OpenSSL's time. */
 export function createSigningKey(seed: Uint8Array): SigningKey {
   if (seed.length !== sodium.crypto_sign_SEEDBYTES)
     throw new RangeError(`an Ed25519 seed has ${sodium.crypto_sign_SEEDBYTES} bytes`);

@@ -13,12 +13,15 @@ import { type Reader, sql } from '../infra/db';
 import type { LogLeaf } from './log-leaf.entity';
 import { type LogId, TABLES_OF } from './logs';
 
+export const leafOfRound = (operatorId: string, roundId: string) => sql<LogLeaf>`
+  SELECT * FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = ${roundId}`;
+
 /** The rows of a log's tree that hold these nodes. */
 export const rowsHolding = ({ operatorId, name }: LogId, addresses: NodeAddress[]) => sql<LogLeaf>`
   SELECT operator_id, index, hashes FROM ${TABLES_OF[name].leaves}
   WHERE operator_id = ${operatorId} AND index = ANY(${[...new Set(addresses.map(rowOf))]})`;
 
-/** A node that was removed reads as zeros, so that what rests on it fails its check. */
+/** A node that was removed reads as zeros, so that every proof which needs the node fails. */
 export function nodesIn(rows: LogLeaf[]): NodeLookup {
   const stored = new Map(rows.map(({ index, hashes }) => [index, Buffer.from(hashes, 'hex')]));
   return (address) => {
@@ -38,10 +41,7 @@ export async function proofFor(from: Reader, log: LogId, plan: ProofPlan): Promi
 export const asBase64 = (hashes: Uint8Array[]): string[] => hashes.map(toBase64);
 
 /** Appends a leaf, and gives its row's `index` and `hashes`. */
-export function appendLeaf(
-  tree: Frontier,
-  leafHash: Uint8Array,
-): Pick<LogLeaf, 'index' | 'hashes'> {
+export function appendLeaf(tree: Frontier, leafHash: Uint8Array) {
   const index = tree.size;
   return { index, hashes: Buffer.concat([leafHash, ...tree.append(leafHash)]).toString('hex') };
 }

@@ -4,19 +4,14 @@ import { SessionsModule } from '../sessions';
 import { WalletModule } from '../wallet';
 import { WitnessesModule } from '../witnesses';
 import { HealthController } from './health/health.controller';
-import { HealthRepository } from './health/health.repository';
 import { LogFaultsService } from './health/log-faults.service';
 import { MetricsService } from './health/metrics.service';
 import { ReadinessService } from './health/readiness.service';
 import { StatusController } from './health/status.controller';
-import { StatusRepository } from './health/status.repository';
 import { StatusService } from './health/status.service';
 import { WalletMetricsService } from './health/wallet-metrics.service';
 import { RecoveryService } from './recovery/recovery.service';
 import { RestoresService } from './recovery/restores.service';
-import { InstallationRepository } from './secret/installation.repository';
-import { KeyedRowsRepository } from './secret/keyed-rows.repository';
-import { LeakRepository } from './secret/leak.repository';
 import { LeakService } from './secret/leak.service';
 import { RekeyingService } from './secret/rekeying.service';
 import { RotationService } from './secret/rotation.service';
@@ -29,18 +24,13 @@ import { SelfCheckService } from './self-check/self-check.service';
   controllers: [IntegrityController, StatusController, HealthController],
   providers: [
     SelfCheckService,
-    HealthRepository,
     ReadinessService,
-    StatusRepository,
     StatusService,
     MetricsService,
     WalletMetricsService,
     LogFaultsService,
     RecoveryService,
     RestoresService,
-    InstallationRepository,
-    KeyedRowsRepository,
-    LeakRepository,
     SecretWatchService,
     RekeyingService,
     LeakService,

@@ -12,7 +12,7 @@ export class FeedController {
 
   @Operation({
     id: 'readFeed',
-    summary: 'Read a row for each player of each sealed round, for a warehouse',
+    summary: 'Read sealed rounds for a data warehouse, with one row for each player',
     description: 'A reader who follows `nextIndex` misses nothing and sees nothing twice.',
     access: READ,
     returns: Feed,

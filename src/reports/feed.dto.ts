@@ -17,11 +17,7 @@ import { roundStatus, seat, SideBet } from '../rounds';
 export const ROUNDS_A_PAGE = 500;
 
 export class FeedQuery {
-  @In(
-    integer(0, Number.MAX_SAFE_INTEGER),
-    'The `nextIndex` of the page before; 0 by default.',
-    optional,
-  )
+  @In(integer(0, Number.MAX_SAFE_INTEGER), 'The last page’s `nextIndex`; 0 by default.', optional)
   fromIndex?: number;
   @In(
     integer(1, ROUNDS_A_PAGE, ROUNDS_A_PAGE),
@@ -36,7 +32,8 @@ class FeedSideBet extends SideBet {
 }
 
 export class FeedItem {
-  @Out(large(17), 'The round’s place in the log, which all of its players share.') index!: number;
+  @Out(large(17), 'The round’s index in the log. All rows of one round have the same index.')
+  index!: number;
   @Out(uuid, 'The round.') roundId!: string;
   @Out(playerId, 'The player.') playerId!: string;
   @Out(uuid, 'The session that placed the bet.') sessionId!: string;
@@ -54,10 +51,7 @@ export class FeedItem {
 }
 
 export class Feed {
-  @Out(
-    list(object(FeedItem)),
-    'Oldest first, with whole rounds only. Empty when there is nothing new.',
-  )
+  @Out(list(object(FeedItem)), 'Oldest first, with whole rounds only. Empty if nothing is new.')
   items!: FeedItem[];
-  @Out(large(500), 'The `fromIndex` to ask with next.') nextIndex!: number;
+  @Out(large(500), 'The `fromIndex` of the next request.') nextIndex!: number;
 }

@@ -9,7 +9,7 @@ import { checkSealed, roundLogOf, SealedLogService } from '../log';
 import { endedRecordOf, RoundsRepository, unpack } from '../rounds';
 import { type Feed, type FeedItem, type FeedQuery, ROUNDS_A_PAGE } from './feed.dto';
 
-/** Follows the round log, whose indexes have no gaps and never change, as times and ids would. */
+/** Pages by the round log's indexes, because they have no gaps and never change. */
 @Injectable()
 export class FeedService {
   constructor(
@@ -23,10 +23,8 @@ export class FeedService {
     return this.heavy.step(ctx, async (reader) => {
       const { size } = await this.log.checkpoint(log, undefined, reader);
       checkSealed(log, size, fromIndex);
-      const indexes = Array.from(
-        { length: Math.min(limit, size - fromIndex) },
-        (_, more) => fromIndex + more,
-      );
+      const length = Math.min(limit, size - fromIndex);
+      const indexes = Array.from({ length }, (_, offset) => fromIndex + offset);
       const feed: Feed = { items: [], nextIndex: fromIndex };
       for (const row of await this.rounds.findSealed(reader, log.operatorId, indexes)) {
         const record = endedRecordOf(unpack(row), row);
@@ -35,7 +33,7 @@ export class FeedService {
         feed.items.push(...itemsOf(feed.nextIndex++, record));
       }
       // The feed stops at an edited round. Skipping the round would lose it silently, and sending it would pass the edit on.
-      if (indexes.length > 0 && feed.nextIndex === fromIndex)
+      if (length > 0 && feed.nextIndex === fromIndex)
         throw new Refusal(
           'not_sealed',
           `The round at index ${fromIndex} was edited or removed after it was sealed.`,
@@ -51,13 +49,8 @@ function itemsOf(index: number, record: RoundRecord): FeedItem[] {
   const sideBets = feltAfter(record.events).seats.flatMap(({ seat, sideBets: placed }) =>
     placed.map((sideBet) => ({ seat, ...sideBet })),
   );
-  return record.players.map(({ playerId, sessionId, seats, staked, paid }) => ({
-    ...round,
-    playerId,
-    sessionId,
-    seats,
-    staked,
-    paid,
-    sideBets: sideBets.filter(({ seat }) => seats.includes(seat)),
-  }));
+  return record.players.map(({ playerId, sessionId, seats, staked, paid }) => {
+    const own = sideBets.filter(({ seat }) => seats.includes(seat));
+    return { ...round, playerId, sessionId, seats, staked, paid, sideBets: own };
+  });
 }

@@ -6,4 +6,4 @@ export {
   ROLLUP_MAC,
   RoundSums,
 } from './rollups/rollup.entity';
-export { EDITED_ROLLUPS, ROLLUP_CHECK_LAG, rollupColumns } from './rollups/rollups.repository';
+export { EDITED_ROLLUPS, rollupColumns } from './rollups/rollups.repository';

@@ -11,7 +11,7 @@ import {
   uuid,
 } from '../infra/validation';
 import { Owed } from '../wallet';
-import { SummedReport } from './period';
+import { sumFieldsOf, SummedReport } from './report.dto';
 
 @ApiSchema({ name: 'Books' })
 export class CurrencyReconciliation {
@@ -25,71 +25,53 @@ export class CurrencyReconciliation {
   @Out(money, 'Given back by voids, to either wallet.') refunds!: number;
   @Out(money, 'The part of the stakes that came from the operator’s own wallet.')
   externalDebits!: number;
-  @Out(money, 'The part of the payouts and refunds that went to it.') externalCredits!: number;
+  @Out(money, 'The part of the payouts and refunds that went to the operator’s own wallet.')
+  externalCredits!: number;
   @Out(money, 'All built-in balances at the end.') closingBalance!: number;
   @Out(money, 'Staked in rounds that were open at the start.') openingInPlay!: number;
   @Out(money, 'Staked in rounds that were open at the end.') closingInPlay!: number;
   @Out(money, 'What the house kept of the rounds that ended.') grossGamingRevenue!: number;
-  @Out(large(0), 'The closing balance less what the movements give. It should be 0.')
+  @Out(large(0), '`closingBalance` less the balance that the movements give. This should be 0.')
   difference!: number;
-  @Out(large(0), 'The same for the money in play.') inPlayDifference!: number;
+  @Out(large(0), '`closingInPlay` less the amount that the movements give. This should be 0.')
+  inPlayDifference!: number;
 
   @Owed('from before the period’s end, as of now')
   owed!: number;
 
-  @Out(
-    large(0),
-    'The part of `owed` that is rollbacks, whose debits the wallet may never have taken.',
-  )
+  @Out(large(0), 'The rollbacks’ share of `owed`. The wallet may never have taken their debits.')
   owedRollbacks!: number;
 }
 
-export const RECONCILIATION_SUMS = [
-  'openingBalance',
-  'deposits',
-  'withdrawals',
-  'stakes',
-  'payouts',
-  'refunds',
-  'externalDebits',
-  'externalCredits',
-  'closingBalance',
-  'openingInPlay',
-  'closingInPlay',
-  'grossGamingRevenue',
-  'difference',
-  'inPlayDifference',
-  'owed',
-  'owedRollbacks',
-] as const;
+export const RECONCILIATION_SUMS = sumFieldsOf(CurrencyReconciliation);
 
-const CAUSES_AMISS = ['removed', 'unlike_ledger', 'missing_from_log'] as const;
+const ROUND_FAULTS = ['removed', 'unlike_ledger', 'missing_from_log'] as const;
 export const MAX_NAMED = 100;
 
 export class RoundAmiss {
   @Out(uuid, 'The round.') roundId!: string;
 
-  @Out(list(oneOfGrowing(CAUSES_AMISS)), 'Which of the counts it is in.')
-  causes!: (typeof CAUSES_AMISS)[number][];
+  @Out(list(oneOfGrowing(ROUND_FAULTS)), 'What is wrong with the round.')
+  causes!: (typeof ROUND_FAULTS)[number][];
 }
 
 export class Reconciliation extends SummedReport {
   @Out(
     flag,
-    'Every difference is 0, also in `currenciesTooLarge`, and so is every count of rounds, gaps and unlike sums. For the stretches in `sweep` that is as of `checkedSince`. It does not say that all was paid: see `owed`.',
+    'True if all differences are 0, and no faulty round, gap or edited sum was found. This includes `currenciesTooLarge`. The stretches in `sweep` were checked as of `checkedSince`. Money may still be unpaid: see `owed`.',
   )
   balanced!: boolean;
 
   @Out(large(0), 'Rounds that ended in the period and are neither sealed nor waiting to be.')
   roundsMissingFromLog!: number;
 
-  @Out(large(0), 'Rounds whose totals, which the revenue report adds up, are not the ledger’s.')
+  @Out(large(0), 'Rounds whose totals differ from the ledger. The revenue report adds these up.')
   roundsUnlikeLedger!: number;
 
-  @Out(large(0), 'Rounds that the ledger or the log knows of, but that are gone.')
+  @Out(large(0), 'Rounds that are in the ledger or the log, but have been deleted.')
   roundsRemoved!: number;
 
-  @Out(large(0), 'Places in the signed log that have no leaf.') gapsInLog!: number;
+  @Out(large(0), 'Indexes of the signed log that have no leaf.') gapsInLog!: number;
 
   @Out(list(object(RoundAmiss)), `The first ${MAX_NAMED} of the rounds counted here, by id.`)
   roundsAmiss!: RoundAmiss[];

@@ -1,10 +1,8 @@
-import { Injectable } from '@nestjs/common';
-import { type Exact, type ExactAsText, parseSums, type Time } from '../infra/common';
-import { type Reader, type Sql, sql, verbatim } from '../infra/db';
-import { within } from '../infra/http';
+import type { ExactAsText, Time } from '../infra/common';
+import { type Sql, sql, verbatim } from '../infra/db';
+import { type Period, within } from '../infra/http';
 import { IS_CLOSING, IS_STAKE, OWED_CALLS, sumOwed } from '../wallet';
-import type { ReportPeriod } from './period';
-import { type CurrencyReconciliation, RECONCILIATION_SUMS } from './reconciliation.dto';
+import type { CurrencyReconciliation } from './reconciliation.dto';
 import type { Coverage } from './rollups/coverage';
 import { LEDGER_SUMS } from './rollups/rollup-tables';
 
@@ -12,25 +10,25 @@ const total = (value: string, where = 'true'): Sql =>
   verbatim(`coalesce(sum(${value}) FILTER (WHERE ${where}), 0)`);
 
 /**
- * The wallet `w` at a moment: its own row if nothing has moved since, else the running totals of
- * its last entry before. Neither is a sum of the movements, so the two sides can disagree.
+ * The balances of the wallet `w` at a moment. They come from its own row if nothing has moved since, and
+ * else from its last entry before that moment. Neither sums the movements, so a comparison can find a fault.
  */
-const standingAt = (operatorId: string, time: Time): Sql => sql`
+const balancesAt = (operatorId: string, time: Time): Sql => sql`
   (SELECT w.balance, w.in_play WHERE coalesce(w.posted_at, '-infinity') < ${time}
    UNION ALL
    (SELECT balance_after, in_play_after FROM ledger
     WHERE w.posted_at >= ${time} AND operator_id = ${operatorId} AND wallet_key = w.key
       AND at < ${time} ORDER BY at DESC, number DESC LIMIT 1))`;
 
-const reconcile = (operatorId: string, period: ReportPeriod, coverage: Coverage) => sql<
-  ExactAsText<CurrencyReconciliation>
->`
-  WITH standing AS (
+type Sums = ExactAsText<CurrencyReconciliation>;
+
+export const reconcile = (operatorId: string, period: Period, coverage: Coverage) => sql<Sums>`
+  WITH balances AS (
     SELECT currency, ${total('opening.balance')} AS opening_balance, ${total('opening.in_play')} AS opening_in_play,
            ${total('closing.balance')} AS closing_balance, ${total('closing.in_play')} AS closing_in_play
     FROM wallets w
-    LEFT JOIN LATERAL ${standingAt(operatorId, period.from ?? '-infinity')} opening ON true
-    LEFT JOIN LATERAL ${standingAt(operatorId, period.to ?? 'infinity')} closing ON true
+    LEFT JOIN LATERAL ${balancesAt(operatorId, period.from ?? '-infinity')} opening ON true
+    LEFT JOIN LATERAL ${balancesAt(operatorId, period.to ?? 'infinity')} closing ON true
     WHERE operator_id = ${operatorId} GROUP BY currency
   ), moved AS (
     SELECT currency, kind, external, sum(amount) AS amount, sum(house) AS house FROM ${coverage.rows(LEDGER_SUMS)} e GROUP BY 1, 2, 3
@@ -45,7 +43,7 @@ const reconcile = (operatorId: string, period: ReportPeriod, coverage: Coverage)
            ${total('house')} AS gross_gaming_revenue,
            coalesce(min(opening_balance), 0) AS opening_balance, coalesce(min(closing_balance), 0) AS closing_balance,
            coalesce(min(opening_in_play), 0) AS opening_in_play, coalesce(min(closing_in_play), 0) AS closing_in_play
-    FROM standing FULL JOIN moved USING (currency) GROUP BY currency
+    FROM balances FULL JOIN moved USING (currency) GROUP BY currency
   ), owing AS (
     SELECT call ->> 'currency' AS currency, ${sumOwed(sql`true`)} AS owed, ${sumOwed(sql`type = 'rollback'`)} AS owed_rollbacks
     FROM ${OWED_CALLS}
@@ -56,15 +54,3 @@ const reconcile = (operatorId: string, period: ReportPeriod, coverage: Coverage)
                        + external_debits - external_credits) AS difference,
     closing_in_play - (opening_in_play + stakes - payouts - refunds - gross_gaming_revenue) AS in_play_difference
   FROM books LEFT JOIN owing USING (currency) ORDER BY currency`;
-
-@Injectable()
-export class ReconciliationRepository {
-  async reconcile(
-    tx: Reader,
-    period: ReportPeriod,
-    coverage: Coverage,
-  ): Promise<Exact<CurrencyReconciliation>[]> {
-    const rows = await tx.rows(reconcile(period.operator, period, coverage));
-    return rows.map((row) => parseSums<CurrencyReconciliation>(row, RECONCILIATION_SUMS));
-  }
-}

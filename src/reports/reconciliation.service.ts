@@ -1,66 +1,49 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { findTooLarge, toJsonRows } from '../infra/common';
-import type { Transaction } from '../infra/db';
-import { csvFile, HeavyReads, type RequestContext } from '../infra/http';
-import { exactOrRefused } from './exactness';
-import { HeadingsService } from './headings.service';
-import { fileNameOf, labelled } from './period';
+import { findTooLarge, parseSums, toJsonRows } from '../infra/common';
+import type { Reader } from '../infra/db';
+import type { RequestContext } from '../infra/http';
 import {
   type CurrencyReconciliation,
   type Reconciliation,
   RECONCILIATION_SUMS,
 } from './reconciliation.dto';
-import { ReconciliationRepository } from './reconciliation.repository';
-import type { SummedQuery } from './rollups/rollup.dto';
+import { reconcile } from './reconciliation.repository';
+import { ReportReader } from './report-reader.service';
+import type { SummedQuery } from './report.dto';
 import { RollupsService } from './rollups/rollups.service';
-import { roundsAmissIn } from './round-faults';
+import { findRoundFaults } from './round-faults';
 
 @Injectable()
 export class ReconciliationService {
   constructor(
-    private readonly heavy: HeavyReads,
-    private readonly sums: ReconciliationRepository,
-    private readonly headings: HeadingsService,
+    private readonly reader: ReportReader,
     private readonly rollups: RollupsService,
   ) {}
 
-  report(ctx: RequestContext, query: SummedQuery): Promise<Reconciliation> {
-    const report = this.heavy.report(ctx, async (tx) => {
-      const { period, byMoney, sweep, spans, books } = await this.read(tx, ctx.operatorId, query);
-      const rounds = await roundsAmissIn(tx, ctx.operatorId, spans);
-      const addsUp = books.every(
-        ({ difference, inPlayDifference }) => !difference && !inPlayDifference,
-      );
-      const balanced =
-        addsUp && rounds.roundsAmiss.length + rounds.gapsInLog + sweep.sumsUnlikeRows === 0;
-      const currenciesTooLarge = findTooLarge(books);
-      const listed = byMoney(toJsonRows<CurrencyReconciliation>(books, currenciesTooLarge));
-      return { ...period, balanced, sweep, ...rounds, currenciesTooLarge, ...listed };
+  async report(ctx: RequestContext, query: SummedQuery): Promise<Reconciliation> {
+    const { layout, sweep, rows, faults } = await this.reader.read(ctx, query, async (tx) => {
+      const sums = await this.sum(tx, ctx.operatorId, query);
+      return { ...sums, faults: await findRoundFaults(tx, ctx.operatorId, sums.spans) };
     });
-    return exactOrRefused(report);
+    const balanced =
+      rows.every(({ difference, inPlayDifference }) => !difference && !inPlayDifference) &&
+      faults.roundsAmiss.length + faults.gapsInLog + sweep.sumsUnlikeRows === 0;
+    const currenciesTooLarge = findTooLarge(rows);
+    const lists = layout.splitByMoney(toJsonRows<CurrencyReconciliation>(rows, currenciesTooLarge));
+    return { ...layout.period, balanced, sweep, ...faults, currenciesTooLarge, ...lists };
   }
 
   async csv(ctx: RequestContext, query: SummedQuery): Promise<StreamableFile> {
-    const { period, byMoney, books } = await this.heavy.report(ctx, (tx) =>
-      this.read(tx, ctx.operatorId, query),
+    const { layout, rows } = await this.reader.read(ctx, query, (tx) =>
+      this.sum(tx, ctx.operatorId, query),
     );
-    const { real, play } = byMoney(books);
-    return csvFile(
-      fileNameOf('reconciliation', period),
-      ['money', 'currency', ...RECONCILIATION_SUMS],
-      labelled(real, play),
-    );
+    return layout.toCsv('reconciliation', ['currency', ...RECONCILIATION_SUMS], rows);
   }
 
-  private async read(tx: Transaction, operatorId: string, query: SummedQuery) {
-    const heading = await this.headings.build(tx, operatorId, query);
+  private async sum(tx: Reader, operatorId: string, query: SummedQuery) {
     const coverage = await this.rollups.findCoverage(tx, { ...query, operatorId });
-    const { sweep, spans } = coverage;
-    return {
-      ...heading,
-      sweep,
-      spans,
-      books: await this.sums.reconcile(tx, heading.period, coverage),
-    };
+    const sums = await tx.rows(reconcile(operatorId, query, coverage));
+    const rows = sums.map((row) => parseSums<CurrencyReconciliation>(row, RECONCILIATION_SUMS));
+    return { sweep: coverage.sweep, spans: coverage.spans, rows };
   }
 }

@@ -1,17 +1,19 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Controller, Get, Query, UseFilters } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CSV, PeriodQuery, type RequestContext } from '../infra/http';
 import { Ctx, Operation, READ } from '../operators';
 import { Reconciliation } from './reconciliation.dto';
 import { ReconciliationService } from './reconciliation.service';
+import { UnreadableRowFilter } from './refusals';
+import { SummedQuery } from './report.dto';
 import { ReturnsQuery, ReturnsReport } from './returns.dto';
 import { ReturnsService } from './returns.service';
 import { PlayerRevenueQuery, PlayerRevenueReport, RevenueReport } from './revenue.dto';
 import { RevenueService } from './revenue.service';
-import { SummedQuery } from './rollups/rollup.dto';
 
 @ApiTags('Reports')
 @Controller('audit/reports')
+@UseFilters(UnreadableRowFilter)
 export class ReportsController {
   constructor(
     private readonly revenue: RevenueService,
@@ -43,7 +45,7 @@ export class ReportsController {
 
   @Operation({
     id: 'getRevenueByPlayer',
-    summary: 'Report the same by player',
+    summary: 'Report the revenue by player',
     access: READ,
     returns: PlayerRevenueReport,
   })
@@ -65,7 +67,7 @@ export class ReportsController {
 
   @Operation({
     id: 'downloadVoids',
-    summary: 'Download who voided which rounds and why as CSV',
+    summary: 'Download the void rounds as CSV, with who voided each and why',
     access: READ,
     returns: CSV,
   })
@@ -98,7 +100,7 @@ export class ReportsController {
 
   @Operation({
     id: 'getReturns',
-    summary: 'Compare each game’s actual return with its theoretical one',
+    summary: 'Compare each game’s actual return with its theoretical return',
     description:
       'It also checks the cards dealt and each payout, and counts departures from the strategy.',
     access: READ,

@@ -15,8 +15,8 @@ import {
   uuid,
 } from '../infra/validation';
 import { sideBetKind } from '../tables';
-import { MoneyReport } from './period';
 import { MAX_NAMED } from './reconciliation.dto';
+import { MoneyReport } from './report.dto';
 
 export class ReturnsQuery extends PeriodQuery {
   @In(gameId, 'Only this game.', optional) gameId?: string;
@@ -29,7 +29,7 @@ class ReturnSoFar {
 
   @Out(
     real(2.6),
-    'Play by the chart stays this close to the theoretical return 99.9% of the time.',
+    'Perfect play stays this close to the theoretical return in 99.9% of cases.',
     orNull,
   )
   tolerancePercent!: number | null;
@@ -42,28 +42,25 @@ export class ReturnPoint extends ReturnSoFar {
 class CardCheck {
   @Out(text('cards'), 'What was tested.') name!: string;
   @Out(real(48.2), 'The test’s statistic.') statistic!: number;
-  @Out(real(0.58), 'The chance that a fair shuffle is at least this far out.') pValue!: number;
-  @Out(flag, 'Whether it passed.') ok!: boolean;
+  @Out(real(0.58), 'The chance that a fair shuffle deviates at least this much.') pValue!: number;
+  @Out(flag, 'Whether the test passed.') ok!: boolean;
 }
 
-const RoundsNeeded = () => Out(large(500), 'How many rounds give a verdict.');
+const RoundsNeeded = () => Out(large(500), 'How many rounds are needed for a verdict.');
 const PerRoundReturn = () =>
-  Out(
-    real(99.1),
-    'The return with every round given the same weight. `status` judges this too.',
-    orNull,
-  );
-const PerRoundTolerance = () => Out(real(2.6), 'The band of that return, at 99.9%.', orNull);
+  Out(real(99.1), 'The return if all rounds weigh the same. `status` judges this too.', orNull);
+const PerRoundTolerance = () => Out(real(2.6), 'The tolerance of that return, at 99.9%.', orNull);
 
 class SideBetReturn {
   @Out(sideBetKind, 'The side bet.') kind!: string;
   @Out(oneOfGrowing(RETURN_STATUSES), 'The verdict on its return.') status!: string;
-  @Out(large(8000), 'Settled rounds that had it.') rounds!: number;
+  @Out(large(8000), 'Settled rounds that had this side bet.') rounds!: number;
   @Out(money, 'All that was staked on it.') staked!: number;
   @Out(money, 'All that came back.') paid!: number;
-  @Out(real(92.4), 'Paid over staked.', orNull) actualRtpPercent!: number | null;
+  @Out(real(92.4), '`paid` as a percentage of `staked`.', orNull) actualRtpPercent!: number | null;
   @Out(real(93.8907), 'Its exact return.') theoreticalRtpPercent!: number;
-  @Out(real(14.3), 'Its band, at 99.9%.', orNull) tolerancePercent!: number | null;
+  @Out(real(14.3), 'The tolerance of its return, at 99.9%.', orNull) tolerancePercent!:
+    number | null;
   @RoundsNeeded() roundsNeeded!: number;
   @PerRoundReturn() perRoundRtpPercent!: number | null;
   @PerRoundTolerance() perRoundTolerancePercent!: number | null;
@@ -72,21 +69,24 @@ class SideBetReturn {
 export class GameReturn extends ReturnSoFar {
   @Out(gameId, 'The game.') gameId!: string;
   @Out(currency, 'The currency.') currency!: string;
-  @Out(oneOfGrowing(MONITOR_STATUSES), 'The first that fits.')
+  @Out(oneOfGrowing(MONITOR_STATUSES), 'The verdict: the first known value that applies.')
   status!: string;
   @Out(real(99.5327), 'The exact return with the best play.') theoreticalRtpPercent!: number;
   @Out(money, 'The sum of first bets.') firstBets!: number;
   @Out(money, 'All stakes of the main game.') staked!: number;
-  @Out(money, 'All that came back for them.') paid!: number;
-  @Out(list(object(SideBetReturn)), 'Each of the game’s. No other amount or return counts them.')
+  @Out(money, 'All that the main game paid.') paid!: number;
+  @Out(
+    list(object(SideBetReturn)),
+    'The game’s side bets. No other amount or return includes them.',
+  )
   sideBets!: SideBetReturn[];
   @Out(large(26_000), 'Decisions, timeouts included.') decisions!: number;
-  @Out(large(900), 'Those that left the chart.') offStrategyDecisions!: number;
-  @Out(real(3.5), 'Their share. Poor play lowers the return too.', orNull) offStrategyPercent!:
-    number | null;
-  @Out(large(0), 'Wagers paid otherwise than their cards and the paytable say.')
+  @Out(large(900), 'Decisions that differ from the strategy chart.') offStrategyDecisions!: number;
+  @Out(real(3.5), 'Their share of all decisions. Poor play lowers the return too.', orNull)
+  offStrategyPercent!: number | null;
+  @Out(large(0), 'Wagers whose payout does not match their cards and the paytable.')
   wrongPayouts!: number;
-  @Out(large(0), 'Rounds that the game cannot give. No other figure counts them.')
+  @Out(large(0), 'Rounds that the game’s rules cannot produce. No other figure includes them.')
   impossibleRounds!: number;
   @Out(list(uuid), `The first ${MAX_NAMED} rounds with a wrong payout.`)
   wrongPayoutRoundIds!: string[];
@@ -100,7 +100,7 @@ export class GameReturn extends ReturnSoFar {
 }
 
 export class ReturnsReport extends MoneyReport {
-  @Out(flag, 'The period held too many rounds, so `from` was moved up to keep the latest.')
+  @Out(flag, 'The period had too many rounds, so `from` was moved to keep only the latest rounds.')
   shortened!: boolean;
 
   @Out(list(object(GameReturn)), 'Real money, by game and currency.') real!: GameReturn[];

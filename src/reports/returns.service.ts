@@ -1,55 +1,57 @@
 import { Injectable } from '@nestjs/common';
-import { NIL } from 'uuid';
 import { Monitor } from '../game/analysis';
 import { findTooLarge, withoutCurrencies } from '../infra/common';
+import { sortedBy } from '../infra/db';
 import { HeavyReads, type RequestContext } from '../infra/http';
 import { CurrenciesService } from '../operators';
 import { eventsIn } from '../rounds';
 import { GamesService } from '../tables';
-import { exactOrRefused } from './exactness';
-import { HeadingsService } from './headings.service';
 import { MAX_NAMED } from './reconciliation.dto';
-import { ReportsRepository, type Settled, type Watched } from './reports.repository';
+import { ReportReader } from './report-reader.service';
 import type { GameReturn, ReturnPoint, ReturnsQuery, ReturnsReport } from './returns.dto';
+import {
+  type ReturnsFilter,
+  roundBeforeLatest,
+  settledAfter,
+  type SettledRound,
+} from './returns.repository';
 
-/** Every card and decision is read, so one request is bounded. */
+/** The report reads every card and decision, so the rounds of one request are bounded. */
 const MAX_ROUNDS = 250_000;
 const ROUNDS_A_READ = 200;
-/** Points are spaced by ratio, since the band narrows with the root of the volume. */
+/** Points are spaced by a ratio, because the tolerance narrows with the square root of the number of rounds. */
 const POINT_SPACING = 1.1;
 
+/** Adds to a `Monitor` the points of a plot, and the ids of faulty rounds. */
 class GameMonitor {
   private readonly points: ReturnPoint[] = [];
-  private readonly named = { mispaid: [] as string[], impossible: [] as string[] };
+  private readonly faulty = { mispaid: [] as string[], impossible: [] as string[] };
   private rounds = 0;
   private nextPoint = 1;
 
   constructor(
     private readonly monitor: Monitor,
-    private last: Settled,
+    private last: SettledRound,
   ) {}
 
-  add(round: Settled): void {
+  add(round: SettledRound): void {
     if (this.rounds >= this.nextPoint) {
       this.points.push(this.point());
       this.nextPoint = this.rounds * POINT_SPACING;
     }
     const fault = this.monitor.add(eventsIn(round.events));
-    if (fault && this.named[fault].length < MAX_NAMED) this.named[fault].push(round.id);
+    if (fault && this.faulty[fault].length < MAX_NAMED) this.faulty[fault].push(round.id);
     this.rounds += 1;
     this.last = round;
   }
 
   report(): GameReturn {
-    const { gameId, currency } = this.last;
-    const report = this.monitor.report();
-    const { mispaid: wrongPayoutRoundIds, impossible: impossibleRoundIds } = this.named;
     return {
-      gameId,
-      currency,
-      ...report,
-      wrongPayoutRoundIds,
-      impossibleRoundIds,
+      gameId: this.last.gameId,
+      currency: this.last.currency,
+      ...this.monitor.report(),
+      wrongPayoutRoundIds: this.faulty.mispaid,
+      impossibleRoundIds: this.faulty.impossible,
       points: [...this.points, this.point()],
     };
   }
@@ -60,73 +62,54 @@ class GameMonitor {
   }
 }
 
-/** Sets what each game has actually returned against its exact figure. */
+/** Compares each game's actual return with its theoretical return. */
 @Injectable()
 export class ReturnsService {
   constructor(
     private readonly games: GamesService,
-    private readonly reports: ReportsRepository,
     private readonly heavy: HeavyReads,
-    private readonly headings: HeadingsService,
+    private readonly reader: ReportReader,
     private readonly currencies: CurrenciesService,
   ) {}
 
   async report(ctx: RequestContext, query: ReturnsQuery): Promise<ReturnsReport> {
     const { operatorId } = ctx;
-    const { gameId, currency } = query;
-    if (gameId) await this.games.get(operatorId, gameId);
-    await this.currencies.check(operatorId, currency);
-    const { period, byMoney, cut } = await this.heavy.report(ctx, async (tx) => {
-      const { period, byMoney } = await this.headings.build(tx, operatorId, query);
-      const watched = { ...period, operatorId, gameId, currency };
-      return { period, byMoney, cut: await this.reports.findCutOff(tx, watched, MAX_ROUNDS) };
+    if (query.gameId) await this.games.get(operatorId, query.gameId);
+    await this.currencies.check(operatorId, query.currency);
+    const { layout, cutOff } = await this.reader.read(ctx, query, async (tx) => {
+      const [round] = await tx.rows(roundBeforeLatest({ ...query, operatorId }, MAX_ROUNDS));
+      return { cutOff: round?.endedAt };
     });
-    const kept = { ...period, from: cut ?? period.from };
-    const returns = await exactOrRefused(
-      this.monitorGames(ctx, { ...kept, operatorId, gameId, currency }),
-    );
+    const from = cutOff ?? layout.period.from;
+    const returns = await this.monitorGames(ctx, { ...query, operatorId, from });
     const currenciesTooLarge = findTooLarge(returns.flatMap(sumsOf));
-    return {
-      ...kept,
-      shortened: cut !== undefined,
-      currenciesTooLarge,
-      ...byMoney(withoutCurrencies(returns, currenciesTooLarge)),
-    };
+    const lists = layout.splitByMoney(withoutCurrencies(returns, currenciesTooLarge));
+    return { ...layout.period, from, shortened: !!cutOff, currenciesTooLarge, ...lists };
   }
 
-  private async monitorGames(ctx: RequestContext, watched: Watched): Promise<GameReturn[]> {
-    const watches = new Map<string, GameMonitor>();
-    for (let next: Position | undefined = { endedAt: '-infinity', id: NIL }; next;) {
-      const after: Position = next;
-      const rounds = await this.heavy.step(ctx, (reader) =>
-        this.reports.findSettledAfter(reader, watched, after, ROUNDS_A_READ),
-      );
-      // Between the steps, since an analysis may have a long wait of its own.
+  private async monitorGames(ctx: RequestContext, filter: ReturnsFilter): Promise<GameReturn[]> {
+    const monitors = new Map<string, GameMonitor>();
+    let rounds: SettledRound[] = [];
+    do {
+      const next = settledAfter(filter, ROUNDS_A_READ, rounds.at(-1));
+      rounds = await this.heavy.step(ctx, (reader) => reader.rows(next));
+      // An analysis may wait long in its own queue, so it is loaded between the steps.
       for (const round of rounds) {
-        if (!watches.has(keyOf(round)))
-          watches.set(keyOf(round), await this.createMonitor(ctx, round));
+        if (monitors.has(keyOf(round))) continue;
+        const { rules } = await this.games.get(ctx.operatorId, round.gameId);
+        const analysis = await this.games.getAnalysis(ctx, round.gameId);
+        monitors.set(keyOf(round), new GameMonitor(new Monitor(rules, analysis), round));
       }
       await this.heavy.step(ctx, () => {
-        for (const round of rounds) watches.get(keyOf(round))?.add(round);
+        for (const round of rounds) monitors.get(keyOf(round))?.add(round);
         return Promise.resolve();
       });
-      next = rounds[ROUNDS_A_READ - 1];
-    }
-    return [...watches].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, watch]) => watch.report());
-  }
-
-  private async createMonitor(ctx: RequestContext, round: Settled): Promise<GameMonitor> {
-    const { rules } = await this.games.get(ctx.operatorId, round.gameId);
-    return new GameMonitor(
-      new Monitor(rules, await this.games.getAnalysis(ctx, round.gameId)),
-      round,
-    );
+    } while (rounds.length === ROUNDS_A_READ);
+    return sortedBy([...monitors], ([key]) => key).map(([, monitor]) => monitor.report());
   }
 }
 
-type Position = Pick<Settled, 'endedAt' | 'id'>;
-
-const keyOf = ({ gameId, currency }: Settled) => `${gameId} ${currency}`;
+const keyOf = ({ gameId, currency }: SettledRound) => `${gameId} ${currency}`;
 
 const sumsOf = (game: GameReturn) =>
   [game, ...game.sideBets].map(({ staked, paid }) => ({

@@ -17,7 +17,7 @@ import {
   uuid,
 } from '../infra/validation';
 import { KeyName } from '../operators';
-import { MoneyReport, SummedReport } from './period';
+import { MoneyReport, sumFieldsOf, SummedReport } from './report.dto';
 
 export class RevenueTotal {
   @Out(currency, 'The currency of the amounts.') currency!: string;
@@ -26,25 +26,14 @@ export class RevenueTotal {
   @Out(money, 'All that came back.') payouts!: number;
   @Out(money, 'Stakes less payouts.') grossGamingRevenue!: number;
   @Out(large(1), 'Rounds voided.') voids!: number;
-  @Out(money, 'The stakes that those gave back.') refunds!: number;
+  @Out(money, 'The stakes that void rounds gave back.') refunds!: number;
   @Out(money, 'The part of `stakes` that was on side bets.') sideBetStakes!: number;
-  @Out(money, 'The part of `payouts` that was for them.') sideBetPayouts!: number;
-  @Out(money, 'The part of the revenue that is theirs.') sideBetRevenue!: number;
+  @Out(money, 'The part of `payouts` that was for side bets.') sideBetPayouts!: number;
+  @Out(money, 'The part of the revenue that came from side bets.') sideBetRevenue!: number;
   @Out(money, 'The rest of the revenue.') mainGameRevenue!: number;
 }
 
-export const REVENUE_SUMS = [
-  'rounds',
-  'stakes',
-  'payouts',
-  'grossGamingRevenue',
-  'voids',
-  'refunds',
-  'sideBetStakes',
-  'sideBetPayouts',
-  'sideBetRevenue',
-  'mainGameRevenue',
-] as const;
+export const REVENUE_SUMS = sumFieldsOf(RevenueTotal);
 
 export class RevenueRow extends RevenueTotal {
   @Out(text('2027-01-15'), 'The day on which the rounds ended.') day!: string;
@@ -62,11 +51,11 @@ export class Intervention {
   @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
   @KeyName() keyName!: string | null;
   @Out(reason, 'Why.') reason!: string;
-  @Out(money, 'All stakes, had it been played on by the game’s chart.', orNull) wouldHaveStaked!:
+  @Out(money, 'All stakes, if play had continued by the strategy chart.', orNull) wouldHaveStaked!:
     number | null;
-  @Out(money, 'What would then have come back.', orNull) wouldHavePaid!: number | null;
-  @Out(money, 'How much better off the house is than it would have been.', orNull) houseGain!:
+  @Out(money, 'All payouts, if play had continued by the strategy chart.', orNull) wouldHavePaid!:
     number | null;
+  @Out(money, 'What the house gained, compared with that play.', orNull) houseGain!: number | null;
 }
 
 export class VoidedRound extends Intervention {
@@ -81,9 +70,9 @@ export class VoidsOfKey {
   @Out(uuid, 'The key; null for the command line.', orNull) keyId!: string | null;
   @KeyName() keyName!: string | null;
   @Out(currency, 'The currency.') currency!: string;
-  @Out(large(33), 'Its voids that could be priced.') voids!: number;
-  @Out(money, 'What they gained the house.') houseGain!: number;
-  @Out(real(0.0002), 'The chance that voids made blind to the cards gain this much.')
+  @Out(large(33), 'How many of the key’s voids could be priced.') voids!: number;
+  @Out(money, 'What the house gained from those voids.') houseGain!: number;
+  @Out(real(0.0002), 'The chance of such a gain if the voids did not depend on the cards.')
   pValue!: number;
   @Out(flag, `A warning: \`pValue\` is below ${VOID_SIGNIFICANCE}.`) favoursHouse!: boolean;
 }

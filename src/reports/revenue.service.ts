@@ -1,139 +1,130 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import { type Exact, findTooLarge, groupBy, toJsonRows, withoutCurrencies } from '../infra/common';
-import { csvFile, HeavyReads, type PeriodQuery, type RequestContext } from '../infra/http';
-import { askForLess, exactOrRefused } from './exactness';
-import { HeadingsService } from './headings.service';
-import { fileNameOf, labelled } from './period';
-import { ReportsRepository } from './reports.repository';
+import {
+  type Exact,
+  findTooLarge,
+  groupBy,
+  parseSums,
+  toJsonRows,
+  withoutCurrencies,
+} from '../infra/common';
+import { type Reader, sortedBy, type Sql, sql } from '../infra/db';
+import type { PeriodQuery, RequestContext } from '../infra/http';
+import { askForAnotherPeriod } from './refusals';
+import { ReportReader } from './report-reader.service';
+import type { SummedQuery } from './report.dto';
 import {
   type PlayerRevenue,
   type PlayerRevenueQuery,
   type PlayerRevenueReport,
+  type Revenue,
   REVENUE_SUMS,
   type RevenueReport,
   type RevenueRow,
   type RevenueTotal,
 } from './revenue.dto';
-import type { SummedQuery } from './rollups/rollup.dto';
+import { interventions, revenueByDay, revenueByPlayer } from './revenue.repository';
 import { RollupsService } from './rollups/rollups.service';
-import { VoidPricesService } from './void-prices.service';
+import { judgeKeys, VoidPricesService } from './void-prices.service';
 
-/** A report is held in memory whole. */
+/** A whole report is held in memory. */
 const MAX_ROWS = 100_000;
+
+const VOID_COLUMNS = [
+  'at',
+  'roundId',
+  'gameId',
+  'tableId',
+  'currency',
+  'refund',
+  'keyId',
+  'reason',
+  'wouldHaveStaked',
+  'wouldHavePaid',
+  'houseGain',
+  'keyName',
+] as const;
 
 @Injectable()
 export class RevenueService {
   constructor(
-    private readonly heavy: HeavyReads,
-    private readonly reports: ReportsRepository,
+    private readonly reader: ReportReader,
     private readonly prices: VoidPricesService,
-    private readonly headings: HeadingsService,
     private readonly rollups: RollupsService,
   ) {}
 
   async report(ctx: RequestContext, query: SummedQuery): Promise<RevenueReport> {
-    const { period, byMoney, sweep, rows, ended } = await this.read(ctx, query);
+    const { layout, sweep, rows, ended } = await this.read(ctx, query);
     const totals = totalsOf(rows);
-    const { voids, finishes, voidsByKey, tooLarge } = await this.prices.price(ctx, ended);
-    const currenciesTooLarge = [
-      ...new Set([...findTooLarge([...rows, ...totals]), ...tooLarge]),
-    ].sort();
-    const of = (money: 'real' | 'play') => ({
-      rows: toJsonRows<RevenueRow>(byMoney(rows)[money], currenciesTooLarge),
-      totals: toJsonRows<RevenueTotal>(byMoney(totals)[money], currenciesTooLarge),
-      voids: withoutCurrencies(byMoney(voids)[money], currenciesTooLarge),
-      finishes: withoutCurrencies(byMoney(finishes)[money], currenciesTooLarge),
-      voidsByKey: withoutCurrencies(byMoney(voidsByKey)[money], currenciesTooLarge),
+    const { voids, finishes } = await this.prices.price(ctx, ended);
+    const { voidsByKey, largestSums } = judgeKeys(voids);
+    const currenciesTooLarge = findTooLarge([...rows, ...totals, ...largestSums]);
+    const listsOf = (money: 'real' | 'play'): Revenue => ({
+      rows: toJsonRows<RevenueRow>(layout.splitByMoney(rows)[money], currenciesTooLarge),
+      totals: toJsonRows<RevenueTotal>(layout.splitByMoney(totals)[money], currenciesTooLarge),
+      voids: withoutCurrencies(layout.splitByMoney(voids)[money], currenciesTooLarge),
+      finishes: withoutCurrencies(layout.splitByMoney(finishes)[money], currenciesTooLarge),
+      voidsByKey: withoutCurrencies(layout.splitByMoney(voidsByKey)[money], currenciesTooLarge),
     });
-    return { ...period, sweep, currenciesTooLarge, real: of('real'), play: of('play') };
+    const lists = { real: listsOf('real'), play: listsOf('play') };
+    return { ...layout.period, sweep, currenciesTooLarge, ...lists };
   }
 
   async csv(ctx: RequestContext, query: SummedQuery): Promise<StreamableFile> {
-    const { period, byMoney, rows } = await this.read(ctx, query);
-    const { real, play } = byMoney(rows);
-    const columns = ['money', 'day', 'gameId', 'tableId', 'currency', ...REVENUE_SUMS] as const;
-    return csvFile(fileNameOf('revenue', period), columns, labelled(real, play));
+    const { layout, rows } = await this.read(ctx, query);
+    return layout.toCsv('revenue', ['day', 'gameId', 'tableId', 'currency', ...REVENUE_SUMS], rows);
   }
 
   async voidsCsv(ctx: RequestContext, query: PeriodQuery): Promise<StreamableFile> {
-    const { period, byMoney, ended } = await this.read(ctx, query);
-    const { real, play } = byMoney((await this.prices.price(ctx, ended)).voids);
-    const columns = [
-      'money',
-      'at',
-      'roundId',
-      'gameId',
-      'tableId',
-      'currency',
-      'refund',
-      'keyId',
-      'reason',
-      'wouldHaveStaked',
-      'wouldHavePaid',
-      'houseGain',
-      'keyName',
-    ] as const;
-    return csvFile(fileNameOf('voids', period), columns, labelled(real, play));
+    const { layout, ended } = await this.read(ctx, query);
+    return layout.toCsv('voids', VOID_COLUMNS, (await this.prices.price(ctx, ended)).voids);
   }
 
   async byPlayer(ctx: RequestContext, query: PlayerRevenueQuery): Promise<PlayerRevenueReport> {
-    const { period, byMoney, rows } = await this.readByPlayer(ctx, query);
+    const { layout, rows } = await this.readByPlayer(ctx, query);
     const currenciesTooLarge = findTooLarge(rows);
-    return {
-      ...period,
-      currenciesTooLarge,
-      ...byMoney(toJsonRows<PlayerRevenue>(rows, currenciesTooLarge)),
-    };
+    const lists = layout.splitByMoney(toJsonRows<PlayerRevenue>(rows, currenciesTooLarge));
+    return { ...layout.period, currenciesTooLarge, ...lists };
   }
 
   async byPlayerCsv(ctx: RequestContext, query: PlayerRevenueQuery): Promise<StreamableFile> {
-    const { period, byMoney, rows } = await this.readByPlayer(ctx, query);
-    const { real, play } = byMoney(rows);
-    return csvFile(
-      fileNameOf('players', period),
-      ['money', 'playerId', 'currency', ...REVENUE_SUMS],
-      labelled(real, play),
-    );
+    const { layout, rows } = await this.readByPlayer(ctx, query);
+    return layout.toCsv('players', ['playerId', 'currency', ...REVENUE_SUMS], rows);
   }
 
   private readByPlayer(ctx: RequestContext, query: PlayerRevenueQuery) {
-    return this.heavy.report(ctx, async (tx) => {
-      const { period, byMoney } = await this.headings.build(tx, ctx.operatorId, query);
-      const filter = { from: period.from, to: period.to, playerId: query.playerId };
-      const rows = await this.reports.sumRevenueByPlayer(tx, ctx.operatorId, filter, MAX_ROWS + 1);
-      if (rows.length > MAX_ROWS) throw askForLess(`there are more than ${MAX_ROWS} players`);
-      return { period, byMoney, rows };
+    return this.reader.read(ctx, query, async (tx) => {
+      const sums = await readBounded(tx, revenueByPlayer(ctx.operatorId, query), 'players');
+      return { rows: sums.map((row) => parseSums<PlayerRevenue>(row, REVENUE_SUMS)) };
     });
   }
 
   private read(ctx: RequestContext, query: SummedQuery) {
-    const read = this.heavy.report(ctx, async (tx) => {
-      const { period, byMoney } = await this.headings.build(tx, ctx.operatorId, query);
-      const { timeZone } = period;
-      const coverage = await this.rollups.findCoverage(tx, {
-        ...query,
-        operatorId: ctx.operatorId,
-        byDayIn: timeZone,
-      });
-      const rows = await this.reports.sumRevenue(tx, coverage, timeZone, MAX_ROWS + 1);
-      const ended = await this.reports.findInterventions(tx, ctx.operatorId, period, MAX_ROWS + 1);
-      if (Math.max(rows.length, ended.length) > MAX_ROWS)
-        throw askForLess(`there are more than ${MAX_ROWS} rows or voids`);
-      return { period, byMoney, sweep: coverage.sweep, rows, ended };
+    const { operatorId } = ctx;
+    return this.reader.read(ctx, query, async (tx, { timeZone: byDayIn }) => {
+      const coverage = await this.rollups.findCoverage(tx, { ...query, operatorId, byDayIn });
+      const sums = await readBounded(tx, revenueByDay(coverage, byDayIn), 'rows or voids');
+      return {
+        sweep: coverage.sweep,
+        rows: sums.map((row) => parseSums<RevenueRow>(row, REVENUE_SUMS)),
+        ended: await readBounded(tx, interventions(operatorId, query), 'rows or voids'),
+      };
     });
-    return exactOrRefused(read);
   }
 }
 
+async function readBounded<Row>(tx: Reader, statement: Sql<Row>, what: string): Promise<Row[]> {
+  const rows = await tx.rows(sql<Row>`${statement} LIMIT ${MAX_ROWS + 1}`);
+  if (rows.length > MAX_ROWS) throw askForAnotherPeriod(`there are more than ${MAX_ROWS} ${what}`);
+  return rows;
+}
+
 function totalsOf(rows: Exact<RevenueRow>[]): Exact<RevenueTotal>[] {
-  const byCurrency = [...groupBy(rows, ({ currency }) => currency)];
-  return byCurrency
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([currency, own]) => {
-      const sums = REVENUE_SUMS.map((field) => [
-        field,
-        own.reduce((sum, row) => sum + row[field], 0n),
-      ]);
-      return { currency, ...Object.fromEntries(sums) } as Exact<RevenueTotal>;
-    });
+  const byCurrency = groupBy(rows, ({ currency }) => currency);
+  return sortedBy([...byCurrency], ([currency]) => currency).map(([currency, own]) => {
+    const sums = REVENUE_SUMS.map((field) => [
+      field,
+      own.reduce((sum, row) => sum + row[field], 0n),
+    ]);
+    return { currency, ...Object.fromEntries(sums) } as Exact<RevenueTotal>;
+  });
 }

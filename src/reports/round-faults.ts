@@ -6,20 +6,20 @@ import { entriesOf, IS_CLOSING, IS_STAKE, MAX_LATE_SECONDS } from '../wallet';
 import { MAX_NAMED, type Reconciliation } from './reconciliation.dto';
 import { across } from './rollups/spans';
 
-type Found = Pick<
+type RoundFaults = Pick<
   Reconciliation,
   'roundsMissingFromLog' | 'roundsUnlikeLedger' | 'roundsRemoved' | 'gapsInLog' | 'roundsAmiss'
 >;
 
 const [CLOSES, STAKES] = [verbatim(IS_CLOSING), verbatim(IS_STAKE)];
 
-/** The closing entry `e` is dated at the end of the round `r`, or at another's entry before it in its wallet. */
+/** Whether the closing entry `e` has the time at which the round `r` ended, or the time of an earlier entry of its wallet. */
 const isTimely = (operatorId: string) => sql`
   e.at >= r.ended_at AND (e.at < r.ended_at + ${MAX_LATE_SECONDS} * interval '1 second' OR (
     SELECT true FROM ledger WHERE operator_id = ${operatorId} AND (wallet_key, at) = (e.wallet_key, e.at)
       AND number < e.number AND round_id IS DISTINCT FROM e.round_id LIMIT 1) IS TRUE)`;
 
-/** The ended round `r` has the money, status and time that its entries say, and its table's game. */
+/** Whether the ended round `r` has the money, status and time of its ledger entries, and the game of its table. */
 const isLikeLedger = (operatorId: string) => sql`(
   SELECT sum(e.in_play) FILTER (WHERE ${STAKES}) = r.staked AND sum(e.in_play) = 0
      AND sum(e.amount) FILTER (WHERE ${CLOSES}) = r.paid
@@ -35,8 +35,8 @@ const isInLog = (operatorId: string) => sql`coalesce(
   false)`;
 
 /**
- * Leaves have no time, so a period's part of the log runs between those of the sealed rounds on
- * either side of its bounds. Neighbouring periods overlap by that much, and leave nothing out.
+ * The log's indexes that a period covers. Leaves have no time, so the range runs between the sealed rounds
+ * just outside the period. Neighbouring periods therefore overlap a little, and no leaf is left out.
  */
 async function indexesIn(tx: Reader, operatorId: string, period: Period) {
   const nearest = (side: Sql, order: string) => sql`(
@@ -53,12 +53,8 @@ async function indexesIn(tx: Reader, operatorId: string, period: Period) {
   );
 }
 
-/** Holds the rounds of some periods against the ledger and the log, and those two against the rounds. */
-export async function roundsAmissIn(
-  tx: Reader,
-  operatorId: string,
-  spans: Period[],
-): Promise<Found> {
+/** Checks the rounds of some periods against the ledger and the log, and checks that no round is missing. */
+export async function findRoundFaults(tx: Reader, operatorId: string, spans: Period[]) {
   const ranges: string[] = [];
   for (const span of spans) {
     const { first, last } = await indexesIn(tx, operatorId, span);
@@ -67,7 +63,7 @@ export async function roundsAmissIn(
   const indexes = sql`unnest(${`{${ranges.join()}}`}::int8multirange) indexes`;
   const leaves = sql`${indexes}, LATERAL (
     SELECT round_id FROM log_leaves WHERE operator_id = ${operatorId} AND index >= lower(indexes) AND index < upper(indexes) OFFSET 0) leaves`;
-  // For NOT EXISTS, Postgres would read every round that there is, however short the period.
+  // With NOT EXISTS, Postgres would read all rounds, however short the period is.
   const isGone = sql`(SELECT true FROM rounds WHERE id = round_id AND operator_id = ${operatorId}) IS NULL`;
   const countOf = (cause: string) => sql`(SELECT count(*) FROM amiss WHERE cause = ${cause})`;
   const ended = across(
@@ -90,7 +86,7 @@ export async function roundsAmissIn(
     SELECT round_id FROM seal_queue WHERE operator_id = ${operatorId} AND ${isIn('ended_at')}`,
   );
   return only(
-    await tx.rows(sql<Found>`
+    await tx.rows(sql<RoundFaults>`
       WITH ended AS MATERIALIZED ${ended},
       strays AS MATERIALIZED (SELECT * FROM ${entries} entries WHERE is_gone OR is_misplaced),
       amiss (round_id, cause) AS (

@@ -6,112 +6,85 @@ import {
   NO_VOIDS,
   type Price,
   priceOf,
-  type VoidSums,
   withVoid,
 } from '../game/analysis';
-import { findTooLarge, Refusal, UnreadableValue } from '../infra/common';
+import { chunksOf, groupBy, Refusal, UnreadableValue } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
 import { HeavyReads, type RequestContext } from '../infra/http';
 import { endedRecordOf, unpack } from '../rounds';
 import { GamesService } from '../tables';
-import { exactOrRefused } from './exactness';
-import { type Ended, ReportsRepository } from './reports.repository';
-import type { FinishedRound, Revenue, VoidedRound, VoidsOfKey } from './revenue.dto';
+import type { FinishedRound, VoidedRound, VoidsOfKey } from './revenue.dto';
+import { type InterventionRow, roundsWithConfig } from './revenue.repository';
 
 const ROUNDS_A_READ = 200;
-
 const UNPRICED = { wouldHaveStaked: null, wouldHavePaid: null, houseGain: null };
 
-/** Plays each void or finished round on by its game's chart. */
+/** Works out what each void or finished round would have paid, had play continued by the strategy chart. */
 @Injectable()
 export class VoidPricesService {
   constructor(
     private readonly heavy: HeavyReads,
-    private readonly reports: ReportsRepository,
     private readonly games: GamesService,
   ) {}
 
-  async price(
-    ctx: RequestContext,
-    ended: Ended[],
-  ): Promise<Pick<Revenue, 'voids' | 'finishes' | 'voidsByKey'> & { tooLarge: string[] }> {
-    const prices = await exactOrRefused(this.findPrices(ctx, ended));
-    const [voids, finishes]: [VoidedRound[], FinishedRound[]] = [[], []];
-    const byKey = new Map<
-      string,
-      Pick<VoidsOfKey, 'keyId' | 'keyName' | 'currency'> & { sums: VoidSums }
-    >();
+  async price(ctx: RequestContext, ended: InterventionRow[]) {
+    const prices = await this.findPrices(ctx, ended);
+    const voids: VoidedRound[] = [];
+    const finishes: FinishedRound[] = [];
     for (const { fromSeq, paid, ...round } of ended) {
-      const price = prices.get(round.roundId);
-      if (fromSeq === null) voids.push({ ...round, refund: paid, ...(price ?? UNPRICED) });
-      else finishes.push({ ...round, paid, ...(price ?? UNPRICED) });
-      if (fromSeq !== null || !price) continue;
-      const { keyId, keyName, currency } = round;
-      const name = [currency, keyId].join();
-      byKey.set(name, {
-        keyId,
-        keyName,
-        currency,
-        sums: withVoid(byKey.get(name)?.sums ?? NO_VOIDS, price),
-      });
+      const price = prices.get(round.roundId) ?? UNPRICED;
+      if (fromSeq === null) voids.push({ ...round, refund: paid, ...price });
+      else finishes.push({ ...round, paid, ...price });
     }
-    const keys = [...byKey.values()];
-    const voidsByKey = keys.map(({ sums, ...whose }) => ({
-      ...whose,
-      voids: sums.voids,
-      houseGain: sums.houseGain,
-      ...judgeVoids(sums),
-    }));
-    const tooLarge = findTooLarge(
-      keys.map(({ currency, sums }) => ({ currency, absolute: BigInt(sums.absolute) })),
-    );
-    return { voids, finishes, voidsByKey, tooLarge };
+    return { voids, finishes };
   }
 
-  private async findPrices(
-    ctx: RequestContext,
-    ended: Ended[],
-  ): Promise<Map<string, Price | null>> {
+  private async findPrices(ctx: RequestContext, ended: InterventionRow[]) {
     const charts = new Map<string, Chart | null>();
-    // Between the steps, since an analysis may have a long wait of its own.
+    // An analysis may wait long in its own queue, so it is loaded before the steps.
     for (const { gameId } of ended)
       if (!charts.has(gameId)) charts.set(gameId, await this.loadChart(ctx, gameId));
-
     const prices = new Map<string, Price | null>();
-    for (let start = 0; start < ended.length; start += ROUNDS_A_READ) {
-      const fromSeqs = new Map(
-        ended
-          .slice(start, start + ROUNDS_A_READ)
-          .map(({ roundId, fromSeq }) => [roundId, fromSeq ?? undefined]),
-      );
+    for (const some of chunksOf(ended, ROUNDS_A_READ)) {
+      const fromSeqs = new Map(some.map(({ roundId, fromSeq }) => [roundId, fromSeq ?? undefined]));
       await this.heavy.step(ctx, async (reader) => {
-        for (const row of await this.reports.findWithConfig(reader, ctx.operatorId, [
-          ...fromSeqs.keys(),
-        ])) {
+        for (const row of await reader.rows(
+          roundsWithConfig(ctx.operatorId, [...fromSeqs.keys()]),
+        )) {
           const chart = charts.get(row.gameId);
-          if (chart)
-            prices.set(
-              row.id,
-              priceOf(nodeHashes, endedRecordOf(unpack(row), row), chart, fromSeqs.get(row.id)),
-            );
+          if (!chart) continue;
+          const record = endedRecordOf(unpack(row), row);
+          prices.set(row.id, priceOf(nodeHashes, record, chart, fromSeqs.get(row.id)));
         }
       });
     }
     return prices;
   }
 
-  /** Null for the game of an edited round, which may not exist. */
+  /** Null if the game cannot be found or read, as happens when a round was edited. */
   private async loadChart(ctx: RequestContext, gameId: string): Promise<Chart | null> {
     try {
       const { rules } = await this.games.get(ctx.operatorId, gameId);
       return chartOf(rules, (await this.games.getAnalysis(ctx, gameId)).strategy);
     } catch (error) {
-      if (
-        error instanceof UnreadableValue ||
-        (error instanceof Refusal && error.code === 'not_found')
-      )
-        return null;
+      const isMissing = error instanceof Refusal && error.code === 'not_found';
+      if (isMissing || error instanceof UnreadableValue) return null;
       throw error;
     }
   }
+}
+
+/** Judges whether each key's voids favour the house. `largestSums` shows whether JSON can hold the gains exactly. */
+export function judgeKeys(voids: VoidedRound[]) {
+  const priced = voids.filter((round): round is VoidedRound & Price => round.houseGain !== null);
+  const voidsByKey: VoidsOfKey[] = [];
+  const largestSums = [];
+  for (const own of groupBy(priced, ({ currency, keyId }) => [currency, keyId].join()).values()) {
+    const [{ keyId, keyName, currency }] = own;
+    const sums = own.reduce(withVoid, NO_VOIDS);
+    const { voids, houseGain } = sums;
+    voidsByKey.push({ keyId, keyName, currency, voids, houseGain, ...judgeVoids(sums) });
+    largestSums.push({ currency, absolute: BigInt(sums.absolute) });
+  }
+  return { voidsByKey, largestSums };
 }

@@ -6,7 +6,7 @@ import { ANYONE, Operation, RateLimiter } from '../operators';
 import { OpenedSession, SeatRequest } from '../sessions';
 import { DEMO_TABLES, DemoService } from './demo.service';
 
-/** A guard, so that with the demo off the answer is 404 whatever the body. */
+/** Guards run before validation, so a server without the demo answers 404 whatever the body is. */
 @Injectable()
 class DemoGuard implements CanActivate {
   constructor(

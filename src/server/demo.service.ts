@@ -32,13 +32,13 @@ export const DEMO_TABLES: NewTable[] = [
   },
 ];
 
-/** It is there from an earlier start, or a visitor's policy or game is in its way. */
-function passOver(error: unknown): void {
+/** The game or table exists from an earlier start, or a policy or game that a visitor made prevents it. */
+function ignoreIfTaken(error: unknown): void {
   const codes = ['already_exists', 'invalid_rules', 'invalid_table', 'not_found'];
   if (!(error instanceof Refusal && codes.includes(error.code))) throw error;
 }
 
-/** A casino with play money that anyone may walk into. */
+/** A casino with play money, in which anyone may open a session. */
 @Injectable()
 export class DemoService {
   constructor(
@@ -50,7 +50,7 @@ export class DemoService {
     private readonly sessions: SessionsService,
   ) {}
 
-  /** Its keys derive as the signing keys do, so that each start can print them though none is stored. */
+  /** The demo's keys are derived from the secret, so each start can print them although they are not stored. */
   async prepare(): Promise<DemoKeys> {
     const key = (holder: keyof DemoKeys, scopes: Scope[]) =>
       this.keys.create(
@@ -69,21 +69,19 @@ export class DemoService {
     };
     const author = { operatorId: DEMO_OPERATOR, keyId: null };
     const { id, name, rules } = SIDE_BETS_DEMO;
-    // The flag only spares the first start an analysis.
+    // `allowPlayerAdvantage` skips the game's analysis, which would slow the first start.
     await this.games
       .create(author, { id, name, rules, allowPlayerAdvantage: true }, ctx)
-      .catch(passOver);
-    for (const table of DEMO_TABLES) await this.tables.create(author, table, ctx).catch(passOver);
+      .catch(ignoreIfTaken);
+    for (const table of DEMO_TABLES)
+      await this.tables.create(author, table, ctx).catch(ignoreIfTaken);
     return keys;
   }
 
   async seat(request: SeatRequest): Promise<OpenedSession> {
-    if (!DEMO_TABLES.some(({ id }) => id === request.tableId)) {
-      throw new Refusal(
-        'not_found',
-        `The demo's tables are ${DEMO_TABLES.map(({ id }) => id).join(', ')}.`,
-      );
-    }
+    const ids = DEMO_TABLES.map(({ id }) => id);
+    if (!ids.includes(request.tableId))
+      throw new Refusal('not_found', `The demo's tables are ${ids.join(', ')}.`);
     const playerId = request.playerId ?? `guest-${randomBytes(8).toString('hex')}`;
     await this.transfers.make({
       operatorId: DEMO_OPERATOR,

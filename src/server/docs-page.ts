@@ -18,11 +18,11 @@ interface Answer {
 interface DocsWindow {
   location: URL;
   ui?: { preauthorizeApiKey(scheme: string, value: string): void };
-  /** By the path's word for them, the ids of what the page has made last. */
+  /** The id of what the page created last, by the word in its path, such as `rounds`. */
   madeIds?: Record<string, string | undefined>;
 }
 
-// These two are sent to the browser as text, so they can use nothing from outside themselves.
+// Both interceptors are sent to the browser as text, so they cannot use anything outside their own bodies.
 
 /** Puts in what no example can know: the path's prefix, a new key and client seed, and the id of what was just made. */
 export function requestInterceptor(request: Sent): Sent {

@@ -13,31 +13,17 @@ export class InfraModule {
     { database, keyring, guard }: Storage,
     logger: Logger,
   ): DynamicModule {
-    return {
-      module: InfraModule,
-      global: true,
-      providers: [
-        { provide: Settings, useValue: settings },
-        { provide: Database, useValue: database },
-        { provide: Keyring, useValue: keyring },
-        { provide: RestoreGuard, useValue: guard },
-        { provide: Logger, useValue: logger },
-        Scheduler,
-        Standby,
-        HeavyReads,
-        SelfCheck,
-      ],
-      exports: [
-        Settings,
-        Database,
-        Keyring,
-        RestoreGuard,
-        Logger,
-        Scheduler,
-        Standby,
-        HeavyReads,
-        SelfCheck,
-      ],
-    };
+    const providers = [
+      { provide: Settings, useValue: settings },
+      { provide: Database, useValue: database },
+      { provide: Keyring, useValue: keyring },
+      { provide: RestoreGuard, useValue: guard },
+      { provide: Logger, useValue: logger },
+      Scheduler,
+      Standby,
+      HeavyReads,
+      SelfCheck,
+    ];
+    return { module: InfraModule, global: true, providers, exports: providers };
   }
 }

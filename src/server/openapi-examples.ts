@@ -1,6 +1,7 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
 import { PLAY_MONEY } from '../infra/common';
 import type { RoundView } from '../rounds';
+import { type DocumentedOperation, operationsOf } from './openapi-operations';
 
 const at = '2027-01-15T20:30:00.000Z';
 const reason = 'Requested by support, case 4711';
@@ -57,7 +58,7 @@ const ROUND: RoundView = {
   owed: 0,
 };
 
-/** Where the fields' own examples, put together, would be a refused request or an impossible round. */
+/** For these schemas, the fields' own examples would add up to a refused request or an impossible round. */
 const EXAMPLES = {
   NewGame: { id: 'six-to-five', basedOn: 'six-deck', rules: { blackjackPays: '6:5' } },
   NewTable: { id: 'roma-1', gameId: 'six-deck', currency: 'EUR', minBet: 100, maxBet: 50_000 },
@@ -82,16 +83,10 @@ const EXAMPLES = {
   Round: ROUND,
 };
 
-interface Operation {
-  operationId: string;
-  parameters: { name: string; required: boolean; schema: Record<string, unknown> }[];
-  requestBody?: { content: Record<string, { example?: object }> };
-}
-
-/** What the demo has, where a parameter's kind has another example. */
+/** Values that exist on the demo. They replace the usual examples of these parameters. */
 const ON_THE_DEMO: Record<string, unknown> = { currency: PLAY_MONEY, fromSize: 1 };
 
-function fitToDemo({ operationId, parameters, requestBody }: Operation): void {
+function fitToDemo({ operationId, parameters, requestBody }: DocumentedOperation): void {
   for (const parameter of parameters) {
     const { example, ...schema } = parameter.schema;
     if (example === undefined) continue;
@@ -104,11 +99,10 @@ function fitToDemo({ operationId, parameters, requestBody }: Operation): void {
     for (const body of Object.values(requestBody?.content ?? {})) body.example = { amount: 2500 };
 }
 
-export function addExamples({ components, paths }: OpenAPIObject): void {
-  for (const methods of Object.values(paths))
-    (Object.values(methods) as Operation[]).forEach(fitToDemo);
+export function addExamples(document: OpenAPIObject): void {
+  operationsOf(document).forEach(fitToDemo);
   for (const [name, example] of Object.entries(EXAMPLES)) {
-    const schema = components?.schemas?.[name];
+    const schema = document.components?.schemas?.[name];
     if (!schema) throw new Error(`there is no schema ${name} to give an example of`);
     Object.assign(schema, { example });
   }

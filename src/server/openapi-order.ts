@@ -1,10 +1,11 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
+import { operationsOf } from './openapi-operations';
 
 const PAGE = ['limit', 'cursor'];
 const ROUNDS = ['from', 'to', 'playerId', 'sessionId', 'tableId', 'gameId', 'status'];
 const ENTRIES = ['from', 'to', 'playerId', 'currency', 'roundId', 'kind'];
 
-/** By operation: the parameters of the last release, where a class has since gained one before them. */
+/** The parameters that an operation had in the last release, if a newer parameter would otherwise come before them. */
 const RELEASED: Record<string, string[] | undefined> = {
   listRounds: [...PAGE, 'tableId'],
   searchRounds: [...ROUNDS, ...PAGE],
@@ -15,16 +16,9 @@ const RELEASED: Record<string, string[] | undefined> = {
   searchChanges: ['from', 'to', ...PAGE, 'subject', 'subjectId'],
 };
 
-interface Operation {
-  operationId: string;
-  parameters: { name: string }[];
-}
-
 /** Many generated clients take parameters by position, so new ones go last. */
-export function keepParameterOrder({ paths }: OpenAPIObject): void {
-  for (const { operationId, parameters } of Object.values(paths).flatMap(
-    (methods) => Object.values(methods) as Operation[],
-  )) {
+export function keepParameterOrder(document: OpenAPIObject): void {
+  for (const { operationId, parameters } of operationsOf(document)) {
     const released = RELEASED[operationId] ?? [];
     const positionOf = ({ name }: { name: string }) =>
       released.includes(name) ? released.indexOf(name) : released.length;
@@ -32,7 +26,7 @@ export function keepParameterOrder({ paths }: OpenAPIObject): void {
   }
 }
 
-/** Whoever tries the examples in turn must find a round open, and come to the rounds with a live session. */
+/** The examples must work from top to bottom. So a finish comes while a round is open, and sessions end last. */
 const FIRST = ['/rounds/{roundId}/finish'];
 const LAST = ['/sessions/current', '/sessions/{sessionId}', '/demo/sessions'];
 

@@ -1,42 +1,11 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
-import { invalidField, Refusal, type RefusalCode, REFUSALS } from '../infra/common';
+import { groupBy, invalidField, Refusal, type RefusalCode, REFUSALS } from '../infra/common';
 import { PROBLEM_JSON, problemOf } from '../infra/http';
+import { operationsOf } from './openapi-operations';
 
-interface Response {
-  $ref?: string;
-  description?: string;
-  content?: Record<string, { examples?: Record<string, unknown> }>;
-}
-
-/** One operation's response for one status, and the codes that it lists. */
-interface Use {
-  responses: Record<string, Response>;
-  status: string;
-  codes: RefusalCode[];
-}
-
-/** Gives each code one example, and moves the responses that operations repeat to `components`. */
+/** Gives each code one example, and moves the responses that several operations share to `components`. */
 export function shareRefusals(document: OpenAPIObject): void {
-  const uses = usesIn(document);
-  const shared: Record<string, Response | undefined> = {};
-  for (const { responses, status, codes } of uses) {
-    const name = nameOf(codes);
-    if (uses.filter((use) => nameOf(use.codes) === name).length === 1) continue;
-    shared[name] = responses[status];
-    responses[status] = { $ref: `#/components/responses/${name}` };
-  }
-  const examples = uses.flatMap(({ codes }) =>
-    codes.map((code) => [code, exampleOf(code)] as const),
-  );
-  Object.assign((document.components ??= {}), {
-    responses: shared,
-    examples: Object.fromEntries(examples),
-  });
-}
-
-const usesIn = ({ paths }: OpenAPIObject): Use[] =>
-  Object.values(paths)
-    .flatMap((methods) => Object.values(methods) as Pick<Use, 'responses'>[])
+  const uses = operationsOf(document)
     .flatMap(({ responses }) =>
       Object.entries(responses).map(([status, { content }]) => ({
         responses,
@@ -45,6 +14,18 @@ const usesIn = ({ paths }: OpenAPIObject): Use[] =>
       })),
     )
     .filter(({ codes }) => codes.length > 0);
+  const shared: Record<string, unknown> = {};
+  for (const [name, alike] of groupBy(uses, ({ codes }) => nameOf(codes))) {
+    if (alike.length === 1) continue;
+    for (const { responses, status } of alike) {
+      shared[name] = responses[status];
+      responses[status] = { $ref: `#/components/responses/${name}` };
+    }
+  }
+  const codes = uses.flatMap((use) => use.codes);
+  const examples = Object.fromEntries(codes.map((code) => [code, exampleOf(code)]));
+  Object.assign((document.components ??= {}), { responses: shared, examples });
+}
 
 /** Such as `ForbiddenOrPlayerBlocked`. */
 const nameOf = (codes: RefusalCode[]): string =>

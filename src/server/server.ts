@@ -20,7 +20,7 @@ import { SCHEMA } from './schema';
 export interface Server {
   app: NestFastifyApplication;
   demoKeys: DemoKeys | null;
-  /** Finishes the requests under way, then lets go of everything. */
+  /** Finishes the requests under way, and then closes the database. */
   stop(): Promise<void>;
 }
 
@@ -58,7 +58,7 @@ export async function startServer(
     app.useGlobalFilters(problems).useGlobalPipes(new ValidationPipe());
     serveApiDocs(app);
     servePages(fastify);
-    // Readiness and `haltOnFault` need its verdict from the first request.
+    // Readiness and `haltOnFault` need the self-check's verdict before the first request.
     await app.get(SelfCheckService).latest();
     const demoKeys = settings.demo ? await app.get(DemoService).prepare() : null;
     const { host, port, metricsHost, metricsPort } = settings;

@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { SEALER_LOCK } from '../../src/log/sealer/sealer.repository';
+import { ADVISORY_LOCKS } from '../../src/infra/db/advisory-locks';
 import { operatorAt, useSite } from '../deploy/support';
 import { eventually, ok, Operator, verdict } from '../support/client';
 import { installClock } from '../support/clock';
@@ -20,7 +20,7 @@ function tripsOfSealing(wire) {
   const trips = [];
   let sealer;
   wire.onSend = (bytes, connection) => {
-    if (bytes.includes(String(SEALER_LOCK))) {
+    if (bytes.includes(String(ADVISORY_LOCKS.sealing))) {
       sealer = connection;
       trips.push(0);
     }

@@ -1,5 +1,5 @@
 // A host who holds the secret, owns the database and can change the program.
-import { SEALER_LOCK } from '../../src/log/sealer/sealer.repository';
+import { ADVISORY_LOCKS } from '../../src/infra/db/advisory-locks';
 import { SealerService } from '../../src/log/sealer/sealer.service';
 import { SubmissionsService } from '../../src/witnesses/submissions.service';
 import { WitnessesService } from '../../src/witnesses/witnesses.service';
@@ -42,7 +42,7 @@ export function useHosts(casino) {
         await auditor.fetch();
         const paused = jest.spyOn(sealer, 'seal').mockResolvedValue([]);
         await casino.sql('SELECT pg_advisory_xact_lock($1, hashtext($2))', [
-          SEALER_LOCK,
+          ADVISORY_LOCKS.sealing,
           operator.name,
         ]);
         return work().finally(() => paused.mockRestore());

@@ -64,7 +64,7 @@ export class LogController {
     id: 'exportLog',
     summary: 'Download evidence for `ventuno verify`',
     description:
-      'The whole log, its end from `fromIndex`, or with any other filter a part of it with a proof for each round.',
+      'Without filters, this is the whole log. With only `fromIndex`, it is the rest of the log. With any other filter, it is the matching rounds, each with a proof.',
     access: READ,
     returns: NDJSON,
     refusals: ['not_found', 'not_sealed'],

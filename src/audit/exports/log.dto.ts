@@ -19,13 +19,14 @@ export class CheckpointView implements SignedCheckpoint {
 export class InclusionProof {
   @Out(large(17), 'The round’s place in the log, from 0.') index!: number;
   @Out(hash, 'The hash that was sealed for it.') leafHash!: string;
-  @Out(list(hash), 'From the leaf up to the root.') proof!: string[];
-  @Out(object(CheckpointView), 'What the proof leads to.') checkpoint!: SignedCheckpoint;
+  @Out(list(hash), 'The hashes from the leaf up to the root.') proof!: string[];
+  @Out(object(CheckpointView), 'The checkpoint that the proof leads to.')
+  checkpoint!: SignedCheckpoint;
 }
 
 export class ConsistencyQuery {
   @In(size, 'The size of an earlier checkpoint.') fromSize!: number;
-  @In(size, 'The size of a later one; the latest by default.', optional) toSize?: number;
+  @In(size, 'The size of a later checkpoint; the latest by default.', optional) toSize?: number;
 }
 
 export class ConsistencyProof {
@@ -35,18 +36,18 @@ export class ConsistencyProof {
 }
 
 export class CheckpointQuery {
-  @In(flag, 'The latest that a witness has cosigned, with the cosignatures in its note.', optional)
+  @In(flag, 'Gives the latest cosigned checkpoint, with the cosignatures in its note.', optional)
   witnessed?: boolean;
 }
 
-/** Adds what exports of both logs take. */
+/** Adds the parameters that the exports of both logs share. */
 function Exporting<Filter extends object>(filter: Type<Filter>) {
   class Query extends (filter as Type<object>) {
-    @In(size, 'Begins at this index, with what proves that nothing after it is skipped.', optional)
+    @In(size, 'Begins at this index, and proves that nothing after it is skipped.', optional)
     fromIndex?: number;
     @In(
       size,
-      'Adds a proof that the log extends the checkpoint of this size, for `verify --since`.',
+      'Proves that the log extends the checkpoint of this size, for `verify --since`.',
       optional,
     )
     sinceSize?: number;

@@ -3,29 +3,22 @@ import { differs, type RoundRecord } from '../../evidence';
 import { wagerTotalsOf } from '../../game/engine';
 import { linesOf, packPlayers, packWagers, type RoundRow, unpackPlayers } from '../../rounds';
 
-/** Reports, searches and SQL read what repeats the record. This says where that no longer agrees. */
-export function faultsInCopies(
-  row: RoundRow,
-  record: RoundRecord,
-  listedUnder: string[],
-): string[] {
+/** Reports, searches and SQL views read columns that repeat the record. This lists the columns that differ from the record. */
+export function faultsInCopies(row: RoundRow, record: RoundRecord, listedUnder: string[]) {
   const totals = wagerTotalsOf(record.events);
-  return [
-    ...(['staked', 'paid'] as const)
-      .filter((total) => row[total] !== totals[total])
-      .map((total) => differs('ledger', `rounds.${total}`, totals[total], row[total]).message),
-    ...record.players
-      .filter(({ playerId }) => !listedUnder.includes(playerId))
-      .map(({ playerId }) => `player_rounds does not list it for ${JSON.stringify(playerId)}`),
-    ...(isDeepStrictEqual(packPlayers(unpackPlayers(row.players)), row.players)
-      ? []
-      : ['rounds.players is not as a server writes it']),
-    ...(isDeepStrictEqual(packWagers(record), row.wagers)
-      ? []
-      : ['rounds.wagers is not what the events give']),
-    // A word given twice would be read one way here, and another by the view.
-    ...(linesOf(record.events) === row.events
-      ? []
-      : ['rounds.events is not as a server writes it']),
-  ];
+  const faults: string[] = [];
+  for (const total of ['staked', 'paid'] as const)
+    if (row[total] !== totals[total])
+      faults.push(differs('ledger', `rounds.${total}`, totals[total], row[total]).message);
+  for (const { playerId } of record.players)
+    if (!listedUnder.includes(playerId))
+      faults.push(`player_rounds does not list it for ${JSON.stringify(playerId)}`);
+  if (!isDeepStrictEqual(packPlayers(unpackPlayers(row.players)), row.players))
+    faults.push('rounds.players is not as a server writes it');
+  if (!isDeepStrictEqual(packWagers(record), row.wagers))
+    faults.push('rounds.wagers is not what the events give');
+  // If a line repeats a field, the server and the view `round_events` would read different values.
+  if (linesOf(record.events) !== row.events)
+    faults.push('rounds.events is not as a server writes it');
+  return faults;
 }

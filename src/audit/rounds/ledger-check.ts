@@ -7,7 +7,7 @@ import type { ReplayCheck } from './replay.dto';
 
 type Expected = Pick<LedgerEntry, 'kind' | 'amount' | 'inPlay' | 'house'>;
 
-/** Holds the round's entries against its events, and each against the balance before it. */
+/** Compares the round's ledger entries with its events, and each entry with the balance before it. */
 export function checkLedger(
   record: RoundRecord,
   external: boolean,
@@ -29,7 +29,7 @@ export function checkLedger(
   return { name: 'ledger', ok: faults.length === 0, detail };
 }
 
-/** By its events, since release 1.0.0 let a clock that stepped back end a round before its start. */
+/** Stakes are compared with the events' times, because in release 1.0.0 a clock that stepped back could end a round before its start. */
 function isTimely({ at, atBefore, kind }: ChainedEntry, record: RoundRecord): boolean {
   const { startedAt, endedAt, events } = record;
   const isClosing = CLOSING_KINDS.some((closing) => closing === kind);
@@ -63,13 +63,11 @@ function faultsOf(
       balanceAfter: entry.balanceBefore + (external ? 0 : entry.amount),
       inPlayAfter: entry.inPlayBefore + entry.inPlay,
     };
-    return Object.entries(fields)
-      .map(([field, value]) => [field, value, entry[field as keyof typeof fields]] as const)
-      .filter(([, value, stored]) => value !== stored)
-      .map(
-        ([field, value, stored]) =>
-          differs('ledger', `${entry.kind} entry ${entry.id} ${field}`, value, stored).message,
-      );
+    return Object.entries(fields).flatMap(([field, value]) => {
+      const stored = entry[field as keyof typeof fields];
+      const name = `${entry.kind} entry ${entry.id} ${field}`;
+      return stored === value ? [] : differs('ledger', name, value, stored).message;
+    });
   });
 }
 

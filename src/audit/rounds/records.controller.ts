@@ -1,18 +1,23 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { CSV, type RequestContext } from '../../infra/http';
+import type { Reader } from '../../infra/db';
+import { CSV, Keyset, mapPage, type RequestContext } from '../../infra/http';
+import { uuid } from '../../infra/validation';
 import { Caller, Ctx, type KeyCaller, Operation, READ } from '../../operators';
-import { RecordsService, RoundAudit, RoundId } from '../../rounds';
+import { RecordsService, RoundAudit, RoundId, RoundsRepository } from '../../rounds';
+import { ROUND_COLUMNS } from '../csv-columns';
+import { SearchService } from '../search.service';
 import { Replay } from './replay.dto';
 import { ReplayService } from './replay.service';
-import { RoundFilter, RoundSearch, RoundSummaryPage } from './search.dto';
-import { SearchService } from './search.service';
+import { summarizeRound } from './round-summary';
+import { RoundFilter, RoundSearch, type RoundSummary, RoundSummaryPage } from './search.dto';
 
 @ApiTags('Audit')
 @Controller()
 export class RecordsController {
   constructor(
     private readonly search: SearchService,
+    private readonly rounds: RoundsRepository,
     private readonly records: RecordsService,
     private readonly replays: ReplayService,
   ) {}
@@ -26,7 +31,7 @@ export class RecordsController {
   })
   @Get('audit/rounds')
   find(@Ctx() ctx: RequestContext, @Query() query: RoundSearch) {
-    return this.search.rounds(ctx, query);
+    return this.search.page(ctx, query, (...page) => this.findSummaries(...page));
   }
 
   @Operation({
@@ -37,7 +42,12 @@ export class RecordsController {
   })
   @Get('audit/rounds.csv')
   download(@Ctx() ctx: RequestContext, @Query() filter: RoundFilter) {
-    return this.search.csv(ctx, filter);
+    // A player's id has no control characters, so a line break can separate the ids.
+    const toRow = (round: RoundSummary) => ({ ...round, playerIds: round.playerIds.join('\n') });
+    const file = { name: 'rounds', columns: ROUND_COLUMNS };
+    return this.search.download(ctx, filter, file, async (...page) =>
+      mapPage(await this.findSummaries(...page), toRow),
+    );
   }
 
   @Operation({
@@ -55,7 +65,7 @@ export class RecordsController {
 
   @Operation({
     id: 'replayRound',
-    summary: 'Play a round afresh and compare it with what is stored',
+    summary: 'Replay a round and compare the result with what is stored',
     description: 'Altered data gives 200 with `verified: false`.',
     access: READ,
     returns: Replay,
@@ -64,5 +74,10 @@ export class RecordsController {
   @Get('audit/rounds/:roundId/replay')
   replay(@Caller() caller: KeyCaller, @RoundId() roundId: string) {
     return this.replays.replay(caller.operatorId, roundId);
+  }
+
+  private async findSummaries(reader: Reader, operatorId: string, query: RoundSearch) {
+    const page = await this.rounds.page(reader, operatorId, query, new Keyset(query, uuid));
+    return mapPage(page, (row) => summarizeRound(row, query.playerId));
   }
 }

@@ -3,11 +3,12 @@ import { checkRecord, framesOf, REPLAY_CHECKS } from '../../evidence';
 import { Refusal, UnreadableValue } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
 import { Database, SNAPSHOT, type Transaction } from '../../infra/db';
+import { SealedLogService } from '../../log';
 import { endedRecordOf, RoundsRepository, unpack } from '../../rounds';
 import { LedgerRepository, WalletsService } from '../../wallet';
-import { LogCheckService } from '../exports/log-check.service';
 import { faultsInCopies } from './copies-check';
 import { checkLedger } from './ledger-check';
+import { checkLog } from './log-check';
 import type { Replay } from './replay.dto';
 
 @Injectable()
@@ -17,7 +18,7 @@ export class ReplayService {
     private readonly rounds: RoundsRepository,
     private readonly ledger: LedgerRepository,
     private readonly wallets: WalletsService,
-    private readonly logCheck: LogCheckService,
+    private readonly log: SealedLogService,
   ) {}
 
   async replay(operatorId: string, id: string): Promise<Replay> {
@@ -42,17 +43,13 @@ export class ReplayService {
     const record = endedRecordOf(unpack(row), row);
     const entries = await this.ledger.findByRound(tx, operatorId, id);
     const copies = faultsInCopies(row, record, await this.rounds.findListedPlayers(tx, row));
-    const { sealed, check } = await this.logCheck.check(tx, record);
+    const { sealed, check } = await checkLog(tx, this.log, record);
     const checks = [
       ...checkRecord(nodeHashes, record).checks,
       checkLedger(record, this.wallets.getProvider(row.walletId).external, entries, copies),
       ...(check ? [check] : []),
     ];
-    return {
-      verified: checks.every(({ ok }) => ok),
-      sealed,
-      checks,
-      frames: framesOf(record.events),
-    };
+    const verified = checks.every(({ ok }) => ok);
+    return { verified, sealed, checks, frames: framesOf(record.events) };
   }
 }

@@ -13,7 +13,7 @@ import {
 } from '../../infra/validation';
 import { RoundHeading, roundStatus } from '../../rounds';
 
-/** What both searches and exports go by. */
+/** The filters that searches and exports share. */
 export class RoundSelection extends PeriodQuery {
   @In(playerId, 'Rounds in which this player had a stake.', optional) playerId?: string;
   @In(uuid, 'Rounds in which this session bet or acted.', optional) sessionId?: string;
@@ -27,11 +27,12 @@ const sum = integer(0, Number.MAX_SAFE_INTEGER, 10_000);
 
 export class RoundFilter extends RoundSelection {
   @In(currency, 'Rounds in this currency.', optional) currency?: string;
-  @In(sum, 'At least this was staked: by `playerId` if that is given, and else by all.', optional)
+  @In(sum, 'The least total stake. With `playerId`, only that player’s stakes count.', optional)
   minStaked?: number;
-  @In(sum, 'At most this was staked.', optional) maxStaked?: number;
-  @In(sum, 'At least this came back, in the same way.', optional) minPaid?: number;
-  @In(sum, 'At most this came back.', optional) maxPaid?: number;
+  @In(sum, 'The greatest total stake.', optional) maxStaked?: number;
+  @In(sum, 'The least total payout. With `playerId`, only that player’s payouts count.', optional)
+  minPaid?: number;
+  @In(sum, 'The greatest total payout.', optional) maxPaid?: number;
 }
 
 export class RoundSearch extends Paged(RoundFilter) {}
@@ -41,7 +42,7 @@ export class RoundSummary extends RoundHeading {
   @Out(money, 'All stakes of all players.') staked!: number;
   @Out(money, 'All that came back.') paid!: number;
   @Out(money, 'In a search by `playerId`, that player’s stakes.', optional) playerStaked?: number;
-  @Out(money, 'In such a search, what came back to that player.', optional) playerPaid?: number;
+  @Out(money, 'In a search by `playerId`, that player’s payouts.', optional) playerPaid?: number;
   @Out(time, 'When betting closes or the turn times out. Null once it has ended.', orNull)
   deadline!: string | null;
   @Out(reason, 'Null unless it is void.', orNull) voidReason!: string | null;

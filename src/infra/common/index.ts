@@ -1,4 +1,5 @@
 export * from './calendar';
+export * from './chunks';
 export * from './exact-sums';
 export * from './group-by';
 export * from './keyed-queue';

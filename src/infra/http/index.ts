@@ -2,6 +2,7 @@ export * from './adapter';
 export * from './connections';
 export * from './csv';
 export * from './download';
+export * from './dto-fields';
 export * from './fields';
 export * from './heavy-reads';
 export * from './outbound';

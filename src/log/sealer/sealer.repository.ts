@@ -2,29 +2,27 @@ import type { LogName } from '../../evidence';
 import { PLAY_MONEY, type Time } from '../../infra/common';
 import { ADVISORY_LOCKS, asTime, NOW, RowSet, type Sql, sql } from '../../infra/db';
 import type { BookLeaf } from '../book-leaf.entity';
-import type { BookCheckpoint, CheckpointRow, StoredCheckpoint } from '../checkpoint.entity';
+import type { BookCheckpoint, StoredCheckpoint } from '../checkpoint.entity';
+import type { SignedRow } from '../checkpoints.repository';
 import type { LogLeaf } from '../log-leaf.entity';
-import { TABLES_OF } from '../logs';
-import type { QueuedEntry } from '../queued-entry.entity';
-import type { QueuedLeaf } from '../queued-leaf.entity';
+import { type LogId, TABLES_OF } from '../logs';
 
-export type WaitingRound = Pick<QueuedLeaf, 'operatorId' | 'roundId' | 'leafHash' | 'mac'> & {
+/** A round or an entry in its queue. */
+export interface Waiting {
+  id: string;
+  /** A round's leaf hash in hex, or an entry's JSON. */
+  content: string;
+  mac: string;
   isSealed: boolean;
-  /** Whether it was played from an operator's own wallet. Null for play money. */
+  /** Whether a round was played from an operator's own wallet. Null for play money and for entries. */
   outside: boolean | null;
-};
-
-export type WaitingEntry = Pick<QueuedEntry, 'operatorId' | 'id' | 'entry' | 'mac'> & {
-  isSealed: boolean;
-};
+}
 
 export type Marks = Omit<BookCheckpoint, keyof StoredCheckpoint>;
 
-type Signed = Pick<StoredCheckpoint, 'size' | 'rootHash' | 'note'>;
-
-/** A log's latest checkpoint, which is null while it is empty, and what waits to join it. */
-export interface Backlog<Waiting, More = unknown> {
-  checkpoint: (Signed & More) | null;
+/** A log's latest checkpoint, which is null while the log is empty, and what waits to be sealed. */
+export interface Backlog<Checkpoint = SignedRow> {
+  checkpoint: Checkpoint | null;
   hasStrayLeaves: boolean;
   waiting: Waiting[];
 }
@@ -32,23 +30,24 @@ export interface Backlog<Waiting, More = unknown> {
 export interface Backlogs {
   operatorId: string;
   now: Time;
-  rounds: Backlog<WaitingRound>;
-  books: Backlog<WaitingEntry, Marks>;
+  rounds: Backlog;
+  books: Backlog<SignedRow & Marks>;
 }
 
-export interface Extension<Leaf, More = unknown> {
-  leaves: Leaf[];
-  checkpoint: Omit<StoredCheckpoint, 'signedAt'> & More;
+export interface NewLeaves {
+  rounds: Omit<LogLeaf, 'operatorId'>[];
+  books: Omit<BookLeaf, 'operatorId'>[];
+  marks: Marks;
 }
 
-export const SEALER_LOCK = ADVISORY_LOCKS.sealing;
+type NewCheckpoint = Omit<StoredCheckpoint, 'operatorId'>;
 
-const TREE = { operatorId: 'text', index: 'bigint', hashes: 'hex' } as const;
-const SIGNED = { operatorId: 'text', size: 'bigint', rootHash: 'hex', note: 'text' } as const;
-const LEAVES = new RowSet<LogLeaf>({ ...TREE, roundId: 'uuid' });
-const BOOK_LEAVES = new RowSet<BookLeaf>({ ...TREE, queuedAs: 'uuid', entry: 'text' });
-const CHECKPOINTS = new RowSet<Omit<CheckpointRow, 'signedAt'>>(SIGNED);
-const BOOK_CHECKPOINTS = new RowSet<Omit<BookCheckpoint, 'signedAt'>>({
+const TREE = { index: 'bigint', hashes: 'hex' } as const;
+const SIGNED = { size: 'bigint', rootHash: 'hex', note: 'text', signedAt: 'timestamptz' } as const;
+const LEAVES = new RowSet<NewLeaves['rounds'][0]>({ ...TREE, roundId: 'uuid' });
+const BOOK_LEAVES = new RowSet<NewLeaves['books'][0]>({ ...TREE, queuedAs: 'uuid', entry: 'text' });
+const CHECKPOINTS = new RowSet<NewCheckpoint>(SIGNED);
+const BOOK_CHECKPOINTS = new RowSet<NewCheckpoint & Marks>({
   ...SIGNED,
   markedRounds: 'bigint',
   markedEntries: 'bigint',
@@ -61,84 +60,62 @@ export const OPERATORS_WAITING = sql<{ id: string }>`
   WHERE (SELECT true FROM seal_queue WHERE operator_id = o.id AND refusal IS NULL LIMIT 1)
      OR (SELECT true FROM book_queue WHERE operator_id = o.id AND refusal IS NULL LIMIT 1)`;
 
-/** Gives those whose logs no other server is extending. */
+/** Gives the operators whose logs no other server is extending. */
 export const lockLogs = (operatorIds: string[]) => sql<{ id: string }>`
-  SELECT id FROM unnest(${operatorIds}::text[]) id WHERE pg_try_advisory_xact_lock(${SEALER_LOCK}, hashtext(id))`;
+  SELECT id FROM unnest(${operatorIds}::text[]) id WHERE pg_try_advisory_xact_lock(${ADVISORY_LOCKS.sealing}, hashtext(id))`;
 
-const backlogOf = (operatorId: string, name: LogName, more: Sql, waiting: Sql) => sql`(
+const waitingRounds = (operatorId: string) => sql`
   SELECT json_build_object(
-    'checkpoint', CASE WHEN c.size IS NOT NULL THEN
-      json_build_object('size', c.size, 'rootHash', encode(c.root_hash, 'hex'), 'note', c.note ${more}) END,
-    'hasStrayLeaves', (SELECT true FROM ${TABLES_OF[name].leaves} WHERE operator_id = ${operatorId} AND index >= coalesce(c.size, 0)
-                       ORDER BY index LIMIT 1) IS NOT NULL,
-    'waiting', array_to_json(ARRAY(${waiting})))
-  FROM (SELECT) one LEFT JOIN (
-    SELECT * FROM ${TABLES_OF[name].checkpoints} WHERE operator_id = ${operatorId} ORDER BY size DESC LIMIT 1) c ON true)`;
+    'id', round_id, 'content', encode(leaf_hash, 'hex'), 'mac', encode(mac, 'hex'),
+    'isSealed', (SELECT true FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = q.round_id) IS NOT NULL,
+    'outside', (SELECT wallet_id IS NOT NULL FROM rounds WHERE operator_id = ${operatorId} AND id = q.round_id AND currency <> ${PLAY_MONEY}))
+  FROM seal_queue q WHERE operator_id = ${operatorId} AND refusal IS NULL ORDER BY ended_at, round_id`;
 
-/** One statement, so that both queues are seen at one moment. */
-export const backlogsOf = (operatorId: string, each: number) => sql<Backlogs>`
-  SELECT ${operatorId}::text AS operator_id, ${NOW} AS now,
-    ${backlogOf(
-      operatorId,
-      'rounds',
-      sql``,
-      sql`
-      SELECT json_build_object(
-        'operatorId', operator_id, 'roundId', round_id, 'leafHash', encode(leaf_hash, 'hex'), 'mac', encode(mac, 'hex'),
-        'isSealed', (SELECT true FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = q.round_id) IS NOT NULL,
-        'outside', (SELECT wallet_id IS NOT NULL FROM rounds
-                    WHERE operator_id = ${operatorId} AND id = q.round_id AND currency <> ${PLAY_MONEY}))
-      FROM seal_queue q WHERE operator_id = ${operatorId} AND refusal IS NULL ORDER BY ended_at, round_id LIMIT ${each}`,
-    )} AS rounds,
-    ${backlogOf(
-      operatorId,
-      'books',
-      sql`, 'markedRounds', marked_rounds, 'markedEntries', marked_entries, 'markedAt', ${asTime('marked_at')}, 'outside', outside`,
-      sql`
-      SELECT json_build_object(
-        'operatorId', operator_id, 'id', id, 'entry', entry, 'mac', encode(mac, 'hex'),
-        'isSealed', (SELECT true FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = q.id) IS NOT NULL)
-      FROM book_queue q WHERE operator_id = ${operatorId} AND refusal IS NULL ORDER BY turn LIMIT ${each}`,
-    )} AS books`;
+const waitingEntries = (operatorId: string) => sql`
+  SELECT json_build_object(
+    'id', id, 'content', entry, 'mac', encode(mac, 'hex'), 'outside', NULL::boolean,
+    'isSealed', (SELECT true FROM book_leaves WHERE operator_id = ${operatorId} AND queued_as = q.id) IS NOT NULL)
+  FROM book_queue q WHERE operator_id = ${operatorId} AND refusal IS NULL ORDER BY turn`;
 
-function extend<Leaf extends object, Checkpoint extends { operatorId: string }>(
-  name: LogName,
-  { leaves, checkpoint }: { leaves: Leaf[]; checkpoint: Checkpoint },
-  [leafRows, checkpointRows]: [RowSet<Leaf>, RowSet<Checkpoint>],
-  queued: (string | null)[],
-): Sql[] {
-  const [{ operatorId }, tables] = [checkpoint, TABLES_OF[name]];
-  return [
-    sql`INSERT INTO ${tables.leaves} (${leafRows.columns}) ${leafRows.select(leaves)}`,
-    sql`INSERT INTO ${tables.checkpoints} (${checkpointRows.columns}, signed_at)
-        SELECT *, now() FROM ${checkpointRows.select([checkpoint])} signed`,
-    sql`WITH resumed AS (DELETE FROM log_faults WHERE operator_id = ${operatorId})
-        DELETE FROM ${tables.queue} WHERE operator_id = ${operatorId} AND ${tables.queuedAs} = ANY(${queued})`,
-  ];
+const MARKS = sql`, 'markedRounds', marked_rounds, 'markedEntries', marked_entries, 'markedAt', ${asTime('marked_at')}, 'outside', outside`;
+
+/** It is one statement, so that both queues are seen at the same moment. */
+export function backlogsOf(operatorId: string, limit: number) {
+  const backlog = (name: LogName, waiting: Sql, moreOfCheckpoint = sql``) => sql`(
+    SELECT json_build_object(
+      'checkpoint', CASE WHEN c.size IS NOT NULL THEN json_build_object('size', c.size, 'rootHash', encode(c.root_hash, 'hex'), 'note', c.note ${moreOfCheckpoint}) END,
+      'hasStrayLeaves', (SELECT true FROM ${TABLES_OF[name].leaves} WHERE operator_id = ${operatorId} AND index >= coalesce(c.size, 0) ORDER BY index LIMIT 1) IS NOT NULL,
+      'waiting', array_to_json(ARRAY(${waiting} LIMIT ${limit})))
+    FROM (SELECT) one LEFT JOIN (
+      SELECT * FROM ${TABLES_OF[name].checkpoints} WHERE operator_id = ${operatorId} ORDER BY size DESC LIMIT 1) c ON true)`;
+  return sql<Backlogs>`
+    SELECT ${operatorId}::text AS operator_id, ${NOW} AS now, ${backlog('rounds', waitingRounds(operatorId))} AS rounds,
+           ${backlog('books', waitingEntries(operatorId), MARKS)} AS books`;
 }
 
-export const extendRoundLog = (extension: Extension<LogLeaf>): Sql[] =>
-  extend(
-    'rounds',
-    extension,
-    [LEAVES, CHECKPOINTS],
-    extension.leaves.map(({ roundId }) => roundId),
-  );
+/** Stores one log's new leaves and checkpoint, takes the leaves out of the queue, and ends the log's alarm. */
+export function extendLog({ operatorId, name }: LogId, leaves: NewLeaves, signed: NewCheckpoint) {
+  const { rounds, books, marks } = leaves;
+  const dequeue = (ids: (string | null)[]) => sql`
+    WITH resumed AS (DELETE FROM log_faults WHERE operator_id = ${operatorId})
+    DELETE FROM ${TABLES_OF[name].queue} WHERE operator_id = ${operatorId} AND ${TABLES_OF[name].queuedAs} = ANY(${ids})`;
+  return name === 'rounds'
+    ? [
+        LEAVES.insertFor(operatorId, 'log_leaves', rounds),
+        CHECKPOINTS.insertFor(operatorId, 'checkpoints', [signed]),
+        dequeue(rounds.map(({ roundId }) => roundId)),
+      ]
+    : [
+        BOOK_LEAVES.insertFor(operatorId, 'book_leaves', books),
+        BOOK_CHECKPOINTS.insertFor(operatorId, 'book_checkpoints', [{ ...signed, ...marks }]),
+        dequeue(books.map(({ queuedAs }) => queuedAs)),
+      ];
+}
 
-export const extendBooks = (extension: Extension<BookLeaf, Marks>): Sql[] =>
-  extend(
-    'books',
-    extension,
-    [BOOK_LEAVES, BOOK_CHECKPOINTS],
-    extension.leaves.map(({ queuedAs }) => queuedAs),
-  );
+export const refuseWaiting = ({ operatorId, name }: LogId, id: string, fault: string) => sql`
+  UPDATE ${TABLES_OF[name].queue} SET refusal = ${fault} WHERE operator_id = ${operatorId} AND ${TABLES_OF[name].queuedAs} = ${id}`;
 
-export const setAside = (waiting: WaitingRound | WaitingEntry, fault: string) =>
-  'roundId' in waiting
-    ? sql`UPDATE seal_queue SET refusal = ${fault} WHERE operator_id = ${waiting.operatorId} AND round_id = ${waiting.roundId}`
-    : sql`UPDATE book_queue SET refusal = ${fault} WHERE operator_id = ${waiting.operatorId} AND id = ${waiting.id}`;
-
-/** Gives a row if this is news. */
+/** Gives a row only if this fault is new. */
 export const haltLog = (operatorId: string, fault: string) => sql`
   INSERT INTO log_faults AS f (operator_id, detail) VALUES (${operatorId}, ${fault})
   ON CONFLICT (operator_id) DO UPDATE SET detail = excluded.detail WHERE f.detail <> excluded.detail

@@ -9,7 +9,7 @@ import {
   type TreeHead,
 } from '../../evidence';
 import { toHex } from '../../game/fairness';
-import { UnreadableValue } from '../../infra/common';
+import { chunksOf, UnreadableValue } from '../../infra/common';
 import { Logger } from '../../infra/config';
 import { Keyring, nodeHashes } from '../../infra/crypto';
 import {
@@ -19,57 +19,65 @@ import {
   type Reader,
   RestoreGuard,
   runBisecting,
-  type Transaction,
+  type Sql,
 } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
-import type { BookLeaf } from '../book-leaf.entity';
-import type { LogLeaf } from '../log-leaf.entity';
-import type { LogId } from '../logs';
+import { booksOf, type LogId, roundLogOf } from '../logs';
 import { ENTRY_MAC } from '../queued-entry.entity';
 import { LEAF_MAC } from '../queued-leaf.entity';
 import { SignerService } from '../signer.service';
 import { nodesIn, rowsHolding } from '../stored-tree';
-import { newLeavesOf, type SealingBatch } from './new-leaves';
+import { appendBatch } from './new-leaves';
 import {
   type Backlog,
   type Backlogs,
   backlogsOf,
-  extendBooks,
-  extendRoundLog,
-  type Extension,
+  extendLog,
   haltLog,
   lockLogs,
-  type Marks,
   OPERATORS_WAITING,
-  setAside,
-  type WaitingEntry,
-  type WaitingRound,
+  refuseWaiting,
+  type Waiting,
 } from './sealer.repository';
 
 const LOGS_AT_ONCE = 100;
 const LEAVES_AT_ONCE = 2000;
 const MARK_ATTEMPTS = 20;
 
-const CALLED: Record<LogName, { of: string; leaves: string }> = {
-  rounds: { of: '', leaves: 'rounds' },
-  books: { of: ' of the books', leaves: 'entries' },
+/** The words for each log in alarms and in the server's log. */
+const WORDS = {
+  rounds: {
+    of: '',
+    leaves: 'rounds',
+    idField: 'roundId',
+    refused: 'the sealer refused a round',
+    edited: 'It was edited, while it was open or in the queue.',
+    repeated: 'It was queued a second time.',
+  },
+  books: {
+    of: ' of the books',
+    leaves: 'entries',
+    idField: 'entryId',
+    refused: 'the sealer refused an entry',
+    edited: 'An entry of the books was edited in the queue.',
+    repeated: 'An entry of the books was queued a second time.',
+  },
 };
 
 interface Sealed {
   operatorId: string;
   isComplete: boolean;
-  rounds?: Extension<LogLeaf>;
-  books?: Extension<BookLeaf, Marks>;
+  /** The new size of each log that grew. */
+  sizes: Map<LogName, number>;
 }
 
 /**
- * Gives ended rounds and the books' entries their places in the two logs, and signs them. It signs
- * nothing that it cannot vouch for. Many operators share one transaction, so the round trips do not
- * grow with their number.
+ * Appends ended rounds and the books' entries to the two logs, and signs the logs. It signs nothing that fails
+ * its checks. Many operators share one transaction, so the round trips do not grow with their number.
  */
 @Injectable()
 export class SealerService {
-  /** The largest size that this server has signed, by which it notices a log cut back to an older checkpoint. */
+  /** The largest size of each log that this server has signed. It shows when a log was cut back to an older checkpoint. */
   private readonly signedSizes = new Map<string, number>();
   private readonly heldUp = new Set<string>();
 
@@ -85,18 +93,19 @@ export class SealerService {
     scheduler.everyUnlessHalted(250, 'sealing', () => this.sealWaiting());
   }
 
+  /** Returns true if more is waiting. */
   async sealWaiting(): Promise<boolean> {
     const waiting = (await this.database.rows(OPERATORS_WAITING, PLAY)).map(({ id }) => id);
-    const each = Math.ceil(LEAVES_AT_ONCE / Math.min(waiting.length, LOGS_AT_ONCE));
+    const limit = Math.ceil(LEAVES_AT_ONCE / Math.min(waiting.length, LOGS_AT_ONCE));
     let more = false;
-    while (waiting.length > 0) {
-      const sealed = await this.sealAll(waiting.splice(0, LOGS_AT_ONCE), each, false);
+    for (const operatorIds of chunksOf(waiting, LOGS_AT_ONCE)) {
+      const sealed = await this.sealAll(operatorIds, limit, false);
       more ||= sealed.some(({ isComplete }) => !isComplete);
     }
     return more;
   }
 
-  /** Brings the books level with the round log, for a reader. If that cannot be done now, they are only older. */
+  /** Brings the books up to date with the round log, for a reader. If this fails, the reader only gets older books. */
   async mark(operatorId: string): Promise<void> {
     for (let attempt = 0; attempt < MARK_ATTEMPTS; attempt++) {
       const [sealed] = await this.sealAll([operatorId], LEAVES_AT_ONCE, true).catch(() => []);
@@ -105,174 +114,115 @@ export class SealerService {
     }
   }
 
-  private async sealAll(
-    operatorIds: string[],
-    each: number,
-    wantsMark: boolean,
-  ): Promise<Sealed[]> {
+  private async sealAll(operatorIds: string[], limit: number, wantsMark: boolean) {
     const sealed = await runBisecting(
       operatorIds,
-      (ids) => this.database.transaction(PLAY_WRITE, (tx) => this.seal(tx, ids, each, wantsMark)),
+      (ids) => this.database.transaction(PLAY_WRITE, (tx) => this.seal(tx, ids, limit, wantsMark)),
       (id, error) => this.handleFailure(id, error),
     );
-    for (const one of sealed) {
-      this.heldUp.delete(one.operatorId);
-      for (const name of LOG_NAMES) {
-        if (one[name]) this.signedSizes.set(`${one.operatorId}/${name}`, one[name].checkpoint.size);
-      }
+    for (const { operatorId, sizes } of sealed) {
+      this.heldUp.delete(operatorId);
+      for (const [name, size] of sizes) this.signedSizes.set(`${operatorId}/${name}`, size);
     }
     return sealed;
   }
 
-  private async seal(
-    tx: Transaction,
-    operatorIds: string[],
-    each: number,
-    wantsMark: boolean,
-  ): Promise<Sealed[]> {
-    const mine = (await tx.rows(lockLogs(operatorIds))).map(({ id }) => id);
-    if (mine.length === 0) return [];
-    const backlogs = await tx.rows(mine.map((id) => backlogsOf(id, each)));
+  private async seal(tx: Reader, operatorIds: string[], limit: number, wantsMark: boolean) {
+    const locked = await tx.rows(lockLogs(operatorIds));
+    const backlogs = await tx.rows(locked.map(({ id }) => backlogsOf(id, limit)));
     const roundTrees = await this.loadTrees(tx, 'rounds', backlogs);
-    const bookTrees = await this.loadTrees(
-      tx,
-      'books',
-      backlogs.filter(({ operatorId }) => roundTrees.has(operatorId)),
-    );
-
+    const withRoundTree = backlogs.filter(({ operatorId }) => roundTrees.has(operatorId));
+    const bookTrees = await this.loadTrees(tx, 'books', withRoundTree);
     const sealed: Sealed[] = [];
+    const writes: Sql[] = [];
     for (const { operatorId, now, rounds, books } of backlogs) {
       const [roundTree, bookTree] = [roundTrees.get(operatorId), bookTrees.get(operatorId)];
-      // A fault in either stops both, since each speaks of the other.
+      // A fault in either log stops both, because each log refers to the other.
       if (!roundTree || !bookTree) continue;
-      sealed.push(
-        this.extend({
-          operatorId,
-          now,
-          trees: { rounds: roundTree, books: bookTree },
-          rounds: await this.keepAuthentic(tx, rounds.waiting),
-          entries: await this.keepAuthentic(tx, books.waiting),
-          marks: books.checkpoint,
-          isComplete: rounds.waiting.length < each && books.waiting.length < each,
-          wantsMark,
-        }),
-      );
+      const trees = { rounds: roundTree, books: bookTree };
+      const isComplete = rounds.waiting.length < limit && books.waiting.length < limit;
+      const leaves = appendBatch({
+        now,
+        trees,
+        rounds: await this.keepAuthentic(tx, roundLogOf(operatorId), rounds.waiting),
+        entries: await this.keepAuthentic(tx, booksOf(operatorId), books.waiting),
+        marks: books.checkpoint,
+        isComplete,
+        wantsMark,
+      });
+      const sizes = new Map<LogName, number>();
+      for (const name of LOG_NAMES.filter((name) => leaves[name].length > 0)) {
+        const [log, size, root] = [{ operatorId, name }, trees[name].size, trees[name].root()];
+        const { note } = this.signer.sign(log, { size, root });
+        writes.push(
+          ...extendLog(log, leaves, { size, rootHash: toHex(root), note, signedAt: now }),
+        );
+        sizes.set(name, size);
+      }
+      sealed.push({ operatorId, isComplete, sizes });
     }
-    await tx.rows(
-      sealed.flatMap(({ rounds, books }) => [
-        ...(rounds ? extendRoundLog(rounds) : []),
-        ...(books ? extendBooks(books) : []),
-      ]),
-    );
+    await tx.rows(writes);
     return sealed;
   }
 
-  /** By operator, the trees that their last checkpoints signed. A log without one is halted. */
-  private async loadTrees(
-    tx: Transaction,
-    name: LogName,
-    backlogs: Backlogs[],
-  ): Promise<Map<string, Frontier>> {
-    const signed: { operatorId: string; head: TreeHead }[] = [];
+  /** Loads each operator's tree as its last checkpoint signed it. A log that fails a check is halted and left out. */
+  private async loadTrees(tx: Reader, name: LogName, backlogs: Backlogs[]) {
+    const heads = new Map<string, TreeHead>();
     for (const { operatorId, [name]: backlog } of backlogs) {
-      const head = this.trustedHead({ operatorId, name }, backlog);
+      const head = this.verifyHead({ operatorId, name }, backlog);
       if (typeof head === 'string') await this.halt(tx, operatorId, head);
-      else signed.push({ operatorId, head });
+      else heads.set(operatorId, head);
     }
     const rows = await tx.rows(
-      signed.map(({ operatorId, head }) =>
-        rowsHolding({ operatorId, name }, frontierNodes(head.size)),
+      [...heads].map(([operatorId, { size }]) =>
+        rowsHolding({ operatorId, name }, frontierNodes(size)),
       ),
     );
     const trees = new Map<string, Frontier>();
-    for (const { operatorId, head } of signed) {
-      const tree = Frontier.of(
-        nodeHashes,
-        head.size,
-        nodesIn(rows.filter((row) => row.operatorId === operatorId)),
-      );
-      if (sameBytes(tree.root(), head.root)) trees.set(operatorId, tree);
-      else
-        await this.halt(
-          tx,
-          operatorId,
-          `The stored tree${CALLED[name].of} does not match its last checkpoint.`,
-        );
+    const mismatch = `The stored tree${WORDS[name].of} does not match its last checkpoint.`;
+    for (const [operatorId, { size, root }] of heads) {
+      const nodes = nodesIn(rows.filter((row) => row.operatorId === operatorId));
+      const tree = Frontier.of(nodeHashes, size, nodes);
+      if (sameBytes(tree.root(), root)) trees.set(operatorId, tree);
+      else await this.halt(tx, operatorId, mismatch);
     }
     return trees;
   }
 
-  /** The tree that the last checkpoint signed, or else what is wrong. */
-  private trustedHead(
-    log: LogId,
-    { checkpoint, hasStrayLeaves }: Backlog<unknown>,
-  ): TreeHead | string {
-    const called = CALLED[log.name];
+  /** Returns the size and root that the last checkpoint signed, or a sentence that says what is wrong. */
+  private verifyHead(log: LogId, { checkpoint, hasStrayLeaves }: Backlog): TreeHead | string {
+    const { of, leaves } = WORDS[log.name];
     const head = this.signer.verify(log, this.signer.asStored(log, checkpoint));
-    if (!head) return `The last checkpoint${called.of} is not one that this server signed.`;
+    if (!head) return `The last checkpoint${of} is not one that this server signed.`;
     const signed = this.signedSizes.get(`${log.operatorId}/${log.name}`) ?? 0;
     if (head.size < signed)
-      return `The log${called.of} has shrunk from ${signed} ${called.leaves} to ${head.size}.`;
-    return hasStrayLeaves ? `The log${called.of} has leaves past its last checkpoint.` : head;
+      return `The log${of} has shrunk from ${signed} ${leaves} to ${head.size}.`;
+    return hasStrayLeaves ? `The log${of} has leaves past its last checkpoint.` : head;
   }
 
-  private extend(visit: SealingBatch): Sealed {
-    const { operatorId, trees, isComplete } = visit;
-    const { rounds, books, marks } = newLeavesOf(visit);
-    const signed = (name: LogName) => {
-      const head = { size: trees[name].size, root: trees[name].root() };
-      const { note } = this.signer.sign({ operatorId, name }, head);
-      return { operatorId, size: head.size, rootHash: toHex(head.root), note };
-    };
-    return {
-      operatorId,
-      isComplete,
-      rounds: rounds.length > 0 ? { leaves: rounds, checkpoint: signed('rounds') } : undefined,
-      books:
-        books.length > 0
-          ? { leaves: books, checkpoint: { ...signed('books'), ...marks } }
-          : undefined,
-    };
-  }
-
-  /** Sets aside what was edited or put in a queue, so that the rest is still sealed. */
-  private async keepAuthentic<Waiting extends WaitingRound | WaitingEntry>(
-    tx: Reader,
-    waiting: Waiting[],
-  ): Promise<Waiting[]> {
-    const genuine: Waiting[] = [];
-    for (const leaf of waiting) {
-      const fault = this.findFault(leaf);
-      if (fault) await this.refuse(tx, leaf, fault);
-      else genuine.push(leaf);
+  /** Refuses the rows that were edited, forged or repeated, so that the other rows can still be sealed. */
+  private async keepAuthentic(tx: Reader, log: LogId, waiting: Waiting[]): Promise<Waiting[]> {
+    const { operatorId, name } = log;
+    const { edited, repeated, refused, idField } = WORDS[name];
+    const kept: Waiting[] = [];
+    for (const row of waiting) {
+      const { id, content, mac, isSealed } = row;
+      const isAuthentic =
+        name === 'rounds'
+          ? this.keyring.isAuthentic(LEAF_MAC, { operatorId, roundId: id, leafHash: content, mac })
+          : this.keyring.isAuthentic(ENTRY_MAC, { operatorId, id, entry: content, mac });
+      if (isAuthentic && !isSealed) {
+        kept.push(row);
+        continue;
+      }
+      const fault = isAuthentic ? repeated : edited;
+      this.logger.error({ operatorId, [idField]: id, fault }, refused);
+      await tx.rows(refuseWaiting(log, id, fault));
     }
-    return genuine;
+    return kept;
   }
 
-  private findFault(leaf: WaitingRound | WaitingEntry): string | null {
-    if (!('roundId' in leaf)) {
-      if (!this.keyring.isAuthentic(ENTRY_MAC, leaf))
-        return 'An entry of the books was edited in the queue.';
-      return leaf.isSealed ? 'An entry of the books was queued a second time.' : null;
-    }
-    if (!this.keyring.isAuthentic(LEAF_MAC, leaf))
-      return 'It was edited, while it was open or in the queue.';
-    return leaf.isSealed ? 'It was queued a second time.' : null;
-  }
-
-  private async refuse(
-    tx: Reader,
-    leaf: WaitingRound | WaitingEntry,
-    fault: string,
-  ): Promise<void> {
-    const { operatorId } = leaf;
-    if ('roundId' in leaf)
-      this.logger.error({ operatorId, roundId: leaf.roundId, fault }, 'the sealer refused a round');
-    else this.logger.error({ operatorId, entryId: leaf.id, fault }, 'the sealer refused an entry');
-    await tx.rows(setAside(leaf, fault));
-  }
-
-  /** Only edited data raises the alarm. Anything else, such as a lock, shows as lag. */
+  /** Only edited data raises the alarm. Any other failure, such as a lock, shows as lag. */
   private async handleFailure(operatorId: string, error: unknown): Promise<void> {
     if (error instanceof UnreadableValue) {
       await this.halt(this.database, operatorId, `The log cannot be read: ${error.message}.`);
@@ -283,7 +233,7 @@ export class SealerService {
   }
 
   private async halt(tx: Reader, operatorId: string, fault: string): Promise<void> {
-    const [isNews] = await tx.rows(haltLog(operatorId, fault));
-    if (isNews) this.logger.error({ operatorId, fault }, 'the sealer refused to extend the log');
+    const [isNew] = await tx.rows(haltLog(operatorId, fault));
+    if (isNew) this.logger.error({ operatorId, fault }, 'the sealer refused to extend the log');
   }
 }

@@ -3,18 +3,19 @@ import { ApiTags } from '@nestjs/swagger';
 import { Out } from '../../infra/http';
 import { flag, list, object, oneOfGrowing, text } from '../../infra/validation';
 import { ANYONE, Operation } from '../../operators';
-import { HEALTH_CHECKS, ReadinessService } from './readiness.service';
+import { HEALTH_DETAILS, ReadinessService } from './readiness.service';
 
 class HealthCheck {
-  @Out(oneOfGrowing(HEALTH_CHECKS), 'What was checked.') name!: string;
-  @Out(flag, 'Whether it holds.') ok!: boolean;
+  @Out(oneOfGrowing(['database', ...Object.keys(HEALTH_DETAILS)]), 'What was checked.')
+  name!: string;
+  @Out(flag, 'Whether the check passed.') ok!: boolean;
   @Out(text('It takes writes.'), 'What was found.') detail!: string;
 }
 
 class Health {
-  @Out(oneOfGrowing(['ok', 'degraded']), '`degraded` still serves, but needs a person.')
+  @Out(oneOfGrowing(['ok', 'degraded']), 'A `degraded` server still serves, but needs attention.')
   status!: string;
-  @Out(list(object(HealthCheck)), 'What that rests on.') checks!: HealthCheck[];
+  @Out(list(object(HealthCheck)), 'The checks that give the status.') checks!: HealthCheck[];
 }
 
 @ApiTags('Health')
@@ -37,7 +38,7 @@ export class HealthController {
     id: 'checkReady',
     summary: 'See that the server can deal',
     description:
-      'It is 503, within two seconds, while the database takes no writes. An edited log, and sealing or timeouts that have stalled, are reported but take no server out of service.',
+      'While the database takes no writes, the answer is 503, within two seconds. An edited log, stalled sealing and stalled timeouts are reported, but the answer is still 200.',
     access: ANYONE,
     returns: Health,
   })

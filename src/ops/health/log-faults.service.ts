@@ -1,39 +1,37 @@
 import { Injectable } from '@nestjs/common';
 import { found } from '../../infra/common';
-import { Database, queued } from '../../infra/db';
-import { type LogFaultRow, LogFaultsRepository } from '../../log';
-import { ChangesService } from '../../operators';
+import { Database, queued, sql } from '../../infra/db';
+import { acknowledgeRefusal, type LogFaultRow, logFaults } from '../../log';
+import { type ChangeDetails, ChangesService } from '../../operators';
 
-/** Only the command line acknowledges: an operator's key must not be able to silence the alarm. */
+/** Only the command line can acknowledge a fault, because an operator's key must not be able to silence the alarm. */
 @Injectable()
 export class LogFaultsService {
   constructor(
     private readonly database: Database,
-    private readonly faults: LogFaultsRepository,
     private readonly changes: ChangesService,
   ) {}
 
   list(): Promise<LogFaultRow[]> {
-    return this.faults.findAll(this.database);
+    return this.database.rows(
+      sql<LogFaultRow>`SELECT * FROM (${logFaults(sql`true`)}) faults ORDER BY 1, 2 LIMIT 10000`,
+    );
   }
 
-  /** It stays out of the log. A round's replay and the reconciliation go on saying so. */
-  acknowledge(id: string, reason: string) {
+  /** The round or entry stays out of the log. A round's replay and the reconciliation still report that. */
+  acknowledge(id: string, reason: string): Promise<{ isRound: boolean }> {
     return this.database.transaction(queued(), async (tx) => {
-      const row = await this.faults.acknowledge(tx, id);
-      const fault = found(row, `refusal of a round or entry ${id} that is yet to be acknowledged`);
-      await this.changes.record(
-        tx,
-        { operatorId: fault.operatorId, keyId: null },
-        {
-          subject: fault.isRound ? 'round' : 'operator',
-          subjectId: fault.isRound ? id : fault.operatorId,
-          action: 'acknowledged',
-          reason,
-          after: { fault: fault.detail, ...(!fault.isRound && { entryId: id }) },
-        },
+      const [round] = await tx.rows(acknowledgeRefusal('rounds', id));
+      const { operatorId, detail: fault } = found(
+        round ?? (await tx.rows(acknowledgeRefusal('books', id)))[0],
+        `refusal of a round or entry ${id} that is yet to be acknowledged`,
       );
-      return fault;
+      const change: Omit<ChangeDetails, 'action'> = round
+        ? { subject: 'round', subjectId: id, after: { fault } }
+        : { subject: 'operator', subjectId: operatorId, after: { fault, entryId: id } };
+      const author = { operatorId, keyId: null };
+      await this.changes.record(tx, author, { ...change, action: 'acknowledged', reason });
+      return { isRound: round !== undefined };
     });
   }
 }

@@ -3,18 +3,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { Database, Standby } from '../../infra/db';
+import { Database, only, sql, Standby } from '../../infra/db';
 import { handleInTurn, MAX_STALL_MS } from '../../infra/http';
 import { CommandsService } from '../../rounds';
 import { StreamsService } from '../../sessions';
 import { SelfCheckService } from '../self-check/self-check.service';
-import { type Figure, HealthRepository } from './health.repository';
+import { DATABASE_GAUGES } from './health.repository';
 import { WalletMetricsService } from './wallet-metrics.service';
 
 const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 const TIMEOUT_MS = 2000;
 
-/** Prometheus metrics, on a port of their own so that they are never on the public one. */
+/** Serves Prometheus metrics on their own port, so that they are never on the public port. */
 @Injectable()
 export class MetricsService implements OnModuleDestroy {
   private readonly registry = new Registry();
@@ -23,14 +23,13 @@ export class MetricsService implements OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly standby: Standby,
-    private readonly health: HealthRepository,
     private readonly commands: CommandsService,
     private readonly streams: StreamsService,
     private readonly integrity: SelfCheckService,
     private readonly wallets: WalletMetricsService,
   ) {}
 
-  /** Gives the server, which has yet to listen. */
+  /** Returns the metrics' server, which is not listening yet. */
   watch(fastify: FastifyInstance): Server {
     collectDefaultMetrics({ register: this.registry });
     this.timeRequests(fastify);
@@ -81,12 +80,8 @@ export class MetricsService implements OnModuleDestroy {
 
   private addCounters(): void {
     this.counter('rounds_total', 'Rounds that this server ended', 'status', this.commands.ended);
-    this.counter(
-      'heavy_reads_total',
-      'Reads for searches, reports and exports',
-      'source',
-      this.standby.reads,
-    );
+    const { reads } = this.standby;
+    this.counter('heavy_reads_total', 'Reads for searches, reports and exports', 'source', reads);
   }
 
   private counter(name: string, help: string, label: string, counts: Record<string, number>): void {
@@ -104,61 +99,25 @@ export class MetricsService implements OnModuleDestroy {
 
   private addGauges(): void {
     const { pool } = this.database;
-    const read = (figure: Figure) => () => this.health.readFigure(figure);
+
     this.gauge('pool_size', 'The most database connections allowed', () => pool.options.max);
     this.gauge('pool_connections', 'Open database connections', () => pool.totalCount);
     this.gauge('pool_idle_connections', 'Open connections not in use', () => pool.idleCount);
     this.gauge('backlog', 'Requests waiting for the database', () => this.database.backlog);
     this.gauge('streams', 'Open event streams', () => this.streams.all.length);
-    this.gauge('log_faults', 'Logs, rounds and entries that the sealer refused', read('logFaults'));
-    this.gauge(
-      'sealing_lag_seconds',
-      'Age of the oldest round or entry waiting to be sealed',
-      read('sealingLag'),
-    );
-    this.gauge(
-      'overdue_deadlines',
-      'Deadlines that lapsed over two seconds ago',
-      read('overdueDeadlines'),
-    );
-    this.gauge(
-      'witness_refusals',
-      'Logs that a witness refuses to cosign',
-      read('witnessRefusals'),
-    );
-    this.gauge(
-      'witness_lag_seconds',
-      'The longest that a witness has not cosigned a log',
-      read('witnessLag'),
-    );
-    this.gauge(
-      'sums_unlike_rows',
-      'Stretches whose kept sums are not those of their rows',
-      read('sumsUnlikeRows'),
-    );
-    this.gauge(
-      'stretches_amiss',
-      'Stretches in which the sweep found a round amiss',
-      read('stretchesAmiss'),
-    );
-    this.gauge(
-      'sweep_lag_seconds',
-      'How long ago the stalest stretch was held against its rows',
-      read('sweepLag'),
-    );
+
     this.gauge(
       'damaged_files',
       'Faults that this server’s last self-check found',
       async () => (await this.integrity.latest()).damage.length,
     );
-    this.gauge(
-      'stuck_wallet_calls',
-      'Credits and rollbacks that failed or are held',
-      read('stuckCalls'),
-    );
+    for (const [name, [help, value]] of Object.entries(DATABASE_GAUGES)) {
+      const statement = sql<{ value: number }>`SELECT coalesce((${value}), 0)::float8 AS value`;
+      this.gauge(name, help, async () => only(await this.database.rows(statement)).value);
+    }
   }
 
-  /** NaN while the database is away or stalled, when the other metrics matter most. */
+  /** A gauge that cannot be read in time is NaN, because the other metrics matter most while the database is away. */
   private gauge(name: string, help: string, read: () => number | Promise<number>): void {
     const gauge: Gauge = new Gauge({
       name: `ventuno_${name}`,

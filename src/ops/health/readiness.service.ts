@@ -1,32 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { CHECK_EVERY_MS, Database, databaseAway, RestoreGuard } from '../../infra/db';
+import {
+  CHECK_EVERY_MS,
+  Database,
+  databaseAway,
+  only,
+  PLAY,
+  RestoreGuard,
+  sqlStateOf,
+} from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import { SelfCheckService } from '../self-check/self-check.service';
-import { HealthRepository, WITNESS_SECONDS } from './health.repository';
+import { FAILING_CHECKS, TEST_DISK_SPACE, TEST_WRITE, WITNESS_SECONDS } from './health.repository';
 import { OVERDUE_SECONDS } from './status.dto';
-
-export const HEALTH_CHECKS = [
-  'database',
-  'log',
-  'sealing',
-  'deadlines',
-  'formats',
-  'witnesses',
-  'integrity',
-  'sums',
-  'durability',
-] as const;
-
-export interface HealthCheck {
-  name: (typeof HEALTH_CHECKS)[number];
-  ok: boolean;
-  detail: string;
-}
 
 const TIMEOUT_MS = 1500;
 
-const DETAILS = {
+const CONFIGURATION_LIMIT_EXCEEDED = '53400';
+
+/** What each check says when it passes, and when it fails. */
+export const HEALTH_DETAILS = {
   log: [
     'The sealer has no refusal outstanding.',
     'The sealer found edited data and has not signed it.',
@@ -44,7 +37,7 @@ const DETAILS = {
     'An open round is in a later release’s format, and is left alone.',
   ],
   witnesses: [
-    'No witness refuses or is long away.',
+    'Every witness cosigns.',
     `A witness has refused a checkpoint, or cosigned none for ${WITNESS_SECONDS} s.`,
   ],
   integrity: [
@@ -52,7 +45,7 @@ const DETAILS = {
     'The program’s files are not those of its build.',
   ],
   sums: [
-    'The sweep has found no kept sums unlike their rows.',
+    'No kept sums were found to differ from their rows.',
     'Kept sums, or the rows beneath them, were edited.',
   ],
   durability: [
@@ -63,12 +56,11 @@ const DETAILS = {
 
 @Injectable()
 export class ReadinessService {
-  /** The route needs no key, so all who ask meanwhile share one probe. */
-  private probing: Promise<HealthCheck[]> | undefined;
+  /** Anyone may call the route, so concurrent requests share one probe. */
+  private probing: Promise<Record<string, boolean>> | undefined;
 
   constructor(
     private readonly database: Database,
-    private readonly health: HealthRepository,
     private readonly integrity: SelfCheckService,
     private readonly guard: RestoreGuard,
     scheduler: Scheduler,
@@ -76,26 +68,27 @@ export class ReadinessService {
     scheduler.every(CHECK_EVERY_MS, 'checking for a restore', () => guard.check());
   }
 
-  /** Refuses as `unavailable` while play is halted, or unless the database takes a write in time. */
-  async check(): Promise<HealthCheck[]> {
-    this.probing ??= this.probe().finally(() => (this.probing = undefined));
-    const checks = await Promise.race([this.probing, sleep(TIMEOUT_MS, null, { ref: false })]);
-    if (!checks) throw databaseAway(new Error(`no answer to a write in ${TIMEOUT_MS} ms`));
-    return checks;
+  /** Refuses as `unavailable` while play is halted, or if the database takes no write in time. */
+  async check() {
+    this.probing ??= this.findFailing().finally(() => (this.probing = undefined));
+    const failing = await Promise.race([this.probing, sleep(TIMEOUT_MS, null, { ref: false })]);
+    if (!failing) throw databaseAway(new Error(`no answer to a write in ${TIMEOUT_MS} ms`));
+    const checks = Object.entries(HEALTH_DETAILS).map(([name, [passed, failed]]) => ({
+      name,
+      ok: !failing[name],
+      detail: failing[name] ? failed : passed,
+    }));
+    return [{ name: 'database', ok: true, detail: 'It takes writes.' }, ...checks];
   }
 
-  private async probe(): Promise<HealthCheck[]> {
+  private async findFailing(): Promise<Record<string, boolean>> {
     await this.database.checkSchema();
     this.guard.checkNotHalted();
     const integrity = !(await this.integrity.latest()).intact;
-    const faults = { ...(await this.health.probe()), integrity };
-    return [
-      { name: 'database', ok: true, detail: 'It takes writes.' },
-      ...(Object.keys(DETAILS) as (keyof typeof DETAILS)[]).map((name) => ({
-        name,
-        ok: !faults[name],
-        detail: DETAILS[name][faults[name] ? 1 : 0],
-      })),
-    ];
+    await this.database.rows(TEST_DISK_SPACE, PLAY).catch((error: unknown) => {
+      // A `temp_file_limit` can refuse the file too, which says nothing about the disk.
+      if (sqlStateOf((error as Error).cause) !== CONFIGURATION_LIMIT_EXCEEDED) throw error;
+    });
+    return { ...only(await this.database.rows([TEST_WRITE, FAILING_CHECKS], PLAY)), integrity };
   }
 }

@@ -12,8 +12,7 @@ export class StatusController {
 
   @Operation({
     id: 'getStatus',
-    summary:
-      'Read the operator’s alarms, what its wallet is owed, and how far sealing and witnesses lag',
+    summary: 'Read the operator’s alarms, owed money, and the lag of sealing and witnesses',
     access: READ,
     returns: AuditStatus,
   })

@@ -20,7 +20,7 @@ export const OVERDUE_SECONDS = 30;
 export class Alarm {
   @Out(
     oneOfGrowing(['logs_stopped', 'round_refused', 'entry_refused', 'sums_unlike_rows']),
-    'What the sealer did, or the sweep found.',
+    'The kind of alarm.',
   )
   kind!: string;
   @Out(uuid, 'The round, or the entry of the books.', orNull) id!: string | null;
@@ -30,16 +30,19 @@ export class Alarm {
 export class OwedSum {
   @Out(currency, 'The currency.') currency!: string;
   @Out(money, 'What the operator’s wallet has yet to take.') amount!: number;
-  @Out(large(2), 'In so many credits and rollbacks.') calls!: number;
+  @Out(large(2), 'How many credits and rollbacks make up the amount.') calls!: number;
 }
 
 export class WitnessStanding {
   @Out(text('witness.example/w1+1a2b3c4d+BAb…'), 'The witness’s verifier key.') key!: string;
   @Out(oneOfGrowing(LOG_NAMES), 'The log.') log!: string;
-  @Out(large(1200), 'Of the last checkpoint that it cosigned.', orNull) size!: number | null;
-  @Out(time, 'When it did.', orNull) cosignedAt!: string | null;
-  @Out(real(12.5), 'Since then, or since it was added.') lagSeconds!: number;
-  @Out(text('the log has forked'), 'Why it will not cosign.', orNull) refusal!: string | null;
+  @Out(large(1200), 'The size of the last checkpoint that the witness cosigned.', orNull) size!:
+    number | null;
+  @Out(time, 'When the witness cosigned that checkpoint.', orNull) cosignedAt!: string | null;
+  @Out(real(12.5), 'Seconds since the last cosignature, or since the witness was added.')
+  lagSeconds!: number;
+  @Out(text('the log has forked'), 'Why the witness refuses to cosign.', orNull) refusal!:
+    string | null;
 }
 
 export class AuditStatus {
@@ -51,6 +54,7 @@ export class AuditStatus {
   @Out(large(0), `Open rounds whose deadline lapsed over ${OVERDUE_SECONDS} seconds ago.`)
   overdueRounds!: number;
   @Out(list(object(OwedSum)), 'By currency.') owed!: OwedSum[];
-  @Out(list(object(WitnessStanding)), 'Each witness with each log.') witnesses!: WitnessStanding[];
+  @Out(list(object(WitnessStanding)), 'One item for each witness and log.')
+  witnesses!: WitnessStanding[];
   @Out(flag, 'The server that answered has passed its self-check.') intact!: boolean;
 }

@@ -1,7 +1,6 @@
-import { Injectable } from '@nestjs/common';
 import { LOG_NAMES } from '../../evidence';
-import { ago, asTime, NOW, only, type Reader, sql } from '../../infra/db';
-import { logFaults, oldestWaiting } from '../../log';
+import { ago, asTime, NOW, sql } from '../../infra/db';
+import { logFaults, sealingLag } from '../../log';
 import { EDITED_ROLLUPS } from '../../reports';
 import { openInstances } from '../../rounds';
 import {
@@ -12,33 +11,22 @@ import {
   type WitnessStanding,
 } from './status.dto';
 
-@Injectable()
-export class StatusRepository {
-  async findAlarms(from: Reader, operatorId: string): Promise<Alarm[]> {
-    const ofLogs = await from.rows(sql<Alarm>`
-      SELECT kind, id, detail FROM (${logFaults(sql`operator_id = ${operatorId}`)}) faults ORDER BY 1, 2 LIMIT ${MAX_ALARMS}`);
-    const ofSums = await from.rows(sql<Alarm>`
-      SELECT finding AS kind, NULL AS id,
-             format('the sums or the rows from %s to %s were edited', ${asTime('starts_at')}, ${asTime('ends_at')}) AS detail
-      FROM ${EDITED_ROLLUPS} AND operator_id = ${operatorId} ORDER BY starts_at LIMIT ${MAX_ALARMS - ofLogs.length}`);
-    return [...ofLogs, ...ofSums];
-  }
+export const logAlarms = (operatorId: string) => sql<Alarm>`
+  SELECT kind, id, detail FROM (${logFaults(sql`operator_id = ${operatorId}`)}) faults ORDER BY 1, 2 LIMIT ${MAX_ALARMS}`;
 
-  async readLags(from: Reader, operatorId: string) {
-    return only(
-      await from.rows(sql<Pick<AuditStatus, 'now' | 'sealingLagSeconds' | 'overdueRounds'>>`
-        SELECT ${NOW} AS now,
-          greatest(0, extract(epoch FROM now() - (${oldestWaiting(sql`operator_id = ${operatorId}`)})))::float8 AS sealing_lag_seconds,
-          (SELECT count(*) FROM ${openInstances(operatorId)} AND deadline < ${ago(OVERDUE_SECONDS)}) AS overdue_rounds`),
-    );
-  }
+export const rollupAlarms = (operatorId: string) => sql<Alarm>`
+  SELECT finding AS kind, NULL AS id,
+         format('the sums or the rows from %s to %s were edited', ${asTime('starts_at')}, ${asTime('ends_at')}) AS detail
+  FROM ${EDITED_ROLLUPS} AND operator_id = ${operatorId} ORDER BY starts_at LIMIT ${MAX_ALARMS}`;
 
-  findWitnesses(from: Reader, operatorId: string): Promise<WitnessStanding[]> {
-    return from.rows(sql<WitnessStanding>`
-      SELECT w.key, l.log, c.size, c.cosigned_at, c.refusal,
-             greatest(0, extract(epoch FROM now() - coalesce(c.cosigned_at, w.added_at)))::float8 AS lag_seconds
-      FROM witnesses w CROSS JOIN unnest(${LOG_NAMES}::text[]) l (log)
-      LEFT JOIN cosignatures c ON c.operator_id = ${operatorId} AND (c.key, c.log) = (w.key, l.log)
-      WHERE w.operator_id = ${operatorId} ORDER BY w.key, l.log DESC`);
-  }
-}
+export const lagsOf = (operatorId: string) =>
+  sql<Pick<AuditStatus, 'now' | 'sealingLagSeconds' | 'overdueRounds'>>`
+    SELECT ${NOW} AS now, (${sealingLag(sql`operator_id = ${operatorId}`)}) AS sealing_lag_seconds,
+           (SELECT count(*) FROM ${openInstances(operatorId)} AND deadline < ${ago(OVERDUE_SECONDS)}) AS overdue_rounds`;
+
+export const witnessStandings = (operatorId: string) => sql<WitnessStanding>`
+  SELECT w.key, l.log, c.size, c.cosigned_at, c.refusal,
+         greatest(0, extract(epoch FROM now() - coalesce(c.cosigned_at, w.added_at)))::float8 AS lag_seconds
+  FROM witnesses w CROSS JOIN unnest(${LOG_NAMES}::text[]) l (log)
+  LEFT JOIN cosignatures c ON c.operator_id = ${operatorId} AND (c.key, c.log) = (w.key, l.log)
+  WHERE w.operator_id = ${operatorId} ORDER BY w.key, l.log DESC`;

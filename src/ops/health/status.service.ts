@@ -1,18 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../infra/db';
+import { Database, only } from '../../infra/db';
 import { HeavyReads, type RequestContext } from '../../infra/http';
 import { WalletCallsRepository } from '../../wallet';
 import { SelfCheckService } from '../self-check/self-check.service';
-import type { AuditStatus } from './status.dto';
-import { StatusRepository } from './status.repository';
+import { type AuditStatus, MAX_ALARMS } from './status.dto';
+import { lagsOf, logAlarms, rollupAlarms, witnessStandings } from './status.repository';
 
-/** What readiness and the metrics tell the host, for one operator. */
+/** Gives an operator its own part of what readiness and the metrics tell the host. */
 @Injectable()
 export class StatusService {
   constructor(
     private readonly database: Database,
     private readonly heavy: HeavyReads,
-    private readonly status: StatusRepository,
     private readonly calls: WalletCallsRepository,
     private readonly integrity: SelfCheckService,
   ) {}
@@ -20,13 +19,14 @@ export class StatusService {
   async get(ctx: RequestContext): Promise<AuditStatus> {
     const { operatorId } = ctx;
     const { intact } = await this.integrity.latest();
-    // Never a standby, whose lag or clock would pass for the sealer's.
-    const reader = this.database;
+    // This never reads a standby, because the standby's lag or clock would look like the sealer's lag.
+    const primary = this.database;
+    const alarms = [logAlarms(operatorId), rollupAlarms(operatorId)];
     return this.heavy.step(ctx, async () => ({
-      ...(await this.status.readLags(reader, operatorId)),
-      alarms: await this.status.findAlarms(reader, operatorId),
-      owed: await this.calls.sumOwedByCurrency(reader, operatorId),
-      witnesses: await this.status.findWitnesses(reader, operatorId),
+      ...only(await primary.rows(lagsOf(operatorId))),
+      alarms: (await primary.rows(alarms)).slice(0, MAX_ALARMS),
+      owed: await this.calls.sumOwedByCurrency(primary, operatorId),
+      witnesses: await primary.rows(witnessStandings(operatorId)),
       intact,
     }));
   }

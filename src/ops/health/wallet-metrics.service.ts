@@ -8,7 +8,7 @@ const BUCKETS = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
 
 type Owing = Awaited<ReturnType<WalletCallsRepository['sumOwedByOperator']>>;
 
-/** How each operator's own wallet is doing. */
+/** The metrics of each operator's own wallet. */
 @Injectable()
 export class WalletMetricsService {
   private owing: Owing = [];
@@ -23,7 +23,7 @@ export class WalletMetricsService {
     const shared = { labelNames: ['operator', 'type'], registers: [registry] };
     const latency = new Histogram({
       name: 'ventuno_wallet_call_seconds',
-      help: 'Time for an operator’s wallet to answer, or to be given up',
+      help: 'Time until an operator’s wallet answered, or the call timed out',
       buckets: BUCKETS,
       ...shared,
     });
@@ -52,12 +52,11 @@ export class WalletMetricsService {
     });
   }
 
-  /** NaN while the database is away or stalled: the last figure would pass for the present one. */
+  /** Gives NaN while the database is away or stalled, because the last amounts would look current. */
   private async readOwing(timeoutMs: number): Promise<Owing> {
     const late = sleep(timeoutMs, null, { ref: false });
-    const read = await Promise.race([this.calls.sumOwedByOperator(this.database), late]).catch(
-      () => null,
-    );
+    const sums = this.calls.sumOwedByOperator(this.database).catch(() => null);
+    const read = await Promise.race([sums, late]);
     return (this.owing = read ?? this.owing.map((known) => ({ ...known, owed: NaN })));
   }
 }

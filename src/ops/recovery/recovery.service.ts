@@ -4,6 +4,7 @@ import { Database, MAINTENANCE } from '../../infra/db';
 import { ChangesService } from '../../operators';
 import { InstancesRepository, SeedsService, VoidsService } from '../../rounds';
 import { StuckCallsService } from '../../wallet';
+import { hostChange } from '../host-change';
 
 export interface Recovered {
   operatorId: string;
@@ -26,7 +27,7 @@ export class RecoveryService {
     private readonly changes: ChangesService,
   ) {}
 
-  /** Safe to run again if it is interrupted. */
+  /** If this is interrupted, it is safe to run again. */
   async recover(operatorId: string, reason: string): Promise<Recovered> {
     const author = { operatorId, keyId: null };
     const seedsReplaced = await this.database.transaction(MAINTENANCE, (tx) =>
@@ -48,18 +49,12 @@ export class RecoveryService {
     }
 
     return this.database.transaction(MAINTENANCE, async (tx) => {
-      const after = {
-        seedsReplaced,
-        roundsVoided,
-        walletCallsHeld: await this.calls.holdAll(tx, operatorId),
-      };
-      await this.changes.record(tx, author, {
-        subject: 'operator',
-        subjectId: operatorId,
-        action: 'recovered',
-        reason,
-        after,
-      });
+      const walletCallsHeld = await this.calls.holdAll(tx, operatorId);
+      const after = { seedsReplaced, roundsVoided, walletCallsHeld };
+      await this.changes.record(
+        tx,
+        ...hostChange(operatorId, { action: 'recovered', reason, after }),
+      );
       return { operatorId, ...after, failures };
     });
   }

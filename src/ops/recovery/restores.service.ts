@@ -11,11 +11,12 @@ import {
 import { ChangesService, OperatorsService } from '../../operators';
 import { ConnectionsService } from '../../wallet';
 import { WitnessesService } from '../../witnesses';
+import { hostChange } from '../host-change';
 import { type Recovered, RecoveryService } from './recovery.service';
 
 type Report = (recovered: Recovered) => void;
 
-/** The three ways in which the host lets play go on, on a database that is not the one last played on. */
+/** Lets play go on after the database was restored, copied or moved. */
 @Injectable()
 export class RestoresService {
   constructor(
@@ -41,7 +42,7 @@ export class RestoresService {
     const operatorIds = await this.findOperators();
     if ((await this.database.rows(SERVERS_OF_THIS_RUN)).length > 0)
       throw new UsageError(
-        'Servers are running on this database, or have played on it since PostgreSQL started, so it may be production. If it is the copy, stop its servers and restart its PostgreSQL.',
+        'Servers are running on this database, or have played on it since PostgreSQL started, so it may be production. If this database is the copy, stop its servers and restart its PostgreSQL.',
       );
     for (const id of operatorIds) await this.wallets.disconnectAll(id, reason);
     for (const { operatorId, key } of await this.witnesses.list())
@@ -49,7 +50,7 @@ export class RestoresService {
     await this.recover(reason, report);
   }
 
-  /** This takes the host's word that nothing was lost, unless the database shows otherwise. */
+  /** Trusts the host that nothing was lost, unless the database shows a loss. */
   async confirmMove(reason: string): Promise<void> {
     const operatorIds = await this.findOperators();
     await this.database.transaction(MAINTENANCE, async (tx) => {
@@ -61,13 +62,8 @@ export class RestoresService {
           '--nothing-lost cannot be used, because this dump was taken while a server was running. Stop the servers with SIGTERM and move the database again, or run "ventuno recover".',
         );
       await tx.rows(adoptRun(found, true));
-      for (const operatorId of operatorIds) {
-        await this.changes.record(
-          tx,
-          { operatorId, keyId: null },
-          { subject: 'operator', subjectId: operatorId, action: 'database_moved', reason },
-        );
-      }
+      for (const id of operatorIds)
+        await this.changes.record(tx, ...hostChange(id, { action: 'database_moved', reason }));
     });
   }
 

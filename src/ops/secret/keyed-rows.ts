@@ -15,7 +15,7 @@ import {
 import { boundTo, boundToOf, CALL_MAC, type OperatorWallet, type WalletCall } from '../../wallet';
 import { type Witness, WITNESS_MAC } from '../../witnesses';
 
-/** A table whose rows hold MACs or ciphertexts, and how one is moved to another secret. */
+/** A table whose rows hold MACs or ciphertexts, and how a row is moved to another secret. */
 export interface KeyedTable<Row = Owned & Record<string, unknown>> {
   table: string;
   /** Its primary key, in the order of its index. */
@@ -26,9 +26,9 @@ export interface KeyedTable<Row = Owned & Record<string, unknown>> {
   columns?: (operatorId: string) => Sql;
   /** Which rows matter, if not all. */
   where?: Sql;
-  /** Play checks its version, which must rise. */
+  /** Play checks the row's version, so each write must raise the version. */
   isVersioned?: boolean;
-  /** Null if it is not authentic: a new MAC would vouch for it. */
+  /** Null if the row is not authentic, because a new MAC would vouch for the edit. */
   renew(row: Row, keyring: Keyring): Row | null;
 }
 
@@ -39,7 +39,7 @@ const signedAgain =
 
 const keyed = <Row>(description: KeyedTable<Row>) => description as unknown as KeyedTable;
 
-/** A test holds this list against the schema. Analyses are left out, and simply worked out again. */
+/** A test compares this list with the schema. Analyses are left out, because servers compute them again. */
 export const KEYED_TABLES: KeyedTable[] = [
   keyed<ApiKey>({
     table: 'api_keys',
@@ -74,11 +74,8 @@ export const KEYED_TABLES: KeyedTable[] = [
     key: { id: 'uuid', operatorId: 'text' },
     fields: ['encryptedSecret'],
     renew(wallet, keyring) {
-      const encryptedSecret = keyring.reencrypt(
-        `wallet-secret/${wallet.operatorId}`,
-        boundToOf(wallet),
-        wallet.encryptedSecret,
-      );
+      const name = `wallet-secret/${wallet.operatorId}` as const;
+      const encryptedSecret = keyring.reencrypt(name, boundToOf(wallet), wallet.encryptedSecret);
       return encryptedSecret === wallet.encryptedSecret ? null : { ...wallet, encryptedSecret };
     },
   }),
@@ -90,16 +87,12 @@ export const KEYED_TABLES: KeyedTable[] = [
     isVersioned: true,
     renew(instance, keyring) {
       if (!keyring.isAuthentic(INSTANCE_MAC, instance)) return null;
-      const name = `seed/${instance.operatorId}` as const;
+      const { operatorId, roundId, nextRoundId, encryptedSeed, nextEncryptedSeed } = instance;
       return keyring.signed(INSTANCE_MAC, {
         ...instance,
         version: instance.version + 1,
-        encryptedSeed: keyring.reencrypt(name, instance.roundId ?? '', instance.encryptedSeed),
-        nextEncryptedSeed: keyring.reencrypt(
-          name,
-          instance.nextRoundId,
-          instance.nextEncryptedSeed,
-        ),
+        encryptedSeed: keyring.reencrypt(`seed/${operatorId}`, roundId ?? '', encryptedSeed),
+        nextEncryptedSeed: keyring.reencrypt(`seed/${operatorId}`, nextRoundId, nextEncryptedSeed),
       });
     },
   }),
@@ -109,11 +102,8 @@ export const KEYED_TABLES: KeyedTable[] = [
     fields: ['mac', 'encryptedReference'],
     renew(session, keyring) {
       const owner = boundTo({ ...session, sessionId: session.id });
-      const encryptedReference = keyring.reencrypt(
-        `reference/${session.operatorId}`,
-        owner,
-        session.encryptedReference,
-      );
+      const name = `reference/${session.operatorId}` as const;
+      const encryptedReference = keyring.reencrypt(name, owner, session.encryptedReference);
       return signedAgain(SESSION_MAC)({ ...session, encryptedReference }, keyring);
     },
   }),

@@ -1,36 +1,24 @@
-import { Injectable } from '@nestjs/common';
 import { KEY_REPLACED, type Retirement } from '../../evidence';
-import { only, type Reader, sql } from '../../infra/db';
+import { sql } from '../../infra/db';
 
-/** Those outside who must hear of a leak. */
+/** The outsiders who must be told of a leak. */
 export interface LeakRecipients {
   walletUrls: string[];
   witnesses: number;
 }
 
-@Injectable()
-export class LeakRepository {
-  async dropCosignatures(tx: Reader, operatorId: string): Promise<void> {
-    await tx.rows(sql`UPDATE cosignatures SET line = NULL WHERE operator_id = ${operatorId}`);
-  }
+export const recipientsOf = (operatorId: string) => sql<LeakRecipients>`
+  SELECT to_json(ARRAY(SELECT url FROM operator_wallets WHERE operator_id = ${operatorId} ORDER BY id)) AS wallet_urls,
+         (SELECT count(*) FROM witnesses WHERE operator_id = ${operatorId}) AS witnesses`;
 
-  async findRecipients(from: Reader, operatorId: string): Promise<LeakRecipients> {
-    return only(
-      await from.rows(sql<LeakRecipients>`
-        SELECT to_json(ARRAY(SELECT url FROM operator_wallets WHERE operator_id = ${operatorId} ORDER BY id)) AS wallet_urls,
-               (SELECT count(*) FROM witnesses WHERE operator_id = ${operatorId}) AS witnesses`),
-    );
-  }
+/** The change that brought this key in. */
+export const retirementBy = (operatorId: string, verifierKey: string) =>
+  sql<{ retirement: Retirement }>`
+    SELECT after AS retirement FROM changes
+    WHERE operator_id = ${operatorId} AND action = ${KEY_REPLACED} AND after ->> 'verifierKey' = ${verifierKey}`;
 
-  /** The one that brought this key in. */
-  async findRetirement(
-    tx: Reader,
-    operatorId: string,
-    verifierKey: string,
-  ): Promise<Retirement | undefined> {
-    const [change] = await tx.rows(sql<{ after: Retirement }>`
-      SELECT after FROM changes WHERE operator_id = ${operatorId} AND action = ${KEY_REPLACED}
-      AND after ->> 'verifierKey' = ${verifierKey}`);
-    return change?.after;
-  }
-}
+export const dropCosignatures = (operatorId: string) =>
+  sql`UPDATE cosignatures SET line = NULL WHERE operator_id = ${operatorId}`;
+
+/** A rollup that has raised the alarm stays, because no report reads its sums. */
+export const DELETE_ROLLUPS = sql`DELETE FROM stretches WHERE finding IS DISTINCT FROM 'sums_unlike_rows'`;

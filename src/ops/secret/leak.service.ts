@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { KEY_REPLACED, type Retirement } from '../../evidence';
 import type { Secret } from '../../infra/crypto';
-import { Database, MAINTENANCE, type Reader } from '../../infra/db';
+import { Database, MAINTENANCE, only } from '../../infra/db';
 import { booksOf, roundLogOf, SealedLogService, SignerService } from '../../log';
 import { ChangesService, OperatorsService } from '../../operators';
 import { type InstanceKey, SeedsService } from '../../rounds';
-import { type LeakRecipients, LeakRepository } from './leak.repository';
+import { hostChange } from '../host-change';
+import {
+  dropCosignatures,
+  type LeakRecipients,
+  recipientsOf,
+  retirementBy,
+} from './leak.repository';
 
 export interface LeakReport extends LeakRecipients {
   operatorId: string;
@@ -15,13 +21,12 @@ export interface LeakReport extends LeakRecipients {
   openRounds?: number;
 }
 
-/** What a leak takes beyond a rotation: new seeds, and a new signing key. */
+/** What a leak needs in addition to a rotation: new seeds, and a new signing key. */
 @Injectable()
 export class LeakService {
   constructor(
     private readonly database: Database,
     private readonly operators: OperatorsService,
-    private readonly leaks: LeakRepository,
     private readonly seeds: SeedsService,
     private readonly log: SealedLogService,
     private readonly signer: SignerService,
@@ -43,46 +48,35 @@ export class LeakService {
   }
 
   /**
-   * Once every server signs with the new key, so that no note by the old one is past the sizes that this records.
-   * False if a log's last checkpoint has been edited.
+   * Call this only when every server signs with the new key, so that no note by the old key is past the recorded sizes.
+   * Returns false if a log's last checkpoint has been edited.
    */
   retireKey(operatorId: string, leaked: Secret, reason?: string): Promise<boolean> {
     return this.database.transaction(MAINTENANCE, async (tx) => {
       await this.operators.lock(tx, operatorId);
-      if (await this.findRetirement(tx, operatorId)) return true;
+      const verifierKey = this.signer.verifierKey(operatorId);
+      const [earlier] = await tx.rows(retirementBy(operatorId, verifierKey));
+      if (earlier) return true;
       const rounds = await this.log.signAgain(tx, roundLogOf(operatorId));
       const books = await this.log.signAgain(tx, booksOf(operatorId));
       if (rounds === null || books === null) return false;
-      const after: Retirement = {
-        retiredKey: this.signer.verifierKey(operatorId, leaked),
-        verifierKey: this.signer.verifierKey(operatorId),
-        rounds,
-        books,
-      };
-      // They are on notes by the old key.
-      await this.leaks.dropCosignatures(tx, operatorId);
-      const change = {
-        subject: 'operator',
-        subjectId: operatorId,
-        action: KEY_REPLACED,
-        reason,
-        after,
-      } as const;
-      await this.changes.record(tx, { operatorId, keyId: null }, change);
+      const retiredKey = this.signer.verifierKey(operatorId, leaked);
+      const after: Retirement = { retiredKey, verifierKey, rounds, books };
+      // The cosignatures are on notes that the old key signed.
+      await tx.rows(dropCosignatures(operatorId));
+      await this.changes.record(
+        tx,
+        ...hostChange(operatorId, { action: KEY_REPLACED, reason, after }),
+      );
       return true;
     });
   }
 
-  /** Null for an operator that is younger than the leak. */
+  /** Null for an operator that was created after the leak. */
   async buildReport(operatorId: string): Promise<LeakReport | null> {
-    const retirement = await this.database.transaction(MAINTENANCE, (tx) =>
-      this.findRetirement(tx, operatorId),
-    );
-    const outsiders = await this.leaks.findRecipients(this.database, operatorId);
-    return retirement ? { operatorId, retirement, ...outsiders } : null;
-  }
-
-  private findRetirement(tx: Reader, operatorId: string): Promise<Retirement | undefined> {
-    return this.leaks.findRetirement(tx, operatorId, this.signer.verifierKey(operatorId));
+    const verifierKey = this.signer.verifierKey(operatorId);
+    const [change] = await this.database.rows(retirementBy(operatorId, verifierKey), MAINTENANCE);
+    const recipients = only(await this.database.rows(recipientsOf(operatorId)));
+    return change ? { operatorId, ...change, ...recipients } : null;
   }
 }

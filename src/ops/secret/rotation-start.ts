@@ -2,17 +2,14 @@ import { UsageError } from '../../infra/common';
 import type { Keyring } from '../../infra/crypto';
 import type { Installation } from '../../infra/db';
 
-/** What a rotation first changes in the installation's row. Null if it has begun already, or is over. */
-export function beginning(
+/** The change to the installation's row that starts a rotation. Null if the rotation has started already, or is over. */
+export function planRotation(
   state: Installation,
   keyring: Keyring,
   isLeaked: boolean,
 ): Partial<Installation> | null {
-  const {
-    given,
-    previous,
-    signing: [signing],
-  } = keyring;
+  const { given, previous } = keyring;
+  const [signing] = keyring.signing;
   if (!previous)
     throw new UsageError(
       'VENTUNO_PREVIOUS_SECRET must be the old secret, and VENTUNO_SECRET the new.',

@@ -13,7 +13,7 @@ type Finding = Integrity & { checkedAt: Time };
 const DAY_MS = 86_400_000;
 const OVERDUE_MS = 60_000;
 
-/** Holds the installation against its manifest at start and daily, and tells each operator's books. */
+/** Compares the program's files with its manifest, at start and daily, and writes the result to each operator's books. */
 @Injectable()
 export class SelfCheckService {
   private last: Promise<Finding> | undefined;
@@ -36,7 +36,7 @@ export class SelfCheckService {
     );
   }
 
-  /** The last check that has ended. Only the first is waited for, since a busy server reads slowly. */
+  /** The last check that has ended. Callers wait only for the first check, because a busy server reads slowly. */
   latest(): Promise<Finding> {
     return (this.last ??= this.examine());
   }
@@ -65,7 +65,7 @@ export class SelfCheckService {
   }
 
   private async examine(root?: string): Promise<Finding> {
-    // A read of a hung disk cannot be called off, only reported.
+    // A read from a hung disk cannot be cancelled, so it is only reported.
     const alarm = setTimeout(() => this.logger.error({}, 'the self-check is overdue'), OVERDUE_MS);
     const found = await checkInstallation(root).finally(() => clearTimeout(alarm));
     this.verdict.hasPassed = found.intact;

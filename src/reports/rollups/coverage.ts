@@ -1,34 +1,38 @@
 import type { Keyring } from '../../infra/crypto';
 import { allOf, NOW, type Reader, type Sql, sql } from '../../infra/db';
 import { checkOrder, type Period } from '../../infra/http';
+import type { RollupCoverage } from '../report.dto';
 import { columnsOf, type RollupTable } from './rollup-tables';
-import type { RollupCoverage } from './rollup.dto';
 import { type HashedRollup, ROLLUP_MAC } from './rollup.entity';
 import { rollupColumns } from './rollups.repository';
 
 /** How a report reads its period: some rollups by their sums, and the rest row by row. */
 export interface Coverage {
   sweep: RollupCoverage;
-  /** The rollups that are not authentic, and have yet to raise the alarm. */
+  /** The rollups whose MAC is wrong, and which have not raised the alarm yet. */
   forged: HashedRollup[];
-  /** What no rollup's sums stand for. */
+  /** The parts of the period that are read row by row. */
   spans: Period[];
-  /** A subquery of both. A rollup's sums are dated at its start. */
+  /** A subquery of the rollups' sums and the other rows. A rollup's sums have the time of its start. */
   rows(of: RollupTable): Sql;
 }
 
-export interface Wanted extends Period {
+export interface CoverageQuery extends Period {
   operatorId: string;
   full?: boolean;
-  /** A report by day cannot use a rollup that has a midnight of this zone in it. */
+  /** A report by day cannot use a rollup that spans a midnight of this time zone. */
   byDayIn?: string;
 }
 
-/** It runs in the snapshot of its report, so that the sums that are read are those that were authenticated. */
-export async function coverageOf(tx: Reader, keyring: Keyring, wanted: Wanted): Promise<Coverage> {
-  const { operatorId, full = false, byDayIn: zone } = wanted;
-  const [from, to] = [wanted.from ?? '-infinity', wanted.to ?? 'infinity'];
-  checkOrder(wanted);
+/** Call this in the report's snapshot, so that the report reads the same sums whose MACs were checked. */
+export async function loadCoverage(
+  tx: Reader,
+  keyring: Keyring,
+  query: CoverageQuery,
+): Promise<Coverage> {
+  const { operatorId, full = false, byDayIn: zone } = query;
+  const [from, to] = [query.from ?? '-infinity', query.to ?? 'infinity'];
+  checkOrder(query);
   const stretches = await tx.rows(sql<HashedRollup & { fits: boolean }>`
     SELECT ${rollupColumns(operatorId)},
            checked_at <= ${NOW} AND starts_at >= ${from} AND ends_at <= ${to}
@@ -38,7 +42,7 @@ export async function coverageOf(tx: Reader, keyring: Keyring, wanted: Wanted): 
   const forged = new Set(unflagged.filter((rollup) => !keyring.isAuthentic(ROLLUP_MAC, rollup)));
   const sound = unflagged.filter((rollup) => !forged.has(rollup));
   const used = withoutOverlaps(sound.filter(({ fits, finding }) => !full && fits && !finding));
-  const spans = spansBetween(used, wanted);
+  const spans = spansBetween(used, query);
   return {
     sweep: {
       stretches: used.length,

@@ -4,7 +4,7 @@ import { WAGER_LINES } from '../../rounds';
 import { entriesOf } from '../../wallet';
 import { across } from './spans';
 
-/** A table of rollup sums, and the rows that they are sums of. */
+/** A table that stores sums, and the rows from which the sums are made. */
 export interface RollupTable {
   table: Sql;
   keys: Sql;
@@ -47,7 +47,7 @@ export const summed = (of: RollupTable, operatorId: string, period: Period): Sql
   SELECT ${of.keys}, ${verbatim(of.sums.map((name) => `sum(${name})`).join(', '))}
   FROM ${of.rowsIn(operatorId, [period])} summands GROUP BY ${of.keys}`;
 
-/** A subquery with one hash of both kinds of sums. Stored MACs depend on it. */
+/** A subquery that gives one hash of the round sums and the ledger sums. Stored MACs depend on this hash. */
 export function hashOfSums(select: (of: RollupTable) => Sql): Sql {
   const linesOf = (of: RollupTable) =>
     sql`SELECT sums::text COLLATE "C" AS line FROM (${select(of)}) sums`;

@@ -13,8 +13,8 @@ import {
 } from '../../infra/db';
 
 /**
- * A few thousand of an operator's ledger entries and the rounds among them, by time. Reports read
- * its sums in place of its rows. Removing one ends its alarm, and its rows are summed afresh.
+ * A period that has a few thousand of an operator's ledger entries. Reports read its sums instead of
+ * its entries and rounds. Deleting a rollup ends its alarm, and its rows are then summed again.
  */
 @Entity('stretches')
 @Check(
@@ -27,19 +27,19 @@ import {
 export class Rollup {
   @NameColumn(primary) operatorId!: string;
   @TimeColumn(primary) startsAt!: Time;
-  /** The first moment after it. */
+  /** The first moment after the period. */
   @TimeColumn() endsAt!: Time;
   /** When its rows were last read. */
   @TimeColumn() checkedAt!: Time;
-  /** What was wrong then. While anything is, reports read its rows. */
+  /** What the last check found. Reports use the sums only while this is null. */
   @TextColumn(nullable) finding!: 'sums_unlike_rows' | 'rounds_amiss' | null;
   @HexColumn() mac!: string;
 }
 
-/** A rollup with the hash of its rows in `round_sums` and `ledger_sums`, which is worked out as it is read. */
+/** A rollup with the hash of its rows in `round_sums` and `ledger_sums`, which is computed on each read. */
 export type HashedRollup = Rollup & { sumsHash: string };
 
-/** It covers the check and the finding too, so that an edit cannot make a rollup look fresh or sound. */
+/** The MAC covers the last check and its finding too, so that an edit cannot make a rollup look fresh or sound. */
 export const ROLLUP_MAC: MacInput<Omit<HashedRollup, 'mac'>> = (rollup) => [
   `rollup/${rollup.operatorId}`,
   JSON.stringify([

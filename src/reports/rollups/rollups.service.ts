@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Refusal, secondsBetween, type Time, UnreadableValue } from '../../infra/common';
+import { chunksOf, Refusal, secondsBetween, type Time, UnreadableValue } from '../../infra/common';
 import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
 import {
@@ -12,22 +12,33 @@ import {
   PLAY,
   type Reader,
   RESUMED_AT,
+  sql,
   type Transaction,
 } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import { OperatorsService } from '../../operators';
-import { roundsAmissIn } from '../round-faults';
-import { type Coverage, coverageOf, type Wanted } from './coverage';
+import { findRoundFaults } from '../round-faults';
+import { type Coverage, type CoverageQuery, loadCoverage } from './coverage';
 import { type Rollup, ROLLUP_MAC } from './rollup.entity';
 import {
   type Bounds,
+  flagForged,
+  hashOfRows,
+  insertRollup,
+  lastEnd,
+  nthSettled,
   periodOf,
-  RollupsRepository,
+  saveCheck,
   SETTLING_SECONDS,
+  SNAPSHOT_TIME,
+  stalestRollup,
+  stalestRollups,
+  tryLockRollups,
+  UNSETTLED_ROLLUPS,
   withUnsummed,
 } from './rollups.repository';
 
-/** After each step it rests this many times as long. New sums must keep up with any play. */
+/** After each step, a job rests this many times the step's length. Summing rests least, because it must keep up with play. */
 const REST = { searching: 10, summing: 4, checking: 30 };
 const STEPS_AT_ONCE = 50;
 
@@ -35,28 +46,27 @@ const STEPS_AT_ONCE = 50;
 @Injectable()
 export class RollupsService {
   entriesPerRollup = 5000;
-  /** A search may read a rollup's entries for each, and must stay well within its timeout. */
+  /** A search may read a whole rollup's entries for each operator, and must stay well within its timeout. */
   operatorsPerSearch = 25;
-  /** A rollup is not checked again sooner. */
+  /** The least time between two checks of one rollup. */
   freshSeconds = 60;
   private readonly failed = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
 
   constructor(
     private readonly database: Database,
     private readonly operators: OperatorsService,
-    private readonly rollups: RollupsRepository,
     private readonly keyring: Keyring,
     private readonly scheduler: Scheduler,
     private readonly logger: Logger,
   ) {
     scheduler.every(1000, 'summing', () => this.sumAll());
     scheduler.every(1000, 'sweeping', () => this.checkStalest());
-    scheduler.every(1000, 'following the clock', () => rollups.dropUnsettled(database));
+    scheduler.every(1000, 'following the clock', () => this.dropUnsettled());
   }
 
   /** How a report may read its period. A forged rollup raises the alarm now, and does not wait for its next check. */
-  async findCoverage(tx: Reader, wanted: Wanted): Promise<Coverage> {
-    const coverage = await coverageOf(tx, this.keyring, wanted);
+  async findCoverage(tx: Reader, query: CoverageQuery): Promise<Coverage> {
+    const coverage = await loadCoverage(tx, this.keyring, query);
     // The report's own transaction may be on a standby, which takes no writes.
     void this.scheduler.detach('raising the alarm', this.raiseAlarm(coverage.forged));
     return coverage;
@@ -65,41 +75,38 @@ export class RollupsService {
   /** Sums the next rollup, if enough has settled. */
   sumNext(operatorId: string): Promise<boolean> {
     return this.step(operatorId, async (tx) => {
-      // A commit that an outage held up may be dated long before it shows.
+      // A commit that an outage delayed may become visible long after its time.
       const { resumedAt } = only(await tx.rows(RESUMED_AT));
       if (secondsBetween(resumedAt, await tx.now()) < SETTLING_SECONDS) return false;
-      return this.sum(tx, operatorId, await this.rollups.findEndOfLast(tx, operatorId));
+      return this.sum(tx, operatorId, only(await tx.rows(lastEnd(operatorId))).at);
     });
   }
 
   /** Checks the stalest rollup against its rows, or first sums what is missing before it. */
   checkNext(operatorId: string): Promise<boolean> {
     return this.step(operatorId, async (tx) => {
-      const rollup = await this.rollups.findStalest(tx, operatorId, this.freshSeconds);
+      const [rollup] = await tx.rows(stalestRollup(operatorId, this.freshSeconds));
       if (!rollup) return false;
       const { startsAt } = rollup;
       const isAuthentic = this.keyring.isAuthentic(ROLLUP_MAC, rollup);
-      const endBefore = await this.rollups.findEndOfLast(tx, operatorId, startsAt);
-      // A forged rollup could start at a time that has not settled, so only an authentic one ends a gap.
+      const endBefore = only(await tx.rows(lastEnd(operatorId, startsAt))).at;
+      // A forged rollup could start at a time that has not settled, so only an authentic rollup ends a gap.
       if (isAuthentic && endBefore < startsAt) return this.sum(tx, operatorId, endBefore, startsAt);
 
-      const isLike =
+      const matchesRows =
         isAuthentic &&
         endBefore === startsAt &&
-        rollup.sumsHash === (await this.rollups.hashRows(tx, rollup));
-      const finding = isLike ? await this.findingAmongRounds(tx, rollup) : 'sums_unlike_rows';
-      const checked = { ...rollup, finding, checkedAt: await this.rollups.snapshotTime(tx) };
-      // A new MAC would vouch for an edit, so an edited rollup keeps its alarm until it is removed.
-      await this.rollups.noteCheck(
-        tx,
-        isAuthentic ? this.keyring.signed(ROLLUP_MAC, checked) : checked,
-      );
+        rollup.sumsHash === only(await tx.rows(hashOfRows(rollup))).sumsHash;
+      const finding = matchesRows ? await checkRounds(tx, rollup) : 'sums_unlike_rows';
+      const checked = { ...rollup, ...only(await tx.rows(SNAPSHOT_TIME)), finding };
+      // A new MAC would vouch for an edit, so an edited rollup keeps its alarm until it is deleted.
+      await tx.rows(saveCheck(isAuthentic ? this.keyring.signed(ROLLUP_MAC, checked) : checked));
       if (finding !== rollup.finding) this.logFinding(rollup, finding);
       return true;
     });
   }
 
-  /** Says whether some operator has more. */
+  /** Returns true if some operator has more to sum. */
   async sumAll(): Promise<boolean> {
     let due = (await this.scheduler.paced(REST.searching, () => this.findDue())) || [];
     for (let steps = 0; steps < STEPS_AT_ONCE && due.length > 0; steps++)
@@ -107,30 +114,29 @@ export class RollupsService {
     return due.length > 0;
   }
 
-  /** Across all operators, so that a long history gets its share. */
+  /** Takes the stalest rollups of all operators together, so that a long history gets more checks. */
   async checkStalest(): Promise<boolean> {
-    const ids = await this.rollups.findOwnersOfStalest(
-      this.database,
-      this.freshSeconds,
-      [...this.failed.keys()],
-      STEPS_AT_ONCE,
+    const isHealthy = sql`operator_id <> ALL(${[...this.failed.keys()]})`;
+    const stalest = await this.database.rows(
+      stalestRollups(isHealthy, this.freshSeconds, STEPS_AT_ONCE),
     );
+    const ids = stalest.map(({ operatorId }) => operatorId);
     return (await this.forEachOperator(ids, REST.checking, (id) => this.checkNext(id))).length > 0;
   }
 
   /** One search covers many operators, so an operator with nothing to sum costs no transaction. */
   private async findDue(): Promise<string[]> {
-    const ids = (await this.operators.getAll()).flatMap(({ id }) =>
-      this.failed.has(id) ? [] : id,
-    );
+    const ids = (await this.operators.getAll()).map(({ id }) => id);
     const due: string[] = [];
-    while (ids.length > 0) {
-      const some = ids.splice(0, this.operatorsPerSearch);
+    for (const some of chunksOf(
+      ids.filter((id) => !this.failed.has(id)),
+      this.operatorsPerSearch,
+    )) {
       try {
         const found = await this.database.rows(withUnsummed(some, this.entriesPerRollup), PLAY);
         due.push(...found.map(({ id }) => id));
       } catch (error) {
-        // Each is then tried alone, so that one at fault stops no other.
+        // Each operator is then tried alone, so that a faulty operator does not stop the others.
         this.logger.warn({ error }, 'the search for work to sum failed');
         due.push(...some);
       }
@@ -138,7 +144,7 @@ export class RollupsService {
     return due;
   }
 
-  /** Gives those for whom the step did something. One that fails is left out for a while, and stops no other. */
+  /** Returns the operators for which the step did something. An operator whose step fails is skipped for a minute. */
   private async forEachOperator(
     ids: string[],
     rest: number,
@@ -160,10 +166,15 @@ export class RollupsService {
     return done;
   }
 
+  private async dropUnsettled(): Promise<void> {
+    const [any] = await this.database.rows(sql`SELECT true FROM ${UNSETTLED_ROLLUPS} LIMIT 1`);
+    if (any) await this.database.rows(sql`DELETE FROM ${UNSETTLED_ROLLUPS}`);
+  }
+
   private async raiseAlarm(forged: Rollup[]): Promise<void> {
     for (const rollup of forged) {
       this.logFinding(rollup, 'sums_unlike_rows');
-      await this.rollups.flagForged(this.database, rollup);
+      await this.database.rows(flagForged(rollup));
     }
   }
 
@@ -172,51 +183,43 @@ export class RollupsService {
       this.logger.error({ operatorId, startsAt, endsAt, finding }, 'the sweep found an edit');
   }
 
-  /** With `before`, it fills a gap, however few entries that has. */
-  private async sum(
-    tx: Reader,
-    operatorId: string,
-    startsAt: Time,
-    before?: Time,
-  ): Promise<boolean> {
-    const full = await this.rollups.findTimeAfter(tx, operatorId, startsAt, this.entriesPerRollup);
-    const endsAt = before && (!full || before < full) ? before : full;
+  /** With `before`, the rollup fills a gap, and may have fewer entries than usual. */
+  private async sum(tx: Reader, operatorId: string, startsAt: Time, before?: Time) {
+    const [last] = await tx.rows(nthSettled(operatorId, startsAt, this.entriesPerRollup));
+    const endsAt = before && (!last || before < last.at) ? before : last?.at;
     if (!endsAt) return false;
     const bounds = { operatorId, startsAt, endsAt };
     const rollup = {
       ...bounds,
-      checkedAt: await this.rollups.snapshotTime(tx),
-      finding: await this.findingAmongRounds(tx, bounds),
-      sumsHash: await this.rollups.hashRows(tx, bounds),
+      ...only(await tx.rows(SNAPSHOT_TIME)),
+      ...only(await tx.rows(hashOfRows(bounds))),
+      finding: await checkRounds(tx, bounds),
     };
-    await this.rollups.add(tx, this.keyring.signed(ROLLUP_MAC, rollup));
+    await tx.rows(insertRollup(this.keyring.signed(ROLLUP_MAC, rollup)));
     this.logFinding(rollup, rollup.finding);
     return true;
   }
 
-  private async findingAmongRounds(tx: Reader, rollup: Bounds): Promise<Rollup['finding']> {
-    try {
-      const found = await roundsAmissIn(tx, rollup.operatorId, [periodOf(rollup)]);
-      return found.roundsAmiss.length > 0 || found.gapsInLog > 0 ? 'rounds_amiss' : null;
-    } catch (error) {
-      if (error instanceof UnreadableValue) return 'rounds_amiss';
-      throw error;
-    }
-  }
-
-  private async step(
-    operatorId: string,
-    work: (tx: Transaction) => Promise<boolean>,
-  ): Promise<boolean> {
+  private async step(operatorId: string, work: (tx: Transaction) => Promise<boolean>) {
     try {
       return await this.database.transaction(
         { ...HEAVY, isSnapshot: true, signal: this.scheduler.stopped },
-        async (tx) => (await this.rollups.tryLock(tx, operatorId)) && work(tx),
+        async (tx) => (await tx.rows(tryLockRollups(operatorId))).length > 0 && work(tx),
       );
     } catch (error) {
       // Another server has just done the same.
       if (isConflict(error) || isDuplicate(error) || this.scheduler.stopped.aborted) return false;
       throw error;
     }
+  }
+}
+
+async function checkRounds(tx: Reader, rollup: Bounds): Promise<Rollup['finding']> {
+  try {
+    const faults = await findRoundFaults(tx, rollup.operatorId, [periodOf(rollup)]);
+    return faults.roundsAmiss.length > 0 || faults.gapsInLog > 0 ? 'rounds_amiss' : null;
+  } catch (error) {
+    if (error instanceof UnreadableValue) return 'rounds_amiss';
+    throw error;
   }
 }
