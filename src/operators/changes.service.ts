@@ -27,7 +27,7 @@ const CHANGES = new RowSet<Made>({
 export const insertChanges = (operatorId: string, changes: Made[]): Sql =>
   CHANGES.insertFor(operatorId, 'changes', changes);
 
-/** It is both the row and the entry of the books. */
+/** The result is used both as the row of `changes` and as the entry in the books. */
 export function changeMade(
   keyId: string | null,
   at: Time,

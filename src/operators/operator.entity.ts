@@ -12,6 +12,6 @@ export const DEMO_OPERATOR = 'demo';
 export class Operator {
   @NameColumn(primary) id!: string;
   @TextColumn() status!: OpenOrClosed;
-  /** Null while it has none. */
+  /** Null if no field of the policy is set. */
   @JsonColumn(nullable) policy!: Policy | null;
 }

@@ -11,7 +11,7 @@ export class LossCap extends LossCapKey {
   @In(amount, 'The most that one session may lose in it.') amount!: number;
 }
 
-/** What every table and session of an operator obeys. A field that it lacks is off. */
+/** What every table and session of an operator obeys. A missing field is turned off. */
 export class Policy {
   @In(integer(1, 3600, 5), 'The least time from one of a player’s bets to the next.', optional)
   minRoundSeconds?: number;

@@ -3,8 +3,8 @@ import type { CalendarUnit, Time } from '../infra/common';
 import { BigIntColumn, NameColumn, primary, TextColumn, TimeColumn } from '../infra/db';
 
 /**
- * What a limited player has staked in one period, and been paid on those stakes. Play keeps it, so
- * that a limit costs the same whatever their history. It can always be counted again from the ledger.
+ * What a limited player has staked in one period, and been paid on those stakes. Play updates it, so
+ * that checking a limit never reads the player's history. It can always be counted again from the ledger.
  */
 @Entity('limit_tallies')
 export class LimitUsageRow {

@@ -49,7 +49,7 @@ export const saveUsages = (
   ON CONFLICT (operator_id, player_id, currency, period) DO UPDATE
   SET (starts_at, resets_at, staked, paid) = (excluded.starts_at, excluded.resets_at, excluded.staked, excluded.paid)`;
 
-/** It must follow the postings, whose lock on the wallet keeps a recount from crossing it. */
+/** This must run after the postings. They lock the wallet, so that no recount can run at the same time. */
 export const changeUsages = (operatorId: string, changes: UsageChange[]): Sql => sql`
   UPDATE limit_tallies y SET staked = y.staked + d.staked, paid = y.paid + d.paid
   FROM (SELECT c.player_id, c.currency, t.period, sum(c.staked) AS staked, sum(c.paid) AS paid
@@ -65,7 +65,7 @@ const exact = (sum: string) =>
 
 @Injectable()
 export class LimitUsageRepository {
-  /** Fills blank usages in from the ledger, so it is the same for either wallet. Void rounds do not count. */
+  /** Fills in blank usages from the ledger, which has the entries of both kinds of wallet. Void rounds do not count. */
   count(from: Reader, operatorId: string, playerId: string, blanks: LimitUsage[]) {
     return from.rows(sql<LimitUsage>`
       SELECT currency, period, starts_at, resets_at, sums.*

@@ -14,7 +14,7 @@ export interface UsageChange {
 
 export interface PlayerLimits extends Limited {
   usages: LimitUsage[] | null;
-  /** Of the wallet's last entry. */
+  /** The time of the wallet's last entry. */
   postedAt: Time | null;
 }
 
@@ -31,9 +31,9 @@ export function blankUsages(player: Limited, now: Time, currency?: string): Limi
 }
 
 /**
- * The present usages, and those of them that are `fresh` since their last period is over. Null if
- * the ledger must be counted: one was never made, the clock has stepped back out of its period, or
- * the wallet has an entry in the new period already.
+ * The usages of the present periods. Those in `fresh` start from 0, because their stored period is over.
+ * Returns null if the ledger must be counted: a usage was never stored, the clock has stepped back out
+ * of its period, or the wallet already has an entry in the new period.
  */
 export function usagesAt(player: PlayerLimits, currency: string, now: Time) {
   const [usages, fresh]: [LimitUsage[], LimitUsage[]] = [[], []];
@@ -49,7 +49,7 @@ export function usagesAt(player: PlayerLimits, currency: string, now: Time) {
 
 /**
  * Shares a payout among a round's stakes, oldest first, so that the shares from any stake onwards
- * add up to their part of it, rounded down. Then it counts in the periods of those stakes.
+ * add up to their part of it, rounded down. Each share then counts in the period of its stake.
  */
 export function sharesOf(paid: number, stakes: number[]): number[] {
   const all = stakes.reduce((sum, stake) => sum + stake, 0);

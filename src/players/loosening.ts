@@ -4,7 +4,7 @@ import type { Limit, LimitKey } from './player.entity';
 export const nameOfLimit = ({ kind, period, currency }: LimitKey): string =>
   `${kind} ${period} ${currency}`;
 
-/** With each loosening that has fallen due. */
+/** The limits after every loosening that is due by `now`. */
 export const limitsAt = (limits: Limit[], now: Time): Limit[] =>
   limits.flatMap((limit) => {
     const { loosens, ...rest } = limit;
@@ -12,7 +12,7 @@ export const limitsAt = (limits: Limit[], now: Time): Limit[] =>
     return loosens.amount === null ? [] : { ...rest, amount: loosens.amount };
   });
 
-/** What tightens holds at once. What loosens waits, and asking for the same again does not restart its wait. */
+/** A tighter limit applies at once. A looser limit waits, and a repeated request does not restart the wait. */
 export function limitsAfter(
   inForce: Limit[],
   { limits: asked = [], removeLimits = [] }: { limits?: Limit[]; removeLimits?: LimitKey[] },

@@ -48,14 +48,14 @@ export class ProtectionChange extends Reasoned {
 
   @In(
     list(object(LimitKeyFields), { minItems: 0, maxItems: MAX_LIMITS }),
-    'Limits to remove. One that the player does not have is passed over.',
+    'Limits to remove. A limit that the player does not have is ignored.',
     optional,
   )
   removeLimits?: LimitKey[];
 
   @In(
     timeZone,
-    'Where the limits’ periods begin, and an exclusion’s plain date is read; UTC at first.',
+    'The time zone of the limits’ periods, and of an exclusion’s plain date. A new player has UTC.',
     optional,
   )
   timeZone?: string;
@@ -63,11 +63,11 @@ export class ProtectionChange extends Reasoned {
 
 export class Loosening {
   @Out(money, 'The new amount. Null if the limit is being removed.', orNull) amount!: number | null;
-  @Out(time, 'From when.') at!: string;
+  @Out(time, 'When the change applies.') at!: string;
 }
 
 export class LimitInForce extends LimitFields {
-  @Out(object(Loosening), 'A change that waits out the policy’s delay.', optional)
+  @Out(object(Loosening), 'A change that applies after the policy’s delay.', optional)
   loosens?: Loosening;
 }
 
@@ -80,9 +80,13 @@ export class LimitUse extends LimitInForce {
 export class Protection {
   @Out(playerId, 'The player.') playerId!: string;
   @Out(flag, 'An exclusion is in force.') excluded!: boolean;
-  @Out(time, 'When the last of them ends. Null if there is none, or one has no end.', orNull)
+  @Out(
+    time,
+    'When the last exclusion ends. Null if the player is not excluded, or if an exclusion has no end.',
+    orNull,
+  )
   excludedUntil!: string | null;
-  @Out(timeZone, 'Where the limits’ periods begin.') timeZone!: string;
+  @Out(timeZone, 'The time zone of the limits’ periods.') timeZone!: string;
 }
 
 @ApiSchema({ name: 'Player' })
@@ -92,12 +96,12 @@ export class PlayerView extends Protection {
 
 export class PlayerSummary extends Protection {
   @Out(list(object(LimitInForce)), 'The limits in force.') limits!: LimitInForce[];
-  @Out(time, 'Null before the first.', orNull) lastBetAt!: string | null;
+  @Out(time, 'Null if the player has never bet.', orNull) lastBetAt!: string | null;
 }
 
 export class PlayerSummaryPage extends PageOf(PlayerSummary) {}
 
 export class PlayerSearch extends PageQuery {
-  @In(flag, 'Those who are excluded now, or who are not.', optional) excluded?: boolean;
-  @In(flag, 'The same for limits.', optional) limited?: boolean;
+  @In(flag, 'Whether the player is excluded now.', optional) excluded?: boolean;
+  @In(flag, 'Whether the player has a limit now.', optional) limited?: boolean;
 }

@@ -21,11 +21,11 @@ export interface Limit {
   period: CalendarUnit;
   currency: string;
   amount: number;
-  /** Under a policy's delay: the higher amount that it becomes, or with null its end. */
+  /** A change that waits for the policy's delay. A null `amount` removes the limit. */
   loosens?: { amount: number | null; at: Time };
 }
 
-/** A player has at most one limit for each of these. */
+/** A player has at most one limit for each key. */
 export type LimitKey = Pick<Limit, 'kind' | 'period' | 'currency'>;
 
 export type HeldPeriod = Span & { period: CalendarUnit };
@@ -36,15 +36,15 @@ export type HeldPeriod = Span & { period: CalendarUnit };
 export class Player {
   @NameColumn(primary) operatorId!: string;
   @NameColumn(primary) id!: string;
-  /** Raised by each stake and each change of protection, so that neither can slip past another. */
+  /** Each stake and each change of protection raises this, so that concurrent ones conflict. */
   @BigIntColumn({ default: 0 }) version!: number;
   @TimeColumn(nullable) lastBetAt!: Time | null;
   @JsonColumn({ default: [] }) limits!: Limit[];
   /** Where the limits' days, weeks and months begin. */
   @TextColumn({ default: 'UTC' }) timeZone!: string;
-  /** Those that a change of zone cut into, and that go before the zone's own. */
+  /** The periods that were fixed when the zone changed. They override the zone's own periods. */
   @JsonColumn({ default: [] }) heldPeriods!: HeldPeriod[];
-  /** What the player's exclusions come to, so that a stake need not read them. Null is for no set time. */
+  /** These two sum up the exclusions, so that a stake need not read them. A null end means no end. */
   @FlagColumn({ default: false }) excluded!: boolean;
   @TimeColumn(nullable) excludedUntil!: Time | null;
   /** Orders the list of players. */

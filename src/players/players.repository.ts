@@ -16,12 +16,12 @@ import { checkPlayerId, storedPlainIdOf } from '../wallet';
 import type { PlayerSearch } from './player.dto';
 import { Player } from './player.entity';
 
-/** The player as a stake found them, with `lastBetAt` as it leaves them. */
+/** The `version` that a stake read, and the `lastBetAt` that it stores. */
 export type Staker = Pick<Player, 'id' | 'version' | 'lastBetAt'>;
 
 const STAKERS = new RowSet<Staker>({ id: 'text', version: 'bigint', lastBetAt: 'timestamptz' });
 
-/** A conflict if any of them has staked, or had their protection changed, since they were read. */
+/** Fails as a conflict if a player has staked, or had their protection changed, since the read. */
 export const claimStakers = (operatorId: string, stakers: readonly Staker[]): Sql =>
   changingExactly(
     stakers.length,
@@ -30,13 +30,13 @@ export const claimStakers = (operatorId: string, stakers: readonly Staker[]): Sq
         WHERE p.operator_id = ${operatorId} AND (p.id, p.version) = (s.id, s.version)`,
   );
 
-/** One whose removal has not fallen due. */
+/** A limit whose delayed removal is due does not count. */
 const HAS_LIMIT = sql`EXISTS (SELECT FROM jsonb_array_elements(limits) l
   WHERE l #> '{loosens,amount}' IS DISTINCT FROM 'null' OR (l #>> '{loosens,at}')::timestamptz > ${NOW})`;
 
 @Injectable()
 export class PlayersRepository {
-  /** A player exists from first use. */
+  /** Checks the id, and creates the player if this is its first use. */
   async enrol(tx: Transaction, operatorId: string, id: string): Promise<void> {
     await checkPlayerId(tx, operatorId, id);
     await tx.insertIfNew(Player, { operatorId, id, plainId: storedPlainIdOf(id) });

@@ -101,7 +101,7 @@ export class PlayersService {
     });
   }
 
-  /** The limits in force, and how much of each is used. It stores nothing: without `isCounted`, a stake needs a `recount` first. */
+  /** The limits in force and their usage. This stores nothing, so a stake needs a `recount` first unless `isCounted`. */
   async loadUsage(
     operatorId: string,
     id: string,
@@ -118,7 +118,7 @@ export class PlayersService {
     return { limits: player.limits, usages, freshUsages: kept?.fresh ?? [], isCounted: !!kept };
   }
 
-  /** For a stake that finds a usage missing. */
+  /** Counts the usages from the ledger and stores them, for a stake that found one missing. */
   async recount(operatorId: string, playerId: string): Promise<void> {
     await this.database.transaction(queued(aboutPlayer({ operatorId, playerId })), async (tx) => {
       const player = await this.players.lock(tx, operatorId, playerId);
@@ -157,7 +157,7 @@ function applyChange(
 /** What the operator set, for the record of changes. */
 const settingsOf = ({ limits, timeZone }: Protected) => ({ limits, timeZone });
 
-/** With each loosening that has fallen due. */
+/** The player after every loosening that is due by `now`. */
 const asOf = <Row extends Protected>(player: Row, now: Time): Row => ({
   ...player,
   limits: limitsAt(player.limits, now),

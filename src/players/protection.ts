@@ -41,7 +41,7 @@ export const usedOf = ({ kind }: Limit, { staked, paid }: LimitUsage): number =>
 export const isUsageOf = (limit: Pick<Limit, 'period' | 'currency'>) => (usage: LimitUsage) =>
   usage.period === limit.period && usage.currency === limit.currency;
 
-/** What each limit leaves, the least first. `usages` are of the present periods, in one currency. */
+/** What remains of each limit, smallest first. `usages` are of the present periods, in one currency. */
 export const limitsLeft = (limits: Limit[], usages: LimitUsage[]) =>
   limits
     .flatMap((limit) => {

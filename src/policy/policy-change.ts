@@ -35,7 +35,7 @@ function capsAfter(before: LossCap[], change: OperatorChange): LossCap[] {
   return [...caps.values()];
 }
 
-/** What the change does not name stays as it is. Null if no field is left. */
+/** Fields that the change does not name stay as they are. Returns null if no field is left. */
 export function policyAfter(before: Policy | null, change: OperatorChange): Policy | null {
   const sessionLossCaps = capsAfter(before?.sessionLossCaps ?? [], change);
   const removed = new Set<string>(change.removePolicy);

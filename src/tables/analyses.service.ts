@@ -13,7 +13,7 @@ import { ANALYSIS_MAC, GameAnalysis } from './game-analysis.entity';
 
 @Injectable()
 export class AnalysesService {
-  /** One at a time, so that play keeps the other cores. */
+  /** Analyses run one at a time, so that play keeps the other cores. */
   private readonly queue = new KeyedQueue({ inAll: 1, maxWaiting: 16, maxWaitMs: 120_000 });
 
   constructor(
@@ -24,7 +24,7 @@ export class AnalysesService {
 
   async analyze(rules: Rules, { operatorId, signal }: RequestContext): Promise<Analysis> {
     const rulesHash = hash('sha256', canonicalJson(rules));
-    // Whoever came first may have asked for the same rules.
+    // A request that was ahead in the queue may have analysed the same rules.
     const inTurn = async () =>
       (await this.findStored(rulesHash, rules)) ?? this.compute(rulesHash, rules, signal);
     return (await this.findStored(rulesHash, rules)) ?? this.queue.run(operatorId, inTurn, signal);
@@ -37,7 +37,7 @@ export class AnalysesService {
     const stored = rows.find((row) => this.keyring.isAuthentic(ANALYSIS_MAC, row));
     if (!stored && rows.length > 0)
       this.logger.error({ rulesHash }, 'a stored analysis is not authentic');
-    // A row may be older than side bets, which take no time to work out.
+    // A row from 1.0.0 has no side bets. They are quick to analyse, so that is always done again.
     return stored && { ...stored.analysis, sideBets: analyzeSideBets(rules) };
   }
 

@@ -4,12 +4,12 @@ import type { Analysis } from '../game/analysis';
 import type { MacInput } from '../infra/crypto';
 import { HexColumn, primary } from '../infra/db';
 
-/** Kept by its rules and not by game, since it depends on nothing else. It can be computed again. */
+/** A cache. Its key is the rules and not the game, because an analysis depends only on the rules. */
 @Entity('game_analyses')
 export class GameAnalysis {
   @HexColumn(primary) rulesHash!: string;
   @Column({ type: 'json' }) analysis!: Analysis;
-  /** In the key, so that a forged row, which servers cannot remove, leaves room for the true one. */
+  /** Servers cannot delete a forged row. The MAC is part of the key, so that the true row can still be added. */
   @HexColumn(primary) mac!: string;
 }
 

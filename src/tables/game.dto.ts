@@ -45,10 +45,10 @@ export class NewGame {
 export class GameView {
   @Out(gameId, 'The game.') id!: string;
   @Out(name, 'Shown to players.') name!: string;
-  @Out(names, 'The same in `en`, `it` and `nb`. Only the built-in games’ are translated.')
+  @Out(names, 'The name in `en`, `it` and `nb`. Only built-in games have translated names.')
   names!: Names;
   @Out(object(RulesView), 'Its rules, which never change.') rules!: Rules;
-  @Out(sideBetRules, 'Those of `rules`, or none.') sideBets!: SideBetRule[];
+  @Out(sideBetRules, 'The same as `rules.sideBets`, or empty.') sideBets!: SideBetRule[];
   @Out(small(7), 'How many seats its tables have by default.') seats!: number;
 }
 
@@ -74,12 +74,15 @@ export class AnalysisView {
 
   @Out(
     oneOfGrowing(DEVIATION_METHODS),
-    'The deviation alone may rest partly on a seeded simulation.',
+    'The deviation may come partly from a seeded simulation. The other figures are exact.',
   )
   standardDeviationMethod!: string;
 
   @Out(list(object(StrategyCell)), 'The basic-strategy chart.') strategy!: StrategyCell[];
 
-  @Out(list(object(SideBetAnalysisView)), 'Each of the game’s. The figures above leave them out.')
+  @Out(
+    list(object(SideBetAnalysisView)),
+    'One for each side bet. The other figures leave side bets out.',
+  )
   sideBets!: SideBetAnalysisView[];
 }

@@ -100,7 +100,7 @@ export class GamesService {
     return viewOf(game);
   }
 
-  /** A forged game is left out: it cannot be removed, so failing on it would spoil the list for good. */
+  /** A forged game is left out: it cannot be deleted, so an error here would break the list permanently. */
   async list(operatorId: string, query: PageQuery): Promise<Page<GameView>> {
     const { items, nextCursor } = await readPage(this.database, gamesOf(operatorId), query, gameId);
     const authentic = items.filter(

@@ -1,4 +1,4 @@
-/** Whether a policy of `haltOnFault` keeps bets out just now. */
+/** Whether a policy of `haltOnFault` stops new bets now. */
 export const isHalted = (facts: {
   haltOnFault: boolean | undefined;
   isLogStopped: boolean | null;

@@ -4,7 +4,7 @@ import { type Kind, label } from '../infra/validation';
 /** By language tag. */
 export type Names = Record<string, string>;
 
-/** Those that the pages speak, and so those that every table and game has a name in. */
+/** The languages of the built-in pages. Every table and game has a name in each. */
 const LANGUAGES = ['en', 'it', 'nb'];
 const MAX_LANGUAGES = 32;
 const LANGUAGE = /^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/;
@@ -26,7 +26,7 @@ export const names: Kind = {
   },
 };
 
-/** A missing one is taken from the same language in a region, or else English, or else any. */
+/** A missing name is taken from a regional form of its language, then from English, then from any language. */
 export function inEachLanguage(given: Names): Names {
   const tags = Object.keys(given).sort();
   const nameIn = (language: string) =>

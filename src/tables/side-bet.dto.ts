@@ -19,10 +19,10 @@ import {
   small,
 } from '../infra/validation';
 
-/** Any name passes here, so that the refusal can say what the game does have. */
+/** Any name passes here, so that a later refusal can list the game's side bets. */
 export const sideBetKind: Kind = { ...line(64, 'pair'), known: SIDE_BET_KINDS };
 
-/** Room for a repeat, which is then refused by name. */
+/** This allows more items than there are side bets, so that a repeated side bet is refused by name. */
 export const A_FEW = { minItems: 0, maxItems: 16 };
 
 const pays: Kind = {
@@ -55,7 +55,7 @@ export class SideBetAnalysisView {
   @Out(sideBetKind, 'What is bet on.') kind!: string;
   @Out(real(6.1093), 'Negative when it favours the player.') houseEdgePercent!: number;
   @Out(real(93.8907), 'Its exact return.') rtpPercent!: number;
-  @Out(real(3.9), 'Of one bet’s result, in stakes.') standardDeviation!: number;
+  @Out(real(3.9), 'Of one bet’s result, in units of the stake.') standardDeviation!: number;
   @Out(
     list(object(SideBetLine)),
     'The lines that this shoe can deal. Only the first line that fits is paid.',

@@ -48,7 +48,7 @@ export class TableVersionsService {
     return this.cache.forceFetch(name, { context: key });
   }
 
-  /** The same, but null if the version is missing or not authentic. */
+  /** Like `getConfig`, but returns null if the version is missing or not authentic. */
   findConfig(key: VersionKey): Promise<TableConfigInPlay | null> {
     return this.getConfig(key).catch((error: unknown) => {
       if (error instanceof UnreadableValue) return null;
@@ -56,7 +56,7 @@ export class TableVersionsService {
     });
   }
 
-  /** It logs a version that is not authentic. */
+  /** A version that is not authentic is logged as an error. */
   isAuthentic(row: TableVersion & GameAndCurrency): boolean {
     if (this.keyring.isAuthentic(VERSION_MAC, row)) return true;
     const { operatorId, tableId, version } = row;

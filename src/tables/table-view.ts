@@ -25,7 +25,7 @@ export const viewOfTable = (table: GameTable & TableConfig, currencyDecimals = 2
   sideBets: analyzeSideBets(table.rules),
 });
 
-/** The table as it is played. What it was set to stays stored, and holds again without the policy. */
+/** The table as it is played. Its own settings stay stored, and apply again when the policy is removed. */
 export const applyPolicy = (policy: Policy | null, table: TableView): TableView => ({
   ...table,
   minRoundSeconds: paceUnder(policy, table),

@@ -47,7 +47,7 @@ class Adjustable {
     optional,
   )
   name?: Names;
-  @In(feltColour, 'The cloth; green by default.', optional) feltColour?: string;
+  @In(feltColour, 'The colour of the felt; green by default.', optional) feltColour?: string;
 
   @In(
     integer(1, MAX_AMOUNT, 2),
@@ -92,14 +92,14 @@ class Adjustable {
 
   @In(
     minBet,
-    'The least side bet, at a game that has any. By default a new table’s `minBet`.',
+    'The least side bet, if the game has side bets. By default a new table’s `minBet`.',
     optional,
   )
   minSideBet?: number;
 
   @In(
     maxBet,
-    'The greatest side bet, at a game that has any. By default a tenth of `maxBet`, and at least `minSideBet`. While it is at that default, it falls with `maxBet`.',
+    'The greatest side bet, if the game has side bets. By default a tenth of `maxBet`, and at least `minSideBet`. While it has that default value, lowering `maxBet` lowers it too.',
     optional,
   )
   maxSideBet?: number;
@@ -141,8 +141,10 @@ export class TermsView implements Terms {
   @Out(small(86_400), 'The time for each decision.') turnSeconds!: number;
   @Out(small(0), 'The least time from one of a player’s bets to the next.')
   minRoundSeconds!: number;
-  @Out(minBet, 'The least side bet. Absent at a game without any.', optional) minSideBet?: number;
-  @Out(maxBet, 'The greatest side bet. Absent likewise.', optional) maxSideBet?: number;
+  @Out(minBet, 'The least side bet. Absent if the game has no side bets.', optional)
+  minSideBet?: number;
+  @Out(maxBet, 'The greatest side bet. Absent if the game has no side bets.', optional)
+  maxSideBet?: number;
 }
 
 class PaytableLine {
@@ -154,7 +156,7 @@ class PaytableLine {
 export class TableView extends TermsView {
   @Out(tableId, 'The operator’s name for the table.') id!: string;
   @Out(names, 'Shown to players, by language. It always has `en`, `it` and `nb`.') name!: Names;
-  @Out(feltColour, 'The cloth.') feltColour!: string;
+  @Out(feltColour, 'The colour of the felt.') feltColour!: string;
   @Out(gameId, 'The game that it deals.') gameId!: string;
   @Out(currency, 'The currency of its bets.') currency!: string;
   @Out(small(2), 'How many of an amount’s digits are decimals.') currencyDecimals!: number;
@@ -169,12 +171,16 @@ export class TableView extends TermsView {
 
   @Out(
     list(small(3)),
-    'In a list, for a shared table: the seats with no bet in its present round. None while it, or all play, is closed.',
+    'The seats with no bet in the present round. Only a shared table in a list has this field. It is empty while the table or all play is closed.',
     optional,
   )
   freeSeats?: number[];
 
-  @Out(flag, 'In a list: it and all play are open, and no shared hand is under way.', optional)
+  @Out(
+    flag,
+    'The table and all play are open, and no shared hand is under way. Only a table in a list has this field.',
+    optional,
+  )
   takesBets?: boolean;
 }
 

@@ -27,7 +27,7 @@ export class GameTable {
   /** Null while the chips follow the limits. */
   @JsonColumn(nullable) chips!: number[] | null;
   @JsonColumn() settings!: string[];
-  /** Null while a built-in game's names will do. */
+  /** Null if the table uses the names of its built-in game. */
   @JsonColumn(nullable) name!: Names | null;
   @TextColumn(nullable) feltColour!: string | null;
   @TimeColumn() createdAt!: Time;

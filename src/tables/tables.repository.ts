@@ -8,7 +8,7 @@ import type { TableVersion } from './table-version.entity';
 import type { TableSearch } from './table.dto';
 import type { GameTable } from './table.entity';
 
-/** Whether the table `t` takes bets, which closing its operator `o` stops too. */
+/** The table `t` takes bets only if both it and its operator `o` are open. */
 export const IS_TABLE_OPEN = sql`t.status = 'open' AND o.status = 'open'`;
 
 /** Null unless the policy of the operator `o` halts play on a fault. */
@@ -38,7 +38,7 @@ export class TablesRepository {
     );
   }
 
-  /** With its operator's policy. */
+  /** Returns the table with its operator's policy. */
   async get(operatorId: string, id: string) {
     return found(await this.byId.find(operatorId, { id }), `table ${id}`);
   }

@@ -44,11 +44,8 @@ export class TablesService {
 
   async get(operatorId: string, id: string): Promise<TableView> {
     const { policy, ...table } = await this.tables.get(operatorId, id);
-    const config = await this.versions.getConfig({
-      operatorId,
-      tableId: id,
-      tableVersion: table.version,
-    });
+    const key = { operatorId, tableId: id, tableVersion: table.version };
+    const config = await this.versions.getConfig(key);
     return applyPolicy(policy, await this.buildView({ ...table, ...config }));
   }
 
@@ -105,7 +102,7 @@ export class TablesService {
     return this.underPolicy(operatorId, policy, (tx) => this.changeIn(tx, author, id, change));
   }
 
-  /** The caller answers for the policy. */
+  /** The caller must check the change against the policy. */
   async changeIn(
     tx: Transaction,
     author: Author,
@@ -124,7 +121,7 @@ export class TablesService {
       feltColour = table.feltColour,
       ...newTerms
     } = change;
-    // Not simply the current version: if that is forged, the new MAC would vouch for its rules.
+    // The current version may be forged, and a new MAC must not vouch for forged rules.
     const base = await this.versions.findLatestAuthentic(tx, table);
     const config = { rules: base.rules, terms: termsAfter(base.rules, base.terms, newTerms) };
     checkTable(config.rules, config.terms, chips);
@@ -184,7 +181,7 @@ export class TablesService {
     if (shortfall) throw refusal('gameId', shortfall);
   }
 
-  /** `policy` was checked outside the transaction, since an analysis takes seconds. */
+  /** An analysis takes seconds, so the policy is checked before the transaction. This refuses if it has changed since. */
   private underPolicy(
     operatorId: string,
     policy: Policy | null,

@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import stableJson from 'safe-stable-stringify';
 import { Refusal } from '../infra/common';
 
-/** Kept on the ledger entry that the request made, so a refused request uses no key up. */
+/** These are stored on the request's ledger entry, so a refused request does not use up its key. */
 export interface IdempotencyHashes {
-  /** Of the key with its owner and key space: one short column, which only one index can serve. */
+  /** It covers the key, its owner and its key space, so that a look-up needs one column and one index. */
   keyHash: string;
   requestHash: string;
 }
@@ -14,7 +14,7 @@ interface Owner {
   playerId: string;
 }
 
-/** Stored hashes are compared with new ones for good, so what goes into them must not change. */
+/** New hashes are compared with stored hashes of any age, so the input must never change. */
 const digest = (value: object): string => hash('sha256', stableJson(value)).slice(0, 32);
 
 export const keyed = (

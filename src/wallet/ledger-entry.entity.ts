@@ -25,19 +25,19 @@ export type ClosingKind = (typeof CLOSING_KINDS)[number];
 
 const among = (kinds: readonly string[]) => `kind IN ('${kinds.join("', '")}')`;
 
-/** Conditions on a row, for constraints and queries alike. */
+/** Both constraints and queries use these conditions. */
 export const IS_STAKE = among(STAKE_KINDS);
 export const IS_CLOSING = among(CLOSING_KINDS);
 
 /**
- * An entry takes the time of any later one that it shares a commit with, or that comes before it in
- * its wallet. Only the second can make it later than this.
+ * An entry's time is raised to the latest time of its wallet's entries, in the same commit or before it.
+ * Only an entry of an earlier commit can raise it by more than this.
  */
 export const MAX_LATE_SECONDS = 60;
 
 /**
  * One movement of money, with a column for each of its four accounts: the player (`amount`), money
- * in play, the house and the cashier. They sum to zero, so a lone leg cannot be written. Append-only.
+ * in play, the house and the cashier. They must sum to zero, so half a movement cannot be stored. Append-only.
  */
 @Entity('ledger')
 @Check('ledger_balanced', 'amount + in_play + house + cashier = 0')
@@ -63,18 +63,18 @@ export class LedgerRow {
   @BigIntColumn() inPlay!: number;
   @BigIntColumn() house!: number;
   @BigIntColumn() cashier!: number;
-  /** Of the built-in wallet, which an `external` entry leaves as it is. */
+  /** The built-in wallet's balance. An `external` entry does not change it. */
   @BigIntColumn() balanceAfter!: number;
   @BigIntColumn() inPlayAfter!: number;
-  /** What the operator's wallet answered, if it had. */
+  /** The balance that the operator's wallet gave, if it answered before the commit. */
   @BigIntColumn(nullable) externalBalance!: number | null;
   /** The player's account is in the operator's own wallet. */
   @FlagColumn() external!: boolean;
   @TextColumn() kind!: TransferKind | StakeKind | ClosingKind;
-  /** Of the idempotency key of a bet or transfer. */
+  /** Only a bet or a transfer has these. See `IdempotencyHashes`. */
   @HexColumn(nullable) keyHash!: string | null;
   @HexColumn(nullable) requestHash!: string | null;
 }
 
-/** A row with its wallet spelt out, and a transfer's note. */
+/** A ledger row with its player and currency, and with the note of a transfer. */
 export type LedgerEntry = LedgerRow & WalletKey & Noted;

@@ -56,12 +56,12 @@ export const post = (operatorId: string, postings: readonly Posting[]): Sql => s
   WINDOW so_far AS (PARTITION BY o.key ORDER BY ordinal)`;
 
 /**
- * A command's write begins this soon after its time or not at all, and no write outlasts its transaction's
- * timeout, which is no longer. That is why the sums of a time gone by are final.
+ * A command's write must begin within this time of reading the clock, and a transaction times out within
+ * this time too. So no entry can arrive late, and the sums of a past period are final.
  */
 export const MAX_COMMIT_SECONDS = 10;
 
-/** A conflict for commands that were held up since they read the clock, so that they read it again. */
+/** Fails as a conflict if a command read the clock too long ago, so that the command starts again. */
 export const requireTimely = (_operatorId: string, times: readonly Time[]): Sql =>
   sql`SELECT require_unchanged(${times.toSorted()[0]} > ${ago(MAX_COMMIT_SECONDS)})`;
 
@@ -78,7 +78,7 @@ export const entriesOf = (operatorId: string): Sql => sql`(
   LEFT JOIN wallets w ON w.operator_id = ${operatorId} AND w.key = e.wallet_key
   WHERE e.operator_id = ${operatorId})`;
 
-/** With the running totals of the entry before it in its wallet. */
+/** An entry with the running totals of the wallet's previous entry. */
 export type ChainedEntry = LedgerEntry & {
   atBefore: LedgerEntry['at'] | null;
   numberBefore: number;

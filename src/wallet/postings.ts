@@ -58,7 +58,7 @@ export const stakePosting = (
   key?: IdempotencyHashes,
 ) => posting(on, kind, { amount: -stake, inPlay: stake, house: 0, cashier: 0 }, key);
 
-/** Every player of a round gets exactly one, of 0 on a loss, which takes the stakes out of play. */
+/** Each player gets exactly one in a round, which takes their stakes out of play. A loss pays 0. */
 export function closingPosting(
   on: PostingHeader & { roundId: string },
   kind: ClosingKind,

@@ -1,10 +1,10 @@
 import { Entity } from 'typeorm';
 import { NameColumn, nullable, primary, TextColumn, UuidColumn } from '../infra/db';
 
-/** Who made a transfer, and why. Beside the ledger, whose rows are nearly all of play. Append-only. */
+/** Who made a transfer, and why. It has its own table, because few ledger rows are transfers. Append-only. */
 @Entity('transfer_notes')
 export class TransferNote {
-  /** Of its ledger entry. */
+  /** The id of the transfer's ledger entry. */
   @UuidColumn(primary) id!: string;
   @NameColumn(primary) operatorId!: string;
   @UuidColumn(nullable) keyId!: string | null;

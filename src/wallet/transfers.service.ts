@@ -49,7 +49,7 @@ export class TransfersService {
     await this.currencies.check(order.operatorId, order.currency);
     const attempt = () =>
       this.database.transaction(queued(aboutPlayer(order)), (tx) => this.transfer(tx, order));
-    // The same key raced this one in another currency, under another lock. Now it will be found.
+    // A request in another currency holds another lock, and may take the same key first. The retry finds it.
     const { replayed, body: made } = await attempt().catch((error: unknown) => {
       if (isDuplicate(error)) return attempt();
       throw error;

@@ -8,7 +8,7 @@ import type { WalletKey } from './wallet.entity';
 
 export interface Stake
   extends WalletKey, CallContext, Pick<DebitCall, 'roundId' | 'kind' | 'amount'> {
-  /** What the player had in the round before it. */
+  /** What the player had staked in the round before this stake. */
   staked: number;
 }
 
@@ -19,18 +19,18 @@ export interface Stake
 export interface WalletProvider {
   /** Null for the built-in wallet. */
   readonly walletId: string | null;
-  /** Its entries leave the built-in balance as it is. */
+  /** An external wallet's entries do not change the built-in balance. */
   readonly external: boolean;
-  /** Refuses a stake, if that can be told without asking anyone. */
+  /** Makes the checks of a stake that need no call to a wallet. */
   checkStake(builtIn: number, kind: StakeKind, amount: number): void;
-  /** What must be taken before a stake is committed, if anything. */
+  /** The debit that must succeed before the stake is committed, if one is needed. */
   debitFor(stake: Stake): Debit | null;
-  /** What must be sent once these payouts or refunds are committed. */
+  /** The credits to send after these payouts or refunds are committed. */
   creditsFor(
     closings: Posting[],
     contextOf: (playerId: string) => Partial<CallContext>,
   ): OutboxMessage[];
-  /** The balance, if it is known without asking. */
+  /** The balance, or null if only a call to the wallet can give it. */
   knownBalance(builtIn: number | null): number | null;
   balance(owner: BalanceQuery, builtIn: number): Promise<number | null>;
 }
@@ -39,11 +39,11 @@ export const BUILT_IN: WalletProvider = {
   walletId: null,
   external: false,
   checkStake(balance, kind, amount) {
-    // No payout is ever refused, so it is new bets that keep a balance within exact integers.
+    // A payout is never refused, so new bets are refused before a balance can pass 2^53.
     if (kind === 'bet' && balance > MAX_BALANCE) {
       throw new Refusal(
         'limit_exceeded',
-        `The balance is over ${MAX_BALANCE}: withdraw some to bet again.`,
+        `The balance is over ${MAX_BALANCE}. Withdraw some money to bet again.`,
       );
     }
     checkCovered(balance, amount);

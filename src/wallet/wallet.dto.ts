@@ -26,25 +26,25 @@ export const Balance = (description: string) =>
 export const Owed = (description: string) =>
   Out(
     large(0),
-    `What the operator’s own wallet has yet to take, of payouts, refunds and rolled-back stakes ${description}. It is 0 when nothing is owed.`,
+    `The money that the operator’s own wallet has not confirmed: payouts, refunds and rolled-back stakes ${description}. It is 0 when nothing is owed.`,
   );
 
 const transferReference = line(200, 'payment-4711');
 
 export class NewTransfer {
   @In(amount, 'In minor units.') amount!: number;
-  @In(transferReference, 'The casino’s own id for it, which its entry shows.', optional)
+  @In(transferReference, 'The casino’s own id for the transfer.', optional)
   reference?: string;
   @In(reason, 'Why, for the auditor.', optional) reason?: string;
 }
 
 export class Transfer {
-  @Out(uuid, 'Also the id of its ledger entry.') id!: string;
+  @Out(uuid, 'The transfer. Its ledger entry has the same id.') id!: string;
   @Out(money, 'The amount that was asked for.') amount!: number;
-  @Balance('The balance just after it.') balance!: number;
+  @Balance('The balance just after the transfer.') balance!: number;
   @Out(
     text('ventuno transfer receipt v1\nlog ventuno/acme/books\n…'),
-    'A signed note. Keep the reply, for `ventuno verify --receipts`. Absent only in a repeat of a transfer that was edited in the database.',
+    'A signed note. Keep the reply, for `ventuno verify --receipts`. It is absent only if the request is a repeat and the transfer was edited in the database.',
     optional,
   )
   receipt?: string;
@@ -65,7 +65,7 @@ export class WalletSummary {
   balance!: number;
   @Out(money, 'What is staked in open rounds, from either wallet.') inPlay!: number;
   @Out(flag, 'New rounds use the operator’s own wallet, and not this balance.') external!: boolean;
-  @Out(time, 'Null before the first.', orNull) lastEntryAt!: string | null;
+  @Out(time, 'Null if the wallet has no entry.', orNull) lastEntryAt!: string | null;
 }
 
 export class WalletSummaryPage extends PageOf(WalletSummary) {}
@@ -73,20 +73,20 @@ export class WalletSummaryPage extends PageOf(WalletSummary) {}
 export class WalletSearch extends PageQuery {
   @In(playerId, 'This player’s wallets.', optional) playerId?: string;
   @In(currency, 'Wallets in this currency.', optional) currency?: string;
-  @In(integer(0, Number.MAX_SAFE_INTEGER, 1), 'Those whose `balance` is at least this.', optional)
+  @In(integer(0, Number.MAX_SAFE_INTEGER, 1), 'Only wallets with this `balance` or more.', optional)
   minBalance?: number;
 }
 
 export class Entry {
-  @Out(uuid, 'The entry; with the operator’s own wallet, also its `transactionId`.') id!: string;
+  @Out(uuid, 'The entry. An operator’s own wallet gets this id as `transactionId`.') id!: string;
   @Out(entryKind, 'Why money moved. A lost round has a `payout` of 0.') kind!: string;
   @Out(large(-500), 'Positive to the player, negative from the player.') amount!: number;
-  @Balance('The balance just after it.') balanceAfter!: number | null;
+  @Balance('The balance just after the entry.') balanceAfter!: number | null;
   @Out(uuid, 'Null for a deposit or withdrawal.', orNull) roundId!: string | null;
   @Out(time, 'When it was posted.') at!: string;
-  @Out(transferReference, 'Of a transfer that was given one.', orNull) reference!: string | null;
-  @Out(reason, 'Of a transfer that was given one.', orNull) reason!: string | null;
-  @Out(uuid, 'The key that made a transfer. 1.0.0 did not note it.', orNull) keyId!: string | null;
+  @Out(transferReference, 'The transfer’s reference, if any.', orNull) reference!: string | null;
+  @Out(reason, 'The transfer’s reason, if any.', orNull) reason!: string | null;
+  @Out(uuid, 'The key that made a transfer. 1.0.0 did not store it.', orNull) keyId!: string | null;
   @KeyName() keyName!: string | null;
 }
 

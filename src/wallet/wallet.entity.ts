@@ -23,7 +23,7 @@ export class Wallet implements WalletKey {
   @BigIntColumn({ default: 0 }) inPlay!: number;
   @BigIntColumn({ default: 0 }) entries!: number;
   @TimeColumn(nullable) postedAt!: Time | null;
-  /** Stands for the player and currency in the ledger, where their text would fill the disk. */
+  /** The ledger stores this number in place of the player and currency, to save space. */
   @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' })
   key!: number;
   /** Finds a player whose id looks like another. See `storedPlainIdOf`. */

@@ -27,7 +27,7 @@ import {
 import type { WalletKey } from './wallet.entity';
 import { WalletsRepository } from './wallets.repository';
 
-/** A session's context goes with its own currency alone, since a wallet may find the account by it. */
+/** A wallet may find the account by the session, so the session is sent only for its own currency. */
 export const balanceQueryFor = (caller: SessionCaller, currency: string): BalanceQuery =>
   currency === caller.currency
     ? caller
@@ -50,7 +50,7 @@ export class WalletsService {
     return walletId ? operatorProvider(walletId, this.client, this.keyring) : BUILT_IN;
   }
 
-  /** For a player and currency that a caller has named. */
+  /** Like `get`, but first checks a player and currency that came from a request. */
   async find(key: WalletKey): Promise<WalletView> {
     await this.checkNames(key);
     return this.get(key);

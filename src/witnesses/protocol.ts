@@ -6,7 +6,7 @@ import { postOnce, USER_AGENT } from '../infra/http';
 
 export type WitnessAnswer =
   | { result: 'cosigned'; line: string }
-  /** The witness last cosigned another size than was sent. */
+  /** The size that the witness last cosigned is not the `oldSize` that was sent. */
   | { result: 'conflict'; size: number }
   | { result: 'refused'; cause: string }
   | { result: 'away'; cause: string };
@@ -45,7 +45,7 @@ export async function submit(
   if (status === 409) {
     const size = /^\d{1,15}\n?$/.test(text) ? Number(text) : oldSize;
     if (size !== oldSize) return { result: 'conflict', size };
-    // Earlier versions of the protocol answer so to a second root for one size.
+    // In earlier versions of the protocol, this answer means a different root for the same size.
     return refused('it has cosigned another checkpoint of this size (status 409)');
   }
   if (status >= 500 || status === 429 || status === 408)

@@ -20,7 +20,7 @@ const NEVER_ASKED = { size: null, line: null, cosignedAt: null, refusal: null, l
 
 type FinalAnswer = Exclude<WitnessAnswer, { result: 'conflict' }>;
 
-/** Submits both logs' checkpoints to their witnesses, far from the path of play. */
+/** Submits both logs' checkpoints to their witnesses. Play never waits for this. */
 @Injectable()
 export class SubmissionsService {
   private readonly underWay = new Set<string>();

@@ -3,7 +3,7 @@ import type { Time } from '../infra/common';
 import type { MacInput } from '../infra/crypto';
 import { HexColumn, NameColumn, primary, TextColumn, TimeColumn } from '../infra/db';
 
-/** An outsider who cosigns an operator's checkpoints, and so keeps its logs from forking unseen. */
+/** An outsider who cosigns an operator's checkpoints, so that a fork of its logs would be noticed. */
 @Entity('witnesses')
 export class Witness {
   @NameColumn(primary) operatorId!: string;
@@ -16,7 +16,7 @@ export class Witness {
   @TimeColumn() dueAt!: Time;
 }
 
-/** Without it, whoever can write a row could have servers call any address. */
+/** Without this MAC, anyone who can write a row could make the servers call any address. */
 export const WITNESS_MAC: MacInput<Pick<Witness, 'operatorId' | 'key' | 'url'>> = (row) => [
   `witness/${row.operatorId}`,
   `${row.key} ${row.url}`,

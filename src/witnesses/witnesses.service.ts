@@ -11,7 +11,7 @@ import { findCosignatures, findWitnesses } from './witnesses.repository';
 
 const MAX_WITNESSES = 15;
 
-/** Only the command line changes these: an operator's key must not be able to shed a witness. */
+/** Only the command line changes witnesses, because an operator's key must not be able to remove one. */
 @Injectable()
 export class WitnessesService {
   constructor(
@@ -22,13 +22,13 @@ export class WitnessesService {
     private readonly changes: ChangesService,
   ) {}
 
-  /** A known key moves to the new address. */
+  /** If the operator already has a witness with this key, that witness gets the new URL. */
   async add(operatorId: string, key: string, url: string, reason?: string): Promise<void> {
     await this.operators.get(operatorId);
     await this.database.transaction(queued(operatorId), async (tx) => {
       const known = await findWitnesses(tx, operatorId);
       const before = known.find((witness) => witness.key === key);
-      // A note's readers need take no more than 16 signatures.
+      // A reader of a signed note may refuse more than 16 signatures, and the operator's is one of them.
       if (!before && known.length >= MAX_WITNESSES) {
         throw new Refusal('limit_exceeded', `An operator may have ${MAX_WITNESSES} witnesses.`);
       }
@@ -48,7 +48,7 @@ export class WitnessesService {
     });
   }
 
-  /** Removes those that have the key and the address, or whichever is given. */
+  /** Removes the witnesses that match every given field of `which`. */
   remove(operatorId: string, which: { key?: string; url?: string }, reason?: string) {
     return this.database.transaction(queued(operatorId), async (tx) => {
       const removed = (await findWitnesses(tx, operatorId)).filter(

@@ -11,7 +11,7 @@ import { FailedAuthThrottle } from './failed-auth-throttle';
 import { ACCESS, type Access, labelOf } from './operation';
 import { KEY_ALLOWANCE, RateLimiter } from './rate-limiter';
 
-/** Guards every route. One without an `@Operation` fails rather than being open. */
+/** Guards every route. A route without an `@Operation` fails, so none is left open by mistake. */
 @Injectable()
 export class CallerGuard implements CanActivate {
   constructor(
@@ -50,7 +50,7 @@ export class CallerGuard implements CanActivate {
     if (!credential) return null;
     const hash = hashOf(credential);
     const isToken = credential.startsWith(PREFIXES.token);
-    // Before the look-up, so that a flood costs the database nothing.
+    // This comes before the look-up, so that a flood costs the database nothing.
     await this.limiter.consume(hash, isToken ? 1 : KEY_ALLOWANCE);
     if (!isToken) return this.throttle.identify(hash, () => this.keys.findCaller(hash));
     const looksGenuine = () => this.tokens.looksGenuine(credential);

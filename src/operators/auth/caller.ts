@@ -5,7 +5,7 @@ import type { Time } from '../../infra/common';
 import type { RequestContext } from '../../infra/http';
 import type { Scope } from '../keys/scopes';
 
-/** Who makes a change: the holder of a key, or with no `keyId` the command line. */
+/** Who makes a change. `keyId` is null if the change was not made with a key. */
 export interface Author {
   operatorId: string;
   keyId: string | null;
@@ -39,7 +39,7 @@ export type AnyCaller = KeyCaller | SessionCaller;
 
 /** Provided by the sessions module, which this one may not import. */
 export abstract class SessionTokens {
-  /** Whether a server made it, as far as the token itself shows. */
+  /** Says from the token alone, with no query, whether a server made it. */
   abstract looksGenuine(token: string): boolean;
   abstract findCaller(tokenHash: string): Promise<SessionCaller | null>;
   /** Refuses a session that has ended, and keeps a live one alive. */
@@ -56,7 +56,7 @@ export const Caller = createParamDecorator(
     context.switchToHttp().getRequest<{ caller: AnyCaller }>().caller,
 );
 
-/** The caller of a heavy read, whose leaving stops it. */
+/** The context of a heavy read. Its signal aborts when the caller disconnects. */
 export const Ctx = createParamDecorator((_: unknown, context: ExecutionContext): RequestContext => {
   const { caller, id } = context.switchToHttp().getRequest<{ caller: AnyCaller; id: string }>();
   const { raw } = context.switchToHttp().getResponse<FastifyReply>();

@@ -15,8 +15,8 @@ const tooMany = () =>
   new Refusal('rate_limited', 'Too many unknown keys and tokens are being sent to this server.');
 
 /**
- * Bounds what unknown credentials cost. A valid key that is new to this server looks just like them,
- * so after a few misses they are not refused unseen, but wait and are looked up together.
+ * Bounds the cost of unknown credentials. They cannot simply be refused, because a valid key is also
+ * unknown at first. So after a few misses they wait, and are then looked up in one query.
  */
 @Injectable()
 export class FailedAuthThrottle {

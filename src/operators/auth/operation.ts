@@ -14,7 +14,7 @@ import type { Scope } from '../keys/scopes';
 
 export const ACCESS = Symbol('access');
 
-/** Who may call a route: a key with this scope, a session, or with neither anyone. */
+/** Who may call a route: a key with `scope`, a session, or both. If neither field is set, anyone may. */
 export interface Access {
   scope?: Scope;
   allowsSession?: boolean;
@@ -25,7 +25,7 @@ export const SESSION: Access = { allowsSession: true };
 export const READ: Access = { scope: 'read' };
 export const READ_OR_SESSION: Access = { ...READ, ...SESSION };
 
-/** The OpenAPI document names a key that can only read apart, so that a generated client can hold both. */
+/** A read-only key has its own scheme in the OpenAPI document, so that a generated client can hold both keys. */
 export const SECURITY_SCHEMES = {
   operatorKey: 'an operator key',
   auditorKey: 'an auditor key',
@@ -52,7 +52,7 @@ interface Contract {
   status?: 200 | 201 | 204;
   /** A class for JSON, or the media type of a file or stream. */
   returns?: Type<object> | string;
-  /** Beyond those that any route can give. */
+  /** The route's own refusals. Those that any route can give are added. */
   refusals?: RefusalCode[];
   /** A repeat is answered with `Idempotent-Replayed`. */
   repeatable?: boolean;

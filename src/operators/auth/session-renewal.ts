@@ -1,7 +1,7 @@
 import { Refusal, type Time } from '../../infra/common';
 import { BEGAN, NOW, plusSeconds, type Sql, sql } from '../../infra/db';
 
-// Here and not with the sessions, since play reads and renews a session within its own two round trips.
+// This is not in the sessions module, because play reads and renews a session in its own two round trips.
 
 export interface Liveness {
   isLive: boolean | null;
@@ -15,7 +15,7 @@ const isLiveAt = (time: Sql) => sql`s.ended_at IS NULL AND s.expires_at > ${time
 
 export const IS_LIVE = isLiveAt(sql`clock_timestamp()`);
 
-/** For an UPDATE. */
+/** `IS_LIVE` for an UPDATE, in which Citus allows only the transaction's start time. */
 export const WAS_LIVE = isLiveAt(BEGAN);
 
 /** The columns of `Liveness`, from `sessions s`. */
@@ -27,8 +27,8 @@ export function checkLive(session: Liveness | null): asserts session {
 }
 
 /**
- * A locked session is passed over, so as not to hold up the others: its next request renews it. So
- * is one that expired over a minute ago, which a trigger would refuse.
+ * A locked session is skipped, so that it does not delay the others. Its next request renews it. A
+ * session that expired over a minute ago is skipped too, because a trigger would refuse the renewal.
  */
 export const renewSessions = (operatorId: string, ids: readonly string[]): Sql => sql`
   UPDATE sessions SET expires_at = ${plusSeconds(BEGAN, sql`idle_seconds`)} WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
@@ -36,7 +36,7 @@ export const renewSessions = (operatorId: string, ids: readonly string[]): Sql =
       AND expires_at >= now() - interval '1 minute'
     FOR NO KEY UPDATE SKIP LOCKED))`;
 
-/** Gives a row for each that it ended. With `unnamedFrom`, it also ends those since then that name no key. */
+/** Returns the ended sessions. It also ends sessions that have no key and began at or after `unnamedFrom`. */
 export const endSessionsOfKeys = (
   operatorId: string,
   keyIds: string[],

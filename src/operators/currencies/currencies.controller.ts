@@ -15,7 +15,7 @@ export class CurrenciesController {
 
   @Operation({
     id: 'createCurrency',
-    summary: 'Define a currency of the operator’s own, for good',
+    summary: 'Define the operator’s own currency, which can never be changed',
     access: { scope: 'tables' },
     status: 201,
     returns: CurrencyView,
@@ -39,7 +39,7 @@ export class CurrenciesController {
 
   @Operation({
     id: 'getCurrency',
-    summary: 'Read how many decimals any currency has here, ISO 4217’s included',
+    summary: 'Read the decimals of an ISO 4217 currency or of the operator’s own',
     access: READ,
     returns: CurrencyView,
     refusals: ['not_found'],

@@ -12,7 +12,7 @@ const newDecimals: Kind = {
 };
 
 export class NewCurrency {
-  @In(ownCode, 'Not one of ISO 4217, nor `FUN`.') code!: string;
+  @In(ownCode, 'It must not be an ISO 4217 code or `FUN`.') code!: string;
   @In(newDecimals, 'How many of an amount’s digits are decimals. No amount is above 10^12.')
   decimals!: number;
   @In(flag, 'Reports list it as play money; false by default.', optional) playMoney?: boolean;

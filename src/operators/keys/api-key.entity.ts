@@ -38,7 +38,7 @@ export class ApiKey {
 export const scopesOf = ({ scopes, role }: ApiKey): Scope[] =>
   scopes ?? (role ? ROLE_SCOPES[role] : []);
 
-/** What a key of 1.0.0 lacks is left out when it is null, so that its MAC holds. */
+/** The fields that 1.0.0 lacked are left out when they are null, so that its keys' MACs stay valid. */
 export const KEY_MAC: MacInput<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {
   const { id, operatorId, role, keyHash, revokedAt } = key;
   const { name, scopes, expiresAt } = key;

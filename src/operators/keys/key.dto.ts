@@ -19,10 +19,11 @@ const scope = oneOfGrowing(SCOPES);
 export const KeyName = () => Out(keyName, 'That key’s name, if it has one.', orNull);
 
 export class NewKey {
-  @In(keyName, 'Who or what holds it. The audit shows this.') name!: string;
-  @In(list(scope, { minItems: 1, maxItems: 16 }), 'No more than the caller’s own.')
+  @In(keyName, 'Who or what holds the key. The audit shows this.') name!: string;
+  @In(list(scope, { minItems: 1, maxItems: 16 }), 'The caller must have each of them.')
   scopes!: Scope[];
-  @In(time, 'No later than the caller’s own, which is the default.', optional) expiresAt?: string;
+  @In(time, 'It must not be after the caller’s own expiry, which is the default.', optional)
+  expiresAt?: string;
 }
 
 export class Revocation extends Reasoned {
@@ -36,22 +37,22 @@ export class Revocation extends Reasoned {
 
 @ApiSchema({ name: 'Key' })
 export class KeyView {
-  @Out(uuid, 'Its id, which opens nothing.') id!: string;
-  @Out(keyName, 'Who or what holds it.', orNull) name!: string | null;
-  @Out(list(scope), 'What it may do.') scopes!: Scope[];
-  @Out(time, 'When it was made.') createdAt!: string;
-  @Out(time, 'From then on it is refused.', orNull) expiresAt!: string | null;
-  @Out(time, 'Null unless it was revoked.', orNull) revokedAt!: string | null;
+  @Out(uuid, 'The key’s id, which is not a secret.') id!: string;
+  @Out(keyName, 'Who or what holds the key.', orNull) name!: string | null;
+  @Out(list(scope), 'What the key may do.') scopes!: Scope[];
+  @Out(time, 'When the key was made.') createdAt!: string;
+  @Out(time, 'When the key stops working.', orNull) expiresAt!: string | null;
+  @Out(time, 'When the key was revoked.', orNull) revokedAt!: string | null;
 }
 
 export class CreatedKey extends KeyView {
-  @Out(text('vk_Zk3v0c9yq1'), 'The key. It is shown this once.') key!: string;
+  @Out(text('vk_Zk3v0c9yq1'), 'The key. It is shown only once.') key!: string;
 }
 
 export class RevokedKey extends KeyView {
   @Out(
     list(object(KeyView)),
-    'The keys that this request revoked with it: those that it made, and theirs in turn.',
+    'The other keys that this request revoked. The key made them, directly or through other keys.',
   )
   revokedKeys!: KeyView[];
   @Out(list(uuid), 'The sessions that this request ended.') endedSessionIds!: string[];

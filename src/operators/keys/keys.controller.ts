@@ -52,9 +52,9 @@ export class KeysController {
 
   @Operation({
     id: 'revokeKey',
-    summary: 'Stop a key from working, at once and for good',
+    summary: 'Stop a key from working, at once and permanently',
     description:
-      'Its sessions end too, and so do the keys that it made, with all that they issued. That includes the caller’s own key. A key that was revoked with `keepIssued` can be revoked again without it.',
+      'The key’s sessions end too. The keys that it made are revoked in the same way, even if the caller’s own key is among them. A key that was revoked with `keepIssued` can be revoked again without `keepIssued`.',
     access: { scope: 'keys' },
     returns: RevokedKey,
     refusals: ['not_found'],

@@ -14,17 +14,18 @@ import {
 } from '../../infra/db';
 import type { ApiKey } from './api-key.entity';
 
-/** A column of a larger query. */
+/** A key's name, as a column of a larger query. */
 export const keyNameOf = (operatorId: string, keyId: Sql): Sql =>
   sql`(SELECT k.name FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId})`;
 
 const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestamp(), true)`;
 
 /**
- * Issuing a key or a session shares this lock of its operator, and a revocation takes it alone. Unlike
- * a row's lock it has a queue, so a busy key cannot keep its own revocation waiting.
+ * Issuing a key or a session takes the operator's lock in shared mode, and a revocation takes it exclusively.
+ * Unlike a row's lock it has a queue, so a busy key cannot keep its own revocation waiting.
  */
-const ISSUING_LOCK = ADVISORY_LOCKS.issuing;
+const issuingLockOf = (operatorId: string) =>
+  sql`${ADVISORY_LOCKS.issuing}, hashtext(${operatorId})`;
 
 const REVOCATIONS = new RowSet<Pick<ApiKey, 'id' | 'revokedAt' | 'mac'>>({
   id: 'uuid',
@@ -34,7 +35,7 @@ const REVOCATIONS = new RowSet<Pick<ApiKey, 'id' | 'revokedAt' | 'mac'>>({
 
 @Injectable()
 export class KeysRepository {
-  /** Whose a key is never changes, and knowing it spares a sharded database a search of every shard. */
+  /** A key's operator never changes. With the operator, a sharded database need not search every shard. */
   private readonly owners = new LRUCache<string, string>({ max: 10_000 });
   private readonly ofOwner: Loader<{ hash: string }, ApiKey>;
   private readonly ofAnyone: (hash: string) => Promise<ApiKey | null>;
@@ -61,11 +62,9 @@ export class KeysRepository {
     return key;
   }
 
-  /** If so, it cannot be revoked until the transaction ends. */
+  /** Says whether the key is in force, and keeps it from being revoked until the transaction ends. */
   async holdInForce(tx: Reader, operatorId: string, id: string): Promise<boolean> {
-    await tx.rows(
-      sql`SELECT pg_advisory_xact_lock_shared(${ISSUING_LOCK}, hashtext(${operatorId}))`,
-    );
+    await tx.rows(sql`SELECT pg_advisory_xact_lock_shared(${issuingLockOf(operatorId)})`);
     const held = await tx.rows(
       sql`SELECT FROM api_keys WHERE operator_id = ${operatorId} AND id = ${id} AND ${IN_FORCE}`,
     );
@@ -77,9 +76,9 @@ export class KeysRepository {
     return only(await from.rows(select)).name;
   }
 
-  /** It waits for all that the operator's keys are issuing, and they issue no more until the transaction ends. */
+  /** Waits for keys and sessions that are being issued, and blocks new ones until the transaction ends. */
   async lockAllOf(tx: Transaction, operatorId: string): Promise<ApiKey[]> {
-    await tx.rows(sql`SELECT pg_advisory_xact_lock(${ISSUING_LOCK}, hashtext(${operatorId}))`);
+    await tx.rows(sql`SELECT pg_advisory_xact_lock(${issuingLockOf(operatorId)})`);
     return tx.rows(sql<ApiKey>`
       SELECT * FROM api_keys WHERE operator_id = ${operatorId} ORDER BY created_at, id FOR NO KEY UPDATE`);
   }

@@ -36,13 +36,13 @@ export class KeysService {
     return null;
   }
 
-  /** For what must not outlive a revocation: a request that passed the guard just before it is refused here. */
+  /** Call this before issuing a key or session. It refuses a key that was revoked after it passed the guard. */
   async hold(tx: Transaction, { operatorId, keyId }: Author): Promise<void> {
     if (keyId === null || (await this.keys.holdInForce(tx, operatorId, keyId))) return;
     throw new Refusal('unauthenticated', 'This key is no longer in force.');
   }
 
-  /** For the host. It creates the operator too if that is new. */
+  /** For the command line. It also creates the operator, if the operator is new. */
   async create(operatorId: string, asked: KeyFields, key = newCredential('key')): Promise<string> {
     await this.store(byHost(operatorId), asked, key);
     return key;
@@ -56,7 +56,7 @@ export class KeysService {
     if (expiresAt && caller.expiresAt && expiresAt > caller.expiresAt)
       throw new Refusal(
         'forbidden',
-        `This key expires at ${caller.expiresAt}, and may make none that outlives it.`,
+        `This key expires at ${caller.expiresAt}, so it cannot make a key that expires later.`,
       );
     const key = newCredential('key');
     const stored = await this.store(caller, { name, scopes, expiresAt }, key);
@@ -70,15 +70,13 @@ export class KeysService {
     return viewOfKey(found(key, 'such key'));
   }
 
-  /** A forged key is left out, since it opens nothing. */
+  /** A forged key is left out, because no request can use it. */
   async list(operatorId?: string): Promise<ApiKey[]> {
     const keys = await this.database.transaction(ORDINARY, (tx) =>
-      tx
-        .repository(ApiKey)
-        .find({
-          where: operatorId === undefined ? {} : { operatorId },
-          order: { operatorId: 'ASC', id: 'ASC' },
-        }),
+      tx.repository(ApiKey).find({
+        where: operatorId === undefined ? {} : { operatorId },
+        order: { operatorId: 'ASC', id: 'ASC' },
+      }),
     );
     return keys.filter((key) => this.isAuthentic(key));
   }

@@ -12,7 +12,7 @@ import { KeysRepository } from './keys.repository';
 /** The operator may be left out, because the command line is given only the key or its id. */
 type WhichKey = { operatorId?: string; id: string } | { keyHash: string };
 
-/** A revoked key, with what this revocation ended beside it. */
+/** A revoked key, with the other keys and the sessions that the revocation ended. */
 export interface Revoked {
   key: ApiKey;
   revokedKeys: ApiKey[];
@@ -35,7 +35,7 @@ export class RevocationsService {
     private readonly changes: ChangesService,
   ) {}
 
-  /** `keyId` is the author's. Without one the author is the command line, which has no time limit. */
+  /** `keyId` is the key that asks. It is null for the command line, whose transaction may take much longer. */
   revoke(
     which: WhichKey,
     revocation: Partial<Revocation> = {},

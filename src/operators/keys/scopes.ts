@@ -3,7 +3,7 @@ import { Refusal } from '../../infra/common';
 export const SCOPES = ['read', 'sessions', 'money', 'players', 'tables', 'rounds', 'keys'] as const;
 export type Scope = (typeof SCOPES)[number];
 
-/** What `--role` stands for, and what a key has that was stored with only a role. A later scope is not added here. */
+/** The scopes of `--role`, and of an old key that has only a role. Do not add new scopes here. */
 export const ROLE_SCOPES = {
   operator: ['read', 'sessions', 'money', 'players', 'tables', 'rounds'],
   auditor: ['read'],

@@ -7,10 +7,10 @@ import { type Exclusion, EXCLUSION_KINDS } from './exclusion.entity';
 const kind = oneOfGrowing(EXCLUSION_KINDS);
 
 export class NewExclusion extends Reasoned {
-  @In(kind, 'Only an `operator` one can be lifted before its end.') kind!: Exclusion['kind'];
+  @In(kind, 'Only the kind `operator` can be lifted before its end.') kind!: Exclusion['kind'];
   @In(
     dateOrTime,
-    'When it ends. A plain date is the start of that day in the player’s `timeZone`. A `time_out` needs one.',
+    'When the exclusion ends. A plain date is the start of that day in the player’s `timeZone`. It is required for a `time_out`.',
     optional,
   )
   until?: string;
@@ -19,14 +19,18 @@ export class NewExclusion extends Reasoned {
 @ApiSchema({ name: 'Exclusion' })
 export class ExclusionView {
   @Out(uuid, 'The exclusion.') id!: string;
-  @Out(kind, 'Whose wish it is.') kind!: string;
+  @Out(kind, 'The kind of exclusion.') kind!: string;
   @Out(reason, 'Why it was made.') reason!: string;
   @Out(flag, 'It stops the player’s stakes now.') inForce!: boolean;
   @Out(time, 'When it was made.') createdAt!: string;
-  @Out(time, 'When it ends or ended, as it was made or lifted. Null for no set time.', orNull)
+  @Out(time, 'When the exclusion ends. Lifting sets this time. Null if there is no end.', orNull)
   until!: string | null;
-  @Out(time, 'From when it can be lifted. Null if it cannot, or has been.', orNull) liftableFrom!:
-    string | null;
+  @Out(
+    time,
+    'When the exclusion can first be lifted. Null if it cannot be lifted, or already was.',
+    orNull,
+  )
+  liftableFrom!: string | null;
   @Out(time, 'When it was lifted.', orNull) liftedAt!: string | null;
 }
 

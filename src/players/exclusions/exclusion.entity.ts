@@ -14,7 +14,7 @@ export class Exclusion {
   @TextColumn() kind!: (typeof EXCLUSION_KINDS)[number];
   @TextColumn() reason!: string;
   @TimeColumn() createdAt!: Time;
-  /** When it ends, which lifting it sets. Null for no set time. */
+  /** When the exclusion ends. Lifting sets this time. Null if there is no end. */
   @TimeColumn(nullable) until!: Time | null;
   @TimeColumn(nullable) liftedAt!: Time | null;
 }

@@ -16,7 +16,7 @@ export class ExclusionsController {
     id: 'excludePlayer',
     summary: 'Exclude a player',
     description:
-      'Any one exclusion stops every stake. The same request again gives the same exclusion.',
+      'One exclusion is enough to stop every stake. A repeated request returns the same exclusion.',
     access: { scope: 'players' },
     status: 201,
     returns: ExclusionView,
@@ -41,7 +41,7 @@ export class ExclusionsController {
     id: 'liftExclusion',
     summary: 'Lift an exclusion',
     description:
-      'An `operator` one ends at once. A `self_exclusion` with no end can be lifted after six months, and ends a day later. No other can be. A repeat changes nothing.',
+      'An exclusion of the kind `operator` ends at once. A `self_exclusion` with no end can be lifted after six months, and ends a day later. No other exclusion can be lifted. A repeated request changes nothing.',
     access: { scope: 'players' },
     returns: ExclusionView,
     refusals: ['not_found', 'exclusion_binding'],

@@ -17,7 +17,7 @@ const exclusionsOf = ({ operatorId, playerId }: Whose) =>
 
 @Injectable()
 export class ExclusionsRepository {
-  /** One just like it that has not been lifted. An older one is no repeat: asking anew starts the six months anew. */
+  /** Finds an equal exclusion that is recent and not lifted. A later request is new, and restarts the six months. */
   findDuplicate(
     tx: Transaction,
     { operatorId, playerId, kind, reason, until, createdAt }: Exclusion,
@@ -33,7 +33,7 @@ export class ExclusionsRepository {
     });
   }
 
-  /** What they come to. */
+  /** Says whether any exclusion is in force, and when the last of them ends. */
   async summarize(tx: Reader, whose: Whose): Promise<Excludable> {
     const read = await tx.rows(sql<Excludable>`
       SELECT count(*) > 0 AS excluded, CASE WHEN count(*) = count(until) THEN max(until) END AS excluded_until

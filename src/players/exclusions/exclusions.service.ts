@@ -18,7 +18,7 @@ interface Result {
   change?: Pick<ChangeDetails, 'action' | 'reason' | 'before'>;
 }
 
-/** Exclusions stand side by side, so that none can undo another. */
+/** A player may have several exclusions, so that a new exclusion never shortens an older one. */
 @Injectable()
 export class ExclusionsService {
   constructor(
@@ -33,10 +33,10 @@ export class ExclusionsService {
     return this.exclusions.page(this.database, { operatorId, playerId }, query);
   }
 
-  /** A repeat gives the first, so that a request can be sent again. */
+  /** A repeated request returns the first exclusion, so it is safe to send again. */
   create(author: Author, playerId: string, { kind, reason, until: end }: NewExclusion) {
     const { operatorId } = author;
-    // It could never be lifted.
+    // A time-out cannot be lifted, so without an end it would last forever.
     if (kind === 'time_out' && !end) throw invalidField('until', 'is required for a time_out');
     return this.change(author, playerId, async (tx, now, { timeZone }) => {
       const until = end ? parseTime(end, timeZone) : null;
@@ -63,7 +63,7 @@ export class ExclusionsService {
     });
   }
 
-  /** Under the player's lock, whose row then gets the sum, so that a stake under way is judged again. */
+  /** Runs `work` under the player's lock. It then saves the player's row, so that a stake under way is checked again. */
   private change(
     author: Author,
     playerId: string,

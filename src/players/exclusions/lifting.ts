@@ -15,7 +15,7 @@ function liftableFrom(exclusion: Exclusion, now: Time): Time | null {
   return until === null ? monthsAfter(createdAt, LEAST_MONTHS) : null;
 }
 
-/** Null if there is nothing left to lift. */
+/** Returns the exclusion after lifting, or null if it is already lifted or over. */
 export function lifted(exclusion: Exclusion, now: Time): Exclusion | null {
   const { kind, until, liftedAt } = exclusion;
   if (liftedAt || !isInForce(exclusion, now)) return null;

@@ -19,14 +19,14 @@ import { asSecret, bytesOfSecret, newSecret } from './secrets';
 interface ConnectOptions {
   moved?: boolean;
   reason?: string;
-  /** The operator's own choice of secret, which its wallet can know beforehand. */
+  /** The operator may choose the secret, so that its wallet can know it in advance. */
   secret?: string;
 }
 
 const findConnected = (tx: Transaction, operatorId: string) =>
   tx.repository(OperatorWallet).findOneBy({ operatorId, connected: true });
 
-/** Only the command line changes these: a leaked key must not be able to redirect money. */
+/** Only the command line connects a wallet, because a leaked key must not be able to redirect money. */
 @Injectable()
 export class ConnectionsService {
   private readonly byId: Loader<{ id: string }, OperatorWallet>;
@@ -46,7 +46,7 @@ export class ConnectionsService {
     );
   }
 
-  /** Read afresh for each call, so that a new secret or address holds at once on every server. */
+  /** This is not cached, so that a new secret or address applies at once on every server. */
   async getEndpoint(operatorId: string, id: string): Promise<Endpoint> {
     const wallet = await this.byId.find(operatorId, { id });
     if (!wallet) throw new UnreadableValue(`wallet ${id} is gone`);
@@ -59,8 +59,8 @@ export class ConnectionsService {
   }
 
   /**
-   * Gives the signing secret. A known URL is the same wallet, and so is any URL when it has
-   * `moved`: calls that are still owed then go to the new address.
+   * Returns the signing secret. A known URL reconnects the same wallet. With `moved`, the connected
+   * wallet gets the new URL, and calls that are still owed go there.
    */
   connect(
     operatorId: string,
@@ -129,7 +129,7 @@ export class ConnectionsService {
     return wallet;
   }
 
-  /** Every call to a wallet gets its address here, just after a read that has passed the restore guard. */
+  /** Every wallet call gets its address here, so this is where a halt after a restore stops all calls. */
   private open(wallet: OperatorWallet): Endpoint {
     this.guard.checkNotHalted();
     const { id, operatorId, url, encryptedSecret } = wallet;

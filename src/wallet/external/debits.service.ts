@@ -24,14 +24,14 @@ export type TakenDebit = Debit & { balance: number | null };
 export const walletUnavailable = (retryAfterSeconds?: number): Refusal =>
   new Refusal(
     'wallet_unavailable',
-    'The wallet did not confirm the stake. Anything that it took will be returned; try again.',
+    'The wallet did not confirm the stake. Any money that it took will be returned. Try again.',
     { retryAfterSeconds },
   );
 
 @Injectable()
 export class DebitsService {
   private readonly slots = new Semaphore(256);
-  /** When a wallet stalls or recovers hundreds end together, and all at once they would fill the pool. */
+  /** When a wallet stalls or recovers, hundreds of debits end together. Their writes would fill the pool. */
   private readonly writes = new KeyedQueue({ each: 4, maxWaiting: 1024, maxWaitMs: 10_000 });
   private readonly inserts: BatchedQuery<Debit, object>;
 
@@ -52,7 +52,7 @@ export class DebitsService {
     );
   }
 
-  /** `busy` means that another request's debit for this player and round came first: decide again. */
+  /** `busy` means that another debit of this player came first in the round, so the caller must decide again. */
   async take(debit: Debit): Promise<TakenDebit | Refusal | 'busy'> {
     const { operatorId } = debit;
     if (this.slots.isFull(operatorId)) return walletUnavailable();

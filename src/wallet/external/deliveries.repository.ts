@@ -42,7 +42,7 @@ const claim = (operatorId: string, calls: { id: string }[], which: Sql) => sql<C
       FOR UPDATE SKIP LOCKED) found))
   RETURNING operator_id, wallet_id, call, mac, attempts`;
 
-/** A delivery counts even if the call was resolved meanwhile: the operator must see that the wallet has it too. */
+/** A delivery is stored even if staff resolved the call meanwhile, so that they can see a double payment. */
 const record = (operatorId: string, results: Result[]) => sql`
   UPDATE wallet_calls c
   SET status = CASE WHEN r.cause IS NULL THEN 'delivered' ELSE status END,
@@ -55,7 +55,7 @@ const record = (operatorId: string, results: Result[]) => sql`
   WHERE c.operator_id = ${operatorId} AND c.id = ANY(${results.map(({ id }) => id)}) AND c.id = r.id
     AND (r.cause IS NULL OR status = 'pending')`;
 
-/** The attempts to deliver credits and rollbacks. A claimed call is one server's until its lease ends. */
+/** The attempts to deliver credits and rollbacks. A claimed call belongs to one server until its lease ends. */
 @Injectable()
 export class DeliveriesRepository {
   private readonly results: BatchedQuery<Result>;
@@ -74,7 +74,7 @@ export class DeliveriesRepository {
     return this.claimOldest(IS_DELIVERABLE, leftOut, count);
   }
 
-  /** Debits whose server died, or lost the database, between the steps. */
+  /** Claims debits that are still pending because their server died or lost the database. */
   claimAbandonedDebits(count: number): Promise<OutboxMessage<DebitCall>[]> {
     return this.claimOldest(IS_PENDING_DEBIT, [], count) as Promise<OutboxMessage<DebitCall>[]>;
   }
@@ -83,7 +83,7 @@ export class DeliveriesRepository {
     await this.results.runPatiently(operatorId, result);
   }
 
-  /** Makes those due now that are further off than this. */
+  /** Calls that are due more than `seconds` from now become due at once. */
   async bringForward(seconds: number): Promise<void> {
     const update = sql`
       UPDATE wallet_calls SET due_at = now()
@@ -91,7 +91,7 @@ export class DeliveriesRepository {
     await this.database.rows(update, PLAY);
   }
 
-  /** Polls across all operators, but for those left out. */
+  /** Polls across all operators except those in `leftOut`. */
   private async claimOldest(kind: Sql, leftOut: readonly string[], count: number) {
     const isDue = sql`${kind} AND due_at <= now()`;
     const claimed: Claimed[] = [];

@@ -6,7 +6,7 @@ import { addressOf } from './protocol';
 import { CALL_MAC } from './wallet-call.entity';
 import type { WalletClient } from './wallet-client';
 
-/** An operator's own wallet, which gives its answer to a stake when it is debited. */
+/** An operator's own wallet. It accepts or refuses a stake by its answer to the debit. */
 export const operatorProvider = (
   walletId: string,
   client: WalletClient,

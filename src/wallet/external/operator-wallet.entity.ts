@@ -2,7 +2,7 @@ import { Entity, ForeignKey, Index } from 'typeorm';
 import { FlagColumn, HexColumn, NameColumn, primary, TextColumn, UuidColumn } from '../../infra/db';
 import { Operator } from '../../operators';
 
-/** A casino's own wallet. One that is disconnected stays, for the rounds that began with it. */
+/** A casino's own wallet. The row stays after a disconnect, because rounds that began with it still need it. */
 @Entity('operator_wallets')
 @Index('operator_wallets_one_connected', ['operatorId'], { unique: true, where: 'connected' })
 @ForeignKey(() => Operator, ['operatorId'], ['id'], { name: 'operator_wallets_operator' })
@@ -14,6 +14,6 @@ export class OperatorWallet {
   @FlagColumn() connected!: boolean;
 }
 
-/** The secret opens for this address alone, so an edit cannot send signed calls elsewhere. */
+/** The secret decrypts only with this id and URL, so an edited row cannot send signed calls elsewhere. */
 export const boundToOf = ({ id, url }: Pick<OperatorWallet, 'id' | 'url'>): string =>
   `${id} ${url}`;

@@ -34,7 +34,7 @@ export class OutboxDispatcher {
     scheduler.everyUnlessHalted(POLL_MS, 'delivering wallet calls', () => this.deliverDue());
   }
 
-  /** Sends a call without waiting for it to fall due. Gives null unless the wallet took it. */
+  /** Sends a call before it is due. Returns null unless the wallet took it. */
   deliver(operatorId: string, id: string): Promise<Delivery | null> {
     if (this.slots.isFull(operatorId)) return Promise.resolve(null);
     return this.inSlot(operatorId, async () => {
@@ -43,7 +43,7 @@ export class OutboxDispatcher {
     });
   }
 
-  /** Marks credits that are about to be committed as this server's to send, if it has room for them. */
+  /** Claims credits for this server before they are committed, if it has free slots. */
   claiming(credits: readonly OutboxMessage[]): OutboxMessage[] {
     return credits.map((credit) => ({
       ...credit,
@@ -51,14 +51,14 @@ export class OutboxDispatcher {
     }));
   }
 
-  /** One of those, now committed, even if others have since taken the room. Gives null unless the wallet took it. */
+  /** Sends a claimed credit after its commit, even if the slots have filled since. Returns null unless the wallet took it. */
   send(credit: OutboxMessage): Promise<Delivery | null> {
     const { operatorId, isClaimed } = credit;
     if (!isClaimed) return Promise.resolve(null);
     return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }));
   }
 
-  /** After the clock has stepped back, calls would otherwise wait out the step. */
+  /** For use after the clock has stepped back, which would delay every pending call by the step. */
   bringForward(): Promise<void> {
     return this.deliveries.bringForward(MAX_BACKOFF_SECONDS + 1);
   }

@@ -10,11 +10,11 @@ export interface OutboxMessage<Call extends MovementCall = MovementCall> {
   walletId: string;
   call: Call;
   mac: string;
-  /** Kept for review instead of being sent. */
+  /** The call is kept for review, and is not sent. */
   held?: boolean;
-  /** The server that writes it sends it at once, so it is written as that server's first attempt. */
+  /** The server that stores the call sends it at once, so the row already counts that attempt. */
   isClaimed?: boolean;
-  /** The wallet's own id for it, once it has answered. */
+  /** The wallet's own id for the call, which comes with its answer. */
   walletTransactionId?: string;
 }
 
@@ -27,7 +27,7 @@ export interface Debit extends OutboxMessage<DebitCall> {
 export const LEASE_SECONDS = TIMEOUT_SECONDS + 2;
 export const LEASE = sql`now() + ${LEASE_SECONDS} * interval '1 second'`;
 
-/** When others may send a call that its own server is about to, in case that has died. */
+/** An unclaimed call is due a moment later, so that the server that stored it can send it first. */
 const SOON = sql`now() + interval '1 second'`;
 
 const PENDING_DEBITS = sql`wallet_calls WHERE status = 'pending' AND type = 'debit'`;
@@ -66,9 +66,9 @@ function insertCalls(
 }
 
 /**
- * Gives the `ordinal` of each that it wrote. One is left out if another debit of its player's is pending
- * in the round, or has become a stake since it was decided. One statement sees either the one or the
- * other, so a repeated request never reaches the wallet twice.
+ * Returns the `ordinal` of each stored debit. A debit is skipped if the player has another debit in the
+ * round that is pending, or that became a stake after this one was decided. One statement checks both,
+ * so a repeated request never reaches the wallet twice.
  */
 export function insertDebits(operatorId: string, debits: readonly Debit[]): Sql {
   const ids = debits.map(({ call }) => call.transactionId);
@@ -97,7 +97,7 @@ export const answered = ({ call, walletTransactionId }: OutboxMessage<DebitCall>
 });
 
 /**
- * A debit leaves `pending` once, so it becomes a stake, is refused or is rolled back: never two.
+ * A debit leaves `pending` only once, so it is applied, refused or rolled back, and never two of these.
  * "|| ''" keeps Postgres from the indexes of pending calls, which are mostly dead entries.
  */
 const endDebits = (
@@ -116,7 +116,7 @@ export const applyDebits = (operatorId: string, debits: readonly Answered[]): Sq
 export const refuseDebit = (debit: Debit, code: string): Sql =>
   endDebits(debit.operatorId, [answered(debit)], 'refused', code);
 
-/** Does nothing, and gives no row, if the debit was applied after all. */
+/** Does nothing, and returns no row, if the debit is no longer pending. */
 export function rollBackDebit(
   debit: OutboxMessage<DebitCall>,
   cause: string,

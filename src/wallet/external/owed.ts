@@ -1,10 +1,10 @@
 import { type Sql, sql, verbatim } from '../../infra/db';
 import { IS_OWED } from './wallet-call.entity';
 
-/** A row that no server wrote may hold anything, and must not spoil a sum. */
+/** A forged row may hold any text as its amount, which must not make a sum fail. */
 const AMOUNT = sql`CASE WHEN call ->> 'amount' ~ '^\\d{1,16}$' THEN (call ->> 'amount')::bigint END`;
 
-/** What some of the calls of a query come to, as a `numeric` with every digit. */
+/** The exact total of the calls that match `which`, as a `numeric`. */
 export const sumOwed = (which: Sql): Sql =>
   sql`coalesce(sum(${AMOUNT}) FILTER (WHERE ${which}), 0)`;
 

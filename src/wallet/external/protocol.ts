@@ -12,7 +12,7 @@ export interface Account {
   currency: string;
 }
 
-/** Where a call comes from. Calls that 1.0.0 queued have none of it, but for a debit's session. */
+/** Where a call comes from. A call that 1.0.0 queued lacks these fields, except for a debit's `sessionId`. */
 export interface CallContext {
   operatorId: string;
   sessionId: string;
@@ -20,7 +20,7 @@ export interface CallContext {
   tableId: string;
 }
 
-/** The `reference` is a secret, so it joins a call only as that is sent. */
+/** The `reference` is a secret, so it is never stored with a call. It is added when the call is sent. */
 export type Addressed = Account & Partial<CallContext> & { reference?: string };
 
 interface Movement extends Addressed {
@@ -65,7 +65,7 @@ export const FINAL_REFUSALS = [
   'wallet_session_expired',
 ] as const;
 
-/** What a wallet may add to its answer. One that is not of its kind is left out, and named in `unusable`. */
+/** The optional fields of an answer. An invalid field is dropped, and its name is listed in `unusable`. */
 export const EXTRAS = {
   walletTransactionId: line(128, 'tx-90210'),
   message: line(200, 'Please log in again.'),
@@ -89,11 +89,9 @@ export interface Endpoint {
   secret: string;
 }
 
-export type SignedRequest = Outgoing;
-
 export const TIMEOUT_SECONDS = 5;
 
-export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest {
+export function sign(to: Endpoint, call: Call, now = new Date()): Outgoing {
   const body = JSON.stringify(call);
   const id = call.type === 'balance' ? uuidv7() : call.transactionId;
   const headers = {
@@ -107,7 +105,7 @@ export function sign(to: Endpoint, call: Call, now = new Date()): SignedRequest 
 }
 
 /** Sends a request, once. It never throws: whatever goes wrong is an unknown result. */
-export async function send(signed: SignedRequest, seconds = TIMEOUT_SECONDS): Promise<Answer> {
+export async function send(signed: Outgoing, seconds = TIMEOUT_SECONDS): Promise<Answer> {
   const reply = await postOnce(signed, seconds);
   return 'cause' in reply ? { result: 'unknown', ...reply } : answerOf(reply);
 }

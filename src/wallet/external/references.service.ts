@@ -10,13 +10,13 @@ interface Owner {
   playerId: string;
 }
 
-/** A wallet may know the player by the reference alone, so it opens for no other player. */
+/** A wallet may identify the player by the reference alone, so it must not decrypt for another player. */
 export const boundTo = ({ sessionId, playerId }: Owner) => `${sessionId} ${playerId}`;
 
 /** The casino's own token for a session. It is stored once, encrypted, and only its wallet gets it back. */
 @Injectable()
 export class ReferencesService {
-  /** A session's reference never changes. It is empty if there is none. */
+  /** A session's reference never changes. An empty string means that the session has none. */
   private readonly known = new LRUCache<string, string>({ max: 10_000 });
   private readonly stored: Loader<{ sessionId: string }, { encryptedReference: string | null }>;
 

@@ -11,7 +11,7 @@ export const bytesOfSecret = (secret: string): Buffer =>
 
 export const newSecret = (): string => asSecret(randomBytes(32));
 
-/** Node skips what is not base64, so the text must come back from its bytes unchanged. */
+/** Node's decoder skips invalid characters, so the bytes are encoded again and compared with the text. */
 export function isSecret(text: string): boolean {
   const bytes = bytesOfSecret(text);
   return bytes.length >= 24 && bytes.length <= 64 && asSecret(bytes) === text;

@@ -2,8 +2,8 @@
 const LEAST_SHARE = 8;
 
 /**
- * Counts calls in flight by operator. The operators that have any share `inAll` equally. An operator
- * gets its share at once, even while others are still above theirs, so slow wallets never delay it.
+ * Counts calls in flight by operator. The operators with calls in flight share `inAll` equally. An operator
+ * gets its share at once, even while others are above theirs, so another's slow wallet never delays it.
  */
 export class Semaphore {
   private readonly taken = new Map<string, number>();
@@ -23,7 +23,7 @@ export class Semaphore {
     return [...this.taken.keys()].filter((operatorId) => this.isFull(operatorId));
   }
 
-  /** Resolves when the next call ends. It serves one waiter, the latest. */
+  /** Resolves when the next call ends. Only the latest caller's promise resolves. */
   freed(): Promise<void> {
     return new Promise((resolve) => (this.onFree = resolve));
   }

@@ -27,7 +27,8 @@ export class StuckCallsController {
   @Operation({
     id: 'retryWalletCall',
     summary: 'Send a stuck or held call now',
-    description: 'Answers after the attempt. A call that was delivered or resolved stays so.',
+    description:
+      'The reply comes after the attempt. A call that is already delivered or resolved is not sent again.',
     access: { scope: 'money' },
     returns: WalletCallView,
     refusals: ['not_found'],

@@ -42,7 +42,7 @@ export class StuckCallsService {
     return this.setStatus(author, id, 'resolved', reason);
   }
 
-  /** After a restore nobody knows which of these the wallet has had, so none is sent unasked. */
+  /** After a restore, the wallet may already have any of these calls, so they wait for review. Returns their number. */
   async holdAll(tx: Transaction, operatorId: string): Promise<number> {
     for (const debit of await tx.rows(pendingDebitsOf(operatorId))) {
       await tx.rows(rollBackDebit(debit, 'the database was restored', this.keyring));

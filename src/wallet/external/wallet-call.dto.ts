@@ -33,30 +33,26 @@ export class WalletCallView {
   )
   status!: string;
 
-  @Out(playerId, 'Whose money it is.') playerId!: string;
+  @Out(playerId, 'The player whose money moves.') playerId!: string;
   @Out(currency, 'The currency.') currency!: string;
-  @Out(money, 'What it moves.') amount!: number;
+  @Out(money, 'The amount, in minor units.') amount!: number;
   @Out(uuid, 'The round.') roundId!: string;
   @Out(uuid, 'The debit that a rollback undoes.', orNull) debitId!: string | null;
-  @Out(small(3), 'How often it has been sent.') attempts!: number;
+  @Out(small(3), 'How many times the call was sent.') attempts!: number;
   @Out(
     text('status 500'),
     'Why the last failed attempt failed, or why a debit did not become a stake.',
     orNull,
   )
   lastError!: string | null;
-  @Out(time, 'When it was queued.') createdAt!: string;
-  @Out(time, 'Null unless it is a pending credit or rollback.', orNull) nextAttemptAt!:
-    string | null;
-  @Out(
-    time,
-    'When the wallet took a credit or rollback. Null for those that 1.0.0 delivered.',
-    orNull,
-  )
+  @Out(time, 'When the call was queued.') createdAt!: string;
+  @Out(time, 'When a pending credit or rollback is sent next. Null for any other call.', orNull)
+  nextAttemptAt!: string | null;
+  @Out(time, 'When the wallet took a credit or rollback. Null if 1.0.0 delivered the call.', orNull)
   deliveredAt!: string | null;
-  @Out(EXTRAS.walletTransactionId, 'The wallet’s own id for it, if it gave one.', orNull)
+  @Out(EXTRAS.walletTransactionId, 'The wallet’s own id for the call, if any.', orNull)
   walletTransactionId!: string | null;
-  @Out(money, 'The balance that the wallet gave on taking a credit or rollback.', orNull)
+  @Out(money, 'The balance in the wallet’s answer to a credit or rollback.', orNull)
   balanceAfter!: number | null;
 }
 
@@ -72,7 +68,7 @@ export class WalletCallFilter extends PeriodQuery {
   @In(uuid, 'This round’s calls.', optional) roundId?: string;
   @In(callType, 'Calls to this route.', optional) type?: string;
   @In(callStatus, 'Calls in this state.', optional) status?: string;
-  @In(EXTRAS.walletTransactionId, 'The call that the wallet gave this id.', optional)
+  @In(EXTRAS.walletTransactionId, 'The call with this id in the wallet.', optional)
   walletTransactionId?: string;
 }
 

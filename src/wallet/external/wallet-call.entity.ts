@@ -20,10 +20,10 @@ export const DELIVERY_STATUSES = ['pending', 'held', 'delivered', 'resolved'] as
 
 export const CALL_TYPES = ['credit', 'rollback', 'debit'] as const;
 
-/** A credit or rollback that the wallet has yet to take. */
+/** A credit or rollback that the wallet has not confirmed. */
 export const IS_OWED = "status IN ('pending', 'held') AND type <> 'debit'";
 
-/** A call to an operator's wallet, written down before it is sent. Its id is the `transactionId`. */
+/** A call to an operator's wallet, stored before it is sent. Its id is the `transactionId`. */
 @Entity('wallet_calls')
 @Index('wallet_calls_due', ['dueAt'], { where: "status = 'pending'" })
 @Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], {
@@ -60,14 +60,14 @@ export class WalletCall {
   /** When a credit or rollback is next sent, or a debit is given up. */
   @TimeColumn() dueAt!: Time;
   @HexColumn() mac!: string;
-  /** When the wallet took a credit or rollback. 1.0.0 did not note it. */
+  /** When the wallet took a credit or rollback. 1.0.0 did not store it. */
   @TimeColumn(nullable) deliveredAt!: Time | null;
   @TextColumn(nullable) walletTransactionId!: string | null;
-  /** What the wallet answered when it took a credit or rollback. */
+  /** The balance in the wallet's answer to a credit or rollback. */
   @BigIntColumn(nullable) balanceAfter!: number | null;
 }
 
-/** Without it, whoever can write a row could have a server sign a credit. */
+/** Without this MAC, anyone who can write a row could make a server sign a credit. */
 export const CALL_MAC: MacInput<Pick<WalletCall, 'operatorId' | 'walletId' | 'call'>> = (row) => [
   `wallet-call/${row.operatorId}`,
   `${row.walletId} ${JSON.stringify(row.call)}`,

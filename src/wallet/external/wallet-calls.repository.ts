@@ -6,10 +6,10 @@ import { OWED_CALLS, SUM_OWED } from './owed';
 import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
 import type { WalletCall } from './wallet-call.entity';
 
-/** Held for review, or failed once: a credit, a rollback, or a debit that could not be rolled back. */
+/** A credit or rollback that is held or has failed, or a debit that could not be rolled back. */
 export const IS_STUCK = sql`status IN ('pending', 'held') AND (status = 'held' OR last_error IS NOT NULL)`;
 
-/** Refused debits cost a player nothing, so a round can have any number. */
+/** A round can have any number of calls, because refused debits cost the player nothing. */
 export const MAX_CALLS_SHOWN = 500;
 
 /** Calls to operators' wallets, as their staff see and handle them. */
@@ -38,7 +38,7 @@ export class WalletCallsRepository {
     return rows.map(viewOfCall);
   }
 
-  /** For those of the rounds in which anything is owed to the player. */
+  /** The map has only the rounds in which the player is owed something. */
   async sumOwedByRound(from: Reader, operatorId: string, playerId: string, roundIds: string[]) {
     const rows = await from.rows(sql<{ roundId: string; owed: number }>`
       SELECT round_id, ${SUM_OWED} AS owed FROM ${OWED_CALLS}
@@ -52,7 +52,7 @@ export class WalletCallsRepository {
       FROM ${OWED_CALLS} AND operator_id = ${operatorId} GROUP BY 1 ORDER BY 1`);
   }
 
-  /** Across all operators, and 0 in each currency that a wallet may be asked for. */
+  /** For metrics. Each real currency of an operator with a wallet gets a row, even if nothing is owed. */
   sumOwedByOperator(from: Reader) {
     return from.rows(sql<{ operator: string; currency: string; owed: number }>`
       SELECT operator_id AS operator, currency, coalesce(owed, 0) AS owed

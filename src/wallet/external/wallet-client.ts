@@ -18,7 +18,7 @@ import { ReferencesService } from './references.service';
 import { Semaphore } from './semaphore';
 import { CALL_MAC } from './wallet-call.entity';
 
-/** A balance is only for show, so a player is not kept waiting long for it. */
+/** A balance is only displayed, so the player should not wait long for it. */
 export const BALANCE_TIMEOUT_SECONDS = 1;
 
 /** Whose balance is wanted, and from which session if any. */
@@ -28,11 +28,11 @@ export interface Exchange {
   operatorId: string;
   type: Call['type'];
   seconds: number;
-  /** It was neither taken nor, if it is a debit, finally refused. */
+  /** The wallet did not take the call. A final refusal of a debit is not a failure. */
   failed: boolean;
 }
 
-/** A reference too short to be a secret turns up in any id by chance. */
+/** A short reference may occur in any text by chance, so it counts only as an exact match. */
 const quotes = (text: string | undefined, reference: string) =>
   reference.length < 8 ? text === reference : text?.includes(reference);
 
@@ -60,7 +60,7 @@ export class WalletClient {
     }
   }
 
-  /** Never fails, since it may follow a commit that has to be reported. */
+  /** Never throws, because the caller may still have to report a commit. */
   async balance(walletId: string, balanceQuery: BalanceQuery): Promise<number | null> {
     const { operatorId } = balanceQuery;
     if (this.balanceSlots.isFull(operatorId)) return null;
@@ -86,7 +86,7 @@ export class WalletClient {
     const endpoint = await this.connections.getEndpoint(operatorId, walletId);
     const sentAt = performance.now();
     const answer = await send(sign(endpoint, { ...call, reference }), timeout);
-    // A wallet may quote it in its message or its id, which players and auditors see.
+    // A wallet may quote the secret reference in its message or id, which players and auditors would see.
     for (const name of EXTRA_NAMES)
       if (reference && quotes(answer[name], reference)) answer[name] = undefined;
     const failed = answer.result !== 'done' && !(answer.result === 'refused' && type === 'debit');

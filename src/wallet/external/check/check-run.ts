@@ -1,3 +1,4 @@
+import type { Outgoing } from '../../../infra/http';
 import {
   type Addressed,
   type Answer,
@@ -7,23 +8,22 @@ import {
   type Endpoint,
   send,
   sign,
-  type SignedRequest,
 } from '../protocol';
 import { betOf } from './calls';
 
 export const STAKE = 100;
 
 /** The wallet did not do what the protocol asks. */
-export class ProtocolViolation extends Error {}
+export class WalletFault extends Error {}
 
 /** By name, in the order in which they run. */
 export type Cases = Record<string, (check: CheckRun) => Promise<unknown>>;
 
-/** One case's dealings with the wallet. Balances are given as changes from `opening`. */
+/** The calls of one case. An expected balance is given as a change from `opening`. */
 export class CheckRun {
   /** The calls that were sent and may have taken effect, by `transactionId`. */
   readonly sent = new Map<string, { call: Call; isDone: boolean }>();
-  /** What the wallet could do better, but need not. */
+  /** Advice for the wallet's author. A note does not fail the case. */
   readonly notes = new Set<string>();
 
   constructor(
@@ -36,7 +36,7 @@ export class CheckRun {
     return betOf(this.account, amount);
   }
 
-  async send(call: Call, request: SignedRequest = sign(this.endpoint, call)): Promise<Answer> {
+  async send(call: Call, request: Outgoing = sign(this.endpoint, call)): Promise<Answer> {
     const answer = await send(request);
     if (call.type !== 'balance' && !isTurnedDown(answer)) {
       const isDone = answer.result === 'done' || !!this.sent.get(call.transactionId)?.isDone;
@@ -45,7 +45,7 @@ export class CheckRun {
     return answer;
   }
 
-  /** The call must succeed and answer with this change, and the balance must then read the same. */
+  /** The call's answer must show this change, and so must a balance call after it. */
   async expectMove(call: Call, change: number): Promise<void> {
     await this.expectAnswer(call, change);
     await this.expectBalance(change, `after the ${call.type}`);
@@ -55,17 +55,17 @@ export class CheckRun {
     const answer = await this.send(call);
     const balance = this.opening + change;
     if (answer.result === 'done' && answer.balance === balance) return;
-    throw new ProtocolViolation(`expected a balance of ${balance} ${when}, but ${got(answer)}`);
+    throw new WalletFault(`expected a balance of ${balance} ${when}, but ${got(answer)}`);
   }
 
   async expectBalance(change: number, when: string): Promise<void> {
     await this.expectAnswer({ type: 'balance', ...this.account }, change, when);
   }
 
-  async expectRefusal(call: Call, what: string, request?: SignedRequest): Promise<void> {
+  async expectRefusal(call: Call, what: string, request?: Outgoing): Promise<void> {
     const answer = await this.send(call, request);
     if (isTurnedDown(answer)) return;
-    throw new ProtocolViolation(`expected a 4xx status for ${what}, but ${got(answer)}`);
+    throw new WalletFault(`expected a 4xx status for ${what}, but ${got(answer)}`);
   }
 }
 

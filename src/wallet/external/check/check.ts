@@ -1,6 +1,6 @@
 import { MAX_AMOUNT, PLAY_MONEY, UsageError } from '../../../infra/common';
 import { type Addressed, type Endpoint, send, sign } from '../protocol';
-import { CheckRun, got, ProtocolViolation, STAKE } from './check-run';
+import { CheckRun, got, STAKE, WalletFault } from './check-run';
 import { CONTEXT_CASES, expiryCases } from './context-cases';
 import { MONEY_CASES } from './money-cases';
 import { restore } from './restore';
@@ -20,10 +20,10 @@ interface Options {
 }
 
 const MIN_FUNDS = 10 * STAKE;
-/** The overdraft is one more than the balance, and must still be an amount. */
+/** The overdraft case debits one more than the balance, which must still be a valid amount. */
 const MAX_FUNDS = MAX_AMOUNT - 1;
 
-/** Runs each case from the same balance, and stops if that cannot be put back. */
+/** Runs each case from the same balance, and stops if that balance cannot be restored. */
 export async function checkWallet(
   endpoint: Endpoint,
   account: Addressed,
@@ -77,6 +77,6 @@ export async function checkWallet(
 }
 
 function faultOf(error: unknown): string {
-  if (error instanceof ProtocolViolation) return error.message;
+  if (error instanceof WalletFault) return error.message;
   throw error;
 }

@@ -1,15 +1,8 @@
 import { type Answer, EXTRAS, rollbackOf } from '../protocol';
 import { creditOf, stakeAfter } from './calls';
-import {
-  type Cases,
-  type CheckRun,
-  got,
-  isTurnedDown,
-  ProtocolViolation,
-  STAKE,
-} from './check-run';
+import { type Cases, type CheckRun, got, isTurnedDown, STAKE, WalletFault } from './check-run';
 
-// A wallet written before calls had a context, ids and messages passes all of these.
+// These test optional fields, so a wallet that was written for 1.0.0 passes them too.
 
 const LONGEST_REFERENCE = 'Å"\\ €'.padEnd(1024, 'x');
 
@@ -29,7 +22,7 @@ export const CONTEXT_CASES: Cases = {
       return check.expectMove(creditOf(bet, STAKE), 0);
     }
     if (!isTurnedDown(answer))
-      throw new ProtocolViolation(`expected a balance or a 4xx status, but ${got(answer)}`);
+      throw new WalletFault(`expected a balance or a 4xx status, but ${got(answer)}`);
     await check.expectBalance(0, 'after the debit');
     if (answer.result === 'refused') return;
     check.notes.add(
@@ -37,7 +30,7 @@ export const CONTEXT_CASES: Cases = {
     );
     if ((await check.send(rollbackOf(bet))).result !== 'done')
       check.notes.add(
-        'it refused that debit’s rollback too, which in play would stay owed for good',
+        'it also refused that debit’s rollback. In play, the rollback would stay owed forever',
       );
   },
   'tells the balance outside a session': (check) => {
@@ -47,26 +40,25 @@ export const CONTEXT_CASES: Cases = {
   'may give its own id for a call, and a message with a refusal': async (check) => {
     const bet = check.bet();
     const [first, again] = [await check.send(bet), await check.send(bet)];
-    if (first.result !== 'done')
-      throw new ProtocolViolation(`expected a balance, but ${got(first)}`);
+    if (first.result !== 'done') throw new WalletFault(`expected a balance, but ${got(first)}`);
     noteUnusable(check, first);
     const refusal = await check.send(check.bet(check.opening));
     noteUnusable(check, refusal);
     if (refusal.message)
       check.notes.add(`a player without the funds is shown its message: ${refusal.message}`);
     if (first.walletTransactionId !== again.walletTransactionId)
-      check.notes.add('a repeat gets another walletTransactionId than its first answer');
+      check.notes.add('a repeated call gets a different walletTransactionId');
     else if (!first.walletTransactionId && !first.unusable)
       check.notes.add('it gives no walletTransactionId, so the audit will show none');
   },
 };
 
-/** For a wallet that knows its references, given one whose session has ended. */
+/** For a wallet that checks references. The session of `reference` must have ended. */
 export const expiryCases = (reference: string): Cases => ({
   'refuses a debit of an ended session': async (check) => {
     const answer = await check.send({ ...check.bet(), reference });
     if (answer.result !== 'refused' || answer.code !== 'wallet_session_expired')
-      throw new ProtocolViolation(`expected 422 wallet_session_expired, but ${got(answer)}`);
+      throw new WalletFault(`expected 422 wallet_session_expired, but ${got(answer)}`);
     await check.expectBalance(0, 'after the refusal');
   },
   'takes a credit and a rollback of an ended session': async (check) => {

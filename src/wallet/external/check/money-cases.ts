@@ -1,7 +1,7 @@
 import { STAKE_KINDS } from '../../ledger-entry.entity';
 import { type Call, type DebitCall, rollbackOf } from '../protocol';
 import { creditOf, stakeAfter } from './calls';
-import { type Cases, type CheckRun, got, ProtocolViolation, STAKE } from './check-run';
+import { type Cases, type CheckRun, got, STAKE, WalletFault } from './check-run';
 
 const AT_ONCE = 5;
 
@@ -25,7 +25,7 @@ async function expectOverdraftRefused(check: CheckRun): Promise<DebitCall> {
   const debit = check.bet(check.opening + 1);
   const answer = await check.send(debit);
   if (answer.result !== 'refused' || answer.code !== 'insufficient_funds') {
-    throw new ProtocolViolation(
+    throw new WalletFault(
       `expected 422 insufficient_funds for a debit of ${debit.amount}, but ${got(answer)}`,
     );
   }
@@ -100,7 +100,7 @@ const ROLLBACKS: Cases = {
     const bet = check.bet();
     const rollback = rollbackOf(bet);
     await Promise.all([check.send(bet), check.send(rollback)]);
-    // The wallet may fail the one that lost the race, and a server would send this one again.
+    // The wallet may fail the call that lost the race. A server would then send the rollback again.
     await check.send(rollback);
     await check.expectBalance(0, 'after both');
   },

@@ -6,7 +6,7 @@ import type { CheckRun } from './check-run';
 const ATTEMPTS = 3;
 const PAUSE_MS = 200;
 
-/** Gives the balance, or null if the wallet would not take the call. */
+/** Returns the balance, or null if every attempt failed. */
 async function sendUntilDone(check: CheckRun, call: Call): Promise<number | null> {
   for (let attempt = 1; ; attempt++) {
     const answer = await check.send(call);
@@ -16,7 +16,7 @@ async function sendUntilDone(check: CheckRun, call: Call): Promise<number | null
   }
 }
 
-/** As a server would: unconfirmed calls are sent again or rolled back, and open rounds refunded. */
+/** Does what a server would do: resends or rolls back unconfirmed calls, and refunds open rounds. */
 async function closeRounds(check: CheckRun): Promise<void> {
   const sent = [...check.sent.values()];
   const calls = sent.map(({ call }) => call);
@@ -38,7 +38,7 @@ async function closeRounds(check: CheckRun): Promise<void> {
 }
 
 /**
- * Puts the balance back, whatever the case and the wallet did, and gives what it then is.
+ * Tries to restore the opening balance after a case, and returns the balance that results.
  * The difference is won or lost in one more round, since a wallet may refuse a credit with no bet.
  */
 export async function restore(check: CheckRun): Promise<number | null> {

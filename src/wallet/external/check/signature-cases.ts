@@ -1,9 +1,10 @@
-import { type Call, type Endpoint, rollbackOf, sign, type SignedRequest } from '../protocol';
+import type { Outgoing } from '../../../infra/http';
+import { type Call, type Endpoint, rollbackOf, sign } from '../protocol';
 import { newSecret } from '../secrets';
 import { creditOf } from './calls';
 import { type Cases, type CheckRun, STAKE } from './check-run';
 
-type Forgery = (to: Endpoint, call: Call) => SignedRequest;
+type Forgery = (to: Endpoint, call: Call) => Outgoing;
 
 const HOUR_MS = 3_600_000;
 
