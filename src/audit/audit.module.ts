@@ -13,11 +13,10 @@ import { RecordsController } from './rounds/records.controller';
 import { ReplayService } from './rounds/replay.service';
 import { SearchService } from './search.service';
 import { TrailController } from './trail.controller';
-import { TrailRepository } from './trail.repository';
 
 @Module({
   imports: [WitnessesModule, WalletModule, PlayersModule, RoundsModule, SessionsModule, OpsModule],
   controllers: [RecordsController, TrailController, LogController, PlayerDataController],
-  providers: [SearchService, ReplayService, TrailRepository, ExporterService, PlayerDataService],
+  providers: [SearchService, ReplayService, ExporterService, PlayerDataService],
 })
 export class AuditModule {}

@@ -16,7 +16,7 @@ import { ExclusionsRepository, PlayersService } from '../players';
 import { playerIn, type RoundRow, RoundsRepository, totalsOfPlayer, unpack } from '../rounds';
 import { type ListedSession, SessionsRepository, summaryOf } from '../sessions';
 import { WalletCallsRepository, WalletsRepository } from '../wallet';
-import { TrailRepository } from './trail.repository';
+import { searchChanges, searchEntries } from './trail.repository';
 
 type List = (query: PageQuery) => Promise<Page<object>>;
 
@@ -43,7 +43,6 @@ export class PlayerDataService {
     private readonly wallets: WalletsRepository,
     private readonly calls: WalletCallsRepository,
     private readonly rounds: RoundsRepository,
-    private readonly trail: TrailRepository,
   ) {}
 
   download(ctx: RequestContext, playerId: string): Promise<StreamableFile> {
@@ -70,11 +69,11 @@ export class PlayerDataService {
     const subject = { subject: 'player', subjectId: playerId };
     return {
       exclusion: (page) => this.exclusions.page(reader, { operatorId, playerId }, page),
-      change: (page) => this.trail.searchChanges(reader, operatorId, { ...page, ...subject }),
+      change: (page) => searchChanges(reader, operatorId, { ...page, ...subject }),
       wallet: (page) => this.wallets.page(reader, operatorId, own(page)),
       session: async (page) =>
         mapPage(await this.sessions.page(reader, operatorId, own(page)), sessionOf),
-      entry: (page) => this.trail.searchEntries(reader, operatorId, own(page)),
+      entry: (page) => searchEntries(reader, operatorId, own(page)),
       walletCall: (page) => this.calls.search(reader, operatorId, own(page)),
       round: async (page) =>
         mapPage(

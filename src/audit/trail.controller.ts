@@ -11,14 +11,13 @@ import {
 import { CALL_COLUMNS, ENTRY_COLUMNS } from './csv-columns';
 import { SearchService } from './search.service';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
-import { TrailRepository } from './trail.repository';
+import { searchChanges, searchEntries } from './trail.repository';
 
 @ApiTags('Audit')
 @Controller('audit')
 export class TrailController {
   constructor(
     private readonly search: SearchService,
-    private readonly trail: TrailRepository,
     private readonly calls: WalletCallsRepository,
   ) {}
 
@@ -30,7 +29,7 @@ export class TrailController {
   })
   @Get('entries')
   entries(@Ctx() ctx: RequestContext, @Query() query: EntrySearch) {
-    return this.search.page(ctx, query, (...page) => this.trail.searchEntries(...page));
+    return this.search.page(ctx, query, searchEntries);
   }
 
   @Operation({
@@ -42,7 +41,7 @@ export class TrailController {
   @Get('entries.csv')
   download(@Ctx() ctx: RequestContext, @Query() filter: EntryFilter) {
     const file = { name: 'entries', columns: ENTRY_COLUMNS };
-    return this.search.download(ctx, filter, file, (...page) => this.trail.searchEntries(...page));
+    return this.search.download(ctx, filter, file, searchEntries);
   }
 
   @Operation({
@@ -77,6 +76,6 @@ export class TrailController {
   })
   @Get('changes')
   changes(@Ctx() ctx: RequestContext, @Query() query: ChangeSearch) {
-    return this.search.page(ctx, query, (...page) => this.trail.searchChanges(...page));
+    return this.search.page(ctx, query, searchChanges);
   }
 }

@@ -10,11 +10,12 @@ import {
 } from '../evidence';
 import { invalidField, Refusal } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
-import { Database, only, type Reader, SNAPSHOT } from '../infra/db';
+import { Database, only, type Reader, SNAPSHOT, sql } from '../infra/db';
 import { lastCheckpoint, replaceNote, sealedBefore } from './checkpoints.repository';
+import type { LogLeaf } from './log-leaf.entity';
 import { type LogId, roundLogOf } from './logs';
 import { SignerService } from './signer.service';
-import { asBase64, leafOfRound, nodesAt, proofFor } from './stored-tree';
+import { asBase64, nodesAt, proofFor } from './stored-tree';
 
 /** Checkpoints and proofs of what has been sealed. */
 @Injectable()
@@ -40,7 +41,8 @@ export class SealedLogService {
 
   async proveInclusion(operatorId: string, roundId: string) {
     const log = roundLogOf(operatorId);
-    const [leaf] = await this.database.rows(leafOfRound(operatorId, roundId));
+    const [leaf] = await this.database.rows(sql<LogLeaf>`
+      SELECT * FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = ${roundId}`);
     const checkpoint = await this.checkpoint(log);
     if (!leaf || leaf.index < 0 || leaf.index >= checkpoint.size) {
       throw new Refusal('not_sealed', 'A round enters the log within two seconds of its end.');
@@ -51,14 +53,14 @@ export class SealedLogService {
     return { index, leafHash, proof: asBase64(proof), checkpoint };
   }
 
-  /** The latest checkpoint, or null if no server signed it. */
-  async signedHead(from: Reader, log: LogId) {
+  /** The size and root of the latest checkpoint, or null if no server signed that checkpoint. */
+  async verifyLatest(from: Reader, log: LogId) {
     return this.signer.verify(log, await this.checkpoint(log, undefined, from));
   }
 
-  /** Whether a leaf is under the `signedHead`. */
+  /** Whether the latest checkpoint is genuine and includes this leaf. */
   async holds(from: Reader, log: LogId, leaf: { index: number; hash: Uint8Array }) {
-    const head = await this.signedHead(from, log);
+    const head = await this.verifyLatest(from, log);
     if (!head || leaf.index < 0 || leaf.index >= head.size) return { head, isHeld: false };
     const proof = await proofFor(from, log, inclusionPlan(leaf.index, head.size));
     return { head, isHeld: verifyInclusion(nodeHashes, leaf, head, proof) };
@@ -66,7 +68,7 @@ export class SealedLogService {
 
   /** Signs the latest checkpoint with the current key, and returns its size. Returns null if that checkpoint is forged. */
   async signAgain(tx: Reader, log: LogId): Promise<number | null> {
-    const head = await this.signedHead(tx, log);
+    const head = await this.verifyLatest(tx, log);
     if (!head) return null;
     await tx.rows(replaceNote(log, head.size, this.signer.sign(log, head).note));
     return head.size;

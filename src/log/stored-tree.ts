@@ -13,9 +13,6 @@ import { type Reader, sql } from '../infra/db';
 import type { LogLeaf } from './log-leaf.entity';
 import { type LogId, TABLES_OF } from './logs';
 
-export const leafOfRound = (operatorId: string, roundId: string) => sql<LogLeaf>`
-  SELECT * FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = ${roundId}`;
-
 /** The rows of a log's tree that hold these nodes. */
 export const rowsHolding = ({ operatorId, name }: LogId, addresses: NodeAddress[]) => sql<LogLeaf>`
   SELECT operator_id, index, hashes FROM ${TABLES_OF[name].leaves}

@@ -6,11 +6,13 @@ import { addExamples } from './openapi-examples';
 import { keepParameterOrder, orderPaths } from './openapi-order';
 import { shareRefusals } from './openapi-refusals';
 
-const DESCRIPTION = `A blackjack game server. An operator funds a player and opens a session; the player's front-end bets and plays; an auditor replays the round.
+const DESCRIPTION = `A blackjack game server. An operator funds a player and opens a session. The player's front-end bets and plays. An auditor replays the round.
 
-Money is an integer in minor units. Errors are RFC 9457 problem documents with a \`code\`: each operation lists its own, and a fault in the server is a 500 with \`internal_error\`. Responses may gain fields and values. An optional field sent as null counts as absent.
+Money is an integer in minor units. Errors are RFC 9457 problem documents with a \`code\`. Each operation lists its codes. A fault in the server is a 500 with \`internal_error\`. Responses may gain fields and values. An optional field sent as null counts as absent.
 
-On the demo the examples work from top to bottom: press Authorize, and give the operator key that the server printed. This page takes the token of each session that you open, sends a new \`Idempotency-Key\` for \`{{$guid}}\` and a random client seed for \`NEW-RANDOM-VALUE\`, and for the example id sends that of the last round, session, key or exclusion that you made. A decision or a void needs a round that is still open, so bet again first if it is not, and a finish needs one that has been idle for ten minutes. The demo has no operator's wallet, and so no call to retry or resolve.`;
+On the demo, the examples work from top to bottom. First press Authorize, and give the operator key that the server printed. This page then uses the token of each session that you open. It replaces \`{{$guid}}\` with a new \`Idempotency-Key\`, and \`NEW-RANDOM-VALUE\` with a random client seed. It replaces the example id with the id of the last round, session, key or exclusion that you made.
+
+A decision or a void needs an open round, so bet again if your round has ended. A finish needs a round that has been idle for ten minutes. The demo has no operator's wallet, so it has no wallet call to retry or resolve.`;
 
 const TAGS = {
   Games: 'Rule sets and their exact returns.',

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
 import os from 'node:os';
 import { text } from 'node:stream/consumers';
-import { TrailRepository } from '../../src/audit/trail.repository';
+import { SearchService } from '../../src/audit/search.service';
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
 import { scratchFolder } from '../support/database';
@@ -40,12 +40,15 @@ async function download(version, header = '', file = 'entries.csv') {
 
 /** Runs `work` in place of the read of the file's second page. */
 function onSecondPage(work) {
-  const trail = casino.app.get(TrailRepository);
-  const entries = trail.searchEntries.bind(trail);
-  jest
-    .spyOn(trail, 'searchEntries')
-    .mockImplementationOnce(entries)
-    .mockImplementationOnce(async (...given) => (await work(), entries(...given)));
+  const service = casino.app.get(SearchService);
+  const download = service.download.bind(service);
+  jest.spyOn(service, 'download').mockImplementationOnce((ctx, filter, file, search) => {
+    const pages = jest
+      .fn(search)
+      .mockImplementationOnce(search)
+      .mockImplementationOnce(async (...given) => (await work(), search(...given)));
+    return download(ctx, filter, file, pages);
+  });
 }
 
 describe.each([

@@ -34,7 +34,7 @@ export class PrunerService {
   /** Nothing is deleted while the latest checkpoint is forged, because a repair of the log needs a genuine checkpoint. */
   private async dropOld(log: LogId): Promise<boolean> {
     const old = await this.database.rows(oldCheckpoints(log, AT_ONCE));
-    const head = old.length > 0 && (await this.sealed.signedHead(this.database, log));
+    const head = old.length > 0 && (await this.sealed.verifyLatest(this.database, log));
     const sizes = head ? old.map(({ size }) => size).filter((size) => size < head.size) : [];
     if (sizes.length > 0) await this.database.rows(deleteCheckpoints(log, sizes));
     return sizes.length === AT_ONCE;

@@ -99,18 +99,14 @@ export class MetricsService implements OnModuleDestroy {
 
   private addGauges(): void {
     const { pool } = this.database;
-
     this.gauge('pool_size', 'The most database connections allowed', () => pool.options.max);
     this.gauge('pool_connections', 'Open database connections', () => pool.totalCount);
     this.gauge('pool_idle_connections', 'Open connections not in use', () => pool.idleCount);
     this.gauge('backlog', 'Requests waiting for the database', () => this.database.backlog);
     this.gauge('streams', 'Open event streams', () => this.streams.all.length);
 
-    this.gauge(
-      'damaged_files',
-      'Faults that this server’s last self-check found',
-      async () => (await this.integrity.latest()).damage.length,
-    );
+    const countDamage = async () => (await this.integrity.latest()).damage.length;
+    this.gauge('damaged_files', 'Faults that this server’s last self-check found', countDamage);
     for (const [name, [help, value]] of Object.entries(DATABASE_GAUGES)) {
       const statement = sql<{ value: number }>`SELECT coalesce((${value}), 0)::float8 AS value`;
       this.gauge(name, help, async () => only(await this.database.rows(statement)).value);

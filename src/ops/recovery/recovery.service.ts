@@ -51,10 +51,8 @@ export class RecoveryService {
     return this.database.transaction(MAINTENANCE, async (tx) => {
       const walletCallsHeld = await this.calls.holdAll(tx, operatorId);
       const after = { seedsReplaced, roundsVoided, walletCallsHeld };
-      await this.changes.record(
-        tx,
-        ...hostChange(operatorId, { action: 'recovered', reason, after }),
-      );
+      const change = hostChange(operatorId, { action: 'recovered', reason, after });
+      await this.changes.record(tx, ...change);
       return { operatorId, ...after, failures };
     });
   }

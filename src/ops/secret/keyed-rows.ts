@@ -32,43 +32,42 @@ export interface KeyedTable<Row = Owned & Record<string, unknown>> {
   renew(row: Row, keyring: Keyring): Row | null;
 }
 
-const signedAgain =
-  <Covers>(covered: MacInput<Covers>) =>
-  <Row extends Covers & { mac: string }>(row: Row, keyring: Keyring): Row | null =>
-    keyring.isAuthentic(covered, row) ? keyring.signed(covered, row) : null;
+const signAgain = <Row extends { mac: string }>(mac: MacInput<Row>, row: Row, keyring: Keyring) =>
+  keyring.isAuthentic(mac, row) ? keyring.signed(mac, row) : null;
 
 const keyed = <Row>(description: KeyedTable<Row>) => description as unknown as KeyedTable;
 
+/** A table whose rows hold a MAC, and no ciphertext. */
+const signed = <Row extends { mac: string }>(
+  table: string,
+  key: Partial<ColumnTypes<Row>>,
+  mac: MacInput<Row>,
+  more?: Pick<KeyedTable, 'columns' | 'where'>,
+) =>
+  keyed<Row>({
+    table,
+    key,
+    fields: ['mac'],
+    renew: (row, keyring) => signAgain(mac, row, keyring),
+    ...more,
+  });
+
+function versionColumns(operatorId: string): Sql {
+  const itsTable = sql`tables t WHERE t.operator_id = ${operatorId} AND t.id = p.table_id`;
+  return sql`p.*, (SELECT game_id FROM ${itsTable}), (SELECT currency FROM ${itsTable})`;
+}
+
 /** A test compares this list with the schema. Analyses are left out, because servers compute them again. */
 export const KEYED_TABLES: KeyedTable[] = [
-  keyed<ApiKey>({
-    table: 'api_keys',
-    key: { operatorId: 'text', id: 'uuid' },
-    fields: ['mac'],
-    renew: signedAgain(KEY_MAC),
-  }),
-  keyed<CustomGame>({
-    table: 'games',
-    key: { operatorId: 'text', id: 'text' },
-    fields: ['mac'],
-    renew: signedAgain(GAME_MAC),
-  }),
-  keyed<TableVersion & GameAndCurrency>({
-    table: 'table_versions',
-    key: { operatorId: 'text', tableId: 'text', version: 'int' },
-    fields: ['mac'],
-    columns(operatorId) {
-      const itsTable = sql`tables t WHERE t.operator_id = ${operatorId} AND t.id = p.table_id`;
-      return sql`p.*, (SELECT game_id FROM ${itsTable}), (SELECT currency FROM ${itsTable})`;
-    },
-    renew: signedAgain(VERSION_MAC),
-  }),
-  keyed<Witness>({
-    table: 'witnesses',
-    key: { operatorId: 'text', key: 'text' },
-    fields: ['mac'],
-    renew: signedAgain(WITNESS_MAC),
-  }),
+  signed<ApiKey>('api_keys', { operatorId: 'text', id: 'uuid' }, KEY_MAC),
+  signed<CustomGame>('games', { operatorId: 'text', id: 'text' }, GAME_MAC),
+  signed<TableVersion & GameAndCurrency>(
+    'table_versions',
+    { operatorId: 'text', tableId: 'text', version: 'int' },
+    VERSION_MAC,
+    { columns: versionColumns },
+  ),
+  signed<Witness>('witnesses', { operatorId: 'text', key: 'text' }, WITNESS_MAC),
   keyed<OperatorWallet>({
     table: 'operator_wallets',
     key: { id: 'uuid', operatorId: 'text' },
@@ -104,33 +103,15 @@ export const KEYED_TABLES: KeyedTable[] = [
       const owner = boundTo({ ...session, sessionId: session.id });
       const name = `reference/${session.operatorId}` as const;
       const encryptedReference = keyring.reencrypt(name, owner, session.encryptedReference);
-      return signedAgain(SESSION_MAC)({ ...session, encryptedReference }, keyring);
+      return signAgain<Session>(SESSION_MAC, { ...session, encryptedReference }, keyring);
     },
   }),
-  keyed<WalletCall>({
-    table: 'wallet_calls',
-    key: { id: 'uuid', operatorId: 'text' },
-    fields: ['mac'],
+  signed<WalletCall>('wallet_calls', { id: 'uuid', operatorId: 'text' }, CALL_MAC, {
     where: sql`status IN ('pending', 'held')`,
-    renew: signedAgain(CALL_MAC),
   }),
-  keyed<QueuedLeaf>({
-    table: 'seal_queue',
-    key: { roundId: 'uuid', operatorId: 'text' },
-    fields: ['mac'],
-    renew: signedAgain(LEAF_MAC),
-  }),
-  keyed<QueuedEntry>({
-    table: 'book_queue',
-    key: { id: 'uuid', operatorId: 'text' },
-    fields: ['mac'],
-    renew: signedAgain(ENTRY_MAC),
-  }),
-  keyed<HashedRollup>({
-    table: 'stretches',
-    key: { operatorId: 'text', startsAt: 'timestamptz' },
-    fields: ['mac'],
+  signed<QueuedLeaf>('seal_queue', { roundId: 'uuid', operatorId: 'text' }, LEAF_MAC),
+  signed<QueuedEntry>('book_queue', { id: 'uuid', operatorId: 'text' }, ENTRY_MAC),
+  signed<HashedRollup>('stretches', { operatorId: 'text', startsAt: 'timestamptz' }, ROLLUP_MAC, {
     columns: rollupColumns,
-    renew: signedAgain(ROLLUP_MAC),
   }),
 ];

@@ -1,19 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { KEY_REPLACED, type Retirement } from '../../evidence';
 import type { Secret } from '../../infra/crypto';
-import { Database, MAINTENANCE, only } from '../../infra/db';
+import { Database, MAINTENANCE, only, type Reader, sql } from '../../infra/db';
 import { booksOf, roundLogOf, SealedLogService, SignerService } from '../../log';
 import { ChangesService, OperatorsService } from '../../operators';
 import { type InstanceKey, SeedsService } from '../../rounds';
 import { hostChange } from '../host-change';
-import {
-  dropCosignatures,
-  type LeakRecipients,
-  recipientsOf,
-  retirementBy,
-} from './leak.repository';
 
-export interface LeakReport extends LeakRecipients {
+/** The outsiders who must be told of a leak. */
+interface Recipients {
+  walletUrls: string[];
+  witnesses: number;
+}
+
+export interface LeakReport extends Recipients {
   operatorId: string;
   retirement: Retirement;
   /** Absent when an earlier run did the work. */
@@ -54,29 +54,37 @@ export class LeakService {
   retireKey(operatorId: string, leaked: Secret, reason?: string): Promise<boolean> {
     return this.database.transaction(MAINTENANCE, async (tx) => {
       await this.operators.lock(tx, operatorId);
-      const verifierKey = this.signer.verifierKey(operatorId);
-      const [earlier] = await tx.rows(retirementBy(operatorId, verifierKey));
-      if (earlier) return true;
+      if (await this.findRetirement(tx, operatorId)) return true;
       const rounds = await this.log.signAgain(tx, roundLogOf(operatorId));
       const books = await this.log.signAgain(tx, booksOf(operatorId));
       if (rounds === null || books === null) return false;
       const retiredKey = this.signer.verifierKey(operatorId, leaked);
+      const verifierKey = this.signer.verifierKey(operatorId);
       const after: Retirement = { retiredKey, verifierKey, rounds, books };
       // The cosignatures are on notes that the old key signed.
-      await tx.rows(dropCosignatures(operatorId));
-      await this.changes.record(
-        tx,
-        ...hostChange(operatorId, { action: KEY_REPLACED, reason, after }),
-      );
+      await tx.rows(sql`UPDATE cosignatures SET line = NULL WHERE operator_id = ${operatorId}`);
+      const change = hostChange(operatorId, { action: KEY_REPLACED, reason, after });
+      await this.changes.record(tx, ...change);
       return true;
     });
   }
 
   /** Null for an operator that was created after the leak. */
-  async buildReport(operatorId: string): Promise<LeakReport | null> {
-    const verifierKey = this.signer.verifierKey(operatorId);
-    const [change] = await this.database.rows(retirementBy(operatorId, verifierKey), MAINTENANCE);
-    const recipients = only(await this.database.rows(recipientsOf(operatorId)));
-    return change ? { operatorId, ...change, ...recipients } : null;
+  buildReport(operatorId: string): Promise<LeakReport | null> {
+    return this.database.transaction(MAINTENANCE, async (tx) => {
+      const retirement = await this.findRetirement(tx, operatorId);
+      const recipients = await tx.rows(sql<Recipients>`
+        SELECT to_json(ARRAY(SELECT url FROM operator_wallets WHERE operator_id = ${operatorId} ORDER BY id)) AS wallet_urls,
+               (SELECT count(*) FROM witnesses WHERE operator_id = ${operatorId}) AS witnesses`);
+      return retirement ? { operatorId, retirement, ...only(recipients) } : null;
+    });
+  }
+
+  /** Finds the change that brought in the current signing key. */
+  private async findRetirement(tx: Reader, operatorId: string): Promise<Retirement | undefined> {
+    const [change] = await tx.rows(sql<{ after: Retirement }>`
+      SELECT after FROM changes WHERE operator_id = ${operatorId} AND action = ${KEY_REPLACED}
+      AND after ->> 'verifierKey' = ${this.signer.verifierKey(operatorId)}`);
+    return change?.after;
   }
 }

@@ -2,11 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { UsageError } from '../../infra/common';
 import { Keyring, type Secret } from '../../infra/crypto';
-import { Database, Installation, MAINTENANCE } from '../../infra/db';
+import { ago, Database, Installation, MAINTENANCE, sql } from '../../infra/db';
 import { ChangesService, OperatorsService } from '../../operators';
 import { hostChange } from '../host-change';
-import { holdersWithout, lockInstallation, MAY_ROTATE } from './installation.repository';
-import { DELETE_ROLLUPS } from './leak.repository';
 import { type LeakReport, LeakService } from './leak.service';
 import { RekeyingService } from './rekeying.service';
 import { planRotation } from './rotation-start';
@@ -21,6 +19,11 @@ export interface RotationOptions {
 const NOTICE_MS = 3 * WATCH_MS;
 /** A row that was signed just before the switch waits in a server's queues for less than this time. */
 const SETTLE_MS = 12_000;
+
+const MAY_ROTATE = sql`SELECT WHERE has_table_privilege('installation', 'UPDATE')`;
+/** A rollup that has raised the alarm stays, because no report reads its sums. */
+const DELETE_ROLLUPS = sql`DELETE FROM stretches WHERE finding IS DISTINCT FROM 'sums_unlike_rows'`;
+const FOR_UPDATE = { where: { id: 1 }, lock: { mode: 'for_no_key_update' } } as const;
 
 /** Moves a database to a new secret while play goes on. The progress is in the database, so a later run can continue. */
 @Injectable()
@@ -62,7 +65,8 @@ export class RotationService {
 
   /** A server that has just stopped still looks alive, so this waits and checks again. */
   private async checkServers(): Promise<void> {
-    const lacking = holdersWithout(this.keyring.given, NOTICE_MS / 1000);
+    const lacking = sql`
+      SELECT FROM secret_holders WHERE strpos(secrets, ${this.keyring.given.id}) = 0 AND seen_at > ${ago(NOTICE_MS / 1000)}`;
     if ((await this.database.rows(lacking)).length === 0) return;
     await sleep(NOTICE_MS);
     if ((await this.database.rows(lacking)).length === 0) return;
@@ -109,7 +113,7 @@ export class RotationService {
 
   private async finish({ epoch }: Installation, operatorIds: string[], reason?: string) {
     await this.database.transaction(MAINTENANCE, async (tx) => {
-      const state = await lockInstallation(tx);
+      const state = await tx.entities.findOneOrFail(Installation, FOR_UPDATE);
       if (state.epoch !== epoch)
         throw new UsageError('Another rotation began meanwhile. Let that rotation finish.');
       await tx.entities.update(Installation, { id: 1 }, { isMoving: false, leakedRoot: null });
@@ -120,7 +124,7 @@ export class RotationService {
 
   private async change(changeOf: (state: Installation) => Partial<Installation> | null) {
     const state = await this.database.transaction(MAINTENANCE, async (tx) => {
-      const before = await lockInstallation(tx);
+      const before = await tx.entities.findOneOrFail(Installation, FOR_UPDATE);
       this.keyring.follow(before);
       const change = changeOf(before);
       if (change) await tx.entities.update(Installation, { id: 1 }, change);

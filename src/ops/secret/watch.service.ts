@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { Keyring } from '../../infra/crypto';
 import { Database, type Installation, only, ORDINARY, sql } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
-import { noteHolder } from './installation.repository';
 
 export const WATCH_MS = 1000;
 
@@ -14,7 +13,9 @@ export class SecretWatchService {
       const read = sql<Installation>`TABLE installation`;
       keyring.follow(only(await database.rows(read, { ...ORDINARY, passes: 'secret' })));
       await database.checkSchema();
-      await database.rows(noteHolder(keyring.held));
+      await database.rows(sql`
+        INSERT INTO secret_holders (secrets, seen_at) VALUES (${keyring.held.map(({ id }) => id).join(' ')}, now())
+        ON CONFLICT (secrets) DO UPDATE SET seen_at = excluded.seen_at`);
     });
   }
 }

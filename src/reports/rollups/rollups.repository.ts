@@ -18,9 +18,6 @@ export const SETTLING_SECONDS = 3 * MAX_COMMIT_SECONDS;
 
 export const EDITED_ROLLUPS = sql`stretches WHERE finding = 'sums_unlike_rows'`;
 
-/** Across all operators: the rollups that the clock has stepped back into, so that new rows could fall inside them. */
-export const UNSETTLED_ROLLUPS = sql`stretches WHERE ends_at > ${ago(2 * MAX_COMMIT_SECONDS)}`;
-
 export const periodOf = ({ startsAt, endsAt }: Bounds) => ({ from: startsAt, to: endsAt });
 
 const isRollup = ({ operatorId, startsAt }: Bounds) =>

@@ -4,6 +4,7 @@ import { chunksOf, Refusal, secondsBetween, type Time, UnreadableValue } from '.
 import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
 import {
+  ago,
   Database,
   HEAVY,
   isConflict,
@@ -17,6 +18,7 @@ import {
 } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import { OperatorsService } from '../../operators';
+import { MAX_COMMIT_SECONDS } from '../../wallet';
 import { findRoundFaults } from '../round-faults';
 import { type Coverage, type CoverageQuery, loadCoverage } from './coverage';
 import { type Rollup, ROLLUP_MAC } from './rollup.entity';
@@ -34,7 +36,6 @@ import {
   stalestRollup,
   stalestRollups,
   tryLockRollups,
-  UNSETTLED_ROLLUPS,
   withUnsummed,
 } from './rollups.repository';
 
@@ -126,12 +127,10 @@ export class RollupsService {
 
   /** One search covers many operators, so an operator with nothing to sum costs no transaction. */
   private async findDue(): Promise<string[]> {
-    const ids = (await this.operators.getAll()).map(({ id }) => id);
+    const all = (await this.operators.getAll()).map(({ id }) => id);
+    const ids = all.filter((id) => !this.failed.has(id));
     const due: string[] = [];
-    for (const some of chunksOf(
-      ids.filter((id) => !this.failed.has(id)),
-      this.operatorsPerSearch,
-    )) {
+    for (const some of chunksOf(ids, this.operatorsPerSearch)) {
       try {
         const found = await this.database.rows(withUnsummed(some, this.entriesPerRollup), PLAY);
         due.push(...found.map(({ id }) => id));
@@ -157,18 +156,18 @@ export class RollupsService {
         if (await this.scheduler.paced(rest, () => step(operatorId))) done.push(operatorId);
       } catch (error) {
         this.failed.set(operatorId, true);
-        this.logger[error instanceof Refusal ? 'warn' : 'error'](
-          { operatorId, error },
-          'the sweep failed',
-        );
+        const level = error instanceof Refusal ? 'warn' : 'error';
+        this.logger[level]({ operatorId, error }, 'the sweep failed');
       }
     }
     return done;
   }
 
+  /** Deletes the rollups that the clock has stepped back into, because new rows could fall inside them. */
   private async dropUnsettled(): Promise<void> {
-    const [any] = await this.database.rows(sql`SELECT true FROM ${UNSETTLED_ROLLUPS} LIMIT 1`);
-    if (any) await this.database.rows(sql`DELETE FROM ${UNSETTLED_ROLLUPS}`);
+    const unsettled = sql`stretches WHERE ends_at > ${ago(2 * MAX_COMMIT_SECONDS)}`;
+    const [any] = await this.database.rows(sql`SELECT true FROM ${unsettled} LIMIT 1`);
+    if (any) await this.database.rows(sql`DELETE FROM ${unsettled}`);
   }
 
   private async raiseAlarm(forged: Rollup[]): Promise<void> {
