@@ -19,10 +19,8 @@ import {
 } from '../evidence';
 import { nodeHashes } from '../infra/crypto';
 import type { AuditSummary } from './audit/summary';
-import { CheckpointCheck, type Trust } from './checkpoint-check';
 import type { BooksReader } from './cross-check/books-reader';
 import { type BooksSummary, CrossCheck, type ResumeState } from './cross-check/cross-check';
-import type { NumberedLine } from './export-reader';
 import { outsideFilter } from './filter';
 import {
   type CheckName,
@@ -32,9 +30,11 @@ import {
   type Finding,
   Remarks,
   whereIs,
-} from './finding';
+} from './findings';
 import { FingerprintSet } from './fingerprint-set';
-import { CutShort } from './lines';
+import type { NumberedLine } from './input/export-reader';
+import { CutShort } from './input/lines';
+import { CheckpointCheck, type Trust } from './log/log-reader';
 import type { ReceiptsCheck, ReceiptsSummary } from './receipts/receipts-check';
 
 export interface Summary extends CheckResults {

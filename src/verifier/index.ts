@@ -1,2 +1,2 @@
 export { type AuditOptions, runAudit } from './audit/run';
-export { runVerify, type VerifyOptions } from './run';
+export { runVerify, type VerifyOptions } from './verify';

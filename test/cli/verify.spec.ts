@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { handHistoryOf } from '../../src/verifier/hand-history';
-import { ventuno } from '../support/program';
+import { handHistoryOf } from '../../src/verifier/output/hand-history';
 import { booksOf, soloRound } from '../evidence/sample-books';
 import { exportOf, ndjson, sampleRecords } from '../evidence/sample-log';
 import { replyOf } from '../evidence/sample-replies';
+import { ventuno } from '../support/program';
 
 const folder = mkdtempSync(join(tmpdir(), 'ventuno-verify-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -16,7 +16,7 @@ import { AuditedServer } from '../../src/verifier/audit/server';
 import { freshState, StateFolder } from '../../src/verifier/audit/state';
 import { Sums } from '../../src/verifier/audit/sums';
 import { Voids } from '../../src/verifier/audit/voids';
-import { Remarks } from '../../src/verifier/finding';
+import { Remarks } from '../../src/verifier/findings';
 import { at, entries } from './sample-books';
 import { sampleRecord } from './sample-log';
 

@@ -1,7 +1,7 @@
 import { mismatchesInEntry } from '../../src/evidence/books';
 import { createSigningKey } from '../../src/log/signing-key';
-import { Remarks } from '../../src/verifier/finding';
 import { Balances } from '../../src/verifier/cross-check/balances';
+import { Remarks } from '../../src/verifier/findings';
 import { altered } from './alterations';
 import {
   at,

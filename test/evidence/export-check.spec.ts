@@ -1,7 +1,7 @@
 import { createSigningKey } from '../../src/log/signing-key';
-import { readKeptCheckpoint } from '../../src/verifier/kept-checkpoint';
-import { keysFrom } from '../../src/verifier/options';
 import { FingerprintSet } from '../../src/verifier/fingerprint-set';
+import { readKeptCheckpoint } from '../../src/verifier/input/kept-checkpoint';
+import { keysFrom } from '../../src/verifier/trust';
 import { altered } from './alterations';
 import { digest, exportOf, ndjson, partFrom, sampleRecord, sampleRecords } from './sample-log';
 import { chunksOf, verifyBytes } from './verify-bytes';

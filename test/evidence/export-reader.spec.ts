@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { handHistoryOf } from '../../src/verifier/hand-history';
-import { MAX_LINE_BYTES } from '../../src/verifier/lines';
 import { UsageError } from '../../src/infra/common/usage-error';
+import { MAX_LINE_BYTES } from '../../src/verifier/input/lines';
+import { handHistoryOf } from '../../src/verifier/output/hand-history';
 import { anyAlterationOf } from './alterations';
 import { exportOf, ndjson, sampleRecords } from './sample-log';
 import { verifyBytes } from './verify-bytes';

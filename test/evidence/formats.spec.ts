@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sixDeck } from '../../src/game/engine/games';
-import { contradictionsIn, malformedRules, RULE_DOMAINS } from '../../src/game/engine/rule-checks';
 import { formatFor, formatOf, FORMATS, withRules } from '../../src/evidence/formats';
 import { checkPlay, checkRecord } from '../../src/evidence/replay/checks';
+import { sixDeck } from '../../src/game/engine/games';
+import { contradictionsIn, malformedRules, RULE_DOMAINS } from '../../src/game/engine/rule-checks';
 import { SIDE_BET_KINDS } from '../../src/game/engine/side-bets';
 import { clientSeedsOf } from '../../src/game/fairness/seeds';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { handHistoryOf } from '../../src/verifier/hand-history';
+import { handHistoryOf } from '../../src/verifier/output/hand-history';
 import { sampleRecord } from './sample-log';
 import { verifyBytes } from './verify-bytes';
 

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { digestOf } from '../../src/evidence/receipt';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { createSigningKey } from '../../src/log/signing-key';
-import { readReplies } from '../../src/verifier/receipts/replies';
+import { readReplies } from '../../src/verifier/input/replies';
 import { altered } from './alterations';
 import {
   at,

@@ -2,17 +2,17 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Round } from '../../src/game/engine/round';
-import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { signCheckpoint } from '../../src/evidence/checkpoint';
 import { leafHashOf } from '../../src/evidence/leaf';
+import { Round } from '../../src/game/engine/round';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { commitmentTo, toHex } from '../../src/game/fairness/seeds';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { Remarks } from '../../src/verifier/finding';
-import { keysFrom } from '../../src/verifier/options';
-import { ReceiptsCheck } from '../../src/verifier/receipts/receipts-check';
 import { BooksReader } from '../../src/verifier/cross-check/books-reader';
+import { Remarks } from '../../src/verifier/findings';
+import { ReceiptsCheck } from '../../src/verifier/receipts/receipts-check';
+import { keysFrom } from '../../src/verifier/trust';
 import { digest, exportOf, ndjson, sampleRecord, signer, storedTree } from './sample-log';
 import { verifyBytes } from './verify-bytes';
 

@@ -5,7 +5,7 @@ import { checkRecord } from '../../src/evidence/replay/checks';
 import { framesOf } from '../../src/evidence/replay/frames';
 import { couldFinishFrom, earlyTimeoutsIn } from '../../src/evidence/timeouts';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { handHistoryOf } from '../../src/verifier/hand-history';
+import { handHistoryOf } from '../../src/verifier/output/hand-history';
 import { linesIn } from '../support/auditor';
 import { fixture } from '../support/dumps';
 import { altered, anyAlterationOf, pathsIn } from './alterations';

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { fileChunks } from '../../src/infra/common/text-files';
 import { ExportCheck } from '../../src/verifier/export-check';
-import { readHeader, readRounds } from '../../src/verifier/export-reader';
-import { linesOf } from '../../src/verifier/lines';
+import { readHeader, readRounds } from '../../src/verifier/input/export-reader';
+import { linesOf } from '../../src/verifier/input/lines';
 
 export function chunksOf(content, size = 65536) {
   const bytes = Buffer.from(content);

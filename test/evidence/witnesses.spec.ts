@@ -1,8 +1,8 @@
 import { COSIGNATURE, verifierKeyOf } from '../../src/evidence/note';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { createSigningKey } from '../../src/log/signing-key';
-import { keysFrom, witnessesFrom } from '../../src/verifier/options';
-import { faultsInCosignatures } from '../../src/verifier/witness-check';
+import { faultsInCosignatures } from '../../src/verifier/log/cosignatures';
+import { keysFrom, witnessesFrom } from '../../src/verifier/trust';
 import { digest, exportOf } from './sample-log';
 
 const { note, verifierKey } = exportOf([])[0].checkpoint;

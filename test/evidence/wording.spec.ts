@@ -1,9 +1,9 @@
 // What an auditor reads, word for word.
 import { singleDeck } from '../../src/game/engine/games';
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
-import { handHistoryOf, toldEvents } from '../../src/verifier/hand-history';
-import { moneyIn } from '../../src/verifier/money-text';
-import { TextReport } from '../../src/verifier/report';
+import { handHistoryOf, toldEvents } from '../../src/verifier/output/hand-history';
+import { moneyIn } from '../../src/verifier/output/money-text';
+import { TextReport } from '../../src/verifier/output/text';
 import { playRound } from '../support/play';
 import { sampleRecord } from './sample-log';
 

@@ -1,7 +1,7 @@
 import { AuditedServer } from '../../src/verifier/audit/server';
 import { waitForWitnesses } from '../../src/verifier/audit/witnesses';
-import { Remarks } from '../../src/verifier/finding';
-import { witnessesFrom } from '../../src/verifier/options';
+import { Remarks } from '../../src/verifier/findings';
+import { witnessesFrom } from '../../src/verifier/trust';
 import { linesIn } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, verdict } from '../support/client';

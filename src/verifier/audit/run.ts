@@ -6,15 +6,15 @@ import {
   type SignedCheckpoint,
 } from '../../evidence';
 import { UsageError } from '../../infra/common';
-import { CheckpointCheck } from '../checkpoint-check';
 import type { Summary } from '../export-check';
-import { CHECKPOINT, PROOF } from '../export-reader';
-import { naming } from '../files';
-import { type Finding, Remarks } from '../finding';
-import type { KeptCheckpoint } from '../kept-checkpoint';
-import { keysFrom, type TrustOptions, witnessesFrom } from '../options';
-import { conclude, print, reportingTo, type StartProgress } from '../output';
-import { JsonReport, TextReport } from '../report';
+import { type Finding, Remarks } from '../findings';
+import { CHECKPOINT, PROOF } from '../input/export-reader';
+import { naming } from '../input/files';
+import type { KeptCheckpoint } from '../input/kept-checkpoint';
+import { CheckpointCheck } from '../log/log-reader';
+import { conclude, print, reportingTo, type StartProgress } from '../output/print';
+import { JsonReport, TextReport } from '../output/text';
+import { keysFrom, type TrustOptions, witnessesFrom } from '../trust';
 import { type AuditContext, auditNewEntries } from './pass';
 import { AuditedServer, PATHS } from './server';
 import { freshState, keptOf, type State, StateFolder } from './state';

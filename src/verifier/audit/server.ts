@@ -3,8 +3,8 @@ import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import { type LogName, show } from '../../evidence';
 import { type Fields, isObject } from '../../game/engine';
 import { type Chunks, UsageError } from '../../infra/common';
-import { naming } from '../files';
-import { jsonIn } from '../kept-checkpoint';
+import { naming } from '../input/files';
+import { jsonIn } from '../input/kept-checkpoint';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 

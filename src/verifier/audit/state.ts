@@ -5,8 +5,8 @@ import { digestOf, type LogName } from '../../evidence';
 import { UsageError } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
 import type { SavedCrossCheck } from '../cross-check/cross-check';
-import { naming } from '../files';
-import { type KeptCheckpoint, keptCheckpointOf } from '../kept-checkpoint';
+import { naming } from '../input/files';
+import { type KeptCheckpoint, keptCheckpointOf } from '../input/kept-checkpoint';
 import type { SavedSums } from './sums';
 import type { SavedVoids } from './voids';
 

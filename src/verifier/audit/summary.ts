@@ -1,4 +1,4 @@
-import { moneyIn } from '../money-text';
+import { moneyIn } from '../output/money-text';
 import type { PricedRound } from './voids';
 
 /** What `ventuno audit` adds to the result of `verify`. */

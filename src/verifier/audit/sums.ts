@@ -1,8 +1,8 @@
 import { type EntryOf, type RoundRecord, show } from '../../evidence';
 import { type Fields, isMainGame, isObject, sumWagers, wagerLinesOf } from '../../game/engine';
 import type { Balance } from '../cross-check/balances';
-import { fault, type Remarks } from '../finding';
-import { moneyIn } from '../money-text';
+import { fault, type Remarks } from '../findings';
+import { moneyIn } from '../output/money-text';
 import type { AuditedServer } from './server';
 
 const OF_ROUNDS = [

@@ -1,5 +1,5 @@
 import type { ExportLine } from '../../evidence';
-import { fault, type Remarks } from '../finding';
+import { fault, type Remarks } from '../findings';
 
 /** An honest sealer marks the books every minute. */
 const MAX_UNMARKED_MS = 3_600_000;

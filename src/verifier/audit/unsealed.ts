@@ -1,6 +1,6 @@
 import { type BookEntry, show } from '../../evidence';
 import { type Fields, isObject } from '../../game/engine';
-import type { Remarks } from '../finding';
+import type { Remarks } from '../findings';
 import type { AuditedServer } from './server';
 
 /** An honest server seals within a second, and calls itself degraded after this long. */

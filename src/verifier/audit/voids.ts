@@ -14,8 +14,8 @@ import {
 } from '../../game/analysis';
 import type { Rules } from '../../game/engine';
 import { nodeHashes } from '../../infra/crypto';
-import type { Remarks } from '../finding';
-import { moneyIn } from '../money-text';
+import type { Remarks } from '../findings';
+import { moneyIn } from '../output/money-text';
 
 type OfKey = VoidSums & { keyId: string | null; currency: string };
 

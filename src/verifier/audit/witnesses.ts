@@ -10,8 +10,8 @@ import {
 } from '../../evidence';
 import { type Fields, isObject } from '../../game/engine';
 import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
-import type { Remarks } from '../finding';
-import { faultsInCosignatures, type WitnessPolicy } from '../witness-check';
+import type { Remarks } from '../findings';
+import { faultsInCosignatures, type WitnessPolicy } from '../log/cosignatures';
 import { type AuditedServer, PATHS, refusalCodeOf } from './server';
 
 /** Servers ask their witnesses every 15 seconds, so this allows for one failed attempt. */

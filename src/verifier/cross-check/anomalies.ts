@@ -1,6 +1,6 @@
 import { couldFinishFrom, earlyTimeoutsIn, IDLE_SECONDS_TO_FINISH } from '../../evidence';
-import type { NumberedLine } from '../export-reader';
-import { type Fault, fault, type Remarks, type Where, whereIs } from '../finding';
+import { type Fault, fault, type Remarks, type Where, whereIs } from '../findings';
+import type { NumberedLine } from '../input/export-reader';
 import type { BooksState } from './books-state';
 import type { Gap } from './chain';
 import type { Breach } from './exclusions';

@@ -1,6 +1,6 @@
 import { type EntryOf, type RoundRecord, show, signedAmountOf } from '../../evidence';
-import { fault, type Remarks } from '../finding';
-import { moneyIn } from '../money-text';
+import { fault, type Remarks } from '../findings';
+import { moneyIn } from '../output/money-text';
 import { type NumberedEntry, whereInBooks } from './books-reader';
 
 export interface Balance {

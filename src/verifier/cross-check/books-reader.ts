@@ -8,11 +8,11 @@ import {
 } from '../../evidence';
 import { UsageError } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
-import { CheckpointCheck, type Trust } from '../checkpoint-check';
-import { readEntries, readHeader } from '../export-reader';
-import { naming, reading } from '../files';
-import type { Fault, Remarks, Where } from '../finding';
-import { CutShort, type Line, linesOf } from '../lines';
+import type { Fault, Remarks, Where } from '../findings';
+import { readEntries, readHeader } from '../input/export-reader';
+import { naming, reading } from '../input/files';
+import { CutShort, type Line, linesOf } from '../input/lines';
+import { CheckpointCheck, type Trust } from '../log/log-reader';
 
 export type NumberedEntry = BookLine & { number: number };
 

@@ -8,8 +8,8 @@ import {
 } from '../../evidence';
 import { PLAY_MONEY } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
-import type { NumberedLine } from '../export-reader';
-import { fault, type Remarks } from '../finding';
+import { fault, type Remarks } from '../findings';
+import type { NumberedLine } from '../input/export-reader';
 import { type NumberedEntry, whereInBooks } from './books-reader';
 
 /** What must outlast a run of `ventuno audit`. */

@@ -1,5 +1,5 @@
 import type { EntryOf, RoundRecord } from '../../evidence';
-import type { Where } from '../finding';
+import type { Where } from '../findings';
 
 /** The last round at a table instance, and the commitment that it left. */
 export interface Head {

@@ -8,9 +8,9 @@ import {
   show,
   toBase64,
 } from '../../evidence';
-import type { CheckpointCheck } from '../checkpoint-check';
-import type { NumberedLine } from '../export-reader';
-import { type CheckName, fault, type Remarks, whereIs } from '../finding';
+import { type CheckName, fault, type Remarks, whereIs } from '../findings';
+import type { NumberedLine } from '../input/export-reader';
+import type { CheckpointCheck } from '../log/log-reader';
 import { Anomalies } from './anomalies';
 import { type Balance, Balances } from './balances';
 import { type BooksReader, type NumberedEntry, whereInBooks } from './books-reader';

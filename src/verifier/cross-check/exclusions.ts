@@ -1,6 +1,6 @@
 import { type BookEntry, type EntryOf, type RoundRecord, show } from '../../evidence';
 import { type Fields, isBet, isStake } from '../../game/engine';
-import { type Fault, fault } from '../finding';
+import { type Fault, fault } from '../findings';
 
 /** An exclusion or a closing. `id` is that of the exclusion, or of the change that closed play. */
 interface Period {

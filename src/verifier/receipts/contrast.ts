@@ -7,8 +7,8 @@ import {
   type Transferred,
 } from '../../evidence';
 import { wagerTotalsOf } from '../../game/engine';
-import { toldEvents } from '../hand-history';
-import { moneyIn } from '../money-text';
+import { toldEvents } from '../output/hand-history';
+import { moneyIn } from '../output/money-text';
 
 /** In plain words: what the player saw, and what `other` has in its place. */
 export function contrast(

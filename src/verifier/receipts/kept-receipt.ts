@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { Where } from '../finding';
-import type { TrustedKey } from '../options';
+import type { Where } from '../findings';
+import type { TrustedKey } from '../trust';
 
 /** An authentic receipt that waits for its round or transfer. A file may have 100,000, so it is kept compressed. */
 export class KeptReceipt<Signed> {

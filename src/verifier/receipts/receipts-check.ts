@@ -18,12 +18,12 @@ import {
 } from '../../evidence';
 import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
 import { instanceName, instanceNameOf } from '../cross-check/chain';
-import { fault, type Remarks, type Where } from '../finding';
-import { keyNamedIn, type TrustedKey } from '../options';
+import { fault, type Remarks, type Where } from '../findings';
+import type { SavedReply } from '../input/replies';
+import { keyNamedIn, type TrustedKey } from '../trust';
 import { contrast, resultOf, transferInWords } from './contrast';
 import { Coverage } from './coverage';
 import { KeptReceipt } from './kept-receipt';
-import type { SavedReply } from './replies';
 
 export interface ReceiptsSummary {
   count: number;

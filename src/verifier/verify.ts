@@ -1,19 +1,25 @@
 import { isPartial, type RoundRecord } from '../evidence';
 import { printable, UsageError } from '../infra/common';
-import type { Trust } from './checkpoint-check';
 import { BooksReader } from './cross-check/books-reader';
 import { ExportCheck } from './export-check';
-import { type NumberedLine, readHeader, readRounds } from './export-reader';
-import { naming, reading } from './files';
 import { isSameUuid } from './filter';
-import { Remarks } from './finding';
-import { readKeptCheckpoint } from './kept-checkpoint';
-import { linesOf } from './lines';
-import { keysFrom, ownKeyOf, type TrustOptions, witnessesFrom } from './options';
-import { conclude, findingsWithProgress, print, reportingTo, type StartProgress } from './output';
+import { Remarks } from './findings';
+import { type NumberedLine, readHeader, readRounds } from './input/export-reader';
+import { naming, reading } from './input/files';
+import { readKeptCheckpoint } from './input/kept-checkpoint';
+import { linesOf } from './input/lines';
+import { readReplies } from './input/replies';
+import type { Trust } from './log/log-reader';
+import {
+  conclude,
+  findingsWithProgress,
+  print,
+  reportingTo,
+  type StartProgress,
+} from './output/print';
+import { JsonReport, type Report, TextReport } from './output/text';
 import { ReceiptsCheck } from './receipts/receipts-check';
-import { readReplies } from './receipts/replies';
-import { JsonReport, type Report, TextReport } from './report';
+import { keysFrom, ownKeyOf, type TrustOptions, witnessesFrom } from './trust';
 
 export interface VerifyOptions extends TrustOptions {
   since?: string;

@@ -1,6 +1,6 @@
-import { type Checkpoint, parseNote } from '../evidence';
-import { isObject } from '../game/engine';
-import { type Chunks, repeatedKeyIn, UsageError } from '../infra/common';
+import { type Checkpoint, parseNote } from '../../evidence';
+import { isObject } from '../../game/engine';
+import { type Chunks, repeatedKeyIn, UsageError } from '../../infra/common';
 import { requireUndamaged } from './damaged-note';
 import { BadLine, linesOf, MAX_LINE_BYTES } from './lines';
 

@@ -14,13 +14,13 @@ import {
   verifyConsistency,
   verifyInclusion,
   verifyNote,
-} from '../evidence';
-import { UsageError } from '../infra/common';
-import { nodeHashes, verifyEd25519 } from '../infra/crypto';
-import { type Fault, fault } from './finding';
-import type { KeptCheckpoint } from './kept-checkpoint';
-import { keyNamedIn, ownKeyOf, type TrustedKey } from './options';
-import { faultsInCosignatures, type WitnessPolicy } from './witness-check';
+} from '../../evidence';
+import { UsageError } from '../../infra/common';
+import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
+import { type Fault, fault } from '../findings';
+import type { KeptCheckpoint } from '../input/kept-checkpoint';
+import { keyNamedIn, ownKeyOf, type TrustedKey } from '../trust';
+import { faultsInCosignatures, type WitnessPolicy } from './cosignatures';
 
 /** What the auditor had before the export came. */
 export interface Trust {

@@ -1,9 +1,9 @@
-import type { RoundRecord } from '../evidence';
-import { UsageError } from '../infra/common';
-import type { ExportCheck, Summary } from './export-check';
-import type { NumberedLine } from './export-reader';
-import type { Finding, Verdict } from './finding';
-import type { Report } from './report';
+import type { RoundRecord } from '../../evidence';
+import { UsageError } from '../../infra/common';
+import type { ExportCheck, Summary } from '../export-check';
+import type { Finding, Verdict } from '../findings';
+import type { NumberedLine } from '../input/export-reader';
+import type { Report } from './text';
 
 const EXIT_CODES: Record<Verdict, number> = { verified: 0, failed: 1, incomplete: 3 };
 

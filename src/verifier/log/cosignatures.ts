@@ -1,6 +1,6 @@
-import { cosignatureOn, type VerifierKey } from '../evidence';
-import { verifyEd25519 } from '../infra/crypto';
-import { type Fault, fault } from './finding';
+import { cosignatureOn, type VerifierKey } from '../../evidence';
+import { verifyEd25519 } from '../../infra/crypto';
+import { type Fault, fault } from '../findings';
 
 export interface WitnessPolicy {
   keys: VerifierKey[];

@@ -1,5 +1,5 @@
 import type { Discrepancy, ReplayCheck } from '../evidence';
-import type { NumberedLine } from './export-reader';
+import type { NumberedLine } from './input/export-reader';
 
 export type CheckName =
   | 'signature'

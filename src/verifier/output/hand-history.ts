@@ -6,7 +6,7 @@ import {
   type RoundRecord,
   show,
   unknownFormatIn,
-} from '../evidence';
+} from '../../evidence';
 import {
   type Action,
   type Card,
@@ -18,7 +18,7 @@ import {
   isObject,
   seatAt,
   totalOf,
-} from '../game/engine';
+} from '../../game/engine';
 import { type Money, moneyIn } from './money-text';
 
 const DOES: Record<Action, string> = {

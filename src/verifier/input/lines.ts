@@ -1,4 +1,4 @@
-import { type Chunks, decodeText, UsageError } from '../infra/common';
+import { type Chunks, decodeText, UsageError } from '../../infra/common';
 
 export const MAX_LINE_BYTES = 1024 * 1024;
 

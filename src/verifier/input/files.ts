@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { type Chunks, fileChunks, printable, UsageError } from '../infra/common';
+import { type Chunks, fileChunks, printable, UsageError } from '../../infra/common';
 
 /** It already names its file. */
 class FileError extends UsageError {}

@@ -11,10 +11,10 @@ import {
   show,
   TEXT,
   wholeFrom,
-} from '../evidence';
-import type { Fields } from '../game/engine';
+} from '../../evidence';
+import type { Fields } from '../../game/engine';
+import { FILTER_FIELDS } from '../filter';
 import { requireUndamaged } from './damaged-note';
-import { FILTER_FIELDS } from './filter';
 import { BadLine, CutShort, type Line } from './lines';
 import { NotJson, parseObject, requireShape } from './strict-json';
 

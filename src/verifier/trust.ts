@@ -11,7 +11,7 @@ import {
 } from '../evidence';
 import { UsageError } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
-import type { WitnessPolicy } from './witness-check';
+import type { WitnessPolicy } from './log/cosignatures';
 
 export interface TrustOptions {
   key?: string[];

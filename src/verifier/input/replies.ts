@@ -1,8 +1,8 @@
 import type { Fields } from '../../game/engine';
 import { type Chunks, decodeText, UsageError } from '../../infra/common';
-import { requireUndamaged } from '../damaged-note';
-import { BadLine, type Line, MAX_LINE_BYTES } from '../lines';
-import { parseObject } from '../strict-json';
+import { requireUndamaged } from './damaged-note';
+import { BadLine, type Line, MAX_LINE_BYTES } from './lines';
+import { parseObject } from './strict-json';
 
 export interface SavedReply {
   /** The line on which it begins. */

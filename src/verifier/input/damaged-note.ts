@@ -1,5 +1,5 @@
-import { show } from '../evidence';
-import { UsageError } from '../infra/common';
+import { show } from '../../evidence';
+import { UsageError } from '../../infra/common';
 
 /** The operator's signature line, with whatever stands in the place of its dash. */
 const SIGNATURE_LINE = /\n\n(.{0,32}?) ?ventuno\/\S+ [A-Za-z0-9+/]{91}=\n/;

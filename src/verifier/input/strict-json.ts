@@ -1,6 +1,6 @@
-import { mismatchesIn, type Shape, show } from '../evidence';
-import { type Fields, isObject } from '../game/engine';
-import { repeatedKeyIn } from '../infra/common';
+import { mismatchesIn, type Shape, show } from '../../evidence';
+import { type Fields, isObject } from '../../game/engine';
+import { repeatedKeyIn } from '../../infra/common';
 import { BadLine, type Line } from './lines';
 
 const MAX_DEPTH = 16;

@@ -1,8 +1,8 @@
-import { isSelective, type RoundRecord } from '../evidence';
-import { printable } from '../infra/common';
-import { auditInWords } from './audit/summary';
-import type { Summary } from './export-check';
-import type { CheckName, Finding, Warning } from './finding';
+import { isSelective, type RoundRecord } from '../../evidence';
+import { printable } from '../../infra/common';
+import { auditInWords } from '../audit/summary';
+import type { Summary } from '../export-check';
+import type { CheckName, Finding, Warning } from '../findings';
 import { handHistoryOf } from './hand-history';
 import { moneyIn } from './money-text';
 

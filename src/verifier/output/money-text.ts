@@ -1,5 +1,5 @@
-import { show } from '../evidence';
-import { decimalsOf } from '../infra/common';
+import { show } from '../../evidence';
+import { decimalsOf } from '../../infra/common';
 
 export type Money = (amount: unknown) => string;
 
