@@ -1,120 +1,101 @@
-import type { Discrepancy, ReplayCheck } from '../evidence';
-import type { NumberedLine } from './input/export-reader';
-
-export type CheckName =
-  | 'signature'
-  | 'lines'
-  | 'log'
-  | 'consistency'
-  | 'filter'
-  | 'uniqueness'
-  | 'whole'
-  | 'witnesses'
-  | 'books'
-  | 'terms'
-  | 'balances'
-  | 'gaps'
-  | 'clocks'
-  | 'exclusions'
-  | 'software'
-  | 'receipts'
-  | 'reports'
-  | ReplayCheck;
+import type { Discrepancy, LogName } from '../evidence';
+import type { CheckName } from './check-names';
 
 export type Fault = Discrepancy<CheckName>;
 
-/** A discrepancy and where it is. The positions are null if it is about the whole export. */
-export interface Finding extends Fault {
-  line: number | null;
-  index: number | null;
-  roundId: string | null;
-  /** Which file `line` is in, unless it is the export. */
+/** Where a fault is. A fault in a whole file has no line, index or round. */
+export interface Where {
+  /** Absent for the export of the rounds. */
   file?: 'books' | 'receipts';
+  line?: number | null;
+  index?: number | null;
+  roundId?: string | null;
 }
 
-/** A discrepancy that "expected this, stored that" would not explain. */
-export const fault = (check: CheckName, field: string, message: string): Fault => ({
-  check,
-  field,
-  expected: null,
-  stored: null,
-  message: `${field}: ${message}`,
-});
+export type Finding = Fault & Where;
 
-export type Where = Partial<Omit<Finding, keyof Fault>>;
-
-export const whereIs = ({ number, index, record }: NumberedLine): Where => ({
-  line: number,
-  index,
-  roundId: typeof record.id === 'string' ? record.id : null,
-});
-
-/** Something that an auditor should read, and that fails nothing. */
+/** Something that an auditor should read, and that fails no check. */
 export interface Warning {
   check: CheckName | 'seeds' | 'voids';
   roundId: string | null;
   message: string;
 }
 
-/** `incomplete` means that nothing failed, but something that was asked for could not be checked. */
-export type Verdict = 'verified' | 'failed' | 'incomplete';
-
-const MAX_WARNINGS = 100_000;
-
-export interface CheckResults {
-  verdict: Verdict;
-  verified: boolean;
-  checks: { name: CheckName; ok: boolean }[];
-  unchecked: Warning[];
-  uncheckedCount: number;
-  warnings: Warning[];
-  warningCount: number;
+/** A gap, an early timeout or a forbidden stake. It fails its check unless there is an excuse. */
+export interface Anomaly {
+  found: Fault;
+  at: string;
+  excuse?: string;
 }
 
-/** Where every check puts what it has to say. */
-export class Remarks {
-  readonly failed = new Set<CheckName>();
-  readonly warnings: Warning[] = [];
-  /** With those that there was no room for. */
-  warningCount = 0;
-  readonly incomplete = new Set<CheckName>();
-  readonly unchecked: Warning[] = [];
-  /** It includes those that the list had no room for. */
-  uncheckedCount = 0;
-  private readonly findings: Finding[] = [];
+/** A fault that "expected this, stored that" would not explain. */
+export const fault = (
+  check: CheckName,
+  field: string,
+  message: string,
+  expected: unknown = null,
+  stored: unknown = null,
+): Fault => ({ check, field, expected, stored, message: `${field}: ${message}` });
 
-  get verdict(): Verdict {
+export const inLog = (log: LogName): Where => (log === 'books' ? { file: log } : {});
+
+const MAX_WARNINGS = 100_000;
+const TREE_CHECKS: CheckName[] = ['signature', 'lines', 'log', 'whole', 'consistency'];
+
+/** Collects the failures, the warnings, and the things that could not be checked. */
+export class Findings {
+  /** True while every export is the one that was asked for, and that the key signed. */
+  isAsSigned = true;
+  readonly failed = new Set<CheckName>();
+  readonly failures: Finding[] = [];
+  readonly warnings: Warning[] = [];
+  readonly unchecked: Warning[] = [];
+  private readonly counts = { warningCount: 0, uncheckedCount: 0 };
+  private readonly incomplete = new Set<CheckName>();
+
+  /** `incomplete` means that nothing failed, but something could not be checked. */
+  get verdict(): 'verified' | 'failed' | 'incomplete' {
     if (this.failed.size > 0) return 'failed';
     return this.incomplete.size > 0 ? 'incomplete' : 'verified';
   }
 
-  fail(found: Fault, where: Where = {}): void {
+  add(found: Fault, where?: Where): void {
+    if (TREE_CHECKS.includes(found.check)) this.isAsSigned = false;
     this.failed.add(found.check);
-    this.findings.push({ line: null, index: null, roundId: null, ...where, ...found });
+    this.failures.push({ line: null, index: null, roundId: null, ...where, ...found });
+  }
+
+  fail(check: CheckName, field: string, message: string, where?: Where): void {
+    this.add(fault(check, field, message), where);
   }
 
   warn(check: Warning['check'], message: string, roundId: string | null = null): void {
-    if (this.warningCount++ < MAX_WARNINGS) this.warnings.push({ check, roundId, message });
+    if (this.counts.warningCount++ < MAX_WARNINGS) this.warnings.push({ check, roundId, message });
   }
 
   /** Records something that was asked for and could not be checked. */
   skip(check: CheckName, message: string, roundId: string | null = null): void {
     this.incomplete.add(check);
-    if (this.uncheckedCount++ < MAX_WARNINGS) this.unchecked.push({ check, roundId, message });
+    if (this.counts.uncheckedCount++ < MAX_WARNINGS)
+      this.unchecked.push({ check, roundId, message });
   }
 
   /** Gives the result so far. A check that could not be finished is not listed as passed. */
-  summarize(made: CheckName[]): CheckResults {
-    const { verdict, failed, incomplete, warnings, warningCount, unchecked, uncheckedCount } = this;
+  summarize(made: CheckName[]) {
+    const { verdict, failed, incomplete, warnings, unchecked, counts } = this;
     const checks = [...new Set([...made, ...failed])]
       .filter((name) => failed.has(name) || !incomplete.has(name))
       .map((name) => ({ name, ok: !failed.has(name) }));
-    const verified = verdict === 'verified';
-    return { verdict, verified, checks, unchecked, uncheckedCount, warnings, warningCount };
+    return { verdict, verified: verdict === 'verified', checks, unchecked, warnings, ...counts };
   }
 
-  /** The findings since it was last asked. */
+  /** Removes the failures that have been collected, and returns them. */
   take(): Finding[] {
-    return this.findings.splice(0);
+    return this.failures.splice(0);
+  }
+
+  /** Bounds the memory of a caller that cannot print the failures yet. Their checks stay failed. */
+  keepFirst(count: number): void {
+    this.failures.splice(count);
   }
 }

@@ -10,7 +10,7 @@ const FIRST_SLOTS = 16;
 
 /**
  * A set of texts that keeps 71 bits of each one's hash, in 11 to 22 bytes. Among a hundred million
- * texts, two are confused with odds of one in 400,000. It grows a shard at a time, with no spike.
+ * texts, two are confused with odds of one in 400,000. It grows a shard at a time, so memory never doubles at once.
  */
 export class FingerprintSet {
   private readonly shards = Array.from({ length: SHARDS }, () => ({
@@ -18,7 +18,7 @@ export class FingerprintSet {
     size: 0,
   }));
 
-  /** False if the text was there already. */
+  /** Returns false if the text was there already. */
   add(text: string): boolean {
     return this.addFingerprint(fingerprintOf(text), 0);
   }
@@ -42,7 +42,7 @@ export class FingerprintSet {
   }
 }
 
-/** The slot that has these words, or the free one that would. */
+/** Finds the slot that has these words, or else the free slot where they belong. */
 function slotFor(words: Int32Array, high: number, low: number): number {
   const mask = words.length - 1;
   let slot = (low << 1) & mask;

@@ -11,6 +11,7 @@ import {
 } from '../evidence';
 import { UsageError } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
+import type { KeptCheckpoint } from './input/kept-checkpoint';
 import type { WitnessPolicy } from './log/cosignatures';
 
 export interface TrustOptions {
@@ -20,10 +21,19 @@ export interface TrustOptions {
   maxAge?: number;
 }
 
+/** What the auditor had, and demanded, before the export came. */
+export interface Trust {
+  keys?: TrustedKey[];
+  since?: KeptCheckpoint;
+  witnesses?: WitnessPolicy;
+  /** A partial export fails. */
+  whole?: boolean;
+}
+
 export interface TrustedKey extends VerifierKey {
   text: string;
   isRetired: boolean;
-  /** Of a retired key, if the auditor gave it. */
+  /** The sizes up to which a retired key is good, if the auditor gave them. */
   reach?: Reach;
 }
 
@@ -50,27 +60,24 @@ export function keysFrom(texts: string[]): TrustedKey[] {
   return keys;
 }
 
-/** The one that the note names, or else the newest. This checks no signature. */
+/** Gives the key that the note names, or else the newest key. This checks no signature. */
 export const keyNamedIn = (keys: TrustedKey[], note: unknown): TrustedKey | undefined => {
   const newestFirst = keys.toReversed().sort((a, b) => Number(a.isRetired) - Number(b.isRetired));
   return newestFirst.find((key) => signaturesOf(key, String(note)).length > 0) ?? newestFirst[0];
 };
 
-/** For want of any from the auditor. */
+/** The export's own key is used when the auditor gives none. */
 export const ownKeyOf = ({ verifierKey: text }: SignedCheckpoint): TrustedKey[] => {
   const key = parseVerifierKey(nodeHashes, text);
   return key ? [{ ...key, text, isRetired: false }] : [];
 };
 
-export function witnessesFrom({
-  witness = [],
-  quorum,
-  maxAge,
-}: TrustOptions): WitnessPolicy | undefined {
+export function witnessesFrom(options: TrustOptions): WitnessPolicy | undefined {
+  const { witness = [], quorum, maxAge } = options;
   if (witness.length === 0 && (quorum !== undefined || maxAge !== undefined)) {
     throw new UsageError('--quorum and --max-age need at least one --witness');
   }
-  // By its bytes: one witness under two names must not count twice.
+  // Keys are compared by their bytes, so that a witness with two names counts only once.
   const keys = new Map(
     witness.map((text) => {
       const key = parseWitnessKey(nodeHashes, text.trim());

@@ -1,25 +1,16 @@
 import { isPartial, type RoundRecord } from '../evidence';
-import { printable, UsageError } from '../infra/common';
-import { BooksReader } from './cross-check/books-reader';
+import { fileChunks, printable, UsageError } from '../infra/common';
+import type { CrossCheckInputs } from './cross-check/cross-check';
 import { ExportCheck } from './export-check';
 import { isSameUuid } from './filter';
-import { Remarks } from './findings';
-import { type NumberedLine, readHeader, readRounds } from './input/export-reader';
-import { naming, reading } from './input/files';
+import { Findings } from './findings';
+import { named, naming } from './input/files';
 import { readKeptCheckpoint } from './input/kept-checkpoint';
-import { linesOf } from './input/lines';
-import { readReplies } from './input/replies';
-import type { Trust } from './log/log-reader';
-import {
-  conclude,
-  findingsWithProgress,
-  print,
-  reportingTo,
-  type StartProgress,
-} from './output/print';
-import { JsonReport, type Report, TextReport } from './output/text';
+import { LogReader } from './log/log-reader';
+import { handHistoryOf } from './output/hand-history';
+import { printResult, type StartProgress } from './output/print';
 import { ReceiptsCheck } from './receipts/receipts-check';
-import { keysFrom, ownKeyOf, type TrustOptions, witnessesFrom } from './trust';
+import { keysFrom, type Trust, type TrustOptions, witnessesFrom } from './trust';
 
 export interface VerifyOptions extends TrustOptions {
   since?: string;
@@ -31,81 +22,57 @@ export interface VerifyOptions extends TrustOptions {
 }
 
 const NO_KEY =
-  'The key came from the export itself, so anyone could have signed it. Give yours with --key.';
+  'The key came from the export itself, so anyone could have signed it. Give your own copy with --key.';
 
 export function runVerify(
   file: string,
   options: VerifyOptions,
   startProgress: StartProgress,
 ): Promise<void> {
-  const report = options.json ? new JsonReport() : new TextReport();
-  return reportingTo(report, async () => {
-    const { key, since, whole } = options;
-    const trust = {
-      keys: key && keysFrom(key),
-      witnesses: witnessesFrom(options),
-      since: since === undefined ? undefined : await reading(since, readKeptCheckpoint),
-      whole,
-    };
-    await reading(file, async (source) => {
-      const lines = linesOf(source);
-      const header = await readHeader(lines);
-      const remarks = new Remarks();
-      const keys = trust.keys ?? ownKeyOf(header.checkpoint);
-      if (!trust.keys) remarks.skip('signature', NO_KEY);
-      // Without any key the signature fails, and no receipt can be checked.
-      const receipts =
-        options.receipts === undefined || keys.length === 0
-          ? undefined
-          : await reading(options.receipts, (replies) =>
-              new ReceiptsCheck(keys, remarks).addAll(readReplies(replies)),
-            );
-      const books =
-        options.books === undefined
-          ? undefined
-          : await wholeBooks(options.books, { keys, witnesses: trust.witnesses }, remarks);
-      const check = new ExportCheck(header, trust, { remarks, books, receipts });
-      await verify(
-        check,
-        readRounds(lines),
-        report,
-        startProgress(header.count, 'rounds'),
-        options.round?.trim(),
-      );
-    });
+  const findings = new Findings();
+  return printResult(findings, options.json, async (printFailures) => {
+    const check = await openFiles(file, options, findings);
+    const roundId = options.round?.trim();
+    let record: RoundRecord | undefined;
+    await check.run((line) => {
+      if (roundId !== undefined && isSameUuid(roundId, line.record.id)) record ??= line.record;
+      return printFailures();
+    }, startProgress);
+    if (roundId !== undefined && !record) {
+      const absence = printable(`${file}: it holds no round ${roundId}`);
+      if (findings.verdict !== 'failed') throw new UsageError(absence);
+      console.error(`The hand history is missing. ${absence}.`);
+    }
+    return { ...check.summary(), round: record && { record, history: handHistoryOf(record) } };
   });
 }
 
-async function wholeBooks(file: string, trust: Trust, remarks: Remarks) {
-  const books = await BooksReader.open(file, trust, remarks);
-  if (!isPartial(books.header.filter)) return books;
-  return naming(file, () =>
-    Promise.reject(new UsageError('--books takes the whole books: export them without fromIndex')),
-  );
-}
+async function openFiles(file: string, options: VerifyOptions, findings: Findings) {
+  const { key, since, whole, books: booksFile } = options;
+  const trust: Trust = { keys: key && keysFrom(key), witnesses: witnessesFrom(options), whole };
+  if (since !== undefined)
+    trust.since = await naming(since, () => readKeptCheckpoint(fileChunks(since)));
+  const log = await LogReader.open('rounds', file, fileChunks(file), trust, findings);
+  if (!trust.keys) findings.skip('signature', NO_KEY);
 
-async function verify(
-  check: ExportCheck,
-  rounds: AsyncIterable<NumberedLine>,
-  report: Report,
-  progress: ReturnType<StartProgress>,
-  roundId?: string,
-) {
-  let round: RoundRecord | undefined;
-  const keepIfWanted = (record: RoundRecord) => {
-    if (roundId !== undefined && isSameUuid(roundId, record.id)) round ??= record;
-  };
-  for await (const finding of findingsWithProgress(check, rounds, progress, keepIfWanted)) {
-    // The bar is redrawn on its next tick; a finding must not be printed onto its end.
-    if (process.stdout.isTTY && process.stderr.isTTY) process.stderr.write('\r\x1b[K');
-    await print(report.finding(finding));
+  const inputs: CrossCheckInputs = {};
+  // If the export has no usable key either, its signature fails, and no receipt can be checked.
+  if (options.receipts !== undefined && log.keys.length > 0)
+    inputs.receipts = await new ReceiptsCheck(log.keys, findings).addFile(options.receipts);
+  if (booksFile !== undefined) {
+    const booksTrust = { keys: log.keys, witnesses: trust.witnesses };
+    inputs.books = await LogReader.open(
+      'books',
+      booksFile,
+      fileChunks(booksFile),
+      booksTrust,
+      findings,
+    );
+    if (isPartial(inputs.books.header.filter))
+      throw named(
+        booksFile,
+        new UsageError('--books takes the whole books: export them without fromIndex'),
+      );
   }
-
-  const summary = check.summary();
-  if (roundId !== undefined && !round) {
-    const absence = printable(`it holds no round ${roundId}`);
-    if (summary.verdict !== 'failed') throw new UsageError(absence);
-    console.error(`The hand history is missing: ${absence}.`);
-  }
-  await conclude(report, summary, round);
+  return new ExportCheck(log, inputs);
 }

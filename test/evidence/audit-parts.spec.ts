@@ -16,7 +16,7 @@ import { AuditedServer } from '../../src/verifier/audit/server';
 import { freshState, StateFolder } from '../../src/verifier/audit/state';
 import { Sums } from '../../src/verifier/audit/sums';
 import { Voids } from '../../src/verifier/audit/voids';
-import { Remarks } from '../../src/verifier/findings';
+import { Findings } from '../../src/verifier/findings';
 import { at, entries } from './sample-books';
 import { sampleRecord } from './sample-log';
 
@@ -41,8 +41,8 @@ describe('the auditor’s sums', () => {
 
   /** Before a server that reports `revenue` and `books` for every period. */
   function open(saved = freshState('').sums, revenue = {}, books = { balanced: true }) {
-    const [remarks, asked] = [new Remarks(), []];
-    const sums = new Sums(JSON.parse(JSON.stringify(saved)), remarks);
+    const [findings, asked] = [new Findings(), []];
+    const sums = new Sums(JSON.parse(JSON.stringify(saved)), findings);
     async function json(path, query) {
       if (path.endsWith('reconciliation')) asked.push(query);
       return path.endsWith('revenue') ? revenue : books;
@@ -50,8 +50,8 @@ describe('the auditor’s sums', () => {
     const close = (second, balances) =>
       sums.close({ json }, Date.parse(at(0)) + second * 1000, balances);
     const found = () =>
-      remarks.take().map(({ field, expected, stored }) => [field, expected, stored]);
-    return { sums, remarks, asked, close, found };
+      findings.take().map(({ field, expected, stored }) => [field, expected, stored]);
+    return { sums, findings, asked, close, found };
   }
 
   it('are those of the closed hours, over runs, and of each currency that either side has', async () => {
@@ -125,7 +125,7 @@ describe('the auditor’s sums', () => {
       const next = open(sums.saved(), {}, tooLarge);
       await next.close(HOUR + 60);
       expect(next.found()).toEqual([['reconciliation.deposits', 1000, 7]]);
-      expect(next.remarks.unchecked).toMatchObject([
+      expect(next.findings.unchecked).toMatchObject([
         { check: 'reports', message: expect.stringContaining('"WEI"') },
       ]);
     });
@@ -154,18 +154,18 @@ describe('the auditor’s sums', () => {
 
     it('in stakes excuse both reports', async () => {
       const left = { balanced: true, currenciesTooLarge: ['WEI'] };
-      const { sums, close, remarks } = open(undefined, left, left);
+      const { sums, close, findings } = open(undefined, left, left);
       const events = [{ type: 'bet_placed', amount: HUGE }];
       for (const second of [1, 2]) sums.addRound({ ...round(second, 'settled', 'WEI'), events });
       await close(HOUR + 60);
-      expect(remarks).toMatchObject({ verdict: 'incomplete', uncheckedCount: 2 });
+      expect(findings.summarize([])).toMatchObject({ verdict: 'incomplete', uncheckedCount: 2 });
     });
   });
 
   it('fail what is dated in an hour that is closed', () => {
-    const { sums, remarks } = open({ closedBefore: at(HOUR), hours: [] });
+    const { sums, findings } = open({ closedBefore: at(HOUR), hours: [] });
     for (const second of [HOUR - 1, HOUR]) sums.addTransfer(entries.transfer(second));
-    expect(remarks.take()).toMatchObject([
+    expect(findings.take()).toMatchObject([
       { check: 'reports', message: expect.stringContaining(`deposit first is dated ${at(3599)}`) },
     ]);
     expect(sums.saved().hours).toMatchObject([{ deposits: 1000 }]);
@@ -218,10 +218,14 @@ it('lets one audit at a time use a folder, whose state no later release wrote', 
 
 it('warns of voids that favour the house in this run, or little by little over many', () => {
   function run(saved, records) {
-    const [voids, remarks] = [new Voids(JSON.parse(JSON.stringify(saved))), new Remarks()];
+    const [voids, findings] = [new Voids(JSON.parse(JSON.stringify(saved))), new Findings()];
     for (const record of records) voids.add(record);
-    voids.judge(remarks);
-    return { ...voids, saved: voids.saved(), said: remarks.warnings.map(({ message }) => message) };
+    voids.judge(findings);
+    return {
+      ...voids,
+      saved: voids.saved(),
+      said: findings.warnings.map(({ message }) => message),
+    };
   }
   const dealt = Array.from({ length: 20 }, (_, k) => sampleRecord(43 + 66 * k));
   const { priced, saved } = run(freshState('').voids, [sampleRecord(1), ...dealt]);

@@ -1,7 +1,7 @@
 import { mismatchesInEntry } from '../../src/evidence/books';
 import { createSigningKey } from '../../src/log/signing-key';
 import { Balances } from '../../src/verifier/cross-check/balances';
-import { Remarks } from '../../src/verifier/findings';
+import { Findings } from '../../src/verifier/findings';
 import { altered } from './alterations';
 import {
   at,
@@ -303,13 +303,13 @@ describe('a balance', () => {
 
   it('is not checked, and says so, where there are too many ways to reach it', async () => {
     const tables = Array.from({ length: 14 }, (_, n) => `table ${n}`);
-    const [remarks, deposit] = [new Remarks(), entries.transfer(110)];
-    const balances = new Balances(remarks);
+    const [findings, deposit] = [new Findings(), entries.transfer(110)];
+    const balances = new Balances(findings);
     balances.addTransfer({ index: 0, number: 2, entry: deposit });
     for (const [n, tableId] of tables.entries())
       balances.addRound({ ...first, tableId, players: [{ playerId, staked: 0, paid: 2 ** n }] });
     balances.settle({});
-    expect(remarks).toMatchObject({ verdict: 'incomplete', unchecked: [{ check: 'balances' }] });
+    expect(findings).toMatchObject({ verdict: 'incomplete', unchecked: [{ check: 'balances' }] });
   });
 
   it('is blamed once for one fault', async () => {

@@ -1,7 +1,4 @@
 // One player's rounds at one table, the books beside them, and what the verifier makes of both.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { signCheckpoint } from '../../src/evidence/checkpoint';
 import { leafHashOf } from '../../src/evidence/leaf';
 import { Round } from '../../src/game/engine/round';
@@ -9,12 +6,12 @@ import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { commitmentTo, toHex } from '../../src/game/fairness/seeds';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { BooksReader } from '../../src/verifier/cross-check/books-reader';
-import { Remarks } from '../../src/verifier/findings';
+import { Findings } from '../../src/verifier/findings';
+import { LogReader } from '../../src/verifier/log/log-reader';
 import { ReceiptsCheck } from '../../src/verifier/receipts/receipts-check';
 import { keysFrom } from '../../src/verifier/trust';
 import { digest, exportOf, ndjson, sampleRecord, signer, storedTree } from './sample-log';
-import { verifyBytes } from './verify-bytes';
+import { chunksOf, verifyBytes } from './verify-bytes';
 
 const MODEL = sampleRecord(3);
 const { tableId, gameId, currency, rules, terms } = MODEL;
@@ -115,28 +112,23 @@ export async function verifyBeside(
   books,
   { keys = [keyOf(signer)], replies, history, resumeState } = {},
 ) {
-  const folder = mkdtempSync(join(tmpdir(), 'ventuno-books-'));
-  const [file, remarks, trust] = [join(folder, 'books'), new Remarks(), { keys: keysFrom(keys) }];
-  try {
-    if (books) writeFileSync(file, ndjson(books));
-    const reader = books && (await BooksReader.open(file, trust, remarks));
-    const receipts =
-      replies && (await new ReceiptsCheck(trust.keys, remarks, history).addAll(replies));
-    const result = await verifyBytes(ndjson(log), trust, {
-      remarks,
-      books: reader,
-      receipts,
-      resumeState,
-    });
-    const told = [
-      ...result.findings.map(({ check, message }) => `${check}! ${message}`),
-      ...result.warnings.map(({ check, message }) => `${check}? ${message}`),
-      ...result.unchecked.map(({ check, message }) => `${check}~ ${message}`),
-    ];
-    return { ...result, told, isAsSigned: reader?.isAsSigned };
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const [findings, trust] = [new Findings(), { keys: keysFrom(keys) }];
+  const reader =
+    books && (await LogReader.open('books', 'books', chunksOf(ndjson(books)), trust, findings));
+  const receipts =
+    replies && (await new ReceiptsCheck(trust.keys, findings, history).addAll(replies));
+  const result = await verifyBytes(ndjson(log), trust, {
+    findings,
+    books: reader,
+    receipts,
+    resumeState,
+  });
+  const told = [
+    ...result.findings.map(({ check, message }) => `${check}! ${message}`),
+    ...result.warnings.map(({ check, message }) => `${check}? ${message}`),
+    ...result.unchecked.map(({ check, message }) => `${check}~ ${message}`),
+  ];
+  return { ...result, told, isAsSigned: findings.isAsSigned };
 }
 
 export const saying = (...parts) =>

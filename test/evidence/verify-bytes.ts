@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { fileChunks } from '../../src/infra/common/text-files';
 import { ExportCheck } from '../../src/verifier/export-check';
-import { readHeader, readRounds } from '../../src/verifier/input/export-reader';
-import { linesOf } from '../../src/verifier/input/lines';
+import { Findings } from '../../src/verifier/findings';
+import { LogReader } from '../../src/verifier/log/log-reader';
 
 export function chunksOf(content, size = 65536) {
   const bytes = Buffer.from(content);
@@ -27,11 +27,17 @@ async function* chunksOfFile(name, content) {
 
 /** What `ventuno verify` finds in these bytes, without starting a process. */
 export async function verifyBytes(content, { chunkSize, name, ...trust } = {}, beside = undefined) {
-  const lines = linesOf(name ? chunksOfFile(name, content) : chunksOf(content, chunkSize));
-  const check = new ExportCheck(await readHeader(lines), trust, beside);
-  const findings = [];
-  for await (const finding of check.findingsIn(readRounds(lines))) findings.push(finding);
-  const summary = check.summary();
+  const chunks = name ? chunksOfFile(name, content) : chunksOf(content, chunkSize);
+  const log = await LogReader.open(
+    'rounds',
+    'log',
+    chunks,
+    trust,
+    beside?.findings ?? new Findings(),
+  );
+  const check = new ExportCheck(log, beside);
+  await check.run(() => undefined);
+  const [findings, summary] = [log.findings.take(), check.summary()];
   const failed = summary.checks.filter(({ ok }) => !ok).map(({ name }) => name);
   return { ...summary, findings, failed, ...(beside && { crossCheck: check.crossCheck }) };
 }

@@ -29,7 +29,7 @@ const lacking = (lines, options) =>
 
 it.each([
   [[3500], /^$/],
-  [[3601], /0 of the witnesses cosigned it, and 1 must: w cosigned it 36\d\d s ago. It takes/],
+  [[3601], /0 of the witnesses cosigned it, and 1 must: w cosigned it 36\d\d s ago. Export with/],
   [[9000, 10, 8000], /^$/],
   [[-300], /^$/],
   [[-399], /w dated its cosignature 3\d\d s ahead/],

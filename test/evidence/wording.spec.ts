@@ -3,7 +3,7 @@ import { singleDeck } from '../../src/game/engine/games';
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { handHistoryOf, toldEvents } from '../../src/verifier/output/hand-history';
 import { moneyIn } from '../../src/verifier/output/money-text';
-import { TextReport } from '../../src/verifier/output/text';
+import { findingText, summaryText } from '../../src/verifier/output/text';
 import { playRound } from '../support/play';
 import { sampleRecord } from './sample-log';
 
@@ -87,7 +87,7 @@ describe('a report', () => {
     unchecked: [],
     uncheckedCount: 0,
   };
-  const endOf = (summary) => new TextReport().end({ ...passed, ...summary });
+  const endOf = (summary) => summaryText({ ...passed, ...summary }, 0);
 
   it('says what passed', () => {
     expect(endOf({})).toBe(`Log     ventuno/acme, size 9, root ROOT
@@ -101,20 +101,19 @@ Verified: 1 round.
   });
 
   it('says where each finding is, and all that the rounds were held against', () => {
-    const report = new TextReport();
     const finding = { check: 'log', message: 'wrong', roundId: null };
     const said = [
       { line: null },
       { line: 2, roundId: 'r' },
       { file: 'books', line: null },
       { file: 'receipts', line: 3 },
-    ].map((where) => report.finding({ ...finding, ...where }));
+    ].map((where) => `${findingText({ ...finding, ...where })}\n`);
     const balances = [100, 250, 7].map((balance) => ({
       currency: balance > 7 ? 'EUR' : 'JPY',
       balance,
     }));
     const price = { currency: 'EUR', wouldHaveStaked: 200, wouldHavePaid: 400 };
-    const end = report.end({
+    const summary = {
       ...passed,
       verdict: 'failed',
       authenticated: false,
@@ -134,9 +133,9 @@ Verified: 1 round.
         reportsCheckedTo: 'midnight',
         state: 'unchanged',
       },
-    });
+    };
 
-    expect(said.join('') + end).toBe(`Export [log] wrong
+    expect(said.join('') + summaryText(summary, said.length)).toBe(`Export [log] wrong
 Line 2, round r [log] wrong
 Books [log] wrong
 Receipts, line 3 [log] wrong
@@ -151,7 +150,7 @@ Books   5 entries, begun by the upgrade of noon, which cover 1 round
         7 JPY in 1 built-in wallet, open stakes included
 Told    3 receipts: 2 in the logs as told, 1 not covered
 Priced  round v, voided: by the chart it would have paid 4.00 EUR on 2.00 EUR
-Reports held against the logs up to midnight
+Reports compared with the logs up to midnight
 State   left as it was, so the next run meets the same findings unless it is given --accept
 
   FAILED  log

@@ -209,7 +209,7 @@ describe('ventuno verify --receipts', () => {
     expect(await auditor.verify({ log, receipts })).toMatchObject({
       status: 3,
       receipts: counts,
-      said: expect.stringMatching(/export is partial[^]*held against --books/),
+      said: expect.stringMatching(/export is partial[^]*checked only with --books/),
     });
   });
 

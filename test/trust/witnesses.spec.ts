@@ -1,6 +1,6 @@
 import { AuditedServer } from '../../src/verifier/audit/server';
 import { waitForWitnesses } from '../../src/verifier/audit/witnesses';
-import { Remarks } from '../../src/verifier/findings';
+import { Findings } from '../../src/verifier/findings';
 import { witnessesFrom } from '../../src/verifier/trust';
 import { linesIn } from '../support/auditor';
 import { useCasino } from '../support/casino';
@@ -126,11 +126,11 @@ describeOnPostgres('witnesses', () => {
     await (await seat()).play();
     await submit();
     const server = new AuditedServer(operator.url, auditor.operator.credential);
-    const [policy, remarks] = [witnessesFrom({ witness: [witness.key] }), new Remarks()];
+    const [policy, findings] = [witnessesFrom({ witness: [witness.key] }), new Findings()];
     const wait = (seconds) =>
-      waitForWitnesses(server, policy, { rounds: 1, books: 0 }, remarks, seconds);
+      waitForWitnesses(server, policy, { rounds: 1, books: 0 }, findings, seconds);
 
-    expect([await wait(0), remarks.verdict]).toEqual([false, 'incomplete']);
+    expect([await wait(0), findings.verdict]).toEqual([false, 'incomplete']);
     const asked = jest.spyOn(server, 'json');
     const waiting = wait(40);
     await eventually(() => asked.mock.calls.length > 3);
@@ -146,9 +146,15 @@ describeOnPostgres('witnesses', () => {
     await (await seat()).play();
     await submit();
     const server = new AuditedServer(operator.url, auditor.operator.credential);
-    const [policy, remarks] = [witnessesFrom({ witness: [named.key] }), new Remarks()];
-    const isWitnessed = await waitForWitnesses(server, policy, { rounds: 1, books: 0 }, remarks, 0);
-    expect([isWitnessed, remarks.verdict]).toEqual([false, 'incomplete']);
+    const [policy, findings] = [witnessesFrom({ witness: [named.key] }), new Findings()];
+    const isWitnessed = await waitForWitnesses(
+      server,
+      policy,
+      { rounds: 1, books: 0 },
+      findings,
+      0,
+    );
+    expect([isWitnessed, findings.verdict]).toEqual([false, 'incomplete']);
   });
 
   it('are caught up with after a 409, and raise the alarm on a fork until they forget it', async () => {

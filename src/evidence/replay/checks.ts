@@ -4,10 +4,10 @@ import { type Format, formatFor, formatOf, FORMATS } from '../formats';
 import type { RoundRecord } from '../record';
 import {
   type Discrepancy,
-  type Findings,
   mismatch,
   REPLAY_CHECKS,
   type ReplayCheck,
+  type ReplayResult,
 } from './discrepancy';
 import { examinePlay, type Play } from './play';
 import { discrepanciesAround } from './record-checks';
@@ -72,7 +72,7 @@ export function checkRecord(hashes: Hashes, record: RoundRecord): Verdict {
   });
 }
 
-function verdictOn({ discrepancies, stopped }: Findings): Verdict {
+function verdictOn({ discrepancies, stopped }: ReplayResult): Verdict {
   const checks = REPLAY_CHECKS.map((name): Check => {
     const own = discrepancies.filter(({ check }) => check === name);
     if (own.length > 0) return { name, ok: false, detail: summaryOf(own) };

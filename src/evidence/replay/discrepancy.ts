@@ -45,7 +45,7 @@ export const mismatch = <Name extends string>(
   message: `${field}: expected ${expected}, stored ${show(stored)}`,
 });
 
-export interface Findings {
+export interface ReplayResult {
   discrepancies: Discrepancy[];
   /** The checks that could not be finished, and the discrepancy that stopped them. */
   stopped?: { checks: readonly ReplayCheck[]; by: Discrepancy };

@@ -10,7 +10,13 @@ import { commitmentTo, fromHex, type Hashes, HEX_32_PATTERN } from '../../game/f
 import type { Format } from '../formats';
 import { listOf, matching, type Mismatch, mismatchesIn, OBJECT, oneOf, TEXT } from '../shape';
 import { compareEvents } from './compare-events';
-import { differs, type Discrepancy, type Findings, mismatch, REPLAY_CHECKS } from './discrepancy';
+import {
+  differs,
+  type Discrepancy,
+  mismatch,
+  REPLAY_CHECKS,
+  type ReplayResult,
+} from './discrepancy';
 import { shapeOf } from './event-shapes';
 
 /** As much of an ended round as each of its players can see. */
@@ -39,7 +45,7 @@ export function examinePlay(
   hashes: Hashes,
   format: Format,
   play: Play,
-): Findings & { round?: Round } {
+): ReplayResult & { round?: Round } {
   const [badSeed] = mismatchesIn(play, SEED);
   if (badSeed) {
     const by = mismatch('commitment', badSeed);

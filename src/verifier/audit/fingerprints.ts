@@ -1,11 +1,13 @@
+import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import type { RoundRecord } from '../../evidence';
-import { UsageError } from '../../infra/common';
+import { type Chunks, UsageError } from '../../infra/common';
 import { FINGERPRINT_BYTES, fingerprintOf, FingerprintSet } from '../fingerprint-set';
+import { naming } from '../input/files';
 
 const BLOCK_BYTES = FINGERPRINT_BYTES * 65_536;
 
-/** Fingerprints of every round's id and seed, in a file that each run adds to, so that no seed is dealt twice unseen. */
+/** Keeps a fingerprint of every round's id and seed in a file, so that a later run notices a seed that is dealt again. */
 export class Fingerprints {
   private readonly fresh = new FingerprintSet();
   private readonly blocks: Buffer[] = [];
@@ -25,30 +27,23 @@ export class Fingerprints {
     }
   }
 
-  /** Which earlier rounds have an id or seed of this run's, counting from 0. */
-  async findRepeats(): Promise<{ index: number; field: 'id' | 'serverSeed' }[]> {
-    const found: number[] = [];
-    const block = Buffer.alloc(BLOCK_BYTES);
-    const file = await open(this.file, 'a+');
-    try {
-      if ((await file.stat()).size < this.kept) throw new UsageError('it has been cut short');
-      for (let start = 0; this.length > 0 && start < this.kept; start += BLOCK_BYTES) {
-        const { bytesRead } = await file.read(
-          block,
-          0,
-          Math.min(BLOCK_BYTES, this.kept - start),
-          start,
-        );
-        for (let at = 0; at < bytesRead; at += FINGERPRINT_BYTES)
-          if (this.fresh.hasFingerprint(block, at)) found.push((start + at) / FINGERPRINT_BYTES);
+  /** Finds the earlier rounds that have an id or a seed from this run. `index` counts from 0. */
+  findRepeats(): Promise<{ index: number; field: 'id' | 'serverSeed' }[]> {
+    return naming(this.file, async () => {
+      if (this.kept === 0) return [];
+      const found: number[] = [];
+      let count = 0;
+      const options = { end: this.kept - 1, highWaterMark: BLOCK_BYTES };
+      for await (const block of createReadStream(this.file, options) as Chunks) {
+        for (let at = 0; at + FINGERPRINT_BYTES <= block.length; at += FINGERPRINT_BYTES, count++)
+          if (this.fresh.hasFingerprint(block, at)) found.push(count);
       }
-    } finally {
-      await file.close();
-    }
-    return found.map((place) => ({ index: place >>> 1, field: place % 2 ? 'serverSeed' : 'id' }));
+      if (count * FINGERPRINT_BYTES < this.kept) throw new UsageError('it has been cut short');
+      return found.map((place) => ({ index: place >>> 1, field: place % 2 ? 'serverSeed' : 'id' }));
+    });
   }
 
-  /** Gives how many bytes count from now on. */
+  /** Appends this run's fingerprints, and returns the number of bytes that count from now on. */
   async save(): Promise<number> {
     const file = await open(this.file, 'a');
     try {

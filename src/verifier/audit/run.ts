@@ -1,23 +1,19 @@
-import {
-  type ExportHeader,
-  LOG_NAMES,
-  type LogName,
-  mismatchesIn,
-  type SignedCheckpoint,
-} from '../../evidence';
+import { type LogName, mismatchesIn, type SignedCheckpoint } from '../../evidence';
+import type { Fields } from '../../game/engine';
 import { UsageError } from '../../infra/common';
 import type { Summary } from '../export-check';
-import { type Finding, Remarks } from '../findings';
+import { Findings, inLog } from '../findings';
 import { CHECKPOINT, PROOF } from '../input/export-reader';
 import { naming } from '../input/files';
 import type { KeptCheckpoint } from '../input/kept-checkpoint';
-import { CheckpointCheck } from '../log/log-reader';
-import { conclude, print, reportingTo, type StartProgress } from '../output/print';
-import { JsonReport, TextReport } from '../output/text';
+import { checkConsistency, checkSignature, provesGrowth, treeHeadOf } from '../log/tree-head';
+import { printResult, type StartProgress } from '../output/print';
 import { keysFrom, type TrustOptions, witnessesFrom } from '../trust';
-import { type AuditContext, auditNewEntries } from './pass';
+import type { AuditContext } from './context';
+import { auditNewEntries, type PassInputs } from './pass';
 import { AuditedServer, PATHS } from './server';
-import { freshState, keptOf, type State, StateFolder } from './state';
+import { freshState, keptOf, StateFolder } from './state';
+import type { PricedRound } from './voids';
 
 export interface AuditOptions extends TrustOptions {
   url: string;
@@ -29,129 +25,93 @@ export interface AuditOptions extends TrustOptions {
   json?: boolean;
 }
 
+/** What `ventuno audit` adds to the result of `verify`. */
+export interface AuditSummary {
+  /** The server's reports have been compared with the logs up to this time. */
+  reportsCheckedTo: string | null;
+  priced: PricedRound[];
+  state: 'moved_on' | 'accepted' | 'unchanged';
+}
+
 export function runAudit(options: AuditOptions, startProgress: StartProgress): Promise<void> {
-  const report = options.json ? new JsonReport() : new TextReport();
-  return reportingTo(report, async () => {
+  const findings = new Findings();
+  return printResult(findings, options.json, async () => {
     const apiKey = process.env.VENTUNO_KEY?.trim() ?? '';
     if (!/^[!-~]+$/.test(apiKey)) throw new UsageError('VENTUNO_KEY must be set to an auditor key');
-    const given = {
-      server: new AuditedServer(options.url, apiKey),
-      keys: keysFrom(options.key),
-      witnesses: witnessesFrom(options),
-      receipts: options.receipts,
-      startProgress,
-    };
+    const server = new AuditedServer(options.url, apiKey);
+    const keys = keysFrom(options.key);
+    const inputs = { ...options, witnesses: witnessesFrom(options), startProgress };
     const folder = await StateFolder.open(options.state);
-    const { findings, summary } = await audit({ ...given, folder }, options).finally(
-      folder.release,
-    );
-    for (const finding of findings) await print(report.finding(finding));
-    await conclude(report, summary);
+    return audit({ server, folder, keys, findings }, inputs).finally(() => folder.release());
   });
 }
 
 async function audit(
   context: AuditContext,
-  { accept }: AuditOptions,
-): Promise<{ findings: Finding[]; summary: Summary }> {
-  const { folder, keys } = context;
+  inputs: PassInputs & { accept?: string },
+): Promise<Summary> {
+  const { folder, keys, findings } = context;
+  const { accept } = inputs;
   const state = await folder.read(keys.map(({ text }) => text));
-  const heads = await checkHeads(context, state);
-  const isStranger = heads.findings.some(({ check }) => check === 'signature');
-  if (isStranger || (heads.findings.length > 0 && !accept)) return heads;
+  const rounds = await checkLatestCheckpoint(context, 'rounds', keptOf(state, 'rounds'));
+  const books = await checkLatestCheckpoint(context, 'books', keptOf(state, 'books'));
+  const hasForked = findings.verdict === 'failed';
+  if (findings.failed.has('signature') || (hasForked && !accept)) {
+    const { size, rootHash, verifierKey } = rounds;
+    return {
+      ...findings.summarize([]),
+      authenticated: !findings.failed.has('signature'),
+      partial: false,
+      filter: {},
+      checkpoint: { origin: keys[0]?.origin ?? '', size, rootHash, verifierKey },
+      rounds: 0,
+      roundsWithoutClientSeed: 0,
+      audit: { reportsCheckedTo: state.sums.closedBefore, priced: [], state: 'unchanged' },
+    };
+  }
 
-  // An accepted fork is a new history, which is read from its beginning.
-  const hasForked = heads.findings.length > 0;
-  const pass = await auditNewEntries(
-    context,
-    hasForked ? freshState(state.verifierKey) : state,
-    heads.sizes,
-  );
-  const findings = [...heads.findings, ...pass.findings];
-  const checks = [...heads.summary.checks.filter(({ ok }) => !ok), ...pass.summary.checks];
-  const verdict = hasForked ? 'failed' : pass.summary.verdict;
+  // An accepted fork is a new history. It is read from its beginning, and judged on its own.
+  findings.isAsSigned = true;
+  const from = hasForked ? freshState(state.verifierKey) : state;
+  const pass = await auditNewEntries(context, inputs, from, {
+    rounds: rounds.size,
+    books: books.size,
+  });
+  const { summary, audited, checkpoints } = pass;
+  const hasFailed = summary.verdict === 'failed';
+  if (hasFailed && !(accept && findings.isAsSigned))
+    return { ...summary, audit: { ...audited, state: 'unchanged' } };
+
   // An incomplete run moves on too, or one unchecked thing would hold back every later audit.
-  const moved =
-    verdict !== 'failed' ? 'moved_on' : accept && pass.isSound ? 'accepted' : 'unchanged';
-  if (moved !== 'unchanged') {
-    const accepted = { findings: { reason: accept, findings, keptBefore: state.notes } };
-    await naming(folder.path, async () =>
-      folder.write(await pass.finish(), {
-        checkpoints: pass.checkpoints,
-        ...(moved === 'accepted' && { accepted }),
-      }),
-    );
-  }
-  return {
-    findings,
-    summary: {
-      ...pass.summary,
-      verdict,
-      verified: verdict === 'verified',
-      checks,
-      audit: { ...pass.summary.audit, state: moved },
-    },
+  const accepted = {
+    findings: { reason: accept, findings: findings.failures, keptBefore: state.notes },
   };
+  const dated = { checkpoints, ...(hasFailed && { accepted }) };
+  await naming(folder.path, async () => folder.write(await pass.finish(), dated));
+  return { ...summary, audit: { ...audited, state: hasFailed ? 'accepted' : 'moved_on' } };
 }
 
-/** Before anything is downloaded: are these the key's logs, and do they extend the kept ones? */
-async function checkHeads({ server, keys }: AuditContext, state: State) {
-  const remarks = new Remarks();
-  const headers: ExportHeader[] = [];
-  for (const log of LOG_NAMES) {
-    const since = keptOf(state, log);
-    const header = await headerOf(server, log, since);
-    headers.push(header);
-    for (const found of new CheckpointCheck(header, { keys, since }, log).checkHeader()) {
-      remarks.fail(
-        { ...found, message: found.message.replace('--since: ', '') },
-        log === 'books' ? { file: log } : {},
-      );
-    }
-  }
-  const [rounds, books] = headers as [ExportHeader, ExportHeader];
-  const { size, rootHash, verifierKey } = rounds.checkpoint;
-  const summary: Summary = {
-    ...remarks.summarize([]),
-    authenticated: !remarks.failed.has('signature'),
-    partial: false,
-    filter: {},
-    checkpoint: { origin: keys[0]?.origin ?? '', size, rootHash, verifierKey },
-    rounds: 0,
-    roundsWithoutClientSeed: 0,
-    audit: { reportsCheckedTo: state.sums.closedBefore, priced: [], state: 'unchanged' },
-  };
-  return {
-    findings: remarks.take(),
-    summary,
-    sizes: { rounds: size, books: books.checkpoint.size },
-  };
-}
-
-/** That of an export with no lines. */
-async function headerOf(
-  server: AuditedServer,
+/** Checks that the key signed the log, and that the log extends the kept checkpoint, before anything is downloaded. */
+async function checkLatestCheckpoint(
+  { server, keys, findings }: AuditContext,
   log: LogName,
   since?: KeptCheckpoint,
-): Promise<ExportHeader> {
+): Promise<SignedCheckpoint> {
   const path = `${PATHS[log]}/checkpoint`;
-  const checkpoint = await server.json(path);
-  if (mismatchesIn(checkpoint, CHECKPOINT).length > 0)
-    throw new UsageError(`${server.nameOf(path)}: the answer is no checkpoint`);
-  const header: ExportHeader = {
-    checkpoint: checkpoint as unknown as SignedCheckpoint,
-    count: 0,
-    // Selective, so that growth is checked by the proof and not by lines.
-    filter: { roundId: '' },
-  };
-  const { size: toSize } = header.checkpoint;
-  if (!since || since.size > toSize) return header;
-  const { proof } = await server.json(`${PATHS[log]}/consistency`, {
-    fromSize: since.size,
-    toSize,
-  });
-  return {
-    ...header,
-    consistency: { fromSize: since.size, proof: PROOF.holds(proof) ? (proof as string[]) : [] },
-  };
+  const answer = await server.json(path);
+  if (mismatchesIn(answer, CHECKPOINT).length > 0)
+    throw new UsageError(`${server.nameOf(path)}: the answer is not a checkpoint`);
+  const checkpoint = answer as unknown as SignedCheckpoint;
+  for (const found of checkSignature(log, checkpoint, keys)) findings.add(found, inLog(log));
+  if (!since) return checkpoint;
+
+  const sizes = { fromSize: since.size, toSize: checkpoint.size };
+  const { proof }: Fields =
+    since.size > checkpoint.size ? {} : await server.json(`${PATHS[log]}/consistency`, sizes);
+  const head = treeHeadOf(checkpoint, keys);
+  const isExtended = () =>
+    provesGrowth(since, head, () => (PROOF.holds(proof) ? (proof as string[]) : []));
+  for (const found of checkConsistency(log, head, { since, keys }, isExtended))
+    findings.add({ ...found, message: found.message.replace('--since: ', '') }, inLog(log));
+  return checkpoint;
 }

@@ -25,7 +25,7 @@ class ServerRefusal extends UsageError {
   }
 }
 
-/** The server under audit. Whatever keeps it from answering is no finding, and leaves the state as it was. */
+/** The server under audit. If it does not answer, the audit stops with no finding, and the state stays as it was. */
 export class AuditedServer {
   private readonly dispatcher = createDispatcher();
 
@@ -42,9 +42,8 @@ export class AuditedServer {
       yield* await this.answerTo(`${this.url}${path}?${new URLSearchParams(given).toString()}`);
     } catch (error) {
       if (error instanceof UsageError) throw error;
-      throw new UsageError(
-        `the server did not answer in full (${(error as Error).message || String((error as NodeJS.ErrnoException).code)})`,
-      );
+      const { message, code } = error as NodeJS.ErrnoException;
+      throw new UsageError(`the server did not answer in full (${message || String(code)})`);
     }
   }
 
@@ -71,10 +70,8 @@ export class AuditedServer {
       if (statusCode === 200) return body;
       const { detail = 'no reason was given', code } = (await objectIn(body)) ?? {};
       if (attempt === MAX_ATTEMPTS || ![429, 503].includes(statusCode)) {
-        throw new ServerRefusal(
-          `status ${statusCode}, ${show(detail)}${statusCode === 401 ? '. Check VENTUNO_KEY' : ''}`,
-          code,
-        );
+        const hint = statusCode === 401 ? '. Check VENTUNO_KEY' : '';
+        throw new ServerRefusal(`status ${statusCode}, ${show(detail)}${hint}`, code);
       }
       await sleep(1000 * attempt);
     }

@@ -1,8 +1,11 @@
-import { mkdir, open, readFile, rename } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { lock } from 'proper-lockfile';
 import { digestOf, type LogName } from '../../evidence';
-import { UsageError } from '../../infra/common';
+import { type Chunks, fileChunks, UsageError } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
 import type { SavedCrossCheck } from '../cross-check/cross-check';
 import { naming } from '../input/files';
@@ -40,20 +43,18 @@ export function keptOf({ notes }: State, log: LogName): KeptCheckpoint | undefin
 export class StateFolder {
   private constructor(
     readonly path: string,
-    readonly release: () => Promise<void>,
+    private readonly unlock: () => Promise<void>,
   ) {}
 
   static open(path: string): Promise<StateFolder> {
     return naming(path, async () => {
       await mkdir(path, { recursive: true });
-      const release = await lock(path, { lockfilePath: join(path, '.lock'), stale: 120_000 }).catch(
-        (error: unknown) => {
-          throw (error as NodeJS.ErrnoException).code === 'ELOCKED'
-            ? new UsageError('another audit is using it')
-            : error;
-        },
-      );
-      return new StateFolder(path, release);
+      const options = { lockfilePath: join(path, '.lock'), stale: 120_000 };
+      const unlock = await lock(path, options).catch((error: unknown) => {
+        const isLocked = (error as NodeJS.ErrnoException).code === 'ELOCKED';
+        throw isLocked ? new UsageError('another audit is using it') : error;
+      });
+      return new StateFolder(path, unlock);
     });
   }
 
@@ -61,7 +62,19 @@ export class StateFolder {
     return join(this.path, ...names);
   }
 
-  /** It passes from one of these keys to a later one. */
+  /** Saves a download until `release`, and reads it back. */
+  async saveDownload(chunks: Chunks): Promise<Chunks> {
+    await mkdir(this.file('downloads'), { recursive: true });
+    const file = this.file('downloads', randomUUID());
+    await pipeline(chunks, createWriteStream(file));
+    return fileChunks(file);
+  }
+
+  async release(): Promise<void> {
+    await rm(this.file('downloads'), { recursive: true, force: true }).finally(this.unlock);
+  }
+
+  /** The state may belong to any of these keys, so that a folder outlives a retired key. */
   read(keys: string[]): Promise<State> {
     const file = this.file('state.json');
     return naming(file, async () => {
@@ -71,12 +84,12 @@ export class StateFolder {
       const state = text === undefined ? freshState(keys.at(-1) ?? '') : stateIn(text);
       if (keys.includes(state.verifierKey)) return state;
       throw new UsageError(
-        `it belongs to the key ${state.verifierKey}: if that was retired, give it too, before the new one. Another operator needs a folder of its own`,
+        `it belongs to the key ${state.verifierKey}: if that key was retired, give it before the new key. Each operator needs a folder of its own`,
       );
     });
   }
 
-  /** The state goes last, so that a run which is cut short has not counted. */
+  /** The state is written last, so that a run which is cut short does not count. */
   async write(state: State, dated: Record<string, Record<string, object>>): Promise<void> {
     const date = new Date().toISOString().replaceAll(':', '');
     for (const [folder, files] of Object.entries(dated)) {
@@ -106,12 +119,6 @@ function stateIn(text: string): State {
 }
 
 async function writeWhole(path: string, text: string): Promise<void> {
-  const file = await open(`${path}.new`, 'w');
-  try {
-    await file.writeFile(`${text}\n`);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
+  await writeFile(`${path}.new`, `${text}\n`, { flush: true });
   await rename(`${path}.new`, path);
 }

@@ -1,9 +1,11 @@
 import { type EntryOf, type RoundRecord, show } from '../../evidence';
-import { type Fields, isMainGame, isObject, sumWagers, wagerLinesOf } from '../../game/engine';
+import { type Fields, isMainGame, sumWagers, wagerLinesOf } from '../../game/engine';
 import type { Balance } from '../cross-check/balances';
-import { fault, type Remarks } from '../findings';
+import { fault, type Findings } from '../findings';
+import { getOrInsert } from '../maps';
 import { moneyIn } from '../output/money-text';
 import type { AuditedServer } from './server';
+import { objectsIn } from './unsealed';
 
 const OF_ROUNDS = [
   'rounds',
@@ -24,7 +26,8 @@ type Figure = (typeof OF_ROUNDS | typeof OF_TRANSFERS)[number];
 /** A sum above 2^53 is kept as text, because a JSON number would lose its last digits. */
 type Exact = number | string;
 
-type Hour = { startsAt: number; currency: string } & Partial<Record<Figure, Exact>>;
+type Figures<Value> = Partial<Record<Figure, Value>>;
+type Hour = { startsAt: number; currency: string } & Figures<Exact>;
 
 export interface SavedSums {
   /** The reports have been checked up to here. */
@@ -35,18 +38,18 @@ export interface SavedSums {
 const HOUR_MS = 3_600_000;
 /** A command is dated before it commits, so an hour is closed only this long after its end. */
 const LATE_MS = 60_000;
-/** Little enough for the server to read row by row. */
+/** These bound a period, so that the server can read all of its rows in time. */
 const PERIOD_MS = 31 * 24 * HOUR_MS;
 const PERIOD_ROUNDS = 500_000;
 
-/** The auditor's own sums by the hour, and the server's reports held against them. */
+/** Keeps the auditor's own sums by the hour, and compares the server's reports with them. */
 export class Sums {
   closedBefore: string | null;
   private readonly hours = new Map<string, Hour>();
 
   constructor(
     saved: SavedSums,
-    private readonly remarks: Remarks,
+    private readonly findings: Findings,
   ) {
     this.closedBefore = saved.closedBefore;
     for (const hour of saved.hours)
@@ -56,34 +59,27 @@ export class Sums {
   addRound({ id, endedAt, currency, status, events }: RoundRecord): void {
     const lines = wagerLinesOf(events);
     const { staked, paid } = sumWagers(lines);
-    const { staked: sideBetStakes, paid: sideBetPayouts } = sumWagers(
-      lines.filter((line) => !isMainGame(line)),
-    );
-    const sideBetRevenue = sideBetStakes - sideBetPayouts;
-    this.add(
-      `round ${id}`,
-      endedAt,
-      currency,
-      status === 'void'
-        ? { voids: 1, refunds: paid }
-        : {
-            rounds: 1,
-            stakes: staked,
-            payouts: paid,
-            sideBetStakes,
-            sideBetPayouts,
-            grossGamingRevenue: staked - paid,
-            sideBetRevenue,
-            mainGameRevenue: staked - paid - sideBetRevenue,
-          },
-    );
+    const main = sumWagers(lines.filter(isMainGame));
+    const [sideBetStakes, sideBetPayouts] = [staked - main.staked, paid - main.paid];
+    const settled = {
+      rounds: 1,
+      stakes: staked,
+      payouts: paid,
+      sideBetStakes,
+      sideBetPayouts,
+      grossGamingRevenue: staked - paid,
+      sideBetRevenue: sideBetStakes - sideBetPayouts,
+      mainGameRevenue: main.staked - main.paid,
+    };
+    const figures = status === 'void' ? { voids: 1, refunds: paid } : settled;
+    this.add(`round ${id}`, endedAt, currency, figures);
   }
 
   addTransfer({ id, at, currency, kind, amount }: EntryOf<'transfer'>): void {
     this.add(`${kind} ${id}`, at, currency, { [`${kind}s`]: amount });
   }
 
-  /** Both logs are complete up to `completeBefore`. Says whether any period was closed. */
+  /** Checks the reports of the hours that end before `completeBefore`. Returns whether there were any. */
   async close(
     server: AuditedServer,
     completeBefore: number,
@@ -94,13 +90,9 @@ export class Sums {
     const before = this.closedBefore;
     while (Number.isFinite(end) && !(Date.parse(this.closedBefore ?? '') >= end)) {
       const to = this.endOfPeriod(end);
-      await this.compare(
-        server,
-        { from: this.closedBefore, to: new Date(to).toISOString() },
-        this.takeBefore(to),
-        balances,
-      );
-      this.closedBefore = new Date(to).toISOString();
+      const period = { from: this.closedBefore, to: new Date(to).toISOString() };
+      await this.compare(server, period, this.takeBefore(to), balances);
+      this.closedBefore = period.to;
     }
     return this.closedBefore !== before;
   }
@@ -109,20 +101,14 @@ export class Sums {
     return { closedBefore: this.closedBefore, hours: [...this.hours.values()] };
   }
 
-  private add(
-    what: string,
-    at: string,
-    currency: string,
-    figures: Partial<Record<Figure, number>>,
-  ): void {
+  private add(what: string, at: string, currency: string, figures: Figures<number>): void {
     if (Date.parse(at) < Date.parse(this.closedBefore ?? '')) {
       const message = `the ${what} is dated ${at}, in a period that an earlier audit had closed`;
-      this.remarks.fail(fault('reports', 'period', message));
+      this.findings.fail('reports', 'period', message);
       return;
     }
     const startsAt = Math.floor(Date.parse(at) / HOUR_MS) * HOUR_MS;
-    const hour = this.hours.get(`${startsAt} ${currency}`) ?? { startsAt, currency };
-    this.hours.set(`${startsAt} ${currency}`, hour);
+    const hour = getOrInsert(this.hours, `${startsAt} ${currency}`, { startsAt, currency });
     for (const [figure, amount] of Object.entries(figures) as [Figure, number][])
       hour[figure] = toExact(BigInt(hour[figure] ?? 0) + BigInt(amount));
   }
@@ -152,15 +138,16 @@ export class Sums {
     balances: Balance[],
   ): Promise<void> {
     const revenue = await server.json('/audit/reports/revenue', period);
-    // A period is closed for good, so the revenue is held to the logs as it is served, and every row is read too.
+    // A period is checked only once. So the revenue is checked as it is served, and the reconciliation reads every row.
     const books = await server.json('/audit/reports/reconciliation', { ...period, full: 'true' });
     const when = `from ${period.from ?? 'the beginning'} to ${period.to}`;
-    const totals = rowsIn(
-      ...[revenue.real, revenue.play].map((money) => (isObject(money) ? money.totals : [])),
+    const totals = objectsIn([revenue.real, revenue.play]).flatMap(({ totals }) =>
+      objectsIn(totals),
     );
+    const transfers = [books.real, books.play].flatMap(objectsIn);
     for (const [report, { currenciesTooLarge }, rows, figures] of [
       ['revenue', revenue, totals, OF_ROUNDS],
-      ['reconciliation', books, rowsIn(books.real, books.play), OF_TRANSFERS],
+      ['reconciliation', books, transfers, OF_TRANSFERS],
     ] as const) {
       const leftOut = new Set(
         Array.isArray(currenciesTooLarge) ? currenciesTooLarge.map(String) : [],
@@ -171,43 +158,26 @@ export class Sums {
             ? OF_ROUNDS.some((figure) => !isSafe(sumOf(own, currency, figure)))
             : this.mayOverflowReconciliation(own, currency, balances);
         const claim = `${when}, the server leaves ${show(currency)} out as too large to add up`;
-        if (isLarge) this.remarks.skip('reports', `In the ${report} ${claim}.`);
-        else
-          this.remarks.fail(
-            fault(
-              'reports',
-              `${report}.currenciesTooLarge`,
-              `${claim}, and the logs show that it is not`,
-            ),
-          );
+        const message = `${claim}, and the logs show that it is not`;
+        if (isLarge) this.findings.skip('reports', `In the ${report} ${claim}.`);
+        else this.findings.fail('reports', `${report}.currenciesTooLarge`, message);
       }
       for (const currency of new Set([...own, ...rows].map((row) => String(row.currency)))) {
         if (leftOut.has(currency)) continue;
         for (const figure of figures) {
-          const [expected, stored] = [
-            sumOf(own, currency, figure),
-            reportedIn(rows, currency, figure),
-          ];
+          const expected = sumOf(own, currency, figure);
+          const stored = reportedIn(rows, currency, figure);
           if (isSafe(expected) && Number(expected) === stored) continue;
           const told = figure === 'rounds' || figure === 'voids' ? String : moneyIn(currency);
           const message = `${when}, in ${currency}, the server reports ${told(stored)} and the logs give ${told(expected)}`;
-          this.remarks.fail({
-            ...fault('reports', `${report}.${figure}`, message),
-            expected: toExact(expected),
-            stored,
-          });
+          const field = `${report}.${figure}`;
+          this.findings.add(fault('reports', field, message, toExact(expected), stored));
         }
       }
     }
-    if (books.balanced !== true) {
-      this.remarks.fail(
-        fault(
-          'reports',
-          'reconciliation.balanced',
-          `${when}, the server's own books do not balance`,
-        ),
-      );
-    }
+    if (books.balanced === true) return;
+    const message = `${when}, the server's own books do not balance`;
+    this.findings.fail('reports', 'reconciliation.balanced', message);
   }
 
   /**
@@ -216,10 +186,7 @@ export class Sums {
    */
   private mayOverflowReconciliation(own: Hour[], currency: string, balances: Balance[]): boolean {
     const since = [...own, ...this.hours.values()];
-    const today = balances.reduce(
-      (sum, wallet) => sum + (wallet.currency === currency ? BigInt(wallet.balance) : 0n),
-      0n,
-    );
+    const today = sumOf(balances, currency, 'balance');
     return [
       today + sumOf(since, currency, 'withdrawals', 'stakes', 'refunds'),
       sumOf(own, currency, 'deposits'),
@@ -228,18 +195,19 @@ export class Sums {
   }
 }
 
-const rowsIn = (...lists: unknown[]): Fields[] => lists.flat().filter(isObject);
-
 const isSafe = (sum: bigint): boolean => Number.isSafeInteger(Number(sum));
 
 const toExact = (sum: bigint): Exact => (isSafe(sum) ? Number(sum) : String(sum));
 
-const sumOf = (hours: Hour[], currency: string, ...figures: Figure[]): bigint =>
-  hours
-    .flatMap((hour) =>
-      hour.currency === currency ? figures.map((figure) => hour[figure] ?? 0) : [],
-    )
-    .reduce<bigint>((sum, amount) => sum + BigInt(amount), 0n);
+function sumOf<Field extends string>(
+  rows: ({ currency: string } & Partial<Record<NoInfer<Field>, Exact>>)[],
+  currency: string,
+  ...fields: Field[]
+): bigint {
+  const own = rows.filter((row) => row.currency === currency);
+  const amounts = own.flatMap((row) => fields.map((field) => BigInt(row[field] ?? 0)));
+  return amounts.reduce((sum, amount) => sum + amount, 0n);
+}
 
 const reportedIn = (rows: Fields[], currency: string, figure: Figure): number =>
   rows.reduce((sum, row) => sum + (row.currency === currency ? Number(row[figure] ?? 0) : 0), 0);

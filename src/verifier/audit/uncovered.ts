@@ -1,5 +1,5 @@
 import type { ExportLine } from '../../evidence';
-import { fault, type Remarks } from '../findings';
+import type { Findings } from '../findings';
 
 /** An honest sealer marks the books every minute. */
 const MAX_UNMARKED_MS = 3_600_000;
@@ -24,11 +24,11 @@ export class Uncovered {
     this.hasOverdue ||= !isNew;
   }
 
-  judge(coveredRounds: number, remarks: Remarks): void {
+  judge(coveredRounds: number, findings: Findings): void {
     const cause = `have not noted the round log past its first ${coveredRounds} rounds`;
     if (this.lastEnd - this.firstEnd > MAX_UNMARKED_MS)
-      remarks.fail(fault('books', 'rounds', `the books ${cause}`));
+      findings.fail('books', 'rounds', `the books ${cause}`);
     else if (this.hasOverdue)
-      remarks.skip('books', `The books ${cause}. The next run reads the rest.`);
+      findings.skip('books', `The books ${cause}. The next run reads the rest.`);
   }
 }

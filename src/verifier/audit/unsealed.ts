@@ -1,6 +1,6 @@
 import { type BookEntry, show } from '../../evidence';
 import { type Fields, isObject } from '../../game/engine';
-import type { Remarks } from '../findings';
+import type { Findings } from '../findings';
 import type { AuditedServer } from './server';
 
 /** An honest server seals within a second, and calls itself degraded after this long. */
@@ -8,15 +8,15 @@ const MAX_LAG_SECONDS = 30;
 /** A change is dated before it commits, so the last changes before a mark may follow that mark in the books. */
 const COMMIT_MS = 10_000;
 
-const objectsIn = (list: unknown): Fields[] => [list].flat().filter(isObject);
+export const objectsIn = (list: unknown): Fields[] => [list].flat().filter(isObject);
 
-/** Finds what the server has, but its logs lack. The server's word will do, since it is against the host. */
+/** Finds what the server has, but its logs lack. The server's answers need no proof, because they can only count against the host. */
 export class Unsealed {
   private readonly sealedChanges = new Set<string>();
 
   constructor(
     private readonly server: AuditedServer,
-    private readonly remarks: Remarks,
+    private readonly findings: Findings,
   ) {}
 
   addEntry(entry: BookEntry): void {
@@ -27,15 +27,15 @@ export class Unsealed {
     const { sealingLagSeconds, alarms } = await this.server.json('/audit/status');
     const lag = Math.round(Number(sealingLagSeconds));
     if (lag > MAX_LAG_SECONDS)
-      this.remarks.skip('log', `The server has not sealed what happened in the last ${lag} s.`);
+      this.findings.skip('log', `The server has not sealed what happened in the last ${lag} s.`);
     for (const { kind, id, detail } of objectsIn(alarms)) {
       if (kind === 'sums_unlike_rows') continue;
       const message = `The server keeps something out of its logs: ${show(kind)} ${show(id)}, ${show(detail)}.`;
-      this.remarks.skip('log', message);
+      this.findings.skip('log', message);
     }
   }
 
-  /** An exclusion that never reached the books would hold no stake. `from` and `to` are the times of two marks. */
+  /** If an exclusion never reached the books, no stake could be checked against it. `from` and `to` are the times of two marks. */
   async checkChanges(from: string | null, to: string | null): Promise<void> {
     const [start, end] = [from ? Date.parse(from) + 1 : 0, Date.parse(to ?? '') - COMMIT_MS];
     if (!(end > start)) return;
@@ -50,7 +50,7 @@ export class Unsealed {
       for (const { id, action, subjectId, at } of objectsIn(items)) {
         if (this.sealedChanges.has(String(id))) continue;
         const message = `The books lack the change ${show(action)} of ${show(subjectId)} at ${show(at)}.`;
-        this.remarks.skip('books', message);
+        this.findings.skip('books', message);
       }
       cursor = typeof nextCursor === 'string' ? nextCursor : undefined;
     } while (cursor);

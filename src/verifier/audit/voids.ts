@@ -14,14 +14,14 @@ import {
 } from '../../game/analysis';
 import type { Rules } from '../../game/engine';
 import { nodeHashes } from '../../infra/crypto';
-import type { Remarks } from '../findings';
+import type { Findings } from '../findings';
 import { moneyIn } from '../output/money-text';
 
 type OfKey = VoidSums & { keyId: string | null; currency: string };
 
 export interface SavedVoids {
   byKey: OfKey[];
-  /** By the rules' hash, since each takes seconds to work out. */
+  /** The key is the hash of the rules. Charts are saved, because each takes seconds to work out. */
   charts: [string, StrategyCell[]][];
 }
 
@@ -43,12 +43,12 @@ export class Voids {
     this.ever = new Map(saved.byKey.map((sums) => [nameOf(sums), sums]));
   }
 
-  /** It is priced later, so that no download waits for a chart. */
+  /** The round is priced later, so that no download waits for a chart. */
   add(record: RoundRecord, finishedFrom?: number): void {
     if (record.void || finishedFrom !== undefined) this.waiting.push({ record, finishedFrom });
   }
 
-  judge(remarks: Remarks): void {
+  judge(findings: Findings): void {
     const lately = new Map<string, OfKey>();
     for (const { record, finishedFrom } of this.waiting) {
       const price = priceOf(nodeHashes, record, this.chartFor(record.rules), finishedFrom);
@@ -57,17 +57,14 @@ export class Voids {
       this.priced.push({ roundId, how: record.void ? 'voided' : 'finished', currency, ...price });
       if (!record.void) continue;
       const whose = { keyId: record.void.keyId, currency };
-      for (const byKey of [lately, this.ever]) {
-        byKey.set(nameOf(whose), {
-          ...whose,
-          ...withVoid(byKey.get(nameOf(whose)) ?? NO_VOIDS, price),
-        });
-      }
+      const name = nameOf(whose);
+      for (const byKey of [lately, this.ever])
+        byKey.set(name, { ...whose, ...withVoid(byKey.get(name) ?? NO_VOIDS, price) });
     }
     // Both are judged, because a long honest history could hide this run's bias, and short runs could hide a slow bias.
     for (const [name, ever] of this.ever) {
       const sums = [lately.get(name), ever].find((each) => each && judgeVoids(each).favoursHouse);
-      if (sums) remarks.warn('voids', warningOf(sums, sums === ever ? 'so far' : 'in this run'));
+      if (sums) findings.warn('voids', warningOf(sums, sums === ever ? 'so far' : 'in this run'));
     }
   }
 

@@ -8,11 +8,12 @@ import {
   show,
   type VerifierKey,
 } from '../../evidence';
-import { type Fields, isObject } from '../../game/engine';
+import type { Fields } from '../../game/engine';
 import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
-import type { Remarks } from '../findings';
+import { type Findings, inLog } from '../findings';
 import { faultsInCosignatures, type WitnessPolicy } from '../log/cosignatures';
 import { type AuditedServer, PATHS, refusalCodeOf } from './server';
+import { objectsIn } from './unsealed';
 
 /** Servers ask their witnesses every 15 seconds, so this allows for one failed attempt. */
 const WAIT_SECONDS = 40;
@@ -25,12 +26,12 @@ export async function waitForWitnesses(
   server: AuditedServer,
   policy: WitnessPolicy,
   sizes: Record<LogName, number>,
-  remarks: Remarks,
+  findings: Findings,
   waitSeconds = WAIT_SECONDS,
 ): Promise<boolean> {
   for (let waited = 0; ; waited++) {
     const { witnesses } = await server.json('/audit/status');
-    const known = [witnesses].flat().filter(isObject);
+    const known = objectsIn(witnesses);
     const refusal = findRefusal(known, policy);
     const cosigned = {
       rounds: await fetchCosigned(server, 'rounds'),
@@ -52,12 +53,11 @@ export async function waitForWitnesses(
     for (const log of LOG_NAMES) {
       const note = cosigned[log]?.note;
       if (typeof note !== 'string' || lacksQuorum(note)) continue;
-      for (const found of faultsInCosignatures(note, policy))
-        remarks.fail(found, log === 'books' ? { file: log } : {});
+      for (const found of faultsInCosignatures(note, policy)) findings.add(found, inLog(log));
     }
     const cause =
       refusal ?? `Too few witnesses cosigned the latest ${behind ?? ''} within ${waitSeconds} s`;
-    remarks.skip('witnesses', `${cause}. The logs were checked without witnesses.`);
+    findings.skip('witnesses', `${cause}. The logs were checked without witnesses.`);
     return false;
   }
 }
@@ -71,7 +71,7 @@ async function fetchCosigned(server: AuditedServer, log: LogName): Promise<Field
   }
 }
 
-/** Gives the reason if too many witnesses refuse for a quorum. The server's word will do, since it is against the host. */
+/** Gives the reason if too many witnesses refuse for a quorum. The server's answer needs no proof, because it can only count against the host. */
 function findRefusal(known: Fields[], { keys, quorum }: WitnessPolicy): string | undefined {
   const refusing = known.filter(({ refusal }) => typeof refusal === 'string');
   const reasons = keys.flatMap((key) => {

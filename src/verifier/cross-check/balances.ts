@@ -1,16 +1,17 @@
 import { type EntryOf, type RoundRecord, show, signedAmountOf } from '../../evidence';
-import { fault, type Remarks } from '../findings';
+import { fault, type Findings, type Where } from '../findings';
+import type { EntryLine } from '../input/export-reader';
+import { getOrInsert } from '../maps';
 import { moneyIn } from '../output/money-text';
-import { type NumberedEntry, whereInBooks } from './books-reader';
 
 export interface Balance {
   playerId: string;
   currency: string;
-  /** With what is staked in rounds that were still open. */
+  /** It includes the stakes of rounds that were still open. */
   balance: number;
 }
 
-type Transfer = NumberedEntry & { entry: EntryOf<'transfer'> };
+type Transfer = EntryLine & { entry: EntryOf<'transfer'> };
 
 /** A wallet that has transfers before the next mark, and the rounds that may have ended on either side of them. */
 interface Unsettled {
@@ -22,14 +23,14 @@ interface Unsettled {
 const SURELY_BEFORE_MS = 60_000;
 const MAX_POSSIBILITIES = 10_000;
 
-/** Works out each built-in balance from transfers and rounds, and holds each transfer's own word against it. */
+/** Works out each built-in balance from transfers and rounds, and compares it with the balance that each transfer states. */
 export class Balances {
   private readonly wallets = new Map<string, Balance>();
   private readonly unsettled = new Map<string, Unsettled>();
   private readonly moved = new Set<Balance>();
 
   constructor(
-    private readonly remarks: Remarks,
+    private readonly findings: Findings,
     saved: Balance[] = [],
   ) {
     for (const wallet of saved) this.wallets.set(keyOf(wallet), { ...wallet });
@@ -39,17 +40,15 @@ export class Balances {
     return [...this.wallets.values()];
   }
 
-  /** Before the rounds that the same mark closes. */
+  /** Add the transfers before a mark first, and then the rounds that the mark covers. */
   addTransfer(transfer: Transfer): void {
     const { entry } = transfer;
-    // Those from before the upgrade are only added up, since no mark says which rounds came first.
-    if (entry.beforeUpgrade) {
-      this.getWallet(entry).balance += signedAmountOf(entry);
-      return;
-    }
-    const unsettled = this.unsettled.get(keyOf(entry)) ?? { transfers: [], rounds: [] };
-    unsettled.transfers.push(transfer);
-    this.unsettled.set(keyOf(entry), unsettled);
+    // Transfers from before the upgrade are only added up, since no mark says which rounds came first.
+    if (entry.beforeUpgrade) this.getWallet(entry).balance += signedAmountOf(entry);
+    else
+      getOrInsert(this.unsettled, keyOf(entry), { transfers: [], rounds: [] }).transfers.push(
+        transfer,
+      );
   }
 
   addRound({ players, currency, tableId, endedAt }: RoundRecord): void {
@@ -62,8 +61,8 @@ export class Balances {
     }
   }
 
-  /** At a mark. */
-  settle(mark: NumberedEntry): void {
+  /** Checks the transfers and balances at a mark. */
+  settle(mark: Where): void {
     for (const { transfers, rounds } of this.unsettled.values()) {
       for (const transfer of transfers) this.check(transfer, rounds);
       const wallet = this.getWallet((transfers[0] as Transfer).entry);
@@ -72,7 +71,7 @@ export class Balances {
     for (const wallet of this.moved) {
       if (wallet.balance >= 0) continue;
       const message = `${show(wallet.playerId)} has lost or withdrawn ${moneyIn(wallet.currency)(-wallet.balance)} more than the logs ever gave them`;
-      this.remarks.fail(fault('balances', 'balance', message), whereInBooks(mark));
+      this.findings.fail('balances', 'balance', message, mark);
     }
     this.unsettled.clear();
     this.moved.clear();
@@ -87,25 +86,21 @@ export class Balances {
     const possible = possibleSums(earlier);
     if (!possible) {
       const message = `The balance after ${entry.kind} ${entry.id} could have come about in over ${MAX_POSSIBILITIES} ways.`;
-      this.remarks.skip('balances', message);
+      this.findings.skip('balances', message);
       return;
     }
     if (possible.has(stored - wallet.balance)) return;
     const expected = earlier.reduce((sum, { net }) => sum + net, wallet.balance);
     const money = moneyIn(entry.currency);
     const message = `after ${entry.kind} ${entry.id}, ${show(entry.playerId)} had ${money(stored)} by the books, where their transfers and rounds give ${money(expected)}`;
-    this.remarks.fail(
-      { ...fault('balances', 'balance', message), expected, stored },
-      whereInBooks(transfer),
-    );
+    this.findings.add(fault('balances', 'balance', message, expected, stored), transfer.where);
     // The balance is corrected here, because every later transfer would otherwise fail for the same cause.
     wallet.balance += stored - expected;
   }
 
   private getWallet({ playerId, currency }: Omit<Balance, 'balance'>): Balance {
-    const key = keyOf({ playerId, currency });
-    const wallet = this.wallets.get(key) ?? { playerId, currency, balance: 0 };
-    this.wallets.set(key, wallet);
+    const empty = { playerId, currency, balance: 0 };
+    const wallet = getOrInsert(this.wallets, keyOf(empty), empty);
     this.moved.add(wallet);
     return wallet;
   }
@@ -114,8 +109,8 @@ export class Balances {
 const keyOf = ({ playerId, currency }: Omit<Balance, 'balance'>) => `${currency} ${playerId}`;
 
 /**
- * A round is dated before its commit, so a table's last one may have been paid after the transfer.
- * Null if there are too many ways.
+ * A round is dated before its commit, so a table's last round may have been paid after the transfer.
+ * Returns null if there are too many possible sums.
  */
 function possibleSums(rounds: Unsettled['rounds']): Set<number> | null {
   const byTable = new Map<string, { before: number[]; total: number; endedAt: number }>();

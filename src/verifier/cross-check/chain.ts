@@ -1,5 +1,5 @@
 import type { EntryOf, RoundRecord } from '../../evidence';
-import type { Where } from '../findings';
+import { type Anomaly, fault, type Where } from '../findings';
 
 /** The last round at a table instance, and the commitment that it left. */
 export interface Head {
@@ -10,12 +10,20 @@ export interface Head {
 
 /** A round whose commitment was not published by any round before it. */
 export interface Gap {
-  line: Where;
+  where: Where;
   instance: string;
   hash: string;
   startedAt: string;
   /** The round that the log has before it at its table instance. */
   before: Head | undefined;
+}
+
+export function anomalyOf({ hash, startedAt, before }: Gap): Anomaly {
+  const left = before
+    ? `round ${before.roundId} before it committed to ${before.next}`
+    : 'no round before it committed to that';
+  const message = `it was dealt from ${hash}, but ${left}: a round may have been dropped`;
+  return { found: fault('gaps', 'serverSeedHash', message), at: startedAt };
 }
 
 /** A shared table, or one player's own copy of a solo table. A table's id has no space. */
@@ -29,7 +37,7 @@ export const instanceNameOf = ({ tableId, terms, players }: RoundRecord): string
 export class Chain {
   private readonly last: Map<string, Head>;
   private readonly known: ReadonlySet<string>;
-  /** These three by commitment and table instance. */
+  /** The key of these three maps is a commitment and a table instance. */
   private readonly heads = new Map<string, Head & { instance: string; start?: string }>();
   private readonly gaps = new Map<string, Gap>();
   private readonly replaced = new Map<string, string>();
@@ -45,31 +53,26 @@ export class Chain {
       this.heads.set(`${head.next} ${instance}`, { ...head, instance });
   }
 
-  /** What an edited row said had been committed to explains nothing. */
+  /** A replacement in an edited row explains no gap, because its old commitment cannot be trusted. */
   replace({ tableId, playerId, from, to, edited }: EntryOf<'seed_replaced'>): void {
     if (!edited) this.replaced.set(`${from} ${instanceName(tableId, playerId)}`, to);
   }
 
-  add(record: RoundRecord, line: Where): void {
-    const {
-      id: roundId,
-      startedAt,
-      endedAt,
-      serverSeedHash: hash,
-      nextServerSeedHash: next,
-    } = record;
+  add(record: RoundRecord, where: Where): void {
+    const { id: roundId, startedAt, endedAt } = record;
+    const { serverSeedHash: hash, nextServerSeedHash: next } = record;
     const instance = instanceNameOf(record);
     const head = { roundId, endedAt, next };
     const own = `${hash} ${instance}`;
     const start = this.heads.has(own) ? this.heads.get(own)?.start : own;
     if (!this.heads.delete(own))
-      this.gaps.set(own, { line, instance, hash, startedAt, before: this.last.get(instance) });
+      this.gaps.set(own, { where, instance, hash, startedAt, before: this.last.get(instance) });
     if (this.close(`${next} ${instance}`, { endedAt, start })) return;
     this.heads.set(`${next} ${instance}`, { ...head, instance, start });
     this.last.set(instance, head);
   }
 
-  /** Once all rounds are in: those that neither a round nor a replacement leads to, but for each table instance's first. */
+  /** Call this after the last round. No round or replacement leads to these gaps. Each table instance's first round is exempt. */
   findUnexplainedGaps(): Gap[] {
     for (const head of this.heads.values()) {
       for (const hash of this.replacementsOf(head.next, head.instance))
@@ -84,7 +87,7 @@ export class Chain {
     return [...this.gaps.values()].filter((gap) => firsts.get(gap.instance) !== gap);
   }
 
-  /** What a later run goes on from. */
+  /** Gives the heads from which a later audit continues. */
   saved(): [instance: string, Head][] {
     return [...this.last].map(([instance, head]) => [
       instance,
@@ -92,29 +95,23 @@ export class Chain {
     ]);
   }
 
-  /** A run cannot lead into its own past, or a dropped round could be hidden in a loop. */
+  /** A run of rounds may not lead to its own start, or a dropped round could be hidden in a loop. */
   private close(key: string, { endedAt, start }: { endedAt: string; start?: string }): boolean {
     while (start !== undefined && this.joined.has(start)) start = this.joined.get(start);
     const gap = this.gaps.get(key);
-    if (
-      !gap ||
-      key === start ||
-      this.joined.has(key) ||
-      Date.parse(endedAt) > Date.parse(gap.startedAt)
-    )
-      return false;
+    if (!gap || key === start || this.joined.has(key)) return false;
+    if (Date.parse(endedAt) > Date.parse(gap.startedAt)) return false;
     this.joined.set(key, start);
     return this.gaps.delete(key);
   }
 
   private replacementsOf(hash: string, instance: string): Set<string> {
     const later = new Set<string>();
-    for (
-      let next;
-      (next = this.replaced.get(`${hash} ${instance}`)) && !later.has(next);
-      hash = next
-    )
+    let next = this.replaced.get(`${hash} ${instance}`);
+    while (next && !later.has(next)) {
       later.add(next);
+      next = this.replaced.get(`${next} ${instance}`);
+    }
     return later;
   }
 }

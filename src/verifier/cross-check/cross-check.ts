@@ -1,22 +1,14 @@
-import {
-  type BookEntry,
-  type EntryOf,
-  type ExportFilter,
-  isSelective,
-  retirementIn,
-  type RoundRecord,
-  show,
-  toBase64,
-} from '../../evidence';
-import { type CheckName, fault, type Remarks, whereIs } from '../findings';
-import type { NumberedLine } from '../input/export-reader';
-import type { CheckpointCheck } from '../log/log-reader';
-import { Anomalies } from './anomalies';
+import { type BookEntry, type EntryOf, type RoundRecord, toBase64 } from '../../evidence';
+import type { CheckName } from '../check-names';
+import type { Anomaly, Findings, Where } from '../findings';
+import type { EntryLine, RoundLine } from '../input/export-reader';
+import { type LogReader, readEntries } from '../log/log-reader';
+import type { ReceiptsCheck } from '../receipts/receipts-check';
 import { type Balance, Balances } from './balances';
-import { type BooksReader, type NumberedEntry, whereInBooks } from './books-reader';
-import { BooksState, buildInWords, type SavedBooks } from './books-state';
-import { Chain, type Head } from './chain';
+import { BooksState, type SavedBooks } from './books-state';
+import { anomalyOf, Chain, type Head } from './chain';
 import { Exclusions, type SavedExclusions } from './exclusions';
+import { reportIncident } from './incidents';
 
 /** Where a run of `ventuno audit` stopped: at a mark, or at the very beginning. */
 export interface SavedCrossCheck {
@@ -24,24 +16,31 @@ export interface SavedCrossCheck {
   entries: number;
   markedAt: string | null;
   books?: SavedBooks;
-  heads?: [place: string, Head][];
+  heads?: [instance: string, Head][];
   balances?: Balance[];
   /** Release 1.1.0 did not save these. */
   exclusions?: SavedExclusions;
 }
 
-/** For an audit, which goes on from an earlier run and hears of all that a mark covers. */
+/** An audit continues from its last run, and is given each entry and round that a mark covers. */
 export interface ResumeState {
   from: SavedCrossCheck;
   onEntry(entry: BookEntry): void;
   onRound(record: RoundRecord, finishedFrom?: number): void;
-  /** One that is past the last mark, and that the next run comes back to. */
-  onUncovered(line: NumberedLine): void;
+  /** The round is past the last mark, so the next run will read it again. */
+  onUncovered(line: RoundLine): void;
+}
+
+/** What the rounds are compared with, beside their own checkpoint. */
+export interface CrossCheckInputs {
+  books?: LogReader<'books'>;
+  receipts?: ReceiptsCheck;
+  resumeState?: ResumeState;
 }
 
 export interface BooksSummary {
   size: number;
-  /** How many rounds of the log the books were held against. */
+  /** How many rounds of the log were compared with the books. */
   coveredRounds: number;
   upgradedAt: string | null;
   /** Null unless the export is whole. */
@@ -50,75 +49,69 @@ export interface BooksSummary {
 
 const CLOCK_SLACK_MS = 300_000;
 
-type Mark = NumberedEntry & { entry: EntryOf<'rounds'> };
+type Mark = EntryLine & { entry: EntryOf<'rounds'> };
 
 /**
- * Holds rounds against one another and against the books. The two logs are read in step: the entries
- * up to a mark, and then the rounds up to the size that it notes.
+ * Compares rounds with one another and with the books. The two logs are read in step: the entries
+ * up to a mark, and then the rounds up to the size that the mark notes.
  */
 export class CrossCheck {
-  /** The size in the books' last mark, which the rounds may not reach. */
+  /** The size in the books' last mark. The export of the rounds may be shorter. */
   notedRounds = 0;
+  private readonly findings: Findings;
+  private readonly entries: AsyncGenerator<EntryLine, void> | undefined;
   private readonly booksState: BooksState;
   private readonly chain: Chain;
   private readonly balances: Balances;
   private readonly exclusions: Exclusions;
-  private readonly anomalies: Anomalies;
   private readonly reached: SavedCrossCheck;
-  /** Whether every round since `reached` is read, so that nothing need be taken on trust. */
+  /** True if the export has every round after `reached`. Balances cannot be checked otherwise. */
   private readonly isComplete: boolean;
-  /** The next one. Undefined before the first is looked for, and null past the last that can be used. */
+  /** The next mark. It is undefined before the books are read, and null after their last usable mark. */
   private mark: Mark | null | undefined;
-  private isCarryingOver = false;
+  private isInUpgrade = false;
   private uncoveredRounds = 0;
   private lastRoundEndedAt = '';
-  /** Transfers between the last mark that the log reaches and the next. They may follow rounds that are not here. */
-  private lateTransfers: NumberedEntry[] = [];
+  /** Transfers after the last mark that the export reaches. They may follow rounds that the export lacks. */
+  private lateTransfers: EntryLine[] = [];
 
   constructor(
-    private readonly signed: CheckpointCheck,
-    filter: ExportFilter,
-    private readonly remarks: Remarks,
-    private readonly books?: BooksReader,
-    private readonly resumeState?: ResumeState,
+    private readonly log: LogReader<'rounds'>,
+    private readonly inputs: CrossCheckInputs,
   ) {
-    const {
-      rounds = 0,
-      entries = 0,
-      markedAt = null,
-      ...saved
-    }: Partial<SavedCrossCheck> = resumeState?.from ?? {};
+    const saved: Partial<SavedCrossCheck> = inputs.resumeState?.from ?? {};
+    const { rounds = 0, entries = 0, markedAt = null } = saved;
     this.reached = { rounds, entries, markedAt };
-    this.booksState = new BooksState(remarks, saved.books);
+    this.findings = log.findings;
+    this.entries = inputs.books && readEntries(inputs.books);
+    this.booksState = new BooksState(log.findings, saved.books);
     this.chain = new Chain(saved.heads);
-    this.balances = new Balances(remarks, saved.balances);
+    this.balances = new Balances(log.findings, saved.balances);
     this.exclusions = new Exclusions(saved.exclusions);
-    this.anomalies = new Anomalies(this.booksState, remarks, () => this.coveredRounds);
-    this.isComplete = !isSelective(filter) && (filter.fromIndex ?? 0) === rounds;
+    this.isComplete = log.tree?.size === rounds;
   }
 
   get markedAt(): string | null {
     return this.reached.markedAt;
   }
 
-  /** How many rounds the entries that were read so far speak for. */
-  private get coveredRounds(): number {
-    return Math.min(this.mark?.entry.size ?? this.reached.rounds, this.signed.checkpoint.size);
-  }
-
-  /** Without the books, what is found is only a warning. */
+  /** The checks that were made. Without the books there are none, since an anomaly is then only a warning. */
   get checks(): CheckName[] {
-    if (!this.books) return [];
-    // Over no rounds at all, nothing has been checked.
-    if (this.coveredRounds === 0 && this.signed.checkpoint.size > 0) return ['books', 'software'];
-    const ofAll: CheckName[] = [
-      ...(this.signed.tree ? ['gaps' as const] : []),
-      ...(this.isComplete && this.markedAt ? ['balances' as const] : []),
-    ];
-    return ['books', 'software', 'terms', 'clocks', 'exclusions', ...ofAll];
+    if (!this.entries) return [];
+    const names: CheckName[] = ['books', 'software'];
+    if (this.coveredRounds === 0 && this.log.head.size > 0) return names;
+    names.push('terms', 'clocks', 'exclusions');
+    if (this.log.tree) names.push('gaps');
+    if (this.isComplete && this.markedAt) names.push('balances');
+    return names;
   }
 
-  /** Passes every mark that the rounds before `index` have filled. */
+  /** How many rounds are covered by the entries that have been read. */
+  private get coveredRounds(): number {
+    return Math.min(this.mark?.entry.size ?? this.reached.rounds, this.log.head.size);
+  }
+
+  /** Passes every mark whose rounds all come before `index`. */
   async reach(index: number): Promise<void> {
     if (this.mark === undefined) this.mark = await this.readToMark();
     while (this.mark && this.mark.entry.size <= index) {
@@ -127,67 +120,62 @@ export class CrossCheck {
     }
   }
 
-  /** `isSound` if it replays. */
-  checkRound(line: NumberedLine, isSound: boolean): void {
-    const { record } = line;
-    const isCovered = Boolean(this.mark);
+  checkRound(line: RoundLine, doesReplay: boolean): void {
+    const { record, where } = line;
+    const { mark, booksState } = this;
+    const { resumeState } = this.inputs;
     if (record.endedAt > this.lastRoundEndedAt) this.lastRoundEndedAt = record.endedAt;
-    if (this.resumeState && !isCovered) {
-      this.resumeState.onUncovered(line);
+    if (resumeState && !mark) {
+      resumeState.onUncovered(line);
       return;
     }
-    if (!isCovered) this.uncoveredRounds += 1;
-    if (this.signed.tree) this.chain.add(record, whereIs(line));
-    const isOutside = this.booksState.usedOutsideWallet(line);
+    if (!mark) this.uncoveredRounds += 1;
+    if (this.log.tree) this.chain.add(record, where);
+    const isOutside = booksState.usedOutsideWallet(line);
     // A round counts even if it does not replay. Otherwise honest transfers would be blamed for what the round paid.
-    if (this.isReachable(this.mark) && this.isComplete && !isOutside)
+    if (mark && this.isReachable(mark) && this.isComplete && !isOutside)
       this.balances.addRound(record);
-    if (!isSound) return;
-    const finishedFrom = this.anomalies.checkFinish(line);
-    this.anomalies.checkClocks(line, finishedFrom ?? Infinity);
-    if (!isCovered) return;
-    if (!this.booksState.hasVersionOf(record)) {
-      this.remarks.fail(
-        fault(
-          'terms',
-          'terms',
-          `the books have no version of table ${record.tableId} with its rules and terms`,
-        ),
-        whereIs(line),
-      );
-    }
-    for (const breach of this.exclusions.findBreaches(record))
-      this.anomalies.reportBreach(breach, line);
-    this.resumeState?.onRound(record, finishedFrom);
+    if (!doesReplay) return;
+    const finishedFrom = booksState.checkFinish(line);
+    for (const timeout of booksState.findEarlyTimeouts(record, finishedFrom))
+      this.report(timeout, where);
+    if (!mark) return;
+    booksState.checkTerms(line);
+    for (const breach of this.exclusions.findBreaches(record)) this.report(breach, where);
+    resumeState?.onRound(record, finishedFrom);
   }
 
   async end(): Promise<void> {
-    const { size } = this.signed.checkpoint;
+    const { size } = this.log.head;
     await this.reach(size);
-    for (const gap of this.chain.findUnexplainedGaps()) this.anomalies.reportGap(gap);
-    if (this.books && this.uncoveredRounds > 0) {
+    for (const gap of this.chain.findUnexplainedGaps())
+      this.report(
+        anomalyOf(gap),
+        gap.where,
+        this.booksState.wasRecoveredSince(gap.before?.endedAt),
+      );
+    if (this.entries && this.uncoveredRounds > 0) {
       const message = `The books cover the log's first ${this.coveredRounds} rounds of ${size}. Export the books again, after the log.`;
-      this.remarks.skip('books', message);
+      this.findings.skip('books', message);
     }
     const unchecked = this.lateTransfers.filter(({ entry }) => entry.at <= this.lastRoundEndedAt);
     if (this.isComplete && unchecked.length > 0) {
       const message = `Transfers made during the log's last rounds could not be checked: ${unchecked.length}. Export the log and then the books again.`;
-      this.remarks.skip('balances', message);
+      this.findings.skip('balances', message);
     }
-    if (this.notedRounds > size)
-      this.remarks.warn(
-        'books',
-        `The books note ${this.notedRounds} rounds, and this export of the log ends at ${size}. The balances shown are those after round ${this.reached.rounds}.`,
-      );
+    if (this.notedRounds > size) {
+      const message = `The books note ${this.notedRounds} rounds, and this export of the log ends at ${size}. The balances shown are those after round ${this.reached.rounds}.`;
+      this.findings.warn('books', message);
+    }
   }
 
   summary(): BooksSummary | undefined {
-    if (!this.books) return undefined;
+    if (!this.inputs.books) return undefined;
     return {
-      size: this.books.header.checkpoint.size,
+      size: this.inputs.books.header.checkpoint.size,
       coveredRounds: this.coveredRounds,
       upgradedAt: this.booksState.upgradedAt,
-      balances: this.isComplete && this.reached.markedAt ? this.balances.all : null,
+      balances: this.isComplete && this.markedAt ? this.balances.all : null,
     };
   }
 
@@ -201,113 +189,81 @@ export class CrossCheck {
     };
   }
 
-  /** Whether the export of the log has all the rounds that the mark notes. */
-  private isReachable(mark: Mark | null | undefined): boolean {
-    return mark ? mark.entry.size <= this.signed.checkpoint.size : false;
+  /** An anomaly is only a warning if it has an excuse, is older than the books, or is in a round that the books do not cover. */
+  private report({ found, at, excuse }: Anomaly, where: Where, hasOldCause = false): void {
+    const isOld = hasOldCause || this.booksState.isBeforeUpgrade(at);
+    const note = excuse ? `; ${excuse}` : isOld ? ' (before the upgrade)' : '';
+    if (!note && (where.index ?? 0) < this.coveredRounds) this.findings.add(found, where);
+    else this.findings.warn(found.check, found.message + note, where.roundId);
   }
 
-  /** Takes in the entries before the next mark. If the rounds stop short of that mark, it reads the books to their end. */
+  /** Whether the export of the log has all the rounds that the mark notes. */
+  private isReachable(mark: Mark): boolean {
+    return mark.entry.size <= this.log.head.size;
+  }
+
+  /** Applies the entries before the next mark. If the export of the rounds ends before that mark, it reads the books to their end. */
   private async readToMark(): Promise<Mark | null> {
-    const waiting: NumberedEntry[] = [];
+    const waiting: EntryLine[] = [];
     let beyond: Mark | null = null;
-    for (let line; (line = await this.books?.next());) {
+    for (let line; (line = (await this.entries?.next())?.value);) {
       const { entry } = line;
-      this.announce(line);
+      this.inputs.receipts?.checkEntry(line);
+      reportIncident(line, this.log.keys, this.findings);
       if (entry.type === 'rounds') this.notedRounds = Math.max(this.notedRounds, entry.size);
-      if (beyond || this.carriesOver(line)) continue;
+      if (beyond || this.applyIfInUpgrade(line)) continue;
       if (entry.type !== 'rounds') waiting.push(line);
       else if (!this.isReachable({ ...line, entry })) beyond = { ...line, entry };
       else {
-        for (const each of waiting) this.takeIn(each);
+        for (const each of waiting) this.apply(each);
         return { ...line, entry };
       }
     }
-    // An audit must stop at a mark, where its next run begins.
-    if (!beyond || this.resumeState) return null;
+    // An audit must stop at a mark, because its next run begins there.
+    if (!beyond || this.inputs.resumeState) return null;
     // That mark still covers the export's last rounds.
     this.lateTransfers = waiting.filter(({ entry }) => entry.type === 'transfer');
-    for (const each of waiting) if (each.entry.type !== 'transfer') this.takeIn(each);
+    for (const each of waiting) if (each.entry.type !== 'transfer') this.apply(each);
     return beyond;
   }
 
-  /** What the upgrade sealed stands first, and may be too much to hold until a mark. */
-  private carriesOver(line: NumberedEntry): boolean {
-    const { entry, index } = line;
-    this.isCarryingOver =
-      index === 0 ? entry.type === 'upgrade' : this.isCarryingOver && entry.beforeUpgrade === true;
-    if (this.isCarryingOver) {
-      this.takeIn(line);
+  /** The upgrade's entries come first. They are applied at once, because they may be too many to keep until a mark. */
+  private applyIfInUpgrade(line: EntryLine): boolean {
+    const { entry, index, where } = line;
+    this.isInUpgrade =
+      index === 0 ? entry.type === 'upgrade' : this.isInUpgrade && entry.beforeUpgrade === true;
+    if (this.isInUpgrade) {
+      this.apply(line);
       this.reached.entries = index + 1;
     } else if (entry.beforeUpgrade || entry.type === 'upgrade') {
-      this.remarks.fail(
-        fault('books', 'beforeUpgrade', 'only the first entries can be of the upgrade'),
-        whereInBooks(line),
-      );
+      const message = 'only the first entries can be from the upgrade';
+      this.findings.fail('books', 'beforeUpgrade', message, where);
     }
-    return this.isCarryingOver;
+    return this.isInUpgrade;
   }
 
-  /** Whether or not a mark covers it: a false recovery could hide a dropped round. */
-  private announce(line: NumberedEntry): void {
-    const { entry } = line;
-    const retirement = retirementIn(entry);
-    if (retirement) {
-      const { retiredKey, verifierKey, rounds } = retirement;
-      const message = `The key ${retiredKey} was retired as leaked at ${entry.at}, after ${rounds} rounds, for ${verifierKey}.`;
-      if (this.signed.keys.some(({ text, isRetired }) => text === retiredKey && !isRetired))
-        this.remarks.fail(
-          fault('signature', 'after', `${message} You hold it as current.`),
-          whereInBooks(line),
-        );
-      else this.remarks.warn('signature', message);
-    }
-    if (entry.type === 'software' && !entry.intact) {
-      const message = `a server failed its self-check at ${entry.at}: ${buildInWords(entry)}`;
-      this.remarks.fail(fault('software', 'intact', message), whereInBooks(line));
-    }
-    if (entry.type !== 'seed_replaced') return;
-    const { tableId, playerId, from, to, at } = entry;
-    const place = `table ${tableId}${playerId === null ? '' : ` for ${show(playerId)}`}`;
-    this.remarks.warn(
-      'seeds',
-      `The seed committed to as ${from} at ${place} was replaced by ${to} at ${at}.`,
-    );
-  }
-
-  private takeIn(line: NumberedEntry): void {
+  private apply(line: EntryLine): void {
     const { entry } = line;
     this.booksState.add(line);
     this.exclusions.add(entry);
     if (entry.type === 'seed_replaced') this.chain.replace(entry);
     if (entry.type === 'transfer' && this.isComplete) this.balances.addTransfer({ ...line, entry });
-    this.resumeState?.onEntry(entry);
+    this.inputs.resumeState?.onEntry(entry);
   }
 
-  private pass(mark: Mark): void {
-    const { size, rootHash, at } = mark.entry;
-    const { tree } = this.signed;
+  private pass({ entry: { size, rootHash, at }, index, where }: Mark): void {
+    const { tree } = this.log;
     if (size < this.reached.rounds || (tree?.size === size && toBase64(tree.root()) !== rootHash)) {
-      this.remarks.fail(
-        fault(
-          'books',
-          'rootHash',
-          `the books note another round log of size ${size} than this one`,
-        ),
-        whereInBooks(mark),
-      );
+      const message = `the books note another round log of size ${size} than this one`;
+      this.findings.fail('books', 'rootHash', message, where);
     }
-    // All before it is excused, so it must not be dated ahead.
+    // Anomalies before the upgrade are excused, so the upgrade must not be dated too late.
     const upgradedAt = Date.parse(this.booksState.upgradedAt ?? '');
-    if (
-      !this.reached.markedAt &&
-      upgradedAt > Math.min(Date.parse(at), Date.now()) + CLOCK_SLACK_MS
-    ) {
-      this.remarks.fail(
-        fault('books', 'at', 'the upgrade is dated after the first mark, or in the future'),
-        whereInBooks(mark),
-      );
+    if (!this.markedAt && upgradedAt > Math.min(Date.parse(at), Date.now()) + CLOCK_SLACK_MS) {
+      const message = 'the upgrade is dated after the first mark, or in the future';
+      this.findings.fail('books', 'at', message, where);
     }
-    this.balances.settle(mark);
-    Object.assign(this.reached, { rounds: size, entries: mark.index + 1, markedAt: at });
+    this.balances.settle(where);
+    Object.assign(this.reached, { rounds: size, entries: index + 1, markedAt: at });
   }
 }

@@ -1,6 +1,7 @@
 import { type BookEntry, type EntryOf, type RoundRecord, show } from '../../evidence';
 import { type Fields, isBet, isStake } from '../../game/engine';
-import { type Fault, fault } from '../findings';
+import { type Anomaly, fault } from '../findings';
+import { getOrInsert } from '../maps';
 
 /** An exclusion or a closing. `id` is that of the exclusion, or of the change that closed play. */
 interface Period {
@@ -15,18 +16,12 @@ export interface SavedExclusions {
   ofAllPlay: Period[];
 }
 
-export interface Breach {
-  found: Fault;
-  at: string;
-  /** The bet may have been accepted before the closing was committed. */
-  mayBeRace: boolean;
-}
-
 /**
  * A closing is dated before it commits, and bets do not wait for it. An exclusion needs no such
  * allowance, because it is dated under the player's lock, which every stake must pass.
  */
 const CLOSING_COMMIT_MS = 10_000;
+const RACE = 'the bet may have been under way when play closed';
 
 /** The exclusions and closings in the books, against which each stake is checked. */
 export class Exclusions {
@@ -45,13 +40,13 @@ export class Exclusions {
     if (entry.type !== 'change') return;
     const { subject, subjectId, action } = entry;
     if (subject === 'operator') addStatus(this.ofAllPlay, entry);
-    else if (subject === 'table') addStatus(periodsOf(this.byTable, subjectId), entry);
+    else if (subject === 'table') addStatus(getOrInsert(this.byTable, subjectId, []), entry);
     else if (subject === 'player' && ['excluded', 'exclusion_lifted'].includes(action))
-      addExclusion(periodsOf(this.byPlayer, subjectId), entry);
+      addExclusion(getOrInsert(this.byPlayer, subjectId, []), entry);
   }
 
   /** An exclusion stops every stake. A closing stops only bets, so that open rounds can be finished. */
-  *findBreaches({ tableId, players, events }: RoundRecord): Generator<Breach> {
+  *findBreaches({ tableId, players, events }: RoundRecord): Generator<Anomaly> {
     const closings = [
       ['all play', this.ofAllPlay],
       [`table ${tableId}`, this.byTable.get(tableId) ?? []],
@@ -59,26 +54,25 @@ export class Exclusions {
     for (const event of events) {
       if (!isStake(event) || event.amount === 0) continue;
       const { seq, seat, at } = event;
-      const breach = (message: string, mayBeRace = false) => ({
-        found: fault('exclusions', `events[${seq}]`, message),
-        at,
-        mayBeRace,
-      });
+      const field = `events[${seq}]`;
       const playerId = players.find(({ seats }) => seats.includes(seat))?.playerId ?? '';
       const exclusion = this.byPlayer.get(playerId)?.find((period) => contains(period, at));
-      if (exclusion)
-        yield breach(
-          `${show(playerId)} staked at ${at}, during exclusion ${exclusion.id}, ${inWords(exclusion)}`,
-        );
+      if (exclusion) {
+        const message = `${show(playerId)} staked at ${at}, during exclusion ${exclusion.id}, ${inWords(exclusion)}`;
+        yield { found: fault('exclusions', field, message), at };
+      }
       if (!isBet(event)) continue;
       for (const [what, periods] of closings) {
         // Closings follow one another, so only the last that had begun can contain the bet.
         const closing = periods.findLast(({ from }) => Date.parse(from) < Date.parse(at));
         if (!closing || !contains(closing, at)) continue;
-        yield breach(
-          `${show(playerId)} bet at ${at}, while ${what} was closed ${inWords(closing)}`,
-          Date.parse(at) - Date.parse(closing.from) <= CLOSING_COMMIT_MS,
-        );
+        const message = `${show(playerId)} bet at ${at}, while ${what} was closed ${inWords(closing)}`;
+        const mayBeRace = Date.parse(at) - Date.parse(closing.from) <= CLOSING_COMMIT_MS;
+        yield {
+          found: fault('exclusions', field, message),
+          at,
+          excuse: mayBeRace ? RACE : undefined,
+        };
       }
     }
   }
@@ -86,12 +80,6 @@ export class Exclusions {
   saved(): SavedExclusions {
     return { byPlayer: [...this.byPlayer], byTable: [...this.byTable], ofAllPlay: this.ofAllPlay };
   }
-}
-
-function periodsOf(byId: Map<string, Period[]>, id: string): Period[] {
-  const periods = byId.get(id) ?? [];
-  byId.set(id, periods);
-  return periods;
 }
 
 function addStatus(closings: Period[], { id, at, after }: EntryOf<'change'>): void {

@@ -3,6 +3,7 @@ import {
   type ExportHeader,
   type ExportLine,
   INSTANT,
+  isSelective,
   listOf,
   type LogName,
   OBJECT,
@@ -13,7 +14,9 @@ import {
   wholeFrom,
 } from '../../evidence';
 import type { Fields } from '../../game/engine';
+import { UsageError } from '../../infra/common';
 import { FILTER_FIELDS } from '../filter';
+import { inLog, type Where } from '../findings';
 import { requireUndamaged } from './damaged-note';
 import { BadLine, CutShort, type Line } from './lines';
 import { NotJson, parseObject, requireShape } from './strict-json';
@@ -31,23 +34,27 @@ const HEADER = {
 };
 export const CHECKPOINT = { size: COUNT, rootHash: TEXT, note: TEXT, verifierKey: TEXT };
 const CONSISTENCY = { fromSize: COUNT, proof: PROOF };
-const ROUND = { index: COUNT, record: OBJECT, proof: optional(PROOF) };
+const LINE_SHAPES: Record<LogName, Shape> = {
+  rounds: { index: COUNT, record: OBJECT, proof: optional(PROOF) },
+  books: { index: COUNT, entry: OBJECT },
+};
 
-const ENTRY = { index: COUNT, entry: OBJECT };
-
-export interface NumberedLine extends ExportLine {
-  number: number;
+export type RoundLine = ExportLine & { where: Where };
+export type EntryLine = BookLine & { where: Where; proof?: undefined };
+export interface LineOf {
+  rounds: RoundLine;
+  books: EntryLine;
 }
 
 export async function readHeader(
   lines: AsyncGenerator<Line, void>,
-  log: LogName = 'rounds',
+  log: LogName,
 ): Promise<ExportHeader> {
   const { value: line } = await lines.next();
   if (!line) throw new BadLine(1, 'the file is empty');
   const fields = parseObject(line);
   if (!('checkpoint' in fields)) {
-    throw new BadLine(line.number, `this is not an export's header: ${whatElse(fields)}`);
+    throw new BadLine(line.number, `this is not an export's header: ${describeOther(fields)}`);
   }
   requireShape(line, fields, HEADER);
   const header = fields as unknown as ExportHeader;
@@ -62,11 +69,14 @@ export async function readHeader(
   if (!isBooks && log === 'books')
     throw new BadLine(line.number, 'these are not the books, from GET /audit/books/export');
   const unknown = Object.keys(header.filter).find((name) => !Object.hasOwn(FILTER_FIELDS, name));
-  if (unknown === undefined) return header;
-  throw new BadLine(line.number, `this version does not know the filter ${show(unknown)}`);
+  if (unknown !== undefined)
+    throw new BadLine(line.number, `this version does not know the filter ${show(unknown)}`);
+  if (isBooks && isSelective(header.filter))
+    throw new UsageError('the books take no filter but fromIndex');
+  return header;
 }
 
-function whatElse(fields: Fields): string {
+function describeOther(fields: Fields): string {
   if ('record' in fields) return 'it is a round, and the header should come before it';
   if ('note' in fields) return 'it is a checkpoint, which belongs after --since';
   if ('code' in fields && 'detail' in fields) {
@@ -75,16 +85,11 @@ function whatElse(fields: Fields): string {
   return 'it has no checkpoint';
 }
 
-/** The lines after the header. Their records are objects, and otherwise unchecked. */
-export const readRounds = (lines: AsyncGenerator<Line, void>) =>
-  readLines<ExportLine>(lines, ROUND);
-
-export const readEntries = (lines: AsyncGenerator<Line, void>) => readLines<BookLine>(lines, ENTRY);
-
-async function* readLines<Read>(
+/** Reads the lines after the header. A record or an entry is an object, and is otherwise unchecked. */
+export async function* readLines<Log extends LogName>(
   lines: AsyncGenerator<Line, void>,
-  shape: Shape,
-): AsyncGenerator<Read & { number: number }> {
+  log: Log,
+): AsyncGenerator<LineOf[Log]> {
   for await (const line of lines) {
     let fields: Fields;
     try {
@@ -97,7 +102,10 @@ async function* readLines<Read>(
     if ('checkpoint' in fields) {
       throw new BadLine(line.number, 'a second export starts here; verify each on its own');
     }
-    requireShape(line, fields, shape);
-    yield { ...(fields as Read), number: line.number };
+    requireShape(line, fields, LINE_SHAPES[log]);
+    const { index, record } = fields as unknown as ExportLine;
+    const roundId = log === 'rounds' && typeof record.id === 'string' ? record.id : null;
+    fields.where = { ...inLog(log), line: line.number, index, roundId };
+    yield fields as unknown as LineOf[Log];
   }
 }

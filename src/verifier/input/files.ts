@@ -1,20 +1,15 @@
 import { getSystemErrorMap } from 'node:util';
-import { type Chunks, fileChunks, printable, UsageError } from '../../infra/common';
+import { printable, UsageError } from '../../infra/common';
 
-/** It already names its file. */
-class FileError extends UsageError {}
-
-/** Puts the file's name on whatever keeps it from being read. */
-export async function naming<T>(file: string, read: () => Promise<T>): Promise<T> {
-  try {
-    return await read();
-  } catch (error) {
-    const { errno = 0 } = error as NodeJS.ErrnoException;
-    const cause = error instanceof UsageError ? error.message : getSystemErrorMap().get(errno)?.[1];
-    if (cause === undefined || error instanceof FileError) throw error;
-    throw new FileError(printable(`${file}: ${cause}`), { cause: error });
-  }
+/** Puts a file's name or a URL on an error that says why it cannot be read. Other errors are bugs. */
+export function named(name: string, error: unknown): unknown {
+  const { errno = 0, code, message } = error as NodeJS.ErrnoException;
+  let cause = error instanceof UsageError ? message : getSystemErrorMap().get(errno)?.[1];
+  if (String(code).startsWith('Z_')) cause = `the gzip data is damaged (${message})`;
+  return cause ? new UsageError(printable(`${name}: ${cause}`), { cause: error }) : error;
 }
 
-export const reading = <T>(file: string, read: (source: Chunks) => Promise<T>): Promise<T> =>
-  naming(file, () => read(fileChunks(file)));
+export const naming = <T>(name: string, read: () => Promise<T>): Promise<T> =>
+  read().catch((error: unknown) => {
+    throw named(name, error);
+  });

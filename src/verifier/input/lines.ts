@@ -6,7 +6,7 @@ export const MAX_LINE_BYTES = 1024 * 1024;
 const LINE_END = /\r\n|\n|\r(?!$)/;
 
 export interface Line {
-  /** From 1, with blank lines counted, as an editor shows it. */
+  /** It starts at 1 and counts blank lines, as an editor does. */
   number: number;
   text: string;
 }
@@ -18,7 +18,7 @@ export class BadLine extends UsageError {
   }
 }
 
-/** The file ends where it cannot have been meant to. */
+/** The file ends in the middle of its data. */
 export class CutShort extends BadLine {}
 
 /** The lines that are not blank. `node:readline` is not used, because it would hold a line of any length. */
@@ -26,7 +26,7 @@ export async function* linesOf(source: Chunks): AsyncGenerator<Line, void> {
   let [number, unfinished] = [1, ''];
   const checked = (line: string) => {
     if (line.length <= MAX_LINE_BYTES + 1) return line;
-    throw new BadLine(number, 'it is over 1 MiB long, which no line of an export is');
+    throw new BadLine(number, 'it is over 1 MiB long, which is too long for an export');
   };
   try {
     for await (const chunk of decodeText(source)) {

@@ -10,26 +10,17 @@ export interface SavedReply {
   fields: Fields;
 }
 
-/** What each reply signed is held in memory. */
+/** The signed part of each reply is kept in memory, so their number is bounded. */
 const MAX_REPLIES = 100_000;
 
 /** Reads saved replies: one a line, as an array, or indented one after another. */
 export async function* readReplies(source: Chunks): AsyncGenerator<SavedReply> {
   let count = 0;
-  const splitter = new ObjectSplitter();
-  try {
-    for await (const chunk of decodeText(source)) {
-      for (const line of splitter.objectsIn(chunk)) {
-        if (++count > MAX_REPLIES)
-          throw new BadLine(line.number, `there are over ${MAX_REPLIES} replies: split the file`);
-        yield replyIn(line);
-      }
-    }
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw code?.startsWith('Z_') ? new UsageError(`the gzip data is damaged (${message})`) : error;
+  for await (const line of objectsIn(source)) {
+    if (++count > MAX_REPLIES)
+      throw new BadLine(line.number, `there are over ${MAX_REPLIES} replies: split the file`);
+    yield replyIn(line);
   }
-  splitter.end();
   if (count === 0) throw new UsageError('it holds no reply');
 }
 
@@ -39,55 +30,43 @@ function replyIn(line: Line): SavedReply {
     requireUndamaged(fields.receipt, line.number);
     return { line: line.number, fields };
   }
-  const what =
-    'checkpoint' in fields
-      ? 'it is an export'
-      : 'items' in fields
-        ? 'it is a list, whose rounds carry none'
-        : 'code' in fields
-          ? 'it is an error from the server'
-          : 'save the whole reply to a bet, an action or a transfer';
-  throw new BadLine(line.number, `this has no receipt: ${what}`);
+  throw new BadLine(line.number, `this has no receipt: ${describeOther(fields)}`);
+}
+
+function describeOther(fields: Fields): string {
+  if ('checkpoint' in fields) return 'it is an export';
+  if ('items' in fields) return 'it is a list, and rounds in a list have no receipts';
+  if ('code' in fields) return 'it is an error from the server';
+  return 'save the whole reply to a bet, an action or a transfer';
 }
 
 /**
  * Finds where each outermost object begins and ends. Reading by lines would not do, because
  * `curl >> FILE` puts no line end between replies, and `jq` indents each reply over many lines.
  */
-class ObjectSplitter {
-  private line = 1;
-  private previous = '';
-  private start = 1;
-  private text = '';
-  private depth = 0;
-  private state: 'plain' | 'text' | 'escape' = 'plain';
-
-  *objectsIn(chunk: string): Generator<Line> {
+async function* objectsIn(source: Chunks): AsyncGenerator<Line> {
+  let [number, previous, depth] = [1, '', 0];
+  let object: Line = { number, text: '' };
+  let state = 'plain' as 'plain' | 'string' | 'escape';
+  for await (const chunk of decodeText(source)) {
     for (const character of chunk) {
-      if (character === '\r' || (character === '\n' && this.previous !== '\r')) this.line += 1;
-      this.previous = character;
-      if (this.depth === 0) {
+      if (character === '\r' || (character === '\n' && previous !== '\r')) number += 1;
+      previous = character;
+      if (depth === 0) {
         if (/[\s[\],]/.test(character)) continue;
         if (character !== '{')
-          throw new BadLine(this.line, 'it is not a JSON object, nor an array of them');
-        [this.start, this.text] = [this.line, ''];
+          throw new BadLine(number, 'it is not a JSON object, nor an array of them');
+        object = { number, text: '' };
       }
-      this.text += character;
-      if (this.text.length > MAX_LINE_BYTES)
-        throw new BadLine(this.start, 'it is over 1 MiB long, which no reply is');
-      this.follow(character);
-      if (this.depth === 0) yield { number: this.start, text: this.text };
+      object.text += character;
+      if (object.text.length > MAX_LINE_BYTES)
+        throw new BadLine(object.number, 'it is over 1 MiB long, which is too long for a reply');
+      if (state === 'escape') state = 'string';
+      else if (character === '"') state = state === 'string' ? 'plain' : 'string';
+      else if (state === 'string') state = character === '\\' ? 'escape' : 'string';
+      else depth += Number(character === '{') - Number(character === '}');
+      if (depth === 0) yield object;
     }
   }
-
-  end(): void {
-    if (this.depth > 0) throw new BadLine(this.start, 'the file ends in the middle of this reply');
-  }
-
-  private follow(character: string): void {
-    if (this.state === 'escape') this.state = 'text';
-    else if (character === '"') this.state = this.state === 'text' ? 'plain' : 'text';
-    else if (this.state === 'text') this.state = character === '\\' ? 'escape' : 'text';
-    else this.depth += Number(character === '{') - Number(character === '}');
-  }
+  if (depth > 0) throw new BadLine(object.number, 'the file ends in the middle of this reply');
 }

@@ -21,7 +21,7 @@ export function parseObject({ number, text }: Line): Fields {
 
   if (!isObject(value)) throw new BadLine(number, 'it is not a JSON object');
   const keys = countKeys(value, 1, number);
-  // A key ends in a quote or a space before its colon. Counting those spares most lines the scan.
+  // A key ends in a quote or a space before its colon. If the two counts agree, no key is repeated, and the slow scan is not needed.
   const repeated = keys === countKeyEnds(text) ? undefined : repeatedKeyIn(text);
   if (repeated !== undefined) throw new BadLine(number, `the key ${show(repeated)} is repeated`);
   return value;
@@ -46,7 +46,7 @@ function countKeys(value: unknown, depth: number, line: number): number {
   return keys;
 }
 
-/** Never fewer than the keys in the text. */
+/** The count may be above the number of keys in the text, but is never below it. */
 function countKeyEnds(text: string): number {
   let count = 0;
   for (let at = text.indexOf(':'); at >= 0; at = text.indexOf(':', at + 1)) {

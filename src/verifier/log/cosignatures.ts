@@ -8,27 +8,20 @@ export interface WitnessPolicy {
   maxAgeSeconds?: number;
 }
 
-/** Clocks differ, but a cosignature from the future would stay fresh for good. */
+/** This allows for clocks that differ. Without a limit, a cosignature dated in the future would never look old. */
 const MAX_AHEAD_SECONDS = 300;
 
 export function* faultsInCosignatures(note: string, policy: WitnessPolicy): Generator<Fault> {
-  const lacks = policy.keys.flatMap((key) => lackOf(note, key, policy) ?? []);
+  const lacks = policy.keys.flatMap((key) => lackOf(note, key, policy.maxAgeSeconds) ?? []);
   const count = policy.keys.length - lacks.length;
   if (count >= policy.quorum) return;
-  const hint = count === 0 ? '. It takes witnessed=true, and a witness that was not away' : '';
+  const hint = count === 0 ? '. Export with witnessed=true, after the witness has cosigned' : '';
   const message = `${count} of the witnesses cosigned it, and ${policy.quorum} must: ${lacks.join('; ')}${hint}`;
-  yield {
-    ...fault('witnesses', 'checkpoint.note', message),
-    expected: policy.quorum,
-    stored: count,
-  };
+  yield fault('witnesses', 'checkpoint.note', message, policy.quorum, count);
 }
 
-function lackOf(
-  note: string,
-  key: VerifierKey,
-  { maxAgeSeconds }: WitnessPolicy,
-): string | undefined {
+/** Says why the witness does not count, if it does not. */
+function lackOf(note: string, key: VerifierKey, maxAgeSeconds?: number): string | undefined {
   const cosignature = cosignatureOn(verifyEd25519, key, note);
   if (!cosignature) return `${key.origin} has no valid cosignature on it`;
   const age = Math.floor(Date.now() / 1000 - cosignature.time);

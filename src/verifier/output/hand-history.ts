@@ -32,7 +32,7 @@ const DOES: Record<Action, string> = {
   decline: 'declines insurance',
 };
 
-/** The round as it is stored, in words. Whether that is right is for the checks to say. */
+/** Describes the round as it is stored. This does not check the round. */
 export function handHistoryOf(record: RoundRecord): string[] {
   const unknown = unknownFormatIn(record);
   if (unknown) return [`This round cannot be shown: ${unknown}.`];

@@ -3,7 +3,7 @@ import { decimalsOf } from '../../infra/common';
 
 export type Money = (amount: unknown) => string;
 
-/** An operator's own currency, whose decimals no record gives, stays in minor units. */
+/** An operator's own currency is shown in minor units, because no record gives its decimals. */
 export function moneyIn(code: string): Money {
   const decimals = decimalsOf(code) ?? 0;
   const currency = decimalsOf(code) === undefined ? `minor units of ${code}` : code;

@@ -7,47 +7,38 @@ import {
   type Transferred,
 } from '../../evidence';
 import { wagerTotalsOf } from '../../game/engine';
+import type { SeatSeed } from '../../game/fairness';
 import { toldEvents } from '../output/hand-history';
 import { moneyIn } from '../output/money-text';
 
-/** In plain words: what the player saw, and what `other` has in its place. */
+/** The words for each part of a round, other than its events, that a receipt signs. */
+const PARTS: Record<Exclude<Difference['in'], 'events'>, (round: RoundSnapshot) => string> = {
+  table: ({ tableId, gameId, currency }) => `table ${tableId}, playing ${gameId} for ${currency}`,
+  player: ({ playerId }) => (playerId === null ? 'a shared round' : `a round of ${show(playerId)}`),
+  commitment: ({ serverSeedHash }) => `the commitment ${serverSeedHash}`,
+  next: ({ nextServerSeedHash }) => `the next commitment ${nextServerSeedHash}`,
+  rules: ({ rulesHash }) => `rules whose hash is ${rulesHash}`,
+  seeds: ({ seatSeeds }) => seatSeeds.map(seedInWords).join(' and '),
+};
+
+/** Says what the player saw, and what `other` has in its place. */
 export function contrast(
   seen: RoundSnapshot,
   later: RoundSnapshot,
   difference: Difference,
   other: string,
 ): string {
-  const both = (tell: (snapshot: RoundSnapshot) => string) =>
-    `the player saw ${tell(seen)}; ${other} has ${tell(later)}`;
-  switch (difference.in) {
-    case 'table':
-      return both(
-        ({ tableId, gameId, currency }) => `table ${tableId}, playing ${gameId} for ${currency}`,
-      );
-    case 'player':
-      return both(({ playerId }) =>
-        playerId === null ? 'a shared round' : `a round of ${show(playerId)}`,
-      );
-    case 'commitment':
-      return both(({ serverSeedHash }) => `the commitment ${serverSeedHash}`);
-    case 'next':
-      return both(({ nextServerSeedHash }) => `the next commitment ${nextServerSeedHash}`);
-    case 'rules':
-      return both(({ rulesHash }) => `rules whose hash is ${rulesHash}`);
-    case 'seeds':
-      return both((snapshot) =>
-        earlier(snapshot, seen.events.length)
-          .seatSeeds.map(
-            ({ seat, clientSeed }) =>
-              `${clientSeed === null ? 'no client seed' : `the client seed ${clientSeed}`} for seat ${seat}`,
-          )
-          .join(' and '),
-      );
-    case 'events': {
-      const { seq } = difference;
-      return `at event ${seq} ${both((snapshot) => `${eventOf(snapshot, seq)}, and ${resultOf(snapshot)}`)}`;
-    }
+  if (difference.in === 'events') {
+    const tell = (round: RoundSnapshot) =>
+      `${eventOf(round, difference.seq)}, and ${resultOf(round)}`;
+    return `at event ${difference.seq} the player saw ${tell(seen)}; ${other} has ${tell(later)}`;
   }
+  const tell = (round: RoundSnapshot) => PARTS[difference.in](earlier(round, seen.events.length));
+  return `the player saw ${tell(seen)}; ${other} has ${tell(later)}`;
+}
+
+function seedInWords({ seat, clientSeed }: SeatSeed): string {
+  return `${clientSeed === null ? 'no client seed' : `the client seed ${clientSeed}`} for seat ${seat}`;
 }
 
 function eventOf({ events, currency }: RoundSnapshot, seq: number): string {
@@ -61,12 +52,7 @@ export function resultOf(snapshot: RoundSnapshot): string {
   return `${money(staked)} staked${hasEnded(snapshot) ? ` and ${money(paid)} paid` : ' in a round still open'}`;
 }
 
-export const transferInWords = ({
-  kind,
-  amount,
-  currency,
-  playerId,
-  balance,
-  at,
-}: Transferred): string =>
-  `a ${kind} of ${moneyIn(currency)(amount)} for ${show(playerId)} at ${at}, leaving ${moneyIn(currency)(balance)}`;
+export function transferInWords({ kind, amount, currency, playerId, balance, at }: Transferred) {
+  const money = moneyIn(currency);
+  return `a ${kind} of ${money(amount)} for ${show(playerId)} at ${at}, leaving ${money(balance)}`;
+}

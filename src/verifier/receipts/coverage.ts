@@ -4,7 +4,7 @@ import { type ExportHeader, isPartial } from '../../evidence';
 const DISORDER_MS = 60_000;
 const COMMIT_MS = 2000;
 
-/** Tells what an export must hold from what may be earlier or later than it. */
+/** Decides whether an export must contain a round or a transfer, or may just be too old for it. */
 export class Coverage {
   private newestStart = -Infinity;
   private newestEnd = -Infinity;
@@ -22,7 +22,7 @@ export class Coverage {
     return this.hasWholeLog || !isPartial(filter);
   }
 
-  /** The header's word is not signed, so the logs' own times overrule it. */
+  /** The header's `sealedBefore` is not signed, so the times in the logs overrule it. */
   mustHold(endedAt: string, header: ExportHeader, markedAt: string | null): boolean {
     const claimed = Date.parse(header.sealedBefore ?? '');
     const cutOffs = [

@@ -16,10 +16,13 @@ import {
   TRANSFER_RECEIPT,
   type Transferred,
 } from '../../evidence';
+import { fileChunks } from '../../infra/common';
 import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
 import { instanceName, instanceNameOf } from '../cross-check/chain';
-import { fault, type Remarks, type Where } from '../findings';
-import type { SavedReply } from '../input/replies';
+import { fault, type Findings, type Where } from '../findings';
+import { naming } from '../input/files';
+import { readReplies, type SavedReply } from '../input/replies';
+import { getOrInsert } from '../maps';
 import { keyNamedIn, type TrustedKey } from '../trust';
 import { contrast, resultOf, transferInWords } from './contrast';
 import { Coverage } from './coverage';
@@ -31,12 +34,12 @@ export interface ReceiptsSummary {
   notCovered: number;
 }
 
-/** Gives an audit what its earlier runs read, and so what its exports leave out. */
+/** What an audit's earlier runs read. The audit's own exports leave that out. */
 export interface History {
   retired: Retired[];
   /** Gives the round if the server proves that the audited log has it, and else why it did not. */
   fetchRound(id: string, log: ExportHeader): Promise<ExportLine | Absence>;
-  readEntries(listener: (line: BookLine) => void): Promise<void>;
+  fetchEntries(): AsyncIterable<BookLine>;
 }
 
 /** `proof` says why the round must be in the log. Without it, the round may be open or newer than the log. */
@@ -46,27 +49,31 @@ export interface Absence {
 
 const RETIRED = 'its key had been retired by then';
 
-/** Holds what players and cashiers were told against what was logged. */
+/** Compares what players and cashiers were told with what was logged. */
 export class ReceiptsCheck {
-  private readonly counts: ReceiptsSummary = { count: 0, agreed: 0, notCovered: 0 };
-  /** By id, until the log shows them. */
+  readonly counts: ReceiptsSummary = { count: 0, agreed: 0, notCovered: 0 };
+  /** Receipts wait here, by the id of their round or transfer, until a log shows it. */
   private readonly rounds = new Map<string, KeptReceipt<RoundSnapshot>[]>();
   private readonly transfers = new Map<string, KeptReceipt<Transferred>[]>();
   /** The log's latest round at each table instance that a receipt names, and the round that was dealt from each such commitment. */
   private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
   private readonly dealtFrom = new Map<string, string | null>();
-  /** By key, as the books tell of it. */
+  /** The retirements in the books, by the retired key. */
   private readonly retired: Map<string, Retired>;
   private readonly coverage: Record<LogName, Coverage>;
 
   constructor(
     private readonly keys: TrustedKey[],
-    private readonly remarks: Remarks,
+    private readonly findings: Findings,
     private readonly history?: History,
   ) {
     const isAudit = history !== undefined;
     this.retired = new Map(history?.retired.map((each) => [each.retiredKey, each]));
     this.coverage = { rounds: new Coverage(isAudit), books: new Coverage(isAudit) };
+  }
+
+  addFile(file: string): Promise<this> {
+    return naming(file, () => this.addAll(readReplies(fileChunks(file))));
   }
 
   async addAll(replies: AsyncIterable<SavedReply>): Promise<this> {
@@ -82,7 +89,7 @@ export class ReceiptsCheck {
         : readRoundReceipt(checker, fields);
       if (typeof signed === 'string') this.fail(`this reply is not authentic: ${signed}`, where);
       else if ('events' in signed) this.keepRound(signed, where, key);
-      else keep(this.transfers, signed.id, new KeptReceipt(signed, where, key));
+      else getOrInsert(this.transfers, signed.id, []).push(new KeptReceipt(signed, where, key));
     }
     return this;
   }
@@ -121,7 +128,7 @@ export class ReceiptsCheck {
     this.transfers.delete(entry.id);
   }
 
-  /** Judges those that the logs did not show. `markedAt` is the time of the last mark that both reach. */
+  /** Judges the receipts that the logs did not show. `markedAt` is the time of the last mark that both logs reach. */
   async end(rounds: ExportHeader, markedAt: string | null, books?: ExportHeader): Promise<void> {
     const absences = await this.searchHistory(rounds);
     for (const [id, kept] of this.rounds) {
@@ -136,35 +143,19 @@ export class ReceiptsCheck {
       const isWhole = this.coverage.rounds.isWhole(rounds);
       const proof =
         isWhole && (this.whyItMustBeThere(signed, rounds, markedAt) ?? absences.get(id)?.proof);
-      if (proof)
-        this.fail(
-          `the player saw ${resultOf(signed)}; the log has no such round, though ${proof}`,
-          where,
-        );
+      const missing = `the player saw ${resultOf(signed)}; the log has no such round`;
+      if (proof) this.fail(`${missing}, though ${proof}`, where);
       else this.notCovered(kept, whyNotIn(isWhole, hasEnded(signed)));
     }
     for (const kept of this.transfers.values()) {
       const { signed, where } = kept[0] as KeptReceipt<Transferred>;
-      if (kept.every((seen) => this.isAfterRetirement(seen, seen.signed.at))) {
+      const missing = `the cashier was told of ${transferInWords(signed)}; the books have no such transfer`;
+      if (kept.every((seen) => this.isAfterRetirement(seen, seen.signed.at)))
         this.notCovered(kept, RETIRED);
-      } else if (books && this.coverage.books.mustHold(signed.at, books, markedAt)) {
-        this.fail(
-          `the cashier was told of ${transferInWords(signed)}; the books have no such transfer`,
-          where,
-        );
-      } else {
-        this.notCovered(
-          kept,
-          books
-            ? whyNotIn(this.coverage.books.isWhole(books), true)
-            : 'a transfer is held against --books',
-        );
-      }
+      else if (!books) this.notCovered(kept, 'a transfer can be checked only with --books');
+      else if (this.coverage.books.mustHold(signed.at, books, markedAt)) this.fail(missing, where);
+      else this.notCovered(kept, whyNotIn(this.coverage.books.isWhole(books), true));
     }
-  }
-
-  summary(): ReceiptsSummary {
-    return this.counts;
   }
 
   /** Looks in what earlier audits read for the rounds and transfers that the exports did not show. */
@@ -176,11 +167,12 @@ export class ReceiptsCheck {
       if ('record' in found) this.checkRound(found);
       else absences.set(id, found);
     }
-    if (this.transfers.size > 0) await this.history.readEntries((line) => this.checkEntry(line));
+    if (this.transfers.size > 0)
+      for await (const line of this.history.fetchEntries()) this.checkEntry(line);
     return absences;
   }
 
-  /** Whoever stole a key can sign with it, so past its retirement it accuses nobody. */
+  /** A thief can sign with a stolen key, so a receipt from after the key's retirement proves nothing against the host. */
   private isPastReach({ key }: KeptReceipt<unknown>, log: LogName, index: number): boolean {
     return index >= ((key.reach ?? this.findRetirement(key))?.[log] ?? Infinity);
   }
@@ -189,23 +181,20 @@ export class ReceiptsCheck {
     return Date.parse(at) > Date.parse(this.findRetirement(key)?.at ?? '');
   }
 
-  /** On the host's word alone, it could disown its own receipts. */
+  /** The auditor must list the key as retired too. Otherwise a host could disown its receipts by retiring its key. */
   private findRetirement({ text, isRetired }: TrustedKey): Retired | undefined {
     return isRetired ? this.retired.get(text) : undefined;
   }
 
   private keepRound(signed: RoundSnapshot, where: Where, key: TrustedKey): void {
     const { tableId, playerId, serverSeedHash, nextServerSeedHash } = signed;
-    keep(this.rounds, signed.id, new KeptReceipt(signed, where, key));
+    getOrInsert(this.rounds, signed.id, []).push(new KeptReceipt(signed, where, key));
     this.latestAt.set(instanceName(tableId, playerId), null);
     this.dealtFrom.set(serverSeedHash, null).set(nextServerSeedHash, null);
   }
 
-  private agrees(
-    { signed, where }: KeptReceipt<RoundSnapshot>,
-    later: RoundSnapshot,
-    other: string,
-  ): boolean {
+  private agrees(seen: KeptReceipt<RoundSnapshot>, later: RoundSnapshot, other: string): boolean {
+    const { signed, where } = seen;
     const difference = differenceBetween(signed, later);
     if (difference) this.fail(contrast(signed, later, difference, other), where);
     return !difference;
@@ -234,26 +223,13 @@ export class ReceiptsCheck {
   private notCovered(kept: KeptReceipt<unknown>[], why: string): void {
     const { line = 0, roundId } = kept.at(-1)?.where ?? {};
     this.counts.notCovered += kept.length;
-    this.remarks.skip(
-      'receipts',
-      `The receipt on line ${line ?? 0} is authentic, but not covered: ${why}.`,
-      roundId,
-    );
+    const message = `The receipt on line ${line ?? 0} is authentic, but not covered: ${why}.`;
+    this.findings.skip('receipts', message, roundId);
   }
 
   private fail(message: string, where: Where): void {
-    this.remarks.fail({ ...fault('receipts', 'receipt', message), message }, where);
+    this.findings.add({ ...fault('receipts', 'receipt', message), message }, where);
   }
-}
-
-function keep<Signed>(
-  byId: Map<string, KeptReceipt<Signed>[]>,
-  id: string,
-  kept: KeptReceipt<Signed>,
-): void {
-  const others = byId.get(id);
-  if (others) others.push(kept);
-  else byId.set(id, [kept]);
 }
 
 function whyNotIn(isWhole: boolean, hadEnded: boolean): string {
