@@ -7,7 +7,8 @@ import { startProgress } from './progress';
 
 const MORE_HELP = `
 The API key is read from VENTUNO_KEY. HTTPS_PROXY, HTTP_PROXY and NO_PROXY are obeyed.
-Exit codes are those of verify, also with --accept. The state moves on after 0 and 3.
+The exit codes are those of verify, also with --accept.
+The state folder is updated after the exit codes 0 and 3.
 
 Example:
   VENTUNO_KEY=vk_… ventuno audit --url https://games.example --state acme --key "$(cat acme.key)"`;
@@ -18,16 +19,16 @@ const MAX_AGE_SECONDS = 3600;
 export function addCommand(program: Command): void {
   const command = withEvidenceOptions(program.command('audit'), `${MAX_AGE_SECONDS}s`)
     .description(
-      "fetch what is new in a server's two logs, make every check, and keep the checkpoints",
+      "fetch and check what is new in a server's two logs",
     )
     .requiredOption('--url <URL>', 'the server', baseUrl)
-    .requiredOption('--state <DIR>', 'a folder of your own, which belongs to the key')
+    .requiredOption('--state <DIR>', 'your folder for what one audit passes to the next')
     .requiredOption(
       '--key <VERIFIER_KEY>',
-      'the key that must have signed both logs; repeat it for retired ones, oldest first',
+      'the key that must have signed both logs; repeat it for retired keys, oldest first',
       repeated,
     )
-    .option('--accept <REASON>', 'record the findings, and move on from them', checked(reason))
+    .option('--accept <REASON>', 'record the failures, and move past them', checked(reason))
     .addOption(insecureOption())
     .addHelpText('after', MORE_HELP);
   refuseRepeatedOptions(command).action(async (options: AuditOptions) => {

@@ -24,17 +24,17 @@ export function refuseRepeatedOptions(command: Command): Command {
   return command;
 }
 
-/** Those that `verify` and `audit` share. */
+/** Adds the options that `verify` and `audit` share. */
 export const withEvidenceOptions = (command: Command, defaultMaxAge: string): Command =>
   command
     .option(
       '--receipts <FILE>',
-      'saved replies of rounds and transfers, which the logs must bear out',
+      'saved replies that the logs must agree with',
     )
     .option('--witness <KEY>', 'a witness that must have cosigned; repeat it for several', repeated)
     .option(
       '--quorum <N>',
-      'how many of the witnesses are enough (default: all)',
+      'how many witnesses must cosign (default: all)',
       wholeNumber(1, 1000),
     )
     .option(

@@ -9,10 +9,10 @@ export function addCommand(program: Command): void {
   program
     .command('integrity')
     .description("check an installation's files against its build's manifest, without running them")
-    .argument('[DIR]', "the folder that holds its dist (default: this program's own)")
+    .argument('[DIR]', "the folder that contains dist (default: this program's own)")
     .option(
       '--digest <HEX>',
-      'the digest that it must have, from a build that you trust',
+      'the expected digest, from a build that you trust',
       checked(matching(HEX_32_PATTERN, '64 lower-case hex digits', '')),
     )
     .option('--json', 'print the result as JSON')

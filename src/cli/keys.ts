@@ -29,11 +29,11 @@ export function addCommand(program: Command): void {
     )
     .option(
       '--scopes <list>',
-      `what it may do, with commas between: ${SCOPES.join(', ')}`,
+      `a comma-separated list of: ${SCOPES.join(', ')}`,
       scopesIn,
     )
-    .option('--name <text>', 'who or what holds it, for the audit', checked(keyName))
-    .option('--expires <time>', 'when it stops working', checked(time))
+    .option('--name <text>', 'who or what holds the key, for the audit', checked(keyName))
+    .option('--expires <time>', 'when the key stops working', checked(time))
     .action(create);
   keys
     .command('list')
@@ -43,11 +43,11 @@ export function addCommand(program: Command): void {
     .action(list);
   keys
     .command('revoke')
-    .description('stop a key for good, with its sessions and the keys that it made')
+    .description('revoke a key, its sessions, and the keys that it created')
     .argument('<key>', 'the key or its id')
     .option(
       '--keep-issued',
-      'for a routine replacement: keep its sessions and the keys that it made',
+      'keep the sessions and keys that the key created',
     )
     .addOption(reasonOption())
     .action(revoke);
@@ -96,18 +96,11 @@ async function list({ operator, json }: { operator?: string; json?: true }): Pro
     return;
   }
   for (const { id, operatorId, createdAt, revokedAt, expiresAt, scopes, name } of listed) {
-    const hasExpired = expiresAt !== null && Date.parse(expiresAt) <= Date.now();
-    const inForce = expiresAt ? `in force until ${expiresAt}` : 'in force';
-    const state = revokedAt
-      ? `revoked ${revokedAt}`
-      : hasExpired
-        ? `expired ${expiresAt}`
-        : inForce;
-    console.log(
-      [id, operatorId, `created ${createdAt}`, state, scopes.join(), name ?? '']
-        .join('  ')
-        .trimEnd(),
-    );
+    let state = expiresAt ? `in force until ${expiresAt}` : 'in force';
+if (expiresAt && Date.parse(expiresAt) <= Date.now()) state = `expired ${expiresAt}`;
+if (revokedAt) state = `revoked ${revokedAt}`;
+    const columns = [id, operatorId, `created ${createdAt}`, state, scopes.join(), name ?? ''];
+console.log(columns.join('  ').trimEnd());
   }
 }
 

@@ -6,7 +6,7 @@ import { withService } from '../server';
 import { checked, reasonOption } from './options';
 
 export function addCommand(program: Command): void {
-  const log = program.command('log').description('see to what the sealer has refused');
+  const log = program.command('log').description('list and acknowledge faults in the sealed logs');
   log
     .command('faults')
     .description('list stopped logs, and refused rounds and entries that nobody has acknowledged')
@@ -20,7 +20,7 @@ export function addCommand(program: Command): void {
   log
     .command('acknowledge')
     .description('end the alarm for a refused round or entry, which stays out of the log')
-    .argument('<round>', 'its id', checked(uuid))
+    .argument('<round>', 'the id of the round or entry', checked(uuid))
     .addOption(reasonOption().makeOptionMandatory())
     .action(async (roundId: string, { reason }: { reason: string }) => {
       const { isRound } = await withService(LogFaultsService, (service) =>

@@ -7,7 +7,7 @@ export function addCommand(program: Command): void {
     .command('migrate')
     .description('bring the database up to date')
     .option('--grant <role>', 'let this database role run servers, but not alter history')
-    .option('--distribute', 'shard it by operator, on Citus')
+    .option('--distribute', 'shard the database by operator, on Citus')
     .action(async ({ grant, ...flags }: { grant?: string; distribute?: true }) => {
       await withServices(async (_, { database, migrated }) => {
         console.log(

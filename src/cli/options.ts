@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../infra/common';
 import { type Kind, reason, slug } from '../infra/validation';
 
-/** The command line takes a value on the same terms as the API. */
+/** Validates an option's value as the API validates the same field. */
 export const checked =
   (kind: Kind) =>
   (text: string): string => {
@@ -15,7 +15,7 @@ export const operatorOption = (): Option =>
   new Option('--operator <name>', 'the casino').argParser(checked(slug('acme')));
 
 export const reasonOption = (): Option =>
-  new Option('--reason <text>', 'why, for the auditor').argParser(checked(reason));
+  new Option('--reason <text>', 'the reason, which the auditor sees').argParser(checked(reason));
 
 export function baseUrl(text: string): string {
   const url = URL.parse(text);

@@ -7,7 +7,7 @@ import { freshShoe, freshShoes, rawBytes } from '../lab';
 import { startProgress } from './progress';
 import { wholeNumber } from './whole-number';
 
-/** A 32-bit seed is then expected to repeat ten shoes. */
+/** With this many shoes, a shuffle that had only a 32-bit seed would repeat about ten of them. */
 const DEFAULT_SHOES = 300_000;
 
 const decksOption = () =>
@@ -29,7 +29,7 @@ export function addCommand(program: Command): void {
     .action(writeBytes);
   rng
     .command('shoes')
-    .description('write whole shuffled shoes, one a line')
+    .description('write whole shuffled shoes, one on each line')
     .addOption(countOption('shoes'))
     .addOption(decksOption())
     .option('--json', 'write each line as a JSON array')
@@ -64,7 +64,7 @@ async function writeOut(chunks: Iterable<string | Buffer>): Promise<void> {
   } catch (error) {
     const { code, syscall, message } = error as NodeJS.ErrnoException;
     if (syscall !== 'write') throw error;
-    // A reader that has had enough is how an endless stream ends.
+    // An endless stream ends when its reader closes the pipe, so that is not an error.
     if (code !== 'EPIPE' && code !== 'ECONNRESET') {
       throw new UsageError(`The output could not be written: ${message}`);
     }
@@ -96,7 +96,7 @@ function textOf({ shoes, decks, confidencePercent, tests, ok }: BatteryResult): 
     '',
     ok
       ? `The shuffle passes at ${confidencePercent}%.`
-      : `The shuffle FAILS at ${confidencePercent}%. A fair one does so in one run of a hundred.`,
+      : `The shuffle FAILS at ${confidencePercent}%. A fair shuffle fails in one run of a hundred.`,
     ...(shoes < DEFAULT_SHOES ? ['This is too few shoes to rule out a 32-bit seed.'] : []),
   ].join('\n');
 }

@@ -10,7 +10,7 @@ export function addCommand(program: Command): void {
     .description('manage VENTUNO_SECRET')
     .command('rotate')
     .description(
-      'move the database from VENTUNO_PREVIOUS_SECRET to VENTUNO_SECRET, once every server has both',
+      'move the database from VENTUNO_PREVIOUS_SECRET to VENTUNO_SECRET. Give every server both first',
     )
     .option(
       '--leaked',
@@ -37,21 +37,15 @@ async function rotate(options: RotationOptions): Promise<void> {
   for (const report of leakReports) console.log(`\n${[...adviceOn(report)].join('\n  ')}`);
 }
 
-function* adviceOn({
-  operatorId,
-  retirement,
-  seeds,
-  openRounds,
-  walletUrls,
-  witnesses,
-}: LeakReport): Generator<string> {
+function* adviceOn(report: LeakReport): Generator<string> {
+const { operatorId, retirement, seeds, openRounds, walletUrls, witnesses } = report;
   yield `${operatorId}${seeds === undefined ? '' : `: seeds replaced ${seeds}`}`;
   yield `Give auditors both keys, by a way that they trust: --key '${retiredKeyText(retirement)}' --key '${retirement.verifierKey}'`;
-  if (witnesses > 0) yield 'Give each witness the second of those. They refuse until they have it.';
+  if (witnesses > 0) yield 'Give each witness the second key. A witness refuses to cosign until it has that key.';
   if (openRounds !== 0) {
     yield `Open rounds${openRounds ? ` (${openRounds})` : ''} go on with seeds that the leak may have shown. Find them with GET /audit/rounds?status=open, and void or watch those that began before now.`;
   }
   for (const url of walletUrls)
-    yield `The secret of the wallet at ${url} may be known. Have it take a new one, and set that with "ventuno wallet connect".`;
-  yield 'Review its keys and recent changes, and end its sessions, if the database could be written to or read. References in it may be known.';
+    yield `The secret of the wallet at ${url} may be known. Give the wallet a new secret, and set that secret with "ventuno wallet connect".`;
+  yield "If others could read or write the database, review this operator's keys and recent changes, and end its sessions. The sessions' references may be known.";
 }

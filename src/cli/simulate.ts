@@ -21,8 +21,8 @@ export function addCommand(program: Command): void {
     .description('play a game on the real engine; exits with 1 if it misses the exact return')
     .addArgument(gameArgument())
     .option('--rounds <n>', 'how many rounds', wholeNumber(1, 1e11), 1_000_000)
-    .option('--seed <text>', 'repeats a run (default: a new one, which is printed)')
-    .option('--threads <n>', 'how many threads (default: one a core)', wholeNumber(1, 256))
+    .option('--seed <text>', 'the seed of a run to repeat (default: a new seed)')
+    .option('--threads <n>', 'how many threads (default: one for each core)', wholeNumber(1, 256))
     .option('--json', 'print the result as JSON')
     .action(run);
 }

@@ -21,13 +21,13 @@ export function addCommand(program: Command): void {
     .argument('<FILE>', 'an export saved from GET /audit/export')
     .option(
       '--key <VERIFIER_KEY>',
-      'the key that must have signed the export; repeat it for retired ones, oldest first',
+      'the key that must have signed the export; repeat it for retired keys, oldest first',
       repeated,
     )
     .option('--since <CHECKPOINT_FILE>', 'an earlier checkpoint or export that the log must extend')
     .option('--round <ID>', 'also print this round as a hand history')
-    .option('--books <FILE>', 'the books, from GET /audit/books/export, to hold the rounds against')
-    .option('--whole', 'fail a partial export')
+    .option('--books <FILE>', 'also check the books, saved from GET /audit/books/export')
+    .option('--whole', 'fail if the export is only a part of the log')
     .addHelpText('after', MORE_HELP);
   refuseRepeatedOptions(command).action(async (file: string, options: VerifyOptions) => {
     await runVerify(file, options, startProgress);

@@ -53,7 +53,7 @@ export function addCommand(program: Command): void {
     )
     .addOption(operatorOption().makeOptionMandatory())
     .requiredOption('--url <url>', "the base of the wallet's four routes", baseUrl)
-    .option('--moved', 'it is the connected wallet at a new address: calls still owed follow it')
+    .option('--moved', 'the same wallet has a new URL, so send its undelivered calls there')
     .option('--secret-from-env', `sign with ${SECRET_VARIABLE}, which the wallet knows already`)
     .addOption(insecureOption())
     .addOption(reasonOption())
@@ -78,7 +78,7 @@ export function addCommand(program: Command): void {
     .option('--secret <secret>', `the secret for --url (default: ${SECRET_VARIABLE})`)
     .requiredOption(
       '--player <id>',
-      'a funded test player whom nothing else uses',
+      'a test player who has money and is not playing',
       checked(playerId),
     )
     .option('--currency <code>', "the currency of the player's funds", checked(currency), 'EUR')
@@ -94,7 +94,7 @@ export function addCommand(program: Command): void {
     .action(check);
 }
 
-/** Not an option's parser, since commander would repeat a mistyped secret in its message. */
+/** This is not an option's parser, because commander would print a mistyped secret in its error message. */
 function givenSecret(option?: string): string {
   const secret = (option ?? process.env[SECRET_VARIABLE] ?? '').trim();
   if (isSecret(secret)) return secret;
@@ -102,14 +102,9 @@ function givenSecret(option?: string): string {
   throw new UsageError(`${source} must be the wallet's signing secret: ${SECRET_FORM}.`);
 }
 
-async function connect({
-  operator,
-  url,
-  insecure,
-  secretFromEnv,
-  ...more
-}: ConnectOptions): Promise<void> {
-  requireSecureUrl({ url, insecure });
+async function connect(given: ConnectOptions): Promise<void> {
+const { operator, url, insecure, secretFromEnv, ...more } = given;
+requireSecureUrl({ url, insecure });
   const options = { ...more, secret: secretFromEnv && givenSecret() };
   const [secret, hidden] = await withService(ConnectionsService, async (connections, app) => {
     const balances = await app.get(WalletsService).realBalances(operator);
@@ -136,7 +131,7 @@ async function endpointFor({ operator, url, insecure, secret }: CheckOptions): P
   throw new UsageError('Name the wallet with --operator, or with --url and its secret.');
 }
 
-/** From the environment, since a reference is a secret and arguments can be read by other users. */
+/** A reference is a secret, and other users can read a command's arguments. So it comes from the environment. */
 function referenceIn(variable: string): string | undefined {
   const given = process.env[variable] || undefined;
   if (given === undefined || reference.holds(given)) return given;

@@ -27,10 +27,10 @@ export function addCommand(program: Command): void {
   const witness = program.command('witness').description("manage who cosigns an operator's logs");
   const url = [
     '--url <url>',
-    'its submission prefix, under which it serves add-checkpoint',
+    "the witness's URL, without /add-checkpoint",
     baseUrl,
   ] as const;
-  const key = ['--key <WITNESS_KEY>', 'its verifier key', witnessKey] as const;
+  const key = ['--key <WITNESS_KEY>', "the witness's verifier key", witnessKey] as const;
   witness
     .command('add')
     .description("submit both logs' checkpoints to a witness from now on")
@@ -55,7 +55,7 @@ export function addCommand(program: Command): void {
     .action(remove);
 }
 
-/** In its one spelling. */
+/** Gives the key in its canonical form, so that one witness cannot be added twice. */
 function witnessKey(text: string): string {
   const key = parseWitnessKey(nodeHashes, text.trim());
   if (!key) throw new InvalidArgumentError(`It must be ${WITNESS_KEY_FORM}.`);
@@ -93,9 +93,6 @@ async function list({ operator, json }: Partial<Options>): Promise<void> {
 
 async function remove({ operator, key, url, reason }: Options): Promise<void> {
   if (!key && !url) throw new UsageError('Name the witness with --key or --url.');
-  for (const removed of await withService(WitnessesService, (witnesses) =>
-    witnesses.remove(operator, { key, url }, reason),
-  )) {
-    console.log(printable(`Removed ${removed.key}.`));
-  }
+  const removed = await withService(WitnessesService, (witnesses) => witnesses.remove(operator, { key, url }, reason));
+for (const witness of removed) console.log(printable(`Removed ${witness.key}.`));
 }

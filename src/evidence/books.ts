@@ -13,9 +13,9 @@ import {
   wholeFrom,
 } from './shape';
 
-/** What each kind of entry says, beside its `type` and its time. */
-interface Says {
-  /** `balance` and `inPlay` are the built-in wallet's, just after it. */
+/** The fields of each kind of entry, beside its `type` and its time. */
+interface EntryFields {
+  /** `balance` and `inPlay` are those of the built-in wallet, just after the transfer. */
   transfer: {
     id: string;
     kind: 'deposit' | 'withdrawal';
@@ -43,7 +43,7 @@ interface Says {
     before: object | null;
     after: object | null;
   };
-  /** One commitment in place of another. `playerId` is null at a shared table, and `from` is unsure if its row was `edited`. */
+  /** `playerId` is null at a shared table. If the row was `edited`, the old commitment `from` cannot be trusted. */
   seed_replaced: {
     tableId: string;
     playerId: string | null;
@@ -56,25 +56,25 @@ interface Says {
   software: { version: string; digest: string; rulesDigest: string; intact: boolean };
   /** Which wallet the rounds from this index on were played from. Play money is always built-in. */
   wallet_use: { fromIndex: number; outside: boolean };
-  /** Only ever first: the books began with a database that had this many sealed rounds. */
+  /** This can only be the first entry. The database had `size` sealed rounds when its books began. */
   upgrade: { size: number };
-  /** A mark: the entries before it and the round log up to here are all that had happened. */
+  /** A mark. At its time, nothing had happened but the entries before it and the first `size` rounds. */
   rounds: { size: number; rootHash: string };
 }
 
-export type EntryOf<Type extends keyof Says> = Says[Type] & {
+export type EntryOf<Type extends keyof EntryFields> = EntryFields[Type] & {
   type: Type;
   at: string;
   beforeUpgrade?: true;
 };
 
 /** A leaf of the books: all that matters to an audit and is not a round. */
-export type BookEntry = { [Type in keyof Says]: EntryOf<Type> }[keyof Says];
+export type BookEntry = { [Type in keyof EntryFields]: EntryOf<Type> }[keyof EntryFields];
 
 const COUNT = wholeFrom(0);
 const FLAG = oneOf(true, false);
 
-const SHAPES: { [Type in keyof Says]: Record<keyof Says[Type], Expectation> } = {
+const SHAPES: { [Type in keyof EntryFields]: Record<keyof EntryFields[Type], Expectation> } = {
   transfer: {
     id: TEXT,
     kind: oneOf('deposit', 'withdrawal'),
@@ -112,9 +112,9 @@ const SHAPES: { [Type in keyof Says]: Record<keyof Says[Type], Expectation> } = 
 
 const SHAPE_OF = new Map<unknown, Shape>(Object.entries(SHAPES));
 
-/** A type from a later release need only have its time. */
+/** An entry whose type is from a later release needs only its time. */
 export const mismatchesInEntry = (entry: BookEntry): Mismatch[] =>
   mismatchesIn(entry, { type: TEXT, at: INSTANT, ...SHAPE_OF.get(entry.type) });
 
-export const signedAmountOf = ({ kind, amount }: Says['transfer']): number =>
+export const signedAmountOf = ({ kind, amount }: EntryFields['transfer']): number =>
   kind === 'deposit' ? amount : -amount;

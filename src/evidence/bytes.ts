@@ -6,7 +6,7 @@ export const toBase64 = (bytes: Uint8Array): string =>
 const BASE64 =
   /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?$/;
 
-/** Null unless `text` is padded base64 in its one spelling, so that no edit to it goes unseen. */
+/** Accepts only canonical, padded base64, so that an edit to the text always changes the bytes. */
 export function fromBase64(text: string): Uint8Array | null {
   if (!BASE64.test(text)) return null;
   const binary = atob(text);

@@ -26,7 +26,7 @@ export interface SignedCheckpoint {
   verifierKey: string;
 }
 
-/** Each operator has both, under one key. */
+/** Each operator has both logs, and one key signs both. */
 export const LOG_NAMES = ['rounds', 'books'] as const;
 export type LogName = (typeof LOG_NAMES)[number];
 
@@ -58,7 +58,7 @@ export function signCheckpoint(
   };
 }
 
-/** What a note claims, or null if it is no checkpoint. This does not check the signature. */
+/** Gives what a note claims, or null if the note is not a checkpoint. This does not check the signature. */
 export function parseNote(note: string): Checkpoint | null {
   const [, origin = '', digits, rootHash] = TEXT.exec(textOfNote(note) ?? '') ?? [];
   const size = Number(digits);

@@ -13,7 +13,7 @@ import {
 // C2SP tlog-cosignature, in its Ed25519 form.
 
 export interface Cosignature {
-  /** As it stands in a note, with its newline. */
+  /** The signature line of the note, with its newline. */
   line: string;
   /** Seconds since 1970, by the witness's clock. */
   time: number;
@@ -24,7 +24,7 @@ const TIME_BYTES = 8;
 export const WITNESS_KEY_FORM =
   "a witness's Ed25519 verifier key, such as witness.example/w1+1a2b3c4d+BAb…";
 
-/** Some witnesses publish their key as a plain one, though they cosign with it. */
+/** A key of the plain Ed25519 type is accepted too, because some witnesses publish their key with that type. */
 export function parseWitnessKey(hashes: Hashes, text: string): VerifierKey | null {
   const key = parseVerifierKey(hashes, text, COSIGNATURE) ?? parseVerifierKey(hashes, text);
   return key && namedKey(hashes, key.origin, key.publicKey, COSIGNATURE);

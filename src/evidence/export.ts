@@ -24,7 +24,7 @@ export interface ExportHeader {
   checkpoint: SignedCheckpoint;
   count: number;
   filter: ExportFilter;
-  /** By the server's word, all that was committed before this time is under the checkpoint. */
+  /** The server claims that the checkpoint covers all that was committed before this time. The claim is not signed. */
   sealedBefore?: string;
   /** With `fromIndex` alone: the roots of the complete subtrees before it, largest first. */
   frontier?: string[];
@@ -43,7 +43,7 @@ export interface ExportLine {
 export const isPartial = (filter: ExportFilter): boolean =>
   Object.values(filter).some((value) => value !== undefined);
 
-/** It may skip rounds, so each line needs a proof. `fromIndex` alone skips none once it has begun. */
+/** A selective export may skip rounds, so each of its lines needs a proof. `fromIndex` alone is not selective. */
 export const isSelective = (filter: ExportFilter): boolean =>
   isPartial({ ...filter, fromIndex: undefined });
 

@@ -27,7 +27,7 @@ import { oneOf, type Shape, wholeFrom } from './shape';
 /** How the rounds of one `format` are played and checked. A released format never changes. */
 export interface Format {
   number: number;
-  /** Every rule that its games have, and no other. */
+  /** The names of exactly the rules that a game of this format has. */
   ruleNames: readonly (keyof Rules)[];
   /** The side bets that its games may have. A new side bet needs a new format, so that older verifiers say why they cannot read it. */
   sideBetKinds: readonly SideBetKind[];

@@ -3,7 +3,7 @@ import type { Hashes } from '../game/fairness';
 import type { BookEntry } from './books';
 import type { RoundRecord } from './record';
 
-// Strict, or a number that JSON cannot hold would hash the same as null.
+// Without `strict`, a number that JSON cannot hold would have the same hash as null.
 const stringify = configure({ strict: true });
 
 /** RFC 8785. A field that is `undefined` is left out; NaN, Infinity and a bigint throw. */

@@ -21,7 +21,7 @@ export interface VerifierKey {
   publicKey: Uint8Array;
 }
 
-/** The signature types: a plain one, and a witness's with its time. */
+/** The signature types of C2SP. A witness's cosignature also signs its time. */
 const ED25519 = 0x01;
 export const COSIGNATURE = 0x04;
 
@@ -73,13 +73,13 @@ export function signNote(signer: SigningKey, key: VerifierKey, text: string): st
   return `${text}\n— ${key.origin} ${signature}\n`;
 }
 
-/** Null if it is no note. This checks no signature. */
+/** Returns null if the text is not a note. This checks no signature. */
 export function textOfNote(note: string): string | null {
   const end = note.lastIndexOf('\n\n') + 1;
   return end > 0 && SIGNATURE_LINES.test(note.slice(end + 1)) ? note.slice(0, end) : null;
 }
 
-/** The lines among these that name the key, each with its bytes after the key's id. */
+/** Finds the signature lines that name the key. `bytes` is what follows the key's id. */
 export const signaturesOf = (key: VerifierKey, lines: string) =>
   lines.split('\n').flatMap((line) => {
     const [dash, name, encoded = '', more] = line.split(' ');

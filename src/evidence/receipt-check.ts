@@ -23,7 +23,7 @@ import type { Terms } from './record';
 import { show } from './replay/discrepancy';
 import { matching, mismatchesIn, orNull, type Shape, TEXT, wholeFrom } from './shape';
 
-/** As much of a `Round` reply as its receipt speaks for. It comes from outside, so it may be anything. */
+/** The fields of a `Round` reply that its receipt vouches for. A reply comes from outside, so any field may be malformed. */
 interface RoundReply extends Pick<
   RoundSnapshot,
   'id' | 'tableId' | 'gameId' | 'currency' | 'events'
@@ -81,7 +81,7 @@ const SEAT_SEED = {
   clientSeed: orNull(matching(CLIENT_SEED_PATTERN, 'a client seed')),
 };
 
-/** A value of another type could be written as the same text, and then match nothing in the log. */
+/** Types are checked, because a value of another type could give the same signed text and then match nothing in the log. */
 function demand(value: object, shape: Shape): void {
   const [first] = mismatchesIn(value, shape);
   if (first) throw new Error(`${first.field} is not ${first.expected}`);
@@ -118,7 +118,7 @@ const same = (a: unknown, b: unknown) => canonicalJson([a]) === canonicalJson([b
 const firstFalse = (holds: Record<string, boolean>) =>
   Object.entries(holds).find(([, isSo]) => !isSo)?.[0];
 
-/** The rest of a reply is not signed, since it follows from what is. This names a field that does not. */
+/** The other fields of a reply are not signed, because they follow from the signed fields. This names a field that does not follow. */
 function unfoundedIn(
   hashes: Hashes,
   reply: RoundReply,
@@ -137,7 +137,7 @@ function unfoundedIn(
   );
 }
 
-/** Names the hands or the total that a reply's events do not come to. */
+/** Names the first of the hands and totals that does not follow from the reply's events. */
 export function unfoundedOnFelt(
   reply: Pick<RoundReply, 'events' | 'dealer' | 'seats' | 'staked' | 'paid'>,
 ): string | undefined {
@@ -175,7 +175,7 @@ export type Difference =
   | { in: 'events'; seq: number }
   | { in: 'table' | 'player' | 'commitment' | 'rules' | 'seeds' | 'next' };
 
-/** The first thing in `seen` that a later version of the round does not keep. */
+/** Finds the first part of `seen` that a later version of the round contradicts. */
 export function differenceBetween(seen: RoundSnapshot, later: RoundSnapshot): Difference | null {
   const then = earlier(later, seen.events.length);
   const tableOf = ({ tableId, gameId, currency }: RoundSnapshot) =>
@@ -198,8 +198,8 @@ export function differenceBetween(seen: RoundSnapshot, later: RoundSnapshot): Di
 }
 
 /**
- * Whether the shuffle took this player's seed as it was sent, and none but those of other players'
- * seats. At a solo table there are none.
+ * Whether the shuffle took this player's seed as it was sent. Every other seed must belong to another
+ * player's seat, so a solo round may have no other seed.
  */
 export function tookOwnSeed(
   snapshot: Pick<RoundSnapshot, 'seatSeeds' | 'events'> & { clientSeeds: string[] },

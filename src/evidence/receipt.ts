@@ -4,7 +4,7 @@ import { toBase64 } from './bytes';
 import { canonicalJson } from './leaf';
 import type { RecordedEvent, RecordedPlayer, Terms } from './record';
 
-// What a server signs for a player or a cashier. A first line with spaces can be no log's origin.
+// What a server signs for a player or a cashier. An origin has no spaces and a receipt's first line has, so a receipt cannot pass for a checkpoint.
 
 /** One version of a round, as all at its table see it. */
 export interface RoundSnapshot {
@@ -31,7 +31,7 @@ export const TRANSFER_RECEIPT = 'ventuno transfer receipt v1';
 export const digestOf = (hashes: Hashes, value: object): string =>
   toBase64(hashes.sha256(canonicalJson(value)));
 
-/** Which session took a decision is for the auditor alone. */
+/** Only the auditor may see which session took a decision. */
 export const withoutSession = (event: RecordedEvent): RecordedEvent =>
   event.sessionId === undefined ? event : { ...event, sessionId: undefined };
 
@@ -101,6 +101,6 @@ balance ${transfer.balance}
 at ${transfer.at}
 `;
 
-/** In all that a receipt says of them. */
+/** Compares the fields that a receipt signs. */
 export const isSameTransfer = (a: Transferred, b: Transferred): boolean =>
   transferReceiptText('', a) === transferReceiptText('', b);

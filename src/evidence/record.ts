@@ -28,7 +28,7 @@ export interface RecordedPlayer {
   /** In rising order. */
   seats: number[];
   clientSeed: string | null;
-  /** In a void round too, where `paid` equals it. */
+  /** A void round keeps its stakes too. There `paid` equals `staked`. */
   staked: number;
   paid: number;
 }

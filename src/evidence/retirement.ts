@@ -24,6 +24,6 @@ export const retirementIn = (entry: BookEntry): Retired | null =>
     ? { ...(entry.after as Retirement), at: entry.at }
     : null;
 
-/** As `--key` takes it. */
+/** Writes a retired key in the form that `--key` takes. */
 export const retiredKeyText = ({ retiredKey, rounds, books }: Retirement): string =>
   `${retiredKey}@${rounds},${books}`;

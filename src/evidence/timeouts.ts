@@ -31,7 +31,7 @@ export function earlyTimeoutsIn(events: readonly RecordedEvent[], terms: Terms):
   return early;
 }
 
-/** After long enough, with a timeout or the deal, and with no player's decision from there on. */
+/** A finish follows a long idle time and begins with a timeout or the deal. No player decides anything after it. */
 export function couldFinishFrom(events: readonly RecordedEvent[], seq: number): boolean {
   const [before, first] = [events[seq - 1], events[seq]];
   if (

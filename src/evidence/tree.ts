@@ -40,7 +40,7 @@ export function rootOver(hashes: Hashes, subtrees: readonly Uint8Array[]): Uint8
   return subtrees.reduceRight((right, left) => nodeHashOf(hashes, left, right));
 }
 
-/** The nodes that `Frontier.of` will ask for. */
+/** The nodes that `Frontier.load` will ask for. */
 export function frontierNodes(size: number): NodeAddress[] {
   if (!isCount(size)) throw new RangeError(`no tree has ${String(size)} leaves`);
   return nodesCovering(0, size);
@@ -58,13 +58,13 @@ export class Frontier {
     return new Frontier(hashes, 0, []);
   }
 
-  static of(hashes: Hashes, size: number, lookup: NodeLookup): Frontier {
+  static load(hashes: Hashes, size: number, lookup: NodeLookup): Frontier {
     const subtrees = frontierNodes(size).map((address) => lookup(address));
     return new Frontier(hashes, size, subtrees);
   }
 
-  /** Null unless these are as many subtrees as a tree of that size has. */
-  static over(hashes: Hashes, size: number, subtrees: Uint8Array[]): Frontier | null {
+  /** Returns null if a tree of this size has another number of complete subtrees. */
+  static fromSubtrees(hashes: Hashes, size: number, subtrees: Uint8Array[]): Frontier | null {
     return subtrees.length === frontierNodes(size).length
       ? new Frontier(hashes, size, [...subtrees])
       : null;

@@ -2,6 +2,6 @@ import type { Analysis } from '../game/analysis';
 import type { Rules } from '../game/engine';
 import { withThreads } from './threads';
 
-/** On a thread of its own, which ends with it. */
+/** Runs the analysis on a new thread, because it would block a server for seconds. */
 export const analyzeOffThread = (rules: Rules, signal?: AbortSignal): Promise<Analysis> =>
   withThreads(1, (run) => run('analyze', rules), signal);

@@ -31,7 +31,7 @@ export async function rulesFrom(source: string): Promise<Rules> {
     new UsageError(faults.map((fault) => printable(`${source}: ${fault}`)).join('\n'));
 
   if (!isObject(content)) throw refusal(['the file must hold a JSON object']);
-  // Every rule in full may have side bets too.
+  // A file with all the rules may have `sideBets` too, so `decks` tells the two layouts apart.
   const isGame =
     'rules' in content || 'basedOn' in content || ('sideBets' in content && !('decks' in content));
   const layoutFaults = isGame ? faultsOfGame(content) : [];

@@ -6,7 +6,7 @@ import { freshServerSeed, nodeHashes } from '../infra/crypto';
 const BYTES_PER_SEED = 1024;
 const CHUNK_BYTES = 64 * BYTES_PER_SEED;
 
-/** As for a round without client seeds, where all rests on the server. */
+/** There is no client seed, because that is the case in which only the server's seed makes the shuffle random. */
 const freshSeeds = (): Seeds => ({ serverSeed: freshServerSeed(), clientSeeds: [] });
 
 export const freshShoe = (decks: number): Shoe => shuffledShoe(nodeHashes, freshSeeds(), decks);

@@ -1,4 +1,4 @@
-import { resultOf, type Sample, type SimulationResult } from '../game/analysis';
+import { type Sample, type SimulationResult, summarizeSamples } from '../game/analysis';
 import type { Rules } from '../game/engine';
 import { nodeHashes } from '../infra/crypto';
 import { withThreads } from './threads';
@@ -40,6 +40,6 @@ export function simulate(
       run('chartRtpPercent', game),
       ...Array.from({ length: lanes }, playBatches),
     ]);
-    return resultOf(samples, analysis, chartRtp);
+    return summarizeSamples(samples, analysis, chartRtp);
   });
 }

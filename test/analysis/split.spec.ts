@@ -51,7 +51,7 @@ function unseenOf(decks, rest) {
     }
   }
   // The key stands for the cards taken out, and so many would not fit in it.
-  return Object.assign(Unseen.of(decks).without(others), { key: 0 });
+  return Object.assign(Unseen.fullShoe(decks).without(others), { key: 0 });
 }
 
 const cases = [

@@ -2,10 +2,10 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { resultOf } from '../../src/game/analysis/simulation';
 import { DECK } from '../../src/game/engine/card';
 import { BUILT_IN_GAMES } from '../../src/game/engine/games';
 import { packagePath } from '../../src/infra/common/package-root';
+import { summarizeSamples } from '../../src/game/analysis/simulation';
 import { scratchFolder } from '../support/database';
 
 const folder = scratchFolder();
@@ -45,8 +45,8 @@ describe('ventuno simulate', () => {
   it('disagrees when the exact return is outside the interval', () => {
     const tallies = [{ rounds: 1e6, staked: 1.1e6, net: -1e4, squared: 1e6 }];
     const exact = { rtpPercent: 99.5, standardDeviation: 1, sideBets: [] };
-    expect(resultOf(tallies, exact, 99.3)).toMatchObject({ rtpPercent: 99, agrees: true });
-    expect(resultOf(tallies, exact, 99.4).agrees).toBe(false);
+    expect(summarizeSamples(tallies, exact, 99.3)).toMatchObject({ rtpPercent: 99, agrees: true });
+    expect(summarizeSamples(tallies, exact, 99.4).agrees).toBe(false);
   });
 
   it('disagrees when only a side bet does', () => {
@@ -56,7 +56,7 @@ describe('ventuno simulate', () => {
       sideBets: [{ kind: 'pair', rtpPercent, standardDeviation: 4 }],
     });
     const tallies = [{ rounds: 1e6, staked: 1e6, net: -1e4, squared: 1e6, sideBetNets: [-6e4] }];
-    expect([95.3, 95.4].map((rtp) => resultOf(tallies, exact(rtp), 99).agrees)).toEqual([
+    expect([95.3, 95.4].map((rtp) => summarizeSamples(tallies, exact(rtp), 99).agrees)).toEqual([
       true,
       false,
     ]);

@@ -50,7 +50,7 @@ const corruptionsOf = (proof) => [
 
 it('has the naive root at every size, and grows on from stored nodes', () => {
   for (const size of range(0, MAX)) {
-    const frontier = Frontier.of(nodeHashes, size, tree.lookup);
+    const frontier = Frontier.load(nodeHashes, size, tree.lookup);
     expect(frontierNodes(size).every((address) => rowOf(address) < size)).toBe(true);
     expect(hex([frontier.root()])).toBe(hex([root(0, size)]));
     for (const hash of leaves.slice(size, size + 9)) frontier.append(hash);
@@ -112,7 +112,7 @@ it('works past 2^32 leaves, from a logarithmic number of nodes', () => {
   const levels = [leaves[0]];
   while (levels.length < 53) levels.push(node(levels.at(-1), levels.at(-1)));
   const lookup = ({ level }) => levels[level];
-  const headAt = (size) => ({ size, root: Frontier.of(nodeHashes, size, lookup).root() });
+  const headAt = (size) => ({ size, root: Frontier.load(nodeHashes, size, lookup).root() });
   const [from, size] = [2 ** 33 + 5, 2 ** 45 - 1];
   const plans = [inclusionPlan(from, size), consistencyPlan(from, size)];
   const [inclusion, consistency] = plans.map((plan) => proofFrom(nodeHashes, plan, lookup));
@@ -121,7 +121,7 @@ it('works past 2^32 leaves, from a logarithmic number of nodes', () => {
   for (const plan of plans) expect(plan.flat().length).toBeLessThanOrEqual(2 * 45);
   expect(verifyInclusion(nodeHashes, last, headAt(size), inclusion)).toBe(true);
   expect(verifyConsistency(nodeHashes, headAt(from), headAt(size), consistency)).toBe(true);
-  expect(Frontier.of(nodeHashes, size, lookup).append(leaves[0])).toEqual(levels.slice(1, 46));
+  expect(Frontier.load(nodeHashes, size, lookup).append(leaves[0])).toEqual(levels.slice(1, 46));
 });
 
 it('refuses to plan what no tree can prove', () => {

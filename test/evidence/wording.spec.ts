@@ -1,7 +1,7 @@
 // What an auditor reads, word for word.
 import { singleDeck } from '../../src/game/engine/games';
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
-import { handHistoryOf, toldEvents } from '../../src/verifier/output/hand-history';
+import { describeEvents, handHistoryOf } from '../../src/verifier/output/hand-history';
 import { moneyIn } from '../../src/verifier/output/money-text';
 import { findingText, summaryText } from '../../src/verifier/output/text';
 import { playRound } from '../support/play';
@@ -17,7 +17,7 @@ it('tells each event of a round', () => {
     },
   );
   round.act('stand', 'timeout');
-  expect(toldEvents(round.events, 'EUR')).toEqual([
+  expect(describeEvents(round.events, 'EUR')).toEqual([
     'Seat 1 bets 1.00 EUR',
     'Seat 1 bets 0.10 EUR on pair',
     'Seat 1 gets 8S: 8S (8)',

@@ -36,7 +36,7 @@ const MAX_IN_DETAIL = 3;
 
 /** Checks a player's view of an ended round. Altered data fails a check, and never throws. */
 export function checkPlay(hashes: Hashes, play: Play): Verdict {
-  // A player's view names no format. If none has these rules, the newest names the one that it lacks.
+  // A player's view names no format. If no format has these rules, the newest format reports the unknown rule.
   const newest = FORMATS.at(-1) as Format;
   return verdictOn(examinePlay(hashes, formatFor({ ...play.rules }) ?? newest, play));
 }

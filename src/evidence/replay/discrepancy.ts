@@ -22,7 +22,7 @@ export function show(value: unknown): string {
   return json.length > MAX_SHOWN ? `${json.slice(0, MAX_SHOWN).toWellFormed()}…` : json;
 }
 
-/** The field holds another value than the one that belongs there. */
+/** Use this when exactly one value is right. */
 export const differs = <Name extends string>(
   check: Name,
   field: string,
@@ -33,7 +33,7 @@ export const differs = <Name extends string>(
   expected: expected ?? null,
 });
 
-/** The field breaks a rule that many values would meet. */
+/** Use this when many values would be right. */
 export const mismatch = <Name extends string>(
   check: Name,
   { field, expected, stored }: Mismatch,

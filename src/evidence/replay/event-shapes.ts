@@ -18,7 +18,7 @@ interface EventShape<Drawn extends Shape = Shape> {
   check: ReplayCheck;
   /** What it must hold to be laid on the felt. Absent if it leaves the felt as it is. */
   drawn?: Drawn;
-  /** If it shows a command: what it must hold for that to be given again. */
+  /** The fields that it must have for its command to be replayed. Absent if it records no command. */
   command?: Shape;
 }
 

@@ -7,7 +7,7 @@ import { HEX_32 } from './play';
 
 const NEXT_SEED = { nextServerSeedHash: HEX_32 };
 
-/** Holds what a record says beside its events against the round as it was replayed. */
+/** Compares the record's terms, players, status and times with the replayed round. */
 export function discrepanciesAround(
   format: Format,
   record: RoundRecord,
@@ -112,7 +112,7 @@ function* stamps({ events }: RoundRecord): Generator<Mismatch> {
   }
 }
 
-/** Reports and filters go by these two, and only the events' times are in a player's receipt. */
+/** Reports and filters use `startedAt` and `endedAt`, but a receipt signs only the events' times. So the two must agree. */
 function* period(record: RoundRecord): Generator<Mismatch> {
   const { events } = record;
   for (const [field, event, which] of [

@@ -13,16 +13,16 @@ export const DEVIATION_METHODS = ['exact', 'exact_with_simulated_splits'] as con
 
 /** For one seat and a full shoe, with the best play for the cards in hand. */
 export interface Analysis {
-  /** Of the first bet. Negative when the game favours the player. */
+  /** A percentage of the first bet. It is negative when the game favours the player. */
   houseEdgePercent: number;
   rtpPercent: number;
   /** Paid over staked, doubles and splits included. */
   rtpOfAllStakesPercent: number;
-  /** Of one round's result, in first bets. */
+  /** The standard deviation of one round's result, in first bets. */
   standardDeviation: number;
   standardDeviationMethod: (typeof DEVIATION_METHODS)[number];
   strategy: StrategyCell[];
-  /** The figures above leave them out. */
+  /** The figures above do not include the side bets. */
   sideBets: SideBetAnalysis[];
 }
 

@@ -6,7 +6,7 @@ import {
   serialCorrelation,
   shoeToShoeCorrelation,
 } from './shuffle-tests';
-import { judged, type TestResult } from './statistics';
+import { judgeTests, type TestResult } from './statistics';
 
 const CONFIDENCE_PERCENT = 99;
 
@@ -23,7 +23,7 @@ export interface BatteryResult {
 export function runBattery(shuffle: () => Shoe, decks: number, shoes: number): BatteryResult {
   const size = decks * DECK.length;
   const battery = [cardByPosition, serialCorrelation, shoeToShoeCorrelation, runs, repeatedShoes];
-  const running = battery.map((start) => start(size));
+  const running = battery.map((start) => start(size, shoes));
   for (let dealt = 0; dealt < shoes; dealt++) {
     const draw = shuffle();
     const cards = new Uint8Array(size);
@@ -31,7 +31,7 @@ export function runBattery(shuffle: () => Shoe, decks: number, shoes: number): B
     for (const test of running) test.add(cards);
   }
   const results = running.map((test) => test.result(shoes));
-  const tests = judged(results, 1 - CONFIDENCE_PERCENT / 100);
+  const tests = judgeTests(results, 1 - CONFIDENCE_PERCENT / 100);
   const ok = tests.every((test) => test.ok);
   return { shoes, decks, confidencePercent: CONFIDENCE_PERCENT, tests, ok };
 }

@@ -1,14 +1,14 @@
 import { DECK, RANKS } from '../engine';
-import { chiSquareTail, judged, pearson, rounded, type TestResult } from './statistics';
+import { chiSquareTail, judgeTests, pearson, rounded, type TestResult } from './statistics';
 
-/** Ten of each card, for the chi-square to hold. */
+/** The chi-square test needs about ten of each card. */
 const MIN_CARDS = 10 * DECK.length;
 
 const FALSE_ALARMS = 0.001;
 
 /**
- * Compares the cards dealt with the cards due. Which cards came decides how many more are drawn,
- * so each is set against what its shoe held at that moment, which no way of playing can bias.
+ * Compares the cards that were dealt with the cards that were expected. The cards so far decide how many more
+ * are drawn. So each card is compared with what its shoe held at that moment, which no way of playing can bias.
  */
 export class CardCounts {
   cards = 0;
@@ -35,7 +35,7 @@ export class CardCounts {
   tests(): TestResult[] {
     if (this.cards < MIN_CARDS) return [];
     const tests = [this.test('ranks', RANKS.length), this.test('cards', DECK.length)];
-    return judged(tests, FALSE_ALARMS);
+    return judgeTests(tests, FALSE_ALARMS);
   }
 
   private test(name: string, kinds: number): Omit<TestResult, 'ok'> {

@@ -16,7 +16,7 @@ import { percentOf, type TestResult } from './statistics';
 import { type Chart, chartOf } from './strategy';
 import { WagerMonitor, type WagerReport } from './wager-monitor';
 
-/** The first that fits is the status. */
+/** The status is the first of these that applies. */
 export const MONITOR_STATUSES = [
   'impossible_rounds',
   'wrong_payouts',
@@ -27,7 +27,7 @@ export const MONITOR_STATUSES = [
 
 type MonitorStatus = (typeof MONITOR_STATUSES)[number];
 
-/** Seats face one dealer. In bets squared: six-deck simulates at 0.46, and freer doubling at 0.5. */
+/** Seats face the same dealer, so their results are correlated. In bets squared, simulation gives 0.46 for six-deck and 0.5 with freer doubling. */
 const SEAT_COVARIANCE = 0.5;
 
 interface Counts {
@@ -50,7 +50,7 @@ export interface MonitorReport extends Counts, Omit<WagerReport, 'status'> {
   cardChecks: TestResult[];
 }
 
-/** Sets the rounds of one game, in one currency, against its analysis, in constant memory. */
+/** Compares the rounds of one game and currency with the game's analysis, in constant memory. */
 export class Monitor {
   private readonly chart: Chart;
   private readonly mainGame: WagerMonitor;
@@ -97,10 +97,8 @@ export class Monitor {
     this.mainGame.add(review.bets, sumWagers(lines.filter(isMainGame)));
     for (const [kind, monitor] of this.sideBets) {
       const own = lines.filter(({ wager }) => wager === kind);
-      monitor.add(
-        own.map(({ staked }) => staked),
-        sumWagers(own),
-      );
+      const bets = own.map(({ staked }) => staked);
+monitor.add(bets, sumWagers(own));
     }
     return review.mispaid > 0 ? 'mispaid' : null;
   }

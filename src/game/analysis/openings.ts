@@ -28,7 +28,7 @@ export class Openings {
     readonly upCard: Card,
     private readonly chooser?: Chooser,
   ) {
-    const unseen = Unseen.of(rules.decks).without([upCard]);
+    const unseen = Unseen.fullShoe(rules.decks).without([upCard]);
     this.hands = new Hands(rules, new Dealer(rules, upCard), unseen, chooser);
   }
 

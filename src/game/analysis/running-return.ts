@@ -1,7 +1,7 @@
 import type { WagerTotals } from '../engine';
 import { percentOf, Z_999 } from './statistics';
 
-/** The first that fits is the verdict. */
+/** The status is the first of these that applies. */
 export const RETURN_STATUSES = [
   'too_few_rounds',
   'above_tolerance',
@@ -15,7 +15,7 @@ export interface ReturnVerdict {
   actualRtpPercent: number | null;
   /** Chance stays this close to the theoretical return 99.9% of the time. */
   tolerancePercent: number | null;
-  /** For a verdict, at the present mix of stakes. */
+  /** How many rounds a verdict needs, at the present mix of stakes. */
   roundsNeeded: number;
 }
 
@@ -23,16 +23,16 @@ export interface ReturnVerdict {
 export interface Theory {
   rtpPercent: number;
   standardDeviation: number;
-  /** Of two seats' results in one round, in bets squared. */
+  /** The covariance of two seats' results in one round, in bets squared. */
   seatCovariance: number;
-  /** To one. */
+  /** The highest odds that the wager pays, to one. */
   topOdds: number;
 }
 
-/** Rounds of equal stakes after which their sum is near enough to normal, at odds up to 10:1. */
+/** After this many rounds of equal stakes, their sum is close enough to normal. That holds for odds up to 10:1. */
 const MIN_ROUNDS = 500;
 
-/** What a wager has returned so far, against how far chance alone may move that. */
+/** Compares a wager's return so far with the range that chance alone allows. */
 export class RunningReturn {
   private rounds = 0;
   private bets = 0;

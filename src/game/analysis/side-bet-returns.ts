@@ -25,7 +25,7 @@ export interface SideBetAnalysis {
 /** In how many ways the three cards can be dealt, by outcome. */
 type Ways = Map<SideBetLine | 'lose', number>;
 
-/** By kind and decks, so there are few. */
+/** The key is a kind and a number of decks, so this cache stays small. */
 const counted = new Map<string, Ways>();
 
 function waysOf(kind: SideBetKind, decks: number): Ways {

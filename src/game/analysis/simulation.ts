@@ -39,14 +39,14 @@ interface Estimate {
   agrees: boolean;
 }
 
-/** It `agrees` if the main game does with the chart's return, and each side bet does too. */
+/** `agrees` is true if the main game agrees with the chart's exact return, and each side bet with its own. */
 export interface SimulationResult extends Estimate {
   rounds: number;
   confidencePercent: number;
   rtpOfAllStakesPercent: number;
   standardDeviation: number;
   exactRtpPercent: number;
-  /** Of play by the chart, which is how the simulation plays. */
+  /** The exact return of play by the chart, which is how the simulation plays. */
   exactChartRtpPercent: number;
   sideBets: (Estimate & { kind: SideBetKind; exactRtpPercent: number })[];
 }
@@ -75,7 +75,7 @@ export function simulateBatch(hashes: Hashes, batch: Batch): Sample {
   return sample;
 }
 
-export function resultOf(
+export function summarizeSamples(
   samples: readonly Sample[],
   exact: Analysis,
   exactChartRtpPercent: number,

@@ -10,7 +10,7 @@ export interface TestResult {
 }
 
 /** Shares the chance of a false alarm among the tests, so that it holds for them together. */
-export const judged = (tests: Omit<TestResult, 'ok'>[], falseAlarms: number): TestResult[] =>
+export const judgeTests = (tests: Omit<TestResult, 'ok'>[], falseAlarms: number): TestResult[] =>
   tests.map((test) => ({ ...test, ok: test.pValue >= falseAlarms / tests.length }));
 
 /** The chance that a chi-square variable exceeds `statistic`, to about nine decimals. */
@@ -47,7 +47,7 @@ export const rounded = (figure: number): number => Math.round(figure * 1e4) / 1e
 export const percentOf = (part: number, whole: number): number | null =>
   whole === 0 ? null : rounded((100 * part) / whole);
 
-/** Of a whole number or a half. */
+/** `value` must be a multiple of one half. */
 function logFactorial(value: number): number {
   let log = Number.isInteger(value) ? 0 : Math.log(Math.PI) / 2;
   for (let factor = value; factor > 0; factor--) log += Math.log(factor);

@@ -31,7 +31,7 @@ export class Unseen {
     readonly key: number,
   ) {}
 
-  static of(decks: number): Unseen {
+  static fullShoe(decks: number): Unseen {
     const counts = PER_DECK.map((count) => count * decks);
     return new Unseen(counts, decks * DECK.length, 0);
   }

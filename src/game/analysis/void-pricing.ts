@@ -4,7 +4,7 @@ import { clientSeedsOf, fromHex, type Hashes } from '../fairness';
 import { normalTails } from './statistics';
 import { type Chart, chartActionIn } from './strategy';
 
-/** A void round, or one that an operator finished, against what play by the chart would have made of it. */
+/** What a voided or finished round would have cost if it had been played on by the chart. */
 export interface Price {
   /** All stakes, with the doubles and splits that the chart would have added. */
   wouldHaveStaked: number;
@@ -57,8 +57,8 @@ export const withVoid = (sums: VoidSums, { houseGain }: Price): VoidSums => ({
 });
 
 /**
- * The chance that voids made blind to the cards gain the house this much: each gain is then as likely
- * to have been a loss. One typical gain is taken off, or a handful of voids would look less likely than they are.
+ * Gives the chance that honest voids gain the house this much. An honest void ignores the cards, so each gain was as
+ * likely to be a loss. One typical gain is subtracted, because a few voids would otherwise look less likely than they are.
  */
 export function judgeVoids({ houseGain, absolute, squared }: VoidSums) {
   const z = squared === 0 ? 0 : (houseGain - squared / absolute) / Math.sqrt(squared);

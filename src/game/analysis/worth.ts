@@ -19,7 +19,7 @@ export function addWorth(sum: Worth, weight: number, worth: Worth): Worth {
   return sum;
 }
 
-/** Of one bet, from the chance of each outcome. */
+/** Gives the worth of one bet, from the chance of each outcome. */
 export function worthOfOutcomes(
   rules: Rules,
   chances: readonly (readonly [HandResult, number])[],

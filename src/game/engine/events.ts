@@ -38,7 +38,7 @@ export type GameEvent =
 
 export type EventOf<Type extends GameEvent['type']> = Extract<GameEvent, { type: Type }>;
 
-/** By way of keys, so that a type cannot be left out. */
+/** The types are listed as keys, so that the compiler notices a missing type. */
 export const EVENT_TYPES = Object.keys({
   bet_placed: true,
   card_dealt: true,

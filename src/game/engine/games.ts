@@ -4,7 +4,7 @@ import { USUAL_SIDE_BETS } from './side-bets';
 export interface Game {
   id: string;
   name: string;
-  /** Of the name, by language. They are machine-made. */
+  /** The name in other languages. The translations are machine-made. */
   translations?: Record<string, string>;
   rules: Rules;
   /** How many seats its tables have unless they say otherwise. */
@@ -72,7 +72,7 @@ export const BUILT_IN_GAMES: readonly Game[] = [
   },
 ];
 
-/** The demo's own. A new built-in game could take an id that an operator has already used. */
+/** This game is only for the demo, because a new built-in game could take an id that an operator has already used. */
 export const SIDE_BETS_DEMO: Game = {
   id: 'side-bets',
   name: 'Black Jack with side bets',

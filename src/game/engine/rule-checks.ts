@@ -136,7 +136,7 @@ export const malformedRules = (
 /** Values that are each valid but cannot stand together in a new game. */
 export const contradictionsIn = (rules: Rules): RuleFault[] => basicContradictionsIn(rules);
 
-/** Those of format 1. A new one goes in `contradictionsIn`, or a released record could fail it. */
+/** The contradictions of format 1. A new contradiction goes in `contradictionsIn`, or a released record could fail it. */
 export function basicContradictionsIn(rules: Rules): RuleFault[] {
   const faults: RuleFault[] = [];
   if (rules.doubleMin > rules.doubleMax) {

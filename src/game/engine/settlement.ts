@@ -15,7 +15,7 @@ export const awaitsDealer = (felt: Felt): boolean =>
     ),
   );
 
-/** Of a felt that has been dealt, and on which no hand has been split. */
+/** Call this after the deal, and before any hand is split. */
 export function sideBetDecisionsOf(rules: Rules, felt: Felt): EventOf<'side_bet_decided'>[] {
   const [upCard] = felt.dealer.cards;
   return felt.seats.flatMap(({ seat, sideBets, hands }) =>

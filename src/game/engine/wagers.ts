@@ -17,11 +17,11 @@ type Placed = EventOf<'bet_placed' | 'side_bet_placed'>;
 type Staked = Placed | EventOf<'action_taken'>;
 type Paid = EventOf<'hand_settled' | 'insurance_settled' | 'side_bet_settled'>;
 
-/** It comes before the deal, and is part of its player's first debit. */
+/** A bet comes before the deal, and is part of its player's first debit. */
 export const isBet = <Event extends GameEvent>(event: Event): event is Event & Placed =>
   event.type === 'bet_placed' || event.type === 'side_bet_placed';
 
-/** Its amount may be 0. */
+/** The amount of a stake may be 0, as for a hit. */
 export const isStake = <Event extends GameEvent>(event: Event): event is Event & Staked =>
   isBet(event) || event.type === 'action_taken';
 
@@ -94,6 +94,6 @@ export function betsOn(events: readonly GameEvent[], seats: readonly number[]): 
   return bets;
 }
 
-/** With its side bets. */
+/** The bet together with its side bets. */
 export const stakeOf = (bet: { amount: number; sideBets?: { amount: number }[] }): number =>
   (bet.sideBets ?? []).reduce((sum, { amount }) => sum + amount, bet.amount);

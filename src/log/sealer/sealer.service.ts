@@ -182,7 +182,7 @@ export class SealerService {
     const mismatch = `The stored tree${WORDS[name].of} does not match its last checkpoint.`;
     for (const [operatorId, { size, root }] of heads) {
       const nodes = nodesIn(rows.filter((row) => row.operatorId === operatorId));
-      const tree = Frontier.of(nodeHashes, size, nodes);
+      const tree = Frontier.load(nodeHashes, size, nodes);
       if (sameBytes(tree.root(), root)) trees.set(operatorId, tree);
       else await this.halt(tx, operatorId, mismatch);
     }

@@ -4,7 +4,7 @@ import { UsageError } from '../../infra/common';
 /** The operator's signature line, with whatever stands in the place of its dash. */
 const SIGNATURE_LINE = /\n\n(.{0,32}?) ?ventuno\/\S+ [A-Za-z0-9+/]{91}=\n/;
 
-/** The dash is a note's only character outside ASCII, so a garbled dash shows damage and not forgery. */
+/** The dash is a note's only character outside ASCII. A garbled dash therefore means a wrong encoding, and not a forgery. */
 export function requireUndamaged(note: string, line?: number): void {
   const [, dash = '—'] = SIGNATURE_LINE.exec(note) ?? [];
   if (dash === '—') return;

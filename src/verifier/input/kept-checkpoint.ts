@@ -45,7 +45,7 @@ function isLineOfExport(text: string): boolean {
 function noteIn(lines: string[]): string {
   const text = lines.join('\n');
   const json = jsonIn(text);
-  // A bare note's empty line and line ends were lost in reading, whatever an editor made of them.
+  // `linesOf` drops blank lines and line ends, so a bare note's are put back here.
   if (!isObject(json)) return [...lines.slice(0, 3), '', ...lines.slice(3), ''].join('\n');
   const { note } = isObject(json.checkpoint) ? json.checkpoint : json;
   return typeof note === 'string' && repeatedKeyIn(text) === undefined ? note : '';

@@ -58,7 +58,7 @@ export class LogReader<Log extends LogName> {
     this.head = treeHeadOf(header.checkpoint, this.keys);
     this.nextIndex = this.fromIndex = header.filter.fromIndex ?? 0;
     if (isSelective(header.filter)) return;
-    this.tree = Frontier.over(
+    this.tree = Frontier.fromSubtrees(
       nodeHashes,
       this.fromIndex,
       decodeHashes(header.frontier ?? []) ?? [],

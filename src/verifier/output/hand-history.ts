@@ -39,7 +39,7 @@ export function handHistoryOf(record: RoundRecord): string[] {
   const [fault] = mismatchesInRecord(record);
   if (fault) return [`This round cannot be shown: its ${fault.field} is not ${fault.expected}.`];
   const money = moneyIn(record.currency);
-  const told = toldEvents(record.events, record.currency);
+  const told = describeEvents(record.events, record.currency);
   const { sideBets, ...rules }: Fields = isObject(record.rules) ? record.rules : {};
   return [
     `Round ${record.id}`,
@@ -65,12 +65,12 @@ export function handHistoryOf(record: RoundRecord): string[] {
 }
 
 /** A sentence for each event. */
-export function toldEvents(events: readonly GameEvent[], currency: string): string[] {
+export function describeEvents(events: readonly GameEvent[], currency: string): string[] {
   const [felt, money] = [emptyFelt(), moneyIn(currency)];
-  return events.map((event) => tell(felt, event, money));
+  return events.map((event) => describeEvent(felt, event, money));
 }
 
-function tell(felt: Felt, event: GameEvent, money: Money): string {
+function describeEvent(felt: Felt, event: GameEvent, money: Money): string {
   if (event.type === 'round_settled') return 'The round is settled';
   if (event.type === 'round_voided') return 'The round is void, and every stake is returned';
   if (!layOnFelt(felt, event)) return `An event that makes no sense here: ${show(event)}`;

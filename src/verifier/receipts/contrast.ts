@@ -8,7 +8,7 @@ import {
 } from '../../evidence';
 import { wagerTotalsOf } from '../../game/engine';
 import type { SeatSeed } from '../../game/fairness';
-import { toldEvents } from '../output/hand-history';
+import { describeEvents } from '../output/hand-history';
 import { moneyIn } from '../output/money-text';
 
 /** The words for each part of a round, other than its events, that a receipt signs. */
@@ -42,7 +42,7 @@ function seedInWords({ seat, clientSeed }: SeatSeed): string {
 }
 
 function eventOf({ events, currency }: RoundSnapshot, seq: number): string {
-  const told = toldEvents(events, currency)[seq];
+  const told = describeEvents(events, currency)[seq];
   return told === undefined ? 'no such event' : `"${told}" at ${events[seq]?.at ?? ''}`;
 }
 
