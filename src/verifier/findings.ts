@@ -80,6 +80,11 @@ export class Findings {
       this.unchecked.push({ check, roundId, message });
   }
 
+  /** The fork stays a failure, but the exports of the new history are judged on their own. */
+  acceptFork(): void {
+    this.isAsSigned = true;
+  }
+
   /** Gives the result so far. A check that could not be finished is not listed as passed. */
   summarize(made: CheckName[]) {
     const { verdict, failed, incomplete, warnings, unchecked, counts } = this;

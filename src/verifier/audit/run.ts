@@ -70,8 +70,8 @@ async function audit(
     };
   }
 
-  // An accepted fork is a new history. It is read from its beginning, and judged on its own.
-  findings.isAsSigned = true;
+  // An accepted fork is a new history, which is read from its beginning.
+  if (hasForked) findings.acceptFork();
   const from = hasForked ? freshState(state.verifierKey) : state;
   const pass = await auditNewEntries(context, inputs, from, {
     rounds: rounds.size,
