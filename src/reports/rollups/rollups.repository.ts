@@ -40,10 +40,12 @@ export const stalestRollups = (which: Sql, seconds: number, count: number) => sq
 export const stalestRollup = (operatorId: string, seconds: number) => sql<HashedRollup>`
   SELECT ${rollupColumns(operatorId)} FROM (${stalestRollups(sql`operator_id = ${operatorId}`, seconds, 1)}) p`;
 
-/** The end of the last rollup that starts before a time. */
-export const lastEnd = (operatorId: string | Sql, before: Time = 'infinity') => sql<{ at: Time }>`
-  SELECT coalesce((SELECT ends_at FROM stretches WHERE operator_id = ${operatorId} AND starts_at < ${before}
-                   ORDER BY starts_at DESC LIMIT 1), ${FIRST_TIME}) AS at`;
+/** The end of the last rollup that starts before a time, or `FIRST_TIME` if there is none. */
+const endOfLast = (operatorId: string | Sql, before: Time = 'infinity') => sql`coalesce((
+  SELECT ends_at FROM stretches WHERE operator_id = ${operatorId} AND starts_at < ${before} ORDER BY starts_at DESC LIMIT 1), ${FIRST_TIME})`;
+
+export const lastEnd = (operatorId: string, before?: Time) =>
+  sql<{ at: Time }>`SELECT ${endOfLast(operatorId, before)} AS at`;
 
 /** The time of the nth settled ledger entry after `from`, if there are that many. */
 export const nthSettled = (operatorId: string | Sql, from: Time | Sql, n: number) => sql<{
@@ -55,7 +57,7 @@ export const nthSettled = (operatorId: string | Sql, from: Time | Sql, n: number
 /** The operators that have this many settled entries after their last rollup. */
 export const withUnsummed = (operatorIds: string[], entries: number) => sql<{ id: string }>`
   SELECT o.id FROM operators o WHERE o.id = ANY(${operatorIds})
-  AND (${nthSettled(sql`o.id`, sql`(${lastEnd(sql`o.id`)})`, entries)}) IS NOT NULL`;
+  AND (${nthSettled(sql`o.id`, endOfLast(sql`o.id`), entries)}) IS NOT NULL`;
 
 /** The start of the transaction. Its snapshot has all that had committed by then. */
 export const SNAPSHOT_TIME = sql<{ checkedAt: Time }>`SELECT ${BEGAN} AS checked_at`;
