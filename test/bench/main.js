@@ -1,6 +1,8 @@
 // `npm run bench` runs every part but `citus`, and `npm run bench -- throughput` just those named.
+// With `--against 1.1.0`, the parts that can do so compare this build with that release.
 const { execFileSync } = require('node:child_process');
 const os = require('node:os');
+const { parseArgs } = require('node:util');
 const { isInstalled, pgTool } = require('../support/postgres');
 
 const PARTS = {
@@ -19,7 +21,7 @@ const PARTS = {
   citus: ['about 2 minutes', require('./citus')],
 };
 
-async function main(names) {
+async function main(names, options) {
   const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
   if (unknown || !isInstalled) {
     console.error(
@@ -36,12 +38,13 @@ async function main(names) {
   for (const name of names) {
     const [length, run] = PARTS[name];
     console.log(`\n${name} (${length})`);
-    await run();
+    await run(options);
   }
 }
 
-void main(
-  process.argv.length > 2
-    ? process.argv.slice(2)
-    : Object.keys(PARTS).filter((name) => name !== 'citus'),
-);
+const { positionals, values } = parseArgs({
+  options: { against: { type: 'string' } },
+  allowPositionals: true,
+});
+const ALL = Object.keys(PARTS).filter((name) => name !== 'citus');
+void main(positionals.length > 0 ? positionals : ALL, values);

@@ -1,10 +1,13 @@
-// Committed commands against pgbench's TPC-B, in turns on one cluster.
+// Committed commands, in turns with an earlier release or with pgbench's TPC-B.
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { createDatabase, pgTool } = require('../support/postgres');
 const { playFlatOut, seatPunters } = require('./players');
-const { figure, median, percentile, report, withRig } = require('./rig');
+const { withRelease } = require('./release');
+const { median, percentile, withRig } = require('./rig');
+const { inTurns, reportTurns } = require('./turns');
+const { connectWallet } = require('./wallet');
 
 const PLAYERS = 32;
 const TURNS = 5;
@@ -39,16 +42,31 @@ function pgbench(url, folder, clients, seconds) {
   return { perSecond: Number(/tps = ([\d.]+)/.exec(output)[1]), latencies };
 }
 
-function compare(label, turns, measure, digits) {
-  const [ours, theirs] = [0, 1].map((side) =>
-    figure(median(turns.map((turn) => measure(turn[side]))), digits),
-  );
-  const ratios = turns.map(([a, b]) => measure(a) / measure(b));
-  const each = ratios.map((ratio) => figure(ratio, 2)).join(', ');
-  report(label, `${ours}, pgbench ${theirs}: ratio ${figure(median(ratios), 2)} (${each})`);
+function reportAll(otherName, busy, lone) {
+  const p99 = ({ latencies }) => percentile(latencies, 0.99);
+  reportTurns('32 players, commands a second', otherName, busy, ({ perSecond }) => perSecond);
+  reportTurns('32 players, p99 in ms', otherName, busy, p99, 1);
+  reportTurns('a lone player, median in ms', otherName, lone, (run) => median(run.latencies), 2);
 }
 
-module.exports = () =>
+const againstRelease = (release) =>
+  withRelease(release, {}, async (rigs) => {
+    for (const isOutside of [false, true]) {
+      console.log(isOutside ? '  With an operator’s wallet:' : '  With the built-in wallet:');
+      const punters = [];
+      for (const { operator, env } of rigs) {
+        if (isOutside) await connectWallet(env, 'acme');
+        punters.push(await seatPunters(operator, PLAYERS, isOutside ? { balance: 0 } : {}));
+      }
+      const play = (clients, seconds) => (side) =>
+        playFlatOut(punters[side].slice(0, clients), { seconds });
+      await inTurns(rigs, 1, play(PLAYERS, 10));
+      const busy = await inTurns(rigs, TURNS, play(PLAYERS, SECONDS));
+      reportAll(release, busy, await inTurns(rigs, TURNS, play(1, 1)));
+    }
+  });
+
+const againstPgbench = () =>
   withRig({}, async ({ cluster, operator }) => {
     const { url } = await createDatabase(cluster.url);
     execFileSync(pgTool('pgbench'), ['-i', '-q', '-s', PLAYERS, url], { stdio: 'ignore' });
@@ -63,7 +81,7 @@ module.exports = () =>
     while (busy.length < TURNS) busy.push(await turn(PLAYERS, SECONDS));
     while (lone.length < TURNS) lone.push(await turn(1, 2));
 
-    compare('32 players, commands a second', busy, ({ perSecond }) => perSecond, 0);
-    compare('32 players, p99 in ms', busy, ({ latencies }) => percentile(latencies, 0.99), 1);
-    compare('a lone player, median in ms', lone, ({ latencies }) => median(latencies), 2);
+    reportAll('pgbench', busy, lone);
   });
+
+module.exports = ({ against }) => (against ? againstRelease(against) : againstPgbench());

@@ -16,8 +16,9 @@ const settingsFor = (url, more) => ({
   ...more,
 });
 
-function launch(args, env, stdout = 'pipe') {
-  const child = spawn(process.execPath, [MAIN, ...args], {
+/** `PROGRAM` names another release's build, for a benchmark to compare with. */
+function launch(args, { PROGRAM = MAIN, ...env }, stdout = 'pipe') {
+  const child = spawn(process.execPath, [PROGRAM, ...args], {
     env: { PATH: process.env.PATH, ...env },
     stdio: ['ignore', stdout, 'pipe'],
   });
