@@ -17,7 +17,7 @@ export const action = oneOfGrowing(ACTIONS);
 class Cards {
   @Out(list(card), 'Face-up cards: a rank of `A 2 … 9 T J Q K`, then a suit of `S H D C`.')
   cards!: string[];
-  @Out(small(15), 'Counts one ace as 11 where that does not pass 21.') total!: number;
+  @Out(small(15), 'The total. One ace counts as 11 if the total stays within 21.') total!: number;
   @Out(flag, 'An ace counts as 11.') soft!: boolean;
 }
 
@@ -26,30 +26,37 @@ export class Dealer extends Cards {
 }
 
 class Hand extends Cards {
-  @Out(money, 'The bet, twice over if doubled.') stake!: number;
-  @Out(outcome, 'Set when the round ends.', orNull) outcome!: string | null;
-  @Out(money, 'All that comes back, the stake included.', orNull) payout!: number | null;
+  @Out(money, 'The hand’s stake, including a double.') stake!: number;
+  @Out(outcome, 'The result. Null until the round ends.', orNull) outcome!: string | null;
+  @Out(money, 'The payout, including the stake. Null until the round ends.', orNull) payout!:
+    number | null;
 }
 
 class Insurance {
   @Out(money, 'Half the bet.') stake!: number;
-  @Out(money, 'Set when the round ends; the stake is included.', orNull) payout!: number | null;
+  @Out(money, 'The payout, including the stake. Null until the round ends.', orNull) payout!:
+    number | null;
 }
 
 export class SideBet {
-  @Out(sideBetKind, 'What is bet on.') kind!: string;
-  @Out(money, 'Its stake.') stake!: number;
-  @Out(oneOfGrowing(SIDE_BET_OUTCOMES), 'Set by the deal.', orNull) outcome!: string | null;
-  @Out(money, 'Set by the deal, and paid when the round ends. The stake is included.', orNull)
+  @Out(sideBetKind, 'The kind of side bet.') kind!: string;
+  @Out(money, 'The stake.') stake!: number;
+  @Out(oneOfGrowing(SIDE_BET_OUTCOMES), 'The result. Null until the deal.', orNull) outcome!:
+    string | null;
+  @Out(
+    money,
+    'The payout, including the stake. It is null until the deal, and is paid when the round ends.',
+    orNull,
+  )
   payout!: number | null;
 }
 
 export class FeltSeat {
-  @Out(small(1), 'From 1 at the dealer’s left.') seat!: number;
+  @Out(small(1), 'The seat. Seats count from 1 at the dealer’s left.') seat!: number;
   @Out(money, 'The first bet.') bet!: number;
-  @Out(object(Insurance), 'Null unless it was taken.', orNull) insurance!: Insurance | null;
-  @Out(list(object(SideBet)), 'In the order of the game’s.') sideBets!: SideBet[];
-  @Out(list(object(Hand)), 'From the left; more than one after a split.') hands!: Hand[];
+  @Out(object(Insurance), 'Null unless the player insured.', orNull) insurance!: Insurance | null;
+  @Out(list(object(SideBet)), 'The seat’s side bets, in the game’s order.') sideBets!: SideBet[];
+  @Out(list(object(Hand)), 'The seat’s hands, from the left. A split adds a hand.') hands!: Hand[];
 }
 
 /** It does not compile while an event has a field that this does not describe. */
@@ -57,10 +64,10 @@ export class RoundEvent implements Described<RoundEvent> {
   @Out(small(0), 'Counts the round’s events from 0.') seq!: number;
   @Out(oneOfGrowing(EVENT_TYPES), 'What happened.') type!: string;
   @Out(time, 'When it happened.') at!: string;
-  @Out(small(0), 'A card’s place in the shoe, from 0.', optional) position?: number;
-  @Out(card, 'Absent when a hole card is dealt.', optional) card?: string;
+  @Out(small(0), 'A card’s position in the shoe, from 0.', optional) position?: number;
+  @Out(card, 'The card. Absent when a hole card is dealt.', optional) card?: string;
   @Out(small(0), 'The decision’s number.', optional) step?: number;
-  @Out(small(1), 'Absent for the dealer.', optional) seat?: number;
+  @Out(small(1), 'The seat. Absent for the dealer.', optional) seat?: number;
   @Out(small(0), 'The seat’s hand, from 0 at the left.', optional) hand?: number;
   @Out(action, 'The decision.', optional) action?: string;
   @Out(sideBetKind, 'The side bet.', optional) kind?: string;

@@ -17,41 +17,42 @@ class RecordedEvent extends RoundEvent {
 class RecordedPlayer {
   @Out(playerId, 'The player.') playerId!: string;
   @Out(uuid, 'The session that placed the bet.') sessionId!: string;
-  @Out(list(seat), 'Lowest first.') seats!: number[];
-  @Out(clientSeed, 'Null if none was sent.', orNull) clientSeed!: string | null;
+  @Out(list(seat), 'The player’s seats, lowest first.') seats!: number[];
+  @Out(clientSeed, 'Null if the player sent no seed.', orNull) clientSeed!: string | null;
   @Out(money, 'All of the player’s stakes.') staked!: number;
-  @Out(money, 'All that came back.') paid!: number;
+  @Out(money, 'The player’s payout.') paid!: number;
 }
 
 class VoidNote {
-  @Out(reason, 'Why.') reason!: string;
-  @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
+  @Out(reason, 'Why the round was voided.') reason!: string;
+  @Out(uuid, 'The key that voided the round. Null if no API key did.', orNull) keyId!:
+    string | null;
 }
 
 @ApiSchema({ name: 'RoundRecord' })
 class RecordView extends RoundHeading {
   @Out(small(1), 'Names the record’s shape, the rules of play and the shuffle.') format!: number;
-  @Out(operatorName, 'Whose round it is.') operator!: string;
-  @Out(object(RulesView), 'The rules that it was dealt by.') rules!: Rules;
-  @Out(object(TermsView), 'The table when it opened.') terms!: Terms;
+  @Out(operatorName, 'The operator.') operator!: string;
+  @Out(object(RulesView), 'The round’s rules.') rules!: Rules;
+  @Out(object(TermsView), 'The table’s terms when the round opened.') terms!: Terms;
   @Out(hex32, 'The commitment.') serverSeedHash!: string;
-  @Out(hex32, 'Null while it is open.', orNull) serverSeed!: string | null;
-  @Out(hex32, 'The commitment to the round after it.') nextServerSeedHash!: string;
+  @Out(hex32, 'The server seed. Null while the round is open.', orNull) serverSeed!: string | null;
+  @Out(hex32, 'The commitment to the next round.') nextServerSeedHash!: string;
   @Out(list(object(RecordedPlayer)), 'Ordered by each player’s lowest seat.')
   players!: RecordedPlayer[];
-  @Out(list(object(RecordedEvent)), 'In order.') events!: RecordedEvent[];
-  @Out(object(VoidNote), 'Null unless it is void.', orNull) void!: VoidNote | null;
+  @Out(list(object(RecordedEvent)), 'The events, in order.') events!: RecordedEvent[];
+  @Out(object(VoidNote), 'Null unless the round is void.', orNull) void!: VoidNote | null;
 }
 
 export class RoundAudit {
-  @Out(object(RecordView), 'What is hashed into the log.') record!: RecordView;
+  @Out(object(RecordView), 'The record, which is hashed into the log.') record!: RecordView;
   @Out(list(object(AuditEntry)), 'The round’s entries, oldest first.') ledger!: AuditEntry[];
-  @Out(keyName, 'The name of the key that voided it, if there is one.', orNull) voidKeyName!:
+  @Out(keyName, 'The name of the key that voided the round, if any.', orNull) voidKeyName!:
     string | null;
 
   @Out(
     list(object(WalletCallView)),
-    `Its calls to the operator’s own wallet, oldest first, up to ${MAX_CALLS_SHOWN}.`,
+    `The round’s calls to the operator’s own wallet, oldest first, up to ${MAX_CALLS_SHOWN}.`,
   )
   walletCalls!: WalletCallView[];
 }

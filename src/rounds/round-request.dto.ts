@@ -17,23 +17,34 @@ export const hex32 = matching(
 );
 
 export class NewSideBet {
-  @In(sideBetKind, 'One that the game has.') kind!: string;
-  @In(amount, 'From the table’s `minSideBet` to its `maxSideBet`.') amount!: number;
+  @In(sideBetKind, 'A kind of side bet that the game offers.') kind!: string;
+  @In(amount, 'The stake, from the table’s `minSideBet` to its `maxSideBet`.') amount!: number;
 }
 
 export const newSideBets = list(object(NewSideBet), A_FEW);
 
 export class Bet {
-  @In(seat, 'By default the lowest that is free.', optional) seat?: number;
-  @In(amount, 'In minor units.') amount!: number;
-  @In(newSideBets, 'At most one of each kind.', optional) sideBets?: NewSideBet[];
+  @In(seat, 'The seat. The default is the lowest free seat.', optional) seat?: number;
+  @In(amount, 'The stake, in minor units.') amount!: number;
+  @In(newSideBets, 'The seat’s side bets, with at most one of each kind.', optional)
+  sideBets?: NewSideBet[];
 }
 
 export class NewRound {
-  @In(list(object(Bet), { minItems: 1, maxItems: MAX_SEATS }), 'One for each seat.') bets!: Bet[];
-  @In(clientSeed, 'The player’s share in the shuffle.', optional) clientSeed?: string;
+  @In(list(object(Bet), { minItems: 1, maxItems: MAX_SEATS }), 'One bet for each seat.')
+  bets!: Bet[];
+  @In(
+    clientSeed,
+    'A new random value, which goes into the shuffle. Without it, the server could choose the cards.',
+    optional,
+  )
+  clientSeed?: string;
 
-  @In(hex32, 'The commitment that the player saw. Any other gives `stale_seed`.', optional)
+  @In(
+    hex32,
+    'The commitment that the player saw. If the commitment has changed, the bet gets `stale_seed`.',
+    optional,
+  )
   serverSeedHash?: string;
 }
 

@@ -24,57 +24,72 @@ import { clientSeed, hex32 } from './round-request.dto';
 export const roundStatus = choice('RoundStatus', [...ROUND_STATUSES, 'open']);
 
 class Seat extends FeltSeat {
-  @Out(flag, 'It is this player’s.') mine!: boolean;
+  @Out(flag, 'The seat belongs to this player.') mine!: boolean;
 }
 
 class TurnOption {
-  @Out(action, 'What to send.') action!: string;
-  @Out(money, 'The further stake that it takes.') cost!: number;
+  @Out(action, 'The action to send.') action!: string;
+  @Out(money, 'The further stake that the action needs.') cost!: number;
 }
 
 class Turn {
-  @Out(small(0), 'Send it with the action.') step!: number;
-  @Out(small(1), 'The seat to decide.') seat!: number;
+  @Out(small(0), 'Send this step with the action.') step!: number;
+  @Out(small(1), 'The seat whose turn it is.') seat!: number;
   @Out(small(0), 'The seat’s hand, from 0 at the left.') hand!: number;
-  @Out(time, 'When it is played as `decline` or `stand`.') deadline!: string;
-  @Out(list(object(TurnOption)), 'By the rules alone, affordable or not.') options!: TurnOption[];
+  @Out(time, 'When the server plays `decline` or `stand` for the player.') deadline!: string;
+  @Out(
+    list(object(TurnOption)),
+    'The actions that the rules allow. The player may lack the money for some.',
+  )
+  options!: TurnOption[];
 }
 
 class SeatSeed {
   @Out(small(1), 'The player’s lowest seat.') seat!: number;
-  @Out(clientSeed, 'Null if none was sent.', orNull) clientSeed!: string | null;
+  @Out(clientSeed, 'Null if the player sent no seed.', orNull) clientSeed!: string | null;
 }
 
 class Fairness {
   @Out(hex32, 'The SHA-256 of the server seed, published before the bet.') serverSeedHash!: string;
-  @Out(list(clientSeed), 'Ordered by each player’s lowest seat.') clientSeeds!: string[];
-  @Out(list(object(SeatSeed)), 'The same, one for each player.') seatSeeds!: SeatSeed[];
-  @Out(hex32, 'Set when the round ends.', orNull) serverSeed!: string | null;
-  @Out(hex32, 'The commitment to the round after this one.') nextServerSeedHash!: string;
+  @Out(list(clientSeed), 'The seeds that were sent, ordered by each player’s lowest seat.')
+  clientSeeds!: string[];
+  @Out(list(object(SeatSeed)), 'Each player’s seed, under that player’s lowest seat.')
+  seatSeeds!: SeatSeed[];
+  @Out(hex32, 'The server seed. Null until the round ends.', orNull) serverSeed!: string | null;
+  @Out(hex32, 'The commitment to the next round.') nextServerSeedHash!: string;
 }
 
 /** What the player's view, the search result and the record of a round have in common. */
 export class RoundHeading {
   @Out(uuid, 'The round.') id!: string;
-  @Out(tableId, 'Its table.') tableId!: string;
-  @Out(gameId, 'Its game.') gameId!: string;
+  @Out(tableId, 'The table.') tableId!: string;
+  @Out(gameId, 'The game.') gameId!: string;
   @Out(currency, 'The currency of every amount.') currency!: string;
-  @Out(roundStatus, '`betting` occurs at shared tables only, and `open` is only for searches.')
+  @Out(
+    roundStatus,
+    'Only a shared table has the status `betting`. No round has the status `open`, which is a filter for searches.',
+  )
   status!: RoundStatus;
   @Out(time, 'When the first bet was placed.') startedAt!: string;
-  @Out(time, 'Null while it is open.', orNull) endedAt!: string | null;
+  @Out(time, 'When the round ended. Null while the round is open.', orNull) endedAt!: string | null;
 }
 
 @ApiSchema({ name: 'Round' })
 export class RoundView extends RoundHeading {
   @Out(object(Dealer), 'The dealer’s hand.') dealer!: Dealer;
   @Out(list(object(Seat)), 'The seats with a bet, lowest first.') seats!: Seat[];
-  @Out(object(Turn), 'Null while betting and once over.', orNull) turn!: Turn | null;
-  @Out(time, 'Null unless betting is open.', orNull) bettingClosesAt!: string | null;
-  @Out(list(object(RoundEvent)), 'All so far, in order.') events!: RoundEvent[];
-  @Out(object(Fairness), 'What proves the shuffle.') fairness!: Fairness;
+  @Out(
+    object(Turn),
+    'The decision that the round waits for. Null during betting and after the end.',
+    orNull,
+  )
+  turn!: Turn | null;
+  @Out(time, 'When betting closes. Null unless betting is open.', orNull) bettingClosesAt!:
+    string | null;
+  @Out(list(object(RoundEvent)), 'All events so far, in order.') events!: RoundEvent[];
+  @Out(object(Fairness), 'The seeds, which prove the shuffle.') fairness!: Fairness;
   @Out(money, 'All that this player has staked.') staked!: number;
-  @Out(money, 'All that this player gets back. Their wallet may not have it yet: see `owed`.')
+  @Out(money, 'This player’s payout. The player’s wallet may not have the money yet: see `owed`.')
   paid!: number;
   @Balance('This player’s balance now.') balance!: number | null;
   @Owed('of this player in this round') owed!: number;
@@ -87,9 +102,10 @@ export class RoundView extends RoundHeading {
 }
 
 export class Totals {
-  @Out(large(3), 'Settled rounds.') rounds!: number;
-  @Out(money, 'All that the player staked in them.') staked!: number;
-  @Out(money, 'All that they get back, whether or not their wallet has it yet.') paid!: number;
+  @Out(large(3), 'The number of settled rounds.') rounds!: number;
+  @Out(money, 'The player’s stakes in those rounds.') staked!: number;
+  @Out(money, 'The player’s payouts in those rounds, including any that are still owed.')
+  paid!: number;
 }
 
 export class HistoryTotals extends Totals {
@@ -99,7 +115,7 @@ export class HistoryTotals extends Totals {
 export class RoundPage extends PageOf(RoundView) {
   @Out(
     list(object(HistoryTotals)),
-    'Of all pages, by currency. Only on the first page, and only with `from` or `to`.',
+    'The totals of all pages, by currency. Only the first page has totals, and only with `from` or `to`.',
     optional,
   )
   totals?: HistoryTotals[];

@@ -92,7 +92,7 @@ export class RoundsController {
   @Operation({
     id: 'listRounds',
     summary: 'List the player’s own rounds',
-    description: 'Times are matched on `endedAt`, or on `startedAt` while a round is open.',
+    description: 'The period applies to `endedAt`, or to `startedAt` while a round is open.',
     access: SESSION,
     returns: RoundPage,
   })
@@ -103,7 +103,7 @@ export class RoundsController {
 
   @Operation({
     id: 'getRound',
-    summary: 'Read one of the player’s rounds, or one that they could watch at a shared table',
+    summary: 'Read a round that the player played, or could watch at a shared table',
     access: SESSION,
     returns: RoundView,
     refusals: ['not_found'],

@@ -7,7 +7,7 @@ import { freshServerSeed, Keyring, nodeHashes } from '../infra/crypto';
 import { Database, only, queued, type Reader, RestoreGuard, type Transaction } from '../infra/db';
 import { BooksService } from '../log';
 import { InstancesRepository, saveInstances } from './instances.repository';
-import { idleInstance } from './stored/stored-round';
+import { nextInstance } from './stored/stored-round';
 import {
   type Commitment,
   INSTANCE_MAC,
@@ -21,14 +21,14 @@ import {
 const INSTANCES_AT_ONCE = 2000;
 const INSTANCES_IN_PLAY = 50;
 
-/** In place of a seed's ciphertext. */
-const GIVEN_UP = '';
+/** This stands in place of the ciphertext of a seed that was destroyed. */
+const DESTROYED = '';
 
-interface Due {
+interface Replacement {
   instance: InstanceState;
-  /** Its open round. */
+  /** The open round goes on. */
   keepsRound?: boolean;
-  /** That of its next round, under which a stake may be on its way from an operator's wallet. */
+  /** The next round keeps its id, because a debit with that id may be under way. */
   keepsId?: boolean;
   edited: boolean;
 }
@@ -45,9 +45,13 @@ interface Drawn extends Opened {
   encrypted: string;
 }
 
-type NextSeed = Pick<InstanceState, 'operatorId' | 'nextRoundId' | 'nextEncryptedSeed'>;
+interface Seed {
+  bytes: Uint8Array;
+  /** The seed may have been dealt and revealed, in history that the database has lost. */
+  mayBeKnown: boolean;
+}
 
-/** A class of its own so that tests can replace it. No setting or route can. */
+/** This is a class so that tests can replace it. No setting or route can replace it. */
 @Injectable()
 export class SeedSource {
   next(): Uint8Array {
@@ -84,26 +88,21 @@ export class SeedsService {
     };
   }
 
-  /** Of the open round. Null if it was damaged. */
-  openSeed({ operatorId, roundId, encryptedSeed }: InstanceState): Uint8Array | null {
-    return this.open(operatorId, roundId ?? '', encryptedSeed)?.seed ?? null;
-  }
-
-  /** An unused seed of an earlier generation may have been dealt and revealed in history that was lost. */
-  canDealNext({ operatorId, nextRoundId, nextEncryptedSeed }: NextSeed): boolean {
-    const { generation } = this.guard.generations;
-    return this.open(operatorId, nextRoundId, nextEncryptedSeed)?.generation === generation;
-  }
-
-  /**
-   * Whether the open round may have ended, and revealed its seed, in history that was lost. A restart that
-   * no server outlived is seldom a restore, so it ends only the rounds in which no card has been dealt.
-   */
-  mayBeRevealed({ operatorId, roundId, encryptedSeed, status }: InstanceState): boolean {
-    const { recoveredGeneration, unconfirmedGeneration } = this.guard.generations;
-    const generation = this.open(operatorId, roundId ?? '', encryptedSeed)?.generation ?? 0;
-    if (generation < recoveredGeneration) return true;
-    return status === 'betting' && generation < unconfirmedGeneration;
+  /** Opens the seed of the open round, or else of the next round. Gives null if the seed was damaged. */
+  open(instance: InstanceState): Seed | null {
+    const { operatorId, roundId, status } = instance;
+    const opened = roundId
+      ? this.decrypt(operatorId, roundId, instance.encryptedSeed)
+      : this.decrypt(operatorId, instance.nextRoundId, instance.nextEncryptedSeed);
+    if (!opened) return null;
+    const { generation, recoveredGeneration, unconfirmedGeneration } = this.guard.generations;
+    if (!roundId) return { bytes: opened.seed, mayBeKnown: opened.generation !== generation };
+    // A restart that no server outlived is seldom a restore, so it ends only the rounds in which no card has been dealt.
+    const safeFrom = Math.max(
+      recoveredGeneration,
+      status === 'betting' ? unconfirmedGeneration : 0,
+    );
+    return { bytes: opened.seed, mayBeKnown: opened.generation < safeFrom };
   }
 
   isAuthentic(instance: SignedInstance): boolean {
@@ -112,12 +111,7 @@ export class SeedsService {
 
   /** Makes the table instance, with its first commitment, unless it is there. */
   prepare(tx: Reader, key: InstanceKey): Promise<void> {
-    const instance = idleInstance({
-      ...key,
-      ...this.commit(key.operatorId),
-      version: 1,
-      format: 1,
-    });
+    const instance = nextInstance({ ...key, version: 0, format: 1 }, this.commit(key.operatorId));
     return this.instances.add(tx, signInstance(this.keyring, instance));
   }
 
@@ -159,7 +153,8 @@ export class SeedsService {
     const { operatorId, tableId, playerId } = key;
     return this.database.transaction(queued(`${operatorId}/${playerId}/${tableId}`), async (tx) => {
       const instance = only(await this.instances.lock(tx, key));
-      if (instance.roundId || this.canDealNext(instance) || !this.isAuthentic(instance)) return;
+      const isUsable = this.open(instance)?.mayBeKnown === false;
+      if (instance.roundId || isUsable || !this.isAuthentic(instance)) return;
       await this.replace(tx, operatorId, [{ instance, edited: false }]);
     });
   }
@@ -184,7 +179,7 @@ export class SeedsService {
       .map((instance) =>
         signInstance(this.keyring, {
           ...instance,
-          nextEncryptedSeed: GIVEN_UP,
+          nextEncryptedSeed: DESTROYED,
           version: instance.version + 1,
         }),
       );
@@ -192,7 +187,7 @@ export class SeedsService {
     return { last: instances.at(-1), seeds: idle.length + spent.length, openRounds: open.length };
   }
 
-  private open(operatorId: string, roundId: string, encrypted: string | null): Opened | null {
+  private decrypt(operatorId: string, roundId: string, encrypted: string | null): Opened | null {
     const drawn = this.drawn.get(roundId);
     if (drawn?.encrypted === encrypted && drawn.operatorId === operatorId) return drawn;
     const plain = this.keyring.decrypt(`seed/${operatorId}`, roundId, encrypted);
@@ -201,20 +196,16 @@ export class SeedsService {
     return { seed: plain.subarray(0, SERVER_SEED_BYTES), generation };
   }
 
-  /** The one way in which a commitment is ever dropped, so each is in the books. */
+  /** Every dropped commitment passes through here, so that each is recorded in the books. */
   private async replace(
     tx: Transaction,
     operatorId: string,
-    due: Due[],
+    due: Replacement[],
   ): Promise<SignedInstance[]> {
     const at = await tx.now();
     const entries: BookEntry[] = [];
     const renewed = due.map(({ instance, keepsRound, keepsId, edited }) => {
-      const next = {
-        ...instance,
-        ...this.commit(operatorId, keepsId ? instance.nextRoundId : undefined),
-        version: instance.version + 1,
-      };
+      const next = this.commit(operatorId, keepsId ? instance.nextRoundId : undefined);
       entries.push({
         type: 'seed_replaced',
         at,
@@ -224,7 +215,8 @@ export class SeedsService {
         to: next.nextServerSeedHash,
         edited,
       });
-      return signInstance(this.keyring, keepsRound ? next : idleInstance(next));
+      const kept = { ...instance, ...next, version: instance.version + 1 };
+      return signInstance(this.keyring, keepsRound ? kept : nextInstance(instance, next));
     });
     await tx.rows(saveInstances(operatorId, renewed));
     await this.books.write(tx, operatorId, entries);

@@ -43,7 +43,7 @@ export const lobbyUrl = webAddress('https://casino.example/lobby');
 export const cashierUrl = webAddress('https://casino.example/cashier');
 
 export class DisplayId {
-  @In(label(40, 'Session'), 'What it is, in the player’s language.') label!: string;
+  @In(label(40, 'Session'), 'The id’s name, in the player’s language.') label!: string;
   @In(label(128, 'M1A2B3C4D5E6F7G8'), 'The id.') value!: string;
 }
 
@@ -51,7 +51,7 @@ class TableChoice {
   @In(tableId, 'The table to play at.') tableId!: string;
   @In(
     typedLocale,
-    'The player’s language, such as `it`, `nb-NO` or `nb_NO`; `en` by default.',
+    'The player’s language, such as `it`, `nb-NO` or `nb_NO`. The default is `en`.',
     optional,
   )
   locale?: string;
@@ -63,31 +63,31 @@ export class SeatRequest extends TableChoice {
 }
 
 export class NewSession extends TableChoice {
-  @In(playerId, 'The operator’s pseudonym for the player, who exists from first use.')
+  @In(playerId, 'The operator’s pseudonym for the player. A player is created at first use.')
   playerId!: string;
 
   @In(
     integer(1, 7 * 86_400, 1800),
-    'It expires after this long without a request; 1800 by default.',
+    'The session expires after this many seconds without a request. The default is 1800.',
     optional,
   )
   idleSeconds?: number;
 
   @In(
     integer(1, 86_400, 3600),
-    'Pauses betting for a reality check this often; never by default.',
+    'Betting pauses for a reality check this often. By default there is no reality check.',
     optional,
   )
   realityCheckSeconds?: number;
 
   @In(
     reference,
-    'The casino’s own token. It is kept secret, and goes only to the operator’s wallet, with every call of this session.',
+    'The casino’s own token. Ventuno keeps the token secret, and sends it with each call to the operator’s wallet.',
     optional,
   )
   reference?: string;
 
-  @In(lobbyUrl, 'Where the player goes on leaving.', optional) lobbyUrl?: string;
+  @In(lobbyUrl, 'Where the player goes after leaving the table.', optional) lobbyUrl?: string;
   @In(cashierUrl, 'Where the player can deposit.', optional) cashierUrl?: string;
 
   @In(
@@ -99,7 +99,7 @@ export class NewSession extends TableChoice {
 
   @In(
     amount,
-    'The greatest first bet on a seat in this session, with its side bets. The table’s own holds too.',
+    'The largest first bet on a seat in this session, including side bets. The table’s `maxBet` also applies.',
     optional,
   )
   maxBet?: number;

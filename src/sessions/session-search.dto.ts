@@ -7,20 +7,25 @@ export class SessionSearch extends Paged(PeriodQuery) {
   @In(playerId, 'This player’s sessions.', optional) playerId?: string;
   @In(tableId, 'Sessions at this table.', optional) tableId?: string;
   @In(uuid, 'Sessions that this key opened.', optional) keyId?: string;
-  @In(oneOfGrowing(['live', 'ended']), 'Those in force now, or the others.', optional)
+  @In(oneOfGrowing(['live', 'ended']), 'Only live sessions, or only ended sessions.', optional)
   status?: string;
 }
 
 export class SessionSummary {
   @Out(uuid, 'The session.') id!: string;
-  @Out(playerId, 'Its player.') playerId!: string;
-  @Out(tableId, 'Its table.') tableId!: string;
-  @Out(uuid, 'The key that opened it. Null in the demo, and for a session of 1.0.0.', orNull)
+  @Out(playerId, 'The player.') playerId!: string;
+  @Out(tableId, 'The table.') tableId!: string;
+  @Out(
+    uuid,
+    'The key that opened the session. Null in the demo, and for a session of 1.0.0.',
+    orNull,
+  )
   keyId!: string | null;
   @KeyName() keyName!: string | null;
-  @Out(time, 'When it was opened.') startedAt!: string;
-  @Out(time, 'When it ends unless a request comes first.') expiresAt!: string;
-  @Out(time, 'Null while it is in force.', orNull) endedAt!: string | null;
+  @Out(time, 'When the session was opened.') startedAt!: string;
+  @Out(time, 'When the session expires, unless a request comes first.') expiresAt!: string;
+  @Out(time, 'When the session ended. Null while the session is live.', orNull) endedAt!:
+    string | null;
 }
 
 export class SessionSummaryPage extends PageOf(SessionSummary) {}

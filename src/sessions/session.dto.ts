@@ -24,8 +24,8 @@ export const ROUNDS_LOOKED_BACK = 200;
 
 export class LastBet {
   @Out(seat, 'The seat.') seat!: number;
-  @Out(money, 'Its first bet.') amount!: number;
-  @Out(newSideBets, 'Absent if it had none.', optional) sideBets?: NewSideBet[];
+  @Out(money, 'The seat’s first bet.') amount!: number;
+  @Out(newSideBets, 'The seat’s side bets, if it had any.', optional) sideBets?: NewSideBet[];
 }
 
 /** Of the rounds whose bet this session placed. */
@@ -47,81 +47,83 @@ const REASONS: RefusalCode[] = [
 ];
 
 export class Betting {
-  @Out(flag, 'The table’s least bet would be taken now, as far as this server can tell.')
+  @Out(flag, 'The server expects to accept the table’s minimum bet now.')
   allowed!: boolean;
-  @Out(oneOfGrowing(REASONS), 'The code that it would be refused with.', orNull) reason!:
+  @Out(oneOfGrowing(REASONS), 'The error code that such a bet would get.', orNull) reason!:
     string | null;
-  @Out(time, 'When that reason ends. Null if no time is set.', orNull) until!: string | null;
-  @Out(object(LimitReached), 'With `limit_exceeded`: the limit in the way.', optional)
+  @Out(time, 'When that reason ends. Null if the time is not known.', orNull) until!: string | null;
+  @Out(object(LimitReached), 'With `limit_exceeded`: the limit that stops the bet.', optional)
   limit?: LimitReached;
 }
 
 @ApiSchema({ name: 'Session' })
 export class SessionView {
   @Out(uuid, 'The session.') id!: string;
-  @Out(playerId, 'Its player.') playerId!: string;
-  @Out(object(TableView), 'Its table, as it is now.') table!: TableView;
+  @Out(playerId, 'The player.') playerId!: string;
+  @Out(object(TableView), 'The table, as it is now.') table!: TableView;
   @Out(locale, 'The player’s language.') locale!: string;
-  @Balance('In the table’s currency.') balance!: number | null;
+  @Balance('The player’s balance in the table’s currency.') balance!: number | null;
   @Owed('of this player in that currency') owed!: number;
-  @Out(object(Betting), 'Whether the player can bet now, and if not why and until when.')
+  @Out(object(Betting), 'Whether the player can bet now.')
   betting!: Betting;
   @Out(
     object(LimitReached),
-    'Of the player’s limits and the session’s cap, the one that leaves least.',
+    'The limit with the least remaining, among the player’s limits and the session’s cap.',
     optional,
   )
   tightestLimit?: LimitReached;
   @Out(uuid, 'The player’s open round at this table, from any session.', orNull) openRoundId!:
     string | null;
-  @Out(money, 'All that the player has staked in it, which `balance` is already without.')
+  @Out(money, 'The player’s stakes in that round. They have already been taken from `balance`.')
   openStake!: number;
 
   @Out(
     uuid,
-    `The player’s latest ended round at this table, from any session, if it is among their last ${ROUNDS_LOOKED_BACK} in its currency.`,
+    `The player’s latest ended round at this table, from any session. Only the player’s last ${ROUNDS_LOOKED_BACK} rounds in this currency are searched.`,
     orNull,
   )
   lastRoundId!: string | null;
 
   @Out(list(object(LastBet)), 'The player’s last bets at this table, for Rebet.')
   lastBets!: LastBet[];
-  @Out(hex32, 'The commitment to the next round that is open to a bet.')
+  @Out(hex32, 'The commitment to the round that the player’s next bet will join.')
   nextServerSeedHash!: string;
   @Out(
     text('ventuno/acme+1a2b3c4d+Aa…'),
     'The operator’s key, which checks receipts and both logs.',
   )
   verifierKey!: string;
-  @Out(time, 'When it was opened.') startedAt!: string;
-  @Out(time, 'When it ends unless a request comes first.') expiresAt!: string;
-  @Out(time, 'Null while it is in force.', orNull) endedAt!: string | null;
-  @Out(time, 'The server’s clock, against which to count deadlines down.') now!: string;
-  @Out(object(SessionTotals), 'Of the settled rounds whose bet this session placed.')
+  @Out(time, 'When the session was opened.') startedAt!: string;
+  @Out(time, 'When the session expires, unless a request comes first.') expiresAt!: string;
+  @Out(time, 'When the session ended. Null while the session is live.', orNull) endedAt!:
+    string | null;
+  @Out(time, 'The server’s clock. Count deadlines down against this time.') now!: string;
+  @Out(object(SessionTotals), 'The totals of the settled rounds in which this session bet.')
   totals!: SessionTotals;
   @Out(large(-500), 'The totals’ `paid` less `staked`.') netResult!: number;
-  @Out(large(600), 'How long it has lasted.') secondsPlayed!: number;
+  @Out(large(600), 'How long the session has lasted.') secondsPlayed!: number;
   @Out(small(3600), 'The time between reality checks.', orNull) realityCheckSeconds!: number | null;
-  @Out(time, 'From then on, bets wait for a reality check.', orNull) realityCheckDueAt!:
-    string | null;
-  @Out(lobbyUrl, 'Where the player goes on leaving.', orNull) lobbyUrl!: string | null;
+  @Out(time, 'From this time, bets are refused until a reality check is confirmed.', orNull)
+  realityCheckDueAt!: string | null;
+  @Out(lobbyUrl, 'Where the player goes after leaving the table.', orNull) lobbyUrl!: string | null;
   @Out(cashierUrl, 'Where the player can deposit.', orNull) cashierUrl!: string | null;
   @Out(list(object(DisplayId)), 'Ids to keep on screen.') displayIds!: DisplayId[];
   @Out(
     money,
-    'This session’s own cap on a seat’s first bet with its side bets. The table’s holds too.',
+    'The largest first bet on a seat in this session, including side bets. The table’s `maxBet` also applies.',
     orNull,
   )
   maxBet!: number | null;
-  @Out(object(Policy), 'The operator’s, which `table` and `betting` already obey.') policy!: Policy;
+  @Out(object(Policy), 'The operator’s policy. `table` and `betting` already obey the policy.')
+  policy!: Policy;
 }
 
 export class OpenedSession extends SessionView {
-  @Out(text('vs_Zk3v0c9yq1'), 'For the front-end. It is shown this once.') token!: string;
+  @Out(text('vs_Zk3v0c9yq1'), 'The token for the front-end. It is shown only once.') token!: string;
 
   @Out(
     text('https://ventuno.example/play#vs_Zk3v0c9yq1'),
-    'The browser table, with the token in the fragment.',
+    'The address of the built-in table. The address contains the token.',
   )
   launchUrl!: string;
 }

@@ -23,7 +23,8 @@ import { EVENT_STREAM } from './streams/stream';
 import { StreamQuery } from './streams/stream.dto';
 import { StreamsService } from './streams/streams.service';
 
-const ROUND_STAYS_OPEN = 'An open round stays open, for a new session or its timeout to finish.';
+const ROUND_STAYS_OPEN =
+  'An open round stays open. A new session or a timeout finishes that round.';
 
 const SessionId = () => Path('sessionId', uuid, 'The session.');
 
@@ -52,7 +53,7 @@ export class SessionsController {
   @Operation({
     id: 'listSessions',
     summary: 'Search sessions',
-    description: 'Times are matched on `startedAt`.',
+    description: 'The period applies to `startedAt`.',
     access: READ,
     returns: SessionSummaryPage,
   })
@@ -63,7 +64,7 @@ export class SessionsController {
 
   @Operation({
     id: 'getCurrentSession',
-    summary: 'Read all that is needed to draw the table or resume',
+    summary: 'Read the session, with all that is needed to draw the table',
     access: SESSION,
     returns: SessionView,
   })
@@ -86,11 +87,11 @@ export class SessionsController {
 
   @Operation({
     id: 'streamRounds',
-    summary: 'Follow the table’s rounds, and on request the session',
-    description: `Server-sent events, to be read with \`fetch\`. \`x-events\` gives the schema of each one's data.
+    summary: 'Follow the table’s rounds, and optionally the session',
+    description: `Read these server-sent events with \`fetch\`. \`x-events\` gives the schema of each event's data.
 
-- \`round\` is a whole \`Round\` as this player sees it: the open one first, then every round through to its end. Keep the copy with the most events.
-- \`session\` is the whole \`Session\`: at once, and again whenever it changes, as with its \`balance\`, \`owed\` or \`betting\`. The last has \`endedAt\`.`,
+- \`round\` is a whole \`Round\`, as this player sees it. The open round comes first, and then each change of each round. Keep the copy with the most events.
+- \`session\` is the whole \`Session\`. It is sent at once, and again after each change. The last event has \`endedAt\`.`,
     access: SESSION,
     returns: EVENT_STREAM,
   })
@@ -128,7 +129,7 @@ export class SessionsController {
 
   @Operation({
     id: 'endSession',
-    summary: 'End a session, and record who did',
+    summary: 'End a session, and record who ended it',
     description: ROUND_STAYS_OPEN,
     access: { scope: 'sessions' },
     status: 204,

@@ -15,7 +15,8 @@ interface Line {
   waiting: Set<() => void>;
 }
 
-const busy = () => new Refusal('unavailable', 'Too much is waiting. Send the same request again.');
+const busy = () =>
+  new Refusal('unavailable', 'Too many requests are waiting. Send the same request again.');
 
 export const callerLeft = (): Refusal => new Refusal('unavailable', 'The caller has left.');
 

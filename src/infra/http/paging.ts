@@ -5,7 +5,7 @@ import { bound, integer, type Kind, list, matching, object, time, timeZone } fro
 import { In, optional, orNull, Out } from './fields';
 
 export const DEFAULT_LIMIT = 50;
-const cursor = matching(/^[\w-]{1,400}$/, 'a nextCursor that this list gave', 'WyIyMDI3LTAxIl0');
+const cursor = matching(/^[\w-]{1,400}$/, 'a nextCursor from this list', 'WyIyMDI3LTAxIl0');
 
 export interface PageRequest {
   limit?: number;
@@ -15,10 +15,14 @@ export interface PageRequest {
 /** Adds paging to a query's own filters. */
 export function Paged<Filter extends object>(filter: Type<Filter>): Type<Filter & PageRequest> {
   class Query extends (filter as Type<object>) {
-    @In(integer(1, 200, DEFAULT_LIMIT), `How many items; ${DEFAULT_LIMIT} by default.`, optional)
+    @In(
+      integer(1, 200, DEFAULT_LIMIT),
+      `The most items on a page. The default is ${DEFAULT_LIMIT}.`,
+      optional,
+    )
     limit?: number;
 
-    @In(cursor, 'The `nextCursor` of the page before.', optional) cursor?: string;
+    @In(cursor, 'The `nextCursor` of the previous page.', optional) cursor?: string;
   }
   return Query as Type<Filter & PageRequest>;
 }
@@ -26,10 +30,14 @@ export function Paged<Filter extends object>(filter: Type<Filter>): Type<Filter 
 export class PageQuery extends Paged<object>(Object) {}
 
 export class PeriodQuery {
-  @In(bound, 'The first moment: a time with any offset, or a date or time in `timeZone`.', optional)
+  @In(
+    bound,
+    'The start of the period. A date, or a time without an offset, is read in `timeZone`.',
+    optional,
+  )
   from?: Time;
-  @In(bound, 'The first moment after the period.', optional) to?: Time;
-  @In(timeZone, 'Where days begin; UTC by default.', optional) timeZone?: string;
+  @In(bound, 'The end of the period, which is not included.', optional) to?: Time;
+  @In(timeZone, 'The time zone of dates. The default is UTC.', optional) timeZone?: string;
 }
 
 export interface Period {
@@ -54,7 +62,8 @@ export interface Page<Item> {
 export function PageOf<Item extends object>(item: Type<Item>): Type<Page<Item>> {
   class ItemPage {
     @Out(list(object(item)), 'Newest first.') items!: Item[];
-    @Out(cursor, 'Asks for the next page; null on the last.', orNull) nextCursor!: string | null;
+    @Out(cursor, 'Send this as `cursor` to get the next page. Null on the last page.', orNull)
+    nextCursor!: string | null;
   }
   return ItemPage;
 }

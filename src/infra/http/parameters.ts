@@ -40,7 +40,8 @@ export const IdempotencyKey = (): ParameterDecorator =>
     readKey(),
     ApiHeader({
       name: KEY_HEADER,
-      description: 'New for each request, and the same when that request is sent again.',
+      description:
+        'Use a new key for each request. Use the same key when you send that request again.',
       required: true,
       schema: key.schema,
     }),

@@ -15,9 +15,9 @@ export class FieldError {
 }
 
 export class LimitReached {
-  @Out(oneOfGrowing(['loss', 'stake']), 'What it caps.') kind!: string;
-  @Out(oneOfGrowing(['day', 'week', 'month', 'session']), 'Its period.') period!: string;
-  @Out(money, 'The cap.') amount!: number;
+  @Out(oneOfGrowing(['loss', 'stake']), 'What the limit counts.') kind!: string;
+  @Out(oneOfGrowing(['day', 'week', 'month', 'session']), 'The limit’s period.') period!: string;
+  @Out(money, 'The limit.') amount!: number;
   @Out(money, 'What may still be staked in this period.') remaining!: number;
   @Out(time, 'When the next period begins. Absent for a session’s cap.', optional)
   resetsAt?: string;
@@ -25,19 +25,24 @@ export class LimitReached {
 
 export class Problem implements Facts {
   @Out(text('urn:ventuno:problem:stale_step'), 'The code as a URI.') type!: string;
-  @Out(text('The round is at another step'), 'The same for every use of the code.') title!: string;
+  @Out(
+    text('The round is at another step'),
+    'A summary, which is the same for every use of the code.',
+  )
+  title!: string;
   @Out(small(409), 'The HTTP status.') status!: number;
   @Out(text('The round is at step 2, not 1.'), 'What went wrong this time.') detail!: string;
-  @Out(oneOfGrowing(Object.keys(REFUSALS)), 'What programs should act on.') code!: string;
-  @Out(text('5c0e6f0e-1d0b-4b53'), 'Finds the request in the server’s log.') requestId!: string;
+  @Out(oneOfGrowing(Object.keys(REFUSALS)), 'The kind of error. Programs should act on this field.')
+  code!: string;
+  @Out(text('5c0e6f0e-1d0b-4b53'), 'The request’s id in the server’s log.') requestId!: string;
   @Out(list(object(FieldError)), 'Each field that is wrong.', optional) errors?: FieldError[];
   @Out(uuid, 'The round that is in the way, or that the request was about.', optional)
   roundId?: string;
   @Out(small(2), 'The step that the round is at.', optional) step?: number;
-  @Out(time, 'When the same request is worth sending again.', optional) retryAt?: string;
+  @Out(time, 'When to send the same request again.', optional) retryAt?: string;
   @Out(large(300), 'The balance, if it is known.', optional) balance?: number;
-  @Out(money, 'What the request would have taken.', optional) cost?: number;
-  @Out(object(LimitReached), 'The player’s limit that leaves least.', optional)
+  @Out(money, 'The stake or amount that the request needed.', optional) cost?: number;
+  @Out(object(LimitReached), 'The player’s limit with the least remaining.', optional)
   limit?: LimitReached;
 
   @Out(
@@ -50,22 +55,20 @@ export class Problem implements Facts {
   @Out(text('money'), 'The scope that the key lacks.', optional) scope?: string;
 }
 
-export function problemOf({ code, message, extra }: Refusal, requestId: string): Problem {
+export function problemOf(
+  { code, message, extra: { retryAfterSeconds: _, ...facts } }: Refusal,
+  requestId: string,
+): Problem {
   const [status, title] = REFUSALS[code];
-  const type = `urn:ventuno:problem:${code}`;
-  const { errors, roundId, step, retryAt, balance, cost, limit, scope } = extra;
-  const facts = {
-    errors,
-    roundId,
-    step,
-    retryAt,
-    balance,
-    cost,
-    limit,
-    scope,
-    message: extra.message,
+  return {
+    type: `urn:ventuno:problem:${code}`,
+    title,
+    status,
+    detail: message,
+    code,
+    requestId,
+    ...facts,
   };
-  return { type, title, status, detail: message, code, requestId, ...facts };
 }
 
 export function sendProblem(reply: FastifyReply, refusal: Refusal): void {

@@ -40,7 +40,7 @@ function checkAgainstTerms(bets: readonly Bet[], terms: Terms): void {
     throw invalid(`A player may bet on at most ${maxSeatsPerPlayer} of this table's seats.`);
   }
   for (const { seat = 1, amount } of bets) {
-    if (seat > seats) throw invalid(`This table has no seat ${seat}: its last is ${seats}.`);
+    if (seat > seats) throw invalid(`This table has no seat ${seat}. Its last seat is ${seats}.`);
     if (amount < minBet || amount > maxBet) {
       throw invalid(`A bet must be from ${minBet} to ${maxBet}, not ${amount}.`);
     }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { formatFor, formatOf } from '../../evidence';
+import { type Format, formatFor, formatOf } from '../../evidence';
 import { latestOf, type Time } from '../../infra/common';
 import { Logger } from '../../infra/config';
 import { Conflict } from '../../infra/db';
@@ -19,8 +19,7 @@ import {
 } from '../decide/play-state';
 import { RoundsRepository } from '../rounds.repository';
 import { SeedsService } from '../seeds.service';
-import { idleInstance, roundIn, unpack } from '../stored/stored-round';
-import type { InstanceState } from '../stored/table-instance.entity';
+import { roundIn, type RoundRow, unpack } from '../stored/stored-round';
 import type { PlayRow } from './play-state.repository';
 
 /** Turns what was read into what can be decided on. It trusts only what is authentic, and never writes. */
@@ -66,17 +65,11 @@ export class PlayStateService {
     const config = ownConfig ?? (await this.findConfig(row, row.latestVersion));
     if (!config) throw this.raiseAlarm(row, whyUnplayable(row));
 
-    const earliest = latestOf(row.now, row.sessionStartedAt, row.lastMovedAt);
-    const format = row.roundId ? formatOf(row.format) : formatFor(config.rules);
-    const opened = row.roundId ? row : withNextRound(row, config, format?.number ?? 0, earliest);
-    const round = unpack(roundIn(opened));
-    const { isCounted, ...usage } = await this.players.loadUsage(
-      row.operatorId,
-      playerId,
-      row.limited,
-      config.currency,
-      row.now,
-    );
+    const { operatorId, roundId, limited, now } = row;
+    const earliest = latestOf(now, row.sessionStartedAt, row.lastMovedAt);
+    const format = roundId ? formatOf(row.format) : formatFor(config.rules);
+    const round = unpack(roundId ? roundIn(row) : nextRoundAt(row, config, format, earliest));
+    const usage = await this.players.loadUsage(operatorId, playerId, limited, config.currency, now);
     const state = {
       facts: row,
       instance: row,
@@ -84,22 +77,24 @@ export class PlayStateService {
       config,
       provider: this.wallets.getProvider(round.walletId),
       hasPassedSelfCheck: this.selfCheck.hasPassed,
-      ...usage,
+      limits: usage.limits,
+      usages: usage.usages,
+      freshUsages: usage.freshUsages,
     };
     const damaged = (fault: Damaged['fault']): Damaged => ({ ...state, kind: 'damaged', fault });
 
-    const serverSeed = this.seeds.openSeed(opened);
-    if (!row.roundId && !isAuthentic) return damaged('edited_commitment');
-    if (!row.roundId && !this.seeds.canDealNext(row)) return damaged('stale_seed');
-    if (!format || !serverSeed || (row.roundId && !ownConfig))
+    const seed = this.seeds.open(row);
+    if (!roundId && !isAuthentic) return damaged('edited_commitment');
+    if (!roundId && (!seed || seed.mayBeKnown)) return damaged('stale_seed');
+    if (!format || !seed || (roundId && !ownConfig))
       return damaged(this.raiseAlarm(row, whyUnplayable(row, config)));
-    if (!isCounted) return damaged('missing_usage');
+    if (!usage.isCounted) return damaged('missing_usage');
     return Object.assign(state, {
       kind: 'playable' as const,
       format,
-      serverSeed,
+      serverSeed: seed.bytes,
       at: latestOf(earliest, round.events.at(-1)?.at),
-      seedMayBeKnown: this.seeds.mayBeRevealed(opened),
+      seedMayBeKnown: seed.mayBeKnown,
     });
   }
 
@@ -120,30 +115,25 @@ export class PlayStateService {
   }
 }
 
-/** The round that an idle instance is committed to. The commitment after it is drawn only when the round is saved. */
-const withNextRound = (
+/** The round that an idle instance is committed to. The commitment after that round is drawn when the round is saved. */
+const nextRoundAt = (
   row: PlayRow,
   config: TableConfigInPlay,
-  format: number,
+  format: Format | undefined,
   startedAt: Time,
-): InstanceState =>
-  Object.assign(idleInstance(row), {
-    nextRoundId: '',
-    nextServerSeedHash: '',
-    nextEncryptedSeed: '',
-    format,
-    roundId: row.nextRoundId,
+): RoundRow =>
+  Object.assign(roundIn(row), {
+    id: row.nextRoundId,
+    format: format?.number ?? 0,
     tableVersion: row.latestVersion,
     gameId: config.gameId,
     currency: config.currency,
     walletId: row.walletInUse,
-    status: 'betting' as const,
+    status: 'betting',
     startedAt,
     staked: 0,
     serverSeedHash: row.nextServerSeedHash,
-    encryptedSeed: row.nextEncryptedSeed,
     players: [],
-    events: '',
   });
 
 function whyUnplayable(

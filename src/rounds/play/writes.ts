@@ -23,7 +23,7 @@ import { insertRounds, queueLeaves } from '../stored/ended-rounds';
 import { linesOf } from '../stored/event-lines';
 import { endedRecordOf } from '../stored/record';
 import {
-  idleInstance,
+  nextInstance,
   packPlayers,
   playerIn,
   type RoundPlayer,
@@ -31,7 +31,7 @@ import {
   type StoredRound,
   totalsOfPlayer,
 } from '../stored/stored-round';
-import { type Commitment, type InstanceState, signInstance } from '../stored/table-instance.entity';
+import { type Commitment, signInstance } from '../stored/table-instance.entity';
 import { packWagers } from '../stored/wager-lines';
 import { addSessionLosses } from './session-losses';
 
@@ -56,7 +56,7 @@ const STATEMENTS = {
 
 type Rows = keyof typeof STATEMENTS;
 
-/** The plain rows of one command. Those of a batch are simply put end to end. */
+/** The rows that one command writes. A batch joins the rows of its commands. */
 export type Writes = { [Name in Rows]?: Parameters<(typeof STATEMENTS)[Name]>[1] };
 
 const NAMES = Object.keys(STATEMENTS) as Rows[];
@@ -76,12 +76,16 @@ export function writesOf(
   debit: TakenDebit | undefined,
   keyring: Keyring,
 ): Writes {
-  const { round } = outcome;
-  const events = `${state.instance.events ?? ''}${linesOf(round.events, state.round.events.length)}`;
-  const instance = instanceAfter(state.instance, outcome, next, events);
-  const writes: Writes = {
-    instances: [signInstance(keyring, instance)],
-  };
+  const [{ instance }, { round, renewed }] = [state, outcome];
+  const events = `${instance.events ?? ''}${linesOf(round.events, state.round.events.length)}`;
+  const encryptedSeed = instance.encryptedSeed ?? instance.nextEncryptedSeed;
+  const after = nextInstance(
+    instance,
+    next,
+    round.endedAt ? {} : { round, renewed, encryptedSeed, events },
+  );
+  after.format = round.format;
+  const writes: Writes = { instances: [signInstance(keyring, after)] };
   if (outcome.stake ?? round.endedAt) writes.times = [state.at];
 
   // The stake comes first, so that its id sorts before the id of a payout in the same millisecond.
@@ -133,53 +137,6 @@ function addEntries(
   queue(made);
 }
 
-function instanceAfter(
-  before: InstanceState,
-  { round, renewed }: Outcome,
-  next: Commitment,
-  events: string,
-): InstanceState {
-  const instance = Object.assign(idleInstance(before), {
-    version: before.version + 1,
-    format: round.format,
-    nextRoundId: next.nextRoundId,
-    nextServerSeedHash: next.nextServerSeedHash,
-    nextEncryptedSeed: next.nextEncryptedSeed,
-  });
-  if (round.endedAt) return instance;
-  const {
-    id: roundId,
-    tableVersion,
-    gameId,
-    currency,
-    walletId,
-    status,
-    startedAt,
-    deadline,
-  } = round;
-  return Object.assign(
-    instance,
-    {
-      roundId,
-      tableVersion,
-      gameId,
-      currency,
-      walletId,
-      status,
-      startedAt,
-      deadline,
-      renewed,
-      events,
-    },
-    {
-      staked: round.staked,
-      serverSeedHash: round.serverSeedHash,
-      encryptedSeed: before.encryptedSeed ?? before.nextEncryptedSeed,
-      players: packPlayers(round.players),
-    },
-  );
-}
-
 const headerOf = ({ round, provider, at }: PlayState, playerId: string) => ({
   operatorId: round.operatorId,
   playerId,
@@ -191,7 +148,6 @@ const headerOf = ({ round, provider, at }: PlayState, playerId: string) => ({
 
 function addStake(
   writes: Writes,
-
   state: PlayState,
   { round, stake }: Outcome,
   debit?: TakenDebit,
@@ -224,7 +180,7 @@ function addStake(
     writes.lastBets = [{ playerId, tableId, bets }];
 }
 
-/** What came back for each of a player's stakes: its share of the payout, or in a void round itself. */
+/** Shares a player's payout or refund among the player's stakes. */
 function closedStakes(
   { events }: StoredRound,
   { playerId, sessionId, seats, paid = 0 }: RoundPlayer,

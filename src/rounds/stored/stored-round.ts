@@ -27,7 +27,7 @@ export const unpack = (row: RoundRow): StoredRound => ({
   events: eventsIn(row.events),
 });
 
-/** What an edit has left unreadable is passed over, so that it spoils no list. The replay reports it. */
+/** A player whom an edit has left unreadable is skipped, so that a list of rounds still loads. The replay reports the edit. */
 export function unpackPlayers(packed: PackedPlayer[] | null): RoundPlayer[] {
   const players = (Array.isArray(packed) ? packed : []).filter(
     (player) => Array.isArray(player) && Array.isArray(player[2]),
@@ -77,32 +77,44 @@ export const roundIn = (instance: InstanceState) =>
     wagers: null,
   }) as RoundRow;
 
-/** A table instance between rounds. */
-export const idleInstance = (
-  instance: InstanceKey & Commitment & Pick<InstanceState, 'version' | 'format'>,
+interface OpenRound extends Pick<InstanceState, 'renewed' | 'encryptedSeed' | 'events'> {
+  round: StoredRound;
+}
+
+/** The next version of a table instance. It is the reverse of `roundIn`, and without a round the instance is idle. */
+export const nextInstance = (
+  {
+    operatorId,
+    playerId,
+    tableId,
+    version,
+    format,
+  }: InstanceKey & Pick<InstanceState, 'version' | 'format'>,
+  { nextRoundId, nextServerSeedHash, nextEncryptedSeed }: Commitment,
+  { round, renewed, encryptedSeed, events }: Partial<OpenRound> = {},
 ): InstanceState => ({
-  operatorId: instance.operatorId,
-  playerId: instance.playerId,
-  tableId: instance.tableId,
-  version: instance.version,
-  nextRoundId: instance.nextRoundId,
-  nextServerSeedHash: instance.nextServerSeedHash,
-  nextEncryptedSeed: instance.nextEncryptedSeed,
-  format: instance.format,
-  roundId: null,
-  tableVersion: null,
-  gameId: null,
-  currency: null,
-  walletId: null,
-  status: null,
-  startedAt: null,
-  deadline: null,
-  renewed: null,
-  staked: null,
-  serverSeedHash: null,
-  encryptedSeed: null,
-  players: null,
-  events: null,
+  operatorId,
+  playerId,
+  tableId,
+  version: version + 1,
+  format,
+  nextRoundId,
+  nextServerSeedHash,
+  nextEncryptedSeed,
+  roundId: round?.id ?? null,
+  tableVersion: round?.tableVersion ?? null,
+  gameId: round?.gameId ?? null,
+  currency: round?.currency ?? null,
+  walletId: round?.walletId ?? null,
+  status: round?.status ?? null,
+  startedAt: round?.startedAt ?? null,
+  deadline: round?.deadline ?? null,
+  staked: round?.staked ?? null,
+  serverSeedHash: round?.serverSeedHash ?? null,
+  players: round ? packPlayers(round.players) : null,
+  renewed: renewed ?? null,
+  encryptedSeed: encryptedSeed ?? null,
+  events: events ?? null,
 });
 
 export const playerIn = (round: StoredRound, playerId: string): RoundPlayer | undefined =>
@@ -111,6 +123,6 @@ export const playerIn = (round: StoredRound, playerId: string): RoundPlayer | un
 export const seatsOf = (round: StoredRound, playerId: string): number[] =>
   playerIn(round, playerId)?.seats ?? [];
 
-/** As they were paid once the round has ended, and until then by its events. */
+/** An ended round has the totals stored. An open round's totals follow from its events. */
 export const totalsOfPlayer = ({ events }: StoredRound, { staked, paid, seats }: RoundPlayer) =>
   staked === undefined || paid === undefined ? wagerTotalsOf(events, seats) : { staked, paid };

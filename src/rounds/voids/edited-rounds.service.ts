@@ -51,10 +51,10 @@ export class EditedRoundsService {
       const cleared = await this.seeds.clear(tx, instance);
       for (const stakes of taken) await this.giveBack(tx, stakes, order, endedAt);
       const { nextRoundId, nextServerSeedHash } = cleared;
-      const seed = this.seeds.openSeed(instance);
+      const seed = this.seeds.open(instance);
       const round = {
         ...voided(instance, taken, order, endedAt),
-        serverSeed: seed && toHex(seed),
+        serverSeed: seed && toHex(seed.bytes),
         nextRoundId,
         nextServerSeedHash,
       };

@@ -17,7 +17,7 @@ export class VoidsController {
   @Operation({
     id: 'voidRound',
     summary: 'Void an open round',
-    description: 'Refunds every stake and reveals the seed. Voiding it again changes nothing.',
+    description: 'Refunds every stake and reveals the seed. A repeat changes nothing.',
     access: { scope: 'rounds' },
     returns: RoundAudit,
     refusals: ['not_found', 'round_over'],
@@ -35,8 +35,7 @@ export class VoidsController {
   @Operation({
     id: 'finishRound',
     summary: 'Play an abandoned round’s timeouts now, and settle it',
-    description:
-      'Its turn must have been idle for ten minutes. Finishing it again changes nothing.',
+    description: 'The round must have been idle for ten minutes. A repeat changes nothing.',
     access: { scope: 'rounds' },
     returns: RoundAudit,
     refusals: ['not_found', 'round_over', 'not_idle'],

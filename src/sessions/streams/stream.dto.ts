@@ -10,6 +10,6 @@ const events = matching(
 );
 
 export class StreamQuery {
-  @In(events, 'The events to send, with commas between; `round` by default.', optional)
+  @In(events, 'The events to send, separated by commas. The default is `round`.', optional)
   events?: string;
 }
