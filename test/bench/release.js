@@ -2,6 +2,7 @@
 const { execFileSync, execSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { Client } = require('../support/client');
 const { withRig } = require('./rig');
 
 const ROOT = path.join(__dirname, '../..');
@@ -29,11 +30,10 @@ function buildRelease(name) {
 }
 
 /** Gives `work` two rigs, this build's and then the release's, each on a cluster of its own. */
-const withRelease = (name, options, work) =>
-  withRig(options, (ours) =>
-    withRig({ ...options, settings: { PROGRAM: buildRelease(name) } }, (theirs) =>
-      work([ours, theirs]),
-    ),
-  );
+function withRelease(name, options, work) {
+  const settings = { PROGRAM: buildRelease(name) };
+  Client.isUnchecked = true;
+  return withRig(options, (ours) => withRig({ ...options, settings }, (theirs) => work([ours, theirs])));
+}
 
 module.exports = { withRelease };

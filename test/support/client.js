@@ -11,6 +11,9 @@ function asText(response, done) {
 }
 
 class Client {
+  /** A benchmark sets this, because another release does not follow this release's document. */
+  static isUnchecked = false;
+
   constructor(url, credential) {
     Object.assign(this, { url, credential });
   }
@@ -26,7 +29,7 @@ class Client {
     const { status, headers: got, body: text } = await pending.send(payload);
     const isJson = /[/+]json/.test(got['content-type'] ?? '');
     const response = { status, headers: got, text, body: isJson ? JSON.parse(text) : undefined };
-    checkResponse(method, path, response);
+    if (!Client.isUnchecked) checkResponse(method, path, response);
     return response;
   }
 
