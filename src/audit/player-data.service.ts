@@ -12,10 +12,10 @@ import {
   type RequestContext,
 } from '../infra/http';
 import { uuid } from '../infra/validation';
-import { ExclusionsRepository, PlayersService } from '../players';
-import { playerIn, type RoundRow, RoundsRepository, totalsOfPlayer, unpack } from '../rounds';
-import { type ListedSession, SessionsRepository, summaryOf } from '../sessions';
-import { WalletCallsRepository, WalletsRepository } from '../wallet';
+import { listExclusions, PlayersService } from '../players';
+import { listRounds, playerIn, type RoundRow, totalsOfPlayer, unpack } from '../rounds';
+import { type ListedSession, listSessions, summaryOf } from '../sessions';
+import { listWallets, searchWalletCalls } from '../wallet';
 import { searchChanges, searchEntries } from './trail.repository';
 
 type List = (query: PageQuery) => Promise<Page<object>>;
@@ -38,11 +38,6 @@ export class PlayerDataService {
   constructor(
     private readonly heavy: HeavyReads,
     private readonly players: PlayersService,
-    private readonly exclusions: ExclusionsRepository,
-    private readonly sessions: SessionsRepository,
-    private readonly wallets: WalletsRepository,
-    private readonly calls: WalletCallsRepository,
-    private readonly rounds: RoundsRepository,
   ) {}
 
   download(ctx: RequestContext, playerId: string): Promise<StreamableFile> {
@@ -68,17 +63,16 @@ export class PlayerDataService {
     const own = (page: PageQuery) => ({ ...page, playerId });
     const subject = { subject: 'player', subjectId: playerId };
     return {
-      exclusion: (page) => this.exclusions.page(reader, { operatorId, playerId }, page),
+      exclusion: (page) => listExclusions(reader, { operatorId, playerId }, page),
       change: (page) => searchChanges(reader, operatorId, { ...page, ...subject }),
-      wallet: (page) => this.wallets.page(reader, operatorId, own(page)),
+      wallet: (page) => listWallets(reader, operatorId, own(page)),
       session: async (page) =>
-        mapPage(await this.sessions.page(reader, operatorId, own(page)), sessionOf),
+        mapPage(await listSessions(reader, operatorId, own(page)), sessionOf),
       entry: (page) => searchEntries(reader, operatorId, own(page)),
-      walletCall: (page) => this.calls.search(reader, operatorId, own(page)),
+      walletCall: (page) => searchWalletCalls(reader, operatorId, own(page)),
       round: async (page) =>
-        mapPage(
-          await this.rounds.page(reader, operatorId, { playerId }, new Keyset(page, uuid)),
-          (row) => partIn(row, playerId),
+        mapPage(await listRounds(reader, operatorId, { playerId }, new Keyset(page, uuid)), (row) =>
+          partIn(row, playerId),
         ),
     };
   }

@@ -2,12 +2,7 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CSV, type RequestContext } from '../infra/http';
 import { Ctx, Operation, READ } from '../operators';
-import {
-  WalletCallFilter,
-  WalletCallPage,
-  WalletCallSearch,
-  WalletCallsRepository,
-} from '../wallet';
+import { searchWalletCalls, WalletCallFilter, WalletCallPage, WalletCallSearch } from '../wallet';
 import { CALL_COLUMNS, ENTRY_COLUMNS } from './csv-columns';
 import { SearchService } from './search.service';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
@@ -16,10 +11,7 @@ import { searchChanges, searchEntries } from './trail.repository';
 @ApiTags('Audit')
 @Controller('audit')
 export class TrailController {
-  constructor(
-    private readonly search: SearchService,
-    private readonly calls: WalletCallsRepository,
-  ) {}
+  constructor(private readonly search: SearchService) {}
 
   @Operation({
     id: 'searchEntries',
@@ -53,7 +45,7 @@ export class TrailController {
   })
   @Get('wallet-calls')
   walletCalls(@Ctx() ctx: RequestContext, @Query() query: WalletCallSearch) {
-    return this.search.page(ctx, query, (...page) => this.calls.search(...page));
+    return this.search.page(ctx, query, (...page) => searchWalletCalls(...page));
   }
 
   @Operation({
@@ -65,7 +57,7 @@ export class TrailController {
   @Get('wallet-calls.csv')
   downloadWalletCalls(@Ctx() ctx: RequestContext, @Query() filter: WalletCallFilter) {
     const file = { name: 'wallet-calls', columns: CALL_COLUMNS };
-    return this.search.download(ctx, filter, file, (...page) => this.calls.search(...page));
+    return this.search.download(ctx, filter, file, (...page) => searchWalletCalls(...page));
   }
 
   @Operation({

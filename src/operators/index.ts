@@ -34,7 +34,7 @@ export { CurrenciesService } from './currencies/currencies.service';
 export { OwnCurrency } from './currencies/own-currency.entity';
 export { ApiKey, KEY_MAC } from './keys/api-key.entity';
 export { KeyName, viewOfKey } from './keys/key.dto';
-export { keyNameOf, KeysRepository } from './keys/keys.repository';
+export { findKeyName, keyNameOf } from './keys/keys.repository';
 export { KeysService } from './keys/keys.service';
 export { RevocationsService } from './keys/revocations.service';
 export { ROLE_SCOPES, type Scope, SCOPES } from './keys/scopes';

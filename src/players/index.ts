@@ -1,16 +1,11 @@
 export { Exclusion } from './exclusions/exclusion.entity';
-export { ExclusionsRepository } from './exclusions/exclusions.repository';
+export { listExclusions } from './exclusions/exclusions.repository';
 export { type LimitUsage, LimitUsageRow } from './limit-usage.entity';
-export {
-  changeUsages,
-  LimitUsageRepository,
-  playerLimitsOf,
-  saveUsages,
-} from './limit-usage.repository';
+export { changeUsages, playerLimitsOf, replaceUsages, saveUsages } from './limit-usage.repository';
 export { type PlayerLimits, sharesOf } from './limit-usage';
 export { type Limit, Player } from './player.entity';
 export { PlayersModule } from './players.module';
-export { claimStakers, PlayersRepository } from './players.repository';
+export { claimStakers, enrolPlayer } from './players.repository';
 export { PlayersService } from './players.service';
 export {
   capLeft,

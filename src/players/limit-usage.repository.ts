@@ -1,4 +1,3 @@
-import { Injectable } from '@nestjs/common';
 import {
   asTime,
   type Reader,
@@ -8,7 +7,7 @@ import {
   type Transaction,
   verbatim,
 } from '../infra/db';
-import { IS_STAKE, ofWallet } from '../wallet';
+import { IS_STAKE, walletColumn } from '../wallet';
 import type { UsageChange } from './limit-usage';
 import { type LimitUsage, LimitUsageRow } from './limit-usage.entity';
 
@@ -63,25 +62,32 @@ export const changeUsages = (operatorId: string, changes: UsageChange[]): Sql =>
 const exact = (sum: string) =>
   verbatim(`least(coalesce(${sum}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`);
 
-@Injectable()
-export class LimitUsageRepository {
-  /** Fills in blank usages from the ledger, which has the entries of both kinds of wallet. Void rounds do not count. */
-  count(from: Reader, operatorId: string, playerId: string, blanks: LimitUsage[]) {
-    return from.rows(sql<LimitUsage>`
-      SELECT currency, period, starts_at, resets_at, sums.*
-      FROM ${USAGES.select(blanks.map((blank) => ({ playerId, ...blank })))} blank, LATERAL (
-        SELECT ${exact('sum(staked)')} AS staked, ${exact('sum(div(paid * staked, all_staked))')} AS paid
-        FROM (SELECT -sum(amount) FILTER (WHERE ${verbatim(IS_STAKE)}) AS staked,
-                     sum(amount) FILTER (WHERE kind = 'payout') AS paid,
-                     nullif(-sum(in_play) FILTER (WHERE kind = 'payout'), 0) AS all_staked
-              FROM ledger WHERE operator_id = ${operatorId} AND at >= blank.starts_at
-                AND wallet_key = ${ofWallet(sql`key`, operatorId, playerId, sql`blank.currency`)}
-              GROUP BY round_id HAVING NOT bool_or(kind = 'refund')) round) sums`);
-  }
+/** Fills in blank usages from the ledger, which has the entries of both kinds of wallet. Void rounds do not count. */
+export function countUsages(
+  from: Reader,
+  operatorId: string,
+  playerId: string,
+  blanks: LimitUsage[],
+) {
+  return from.rows(sql<LimitUsage>`
+    SELECT currency, period, starts_at, resets_at, sums.*
+    FROM ${USAGES.select(blanks.map((blank) => ({ playerId, ...blank })))} blank, LATERAL (
+      SELECT ${exact('sum(staked)')} AS staked, ${exact('sum(div(paid * staked, all_staked))')} AS paid
+      FROM (SELECT -sum(amount) FILTER (WHERE ${verbatim(IS_STAKE)}) AS staked,
+                   sum(amount) FILTER (WHERE kind = 'payout') AS paid,
+                   nullif(-sum(in_play) FILTER (WHERE kind = 'payout'), 0) AS all_staked
+            FROM ledger WHERE operator_id = ${operatorId} AND at >= blank.starts_at
+              AND wallet_key = ${walletColumn(sql`key`, operatorId, playerId, sql`blank.currency`)}
+            GROUP BY round_id HAVING NOT bool_or(kind = 'refund')) round) sums`);
+}
 
-  async replace(tx: Transaction, operatorId: string, playerId: string, usages: LimitUsage[]) {
-    await tx.repository(LimitUsageRow).delete({ operatorId, playerId });
-    const rows = usages.map((usage) => ({ playerId, ...usage }));
-    if (rows.length > 0) await tx.rows(saveUsages(operatorId, rows));
-  }
+export async function replaceUsages(
+  tx: Transaction,
+  operatorId: string,
+  playerId: string,
+  usages: LimitUsage[],
+) {
+  await tx.repository(LimitUsageRow).delete({ operatorId, playerId });
+  const rows = usages.map((usage) => ({ playerId, ...usage }));
+  if (rows.length > 0) await tx.rows(saveUsages(operatorId, rows));
 }

@@ -1,14 +1,11 @@
 import { Module } from '@nestjs/common';
 import { WalletModule } from '../wallet';
 import { ExclusionsController } from './exclusions/exclusions.controller';
-import { ExclusionsRepository } from './exclusions/exclusions.repository';
 import { ExclusionsService } from './exclusions/exclusions.service';
-import { LimitUsageRepository } from './limit-usage.repository';
 import { PlayersController } from './players.controller';
-import { PlayersRepository } from './players.repository';
 import { PlayersService } from './players.service';
 
-const EXPORTED = [ExclusionsRepository, PlayersService, PlayersRepository, LimitUsageRepository];
+const EXPORTED = [PlayersService];
 
 @Module({
   imports: [WalletModule],

@@ -1,4 +1,3 @@
-import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
 import {
   allOf,
@@ -34,35 +33,35 @@ export const claimStakers = (operatorId: string, stakers: readonly Staker[]): Sq
 const HAS_LIMIT = sql`EXISTS (SELECT FROM jsonb_array_elements(limits) l
   WHERE l #> '{loosens,amount}' IS DISTINCT FROM 'null' OR (l #>> '{loosens,at}')::timestamptz > ${NOW})`;
 
-@Injectable()
-export class PlayersRepository {
-  /** Checks the id, and creates the player if this is its first use. */
-  async enrol(tx: Transaction, operatorId: string, id: string): Promise<void> {
-    await checkPlayerId(tx, operatorId, id);
-    await tx.insertIfNew(Player, { operatorId, id, plainId: storedPlainIdOf(id) });
-  }
+/** Checks the id, and creates the player if this is its first use. */
+export async function enrolPlayer(tx: Transaction, operatorId: string, id: string): Promise<void> {
+  await checkPlayerId(tx, operatorId, id);
+  await tx.insertIfNew(Player, { operatorId, id, plainId: storedPlainIdOf(id) });
+}
 
-  async page(from: Reader, operatorId: string, query: PlayerSearch) {
-    const { excluded, limited } = query;
-    const keyset = new NumberKeyset(query);
-    const matches = allOf(
-      excluded !== undefined &&
-        sql`(excluded AND coalesce(excluded_until > ${NOW}, true)) = ${excluded}`,
-      limited !== undefined && sql`(limits <> '[]' AND ${HAS_LIMIT}) = ${limited}`,
-    );
-    const rows = await from.rows(sql<Player & { now: Time }>`
-      SELECT *, ${NOW} AS now FROM players WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('number')}`);
-    return keyset.pageBy(rows, ({ number }) => number);
-  }
+export async function listPlayers(from: Reader, operatorId: string, query: PlayerSearch) {
+  const { excluded, limited } = query;
+  const keyset = new NumberKeyset(query);
+  const matches = allOf(
+    excluded !== undefined &&
+      sql`(excluded AND coalesce(excluded_until > ${NOW}, true)) = ${excluded}`,
+    limited !== undefined && sql`(limits <> '[]' AND ${HAS_LIMIT}) = ${limited}`,
+  );
+  const rows = await from.rows(sql<Player & { now: Time }>`
+    SELECT *, ${NOW} AS now FROM players WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('number')}`);
+  return keyset.pageBy(rows, ({ number }) => number);
+}
 
-  lock(tx: Transaction, operatorId: string, id: string): Promise<Player> {
-    return tx
-      .repository(Player)
-      .findOneOrFail({ where: { operatorId, id }, lock: { mode: 'for_no_key_update' } });
-  }
+export function lockPlayer(tx: Transaction, operatorId: string, id: string): Promise<Player> {
+  return tx
+    .repository(Player)
+    .findOneOrFail({ where: { operatorId, id }, lock: { mode: 'for_no_key_update' } });
+}
 
-  /** It raises the version, so that a stake that was judged on the old row is judged again. */
-  async save(tx: Transaction, { operatorId, id, version, ...fields }: Player): Promise<void> {
-    await tx.repository(Player).update({ operatorId, id }, { ...fields, version: version + 1 });
-  }
+/** It raises the version, so that a stake that was judged on the old row is judged again. */
+export async function savePlayer(
+  tx: Transaction,
+  { operatorId, id, version, ...fields }: Player,
+): Promise<void> {
+  await tx.repository(Player).update({ operatorId, id }, { ...fields, version: version + 1 });
 }

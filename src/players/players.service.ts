@@ -10,11 +10,11 @@ import {
 } from '../infra/db';
 import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
 import { type Author, ChangesService, CurrenciesService, OperatorsService } from '../operators';
-import { checkPlayerId, WalletsRepository } from '../wallet';
+import { checkPlayerId, lockPlayerWallets } from '../wallet';
 import { type Limited, periodsHeldOnMove } from './limit-periods';
 import { blankUsages, type PlayerLimits, usagesAt } from './limit-usage';
 import type { LimitUsage } from './limit-usage.entity';
-import { LimitUsageRepository } from './limit-usage.repository';
+import { countUsages, replaceUsages } from './limit-usage.repository';
 import { limitsAfter, limitsAt, nameOfLimit } from './loosening';
 import type {
   PlayerSearch,
@@ -24,7 +24,7 @@ import type {
   ProtectionChange,
 } from './player.dto';
 import { MAX_LIMITS, Player } from './player.entity';
-import { PlayersRepository } from './players.repository';
+import { enrolPlayer, listPlayers, lockPlayer, savePlayer } from './players.repository';
 import { type Excludable, isExcluded, isUsageOf, usedOf } from './protection';
 
 type Protected = Limited & Excludable;
@@ -41,9 +41,6 @@ const UNPROTECTED: Protected = {
 export class PlayersService {
   constructor(
     private readonly database: Database,
-    private readonly players: PlayersRepository,
-    private readonly usages: LimitUsageRepository,
-    private readonly wallets: WalletsRepository,
     private readonly changes: ChangesService,
     private readonly operators: OperatorsService,
     private readonly currencies: CurrenciesService,
@@ -56,15 +53,13 @@ export class PlayersService {
       const now = await tx.now();
       const stored = await tx.repository(Player).findOneBy({ operatorId, id });
       const player = asOf(stored ?? UNPROTECTED, now);
-      const usages = await this.usages.count(tx, operatorId, id, blankUsages(player, now));
+      const usages = await countUsages(tx, operatorId, id, blankUsages(player, now));
       return viewOf(id, player, usages, now);
     });
   }
 
   async list(ctx: RequestContext, query: PlayerSearch): Promise<Page<PlayerSummary>> {
-    const page = await this.heavy.step(ctx, (reader) =>
-      this.players.page(reader, ctx.operatorId, query),
-    );
+    const page = await this.heavy.step(ctx, (reader) => listPlayers(reader, ctx.operatorId, query));
     return mapPage(page, ({ now, ...player }) => ({
       ...protectionOf(player.id, player, now),
       limits: limitsAt(player.limits, now),
@@ -78,8 +73,8 @@ export class PlayersService {
     await this.currencies.checkEach(operatorId, change.removeLimits, 'removeLimits');
     return this.database.transaction(queued(aboutPlayer({ operatorId, playerId })), async (tx) => {
       if (change.timeZone) await checkTimeZone(tx, change.timeZone);
-      await this.players.enrol(tx, operatorId, playerId);
-      const stored = await this.players.lock(tx, operatorId, playerId);
+      await enrolPlayer(tx, operatorId, playerId);
+      const stored = await lockPlayer(tx, operatorId, playerId);
       const now = await tx.now();
       const before = asOf(stored, now);
       const { policy } = await this.operators.get(operatorId, tx);
@@ -87,7 +82,7 @@ export class PlayersService {
         ...before,
         ...applyChange(before, change, now, policy?.limitLooseningSeconds),
       };
-      await this.players.save(tx, after);
+      await savePlayer(tx, after);
       const usages = await this.saveRecount(tx, after, now);
       await this.changes.record(tx, author, {
         subject: 'player',
@@ -114,24 +109,24 @@ export class PlayersService {
     const kept = usagesAt(player, currency, now);
     const usages =
       kept?.usages ??
-      (await this.usages.count(this.database, operatorId, id, blankUsages(player, now, currency)));
+      (await countUsages(this.database, operatorId, id, blankUsages(player, now, currency)));
     return { limits: player.limits, usages, freshUsages: kept?.fresh ?? [], isCounted: !!kept };
   }
 
   /** Counts the usages from the ledger and stores them, for a stake that found one missing. */
   async recount(operatorId: string, playerId: string): Promise<void> {
     await this.database.transaction(queued(aboutPlayer({ operatorId, playerId })), async (tx) => {
-      const player = await this.players.lock(tx, operatorId, playerId);
-      await this.players.save(tx, player);
+      const player = await lockPlayer(tx, operatorId, playerId);
+      await savePlayer(tx, player);
       await this.saveRecount(tx, player, await tx.now());
     });
   }
 
   private async saveRecount(tx: Transaction, player: Player, now: Time): Promise<LimitUsage[]> {
     const { operatorId, id } = player;
-    await this.wallets.lockAllOf(tx, operatorId, id);
-    const usages = await this.usages.count(tx, operatorId, id, blankUsages(player, now));
-    await this.usages.replace(tx, operatorId, id, usages);
+    await lockPlayerWallets(tx, operatorId, id);
+    const usages = await countUsages(tx, operatorId, id, blankUsages(player, now));
+    await replaceUsages(tx, operatorId, id, usages);
     return usages;
   }
 }

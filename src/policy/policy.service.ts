@@ -12,7 +12,7 @@ import {
   type OperatorStatus,
   type Policy,
 } from '../operators';
-import { SessionsRepository } from '../sessions';
+import { applyPolicyToSessions } from '../sessions';
 import { GamesService, GameTable, TablesService } from '../tables';
 import { changesPolicy, checkOperatorChange, policyAfter } from './policy-change';
 
@@ -33,7 +33,6 @@ export class PolicyService {
     private readonly currencies: CurrenciesService,
     private readonly games: GamesService,
     private readonly tables: TablesService,
-    private readonly sessions: SessionsRepository,
     private readonly changes: ChangesService,
   ) {}
 
@@ -57,7 +56,7 @@ export class PolicyService {
         policy: changesPolicy(change) ? policyAfter(before.policy, change) : before.policy,
       };
       await tx.repository(Operator).update({ id }, after);
-      if (policy) await this.sessions.applyPolicy(tx, id, policy, before.policy);
+      if (policy) await applyPolicyToSessions(tx, id, policy, before.policy);
       const view = viewOf({ id, ...after });
       await this.changes.record(tx, author, {
         subject: 'operator',

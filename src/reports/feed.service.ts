@@ -6,7 +6,7 @@ import { Refusal } from '../infra/common';
 import { nodeHashes } from '../infra/crypto';
 import { HeavyReads, type RequestContext } from '../infra/http';
 import { checkSealed, roundLogOf, SealedLogService } from '../log';
-import { endedRecordOf, RoundsRepository, unpack } from '../rounds';
+import { endedRecordOf, findSealedRounds, unpack } from '../rounds';
 import { type Feed, type FeedItem, type FeedQuery, ROUNDS_A_PAGE } from './feed.dto';
 
 /** Pages by the round log's indexes, because they have no gaps and never change. */
@@ -15,7 +15,6 @@ export class FeedService {
   constructor(
     private readonly heavy: HeavyReads,
     private readonly log: SealedLogService,
-    private readonly rounds: RoundsRepository,
   ) {}
 
   page(ctx: RequestContext, { fromIndex = 0, limit = ROUNDS_A_PAGE }: FeedQuery): Promise<Feed> {
@@ -26,7 +25,7 @@ export class FeedService {
       const length = Math.min(limit, size - fromIndex);
       const indexes = Array.from({ length }, (_, offset) => fromIndex + offset);
       const feed: Feed = { items: [], nextIndex: fromIndex };
-      for (const row of await this.rounds.findSealed(reader, log.operatorId, indexes)) {
+      for (const row of await findSealedRounds(reader, log.operatorId, indexes)) {
         const record = endedRecordOf(unpack(row), row);
         if (row.index !== feed.nextIndex || toHex(leafHashOf(nodeHashes, record)) !== row.leafHash)
           break;

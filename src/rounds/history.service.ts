@@ -4,10 +4,10 @@ import { aboutPlayer, Database, PLAY, type Reader } from '../infra/db';
 import { DEFAULT_LIMIT, HeavyReads, Keyset, type RequestContext } from '../infra/http';
 import { uuid } from '../infra/validation';
 import type { SessionCaller } from '../operators';
-import { balanceQueryFor, WalletCallsRepository, WalletsService } from '../wallet';
+import { balanceQueryFor, sumOwedByRound, WalletsService } from '../wallet';
 import type { HistoryQuery } from './round-request.dto';
 import type { HistoryTotals, RoundPage, RoundView } from './round.dto';
-import { RoundsRepository } from './rounds.repository';
+import { hasMoreRoundsThan, listRounds, sumPlayerTotals } from './rounds.repository';
 import { type RoundRow, unpack } from './stored/stored-round';
 import { ViewsService } from './views.service';
 
@@ -25,8 +25,6 @@ export class HistoryService {
   constructor(
     private readonly database: Database,
     private readonly heavy: HeavyReads,
-    private readonly rounds: RoundsRepository,
-    private readonly calls: WalletCallsRepository,
     private readonly wallets: WalletsService,
     private readonly views: ViewsService,
   ) {}
@@ -42,14 +40,14 @@ export class HistoryService {
         () => this.heavy.step(ctx, work, 'players'),
         ctx.signal,
       );
-    const readPage = () => this.rounds.page(this.byIndex, operatorId, filter, keyset);
+    const readPage = () => listRounds(this.byIndex, operatorId, filter, keyset);
     const page = await (limit > DEFAULT_LIMIT ? inTurn(readPage) : readPage());
     const items = await this.buildViews(page.items, caller);
     // Totals read the whole period, which a page does not.
     if (cursor || !(from ?? to)) return { ...page, items };
 
-    const readTotals = (reader: Reader) => this.rounds.sumTotals(reader, operatorId, filter);
-    const isLong = await this.rounds.hasMoreThan(this.byIndex, operatorId, filter, QUICK_TOTALS);
+    const readTotals = (reader: Reader) => sumPlayerTotals(reader, operatorId, filter);
+    const isLong = await hasMoreRoundsThan(this.byIndex, operatorId, filter, QUICK_TOTALS);
     const totals = await (isLong ? inTurn(readTotals) : readTotals(this.byIndex));
     const currenciesTooLarge = findTooLarge(totals);
     return {
@@ -65,7 +63,7 @@ export class HistoryService {
     const outside = rows.flatMap(({ id, walletId }) => (walletId ? id : []));
     const owed =
       outside.length > 0
-        ? await this.calls.sumOwedByRound(this.database, operatorId, playerId, outside)
+        ? await sumOwedByRound(this.database, operatorId, playerId, outside)
         : null;
     const balances = new Map<string, number | null>();
     for (const currency of new Set(rows.map((row) => row.currency)))

@@ -2,7 +2,7 @@ export { checkBet } from './decide/admission';
 export { STAKE_KIND_OF } from './decide/command';
 export type { BettingState } from './decide/play-state';
 export { Dealer, FeltSeat, SideBet } from './felt.dto';
-export { INSTANCE_COLUMNS, InstancesRepository } from './instances.repository';
+export { findOpenInstances, INSTANCE_COLUMNS, InstancesRepository } from './instances.repository';
 export { CommandsService } from './play/commands.service';
 export { BETTING_COLUMNS, type PlayRow, selectPlayRow } from './play/play-state.repository';
 export { PlayStateService } from './play/play-state.service';
@@ -20,13 +20,17 @@ export {
   ENDED_ROUND,
   endedRounds,
   type Filter,
+  findListedPlayers,
+  findSealedRounds,
   finishes,
+  getRoundStatus,
+  getRoundWithConfig,
   hasPlayer,
   isOpenToPlayer,
   joinTableConfig,
+  listRounds,
   OPEN_ROUND,
   openInstances,
-  RoundsRepository,
   TOTALS,
 } from './rounds.repository';
 export { SeedsService } from './seeds.service';

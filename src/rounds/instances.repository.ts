@@ -71,7 +71,7 @@ export const noteBets = (operatorId: string, bets: Bets[]): Sql => sql`
 export class InstancesRepository {
   private readonly byKey: Loader<Omit<InstanceKey, 'operatorId'>, SignedInstance>;
 
-  constructor(private readonly database: Database) {
+  constructor(database: Database) {
     this.byKey = new Loader(
       database,
       { playerId: 'text', tableId: 'text' },
@@ -83,34 +83,41 @@ export class InstancesRepository {
   find(key: InstanceKey): Promise<SignedInstance | null> {
     return this.byKey.find(key.operatorId, key);
   }
+}
 
-  /** It does nothing if the instance exists. */
-  async add(tx: Reader, instance: SignedInstance): Promise<void> {
-    await tx.rows(
-      sql`${INSTANCES.insertFor(instance.operatorId, 'places', [instance])} ON CONFLICT DO NOTHING`,
-    );
-  }
+/** It does nothing if the instance exists. */
+export async function addInstance(tx: Reader, instance: SignedInstance): Promise<void> {
+  await tx.rows(
+    sql`${INSTANCES.insertFor(instance.operatorId, 'places', [instance])} ON CONFLICT DO NOTHING`,
+  );
+}
 
-  /** The instances of the operator's open rounds, or of just one. */
-  findOpen(operatorId: string, roundId?: string): Promise<(InstanceKey & { roundId: string })[]> {
-    return this.database.rows(sql<InstanceKey & { roundId: string }>`
-      SELECT operator_id, player_id, table_id, round_id FROM ${openInstances(operatorId)}
-      ${roundId ? sql`AND round_id = ${roundId}` : sql``}`);
-  }
+/** The instances of the operator's open rounds, or of just one. */
+export function findOpenInstances(
+  database: Database,
+  operatorId: string,
+  roundId?: string,
+): Promise<(InstanceKey & { roundId: string })[]> {
+  return database.rows(sql<InstanceKey & { roundId: string }>`
+    SELECT operator_id, player_id, table_id, round_id FROM ${openInstances(operatorId)}
+    ${roundId ? sql`AND round_id = ${roundId}` : sql``}`);
+}
 
-  /** The next in key order, locked. */
-  lockAfter(
-    tx: Reader,
-    { operatorId, playerId, tableId }: InstanceKey,
-    count: number,
-  ): Promise<SignedInstance[]> {
-    return tx.rows(sql<SignedInstance>`${instancesOf(operatorId)} AND (player_id, table_id) > (${playerId}, ${tableId})
+/** The next in key order, locked. */
+export function lockInstancesAfter(
+  tx: Reader,
+  { operatorId, playerId, tableId }: InstanceKey,
+  count: number,
+): Promise<SignedInstance[]> {
+  return tx.rows(sql<SignedInstance>`${instancesOf(operatorId)} AND (player_id, table_id) > (${playerId}, ${tableId})
                                     ORDER BY player_id, table_id LIMIT ${count} FOR NO KEY UPDATE`);
-  }
+}
 
-  lock(tx: Reader, { operatorId, playerId, tableId }: InstanceKey): Promise<SignedInstance[]> {
-    return tx.rows(
-      sql<SignedInstance>`${instancesOf(operatorId)} AND (player_id, table_id) = (${playerId}, ${tableId}) FOR NO KEY UPDATE`,
-    );
-  }
+export function lockInstance(
+  tx: Reader,
+  { operatorId, playerId, tableId }: InstanceKey,
+): Promise<SignedInstance[]> {
+  return tx.rows(
+    sql<SignedInstance>`${instancesOf(operatorId)} AND (player_id, table_id) = (${playerId}, ${tableId}) FOR NO KEY UPDATE`,
+  );
 }

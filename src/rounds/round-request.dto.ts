@@ -2,7 +2,7 @@ import { type Action, ACTIONS, MAX_SEATS } from '../game/engine';
 import { CLIENT_SEED_PATTERN, HEX_32_PATTERN } from '../game/fairness';
 import { In, optional, Paged, PeriodQuery } from '../infra/http';
 import { amount, choice, integer, list, matching, object, tableId } from '../infra/validation';
-import { A_FEW, sideBetKind } from '../tables';
+import { SIDE_BET_LIST_SIZE, sideBetKind } from '../tables';
 
 export const seat = integer(1, MAX_SEATS);
 export const clientSeed = matching(
@@ -21,7 +21,7 @@ export class NewSideBet {
   @In(amount, 'The stake, from the table’s `minSideBet` to its `maxSideBet`.') amount!: number;
 }
 
-export const newSideBets = list(object(NewSideBet), A_FEW);
+export const newSideBets = list(object(NewSideBet), SIDE_BET_LIST_SIZE);
 
 export class Bet {
   @In(seat, 'The seat. The default is the lowest free seat.', optional) seat?: number;

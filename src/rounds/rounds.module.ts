@@ -6,7 +6,6 @@ import { HistoryService } from './history.service';
 import { InstancesRepository } from './instances.repository';
 import { CommandQueue } from './play/command-queue';
 import { CommandsService } from './play/commands.service';
-import { DeadlinesRepository } from './play/deadlines.repository';
 import { DeadlinesService } from './play/deadlines.service';
 import { PlayStateRepository } from './play/play-state.repository';
 import { PlayStateService } from './play/play-state.service';
@@ -20,7 +19,6 @@ import { RoundsService } from './rounds.service';
 import { SeedSource, SeedsService } from './seeds.service';
 import { ViewsService } from './views.service';
 import { EditedRoundsService } from './voids/edited-rounds.service';
-import { StakesRepository } from './voids/stakes.repository';
 import { VoidsController } from './voids/voids.controller';
 import { VoidsService } from './voids/voids.service';
 
@@ -48,9 +46,9 @@ const EXPORTED = [
     PlayStateRepository,
     CommandQueue,
     DeadlinesService,
-    DeadlinesRepository,
+
     EditedRoundsService,
-    StakesRepository,
+
     SeedSource,
   ],
   exports: EXPORTED,

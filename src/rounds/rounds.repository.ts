@@ -3,7 +3,7 @@ import { type Exact, type ExactAsText, found, parseSums, Refusal } from '../infr
 import { allOf, Database, Loader, type Reader, type Sql, sql, verbatim } from '../infra/db';
 import { type Keyset, type Period, within } from '../infra/http';
 import type { TableConfig } from '../tables';
-import { inPlayOf, ofWallet, owedForRound } from '../wallet';
+import { inPlayOf, owedForRound, walletColumn } from '../wallet';
 import type { HistoryTotals, Totals } from './round.dto';
 import { decidedIn } from './stored/event-lines';
 import type { RoundRow } from './stored/stored-round';
@@ -64,7 +64,7 @@ function amountOf(operatorId: string, column: 'staked' | 'paid', playerId?: stri
   const inPlay = inPlayOf(
     operatorId,
     sql`r.id`,
-    ofWallet(sql`key`, operatorId, playerId, sql`r.currency`),
+    walletColumn(sql`key`, operatorId, playerId, sql`r.currency`),
   );
   return sql`coalesce(${stored}, ${column === 'staked' ? inPlay : sql`0`})`;
 }
@@ -167,7 +167,7 @@ export class RoundsRepository {
       database,
       { id: 'uuid', playerId: 'text' },
       (operatorId) => sql`
-        SELECT r.*, ${ofWallet(sql`balance`, operatorId, sql`asked.player_id`, sql`r.currency`)},
+        SELECT r.*, ${walletColumn(sql`balance`, operatorId, sql`asked.player_id`, sql`r.currency`)},
                ${owedForRound(operatorId, sql`asked.player_id`, sql`r.id`)} AS owed
         FROM ${withId(operatorId, sql`asked.id`, isOpenToPlayer(sql`p`, sql`asked.player_id`))} r`,
     );
@@ -182,94 +182,98 @@ export class RoundsRepository {
   findLeaf(operatorId: string, id: string) {
     return this.leaves.find(operatorId, { id });
   }
+}
 
-  /** The first event that an operator's finish played, if that is how the round ended. */
-  async findFinishedFrom(
-    from: Reader,
-    operatorId: string,
-    id: string,
-  ): Promise<number | undefined> {
-    const [finish] = await from.rows(
-      sql<{ fromSeq: number }>`SELECT from_seq FROM ${finishes(operatorId)} f WHERE id = ${id}`,
-    );
-    return finish?.fromSeq;
-  }
+/** The first event that an operator's finish played, if that is how the round ended. */
+export async function findFinishedFrom(
+  from: Reader,
+  operatorId: string,
+  id: string,
+): Promise<number | undefined> {
+  const [finish] = await from.rows(
+    sql<{ fromSeq: number }>`SELECT from_seq FROM ${finishes(operatorId)} f WHERE id = ${id}`,
+  );
+  return finish?.fromSeq;
+}
 
-  /** With its rules and terms as they are stored now, never as a server remembers them. */
-  async findWithConfig(
-    from: Reader,
-    operatorId: string,
-    id: string,
-  ): Promise<RoundRow & TableConfig> {
-    const [round] = await from.rows(sql<RoundRow & TableConfig>`
-      SELECT r.*, v.rules, v.terms FROM ${withId(operatorId, id)} r ${joinTableConfig(operatorId)}`);
-    return found(round, `round ${id}`);
-  }
+/** With its rules and terms as they are stored now, never as a server remembers them. */
+export async function getRoundWithConfig(
+  from: Reader,
+  operatorId: string,
+  id: string,
+): Promise<RoundRow & TableConfig> {
+  const [round] = await from.rows(sql<RoundRow & TableConfig>`
+    SELECT r.*, v.rules, v.terms FROM ${withId(operatorId, id)} r ${joinTableConfig(operatorId)}`);
+  return found(round, `round ${id}`);
+}
 
-  /** The rounds at these indexes of the log. */
-  findSealed(from: Reader, operatorId: string, indexes: number[]) {
-    return from.rows(sql<RoundRow & TableConfig & { index: number; leafHash: string }>`
-      SELECT r.*, v.rules, v.terms FROM (
-        SELECT l.index, substr(l.hashes, 1, 32) AS leaf_hash, sealed.* FROM log_leaves l, LATERAL (
-          SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = l.round_id LIMIT 1) sealed
-        WHERE l.operator_id = ${operatorId} AND l.index = ANY(${indexes})) r
-      ${joinTableConfig(operatorId)} ORDER BY r.index`);
-  }
+/** The rounds at these indexes of the log. */
+export function findSealedRounds(from: Reader, operatorId: string, indexes: number[]) {
+  return from.rows(sql<RoundRow & TableConfig & { index: number; leafHash: string }>`
+    SELECT r.*, v.rules, v.terms FROM (
+      SELECT l.index, substr(l.hashes, 1, 32) AS leaf_hash, sealed.* FROM log_leaves l, LATERAL (
+        SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = l.round_id LIMIT 1) sealed
+      WHERE l.operator_id = ${operatorId} AND l.index = ANY(${indexes})) r
+    ${joinTableConfig(operatorId)} ORDER BY r.index`);
+}
 
-  /** It reads nothing else of the round, which may be damaged. */
-  async getStatus(from: Reader, operatorId: string, id: string): Promise<RoundRow['status']> {
-    const [round] = await from.rows(sql<RoundRow>`SELECT status FROM ${withId(operatorId, id)} r`);
-    return found(round, `round ${id}`).status;
-  }
+/** It reads nothing else of the round, which may be damaged. */
+export async function getRoundStatus(
+  from: Reader,
+  operatorId: string,
+  id: string,
+): Promise<RoundRow['status']> {
+  const [round] = await from.rows(sql<RoundRow>`SELECT status FROM ${withId(operatorId, id)} r`);
+  return found(round, `round ${id}`).status;
+}
 
-  /** Those of an ended round's players whose history has it. */
-  async findListedPlayers(
-    from: Reader,
-    { operatorId, id, endedAt, currency, tableId }: RoundRow,
-  ): Promise<string[]> {
-    const listed = await from.rows(sql<{ playerId: string }>`
-      SELECT w.player_id FROM rounds r, ${PLAYERS} player
-      JOIN wallets w ON w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (player ->> 0, ${currency})
-      JOIN player_rounds mine ON mine.operator_id = ${operatorId}
-       AND (mine.wallet_key, mine.ended_at, mine.round_id, mine.table_id) = (w.key, ${endedAt}, ${id}, ${tableId})
-      WHERE r.operator_id = ${operatorId} AND r.id = ${id}`);
-    return listed.map(({ playerId }) => playerId);
-  }
+/** Those of an ended round's players whose history has it. */
+export async function findListedPlayers(
+  from: Reader,
+  { operatorId, id, endedAt, currency, tableId }: RoundRow,
+): Promise<string[]> {
+  const listed = await from.rows(sql<{ playerId: string }>`
+    SELECT w.player_id FROM rounds r, ${PLAYERS} player
+    JOIN wallets w ON w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (player ->> 0, ${currency})
+    JOIN player_rounds mine ON mine.operator_id = ${operatorId}
+     AND (mine.wallet_key, mine.ended_at, mine.round_id, mine.table_id) = (w.key, ${endedAt}, ${id}, ${tableId})
+    WHERE r.operator_id = ${operatorId} AND r.id = ${id}`);
+  return listed.map(({ playerId }) => playerId);
+}
 
-  /** Whether the player ended more rounds than this in the filter's period and at its table. */
-  async hasMoreThan(
-    from: Reader,
-    operatorId: string,
-    filter: Filter,
-    count: number,
-  ): Promise<boolean> {
-    const more = await from.rows(sql`
-      SELECT FROM wallets w, LATERAL (SELECT FROM player_rounds mine WHERE ${isListed(operatorId, filter)} OFFSET 0) listed
-      WHERE w.operator_id = ${operatorId} AND w.player_id = ${filter.playerId} OFFSET ${count} LIMIT 1`);
-    return more.length > 0;
-  }
+/** Whether the player ended more rounds than this in the filter's period and at its table. */
+export async function hasMoreRoundsThan(
+  from: Reader,
+  operatorId: string,
+  filter: Filter,
+  count: number,
+): Promise<boolean> {
+  const more = await from.rows(sql`
+    SELECT FROM wallets w, LATERAL (SELECT FROM player_rounds mine WHERE ${isListed(operatorId, filter)} OFFSET 0) listed
+    WHERE w.operator_id = ${operatorId} AND w.player_id = ${filter.playerId} OFFSET ${count} LIMIT 1`);
+  return more.length > 0;
+}
 
-  /** One player's, by currency. */
-  async sumTotals(
-    from: Reader,
-    operatorId: string,
-    filter: Filter,
-  ): Promise<Exact<HistoryTotals>[]> {
-    const rows = await from.rows(sql<ExactAsText<HistoryTotals>>`
-      SELECT currency, (totals ->> 'rounds') AS rounds, (totals ->> 'staked') AS staked, (totals ->> 'paid') AS paid FROM (
-        SELECT currency, ${TOTALS} AS totals FROM ${endedRounds(operatorId, { ...filter, status: 'settled' })} r, ${PLAYERS} own
-        WHERE own ->> 0 = ${filter.playerId} GROUP BY currency) summed
-      ORDER BY currency`);
-    return rows.map((row) => parseSums<HistoryTotals>(row, ['rounds', 'staked', 'paid']));
-  }
+/** One player's, by currency. */
+export async function sumPlayerTotals(
+  from: Reader,
+  operatorId: string,
+  filter: Filter,
+): Promise<Exact<HistoryTotals>[]> {
+  const rows = await from.rows(sql<ExactAsText<HistoryTotals>>`
+    SELECT currency, (totals ->> 'rounds') AS rounds, (totals ->> 'staked') AS staked, (totals ->> 'paid') AS paid FROM (
+      SELECT currency, ${TOTALS} AS totals FROM ${endedRounds(operatorId, { ...filter, status: 'settled' })} r, ${PLAYERS} own
+      WHERE own ->> 0 = ${filter.playerId} GROUP BY currency) summed
+    ORDER BY currency`);
+  return rows.map((row) => parseSums<HistoryTotals>(row, ['rounds', 'staked', 'paid']));
+}
 
-  /** Newest first, by their end, or by their start while they are open. */
-  async page(from: Reader, operatorId: string, filter: Filter, keyset: Keyset) {
-    const mayHaveEnded = [undefined, 'settled', 'void'].includes(filter.status);
-    const rows = await from.rows(sql<RoundRow>`
-      SELECT * FROM (SELECT * FROM ${endedRounds(operatorId, filter, keyset)} ended WHERE ${mayHaveEnded}
-                     UNION ALL ${openRounds(operatorId, filter)}) listed
-      WHERE true ${keyset.window('coalesce(ended_at, started_at)', 'id')}`);
-    return keyset.page(rows, (round) => [round.endedAt ?? round.startedAt, round.id]);
-  }
+/** Newest first, by their end, or by their start while they are open. */
+export async function listRounds(from: Reader, operatorId: string, filter: Filter, keyset: Keyset) {
+  const mayHaveEnded = [undefined, 'settled', 'void'].includes(filter.status);
+  const rows = await from.rows(sql<RoundRow>`
+    SELECT * FROM (SELECT * FROM ${endedRounds(operatorId, filter, keyset)} ended WHERE ${mayHaveEnded}
+                   UNION ALL ${openRounds(operatorId, filter)}) listed
+    WHERE true ${keyset.window('coalesce(ended_at, started_at)', 'id')}`);
+  return keyset.page(rows, (round) => [round.endedAt ?? round.startedAt, round.id]);
 }

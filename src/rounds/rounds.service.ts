@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { wagerTotalsOf } from '../game/engine';
 import type { Repeatable } from '../infra/http';
 import type { SessionCaller } from '../operators';
-import { BALANCE_TIMEOUT_SECONDS, balanceQueryFor, keyed } from '../wallet';
+import { BALANCE_TIMEOUT_SECONDS, balanceQueryFor, hashIdempotencyKey } from '../wallet';
 import { type CommandResult, CommandsService } from './play/commands.service';
 import { PlayStateService } from './play/play-state.service';
 import { ReceiptsService } from './receipts/receipts.service';
@@ -25,7 +25,10 @@ export class RoundsService {
   ) {}
 
   async bet(sender: SessionCaller, idempotencyKey: string, request: NewRound) {
-    const key = keyed(sender, 'bet', idempotencyKey, { tableId: sender.tableId, request });
+    const key = hashIdempotencyKey(sender, 'bet', idempotencyKey, {
+      tableId: sender.tableId,
+      request,
+    });
     const instance = instanceKeyOf(sender);
     return this.reply(
       sender,

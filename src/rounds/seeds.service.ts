@@ -6,7 +6,12 @@ import { commitmentTo, SERVER_SEED_BYTES } from '../game/fairness';
 import { freshServerSeed, Keyring, nodeHashes } from '../infra/crypto';
 import { Database, only, queued, type Reader, RestoreGuard, type Transaction } from '../infra/db';
 import { BooksService } from '../log';
-import { InstancesRepository, saveInstances } from './instances.repository';
+import {
+  addInstance,
+  lockInstance,
+  lockInstancesAfter,
+  saveInstances,
+} from './instances.repository';
 import { nextInstance } from './stored/stored-round';
 import {
   type Commitment,
@@ -69,7 +74,6 @@ export class SeedsService {
     private readonly database: Database,
     private readonly source: SeedSource,
     private readonly keyring: Keyring,
-    private readonly instances: InstancesRepository,
     private readonly books: BooksService,
     private readonly guard: RestoreGuard,
   ) {}
@@ -112,7 +116,7 @@ export class SeedsService {
   /** Makes the table instance, with its first commitment, unless it is there. */
   prepare(tx: Reader, key: InstanceKey): Promise<void> {
     const instance = nextInstance({ ...key, version: 0, format: 1 }, this.commit(key.operatorId));
-    return this.instances.add(tx, signInstance(this.keyring, instance));
+    return addInstance(tx, signInstance(this.keyring, instance));
   }
 
   /** Gives the table instance between rounds, with a new commitment. It believes nothing else of the row. */
@@ -124,11 +128,7 @@ export class SeedsService {
   async replaceAll(tx: Transaction, operatorId: string): Promise<number> {
     let replaced = 0;
     for (let after: InstanceKey | undefined = { operatorId, playerId: '', tableId: '' }; after;) {
-      const instances: SignedInstance[] = await this.instances.lockAfter(
-        tx,
-        after,
-        INSTANCES_AT_ONCE,
-      );
+      const instances: SignedInstance[] = await lockInstancesAfter(tx, after, INSTANCES_AT_ONCE);
       const due = instances
         .filter(
           (instance) =>
@@ -152,7 +152,7 @@ export class SeedsService {
   renew(key: InstanceKey): Promise<void> {
     const { operatorId, tableId, playerId } = key;
     return this.database.transaction(queued(`${operatorId}/${playerId}/${tableId}`), async (tx) => {
-      const instance = only(await this.instances.lock(tx, key));
+      const instance = only(await lockInstance(tx, key));
       const isUsable = this.open(instance)?.mayBeKnown === false;
       if (instance.roundId || isUsable || !this.isAuthentic(instance)) return;
       await this.replace(tx, operatorId, [{ instance, edited: false }]);
@@ -165,7 +165,7 @@ export class SeedsService {
    */
   async discardAfter(tx: Transaction, after: InstanceKey) {
     const { operatorId } = after;
-    const instances = await this.instances.lockAfter(tx, after, INSTANCES_IN_PLAY);
+    const instances = await lockInstancesAfter(tx, after, INSTANCES_IN_PLAY);
     const open = instances.filter((instance) => instance.roundId !== null);
     const idle = instances
       .filter((instance) => !instance.roundId)

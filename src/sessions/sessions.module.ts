@@ -11,7 +11,6 @@ import { SessionsRepository } from './sessions.repository';
 import { SessionsService } from './sessions.service';
 import { RoundUpdatesService } from './streams/round-updates.service';
 import { SessionUpdatesService } from './streams/session-updates.service';
-import { StreamsRepository } from './streams/streams.repository';
 import { StreamsService } from './streams/streams.service';
 import { TokensService } from './tokens.service';
 
@@ -28,7 +27,6 @@ import { TokensService } from './tokens.service';
     StreamsService,
     RoundUpdatesService,
     SessionUpdatesService,
-    StreamsRepository,
   ],
   exports: [SessionsService, SessionsRepository, SessionTokens, StreamsService],
 })

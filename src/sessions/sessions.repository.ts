@@ -10,7 +10,6 @@ import {
   plusSeconds,
   type Reader,
   sql,
-  type Transaction,
 } from '../infra/db';
 import { Keyset, type Page, within } from '../infra/http';
 import { uuid } from '../infra/validation';
@@ -27,7 +26,7 @@ import {
 import { hasPlayer, isOpenToPlayer } from '../rounds';
 import type { ListedSession, SessionSearch } from './session-search.dto';
 import { stakedIn, totalsOf } from './session-state.repository';
-import { Session } from './session.entity';
+import type { Session } from './session.entity';
 
 export type Seating = Pick<SessionCaller, 'mode' | 'currency' | 'gameId'>;
 type Seated = Session & Seating;
@@ -44,7 +43,7 @@ export class SessionsRepository {
   private readonly livenesses: Loader<{ sessionId: string }, Liveness>;
   private readonly renewals: BatchedQuery<string>;
 
-  constructor(private readonly database: Database) {
+  constructor(database: Database) {
     this.findByToken = byCredential<Seated>(
       database,
       ({ tokenHash }) => tokenHash,
@@ -70,78 +69,67 @@ export class SessionsRepository {
   async renew({ operatorId, sessionId }: SessionCaller): Promise<void> {
     await this.renewals.runPatiently(operatorId, sessionId);
   }
+}
 
-  async insert(tx: Transaction, session: Session): Promise<void> {
-    await tx.repository(Session).insert(session);
-  }
+export async function listSessions(
+  from: Reader,
+  operatorId: string,
+  query: SessionSearch,
+): Promise<Page<ListedSession>> {
+  const { playerId, tableId, keyId, status } = query;
+  const keyset = new Keyset(query, uuid);
+  const matches = allOf(
+    playerId && sql`player_id = ${playerId}`,
+    tableId && sql`table_id = ${tableId}`,
+    keyId && sql`key_id = ${keyId}`,
+    status && sql`(${IS_LIVE}) = ${status === 'live'}`,
+    within('started_at', query),
+  );
+  const rows = await from.rows(sql<ListedSession>`
+    SELECT s.*, ${IS_LIVE} AS is_live, ${keyNameOf(operatorId, sql`s.key_id`)} AS key_name FROM sessions s
+    WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('started_at', 'id')}`);
+  return keyset.page(rows, ({ startedAt, id }) => [startedAt, id]);
+}
 
-  lock(tx: Transaction, operatorId: string, id: string): Promise<Session | null> {
-    return tx
-      .repository(Session)
-      .findOne({ where: { operatorId, id }, lock: { mode: 'for_no_key_update' } });
-  }
-
-  async update(
-    tx: Transaction,
-    { operatorId, id }: Session,
-    change: Partial<Session>,
-  ): Promise<void> {
-    await tx.repository(Session).update({ operatorId, id }, change);
-  }
-
-  async page(from: Reader, operatorId: string, query: SessionSearch): Promise<Page<ListedSession>> {
-    const { playerId, tableId, keyId, status } = query;
-    const keyset = new Keyset(query, uuid);
-    const matches = allOf(
-      playerId && sql`player_id = ${playerId}`,
-      tableId && sql`table_id = ${tableId}`,
-      keyId && sql`key_id = ${keyId}`,
-      status && sql`(${IS_LIVE}) = ${status === 'live'}`,
-      within('started_at', query),
-    );
-    const rows = await from.rows(sql<ListedSession>`
-      SELECT s.*, ${IS_LIVE} AS is_live, ${keyNameOf(operatorId, sql`s.key_id`)} AS key_name FROM sessions s
-      WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('started_at', 'id')}`);
-    return keyset.page(rows, ({ startedAt, id }) => [startedAt, id]);
-  }
-
-  /** Makes live sessions obey a new policy. Losses that no cap was counting are counted, with all open stakes as lost. */
-  async applyPolicy(
-    tx: Reader,
-    operatorId: string,
-    policy: Policy,
-    before: Policy | null,
-  ): Promise<void> {
-    const { maxIdleSeconds: idle, sessionLossCaps: caps = [] } = policy;
-    const live = sql`s.operator_id = ${operatorId} AND ${WAS_LIVE}`;
-    if (caps.length > 0 && !before?.sessionLossCaps?.length) {
-      const itsWallet = sql`${live} AND t.operator_id = ${operatorId} AND t.id = s.table_id
+/** Makes live sessions obey a new policy. Losses that no cap was counting are counted, with all open stakes as lost. */
+export async function applyPolicyToSessions(
+  tx: Reader,
+  operatorId: string,
+  policy: Policy,
+  before: Policy | null,
+): Promise<void> {
+  const { maxIdleSeconds: idle, sessionLossCaps: caps = [] } = policy;
+  const live = sql`s.operator_id = ${operatorId} AND ${WAS_LIVE}`;
+  if (caps.length > 0 && !before?.sessionLossCaps?.length) {
+    const itsWallet = sql`${live} AND t.operator_id = ${operatorId} AND t.id = s.table_id
         AND w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (s.player_id, t.currency)`;
-      // A command under way is then either in this count, or comes after it and sees the cap.
-      await tx.rows(sql`
-        SELECT FROM sessions s, tables t, wallets w WHERE ${itsWallet} ORDER BY w.player_id, w.currency FOR NO KEY UPDATE OF w`);
-      await tx.rows(sql`
-        UPDATE sessions SET lost = open_stake + (totals ->> 'staked')::numeric - (totals ->> 'paid')::numeric
-        FROM (SELECT s.id AS session_id, ${openStakeOf(operatorId)} AS open_stake, ${totalsOf(operatorId)} AS totals
-              FROM sessions s, tables t, wallets w WHERE ${itsWallet} OFFSET 0) so_far
-        WHERE operator_id = ${operatorId} AND id = session_id`);
-    }
-    if (!idle) return;
+    // A command under way is then either in this count, or comes after it and sees the cap.
     await tx.rows(sql`
-      UPDATE sessions s SET idle_seconds = ${idle}, expires_at = ${plusSeconds(sql`expires_at`, sql`(${idle} - idle_seconds)`)}
-      WHERE ${live} AND idle_seconds > ${idle}`);
+      SELECT FROM sessions s, tables t, wallets w WHERE ${itsWallet} ORDER BY w.player_id, w.currency FOR NO KEY UPDATE OF w`);
+    await tx.rows(sql`
+      UPDATE sessions SET lost = open_stake + (totals ->> 'staked')::numeric - (totals ->> 'paid')::numeric
+      FROM (SELECT s.id AS session_id, ${openStakeOf(operatorId)} AS open_stake, ${totalsOf(operatorId)} AS totals
+            FROM sessions s, tables t, wallets w WHERE ${itsWallet} OFFSET 0) so_far
+      WHERE operator_id = ${operatorId} AND id = session_id`);
   }
+  if (!idle) return;
+  await tx.rows(sql`
+    UPDATE sessions s SET idle_seconds = ${idle}, expires_at = ${plusSeconds(sql`expires_at`, sql`(${idle} - idle_seconds)`)}
+    WHERE ${live} AND idle_seconds > ${idle}`);
+}
 
-  async findEnded(callers: readonly SessionCaller[]): Promise<string[]> {
-    const ended = await this.database.rows(
-      perOperator(
-        callers,
-        (operatorId, own) => sql<{ id: string }>`
+export async function findEndedSessions(
+  database: Database,
+  callers: readonly SessionCaller[],
+): Promise<string[]> {
+  const ended = await database.rows(
+    perOperator(
+      callers,
+      (operatorId, own) => sql<{ id: string }>`
         SELECT id FROM sessions s WHERE id = ANY(${own.map(({ sessionId }) => sessionId)})
           AND operator_id = ${operatorId} AND NOT (${IS_LIVE})`,
-      ),
-      PLAY,
-    );
-    return ended.map(({ id }) => id);
-  }
+    ),
+    PLAY,
+  );
+  return ended.map(({ id }) => id);
 }

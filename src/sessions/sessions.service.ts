@@ -6,16 +6,16 @@ import { Keyring } from '../infra/crypto';
 import { aboutPlayer, Database, queued, type Transaction } from '../infra/db';
 import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
 import { type Author, ChangesService, hashOf, KeysService, OperatorsService } from '../operators';
-import { PlayersRepository } from '../players';
+import { enrolPlayer } from '../players';
 import { instanceKeyOf, SeedsService } from '../rounds';
 import { TablesService } from '../tables';
-import { ReferencesService, WalletsRepository } from '../wallet';
+import { openWallet, ReferencesService } from '../wallet';
 import type { NewSession } from './new-session.dto';
 import { type SessionSearch, type SessionSummary, summaryOf } from './session-search.dto';
 import { SessionStateService } from './session-state.service';
 import type { OpenedSession } from './session.dto';
-import { type Session, SESSION_MAC } from './session.entity';
-import { SessionsRepository } from './sessions.repository';
+import { Session, SESSION_MAC } from './session.entity';
+import { listSessions } from './sessions.repository';
 import { TokensService } from './tokens.service';
 
 const DEFAULT_IDLE_SECONDS = 30 * 60;
@@ -33,9 +33,7 @@ export class SessionsService {
     private readonly database: Database,
     private readonly settings: Settings,
     private readonly keyring: Keyring,
-    private readonly sessions: SessionsRepository,
-    private readonly players: PlayersRepository,
-    private readonly wallets: WalletsRepository,
+
     private readonly references: ReferencesService,
     private readonly tables: TablesService,
     private readonly tokens: TokensService,
@@ -73,8 +71,8 @@ export class SessionsService {
         policy?.maxIdleSeconds ?? Infinity,
       );
       await this.seeds.prepare(tx, instanceKeyOf({ ...named, mode: table.mode }));
-      await this.players.enrol(tx, operatorId, playerId);
-      await this.wallets.open(tx, { ...named, currency: table.currency });
+      await enrolPlayer(tx, operatorId, playerId);
+      await openWallet(tx, { ...named, currency: table.currency });
       const startedAt = await tx.now();
       const opened = {
         ...named,
@@ -93,7 +91,7 @@ export class SessionsService {
         cashierUrl: asked.cashierUrl ?? null,
         displayIds: asked.displayIds ?? null,
       };
-      await this.sessions.insert(tx, opened);
+      await tx.repository(Session).insert(opened);
       return opened;
     });
     this.tokens.remember(session, table);
@@ -103,7 +101,7 @@ export class SessionsService {
 
   list(ctx: RequestContext, query: SessionSearch): Promise<Page<SessionSummary>> {
     return this.heavy.step(ctx, async (reader) =>
-      mapPage(await this.sessions.page(reader, ctx.operatorId, query), summaryOf),
+      mapPage(await listSessions(reader, ctx.operatorId, query), summaryOf),
     );
   }
 
@@ -141,8 +139,12 @@ export class SessionsService {
     ) => Partial<Session> | Promise<Partial<Session>>,
   ): Promise<void> {
     return this.database.transaction(queued(`${operatorId}/${id}`), async (tx) => {
-      const session = found(await this.sessions.lock(tx, operatorId, id), `session ${id}`);
-      await this.sessions.update(tx, session, await changeOf(session, await tx.now(), tx));
+      const [sessions, where] = [tx.repository(Session), { operatorId, id }];
+      const session = await sessions.findOne({ where, lock: { mode: 'for_no_key_update' } });
+      await sessions.update(
+        where,
+        await changeOf(found(session, `session ${id}`), await tx.now(), tx),
+      );
     });
   }
 }

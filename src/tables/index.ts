@@ -3,7 +3,7 @@ export { GameAnalysis } from './game-analysis.entity';
 export { GamesService } from './games.service';
 export { isHalted } from './halt';
 export { RulesView } from './rules.dto';
-export { A_FEW, sideBetKind } from './side-bet.dto';
+export { SIDE_BET_LIST_SIZE, sideBetKind } from './side-bet.dto';
 export {
   type GameAndCurrency,
   type TableConfig,

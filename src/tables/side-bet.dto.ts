@@ -23,7 +23,7 @@ import {
 export const sideBetKind: Kind = { ...line(64, 'pair'), known: SIDE_BET_KINDS };
 
 /** This allows more items than there are side bets, so that a repeated side bet is refused by name. */
-export const A_FEW = { minItems: 0, maxItems: 16 };
+export const SIDE_BET_LIST_SIZE = { minItems: 0, maxItems: 16 };
 
 const pays: Kind = {
   ...anyObject,
@@ -42,7 +42,7 @@ class SideBetRuleView {
   @In(pays, `The odds to one of each line: ${LINES.join('; ')}.`) pays!: Record<string, number>;
 }
 
-export const sideBetRules = list(object(SideBetRuleView), A_FEW);
+export const sideBetRules = list(object(SideBetRuleView), SIDE_BET_LIST_SIZE);
 
 class SideBetLine {
   @Out(oneOfGrowing(SIDE_BET_LINES), 'What wins.') outcome!: string;

@@ -42,24 +42,28 @@ export class TablesRepository {
   async get(operatorId: string, id: string) {
     return found(await this.byId.find(operatorId, { id }), `table ${id}`);
   }
+}
 
-  async page(reader: Reader, operatorId: string, query: TableSearch): Promise<Page<ListedTable>> {
-    const keyset = new Keyset(query, tableId);
-    const matches = allOf(
-      query.gameId && sql`t.game_id = ${query.gameId}`,
-      query.currency && sql`t.currency = ${query.currency}`,
-      query.mode && sql`t.mode = ${query.mode}`,
-      query.status && sql`t.status = ${query.status}`,
-    );
-    const rows = await reader.rows(sql<ListedTable>`
-      SELECT t.*, v.table_id, v.rules, v.terms, v.mac, o.policy,
-             ${IS_TABLE_OPEN} AS is_open, ${isLogStopped(operatorId)} AS is_log_stopped,
-             coalesce(p.status <> 'betting' OR p.deadline <= ${NOW}, false) AS is_dealt,
-             coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][2][*]'), '[]') AS taken_seats
-      FROM tables t JOIN operators o ON o.id = ${operatorId}
-      JOIN table_versions v ON v.operator_id = ${operatorId} AND (v.table_id, v.version) = (t.id, t.version)
-      LEFT JOIN places p ON p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = ('', t.id)
-      WHERE t.operator_id = ${operatorId} AND ${matches} ${keyset.window('t.created_at', 't.id')}`);
-    return keyset.page(rows, (table) => [table.createdAt, table.id]);
-  }
+export async function listTables(
+  reader: Reader,
+  operatorId: string,
+  query: TableSearch,
+): Promise<Page<ListedTable>> {
+  const keyset = new Keyset(query, tableId);
+  const matches = allOf(
+    query.gameId && sql`t.game_id = ${query.gameId}`,
+    query.currency && sql`t.currency = ${query.currency}`,
+    query.mode && sql`t.mode = ${query.mode}`,
+    query.status && sql`t.status = ${query.status}`,
+  );
+  const rows = await reader.rows(sql<ListedTable>`
+    SELECT t.*, v.table_id, v.rules, v.terms, v.mac, o.policy,
+           ${IS_TABLE_OPEN} AS is_open, ${isLogStopped(operatorId)} AS is_log_stopped,
+           coalesce(p.status <> 'betting' OR p.deadline <= ${NOW}, false) AS is_dealt,
+           coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][2][*]'), '[]') AS taken_seats
+    FROM tables t JOIN operators o ON o.id = ${operatorId}
+    JOIN table_versions v ON v.operator_id = ${operatorId} AND (v.table_id, v.version) = (t.id, t.version)
+    LEFT JOIN places p ON p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = ('', t.id)
+    WHERE t.operator_id = ${operatorId} AND ${matches} ${keyset.window('t.created_at', 't.id')}`);
+  return keyset.page(rows, (table) => [table.createdAt, table.id]);
 }

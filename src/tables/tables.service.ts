@@ -26,7 +26,7 @@ import {
   type TableView,
 } from './table.dto';
 import { GameTable } from './table.entity';
-import { type ListedTable, TablesRepository } from './tables.repository';
+import { type ListedTable, listTables, TablesRepository } from './tables.repository';
 import { checkTable, freeSeatsOf, termsAfter, termsFor } from './terms';
 
 @Injectable()
@@ -52,7 +52,7 @@ export class TablesService {
   /** A table whose version is forged is left out, so that the others can still be listed. */
   async list(operatorId: string, query: TableSearch): Promise<Page<TableView>> {
     await this.currencies.check(operatorId, query.currency);
-    const { items, nextCursor } = await this.tables.page(this.database, operatorId, query);
+    const { items, nextCursor } = await listTables(this.database, operatorId, query);
     const views: TableView[] = [];
     for (const row of items)
       if (this.versions.isAuthentic(row)) views.push(await this.buildListView(row));

@@ -17,7 +17,7 @@ interface Owner {
 /** New hashes are compared with stored hashes of any age, so the input must never change. */
 const digest = (value: object): string => hash('sha256', stableJson(value)).slice(0, 32);
 
-export const keyed = (
+export const hashIdempotencyKey = (
   owner: Owner,
   space: 'bet' | 'transfer',
   key: string,

@@ -17,12 +17,16 @@ export {
 } from './external/wallet-call.dto';
 export { CALL_MAC, CALL_TYPES, WalletCall } from './external/wallet-call.entity';
 export {
+  findCallsOfRound,
   IS_STUCK,
   MAX_CALLS_SHOWN,
-  WalletCallsRepository,
+  searchWalletCalls,
+  sumOwedByCurrency,
+  sumOwedByOperator,
+  sumOwedByRound,
 } from './external/wallet-calls.repository';
 export { BALANCE_TIMEOUT_SECONDS, WalletClient } from './external/wallet-client';
-export { checkSameRequest, type IdempotencyHashes, keyed } from './idempotency';
+export { checkSameRequest, hashIdempotencyKey, type IdempotencyHashes } from './idempotency';
 export {
   CLOSING_KINDS,
   IS_CLOSING,
@@ -35,10 +39,11 @@ export {
 export {
   type ChainedEntry,
   entriesOf,
+  findEntriesOfRound,
   inPlayOf,
-  LedgerRepository,
   MAX_COMMIT_SECONDS,
   post,
+  postEntry,
   requireTimely,
 } from './ledger.repository';
 export { storedPlainIdOf } from './plain-id';
@@ -51,5 +56,11 @@ export { AuditEntry, Balance, entryKind, Owed, viewOfAuditEntry } from './wallet
 export { Wallet, type WalletKey } from './wallet.entity';
 export { WalletModule } from './wallet.module';
 export { PlayerId } from './wallets.controller';
-export { ofWallet, walletInUse, WalletsRepository } from './wallets.repository';
+export {
+  listWallets,
+  lockPlayerWallets,
+  openWallet,
+  walletColumn,
+  walletInUse,
+} from './wallets.repository';
 export { balanceQueryFor, WalletsService } from './wallets.service';

@@ -1,4 +1,3 @@
-import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
 import { ago, only, type Reader, RowSet, type Sql, sql } from '../infra/db';
 import type { Keyset } from '../infra/http';
@@ -86,35 +85,43 @@ export type ChainedEntry = LedgerEntry & {
   inPlayBefore: number;
 };
 
-@Injectable()
-export class LedgerRepository {
-  async post(tx: Reader, posting: Posting): Promise<void> {
-    await tx.rows(post(posting.operatorId, [posting]));
-  }
+export async function postEntry(tx: Reader, posting: Posting): Promise<void> {
+  await tx.rows(post(posting.operatorId, [posting]));
+}
 
-  findByWallet(from: Reader, wallet: WalletKey, keyset: Keyset): Promise<LedgerEntry[]> {
-    return from.rows(sql<LedgerEntry>`
-      SELECT * FROM ${entriesOf(wallet.operatorId)} e WHERE wallet_key = ${keyOfWallet(wallet)}
-      ${keyset.window('at', 'number')}`);
-  }
+export function findEntriesOfWallet(
+  from: Reader,
+  wallet: WalletKey,
+  keyset: Keyset,
+): Promise<LedgerEntry[]> {
+  return from.rows(sql<LedgerEntry>`
+    SELECT * FROM ${entriesOf(wallet.operatorId)} e WHERE wallet_key = ${keyOfWallet(wallet)}
+    ${keyset.window('at', 'number')}`);
+}
 
-  /** Stakes in open rounds that came from an operator's own wallet. */
-  async sumExternalInPlay(from: Reader, { operatorId, key }: Wallet): Promise<number> {
-    const read = await from.rows(sql<{ inPlay: number }>`
-      SELECT coalesce(sum(in_play), 0)::bigint AS in_play FROM ledger
-      WHERE operator_id = ${operatorId} AND wallet_key = ${key} AND external
-        AND EXISTS (SELECT FROM operator_wallets WHERE operator_id = ${operatorId})`);
-    return only(read).inPlay;
-  }
+/** Stakes in open rounds that came from an operator's own wallet. */
+export async function sumExternalInPlay(
+  from: Reader,
+  { operatorId, key }: Wallet,
+): Promise<number> {
+  const read = await from.rows(sql<{ inPlay: number }>`
+    SELECT coalesce(sum(in_play), 0)::bigint AS in_play FROM ledger
+    WHERE operator_id = ${operatorId} AND wallet_key = ${key} AND external
+      AND EXISTS (SELECT FROM operator_wallets WHERE operator_id = ${operatorId})`);
+  return only(read).inPlay;
+}
 
-  /** Oldest first. */
-  findByRound(from: Reader, operatorId: string, roundId: string): Promise<ChainedEntry[]> {
-    return from.rows(sql<ChainedEntry>`
-      SELECT e.*, p.at AS at_before, coalesce(p.number, 0) AS number_before,
-             coalesce(p.balance_after, 0) AS balance_before, coalesce(p.in_play_after, 0) AS in_play_before
-      FROM ${entriesOf(operatorId)} e LEFT JOIN LATERAL (
-        SELECT * FROM ledger WHERE operator_id = ${operatorId} AND wallet_key = e.wallet_key
-          AND (at, number) < (e.at, e.number) ORDER BY at DESC, number DESC LIMIT 1) p ON true
-      WHERE e.round_id = ${roundId} ORDER BY e.at, e.player_id, e.number`);
-  }
+/** Oldest first. */
+export function findEntriesOfRound(
+  from: Reader,
+  operatorId: string,
+  roundId: string,
+): Promise<ChainedEntry[]> {
+  return from.rows(sql<ChainedEntry>`
+    SELECT e.*, p.at AS at_before, coalesce(p.number, 0) AS number_before,
+           coalesce(p.balance_after, 0) AS balance_before, coalesce(p.in_play_after, 0) AS in_play_before
+    FROM ${entriesOf(operatorId)} e LEFT JOIN LATERAL (
+      SELECT * FROM ledger WHERE operator_id = ${operatorId} AND wallet_key = e.wallet_key
+        AND (at, number) < (e.at, e.number) ORDER BY at DESC, number DESC LIMIT 1) p ON true
+    WHERE e.round_id = ${roundId} ORDER BY e.at, e.player_id, e.number`);
 }

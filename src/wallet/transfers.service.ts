@@ -18,15 +18,15 @@ import {
 import type { Repeatable } from '../infra/http';
 import { BooksService, SignerService } from '../log';
 import { type Author, CurrenciesService } from '../operators';
-import { checkSameRequest, keyed } from './idempotency';
+import { checkSameRequest, hashIdempotencyKey } from './idempotency';
 import { LedgerRow, type TransferKind } from './ledger-entry.entity';
-import { LedgerRepository } from './ledger.repository';
+import { postEntry, sumExternalInPlay } from './ledger.repository';
 import { checkPlayerId } from './player-ids';
 import { checkCovered, transferPosting } from './postings';
 import { TransferNote } from './transfer-note.entity';
 import type { NewTransfer, Transfer } from './wallet.dto';
 import type { WalletKey } from './wallet.entity';
-import { WalletsRepository } from './wallets.repository';
+import { getWalletTotals, lockWallet, openWallet } from './wallets.repository';
 
 interface Order extends WalletKey, Author, NewTransfer {
   kind: TransferKind;
@@ -37,8 +37,6 @@ interface Order extends WalletKey, Author, NewTransfer {
 export class TransfersService {
   constructor(
     private readonly database: Database,
-    private readonly wallets: WalletsRepository,
-    private readonly ledger: LedgerRepository,
     private readonly books: BooksService,
     private readonly signer: SignerService,
     private readonly currencies: CurrenciesService,
@@ -72,11 +70,17 @@ export class TransfersService {
   private async transfer(tx: Transaction, order: Order): Promise<Repeatable<Transferred>> {
     const { operatorId, playerId, currency, kind, amount, keyId, reference, reason } = order;
     const asked = { playerId, currency, kind, amount };
-    const key = keyed(order, 'transfer', order.key, { kind, currency, amount, reference, reason });
+    const key = hashIdempotencyKey(order, 'transfer', order.key, {
+      kind,
+      currency,
+      amount,
+      reference,
+      reason,
+    });
 
     await checkPlayerId(tx, operatorId, playerId);
-    await this.wallets.open(tx, order);
-    const wallet = await this.wallets.lock(tx, order);
+    await openWallet(tx, order);
+    const wallet = await lockWallet(tx, order);
     const { balance } = wallet;
     const first = await tx.repository(LedgerRow).findOneBy({ operatorId, keyHash: key.keyHash });
     if (first) {
@@ -85,7 +89,7 @@ export class TransfersService {
       return { replayed: true, body: { ...asked, id, at, balance: balanceAfter } };
     }
 
-    if ((await this.wallets.getTotals(tx, order)).walletId)
+    if ((await getWalletTotals(tx, order)).walletId)
       throw new Refusal('external_wallet', `The operator's own wallet keeps ${currency} balances.`);
     if (kind === 'withdrawal') {
       // A restored balance may already have been paid out.
@@ -98,13 +102,12 @@ export class TransfersService {
     const at = latestOf(await tx.now(), wallet.postedAt);
     const header = { ...order, at, roundId: null, external: false };
     const posting = transferPosting(header, kind, amount, key);
-    await this.ledger.post(tx, posting);
+    await postEntry(tx, posting);
     await tx
       .repository(TransferNote)
       .insert({ id: posting.id, operatorId, keyId, reference, reason });
     const made = { ...asked, id: posting.id, at, balance: balance + posting.amount };
-    const inPlay =
-      wallet.inPlay && wallet.inPlay - (await this.ledger.sumExternalInPlay(tx, wallet));
+    const inPlay = wallet.inPlay && wallet.inPlay - (await sumExternalInPlay(tx, wallet));
     await this.books.write(tx, operatorId, [{ type: 'transfer', ...made, inPlay }]);
     return { replayed: false, body: made };
   }

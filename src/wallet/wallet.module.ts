@@ -6,23 +6,19 @@ import { OutboxDispatcher } from './external/outbox-dispatcher';
 import { ReferencesService } from './external/references.service';
 import { StuckCallsController } from './external/stuck-calls.controller';
 import { StuckCallsService } from './external/stuck-calls.service';
-import { WalletCallsRepository } from './external/wallet-calls.repository';
 import { WalletClient } from './external/wallet-client';
-import { LedgerRepository } from './ledger.repository';
 import { TransfersService } from './transfers.service';
 import { WalletsController } from './wallets.controller';
-import { WalletsRepository } from './wallets.repository';
 import { WalletsService } from './wallets.service';
 
 const EXPORTED = [
   WalletsService,
-  WalletsRepository,
-  LedgerRepository,
+
   TransfersService,
   DebitsService,
   OutboxDispatcher,
   StuckCallsService,
-  WalletCallsRepository,
+
   ReferencesService,
   WalletClient,
   ConnectionsService,

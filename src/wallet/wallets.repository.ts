@@ -1,4 +1,3 @@
-import { Injectable } from '@nestjs/common';
 import { PLAY_MONEY } from '../infra/common';
 import { allOf, only, type Reader, type Sql, sql, type Transaction } from '../infra/db';
 import { mapPage, NumberKeyset, type Page, toDto } from '../infra/http';
@@ -7,7 +6,7 @@ import { type WalletSearch, WalletSummary } from './wallet.dto';
 import { Wallet, type WalletKey } from './wallet.entity';
 
 /** A column of a wallet as part of a larger query. The player and currency may be values or SQL. */
-export const ofWallet = (
+export const walletColumn = (
   column: Sql,
   operatorId: string,
   playerId: unknown,
@@ -17,60 +16,71 @@ export const ofWallet = (
        WHERE w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (${playerId}, ${currency}))`;
 
 export const keyOfWallet = ({ operatorId, playerId, currency }: WalletKey): Sql =>
-  ofWallet(sql`key`, operatorId, playerId, currency);
+  walletColumn(sql`key`, operatorId, playerId, currency);
 
 /** The id of the wallet that new rounds use, or null for the built-in wallet. The currency may be a value or SQL. */
 export const walletInUse = (operatorId: string, currency: unknown): Sql =>
   sql`(SELECT c.id FROM operator_wallets c
        WHERE c.operator_id = ${operatorId} AND c.connected AND ${currency} <> ${PLAY_MONEY})`;
 
-@Injectable()
-export class WalletsRepository {
-  /** Creates the wallet if this is its first use. */
-  async open(tx: Transaction, { operatorId, playerId, currency }: WalletKey): Promise<void> {
-    await tx.insertIfNew(Wallet, {
-      operatorId,
-      playerId,
-      currency,
-      plainId: storedPlainIdOf(playerId),
-    });
-  }
+/** Creates the wallet if this is its first use. */
+export async function openWallet(
+  tx: Transaction,
+  { operatorId, playerId, currency }: WalletKey,
+): Promise<void> {
+  await tx.insertIfNew(Wallet, {
+    operatorId,
+    playerId,
+    currency,
+    plainId: storedPlainIdOf(playerId),
+  });
+}
 
-  /** The built-in wallet's totals, which are 0 before its first use, and the `walletInUse`. */
-  async getTotals(from: Reader, { operatorId, playerId, currency }: WalletKey) {
-    const total = (column: Sql) =>
-      sql`coalesce(${ofWallet(column, operatorId, playerId, currency)}, 0)`;
-    const rows = await from.rows(sql<{ balance: number; inPlay: number; walletId: string | null }>`
-      SELECT ${total(sql`balance`)} AS balance, ${total(sql`in_play`)} AS in_play,
-             ${walletInUse(operatorId, currency)} AS wallet_id`);
-    return only(rows);
-  }
+/** The built-in wallet's totals, which are 0 before its first use, and the `walletInUse`. */
+export async function getWalletTotals(from: Reader, { operatorId, playerId, currency }: WalletKey) {
+  const total = (column: Sql) =>
+    sql`coalesce(${walletColumn(column, operatorId, playerId, currency)}, 0)`;
+  const rows = await from.rows(sql<{ balance: number; inPlay: number; walletId: string | null }>`
+    SELECT ${total(sql`balance`)} AS balance, ${total(sql`in_play`)} AS in_play,
+           ${walletInUse(operatorId, currency)} AS wallet_id`);
+  return only(rows);
+}
 
-  async page(from: Reader, operatorId: string, query: WalletSearch): Promise<Page<WalletSummary>> {
-    const { playerId, currency, minBalance = 0 } = query;
-    const keyset = new NumberKeyset(query);
-    const matches = allOf(
-      playerId && sql`player_id = ${playerId}`,
-      currency && sql`currency = ${currency}`,
-    );
-    const rows = await from.rows(sql<Wallet & WalletSummary>`
-      SELECT *, posted_at AS last_entry_at, ${walletInUse(operatorId, sql`w.currency`)} IS NOT NULL AS external
-      FROM wallets w WHERE operator_id = ${operatorId} AND ${matches} AND balance >= ${minBalance} ${keyset.window('key')}`);
-    const page = keyset.pageBy(rows, ({ key }) => key);
-    return mapPage(page, (row) => toDto(WalletSummary, row));
-  }
+export async function listWallets(
+  from: Reader,
+  operatorId: string,
+  query: WalletSearch,
+): Promise<Page<WalletSummary>> {
+  const { playerId, currency, minBalance = 0 } = query;
+  const keyset = new NumberKeyset(query);
+  const matches = allOf(
+    playerId && sql`player_id = ${playerId}`,
+    currency && sql`currency = ${currency}`,
+  );
+  const rows = await from.rows(sql<Wallet & WalletSummary>`
+    SELECT *, posted_at AS last_entry_at, ${walletInUse(operatorId, sql`w.currency`)} IS NOT NULL AS external
+    FROM wallets w WHERE operator_id = ${operatorId} AND ${matches} AND balance >= ${minBalance} ${keyset.window('key')}`);
+  const page = keyset.pageBy(rows, ({ key }) => key);
+  return mapPage(page, (row) => toDto(WalletSummary, row));
+}
 
-  async lock(tx: Reader, { operatorId, playerId, currency }: WalletKey): Promise<Wallet> {
-    const rows = await tx.rows(sql<Wallet>`
-      SELECT * FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (${playerId}, ${currency})
-      FOR NO KEY UPDATE`);
-    return only(rows);
-  }
+export async function lockWallet(
+  tx: Reader,
+  { operatorId, playerId, currency }: WalletKey,
+): Promise<Wallet> {
+  const rows = await tx.rows(sql<Wallet>`
+    SELECT * FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (${playerId}, ${currency})
+    FOR NO KEY UPDATE`);
+  return only(rows);
+}
 
-  /** No entry can be posted for the player until the transaction ends. */
-  async lockAllOf(tx: Reader, operatorId: string, playerId: string): Promise<void> {
-    await tx.rows(sql`
-      SELECT FROM wallets WHERE operator_id = ${operatorId} AND player_id = ${playerId}
-      ORDER BY currency FOR NO KEY UPDATE`);
-  }
+/** No entry can be posted for the player until the transaction ends. */
+export async function lockPlayerWallets(
+  tx: Reader,
+  operatorId: string,
+  playerId: string,
+): Promise<void> {
+  await tx.rows(sql`
+    SELECT FROM wallets WHERE operator_id = ${operatorId} AND player_id = ${playerId}
+    ORDER BY currency FOR NO KEY UPDATE`);
 }

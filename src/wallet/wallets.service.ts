@@ -14,7 +14,7 @@ import { integer } from '../infra/validation';
 import { CurrenciesService, type SessionCaller } from '../operators';
 import { operatorProvider } from './external/operator-provider';
 import { type BalanceQuery, WalletClient } from './external/wallet-client';
-import { LedgerRepository } from './ledger.repository';
+import { findEntriesOfWallet } from './ledger.repository';
 import { checkPlayerId } from './player-ids';
 import { BUILT_IN, type WalletProvider } from './wallet-provider';
 import {
@@ -25,7 +25,7 @@ import {
   type WalletView,
 } from './wallet.dto';
 import type { WalletKey } from './wallet.entity';
-import { WalletsRepository } from './wallets.repository';
+import { getWalletTotals, listWallets } from './wallets.repository';
 
 /** A wallet may find the account by the session, so the session is sent only for its own currency. */
 export const balanceQueryFor = (caller: SessionCaller, currency: string): BalanceQuery =>
@@ -37,8 +37,6 @@ export const balanceQueryFor = (caller: SessionCaller, currency: string): Balanc
 export class WalletsService {
   constructor(
     private readonly database: Database,
-    private readonly wallets: WalletsRepository,
-    private readonly ledger: LedgerRepository,
     private readonly client: WalletClient,
     private readonly keyring: Keyring,
     private readonly currencies: CurrenciesService,
@@ -58,14 +56,14 @@ export class WalletsService {
 
   async get(key: BalanceQuery): Promise<WalletView> {
     const { playerId, currency } = key;
-    const { balance: builtIn, inPlay, walletId } = await this.wallets.getTotals(this.database, key);
+    const { balance: builtIn, inPlay, walletId } = await getWalletTotals(this.database, key);
     const balance = await this.getProvider(walletId).balance(key, builtIn);
     return { playerId, currency, balance, inPlay };
   }
 
   async list(ctx: RequestContext, query: WalletSearch): Promise<Page<WalletSummary>> {
     await this.currencies.check(ctx.operatorId, query.currency);
-    return this.heavy.step(ctx, (reader) => this.wallets.page(reader, ctx.operatorId, query));
+    return this.heavy.step(ctx, (reader) => listWallets(reader, ctx.operatorId, query));
   }
 
   /** The real money in built-in wallets, which an operator's own wallet would hide. A total is text, since it may pass 2^53. */
@@ -79,7 +77,7 @@ export class WalletsService {
   async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {
     await this.checkNames(key);
     const keyset = new Keyset(query, integer(1, Number.MAX_SAFE_INTEGER));
-    const rows = await this.ledger.findByWallet(this.database, key, keyset);
+    const rows = await findEntriesOfWallet(this.database, key, keyset);
     const page = keyset.page(rows, (entry) => [entry.at, entry.number]);
     return mapPage(page, viewOfEntry);
   }

@@ -25,7 +25,7 @@ import {
   SealerService,
 } from '../../log';
 import { SelfCheckService } from '../../ops';
-import { endedRecordOf, RoundsRepository, unpack } from '../../rounds';
+import { endedRecordOf, findSealedRounds, getRoundStatus, unpack } from '../../rounds';
 import { WitnessesService } from '../../witnesses';
 import { countLeaves, entriesBetween, indexesAfter, type Selection } from './exports.repository';
 import type { BooksExportQuery, ExportQuery, InclusionProof } from './log.dto';
@@ -44,7 +44,6 @@ export class ExporterService {
     private readonly database: Database,
     private readonly log: SealedLogService,
     private readonly heavy: HeavyReads,
-    private readonly rounds: RoundsRepository,
     private readonly sealer: SealerService,
     private readonly witnesses: WitnessesService,
     private readonly integrity: SelfCheckService,
@@ -55,7 +54,7 @@ export class ExporterService {
   }
 
   async proveInclusion(operatorId: string, roundId: string): Promise<InclusionProof> {
-    await this.rounds.getStatus(this.database, operatorId, roundId);
+    await getRoundStatus(this.database, operatorId, roundId);
     return this.log.proveInclusion(operatorId, roundId);
   }
 
@@ -118,7 +117,7 @@ export class ExporterService {
       const next = indexesAfter(selection, indexes.at(-1) ?? -1, INDEXES_A_READ);
       indexes = only(await reader.rows(next)).indexes;
       for (const some of chunksOf(indexes, ROUNDS_A_READ)) {
-        const rows = await this.rounds.findSealed(reader, operatorId, some);
+        const rows = await findSealedRounds(reader, operatorId, some);
         const lines = rows.map((row) => ({
           index: row.index,
           record: endedRecordOf(unpack(row), row),

@@ -4,7 +4,7 @@ import type { Reader } from '../../infra/db';
 import { CSV, Keyset, mapPage, type RequestContext } from '../../infra/http';
 import { uuid } from '../../infra/validation';
 import { Caller, Ctx, type KeyCaller, Operation, READ } from '../../operators';
-import { RecordsService, RoundAudit, RoundId, RoundsRepository } from '../../rounds';
+import { listRounds, RecordsService, RoundAudit, RoundId } from '../../rounds';
 import { ROUND_COLUMNS } from '../csv-columns';
 import { SearchService } from '../search.service';
 import { Replay } from './replay.dto';
@@ -17,7 +17,6 @@ import { RoundFilter, RoundSearch, type RoundSummary, RoundSummaryPage } from '.
 export class RecordsController {
   constructor(
     private readonly search: SearchService,
-    private readonly rounds: RoundsRepository,
     private readonly records: RecordsService,
     private readonly replays: ReplayService,
   ) {}
@@ -77,7 +76,7 @@ export class RecordsController {
   }
 
   private async findSummaries(reader: Reader, operatorId: string, query: RoundSearch) {
-    const page = await this.rounds.page(reader, operatorId, query, new Keyset(query, uuid));
+    const page = await listRounds(reader, operatorId, query, new Keyset(query, uuid));
     return mapPage(page, (row) => summarizeRound(row, query.playerId));
   }
 }

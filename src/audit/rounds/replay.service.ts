@@ -4,8 +4,8 @@ import { Refusal, UnreadableValue } from '../../infra/common';
 import { nodeHashes } from '../../infra/crypto';
 import { Database, SNAPSHOT, type Transaction } from '../../infra/db';
 import { SealedLogService } from '../../log';
-import { endedRecordOf, RoundsRepository, unpack } from '../../rounds';
-import { LedgerRepository, WalletsService } from '../../wallet';
+import { endedRecordOf, findListedPlayers, getRoundWithConfig, unpack } from '../../rounds';
+import { findEntriesOfRound, WalletsService } from '../../wallet';
 import { faultsInCopies } from './copies-check';
 import { checkLedger } from './ledger-check';
 import { checkLog } from './log-check';
@@ -15,8 +15,6 @@ import type { Replay } from './replay.dto';
 export class ReplayService {
   constructor(
     private readonly database: Database,
-    private readonly rounds: RoundsRepository,
-    private readonly ledger: LedgerRepository,
     private readonly wallets: WalletsService,
     private readonly log: SealedLogService,
   ) {}
@@ -33,7 +31,7 @@ export class ReplayService {
   }
 
   private async replayRows(tx: Transaction, operatorId: string, id: string): Promise<Replay> {
-    const row = await this.rounds.findWithConfig(tx, operatorId, id);
+    const row = await getRoundWithConfig(tx, operatorId, id);
     if (!row.endedAt) {
       throw new Refusal(
         'round_in_progress',
@@ -41,8 +39,8 @@ export class ReplayService {
       );
     }
     const record = endedRecordOf(unpack(row), row);
-    const entries = await this.ledger.findByRound(tx, operatorId, id);
-    const copies = faultsInCopies(row, record, await this.rounds.findListedPlayers(tx, row));
+    const entries = await findEntriesOfRound(tx, operatorId, id);
+    const copies = faultsInCopies(row, record, await findListedPlayers(tx, row));
     const { sealed, check } = await checkLog(tx, this.log, record);
     const checks = [
       ...checkRecord(nodeHashes, record).checks,

@@ -1,5 +1,5 @@
 import { byLowestSeat } from '../../game/fairness';
-import { pickFields } from '../../infra/http';
+import { toDto } from '../../infra/http';
 import { playerIn, type RoundRow, totalsOfPlayer, unpack, unpackPlayers } from '../../rounds';
 import { RoundSummary } from './search.dto';
 
@@ -7,7 +7,7 @@ import { RoundSummary } from './search.dto';
 export function summarizeRound(row: RoundRow, playerId: string | undefined): RoundSummary {
   const players = unpackPlayers(row.players).toSorted(byLowestSeat);
   const own = playerId ? totalsOf(row, playerId) : undefined;
-  return pickFields(RoundSummary, {
+  return toDto(RoundSummary, {
     ...row,
     playerIds: players.map((player) => player.playerId),
     playerStaked: own?.staked,

@@ -9,5 +9,5 @@ export function fieldsOf<Dto extends object>(dto: Type<Dto>): (keyof Dto & strin
 }
 
 /** Copies only the declared fields, so that nothing else of `source` reaches a caller. */
-export const pickFields = <Dto extends object>(dto: Type<Dto>, source: NoInfer<Dto>): Dto =>
+export const toDto = <Dto extends object>(dto: Type<Dto>, source: NoInfer<Dto>): Dto =>
   Object.fromEntries(fieldsOf(dto).map((field) => [field, source[field]])) as Dto;

@@ -11,5 +11,4 @@ export * from './parameters';
 export * from './problem';
 export * from './read-page';
 export * from './stray-input.guard';
-export * from './to-dto';
 export * from './validation';

@@ -61,38 +61,46 @@ export class KeysRepository {
     this.owners.set(hash, key?.operatorId);
     return key;
   }
+}
 
-  /** Says whether the key is in force, and keeps it from being revoked until the transaction ends. */
-  async holdInForce(tx: Reader, operatorId: string, id: string): Promise<boolean> {
-    await tx.rows(sql`SELECT pg_advisory_xact_lock_shared(${issuingLockOf(operatorId)})`);
-    const held = await tx.rows(
-      sql`SELECT FROM api_keys WHERE operator_id = ${operatorId} AND id = ${id} AND ${IN_FORCE}`,
-    );
-    return held.length > 0;
-  }
+/** Says whether the key is in force, and keeps it from being revoked until the transaction ends. */
+export async function holdKeyInForce(tx: Reader, operatorId: string, id: string): Promise<boolean> {
+  await tx.rows(sql`SELECT pg_advisory_xact_lock_shared(${issuingLockOf(operatorId)})`);
+  const held = await tx.rows(
+    sql`SELECT FROM api_keys WHERE operator_id = ${operatorId} AND id = ${id} AND ${IN_FORCE}`,
+  );
+  return held.length > 0;
+}
 
-  async findName(from: Reader, operatorId: string, id: string): Promise<string | null> {
-    const select = sql<Pick<ApiKey, 'name'>>`SELECT ${keyNameOf(operatorId, sql`${id}`)} AS name`;
-    return only(await from.rows(select)).name;
-  }
+export async function findKeyName(
+  from: Reader,
+  operatorId: string,
+  id: string,
+): Promise<string | null> {
+  const select = sql<Pick<ApiKey, 'name'>>`SELECT ${keyNameOf(operatorId, sql`${id}`)} AS name`;
+  return only(await from.rows(select)).name;
+}
 
-  /** Waits for keys and sessions that are being issued, and blocks new ones until the transaction ends. */
-  async lockAllOf(tx: Transaction, operatorId: string): Promise<ApiKey[]> {
-    await tx.rows(sql`SELECT pg_advisory_xact_lock(${issuingLockOf(operatorId)})`);
-    return tx.rows(sql<ApiKey>`
-      SELECT * FROM api_keys WHERE operator_id = ${operatorId} ORDER BY created_at, id FOR NO KEY UPDATE`);
-  }
+/** Waits for keys and sessions that are being issued, and blocks new ones until the transaction ends. */
+export async function lockKeys(tx: Transaction, operatorId: string): Promise<ApiKey[]> {
+  await tx.rows(sql`SELECT pg_advisory_xact_lock(${issuingLockOf(operatorId)})`);
+  return tx.rows(sql<ApiKey>`
+    SELECT * FROM api_keys WHERE operator_id = ${operatorId} ORDER BY created_at, id FOR NO KEY UPDATE`);
+}
 
-  /** Only the record of changes says which key made which. `makerId` is null for the command line. */
-  findMakers(tx: Reader, operatorId: string) {
-    return tx.rows(sql<{ id: string; makerId: string | null }>`
-      SELECT subject_id AS id, key_id AS maker_id FROM changes
-      WHERE operator_id = ${operatorId} AND subject = 'key' AND action = 'created'`);
-  }
+/** Only the record of changes says which key made which. `makerId` is null for the command line. */
+export function findKeyMakers(tx: Reader, operatorId: string) {
+  return tx.rows(sql<{ id: string; makerId: string | null }>`
+    SELECT subject_id AS id, key_id AS maker_id FROM changes
+    WHERE operator_id = ${operatorId} AND subject = 'key' AND action = 'created'`);
+}
 
-  async saveRevocations(tx: Reader, operatorId: string, keys: ApiKey[]): Promise<void> {
-    await tx.rows(sql`
-      UPDATE api_keys k SET revoked_at = r.revoked_at, mac = r.mac FROM ${REVOCATIONS.select(keys)} r
-      WHERE k.operator_id = ${operatorId} AND k.id = r.id`);
-  }
+export async function saveRevocations(
+  tx: Reader,
+  operatorId: string,
+  keys: ApiKey[],
+): Promise<void> {
+  await tx.rows(sql`
+    UPDATE api_keys k SET revoked_at = r.revoked_at, mac = r.mac FROM ${REVOCATIONS.select(keys)} r
+    WHERE k.operator_id = ${operatorId} AND k.id = r.id`);
 }

@@ -11,7 +11,7 @@ import { ChangesService } from '../changes.service';
 import { Operator } from '../operator.entity';
 import { ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
 import { type CreatedKey, type KeyView, type NewKey, viewOfKey } from './key.dto';
-import { KeysRepository } from './keys.repository';
+import { holdKeyInForce, KeysRepository } from './keys.repository';
 import { checkScope, SCOPES } from './scopes';
 
 type KeyFields = Pick<NewKey, 'scopes'> & Partial<NewKey>;
@@ -38,7 +38,7 @@ export class KeysService {
 
   /** Call this before issuing a key or session. It refuses a key that was revoked after it passed the guard. */
   async hold(tx: Transaction, { operatorId, keyId }: Author): Promise<void> {
-    if (keyId === null || (await this.keys.holdInForce(tx, operatorId, keyId))) return;
+    if (keyId === null || (await holdKeyInForce(tx, operatorId, keyId))) return;
     throw new Refusal('unauthenticated', 'This key is no longer in force.');
   }
 

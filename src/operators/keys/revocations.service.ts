@@ -7,7 +7,7 @@ import { type ChangeDetails, ChangesService } from '../changes.service';
 import { DEMO_OPERATOR } from '../operator.entity';
 import { ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
 import type { Revocation } from './key.dto';
-import { KeysRepository } from './keys.repository';
+import { findKeyMakers, lockKeys, saveRevocations } from './keys.repository';
 
 /** The operator may be left out, because the command line is given only the key or its id. */
 type WhichKey = { operatorId?: string; id: string } | { keyHash: string };
@@ -30,7 +30,6 @@ const unnamedSessionsFrom = (key: ApiKey): Time | null =>
 export class RevocationsService {
   constructor(
     private readonly database: Database,
-    private readonly keys: KeysRepository,
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
   ) {}
@@ -59,7 +58,7 @@ export class RevocationsService {
     keyId: string | null,
   ): Promise<Revoked> {
     const { operatorId, id } = match;
-    const stored = await this.keys.lockAllOf(tx, operatorId);
+    const stored = await lockKeys(tx, operatorId);
     const ids = keepIssued ? new Set([id]) : await this.withDescendants(tx, match);
     const ending = keepIssued
       ? []
@@ -69,7 +68,7 @@ export class RevocationsService {
     const now = await tx.now();
     const family = stored.filter((key) => ids.has(key.id));
     const revoked = family.filter((key) => !key.revokedAt).map((key) => this.revokedAt(key, now));
-    await this.keys.saveRevocations(tx, operatorId, revoked);
+    await saveRevocations(tx, operatorId, revoked);
 
     const revokedKeys = revoked.filter((key) => key.id !== id);
     const endedMore = (key: ApiKey) =>
@@ -98,7 +97,7 @@ export class RevocationsService {
 
   /** The search goes on through revoked keys, since what they issued may have been kept. */
   private async withDescendants(tx: Transaction, key: ApiKey): Promise<Set<string>> {
-    const makings = await this.keys.findMakers(tx, key.operatorId);
+    const makings = await findKeyMakers(tx, key.operatorId);
     const madeBy = groupBy(makings, ({ makerId }) => makerId);
     const ids = new Set([key.id]);
     for (const maker of ids) for (const { id } of madeBy.get(maker) ?? []) ids.add(id);

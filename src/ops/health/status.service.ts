@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, only } from '../../infra/db';
 import { HeavyReads, type RequestContext } from '../../infra/http';
-import { WalletCallsRepository } from '../../wallet';
+import { sumOwedByCurrency } from '../../wallet';
 import { SelfCheckService } from '../self-check/self-check.service';
 import { type AuditStatus, MAX_ALARMS } from './status.dto';
 import { lagsOf, logAlarms, rollupAlarms, witnessStandings } from './status.repository';
@@ -12,7 +12,6 @@ export class StatusService {
   constructor(
     private readonly database: Database,
     private readonly heavy: HeavyReads,
-    private readonly calls: WalletCallsRepository,
     private readonly integrity: SelfCheckService,
   ) {}
 
@@ -25,7 +24,7 @@ export class StatusService {
     return this.heavy.step(ctx, async () => ({
       ...only(await primary.rows(lagsOf(operatorId))),
       alarms: (await primary.rows(alarms)).slice(0, MAX_ALARMS),
-      owed: await this.calls.sumOwedByCurrency(primary, operatorId),
+      owed: await sumOwedByCurrency(primary, operatorId),
       witnesses: await primary.rows(witnessStandings(operatorId)),
       intact,
     }));

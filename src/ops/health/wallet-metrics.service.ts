@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import { Database } from '../../infra/db';
-import { CALL_TYPES, WalletCallsRepository, WalletClient } from '../../wallet';
+import { CALL_TYPES, sumOwedByOperator, WalletClient } from '../../wallet';
 
 const BUCKETS = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
 
-type Owing = Awaited<ReturnType<WalletCallsRepository['sumOwedByOperator']>>;
+type Owing = Awaited<ReturnType<typeof sumOwedByOperator>>;
 
 /** The metrics of each operator's own wallet. */
 @Injectable()
@@ -16,7 +16,6 @@ export class WalletMetricsService {
   constructor(
     private readonly database: Database,
     private readonly client: WalletClient,
-    private readonly calls: WalletCallsRepository,
   ) {}
 
   addTo(registry: Registry, timeoutMs: number): void {
@@ -55,7 +54,7 @@ export class WalletMetricsService {
   /** Gives NaN while the database is away or stalled, because the last amounts would look current. */
   private async readOwing(timeoutMs: number): Promise<Owing> {
     const late = sleep(timeoutMs, null, { ref: false });
-    const sums = this.calls.sumOwedByOperator(this.database).catch(() => null);
+    const sums = sumOwedByOperator(this.database).catch(() => null);
     const read = await Promise.race([sums, late]);
     return (this.owing = read ?? this.owing.map((known) => ({ ...known, owed: NaN })));
   }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '../../infra/common';
 import { Database, MAINTENANCE } from '../../infra/db';
 import { ChangesService } from '../../operators';
-import { InstancesRepository, SeedsService, VoidsService } from '../../rounds';
+import { findOpenInstances, SeedsService, VoidsService } from '../../rounds';
 import { StuckCallsService } from '../../wallet';
 import { hostChange } from '../host-change';
 
@@ -21,7 +21,6 @@ export class RecoveryService {
   constructor(
     private readonly database: Database,
     private readonly seeds: SeedsService,
-    private readonly instances: InstancesRepository,
     private readonly voids: VoidsService,
     private readonly calls: StuckCallsService,
     private readonly changes: ChangesService,
@@ -33,7 +32,7 @@ export class RecoveryService {
     const seedsReplaced = await this.database.transaction(MAINTENANCE, (tx) =>
       this.seeds.replaceAll(tx, operatorId),
     );
-    const open = await this.instances.findOpen(operatorId);
+    const open = await findOpenInstances(this.database, operatorId);
     let roundsVoided = 0;
     const failures: Recovered['failures'] = [];
     for (const instance of open) {

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiSchema, ApiTags } from '@nestjs/swagger';
-import { Out, pickFields } from '../../infra/http';
+import { Out, toDto } from '../../infra/http';
 import { flag, text, time } from '../../infra/validation';
 import { ANYONE, Operation } from '../../operators';
 import { hex32 } from '../../rounds';
@@ -30,6 +30,6 @@ export class IntegrityController {
   })
   @Get()
   async get(): Promise<IntegrityView> {
-    return pickFields(IntegrityView, await this.integrity.latest());
+    return toDto(IntegrityView, await this.integrity.latest());
   }
 }

@@ -1,4 +1,3 @@
-import { Injectable } from '@nestjs/common';
 import { IsNull, MoreThan } from 'typeorm';
 import { type Time, timeOf } from '../../infra/common';
 import { NOW, only, type Reader, sql, type Transaction } from '../../infra/db';
@@ -15,36 +14,37 @@ const REPEAT_MS = 600_000;
 const exclusionsOf = ({ operatorId, playerId }: Whose) =>
   sql`exclusions WHERE operator_id = ${operatorId} AND player_id = ${playerId}`;
 
-@Injectable()
-export class ExclusionsRepository {
-  /** Finds an equal exclusion that is recent and not lifted. A later request is new, and restarts the six months. */
-  findDuplicate(
-    tx: Transaction,
-    { operatorId, playerId, kind, reason, until, createdAt }: Exclusion,
-  ): Promise<Exclusion | null> {
-    return tx.repository(Exclusion).findOneBy({
-      operatorId,
-      playerId,
-      kind,
-      reason,
-      until: until ?? IsNull(),
-      liftedAt: IsNull(),
-      createdAt: MoreThan(timeOf(Date.parse(createdAt) - REPEAT_MS)),
-    });
-  }
+/** Finds an equal exclusion that is recent and not lifted. A later request is new, and restarts the six months. */
+export function findDuplicateExclusion(
+  tx: Transaction,
+  { operatorId, playerId, kind, reason, until, createdAt }: Exclusion,
+): Promise<Exclusion | null> {
+  return tx.repository(Exclusion).findOneBy({
+    operatorId,
+    playerId,
+    kind,
+    reason,
+    until: until ?? IsNull(),
+    liftedAt: IsNull(),
+    createdAt: MoreThan(timeOf(Date.parse(createdAt) - REPEAT_MS)),
+  });
+}
 
-  /** Says whether any exclusion is in force, and when the last of them ends. */
-  async summarize(tx: Reader, whose: Whose): Promise<Excludable> {
-    const read = await tx.rows(sql<Excludable>`
-      SELECT count(*) > 0 AS excluded, CASE WHEN count(*) = count(until) THEN max(until) END AS excluded_until
-      FROM ${exclusionsOf(whose)} AND coalesce(until > ${NOW}, true)`);
-    return only(read);
-  }
+/** Says whether any exclusion is in force, and when the last of them ends. */
+export async function summarizeExclusions(tx: Reader, whose: Whose): Promise<Excludable> {
+  const read = await tx.rows(sql<Excludable>`
+    SELECT count(*) > 0 AS excluded, CASE WHEN count(*) = count(until) THEN max(until) END AS excluded_until
+    FROM ${exclusionsOf(whose)} AND coalesce(until > ${NOW}, true)`);
+  return only(read);
+}
 
-  async page(from: Reader, whose: Whose, query: PageQuery): Promise<Page<ExclusionView>> {
-    const select = sql<
-      Exclusion & { now: Time }
-    >`SELECT *, ${NOW} AS now FROM ${exclusionsOf(whose)}`;
-    return mapPage(await readPage(from, select, query), (row) => viewOfExclusion(row, row.now));
-  }
+export async function listExclusions(
+  from: Reader,
+  whose: Whose,
+  query: PageQuery,
+): Promise<Page<ExclusionView>> {
+  const select = sql<
+    Exclusion & { now: Time }
+  >`SELECT *, ${NOW} AS now FROM ${exclusionsOf(whose)}`;
+  return mapPage(await readPage(from, select, query), (row) => viewOfExclusion(row, row.now));
 }

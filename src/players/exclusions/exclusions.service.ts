@@ -6,10 +6,14 @@ import type { Page, PageQuery } from '../../infra/http';
 import { type Author, type ChangeDetails, ChangesService } from '../../operators';
 import { checkPlayerId } from '../../wallet';
 import type { Player } from '../player.entity';
-import { PlayersRepository } from '../players.repository';
+import { enrolPlayer, lockPlayer, savePlayer } from '../players.repository';
 import type { ExclusionView, NewExclusion } from './exclusion.dto';
 import { Exclusion } from './exclusion.entity';
-import { ExclusionsRepository } from './exclusions.repository';
+import {
+  findDuplicateExclusion,
+  listExclusions,
+  summarizeExclusions,
+} from './exclusions.repository';
 import { lifted, viewOfExclusion } from './lifting';
 
 /** A repeated request has no `change`. */
@@ -23,14 +27,12 @@ interface Result {
 export class ExclusionsService {
   constructor(
     private readonly database: Database,
-    private readonly exclusions: ExclusionsRepository,
-    private readonly players: PlayersRepository,
     private readonly changes: ChangesService,
   ) {}
 
   async list(operatorId: string, playerId: string, query: PageQuery): Promise<Page<ExclusionView>> {
     await checkPlayerId(this.database, operatorId, playerId);
-    return this.exclusions.page(this.database, { operatorId, playerId }, query);
+    return listExclusions(this.database, { operatorId, playerId }, query);
   }
 
   /** A repeated request returns the first exclusion, so it is safe to send again. */
@@ -43,7 +45,7 @@ export class ExclusionsService {
       if (until && until <= now) throw invalidField('until', 'must be in the future');
       const asked = { operatorId, playerId, kind, reason, until };
       const exclusion = { ...asked, id: uuidv7(), createdAt: now, liftedAt: null };
-      const first = await this.exclusions.findDuplicate(tx, exclusion);
+      const first = await findDuplicateExclusion(tx, exclusion);
       if (first) return { exclusion: first };
       await tx.repository(Exclusion).insert(exclusion);
       return { exclusion, change: { action: 'excluded', reason } };
@@ -71,12 +73,12 @@ export class ExclusionsService {
   ) {
     const whose = { operatorId: author.operatorId, playerId };
     return this.database.transaction(queued(aboutPlayer(whose)), async (tx) => {
-      await this.players.enrol(tx, whose.operatorId, playerId);
-      const player = await this.players.lock(tx, whose.operatorId, playerId);
+      await enrolPlayer(tx, whose.operatorId, playerId);
+      const player = await lockPlayer(tx, whose.operatorId, playerId);
       const now = await tx.now();
       const { exclusion, change } = await work(tx, now, player);
       const after = viewOfExclusion(exclusion, now);
-      await this.players.save(tx, { ...player, ...(await this.exclusions.summarize(tx, whose)) });
+      await savePlayer(tx, { ...player, ...(await summarizeExclusions(tx, whose)) });
       const subject = { subject: 'player', subjectId: playerId } as const;
       if (change) await this.changes.record(tx, author, { ...subject, ...change, after });
       return after;

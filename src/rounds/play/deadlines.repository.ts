@@ -1,6 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import type { Time } from '../../infra/common';
-import { Database, only, perOperator, PLAY, RESUMED_AT, RowSet, sql } from '../../infra/db';
+import { type Database, only, perOperator, PLAY, RESUMED_AT, RowSet, sql } from '../../infra/db';
 import { NEXT_LOOK } from '../instances.repository';
 import type { InstanceKey } from '../stored/table-instance.entity';
 
@@ -41,30 +40,28 @@ const BEGAN_AT = sql`(
   SELECT p.deadline - interval '1 second' * (terms ->> CASE p.status WHEN 'betting' THEN 'bettingSeconds' ELSE 'turnSeconds' END)::int
   FROM table_versions v WHERE v.operator_id = p.operator_id AND (v.table_id, v.version) = (p.table_id, p.table_version))`;
 
-/** Polls across all operators. */
-@Injectable()
-export class DeadlinesRepository {
-  constructor(private readonly database: Database) {}
+/** Beats, and looks at up to `count` table instances whose time has come. */
+export async function pollDeadlines(database: Database, count: number) {
+  const [, beats, instances] = (await database.batch<unknown>(
+    [BEAT, RESUMED_AT, due(count)],
+    PLAY,
+  )) as [unknown, { resumedAt: Time }[], InstanceKey[]];
+  return { ...only(beats), woken: await database.rows(perOperator(instances, wake), PLAY) };
+}
 
-  /** Beats, and looks at up to `count` table instances whose time has come. */
-  async poll(count: number) {
-    const [, beats, instances] = (await this.database.batch<unknown>(
-      [BEAT, RESUMED_AT, due(count)],
-      PLAY,
-    )) as [unknown, { resumedAt: Time }[], InstanceKey[]];
-    return { ...only(beats), woken: await this.database.rows(perOperator(instances, wake), PLAY) };
-  }
-
-  /** Rounds that began before the outage ended and are due soon, or that began by a clock since set back. */
-  cutShort(resumedAt: Time, after: InstanceKey): Promise<OpenAt[]> {
-    return this.database.rows(
-      sql<OpenAt>`
+/** Rounds that began before the outage ended and are due soon, or that began by a clock since set back. */
+export function findCutShort(
+  database: Database,
+  resumedAt: Time,
+  after: InstanceKey,
+): Promise<OpenAt[]> {
+  return database.rows(
+    sql<OpenAt>`
       SELECT operator_id, player_id, table_id, round_id FROM places p
       WHERE wake_at IS NOT NULL AND deadline > now()
         AND (operator_id, player_id, table_id) > (${after.operatorId}, ${after.playerId}, ${after.tableId})
         AND (${BEGAN_AT} > now() + interval '1.5 seconds' OR (deadline < ${NEXT_LOOK} AND ${BEGAN_AT} < ${resumedAt}))
       ORDER BY operator_id, player_id, table_id LIMIT ${BATCH}`,
-      PLAY,
-    );
-  }
+    PLAY,
+  );
 }

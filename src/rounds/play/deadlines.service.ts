@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Time } from '../../infra/common';
+import { Database } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import { OutboxDispatcher } from '../../wallet';
 import { Unplayable } from '../decide/play-state';
 import type { InstanceKey } from '../stored/table-instance.entity';
 import { CommandsService } from './commands.service';
-import { BATCH, DeadlinesRepository, type OpenAt } from './deadlines.repository';
+import { BATCH, findCutShort, type OpenAt, pollDeadlines } from './deadlines.repository';
 
 const MAX_UNDER_WAY = 200;
 
@@ -19,7 +20,7 @@ export class DeadlinesService {
   private renewedAfter: Time | undefined;
 
   constructor(
-    private readonly deadlines: DeadlinesRepository,
+    private readonly database: Database,
     private readonly commands: CommandsService,
     private readonly dispatcher: OutboxDispatcher,
     private readonly scheduler: Scheduler,
@@ -30,7 +31,8 @@ export class DeadlinesService {
 
   /** It does not wait for the commands: a slow one would hold up the rest, and pass for an outage. */
   private async workLapsed(): Promise<boolean> {
-    const { resumedAt, woken } = await this.deadlines.poll(
+    const { resumedAt, woken } = await pollDeadlines(
+      this.database,
       this.underWay < MAX_UNDER_WAY ? BATCH : 0,
     );
     this.resumedAt = resumedAt;
@@ -47,7 +49,7 @@ export class DeadlinesService {
       let after: InstanceKey | undefined = { operatorId: '', playerId: '', tableId: '' };
       after;
     ) {
-      const rounds: OpenAt[] = await this.deadlines.cutShort(resumedAt, after);
+      const rounds: OpenAt[] = await findCutShort(this.database, resumedAt, after);
       await Promise.all(rounds.map((round) => this.work(round, resumedAt)));
       after = rounds[BATCH - 1];
     }

@@ -4,18 +4,18 @@ import { toHex } from '../../game/fairness';
 import { latestOf, type Time } from '../../infra/common';
 import { Database, only, queued, type Transaction } from '../../infra/db';
 import { type Author, ChangesService } from '../../operators';
-import { LimitUsageRepository } from '../../players';
-import { closingPosting, LedgerRepository, queueCredits, WalletsService } from '../../wallet';
+import { replaceUsages } from '../../players';
+import { closingPosting, postEntry, queueCredits, WalletsService } from '../../wallet';
 import { unknownFormat } from '../decide/play-state';
 import { voiding } from '../decide/void';
-import { InstancesRepository } from '../instances.repository';
+import { lockInstance } from '../instances.repository';
 import { SeedsService } from '../seeds.service';
 import { insertRounds, queueLeaves } from '../stored/ended-rounds';
 import { linesOf } from '../stored/event-lines';
 import type { EndedRound, PackedPlayer } from '../stored/round.entity';
 import { packPlayers, roundIn, unpackPlayers } from '../stored/stored-round';
 import type { InstanceKey, InstanceState } from '../stored/table-instance.entity';
-import { StakesRepository, type Taken } from './stakes.repository';
+import { findStakes, type Taken } from './stakes.repository';
 
 export interface Void extends Author {
   roundId: string;
@@ -29,10 +29,6 @@ export interface Void extends Author {
 export class EditedRoundsService {
   constructor(
     private readonly database: Database,
-    private readonly instances: InstancesRepository,
-    private readonly ledger: LedgerRepository,
-    private readonly stakes: StakesRepository,
-    private readonly usages: LimitUsageRepository,
     private readonly wallets: WalletsService,
     private readonly seeds: SeedsService,
     private readonly changes: ChangesService,
@@ -42,11 +38,11 @@ export class EditedRoundsService {
   refund(key: InstanceKey, order: Void): Promise<boolean> {
     const { operatorId, roundId } = order;
     return this.database.transaction(queued(operatorId), async (tx) => {
-      const instance = only(await this.instances.lock(tx, key));
+      const instance = only(await lockInstance(tx, key));
       if (instance.roundId !== roundId) return false;
       if (!formatOf(instance.format)) throw unknownFormat(roundId, instance.format);
 
-      const taken = await this.stakes.findStakes(tx, operatorId, roundId);
+      const taken = await findStakes(tx, operatorId, roundId);
       const endedAt = latestOf(await tx.now(), ...taken.map(({ lastAt }) => lastAt));
       const cleared = await this.seeds.clear(tx, instance);
       for (const stakes of taken) await this.giveBack(tx, stakes, order, endedAt);
@@ -76,9 +72,9 @@ export class EditedRoundsService {
     if (owner.external && !walletId)
       throw new Error(`round ${roundId} has lost the debit that names its wallet`);
     const refund = closingPosting({ ...owner, roundId, at }, 'refund', { staked, paid: staked });
-    await this.ledger.post(tx, refund);
+    await postEntry(tx, refund);
     // The next stake counts the player's usage again from the ledger.
-    await this.usages.replace(tx, operatorId, owner.playerId, []);
+    await replaceUsages(tx, operatorId, owner.playerId, []);
     const context = { sessionId: bet?.sessionId, gameId: bet?.gameId, tableId: bet?.tableId };
     const credits = this.wallets.getProvider(walletId).creditsFor([refund], () => context);
     await tx.rows(

@@ -1,6 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import type { Time } from '../../infra/common';
-import { Database, type Reader, sql, verbatim } from '../../infra/db';
+import { type Database, type Reader, sql, verbatim } from '../../infra/db';
 import { type DebitCall, entriesOf, IS_CLOSING, type WalletKey } from '../../wallet';
 import type { InstanceKey } from '../stored/table-instance.entity';
 
@@ -14,28 +13,23 @@ export interface Taken extends WalletKey {
   bet: DebitCall | null;
 }
 
-/** An open round's stakes as the ledger has them, whatever its own row says. */
-@Injectable()
-export class StakesRepository {
-  constructor(private readonly database: Database) {}
+/** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
+export async function agreesWithLedger(
+  database: Database,
+  { operatorId, playerId, tableId }: InstanceKey,
+  roundId: string,
+): Promise<boolean> {
+  const unlike = await database.rows(sql`
+    SELECT FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id, round_id) = (${playerId}, ${tableId}, ${roundId})
+      AND staked IS DISTINCT FROM (SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId})`);
+  return unlike.length === 0;
+}
 
-  /** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
-  async agreesWithLedger(
-    { operatorId, playerId, tableId }: InstanceKey,
-    roundId: string,
-  ): Promise<boolean> {
-    const unlike = await this.database.rows(sql`
-      SELECT FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id, round_id) = (${playerId}, ${tableId}, ${roundId})
-        AND staked IS DISTINCT FROM (SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId})`);
-    return unlike.length === 0;
-  }
-
-  findStakes(tx: Reader, operatorId: string, roundId: string): Promise<Taken[]> {
-    return tx.rows(sql<Taken>`
-      SELECT e.operator_id, e.player_id, e.currency, e.external, sum(e.in_play)::bigint AS staked,
-             max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id,
-             (array_agg(debit.call ORDER BY e.number))[1] AS bet
-      FROM ${entriesOf(operatorId)} e LEFT JOIN wallet_calls debit ON debit.operator_id = ${operatorId} AND debit.id = e.id
-      WHERE e.round_id = ${roundId} GROUP BY 1, 2, 3, 4 HAVING NOT bool_or(${verbatim(IS_CLOSING)})`);
-  }
+export function findStakes(tx: Reader, operatorId: string, roundId: string): Promise<Taken[]> {
+  return tx.rows(sql<Taken>`
+    SELECT e.operator_id, e.player_id, e.currency, e.external, sum(e.in_play)::bigint AS staked,
+           max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id,
+           (array_agg(debit.call ORDER BY e.number))[1] AS bet
+    FROM ${entriesOf(operatorId)} e LEFT JOIN wallet_calls debit ON debit.operator_id = ${operatorId} AND debit.id = e.id
+    WHERE e.round_id = ${roundId} GROUP BY 1, 2, 3, 4 HAVING NOT bool_or(${verbatim(IS_CLOSING)})`);
 }

@@ -3,41 +3,38 @@ import { Refusal, UnreadableValue } from '../../infra/common';
 import { Database } from '../../infra/db';
 import { EditedRound } from '../decide/play-state';
 import { checkNotSettled } from '../decide/void';
-import { InstancesRepository } from '../instances.repository';
+import { findOpenInstances } from '../instances.repository';
 import { CommandsService } from '../play/commands.service';
-import { RoundsRepository } from '../rounds.repository';
+import { findFinishedFrom, getRoundStatus } from '../rounds.repository';
 import type { InstanceKey } from '../stored/table-instance.entity';
 import { EditedRoundsService, type Void } from './edited-rounds.service';
-import { StakesRepository } from './stakes.repository';
+import { agreesWithLedger } from './stakes.repository';
 
 @Injectable()
 export class VoidsService {
   constructor(
     private readonly database: Database,
-    private readonly instances: InstancesRepository,
-    private readonly rounds: RoundsRepository,
     private readonly commands: CommandsService,
     private readonly edited: EditedRoundsService,
-    private readonly stakes: StakesRepository,
   ) {}
 
   async void(order: Void): Promise<void> {
     const { operatorId, roundId } = order;
     // The status is read first, so that a round which opens or ends in between is not missed.
-    let status = await this.rounds.getStatus(this.database, operatorId, roundId);
-    const [instance] = await this.instances.findOpen(operatorId, roundId);
+    let status = await getRoundStatus(this.database, operatorId, roundId);
+    const [instance] = await findOpenInstances(this.database, operatorId, roundId);
     if (instance) await this.voidAt(instance, order);
     if (status !== 'void' && status !== 'settled')
-      status = await this.rounds.getStatus(this.database, operatorId, roundId);
+      status = await getRoundStatus(this.database, operatorId, roundId);
     checkNotSettled({ id: roundId, status });
   }
 
   /** A repeat changes nothing. */
   async finish({ operatorId, roundId, keyId, reason }: Void): Promise<void> {
-    const [instance] = await this.instances.findOpen(operatorId, roundId);
+    const [instance] = await findOpenInstances(this.database, operatorId, roundId);
     if (instance) await this.commands.run({ type: 'finish', instance, roundId, keyId, reason });
-    const status = await this.rounds.getStatus(this.database, operatorId, roundId);
-    if ((await this.rounds.findFinishedFrom(this.database, operatorId, roundId)) === undefined) {
+    const status = await getRoundStatus(this.database, operatorId, roundId);
+    if ((await findFinishedFrom(this.database, operatorId, roundId)) === undefined) {
       throw new Refusal('round_over', `The round is ${status}.`, { roundId });
     }
   }
@@ -45,7 +42,7 @@ export class VoidsService {
   async voidAt(instance: InstanceKey, order: Void): Promise<void> {
     const { roundId, keyId, reason, holdsCredits } = order;
     try {
-      if (await this.stakes.agreesWithLedger(instance, roundId)) {
+      if (await agreesWithLedger(this.database, instance, roundId)) {
         await this.commands.run({ type: 'void', instance, roundId, keyId, reason, holdsCredits });
         return;
       }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { runBisecting } from '../../infra/db';
+import { Database, runBisecting } from '../../infra/db';
 import { instanceKeyOf, ReceiptsService, unpack, ViewsService } from '../../rounds';
 import { WalletsService } from '../../wallet';
 import type { Stream } from './stream';
-import { type Followed, StreamsRepository } from './streams.repository';
+import { findFunds, findRoundUpdates, type Followed } from './streams.repository';
 
 const ROUNDS_A_POLL = 8;
 
@@ -11,7 +11,7 @@ const ROUNDS_A_POLL = 8;
 @Injectable()
 export class RoundUpdatesService {
   constructor(
-    private readonly streams: StreamsRepository,
+    private readonly database: Database,
     private readonly views: ViewsService,
     private readonly wallets: WalletsService,
     private readonly receipts: ReceiptsService,
@@ -43,7 +43,8 @@ export class RoundUpdatesService {
     });
     if (behind.length === 0) return [];
 
-    const funds = await this.streams.findFunds(
+    const funds = await findFunds(
+      this.database,
       behind.map(({ stream, round }) => ({ ...stream.caller, roundId: round.id })),
     );
     for (const [index, { stream, update, round, rules, receipt }] of behind.entries()) {
@@ -63,7 +64,8 @@ export class RoundUpdatesService {
   async refreshOwed(streams: readonly Stream[]): Promise<void> {
     const owing = streams.flatMap((stream) => (stream.owing ? { stream, view: stream.owing } : []));
 
-    const funds = await this.streams.findFunds(
+    const funds = await findFunds(
+      this.database,
       owing.map(({ stream, view }) => ({ ...stream.caller, roundId: view.id })),
     );
     for (const [index, { stream, view }] of owing.entries()) {
@@ -74,7 +76,7 @@ export class RoundUpdatesService {
 
   private async read(followed: Followed[]) {
     return Promise.all(
-      (await this.streams.findUpdates(followed)).map(async (update) => {
+      (await findRoundUpdates(this.database, followed)).map(async (update) => {
         if (update.id === null) return { update };
         const [round, config] = [unpack(update), await this.views.findConfig(update)];
         const receipt = config ? await this.receipts.signStored(round, config) : undefined;

@@ -1,5 +1,4 @@
-import { Injectable } from '@nestjs/common';
-import { Database, perOperator, PLAY, RowSet, sql } from '../../infra/db';
+import { type Database, perOperator, PLAY, RowSet, sql } from '../../infra/db';
 import { ENDED_ROUND, type Funds, type InstanceKey, OPEN_ROUND, type RoundRow } from '../../rounds';
 import { owedForRound, type WalletKey } from '../../wallet';
 
@@ -31,15 +30,11 @@ const VIEWERS = new RowSet<Omit<Viewer, 'operatorId'> & { ordinal: number }>({
   roundId: 'uuid',
 });
 
-@Injectable()
-export class StreamsRepository {
-  constructor(private readonly database: Database) {}
-
-  findUpdates(followed: Followed[]): Promise<RoundUpdate[]> {
-    return this.database.rows(
-      perOperator(
-        followed,
-        (operatorId, own) => sql<RoundUpdate>`
+export function findRoundUpdates(database: Database, followed: Followed[]): Promise<RoundUpdate[]> {
+  return database.rows(
+    perOperator(
+      followed,
+      (operatorId, own) => sql<RoundUpdate>`
       SELECT seen.round_id AS followed_id, p.version, coalesce(p.round_id, p.next_round_id) AS present_id, p.round_id IS NULL AS is_idle, round.*
       FROM ${FOLLOWED.select(own)} seen, LATERAL (
         SELECT * FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id) = (seen.player_id, seen.table_id)
@@ -48,31 +43,30 @@ export class StreamsRepository {
         SELECT ${OPEN_ROUND} WHERE p.round_id = seen.round_id
         UNION ALL SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = seen.round_id
         LIMIT 1) round ON true`,
-      ),
-      PLAY,
-    );
-  }
+    ),
+    PLAY,
+  );
+}
 
-  /** In the same order, with built-in balances. One that was edited out of range is null, so that it spoils no other. */
-  async findFunds(viewers: Viewer[]): Promise<Funds[]> {
-    const numbered = viewers.map(({ operatorId, playerId, currency, roundId }, ordinal) => ({
-      operatorId,
-      playerId,
-      currency,
-      roundId,
-      ordinal,
-    }));
-    const funds = await this.database.rows(
-      perOperator(
-        numbered,
-        (operatorId, own) => sql<Funds & { ordinal: number }>`
+/** In the same order, with built-in balances. One that was edited out of range is null, so that it spoils no other. */
+export async function findFunds(database: Database, viewers: Viewer[]): Promise<Funds[]> {
+  const numbered = viewers.map(({ operatorId, playerId, currency, roundId }, ordinal) => ({
+    operatorId,
+    playerId,
+    currency,
+    roundId,
+    ordinal,
+  }));
+  const funds = await database.rows(
+    perOperator(
+      numbered,
+      (operatorId, own) => sql<Funds & { ordinal: number }>`
       SELECT ordinal, (SELECT balance FROM wallets WHERE balance <= ${Number.MAX_SAFE_INTEGER}
                        AND operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)),
              ${owedForRound(operatorId, sql`asked.player_id`, sql`asked.round_id`)} AS owed
       FROM ${VIEWERS.select(own)} asked`,
-      ),
-      PLAY,
-    );
-    return funds.sort((a, b) => a.ordinal - b.ordinal);
-  }
+    ),
+    PLAY,
+  );
+  return funds.sort((a, b) => a.ordinal - b.ordinal);
 }

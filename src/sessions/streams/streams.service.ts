@@ -2,11 +2,11 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { found, Refusal } from '../../infra/common';
-import { RestoreGuard } from '../../infra/db';
+import { Database, RestoreGuard } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import type { SessionCaller } from '../../operators';
 import { instanceKeyOf, InstancesRepository } from '../../rounds';
-import { SessionsRepository } from '../sessions.repository';
+import { findEndedSessions } from '../sessions.repository';
 import { PollSchedule } from './poll-schedule';
 import { RoundUpdatesService } from './round-updates.service';
 import { SessionUpdatesService } from './session-updates.service';
@@ -29,7 +29,7 @@ export class StreamsService implements OnModuleDestroy {
   private closing = false;
 
   constructor(
-    private readonly sessions: SessionsRepository,
+    private readonly database: Database,
     private readonly instances: InstancesRepository,
     rounds: RoundUpdatesService,
     updates: SessionUpdatesService,
@@ -116,7 +116,7 @@ export class StreamsService implements OnModuleDestroy {
   /** A stream that follows its session ends once it has been told so. */
   private async endWithSessions(): Promise<void> {
     const callers = this.all.flatMap((stream) => (stream.wants('session') ? [] : stream.caller));
-    for (const id of await this.sessions.findEnded(callers)) {
+    for (const id of await findEndedSessions(this.database, callers)) {
       for (const stream of this.bySession.get(id) ?? []) if (!stream.wants('session')) stream.end();
     }
   }

@@ -1,7 +1,7 @@
 import type { Keyring } from '../../infra/crypto';
 import { changingExactly, RowSet, type Sql, sql } from '../../infra/db';
 import { inPlayOf } from '../ledger.repository';
-import { ofWallet } from '../wallets.repository';
+import { walletColumn } from '../wallets.repository';
 import { type DebitCall, type MovementCall, rollbackOf, TIMEOUT_SECONDS } from './protocol';
 import { CALL_MAC, type WalletCall } from './wallet-call.entity';
 
@@ -73,7 +73,7 @@ function insertCalls(
 export function insertDebits(operatorId: string, debits: readonly Debit[]): Sql {
   const ids = debits.map(({ call }) => call.transactionId);
   const [roundId, playerId] = [sql`message."roundId"`, sql`message."playerId"`];
-  const walletKey = ofWallet(sql`key`, operatorId, playerId, sql`message.currency`);
+  const walletKey = walletColumn(sql`key`, operatorId, playerId, sql`message.currency`);
   return sql`
     WITH written AS (${insertCalls(operatorId, debits)}
     WHERE (SELECT true FROM ${PENDING_DEBITS} AND operator_id = ${operatorId}

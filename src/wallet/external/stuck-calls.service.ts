@@ -8,7 +8,7 @@ import { pendingDebitsOf, rollBackDebit } from './outbox';
 import { OutboxDispatcher } from './outbox-dispatcher';
 import { viewOfCall, type WalletCallView } from './wallet-call.dto';
 import { IS_OWED, WalletCall } from './wallet-call.entity';
-import { IS_STUCK, WalletCallsRepository } from './wallet-calls.repository';
+import { IS_STUCK, listWalletCalls } from './wallet-calls.repository';
 
 const selectCreditOrRollback = (operatorId: string, id: string) => sql<WalletCall>`
   SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND id = ${id} AND type <> 'debit'`;
@@ -22,12 +22,11 @@ export class StuckCallsService {
     private readonly dispatcher: OutboxDispatcher,
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
-    private readonly calls: WalletCallsRepository,
     private readonly guard: RestoreGuard,
   ) {}
 
   list(operatorId: string, query: PageQuery): Promise<Page<WalletCallView>> {
-    return this.calls.page(this.database, operatorId, IS_STUCK, query);
+    return listWalletCalls(this.database, operatorId, IS_STUCK, query);
   }
 
   async retry(author: Author, id: string, reason?: string): Promise<WalletCallView> {
