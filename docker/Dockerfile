@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f docker/Dockerfile -t ventuno .
-FROM node:22-slim AS build
+FROM node:24-slim AS build
 WORKDIR /src
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
@@ -8,7 +8,7 @@ RUN npm run build \
   && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
   && mkdir data
 
-FROM node:22-slim
+FROM node:24-slim
 WORKDIR /app
 COPY --from=build /src/node_modules node_modules
 COPY --from=build /src/package.json ./

@@ -17,11 +17,11 @@ describe('ventuno analyze', () => {
   it.each(BUILT_IN_GAMES)('prints what the manual says of $id', ({ id }) => {
     const { stdout, status } = ventuno(`analyze ${id}`);
     const [figures, chart] = stdout.split('\n\n');
-    const manual = readFileSync(packagePath('docs/games.md'), 'utf8');
+    const manual = readFileSync(packagePath('docs/reference/returns.md'), 'utf8');
     expect(status).toBe(0);
     expect(figures.match(/\d+\.\d{4}/g)).toHaveLength(4);
     for (const figure of figures.match(/\d+\.\d{4}/g)) expect(manual).toContain(figure);
-    expect(manual).toContain(chart);
+    expect(chart).toBe(readFileSync(packagePath(`test/vectors/charts/${id}.txt`), 'utf8'));
   });
 
   it('prints JSON', () => {
@@ -62,12 +62,13 @@ describe('ventuno simulate', () => {
     ]);
   });
 
-  it('agrees with the exact returns of the side bets, which the manual has as `analyze` prints them', () => {
-    const manual = readFileSync(packagePath('docs/side-bets.md'), 'utf8');
+  it('agrees with the exact returns of the side bets in the manual’s game', () => {
+    const manual = readFileSync(packagePath('docs/reference/rules.md'), 'utf8');
     const file = join(folder, 'game.json');
     writeFileSync(file, /```json\n([^`]*)```/.exec(manual)[1]);
     const [, ...printed] = ventuno(`analyze ${file}`).stdout.split('\n\n');
-    expect(manual).toContain(printed.slice(0, 2).join('\n\n'));
+    const expected = readFileSync(packagePath('test/vectors/charts/side-bets.txt'), 'utf8');
+    expect(printed.slice(0, 2).join('\n\n')).toBe(expected.trimEnd());
 
     const { stdout, status } = ventuno(`simulate ${file} --rounds 200000 --seed a --json`);
     expect(status).toBe(0);

@@ -9,8 +9,8 @@ describeWithPostgresTools('the manual’s installation', () => {
   const site = useSite();
 
   it('works for an administrator who is no superuser', async () => {
-    const manual = readFileSync(join(__dirname, '../../docs/operations.md'), 'utf8');
-    const [, statements] = /```sql\n(.*?)```/s.exec(manual);
+    const manual = readFileSync(join(__dirname, '../../docs/guides/hosting.md'), 'utf8');
+    const [, statements] = /<<END\n(.*?)END/s.exec(manual);
     const { url } = await site.cluster();
     await query(url, 'CREATE ROLE admin LOGIN CREATEDB CREATEROLE');
     for (const statement of statements.trim().split('\n'))

@@ -18,8 +18,8 @@ beforeAll(async () => {
 const twice = async (send) => [await send(), await send()];
 
 it('has every write route in the manual’s table of retries', () => {
-  const manual = readFileSync(join(__dirname, '../../docs/api.md'), 'utf8');
-  const retries = manual.slice(manual.indexOf('## Retries'), manual.indexOf('## Errors'));
+  const manual = readFileSync(join(__dirname, '../../docs/reference/api.md'), 'utf8');
+  const retries = manual.slice(manual.indexOf('## Retries'), manual.indexOf('## Rate limits'));
   const writes = operations.filter(({ method }) => method !== 'get');
   const routes = writes.map(({ method, template }) => `\`${method.toUpperCase()} ${template}\``);
   expect(routes.length).toBeGreaterThan(20);

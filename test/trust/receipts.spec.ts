@@ -55,10 +55,10 @@ describe('a round’s receipt', () => {
   });
 
   it('is as the manual’s example has it', () => {
-    const page = (name) => readFileSync(packagePath('docs', name), 'utf8');
-    const record = JSON.parse(/```json\n([^]*?)```/.exec(page('formats.md'))[1]);
-    const [key] = /^ventuno\/acme\+.*/m.exec(page('formats.md'));
-    const [note] = /^ventuno round receipt[^`]*/m.exec(page('receipts.md'));
+    const page = readFileSync(packagePath('docs/reference/formats.md'), 'utf8');
+    const record = JSON.parse(/```json\n([^]*?)```/.exec(page)[1]);
+    const [key] = /^ventuno\/acme\+.*/m.exec(page);
+    const [note] = /^ventuno round receipt[^`]*/m.exec(page);
     const sight = snapshotOf(record, 'solo', digestOf(nodeHashes, record.rules));
     expect(openNote(note, key)).toBe(roundReceiptText(nodeHashes, 'ventuno/acme', sight));
   });

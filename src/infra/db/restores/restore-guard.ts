@@ -23,7 +23,7 @@ export const CHECK_EVERY_MS = 500;
 /** After a restart or a failover, other servers have this long to report lost commits before play goes on. */
 const WAIT_FOR_OTHERS_MS = 5000;
 
-/** Notices a database that went back in time, and halts play on it. `docs/recovery.md` has the cases. */
+/** Notices a database that went back in time, and halts play on it. `docs/reference/recovery.md` has the cases. */
 export class RestoreGuard {
   readonly counter = new CommitCounter();
   halt: Halt | null = null;

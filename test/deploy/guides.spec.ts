@@ -1,0 +1,104 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { packagePath } from '../../src/infra/common/package-root';
+import { describeWithPostgresTools, scratchFolder } from '../support/database';
+import { freePort } from '../support/ports';
+import { pgTool, query } from '../support/postgres';
+import { useSite } from './support';
+
+const PORTS = /(?<=127\.0\.0\.1:|PORT=|--port |port in (\d+ )?)\d{4}\b/g;
+
+/** Runs a guide's commands as a reader would paste them, but on free ports. Any command that fails ends the run. */
+async function follow(guide, folder, ports = {}, edit = (script) => script) {
+  const page = readFileSync(packagePath('docs/guides', guide), 'utf8');
+  const commands = [...page.matchAll(/^```sh\n(.*?)^```/gms)].map(([, block]) => block).join('');
+  for (const port of ['3000', ...commands.match(PORTS)]) ports[port] ??= await freePort();
+  const script = edit(commands.replace(PORTS, (port) => ports[port]));
+  const prelude =
+    'set -euo pipefail; shopt -s expand_aliases; trap "kill \\$(jobs -p) 2>/dev/null || true; wait" EXIT';
+  const shell = spawn('bash', ['-c', `${prelude}\n${script}`], {
+    cwd: packagePath(),
+    env: {
+      PATH: [dirname(process.execPath), dirname(pgTool('psql')), process.env.PATH].join(':'),
+      PORT: ports[3000],
+      TMPDIR: folder,
+    },
+  });
+  let output = '';
+  for (const stream of [shell.stdout, shell.stderr]) stream.on('data', (text) => (output += text));
+  const [status] = await once(shell, 'close');
+  expect({ status, output }).toMatchObject({ status: 0 });
+  return output.replace(/\s+/g, ' ');
+}
+
+function expectInOrder(output, ...parts) {
+  expect(output).toMatch(new RegExp(parts.map((part) => part.source ?? part).join('.*')));
+}
+
+describeWithPostgresTools('the guides', () => {
+  const site = useSite();
+  const folder = scratchFolder();
+
+  const GUIDES = {
+    'back-end.md': async (guide) =>
+      expectInOrder(
+        await follow(guide, folder),
+        / (\d+) of \1 cases passed/,
+        '"id": "roma-1"',
+        '/play#vs_',
+        /"status": "settled", "staked": 500, "paid": \d+, "balance": \d+, "owed": 0/,
+        'debit',
+        'credit',
+        '"code": "limit_exceeded"',
+        '"code": "player_blocked"',
+        '"oneOpenRound": true',
+        '"nextIndex": 1',
+        '"balanced": true',
+        /"stuck": \[\]/,
+      ),
+
+    'front-end.md': async (guide) =>
+      expectInOrder(
+        await follow(guide, folder),
+        '"allowed": true',
+        'bet_placed',
+        'round_settled Staked 500',
+        'The seed fits its commitment: true',
+        'event: session',
+        'event: round',
+      ),
+
+    'auditor.md': async (guide) =>
+      expectInOrder(
+        await follow(guide, folder),
+        'against',
+        'Seat 1',
+        /\[payouts\]/,
+        'Exit code 1',
+        '"balanced": true',
+        '"status": "too_few_rounds"',
+      ),
+
+    async 'hosting.md'(guide) {
+      const { url } = await site.cluster();
+      // A managed PostgreSQL gives its administrator no superuser rights.
+      await query(url, 'CREATE ROLE admin LOGIN CREATEDB CREATEROLE');
+      const asAdmin = (script) => script.replace('//postgres@', '//admin@');
+      expectInOrder(
+        await follow(guide, folder, { 5432: new URL(url).port }, asAdmin),
+        '"ok" "ok"',
+        '"status":"open"',
+        'ventuno_log_faults 0',
+        'acme-casino-example',
+      );
+    },
+  };
+
+  it.each(readdirSync(packagePath('docs/guides')))(
+    'can be followed: %s',
+    (guide) => GUIDES[guide](guide),
+    120_000,
+  );
+});
