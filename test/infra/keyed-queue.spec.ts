@@ -43,8 +43,8 @@ it('turns away whoever finds the line full, waits too long or leaves, and loses 
 
   expect((await waits).map(({ reason }) => reason.message)).toEqual([
     'The caller has left.',
-    expect.stringContaining('Too much is waiting'),
-    expect.stringContaining('Too much is waiting'),
+    expect.stringContaining('Too many requests are waiting'),
+    expect.stringContaining('Too many requests are waiting'),
   ]);
   leave();
   expect(await turns.run('a', () => tick('ran'))).toBe('ran');
