@@ -39,7 +39,7 @@ export class TrailController {
   @Operation({
     id: 'searchWalletCalls',
     summary: 'Search the debits, credits and rollbacks sent to the operator’s own wallet',
-    description: 'Times are matched on `createdAt`.',
+    description: 'The period applies to `createdAt`.',
     access: READ,
     returns: WalletCallPage,
   })

@@ -62,7 +62,8 @@ export class ChangeView {
   @Out(subject, 'What kind of thing changed.') subject!: string;
   @Out(subjectId, 'The id of the thing that changed.') subjectId!: string;
   @Out(oneOfGrowing(CHANGE_ACTIONS), 'What was done.') action!: string;
-  @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
+  @Out(uuid, 'The key that made the change. Null for the command line.', orNull) keyId!:
+    string | null;
   @KeyName() keyName!: string | null;
   @Out(reason, 'Why, if that was given.', orNull) reason!: string | null;
   @Out(anyObject, 'The values before the change. Null if the thing did not exist.', orNull)

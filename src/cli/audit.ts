@@ -7,7 +7,7 @@ import { startProgress } from './progress';
 
 const MORE_HELP = `
 The API key is read from VENTUNO_KEY. HTTPS_PROXY, HTTP_PROXY and NO_PROXY are obeyed.
-The exit codes are those of verify, also with --accept.
+The exit codes are those of verify. --accept does not change the exit code.
 The state folder is updated after the exit codes 0 and 3.
 
 Example:
@@ -18,17 +18,19 @@ const MAX_AGE_SECONDS = 3600;
 
 export function addCommand(program: Command): void {
   const command = withEvidenceOptions(program.command('audit'), `${MAX_AGE_SECONDS}s`)
-    .description(
-      "fetch and check what is new in a server's two logs",
-    )
+    .description("fetch and check what is new in a server's two logs")
     .requiredOption('--url <URL>', 'the server', baseUrl)
-    .requiredOption('--state <DIR>', 'your folder for what one audit passes to the next')
+    .requiredOption('--state <DIR>', 'the folder that remembers what earlier runs checked')
     .requiredOption(
       '--key <VERIFIER_KEY>',
       'the key that must have signed both logs; repeat it for retired keys, oldest first',
       repeated,
     )
-    .option('--accept <REASON>', 'record the failures, and move past them', checked(reason))
+    .option(
+      '--accept <REASON>',
+      'record the failures with this reason, so that the next run starts after them',
+      checked(reason),
+    )
     .addOption(insecureOption())
     .addHelpText('after', MORE_HELP);
   refuseRepeatedOptions(command).action(async (options: AuditOptions) => {

@@ -26,7 +26,7 @@ async function check(
   const found = await checkInstallation(root);
   if (found.version === '' && found.digest === NO_FILES) {
     throw new UsageError(
-      printable(`${root ?? '.'} is no installation: it has no ${MANIFEST} and no built files.`),
+      printable(`${root ?? '.'} is not an installation: it has no ${MANIFEST} and no built files.`),
     );
   }
   if (options.digest && options.digest !== found.digest)

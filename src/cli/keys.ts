@@ -24,14 +24,10 @@ export function addCommand(program: Command): void {
     .addOption(
       new Option(
         '--role <role>',
-        'a shorthand for scopes: an auditor reads, and an operator has every scope but keys',
+        'a shorthand for scopes: auditor is read, and operator is every scope except keys',
       ).choices(Object.keys(ROLE_SCOPES)),
     )
-    .option(
-      '--scopes <list>',
-      `a comma-separated list of: ${SCOPES.join(', ')}`,
-      scopesIn,
-    )
+    .option('--scopes <list>', `a comma-separated list of: ${SCOPES.join(', ')}`, scopesIn)
     .option('--name <text>', 'who or what holds the key, for the audit', checked(keyName))
     .option('--expires <time>', 'when the key stops working', checked(time))
     .action(create);
@@ -45,10 +41,7 @@ export function addCommand(program: Command): void {
     .command('revoke')
     .description('revoke a key, its sessions, and the keys that it created')
     .argument('<key>', 'the key or its id')
-    .option(
-      '--keep-issued',
-      'keep the sessions and keys that the key created',
-    )
+    .option('--keep-issued', 'keep the sessions and keys that the key created')
     .addOption(reasonOption())
     .action(revoke);
 }
@@ -57,7 +50,9 @@ function scopesIn(text: string): Scope[] {
   return text.split(',').map((given) => {
     const scope = SCOPES.find((known) => known === given.trim());
     if (scope) return scope;
-    throw new InvalidArgumentError(`"${given}" is none of ${SCOPES.join(', ')}.`);
+    throw new InvalidArgumentError(
+      `"${given}" is not a scope. The scopes are ${SCOPES.join(', ')}.`,
+    );
   });
 }
 
@@ -97,10 +92,10 @@ async function list({ operator, json }: { operator?: string; json?: true }): Pro
   }
   for (const { id, operatorId, createdAt, revokedAt, expiresAt, scopes, name } of listed) {
     let state = expiresAt ? `in force until ${expiresAt}` : 'in force';
-if (expiresAt && Date.parse(expiresAt) <= Date.now()) state = `expired ${expiresAt}`;
-if (revokedAt) state = `revoked ${revokedAt}`;
+    if (expiresAt && Date.parse(expiresAt) <= Date.now()) state = `expired ${expiresAt}`;
+    if (revokedAt) state = `revoked ${revokedAt}`;
     const columns = [id, operatorId, `created ${createdAt}`, state, scopes.join(), name ?? ''];
-console.log(columns.join('  ').trimEnd());
+    console.log(columns.join('  ').trimEnd());
   }
 }
 

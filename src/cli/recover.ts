@@ -19,7 +19,7 @@ export function addCommand(program: Command): void {
     .addOption(
       new Option(
         '--nothing-lost',
-        'the database was moved with every commit, as by pg_upgrade: void and hold nothing',
+        'the database was moved and lost nothing, as with pg_upgrade: keep open rounds and wallet calls',
       ).conflicts('copy'),
     )
     .addOption(reasonOption())

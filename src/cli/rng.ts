@@ -36,7 +36,7 @@ export function addCommand(program: Command): void {
     .action(writeShoes);
   rng
     .command('test')
-    .description('run the statistical battery at 99%; exits with 1 if it fails')
+    .description('run five statistical tests, at 99% confidence; exits with 1 if one fails')
     .option('--shoes <n>', 'how many shoes', wholeNumber(1000, 10_000_000), DEFAULT_SHOES)
     .addOption(decksOption())
     .option('--json', 'print the result as JSON')

@@ -38,10 +38,11 @@ async function rotate(options: RotationOptions): Promise<void> {
 }
 
 function* adviceOn(report: LeakReport): Generator<string> {
-const { operatorId, retirement, seeds, openRounds, walletUrls, witnesses } = report;
+  const { operatorId, retirement, seeds, openRounds, walletUrls, witnesses } = report;
   yield `${operatorId}${seeds === undefined ? '' : `: seeds replaced ${seeds}`}`;
-  yield `Give auditors both keys, by a way that they trust: --key '${retiredKeyText(retirement)}' --key '${retirement.verifierKey}'`;
-  if (witnesses > 0) yield 'Give each witness the second key. A witness refuses to cosign until it has that key.';
+  yield `Give auditors both keys, through a channel that they trust: --key '${retiredKeyText(retirement)}' --key '${retirement.verifierKey}'`;
+  if (witnesses > 0)
+    yield 'Give each witness the second key. A witness refuses to cosign until it has that key.';
   if (openRounds !== 0) {
     yield `Open rounds${openRounds ? ` (${openRounds})` : ''} go on with seeds that the leak may have shown. Find them with GET /audit/rounds?status=open, and void or watch those that began before now.`;
   }

@@ -18,7 +18,9 @@ interface Options {
 export function addCommand(program: Command): void {
   program
     .command('simulate')
-    .description('play a game on the real engine; exits with 1 if it misses the exact return')
+    .description(
+      'play a game on the real engine; exits with 1 if the result does not fit the exact return',
+    )
     .addArgument(gameArgument())
     .option('--rounds <n>', 'how many rounds', wholeNumber(1, 1e11), 1_000_000)
     .option('--seed <text>', 'the seed of a run to repeat (default: a new seed)')

@@ -52,7 +52,7 @@ export function addCommand(program: Command): void {
       "move the operator's real-money play to its own wallet, and print a new signing secret",
     )
     .addOption(operatorOption().makeOptionMandatory())
-    .requiredOption('--url <url>', "the base of the wallet's four routes", baseUrl)
+    .requiredOption('--url <url>', "the wallet's base URL", baseUrl)
     .option('--moved', 'the same wallet has a new URL, so send its undelivered calls there')
     .option('--secret-from-env', `sign with ${SECRET_VARIABLE}, which the wallet knows already`)
     .addOption(insecureOption())
@@ -71,9 +71,9 @@ export function addCommand(program: Command): void {
     });
   wallet
     .command('check')
-    .description("run the protocol's cases against a wallet, and say which fail")
+    .description('test that a wallet follows the protocol')
     .addOption(operatorOption().conflicts(['url', 'secret', 'brand']))
-    .option('--url <url>', 'a wallet that need not be connected; no database is used', baseUrl)
+    .option('--url <url>', 'check the wallet at this URL, without using the database', baseUrl)
     .addOption(insecureOption())
     .option('--secret <secret>', `the secret for --url (default: ${SECRET_VARIABLE})`)
     .requiredOption(
@@ -89,7 +89,7 @@ export function addCommand(program: Command): void {
     )
     .addHelpText(
       'after',
-      `\nCalls carry ${REFERENCE_VARIABLE}, if it is set. With ${EXPIRED_VARIABLE}, ended sessions are tried too.`,
+      `\nIf the wallet needs a session's reference, put it in ${REFERENCE_VARIABLE}. To test an ended session too, put its reference in ${EXPIRED_VARIABLE}.`,
     )
     .action(check);
 }
@@ -103,8 +103,8 @@ function givenSecret(option?: string): string {
 }
 
 async function connect(given: ConnectOptions): Promise<void> {
-const { operator, url, insecure, secretFromEnv, ...more } = given;
-requireSecureUrl({ url, insecure });
+  const { operator, url, insecure, secretFromEnv, ...more } = given;
+  requireSecureUrl({ url, insecure });
   const options = { ...more, secret: secretFromEnv && givenSecret() };
   const [secret, hidden] = await withService(ConnectionsService, async (connections, app) => {
     const balances = await app.get(WalletsService).realBalances(operator);

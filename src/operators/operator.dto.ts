@@ -15,7 +15,7 @@ export class OperatorChange extends Reasoned {
 
   @In(
     object(Policy),
-    'Fields to set. The others stay, and so do the `sessionLossCaps` of other currencies.',
+    'The policy’s fields to set. Other fields stay as they are. So do the `sessionLossCaps` of other currencies.',
     optional,
   )
   policy?: Policy;

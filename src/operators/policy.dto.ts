@@ -8,12 +8,12 @@ export class LossCapKey {
 }
 
 export class LossCap extends LossCapKey {
-  @In(amount, 'The most that one session may lose in it.') amount!: number;
+  @In(amount, 'The most that one session may lose in that currency.') amount!: number;
 }
 
 /** What every table and session of an operator obeys. A missing field is turned off. */
 export class Policy {
-  @In(integer(1, 3600, 5), 'The least time from one of a player’s bets to the next.', optional)
+  @In(integer(1, 3600, 5), 'The least time between two bets of a player.', optional)
   minRoundSeconds?: number;
 
   @In(flag, 'No table offers the `speed` setting.', optional) noSpeedControl?: boolean;
@@ -32,14 +32,14 @@ export class Policy {
 
   @In(
     decimal(1, 100, 90),
-    'The least `rtpOfAllStakesPercent` of a game. Open tables below it are closed.',
+    'The least `rtpOfAllStakesPercent` of a game. Tables with a lower return are closed.',
     optional,
   )
   minReturnPercent?: number;
 
   @In(
     list(object(LossCap), { minItems: 0, maxItems: MAX_LOSS_CAPS }),
-    'By currency. Open stakes count as lost.',
+    'The most that one session may lose, by currency. Open stakes count as lost.',
     optional,
   )
   sessionLossCaps?: LossCap[];

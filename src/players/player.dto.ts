@@ -20,11 +20,11 @@ import { type Limit, LIMIT_KINDS, type LimitKey, MAX_LIMITS } from './player.ent
 class LimitKeyFields implements LimitKey {
   @In(
     choice('LimitKind', LIMIT_KINDS),
-    '`stake` bounds all that is staked; `loss` bounds stakes less payouts.',
+    'A `stake` limit counts all stakes. A `loss` limit counts stakes less payouts.',
   )
   kind!: Limit['kind'];
 
-  @In(choice('LimitPeriod', CALENDAR_UNITS), 'A calendar period; weeks begin on Monday.')
+  @In(choice('LimitPeriod', CALENDAR_UNITS), 'A calendar period. Weeks begin on Monday.')
   period!: Limit['period'];
 
   @In(currency, 'The currency that it counts.') currency!: string;
@@ -72,7 +72,10 @@ export class LimitInForce extends LimitFields {
 }
 
 export class LimitUse extends LimitInForce {
-  @Out(money, 'So far this period, open stakes included. A net win is a negative loss.')
+  @Out(
+    money,
+    'The amount used in this period, including open stakes. For a `loss` limit, this is negative after a net win.',
+  )
   used!: number;
   @Out(time, 'When the next period begins.') resetsAt!: string;
 }

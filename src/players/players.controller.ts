@@ -36,7 +36,8 @@ export class PlayersController {
   @Operation({
     id: 'changePlayer',
     summary: 'Set or remove a player’s stake and loss limits',
-    description: 'It holds from the next stake, at every table. What is left out stays as it is.',
+    description:
+      'The change applies from the next stake, at every table. What you leave out stays as it is.',
     access: { scope: 'players' },
     returns: PlayerView,
   })

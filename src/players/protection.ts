@@ -81,7 +81,7 @@ export function checkSessionLoss(amount: number | undefined, lost: number, cost:
   const limit = capLeft(amount, lost);
   throw new Refusal(
     'limit_exceeded',
-    `The cap of ${amount} on what a session may lose leaves ${limit.remaining}.`,
+    `A session may lose at most ${amount}. This session has ${limit.remaining} left.`,
     { cost, limit },
   );
 }

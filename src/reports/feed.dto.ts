@@ -17,11 +17,15 @@ import { roundStatus, seat, SideBet } from '../rounds';
 export const ROUNDS_A_PAGE = 500;
 
 export class FeedQuery {
-  @In(integer(0, Number.MAX_SAFE_INTEGER), 'The last page’s `nextIndex`; 0 by default.', optional)
+  @In(
+    integer(0, Number.MAX_SAFE_INTEGER),
+    'The `nextIndex` of the previous page. The default is 0.',
+    optional,
+  )
   fromIndex?: number;
   @In(
     integer(1, ROUNDS_A_PAGE, ROUNDS_A_PAGE),
-    `How many rounds; ${ROUNDS_A_PAGE} by default.`,
+    `The most rounds on a page. The default is ${ROUNDS_A_PAGE}.`,
     optional,
   )
   limit?: number;
@@ -45,7 +49,7 @@ export class FeedItem {
   @Out(time, 'When it ended.') endedAt!: string;
   @Out(list(seat), 'The player’s seats.') seats!: number[];
   @Out(money, 'All of the player’s stakes.') staked!: number;
-  @Out(money, 'All that came back to the player.') paid!: number;
+  @Out(money, 'The player’s payout.') paid!: number;
   @Out(list(object(FeedSideBet)), 'The player’s side bets, which `staked` and `paid` include.')
   sideBets!: FeedSideBet[];
 }

@@ -17,8 +17,8 @@ import { sumFieldsOf, SummedReport } from './report.dto';
 export class CurrencyReconciliation {
   @Out(currency, 'The currency of the amounts.') currency!: string;
   @Out(money, 'All built-in balances at the start.') openingBalance!: number;
-  @Out(money, 'Paid in.') deposits!: number;
-  @Out(money, 'Taken out.') withdrawals!: number;
+  @Out(money, 'All deposits.') deposits!: number;
+  @Out(money, 'All withdrawals.') withdrawals!: number;
   @Out(money, 'Bets, side bets, doubles, splits and insurance, from either wallet.')
   stakes!: number;
   @Out(money, 'Paid at settlement, to either wallet.') payouts!: number;
@@ -36,7 +36,7 @@ export class CurrencyReconciliation {
   @Out(large(0), '`closingInPlay` less the amount that the movements give. This should be 0.')
   inPlayDifference!: number;
 
-  @Owed('from before the period’s end, as of now')
+  @Owed('This counts calls from before the period’s end that are still unconfirmed now.')
   owed!: number;
 
   @Out(large(0), 'The rollbacks’ share of `owed`. The wallet may never have taken their debits.')
@@ -58,14 +58,17 @@ export class RoundAmiss {
 export class Reconciliation extends SummedReport {
   @Out(
     flag,
-    'True if all differences are 0, and no faulty round, gap or edited sum was found. This includes `currenciesTooLarge`. The stretches in `sweep` were checked as of `checkedSince`. Money may still be unpaid: see `owed`.',
+    'True if all differences are 0, and no faulty round, gap or edited rollup was found. The verdict also covers the currencies in `currenciesTooLarge`. Old rows were last checked at or after `sweep.checkedSince`. Money may still be unpaid: see `owed`.',
   )
   balanced!: boolean;
 
   @Out(large(0), 'Rounds that ended in the period and are neither sealed nor waiting to be.')
   roundsMissingFromLog!: number;
 
-  @Out(large(0), 'Rounds whose totals differ from the ledger. The revenue report adds these up.')
+  @Out(
+    large(0),
+    'Rounds whose totals differ from the ledger. The revenue report includes these rounds.',
+  )
   roundsUnlikeLedger!: number;
 
   @Out(large(0), 'Rounds that are in the ledger or the log, but have been deleted.')
@@ -73,7 +76,7 @@ export class Reconciliation extends SummedReport {
 
   @Out(large(0), 'Indexes of the signed log that have no leaf.') gapsInLog!: number;
 
-  @Out(list(object(RoundAmiss)), `The first ${MAX_NAMED} of the rounds counted here, by id.`)
+  @Out(list(object(RoundAmiss)), `The first ${MAX_NAMED} faulty rounds, ordered by id.`)
   roundsAmiss!: RoundAmiss[];
 
   @Out(list(object(CurrencyReconciliation)), 'Real money, by currency.')

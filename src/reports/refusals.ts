@@ -3,7 +3,7 @@ import { Refusal, UnreadableValue } from '../infra/common';
 import { sendProblem } from '../infra/http';
 
 export const askForAnotherPeriod = (why: string): Refusal =>
-  new Refusal('invalid_request', `Ask for another period: in this one ${why}.`);
+  new Refusal('invalid_request', `In this period, ${why}. Ask for another period.`);
 
 /** Refuses any report that meets a row which was edited to hold an unreadable value. */
 @Catch(UnreadableValue)

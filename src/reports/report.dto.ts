@@ -6,7 +6,11 @@ import { currency, flag, large, list, object, time, timeZone } from '../infra/va
 import { operatorName } from '../operators';
 
 export class SummedQuery extends PeriodQuery {
-  @In(flag, 'Read every row, and no kept sums. With many rounds this is slow.', optional)
+  @In(
+    flag,
+    'Read every row, and no rollup (a stored sum). With many rounds this is slow.',
+    optional,
+  )
   full?: boolean;
 }
 
@@ -38,25 +42,34 @@ export class MoneyReport extends ReportPeriod {
 /** How much of a report came from rollups, and when those rollups were last checked. */
 @ApiSchema({ name: 'Sweep' })
 export class RollupCoverage {
-  @Out(large(430), 'How many stretches were read from kept sums. With 0, every row was read.')
+  @Out(
+    large(430),
+    'How many rollups the report used. A rollup is a stored sum of many rows. With 0, every row was read.',
+  )
   stretches!: number;
 
-  @Out(time, 'The end of the last of those stretches.', orNull)
+  @Out(time, 'The end of the last rollup that the report used.', orNull)
   summedUntil!: string | null;
 
   @Out(
     time,
-    'Each stretch was compared with its rows at or after this time. A later edit of those rows does not change the figures.',
+    'Each rollup was compared with its rows at or after this time. A later edit of those rows does not change the figures.',
     orNull,
   )
   checkedSince!: string | null;
 
-  @Out(large(0), 'Stretches whose sums or rows were edited. The report read their rows instead.')
+  @Out(
+    large(0),
+    'How many rollups were edited, or differ from their rows. The report read those rows instead.',
+  )
   sumsUnlikeRows!: number;
 }
 
 export class SummedReport extends MoneyReport {
-  @Out(object(RollupCoverage), 'How much came from kept sums, and when those sums were checked.')
+  @Out(
+    object(RollupCoverage),
+    'How much of the report came from rollups, and when those rollups were checked.',
+  )
   sweep!: RollupCoverage;
 }
 

@@ -78,7 +78,7 @@ export class ReportsController {
 
   @Operation({
     id: 'getReconciliation',
-    summary: 'Reconcile balances with the movements between them',
+    summary: 'Check that the movements of money explain the balances',
     access: READ,
     returns: Reconciliation,
   })
@@ -102,7 +102,7 @@ export class ReportsController {
     id: 'getReturns',
     summary: 'Compare each game’s actual return with its theoretical return',
     description:
-      'It also checks the cards dealt and each payout, and counts departures from the strategy.',
+      'The report also checks the cards and each payout, and counts the decisions that differ from the strategy chart.',
     access: READ,
     returns: ReturnsReport,
     refusals: ['not_found'],

@@ -55,10 +55,10 @@ class SideBetReturn {
   @Out(sideBetKind, 'The side bet.') kind!: string;
   @Out(oneOfGrowing(RETURN_STATUSES), 'The verdict on its return.') status!: string;
   @Out(large(8000), 'Settled rounds that had this side bet.') rounds!: number;
-  @Out(money, 'All that was staked on it.') staked!: number;
-  @Out(money, 'All that came back.') paid!: number;
+  @Out(money, 'All that was staked on the side bet.') staked!: number;
+  @Out(money, 'All that the side bet paid.') paid!: number;
   @Out(real(92.4), '`paid` as a percentage of `staked`.', orNull) actualRtpPercent!: number | null;
-  @Out(real(93.8907), 'Its exact return.') theoreticalRtpPercent!: number;
+  @Out(real(93.8907), 'The side bet’s exact return.') theoreticalRtpPercent!: number;
   @Out(real(14.3), 'The tolerance of its return, at 99.9%.', orNull) tolerancePercent!:
     number | null;
   @RoundsNeeded() roundsNeeded!: number;
@@ -69,7 +69,10 @@ class SideBetReturn {
 export class GameReturn extends ReturnSoFar {
   @Out(gameId, 'The game.') gameId!: string;
   @Out(currency, 'The currency.') currency!: string;
-  @Out(oneOfGrowing(MONITOR_STATUSES), 'The verdict: the first known value that applies.')
+  @Out(
+    oneOfGrowing(MONITOR_STATUSES),
+    'The verdict. It is the first value in this list that applies.',
+  )
   status!: string;
   @Out(real(99.5327), 'The exact return with the best play.') theoreticalRtpPercent!: number;
   @Out(money, 'The sum of first bets.') firstBets!: number;
@@ -82,7 +85,11 @@ export class GameReturn extends ReturnSoFar {
   sideBets!: SideBetReturn[];
   @Out(large(26_000), 'Decisions, timeouts included.') decisions!: number;
   @Out(large(900), 'Decisions that differ from the strategy chart.') offStrategyDecisions!: number;
-  @Out(real(3.5), 'Their share of all decisions. Poor play lowers the return too.', orNull)
+  @Out(
+    real(3.5),
+    'The share of decisions that differ from the chart. Poor play lowers the return.',
+    orNull,
+  )
   offStrategyPercent!: number | null;
   @Out(large(0), 'Wagers whose payout does not match their cards and the paytable.')
   wrongPayouts!: number;
@@ -96,7 +103,8 @@ export class GameReturn extends ReturnSoFar {
   @PerRoundTolerance() perRoundTolerancePercent!: number | null;
   @Out(large(110_000), 'Cards counted.') cardsDealt!: number;
   @Out(list(object(CardCheck)), 'Empty until there are enough cards.') cardChecks!: CardCheck[];
-  @Out(list(object(ReturnPoint)), 'The return as it built up, for a plot.') points!: ReturnPoint[];
+  @Out(list(object(ReturnPoint)), 'The return so far at several moments, for a plot.')
+  points!: ReturnPoint[];
 }
 
 export class ReturnsReport extends MoneyReport {

@@ -22,8 +22,8 @@ import { MoneyReport, sumFieldsOf, SummedReport } from './report.dto';
 export class RevenueTotal {
   @Out(currency, 'The currency of the amounts.') currency!: string;
   @Out(large(120), 'Rounds settled.') rounds!: number;
-  @Out(money, 'All that was staked in them.') stakes!: number;
-  @Out(money, 'All that came back.') payouts!: number;
+  @Out(money, 'All that was staked in the settled rounds.') stakes!: number;
+  @Out(money, 'All that was paid in the settled rounds.') payouts!: number;
   @Out(money, 'Stakes less payouts.') grossGamingRevenue!: number;
   @Out(large(1), 'Rounds voided.') voids!: number;
   @Out(money, 'The stakes that void rounds gave back.') refunds!: number;
@@ -48,9 +48,10 @@ export class Intervention {
   @Out(gameId, 'Its game.') gameId!: string;
   @Out(tableId, 'Its table.') tableId!: string;
   @Out(currency, 'Its currency.') currency!: string;
-  @Out(uuid, 'The key that did it; null for the command line.', orNull) keyId!: string | null;
+  @Out(uuid, 'The key that ended the round. Null for the command line.', orNull) keyId!:
+    string | null;
   @KeyName() keyName!: string | null;
-  @Out(reason, 'Why.') reason!: string;
+  @Out(reason, 'The reason that was given.') reason!: string;
   @Out(money, 'All stakes, if play had continued by the strategy chart.', orNull) wouldHaveStaked!:
     number | null;
   @Out(money, 'All payouts, if play had continued by the strategy chart.', orNull) wouldHavePaid!:
@@ -63,11 +64,11 @@ export class VoidedRound extends Intervention {
 }
 
 export class FinishedRound extends Intervention {
-  @Out(money, 'What its timeouts paid.') paid!: number;
+  @Out(money, 'What the round paid.') paid!: number;
 }
 
 export class VoidsOfKey {
-  @Out(uuid, 'The key; null for the command line.', orNull) keyId!: string | null;
+  @Out(uuid, 'The key. Null for the command line.', orNull) keyId!: string | null;
   @KeyName() keyName!: string | null;
   @Out(currency, 'The currency.') currency!: string;
   @Out(large(33), 'How many of the key’s voids could be priced.') voids!: number;
@@ -79,7 +80,7 @@ export class VoidsOfKey {
 
 export class Revenue {
   @Out(list(object(RevenueRow)), 'By day, game, table and currency.') rows!: RevenueRow[];
-  @Out(list(object(RevenueTotal)), 'By currency.') totals!: RevenueTotal[];
+  @Out(list(object(RevenueTotal)), 'The totals, by currency.') totals!: RevenueTotal[];
   @Out(list(object(VoidedRound)), 'Each void round, oldest first.') voids!: VoidedRound[];
   @Out(list(object(FinishedRound)), 'Each round that an operator finished, oldest first.')
   finishes!: FinishedRound[];

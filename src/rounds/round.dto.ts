@@ -92,7 +92,7 @@ export class RoundView extends RoundHeading {
   @Out(money, 'This player’s payout. The player’s wallet may not have the money yet: see `owed`.')
   paid!: number;
   @Balance('This player’s balance now.') balance!: number | null;
-  @Owed('of this player in this round') owed!: number;
+  @Owed('This counts only this player, in this round.') owed!: number;
   @Out(
     text('ventuno round receipt v1\nlog ventuno/acme\n…'),
     'A signed note of the round so far. Keep the reply, for `ventuno verify --receipts`. Absent in lists, and for a round that was edited in the database.',

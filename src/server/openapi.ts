@@ -12,11 +12,12 @@ Money is an integer in minor units. Errors are RFC 9457 problem documents with a
 
 On the demo, the examples work from top to bottom. First press Authorize, and give the operator key that the server printed. This page then uses the token of each session that you open. It replaces \`{{$guid}}\` with a new \`Idempotency-Key\`, and \`NEW-RANDOM-VALUE\` with a random client seed. It replaces the example id with the id of the last round, session, key or exclusion that you made.
 
-A decision or a void needs an open round, so bet again if your round has ended. A finish needs a round that has been idle for ten minutes. The demo has no operator's wallet, so it has no wallet call to retry or resolve.`;
+A decision or a void needs an open round, so bet again if your round has ended. A finish also needs an idle round. The demo has no operator's wallet, so it has no wallet call to retry or resolve.`;
 
 const TAGS = {
   Games: 'Rule sets and their exact returns.',
-  Tables: 'A game with a currency, limits and timers, and the operator’s own currencies.',
+  Tables:
+    'Tables, and the operator’s own currencies. A table is a game with a currency, limits and timers.',
   Wallet: 'Balances, transfers, and calls to an operator’s own wallet.',
   Sessions: 'A player at a table.',
   Rounds: 'Betting and playing.',

@@ -58,7 +58,11 @@ class TableChoice {
 }
 
 export class SeatRequest extends TableChoice {
-  @In(guestId, 'A guest of an earlier session, who keeps their balance and open rounds.', optional)
+  @In(
+    guestId,
+    'The `playerId` of an earlier demo session. That guest keeps their balance and open rounds.',
+    optional,
+  )
   playerId?: string;
 }
 

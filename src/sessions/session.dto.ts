@@ -63,7 +63,7 @@ export class SessionView {
   @Out(object(TableView), 'The table, as it is now.') table!: TableView;
   @Out(locale, 'The player’s language.') locale!: string;
   @Balance('The player’s balance in the table’s currency.') balance!: number | null;
-  @Owed('of this player in that currency') owed!: number;
+  @Owed('This counts only this player, in the table’s currency.') owed!: number;
   @Out(object(Betting), 'Whether the player can bet now.')
   betting!: Betting;
   @Out(

@@ -21,8 +21,8 @@ const name = line(200, 'Black Jack');
 
 export class NewGame {
   @In(slug('six-to-five'), 'The operator’s name for the game.') id!: string;
-  @In(name, 'Shown to players; the id by default.', optional) name?: string;
-  @In(gameId, 'The game to start from; `six-deck` by default.', optional) basedOn?: string;
+  @In(name, 'The name that players see. The default is the id.', optional) name?: string;
+  @In(gameId, 'The game to start from. The default is `six-deck`.', optional) basedOn?: string;
   @In(
     object(RuleChanges),
     'The rules that differ from `basedOn`. Needed unless `sideBets` is given.',
@@ -44,7 +44,7 @@ export class NewGame {
 @ApiSchema({ name: 'Game' })
 export class GameView {
   @Out(gameId, 'The game.') id!: string;
-  @Out(name, 'Shown to players.') name!: string;
+  @Out(name, 'The name that players see.') name!: string;
   @Out(names, 'The name in `en`, `it` and `nb`. Only built-in games have translated names.')
   names!: Names;
   @Out(object(RulesView), 'Its rules, which never change.') rules!: Rules;
@@ -55,9 +55,13 @@ export class GameView {
 export class GamePage extends PageOf(GameView) {}
 
 class StrategyCell {
-  @Out(oneOfGrowing(STRATEGY_HANDS), '`pair` holds only while the hand may be split.')
+  @Out(
+    oneOfGrowing(STRATEGY_HANDS),
+    'The kind of hand. Use `pair` only while the hand may be split.',
+  )
   hand!: string;
-  @Out(small(16), 'The total, or for a pair one card’s value, an ace being 11.') value!: number;
+  @Out(small(16), 'The hand’s total. For a pair, this is the value of one card, and an ace is 11.')
+  value!: number;
   @Out(small(10), 'The dealer’s up card, from 2 to 11.') upCard!: number;
   @Out(oneOfGrowing(ACTIONS), 'The best play.') action!: string;
   @Out(oneOfGrowing(ACTIONS), 'The best play when `action` is not offered.') fallback!: string;
@@ -65,12 +69,16 @@ class StrategyCell {
 
 @ApiSchema({ name: 'Analysis' })
 export class AnalysisView {
-  @Out(real(0.4673), 'Of the first bet; negative when the game favours the player.')
+  @Out(
+    real(0.4673),
+    'The house edge on the first bet. It is negative when the game favours the player.',
+  )
   houseEdgePercent!: number;
   @Out(real(99.5327), 'The return on the first bet.') rtpPercent!: number;
-  @Out(real(99.5759), 'Paid over staked, doubles and splits included.')
+  @Out(real(99.5759), 'The return on all stakes, including doubles and splits.')
   rtpOfAllStakesPercent!: number;
-  @Out(real(1.1154), 'Of one round’s result, in first bets.') standardDeviation!: number;
+  @Out(real(1.1154), 'The standard deviation of one round’s result, in first bets.')
+  standardDeviation!: number;
 
   @Out(
     oneOfGrowing(DEVIATION_METHODS),

@@ -54,7 +54,8 @@ export class GamesController {
   @Operation({
     id: 'getAnalysis',
     summary: 'Read a game’s exact return and strategy chart',
-    description: 'For one seat and a full shoe, with the best play and no insurance.',
+    description:
+      'The figures are for one seat and a full shoe, with the best play and no insurance.',
     access: READ_OR_SESSION,
     returns: AnalysisView,
     refusals: ['not_found'],

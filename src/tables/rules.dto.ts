@@ -32,13 +32,19 @@ const FIELDS: Record<keyof Rules, Parameters<typeof Out>> = {
   doubleMin: [ranged('doubleMin', 9), 'The lowest two-card total that may double.'],
   doubleMax: [ranged('doubleMax', 15), 'The highest two-card total that may double.'],
   doubleAfterSplit: [flag, 'Whether a split hand may double.'],
-  splitBy: [choice('SplitByRule', SPLIT_BY_RULES), '`rank`: K K but not K Q. `value`: K Q too.'],
-  maxHands: [ranged('maxHands', 2), 'The most hands that a seat may hold; 1 forbids splitting.'],
+  splitBy: [
+    choice('SplitByRule', SPLIT_BY_RULES),
+    '`rank` splits K K, but not K Q. `value` splits both.',
+  ],
+  maxHands: [ranged('maxHands', 2), 'The most hands that a seat may hold. 1 forbids splitting.'],
   splitAces: [
     choice('SplitAcesRule', SPLIT_ACES_RULES),
     '`play`: like any split hand. `one_card`: one card each. `resplit`: one card each, but a new pair may split again.',
   ],
-  surrender: [flag, 'Whether a first decision may give up half the bet. Needs `peek`.'],
+  surrender: [
+    flag,
+    'Whether the player may give up a two-card hand, and lose half the bet. `holeCard` must be `peek`.',
+  ],
   insurance: [flag, 'Whether insurance is offered under an ace.'],
   evenMoney: [flag, 'Whether a blackjack may take even money under an ace.'],
   sideBets: [sideBetRules, 'The side bets on offer. Absent in a game without any.', optional],

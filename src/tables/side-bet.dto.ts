@@ -39,23 +39,26 @@ const LINES = SIDE_BET_KINDS.map((kind) => `for \`${kind}\`, ${linesOfKind(kind)
 @ApiSchema({ name: 'SideBetRule' })
 class SideBetRuleView {
   @In(sideBetKind, 'What is bet on.') kind!: string;
-  @In(pays, `The odds to one of each line: ${LINES.join('; ')}.`) pays!: Record<string, number>;
+  @In(pays, `The odds of each line. 25 means 25:1. The lines are: ${LINES.join('; ')}.`)
+  pays!: Record<string, number>;
 }
 
 export const sideBetRules = list(object(SideBetRuleView), SIDE_BET_LIST_SIZE);
 
 class SideBetLine {
   @Out(oneOfGrowing(SIDE_BET_LINES), 'What wins.') outcome!: string;
-  @Out(small(25), 'Its odds, to one.') pays!: number;
+  @Out(small(25), 'The odds. 25 means 25:1.') pays!: number;
   @Out(real(1.6077), 'The chance that a deal is paid by this line.') chancePercent!: number;
 }
 
 @ApiSchema({ name: 'SideBetAnalysis' })
 export class SideBetAnalysisView {
   @Out(sideBetKind, 'What is bet on.') kind!: string;
-  @Out(real(6.1093), 'Negative when it favours the player.') houseEdgePercent!: number;
-  @Out(real(93.8907), 'Its exact return.') rtpPercent!: number;
-  @Out(real(3.9), 'Of one bet’s result, in units of the stake.') standardDeviation!: number;
+  @Out(real(6.1093), 'The house edge. It is negative when the side bet favours the player.')
+  houseEdgePercent!: number;
+  @Out(real(93.8907), 'The side bet’s exact return.') rtpPercent!: number;
+  @Out(real(3.9), 'The standard deviation of one bet’s result, in stakes.')
+  standardDeviation!: number;
   @Out(
     list(object(SideBetLine)),
     'The lines that this shoe can deal. Only the first line that fits is paid.',

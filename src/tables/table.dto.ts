@@ -43,15 +43,15 @@ const feltColour: Kind = {
 class Adjustable {
   @In(
     names,
-    'Shown to players, by language; the game’s by default. A change replaces them all.',
+    'The name that players see, by language. The default is the game’s name. A change replaces all languages.',
     optional,
   )
   name?: Names;
-  @In(feltColour, 'The colour of the felt; green by default.', optional) feltColour?: string;
+  @In(feltColour, 'The colour of the felt. The default is green.', optional) feltColour?: string;
 
   @In(
     integer(1, MAX_AMOUNT, 2),
-    'Bets and limits are multiples of it. By default the smallest that keeps every payout whole.',
+    'Every bet and limit is a multiple of this amount. The default is the smallest step that keeps every payout whole.',
     optional,
   )
   betStep?: number;
@@ -63,36 +63,40 @@ class Adjustable {
   )
   chips?: number[];
 
-  @In(seats, 'By default all seats when solo, and 1 when shared.', optional)
+  @In(
+    seats,
+    'The most seats that one player may bet on. The default is all seats at a solo table, and 1 at a shared table.',
+    optional,
+  )
   maxSeatsPerPlayer?: number;
 
-  @In(integer(1, 3600, 15), 'From a shared round’s first bet to the deal; 15 by default.', optional)
+  @In(
+    integer(1, 3600, 15),
+    'The time from a shared round’s first bet to the deal. The default is 15.',
+    optional,
+  )
   bettingSeconds?: number;
 
   @In(
     integer(1, 30 * 86_400, 20),
-    'For each decision; by default a day when solo, and 20 when shared.',
+    'The time for each decision. The default is a day at a solo table, and 20 at a shared table.',
     optional,
   )
   turnSeconds?: number;
 
-  @In(
-    integer(0, 3600),
-    'The least time from one of a player’s bets to the next; 0 by default.',
-    optional,
-  )
+  @In(integer(0, 3600), 'The least time between two bets of a player. The default is 0.', optional)
   minRoundSeconds?: number;
 
   @In(
     list(setting, { minItems: 0, maxItems: 16 }),
-    'Settings to offer players; all by default.',
+    'Settings to offer players. The default is all settings.',
     optional,
   )
   settings?: string[];
 
   @In(
     minBet,
-    'The least side bet, if the game has side bets. By default a new table’s `minBet`.',
+    'The least side bet, if the game has side bets. The default for a new table is `minBet`.',
     optional,
   )
   minSideBet?: number;
@@ -119,13 +123,14 @@ export class NewTable extends Adjustable {
   )
   mode?: Terms['mode'];
 
-  @In(seats, 'By default the game’s.', optional) seats?: number;
+  @In(seats, 'The number of seats. The default is the game’s `seats`.', optional) seats?: number;
 }
 
 export class TableChange extends Adjustable {
   @In(minBet, 'The least first bet on a seat.', optional) minBet?: number;
   @In(maxBet, 'The greatest first bet on a seat.', optional) maxBet?: number;
-  @In(opening, 'A closed table refuses new bets only.', optional) status?: OpenOrClosed;
+  @In(opening, 'A closed table refuses new bets. Open rounds go on.', optional)
+  status?: OpenOrClosed;
   @In(reason, 'Why, for the auditor.') reason!: string;
 }
 
@@ -136,10 +141,10 @@ export class TermsView implements Terms {
   @Out(small(7), 'The most seats that one player may bet on.') maxSeatsPerPlayer!: number;
   @Out(minBet, 'The least first bet on a seat.') minBet!: number;
   @Out(maxBet, 'The greatest first bet on a seat.') maxBet!: number;
-  @Out(integer(1, MAX_AMOUNT, 2), 'Bets are multiples of it.') betStep!: number;
-  @Out(small(15), 'From a shared round’s first bet to the deal.') bettingSeconds!: number;
+  @Out(integer(1, MAX_AMOUNT, 2), 'Every bet is a multiple of this amount.') betStep!: number;
+  @Out(small(15), 'The time from a shared round’s first bet to the deal.') bettingSeconds!: number;
   @Out(small(86_400), 'The time for each decision.') turnSeconds!: number;
-  @Out(small(0), 'The least time from one of a player’s bets to the next.')
+  @Out(small(0), 'The least time between two bets of a player.')
   minRoundSeconds!: number;
   @Out(minBet, 'The least side bet. Absent if the game has no side bets.', optional)
   minSideBet?: number;
@@ -149,18 +154,19 @@ export class TermsView implements Terms {
 
 class PaytableLine {
   @Out(oneOfGrowing(['insurance', ...HAND_RESULTS]), 'What wins.') outcome!: string;
-  @Out(odds, 'What it wins for what is staked.') odds!: string;
+  @Out(odds, 'The odds, such as 3:2.') odds!: string;
 }
 
 @ApiSchema({ name: 'Table' })
 export class TableView extends TermsView {
   @Out(tableId, 'The operator’s name for the table.') id!: string;
-  @Out(names, 'Shown to players, by language. It always has `en`, `it` and `nb`.') name!: Names;
+  @Out(names, 'The name that players see, by language. It always has `en`, `it` and `nb`.')
+  name!: Names;
   @Out(feltColour, 'The colour of the felt.') feltColour!: string;
   @Out(gameId, 'The game that it deals.') gameId!: string;
   @Out(currency, 'The currency of its bets.') currency!: string;
   @Out(small(2), 'How many of an amount’s digits are decimals.') currencyDecimals!: number;
-  @Out(opening, 'Whether it takes new bets.') status!: OpenOrClosed;
+  @Out(opening, '`open` takes new bets, and `closed` refuses them.') status!: OpenOrClosed;
   @Out(list(money), 'Chips to offer, lowest first.') chips!: number[];
   @Out(list(setting), 'Settings to offer players.') settings!: string[];
   @Out(object(RulesView), 'The game’s rules.') rules!: Rules;

@@ -176,7 +176,7 @@ export class TablesService {
     const refusal = (field: string, why: string) =>
       refusalOf('invalid_table', [{ field, message: `${field} ${why}` }]);
     if (policy?.noSpeedControl && settings?.includes('speed'))
-      throw refusal('settings', "must not have speed, by the policy's noSpeedControl");
+      throw refusal('settings', 'must not have speed, because the policy has noSpeedControl');
     const shortfall = status === 'open' && (await this.games.findShortfall(gameId, policy, ctx));
     if (shortfall) throw refusal('gameId', shortfall);
   }

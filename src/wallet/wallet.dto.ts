@@ -26,13 +26,13 @@ export const Balance = (description: string) =>
 export const Owed = (description: string) =>
   Out(
     large(0),
-    `The money that the operator’s own wallet has not confirmed: payouts, refunds and rolled-back stakes ${description}. It is 0 when nothing is owed.`,
+    `The payouts, refunds and rollbacks that the operator’s own wallet has not confirmed. ${description}`,
   );
 
 const transferReference = line(200, 'payment-4711');
 
 export class NewTransfer {
-  @In(amount, 'In minor units.') amount!: number;
+  @In(amount, 'The amount, in minor units.') amount!: number;
   @In(transferReference, 'The casino’s own id for the transfer.', optional)
   reference?: string;
   @In(reason, 'Why, for the auditor.', optional) reason?: string;

@@ -237,7 +237,7 @@ describe('a timeout', () => {
   const early = (waited) => [soloRound(1, { by: 'timeout', waited })];
   const finished = (fromSeq, more) =>
     entries.change(800, { action: 'finished', subjectId: 'round-1', after: { fromSeq }, ...more });
-  const EARLY = 'events[4].at: time was called after 19.999 s, and the table allows 20';
+  const EARLY = 'events[4].at: the timer ended after 19.999 s, and the table allows 20';
   const FALSE_FINISH = 'no turn had been idle for 600 s';
 
   it('must have waited, unless the books say that the clock stepped back', async () => {
@@ -256,7 +256,7 @@ describe('a timeout', () => {
     const terms = { ...first.terms, turnSeconds: 3600 };
     const told = (waited, entry, by = 'timeout') =>
       toldOf([soloRound(1, { by, waited, terms })], entries.table_version(2, { terms }), entry);
-    const called = 'time was called';
+    const called = 'the timer ended';
     expect(await told(600, finished(4))).toEqual([]);
     expect(await told(599, finished(4))).toEqual(saying(FALSE_FINISH, called));
     expect(await told(600, finished(4), 'player')).toEqual(saying(FALSE_FINISH));

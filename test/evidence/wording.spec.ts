@@ -94,7 +94,7 @@ describe('a report', () => {
 Key     KEY
 Export  the whole log
 
-  ok      log          the signed log holds these very records
+  ok      log          the signed log holds exactly these records
 
 Verified: 1 round.
 `);

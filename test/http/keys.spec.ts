@@ -165,7 +165,7 @@ describeOnPostgres('ventuno keys', () => {
     ]);
     expect(verdict(await new Operator(casino.url, made.stdout.trim()).get('/tables'))).toBe('200');
     expect(refused).toMatchObject(
-      ['"everything" is none of', 'the scope read', '--scopes or --role'].map((cause) => ({
+      ['"everything" is not a scope', 'the scope read', '--scopes or --role'].map((cause) => ({
         status: 2,
         stderr: expect.stringContaining(cause),
       })),

@@ -17,7 +17,7 @@ it('gives each operation a short id of its own, a summary and its callers', () =
     expect(operation).toMatchObject({
       operationId: expect.stringMatching(/^[a-z][A-Za-z]{2,24}$/),
       summary: expect.stringMatching(/\w/),
-      description: expect.stringMatching(/Called by/),
+      description: expect.stringMatching(/^Needs .+\.$/m),
       security: expect.any(Array),
     });
   }

@@ -67,7 +67,7 @@ it('checks an installation from outside, with a digest of its own for the rules 
   expect((await check()).status).toBe(1);
   expect(await ventuno(['integrity', join(root, 'absent')])).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('no installation'),
+    stderr: expect.stringContaining('not an installation'),
   });
 });
 

@@ -26,7 +26,8 @@ export class InclusionProof {
 
 export class ConsistencyQuery {
   @In(size, 'The size of an earlier checkpoint.') fromSize!: number;
-  @In(size, 'The size of a later checkpoint; the latest by default.', optional) toSize?: number;
+  @In(size, 'The size of a later checkpoint. The default is the latest checkpoint.', optional)
+  toSize?: number;
 }
 
 export class ConsistencyProof {

@@ -24,7 +24,7 @@ export class RecordsController {
   @Operation({
     id: 'searchRounds',
     summary: 'Search rounds',
-    description: 'Times are matched on `endedAt`, or on `startedAt` while a round is open.',
+    description: 'The period applies to `endedAt`, or to `startedAt` while a round is open.',
     access: READ,
     returns: RoundSummaryPage,
   })
@@ -52,7 +52,7 @@ export class RecordsController {
   @Operation({
     id: 'getRecord',
     summary: 'Read a round’s record and ledger entries',
-    description: 'An open round shows no more of its seed and cards than its players see.',
+    description: 'While the round is open, its seed and hole card stay hidden.',
     access: READ,
     returns: RoundAudit,
     refusals: ['not_found'],

@@ -19,7 +19,11 @@ export class RoundSelection extends PeriodQuery {
   @In(uuid, 'Rounds in which this session bet or acted.', optional) sessionId?: string;
   @In(tableId, 'Rounds at this table.', optional) tableId?: string;
   @In(gameId, 'Rounds of this game.', optional) gameId?: string;
-  @In(roundStatus, 'Rounds in this state, or with `open` all that have not ended.', optional)
+  @In(
+    roundStatus,
+    'Rounds with this status. `open` finds every round that has not ended.',
+    optional,
+  )
   status?: string;
 }
 
@@ -40,7 +44,7 @@ export class RoundSearch extends Paged(RoundFilter) {}
 export class RoundSummary extends RoundHeading {
   @Out(list(playerId), 'Ordered by each player’s lowest seat.') playerIds!: string[];
   @Out(money, 'All stakes of all players.') staked!: number;
-  @Out(money, 'All that came back.') paid!: number;
+  @Out(money, 'All payouts to all players.') paid!: number;
   @Out(money, 'In a search by `playerId`, that player’s stakes.', optional) playerStaked?: number;
   @Out(money, 'In a search by `playerId`, that player’s payouts.', optional) playerPaid?: number;
   @Out(time, 'When betting closes or the turn times out. Null once it has ended.', orNull)

@@ -5,7 +5,7 @@ export const REFUSALS = {
   unauthenticated: [401, 'The key or token is missing or unknown'],
   session_expired: [401, 'The session has ended'],
   forbidden: [403, 'The caller may not use this route'],
-  player_blocked: [403, 'The player is blocked'],
+  player_blocked: [403, 'The player is blocked or excluded'],
   not_found: [404, 'Not found'],
   already_exists: [409, 'The id is taken'],
   round_in_progress: [409, 'A round is in progress'],

@@ -125,7 +125,7 @@ export class Keyring {
 
   private whyNoneFits(): string {
     return this.previous
-      ? 'VENTUNO_PREVIOUS_SECRET is not the secret of this database, and nor is VENTUNO_SECRET.'
+      ? 'Neither VENTUNO_SECRET nor VENTUNO_PREVIOUS_SECRET is the secret of this database.'
       : 'VENTUNO_SECRET is not the secret that this database was made with, or last rotated to.';
   }
 }

@@ -40,7 +40,7 @@ async function ownedSchema(tx: Transaction): Promise<string> {
       FROM pg_class WHERE oid = 'round_events'::regclass`),
   );
   if (isOwner) return schema;
-  throw new UsageError('Only the owner of the tables can grant: connect as it in DATABASE_URL.');
+  throw new UsageError('Only the owner of the tables can grant. Put that role in DATABASE_URL.');
 }
 
 /** Whoever owns the schema or the database can drop it, and whoever makes roles can become the owner. */
@@ -56,7 +56,7 @@ async function checkRole(tx: Transaction, role: string): Promise<void> {
   if (!known) throw new UsageError(`There is no database role named "${role}": create it first.`);
   if (known.isMighty) {
     throw new UsageError(
-      `The role "${role}" has or can take the owner's rights, so it could alter history: name another.`,
+      `The role "${role}" has or can take the owner's rights, so it could alter history. Name another role.`,
     );
   }
 }

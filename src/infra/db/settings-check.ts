@@ -48,7 +48,7 @@ export async function checkDatabaseSettings(database: Reader): Promise<string[]>
   demand(schema !== null, 'search_path names no schema that this role may use: set it to one.');
   demand(
     elsewhere === null,
-    `search_path leads to the schema ${String(schema)} before ${String(elsewhere)}, which has the tables: put that first.`,
+    `search_path leads to the schema ${String(schema)} before ${String(elsewhere)}, which has the tables. Put that schema first.`,
   );
   return checkNode(ofNode);
 }

@@ -36,7 +36,7 @@ export class Problem implements Facts {
   code!: string;
   @Out(text('5c0e6f0e-1d0b-4b53'), 'The request’s id in the server’s log.') requestId!: string;
   @Out(list(object(FieldError)), 'Each field that is wrong.', optional) errors?: FieldError[];
-  @Out(uuid, 'The round that is in the way, or that the request was about.', optional)
+  @Out(uuid, 'The round that caused the refusal.', optional)
   roundId?: string;
   @Out(small(2), 'The step that the round is at.', optional) step?: number;
   @Out(time, 'When to send the same request again.', optional) retryAt?: string;
@@ -110,6 +110,6 @@ export class ProblemFilter implements ExceptionFilter {
     const refusal = error instanceof Refusal ? error : frameworkRefusal(error);
     if (!refusal) this.logger.error({ requestId, error }, 'request failed');
     else if (refusal.cause) this.logger.warn({ requestId, error: refusal.cause }, refusal.message);
-    sendProblem(reply, refusal ?? new Refusal('internal_error', 'The fault is in the log.'));
+    sendProblem(reply, refusal ?? new Refusal('internal_error', 'The server’s log has the cause.'));
   }
 }

@@ -30,7 +30,7 @@ export class CallerGuard implements CanActivate {
     const request = context.switchToHttp().getRequest<FastifyRequest & { caller: AnyCaller }>();
     const caller = await this.identify(request.headers.authorization);
     if (!caller || (caller.operatorId === DEMO_OPERATOR && !this.settings.demo)) {
-      const detail = `Send "Authorization: Bearer" with ${labelOf(access)} that is in force.`;
+      const detail = `Send "Authorization: Bearer" with ${labelOf(access)}. It must not have expired or been revoked.`;
       throw new Refusal('unauthenticated', detail);
     }
     if (caller.type === 'session' && !Reflect.hasOwnMetadata(CONFIRMS_SESSION, handler)) {

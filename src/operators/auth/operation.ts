@@ -44,6 +44,14 @@ export const labelOf = (access: Access): string =>
     .map((name) => SECURITY_SCHEMES[name])
     .join(' or ') || 'anyone';
 
+function describeAccess({ scope, allowsSession }: Access): string {
+  const credentials = [
+    scope && `an API key with the scope \`${scope}\``,
+    allowsSession && SECURITY_SCHEMES.sessionToken,
+  ].filter(Boolean);
+  return `Needs ${credentials.join(', or ') || 'no key or token'}.`;
+}
+
 interface Contract {
   id: string;
   summary: string;
@@ -62,7 +70,6 @@ interface Contract {
 export function Operation(contract: Contract): MethodDecorator {
   const { id, summary, description, access, status = 200 } = contract;
   const [{ scope }, schemes] = [access, schemesOf(access)];
-  const calledBy = `Called by ${labelOf(access)}.${scope ? ` A key needs the scope \`${scope}\`.` : ''}`;
   return (target, method, descriptor) =>
     applyDecorators(
       SetMetadata(ACCESS, access),
@@ -72,7 +79,7 @@ export function Operation(contract: Contract): MethodDecorator {
       ApiOperation({
         operationId: id,
         summary,
-        description: [description, calledBy].filter(Boolean).join('\n\n'),
+        description: [description, describeAccess(access)].filter(Boolean).join('\n\n'),
         ...(schemes.length === 0 && { security: [] }),
       }),
       ...schemes.map((name) => ApiBearerAuth(name)),

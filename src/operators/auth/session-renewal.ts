@@ -23,7 +23,10 @@ export const LIVENESS = sql`${IS_LIVE} AS is_live, s.expires_at + ${LAG} < ${NOW
 
 export function checkLive(session: Liveness | null): asserts session {
   if (session?.isLive) return;
-  throw new Refusal('session_expired', 'Open a new session. A round under way resumes in it.');
+  throw new Refusal(
+    'session_expired',
+    'Open a new session. An open round goes on in the new session.',
+  );
 }
 
 /**

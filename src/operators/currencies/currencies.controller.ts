@@ -39,7 +39,7 @@ export class CurrenciesController {
 
   @Operation({
     id: 'getCurrency',
-    summary: 'Read the decimals of an ISO 4217 currency or of the operator’s own',
+    summary: 'Read how many decimals a currency has',
     access: READ,
     returns: CurrencyView,
     refusals: ['not_found'],

@@ -12,17 +12,18 @@ const newDecimals: Kind = {
 };
 
 export class NewCurrency {
-  @In(ownCode, 'It must not be an ISO 4217 code or `FUN`.') code!: string;
-  @In(newDecimals, 'How many of an amount’s digits are decimals. No amount is above 10^12.')
+  @In(ownCode, 'The currency’s code. It must not be an ISO 4217 code or `FUN`.') code!: string;
+  @In(newDecimals, 'How many of an amount’s digits are decimals.')
   decimals!: number;
-  @In(flag, 'Reports list it as play money; false by default.', optional) playMoney?: boolean;
+  @In(flag, 'Whether reports list the currency as play money. The default is false.', optional)
+  playMoney?: boolean;
 }
 
 @ApiSchema({ name: 'Currency' })
 export class CurrencyView {
   @Out(ownCode, 'The code.') code!: string;
   @Out(integer(0, 18, 6), 'How many of an amount’s digits are decimals.') decimals!: number;
-  @Out(flag, 'Reports list it as play money.') playMoney!: boolean;
+  @Out(flag, 'Whether reports list the currency as play money.') playMoney!: boolean;
 }
 
 export class CurrencyPage extends PageOf(CurrencyView) {}

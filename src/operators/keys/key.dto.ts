@@ -20,16 +20,23 @@ export const KeyName = () => Out(keyName, 'That key’s name, if it has one.', o
 
 export class NewKey {
   @In(keyName, 'Who or what holds the key. The audit shows this.') name!: string;
-  @In(list(scope, { minItems: 1, maxItems: 16 }), 'The caller must have each of them.')
+  @In(
+    list(scope, { minItems: 1, maxItems: 16 }),
+    'What the key may do. The caller must have each of these scopes.',
+  )
   scopes!: Scope[];
-  @In(time, 'It must not be after the caller’s own expiry, which is the default.', optional)
+  @In(
+    time,
+    'When the key stops working. The default is the caller’s own expiry, and a later time is refused.',
+    optional,
+  )
   expiresAt?: string;
 }
 
 export class Revocation extends Reasoned {
   @In(
     flag,
-    'For a routine replacement: the key’s sessions and the keys that it made stay in force.',
+    'Keep the key’s sessions and the keys that it made. Use this to replace a key that has not leaked.',
     optional,
   )
   keepIssued?: boolean;

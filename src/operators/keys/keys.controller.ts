@@ -29,7 +29,7 @@ export class KeysController {
 
   @Operation({
     id: 'createKey',
-    summary: 'Make a key, with no more power than the caller’s',
+    summary: 'Make a key, with some or all of the caller’s scopes',
     access: { scope: 'keys' },
     status: 201,
     returns: CreatedKey,
@@ -54,7 +54,7 @@ export class KeysController {
     id: 'revokeKey',
     summary: 'Stop a key from working, at once and permanently',
     description:
-      'The key’s sessions end too. The keys that it made are revoked in the same way, even if the caller’s own key is among them. A key that was revoked with `keepIssued` can be revoked again without `keepIssued`.',
+      'The key’s sessions end too. The keys that it made are revoked in the same way, even if the caller’s own key is among them. If you sent `keepIssued` earlier, revoke the key again without it to end what the key issued.',
     access: { scope: 'keys' },
     returns: RevokedKey,
     refusals: ['not_found'],

@@ -25,7 +25,7 @@ export class HealthController {
 
   @Operation({
     id: 'checkLive',
-    summary: 'See that the process answers',
+    summary: 'Check that the process answers',
     access: ANYONE,
     returns: Health,
   })
@@ -36,9 +36,9 @@ export class HealthController {
 
   @Operation({
     id: 'checkReady',
-    summary: 'See that the server can deal',
+    summary: 'Check that the server can deal',
     description:
-      'While the database takes no writes, the answer is 503, within two seconds. An edited log, stalled sealing and stalled timeouts are reported, but the answer is still 200.',
+      'The answer is 503 while the database takes no writes, or play is halted. Other faults, such as an edited log, give 200 with the status `degraded`.',
     access: ANYONE,
     returns: Health,
   })

@@ -50,15 +50,15 @@ export const DATABASE_GAUGES: Record<string, [help: string, value: Sql]> = {
   witness_refusals: ['Logs that a witness refuses to cosign', WITNESS_REFUSALS],
   witness_lag_seconds: ['The longest that a witness has not cosigned a log', WITNESS_LAG],
   sums_unlike_rows: [
-    'Stretches whose kept sums differ from their rows',
+    'Rollups that were edited, or differ from their rows',
     sql`SELECT count(*) FROM ${EDITED_ROLLUPS}`,
   ],
   stretches_amiss: [
-    'Stretches in which the sweep found a faulty round',
+    'Rollups that cover a faulty round',
     sql`SELECT count(*) FROM stretches WHERE finding = 'rounds_amiss'`,
   ],
   sweep_lag_seconds: [
-    'The longest that a stretch has not been compared with its rows',
+    'The longest that a rollup has not been compared with its rows',
     sql`SELECT greatest(0, extract(epoch FROM now() - min(checked_at))) FROM stretches`,
   ],
   stuck_wallet_calls: [

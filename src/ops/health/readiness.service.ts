@@ -44,10 +44,7 @@ export const HEALTH_DETAILS = {
     'The program’s files are those of its build.',
     'The program’s files are not those of its build.',
   ],
-  sums: [
-    'No kept sums were found to differ from their rows.',
-    'Kept sums, or the rows beneath them, were edited.',
-  ],
+  sums: ['No rollup was found to differ from its rows.', 'A rollup or its rows were edited.'],
   durability: [
     'PostgreSQL syncs each commit to disk.',
     'PostgreSQL runs with fsync = off, so a power cut can lose acknowledged rounds.',

@@ -12,7 +12,7 @@ export class StatusController {
 
   @Operation({
     id: 'getStatus',
-    summary: 'Read the operator’s alarms, owed money, and the lag of sealing and witnesses',
+    summary: 'Read the operator’s alarms, owed money and delays',
     access: READ,
     returns: AuditStatus,
   })

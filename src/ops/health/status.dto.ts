@@ -24,12 +24,12 @@ export class Alarm {
   )
   kind!: string;
   @Out(uuid, 'The round, or the entry of the books.', orNull) id!: string | null;
-  @Out(text('it was edited after it ended'), 'Why.') detail!: string;
+  @Out(text('it was edited after it ended'), 'The cause of the alarm.') detail!: string;
 }
 
 export class OwedSum {
   @Out(currency, 'The currency.') currency!: string;
-  @Out(money, 'What the operator’s wallet has yet to take.') amount!: number;
+  @Out(money, 'The amount that the operator’s wallet has not confirmed.') amount!: number;
   @Out(large(2), 'How many credits and rollbacks make up the amount.') calls!: number;
 }
 
@@ -47,13 +47,17 @@ export class WitnessStanding {
 
 export class AuditStatus {
   @Out(time, 'The server’s clock.') now!: string;
-  @Out(list(object(Alarm)), `The first ${MAX_ALARMS} that the host has not acknowledged.`)
+  @Out(list(object(Alarm)), `The first ${MAX_ALARMS} alarms that the host has not acknowledged.`)
   alarms!: Alarm[];
   @Out(real(0.2), 'The age of the oldest round or entry that waits to be sealed.')
   sealingLagSeconds!: number;
   @Out(large(0), `Open rounds whose deadline lapsed over ${OVERDUE_SECONDS} seconds ago.`)
   overdueRounds!: number;
-  @Out(list(object(OwedSum)), 'By currency.') owed!: OwedSum[];
+  @Out(
+    list(object(OwedSum)),
+    'The money that the operator’s wallet has not confirmed, by currency.',
+  )
+  owed!: OwedSum[];
   @Out(list(object(WitnessStanding)), 'One item for each witness and log.')
   witnesses!: WitnessStanding[];
   @Out(flag, 'The server that answered has passed its self-check.') intact!: boolean;

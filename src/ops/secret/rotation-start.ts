@@ -22,7 +22,7 @@ export function planRotation(
   }
   if (!hasSwitched && (state.isMoving || state.leakedRoot))
     throw new UsageError(
-      'A rotation the other way is under way: swap VENTUNO_SECRET and VENTUNO_PREVIOUS_SECRET, and finish that.',
+      'A rotation in the other direction is under way. Swap VENTUNO_SECRET and VENTUNO_PREVIOUS_SECRET, and finish that rotation.',
     );
   const retires = isLeaked && !state.leaked.includes(previous.fingerprint);
   if (hasSwitched && !retires) return null;
@@ -34,7 +34,7 @@ export function planRotation(
   if (!retires) return { ...next, signingRoot: signing.wrappedBy(given) };
   if (signing.fingerprint === given.fingerprint)
     throw new UsageError(
-      'VENTUNO_SECRET has been this database’s before, so the leak reveals its keys: make a new one.',
+      'This database has used VENTUNO_SECRET before, so the leak reveals its keys. Make a new secret.',
     );
   const leaked = [...new Set([...state.leaked, previous.fingerprint, signing.fingerprint])];
   return { ...next, signingRoot: null, leakedRoot: signing.wrappedBy(given), leaked };

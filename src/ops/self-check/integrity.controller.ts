@@ -12,7 +12,7 @@ class IntegrityView {
   @Out(text('1.1.0'), 'The manifest’s version. Empty if the manifest is missing.') version!: string;
   @Out(hex32, 'The digest of all the program’s own files, as they were found.') digest!: string;
   @Out(hex32, 'The digest of only the rules and the shuffle.') rulesDigest!: string;
-  @Out(time, 'The time of the last check. A server checks when it starts, and then daily.')
+  @Out(time, 'The time of the last check. A server repeats the check while it runs.')
   checkedAt!: string;
 }
 

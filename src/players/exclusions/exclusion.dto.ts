@@ -27,7 +27,7 @@ export class ExclusionView {
   until!: string | null;
   @Out(
     time,
-    'When the exclusion can first be lifted. Null if it cannot be lifted, or already was.',
+    'When the exclusion can first be lifted. Null if it cannot be lifted, or has already been lifted.',
     orNull,
   )
   liftableFrom!: string | null;

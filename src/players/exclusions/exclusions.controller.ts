@@ -41,7 +41,7 @@ export class ExclusionsController {
     id: 'liftExclusion',
     summary: 'Lift an exclusion',
     description:
-      'An exclusion of the kind `operator` ends at once. A `self_exclusion` with no end can be lifted after six months, and ends a day later. No other exclusion can be lifted. A repeated request changes nothing.',
+      'An exclusion of the kind `operator` ends at once. A `self_exclusion` with no end can be lifted from its `liftableFrom`, and ends a day later. No other exclusion can be lifted. A repeated request changes nothing.',
     access: { scope: 'players' },
     returns: ExclusionView,
     refusals: ['not_found', 'exclusion_binding'],

@@ -23,7 +23,7 @@ export class EvidenceService {
     if (config.terms.mode !== 'solo') {
       throw new Refusal(
         'forbidden',
-        'The record of a shared round names other players. Keep its receipts.',
+        'A shared round cannot be exported, because its record names other players. Keep its receipts instead.',
       );
     }
     const { checkpoint, index, proof } = await this.log.proveInclusion(operatorId, roundId);

@@ -34,8 +34,9 @@ export class VoidsController {
 
   @Operation({
     id: 'finishRound',
-    summary: 'Play an abandoned round’s timeouts now, and settle it',
-    description: 'The round must have been idle for ten minutes. A repeat changes nothing.',
+    summary: 'Finish an abandoned round',
+    description:
+      'Each open turn times out now, and the round settles. The round must have been idle for ten minutes. A repeat changes nothing.',
     access: { scope: 'rounds' },
     returns: RoundAudit,
     refusals: ['not_found', 'round_over', 'not_idle'],

@@ -103,7 +103,7 @@ export class BooksState {
       : undefined;
     for (const { seq, waitedSeconds, allowedSeconds } of earlyTimeoutsIn(events, terms)) {
       if (seq >= finishedFrom) continue;
-      const message = `time was called after ${waitedSeconds} s, and the table allows ${allowedSeconds}`;
+      const message = `the timer ended after ${waitedSeconds} s, and the table allows ${allowedSeconds}`;
       const found = fault('clocks', `events[${seq}].at`, message);
       yield { found, at: events[seq]?.at ?? '', excuse };
     }

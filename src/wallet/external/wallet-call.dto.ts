@@ -68,7 +68,7 @@ export class WalletCallFilter extends PeriodQuery {
   @In(uuid, 'This round’s calls.', optional) roundId?: string;
   @In(callType, 'Calls to this route.', optional) type?: string;
   @In(callStatus, 'Calls in this state.', optional) status?: string;
-  @In(EXTRAS.walletTransactionId, 'The call with this id in the wallet.', optional)
+  @In(EXTRAS.walletTransactionId, 'The call to which the wallet gave this id.', optional)
   walletTransactionId?: string;
 }
 

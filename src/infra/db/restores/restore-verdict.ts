@@ -12,7 +12,7 @@ export const HALTS = {
   recovering: `Play is halted until "ventuno recover" has finished. If that command was interrupted, run it again.`,
   other_database: `Play is halted, because this is not the database that was last played on. ${CHOICES}`,
   unconfirmed_failover: `Play is halted, because the database was promoted and no server can confirm that it lost nothing. ${CHOICES}`,
-  unconfirmed_restart: `Play is halted, because the database ends in the middle of play, long ago, as a snapshot of its disk would. ${CHOICES}`,
+  unconfirmed_restart: `Play is halted, because the database stopped long ago in the middle of play. It may be an old snapshot of the disk. ${CHOICES}`,
   waiting:
     'PostgreSQL has restarted or failed over, and the servers are checking that it lost nothing.',
 };
