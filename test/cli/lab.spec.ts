@@ -21,7 +21,7 @@ describe('ventuno analyze', () => {
     expect(status).toBe(0);
     expect(figures.match(/\d+\.\d{4}/g)).toHaveLength(4);
     for (const figure of figures.match(/\d+\.\d{4}/g)) expect(manual).toContain(figure);
-    expect(chart).toBe(readFileSync(packagePath(`test/vectors/charts/${id}.txt`), 'utf8'));
+    expect(`${chart}\n`).toBe(readFileSync(packagePath(`test/vectors/charts/${id}.txt`), 'utf8'));
   });
 
   it('prints JSON', () => {
