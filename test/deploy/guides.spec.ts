@@ -20,6 +20,8 @@ async function follow(guide, folder, ports = {}, edit = (script) => script) {
     'set -euo pipefail; shopt -s expand_aliases; trap "kill \\$(jobs -p) 2>/dev/null || true; wait" EXIT';
   const shell = spawn('bash', ['-c', `${prelude}\n${script}`], {
     cwd: packagePath(),
+    // A guide that hangs must still stop its servers.
+    timeout: 110_000,
     env: {
       PATH: [dirname(process.execPath), dirname(pgTool('psql')), process.env.PATH].join(':'),
       PORT: ports[3000],
@@ -46,15 +48,18 @@ describeWithPostgresTools('the guides', () => {
       expectInOrder(
         await follow(guide, folder),
         / (\d+) of \1 cases passed/,
-        '"id": "roma-1"',
+        '"id": "roma-1", "mode": "solo", "minBet": 100, "maxBet": 50000',
         '/play#vs_',
         /"status": "settled", "staked": 500, "paid": \d+, "balance": \d+, "owed": 0/,
-        'debit',
-        'credit',
+        '"type":"debit","amount":500',
+        /"type":"credit","amount":\d+/,
+        '"amount": 400',
         '"code": "limit_exceeded"',
+        '"kind": "self_exclusion", "until": null',
         '"code": "player_blocked"',
         '"oneOpenRound": true',
         '"nextIndex": 1',
+        /"playerId": "p-17", "staked": 500, "paid": \d+/,
         '"balanced": true',
         /"stuck": \[\]/,
       ),
@@ -63,8 +68,10 @@ describeWithPostgresTools('the guides', () => {
       expectInOrder(
         await follow(guide, folder),
         '"allowed": true',
-        'bet_placed',
-        'round_settled Staked 500',
+        'Seat 1: bet_placed',
+        /Dealer: card_dealt \w\w /,
+        /Seat 1: hand_settled [a-z]+/,
+        /round_settled Staked 500, paid \d+, balance \d+/,
         'The seed fits its commitment: true',
         'event: session',
         'event: round',
@@ -75,10 +82,16 @@ describeWithPostgresTools('the guides', () => {
         await follow(guide, folder),
         'against',
         'Seat 1',
+        'ok consistency',
+        'Verified: 1 round',
+        /\[log\]/,
         /\[payouts\]/,
         'Exit code 1',
+        'ok reports',
+        'Verified: 3 rounds',
         '"balanced": true',
         '"status": "too_few_rounds"',
+        '"subject":"table","action":"created"',
       ),
 
     async 'hosting.md'(guide) {
@@ -88,10 +101,15 @@ describeWithPostgresTools('the guides', () => {
       const asAdmin = (script) => script.replace('//postgres@', '//admin@');
       expectInOrder(
         await follow(guide, folder, { 5432: new URL(url).port }, asAdmin),
+        'Intact',
         '"ok" "ok"',
         '"status":"open"',
         'ventuno_log_faults 0',
-        'acme-casino-example',
+        'ventuno_sealing_lag_seconds',
+        'ventuno_stuck_wallet_calls 0',
+        'acme-casino-example: seeds replaced',
+        'This copy is disconnected',
+        'DROP DATABASE',
       );
     },
   };
