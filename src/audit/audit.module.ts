@@ -1,12 +1,14 @@
 import { Module } from '@nestjs/common';
 import { OpsModule } from '../ops';
 import { PlayersModule } from '../players';
+import { ReportsModule } from '../reports';
 import { RoundsModule } from '../rounds';
 import { SessionsModule } from '../sessions';
 import { WalletModule } from '../wallet';
 import { WitnessesModule } from '../witnesses';
 import { ExporterService } from './exports/exporter.service';
 import { LogController } from './exports/log.controller';
+import { HistorySearchService } from './history-search.service';
 import { PlayerDataController } from './player-data.controller';
 import { PlayerDataService } from './player-data.service';
 import { RecordsController } from './rounds/records.controller';
@@ -15,8 +17,22 @@ import { SearchService } from './search.service';
 import { TrailController } from './trail.controller';
 
 @Module({
-  imports: [WitnessesModule, WalletModule, PlayersModule, RoundsModule, SessionsModule, OpsModule],
+  imports: [
+    WitnessesModule,
+    WalletModule,
+    PlayersModule,
+    RoundsModule,
+    SessionsModule,
+    ReportsModule,
+    OpsModule,
+  ],
   controllers: [RecordsController, TrailController, LogController, PlayerDataController],
-  providers: [SearchService, ReplayService, ExporterService, PlayerDataService],
+  providers: [
+    SearchService,
+    HistorySearchService,
+    ReplayService,
+    ExporterService,
+    PlayerDataService,
+  ],
 })
 export class AuditModule {}

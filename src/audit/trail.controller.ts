@@ -4,14 +4,18 @@ import { CSV, type RequestContext } from '../infra/http';
 import { Ctx, Operation, READ } from '../operators';
 import { searchWalletCalls, WalletCallFilter, WalletCallPage, WalletCallSearch } from '../wallet';
 import { CALL_COLUMNS, ENTRY_COLUMNS } from './csv-columns';
+import { HistorySearchService } from './history-search.service';
 import { SearchService } from './search.service';
 import { AuditEntryPage, ChangePage, ChangeSearch, EntryFilter, EntrySearch } from './trail.dto';
-import { searchChanges, searchEntries } from './trail.repository';
+import { searchChanges } from './trail.repository';
 
 @ApiTags('Audit')
 @Controller('audit')
 export class TrailController {
-  constructor(private readonly search: SearchService) {}
+  constructor(
+    private readonly search: SearchService,
+    private readonly history: HistorySearchService,
+  ) {}
 
   @Operation({
     id: 'searchEntries',
@@ -21,7 +25,7 @@ export class TrailController {
   })
   @Get('entries')
   entries(@Ctx() ctx: RequestContext, @Query() query: EntrySearch) {
-    return this.search.page(ctx, query, searchEntries);
+    return this.search.page(ctx, query, (...page) => this.history.findEntries(...page));
   }
 
   @Operation({
@@ -33,7 +37,7 @@ export class TrailController {
   @Get('entries.csv')
   download(@Ctx() ctx: RequestContext, @Query() filter: EntryFilter) {
     const file = { name: 'entries', columns: ENTRY_COLUMNS };
-    return this.search.download(ctx, filter, file, searchEntries);
+    return this.search.download(ctx, filter, file, (...page) => this.history.findEntries(...page));
   }
 
   @Operation({

@@ -1,21 +1,35 @@
-import { allOf, type Reader, sql } from '../infra/db';
-import { Keyset, within } from '../infra/http';
+import { allOf, type Reader, type Sql, sql } from '../infra/db';
+import { inIndexOrder, Keyset, type Period, type Spans, within } from '../infra/http';
 import { uuid } from '../infra/validation';
 import { keyNameOf } from '../operators';
 import { entriesOf, type LedgerEntry, viewOfAuditEntry } from '../wallet';
 import type { ChangeSearch, ChangeView, EntrySearch } from './trail.dto';
 
-export async function searchEntries(reader: Reader, operatorId: string, query: EntrySearch) {
+/** Entries are looked for only in the spans that `findSpans` gives. */
+export async function searchEntries(
+  reader: Reader,
+  operatorId: string,
+  query: EntrySearch,
+  findSpans: (keyset: Keyset) => Spans = () => [query],
+) {
   const { playerId, currency, roundId, kind } = query;
   const keyset = new Keyset(query, uuid);
-  const matches = allOf(
+  const isOfWallet = allOf(
     playerId && sql`player_id = ${playerId}`,
     currency && sql`currency = ${currency}`,
-    roundId && sql`round_id = ${roundId}`,
-    kind && sql`kind = ${kind}`,
   );
-  const rows = await reader.rows(sql<LedgerEntry>`
-    SELECT * FROM ${entriesOf(operatorId)} e WHERE ${matches} AND ${within('at', query)} ${keyset.window('at', 'id')}`);
+  const newest = (span: Period, which: Sql) => sql<LedgerEntry>`
+    SELECT * FROM ${entriesOf(operatorId)} e
+    WHERE ${allOf(which, roundId && sql`round_id = ${roundId}`, kind && sql`kind = ${kind}`)} AND ${within('at', span)}
+    ${keyset.window('at', 'id')}`;
+  const rows = await keyset.collect(findSpans(keyset), (span) => {
+    if (roundId) return reader.rows(newest(span, isOfWallet));
+    if (!playerId) return inIndexOrder(reader).rows(newest(span, isOfWallet));
+    // The ledger is indexed by wallet, so each of the player's wallets gives its own newest entries.
+    return inIndexOrder(reader).rows(sql<LedgerEntry>`
+      SELECT own.* FROM (SELECT key FROM wallets WHERE operator_id = ${operatorId} AND ${isOfWallet}) mine,
+      LATERAL (${newest(span, sql`wallet_key = mine.key`)}) own WHERE true ${keyset.window('at', 'id')}`);
+  });
   return keyset.page(rows.map(viewOfAuditEntry), ({ at, id }) => [at, id]);
 }
 
@@ -26,7 +40,7 @@ export async function searchChanges(reader: Reader, operatorId: string, query: C
     subject && sql`subject = ${subject}`,
     subjectId && sql`subject_id = ${subjectId}`,
   );
-  const rows = await reader.rows(sql<ChangeView>`
+  const rows = await inIndexOrder(reader).rows(sql<ChangeView>`
     SELECT id, at, subject, subject_id, action, key_id, ${keyNameOf(operatorId, sql`c.key_id`)} AS key_name,
            reason, before, after FROM changes c
     WHERE operator_id = ${operatorId} AND ${matches} AND ${within('at', query)} ${keyset.window('at', 'id')}`);

@@ -24,6 +24,8 @@ export const SUBJECTS = [
 /** Who changed what, and why. Append-only. */
 @Entity('changes')
 @Index('changes_by_time', ['operatorId', 'at', 'id'])
+@Index('changes_by_subject', ['operatorId', 'subject', 'at'])
+@Index('changes_by_subject_id', ['operatorId', 'subjectId', 'at'])
 @Index('changes_finishes', ['operatorId', 'at'], { where: "action = 'finished'" })
 @Index('changes_keys_created', ['operatorId'], { where: "subject = 'key' AND action = 'created'" })
 export class Change {

@@ -23,6 +23,7 @@ export { RateLimiter } from './auth/rate-limiter';
 export {
   checkLive,
   IS_LIVE,
+  IS_OPEN,
   type Liveness,
   LIVENESS,
   renewSessions,

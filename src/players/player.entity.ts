@@ -32,6 +32,8 @@ export type HeldPeriod = Span & { period: CalendarUnit };
 
 @Entity('players')
 @Index('players_by_number', ['operatorId', 'number'], forSearches('number', '1'))
+@Index('players_excluded', ['operatorId', 'number'], { where: 'number >= 1 AND excluded' })
+@Index('players_limited', ['operatorId', 'number'], { where: "number >= 1 AND limits <> '[]'" })
 @Index('players_by_plain_id', ['plainId', 'operatorId'], { where: 'plain_id IS NOT NULL' })
 export class Player {
   @NameColumn(primary) operatorId!: string;

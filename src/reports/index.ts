@@ -1,9 +1,5 @@
 export { ReportsModule } from './reports.module';
-export {
-  type HashedRollup,
-  LedgerSums,
-  Rollup,
-  ROLLUP_MAC,
-  RoundSums,
-} from './rollups/rollup.entity';
+export { mayHaveAmounts } from './rollups/contents';
+export { LedgerSums, PlayerSums, Rollup, ROLLUP_MAC, RoundSums } from './rollups/rollup.entity';
 export { EDITED_ROLLUPS, rollupColumns } from './rollups/rollups.repository';
+export { RollupsService } from './rollups/rollups.service';

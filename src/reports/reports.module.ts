@@ -23,5 +23,6 @@ import { VoidPricesService } from './void-prices.service';
     VoidPricesService,
     RollupsService,
   ],
+  exports: [RollupsService],
 })
 export class ReportsModule {}

@@ -5,11 +5,11 @@ import { type Period, within } from '../infra/http';
 import type { EndedRound } from '../rounds';
 
 export type SettledRound = Pick<EndedRound, 'id' | 'gameId' | 'currency' | 'endedAt' | 'events'>;
-export type ReturnsFilter = Period & { operatorId: string; gameId?: string; currency?: string };
+export type ReturnsFilter = Period & { operatorId: string; tableIds?: string[] };
 
-const settled = ({ operatorId, gameId, currency, ...period }: ReturnsFilter): Sql => sql`
+const settled = ({ operatorId, tableIds, ...period }: ReturnsFilter): Sql => sql`
   rounds WHERE operator_id = ${operatorId} AND ${within('ended_at', period)} AND status = 'settled'
-  AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`;
+  AND ${allOf(tableIds && sql`table_id = ANY(${tableIds})`)}`;
 
 /** The round before the latest `count` rounds, if there are that many. */
 export const roundBeforeLatest = (filter: ReturnsFilter, count: number) => sql<{ endedAt: Time }>`

@@ -4,7 +4,7 @@ import { findTooLarge, withoutCurrencies } from '../infra/common';
 import { sortedBy } from '../infra/db';
 import { HeavyReads, type RequestContext } from '../infra/http';
 import { CurrenciesService } from '../operators';
-import { eventsIn } from '../rounds';
+import { eventsIn, findTableIds } from '../rounds';
 import { GamesService } from '../tables';
 import { MAX_NAMED } from './reconciliation.dto';
 import { ReportReader } from './report-reader.service';
@@ -76,12 +76,13 @@ export class ReturnsService {
     const { operatorId } = ctx;
     if (query.gameId) await this.games.get(operatorId, query.gameId);
     await this.currencies.check(operatorId, query.currency);
-    const { layout, cutOff } = await this.reader.read(ctx, query, async (tx) => {
-      const [round] = await tx.rows(roundBeforeLatest({ ...query, operatorId }, MAX_ROUNDS));
-      return { cutOff: round?.endedAt };
+    const { layout, filter, cutOff } = await this.reader.read(ctx, query, async (tx) => {
+      const filter = { ...query, operatorId, tableIds: await findTableIds(tx, operatorId, query) };
+      const [round] = await tx.rows(roundBeforeLatest(filter, MAX_ROUNDS));
+      return { filter, cutOff: round?.endedAt };
     });
     const from = cutOff ?? layout.period.from;
-    const returns = await this.monitorGames(ctx, { ...query, operatorId, from });
+    const returns = await this.monitorGames(ctx, { ...filter, from });
     const currenciesTooLarge = findTooLarge(returns.flatMap(sumsOf));
     const lists = layout.splitByMoney(withoutCurrencies(returns, currenciesTooLarge));
     return { ...layout.period, from, shortened: !!cutOff, currenciesTooLarge, ...lists };

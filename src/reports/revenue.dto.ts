@@ -1,5 +1,5 @@
 import { VOID_SIGNIFICANCE } from '../game/analysis';
-import { In, optional, orNull, Out, PeriodQuery } from '../infra/http';
+import { In, optional, orNull, Out } from '../infra/http';
 import {
   currency,
   flag,
@@ -17,7 +17,7 @@ import {
   uuid,
 } from '../infra/validation';
 import { KeyName } from '../operators';
-import { MoneyReport, sumFieldsOf, SummedReport } from './report.dto';
+import { sumFieldsOf, SummedQuery, SummedReport } from './report.dto';
 
 export class RevenueTotal {
   @Out(currency, 'The currency of the amounts.') currency!: string;
@@ -92,7 +92,7 @@ export class RevenueReport extends SummedReport {
   @Out(object(Revenue), 'Play money.') play!: Revenue;
 }
 
-export class PlayerRevenueQuery extends PeriodQuery {
+export class PlayerRevenueQuery extends SummedQuery {
   @In(playerId, 'Only this player.', optional) playerId?: string;
 }
 
@@ -101,7 +101,7 @@ export class PlayerRevenue extends RevenueTotal {
   @Out(playerId, 'The player.') playerId!: string;
 }
 
-export class PlayerRevenueReport extends MoneyReport {
+export class PlayerRevenueReport extends SummedReport {
   @Out(list(object(PlayerRevenue)), 'Real money, by player and currency.') real!: PlayerRevenue[];
   @Out(list(object(PlayerRevenue)), 'Play money.') play!: PlayerRevenue[];
 }

@@ -1,22 +1,14 @@
 import type { Price } from '../game/analysis';
 import { MAIN_GAME_WAGERS } from '../game/engine';
 import type { ExactAsText } from '../infra/common';
-import { allOf, sql, verbatim } from '../infra/db';
+import { type Sql, sql, verbatim } from '../infra/db';
 import { type Period, within } from '../infra/http';
 import { keyNameOf } from '../operators';
-import {
-  ENDED_ROUND,
-  endedRounds,
-  type Filter,
-  finishes,
-  joinTableConfig,
-  type RoundRow,
-  WAGER_LINES,
-} from '../rounds';
+import { ENDED_ROUND, endedRounds, finishes, joinTableConfig, type RoundRow } from '../rounds';
 import type { TableConfig } from '../tables';
 import type { FinishedRound, PlayerRevenue, RevenueRow } from './revenue.dto';
 import type { Coverage } from './rollups/coverage';
-import { ROUND_SUMS } from './rollups/rollup-tables';
+import { PLAYER_LINES, ROUND_SUMS } from './rollups/rollup-tables';
 
 /** A round that an operator voided or finished. `fromSeq` is null for a void. */
 export type InterventionRow = Omit<FinishedRound, keyof Price> & { fromSeq: number | null };
@@ -42,13 +34,12 @@ export const revenueByDay = (coverage: Coverage, timeZone: string) => sql<ExactA
   FROM (SELECT *, (at AT TIME ZONE ${timeZone})::date AS day FROM ${coverage.rows(ROUND_SUMS)} covered) r
   GROUP BY r.day, 2, 3, 4 ORDER BY 1, 2, 3, 4`;
 
-export const revenueByPlayer = (operatorId: string, filter: Filter) =>
-  sql<ExactAsText<PlayerRevenue>>`
-    SELECT player_id, currency, ${SUMS}
-    FROM (SELECT r.currency, r.status, own.* FROM ${endedRounds(operatorId, filter)} r, LATERAL (
-            SELECT *, (row_number() OVER (PARTITION BY player_id) = 1)::int AS rounds FROM ${WAGER_LINES} w) own) parts
-    WHERE ${allOf(filter.playerId && sql`player_id = ${filter.playerId}`)}
-    GROUP BY 1, 2 ORDER BY 1, 2`;
+/** `lines` is a subquery with the columns of `player_sums`. */
+export const revenueByPlayer = (lines: Sql) => sql<ExactAsText<PlayerRevenue>>`
+  SELECT player_id, currency, ${SUMS} FROM ${lines} lines GROUP BY 1, 2 ORDER BY 1, 2`;
+
+export const linesOfPlayer = (operatorId: string, playerId: string, { from, to }: Period) => sql`(
+  SELECT own.* FROM ${endedRounds(operatorId, { playerId, from, to })} r, LATERAL ${PLAYER_LINES} own WHERE own.player_id = ${playerId})`;
 
 const ROUND_HEADING = sql`id AS round_id, ended_at AS at, game_id, table_id, currency, paid`;
 

@@ -11,7 +11,7 @@ import { type Reader, sortedBy, type Sql, sql } from '../infra/db';
 import type { PeriodQuery, RequestContext } from '../infra/http';
 import { askForAnotherPeriod } from './refusals';
 import { ReportReader } from './report-reader.service';
-import type { SummedQuery } from './report.dto';
+import type { RollupCoverage, SummedQuery } from './report.dto';
 import {
   type PlayerRevenue,
   type PlayerRevenueQuery,
@@ -22,12 +22,20 @@ import {
   type RevenueRow,
   type RevenueTotal,
 } from './revenue.dto';
-import { interventions, revenueByDay, revenueByPlayer } from './revenue.repository';
+import { interventions, linesOfPlayer, revenueByDay, revenueByPlayer } from './revenue.repository';
+import { PLAYER_SUMS } from './rollups/rollup-tables';
 import { RollupsService } from './rollups/rollups.service';
 import { judgeKeys, VoidPricesService } from './void-prices.service';
 
 /** A whole report is held in memory. */
 const MAX_ROWS = 100_000;
+
+const NO_ROLLUPS: RollupCoverage = {
+  stretches: 0,
+  summedUntil: null,
+  checkedSince: null,
+  sumsUnlikeRows: 0,
+};
 
 const VOID_COLUMNS = [
   'at',
@@ -75,15 +83,17 @@ export class RevenueService {
   }
 
   async voidsCsv(ctx: RequestContext, query: PeriodQuery): Promise<StreamableFile> {
-    const { layout, ended } = await this.read(ctx, query);
+    const { layout, ended } = await this.reader.read(ctx, query, async (tx) => ({
+      ended: await readBounded(tx, interventions(ctx.operatorId, query), 'rows or voids'),
+    }));
     return layout.toCsv('voids', VOID_COLUMNS, (await this.prices.price(ctx, ended)).voids);
   }
 
   async byPlayer(ctx: RequestContext, query: PlayerRevenueQuery): Promise<PlayerRevenueReport> {
-    const { layout, rows } = await this.readByPlayer(ctx, query);
+    const { layout, sweep, rows } = await this.readByPlayer(ctx, query);
     const currenciesTooLarge = findTooLarge(rows);
     const lists = layout.splitByMoney(toJsonRows<PlayerRevenue>(rows, currenciesTooLarge));
-    return { ...layout.period, currenciesTooLarge, ...lists };
+    return { ...layout.period, sweep, currenciesTooLarge, ...lists };
   }
 
   async byPlayerCsv(ctx: RequestContext, query: PlayerRevenueQuery): Promise<StreamableFile> {
@@ -93,9 +103,18 @@ export class RevenueService {
 
   private readByPlayer(ctx: RequestContext, query: PlayerRevenueQuery) {
     return this.reader.read(ctx, query, async (tx) => {
-      const sums = await readBounded(tx, revenueByPlayer(ctx.operatorId, query), 'players');
-      return { rows: sums.map((row) => parseSums<PlayerRevenue>(row, REVENUE_SUMS)) };
+      const { sweep, lines } = await this.findPlayerLines(tx, ctx.operatorId, query);
+      const sums = await readBounded(tx, revenueByPlayer(lines), 'players');
+      return { sweep, rows: sums.map((row) => parseSums<PlayerRevenue>(row, REVENUE_SUMS)) };
     });
+  }
+
+  /** One player's rounds are read one by one, because a rollup can be checked only with the sums of all its players. */
+  private async findPlayerLines(tx: Reader, operatorId: string, query: PlayerRevenueQuery) {
+    const { playerId } = query;
+    if (playerId) return { sweep: NO_ROLLUPS, lines: linesOfPlayer(operatorId, playerId, query) };
+    const coverage = await this.rollups.findCoverage(tx, { ...query, operatorId, byPlayer: true });
+    return { sweep: coverage.sweep, lines: coverage.rows(PLAYER_SUMS) };
   }
 
   private read(ctx: RequestContext, query: SummedQuery) {

@@ -1,7 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { type Exact, type ExactAsText, found, parseSums, Refusal } from '../infra/common';
-import { allOf, Database, Loader, type Reader, type Sql, sql, verbatim } from '../infra/db';
-import { type Keyset, type Period, within } from '../infra/http';
+import {
+  type Exact,
+  type ExactAsText,
+  found,
+  parseSums,
+  Refusal,
+  type Time,
+} from '../infra/common';
+import {
+  allOf,
+  Database,
+  Loader,
+  type Reader,
+  sortedBy,
+  type Sql,
+  sql,
+  verbatim,
+} from '../infra/db';
+import { inIndexOrder, type Keyset, type Period, type Spans, within } from '../infra/http';
 import type { TableConfig } from '../tables';
 import { inPlayOf, owedForRound, walletColumn } from '../wallet';
 import type { HistoryTotals, Totals } from './round.dto';
@@ -35,6 +51,8 @@ export interface Filter extends Period {
   sessionId?: string;
   tableId?: string;
   gameId?: string;
+  /** The result of `findTableIds`, which lets Postgres use an index for `gameId` and `currency`. */
+  tableIds?: string[];
   /** It may also be `open`, for every round that has not ended. */
   status?: string;
   currency?: string;
@@ -94,33 +112,80 @@ const playerOf = (operatorId: string, { playerId, sessionId }: Filter) =>
   playerId ?? (sessionId && ofSession(sql`player_id`, operatorId, sessionId));
 
 /**
- * Whether `player_rounds mine` lists a round of the wallet `w` in the filter's period and at its table.
+ * Whether `player_rounds mine` lists a round of the wallet `w` in this period and at this table.
  * The index by table joins both keys in one, so that Postgres cannot choose to read the whole wallet instead.
  */
-function isListed(operatorId: string, filter: Filter): Sql {
-  const isOfWallet = filter.tableId
-    ? sql`mine.wallet_key::text || ' ' || mine.table_id = w.key::text || ' ' || ${filter.tableId}::text`
+function isListed(operatorId: string, period: Period, tableId?: string | Sql): Sql {
+  const isOfWallet = tableId
+    ? sql`mine.wallet_key::text || ' ' || mine.table_id = w.key::text || ' ' || ${tableId}::text`
     : sql`mine.wallet_key = w.key`;
-  return sql`mine.operator_id = ${operatorId} AND ${isOfWallet} AND ${within('mine.ended_at', filter)}`;
+  return sql`mine.operator_id = ${operatorId} AND ${isOfWallet} AND ${within('mine.ended_at', period)}`;
+}
+
+/**
+ * Whether the round `mine` of the wallet `w` ended at a time when the session could have played in it. A round may outlast its
+ * session. But a player has one round at a time at each table, so only the next round to end at each table can do that.
+ */
+function isDuringSession(operatorId: string, sessionId: string): Sql {
+  const start = ofSession(sql`started_at`, operatorId, sessionId);
+  // A command that is under way as the session ends may commit a little later.
+  const end = ofSession(
+    sql`greatest(ended_at, expires_at) + interval '1 minute'`,
+    operatorId,
+    sessionId,
+  );
+  return sql`mine.ended_at BETWEEN ${start} AND greatest(${end}, (
+    SELECT max(next.ended_at) FROM tables t, LATERAL (
+      SELECT ended_at, round_id FROM player_rounds mine WHERE ${isListed(operatorId, {}, sql`t.id`)} AND mine.ended_at > ${end}
+      ORDER BY ended_at LIMIT 1) next
+    WHERE t.operator_id = ${operatorId} AND t.currency = w.currency
+      AND (SELECT started_at FROM rounds WHERE operator_id = ${operatorId} AND id = next.round_id) <= ${end}))`;
+}
+
+/** The tables that have the filter's game and currency, which a table never changes. Undefined if the filter names neither. */
+export async function findTableIds(
+  from: Reader,
+  operatorId: string,
+  { gameId, currency }: Pick<Filter, 'gameId' | 'currency'>,
+): Promise<string[] | undefined> {
+  if (!gameId && !currency) return undefined;
+  const tables = await from.rows(sql<{ id: string }>`
+    SELECT id FROM tables WHERE operator_id = ${operatorId}
+    AND ${allOf(gameId && sql`game_id = ${gameId}`, currency && sql`currency = ${currency}`)}`);
+  return tables.map(({ id }) => id);
 }
 
 /** `RoundRow`s. With `keyset`, no more of each index is read than a page can need. */
 export function endedRounds(operatorId: string, filter: Filter, keyset?: Keyset): Sql {
-  const { roundId, sessionId } = filter;
+  const { roundId, sessionId, tableId, currency } = filter;
   const playerId = playerOf(operatorId, filter);
   const matches = sql`r.operator_id = ${operatorId} AND ${fits(operatorId, filter)}`;
-  if (!playerId) {
-    return sql`(SELECT ${ENDED_ROUND} FROM rounds r WHERE ${matches} AND ${within('r.ended_at', filter)}
-                ${keyset?.window('r.ended_at', 'r.id') ?? sql``})`;
-  }
+  if (!playerId) return endedRoundsOfAll(matches, filter, keyset);
+  const isCandidate = allOf(
+    isListed(operatorId, filter, tableId),
+    roundId && sql`mine.round_id = ${roundId}`,
+    sessionId && isDuringSession(operatorId, sessionId),
+  );
   return sql`(
     SELECT own.* FROM wallets w, LATERAL (
       SELECT ${ENDED_ROUND} FROM player_rounds mine,
       LATERAL (SELECT * FROM rounds WHERE operator_id = ${operatorId} AND id = mine.round_id LIMIT 1) r
-      WHERE ${isListed(operatorId, filter)} AND ${matches}
-        AND ${allOf(roundId && sql`mine.round_id = ${roundId}`, sessionId && sql`mine.ended_at >= ${ofSession(sql`started_at`, operatorId, sessionId)}`)}
-      ${keyset?.window('mine.ended_at', 'mine.round_id') ?? sql``}) own
-    WHERE w.operator_id = ${operatorId} AND w.player_id = ${playerId})`;
+      WHERE ${isCandidate} AND ${matches}
+      ${keyset?.window('mine.ended_at', 'mine.round_id') ?? sql`OFFSET 0`}) own
+    WHERE w.operator_id = ${operatorId} AND w.player_id = ${playerId} AND ${allOf(currency && sql`w.currency = ${currency}`)})`;
+}
+
+function endedRoundsOfAll(matches: Sql, filter: Filter, keyset?: Keyset): Sql {
+  const tableIds = filter.tableId ? [filter.tableId] : filter.tableIds;
+  const select = (isAtTable: Sql) => sql`(
+    SELECT ${ENDED_ROUND} FROM rounds r WHERE ${matches} AND ${within('r.ended_at', filter)} AND ${isAtTable}
+    ${keyset?.window('r.ended_at', 'r.id') ?? sql``})`;
+  // Void rounds have an index of their own.
+  if (!tableIds || filter.status === 'void') return select(sql`true`);
+  if (!keyset) return select(sql`r.table_id = ANY(${tableIds})`);
+  // The range adds nothing, but Postgres takes it for rare, and so does not read all tables' rounds by time instead.
+  return sql`(SELECT newest.* FROM unnest(${tableIds}::text[]) t (id),
+              LATERAL ${select(sql`r.table_id = t.id AND r.table_id BETWEEN t.id AND t.id`)} newest)`;
 }
 
 /** The `Totals` of the players `own`, as JSON, which holds any sum. `checkTotals` refuses one that is not exact. */
@@ -249,7 +314,7 @@ export async function hasMoreRoundsThan(
   count: number,
 ): Promise<boolean> {
   const more = await from.rows(sql`
-    SELECT FROM wallets w, LATERAL (SELECT FROM player_rounds mine WHERE ${isListed(operatorId, filter)} OFFSET 0) listed
+    SELECT FROM wallets w, LATERAL (SELECT FROM player_rounds mine WHERE ${isListed(operatorId, filter, filter.tableId)} OFFSET 0) listed
     WHERE w.operator_id = ${operatorId} AND w.player_id = ${filter.playerId} OFFSET ${count} LIMIT 1`);
   return more.length > 0;
 }
@@ -268,12 +333,42 @@ export async function sumPlayerTotals(
   return rows.map((row) => parseSums<HistoryTotals>(row, ['rounds', 'staked', 'paid']));
 }
 
-/** Newest first, by their end, or by their start while they are open. */
-export async function listRounds(from: Reader, operatorId: string, filter: Filter, keyset: Keyset) {
+/** The end of the operator's `count`th round before the page, if there are that many. */
+export async function findNthNewestEnd(
+  from: Reader,
+  operatorId: string,
+  period: Period,
+  keyset: Keyset,
+  count: number,
+): Promise<Time | undefined> {
+  const [round] = await inIndexOrder(from).rows(sql<{ endedAt: Time }>`
+    SELECT ended_at FROM rounds WHERE operator_id = ${operatorId} AND ${within('ended_at', period)} AND ended_at <= ${keyset.latest}
+    ORDER BY ended_at DESC OFFSET ${count} LIMIT 1`);
+  return round?.endedAt;
+}
+
+const positionOf = (round: RoundRow): [Time, string] => [
+  round.endedAt ?? round.startedAt,
+  round.id,
+];
+
+/** Newest first, by their end, or by their start while they are open. Ended rounds are looked for only in `spans`. */
+export async function listRounds(
+  from: Reader,
+  operatorId: string,
+  filter: Filter,
+  keyset: Keyset,
+  spans: Spans = [filter],
+) {
+  // Open rounds are read first, so that a round which ends meanwhile is not missed.
+  const open = await from.rows(sql<RoundRow>`
+    SELECT * FROM ${openRounds(operatorId, filter)} r WHERE true ${keyset.window('started_at', 'id')}`);
   const mayHaveEnded = [undefined, 'settled', 'void'].includes(filter.status);
-  const rows = await from.rows(sql<RoundRow>`
-    SELECT * FROM (SELECT * FROM ${endedRounds(operatorId, filter, keyset)} ended WHERE ${mayHaveEnded}
-                   UNION ALL ${openRounds(operatorId, filter)}) listed
-    WHERE true ${keyset.window('coalesce(ended_at, started_at)', 'id')}`);
-  return keyset.page(rows, (round) => [round.endedAt ?? round.startedAt, round.id]);
+  const ended = await keyset.collect(mayHaveEnded ? spans : [], (span) =>
+    inIndexOrder(from).rows(sql<RoundRow>`
+      SELECT * FROM ${endedRounds(operatorId, { ...filter, ...span }, keyset)} r WHERE true ${keyset.window('ended_at', 'id')}`),
+  );
+  const byId = new Map([...open, ...ended].map((round) => [round.id, round]));
+  const oldestFirst = sortedBy([...byId.values()], (round) => positionOf(round).join());
+  return keyset.page(oldestFirst.reverse(), positionOf);
 }

@@ -14,6 +14,7 @@ import { HistoryIndex1798675200002 } from '../../migrations/1798675200002-histor
 import { Recovery1798675200003 } from '../../migrations/1798675200003-recovery';
 import { WagerLines1798675200004 } from '../../migrations/1798675200004-wager-lines';
 import { KeysWithoutRoles1798675200005 } from '../../migrations/1798675200005-keys-without-roles';
+import { Searches1798675200006 } from '../../migrations/1798675200006-searches';
 import {
   Heartbeat,
   Installation,
@@ -34,7 +35,7 @@ import {
 import { ApiKey, Change, Operator, OwnCurrency } from '../operators';
 import { SecretHolder } from '../ops';
 import { Exclusion, LimitUsageRow, Player } from '../players';
-import { LedgerSums, Rollup, RoundSums } from '../reports';
+import { LedgerSums, PlayerSums, Rollup, RoundSums } from '../reports';
 import { EndedRound, LastBets, PlayerRound, TableInstance } from '../rounds';
 import { Session } from '../sessions';
 import { CustomGame, GameAnalysis, GameTable, TableVersion } from '../tables';
@@ -82,6 +83,7 @@ export const SCHEMA: Schema = {
     Rollup,
     RoundSums,
     LedgerSums,
+    PlayerSums,
   ],
   migrations: [
     Tables1798156800000,
@@ -100,5 +102,6 @@ export const SCHEMA: Schema = {
     Recovery1798675200003,
     WagerLines1798675200004,
     KeysWithoutRoles1798675200005,
+    Searches1798675200006,
   ],
 };

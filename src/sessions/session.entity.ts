@@ -25,6 +25,12 @@ import type { DisplayId } from './new-session.dto';
 })
 @Index('sessions_by_time', ['operatorId', 'startedAt', 'id'], forSearches('started_at'))
 @Index('sessions_by_player', ['operatorId', 'playerId', 'startedAt'], forSearches('started_at'))
+@Index('sessions_by_table', ['operatorId', 'tableId', 'startedAt'], forSearches('started_at'))
+@Index('sessions_by_key', ['operatorId', 'keyId', 'startedAt'], forSearches('started_at'))
+// An index on `expires_at` would have to be written at each renewal.
+@Index('sessions_open', ['operatorId', 'startedAt'], {
+  where: "started_at >= '-infinity' AND ended_at IS NULL",
+})
 @ForeignKey(() => GameTable, ['operatorId', 'tableId'], ['operatorId', 'id'], {
   name: 'sessions_table',
 })
@@ -41,7 +47,7 @@ export class Session {
   @TimeColumn() startedAt!: Time;
   /** Moves on with each request. */
   @TimeColumn() expiresAt!: Time;
-  /** Set when it is ended, and not when it expires. */
+  /** Set when the session is ended, or a few minutes after it expires. */
   @TimeColumn(nullable) endedAt!: Time | null;
   @HexColumn() mac!: string;
 

@@ -4,6 +4,7 @@ import { PlayersModule } from '../players';
 import { RoundsModule } from '../rounds';
 import { TablesModule } from '../tables';
 import { WalletModule } from '../wallet';
+import { ExpiryService } from './expiry.service';
 import { SessionStateRepository } from './session-state.repository';
 import { SessionStateService } from './session-state.service';
 import { SessionsController } from './sessions.controller';
@@ -22,6 +23,7 @@ import { TokensService } from './tokens.service';
     SessionsRepository,
     SessionStateService,
     SessionStateRepository,
+    ExpiryService,
     TokensService,
     { provide: SessionTokens, useExisting: TokensService },
     StreamsService,

@@ -11,10 +11,11 @@ import {
   type Reader,
   sql,
 } from '../infra/db';
-import { Keyset, type Page, within } from '../infra/http';
+import { inIndexOrder, Keyset, type Page, within } from '../infra/http';
 import { uuid } from '../infra/validation';
 import {
   IS_LIVE,
+  IS_OPEN,
   keyNameOf,
   LIVENESS,
   type Liveness,
@@ -82,10 +83,10 @@ export async function listSessions(
     playerId && sql`player_id = ${playerId}`,
     tableId && sql`table_id = ${tableId}`,
     keyId && sql`key_id = ${keyId}`,
-    status && sql`(${IS_LIVE}) = ${status === 'live'}`,
+    status && (status === 'live' ? IS_LIVE : sql`NOT (${IS_LIVE})`),
     within('started_at', query),
   );
-  const rows = await from.rows(sql<ListedSession>`
+  const rows = await inIndexOrder(from).rows(sql<ListedSession>`
     SELECT s.*, ${IS_LIVE} AS is_live, ${keyNameOf(operatorId, sql`s.key_id`)} AS key_name FROM sessions s
     WHERE operator_id = ${operatorId} AND ${matches} ${keyset.window('started_at', 'id')}`);
   return keyset.page(rows, ({ startedAt, id }) => [startedAt, id]);
@@ -99,7 +100,7 @@ export async function applyPolicyToSessions(
   before: Policy | null,
 ): Promise<void> {
   const { maxIdleSeconds: idle, sessionLossCaps: caps = [] } = policy;
-  const live = sql`s.operator_id = ${operatorId} AND ${WAS_LIVE}`;
+  const live = sql`s.operator_id = ${operatorId} AND ${IS_OPEN} AND ${WAS_LIVE}`;
   if (caps.length > 0 && !before?.sessionLossCaps?.length) {
     const itsWallet = sql`${live} AND t.operator_id = ${operatorId} AND t.id = s.table_id
         AND w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (s.player_id, t.currency)`;

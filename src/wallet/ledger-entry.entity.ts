@@ -44,6 +44,8 @@ export const MAX_LATE_SECONDS = 60;
 @Check('ledger_covered', 'balance_after >= 0')
 // The condition always holds, and keeps Postgres from using it to find one entry by its operator.
 @Index('ledger_by_time', ['operatorId', 'at'], { where: 'at IS NOT NULL' })
+// Play seldom writes these kinds. A search finds a bet or a payout quickly by time alone.
+@Index('ledger_by_kind', ['operatorId', 'kind', 'at'], { where: "kind NOT IN ('bet', 'payout')" })
 @Index('ledger_by_round', ['roundId', 'operatorId'], { where: 'round_id IS NOT NULL' })
 @Index('ledger_paid_once', ['roundId', 'walletKey', 'operatorId'], {
   unique: true,

@@ -99,15 +99,17 @@ export function findEntriesOfWallet(
     ${keyset.window('at', 'number')}`);
 }
 
-/** Stakes in open rounds that came from an operator's own wallet. */
+/** Stakes in open rounds that came from an operator's own wallet. No entry counts from before the wallet last had nothing in play. */
 export async function sumExternalInPlay(
   from: Reader,
   { operatorId, key }: Wallet,
 ): Promise<number> {
+  const ofWallet = sql`ledger WHERE operator_id = ${operatorId} AND wallet_key = ${key}`;
   const read = await from.rows(sql<{ inPlay: number }>`
-    SELECT coalesce(sum(in_play), 0)::bigint AS in_play FROM ledger
-    WHERE operator_id = ${operatorId} AND wallet_key = ${key} AND external
-      AND EXISTS (SELECT FROM operator_wallets WHERE operator_id = ${operatorId})`);
+    SELECT coalesce(sum(in_play), 0)::bigint AS in_play
+    FROM (SELECT coalesce(max(at), '-infinity') AS at, coalesce(max(number), 0) AS number
+          FROM (SELECT at, number FROM ${ofWallet} AND in_play_after = 0 ORDER BY at DESC, number DESC LIMIT 1) last) idle,
+    LATERAL (SELECT in_play FROM ${ofWallet} AND at >= idle.at AND number > idle.number AND external OFFSET 0) since`);
   return only(read).inPlay;
 }
 

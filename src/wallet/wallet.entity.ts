@@ -12,6 +12,7 @@ export interface WalletKey {
 @Entity('wallets')
 @Index('wallets_by_key', ['key', 'operatorId'], { unique: true })
 @Index('wallets_by_age', ['operatorId', 'key'], forSearches('key', '1'))
+@Index('wallets_by_currency', ['operatorId', 'currency', 'key'], forSearches('key', '1'))
 @Index('wallets_by_plain_id', ['plainId', 'operatorId'], { where: 'plain_id IS NOT NULL' })
 @Check('wallets_covered', 'balance >= 0')
 @Check('wallets_in_play', 'in_play >= 0')

@@ -88,7 +88,7 @@ describeOnPostgres('as history grows', () => {
   it('reports from kept sums just what every row gives, for any period and zone', async () => {
     const { operator, rounds, report } = await openHistory();
     const [from, to] = [rounds[3].endedAt, rounds[26].endedAt];
-    for (const name of ['revenue', 'reconciliation']) {
+    for (const name of ['revenue', 'reconciliation', 'players']) {
       for (const query of [{}, { from }, { from, to, timeZone: 'Asia/Kathmandu' }]) {
         const [kept, full] = [
           await report(name, query),
@@ -113,6 +113,7 @@ describeOnPostgres('as history grows', () => {
   it.each([
     ['a kept sum of rounds', () => `UPDATE round_sums SET paid = paid + 1 WHERE $own`],
     ['a kept sum of entries', () => `UPDATE ledger_sums SET house = house + 1 WHERE $own`],
+    ['a kept sum of a player', () => `UPDATE player_sums SET paid = paid + 1 WHERE $own`],
     ['kept sums away', () => `DELETE FROM round_sums WHERE $own AND currency = 'NOK'`],
     [
       'kept sums, with their check dated ahead',
@@ -123,6 +124,10 @@ describeOnPostgres('as history grows', () => {
     [
       'a wager',
       (id) => `UPDATE rounds SET wagers = jsonb_set(wagers, '{0,2}', '"pair"') WHERE id = '${id}'`,
+    ],
+    [
+      'the player of a wager',
+      (id) => `UPDATE rounds SET wagers = jsonb_set(wagers, '{0,0}', '"eve"') WHERE id = '${id}'`,
     ],
     ['a round away', (id) => `DELETE FROM rounds WHERE id = '${id}'`],
     ['an entry away', (id) => `DELETE FROM ledger WHERE round_id = '${id}' AND kind = 'bet'`],
@@ -141,7 +146,7 @@ describeOnPostgres('as history grows', () => {
     const kept = await report('reconciliation');
     expect(kept.balanced).toBe(false);
     expect((kept.sweep.checkedSince ?? '~') > before).toBe(true);
-    for (const name of ['revenue', 'reconciliation'])
+    for (const name of ['revenue', 'reconciliation', 'players'])
       expect(figuresOf(await report(name))).toEqual(figuresOf(await report(name, { full: true })));
     expect(casino.logged).toContainEqual(
       expect.objectContaining({ message: 'the sweep found an edit', operatorId: operator.name }),
@@ -150,13 +155,14 @@ describeOnPostgres('as history grows', () => {
 
   describe('before the sweep has come to an edit', () => {
     let history, honest, stretches;
-    const TABLES = ['stretches', 'round_sums', 'ledger_sums'];
+    const TABLES = ['stretches', 'round_sums', 'ledger_sums', 'player_sums'];
     const pauseSweep = () => {
       for (const step of ['sumNext', 'checkNext']) jest.spyOn(sweep, step).mockResolvedValue(false);
     };
     const figures = async () => ({
       revenue: figuresOf(await history.report('revenue')),
       books: figuresOf(await history.report('reconciliation')),
+      players: figuresOf(await history.report('players')),
       files: [
         await history.operator.read('/audit/reports/revenue.csv'),
         await history.operator.read('/audit/reports/reconciliation.csv'),
@@ -223,6 +229,8 @@ describeOnPostgres('as history grows', () => {
         ).join(';'),
       ],
       ['a longer stretch', `UPDATE stretches SET ends_at = ends_at + interval '1 hour' WHERE $one`],
+      ['edited contents', `UPDATE stretches SET contents = '{}' WHERE $one`],
+      ['an edited hash', `UPDATE stretches SET players_hash = '' WHERE $one`],
       ['a later check', `UPDATE stretches SET checked_at = now() WHERE $one`],
       ['an edited finding', `UPDATE stretches SET finding = 'rounds_amiss' WHERE $one`],
     ])('keeps %s out of every report, and says so', async (_, edit) => {
@@ -234,6 +242,13 @@ describeOnPostgres('as history grows', () => {
       await eventually(
         async () => (await history.operator.read('/audit/status')).alarms.length > 0,
       );
+    });
+
+    it('keeps an edited sum of a player out of the report by player, and says so', async () => {
+      await casino.tamper(forOwn(`UPDATE player_sums SET player_id = player_id || 'x' WHERE $one`));
+
+      expect(await figures()).toEqual(honest);
+      expect((await history.report('players')).sweep.sumsUnlikeRows).toBe(1);
     });
 
     it('does not take another operator’s stretches', async () => {

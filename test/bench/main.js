@@ -18,6 +18,7 @@ const PARTS = {
     () => execFileSync(process.execPath, [require.resolve('./lab')], { stdio: 'inherit' }),
   ],
   growth: ['about 25 minutes and 8 GB of disk', require('./growth')],
+  reads: ['about 6 minutes', require('./reads')],
   citus: ['about 2 minutes', require('./citus')],
 };
 

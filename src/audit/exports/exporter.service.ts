@@ -25,7 +25,13 @@ import {
   SealerService,
 } from '../../log';
 import { SelfCheckService } from '../../ops';
-import { endedRecordOf, findSealedRounds, getRoundStatus, unpack } from '../../rounds';
+import {
+  endedRecordOf,
+  findSealedRounds,
+  findTableIds,
+  getRoundStatus,
+  unpack,
+} from '../../rounds';
 import { WitnessesService } from '../../witnesses';
 import { countLeaves, entriesBetween, indexesAfter, type Selection } from './exports.repository';
 import type { BooksExportQuery, ExportQuery, InclusionProof } from './log.dto';
@@ -72,7 +78,9 @@ export class ExporterService {
     const { size } = header.checkpoint;
     if (sealed && sealed.index >= size)
       throw new Refusal('not_sealed', 'No witness has cosigned this round yet.');
-    const selection = { operatorId, fromIndex, size, filter: isPartial(asked) ? asked : null };
+    const tableIds = await findTableIds(this.database, operatorId, asked);
+    const filter = isPartial(asked) ? { ...asked, tableIds } : null;
+    const selection = { operatorId, fromIndex, size, filter };
     const name = `${operatorId}-${size}.ndjson`;
     const file = { type: NDJSON, name, statesItsSize: !selection.filter };
     return this.heavy.download(ctx, file, (reader) => this.streamRounds(reader, header, selection));

@@ -10,9 +10,17 @@ export interface Selection {
   filter: Filter | null;
 }
 
-const leavesOf = ({ operatorId, fromIndex, size, filter }: Selection): Sql => sql`
-  log_leaves l WHERE l.operator_id = ${operatorId} AND l.index >= ${fromIndex} AND l.index < ${size}
-  ${filter ? sql`AND l.round_id IN (SELECT id FROM ${endedRounds(operatorId, filter)} matching)` : sql``}`;
+function leavesOf({ operatorId, fromIndex, size, filter }: Selection): Sql {
+  const isInRange = sql`l.index >= ${fromIndex} AND l.index < ${size}`;
+  const all = sql`log_leaves l WHERE l.operator_id = ${operatorId} AND ${isInRange}`;
+  if (!filter) return all;
+  const matching = endedRounds(operatorId, filter);
+  if (!filter.playerId && !filter.sessionId)
+    return sql`${all} AND l.round_id IN (SELECT id FROM ${matching} matching)`;
+  // Postgres cannot tell how few rounds a player has, and might read the whole log to find them.
+  return sql`${matching} matching, LATERAL (
+    SELECT index FROM log_leaves WHERE operator_id = ${operatorId} AND round_id = matching.id LIMIT 1) l WHERE ${isInRange}`;
+}
 
 export const countLeaves = (selection: Selection) =>
   sql<{ count: number }>`SELECT count(*) FROM ${leavesOf(selection)}`;

@@ -1,11 +1,11 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { Reader } from '../../infra/db';
-import { CSV, Keyset, mapPage, type RequestContext } from '../../infra/http';
-import { uuid } from '../../infra/validation';
+import { CSV, mapPage, type RequestContext } from '../../infra/http';
 import { Caller, Ctx, type KeyCaller, Operation, READ } from '../../operators';
-import { listRounds, RecordsService, RoundAudit, RoundId } from '../../rounds';
+import { RecordsService, RoundAudit, RoundId } from '../../rounds';
 import { ROUND_COLUMNS } from '../csv-columns';
+import { HistorySearchService } from '../history-search.service';
 import { SearchService } from '../search.service';
 import { Replay } from './replay.dto';
 import { ReplayService } from './replay.service';
@@ -17,6 +17,7 @@ import { RoundFilter, RoundSearch, type RoundSummary, RoundSummaryPage } from '.
 export class RecordsController {
   constructor(
     private readonly search: SearchService,
+    private readonly history: HistorySearchService,
     private readonly records: RecordsService,
     private readonly replays: ReplayService,
   ) {}
@@ -76,7 +77,7 @@ export class RecordsController {
   }
 
   private async findSummaries(reader: Reader, operatorId: string, query: RoundSearch) {
-    const page = await listRounds(reader, operatorId, query, new Keyset(query, uuid));
+    const page = await this.history.findRounds(reader, operatorId, query);
     return mapPage(page, (row) => summarizeRound(row, query.playerId));
   }
 }

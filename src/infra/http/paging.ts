@@ -1,6 +1,6 @@
 import type { Type } from '@nestjs/common';
 import { invalidField, type Time } from '../common';
-import { type Sql, sql, verbatim } from '../db';
+import { type Reader, type Sql, sql, verbatim } from '../db';
 import { bound, integer, type Kind, list, matching, object, time, timeZone } from '../validation';
 import { In, optional, orNull, Out } from './fields';
 
@@ -45,6 +45,9 @@ export interface Period {
   to?: Time | null;
 }
 
+/** Periods that do not overlap. */
+export type Spans = Iterable<Period> | AsyncIterable<Period>;
+
 export function checkOrder({ from, to }: Period): void {
   if (from && to && from > to) throw invalidField('from', 'must not be after to');
 }
@@ -80,12 +83,32 @@ export class Keyset {
     this.after = query.cursor === undefined ? undefined : decode(query.cursor, tieBreak);
   }
 
-  /** Ends a WHERE clause. It fetches one row more than the page, to know whether another follows. */
+  /** How many rows to read: one more than the page, to know whether another page follows. */
+  get size(): number {
+    return this.limit + 1;
+  }
+
+  /** No row of the page is later than this. */
+  get latest(): Time {
+    return this.after?.[0] ?? 'infinity';
+  }
+
+  /** Reads one span after another, until there are enough rows. The newest span must come first. */
+  async collect<Row>(spans: Spans, read: (span: Period) => Promise<Row[]>): Promise<Row[]> {
+    const rows: Row[] = [];
+    for await (const span of spans) {
+      rows.push(...(await read(span)));
+      if (rows.length >= this.size) break;
+    }
+    return rows;
+  }
+
+  /** Ends a WHERE clause. */
   window(at: string, tieBreak: string): Sql {
     const past = this.after
       ? sql`AND (${verbatim(`${at}, ${tieBreak}`)}) < (${this.after[0]}, ${this.after[1]})`
       : sql``;
-    return sql`${past} ORDER BY ${verbatim(`${at} DESC, ${tieBreak} DESC`)} LIMIT ${this.limit + 1}`;
+    return sql`${past} ORDER BY ${verbatim(`${at} DESC, ${tieBreak} DESC`)} LIMIT ${this.size}`;
   }
 
   page<Row>(rows: Row[], positionOf: (row: Row) => Position): Page<Row> {
@@ -95,6 +118,15 @@ export class Keyset {
     return { items, nextCursor: position && Buffer.from(position).toString('base64url') };
   }
 }
+
+/**
+ * Makes Postgres read a page in the order of an index. Postgres plans for an average player or table, and would
+ * otherwise read and sort a whole long history for each page. Do not use this to find a few rows by their id.
+ */
+export const inIndexOrder = (reader: Reader): Reader => ({
+  rows: <Row>(statements: Sql<Row> | Sql<Row>[]) =>
+    reader.rows([sql<Row>`SET LOCAL enable_sort = off`, statements].flat()),
+});
 
 const NO_TIME = '1970-01-01T00:00:00.000Z';
 
@@ -106,7 +138,7 @@ export class NumberKeyset extends Keyset {
 
   override window(column: string): Sql {
     const number = verbatim(column);
-    return sql`AND ${number} >= 1 AND ${number} < ${this.after?.[1] ?? Number.MAX_SAFE_INTEGER} ORDER BY ${number} DESC LIMIT ${this.limit + 1}`;
+    return sql`AND ${number} >= 1 AND ${number} < ${this.after?.[1] ?? Number.MAX_SAFE_INTEGER} ORDER BY ${number} DESC LIMIT ${this.size}`;
   }
 
   pageBy<Row>(rows: Row[], numberOf: (row: Row) => number): Page<Row> {

@@ -18,6 +18,9 @@ export const IS_LIVE = isLiveAt(sql`clock_timestamp()`);
 /** `IS_LIVE` for an UPDATE, in which Citus allows only the transaction's start time. */
 export const WAS_LIVE = isLiveAt(BEGAN);
 
+/** The condition of the index of open sessions. Use it to search for live sessions, and never to find a session by its id. */
+export const IS_OPEN = sql`s.started_at >= '-infinity' AND s.ended_at IS NULL`;
+
 /** The columns of `Liveness`, from `sessions s`. */
 export const LIVENESS = sql`${IS_LIVE} AS is_live, s.expires_at + ${LAG} < ${NOW} + idle_seconds * interval '1 second' AS needs_renewal`;
 
@@ -46,5 +49,5 @@ export const endSessionsOfKeys = (
   unnamedFrom: Time | null,
 ) => sql<{ id: string; keyId: string | null }>`
   UPDATE sessions s SET ended_at = greatest(started_at, ${BEGAN})
-  WHERE operator_id = ${operatorId} AND ${WAS_LIVE}
+  WHERE operator_id = ${operatorId} AND ${IS_OPEN} AND ${WAS_LIVE}
     AND (key_id = ANY(${keyIds}) OR (key_id IS NULL AND started_at >= ${unnamedFrom})) RETURNING id, key_id`;

@@ -2,7 +2,7 @@ import type { Keyring, MacInput } from '../../infra/crypto';
 import { type ColumnTypes, type Owned, type Sql, sql } from '../../infra/db';
 import { ENTRY_MAC, LEAF_MAC, type QueuedEntry, type QueuedLeaf } from '../../log';
 import { type ApiKey, KEY_MAC } from '../../operators';
-import { type HashedRollup, ROLLUP_MAC, rollupColumns } from '../../reports';
+import { type Rollup, ROLLUP_MAC, rollupColumns } from '../../reports';
 import { INSTANCE_COLUMNS, INSTANCE_MAC, type SignedInstance } from '../../rounds';
 import { type Session, SESSION_MAC } from '../../sessions';
 import {
@@ -111,7 +111,7 @@ export const KEYED_TABLES: KeyedTable[] = [
   }),
   signed<QueuedLeaf>('seal_queue', { roundId: 'uuid', operatorId: 'text' }, LEAF_MAC),
   signed<QueuedEntry>('book_queue', { id: 'uuid', operatorId: 'text' }, ENTRY_MAC),
-  signed<HashedRollup>('stretches', { operatorId: 'text', startsAt: 'timestamptz' }, ROLLUP_MAC, {
+  signed<Rollup>('stretches', { operatorId: 'text', startsAt: 'timestamptz' }, ROLLUP_MAC, {
     columns: rollupColumns,
   }),
 ];

@@ -3,14 +3,14 @@ import { allOf, NOW, type Reader, type Sql, sql } from '../../infra/db';
 import { checkOrder, type Period } from '../../infra/http';
 import type { RollupCoverage } from '../report.dto';
 import { columnsOf, type RollupTable } from './rollup-tables';
-import { type HashedRollup, ROLLUP_MAC } from './rollup.entity';
+import { type Rollup, ROLLUP_MAC } from './rollup.entity';
 import { rollupColumns } from './rollups.repository';
 
 /** How a report reads its period: some rollups by their sums, and the rest row by row. */
 export interface Coverage {
   sweep: RollupCoverage;
   /** The rollups whose MAC is wrong, and which have not raised the alarm yet. */
-  forged: HashedRollup[];
+  forged: Rollup[];
   /** The parts of the period that are read row by row. */
   spans: Period[];
   /** A subquery of the rollups' sums and the other rows. A rollup's sums have the time of its start. */
@@ -22,6 +22,8 @@ export interface CoverageQuery extends Period {
   full?: boolean;
   /** A report by day cannot use a rollup that spans a midnight of this time zone. */
   byDayIn?: string;
+  /** The report reads `PLAYER_SUMS`, and no other sums. */
+  byPlayer?: boolean;
 }
 
 /** Call this in the report's snapshot, so that the report reads the same sums whose MACs were checked. */
@@ -33,8 +35,8 @@ export async function loadCoverage(
   const { operatorId, full = false, byDayIn: zone } = query;
   const [from, to] = [query.from ?? '-infinity', query.to ?? 'infinity'];
   checkOrder(query);
-  const stretches = await tx.rows(sql<HashedRollup & { fits: boolean }>`
-    SELECT ${rollupColumns(operatorId)},
+  const stretches = await tx.rows(sql<Rollup & { fits: boolean }>`
+    SELECT ${rollupColumns(operatorId, query.byPlayer ? 'players_hash' : 'sums_hash')},
            checked_at <= ${NOW} AND starts_at >= ${from} AND ends_at <= ${to}
            AND ${allOf(zone && sql`(starts_at AT TIME ZONE ${zone})::date = (ends_at AT TIME ZONE ${zone})::date`)} AS fits
     FROM stretches p WHERE operator_id = ${operatorId} AND starts_at < ${to} AND ends_at > ${from} ORDER BY starts_at`);
@@ -60,14 +62,14 @@ export async function loadCoverage(
 }
 
 /** A rollup that was removed and later put back is authentic, but may cover rows that were summed again. */
-function withoutOverlaps(sorted: HashedRollup[]): HashedRollup[] {
-  const kept: HashedRollup[] = [];
+function withoutOverlaps(sorted: Rollup[]): Rollup[] {
+  const kept: Rollup[] = [];
   for (const rollup of sorted)
     if (rollup.startsAt >= (kept.at(-1)?.endsAt ?? '')) kept.push(rollup);
   return kept;
 }
 
-function spansBetween(sorted: HashedRollup[], { from, to }: Period): Period[] {
+function spansBetween(sorted: Rollup[], { from, to }: Period): Period[] {
   if (sorted.length === 0) return [{ from, to }];
   const starts = [from, ...sorted.map(({ endsAt }) => endsAt)];
   return starts

@@ -39,6 +39,28 @@ export const LEDGER_SUMS: RollupTable = {
     ),
 };
 
+/** The wager lines of the round `r`, with the columns of `player_sums`. */
+export const PLAYER_LINES = sql`(
+  SELECT player_id, r.currency, r.status, wager, (row_number() OVER (PARTITION BY player_id ORDER BY position) = 1)::int::bigint AS rounds,
+         w.staked, w.paid FROM ${WAGER_LINES} w)`;
+
+export const PLAYER_SUMS: RollupTable = {
+  table: sql`player_sums`,
+  keys: sql`player_id, currency, status, wager`,
+  sums: ['rounds', 'staked', 'paid'],
+  rowsIn: (operatorId, spans) =>
+    across(
+      spans,
+      (isIn) => sql`
+      SELECT ended_at AS at, own.* FROM rounds r, LATERAL ${PLAYER_LINES} own WHERE operator_id = ${operatorId} AND ${isIn('ended_at')}`,
+    ),
+};
+
+/** The hashes that a rollup stores, and the tables that each hash covers. */
+export const HASHED_TABLES = { sums_hash: [ROUND_SUMS, LEDGER_SUMS], players_hash: [PLAYER_SUMS] };
+
+export type HashColumn = keyof typeof HASHED_TABLES;
+
 export const columnsOf = ({ keys, sums }: RollupTable): Sql =>
   sql`${keys}, ${verbatim(sums.join(', '))}`;
 
@@ -47,11 +69,10 @@ export const summed = (of: RollupTable, operatorId: string, period: Period): Sql
   SELECT ${of.keys}, ${verbatim(of.sums.map((name) => `sum(${name})`).join(', '))}
   FROM ${of.rowsIn(operatorId, [period])} summands GROUP BY ${of.keys}`;
 
-/** A subquery that gives one hash of the round sums and the ledger sums. Stored MACs depend on this hash. */
-export function hashOfSums(select: (of: RollupTable) => Sql): Sql {
-  const linesOf = (of: RollupTable) =>
-    sql`SELECT sums::text COLLATE "C" AS line FROM (${select(of)}) sums`;
-  return sql`(
-    SELECT sha256(convert_to(coalesce(string_agg(line, '' ORDER BY line), ''), 'UTF8'))
-    FROM (${linesOf(ROUND_SUMS)} UNION ALL ${linesOf(LEDGER_SUMS)}) lines)`;
+/** A subquery that gives one hash of the sums that a column covers. Stored MACs depend on this hash. */
+export function hashOfSums(column: HashColumn, select: (of: RollupTable) => Sql): Sql {
+  const lines = HASHED_TABLES[column]
+    .map((of) => sql`SELECT sums::text COLLATE "C" AS line FROM (${select(of)}) sums`)
+    .reduce((all, more) => sql`${all} UNION ALL ${more}`);
+  return sql`(SELECT sha256(convert_to(coalesce(string_agg(line, '' ORDER BY line), ''), 'UTF8')) FROM (${lines}) lines)`;
 }

@@ -33,14 +33,17 @@ export class Rollup {
   @TimeColumn() checkedAt!: Time;
   /** What the last check found. Reports use the sums only while this is null. */
   @TextColumn(nullable) finding!: 'sums_unlike_rows' | 'rounds_amiss' | null;
+  /** The hash of its rows in `round_sums` and `ledger_sums`. */
+  @HexColumn() sumsHash!: string;
+  /** The hash of its rows in `player_sums`. They are many, so only the reports that read them check them. */
+  @HexColumn() playersHash!: string;
+  /** Its `Contents`, as JSON. */
+  @TextColumn() contents!: string;
   @HexColumn() mac!: string;
 }
 
-/** A rollup with the hash of its rows in `round_sums` and `ledger_sums`, which is computed on each read. */
-export type HashedRollup = Rollup & { sumsHash: string };
-
 /** The MAC covers the last check and its finding too, so that an edit cannot make a rollup look fresh or sound. */
-export const ROLLUP_MAC: MacInput<Omit<HashedRollup, 'mac'>> = (rollup) => [
+export const ROLLUP_MAC: MacInput<Omit<Rollup, 'mac'>> = (rollup) => [
   `rollup/${rollup.operatorId}`,
   JSON.stringify([
     rollup.startsAt,
@@ -48,6 +51,8 @@ export const ROLLUP_MAC: MacInput<Omit<HashedRollup, 'mac'>> = (rollup) => [
     rollup.checkedAt,
     rollup.finding,
     rollup.sumsHash,
+    rollup.playersHash,
+    rollup.contents,
   ]),
 ];
 
@@ -85,4 +90,19 @@ export class LedgerSums {
   @FlagColumn(primary) external!: boolean;
   @SumColumn() amount!: string;
   @SumColumn() house!: string;
+}
+
+@Entity('player_sums')
+@OfRollup('player_sums_stretch')
+export class PlayerSums {
+  @NameColumn(primary) operatorId!: string;
+  @TimeColumn(primary) startsAt!: Time;
+  @NameColumn(primary) playerId!: string;
+  @NameColumn(primary) currency!: string;
+  @TextColumn(primary) status!: string;
+  @NameColumn(primary) wager!: string;
+  /** A round counts once for each of its players, under that player's first wager. */
+  @BigIntColumn() rounds!: number;
+  @SumColumn() staked!: string;
+  @SumColumn() paid!: string;
 }

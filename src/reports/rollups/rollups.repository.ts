@@ -1,15 +1,16 @@
 import { FIRST_TIME, type Time } from '../../infra/common';
-import { ADVISORY_LOCKS, ago, BEGAN, type Sql, sql } from '../../infra/db';
+import { ADVISORY_LOCKS, ago, BEGAN, type Sql, sql, verbatim } from '../../infra/db';
 import { MAX_COMMIT_SECONDS } from '../../wallet';
+import { contentsOf } from './contents';
 import {
   columnsOf,
+  type HashColumn,
+  HASHED_TABLES,
   hashOfSums,
-  LEDGER_SUMS,
   type RollupTable,
-  ROUND_SUMS,
   summed,
 } from './rollup-tables';
-import type { HashedRollup, Rollup } from './rollup.entity';
+import type { Rollup } from './rollup.entity';
 
 export type Bounds = Pick<Rollup, 'operatorId' | 'startsAt' | 'endsAt'>;
 
@@ -23,9 +24,20 @@ export const periodOf = ({ startsAt, endsAt }: Bounds) => ({ from: startsAt, to:
 const isRollup = ({ operatorId, startsAt }: Bounds) =>
   sql`operator_id = ${operatorId} AND starts_at = ${startsAt}`;
 
-/** The columns of a `HashedRollup`, from `stretches p`. */
-export const rollupColumns = (operatorId: string): Sql => sql`
-  p.*, ${hashOfSums((of) => sql`SELECT ${columnsOf(of)} FROM ${of.table} WHERE operator_id = ${operatorId} AND starts_at = p.starts_at`)} AS sums_hash`;
+/**
+ * The columns of a `Rollup`, from `stretches p`. A hash is compared with the stored sums, unless `only` names
+ * the other hash. A hash that differs is read as empty, so that the rollup's MAC fails.
+ */
+export function rollupColumns(operatorId: string, only?: HashColumn): Sql {
+  const stored = (of: RollupTable) =>
+    sql`SELECT ${columnsOf(of)} FROM ${of.table} WHERE operator_id = ${operatorId} AND starts_at = p.starts_at`;
+  const hash = (column: HashColumn) => {
+    const name = verbatim(column);
+    if (column !== (only ?? column)) return name;
+    return sql`CASE WHEN ${name} = ${hashOfSums(column, stored)} THEN ${name} ELSE '' END AS ${name}`;
+  };
+  return sql`operator_id, starts_at, ends_at, checked_at, finding, contents, mac, ${hash('sums_hash')}, ${hash('players_hash')}`;
+}
 
 /** Gives no row while another server works on this operator's rollups. */
 export const tryLockRollups = (operatorId: string) =>
@@ -37,7 +49,7 @@ export const stalestRollups = (which: Sql, seconds: number, count: number) => sq
   UNION ALL (SELECT * FROM stretches WHERE ${which} AND checked_at <= ${ago(seconds)} ORDER BY checked_at LIMIT ${count})
   LIMIT ${count}`;
 
-export const stalestRollup = (operatorId: string, seconds: number) => sql<HashedRollup>`
+export const stalestRollup = (operatorId: string, seconds: number) => sql<Rollup>`
   SELECT ${rollupColumns(operatorId)} FROM (${stalestRollups(sql`operator_id = ${operatorId}`, seconds, 1)}) p`;
 
 /** The end of the last rollup that starts before a time, or `FIRST_TIME` if there is none. */
@@ -62,22 +74,28 @@ export const withUnsummed = (operatorIds: string[], entries: number) => sql<{ id
 /** The start of the transaction. Its snapshot has all that had committed by then. */
 export const SNAPSHOT_TIME = sql<{ checkedAt: Time }>`SELECT ${BEGAN} AS checked_at`;
 
-/** The hash that a rollup should have. It is computed from the rows, and never from stored sums. */
-export const hashOfRows = (rollup: Bounds) => sql<{ sumsHash: string }>`
-  SELECT ${hashOfSums((of) => summed(of, rollup.operatorId, periodOf(rollup)))} AS sums_hash`;
+/** What a rollup should store. It is computed from the rows, and never from stored sums. */
+export function summaryOfRows(rollup: Bounds) {
+  const [{ operatorId }, period] = [rollup, periodOf(rollup)];
+  const fromRows = (of: RollupTable) => summed(of, operatorId, period);
+  return sql<Pick<Rollup, 'sumsHash' | 'playersHash' | 'contents'>>`
+    SELECT ${hashOfSums('sums_hash', fromRows)} AS sums_hash, ${hashOfSums('players_hash', fromRows)} AS players_hash,
+           ${contentsOf(operatorId, period)} AS contents`;
+}
 
 export function insertRollup(rollup: Rollup): Sql[] {
-  const { operatorId, startsAt, endsAt, checkedAt, finding, mac } = rollup;
+  const { operatorId, startsAt, endsAt, checkedAt, finding, sumsHash, playersHash, contents, mac } =
+    rollup;
   // A rollup that was deleted with the triggers off leaves its sums behind. The MAC shows whether those sums are right.
   const insertSums = (of: RollupTable) => sql`
     INSERT INTO ${of.table} (operator_id, starts_at, ${columnsOf(of)})
     SELECT ${operatorId}, ${startsAt}::timestamptz, * FROM (${summed(of, operatorId, periodOf(rollup))}) sums
     ON CONFLICT DO NOTHING`;
   return [
-    sql`INSERT INTO stretches (operator_id, starts_at, ends_at, checked_at, finding, mac)
-        VALUES (${operatorId}, ${startsAt}, ${endsAt}, ${checkedAt}, ${finding}, decode(${mac}, 'hex'))`,
-    insertSums(ROUND_SUMS),
-    insertSums(LEDGER_SUMS),
+    sql`INSERT INTO stretches (operator_id, starts_at, ends_at, checked_at, finding, sums_hash, players_hash, contents, mac)
+        VALUES (${operatorId}, ${startsAt}, ${endsAt}, ${checkedAt}, ${finding}, decode(${sumsHash}, 'hex'),
+                decode(${playersHash}, 'hex'), ${contents}, decode(${mac}, 'hex'))`,
+    ...Object.values(HASHED_TABLES).flat().map(insertSums),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { chunksOf, Refusal, secondsBetween, type Time, UnreadableValue } from '../../infra/common';
@@ -16,16 +17,17 @@ import {
   sql,
   type Transaction,
 } from '../../infra/db';
+import type { Spans } from '../../infra/http';
 import { Scheduler } from '../../infra/jobs';
 import { OperatorsService } from '../../operators';
 import { MAX_COMMIT_SECONDS } from '../../wallet';
 import { findRoundFaults } from '../round-faults';
+import type { Contents } from './contents';
 import { type Coverage, type CoverageQuery, loadCoverage } from './coverage';
 import { type Rollup, ROLLUP_MAC } from './rollup.entity';
 import {
   type Bounds,
   flagForged,
-  hashOfRows,
   insertRollup,
   lastEnd,
   nthSettled,
@@ -35,9 +37,11 @@ import {
   SNAPSHOT_TIME,
   stalestRollup,
   stalestRollups,
+  summaryOfRows,
   tryLockRollups,
   withUnsummed,
 } from './rollups.repository';
+import { searchSpans, type SpanQuery } from './search-spans';
 
 /** After each step, a job rests this many times the step's length. Summing rests least, because it must keep up with play. */
 const REST = { searching: 10, summing: 4, checking: 30 };
@@ -73,6 +77,11 @@ export class RollupsService {
     return coverage;
   }
 
+  /** The parts of a period that a search must read, newest first. */
+  findSpans(reader: Reader, query: SpanQuery, mayMatch: (contents: Contents) => boolean): Spans {
+    return searchSpans(reader, this.keyring, query, mayMatch);
+  }
+
   /** Sums the next rollup, if enough has settled. */
   sumNext(operatorId: string): Promise<boolean> {
     return this.step(operatorId, async (tx) => {
@@ -97,7 +106,7 @@ export class RollupsService {
       const matchesRows =
         isAuthentic &&
         endBefore === startsAt &&
-        rollup.sumsHash === only(await tx.rows(hashOfRows(rollup))).sumsHash;
+        isDeepStrictEqual(rollup, { ...rollup, ...only(await tx.rows(summaryOfRows(rollup))) });
       const finding = matchesRows ? await checkRounds(tx, rollup) : 'sums_unlike_rows';
       const checked = { ...rollup, ...only(await tx.rows(SNAPSHOT_TIME)), finding };
       // A new MAC would vouch for an edit, so an edited rollup keeps its alarm until it is deleted.
@@ -191,7 +200,7 @@ export class RollupsService {
     const rollup = {
       ...bounds,
       ...only(await tx.rows(SNAPSHOT_TIME)),
-      ...only(await tx.rows(hashOfRows(bounds))),
+      ...only(await tx.rows(summaryOfRows(bounds))),
       finding: await checkRounds(tx, bounds),
     };
     await tx.rows(insertRollup(this.keyring.signed(ROLLUP_MAC, rollup)));

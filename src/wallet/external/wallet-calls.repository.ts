@@ -1,6 +1,13 @@
 import { PLAY_MONEY } from '../../infra/common';
 import { allOf, type Reader, type Sql, sql } from '../../infra/db';
-import { mapPage, type Page, type PageQuery, readPage, within } from '../../infra/http';
+import {
+  inIndexOrder,
+  mapPage,
+  type Page,
+  type PageQuery,
+  readPage,
+  within,
+} from '../../infra/http';
 import { OWED_CALLS, SUM_OWED } from './owed';
 import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
 import type { WalletCall } from './wallet-call.entity';
@@ -26,7 +33,8 @@ export function searchWalletCalls(
     walletTransactionId && sql`wallet_transaction_id = ${walletTransactionId}`,
     within('created_at', query),
   );
-  return listWalletCalls(from, operatorId, matches, query);
+  const isById = transactionId ?? roundId ?? walletTransactionId;
+  return listWalletCalls(isById ? from : inIndexOrder(from), operatorId, matches, query);
 }
 
 /** Oldest first. If there are too many, refused debits are the first to be left out. */

@@ -1,0 +1,132 @@
+import { describeWithPostgresTools } from '../support/database';
+import { fillIn, openLongHistory, SEARCHES } from '../support/long-history';
+import { query } from '../support/postgres';
+
+/** The rounds take about 600 pages, and the ledger about 300. There are 125 rollups, which is more than a search reads at once. */
+const ROUNDS = 6000;
+const ENTRIES_PER_ROLLUP = 96;
+
+/** Each row of an answer may take a few look-ups, and each round of an export has a proof. */
+const pagesFor = (rows, path) => 70 + rows * (path.startsWith('/audit/export') ? 40 : 4);
+
+describeWithPostgresTools('the searches of a long history', () => {
+  let casino;
+
+  beforeAll(async () => {
+    casino = await openLongHistory(ROUNDS, ENTRIES_PER_ROLLUP);
+  }, 120_000);
+
+  afterAll(() => casino?.close());
+
+  const sql = (text) => query(casino.env.DATABASE_URL, text);
+
+  /** The restore guard also reads a few pages now and then, so this takes the least of two turns. */
+  async function measure(path) {
+    const read = () => casino.measure(() => casino.operator.read(fillIn(path, casino)));
+    const [first, second] = [await read(), await read()];
+    return { answer: first.result, pages: Math.min(first.pages, second.pages) };
+  }
+
+  it.each(SEARCHES)('reads for %s about what it answers with', async (path) => {
+    const { answer, pages } = await measure(path);
+    const rows = typeof answer === 'string' ? answer.split('\n') : (answer.items ?? []);
+    // A session's search also reads the player's rounds until the session would have expired.
+    const more = path.includes('sessionId') ? 100 : 0;
+
+    expect(pages).toBeLessThan(pagesFor(rows.length + more, path));
+  });
+
+  it.each(['/audit/entries.csv?playerId=regular', '/audit/players/regular/export'])(
+    'reads each row of %s once',
+    async (path) => {
+      const { answer, pages } = await measure(path);
+      const { length: rows } = answer.split('\n');
+
+      expect(rows).toBeGreaterThan(ROUNDS);
+      expect(pages).toBeLessThan(2 * rows);
+    },
+  );
+
+  it('reports by player from rollups', async () => {
+    const [kept, full] = [
+      await measure('/audit/reports/players'),
+      await measure('/audit/reports/players?full=true'),
+    ];
+
+    expect(kept.answer.real).toHaveLength(102);
+    expect(kept.answer.real).toEqual(full.answer.real);
+    expect(kept.answer.sweep.stretches).toBeGreaterThan(100);
+    expect(full.pages - kept.pages).toBeGreaterThan(300);
+  });
+
+  it.each([
+    ['/audit/rounds', { gameId: 'single-deck' }, `rounds WHERE game_id = 'single-deck'`],
+    ['/audit/rounds', { currency: 'NOK', limit: 1 }, `rounds WHERE currency = 'NOK'`],
+    ['/audit/rounds', { minStaked: 101, limit: 1 }, `rounds WHERE staked > 100`],
+    ['/audit/rounds', { maxStaked: 100, currency: 'NOK' }, `rounds WHERE false`],
+    ['/audit/rounds', { maxStaked: 7000 }, `rounds`],
+    [
+      '/audit/rounds',
+      { maxStaked: 100, from: '2020-01-01T01:00:05Z', to: '2020-01-01T16:00:05Z' },
+      `rounds WHERE ended_at BETWEEN '2020-01-01T01:00:05Z' AND '2020-01-01T16:00:05Z'`,
+    ],
+    [
+      '/audit/entries',
+      { currency: 'NOK', limit: 2 },
+      `ledger JOIN wallets ON key = wallet_key WHERE currency = 'NOK'`,
+    ],
+    [
+      '/audit/entries',
+      { playerId: 'regular' },
+      `ledger JOIN wallets ON key = wallet_key WHERE player_id = 'regular'`,
+    ],
+  ])('pages through %s %j, and misses no row', async (path, filter, rows) => {
+    const time = path === '/audit/rounds' ? 'ended_at' : 'at';
+    const expected = await sql(`SELECT id FROM ${rows} ORDER BY ${time} DESC, id DESC`);
+    const found = await casino.operator.all(path, filter);
+
+    expect(found.map(({ id }) => id)).toEqual(expected.map(({ id }) => id));
+  });
+
+  it.each([
+    `contents = '{"currencies": [], "amounts": {}}'`,
+    `contents = 'no JSON'`,
+    `ends_at = '2030-01-01'`,
+    `starts_at = '1999-01-01'`,
+  ])('misses no row because of a rollup with %s', async (edit) => {
+    const which = edit.startsWith('starts_at') ? 'OFFSET 1' : '';
+    await sql(`
+      SET session_replication_role = replica;
+      UPDATE stretches SET ${edit} WHERE starts_at = (SELECT starts_at FROM stretches ORDER BY 1 LIMIT 1 ${which})`);
+    const oldest = async (path, filter) => (await casino.operator.all(path, filter)).at(-1);
+
+    expect(await oldest('/audit/rounds', { minStaked: 5000 })).toMatchObject({
+      endedAt: '2020-01-01T00:00:00.000Z',
+    });
+    expect(await oldest('/audit/entries', { currency: 'NOK' })).toMatchObject({
+      at: '2020-01-01T00:00:00.000Z',
+    });
+  });
+
+  it('finds a round that ended long after its session', async () => {
+    const [{ id }] = await sql(`
+      SET session_replication_role = replica;
+      UPDATE sessions SET started_at = '2019-01-01Z', expires_at = '2019-01-02Z', ended_at = '2019-01-02Z'
+      WHERE id = (SELECT (players -> 0 ->> 1)::uuid FROM rounds ORDER BY ended_at LIMIT 1);
+      UPDATE rounds SET started_at = '2019-01-01T12:00Z' WHERE ended_at = '2020-01-01Z' RETURNING players -> 0 ->> 1 AS id`);
+
+    expect(await casino.operator.all('/audit/rounds', { sessionId: id })).toMatchObject([
+      { tableId: 'rare', endedAt: '2020-01-01T00:00:00.000Z' },
+    ]);
+  });
+
+  it('has ended each expired session as of its expiry, and no live session', async () => {
+    expect(
+      await sql(`SELECT expires_at > now() AS is_live, count(*) FILTER (WHERE ended_at IS NULL)::int AS open,
+                        count(*) FILTER (WHERE ended_at <> expires_at)::int AS misdated FROM sessions GROUP BY 1 ORDER BY 1`),
+    ).toEqual([
+      { is_live: false, open: 0, misdated: 0 },
+      { is_live: true, open: 2, misdated: 0 },
+    ]);
+  });
+});
