@@ -51,11 +51,11 @@ export class HistorySearchService {
         rest.to = since;
       }
     }
-    if ((minStaked ?? maxStaked ?? minPaid ?? maxPaid) === undefined) return yield rest;
-    yield* this.rollups.findSpans(
-      reader,
-      { ...rest, operatorId, latest: keyset.latest },
-      (contents) => mayHaveAmounts(contents, filter),
-    );
+    if ((minStaked ?? maxStaked ?? minPaid ?? maxPaid) === undefined) {
+      yield rest;
+    } else {
+      const query = { ...rest, operatorId, latest: keyset.latest };
+      yield* this.rollups.findSpans(reader, query, (contents) => mayHaveAmounts(contents, filter));
+    }
   }
 }

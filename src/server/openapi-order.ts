@@ -3,6 +3,7 @@ import { operationsOf } from './openapi-operations';
 
 const PAGE = ['limit', 'cursor'];
 const ROUNDS = ['from', 'to', 'playerId', 'sessionId', 'tableId', 'gameId', 'status'];
+const PLAYERS = ['from', 'to', 'timeZone', 'playerId'];
 const ENTRIES = ['from', 'to', 'playerId', 'currency', 'roundId', 'kind'];
 
 /** The parameters that an operation had in the last release, if a newer parameter would otherwise come before them. */
@@ -13,6 +14,8 @@ const RELEASED: Record<string, string[] | undefined> = {
   exportLog: [...ROUNDS, 'roundId', 'sinceSize'],
   searchEntries: [...ENTRIES, ...PAGE],
   downloadEntries: ENTRIES,
+  getRevenueByPlayer: PLAYERS,
+  downloadRevenueByPlayer: PLAYERS,
   searchChanges: ['from', 'to', ...PAGE, 'subject', 'subjectId'],
 };
 

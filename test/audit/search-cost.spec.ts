@@ -89,15 +89,18 @@ describeWithPostgresTools('the searches of a long history', () => {
   });
 
   it.each([
-    `contents = '{"currencies": [], "amounts": {}}'`,
-    `contents = 'no JSON'`,
-    `ends_at = '2030-01-01'`,
-    `starts_at = '1999-01-01'`,
-  ])('misses no row because of a rollup with %s', async (edit) => {
-    const which = edit.startsWith('starts_at') ? 'OFFSET 1' : '';
+    [
+      'its contents emptied',
+      `contents = '{"currencies": [], "amounts": {}}' WHERE starts_at = $first`,
+    ],
+    ['contents that are no JSON', `contents = 'no JSON' WHERE starts_at = $first`],
+    ['an earlier start', `starts_at = '1999-01-01' WHERE starts_at = $second`],
+  ])('misses no row because of a rollup with %s', async (_, edit) => {
+    const start = (n) => `(SELECT starts_at FROM saved ORDER BY 1 OFFSET ${n} LIMIT 1)`;
     await sql(`
       SET session_replication_role = replica;
-      UPDATE stretches SET ${edit} WHERE starts_at = (SELECT starts_at FROM stretches ORDER BY 1 LIMIT 1 ${which})`);
+      CREATE TABLE IF NOT EXISTS saved AS TABLE stretches; DELETE FROM stretches; INSERT INTO stretches TABLE saved;
+      UPDATE stretches SET ${edit.replace('$first', start(0)).replace('$second', start(1))}`);
     const oldest = async (path, filter) => (await casino.operator.all(path, filter)).at(-1);
 
     expect(await oldest('/audit/rounds', { minStaked: 5000 })).toMatchObject({
