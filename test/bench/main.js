@@ -8,7 +8,8 @@ const { isInstalled, pgTool } = require('../support/postgres');
 const PARTS = {
   throughput: ['about 2 minutes', require('./throughput')],
   traffic: ['about 5 minutes', require('./traffic')],
-  capacity: ['about 5 minutes', require('./capacity')],
+  pace: ['about 4 minutes', require('./pace')],
+  capacity: ['about 10 minutes', require('./capacity')],
   history: ['about 5 minutes', require('./history')],
   streams: ['about 1 minute', require('./streams')],
   overload: ['about 1 minute', require('./overload')],

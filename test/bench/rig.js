@@ -36,6 +36,19 @@ const median = (values) => percentile(values, 0.5);
 const memoryOf = (pid) =>
   Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
 
+/** The CPU seconds of a process, with its children past and present, from Linux's /proc. */
+function cpuSecondsOf(pid) {
+  const read = (name) => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  try {
+    const ticks = read('stat').split(') ')[1].split(' ').slice(11, 15).map((count) => count / 100);
+    const children = read(`task/${pid}/children`).split(' ').filter(Boolean);
+    return [...ticks, ...children.map(cpuSecondsOf)].reduce((a, b) => a + b);
+  } catch (error) {
+    if (['ENOENT', 'ESRCH'].includes(error.code)) return 0;
+    throw error;
+  }
+}
+
 /** Runs `work`, and adds the seconds that it took and the most memory that the process held. */
 async function watching(pid, work) {
   const start = performance.now();
@@ -53,4 +66,4 @@ const figure = (value, digits = 0) =>
 
 const report = (label, text) => console.log(`  ${label.padEnd(36)}${text}`);
 
-module.exports = { NO_LOG, withRig, percentile, median, memoryOf, watching, figure, report };
+module.exports = { NO_LOG, withRig, percentile, median, memoryOf, cpuSecondsOf, watching, figure, report };

@@ -29,4 +29,4 @@ function reportTurns(label, otherName, turns, measure, digits = 0) {
   report(label, `${ours}, ${otherName} ${theirs}: ratio ${figure(median(ratios), 2)} (${each})`);
 }
 
-module.exports = { inTurns, reportTurns };
+module.exports = { alone, inTurns, reportTurns };

@@ -57,6 +57,7 @@ async function startCluster(settings = {}, primary = undefined) {
   const cluster = {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     folder,
+    pid: () => parseInt(fs.readFileSync(path.join(data, 'postmaster.pid'), 'utf8')),
     start: () => run('pg_ctl', 'start', '-w', '-l', path.join(folder, 'log')),
     crash: () => run('pg_ctl', 'stop', '-w', '-m', 'immediate'),
     /** Copies its files as a snapshot of the disk would. Gives the function that puts them back. */
@@ -79,7 +80,7 @@ async function startCluster(settings = {}, primary = undefined) {
     },
     /** Stops each of its processes where it is, with its sockets open. Gives the function that thaws them. */
     async freeze() {
-      const postmaster = parseInt(fs.readFileSync(path.join(data, 'postmaster.pid'), 'utf8'));
+      const postmaster = cluster.pid();
       const client = new Client(cluster.url);
       await client.connect();
       process.kill(postmaster, 'SIGSTOP');
