@@ -33,6 +33,7 @@ export { Change, SUBJECTS } from './change.entity';
 export { type ChangeDetails, changeMade, ChangesService, insertChanges } from './changes.service';
 export { CurrenciesService } from './currencies/currencies.service';
 export { OwnCurrency } from './currencies/own-currency.entity';
+export { hostChange } from './host-change';
 export { ApiKey, KEY_MAC } from './keys/api-key.entity';
 export { KeyName, viewOfKey } from './keys/key.dto';
 export { findKeyName, keyNameOf } from './keys/keys.repository';

@@ -4,7 +4,7 @@ export type { BettingState } from './decide/play-state';
 export { Dealer, FeltSeat, SideBet } from './felt.dto';
 export { findOpenInstances, INSTANCE_COLUMNS, InstancesRepository } from './instances.repository';
 export { CommandsService } from './play/commands.service';
-export { BETTING_COLUMNS, type PlayRow, selectPlayRow } from './play/play-state.repository';
+export { type PlayRow, selectPlayRow } from './play/play-state.repository';
 export { PlayStateService } from './play/play-state.service';
 export { RepairsService } from './play/repairs.service';
 export { ReceiptsService } from './receipts/receipts.service';
@@ -33,14 +33,15 @@ export {
   listRounds,
   OPEN_ROUND,
   openInstances,
-  TOTALS,
 } from './rounds.repository';
+export { type CommittedCommand, RoundsService } from './rounds.service';
 export { SeedsService } from './seeds.service';
 export { eventsIn, linesOf } from './stored/event-lines';
 export { LastBets } from './stored/last-bets.entity';
 export { PlayerRound } from './stored/player-round.entity';
 export { endedRecordOf } from './stored/record';
 export { EndedRound } from './stored/round.entity';
+export { SessionTotalsRow } from './stored/session-totals.entity';
 export {
   packPlayers,
   playerIn,

@@ -23,6 +23,7 @@ import { VoidsController } from './voids/voids.controller';
 import { VoidsService } from './voids/voids.service';
 
 const EXPORTED = [
+  RoundsService,
   InstancesRepository,
   RoundsRepository,
   CommandsService,
@@ -40,7 +41,6 @@ const EXPORTED = [
   controllers: [RoundsController, VoidsController],
   providers: [
     ...EXPORTED,
-    RoundsService,
     HistoryService,
     EvidenceService,
     PlayStateRepository,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { Subject } from 'rxjs';
 import { wagerTotalsOf } from '../game/engine';
 import type { Repeatable } from '../infra/http';
 import type { SessionCaller } from '../operators';
@@ -14,9 +15,20 @@ import { seatsOf } from './stored/stored-round';
 import { instanceKeyOf } from './stored/table-instance.entity';
 import { ViewsService } from './views.service';
 
+export interface CommittedCommand {
+  sessionId: string;
+  view: RoundView;
+  /** The version of the table instance after the command. */
+  version: number;
+  nextRoundId: string;
+}
+
 /** Rounds as one player plays and sees them. */
 @Injectable()
 export class RoundsService {
+  /** What this server has just committed and answered, for its own streams. */
+  readonly committed = new Subject<CommittedCommand>();
+
   constructor(
     private readonly commands: CommandsService,
     private readonly states: PlayStateService,
@@ -65,6 +77,11 @@ export class RoundsService {
     body.receipt = saved
       ? this.receipts.signCommitted(saved, config)
       : await this.receipts.signStored(round, config);
+    if (saved && state.kind === 'playable') {
+      const view = { ...body, balance: state.provider.knownBalance(body.balance) };
+      const [{ sessionId }, { nextRoundId }] = [caller, saved];
+      this.committed.next({ sessionId, view, version: state.instance.version + 1, nextRoundId });
+    }
     return { replayed: !saved, body };
   }
 }
@@ -86,7 +103,11 @@ async function fundsAfter(
   if (debit) return { balance: debit.balance, owed };
   const builtIn = (facts.balance ?? 0) - staked + paid;
   return {
-    balance: await provider.balance(balanceQueryFor(caller, round.currency), builtIn),
+    balance: await provider.balance(
+      balanceQueryFor(caller, round.currency),
+      builtIn,
+      saved && facts.recentBalance,
+    ),
     owed,
   };
 }

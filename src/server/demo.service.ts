@@ -3,7 +3,14 @@ import { Injectable } from '@nestjs/common';
 import { SIDE_BETS_DEMO } from '../game/engine';
 import { PLAY_MONEY, Refusal } from '../infra/common';
 import { Keyring } from '../infra/crypto';
-import { DEMO_OPERATOR, KeysService, newCredential, type Scope, SCOPES } from '../operators';
+import {
+  byHost,
+  DEMO_OPERATOR,
+  KeysService,
+  newCredential,
+  type Scope,
+  SCOPES,
+} from '../operators';
 import { type OpenedSession, type SeatRequest, SessionsService } from '../sessions';
 import { GamesService, type NewTable, TablesService } from '../tables';
 import { TransfersService } from '../wallet';
@@ -67,7 +74,7 @@ export class DemoService {
       requestId: '',
       signal: new AbortController().signal,
     };
-    const author = { operatorId: DEMO_OPERATOR, keyId: null };
+    const author = byHost(DEMO_OPERATOR);
     const { id, name, rules } = SIDE_BETS_DEMO;
     // `allowPlayerAdvantage` skips the game's analysis, which would slow the first start.
     await this.games
@@ -92,6 +99,6 @@ export class DemoService {
       key: 'welcome',
       keyId: null,
     });
-    return this.sessions.open({ operatorId: DEMO_OPERATOR, keyId: null }, { ...request, playerId });
+    return this.sessions.open(byHost(DEMO_OPERATOR), { ...request, playerId });
   }
 }

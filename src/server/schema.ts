@@ -15,6 +15,7 @@ import { Recovery1798675200003 } from '../../migrations/1798675200003-recovery';
 import { WagerLines1798675200004 } from '../../migrations/1798675200004-wager-lines';
 import { KeysWithoutRoles1798675200005 } from '../../migrations/1798675200005-keys-without-roles';
 import { Searches1798675200006 } from '../../migrations/1798675200006-searches';
+import { SessionTotals1798675200007 } from '../../migrations/1798675200007-session-totals';
 import {
   Heartbeat,
   Installation,
@@ -37,6 +38,8 @@ import { SecretHolder } from '../ops';
 import { Exclusion, LimitUsageRow, Player } from '../players';
 import { LedgerSums, PlayerSums, Rollup, RoundSums } from '../reports';
 import { EndedRound, LastBets, PlayerRound, TableInstance } from '../rounds';
+import { LedgerSums, Rollup, RoundSums } from '../reports';
+import { EndedRound, LastBets, PlayerRound, SessionTotalsRow, TableInstance } from '../rounds';
 import { Session } from '../sessions';
 import { CustomGame, GameAnalysis, GameTable, TableVersion } from '../tables';
 import { LedgerRow, OperatorWallet, TransferNote, Wallet, WalletCall } from '../wallet';
@@ -66,6 +69,7 @@ export const SCHEMA: Schema = {
     EndedRound,
     PlayerRound,
     LastBets,
+    SessionTotalsRow,
     Heartbeat,
     QueuedLeaf,
     LogLeaf,
@@ -103,5 +107,6 @@ export const SCHEMA: Schema = {
     WagerLines1798675200004,
     KeysWithoutRoles1798675200005,
     Searches1798675200006,
+    SessionTotals1798675200007,
   ],
 };

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
-import { Database, Loader, perOperator, PLAY, RestoreGuard, type Sql, sql } from '../infra/db';
-import type { SessionCaller } from '../operators';
-import { BETTING_COLUMNS, type PlayRow, selectPlayRow, TOTALS } from '../rounds';
+import { Database, Loader, type Sql, sql } from '../infra/db';
+import { type PlayRow, selectPlayRow } from '../rounds';
 import { inPlayOf, owedInCurrency } from '../wallet';
-import { ROUNDS_LOOKED_BACK, type SessionView } from './session.dto';
+import type { SessionView } from './session.dto';
 import type { Session } from './session.entity';
 
 /** The play state of a session's player, with what only a session shows, all as of one moment. */
@@ -29,15 +28,6 @@ export type SessionRow = PlayRow &
     isSignedOut: boolean;
   };
 
-export interface SessionVersion {
-  id: string;
-  /** It changes whenever the session's view does, but for what the clock alone changes. */
-  version: string;
-  isLive: boolean;
-  /** The balance is in the operator's own wallet. */
-  isOutside: boolean;
-}
-
 /** The session `s` with the id `asked.id`, its table `t`, its wallet `w`, and its `state` as a bet would read it. */
 const sessionWithState = (operatorId: string) => sql`
   (SELECT * FROM sessions WHERE operator_id = ${operatorId} AND id = asked.id LIMIT 1) s,
@@ -49,27 +39,26 @@ const sessionWithState = (operatorId: string) => sql`
     LATERAL (${selectPlayRow(operatorId)} LIMIT 1) loaded) state,
   LATERAL (SELECT state.wallet_key AS key) w`;
 
-/** The `Totals` of the session `s`, beside its wallet `w`. */
-export const totalsOf = (operatorId: string) => sql`(
-  SELECT ${TOTALS} FROM player_rounds mine,
-       LATERAL (SELECT status, players FROM rounds WHERE operator_id = ${operatorId} AND id = mine.round_id LIMIT 1) r,
-       json_array_elements(r.players) own
-  WHERE mine.operator_id = ${operatorId} AND mine.wallet_key = w.key AND mine.ended_at >= s.started_at
-    AND r.status = 'settled' AND own ->> 1 = s.id::text)`;
+/** The `Totals` of the session `s`, as JSON, which holds any sum. */
+export const totalsOf = (operatorId: string) => sql`coalesce(
+  (SELECT json_build_object('rounds', rounds, 'staked', staked, 'paid', paid) FROM session_totals
+   WHERE operator_id = ${operatorId} AND session_id = s.id),
+  '{"rounds": 0, "staked": 0, "paid": 0}')`;
 
 /** What the wallet `w` has in an open round. */
 export const stakedIn = (operatorId: string, roundId: Sql) =>
   sql`least(greatest(${inPlayOf(operatorId, roundId, sql`w.key`)}, 0), ${Number.MAX_SAFE_INTEGER})::bigint`;
 
-const isSignedOut = (operatorId: string) => sql`coalesce((
+/** Whether the operator's wallet refused the last stake of the session `s`, because the casino's own session had ended. */
+export const isSignedOut = (operatorId: string) => sql`coalesce((
   SELECT last_error = 'wallet_session_expired' AND call ->> 'sessionId' = s.id::text FROM wallet_calls
   WHERE s.encrypted_reference IS NOT NULL AND operator_id = ${operatorId} AND player_id = s.player_id AND type = 'debit'
     AND created_at >= s.started_at AND created_at >= '-infinity' ORDER BY created_at DESC LIMIT 1), false)`;
 
+/** The condition is written as the index by table has it. */
 const lastRoundOf = (operatorId: string) => sql`(
-  SELECT round_id FROM (SELECT round_id, ended_at FROM player_rounds WHERE operator_id = ${operatorId} AND wallet_key = w.key
-                        ORDER BY ended_at DESC, round_id DESC LIMIT ${ROUNDS_LOOKED_BACK}) recent
-  WHERE (SELECT table_id FROM rounds WHERE operator_id = ${operatorId} AND id = recent.round_id) = s.table_id
+  SELECT round_id FROM player_rounds
+  WHERE operator_id = ${operatorId} AND wallet_key::text || ' ' || table_id = w.key::text || ' ' || s.table_id
   ORDER BY ended_at DESC, round_id DESC LIMIT 1)`;
 
 const owed = (operatorId: string) => owedInCurrency(operatorId, sql`s.player_id`, sql`t.currency`);
@@ -85,29 +74,12 @@ const selectSessionRow = (operatorId: string) => sql<SessionRow>`
 export class SessionStateRepository {
   private readonly rows: Loader<{ id: string }, SessionRow>;
 
-  constructor(
-    private readonly database: Database,
-    private readonly guard: RestoreGuard,
-  ) {
+  constructor(database: Database) {
     this.rows = new Loader(database, { id: 'uuid' }, selectSessionRow);
   }
 
-  /** It uses a lane that play does not wait in, because a long session takes a while to add up. */
+  /** It uses a lane of its own, so that play does not wait when many sessions change at once. */
   find(operatorId: string, id: string, lane = operatorId): Promise<SessionRow | null> {
     return this.rows.find(operatorId, { id }, `${lane}/sessions`);
-  }
-
-  findVersions(callers: readonly SessionCaller[]): Promise<SessionVersion[]> {
-    return this.database.rows(
-      perOperator(
-        callers,
-        (operatorId, own) => sql<SessionVersion>`
-        SELECT asked.id, found.* FROM unnest(${[...new Set(own.map(({ sessionId }) => sessionId))]}::uuid[]) asked (id), LATERAL (
-          SELECT state.is_live, state.wallet_in_use IS NOT NULL AS is_outside,
-                 ROW(${BETTING_COLUMNS}, ${isSignedOut(operatorId)}, ${owed(operatorId)}, ${this.guard.generations.generation}::bigint)::text AS version
-          FROM ${sessionWithState(operatorId)} LIMIT 1) found`,
-      ),
-      PLAY,
-    );
   }
 }

@@ -45,13 +45,16 @@ export class SessionStateService {
   }
 
   /** It may wait for the operator's wallet. */
-  async buildView({ row, table, state }: SessionState): Promise<SessionView> {
+  async buildView(
+    { row, table, state }: SessionState,
+    recentBalance?: number | null,
+  ): Promise<SessionView> {
     const { operatorId, id, tableId, now, totals, expiresAt, maxBet, isSignedOut } = row;
     const { sessionPlayerId: playerId, sessionStartedAt: startedAt } = row;
     const { currency, gameId } = table;
     const provider = this.wallets.getProvider(row.walletInUse);
     const owner = { operatorId, playerId, currency, sessionId: id, gameId, tableId };
-    const balance = await provider.balance(owner, row.balance ?? 0);
+    const balance = await provider.balance(owner, row.balance ?? 0, recentBalance);
     const endedAt = row.endedAt ?? (expiresAt <= now ? expiresAt : null);
     return {
       id,

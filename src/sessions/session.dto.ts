@@ -20,8 +20,6 @@ import { TableView } from '../tables';
 import { Balance, Owed } from '../wallet';
 import { cashierUrl, DisplayId, lobbyUrl, locale } from './new-session.dto';
 
-export const ROUNDS_LOOKED_BACK = 200;
-
 export class LastBet {
   @Out(seat, 'The seat.') seat!: number;
   @Out(money, 'The seat’s first bet.') amount!: number;
@@ -77,11 +75,7 @@ export class SessionView {
   @Out(money, 'The player’s stakes in that round. They have already been taken from `balance`.')
   openStake!: number;
 
-  @Out(
-    uuid,
-    `The player’s latest ended round at this table, from any session. Only the player’s last ${ROUNDS_LOOKED_BACK} rounds in this currency are searched.`,
-    orNull,
-  )
+  @Out(uuid, 'The player’s latest ended round at this table, from any session.', orNull)
   lastRoundId!: string | null;
 
   @Out(list(object(LastBet)), 'The player’s last bets at this table, for Rebet.')

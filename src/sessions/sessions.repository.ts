@@ -5,8 +5,6 @@ import {
   byCredential,
   Database,
   Loader,
-  perOperator,
-  PLAY,
   plusSeconds,
   type Reader,
   sql,
@@ -117,20 +115,4 @@ export async function applyPolicyToSessions(
   await tx.rows(sql`
     UPDATE sessions s SET idle_seconds = ${idle}, expires_at = ${plusSeconds(sql`expires_at`, sql`(${idle} - idle_seconds)`)}
     WHERE ${live} AND idle_seconds > ${idle}`);
-}
-
-export async function findEndedSessions(
-  database: Database,
-  callers: readonly SessionCaller[],
-): Promise<string[]> {
-  const ended = await database.rows(
-    perOperator(
-      callers,
-      (operatorId, own) => sql<{ id: string }>`
-        SELECT id FROM sessions s WHERE id = ANY(${own.map(({ sessionId }) => sessionId)})
-          AND operator_id = ${operatorId} AND NOT (${IS_LIVE})`,
-    ),
-    PLAY,
-  );
-  return ended.map(({ id }) => id);
 }

@@ -1,11 +1,12 @@
 export { checkWallet } from './external/check/check';
 export { ConnectionsService } from './external/connections.service';
 export { DebitsService, type TakenDebit, walletUnavailable } from './external/debits.service';
-export { boundToOf, OperatorWallet } from './external/operator-wallet.entity';
+export { boundToOf, OperatorWallet, type WalletAddress } from './external/operator-wallet.entity';
 export { type Delivery, OutboxDispatcher } from './external/outbox-dispatcher';
-export { answered, applyDebits, type Debit, LEASE_SECONDS, queueCredits } from './external/outbox';
+export { answerTo, applyDebits, type Debit, LEASE_SECONDS, queueCredits } from './external/outbox';
 export { OWED_CALLS, owedForRound, owedInCurrency, sumOwed } from './external/owed';
 export type { DebitCall, Endpoint } from './external/protocol';
+export { RECENT_SECONDS, recentBalance } from './external/recent-balance';
 export { boundTo, ReferencesService } from './external/references.service';
 export { isSecret, SECRET_FORM } from './external/secrets';
 export { StuckCallsService } from './external/stuck-calls.service';
@@ -60,6 +61,7 @@ export {
   listWallets,
   lockPlayerWallets,
   openWallet,
+  walletAddress,
   walletColumn,
   walletInUse,
 } from './wallets.repository';

@@ -32,7 +32,8 @@ export interface WalletProvider {
   ): OutboxMessage[];
   /** The balance, or null if only a call to the wallet can give it. */
   knownBalance(builtIn: number | null): number | null;
-  balance(owner: BalanceQuery, builtIn: number): Promise<number | null>;
+  /** With a `recent` answer of the operator's wallet, that wallet is not asked again. */
+  balance(owner: BalanceQuery, builtIn: number, recent?: number | null): Promise<number | null>;
 }
 
 export const BUILT_IN: WalletProvider = {

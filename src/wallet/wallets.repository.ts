@@ -23,6 +23,11 @@ export const walletInUse = (operatorId: string, currency: unknown): Sql =>
   sql`(SELECT c.id FROM operator_wallets c
        WHERE c.operator_id = ${operatorId} AND c.connected AND ${currency} <> ${PLAY_MONEY})`;
 
+/** The `WalletAddress` of an operator's wallet, as a column of a larger query. */
+export const walletAddress = (operatorId: string, walletId: Sql): Sql =>
+  sql`(SELECT json_build_object('url', c.url, 'encryptedSecret', encode(c.encrypted_secret, 'hex')) FROM operator_wallets c
+       WHERE ${walletId} IS NOT NULL AND c.operator_id = ${operatorId} AND c.id = ${walletId})`;
+
 /** Creates the wallet if this is its first use. */
 export async function openWallet(
   tx: Transaction,

@@ -13,6 +13,7 @@ import {
 import { integer } from '../infra/validation';
 import { CurrenciesService, type SessionCaller } from '../operators';
 import { operatorProvider } from './external/operator-provider';
+import type { WalletAddress } from './external/operator-wallet.entity';
 import { type BalanceQuery, WalletClient } from './external/wallet-client';
 import { findEntriesOfWallet } from './ledger.repository';
 import { checkPlayerId } from './player-ids';
@@ -44,8 +45,10 @@ export class WalletsService {
   ) {}
 
   /** The one place that tells the two kinds of wallet apart. */
-  getProvider(walletId: string | null): WalletProvider {
-    return walletId ? operatorProvider(walletId, this.client, this.keyring) : BUILT_IN;
+  getProvider(walletId: string | null, address?: WalletAddress | null): WalletProvider {
+    return walletId
+      ? operatorProvider(walletId, this.client, this.keyring, address ?? undefined)
+      : BUILT_IN;
   }
 
   /** Like `get`, but first checks a player and currency that came from a request. */

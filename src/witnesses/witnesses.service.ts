@@ -4,7 +4,7 @@ import { found, Refusal } from '../infra/common';
 import { Keyring } from '../infra/crypto';
 import { Database, ORDINARY, queued, SNAPSHOT } from '../infra/db';
 import { type LogId, SealedLogService } from '../log';
-import { byHost, ChangesService, OperatorsService } from '../operators';
+import { ChangesService, hostChange, OperatorsService } from '../operators';
 import { CosignatureRow } from './cosignature.entity';
 import { Witness, WITNESS_MAC } from './witness.entity';
 import { findCosignatures, findWitnesses } from './witnesses.repository';
@@ -37,14 +37,15 @@ export class WitnessesService {
       await tx
         .repository(Witness)
         .upsert(this.keyring.signed(WITNESS_MAC, witness), ['operatorId', 'key']);
-      await this.changes.record(tx, byHost(operatorId), {
-        subject: 'operator',
-        subjectId: operatorId,
-        action: 'witness_added',
-        reason,
-        before: before && { key, url: before.url },
-        after: { key, url },
-      });
+      await this.changes.record(
+        tx,
+        ...hostChange(operatorId, {
+          action: 'witness_added',
+          reason,
+          before: before && { key, url: before.url },
+          after: { key, url },
+        }),
+      );
     });
   }
 
@@ -58,13 +59,14 @@ export class WitnessesService {
       for (const { key, url } of removed) {
         await tx.repository(Witness).delete({ operatorId, key });
         await tx.repository(CosignatureRow).delete({ operatorId, key });
-        await this.changes.record(tx, byHost(operatorId), {
-          subject: 'operator',
-          subjectId: operatorId,
-          action: 'witness_removed',
-          reason,
-          before: { key, url },
-        });
+        await this.changes.record(
+          tx,
+          ...hostChange(operatorId, {
+            action: 'witness_removed',
+            reason,
+            before: { key, url },
+          }),
+        );
       }
       return removed;
     });

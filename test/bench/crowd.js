@@ -2,7 +2,7 @@
 const { once } = require('node:events');
 const net = require('node:net');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { limit, seatPunters } = require('./players');
+const { limit, playFlatOut, seatPunters } = require('./players');
 const { cpuSecondsOf, percentile } = require('./rig');
 const { connectWallet } = require('./wallet');
 
@@ -56,7 +56,9 @@ class Crowd {
     const more = await seatPunters(operator, count - this.punters.length, { balance: 0, reference: 'a token' });
     await limit(operator, more);
     this.punters.push(...more);
-    // Autovacuum would do this within a minute.
+    // The server's code is then compiled, as it would be after some minutes of play.
+await playFlatOut(more.slice(0, 32), { seconds: 5 });
+// Autovacuum would do this within a minute.
     await sql('ANALYZE');
   }
 

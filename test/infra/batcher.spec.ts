@@ -8,7 +8,7 @@ const doubled = (items) => items.map((item) => item * 2);
 const upTo = (count) => Array.from({ length: count }, (_, i) => i);
 
 function batcherOf(run = doubled, gather = undefined) {
-  const database = { batched: 0 };
+  const database = { batched: 0, linger: { ms: 0 } };
   const batches = [];
   const record = async (items) => {
     batches.push(items);

@@ -4,7 +4,7 @@ import type { Database } from './database';
 import { isTooSlow } from './errors';
 import { LockWait } from './locks';
 import { type Owned, perOperator, type Sql } from './sql';
-import { PLAY, PLAY_WRITE } from './transaction-options';
+import { PLAY_READ, PLAY_WRITE } from './transaction-options';
 
 /** Reads have their own batch, so that they do not wait for a commit to reach the disk. */
 type Trip = 'reads' | 'writes';
@@ -49,7 +49,7 @@ function tripsOf(database: Database) {
       gather,
     );
   const own = trips.get(database) ?? {
-    reads: batcher((statements) => database.batch(statements, PLAY)),
+    reads: batcher((statements) => database.batch(statements, PLAY_READ)),
     writes: batcher((statements) => {
       database.playedAt = performance.now();
       return database.batch(statements, PLAY_WRITE);

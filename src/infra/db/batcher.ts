@@ -8,7 +8,14 @@ interface Waiter<Item, Result> {
   reject: (error: unknown) => void;
 }
 
+interface Lane<Item, Result> {
+  waiting: Waiter<Item, Result>[];
+  stopLingering?: () => void;
+}
+
 const MAX_BATCH = 256;
+/** A batch of this size does not linger. */
+const FULL_ENOUGH = 12;
 
 export type Gather = (go: (value?: unknown) => void) => void;
 
@@ -19,11 +26,11 @@ const afterThisTurn: Gather = (go) => setImmediate(go);
 export const afterThisTick: Gather = (go) => process.nextTick(go);
 
 /**
- * Lets concurrent requests share a round trip and a commit. There is no timer: a lone request goes
- * at once, and those that arrive while it is away form the next batch of its lane.
+ * Lets concurrent requests share a round trip and a commit. A lone request goes at once, and those that arrive
+ * meanwhile form the next batch of its lane. On a busy server, batches are a few milliseconds apart: see `Linger`.
  */
 export class Batcher<Item, Result> {
-  private readonly lanes = new Map<string, Waiter<Item, Result>[]>();
+  private readonly lanes = new Map<string, Lane<Item, Result>>();
 
   /** `run` gives one result for each item, in order. */
   constructor(
@@ -33,25 +40,38 @@ export class Batcher<Item, Result> {
   ) {}
 
   /** A batch never mixes lanes. */
-  add(lane: string, item: Item): Promise<Result> {
+  add(name: string, item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
       const waiter = { item, resolve, reject };
       this.database.batched += 1;
-      const waiting = this.lanes.get(lane);
-      if (waiting) waiting.push(waiter);
-      else void this.drain(lane, [waiter]);
+      const lane = this.lanes.get(name);
+      if (!lane) void this.drain(name, { waiting: [waiter] });
+      else if (lane.waiting.push(waiter) === FULL_ENOUGH) lane.stopLingering?.();
     });
   }
 
-  private async drain(lane: string, waiting: Waiter<Item, Result>[]): Promise<void> {
-    this.lanes.set(lane, waiting);
+  private async drain(name: string, lane: Lane<Item, Result>): Promise<void> {
+    this.lanes.set(name, lane);
     await new Promise(this.gather);
-    while (waiting.length > 0) {
-      const batch = waiting.splice(0, MAX_BATCH);
-      await this.send(lane, batch);
+    while (lane.waiting.length > 0) {
+      const batch = lane.waiting.splice(0, MAX_BATCH);
+      const nextAt = performance.now() + this.database.linger.ms;
+      await this.send(name, batch);
       this.database.batched -= batch.length;
+      const restMs = nextAt - performance.now();
+      if (restMs >= 1 && lane.waiting.length < FULL_ENOUGH) await this.linger(lane, restMs);
     }
-    this.lanes.delete(lane);
+    this.lanes.delete(name);
+  }
+
+  private async linger(lane: Lane<Item, Result>, ms: number): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      lane.stopLingering = resolve;
+      timer = setTimeout(resolve, ms);
+    });
+    clearTimeout(timer);
+    await new Promise(this.gather);
   }
 
   private async send(lane: string, batch: Waiter<Item, Result>[]): Promise<void> {

@@ -14,6 +14,7 @@ import type { Connection } from './connection';
 import { ConnectionPool } from './connection-pool';
 import { isDistributed } from './distribute';
 import { isUnchecked, isUnusableStatement } from './errors';
+import { Linger } from './linger';
 import { LockWait } from './locks';
 import { newerSchemaThan } from './migrate';
 import type { Step } from './pipeline';
@@ -53,12 +54,14 @@ const WAITS = { maxWaiting: 512, maxWaitMs: 10_000 };
 
 const BEGIN = sql`BEGIN ISOLATION LEVEL READ COMMITTED`;
 const BEGIN_SNAPSHOT = sql`BEGIN ISOLATION LEVEL REPEATABLE READ`;
+const BEGIN_READ = sql`BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY`;
 const COMMIT = sql`COMMIT`;
 
 /** Every statement runs in a transaction that begins with the settings of its `TransactionOptions`. */
 export class Database implements Reader {
   /** How many reads and writes are waiting in batches. */
   batched = 0;
+  readonly linger = new Linger();
   /** When play last wrote, by which heavy reads see that they are in the way. */
   playedAt = -Infinity;
 
@@ -186,7 +189,7 @@ export class Database implements Reader {
           OR encode(fingerprint, 'hex') <> ALL(${keyring.held.map(({ fingerprint }) => fingerprint)})))`;
     if (guard && !options.passes) first = sql`${first}, ${guard.fence()}`;
     return [
-      options.isSnapshot ? BEGIN_SNAPSHOT : BEGIN,
+      options.isSnapshot ? BEGIN_SNAPSHOT : options.isReadOnly ? BEGIN_READ : BEGIN,
       first,
       ...(isDistributed ? workerSettings : []),
       ...(precondition ? [precondition] : []),
@@ -214,7 +217,9 @@ export class Database implements Reader {
       });
     try {
       return await this.connections.lend(options, (connection) =>
-        this.guard ? this.guard.counter.withSlot((slot) => run(connection, slot)) : run(connection),
+        this.guard && !options.isReadOnly
+          ? this.guard.counter.withSlot((slot) => run(connection, slot))
+          : run(connection),
       );
     } catch (error) {
       if (isUnchecked(error)) await this.guard?.check();

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Connection, FieldDef, Submittable } from 'pg';
 import { RowReader } from './row-reader';
-import { arrayLiteral, type Sql } from './sql';
+import { arrayLiteral, Shape, type Sql } from './sql';
 
 export interface Step {
   statement: Sql;
@@ -24,12 +24,19 @@ interface Prepared {
 
 /** For each connection, the statements prepared on it, and how to read their rows. */
 const preparedOn = new WeakMap<Connection, Map<string, Prepared>>();
-const namesByText = new Map<string, string>();
+const SHAPES = new Shape();
 
-/** Named after its text, so that behind a pooler a name can be missing but never wrong. */
-function nameOf(text: string): string {
-  if (!namesByText.has(text)) namesByText.set(text, hash('sha1', text));
-  return namesByText.get(text) as string;
+/** A prepared statement is named after its text, so that behind a pooler a name can be missing but never wrong. */
+function toStatement({ statement, prepare }: Step): Statement {
+  const values: unknown[] = [];
+  if (!prepare)
+    return { name: '', text: statement.render(values), values: values.map(asParameter) };
+  const shape = statement.collect(values, SHAPES);
+  if (!shape.rendered) {
+    const text = statement.render([]);
+    shape.rendered = { name: hash('sha1', text), text };
+  }
+  return { name: shape.rendered.name, text: shape.rendered.text, values: values.map(asParameter) };
 }
 
 /** A plan suits the tables as they were, and young ones grow fast. So it is made anew whenever its runs have doubled. */
@@ -55,11 +62,7 @@ export class Pipeline implements Submittable {
     steps: readonly Step[],
     private readonly answersEarly = false,
   ) {
-    this.statements = steps.map(({ statement, prepare }) => {
-      const values: unknown[] = [];
-      const text = statement.render(values);
-      return { name: prepare ? nameOf(text) : '', text, values: values.map(asParameter) };
-    });
+    this.statements = steps.map(toStatement);
     this.results = new Promise((resolve, reject) => {
       this.resolve = resolve;
       this.reject = reject;

@@ -10,7 +10,22 @@ export class Sql<Row = unknown> {
     private readonly holes: readonly unknown[] = [],
   ) {}
 
-  /** The text with numbered placeholders; their values are added to `values`. */
+  /** Adds the statement's values to `values`, and gives the shape that follows `before`. */
+  collect(values: unknown[], before: Shape): Shape {
+    const { parts, holes } = this;
+    let shape = before.followedBy(parts.length === 1 ? parts[0] : parts);
+    for (const hole of holes) {
+      if (hole === undefined) throw new TypeError(`an undefined value in "${parts.join('…')}"`);
+      if (hole instanceof Sql) shape = hole.collect(values, shape);
+      else {
+        values.push(hole);
+        shape = shape.followedBy(null);
+      }
+    }
+    return shape;
+  }
+
+  /** The text with numbered placeholders. Their values are added to `values`. */
   render(values: unknown[]): string {
     let text = this.parts[0] ?? '';
     this.holes.forEach((hole, index) => {
@@ -20,6 +35,21 @@ export class Sql<Row = unknown> {
       text += this.parts[index + 1] ?? '';
     });
     return text;
+  }
+}
+
+/**
+ * Statements that are built from the same templates, in the same way, have the same text. Walking this tree
+ * finds that text without building it again.
+ */
+export class Shape {
+  rendered: { name: string; text: string } | undefined;
+  private readonly next = new Map<unknown, Shape>();
+
+  followedBy(template: unknown): Shape {
+    let shape = this.next.get(template);
+    if (!shape) this.next.set(template, (shape = new Shape()));
+    return shape;
   }
 }
 

@@ -14,6 +14,8 @@ export interface TransactionOptions {
   isPrepared?: boolean;
   /** All of its reads see the same moment. */
   isSnapshot?: boolean;
+  /** It cannot write, so its commit need not be counted. */
+  isReadOnly?: boolean;
   /** It is refused while play is halted, and a lock in its way is an error at once. */
   isPlayWrite?: boolean;
   /** See `queued`. */
@@ -88,19 +90,24 @@ function withLimits(lockMs: number, statementMs: number, ...more: Setting[]): Tr
  * table scan that it chose while the table was young. A batch hardly waits for a lock, since all
  * of its players wait with it.
  */
-export const PLAY: TransactionOptions = {
-  isPrepared: true,
-  ...withLimits(
-    25,
-    5000,
-    ['plan_cache_mode', 'force_generic_plan'],
-    ...['jit', 'enable_seqscan', 'enable_bitmapscan', 'enable_hashjoin', 'enable_mergejoin'].map(
-      (name): Setting => [name, 'off'],
-    ),
+const BY_KEY: Setting[] = [
+  ['plan_cache_mode', 'force_generic_plan'],
+  ...['jit', 'enable_seqscan', 'enable_bitmapscan', 'enable_hashjoin', 'enable_mergejoin'].map(
+    (name): Setting => [name, 'off'],
   ),
-};
+];
+
+export const PLAY: TransactionOptions = { isPrepared: true, ...withLimits(25, 5000, ...BY_KEY) };
+
+export const PLAY_READ: TransactionOptions = { ...PLAY, isReadOnly: true };
 
 export const PLAY_WRITE: TransactionOptions = { ...PLAY, isPlayWrite: true };
+
+/** For a search for work that is due. Postgres would otherwise read all open work by another index, and sort it. */
+export const POLL: TransactionOptions = {
+  isPrepared: true,
+  ...withLimits(25, 5000, ...BY_KEY, ['enable_sort', 'off']),
+};
 
 /** Transfers run under it, so its timeout must stay within the ledger's `MAX_COMMIT_SECONDS`. */
 export const ORDINARY = withLimits(100, 8000, ['jit', 'off']);

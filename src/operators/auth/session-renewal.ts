@@ -8,8 +8,8 @@ export interface Liveness {
   needsRenewal: boolean | null;
 }
 
-/** The expiry may lag by this much, which spares a busy session a write on every request. */
-const LAG = sql`least(interval '1 second', idle_seconds * interval '20 milliseconds')`;
+/** A session may expire early by a hundredth of its idle time, and by 30 seconds at most. That spares a busy session a write on every request. */
+const LAG = sql`least(interval '30 seconds', idle_seconds * interval '10 milliseconds')`;
 
 const isLiveAt = (time: Sql) => sql`s.ended_at IS NULL AND s.expires_at > ${time}`;
 

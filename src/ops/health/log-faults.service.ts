@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { found } from '../../infra/common';
 import { Database, queued, sql } from '../../infra/db';
 import { acknowledgeRefusal, type LogFaultRow, logFaults } from '../../log';
-import { type ChangeDetails, ChangesService } from '../../operators';
+import { byHost, type ChangeDetails, ChangesService } from '../../operators';
 
 /** Only the command line can acknowledge a fault, because an operator's key must not be able to silence the alarm. */
 @Injectable()
@@ -29,7 +29,7 @@ export class LogFaultsService {
       const change: Omit<ChangeDetails, 'action'> = round
         ? { subject: 'round', subjectId: id, after: { fault } }
         : { subject: 'operator', subjectId: operatorId, after: { fault, entryId: id } };
-      const author = { operatorId, keyId: null };
+      const author = byHost(operatorId);
       await this.changes.record(tx, author, { ...change, action: 'acknowledged', reason });
       return { isRound: round !== undefined };
     });

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '../../infra/common';
 import { Database, MAINTENANCE } from '../../infra/db';
-import { ChangesService } from '../../operators';
+import { byHost, ChangesService, hostChange } from '../../operators';
 import { findOpenInstances, SeedsService, VoidsService } from '../../rounds';
 import { StuckCallsService } from '../../wallet';
-import { hostChange } from '../host-change';
 
 export interface Recovered {
   operatorId: string;
@@ -28,7 +27,7 @@ export class RecoveryService {
 
   /** If this is interrupted, it is safe to run again. */
   async recover(operatorId: string, reason: string): Promise<Recovered> {
-    const author = { operatorId, keyId: null };
+    const author = byHost(operatorId);
     const seedsReplaced = await this.database.transaction(MAINTENANCE, (tx) =>
       this.seeds.replaceAll(tx, operatorId),
     );

@@ -8,10 +8,9 @@ import {
   RestoreGuard,
   SERVERS_OF_THIS_RUN,
 } from '../../infra/db';
-import { ChangesService, OperatorsService } from '../../operators';
+import { ChangesService, hostChange, OperatorsService } from '../../operators';
 import { ConnectionsService } from '../../wallet';
 import { WitnessesService } from '../../witnesses';
-import { hostChange } from '../host-change';
 import { type Recovered, RecoveryService } from './recovery.service';
 
 type Report = (recovered: Recovered) => void;

@@ -3,9 +3,8 @@ import { KEY_REPLACED, type Retirement } from '../../evidence';
 import type { Secret } from '../../infra/crypto';
 import { Database, MAINTENANCE, only, type Reader, sql } from '../../infra/db';
 import { booksOf, roundLogOf, SealedLogService, SignerService } from '../../log';
-import { ChangesService, OperatorsService } from '../../operators';
+import { ChangesService, hostChange, OperatorsService } from '../../operators';
 import { type InstanceKey, SeedsService } from '../../rounds';
-import { hostChange } from '../host-change';
 
 /** The outsiders who must be told of a leak. */
 interface Recipients {

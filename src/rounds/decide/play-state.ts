@@ -4,7 +4,7 @@ import { Refusal, type Time } from '../../infra/common';
 import type { Liveness, Policy } from '../../operators';
 import type { Excludable, Limit, LimitUsage, PlayerLimits } from '../../players';
 import type { TableConfig } from '../../tables';
-import type { WalletProvider } from '../../wallet';
+import type { WalletAddress, WalletProvider } from '../../wallet';
 import type { StoredRound } from '../stored/stored-round';
 import type { SignedInstance } from '../stored/table-instance.entity';
 
@@ -22,6 +22,9 @@ export interface PlayFacts extends Liveness, Excludable {
   balance: number | null;
   /** What the operator's wallet has yet to take in this round. */
   owed: number;
+  /** These two are of the operator's wallet. A bet gets no recent balance, because its debit gives a new one. */
+  walletAddress: WalletAddress | null;
+  recentBalance: number | null;
 
   // These are read for a stake.
   playerVersion: number;
@@ -92,5 +95,5 @@ export interface Damaged extends BettingState {
 /** A round that a request names, read by its id. A command gets this if the round is not open at its table. */
 export interface PastRound extends Pick<BettingState, 'round' | 'config' | 'provider'> {
   kind: 'past';
-  facts: Pick<PlayFacts, 'balance' | 'owed'>;
+  facts: Pick<PlayFacts, 'balance' | 'owed'> & { recentBalance?: undefined };
 }

@@ -25,12 +25,13 @@ export class CommandQueue {
   private readonly retries = new KeyedQueue({ inAll: 2, maxWaiting: 16, maxWaitMs: 5000 });
   private readonly writes: BatchedQuery<Writes>;
 
-  constructor(database: Database) {
+  constructor(private readonly database: Database) {
     this.writes = new BatchedQuery(database, 'writes', statementsFor);
   }
 
   run<T>(command: Command, attempt: () => Promise<T>): Promise<T> {
     const sender = senderKeyOf(command);
+    this.database.linger.notePlayer(sender);
     const inTurn = () => this.byInstance.run(queueKeyOf(command), attempt);
     return this.lockedOut.has(sender) ? this.retries.run(sender, inTurn) : inTurn();
   }

@@ -34,6 +34,15 @@ export interface CommandResult {
   credits?: Map<string, Promise<Delivery | null>>;
 }
 
+/** An outcome whose stake must first be taken from an operator's wallet. */
+interface Unpaid {
+  needs: Debit;
+  state: PlayState;
+  outcome: Outcome;
+}
+
+/** After a slower debit the command is decided again, so that it obeys a closing and gets its whole turn. */
+const FRESH_MS = 250;
 const MAX_CONFLICTS = 25;
 const SEED_MAY_BE_KNOWN =
   'The database may have been restored, so the seed may have been revealed.';
@@ -70,13 +79,19 @@ export class CommandsService {
   private async attemptWithDebit(command: Command, stake: OutsideStake): Promise<CommandResult> {
     for (;;) {
       const attempt = await this.queue.run(command, () => this.attempt(command, stake));
-      if ('state' in attempt) return attempt;
-      await stake.cover(attempt);
+      if (!('needs' in attempt)) return attempt;
+      const askedAt = performance.now();
+      await stake.cover(attempt.needs);
+      // The write checks that the round and the player are unchanged. At a shared table, they have often changed.
+      const isFresh = performance.now() - askedAt < FRESH_MS && !isShared(command.instance);
+      if (isFresh && stake.covers(attempt.needs))
+        return this.queue.run(command, () =>
+          this.save(command, attempt.state, attempt.outcome, { debit: stake.taken }),
+        );
     }
   }
 
-  /** Gives the debit that must be taken first, if the stake comes from an operator's wallet. */
-  private async attempt(command: Command, stake: OutsideStake): Promise<CommandResult | Debit> {
+  private async attempt(command: Command, stake: OutsideStake): Promise<CommandResult | Unpaid> {
     const sender = senderOf(command);
     const row = found(await this.rows.find(command), 'such table');
     if (sender) checkLive(row);
@@ -96,7 +111,8 @@ export class CommandsService {
     if (!outcome || state.kind === 'past') return renewSession().then(() => ({ state }));
 
     const debit = debitFor(state, outcome);
-    if (debit && !stake.covers(debit)) return renewSession().then(() => debit);
+    if (debit && !stake.covers(debit))
+      return renewSession().then(() => ({ needs: debit, state, outcome }));
     return this.save(command, state, outcome, { debit: debit ? stake.taken : undefined, sessions });
   }
 

@@ -1,5 +1,14 @@
 import type { Time } from '../../infra/common';
-import { type Database, only, perOperator, PLAY, RESUMED_AT, RowSet, sql } from '../../infra/db';
+import {
+  type Database,
+  only,
+  perOperator,
+  PLAY,
+  POLL,
+  RESUMED_AT,
+  RowSet,
+  sql,
+} from '../../infra/db';
 import { NEXT_LOOK } from '../instances.repository';
 import type { InstanceKey } from '../stored/table-instance.entity';
 
@@ -44,7 +53,7 @@ const BEGAN_AT = sql`(
 export async function pollDeadlines(database: Database, count: number) {
   const [, beats, instances] = (await database.batch<unknown>(
     [BEAT, RESUMED_AT, due(count)],
-    PLAY,
+    POLL,
   )) as [unknown, { resumedAt: Time }[], InstanceKey[]];
   return { ...only(beats), woken: await database.rows(perOperator(instances, wake), PLAY) };
 }

@@ -40,7 +40,7 @@ export function debitFor({ round, provider }: PlayState, { stake }: Outcome): De
 
 /**
  * One command's dealings with an operator's wallet. It takes at most one debit, which is either
- * applied by the command's commit or rolled back. The command decides afresh after each step.
+ * applied by the command's commit or rolled back.
  */
 export class OutsideStake {
   /** Taken from the wallet, and not yet applied. */

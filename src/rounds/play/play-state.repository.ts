@@ -3,7 +3,7 @@ import { Database, Loader, NOW, sql } from '../../infra/db';
 import { LIVENESS } from '../../operators';
 import { playerLimitsOf } from '../../players';
 import { IS_TABLE_OPEN, isLogStopped } from '../../tables';
-import { owedForRound, walletInUse } from '../../wallet';
+import { owedForRound, recentBalance, walletAddress, walletInUse } from '../../wallet';
 import { type Command, senderOf, STAKE_KIND_OF } from '../decide/command';
 import type { PlayFacts } from '../decide/play-state';
 import { INSTANCE_COLUMNS } from '../instances.repository';
@@ -40,7 +40,10 @@ const openElsewhere = (operatorId: string) => sql`
  */
 export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
   SELECT ${INSTANCE_COLUMNS}, ${NOW} AS now, o.policy, session.*, w.key AS wallet_key, w.balance, player.*, bet.*,
-         concat(w.in_play, ' ', w.posted_at) AS wallet_version,
+        
+    ${walletAddress(operatorId, sql`coalesce(p.wallet_id, bet.wallet_in_use)`)} AS wallet_address,
+    CASE WHEN asked.key_hash IS NULL
+         THEN ${recentBalance(operatorId, sql`coalesce(bet.wallet_in_use, p.wallet_id)`, sql`asked.player_id`, sql`asked.currency`)} END AS recent_balance,
          CASE WHEN coalesce(p.wallet_id, bet.wallet_in_use) IS NULL THEN 0
               ELSE ${owedForRound(operatorId, sql`asked.player_id`, sql`coalesce(p.round_id, p.next_round_id)`)} END AS owed
   FROM places p
@@ -49,7 +52,7 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
     SELECT ${LIVENESS}, s.started_at AS session_started_at, s.reality_check_due_at, s.lost AS session_lost
     FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id LIMIT 1) session ON true
   LEFT JOIN LATERAL (
-    SELECT key, balance, in_play, posted_at FROM wallets
+    SELECT key, balance, posted_at FROM wallets
     WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency) LIMIT 1) w ON true
   LEFT JOIN LATERAL (
     SELECT version AS player_version, last_bet_at, excluded, excluded_until,
@@ -68,12 +71,6 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
     LEFT JOIN LATERAL (SELECT * FROM ledger WHERE operator_id = ${operatorId} AND key_hash = asked.key_hash LIMIT 1) first ON true
     WHERE asked.is_bet AND t.operator_id = ${operatorId} AND t.id = asked.table_id LIMIT 1) bet ON true
   WHERE p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = (asked.owner_id, asked.table_id)`;
-
-/** The columns of that row, as `state`, which show whether a player's betting has changed. Streams watch them. */
-export const BETTING_COLUMNS = sql`
-  state.is_live, state.reality_check_due_at, state.session_lost, state.player_version, state.latest_version,
-  state.is_table_open, state.is_log_stopped, state.open_elsewhere, state.policy, state.balance, state.wallet_version,
-  state.wallet_in_use, state.round_id, state.next_server_seed_hash, state.status = 'betting'`;
 
 @Injectable()
 export class PlayStateRepository {

@@ -75,7 +75,7 @@ export class PlayStateService {
       instance: row,
       round,
       config,
-      provider: this.wallets.getProvider(round.walletId),
+      provider: this.wallets.getProvider(round.walletId, row.walletAddress),
       hasPassedSelfCheck: this.selfCheck.hasPassed,
       limits: usage.limits,
       usages: usage.usages,

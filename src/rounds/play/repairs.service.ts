@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Logger } from '../../infra/config';
 import { Database, queued } from '../../infra/db';
-import { ChangesService } from '../../operators';
+import { byHost, ChangesService } from '../../operators';
 import { PlayersService } from '../../players';
 import type { Damaged } from '../decide/play-state';
 import { SeedsService } from '../seeds.service';
@@ -30,18 +30,14 @@ export class RepairsService {
     const { operatorId, tableId, nextServerSeedHash } = instance;
     await this.database.transaction(queued(operatorId), async (tx) => {
       const cleared = await this.seeds.clear(tx, instance);
-      await this.changes.record(
-        tx,
-        { operatorId, keyId: null },
-        {
-          subject: 'table',
-          subjectId: tableId,
-          action: 'seed_replaced',
-          reason: 'The commitment to a round was edited in the database.',
-          before: { nextServerSeedHash },
-          after: { nextServerSeedHash: cleared.nextServerSeedHash },
-        },
-      );
+      await this.changes.record(tx, byHost(operatorId), {
+        subject: 'table',
+        subjectId: tableId,
+        action: 'seed_replaced',
+        reason: 'The commitment to a round was edited in the database.',
+        before: { nextServerSeedHash },
+        after: { nextServerSeedHash: cleared.nextServerSeedHash },
+      });
     });
     this.logger.error({ operatorId, tableId }, 'a commitment was edited, and has been replaced');
   }

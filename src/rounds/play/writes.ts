@@ -7,7 +7,7 @@ import { LEAF_MAC, queuedAs, queueEntries } from '../../log';
 import { changeMade, insertChanges, renewSessions } from '../../operators';
 import { changeUsages, claimStakers, saveUsages, sharesOf } from '../../players';
 import {
-  answered,
+  answerTo,
   applyDebits,
   closingPosting,
   post,
@@ -166,7 +166,7 @@ function addStake(
   writes.postings = [
     debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting,
   ];
-  if (debit) writes.appliedDebits = [answered(debit)];
+  if (debit) writes.appliedDebits = [answerTo(debit, debit.balance)];
   if (usages.length > 0) {
     writes.freshUsages = freshUsages.map((usage) => ({ playerId, ...usage }));
     writes.usageChanges = [

@@ -37,13 +37,19 @@ const LEAVES = new RowSet<Leaf>({
   mac: 'hex',
 });
 
-/** Stores ended rounds, and lists each under its players. */
+/** Stores ended rounds, lists each round under its players, and adds it to their sessions' totals. */
 export const insertRounds = (operatorId: string, rounds: Ended[]): Sql => sql`
-  WITH ended AS (${ROUNDS.insertFor(operatorId, 'rounds', rounds)} RETURNING id, ended_at, table_id, currency, players)
-  INSERT INTO player_rounds (operator_id, wallet_key, ended_at, round_id, table_id)
-  SELECT ${operatorId}, w.key, ended_at, id, table_id FROM ended, json_array_elements(players) player,
-  LATERAL (SELECT key FROM wallets WHERE operator_id = ${operatorId}
-           AND (player_id, currency) = (player ->> 0, ended.currency) LIMIT 1) w`;
+  WITH ended AS (${ROUNDS.insertFor(operatorId, 'rounds', rounds)} RETURNING id, ended_at, table_id, currency, status, players),
+  listed AS (
+    INSERT INTO player_rounds (operator_id, wallet_key, ended_at, round_id, table_id)
+    SELECT ${operatorId}, w.key, ended_at, id, table_id FROM ended, json_array_elements(players) player,
+      LATERAL (SELECT key FROM wallets
+               WHERE operator_id = ${operatorId} AND (player_id, currency) = (player ->> 0, ended.currency) LIMIT 1) w)
+  INSERT INTO session_totals AS t (operator_id, session_id, rounds, staked, paid)
+  SELECT ${operatorId}, (player ->> 1)::uuid, count(*), sum((player ->> 4)::bigint), sum((player ->> 5)::bigint)
+  FROM ended, json_array_elements(players) player WHERE status = 'settled' GROUP BY 2
+  ON CONFLICT (session_id, operator_id) DO UPDATE
+  SET (rounds, staked, paid) = (t.rounds + excluded.rounds, t.staked + excluded.staked, t.paid + excluded.paid)`;
 
 export const queueLeaves = (operatorId: string, leaves: Leaf[]): Sql =>
   LEAVES.insertFor(operatorId, 'seal_queue', leaves);

@@ -1,20 +1,15 @@
 import type { Stream } from './stream';
 
-/**
- * Says which streams a poll looks at: a part of them, and the more there are the smaller a part,
- * so that looking for news does not take the time that play needs.
- */
+const STREAMS_IN_A_PART = 50;
+const MAX_PARTS = 40;
+
+/** Says which streams a poll looks at. The more streams there are, the less often each is due, so that polls leave time for play. */
 export class PollSchedule {
   private turn = 0;
 
-  /** A stream is due once in as many polls as there are parts. */
-  constructor(private readonly parts: { least: number; most: number; size: number }) {}
-
-  due<Each extends Pick<Stream, 'serial'>>(streams: readonly Each[]): Each[] {
-    const { least, most, size } = this.parts;
-    // In steps, so that a stream that comes or goes seldom deals the parts anew.
-    const parts = Math.min(least * Math.ceil(streams.length / size / least), most);
+  due<Each extends Pick<Stream, 'serial' | 'isDue'>>(streams: readonly Each[]): Each[] {
+    const parts = Math.min(Math.ceil(streams.length / STREAMS_IN_A_PART), MAX_PARTS);
     this.turn += 1;
-    return streams.filter(({ serial }) => serial % parts === this.turn % parts);
+    return streams.filter(({ serial, isDue }) => isDue || serial % parts === this.turn % parts);
   }
 }

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Database, runBisecting } from '../../infra/db';
-import { instanceKeyOf, ReceiptsService, unpack, ViewsService } from '../../rounds';
+import {
+  type CommittedCommand,
+  instanceKeyOf,
+  ReceiptsService,
+  unpack,
+  ViewsService,
+} from '../../rounds';
 import { WalletsService } from '../../wallet';
 import type { Stream } from './stream';
 import { findFunds, findRoundUpdates, type Followed } from './streams.repository';
@@ -19,10 +25,17 @@ export class RoundUpdatesService {
 
   /** Says whether some are still behind. */
   async refresh(streams: readonly Stream[]): Promise<boolean> {
-    let due = streams;
+    let due = streams.filter((stream) => stream.wants('round'));
     for (let rounds = 0; rounds < ROUNDS_A_POLL && due.length > 0; rounds++)
       due = await this.showUpdates(due);
     return due.length > 0;
+  }
+
+  /** Shows a player's own command at once. A poll is then needed only for what other players and servers did. */
+  push(stream: Stream, { view, version, nextRoundId }: CommittedCommand): void {
+    if (!stream.wants('round') || !stream.isBehind(view.id, version)) return;
+    stream.showRound(view);
+    stream.follow(view.endedAt ? nextRoundId : view.id, version);
   }
 
   /** Gives those whose round has ended, for which another may already be waiting. */
@@ -35,7 +48,7 @@ export class RoundUpdatesService {
     const byRound = new Map(moved.map((each) => [each.update.followedId, each]));
     const behind = streams.flatMap((stream) => {
       const { update, round, rules = null, receipt } = byRound.get(stream.roundId) ?? {};
-      if (!update || update.version <= stream.version) return [];
+      if (!update || !stream.isBehind(update.followedId, update.version)) return [];
       if (round) return { stream, update, round, rules, receipt };
       // Its round has yet to open, or its seed was replaced and it never will.
       stream.follow(update.presentId, update.isIdle ? update.version : 0);
@@ -48,6 +61,7 @@ export class RoundUpdatesService {
       behind.map(({ stream, round }) => ({ ...stream.caller, roundId: round.id })),
     );
     for (const [index, { stream, update, round, rules, receipt }] of behind.entries()) {
+      if (!stream.isBehind(round.id, update.version)) continue;
       const { balance: builtIn = null, owed = 0 } = funds[index] ?? {};
       // Asking an operator's wallet for every viewer on every card would flood it.
       const balance = this.wallets.getProvider(round.walletId).knownBalance(builtIn);

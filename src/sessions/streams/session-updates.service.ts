@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { KeyedQueue, Refusal, secondsBetween } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
+import { RestoreGuard } from '../../infra/db';
 import { SelfCheck } from '../../infra/integrity';
 import { Scheduler } from '../../infra/jobs';
-import { SessionStateRepository, type SessionVersion } from '../session-state.repository';
+import { RECENT_SECONDS } from '../../wallet';
 import { SessionStateService } from '../session-state.service';
 import type { SessionView } from '../session.dto';
 import type { Stream } from './stream';
+import type { SessionVersion } from './versions.repository';
 
-/** An operator's wallet does not say when its balance changes, so it is asked this often. */
-const ASK_WALLET_SECONDS = 15;
 const MAX_MISSES_AT_END = 3;
 
 /** What a stream was last sent of its session. */
@@ -20,11 +20,12 @@ interface StreamState {
   /** When the session must be read again whatever its version, by `performance.now()`. */
   staleAt: number;
   isBusy: boolean;
+  wasOwed?: boolean;
   /** Reads in a row that failed, or got no balance. */
   misses: number;
 }
 
-/** Sends streams their sessions. One round trip finds the sessions that have changed, and only those are read. */
+/** Sends streams their sessions.  */
 @Injectable()
 export class SessionUpdatesService {
   private readonly sent = new WeakMap<Stream, StreamState>();
@@ -37,55 +38,51 @@ export class SessionUpdatesService {
   });
 
   constructor(
-    private readonly rows: SessionStateRepository,
+    private readonly guard: RestoreGuard,
     private readonly states: SessionStateService,
     private readonly scheduler: Scheduler,
     private readonly selfCheck: SelfCheck,
     private readonly keyring: Keyring,
   ) {}
 
-  async refresh(streams: readonly Stream[]): Promise<void> {
-    const versions = await this.rows.findVersions(streams.map(({ caller }) => caller));
-    const byId = new Map(versions.map((each) => [each.id, each]));
-    for (const stream of streams) {
-      const session = byId.get(stream.caller.sessionId);
-      const version = `${session?.version ?? ''} ${this.selfCheck.hasPassed} ${this.keyring.epoch}`;
-      const sent = this.sent.get(stream) ?? { staleAt: 0, isBusy: false, misses: 0 };
-      this.sent.set(stream, sent);
-      if (!session) stream.end();
-      else if (!sent.isBusy && (version !== sent.version || performance.now() >= sent.staleAt))
-        void this.scheduler.detach(
-          'sending a session',
-          this.send(stream, { ...session, version }, sent),
-        );
-    }
+  /** Sends the session if it has changed since the stream last got it. */
+  refresh(stream: Stream, session: SessionVersion): void {
+    const { selfCheck, keyring, guard } = this;
+    const version = `${session.version} ${selfCheck.hasPassed} ${keyring.epoch} ${guard.generations.generation}`;
+    const sent = this.sent.get(stream) ?? { staleAt: 0, isBusy: false, misses: 0 };
+    this.sent.set(stream, sent);
+    if (sent.isBusy || (version === sent.version && performance.now() < sent.staleAt)) return;
+    Object.assign(sent, { version, isBusy: true });
+    void this.scheduler.detach('sending a session', this.send(stream, session, sent));
   }
 
   /** The version is older than the view, so the next poll sees any change in between. */
-  private async send(
-    stream: Stream,
-    { version, isLive, isOutside }: SessionVersion,
-    sent: StreamState,
-  ): Promise<void> {
+  private async send(stream: Stream, { isLive }: SessionVersion, sent: StreamState): Promise<void> {
     const { operatorId, sessionId } = stream.caller;
-    Object.assign(sent, { version, isBusy: true });
     let [freshSeconds, isSent] = [Infinity, false];
     try {
       const state = await this.reads.run(operatorId, () =>
         this.states.prepare(operatorId, sessionId, '/streams'),
       );
-      const view = await this.states.buildView(state);
+      // A call that was owed may be older than the wallet's recent answers.
+      const view = await this.states.buildView(
+        state,
+        sent.wasOwed ? null : state.row.recentBalance,
+      );
+      sent.wasOwed = view.owed > 0;
       const etag = JSON.stringify({ ...view, now: 0, secondsPlayed: 0, expiresAt: 0 });
       if (etag !== sent.etag) stream.show('session', view);
       [sent.etag, isSent] = [etag, true];
       sent.misses = view.balance === null ? sent.misses + 1 : 0;
-      freshSeconds = Math.min(secondsUnchanged(view), isOutside ? ASK_WALLET_SECONDS : Infinity);
+      freshSeconds = Math.min(
+        secondsUnchanged(view),
+        state.row.walletInUse ? RECENT_SECONDS : Infinity,
+      );
     } catch (error) {
       sent.misses += 1;
       if (!(error instanceof Refusal)) throw error;
     } finally {
-      if (sent.misses > 0)
-        freshSeconds = Math.min(freshSeconds, 2 ** sent.misses, ASK_WALLET_SECONDS);
+      if (sent.misses > 0) freshSeconds = Math.min(freshSeconds, 2 ** sent.misses, RECENT_SECONDS);
       Object.assign(sent, { staleAt: performance.now() + freshSeconds * 1000, isBusy: false });
       if (!isLive && (isSent || sent.misses > MAX_MISSES_AT_END)) stream.end();
     }

@@ -22,6 +22,8 @@ export class Stream {
   readonly serial = Stream.opened++;
   /** The version of the table instance that this stream has seen. */
   version = 0;
+  /** Its player has just played on this server, so the next poll looks at it out of turn. */
+  isDue = false;
   /** The last round that it was sent, while that says that money is owed. */
   owing: RoundView | undefined;
 
@@ -43,6 +45,11 @@ export class Stream {
   showRound(view: RoundView): void {
     this.owing = view.owed > 0 ? view : undefined;
     this.show('round', view);
+  }
+
+  /** A command and a poll can overtake each other, and the older copy must not be sent last. */
+  isBehind(roundId: string, version: number): boolean {
+    return this.roundId === roundId && this.version < version;
   }
 
   follow(roundId: string, version: number): void {

@@ -1,4 +1,4 @@
-import { type Database, perOperator, PLAY, RowSet, sql } from '../../infra/db';
+import { type Database, perOperator, PLAY_READ, RowSet, sql } from '../../infra/db';
 import { ENDED_ROUND, type Funds, type InstanceKey, OPEN_ROUND, type RoundRow } from '../../rounds';
 import { owedForRound, type WalletKey } from '../../wallet';
 
@@ -44,7 +44,7 @@ export function findRoundUpdates(database: Database, followed: Followed[]): Prom
         UNION ALL SELECT ${ENDED_ROUND} FROM rounds r WHERE r.operator_id = ${operatorId} AND r.id = seen.round_id
         LIMIT 1) round ON true`,
     ),
-    PLAY,
+    PLAY_READ,
   );
 }
 
@@ -66,7 +66,7 @@ export async function findFunds(database: Database, viewers: Viewer[]): Promise<
              ${owedForRound(operatorId, sql`asked.player_id`, sql`asked.round_id`)} AS owed
       FROM ${VIEWERS.select(own)} asked`,
     ),
-    PLAY,
+    PLAY_READ,
   );
   return funds.sort((a, b) => a.ordinal - b.ordinal);
 }

@@ -5,45 +5,48 @@ import { found, Refusal } from '../../infra/common';
 import { Database, RestoreGuard } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import type { SessionCaller } from '../../operators';
-import { instanceKeyOf, InstancesRepository } from '../../rounds';
-import { findEndedSessions } from '../sessions.repository';
+import { instanceKeyOf, InstancesRepository, RoundsService } from '../../rounds';
 import { PollSchedule } from './poll-schedule';
 import { RoundUpdatesService } from './round-updates.service';
 import { SessionUpdatesService } from './session-updates.service';
 import { EVENT_STREAM, Stream } from './stream';
-import type { EventName, StreamQuery } from './stream.dto';
+import type { StreamQuery } from './stream.dto';
+import { findVersions } from './versions.repository';
 
 const MAX_PER_SESSION = 4;
 const POLL_MS = 50;
 const SLOW_POLL_MS = 500;
 const HEARTBEAT_MS = 5000;
 
-/** The streams that this server holds. They learn of play from the database, wherever it happened. */
+/** The streams that this server holds. They poll the database, so they learn of play on any server. */
 @Injectable()
 export class StreamsService implements OnModuleDestroy {
   private readonly bySession = new Map<string, Set<Stream>>();
   private readonly held = new Set<Stream>();
-  /** A solo player has each reply already, so their rounds can wait where a shared table's cannot. */
-  private readonly soloSchedule = new PollSchedule({ least: 1, most: 10, size: 100 });
-  private readonly sessionSchedule = new PollSchedule({ least: 5, most: 15, size: 50 });
+  private readonly schedule = new PollSchedule();
   private closing = false;
 
   constructor(
     private readonly database: Database,
     private readonly instances: InstancesRepository,
-    rounds: RoundUpdatesService,
-    updates: SessionUpdatesService,
+    play: RoundsService,
+    private readonly rounds: RoundUpdatesService,
+    private readonly sessions: SessionUpdatesService,
     scheduler: Scheduler,
     guard: RestoreGuard,
   ) {
+    play.committed.subscribe((command) => {
+      for (const stream of this.bySession.get(command.sessionId) ?? []) {
+        rounds.push(stream, command);
+        stream.isDue = true;
+      }
+    });
     guard.onRewind(() => this.endAll());
-    scheduler.every(POLL_MS, 'streaming rounds', () => rounds.refresh(this.dueForRounds()));
-    scheduler.every(POLL_MS, 'streaming sessions', () =>
-      updates.refresh(this.sessionSchedule.due(this.wanting('session'))),
+    scheduler.every(POLL_MS, 'streaming rounds', () =>
+      rounds.refresh(this.all.filter(({ caller }) => caller.mode === 'shared')),
     );
-    scheduler.every(SLOW_POLL_MS, 'following streams', () =>
-      Promise.all([rounds.refreshOwed(this.all), this.endWithSessions()]),
-    );
+    scheduler.every(POLL_MS, 'streaming sessions', () => this.poll(this.schedule.due(this.all)));
+    scheduler.every(SLOW_POLL_MS, 'following streams', () => rounds.refreshOwed(this.all));
   }
 
   get all(): Stream[] {
@@ -103,21 +106,22 @@ export class StreamsService implements OnModuleDestroy {
     for (const stream of this.all) stream.end();
   }
 
-  private wanting(event: EventName): Stream[] {
-    return this.all.filter((stream) => stream.wants(event));
-  }
-
-  private dueForRounds(): Stream[] {
-    const streams = this.wanting('round');
-    const at = (mode: string) => streams.filter(({ caller }) => caller.mode === mode);
-    return [...at('shared'), ...this.soloSchedule.due(at('solo'))];
-  }
-
-  /** A stream that follows its session ends once it has been told so. */
-  private async endWithSessions(): Promise<void> {
-    const callers = this.all.flatMap((stream) => (stream.wants('session') ? [] : stream.caller));
-    for (const id of await findEndedSessions(this.database, callers)) {
-      for (const stream of this.bySession.get(id) ?? []) if (!stream.wants('session')) stream.end();
+  /** A solo player has each reply already, so their rounds can wait for this poll. A shared table's rounds cannot. */
+  private async poll(streams: Stream[]): Promise<void> {
+    for (const stream of streams) stream.isDue = false;
+    const versions = await findVersions(
+      this.database,
+      streams.map(({ caller }) => caller),
+    );
+    const behind: Stream[] = [];
+    for (const stream of streams) {
+      const session = versions.get(stream.caller.sessionId);
+      // A stream that follows its session ends after the session's last event.
+      if (session && stream.wants('session')) this.sessions.refresh(stream, session);
+      else if (!session?.isLive) stream.end();
+      if (session && stream.caller.mode === 'solo' && stream.version < session.instanceVersion)
+        behind.push(stream);
     }
+    await this.rounds.refresh(behind);
   }
 }

@@ -12,7 +12,7 @@ import {
   type Transaction,
 } from '../../infra/db';
 import { byHost, ChangesService, OperatorsService } from '../../operators';
-import { boundToOf, OperatorWallet } from './operator-wallet.entity';
+import { boundToOf, OperatorWallet, type WalletAddress } from './operator-wallet.entity';
 import type { Endpoint } from './protocol';
 import { asSecret, bytesOfSecret, newSecret } from './secrets';
 
@@ -47,8 +47,10 @@ export class ConnectionsService {
   }
 
   /** This is not cached, so that a new secret or address applies at once on every server. */
-  async getEndpoint(operatorId: string, id: string): Promise<Endpoint> {
-    const wallet = await this.byId.find(operatorId, { id });
+  async getEndpoint(operatorId: string, id: string, address?: WalletAddress): Promise<Endpoint> {
+    const wallet = address
+      ? { id, operatorId, ...address }
+      : await this.byId.find(operatorId, { id });
     if (!wallet) throw new UnreadableValue(`wallet ${id} is gone`);
     return this.open(wallet);
   }
@@ -130,7 +132,7 @@ export class ConnectionsService {
   }
 
   /** Every wallet call gets its address here, so this is where a halt after a restore stops all calls. */
-  private open(wallet: OperatorWallet): Endpoint {
+  private open(wallet: Omit<OperatorWallet, 'connected'>): Endpoint {
     this.guard.checkNotHalted();
     const { id, operatorId, url, encryptedSecret } = wallet;
     const name = `wallet-secret/${operatorId}` as const;

@@ -2,6 +2,7 @@ import { v7 as uuidv7 } from 'uuid';
 import type { Keyring } from '../../infra/crypto';
 import type { ClosingKind } from '../ledger-entry.entity';
 import type { WalletProvider } from '../wallet-provider';
+import type { WalletAddress } from './operator-wallet.entity';
 import { addressOf } from './protocol';
 import { CALL_MAC } from './wallet-call.entity';
 import type { WalletClient } from './wallet-client';
@@ -11,6 +12,7 @@ export const operatorProvider = (
   walletId: string,
   client: WalletClient,
   keyring: Keyring,
+  address?: WalletAddress,
 ): WalletProvider => ({
   walletId,
   external: true,
@@ -19,6 +21,7 @@ export const operatorProvider = (
     keyring.signed(CALL_MAC, {
       operatorId: stake.operatorId,
       walletId,
+      address,
       staked: stake.staked,
       call: {
         type: 'debit' as const,
@@ -34,6 +37,7 @@ export const operatorProvider = (
       keyring.signed(CALL_MAC, {
         operatorId,
         walletId,
+        address,
         call: {
           type: 'credit' as const,
           ...addressOf({ operatorId, playerId, currency, ...contextOf(playerId) }),
@@ -45,5 +49,5 @@ export const operatorProvider = (
       }),
     ),
   knownBalance: () => null,
-  balance: (owner) => client.balance(walletId, owner),
+  balance: async (owner, _, recent) => recent ?? client.balance(walletId, owner),
 });

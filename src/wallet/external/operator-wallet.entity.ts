@@ -17,3 +17,5 @@ export class OperatorWallet {
 /** The secret decrypts only with this id and URL, so an edited row cannot send signed calls elsewhere. */
 export const boundToOf = ({ id, url }: Pick<OperatorWallet, 'id' | 'url'>): string =>
   `${id} ${url}`;
+
+export type WalletAddress = Pick<OperatorWallet, 'url' | 'encryptedSecret'>;

@@ -2,6 +2,7 @@ import type { Keyring } from '../../infra/crypto';
 import { changingExactly, RowSet, type Sql, sql } from '../../infra/db';
 import { inPlayOf } from '../ledger.repository';
 import { walletColumn } from '../wallets.repository';
+import type { WalletAddress } from './operator-wallet.entity';
 import { type DebitCall, type MovementCall, rollbackOf, TIMEOUT_SECONDS } from './protocol';
 import { CALL_MAC, type WalletCall } from './wallet-call.entity';
 
@@ -10,6 +11,8 @@ export interface OutboxMessage<Call extends MovementCall = MovementCall> {
   walletId: string;
   call: Call;
   mac: string;
+  /** The command that made the call has just read this. Otherwise it is read when the call is sent. */
+  address?: WalletAddress;
   /** The call is kept for review, and is not sent. */
   held?: boolean;
   /** The server that stores the call sends it at once, so the row already counts that attempt. */
@@ -86,14 +89,22 @@ export function insertDebits(operatorId: string, debits: readonly Debit[]): Sql 
 export const queueCredits: (operatorId: string, credits: readonly OutboxMessage[]) => Sql =
   insertCalls;
 
-/** A debit, with the wallet's own id for it if that is known. */
-export type Answered = Pick<WalletCall, 'id' | 'walletTransactionId'>;
+/** A debit, with what is known of the wallet's answer. */
+export type DebitAnswer = Pick<WalletCall, 'id' | 'walletTransactionId' | 'balanceAfter'>;
 
-const ANSWERED = new RowSet<Answered>({ id: 'uuid', walletTransactionId: 'text' });
+const ANSWERS = new RowSet<DebitAnswer>({
+  id: 'uuid',
+  walletTransactionId: 'text',
+  balanceAfter: 'bigint',
+});
 
-export const answered = ({ call, walletTransactionId }: OutboxMessage<DebitCall>): Answered => ({
-  id: call.transactionId,
-  walletTransactionId: walletTransactionId ?? null,
+export const answerTo = (
+  debit: OutboxMessage<DebitCall>,
+  balanceAfter: number | null = null,
+): DebitAnswer => ({
+  id: debit.call.transactionId,
+  walletTransactionId: debit.walletTransactionId ?? null,
+  balanceAfter,
 });
 
 /**
@@ -102,19 +113,20 @@ export const answered = ({ call, walletTransactionId }: OutboxMessage<DebitCall>
  */
 const endDebits = (
   operatorId: string,
-  debits: readonly Answered[],
+  debits: readonly DebitAnswer[],
   status: string,
   cause: string | null,
 ) => sql`
   UPDATE wallet_calls c SET status = ${status}, last_error = ${cause},
-    wallet_transaction_id = (SELECT wallet_transaction_id FROM ${ANSWERED.select(debits)} a WHERE a.id = c.id)
-  WHERE operator_id = ${operatorId} AND id = ANY(${debits.map(({ id }) => id)}) AND status || '' = 'pending'`;
+    wallet_transaction_id = a.wallet_transaction_id, balance_after = a.balance_after
+  FROM ${ANSWERS.select(debits)} a
+  WHERE operator_id = ${operatorId} AND c.id = ANY(${debits.map(({ id }) => id)}) AND c.id = a.id AND status || '' = 'pending'`;
 
-export const applyDebits = (operatorId: string, debits: readonly Answered[]): Sql =>
+export const applyDebits = (operatorId: string, debits: readonly DebitAnswer[]): Sql =>
   changingExactly(debits.length, endDebits(operatorId, debits, 'applied', null));
 
 export const refuseDebit = (debit: Debit, code: string): Sql =>
-  endDebits(debit.operatorId, [answered(debit)], 'refused', code);
+  endDebits(debit.operatorId, [answerTo(debit)], 'refused', code);
 
 /** Does nothing, and returns no row, if the debit is no longer pending. */
 export function rollBackDebit(
@@ -130,7 +142,7 @@ export function rollBackDebit(
     ? keyring.signed(CALL_MAC, unsigned)
     : unsigned;
   return sql`
-    WITH undone AS (${endDebits(operatorId, [answered(debit)], 'rolled_back', cause)} RETURNING 1)
+    WITH undone AS (${endDebits(operatorId, [answerTo(debit)], 'rolled_back', cause)} RETURNING 1)
     ${insertCalls(operatorId, [rollback], sql`now() + ${waitSeconds} * interval '1 second'`)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
 

@@ -52,7 +52,7 @@ export class WalletCallView {
   deliveredAt!: string | null;
   @Out(EXTRAS.walletTransactionId, 'The wallet’s own id for the call, if any.', orNull)
   walletTransactionId!: string | null;
-  @Out(money, 'The balance in the wallet’s answer to a credit or rollback.', orNull)
+  @Out(money, 'The balance in the wallet’s answer, if the wallet took the call.', orNull)
   balanceAfter!: number | null;
 }
 

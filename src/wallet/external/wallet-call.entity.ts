@@ -63,7 +63,7 @@ export class WalletCall {
   /** When the wallet took a credit or rollback. 1.0.0 did not store it. */
   @TimeColumn(nullable) deliveredAt!: Time | null;
   @TextColumn(nullable) walletTransactionId!: string | null;
-  /** The balance in the wallet's answer to a credit or rollback. */
+  /** The balance in the wallet's answer, if the wallet took the call. */
   @BigIntColumn(nullable) balanceAfter!: number | null;
 }
 

@@ -74,7 +74,7 @@ export class WalletClient {
   }
 
   private async exchange(
-    { operatorId, walletId }: Pick<OutboxMessage, 'operatorId' | 'walletId'>,
+    { operatorId, walletId, address }: Pick<OutboxMessage, 'operatorId' | 'walletId' | 'address'>,
     call: Call,
     timeout?: number,
   ): Promise<Answer> {
@@ -83,7 +83,7 @@ export class WalletClient {
     const reference = sessionId
       ? await this.references.find({ operatorId, sessionId, playerId })
       : undefined;
-    const endpoint = await this.connections.getEndpoint(operatorId, walletId);
+    const endpoint = await this.connections.getEndpoint(operatorId, walletId, address);
     const sentAt = performance.now();
     const answer = await send(sign(endpoint, { ...call, reference }), timeout);
     // A wallet may quote the secret reference in its message or id, which players and auditors would see.

@@ -1,0 +1,23 @@
+import { type Sql, sql, verbatim } from '../../infra/db';
+
+/** An operator's wallet does not say when its balance changes, so its last answer is used for this long. */
+export const RECENT_SECONDS = 15;
+
+/**
+ * The balance that the wallet gave in its last answer about a player's money, as a column of a larger query.
+ * It is null if that answer is old, or if one of the last calls is unanswered or failed, so that the wallet is asked.
+ */
+export const recentBalance = (
+  operatorId: string,
+  walletId: Sql,
+  playerId: Sql,
+  currency: Sql,
+): Sql => sql`(
+  SELECT balance_after FROM (
+    SELECT wallet_id, call, balance_after, CASE status WHEN 'applied' THEN created_at ELSE delivered_at END AS answered_at
+    FROM wallet_calls
+    WHERE ${walletId} IS NOT NULL AND operator_id = ${operatorId} AND player_id = ${playerId}
+      AND created_at >= '-infinity' AND created_at > now() - ${verbatim(`interval '${RECENT_SECONDS} seconds'`)}
+    ORDER BY created_at DESC LIMIT 3) latest
+  WHERE call ->> 'currency' = ${currency} AND wallet_id = ${walletId}
+  ORDER BY answered_at DESC NULLS FIRST LIMIT 1)`;
