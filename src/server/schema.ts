@@ -37,8 +37,6 @@ import { ApiKey, Change, Operator, OwnCurrency } from '../operators';
 import { SecretHolder } from '../ops';
 import { Exclusion, LimitUsageRow, Player } from '../players';
 import { LedgerSums, PlayerSums, Rollup, RoundSums } from '../reports';
-import { EndedRound, LastBets, PlayerRound, TableInstance } from '../rounds';
-import { LedgerSums, Rollup, RoundSums } from '../reports';
 import { EndedRound, LastBets, PlayerRound, SessionTotalsRow, TableInstance } from '../rounds';
 import { Session } from '../sessions';
 import { CustomGame, GameAnalysis, GameTable, TableVersion } from '../tables';

@@ -53,6 +53,23 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
         }
       });
 
+      it('gives each session the totals of its rounds', async () => {
+        const parts = lines.flatMap(({ record }) =>
+          record.status === 'settled' ? record.players : [],
+        );
+        const sessionIds = new Set(parts.map(({ sessionId }) => sessionId));
+        expect(sessionIds.size).toBeGreaterThan(0);
+        for (const id of sessionIds) {
+          const own = parts.filter(({ sessionId }) => sessionId === id);
+          const sum = (field) => own.reduce((total, part) => total + part[field], 0);
+          expect((await operator.read(`/sessions/${id}`)).totals).toEqual({
+            rounds: own.length,
+            staked: sum('staked'),
+            paid: sum('paid'),
+          });
+        }
+      });
+
       it('finishes its open round and deals on, extending the same log', async () => {
         const { record } = await operator.read(`/audit/rounds/${facts.openRoundId}`);
         const player = await operator.seat(

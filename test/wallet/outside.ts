@@ -94,6 +94,12 @@ export async function openHouse(casino, walletOptions = {}) {
     /** A new player, whose first round deals `cards`. */
     seat: (cards, at = table, options = {}) =>
       casino.seatFor(at, cards, { balance: 0, ...options }, operator),
+    /** Makes the wallet's answers about this player a minute older. */
+    ageCalls: ({ playerId }) =>
+      casino.sql(
+        `UPDATE wallet_calls SET created_at = created_at - interval '1 minute' WHERE player_id = $1`,
+        [playerId],
+      ),
     /** Resolves once nothing is owed to this wallet or undecided. `meanwhile` runs before each look. */
     async quiet(meanwhile = undefined) {
       let pending;

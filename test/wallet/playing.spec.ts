@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { useCasino } from '../support/casino';
-import { ok, verdict } from '../support/client';
+import { eventually, ok, verdict } from '../support/client';
 import { DOUBLES, LOSES, openHouse, OPENING, useHouse, WINS } from './outside';
 
 const casino = useCasino();
@@ -69,6 +70,7 @@ it('gives null balances while the wallet is down, and still reads and finishes t
   const player = await house.seat('2 T 3 2');
   const { playerId } = player;
   const dealt = ok(await player.bet());
+  await house.ageCalls(player);
   const mend = wallet.fail({ playerId });
 
   const answers = [
@@ -83,6 +85,56 @@ it('gives null balances while the wallet is down, and still reads and finishes t
   expect(answers.map(({ balance }) => balance)).toEqual(Array(7).fill(null));
   expect(answers.at(-1).status).toBe('settled');
   mend();
+});
+
+describe('the balance of the wallet’s last answer', () => {
+  const balanceCalls = ({ playerId }) => house.wallet.calls({ playerId, type: 'balance' }).length;
+
+  it('is shown in replies and streams without another call', async () => {
+    const player = await house.seat('2 T 3 2 T 7');
+    const stream = await player.stream('round,session');
+    await eventually(() => stream.sessions.length > 0);
+    const before = balanceCalls(player);
+    const dealt = ok(await player.bet());
+    await eventually(() => stream.sessions.at(-1).balance === OPENING - 100);
+    expect(ok(await player.act(dealt, 'hit')).balance).toBe(OPENING - 100);
+    expect(balanceCalls(player)).toBe(before);
+    stream.close();
+  });
+
+  it('is asked for again once it is old, and by a plain read of the session', async () => {
+    const player = await house.seat('2 T 3 2');
+    const dealt = ok(await player.bet());
+    const before = balanceCalls(player);
+    await player.read('/sessions/current');
+    await house.ageCalls(player);
+    ok(await player.act(dealt, 'hit'));
+    expect(balanceCalls(player)).toBe(before + 2);
+  });
+
+  it('is not shown after a debit whose result is unknown', async () => {
+    const player = await house.seat('5 T 6 2');
+    const dealt = ok(await player.bet());
+    const mend = house.wallet.fail({ playerId: player.playerId });
+    const answers = [await player.act(dealt, 'double'), await player.act(dealt, 'hit')];
+    mend();
+    expect(answers.map(verdict)).toEqual(['503 wallet_unavailable', '200']);
+    expect(answers[1].body.balance).toBeNull();
+  });
+});
+
+it('decides a bet again after a slow debit, and so obeys a table that has closed meanwhile', async () => {
+  const table = await house.operator.createTable();
+  const player = await house.seat(WINS, table);
+  const debits = house.wallet.hold({ playerId: player.playerId, type: 'debit' });
+  const bet = player.bet();
+  await debits.reached();
+  ok(await house.operator.patch(`/tables/${table.id}`, { status: 'closed', reason: 'Closed' }));
+  await sleep(300);
+  debits.release();
+  expect(verdict(await bet)).toBe('409 table_closed');
+  await house.quiet();
+  expect(house.wallet.story(player)).toEqual(['debit 100', 'rollback 100']);
 });
 
 describe('a final refusal', () => {

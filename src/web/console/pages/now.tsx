@@ -48,7 +48,7 @@ function useStatus(): Loading<Status> {
 }
 
 const ALARMS: Record<string, string | undefined> = {
-  sums_unlike_rows: 'Kept sums are unlike their rows',
+  sums_unlike_rows: 'A rollup differs from its rows',
   logs_stopped: 'The logs are stopped',
   round_refused: 'The sealer refused a round',
   entry_refused: 'The sealer refused an entry of the books',

@@ -99,7 +99,7 @@ function faultsIn(books: Schemas['Reconciliation']): string[] {
     [books.roundsRemoved, 'round', 'removed'],
     [books.roundsMissingFromLog, 'round', 'missing from the log'],
     [books.gapsInLog, 'gap', 'in the log'],
-    [books.sweep.sumsUnlikeRows, 'set', 'of kept sums unlike the rows beneath'],
+    [books.sweep.sumsUnlikeRows, 'set', 'of rollups that differ from the rows'],
   ];
   return [
     ...counts.flatMap(([many, noun, fault]) =>
@@ -142,7 +142,7 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
       )}
       {books.sweep.checkedSince && (
         <p class="muted">
-          Up to {formatTime(books.sweep.summedUntil)} this rests on kept sums, which were all held
+          Up to {formatTime(books.sweep.summedUntil)} this rests on rollups, which were all held
           against their rows since {formatTime(books.sweep.checkedSince)}.{' '}
           <a href={linkTo('reports', { ...route.value.query, full: 'true' })}>Read every row</a>
         </p>
