@@ -27,8 +27,10 @@ async function main(): Promise<void> {
     .version(packageVersion())
     .exitOverride();
   const all = Object.entries(COMMANDS);
-  const named = all.filter(([name]) => name === process.argv[2]);
-  for (const [, load] of named.length > 0 ? named : all) (await load()).addCommand(program);
+  const [, , first = ''] = process.argv;
+  const named = all.filter(([name]) => name === first);
+  const needsAll = named.length === 0 && !['--version', '-V'].includes(first);
+  for (const [, load] of needsAll ? all : named) (await load()).addCommand(program);
   await program.parseAsync();
 }
 

@@ -58,7 +58,7 @@ async function writeShoes(options: { count: number; decks: number; json?: true }
   await writeOut(lines());
 }
 
-async function writeOut(chunks: Iterable<string | Buffer>): Promise<void> {
+async function writeOut(chunks: Iterable<string> | AsyncIterable<Uint8Array>): Promise<void> {
   try {
     await pipeline(chunks, process.stdout);
   } catch (error) {

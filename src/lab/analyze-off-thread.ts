@@ -4,4 +4,4 @@ import { withThreads } from './threads';
 
 /** Runs the analysis on a new thread, because it would block a server for seconds. */
 export const analyzeOffThread = (rules: Rules, signal?: AbortSignal): Promise<Analysis> =>
-  withThreads(1, (run) => run('analyze', rules), signal);
+  withThreads(1, (threads) => threads.run('analyze', rules, signal));

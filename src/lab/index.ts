@@ -1,4 +1,5 @@
 export { analyzeOffThread } from './analyze-off-thread';
 export { rulesFrom } from './game-source';
-export { freshShoe, freshShoes, rawBytes } from './samples';
+export { rawBytes } from './raw-bytes';
+export { freshShoe, freshShoes } from './samples';
 export { simulate } from './simulate';

@@ -4,7 +4,6 @@ import { freshServerSeed, nodeHashes } from '../infra/crypto';
 
 /** About what a shoe of five decks takes. */
 const BYTES_PER_SEED = 1024;
-const CHUNK_BYTES = 64 * BYTES_PER_SEED;
 
 /** There is no client seed, because that is the case in which only the server's seed makes the shuffle random. */
 const freshSeeds = (): Seeds => ({ serverSeed: freshServerSeed(), clientSeeds: [] });
@@ -18,13 +17,11 @@ export function* freshShoes(decks: number, count: number): Generator<Card[]> {
 }
 
 /** The words that the shuffle draws on, before they are scaled to cards. */
-export function* rawBytes(count: number): Generator<Buffer> {
-  for (let left = count; left > 0; left -= CHUNK_BYTES) {
-    const chunk = Buffer.alloc(CHUNK_BYTES);
-    for (let start = 0; start < CHUNK_BYTES; start += BYTES_PER_SEED) {
-      const words = wordsFrom(nodeHashes, freshSeeds());
-      for (let at = 0; at < BYTES_PER_SEED; at += 4) chunk.writeUInt32BE(words(), start + at);
-    }
-    yield chunk.subarray(0, Math.min(left, CHUNK_BYTES));
+export function rawChunk(length: number): Uint8Array {
+  const chunk = Buffer.alloc(Math.ceil(length / BYTES_PER_SEED) * BYTES_PER_SEED);
+  for (let start = 0; start < length; start += BYTES_PER_SEED) {
+    const words = wordsFrom(nodeHashes, freshSeeds());
+    for (let at = 0; at < BYTES_PER_SEED; at += 4) chunk.writeUInt32BE(words(), start + at);
   }
+  return chunk.subarray(0, length);
 }

@@ -20,8 +20,8 @@ export function simulate(
 ): Promise<SimulationResult> {
   const serverSeed = nodeHashes.sha256(Buffer.from(seed));
   const lanes = Math.min(threads, Math.ceil(rounds / BATCH_ROUNDS));
-  return withThreads(lanes, async (run) => {
-    const analysis = await run('analyze', rules);
+  return withThreads(lanes, async (pool) => {
+    const analysis = await pool.run('analyze', rules);
     const game = { rules, strategy: analysis.strategy };
     const samples: Sample[] = [];
     let batches = 0;
@@ -31,13 +31,13 @@ export function simulate(
         const batch = batches++;
         const first = batch * BATCH_ROUNDS;
         const size = Math.min(BATCH_ROUNDS, rounds - first);
-        samples[batch] = await run('simulate', { ...game, serverSeed, first, rounds: size });
+        samples[batch] = await pool.run('simulate', { ...game, serverSeed, first, rounds: size });
         onPlayed(size);
       }
     }
 
     const [chartRtp] = await Promise.all([
-      run('chartRtpPercent', game),
+      pool.run('chartRtpPercent', game),
       ...Array.from({ length: lanes }, playBatches),
     ]);
     return summarizeSamples(samples, analysis, chartRtp);

@@ -1,28 +1,18 @@
-import { Piscina } from 'piscina';
-import { packagePath } from '../infra/common';
+import { Threads } from '../infra/common';
 import type tasks from './worker';
 
-type Tasks = typeof tasks;
-
-export type RunTask = <Name extends keyof Tasks>(
-  name: Name,
-  input: Parameters<Tasks[Name]>[0],
-) => Promise<ReturnType<Tasks[Name]>>;
+export const startThreads = (count: number): Promise<Threads<typeof tasks>> =>
+  Threads.start('lab/worker.js', count);
 
 /** Lends `work` some worker threads, and ends them when it is done. */
 export async function withThreads<Result>(
-  threads: number,
-  work: (run: RunTask) => Promise<Result>,
-  signal?: AbortSignal,
+  count: number,
+  work: (threads: Threads<typeof tasks>) => Promise<Result>,
 ): Promise<Result> {
-  const pool = new Piscina({
-    filename: packagePath('dist/src/lab/worker.js'),
-    minThreads: threads,
-    maxThreads: threads,
-  });
+  const threads = await startThreads(count);
   try {
-    return await work((name, input) => pool.run(input, { name, signal }));
+    return await work(threads);
   } finally {
-    await pool.destroy();
+    await threads.close();
   }
 }

@@ -1,11 +1,13 @@
 import { analyze, type Batch, chartRtpPercent, simulateBatch } from '../game/analysis';
 import { nodeHashes } from '../infra/crypto';
+import { rawChunk } from './samples';
 
 /** What a worker thread can be asked to do. Each task takes and gives plain data. */
 const tasks = {
   analyze,
   chartRtpPercent: ({ rules, strategy }: Pick<Batch, 'rules' | 'strategy'>) =>
     chartRtpPercent(rules, strategy),
+  rawChunk,
   simulate: (batch: Batch) => simulateBatch(nodeHashes, batch),
 };
 

@@ -3,6 +3,7 @@ import {
   type ExportFilter,
   isPartial,
   isSelective,
+  leafHashOf,
   mismatch,
   mismatchesIn,
   mismatchesInRecord,
@@ -13,6 +14,7 @@ import {
   show,
   TEXT,
   toBase64,
+  type Verdict,
   wholeFrom,
 } from '../evidence';
 import { nodeHashes } from '../infra/crypto';
@@ -26,6 +28,7 @@ import type { RoundLine } from './input/export-reader';
 import type { LogReader } from './log/log-reader';
 import type { StartProgress } from './output/print';
 import type { ReceiptsSummary } from './receipts/receipts-check';
+import { threadsFor } from './threads/replay-ahead';
 
 export interface Summary extends ReturnType<Findings['summarize']> {
   /** The auditor gave a key, and that key signed the checkpoint. */
@@ -42,6 +45,8 @@ export interface Summary extends ReturnType<Findings['summarize']> {
   round?: { record: RoundRecord; history: string[] };
 }
 
+const PASSED: Verdict = { verified: true, checks: [], discrepancies: [] };
+
 /** Makes every check on an export of rounds. It reads a line at a time, and keeps only a few bytes of each round. */
 export class ExportCheck {
   readonly crossCheck: CrossCheck;
@@ -51,6 +56,7 @@ export class ExportCheck {
   constructor(
     private readonly log: LogReader<'rounds'>,
     private readonly inputs: CrossCheckInputs = {},
+    private readonly threadCount = threadsFor(log.header.count),
   ) {
     this.crossCheck = new CrossCheck(log, inputs);
   }
@@ -59,7 +65,7 @@ export class ExportCheck {
     const { log, crossCheck } = this;
     const progress = startProgress?.(log.header.count, 'rounds');
     try {
-      for await (const line of log.lines()) {
+      for await (const line of log.lines(this.threadCount)) {
         await crossCheck.reach(line.index);
         this.checkRound(line);
         await afterLine(line);
@@ -98,12 +104,12 @@ export class ExportCheck {
   }
 
   private checkRound(line: RoundLine): void {
-    const { record, where } = line;
+    const { record, where, replayedLeaf } = line;
     const { findings } = this.log;
-    const { checks, discrepancies } = checkRecord(nodeHashes, record);
+    const { checks, discrepancies } = replayedLeaf ? PASSED : checkRecord(nodeHashes, record);
     // A check can fail with no discrepancy of its own, when another discrepancy stopped it.
     for (const { name, ok } of checks) if (!ok) findings.failed.add(name);
-    this.log.checkLeaf(line, record);
+    this.log.checkLeaf(line, replayedLeaf ?? leafHashOf(nodeHashes, record));
     for (const found of [...this.checkBelongs(record), ...discrepancies])
       findings.add(found, where);
     if (discrepancies.length > 0 && !isReadable(record)) return;

@@ -1,9 +1,9 @@
-import { hash } from 'node:crypto';
+import { nodeHashes } from '../infra/crypto';
 
 export const FINGERPRINT_BYTES = 9;
 
 export const fingerprintOf = (text: string): Buffer =>
-  hash('sha256', text, 'buffer').subarray(0, FINGERPRINT_BYTES);
+  (nodeHashes.sha256(text) as Buffer).subarray(0, FINGERPRINT_BYTES);
 
 const SHARDS = 256;
 const FIRST_SLOTS = 16;

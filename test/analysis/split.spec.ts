@@ -1,5 +1,6 @@
 import { Dealer } from '../../src/game/analysis/dealer';
 import { Hands } from '../../src/game/analysis/hands';
+import { Holdings } from '../../src/game/analysis/holdings';
 import { splitWorth } from '../../src/game/analysis/split';
 import { playByChart } from '../../src/game/analysis/strategy';
 import { Unseen } from '../../src/game/analysis/unseen';
@@ -50,8 +51,7 @@ function unseenOf(decks, rest) {
       others.splice(place, 1);
     }
   }
-  // The key stands for the cards taken out, and so many would not fit in it.
-  return Object.assign(Unseen.fullShoe(decks).without(others), { key: 0 });
+  return Unseen.fullShoe(decks).without(others);
 }
 
 const cases = [
@@ -66,7 +66,12 @@ const cases = [
 it.each(cases)('values a split as the engine plays it: %s', (_, card, upCard, rest, changes) => {
   const rules = { ...sixDeck, ...changes };
   const unseen = unseenOf(rules.decks, { ...rest, [card]: rest[card] + 2 });
-  const hands = new Hands(rules, new Dealer(rules, upCard), unseen, player);
+  const hands = new Hands(
+    new Holdings(rules),
+    new Dealer(rules, upCard),
+    unseen,
+    ({ cards }, offered) => player(cards, offered),
+  );
   const peeked = hands.peekChance(unseen.without([card, card]));
 
   const worth = splitWorth(hands, card, rest[card]);

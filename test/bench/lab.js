@@ -1,5 +1,9 @@
-// The test lab's speed, by CPU time. Build first, then: node test/bench/lab.js
+// The test lab's speed. Build first, then: node test/bench/lab.js
 const { execFileSync } = require('node:child_process');
+const { mkdtempSync, rmSync, writeFileSync } = require('node:fs');
+const { availableParallelism, tmpdir } = require('node:os');
+const path = require('node:path');
+const { MAIN } = require('../support/program');
 const { analyze } = require('../../dist/src/game/analysis/analyze');
 const { simulateBatch } = require('../../dist/src/game/analysis/simulation');
 const { BUILT_IN_GAMES, sixDeck } = require('../../dist/src/game/engine/games');
@@ -14,6 +18,7 @@ const BASIC_STRATEGY = 1;
 
 const ROUNDS = 200_000;
 const PASSES = 7;
+const COMMAND_ROUNDS = 5_000_000;
 
 function cpuSeconds(work) {
   const start = process.cpuUsage();
@@ -29,18 +34,27 @@ function report(line, met) {
   if (!met) process.exitCode = 1;
 }
 
-/** Each in a new process, as a user meets it: the time includes the compiler's threads. */
+/** By the clock and in a new process, as a user meets it. */
+function commandSeconds(...args) {
+  const start = performance.now();
+  execFileSync(process.execPath, [MAIN, ...args], { stdio: 'ignore' });
+  return (performance.now() - start) / 1000;
+}
+
 function benchAnalysis() {
-  const fourHands = { ...sixDeck, decks: 8, maxHands: 4, doubleMin: 2, doubleMax: 20 };
+  const folder = mkdtempSync(path.join(tmpdir(), 'ventuno-bench-'));
+  const file = path.join(folder, 'rules.json');
+  const rules = { decks: 8, maxHands: 4, doubleMin: 2, doubleMax: 20, dealerHitsSoft17: true };
+  writeFileSync(file, JSON.stringify({ rules }));
   const cases = [
-    ...BUILT_IN_GAMES.map(({ id, rules }) => [id, rules, 2]),
-    ['eight decks, four hands', { ...fourHands, dealerHitsSoft17: true }, 5],
+    ...BUILT_IN_GAMES.map(({ id }) => [id, id, 1]),
+    ['eight decks, four hands', file, 2],
   ];
-  for (const [name, rules, limit] of cases) {
-    const run = () => Number(execFileSync(process.execPath, [__filename, JSON.stringify(rules)]));
-    const seconds = median([run(), run(), run()]);
+  for (const [name, game, limit] of cases) {
+    const seconds = median([1, 2, 3].map(() => commandSeconds('analyze', game)));
     report(`analysis of ${name}: ${seconds.toFixed(2)} s (limit ${limit} s)`, seconds <= limit);
   }
+  rmSync(folder, { recursive: true });
 }
 
 function benchSimulation() {
@@ -61,19 +75,34 @@ function benchSimulation() {
       allowLateSurrender: false,
       maxHandsAllowed: 2,
     }).run();
+  const oneHmacEach = () => {
+    for (let round = 0; round < ROUNDS; round++) nodeHashes.hmacSha256(serverSeed, `${round}:0`);
+  };
   const passes = Array.from({ length: PASSES }, (_, pass) => ({
     ours: ROUNDS / cpuSeconds(() => ours(pass)),
     theirs: ROUNDS / cpuSeconds(theirs),
+    hmacs: ROUNDS / cpuSeconds(oneHmacEach),
   }));
-  const rate = (side) => Math.round(median(passes.map((pass) => pass[side]))).toLocaleString('en');
-  const ratio = median(passes.map((pass) => pass.ours / pass.theirs));
-  console.log(`rounds a second: Ventuno ${rate('ours')}, blackjack-simulator ${rate('theirs')}`);
-  report(`simulation ratio: ${ratio.toFixed(2)} (at least 1)`, ratio >= 1);
+  const rate = (side) => median(passes.map((pass) => pass[side]));
+  const ratio = (side) => median(passes.map((pass) => pass[side] / pass.theirs));
+  const whole = (value) => Math.round(value).toLocaleString('en');
+  console.log(
+    `rounds a CPU second: Ventuno ${whole(rate('ours'))}, blackjack-simulator ${whole(rate('theirs'))}`,
+  );
+  console.log(`ratio if a round cost only its HMAC: ${ratio('hmacs').toFixed(2)}`);
+  report(`simulation ratio: ${ratio('ours').toFixed(2)} (at least 1)`, ratio('ours') >= 1);
+
+  const seconds = commandSeconds(
+    'simulate',
+    'six-deck',
+    '--seed=bench',
+    `--rounds=${COMMAND_ROUNDS}`,
+  );
+  const commandRate = COMMAND_ROUNDS / seconds;
+  console.log(
+    `ventuno simulate on ${availableParallelism()} cores: ${whole(commandRate)} rounds a second, ratio ${(commandRate / rate('theirs')).toFixed(2)}`,
+  );
 }
 
-if (process.argv[2]) {
-  process.stdout.write(String(cpuSeconds(() => analyze(JSON.parse(process.argv[2])))));
-} else {
-  benchAnalysis();
-  benchSimulation();
-}
+benchAnalysis();
+benchSimulation();

@@ -88,6 +88,20 @@ describe('ventuno rng', () => {
     expect(bytes.equals(run())).toBe(false);
   });
 
+  it('writes many bytes with threads, and repeats no part of them', () => {
+    const count = 5_000_001;
+    const { stdout } = spawnSync(
+      process.execPath,
+      [program, 'rng', 'bytes', '--count', `${count}`],
+      { maxBuffer: 2 * count },
+    );
+    expect(stdout).toHaveLength(count);
+    const starts = Array.from({ length: count >> 10 }, (_, kib) =>
+      stdout.toString('hex', 1024 * kib, 1024 * kib + 16),
+    );
+    expect(new Set(starts).size).toBe(starts.length);
+  });
+
   it('writes whole shoes', () => {
     const lines = ventuno('rng shoes --count 3 --decks 2').stdout.trimEnd().split('\n');
     expect(new Set(lines).size).toBe(3);

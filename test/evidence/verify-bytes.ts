@@ -26,7 +26,11 @@ async function* chunksOfFile(name, content) {
 }
 
 /** What `ventuno verify` finds in these bytes, without starting a process. */
-export async function verifyBytes(content, { chunkSize, name, ...trust } = {}, beside = undefined) {
+export async function verifyBytes(
+  content,
+  { chunkSize, name, threads, ...trust } = {},
+  beside = undefined,
+) {
   const chunks = name ? chunksOfFile(name, content) : chunksOf(content, chunkSize);
   const log = await LogReader.open(
     'rounds',
@@ -35,7 +39,7 @@ export async function verifyBytes(content, { chunkSize, name, ...trust } = {}, b
     trust,
     beside?.findings ?? new Findings(),
   );
-  const check = new ExportCheck(log, beside);
+  const check = new ExportCheck(log, beside, threads);
   await check.run(() => undefined);
   const [findings, summary] = [log.findings.take(), check.summary()];
   const failed = summary.checks.filter(({ ok }) => !ok).map(({ name }) => name);

@@ -1,6 +1,7 @@
 import { pointsOf, type Rules } from '../engine';
 import { chartColumn } from './chart-column';
 import { type Deal, dealsAgainst } from './deals';
+import { Holdings } from './holdings';
 import { Openings } from './openings';
 import { analyzeSideBets, type SideBetAnalysis } from './side-bet-returns';
 import { simulatedSquares } from './split-spread';
@@ -27,11 +28,12 @@ export interface Analysis {
 }
 
 export function analyze(rules: Rules): Analysis {
+  const holdings = new Holdings(rules);
   const game = noWorth();
   const splitDeals: Deal[] = [];
   const strategy: StrategyCell[] = [];
   for (const card of POINT_CARDS) {
-    const openings = new Openings(rules, card);
+    const openings = new Openings(holdings, card);
     for (const deal of dealsAgainst(pointsOf(card), rules.decks)) {
       const action = openings.choose(deal.cards, deal.upCard);
       const worth = openings.worth(deal.cards, action, deal.upCard);
@@ -56,9 +58,10 @@ export function analyze(rules: Rules): Analysis {
 /** The exact return on the first bet of a player who keeps to the chart, which goes by totals. */
 export function chartRtpPercent(rules: Rules, strategy: readonly StrategyCell[]): number {
   const chart = chartOf(rules, strategy);
+  const holdings = new Holdings(rules);
   let net = 0;
   for (const card of POINT_CARDS) {
-    const openings = new Openings(rules, card, (cards, offered) => chart(cards, card, offered));
+    const openings = new Openings(holdings, card, chart);
     for (const { cards, upCard, chance } of dealsAgainst(pointsOf(card), rules.decks)) {
       net += chance * openings.worth(cards, openings.choose(cards), upCard).net;
     }

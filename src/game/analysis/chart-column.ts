@@ -1,19 +1,14 @@
-import {
-  type Action,
-  blackjackOutcome,
-  type Card,
-  handActions,
-  type Rules,
-  totalOf,
-} from '../engine';
+import { type Action, blackjackOutcome, handActions, type Rules, totalOf } from '../engine';
 import type { Hands } from './hands';
+import type { Holding } from './holdings';
 import type { Opening, Openings } from './openings';
 import { type StrategyCell, valueOf } from './strategy';
-import { keyOf, POINT_CARDS } from './unseen';
+import { indexOf, POINT_CARDS } from './unseen';
 import { bestOf } from './worth';
 
-interface Holding {
-  cards: readonly Card[];
+/** A holding, and the chance that best play comes to it. */
+interface Reached {
+  holding: Holding;
   chance: number;
 }
 
@@ -36,55 +31,58 @@ export function chartColumn(openings: Openings): StrategyCell[] {
 
 /** A total takes the action that is best on average over the hands that make it. */
 function totalCells(hands: Hands): Cell[] {
-  const rows = new Map<string, Holding[]>();
-  for (const holding of holdingsOf(hands)) {
-    const { total, soft } = totalOf(holding.cards);
-    const row = `${total} ${String(soft)}`;
-    if (total < 21) rows.set(row, [...(rows.get(row) ?? []), holding]);
+  const rows = new Map<string, Reached[]>();
+  for (const reached of reachedBy(hands)) {
+    const { total, soft } = totalOf(reached.holding.cards);
+    const name = `${total} ${String(soft)}`;
+    if (!rows.has(name)) rows.set(name, []);
+    rows.get(name)?.push(reached);
   }
   return [...rows.values()].map((row) => totalCell(hands, row));
 }
 
-function totalCell(hands: Hands, row: readonly Holding[]): Cell {
-  const best = (actions: readonly Action[], holdings: readonly Holding[]) =>
+function totalCell(hands: Hands, row: readonly Reached[]): Cell {
+  const best = (actions: readonly Action[], among: readonly Reached[]) =>
     bestOf(actions, (action) =>
-      holdings.reduce((sum, { cards, chance }) => sum + chance * hands.worth(cards, action).net, 0),
+      among.reduce(
+        (sum, { holding, chance }) => sum + chance * hands.worth(holding, action).net,
+        0,
+      ),
     );
-  const offeredTo = ({ cards }: Holding) => handActions(hands.rules, cards, 1);
+  const offeredTo = ({ holding }: Reached) => handActions(hands.rules, holding.cards, 1);
 
   // Pairs have cells of their own, so they count only for a total that nothing else makes.
-  const twoCards = row.filter(({ cards }) => cards.length === 2);
-  const unpaired = twoCards.filter((holding) => !offeredTo(holding).includes('split'));
+  const twoCards = row.filter(({ holding }) => holding.cards.length === 2);
+  const unpaired = twoCards.filter((reached) => !offeredTo(reached).includes('split'));
   const dealt = unpaired.length > 0 ? unpaired : twoCards;
-  const drawn = row.filter(({ cards }) => cards.length > 2);
+  const drawn = row.filter(({ holding }) => holding.cards.length > 2);
 
-  const sample = dealt[0] as Holding;
+  const sample = dealt[0] as Reached;
   const plain = best(HIT_OR_STAND, [...dealt, ...drawn]);
   const others = offeredTo(sample).filter((each) => each === 'double' || each === 'surrender');
   const action = best([plain, ...others], dealt);
   const fallback = action !== plain && drawn.length > 0 ? best(HIT_OR_STAND, drawn) : plain;
-  const { total, soft } = totalOf(sample.cards);
+  const { total, soft } = totalOf(sample.holding.cards);
   return { hand: soft ? 'soft' : 'hard', value: total, action, fallback };
 }
 
-/** Every hand that best play comes to hold without splitting, with the chance that it does. */
-function holdingsOf(hands: Hands): Holding[] {
-  const holdings = new Map<number, Holding>([[0, { cards: [], chance: 1 }]]);
-  // A map is walked in the order of entry, so all ways into a hand are added before its turn.
-  for (const { cards, chance } of holdings.values()) {
-    if (cards.length >= 2 && !hits(hands, cards)) continue;
-    hands.unseen.without(cards).forEachDraw((card, drawChance) => {
-      const next = [...cards, card];
-      const before = holdings.get(keyOf(next))?.chance ?? 0;
-      holdings.set(keyOf(next), { cards: next, chance: before + chance * drawChance });
+/** Every holding on which best play comes to decide without splitting. */
+function reachedBy(hands: Hands): Reached[] {
+  const reached: Reached[] = [];
+  const chances = new Map([[hands.holdings.of([]), 1]]);
+  // A map is walked in the order of entry, so all ways into a holding are added before its turn.
+  chances.forEach((chance, holding) => {
+    if (holding.cards.length >= 2) {
+      if (holding.actions.length === 0) return;
+      reached.push({ holding, chance });
+      if (hands.choose(holding, holding.actions) !== 'hit') return;
+    }
+    hands.unseen.without(holding.cards).forEachDraw((card, drawChance) => {
+      const next = holding.next[indexOf(card)];
+      if (next) chances.set(next, (chances.get(next) ?? 0) + chance * drawChance);
     });
-  }
-  return [...holdings.values()].filter(({ cards }) => cards.length >= 2);
-}
-
-function hits(hands: Hands, cards: readonly Card[]): boolean {
-  const offered = handActions(hands.rules, cards, 1).filter((action) => action !== 'split');
-  return offered.length > 0 && hands.choose(cards, offered) === 'hit';
+  });
+  return reached;
 }
 
 function pairCells(openings: Openings): Cell[] {

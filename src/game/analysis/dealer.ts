@@ -1,17 +1,20 @@
 import { type Card, dealerDraws, isBlackjack, type Rules, totalOf } from '../engine';
 import { ProductSums } from './product-sums';
-import { keyOf, POINT_CARDS, type Unseen } from './unseen';
+import { countsOf, indexOf, keyWith, POINT_CARDS, type Unseen } from './unseen';
 
-/** Stands for every total over 21. */
-export const BUST = 22;
+/** One hand for each way in which the dealer can end without a blackjack: 17 to 21, and bust. */
+export const DEALER_ENDINGS: readonly (readonly Card[])[] = (
+  ['2S', '3S', '4S', '5S', '6S', '7S'] as const
+).map((last) => ['TS', '5H', last]);
 
-/** More than the dealer can ever draw. */
-const MAX_DRAWS = 16;
-const ANY_CARD = POINT_CARDS.length;
+const LOWEST_TOTAL = 17;
 
-/** A set of cards on which the dealer stops, and the number of orders that lead to it. */
-interface Ending {
-  drawn: Card[];
+/** The first variable of each product stands for any card, and the others for `POINT_CARDS`. */
+const ANY_CARD = 0;
+
+/** A set of cards that the dealer can hold, and the number of orders that lead to it. */
+interface DealerHand {
+  cards: Card[];
   orders: number;
 }
 
@@ -20,70 +23,52 @@ interface Ending {
  * an ending's chance is one product: the ways to draw each kind, over the ways to draw any cards.
  */
 export class Dealer {
-  private readonly blackjackCards: Card[];
-  private readonly known = new Map<number, number[]>();
-  /** A row for each kind of card and a last one for any card; a column for each number drawn. */
-  private readonly factors = new Float64Array((ANY_CARD + 1) * MAX_DRAWS);
-  private readonly totals: ProductSums;
+  private readonly blackjackKinds: number[];
+  private readonly endings: ProductSums;
+  private readonly values = new Int32Array(1 + POINT_CARDS.length);
 
   constructor(rules: Rules, upCard: Card) {
-    this.blackjackCards = POINT_CARDS.filter((card) => isBlackjack([upCard, card]));
-    const terms = endingsOf(rules, upCard).map(({ drawn, orders }) => ({
-      sum: Math.min(totalOf([upCard, ...drawn]).total, BUST),
+    this.blackjackKinds = POINT_CARDS.filter((card) => isBlackjack([upCard, card])).map(indexOf);
+    const terms = finalHandsOf(rules, upCard).map(({ cards, orders }) => ({
+      sum: Math.min(totalOf(cards).total - LOWEST_TOTAL, DEALER_ENDINGS.length - 1),
       weight: orders,
-      factors: factorsOf(drawn),
+      powers: [cards.length - 1, ...countsOf(cards.slice(1))],
     }));
-    this.totals = new ProductSums(BUST + 1, terms);
+    this.endings = new ProductSums(DEALER_ENDINGS.length, terms, (variable, count, drawn) =>
+      variable === ANY_CARD ? 1 / (count - drawn) : count - drawn,
+    );
   }
 
   blackjackChance(unseen: Unseen): number {
-    return this.blackjackCards.reduce((sum, card) => sum + unseen.countOf(card), 0) / unseen.size;
+    let count = 0;
+    for (const kind of this.blackjackKinds) count += unseen.counts[kind] as number;
+    return count / unseen.size;
   }
 
-  /** The chance of ending on each total, by index. A blackjack is in none of them. */
-  totalChances(unseen: Unseen): readonly number[] {
-    let chances = this.known.get(unseen.key);
-    if (!chances) this.known.set(unseen.key, (chances = this.enumerate(unseen)));
-    return chances;
-  }
-
-  private enumerate({ counts, size }: Unseen): number[] {
-    for (let kind = 0; kind <= ANY_CARD; kind++) {
-      const count = counts[kind] ?? size;
-      for (let draws = 0, ways = 1; draws < MAX_DRAWS; ways *= count - draws++) {
-        this.factors[kind * MAX_DRAWS + draws] = kind === ANY_CARD ? 1 / ways : ways;
-      }
-    }
-    return this.totals.at(this.factors);
+  /** The chance of each of `DEALER_ENDINGS`. The next call overwrites them. */
+  endingChances({ size, counts }: Unseen): Float64Array {
+    const { values } = this;
+    values[ANY_CARD] = size;
+    for (let kind = 0; kind < counts.length; kind++) values[1 + kind] = counts[kind] as number;
+    return this.endings.at(values);
   }
 }
 
-function factorsOf(drawn: readonly Card[]): number[] {
-  const kinds = POINT_CARDS.flatMap((kind, row) => {
-    const draws = drawn.filter((card) => card === kind).length;
-    return draws > 0 ? row * MAX_DRAWS + draws : [];
+function finalHandsOf(rules: Rules, upCard: Card): DealerHand[] {
+  const final: DealerHand[] = [];
+  const hands = new Map<number, DealerHand>([[0, { cards: [upCard], orders: 1 }]]);
+  // A map is walked in the order of entry, so all ways into a hand are added before its turn.
+  hands.forEach((hand, key) => {
+    const { cards, orders } = hand;
+    if (!dealerDraws(rules, cards)) {
+      if (!isBlackjack(cards)) final.push(hand);
+      return;
+    }
+    for (const card of POINT_CARDS) {
+      const next = hands.get(keyWith(key, card));
+      if (next) next.orders += orders;
+      else hands.set(keyWith(key, card), { cards: [...cards, card], orders });
+    }
   });
-  return [ANY_CARD * MAX_DRAWS + drawn.length, ...kinds];
-}
-
-function endingsOf(rules: Rules, upCard: Card): Ending[] {
-  const endings: Ending[] = [];
-  let drawing: Ending[] = [{ drawn: [], orders: 1 }];
-  while (drawing.length > 0) {
-    const next = new Map<number, Ending>();
-    for (const { drawn: before, orders } of drawing) {
-      for (const card of POINT_CARDS) {
-        const drawn = [...before, card];
-        const key = keyOf(drawn);
-        next.set(key, { drawn, orders: orders + (next.get(key)?.orders ?? 0) });
-      }
-    }
-    drawing = [];
-    for (const hand of next.values()) {
-      const cards = [upCard, ...hand.drawn];
-      if (dealerDraws(rules, cards)) drawing.push(hand);
-      else if (!isBlackjack(cards)) endings.push(hand);
-    }
-  }
-  return endings;
+  return final;
 }

@@ -1,17 +1,19 @@
-import {
-  type Action,
-  type Card,
-  costOf,
-  handActions,
-  isBust,
-  type Rules,
-  totalOf,
-} from '../engine';
-import { BUST, type Dealer } from './dealer';
-import { keyOf, type Unseen } from './unseen';
-import { addWorth, bestOf, noWorth, type Worth, worthOfOutcomes } from './worth';
+import { type Action, type Card, costOf, type Rules } from '../engine';
+import type { Dealer } from './dealer';
+import { actionsShortOfSplit, type Holding, type Holdings } from './holdings';
+import { POINT_CARDS, type Unseen } from './unseen';
+import { addNet, addWorth, bestOf, noWorth, type Worth, worthOfOutcomes } from './worth';
 
-export type Chooser = (cards: readonly Card[], offered: readonly Action[]) => Action;
+export type Chooser = (holding: Holding, offered: readonly Action[]) => Action;
+
+/** What has been worked out for one holding. */
+interface Memo {
+  unseen: Unseen;
+  stand: Worth | undefined;
+  hit: Worth | undefined;
+  double: Worth | undefined;
+  played: Worth | undefined;
+}
 
 /**
  * What hands are worth against one up card, short of splitting them.
@@ -20,34 +22,40 @@ export type Chooser = (cards: readonly Card[], offered: readonly Action[]) => Ac
  * here. Rounds that a peek would have ended then add nothing to any worth: the caller counts them.
  */
 export class Hands {
-  private readonly known = new Map<number, Partial<Record<Action | 'played', Worth>>>();
+  readonly rules: Rules;
+  private readonly known = new Map<Holding, Memo>();
 
   /** Without a `chooser`, each hand takes the action that is worth most. */
   constructor(
-    readonly rules: Rules,
+    readonly holdings: Holdings,
     readonly dealer: Dealer,
     /** Before the hand's own cards are taken out. */
     readonly unseen: Unseen,
     private readonly chooser?: Chooser,
-  ) {}
+  ) {
+    this.rules = holdings.rules;
+  }
 
-  readonly choose: Chooser = (cards, offered) =>
-    this.chooser?.(cards, offered) ?? bestOf(offered, (action) => this.worth(cards, action).net);
+  readonly choose: Chooser = (holding, offered) =>
+    this.chooser?.(holding, offered) ??
+    bestOf(offered, (action) => this.worth(holding, action).net);
 
   /** The same decisions, with these cards gone from the shoe. */
   without(cards: readonly Card[]): Hands {
-    return new Hands(this.rules, this.dealer, this.unseen.without(cards), this.choose);
+    return new Hands(this.holdings, this.dealer, this.unseen.without(cards), this.choose);
   }
 
-  /** Played to its end, as one of a seat's `handCount` hands. */
-  played(cards: readonly Card[], handCount = 1): Worth {
-    if (cards.length === 2) return this.decide(cards, handCount);
-    // Past two cards, neither their order nor a split changes the options.
-    return (this.memoOf(cards).played ??= this.decide(cards, handCount));
+  /** The first two cards of a split hand, played to the end. */
+  playedAfterSplit(cards: readonly Card[]): Worth {
+    return this.decide(this.holdings.of(cards), actionsShortOfSplit(this.rules, cards, 2));
   }
 
-  worth(cards: readonly Card[], action: Action): Worth {
-    return (this.memoOf(cards)[action] ??= this.enumerate(cards, action));
+  worth(holding: Holding, action: Action): Worth {
+    const memo = this.memoOf(holding);
+    if (action === 'stand') return (memo.stand ??= this.stood(holding, memo.unseen));
+    if (action === 'hit') return (memo.hit ??= this.drawn(holding, memo.unseen, action));
+    if (action === 'double') return (memo.double ??= this.drawn(holding, memo.unseen, action));
+    return worthOfOutcomes(this.rules, [['surrender', 1 - this.peekChance(memo.unseen)]]);
   }
 
   /** The chance that a peek ends the round. */
@@ -55,47 +63,60 @@ export class Hands {
     return this.rules.holeCard === 'peek' ? this.dealer.blackjackChance(unseen) : 0;
   }
 
-  private memoOf(cards: readonly Card[]) {
-    const key = keyOf(cards);
-    let memo = this.known.get(key);
-    if (!memo) this.known.set(key, (memo = {}));
+  private memoOf(holding: Holding): Memo {
+    let memo = this.known.get(holding);
+    if (!memo) {
+      const unseen = this.unseen.withoutCounts(holding.counts, holding.cards.length);
+      memo = { unseen, stand: undefined, hit: undefined, double: undefined, played: undefined };
+      this.known.set(holding, memo);
+    }
     return memo;
   }
 
-  private decide(cards: readonly Card[], handCount: number): Worth {
-    const offered = handActions(this.rules, cards, handCount).filter((each) => each !== 'split');
-    return this.worth(cards, offered.length > 1 ? this.choose(cards, offered) : 'stand');
+  /** Past two cards, neither their order nor a split changes the options. */
+  private played(holding: Holding): Worth {
+    return (this.memoOf(holding).played ??= this.decide(holding, holding.actions));
   }
 
-  private enumerate(cards: readonly Card[], action: Action): Worth {
-    const unseen = this.unseen.without(cards);
-    if (action === 'stand') return this.stood(cards, unseen);
-    if (action === 'surrender') {
-      return worthOfOutcomes(this.rules, [['surrender', 1 - this.peekChance(unseen)]]);
-    }
+  private decide(holding: Holding, offered: readonly Action[]): Worth {
+    return this.worth(holding, offered.length > 1 ? this.choose(holding, offered) : 'stand');
+  }
+
+  private drawn({ next }: Holding, unseen: Unseen, action: 'hit' | 'double'): Worth {
     const sum = noWorth();
-    let bust = 0;
-    unseen.forEachDraw((card, chance) => {
-      const next = [...cards, card];
-      if (isBust(next)) bust += chance * (1 - this.peekChance(unseen.without([card])));
-      else addWorth(sum, chance, action === 'hit' ? this.played(next) : this.worth(next, 'stand'));
-    });
-    addWorth(sum, 1, worthOfOutcomes(this.rules, [['bust', bust]]));
+    for (let kind = 0; kind < next.length; kind++) {
+      const chance = unseen.chanceOf(kind);
+      const holding = next[kind] as Holding;
+      if (chance > 0)
+        addWorth(
+          sum,
+          chance,
+          action === 'hit' ? this.played(holding) : this.worth(holding, 'stand'),
+        );
+    }
+    addNet(sum, this.drawChanceFrom(next.length, unseen), this.holdings.bustNet);
+    if (action === 'hit') return sum;
     const stake = 1 + costOf(action, 1);
     return { net: sum.net * stake, staked: sum.staked * stake, squared: sum.squared * stake ** 2 };
   }
 
-  private stood(cards: readonly Card[], unseen: Unseen): Worth {
-    const { total } = totalOf(cards);
-    const chances = this.dealer.totalChances(unseen);
-    let win = chances[BUST] as number;
-    let lose = this.dealer.blackjackChance(unseen) - this.peekChance(unseen);
-    for (let lower = 0; lower < total; lower++) win += chances[lower] as number;
-    for (let higher = total + 1; higher < BUST; higher++) lose += chances[higher] as number;
-    return worthOfOutcomes(this.rules, [
-      ['win', win],
-      ['push', chances[total] as number],
-      ['lose', lose],
-    ]);
+  /** The chance that the next card is of this kind or a higher one, and that no peek ends the round. */
+  private drawChanceFrom(lowest: number, unseen: Unseen): number {
+    const mayPeek = this.peekChance(unseen) > 0;
+    let chance = 0;
+    for (let kind = lowest; kind < POINT_CARDS.length; kind++) {
+      const peek = mayPeek ? this.peekChance(unseen.without([POINT_CARDS[kind] as Card])) : 0;
+      chance += unseen.chanceOf(kind) * (1 - peek);
+    }
+    return chance;
+  }
+
+  private stood({ nets, netAgainstBlackjack }: Holding, unseen: Unseen): Worth {
+    const chances = this.dealer.endingChances(unseen);
+    const sum = noWorth();
+    for (let ending = 0; ending < nets.length; ending++)
+      addNet(sum, chances[ending] as number, nets[ending] as number);
+    const lateBlackjack = this.dealer.blackjackChance(unseen) - this.peekChance(unseen);
+    return addNet(sum, lateBlackjack, netAgainstBlackjack);
   }
 }

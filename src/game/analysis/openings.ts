@@ -6,12 +6,15 @@ import {
   insuranceActions,
   isAce,
   isBlackjack,
+  pointsOf,
   rankOf,
   type Rules,
 } from '../engine';
 import { Dealer } from './dealer';
 import { type Chooser, Hands } from './hands';
+import type { Holdings } from './holdings';
 import { splitWorth } from './split';
+import type { Chart } from './strategy';
 import { copiesOfRank, Unseen } from './unseen';
 import { addWorth, bestOf, type Worth, worthOfOutcomes } from './worth';
 
@@ -20,16 +23,20 @@ export type Opening = readonly [Card, Card];
 /** What a whole round is worth from its first two cards, against up cards of one value. */
 export class Openings {
   readonly hands: Hands;
+  private readonly rules: Rules;
   private readonly splits = new Map<string, Worth>();
 
-  /** Without a `chooser`, the player takes the action that is worth most. */
+  /** Without a `chart`, the player takes the action that is worth most. */
   constructor(
-    private readonly rules: Rules,
+    holdings: Holdings,
     readonly upCard: Card,
-    private readonly chooser?: Chooser,
+    private readonly chart?: Chart,
   ) {
+    const rules = (this.rules = holdings.rules);
     const unseen = Unseen.fullShoe(rules.decks).without([upCard]);
-    this.hands = new Hands(rules, new Dealer(rules, upCard), unseen, chooser);
+    const chooser: Chooser | undefined =
+      chart && (({ cards }, offered) => chart(cards, upCard, offered));
+    this.hands = new Hands(holdings, new Dealer(rules, upCard), unseen, chooser);
   }
 
   /** Insurance is left out: it needs a third of the unseen cards to be tens, and 16 of 49 is the most. */
@@ -43,7 +50,7 @@ export class Openings {
   choose(cards: Opening, upCard = this.upCard): Action {
     const offered = this.offered(cards);
     return (
-      this.chooser?.(cards, offered) ??
+      this.chart?.(cards, upCard, offered) ??
       bestOf(offered, (action) => this.worth(cards, action, upCard).net)
     );
   }
@@ -60,14 +67,16 @@ export class Openings {
       ]);
     }
     const played =
-      action === 'split' ? this.split(cards[0], unseen, upCard) : hands.worth(cards, action);
+      action === 'split'
+        ? this.split(cards[0], unseen, upCard)
+        : hands.worth(hands.holdings.of(cards), action);
     return addWorth(worthOfOutcomes(rules, [['lose', hands.peekChance(unseen)]]), 1, played);
   }
 
   private split(card: Card, unseen: Unseen, upCard: Card): Worth {
     const ofRank = copiesOfRank(this.rules.decks) - 2 - Number(rankOf(card) === rankOf(upCard));
     const matches = this.rules.splitBy === 'rank' ? ofRank : unseen.countOf(card);
-    const key = `${unseen.key} ${matches}`;
+    const key = `${pointsOf(card)} ${matches}`;
     let worth = this.splits.get(key);
     if (!worth) this.splits.set(key, (worth = splitWorth(this.hands, card, matches)));
     return worth;

@@ -1,15 +1,8 @@
-import {
-  isMainGame,
-  type Rules,
-  type SideBetKind,
-  smallestBetStep,
-  sumWagers,
-  wagerLinesOf,
-} from '../engine';
+import { type Rules, seatAt, type SideBetKind, smallestBetStep } from '../engine';
 import { type Hashes, shuffledShoe } from '../fairness';
 import type { Analysis } from './analyze';
 import { rounded, Z_999 } from './statistics';
-import { chartOf, playByChart, type StrategyCell } from './strategy';
+import { chartOf, handTotalsIn, playByChart, type StrategyCell } from './strategy';
 
 export interface Batch {
   rules: Rules;
@@ -56,20 +49,18 @@ export function simulateBatch(hashes: Hashes, batch: Batch): Sample {
   const { rules, serverSeed, first, rounds } = batch;
   const chart = chartOf(rules, batch.strategy);
   const bet = smallestBetStep(rules);
-  const kinds = (rules.sideBets ?? []).map(({ kind }) => kind);
-  const sample = { rounds, staked: 0, net: 0, squared: 0, sideBetNets: kinds.map(() => 0) };
+  const sideBetNets = (rules.sideBets ?? []).map(() => 0);
+  const sample = { rounds, staked: 0, net: 0, squared: 0, sideBetNets };
   for (let number = first; number < first + rounds; number++) {
     const shoe = shuffledShoe(hashes, { serverSeed, clientSeeds: [String(number)] }, rules.decks);
-    const { events } = playByChart(rules, chart, shoe, bet);
-    const lines = wagerLinesOf(events);
-    const { staked, paid } = sumWagers(lines.filter(isMainGame));
+    const round = playByChart(rules, chart, shoe, bet);
+    const { staked, paid } = handTotalsIn(round);
     const net = (paid - staked) / bet;
     sample.staked += staked / bet;
     sample.net += net;
     sample.squared += net * net;
-    kinds.forEach((kind, index) => {
-      (sample.sideBetNets[index] as number) +=
-        sumWagers(lines.filter(({ wager }) => wager === kind)).paid / bet - 1;
+    seatAt(round.felt, 1).sideBets.forEach(({ payout }, index) => {
+      (sample.sideBetNets[index] as number) += (payout ?? 0) / bet - 1;
     });
   }
   return sample;

@@ -1,16 +1,6 @@
-import {
-  type Card,
-  DECK,
-  isMainGame,
-  rankOf,
-  type Rules,
-  type Shoe,
-  smallestBetStep,
-  sumWagers,
-  wagerLinesOf,
-} from '../engine';
+import { type Card, DECK, rankOf, type Rules, type Shoe, smallestBetStep } from '../engine';
 import type { Deal } from './deals';
-import { type Chart, playByChart } from './strategy';
+import { type Chart, handTotalsIn, playByChart } from './strategy';
 
 /** Enough for a standard error near 0.0004 in the standard deviation of the whole game. */
 const SPLIT_ROUNDS = 20_000;
@@ -35,8 +25,9 @@ export function simulatedSquares(rules: Rules, chart: Chart, deals: readonly Dea
       );
     const rounds = Math.ceil((SPLIT_ROUNDS * chance) / allChances);
     for (let played = 0; played < rounds; played++) {
-      const { events } = playByChart(rules, chart, toppedShoe(top, rest, random), bet);
-      const { staked, paid } = sumWagers(wagerLinesOf(events).filter(isMainGame));
+      const { staked, paid } = handTotalsIn(
+        playByChart(rules, chart, toppedShoe(top, rest, random), bet),
+      );
       sum += (chance / rounds) * ((paid - staked) / bet) ** 2;
     }
   }

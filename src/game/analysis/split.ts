@@ -58,9 +58,9 @@ function splitHand(unsplit: Hands, card: Card, matched: number, matchChance: num
   const hands = unsplit.without(Array<Card>(1 + matched).fill(card));
   const any = noWorth();
   hands.unseen.without([card]).forEachDraw((second, chance) => {
-    addWorth(any, chance, hands.played([card, second], 2));
+    addWorth(any, chance, hands.playedAfterSplit([card, second]));
   });
   const unmatched = { ...any };
-  if (matchChance > 0) addWorth(unmatched, -matchChance, hands.played([card, card], 2));
+  if (matchChance > 0) addWorth(unmatched, -matchChance, hands.playedAfterSplit([card, card]));
   return { any, unmatched };
 }

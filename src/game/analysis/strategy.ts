@@ -10,6 +10,7 @@ import {
   seatAt,
   type Shoe,
   totalOf,
+  type WagerTotals,
 } from '../engine';
 
 export const STRATEGY_HANDS = ['hard', 'soft', 'pair', 'blackjack', 'spade_blackjack'] as const;
@@ -65,6 +66,16 @@ export function chartActionIn(chart: Chart, { turn, felt }: Round): Action | nul
   const { cards } = handAt(seatAt(felt, turn.seat), turn.hand);
   const offered = turn.options.map(({ action }) => action);
   return chart(cards, felt.dealer.cards[0] as Card, offered);
+}
+
+/** What the hands of a round's one seat staked and were paid. A chart never insures. */
+export function handTotalsIn({ felt }: Round): WagerTotals {
+  const totals = { staked: 0, paid: 0 };
+  for (const { stake, payout } of seatAt(felt, 1).hands) {
+    totals.staked += stake;
+    totals.paid += payout ?? 0;
+  }
+  return totals;
 }
 
 /** A whole round of one seat, on the real engine, with the same stake on each side bet. */

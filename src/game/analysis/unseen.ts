@@ -11,14 +11,23 @@ export const indexOf = (card: Card): number => pointsOf(card) - 1;
 
 export const copiesOfRank = (decks: number): number => (decks * DECK.length) / RANKS.length;
 
-// Five bits for each count: no hand and its split cards hold 32 of a kind.
+// Five bits for each count: no hand holds 32 of a kind.
 const KEY_UNITS = POINT_CARDS.map((_, index) => 32 ** index);
 
+/** The key of a set of cards, after one more card is added. */
+export const keyWith = (key: number, card: Card): number =>
+  key + (KEY_UNITS[indexOf(card)] as number);
+
 /** The same number for the same points in any order. */
-export function keyOf(cards: readonly Card[]): number {
-  let key = 0;
-  for (const card of cards) key += KEY_UNITS[indexOf(card)] as number;
-  return key;
+export const keyOf = (cards: readonly Card[]): number => cards.reduce(keyWith, 0);
+
+const NO_CARDS = POINT_CARDS.map(() => 0);
+
+/** How many of the cards there are of each of `POINT_CARDS`. */
+export function countsOf(cards: readonly Card[]): number[] {
+  const counts = NO_CARDS.slice();
+  for (const card of cards) (counts[indexOf(card)] as number) += 1;
+  return counts;
 }
 
 /** The cards that the player has not seen: the shoe and any hole card. */
@@ -27,23 +36,31 @@ export class Unseen {
     /** In the order of `POINT_CARDS`. */
     readonly counts: readonly number[],
     readonly size: number,
-    /** Of the cards taken out. */
-    readonly key: number,
   ) {}
 
   static fullShoe(decks: number): Unseen {
     const counts = PER_DECK.map((count) => count * decks);
-    return new Unseen(counts, decks * DECK.length, 0);
+    return new Unseen(counts, decks * DECK.length);
   }
 
   without(cards: readonly Card[]): Unseen {
-    const counts = [...this.counts];
-    for (const card of cards) (counts[indexOf(card)] as number) -= 1;
-    return new Unseen(counts, this.size - cards.length, this.key + keyOf(cards));
+    return this.withoutCounts(countsOf(cards), cards.length);
+  }
+
+  withoutCounts(taken: readonly number[], size: number): Unseen {
+    const counts = this.counts.slice();
+    for (let kind = 0; kind < counts.length; kind++)
+      (counts[kind] as number) -= taken[kind] as number;
+    return new Unseen(counts, this.size - size);
   }
 
   countOf(card: Card): number {
     return this.counts[indexOf(card)] as number;
+  }
+
+  /** The chance that the next card is the one at this place in `POINT_CARDS`. */
+  chanceOf(kind: number): number {
+    return (this.counts[kind] as number) / this.size;
   }
 
   /** Calls `visit` with each card that can come next. */

@@ -19,16 +19,24 @@ export function addWorth(sum: Worth, weight: number, worth: Worth): Worth {
   return sum;
 }
 
+/** Adds one bet that ends with this net result. Changes and returns `sum`. */
+export function addNet(sum: Worth, chance: number, net: number): Worth {
+  sum.net += chance * net;
+  sum.staked += chance;
+  sum.squared += chance * net * net;
+  return sum;
+}
+
+/** The net result of one bet. */
+export const netOf = (rules: Rules, outcome: HandResult): number => payoutOf(rules, outcome, 1) - 1;
+
 /** Gives the worth of one bet, from the chance of each outcome. */
 export function worthOfOutcomes(
   rules: Rules,
   chances: readonly (readonly [HandResult, number])[],
 ): Worth {
   const sum = noWorth();
-  for (const [outcome, chance] of chances) {
-    const net = payoutOf(rules, outcome, 1) - 1;
-    addWorth(sum, chance, { net, staked: 1, squared: net * net });
-  }
+  for (const [outcome, chance] of chances) addNet(sum, chance, netOf(rules, outcome));
   return sum;
 }
 
@@ -37,6 +45,13 @@ export function bestOf<Choice>(
   choices: readonly Choice[],
   score: (choice: Choice) => number,
 ): Choice {
-  const scores = choices.map(score);
-  return choices[scores.indexOf(Math.max(...scores))] as Choice;
+  let best = choices[0] as Choice;
+  let highest = -Infinity;
+  for (const choice of choices) {
+    const scored = score(choice);
+    if (scored <= highest) continue;
+    best = choice;
+    highest = scored;
+  }
+  return best;
 }

@@ -65,7 +65,8 @@ export class Round {
     const upCard = this.dealToDealer();
     for (const { seat } of this.felt.seats) this.dealTo(seat, 0);
     if (this.rules.holeCard === 'peek') this.dealHoleCard();
-    for (const event of sideBetDecisionsOf(this.rules, this.felt)) this.emit(event);
+    if (this.rules.sideBets)
+      for (const event of sideBetDecisionsOf(this.rules, this.felt)) this.emit(event);
     this.status = isAce(upCard) ? 'insurance' : 'playing';
     this.advance();
   }

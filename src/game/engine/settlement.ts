@@ -44,7 +44,7 @@ export const settlementOf = (rules: Rules, felt: Felt): GameEvent[] =>
       return { outcome, amount: payout };
     },
     insurance: (stake) => insurancePayoutOf(stake, isBlackjack(felt.dealer.cards)),
-    hand: (seat, hand) => outcomeOf(rules, seat, hand, felt.dealer.cards),
+    hand: (seat, hand) => outcomeOf(rules, hand, seat.hands.length, felt.dealer.cards),
     last: { type: 'round_settled' },
   });
 
@@ -78,10 +78,15 @@ function closeWagers(rules: Rules, felt: Felt, close: Closing): GameEvent[] {
 }
 
 /** Without a hole card the dealer's blackjack shows late, so it takes doubles and splits too. */
-function outcomeOf(rules: Rules, seat: Seat, hand: Hand, dealer: readonly Card[]): HandResult {
+export function outcomeOf(
+  rules: Rules,
+  hand: { cards: readonly Card[]; endedBy: Hand['endedBy'] },
+  handCount: number,
+  dealer: readonly Card[],
+): HandResult {
   if (hand.endedBy === 'even_money' || hand.endedBy === 'surrender') return hand.endedBy;
   if (isBust(hand.cards)) return 'bust';
-  const blackjack = isBlackjack(hand.cards, seat.hands.length);
+  const blackjack = isBlackjack(hand.cards, handCount);
   if (isBlackjack(dealer)) return blackjack ? 'push' : 'lose';
   if (blackjack) return blackjackOutcome(rules, hand.cards);
   if (isBust(dealer)) return 'win';

@@ -47,9 +47,9 @@ export const shuffledShoe = (hashes: Hashes, seeds: Seeds, decks: number): Shoe 
 /** Words past the last whole multiple of `bound` would favour low places, so they are discarded. */
 function below(words: Words, bound: number): number {
   for (;;) {
-    // `>>> 0` changes no word, but lets the remainder be taken in integers.
+    // `>>> 0` changes no value, but lets the remainder be taken in integers.
     const word = words() >>> 0;
-    const place = word % bound;
+    const place = word % (bound >>> 0);
     if (word - place + bound <= WORD_VALUES) return place;
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import type { Dispatcher } from 'undici';
 import { type LogName, show } from '../../evidence';
 import { type Fields, isObject } from '../../game/engine';
 import { type Chunks, UsageError } from '../../infra/common';
@@ -27,7 +27,7 @@ class ServerRefusal extends UsageError {
 
 /** The server under audit. If it does not answer, the audit stops with no finding, and the state stays as it was. */
 export class AuditedServer {
-  private readonly dispatcher = createDispatcher();
+  private dispatcher: Promise<Dispatcher> | undefined;
 
   constructor(
     private readonly url: string,
@@ -60,10 +60,12 @@ export class AuditedServer {
   }
 
   private async answerTo(url: string): Promise<Chunks> {
+    const { request } = await loadClient();
+    const dispatcher = await (this.dispatcher ??= createDispatcher());
     for (let attempt = 1; ; attempt++) {
       const { statusCode, body } = await request(url, {
         headers: { authorization: `Bearer ${this.apiKey}`, 'user-agent': 'ventuno audit' },
-        dispatcher: this.dispatcher,
+        dispatcher,
         headersTimeout: TIMEOUT_MS,
         bodyTimeout: TIMEOUT_MS,
       });
@@ -78,7 +80,11 @@ export class AuditedServer {
   }
 }
 
-function createDispatcher(): Dispatcher {
+/** It is loaded only for a request, so that `verify` starts sooner. */
+const loadClient = () => import('undici');
+
+async function createDispatcher(): Promise<Dispatcher> {
+  const { EnvHttpProxyAgent } = await loadClient();
   try {
     // Many proxies allow a tunnel only to port 443, so plain http is forwarded.
     return new EnvHttpProxyAgent({ proxyTunnel: false });

@@ -39,7 +39,7 @@ const LINE_SHAPES: Record<LogName, Shape> = {
   books: { index: COUNT, entry: OBJECT },
 };
 
-export type RoundLine = ExportLine & { where: Where };
+export type RoundLine = ExportLine & Pick<Line, 'replayedLeaf'> & { where: Where };
 export type EntryLine = BookLine & { where: Where; proof?: undefined };
 export interface LineOf {
   rounds: RoundLine;
@@ -93,7 +93,7 @@ export async function* readLines<Log extends LogName>(
   for await (const line of lines) {
     let fields: Fields;
     try {
-      fields = parseObject(line);
+      fields = line.replayedLeaf ? (JSON.parse(line.text) as Fields) : parseObject(line);
     } catch (error) {
       const isUnfinished = error instanceof NotJson && line.text.startsWith('{');
       if (!isUnfinished || !(await lines.next()).done) throw error;
@@ -106,6 +106,8 @@ export async function* readLines<Log extends LogName>(
     const { index, record } = fields as unknown as ExportLine;
     const roundId = log === 'rounds' && typeof record.id === 'string' ? record.id : null;
     fields.where = { ...inLog(log), line: line.number, index, roundId };
+    // It is always set, so that a field of this name in the file cannot skip the replay.
+    fields.replayedLeaf = line.replayedLeaf;
     yield fields as unknown as LineOf[Log];
   }
 }

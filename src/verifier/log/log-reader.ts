@@ -1,5 +1,4 @@
 import {
-  type BookEntry,
   type Checkpoint,
   differs,
   type ExportHeader,
@@ -10,7 +9,6 @@ import {
   type LogName,
   mismatch,
   mismatchesInEntry,
-  type RoundRecord,
   sameBytes,
   show,
   toBase64,
@@ -23,6 +21,7 @@ import { type Fault, fault, type Findings, inLog, type Where } from '../findings
 import { type EntryLine, type LineOf, readHeader, readLines } from '../input/export-reader';
 import { named, naming } from '../input/files';
 import { CutShort, type Line, linesOf } from '../input/lines';
+import { replayAhead } from '../threads/replay-ahead';
 import { ownKeyOf, type Trust, type TrustedKey } from '../trust';
 import { faultsInCosignatures } from './cosignatures';
 import {
@@ -82,10 +81,11 @@ export class LogReader<Log extends LogName> {
   }
 
   /** The caller must give each line to `checkLeaf`. Until then, `tree` holds only the earlier lines. */
-  async *lines(): AsyncGenerator<LineOf[Log], void> {
+  async *lines(threadCount = 0): AsyncGenerator<LineOf[Log], void> {
     try {
       for (const found of this.checkHeader()) this.report(found);
-      yield* readLines(this.source, this.log);
+      const source = threadCount > 0 ? replayAhead(this.source, threadCount) : this.source;
+      yield* readLines(source, this.log);
     } catch (error) {
       if (!(error instanceof CutShort)) throw named(this.name, error);
       this.report(fault('lines', 'file', `it is cut short at ${error.message}`));
@@ -94,8 +94,7 @@ export class LogReader<Log extends LogName> {
     this.checkRoot();
   }
 
-  checkLeaf({ index, proof, where }: LineOf[Log], leaf: RoundRecord | BookEntry): void {
-    const hash = leafHashOf(nodeHashes, leaf);
+  checkLeaf({ index, proof, where }: LineOf[Log], hash: Uint8Array): void {
     this.lineCount += 1;
     this.checkOrder(index, where);
     if (this.tree) {
@@ -194,7 +193,7 @@ export class LogReader<Log extends LogName> {
 /** Gives the well-formed entries of the books, and reports the others. */
 export async function* readEntries(books: LogReader<'books'>): AsyncGenerator<EntryLine, void> {
   for await (const line of books.lines()) {
-    books.checkLeaf(line, line.entry);
+    books.checkLeaf(line, leafHashOf(nodeHashes, line.entry));
     const malformed = mismatchesInEntry(line.entry);
     for (const each of malformed) books.findings.add(mismatch('books', each), line.where);
     if (malformed.length === 0) yield line;

@@ -1,0 +1,33 @@
+import type { Piscina } from 'piscina';
+import { packagePath } from './package-root';
+
+/** What a worker's file exports. Each task takes and gives plain data. */
+type TaskSet = Record<string, (input: never) => unknown>;
+
+/** Worker threads that run the tasks of one file. Their owner must call `close`. */
+export class Threads<Tasks extends TaskSet> {
+  private constructor(private readonly pool: Piscina) {}
+
+  /** `worker` is the path of the compiled file below `src`. */
+  static async start<Tasks extends TaskSet>(
+    worker: string,
+    count: number,
+  ): Promise<Threads<Tasks>> {
+    // It is loaded only here, so that a command without threads starts sooner.
+    const { Piscina } = await import('piscina');
+    const filename = packagePath('dist/src', worker);
+    return new Threads(new Piscina({ filename, minThreads: count, maxThreads: count }));
+  }
+
+  run<Name extends keyof Tasks & string>(
+    name: Name,
+    input: Parameters<Tasks[Name]>[0],
+    signal?: AbortSignal,
+  ): Promise<ReturnType<Tasks[Name]>> {
+    return this.pool.run(input, { name, signal });
+  }
+
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+}
