@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { inOrder } from '../infra/common';
+import { inOrder, TASKS_PER_THREAD } from '../infra/common';
 import { rawChunk } from './samples';
 import { startThreads } from './threads';
 
@@ -16,7 +16,7 @@ export async function* rawBytes(count: number): AsyncGenerator<Uint8Array> {
   const threads = await startThreads(cores);
   try {
     const lengths = chunkLengths(count - BYTES_BEFORE_THREADS);
-    yield* inOrder(lengths, 2 * cores, (length) => threads.run('rawChunk', length));
+    yield* inOrder(lengths, cores * TASKS_PER_THREAD, (length) => threads.run('rawChunk', length));
   } finally {
     await threads.close();
   }

@@ -4,7 +4,7 @@ import { exportOf, ndjson, sampleRecords } from './sample-log';
 import { verifyBytes } from './verify-bytes';
 
 /** Enough lines to fill every waiting batch of one thread. */
-const records = sampleRecords(600);
+const records = sampleRecords(700);
 
 function altered(change) {
   const lines = exportOf(records);

@@ -4,6 +4,9 @@ import { packagePath } from './package-root';
 /** What a worker's file exports. Each task takes and gives plain data. */
 type TaskSet = Record<string, (input: never) => unknown>;
 
+/** Tasks wait at their thread, so that the thread has work while the main thread is busy. */
+export const TASKS_PER_THREAD = 4;
+
 /** Worker threads that run the tasks of one file. Their owner must call `close`. */
 export class Threads<Tasks extends TaskSet> {
   private constructor(private readonly pool: Piscina) {}
@@ -16,7 +19,14 @@ export class Threads<Tasks extends TaskSet> {
     // It is loaded only here, so that a command without threads starts sooner.
     const { Piscina } = await import('piscina');
     const filename = packagePath('dist/src', worker);
-    return new Threads(new Piscina({ filename, minThreads: count, maxThreads: count }));
+    return new Threads(
+      new Piscina({
+        filename,
+        minThreads: count,
+        maxThreads: count,
+        concurrentTasksPerWorker: TASKS_PER_THREAD,
+      }),
+    );
   }
 
   run<Name extends keyof Tasks & string>(

@@ -1,22 +1,19 @@
 import { availableParallelism } from 'node:os';
-import { inOrder, Threads } from '../../infra/common';
+import { inOrder, TASKS_PER_THREAD, Threads } from '../../infra/common';
 import type { Line } from '../input/lines';
 import type tasks from './worker';
 
 /** Fewer rounds are checked sooner than threads can start and warm up. */
 const MIN_ROUNDS = 20_000;
 
-/** The main thread reads every line too, and cannot keep more threads busy. */
-const MAX_THREADS = 4;
+/** The main thread reads every line too, so it needs a core, and cannot keep more threads busy. */
+const MAX_THREADS = 3;
 
 const BATCH_CHARACTERS = 256 * 1024;
-const BATCHES_PER_THREAD = 3;
 
 /** How many threads are worth starting for an export that announces this many rounds. */
-export function threadsFor(rounds: number): number {
-  const cores = availableParallelism();
-  return rounds < MIN_ROUNDS || cores === 1 ? 0 : Math.min(cores, MAX_THREADS);
-}
+export const threadsFor = (rounds: number): number =>
+  rounds < MIN_ROUNDS ? 0 : Math.min(availableParallelism() - 1, MAX_THREADS);
 
 /**
  * Gives the same lines in the same order, while threads replay a bounded number of the lines to come.
@@ -40,7 +37,7 @@ export async function* replayAhead(
     });
   };
   try {
-    const batches = inOrder(batchesOf(source), threadCount * BATCHES_PER_THREAD, replay);
+    const batches = inOrder(batchesOf(source), threadCount * TASKS_PER_THREAD, replay);
     for await (const lines of batches) yield* lines;
   } finally {
     await threads.close();
