@@ -18,6 +18,7 @@ const BASIC_STRATEGY = 1;
 
 const ROUNDS = 200_000;
 const PASSES = 7;
+const RAW_MEGABYTES = 50;
 const COMMAND_ROUNDS = 5_000_000;
 
 function cpuSeconds(work) {
@@ -104,5 +105,11 @@ function benchSimulation() {
   );
 }
 
+function benchRawBytes() {
+  const seconds = commandSeconds('rng', 'bytes', `--count=${RAW_MEGABYTES * 1e6}`);
+  console.log(`ventuno rng bytes: ${(RAW_MEGABYTES / seconds).toFixed(0)} MB a second`);
+}
+
 benchAnalysis();
 benchSimulation();
+benchRawBytes();
