@@ -23,8 +23,8 @@ import { TrailController } from './trail.controller';
     PlayersModule,
     RoundsModule,
     SessionsModule,
-    ReportsModule,
     OpsModule,
+    ReportsModule,
   ],
   controllers: [RecordsController, TrailController, LogController, PlayerDataController],
   providers: [

@@ -2,18 +2,20 @@ import { describeWithPostgresTools } from '../support/database';
 import { fillIn, openLongHistory, SEARCHES } from '../support/long-history';
 import { query } from '../support/postgres';
 
-/** The rounds take about 600 pages, and the ledger about 300. There are 125 rollups, which is more than a search reads at once. */
-const ROUNDS = 6000;
-const ENTRIES_PER_ROLLUP = 96;
+/** The rounds take about 600 pages, and the players about 70. There are 125 rollups, which is more than a search reads at once. */
+const SIZE = { rounds: 6000, players: 6000, entriesPerRollup: 96 };
 
 /** Each row of an answer may take a few look-ups, and each round of an export has a proof. */
-const pagesFor = (rows, path) => 70 + rows * (path.startsWith('/audit/export') ? 40 : 4);
+function pagesFor(rows, path) {
+  const toBegin = /^\/audit\/(rounds|entries|export|reports)/.test(path) ? 70 : 25;
+  return toBegin + rows * (path.startsWith('/audit/export') ? 40 : 4);
+}
 
 describeWithPostgresTools('the searches of a long history', () => {
   let casino;
 
   beforeAll(async () => {
-    casino = await openLongHistory(ROUNDS, ENTRIES_PER_ROLLUP);
+    casino = await openLongHistory(SIZE);
   }, 120_000);
 
   afterAll(() => casino?.close());
@@ -42,7 +44,7 @@ describeWithPostgresTools('the searches of a long history', () => {
       const { answer, pages } = await measure(path);
       const { length: rows } = answer.split('\n');
 
-      expect(rows).toBeGreaterThan(ROUNDS);
+      expect(rows).toBeGreaterThan(SIZE.rounds);
       expect(pages).toBeLessThan(2 * rows);
     },
   );

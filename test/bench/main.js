@@ -19,7 +19,7 @@ const PARTS = {
     () => execFileSync(process.execPath, [require.resolve('./lab')], { stdio: 'inherit' }),
   ],
   growth: ['about 25 minutes and 8 GB of disk', require('./growth')],
-  reads: ['about 6 minutes', require('./reads')],
+  reads: ['about 3 minutes', require('./reads')],
   citus: ['about 2 minutes', require('./citus')],
 };
 

@@ -1,6 +1,5 @@
 // The pages and the time of every GET route and of the host's commands, with a history and with ten times as much.
 const { paths } = require('../../openapi/openapi.json');
-const { Client, ok } = require('../support/client');
 const { fillIn, openLongHistory, SEARCHES } = require('../support/long-history');
 const { ventuno } = require('../support/program');
 const { figure, median } = require('./rig');
@@ -43,17 +42,19 @@ const COMMANDS = [
   'recover --reason benchmark',
 ];
 
+/** Gives the size of the answer. A download may be too large to keep, and a stream is read to its first part. */
 async function get({ operator, regular }, path) {
-  if (path === STREAM) {
-    const stream = await regular.stream();
-    stream.close();
-    return '';
+  const { url, credential } = /^\/(rounds|sessions\/current)/.test(path) ? regular : operator;
+  const response = await fetch(url + path, { headers: { Authorization: `Bearer ${credential}` } });
+  // Readiness may fail, because the background jobs are stopped.
+  if (!response.ok && path !== '/health/ready')
+    throw new Error(`${path}: ${await response.text()}`);
+  let bytes = 0;
+  for await (const part of response.body) {
+    bytes += part.length;
+    if (path === STREAM) break;
   }
-  const isPlayers = /^\/(rounds|sessions\/current)/.test(path);
-  const response = await (isPlayers ? regular : operator).get(path);
-  // Readiness fails, because the background jobs are stopped.
-  if (!path.startsWith('/health')) ok(response);
-  return response.text;
+  return bytes;
 }
 
 async function run({ env }, command) {
@@ -63,7 +64,7 @@ async function run({ env }, command) {
 }
 
 async function measureAll(rounds) {
-  const casino = await openLongHistory(rounds);
+  const casino = await openLongHistory({ rounds, players: rounds / 10 });
   const { roundId, oldSessionId, regular } = casino;
   const values = {
     ...{ roundId, oldSessionId, sessionId: regular.session.id },
@@ -76,7 +77,7 @@ async function measureAll(rounds) {
       while (turns.length < TURNS && !(turns[0]?.ms > LONG_MS))
         turns.push(await casino.measure(() => get(casino, fillIn(read, values))));
       const [pages, ms] = ['pages', 'ms'].map((name) => median(turns.map((turn) => turn[name])));
-      figures.set(read, { pages, ms, bytes: turns[0].result.length });
+      figures.set(read, { pages, ms, bytes: turns[0].result });
     }
     for (const command of COMMANDS) {
       const { result, pages, ms } = await casino.measure(() =>
@@ -96,8 +97,6 @@ function printRow(label, ...cells) {
 }
 
 module.exports = async () => {
-  // Checking each answer against the OpenAPI document would be timed too.
-  Client.isUnchecked = true;
   const [small, large] = [await measureAll(SIZES[0]), await measureAll(SIZES[1])];
   console.log(`  At ${figure(SIZES[0])} rounds, and then at ${figure(SIZES[1])}:`);
   printRow('', 'pages', 'then', 'ratio', 'ms', 'then', 'answer ×');

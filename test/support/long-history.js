@@ -27,11 +27,11 @@ function copy(table, source, which, changes) {
 
 /**
  * The oldest round is the rare one. `regular` plays half of the others, and 100 players share the rest.
- * For every ten rounds there is also an idle player, with a wallet and a change.
+ * Each of the `players` has a wallet and a change.
  */
-const copiesOf = (rounds, usual, rare, sessionId) => `
+const copiesOf = ({ rounds, players }, usual, rare, sessionId) => `
   SET session_replication_role = replica;
-  CREATE TEMPORARY TABLE crowd AS SELECT n, 'player-' || n AS player FROM generate_series(0, ${rounds / 10}) n;
+  CREATE TEMPORARY TABLE crowd AS SELECT n, 'player-' || n AS player FROM generate_series(0, ${players}) n;
   INSERT INTO players (operator_id, id) SELECT 'acme', player FROM crowd;
   INSERT INTO wallets (operator_id, player_id, currency) SELECT 'acme', player, 'EUR' FROM crowd;
   INSERT INTO changes (id, operator_id, at, subject, subject_id, action)
@@ -129,7 +129,7 @@ async function catchUp(app, url, entriesPerRollup) {
 }
 
 /** Starts a cluster of its own, and a server in this process. */
-async function openLongHistory(rounds, entriesPerRollup = 5000) {
+async function openLongHistory({ rounds, players, entriesPerRollup = 5000 }) {
   const cluster = await startCluster({
     shared_preload_libraries: 'pg_stat_statements',
     autovacuum: 'off',
@@ -153,7 +153,10 @@ async function openLongHistory(rounds, entriesPerRollup = 5000) {
 
     // Nothing may be summed until the copies are sealed.
     app.get(RollupsService).entriesPerRollup = 10 * rounds;
-    const copies = await query(url, copiesOf(rounds, usual.id, rare.id, regular.session.id));
+    const copies = await query(
+      url,
+      copiesOf({ rounds, players }, usual.id, rare.id, regular.session.id),
+    );
     await queueLeaves(url, app.get(Keyring), copies);
     await catchUp(app, url, entriesPerRollup);
 
