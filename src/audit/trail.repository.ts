@@ -18,13 +18,17 @@ export async function searchEntries(
     playerId && sql`player_id = ${playerId}`,
     currency && sql`currency = ${currency}`,
   );
+  // "key >= 1" lets Postgres use a partial index, instead of reading every wallet.
+  const isInCurrency = allOf(
+    currency && sql`wallet_key IN (SELECT key FROM wallets WHERE operator_id = ${operatorId} AND currency = ${currency} AND key >= 1)`,
+  );
   const newest = (span: Period, which: Sql) => sql<LedgerEntry>`
     SELECT * FROM ${entriesOf(operatorId)} e
     WHERE ${allOf(which, roundId && sql`round_id = ${roundId}`, kind && sql`kind = ${kind}`)} AND ${within('at', span)}
     ${keyset.window('at', 'id')}`;
   const rows = await keyset.collect(findSpans(keyset), (span) => {
     if (roundId) return reader.rows(newest(span, isOfWallet));
-    if (!playerId) return inIndexOrder(reader).rows(newest(span, isOfWallet));
+    if (!playerId) return inIndexOrder(reader).rows(newest(span, isInCurrency));
     // The ledger is indexed by wallet, so each of the player's wallets gives its own newest entries.
     return inIndexOrder(reader).rows(sql<LedgerEntry>`
       SELECT own.* FROM (SELECT key FROM wallets WHERE operator_id = ${operatorId} AND ${isOfWallet}) mine,
