@@ -1,5 +1,6 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 import { runStatements } from '../src/infra/db';
+import { shardNewTable } from './sharding';
 
 /** No index has a column that a command changes, and the ledger's index leaves out bets and payouts. */
 const INDEXES = `
@@ -38,24 +39,12 @@ const OF_ROLLUP = `
 ALTER TABLE player_sums ADD CONSTRAINT player_sums_stretch
   FOREIGN KEY (operator_id, starts_at) REFERENCES stretches (operator_id, starts_at) ON DELETE CASCADE`;
 
-async function areRollupsSharded(runner: QueryRunner): Promise<boolean> {
-  const finds = async (query: string) => ((await runner.query(query)) as unknown[]).length > 0;
-  return (
-    (await finds(`SELECT FROM pg_extension WHERE extname = 'citus'`)) &&
-    finds(`SELECT FROM pg_dist_partition WHERE logicalrelid = 'stretches'::regclass`)
-  );
-}
-
 /** Lets searches and the report by player cost what their answers cost. */
 export class Searches1798675200006 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await runStatements(runner, INDEXES);
     await runStatements(runner, ROLLUPS);
-    // On Citus, a foreign key can name a sharded table only from another sharded table.
-    if (await areRollupsSharded(runner))
-      await runner.query(
-        `SELECT create_distributed_table('player_sums', 'operator_id', colocate_with => 'stretches')`,
-      );
+    await shardNewTable(runner, 'player_sums');
     await runner.query(OF_ROLLUP);
   }
 

@@ -15,6 +15,8 @@ import { query, whileLocked } from '../support/postgres';
 import { settingsFor, ventuno } from '../support/program';
 import { openHouse } from '../wallet/outside';
 
+const ADDED_SINCE_1_1_0 = ['PlayerSums', 'SessionTotalsRow'];
+
 describeOnPostgres('ventuno migrate --distribute', () => {
   const site = useSite();
 
@@ -62,7 +64,8 @@ describeOnPostgres('ventuno migrate --distribute', () => {
       const { url, drop } = await freshDatabase({ isEmpty: true });
       site.afterwards(drop);
       restoreFixture('1.1.0', url);
-      const unmigrated = await connect(url, SCHEMA, 1);
+      const entities = SCHEMA.entities.filter(({ name }) => !ADDED_SINCE_1_1_0.includes(name));
+      const unmigrated = await connect(url, { ...SCHEMA, entities }, 1);
       expect(await distribute(new Database(unmigrated))).toContain('rounds');
       await unmigrated.destroy();
 
