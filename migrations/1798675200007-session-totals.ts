@@ -1,5 +1,6 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 import { runStatements } from '../src/infra/db';
+import { shardNewTable } from './sharding';
 
 // A round that was edited may hold anything, so only well-formed players are counted.
 const CHANGES = `
@@ -23,6 +24,7 @@ GROUP BY 1, 2`;
 export class SessionTotals1798675200007 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await runStatements(runner, CHANGES);
+    await shardNewTable(runner, 'session_totals');
   }
 
   down(): Promise<void> {

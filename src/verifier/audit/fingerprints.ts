@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import type { RoundRecord } from '../../evidence';
 import { type Chunks, UsageError } from '../../infra/common';
 import { FINGERPRINT_BYTES, fingerprintOf, FingerprintSet } from '../fingerprint-set';
@@ -31,6 +31,8 @@ export class Fingerprints {
   findRepeats(): Promise<{ index: number; field: 'id' | 'serverSeed' }[]> {
     return naming(this.file, async () => {
       if (this.kept === 0) return [];
+      if ((await stat(this.file)).size < this.kept) throw new UsageError('it has been cut short');
+      if (this.length === 0) return [];
       const found: number[] = [];
       let count = 0;
       const options = { end: this.kept - 1, highWaterMark: BLOCK_BYTES };
@@ -38,7 +40,6 @@ export class Fingerprints {
         for (let at = 0; at + FINGERPRINT_BYTES <= block.length; at += FINGERPRINT_BYTES, count++)
           if (this.fresh.hasFingerprint(block, at)) found.push(count);
       }
-      if (count * FINGERPRINT_BYTES < this.kept) throw new UsageError('it has been cut short');
       return found.map((place) => ({ index: place >>> 1, field: place % 2 ? 'serverSeed' : 'id' }));
     });
   }
