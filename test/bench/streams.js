@@ -10,8 +10,8 @@ const TABLES = 100;
 const SEATS = 7;
 const SECONDS = 20;
 const THINKING_MS = 500;
-/** Moved rounds, the viewers' balances, and ended sessions. */
-const STREAM_QUERIES = 'seen\\.version|SELECT ordinal, |FROM sessions s WHERE id = ANY';
+/** Moved rounds, the viewers' balances, and the sessions' versions. */
+const STREAM_QUERIES = 'seen\\.version|SELECT ordinal, |AS instance_version';
 
 /** Calls `onRound` with each round that arrives. Resolves, once open, to the request. */
 function listen(player, onRound) {

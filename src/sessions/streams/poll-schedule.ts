@@ -1,15 +1,24 @@
 import type { Stream } from './stream';
 
 const STREAMS_IN_A_PART = 50;
-const MAX_PARTS = 40;
+const MAX_PARTS = 20;
 
 /** Says which streams a poll looks at. The more streams there are, the less often each is due, so that polls leave time for play. */
 export class PollSchedule {
   private turn = 0;
 
-  due<Each extends Pick<Stream, 'serial' | 'isDue'>>(streams: readonly Each[]): Each[] {
+  /** Gives the streams whose player has just played, and a part of those that have waited long enough. */
+  take<Each extends Pick<Stream, 'polledInTurn' | 'isDue'>>(streams: readonly Each[]): Each[] {
     const parts = Math.min(Math.ceil(streams.length / STREAMS_IN_A_PART), MAX_PARTS);
-    this.turn += 1;
-    return streams.filter(({ serial, isDue }) => isDue || serial % parts === this.turn % parts);
+    const turn = ++this.turn;
+    const waited = streams.filter(
+      ({ isDue, polledInTurn }) => !isDue && turn - polledInTurn >= parts,
+    );
+    const due = [
+      ...streams.filter(({ isDue }) => isDue),
+      ...waited.slice(0, Math.ceil(streams.length / parts)),
+    ];
+    for (const stream of due) Object.assign(stream, { isDue: false, polledInTurn: turn });
+    return due;
   }
 }

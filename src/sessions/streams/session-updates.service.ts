@@ -25,14 +25,14 @@ interface StreamState {
   misses: number;
 }
 
-/** Sends streams their sessions.  */
+/** Sends streams their sessions. */
 @Injectable()
 export class SessionUpdatesService {
   private readonly sent = new WeakMap<Stream, StreamState>();
   /** Closing all play changes every session at once, which must not fill the pool. */
   private readonly reads = new KeyedQueue({
-    each: 12,
-    inAll: 16,
+    each: 24,
+    inAll: 32,
     maxWaiting: 4096,
     maxWaitMs: 10_000,
   });

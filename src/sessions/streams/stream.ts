@@ -18,8 +18,7 @@ const toOneLine = (view: object): string =>
 
 /** One open response, and how far it has followed its table's chain of rounds. */
 export class Stream {
-  private static opened = 0;
-  readonly serial = Stream.opened++;
+  polledInTurn = -Infinity;
   /** The version of the table instance that this stream has seen. */
   version = 0;
   /** Its player has just played on this server, so the next poll looks at it out of turn. */

@@ -14,7 +14,8 @@ import type { StreamQuery } from './stream.dto';
 import { findVersions } from './versions.repository';
 
 const MAX_PER_SESSION = 4;
-const POLL_MS = 50;
+const ROUND_POLL_MS = 50;
+const SESSION_POLL_MS = 100;
 const SLOW_POLL_MS = 500;
 const HEARTBEAT_MS = 5000;
 
@@ -42,10 +43,12 @@ export class StreamsService implements OnModuleDestroy {
       }
     });
     guard.onRewind(() => this.endAll());
-    scheduler.every(POLL_MS, 'streaming rounds', () =>
+    scheduler.every(ROUND_POLL_MS, 'streaming rounds', () =>
       rounds.refresh(this.all.filter(({ caller }) => caller.mode === 'shared')),
     );
-    scheduler.every(POLL_MS, 'streaming sessions', () => this.poll(this.schedule.due(this.all)));
+    scheduler.every(SESSION_POLL_MS, 'streaming sessions', () =>
+      this.poll(this.schedule.take(this.all)),
+    );
     scheduler.every(SLOW_POLL_MS, 'following streams', () => rounds.refreshOwed(this.all));
   }
 
@@ -108,7 +111,6 @@ export class StreamsService implements OnModuleDestroy {
 
   /** A solo player has each reply already, so their rounds can wait for this poll. A shared table's rounds cannot. */
   private async poll(streams: Stream[]): Promise<void> {
-    for (const stream of streams) stream.isDue = false;
     const versions = await findVersions(
       this.database,
       streams.map(({ caller }) => caller),
