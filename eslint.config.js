@@ -10,7 +10,17 @@ const OFFLINE = [...PURE, 'infra/common', 'infra/crypto', 'verifier', 'lab'];
 const MODULES = [
   ...OFFLINE,
   ...['validation', 'integrity', 'config', 'db', 'jobs', 'http'].map((name) => `infra/${name}`),
-  ...['log', 'operators', 'witnesses', 'tables', 'wallet', 'players', 'rounds', 'sessions'],
+  ...[
+    'log',
+    'operators',
+    'witnesses',
+    'tables',
+    'wallet',
+    'players',
+    'promotions',
+    'rounds',
+    'sessions',
+  ],
   ...['policy', 'reports', 'ops', 'audit', 'server', 'cli'],
 ];
 

@@ -167,6 +167,19 @@ const ofEveryRound = (select: (rounds: string) => string) =>
     .map((rounds) => select(`(SELECT ${rounds})`))
     .join(' UNION ALL ');
 
+/** A later migration may add columns at the end. */
+export const roundEventsView = (moreColumns = '') =>
+  ofEveryRound(
+    (rounds) => `
+SELECT r.id AS round_id, substr(e.timed, 7)::timestamptz(3) AS at, ${whole('[$]')} AS amount,
+       coalesce(${whole('seq')}, e.n - 1)::int AS seq, ${whole('#')}::int AS position,
+       ${whole('step')}::int AS step, ${whole('seat')}::int AS seat, ${whole('hand')}::int AS hand,
+       r.operator_id, split_part(line, ' ', 1) AS type, substring(line FROM ' ([0-9A-Z?][^ ]*)') AS card,
+       ${word('do:')} AS action, ${word('by:')} AS by, ${word('is:')} AS outcome, ${word('in:')}::uuid AS session_id,
+       ${word('on:')} AS kind${moreColumns}
+FROM ${rounds} r, event_lines(r.events) e`,
+  );
+
 /** For people. The columns are those of the tables that they replace. */
 export const VIEWS = `
 CREATE FUNCTION event_lines(events text) RETURNS TABLE (line text, n bigint, timed text) LANGUAGE sql IMMUTABLE AS $$
@@ -174,16 +187,7 @@ CREATE FUNCTION event_lines(events text) RETURNS TABLE (line text, n bigint, tim
                   OVER (ORDER BY n)
   FROM unnest(string_to_array(rtrim(events, chr(10)), chr(10))) WITH ORDINALITY lines (line, n) $$;
 
-CREATE VIEW round_events AS ${ofEveryRound(
-  (rounds) => `
-SELECT r.id AS round_id, substr(e.timed, 7)::timestamptz(3) AS at, ${whole('[$]')} AS amount,
-       coalesce(${whole('seq')}, e.n - 1)::int AS seq, ${whole('#')}::int AS position,
-       ${whole('step')}::int AS step, ${whole('seat')}::int AS seat, ${whole('hand')}::int AS hand,
-       r.operator_id, split_part(line, ' ', 1) AS type, substring(line FROM ' ([0-9A-Z?][^ ]*)') AS card,
-       ${word('do:')} AS action, ${word('by:')} AS by, ${word('is:')} AS outcome, ${word('in:')}::uuid AS session_id,
-       ${word('on:')} AS kind
-FROM ${rounds} r, event_lines(r.events) e`,
-)};
+CREATE VIEW round_events AS ${roundEventsView()};
 
 CREATE VIEW round_players AS ${ofEveryRound(
   (rounds) => `

@@ -13,6 +13,7 @@ import {
 } from '../infra/http';
 import { uuid } from '../infra/validation';
 import { listExclusions, PlayersService } from '../players';
+import { listGrants } from '../promotions';
 import { listRounds, playerIn, type RoundRow, totalsOfPlayer, unpack } from '../rounds';
 import { type ListedSession, listSessions, summaryOf } from '../sessions';
 import { listWallets, searchWalletCalls } from '../wallet';
@@ -65,6 +66,7 @@ export class PlayerDataService {
     return {
       exclusion: (page) => listExclusions(reader, { operatorId, playerId }, page),
       change: (page) => searchChanges(reader, operatorId, { ...page, ...subject }),
+      grant: (page) => listGrants(reader, operatorId, own(page)),
       wallet: (page) => listWallets(reader, operatorId, own(page)),
       session: async (page) =>
         mapPage(await listSessions(reader, operatorId, own(page)), sessionOf),

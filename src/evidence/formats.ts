@@ -9,6 +9,7 @@ import {
   insuranceTurn,
   isObject,
   malformedRules,
+  orAbsent,
   Round,
   type RoundStatus,
   type RuleFault,
@@ -22,7 +23,7 @@ import {
 } from '../game/engine';
 import { type Hashes, type Seeds, shuffledShoe } from '../game/fairness';
 import { TABLE_MODES } from './record';
-import { oneOf, type Shape, wholeFrom } from './shape';
+import { oneOf, optional, type Shape, wholeFrom } from './shape';
 
 /** How the rounds of one `format` are played and checked. A released format never changes. */
 export interface Format {
@@ -31,6 +32,8 @@ export interface Format {
   ruleNames: readonly (keyof Rules)[];
   /** The side bets that its games may have. A new side bet needs a new format, so that older verifiers say why they cannot read it. */
   sideBetKinds: readonly SideBetKind[];
+  /** A bet may be a free chip. */
+  hasFreeChips: boolean;
   /** Empty when these are rules that a game of this format may have. */
   faultsIn(rules: Fields): RuleFault[];
   /** The terms that replay reads from its records. */
@@ -58,6 +61,7 @@ export const withRules = (
 const FIRST: Format = {
   number: 1,
   sideBetKinds: [],
+  hasFreeChips: false,
   ...withRules(BASIC_DOMAINS, basicContradictionsIn),
   terms: {
     mode: oneOf(...TABLE_MODES),
@@ -86,17 +90,27 @@ const WITH_SIDE_BETS: Format = {
   terms: { ...FIRST.terms, minSideBet: wholeFrom(1), maxSideBet: wholeFrom(1) },
 };
 
+/** It can hold any round of the formats before it, so a shared round can move to it when a free chip joins. */
+const WITH_PROMOTIONS: Format = {
+  ...WITH_SIDE_BETS,
+  number: 3,
+  hasFreeChips: true,
+  ...withRules({ ...BASIC_DOMAINS, sideBets: orAbsent(SIDE_BETS_DOMAIN) }, basicContradictionsIn),
+  terms: { ...FIRST.terms, minSideBet: optional(wholeFrom(1)), maxSideBet: optional(wholeFrom(1)) },
+};
+
 /** Oldest first. */
-export const FORMATS: readonly Format[] = [FIRST, WITH_SIDE_BETS];
+export const FORMATS: readonly Format[] = [FIRST, WITH_SIDE_BETS, WITH_PROMOTIONS];
 
 /** Undefined for a format from a later release. */
 export const formatOf = (number: unknown): Format | undefined =>
   FORMATS.find((format) => format.number === number);
 
 /** The oldest format that has all of a game's rules and side bets, so that the most verifiers can read its rounds. */
-export const formatFor = (rules: Rules): Format | undefined =>
+export const formatFor = (rules: Rules, usesFreeChips = false): Format | undefined =>
   FORMATS.find(
-    ({ ruleNames, sideBetKinds }) =>
+    ({ ruleNames, sideBetKinds, hasFreeChips }) =>
+      (hasFreeChips || !usesFreeChips) &&
       Object.keys(rules).every((name) => (ruleNames as readonly string[]).includes(name)) &&
       (Array.isArray(rules.sideBets) ? rules.sideBets : []).every(
         (rule) => !isObject(rule) || sideBetKinds.includes(rule.kind),

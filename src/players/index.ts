@@ -5,7 +5,7 @@ export { changeUsages, playerLimitsOf, replaceUsages, saveUsages } from './limit
 export { type PlayerLimits, sharesOf } from './limit-usage';
 export { type Limit, Player } from './player.entity';
 export { PlayersModule } from './players.module';
-export { claimStakers, enrolPlayer } from './players.repository';
+export { claimPlayers, claimStakers, enrolPlayer } from './players.repository';
 export { PlayersService } from './players.service';
 export {
   capLeft,
@@ -15,5 +15,6 @@ export {
   checkReality,
   checkSessionLoss,
   type Excludable,
+  isExcluded,
   limitsLeft,
 } from './protection';

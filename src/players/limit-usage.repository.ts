@@ -72,7 +72,7 @@ export function countUsages(
   return from.rows(sql<LimitUsage>`
     SELECT currency, period, starts_at, resets_at, sums.*
     FROM ${USAGES.select(blanks.map((blank) => ({ playerId, ...blank })))} blank, LATERAL (
-      SELECT ${exact('sum(staked)')} AS staked, ${exact('sum(div(paid * staked, all_staked))')} AS paid
+      SELECT ${exact('sum(staked)')} AS staked, ${exact('sum(coalesce(div(paid * staked, all_staked), paid + staked))')} AS paid
       FROM (SELECT -sum(amount) FILTER (WHERE ${verbatim(IS_STAKE)}) AS staked,
                    sum(amount) FILTER (WHERE kind = 'payout') AS paid,
                    nullif(-sum(in_play) FILTER (WHERE kind = 'payout'), 0) AS all_staked

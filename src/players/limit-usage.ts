@@ -53,6 +53,8 @@ export function usagesAt(player: PlayerLimits, currency: string, now: Time) {
  */
 export function sharesOf(paid: number, stakes: number[]): number[] {
   const all = stakes.reduce((sum, stake) => sum + stake, 0);
+  // A free chip alone stakes no cash, and its bet gets all that it won.
+  if (all === 0) return stakes.map((_, index) => (index === 0 ? paid : 0));
   const partOf = (staked: number) => Number((BigInt(paid) * BigInt(staked)) / BigInt(all));
   let left = all;
   return stakes.map((stake) => partOf(left) - partOf((left -= stake)));

@@ -11,7 +11,7 @@ import {
   type Transaction,
 } from '../infra/db';
 import { NumberKeyset } from '../infra/http';
-import { checkPlayerId, storedPlainIdOf } from '../wallet';
+import { checkPlayerId, checkPlayerIds, storedPlainIdOf } from '../wallet';
 import type { PlayerSearch } from './player.dto';
 import { Player } from './player.entity';
 
@@ -64,4 +64,14 @@ export async function savePlayer(
   { operatorId, id, version, ...fields }: Player,
 ): Promise<void> {
   await tx.repository(Player).update({ operatorId, id }, { ...fields, version: version + 1 });
+}
+
+/** Checks the ids, creates the new players, and locks all. It raises each version, so that a stake under way is checked again. */
+export async function claimPlayers(tx: Transaction, operatorId: string, ids: string[]) {
+  await checkPlayerIds(tx, operatorId, ids, 'playerIds');
+  const sorted = ids.toSorted();
+  return tx.rows(sql<Player>`
+    INSERT INTO players AS p (operator_id, id, plain_id)
+    SELECT ${operatorId}, unnest(${sorted}::text[]), unnest(${sorted.map(storedPlainIdOf)}::text[])
+    ON CONFLICT (operator_id, id) DO UPDATE SET version = p.version + 1 RETURNING *`);
 }

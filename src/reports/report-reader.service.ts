@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { checkTimeZone, type Reader } from '../infra/db';
+import { checkTimeZone, type Reader, type Sql, sql } from '../infra/db';
 import { HeavyReads, type PeriodQuery, type RequestContext } from '../infra/http';
 import { CurrenciesService } from '../operators';
+import { askForAnotherPeriod } from './refusals';
 import { ReportLayout } from './report-layout';
 import type { ReportPeriod } from './report.dto';
 
@@ -28,4 +29,17 @@ export class ReportReader {
       return { ...(await query(tx, period)), layout: new ReportLayout(period, isPlayMoney) };
     });
   }
+}
+
+/** A whole report is held in memory. */
+const MAX_ROWS = 100_000;
+
+export async function readBounded<Row>(
+  tx: Reader,
+  statement: Sql<Row>,
+  what: string,
+): Promise<Row[]> {
+  const rows = await tx.rows(sql<Row>`${statement} LIMIT ${MAX_ROWS + 1}`);
+  if (rows.length > MAX_ROWS) throw askForAnotherPeriod(`there are more than ${MAX_ROWS} ${what}`);
+  return rows;
 }

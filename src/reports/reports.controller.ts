@@ -2,6 +2,8 @@ import { Controller, Get, Query, UseFilters } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CSV, PeriodQuery, type RequestContext } from '../infra/http';
 import { Ctx, Operation, READ } from '../operators';
+import { FreeChipsReport } from './free-chips.dto';
+import { FreeChipsService } from './free-chips.service';
 import { Reconciliation } from './reconciliation.dto';
 import { ReconciliationService } from './reconciliation.service';
 import { UnreadableRowFilter } from './refusals';
@@ -18,6 +20,7 @@ export class ReportsController {
   constructor(
     private readonly revenue: RevenueService,
     private readonly reconciliations: ReconciliationService,
+    private readonly freeChips: FreeChipsService,
     private readonly returns: ReturnsService,
   ) {}
 
@@ -74,6 +77,28 @@ export class ReportsController {
   @Get('voids.csv')
   downloadVoids(@Ctx() ctx: RequestContext, @Query() query: PeriodQuery) {
     return this.revenue.voidsCsv(ctx, query);
+  }
+
+  @Operation({
+    id: 'getFreeChips',
+    summary: 'Report the free chips that were granted, used and expired, and their cost',
+    access: READ,
+    returns: FreeChipsReport,
+  })
+  @Get('free-chips')
+  getFreeChips(@Ctx() ctx: RequestContext, @Query() query: PeriodQuery) {
+    return this.freeChips.report(ctx, query);
+  }
+
+  @Operation({
+    id: 'downloadFreeChips',
+    summary: 'Download the report of free chips as CSV',
+    access: READ,
+    returns: CSV,
+  })
+  @Get('free-chips.csv')
+  downloadFreeChips(@Ctx() ctx: RequestContext, @Query() query: PeriodQuery) {
+    return this.freeChips.csv(ctx, query);
   }
 
   @Operation({

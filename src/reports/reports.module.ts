@@ -3,6 +3,7 @@ import { RoundsModule } from '../rounds';
 import { TablesModule } from '../tables';
 import { FeedController } from './feed.controller';
 import { FeedService } from './feed.service';
+import { FreeChipsService } from './free-chips.service';
 import { ReconciliationService } from './reconciliation.service';
 import { ReportReader } from './report-reader.service';
 import { ReportsController } from './reports.controller';
@@ -17,6 +18,7 @@ import { VoidPricesService } from './void-prices.service';
   providers: [
     ReportReader,
     FeedService,
+    FreeChipsService,
     RevenueService,
     ReconciliationService,
     ReturnsService,

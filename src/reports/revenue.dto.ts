@@ -31,6 +31,10 @@ export class RevenueTotal {
   @Out(money, 'The part of `payouts` that was for side bets.') sideBetPayouts!: number;
   @Out(money, 'The part of the revenue that came from side bets.') sideBetRevenue!: number;
   @Out(money, 'The rest of the revenue.') mainGameRevenue!: number;
+  @Out(money, 'The part of `payouts` that free chips won. This is what the chips cost.')
+  freeChipPayouts!: number;
+  @Out(money, 'The revenue from cash stakes alone: `grossGamingRevenue` plus `freeChipPayouts`.')
+  cashRevenue!: number;
 }
 
 export const REVENUE_SUMS = sumFieldsOf(RevenueTotal);

@@ -7,10 +7,9 @@ import {
   toJsonRows,
   withoutCurrencies,
 } from '../infra/common';
-import { type Reader, sortedBy, type Sql, sql } from '../infra/db';
+import { type Reader, sortedBy } from '../infra/db';
 import type { PeriodQuery, RequestContext } from '../infra/http';
-import { askForAnotherPeriod } from './refusals';
-import { ReportReader } from './report-reader.service';
+import { readBounded, ReportReader } from './report-reader.service';
 import type { RollupCoverage, SummedQuery } from './report.dto';
 import {
   type PlayerRevenue,
@@ -26,9 +25,6 @@ import { interventions, linesOfPlayer, revenueByDay, revenueByPlayer } from './r
 import { PLAYER_SUMS } from './rollups/rollup-tables';
 import { RollupsService } from './rollups/rollups.service';
 import { judgeKeys, VoidPricesService } from './void-prices.service';
-
-/** A whole report is held in memory. */
-const MAX_ROWS = 100_000;
 
 const NO_ROLLUPS: RollupCoverage = {
   stretches: 0,
@@ -129,12 +125,6 @@ export class RevenueService {
       };
     });
   }
-}
-
-async function readBounded<Row>(tx: Reader, statement: Sql<Row>, what: string): Promise<Row[]> {
-  const rows = await tx.rows(sql<Row>`${statement} LIMIT ${MAX_ROWS + 1}`);
-  if (rows.length > MAX_ROWS) throw askForAnotherPeriod(`there are more than ${MAX_ROWS} ${what}`);
-  return rows;
 }
 
 function totalsOf(rows: Exact<RevenueRow>[]): Exact<RevenueTotal>[] {

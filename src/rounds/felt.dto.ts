@@ -7,7 +7,17 @@ import {
   SIDE_BET_OUTCOMES,
 } from '../game/engine';
 import { optional, orNull, Out } from '../infra/http';
-import { flag, list, money, object, oneOfGrowing, small, text, time } from '../infra/validation';
+import {
+  flag,
+  list,
+  money,
+  object,
+  oneOfGrowing,
+  small,
+  text,
+  time,
+  uuid,
+} from '../infra/validation';
 import { sideBetKind } from '../tables';
 
 const card = text('AS');
@@ -54,6 +64,8 @@ export class SideBet {
 export class FeltSeat {
   @Out(small(1), 'The seat. Seats count from 1 at the dealer’s left.') seat!: number;
   @Out(money, 'The first bet.') bet!: number;
+  @Out(uuid, 'The bet is a free chip from this grant. Absent for a cash bet.', optional)
+  grantId?: string;
   @Out(object(Insurance), 'Null unless the player insured.', orNull) insurance!: Insurance | null;
   @Out(list(object(SideBet)), 'The seat’s side bets, in the game’s order.') sideBets!: SideBet[];
   @Out(list(object(Hand)), 'The seat’s hands, from the left. A split adds a hand.') hands!: Hand[];
@@ -79,6 +91,8 @@ export class RoundEvent implements Described<RoundEvent> {
   outcome?: string;
   @Out(money, 'A bet, an action’s cost, or a payout.', optional) amount?: number;
   @Out(oneOfGrowing(['player', 'timeout']), 'Who decided.', optional) by?: string;
+  @Out(uuid, 'The bet is a free chip from this grant, and took no cash.', optional)
+  grantId?: string;
 }
 
 type Described<View> = Record<Exclude<EventField, 'sessionId' | keyof View>, unknown>;

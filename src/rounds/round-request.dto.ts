@@ -1,7 +1,16 @@
 import { type Action, ACTIONS, MAX_SEATS } from '../game/engine';
 import { CLIENT_SEED_PATTERN, HEX_32_PATTERN } from '../game/fairness';
 import { In, optional, Paged, PeriodQuery } from '../infra/http';
-import { amount, choice, integer, list, matching, object, tableId } from '../infra/validation';
+import {
+  amount,
+  choice,
+  integer,
+  list,
+  matching,
+  object,
+  tableId,
+  uuid,
+} from '../infra/validation';
 import { SIDE_BET_LIST_SIZE, sideBetKind } from '../tables';
 
 export const seat = integer(1, MAX_SEATS);
@@ -28,6 +37,8 @@ export class Bet {
   @In(amount, 'The stake, in minor units.') amount!: number;
   @In(newSideBets, 'The seat’s side bets, with at most one of each kind.', optional)
   sideBets?: NewSideBet[];
+  @In(uuid, 'Bets a free chip from this grant. `amount` must be the chip’s value.', optional)
+  grantId?: string;
 }
 
 export class NewRound {

@@ -38,10 +38,11 @@ export function layoutOf(round: StoredRound, rules: Rules, playerId: string): La
   const { dealer, seats } = viewOfFelt(felt);
   return {
     dealer,
-    seats: seats.map(({ seat, bet, insurance, sideBets, hands }) => ({
+    seats: seats.map(({ seat, bet, grantId, insurance, sideBets, hands }) => ({
       seat,
       mine: mine.includes(seat),
       bet,
+      grantId,
       insurance,
       sideBets,
       hands,

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { PlayersModule } from '../players';
+import { PromotionsModule } from '../promotions';
 import { TablesModule } from '../tables';
 import { WalletModule } from '../wallet';
 import { HistoryService } from './history.service';
@@ -37,7 +38,7 @@ const EXPORTED = [
 ];
 
 @Module({
-  imports: [TablesModule, WalletModule, PlayersModule],
+  imports: [TablesModule, WalletModule, PlayersModule, PromotionsModule],
   controllers: [RoundsController, VoidsController],
   providers: [
     ...EXPORTED,

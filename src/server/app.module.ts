@@ -9,6 +9,7 @@ import { CallerGuard, OperatorsModule } from '../operators';
 import { OpsModule } from '../ops';
 import { PlayersModule } from '../players';
 import { PolicyModule } from '../policy';
+import { PromotionsModule } from '../promotions';
 import { ReportsModule } from '../reports';
 import { RoundsModule } from '../rounds';
 import { SessionsModule } from '../sessions';
@@ -27,6 +28,7 @@ import { InfraModule } from './infra.module';
     TablesModule,
     WalletModule,
     PlayersModule,
+    PromotionsModule,
     RoundsModule,
     SessionsModule,
     PolicyModule,

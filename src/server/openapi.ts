@@ -22,6 +22,7 @@ const TAGS = {
   Sessions: 'A player at a table.',
   Rounds: 'Betting and playing.',
   Protection: 'Exclusions, limits, the operator’s policy and closing.',
+  Promotions: 'Free chips.',
   Audit: 'Records, replay, the ledger and changes.',
   Evidence: 'The sealed log, its proofs and exports.',
   Reports: 'Revenue, reconciliation and actual returns.',

@@ -16,6 +16,7 @@ import { WagerLines1798675200004 } from '../../migrations/1798675200004-wager-li
 import { KeysWithoutRoles1798675200005 } from '../../migrations/1798675200005-keys-without-roles';
 import { Searches1798675200006 } from '../../migrations/1798675200006-searches';
 import { SessionTotals1798675200007 } from '../../migrations/1798675200007-session-totals';
+import { FreeChips1798675200008 } from '../../migrations/1798675200008-free-chips';
 import {
   Heartbeat,
   Installation,
@@ -36,6 +37,7 @@ import {
 import { ApiKey, Change, Operator, OwnCurrency } from '../operators';
 import { SecretHolder } from '../ops';
 import { Exclusion, LimitUsageRow, Player } from '../players';
+import { Grant, PlayedChip } from '../promotions';
 import { LedgerSums, PlayerSums, Rollup, RoundSums } from '../reports';
 import { EndedRound, LastBets, PlayerRound, SessionTotalsRow, TableInstance } from '../rounds';
 import { Session } from '../sessions';
@@ -68,6 +70,8 @@ export const SCHEMA: Schema = {
     PlayerRound,
     LastBets,
     SessionTotalsRow,
+    Grant,
+    PlayedChip,
     Heartbeat,
     QueuedLeaf,
     LogLeaf,
@@ -106,5 +110,6 @@ export const SCHEMA: Schema = {
     KeysWithoutRoles1798675200005,
     Searches1798675200006,
     SessionTotals1798675200007,
+    FreeChips1798675200008,
   ],
 };

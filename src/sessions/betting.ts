@@ -2,9 +2,10 @@ import { Refusal } from '../infra/common';
 import type { LimitReached } from '../infra/http';
 import { checkLive, lossCapIn } from '../operators';
 import { capLeft, limitsLeft } from '../players';
+import { remainingOf, whyUnusable } from '../promotions';
 import { type BettingState, checkBet } from '../rounds';
 import { checkCovered, type WalletProvider, walletUnavailable } from '../wallet';
-import type { Betting, SessionView } from './session.dto';
+import type { Betting, FreeChips, SessionView } from './session.dto';
 
 interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'balance' | 'endedAt'> {
   provider: WalletProvider;
@@ -12,13 +13,31 @@ interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'balance' | '
   isSignedOut: boolean;
 }
 
-/** Tries the table's least bet on the checks that a real one meets. */
+/** The grants whose chips the table takes. */
+export function freeChipsAt({
+  grants,
+  round,
+  config: { terms },
+  facts,
+}: BettingState): FreeChips[] {
+  const { minBet, maxBet, betStep } = terms;
+  return grants
+    .filter((grant) => !whyUnusable(grant, round, facts.now))
+    .filter(({ amount }) => amount >= minBet && amount <= maxBet && amount % betStep === 0)
+    .map((grant) => ({
+      grantId: grant.id,
+      amount: grant.amount,
+      remaining: remainingOf(grant),
+      expiresAt: grant.expiresAt,
+    }));
+}
+
+/** Tries a free chip, or else the table's minimum bet, on the checks that a real bet meets. */
 export function bettingOf(state: BettingState, bettor: Bettor): Betting {
-  const amount = state.config.terms.minBet;
+  const [bet = { amount: state.config.terms.minBet }] = freeChipsAt(state);
   try {
     checkLive({ isLive: bettor.endedAt === null, needsRenewal: false });
-    checkBet(state, bettor, { bets: [{ amount }] });
-    checkFunds(bettor, amount);
+    checkFunds(bettor, checkBet(state, bettor, { bets: [bet] }).amount);
     return { allowed: true, reason: null, until: null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

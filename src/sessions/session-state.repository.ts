@@ -35,7 +35,7 @@ const sessionWithState = (operatorId: string) => sql`
   LATERAL (
     SELECT loaded.* FROM (
       SELECT CASE WHEN t.mode = 'solo' THEN s.player_id ELSE '' END AS owner_id, s.table_id, s.id AS session_id,
-             s.player_id, t.currency, true AS is_stake, true AS is_bet, NULL::bytea AS key_hash) asked,
+             s.player_id, t.currency, true AS is_stake, true AS is_bet, NULL::bytea AS key_hash, NULL::text AS grant_ids) asked,
     LATERAL (${selectPlayRow(operatorId)} LIMIT 1) loaded) state,
   LATERAL (SELECT state.wallet_key AS key) w`;
 

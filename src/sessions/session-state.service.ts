@@ -10,7 +10,7 @@ import {
 } from '../rounds';
 import { TablesService, type TableView } from '../tables';
 import { WalletsService } from '../wallet';
-import { bettingOf, tightestLimitAt } from './betting';
+import { bettingOf, freeChipsAt, tightestLimitAt } from './betting';
 import { type SessionRow, SessionStateRepository } from './session-state.repository';
 import type { SessionView } from './session.dto';
 
@@ -69,6 +69,7 @@ export class SessionStateService {
       openStake: row.openStake,
       lastRoundId: row.lastRoundId,
       lastBets: row.lastBets ?? [],
+      freeChips: freeChipsAt(state),
       nextServerSeedHash:
         (row.status === 'betting' && row.serverSeedHash) || row.nextServerSeedHash,
       verifierKey: this.signer.verifierKey(operatorId),

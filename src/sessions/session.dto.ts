@@ -26,6 +26,13 @@ export class LastBet {
   @Out(newSideBets, 'The seat’s side bets, if it had any.', optional) sideBets?: NewSideBet[];
 }
 
+export class FreeChips {
+  @Out(uuid, 'Send this with the bet.') grantId!: string;
+  @Out(money, 'The value of one chip. Send this as the bet’s `amount`.') amount!: number;
+  @Out(small(3), 'How many chips are left.') remaining!: number;
+  @Out(time, 'When the chips expire.') expiresAt!: string;
+}
+
 /** Of the rounds whose bet this session placed. */
 export class SessionTotals extends Totals {}
 
@@ -45,7 +52,7 @@ const REASONS: RefusalCode[] = [
 ];
 
 export class Betting {
-  @Out(flag, 'The server expects to accept the table’s minimum bet now.')
+  @Out(flag, 'The server expects to accept the table’s minimum bet now, or a free chip.')
   allowed!: boolean;
   @Out(oneOfGrowing(REASONS), 'The error code that such a bet would get.', orNull) reason!:
     string | null;
@@ -80,6 +87,11 @@ export class SessionView {
 
   @Out(list(object(LastBet)), 'The player’s last bets at this table, for Rebet.')
   lastBets!: LastBet[];
+  @Out(
+    list(object(FreeChips)),
+    'The free chips that the player can bet at this table. The first to expire comes first.',
+  )
+  freeChips!: FreeChips[];
   @Out(hex32, 'The commitment to the round that the player’s next bet will join.')
   nextServerSeedHash!: string;
   @Out(

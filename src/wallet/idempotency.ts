@@ -19,7 +19,7 @@ const digest = (value: object): string => hash('sha256', stableJson(value)).slic
 
 export const hashIdempotencyKey = (
   owner: Owner,
-  space: 'bet' | 'transfer',
+  space: 'bet' | 'transfer' | 'grant',
   key: string,
   request: object,
 ): IdempotencyHashes => ({

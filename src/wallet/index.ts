@@ -48,7 +48,7 @@ export {
   requireTimely,
 } from './ledger.repository';
 export { storedPlainIdOf } from './plain-id';
-export { checkPlayerId } from './player-ids';
+export { checkPlayerId, checkPlayerIds } from './player-ids';
 export { checkCovered, closingPosting, stakePosting } from './postings';
 export { TransferNote } from './transfer-note.entity';
 export { TransfersService } from './transfers.service';

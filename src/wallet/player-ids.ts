@@ -1,4 +1,4 @@
-import { invalidField } from '../infra/common';
+import { groupBy, invalidField } from '../infra/common';
 import { type Reader, sql } from '../infra/db';
 import { isCleanId, plainIdOf } from './plain-id';
 
@@ -10,13 +10,13 @@ const escaped = (id: string): string =>
   );
 
 /** A player who has only had a deposit has no row in `players`, so both tables are searched. */
-async function findLookAlikes(from: Reader, operatorId: string, id: string): Promise<string[]> {
-  const plain = plainIdOf(id);
+async function findLookAlikes(from: Reader, operatorId: string, ids: string[]): Promise<string[]> {
+  const plain = ids.map(plainIdOf);
   const rows = await from.rows(sql<{ id: string }>`
-    SELECT id FROM players WHERE operator_id = ${operatorId} AND id IN (${id}, ${plain})
-    UNION SELECT id FROM players WHERE operator_id = ${operatorId} AND plain_id = ${plain}
-    UNION SELECT player_id FROM wallets WHERE operator_id = ${operatorId} AND player_id IN (${id}, ${plain})
-    UNION SELECT player_id FROM wallets WHERE operator_id = ${operatorId} AND plain_id = ${plain}`);
+    SELECT id FROM players WHERE operator_id = ${operatorId} AND id = ANY(${[...ids, ...plain]})
+    UNION SELECT id FROM players WHERE operator_id = ${operatorId} AND plain_id = ANY(${plain})
+    UNION SELECT player_id FROM wallets WHERE operator_id = ${operatorId} AND player_id = ANY(${[...ids, ...plain]})
+    UNION SELECT player_id FROM wallets WHERE operator_id = ${operatorId} AND plain_id = ANY(${plain})`);
   return rows.map((row) => row.id);
 }
 
@@ -24,10 +24,25 @@ async function findLookAlikes(from: Reader, operatorId: string, id: string): Pro
  * Refuses an id that could be mistaken for another, because an exclusion of one would not stop the
  * other. An id that is already stored always passes.
  */
-export async function checkPlayerId(from: Reader, operatorId: string, id: string): Promise<void> {
-  const stored = await findLookAlikes(from, operatorId, id);
-  if (stored.includes(id)) return;
-  const refusal = (why: string) => invalidField('playerId', `${escaped(id)} ${why}`);
+export async function checkPlayerIds(
+  from: Reader,
+  operatorId: string,
+  ids: string[],
+  field: string,
+): Promise<void> {
+  const known = groupBy(await findLookAlikes(from, operatorId, ids), plainIdOf);
+  for (const id of ids) {
+    const stored = known.get(plainIdOf(id));
+    if (!stored?.includes(id)) checkNewId(field, id, stored ?? []);
+    if (!stored) known.set(plainIdOf(id), [id]);
+  }
+}
+
+export const checkPlayerId = (from: Reader, operatorId: string, id: string): Promise<void> =>
+  checkPlayerIds(from, operatorId, [id], 'playerId');
+
+function checkNewId(field: string, id: string, stored: string[]): void {
+  const refusal = (why: string) => invalidField(field, `${escaped(id)} ${why}`);
   const named = stored.sort().map(escaped).join(' and ');
   if (stored.length > 1)
     throw refusal(`looks like the stored ids ${named}: send the request for each of them`);

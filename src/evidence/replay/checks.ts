@@ -1,4 +1,4 @@
-import { MAX_SEATS } from '../../game/engine';
+import { isObject, MAX_SEATS } from '../../game/engine';
 import { clientSeedsOf, type Hashes } from '../../game/fairness';
 import { type Format, formatFor, formatOf, FORMATS } from '../formats';
 import type { RoundRecord } from '../record';
@@ -38,7 +38,12 @@ const MAX_IN_DETAIL = 3;
 export function checkPlay(hashes: Hashes, play: Play): Verdict {
   // A player's view names no format. If no format has these rules, the newest format reports the unknown rule.
   const newest = FORMATS.at(-1) as Format;
-  return verdictOn(examinePlay(hashes, formatFor({ ...play.rules }) ?? newest, play));
+  const usesFreeChips =
+    Array.isArray(play.events) &&
+    play.events.some((event) => isObject(event) && 'grantId' in event);
+  return verdictOn(
+    examinePlay(hashes, formatFor({ ...play.rules }, usesFreeChips) ?? newest, play),
+  );
 }
 
 /** Checks the play, and the terms, players and status around it. It never throws either. */

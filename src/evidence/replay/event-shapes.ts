@@ -41,8 +41,8 @@ const sideResult = { seat, kind, outcome: oneOf(...SIDE_BET_OUTCOMES), amount };
 const SHAPES: EventShapes = {
   bet_placed: {
     check: 'actions',
-    drawn: { seat, amount },
-    command: { seat: wholeFrom(1), amount: wholeFrom(1) },
+    drawn: { seat, amount, grantId: optional(TEXT) },
+    command: { seat: wholeFrom(1), amount: wholeFrom(1), grantId: optional(TEXT) },
   },
   card_dealt: {
     check: 'cards',

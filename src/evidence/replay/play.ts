@@ -102,6 +102,12 @@ function giveCommand(format: Format, round: Round, event: Fields): Mismatch | un
   const shape = shapeOf(event).command;
   const malformed = shape && mismatchesIn(event, shape, '.')[0];
   if (malformed) return malformed;
+  if (event.grantId !== undefined && !format.hasFreeChips)
+    return {
+      field: '.grantId',
+      expected: `nothing in format ${format.number}`,
+      stored: event.grantId,
+    };
   if (event.type === 'action_taken' && round.turn) {
     const allowed =
       event.by === 'timeout'

@@ -15,7 +15,8 @@ type SideBetResult<Type> = Readonly<{
 
 /** What anyone at the table may see happen. A hole card is dealt without its `card`. */
 export type GameEvent =
-  | { type: 'bet_placed'; seat: number; amount: number }
+  // With a `grantId` the bet is a free chip of that value, and takes no cash.
+  | { type: 'bet_placed'; seat: number; amount: number; grantId?: string }
   | { type: 'side_bet_placed'; seat: number; kind: SideBetKind; amount: number }
   | { type: 'card_dealt'; position: number; card?: Card; seat?: number; hand?: number }
   | { type: 'card_revealed'; position: number; card: Card }

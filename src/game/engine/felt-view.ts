@@ -18,6 +18,7 @@ export interface HandView extends Total {
 export interface SeatView {
   seat: number;
   bet: number;
+  grantId?: string;
   insurance: { stake: number; payout: number | null } | null;
   sideBets: SideBet[];
   hands: HandView[];
@@ -38,9 +39,10 @@ export const viewOfFelt = ({ dealer, seats }: Felt): FeltView => ({
   seats: seats.map(viewOfSeat),
 });
 
-const viewOfSeat = ({ seat, bet, insurance, sideBets, hands }: Seat): SeatView => ({
+const viewOfSeat = ({ seat, bet, grantId, insurance, sideBets, hands }: Seat): SeatView => ({
   seat,
   bet,
+  ...(grantId !== undefined && { grantId }),
   insurance: insurance && { stake: insurance.stake, payout: insurance.payout },
   sideBets: sideBets.map((sideBet) => ({ ...sideBet })),
   hands: hands.map(({ cards, stake, outcome, payout }) => {

@@ -23,6 +23,8 @@ export interface SideBet {
 export interface Seat {
   seat: number;
   bet: number;
+  /** The bet is a free chip from this grant. The chip stays with the seat's first hand. */
+  grantId: string | undefined;
   answeredInsurance: boolean;
   insurance: { stake: number; payout: number | null } | null;
   sideBets: SideBet[];
@@ -48,7 +50,7 @@ export function feltAfter(events: readonly GameEvent[]): Felt {
 export function applyEvent(felt: Felt, event: GameEvent): void {
   switch (event.type) {
     case 'bet_placed':
-      felt.seats.push(newSeat(event.seat, event.amount));
+      felt.seats.push(newSeat(event));
       if (felt.seats.length > 1) felt.seats.sort((a, b) => a.seat - b.seat);
       break;
     case 'card_dealt':
@@ -142,9 +144,10 @@ const newHand = (cards: Card[], stake: number): Hand => ({
   payout: null,
 });
 
-const newSeat = (seat: number, bet: number): Seat => ({
+const newSeat = ({ seat, amount: bet, grantId }: EventOf<'bet_placed'>): Seat => ({
   seat,
   bet,
+  grantId,
   answeredInsurance: false,
   insurance: null,
   sideBets: [],

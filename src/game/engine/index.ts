@@ -3,6 +3,7 @@ export * from './events';
 export * from './felt-view';
 export * from './felt';
 export * from './fields';
+export * from './free-chips';
 export * from './games';
 export * from './hand';
 export * from './options';

@@ -27,7 +27,12 @@ export function insuranceActions(rules: Rules, cards: readonly Card[]): Action[]
  * What may be done with one of a seat's `handCount` hands. Empty when the hand is not asked.
  * The offer, the check and the exact analysis all come from here.
  */
-export function handActions(rules: Rules, cards: readonly Card[], handCount: number): Action[] {
+export function handActions(
+  rules: Rules,
+  cards: readonly Card[],
+  handCount: number,
+  isFreeChip = false,
+): Action[] {
   const [first, second] = cards;
   const { total, soft } = totalOf(cards);
   if (!first || !second || total >= 21) return [];
@@ -43,7 +48,7 @@ export function handActions(rules: Rules, cards: readonly Card[], handCount: num
   const inRange = doublesOn(rules, total) || (soft && doublesOn(rules, total - 10));
   if (inRange && (!wasSplit || rules.doubleAfterSplit)) actions.push('double');
   if (maySplit) actions.push('split');
-  if (rules.surrender && !wasSplit) actions.push('surrender');
+  if (rules.surrender && !wasSplit && !isFreeChip) actions.push('surrender');
   return actions;
 }
 

@@ -53,6 +53,9 @@ export function payoutOf(rules: Rules, outcome: HandResult, stake: number): numb
   }
 }
 
+/** The free chip itself is never paid out. */
+export const lessFreeChip = (payout: number, chip: number): number => Math.max(payout - chip, 0);
+
 export const insurancePayoutOf = (stake: number, dealerHasBlackjack: boolean): number =>
   dealerHasBlackjack ? atOdds(stake, INSURANCE_PAYS) : 0;
 

@@ -8,7 +8,7 @@ import type { Round } from './round';
  */
 export function replayCommands(round: Round, events: readonly GameEvent[]): Round {
   for (const event of events) {
-    if (event.type === 'bet_placed') round.bet(event.seat, event.amount);
+    if (event.type === 'bet_placed') round.bet(event.seat, event.amount, event.grantId);
     else if (event.type === 'side_bet_placed') round.sideBet(event.seat, event.kind, event.amount);
     else if (event.type === 'card_dealt' && round.status === 'betting') round.deal();
     else if (event.type === 'action_taken') round.act(event.action, event.by);

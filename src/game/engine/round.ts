@@ -34,7 +34,8 @@ export class Round {
     return this.status === 'settled' || this.status === 'void';
   }
 
-  bet(seat: number, amount: number): void {
+  /** With a `grantId`, the bet is a free chip. */
+  bet(seat: number, amount: number, grantId?: string): void {
     this.checkBet(amount);
     if (!Number.isInteger(seat) || seat < 1 || seat > MAX_SEATS) {
       throw new IllegalCommand(`there is no seat ${seat}`);
@@ -42,7 +43,8 @@ export class Round {
     if (this.felt.seats.some((taken) => taken.seat === seat)) {
       throw new IllegalCommand(`seat ${seat} already has a bet`);
     }
-    this.emit({ type: 'bet_placed', seat, amount });
+    const bet = { type: 'bet_placed', seat, amount } as const;
+    this.emit(grantId === undefined ? bet : { ...bet, grantId });
   }
 
   /** Straight after its seat's bet, or another side bet of that seat. */

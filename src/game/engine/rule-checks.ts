@@ -94,7 +94,7 @@ export const SIDE_BETS_DOMAIN: Domain = {
       ),
 };
 
-const orAbsent = ({ holds, expected, within }: Domain): Domain => ({
+export const orAbsent = ({ holds, expected, within }: Domain): Domain => ({
   holds: (value) => value === undefined || holds(value),
   expected,
   within: (value, field) => (value === undefined ? [] : (within?.(value, field) ?? [])),

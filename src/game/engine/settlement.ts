@@ -2,7 +2,7 @@ import type { Card } from './card';
 import type { EventOf, GameEvent } from './events';
 import type { Felt, Hand, Seat, SideBet } from './felt';
 import { isBlackjack, isBust, totalOf } from './hand';
-import { type HandResult, insurancePayoutOf, payoutOf } from './paytable';
+import { type HandResult, insurancePayoutOf, lessFreeChip, payoutOf } from './paytable';
 import { type Rules, sideBetIn } from './rules';
 import { type SideBetOutcome, sideBetOutcomeOf, sideBetPayoutOf } from './side-bets';
 
@@ -69,7 +69,9 @@ function closeWagers(rules: Rules, felt: Felt, close: Closing): GameEvent[] {
     }
     seat.hands.forEach((hand, index) => {
       const outcome = close.hand(seat, hand);
-      const amount = payoutOf(rules, outcome, hand.stake);
+      const payout = payoutOf(rules, outcome, hand.stake);
+      const amount =
+        index === 0 && seat.grantId !== undefined ? lessFreeChip(payout, seat.bet) : payout;
       events.push({ type: 'hand_settled', seat: seat.seat, hand: index, outcome, amount });
     });
   }

@@ -28,7 +28,9 @@ export function handTurn(rules: Rules, felt: Felt, step: number): Turn | null {
   for (const seat of felt.seats) {
     let index = 0;
     for (const hand of seat.hands) {
-      const actions = hand.endedBy ? [] : handActions(rules, hand.cards, seat.hands.length);
+      const actions = hand.endedBy
+        ? []
+        : handActions(rules, hand.cards, seat.hands.length, seat.grantId !== undefined);
       if (actions.length > 0) return turnOf(step, seat, index, actions);
       index += 1;
     }

@@ -1,4 +1,5 @@
 import type { EventOf, GameEvent } from './events';
+import { freeChipsIn, isFreeChip } from './free-chips';
 import type { SideBetKind } from './side-bets';
 
 export interface WagerTotals {
@@ -10,6 +11,8 @@ export interface WagerTotals {
 export interface SeatBet {
   seat: number;
   amount: number;
+  /** The bet is a free chip from this grant. */
+  grantId?: string;
   sideBets?: { kind: SideBetKind; amount: number }[];
 }
 
@@ -30,7 +33,10 @@ const isPayout = (event: GameEvent): event is Paid =>
   event.type === 'insurance_settled' ||
   event.type === 'side_bet_settled';
 
-/** What these events took from and gave to the given seats, or to every seat. */
+/** The cash that a stake takes or a payout gives. */
+export const cashIn = (event: Staked | Paid): number => (isFreeChip(event) ? 0 : event.amount);
+
+/** The cash that these events took from and gave to the given seats, or to every seat. */
 export function wagerTotalsOf(
   events: readonly GameEvent[],
   seats?: readonly number[],
@@ -39,13 +45,13 @@ export function wagerTotalsOf(
   for (const event of events) {
     if (!isStake(event) && !isPayout(event)) continue;
     if (!seats || seats.includes(event.seat))
-      totals[isStake(event) ? 'staked' : 'paid'] += event.amount;
+      totals[isStake(event) ? 'staked' : 'paid'] += cashIn(event);
   }
   return totals;
 }
 
-/** The wagers of the main game. Every other wager is a side bet. Doubles and splits count as `main`. */
-export const MAIN_GAME_WAGERS = ['main', 'insurance'] as const;
+/** The wagers of the main game. Every other wager is a side bet. Doubles and splits count as `main`. A `free_chip` stakes no cash. */
+export const MAIN_GAME_WAGERS = ['main', 'insurance', 'free_chip'] as const;
 export type Wager = (typeof MAIN_GAME_WAGERS)[number] | SideBetKind;
 
 /** The money of one wager on one seat. */
@@ -56,6 +62,7 @@ export interface WagerLine extends WagerTotals {
 
 function wagerOf(event: Staked | Paid): Wager {
   if ('kind' in event) return event.kind;
+  if (isFreeChip(event)) return 'free_chip';
   const isInsurance =
     event.type === 'insurance_settled' || ('action' in event && event.action === 'insure');
   return isInsurance ? 'insurance' : 'main';
@@ -64,14 +71,20 @@ function wagerOf(event: Staked | Paid): Wager {
 /** The lines come in the order in which their wagers were placed. */
 export function wagerLinesOf(events: readonly GameEvent[]): WagerLine[] {
   const lines: WagerLine[] = [];
-  for (const event of events) {
-    if (!isStake(event) && !isPayout(event)) continue;
-    const [seat, wager] = [event.seat, wagerOf(event)];
+  function lineOf(seat: number, wager: Wager): WagerLine {
     let line = lines.find((each) => each.seat === seat && each.wager === wager);
     if (!line) lines.push((line = { seat, wager, staked: 0, paid: 0 }));
-    line[isStake(event) ? 'staked' : 'paid'] += event.amount;
+    return line;
   }
-  return lines;
+  for (const event of events) {
+    if (!isStake(event) && !isPayout(event)) continue;
+    lineOf(event.seat, wagerOf(event))[isStake(event) ? 'staked' : 'paid'] += cashIn(event);
+  }
+  for (const { seat, won } of freeChipsIn(events)) {
+    lineOf(seat, 'main').paid -= won;
+    lineOf(seat, 'free_chip').paid += won;
+  }
+  return lines.filter(({ wager, staked, paid }) => staked > 0 || paid > 0 || wager === 'free_chip');
 }
 
 export const isMainGame = ({ wager }: WagerLine): boolean =>
@@ -88,12 +101,17 @@ export function betsOn(events: readonly GameEvent[], seats: readonly number[]): 
   for (const event of events) {
     if (!isBet(event) || !seats.includes(event.seat)) continue;
     const [{ seat, amount }, last] = [event, bets.at(-1)];
-    if (event.type === 'bet_placed') bets.push({ seat, amount });
+    if (event.type === 'bet_placed')
+      bets.push({ seat, amount, ...(event.grantId && { grantId: event.grantId }) });
     else if (last) (last.sideBets ??= []).push({ kind: event.kind, amount });
   }
   return bets;
 }
 
-/** The bet together with its side bets. */
-export const stakeOf = (bet: { amount: number; sideBets?: { amount: number }[] }): number =>
-  (bet.sideBets ?? []).reduce((sum, { amount }) => sum + amount, bet.amount);
+/** The cash of a bet together with its side bets. */
+export const stakeOf = (bet: {
+  amount: number;
+  grantId?: string;
+  sideBets?: { amount: number }[];
+}): number =>
+  (bet.sideBets ?? []).reduce((sum, { amount }) => sum + amount, bet.grantId ? 0 : bet.amount);

@@ -18,6 +18,7 @@ type Purpose =
   | 'session'
   | 'reference'
   | 'token'
+  | 'grant'
   | 'game'
   | 'analysis'
   | 'rollup'

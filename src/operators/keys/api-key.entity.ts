@@ -13,7 +13,7 @@ import {
   UuidColumn,
 } from '../../infra/db';
 import { Operator } from '../operator.entity';
-import { ROLE_SCOPES, type Scope } from './scopes';
+import { type Scope, STORED_ROLE_SCOPES } from './scopes';
 
 /** A trigger lets a key be revoked, and given a new MAC, and refuses every other change. */
 @Entity('api_keys')
@@ -24,7 +24,7 @@ export class ApiKey {
   @UuidColumn(primary) id!: string;
   @NameColumn(primary) operatorId!: string;
   /** Only releases before 2.0.0 stored this. Their MACs cover it. */
-  @TextColumn(nullable) role!: keyof typeof ROLE_SCOPES | null;
+  @TextColumn(nullable) role!: keyof typeof STORED_ROLE_SCOPES | null;
   @HexColumn() keyHash!: string;
   @TimeColumn() createdAt!: Time;
   @TimeColumn(nullable) revokedAt!: Time | null;
@@ -36,7 +36,7 @@ export class ApiKey {
 }
 
 export const scopesOf = ({ scopes, role }: ApiKey): Scope[] =>
-  scopes ?? (role ? ROLE_SCOPES[role] : []);
+  scopes ?? (role ? STORED_ROLE_SCOPES[role] : []);
 
 /** The fields that 1.0.0 lacked are left out when they are null, so that its keys' MACs stay valid. */
 export const KEY_MAC: MacInput<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {

@@ -1,10 +1,25 @@
 import { Refusal } from '../../infra/common';
 
-export const SCOPES = ['read', 'sessions', 'money', 'players', 'tables', 'rounds', 'keys'] as const;
+export const SCOPES = [
+  'read',
+  'sessions',
+  'money',
+  'players',
+  'tables',
+  'rounds',
+  'promotions',
+  'keys',
+] as const;
 export type Scope = (typeof SCOPES)[number];
 
-/** The scopes of `--role`, and of an old key that has only a role. Do not add new scopes here. */
+/** The scopes that `--role` gives to a new key. */
 export const ROLE_SCOPES = {
+  operator: SCOPES.filter((scope) => scope !== 'keys'),
+  auditor: ['read'],
+} satisfies Record<string, Scope[]>;
+
+/** The scopes of an old key that was stored with only a role. Such a key must not gain new scopes. */
+export const STORED_ROLE_SCOPES = {
   operator: ['read', 'sessions', 'money', 'players', 'tables', 'rounds'],
   auditor: ['read'],
 } satisfies Record<string, Scope[]>;

@@ -2,6 +2,7 @@ import type { Keyring, MacInput } from '../../infra/crypto';
 import { type ColumnTypes, type Owned, type Sql, sql } from '../../infra/db';
 import { ENTRY_MAC, LEAF_MAC, type QueuedEntry, type QueuedLeaf } from '../../log';
 import { type ApiKey, KEY_MAC } from '../../operators';
+import { type Grant, GRANT_MAC } from '../../promotions';
 import { type Rollup, ROLLUP_MAC, rollupColumns } from '../../reports';
 import { INSTANCE_COLUMNS, INSTANCE_MAC, type SignedInstance } from '../../rounds';
 import { type Session, SESSION_MAC } from '../../sessions';
@@ -67,6 +68,7 @@ export const KEYED_TABLES: KeyedTable[] = [
     VERSION_MAC,
     { columns: versionColumns },
   ),
+  signed<Grant>('grants', { id: 'uuid', operatorId: 'text' }, GRANT_MAC),
   signed<Witness>('witnesses', { operatorId: 'text', key: 'text' }, WITNESS_MAC),
   keyed<OperatorWallet>({
     table: 'operator_wallets',

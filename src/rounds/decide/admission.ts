@@ -8,6 +8,7 @@ import {
   checkReality,
   checkSessionLoss,
 } from '../../players';
+import { checkFreeChips } from '../../promotions';
 import { isHalted } from '../../tables';
 import type { NewRound } from '../round-request.dto';
 import type { BettingState } from './play-state';
@@ -26,6 +27,7 @@ export function checkBet(
   if (!facts.isTableOpen) throw new Refusal('table_closed', 'The table takes no new bets.');
   checkNotHalted(state);
   checkJoinable(state, by.playerId);
+  checkFreeChips(state.grants, request.bets, round, facts.now);
   const bets = seatBets(request.bets, config, round);
   checkSessionCap(bets, by.maxBet);
   if (request.serverSeedHash && request.serverSeedHash !== round.serverSeedHash) {
@@ -34,7 +36,7 @@ export function checkBet(
   checkReality(facts.realityCheckDueAt, facts.now);
   checkPace(facts.lastBetAt, paceUnder(facts.policy, config.terms), facts.now);
   const amount = bets.reduce((sum, bet) => sum + stakeOf(bet), 0);
-  checkAffordable(state, amount);
+  if (amount > 0) checkAffordable(state, amount);
   return { bets, amount };
 }
 

@@ -1,3 +1,4 @@
+import { type Format, formatFor } from '../../evidence';
 import { checkBet } from './admission';
 import type { BetCommand, Outcome } from './command';
 import { Draft } from './draft';
@@ -17,10 +18,13 @@ export function decideBet(state: PlayState, { sender: by, key, request }: BetCom
     seats: bets.map(({ seat }) => seat),
     clientSeed: request.clientSeed ?? null,
   });
-  for (const { seat, amount, sideBets = [] } of bets) {
-    draft.game.bet(seat, amount);
+  for (const { seat, amount, grantId, sideBets = [] } of bets) {
+    draft.game.bet(seat, amount, grantId);
     for (const sideBet of sideBets) draft.game.sideBet(seat, sideBet.kind, sideBet.amount);
   }
   if (terms.mode === 'solo' || draft.game.felt.seats.length === terms.seats) draft.game.deal();
-  return { ...draft.toOutcome(), stake: { by, kind: 'bet', amount, key } };
+  const { round, renewed } = draft.toOutcome();
+  if (bets.some(({ grantId }) => grantId))
+    round.format = (formatFor(state.config.rules, true) as Format).number;
+  return { round, renewed, stake: { by, kind: 'bet', amount, key } };
 }

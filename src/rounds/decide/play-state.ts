@@ -3,6 +3,7 @@ import type { SeatBet } from '../../game/engine';
 import { Refusal, type Time } from '../../infra/common';
 import type { Liveness, Policy } from '../../operators';
 import type { Excludable, Limit, LimitUsage, PlayerLimits } from '../../players';
+import type { Grant } from '../../promotions';
 import type { TableConfig } from '../../tables';
 import type { WalletAddress, WalletProvider } from '../../wallet';
 import type { StoredRound } from '../stored/stored-round';
@@ -41,6 +42,8 @@ export interface PlayFacts extends Liveness, Excludable {
   latestVersion: number | null;
   walletInUse: string | null;
   lastBets: SeatBet[] | null;
+  /** The player's grants that the bet names. A session reads those that can still be used. */
+  grants: Grant[] | null;
   /** The player's last entry, or the end of a shared table's last round if that is later. */
   lastMovedAt: Time | null;
   /** These two are of an earlier bet with the same idempotency key. */
@@ -56,6 +59,8 @@ export interface BettingState {
   round: StoredRound;
   config: TableConfig;
   provider: WalletProvider;
+  /** The authentic ones among the facts' grants. */
+  grants: Grant[];
   limits: Limit[];
   /** They are of the present periods, and include `freshUsages`, which have yet to be stored. */
   usages: LimitUsage[];

@@ -23,13 +23,13 @@ export function seatBets(
   if (clash) throw new Refusal('seat_taken', `Seat ${clash} is taken for this round.`, { roundId });
   const free = freeSeatsOf(terms, [...taken, ...named]);
   return bets
-    .map(({ seat = free.shift(), amount, sideBets = [] }) => {
+    .map(({ seat = free.shift(), amount, grantId, sideBets = [] }) => {
       if (!seat)
         throw new Refusal('seat_taken', 'Too few seats are free for this round.', { roundId });
       const inGameOrder = (rules.sideBets ?? []).flatMap(({ kind }) =>
         sideBets.flatMap((asked) => (asked.kind === kind ? { kind, amount: asked.amount } : [])),
       );
-      return { seat, amount, sideBets: inGameOrder };
+      return { seat, amount, grantId, sideBets: inGameOrder };
     })
     .sort((a, b) => a.seat - b.seat);
 }

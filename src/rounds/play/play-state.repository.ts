@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Database, Loader, NOW, sql } from '../../infra/db';
+import { arrayLiteral, Database, Loader, NOW, sql } from '../../infra/db';
 import { LIVENESS } from '../../operators';
 import { playerLimitsOf } from '../../players';
+import { grantsOf } from '../../promotions';
 import { IS_TABLE_OPEN, isLogStopped } from '../../tables';
 import { owedForRound, recentBalance, walletAddress, walletInUse } from '../../wallet';
 import { type Command, senderOf, STAKE_KIND_OF } from '../decide/command';
@@ -21,6 +22,8 @@ export interface PlayKey {
   isStake: boolean;
   isBet: boolean;
   keyHash: string | null;
+  /** The grants that a bet names, as an array literal. Null asks for all grants that can still be used. */
+  grantIds: string | null;
 }
 
 export type PlayRow = SignedInstance & PlayFacts;
@@ -63,6 +66,7 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
            ${openElsewhere(operatorId)} AS open_elsewhere, t.version AS latest_version,
            ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
            (SELECT bets FROM last_bets WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, t.id)) AS last_bets,
+           ${grantsOf(operatorId, sql`asked.player_id`, sql`asked.grant_ids::uuid[]`)} AS grants,
            CASE WHEN asked.key_hash IS NOT NULL THEN greatest(w.posted_at, (
              SELECT max(ended_at) FROM rounds
              WHERE asked.owner_id = '' AND operator_id = ${operatorId} AND table_id = t.id AND ended_at > '-infinity')) END AS last_moved_at,
@@ -88,6 +92,7 @@ export class PlayStateRepository {
         isStake: 'boolean',
         isBet: 'boolean',
         keyHash: 'hex',
+        grantIds: 'text',
       },
       selectPlayRow,
     );
@@ -105,6 +110,9 @@ export class PlayStateRepository {
       isStake: isBet || (command.type === 'action' && STAKE_KIND_OF.has(command.request.action)),
       isBet,
       keyHash: isBet ? command.key.keyHash : null,
+      grantIds: arrayLiteral(
+        isBet ? command.request.bets.flatMap(({ grantId }) => grantId ?? []) : [],
+      ),
     });
   }
 }

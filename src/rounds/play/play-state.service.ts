@@ -6,6 +6,7 @@ import { Logger } from '../../infra/config';
 import { Conflict } from '../../infra/db';
 import { SelfCheck } from '../../infra/integrity';
 import { PlayersService } from '../../players';
+import { GrantsService } from '../../promotions';
 import { type TableConfigInPlay, TableVersionsService } from '../../tables';
 import { checkSameRequest, WalletsService } from '../../wallet';
 import { type Command, senderOf } from '../decide/command';
@@ -32,6 +33,7 @@ export class PlayStateService {
     private readonly versions: TableVersionsService,
     private readonly seeds: SeedsService,
     private readonly players: PlayersService,
+    private readonly grants: GrantsService,
     private readonly wallets: WalletsService,
     private readonly selfCheck: SelfCheck,
     private readonly logger: Logger,
@@ -77,6 +79,7 @@ export class PlayStateService {
       config,
       provider: this.wallets.getProvider(round.walletId, row.walletAddress),
       hasPassedSelfCheck: this.selfCheck.hasPassed,
+      grants: this.grants.keepAuthentic(row.grants),
       limits: usage.limits,
       usages: usage.usages,
       freshUsages: usage.freshUsages,

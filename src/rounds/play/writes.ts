@@ -1,11 +1,12 @@
 import { type BookEntry, leafHashOf } from '../../evidence';
-import { betsOn, isStake } from '../../game/engine';
+import { betsOn, cashIn, freeChipsIn, isStake } from '../../game/engine';
 import { toHex } from '../../game/fairness';
 import { type Keyring, nodeHashes } from '../../infra/crypto';
 import type { Sql } from '../../infra/db';
 import { LEAF_MAC, queuedAs, queueEntries } from '../../log';
 import { changeMade, insertChanges, renewSessions } from '../../operators';
 import { changeUsages, claimStakers, saveUsages, sharesOf } from '../../players';
+import { closeChips, playChips } from '../../promotions';
 import {
   answerTo,
   applyDebits,
@@ -44,6 +45,8 @@ const STATEMENTS = {
   freshUsages: saveUsages,
   usageChanges: changeUsages,
   lastBets: noteBets,
+  playedChips: playChips,
+  closedChips: closeChips,
   endedRounds: insertRounds,
   leaves: queueLeaves,
   appliedDebits: applyDebits,
@@ -101,6 +104,7 @@ export function writesOf(
   const leafHash = toHex(leafHashOf(nodeHashes, endedRecordOf(round, state.config)));
   writes.postings = [...(writes.postings ?? []), ...closings];
   addReturns(writes, round);
+  writes.closedChips = freeChipsIn(round.events).map((chip) => ({ ...chip, roundId, endedAt }));
   writes.endedRounds = [
     { ...round, endedAt, players: packPlayers(round.players), events, wagers: packWagers(round) },
   ];
@@ -176,7 +180,12 @@ function addStake(
   writes.sessionLosses = [{ sessionId, amount }];
   if (kind !== 'bet') return;
   const bets = betsOn(round.events, seatsOf(round, playerId));
-  if (JSON.stringify(bets) !== JSON.stringify(facts.lastBets))
+  const chips = bets.flatMap(({ seat, grantId }) =>
+    grantId ? { roundId: round.id, seat, grantId } : [],
+  );
+  // Rebet would stake cash in place of a chip, so a bet with a chip is not kept for it.
+  if (chips.length > 0) writes.playedChips = chips;
+  else if (JSON.stringify(bets) !== JSON.stringify(facts.lastBets))
     writes.lastBets = [{ playerId, tableId, bets }];
 }
 
@@ -189,10 +198,7 @@ function closedStakes(
   const stakes = events.flatMap((event) =>
     isStake(event) && event.amount > 0 && seats.includes(event.seat) ? event : [],
   );
-  const shares = sharesOf(
-    paid,
-    stakes.map(({ amount }) => amount),
-  );
+  const shares = sharesOf(paid, stakes.map(cashIn));
   return stakes.map((stake, index) => ({
     playerId,
     sessionId: stake.sessionId ?? sessionId,

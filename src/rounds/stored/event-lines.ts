@@ -22,6 +22,7 @@ const PREFIXES: Record<Field, [prefix: string, kind: 'number' | 'text']> = {
   outcome: ['is:', 'text'],
   amount: ['$', 'number'],
   by: ['by:', 'text'],
+  grantId: ['free:', 'text'],
   sessionId: ['in:', 'text'],
   at: ['@', 'text'],
 };

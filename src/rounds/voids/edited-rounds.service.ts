@@ -5,6 +5,7 @@ import { latestOf, type Time } from '../../infra/common';
 import { Database, only, queued, type Transaction } from '../../infra/db';
 import { type Author, ChangesService } from '../../operators';
 import { replaceUsages } from '../../players';
+import { returnChipsOf } from '../../promotions';
 import { closingPosting, postEntry, queueCredits, WalletsService } from '../../wallet';
 import { unknownFormat } from '../decide/play-state';
 import { voiding } from '../decide/void';
@@ -54,7 +55,10 @@ export class EditedRoundsService {
         nextRoundId,
         nextServerSeedHash,
       };
-      await tx.rows(insertRounds(operatorId, [round]));
+      await tx.rows([
+        insertRounds(operatorId, [round]),
+        returnChipsOf(operatorId, roundId, endedAt),
+      ]);
       // Without a MAC, the sealer sets it aside and raises the alarm.
       await tx.rows(queueLeaves(operatorId, [{ roundId, endedAt, leafHash: '', mac: '' }]));
       await this.changes.record(tx, order, voiding(roundId, order.reason));

@@ -91,7 +91,12 @@ export class SessionUpdatesService {
 
 /** Until the clock alone changes it. */
 function secondsUnchanged(view: SessionView): number {
-  const { now, betting, tightestLimit, realityCheckDueAt } = view;
-  const changes = [betting.until, tightestLimit?.resetsAt, realityCheckDueAt];
+  const { now, betting, tightestLimit, realityCheckDueAt, freeChips } = view;
+  const changes = [
+    betting.until,
+    tightestLimit?.resetsAt,
+    realityCheckDueAt,
+    freeChips[0]?.expiresAt,
+  ];
   return Math.min(...changes.flatMap((at) => (at && at > now ? secondsBetween(now, at) : [])));
 }
