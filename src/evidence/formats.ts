@@ -2,6 +2,7 @@ import {
   type Action,
   BASIC_DOMAINS,
   basicContradictionsIn,
+  CHARLIE_DOMAIN,
   type Domain,
   type Felt,
   type Fields,
@@ -95,7 +96,14 @@ const WITH_PROMOTIONS: Format = {
   ...WITH_SIDE_BETS,
   number: 3,
   hasFreeChips: true,
-  ...withRules({ ...BASIC_DOMAINS, sideBets: orAbsent(SIDE_BETS_DOMAIN) }, basicContradictionsIn),
+  ...withRules(
+    {
+      ...BASIC_DOMAINS,
+      sideBets: orAbsent(SIDE_BETS_DOMAIN),
+      charlieCards: orAbsent(CHARLIE_DOMAIN),
+    },
+    basicContradictionsIn,
+  ),
   terms: { ...FIRST.terms, minSideBet: optional(wholeFrom(1)), maxSideBet: optional(wholeFrom(1)) },
 };
 

@@ -1,6 +1,7 @@
 import { ApiSchema } from '@nestjs/swagger';
 import {
   HOLE_CARD_RULES,
+  NO_CHARLIE,
   ODDS_PATTERN,
   RULE_RANGES,
   type Rules,
@@ -8,7 +9,7 @@ import {
   SPLIT_BY_RULES,
 } from '../game/engine';
 import { In, optional, Out } from '../infra/http';
-import { choice, flag, integer, matching } from '../infra/validation';
+import { choice, flag, integer, type Kind, matching } from '../infra/validation';
 import { sideBetRules } from './side-bet.dto';
 
 const ranged = (rule: keyof typeof RULE_RANGES, example: number) =>
@@ -17,7 +18,13 @@ const ranged = (rule: keyof typeof RULE_RANGES, example: number) =>
 const ODDS = 'odds such as 3:2, each side from 1 to 100';
 export const odds = matching(new RegExp(`^${ODDS_PATTERN}$`), ODDS, '3:2');
 
-const FIELDS: Record<keyof Rules, Parameters<typeof Out>> = {
+const charlieCards = ranged('charlieCards', 6);
+const CHARLIE =
+  'A hand that reaches this many cards without busting stands. The hand wins even money, unless the dealer has a blackjack.';
+
+type RuleFields = Record<keyof Rules, Parameters<typeof Out>>;
+
+const FIELDS: RuleFields = {
   decks: [ranged('decks', 6), 'Decks in the shoe, which is shuffled before every round.'],
   holeCard: [
     choice('HoleCardRule', HOLE_CARD_RULES),
@@ -48,19 +55,31 @@ const FIELDS: Record<keyof Rules, Parameters<typeof Out>> = {
   insurance: [flag, 'Whether insurance is offered under an ace.'],
   evenMoney: [flag, 'Whether a blackjack may take even money under an ace.'],
   sideBets: [sideBetRules, 'The side bets on offer. Absent in a game without any.', optional],
+  charlieCards: [charlieCards, `${CHARLIE} Absent in a game without this rule.`, optional],
+};
+
+const charlieCardsOrNone: Kind = {
+  schema: { ...charlieCards.schema, minimum: NO_CHARLIE },
+  expected: `${charlieCards.expected}, or ${NO_CHARLIE} to remove the rule`,
+  holds: (value) => value === NO_CHARLIE || charlieCards.holds(value),
+};
+
+const CHANGES: RuleFields = {
+  ...FIELDS,
+  charlieCards: [charlieCardsOrNone, `${CHARLIE} Give ${charlieCardsOrNone.expected}.`],
 };
 
 const withRules =
-  (declare: typeof Out): ClassDecorator =>
+  (fields: RuleFields, declare: typeof Out): ClassDecorator =>
   (target) => {
-    for (const [rule, field] of Object.entries(FIELDS)) {
+    for (const [rule, field] of Object.entries(fields)) {
       declare(...field)(target.prototype as object, rule);
     }
   };
 
 @ApiSchema({ name: 'Rules' })
-@withRules(Out)
+@withRules(FIELDS, Out)
 export class RulesView {}
 
-@withRules((kind, description) => In(kind, description, optional))
+@withRules(CHANGES, (kind, description) => In(kind, description, optional))
 export class RuleChanges {}

@@ -29,7 +29,7 @@ it('conserves money and replays, under random rules and play', async () => {
     const { verified, frames } = await operator.replay(round.id);
     expect(verified).toBe(true);
     const { record } = await operator.read(`/audit/rounds/${round.id}`);
-    expect(record.format).toBe(rules.sideBets ? 2 : 1);
+    expect(record.format).toBe(rules.charlieCards ? 3 : rules.sideBets ? 2 : 1);
     expect(round).toMatchObject({ dealer: frames.at(-1).dealer, seats: frames.at(-1).seats });
     expect(await operator.wallet(player.playerId)).toMatchObject({
       balance: balance - round.staked + round.paid,

@@ -51,7 +51,7 @@ const anySideBets = fc
   .shuffledSubarray(SIDE_BET_KINDS, { minLength: 1 })
   .chain((kinds) => fc.tuple(...kinds.map(anySideBet)));
 
-/** About half are of format 2. */
+/** About half have side bets, and about half have the Charlie rule. */
 export const anyRules = fc
   .record({
     decks: fc.integer({ min: 1, max: 8 }),
@@ -69,11 +69,13 @@ export const anyRules = fc
     insurance: fc.boolean(),
     evenMoney: fc.boolean(),
     sideBets: fc.oneof(fc.constant(null), anySideBets),
+    charlieCards: fc.constantFrom(null, null, null, null, 5, 5, 6, 7, 8),
   })
-  .map(({ sideBets, ...rules }) => ({
+  .map(({ sideBets, charlieCards, ...rules }) => ({
     ...rules,
     surrender: rules.surrender && rules.holeCard === 'peek',
     ...(sideBets && { sideBets }),
+    ...(charlieCards && { charlieCards }),
   }));
 
 /** Rules, seeds, bets that a table would take, and numbers that pick each decision. */

@@ -1,4 +1,5 @@
 import { type Card, pointsOf } from './card';
+import type { Rules } from './rules';
 
 export interface Total {
   total: number;
@@ -19,6 +20,9 @@ export function totalOf(cards: readonly Card[]): Total {
 }
 
 export const isBust = (cards: readonly Card[]): boolean => totalOf(cards).total > 21;
+
+export const isCharlie = ({ charlieCards }: Rules, cards: readonly Card[]): boolean =>
+  charlieCards !== undefined && cards.length >= charlieCards && !isBust(cards);
 
 /** `handCount` is how many hands the seat holds: 21 after a split is never a blackjack. */
 export const isBlackjack = (cards: readonly Card[], handCount = 1): boolean =>

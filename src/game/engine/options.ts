@@ -1,5 +1,5 @@
 import { type Card, isAce, pointsOf, rankOf } from './card';
-import { isBlackjack, totalOf } from './hand';
+import { isBlackjack, isCharlie, totalOf } from './hand';
 import type { Rules } from './rules';
 
 export const ACTIONS = [
@@ -35,7 +35,7 @@ export function handActions(
 ): Action[] {
   const [first, second] = cards;
   const { total, soft } = totalOf(cards);
-  if (!first || !second || total >= 21) return [];
+  if (!first || !second || total >= 21 || isCharlie(rules, cards)) return [];
   if (cards.length > 2) return ['hit', 'stand'];
 
   const wasSplit = handCount > 1;

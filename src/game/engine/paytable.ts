@@ -10,6 +10,7 @@ export const HAND_RESULTS = [
   'blackjack',
   'win',
   'void',
+  'charlie',
 ] as const;
 
 export type HandResult = (typeof HAND_RESULTS)[number];
@@ -27,6 +28,7 @@ export function paytableOf(rules: Rules): PaytableLine[] {
     lines.push({ outcome: 'spade_blackjack', odds: rules.spadeBlackjackPays });
   }
   lines.push({ outcome: 'blackjack', odds: rules.blackjackPays }, { outcome: 'win', odds: '1:1' });
+  if (rules.charlieCards) lines.push({ outcome: 'charlie', odds: '1:1' });
   if (rules.evenMoney) lines.push({ outcome: 'even_money', odds: '1:1' });
   if (rules.insurance) lines.push({ outcome: 'insurance', odds: INSURANCE_PAYS });
   return lines;
@@ -44,6 +46,7 @@ export function payoutOf(rules: Rules, outcome: HandResult, stake: number): numb
     case 'void':
       return stake;
     case 'win':
+    case 'charlie':
     case 'even_money':
       return stake * 2;
     case 'blackjack':

@@ -119,7 +119,7 @@ export class Round {
   private playDealer(): void {
     if (this.holeCard) this.revealHoleCard();
     else this.dealToDealer();
-    if (!awaitsDealer(this.felt)) return;
+    if (!awaitsDealer(this.rules, this.felt)) return;
     while (dealerDraws(this.rules, this.felt.dealer.cards)) this.dealToDealer();
   }
 

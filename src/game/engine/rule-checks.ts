@@ -22,6 +22,7 @@ export const RULE_RANGES = {
   doubleMin: { min: 2, max: 20 },
   doubleMax: { min: 2, max: 20 },
   maxHands: { min: 1, max: 4 },
+  charlieCards: { min: 5, max: 8 },
 } as const;
 
 const whole = ({ min, max }: { min: number; max: number }): Domain => ({
@@ -94,6 +95,9 @@ export const SIDE_BETS_DOMAIN: Domain = {
       ),
 };
 
+/** The rule that format 3 adds. */
+export const CHARLIE_DOMAIN = whole(RULE_RANGES.charlieCards);
+
 export const orAbsent = ({ holds, expected, within }: Domain): Domain => ({
   holds: (value) => value === undefined || holds(value),
   expected,
@@ -125,6 +129,7 @@ export const BASIC_DOMAINS = {
 export const RULE_DOMAINS: Record<keyof Rules, Domain> = {
   ...BASIC_DOMAINS,
   sideBets: orAbsent(SIDE_BETS_DOMAIN),
+  charlieCards: orAbsent(CHARLIE_DOMAIN),
 };
 
 /** Fields that are unknown, missing, or hold a value that no game may have. */

@@ -27,15 +27,24 @@ export interface Rules {
   evenMoney: boolean;
   /** Absent in a game without any, and never empty. */
   sideBets?: SideBetRule[];
+  /** A hand of this many cards that is not bust stands and wins. Absent in a game without the rule. */
+  charlieCards?: number;
 }
 
 export const sideBetIn = (rules: Rules, kind: string): SideBetRule | undefined =>
   rules.sideBets?.find((offered) => offered.kind === kind);
 
+/** As a change of `charlieCards`, this takes the rule away. */
+export const NO_CHARLIE = 0;
+
 /** These rules with some changed. An empty list of side bets takes them away. */
 export function changedRules(base: Rules, changes: Partial<Rules>): Rules {
-  const { sideBets = [], ...rules } = { ...base, ...changes };
-  return Array.isArray(sideBets) && sideBets.length === 0 ? rules : { ...rules, sideBets };
+  const { sideBets = [], charlieCards = NO_CHARLIE, ...rules } = { ...base, ...changes };
+  return {
+    ...rules,
+    ...(!(Array.isArray(sideBets) && sideBets.length === 0) && { sideBets }),
+    ...(charlieCards !== NO_CHARLIE && { charlieCards }),
+  };
 }
 
 /** A hand takes at most 30 points of cards, the dealer 26, and a deck holds 340. */

@@ -1,17 +1,20 @@
 import type { Card } from './card';
 import type { EventOf, GameEvent } from './events';
 import type { Felt, Hand, Seat, SideBet } from './felt';
-import { isBlackjack, isBust, totalOf } from './hand';
+import { isBlackjack, isBust, isCharlie, totalOf } from './hand';
 import { type HandResult, insurancePayoutOf, lessFreeChip, payoutOf } from './paytable';
 import { type Rules, sideBetIn } from './rules';
 import { type SideBetOutcome, sideBetOutcomeOf, sideBetPayoutOf } from './side-bets';
 
 /** The dealer draws on only while some hand's result depends on it. */
-export const awaitsDealer = (felt: Felt): boolean =>
+export const awaitsDealer = (rules: Rules, felt: Felt): boolean =>
   felt.seats.some(({ hands }) =>
     hands.some(
       ({ cards, endedBy }) =>
-        endedBy !== 'surrender' && !isBust(cards) && !isBlackjack(cards, hands.length),
+        endedBy !== 'surrender' &&
+        !isBust(cards) &&
+        !isBlackjack(cards, hands.length) &&
+        !isCharlie(rules, cards),
     ),
   );
 
@@ -91,6 +94,7 @@ export function outcomeOf(
   const blackjack = isBlackjack(hand.cards, handCount);
   if (isBlackjack(dealer)) return blackjack ? 'push' : 'lose';
   if (blackjack) return blackjackOutcome(rules, hand.cards);
+  if (isCharlie(rules, hand.cards)) return 'charlie';
   if (isBust(dealer)) return 'win';
   const lead = totalOf(hand.cards).total - totalOf(dealer).total;
   if (lead === 0) return 'push';
