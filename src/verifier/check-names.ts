@@ -14,6 +14,7 @@ export const CHECKS = {
   gaps: 'no gap between rounds is unexplained',
   clocks: 'no early timeout is unexplained',
   exclusions: 'no stake was taken during an exclusion, and no bet during a closing',
+  grants: 'every free chip that was bet had been granted',
   software: 'no server failed its self-check',
   receipts: 'every receipt is authentic, and none is contradicted',
   reports: "the server's reports for closed hours agree with the logs",

@@ -70,6 +70,41 @@ describe('the monitor', () => {
     });
   });
 
+  describe('with free chips', () => {
+    function withChip(shoe, actions, cashSeats = []) {
+      const round = new Round(sixDeck, stackedShoe(shoe));
+      round.bet(1, 100, 'grant');
+      for (const seat of cashSeats) round.bet(seat, 300);
+      round.deal();
+      for (const action of actions) round.act(action);
+      return round.events;
+    }
+
+    it('counts only the seats with cash in the return and the decisions, and every card', () => {
+      const alone = withChip('5S 6D 4H 2C TD TC', ['double']);
+      const beside = withChip('5S TS TD 4H 9H TC', ['stand', 'stand'], [2]);
+      expect(reportOn(sixDeck, [alone, beside])).toMatchObject({
+        rounds: 1,
+        firstBets: 300,
+        staked: 300,
+        paid: 0,
+        decisions: 1,
+        offStrategyDecisions: 0,
+        wrongPayouts: 0,
+        impossibleRounds: 0,
+        cardsDealt: 12,
+      });
+    });
+
+    it('flags a chip that was paid out, and a chip that surrendered', () => {
+      const asChip = ([bet, ...rest]) => [{ ...bet, grantId: 'grant' }, ...rest];
+      const rules = { ...sixDeck, surrender: true, holeCard: 'peek' };
+      const monitor = new Monitor(rules, analyses.get(sixDeck));
+      const surrendered = playRound(rules, { shoe: 'TS 9D 6H 7C', actions: ['surrender'] }).events;
+      expect([blackjack(), surrendered].map((events) => monitor.add(asChip(events)))).toEqual(['mispaid', 'impossible']);
+    });
+  });
+
   it('takes a round that never settled for impossible, and divides nothing by zero', () => {
     const round = new Round(sixDeck, stackedShoe('5S 6D 4H'));
     round.bet(1, 100);

@@ -84,6 +84,22 @@ describe('the auditor’s sums', () => {
     expect(next.sums.saved()).toMatchObject({ closedBefore: at(HOUR), hours: [{ rounds: 1 }] });
   });
 
+  it('keep what free chips won apart, also beside an hour that release 1.1.0 saved', async () => {
+    const hour = { startsAt: Date.parse(at(0)), currency: 'EUR', grossGamingRevenue: 30 };
+    const reported = { currency: 'EUR', rounds: 1, payouts: 100, grossGamingRevenue: -70, mainGameRevenue: -100, cashRevenue: -70 };
+    const { sums, close, found } = open({ closedBefore: null, hours: [hour] }, { real: { totals: [reported] } });
+    const events = [
+      { type: 'bet_placed', seat: 1, amount: 100, grantId: 'g' },
+      { type: 'hand_settled', seat: 1, hand: 0, outcome: 'win', amount: 100 },
+    ];
+    sums.addRound({ ...round(1, 'settled'), events });
+    await close(HOUR + 60);
+    expect(found()).toEqual([
+      ['revenue.freeChipPayouts', 100, 0],
+      ['revenue.cashRevenue', 30, -70],
+    ]);
+  });
+
   it('close an hour a minute after its end, once, and never ahead of the auditor’s clock', async () => {
     const { sums, asked, close } = open({ closedBefore: at(0), hours: [] });
     const closed = [];

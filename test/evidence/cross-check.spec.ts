@@ -36,7 +36,7 @@ it('names only the checks that it could make', async () => {
   const whole = await verifyBeside(exportOf(rounds), books);
   expect([whole.told, checksOf(whole), whole.books]).toEqual([
     [],
-    ['books', 'software', 'terms', 'clocks', 'exclusions', 'gaps', 'balances'],
+    ['books', 'software', 'terms', 'clocks', 'exclusions', 'grants', 'gaps', 'balances'],
     {
       size: 3,
       coveredRounds: 3,
@@ -49,7 +49,7 @@ it('names only the checks that it could make', async () => {
   const selective = await verifyBeside(part, books);
   expect([selective.told, checksOf(selective)]).toEqual([
     [],
-    ['books', 'software', 'terms', 'clocks', 'exclusions'],
+    ['books', 'software', 'terms', 'clocks', 'exclusions', 'grants'],
   ]);
   const unmarked = await verify(rounds, OPENING);
   expect([unmarked.told, checksOf(unmarked), unmarked.books.balances]).toEqual([

@@ -24,12 +24,12 @@ const seedOf = (n) => digest(`solo 19 ${n}`);
 export const commitment = (n) => commitmentTo(nodeHashes, seedOf(n));
 
 /** It follows round `n - 1`, begins at second `100 n`, and stands after `waited` seconds. */
-export function soloRound(n, { by = 'player', waited = 5, ...changes } = {}) {
+export function soloRound(n, { by = 'player', waited = 5, grantId, ...changes } = {}) {
   const serverSeed = seedOf(n);
   const [player] = MODEL.players;
   const seeds = { serverSeed, clientSeeds: [player.clientSeed] };
   const round = new Round(rules, shuffledShoe(nodeHashes, seeds, rules.decks));
-  round.bet(1, 100);
+  round.bet(1, 100, grantId);
   round.deal();
   while (round.turn) round.act(round.status === 'insurance' ? 'decline' : 'stand', by);
   const events = round.events.map((event, seq) => ({
@@ -40,6 +40,7 @@ export function soloRound(n, { by = 'player', waited = 5, ...changes } = {}) {
   }));
   return {
     ...MODEL,
+    ...(grantId && { format: 3 }),
     id: `round-${n}`,
     startedAt: events[0].at,
     endedAt: events.at(-1).at,

@@ -1,10 +1,13 @@
 // What an auditor reads, word for word.
-import { singleDeck } from '../../src/game/engine/games';
+import { singleDeck, sixDeck } from '../../src/game/engine/games';
+import { Round } from '../../src/game/engine/round';
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { describeEvents, handHistoryOf } from '../../src/verifier/output/hand-history';
 import { moneyIn } from '../../src/verifier/output/money-text';
 import { findingText, summaryText } from '../../src/verifier/output/text';
-import { playRound } from '../support/play';
+import { resultOf } from '../../src/verifier/receipts/contrast';
+import { playRound, stackedShoe } from '../support/play';
+import { saying, soloRound } from './sample-books';
 import { sampleRecord } from './sample-log';
 
 it('tells each event of a round', () => {
@@ -174,5 +177,37 @@ The signer is not authenticated.
     const lines = endOf(of(52)).split('\n');
     expect(lines.filter((line) => /^(Warning|Priced)/.test(line))).toHaveLength(102);
     expect(lines.filter((line) => line.endsWith(' 2 more, which --json lists'))).toHaveLength(2);
+  });
+});
+
+describe('a hand with a free chip or a Charlie', () => {
+  function toldOf(shoe, actions, grantId, rules = sixDeck) {
+    const round = new Round(rules, stackedShoe(shoe));
+    round.bet(1, 500, grantId);
+    round.deal();
+    for (const action of actions) round.act(action);
+    return { events: round.events, told: describeEvents(round.events, 'EUR') };
+  }
+
+  it('tells the chip apart from cash', () => {
+    const { events, told } = toldOf('5S TD 5H TC TH', ['double'], 'g');
+    expect([told[0], told.at(-2)]).toEqual([
+      'Seat 1 bets a free chip of 5.00 EUR, from the grant "g"',
+      'Seat 1: push with 5S 5H TC (20), staked a free chip of 5.00 EUR and 5.00 EUR, paid 5.00 EUR, and the chip returns',
+    ]);
+    expect(resultOf({ events, currency: 'EUR' })).toBe('5.00 EUR plus a free chip staked and 5.00 EUR paid');
+    expect(handHistoryOf(soloRound(1, { grantId: 'g' })).at(-1)).toContain('staked 0.00 EUR plus a free chip and was paid 0.00 EUR');
+  });
+
+  it('keeps the chip with the first hand of a split', () => {
+    const { told } = toldOf('8S 7D 8H TC TH TS', ['split', 'stand', 'stand'], 'g', { ...sixDeck, holeCard: 'peek' });
+    expect(told.slice(-3, -1)).toEqual(
+      saying('staked a free chip of 5.00 EUR, paid 5.00 EUR', 'staked 5.00 EUR, paid 10.00 EUR'),
+    );
+  });
+
+  it('names the Charlie', () => {
+    const { told } = toldOf('2S TD 2H 3C 4C 2D 4H', ['hit', 'hit', 'hit'], undefined, { ...sixDeck, holeCard: 'peek', charlieCards: 5 });
+    expect(told.at(-2)).toBe('Seat 1: 5-card Charlie with 2S 2H 4C 2D 4H (14), staked 5.00 EUR, paid 10.00 EUR');
   });
 });

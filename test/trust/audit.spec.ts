@@ -167,6 +167,7 @@ describeOnPostgres('ventuno audit', () => {
       'revenue.payouts',
       'revenue.grossGamingRevenue',
       'revenue.mainGameRevenue',
+      'revenue.cashRevenue',
       'reconciliation.withdrawals',
       'reconciliation.balanced',
     ]);

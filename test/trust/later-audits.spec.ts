@@ -180,6 +180,7 @@ describeOnPostgres('a later audit', () => {
       const file = join(folder, 'state.json');
       const { state } = JSON.parse(readFileSync(file, 'utf8'));
       delete state.trail.exclusions;
+      delete state.trail.grants;
       writeFileSync(file, JSON.stringify({ state, digest: digestOf(nodeHashes, state) }));
     }
 

@@ -43,7 +43,7 @@ export class RoundSearch extends Paged(RoundFilter) {}
 
 export class RoundSummary extends RoundHeading {
   @Out(list(playerId), 'Ordered by each player’s lowest seat.') playerIds!: string[];
-  @Out(money, 'All stakes of all players.') staked!: number;
+  @Out(money, 'All stakes of all players. A free chip counts as 0.') staked!: number;
   @Out(money, 'All payouts to all players.') paid!: number;
   @Out(money, 'In a search by `playerId`, that player’s stakes.', optional) playerStaked?: number;
   @Out(money, 'In a search by `playerId`, that player’s payouts.', optional) playerPaid?: number;

@@ -40,7 +40,7 @@ interface Counts {
   impossibleRounds: number;
 }
 
-/** Its money and returns are the main game's, on the first bet. */
+/** Its money and returns are the main game's, on the first bet. They and the decisions leave out each seat with a free chip. */
 export interface MonitorReport extends Counts, Omit<WagerReport, 'status'> {
   status: MonitorStatus;
   sideBets: (Omit<WagerReport, 'firstBets'> & { kind: SideBetKind })[];
@@ -94,7 +94,9 @@ export class Monitor {
     counts.wrongPayouts += review.mispaid;
     this.cardCounts.add(review.cards);
     const lines = wagerLinesOf(events);
-    this.mainGame.add(review.bets, sumWagers(lines.filter(isMainGame)));
+    // A seat with a free chip is played and paid otherwise than the analysis assumes.
+    const inCash = lines.filter(({ seat }) => !review.freeChipSeats.includes(seat));
+    this.mainGame.add(review.bets, sumWagers(inCash.filter(isMainGame)));
     for (const [kind, monitor] of this.sideBets) {
       const own = lines.filter(({ wager }) => wager === kind);
       const bets = own.map(({ staked }) => staked);

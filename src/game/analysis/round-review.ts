@@ -4,6 +4,7 @@ import {
   emptyFelt,
   type EventOf,
   type Felt,
+  freeChipsIn,
   type GameEvent,
   handActions,
   handAt,
@@ -18,8 +19,9 @@ import {
 import type { Chart } from './strategy';
 
 export interface RoundReview {
+  /** The first bets that were cash. */
   bets: number[];
-
+  freeChipSeats: number[];
   /** In the shoe's order, each as its place in a new deck. */
   cards: number[];
   decisions: number;
@@ -51,24 +53,31 @@ function read(rules: Rules, chart: Chart, events: readonly GameEvent[]): RoundRe
     if (!isBet(event) && event.type !== 'card_dealt')
       sideBetsDue ??= sideBetDecisionsOf(rules, felt);
     if (event.type === 'action_taken') {
-      decisions += 1;
-      offStrategy += Number(leavesChart(rules, chart, felt, event));
+      const isOff = leavesChart(rules, chart, felt, event);
+      if (seatAt(felt, event.seat).grantId === undefined) {
+        decisions += 1;
+        offStrategy += Number(isOff);
+      }
     }
     applyEvent(felt, event);
   }
-  const bets = felt.seats.map(({ bet }) => bet);
   const sideBets = felt.seats.flatMap((seat) => seat.sideBets);
-  const stakes = [...bets, ...sideBets.map(({ stake }) => stake)];
-  if (bets.length === 0 || !stakes.every((stake) => stake > 0))
+  const stakes = [...felt.seats.map(({ bet }) => bet), ...sideBets.map(({ stake }) => stake)];
+  if (felt.seats.length === 0 || !stakes.every((stake) => stake > 0))
     throw new RangeError('a bet is missing');
   const mispaid = mispaidOn(rules, felt) + mispaidSideBets(sideBetsDue ?? [], events);
-  return { bets, cards, decisions, offStrategy, mispaid };
+  const bets = felt.seats.flatMap(({ bet, grantId }) => (grantId === undefined ? bet : []));
+  const freeChipSeats = freeChipsIn(events).map(({ seat }) => seat);
+  return { bets, freeChipSeats, cards, decisions, offStrategy, mispaid };
 }
 
 function leavesChart(rules: Rules, chart: Chart, felt: Felt, taken: EventOf<'action_taken'>) {
   const seat = seatAt(felt, taken.seat);
   const { cards } = handAt(seat, taken.hand);
-  const offered = [handActions(rules, cards, seat.hands.length), insuranceActions(rules, cards)];
+  const offered = [
+    handActions(rules, cards, seat.hands.length, seat.grantId !== undefined),
+    insuranceActions(rules, cards),
+  ];
   const options = offered.find((actions) => actions.includes(taken.action));
   const upCard = felt.dealer.cards[0];
   if (!options || !upCard) throw new RangeError(`${taken.action} was not an option`);

@@ -1,12 +1,12 @@
 import { checkRecord, formatOf, type RoundRecord } from '../../evidence';
-import { replayCommands, wagerTotalsOf } from '../engine';
+import { freeChipsIn, type GameEvent, replayCommands, wagerTotalsOf } from '../engine';
 import { clientSeedsOf, fromHex, type Hashes } from '../fairness';
 import { normalTails } from './statistics';
 import { type Chart, chartActionIn } from './strategy';
 
 /** What a voided or finished round would have cost if it had been played on by the chart. */
 export interface Price {
-  /** All stakes, with the doubles and splits that the chart would have added. */
+  /** All cash stakes, with the doubles and splits that the chart would have added. */
   wouldHaveStaked: number;
   wouldHavePaid: number;
   /** How much better off the house is. Negative if the players are. */
@@ -41,12 +41,22 @@ export function priceOf(
   if (round.felt.seats.length === 0) return null;
   if (round.status === 'betting') round.deal();
   for (let action; (action = chartActionIn(chart, round));) round.act(action);
-  const [byChart, actual] = [wagerTotalsOf(round.events), wagerTotalsOf(events)];
+  const byChart = wagerTotalsOf(round.events);
   return {
     wouldHaveStaked: byChart.staked,
     wouldHavePaid: byChart.paid,
-    houseGain: byChart.paid - byChart.staked - (actual.paid - actual.staked),
+    houseGain: worthOf(round.events) - worthOf(events),
   };
+}
+
+/**
+ * What a round's end is worth to its players. A free chip wins about every second time, so a chip that returns
+ * counts as half its value. With cash alone, no void of a chip could ever be a loss for the house.
+ */
+function worthOf(events: readonly GameEvent[]): number {
+  const { staked, paid } = wagerTotalsOf(events);
+  const returned = freeChipsIn(events).filter(({ isReturned }) => isReturned);
+  return returned.reduce((sum, { amount }) => sum + Math.ceil(amount / 2), paid - staked);
 }
 
 export const withVoid = (sums: VoidSums, { houseGain }: Price): VoidSums => ({

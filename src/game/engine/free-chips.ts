@@ -1,6 +1,5 @@
 import type { GameEvent } from './events';
-import { feltAfter } from './felt';
-import { lessFreeChip } from './paytable';
+import { type HandResult, lessFreeChip } from './paytable';
 
 /** A free chip in a round. */
 export interface FreeChip {
@@ -16,12 +15,25 @@ export interface FreeChip {
 export const isFreeChip = (event: GameEvent): boolean =>
   event.type === 'bet_placed' && event.grantId !== undefined;
 
+export const returnsFreeChip = (outcome: HandResult): boolean => outcome === 'push' || outcome === 'void';
+
+/** It lays nothing on the felt, so that the events of an edited round cannot make it throw. */
 export function freeChipsIn(events: readonly GameEvent[]): FreeChip[] {
-  if (!events.some(isFreeChip)) return [];
-  return feltAfter(events).seats.flatMap(({ seat, grantId, bet, hands: [hand] }) => {
-    if (grantId === undefined || !hand) return [];
-    const payoutOfChip = ((hand.payout ?? 0) + bet) / (hand.stake / bet);
-    const isReturned = hand.outcome === 'push' || hand.outcome === 'void';
-    return { seat, grantId, amount: bet, won: lessFreeChip(payoutOfChip, bet), isReturned };
-  });
+  const chips: FreeChip[] = [];
+  const doubled = new Set<FreeChip>();
+  for (const event of events) {
+    if (event.type === 'bet_placed' && event.grantId !== undefined) {
+      const { seat, grantId, amount } = event;
+      chips.push({ seat, grantId, amount, won: 0, isReturned: false });
+    }
+    if (event.type !== 'action_taken' && event.type !== 'hand_settled') continue;
+    const chip = event.hand === 0 && chips.find(({ seat }) => seat === event.seat);
+    if (!chip) continue;
+    if (event.type === 'hand_settled') {
+      const payoutOfChip = (event.amount + chip.amount) / (doubled.has(chip) ? 2 : 1);
+      chip.won = lessFreeChip(payoutOfChip, chip.amount);
+      chip.isReturned = returnsFreeChip(event.outcome);
+    } else if (event.action === 'double') doubled.add(chip);
+  }
+  return chips;
 }

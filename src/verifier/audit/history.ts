@@ -1,6 +1,7 @@
 import type { BookLine, ExportHeader, ExportLine, Retired } from '../../evidence';
 import type { SavedCrossCheck } from '../cross-check/cross-check';
 import { Exclusions } from '../cross-check/exclusions';
+import { Grants } from '../cross-check/grants';
 import { ExportCheck } from '../export-check';
 import { Findings } from '../findings';
 import { keptCheckpointOf } from '../input/kept-checkpoint';
@@ -21,13 +22,16 @@ export class ServerHistory implements History {
     return this.state.trail.books?.retired ?? [];
   }
 
-  /** A state from release 1.1.0 has no exclusions, so they are read from the books. */
+  /** A state from release 1.1.0 has no exclusions or grants, so they are read from the books. */
   async loadCrossCheck(): Promise<SavedCrossCheck> {
     const { trail } = this.state;
-    if (trail.exclusions) return trail;
-    const exclusions = new Exclusions();
-    for await (const { entry } of this.fetchEntries()) exclusions.add(entry);
-    return { ...trail, exclusions: exclusions.saved() };
+    if (trail.exclusions && trail.grants) return trail;
+    const [exclusions, grants] = [new Exclusions(), new Grants(this.context.findings)];
+    for await (const { entry } of this.fetchEntries()) {
+      exclusions.add(entry);
+      grants.add(entry);
+    }
+    return { ...trail, exclusions: exclusions.saved(), grants: grants.saved() };
   }
 
   async *fetchEntries(): AsyncGenerator<BookLine> {

@@ -18,6 +18,8 @@ const OF_ROUNDS = [
   'grossGamingRevenue',
   'sideBetRevenue',
   'mainGameRevenue',
+  'freeChipPayouts',
+  'cashRevenue',
 ] as const;
 const OF_TRANSFERS = ['deposits', 'withdrawals'] as const;
 
@@ -52,8 +54,9 @@ export class Sums {
     private readonly findings: Findings,
   ) {
     this.closedBefore = saved.closedBefore;
+    // Release 1.1.0 saved no `cashRevenue`, and knew only cash.
     for (const hour of saved.hours)
-      this.hours.set(`${hour.startsAt} ${hour.currency}`, { ...hour });
+      this.hours.set(`${hour.startsAt} ${hour.currency}`, { cashRevenue: hour.grossGamingRevenue ?? 0, ...hour });
   }
 
   addRound({ id, endedAt, currency, status, events }: RoundRecord): void {
@@ -61,6 +64,7 @@ export class Sums {
     const { staked, paid } = sumWagers(lines);
     const main = sumWagers(lines.filter(isMainGame));
     const [sideBetStakes, sideBetPayouts] = [staked - main.staked, paid - main.paid];
+    const freeChipPayouts = sumWagers(lines.filter(({ wager }) => wager === 'free_chip')).paid;
     const settled = {
       rounds: 1,
       stakes: staked,
@@ -70,6 +74,8 @@ export class Sums {
       grossGamingRevenue: staked - paid,
       sideBetRevenue: sideBetStakes - sideBetPayouts,
       mainGameRevenue: main.staked - main.paid,
+      freeChipPayouts,
+      cashRevenue: staked - paid + freeChipPayouts,
     };
     const figures = status === 'void' ? { voids: 1, refunds: paid } : settled;
     this.add(`round ${id}`, endedAt, currency, figures);
@@ -165,6 +171,8 @@ export class Sums {
       for (const currency of new Set([...own, ...rows].map((row) => String(row.currency)))) {
         if (leftOut.has(currency)) continue;
         for (const figure of figures) {
+          // A server of release 1.1.0 does not report this figure.
+          if (figure === 'cashRevenue' && !rows.some((row) => figure in row)) continue;
           const expected = sumOf(own, currency, figure);
           const stored = reportedIn(rows, currency, figure);
           if (isSafe(expected) && Number(expected) === stored) continue;

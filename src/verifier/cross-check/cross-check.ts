@@ -8,6 +8,7 @@ import { type Balance, Balances } from './balances';
 import { BooksState, type SavedBooks } from './books-state';
 import { anomalyOf, Chain, type Head } from './chain';
 import { Exclusions, type SavedExclusions } from './exclusions';
+import { Grants, type SavedGrants } from './grants';
 import { reportIncident } from './incidents';
 
 /** Where a run of `ventuno audit` stopped: at a mark, or at the very beginning. */
@@ -20,6 +21,7 @@ export interface SavedCrossCheck {
   balances?: Balance[];
   /** Release 1.1.0 did not save these. */
   exclusions?: SavedExclusions;
+  grants?: SavedGrants;
 }
 
 /** An audit continues from its last run, and is given each entry and round that a mark covers. */
@@ -64,6 +66,7 @@ export class CrossCheck {
   private readonly chain: Chain;
   private readonly balances: Balances;
   private readonly exclusions: Exclusions;
+  private readonly grants: Grants;
   private readonly reached: SavedCrossCheck;
   /** True if the export has every round after `reached`. Balances cannot be checked otherwise. */
   private readonly isComplete: boolean;
@@ -88,6 +91,7 @@ export class CrossCheck {
     this.chain = new Chain(saved.heads);
     this.balances = new Balances(log.findings, saved.balances);
     this.exclusions = new Exclusions(saved.exclusions);
+    this.grants = new Grants(log.findings, saved.grants);
     this.isComplete = log.tree?.size === rounds;
   }
 
@@ -100,7 +104,7 @@ export class CrossCheck {
     if (!this.entries) return [];
     const names: CheckName[] = ['books', 'software'];
     if (this.coveredRounds === 0 && this.log.head.size > 0) return names;
-    names.push('terms', 'clocks', 'exclusions');
+    names.push('terms', 'clocks', 'exclusions', 'grants');
     if (this.log.tree) names.push('gaps');
     if (this.isComplete && this.markedAt) names.push('balances');
     return names;
@@ -142,6 +146,7 @@ export class CrossCheck {
     if (!mark) return;
     booksState.checkTerms(line);
     for (const breach of this.exclusions.findBreaches(record)) this.report(breach, where);
+    this.grants.checkRound(record, where);
     resumeState?.onRound(record, finishedFrom);
   }
 
@@ -186,6 +191,7 @@ export class CrossCheck {
       heads: this.chain.saved(),
       balances: this.balances.all,
       exclusions: this.exclusions.saved(),
+      grants: this.grants.saved(),
     };
   }
 
@@ -246,6 +252,7 @@ export class CrossCheck {
     const { entry } = line;
     this.booksState.add(line);
     this.exclusions.add(entry);
+    this.grants.add(entry);
     if (entry.type === 'seed_replaced') this.chain.replace(entry);
     if (entry.type === 'transfer' && this.isComplete) this.balances.addTransfer({ ...line, entry });
     this.inputs.resumeState?.onEntry(entry);
@@ -264,6 +271,7 @@ export class CrossCheck {
       this.findings.fail('books', 'at', message, where);
     }
     this.balances.settle(where);
+    this.grants.settle(at);
     Object.assign(this.reached, { rounds: size, entries: index + 1, markedAt: at });
   }
 }

@@ -11,11 +11,14 @@ import {
   type Action,
   type Card,
   emptyFelt,
+  type EventOf,
   type Felt,
   type Fields,
+  freeChipsIn,
   type GameEvent,
   handAt,
   isObject,
+  returnsFreeChip,
   seatAt,
   totalOf,
 } from '../../game/engine';
@@ -60,7 +63,7 @@ export function handHistoryOf(record: RoundRecord): string[] {
     ...(record.void
       ? [`  Voided by ${voider(record.void.keyId)}: ${show(record.void.reason)}`]
       : []),
-    ...record.players.map((player) => `  ${accountOf(player, money)}`),
+    ...record.players.map((player) => `  ${accountOf(player, record.events, money)}`),
   ];
 }
 
@@ -76,7 +79,9 @@ function describeEvent(felt: Felt, event: GameEvent, money: Money): string {
   if (!layOnFelt(felt, event)) return `An event that makes no sense here: ${show(event)}`;
   switch (event.type) {
     case 'bet_placed':
-      return `Seat ${event.seat} bets ${money(event.amount)}`;
+      return event.grantId === undefined
+        ? `Seat ${event.seat} bets ${money(event.amount)}`
+        : `Seat ${event.seat} bets a free chip of ${money(event.amount)}, from the grant ${show(event.grantId)}`;
     case 'side_bet_placed':
       return `Seat ${event.seat} bets ${money(event.amount)} on ${event.kind}`;
     case 'side_bet_decided':
@@ -98,12 +103,21 @@ function describeEvent(felt: Felt, event: GameEvent, money: Money): string {
     }
     case 'insurance_settled':
       return `Seat ${event.seat}: insurance pays ${money(event.amount)}`;
-    case 'hand_settled': {
-      const { name, cards, stake } = handOf(felt, event.seat, event.hand);
-      const result = `${event.outcome.replace('_', ' ')} with ${held(cards)}`;
-      return `${name}: ${result}, staked ${money(stake)}, paid ${money(event.amount)}`;
-    }
+    case 'hand_settled':
+      return describeSettlement(felt, event, money);
   }
+}
+
+function describeSettlement(felt: Felt, event: EventOf<'hand_settled'>, money: Money): string {
+  const { name, cards, stake } = handOf(felt, event.seat, event.hand);
+  const { bet, grantId } = seatAt(felt, event.seat);
+  const outcome =
+    event.outcome === 'charlie' ? `${cards.length}-card Charlie` : event.outcome.replace('_', ' ');
+  const [result, paid] = [`${name}: ${outcome} with ${held(cards)}`, `paid ${money(event.amount)}`];
+  if (grantId === undefined || event.hand > 0) return `${result}, staked ${money(stake)}, ${paid}`;
+  const double = stake > bet ? ` and ${money(stake - bet)}` : '';
+  const fate = returnsFreeChip(event.outcome) ? ', and the chip returns' : '';
+  return `${result}, staked a free chip of ${money(bet)}${double}, ${paid}${fate}`;
 }
 
 function handOf(felt: Felt, number: number, index: number) {
@@ -118,11 +132,18 @@ function held(cards: Card[]): string {
   return `${cards.join(' ')} (${soft ? 'soft ' : ''}${total})`;
 }
 
-function accountOf(player: RecordedPlayer, money: Money): string {
+function accountOf(player: RecordedPlayer, events: readonly GameEvent[], money: Money): string {
   const { playerId, seats, clientSeed, staked, paid } = player;
   const where = `${seats.length === 1 ? 'seat' : 'seats'} ${seats.join(', ')}`;
   const seed = clientSeed === null ? 'no client seed' : `client seed ${clientSeed}`;
-  return `Player ${show(playerId)} (${where}; ${seed}) staked ${money(staked)} and was paid ${money(paid)}`;
+  return `Player ${show(playerId)} (${where}; ${seed}) staked ${money(staked)}${andFreeChips(events, seats)} and was paid ${money(paid)}`;
+}
+
+/** The words that follow a stake in cash, if these seats, or any seats, also had free chips. */
+export function andFreeChips(events: readonly GameEvent[], seats?: readonly number[]): string {
+  const { length } = freeChipsIn(events).filter(({ seat }) => seats?.includes(seat) ?? true);
+  if (length === 0) return '';
+  return length === 1 ? ' plus a free chip' : ` plus ${length} free chips`;
 }
 
 const voider = (keyId: string | null) => (keyId === null ? 'the command line' : `key ${keyId}`);

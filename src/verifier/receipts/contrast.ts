@@ -8,7 +8,7 @@ import {
 } from '../../evidence';
 import { wagerTotalsOf } from '../../game/engine';
 import type { SeatSeed } from '../../game/fairness';
-import { describeEvents } from '../output/hand-history';
+import { andFreeChips, describeEvents } from '../output/hand-history';
 import { moneyIn } from '../output/money-text';
 
 /** The words for each part of a round, other than its events, that a receipt signs. */
@@ -49,7 +49,7 @@ function eventOf({ events, currency }: RoundSnapshot, seq: number): string {
 export function resultOf(snapshot: RoundSnapshot): string {
   const { staked, paid } = wagerTotalsOf(snapshot.events);
   const money = moneyIn(snapshot.currency);
-  return `${money(staked)} staked${hasEnded(snapshot) ? ` and ${money(paid)} paid` : ' in a round still open'}`;
+  return `${money(staked)}${andFreeChips(snapshot.events)} staked${hasEnded(snapshot) ? ` and ${money(paid)} paid` : ' in a round still open'}`;
 }
 
 export function transferInWords({ kind, amount, currency, playerId, balance, at }: Transferred) {
