@@ -55,6 +55,32 @@ describeOnPostgres('two servers, each with a pool of two', () => {
     expect((await operator.wallet(playerId)).balance).toBe(0);
   });
 
+  it('lets three of ten bets at ten tables take the three chips of a grant', async () => {
+    const playerId = 'lucky';
+    const [grant] = ok(await operator.grant([playerId], { count: 3 })).items;
+    const seats = [];
+    while (seats.length < 10)
+      seats.push(
+        await casino.seatFor(await operator.createTable(), '2 9 3', { playerId, balance: 0 }),
+      );
+
+    const responses = await atOnce(10, (i) =>
+      spread(seats[i], i).bet({ bets: [{ amount: 500, grantId: grant.id }] }),
+    );
+    expect(verdicts(responses)).toEqual([
+      ...Array(3).fill('201'),
+      ...Array(7).fill('422 invalid_bet'),
+    ]);
+    expect((await operator.read(`/grants/${grant.id}`)).remaining).toBe(0);
+  });
+
+  it('makes one grant of a request that reaches both servers', async () => {
+    const terms = { expiresAt: '2100-01-01T00:00:00Z' };
+    const responses = await atOnce(6, (i) => spread(operator, i).grant(['ada', 'bo'], terms, 'k'));
+    expect(new Set(responses.map((response) => ok(response).items[1].id)).size).toBe(1);
+    expect(firsts(responses)).toHaveLength(1);
+  });
+
   it('tells each of ten deposits the balance that it left', async () => {
     const replies = await atOnce(10, (i) => spread(operator, i).deposit('saver', 1));
     const balances = replies.map((reply) => ok(reply).balance).sort((a, b) => a - b);

@@ -93,6 +93,13 @@ class Operator extends Client {
     return this.post(path, { kind: 'operator', reason: 'Asked for', ...fields });
   }
 
+  /** By default one chip of 500, for a day. */
+  grant(playerIds, terms, key) {
+    const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
+    const defaults = { currency: 'EUR', amount: 500, count: 1, expiresAt, reason: 'A gift' };
+    return this.post('/grants', { playerIds, ...defaults, ...terms }, keyHeader(key));
+  }
+
   wallet(playerId, currency = 'EUR') {
     return this.read(walletPath(playerId, currency));
   }

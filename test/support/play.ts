@@ -15,8 +15,8 @@ export function stackedShoe(cards) {
 }
 
 export function placeBets(round, bets) {
-  for (const { seat, amount, sideBets = [] } of bets) {
-    round.bet(seat, amount);
+  for (const { seat, amount, grantId, sideBets = [] } of bets) {
+    round.bet(seat, amount, grantId);
     for (const sideBet of sideBets) round.sideBet(seat, sideBet.kind, sideBet.amount);
   }
 }
@@ -98,3 +98,7 @@ export const anyPlay = fc
       ),
     })),
   }));
+
+/** The bets of `anyPlay`, with a free chip on most seats. */
+export const withFreeChips = ({ bets, picks }, grantIdOf) =>
+  bets.map((bet) => (picks[bet.seat] % 4 === 0 ? bet : { ...bet, grantId: grantIdOf(bet.seat) }));

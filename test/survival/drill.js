@@ -4,7 +4,7 @@ const { createHash } = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { Auditor } = require('../support/auditor');
 const { distribute, startCitus } = require('../support/citus');
-const { Operator } = require('../support/client');
+const { ok, Operator } = require('../support/client');
 const { startCluster } = require('../support/postgres');
 const { createKey, settingsFor, spawnServer } = require('../support/program');
 const { relayTo } = require('../support/wire');
@@ -31,6 +31,7 @@ async function checkAgainstModel(operator, gambler) {
   const history = await player.all('/rounds');
 
   assert.equal(stored.balance, gambler.balance);
+  assert.equal(stored.freeChips[0].remaining, gambler.grant.count - gambler.chipsUsed);
   assert.equal((await operator.wallet(player.playerId)).inPlay, 0);
   assert.deepEqual(
     entries
@@ -81,7 +82,8 @@ class Drill {
     for (const table of [...solo, ...solo, ...solo, shared, shared, shared, shared]) {
       const player = await operator.seat(table, { balance: 0 });
       const random = randomFrom(`${seed}/${this.gamblers.length}`);
-      this.gamblers.push(new Gambler({ player, operator, servers, random }));
+      const [grant] = ok(await operator.grant([player.playerId], { count: 10_000 })).items;
+      this.gamblers.push(new Gambler({ player, grant, operator, servers, random }));
     }
   }
 

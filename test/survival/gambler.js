@@ -15,8 +15,8 @@ class Gambler {
   acknowledged = 0;
   receipts = [];
 
-  constructor({ player, operator, servers, random }) {
-    Object.assign(this, { player, operator, servers, random });
+  constructor({ player, grant, operator, servers, random }) {
+    Object.assign(this, { player, grant, operator, servers, random });
   }
 
   pick(items) {
@@ -59,14 +59,18 @@ class Gambler {
   }
 
   async playRound() {
-    const [key, amount] = [randomUUID(), this.pick([100, 200, 1000])];
-    let round = await this.command(this.player, (player) => player.bet(amount, key), [
+    const key = randomUUID();
+    const isFree = this.random() < 0.25;
+    const bet = isFree
+      ? { amount: this.grant.amount, grantId: this.grant.id }
+      : { amount: this.pick([100, 200, 1000]) };
+    let round = await this.command(this.player, (player) => player.bet({ bets: [bet] }, key), [
       'insufficient_funds',
       'round_in_progress',
       'seat_taken',
     ]);
     if (!round) return sleep(100);
-    const model = { staked: amount, events: round.events };
+    const model = { staked: isFree ? 0 : bet.amount, events: round.events };
     this.rounds.set(round.id, model);
     const isAbsent = this.random() < 0.05;
 
@@ -91,7 +95,7 @@ class Gambler {
       }
       round = (await this.insist(this.player, (player) => player.get(`/rounds/${round.id}`))).body;
     }
-    model.paid = round.paid;
+    Object.assign(model, { paid: round.paid, seats: round.seats });
   }
 
   async live(isOver) {
@@ -122,6 +126,15 @@ class Gambler {
     this.receipts = this.backedUp.receipts;
     const lost = this.backedUp.ids.filter((id) => !this.rounds.has(id) && !this.transfers.has(id));
     assert.deepEqual(lost, []);
+  }
+
+  get chipsUsed() {
+    return [...this.rounds.values()]
+      .flatMap(({ seats }) => seats)
+      .filter(
+        ({ mine, grantId, hands }) =>
+          mine && grantId && !['push', 'void'].includes(hands[0].outcome),
+      ).length;
   }
 
   get balance() {
