@@ -5,7 +5,7 @@ import { Round } from '../../src/game/engine/round';
 import { wagerLinesOf, wagerTotalsOf } from '../../src/game/engine/wagers';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { BUILT_IN_GAMES } from '../../src/game/engine/games';
+import { sixDeck } from '../../src/game/engine/games';
 import { anyPlay, placeBets, stackedShoe, withFreeChips } from '../support/play';
 
 const fresh = ({ rules, serverSeed }) =>
@@ -105,7 +105,7 @@ it('refunds only the cash of a void round, and returns every chip', () => {
 });
 
 it('pays even money on a chip, which is too rare to come up above', () => {
-  const rules = { ...BUILT_IN_GAMES[0].rules, holeCard: 'none', insurance: true, evenMoney: true };
+  const rules = { ...sixDeck, holeCard: 'none', insurance: true, evenMoney: true };
   const round = new Round(rules, stackedShoe('AH AS KH 9D'));
   round.bet(1, 500, 'grant');
   round.deal();
