@@ -58,8 +58,13 @@ describe('a chip of 500', () => {
   });
 
   it('cannot be surrendered, or doubled without cash', async () => {
-    ok(await casino.operator.post('/games', { id: 'late', rules: { surrender: true, holeCard: 'peek' } }));
-    const { player, chip } = await gifted('T 9 6', { table: { gameId: 'late' } });
+    ok(
+      await casino.operator.post('/games', {
+        id: 'late',
+        rules: { surrender: true, holeCard: 'peek' },
+      }),
+    );
+    const { player, chip } = await gifted('5 9 6', { table: { gameId: 'late' } });
     const round = ok(await player.bet({ bets: [chip] }));
     expect(round.turn.options.map(({ action }) => action)).toEqual(['hit', 'stand', 'double']);
     expect(verdict(await player.act(round, 'surrender'))).toBe('422 action_not_allowed');
@@ -94,7 +99,7 @@ describe('a chip of 500', () => {
     ok(await casino.operator.patch(`/players/${player.playerId}`, { limits, reason: 'Asked for' }));
     await player.play({ bets: [chip] });
     expect([await player.bet(200), await player.bet(100)].map(verdict)).toEqual([
-      '403 limit_reached',
+      '422 limit_exceeded',
       '201',
     ]);
   });
@@ -325,7 +330,7 @@ it('reports chips by campaign, and apart from cash revenue', async () => {
     },
   ]);
   expect(await operator.read('/audit/reports/free-chips.csv')).toContain("'=Welcome");
-  expect((await operator.read('/audit/reports/revenue')).real.rows).toMatchObject([
+  expect((await operator.read('/audit/reports/revenue')).real.totals).toMatchObject([
     { freeChipPayouts: 500, cashRevenue: -500 },
   ]);
   expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
