@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { analyze } from '../game/analysis';
+import { analyzeFully } from '../game/analysis';
 import { rulesFrom } from '../lab';
 import { gameArgument } from './game-argument';
 import { analysisText } from './game-text';
@@ -11,7 +11,7 @@ export function addCommand(program: Command): void {
     .addArgument(gameArgument())
     .option('--json', 'print the result as JSON')
     .action(async (game: string, options: { json?: true }) => {
-      const analysis = analyze(await rulesFrom(game));
+      const analysis = analyzeFully(await rulesFrom(game));
       console.log(options.json ? JSON.stringify(analysis, null, 2) : analysisText(analysis));
     });
 }

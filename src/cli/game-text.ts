@@ -1,4 +1,9 @@
-import type { Analysis, SideBetAnalysis, SimulationResult, StrategyCell } from '../game/analysis';
+import type {
+  FullAnalysis,
+  SideBetAnalysis,
+  SimulationResult,
+  StrategyCell,
+} from '../game/analysis';
 import type { Action } from '../game/engine';
 
 const LETTERS: Partial<Record<Action, string>> = {
@@ -39,7 +44,7 @@ const sideBetLines = (sideBet: SideBetAnalysis): string[] => [
   ]),
 ];
 
-export function analysisText(analysis: Analysis): string {
+export function analysisText(analysis: FullAnalysis): string {
   const { houseEdgePercent: edge, standardDeviation, strategy } = analysis;
   const method =
     analysis.standardDeviationMethod === 'exact' ? 'exact' : 'split rounds by seeded simulation';
@@ -49,10 +54,12 @@ export function analysisText(analysis: Analysis): string {
       ['Return on the first bet', percent(analysis.rtpPercent)],
       ['Return on all stakes', percent(analysis.rtpOfAllStakesPercent)],
       ['Standard deviation', `${standardDeviation.toFixed(4)} bets (${method})`],
+      ['Cost of a free chip', `${percent(analysis.freeChipCostPercent)} of its value`],
     ]),
     ...analysis.sideBets.flatMap(sideBetLines),
     '',
     ...chartLines(strategy),
+    ...cardCountLines(strategy),
     '',
     ...LEGEND,
     insuranceAdvice(strategy),
@@ -88,6 +95,23 @@ export function simulationText(result: SimulationResult, seed: string): string {
   ].join('\n');
 }
 
+/** For each number of cards, the totals that the Charlie rule plays in another way. */
+function cardCountLines(strategy: readonly StrategyCell[]): string[] {
+  const counts = strategy.flatMap(({ byCardCount = [] }) => byCardCount.map(({ cards }) => cards));
+  return [...new Set(counts)]
+    .sort((a, b) => a - b)
+    .flatMap((count) => {
+      const playIn = (cell: StrategyCell) => cell.byCardCount?.find(({ cards }) => cards === count);
+      const changed = strategy.filter(playIn);
+      const cells = strategy
+        .filter(({ hand, value }) =>
+          changed.some((cell) => cell.hand === hand && cell.value === value),
+        )
+        .map((cell) => ({ ...cell, action: playIn(cell)?.action ?? cell.fallback }));
+      return ['', `With ${count} cards, play these totals as follows:`, ...chartLines(cells)];
+    });
+}
+
 /** Neighbouring totals that are played alike share a line. */
 function chartLines(strategy: readonly StrategyCell[]): string[] {
   const line = (label: string, cells: readonly string[]) =>
@@ -97,7 +121,8 @@ function chartLines(strategy: readonly StrategyCell[]): string[] {
     const { hand, value } = first;
     const plays = strategy.filter((cell) => cell.hand === hand && cell.value === value).map(playOf);
     const above = rows.at(-1);
-    if (hand !== 'pair' && above?.first.hand === hand && above.plays.join() === plays.join()) {
+    const follows = hand !== 'pair' && above?.first.hand === hand && above.last === value - 1;
+    if (follows && above.plays.join() === plays.join()) {
       above.last = value;
     } else rows.push({ first, last: value, plays });
   }

@@ -1,4 +1,4 @@
-export { analyzeOffThread } from './analyze-off-thread';
+export { analyzeFullyOffThread, analyzeOffThread } from './analyze-off-thread';
 export { rulesFrom } from './game-source';
 export { rawBytes } from './raw-bytes';
 export { freshShoe, freshShoes } from './samples';

@@ -1,10 +1,17 @@
-import { analyze, type Batch, chartRtpPercent, simulateBatch } from '../game/analysis';
+import {
+  analyze,
+  analyzeFully,
+  type Batch,
+  chartRtpPercent,
+  simulateBatch,
+} from '../game/analysis';
 import { nodeHashes } from '../infra/crypto';
 import { rawChunk } from './samples';
 
 /** What a worker thread can be asked to do. Each task takes and gives plain data. */
 const tasks = {
   analyze,
+  analyzeFully,
   chartRtpPercent: ({ rules, strategy }: Pick<Batch, 'rules' | 'strategy'>) =>
     chartRtpPercent(rules, strategy),
   rawChunk,

@@ -54,6 +54,11 @@ export class GameView {
 
 export class GamePage extends PageOf(GameView) {}
 
+class CardCountPlay {
+  @Out(small(4), 'The number of cards in the hand.') cards!: number;
+  @Out(oneOfGrowing(ACTIONS), 'The best play with exactly that many cards.') action!: string;
+}
+
 class StrategyCell {
   @Out(
     oneOfGrowing(STRATEGY_HANDS),
@@ -65,6 +70,13 @@ class StrategyCell {
   @Out(small(10), 'The dealer’s up card, from 2 to 11.') upCard!: number;
   @Out(oneOfGrowing(ACTIONS), 'The best play.') action!: string;
   @Out(oneOfGrowing(ACTIONS), 'The best play when `action` is not offered.') fallback!: string;
+
+  @Out(
+    list(object(CardCountPlay)),
+    'Only in a game with `charlieCards`. If the hand’s number of cards is listed here, use that play instead.',
+    optional,
+  )
+  byCardCount?: CardCountPlay[];
 }
 
 @ApiSchema({ name: 'Analysis' })
@@ -85,6 +97,12 @@ export class AnalysisView {
     'The deviation may come partly from a seeded simulation. The other figures are exact.',
   )
   standardDeviationMethod!: string;
+
+  @Out(
+    real(51.5),
+    'The casino’s expected loss on a free chip, as a percentage of the chip’s value. It assumes the best play for a chip, and that a pushed chip is played again.',
+  )
+  freeChipCostPercent!: number;
 
   @Out(list(object(StrategyCell)), 'The basic-strategy chart.') strategy!: StrategyCell[];
 

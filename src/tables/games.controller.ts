@@ -62,6 +62,6 @@ export class GamesController {
   })
   @Get(':gameId/analysis')
   analysis(@Ctx() ctx: RequestContext, @GameId() id: string) {
-    return this.games.getAnalysis(ctx, id);
+    return this.games.getFullAnalysis(ctx, id);
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Analysis } from '../game/analysis';
+import type { Analysis, FullAnalysis } from '../game/analysis';
 import {
   BUILT_IN_GAMES,
   builtInGame,
@@ -111,6 +111,10 @@ export class GamesService {
 
   async getAnalysis(ctx: RequestContext, id: string): Promise<Analysis> {
     return this.analyses.analyze((await this.get(ctx.operatorId, id)).rules, ctx);
+  }
+
+  async getFullAnalysis(ctx: RequestContext, id: string): Promise<FullAnalysis> {
+    return this.analyses.analyzeFully((await this.get(ctx.operatorId, id)).rules, ctx);
   }
 
   /** Says how the game falls short of the policy's `minReturnPercent`. Returns null if it does not. */

@@ -26,6 +26,14 @@ describe('reading a game', () => {
     expect(await read(game)).toEqual({ ...singleDeck, decks: 2 });
   });
 
+  it('takes the Charlie rule, or 0 for none', async () => {
+    const charlie = { ...sixDeck, charlieCards: 6 };
+    for (const game of [charlie, { rules: { charlieCards: 6 } }])
+      expect(await read(game)).toEqual(charlie);
+    expect(await read({ rules: { charlieCards: 0 } })).toEqual(sixDeck);
+    await expect(read({ rules: { charlieCards: 4 } })).rejects.toThrow('from 5 to 8');
+  });
+
   it('takes side bets beside the rules or among them', async () => {
     const sideBets = [{ kind: 'pair', pays: { identical: 25, sameColour: 12, mixed: 6 } }];
     for (const game of [{ sideBets }, { rules: { sideBets } }, { ...sixDeck, sideBets }])

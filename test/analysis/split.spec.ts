@@ -1,12 +1,15 @@
 import { Dealer } from '../../src/game/analysis/dealer';
+import { freeChipNetOf } from '../../src/game/analysis/free-chip-cost';
 import { Hands } from '../../src/game/analysis/hands';
 import { Holdings } from '../../src/game/analysis/holdings';
 import { splitWorth } from '../../src/game/analysis/split';
-import { playByChart } from '../../src/game/analysis/strategy';
+import { chartActionIn } from '../../src/game/analysis/strategy';
 import { Unseen } from '../../src/game/analysis/unseen';
 import { DECK, rankOf } from '../../src/game/engine/card';
+import { freeChipsIn } from '../../src/game/engine/free-chips';
 import { sixDeck } from '../../src/game/engine/games';
 import { totalOf } from '../../src/game/engine/hand';
+import { Round } from '../../src/game/engine/round';
 import { wagerTotalsOf } from '../../src/game/engine/wagers';
 
 const NEEDS_A_CARD = new Error('the shoe needs another card');
@@ -19,16 +22,24 @@ function player(cards, offered) {
 }
 
 /** Plays every order of a small shoe on the engine. */
-function bruteForce(rules, dealt, rest) {
+function bruteForce(rules, dealt, rest, chip) {
   try {
     let position = 0;
     const shoe = () => {
       if (position === dealt.length) throw NEEDS_A_CARD;
       return dealt[position++];
     };
-    const round = playByChart(rules, (cards, _, offered) => player(cards, offered), shoe, 2);
+    const round = new Round(rules, shoe);
+    round.bet(1, 2, chip && 'grant');
+    round.deal();
+    const chart = (cards, _, offered) => {
+      const maySplit = !chip || chip.othersResplit || round.turn.hand === 0;
+      return player(cards, maySplit ? offered : offered.filter((action) => action !== 'split'));
+    };
+    while (round.turn) round.act(chartActionIn(chart, round));
+    const returned = freeChipsIn(round.events)[0]?.isReturned ? chip.cost : 0;
     const { staked, paid } = wagerTotalsOf(round.events);
-    return { net: (paid - staked) / 2, staked: staked / 2 };
+    return { net: (paid - staked) / 2 + returned, staked: staked / 2 };
   } catch (error) {
     if (error !== NEEDS_A_CARD) throw error;
   }
@@ -36,7 +47,7 @@ function bruteForce(rules, dealt, rest) {
   const sum = { net: 0, staked: 0 };
   for (const [card, count] of Object.entries(rest)) {
     if (count === 0) continue;
-    const next = bruteForce(rules, [...dealt, card], { ...rest, [card]: count - 1 });
+    const next = bruteForce(rules, [...dealt, card], { ...rest, [card]: count - 1 }, chip);
     sum.net += (next.net * count) / size;
     sum.staked += (next.staked * count) / size;
   }
@@ -80,3 +91,33 @@ it.each(cases)('values a split as the engine plays it: %s', (_, card, upCard, re
   expect(worth.net - peeked).toBeCloseTo(played.net, 10);
   expect(worth.staked + peeked).toBeCloseTo(played.staked, 10);
 });
+
+describe.each([true, false])(
+  'with a free chip, and cash hands that resplit: %s',
+  (othersResplit) => {
+    it.each(cases)(
+      'values a split as the engine plays it: %s',
+      (_, card, upCard, rest, changes) => {
+        const rules = { ...sixDeck, ...changes };
+        const chip = { cost: 0.37, othersResplit };
+        const unseen = unseenOf(rules.decks, { ...rest, [card]: rest[card] + 2 });
+        const same = [
+          new Dealer(rules, upCard),
+          unseen,
+          ({ cards }, offered) => player(cards, offered),
+        ];
+        const cash = new Hands(new Holdings(rules), ...same);
+        const hands = new Hands(
+          new Holdings(rules, freeChipNetOf(rules, chip.cost)),
+          ...same,
+          cash,
+        );
+
+        expect(splitWorth(hands, card, rest[card], othersResplit).net).toBeCloseTo(
+          bruteForce(rules, [card, upCard, card], rest, chip).net,
+          10,
+        );
+      },
+    );
+  },
+);

@@ -2,7 +2,7 @@ import { type Action, blackjackOutcome, handActions, type Rules, totalOf } from 
 import type { Hands } from './hands';
 import type { Holding } from './holdings';
 import type { Opening, Openings } from './openings';
-import { type StrategyCell, valueOf } from './strategy';
+import { type CardCountPlay, type StrategyCell, valueOf } from './strategy';
 import { indexOf, POINT_CARDS } from './unseen';
 import { bestOf } from './worth';
 
@@ -38,17 +38,30 @@ function totalCells(hands: Hands): Cell[] {
     if (!rows.has(name)) rows.set(name, []);
     rows.get(name)?.push(reached);
   }
-  return [...rows.values()].map((row) => totalCell(hands, row));
+  const cellOf = hands.rules.charlieCards ? charlieCell : totalCell;
+  return [...rows.values()].map((row) => cellOf(hands, row));
+}
+
+const bestOver = (hands: Hands, actions: readonly Action[], among: readonly Reached[]): Action =>
+  bestOf(actions, (action) =>
+    among.reduce((sum, { holding, chance }) => sum + chance * hands.worth(holding, action).net, 0),
+  );
+
+/** Each card brings a Charlie nearer, so the cell is for two cards, and longer hands are judged apart. */
+function charlieCell(hands: Hands, row: readonly Reached[]): Cell {
+  const withCards = (count: number) => row.filter(({ holding }) => holding.cards.length === count);
+  const cell = totalCell(hands, withCards(2));
+  const byCardCount = [...new Set(row.map(({ holding }) => holding.cards.length))]
+    .filter((cards) => cards > 2)
+    .map((cards): CardCountPlay => ({
+      cards,
+      action: bestOver(hands, HIT_OR_STAND, withCards(cards)),
+    }))
+    .filter(({ action }) => action !== cell.fallback);
+  return byCardCount.length > 0 ? { ...cell, byCardCount } : cell;
 }
 
 function totalCell(hands: Hands, row: readonly Reached[]): Cell {
-  const best = (actions: readonly Action[], among: readonly Reached[]) =>
-    bestOf(actions, (action) =>
-      among.reduce(
-        (sum, { holding, chance }) => sum + chance * hands.worth(holding, action).net,
-        0,
-      ),
-    );
   const offeredTo = ({ holding }: Reached) => handActions(hands.rules, holding.cards, 1);
 
   // Pairs have cells of their own, so they count only for a total that nothing else makes.
@@ -58,10 +71,11 @@ function totalCell(hands: Hands, row: readonly Reached[]): Cell {
   const drawn = row.filter(({ holding }) => holding.cards.length > 2);
 
   const sample = dealt[0] as Reached;
-  const plain = best(HIT_OR_STAND, [...dealt, ...drawn]);
+  const plain = bestOver(hands, HIT_OR_STAND, [...dealt, ...drawn]);
   const others = offeredTo(sample).filter((each) => each === 'double' || each === 'surrender');
-  const action = best([plain, ...others], dealt);
-  const fallback = action !== plain && drawn.length > 0 ? best(HIT_OR_STAND, drawn) : plain;
+  const action = bestOver(hands, [plain, ...others], dealt);
+  const fallback =
+    action !== plain && drawn.length > 0 ? bestOver(hands, HIT_OR_STAND, drawn) : plain;
   const { total, soft } = totalOf(sample.holding.cards);
   return { hand: soft ? 'soft' : 'hard', value: total, action, fallback };
 }

@@ -32,6 +32,8 @@ export class Hands {
     /** Before the hand's own cards are taken out. */
     readonly unseen: Unseen,
     private readonly chooser?: Chooser,
+    /** Given when these hands are staked with a free chip: the same hands, staked with cash. */
+    readonly cash?: Hands,
   ) {
     this.rules = holdings.rules;
   }
@@ -42,7 +44,8 @@ export class Hands {
 
   /** The same decisions, with these cards gone from the shoe. */
   without(cards: readonly Card[]): Hands {
-    return new Hands(this.holdings, this.dealer, this.unseen.without(cards), this.choose);
+    const { holdings, dealer, unseen, choose, cash } = this;
+    return new Hands(holdings, dealer, unseen.without(cards), choose, cash?.without(cards));
   }
 
   /** The first two cards of a split hand, played to the end. */
@@ -55,7 +58,7 @@ export class Hands {
     if (action === 'stand') return (memo.stand ??= this.stood(holding, memo.unseen));
     if (action === 'hit') return (memo.hit ??= this.drawn(holding, memo.unseen, action));
     if (action === 'double') return (memo.double ??= this.drawn(holding, memo.unseen, action));
-    return worthOfOutcomes(this.rules, [['surrender', 1 - this.peekChance(memo.unseen)]]);
+    return worthOfOutcomes(this.holdings.netOf, [['surrender', 1 - this.peekChance(memo.unseen)]]);
   }
 
   /** The chance that a peek ends the round. */
@@ -82,7 +85,7 @@ export class Hands {
     return this.worth(holding, offered.length > 1 ? this.choose(holding, offered) : 'stand');
   }
 
-  private drawn({ next }: Holding, unseen: Unseen, action: 'hit' | 'double'): Worth {
+  private drawn({ cards, next }: Holding, unseen: Unseen, action: 'hit' | 'double'): Worth {
     const sum = noWorth();
     for (let kind = 0; kind < next.length; kind++) {
       const chance = unseen.chanceOf(kind);
@@ -97,6 +100,11 @@ export class Hands {
     addNet(sum, this.drawChanceFrom(next.length, unseen), this.holdings.bustNet);
     if (action === 'hit') return sum;
     const stake = 1 + costOf(action, 1);
+    if (this.cash) {
+      // Of the doubled stake, all but the chip is cash.
+      const inCash = this.cash.worth(this.cash.holdings.of(cards), 'double');
+      return addWorth(sum, (stake - 1) / stake, inCash);
+    }
     return { net: sum.net * stake, staked: sum.staked * stake, squared: sum.squared * stake ** 2 };
   }
 

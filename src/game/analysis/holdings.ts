@@ -1,7 +1,15 @@
-import { type Action, type Card, handActions, isBust, outcomeOf, type Rules } from '../engine';
+import {
+  type Action,
+  type Card,
+  handActions,
+  isBust,
+  isCharlie,
+  outcomeOf,
+  type Rules,
+} from '../engine';
 import { DEALER_ENDINGS } from './dealer';
 import { countsOf, keyOf, keyWith, POINT_CARDS } from './unseen';
-import { netOf } from './worth';
+import { cashNetOf, type NetOf } from './worth';
 
 const DEALER_BLACKJACK: readonly Card[] = ['AS', 'KS'];
 
@@ -17,7 +25,7 @@ export interface Holding {
   /** The net result of standing on one bet, against each of `DEALER_ENDINGS`. */
   nets: readonly number[];
   netAgainstBlackjack: number;
-  /** The holding after each of `POINT_CARDS`. The list ends before the first card that busts the hand. */
+  /** The holding after each of `POINT_CARDS`. The list ends before the first card that busts the hand, and is empty for a Charlie. */
   next: Holding[];
 }
 
@@ -26,9 +34,12 @@ export class Holdings {
   readonly bustNet: number;
   private readonly known = new Map<number, Holding>();
 
-  constructor(readonly rules: Rules) {
-    this.bustNet = netOf(rules, 'bust');
-    this.known.set(0, holdingOf(rules, []));
+  constructor(
+    readonly rules: Rules,
+    readonly netOf: NetOf = cashNetOf(rules),
+  ) {
+    this.bustNet = netOf('bust');
+    this.known.set(0, holdingOf(this, []));
     this.known.forEach((holding, key) => this.addNext(holding, key));
   }
 
@@ -38,23 +49,23 @@ export class Holdings {
   }
 
   private addNext(holding: Holding, key: number): void {
+    if (isCharlie(this.rules, holding.cards)) return;
     for (const card of POINT_CARDS) {
       const nextKey = keyWith(key, card);
       let next = this.known.get(nextKey);
       if (!next) {
         const cards = [...holding.cards, card];
         if (isBust(cards)) return;
-        this.known.set(nextKey, (next = holdingOf(this.rules, cards)));
+        this.known.set(nextKey, (next = holdingOf(this, cards)));
       }
       holding.next.push(next);
     }
   }
 }
 
-function holdingOf(rules: Rules, cards: readonly Card[]): Holding {
+function holdingOf({ rules, netOf }: Holdings, cards: readonly Card[]): Holding {
   const hand = { cards, endedBy: null };
-  const netAgainst = (dealer: readonly Card[]) =>
-    netOf(rules, outcomeOf(rules, hand, HAND_COUNT, dealer));
+  const netAgainst = (dealer: readonly Card[]) => netOf(outcomeOf(rules, hand, HAND_COUNT, dealer));
   return {
     cards,
     counts: countsOf(cards),

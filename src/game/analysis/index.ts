@@ -1,5 +1,6 @@
 export * from './analyze';
 export * from './battery';
+export * from './free-chip-cost';
 export * from './monitor';
 export * from './running-return';
 export * from './side-bet-returns';

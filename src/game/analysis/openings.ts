@@ -31,17 +31,20 @@ export class Openings {
     holdings: Holdings,
     readonly upCard: Card,
     private readonly chart?: Chart,
+    /** Given when the bet is a free chip: the same openings with a cash bet. */
+    private readonly cash?: Openings,
   ) {
     const rules = (this.rules = holdings.rules);
     const unseen = Unseen.fullShoe(rules.decks).without([upCard]);
     const chooser: Chooser | undefined =
       chart && (({ cards }, offered) => chart(cards, upCard, offered));
-    this.hands = new Hands(holdings, new Dealer(rules, upCard), unseen, chooser);
+    const dealer = cash?.hands.dealer ?? new Dealer(rules, upCard);
+    this.hands = new Hands(holdings, dealer, unseen, chooser, cash?.hands);
   }
 
   /** Insurance is left out: it needs a third of the unseen cards to be tens, and 16 of 49 is the most. */
   offered(cards: Opening): Action[] {
-    if (!isBlackjack(cards)) return handActions(this.rules, cards, 1);
+    if (!isBlackjack(cards)) return handActions(this.rules, cards, 1, this.cash !== undefined);
     const asked = isAce(this.upCard) ? insuranceActions(this.rules, cards) : [];
     return asked.includes('even_money') ? ['decline', 'even_money'] : ['decline'];
   }
@@ -57,11 +60,12 @@ export class Openings {
 
   worth(cards: Opening, action: Action, upCard = this.upCard): Worth {
     const { rules, hands } = this;
-    if (action === 'even_money') return worthOfOutcomes(rules, [['even_money', 1]]);
+    const { netOf } = hands.holdings;
+    if (action === 'even_money') return worthOfOutcomes(netOf, [['even_money', 1]]);
     const unseen = hands.unseen.without(cards);
     if (isBlackjack(cards)) {
       const tie = hands.dealer.blackjackChance(unseen);
-      return worthOfOutcomes(rules, [
+      return worthOfOutcomes(netOf, [
         ['push', tie],
         [blackjackOutcome(rules, cards), 1 - tie],
       ]);
@@ -70,7 +74,7 @@ export class Openings {
       action === 'split'
         ? this.split(cards[0], unseen, upCard)
         : hands.worth(hands.holdings.of(cards), action);
-    return addWorth(worthOfOutcomes(rules, [['lose', hands.peekChance(unseen)]]), 1, played);
+    return addWorth(worthOfOutcomes(netOf, [['lose', hands.peekChance(unseen)]]), 1, played);
   }
 
   private split(card: Card, unseen: Unseen, upCard: Card): Worth {
@@ -78,7 +82,11 @@ export class Openings {
     const matches = this.rules.splitBy === 'rank' ? ofRank : unseen.countOf(card);
     const key = `${pointsOf(card)} ${matches}`;
     let worth = this.splits.get(key);
-    if (!worth) this.splits.set(key, (worth = splitWorth(this.hands, card, matches)));
+    if (!worth) {
+      // A pair that is worth splitting with a free chip may not be worth splitting with cash.
+      const othersResplit = !this.cash || this.cash.choose([card, card], upCard) === 'split';
+      this.splits.set(key, (worth = splitWorth(this.hands, card, matches, othersResplit)));
+    }
     return worth;
   }
 }

@@ -9,44 +9,60 @@ interface SplitHand {
   unmatched: Worth;
 }
 
+type Place = 'first' | 'other';
+
 /**
  * The worth of splitting a pair of `card`, and again whenever the rules allow. `matches` unseen
  * cards would make a new pair. `squared` leaves out that the hands win and lose together.
  *
  * A hand's play depends on its own cards alone, so what the others draw after their second cards
  * does not change its worth. Only whether those second cards matched does.
+ *
+ * A free chip stays with the first hand, and the other hands are cash. Without `othersResplit`,
+ * only the first hand is split again.
  */
-export function splitWorth(hands: Hands, card: Card, matches: number): Worth {
+export function splitWorth(hands: Hands, card: Card, matches: number, othersResplit = true): Worth {
   const cardsLeft = hands.unseen.size - 2;
   const matchChance = (gone: number) => (matches - gone) / (cardsLeft - gone);
-  const known: SplitHand[] = [];
+  const known: Record<Place, SplitHand>[] = [];
   const sum = noWorth();
 
   /** Adds a hand, given that of the other second cards `matched` did match and `missed` did not. */
-  function addHand(kind: keyof SplitHand, weight: number, matched: number, missed: number): void {
+  function addHand(
+    place: Place,
+    kind: keyof SplitHand,
+    weight: number,
+    matched: number,
+    missed: number,
+  ): void {
     if (weight === 0 || matched > matches) return;
     if (missed > 0) {
       // "Did not match" is "was any card" less "matched".
-      addHand(kind, weight, matched, missed - 1);
-      addHand(kind, -weight, matched + 1, missed - 1);
+      addHand(place, kind, weight, matched, missed - 1);
+      addHand(place, kind, -weight, matched + 1, missed - 1);
       return;
     }
     let chance = 1;
     for (let gone = 0; gone < matched; gone++) chance *= matchChance(gone);
-    const hand = (known[matched] ??= splitHand(hands, card, matched, matchChance(matched)));
-    addWorth(sum, weight * chance, hand[kind]);
+    const byPlace = (known[matched] ??= splitHands(hands, card, matched, matchChance(matched)));
+    addWorth(sum, weight * chance, byPlace[place][kind]);
   }
 
-  /** Looks at the second cards one by one, for as long as a match would be split. */
+  /** Looks at the second cards one by one, for as long as a match would be split. The first miss is the first hand's. */
   function dealOn(matched: number, missed: number): void {
     const handCount = 2 + matched;
     const waiting = handCount - missed;
-    if (waiting > 0 && handActions(hands.rules, [card, card], handCount).includes('split')) {
+    const wouldSplit = waiting > 0 && (missed === 0 || othersResplit);
+    if (wouldSplit && handActions(hands.rules, [card, card], handCount).includes('split')) {
       dealOn(matched + 1, missed);
       dealOn(matched, missed + 1);
+    } else if (missed === 0) {
+      addHand('first', 'any', 1, matched, 0);
+      addHand('other', 'any', waiting - 1, matched, 0);
     } else {
-      addHand('unmatched', missed, matched, missed - 1);
-      addHand('any', waiting, matched, missed);
+      addHand('first', 'unmatched', 1, matched, missed - 1);
+      addHand('other', 'unmatched', missed - 1, matched, missed - 1);
+      addHand('other', 'any', waiting, matched, missed);
     }
   }
 
@@ -54,8 +70,13 @@ export function splitWorth(hands: Hands, card: Card, matches: number): Worth {
   return sum;
 }
 
-function splitHand(unsplit: Hands, card: Card, matched: number, matchChance: number): SplitHand {
+function splitHands(unsplit: Hands, card: Card, matched: number, matchChance: number) {
   const hands = unsplit.without(Array<Card>(1 + matched).fill(card));
+  const first = splitHand(hands, card, matchChance);
+  return { first, other: hands.cash ? splitHand(hands.cash, card, matchChance) : first };
+}
+
+function splitHand(hands: Hands, card: Card, matchChance: number): SplitHand {
   const any = noWorth();
   hands.unseen.without([card]).forEachDraw((second, chance) => {
     addWorth(any, chance, hands.playedAfterSplit([card, second]));

@@ -27,6 +27,13 @@ export interface StrategyCell {
   action: Action;
   /** What to do when `action` is not offered. */
   fallback: Action;
+  /** The numbers of cards with which the Charlie rule calls for another play. Absent if there are none. */
+  byCardCount?: CardCountPlay[];
+}
+
+export interface CardCountPlay {
+  cards: number;
+  action: Action;
 }
 
 export type Chart = (cards: readonly Card[], upCard: Card, offered: readonly Action[]) => Action;
@@ -54,6 +61,8 @@ export function chartOf(rules: Rules, strategy: readonly StrategyCell[]): Chart 
 
   return (cards, upCard, offered) => {
     const cell = cellFor(cards, valueOf(upCard), offered);
+    const byCount = cell?.byCardCount?.find((play) => play.cards === cards.length);
+    if (byCount && offered.includes(byCount.action)) return byCount.action;
     if (cell && offered.includes(cell.action)) return cell.action;
     if (cell && offered.includes(cell.fallback)) return cell.fallback;
     return offered.includes('decline') ? 'decline' : 'stand';

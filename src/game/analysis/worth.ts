@@ -28,15 +28,20 @@ export function addNet(sum: Worth, chance: number, net: number): Worth {
 }
 
 /** The net result of one bet. */
-export const netOf = (rules: Rules, outcome: HandResult): number => payoutOf(rules, outcome, 1) - 1;
+export type NetOf = (outcome: HandResult) => number;
+
+export const cashNetOf =
+  (rules: Rules): NetOf =>
+  (outcome) =>
+    payoutOf(rules, outcome, 1) - 1;
 
 /** Gives the worth of one bet, from the chance of each outcome. */
 export function worthOfOutcomes(
-  rules: Rules,
+  netOf: NetOf,
   chances: readonly (readonly [HandResult, number])[],
 ): Worth {
   const sum = noWorth();
-  for (const [outcome, chance] of chances) addNet(sum, chance, netOf(rules, outcome));
+  for (const [outcome, chance] of chances) addNet(sum, chance, netOf(outcome));
   return sum;
 }
 
