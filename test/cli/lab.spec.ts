@@ -19,7 +19,7 @@ describe('ventuno analyze', () => {
     const [figures, chart] = stdout.split('\n\n');
     const manual = readFileSync(packagePath('docs/reference/returns.md'), 'utf8');
     expect(status).toBe(0);
-    expect(figures.match(/\d+\.\d{4}/g)).toHaveLength(4);
+    expect(figures.match(/\d+\.\d{4}/g)).toHaveLength(5);
     for (const figure of figures.match(/\d+\.\d{4}/g)) expect(manual).toContain(figure);
     expect(`${chart}\n`).toBe(readFileSync(packagePath(`test/vectors/charts/${id}.txt`), 'utf8'));
   });
