@@ -165,6 +165,8 @@ const INTENDED_BREAKS = [
   'openapi.json: SideBetReturn: field perUnit was removed',
   'openapi.json: Session: field blocked was removed',
   'openapi.json: Session: field nextBetAt was removed',
+  'operator-wallet.json: DebitCall.amount: its minimum changed',
+  'operator-wallet.json: RollbackCall.amount: its minimum changed',
 ];
 
 /** The breaks that are not listed as intended, and the listed ones that did not happen. */

@@ -46,6 +46,11 @@ const FLAWS = {
       call.amount === 0 ? refusal(400, 'invalid_request') : credit(call),
     ),
 
+  'refuses-free-chips': ({ accounts }) =>
+    replace(accounts, 'debit', (debit, call) =>
+      call.amount === 0 ? refusal(400, 'invalid_request') : debit(call),
+    ),
+
   'pays-only-live-sessions': ({ accounts }) =>
     replace(accounts, 'credit', (credit, call) =>
       accounts.expired.has(call.reference) ? refusal(400, 'invalid_request') : credit(call),

@@ -13,6 +13,7 @@ const program = new Command('node examples/wallet/main.js')
   .description('An operator wallet in memory. It reads its secrets from VENTUNO_WALLET_SECRET.')
   .option('--port <number>', 'where to listen on 127.0.0.1', upTo(65_535), 4000)
   .option('--balance <amount>', 'what each player starts with', upTo(10 ** 15), 100_000)
+  .option('--bonus <amount>', 'how much of that balance is bonus money', upTo(10 ** 15))
   .option('--expired <references...>', 'references whose sessions have ended')
   .option('--fail <percent>', 'the share of calls to spoil', upTo(100), 0)
   .addOption(new Option('--fault <kinds...>', 'how (default: all)').choices(Object.keys(FAULTS)))
@@ -24,14 +25,16 @@ const program = new Command('node examples/wallet/main.js')
 const print = (entry) =>
   console.log(JSON.stringify(entry, (name, value) => (name === 'reference' ? '…' : value)));
 
-async function main({ port, balance, expired = [], fail, fault: kinds, flaw: flaws = [] }) {
+async function main({ port, balance, bonus, expired = [], fail, fault: kinds, flaw: flaws = [] }) {
   const secrets = process.env.VENTUNO_WALLET_SECRET?.match(/\S+/g);
   if (!secrets) throw new Error('VENTUNO_WALLET_SECRET is not set');
+  if (bonus > balance) throw new Error('--bonus is more than --balance');
   const nextFault = randomFaults(fail / 100, kinds);
   const wallet = await startWallet({
     secrets,
     port,
     balance,
+    bonus,
     faultFor(call) {
       const fault = nextFault();
       if (fault) print({ call, fault });

@@ -18,9 +18,9 @@ const reply = (response, { status, body }) =>
  * `faultFor(call, request)` may give a `{ kind, effect }` from faults.js, and `onAnswer(call, answer)`
  * hears of each call once it has taken effect. Both may be async, and the caller waits for them.
  */
-async function startWallet({ secrets, port = 0, balance = 100_000, ...hooks }) {
+async function startWallet({ secrets, port = 0, balance = 100_000, bonus, ...hooks }) {
   const { faultFor = () => undefined, onAnswer = () => undefined } = hooks;
-  const wallet = { accounts: new Accounts(balance), gate: new Gate(secrets) };
+  const wallet = { accounts: new Accounts(balance, bonus), gate: new Gate(secrets) };
   let late;
 
   async function apply(call) {

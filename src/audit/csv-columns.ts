@@ -50,4 +50,6 @@ export const CALL_COLUMNS = [
   'lastError',
   'deliveredAt',
   'walletTransactionId',
+  'bonusAmount',
+  'grantId',
 ] as const;

@@ -42,6 +42,7 @@ interface CheckOptions {
   player: string;
   currency: string;
   brand?: string;
+  freeChips?: true;
 }
 
 export function addCommand(program: Command): void {
@@ -87,6 +88,7 @@ export function addCommand(program: Command): void {
       'the operatorId in calls to --url (default: check)',
       checked(slug('acme')),
     )
+    .option('--free-chips', 'fail if the wallet cannot take free chips')
     .addHelpText(
       'after',
       `\nIf the wallet needs a session's reference, put it in ${REFERENCE_VARIABLE}. To test an ended session too, put its reference in ${EXPIRED_VARIABLE}.`,
@@ -155,9 +157,10 @@ async function check(options: CheckOptions): Promise<void> {
   };
   const { passed, summary } = await checkWallet(endpoint, account, {
     expiredReference: referenceIn(EXPIRED_VARIABLE),
+    freeChips: options.freeChips,
     signal: interrupt.signal,
-    report({ name, fault, notes }) {
-      console.log(fault ? `FAIL  ${name}: ${fault}` : `ok    ${name}`);
+    report({ name, fault, isOptional, notes }) {
+      console.log(fault ? `${isOptional ? 'no  ' : 'FAIL'}  ${name}: ${fault}` : `ok    ${name}`);
       for (const note of notes) console.log(`note  ${note}`);
     },
   });

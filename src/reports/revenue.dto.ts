@@ -33,8 +33,10 @@ export class RevenueTotal {
   @Out(money, 'The rest of the revenue.') mainGameRevenue!: number;
   @Out(money, 'The part of `payouts` that free chips won. This is what the chips cost.')
   freeChipPayouts!: number;
-  @Out(money, 'The revenue from cash stakes alone: `grossGamingRevenue` plus `freeChipPayouts`.')
+  @Out(money, 'The revenue without free chips: `grossGamingRevenue` plus `freeChipPayouts`.')
   cashRevenue!: number;
+  @Out(money, 'The part of `stakes` that the operator’s own wallet took from bonus money.')
+  bonusStaked!: number;
 }
 
 export const REVENUE_SUMS = sumFieldsOf(RevenueTotal);

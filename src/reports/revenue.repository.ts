@@ -29,7 +29,8 @@ const SUMS = sql`
   ${ofSideBets('staked')} AS side_bet_stakes, ${ofSideBets('paid')} AS side_bet_payouts,
   ${ofSideBets('staked - paid')} AS side_bet_revenue, ${total('staked - paid', 'settled', IS_MAIN_GAME)} AS main_game_revenue,
   ${total('paid', 'settled', "wager = 'free_chip'")} AS free_chip_payouts,
-  ${total('staked - paid', 'settled', "wager <> 'free_chip'")} AS cash_revenue`;
+  ${total('staked - paid', 'settled', "wager <> 'free_chip'")} AS cash_revenue,
+  ${total('bonus_staked', 'settled')} AS bonus_staked`;
 
 export const revenueByDay = (coverage: Coverage, timeZone: string) => sql<ExactAsText<RevenueRow>>`
   SELECT day::text, game_id, table_id, currency, ${SUMS}

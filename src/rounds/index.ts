@@ -57,6 +57,6 @@ export {
   type SignedInstance,
   TableInstance,
 } from './stored/table-instance.entity';
-export { packWagers, WAGER_LINES } from './stored/wager-lines';
+export { packWagers, WAGER_LINES, withoutBonus } from './stored/wager-lines';
 export { ViewsService } from './views.service';
 export { VoidsService } from './voids/voids.service';

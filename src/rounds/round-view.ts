@@ -25,7 +25,7 @@ export function checkVisible(
 }
 
 /** The viewer's money, which the round's own rows do not hold. */
-export type Funds = Pick<RoundView, 'balance' | 'owed'>;
+export type Funds = Pick<RoundView, 'balance' | 'bonusBalance' | 'owed'>;
 
 export type Layout = Pick<RoundView, 'dealer' | 'seats' | 'turn'>;
 
@@ -56,7 +56,7 @@ export function viewOfRound(
   round: StoredRound,
   { dealer, seats, turn }: Layout,
   playerId: string,
-  { balance, owed }: Funds,
+  { balance, bonusBalance, owed }: Funds,
 ): RoundView {
   const player = playerIn(round, playerId);
   const { staked, paid } = player ? totalsOfPlayer(round, player) : { staked: 0, paid: 0 };
@@ -81,6 +81,7 @@ export function viewOfRound(
     staked,
     paid,
     balance,
+    bonusBalance,
     owed,
     startedAt: round.startedAt,
     endedAt: round.endedAt,

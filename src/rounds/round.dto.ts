@@ -16,7 +16,7 @@ import {
   time,
   uuid,
 } from '../infra/validation';
-import { Balance, Owed } from '../wallet';
+import { Balance, BonusBalance, Owed } from '../wallet';
 import { action, Dealer, FeltSeat, RoundEvent } from './felt.dto';
 import { clientSeed, hex32 } from './round-request.dto';
 
@@ -92,6 +92,7 @@ export class RoundView extends RoundHeading {
   @Out(money, 'This player’s payout. The player’s wallet may not have the money yet: see `owed`.')
   paid!: number;
   @Balance('This player’s balance now.') balance!: number | null;
+  @BonusBalance() bonusBalance?: number;
   @Owed('This counts only this player, in this round.') owed!: number;
   @Out(
     text('ventuno round receipt v1\nlog ventuno/acme\n…'),

@@ -4,7 +4,12 @@ import { Subject } from 'rxjs';
 import { wagerTotalsOf } from '../game/engine';
 import type { Repeatable } from '../infra/http';
 import type { SessionCaller } from '../operators';
-import { BALANCE_TIMEOUT_SECONDS, balanceQueryFor, hashIdempotencyKey } from '../wallet';
+import {
+  BALANCE_TIMEOUT_SECONDS,
+  balanceQueryFor,
+  balancesIn,
+  hashIdempotencyKey,
+} from '../wallet';
 import { type CommandResult, CommandsService } from './play/commands.service';
 import { PlayStateService } from './play/play-state.service';
 import { ReceiptsService } from './receipts/receipts.service';
@@ -78,7 +83,7 @@ export class RoundsService {
       ? this.receipts.signCommitted(saved, config)
       : await this.receipts.signStored(round, config);
     if (saved && state.kind === 'playable') {
-      const view = { ...body, balance: state.provider.knownBalance(body.balance) };
+      const view = { ...body, ...balancesIn(state.provider.knownBalance(body.balance)) };
       const [{ sessionId }, { nextRoundId }] = [caller, saved];
       this.committed.next({ sessionId, view, version: state.instance.version + 1, nextRoundId });
     }
@@ -98,16 +103,10 @@ async function fundsAfter(
   if (credit) {
     const timeout = sleep(BALANCE_TIMEOUT_SECONDS * 1000, null, { ref: false });
     const delivery = await Promise.race([credit, timeout]);
-    return delivery ? { balance: delivery.balance, owed } : { balance: null, owed: owed + paid };
+    return delivery ? { ...delivery, owed } : { balance: null, owed: owed + paid };
   }
-  if (debit) return { balance: debit.balance, owed };
+  if (debit) return { ...balancesIn(debit.answer), owed };
   const builtIn = (facts.balance ?? 0) - staked + paid;
-  return {
-    balance: await provider.balance(
-      balanceQueryFor(caller, round.currency),
-      builtIn,
-      saved && facts.recentBalance,
-    ),
-    owed,
-  };
+  const owner = balanceQueryFor(caller, round.currency);
+  return { ...(await provider.balance(owner, builtIn, saved && facts.recentBalance)), owed };
 }

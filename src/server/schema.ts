@@ -17,6 +17,7 @@ import { KeysWithoutRoles1798675200005 } from '../../migrations/1798675200005-ke
 import { Searches1798675200006 } from '../../migrations/1798675200006-searches';
 import { SessionTotals1798675200007 } from '../../migrations/1798675200007-session-totals';
 import { FreeChips1798675200008 } from '../../migrations/1798675200008-free-chips';
+import { BonusMoney1798675200009 } from '../../migrations/1798675200009-bonus-money';
 import {
   Heartbeat,
   Installation,
@@ -111,5 +112,6 @@ export const SCHEMA: Schema = {
     Searches1798675200006,
     SessionTotals1798675200007,
     FreeChips1798675200008,
+    BonusMoney1798675200009,
   ],
 };

@@ -7,7 +7,9 @@ import { type BettingState, checkBet } from '../rounds';
 import { checkCovered, type WalletProvider, walletUnavailable } from '../wallet';
 import type { Betting, FreeChips, SessionView } from './session.dto';
 
-interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'balance' | 'endedAt'> {
+interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'endedAt'> {
+  /** It is null if the operator's wallet did not answer, and undefined if that wallet was not asked. */
+  balance: number | null | undefined;
   provider: WalletProvider;
   /** The operator's wallet said so of this session's last stake. */
   isSignedOut: boolean;
@@ -62,6 +64,7 @@ export function tightestLimitAt({
 function checkFunds({ provider, balance, isSignedOut }: Bettor, amount: number): void {
   if (isSignedOut)
     throw new Refusal('wallet_session_expired', 'The casino’s own session has ended.');
+  if (balance === undefined) return;
   if (balance === null) throw walletUnavailable();
   provider.checkStake(balance, 'bet', amount);
   checkCovered(balance, amount);

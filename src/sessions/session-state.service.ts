@@ -9,7 +9,7 @@ import {
   RepairsService,
 } from '../rounds';
 import { TablesService, type TableView } from '../tables';
-import { WalletsService } from '../wallet';
+import { type Balances, WalletsService } from '../wallet';
 import { bettingOf, freeChipsAt, tightestLimitAt } from './betting';
 import { type SessionRow, SessionStateRepository } from './session-state.repository';
 import type { SessionView } from './session.dto';
@@ -36,6 +36,16 @@ export class SessionStateService {
     return this.buildView(await this.prepare(operatorId, id));
   }
 
+  /** Some wallets refuse any call until the casino's launch has returned, so the operator's wallet is not asked. */
+  async getViewAtLaunch(operatorId: string, id: string): Promise<SessionView> {
+    const session = await this.prepare(operatorId, id);
+    const provider = this.wallets.getProvider(session.row.walletInUse);
+    return this.viewOf(
+      session,
+      provider.external ? undefined : provider.knownBalance(session.row.balance ?? 0),
+    );
+  }
+
   /** It replaces a stale seed, because the player must see the commitment that the next bet will be dealt from. */
   async prepare(operatorId: string, id: string, lane?: string): Promise<SessionState> {
     const { state, ...rest } = await this.load(operatorId, id, lane);
@@ -45,23 +55,35 @@ export class SessionStateService {
   }
 
   /** It may wait for the operator's wallet. */
-  async buildView(
-    { row, table, state }: SessionState,
-    recentBalance?: number | null,
-  ): Promise<SessionView> {
-    const { operatorId, id, tableId, now, totals, expiresAt, maxBet, isSignedOut } = row;
+  async buildView(session: SessionState, recentBalance?: Balances | null): Promise<SessionView> {
+    const {
+      operatorId,
+      id: sessionId,
+      sessionPlayerId: playerId,
+      tableId,
+      walletInUse,
+      balance,
+    } = session.row;
+    const { currency, gameId } = session.table;
+    const owner = { operatorId, playerId, currency, sessionId, gameId, tableId };
+    const provider = this.wallets.getProvider(walletInUse);
+    return this.viewOf(session, await provider.balance(owner, balance ?? 0, recentBalance));
+  }
+
+  /** `balances` is absent if the wallet was not asked. */
+  private viewOf({ row, table, state }: SessionState, balances?: Balances): SessionView {
+    const { operatorId, id, now, totals, expiresAt, maxBet, isSignedOut } = row;
     const { sessionPlayerId: playerId, sessionStartedAt: startedAt } = row;
-    const { currency, gameId } = table;
     const provider = this.wallets.getProvider(row.walletInUse);
-    const owner = { operatorId, playerId, currency, sessionId: id, gameId, tableId };
-    const balance = await provider.balance(owner, row.balance ?? 0, recentBalance);
+    const { balance, bonusBalance } = balances ?? {};
     const endedAt = row.endedAt ?? (expiresAt <= now ? expiresAt : null);
     return {
       id,
       playerId,
       table,
       locale: row.locale,
-      balance,
+      balance: balance ?? null,
+      bonusBalance,
       owed: row.owedInCurrency,
       betting: bettingOf(state, { playerId, maxBet, balance, endedAt, provider, isSignedOut }),
       tightestLimit: tightestLimitAt(state),

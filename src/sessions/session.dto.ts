@@ -17,7 +17,7 @@ import {
 import { Policy } from '../operators';
 import { hex32, type NewSideBet, newSideBets, seat, Totals } from '../rounds';
 import { TableView } from '../tables';
-import { Balance, Owed } from '../wallet';
+import { Balance, BonusBalance, Owed } from '../wallet';
 import { cashierUrl, DisplayId, lobbyUrl, locale } from './new-session.dto';
 
 export class LastBet {
@@ -68,6 +68,7 @@ export class SessionView {
   @Out(object(TableView), 'The table, as it is now.') table!: TableView;
   @Out(locale, 'The player’s language.') locale!: string;
   @Balance('The player’s balance in the table’s currency.') balance!: number | null;
+  @BonusBalance() bonusBalance?: number;
   @Owed('This counts only this player, in the table’s currency.') owed!: number;
   @Out(object(Betting), 'Whether the player can bet now.')
   betting!: Betting;

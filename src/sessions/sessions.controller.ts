@@ -40,6 +40,8 @@ export class SessionsController {
   @Operation({
     id: 'openSession',
     summary: 'Seat a player at a table',
+    description:
+      'An operator’s own wallet is not called. With such a wallet, the reply’s `balance` is null, and its `betting` does not consider the balance.',
     access: { scope: 'sessions' },
     status: 201,
     returns: OpenedSession,

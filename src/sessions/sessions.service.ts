@@ -96,7 +96,7 @@ export class SessionsService {
     });
     this.tokens.remember(session, table);
     const launchUrl = `${this.settings.publicUrl}/play#${token}`;
-    return { ...(await this.states.getView(operatorId, session.id)), token, launchUrl };
+    return { ...(await this.states.getViewAtLaunch(operatorId, session.id)), token, launchUrl };
   }
 
   list(ctx: RequestContext, query: SessionSearch): Promise<Page<SessionSummary>> {

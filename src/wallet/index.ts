@@ -2,10 +2,24 @@ export { checkWallet } from './external/check/check';
 export { ConnectionsService } from './external/connections.service';
 export { DebitsService, type TakenDebit, walletUnavailable } from './external/debits.service';
 export { boundToOf, OperatorWallet, type WalletAddress } from './external/operator-wallet.entity';
-export { type Delivery, OutboxDispatcher } from './external/outbox-dispatcher';
-export { answerTo, applyDebits, type Debit, LEASE_SECONDS, queueCredits } from './external/outbox';
+export { OutboxDispatcher } from './external/outbox-dispatcher';
+export {
+  answerTo,
+  type AppliedDebit,
+  appliedDebits,
+  applyDebits,
+  type Debit,
+  LEASE_SECONDS,
+  queueCredits,
+} from './external/outbox';
 export { OWED_CALLS, owedForRound, owedInCurrency, sumOwed } from './external/owed';
-export type { DebitCall, Endpoint } from './external/protocol';
+export {
+  type Balances,
+  balancesIn,
+  type CallWager,
+  type DebitCall,
+  type Endpoint,
+} from './external/protocol';
 export { RECENT_SECONDS, recentBalance } from './external/recent-balance';
 export { boundTo, ReferencesService } from './external/references.service';
 export { isSecret, SECRET_FORM } from './external/secrets';
@@ -52,8 +66,8 @@ export { checkPlayerId, checkPlayerIds } from './player-ids';
 export { checkCovered, closingPosting, stakePosting } from './postings';
 export { TransferNote } from './transfer-note.entity';
 export { TransfersService } from './transfers.service';
-export type { WalletProvider } from './wallet-provider';
-export { AuditEntry, Balance, entryKind, Owed, viewOfAuditEntry } from './wallet.dto';
+export type { CreditDetails, WalletProvider } from './wallet-provider';
+export { AuditEntry, Balance, BonusBalance, entryKind, Owed, viewOfAuditEntry } from './wallet.dto';
 export { Wallet, type WalletKey } from './wallet.entity';
 export { WalletModule } from './wallet.module';
 export { PlayerId } from './wallets.controller';

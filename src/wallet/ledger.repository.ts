@@ -64,10 +64,16 @@ export const MAX_COMMIT_SECONDS = 10;
 export const requireTimely = (_operatorId: string, times: readonly Time[]): Sql =>
   sql`SELECT require_unchanged(${times.toSorted()[0]} > ${ago(MAX_COMMIT_SECONDS)})`;
 
-/** What a wallet has in a round. "+ 0" keeps Postgres from reading the wallet's whole history to find it. */
-export const inPlayOf = (operatorId: string, roundId: Sql, walletKey: Sql): Sql => sql`(
-  SELECT coalesce(sum(in_play), 0) FROM ledger
-  WHERE operator_id = ${operatorId} AND round_id = ${roundId} AND wallet_key + 0 = ${walletKey})`;
+/** A wallet's entries in a round. "+ 0" keeps Postgres from reading the wallet's whole history to find them. */
+const entriesIn = (operatorId: string, roundId: Sql, walletKey: Sql) =>
+  sql`ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId} AND wallet_key + 0 = ${walletKey}`;
+
+/** What a wallet has in a round. */
+export const inPlayOf = (operatorId: string, roundId: Sql, walletKey: Sql): Sql =>
+  sql`(SELECT coalesce(sum(in_play), 0) FROM ${entriesIn(operatorId, roundId, walletKey)})`;
+
+export const countEntries = (operatorId: string, roundId: Sql, walletKey: Sql): Sql =>
+  sql`(SELECT count(*) FROM ${entriesIn(operatorId, roundId, walletKey)})`;
 
 /** An operator's `LedgerEntry` rows, as a subquery. */
 export const entriesOf = (operatorId: string): Sql => sql`(

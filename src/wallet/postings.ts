@@ -74,7 +74,8 @@ export function closingPosting(
 }
 
 export function checkCovered(balance: number, cost: number): void {
-  if (cost <= balance) return;
+  // An operator's wallet may be overdrawn, and a free chip still costs nothing.
+  if (cost <= Math.max(balance, 0)) return;
   throw new Refusal('insufficient_funds', `This needs ${cost}, and the balance is ${balance}.`, {
     balance,
     cost,

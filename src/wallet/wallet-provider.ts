@@ -1,6 +1,6 @@
 import { MAX_BALANCE, Refusal } from '../infra/common';
 import type { Debit, OutboxMessage } from './external/outbox';
-import type { CallContext, DebitCall } from './external/protocol';
+import type { Balances, CallContext, CallWager, DebitCall } from './external/protocol';
 import type { BalanceQuery } from './external/wallet-client';
 import type { StakeKind } from './ledger-entry.entity';
 import { checkCovered, type Posting } from './postings';
@@ -8,8 +8,15 @@ import type { WalletKey } from './wallet.entity';
 
 export interface Stake
   extends WalletKey, CallContext, Pick<DebitCall, 'roundId' | 'kind' | 'amount'> {
-  /** What the player had staked in the round before this stake. */
-  staked: number;
+  wagers: CallWager[];
+  /** How many stakes the player had made in the round before this stake. */
+  earlierStakes: number;
+}
+
+/** What a credit says beyond its ledger entry. */
+export interface CreditDetails extends Partial<CallContext> {
+  wagers: CallWager[];
+  debitIds: string[];
 }
 
 /**
@@ -26,14 +33,11 @@ export interface WalletProvider {
   /** The debit that must succeed before the stake is committed, if one is needed. */
   debitFor(stake: Stake): Debit | null;
   /** The credits to send after these payouts or refunds are committed. */
-  creditsFor(
-    closings: Posting[],
-    contextOf: (playerId: string) => Partial<CallContext>,
-  ): OutboxMessage[];
-  /** The balance, or null if only a call to the wallet can give it. */
-  knownBalance(builtIn: number | null): number | null;
+  creditsFor(closings: Posting[], detailsOf: (playerId: string) => CreditDetails): OutboxMessage[];
+  /** The balance is null if only a call to the wallet can give it. */
+  knownBalance(builtIn: number | null): Balances;
   /** With a `recent` answer of the operator's wallet, that wallet is not asked again. */
-  balance(owner: BalanceQuery, builtIn: number, recent?: number | null): Promise<number | null>;
+  balance(owner: BalanceQuery, builtIn: number, recent?: Balances | null): Promise<Balances>;
 }
 
 export const BUILT_IN: WalletProvider = {
@@ -51,6 +55,6 @@ export const BUILT_IN: WalletProvider = {
   },
   debitFor: () => null,
   creditsFor: () => [],
-  knownBalance: (balance) => balance,
-  balance: (_, balance) => Promise.resolve(balance),
+  knownBalance: (balance) => ({ balance }),
+  balance: (_, balance) => Promise.resolve({ balance }),
 };

@@ -23,6 +23,13 @@ export const entryKind = oneOfGrowing(ENTRY_KINDS);
 export const Balance = (description: string) =>
   Out(large(9500), `${description} Null when the operator’s own wallet has not answered.`, orNull);
 
+export const BonusBalance = () =>
+  Out(
+    large(2000),
+    'The bonus money. `balance` includes this amount. Absent unless the operator’s own wallet gave it.',
+    optional,
+  );
+
 export const Owed = (description: string) =>
   Out(
     large(0),
@@ -55,6 +62,7 @@ export class WalletView {
   @Out(playerId, 'The player.') playerId!: string;
   @Out(currency, 'The currency.') currency!: string;
   @Balance('What the player can stake or withdraw.') balance!: number | null;
+  @BonusBalance() bonusBalance?: number;
   @Out(money, 'What is staked in open rounds.') inPlay!: number;
 }
 

@@ -60,8 +60,8 @@ export class WalletsService {
   async get(key: BalanceQuery): Promise<WalletView> {
     const { playerId, currency } = key;
     const { balance: builtIn, inPlay, walletId } = await getWalletTotals(this.database, key);
-    const balance = await this.getProvider(walletId).balance(key, builtIn);
-    return { playerId, currency, balance, inPlay };
+    const balances = await this.getProvider(walletId).balance(key, builtIn);
+    return { playerId, currency, ...balances, inPlay };
   }
 
   async list(ctx: RequestContext, query: WalletSearch): Promise<Page<WalletSummary>> {

@@ -41,7 +41,7 @@ const secondDay = { from: '2020-03-29', to: '2020-03-30', timeZone: 'Europe/Rome
 
 it('reports revenue by day in a time zone, with play money apart', async () => {
   const { real, play } = await report('revenue', { timeZone: 'Europe/Rome' });
-  const noSideBets = { sideBetStakes: 0, sideBetPayouts: 0, sideBetRevenue: 0 };
+  const cashMainBets = { sideBetStakes: 0, sideBetPayouts: 0, sideBetRevenue: 0, bonusStaked: 0 };
   const place = { gameId: 'six-deck', tableId: 'roma', currency: 'EUR' };
 
   expect(real.rows).toEqual([
@@ -55,7 +55,9 @@ it('reports revenue by day in a time zone, with play money apart', async () => {
       voids: 0,
       refunds: 0,
       mainGameRevenue: -150,
-      ...noSideBets,
+      freeChipPayouts: 0,
+      cashRevenue: -150,
+      ...cashMainBets,
     },
     {
       day: '2020-03-29',
@@ -67,7 +69,9 @@ it('reports revenue by day in a time zone, with play money apart', async () => {
       voids: 1,
       refunds: 300,
       mainGameRevenue: 400,
-      ...noSideBets,
+      freeChipPayouts: 0,
+      cashRevenue: 400,
+      ...cashMainBets,
     },
   ]);
   expect(real.totals).toEqual([
@@ -80,7 +84,9 @@ it('reports revenue by day in a time zone, with play money apart', async () => {
       voids: 1,
       refunds: 300,
       mainGameRevenue: 250,
-      ...noSideBets,
+      freeChipPayouts: 0,
+      cashRevenue: 250,
+      ...cashMainBets,
     },
   ]);
   expect(real.voids).toMatchObject([

@@ -6,6 +6,7 @@ import { eventually, ok } from '../support/client';
 import { installClock } from '../support/clock';
 import { describeOnPostgres } from '../support/database';
 import { query } from '../support/postgres';
+import { openHouse } from '../wallet/outside';
 
 describeOnPostgres('as history grows', () => {
   const casino = useCasino({}, installClock);
@@ -84,6 +85,24 @@ describeOnPostgres('as history grows', () => {
     });
 
   const figuresOf = (report) => ({ ...report, sweep: undefined, balanced: undefined });
+
+  it('keeps bonus stakes in its sums', async () => {
+    const { operator, table } = await openHouse(casino, { bonus: 10_000 });
+    const player = await operator.seat(table, { balance: 0 });
+    for (let count = 0; count < 10; count++) await player.play();
+    await later('1 minute');
+    await eventually(async () => {
+      await forgetOutages();
+      await sweep.sumNext(operator.name);
+      return (await ownRows(operator, 'stretches')).length >= 3;
+    });
+    const read = (name) => operator.read(`/audit/reports/${name}`);
+    const [revenue, players] = [await read('revenue'), await read('players')];
+    for (const report of [revenue, players]) expect(report.sweep.stretches).toBeGreaterThan(0);
+    expect([...revenue.real.totals, ...players.real]).toMatchObject(
+      Array(2).fill({ stakes: 1000, bonusStaked: 1000 }),
+    );
+  });
 
   it('reports from kept sums just what every row gives, for any period and zone', async () => {
     const { operator, rounds, report } = await openHistory();

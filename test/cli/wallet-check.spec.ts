@@ -12,12 +12,12 @@ import { OPENING, openWallet } from '../wallet/outside';
 
 const tester = { playerId: 'tester', currency: 'EUR' };
 
-async function check(wallet, signal = undefined) {
+async function check(wallet, signal = undefined, freeChips = true) {
   const failed = [];
   const said = [];
   const report = ({ name, fault, notes }) => [fault && failed.push(name), said.push(...notes)];
   wallet.accounts.expired.add('ended');
-  const options = { report, signal, expiredReference: wallet.isOld ? undefined : 'ended' };
+  const options = { report, signal, freeChips, expiredReference: wallet.isOld ? undefined : 'ended' };
   return { ...(await checkWallet(wallet, tester, options)), failed, notes: said };
 }
 
@@ -29,6 +29,7 @@ const CAUGHT_BY = {
   'refunds-blindly': 'moves nothing for the rollback of a debit that it never saw',
   'ignores-rollbacks': 'rolls a debit back after its round was credited',
   'refuses-zero': 'takes a credit of 0 for a loss',
+  'refuses-free-chips': 'moves nothing for the rollback of a free chip',
   'pays-only-live-sessions': 'takes a credit and a rollback of an ended session',
   overdraws: 'refuses an overdraft',
   'skips-signatures': 'refuses a call signed with another secret',
@@ -85,6 +86,21 @@ it.each([
     notes: advice.map((note) => expect.stringContaining(note)),
   });
   expect((await check(wallet)).failed).toEqual(['refuses a debit of an ended session']);
+});
+
+it('passes a wallet with bonus money, and gives advice on bonus amounts that cannot be used', async () => {
+  const wallet = await openWallet({ bonus: 2000 });
+  expect(await check(wallet)).toMatchObject({ passed: true, notes: [] });
+
+  const careless = await openWallet({ isWatched: false });
+  const answer = careless.accounts.answer.bind(careless.accounts);
+  careless.accounts.answer = (call) => {
+    const { status, body } = answer(call);
+    return { status, body: { ...body, bonusBalance: 2 * OPENING, bonusAmount: call.amount + 1 } };
+  };
+  const { passed, notes } = await check(careless);
+  expect(passed).toBe(true);
+  expect(notes.join()).toMatch(/its bonusAmount is left out.*more than its balance/);
 });
 
 it('fails a wallet that takes a debit under a long reference, and then no credit', async () => {
@@ -175,6 +191,16 @@ describe('the command, with no database', () => {
     expect(stdout).not.toContain('-token');
     expect(stdout).toMatch(/\n(\d+) of \1 cases passed\. The balance is 10000, as it was\.\n$/);
     expect(status).toBe(0);
+  });
+
+  it('passes a wallet that cannot take free chips, unless they are asked for', async () => {
+    const wallet = await openWallet({ secrets: [secret] });
+    FLAWS['refuses-free-chips'](wallet);
+    const { status, stdout } = await run(['--url', wallet.url]);
+    expect(stdout).toContain('cannot take free chips. It is fine for an operator who grants none.');
+    expect(stdout).not.toContain('FAIL');
+    expect(status).toBe(0);
+    expect(await run(['--url', wallet.url, '--free-chips'])).toMatchObject({ status: 1, stdout: expect.stringContaining('FAIL  takes a free chip') });
   });
 
   it('exits with 1 for the example run with a flaw', async () => {

@@ -33,8 +33,8 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
     const before = await rows();
     expect(await ventuno(['migrate'], env)).toMatchObject({ status: 0 });
     const after = await rows();
-    // The one new column is for side bets.
-    before[0] = before[0].map((event) => ({ ...event, kind: null }));
+    // The new columns are for side bets and free chips.
+    before[0] = before[0].map((event) => ({ ...event, kind: null, grant_id: null }));
     const server = await site.server(env);
     const player = ({ token }) => new Player(server.url, token);
     return {

@@ -170,8 +170,10 @@ it('turns a stake away unsent while 256 of its operator’s debits are under way
   const [{ subjectId: walletId }] = await operator.all('/audit/changes', { subject: 'wallet' });
   const debits = wallet.hold({ playerId: 'crowd' });
   const crowd = Array.from({ length: 256 }, () => {
-    const call = betOf({ playerId: 'crowd', currency: 'EUR' }, OPENING + 1);
-    const debit = { operatorId: operator.name, walletId, call, staked: 0 };
+    const call = betOf({ playerId: 'crowd', currency: 'EUR' }, [
+      { wager: 'main', amount: OPENING + 1 },
+    ]);
+    const debit = { operatorId: operator.name, walletId, call, earlierStakes: 0 };
     return casino.app.get(DebitsService).take(casino.app.get(Keyring).signed(CALL_MAC, debit));
   });
 

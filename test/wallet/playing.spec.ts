@@ -10,7 +10,7 @@ it('debits each stake and credits the round once, under the ids of the ledger', 
   const { operator, wallet } = house;
   const player = await house.seat(DOUBLES, house.table, { playerId: `Åse "o'brien"/7` });
   const { playerId, session } = player;
-  expect(session.balance).toBe(OPENING);
+  expect((await player.read('/sessions/current')).balance).toBe(OPENING);
 
   const dealt = ok(await player.bet(500));
   expect(dealt.balance).toBe(OPENING - 500);

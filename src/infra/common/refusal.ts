@@ -51,6 +51,7 @@ export interface Facts {
   step?: number;
   retryAt?: Time;
   balance?: number;
+  bonusBalance?: number;
   cost?: number;
   limit?: { kind: string; period: string; amount: number; remaining: number; resetsAt?: Time };
   message?: string;

@@ -41,6 +41,8 @@ export class Problem implements Facts {
   @Out(small(2), 'The step that the round is at.', optional) step?: number;
   @Out(time, 'When to send the same request again.', optional) retryAt?: string;
   @Out(large(300), 'The balance, if it is known.', optional) balance?: number;
+  @Out(large(100), 'The bonus money in `balance`, if the operator’s own wallet gave it.', optional)
+  bonusBalance?: number;
   @Out(money, 'The stake or amount that the request needed.', optional) cost?: number;
   @Out(object(LimitReached), 'The player’s limit with the least remaining.', optional)
   limit?: LimitReached;

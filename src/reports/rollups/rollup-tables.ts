@@ -16,12 +16,12 @@ export interface RollupTable {
 export const ROUND_SUMS: RollupTable = {
   table: sql`round_sums`,
   keys: sql`game_id, table_id, currency, status, wager`,
-  sums: ['rounds', 'staked', 'paid'],
+  sums: ['rounds', 'staked', 'paid', 'bonus_staked'],
   rowsIn: (operatorId, spans) =>
     across(
       spans,
       (isIn) => sql`
-      SELECT ended_at AS at, game_id, table_id, currency, status, w.wager, (w.position = 1)::int::bigint AS rounds, w.staked, w.paid
+      SELECT ended_at AS at, game_id, table_id, currency, status, w.wager, (w.position = 1)::int::bigint AS rounds, w.staked, w.paid, w.bonus_staked
       FROM rounds r, LATERAL ${WAGER_LINES} w WHERE operator_id = ${operatorId} AND ${isIn('ended_at')}`,
     ),
 };
@@ -42,12 +42,12 @@ export const LEDGER_SUMS: RollupTable = {
 /** The wager lines of the round `r`, with the columns of `player_sums`. */
 export const PLAYER_LINES = sql`(
   SELECT player_id, r.currency, r.status, wager, (row_number() OVER (PARTITION BY player_id ORDER BY position) = 1)::int::bigint AS rounds,
-         w.staked, w.paid FROM ${WAGER_LINES} w)`;
+         w.staked, w.paid, w.bonus_staked FROM ${WAGER_LINES} w)`;
 
 export const PLAYER_SUMS: RollupTable = {
   table: sql`player_sums`,
   keys: sql`player_id, currency, status, wager`,
-  sums: ['rounds', 'staked', 'paid'],
+  sums: ['rounds', 'staked', 'paid', 'bonus_staked'],
   rowsIn: (operatorId, spans) =>
     across(
       spans,

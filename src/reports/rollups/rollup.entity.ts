@@ -78,6 +78,7 @@ export class RoundSums {
   @BigIntColumn() rounds!: number;
   @SumColumn() staked!: string;
   @SumColumn() paid!: string;
+  @SumColumn() bonusStaked!: string;
 }
 
 @Entity('ledger_sums')
@@ -105,4 +106,5 @@ export class PlayerSums {
   @BigIntColumn() rounds!: number;
   @SumColumn() staked!: string;
   @SumColumn() paid!: string;
+  @SumColumn() bonusStaked!: string;
 }

@@ -4,9 +4,9 @@ import { Keyring } from '../../infra/crypto';
 import { Conflict, isConflict, LockWait, RestoreGuard, unavailable } from '../../infra/db';
 import { checkLive } from '../../operators';
 import {
+  type Balances,
   type Debit,
   DebitsService,
-  type Delivery,
   OutboxDispatcher,
   type TakenDebit,
   walletUnavailable,
@@ -18,10 +18,11 @@ import { SeedsService } from '../seeds.service';
 import type { StoredRound } from '../stored/stored-round';
 import { isShared } from '../stored/table-instance.entity';
 import { CommandQueue } from './command-queue';
-import { debitFor, OutsideStake } from './outside-stake';
+import { OutsideStake } from './outside-stake';
 import { type PlayRow, PlayStateRepository } from './play-state.repository';
 import { PlayStateService } from './play-state.service';
 import { RepairsService } from './repairs.service';
+import { debitFor } from './wallet-calls';
 import { writesOf } from './writes';
 
 export interface CommandResult {
@@ -31,7 +32,7 @@ export interface CommandResult {
   saved?: StoredRound;
   debit?: TakenDebit;
   /** By player: the first attempt to send the round's credit to the operator's wallet. */
-  credits?: Map<string, Promise<Delivery | null>>;
+  credits?: Map<string, Promise<Balances | null>>;
 }
 
 /** An outcome whose stake must first be taken from an operator's wallet. */

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { wagerTotalsOf } from '../../game/engine';
 import { Refusal } from '../../infra/common';
 import {
   type Debit,
@@ -8,35 +7,9 @@ import {
   type TakenDebit,
   walletUnavailable,
 } from '../../wallet';
-import type { Outcome } from '../decide/command';
-import type { PlayState } from '../decide/play-state';
-import { seatsOf } from '../stored/stored-round';
 
 /** Longer than another request's debit can stay pending. */
 const WAIT_MS = (LEASE_SECONDS + 2) * 1000;
-
-/** What must be taken from an operator's wallet before the outcome can be committed, if anything. */
-export function debitFor({ round, provider }: PlayState, { stake }: Outcome): Debit | null {
-  if (!stake) return null;
-  const {
-    by: { operatorId, playerId, sessionId },
-    kind,
-    amount,
-  } = stake;
-  const { staked } = wagerTotalsOf(round.events, seatsOf(round, playerId));
-  return provider.debitFor({
-    operatorId,
-    playerId,
-    currency: round.currency,
-    roundId: round.id,
-    sessionId,
-    gameId: round.gameId,
-    tableId: round.tableId,
-    kind,
-    amount,
-    staked,
-  });
-}
 
 /**
  * One command's dealings with an operator's wallet. It takes at most one debit, which is either

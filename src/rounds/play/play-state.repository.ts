@@ -4,7 +4,13 @@ import { LIVENESS } from '../../operators';
 import { playerLimitsOf } from '../../players';
 import { grantsOf } from '../../promotions';
 import { IS_TABLE_OPEN, isLogStopped } from '../../tables';
-import { owedForRound, recentBalance, walletAddress, walletInUse } from '../../wallet';
+import {
+  appliedDebits,
+  owedForRound,
+  recentBalance,
+  walletAddress,
+  walletInUse,
+} from '../../wallet';
 import { type Command, senderOf, STAKE_KIND_OF } from '../decide/command';
 import type { PlayFacts } from '../decide/play-state';
 import { INSTANCE_COLUMNS } from '../instances.repository';
@@ -43,7 +49,7 @@ const openElsewhere = (operatorId: string) => sql`
  */
 export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
   SELECT ${INSTANCE_COLUMNS}, ${NOW} AS now, o.policy, session.*, w.key AS wallet_key, w.balance, player.*, bet.*,
-        
+    CASE WHEN p.wallet_id IS NOT NULL THEN ${appliedDebits(operatorId, sql`p.round_id`)} END AS debits,
     ${walletAddress(operatorId, sql`coalesce(p.wallet_id, bet.wallet_in_use)`)} AS wallet_address,
     CASE WHEN asked.key_hash IS NULL
          THEN ${recentBalance(operatorId, sql`coalesce(bet.wallet_in_use, p.wallet_id)`, sql`asked.player_id`, sql`asked.currency`)} END AS recent_balance,

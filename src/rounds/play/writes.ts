@@ -26,7 +26,6 @@ import { endedRecordOf } from '../stored/record';
 import {
   nextInstance,
   packPlayers,
-  playerIn,
   type RoundPlayer,
   seatsOf,
   type StoredRound,
@@ -35,6 +34,7 @@ import {
 import { type Commitment, signInstance } from '../stored/table-instance.entity';
 import { packWagers } from '../stored/wager-lines';
 import { addSessionLosses } from './session-losses';
+import { bonusStakedBy, creditDetailsOf, debitsAfter } from './wallet-calls';
 
 /** One statement for each kind of row, in the order in which every transaction takes its locks. */
 const STATEMENTS = {
@@ -96,7 +96,9 @@ export function writesOf(
   addEntries(writes, state, outcome, keyring);
   if (!round.endedAt) return writes;
 
-  const { operatorId, id: roundId, endedAt, gameId, tableId } = round;
+  const { operatorId, id: roundId, endedAt } = round;
+  const debits = debitsAfter(state, debit);
+  const wagers = packWagers(round, (playerId) => bonusStakedBy(debits, playerId));
   const kind = round.status === 'void' ? 'refund' : 'payout';
   const closings = round.players.map((player) =>
     closingPosting(headerOf(state, player.playerId), kind, totalsOfPlayer(round, player)),
@@ -105,9 +107,7 @@ export function writesOf(
   writes.postings = [...(writes.postings ?? []), ...closings];
   addReturns(writes, round);
   writes.closedChips = freeChipsIn(round.events).map((chip) => ({ ...chip, roundId, endedAt }));
-  writes.endedRounds = [
-    { ...round, endedAt, players: packPlayers(round.players), events, wagers: packWagers(round) },
-  ];
+  writes.endedRounds = [{ ...round, endedAt, players: packPlayers(round.players), events, wagers }];
   writes.leaves = [
     {
       roundId,
@@ -117,11 +117,7 @@ export function writesOf(
     },
   ];
   writes.credits = state.provider
-    .creditsFor(closings, (playerId) => ({
-      sessionId: playerIn(round, playerId)?.sessionId,
-      gameId,
-      tableId,
-    }))
+    .creditsFor(closings, (playerId) => creditDetailsOf(round, debits, playerId))
     .map((credit) => ({ ...credit, held: outcome.holdsCredits }));
   return writes;
 }
@@ -168,9 +164,11 @@ function addStake(
   const lastBetAt = kind === 'bet' ? facts.now : facts.lastBetAt;
   writes.stakers = [{ id: playerId, version: facts.playerVersion, lastBetAt }];
   writes.postings = [
-    debit ? { ...posting, id: debit.call.transactionId, externalBalance: debit.balance } : posting,
+    debit
+      ? { ...posting, id: debit.call.transactionId, externalBalance: debit.answer.balance }
+      : posting,
   ];
-  if (debit) writes.appliedDebits = [answerTo(debit, debit.balance)];
+  if (debit) writes.appliedDebits = [answerTo(debit, debit.answer)];
   if (usages.length > 0) {
     writes.freshUsages = freshUsages.map((usage) => ({ playerId, ...usage }));
     writes.usageChanges = [

@@ -31,6 +31,8 @@ export type PackedWager = [
   wager: Wager,
   staked: number,
   paid: number,
+  /** The bonus money in all of the player's stakes, if there was any. Only the player's first line has it. */
+  bonusStaked?: number,
 ];
 
 /** It always holds, and keeps Postgres from using these indexes to find one round by its operator. */

@@ -6,7 +6,13 @@ import { Database, only, queued, type Transaction } from '../../infra/db';
 import { type Author, ChangesService } from '../../operators';
 import { replaceUsages } from '../../players';
 import { returnChipsOf } from '../../promotions';
-import { closingPosting, postEntry, queueCredits, WalletsService } from '../../wallet';
+import {
+  type CallWager,
+  closingPosting,
+  postEntry,
+  queueCredits,
+  WalletsService,
+} from '../../wallet';
 import { unknownFormat } from '../decide/play-state';
 import { voiding } from '../decide/void';
 import { lockInstance } from '../instances.repository';
@@ -68,7 +74,7 @@ export class EditedRoundsService {
 
   private async giveBack(
     tx: Transaction,
-    { staked, walletId, bet, ...owner }: Taken,
+    { staked, walletId, bet, entryIds, ...owner }: Taken,
     order: Void,
     at: Time,
   ): Promise<void> {
@@ -80,7 +86,8 @@ export class EditedRoundsService {
     // The next stake counts the player's usage again from the ledger.
     await replaceUsages(tx, operatorId, owner.playerId, []);
     const context = { sessionId: bet?.sessionId, gameId: bet?.gameId, tableId: bet?.tableId };
-    const credits = this.wallets.getProvider(walletId).creditsFor([refund], () => context);
+    const details = { ...context, debitIds: entryIds, wagers: refundedWagers(staked, bet) };
+    const credits = this.wallets.getProvider(walletId).creditsFor([refund], () => details);
     await tx.rows(
       queueCredits(
         operatorId,
@@ -88,6 +95,14 @@ export class EditedRoundsService {
       ),
     );
   }
+}
+
+/** The ledger does not tell wagers apart, so all the cash counts as `main`. */
+function refundedWagers(amount: number, bet: Taken['bet']): CallWager[] {
+  const chips = (Array.isArray(bet?.wagers) ? bet.wagers : []).flatMap(({ wager, grantId }) =>
+    wager === 'free_chip' ? { wager, amount: 0, grantId } : [],
+  );
+  return amount > 0 ? [...chips, { wager: 'main', amount }] : chips;
 }
 
 /** What was there is kept as evidence. Where an edit left nothing, the row still needs a value. */

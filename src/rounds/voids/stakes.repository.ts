@@ -11,6 +11,7 @@ export interface Taken extends WalletKey {
   walletId: string | null;
   /** Its first debit, if it came from an operator's wallet. */
   bet: DebitCall | null;
+  entryIds: string[];
 }
 
 /** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
@@ -29,7 +30,7 @@ export function findStakes(tx: Reader, operatorId: string, roundId: string): Pro
   return tx.rows(sql<Taken>`
     SELECT e.operator_id, e.player_id, e.currency, e.external, sum(e.in_play)::bigint AS staked,
            max(e.at) AS last_at, min(debit.wallet_id::text) AS wallet_id,
-           (array_agg(debit.call ORDER BY e.number))[1] AS bet
+           (array_agg(debit.call ORDER BY e.number))[1] AS bet, json_agg(e.id ORDER BY e.number) AS entry_ids
     FROM ${entriesOf(operatorId)} e LEFT JOIN wallet_calls debit ON debit.operator_id = ${operatorId} AND debit.id = e.id
     WHERE e.round_id = ${roundId} GROUP BY 1, 2, 3, 4 HAVING NOT bool_or(${verbatim(IS_CLOSING)})`);
 }

@@ -64,8 +64,8 @@ export class RoundUpdatesService {
       if (!stream.isBehind(round.id, update.version)) continue;
       const { balance: builtIn = null, owed = 0 } = funds[index] ?? {};
       // Asking an operator's wallet for every viewer on every card would flood it.
-      const balance = this.wallets.getProvider(round.walletId).knownBalance(builtIn);
-      const view = this.views.build(round, rules, stream.caller.playerId, { balance, owed });
+      const balances = this.wallets.getProvider(round.walletId).knownBalance(builtIn);
+      const view = this.views.build(round, rules, stream.caller.playerId, { ...balances, owed });
       stream.showRound({ ...view, receipt });
       // Each round names the next, so none is missed, however quickly it begins and ends.
       if (round.endedAt) stream.follow(round.nextRoundId, 0);

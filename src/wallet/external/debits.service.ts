@@ -14,12 +14,12 @@ import {
   rollBackDebit,
 } from './outbox';
 import { OutboxDispatcher } from './outbox-dispatcher';
-import type { DebitCall } from './protocol';
+import type { Acceptance, DebitCall } from './protocol';
 import { Semaphore } from './semaphore';
 import { WalletClient } from './wallet-client';
 
 /** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */
-export type TakenDebit = Debit & { balance: number | null };
+export type TakenDebit = Debit & { answer: Acceptance };
 
 export const walletUnavailable = (retryAfterSeconds?: number): Refusal =>
   new Refusal(
@@ -60,22 +60,21 @@ export class DebitsService {
       if (!(await this.inserts.runPatiently(operatorId, debit))) return 'busy';
 
       const answer = await this.client.send(debit);
-      const sent = { ...debit, walletTransactionId: answer.walletTransactionId };
-      if (answer.result === 'done') return { ...sent, balance: answer.balance };
+      if (answer.result === 'done') return { ...debit, answer };
       if (answer.result === 'unknown') {
         await this.rollBack(debit, answer.cause, answer.retryAfterSeconds);
         return walletUnavailable(answer.retryAfterSeconds);
       }
-      const { code, balance, message } = answer;
-      await this.write(operatorId, refuseDebit(sent, code));
-      const facts = { cost: debit.call.amount, balance, message };
+      const { code, balance, bonusBalance, message, walletTransactionId } = answer;
+      await this.write(operatorId, refuseDebit(debit, code, walletTransactionId));
+      const facts = { cost: debit.call.amount, balance, bonusBalance, message };
       return new Refusal(code, `The operator's wallet refused the stake: ${code}.`, facts);
     });
   }
 
   /** The rollback is sent at once, unless the wallet has asked for a wait. */
   async rollBack(
-    debit: OutboxMessage<DebitCall>,
+    debit: OutboxMessage<DebitCall> | TakenDebit,
     cause: string,
     waitSeconds?: number,
   ): Promise<void> {

@@ -9,26 +9,23 @@ import {
   type Sql,
   sql,
 } from '../../infra/db';
-import { LEASE, type OutboxMessage } from './outbox';
+import { ANSWER_COLUMNS, LEASE, type OutboxMessage, type StoredAnswer } from './outbox';
 import type { DebitCall } from './protocol';
 
 export type Claimed = OutboxMessage & { attempts: number };
 
 /** How an attempt ended: `cause` is null if the wallet took the call. */
-interface Result {
+interface Result extends StoredAnswer {
   id: string;
   cause: string | null;
   backoffSeconds: number;
-  walletTransactionId?: string;
-  balance?: number | null;
 }
 
 const RESULTS = new RowSet<Result>({
   id: 'uuid',
   cause: 'text',
   backoffSeconds: 'int',
-  walletTransactionId: 'text',
-  balance: 'bigint',
+  ...ANSWER_COLUMNS,
 });
 
 const IS_DELIVERABLE = sql`status = 'pending' AND type <> 'debit'`;
@@ -49,6 +46,7 @@ const record = (operatorId: string, results: Result[]) => sql`
       delivered_at = coalesce(delivered_at, r.taken_at),
       wallet_transaction_id = coalesce(c.wallet_transaction_id, r.wallet_transaction_id),
       balance_after = coalesce(balance_after, r.balance),
+      bonus_balance_after = coalesce(bonus_balance_after, r.bonus_balance), bonus_amount = coalesce(c.bonus_amount, r.bonus_amount),
       last_error = coalesce(r.cause, last_error), due_at = r.next_at
   FROM (SELECT *, CASE WHEN cause IS NULL THEN ${BEGAN} END AS taken_at, now() + backoff_seconds * interval '1 second' AS next_at
         FROM ${RESULTS.select(results)} given OFFSET 0) r

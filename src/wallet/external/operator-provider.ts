@@ -3,7 +3,7 @@ import type { Keyring } from '../../infra/crypto';
 import type { ClosingKind } from '../ledger-entry.entity';
 import type { WalletProvider } from '../wallet-provider';
 import type { WalletAddress } from './operator-wallet.entity';
-import { addressOf } from './protocol';
+import { addressOf, wagerFieldsOf } from './protocol';
 import { CALL_MAC } from './wallet-call.entity';
 import type { WalletClient } from './wallet-client';
 
@@ -22,7 +22,7 @@ export const operatorProvider = (
       operatorId: stake.operatorId,
       walletId,
       address,
-      staked: stake.staked,
+      earlierStakes: stake.earlierStakes,
       call: {
         type: 'debit' as const,
         ...addressOf(stake),
@@ -30,24 +30,28 @@ export const operatorProvider = (
         roundId: stake.roundId,
         kind: stake.kind,
         amount: stake.amount,
+        ...wagerFieldsOf(stake.wagers),
       },
     }),
-  creditsFor: (closings, contextOf) =>
-    closings.map(({ operatorId, playerId, currency, id, roundId, kind, amount }) =>
-      keyring.signed(CALL_MAC, {
+  creditsFor: (closings, detailsOf) =>
+    closings.map(({ operatorId, playerId, currency, id, roundId, kind, amount }) => {
+      const { wagers, debitIds, ...context } = detailsOf(playerId);
+      return keyring.signed(CALL_MAC, {
         operatorId,
         walletId,
         address,
         call: {
           type: 'credit' as const,
-          ...addressOf({ operatorId, playerId, currency, ...contextOf(playerId) }),
+          ...addressOf({ operatorId, playerId, currency, ...context }),
           transactionId: id,
           roundId: roundId as string,
           kind: kind as ClosingKind,
           amount,
+          debitIds,
+          ...wagerFieldsOf(wagers),
         },
-      }),
-    ),
-  knownBalance: () => null,
+      });
+    }),
+  knownBalance: () => ({ balance: null }),
   balance: async (owner, _, recent) => recent ?? client.balance(walletId, owner),
 });

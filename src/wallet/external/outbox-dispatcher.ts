@@ -4,18 +4,13 @@ import { Logger } from '../../infra/config';
 import { Scheduler } from '../../infra/jobs';
 import { type Claimed, DeliveriesRepository } from './deliveries.repository';
 import type { OutboxMessage } from './outbox';
-import { describeAnswer } from './protocol';
+import { type Balances, balancesIn, describeAnswer } from './protocol';
 import { Semaphore } from './semaphore';
 import { WalletClient } from './wallet-client';
 
 const CLAIM_SIZE = 64;
 const POLL_MS = 200;
 const MAX_BACKOFF_SECONDS = 60;
-
-/** A call that the wallet has taken. */
-export interface Delivery {
-  balance: number | null;
-}
 
 /**
  * Delivers credits and rollbacks, under the same id and body, for as long as it takes. A call keeps
@@ -35,7 +30,7 @@ export class OutboxDispatcher {
   }
 
   /** Sends a call before it is due. Returns null unless the wallet took it. */
-  deliver(operatorId: string, id: string): Promise<Delivery | null> {
+  deliver(operatorId: string, id: string): Promise<Balances | null> {
     if (this.slots.isFull(operatorId)) return Promise.resolve(null);
     return this.inSlot(operatorId, async () => {
       const claimed = await this.deliveries.claim(operatorId, id);
@@ -52,7 +47,7 @@ export class OutboxDispatcher {
   }
 
   /** Sends a claimed credit after its commit, even if the slots have filled since. Returns null unless the wallet took it. */
-  send(credit: OutboxMessage): Promise<Delivery | null> {
+  send(credit: OutboxMessage): Promise<Balances | null> {
     const { operatorId, isClaimed } = credit;
     if (!isClaimed) return Promise.resolve(null);
     return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }));
@@ -75,20 +70,18 @@ export class OutboxDispatcher {
 
   private inSlot(
     operatorId: string,
-    work: () => Promise<Delivery | null>,
-  ): Promise<Delivery | null> {
+    work: () => Promise<Balances | null>,
+  ): Promise<Balances | null> {
     return this.scheduler.detach('a wallet call', this.slots.during(operatorId, work));
   }
 
-  private async attempt(message: Claimed): Promise<Delivery | null> {
+  private async attempt(message: Claimed): Promise<Balances | null> {
     const { operatorId, attempts, call } = message;
     const { transactionId: id, type } = call;
     const answer = await this.client.send(message);
     if (answer.result === 'done') {
-      const { walletTransactionId, balance } = answer;
-      const taken = { id, cause: null, backoffSeconds: 0, walletTransactionId, balance };
-      await this.deliveries.record(operatorId, taken);
-      return { balance };
+      await this.deliveries.record(operatorId, { ...answer, id, cause: null, backoffSeconds: 0 });
+      return balancesIn(answer);
     }
 
     const cause = describeAnswer(answer);

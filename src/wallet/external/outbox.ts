@@ -1,9 +1,15 @@
 import type { Keyring } from '../../infra/crypto';
 import { changingExactly, RowSet, type Sql, sql } from '../../infra/db';
-import { inPlayOf } from '../ledger.repository';
+import { countEntries } from '../ledger.repository';
 import { walletColumn } from '../wallets.repository';
 import type { WalletAddress } from './operator-wallet.entity';
-import { type DebitCall, type MovementCall, rollbackOf, TIMEOUT_SECONDS } from './protocol';
+import {
+  type Acceptance,
+  type DebitCall,
+  type MovementCall,
+  rollbackOf,
+  TIMEOUT_SECONDS,
+} from './protocol';
 import { CALL_MAC, type WalletCall } from './wallet-call.entity';
 
 export interface OutboxMessage<Call extends MovementCall = MovementCall> {
@@ -17,13 +23,11 @@ export interface OutboxMessage<Call extends MovementCall = MovementCall> {
   held?: boolean;
   /** The server that stores the call sends it at once, so the row already counts that attempt. */
   isClaimed?: boolean;
-  /** The wallet's own id for the call, which comes with its answer. */
-  walletTransactionId?: string;
 }
 
 export interface Debit extends OutboxMessage<DebitCall> {
-  /** What the player had in the round when this stake was decided. */
-  staked: number;
+  /** How many stakes the player had made in the round when this stake was decided. */
+  earlierStakes: number;
 }
 
 /** How long a call belongs to the server that sends it. After that, any other may take over. */
@@ -36,29 +40,31 @@ const SOON = sql`now() + interval '1 second'`;
 const PENDING_DEBITS = sql`wallet_calls WHERE status = 'pending' AND type = 'debit'`;
 
 const CALLS = new RowSet<
-  Pick<WalletCall, 'walletId' | 'call' | 'mac' | 'status' | 'attempts'> & { staked: number | null }
+  Pick<WalletCall, 'walletId' | 'call' | 'mac' | 'status' | 'attempts'> & {
+    earlierStakes: number | null;
+  }
 >({
   walletId: 'uuid',
   call: 'json',
   mac: 'hex',
   status: 'text',
   attempts: 'int',
-  staked: 'bigint',
+  earlierStakes: 'int',
 });
 
 /** A WHERE clause on the row `message` may follow. */
 function insertCalls(
   operatorId: string,
-  messages: readonly (OutboxMessage & { staked?: number })[],
+  messages: readonly (OutboxMessage & { earlierStakes?: number })[],
   dueAt = SOON,
 ): Sql {
-  const rows = messages.map(({ walletId, call, mac, held, isClaimed, staked = null }) => ({
+  const rows = messages.map(({ walletId, call, mac, held, isClaimed, earlierStakes = null }) => ({
     walletId,
     call,
     mac,
     status: held ? ('held' as const) : ('pending' as const),
     attempts: isClaimed ? 1 : 0,
-    staked,
+    earlierStakes,
   }));
   return sql`
     INSERT INTO wallet_calls (operator_id, id, wallet_id, round_id, player_id, type, call, mac, status, attempts, created_at, due_at)
@@ -71,7 +77,7 @@ function insertCalls(
 /**
  * Returns the `ordinal` of each stored debit. A debit is skipped if the player has another debit in the
  * round that is pending, or that became a stake after this one was decided. One statement checks both,
- * so a repeated request never reaches the wallet twice.
+ * so a repeated request never reaches the wallet twice. Stakes are counted and not summed, because a free chip stakes 0.
  */
 export function insertDebits(operatorId: string, debits: readonly Debit[]): Sql {
   const ids = debits.map(({ call }) => call.transactionId);
@@ -81,7 +87,7 @@ export function insertDebits(operatorId: string, debits: readonly Debit[]): Sql 
     WITH written AS (${insertCalls(operatorId, debits)}
     WHERE (SELECT true FROM ${PENDING_DEBITS} AND operator_id = ${operatorId}
            AND (round_id, player_id) = (${roundId}, ${playerId}) LIMIT 1) IS NULL
-      AND ${inPlayOf(operatorId, roundId, walletKey)} = message.staked
+      AND ${countEntries(operatorId, roundId, walletKey)} = message.earlier_stakes
     ON CONFLICT DO NOTHING RETURNING id)
     SELECT array_position(${ids}::uuid[], id) - 1 AS ordinal FROM written`;
 }
@@ -89,22 +95,27 @@ export function insertDebits(operatorId: string, debits: readonly Debit[]): Sql 
 export const queueCredits: (operatorId: string, credits: readonly OutboxMessage[]) => Sql =
   insertCalls;
 
-/** A debit, with what is known of the wallet's answer. */
-export type DebitAnswer = Pick<WalletCall, 'id' | 'walletTransactionId' | 'balanceAfter'>;
+/** The part of a wallet's answer that is kept with the call. */
+export type StoredAnswer = Partial<Pick<Acceptance, keyof typeof ANSWER_COLUMNS>>;
 
-const ANSWERS = new RowSet<DebitAnswer>({
-  id: 'uuid',
+export const ANSWER_COLUMNS = {
   walletTransactionId: 'text',
-  balanceAfter: 'bigint',
-});
+  balance: 'bigint',
+  bonusBalance: 'bigint',
+  bonusAmount: 'bigint',
+} as const;
+
+/** A debit, with what is known of the wallet's answer. */
+export type DebitAnswer = StoredAnswer & { id: string };
+
+const ANSWERS = new RowSet<DebitAnswer>({ id: 'uuid', ...ANSWER_COLUMNS });
 
 export const answerTo = (
-  debit: OutboxMessage<DebitCall>,
-  balanceAfter: number | null = null,
+  { call }: OutboxMessage<DebitCall>,
+  answer: StoredAnswer = {},
 ): DebitAnswer => ({
-  id: debit.call.transactionId,
-  walletTransactionId: debit.walletTransactionId ?? null,
-  balanceAfter,
+  ...answer,
+  id: call.transactionId,
 });
 
 /**
@@ -118,31 +129,33 @@ const endDebits = (
   cause: string | null,
 ) => sql`
   UPDATE wallet_calls c SET status = ${status}, last_error = ${cause},
-    wallet_transaction_id = a.wallet_transaction_id, balance_after = a.balance_after
+    wallet_transaction_id = a.wallet_transaction_id, balance_after = a.balance,
+    bonus_balance_after = a.bonus_balance, bonus_amount = a.bonus_amount
   FROM ${ANSWERS.select(debits)} a
   WHERE operator_id = ${operatorId} AND c.id = ANY(${debits.map(({ id }) => id)}) AND c.id = a.id AND status || '' = 'pending'`;
 
 export const applyDebits = (operatorId: string, debits: readonly DebitAnswer[]): Sql =>
   changingExactly(debits.length, endDebits(operatorId, debits, 'applied', null));
 
-export const refuseDebit = (debit: Debit, code: string): Sql =>
-  endDebits(debit.operatorId, [answerTo(debit)], 'refused', code);
+export const refuseDebit = (debit: Debit, code: string, walletTransactionId?: string): Sql =>
+  endDebits(debit.operatorId, [answerTo(debit, { walletTransactionId })], 'refused', code);
 
 /** Does nothing, and returns no row, if the debit is no longer pending. */
 export function rollBackDebit(
-  debit: OutboxMessage<DebitCall>,
+  debit: OutboxMessage<DebitCall> & { answer?: Acceptance },
   cause: string,
   keyring: Keyring,
   waitSeconds = 1,
 ): Sql<{ id: string }> {
   const { operatorId } = debit;
+  const walletTransactionId = debit.answer?.walletTransactionId;
   const unsigned = { ...debit, call: rollbackOf(debit.call) };
   // A forged debit's rollback keeps the bad MAC, and so shows among the stuck calls.
   const rollback = keyring.isAuthentic(CALL_MAC, debit)
     ? keyring.signed(CALL_MAC, unsigned)
     : unsigned;
   return sql`
-    WITH undone AS (${endDebits(operatorId, [answerTo(debit)], 'rolled_back', cause)} RETURNING 1)
+    WITH undone AS (${endDebits(operatorId, [answerTo(debit, { walletTransactionId })], 'rolled_back', cause)} RETURNING 1)
     ${insertCalls(operatorId, [rollback], sql`now() + ${waitSeconds} * interval '1 second'`)} WHERE EXISTS (SELECT FROM undone) RETURNING id`;
 }
 
@@ -153,3 +166,13 @@ export const pendingDebitsOf = (operatorId: string) => sql<OutboxMessage<DebitCa
 export const markDebitStuck = ({ operatorId, call }: OutboxMessage<DebitCall>): Sql => sql`
   UPDATE wallet_calls SET last_error = 'it could not be rolled back'
   WHERE operator_id = ${operatorId} AND id = ${call.transactionId} AND status = 'pending'`;
+
+/** A debit that became a stake. */
+export type AppliedDebit = Pick<WalletCall, 'id' | 'playerId' | 'bonusAmount'>;
+
+/** The `AppliedDebit`s of a round as JSON, oldest first. They are found by the ledger, because a round can have any number of refused debits. */
+export const appliedDebits = (operatorId: string, roundId: Sql): Sql => sql`(
+  SELECT json_agg(json_build_object('id', e.id, 'playerId', c.player_id, 'bonusAmount', c.bonus_amount) ORDER BY e.number)
+  FROM ledger e, LATERAL (
+    SELECT player_id, bonus_amount FROM wallet_calls WHERE operator_id = ${operatorId} AND id = e.id LIMIT 1) c
+  WHERE e.operator_id = ${operatorId} AND e.round_id = ${roundId})`;

@@ -1,7 +1,7 @@
 import { isLosslessNumber, parse } from 'lossless-json';
 import { Webhook } from 'standardwebhooks';
 import { v7 as uuidv7 } from 'uuid';
-import { isObject } from '../../game/engine';
+import { isObject, type Wager } from '../../game/engine';
 import { type Outgoing, postOnce, type Reply, USER_AGENT } from '../../infra/http';
 import { line } from '../../infra/validation';
 import { deriveId } from '../derived-id';
@@ -23,14 +23,30 @@ export interface CallContext {
 /** The `reference` is a secret, so it is never stored with a call. It is added when the call is sent. */
 export type Addressed = Account & Partial<CallContext> & { reference?: string };
 
+/** One wager line's part of a call. It has no seat, because another player may take a seat while the wallet answers. */
+export interface CallWager {
+  wager: Wager;
+  amount: number;
+  /** The grant of a `free_chip`. */
+  grantId?: string;
+}
+
 interface Movement extends Addressed {
   transactionId: string;
   roundId: string;
   amount: number;
+  /** The grant of the call's first free chip. */
+  grantId?: string;
 }
 
-export type DebitCall = Movement & { type: 'debit'; kind: StakeKind };
-export type CreditCall = Movement & { type: 'credit'; kind: ClosingKind };
+// A call that an earlier release stored has no `wagers` or `debitIds`.
+export type DebitCall = Movement & { type: 'debit'; kind: StakeKind; wagers?: CallWager[] };
+export type CreditCall = Movement & {
+  type: 'credit';
+  kind: ClosingKind;
+  wagers?: CallWager[];
+  debitIds?: string[];
+};
 export type RollbackCall = Movement & { type: 'rollback'; debitId: string };
 export type MovementCall = DebitCall | CreditCall | RollbackCall;
 export type Call = MovementCall | (Addressed & { type: 'balance' });
@@ -49,6 +65,12 @@ export function addressOf(of: Addressed): Addressed {
   };
 }
 
+/** The fields of a debit or credit that follow from its wagers. */
+export function wagerFieldsOf(wagers: CallWager[]): Pick<DebitCall, 'wagers' | 'grantId'> {
+  const grantId = wagers.find((each) => each.grantId)?.grantId;
+  return { wagers, ...(grantId && { grantId }) };
+}
+
 export const rollbackOf = (debit: DebitCall): RollbackCall => ({
   type: 'rollback',
   ...addressOf(debit),
@@ -56,6 +78,7 @@ export const rollbackOf = (debit: DebitCall): RollbackCall => ({
   roundId: debit.roundId,
   debitId: debit.transactionId,
   amount: debit.amount,
+  ...(debit.grantId && { grantId: debit.grantId }),
 });
 
 export const FINAL_REFUSALS = [
@@ -73,7 +96,28 @@ export const EXTRAS = {
 
 export const EXTRA_NAMES = Object.keys(EXTRAS) as (keyof typeof EXTRAS)[];
 
-type Extras = { [Name in keyof typeof EXTRAS]?: string } & { unusable?: (keyof typeof EXTRAS)[] };
+/** The optional amounts of an answer, and what each must be. An invalid amount is dropped in the same way. */
+export const BONUSES = {
+  bonusBalance: { expected: 'a whole number, and not negative' },
+  bonusAmount: { expected: 'a whole number from 0 to the call’s amount' },
+};
+
+type Extras = { [Name in keyof typeof EXTRAS]?: string } & {
+  [Name in keyof typeof BONUSES]?: number;
+} & {
+  unusable?: (keyof typeof EXTRAS | keyof typeof BONUSES)[];
+};
+
+/** What a player is shown. `balance` includes the bonus money. */
+export interface Balances {
+  balance: number | null;
+  bonusBalance?: number;
+}
+
+export const balancesIn = ({ balance, bonusBalance }: Balances): Balances => ({
+  balance,
+  bonusBalance,
+});
 
 export type Answer = Extras &
   /** A balance past 2^53 cannot be shown exactly, so it is null. */
@@ -84,6 +128,8 @@ export type Answer = Extras &
     | { result: 'unknown'; cause: string; status?: number; retryAfterSeconds?: number }
   );
 
+export type Acceptance = Extract<Answer, { result: 'done' }>;
+
 export interface Endpoint {
   url: string;
   secret: string;
@@ -91,7 +137,11 @@ export interface Endpoint {
 
 export const TIMEOUT_SECONDS = 5;
 
-export function sign(to: Endpoint, call: Call, now = new Date()): Outgoing {
+export interface SignedCall extends Outgoing {
+  call: Call;
+}
+
+export function sign(to: Endpoint, call: Call, now = new Date()): SignedCall {
   const body = JSON.stringify(call);
   const id = call.type === 'balance' ? uuidv7() : call.transactionId;
   const headers = {
@@ -101,36 +151,56 @@ export function sign(to: Endpoint, call: Call, now = new Date()): Outgoing {
     'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
     'webhook-signature': new Webhook(to.secret).sign(id, now, body),
   };
-  return { url: `${to.url}/${call.type}`, headers, body };
+  return { url: `${to.url}/${call.type}`, headers, body, call };
 }
 
 /** Sends a request, once. It never throws: whatever goes wrong is an unknown result. */
-export async function send(signed: Outgoing, seconds = TIMEOUT_SECONDS): Promise<Answer> {
+export async function send(
+  { call, ...signed }: SignedCall,
+  seconds = TIMEOUT_SECONDS,
+): Promise<Answer> {
   const reply = await postOnce(signed, seconds);
-  return 'cause' in reply ? { result: 'unknown', ...reply } : answerOf(reply);
+  return 'cause' in reply ? { result: 'unknown', ...reply } : answerOf(call, reply);
 }
 
-function answerOf({ status, text, retryAfterSeconds }: Extract<Reply, { status: number }>): Answer {
+function answerOf(
+  call: Call,
+  { status, text, retryAfterSeconds }: Extract<Reply, { status: number }>,
+): Answer {
   const fields = fieldsOf(text);
-  const given = isLosslessNumber(fields.balance) ? Number(fields.balance.value) : NaN;
+  const given = numberIn(fields.balance);
+  const extras = extrasIn(call, fields);
   const balance = Number.isSafeInteger(given) ? given : undefined;
   if (status === 200 && Number.isInteger(given))
-    return { result: 'done', balance: balance ?? null, ...extrasIn(fields) };
+    return { result: 'done', balance: balance ?? null, ...extras };
   const code = FINAL_REFUSALS.find((known) => known === fields.code);
-  if (status === 422 && code) return { result: 'refused', code, balance, ...extrasIn(fields) };
+  if (status === 422 && code) return { result: 'refused', code, balance, ...extras };
   const cause = status === 200 ? 'status 200 without a whole balance' : `status ${status}`;
   return { result: 'unknown', cause, status, retryAfterSeconds };
 }
 
-function extrasIn(fields: Record<string, unknown>): Extras {
+const numberIn = (field: unknown) => (isLosslessNumber(field) ? Number(field.value) : NaN);
+
+function extrasIn(call: Call, fields: Record<string, unknown>): Extras {
   const extras: Extras = {};
+  function drop(name: keyof typeof EXTRAS | keyof typeof BONUSES): void {
+    if (fields[name] !== undefined && fields[name] !== null) (extras.unusable ??= []).push(name);
+  }
+  function readBonus(name: keyof typeof BONUSES, most: number): void {
+    const value = numberIn(fields[name]);
+    if (Number.isInteger(value) && value >= 0 && value <= most) extras[name] = value;
+    else drop(name);
+  }
+
   for (const name of EXTRA_NAMES) {
     const given = fields[name];
     // Many wallets number their transactions, often with more digits than a JavaScript number holds.
     const value = isLosslessNumber(given) && /^-?\d+$/.test(given.value) ? given.value : given;
     if (EXTRAS[name].holds(value)) extras[name] = value as string;
-    else if (value !== undefined && value !== null) (extras.unusable ??= []).push(name);
+    else drop(name);
   }
+  readBonus('bonusBalance', Number.MAX_SAFE_INTEGER);
+  if (call.type === 'debit' || call.type === 'credit') readBonus('bonusAmount', call.amount);
   return extras;
 }
 

@@ -4,7 +4,7 @@ import { type Sql, sql, verbatim } from '../../infra/db';
 export const RECENT_SECONDS = 15;
 
 /**
- * The balance that the wallet gave in its last answer about a player's money, as a column of a larger query.
+ * The `Balances` that the wallet gave in its last answer about a player's money, as a JSON column of a larger query.
  * It is null if that answer is old, or if one of the last calls is unanswered or failed, so that the wallet is asked.
  */
 export const recentBalance = (
@@ -13,8 +13,10 @@ export const recentBalance = (
   playerId: Sql,
   currency: Sql,
 ): Sql => sql`(
-  SELECT balance_after FROM (
-    SELECT wallet_id, call, balance_after, CASE status WHEN 'applied' THEN created_at ELSE delivered_at END AS answered_at
+  SELECT CASE WHEN balance_after IS NOT NULL THEN
+    json_strip_nulls(json_build_object('balance', balance_after, 'bonusBalance', bonus_balance_after)) END
+  FROM (
+    SELECT wallet_id, call, balance_after, bonus_balance_after, CASE status WHEN 'applied' THEN created_at ELSE delivered_at END AS answered_at
     FROM wallet_calls
     WHERE ${walletId} IS NOT NULL AND operator_id = ${operatorId} AND player_id = ${playerId}
       AND created_at >= '-infinity' AND created_at > now() - ${verbatim(`interval '${RECENT_SECONDS} seconds'`)}

@@ -54,6 +54,9 @@ export class WalletCallView {
   walletTransactionId!: string | null;
   @Out(money, 'The balance in the wallet’s answer, if the wallet took the call.', orNull)
   balanceAfter!: number | null;
+  @Out(money, 'The part of a stake or credit that was bonus money, if the wallet said so.', orNull)
+  bonusAmount!: number | null;
+  @Out(uuid, 'The grant of the call’s first free chip, if any.', orNull) grantId!: string | null;
 }
 
 export class WalletCallPage extends PageOf(WalletCallView) {}
@@ -82,6 +85,7 @@ export function viewOfCall(row: WalletCall): WalletCallView {
     transactionId: row.id,
     currency: call.currency,
     amount: call.amount,
+    grantId: call.grantId ?? null,
     debitId: call.type === 'rollback' ? call.debitId : null,
     // A debit is sent once, straight after it is stored.
     attempts: isDebit ? 1 : row.attempts,

@@ -65,6 +65,9 @@ export class WalletCall {
   @TextColumn(nullable) walletTransactionId!: string | null;
   /** The balance in the wallet's answer, if the wallet took the call. */
   @BigIntColumn(nullable) balanceAfter!: number | null;
+  @BigIntColumn(nullable) bonusBalanceAfter!: number | null;
+  /** The part of a stake or credit that the wallet said was bonus money. */
+  @BigIntColumn(nullable) bonusAmount!: number | null;
 }
 
 /** Without this MAC, anyone who can write a row could make a server sign a credit. */

@@ -8,6 +8,8 @@ import type { OutboxMessage } from './outbox';
 import {
   addressOf,
   type Answer,
+  type Balances,
+  balancesIn,
   type Call,
   type CallContext,
   EXTRA_NAMES,
@@ -61,16 +63,16 @@ export class WalletClient {
   }
 
   /** Never throws, because the caller may still have to report a commit. */
-  async balance(walletId: string, balanceQuery: BalanceQuery): Promise<number | null> {
+  async balance(walletId: string, balanceQuery: BalanceQuery): Promise<Balances> {
     const { operatorId } = balanceQuery;
-    if (this.balanceSlots.isFull(operatorId)) return null;
+    if (this.balanceSlots.isFull(operatorId)) return { balance: null };
     const call = { type: 'balance' as const, ...addressOf(balanceQuery) };
     const answer = await this.balanceSlots
       .during(operatorId, () =>
         this.exchange({ operatorId, walletId }, call, BALANCE_TIMEOUT_SECONDS),
       )
       .catch(() => null);
-    return answer?.result === 'done' ? answer.balance : null;
+    return answer?.result === 'done' ? balancesIn(answer) : { balance: null };
   }
 
   private async exchange(

@@ -1,4 +1,3 @@
-import type { Outgoing } from '../../../infra/http';
 import {
   type Addressed,
   type Answer,
@@ -8,6 +7,7 @@ import {
   type Endpoint,
   send,
   sign,
+  type SignedCall,
 } from '../protocol';
 import { betOf } from './calls';
 
@@ -33,10 +33,10 @@ export class CheckRun {
   ) {}
 
   bet(amount = STAKE): DebitCall {
-    return betOf(this.account, amount);
+    return betOf(this.account, [{ wager: 'main', amount }]);
   }
 
-  async send(call: Call, request: Outgoing = sign(this.endpoint, call)): Promise<Answer> {
+  async send(call: Call, request: SignedCall = sign(this.endpoint, call)): Promise<Answer> {
     const answer = await send(request);
     if (call.type !== 'balance' && !isTurnedDown(answer)) {
       const isDone = answer.result === 'done' || !!this.sent.get(call.transactionId)?.isDone;
@@ -62,7 +62,7 @@ export class CheckRun {
     await this.expectAnswer({ type: 'balance', ...this.account }, change, when);
   }
 
-  async expectRefusal(call: Call, what: string, request?: Outgoing): Promise<void> {
+  async expectRefusal(call: Call, what: string, request?: SignedCall): Promise<void> {
     const answer = await this.send(call, request);
     if (isTurnedDown(answer)) return;
     throw new WalletFault(`expected a 4xx status for ${what}, but ${got(answer)}`);

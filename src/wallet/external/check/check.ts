@@ -2,6 +2,7 @@ import { MAX_AMOUNT, PLAY_MONEY, UsageError } from '../../../infra/common';
 import { type Addressed, type Endpoint, send, sign } from '../protocol';
 import { CheckRun, got, STAKE, WalletFault } from './check-run';
 import { CONTEXT_CASES, expiryCases } from './context-cases';
+import { FREE_CHIP_CASES } from './free-chip-cases';
 import { MONEY_CASES } from './money-cases';
 import { restore } from './restore';
 import { SIGNATURE_CASES } from './signature-cases';
@@ -9,12 +10,16 @@ import { SIGNATURE_CASES } from './signature-cases';
 export interface CaseResult {
   name: string;
   fault: string | null;
+  /** The wallet passes even with a fault in this case. */
+  isOptional?: boolean;
   notes: string[];
 }
 
 interface Options {
   /** A reference whose session the wallet knows to have ended. */
   expiredReference?: string;
+  /** The operator grants free chips, so their cases must pass too. */
+  freeChips?: boolean;
   report: (finding: CaseResult) => void;
   signal?: AbortSignal;
 }
@@ -27,7 +32,7 @@ const MAX_FUNDS = MAX_AMOUNT - 1;
 export async function checkWallet(
   endpoint: Endpoint,
   account: Addressed,
-  { expiredReference, report, signal }: Options,
+  { expiredReference, freeChips = false, report, signal }: Options,
 ): Promise<{ passed: boolean; summary: string }> {
   if (account.currency === PLAY_MONEY) {
     throw new UsageError(`${PLAY_MONEY} never uses an operator's wallet. Name a real currency.`);
@@ -52,16 +57,19 @@ export async function checkWallet(
     ...SIGNATURE_CASES,
     ...CONTEXT_CASES,
     ...ofExpiry,
+    ...FREE_CHIP_CASES,
   });
-  let [passes, runs] = [0, 0];
+  let [passes, excused, runs] = [0, 0, 0];
   let balance: number | null = opening;
   for (const [name, run] of cases) {
     if (signal?.aborted || balance !== opening) break;
     const check = new CheckRun(endpoint, account, opening);
     const fault = await run(check).then(() => null, faultOf);
-    report({ name, fault, notes: [...check.notes] });
+    const isOptional = !freeChips && name in FREE_CHIP_CASES;
+    report({ name, fault, isOptional, notes: [...check.notes] });
     runs += 1;
     if (!fault) passes += 1;
+    else if (isOptional) excused += 1;
     balance = await restore(check);
   }
 
@@ -70,10 +78,12 @@ export async function checkWallet(
     balance === opening
       ? `The balance is ${opening}, as it was.`
       : `The balance was ${opening} and could not be put back: it is ${balance ?? 'unknown'}.`;
-  return {
-    passed: passes === cases.length && balance === opening,
-    summary: `${passes} of ${cases.length} cases passed${left}. ${money}`,
-  };
+  const passed = passes + excused === cases.length && balance === opening;
+  const chips =
+    passed && excused > 0
+      ? ' The wallet cannot take free chips. It is fine for an operator who grants none.'
+      : '';
+  return { passed, summary: `${passes} of ${cases.length} cases passed${left}.${chips} ${money}` };
 }
 
 function faultOf(error: unknown): string {

@@ -1,4 +1,4 @@
-import { type Answer, EXTRAS, rollbackOf } from '../protocol';
+import { type Acceptance, type Answer, BONUSES, EXTRAS, rollbackOf } from '../protocol';
 import { creditOf, stakeAfter } from './calls';
 import { type Cases, type CheckRun, got, isTurnedDown, STAKE, WalletFault } from './check-run';
 
@@ -8,7 +8,9 @@ const LONGEST_REFERENCE = 'Å"\\ €'.padEnd(1024, 'x');
 
 function noteUnusable(check: CheckRun, { unusable = [] }: Answer): void {
   for (const name of unusable)
-    check.notes.add(`its ${name} is left out: it must be ${EXTRAS[name].expected}`);
+    check.notes.add(
+      `its ${name} is left out: it must be ${{ ...EXTRAS, ...BONUSES }[name].expected}`,
+    );
 }
 
 export const CONTEXT_CASES: Cases = {
@@ -50,6 +52,36 @@ export const CONTEXT_CASES: Cases = {
       check.notes.add('a repeated call gets a different walletTransactionId');
     else if (!first.walletTransactionId && !first.unusable)
       check.notes.add('it gives no walletTransactionId, so the audit will show none');
+  },
+  'may tell bonus money from cash': async (check) => {
+    const bet = check.bet();
+    const enquiry = { type: 'balance' as const, ...check.account };
+    const answers: Acceptance[] = [];
+    for (const call of [enquiry, bet, creditOf(bet, STAKE)]) {
+      const answer = await check.send(call);
+      if (answer.result !== 'done') throw new WalletFault(`expected a balance, but ${got(answer)}`);
+      noteUnusable(check, {
+        ...answer,
+        unusable: answer.unusable?.filter((name) => name in BONUSES),
+      });
+      answers.push(answer);
+    }
+    if (answers.some(({ balance, bonusBalance = 0 }) => bonusBalance > (balance ?? Infinity)))
+      check.notes.add(
+        'its bonusBalance is more than its balance, which must include the bonus money',
+      );
+    if (new Set(answers.map(({ bonusBalance }) => bonusBalance === undefined)).size > 1)
+      check.notes.add(
+        'only some of its answers have a bonusBalance, so players will see that amount come and go',
+      );
+    const [before, after] = answers;
+    if (
+      after?.bonusAmount === undefined &&
+      (after?.bonusBalance ?? Infinity) < (before?.bonusBalance ?? 0)
+    )
+      check.notes.add(
+        'it takes bonus money without a bonusAmount, so reports will count that stake as cash',
+      );
   },
 };
 

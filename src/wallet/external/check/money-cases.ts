@@ -1,6 +1,6 @@
 import { STAKE_KINDS } from '../../ledger-entry.entity';
 import { type Call, type DebitCall, rollbackOf } from '../protocol';
-import { creditOf, stakeAfter } from './calls';
+import { betOf, closingOf, creditOf, stakeAfter } from './calls';
 import { type Cases, type CheckRun, got, STAKE, WalletFault } from './check-run';
 
 const AT_ONCE = 5;
@@ -40,6 +40,25 @@ const ROUNDS: Cases = {
     check.expectMove(creditOf(await placeBet(check), 0), -STAKE),
   'refunds a void round': async (check) =>
     check.expectMove(creditOf(await placeBet(check), STAKE, 'refund'), 0),
+  'takes a side bet, and pays a round of two debits': async (check) => {
+    const bet = betOf(check.account, [
+      { wager: 'main', amount: STAKE },
+      { wager: 'pair', amount: STAKE },
+    ]);
+    const double = stakeAfter(bet, 'double', STAKE);
+    await check.expectMove(bet, -2 * STAKE);
+    await check.expectMove(double, -3 * STAKE);
+    await check.expectMove(
+      closingOf(
+        [bet, double],
+        [
+          { wager: 'main', amount: 4 * STAKE },
+          { wager: 'pair', amount: 0 },
+        ],
+      ),
+      STAKE,
+    );
+  },
   'takes every kind of stake in one round, and two of one kind': async (check) => {
     const bet = await placeBet(check);
     const kinds = [...STAKE_KINDS.filter((kind) => kind !== 'bet'), 'double' as const];

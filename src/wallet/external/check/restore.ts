@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Call, type DebitCall, rollbackOf } from '../protocol';
-import { creditOf } from './calls';
+import { closingOf, creditOf } from './calls';
 import type { CheckRun } from './check-run';
 
 const ATTEMPTS = 3;
@@ -20,21 +20,24 @@ async function sendUntilDone(check: CheckRun, call: Call): Promise<number | null
 async function closeRounds(check: CheckRun): Promise<void> {
   const sent = [...check.sent.values()];
   const calls = sent.map(({ call }) => call);
-  const open = new Map<string, DebitCall>();
+  const open = new Map<string, [DebitCall, ...DebitCall[]]>();
   for (const { call, isDone } of sent) {
     if (call.type !== 'debit') {
       if (!isDone) await sendUntilDone(check, call);
       continue;
     }
-    const { transactionId, roundId, amount } = call;
+    const { transactionId, roundId } = call;
     if (calls.some((each) => each.type === 'rollback' && each.debitId === transactionId)) continue;
     if (!isDone) await sendUntilDone(check, rollbackOf(call));
     else if (!calls.some((each) => each.type === 'credit' && each.roundId === roundId)) {
-      open.set(roundId, { ...call, amount: amount + (open.get(roundId)?.amount ?? 0) });
+      const earlier = open.get(roundId);
+      open.set(roundId, earlier ? [...earlier, call] : [call]);
     }
   }
-  for (const staked of open.values())
-    await sendUntilDone(check, creditOf(staked, staked.amount, 'refund'));
+  for (const debits of open.values()) {
+    const stakes = debits.flatMap(({ wagers = [] }) => wagers);
+    await sendUntilDone(check, closingOf(debits, stakes, 'refund'));
+  }
 }
 
 /**

@@ -1,10 +1,9 @@
-import type { Outgoing } from '../../../infra/http';
-import { type Call, type Endpoint, rollbackOf, sign } from '../protocol';
+import { type Call, type Endpoint, rollbackOf, sign, type SignedCall } from '../protocol';
 import { newSecret } from '../secrets';
 import { creditOf } from './calls';
 import { type Cases, type CheckRun, STAKE } from './check-run';
 
-type Forgery = (to: Endpoint, call: Call) => Outgoing;
+type Forgery = (to: Endpoint, call: Call) => SignedCall;
 
 const HOUR_MS = 3_600_000;
 
