@@ -49,7 +49,7 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
 
   it('keeps every row, open round, key and owed call, and replaces an unused seed on the record', async () => {
     const wallet = await site.wallet();
-    const { before, after, server, operator, player } = await upgraded(
+    const { before, after, sql, server, operator, player } = await upgraded(
       `UPDATE operator_wallets SET url = '${wallet.url}'; UPDATE wallet_calls SET due_at = now()`,
     );
     expect(after).toEqual(before);
@@ -100,6 +100,8 @@ describeWithPostgresTools('a database that 1.0.0 was killed on', () => {
     expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
     const credit = await eventually(() => wallet.requests[0]);
     expect(JSON.parse(credit.body)).toMatchObject({ type: 'credit', roundId: facts.owedRoundId });
+    const stored = await sql('SELECT call::text AS body FROM wallet_calls');
+    expect(stored).toContainEqual({ body: credit.body });
     expect(() => new Webhook(facts.walletSecret).verify(credit.body, credit.headers)).not.toThrow();
     expect(errorsOf(server)).toEqual([]);
   });
