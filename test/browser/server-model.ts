@@ -17,9 +17,13 @@ export class ServerModel {
   history = [{ balance: 100_000, stakes: {}, credited: [] }];
   table = { id: 'table', turnSeconds: 20, bettingSeconds: 15 };
 
-  constructor({ isOutside = false, cards = [] }) {
+  constructor({ isOutside = false, freeSeat = null, cards = [] }) {
     let drawn = 0;
-    Object.assign(this, { isOutside, shoe: () => cards[drawn++] ?? DECK[(drawn * 7) % 52] });
+    Object.assign(this, {
+      isOutside,
+      freeSeat,
+      shoe: () => cards[drawn++] ?? DECK[(drawn * 7) % 52],
+    });
   }
 
   get now() {
@@ -49,7 +53,12 @@ export class ServerModel {
       mine: seats.filter((seat) => seat < 3),
     };
     this.rounds.push(round);
-    for (const seat of seats) game.bet(seat, 100 * seat + 2 * this.rounds.length);
+    for (const seat of seats)
+      game.bet(
+        seat,
+        100 * seat + 2 * this.rounds.length,
+        seat === this.freeSeat ? 'grant' : undefined,
+      );
     game.deal();
     return this.commit(round);
   }
@@ -120,6 +129,7 @@ export class ServerModel {
       openStake: open?.staked ?? 0,
       lastRoundId: ended.at(-1)?.id ?? null,
       lastBets: [],
+      freeChips: [],
       nextServerSeedHash: `round-${this.rounds.length}`,
       totals: { rounds: ended.length },
       netResult: ended.reduce((all, { staked, paid }) => all + paid - staked, 0),

@@ -23,7 +23,7 @@ class Page {
   }
 
   hear(news) {
-    if (news.round?.staked) this.heardOf.add(news.round.id);
+    if (news.round?.seats.some(({ mine }) => mine)) this.heardOf.add(news.round.id);
     this.heard = applyUpdate(this.heard, news);
     const { view } = this;
     if (view.phase === 'over') this.results.add(view.round.id);
@@ -51,7 +51,7 @@ class Page {
 }
 
 function expectTruth({ server, heard, results }, view) {
-  const own = heard.rounds.filter(({ round }) => round.staked > 0);
+  const own = heard.rounds.filter(({ round }) => round.seats.some(({ mine }) => mine));
   const unshown = own.filter((known) => !isResultShown(known)).map(({ round }) => round);
   const shownStakes = own.filter(isResultShown).map(({ round }) => [round.id, round.staked]);
   if (view.round) shownStakes.push([view.round.id, view.staked]);
@@ -91,6 +91,7 @@ const step = fc.record({
 
 const evening = fc.record({
   isOutside: fc.boolean(),
+  freeSeat: fc.constantFrom(null, 1),
   cards: fc.array(fc.constantFrom(...DECK), { minLength: 60, maxLength: 60 }),
   steps: fc.array(step, { minLength: 4, maxLength: 24, size: 'max' }),
 });
@@ -217,6 +218,28 @@ describe('what the player sees', () => {
     expect(page.view).toMatchObject({ balance: 100_000 - 102, netResult: 0 });
     page.playOut();
     expect(page.view).toMatchObject({ balance: 100_000 + 153, netResult: 153, phase: 'over' });
+  });
+
+  it('keeps a payout out of the bonus balance until the cards have shown it', () => {
+    const server = new ServerModel({ isOutside: true, cards: ['TS', '9S', 'TH', 'TD'] });
+    const page = new Page(server);
+    const hear = (round, bonusBalance) => {
+      server.credit();
+      page.hear({ type: 'round', round: { ...server.copyOf(round), bonusBalance } });
+    };
+    server.ms += 100;
+    hear(server.deal([1]), 898);
+    page.playOut();
+    hear(server.act(1), 1102);
+    expect(page.view.bonusBalance).toBe(898);
+    page.playOut();
+    expect(page.view.bonusBalance).toBe(1102);
+  });
+
+  it('asks for an open round that has only a free chip, and so no stake', () => {
+    const server = new ServerModel({ freeSeat: 1, cards: ['TS', '9S', 'TH', 'TD'] });
+    const { id } = server.deal([1]);
+    expect(missingRounds(new Page(server).heard)).toEqual([id]);
   });
 
   it.each([130, 380, 650])(

@@ -38,10 +38,13 @@ export function moneyOf(currency: string): Money {
 }
 
 /**
- * Parses the digits, because a float would turn 0.29 into 28 cents. Returns null for any other
- * text. A comma is refused, because it can mark decimals or thousands.
+ * Parses the digits, because a float would turn 0.29 into 28 cents.
+ * A comma is refused, because it can mark decimals or thousands.
  */
-export function minorUnitsOf(text: string, places: number): number | null {
+export function parseAmount(label: string, text: string, places: number): number {
   const [, whole, fraction = ''] = /^(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
-  return whole && fraction.length <= places ? Number(whole + fraction.padEnd(places, '0')) : null;
+  if (whole && fraction.length <= places) return Number(whole + fraction.padEnd(places, '0'));
+  throw new Error(
+    `${label} must be a number with no commas, and at most ${places} decimals after a point.`,
+  );
 }

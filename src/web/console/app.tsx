@@ -6,6 +6,7 @@ import { Changes } from './pages/changes';
 import { Evidence } from './pages/evidence';
 import { Now } from './pages/now';
 import { Players } from './pages/players';
+import { Promotions } from './pages/promotions';
 import { Reports } from './pages/reports';
 import { Returns } from './pages/returns';
 import { Rounds } from './pages/rounds';
@@ -19,6 +20,7 @@ const PAGES = Object.entries({
   now: Now,
   rounds: Rounds,
   players: Players,
+  promotions: Promotions,
   tables: Tables,
   returns: Returns,
   reports: Reports,

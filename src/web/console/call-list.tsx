@@ -4,7 +4,7 @@ import { Action } from './action';
 import { moneyOf } from './amounts';
 import { humanize, pluralize } from './format';
 import type { Column } from './grid';
-import { PlayerLink, RoundLink, Tag } from './parts';
+import { PlayerLink, RoundLink, Tag, WithBonus } from './parts';
 import { formatTime } from './zone';
 
 type Call = Schemas['WalletCall'];
@@ -73,7 +73,14 @@ function CallActions({ call }: { call: Call }) {
 export const CALLS: Column<Call>[] = [
   ['Time', ({ createdAt }) => formatTime(createdAt)],
   ['Player', ({ playerId }) => <PlayerLink id={playerId} />, 'text'],
-  ['Call', ({ type, currency, amount }) => `${humanize(type)} ${moneyOf(currency).full(amount)}`],
+  [
+    'Call',
+    ({ type, currency, amount, bonusAmount }) => (
+      <>
+        {humanize(type)} <WithBonus currency={currency} amount={amount} bonus={bonusAmount} />
+      </>
+    ),
+  ],
   [
     'State',
     (call) => (

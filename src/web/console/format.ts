@@ -18,6 +18,9 @@ export const humanize = (name: string): string => capitalised(splitWords(name));
 /** The form's label for each field that the API's errors can name. */
 const LABELS: Record<string, string | undefined> = {
   playerId: 'player',
+  playerIds: 'players',
+  tableIds: 'tables',
+  expiresAt: 'the expiry',
   sessionId: 'session',
   tableId: 'table',
   gameId: 'game',

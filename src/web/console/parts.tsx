@@ -4,6 +4,7 @@ import { Icon } from '../common/icon';
 import { type Loading, useTask } from '../common/loading';
 import { saveFile } from '../common/save';
 import { read } from './access';
+import { moneyOf } from './amounts';
 import { describeError } from './format';
 import { linkTo } from './route';
 
@@ -69,6 +70,25 @@ export const Tag = ({ of, children }: { of: string; children?: string }) => (
     {children ?? of.replaceAll('_', ' ')}
   </span>
 );
+
+/** An amount, and the part of it that is bonus money. */
+export function WithBonus({
+  currency,
+  amount,
+  bonus,
+}: {
+  currency: string;
+  amount: number;
+  bonus?: number | null;
+}) {
+  const money = moneyOf(currency);
+  return (
+    <>
+      {money.full(amount)}
+      {!!bonus && <div class="muted">Incl. bonus {money.full(bonus)}</div>}
+    </>
+  );
+}
 
 interface DownloadProps {
   file: string;

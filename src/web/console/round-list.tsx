@@ -72,8 +72,8 @@ export function RoundActions({
         done={() => `Round ${id} was voided.`}
       >
         <p>
-          Round <code>{id}</code> ends with no result, and its stakes of {stakes} are refunded. This
-          cannot be undone.
+          Round <code>{id}</code> ends with no result, and its stakes of {stakes} are refunded. Any
+          free chip returns to its grant. This cannot be undone.
         </p>
       </Action>
     </div>

@@ -32,5 +32,13 @@ const clock = computed(() => clockIn(zone.value));
 export const formatTime = (time: string | null): string =>
   time === null ? '–' : Number.isNaN(Date.parse(time)) ? time : clock.value.format(new Date(time));
 
+/** Reads a time such as `2027-01-15T20:30` in the console's zone. */
+export function parseLocalTime(local: string): string {
+  const wanted = Date.parse(`${local}Z`);
+  const offsetAt = (ms: number) => Date.parse(`${clock.value.format(ms).replace(' ', 'T')}Z`) - ms;
+  // The offset is read twice, because the clocks may change between the first guess and the answer.
+  return new Date(wanted - offsetAt(wanted - offsetAt(wanted))).toISOString();
+}
+
 export const dayAfter = (day: string): string =>
   new Date(Date.parse(day) + 86_400_000).toISOString().slice(0, 10);

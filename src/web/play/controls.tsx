@@ -2,12 +2,12 @@ import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon } from '../common/icon';
 import { ChipRack } from './chip-rack';
 import { type Control, CONTROLS, labelOf, offer } from './offer';
-import { describeObstacle } from './sentences';
+import { describeObstacle, describeStake } from './sentences';
 import { pressSpot } from './state/bets';
 import { askForBalance } from './state/connection';
 import { showNotice } from './state/notice';
 import { isBusy } from './state/requests';
-import { money, table, words } from './state/session';
+import { table, words } from './state/session';
 import { isDeliberate, isTapGuardOn, restartTapGuard } from './state/tap-guard';
 import { view } from './state/view';
 
@@ -36,7 +36,7 @@ function onShortcut(event: KeyboardEvent): void {
 }
 
 function ControlButton({ control }: { control: Control }) {
-  const { id, cost, isReady, isTool } = control;
+  const { id, cost = 0, freeValue = 0, isReady, isTool } = control;
   const { icon, shortcut } = CONTROLS[id];
   const label = labelOf(id);
   return (
@@ -53,7 +53,8 @@ function ControlButton({ control }: { control: Control }) {
       <span class="disc">
         <Icon name={icon} />
       </span>
-      <span>{label}</span> {cost ? <small>{money.value.short(cost)}</small> : null}
+      <span>{label}</span>{' '}
+      {cost + freeValue > 0 && <small>{describeStake(cost, freeValue, 'short')}</small>}
     </button>
   );
 }

@@ -1,5 +1,6 @@
 import { WayBack } from './links';
 import { MessageScreen } from './message-screen';
+import { freeValueOf, ownFreeChipsIn } from './model/free-chips';
 import type { View } from './model/view';
 import { describeResult } from './sentences';
 import type { Ending } from './state/server';
@@ -14,7 +15,7 @@ function describeOpenItems({ unfinished, lastFinished, round, owed }: View): str
     ...[...onFelt, ...unfinished].map((each) =>
       each.endedAt
         ? describeResult(each, { isPast: true })
-        : text.stillInPlay(money.value.full(each.staked)),
+        : text.stillInPlay(money.value.full(each.staked + freeValueOf(ownFreeChipsIn(each)))),
     ),
     ...(owed > 0 ? [text.owed(money.value.full(owed))] : []),
   ];

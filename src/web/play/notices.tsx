@@ -2,7 +2,7 @@ import { computed } from '@preact/signals';
 import { CashierLink } from './links';
 import { openPanel } from './panels/panels';
 import { describeObstacle } from './sentences';
-import { betProblem, obstacle, pending } from './state/bets';
+import { betProblem, freeChips, obstacle, pending } from './state/bets';
 import { isSeedValid } from './state/fairness';
 import { notice } from './state/notice';
 import { failedRoundId } from './state/receipts';
@@ -16,7 +16,9 @@ const whyNoBet = computed(() => {
   if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return betProblem.value;
   if (cause.reason !== 'insufficient_funds' || pending.value.length > 0)
     return describeObstacle(cause);
-  return (view.value.balance ?? 0) < table.value.minBet ? text.tooPoor : text.tooPoorToRebet;
+  const canBetNothing =
+    (view.value.balance ?? 0) < table.value.minBet && freeChips.value.length === 0;
+  return canBetNothing ? text.tooPoor : text.tooPoorToRebet;
 });
 
 /** The last notice times out. The others stay for as long as their cause lasts. */

@@ -1,7 +1,8 @@
 import { computed } from '@preact/signals';
 import { costOf } from '../../game/engine';
-import type { Action } from '../api/types';
+import type { Action, Bet } from '../api/types';
 import type { IconName } from '../common/icon';
+import { freeValueOf } from './model/free-chips';
 import { mayBeTried, type Obstacle, obstacleToStake } from './model/obstacles';
 import { isAnswer } from './model/view';
 import {
@@ -24,6 +25,8 @@ import { view } from './state/view';
 export interface Control {
   id: ControlId;
   cost?: number;
+  /** The value of the free chips that it bets, beside the cash in `cost`. */
+  freeValue?: number;
   isReady: boolean;
   /** Why the control is disabled. Pressing it shows this reason. */
   obstacle?: Obstacle | null;
@@ -106,12 +109,14 @@ const mayBet = () =>
   !betProblem.value &&
   (!obstacle.value || mayBeTried(obstacle.value));
 
+const costsOf = (bets: readonly Bet[]) => ({ cost: totalOf(bets), freeValue: freeValueOf(bets) });
+
 function rebetControl(): Control {
   const { lastBets } = view.value;
   const isReady =
     lastBets.length > 0 && pending.value.length === 0 && mayBet() && !isTapGuardOn.value;
   const tooPoor = obstacle.value?.reason === 'insufficient_funds' ? obstacle.value : null;
-  return { id: 'rebet', isReady, press: rebet, cost: totalOf(lastBets), obstacle: tooPoor };
+  return { id: 'rebet', isReady, press: rebet, ...costsOf(lastBets), obstacle: tooPoor };
 }
 
 function bettingControls(): Control[] {
@@ -120,9 +125,14 @@ function bettingControls(): Control[] {
   return [
     { id: 'undo', isReady: canUndo.value && !isBusy.value, press: undo, isTool: true },
     { id: 'clear', isReady: hasChips, press: clearChips, isTool: true },
-    { id: 'double_chips', isReady: hasChips, press: doubleChips, isTool: true },
+    {
+      id: 'double_chips',
+      isReady: hasChips && totalOf(pending.value) > 0,
+      press: doubleChips,
+      isTool: true,
+    },
     ...(view.value.lastBets.length > 0 ? [rebetControl()] : []),
-    { id: 'deal', isReady: hasChips && mayBet(), press: bet, cost: totalOf(pending.value) },
+    { id: 'deal', isReady: hasChips && mayBet(), press: bet, ...costsOf(pending.value) },
   ];
 }
 

@@ -1,12 +1,13 @@
 import { ApiError, codeOf } from '../api/client';
 import type { Round } from '../api/types';
 import { wordFor } from '../text/describe';
-import { seatsOf } from './model/client-state';
+import { isMine, seatsOf } from './model/client-state';
+import { ownFreeChipsIn } from './model/free-chips';
 import type { Obstacle } from './model/obstacles';
 import { locale, money, serverTime, words } from './state/session';
 
 /** Includes the date, unless the time is today. */
-function formatTime(time: string): string {
+export function formatTime(time: string): string {
   const isToday = new Date(time).toDateString() === new Date(serverTime()).toDateString();
   return new Date(time).toLocaleString(
     locale.value,
@@ -27,15 +28,35 @@ export function describeObstacle({ reason, until, limit }: Obstacle): string {
 }
 
 export function describeError(error: unknown): string {
-  const { retryAt, limit, message } = error instanceof ApiError ? error.problem : {};
-  const sentence = describeObstacle({ reason: codeOf(error), until: retryAt, limit });
+  const { retryAt, limit, message, errors } = error instanceof ApiError ? error.problem : {};
+  const isOfChip = errors?.some(({ field }) => field.endsWith('.grantId'));
+  const reason = isOfChip ? 'free_chip_gone' : codeOf(error);
+  const sentence = describeObstacle({ reason, until: retryAt, limit });
   return message ? `${sentence} ${message}` : sentence;
 }
 
-function describeNet({ status, staked, paid }: Round): string {
+/** For example `€2.00`, `€5 free`, or `€2.00 + €5 free`. */
+export function describeStake(cash: number, freeValue: number, form: 'full' | 'short'): string {
+  if (freeValue === 0) return money.value[form](cash);
+  const free = words.value.freeChips.worth(money.value.short(freeValue));
+  return cash > 0 ? `${money.value[form](cash)} + ${free}` : free;
+}
+
+/** Says which of the player's free chips return, and which are lost. */
+export function describeFreeChips(round: Round): string[] {
+  const [text, chips] = [words.value.freeChips, ownFreeChipsIn(round)];
+  const returned = chips.filter(({ isReturned }) => isReturned).length;
+  const lost = chips.filter(({ isReturned, won }) => !isReturned && won === 0).length;
+  return [...(lost ? [text.lost(lost)] : []), ...(returned ? [text.returned(returned)] : [])];
+}
+
+/** Returns null if the player had only free chips, and they won nothing. */
+function describeNet(round: Round): string | null {
+  const { status, staked, paid } = round;
   const { roundVoid, roundOver, youWon, youLost, brokeEven } = words.value;
-  if (staked === 0) return roundOver;
+  if (!isMine(round)) return roundOver;
   if (status === 'void') return roundVoid;
+  if (staked === 0 && paid === 0) return null;
   if (paid === staked) return brokeEven;
   const net = money.value.full(Math.abs(paid - staked));
   return paid > staked ? youWon(net) : youLost(net);
@@ -45,6 +66,7 @@ export function describeResult(round: Round, { isPast }: { isPast: boolean }): s
   const { lastRound, timeRanOut } = words.value;
   const seats = seatsOf(round);
   const isLate = round.events.some(({ by, seat = 0 }) => by === 'timeout' && seats.includes(seat));
-  const result = isLate ? `${timeRanOut} ${describeNet(round)}` : describeNet(round);
-  return isPast && round.staked > 0 ? lastRound(result) : result;
+  const outcome = [describeNet(round), ...describeFreeChips(round)].filter(Boolean).join(' · ');
+  const result = isLate ? `${timeRanOut} ${outcome}` : outcome;
+  return isPast && isMine(round) ? lastRound(result) : result;
 }

@@ -2,9 +2,17 @@ import { useLook } from './look';
 import { type Motion, useMotion } from './motion';
 
 const COLOURS = ['#2a68bd', '#c62d33', '#1a8a4d', '#22252b', '#7a3fb0', '#c26a12', '#b8357f'];
+export const FREE_CHIP_COLOUR = '#0a8793';
 const MAX_IN_STACK = 6;
 
-export function Chip({ colour, label }: { colour: string; label: string }) {
+interface ChipProps {
+  colour: string;
+  label: string;
+  /** A word above the label, which marks a free chip. */
+  caption?: string;
+}
+
+export function Chip({ colour, label, caption }: ChipProps) {
   return (
     <svg class="chip" viewBox="-50 -50 100 100" aria-hidden="true">
       <circle r="49" fill={colour} stroke="#0007" stroke-width="2" />
@@ -16,9 +24,15 @@ export function Chip({ colour, label }: { colour: string; label: string }) {
         pathLength={48}
         stroke-dasharray="2.4 3.6"
       />
-      <circle r="31" fill="#f7f3e8" />
-      <circle r="28" fill="none" stroke={colour} stroke-width="1.5" stroke-dasharray="3 2" />
-      <text y="0.35em" font-size={Math.min(34, 84 / label.length)}>
+      <circle r={caption ? 36 : 31} fill={caption ? '#ffe08a' : '#f7f3e8'} />
+      {caption ? (
+        <text y="-9" font-size={Math.min(19, 84 / caption.length)}>
+          {caption}
+        </text>
+      ) : (
+        <circle r="28" fill="none" stroke={colour} stroke-width="1.5" stroke-dasharray="3 2" />
+      )}
+      <text y={caption ? 11 : 0} dy="0.35em" font-size={Math.min(34, 84 / label.length)}>
         {label}
       </text>
     </svg>
@@ -43,17 +57,20 @@ interface StackProps {
   motion: Motion | false;
   /** The dealer has taken the stack. */
   isTaken?: boolean;
+  /** The stack is one free chip. */
+  isFree?: boolean;
 }
 
-export function ChipStack({ amount, motion, isTaken }: StackProps) {
-  const { chips, money } = useLook();
+export function ChipStack({ amount, motion, isTaken, isFree }: StackProps) {
+  const { chips, money, words } = useLook();
   const element = useMotion<HTMLSpanElement>(motion, 1.4);
   return (
     <span ref={element} class={isTaken ? 'chip-stack taken' : 'chip-stack'}>
-      {chipsMaking(amount, chips).map((value, place) => (
+      {(isFree ? [amount] : chipsMaking(amount, chips)).map((value, place) => (
         <span key={`${place} ${value}`} style={{ '--place': place }}>
           <Chip
-            colour={colourOfChip(Math.max(0, chips.indexOf(value)))}
+            colour={isFree ? FREE_CHIP_COLOUR : colourOfChip(Math.max(0, chips.indexOf(value)))}
+            caption={isFree ? words.freeChips.caption : undefined}
             label={money.compact(value)}
           />
         </span>

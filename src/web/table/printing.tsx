@@ -24,9 +24,17 @@ const Curved = ({ id, radius, text }: { id: string; radius: number; text: string
 export function Printing({ rules }: { rules: Rules }) {
   const { printed } = useLook().words;
   const insurance = paytableOf(rules as EngineRules).find(({ outcome }) => outcome === 'insurance');
+  const hasBonus = rules.spadeBlackjackPays !== 'none';
   return (
     <svg class="printing" viewBox="-330 615 660 170" overflow="visible" aria-hidden="true">
-      {rules.spadeBlackjackPays !== 'none' && (
+      {!!rules.charlieCards && (
+        <Curved
+          id="printed-charlie"
+          radius={hasBonus ? 642 : 668}
+          text={printed.charlie(rules.charlieCards)}
+        />
+      )}
+      {hasBonus && (
         <Curved id="printed-bonus" radius={668} text={printed.bonus(rules.spadeBlackjackPays)} />
       )}
       <Curved id="printed-pays" radius={700} text={printed.blackjack(rules.blackjackPays)} />

@@ -25,14 +25,21 @@ export function Seat({ number, table, isPlain }: SeatProps) {
   const hands = seat?.hands ?? [{ ...NO_HAND, stake: pending?.amount ?? 0 }];
   const name = words.seat(number);
   const whose = owner && (owner === 'mine' ? words.you : words.otherPlayer);
+  const isFreeChip = (seat ?? pending)?.grantId !== undefined;
   const isLive = event !== undefined || !seat;
 
   return (
     <div class={seat ? 'seat' : 'seat empty'} data-owner={owner} style={{ '--along': along }}>
       {hands.map((hand, index) => {
-        const { stake, payout } = hand;
+        const { stake, payout, outcome } = hand;
+        const freeValue = index === 0 && isFreeChip ? (seat?.bet ?? stake) : 0;
+        const cash = stake - freeValue;
         const label = hands.length > 1 ? `${name}, ${words.hand(index + 1)}` : name;
-        const description = `${label}${whose ? ` (${whose})` : ''}: ${words.bet} ${money.full(stake)}`;
+        const stakes = [
+          freeValue > 0 && `${words.freeChips.name} ${money.full(freeValue)}`,
+          (cash > 0 || freeValue === 0) && `${words.bet} ${money.full(cash)}`,
+        ];
+        const description = `${label}${whose ? ` (${whose})` : ''}: ${stakes.filter(Boolean).join(', ')}`;
         const isDoubled = seat !== undefined && stake > seat.bet;
         return (
           <div key={index} class="box">
@@ -43,7 +50,7 @@ export function Seat({ number, table, isPlain }: SeatProps) {
               dealtTo={
                 event?.type === 'card_dealt' && event.seat === number && event.hand === index
               }
-              isWinner={isWinner && (payout ?? 0) > stake}
+              isWinner={isWinner && (payout ?? 0) > cash}
               isPlain={isPlain}
             />
             <div class="wager">
@@ -59,7 +66,14 @@ export function Seat({ number, table, isPlain }: SeatProps) {
               )}
               <span class="stacks" aria-hidden="true">
                 {stake > 0 ? (
-                  <Stacks stake={stake} payout={payout} isDoubled={isDoubled} isLive={isLive} />
+                  <Stacks
+                    stake={stake}
+                    payout={payout}
+                    outcome={outcome}
+                    freeValue={freeValue}
+                    isDoubled={isDoubled}
+                    isLive={isLive}
+                  />
                 ) : (
                   <span class="seat-number">{number}</span>
                 )}

@@ -11,6 +11,9 @@ interface Staked {
 
 interface StacksProps extends Staked {
   isDoubled: boolean;
+  /** The part of `stake` that is a free chip. */
+  freeValue: number;
+  outcome: string | null;
   /** Whether the chips are animated as they come and go. */
   isLive: boolean;
 }
@@ -19,20 +22,28 @@ export const stakeText = (money: Money, stake: number, bet = stake): string =>
   stake > bet ? `2×${money.bare(bet)}` : money.bare(stake);
 
 /** A stake's chips, a double's beside them, and then whatever the dealer takes or adds. */
-export function Stacks({ stake, payout, isLive, isDoubled }: StacksProps) {
+export function Stacks({ stake, payout, outcome, freeValue, isLive, isDoubled }: StacksProps) {
   const parts = isDoubled ? [stake / 2, stake / 2] : [stake];
-  const isShort = payout !== null && payout < stake;
-  const back = isShort ? payout : (payout ?? stake) - stake;
+  const cash = stake - freeValue;
+  const isShort = payout !== null && payout < cash;
+  const back = isShort ? payout : (payout ?? cash) - cash;
+  // The dealer takes a free chip even when it wins.
+  const isChipUsed = outcome !== null && outcome !== 'push' && outcome !== 'void';
   return (
     <>
-      {parts.map((amount, place) => (
-        <ChipStack
-          key={place}
-          amount={amount}
-          isTaken={isShort}
-          motion={isLive && (isShort ? { to: '.tray' } : { from: 'player' })}
-        />
-      ))}
+      {parts.map((amount, place) => {
+        const isFree = freeValue > 0 && place === 0;
+        const isTaken = isFree ? isChipUsed : isShort;
+        return (
+          <ChipStack
+            key={place}
+            amount={amount}
+            isFree={isFree}
+            isTaken={isTaken}
+            motion={isLive && (isTaken ? { to: '.tray' } : { from: 'player' })}
+          />
+        );
+      })}
       {back > 0 && <ChipStack amount={back} motion={isLive && !isShort && { from: '.tray' }} />}
     </>
   );

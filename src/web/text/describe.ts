@@ -23,7 +23,7 @@ export function describeEvent(words: Words, money: Money, event: RoundEvent): st
   const sideBet = `${who}, ${wordFor(words.sideBets.kinds, event.kind)}`;
   switch (type) {
     case 'bet_placed':
-      return `${who}: ${words.bet}${sum}`;
+      return `${who}: ${event.grantId ? words.freeChips.name : words.bet}${sum}`;
     case 'side_bet_placed':
       return `${sideBet}: ${words.bet}${sum}`;
     case 'side_bet_decided':

@@ -25,6 +25,7 @@ export const en = {
     push: 'Push',
     bust: 'Bust',
     blackjack: 'Blackjack',
+    charlie: 'Charlie',
     spade_blackjack: 'Spade blackjack',
     even_money: 'Even money',
     surrender: 'Surrender',
@@ -48,7 +49,23 @@ export const en = {
     aboveCap: (max: string) => `A seat’s bet and side bets may come to at most ${max}.`,
     returns: (percent: string) => `Returns ${percent}`,
   },
+  freeChips: {
+    title: 'Free chips',
+    name: 'Free chip',
+    caption: 'FREE',
+    worth: (amount: string) => `${amount} free`,
+    left: (count: number) => `${count} left`,
+    expires: (time: string) => `until ${time}`,
+    returned: (count: number) =>
+      count === 1 ? 'Your free chip returns' : `${count} free chips return`,
+    lost: (count: number) =>
+      count === 1 ? 'You lose a free chip' : `You lose ${count} free chips`,
+    noMore: 'You have no more of these free chips.',
+    standsAlone: 'Cash cannot be added to a free chip. Remove the chip, or choose another seat.',
+    notOnSideBets: 'Side bets are paid in cash. Choose a cash chip.',
+  },
   printed: {
+    charlie: (cards: number) => `${cards}-card Charlie pays 1:1`,
     blackjack: (odds: string) => `Blackjack pays ${odds}`,
     insurance: (odds: string) => `Insurance pays ${odds}`,
     bonus: (odds: string) => `Ace and jack of spades pays ${odds}`,
@@ -70,6 +87,7 @@ export const en = {
   chips: 'Chips',
   removeChip: 'Remove bet',
   balance: 'Balance',
+  bonusBalance: 'Incl. bonus',
   bet: 'Bet',
   payout: 'Payout',
   timePlayed: 'Time played',
@@ -244,6 +262,22 @@ export const en = {
       'When the dealer shows an ace you may insure for half the bet. It wins if the dealer has a blackjack.',
     evenMoney: 'With a blackjack against an ace you may take even money, a sure win of 1:1.',
     spadeBonus: (odds: string) => `A blackjack of the ace and jack of spades pays ${odds}.`,
+    charlie: (cards: number) =>
+      `A hand that reaches ${cards} cards without going over 21 is a Charlie. It stands and wins 1:1, unless the dealer has a blackjack.`,
+    bonusBalance:
+      'Your balance includes the bonus money that is shown beside it. Your casino decides when a stake is taken from bonus money.',
+    freeChips: {
+      placing:
+        'Choose a free chip and press a betting spot. The chip is that seat’s whole bet, and costs you nothing.',
+      paying:
+        'A win is paid in cash, but the chip itself is not paid out. For example, a chip of 5 that wins at 1:1 pays 5.',
+      returning:
+        'After a tie or a void round the chip returns to you, unless it has expired or was cancelled.',
+      cash: 'Doubles, splits, insurance and side bets are paid in cash. After a split, the chip stays with the first hand.',
+      noSurrender: 'You cannot surrender a hand with a free chip.',
+      rebet:
+        'Rebet plays free chips again while you have enough of them. It never bets cash in their place.',
+    },
     sideBets: {
       placing: 'Put a chip on a seat, and then on the side bets above it.',
       pair: 'Pair wins if your first two cards have the same rank. Identical means the same suit too, and Mixed one red and one black.',
@@ -288,6 +322,8 @@ export const en = {
     reality_check_due: 'Please answer the reality check before you bet.',
     too_soon: 'Please wait a moment before your next bet.',
     invalid_bet: 'This table does not take that bet. Please check its limits.',
+    free_chip_gone:
+      'That free chip can no longer be played. It has expired, was cancelled, or is used up.',
     action_not_allowed: 'This hand does not allow that.',
     insufficient_funds: 'Your balance is too low for that.',
     limit_exceeded: 'That would take you past one of your limits.',

@@ -28,6 +28,7 @@ export const it: Words = {
     push: 'Pari',
     bust: 'Sballata',
     blackjack: 'Blackjack',
+    charlie: 'Charlie',
     spade_blackjack: 'Blackjack di picche',
     even_money: 'Alla pari',
     surrender: 'Resa',
@@ -52,7 +53,25 @@ export const it: Words = {
       `Su un posto, puntata e puntate laterali possono arrivare al massimo a ${max}.`,
     returns: (percent) => `Ritorno ${percent}`,
   },
+  freeChips: {
+    title: 'Fiches gratuite',
+    name: 'Fiche gratuita',
+    caption: 'GRATIS',
+    worth: (amount) => `${amount} gratis`,
+    left: (count) => `Ancora ${count}`,
+    expires: (time) => `scad. ${time}`,
+    returned: (count) =>
+      count === 1
+        ? 'La fiche gratuita ti è restituita'
+        : `${count} fiches gratuite ti sono restituite`,
+    lost: (count) => (count === 1 ? 'Perdi una fiche gratuita' : `Perdi ${count} fiches gratuite`),
+    noMore: 'Non hai altre fiches gratuite di questo tipo.',
+    standsAlone:
+      'Non puoi aggiungere denaro a una fiche gratuita. Toglila, o scegli un altro posto.',
+    notOnSideBets: 'Le puntate laterali si pagano con denaro. Scegli una fiche normale.',
+  },
   printed: {
+    charlie: (cards) => `Il Charlie di ${cards} carte paga 1:1`,
     blackjack: (odds) => `Il blackjack paga ${odds}`,
     insurance: (odds) => `L’assicurazione paga ${odds}`,
     bonus: (odds) => `Asso e fante di picche pagano ${odds}`,
@@ -74,6 +93,7 @@ export const it: Words = {
   chips: 'Fiches',
   removeChip: 'Togli la puntata',
   balance: 'Saldo',
+  bonusBalance: 'Di cui bonus',
   bet: 'Puntata',
   payout: 'Pagamento',
   timePlayed: 'Tempo di gioco',
@@ -256,6 +276,22 @@ export const it: Words = {
     evenMoney:
       'Con un blackjack contro un asso puoi farti pagare alla pari: una vincita sicura di 1:1.',
     spadeBonus: (odds) => `Il blackjack con asso e fante di picche paga ${odds}.`,
+    charlie: (cards) =>
+      `Una mano che arriva a ${cards} carte senza superare 21 è un Charlie. Sta e vince 1:1, a meno che il banco abbia blackjack.`,
+    bonusBalance:
+      'Il saldo comprende il denaro bonus indicato accanto. Il casinò decide quando usarlo per una puntata.',
+    freeChips: {
+      placing:
+        'Scegli una fiche gratuita e premi una casella. La fiche è l’intera puntata di quel posto, e non ti costa nulla.',
+      paying:
+        'La vincita è pagata in denaro, ma la fiche stessa non è pagata. Per esempio, una fiche da 5 che vince 1:1 paga 5.',
+      returning:
+        'In caso di parità o di partita annullata la fiche ti è restituita, se non è scaduta o stata annullata.',
+      cash: 'Raddoppi, divisioni, assicurazione e puntate laterali si pagano con denaro. Dopo una divisione la fiche resta con la prima mano.',
+      noSurrender: 'Non puoi arrenderti con una fiche gratuita.',
+      rebet:
+        'Ripeti rigioca le fiches gratuite finché ne hai abbastanza. Non punta mai denaro al loro posto.',
+    },
     sideBets: {
       placing: 'Metti una fiche su un posto, poi sulle puntate laterali sopra di esso.',
       pair: 'Coppia vince se le tue prime due carte hanno lo stesso rango. Identica significa anche dello stesso seme, Mista una rossa e una nera.',
@@ -300,6 +336,8 @@ export const it: Words = {
     reality_check_due: 'Rispondi al promemoria di gioco prima di puntare.',
     too_soon: 'Attendi un momento prima della prossima puntata.',
     invalid_bet: 'Il tavolo non accetta questa puntata. Controlla i limiti.',
+    free_chip_gone:
+      'Questa fiche gratuita non si può più giocare. È scaduta, è stata annullata o è già stata usata.',
     action_not_allowed: 'Questa mano non lo consente.',
     insufficient_funds: 'Il tuo saldo non è sufficiente.',
     limit_exceeded: 'Supereresti uno dei tuoi limiti.',

@@ -28,6 +28,7 @@ export const nb: Words = {
     push: 'Likt',
     bust: 'Over 21',
     blackjack: 'Blackjack',
+    charlie: 'Charlie',
     spade_blackjack: 'Blackjack i spar',
     even_money: 'Like penger',
     surrender: 'Gitt opp',
@@ -51,7 +52,24 @@ export const nb: Words = {
     aboveCap: (max) => `Innsats og sideinnsatser på én plass kan til sammen være høyst ${max}.`,
     returns: (percent) => `Tilbakebetaling ${percent}`,
   },
+  freeChips: {
+    title: 'Gratissjetonger',
+    name: 'Gratissjetong',
+    caption: 'GRATIS',
+    worth: (amount) => `${amount} gratis`,
+    left: (count) => `${count} igjen`,
+    expires: (time) => `til ${time}`,
+    returned: (count) =>
+      count === 1 ? 'Du får gratissjetongen tilbake' : `Du får ${count} gratissjetonger tilbake`,
+    lost: (count) =>
+      count === 1 ? 'Du taper en gratissjetong' : `Du taper ${count} gratissjetonger`,
+    noMore: 'Du har ikke flere av disse gratissjetongene.',
+    standsAlone:
+      'Du kan ikke legge penger til en gratissjetong. Fjern sjetongen, eller velg en annen plass.',
+    notOnSideBets: 'Sideinnsatser betales med penger. Velg en vanlig sjetong.',
+  },
   printed: {
+    charlie: (cards) => `Charlie med ${cards} kort betaler 1:1`,
     blackjack: (odds) => `Blackjack betaler ${odds}`,
     insurance: (odds) => `Forsikring betaler ${odds}`,
     bonus: (odds) => `Spar ess og spar knekt betaler ${odds}`,
@@ -73,6 +91,7 @@ export const nb: Words = {
   chips: 'Sjetonger',
   removeChip: 'Fjern innsats',
   balance: 'Saldo',
+  bonusBalance: 'Herav bonus',
   bet: 'Innsats',
   payout: 'Utbetaling',
   timePlayed: 'Spilletid',
@@ -250,6 +269,22 @@ export const nb: Words = {
       'Når dealeren viser et ess, kan du forsikre for halve innsatsen. Forsikringen vinner hvis dealeren har blackjack.',
     evenMoney: 'Med blackjack mot et ess kan du ta like penger, en sikker gevinst på 1:1.',
     spadeBonus: (odds) => `Blackjack med spar ess og spar knekt betaler ${odds}.`,
+    charlie: (cards) =>
+      `En hånd som når ${cards} kort uten å gå over 21, er en Charlie. Den står og vinner 1:1, med mindre dealeren har blackjack.`,
+    bonusBalance:
+      'Saldoen inkluderer bonuspengene som står ved siden av. Kasinoet bestemmer når en innsats tas fra dem.',
+    freeChips: {
+      placing:
+        'Velg en gratissjetong og trykk på et innsatsfelt. Sjetongen er hele innsatsen på den plassen, og koster deg ingenting.',
+      paying:
+        'Gevinsten betales i penger, men selve sjetongen betales ikke ut. For eksempel gir en sjetong på 5 som vinner 1:1, en utbetaling på 5.',
+      returning:
+        'Ved uavgjort eller annullert runde får du sjetongen tilbake, hvis den ikke er utløpt eller trukket tilbake.',
+      cash: 'Doblinger, splitter, forsikring og sideinnsatser betales med penger. Etter en splitt følger sjetongen den første hånden.',
+      noSurrender: 'Du kan ikke gi opp en hånd med gratissjetong.',
+      rebet:
+        'Satse igjen spiller gratissjetonger på nytt så lenge du har nok av dem. Den satser aldri penger i stedet.',
+    },
     sideBets: {
       placing: 'Legg en sjetong på en plass, og deretter på sideinnsatsene over den.',
       pair: 'Par vinner hvis de to første kortene dine har samme rang. Identisk betyr også samme sort, og Blandet ett rødt og ett svart.',
@@ -294,6 +329,8 @@ export const nb: Words = {
     reality_check_due: 'Svar på spillpåminnelsen før du satser.',
     too_soon: 'Vent litt før neste innsats.',
     invalid_bet: 'Bordet godtar ikke denne innsatsen. Se grensene.',
+    free_chip_gone:
+      'Denne gratissjetongen kan ikke lenger spilles. Den er utløpt, trukket tilbake eller brukt.',
     action_not_allowed: 'Det er ikke tillatt med denne hånden.',
     insufficient_funds: 'Saldoen din er for lav.',
     limit_exceeded: 'Det ville overskride en av grensene dine.',

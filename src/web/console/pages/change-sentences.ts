@@ -69,6 +69,9 @@ function describeAction({ subject, subjectId, action, ...change }: Schemas['Chan
     { key, operator: 'the operator’s settings', wallet: 'the wallet' }[subject] ??
     `the ${subject} ${subjectId}`;
   const call = () => `the ${text('type')} of ${text('amount')} for ${text('playerId')}`;
+  const chips = (field: string) =>
+    `${pluralize(Number(all[field]), 'free chip')} of ${text('amount')}`;
+  const campaign = all.campaign ? `, in the campaign “${text('campaign')}”` : '';
   const witness = () => `the witness ${text('key').split('+')[0]} at ${text('url')}`;
   const sentences: Record<string, (() => string) | undefined> = {
     'table created': () =>
@@ -91,6 +94,9 @@ function describeAction({ subject, subjectId, action, ...change }: Schemas['Chan
       `excluded ${it} (${splitWords(text('kind'))}) ${all.until ? `until ${text('until')}` : 'with no end'}`,
     exclusion_lifted: () =>
       `lifted an exclusion of ${it} (${splitWords(text('kind'))})${all.inForce ? `, with effect from ${text('until')}` : ''}`,
+    granted: () =>
+      `granted ${it} ${chips('count')}${all.tableIds ? ` for ${text('tableIds')}` : ''}, until ${text('expiresAt')}${campaign}`,
+    grant_cancelled: () => `cancelled a grant to ${it}, with ${chips('remaining')} left${campaign}`,
     session_ended: () => `ended a session of ${it}`,
     seed_replaced: () => `replaced an edited commitment at ${it}`,
     acknowledged: () => `acknowledged what the sealer refused: ${text('fault')}`,

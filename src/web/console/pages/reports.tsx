@@ -34,6 +34,36 @@ const BY_WAGER: Column<Schemas['RevenueTotal']>[] = [
 
 const hasSideBets = ({ sideBetStakes }: Schemas['RevenueTotal']) => sideBetStakes > 0;
 
+const BY_FUNDING: Column<Schemas['RevenueTotal']>[] = [
+  moneyColumn('Cash revenue', 'cashRevenue'),
+  moneyColumn('− Free chip payouts', 'freeChipPayouts'),
+  moneyColumn('= Revenue', 'grossGamingRevenue'),
+  moneyColumn('Bonus money staked', 'bonusStaked'),
+];
+
+const hasPromotions = ({ freeChipPayouts, bonusStaked }: Schemas['RevenueTotal']) =>
+  freeChipPayouts > 0 || bonusStaked > 0;
+
+const CAMPAIGNS: Column<Schemas['CampaignChips']>[] = [
+  [
+    'Campaign',
+    ({ campaign }) =>
+      campaign === null ? (
+        'No campaign'
+      ) : (
+        <a href={linkTo('promotions', { campaign })}>{campaign}</a>
+      ),
+    'text',
+  ],
+  ['Granted', ({ granted }) => count(granted), 'number'],
+  moneyColumn('Granted value', 'grantedValue'),
+  ['Used', ({ used }) => count(used), 'number'],
+  moneyColumn('Used value', 'usedValue'),
+  ['Expired', ({ expired }) => count(expired), 'number'],
+  ['Cancelled', ({ cancelled }) => count(cancelled), 'number'],
+  moneyColumn('Cost', 'cost'),
+];
+
 const VOIDS: Column<Schemas['VoidedRound']>[] = [
   ['Void round', ({ roundId }) => <RoundLink id={roundId} />],
   ['Time', ({ at }) => formatTime(at)],
@@ -158,7 +188,7 @@ function Verdict({ books }: { books: Schemas['Reconciliation'] }) {
   );
 }
 
-const FILES = ['revenue', 'voids', 'reconciliation'] as const;
+const FILES = ['revenue', 'voids', 'reconciliation', 'free-chips'] as const;
 
 interface MoneyReportProps {
   title: string;
@@ -185,6 +215,15 @@ function MoneyReport({ title, revenue, books }: MoneyReportProps) {
           <Grid rows={revenue.rows.filter(hasSideBets)} columns={[...BY_DAY, ...BY_WAGER]} />
         </Panel>
       )}
+      {revenue.totals.some(hasPromotions) && (
+        <Panel title={`${title}: cash and promotions`}>
+          <Grid
+            rows={revenue.totals.filter(hasPromotions)}
+            columns={[...BY_CURRENCY, ...BY_FUNDING]}
+          />
+          <Grid rows={revenue.rows.filter(hasPromotions)} columns={[...BY_DAY, ...BY_FUNDING]} />
+        </Panel>
+      )}
       <Panel title={`${title}: from settled stakes to stakes placed`}>
         <Grid
           rows={books.map((each) => stakesOf(each, revenue))}
@@ -203,26 +242,37 @@ function MoneyReport({ title, revenue, books }: MoneyReportProps) {
   );
 }
 
+const Campaigns = ({ title, rows }: { title: string; rows: Schemas['CampaignChips'][] }) =>
+  rows.length > 0 && (
+    <Panel title={`${title}: free chips`}>
+      <Grid rows={rows} columns={CAMPAIGNS} />
+    </Panel>
+  );
+
 const inFull = () => ({ full: route.value.query.full === 'true' || undefined });
 
 async function readReports() {
   const { query } = route.value;
   const params = { query: { ...periodOf(query), ...inFull() } };
-  const [revenue, books] = await Promise.all([
+  const [revenue, books, chips] = await Promise.all([
     read(api.GET('/audit/reports/revenue', { params })),
     read(api.GET('/audit/reports/reconciliation', { params })),
+    read(api.GET('/audit/reports/free-chips', { params: { query: periodOf(query) } })),
   ]);
-  return { revenue, books };
+  return { revenue, books, chips };
 }
 
 function requestCsv(name: (typeof FILES)[number], typed: Query) {
-  const query = { ...periodOf(typed), ...(name !== 'voids' && inFull()) };
+  const query = {
+    ...periodOf(typed),
+    ...(['revenue', 'reconciliation'].includes(name) && inFull()),
+  };
   return api.GET(`/audit/reports/${name}.csv`, { params: { query }, parseAs: 'blob' });
 }
 
 export function Reports() {
   const loading = useLoaded(readReports);
-  const { revenue, books } = loading.data ?? {};
+  const { revenue, books, chips } = loading.data ?? {};
   return (
     <>
       <h1>Reports</h1>
@@ -236,12 +286,16 @@ export function Reports() {
         }
       </Filters>
       <Progress of={loading} />
-      {revenue && books && (
+      {revenue && books && chips && (
         <>
           <Verdict books={books} />
-          <TooLarge currencies={[...revenue.currenciesTooLarge, ...books.currenciesTooLarge]} />
+          <TooLarge
+            currencies={[revenue, books, chips].flatMap((report) => report.currenciesTooLarge)}
+          />
           <MoneyReport title="Real money" revenue={revenue.real} books={books.real} />
+          <Campaigns title="Real money" rows={chips.real} />
           <MoneyReport title="Play money" revenue={revenue.play} books={books.play} />
+          <Campaigns title="Play money" rows={chips.play} />
         </>
       )}
     </>

@@ -1,13 +1,14 @@
-import type { Schemas, Table } from '../../api/types';
+import type { Schemas } from '../../api/types';
 import { useLoaded, usePages } from '../../common/loading';
 import { api, read } from '../access';
-import { decimalsOf, minorUnitsOf } from '../amounts';
+import { decimalsOf, parseAmount } from '../amounts';
 import { type Filter, Filters, PERIOD, periodOf } from '../filters';
 import { PagedGrid } from '../grid';
 import { Download, Panel } from '../parts';
 import { RoundPage } from '../replay/round-page';
 import { roundColumns } from '../round-list';
 import { type Query, route } from '../route';
+import { loadTables } from '../table-list';
 
 const STATUSES: Schemas['RoundStatus'][] = [
   'settled',
@@ -45,13 +46,7 @@ async function filterOf(query: Query) {
     const text = query[name];
     if (!text) continue;
     if (!currency) throw new Error('Choose a currency to search by amount.');
-    const places = await decimalsOf(currency);
-    const amount = minorUnitsOf(text, places);
-    if (amount === null)
-      throw new Error(
-        `${label} must be a number with no commas, and at most ${places} decimals after a point.`,
-      );
-    amounts[name] = amount;
+    amounts[name] = parseAmount(label, text, await decimalsOf(currency));
   }
   return { ...selectionOf(query), currency, ...amounts };
 }
@@ -74,16 +69,6 @@ function evidenceOf(typed: Query) {
     params: { query: { ...selectionOf(typed), roundId: typed.roundId } },
     parseAs: 'blob',
   });
-}
-
-const MAX_TABLES = 2000;
-
-/** These become the filters' choices. A table beyond the limit can still be named in the address. */
-async function loadTables(cursor?: string, before: Table[] = []): Promise<Table[]> {
-  const query = { limit: 200, cursor };
-  const { items, nextCursor } = await read(api.GET('/tables', { params: { query } }));
-  const all = [...before, ...items];
-  return nextCursor && all.length < MAX_TABLES ? loadTables(nextCursor, all) : all;
 }
 
 function Search() {

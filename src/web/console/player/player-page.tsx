@@ -2,11 +2,11 @@ import type { Schemas } from '../../api/types';
 import { useLoaded, usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { Action } from '../action';
-import { moneyOf } from '../amounts';
 import { CALLS_WITH_ROUND, isOwed } from '../call-list';
 import { authorOf, pluralize } from '../format';
+import { GrantChips, GRANTS } from '../grants';
 import { type Column, Grid, moneyColumn, PagedGrid } from '../grid';
-import { Banner, Download, Panel, Progress, SessionLink, Tag } from '../parts';
+import { Banner, Download, Panel, Progress, SessionLink, Tag, WithBonus } from '../parts';
 import { roundColumns } from '../round-list';
 import { linkTo } from '../route';
 import { formatTime } from '../zone';
@@ -22,8 +22,9 @@ function Balance({ playerId, currency }: Wallet) {
     read(api.GET('/wallets/{playerId}/{currency}', { params: { path: { playerId, currency } } })),
   );
   if (!loading.data) return <Progress of={loading} />;
-  const { balance } = loading.data;
-  return <>{balance === null ? 'The wallet did not answer' : moneyOf(currency).full(balance)}</>;
+  const { balance, bonusBalance } = loading.data;
+  if (balance === null) return <>The wallet did not answer</>;
+  return <WithBonus currency={currency} amount={balance} bonus={bonusBalance} />;
 }
 
 const WALLETS: Column<Wallet>[] = [
@@ -98,6 +99,7 @@ function PlayerDetails({ player }: { player: Schemas['Player'] }) {
   const wallets = usePages((cursor) => read(api.GET('/wallets', paged(cursor))));
   const sessions = usePages((cursor) => read(api.GET('/sessions', paged(cursor))));
   const rounds = usePages((cursor) => read(api.GET('/audit/rounds', paged(cursor))));
+  const grants = usePages((cursor) => read(api.GET('/grants', paged(cursor))));
   const calls = usePages((cursor) => read(api.GET('/audit/wallet-calls', paged(cursor))));
   const data = () =>
     api.GET('/audit/players/{playerId}/export', {
@@ -114,6 +116,7 @@ function PlayerDetails({ player }: { player: Schemas['Player'] }) {
       <Restrictions {...player} />
       <div class="row">
         <Exclude {...player} />
+        <GrantChips playerId={playerId} />
         <Download file="player.ndjson" from={data}>
           All the player’s data
         </Download>
@@ -130,6 +133,9 @@ function PlayerDetails({ player }: { player: Schemas['Player'] }) {
           columns={roundColumns(playerId)}
           empty="The player has played no round."
         />
+      </Panel>
+      <Panel title="Free chips">
+        <PagedGrid pages={grants} columns={GRANTS} empty="The player has had no free chips." />
       </Panel>
       <Panel title="Wallet calls">
         <PagedGrid

@@ -39,11 +39,11 @@ export const INITIAL_STATE: ClientState = { rounds: [], sessions: [], statements
 
 const KEPT = 8;
 
-export const isMine = ({ staked }: Round): boolean => staked > 0;
+export const isMine = ({ seats }: Round): boolean => seats.some(({ mine }) => mine);
 export const seatsOf = ({ seats }: Round): number[] =>
   seats.flatMap(({ seat, mine }) => (mine ? seat : []));
 
-/** A round is won only if it pays more than all its stakes, whatever single hands did. */
+/** A round is won only if it pays more than all its cash stakes, whatever single hands did. */
 export const isWon = ({ paid, staked }: Round): boolean => paid > staked;
 
 export const isCaughtUp = ({ round, shown }: TrackedRound): boolean =>

@@ -82,7 +82,10 @@ export function fundsOf({ rounds, statements, sessions, gone }: ClientState) {
     best && isShown(best) ? best.owed : 0,
     best ? paidIn(mine.slice(best.ended.length).filter(isResultShown)) : 0,
   );
+  // Only the wallet knows how much of a payout is bonus money, so this waits for the cards.
+  const bonus = usable.findLast(isShown)?.bonusBalance;
   // A balance that still includes a stake on the felt would be too high, so none is shown.
-  if (!best || lacksStake(best, mine)) return { balance: null, owed, settled };
-  return { balance: Math.max(0, best.balance - paidIn(aheadOfFelt(best))), owed, settled };
+  if (!best || lacksStake(best, mine)) return { balance: null, bonusBalance: bonus, owed, settled };
+  const balance = Math.max(0, best.balance - paidIn(aheadOfFelt(best)));
+  return { balance, bonusBalance: bonus && Math.min(bonus, balance), owed, settled };
 }

@@ -10,7 +10,8 @@ export function missingRounds({ rounds, sessions, gone }: ClientState): string[]
     [{ roundId: session.lastRoundId, staked: Infinity }, positionOf(session)].flatMap(
       ({ roundId, staked }) => {
         const round = rounds.find((tracked) => tracked.round.id === roundId)?.round;
-        return roundId && !round?.endedAt && (round?.staked ?? 0) < staked ? roundId : [];
+        const hasStake = round && isMine(round) && round.staked >= staked;
+        return roundId && !round?.endedAt && !hasStake ? roundId : [];
       },
     ),
   );

@@ -12,6 +12,7 @@ export interface PlayPosition {
 /** A balance from the server, with the play that it certainly includes. */
 export interface Statement extends PlayPosition {
   balance: number;
+  bonusBalance?: number;
   owed: number;
   /** A session's `owed` covers all rounds. A round's `owed` covers only that round. */
   isOfSession: boolean;
@@ -25,13 +26,13 @@ export const positionOf = ({ openRoundId, lastRoundId, openStake, now }: Session
     : { roundId: lastRoundId, staked: Infinity, at: now };
 
 function statementIn(copy: Round | Session): Statement | null {
-  const { balance, owed } = copy;
+  const { balance, bonusBalance, owed } = copy;
   if (balance === null) return null;
-  if ('now' in copy) return { ...positionOf(copy), balance, owed, isOfSession: true };
-  if (copy.staked === 0) return null;
+  if ('now' in copy) return { ...positionOf(copy), balance, bonusBalance, owed, isOfSession: true };
+  if (!copy.seats.some(({ mine }) => mine)) return null;
   const staked = copy.endedAt ? Infinity : copy.staked;
   const at = copy.events.at(-1)?.at ?? copy.startedAt;
-  return { roundId: copy.id, staked, balance, owed, isOfSession: false, at };
+  return { roundId: copy.id, staked, balance, bonusBalance, owed, isOfSession: false, at };
 }
 
 const isAlike = (a: Statement, b: Statement) =>

@@ -17,6 +17,7 @@ import {
   seatsOf,
   type TrackedRound,
 } from './client-state';
+import { areCovered } from './free-chips';
 import { fundsOf, stakeShownIn } from './funds';
 import { missingRounds } from './missing';
 
@@ -72,7 +73,12 @@ function commitmentOf({ rounds }: ClientState, { nextServerSeedHash, now }: Sess
   return latest.fairness[latest.status === 'betting' ? 'serverSeedHash' : 'nextServerSeedHash'];
 }
 
-const betsIn = (round: Round): Bet[] => betsOn(round.events as GameEvent[], seatsOf(round));
+/** When the free chips run out, there is nothing to repeat, so that Rebet never stakes cash in their place. */
+function betsToRepeat(round: Round | null, { lastBets, freeChips }: Session): Bet[] {
+  if (!round) return lastBets;
+  const bets = betsOn(round.events as GameEvent[], seatsOf(round));
+  return areCovered(bets, freeChips) ? bets : [];
+}
 
 /** Returns null until the first session has arrived. */
 export function viewOf(state: ClientState) {
@@ -86,7 +92,7 @@ export function viewOf(state: ClientState) {
   const missing = missingRounds(state);
   const isPresent = onFelt && isCaughtUp(onFelt) && !missing.includes(onFelt.round.id);
   const turn = isPresent ? onFelt.round.turn : null;
-  const { balance, owed, settled } = fundsOf(state);
+  const { balance, bonusBalance, owed, settled } = fundsOf(state);
   const { totals, netResult } = settled ?? state.sessions[0] ?? session;
   return {
     session,
@@ -115,8 +121,9 @@ export function viewOf(state: ClientState) {
     isBehind: missing.length > 0,
     /** The commitment of the next round that takes bets. */
     commitment: commitmentOf(state, session),
-    lastBets: lastFinished ? betsIn(lastFinished) : session.lastBets,
+    lastBets: betsToRepeat(lastFinished, session),
     balance,
+    bonusBalance,
     owed,
     totals,
     netResult,

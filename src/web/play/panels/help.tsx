@@ -3,11 +3,13 @@ import { type Fact, Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { wordFor } from '../../text/describe';
 import { Paytable, percent } from '../limits-sign';
+import { ownFreeChipsIn } from '../model/free-chips';
 import { type ControlId, CONTROLS, labelOf } from '../offer';
 import { describeError } from '../sentences';
-import { sideBetLimits } from '../state/bets';
+import { freeChips, sideBetLimits } from '../state/bets';
 import { api, callServer } from '../state/server';
 import { locale, money, session, table, words } from '../state/session';
+import { view } from '../state/view';
 
 const UNITS = [
   ['hour', 3600],
@@ -35,6 +37,20 @@ function sideBetsSection({ sideBets }: Pick<Table, 'sideBets'>): Section {
   return [words.value.sideBets.title, [`${placing} ${sideBetLimits()}`, paying, ...each]];
 }
 
+/** The section is shown only to a player who has free chips, or has just played one. */
+function freeChipsSections({ surrender }: Table['rules']): Section[] {
+  const { round, lastFinished } = view.value;
+  const hasPlayed = [round, lastFinished].some((each) => each && ownFreeChipsIn(each).length > 0);
+  if (freeChips.value.length === 0 && !hasPlayed) return [];
+  const { placing, paying, returning, cash, noSurrender, rebet } = words.value.help.freeChips;
+  return [
+    [
+      words.value.freeChips.title,
+      [placing, paying, returning, cash, surrender && noSurrender, rebet],
+    ],
+  ];
+}
+
 function sectionsFor({ rules, ...terms }: Table): Section[] {
   const { help } = words.value;
   const { oneOpenRound, maxIdleSeconds, sessionLossCaps } = session.value.policy;
@@ -49,9 +65,11 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
         terms.mode === 'shared' && help.shared(terms.bettingSeconds),
         terms.minRoundSeconds > 0 && help.pace(spelledOut(terms.minRoundSeconds)),
         !!oneOpenRound && help.oneOpenRound,
+        view.value.bonusBalance !== undefined && help.bonusBalance,
         !!cap && help.lossCap(money.value.short(cap.amount)),
       ],
     ],
+    ...freeChipsSections(rules),
     [
       help.dealing,
       [
@@ -65,6 +83,7 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
       help.choices,
       [
         help.hitOrStand,
+        !!rules.charlieCards && help.charlie(rules.charlieCards),
         doublesAny ? help.doubleAny : help.double(rules.doubleMin, rules.doubleMax),
         splits ? help.split[rules.splitBy](rules.maxHands) : help.noSplit,
         splits && (rules.doubleAfterSplit ? help.doubleAfterSplit : help.noDoubleAfterSplit),

@@ -6,7 +6,8 @@ import { dealerOf, Hand } from '../../table/hand';
 import { LookContext } from '../../table/look';
 import { describeEvent } from '../../text/describe';
 import { isWon, seatsOf } from '../model/client-state';
-import { describeError } from '../sentences';
+import { freeValueOf, ownFreeChipsIn } from '../model/free-chips';
+import { describeError, describeFreeChips, describeStake } from '../sentences';
 import { api, callServer } from '../state/server';
 import { locale, money, table, words } from '../state/session';
 import { view } from '../state/view';
@@ -29,11 +30,17 @@ function MoneySummary({ round }: { round: Round }) {
         {own.map((event) => (
           <li key={event.seq}>{describeEvent(text, money.value, event)}</li>
         ))}
+        {describeFreeChips(round).map((sentence) => (
+          <li key={sentence}>{sentence}</li>
+        ))}
       </ol>
       <Facts
         class="facts totals"
         of={[
-          [text.history.staked, money.value.full(round.staked)],
+          [
+            text.history.staked,
+            describeStake(round.staked, freeValueOf(ownFreeChipsIn(round)), 'full'),
+          ],
           [text.payout, money.value.full(round.paid)],
         ]}
       />
@@ -84,6 +91,9 @@ function PastRound({ round: listed }: { round: Round }) {
             timeStyle: 'medium',
           })}
         </time>
+        {ownFreeChipsIn(round).length > 0 && (
+          <small class="muted">{words.value.freeChips.name}</small>
+        )}
         <b class={isOver && isWon(round) ? 'good' : undefined}>
           {isOver ? result : words.value.history.open}
         </b>

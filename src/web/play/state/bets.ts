@@ -1,21 +1,26 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { stakeOf } from '../../../game/engine';
-import type { Bet } from '../../api/types';
+import type { Bet, FreeChips } from '../../api/types';
 import { wordFor } from '../../text/describe';
 import { playEffect } from '../audio/effects';
 import { isMine } from '../model/client-state';
+import { areCovered, keepCovered } from '../model/free-chips';
 import { mayBeTried, obstacleToBet, obstacleToStake } from '../model/obstacles';
 import { describeObstacle } from '../sentences';
 import { announce } from './announcements';
 import { askForBalance } from './connection';
 import { notice, showNotice } from './notice';
+import { isBusy } from './requests';
 import { money, now, session, table, words } from './session';
 import { clientState, view } from './view';
 
 export const REMOVE = 'remove';
 const MAX_UNDO = 100;
 
-const picked = signal<number | typeof REMOVE | null>(null);
+/** A cash chip's value, a grant's free chips, or the chip that takes a bet away. */
+export type Choice = number | FreeChips | typeof REMOVE;
+
+const picked = signal<Choice | null>(null);
 
 /** The history of the chips, for Undo, and the commitment of the round that they are for. */
 const chipHistory = signal<{ steps: Bet[][]; commitment: string }>({ steps: [], commitment: '' });
@@ -24,19 +29,26 @@ export const chips = computed(() =>
   table.value.chips.length > 0 ? table.value.chips : [table.value.minBet],
 );
 
-/** The table's chips may change while the player sits at it. */
-export const chosenChip = computed(() =>
-  picked.value === REMOVE
-    ? REMOVE
-    : (chips.value.find((chip) => chip === picked.value) ?? (chips.value[0] as number)),
-);
+export const freeChips = computed(() => session.value.freeChips);
 
-export const chooseChip = (chip: number | typeof REMOVE): void => void (picked.value = chip);
+export const keyOf = (choice: Choice | null) =>
+  typeof choice === 'object' ? choice?.grantId : choice;
+
+/** The chips on offer may change while the player sits at the table. */
+export const chosenChip = computed((): Choice => {
+  const choices: Choice[] = [...freeChips.value, ...chips.value, REMOVE];
+  return choices.find((each) => keyOf(each) === keyOf(picked.value)) ?? (choices[0] as Choice);
+});
+
+export const chooseChip = (chip: Choice): void => void (picked.value = chip);
 
 /** Chips on the spots that are not yet bet, lowest seat first. */
 export const pending = computed(() => chipHistory.value.steps.at(-1) ?? []);
+const pendingOn = (seat: number) => pending.value.find((bet) => bet.seat === seat);
+
 export const canUndo = computed(() => chipHistory.value.steps.some((bets) => bets.length > 0));
 
+/** Counts only cash. */
 export const totalOf = (bets: readonly Bet[]): number =>
   bets.reduce((sum, bet) => sum + stakeOf(bet), 0);
 
@@ -57,7 +69,7 @@ export function sideBetLimits(): string {
 function excessIn(bets: readonly Bet[]): string | null {
   const { maxBet, maxSideBet = 0, maxSeatsPerPlayer } = table.value;
   const cap = session.value.maxBet;
-  if (bets.some(({ amount }) => amount > maxBet))
+  if (bets.some(({ amount, grantId }) => !grantId && amount > maxBet))
     return words.value.aboveMax(money.value.short(maxBet));
   if (sideAmountsIn(bets).some((amount) => amount > maxSideBet)) return sideBetLimits();
   if (cap !== null && bets.some((bet) => stakeOf(bet) > cap))
@@ -67,6 +79,7 @@ function excessIn(bets: readonly Bet[]): string | null {
 
 /** Why these chips may not be placed. */
 function objectionTo(bets: readonly Bet[]): string | null {
+  if (!areCovered(bets, freeChips.value)) return words.value.freeChips.noMore;
   const obstacle = obstacleToStake(view.value, totalOf(bets), now.value);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
   return excessIn(bets) ?? (obstacle && describeObstacle(obstacle));
@@ -75,7 +88,11 @@ function objectionTo(bets: readonly Bet[]): string | null {
 /** Returns whether all the bets were placed. Removing chips is always allowed. */
 export function placeChips(wanted: readonly Bet[]): boolean {
   const bets = wanted.filter(({ amount }) => amount > 0).sort((a, b) => a.seat - b.seat);
-  const objection = totalOf(bets) > totalOf(pending.value) ? objectionTo(bets) : null;
+  const addsFreeChip = bets.some(
+    (bet) => bet.grantId && bet.grantId !== pendingOn(bet.seat)?.grantId,
+  );
+  const objection =
+    addsFreeChip || totalOf(bets) > totalOf(pending.value) ? objectionTo(bets) : null;
   showNotice(objection);
   if (objection) return false;
   setChipHistory([...chipHistory.value.steps, bets]);
@@ -86,20 +103,37 @@ export function placeChips(wanted: readonly Bet[]): boolean {
 const layOn = (bet: Bet): boolean =>
   placeChips([...pending.value.filter(({ seat }) => seat !== bet.seat), bet]);
 
+function layCash(before: Bet, amount: number): void {
+  if (amount !== before.amount && layOn({ ...before, amount }))
+    announce(`${words.value.seat(before.seat)}: ${money.value.full(amount)}`);
+}
+
+/** The free chip replaces the seat's bet, and the seat's side bets stay. */
+function layFreeChip(before: Bet, { grantId, amount }: FreeChips): void {
+  const { seat, freeChips: text } = words.value;
+  if (grantId !== before.grantId && layOn({ ...before, amount, grantId }))
+    announce(`${seat(before.seat)}: ${text.name} ${money.value.full(amount)}`);
+}
+
 /** Taking a bet away takes its side bets too. */
 export function pressSpot(seat: number): void {
   const chip = chosenChip.value;
-  const before = pending.value.find((bet) => bet.seat === seat) ?? { seat, amount: 0 };
-  const amount = chip === REMOVE ? 0 : before.amount + chip;
-  if (amount !== before.amount && layOn({ ...before, amount }))
-    announce(`${words.value.seat(seat)}: ${money.value.full(amount)}`);
+  const before = pendingOn(seat) ?? { seat, amount: 0 };
+  if (typeof chip === 'object') layFreeChip(before, chip);
+  else if (chip === REMOVE) layCash(before, 0);
+  else if (before.grantId) showNotice(words.value.freeChips.standsAlone);
+  else layCash(before, before.amount + chip);
 }
 
 /** A chip above `maxSideBet` places `maxSideBet`, because the table may have no smaller chip. */
 export function pressSideSpot(seat: number, kind: string): void {
   const chip = chosenChip.value;
-  const bet = pending.value.find((each) => each.seat === seat);
+  const bet = pendingOn(seat);
   if (!bet) return;
+  if (typeof chip === 'object') {
+    showNotice(words.value.freeChips.notOnSideBets);
+    return;
+  }
   const { sideBets = [], ...main } = bet;
   const before = sideBets.find((placed) => placed.kind === kind)?.amount ?? 0;
   const amount = chip === REMOVE ? 0 : before + Math.min(chip, table.value.maxSideBet ?? chip);
@@ -125,7 +159,10 @@ const doubled = <Laid extends { amount: number }>(chips: Laid): Laid => ({
 
 export const doubleChips = (): boolean =>
   placeChips(
-    pending.value.map((bet) => ({ ...doubled(bet), sideBets: bet.sideBets?.map(doubled) })),
+    pending.value.map((bet) => ({
+      ...(bet.grantId ? bet : doubled(bet)),
+      sideBets: bet.sideBets?.map(doubled),
+    })),
   );
 
 /** The placed chips, or else the last bets. Null unless it is time to bet. */
@@ -135,12 +172,12 @@ const nextBets = computed(() => {
   return pending.value.length > 0 ? pending.value : lastBets;
 });
 
-/** What prevents the next bets. If there are none, the table's minimum bet is tried. */
-export const obstacle = computed(
-  () =>
-    nextBets.value &&
-    obstacleToBet(view.value, totalOf(nextBets.value) || table.value.minBet, now.value),
-);
+/** What prevents the next bets. If there are none, a free chip or else the table's minimum bet is tried. */
+export const obstacle = computed(() => {
+  const bets = nextBets.value;
+  const least = freeChips.value.length > 0 ? 0 : table.value.minBet;
+  return bets && obstacleToBet(view.value, bets.length > 0 ? totalOf(bets) : least, now.value);
+});
 
 /** Why the table would not take the next bets. */
 export const betProblem = computed(() => {
@@ -176,8 +213,21 @@ function returnChips(): void {
   });
 }
 
+/** Removes placed free chips that have expired, were cancelled, or were used at another table. */
+function dropLostFreeChips(): void {
+  const [{ steps }, held] = [chipHistory.value, freeChips.value];
+  // The session may show that this page's own bet has used a chip before the round arrives.
+  if (isBusy.value || view.value.isBehind || view.value.phase !== 'betting') return;
+  if (steps.every((bets) => areCovered(bets, held))) return;
+  untracked(() => {
+    if (!areCovered(pending.value, held)) showNotice(words.value.refusals.free_chip_gone);
+    setChipHistory(steps.map((bets) => keepCovered(bets, held)));
+  });
+}
+
 export function watchChips(): void {
   effect(returnChips);
+  effect(dropLostFreeChips);
   // Drop a refusal's notice when a lasting notice shows the same cause, so that both end together.
   effect(() => {
     const cause = obstacle.value;

@@ -1,16 +1,15 @@
 import { computed, signal } from '@preact/signals';
 import { checkPlay, type RecordedEvent, tookOwnSeed, unfoundedOnFelt } from '../../../evidence';
 import type { Rules } from '../../../game/engine';
-import { CLIENT_SEED_PATTERN, toHex } from '../../../game/fairness';
+import { CLIENT_SEED_PATTERN } from '../../../game/fairness';
 import type { Round, Schemas } from '../../api/types';
 import { browserHashes } from '../../common/hashes';
+import { randomHex } from '../../common/random';
 import { stored } from '../../common/storage';
 import type { Words } from '../../text/en';
 import { seatsOf } from '../model/client-state';
 import { failedRoundId, receiptChecks } from './receipts';
 import { table } from './session';
-
-export const randomHex = (): string => toHex(crypto.getRandomValues(new Uint8Array(16)));
 
 let generated = randomHex();
 export const clientSeed = signal(generated);

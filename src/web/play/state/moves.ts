@@ -1,10 +1,11 @@
 import { effect, signal, untracked } from '@preact/signals';
 import { mayHaveSucceeded } from '../../api/retry';
 import type { Action, Round, Schemas } from '../../api/types';
+import { randomHex } from '../../common/random';
 import { isMine, seatsOf } from '../model/client-state';
 import { pending, placeChips } from './bets';
 import { receive } from './connection';
-import { clientSeed, noteBet, randomHex, renewSeed } from './fairness';
+import { clientSeed, noteBet, renewSeed } from './fairness';
 import { isBusy, request } from './requests';
 import { api, callServer } from './server';
 import { readSession } from './session';

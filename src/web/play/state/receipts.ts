@@ -11,6 +11,7 @@ import { browserHashes } from '../../common/hashes';
 import { verifyInBrowser } from '../../common/signatures';
 import { stored } from '../../common/storage';
 import { sleep } from '../../common/time';
+import { isMine } from '../model/client-state';
 import { readSession, session, table } from './session';
 
 /** A reply, with the results of the checks that were made when it arrived. */
@@ -65,7 +66,7 @@ function verifiedSnapshotOf(reply: Round): RoundSnapshot | null {
 export function keepReceipt(reply: Round, isKeyFresh = false): void {
   const all = storage.read() ?? kept.value;
   const others = all.filter((each) => each.owner === owner.value && each.reply.id === reply.id);
-  if (others.length === 0 && reply.staked === 0) return;
+  if (others.length === 0 && !isMine(reply)) return;
   // Skip unsigned copies, so that two signed copies are always compared with each other.
   const before = others.find(({ isAuthentic }) => isAuthentic);
   if (before && isSame(before.reply, reply)) return;
@@ -96,10 +97,17 @@ export function keepReceipt(reply: Round, isKeyFresh = false): void {
   storage.write(kept.value);
 }
 
-/** Ignores the balance and the deadlines, because receipts do not sign them. */
+/** Ignores the balances and the deadlines, because receipts do not sign them. */
 function isSame(a: Round, b: Round): boolean {
   const [first, second] = [a, b].map((reply) =>
-    JSON.stringify({ ...reply, balance: 0, owed: 0, turn: 0, bettingClosesAt: 0 }),
+    JSON.stringify({
+      ...reply,
+      balance: 0,
+      bonusBalance: undefined,
+      owed: 0,
+      turn: 0,
+      bettingClosesAt: 0,
+    }),
   );
   return first === second;
 }
