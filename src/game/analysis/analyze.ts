@@ -1,13 +1,11 @@
 import { pointsOf, type Rules } from '../engine';
 import { chartColumn } from './chart-column';
 import { type Deal, dealsAgainst } from './deals';
-import { Holdings } from './holdings';
-import { Openings } from './openings';
+import { type Openings, openingsByUpCard } from './openings';
 import { analyzeSideBets, type SideBetAnalysis } from './side-bet-returns';
 import { simulatedSquares } from './split-spread';
 import { rounded } from './statistics';
 import { chartOf, STRATEGY_HANDS, type StrategyCell } from './strategy';
-import { POINT_CARDS } from './unseen';
 import { addWorth, noWorth } from './worth';
 
 export const DEVIATION_METHODS = ['exact', 'exact_with_simulated_splits'] as const;
@@ -27,14 +25,15 @@ export interface Analysis {
   sideBets: SideBetAnalysis[];
 }
 
-export function analyze(rules: Rules): Analysis {
-  const holdings = new Holdings(rules);
+export function analyze(
+  rules: Rules,
+  columns: Iterable<Openings> = openingsByUpCard(rules),
+): Analysis {
   const game = noWorth();
   const splitDeals: Deal[] = [];
   const strategy: StrategyCell[] = [];
-  for (const card of POINT_CARDS) {
-    const openings = new Openings(holdings, card);
-    for (const deal of dealsAgainst(pointsOf(card), rules.decks)) {
+  for (const openings of columns) {
+    for (const deal of dealsAgainst(pointsOf(openings.upCard), rules.decks)) {
       const action = openings.choose(deal.cards, deal.upCard);
       const worth = openings.worth(deal.cards, action, deal.upCard);
       if (action === 'split') splitDeals.push(deal);
@@ -57,15 +56,8 @@ export function analyze(rules: Rules): Analysis {
 
 /** The exact return on the first bet of a player who keeps to the chart, which goes by totals. */
 export function chartRtpPercent(rules: Rules, strategy: readonly StrategyCell[]): number {
-  const chart = chartOf(rules, strategy);
-  const holdings = new Holdings(rules);
   let net = 0;
-  for (const card of POINT_CARDS) {
-    const openings = new Openings(holdings, card, chart);
-    for (const { cards, upCard, chance } of dealsAgainst(pointsOf(card), rules.decks)) {
-      net += chance * openings.worth(cards, openings.choose(cards), upCard).net;
-    }
-  }
+  for (const openings of openingsByUpCard(rules, chartOf(rules, strategy))) net += openings.net();
   return rounded(100 + 100 * net);
 }
 

@@ -1,20 +1,18 @@
-import { lessFreeChip, payoutOf, pointsOf, returnsFreeChip, type Rules } from '../engine';
+import { lessFreeChip, payoutOf, returnsFreeChip, type Rules } from '../engine';
 import { type Analysis, analyze } from './analyze';
-import { dealsAgainst } from './deals';
 import { Holdings } from './holdings';
-import { Openings } from './openings';
+import { Openings, openingsByUpCard } from './openings';
 import { rounded } from './statistics';
-import { POINT_CARDS } from './unseen';
 import type { NetOf } from './worth';
 
-/** A chip's cost takes longer than all the rest, so `analyze` leaves it out for callers that do not show it. */
+/** A chip's cost takes about as long as all the rest, so `analyze` leaves it out for callers that do not show it. */
 export interface FullAnalysis extends Analysis {
   /** The casino's expected loss on a free chip, as a percentage of the chip's value, with the best play for a chip. */
   freeChipCostPercent: number;
 }
 
-/** A chip wins about half of the rounds that do not return it. */
-const FIRST_GUESS = 0.5;
+/** About what a chip costs in a usual game. */
+const FIRST_GUESS = 0.52;
 
 /** About the share of rounds that return the chip. */
 const FIRST_SLOPE = 0.08;
@@ -22,10 +20,10 @@ const FIRST_SLOPE = 0.08;
 /** The last step leaves an error far below this size, and below the decimals that are shown. */
 const CLOSE_ENOUGH = 1e-5;
 
-export const analyzeFully = (rules: Rules): FullAnalysis => ({
-  ...analyze(rules),
-  freeChipCostPercent: freeChipCostPercent(rules),
-});
+export function analyzeFully(rules: Rules): FullAnalysis {
+  const inCash = [...openingsByUpCard(rules)];
+  return { ...analyze(rules, inCash), freeChipCostPercent: freeChipCostPercent(rules, inCash) };
+}
 
 /** A chip that is returned is worth `cost`, because it is played again. */
 export const freeChipNetOf =
@@ -37,19 +35,13 @@ export const freeChipNetOf =
  * The best play depends on what a returned chip is worth, which is the very figure that is sought.
  * So this finds the cost that gives a round the same cost, by the secant method.
  */
-export function freeChipCostPercent(rules: Rules): number {
-  const inCash = new Holdings(rules);
-  const columns = POINT_CARDS.map((upCard) => new Openings(inCash, upCard));
-
+export function freeChipCostPercent(rules: Rules, inCash = [...openingsByUpCard(rules)]): number {
   function costOfRound(costIfReturned: number): number {
     const holdings = new Holdings(rules, freeChipNetOf(rules, costIfReturned));
-    let cost = 0;
-    for (const cash of columns) {
-      const openings = new Openings(holdings, cash.upCard, undefined, cash);
-      for (const { cards, upCard, chance } of dealsAgainst(pointsOf(cash.upCard), rules.decks))
-        cost += chance * openings.worth(cards, openings.choose(cards, upCard), upCard).net;
-    }
-    return cost;
+    return inCash.reduce(
+      (sum, cash) => sum + new Openings(holdings, cash.upCard, undefined, cash).net(),
+      0,
+    );
   }
 
   let [guess, cost] = [FIRST_GUESS, costOfRound(FIRST_GUESS)];

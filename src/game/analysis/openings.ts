@@ -11,11 +11,12 @@ import {
   type Rules,
 } from '../engine';
 import { Dealer } from './dealer';
+import { dealsAgainst } from './deals';
 import { type Chooser, Hands } from './hands';
-import type { Holdings } from './holdings';
+import { Holdings } from './holdings';
 import { splitWorth } from './split';
 import type { Chart } from './strategy';
-import { copiesOfRank, Unseen } from './unseen';
+import { copiesOfRank, POINT_CARDS, Unseen } from './unseen';
 import { addWorth, bestOf, type Worth, worthOfOutcomes } from './worth';
 
 export type Opening = readonly [Card, Card];
@@ -77,6 +78,14 @@ export class Openings {
     return addWorth(worthOfOutcomes(netOf, [['lose', hands.peekChance(unseen)]]), 1, played);
   }
 
+  /** What the deals with this up card add to the net result of a round. */
+  net(): number {
+    let net = 0;
+    for (const { cards, upCard, chance } of dealsAgainst(pointsOf(this.upCard), this.rules.decks))
+      net += chance * this.worth(cards, this.choose(cards, upCard), upCard).net;
+    return net;
+  }
+
   private split(card: Card, unseen: Unseen, upCard: Card): Worth {
     const ofRank = copiesOfRank(this.rules.decks) - 2 - Number(rankOf(card) === rankOf(upCard));
     const matches = this.rules.splitBy === 'rank' ? ofRank : unseen.countOf(card);
@@ -89,4 +98,10 @@ export class Openings {
     }
     return worth;
   }
+}
+
+/** They are made one at a time, so that a caller need not keep all of them in memory. */
+export function* openingsByUpCard(rules: Rules, chart?: Chart): Generator<Openings> {
+  const holdings = new Holdings(rules);
+  for (const upCard of POINT_CARDS) yield new Openings(holdings, upCard, chart);
 }
