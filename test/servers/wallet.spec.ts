@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { randomFaults } from '../../examples/wallet/faults';
 import { DebitsService } from '../../src/wallet/external/debits.service';
 import { LEASE_SECONDS } from '../../src/wallet/external/outbox';
+import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
@@ -59,7 +60,7 @@ describeOnPostgres('two servers', () => {
     });
   });
 
-  it('keep every cent through 500 rounds with a failing wallet and crashes', async () => {
+  it('keep every cent through 500 rounds with free chips, voids, a failing wallet and crashes', async () => {
     const opening = 1_000_000;
     const nextFault = randomFaults(0.2, undefined, seededRandom('faults'));
     const faults = [];
@@ -99,13 +100,20 @@ describeOnPostgres('two servers', () => {
       balance: opening,
       faultFor,
     });
-    const players = [];
+    const [players, voided] = [[], new Set()];
     async function seat(at) {
       const playerId = `p-${players.length}`;
       const index = players.push({ playerId });
       const player = await operator.seat(at, { playerId, balance: 0 });
       if (index % 2) theirs.add(playerId);
+      const [grant] = ok(await operator.grant([playerId], { count: 100 })).items;
       return Object.assign(player.on(index % 2 ? other : casino), {
+        grant,
+        async askForVoid({ id }) {
+          const answer = await operator.post(`/rounds/${id}/void`, { reason: 'Asked for' });
+          if (answer.status === 200) voided.add(id);
+          return answer;
+        },
         random: seededRandom(playerId),
       });
     }
@@ -140,7 +148,9 @@ describeOnPostgres('two servers', () => {
     expect(faults.filter(Boolean).length / faults.length).toBeCloseTo(0.2, 1);
     const rounds = await operator.all('/audit/rounds');
     expect(rounds.length).toBeGreaterThanOrEqual(500);
-    expect(rounds.filter(({ status }) => status !== 'settled')).toEqual([]);
+    expect(
+      new Set(rounds.filter(({ status }) => status !== 'settled').map(({ id }) => id)),
+    ).toEqual(voided);
 
     const entries = await operator.all('/audit/entries');
     expect([...new Set(entries.map(({ kind }) => kind))].sort()).toEqual([
@@ -148,6 +158,7 @@ describeOnPostgres('two servers', () => {
       'double',
       'insurance',
       'payout',
+      'refund',
       'split',
     ]);
     const inLedger = ({ playerId }) =>
@@ -168,5 +179,14 @@ describeOnPostgres('two servers', () => {
     expect([...credits.values()].sort()).toEqual(bets.sort());
     expect((await operator.read('/audit/reports/reconciliation')).balanced).toBe(true);
     expect(casino.logged.filter(({ level }) => level === 'error')).toEqual([]);
+
+    const grants = await operator.all('/grants');
+    const [{ used }] = (await operator.read('/audit/reports/free-chips')).real;
+    expect(used).toBeGreaterThan(50);
+    expect(grants.reduce((sum, { count, remaining }) => sum + count - remaining, 0)).toBe(used);
+    await operator.sealed();
+    const auditor = await Auditor.of(operator);
+    const { status, discrepancies } = await auditor.audit().finally(() => auditor.remove());
+    expect([status, discrepancies]).toEqual([0, []]);
   }, 480_000);
 });

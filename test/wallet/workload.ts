@@ -32,11 +32,14 @@ function choose({ options }, random) {
 /** Gives the round's id, or null if the bet came too late for a shared round. */
 async function playRound(player) {
   const [key, amount] = [randomUUID(), 100 + 2 * Math.floor(player.random() * 200)];
-  const placed = await insist(() => player.bet(amount, key));
+  const { grant } = player;
+  const bet = player.random() < 0.25 ? { amount: grant.amount, grantId: grant.id } : { amount };
+  const placed = await insist(() => player.bet({ bets: [bet] }, key));
   if (player.session.table.mode === 'shared' && verdict(placed) === '409 round_in_progress')
     return null;
 
   let round = ok(placed);
+  if (!round.endedAt && player.random() < 0.03) await insist(() => player.askForVoid(round));
   while (!round.endedAt) {
     const { id, turn, seats } = round;
     if (seats.some(({ seat, mine }) => mine && seat === turn?.seat)) {
