@@ -12,7 +12,7 @@ interface Sent {
 interface Answer {
   url: string;
   status: number;
-  body?: { id?: string; token?: string };
+  body?: { id?: string; token?: string; items?: { id?: string }[] };
 }
 
 interface DocsWindow {
@@ -43,7 +43,7 @@ export function requestInterceptor(request: Sent): Sent {
 
 export function responseInterceptor(answer: Answer): Answer {
   const page = globalThis as unknown as DocsWindow;
-  const { id, token } = (answer.status === 201 && answer.body) || {};
+  const { token, items, id = items?.[0]?.id } = (answer.status === 201 && answer.body) || {};
   if (id) page.madeIds = { ...page.madeIds, [answer.url.split('/').at(-1) ?? '']: id };
   if (token) page.ui?.preauthorizeApiKey('sessionToken', token);
   return answer;

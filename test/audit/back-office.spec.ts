@@ -186,7 +186,16 @@ it('gives all that is held about a player, and nothing of others', async () => {
   const of = (type) => lines.filter((line) => line.type === type).map(({ data }) => data);
   expect(lines.at(-1)).toEqual({
     type: 'end',
-    data: { exclusion: 1, change: 1, wallet: 2, session: 2, entry: 5, walletCall: 0, round: 2 },
+    data: {
+      exclusion: 1,
+      change: 1,
+      grant: 0,
+      wallet: 2,
+      session: 2,
+      entry: 5,
+      walletCall: 0,
+      round: 2,
+    },
   });
   expect(of('session')[0].hasReference).toBe(true);
   expect(of('round')).toMatchObject([
