@@ -49,7 +49,7 @@ it('pays a chip’s hand what cash would win, less the chip, after every action'
     });
     expect(free.felt.seats).toEqual(expected);
 
-    const chips = freeChipsIn(free.events);
+    const chips = freeChipsIn(free.events).sort((a, b) => a.seat - b.seat);
     expect(wagerTotalsOf(free.events).staked).toBe(
       wagerTotalsOf(cash.events).staked - sum(chips.map(({ amount }) => amount)),
     );
@@ -60,14 +60,7 @@ it('pays a chip’s hand what cash would win, less the chip, after every action'
     for (const { seat, action } of free.events)
       if (action && chips.some((chip) => chip.seat === seat)) actions.add(action);
   });
-  expect([...actions].sort()).toEqual([
-    'decline',
-    'double',
-    'hit',
-    'insure',
-    'split',
-    'stand',
-  ]);
+  expect([...actions].sort()).toEqual(['decline', 'double', 'hit', 'insure', 'split', 'stand']);
 });
 
 it('divides the cash into whole wager lines, and stakes none on a chip', () => {

@@ -69,7 +69,7 @@ it('names no check that it was not asked to make', async () => {
   expect(await extra(partial)).toEqual(['filter']);
   expect(await extra(whole, { whole: true })).toEqual(['whole']);
   expect((await verify(whole)).checkpoint).toMatchObject({ origin: 'ventuno/acme', size: 13 });
-  expect(await failed(exportOf(edit(records, '0.format', 3)))).toEqual(usual.slice(4));
+  expect(await failed(exportOf(edit(records, '0.format', 99)))).toEqual(usual.slice(4));
 });
 
 it('verifies an empty log, and an empty part of one', async () => {

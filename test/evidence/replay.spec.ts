@@ -128,9 +128,11 @@ it('reports one lost card as one discrepancy', () => {
 });
 
 it('passes no check that it could not finish', () => {
-  expect(failed(check(edit('format', 3)))).toEqual(['commitment', 'cards', 'actions', 'payouts']);
+  expect(failed(check(edit('format', 99)))).toEqual(['commitment', 'cards', 'actions', 'payouts']);
   expect(failed(check(edit('events.10.action', 'split')))).toEqual(['cards', 'actions', 'payouts']);
-  expect(check(edit('format', 3)).checks[1].detail).toContain('format: expected 1 or 2, stored 3');
+  expect(check(edit('format', 99)).checks[1].detail).toContain(
+    'format: expected 1 or 2 or 3, stored 99',
+  );
 });
 
 it('catches the loss of any event or any field of one, and any repeated event', () => {

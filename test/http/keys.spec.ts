@@ -21,6 +21,7 @@ const WRITES = {
   players: ['changePlayer', 'excludePlayer', 'liftExclusion'],
   tables: ['createTable', 'changeTable', 'createGame', 'createCurrency', 'changeOperator'],
   rounds: ['voidRound', 'finishRound'],
+  promotions: ['createGrants', 'cancelGrant'],
   keys: ['listKeys', 'createKey', 'revokeKey'],
 };
 
