@@ -86,8 +86,8 @@ export class GrantSearch extends Paged(PeriodQuery) {
 }
 
 function statusOf(grant: Grant, now: Time): string {
-  if (isCancelled(grant)) return 'cancelled';
   if (remainingOf(grant) === 0) return 'used';
+  if (isCancelled(grant)) return 'cancelled';
   return grant.expiresAt <= now ? 'expired' : 'active';
 }
 

@@ -1,4 +1,5 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { bodyOf, IdempotencyKey, Path, type RequestContext } from '../infra/http';
@@ -24,6 +25,8 @@ export class GrantsController {
     repeatable: true,
     refusals: ['not_found', 'player_blocked', 'idempotency_key_reused'],
   })
+  // The ids of 1,000 players do not fit the usual limit.
+  @RouteConfig({ bodyLimit: 2 ** 20 })
   @Post()
   async create(
     @Caller() caller: KeyCaller,

@@ -2,7 +2,7 @@ import { MAX_SEATS } from '../game/engine';
 import type { Time } from '../infra/common';
 import { allOf, asTime, NOW, type Reader, RowSet, type Sql, sql } from '../infra/db';
 import { mapPage, type Page, readPage, within } from '../infra/http';
-import { type GrantSearch, type GrantView, viewOfGrant } from './grant.dto';
+import { type GrantSearch, type GrantView, type NewGrants, viewOfGrant } from './grant.dto';
 import type { Grant, PlayedChip } from './grant.entity';
 
 /** A session shows this many grants. The others appear as those are used. */
@@ -35,6 +35,22 @@ export const selectGrants = (operatorId: string, condition: Sql) =>
     Grant & { now: Time }
   >`SELECT *, ${NOW} AS now FROM grants WHERE operator_id = ${operatorId} AND ${condition}`;
 
+/** Whether the table `t` takes a bet of this amount. */
+const takesBet = (operatorId: string, amount: Sql): Sql => sql`(
+  SELECT ${amount} BETWEEN (terms ->> 'minBet')::bigint AND (terms ->> 'maxBet')::bigint AND ${amount} % (terms ->> 'betStep')::bigint = 0
+  FROM table_versions WHERE operator_id = ${operatorId} AND (table_id, version) = (t.id, t.version))`;
+
+/** The tables that a grant names, or else all tables of its currency. */
+export const selectTablesFor = (
+  operatorId: string,
+  { tableIds, currency, amount }: NewGrants,
+) => sql<{ id: string; currency: string; takesChip: boolean }>`
+  SELECT id, currency, ${takesBet(operatorId, sql`${amount}::bigint`)} AS takes_chip FROM tables t
+  WHERE operator_id = ${operatorId} AND ${tableIds ? sql`id = ANY(${tableIds})` : sql`currency = ${currency}`}`;
+
+export const hasUsedChips = (operatorId: string, playerId: Sql): Sql =>
+  sql`EXISTS (SELECT FROM grants WHERE operator_id = ${operatorId} AND player_id = ${playerId} AND used > 0)`;
+
 /**
  * A player's grants with these ids, as a JSON column of a larger query. If `ids` is null, it has the grants
  * that can still be used at the table `t`.
@@ -48,7 +64,7 @@ export function grantsOf(operatorId: string, playerId: Sql, ids: Sql): Sql {
       'expiresAt', ${asTime('g.expires_at')}, 'endsAt', ${asTime('g.ends_at')}) ORDER BY g.expires_at, g.id)
     FROM (SELECT * FROM ${own} AND id = ANY(${ids}) UNION ALL (
       SELECT * FROM ${own} AND ${ids} IS NULL AND expires_at > now() AND ends_at = expires_at AND used < count
-        AND currency = t.currency AND coalesce(table_ids ? t.id, true)
+        AND currency = t.currency AND coalesce(table_ids ? t.id, true) AND ${takesBet(operatorId, sql`amount`)}
       ORDER BY expires_at LIMIT ${MAX_SHOWN})) g) END`;
 }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuidv7 } from 'uuid';
-import { found, invalidField, Refusal, type Time } from '../infra/common';
+import { found, invalidField, MAX_AMOUNT, Refusal, type Time } from '../infra/common';
 import { Logger } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import {
@@ -26,7 +26,7 @@ import {
   viewOfGrant,
 } from './grant.dto';
 import { Grant, GRANT_MAC } from './grant.entity';
-import { insertGrants, listGrants, selectGrants } from './grants.repository';
+import { insertGrants, listGrants, selectGrants, selectTablesFor } from './grants.repository';
 
 /** Gives players free chips. Each grant and each cancellation is a change, and so is in the books. */
 @Injectable()
@@ -122,6 +122,8 @@ export class GrantsService {
     if (terms.expiresAt <= now) throw invalidField('expiresAt', 'must be in the future');
     if (new Set(playerIds).size < playerIds.length)
       throw invalidField('playerIds', 'must not name a player twice');
+    if (terms.amount * terms.count * playerIds.length > MAX_AMOUNT)
+      throw invalidField('count', `makes the chips of all players worth more than ${MAX_AMOUNT}`);
     await checkTables(tx, operatorId, asked);
     checkNoneExcluded(await claimPlayers(tx, operatorId, playerIds), now);
     const shared = {
@@ -153,21 +155,22 @@ export class GrantsService {
   }
 }
 
-async function checkTables(
-  tx: Reader,
-  operatorId: string,
-  { tableIds = [], currency }: NewGrants,
-): Promise<void> {
-  const tables = await tx.rows(sql<{ id: string; currency: string }>`
-    SELECT id, currency FROM tables WHERE operator_id = ${operatorId} AND id = ANY(${tableIds})`);
-  for (const id of tableIds) {
-    const table = found(
+/** A chip that no table takes would never be seen. But chips may be granted before their currency has a table. */
+async function checkTables(tx: Reader, operatorId: string, asked: NewGrants): Promise<void> {
+  const tables = await tx.rows(selectTablesFor(operatorId, asked));
+  const notTakenBy = (tables: string) =>
+    invalidField('amount', `must fit the minBet, maxBet and betStep of ${tables}`);
+  for (const id of asked.tableIds ?? []) {
+    const { currency, takesChip } = found(
       tables.find((each) => each.id === id),
       `table ${id}`,
     );
-    if (table.currency !== currency)
-      throw invalidField('tableIds', `names the table ${id}, which is in ${table.currency}`);
+    if (currency !== asked.currency)
+      throw invalidField('tableIds', `names the table ${id}, which is in ${currency}`);
+    if (!takesChip) throw notTakenBy(`the table ${id}`);
   }
+  if (tables.length > 0 && !tables.some(({ takesChip }) => takesChip))
+    throw notTakenBy(`a table in ${asked.currency}`);
 }
 
 function checkNoneExcluded(players: Player[], now: Time): void {

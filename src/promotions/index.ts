@@ -1,6 +1,13 @@
 export { checkFreeChips, remainingOf, whyUnusable } from './free-chips';
 export { campaign } from './grant.dto';
 export { Grant, GRANT_MAC, PlayedChip } from './grant.entity';
-export { closeChips, grantsOf, listGrants, playChips, returnChipsOf } from './grants.repository';
+export {
+  closeChips,
+  grantsOf,
+  hasUsedChips,
+  listGrants,
+  playChips,
+  returnChipsOf,
+} from './grants.repository';
 export { GrantsService } from './grants.service';
 export { PromotionsModule } from './promotions.module';

@@ -1,7 +1,7 @@
 import { Refusal } from '../infra/common';
 import type { LimitReached } from '../infra/http';
 import { checkLive, lossCapIn } from '../operators';
-import { capLeft, limitsLeft } from '../players';
+import { capLeft, isExcluded, limitsLeft } from '../players';
 import { remainingOf, whyUnusable } from '../promotions';
 import { type BettingState, checkBet } from '../rounds';
 import { checkCovered, type WalletProvider, walletUnavailable } from '../wallet';
@@ -15,17 +15,11 @@ interface Bettor extends Pick<SessionView, 'playerId' | 'maxBet' | 'endedAt'> {
   isSignedOut: boolean;
 }
 
-/** The grants whose chips the table takes. */
-export function freeChipsAt({
-  grants,
-  round,
-  config: { terms },
-  facts,
-}: BettingState): FreeChips[] {
-  const { minBet, maxBet, betStep } = terms;
+/** An excluded player is shown no promotion. */
+export function freeChipsAt({ grants, round, facts }: BettingState): FreeChips[] {
+  if (isExcluded(facts, facts.now)) return [];
   return grants
     .filter((grant) => !whyUnusable(grant, round, facts.now))
-    .filter(({ amount }) => amount >= minBet && amount <= maxBet && amount % betStep === 0)
     .map((grant) => ({
       grantId: grant.id,
       amount: grant.amount,

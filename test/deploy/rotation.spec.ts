@@ -151,7 +151,7 @@ describeOnPostgres('rotating the secret', () => {
     expect(runs).toEqual(
       [
         'VENTUNO_SECRET is not the secret',
-        'VENTUNO_PREVIOUS_SECRET is not the secret',
+        'Neither VENTUNO_SECRET nor VENTUNO_PREVIOUS_SECRET is the secret',
         'swapped',
         'is the same as',
         'A running server does not have this VENTUNO_SECRET',

@@ -60,7 +60,15 @@ it('pays a chip’s hand what cash would win, less the chip, after every action'
     for (const { seat, action } of free.events)
       if (action && chips.some((chip) => chip.seat === seat)) actions.add(action);
   });
-  expect([...actions].sort()).toEqual(['decline', 'double', 'hit', 'insure', 'split', 'stand']);
+  expect([...actions].sort()).toEqual([
+    'decline',
+    'double',
+    'even_money',
+    'hit',
+    'insure',
+    'split',
+    'stand',
+  ]);
 });
 
 it('divides the cash into whole wager lines, and stakes none on a chip', () => {
@@ -97,7 +105,7 @@ it('refunds only the cash of a void round, and returns every chip', () => {
   });
 });
 
-it('pays even money on a chip, which is too rare to come up above', () => {
+it('pays even money on a chip', () => {
   const rules = { ...sixDeck, holeCard: 'none', insurance: true, evenMoney: true };
   const round = new Round(rules, stackedShoe('AH AS KH 9D'));
   round.bet(1, 500, 'grant');

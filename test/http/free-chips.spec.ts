@@ -104,6 +104,55 @@ describe('a chip of 500', () => {
     ]);
   });
 
+  it('counts its win alike, whether a limit was set before or after', async () => {
+    const limits = [{ kind: 'loss', period: 'day', currency: 'EUR', amount: 100 }];
+    const limit = async ({ playerId }) =>
+      ok(await casino.operator.patch(`/players/${playerId}`, { limits, reason: 'Asked for' }));
+    for (const isBefore of [true, false]) {
+      const { player, chip } = await gifted(WINS);
+      if (isBefore) await limit(player);
+      await player.play({ bets: [chip] });
+      if (!isBefore) await limit(player);
+      expect((await player.read('/sessions/current')).tightestLimit.remaining).toBe(600);
+    }
+  });
+
+  it('is an open round to the policy oneOpenRound', async () => {
+    const operator = await casino.newOperator();
+    ok(
+      await operator.patch('/operator', { policy: { oneOpenRound: true }, reason: 'The licence' }),
+    );
+    const { player, chip } = await gifted(LOSES, { operator });
+    ok(await player.bet({ bets: [chip] }));
+    const elsewhere = await operator.seat(await operator.createTable(), {
+      playerId: player.playerId,
+    });
+    expect(verdict(await elsewhere.bet(100))).toBe('409 round_in_progress');
+  });
+
+  it('returns when a round that was wound back to before its bet is voided', async () => {
+    const operator = await casino.newOperator();
+    const { table, player, chip, remaining } = await gifted(null, {
+      operator,
+      table: { mode: 'shared', seats: 3, bettingSeconds: 600 },
+    });
+    const { id } = ok(await (await operator.seat(table)).bet(100));
+    const [{ row }] = await casino.sql(
+      'SELECT to_json(p)::text AS row FROM places p WHERE round_id = $1',
+      [id],
+    );
+    ok(await player.bet({ bets: [chip] }));
+    await casino.tamper(`UPDATE places SET (version, mac, players, events) = (
+      SELECT version, mac, players, events FROM json_populate_record(NULL::places, $row$${row}$row$)) WHERE round_id = '${id}'`);
+
+    ok(await operator.post(`/rounds/${id}/void`, { reason: 'Edited' }));
+    expect(await remaining()).toBe(1);
+    expect((await operator.entries(player.playerId)).map(({ kind }) => kind)).toEqual([
+      'bet',
+      'refund',
+    ]);
+  });
+
   it('joins cash at a shared table, and the receipts of both players still hold', async () => {
     const operator = await casino.newOperator();
     const shared = { mode: 'shared', seats: 2, bettingSeconds: 600 };
@@ -127,12 +176,16 @@ describe('a chip of 500', () => {
 describe('a session', () => {
   it('shows the chips that its table takes, and lets a player with no money bet', async () => {
     const { table, player, grant } = await gifted(null, { grant: { count: 3 } });
-    const other = await casino.operator.createTable();
-    for (const unusable of [
-      { currency: 'USD' },
-      { tableIds: [other.id] },
-      { amount: table.maxBet + 2 },
-    ])
+    const other = await casino.operator.createTable({ maxBet: 20_000 });
+    const sooner = new Date(Date.now() + 3_600_000).toISOString();
+    for (let i = 0; i < 20; i++)
+      ok(
+        await casino.operator.grant([player.playerId], {
+          amount: table.maxBet + 2,
+          expiresAt: sooner,
+        }),
+      );
+    for (const unusable of [{ currency: 'USD' }, { tableIds: [other.id] }])
       ok(await casino.operator.grant([player.playerId], unusable));
     expect(await player.read('/sessions/current')).toMatchObject({
       betting: { allowed: true },
@@ -232,7 +285,9 @@ describe('a bet', () => {
 describe('POST /grants', () => {
   it('gives each of 1,000 players a grant once, and writes each in the books', async () => {
     const operator = await casino.newOperator();
-    const playerIds = Array.from({ length: 1000 }, (_, index) => `p-${999 - index}`);
+    const playerIds = Array.from({ length: 1000 }, (_, index) =>
+      `p-${999 - index}`.padEnd(128, '.'),
+    );
     const terms = { expiresAt: '2100-01-01T00:00:00.000Z', campaign: 'Welcome' };
     const [first, again] = await Promise.all(
       [0, 1].map(() => operator.grant(playerIds, terms, 'k')),
@@ -244,7 +299,9 @@ describe('POST /grants', () => {
       '422 idempotency_key_reused',
     );
     expect(await operator.all('/grants', { campaign: 'Welcome' })).toHaveLength(1000);
-    expect(await operator.all('/grants', { playerId: 'p-7' })).toEqual([first.body.items[992]]);
+    expect(await operator.all('/grants', { playerId: playerIds[992] })).toEqual([
+      first.body.items[992],
+    ]);
     const books = linesIn(await operator.read('/audit/books/export'));
     expect(books.filter(({ entry }) => entry?.action === 'granted')).toHaveLength(1000);
   });
@@ -259,11 +316,21 @@ describe('POST /grants', () => {
     [{ expiresAt: '2020-01-01T00:00:00Z' }, '400 invalid_request', 'must be in the future'],
     [{ tableIds: ['nowhere'] }, '404 not_found', 'nowhere'],
     [{ currency: 'NOPE' }, '400 invalid_request', 'currency must be'],
+    [{ amount: 501 }, '400 invalid_request', 'betStep of a table in EUR'],
+    [{ amount: 10 ** 9, count: 10_000, currency: 'USD' }, '400 invalid_request', 'worth more than'],
     [{ count: 0 }, '400 invalid_request', 'count'],
   ])('refuses bad terms by name (%#)', async (terms, expected, cause) => {
+    await casino.operator.createTable();
     const refused = await casino.operator.grant(['a'], terms);
     expect([verdict(refused), refused.text]).toEqual([expected, expect.stringContaining(cause)]);
     expect(await casino.operator.all('/grants', { playerId: 'a' })).toEqual([]);
+  });
+
+  it('refuses a chip that a named table does not take', async () => {
+    const { id } = await casino.operator.createTable({ minBet: 1000 });
+    expect((await casino.operator.grant(['a'], { tableIds: [id] })).body.detail).toContain(
+      `betStep of the table ${id}`,
+    );
   });
 
   it('needs the scope promotions', async () => {
@@ -283,6 +350,7 @@ describe('POST /grants', () => {
     ]);
     expect(await casino.operator.all('/grants', { playerId: 'innocent' })).toEqual([]);
     expect(verdict(await player.bet({ bets: [chip] }))).toBe('403 player_blocked');
+    expect((await player.read('/sessions/current')).freeChips).toEqual([]);
   });
 });
 

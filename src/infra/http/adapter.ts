@@ -39,6 +39,11 @@ export function createAdapter(database: Database, logger: Logger, problems: Prob
   });
   const fastify = adapter.getInstance<FastifyInstance>();
 
+  // Nest cannot give a route its own limit, but it passes the route's config on.
+  fastify.addHook('onRoute', (route) => {
+    route.bodyLimit = (route.config as { bodyLimit?: number } | undefined)?.bodyLimit;
+  });
+
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) => {
     try {

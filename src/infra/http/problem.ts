@@ -87,15 +87,19 @@ export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
 
 const FRAMEWORK_REFUSALS: Record<number, [RefusalCode, string]> = {
   404: ['not_found', 'There is no such route.'],
-  413: ['payload_too_large', `A body may be at most ${MAX_BODY_BYTES} bytes.`],
   415: ['unsupported_media_type', SEND_JSON],
 };
 
 /** What Fastify or Nest turned down before a controller saw it. */
-function frameworkRefusal(error: unknown): Refusal | undefined {
+function frameworkRefusal(error: unknown, { request }: FastifyReply): Refusal | undefined {
   const { statusCode, message } = Object(error) as { statusCode?: number; message?: string };
   const status = error instanceof HttpException ? error.getStatus() : statusCode;
   if (status === undefined || status >= 500) return undefined;
+  if (status === 413)
+    return new Refusal(
+      'payload_too_large',
+      `A body may be at most ${request.routeOptions.bodyLimit} bytes.`,
+    );
   return new Refusal(...(FRAMEWORK_REFUSALS[status] ?? ['invalid_request', `${String(message)}.`]));
 }
 
@@ -109,7 +113,7 @@ export class ProblemFilter implements ExceptionFilter {
 
   answer(error: unknown, reply: FastifyReply): void {
     const requestId = reply.request.id;
-    const refusal = error instanceof Refusal ? error : frameworkRefusal(error);
+    const refusal = error instanceof Refusal ? error : frameworkRefusal(error, reply);
     if (!refusal) this.logger.error({ requestId, error }, 'request failed');
     else if (refusal.cause) this.logger.warn({ requestId, error: refusal.cause }, refusal.message);
     sendProblem(reply, refusal ?? new Refusal('internal_error', 'The server’s log has the cause.'));

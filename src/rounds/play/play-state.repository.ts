@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { arrayLiteral, Database, Loader, NOW, sql } from '../../infra/db';
 import { LIVENESS } from '../../operators';
 import { playerLimitsOf } from '../../players';
-import { grantsOf } from '../../promotions';
+import { grantsOf, hasUsedChips } from '../../promotions';
 import { IS_TABLE_OPEN, isLogStopped } from '../../tables';
 import {
   appliedDebits,
@@ -34,10 +34,11 @@ export interface PlayKey {
 
 export type PlayRow = SignedInstance & PlayFacts;
 
-/** The check of the money in play spares most bets a look at every shared table. */
+/** Only a player with money in play, or who has used a free chip, can have an open round. That spares most bets a look at every shared table. */
 const openElsewhere = (operatorId: string) => sql`
   CASE WHEN o.policy @> '{"oneOpenRound": true}'
-        AND EXISTS (SELECT FROM wallets WHERE operator_id = ${operatorId} AND player_id = asked.player_id AND in_play > 0) THEN
+        AND (EXISTS (SELECT FROM wallets WHERE operator_id = ${operatorId} AND player_id = asked.player_id AND in_play > 0)
+             OR ${hasUsedChips(operatorId, sql`asked.player_id`)}) THEN
     (SELECT round_id FROM places r WHERE operator_id = ${operatorId} AND ${isOpenToPlayer(sql`r`, sql`asked.player_id`)}
        AND table_id <> t.id AND round_id IS NOT NULL AND ${hasPlayer(0, sql`asked.player_id`)} LIMIT 1) END`;
 

@@ -14,15 +14,17 @@ export interface Taken extends WalletKey {
   entryIds: string[];
 }
 
-/** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. */
+/** A round that the database's owner wound back whole has a good MAC, and only the ledger shows it. A free chip stakes 0, so the bets are counted too. */
 export async function agreesWithLedger(
   database: Database,
   { operatorId, playerId, tableId }: InstanceKey,
   roundId: string,
 ): Promise<boolean> {
   const unlike = await database.rows(sql`
-    SELECT FROM places WHERE operator_id = ${operatorId} AND (player_id, table_id, round_id) = (${playerId}, ${tableId}, ${roundId})
-      AND staked IS DISTINCT FROM (SELECT sum(in_play) FROM ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId})`);
+    SELECT FROM places p WHERE operator_id = ${operatorId} AND (player_id, table_id, round_id) = (${playerId}, ${tableId}, ${roundId})
+      AND (SELECT (sum(in_play), count(*) FILTER (WHERE kind = 'bet'))
+                  IS DISTINCT FROM (p.staked, CASE WHEN json_typeof(p.players) = 'array' THEN json_array_length(p.players) END)
+           FROM ledger WHERE operator_id = ${operatorId} AND round_id = ${roundId})`);
   return unlike.length === 0;
 }
 
