@@ -20,7 +20,8 @@ export async function searchEntries(
   );
   // "key >= 1" lets Postgres use a partial index, instead of reading every wallet.
   const isInCurrency = allOf(
-    currency && sql`wallet_key IN (SELECT key FROM wallets WHERE operator_id = ${operatorId} AND currency = ${currency} AND key >= 1)`,
+    currency &&
+      sql`wallet_key IN (SELECT key FROM wallets WHERE operator_id = ${operatorId} AND currency = ${currency} AND key >= 1)`,
   );
   const newest = (span: Period, which: Sql) => sql<LedgerEntry>`
     SELECT * FROM ${entriesOf(operatorId)} e

@@ -27,16 +27,9 @@ export function refuseRepeatedOptions(command: Command): Command {
 /** Adds the options that `verify` and `audit` share. */
 export const withEvidenceOptions = (command: Command, defaultMaxAge: string): Command =>
   command
-    .option(
-      '--receipts <FILE>',
-      'saved replies that the logs must agree with',
-    )
+    .option('--receipts <FILE>', 'saved replies that the logs must agree with')
     .option('--witness <KEY>', 'a witness that must have cosigned; repeat it for several', repeated)
-    .option(
-      '--quorum <N>',
-      'how many witnesses must cosign (default: all)',
-      wholeNumber(1, 1000),
-    )
+    .option('--quorum <N>', 'how many witnesses must cosign (default: all)', wholeNumber(1, 1000))
     .option(
       '--max-age <TIME>',
       `how old a cosignature may be, such as 15m (default: ${defaultMaxAge})`,

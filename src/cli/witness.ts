@@ -25,11 +25,7 @@ interface Options {
 
 export function addCommand(program: Command): void {
   const witness = program.command('witness').description("manage who cosigns an operator's logs");
-  const url = [
-    '--url <url>',
-    "the witness's URL, without /add-checkpoint",
-    baseUrl,
-  ] as const;
+  const url = ['--url <url>', "the witness's URL, without /add-checkpoint", baseUrl] as const;
   const key = ['--key <WITNESS_KEY>', "the witness's verifier key", witnessKey] as const;
   witness
     .command('add')
@@ -93,6 +89,8 @@ async function list({ operator, json }: Partial<Options>): Promise<void> {
 
 async function remove({ operator, key, url, reason }: Options): Promise<void> {
   if (!key && !url) throw new UsageError('Name the witness with --key or --url.');
-  const removed = await withService(WitnessesService, (witnesses) => witnesses.remove(operator, { key, url }, reason));
-for (const witness of removed) console.log(printable(`Removed ${witness.key}.`));
+  const removed = await withService(WitnessesService, (witnesses) =>
+    witnesses.remove(operator, { key, url }, reason),
+  );
+  for (const witness of removed) console.log(printable(`Removed ${witness.key}.`));
 }

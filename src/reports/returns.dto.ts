@@ -75,7 +75,11 @@ export class GameReturn extends ReturnSoFar {
   )
   status!: string;
   @Out(real(99.5327), 'The exact return with the best play.') theoreticalRtpPercent!: number;
-  @Out(money, 'The sum of first bets. A seat with a free chip is left out here, and in the main game’s other amounts and returns.') firstBets!: number;
+  @Out(
+    money,
+    'The sum of first bets. A seat with a free chip is left out here, and in the main game’s other amounts and returns.',
+  )
+  firstBets!: number;
   @Out(money, 'All stakes of the main game.') staked!: number;
   @Out(money, 'All that the main game paid.') paid!: number;
   @Out(
@@ -83,7 +87,8 @@ export class GameReturn extends ReturnSoFar {
     'The game’s side bets. No other amount or return includes them.',
   )
   sideBets!: SideBetReturn[];
-  @Out(large(26_000), 'Decisions, timeouts included. A seat with a free chip is left out.') decisions!: number;
+  @Out(large(26_000), 'Decisions, timeouts included. A seat with a free chip is left out.')
+  decisions!: number;
   @Out(large(900), 'Decisions that differ from the strategy chart.') offStrategyDecisions!: number;
   @Out(
     real(3.5),

@@ -58,11 +58,16 @@ export class Intervention {
     string | null;
   @KeyName() keyName!: string | null;
   @Out(reason, 'The reason that was given.') reason!: string;
-  @Out(money, 'All cash stakes, if play had continued by the strategy chart.', orNull) wouldHaveStaked!:
-    number | null;
+  @Out(money, 'All cash stakes, if play had continued by the strategy chart.', orNull)
+  wouldHaveStaked!: number | null;
   @Out(money, 'All payouts, if play had continued by the strategy chart.', orNull) wouldHavePaid!:
     number | null;
-  @Out(money, 'What the house gained, compared with that play. A free chip that returns counts as half its value.', orNull) houseGain!: number | null;
+  @Out(
+    money,
+    'What the house gained, compared with that play. A free chip that returns counts as half its value.',
+    orNull,
+  )
+  houseGain!: number | null;
 }
 
 export class VoidedRound extends Intervention {

@@ -101,7 +101,10 @@ describe('the monitor', () => {
       const rules = { ...sixDeck, surrender: true, holeCard: 'peek' };
       const monitor = new Monitor(rules, analyses.get(sixDeck));
       const surrendered = playRound(rules, { shoe: 'TS 9D 6H 7C', actions: ['surrender'] }).events;
-      expect([blackjack(), surrendered].map((events) => monitor.add(asChip(events)))).toEqual(['mispaid', 'impossible']);
+      expect([blackjack(), surrendered].map((events) => monitor.add(asChip(events)))).toEqual([
+        'mispaid',
+        'impossible',
+      ]);
     });
   });
 

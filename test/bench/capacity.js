@@ -25,7 +25,8 @@ async function findCapacities(rigs, names) {
   for (let players = STEP; carried.includes(players - STEP); players += STEP) {
     for (const [side, crowd] of crowds.entries()) {
       if (carried[side] < players - STEP) continue;
-      if (await alone(rigs, side, () => isCarried(crowd, players, names[side]))) carried[side] = players;
+      if (await alone(rigs, side, () => isCarried(crowd, players, names[side])))
+        carried[side] = players;
     }
   }
   names.forEach((name, side) => report(`${name} carries`, `${figure(carried[side])} players`));

@@ -53,19 +53,26 @@ class Crowd {
 
   async growTo(count) {
     const { operator, sql } = this.rig;
-    const more = await seatPunters(operator, count - this.punters.length, { balance: 0, reference: 'a token' });
+    const more = await seatPunters(operator, count - this.punters.length, {
+      balance: 0,
+      reference: 'a token',
+    });
     await limit(operator, more);
     this.punters.push(...more);
     // The server's code is then compiled, as it would be after some minutes of play.
-await playFlatOut(more.slice(0, 32), { seconds: 5 });
-// Autovacuum would do this within a minute.
+    await playFlatOut(more.slice(0, 32), { seconds: 5 });
+    // Autovacuum would do this within a minute.
     await sql('ANALYZE');
   }
 
   /** Measures `seconds` of play, after a warm-up. The costs are for each command. */
   async measure(seconds) {
     const warmUpMs = 3 * THINKING_MS;
-    const run = { latencies: [], delays: [], endsAt: performance.now() + warmUpMs + seconds * 1000 + 500 };
+    const run = {
+      latencies: [],
+      delays: [],
+      endsAt: performance.now() + warmUpMs + seconds * 1000 + 500,
+    };
     const playing = Promise.all(this.punters.map((punter) => play(punter, run)));
     await Promise.race([playing, sleep(warmUpMs)]);
     const before = await this.readCounters();

@@ -21,7 +21,9 @@ const MEASURES = [
 module.exports = ({ against = '1.1.0' }) =>
   withRelease(against, {}, async (rigs) => {
     const crowds = await Promise.all(rigs.map(Crowd.at));
-    for (const [side, crowd] of crowds.entries()) await alone(rigs, side, () => crowd.growTo(PLAYERS));
+    for (const [side, crowd] of crowds.entries())
+      await alone(rigs, side, () => crowd.growTo(PLAYERS));
     const turns = await inTurns(rigs, TURNS, (side) => crowds[side].measure(SECONDS));
-    for (const [label, measure, digits] of MEASURES) reportTurns(label, against, turns, measure, digits);
+    for (const [label, measure, digits] of MEASURES)
+      reportTurns(label, against, turns, measure, digits);
   });

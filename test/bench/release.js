@@ -33,7 +33,9 @@ function buildRelease(name) {
 function withRelease(name, options, work) {
   const settings = { PROGRAM: buildRelease(name) };
   Client.isUnchecked = true;
-  return withRig(options, (ours) => withRig({ ...options, settings }, (theirs) => work([ours, theirs])));
+  return withRig(options, (ours) =>
+    withRig({ ...options, settings }, (theirs) => work([ours, theirs])),
+  );
 }
 
 module.exports = { withRelease };

@@ -40,7 +40,11 @@ const memoryOf = (pid) =>
 function cpuSecondsOf(pid) {
   const read = (name) => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
   try {
-    const ticks = read('stat').split(') ')[1].split(' ').slice(11, 15).map((count) => count / 100);
+    const ticks = read('stat')
+      .split(') ')[1]
+      .split(' ')
+      .slice(11, 15)
+      .map((count) => count / 100);
     const children = read(`task/${pid}/children`).split(' ').filter(Boolean);
     return [...ticks, ...children.map(cpuSecondsOf)].reduce((a, b) => a + b);
   } catch (error) {
@@ -66,4 +70,14 @@ const figure = (value, digits = 0) =>
 
 const report = (label, text) => console.log(`  ${label.padEnd(36)}${text}`);
 
-module.exports = { NO_LOG, withRig, percentile, median, memoryOf, cpuSecondsOf, watching, figure, report };
+module.exports = {
+  NO_LOG,
+  withRig,
+  percentile,
+  median,
+  memoryOf,
+  cpuSecondsOf,
+  watching,
+  figure,
+  report,
+};

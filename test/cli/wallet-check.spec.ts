@@ -17,7 +17,12 @@ async function check(wallet, signal = undefined, freeChips = true) {
   const said = [];
   const report = ({ name, fault, notes }) => [fault && failed.push(name), said.push(...notes)];
   wallet.accounts.expired.add('ended');
-  const options = { report, signal, freeChips, expiredReference: wallet.isOld ? undefined : 'ended' };
+  const options = {
+    report,
+    signal,
+    freeChips,
+    expiredReference: wallet.isOld ? undefined : 'ended',
+  };
   return { ...(await checkWallet(wallet, tester, options)), failed, notes: said };
 }
 
@@ -200,7 +205,10 @@ describe('the command, with no database', () => {
     expect(stdout).toContain('cannot take free chips. It is fine for an operator who grants none.');
     expect(stdout).not.toContain('FAIL');
     expect(status).toBe(0);
-    expect(await run(['--url', wallet.url, '--free-chips'])).toMatchObject({ status: 1, stdout: expect.stringContaining('FAIL  takes a free chip') });
+    expect(await run(['--url', wallet.url, '--free-chips'])).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('FAIL  takes a free chip'),
+    });
   });
 
   it('exits with 1 for the example run with a flaw', async () => {

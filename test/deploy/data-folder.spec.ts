@@ -43,8 +43,18 @@ describe('a data folder of 1.1.0, with an operator’s wallet and a witness', ()
   });
 
   it('reports the same revenue, from the wager lines that the upgrade made', async () => {
-    expect((await operator.read('/audit/reports/revenue')).real.totals).toEqual(facts.revenue);
-    expect((await operator.read('/audit/reports/players')).real).toEqual(facts.revenueByPlayer);
+    const allCash = (row) => ({
+      ...row,
+      bonusStaked: 0,
+      freeChipPayouts: 0,
+      cashRevenue: row.grossGamingRevenue,
+    });
+    expect((await operator.read('/audit/reports/revenue')).real.totals).toEqual(
+      facts.revenue.map(allCash),
+    );
+    expect((await operator.read('/audit/reports/players')).real).toEqual(
+      facts.revenueByPlayer.map(allCash),
+    );
   });
 
   it('sends the credit that was owed, exactly as 1.1.0 sent it', async () => {

@@ -86,8 +86,18 @@ describe('the auditor’s sums', () => {
 
   it('keep what free chips won apart, also beside an hour that release 1.1.0 saved', async () => {
     const hour = { startsAt: Date.parse(at(0)), currency: 'EUR', grossGamingRevenue: 30 };
-    const reported = { currency: 'EUR', rounds: 1, payouts: 100, grossGamingRevenue: -70, mainGameRevenue: -100, cashRevenue: -70 };
-    const { sums, close, found } = open({ closedBefore: null, hours: [hour] }, { real: { totals: [reported] } });
+    const reported = {
+      currency: 'EUR',
+      rounds: 1,
+      payouts: 100,
+      grossGamingRevenue: -70,
+      mainGameRevenue: -100,
+      cashRevenue: -70,
+    };
+    const { sums, close, found } = open(
+      { closedBefore: null, hours: [hour] },
+      { real: { totals: [reported] } },
+    );
     const events = [
       { type: 'bet_placed', seat: 1, amount: 100, grantId: 'g' },
       { type: 'hand_settled', seat: 1, hand: 0, outcome: 'win', amount: 100 },

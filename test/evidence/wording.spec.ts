@@ -195,19 +195,32 @@ describe('a hand with a free chip or a Charlie', () => {
       'Seat 1 bets a free chip of 5.00 EUR, from the grant "g"',
       'Seat 1: push with 5S 5H TC (20), staked a free chip of 5.00 EUR and 5.00 EUR, paid 5.00 EUR, and the chip returns',
     ]);
-    expect(resultOf({ events, currency: 'EUR' })).toBe('5.00 EUR plus a free chip staked and 5.00 EUR paid');
-    expect(handHistoryOf(soloRound(1, { grantId: 'g' })).at(-1)).toContain('staked 0.00 EUR plus a free chip and was paid 0.00 EUR');
+    expect(resultOf({ events, currency: 'EUR' })).toBe(
+      '5.00 EUR plus a free chip staked and 5.00 EUR paid',
+    );
+    expect(handHistoryOf(soloRound(1, { grantId: 'g' })).at(-1)).toContain(
+      'staked 0.00 EUR plus a free chip and was paid 0.00 EUR',
+    );
   });
 
   it('keeps the chip with the first hand of a split', () => {
-    const { told } = toldOf('8S 7D 8H TC TH TS', ['split', 'stand', 'stand'], 'g', { ...sixDeck, holeCard: 'peek' });
+    const { told } = toldOf('8S 7D 8H TC TH TS', ['split', 'stand', 'stand'], 'g', {
+      ...sixDeck,
+      holeCard: 'peek',
+    });
     expect(told.slice(-3, -1)).toEqual(
       saying('staked a free chip of 5.00 EUR, paid 5.00 EUR', 'staked 5.00 EUR, paid 10.00 EUR'),
     );
   });
 
   it('names the Charlie', () => {
-    const { told } = toldOf('2S TD 2H 3C 4C 2D 4H', ['hit', 'hit', 'hit'], undefined, { ...sixDeck, holeCard: 'peek', charlieCards: 5 });
-    expect(told.at(-2)).toBe('Seat 1: 5-card Charlie with 2S 2H 4C 2D 4H (14), staked 5.00 EUR, paid 10.00 EUR');
+    const { told } = toldOf('2S TD 2H 3C 4C 2D 4H', ['hit', 'hit', 'hit'], undefined, {
+      ...sixDeck,
+      holeCard: 'peek',
+      charlieCards: 5,
+    });
+    expect(told.at(-2)).toBe(
+      'Seat 1: 5-card Charlie with 2S 2H 4C 2D 4H (14), staked 5.00 EUR, paid 10.00 EUR',
+    );
   });
 });

@@ -100,7 +100,7 @@ export class Monitor {
     for (const [kind, monitor] of this.sideBets) {
       const own = lines.filter(({ wager }) => wager === kind);
       const bets = own.map(({ staked }) => staked);
-monitor.add(bets, sumWagers(own));
+      monitor.add(bets, sumWagers(own));
     }
     return review.mispaid > 0 ? 'mispaid' : null;
   }

@@ -59,16 +59,15 @@ export function runs(size: number): ShuffleTest {
 
 /** The only test that a small seed fails. Shoes are compared by a 64-bit fingerprint. */
 export function repeatedShoes(_size: number, shoes: number): ShuffleTest {
-const halves = new Uint32Array(2 * shoes);
+  const halves = new Uint32Array(2 * shoes);
   let used = 0;
   return {
     add(shoe) {
-      
       halves[used++] = fingerprint(shoe, 0x9e3779b1);
       halves[used++] = fingerprint(shoe, 0x85ebca6b);
     },
     result() {
-const fingerprints = new BigUint64Array(halves.buffer).sort();
+      const fingerprints = new BigUint64Array(halves.buffer).sort();
       let statistic = 0;
       for (let i = 1; i < shoes; i++) statistic += Number(fingerprints[i] === fingerprints[i - 1]);
       const byChance = (shoes * (shoes - 1)) / 2 / 2 ** 64;

@@ -15,7 +15,8 @@ export interface FreeChip {
 export const isFreeChip = (event: GameEvent): boolean =>
   event.type === 'bet_placed' && event.grantId !== undefined;
 
-export const returnsFreeChip = (outcome: HandResult): boolean => outcome === 'push' || outcome === 'void';
+export const returnsFreeChip = (outcome: HandResult): boolean =>
+  outcome === 'push' || outcome === 'void';
 
 /** It lays nothing on the felt, so that the events of an edited round cannot make it throw. */
 export function freeChipsIn(events: readonly GameEvent[]): FreeChip[] {

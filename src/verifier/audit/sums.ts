@@ -56,7 +56,10 @@ export class Sums {
     this.closedBefore = saved.closedBefore;
     // Release 1.1.0 saved no `cashRevenue`, and knew only cash.
     for (const hour of saved.hours)
-      this.hours.set(`${hour.startsAt} ${hour.currency}`, { cashRevenue: hour.grossGamingRevenue ?? 0, ...hour });
+      this.hours.set(`${hour.startsAt} ${hour.currency}`, {
+        cashRevenue: hour.grossGamingRevenue ?? 0,
+        ...hour,
+      });
   }
 
   addRound({ id, endedAt, currency, status, events }: RoundRecord): void {

@@ -32,7 +32,10 @@ export interface SavedGrants {
   forgottenUntil: number;
 }
 
-type Granted = Omit<Grant, 'playerId' | 'cancelledAt' | 'remaining'> & { id: string; count: number };
+type Granted = Omit<Grant, 'playerId' | 'cancelledAt' | 'remaining'> & {
+  id: string;
+  count: number;
+};
 
 const GRANTED = {
   id: TEXT,
@@ -75,7 +78,9 @@ export class Grants {
   checkRound(record: RoundRecord, where: Where): void {
     const chips = freeChipsIn(record.events);
     for (const chip of chips) {
-      const seq = record.events.findIndex((event) => event.type === 'bet_placed' && event.seat === chip.seat);
+      const seq = record.events.findIndex(
+        (event) => event.type === 'bet_placed' && event.seat === chip.seat,
+      );
       const at = record.events[seq]?.at ?? '';
       const grant = this.byId.get(chip.grantId);
       if (!grant && Date.parse(at) <= this.forgottenUntil) {
@@ -120,7 +125,9 @@ export class Grants {
    */
   private countChip(grant: Grant, chip: FreeChip, ofRound: FreeChip[]): string | undefined {
     const { grantId, isReturned } = chip;
-    const held = ofRound.slice(0, ofRound.indexOf(chip) + 1).filter((each) => each.grantId === grantId).length;
+    const held = ofRound
+      .slice(0, ofRound.indexOf(chip) + 1)
+      .filter((each) => each.grantId === grantId).length;
     const used = isReturned ? 0 : (this.usedSinceMark.get(grantId) ?? 0) + 1;
     if (!isReturned) this.usedSinceMark.set(grantId, used);
     return Math.max(held, used) > grant.remaining ? 'had no chip left' : undefined;
@@ -149,12 +156,16 @@ function whyUnusable(
 ): string | undefined {
   const playerId = players.find(({ seats }) => seats.includes(seat))?.playerId;
   const [money, betAt] = [moneyIn(currency), Date.parse(at)];
-  if (grant.playerId !== playerId) return `belongs to ${show(grant.playerId)}, and not to ${show(playerId)}`;
-  if (grant.currency !== currency) return `is in ${show(grant.currency)}, and not in ${show(currency)}`;
-  if (grant.amount !== amount) return `has chips of ${money(grant.amount)}, and not of ${money(amount)}`;
+  if (grant.playerId !== playerId)
+    return `belongs to ${show(grant.playerId)}, and not to ${show(playerId)}`;
+  if (grant.currency !== currency)
+    return `is in ${show(grant.currency)}, and not in ${show(currency)}`;
+  if (grant.amount !== amount)
+    return `has chips of ${money(grant.amount)}, and not of ${money(amount)}`;
   if (grant.tableIds?.includes(tableId) === false) return `is not for the table ${tableId}`;
   if (betAt < Date.parse(grant.createdAt)) return `was made only at ${grant.createdAt}`;
   if (betAt >= Date.parse(grant.expiresAt)) return `expired at ${grant.expiresAt}`;
-  if (betAt > Date.parse(grant.cancelledAt ?? '')) return `was cancelled at ${grant.cancelledAt ?? ''}`;
+  if (betAt > Date.parse(grant.cancelledAt ?? ''))
+    return `was cancelled at ${grant.cancelledAt ?? ''}`;
   return undefined;
 }
