@@ -62,6 +62,7 @@ module.exports = defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     plugins: { ventuno: { rules: { boundaries } } },
     rules: {
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       'ventuno/boundaries': 'error',
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],

@@ -41,7 +41,8 @@ export function createAdapter(database: Database, logger: Logger, problems: Prob
 
   // Nest cannot give a route its own limit, but it passes the route's config on.
   fastify.addHook('onRoute', (route) => {
-    route.bodyLimit = (route.config as { bodyLimit?: number } | undefined)?.bodyLimit;
+    const config: { bodyLimit?: number } | undefined = route.config;
+    route.bodyLimit = config?.bodyLimit;
   });
 
   fastify.removeAllContentTypeParsers();
