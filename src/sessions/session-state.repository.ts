@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
 import { Database, Loader, type Sql, sql } from '../infra/db';
 import { type PlayRow, selectPlayRow } from '../rounds';
-import { inPlayOf, owedInCurrency } from '../wallet';
+import { inPlayOf, latestCallsOf, owedInCurrency } from '../wallet';
 import type { SessionView } from './session.dto';
 import type { Session } from './session.entity';
 
@@ -51,9 +51,8 @@ export const stakedIn = (operatorId: string, roundId: Sql) =>
 
 /** Whether the operator's wallet refused the last stake of the session `s`, because the casino's own session had ended. */
 export const isSignedOut = (operatorId: string) => sql`coalesce((
-  SELECT last_error = 'wallet_session_expired' AND call ->> 'sessionId' = s.id::text FROM wallet_calls
-  WHERE s.encrypted_reference IS NOT NULL AND operator_id = ${operatorId} AND player_id = s.player_id AND type = 'debit'
-    AND created_at >= s.started_at AND created_at >= '-infinity' ORDER BY created_at DESC LIMIT 1), false)`;
+  SELECT last_error = 'wallet_session_expired' AND call ->> 'sessionId' = s.id::text
+  FROM ${latestCallsOf(operatorId, sql`s.player_id`, sql`s.encrypted_reference IS NOT NULL AND type = 'debit'`)} LIMIT 1), false)`;
 
 /** The condition is written as the index by table has it. */
 const lastRoundOf = (operatorId: string) => sql`(
