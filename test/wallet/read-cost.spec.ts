@@ -22,9 +22,14 @@ describeOnPostgres('a session with an operator’s wallet', () => {
     const database = casino.app.get(Database);
     const batch = jest.spyOn(database, 'batch');
     await quiet.read('/sessions/current');
-    const [[statement], options] = batch.mock.calls.find(([[first]]) => first?.render([]).includes('is_signed_out'));
+    const [[statement], options] = batch.mock.calls.find(([[first]]) =>
+      first?.render([]).includes('is_signed_out'),
+    );
     batch.mockRestore();
-    const [[row]] = await database.batch([sql`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${statement}`], options);
+    const [[row]] = await database.batch(
+      [sql`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${statement}`],
+      options,
+    );
     const [[{ Plan: plan }]] = Object.values(row);
     expect(plan['Shared Hit Blocks'] + plan['Shared Read Blocks']).toBeLessThan(150);
   });
