@@ -6,10 +6,10 @@ import { Keyring } from '../infra/crypto';
 import {
   aboutPlayer,
   Database,
-  isDuplicate,
   only,
   queued,
   type Reader,
+  retryOnDuplicate,
   sql,
   type Transaction,
 } from '../infra/db';
@@ -61,10 +61,7 @@ export class GrantsService {
         };
       });
     // The same key was used on another server at the same moment, and the second attempt finds its grants.
-    return attempt().catch((error: unknown) => {
-      if (isDuplicate(error)) return attempt();
-      throw error;
-    });
+    return retryOnDuplicate(attempt);
   }
 
   async get(operatorId: string, id: string): Promise<GrantView> {

@@ -10,9 +10,9 @@ import { latestOf, MAX_BALANCE, Refusal } from '../infra/common';
 import {
   aboutPlayer,
   Database,
-  isDuplicate,
   queued,
   RestoreGuard,
+  retryOnDuplicate,
   type Transaction,
 } from '../infra/db';
 import type { Repeatable } from '../infra/http';
@@ -48,10 +48,7 @@ export class TransfersService {
     const attempt = () =>
       this.database.transaction(queued(aboutPlayer(order)), (tx) => this.transfer(tx, order));
     // A request in another currency holds another lock, and may take the same key first. The retry finds it.
-    const { replayed, body: made } = await attempt().catch((error: unknown) => {
-      if (isDuplicate(error)) return attempt();
-      throw error;
-    });
+    const { replayed, body: made } = await retryOnDuplicate(attempt);
     const { id, amount, balance } = made;
     const receipt = await this.signReceipt(order.operatorId, made, replayed);
     return { replayed, body: { id, amount, balance, receipt } };

@@ -69,3 +69,10 @@ function describeOutage(cause: unknown): string {
 }
 
 export const databaseAway = (cause: unknown): Refusal => unavailable(describeOutage(cause), cause);
+
+/** For work that looks for a row before it inserts that row. If another server inserted it first, the second attempt finds it. */
+export const retryOnDuplicate = <T>(attempt: () => Promise<T>): Promise<T> =>
+  attempt().catch((error: unknown) => {
+    if (isDuplicate(error)) return attempt();
+    throw error;
+  });
