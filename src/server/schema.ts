@@ -18,6 +18,7 @@ import { Searches1798675200006 } from '../../migrations/1798675200006-searches';
 import { SessionTotals1798675200007 } from '../../migrations/1798675200007-session-totals';
 import { FreeChips1798675200008 } from '../../migrations/1798675200008-free-chips';
 import { BonusMoney1798675200009 } from '../../migrations/1798675200009-bonus-money';
+import { RecentBalances1798675200010 } from '../../migrations/1798675200010-recent-balances';
 import {
   Heartbeat,
   Installation,
@@ -113,5 +114,6 @@ export const SCHEMA: Schema = {
     SessionTotals1798675200007,
     FreeChips1798675200008,
     BonusMoney1798675200009,
+    RecentBalances1798675200010,
   ],
 };

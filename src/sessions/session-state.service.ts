@@ -9,7 +9,7 @@ import {
   RepairsService,
 } from '../rounds';
 import { TablesService, type TableView } from '../tables';
-import { type Balances, WalletsService } from '../wallet';
+import { type Balances, type RecentBalance, WalletsService } from '../wallet';
 import { bettingOf, freeChipsAt, tightestLimitAt } from './betting';
 import { type SessionRow, SessionStateRepository } from './session-state.repository';
 import type { SessionView } from './session.dto';
@@ -55,7 +55,10 @@ export class SessionStateService {
   }
 
   /** It may wait for the operator's wallet. */
-  async buildView(session: SessionState, recentBalance?: Balances | null): Promise<SessionView> {
+  async buildView(
+    session: SessionState,
+    recentBalance?: RecentBalance | null,
+  ): Promise<SessionView> {
     const {
       operatorId,
       id: sessionId,

@@ -20,7 +20,12 @@ export {
   type DebitCall,
   type Endpoint,
 } from './external/protocol';
-export { latestCallsOf, RECENT_SECONDS, recentBalance } from './external/recent-balance';
+export {
+  latestCallsOf,
+  RECENT_SECONDS,
+  type RecentBalance,
+  recentBalance,
+} from './external/recent-balance';
 export { boundTo, ReferencesService } from './external/references.service';
 export { isSecret, SECRET_FORM } from './external/secrets';
 export { StuckCallsService } from './external/stuck-calls.service';

@@ -1,6 +1,7 @@
 import { MAX_BALANCE, Refusal } from '../infra/common';
 import type { Debit, OutboxMessage } from './external/outbox';
 import type { Balances, CallContext, CallWager, DebitCall } from './external/protocol';
+import type { RecentBalance } from './external/recent-balance';
 import type { BalanceQuery } from './external/wallet-client';
 import type { StakeKind } from './ledger-entry.entity';
 import { checkCovered, type Posting } from './postings';
@@ -37,7 +38,7 @@ export interface WalletProvider {
   /** The balance is null if only a call to the wallet can give it. */
   knownBalance(builtIn: number | null): Balances;
   /** With a `recent` answer of the operator's wallet, that wallet is not asked again. */
-  balance(owner: BalanceQuery, builtIn: number, recent?: Balances | null): Promise<Balances>;
+  balance(owner: BalanceQuery, builtIn: number, recent?: RecentBalance | null): Promise<Balances>;
 }
 
 export const BUILT_IN: WalletProvider = {

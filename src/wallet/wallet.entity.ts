@@ -24,6 +24,8 @@ export class Wallet implements WalletKey {
   @BigIntColumn({ default: 0 }) inPlay!: number;
   @BigIntColumn({ default: 0 }) entries!: number;
   @TimeColumn(nullable) postedAt!: Time | null;
+  /** When the balance in the operator's own wallet was last found to differ from that wallet's last answer. */
+  @TimeColumn(nullable) balanceChangedAt!: Time | null;
   /** The ledger stores this number in place of the player and currency, to save space. */
   @BigIntColumn({ generated: 'identity', generatedIdentity: 'ALWAYS' })
   key!: number;

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { BalancesService } from './external/balances.service';
 import { ConnectionsService } from './external/connections.service';
 import { DebitsService } from './external/debits.service';
 import { DeliveriesRepository } from './external/deliveries.repository';
@@ -26,7 +27,7 @@ const EXPORTED = [
 
 @Module({
   controllers: [WalletsController, StuckCallsController],
-  providers: [...EXPORTED, DeliveriesRepository],
+  providers: [...EXPORTED, BalancesService, DeliveriesRepository],
   exports: EXPORTED,
 })
 export class WalletModule {}

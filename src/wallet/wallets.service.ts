@@ -12,9 +12,10 @@ import {
 } from '../infra/http';
 import { integer } from '../infra/validation';
 import { CurrenciesService, type SessionCaller } from '../operators';
+import { BalancesService } from './external/balances.service';
 import { operatorProvider } from './external/operator-provider';
 import type { WalletAddress } from './external/operator-wallet.entity';
-import { type BalanceQuery, WalletClient } from './external/wallet-client';
+import type { BalanceQuery } from './external/wallet-client';
 import { findEntriesOfWallet } from './ledger.repository';
 import { checkPlayerId } from './player-ids';
 import { BUILT_IN, type WalletProvider } from './wallet-provider';
@@ -38,7 +39,7 @@ export const balanceQueryFor = (caller: SessionCaller, currency: string): Balanc
 export class WalletsService {
   constructor(
     private readonly database: Database,
-    private readonly client: WalletClient,
+    private readonly balances: BalancesService,
     private readonly keyring: Keyring,
     private readonly currencies: CurrenciesService,
     private readonly heavy: HeavyReads,
@@ -47,7 +48,7 @@ export class WalletsService {
   /** The one place that tells the two kinds of wallet apart. */
   getProvider(walletId: string | null, address?: WalletAddress | null): WalletProvider {
     return walletId
-      ? operatorProvider(walletId, this.client, this.keyring, address ?? undefined)
+      ? operatorProvider(walletId, this.balances, this.keyring, address ?? undefined)
       : BUILT_IN;
   }
 

@@ -1,6 +1,7 @@
-// The pages and the time of every GET route and of the host's commands, with a history and with ten times as much.
+// The pages and the time of every GET route, of the writes that could read history, and of the host's commands, with a history and with ten times as much.
 const { paths } = require('../../openapi/openapi.json');
 const { fillIn, openLongHistory, SEARCHES } = require('../support/long-history');
+const { ok } = require('../support/client');
 const { ventuno } = require('../support/program');
 const { figure, median } = require('./rig');
 
@@ -30,6 +31,31 @@ const READS = [
   '/audit/rounds?playerId=regular&minStaked=5000',
   '/audit/reports/players?playerId=regular',
 ];
+
+const reason = 'A benchmark';
+const LIMITS = [{ kind: 'loss', period: 'month', currency: 'EUR', amount: 1_000_000 }];
+const POLICY = { oneOpenRound: true, sessionLossCaps: [{ currency: 'EUR', amount: 1_000_000 }] };
+
+/** Each concerns the player who has half of the history. They run once, in this order. */
+const WRITES = {
+  'a deposit': ({ operator }) => operator.deposit('regular', 1000),
+  'a withdrawal': ({ operator }) => operator.withdraw('regular', 1000),
+  'setting a limit': ({ operator }) =>
+    operator.patch('/players/regular', { limits: LIMITS, reason }),
+  'setting the policy': ({ operator }) => operator.patch('/operator', { policy: POLICY, reason }),
+  'changing a table': ({ operator }) => operator.patch('/tables/usual', { maxBet: 20_000, reason }),
+  'a grant': ({ operator }) => operator.grant(['regular']),
+  'opening a session': ({ operator }) =>
+    operator.post('/sessions', { playerId: 'regular', tableId: 'usual' }),
+  'a bet and its void': async ({ operator, regular }) => {
+    const round = ok(await regular.bet());
+    return round.endedAt
+      ? WRITES['a bet and its void']({ operator, regular })
+      : operator.post(`/rounds/${round.id}/void`, { reason });
+  },
+  'ending a session': ({ regular }) => regular.send('delete', '/sessions/current'),
+  'an exclusion': ({ operator }) => operator.exclude('regular'),
+};
 
 /** The last commands change the database. */
 const COMMANDS = [
@@ -66,7 +92,9 @@ async function run({ env }, command) {
 async function measureAll(rounds) {
   const casino = await openLongHistory({ rounds, players: rounds / 10 });
   const { roundId, oldSessionId, regular } = casino;
+  const { items } = ok(await casino.operator.grant(['regular']));
   const values = {
+    grantId: items[0].id,
     ...{ roundId, oldSessionId, sessionId: regular.session.id },
     ...{ playerId: 'regular', currency: 'EUR', gameId: 'six-deck', tableId: 'usual' },
   };
@@ -78,6 +106,10 @@ async function measureAll(rounds) {
         turns.push(await casino.measure(() => get(casino, fillIn(read, values))));
       const [pages, ms] = ['pages', 'ms'].map((name) => median(turns.map((turn) => turn[name])));
       figures.set(read, { pages, ms, bytes: turns[0].result });
+    }
+    for (const [label, write] of Object.entries(WRITES)) {
+      const { pages, ms } = await casino.measure(async () => ok(await write(casino)));
+      figures.set(label, { pages, ms });
     }
     for (const command of COMMANDS) {
       const { result, pages, ms } = await casino.measure(() =>

@@ -5,7 +5,7 @@ import type { Liveness, Policy } from '../../operators';
 import type { Excludable, Limit, LimitUsage, PlayerLimits } from '../../players';
 import type { Grant } from '../../promotions';
 import type { TableConfig } from '../../tables';
-import type { AppliedDebit, Balances, WalletAddress, WalletProvider } from '../../wallet';
+import type { AppliedDebit, RecentBalance, WalletAddress, WalletProvider } from '../../wallet';
 import type { StoredRound } from '../stored/stored-round';
 import type { SignedInstance } from '../stored/table-instance.entity';
 
@@ -25,7 +25,7 @@ export interface PlayFacts extends Liveness, Excludable {
   owed: number;
   /** These two are of the operator's wallet. A bet gets no recent balance, because its debit gives a new one. */
   walletAddress: WalletAddress | null;
-  recentBalance: Balances | null;
+  recentBalance: RecentBalance | null;
   /** The open round's stakes from an operator's wallet, of all players. */
   debits: AppliedDebit[] | null;
 

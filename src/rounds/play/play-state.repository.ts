@@ -53,7 +53,7 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
     CASE WHEN p.wallet_id IS NOT NULL THEN ${appliedDebits(operatorId, sql`p.round_id`)} END AS debits,
     ${walletAddress(operatorId, sql`coalesce(p.wallet_id, bet.wallet_in_use)`)} AS wallet_address,
     CASE WHEN asked.key_hash IS NULL
-         THEN ${recentBalance(operatorId, sql`coalesce(bet.wallet_in_use, p.wallet_id)`, sql`asked.player_id`, sql`asked.currency`)} END AS recent_balance,
+         THEN ${recentBalance(operatorId, sql`coalesce(bet.wallet_in_use, p.wallet_id)`, sql`asked.player_id`, sql`asked.currency`, sql`w.balance_changed_at`)} END AS recent_balance,
          CASE WHEN coalesce(p.wallet_id, bet.wallet_in_use) IS NULL THEN 0
               ELSE ${owedForRound(operatorId, sql`asked.player_id`, sql`coalesce(p.round_id, p.next_round_id)`)} END AS owed
   FROM places p
@@ -62,7 +62,7 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
     SELECT ${LIVENESS}, s.started_at AS session_started_at, s.reality_check_due_at, s.lost AS session_lost
     FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id LIMIT 1) session ON true
   LEFT JOIN LATERAL (
-    SELECT key, balance, posted_at FROM wallets
+    SELECT key, balance, posted_at, balance_changed_at FROM wallets
     WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency) LIMIT 1) w ON true
   LEFT JOIN LATERAL (
     SELECT version AS player_version, last_bet_at, excluded, excluded_until,

@@ -20,7 +20,6 @@ interface StreamState {
   /** When the session must be read again whatever its version, by `performance.now()`. */
   staleAt: number;
   isBusy: boolean;
-  wasOwed?: boolean;
   /** Reads in a row that failed, or got no balance. */
   misses: number;
 }
@@ -64,19 +63,17 @@ export class SessionUpdatesService {
       const state = await this.reads.run(operatorId, () =>
         this.states.prepare(operatorId, sessionId, '/streams'),
       );
-      // A call that was owed may be older than the wallet's recent answers.
-      const view = await this.states.buildView(
-        state,
-        sent.wasOwed ? null : state.row.recentBalance,
-      );
-      sent.wasOwed = view.owed > 0;
+      // A stream often opens as the player returns from the cashier, so its first event asks the wallet.
+      const recent = sent.etag === undefined ? null : state.row.recentBalance;
+      const view = await this.states.buildView(state, recent);
       const etag = JSON.stringify({ ...view, now: 0, secondsPlayed: 0, expiresAt: 0 });
       if (etag !== sent.etag) stream.show('session', view);
       [sent.etag, isSent] = [etag, true];
       sent.misses = view.balance === null ? sent.misses + 1 : 0;
+      const balanceAge = recent ? (Date.parse(view.now) - recent.answeredAt) / 1000 : 0;
       freshSeconds = Math.min(
         secondsUnchanged(view),
-        state.row.walletInUse ? RECENT_SECONDS : Infinity,
+        state.row.walletInUse ? RECENT_SECONDS - balanceAge : Infinity,
       );
     } catch (error) {
       sent.misses += 1;

@@ -8,6 +8,7 @@ export const EVENT_STREAM = 'text/event-stream';
 /** Many rounds' worth. A reader this far behind is better off reconnecting. */
 const MAX_UNSENT_BYTES = 256 * 1024;
 const LAST_WORDS_MS = 1000;
+const HEARTBEAT_MS = 5000;
 
 /** JSON allows these three characters in a string, but some readers take them for the end of a line. */
 const toOneLine = (view: object): string =>
@@ -26,12 +27,17 @@ export class Stream {
   /** The last round that it was sent, while that says that money is owed. */
   owing: RoundView | undefined;
 
+  /** Each write restarts this timer, so a heartbeat is sent only after a silence. */
+  private readonly silence = setInterval(() => this.heartbeat(), HEARTBEAT_MS).unref();
+
   constructor(
     readonly caller: SessionCaller,
     public roundId: string,
     private readonly response: Writable,
     private readonly events: readonly string[],
-  ) {}
+  ) {
+    response.on('close', () => clearInterval(this.silence));
+  }
 
   wants(event: EventName): boolean {
     return this.events.includes(event);
@@ -69,6 +75,7 @@ export class Stream {
 
   private write(text: string): void {
     if (this.response.writableEnded) return;
+    this.silence.refresh();
     if (this.response.writableLength > MAX_UNSENT_BYTES) this.response.destroy();
     else this.response.write(text);
   }

@@ -17,7 +17,6 @@ const MAX_PER_SESSION = 4;
 const ROUND_POLL_MS = 50;
 const SESSION_POLL_MS = 100;
 const SLOW_POLL_MS = 500;
-const HEARTBEAT_MS = 5000;
 
 /** The streams that this server holds. They poll the database, so they learn of play on any server. */
 @Injectable()
@@ -91,9 +90,7 @@ export class StreamsService implements OnModuleDestroy {
       this.held.delete(oldest);
       oldest.end();
     }
-    const heartbeats = setInterval(() => stream.heartbeat(), HEARTBEAT_MS);
     response.on('close', () => {
-      clearInterval(heartbeats);
       this.held.delete(stream);
       if (siblings.delete(stream) && siblings.size === 0) this.bySession.delete(sessionId);
     });

@@ -40,7 +40,7 @@ const selectVersions = (operatorId: string, callers: SessionCaller[]) => {
         ${IS_LIVE}, s.reality_check_due_at, s.lost, p.round_id, p.next_server_seed_hash, p.status = 'betting',
         (${tableVersions(operatorId, tableIds)}) ->> s.table_id,
         (SELECT version FROM players WHERE operator_id = ${operatorId} AND id = s.player_id),
-        (SELECT sum(entries) FROM wallets WHERE operator_id = ${operatorId} AND player_id = s.player_id),
+        (SELECT ROW(sum(entries), max(balance_changed_at))::text FROM wallets WHERE operator_id = ${operatorId} AND player_id = s.player_id),
         (SELECT count(*) FROM ${OWED_CALLS} AND operator_id = ${operatorId} AND player_id = s.player_id),
         ${isSignedOut(operatorId)})::text) AS version
       FROM (SELECT * FROM sessions WHERE operator_id = ${operatorId} AND id = asked.session_id LIMIT 1) s, places p

@@ -2,15 +2,15 @@ import { v7 as uuidv7 } from 'uuid';
 import type { Keyring } from '../../infra/crypto';
 import type { ClosingKind } from '../ledger-entry.entity';
 import type { WalletProvider } from '../wallet-provider';
+import type { BalancesService } from './balances.service';
 import type { WalletAddress } from './operator-wallet.entity';
-import { addressOf, wagerFieldsOf } from './protocol';
+import { addressOf, balancesIn, wagerFieldsOf } from './protocol';
 import { CALL_MAC } from './wallet-call.entity';
-import type { WalletClient } from './wallet-client';
 
 /** An operator's own wallet. It accepts or refuses a stake by its answer to the debit. */
 export const operatorProvider = (
   walletId: string,
-  client: WalletClient,
+  balances: BalancesService,
   keyring: Keyring,
   address?: WalletAddress,
 ): WalletProvider => ({
@@ -53,5 +53,6 @@ export const operatorProvider = (
       });
     }),
   knownBalance: () => ({ balance: null }),
-  balance: async (owner, _, recent) => recent ?? client.balance(walletId, owner),
+  balance: async (owner, _, recent) =>
+    recent ? balancesIn(recent) : balances.ask(walletId, owner),
 });

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Logger } from '../../infra/config';
 import { Scheduler } from '../../infra/jobs';
+import { BalancesService } from './balances.service';
 import { type Claimed, DeliveriesRepository } from './deliveries.repository';
 import type { OutboxMessage } from './outbox';
 import { type Balances, balancesIn, describeAnswer } from './protocol';
@@ -23,6 +24,7 @@ export class OutboxDispatcher {
   constructor(
     private readonly deliveries: DeliveriesRepository,
     private readonly client: WalletClient,
+    private readonly balances: BalancesService,
     private readonly scheduler: Scheduler,
     private readonly logger: Logger,
   ) {
@@ -80,6 +82,8 @@ export class OutboxDispatcher {
     const { transactionId: id, type } = call;
     const answer = await this.client.send(message);
     if (answer.result === 'done') {
+      // A wallet answers a repeat with its first answer, whose balance may be old.
+      if (attempts > 1) await this.balances.noteChange({ ...call, operatorId });
       await this.deliveries.record(operatorId, { ...answer, id, cause: null, backoffSeconds: 0 });
       return balancesIn(answer);
     }

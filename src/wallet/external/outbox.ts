@@ -1,5 +1,5 @@
 import type { Keyring } from '../../infra/crypto';
-import { changingExactly, RowSet, type Sql, sql } from '../../infra/db';
+import { BEGAN, changingExactly, RowSet, type Sql, sql } from '../../infra/db';
 import { countEntries } from '../ledger.repository';
 import { walletColumn } from '../wallets.repository';
 import type { WalletAddress } from './operator-wallet.entity';
@@ -128,7 +128,7 @@ const endDebits = (
   status: string,
   cause: string | null,
 ) => sql`
-  UPDATE wallet_calls c SET status = ${status}, last_error = ${cause},
+  UPDATE wallet_calls c SET status = ${status}, last_error = ${cause}, delivered_at = ${status === 'applied' ? BEGAN : sql`NULL`},
     wallet_transaction_id = a.wallet_transaction_id, balance_after = a.balance,
     bonus_balance_after = a.bonus_balance, bonus_amount = a.bonus_amount
   FROM ${ANSWERS.select(debits)} a

@@ -48,7 +48,11 @@ export class WalletCallView {
   @Out(time, 'When the call was queued.') createdAt!: string;
   @Out(time, 'When a pending credit or rollback is sent next. Null for any other call.', orNull)
   nextAttemptAt!: string | null;
-  @Out(time, 'When the wallet took a credit or rollback. Null if 1.0.0 delivered the call.', orNull)
+  @Out(
+    time,
+    'When the wallet took the call. Null for any call of 1.0.0, and for a debit of 1.1.0.',
+    orNull,
+  )
   deliveredAt!: string | null;
   @Out(EXTRAS.walletTransactionId, 'The wallet’s own id for the call, if any.', orNull)
   walletTransactionId!: string | null;

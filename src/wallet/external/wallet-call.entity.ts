@@ -60,7 +60,7 @@ export class WalletCall {
   /** When a credit or rollback is next sent, or a debit is given up. */
   @TimeColumn() dueAt!: Time;
   @HexColumn() mac!: string;
-  /** When the wallet took a credit or rollback. 1.0.0 did not store it. */
+  /** When the wallet's answer was stored. 1.0.0 did not store this time, and 1.1.0 did not for a debit. */
   @TimeColumn(nullable) deliveredAt!: Time | null;
   @TextColumn(nullable) walletTransactionId!: string | null;
   /** The balance in the wallet's answer, if the wallet took the call. */

@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import { BatchedQuery, Database, Loader, RowSet, sql } from '../../infra/db';
+import { Scheduler } from '../../infra/jobs';
+import type { WalletKey } from '../wallet.entity';
+import type { Balances } from './protocol';
+import { type RecentBalance, recentBalance } from './recent-balance';
+import { type BalanceQuery, WalletClient } from './wallet-client';
+
+const KEYS = new RowSet<Omit<WalletKey, 'operatorId'>>({ playerId: 'text', currency: 'text' });
+
+type Account = WalletKey & { walletId: string };
+
+/** Asks an operator's wallet for balances, and notes when a recent answer must no longer be used. */
+@Injectable()
+export class BalancesService {
+  private readonly recent: Loader<Omit<Account, 'operatorId'>, { recent: RecentBalance | null }>;
+  private readonly changes: BatchedQuery<WalletKey>;
+
+  constructor(
+    database: Database,
+    private readonly client: WalletClient,
+    private readonly scheduler: Scheduler,
+  ) {
+    this.recent = new Loader(
+      database,
+      { walletId: 'uuid', playerId: 'text', currency: 'text' },
+      (operatorId) => sql`
+        SELECT ${recentBalance(operatorId, sql`asked.wallet_id`, sql`asked.player_id`, sql`asked.currency`, sql`balance_changed_at`)} AS recent
+        FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)`,
+    );
+    this.changes = new BatchedQuery(database, 'writes', (operatorId, keys) => [
+      sql`UPDATE wallets w SET balance_changed_at = clock_timestamp() FROM ${KEYS.select(keys)} changed
+          WHERE w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (changed.player_id, changed.currency)`,
+    ]);
+  }
+
+  /** It never throws, because the caller may still have to report a commit. */
+  async ask(walletId: string, query: BalanceQuery): Promise<Balances> {
+    const balances = await this.client.balance(walletId, query);
+    if (balances.balance !== null)
+      await this.scheduler.detach(
+        'comparing balances',
+        this.compare({ ...query, walletId }, balances),
+      );
+    return balances;
+  }
+
+  /** Until the player's next call is answered, each reply and stream asks the wallet. */
+  async noteChange(key: WalletKey): Promise<void> {
+    await this.changes.runPatiently(key.operatorId, key);
+  }
+
+  /** A difference comes from a deposit, or from another game. */
+  private async compare(account: Account, { balance, bonusBalance }: Balances): Promise<void> {
+    const { recent } = (await this.recent.find(account.operatorId, account)) ?? {};
+    if (recent && (recent.balance !== balance || recent.bonusBalance !== bonusBalance))
+      await this.noteChange(account);
+  }
+}
