@@ -16,9 +16,11 @@ const VALUE = 10;
 
 /** The analysis's decisions for a seat's first hand, which has the chip, and for its other hands. */
 function chartsFor(rules, cost) {
-  const [inCash, withChip] = [new Holdings(rules), new Holdings(rules, freeChipNetOf(rules, cost))];
-  const cash = POINT_CARDS.map((upCard) => new Openings(inCash, upCard));
-  const chip = cash.map((column) => new Openings(withChip, column.upCard, undefined, column));
+  const [holdings, netOf] = [new Holdings(rules), freeChipNetOf(rules, cost)];
+  const cash = POINT_CARDS.map((upCard) => new Openings(holdings, upCard));
+  const chip = cash.map(
+    (column) => new Openings(holdings, column.upCard, undefined, { netOf, cash: column }),
+  );
   return [chip, cash].map((columns) => (cards, upCard, offered) => {
     const openings = columns[indexOf(upCard)];
     if (offered.includes('decline'))
@@ -75,7 +77,10 @@ it.each([
 it('cannot surrender a chip, and adds no cash to a poor split', () => {
   const rules = { ...sixDeck, holeCard: 'peek', surrender: true };
   const cash = new Openings(new Holdings(rules), 'TS');
-  const chip = new Openings(new Holdings(rules, freeChipNetOf(rules, 0.5)), 'TS', undefined, cash);
+  const chip = new Openings(cash.hands.holdings, 'TS', undefined, {
+    netOf: freeChipNetOf(rules, 0.5),
+    cash,
+  });
 
   expect([cash.choose(['TH', '6H']), cash.choose(['8H', '8D'])]).toEqual(['surrender', 'split']);
   expect(chip.offered(['TH', '6H'])).toEqual(['hit', 'stand']);

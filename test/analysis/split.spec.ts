@@ -102,16 +102,13 @@ describe.each([true, false])(
         const chip = { cost: 0.37, othersResplit };
         const unseen = unseenOf(rules.decks, { ...rest, [card]: rest[card] + 2 });
         const same = [
+          new Holdings(rules),
           new Dealer(rules, upCard),
           unseen,
           ({ cards }, offered) => player(cards, offered),
         ];
-        const cash = new Hands(new Holdings(rules), ...same);
-        const hands = new Hands(
-          new Holdings(rules, freeChipNetOf(rules, chip.cost)),
-          ...same,
-          cash,
-        );
+        const cash = new Hands(...same);
+        const hands = new Hands(...same, { netOf: freeChipNetOf(rules, chip.cost), cash });
 
         expect(splitWorth(hands, card, rest[card], othersResplit).net).toBeCloseTo(
           bruteForce(rules, [card, upCard, card], rest, chip).net,

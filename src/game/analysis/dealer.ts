@@ -1,6 +1,6 @@
 import { type Card, dealerDraws, isBlackjack, type Rules, totalOf } from '../engine';
 import { ProductSums } from './product-sums';
-import { countsOf, indexOf, keyWith, POINT_CARDS, type Unseen } from './unseen';
+import { countsOf, keyWith, POINT_CARDS, type Unseen } from './unseen';
 
 /** One hand for each way in which the dealer can end without a blackjack: 17 to 21, and bust. */
 export const DEALER_ENDINGS: readonly (readonly Card[])[] = (
@@ -23,12 +23,17 @@ interface DealerHand {
  * an ending's chance is one product: the ways to draw each kind, over the ways to draw any cards.
  */
 export class Dealer {
-  private readonly blackjackKinds: number[];
+  /** The kind of hole card that makes a blackjack, or -1. */
+  private readonly blackjackKind: number;
   private readonly endings: ProductSums;
   private readonly values = new Int32Array(1 + POINT_CARDS.length);
+  /** Many hands, split or not and with cash or a chip, leave the same cards unseen. This leads from their key into `known`. */
+  private readonly starts = new Map<number, number>();
+  private readonly known: number[] = [];
+  private readonly chances = new Float64Array(DEALER_ENDINGS.length);
 
   constructor(rules: Rules, upCard: Card) {
-    this.blackjackKinds = POINT_CARDS.filter((card) => isBlackjack([upCard, card])).map(indexOf);
+    this.blackjackKind = POINT_CARDS.findIndex((card) => isBlackjack([upCard, card]));
     const terms = finalHandsOf(rules, upCard).map(({ cards, orders }) => ({
       sum: Math.min(totalOf(cards).total - LOWEST_TOTAL, DEALER_ENDINGS.length - 1),
       weight: orders,
@@ -39,18 +44,31 @@ export class Dealer {
     );
   }
 
-  blackjackChance(unseen: Unseen): number {
-    let count = 0;
-    for (const kind of this.blackjackKinds) count += unseen.counts[kind] as number;
-    return count / unseen.size;
+  /** With `drawnKind`, it is the chance after one more card of that kind has gone. */
+  blackjackChance(unseen: Unseen, drawnKind?: number): number {
+    const kind = this.blackjackKind;
+    if (kind < 0) return 0;
+    if (drawnKind === undefined) return unseen.chanceOf(kind);
+    return (unseen.countAt(kind) - Number(kind === drawnKind)) / (unseen.size - 1);
   }
 
   /** The chance of each of `DEALER_ENDINGS`. The next call overwrites them. */
-  endingChances({ size, counts }: Unseen): Float64Array {
-    const { values } = this;
-    values[ANY_CARD] = size;
-    for (let kind = 0; kind < counts.length; kind++) values[1 + kind] = counts[kind] as number;
-    return this.endings.at(values);
+  endingChances(unseen: Unseen): Float64Array {
+    const { chances, known } = this;
+    const start = this.starts.get(unseen.key) ?? this.addKnown(unseen);
+    for (let ending = 0; ending < chances.length; ending++)
+      chances[ending] = known[start + ending] as number;
+    return chances;
+  }
+
+  private addKnown(unseen: Unseen): number {
+    const { values, known } = this;
+    values[ANY_CARD] = unseen.size;
+    for (let kind = 0; kind < POINT_CARDS.length; kind++) values[1 + kind] = unseen.countAt(kind);
+    const start = known.length;
+    this.starts.set(unseen.key, start);
+    for (const chance of this.endings.at(values)) known.push(chance);
+    return start;
   }
 }
 

@@ -1,11 +1,10 @@
 import { lessFreeChip, payoutOf, returnsFreeChip, type Rules } from '../engine';
 import { type Analysis, analyze } from './analyze';
-import { Holdings } from './holdings';
 import { Openings, openingsByUpCard } from './openings';
 import { rounded } from './statistics';
 import type { NetOf } from './worth';
 
-/** A chip's cost takes about as long as all the rest, so `analyze` leaves it out for callers that do not show it. */
+/** A chip's cost takes time and memory, so `analyze` leaves it out for callers that do not show it. */
 export interface FullAnalysis extends Analysis {
   /** The casino's expected loss on a free chip, as a percentage of the chip's value, with the best play for a chip. */
   freeChipCostPercent: number;
@@ -37,9 +36,10 @@ export const freeChipNetOf =
  */
 export function freeChipCostPercent(rules: Rules, inCash = [...openingsByUpCard(rules)]): number {
   function costOfRound(costIfReturned: number): number {
-    const holdings = new Holdings(rules, freeChipNetOf(rules, costIfReturned));
+    const netOf = freeChipNetOf(rules, costIfReturned);
     return inCash.reduce(
-      (sum, cash) => sum + new Openings(holdings, cash.upCard, undefined, cash).net(),
+      (sum, cash) =>
+        sum + new Openings(cash.hands.holdings, cash.upCard, undefined, { netOf, cash }).net(),
       0,
     );
   }

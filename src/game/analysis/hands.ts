@@ -1,10 +1,28 @@
-import { type Action, type Card, costOf, type Rules } from '../engine';
+import { type Action, type Card, costOf, HAND_RESULTS, type Rules } from '../engine';
 import type { Dealer } from './dealer';
 import { actionsShortOfSplit, type Holding, type Holdings } from './holdings';
-import { POINT_CARDS, type Unseen } from './unseen';
-import { addNet, addWorth, bestOf, noWorth, type Worth, worthOfOutcomes } from './worth';
+import { keyOf, POINT_CARDS, type Unseen } from './unseen';
+import {
+  addNet,
+  addWorth,
+  bestOf,
+  cashNetOf,
+  type NetOf,
+  noWorth,
+  type Worth,
+  worthOfOutcomes,
+} from './worth';
 
 export type Chooser = (holding: Holding, offered: readonly Action[]) => Action;
+
+/** A bet that is a free chip. */
+export interface Chip<Cash> {
+  netOf: NetOf;
+  /** The same, with a cash bet. */
+  cash: Cash;
+}
+
+const BUST = HAND_RESULTS.indexOf('bust');
 
 /** What has been worked out for one holding. */
 interface Memo {
@@ -23,7 +41,13 @@ interface Memo {
  */
 export class Hands {
   readonly rules: Rules;
-  private readonly known = new Map<Holding, Memo>();
+  readonly netOf: NetOf;
+  readonly cash: Hands | undefined;
+  /** The net result of each of `HAND_RESULTS`. */
+  private readonly nets: Float64Array;
+  /** By the holding's index. */
+  private readonly known: (Memo | undefined)[];
+  private readonly splits = new Map<number, readonly Worth[]>();
 
   /** Without a `chooser`, each hand takes the action that is worth most. */
   constructor(
@@ -32,25 +56,37 @@ export class Hands {
     /** Before the hand's own cards are taken out. */
     readonly unseen: Unseen,
     private readonly chooser?: Chooser,
-    /** Given when these hands are staked with a free chip: the same hands, staked with cash. */
-    readonly cash?: Hands,
+    chip?: Chip<Hands>,
   ) {
     this.rules = holdings.rules;
+    this.netOf = chip?.netOf ?? cashNetOf(this.rules);
+    this.cash = chip?.cash;
+    this.nets = Float64Array.from(HAND_RESULTS, this.netOf);
+    this.known = new Array<undefined>(holdings.size);
   }
 
   readonly choose: Chooser = (holding, offered) =>
     this.chooser?.(holding, offered) ??
     bestOf(offered, (action) => this.worth(holding, action).net);
 
-  /** The same decisions, with these cards gone from the shoe. */
-  without(cards: readonly Card[]): Hands {
-    const { holdings, dealer, unseen, choose, cash } = this;
-    return new Hands(holdings, dealer, unseen.without(cards), choose, cash?.without(cards));
-  }
-
-  /** The first two cards of a split hand, played to the end. */
-  playedAfterSplit(cards: readonly Card[]): Worth {
-    return this.decide(this.holdings.of(cards), actionsShortOfSplit(this.rules, cards, 2));
+  /**
+   * A split hand of `card`, played to the end, for each of `POINT_CARDS` as its second card.
+   * The other hands hold `others` more of `card`.
+   */
+  playedAfterSplit(card: Card, others: number): readonly Worth[] {
+    const gone = Array<Card>(others).fill(card);
+    let worths = this.splits.get(keyOf(gone));
+    if (!worths) {
+      const hands = this.without(gone);
+      const unseen = hands.unseen.without([card]);
+      worths = POINT_CARDS.map((second) => {
+        if (unseen.countOf(second) <= 0) return noWorth();
+        const cards = [card, second];
+        return hands.decide(this.holdings.of(cards), actionsShortOfSplit(this.rules, cards, 2));
+      });
+      this.splits.set(keyOf(gone), worths);
+    }
+    return worths;
   }
 
   worth(holding: Holding, action: Action): Worth {
@@ -58,20 +94,27 @@ export class Hands {
     if (action === 'stand') return (memo.stand ??= this.stood(holding, memo.unseen));
     if (action === 'hit') return (memo.hit ??= this.drawn(holding, memo.unseen, action));
     if (action === 'double') return (memo.double ??= this.drawn(holding, memo.unseen, action));
-    return worthOfOutcomes(this.holdings.netOf, [['surrender', 1 - this.peekChance(memo.unseen)]]);
+    return worthOfOutcomes(this.netOf, [['surrender', 1 - this.peekChance(memo.unseen)]]);
   }
 
   /** The chance that a peek ends the round. */
-  peekChance(unseen: Unseen): number {
-    return this.rules.holeCard === 'peek' ? this.dealer.blackjackChance(unseen) : 0;
+  peekChance(unseen: Unseen, drawnKind?: number): number {
+    return this.rules.holeCard === 'peek' ? this.dealer.blackjackChance(unseen, drawnKind) : 0;
+  }
+
+  /** The same decisions, with these cards gone from the shoe. */
+  private without(cards: readonly Card[]): Hands {
+    const { holdings, dealer, unseen, choose, netOf, cash } = this;
+    const chip = cash && { netOf, cash: cash.without(cards) };
+    return new Hands(holdings, dealer, unseen.without(cards), choose, chip);
   }
 
   private memoOf(holding: Holding): Memo {
-    let memo = this.known.get(holding);
+    let memo = this.known[holding.index];
     if (!memo) {
-      const unseen = this.unseen.withoutCounts(holding.counts, holding.cards.length);
+      const unseen = this.unseen.withoutSet(holding.set);
       memo = { unseen, stand: undefined, hit: undefined, double: undefined, played: undefined };
-      this.known.set(holding, memo);
+      this.known[holding.index] = memo;
     }
     return memo;
   }
@@ -85,46 +128,40 @@ export class Hands {
     return this.worth(holding, offered.length > 1 ? this.choose(holding, offered) : 'stand');
   }
 
-  private drawn({ cards, next }: Holding, unseen: Unseen, action: 'hit' | 'double'): Worth {
+  private drawn(holding: Holding, unseen: Unseen, action: 'hit' | 'double'): Worth {
+    const { next } = holding;
     const sum = noWorth();
     for (let kind = 0; kind < next.length; kind++) {
       const chance = unseen.chanceOf(kind);
-      const holding = next[kind] as Holding;
+      const after = next[kind] as Holding;
       if (chance > 0)
-        addWorth(
-          sum,
-          chance,
-          action === 'hit' ? this.played(holding) : this.worth(holding, 'stand'),
-        );
+        addWorth(sum, chance, action === 'hit' ? this.played(after) : this.worth(after, 'stand'));
     }
-    addNet(sum, this.drawChanceFrom(next.length, unseen), this.holdings.bustNet);
+    addNet(sum, this.drawChanceFrom(next.length, unseen), this.nets[BUST] as number);
     if (action === 'hit') return sum;
     const stake = 1 + costOf(action, 1);
     if (this.cash) {
       // Of the doubled stake, all but the chip is cash.
-      const inCash = this.cash.worth(this.cash.holdings.of(cards), 'double');
-      return addWorth(sum, (stake - 1) / stake, inCash);
+      return addWorth(sum, (stake - 1) / stake, this.cash.worth(holding, 'double'));
     }
     return { net: sum.net * stake, staked: sum.staked * stake, squared: sum.squared * stake ** 2 };
   }
 
   /** The chance that the next card is of this kind or a higher one, and that no peek ends the round. */
   private drawChanceFrom(lowest: number, unseen: Unseen): number {
-    const mayPeek = this.peekChance(unseen) > 0;
     let chance = 0;
-    for (let kind = lowest; kind < POINT_CARDS.length; kind++) {
-      const peek = mayPeek ? this.peekChance(unseen.without([POINT_CARDS[kind] as Card])) : 0;
-      chance += unseen.chanceOf(kind) * (1 - peek);
-    }
+    for (let kind = lowest; kind < POINT_CARDS.length; kind++)
+      chance += unseen.chanceOf(kind) * (1 - this.peekChance(unseen, kind));
     return chance;
   }
 
-  private stood({ nets, netAgainstBlackjack }: Holding, unseen: Unseen): Worth {
+  private stood({ outcomes, outcomeAgainstBlackjack }: Holding, unseen: Unseen): Worth {
+    const { nets } = this;
     const chances = this.dealer.endingChances(unseen);
     const sum = noWorth();
-    for (let ending = 0; ending < nets.length; ending++)
-      addNet(sum, chances[ending] as number, nets[ending] as number);
+    for (let ending = 0; ending < outcomes.length; ending++)
+      addNet(sum, chances[ending] as number, nets[outcomes[ending] as number] as number);
     const lateBlackjack = this.dealer.blackjackChance(unseen) - this.peekChance(unseen);
-    return addNet(sum, lateBlackjack, netAgainstBlackjack);
+    return addNet(sum, lateBlackjack, nets[outcomeAgainstBlackjack] as number);
   }
 }

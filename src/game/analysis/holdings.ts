@@ -1,6 +1,7 @@
 import {
   type Action,
   type Card,
+  HAND_RESULTS,
   handActions,
   isBust,
   isCharlie,
@@ -8,8 +9,7 @@ import {
   type Rules,
 } from '../engine';
 import { DEALER_ENDINGS } from './dealer';
-import { countsOf, keyOf, keyWith, POINT_CARDS } from './unseen';
-import { cashNetOf, type NetOf } from './worth';
+import { type CardSet, cardSetOf, keyOf, keyWith, POINT_CARDS } from './unseen';
 
 const DEALER_BLACKJACK: readonly Card[] = ['AS', 'KS'];
 
@@ -18,29 +18,30 @@ const HAND_COUNT = 2;
 
 /** The points that a player's hand holds, in any order, with all that the engine says of them. */
 export interface Holding {
+  /** Counts a game's holdings from 0. */
+  index: number;
   cards: readonly Card[];
-  counts: readonly number[];
+  set: CardSet;
   /** What may be done with these cards if they were not split, short of splitting them. */
   actions: readonly Action[];
-  /** The net result of standing on one bet, against each of `DEALER_ENDINGS`. */
-  nets: readonly number[];
-  netAgainstBlackjack: number;
+  /** The outcome of standing against each of `DEALER_ENDINGS`, as a place in `HAND_RESULTS`. */
+  outcomes: readonly number[];
+  outcomeAgainstBlackjack: number;
   /** The holding after each of `POINT_CARDS`. The list ends before the first card that busts the hand, and is empty for a Charlie. */
   next: Holding[];
 }
 
-/** All of a game's holdings. They are the same under every up card and in every shoe, so the engine is asked only once. */
+/** All of a game's holdings. They are the same under every up card, in every shoe and for every stake, so the engine is asked only once. */
 export class Holdings {
-  readonly bustNet: number;
   private readonly known = new Map<number, Holding>();
 
-  constructor(
-    readonly rules: Rules,
-    readonly netOf: NetOf = cashNetOf(rules),
-  ) {
-    this.bustNet = netOf('bust');
-    this.known.set(0, holdingOf(this, []));
+  constructor(readonly rules: Rules) {
+    this.add(0, []);
     this.known.forEach((holding, key) => this.addNext(holding, key));
+  }
+
+  get size(): number {
+    return this.known.size;
   }
 
   /** The cards must not be bust. */
@@ -56,24 +57,29 @@ export class Holdings {
       if (!next) {
         const cards = [...holding.cards, card];
         if (isBust(cards)) return;
-        this.known.set(nextKey, (next = holdingOf(this, cards)));
+        next = this.add(nextKey, cards);
       }
       holding.next.push(next);
     }
   }
-}
 
-function holdingOf({ rules, netOf }: Holdings, cards: readonly Card[]): Holding {
-  const hand = { cards, endedBy: null };
-  const netAgainst = (dealer: readonly Card[]) => netOf(outcomeOf(rules, hand, HAND_COUNT, dealer));
-  return {
-    cards,
-    counts: countsOf(cards),
-    actions: actionsShortOfSplit(rules, cards, 1),
-    nets: DEALER_ENDINGS.map(netAgainst),
-    netAgainstBlackjack: netAgainst(DEALER_BLACKJACK),
-    next: [],
-  };
+  private add(key: number, cards: readonly Card[]): Holding {
+    const { rules } = this;
+    const hand = { cards, endedBy: null };
+    const outcomeAgainst = (dealer: readonly Card[]) =>
+      HAND_RESULTS.indexOf(outcomeOf(rules, hand, HAND_COUNT, dealer));
+    const holding = {
+      index: this.size,
+      cards,
+      set: cardSetOf(cards),
+      actions: actionsShortOfSplit(rules, cards, 1),
+      outcomes: DEALER_ENDINGS.map(outcomeAgainst),
+      outcomeAgainstBlackjack: outcomeAgainst(DEALER_BLACKJACK),
+      next: [],
+    };
+    this.known.set(key, holding);
+    return holding;
+  }
 }
 
 export const actionsShortOfSplit = (

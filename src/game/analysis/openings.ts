@@ -12,7 +12,7 @@ import {
 } from '../engine';
 import { Dealer } from './dealer';
 import { dealsAgainst } from './deals';
-import { type Chooser, Hands } from './hands';
+import { type Chip, type Chooser, Hands } from './hands';
 import { Holdings } from './holdings';
 import { splitWorth } from './split';
 import type { Chart } from './strategy';
@@ -25,6 +25,7 @@ export type Opening = readonly [Card, Card];
 export class Openings {
   readonly hands: Hands;
   private readonly rules: Rules;
+  private readonly cash: Openings | undefined;
   private readonly splits = new Map<string, Worth>();
 
   /** Without a `chart`, the player takes the action that is worth most. */
@@ -32,15 +33,21 @@ export class Openings {
     holdings: Holdings,
     readonly upCard: Card,
     private readonly chart?: Chart,
-    /** Given when the bet is a free chip: the same openings with a cash bet. */
-    private readonly cash?: Openings,
+    chip?: Chip<Openings>,
   ) {
     const rules = (this.rules = holdings.rules);
     const unseen = Unseen.fullShoe(rules.decks).without([upCard]);
     const chooser: Chooser | undefined =
       chart && (({ cards }, offered) => chart(cards, upCard, offered));
+    const cash = (this.cash = chip?.cash);
     const dealer = cash?.hands.dealer ?? new Dealer(rules, upCard);
-    this.hands = new Hands(holdings, dealer, unseen, chooser, cash?.hands);
+    this.hands = new Hands(
+      holdings,
+      dealer,
+      unseen,
+      chooser,
+      chip && { ...chip, cash: chip.cash.hands },
+    );
   }
 
   /** Insurance is left out: it needs a third of the unseen cards to be tens, and 16 of 49 is the most. */
@@ -61,7 +68,7 @@ export class Openings {
 
   worth(cards: Opening, action: Action, upCard = this.upCard): Worth {
     const { rules, hands } = this;
-    const { netOf } = hands.holdings;
+    const { netOf } = hands;
     if (action === 'even_money') return worthOfOutcomes(netOf, [['even_money', 1]]);
     const unseen = hands.unseen.without(cards);
     if (isBlackjack(cards)) {

@@ -10,14 +10,20 @@ type NextFactor = (variable: number, value: number, power: number) => number;
 
 /** Terms that agree in their sum and in all powers up to one variable share a row of its level. */
 interface Level {
-  /** For each row, its row in the level before. The sums come before the first level. */
-  parents: Int32Array;
+  /** For each row of the level before, where its rows in this level end. The sums come before the first level. */
+  ends: Int32Array;
   powers: Int32Array;
   powerCount: number;
   /** By the variable's value, and then by the power. */
   factors: Float64Array[];
   /** Room for the rows of the level before. */
-  merged: Float64Array;
+  merged: Step;
+}
+
+/** The rows that are left after some values were put in. They lie in `block`, from `start`. */
+interface Step {
+  block: Float64Array;
+  start: number;
 }
 
 /** Each value must be below this. */
@@ -36,8 +42,8 @@ const BLOCK_SIZE = 2 ** 16;
  */
 export class ProductSums {
   private readonly levels: Level[] = [];
-  /** The rows that each step left. Step 0 has the weights. */
-  private readonly steps: Float64Array[];
+  /** Step 0 has the weights. */
+  private readonly steps: Step[];
   /** Leads from a step and the next variable's value to the next step. */
   private readonly nextSteps = new Map<number, number>();
   private block = new Float64Array(0);
@@ -48,17 +54,16 @@ export class ProductSums {
     terms: readonly Term[],
     private readonly nextFactor: NextFactor,
   ) {
-    const rowsOfTerms = terms.map(({ sum }) => sum);
-    let rowCount = sumCount;
+    let rows = Array.from({ length: sumCount }, (_, sum) =>
+      terms.filter((term) => term.sum === sum),
+    );
     terms[0]?.powers.forEach((_, variable) => {
-      const powers = terms.map((term) => term.powers[variable] as number);
-      const level = addLevel(rowsOfTerms, rowCount, powers);
-      this.levels.push(level);
-      rowCount = level.parents.length;
+      const parts = rows.map((row) => byPower(row, variable));
+      this.levels.push(levelOf(parts, variable));
+      rows = parts.flat();
     });
-    const rows = new Float64Array(rowCount);
-    terms.forEach(({ weight }, term) => ((rows[rowsOfTerms[term] as number] as number) += weight));
-    this.steps = [rows];
+    const weights = rows.map((row) => row.reduce((sum, { weight }) => sum + weight, 0));
+    this.steps = [{ block: new Float64Array(weights), start: 0 }];
   }
 
   /** The next call overwrites the result. */
@@ -69,27 +74,33 @@ export class ProductSums {
       const key = step * MAX_VALUE + value;
       let next = this.nextSteps.get(key);
       if (next === undefined) {
-        const rows = this.merge(this.steps[step] as Float64Array, variable, value);
-        this.nextSteps.set(key, (next = this.steps.push(this.keep(rows)) - 1));
+        const kept = this.reserve((this.levels[variable] as Level).ends.length);
+        this.merge(this.steps[step] as Step, variable, value, kept);
+        this.nextSteps.set(key, (next = this.steps.push(kept) - 1));
       }
       step = next;
     }
-    let rows = this.steps[step] as Float64Array;
-    for (let variable = FIRST_KEPT - 1; variable >= 0; variable--)
-      rows = this.merge(rows, variable, values[variable] as number);
-    return rows;
+    let rows = this.steps[step] as Step;
+    for (let variable = FIRST_KEPT - 1; variable >= 0; variable--) {
+      const { merged } = this.levels[variable] as Level;
+      this.merge(rows, variable, values[variable] as number, merged);
+      rows = merged;
+    }
+    return rows.block;
   }
 
-  private merge(rows: Float64Array, variable: number, value: number): Float64Array {
+  private merge({ block, start }: Step, variable: number, value: number, into: Step): void {
     const level = this.levels[variable] as Level;
-    const { parents, powers, merged } = level;
+    const { ends, powers } = level;
+    const { block: merged, start: first } = into;
     const factors = (level.factors[value] ??= this.powersOf(variable, value, level.powerCount));
-    merged.fill(0);
-    for (let row = 0; row < rows.length; row++) {
-      (merged[parents[row] as number] as number) +=
-        (rows[row] as number) * (factors[powers[row] as number] as number);
+    for (let parent = 0, row = 0; parent < ends.length; parent++) {
+      let sum = 0;
+      const end = ends[parent] as number;
+      for (; row < end; row++)
+        sum += (block[start + row] as number) * (factors[powers[row] as number] as number);
+      merged[first + parent] = sum;
     }
-    return merged;
   }
 
   private powersOf(variable: number, value: number, count: number): Float64Array {
@@ -99,36 +110,37 @@ export class ProductSums {
     return powers;
   }
 
-  private keep(rows: Float64Array): Float64Array {
-    if (this.used + rows.length > this.block.length) {
+  private reserve(rowCount: number): Step {
+    if (this.used + rowCount > this.block.length) {
       this.block = new Float64Array(BLOCK_SIZE);
       this.used = 0;
     }
-    this.block.set(rows, this.used);
-    return this.block.subarray(this.used, (this.used += rows.length));
+    const step = { block: this.block, start: this.used };
+    this.used += rowCount;
+    return step;
   }
 }
 
-/** Moves each term in `rowsOfTerms` to its row in the new level. */
-function addLevel(rowsOfTerms: number[], parentCount: number, powersOfTerms: number[]): Level {
-  const powerCount = Math.max(...powersOfTerms) + 1;
-  const rows = new Int32Array(parentCount * powerCount).fill(-1);
-  const parents: number[] = [];
+function byPower(terms: Term[], variable: number): Term[][] {
+  const rows: Term[][] = [];
+  for (const term of terms) {
+    const row = rows.find(([first]) => first?.powers[variable] === term.powers[variable]);
+    if (row) row.push(term);
+    else rows.push([term]);
+  }
+  return rows;
+}
+
+function levelOf(parts: Term[][][], variable: number): Level {
   const powers: number[] = [];
-  powersOfTerms.forEach((power, term) => {
-    const parent = rowsOfTerms[term] as number;
-    const place = power * parentCount + parent;
-    if (rows[place] === -1) {
-      rows[place] = parents.push(parent) - 1;
-      powers.push(power);
-    }
-    rowsOfTerms[term] = rows[place] as number;
-  });
+  const ends = parts.map((rows) =>
+    powers.push(...rows.map(([first]) => first?.powers[variable] as number)),
+  );
   return {
-    parents: new Int32Array(parents),
+    ends: new Int32Array(ends),
     powers: new Int32Array(powers),
-    powerCount,
+    powerCount: Math.max(...powers) + 1,
     factors: [],
-    merged: new Float64Array(parentCount),
+    merged: { block: new Float64Array(parts.length), start: 0 },
   };
 }

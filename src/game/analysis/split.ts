@@ -1,5 +1,6 @@
 import { type Card, handActions } from '../engine';
 import type { Hands } from './hands';
+import { indexOf } from './unseen';
 import { addWorth, noWorth, type Worth } from './worth';
 
 /** One split hand, by what is known of its second card. */
@@ -70,18 +71,15 @@ export function splitWorth(hands: Hands, card: Card, matches: number, othersResp
   return sum;
 }
 
-function splitHands(unsplit: Hands, card: Card, matched: number, matchChance: number) {
-  const hands = unsplit.without(Array<Card>(1 + matched).fill(card));
-  const first = splitHand(hands, card, matchChance);
-  return { first, other: hands.cash ? splitHand(hands.cash, card, matchChance) : first };
-}
+function splitHands(hands: Hands, card: Card, matched: number, matchChance: number) {
+  const unseen = hands.unseen.without(Array<Card>(2 + matched).fill(card));
 
-function splitHand(hands: Hands, card: Card, matchChance: number): SplitHand {
-  const any = noWorth();
-  hands.unseen.without([card]).forEachDraw((second, chance) => {
-    addWorth(any, chance, hands.playedAfterSplit([card, second]));
-  });
-  const unmatched = { ...any };
-  if (matchChance > 0) addWorth(unmatched, -matchChance, hands.playedAfterSplit([card, card]));
-  return { any, unmatched };
+  function splitHand(stakedAs: Hands): SplitHand {
+    const worths = stakedAs.playedAfterSplit(card, 1 + matched);
+    const any = noWorth();
+    worths.forEach((worth, kind) => addWorth(any, unseen.chanceOf(kind), worth));
+    return { any, unmatched: addWorth({ ...any }, -matchChance, worths[indexOf(card)] as Worth) };
+  }
+
+  return { first: splitHand(hands), other: splitHand(hands.cash ?? hands) };
 }

@@ -30,37 +30,59 @@ export function countsOf(cards: readonly Card[]): number[] {
   return counts;
 }
 
+/** Some cards, by their points alone. */
+export interface CardSet {
+  /** In the order of `POINT_CARDS`. */
+  counts: readonly number[];
+  size: number;
+  key: number;
+}
+
+export const cardSetOf = (cards: readonly Card[]): CardSet => ({
+  counts: countsOf(cards),
+  size: cards.length,
+  key: keyOf(cards),
+});
+
 /** The cards that the player has not seen: the shoe and any hole card. */
 export class Unseen {
+  /** It is worked out only when needed, because most `Unseen` lose no more cards. */
+  private counts: readonly number[] | undefined = undefined;
+
   private constructor(
-    /** In the order of `POINT_CARDS`. */
-    readonly counts: readonly number[],
+    private readonly before: readonly number[],
+    private readonly taken: readonly number[],
     readonly size: number,
+    /** The key of all the cards that have left the full shoe. */
+    readonly key: number,
   ) {}
 
   static fullShoe(decks: number): Unseen {
     const counts = PER_DECK.map((count) => count * decks);
-    return new Unseen(counts, decks * DECK.length);
+    return new Unseen(counts, NO_CARDS, decks * DECK.length, 0);
   }
 
   without(cards: readonly Card[]): Unseen {
-    return this.withoutCounts(countsOf(cards), cards.length);
+    return this.withoutSet(cardSetOf(cards));
   }
 
-  withoutCounts(taken: readonly number[], size: number): Unseen {
-    const counts = this.counts.slice();
-    for (let kind = 0; kind < counts.length; kind++)
-      (counts[kind] as number) -= taken[kind] as number;
-    return new Unseen(counts, this.size - size);
+  withoutSet({ counts, size, key }: CardSet): Unseen {
+    this.counts ??= this.before.map((_, kind) => this.countAt(kind));
+    return new Unseen(this.counts, counts, this.size - size, this.key + key);
+  }
+
+  /** How many cards there are of the kind at this place in `POINT_CARDS`. */
+  countAt(kind: number): number {
+    return (this.before[kind] as number) - (this.taken[kind] as number);
   }
 
   countOf(card: Card): number {
-    return this.counts[indexOf(card)] as number;
+    return this.countAt(indexOf(card));
   }
 
   /** The chance that the next card is the one at this place in `POINT_CARDS`. */
   chanceOf(kind: number): number {
-    return (this.counts[kind] as number) / this.size;
+    return this.countAt(kind) / this.size;
   }
 
   /** Calls `visit` with each card that can come next. */
