@@ -1,9 +1,15 @@
 // `npm run bench` runs every part but `citus`, and `npm run bench -- throughput` just those named.
 // With `--against 1.1.0`, the parts that can do so compare this build with that release.
-const { execFileSync } = require('node:child_process');
+const { execFileSync, spawnSync } = require('node:child_process');
 const os = require('node:os');
 const { parseArgs } = require('node:util');
 const { isInstalled, pgTool } = require('../support/postgres');
+
+/** A missed target sets the exit code, so that the later parts still run. */
+function lab() {
+  const { status } = spawnSync(process.execPath, [require.resolve('./lab')], { stdio: 'inherit' });
+  if (status !== 0) process.exitCode = 1;
+}
 
 const PARTS = {
   throughput: ['about 2 minutes', require('./throughput')],
@@ -14,10 +20,7 @@ const PARTS = {
   streams: ['about 1 minute', require('./streams')],
   overload: ['about 1 minute', require('./overload')],
   neighbours: ['about 4 minutes', require('./neighbours')],
-  lab: [
-    'about 1 minute',
-    () => execFileSync(process.execPath, [require.resolve('./lab')], { stdio: 'inherit' }),
-  ],
+  lab: ['about 1 minute', lab],
   growth: ['about 25 minutes and 8 GB of disk', require('./growth')],
   reads: ['about 3 minutes', require('./reads')],
   citus: ['about 2 minutes', require('./citus')],
