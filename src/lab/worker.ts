@@ -5,7 +5,7 @@ import {
   chartRtpPercent,
   simulateBatch,
 } from '../game/analysis';
-import { nodeHashes } from '../infra/crypto';
+import { fixedKeyHashes } from './fixed-key-hashes';
 import { rawChunk } from './samples';
 
 /** What a worker thread can be asked to do. Each task takes and gives plain data. */
@@ -15,7 +15,7 @@ const tasks = {
   chartRtpPercent: ({ rules, strategy }: Pick<Batch, 'rules' | 'strategy'>) =>
     chartRtpPercent(rules, strategy),
   rawChunk,
-  simulate: (batch: Batch) => simulateBatch(nodeHashes, batch),
+  simulate: (batch: Batch) => simulateBatch(fixedKeyHashes(batch.serverSeed), batch),
 };
 
 export = tasks;

@@ -8,6 +8,7 @@ const { analyze } = require('../../dist/src/game/analysis/analyze');
 const { simulateBatch } = require('../../dist/src/game/analysis/simulation');
 const { BUILT_IN_GAMES, sixDeck } = require('../../dist/src/game/engine/games');
 const { nodeHashes } = require('../../dist/src/infra/crypto/node-hashes');
+const { fixedKeyHashes } = require('../../dist/src/lab/fixed-key-hashes');
 
 // The other simulator is bundled for browsers.
 globalThis.self = globalThis;
@@ -61,8 +62,9 @@ function benchAnalysis() {
 function benchSimulation() {
   const game = { rules: sixDeck, strategy: analyze(sixDeck).strategy };
   const serverSeed = nodeHashes.sha256(Buffer.from('bench'));
+  const hashes = fixedKeyHashes(serverSeed);
   const ours = (pass) =>
-    simulateBatch(nodeHashes, { ...game, serverSeed, first: pass * ROUNDS, rounds: ROUNDS });
+    simulateBatch(hashes, { ...game, serverSeed, first: pass * ROUNDS, rounds: ROUNDS });
   const theirs = () =>
     new Simulator({
       hands: ROUNDS,
@@ -77,7 +79,7 @@ function benchSimulation() {
       maxHandsAllowed: 2,
     }).run();
   const oneHmacEach = () => {
-    for (let round = 0; round < ROUNDS; round++) nodeHashes.hmacSha256(serverSeed, `${round}:0`);
+    for (let round = 0; round < ROUNDS; round++) hashes.hmacSha256(serverSeed, `${round}:0`);
   };
   const passes = Array.from({ length: PASSES }, (_, pass) => ({
     ours: ROUNDS / cpuSeconds(() => ours(pass)),
