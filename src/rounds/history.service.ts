@@ -4,7 +4,13 @@ import { aboutPlayer, Database, PLAY, type Reader } from '../infra/db';
 import { DEFAULT_LIMIT, HeavyReads, Keyset, type RequestContext } from '../infra/http';
 import { uuid } from '../infra/validation';
 import type { SessionCaller } from '../operators';
-import { balanceQueryFor, type Balances, sumOwedByRound, WalletsService } from '../wallet';
+import {
+  balanceQueryFor,
+  NO_BALANCE,
+  sumOwedByRound,
+  type VersionedBalances,
+  WalletsService,
+} from '../wallet';
 import type { HistoryQuery } from './round-request.dto';
 import type { HistoryTotals, RoundPage, RoundView } from './round.dto';
 import { hasMoreRoundsThan, listRounds, sumPlayerTotals } from './rounds.repository';
@@ -65,13 +71,13 @@ export class HistoryService {
       outside.length > 0
         ? await sumOwedByRound(this.database, operatorId, playerId, outside)
         : null;
-    const balances = new Map<string, Balances>();
+    const balances = new Map<string, VersionedBalances>();
     for (const currency of new Set(rows.map((row) => row.currency)))
       balances.set(currency, await this.wallets.get(balanceQueryFor(caller, currency)));
 
     const views: RoundView[] = [];
     for (const row of rows) {
-      const funds = { balance: null, ...balances.get(row.currency), owed: owed?.get(row.id) ?? 0 };
+      const funds = { ...(balances.get(row.currency) ?? NO_BALANCE), owed: owed?.get(row.id) ?? 0 };
       const rules = (await this.views.findConfig(row))?.rules ?? null;
       views.push(this.views.build(unpack(row), rules, playerId, funds));
     }

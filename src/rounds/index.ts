@@ -11,7 +11,6 @@ export { ReceiptsService } from './receipts/receipts.service';
 export { RoundAudit } from './record.dto';
 export { RecordsService } from './records.service';
 export { hex32, NewSideBet, newSideBets, seat } from './round-request.dto';
-export type { Funds } from './round-view';
 export { RoundHeading, roundStatus, RoundView, Totals } from './round.dto';
 export { RoundId } from './rounds.controller';
 export { RoundsModule } from './rounds.module';

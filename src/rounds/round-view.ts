@@ -25,7 +25,7 @@ export function checkVisible(
 }
 
 /** The viewer's money, which the round's own rows do not hold. */
-export type Funds = Pick<RoundView, 'balance' | 'bonusBalance' | 'owed'>;
+export type Funds = Pick<RoundView, 'balance' | 'bonusBalance' | 'balanceVersion' | 'owed'>;
 
 export type Layout = Pick<RoundView, 'dealer' | 'seats' | 'turn'>;
 
@@ -56,7 +56,7 @@ export function viewOfRound(
   round: StoredRound,
   { dealer, seats, turn }: Layout,
   playerId: string,
-  { balance, bonusBalance, owed }: Funds,
+  { balance, bonusBalance, balanceVersion, owed }: Funds,
 ): RoundView {
   const player = playerIn(round, playerId);
   const { staked, paid } = player ? totalsOfPlayer(round, player) : { staked: 0, paid: 0 };
@@ -82,6 +82,7 @@ export function viewOfRound(
     paid,
     balance,
     bonusBalance,
+    balanceVersion,
     owed,
     startedAt: round.startedAt,
     endedAt: round.endedAt,

@@ -16,7 +16,7 @@ import {
   time,
   uuid,
 } from '../infra/validation';
-import { Balance, BonusBalance, Owed } from '../wallet';
+import { Balance, BalanceVersion, BonusBalance, Owed } from '../wallet';
 import { action, Dealer, FeltSeat, RoundEvent } from './felt.dto';
 import { clientSeed, hex32 } from './round-request.dto';
 
@@ -93,6 +93,7 @@ export class RoundView extends RoundHeading {
   paid!: number;
   @Balance('This player’s balance now.') balance!: number | null;
   @BonusBalance() bonusBalance?: number;
+  @BalanceVersion() balanceVersion!: number | null;
   @Owed('This counts only this player, in this round.') owed!: number;
   @Out(
     text('ventuno round receipt v1\nlog ventuno/acme\n…'),

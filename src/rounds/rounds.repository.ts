@@ -19,7 +19,14 @@ import {
 } from '../infra/db';
 import { inIndexOrder, type Keyset, type Period, type Spans, within } from '../infra/http';
 import type { TableConfig } from '../tables';
-import { inPlayOf, owedForRound, walletColumn } from '../wallet';
+import {
+  inPlayOf,
+  joinWallet,
+  owedForRound,
+  WALLET_SNAPSHOT,
+  walletColumn,
+  type WalletSnapshot,
+} from '../wallet';
 import type { HistoryTotals, Totals } from './round.dto';
 import { decidedIn } from './stored/event-lines';
 import type { RoundRow } from './stored/stored-round';
@@ -216,7 +223,7 @@ export const finishes = (operatorId: string): Sql => sql`(
 export class RoundsRepository {
   private readonly withinReach: Loader<
     { id: string; playerId: string },
-    RoundRow & { balance: number | null; owed: number }
+    RoundRow & WalletSnapshot & { owed: number }
   >;
   private readonly leaves: Loader<{ id: string }, { mac: string | null; index: number | null }>;
 
@@ -232,9 +239,9 @@ export class RoundsRepository {
       database,
       { id: 'uuid', playerId: 'text' },
       (operatorId) => sql`
-        SELECT r.*, ${walletColumn(sql`balance`, operatorId, sql`asked.player_id`, sql`r.currency`)},
-               ${owedForRound(operatorId, sql`asked.player_id`, sql`r.id`)} AS owed
-        FROM ${withId(operatorId, sql`asked.id`, isOpenToPlayer(sql`p`, sql`asked.player_id`))} r`,
+        SELECT r.*, ${WALLET_SNAPSHOT}, ${owedForRound(operatorId, sql`asked.player_id`, sql`r.id`)} AS owed
+        FROM ${withId(operatorId, sql`asked.id`, isOpenToPlayer(sql`p`, sql`asked.player_id`))} r
+        ${joinWallet(operatorId, sql`asked.player_id`, sql`r.currency`)}`,
     );
   }
 

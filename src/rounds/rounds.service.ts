@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import { wagerTotalsOf } from '../game/engine';
 import type { Repeatable } from '../infra/http';
 import type { SessionCaller } from '../operators';
 import {
+  afterPosting,
   BALANCE_TIMEOUT_SECONDS,
   balanceQueryFor,
-  balancesIn,
+  type Balances,
   hashIdempotencyKey,
+  NO_BALANCE,
+  type WalletSnapshot,
+  withVersion,
 } from '../wallet';
 import { type CommandResult, CommandsService } from './play/commands.service';
 import { PlayStateService } from './play/play-state.service';
@@ -16,7 +19,6 @@ import { ReceiptsService } from './receipts/receipts.service';
 import type { NewAction, NewRound } from './round-request.dto';
 import { checkVisible, type Funds } from './round-view';
 import type { RoundView } from './round.dto';
-import { seatsOf } from './stored/stored-round';
 import { instanceKeyOf } from './stored/table-instance.entity';
 import { ViewsService } from './views.service';
 
@@ -83,7 +85,7 @@ export class RoundsService {
       ? this.receipts.signCommitted(saved, config)
       : await this.receipts.signStored(round, config);
     if (saved && state.kind === 'playable') {
-      const view = { ...body, ...balancesIn(state.provider.knownBalance(body.balance)) };
+      const view = state.provider.external ? { ...body, ...NO_BALANCE } : body;
       const [{ sessionId }, { nextRoundId }] = [caller, saved];
       this.committed.next({ sessionId, view, version: state.instance.version + 1, nextRoundId });
     }
@@ -93,20 +95,27 @@ export class RoundsService {
 
 async function fundsAfter(
   caller: SessionCaller,
-  { state, saved, debit, credits }: CommandResult,
+  { state, saved, postings = [], debit, credits }: CommandResult,
 ): Promise<Funds> {
   const { round, provider, facts } = state;
   const { owed } = facts;
-  const newEvents = saved?.events.slice(round.events.length) ?? [];
-  const { staked, paid } = wagerTotalsOf(newEvents, seatsOf(saved ?? round, caller.playerId));
+  const owner = balanceQueryFor(caller, round.currency);
+  if (!saved || state.kind === 'past') return { ...(await provider.balance(owner, facts)), owed };
+
+  const own = postings.filter(({ playerId }) => playerId === caller.playerId);
+  const wallet = own.reduce<WalletSnapshot>(afterPosting, facts);
+  const justAnswered = (answer: Balances) =>
+    withVersion(answer, wallet, Date.parse(facts.now) + performance.now() - state.readAt);
+
   const credit = credits?.get(caller.playerId);
   if (credit) {
     const timeout = sleep(BALANCE_TIMEOUT_SECONDS * 1000, null, { ref: false });
     const delivery = await Promise.race([credit, timeout]);
-    return delivery ? { ...delivery, owed } : { balance: null, owed: owed + paid };
+    return {
+      ...justAnswered(delivery ?? NO_BALANCE),
+      owed: delivery ? owed : owed + (own.at(-1)?.amount ?? 0),
+    };
   }
-  if (debit) return { ...balancesIn(debit.answer), owed };
-  const builtIn = (facts.balance ?? 0) - staked + paid;
-  const owner = balanceQueryFor(caller, round.currency);
-  return { ...(await provider.balance(owner, builtIn, saved && facts.recentBalance)), owed };
+  if (debit) return { ...justAnswered(debit.answer), owed };
+  return { ...(await provider.balance(owner, wallet, facts.recentBalance)), owed };
 }

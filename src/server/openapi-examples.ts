@@ -55,6 +55,7 @@ const ROUND: RoundView = {
   staked: 500,
   paid: 0,
   balance: 9500,
+  balanceVersion: 1_800_045_000_012,
   owed: 0,
 };
 

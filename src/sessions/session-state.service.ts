@@ -9,7 +9,7 @@ import {
   RepairsService,
 } from '../rounds';
 import { TablesService, type TableView } from '../tables';
-import { type Balances, type RecentBalance, WalletsService } from '../wallet';
+import { type RecentBalance, type VersionedBalances, WalletsService } from '../wallet';
 import { bettingOf, freeChipsAt, tightestLimitAt } from './betting';
 import { type SessionRow, SessionStateRepository } from './session-state.repository';
 import type { SessionView } from './session.dto';
@@ -40,10 +40,7 @@ export class SessionStateService {
   async getViewAtLaunch(operatorId: string, id: string): Promise<SessionView> {
     const session = await this.prepare(operatorId, id);
     const provider = this.wallets.getProvider(session.row.walletInUse);
-    return this.viewOf(
-      session,
-      provider.external ? undefined : provider.knownBalance(session.row.balance ?? 0),
-    );
+    return this.viewOf(session, provider.external ? undefined : provider.knownBalance(session.row));
   }
 
   /** It replaces a stale seed, because the player must see the commitment that the next bet will be dealt from. */
@@ -65,20 +62,19 @@ export class SessionStateService {
       sessionPlayerId: playerId,
       tableId,
       walletInUse,
-      balance,
     } = session.row;
     const { currency, gameId } = session.table;
     const owner = { operatorId, playerId, currency, sessionId, gameId, tableId };
     const provider = this.wallets.getProvider(walletInUse);
-    return this.viewOf(session, await provider.balance(owner, balance ?? 0, recentBalance));
+    return this.viewOf(session, await provider.balance(owner, session.row, recentBalance));
   }
 
   /** `balances` is absent if the wallet was not asked. */
-  private viewOf({ row, table, state }: SessionState, balances?: Balances): SessionView {
+  private viewOf({ row, table, state }: SessionState, balances?: VersionedBalances): SessionView {
     const { operatorId, id, now, totals, expiresAt, maxBet, isSignedOut } = row;
     const { sessionPlayerId: playerId, sessionStartedAt: startedAt } = row;
     const provider = this.wallets.getProvider(row.walletInUse);
-    const { balance, bonusBalance } = balances ?? {};
+    const { balance, bonusBalance, balanceVersion = null } = balances ?? {};
     const endedAt = row.endedAt ?? (expiresAt <= now ? expiresAt : null);
     return {
       id,
@@ -87,6 +83,7 @@ export class SessionStateService {
       locale: row.locale,
       balance: balance ?? null,
       bonusBalance,
+      balanceVersion,
       owed: row.owedInCurrency,
       betting: bettingOf(state, { playerId, maxBet, balance, endedAt, provider, isSignedOut }),
       tightestLimit: tightestLimitAt(state),

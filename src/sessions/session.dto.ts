@@ -17,7 +17,7 @@ import {
 import { Policy } from '../operators';
 import { hex32, type NewSideBet, newSideBets, seat, Totals } from '../rounds';
 import { TableView } from '../tables';
-import { Balance, BonusBalance, Owed } from '../wallet';
+import { Balance, BalanceVersion, BonusBalance, Owed } from '../wallet';
 import { cashierUrl, DisplayId, lobbyUrl, locale } from './new-session.dto';
 
 export class LastBet {
@@ -69,6 +69,7 @@ export class SessionView {
   @Out(locale, 'The player’s language.') locale!: string;
   @Balance('The player’s balance in the table’s currency.') balance!: number | null;
   @BonusBalance() bonusBalance?: number;
+  @BalanceVersion() balanceVersion!: number | null;
   @Owed('This counts only this player, in the table’s currency.') owed!: number;
   @Out(object(Betting), 'Whether the player can bet now.')
   betting!: Betting;

@@ -1,3 +1,10 @@
+export {
+  afterPosting,
+  NO_BALANCE,
+  type VersionedBalances,
+  type WalletSnapshot,
+  withVersion,
+} from './balance-version';
 export { checkWallet } from './external/check/check';
 export { ConnectionsService } from './external/connections.service';
 export { DebitsService, type TakenDebit, walletUnavailable } from './external/debits.service';
@@ -13,13 +20,7 @@ export {
   queueCredits,
 } from './external/outbox';
 export { OWED_CALLS, owedForRound, owedInCurrency, sumOwed } from './external/owed';
-export {
-  type Balances,
-  balancesIn,
-  type CallWager,
-  type DebitCall,
-  type Endpoint,
-} from './external/protocol';
+export type { Balances, CallWager, DebitCall, Endpoint } from './external/protocol';
 export {
   latestCallsOf,
   RECENT_SECONDS,
@@ -68,18 +69,28 @@ export {
 } from './ledger.repository';
 export { storedPlainIdOf } from './plain-id';
 export { checkPlayerId, checkPlayerIds } from './player-ids';
-export { checkCovered, closingPosting, stakePosting } from './postings';
+export { checkCovered, closingPosting, type Posting, stakePosting } from './postings';
 export { TransferNote } from './transfer-note.entity';
 export { TransfersService } from './transfers.service';
 export type { CreditDetails, WalletProvider } from './wallet-provider';
-export { AuditEntry, Balance, BonusBalance, entryKind, Owed, viewOfAuditEntry } from './wallet.dto';
+export {
+  AuditEntry,
+  Balance,
+  BalanceVersion,
+  BonusBalance,
+  entryKind,
+  Owed,
+  viewOfAuditEntry,
+} from './wallet.dto';
 export { Wallet, type WalletKey } from './wallet.entity';
 export { WalletModule } from './wallet.module';
 export { PlayerId } from './wallets.controller';
 export {
+  joinWallet,
   listWallets,
   lockPlayerWallets,
   openWallet,
+  WALLET_SNAPSHOT,
   walletAddress,
   walletColumn,
   walletInUse,

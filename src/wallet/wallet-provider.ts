@@ -1,6 +1,7 @@
 import { MAX_BALANCE, Refusal } from '../infra/common';
+import { type VersionedBalances, type WalletSnapshot, withVersion } from './balance-version';
 import type { Debit, OutboxMessage } from './external/outbox';
-import type { Balances, CallContext, CallWager, DebitCall } from './external/protocol';
+import type { CallContext, CallWager, DebitCall } from './external/protocol';
 import type { RecentBalance } from './external/recent-balance';
 import type { BalanceQuery } from './external/wallet-client';
 import type { StakeKind } from './ledger-entry.entity';
@@ -36,9 +37,13 @@ export interface WalletProvider {
   /** The credits to send after these payouts or refunds are committed. */
   creditsFor(closings: Posting[], detailsOf: (playerId: string) => CreditDetails): OutboxMessage[];
   /** The balance is null if only a call to the wallet can give it. */
-  knownBalance(builtIn: number | null): Balances;
+  knownBalance(wallet: WalletSnapshot): VersionedBalances;
   /** With a `recent` answer of the operator's wallet, that wallet is not asked again. */
-  balance(owner: BalanceQuery, builtIn: number, recent?: RecentBalance | null): Promise<Balances>;
+  balance(
+    owner: BalanceQuery,
+    wallet: WalletSnapshot,
+    recent?: RecentBalance | null,
+  ): Promise<VersionedBalances>;
 }
 
 export const BUILT_IN: WalletProvider = {
@@ -56,6 +61,6 @@ export const BUILT_IN: WalletProvider = {
   },
   debitFor: () => null,
   creditsFor: () => [],
-  knownBalance: (balance) => ({ balance }),
-  balance: (_, balance) => Promise.resolve({ balance }),
+  knownBalance: (wallet) => withVersion({ balance: wallet.balance }, wallet),
+  balance: (_, wallet) => Promise.resolve(withVersion({ balance: wallet.balance ?? 0 }, wallet)),
 };

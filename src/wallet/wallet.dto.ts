@@ -30,6 +30,13 @@ export const BonusBalance = () =>
     optional,
   );
 
+export const BalanceVersion = () =>
+  Out(
+    large(1_800_000_000_000),
+    'Of two balances of one player and currency, show the balance with the higher version. Null if no balance was looked up.',
+    orNull,
+  );
+
 export const Owed = (description: string) =>
   Out(
     large(0),
@@ -63,6 +70,7 @@ export class WalletView {
   @Out(currency, 'The currency.') currency!: string;
   @Balance('What the player can stake or withdraw.') balance!: number | null;
   @BonusBalance() bonusBalance?: number;
+  @BalanceVersion() balanceVersion!: number | null;
   @Out(money, 'What is staked in open rounds.') inPlay!: number;
 }
 

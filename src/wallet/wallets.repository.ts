@@ -1,6 +1,7 @@
 import { PLAY_MONEY } from '../infra/common';
-import { allOf, only, type Reader, type Sql, sql, type Transaction } from '../infra/db';
+import { allOf, NOW, only, type Reader, type Sql, sql, type Transaction } from '../infra/db';
 import { mapPage, NumberKeyset, type Page, toDto } from '../infra/http';
+import type { WalletSnapshot } from './balance-version';
 import { storedPlainIdOf } from './plain-id';
 import { type WalletSearch, WalletSummary } from './wallet.dto';
 import { Wallet, type WalletKey } from './wallet.entity';
@@ -14,6 +15,14 @@ export const walletColumn = (
 ): Sql =>
   sql`(SELECT ${column} FROM wallets w
        WHERE w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (${playerId}, ${currency}))`;
+
+/** Joins a player's wallet as `w`. The player and currency may each be a value or SQL. */
+export const joinWallet = (operatorId: string, playerId: unknown, currency: unknown): Sql => sql`
+  LEFT JOIN LATERAL (
+    SELECT * FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (${playerId}, ${currency}) LIMIT 1) w ON true`;
+
+/** The columns of a `WalletSnapshot` of the wallet `w`. */
+export const WALLET_SNAPSHOT = sql`w.balance, w.entries, w.posted_at, ${NOW} AS now`;
 
 export const keyOfWallet = ({ operatorId, playerId, currency }: WalletKey): Sql =>
   walletColumn(sql`key`, operatorId, playerId, currency);
@@ -43,11 +52,9 @@ export async function openWallet(
 
 /** The built-in wallet's totals, which are 0 before its first use, and the `walletInUse`. */
 export async function getWalletTotals(from: Reader, { operatorId, playerId, currency }: WalletKey) {
-  const total = (column: Sql) =>
-    sql`coalesce(${walletColumn(column, operatorId, playerId, currency)}, 0)`;
-  const rows = await from.rows(sql<{ balance: number; inPlay: number; walletId: string | null }>`
-    SELECT ${total(sql`balance`)} AS balance, ${total(sql`in_play`)} AS in_play,
-           ${walletInUse(operatorId, currency)} AS wallet_id`);
+  const rows = await from.rows(sql<WalletSnapshot & { inPlay: number; walletId: string | null }>`
+    SELECT ${WALLET_SNAPSHOT}, coalesce(w.in_play, 0) AS in_play, ${walletInUse(operatorId, currency)} AS wallet_id
+    FROM (SELECT) nothing ${joinWallet(operatorId, playerId, currency)}`);
   return only(rows);
 }
 

@@ -60,8 +60,8 @@ export class WalletsService {
 
   async get(key: BalanceQuery): Promise<WalletView> {
     const { playerId, currency } = key;
-    const { balance: builtIn, inPlay, walletId } = await getWalletTotals(this.database, key);
-    const balances = await this.getProvider(walletId).balance(key, builtIn);
+    const { inPlay, walletId, ...wallet } = await getWalletTotals(this.database, key);
+    const balances = await this.getProvider(walletId).balance(key, wallet);
     return { playerId, currency, ...balances, inPlay };
   }
 

@@ -13,6 +13,7 @@ it('keeps exact balances past 2^31, in each currency apart', async () => {
   const { operator } = casino;
   const id = randomUUID();
   expect(await operator.wallet(id)).toEqual({
+    balanceVersion: 0,
     playerId: id,
     currency: 'EUR',
     balance: 0,

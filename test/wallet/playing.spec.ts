@@ -142,7 +142,10 @@ describe('a final refusal', () => {
     const player = await house.seat(DOUBLES);
     const dealt = ok(await player.bet(OPENING));
     expect(verdict(await player.act(dealt, 'double'))).toBe('422 insufficient_funds');
-    expect(await player.read(`/rounds/${dealt.id}`)).toEqual(dealt);
+    expect(await player.read(`/rounds/${dealt.id}`)).toEqual({
+      ...dealt,
+      balanceVersion: expect.any(Number),
+    });
     expect(ok(await player.act(dealt, 'hit'))).toMatchObject({ paid: 2 * OPENING });
     expect(house.wallet.story(player)).toEqual(['debit 10000', 'debit 10000', 'credit 20000']);
   });

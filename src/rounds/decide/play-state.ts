@@ -5,13 +5,18 @@ import type { Liveness, Policy } from '../../operators';
 import type { Excludable, Limit, LimitUsage, PlayerLimits } from '../../players';
 import type { Grant } from '../../promotions';
 import type { TableConfig } from '../../tables';
-import type { AppliedDebit, RecentBalance, WalletAddress, WalletProvider } from '../../wallet';
+import type {
+  AppliedDebit,
+  RecentBalance,
+  WalletAddress,
+  WalletProvider,
+  WalletSnapshot,
+} from '../../wallet';
 import type { StoredRound } from '../stored/stored-round';
 import type { SignedInstance } from '../stored/table-instance.entity';
 
 /** What the database says of a player at a table. A part that a command does not need is null. */
-export interface PlayFacts extends Liveness, Excludable {
-  now: Time;
+export interface PlayFacts extends Liveness, Excludable, WalletSnapshot {
   policy: Policy | null;
 
   // These are read for every request of a session.
@@ -19,8 +24,6 @@ export interface PlayFacts extends Liveness, Excludable {
   realityCheckDueAt: Time | null;
   /** It is counted only under a cap. */
   sessionLost: number | null;
-  /** The built-in wallet's. */
-  balance: number | null;
   /** What the operator's wallet has yet to take in this round. */
   owed: number;
   /** These two are of the operator's wallet. A bet gets no recent balance, because its debit gives a new one. */
@@ -77,6 +80,8 @@ export interface PlayState extends BettingState {
   serverSeed: Uint8Array;
   /** The time of new events and entries. It is the database's clock, unless that has stepped back. */
   at: Time;
+  /** When the facts were read, by `performance.now()`. */
+  readAt: number;
   /** The round may have ended, and revealed its seed, in history that the database has lost. */
   seedMayBeKnown: boolean;
 }
@@ -102,5 +107,5 @@ export interface Damaged extends BettingState {
 /** A round that a request names, read by its id. A command gets this if the round is not open at its table. */
 export interface PastRound extends Pick<BettingState, 'round' | 'config' | 'provider'> {
   kind: 'past';
-  facts: Pick<PlayFacts, 'balance' | 'owed'> & { recentBalance?: undefined };
+  facts: WalletSnapshot & Pick<PlayFacts, 'owed'> & { recentBalance?: undefined };
 }

@@ -8,6 +8,7 @@ import {
   type Debit,
   DebitsService,
   OutboxDispatcher,
+  type Posting,
   type TakenDebit,
   walletUnavailable,
 } from '../../wallet';
@@ -30,6 +31,7 @@ export interface CommandResult {
   state: PlayState | PastRound;
   /** The round as it was saved. It is absent if the command had nothing to do. */
   saved?: StoredRound;
+  postings?: readonly Posting[];
   debit?: TakenDebit;
   /** By player: the first attempt to send the round's credit to the operator's wallet. */
   credits?: Map<string, Promise<Balances | null>>;
@@ -158,7 +160,7 @@ export class CommandsService {
     const credits = new Map(
       writes.credits.map((credit) => [credit.call.playerId, this.dispatcher.send(credit)]),
     );
-    return { state, saved: round, debit, credits };
+    return { state, saved: round, postings: writes.postings, debit, credits };
   }
 }
 

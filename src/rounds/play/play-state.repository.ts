@@ -1,13 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { arrayLiteral, Database, Loader, NOW, sql } from '../../infra/db';
+import { arrayLiteral, Database, Loader, sql } from '../../infra/db';
 import { LIVENESS } from '../../operators';
 import { playerLimitsOf } from '../../players';
 import { grantsOf, hasUsedChips } from '../../promotions';
 import { IS_TABLE_OPEN, isLogStopped } from '../../tables';
 import {
   appliedDebits,
+  joinWallet,
   owedForRound,
   recentBalance,
+  WALLET_SNAPSHOT,
   walletAddress,
   walletInUse,
 } from '../../wallet';
@@ -49,7 +51,7 @@ const openElsewhere = (operatorId: string) => sql`
  * on `ended_at` lets Postgres use a partial index.
  */
 export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
-  SELECT ${INSTANCE_COLUMNS}, ${NOW} AS now, o.policy, session.*, w.key AS wallet_key, w.balance, player.*, bet.*,
+  SELECT ${INSTANCE_COLUMNS}, ${WALLET_SNAPSHOT}, o.policy, session.*, w.key AS wallet_key, player.*, bet.*,
     CASE WHEN p.wallet_id IS NOT NULL THEN ${appliedDebits(operatorId, sql`p.round_id`)} END AS debits,
     ${walletAddress(operatorId, sql`coalesce(p.wallet_id, bet.wallet_in_use)`)} AS wallet_address,
     CASE WHEN asked.key_hash IS NULL
@@ -61,9 +63,7 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
   LEFT JOIN LATERAL (
     SELECT ${LIVENESS}, s.started_at AS session_started_at, s.reality_check_due_at, s.lost AS session_lost
     FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id LIMIT 1) session ON true
-  LEFT JOIN LATERAL (
-    SELECT key, balance, posted_at, balance_changed_at FROM wallets
-    WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency) LIMIT 1) w ON true
+  ${joinWallet(operatorId, sql`asked.player_id`, sql`asked.currency`)}
   LEFT JOIN LATERAL (
     SELECT version AS player_version, last_bet_at, excluded, excluded_until,
            ${playerLimitsOf(operatorId, sql`asked.player_id`, sql`asked.currency`)} AS limited

@@ -97,6 +97,7 @@ export class PlayStateService {
       format,
       serverSeed: seed.bytes,
       at: latestOf(earliest, round.events.at(-1)?.at),
+      readAt: performance.now(),
       seedMayBeKnown: seed.mayBeKnown,
     });
   }

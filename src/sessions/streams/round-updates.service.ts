@@ -61,10 +61,11 @@ export class RoundUpdatesService {
       behind.map(({ stream, round }) => ({ ...stream.caller, roundId: round.id })),
     );
     for (const [index, { stream, update, round, rules, receipt }] of behind.entries()) {
-      if (!stream.isBehind(round.id, update.version)) continue;
-      const { balance: builtIn = null, owed = 0 } = funds[index] ?? {};
+      const wallet = funds[index];
+      if (!wallet || !stream.isBehind(round.id, update.version)) continue;
+      const { owed } = wallet;
       // Asking an operator's wallet for every viewer on every card would flood it.
-      const balances = this.wallets.getProvider(round.walletId).knownBalance(builtIn);
+      const balances = this.wallets.getProvider(round.walletId).knownBalance(wallet);
       const view = this.views.build(round, rules, stream.caller.playerId, { ...balances, owed });
       stream.showRound({ ...view, receipt });
       // Each round names the next, so none is missed, however quickly it begins and ends.

@@ -66,7 +66,13 @@ export class SessionUpdatesService {
       // A stream often opens as the player returns from the cashier, so its first event asks the wallet.
       const recent = sent.etag === undefined ? null : state.row.recentBalance;
       const view = await this.states.buildView(state, recent);
-      const etag = JSON.stringify({ ...view, now: 0, secondsPlayed: 0, expiresAt: 0 });
+      const etag = JSON.stringify({
+        ...view,
+        now: 0,
+        balanceVersion: 0,
+        secondsPlayed: 0,
+        expiresAt: 0,
+      });
       if (etag !== sent.etag) stream.show('session', view);
       [sent.etag, isSent] = [etag, true];
       sent.misses = view.balance === null ? sent.misses + 1 : 0;

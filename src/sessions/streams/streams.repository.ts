@@ -1,6 +1,6 @@
-import { type Database, perOperator, PLAY_READ, RowSet, sql } from '../../infra/db';
-import { ENDED_ROUND, type Funds, type InstanceKey, OPEN_ROUND, type RoundRow } from '../../rounds';
-import { owedForRound, type WalletKey } from '../../wallet';
+import { type Database, NOW, perOperator, PLAY_READ, RowSet, sql } from '../../infra/db';
+import { ENDED_ROUND, type InstanceKey, OPEN_ROUND, type RoundRow } from '../../rounds';
+import { joinWallet, owedForRound, type WalletKey, type WalletSnapshot } from '../../wallet';
 
 /** The round that some streams follow, and the version of its table instance that they have seen. */
 export type Followed = InstanceKey & { roundId: string; version: number };
@@ -22,6 +22,8 @@ const FOLLOWED = new RowSet<Omit<Followed, 'operatorId'>>({
 });
 
 type Viewer = WalletKey & { roundId: string };
+
+type ViewerFunds = WalletSnapshot & { owed: number };
 
 const VIEWERS = new RowSet<Omit<Viewer, 'operatorId'> & { ordinal: number }>({
   ordinal: 'int',
@@ -49,7 +51,7 @@ export function findRoundUpdates(database: Database, followed: Followed[]): Prom
 }
 
 /** In the same order, with built-in balances. One that was edited out of range is null, so that it spoils no other. */
-export async function findFunds(database: Database, viewers: Viewer[]): Promise<Funds[]> {
+export async function findFunds(database: Database, viewers: Viewer[]): Promise<ViewerFunds[]> {
   const numbered = viewers.map(({ operatorId, playerId, currency, roundId }, ordinal) => ({
     operatorId,
     playerId,
@@ -60,11 +62,10 @@ export async function findFunds(database: Database, viewers: Viewer[]): Promise<
   const funds = await database.rows(
     perOperator(
       numbered,
-      (operatorId, own) => sql<Funds & { ordinal: number }>`
-      SELECT ordinal, (SELECT balance FROM wallets WHERE balance <= ${Number.MAX_SAFE_INTEGER}
-                       AND operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)),
-             ${owedForRound(operatorId, sql`asked.player_id`, sql`asked.round_id`)} AS owed
-      FROM ${VIEWERS.select(own)} asked`,
+      (operatorId, own) => sql<ViewerFunds & { ordinal: number }>`
+      SELECT ordinal, CASE WHEN w.balance <= ${Number.MAX_SAFE_INTEGER} THEN w.balance END AS balance, w.entries, w.posted_at, ${NOW} AS now,
+               ${owedForRound(operatorId, sql`asked.player_id`, sql`asked.round_id`)} AS owed
+      FROM ${VIEWERS.select(own)} asked ${joinWallet(operatorId, sql`asked.player_id`, sql`asked.currency`)}`,
     ),
     PLAY_READ,
   );

@@ -1,10 +1,11 @@
 import { v7 as uuidv7 } from 'uuid';
 import type { Keyring } from '../../infra/crypto';
+import { NO_BALANCE, withVersion } from '../balance-version';
 import type { ClosingKind } from '../ledger-entry.entity';
 import type { WalletProvider } from '../wallet-provider';
 import type { BalancesService } from './balances.service';
 import type { WalletAddress } from './operator-wallet.entity';
-import { addressOf, balancesIn, wagerFieldsOf } from './protocol';
+import { addressOf, wagerFieldsOf } from './protocol';
 import { CALL_MAC } from './wallet-call.entity';
 
 /** An operator's own wallet. It accepts or refuses a stake by its answer to the debit. */
@@ -52,7 +53,10 @@ export const operatorProvider = (
         },
       });
     }),
-  knownBalance: () => ({ balance: null }),
-  balance: async (owner, _, recent) =>
-    recent ? balancesIn(recent) : balances.ask(walletId, owner),
+  knownBalance: () => NO_BALANCE,
+  // A balance that is asked for is at least as new as the read before the question.
+  balance: async (owner, wallet, recent) =>
+    recent
+      ? withVersion(recent, wallet, recent.answeredAt)
+      : withVersion(await balances.ask(walletId, owner), wallet, Date.parse(wallet.now)),
 });
