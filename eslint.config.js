@@ -21,7 +21,7 @@ const MODULES = [
     'rounds',
     'sessions',
   ],
-  ...['policy', 'reports', 'ops', 'audit', 'server', 'cli'],
+  ...['policy', 'reports', 'ops', 'audit', 'sandbox', 'server', 'cli'],
 ];
 
 const moduleOf = (file) => [...MODULES, 'web'].find((name) => `${file}/`.startsWith(`${name}/`));

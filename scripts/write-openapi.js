@@ -7,7 +7,7 @@ const { packagePath } = require('../dist/src/infra/common/package-root');
 const { AppModule } = require('../dist/src/server/app.module');
 const { describeApi } = require('../dist/src/server/openapi');
 
-const root = AppModule.with({}, { database: {}, keyring: {} }, {});
+const root = AppModule.with({}, { database: {}, keyring: {}, isSandbox: true }, {});
 NestFactory.create(root, new FastifyAdapter(), { preview: true, logger: ['error'] }).then((app) => {
   writeFileSync(
     packagePath('openapi/openapi.json'),

@@ -4,7 +4,7 @@ import { useCasino } from './support/casino';
 import { document } from './support/contract';
 import { describeOnPostgres } from './support/database';
 
-const casino = useCasino();
+const casino = useCasino({ isSandbox: true });
 
 it('serves the committed OpenAPI document (if not, run `npm run openapi`)', async () => {
   expect(await (await fetch(`${casino.url}/openapi.json`)).json()).toEqual(document);

@@ -6,6 +6,7 @@ import { packageVersion, Refusal, UnreadableValue, UsageError } from '../infra/c
 /** Only the command that is named is loaded, because the server's code takes half a second to load. */
 const COMMANDS = {
   serve: () => import('./serve.js'),
+  sandbox: () => import('./sandbox.js'),
   migrate: () => import('./migrate.js'),
   keys: () => import('./keys.js'),
   wallet: () => import('./wallet.js'),

@@ -3,14 +3,7 @@ import type { Command } from 'commander';
 import { UsageError } from '../infra/common';
 import { currency, playerId, reference, slug } from '../infra/validation';
 import { withService } from '../server';
-import {
-  checkWallet,
-  ConnectionsService,
-  type Endpoint,
-  isSecret,
-  SECRET_FORM,
-  WalletsService,
-} from '../wallet';
+import { checkWallet, ConnectionsService, type Endpoint, WalletsService } from '../wallet';
 import {
   baseUrl,
   checked,
@@ -19,8 +12,7 @@ import {
   reasonOption,
   requireSecureUrl,
 } from './options';
-
-const SECRET_VARIABLE = 'VENTUNO_WALLET_SECRET';
+import { givenSecret, SECRET_VARIABLE, secretFromEnvOption } from './wallet-secret';
 
 const REFERENCE_VARIABLE = 'VENTUNO_WALLET_REFERENCE';
 const EXPIRED_VARIABLE = 'VENTUNO_WALLET_EXPIRED_REFERENCE';
@@ -55,7 +47,7 @@ export function addCommand(program: Command): void {
     .addOption(operatorOption().makeOptionMandatory())
     .requiredOption('--url <url>', "the wallet's base URL", baseUrl)
     .option('--moved', 'the same wallet has a new URL, so send its undelivered calls there')
-    .option('--secret-from-env', `sign with ${SECRET_VARIABLE}, which the wallet knows already`)
+    .addOption(secretFromEnvOption())
     .addOption(insecureOption())
     .addOption(reasonOption())
     .action(connect);
@@ -94,14 +86,6 @@ export function addCommand(program: Command): void {
       `\nIf the wallet needs a session's reference, put it in ${REFERENCE_VARIABLE}. To test an ended session too, put its reference in ${EXPIRED_VARIABLE}.`,
     )
     .action(check);
-}
-
-/** This is not an option's parser, because commander would print a mistyped secret in its error message. */
-function givenSecret(option?: string): string {
-  const secret = (option ?? process.env[SECRET_VARIABLE] ?? '').trim();
-  if (isSecret(secret)) return secret;
-  const source = option === undefined ? SECRET_VARIABLE : '--secret';
-  throw new UsageError(`${source} must be the wallet's signing secret: ${SECRET_FORM}.`);
 }
 
 async function connect(given: ConnectOptions): Promise<void> {

@@ -35,6 +35,8 @@ export interface Format {
   sideBetKinds: readonly SideBetKind[];
   /** A bet may be a free chip. */
   hasFreeChips: boolean;
+  /** Its cards are chosen in a sandbox, so its rounds are never fair. */
+  isStacked: boolean;
   /** Empty when these are rules that a game of this format may have. */
   faultsIn(rules: Fields): RuleFault[];
   /** The terms that replay reads from its records. */
@@ -63,6 +65,7 @@ const FIRST: Format = {
   number: 1,
   sideBetKinds: [],
   hasFreeChips: false,
+  isStacked: false,
   ...withRules(BASIC_DOMAINS, basicContradictionsIn),
   terms: {
     mode: oneOf(...TABLE_MODES),
@@ -110,9 +113,22 @@ const WITH_PROMOTIONS: Format = {
 /** Oldest first. */
 export const FORMATS: readonly Format[] = [FIRST, WITH_SIDE_BETS, WITH_PROMOTIONS];
 
+/** A stacked round has the number of its game's format plus this. So a verifier that knows no sandbox refuses the round. */
+export const STACKED_OFFSET = 1000;
+
+export const stackedFormatOf = (format: Format): Format => ({
+  ...format,
+  number: format.number + STACKED_OFFSET,
+  isStacked: true,
+  newRound: (rules, shoe) => new Round(rules, shoe, true),
+});
+
+const STACKED_FORMATS = FORMATS.map(stackedFormatOf);
+
 /** Undefined for a format from a later release. */
 export const formatOf = (number: unknown): Format | undefined =>
-  FORMATS.find((format) => format.number === number);
+  FORMATS.find((format) => format.number === number) ??
+  STACKED_FORMATS.find((format) => format.number === number);
 
 /** The oldest format that has all of a game's rules and side bets, so that the most verifiers can read its rounds. */
 export const formatFor = (rules: Rules, usesFreeChips = false): Format | undefined =>

@@ -13,7 +13,9 @@ export interface Timeout {
 }
 
 const isDeal = (event: RecordedEvent, before?: RecordedEvent): boolean =>
-  event.type === 'card_dealt' && before !== undefined && isBet(before);
+  (event.type === 'card_dealt' || event.type === 'shoe_stacked') &&
+  before !== undefined &&
+  isBet(before);
 
 /** Timed-out turns, and a shared deal with seats still free, that came before their time. */
 export function earlyTimeoutsIn(events: readonly RecordedEvent[], terms: Terms): Timeout[] {

@@ -78,6 +78,8 @@ export class RoundEvent implements Described<RoundEvent> {
   @Out(time, 'When it happened.') at!: string;
   @Out(small(0), 'A card’s position in the shoe, from 0.', optional) position?: number;
   @Out(card, 'The card. Absent when a hole card is dealt.', optional) card?: string;
+  @Out(list(card), 'Only in a sandbox: the chosen cards that the shoe begins with.', optional)
+  cards?: readonly string[];
   @Out(small(0), 'The decision’s number.', optional) step?: number;
   @Out(small(1), 'The seat. Absent for the dealer.', optional) seat?: number;
   @Out(small(0), 'The seat’s hand, from 0 at the left.', optional) hand?: number;

@@ -1,6 +1,6 @@
 export { checkBet } from './decide/admission';
 export { STAKE_KIND_OF } from './decide/command';
-export type { BettingState } from './decide/play-state';
+export type { BettingState, ChooseCards } from './decide/play-state';
 export { Dealer, FeltSeat, SideBet } from './felt.dto';
 export { findOpenInstances, INSTANCE_COLUMNS, InstancesRepository } from './instances.repository';
 export { CommandsService } from './play/commands.service';
@@ -35,6 +35,7 @@ export {
 } from './rounds.repository';
 export { type CommittedCommand, RoundsService } from './rounds.service';
 export { SeedsService } from './seeds.service';
+export { ShoeStacker } from './shoe-stacker';
 export { eventsIn, linesOf } from './stored/event-lines';
 export { LastBets } from './stored/last-bets.entity';
 export { PlayerRound } from './stored/player-round.entity';

@@ -12,6 +12,7 @@ import { PolicyModule } from '../policy';
 import { PromotionsModule } from '../promotions';
 import { ReportsModule } from '../reports';
 import { RoundsModule } from '../rounds';
+import { SandboxModule } from '../sandbox';
 import { SessionsModule } from '../sessions';
 import { TablesModule } from '../tables';
 import { WalletModule } from '../wallet';
@@ -45,6 +46,7 @@ import { InfraModule } from './infra.module';
 })
 export class AppModule {
   static with(settings: Settings, storage: Storage, logger: Logger): DynamicModule {
-    return { module: AppModule, imports: [InfraModule.with(settings, storage, logger)] };
+    const infra = InfraModule.with(settings, storage, logger);
+    return { module: AppModule, imports: storage.isSandbox ? [infra, SandboxModule] : [infra] };
   }
 }

@@ -10,7 +10,7 @@ export async function withServices<T>(
   work: (app: INestApplicationContext, storage: Storage) => Promise<T>,
 ): Promise<T> {
   const settings = new Settings();
-  const storage = await openStorage(settings, SCHEMA);
+  const storage = await openStorage(settings, SCHEMA, { takesEitherKind: true });
   try {
     const module = AppModule.with(settings, storage, createLogger('silent'));
     const app = await NestFactory.createApplicationContext(module, {

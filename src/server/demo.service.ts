@@ -17,6 +17,9 @@ import { TransfersService } from '../wallet';
 
 export type DemoKeys = Record<'operator' | 'auditor', string>;
 
+const HOST = byHost(DEMO_OPERATOR);
+const CONTEXT = { operatorId: DEMO_OPERATOR, requestId: '', signal: new AbortController().signal };
+
 const STARTING_BALANCE = 100_000;
 const LIMITS = {
   currency: PLAY_MONEY,
@@ -69,20 +72,17 @@ export class DemoService {
       operator: await key('operator', [...SCOPES]),
       auditor: await key('auditor', ['read']),
     };
-    const ctx = {
-      operatorId: DEMO_OPERATOR,
-      requestId: '',
-      signal: new AbortController().signal,
-    };
-    const author = byHost(DEMO_OPERATOR);
     const { id, name, rules } = SIDE_BETS_DEMO;
     // `allowPlayerAdvantage` skips the game's analysis, which would slow the first start.
     await this.games
-      .create(author, { id, name, rules, allowPlayerAdvantage: true }, ctx)
+      .create(HOST, { id, name, rules, allowPlayerAdvantage: true }, CONTEXT)
       .catch(ignoreIfTaken);
-    for (const table of DEMO_TABLES)
-      await this.tables.create(author, table, ctx).catch(ignoreIfTaken);
+    await this.createTables(DEMO_TABLES);
     return keys;
+  }
+
+  async createTables(tables: NewTable[]): Promise<void> {
+    for (const table of tables) await this.tables.create(HOST, table, CONTEXT).catch(ignoreIfTaken);
   }
 
   async seat(request: SeatRequest): Promise<OpenedSession> {
@@ -99,6 +99,6 @@ export class DemoService {
       key: 'welcome',
       keyId: null,
     });
-    return this.sessions.open(byHost(DEMO_OPERATOR), { ...request, playerId });
+    return this.sessions.open(HOST, { ...request, playerId });
   }
 }

@@ -1,3 +1,4 @@
 export { withService, withServices } from './context';
 export type { DemoKeys } from './demo.service';
-export { startServer } from './server';
+export { type Server, startServer } from './server';
+export { connectTestWallet, type TestWallet } from './test-wallet';

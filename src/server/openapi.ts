@@ -21,6 +21,7 @@ const TAGS = {
   Wallet: 'Balances, transfers, and calls to an operator’s own wallet.',
   Sessions: 'A player at a table.',
   Rounds: 'Betting and playing.',
+  Sandbox: 'Chosen cards. Only `ventuno sandbox` has these routes.',
   Protection: 'Exclusions, limits, the operator’s policy and closing.',
   Promotions: 'Free chips.',
   Audit: 'Records, replay, the ledger and changes.',

@@ -19,6 +19,7 @@ import { SessionTotals1798675200007 } from '../../migrations/1798675200007-sessi
 import { FreeChips1798675200008 } from '../../migrations/1798675200008-free-chips';
 import { BonusMoney1798675200009 } from '../../migrations/1798675200009-bonus-money';
 import { RecentBalances1798675200010 } from '../../migrations/1798675200010-recent-balances';
+import { Sandbox1798675200020 } from '../../migrations/1798675200020-sandbox';
 import {
   Heartbeat,
   Installation,
@@ -115,5 +116,6 @@ export const SCHEMA: Schema = {
     FreeChips1798675200008,
     BonusMoney1798675200009,
     RecentBalances1798675200010,
+    Sandbox1798675200020,
   ],
 };

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { found, secondsBetween } from '../infra/common';
+import { Settings } from '../infra/config';
 import { SignerService } from '../log';
 import {
   type BettingState,
@@ -30,6 +31,7 @@ export class SessionStateService {
     private readonly tables: TablesService,
     private readonly wallets: WalletsService,
     private readonly signer: SignerService,
+    private readonly settings: Settings,
   ) {}
 
   async getView(operatorId: string, id: string): Promise<SessionView> {
@@ -109,6 +111,7 @@ export class SessionStateService {
       displayIds: row.displayIds ?? [],
       maxBet,
       policy: row.policy ?? {},
+      sandbox: this.settings.isSandbox || undefined,
     };
   }
 

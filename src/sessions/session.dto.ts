@@ -124,6 +124,8 @@ export class SessionView {
   maxBet!: number | null;
   @Out(object(Policy), 'The operator’s policy. `table` and `betting` already obey the policy.')
   policy!: Policy;
+  @Out(flag, 'True in a sandbox, where cards can be chosen. Otherwise absent.', optional)
+  sandbox?: boolean;
 }
 
 export class OpenedSession extends SessionView {

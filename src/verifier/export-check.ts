@@ -45,7 +45,7 @@ export interface Summary extends ReturnType<Findings['summarize']> {
   round?: { record: RoundRecord; history: string[] };
 }
 
-const PASSED: Verdict = { verified: true, checks: [], discrepancies: [] };
+const PASSED: Verdict = { verified: true, doesReplay: true, checks: [], discrepancies: [] };
 
 /** Makes every check on an export of rounds. It reads a line at a time, and keeps only a few bytes of each round. */
 export class ExportCheck {
@@ -106,16 +106,18 @@ export class ExportCheck {
   private checkRound(line: RoundLine): void {
     const { record, where, replayedLeaf } = line;
     const { findings } = this.log;
-    const { checks, discrepancies } = replayedLeaf ? PASSED : checkRecord(nodeHashes, record);
+    const { checks, discrepancies, doesReplay } = replayedLeaf
+      ? PASSED
+      : checkRecord(nodeHashes, record);
     // A check can fail with no discrepancy of its own, when another discrepancy stopped it.
     for (const { name, ok } of checks) if (!ok) findings.failed.add(name);
     this.log.checkLeaf(line, replayedLeaf ?? leafHashOf(nodeHashes, record));
     for (const found of [...this.checkBelongs(record), ...discrepancies])
       findings.add(found, where);
-    if (discrepancies.length > 0 && !isReadable(record)) return;
+    if (!doesReplay && !isReadable(record)) return;
     if (record.players.every(({ clientSeed }) => clientSeed === null))
       this.roundsWithoutClientSeed += 1;
-    this.crossCheck.checkRound(line, discrepancies.length === 0);
+    this.crossCheck.checkRound(line, doesReplay);
     this.inputs.receipts?.checkRound(line);
   }
 

@@ -13,6 +13,10 @@ beforeAll(async () => {
 });
 
 describe('every guarded route', () => {
+  // A sandbox has every route.
+  const casino = useCasino({ isSandbox: true });
+  let player;
+  beforeAll(async () => (player = await casino.operator.seat(await casino.operator.createTable())));
   const guarded = operations.filter(({ security }) => security.length > 0);
 
   it.each(guarded)(

@@ -4,7 +4,7 @@ import { seedDealing, useCasino } from '../support/casino';
 import { Client, Operator, verdict } from '../support/client';
 
 const document = JSON.parse(readFileSync('openapi/openapi.json', 'utf8'));
-const casino = useCasino({ VENTUNO_DEMO: 'true' });
+const casino = useCasino({ isSandbox: true });
 
 /** As `/docs` lists them. */
 const operations = document.tags.flatMap(({ name }) =>

@@ -4,7 +4,8 @@ import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
 import { document, operations } from '../support/contract';
 
-const casino = useCasino();
+// A sandbox has every route.
+const casino = useCasino({ isSandbox: true });
 const RUNS = Number(process.env.FUZZ_RUNS ?? 40);
 
 /** Things that exist, by the name of the field that takes them, so that requests get past the first check. */

@@ -40,11 +40,12 @@ export function seedDealing(cards, decks, clientSeeds = []) {
 }
 
 /** A server in this process, on a database of its own, with one operator. `prepare` is given its URL first. */
-export async function openCasino(moreSettings = {}, prepare = undefined) {
-  const database = await freshDatabase({ isMigrated: !prepare && !moreSettings.VENTUNO_SECRET });
+export async function openCasino({ isSandbox = false, ...moreSettings } = {}, prepare = undefined) {
+  const isMigrated = !isSandbox && !prepare && !moreSettings.VENTUNO_SECRET;
+  const database = await freshDatabase({ isEmpty: isSandbox, isMigrated });
   const prepared = await prepare?.(database.url);
   const env = settingsFor(database.url, { ...database.settings, PORT: '0', ...moreSettings });
-  const settings = new Settings(env);
+  const settings = new Settings(env, { isSandbox });
   const seeds = [];
   const logged = [];
   const record = (level) => (fields, message) => logged.push({ level, message, ...fields });

@@ -41,10 +41,10 @@ async function createKey(env, operator, role) {
 }
 
 /** A server process. `stdout` may be a file descriptor, to keep a long run's log out of memory. */
-async function spawnServer(env, { stdout } = {}) {
+async function spawnServer(env, { stdout, args = ['serve'] } = {}) {
   const port = env.PORT ?? String(await freePort());
   const url = `http://127.0.0.1:${port}`;
-  const { child, output, ended } = launch(['serve'], { ...env, PORT: port }, stdout);
+  const { child, output, ended } = launch(args, { ...env, PORT: port }, stdout);
   const isUp = () =>
     fetch(`${url}/health/live`).then(
       (reply) => reply.ok,
@@ -65,7 +65,7 @@ async function spawnServer(env, { stdout } = {}) {
     stop: () => signal('SIGTERM'),
     kill: () => signal('SIGKILL'),
     /** A new process on the same port, once this one has gone. */
-    respawn: () => spawnServer({ ...env, PORT: port }, { stdout }),
+    respawn: () => spawnServer({ ...env, PORT: port }, { stdout, args }),
   };
 }
 

@@ -1,6 +1,6 @@
 import { isObject, MAX_SEATS } from '../../game/engine';
 import { clientSeedsOf, type Hashes } from '../../game/fairness';
-import { type Format, formatFor, formatOf, FORMATS } from '../formats';
+import { type Format, formatFor, formatOf, FORMATS, stackedFormatOf } from '../formats';
 import type { RoundRecord } from '../record';
 import {
   type Discrepancy,
@@ -21,6 +21,8 @@ export interface Check {
 
 export interface Verdict {
   verified: boolean;
+  /** The round was played and paid as it is recorded. A stacked round may replay, but is never verified. */
+  doesReplay: boolean;
   checks: Check[];
   discrepancies: Discrepancy[];
 }
@@ -34,6 +36,18 @@ const PASSED: Record<ReplayCheck, string> = {
 
 const MAX_IN_DETAIL = 3;
 
+const STACKED: Discrepancy = {
+  check: 'cards',
+  field: 'events',
+  expected: 'shuffled cards',
+  stored: 'chosen cards',
+  message: 'The cards were chosen in a sandbox, so this is not a fair round',
+};
+
+/** Whether a sandbox chose the cards of the round with these events. */
+export const isStacked = (events: readonly object[]): boolean =>
+  Array.isArray(events) && events.some((event) => isObject(event) && event.type === 'shoe_stacked');
+
 /** Checks a player's view of an ended round. Altered data fails a check, and never throws. */
 export function checkPlay(hashes: Hashes, play: Play): Verdict {
   // A player's view names no format. If no format has these rules, the newest format reports the unknown rule.
@@ -41,9 +55,9 @@ export function checkPlay(hashes: Hashes, play: Play): Verdict {
   const usesFreeChips =
     Array.isArray(play.events) &&
     play.events.some((event) => isObject(event) && 'grantId' in event);
-  return verdictOn(
-    examinePlay(hashes, formatFor({ ...play.rules }, usesFreeChips) ?? newest, play),
-  );
+  const shuffled = formatFor({ ...play.rules }, usesFreeChips) ?? newest;
+  const format = isStacked(play.events) ? stackedFormatOf(shuffled) : shuffled;
+  return verdictOn(examinePlay(hashes, format, play), format);
 }
 
 /** Checks the play, and the terms, players and status around it. It never throws either. */
@@ -71,20 +85,29 @@ export function checkRecord(hashes: Hashes, record: RoundRecord): Verdict {
     clientSeeds,
     events,
   });
-  if (!found.round) return verdictOn(found);
-  return verdictOn({
-    discrepancies: found.discrepancies.concat(discrepanciesAround(format, record, found.round)),
-  });
+  if (!found.round) return verdictOn(found, format);
+  return verdictOn(
+    {
+      discrepancies: found.discrepancies.concat(discrepanciesAround(format, record, found.round)),
+    },
+    format,
+  );
 }
 
-function verdictOn({ discrepancies, stopped }: ReplayResult): Verdict {
+function verdictOn({ discrepancies: found, stopped }: ReplayResult, format?: Format): Verdict {
+  const discrepancies = format?.isStacked ? [STACKED, ...found] : found;
   const checks = REPLAY_CHECKS.map((name): Check => {
     const own = discrepancies.filter(({ check }) => check === name);
     if (own.length > 0) return { name, ok: false, detail: summaryOf(own) };
     if (!stopped?.checks.includes(name)) return { name, ok: true, detail: PASSED[name] };
     return { name, ok: false, detail: `Could not be checked to the end. ${stopped.by.message}` };
   });
-  return { verified: discrepancies.length === 0, checks, discrepancies };
+  return {
+    verified: discrepancies.length === 0,
+    doesReplay: found.length === 0,
+    checks,
+    discrepancies,
+  };
 }
 
 function summaryOf(discrepancies: Discrepancy[]): string {

@@ -9,7 +9,7 @@ import {
   SIDE_BET_KINDS,
   SIDE_BET_OUTCOMES,
 } from '../../game/engine';
-import { type Expectation, oneOf, optional, type Shape, TEXT, wholeFrom } from '../shape';
+import { type Expectation, listOf, oneOf, optional, type Shape, TEXT, wholeFrom } from '../shape';
 import type { ReplayCheck } from './discrepancy';
 
 /** How an event that may have been altered is read. */
@@ -44,6 +44,7 @@ const SHAPES: EventShapes = {
     drawn: { seat, amount, grantId: optional(TEXT) },
     command: { seat: wholeFrom(1), amount: wholeFrom(1), grantId: optional(TEXT) },
   },
+  shoe_stacked: { check: 'cards', command: { cards: listOf(card, 'a list of cards') } },
   card_dealt: {
     check: 'cards',
     drawn: { card: optional(card), seat: optional(seat), hand: optional(hand) },

@@ -50,7 +50,7 @@ function read(rules: Rules, chart: Chart, events: readonly GameEvent[]): RoundRe
   let offStrategy = 0;
   let sideBetsDue: EventOf<'side_bet_decided'>[] | undefined;
   for (const event of events) {
-    if (!isBet(event) && event.type !== 'card_dealt')
+    if (!isBet(event) && event.type !== 'card_dealt' && event.type !== 'shoe_stacked')
       sideBetsDue ??= sideBetDecisionsOf(rules, felt);
     if (event.type === 'action_taken') {
       const isOff = leavesChart(rules, chart, felt, event);

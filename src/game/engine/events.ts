@@ -18,6 +18,8 @@ export type GameEvent =
   // With a `grantId` the bet is a free chip of that value, and takes no cash.
   | { type: 'bet_placed'; seat: number; amount: number; grantId?: string }
   | { type: 'side_bet_placed'; seat: number; kind: SideBetKind; amount: number }
+  // Only in a sandbox: the shoe begins with these chosen cards.
+  | { type: 'shoe_stacked'; cards: readonly Card[] }
   | { type: 'card_dealt'; position: number; card?: Card; seat?: number; hand?: number }
   | { type: 'card_revealed'; position: number; card: Card }
   // It moves no money: its amount is what will be paid, unless the round is voided.
@@ -52,4 +54,5 @@ export const EVENT_TYPES = Object.keys({
   side_bet_placed: true,
   side_bet_decided: true,
   side_bet_settled: true,
+  shoe_stacked: true,
 } satisfies Record<GameEvent['type'], true>) as readonly GameEvent['type'][];

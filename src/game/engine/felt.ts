@@ -88,6 +88,7 @@ export function applyEvent(felt: Felt, event: GameEvent): void {
       sideBet.payout = event.amount;
       break;
     }
+    case 'shoe_stacked':
     case 'round_settled':
     case 'round_voided':
       break;

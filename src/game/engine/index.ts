@@ -14,5 +14,6 @@ export * from './rule-checks';
 export * from './rules';
 export * from './settlement';
 export * from './side-bets';
+export * from './stacked-shoe';
 export * from './turn';
 export * from './wagers';

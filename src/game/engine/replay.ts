@@ -10,6 +10,7 @@ export function replayCommands(round: Round, events: readonly GameEvent[]): Roun
   for (const event of events) {
     if (event.type === 'bet_placed') round.bet(event.seat, event.amount, event.grantId);
     else if (event.type === 'side_bet_placed') round.sideBet(event.seat, event.kind, event.amount);
+    else if (event.type === 'shoe_stacked') round.deal(event.cards);
     else if (event.type === 'card_dealt' && round.status === 'betting') round.deal();
     else if (event.type === 'action_taken') round.act(event.action, event.by);
     else if (event.type === 'round_voided') round.void();

@@ -6,6 +6,7 @@ import { type Action, dealerDraws } from './options';
 import { MAX_SEATS, type Rules, sideBetIn } from './rules';
 import { awaitsDealer, refundOf, settlementOf, sideBetDecisionsOf } from './settlement';
 import type { SideBetKind } from './side-bets';
+import { findSurplus, stackedOn } from './stacked-shoe';
 import { handTurn, insuranceTurn, optionFor, type Turn } from './turn';
 
 export const ROUND_STATUSES = ['betting', 'insurance', 'playing', 'settled', 'void'] as const;
@@ -27,7 +28,8 @@ export class Round {
 
   constructor(
     readonly rules: Rules,
-    private readonly shoe: Shoe,
+    private shoe: Shoe,
+    private readonly mayBeStacked = false,
   ) {}
 
   get isOver(): boolean {
@@ -60,9 +62,11 @@ export class Round {
     this.emit({ type: 'side_bet_placed', seat, kind, amount });
   }
 
-  deal(): void {
+  /** `chosen` cards are dealt before the shoe's own. */
+  deal(chosen?: readonly Card[]): void {
     if (this.status !== 'betting') throw new IllegalCommand('betting has closed');
     if (this.felt.seats.length === 0) throw new IllegalCommand('there is no bet to deal to');
+    if (chosen) this.stack(chosen);
     for (const { seat } of this.felt.seats) this.dealTo(seat, 0);
     const upCard = this.dealToDealer();
     for (const { seat } of this.felt.seats) this.dealTo(seat, 0);
@@ -90,6 +94,14 @@ export class Round {
     if (this.isOver) throw new IllegalCommand('the round is over');
     this.revealHoleCard();
     this.end('void', refundOf(this.rules, this.felt));
+  }
+
+  private stack(cards: readonly Card[]): void {
+    if (!this.mayBeStacked) throw new IllegalCommand('the cards of this round cannot be chosen');
+    if (findSurplus(cards, this.rules.decks) >= 0)
+      throw new IllegalCommand('the shoe does not hold these cards');
+    this.shoe = stackedOn(this.shoe, cards);
+    this.emit({ type: 'shoe_stacked', cards });
   }
 
   private checkBet(amount: number): void {

@@ -32,7 +32,7 @@ const VARIABLES = {
   HOST: str({ default: '127.0.0.1' }),
   PORT: whole(0, 65_535)({ default: 3000 }),
   LOG_LEVEL: oneOf(LOG_LEVELS)({ default: 'info' }),
-  VENTUNO_DATA_DIR: str({ default: '.ventuno' }),
+  VENTUNO_DATA_DIR: str({ default: undefined }),
   VENTUNO_DEMO: oneOf([...ON, 'false', '0', 'off', 'no'])({ default: undefined }),
   VENTUNO_RATE_LIMIT: whole(0, 1_000_000)({ default: 50 }),
   VENTUNO_POOL_SIZE: whole(1, 1000)({ default: 10 }),
@@ -58,6 +58,8 @@ export class Settings {
   readonly port: number;
   readonly dataDir: string;
   readonly demo: boolean;
+  /** Only the command `ventuno sandbox` sets this. No variable can. */
+  readonly isSandbox: boolean;
   readonly rateLimit: number;
   readonly poolSize: number;
   readonly logLevel: string;
@@ -66,10 +68,11 @@ export class Settings {
   private readonly givenPublicUrl: string | undefined;
   private boundPort: number | undefined;
 
-  constructor(environment: Environment = process.env) {
+  constructor(environment: Environment = process.env, { isSandbox = false } = {}) {
+    this.isSandbox = isSandbox;
     // An empty variable is how compose files and shells say "not set".
     const env = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
-    this.databaseUrl = databaseUrl(environment);
+    this.databaseUrl = databaseUrl(environment, isSandbox);
     this.readUrl = readUrl(env);
     this.secret = secret(env);
     this.previousSecret = env.VENTUNO_PREVIOUS_SECRET;
@@ -82,8 +85,9 @@ export class Settings {
     const given = cleanEnv(env, VARIABLES, { reporter: refuse });
     this.host = given.HOST;
     this.port = given.PORT;
-    this.dataDir = resolve(given.VENTUNO_DATA_DIR);
-    this.demo = given.VENTUNO_DEMO ? ON.includes(given.VENTUNO_DEMO) : !this.databaseUrl;
+    this.dataDir = resolve(given.VENTUNO_DATA_DIR ?? (isSandbox ? '.ventuno-sandbox' : '.ventuno'));
+    this.demo =
+      isSandbox || (given.VENTUNO_DEMO ? ON.includes(given.VENTUNO_DEMO) : !this.databaseUrl);
     this.rateLimit = given.VENTUNO_RATE_LIMIT;
     this.poolSize = given.VENTUNO_POOL_SIZE;
     this.logLevel = given.LOG_LEVEL;
@@ -105,12 +109,15 @@ export class Settings {
 }
 
 /** A deployment that has lost this variable must not become the demo. */
-function databaseUrl({ DATABASE_URL, NODE_ENV }: Environment): string | undefined {
+function databaseUrl(
+  { DATABASE_URL, NODE_ENV }: Environment,
+  isSandbox: boolean,
+): string | undefined {
   if (DATABASE_URL === '')
     throw new UsageError(
       'DATABASE_URL is empty. Set it to a postgres:// URL, or unset it to use the embedded database.',
     );
-  if (DATABASE_URL === undefined && NODE_ENV === 'production')
+  if (DATABASE_URL === undefined && NODE_ENV === 'production' && !isSandbox)
     throw new UsageError(
       'DATABASE_URL is not set. With NODE_ENV=production, the embedded database is never used.',
     );

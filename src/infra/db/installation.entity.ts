@@ -20,4 +20,6 @@ export class Installation {
   @HexColumn(nullable) leakedRoot!: string | null;
   /** Fingerprints that may never come back. */
   @JsonColumn({ default: [] }) leaked!: string[];
+  /** `ventuno sandbox` made the database. Every key derives from this, so an edit only makes the database unusable. */
+  @FlagColumn({ default: false }) isSandbox!: boolean;
 }

@@ -11,12 +11,24 @@ import { MAINTENANCE } from './transaction-options';
 
 const NOT_PERMITTED = '42501';
 
-/** Brings the schema up to date, and gives the names of the migrations that it ran. */
-export async function migrate(database: Database, keyring: Keyring): Promise<string[]> {
+export interface Migrated {
+  /** The names of the migrations that ran. */
+  migrated: string[];
+  keyring: Keyring;
+  isSandbox: boolean;
+}
+
+/** Is told whether a sandbox made the database, or null if the database is empty. It may throw, before anything changes. */
+type Admit = (isSandbox: boolean | null) => Omit<Migrated, 'migrated'>;
+
+/** Brings the schema up to date. */
+export async function migrate(database: Database, admit: Admit): Promise<Migrated> {
   try {
     return await database.transaction(MAINTENANCE, async (tx) => {
       await takeTurnToMigrate(tx);
       await allowSchemaChangesOnCitus(tx);
+      const rows = await readInstallation(tx);
+      const { keyring, isSandbox } = admit(rows && rows[0]?.isSandbox === true);
       await followIfInstalled(tx, keyring);
       const { dataSource, queryRunner } = tx.entities;
       Object.assign(queryRunner?.data ?? {}, { keyring, tx });
@@ -27,9 +39,11 @@ export async function migrate(database: Database, keyring: Keyring): Promise<str
       const tooNew = await newerSchemaThan(dataSource, tx);
       if (tooNew) throw new UsageError(tooNew);
       if (!(await followIfInstalled(tx, keyring)))
-        await tx.repository(Installation).insert({ id: 1, fingerprint: keyring.fingerprint });
+        await tx
+          .repository(Installation)
+          .insert({ id: 1, fingerprint: keyring.fingerprint, isSandbox });
       await tx.rows(INSTALL_GUARD);
-      return applied.map((migration) => migration.name);
+      return { migrated: applied.map((migration) => migration.name), keyring, isSandbox };
     });
   } catch (error) {
     const cause = error instanceof Refusal ? error.cause : error;
@@ -93,12 +107,16 @@ function explained(error: Error): UsageError {
   return new UsageError(`The database could not be migrated, and is unchanged: ${why}.`);
 }
 
-/** It reads the row as any release has left it, since migrations must sign with the database's secret. */
-async function followIfInstalled(tx: Reader, keyring: Keyring): Promise<boolean> {
+/** It reads the table as any release has left it, and gives null if there is no such table. */
+async function readInstallation(tx: Reader) {
   const [table] = await tx.rows(sql`SELECT WHERE to_regclass('installation') IS NOT NULL`);
-  const [row] = table
-    ? await tx.rows(sql<Installation & { secretFingerprint?: string }>`TABLE installation`)
-    : [];
+  type Row = Omit<Installation, 'isSandbox'> & { isSandbox?: boolean; secretFingerprint?: string };
+  return table ? tx.rows(sql<Row>`TABLE installation`) : null;
+}
+
+/** Migrations must sign with the database's secret. */
+async function followIfInstalled(tx: Reader, keyring: Keyring): Promise<boolean> {
+  const [row] = (await readInstallation(tx)) ?? [];
   if (row) keyring.follow({ ...row, fingerprint: row.secretFingerprint ?? row.fingerprint });
   return row !== undefined;
 }

@@ -6,19 +6,16 @@ import { Keyring } from '../crypto';
 import { entityTypes } from './column-types';
 import { Database } from './database';
 import type { Embedded } from './embedded';
-import { migrate } from './migrate';
+import { migrate, type Migrated } from './migrate';
 import { SnakeCaseNaming } from './naming';
 import { RestoreGuard } from './restores/restore-guard';
 import { checkDatabaseSettings, checkWorkers } from './settings-check';
 
 export type Schema = Pick<DataSourceOptions, 'entities' | 'migrations'>;
 
-export interface Storage {
+export interface Storage extends Migrated {
   database: Database;
-  keyring: Keyring;
   guard: RestoreGuard;
-  /** The migrations that opening it ran. */
-  migrated: string[];
   /** About settings that put the data at risk. */
   warnings: string[];
   close(): Promise<void>;
@@ -73,8 +70,36 @@ export async function connect(
   throw new UsageError(`The database at ${variable} cannot be reached: ${[...causes].join('; ')}.`);
 }
 
-/** Connects, checks the database's settings, migrates, and checks the secret. */
-export async function openStorage(settings: Settings, schema: Schema): Promise<Storage> {
+function checkKind({ isSandbox, databaseUrl, dataDir }: Settings, isSandboxes: boolean): void {
+  if (isSandbox === isSandboxes) return;
+  const [what, variable] = databaseUrl
+    ? ['The database at DATABASE_URL', 'DATABASE_URL']
+    : [`The data folder ${dataDir}`, 'VENTUNO_DATA_DIR'];
+  throw new UsageError(
+    isSandbox
+      ? `${what} was not made by a sandbox, so it may hold real play. Give the sandbox an empty one, with ${variable}.`
+      : `${what} belongs to a sandbox, so it can never hold real play. Use "ventuno sandbox", or change ${variable}.`,
+  );
+}
+
+/**
+ * A sandbox has keys of its own, even if it is given a casino's secret. So nothing that it signs or
+ * stores is authentic in real play. No variable can hold a NUL, so no secret gives the same keys.
+ */
+function keyringFor(isSandbox: boolean, secret: string, previous?: string): Keyring {
+  const prefix = isSandbox ? 'sandbox\0' : '';
+  return new Keyring(prefix + secret, previous && prefix + previous);
+}
+
+/**
+ * Connects, checks the database's settings, migrates, and checks the secret. A server takes only a database
+ * of its own kind. The host's other commands take either kind, and make an empty database a real one.
+ */
+export async function openStorage(
+  settings: Settings,
+  schema: Schema,
+  { takesEitherKind = false } = {},
+): Promise<Storage> {
   const located = await locate(settings);
   let source: DataSource | undefined;
   const close = async () => {
@@ -83,16 +108,17 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
   };
   try {
     source = await connect(located.url, schema, settings.databaseUrl ? settings.poolSize : 1);
-    const [database, keyring] = [
-      new Database(source),
-      new Keyring(located.secret, settings.previousSecret),
-    ];
+    const database = new Database(source);
     const warnings = await checkDatabaseSettings(database);
     if (trustsAnyCertificate(source.options.extra as ClientConfig))
       warnings.push(anyCertificateIn('DATABASE_URL'));
     if (settings.readUrl && readDatabaseUrl(settings.readUrl).some(trustsAnyCertificate))
       warnings.push(anyCertificateIn('VENTUNO_READ_URL'));
-    const migrated = await migrate(database, keyring);
+    const { migrated, keyring, isSandbox } = await migrate(database, (found) => {
+      const isSandbox = found ?? settings.isSandbox;
+      if (!takesEitherKind) checkKind(settings, isSandbox);
+      return { isSandbox, keyring: keyringFor(isSandbox, located.secret, settings.previousSecret) };
+    });
     database.fenceBy(keyring);
     await database.checkSchema();
     const guard = new RestoreGuard(database, !settings.databaseUrl);
@@ -105,6 +131,7 @@ export async function openStorage(settings: Settings, schema: Schema): Promise<S
       keyring,
       guard,
       migrated,
+      isSandbox,
       warnings: settings.databaseUrl ? warnings : [],
       close,
     };

@@ -1,4 +1,4 @@
-import { FORMATS } from '../../evidence';
+import { FORMATS, STACKED_OFFSET } from '../../evidence';
 import { ago, type Sql, sql } from '../../infra/db';
 import { logFaults, oldestWaiting, sealingLag } from '../../log';
 import { EDITED_ROLLUPS } from '../../reports';
@@ -27,7 +27,7 @@ export const FAILING_CHECKS = sql<Record<string, boolean>>`
   SELECT (SELECT count(*) > 0 FROM (${logFaults(sql`true`)}) faults) AS log,
          ${isOverdue(oldestWaiting(sql`true`))} AS sealing,
          ${isOverdue(sql`SELECT min(deadline) FROM places WHERE wake_at IS NOT NULL`)} AS deadlines,
-         (SELECT count(*) > 0 FROM places WHERE format > 1 AND format > ${FORMATS.length} AND round_id IS NOT NULL) AS formats,
+         (SELECT count(*) > 0 FROM places WHERE format > 1 AND format % ${STACKED_OFFSET} NOT BETWEEN 1 AND ${FORMATS.length} AND round_id IS NOT NULL) AS formats,
          (${WITNESS_REFUSALS}) > 0 OR (${WITNESS_LAG}) > ${WITNESS_SECONDS} AS witnesses,
          (SELECT count(*) > 0 FROM ${EDITED_ROLLUPS}) AS sums,
          current_setting('fsync') = 'off' AS durability

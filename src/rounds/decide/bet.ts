@@ -1,4 +1,3 @@
-import { type Format, formatFor } from '../../evidence';
 import { checkBet } from './admission';
 import type { BetCommand, Outcome } from './command';
 import { Draft } from './draft';
@@ -19,12 +18,11 @@ export function decideBet(state: PlayState, { sender: by, key, request }: BetCom
     clientSeed: request.clientSeed ?? null,
   });
   for (const { seat, amount, grantId, sideBets = [] } of bets) {
+    if (grantId) draft.allowFreeChips();
     draft.game.bet(seat, amount, grantId);
     for (const sideBet of sideBets) draft.game.sideBet(seat, sideBet.kind, sideBet.amount);
   }
-  if (terms.mode === 'solo' || draft.game.felt.seats.length === terms.seats) draft.game.deal();
+  if (terms.mode === 'solo' || draft.game.felt.seats.length === terms.seats) draft.deal();
   const { round, renewed } = draft.toOutcome();
-  if (bets.some(({ grantId }) => grantId))
-    round.format = (formatFor(state.config.rules, true) as Format).number;
   return { round, renewed, stake: { by, kind: 'bet', amount, key } };
 }

@@ -1,4 +1,11 @@
-import type { RecordedEvent, Terms } from '../../evidence';
+import {
+  type Format,
+  formatFor,
+  type RecordedEvent,
+  STACKED_OFFSET,
+  stackedFormatOf,
+  type Terms,
+} from '../../evidence';
 import { replayCommands, type Round, type Shoe, wagerTotalsOf } from '../../game/engine';
 import { clientSeedsOf, toHex } from '../../game/fairness';
 import { secondsAfter } from '../../infra/common';
@@ -11,14 +18,16 @@ import type { PlayState } from './play-state';
 export class Draft {
   readonly game: Round;
   private readonly players: RoundPlayer[];
+  private formatNumber: number;
 
   constructor(private readonly state: PlayState) {
     const {
       round,
       config: { rules },
-      format,
       serverSeed,
     } = state;
+    const format = state.chooseCards ? stackedFormatOf(state.format) : state.format;
+    this.formatNumber = round.format;
     this.players = [...round.players];
     let shoe: Shoe | undefined;
     // Shuffled at the first card, since client seeds arrive until then.
@@ -37,11 +46,21 @@ export class Draft {
     this.players.push(player);
   }
 
+  allowFreeChips(): void {
+    this.formatNumber = (formatFor(this.state.config.rules, true) as Format).number;
+  }
+
+  deal(): void {
+    const chosen = this.state.chooseCards?.(this.players);
+    if (chosen) this.formatNumber += STACKED_OFFSET;
+    this.game.deal(chosen);
+  }
+
   /** Closes betting, or decides for an absent player. */
   timeOut(): void {
     const { game } = this;
     if (game.turn) game.act(this.state.format.timeoutAction(game.turn), 'timeout');
-    else game.deal();
+    else this.deal();
   }
 
   /** `sessionId` is recorded with a player's decision. */
@@ -50,7 +69,15 @@ export class Draft {
     const { status, isOver } = this.game;
     const events = round.events.concat(this.newEvents(sessionId));
     const { staked, paid } = wagerTotalsOf(events);
-    const after = { ...round, status, events, staked, paid, players: this.players };
+    const after = {
+      ...round,
+      format: this.formatNumber,
+      status,
+      events,
+      staked,
+      paid,
+      players: this.players,
+    };
     if (isOver) {
       after.deadline = null;
       after.endedAt = at;

@@ -1,5 +1,5 @@
 import type { Format } from '../../evidence';
-import type { SeatBet } from '../../game/engine';
+import type { Card, SeatBet } from '../../game/engine';
 import { Refusal, type Time } from '../../infra/common';
 import type { Liveness, Policy } from '../../operators';
 import type { Excludable, Limit, LimitUsage, PlayerLimits } from '../../players';
@@ -12,7 +12,7 @@ import type {
   WalletProvider,
   WalletSnapshot,
 } from '../../wallet';
-import type { StoredRound } from '../stored/stored-round';
+import type { RoundPlayer, StoredRound } from '../stored/stored-round';
 import type { SignedInstance } from '../stored/table-instance.entity';
 
 /** What the database says of a player at a table. A part that a command does not need is null. */
@@ -73,6 +73,9 @@ export interface BettingState {
   hasPassedSelfCheck: boolean;
 }
 
+/** Gives the first cards of a deal to these players. */
+export type ChooseCards = (players: readonly RoundPlayer[]) => readonly Card[];
+
 /** All that a command is decided on, as of one moment. */
 export interface PlayState extends BettingState {
   kind: 'playable';
@@ -84,6 +87,8 @@ export interface PlayState extends BettingState {
   readAt: number;
   /** The round may have ended, and revealed its seed, in history that the database has lost. */
   seedMayBeKnown: boolean;
+  /** Only a sandbox sets this. */
+  chooseCards?: ChooseCards;
 }
 
 /** This server will not play on the round. */

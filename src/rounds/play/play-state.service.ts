@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Optional } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { type Format, formatFor, formatOf } from '../../evidence';
 import { latestOf, type Time } from '../../infra/common';
@@ -20,6 +20,7 @@ import {
 } from '../decide/play-state';
 import { RoundsRepository } from '../rounds.repository';
 import { SeedsService } from '../seeds.service';
+import { ShoeStacker } from '../shoe-stacker';
 import { roundIn, type RoundRow, unpack } from '../stored/stored-round';
 import type { PlayRow } from './play-state.repository';
 
@@ -37,17 +38,18 @@ export class PlayStateService {
     private readonly wallets: WalletsService,
     private readonly selfCheck: SelfCheck,
     private readonly logger: Logger,
+    @Optional() private readonly stacker?: ShoeStacker,
   ) {}
 
   /** A repeated bet, and a command for a round that is not open here, get the round that they mean. */
   async loadFor(command: Command, row: PlayRow): Promise<PlayState | Damaged | PastRound> {
     const playerId = senderOf(command)?.playerId;
     if (command.type === 'bet') {
-      if (!row.firstRoundId) return this.load(row, playerId);
+      if (!row.firstRoundId) return this.loadToPlay(row, playerId);
       checkSameRequest(command.key, row.firstRequestHash);
       return this.loadPastRound(row.operatorId, row.firstRoundId, playerId);
     }
-    if (command.roundId === row.roundId) return this.load(row, playerId);
+    if (command.roundId === row.roundId) return this.loadToPlay(row, playerId);
     const past = await this.loadPastRound(row.operatorId, command.roundId, playerId);
     // The round has opened here since the row was read.
     if (!past.round.endedAt && past.round.tableId === row.tableId) throw new Conflict();
@@ -89,7 +91,7 @@ export class PlayStateService {
     const seed = this.seeds.open(row);
     if (!roundId && !isAuthentic) return damaged('edited_commitment');
     if (!roundId && (!seed || seed.mayBeKnown)) return damaged('stale_seed');
-    if (!format || !seed || (roundId && !ownConfig))
+    if (!format || (format.isStacked && !this.stacker) || !seed || (roundId && !ownConfig))
       return damaged(this.raiseAlarm(row, whyUnplayable(row, config)));
     if (!usage.isCounted) return damaged('missing_usage');
     return Object.assign(state, {
@@ -100,6 +102,16 @@ export class PlayStateService {
       readAt: performance.now(),
       seedMayBeKnown: seed.mayBeKnown,
     });
+  }
+
+  private loadToPlay(row: PlayRow, playerId?: string): Promise<PlayState | Damaged> {
+    const [loading, { stacker }] = [this.load(row, playerId), this];
+    if (!stacker) return loading;
+    return loading.then((state) =>
+      state.kind === 'playable' && state.round.status === 'betting'
+        ? { ...state, chooseCards: stacker.claim(row, state.round.id) }
+        : state,
+    );
   }
 
   private async findConfig({ operatorId, tableId }: PlayRow, tableVersion: number | null) {

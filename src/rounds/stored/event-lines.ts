@@ -10,10 +10,11 @@ type Field = Exclude<EventField, 'type'>;
  *
  * A field that is missing here does not compile. The view `round_events` reads the same prefixes.
  */
-const PREFIXES: Record<Field, [prefix: string, kind: 'number' | 'text']> = {
+const PREFIXES: Record<Field, [prefix: string, kind: 'number' | 'text' | 'list']> = {
   seq: ['seq', 'number'],
   position: ['#', 'number'],
   card: ['', 'text'],
+  cards: ['top:', 'list'],
   step: ['step', 'number'],
   seat: ['seat', 'number'],
   hand: ['hand', 'number'],
@@ -30,7 +31,7 @@ const PREFIXES: Record<Field, [prefix: string, kind: 'number' | 'text']> = {
 const FIELDS = Object.entries(PREFIXES).map(([name, [prefix, kind]]) => ({
   name: name as Field,
   prefix,
-  isNumber: kind === 'number',
+  kind,
 }));
 const LONGEST_FIRST = FIELDS.toSorted((a, b) => b.prefix.length - a.prefix.length);
 
@@ -60,9 +61,10 @@ export function eventsIn(text: string): RecordedEvent[] {
     const [type, ...words] = line.split(' ');
     const event: Record<string, unknown> = { seq, type, at };
     for (const word of words) {
-      const { name, prefix, isNumber } = fieldOf(word);
+      const { name, prefix, kind } = fieldOf(word);
       const value = word.slice(prefix.length);
-      event[name] = isNumber && /^-?\d{1,18}$/.test(value) ? Number(value) : value;
+      if (kind === 'list') event[name] = value.split(',');
+      else event[name] = kind === 'number' && /^-?\d{1,18}$/.test(value) ? Number(value) : value;
     }
     at = event.at;
     return event as RecordedEvent;

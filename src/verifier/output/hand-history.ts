@@ -76,6 +76,7 @@ export function describeEvents(events: readonly GameEvent[], currency: string): 
 function describeEvent(felt: Felt, event: GameEvent, money: Money): string {
   if (event.type === 'round_settled') return 'The round is settled';
   if (event.type === 'round_voided') return 'The round is void, and every stake is returned';
+  if (event.type === 'shoe_stacked') return `A sandbox stacks the shoe with ${show(event.cards)}`;
   if (!layOnFelt(felt, event)) return `An event that makes no sense here: ${show(event)}`;
   switch (event.type) {
     case 'bet_placed':

@@ -41,6 +41,8 @@ export function describeEvent(words: Words, money: Money, event: RoundEvent): st
       return `${who}: ${wordFor(words.outcomes, event.outcome)}${sum}`;
     case 'insurance_settled':
       return `${who}: ${amount ? `${words.insurancePaid} ${money.full(amount)}` : words.insuranceLost}`;
+    case 'shoe_stacked':
+      return words.sandbox.stacked;
     case 'round_settled':
       return words.roundOver;
     case 'round_voided':

@@ -222,6 +222,18 @@ export const en = {
       unchanged: 'No step or seed was changed after it was shown',
     },
   },
+  sandbox: {
+    title: 'Sandbox',
+    banner: 'Sandbox: the cards can be chosen. This is not real play.',
+    choose: 'Choose cards',
+    scenario: 'Scenario',
+    cards: 'Or cards, in the order of the deal',
+    stack: 'Stack the shoe',
+    nextDeal: (choice: string) => `Next deal: ${choice}.`,
+    thenPlay: (actions: string) => `Play: ${actions}.`,
+    stacked: 'The sandbox deals chosen cards',
+    notFair: 'The cards of this round were chosen in the sandbox, so it is not a fair round.',
+  },
   help: {
     title: 'Help',
     aim: 'Get closer to 21 than the dealer without going over. Faces count 10 and an ace 1 or 11. A blackjack is 21 in your first two cards, before any split. A tie returns your stake.',

@@ -233,6 +233,18 @@ export const it: Words = {
       unchanged: 'Nessun passo o seme è cambiato dopo essere stato mostrato',
     },
   },
+  sandbox: {
+    title: 'Sandbox',
+    banner: 'Sandbox: le carte si possono scegliere. Non è gioco reale.',
+    choose: 'Scegli le carte',
+    scenario: 'Scenario',
+    cards: 'Oppure le carte, in ordine di distribuzione',
+    stack: 'Prepara il sabot',
+    nextDeal: (choice: string) => `Prossima mano: ${choice}.`,
+    thenPlay: (actions: string) => `Gioca: ${actions}.`,
+    stacked: 'La sandbox distribuisce carte scelte',
+    notFair: 'Le carte di questa mano sono state scelte nella sandbox, quindi la mano non è equa.',
+  },
   help: {
     title: 'Aiuto',
     aim: 'Avvicinati a 21 più del banco senza superarlo. Le figure valgono 10 e l’asso 1 o 11. Il blackjack è 21 con le prime due carte, senza aver diviso. In caso di parità la puntata è restituita.',

@@ -228,6 +228,18 @@ export const nb: Words = {
       unchanged: 'Ingen steg eller frø ble endret etter at de ble vist',
     },
   },
+  sandbox: {
+    title: 'Sandkasse',
+    banner: 'Sandkasse: kortene kan velges. Dette er ikke ekte spill.',
+    choose: 'Velg kort',
+    scenario: 'Scenario',
+    cards: 'Eller kort, i rekkefølgen de deles ut',
+    stack: 'Legg kortene i skoen',
+    nextDeal: (choice: string) => `Neste runde: ${choice}.`,
+    thenPlay: (actions: string) => `Spill: ${actions}.`,
+    stacked: 'Sandkassen deler ut valgte kort',
+    notFair: 'Kortene i denne runden ble valgt i sandkassen, så runden er ikke rettferdig.',
+  },
   help: {
     title: 'Hjelp',
     aim: 'Kom nærmere 21 enn dealeren uten å gå over. Bildekort teller 10, og ess teller 1 eller 11. Blackjack er 21 på de to første kortene, uten splitt. Ved uavgjort får du innsatsen tilbake.',

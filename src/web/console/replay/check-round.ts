@@ -1,4 +1,10 @@
-import { checkRecord, framesOf, type RoundRecord, unknownFormatIn } from '../../../evidence';
+import {
+  checkRecord,
+  framesOf,
+  isStacked,
+  type RoundRecord,
+  unknownFormatIn,
+} from '../../../evidence';
 import { nullOn } from '../../api/client';
 import type { CheckLine } from '../../common/checks';
 import { browserHashes } from '../../common/hashes';
@@ -38,6 +44,11 @@ export async function checkRound(roundId: string) {
   const suspects = own.discrepancies.flatMap(
     ({ field }) => /^events\[(\d+)\]/.exec(field)?.[1] ?? [],
   );
-  const verdict = { verified: replay.verified && own.verified, sealed: replay.sealed, lines };
+  const verdict = {
+    verified: replay.verified && own.verified,
+    sealed: replay.sealed,
+    lines,
+    isStacked: own.doesReplay && isStacked(record.events),
+  };
   return { ...audit, frames, verdict, suspects: new Set(suspects.map(Number)) };
 }

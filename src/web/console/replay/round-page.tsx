@@ -31,6 +31,12 @@ function Verdict({ verdict, walletCalls }: CheckedRound) {
       </Banner>
     );
   const failed = verdict.lines.filter(({ ok }) => !ok).map(({ title }) => title.toLowerCase());
+  if (verdict.isStacked)
+    return (
+      <Banner tone="failed" title="Not a fair round: its cards were chosen">
+        A sandbox stacked the shoe. The decisions and payouts follow the rules.
+      </Banner>
+    );
   if (!verdict.verified)
     return (
       <Banner tone="failed" title="This round FAILED verification">
