@@ -24,7 +24,11 @@ const MODULES = [
   ...['policy', 'reports', 'ops', 'audit', 'sandbox', 'server', 'cli'],
 ];
 
-const moduleOf = (file) => [...MODULES, 'web'].find((name) => `${file}/`.startsWith(`${name}/`));
+/** These modules may import no code of the server. */
+const IN_BROWSERS = ['client', 'web'];
+
+const moduleOf = (file) =>
+  [...MODULES, ...IN_BROWSERS].find((name) => `${file}/`.startsWith(`${name}/`));
 const inSource = (file) =>
   path.relative(path.join(__dirname, 'src'), file).replaceAll(path.sep, '/');
 
@@ -32,7 +36,11 @@ const inSource = (file) =>
 const boundaries = {
   create(context) {
     const own = moduleOf(inSource(context.filename));
-    const allowed = own === 'web' ? PURE : own ? MODULES.slice(0, MODULES.indexOf(own)) : MODULES;
+    const allowed = IN_BROWSERS.includes(own)
+      ? PURE
+      : own
+        ? MODULES.slice(0, MODULES.indexOf(own))
+        : MODULES;
     const check = ({ source }) => {
       if (!source?.value?.startsWith('.')) return;
       const target = inSource(path.resolve(context.filename, '..', source.value));

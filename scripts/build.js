@@ -37,7 +37,8 @@ if (!Object.entries({ ...manifest.dependencies, ...manifest.devDependencies }).e
 if (!process.argv.includes('--if-needed') || !isBuilt()) {
   console.error('Building…');
   run(process.execPath, 'node_modules/@nestjs/cli/bin/nest.js', 'build');
-  run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', '-c', 'src/web/vite.config.mjs');
+  for (const config of ['src/client/vite.config.mjs', 'src/web/vite.config.mjs'])
+    run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', '-c', config);
   fs.chmodSync(manifest.bin.ventuno, 0o755);
   run(process.execPath, '-e', "require('./dist/src/infra/integrity/manifest').writeManifest()");
   fs.writeFileSync(STAMP, '');

@@ -4,8 +4,9 @@ import { REFUSALS } from '../../src/infra/common/refusal';
 import { en } from '../../src/web/text/en';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
+import { openHouse } from '../wallet/outside';
 import { button, describeInBrowser, see, useBrowser } from './browser';
-import { seating, TablePage } from './table';
+import { roundsOf, seating, TablePage } from './table';
 
 const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
@@ -132,6 +133,48 @@ describeInBrowser('the page /play', () => {
     await at.shows('Balance', '…');
     await at.press('Stand');
     await at.shows('Balance', '€101.00');
+  });
+
+  it('marks the balance as last known while the casino’s wallet does not answer', async () => {
+    const { operator, wallet, table } = await openHouse(casino);
+    const at = await sit({ table, operator, session: { balance: 0 } });
+    wallet.failOnce({ type: 'debit' }, 'error', 'first');
+    const mend = wallet.fail({ playerId: at.player.playerId });
+    await at.deal();
+    await at.warns('Up to €1.00 is on its way');
+    await at.shows('Last known balance', '€100.00');
+    mend();
+    await at.shows(/^Balance/, '€100.00');
+  });
+
+  it('holds no stream while it is hidden, and then shows what it missed', async () => {
+    const at = await sit({ cards: 'T 9 T T' });
+    const setHidden = (isHidden) =>
+      at.page.evaluate((value) => {
+        Object.defineProperty(document, 'hidden', { value, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'));
+      }, isHidden);
+    const closed = at.page.waitForEvent('requestfailed', (one) => one.url().includes('/stream'));
+    await setHidden(true);
+    await closed;
+    await at.player.play();
+    await setHidden(false);
+    await at.says('You win €1.00');
+    await at.shows('Balance', '€101.00');
+  });
+
+  it('keeps a typed seed, and the note of a bet in flight, through a reload', async () => {
+    const at = await sit();
+    await at.typeSeed('my-own');
+    await at.page.route('**/stream?*', (route) => route.abort());
+    await at.page.route('**/rounds', (route) => route.fetch().then(() => route.abort()));
+    await at.page.reload();
+    await at.deal();
+    const round = await eventually(async () => (await roundsOf(at))[0]);
+    expect(round.fairness.clientSeeds).toEqual(['my-own']);
+    await at.player.finish(round);
+    await at.page.reload();
+    await at.page.locator('nav[data-fair=true]').waitFor();
   });
 
   it('says plainly that a link is not valid', async () => {

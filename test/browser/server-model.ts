@@ -11,6 +11,7 @@ const { rules } = builtInGame('single-deck');
 export class ServerModel {
   ms = START;
   rounds = [];
+  version = 0;
   /** Credits that the operator's wallet has yet to take. */
   owing = [];
   /** Every state that the wallet has been in, with the stakes taken and the rounds paid by then. */
@@ -38,7 +39,13 @@ export class ServerModel {
     return this.rounds.find(({ game }) => !game.isOver);
   }
 
+  /** It grows with each change of the balance. A wallet that does not answer has a version of its own. */
+  versionOf(balance) {
+    return balance === null ? this.version++ + 0.5 : this.version;
+  }
+
   post(amount, change = {}) {
+    if (amount !== 0) this.version += 1;
     this.history.push({ ...this.wallet, balance: this.wallet.balance + amount, ...change });
   }
 
@@ -106,10 +113,16 @@ export class ServerModel {
       fairness: { serverSeedHash: id, nextServerSeedHash: `round-${Number(id.slice(6)) + 1}` },
       ...wagerTotalsOf(game.events, mine),
       balance,
+      balanceVersion: this.versionOf(balance),
       owed: this.owed(id),
       startedAt,
       endedAt: game.isOver ? times.at(-1) : null,
     };
+  }
+
+  /** A copy for which the wallet was not asked. */
+  bareCopyOf(round) {
+    return { ...this.copyOf(round), balance: null, balanceVersion: null };
   }
 
   session(balance = this.wallet.balance) {
@@ -124,6 +137,7 @@ export class ServerModel {
       now: this.now,
       table: this.table,
       balance,
+      balanceVersion: this.versionOf(balance),
       owed: this.owed(),
       openRoundId: open?.id ?? null,
       openStake: open?.staked ?? 0,

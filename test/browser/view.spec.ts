@@ -1,7 +1,7 @@
 import fc from 'fast-check';
+import { gameStateOf, startWith, withRound, withSession } from '../../src/client/received';
 import { DECK } from '../../src/game/engine/card';
-import { applyUpdate, INITIAL_STATE, isResultShown } from '../../src/web/play/model/client-state';
-import { missingRounds } from '../../src/web/play/model/missing';
+import { applyStep, followGame, isResultShown } from '../../src/web/play/model/felt-state';
 import { obstacleToBet } from '../../src/web/play/model/obstacles';
 import { nextBeatAt } from '../../src/web/play/model/pace';
 import { viewOf } from '../../src/web/play/model/view';
@@ -9,12 +9,13 @@ import { ServerModel } from './server-model';
 
 /** The page's state, with a note of each result that it has shown. */
 class Page {
-  heard = INITIAL_STATE;
+  heard = null;
   results = new Set();
   heardOf = new Set();
 
   constructor(server, check = () => undefined) {
     Object.assign(this, { server, check });
+    this.received = startWith(server.session());
     this.hear({ type: 'session', session: server.session() });
   }
 
@@ -24,20 +25,22 @@ class Page {
 
   hear(news) {
     if (news.round?.seats.some(({ mine }) => mine)) this.heardOf.add(news.round.id);
-    this.heard = applyUpdate(this.heard, news);
+    if (news.round) this.received = withRound(this.received, news.round);
+    if (news.session) this.received = withSession(this.received, news.session);
+    this.heard =
+      news.round || news.session
+        ? followGame(this.heard, gameStateOf(this.received), () => 'dealt')
+        : applyStep(this.heard, news.type);
     const { view } = this;
     if (view.phase === 'over') this.results.add(view.round.id);
     this.check(this, view);
   }
 
-  /** As the page does, it takes no balance from a round that it has asked for. */
+  /** As the client does, it takes no balance from a round that it has asked for. */
   askForMissing() {
-    return missingRounds(this.heard).map((id) => ({
+    return this.heard.game.missingRoundIds.map((id) => ({
       type: 'round',
-      round: this.server.copyOf(
-        this.server.rounds.find((round) => round.id === id),
-        null,
-      ),
+      round: this.server.bareCopyOf(this.server.rounds.find((round) => round.id === id)),
     }));
   }
 
@@ -109,7 +112,7 @@ function newsOf(server, { deed, seats, choice, isWalletUp }) {
   if (deed !== 'play') return [null, null, session()];
   const isMyMove = !server.open || server.open.mine.includes(server.open.game.turn.seat);
   const round = server.open ? server.act(choice) : server.deal(seats);
-  const copy = server.copyOf(round, server.isOutside ? null : undefined);
+  const copy = server.isOutside ? server.bareCopyOf(round) : server.copyOf(round);
   if (isWalletUp) server.credit();
   const reply = server.copyOf(round, isAnswering ? undefined : null);
   server.ms += 1;
@@ -173,7 +176,7 @@ describe('what the player sees', () => {
     const page = new Page(server);
     server.ms += 100;
     const round = server.deal([1]);
-    page.hear({ type: 'round', round: server.copyOf(round, null) });
+    page.hear({ type: 'round', round: server.bareCopyOf(round) });
     expect(page.view.balance).toBeNull();
     page.hear({ type: 'round', round: server.copyOf(round) });
     expect(page.view.balance).toBe(100_000 - 102);
@@ -236,10 +239,21 @@ describe('what the player sees', () => {
     expect(page.view.bonusBalance).toBe(1102);
   });
 
+  it('marks the balance as last known while the wallet does not answer, however late that news is', () => {
+    const server = new ServerModel({ isOutside: true });
+    const page = new Page(server);
+    const unanswered = { type: 'session', session: server.session(null) };
+    page.hear(unanswered);
+    expect(page.view).toMatchObject({ balance: 100_000, isBalanceLastKnown: true });
+    page.hear({ type: 'session', session: server.session() });
+    page.hear(unanswered);
+    expect(page.view).toMatchObject({ balance: 100_000, isBalanceLastKnown: false });
+  });
+
   it('asks for an open round that has only a free chip, and so no stake', () => {
     const server = new ServerModel({ freeSeat: 1, cards: ['TS', '9S', 'TH', 'TD'] });
     const { id } = server.deal([1]);
-    expect(missingRounds(new Page(server).heard)).toEqual([id]);
+    expect(new Page(server).heard.game.missingRoundIds).toEqual([id]);
   });
 
   it.each([130, 380, 650])(

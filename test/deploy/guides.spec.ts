@@ -67,14 +67,14 @@ describeWithPostgresTools('the guides', () => {
     'front-end.md': async (guide) =>
       expectInOrder(
         await follow(guide, folder),
-        '"allowed": true',
+        'added 1 package',
+        '/#vs_',
+        'Refused: invalid_bet',
         'Seat 1: bet_placed',
         /Dealer: card_dealt \w\w /,
         /Seat 1: hand_settled [a-z]+/,
         /round_settled Staked 500, paid \d+, balance \d+/,
-        'The seed fits its commitment: true',
-        'event: session',
-        'event: round',
+        'The round is fair',
       ),
 
     'auditor.md': async (guide) =>

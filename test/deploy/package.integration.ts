@@ -47,7 +47,7 @@ describe.each([
 
   it('serves the pages and the document', () => expectPages(url));
 
-  it('exports the documents and no code', async () => {
+  it('exports the documents, the client and no other code', async () => {
     const resolves = (path) =>
       run(process.execPath, ['-e', `require.resolve('${path}')`], { cwd }).then(
         () => true,
@@ -58,6 +58,7 @@ describe.each([
     }
     expect(createRequire(join(cwd, 'index.js'))('ventuno/openapi.json')).toEqual(document);
     expect(await resolves('ventuno/operator-wallet.json')).toBe(true);
+    expect(await resolves('ventuno/client')).toBe(true);
   });
 
   it('ships no sources, tests or baseline', () => {

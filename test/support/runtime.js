@@ -5,8 +5,8 @@ const path = require('node:path');
 const Runtime = require('jest-runtime').default;
 
 const ROOT = path.join(__dirname, '../..');
-const OURS = /^(test|examples|src[\\/]web)[\\/]/;
-const PROGRAM = /^(?:dist[\\/])?((?:src|migrations)[\\/](?!web[\\/]).*)/;
+const OURS = /^(test|examples|src[\\/](client|web))[\\/]/;
+const PROGRAM = /^(?:dist[\\/])?((?:src|migrations)[\\/](?!(?:client|web)(?:[\\/]|$)).*)/;
 
 module.exports = class extends Runtime {
   constructor(config, environment, ...rest) {
@@ -16,7 +16,7 @@ module.exports = class extends Runtime {
   }
 
   requireModuleOrMock(from, name) {
-    if (!OURS.test(path.relative(ROOT, from)) || isBuiltin(name) || name.startsWith('@jest/')) {
+    if (!OURS.test(path.relative(ROOT, from)) || isBuiltin(name) || /^(@jest\/|#)/.test(name)) {
       return super.requireModuleOrMock(from, name);
     }
     if (!name.startsWith('.')) return createRequire(from)(name);

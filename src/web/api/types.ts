@@ -2,12 +2,10 @@ import type { components } from '../generated/api';
 
 export type Schemas = components['schemas'];
 
-export type Action = Schemas['Action'];
 export type Bet = Schemas['LastBet'] & Pick<Schemas['Bet'], 'grantId'>;
 export type FreeChips = Schemas['FreeChips'];
 export type Limit = Schemas['LimitReached'];
-export type Round = Schemas['Round'];
-export type RoundEvent = Schemas['RoundEvent'];
+/** Any event, with every field optional. */
+export type RoundEvent = Omit<Schemas['RoundEvent'], 'cards'> & { cards?: readonly string[] };
 export type Rules = Schemas['Rules'];
-export type Session = Schemas['Session'];
 export type Table = Schemas['Table'];

@@ -1,5 +1,3 @@
-export const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
-
 /** `4:05`, or `1:04:05`. */
 export function formatDuration(seconds: number): string {
   const two = (part: number) => String(Math.floor(part % 60)).padStart(2, '0');

@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
-import { ApiError, codeOf, createApi, isCredential, type Reply, unwrap } from '../api/client';
+import { codeOf, isCredential, VentunoError } from '#client';
+import { createApi, type Reply, unwrap } from '../api/client';
 import { stored } from '../common/storage';
 
 const SIGN_IN_TIMEOUT_MS = 10_000;
@@ -39,7 +40,7 @@ const wasInUse = () => user.peek() !== null || storedKey.read() === key;
 
 export async function signIn(given: string): Promise<void> {
   wasKeyRejected.value = false;
-  if (!isCredential(given)) throw new ApiError('unauthenticated', 'That is not a key.');
+  if (!isCredential(given)) throw new VentunoError('unauthenticated', 'That is not a key.');
   key = given;
   const signal = AbortSignal.timeout(SIGN_IN_TIMEOUT_MS);
   const { name, scopes } = await read(api.GET('/keys/current', { signal }));

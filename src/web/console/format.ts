@@ -1,4 +1,4 @@
-import { codeOf, NO_REPLY } from '../api/client';
+import { codeOf } from '#client';
 import type { Schemas } from '../api/types';
 import { formatTime } from './zone';
 
@@ -33,7 +33,7 @@ const LABELS: Record<string, string | undefined> = {
 };
 
 export function describeError(error: unknown): string {
-  if (codeOf(error) === NO_REPLY)
+  if (codeOf(error) === 'no_reply')
     return 'The server did not answer. Check the connection and try again.';
   if (!(error instanceof Error)) return 'Something went wrong.';
   return capitalised(

@@ -1,8 +1,8 @@
 import type { RenderableProps } from 'preact';
 import { useState } from 'preact/hooks';
+import { randomHex } from '#client';
 import type { Schemas } from '../api/types';
 import { useLoaded } from '../common/loading';
-import { randomHex } from '../common/random';
 import { api } from './access';
 import { Action } from './action';
 import { moneyOf, parseAmount } from './amounts';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { codeOf } from '../api/client';
+import { codeOf } from '#client';
 import { useTask } from '../common/loading';
 import { signIn, storedKey, wasKeyRejected } from './access';
 import { describeError } from './format';

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
+import { codeOf } from '#client';
 import { builtInGame, type Game, SIDE_BETS_DEMO } from '../../game/engine';
-import { codeOf, unwrap } from '../api/client';
+import { unwrap } from '../api/client';
 import { useLoaded } from '../common/loading';
 import { CardFace } from '../table/card-face';
 import { LANGUAGES } from '../text/languages';

@@ -7,7 +7,8 @@ import { money, secondsPlayed, session, table, words } from './state/session';
 import { view } from './state/view';
 
 export function Meters() {
-  const { balance, bonusBalance, round, mySeats, staked, netResult } = view.value;
+  const { balance, isBalanceLastKnown, bonusBalance, round, mySeats, staked, netResult } =
+    view.value;
   const { displayIds } = session.value;
   // A shared table may deal before the player confirms, so unconfirmed chips do not count.
   const placed = table.value.mode === 'solo' ? pending.value : [];
@@ -19,7 +20,10 @@ export function Meters() {
     <footer>
       <Facts
         of={[
-          [words.value.balance, balance === null ? '…' : money.value.full(balance)],
+          [
+            words.value[isBalanceLastKnown ? 'lastKnownBalance' : 'balance'],
+            balance === null ? '…' : money.value.full(balance),
+          ],
           ...bonus,
           [words.value.bet, describeStake(cash, freeValueOf(bets), 'full')],
           [words.value.netResult, money.value.signed(netResult)],

@@ -5,8 +5,8 @@ import { describeObstacle } from './sentences';
 import { betProblem, freeChips, obstacle, pending } from './state/bets';
 import { isSeedValid } from './state/fairness';
 import { notice } from './state/notice';
-import { failedRoundId } from './state/receipts';
 import { delay } from './state/requests';
+import { clientState } from './state/server';
 import { money, table, words } from './state/session';
 import { view } from './state/view';
 
@@ -24,12 +24,13 @@ const whyNoBet = computed(() => {
 /** The last notice times out. The others stay for as long as their cause lasts. */
 export function Notices() {
   const [text, { owed }] = [words.value, view.value];
+  const { failedRoundId } = clientState.value;
   const sentence = notice.value?.sentence;
   return (
     <div class="notices" role="alert">
-      {failedRoundId.value && (
+      {failedRoundId && (
         <p class="alarm">
-          {text.fairness.alarm} <code>{failedRoundId.value}</code>
+          {text.fairness.alarm} <code>{failedRoundId}</code>
         </p>
       )}
       {delay.value && <p>{text[delay.value]}</p>}

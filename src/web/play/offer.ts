@@ -1,6 +1,7 @@
 import { computed } from '@preact/signals';
+import type { Action } from '#client';
 import { costOf } from '../../game/engine';
-import type { Action, Bet } from '../api/types';
+import type { Bet } from '../api/types';
 import type { IconName } from '../common/icon';
 import { freeValueOf } from './model/free-chips';
 import { mayBeTried, type Obstacle, obstacleToStake } from './model/obstacles';

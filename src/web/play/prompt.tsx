@@ -1,8 +1,8 @@
 import { useEffect } from 'preact/hooks';
-import type { Round } from '../api/types';
+import type { Round } from '#client';
 import { formatDuration } from '../common/time';
 import { playEffect } from './audio/effects';
-import { isWon } from './model/client-state';
+import { isWon } from './model/felt-state';
 import { describeResult } from './sentences';
 import { announce } from './state/announcements';
 import { obstacle, pending } from './state/bets';

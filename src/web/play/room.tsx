@@ -4,7 +4,7 @@ import { Controls } from './controls';
 import { Header } from './header';
 import { LimitsSign } from './limits-sign';
 import { Meters } from './meters';
-import { isWon } from './model/client-state';
+import { isWon } from './model/felt-state';
 import { Notices } from './notices';
 import { Panel } from './panels/panels';
 import { RealityCheck } from './panels/reality-check';

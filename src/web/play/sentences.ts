@@ -1,7 +1,5 @@
-import { ApiError, codeOf } from '../api/client';
-import type { Round } from '../api/types';
+import { codeOf, isMine, type Round, seatsOf, VentunoError } from '#client';
 import { wordFor } from '../text/describe';
-import { isMine, seatsOf } from './model/client-state';
 import { ownFreeChipsIn } from './model/free-chips';
 import type { Obstacle } from './model/obstacles';
 import { locale, money, serverTime, words } from './state/session';
@@ -28,7 +26,7 @@ export function describeObstacle({ reason, until, limit }: Obstacle): string {
 }
 
 export function describeError(error: unknown): string {
-  const { retryAt, limit, message, errors } = error instanceof ApiError ? error.problem : {};
+  const { retryAt, limit, message, errors } = error instanceof VentunoError ? error.problem : {};
   const isOfChip = errors?.some(({ field }) => field.endsWith('.grantId'));
   const reason = isOfChip ? 'free_chip_gone' : codeOf(error);
   const sentence = describeObstacle({ reason, until: retryAt, limit });
@@ -65,7 +63,10 @@ function describeNet(round: Round): string | null {
 export function describeResult(round: Round, { isPast }: { isPast: boolean }): string {
   const { lastRound, timeRanOut } = words.value;
   const seats = seatsOf(round);
-  const isLate = round.events.some(({ by, seat = 0 }) => by === 'timeout' && seats.includes(seat));
+  const isLate = round.events.some(
+    (event) =>
+      event.type === 'action_taken' && event.by === 'timeout' && seats.includes(event.seat),
+  );
   const outcome = [describeNet(round), ...describeFreeChips(round)].filter(Boolean).join(' · ');
   const result = isLate ? `${timeRanOut} ${outcome}` : outcome;
   return isPast && isMine(round) ? lastRound(result) : result;

@@ -87,6 +87,7 @@ export const en = {
   chips: 'Chips',
   removeChip: 'Remove bet',
   balance: 'Balance',
+  lastKnownBalance: 'Last known balance',
   bonusBalance: 'Incl. bonus',
   bet: 'Bet',
   payout: 'Payout',

@@ -93,6 +93,7 @@ export const it: Words = {
   chips: 'Fiches',
   removeChip: 'Togli la puntata',
   balance: 'Saldo',
+  lastKnownBalance: 'Ultimo saldo noto',
   bonusBalance: 'Di cui bonus',
   bet: 'Puntata',
   payout: 'Pagamento',

@@ -91,6 +91,7 @@ export const nb: Words = {
   chips: 'Sjetonger',
   removeChip: 'Fjern innsats',
   balance: 'Saldo',
+  lastKnownBalance: 'Sist kjente saldo',
   bonusBalance: 'Herav bonus',
   bet: 'Innsats',
   payout: 'Utbetaling',

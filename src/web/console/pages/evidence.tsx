@@ -1,3 +1,4 @@
+import { browserHashes, nullOn, verifyInBrowser } from '#client';
 import {
   cosignatureOn,
   type LogName,
@@ -5,13 +6,10 @@ import {
   parseNote,
   parseWitnessKey,
 } from '../../../evidence';
-import { nullOn } from '../../api/client';
 import { Facts } from '../../common/facts';
-import { browserHashes } from '../../common/hashes';
 import { Icon } from '../../common/icon';
 import { useLoaded } from '../../common/loading';
 import { saveFile } from '../../common/save';
-import { verifyInBrowser } from '../../common/signatures';
 import { api, read } from '../access';
 import { count } from '../format';
 import { Banner, type BannerProps, Download, Panel, Progress } from '../parts';

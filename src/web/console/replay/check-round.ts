@@ -1,3 +1,4 @@
+import { browserHashes, nullOn } from '#client';
 import {
   checkRecord,
   framesOf,
@@ -5,9 +6,7 @@ import {
   type RoundRecord,
   unknownFormatIn,
 } from '../../../evidence';
-import { nullOn } from '../../api/client';
 import type { CheckLine } from '../../common/checks';
-import { browserHashes } from '../../common/hashes';
 import { api, read } from '../access';
 import { humanize } from '../format';
 

@@ -1,3 +1,4 @@
+import { browserHashes as hashes, nullOn, verifyInBrowser as verify } from '#client';
 import {
   differenceBetween,
   digestOf,
@@ -11,10 +12,7 @@ import {
   verifyNote,
 } from '../../../evidence';
 import type { Fields } from '../../../game/engine';
-import { nullOn } from '../../api/client';
-import { browserHashes as hashes } from '../../common/hashes';
 import { useTask } from '../../common/loading';
-import { verifyInBrowser as verify } from '../../common/signatures';
 import { api, read } from '../access';
 import { pluralize } from '../format';
 import { Banner, type BannerProps, ErrorMessage, Panel, Progress } from '../parts';

@@ -1,9 +1,9 @@
-import { type FreeChip, freeChipsIn, type GameEvent } from '../../../game/engine';
-import type { Bet, FreeChips, Round } from '../../api/types';
-import { seatsOf } from './client-state';
+import { type Round, seatsOf } from '#client';
+import { type FreeChip, freeChipsIn } from '../../../game/engine';
+import type { Bet, FreeChips } from '../../api/types';
 
 export const ownFreeChipsIn = (round: Round): FreeChip[] =>
-  freeChipsIn(round.events as GameEvent[]).filter(({ seat }) => seatsOf(round).includes(seat));
+  freeChipsIn(round.events).filter(({ seat }) => seatsOf(round).includes(seat));
 
 export const freeValueOf = (bets: readonly Bet[]): number =>
   bets.reduce((sum, { amount, grantId }) => sum + (grantId ? amount : 0), 0);

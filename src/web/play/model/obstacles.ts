@@ -1,5 +1,5 @@
+import { seatsOf } from '#client';
 import type { Limit } from '../../api/types';
-import { seatsOf } from './client-state';
 import type { View } from './view';
 
 /** Why a stake would be refused. */
@@ -43,7 +43,9 @@ function paceEndsAt(
 ): string | null {
   if (betting.reason === 'too_soon' && !isOver(betting.until, now)) return betting.until;
   const seats = lastFinished ? seatsOf(lastFinished) : [];
-  const bet = lastFinished?.events.find(({ seat = 0 }) => seats.includes(seat));
+  const bet = lastFinished?.events.find(
+    (event) => event.type === 'bet_placed' && seats.includes(event.seat),
+  );
   if (!bet || !table.minRoundSeconds) return null;
   const end = Date.parse(bet.at) + table.minRoundSeconds * 1000;
   return end > now ? new Date(end).toISOString() : null;

@@ -1,12 +1,12 @@
+import { isMine, isMyTurnIn } from '#client';
 import {
-  type ClientState,
+  type FeltState,
   isCaughtUp,
-  isMine,
   mayBeReplaced,
   queueOf,
   type TrackedRound,
-} from './client-state';
-import { isMyTurnIn, isPeekAfter } from './view';
+} from './felt-state';
+import { isPeekAfter } from './view';
 
 /** The pause after each event, in beats. A beat is the time that one card takes. */
 const BEATS: Record<string, number> = {
@@ -40,9 +40,9 @@ function pausesIn(tracked: TrackedRound, beatMs: number, hasNext: boolean): numb
 }
 
 /** When the felt must have caught up, if a clock is running for the player. */
-function catchUpBy({ rounds, sessions }: ClientState): number {
-  const [round, table] = [rounds.at(-1)?.round, sessions.at(-1)?.table];
-  if (!round || !table) return Infinity;
+function catchUpBy({ game: { round, session } }: FeltState): number {
+  const { table } = session;
+  if (!round) return Infinity;
   if (round.turn && isMyTurnIn(round))
     return Date.parse(round.turn.deadline) - (1 - SHARE_OF_TURN) * table.turnSeconds * 1000;
   if (round.bettingClosesAt)
@@ -51,7 +51,7 @@ function catchUpBy({ rounds, sessions }: ClientState): number {
 }
 
 /** When the felt's next step is due, by the server's clock. Null if there is no step. */
-export function nextBeatAt(state: ClientState, beatMs: number, lastBeatAt: number): number | null {
+export function nextBeatAt(state: FeltState, beatMs: number, lastBeatAt: number): number | null {
   const queue = queueOf(state);
   const [onFelt] = queue;
   const pauses = queue.map((tracked, place) => pausesIn(tracked, beatMs, place < queue.length - 1));

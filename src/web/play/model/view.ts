@@ -1,3 +1,4 @@
+import { isMine, isMyTurnIn, type Round, seatsOf, type Session } from '#client';
 import {
   betsOn,
   type Card,
@@ -7,27 +8,21 @@ import {
   pointsOf,
   viewOfFelt,
 } from '../../../game/engine';
-import type { Bet, Round, RoundEvent, Session } from '../../api/types';
+import type { Bet, RoundEvent } from '../../api/types';
 import {
-  type ClientState,
+  type FeltState,
   isCaughtUp,
-  isMine,
   isResultShown,
   queueOf,
-  seatsOf,
   type TrackedRound,
-} from './client-state';
+} from './felt-state';
 import { areCovered } from './free-chips';
-import { fundsOf, stakeShownIn } from './funds';
-import { missingRounds } from './missing';
+import { moneyShown, stakeShownIn } from './money-shown';
 
 type Phase = 'betting' | 'playing' | 'watching' | 'over';
 
 /** What the player sees. */
-export type View = NonNullable<ReturnType<typeof viewOf>>;
-
-export const isMyTurnIn = (round: Round): boolean =>
-  round.turn !== null && seatsOf(round).includes(round.turn.seat);
+export type View = ReturnType<typeof viewOf>;
 
 const INSURANCE_ANSWERS = ['insure', 'even_money', 'decline'];
 export const isAnswer = (event?: RoundEvent): boolean =>
@@ -61,39 +56,22 @@ function phaseOf(onFelt: TrackedRound | undefined, isBehind: boolean): Phase {
   return onFelt.round.status === 'betting' ? 'betting' : 'watching';
 }
 
-/** Uses the session's commitment, unless a round shows that it is out of date. */
-function commitmentOf({ rounds }: ClientState, { nextServerSeedHash, now }: Session): string {
-  const latest = rounds.at(-1)?.round;
-  if (!latest) return nextServerSeedHash;
-  const isDealt = rounds.some(
-    ({ round }) =>
-      round.status !== 'betting' && round.fairness.serverSeedHash === nextServerSeedHash,
-  );
-  if (!isDealt && now > latest.startedAt) return nextServerSeedHash;
-  return latest.fairness[latest.status === 'betting' ? 'serverSeedHash' : 'nextServerSeedHash'];
-}
-
 /** When the free chips run out, there is nothing to repeat, so that Rebet never stakes cash in their place. */
 function betsToRepeat(round: Round | null, { lastBets, freeChips }: Session): Bet[] {
   if (!round) return lastBets;
-  const bets = betsOn(round.events as GameEvent[], seatsOf(round));
+  const bets = betsOn(round.events, seatsOf(round));
   return areCovered(bets, freeChips) ? bets : [];
 }
 
-/** Returns null until the first session has arrived. */
-export function viewOf(state: ClientState) {
-  const session = state.sessions.at(-1);
-  if (!session) return null;
+export function viewOf(state: FeltState) {
+  const { session, commitment, missingRoundIds: missing } = state.game;
   const [onFelt] = queueOf(state);
   const round = onFelt?.round ?? null;
-  const events = round?.events.slice(0, onFelt?.shown) ?? [];
+  const events: RoundEvent[] = round?.events.slice(0, onFelt?.shown) ?? [];
   const mine = state.rounds.filter((tracked) => isMine(tracked.round));
   const lastFinished = mine.findLast(isResultShown)?.round ?? null;
-  const missing = missingRounds(state);
   const isPresent = onFelt && isCaughtUp(onFelt) && !missing.includes(onFelt.round.id);
   const turn = isPresent ? onFelt.round.turn : null;
-  const { balance, bonusBalance, owed, settled } = fundsOf(state);
-  const { totals, netResult } = settled ?? state.sessions[0] ?? session;
   return {
     session,
     phase: phaseOf(onFelt, missing.length > 0),
@@ -112,7 +90,7 @@ export function viewOf(state: ClientState) {
     turn,
     myTurn: round && isMyTurnIn(round) ? turn : null,
     /** The newest round that the server has sent. */
-    latest: state.rounds.at(-1)?.round ?? null,
+    latest: state.game.round,
     /** The player's rounds whose end the felt has not shown yet. */
     unfinished: mine.flatMap((tracked) => (isResultShown(tracked) ? [] : tracked.round)),
     /** The player's last round whose end the felt has shown. */
@@ -120,12 +98,8 @@ export function viewOf(state: ClientState) {
     /** The page has missed part of a round of the player's, and is asking for it. */
     isBehind: missing.length > 0,
     /** The commitment of the next round that takes bets. */
-    commitment: commitmentOf(state, session),
+    commitment,
     lastBets: betsToRepeat(lastFinished, session),
-    balance,
-    bonusBalance,
-    owed,
-    totals,
-    netResult,
+    ...moneyShown(state),
   };
 }

@@ -1,16 +1,17 @@
+import type { Round } from '#client';
 import { NDJSON } from '../../../evidence';
-import type { Round } from '../../api/types';
 import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
 import { saveFile } from '../../common/save';
-import { clientSeed, isSeedValid, lastChecked, verdictOn } from '../state/fairness';
-import { receiptCount, receiptsFile } from '../state/receipts';
+import { clientSeed, isSeedValid, lastChecked } from '../state/fairness';
+import { client } from '../state/server';
 import { session, words } from '../state/session';
 import { view } from '../state/view';
 
 export function RoundCheck({ round }: { round: Round }) {
   const text = words.value.fairness;
-  const { checks, wasNoted } = verdictOn(round);
+  const { checks, verdict } = client.value.verify(round);
+  const wasNoted = checks.some(({ name }) => name === 'seen');
   const { serverSeedHash, serverSeed, clientSeeds } = round.fairness;
   return (
     <>
@@ -18,6 +19,7 @@ export function RoundCheck({ round }: { round: Round }) {
         words={text}
         lines={checks.map(({ name, ok }) => ({ title: text.checks[name], ok }))}
       />
+      {verdict === 'sandbox' && <p>{words.value.sandbox.notFair}</p>}
       {!wasNoted && <p class="muted">{text.unseen}</p>}
       <Facts
         of={[
@@ -33,6 +35,8 @@ export function RoundCheck({ round }: { round: Round }) {
 
 export function Fairness() {
   const text = words.value.fairness;
+  const receipts = client.value.getReceipts();
+  const receiptCount = receipts.split('\n').length - 1;
   return (
     <>
       <p>{text.intro}</p>
@@ -48,7 +52,7 @@ export function Fairness() {
           spellcheck={false}
           aria-invalid={!isSeedValid.value}
           aria-describedby="seed-hint"
-          onInput={({ currentTarget }) => (clientSeed.value = currentTarget.value)}
+          onInput={({ currentTarget }) => client.value.setClientSeed(currentTarget.value)}
         />
       </label>
       <p id="seed-hint" class={isSeedValid.value ? 'muted' : 'bad'} aria-live="polite">
@@ -60,10 +64,10 @@ export function Fairness() {
       <button
         type="button"
         class="button"
-        disabled={receiptCount.value === 0}
-        onClick={() => saveFile('receipts.ndjson', new Blob([receiptsFile()], { type: NDJSON }))}
+        disabled={receiptCount === 0}
+        onClick={() => saveFile('receipts.ndjson', new Blob([receipts], { type: NDJSON }))}
       >
-        {text.saveReceipts(receiptCount.value)}
+        {text.saveReceipts(receiptCount)}
       </button>
       {lastChecked.value && (
         <>

@@ -7,7 +7,7 @@ import { ownFreeChipsIn } from '../model/free-chips';
 import { type ControlId, CONTROLS, labelOf } from '../offer';
 import { describeError } from '../sentences';
 import { freeChips, sideBetLimits } from '../state/bets';
-import { api, callServer } from '../state/server';
+import { client } from '../state/server';
 import { locale, money, session, table, words } from '../state/session';
 import { view } from '../state/view';
 
@@ -107,10 +107,7 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
 }
 
 function Return() {
-  const params = { path: { gameId: table.value.gameId } };
-  const { data, error } = useLoaded(() =>
-    callServer((signal) => api.GET('/games/{gameId}/analysis', { params, signal })),
-  );
+  const { data, error } = useLoaded(client.value.getAnalysis);
   if (!data) return <p class="muted">{error ? describeError(error) : words.value.loading}</p>;
   return (
     <p>{words.value.help.returns(percent(data.rtpPercent), percent(data.rtpOfAllStakesPercent))}</p>

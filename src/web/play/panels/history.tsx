@@ -1,15 +1,16 @@
 import { useState } from 'preact/hooks';
-import type { Round } from '../../api/types';
+import { type Round, seatsOf } from '#client';
+import type { RoundEvent } from '../../api/types';
 import { Facts } from '../../common/facts';
 import { usePages } from '../../common/loading';
 import { dealerOf, Hand } from '../../table/hand';
 import { LookContext } from '../../table/look';
 import { describeEvent } from '../../text/describe';
-import { isWon, seatsOf } from '../model/client-state';
+import { isWon } from '../model/felt-state';
 import { freeValueOf, ownFreeChipsIn } from '../model/free-chips';
 import { describeError, describeFreeChips, describeStake } from '../sentences';
-import { api, callServer } from '../state/server';
-import { locale, money, table, words } from '../state/session';
+import { client } from '../state/server';
+import { locale, money, words } from '../state/session';
 import { view } from '../state/view';
 import { RoundCheck } from './fairness';
 
@@ -21,7 +22,7 @@ function MoneySummary({ round }: { round: Round }) {
   // The list is read once, and the wallet may have taken the money since.
   const owed = Math.min(round.owed, view.value.owed);
   const own = round.events.filter(
-    ({ type, seat = 0 }) =>
+    ({ type, seat = 0 }: RoundEvent) =>
       type !== 'card_dealt' && type !== 'side_bet_decided' && seats.includes(seat),
   );
   return (
@@ -105,10 +106,9 @@ function PastRound({ round: listed }: { round: Round }) {
 
 export function History() {
   const { history, loading } = words.value;
-  const { data, error, more } = usePages((cursor) => {
-    const query = { tableId: table.value.id, limit: PAGE, cursor };
-    return callServer((signal) => api.GET('/rounds', { params: { query }, signal }));
-  });
+  const { data, error, more } = usePages((cursor) =>
+    client.value.listRounds({ limit: PAGE, cursor }),
+  );
   return (
     <>
       <div>

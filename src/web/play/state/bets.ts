@@ -1,9 +1,9 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
+import { isMine } from '#client';
 import { stakeOf } from '../../../game/engine';
 import type { Bet, FreeChips } from '../../api/types';
 import { wordFor } from '../../text/describe';
 import { playEffect } from '../audio/effects';
-import { isMine } from '../model/client-state';
 import { areCovered, keepCovered } from '../model/free-chips';
 import { mayBeTried, obstacleToBet, obstacleToStake } from '../model/obstacles';
 import { describeObstacle } from '../sentences';
@@ -12,7 +12,8 @@ import { askForBalance } from './connection';
 import { notice, showNotice } from './notice';
 import { isBusy } from './requests';
 import { money, now, session, table, words } from './session';
-import { clientState, view } from './view';
+import { clientState } from './server';
+import { view } from './view';
 
 export const REMOVE = 'remove';
 const MAX_UNDO = 100;
@@ -196,9 +197,9 @@ export const betProblem = computed(() => {
 function returnChips(): void {
   const { steps, commitment } = chipHistory.value;
   const meant = clientState.value.rounds.findLast(
-    ({ round }) => round.fairness.serverSeedHash === commitment,
+    ({ fairness }) => fairness.serverSeedHash === commitment,
   );
-  const round = meant?.round ?? view.value.unfinished[0];
+  const round = meant ?? view.value.unfinished[0];
   if (!round || steps.length === 0) return;
   const isTaken = (bet: Bet) => round.seats.some(({ seat }) => seat === bet.seat);
   untracked(() => {

@@ -1,5 +1,5 @@
 import { computed, effect } from '@preact/signals';
-import { isMine } from '../model/client-state';
+import { isMine } from '#client';
 import type { View } from '../model/view';
 import { launch } from './launch';
 import { view } from './view';
@@ -8,7 +8,14 @@ type Message =
   | { type: 'ready'; tableId: string; sessionId: string }
   | { type: 'round_started'; roundId: string }
   | { type: 'round_ended'; roundId: string; status: string; staked: number; paid: number }
-  | { type: 'balance'; balance: number; bonusBalance?: number; owed: number; currency: string }
+  | {
+      type: 'balance';
+      balance: number;
+      isLastKnown?: true;
+      bonusBalance?: number;
+      owed: number;
+      currency: string;
+    }
   | { type: 'cashier' | 'exit' };
 
 /** The browser drops the message unless the parent page has the lobby's origin. */
@@ -26,10 +33,23 @@ function roundMessage({ round, phase }: View): Message | null {
   return { type: 'round_ended', roundId, status, staked, paid };
 }
 
-const balanceMessage = ({ balance, bonusBalance, owed, session }: View): Message | null =>
+const balanceMessage = ({
+  balance,
+  isBalanceLastKnown,
+  bonusBalance,
+  owed,
+  session,
+}: View): Message | null =>
   balance === null
     ? null
-    : { type: 'balance', balance, bonusBalance, owed, currency: session.table.currency };
+    : {
+        type: 'balance',
+        balance,
+        isLastKnown: isBalanceLastKnown || undefined,
+        bonusBalance,
+        owed,
+        currency: session.table.currency,
+      };
 
 /** The messages follow the felt, so that the casino's own display reveals no result early. */
 export function startPostingToCasino(): void {

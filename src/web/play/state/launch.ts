@@ -1,5 +1,6 @@
+import { isCredential } from '#client';
+
 import { signal } from '@preact/signals';
-import { isCredential } from '../../api/client';
 
 interface Launch {
   token: string;

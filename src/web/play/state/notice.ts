@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { codeOf } from '../../api/client';
+import { codeOf } from '#client';
 import { describeError } from '../sentences';
 
 const SHOWN_MS = 7000;

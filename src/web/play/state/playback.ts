@@ -1,15 +1,15 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
+import { isMine } from '#client';
 import { playEffect, playEffectOf } from '../audio/effects';
-import { isMine, isWon } from '../model/client-state';
+import { isWon } from '../model/felt-state';
 import { nextBeatAt } from '../model/pace';
 import { describeResult } from '../sentences';
 import { announceEvent } from './announcements';
-import { checkEndedRound } from './fairness';
 import { showNotice } from './notice';
 import { markSeen } from './seen';
 import { serverTime } from './session';
 import { beatMs } from './settings';
-import { clientState, dispatch, view } from './view';
+import { feltState, stepFelt, view } from './view';
 
 const isHidden = signal(document.hidden);
 let lastBeatAt = 0;
@@ -27,14 +27,14 @@ const isOwnResult = computed(() => {
 function beat(): void {
   const [before, wasOwnResult] = [view.value.round, isOwnResult.value];
   lastBeatAt = serverTime();
-  dispatch({ type: 'beat' });
+  stepFelt('beat');
   // The next round replaces the result, so repeat it for a player who was not looking.
   if (wasOwnResult && before) showNotice(describeResult(before, { isPast: true }));
 }
 
 /** Browsers slow a hidden tab's timers, so a hidden tab skips ahead to the player's result. */
 function scheduleBeat(): (() => void) | undefined {
-  const dueAt = nextBeatAt(clientState.value, beatMs.value, lastBeatAt);
+  const dueAt = feltState.value && nextBeatAt(feltState.value, beatMs.value, lastBeatAt);
   if (dueAt === null || (isHidden.value && isOwnResult.value)) return undefined;
   let isWanted = true;
   const step = () => isWanted && beat();
@@ -59,7 +59,7 @@ function announceEvents(): void {
   });
 }
 
-/** Moves the felt on, a step at a time, and checks each round whose end it has shown. */
+/** Moves the felt on, a step at a time, and remembers each result that it has shown. */
 export function startPlayback(): void {
   lastBeatAt = serverTime();
   effect(scheduleBeat);
@@ -67,8 +67,6 @@ export function startPlayback(): void {
   const finished = computed(() => view.value.lastFinished);
   effect(() => {
     const round = finished.value;
-    if (!round) return;
-    untracked(() => checkEndedRound(round));
-    if (!isHidden.value) markSeen(round.id);
+    if (round && !isHidden.value) markSeen(round.id);
   });
 }

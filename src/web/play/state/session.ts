@@ -1,10 +1,9 @@
 import { computed, signal } from '@preact/signals';
-import type { Session } from '../../api/types';
 import { languageOf, LANGUAGES, usableLocale } from '../../text/languages';
 import { moneyIn } from '../../text/money';
 import { launch } from './launch';
-import { api, callServer } from './server';
-import { dispatch, loadedView, view } from './view';
+import { connected } from './server';
+import { loadedView, view } from './view';
 
 export const loadedSession = computed(() => loadedView.value?.session ?? null);
 export const session = computed(() => view.value.session);
@@ -29,10 +28,8 @@ export const money = computed(() =>
   moneyIn(locale.value, table.value.currency, table.value.currencyDecimals),
 );
 
-let skewMs = 0;
-
 /** The device's own clock may be wrong. */
-export const serverTime = (): number => Date.now() + skewMs;
+export const serverTime = (): number => connected.peek()?.client.now() ?? Date.now();
 
 export const now = signal(serverTime());
 setInterval(() => (now.value = serverTime()), 250);
@@ -43,12 +40,3 @@ export const secondsUntil = (time: string): number =>
 export const secondsPlayed = computed(() =>
   Math.max(0, Math.floor((now.value - Date.parse(session.value.startedAt)) / 1000)),
 );
-
-/** Every request keeps the session alive, so this is never called on a repeating timer. */
-export async function readSession(): Promise<Session> {
-  const read = await callServer((signal) => api.GET('/sessions/current', { signal }));
-  skewMs = Date.parse(read.now) - Date.now();
-  now.value = serverTime();
-  dispatch({ type: 'session', session: read });
-  return read;
-}

@@ -1,6 +1,6 @@
 import { effect } from '@preact/signals';
 import { watchChips } from './bets';
-import { connect } from './connection';
+import { connectClient } from './connection';
 import { startPostingToCasino } from './frame';
 import { noteHand } from './guest';
 import { launch, saveLaunch } from './launch';
@@ -11,7 +11,7 @@ import { view } from './view';
 
 /** Connects, and starts the table's background work. This runs once for each page load. */
 export async function startTable(): Promise<true> {
-  await connect();
+  await connectClient();
   const [held, { locale, lobbyUrl, playerId, table }] = [launch.value, session.value];
   if (held) saveLaunch({ ...held, locale, lobbyUrl });
   if (held?.fromLobby) effect(() => noteHand(playerId, table.id, view.value.unfinished.length > 0));

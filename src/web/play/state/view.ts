@@ -1,14 +1,16 @@
 import { computed, signal } from '@preact/signals';
-import { applyUpdate, INITIAL_STATE, type Update } from '../model/client-state';
+import { applyStep, type FeltState, type Step } from '../model/felt-state';
 import { viewOf } from '../model/view';
 
-export const clientState = signal(INITIAL_STATE);
+/** Null until the page has connected. */
+export const feltState = signal<FeltState | null>(null);
 
-/** This is the only way to change `clientState`. */
-export const dispatch = (update: Update): void =>
-  void (clientState.value = applyUpdate(clientState.peek(), update));
+export function stepFelt(step: Step): void {
+  const state = feltState.peek();
+  feltState.value = state && applyStep(state, step);
+}
 
-export const loadedView = computed(() => viewOf(clientState.value));
+export const loadedView = computed(() => feltState.value && viewOf(feltState.value));
 
 /** The same view, for code that runs only after the session has loaded. */
 export const view = computed(() => {

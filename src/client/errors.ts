@@ -1,0 +1,51 @@
+import type { Problem } from './types';
+
+/** One of the server's codes, or one of the client's own three. A newer server may add codes. */
+export type ErrorCode =
+  | Problem['code']
+  // The server did not answer, even after retries.
+  | 'no_reply'
+  // Another tab, another request or the clock moved first, so this move was not made.
+  | 'superseded'
+  // The client was closed.
+  | 'closed';
+
+/** A request that was refused or not answered. */
+export class VentunoError extends Error {
+  override readonly name = 'VentunoError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    /** The server's whole refusal, with facts such as `limit` and `retryAt`. */
+    readonly problem: Partial<Problem> = {},
+    readonly retryAfterSeconds = 0,
+  ) {
+    super(message);
+  }
+
+  /** If this is false, no money has moved and no card was drawn. */
+  get mayHaveSucceeded(): boolean {
+    return ['no_reply', 'closed', 'unavailable', 'internal_error'].includes(this.code);
+  }
+}
+
+/** A proxy's error page has no code, and counts as no reply. */
+export function errorIn(response?: Response, body?: unknown): VentunoError {
+  const problem = (body ?? {}) as Partial<Problem>;
+  if (typeof problem.code !== 'string')
+    return new VentunoError('no_reply', 'The server did not answer.');
+  const retryAfterSeconds = Number(response?.headers.get('Retry-After')) || 0;
+  return new VentunoError(problem.code, problem.detail ?? '', problem, retryAfterSeconds);
+}
+
+export const codeOf = (error: unknown): ErrorCode | 'other' =>
+  error instanceof VentunoError ? error.code : 'other';
+
+/** A handler for `catch` that turns these error codes into null, and rethrows the rest. */
+export const nullOn =
+  (...codes: string[]) =>
+  (error: unknown): null => {
+    if (codes.includes(codeOf(error))) return null;
+    throw error;
+  };
