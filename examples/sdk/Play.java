@@ -1,3 +1,4 @@
+import java.io.File;
 import java.net.URI;
 import java.util.Map;
 import java.util.UUID;
@@ -65,6 +66,8 @@ public class Play {
       round = rounds.act(round.getId(), new NewAction().action(action).step(round.getTurn().getStep()));
     }
     System.out.printf("round %s paid %d, owed %d%n", round.getId(), round.getPaid(), round.getOwed());
+    // The reply has a receipt, which `ventuno verify --receipts` checks.
+    player.getObjectMapper().writeValue(new File("receipt.json"), round);
 
     try {
       rounds.bet(newId(), betOf(20_000));

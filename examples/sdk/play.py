@@ -1,4 +1,5 @@
 """Lists a lobby, launches a session, plays a round, reads a refusal, leaves, and audits the round."""
+import json
 import os
 from types import SimpleNamespace
 from uuid import uuid4
@@ -57,6 +58,9 @@ while played.turn:
     action = v.Action.DECLINE if played.status == v.RoundStatus.INSURANCE else v.Action.STAND
     played = rounds.act(played.id, v.NewAction(action=action, step=played.turn.step))
 print(f"round {played.id} paid {played.paid}, owed {played.owed}")
+# The reply has a receipt, which `ventuno verify --receipts` checks.
+with open("receipt.json", "w") as file:
+    json.dump(player.sanitize_for_serialization(played), file)
 
 try:
     rounds.bet(new_id(), bet_of(20_000))

@@ -15,6 +15,7 @@ export * from './replay/discrepancy';
 export * from './replay/frames';
 export * from './replay/record-shape';
 export * from './retirement';
+export * from './saved-reply';
 export * from './shape';
 export * from './timeouts';
 export * from './tree';

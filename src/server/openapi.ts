@@ -3,6 +3,7 @@ import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swag
 import { packageVersion } from '../infra/common';
 import { SECURITY_SCHEMES } from '../operators';
 import { addExamples } from './openapi-examples';
+import { allowAddedFields, completeNullables } from './openapi-generators';
 import { keepParameterOrder, orderPaths } from './openapi-order';
 import { shareRefusals } from './openapi-refusals';
 
@@ -45,27 +46,11 @@ export function describeApi(app: INestApplication): OpenAPIObject {
   const document = SwaggerModule.createDocument(app, builder.build(), {
     autoTagControllers: false,
   });
-  allowNullInReferenced(document);
+  completeNullables(document);
+  allowAddedFields(document);
   keepParameterOrder(document);
   orderPaths(document);
   addExamples(document);
   shareRefusals(document);
   return document;
-}
-
-interface Property {
-  nullable?: boolean;
-  allOf?: { $ref: string }[];
-  properties?: Record<string, Property>;
-}
-
-/** In OpenAPI 3.0.3 `nullable` beside a reference does not loosen it, so the target must allow null too. */
-function allowNullInReferenced(document: OpenAPIObject): void {
-  const schemas = (document.components?.schemas ?? {}) as Record<string, Property>;
-  for (const property of Object.values(schemas).flatMap((schema) =>
-    Object.values(schema.properties ?? {}),
-  )) {
-    const target = property.nullable && schemas[property.allOf?.[0]?.$ref.split('/').at(-1) ?? ''];
-    if (target) target.nullable = true;
-  }
 }

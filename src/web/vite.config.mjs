@@ -11,6 +11,9 @@ const apiTypes = {
   name: 'api-types',
   async buildStart() {
     const document = JSON.parse(readFileSync(here('../../openapi/openapi.json'), 'utf8'));
+    // Otherwise each type would have an index signature, and a misspelt field would compile.
+    for (const schema of Object.values(document.components.schemas))
+      delete schema.additionalProperties;
     const types = await openapiTypescript(document, { defaultNonNullable: false });
     mkdirSync(here('generated'), { recursive: true });
     writeFileSync(here('generated/api.ts'), astToString(types));

@@ -185,6 +185,53 @@ it.each([
   expect(await toldOf(exportOf([first]), null, [reply])).toEqual(saying(said));
 });
 
+describe('a reply that an SDK saved again', () => {
+  const resaved = (reply, change) => JSON.parse(JSON.stringify(reply), change);
+  const times = (change) => (name, value) =>
+    value && ['at', 'endedAt'].includes(name) ? change(value) : value;
+  const events = (absent) => (_, value) => (value?.type ? { ...absent, ...value } : value);
+  const inRome = (time) => new Date(Date.parse(time) + 3_600_000).toISOString();
+  const NIL = '00000000-0000-0000-0000-000000000000';
+  const zeros = events({ position: 0, step: 0, seat: 0, hand: 0, amount: 0, grantId: NIL });
+
+  it.each([
+    ['+00:00 for Z', times((time) => time.replace('Z', '+00:00'))],
+    ['more digits', times((time) => time.replace('Z', '0000Z'))],
+    ['no digits that are zero', times((time) => time.replace(/\.?0*Z/, 'Z'))],
+    ['another offset', times((time) => inRome(time).replace('Z', '+01:00'))],
+    ['null for what was absent', events({ card: null, seat: null, by: null })],
+    ['0 for what was absent', zeros],
+    ['nothing for what was null', (_, value) => value ?? undefined],
+  ])('agrees with the log if it has %s', async (_, change) => {
+    const replies = [replyOf(first, 4), replyOf(first)].map((reply) => resaved(reply, change));
+    expect(await verify(exportOf([first]), null, replies)).toMatchObject({
+      told: [],
+      receipts: { agreed: 2 },
+    });
+  });
+
+  const snakeCase = (name, value) => (name ? value : { receipt: value.receipt, table_id: 'a' });
+  it.each([
+    ['has lost its form or its offset', times((time) => time.replace('Z', ''))],
+    ['has lost its form or its offset', times((time) => Date.parse(time) / 1000)],
+    ['has lost its form or its offset', times((time) => time.replace('Z', '001Z'))],
+    ['An SDK seems to have saved it again', times((time) => time.replace('Z', '+01:00'))],
+    ['its fields were renamed', snakeCase],
+  ])('fails with the cause: %s', async (said, change) => {
+    const result = await verify(exportOf([first]), null, [resaved(replyOf(first), change)]);
+    expect(result).toMatchObject({ told: saying(said), failed: ['receipts'] });
+  });
+
+  it.each([
+    ['amount', 0],
+    ['amount', null],
+    ['hand', 1],
+  ])('still fails if an event’s %s was changed to %j', async (field, value) => {
+    const reply = altered(resaved(replyOf(first), zeros), ['events', 0, field], value);
+    expect(await toldOf(exportOf([first]), null, [reply])).toEqual(saying('not authentic'));
+  });
+});
+
 describe('a file of replies', () => {
   const read = (text) => Readable.from(readReplies(chunksOf(text))).toArray();
 
@@ -196,6 +243,7 @@ describe('a file of replies', () => {
   it.each([
     ['{"items":[]}', 'it is a list'],
     ['{"code":"not_found"}', 'it is an error from the server'],
+    ['{"Receipt":""}', 'its fields were renamed'],
     ['{"id":1}', 'save the whole reply'],
     [`{"receipt":"${'a'.repeat(2 ** 20)}"}`, 'over 1 MiB long'],
   ])('is refused with its cause (case %#)', async (text, cause) => {

@@ -1,8 +1,10 @@
 import { copyFileSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
 import { connect, OPENING, openWallet } from '../wallet/outside';
+import { relayWithAddedFields } from './later-release';
 import { ROOT, run, tool, useFolders } from './tools';
 
 const SPEC = join(ROOT, 'openapi/openapi.json');
@@ -37,9 +39,9 @@ async function fillLobby(operator, balance) {
 }
 
 /** An example plays a round with a random seed, and what it printed must be what the server did. */
-async function expectRound(play, operator, wallet = undefined) {
+async function expectRound(play, operator, url, wallet = undefined) {
   await fillLobby(operator, wallet ? 0 : OPENING);
-  const printed = await play({ VENTUNO_URL: casino.url, VENTUNO_KEY: operator.credential });
+  const printed = await play({ VENTUNO_URL: url, VENTUNO_KEY: operator.credential });
 
   const roundId = /^round (\S+)/m.exec(printed)?.[1];
   const { record, walletCalls } = await operator.read(`/audit/rounds/${roundId}`);
@@ -73,15 +75,34 @@ async function expectRound(play, operator, wallet = undefined) {
   return roundId;
 }
 
-/** Runs an example on the built-in wallet, and then on an operator's own that takes no credit. */
-async function expectPlays(cwd, program, ...args) {
+/** Checks the reply that a client read and saved again against the log. */
+async function verifyReceipt(cwd, operator) {
+  const auditor = await Auditor.of(operator.auditor);
+  const receipts = readFileSync(join(cwd, 'receipt.json'));
+  const { log } = await auditor.fetch();
+  return auditor.verify({ log, receipts }).finally(() => auditor.remove());
+}
+
+/**
+ * Runs an example on the built-in wallet. Then runs it on an operator's own wallet that takes no
+ * credit, with unknown fields in every object of every reply.
+ */
+async function expectPlays([cwd, program, ...args], { savesReceipt = false } = {}) {
   const play = (env) => run(program, args, { cwd, env });
-  await expectRound(play, await casino.newOperator());
+  const first = await casino.newOperator();
+  await expectRound(play, first, casino.url);
+  if (savesReceipt)
+    expect(await verifyReceipt(cwd, first)).toMatchObject({
+      said: '',
+      status: 0,
+      receipts: { agreed: 1 },
+    });
 
   const [operator, wallet] = [await casino.newOperator(), await openWallet()];
   await connect(casino, operator, wallet);
   wallet.fail({ type: 'credit' });
-  const roundId = await expectRound(play, operator, wallet);
+  const later = await relayWithAddedFields(casino.url);
+  const roundId = await expectRound(play, operator, later.url, wallet).finally(later.close);
   expect(wallet.calls({ roundId, type: 'debit' })).toMatchObject([{ reference: 'casino-token' }]);
 }
 
@@ -93,17 +114,17 @@ it('passes Redocly’s recommended rules with both documents', async () => {
   expect([await totalsOf('server'), await totalsOf('wallet')]).toEqual([clean, clean]);
 });
 
-const generate = (...options) => ['java', '-jar', GENERATOR, 'generate', '-i', SPEC, ...options];
+const generate = (...options) => ['java', '-jar', GENERATOR, 'generate', '-i', ...options];
 
-/** Compiles a folder, with axios at hand and the types of Node that `typesFrom` has installed. */
-function compile(cwd, typesFrom) {
+/** Compiles a folder, with axios and the types of Node at hand. */
+function compile(cwd) {
   const compilerOptions = {
     strict: true,
     target: 'es2022',
     module: 'node16',
     skipLibCheck: true,
     types: ['node'],
-    typeRoots: [join(typesFrom, 'node_modules/@types')],
+    typeRoots: [join(ROOT, 'node_modules/@types')],
   };
   writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
   symlinkSync(join(__dirname, 'node_modules'), join(cwd, 'node_modules'));
@@ -113,8 +134,8 @@ function compile(cwd, typesFrom) {
 it('plays through a generated TypeScript client', async () => {
   const [inFolder, cwd] = folderWith('play.ts');
   await inFolder(tool('openapi-ts'), '-i', SPEC, '-o', 'ventuno');
-  await compile(cwd, ROOT);
-  await expectPlays(cwd, process.execPath, 'play.js');
+  await compile(cwd);
+  await expectPlays([cwd, process.execPath, 'play.js']);
 });
 
 it('plays through the same client on axios', async () => {
@@ -122,34 +143,80 @@ it('plays through the same client on axios', async () => {
   const example = join(cwd, 'play.ts');
   writeFileSync(example, readFileSync(example, 'utf8').replace('baseUrl', 'baseURL'));
   await inFolder(tool('openapi-ts'), '-i', SPEC, '-o', 'ventuno', '-c', '@hey-api/client-axios');
-  await compile(cwd, ROOT);
-  await expectPlays(cwd, process.execPath, 'play.js');
+  await compile(cwd);
+  await expectPlays([cwd, process.execPath, 'play.js']);
 });
 
 it('plays through OpenAPI Generator’s axios client', async () => {
   const [inFolder, cwd] = folderWith('play-axios.ts');
-  await inFolder(...generate('-g', 'typescript-axios', '-o', 'ventuno'));
-  // It deletes a URL's `search`, which is optional only in older types of Node.
-  await compile(cwd, __dirname);
-  await expectPlays(cwd, process.execPath, 'play-axios.js');
+  await inFolder(...generate(SPEC, '-g', 'typescript-axios', '-o', 'ventuno'));
+  await compile(cwd);
+  await expectPlays([cwd, process.execPath, 'play-axios.js']);
 });
 
 it('plays through a generated Python client', async () => {
   const [inFolder, cwd] = folderWith('play.py');
-  await inFolder(...generate('-g', 'python', '--package-name', 'ventuno', '-o', '.'));
+  await inFolder(...generate(SPEC, '-g', 'python', '--package-name', 'ventuno', '-o', '.'));
   // Debian's own interpreter, which sees Debian's libraries.
-  await expectPlays(cwd, '/usr/bin/python3', 'play.py');
+  await expectPlays([cwd, '/usr/bin/python3', 'play.py'], { savesReceipt: true });
 });
 
 it('plays through a generated Java client', async () => {
   const [inFolder, cwd] = folderWith('Play.java');
-  await inFolder(...generate('-g', 'java', '--library', 'native', '-o', '.'));
+  // This library makes a HashMap of each schema with `additionalProperties`, as the manual warns.
+  const plain = await inFolder('jq', 'del(.components.schemas[].additionalProperties)', SPEC);
+  writeFileSync(join(cwd, 'java.json'), plain);
+  const options = ['--library', 'native', '-p', 'openApiNullable=false', '-o', '.'];
+  await inFolder(...generate('java.json', '-g', 'java', ...options));
   const sources = readdirSync(join(cwd, 'src/main'), { recursive: true })
     .filter((file) => file.endsWith('.java'))
     .map((file) => join('src/main', file))
-    .concat('Play.java', join(__dirname, 'JsonNullableModule.java'));
+    .concat('Play.java');
   // The generator's jar carries Jackson and the annotations that its clients use.
   const libraries = ['-cp', `classes:${GENERATOR}`];
   await inFolder('javac', ...libraries, '-encoding', 'UTF-8', '-d', 'classes', ...sources);
-  await expectPlays(cwd, 'java', ...libraries, 'Play');
+  await expectPlays([cwd, 'java', ...libraries, 'Play'], { savesReceipt: true });
+});
+
+/** Builds `source` with a client from NSwag's defaults. Gives the command that runs the program. */
+async function buildInCSharp(source) {
+  const [inFolder, cwd] = folderWith('Play.csproj');
+  copyFileSync(source, join(cwd, 'Play.cs'));
+  const options = [`/input:${SPEC}`, '/namespace:Ventuno', '/output:Ventuno.cs'];
+  await inFolder(tool('nswag'), 'openapi2csclient', '/runtime:Net100', ...options);
+  // The project needs no package, so its own folder stands in for NuGet.
+  await inFolder('dotnet', 'build', '--source', '.', '--disable-build-servers', '-o', 'out');
+  return [cwd, 'dotnet', 'out/Play.dll'];
+}
+
+it('plays through NSwag’s C# client', async () => {
+  const command = await buildInCSharp(join(ROOT, 'examples/sdk/Play.cs'));
+  await expectPlays(command, { savesReceipt: true });
+});
+
+it('changes nothing that a C# client did not set', async () => {
+  const [cwd, program, ...args] = await buildInCSharp(join(__dirname, 'Unset.cs'));
+  const operator = await casino.newOperator();
+  const table = await operator.createTable({ minRoundSeconds: 1, settings: ['sound'] });
+  const player = await casino.seatFor(table, 'A 9 T', {}, operator);
+  const env = {
+    VENTUNO_URL: casino.url,
+    VENTUNO_KEY: operator.credential,
+    SESSION_TOKEN: player.credential,
+  };
+  await run(program, args, { cwd, env });
+
+  expect(await operator.read('/operator')).toEqual({
+    id: operator.name,
+    status: 'closed',
+    policy: { oneOpenRound: true, minRoundSeconds: 5 },
+  });
+  expect(await operator.read(`/tables/${table.id}`)).toEqual({
+    ...table,
+    status: 'closed',
+    feltColour: '#123456',
+    minRoundSeconds: 5,
+  });
+  expect((await operator.read('/games/two-deck')).rules).toEqual({ ...table.rules, decks: 2 });
+  expect((await verifyReceipt(cwd, operator)).said).toContain('An SDK seems to have saved it');
 });

@@ -33,6 +33,36 @@ it('gives each field a description and an exact type', () => {
   expect(vague).toEqual([]);
 });
 
+/** The names of the schemas that `part` refers to, at any depth. */
+function namesIn(part, found = new Set()) {
+  for (const [, name] of JSON.stringify(part).matchAll(/"#\/components\/schemas\/(\w+)"/g))
+    if (!found.has(name)) namesIn(schemas[name], found.add(name));
+  return [...found];
+}
+
+it('lets each optional field of a request be null, and no parameter', () => {
+  const names = namesIn(operations.map((each) => each.requestBody));
+  const notNullable = names.flatMap((name) => {
+    const { properties = {}, required = [] } = schemas[name];
+    return Object.keys(properties)
+      .filter((field) => !required.includes(field) && !properties[field].nullable)
+      .map((field) => `${name}.${field}`);
+  });
+  expect(names).toEqual(expect.arrayContaining(['Bet', 'RuleChanges', 'Policy']));
+  expect(notNullable).toEqual([]);
+  expect(JSON.stringify(operations.map((each) => each.parameters))).not.toContain('nullable');
+});
+
+it('says of each object in a response that it may gain fields', () => {
+  const names = namesIn(operations.map((each) => each.responses));
+  const closed = Object.keys(schemas).filter(
+    (name) => schemas[name].properties && schemas[name].additionalProperties !== true,
+  );
+  expect(names).toEqual(expect.arrayContaining(['Problem', 'RoundEvent']));
+  expect(closed.filter((name) => names.includes(name))).toEqual([]);
+  expect(closed).toContain('NewRound');
+});
+
 it('has an example of each request body and each refusal', () => {
   const bare = operations.filter((each) => each.requestBody && !bodyOf(each).example);
   expect(bare.map((each) => each.operationId)).toEqual([]);

@@ -20,6 +20,8 @@ interface EventShape<Drawn extends Shape = Shape> {
   drawn?: Drawn;
   /** The fields that it must have for its command to be replayed. Absent if it records no command. */
   command?: Shape;
+  /** The field that counts events of its kind. */
+  counter?: 'position' | 'step';
 }
 
 type NotDrawn = 'type' | 'position' | 'step' | 'by';
@@ -47,11 +49,13 @@ const SHAPES: EventShapes = {
   shoe_stacked: { check: 'cards', command: { cards: listOf(card, 'a list of cards') } },
   card_dealt: {
     check: 'cards',
+    counter: 'position',
     drawn: { card: optional(card), seat: optional(seat), hand: optional(hand) },
   },
-  card_revealed: { check: 'cards', drawn: { card } },
+  card_revealed: { check: 'cards', counter: 'position', drawn: { card } },
   action_taken: {
     check: 'actions',
+    counter: 'step',
     drawn: { seat, hand, action: oneOf(...ACTIONS), amount },
     command: { action: TEXT, by: oneOf('player', 'timeout') },
   },

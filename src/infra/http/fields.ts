@@ -25,10 +25,13 @@ export function Out(kind: Kind, description: string, presence: Presence = {}): P
   });
 }
 
-/** A field of a request: described and checked from the same `kind`. */
+/**
+ * A field of a request: described and checked from the same `kind`. An optional field is nullable, and
+ * null counts as absent. Otherwise generated clients would send 0, false or [] for a field that was not set.
+ */
 export function In(kind: Kind, description: string, presence: Presence = {}): PropertyDecorator {
   return (prototype, property) => {
-    Out(kind, description, presence)(prototype, property);
+    Out(kind, description, { nullable: presence.optional, ...presence })(prototype, property);
     if (presence.optional) IsOptional()(prototype, property);
     const message = ({ value }: ValidationArguments) =>
       `${value === undefined ? 'is required, and ' : ''}must be ${kind.expected}`;

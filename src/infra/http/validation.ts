@@ -16,7 +16,7 @@ export const unknownField = (name: string) => invalidField(shortened(name), NOT_
 export class ValidationPipe implements PipeTransform {
   transform(value: unknown, { type, metatype }: ArgumentMetadata): unknown {
     if (!metatype || (type !== 'body' && type !== 'query')) return value;
-    if (value === undefined && 'isOptional' in metatype) return {};
+    if ((value === undefined || value === null) && 'isOptional' in metatype) return {};
     if (!isObject(value)) throw invalidField(type, 'must be a JSON object');
     const shape = metatype as Type<object>;
     const faults: FieldFault[] = [];

@@ -34,6 +34,8 @@ function replyIn(line: Line): SavedReply {
 }
 
 function describeOther(fields: Fields): string {
+  if ('Receipt' in fields)
+    return 'its fields were renamed, as in Receipt: save the body as the server sent it';
   if ('checkpoint' in fields) return 'it is an export';
   if ('items' in fields) return 'it is a list, and rounds in a list have no receipts';
   if ('code' in fields) return 'it is an error from the server';

@@ -7,7 +7,7 @@ import {
   hasEnded,
   isSameTransfer,
   type LogName,
-  readRoundReceipt,
+  readSavedReceipt,
   readTransferReceipt,
   type Retired,
   retirementIn,
@@ -86,7 +86,7 @@ export class ReceiptsCheck {
       const where = { file: 'receipts', line, roundId } as const;
       const signed = isTransfer
         ? readTransferReceipt(checker, fields)
-        : readRoundReceipt(checker, fields);
+        : readSavedReceipt(checker, fields);
       if (typeof signed === 'string') this.fail(`this reply is not authentic: ${signed}`, where);
       else if ('events' in signed) this.keepRound(signed, where, key);
       else getOrInsert(this.transfers, signed.id, []).push(new KeptReceipt(signed, where, key));

@@ -5,7 +5,7 @@ import {
   hashFromBase64,
   leafHashOf,
   parseVerifierKey,
-  readRoundReceipt,
+  readSavedReceipt,
   type RoundRecord,
   snapshotOf,
   verifyInclusion,
@@ -60,7 +60,7 @@ async function checkReceipts(file: File, record: RoundRecord): Promise<BannerPro
   if (replies.length === 0)
     return { tone: 'neutral', title: 'The file has no receipt of this round' };
   const { key, isInLog } = await checkInclusion(record);
-  const snapshots = replies.map((reply) => readRoundReceipt({ hashes, verify, key }, reply));
+  const snapshots = replies.map((reply) => readSavedReceipt({ hashes, verify, key }, reply));
   const logged = snapshotOf(record, record.terms.mode, digestOf(hashes, record.rules));
   const [difference] = snapshots.flatMap((snapshot) =>
     typeof snapshot === 'string' ? [] : (differenceBetween(snapshot, logged) ?? []),
