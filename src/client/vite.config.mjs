@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import openapiTypescript, { astToString } from 'openapi-typescript';
 import { rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 import { defineConfig } from 'vite';
+import { writeApiTypes } from '../../scripts/write-api-types.mjs';
 
 const here = (path) => join(import.meta.dirname, path);
 const readJson = (path) => JSON.parse(readFileSync(here(path), 'utf8'));
@@ -27,9 +27,7 @@ const apiTypes = {
       for (const [, used] of text.matchAll(/#\/components\/schemas\/(\w+)/g)) names.add(used);
     }
     const document = { openapi, info, paths: {}, components: { schemas } };
-    const types = await openapiTypescript(document, { defaultNonNullable: false });
-    mkdirSync(here('generated'), { recursive: true });
-    writeFileSync(here('generated/api.ts'), astToString(types));
+    await writeApiTypes(document, here('generated'));
   },
 };
 

@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import openapiTypescript, { astToString } from 'openapi-typescript';
 import { defineConfig } from 'vite';
+import { writeApiTypes } from '../../scripts/write-api-types.mjs';
 
 const here = (path) => join(import.meta.dirname, path);
 
@@ -11,12 +11,7 @@ const apiTypes = {
   name: 'api-types',
   async buildStart() {
     const document = JSON.parse(readFileSync(here('../../openapi/openapi.json'), 'utf8'));
-    // Otherwise each type would have an index signature, and a misspelt field would compile.
-    for (const schema of Object.values(document.components.schemas))
-      delete schema.additionalProperties;
-    const types = await openapiTypescript(document, { defaultNonNullable: false });
-    mkdirSync(here('generated'), { recursive: true });
-    writeFileSync(here('generated/api.ts'), astToString(types));
+    await writeApiTypes(document, here('generated'));
   },
 };
 
