@@ -68,7 +68,7 @@ export class Connection {
     try {
       return await withRetries(() => this.http.send(request, signal), { signal, isOver, onDelay });
     } catch (error) {
-      this.throwIfEnded();
+      this.throwIfEnded((error as VentunoError).mayHaveSucceeded);
       this.endIfRejected(error);
       throw error;
     } finally {
@@ -120,11 +120,14 @@ export class Connection {
     this.store.update({ endReason, connection: 'closed', moves: [] });
   }
 
-  throwIfEnded(): void {
+  throwIfEnded(mayHaveSucceeded = false): void {
     const { endReason } = this.store.state;
-    if (endReason === 'session_expired' || endReason === 'unauthenticated')
-      throw new VentunoError(endReason, 'The session has ended.');
-    if (endReason) throw new VentunoError('closed', 'The client is closed.');
+    if (!endReason) return;
+    const error =
+      endReason === 'session_expired' || endReason === 'unauthenticated'
+        ? new VentunoError(endReason, 'The session has ended.')
+        : new VentunoError('closed', 'The client is closed.');
+    throw Object.assign(error, { mayHaveSucceeded });
   }
 
   private endIfRejected(error: unknown): void {

@@ -13,6 +13,8 @@ export type ErrorCode =
 /** A request that was refused or not answered. */
 export class VentunoError extends Error {
   override readonly name = 'VentunoError';
+  /** If this is false, the bet or action was certainly not made. */
+  mayHaveSucceeded: boolean;
 
   constructor(
     readonly code: ErrorCode,
@@ -22,11 +24,7 @@ export class VentunoError extends Error {
     readonly retryAfterSeconds = 0,
   ) {
     super(message);
-  }
-
-  /** If this is false, no money has moved and no card was drawn. */
-  get mayHaveSucceeded(): boolean {
-    return ['no_reply', 'closed', 'unavailable', 'internal_error'].includes(this.code);
+    this.mayHaveSucceeded = ['no_reply', 'unavailable', 'internal_error'].includes(code);
   }
 }
 

@@ -11,6 +11,9 @@ const MAX_RETRIES = new Map<ErrorCode, number>([
   ['rate_limited', 2],
 ]);
 
+/** The server gives these before it looks at the move, so they say nothing about an earlier attempt. */
+const EARLY_REFUSALS: ErrorCode[] = ['rate_limited', 'session_expired', 'unauthenticated'];
+
 export interface RetryOptions {
   signal: AbortSignal;
   /** Retries stop once this returns true, such as when the stream has brought the answer. */
@@ -23,19 +26,18 @@ export async function withRetries<Data>(
   send: () => Promise<Data>,
   { signal, isOver = () => false, onDelay }: RetryOptions,
 ): Promise<Data> {
-  let doubt: VentunoError | undefined;
+  let isInDoubt = false;
   for (let retries = 0; ; retries++) {
     try {
       return await send();
     } catch (caught) {
       const error = caught as VentunoError;
-      if (error.mayHaveSucceeded) doubt = error;
-      // A rate limit says nothing about an earlier attempt that got no answer.
-      const verdict = error.code === 'rate_limited' ? (doubt ?? error) : error;
-      if (retries >= (MAX_RETRIES.get(error.code) ?? 0) || isOver()) throw verdict;
+      isInDoubt ||= error.mayHaveSucceeded;
+      if (EARLY_REFUSALS.includes(error.code)) error.mayHaveSucceeded = isInDoubt;
+      if (retries >= (MAX_RETRIES.get(error.code) ?? 0) || isOver()) throw error;
       if (error.code !== 'not_sealed') onDelay?.();
       await pause(Math.max(PAUSES_MS[retries] ?? 0, error.retryAfterSeconds * 1000), signal);
-      if (signal.aborted || isOver()) throw verdict;
+      if (signal.aborted || isOver()) throw error;
     }
   }
 }

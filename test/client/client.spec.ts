@@ -213,6 +213,23 @@ describe('a bad network', () => {
     expect(client.state.verification.verdict).toBe('fair');
   });
 
+  it('leaves a bet in doubt if its reply was lost and the session then ended', async () => {
+    const { client, player } = await sit(
+      null,
+      withoutStream(async (url, init) => {
+        const reply = await fetch(url, init);
+        if (!isBet(url, init) || !reply.ok) return reply;
+        ok(await player.send('delete', '/sessions/current'));
+        return lost();
+      }),
+    );
+    await expect(client.bet(100)).rejects.toMatchObject({
+      code: 'session_expired',
+      mayHaveSucceeded: true,
+    });
+    await expect(client.bet(100)).rejects.toMatchObject({ mayHaveSucceeded: false });
+  });
+
   it('is reported, and the end that was missed is read afterwards', async () => {
     let isDown = true;
     const { client, player } = await sit('T 9 T T', {

@@ -1,4 +1,4 @@
-import type { Round } from '#client';
+import type { Round, Verification } from '#client';
 import { NDJSON } from '../../../evidence';
 import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
@@ -8,9 +8,8 @@ import { client } from '../state/server';
 import { session, words } from '../state/session';
 import { view } from '../state/view';
 
-export function RoundCheck({ round }: { round: Round }) {
+export function RoundCheck({ round, checks, verdict }: Verification & { round: Round }) {
   const text = words.value.fairness;
-  const { checks, verdict } = client.value.verify(round);
   const wasNoted = checks.some(({ name }) => name === 'seen');
   const { serverSeedHash, serverSeed, clientSeeds } = round.fairness;
   return (
@@ -72,7 +71,7 @@ export function Fairness() {
       {lastChecked.value && (
         <>
           <h3>{text.lastRound}</h3>
-          <RoundCheck round={lastChecked.value.round} />
+          <RoundCheck {...lastChecked.value} />
         </>
       )}
     </>

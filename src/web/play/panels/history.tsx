@@ -70,7 +70,7 @@ function Details({ round }: { round: Round }) {
         </div>
       </LookContext.Provider>
       <MoneySummary round={round} />
-      <RoundCheck round={round} />
+      <RoundCheck round={round} {...client.value.verify(round)} />
     </div>
   );
 }
