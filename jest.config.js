@@ -7,7 +7,9 @@ const project = (displayName, selection) => ({
   displayName,
   testEnvironment: 'node',
   roots: ['<rootDir>/test'],
-  transform: { '\\.ts$': require.resolve('./test/support/transform.js') },
+  // That package is only an ES module, which Jest cannot load by itself.
+  transform: { '\\.ts$|/@noble/ed25519/': require.resolve('./test/support/transform.js') },
+  transformIgnorePatterns: ['/node_modules/(?!@noble/ed25519/)'],
   // Coverage and mutation testing need the sources, and not the build.
   runtime: process.env.TEST_SOURCES ? undefined : '<rootDir>/test/support/runtime.js',
   ...selection,
