@@ -100,7 +100,7 @@ describe('in a frame of another origin, with storage denied', () => {
 describe('with an operator’s wallet', () => {
   async function sitOutside(cards) {
     const { operator, wallet, table, quiet } = await openHouse(casino);
-    const at = await sit({ cards, table, operator, session: { balance: 0 } });
+    const at = await sit({ shuffled: cards, table, operator, session: { balance: 0 } });
     const showsWallet = () => at.shows('Balance', euros(wallet.balanceOf(at.player)));
     return Object.assign(at, { operator, wallet, quiet, showsWallet });
   }

@@ -5,7 +5,7 @@ import { describeInBrowser, useBrowser } from './browser';
 import { decisionsOf, roundsOf, seating } from './table';
 
 describeInBrowser('the controls of /play', () => {
-  const casino = useCasino();
+  const casino = useCasino({ isSandbox: true });
   const sit = seating(casino, useBrowser());
   const onSeats = (count) => ({ bets: Array.from({ length: count }, () => ({ amount: 100 })) });
 
@@ -23,7 +23,7 @@ describeInBrowser('the controls of /play', () => {
   }
 
   it('stands six hands for six clicks, and stakes nothing for those that follow', async () => {
-    const at = await sit({ cards: '2 3 ? ? ? ? 9' });
+    const at = await sit({ scenario: 'win' });
     const { turn, seats } = ok(await at.player.bet(onSeats(6)));
     expect([turn.seat, seats.filter(({ hands }) => hands[0].total < 21).length]).toEqual([1, 6]);
     const tap = await tapping(at, 'Stand');
@@ -38,7 +38,7 @@ describeInBrowser('the controls of /play', () => {
   });
 
   it('puts no stake where No thanks was, and takes no press of one that has only just come', async () => {
-    const at = await sit({ cards: '5 A 6' });
+    const at = await sit({ cards: '5S AD 6H' });
     await at.deal();
     // In the page, where a busy machine cannot make the press late.
     await at.page.evaluate(() =>
@@ -58,7 +58,7 @@ describeInBrowser('the controls of /play', () => {
     ['Insure all €1.50', 'insure'],
     ['No to all', 'decline'],
   ])('answers an ace for three seats with %s', async (name, action) => {
-    const at = await sit({ cards: '? ? ? A' });
+    const at = await sit({ scenario: 'insurance_lost' });
     ok(await at.player.bet(onSeats(3)));
     await at.says('Seat 1: the dealer shows an ace');
     await at.press(name);
@@ -67,7 +67,7 @@ describeInBrowser('the controls of /play', () => {
   });
 
   it('undoes, doubles and clears chips, and plays by shortcuts', async () => {
-    const at = await sit({ cards: 'T 9 2 2', table: { maxBet: 300 } });
+    const at = await sit({ cards: 'TS 9D 2H 2C', table: { maxBet: 300 } });
     const keyed = async (key, bet) => {
       await at.page.keyboard.press(key);
       await at.shows('Bet', bet);

@@ -49,7 +49,7 @@ const noteJourneys = (page) =>
   });
 
 describeInBrowser('the felt of /play', () => {
-  const casino = useCasino();
+  const casino = useCasino({ isSandbox: true });
   const sit = seating(casino, useBrowser());
   const moving = { reducedMotion: 'no-preference', prepare: noteJourneys };
   const journeysAt = ({ page }) => page.evaluate(() => window.journeys);
@@ -105,15 +105,8 @@ describeInBrowser('the felt of /play', () => {
   });
 
   it('slides a stack for each stake, takes the lost and pays the won, and celebrates no net loss', async () => {
-    const table = await casino.operator.createTable();
-    const choose = ({ step, options }) =>
-      options.find(({ action }) => action === ['split', 'double'][step])?.action ??
-      splitOrStand({ options });
-    const isWanted = ({ seats: [{ hands }] }) =>
-      `${hands.map(({ endedBy, outcome }) => `${endedBy} ${outcome}`)}` === 'double lose,stand win';
-    casino.plant(seedFor(table, [1], isWanted, choose));
-    const at = await sit({ table, browser: moving });
-    await at.typeSeed('');
+    // The doubled hand loses with 13, and the other hand wins with 18.
+    const at = await sit({ cards: '8S 7D 8H 3D TD 2C KC', browser: moving });
     await at.deal();
     await at.press('Split', 'Double', 'Stand');
     await at.says('You lose €1.00');
@@ -127,7 +120,11 @@ describeInBrowser('the felt of /play', () => {
   });
 
   it('has the dealer peek, and gives a blackjack its moment', async () => {
-    const at = await sit({ cards: 'A T T 9', table: { gameId: 'single-deck' }, browser: moving });
+    const at = await sit({
+      cards: 'AH TD KS 9C',
+      table: { gameId: 'single-deck' },
+      browser: moving,
+    });
     await at.deal();
     await at.says('You win €1.50');
     expect(await journeysAt(at)).toEqual(['from player', 'peek', 'from dealer', 'flourish']);
@@ -135,7 +132,7 @@ describeInBrowser('the felt of /play', () => {
 
   it('prints and pays the bonus, and moves nothing for a player who wants no motion', async () => {
     const at = await sit({
-      cards: 'AS 9 JS',
+      scenario: 'spade_blackjack',
       table: { gameId: 'spade-bonus' },
       browser: { prepare: noteJourneys },
     });

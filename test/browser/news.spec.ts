@@ -1,13 +1,13 @@
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { button, describeInBrowser, see, useBrowser } from './browser';
-import { roundsOf, seating } from './table';
+import { chooseShoe, roundsOf, seating } from './table';
 
 const SHARED = { mode: 'shared', seats: 2, bettingSeconds: 120, turnSeconds: 180 };
 const LOBBY = 'https://casino.example/lobby';
 
 describeInBrowser('what /play tells the player', () => {
-  const casino = useCasino();
+  const casino = useCasino({ isSandbox: true });
   const sit = seating(casino, useBrowser());
   const change = async (path, fields, by = casino.operator) =>
     ok(await by.patch(path, { ...fields, reason: 'test' }));
@@ -23,11 +23,10 @@ describeInBrowser('what /play tells the player', () => {
   describe('of a round', () => {
     it('shows one that ended at once while every reply to its bet is lost, and stakes once', async () => {
       const at = await sit();
-      casino.stack(at.table, 'A 9 T');
       await at.player.play();
+      await chooseShoe(at.player, { scenario: 'blackjack' });
       const reconnect = await cutOff(at);
       await at.press('New bet');
-      await at.typeSeed('');
       await at.page.route('**/rounds', (route) => route.fetch().then(() => route.abort()));
       await at.deal();
       await eventually(async () => (await roundsOf(at)).length === 2);
@@ -39,7 +38,7 @@ describeInBrowser('what /play tells the player', () => {
     });
 
     it('keeps its result out of the history while the dealer draws, and shows it after a reload, once', async () => {
-      const at = await sit({ cards: 'T 2 T 2 2', speed: 'slow' });
+      const at = await sit({ cards: 'TS 2D TH 2C 2S', speed: 'slow' });
       await at.deal();
       await at.says('Your turn');
       // The felt stops at its next rest, however slow this machine is.
@@ -58,7 +57,8 @@ describeInBrowser('what /play tells the player', () => {
 
     it('says that time ran out to a player who comes back', async () => {
       const table = await casino.operator.createTable({ turnSeconds: 1 });
-      const player = await casino.seatFor(table, 'T T 9 T');
+      const player = await casino.operator.seat(table);
+      await chooseShoe(player, { cards: 'TS TD 9H TC' });
       ok(await player.bet());
       await eventually(async () => (await roundsOf({ player }))[0].endedAt);
       const at = await sit({ table, session: { playerId: player.playerId, balance: 0 } });
@@ -67,7 +67,7 @@ describeInBrowser('what /play tells the player', () => {
     });
 
     it('shows its end before the next shared round, which opened while the page was cut off', async () => {
-      const at = await sit({ cards: 'T T 9 T 8 T', table: SHARED });
+      const at = await sit({ scenario: 'win', table: SHARED });
       const rival = await casino.operator.seat(at.table);
       ok(await at.player.bet());
       const round = ok(await at.player.act(ok(await rival.bet()), 'stand'));
@@ -85,7 +85,7 @@ describeInBrowser('what /play tells the player', () => {
     });
 
     it('accounts for insurance, splits and doubles, on the felt and in the history', async () => {
-      const at = await sit({ cards: '5 A 5 6' });
+      const at = await sit({ cards: '5S AD 5H 6C 4S' });
       await at.deal();
       await at.press('Insurance', 'Split', 'Double', 'Stand');
       await at.control('New bet').waitFor();
@@ -114,7 +114,7 @@ describeInBrowser('what /play tells the player', () => {
     });
 
     it('names the dealer’s blackjack, and gives a finished soft hand one total', async () => {
-      const at = await sit({ cards: 'A T 5 A' });
+      const at = await sit({ cards: 'AS TD 5H AC' });
       await at.deal();
       await see(at.hand('Seat 1'), '6/16');
       await at.press('Stand');
@@ -125,7 +125,7 @@ describeInBrowser('what /play tells the player', () => {
 
   describe('of a shared table', () => {
     it('asks for chips to be confirmed, gives them back when too late, and offers the next round', async () => {
-      const at = await sit({ cards: 'T T 9 T 8 T', table: { ...SHARED, bettingSeconds: 3 } });
+      const at = await sit({ scenario: 'win', table: { ...SHARED, bettingSeconds: 3 } });
       await at.spot(2).click();
       await at.says('Press Place bet to confirm');
       await at.shows('Bet', '€0.00');
@@ -141,7 +141,7 @@ describeInBrowser('what /play tells the player', () => {
 
   describe('of what stops a bet, before the press and for as long as it lasts', () => {
     it('a limit, with what it leaves, and then a closing and an exclusion', async () => {
-      const at = await sit({ cards: 'T 9 T T' });
+      const at = await sit({ scenario: 'win' });
       const player = `/players/${at.player.playerId}`;
       await at.player.play(500);
       await at.offers('new_bet', 'rebet');
@@ -189,7 +189,7 @@ describeInBrowser('what /play tells the player', () => {
         { policy: { minRoundSeconds: 600, oneOpenRound: true, sessionLossCaps } },
         operator,
       );
-      const at = await sit({ cards: 'T 9 T T', operator });
+      const at = await sit({ scenario: 'win', operator });
       await at.spot(1).click({ clickCount: 2 });
       await at.warns('Your session’s loss limit of €1.50 leaves €1.50.');
       await at.press('Deal', 'Stand');
@@ -201,7 +201,8 @@ describeInBrowser('what /play tells the player', () => {
           await see(help, text);
       });
 
-      const other = await casino.seatFor(await operator.createTable(), 'T 9 T T', {}, operator);
+      const other = await operator.seat(await operator.createTable());
+      await chooseShoe(other, { scenario: 'win' });
       ok(await other.bet());
       const second = await sit({ operator, session: { playerId: other.playerId } });
       await second.warns('Finish your round at the other table');
@@ -209,7 +210,7 @@ describeInBrowser('what /play tells the player', () => {
 
     it('the balance, until the casino deposits', async () => {
       const cashierUrl = 'https://casino.example/cashier';
-      const at = await sit({ cards: '8 T 8 T', session: { balance: 150, cashierUrl } });
+      const at = await sit({ cards: '8S TD 8H TC', session: { balance: 150, cashierUrl } });
       await at.spot(1).click({ clickCount: 2 });
       await at.warns('Your balance is too low');
       await at.shows('Bet', '€1.00');
@@ -231,7 +232,7 @@ describeInBrowser('what /play tells the player', () => {
 
   describe('of the session', () => {
     it('that leaving has ended it, what is still in play, and the way back', async () => {
-      const at = await sit({ cards: 'T 9 T T', session: { lobbyUrl: LOBBY } });
+      const at = await sit({ scenario: 'win', session: { lobbyUrl: LOBBY } });
       await at.deal();
       await at.says('Your turn');
       await button(at.page, 'Leave the table').click();

@@ -106,7 +106,7 @@ describeInBrowser('the page /play', () => {
   });
 
   it('makes no request that would keep a watcher’s session alive', async () => {
-    const at = await sit({ cards: 'T 9 T T', table: { mode: 'shared', seats: 1 } });
+    const at = await sit({ shuffled: 'T 9 T T', table: { mode: 'shared', seats: 1 } });
 
     const other = await casino.operator.seat(at.table);
     const round = ok(await other.bet(100));
@@ -120,7 +120,7 @@ describeInBrowser('the page /play', () => {
   });
 
   it('shows no balance that it knows to be out of date, while the wallet gives none', async () => {
-    const at = await sit({ cards: 'T 9 T T' });
+    const at = await sit({ shuffled: 'T 9 T T' });
     await at.page.route('**/stream?*', (route) => route.abort());
     await at.page.reload();
     await at.typeSeed('');
@@ -148,7 +148,7 @@ describeInBrowser('the page /play', () => {
   });
 
   it('holds no stream while it is hidden, and then shows what it missed', async () => {
-    const at = await sit({ cards: 'T 9 T T' });
+    const at = await sit({ shuffled: 'T 9 T T' });
     const setHidden = (isHidden) =>
       at.page.evaluate((value) => {
         Object.defineProperty(document, 'hidden', { value, configurable: true });

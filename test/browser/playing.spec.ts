@@ -11,24 +11,22 @@ import { decisionsOf, euros, roundsOf, seating } from './table';
 
 const SINGLE_DECK = { gameId: 'single-deck' };
 
+/** Waits for the result, and compares the page's money with the server's. */
+async function settled(at) {
+  await at.control('New bet').waitFor();
+  const { balance } = await at.operator.wallet(at.player.playerId);
+  await at.shows('Balance', euros(balance));
+  const net = balance - 10_000;
+  await at.shows('Net result', ['-', '', '+'][Math.sign(net) + 1] + euros(Math.abs(net)));
+}
+
 describeInBrowser('playing at /play', () => {
-  const casino = useCasino();
+  const casino = useCasino({ isSandbox: true });
   const sit = seating(casino, useBrowser());
-
-  afterEach(() => jest.restoreAllMocks());
-
-  /** Waits for the result, and compares the page's money with the server's. */
-  async function settled(at) {
-    await at.control('New bet').waitFor();
-    const { balance } = await casino.operator.wallet(at.player.playerId);
-    await at.shows('Balance', euros(balance));
-    const net = balance - 10_000;
-    await at.shows('Net result', ['-', '', '+'][Math.sign(net) + 1] + euros(Math.abs(net)));
-  }
 
   it('shows a soft total, hits once for a double click, resumes after a reload, and turns the hole card', async () => {
     const at = await sit({
-      cards: 'A 9 2 ? 4',
+      cards: 'AS 9D 2H KC 4S',
       table: SINGLE_DECK,
       browser: { reducedMotion: 'no-preference' },
     });
@@ -51,7 +49,7 @@ describeInBrowser('playing at /play', () => {
   });
 
   it('splits, marks the active hand, doubles and shows each result', async () => {
-    const at = await sit({ cards: '8 ? 8 3 T' });
+    const at = await sit({ cards: '8S 7D 8H 3C TD' });
     await at.deal();
     await at.press('Split');
     await at.hand('Seat 1, hand 1').and(at.page.locator('[aria-current=true]')).waitFor();
@@ -69,11 +67,11 @@ describeInBrowser('playing at /play', () => {
   });
 
   it.each([
-    ['Insurance', '9 A 9 T', ['decline', 'insure'], 'You break even'],
-    ['No thanks', '9 A 9 T', ['decline', 'insure'], 'You lose €1.00'],
-    ['Even money', 'A A T', ['decline', 'insure', 'even_money'], 'You win €1.00'],
-  ])('answers an ace with %s', async (answer, cards, offered, result) => {
-    const at = await sit({ cards, table: SINGLE_DECK });
+    ['Insurance', 'insurance_won', ['decline', 'insure'], 'You break even'],
+    ['No thanks', 'insurance_won', ['decline', 'insure'], 'You lose €1.00'],
+    ['Even money', 'even_money', ['decline', 'insure', 'even_money'], 'You win €1.00'],
+  ])('answers an ace with %s', async (answer, scenario, offered, result) => {
+    const at = await sit({ scenario, table: SINGLE_DECK });
     await at.deal();
     await at.says('Seat 1: the dealer shows an ace');
     await at.offers(...offered);
@@ -84,7 +82,7 @@ describeInBrowser('playing at /play', () => {
   it('surrenders where the game allows it, and says so in the help', async () => {
     const rules = { holeCard: 'peek', surrender: true, decks: 2, blackjackPays: '6:5' };
     ok(await casino.operator.post('/games', { id: 'late', name: '<b>Late</b>', rules }));
-    const at = await sit({ cards: 'T 9 6', table: { gameId: 'late', seats: 3 } });
+    const at = await sit({ scenario: 'surrender', table: { gameId: 'late', seats: 3 } });
     await see(at.page, '<b>Late</b>');
     await at.deal();
     await at.press('Surrender');
@@ -98,7 +96,7 @@ describeInBrowser('playing at /play', () => {
 
   it('adds and removes chips within the limits, then rebets and starts a new bet', async () => {
     const at = await sit({
-      cards: 'T T 9 T T',
+      scenario: 'win',
       table: { minBet: 200, maxBet: 1000, chips: [100, 500], maxSeatsPerPlayer: 2 },
     });
     await at.spot(2).click();
@@ -141,9 +139,9 @@ describeInBrowser('playing at /play', () => {
   });
 
   it('plays by keyboard alone, and tells a screen reader the cards', async () => {
-    const at = await sit({ cards: 'K 9 Q T', table: SINGLE_DECK });
+    const at = await sit({ cards: 'KS 9D QH TC', table: SINGLE_DECK });
     const { keyboard } = at.page;
-    for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Tab']) await keyboard.press(key);
+    for (let count = 0; count < 7; count++) await keyboard.press('Tab');
     await see(at.page.getByRole('tooltip'), '3:2');
     for (const key of ['Tab', 'Enter', 'Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter'])
       await keyboard.press(key);
@@ -156,7 +154,7 @@ describeInBrowser('playing at /play', () => {
   });
 
   it('says why an action is refused, and the hand goes on', async () => {
-    const at = await sit({ cards: '5 9 6', session: { balance: 200 } });
+    const at = await sit({ scenario: 'double', session: { balance: 200 } });
     await at.deal();
     // The money goes between the press and the server.
     await at.page.route(
@@ -175,10 +173,9 @@ describeInBrowser('playing at /play', () => {
   });
 
   it('sends a bet again under its key when the reply is lost, and catches up after an outage', async () => {
-    const at = await sit({ cards: 'T 9 7' });
+    const at = await sit({ scenario: 'lose' });
     await at.page.route('**/stream?*', (route) => route.abort());
     await at.page.reload();
-    await at.typeSeed('');
     const keys = [];
     await at.page.route('**/rounds', async (route) => {
       keys.push(route.request().headers()['idempotency-key']);
@@ -199,11 +196,10 @@ describeInBrowser('playing at /play', () => {
 
   it('seats two browsers at one table, with its clocks', async () => {
     const ann = await sit({
-      cards: 'T T 9 T 8',
+      cards: 'TS TD 9C TH 8S',
       table: { mode: 'shared', seats: 2, bettingSeconds: 120, turnSeconds: 180 },
     });
     const bob = await sit({ table: ann.table });
-    await bob.typeSeed('');
     await bob.spot(1).click();
     await ann.deal(1, 'Place bet');
     await bob.warns('That seat was taken');
@@ -223,6 +219,31 @@ describeInBrowser('playing at /play', () => {
     await bob.press('Stand');
     await Promise.all([settled(ann), settled(bob)]);
   });
+
+  it('holds the reality check until the hand is over, and says when the session has ended', async () => {
+    const at = await sit({ scenario: 'win', session: { realityCheckSeconds: 3600 } });
+    await at.deal();
+    await at.says('Your turn');
+    const { id } = at.player.session;
+    await casino.sql('UPDATE sessions SET reality_check_due_at = now() WHERE id = $1', [id]);
+    await at.page.reload();
+    await at.press('Stand');
+    const check = at.page.getByRole('dialog', { name: 'Reality check' });
+    await see(check, '+€1.00');
+    await at.page.keyboard.press('Escape');
+    await button(check, 'Keep playing').click();
+    await at.press('New bet');
+
+    await casino.operator.send('delete', `/sessions/${id}`);
+    await see(at.page, 'Your session has ended.');
+  });
+});
+
+describeInBrowser('fairness at /play', () => {
+  const casino = useCasino();
+  const sit = seating(casino, useBrowser());
+
+  afterEach(() => jest.restoreAllMocks());
 
   it('checks a round against the commitment and the seed from before the bet', async () => {
     const at = await sit();
@@ -269,7 +290,7 @@ describeInBrowser('playing at /play', () => {
     ['a hand', 'Every payout follows', (round) => (round.dealer.cards[0] = '2S')],
     ['a time', 'No step or seed', (round) => (round.events[0].at = '2020-01-01T00:00:00.000Z')],
   ])('does not pass a round whose copy in the history has %s changed', async (_, check, change) => {
-    const at = await sit({ cards: 'T 9 T T' });
+    const at = await sit({ shuffled: 'T 9 T T' });
     await at.deal();
     await at.press('Stand');
     await settled(at);
@@ -295,7 +316,7 @@ describeInBrowser('playing at /play', () => {
   });
 
   it('keeps its receipts, which the player can save for an auditor', async () => {
-    const at = await sit({ cards: 'T 9 T T' });
+    const at = await sit({ shuffled: 'T 9 T T' });
     await at.deal();
     await at.press('Stand');
     await settled(at);
@@ -312,7 +333,7 @@ describeInBrowser('playing at /play', () => {
   });
 
   it('follows the host to a new signing key in the middle of a hand', async () => {
-    const at = await sit({ cards: 'T 9 T T' });
+    const at = await sit({ shuffled: 'T 9 T T' });
     await at.deal();
     await at.control('Stand').waitFor();
     const notary = casino.app.get(SignerService);
@@ -368,7 +389,7 @@ describeInBrowser('playing at /play', () => {
       // The stream's copy gets no receipt, as the stored round is not the one that was hashed.
       ['after an unsigned copy', (at) => at.warns('failed the fairness check')],
     ])('signs a past other than the one that it showed, %s', async (_when, holdReply) => {
-      const at = await sit({ cards: 'T 9 T T' });
+      const at = await sit({ shuffled: 'T 9 T T' });
       await at.deal();
       await at.control('Stand').waitFor();
       await at.page.route('**/actions', async (route) => {
@@ -417,30 +438,12 @@ describeInBrowser('playing at /play', () => {
     });
 
     it('leaves a step unsigned', async () => {
-      const at = await sit({ cards: 'T 9 T T' });
+      const at = await sit({ shuffled: 'T 9 T T' });
       jest.spyOn(casino.app.get(SignerService), 'signReceipt').mockReturnValueOnce('Trust me');
       await at.deal();
       await at.press('Stand');
       await settled(at);
       await expectFailure(at, 'Every step was signed');
     });
-  });
-
-  it('holds the reality check until the hand is over, and says when the session has ended', async () => {
-    const at = await sit({ cards: 'T 9 T T', session: { realityCheckSeconds: 3600 } });
-    await at.deal();
-    await at.says('Your turn');
-    const { id } = at.player.session;
-    await casino.sql('UPDATE sessions SET reality_check_due_at = now() WHERE id = $1', [id]);
-    await at.page.reload();
-    await at.press('Stand');
-    const check = at.page.getByRole('dialog', { name: 'Reality check' });
-    await see(check, '+€1.00');
-    await at.page.keyboard.press('Escape');
-    await button(check, 'Keep playing').click();
-    await at.press('New bet');
-
-    await casino.operator.send('delete', `/sessions/${id}`);
-    await see(at.page, 'Your session has ended.');
   });
 });

@@ -7,10 +7,10 @@ import { button, describeInBrowser, see, useBrowser } from './browser';
 import { confirm, download, panel, signingIn, turnTo } from './console';
 import { roundsOf, seating } from './table';
 
-const [WINS, PUSHES, LOSES] = ['T 9 T T', 'T T T T', 'T T 9 T'];
+const WINS = 'T 9 T T';
 
 describeInBrowser('promotions in a browser', () => {
-  const casino = useCasino();
+  const casino = useCasino({ isSandbox: true });
   const visit = useBrowser();
   const [sit, signIn] = [seating(casino, visit), signingIn(casino, visit)];
 
@@ -36,7 +36,7 @@ describeInBrowser('promotions in a browser', () => {
     });
 
   it('lets a player with no money win with a chip by keyboard, and never rebets cash in its place', async () => {
-    const at = await sit({ cards: WINS, session: { balance: 0 } });
+    const at = await sit({ shuffled: WINS, session: { balance: 0 } });
     await at.warns('Your balance is below');
     await grant(at.player);
     await inTray(at, 1).waitFor();
@@ -60,7 +60,7 @@ describeInBrowser('promotions in a browser', () => {
   });
 
   it('returns a pushed chip, which Rebet plays again', async () => {
-    const at = await sit({ cards: PUSHES });
+    const at = await sit({ scenario: 'push' });
     const { id } = await grant(at.player);
     await inTray(at, 1).check();
     await at.deal();
@@ -79,7 +79,7 @@ describeInBrowser('promotions in a browser', () => {
   it('takes chips on several seats of a shared table, with a side bet and a double in cash', async () => {
     ok(await casino.operator.post('/games', { id: 'sides', sideBets: USUAL_SIDE_BETS }));
     const table = { gameId: 'sides', mode: 'shared', seats: 2, maxSeatsPerPlayer: 2 };
-    const at = await sit({ cards: '6 T T 5 9 T T', table, session: { maxBet: 200 } });
+    const at = await sit({ shuffled: '6 T T 5 9 T T', table, session: { maxBet: 200 } });
     await grant(at.player, { count: 2 });
     await inTray(at, 2).check();
     for (const seat of [1, 2]) await at.spot(seat).click();
@@ -115,7 +115,7 @@ describeInBrowser('promotions in a browser', () => {
   });
 
   it('explains a chip that the server refuses, and shows a round that another device began with one', async () => {
-    const at = await sit({ cards: LOSES });
+    const at = await sit({ scenario: 'lose' });
     const { id } = await grant(at.player);
     await at.page.route('**/rounds', (route) => {
       const postData = route.request().postData().replace(id, randomUUID());
@@ -133,7 +133,7 @@ describeInBrowser('promotions in a browser', () => {
 
   it('shows the bonus money in an operator’s wallet, at the table and in the console', async () => {
     const { operator, table } = await openHouse(casino, { bonus: 2000 });
-    const at = await sit({ cards: WINS, table, operator, session: { balance: 0 } });
+    const at = await sit({ shuffled: WINS, table, operator, session: { balance: 0 } });
     await at.shows('Incl. bonus', '€20.00');
     await at.deal();
     await at.shows('Incl. bonus', '€19.00');
@@ -156,7 +156,7 @@ describeInBrowser('promotions in a browser', () => {
         allowPlayerAdvantage: true,
       }),
     );
-    const at = await sit({ cards: '2 T 2 T 2 3 3', table: { gameId: 'charlie' } });
+    const at = await sit({ shuffled: '2 T 2 T 2 3 3', table: { gameId: 'charlie' } });
     await see(at.page, '5-card Charlie pays 1:1');
     await at.inPanel('Help', (dialog) => see(dialog, 'A hand that reaches 5 cards'));
     await at.deal();

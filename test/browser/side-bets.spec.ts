@@ -16,7 +16,7 @@ function hidden() {
 }
 
 describeInBrowser('side bets in a browser', () => {
-  const casino = useCasino();
+  const casino = useCasino({ isSandbox: true });
   const visit = useBrowser();
   const sit = seating(casino, visit);
   const table = { gameId: 'sides', minSideBet: 200, maxSideBet: 400 };
@@ -28,7 +28,7 @@ describeInBrowser('side bets in a browser', () => {
   );
 
   it('are laid within their limits, shown at the deal, paid at the end, and bet again', async () => {
-    const at = await sit({ cards: 'KS 7 KH T', table });
+    const at = await sit({ shuffled: 'KS 7 KH T', table });
     await at.spot(1).click();
     await sideSpot(at, 'Pair').click();
     await at.warns('A side bet is from €2 to €4.');
@@ -72,7 +72,7 @@ describeInBrowser('side bets in a browser', () => {
     { width: 390, height: 720 },
     { width: 667, height: 320 },
   ])('can be read on all seven seats at %j', async (viewport) => {
-    const at = await sit({ cards: '5 ? ? ? ? ? ? 9', table, browser: { viewport } });
+    const at = await sit({ scenario: 'poker_top_prize', table, browser: { viewport } });
     const seats = [1, 2, 3, 4, 5, 6, 7];
     for (const seat of seats) await at.spot(seat).click();
     expect(await at.page.evaluate(hidden)).toEqual([]);

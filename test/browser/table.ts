@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Round } from '../../src/game/engine/round';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
-import { eventually } from '../support/client';
+import { eventually, ok } from '../support/client';
 import { button, see } from './browser';
 
 /** A player at `/play`, who uses it only as a person can. */
@@ -101,10 +101,19 @@ const playAt = (speed) => (page) =>
     speed,
   );
 
-/** Gives `sit`. With `cards`, the first round deals them: the player clears the client seed for that. */
+/** In a sandbox, the next round deals the scenario, or begins with the cards. */
+export const chooseShoe = async (player, { scenario, cards }) =>
+  ok(await player.post('/sandbox/next-shoe', { scenario, cards: cards?.split(' ') }));
+
+/**
+ * Gives `sit`. The first round has the `scenario` or the `cards`, in a sandbox. A round that must be fair
+ * takes `shuffled` instead: a server seed truly deals those cards, and the player clears the client seed.
+ */
 export const seating = (casino, visit) =>
   async function sit({
+    scenario,
     cards,
+    shuffled,
     table: terms,
     session,
     browser,
@@ -112,23 +121,24 @@ export const seating = (casino, visit) =>
     operator = casino.operator,
   } = {}) {
     const table = terms?.rules ? terms : await operator.createTable(terms);
-    const player = await (cards
-      ? casino.seatFor(table, cards, session, operator)
+    const player = await (shuffled
+      ? casino.seatFor(table, shuffled, session, operator)
       : operator.seat(table, session));
+    if (scenario ?? cards) await chooseShoe(player, { scenario, cards });
     const at = new TablePage(
       await visit(player.session.launchUrl, { prepare: playAt(speed), ...browser }),
       player,
     );
     await at.page.locator('.felt').waitFor();
-    if (cards) await at.typeSeed('');
-    return Object.assign(at, { table });
+    if (shuffled) await at.typeSeed('');
+    return Object.assign(at, { table, operator });
   };
 
 export const splitOrStand = ({ options }) =>
   ['split', 'decline', 'stand'].find((wanted) => options.some(({ action }) => action === wanted));
 
-/** A server seed with which these seats, by default splitting whenever they can, come to a round that `isWanted`. */
-export function seedFor({ rules }, seats, isWanted, choose = splitOrStand) {
+/** A server seed with which these seats, splitting whenever they can, come to a round that `isWanted`. */
+export function seedFor({ rules }, seats, isWanted) {
   for (let count = 0; count < 100_000; count++) {
     const serverSeed = nodeHashes.sha256(`seed ${count}`);
     const round = new Round(
@@ -137,7 +147,7 @@ export function seedFor({ rules }, seats, isWanted, choose = splitOrStand) {
     );
     for (const seat of seats) round.bet(seat, 100);
     round.deal();
-    while (round.turn) round.act(choose(round.turn));
+    while (round.turn) round.act(splitOrStand(round.turn));
     if (isWanted(round.felt)) return serverSeed;
   }
   throw new Error('No seed deals such a round.');

@@ -7,7 +7,7 @@ import { Client, eventually, ok, Operator, Player } from '../support/client';
 import { describeWithPostgresTools, scratchFolder } from '../support/database';
 import { restoreFixture } from '../support/dumps';
 import { query } from '../support/postgres';
-import { createKey, spawnServer, ventuno } from '../support/program';
+import { spawnServer, ventuno } from '../support/program';
 import { OPENING, openWallet } from '../wallet/outside';
 
 const site = useSite();
@@ -70,7 +70,8 @@ describeWithPostgresTools('on PostgreSQL', () => {
 
   it('refuses a database that another command made, even if its mark is edited', async () => {
     const env = await site.database();
-    await createKey(env, 'acme', 'operator');
+    const connect = ['wallet', 'connect', '--operator', 'demo', '--url', 'http://127.0.0.1:9'];
+    expect(await ventuno(connect, env)).toMatchObject({ status: 2 });
     expect(await ventuno(['sandbox'], env)).toEqual(refusal('was not made by a sandbox'));
     await query(env.DATABASE_URL, 'UPDATE installation SET is_sandbox = true');
     expect(await ventuno(['sandbox'], env)).toEqual(refusal('VENTUNO_SECRET is not'));

@@ -1,4 +1,6 @@
 import { checkPlay, checkRecord } from '../../src/evidence/replay/checks';
+import { earlyTimeoutsIn } from '../../src/evidence/timeouts';
+import { reviewOf } from '../../src/game/analysis/round-review';
 import { DECK } from '../../src/game/engine/card';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { SeedsService } from '../../src/rounds/seeds.service';
@@ -82,6 +84,8 @@ describe('chosen cards', () => {
     const record = await recordOf(ended);
     expect(record.format).toBe(1003);
     expect(checkRecord(nodeHashes, record)).toMatchObject({ verified: false, doesReplay: true });
+    const slower = { ...record.terms, bettingSeconds: 600 };
+    expect(earlyTimeoutsIn(record.events, slower)).toMatchObject([{ seq: 2 }]);
   });
 
   it('end in a void, in that scenario', async () => {
@@ -150,6 +154,11 @@ describe('a stacked round', () => {
       edited('shoe_stacked', { cards: 'TH' }),
     ])
       expect(checkRecord(nodeHashes, altered).doesReplay).toBe(false);
+  });
+
+  it('is counted by the return monitor, and not taken for an edited round', () => {
+    const review = reviewOf(record.rules, () => 'stand', record.events);
+    expect(review).toMatchObject({ bets: [100], mispaid: 0 });
   });
 
   it('cannot be passed off as fair by removing its format, its event or both', () => {

@@ -1,6 +1,7 @@
 import { Icon, IconButton } from '../common/icon';
 import { CashierLink } from './links';
 import { openPanel, type PanelName, PANELS } from './panels/panels';
+import { SandboxButton } from './sandbox/sandbox-button';
 import { leave } from './state/connection';
 import { isFair } from './state/fairness';
 import { language, session, table, words } from './state/session';
@@ -8,7 +9,7 @@ import { isOffered, SWITCHES } from './state/settings';
 
 export function Header() {
   const { name } = table.value;
-  const { locale } = session.value;
+  const { locale, sandbox } = session.value;
   const hasSettings = isOffered('speed') || SWITCHES.some(isOffered);
   const panels = (Object.keys(PANELS) as PanelName[]).filter(
     (panel) => panel !== 'settings' || hasSettings,
@@ -17,6 +18,7 @@ export function Header() {
     <header>
       <span class="brand">Ventuno</span>
       <h1>{name[locale] ?? name[locale.split('-')[0] ?? ''] ?? name[language.value]}</h1>
+      {sandbox && <SandboxButton />}
       <nav data-fair={isFair.value}>
         {panels.map((panel) => (
           <IconButton

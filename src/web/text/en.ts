@@ -226,7 +226,7 @@ export const en = {
   sandbox: {
     title: 'Sandbox',
     banner: 'Sandbox: the cards can be chosen. This is not real play.',
-    choose: 'Choose cards',
+    shuffled: 'The next deal is shuffled.',
     scenario: 'Scenario',
     cards: 'Or cards, in the order of the deal',
     stack: 'Stack the shoe',

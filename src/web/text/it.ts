@@ -237,7 +237,7 @@ export const it: Words = {
   sandbox: {
     title: 'Sandbox',
     banner: 'Sandbox: le carte si possono scegliere. Non è gioco reale.',
-    choose: 'Scegli le carte',
+    shuffled: 'La prossima mano è mescolata.',
     scenario: 'Scenario',
     cards: 'Oppure le carte, in ordine di distribuzione',
     stack: 'Prepara il sabot',

@@ -232,7 +232,7 @@ export const nb: Words = {
   sandbox: {
     title: 'Sandkasse',
     banner: 'Sandkasse: kortene kan velges. Dette er ikke ekte spill.',
-    choose: 'Velg kort',
+    shuffled: 'Neste runde stokkes.',
     scenario: 'Scenario',
     cards: 'Eller kort, i rekkefølgen de deles ut',
     stack: 'Legg kortene i skoen',
