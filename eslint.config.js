@@ -3,7 +3,7 @@ const js = require('@eslint/js');
 const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
-const PURE = ['game/engine', 'game/fairness', 'evidence', 'game/analysis'];
+const PURE = ['game/engine', 'game/fairness', 'evidence', 'game/analysis', 'text'];
 const OFFLINE = [...PURE, 'infra/common', 'infra/crypto', 'verifier', 'lab'];
 
 /** Each module may import only the modules before it. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { defineConfig } from 'vite';
 import { writeApiTypes } from '../../scripts/write-api-types.mjs';
+import { writeWordTypes } from '../../scripts/write-word-types.mjs';
 
 const here = (path) => join(import.meta.dirname, path);
 
@@ -14,6 +15,8 @@ const apiTypes = {
     await writeApiTypes(document, here('generated'));
   },
 };
+
+const wordTypes = { name: 'word-types', buildStart: () => writeWordTypes(here('generated')) };
 
 const compressedCopies = {
   name: 'compressed-copies',
@@ -31,7 +34,7 @@ export default defineConfig({
   // Relative addresses, for a server behind a path prefix.
   base: './',
   logLevel: 'warn',
-  plugins: [apiTypes, compressedCopies],
+  plugins: [apiTypes, wordTypes, compressedCopies],
   esbuild: { jsx: 'automatic', jsxImportSource: 'preact' },
   build: {
     outDir: here('../../dist/web'),
@@ -43,7 +46,7 @@ export default defineConfig({
     rollupOptions: {
       input: [here('play.html'), here('console.html')],
       // Otherwise an import of an index would put that whole module in the page.
-      treeshake: { moduleSideEffects: (id) => !/\/src\/(game|evidence)\//.test(id) },
+      treeshake: { moduleSideEffects: (id) => !/\/src\/(game|evidence|text)\//.test(id) },
     },
   },
 });

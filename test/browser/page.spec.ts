@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { REFUSALS } from '../../src/infra/common/refusal';
-import { en } from '../../src/web/text/en';
+import { ENGLISH } from '../../src/text/english';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 import { openHouse } from '../wallet/outside';
@@ -185,7 +185,7 @@ describeInBrowser('the page /play', () => {
     const neverMet =
       /^(invalid_(request|rules|table)|forbidden|already_exists|not_(sealed|idle)|exclusion_binding|external_wallet|payload|unsupported|idempotency|internal)/;
     expect(
-      Object.keys(REFUSALS).filter((code) => !neverMet.test(code) && !en.refusals[code]),
+      Object.keys(REFUSALS).filter((code) => !neverMet.test(code) && !ENGLISH[`refusals.${code}`]),
     ).toEqual([]);
   });
 

@@ -42,14 +42,14 @@ const Option = ({ choice, name, children }: RenderableProps<{ choice: Choice; na
 function FreeChipOption({ grant }: { grant: FreeChips }) {
   const { grantId, amount, remaining, expiresAt } = grant;
   const text = words.value.freeChips;
-  const left = text.left(Math.max(0, remaining - countChipsOf(grantId, pending.value)));
-  const name = `${text.name} ${money.value.short(amount)}, ${left}, ${text.expires(formatTime(expiresAt))}`;
+  const left = text.left({ count: Math.max(0, remaining - countChipsOf(grantId, pending.value)) });
+  const name = `${text.name} ${money.value.short(amount)}, ${left}, ${text.expires({ time: formatTime(expiresAt) })}`;
   return (
     <Option choice={grant} name={name}>
       <Chip colour={FREE_CHIP_COLOUR} label={money.value.compact(amount)} caption={text.caption} />
       <span aria-hidden="true">
         <b>{left}</b>
-        {text.expires(formatExpiry(expiresAt))}
+        {text.expires({ time: formatExpiry(expiresAt) })}
       </span>
     </Option>
   );

@@ -15,9 +15,11 @@ function describeOpenItems({ unfinished, lastFinished, round, owed }: View): str
     ...[...onFelt, ...unfinished].map((each) =>
       each.endedAt
         ? describeResult(each, { isPast: true })
-        : text.stillInPlay(money.value.full(each.staked + freeValueOf(ownFreeChipsIn(each)))),
+        : text.stillInPlay({
+            amount: money.value.full(each.staked + freeValueOf(ownFreeChipsIn(each))),
+          }),
     ),
-    ...(owed > 0 ? [text.owed(money.value.full(owed))] : []),
+    ...(owed > 0 ? [text.owed({ amount: money.value.full(owed) })] : []),
   ];
 }
 

@@ -19,7 +19,7 @@ export function Paytable() {
         <div key={kind}>
           <h4>
             {wordFor(text.sideBets.kinds, kind)}{' '}
-            <small>{text.sideBets.returns(percent(rtpPercent))}</small>
+            <small>{text.sideBets.returns({ percent: percent(rtpPercent) })}</small>
           </h4>
           <Facts
             class="paytable"

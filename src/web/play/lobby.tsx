@@ -57,7 +57,7 @@ export function Lobby() {
   const featureOf = ({ rules }: Game) => {
     if (rules.sideBets) return rules.sideBets.map(({ kind }) => sideBets.kinds[kind]).join(', ');
     return rules.spadeBlackjackPays === 'none'
-      ? printed.blackjack(rules.blackjackPays)
+      ? printed.blackjack({ odds: rules.blackjackPays })
       : `${outcomes.spade_blackjack} ${rules.spadeBlackjackPays}`;
   };
 
@@ -85,7 +85,8 @@ export function Lobby() {
               </span>
               <b>{shared ? lobby.shared : (game.translations?.[language.value] ?? game.name)}</b>
               <span class="muted">
-                {lobby.decks(game.rules.decks)} · {shared ? lobby.withOthers : featureOf(game)}
+                {lobby.decks({ decks: game.rules.decks })} ·{' '}
+                {shared ? lobby.withOthers : featureOf(game)}
               </span>
               {guest.value?.handsAt.includes(tableId) && (
                 <span class="good">{lobby.handWaits}</span>

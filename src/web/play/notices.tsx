@@ -34,7 +34,7 @@ export function Notices() {
         </p>
       )}
       {delay.value && <p>{text[delay.value]}</p>}
-      {owed > 0 && <p>{text.owed(money.value.full(owed))}</p>}
+      {owed > 0 && <p>{text.owed({ amount: money.value.full(owed) })}</p>}
       {!isSeedValid.value && (
         <p>
           {text.fairness.badSeed}{' '}

@@ -22,8 +22,8 @@ interface Message {
 function turnMessage({ seat, deadline }: NonNullable<Round['turn']>): Message {
   const { myTurn, round } = view.value;
   const texts = words.value;
-  const mine = round?.status === 'insurance' ? texts.insuranceOffered(seat) : texts.yourTurn;
-  const text = myTurn ? mine : texts.waitingFor(seat);
+  const mine = round?.status === 'insurance' ? texts.insuranceOffered({ seat }) : texts.yourTurn;
+  const text = myTurn ? mine : texts.waitingFor({ seat });
   return { text, clock: { until: deadline, seconds: table.value.turnSeconds } };
 }
 
@@ -68,7 +68,7 @@ function Clock({ until, seconds }: NonNullable<Message['clock']>) {
 
 function announceTurn({ seat, hand }: NonNullable<Round['turn']>): void {
   const total = view.value.felt.seats.find((other) => other.seat === seat)?.hands[hand]?.total;
-  announce(`${words.value.seat(seat)}: ${words.value.total} ${total ?? ''}`);
+  announce(`${words.value.seat({ seat })}: ${words.value.total} ${total ?? ''}`);
   if (table.value.mode === 'shared') playEffect('turn');
 }
 

@@ -18,10 +18,14 @@ export function describeObstacle({ reason, until, limit }: Obstacle): string {
   if (limit) {
     const { kind, period, amount, remaining, resetsAt } = limit;
     const name = wordFor(kind === 'stake' ? limits.stake : limits.loss, period);
-    const left = limits.leaves(name, money.value.short(amount), money.value.short(remaining));
-    return resetsAt ? `${left} ${limits.resets(formatTime(resetsAt))}` : left;
+    const left = limits.leaves({
+      name,
+      amount: money.value.short(amount),
+      left: money.value.short(remaining),
+    });
+    return resetsAt ? `${left} ${limits.resets({ time: formatTime(resetsAt) })}` : left;
   }
-  if (reason === 'player_blocked' && until) return blockedUntil(formatTime(until));
+  if (reason === 'player_blocked' && until) return blockedUntil({ time: formatTime(until) });
   return wordFor(refusals, reason in refusals ? reason : 'other');
 }
 
@@ -36,7 +40,7 @@ export function describeError(error: unknown): string {
 /** For example `€2.00`, `€5 free`, or `€2.00 + €5 free`. */
 export function describeStake(cash: number, freeValue: number, form: 'full' | 'short'): string {
   if (freeValue === 0) return money.value[form](cash);
-  const free = words.value.freeChips.worth(money.value.short(freeValue));
+  const free = words.value.freeChips.worth({ amount: money.value.short(freeValue) });
   return cash > 0 ? `${money.value[form](cash)} + ${free}` : free;
 }
 
@@ -45,7 +49,10 @@ export function describeFreeChips(round: Round): string[] {
   const [text, chips] = [words.value.freeChips, ownFreeChipsIn(round)];
   const returned = chips.filter(({ isReturned }) => isReturned).length;
   const lost = chips.filter(({ isReturned, won }) => !isReturned && won === 0).length;
-  return [...(lost ? [text.lost(lost)] : []), ...(returned ? [text.returned(returned)] : [])];
+  return [
+    ...(lost ? [text.lost({ count: lost })] : []),
+    ...(returned ? [text.returned({ count: returned })] : []),
+  ];
 }
 
 /** Returns null if the player had only free chips, and they won nothing. */
@@ -57,7 +64,7 @@ function describeNet(round: Round): string | null {
   if (staked === 0 && paid === 0) return null;
   if (paid === staked) return brokeEven;
   const net = money.value.full(Math.abs(paid - staked));
-  return paid > staked ? youWon(net) : youLost(net);
+  return paid > staked ? youWon({ amount: net }) : youLost({ amount: net });
 }
 
 export function describeResult(round: Round, { isPast }: { isPast: boolean }): string {
@@ -69,5 +76,5 @@ export function describeResult(round: Round, { isPast }: { isPast: boolean }): s
   );
   const outcome = [describeNet(round), ...describeFreeChips(round)].filter(Boolean).join(' · ');
   const result = isLate ? `${timeRanOut} ${outcome}` : outcome;
-  return isPast && isMine(round) ? lastRound(result) : result;
+  return isPast && isMine(round) ? lastRound({ result }) : result;
 }

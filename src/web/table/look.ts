@@ -1,6 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Words } from '../text/en';
+import type { Words } from '../text/words';
 import type { Money } from '../text/money';
 
 /** What every part of the drawing needs. */

@@ -31,13 +31,21 @@ export function Printing({ rules }: { rules: Rules }) {
         <Curved
           id="printed-charlie"
           radius={hasBonus ? 642 : 668}
-          text={printed.charlie(rules.charlieCards)}
+          text={printed.charlie({ cards: rules.charlieCards })}
         />
       )}
       {hasBonus && (
-        <Curved id="printed-bonus" radius={668} text={printed.bonus(rules.spadeBlackjackPays)} />
+        <Curved
+          id="printed-bonus"
+          radius={668}
+          text={printed.bonus({ odds: rules.spadeBlackjackPays })}
+        />
       )}
-      <Curved id="printed-pays" radius={700} text={printed.blackjack(rules.blackjackPays)} />
+      <Curved
+        id="printed-pays"
+        radius={700}
+        text={printed.blackjack({ odds: rules.blackjackPays })}
+      />
       <Curved
         id="printed-dealer"
         radius={728}
@@ -46,7 +54,11 @@ export function Printing({ rules }: { rules: Rules }) {
       {insurance && (
         <>
           <path class="band" d={arc(744, 24.5) + arc(780, 24.5)} />
-          <Curved id="printed-insurance" radius={769} text={printed.insurance(insurance.odds)} />
+          <Curved
+            id="printed-insurance"
+            radius={769}
+            text={printed.insurance({ odds: insurance.odds })}
+          />
         </>
       )}
     </svg>

@@ -23,7 +23,7 @@ export function Seat({ number, table, isPlain }: SeatProps) {
   // From -1 to 1 along the table's edge.
   const along = (number - (seatCount + 1) / 2) / (Math.max(seatCount, 2) / 2);
   const hands = seat?.hands ?? [{ ...NO_HAND, stake: pending?.amount ?? 0 }];
-  const name = words.seat(number);
+  const name = words.seat({ seat: number });
   const whose = owner && (owner === 'mine' ? words.you : words.otherPlayer);
   const isFreeChip = (seat ?? pending)?.grantId !== undefined;
   const isLive = event !== undefined || !seat;
@@ -34,7 +34,7 @@ export function Seat({ number, table, isPlain }: SeatProps) {
         const { stake, payout, outcome } = hand;
         const freeValue = index === 0 && isFreeChip ? (seat?.bet ?? stake) : 0;
         const cash = stake - freeValue;
-        const label = hands.length > 1 ? `${name}, ${words.hand(index + 1)}` : name;
+        const label = hands.length > 1 ? `${name}, ${words.hand({ hand: index + 1 })}` : name;
         const stakes = [
           freeValue > 0 && `${words.freeChips.name} ${money.full(freeValue)}`,
           (cash > 0 || freeValue === 0) && `${words.bet} ${money.full(cash)}`,

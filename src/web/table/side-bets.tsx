@@ -24,7 +24,7 @@ export function SideSpots({ bet: { seat, sideBets }, offered, onPress }: SpotsPr
             type="button"
             class="side-spot"
             data-laid={amount > 0}
-            aria-label={`${words.seat(seat)}, ${name}: ${words.bet} ${money.full(amount)}`}
+            aria-label={`${words.seat({ seat })}, ${name}: ${words.bet} ${money.full(amount)}`}
             onClick={() => onPress(kind)}
           >
             {name} <b>{amount > 0 ? money.compact(amount) : '+'}</b>

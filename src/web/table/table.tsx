@@ -67,7 +67,7 @@ function CloseUp({ felt, active, focus = active }: TableProps) {
   return (
     <div class="close-up" aria-hidden="true">
       <Hand label="" hand={hand} active={!!active} />
-      <span class="seat-tag">{words.seat(seat.seat)}</span>
+      <span class="seat-tag">{words.seat({ seat: seat.seat })}</span>
     </div>
   );
 }

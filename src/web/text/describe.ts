@@ -1,5 +1,5 @@
 import type { RoundEvent } from '../api/types';
-import type { Words } from './en';
+import type { Words } from './words';
 import type { Money } from './money';
 
 /** The API may add values. A value without a translation is shown unchanged. */
@@ -8,7 +8,10 @@ export const wordFor = (words: Record<string, string>, value = ''): string =>
 
 export const nameOfCard = (words: Words, card?: string): string =>
   card
-    ? words.card(wordFor(words.ranks, card.charAt(0)), wordFor(words.suits, card.charAt(1)))
+    ? words.card({
+        rank: wordFor(words.ranks, card.charAt(0)),
+        suit: wordFor(words.suits, card.charAt(1)),
+      })
     : words.hiddenCard;
 
 export const nameOfSideOutcome = (words: Words, outcome?: string): string =>
@@ -17,8 +20,8 @@ export const nameOfSideOutcome = (words: Words, outcome?: string): string =>
 /** An event as a sentence, for a screen reader or an auditor. */
 export function describeEvent(words: Words, money: Money, event: RoundEvent): string {
   const { type, seat, hand, card, amount = 0 } = event;
-  const place = seat === undefined ? words.dealer : words.seat(seat);
-  const who = hand ? `${place}, ${words.hand(hand + 1)}` : place;
+  const place = seat === undefined ? words.dealer : words.seat({ seat });
+  const who = hand ? `${place}, ${words.hand({ hand: hand + 1 })}` : place;
   const sum = amount ? `, ${money.full(amount)}` : '';
   const sideBet = `${who}, ${wordFor(words.sideBets.kinds, event.kind)}`;
   switch (type) {

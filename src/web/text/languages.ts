@@ -1,8 +1,7 @@
-import { en, type Words } from './en';
-import { it } from './it';
-import { nb } from './nb';
+import { it, nb } from '../../text';
+import { en, wordsOf } from './words';
 
-export const LANGUAGES = { en, it, nb } satisfies Record<string, Words>;
+export const LANGUAGES = { en, it: wordsOf('it', it), nb: wordsOf('nb', nb) };
 type Language = keyof typeof LANGUAGES;
 
 export function languageOf(locale: string): Language {

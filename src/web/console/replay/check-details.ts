@@ -1,6 +1,6 @@
 import type { Schemas } from '../../api/types';
 import { describeEvent, nameOfCard } from '../../text/describe';
-import { en } from '../../text/en';
+import { en } from '../../text/words';
 import { moneyOf } from '../amounts';
 import { capitalised, splitWords } from '../format';
 

@@ -4,7 +4,7 @@ import { IconButton } from '../../common/icon';
 import { useLoaded } from '../../common/loading';
 import { Table } from '../../table/table';
 import { describeEvent } from '../../text/describe';
-import { en } from '../../text/en';
+import { en } from '../../text/words';
 import { api, read } from '../access';
 import { moneyOf } from '../amounts';
 import { Panel } from '../parts';

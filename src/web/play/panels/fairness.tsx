@@ -66,7 +66,7 @@ export function Fairness() {
         disabled={receiptCount === 0}
         onClick={() => saveFile('receipts.ndjson', new Blob([receipts], { type: NDJSON }))}
       >
-        {text.saveReceipts(receiptCount)}
+        {text.saveReceipts({ count: receiptCount })}
       </button>
       {lastChecked.value && (
         <>

@@ -32,7 +32,7 @@ function sideBetsSection({ sideBets }: Pick<Table, 'sideBets'>): Section {
   const { placing, paying, returns, ...kinds } = words.value.help.sideBets;
   const each = sideBets.flatMap(({ kind, rtpPercent }) => [
     wordFor(kinds, kind),
-    returns(wordFor(words.value.sideBets.kinds, kind), percent(rtpPercent)),
+    returns({ name: wordFor(words.value.sideBets.kinds, kind), percent: percent(rtpPercent) }),
   ]);
   return [words.value.sideBets.title, [`${placing} ${sideBetLimits()}`, paying, ...each]];
 }
@@ -61,31 +61,31 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
     [
       help.betting,
       [
-        help.limits(money.value.short(terms.minBet), money.value.short(terms.maxBet)),
-        terms.mode === 'shared' && help.shared(terms.bettingSeconds),
-        terms.minRoundSeconds > 0 && help.pace(spelledOut(terms.minRoundSeconds)),
+        help.limits({ min: money.value.short(terms.minBet), max: money.value.short(terms.maxBet) }),
+        terms.mode === 'shared' && help.shared({ seconds: terms.bettingSeconds }),
+        terms.minRoundSeconds > 0 && help.pace({ time: spelledOut(terms.minRoundSeconds) }),
         !!oneOpenRound && help.oneOpenRound,
         view.value.bonusBalance !== undefined && help.bonusBalance,
-        !!cap && help.lossCap(money.value.short(cap.amount)),
+        !!cap && help.lossCap({ amount: money.value.short(cap.amount) }),
       ],
     ],
     ...freeChipsSections(rules),
     [
       help.dealing,
       [
-        help.decks(rules.decks),
+        help.decks({ decks: rules.decks }),
         rules.holeCard === 'peek' ? help.peek : help.noHoleCard,
         rules.dealerHitsSoft17 ? help.hitsSoft17 : help.stands,
-        rules.spadeBlackjackPays !== 'none' && help.spadeBonus(rules.spadeBlackjackPays),
+        rules.spadeBlackjackPays !== 'none' && help.spadeBonus({ odds: rules.spadeBlackjackPays }),
       ],
     ],
     [
       help.choices,
       [
         help.hitOrStand,
-        !!rules.charlieCards && help.charlie(rules.charlieCards),
-        doublesAny ? help.doubleAny : help.double(rules.doubleMin, rules.doubleMax),
-        splits ? help.split[rules.splitBy](rules.maxHands) : help.noSplit,
+        !!rules.charlieCards && help.charlie({ cards: rules.charlieCards }),
+        doublesAny ? help.doubleAny : help.double({ min: rules.doubleMin, max: rules.doubleMax }),
+        splits ? help.split[rules.splitBy]({ hands: rules.maxHands }) : help.noSplit,
         splits && (rules.doubleAfterSplit ? help.doubleAfterSplit : help.noDoubleAfterSplit),
         splits && help.splitAces[rules.splitAces],
         rules.surrender && help.surrender,
@@ -97,10 +97,10 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
     [
       help.interruptions,
       [
-        help.timeout(spelledOut(terms.turnSeconds)),
+        help.timeout({ time: spelledOut(terms.turnSeconds) }),
         help.faults,
         help.lateMoney,
-        !!maxIdleSeconds && help.idle(spelledOut(maxIdleSeconds)),
+        !!maxIdleSeconds && help.idle({ time: spelledOut(maxIdleSeconds) }),
       ],
     ],
   ];
@@ -110,7 +110,12 @@ function Return() {
   const { data, error } = useLoaded(client.value.getAnalysis);
   if (!data) return <p class="muted">{error ? describeError(error) : words.value.loading}</p>;
   return (
-    <p>{words.value.help.returns(percent(data.rtpPercent), percent(data.rtpOfAllStakesPercent))}</p>
+    <p>
+      {words.value.help.returns({
+        ofBet: percent(data.rtpPercent),
+        ofStakes: percent(data.rtpOfAllStakesPercent),
+      })}
+    </p>
   );
 }
 

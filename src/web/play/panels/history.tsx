@@ -45,7 +45,7 @@ function MoneySummary({ round }: { round: Round }) {
           [text.payout, money.value.full(round.paid)],
         ]}
       />
-      {owed > 0 && <p>{text.owed(money.value.full(owed))}</p>}
+      {owed > 0 && <p>{text.owed({ amount: money.value.full(owed) })}</p>}
     </>
   );
 }
@@ -54,7 +54,7 @@ function Details({ round }: { round: Round }) {
   const text = words.value;
   const hands = round.seats
     .filter(({ mine }) => mine)
-    .flatMap(({ seat, hands: own }) => own.map((hand) => ({ label: text.seat(seat), hand })));
+    .flatMap(({ seat, hands: own }) => own.map((hand) => ({ label: text.seat({ seat }), hand })));
   return (
     <div class="stack">
       <LookContext.Provider value={{ words: text, money: money.value, chips: [], beatMs: 0 }}>

@@ -26,8 +26,10 @@ export function SandboxPanel({ onClose }: { onClose: () => void }) {
     const { cards, actions } = await unwrap(api.POST('/sandbox/next-shoe', { body }));
     if (cards.length === 0) return text.shuffled;
     const names = actions.map((action) => wordFor(words.value.actions, action));
-    const nextDeal = text.nextDeal(scenario || cards.join(' '));
-    return names.length > 0 ? `${nextDeal} ${text.thenPlay(names.join(', '))}` : nextDeal;
+    const nextDeal = text.nextDeal({ choice: scenario || cards.join(' ') });
+    return names.length > 0
+      ? `${nextDeal} ${text.thenPlay({ actions: names.join(', ') })}`
+      : nextDeal;
   }
 
   const choose = (choice: { scenario: string; typed: string }) => {

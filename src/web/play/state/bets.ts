@@ -63,7 +63,10 @@ const sideAmountsIn = (bets: readonly Bet[]): number[] =>
 
 export function sideBetLimits(): string {
   const { minSideBet = 0, maxSideBet = 0 } = table.value;
-  return words.value.sideBets.limits(money.value.short(minSideBet), money.value.short(maxSideBet));
+  return words.value.sideBets.limits({
+    min: money.value.short(minSideBet),
+    max: money.value.short(maxSideBet),
+  });
 }
 
 /** Describes the first maximum that these bets exceed. */
@@ -71,11 +74,13 @@ function excessIn(bets: readonly Bet[]): string | null {
   const { maxBet, maxSideBet = 0, maxSeatsPerPlayer } = table.value;
   const cap = session.value.maxBet;
   if (bets.some(({ amount, grantId }) => !grantId && amount > maxBet))
-    return words.value.aboveMax(money.value.short(maxBet));
+    return words.value.aboveMax({ max: money.value.short(maxBet) });
   if (sideAmountsIn(bets).some((amount) => amount > maxSideBet)) return sideBetLimits();
   if (cap !== null && bets.some((bet) => stakeOf(bet) > cap))
-    return words.value.sideBets.aboveCap(money.value.short(cap));
-  return bets.length > maxSeatsPerPlayer ? words.value.tooManySeats(maxSeatsPerPlayer) : null;
+    return words.value.sideBets.aboveCap({ max: money.value.short(cap) });
+  return bets.length > maxSeatsPerPlayer
+    ? words.value.tooManySeats({ seats: maxSeatsPerPlayer })
+    : null;
 }
 
 /** Why these chips may not be placed. */
@@ -106,14 +111,14 @@ const layOn = (bet: Bet): boolean =>
 
 function layCash(before: Bet, amount: number): void {
   if (amount !== before.amount && layOn({ ...before, amount }))
-    announce(`${words.value.seat(before.seat)}: ${money.value.full(amount)}`);
+    announce(`${words.value.seat({ seat: before.seat })}: ${money.value.full(amount)}`);
 }
 
 /** The free chip replaces the seat's bet, and the seat's side bets stay. */
 function layFreeChip(before: Bet, { grantId, amount }: FreeChips): void {
   const { seat, freeChips: text } = words.value;
   if (grantId !== before.grantId && layOn({ ...before, amount, grantId }))
-    announce(`${seat(before.seat)}: ${text.name} ${money.value.full(amount)}`);
+    announce(`${seat({ seat: before.seat })}: ${text.name} ${money.value.full(amount)}`);
 }
 
 /** Taking a bet away takes its side bets too. */
@@ -143,7 +148,7 @@ export function pressSideSpot(seat: number, kind: string): void {
   );
   const name = wordFor(words.value.sideBets.kinds, kind);
   if (amount !== before && layOn(kept.length > 0 ? { ...main, sideBets: kept } : main))
-    announce(`${words.value.seat(seat)}, ${name}: ${money.value.full(amount)}`);
+    announce(`${words.value.seat({ seat })}, ${name}: ${money.value.full(amount)}`);
 }
 
 export function undo(): void {
@@ -186,9 +191,9 @@ export const betProblem = computed(() => {
   if (!bets) return null;
   const taken = latest?.status === 'betting' ? latest.seats.filter(({ mine }) => !mine) : [];
   const lost = bets.find((bet) => taken.some(({ seat }) => seat === bet.seat));
-  if (lost) return words.value.lastSeatTaken(lost.seat);
+  if (lost) return words.value.lastSeatTaken({ seat: lost.seat });
   if (bets.some(({ amount }) => amount < minBet))
-    return words.value.belowMin(money.value.short(minBet));
+    return words.value.belowMin({ min: money.value.short(minBet) });
   if (sideAmountsIn(bets).some((amount) => amount < minSideBet)) return sideBetLimits();
   return excessIn(bets);
 });
