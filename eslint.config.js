@@ -3,7 +3,7 @@ const js = require('@eslint/js');
 const { defineConfig, globalIgnores } = require('eslint/config');
 const typescript = require('typescript-eslint');
 
-const PURE = ['game/engine', 'game/fairness', 'evidence', 'game/analysis', 'text'];
+const PURE = ['game/engine', 'game/fairness', 'evidence', 'game/analysis', 'text', 'palette'];
 const OFFLINE = [...PURE, 'infra/common', 'infra/crypto', 'verifier', 'lab'];
 
 /** Each module may import only the modules before it. */
@@ -14,6 +14,7 @@ const MODULES = [
     'log',
     'operators',
     'witnesses',
+    'themes',
     'tables',
     'wallet',
     'players',

@@ -151,6 +151,8 @@ const INTENDED_BREAKS = [
   'openapi.json: Revocation: field endSessions was removed',
   'openapi.json: POST /keys/{keyId}/revoke 200: its name changed',
   'openapi.json: NewCurrency.decimals: its maximum changed',
+  'openapi.json: NewTable.feltColour: its pattern changed',
+  'openapi.json: TableChange.feltColour: its pattern changed',
   'openapi.json: GET /players: query parameter blocked was removed',
   'openapi.json: PlayerSummary: field blocked was removed',
   'openapi.json: PlayerSummary: field blockedUntil was removed',

@@ -15,6 +15,7 @@ import { RoundsModule } from '../rounds';
 import { SandboxModule } from '../sandbox';
 import { SessionsModule } from '../sessions';
 import { TablesModule } from '../tables';
+import { ThemesModule } from '../themes';
 import { WalletModule } from '../wallet';
 import { WitnessesModule } from '../witnesses';
 import { DemoController } from './demo.controller';
@@ -26,6 +27,7 @@ import { InfraModule } from './infra.module';
     LogModule,
     OperatorsModule,
     WitnessesModule,
+    ThemesModule,
     TablesModule,
     WalletModule,
     PlayersModule,

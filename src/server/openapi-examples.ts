@@ -64,6 +64,11 @@ const EXAMPLES = {
   NewGame: { id: 'six-to-five', basedOn: 'six-deck', rules: { blackjackPays: '6:5' } },
   NewTable: { id: 'roma-1', gameId: 'six-deck', currency: 'EUR', minBet: 100, maxBet: 50_000 },
   TableChange: { maxBet: 100_000, reason: 'Higher limits for the weekend' },
+  Theme: {
+    name: 'Aurora Casino',
+    colours: { background: '#0d1026', accent: '#5fe3d0', felt: '#27306e' },
+    responsibleGamblingUrl: 'https://casino.example/safer-play',
+  },
   OperatorChange: { status: 'open', reason: 'Maintenance is over' },
   NewTransfer: { amount: 10_000 },
   ProtectionChange: {

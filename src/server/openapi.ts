@@ -19,6 +19,7 @@ const TAGS = {
   Games: 'Rule sets and their exact returns.',
   Tables:
     'Tables, and the operator’s own currencies. A table is a game with a currency, limits and timers.',
+  Themes: 'A casino’s name, logo, colours and links, for the built-in table.',
   Wallet: 'Balances, transfers, and calls to an operator’s own wallet.',
   Sessions: 'A player at a table.',
   Rounds: 'Betting and playing.',

@@ -3,22 +3,24 @@ import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 import { packagePath } from '../infra/common';
 
-const POLICY = [
-  "default-src 'none'",
-  "script-src 'self'",
-  "style-src 'self'",
-  "img-src 'self'",
-  "connect-src 'self'",
-  "base-uri 'none'",
-  "form-action 'none'",
-  "require-trusted-types-for 'script'",
-].join('; ');
+const policyWith = (images: string) =>
+  [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    `img-src ${images}`,
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+  ].join('; ');
 
 /** A casino frames the table in its own site. Nobody may frame the console, which holds a key. */
 const PAGES = {
-  play: { 'Content-Security-Policy': POLICY },
+  play: { 'Content-Security-Policy': policyWith("'self'") },
   console: {
-    'Content-Security-Policy': `${POLICY}; frame-ancestors 'none'`,
+    // The preview of a theme shows files that are not uploaded yet.
+    'Content-Security-Policy': `${policyWith("'self' blob:")}; frame-ancestors 'none'`,
     'X-Frame-Options': 'DENY',
   },
 };

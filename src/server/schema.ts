@@ -20,6 +20,7 @@ import { FreeChips1798675200008 } from '../../migrations/1798675200008-free-chip
 import { BonusMoney1798675200009 } from '../../migrations/1798675200009-bonus-money';
 import { RecentBalances1798675200010 } from '../../migrations/1798675200010-recent-balances';
 import { Sandbox1798675200020 } from '../../migrations/1798675200020-sandbox';
+import { Themes1798675200031 } from '../../migrations/1798675200031-themes';
 import {
   Heartbeat,
   Installation,
@@ -45,6 +46,7 @@ import { LedgerSums, PlayerSums, Rollup, RoundSums } from '../reports';
 import { EndedRound, LastBets, PlayerRound, SessionTotalsRow, TableInstance } from '../rounds';
 import { Session } from '../sessions';
 import { CustomGame, GameAnalysis, GameTable, TableVersion } from '../tables';
+import { Theme, ThemeImage } from '../themes';
 import { LedgerRow, OperatorWallet, TransferNote, Wallet, WalletCall } from '../wallet';
 import { CosignatureRow, Witness } from '../witnesses';
 
@@ -59,6 +61,8 @@ export const SCHEMA: Schema = {
     Change,
     CustomGame,
     GameAnalysis,
+    Theme,
+    ThemeImage,
     GameTable,
     TableVersion,
     Wallet,
@@ -117,5 +121,6 @@ export const SCHEMA: Schema = {
     BonusMoney1798675200009,
     RecentBalances1798675200010,
     Sandbox1798675200020,
+    Themes1798675200031,
   ],
 };

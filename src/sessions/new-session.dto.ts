@@ -12,6 +12,7 @@ import {
   tableId,
   webAddress,
 } from '../infra/validation';
+import { themeId } from '../themes';
 
 export const locale = matching(
   /^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/,
@@ -107,4 +108,7 @@ export class NewSession extends TableChoice {
     optional,
   )
   maxBet?: number;
+
+  @In(themeId, 'A theme in place of the table’s theme. `none` gives the built-in look.', optional)
+  themeId?: string;
 }

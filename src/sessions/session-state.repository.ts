@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
 import { Database, Loader, type Sql, sql } from '../infra/db';
 import { type PlayRow, selectPlayRow } from '../rounds';
+import { type StoredTheme, themeOfSession } from '../themes';
 import { inPlayOf, latestCallsOf, owedInCurrency } from '../wallet';
 import type { SessionView } from './session.dto';
 import type { Session } from './session.entity';
@@ -24,6 +25,8 @@ export type SessionRow = PlayRow &
     sessionPlayerId: string;
     sessionStartedAt: Time;
     owedInCurrency: number;
+    theme: StoredTheme | null;
+    ownFeltColour: string | null;
     /** The operator's wallet refused the session's last stake, because the casino's own session had ended. */
     isSignedOut: boolean;
   };
@@ -31,7 +34,7 @@ export type SessionRow = PlayRow &
 /** The session `s` with the id `asked.id`, its table `t`, its wallet `w`, and its `state` as a bet would read it. */
 const sessionWithState = (operatorId: string) => sql`
   (SELECT * FROM sessions WHERE operator_id = ${operatorId} AND id = asked.id LIMIT 1) s,
-  LATERAL (SELECT mode, currency FROM tables WHERE operator_id = ${operatorId} AND id = s.table_id LIMIT 1) t,
+  LATERAL (SELECT mode, currency, theme_id, felt_colour FROM tables WHERE operator_id = ${operatorId} AND id = s.table_id LIMIT 1) t,
   LATERAL (
     SELECT loaded.* FROM (
       SELECT CASE WHEN t.mode = 'solo' THEN s.player_id ELSE '' END AS owner_id, s.table_id, s.id AS session_id,
@@ -66,7 +69,8 @@ const selectSessionRow = (operatorId: string) => sql<SessionRow>`
   SELECT state.*, s.id, s.player_id AS session_player_id, s.locale, s.expires_at, s.ended_at, s.reality_check_seconds,
          s.lobby_url, s.cashier_url, s.display_ids, s.max_bet, ${owed(operatorId)} AS owed_in_currency,
          ${totalsOf(operatorId)} AS totals, ${lastRoundOf(operatorId)} AS last_round_id,
-         ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`state.round_id`)} AS open_stake
+         ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`state.round_id`)} AS open_stake,
+         ${themeOfSession(operatorId)} AS theme, t.felt_colour AS own_felt_colour
   FROM ${sessionWithState(operatorId)}`;
 
 @Injectable()

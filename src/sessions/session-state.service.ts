@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { found, secondsBetween } from '../infra/common';
 import { Settings } from '../infra/config';
 import { SignerService } from '../log';
+import { GREEN } from '../palette';
 import {
   type BettingState,
   checkTotals,
@@ -10,6 +11,7 @@ import {
   RepairsService,
 } from '../rounds';
 import { TablesService, type TableView } from '../tables';
+import { ThemesService } from '../themes';
 import { type RecentBalance, type VersionedBalances, WalletsService } from '../wallet';
 import { bettingOf, freeChipsAt, tightestLimitAt } from './betting';
 import { type SessionRow, SessionStateRepository } from './session-state.repository';
@@ -29,6 +31,7 @@ export class SessionStateService {
     private readonly states: PlayStateService,
     private readonly repairs: RepairsService,
     private readonly tables: TablesService,
+    private readonly themes: ThemesService,
     private readonly wallets: WalletsService,
     private readonly signer: SignerService,
     private readonly settings: Settings,
@@ -78,10 +81,12 @@ export class SessionStateService {
     const provider = this.wallets.getProvider(row.walletInUse);
     const { balance, bonusBalance, balanceVersion = null } = balances ?? {};
     const endedAt = row.endedAt ?? (expiresAt <= now ? expiresAt : null);
+    const theme = row.theme ? this.themes.buildView(operatorId, row.theme) : undefined;
     return {
       id,
       playerId,
-      table,
+      table: { ...table, feltColour: row.ownFeltColour ?? theme?.colours?.felt ?? GREEN },
+      theme,
       locale: row.locale,
       balance: balance ?? null,
       bonusBalance,

@@ -17,6 +17,7 @@ import {
 import { Policy } from '../operators';
 import { hex32, type NewSideBet, newSideBets, seat, Totals } from '../rounds';
 import { TableView } from '../tables';
+import { ThemeView } from '../themes';
 import { Balance, BalanceVersion, BonusBalance, Owed } from '../wallet';
 import { cashierUrl, DisplayId, lobbyUrl, locale } from './new-session.dto';
 
@@ -66,6 +67,12 @@ export class SessionView {
   @Out(uuid, 'The session.') id!: string;
   @Out(playerId, 'The player.') playerId!: string;
   @Out(object(TableView), 'The table, as it is now.') table!: TableView;
+  @Out(
+    object(ThemeView),
+    'The session’s own theme, or else the table’s. Absent if there is none.',
+    optional,
+  )
+  theme?: ThemeView;
   @Out(locale, 'The player’s language.') locale!: string;
   @Balance('The player’s balance in the table’s currency.') balance!: number | null;
   @BonusBalance() bonusBalance?: number;

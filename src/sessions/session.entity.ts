@@ -56,6 +56,9 @@ export class Session {
   /** Its stakes less what came back for them. It is kept up only under a policy's cap. */
   @BigIntColumn({ default: 0 }) lost!: number;
 
+  /** Null if the session has its table's theme. */
+  @NameColumn(nullable) themeId!: string | null;
+
   // What the casino launched it with, which a trigger keeps from changing.
   @HexColumn(nullable) encryptedReference!: string | null;
   @TextColumn(nullable) lobbyUrl!: string | null;

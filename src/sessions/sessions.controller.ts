@@ -45,7 +45,7 @@ export class SessionsController {
     access: { scope: 'sessions' },
     status: 201,
     returns: OpenedSession,
-    refusals: ['not_found'],
+    refusals: ['not_found', 'invalid_theme'],
   })
   @Post()
   open(@Caller() caller: KeyCaller, @Body() session: NewSession) {

@@ -3,6 +3,7 @@ import { SessionTokens } from '../operators';
 import { PlayersModule } from '../players';
 import { RoundsModule } from '../rounds';
 import { TablesModule } from '../tables';
+import { ThemesModule } from '../themes';
 import { WalletModule } from '../wallet';
 import { ExpiryService } from './expiry.service';
 import { SessionStateRepository } from './session-state.repository';
@@ -16,7 +17,7 @@ import { StreamsService } from './streams/streams.service';
 import { TokensService } from './tokens.service';
 
 @Module({
-  imports: [TablesModule, WalletModule, PlayersModule, RoundsModule],
+  imports: [ThemesModule, TablesModule, WalletModule, PlayersModule, RoundsModule],
   controllers: [SessionsController],
   providers: [
     SessionsService,

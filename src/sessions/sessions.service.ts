@@ -70,6 +70,7 @@ export class SessionsService {
         asked.idleSeconds ?? DEFAULT_IDLE_SECONDS,
         policy?.maxIdleSeconds ?? Infinity,
       );
+      if (asked.themeId) await this.tables.checkTheme(tx, operatorId, tableId, asked.themeId);
       await this.seeds.prepare(tx, instanceKeyOf({ ...named, mode: table.mode }));
       await enrolPlayer(tx, operatorId, playerId);
       await openWallet(tx, { ...named, currency: table.currency });
@@ -85,6 +86,7 @@ export class SessionsService {
         expiresAt: secondsAfter(startedAt, idleSeconds),
         endedAt: null,
         keyId,
+        themeId: asked.themeId ?? null,
         lost: 0,
         encryptedReference,
         lobbyUrl: asked.lobbyUrl ?? null,

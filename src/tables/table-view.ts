@@ -1,9 +1,10 @@
 import { analyzeSideBets } from '../game/analysis';
 import { builtInGame, paytableOf } from '../game/engine';
 import { paceUnder, type Policy } from '../operators';
+import { GREEN } from '../palette';
 import { inEachLanguage, namesOfGame } from './names';
 import type { TableConfig } from './table-version.entity';
-import { GREEN, type TableView } from './table.dto';
+import type { TableView } from './table.dto';
 import type { GameTable } from './table.entity';
 import { chipsFor } from './terms';
 
@@ -13,6 +14,7 @@ export const viewOfTable = (table: GameTable & TableConfig, currencyDecimals = 2
     ? inEachLanguage(table.name)
     : namesOfGame(builtInGame(table.gameId) ?? { name: table.gameId }),
   feltColour: table.feltColour ?? GREEN,
+  themeId: table.themeId ?? undefined,
   gameId: table.gameId,
   currency: table.currency,
   currencyDecimals,

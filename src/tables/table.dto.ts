@@ -21,13 +21,13 @@ import {
   tableId,
 } from '../infra/validation';
 import { opening, type OpenOrClosed } from '../operators';
+import { GREEN } from '../palette';
+import { colour, NONE, themeId } from '../themes';
 import { type Names, names } from './names';
 import { odds, RulesView } from './rules.dto';
 import { SideBetAnalysisView } from './side-bet.dto';
 
 export const SETTINGS = ['sound', 'effects', 'music', 'speed'];
-
-export const GREEN = '#0d6543';
 
 const mode = choice('TableMode', TABLE_MODES);
 const seats = integer(1, MAX_SEATS, 7);
@@ -35,9 +35,10 @@ const minBet = integer(1, MAX_AMOUNT, 100);
 const maxBet = integer(1, MAX_AMOUNT, 50_000);
 const setting = oneOfGrowing(SETTINGS);
 
-const feltColour: Kind = {
-  ...matching(/^#[0-9A-Fa-f]{6}$/, 'a colour such as #0d6543', GREEN),
-  normalize: (value: string) => value.toLowerCase(),
+const feltColour = colour();
+const feltColourOrNone: Kind = {
+  ...feltColour,
+  ...matching(/^(#[0-9A-Fa-f]{6}|none)$/, `${feltColour.expected}, or ${NONE}`, GREEN),
 };
 
 class Adjustable {
@@ -47,7 +48,14 @@ class Adjustable {
     optional,
   )
   name?: Names;
-  @In(feltColour, 'The colour of the felt. The default is green.', optional) feltColour?: string;
+  @In(
+    feltColourOrNone,
+    'The table’s own felt colour, which wins over a theme’s. The default is `none`: the theme’s colour, or green.',
+    optional,
+  )
+  feltColour?: string;
+  @In(themeId, 'The table’s theme. The default is `none`: the built-in look.', optional)
+  themeId?: string;
 
   @In(
     integer(1, MAX_AMOUNT, 2),
@@ -162,7 +170,12 @@ export class TableView extends TermsView {
   @Out(tableId, 'The operator’s name for the table.') id!: string;
   @Out(names, 'The name that players see, by language. It always has `en`, `it` and `nb`.')
   name!: Names;
-  @Out(feltColour, 'The colour of the felt.') feltColour!: string;
+  @Out(
+    feltColour,
+    'The table’s own felt colour, or green. In a session, the theme’s colour takes the place of green.',
+  )
+  feltColour!: string;
+  @Out(themeId, 'The table’s theme, if it has one.', optional) themeId?: string;
   @Out(gameId, 'The game that it deals.') gameId!: string;
   @Out(currency, 'The currency of its bets.') currency!: string;
   @Out(small(2), 'How many of an amount’s digits are decimals.') currencyDecimals!: number;

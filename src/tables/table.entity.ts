@@ -30,5 +30,6 @@ export class GameTable {
   /** Null if the table uses the names of its built-in game. */
   @JsonColumn(nullable) name!: Names | null;
   @TextColumn(nullable) feltColour!: string | null;
+  @NameColumn(nullable) themeId!: string | null;
   @TimeColumn() createdAt!: Time;
 }

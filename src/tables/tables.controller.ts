@@ -19,7 +19,7 @@ export class TablesController {
     access: { scope: 'tables' },
     status: 201,
     returns: TableView,
-    refusals: ['not_found', 'already_exists', 'invalid_table'],
+    refusals: ['not_found', 'already_exists', 'invalid_table', 'invalid_theme'],
   })
   @Post()
   create(@Caller() caller: KeyCaller, @Body() table: NewTable, @Ctx() ctx: RequestContext) {
@@ -50,7 +50,7 @@ export class TablesController {
     description: 'Rounds under way finish on the terms that they began with.',
     access: { scope: 'tables' },
     returns: TableView,
-    refusals: ['not_found', 'invalid_table'],
+    refusals: ['not_found', 'invalid_table', 'invalid_theme'],
   })
   @Patch(':tableId')
   change(

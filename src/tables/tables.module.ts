@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { ThemesModule } from '../themes';
 import { AnalysesService } from './analyses.service';
 import { GamesController } from './games.controller';
 import { GamesService } from './games.service';
@@ -8,6 +9,7 @@ import { TablesRepository } from './tables.repository';
 import { TablesService } from './tables.service';
 
 @Module({
+  imports: [ThemesModule],
   controllers: [GamesController, TablesController],
   providers: [AnalysesService, GamesService, TablesRepository, TablesService, TableVersionsService],
   exports: [GamesService, TablesService, TableVersionsService],

@@ -13,6 +13,7 @@ import {
   OperatorsService,
   type Policy,
 } from '../operators';
+import { NONE, ThemesService } from '../themes';
 import { GamesService } from './games.service';
 import { isHalted } from './halt';
 import type { TableConfig } from './table-version.entity';
@@ -29,6 +30,8 @@ import { GameTable } from './table.entity';
 import { type ListedTable, listTables, TablesRepository } from './tables.repository';
 import { checkTable, freeSeatsOf, termsAfter, termsFor } from './terms';
 
+const unlessNone = (value: string | null = null) => (value === NONE ? null : value);
+
 @Injectable()
 export class TablesService {
   constructor(
@@ -39,6 +42,7 @@ export class TablesService {
     private readonly changes: ChangesService,
     private readonly operators: OperatorsService,
     private readonly currencies: CurrenciesService,
+    private readonly themes: ThemesService,
     private readonly selfCheck: SelfCheck,
   ) {}
 
@@ -81,9 +85,11 @@ export class TablesService {
         chips,
         settings,
         name: asked.name ?? (builtInGame(gameId) ? null : { en: game.name }),
-        feltColour: asked.feltColour ?? null,
+        feltColour: unlessNone(asked.feltColour),
+        themeId: unlessNone(asked.themeId),
         createdAt: await tx.now(),
       };
+      await this.themes.checkChoice(tx, operatorId, table.themeId, table);
       if (!(await tx.insertIfNew(GameTable, table)))
         throw new Refusal('already_exists', `Table ${id} exists.`);
       return this.saveVersion(tx, author, { ...table, ...config }, { action: 'created' });
@@ -119,6 +125,7 @@ export class TablesService {
       settings = table.settings,
       name = table.name,
       feltColour = table.feltColour,
+      themeId = table.themeId,
       ...newTerms
     } = change;
     // The current version may be forged, and a new MAC must not vouch for forged rules.
@@ -126,12 +133,27 @@ export class TablesService {
     const config = { rules: base.rules, terms: termsAfter(base.rules, base.terms, newTerms) };
     checkTable(config.rules, config.terms, chips);
 
+    const look = { feltColour: unlessNone(feltColour), themeId: unlessNone(themeId) };
+    if (change.feltColour ?? change.themeId)
+    await this.themes.checkChoice(tx, author.operatorId, look.themeId, { id, ...look });
+
     const version = await this.versions.nextNumber(tx, table);
-    const changed = { status, chips, settings, name, feltColour, version };
+    const changed = { status, chips, settings, name, ...look, version };
     await tx.repository(GameTable).update(where, changed);
     const before = await this.buildView({ ...table, ...base }, tx);
     const details = { action: 'changed', reason, before };
     return this.saveVersion(tx, author, { ...table, ...changed, ...config }, details);
+  }
+
+  /** Refuses a theme that a session cannot have at this table. */
+  async checkTheme(
+    tx: Transaction,
+    operatorId: string,
+    id: string,
+    themeId: string,
+  ): Promise<void> {
+    const table = await tx.repository(GameTable).findOneByOrFail({ operatorId, id });
+    await this.themes.checkChoice(tx, operatorId, themeId, table);
   }
 
   /** Stores the version that `table` names, and records the change. */

@@ -102,7 +102,7 @@ it('has examples that work on the demo, as given and in order', async () => {
     retryWalletCall: '404 not_found',
     resolveWalletCall: '404 not_found',
   });
-  expect(empty).toEqual(['listStuckWalletCalls', 'searchWalletCalls']);
+  expect(empty).toEqual(['listThemes', 'listStuckWalletCalls', 'searchWalletCalls']);
   expect(bets.size).toBe(2);
   expect(seedsSent.size).toBe(2);
   expect(operations).toHaveLength(Object.values(document.paths).flatMap(Object.keys).length);

@@ -9,3 +9,4 @@ export type Limit = Schemas['LimitReached'];
 export type RoundEvent = Omit<Schemas['RoundEvent'], 'cards'> & { cards?: readonly string[] };
 export type Rules = Schemas['Rules'];
 export type Table = Schemas['Table'];
+export type Theme = Schemas['Theme'];

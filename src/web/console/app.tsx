@@ -14,6 +14,7 @@ import { Tables } from './pages/tables';
 import { Banner } from './parts';
 import { clearAddress, linkTo, reload, route, visits } from './route';
 import { SignIn } from './sign-in';
+import { Themes } from './themes/themes-page';
 import { chooseZone, zone, zones } from './zone';
 
 const PAGES = Object.entries({
@@ -22,6 +23,7 @@ const PAGES = Object.entries({
   players: Players,
   promotions: Promotions,
   tables: Tables,
+  themes: Themes,
   returns: Returns,
   reports: Reports,
   evidence: Evidence,

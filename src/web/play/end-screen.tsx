@@ -1,4 +1,4 @@
-import { WayBack } from './links';
+import { ThemeLinks, WayBack } from './links';
 import { MessageScreen } from './message-screen';
 import { freeValueOf, ownFreeChipsIn } from './model/free-chips';
 import type { View } from './model/view';
@@ -30,6 +30,7 @@ export function EndScreen({ ending }: { ending: Ending }) {
       {loadedView.value &&
         describeOpenItems(loadedView.value).map((sentence) => <p key={sentence}>{sentence}</p>)}
       <WayBack />
+      <ThemeLinks />
     </MessageScreen>
   );
 }

@@ -1,11 +1,13 @@
 import { Icon, IconButton } from '../common/icon';
-import { CashierLink } from './links';
+import { Brand } from '../table/theme';
+import { CashierLink, OutsideLink } from './links';
 import { openPanel, type PanelName, PANELS } from './panels/panels';
 import { SandboxButton } from './sandbox/sandbox-button';
 import { leave } from './state/connection';
 import { isFair } from './state/fairness';
 import { language, session, table, words } from './state/session';
 import { isOffered, SWITCHES } from './state/settings';
+import { theme } from './state/theme';
 
 export function Header() {
   const { name } = table.value;
@@ -16,7 +18,7 @@ export function Header() {
   );
   return (
     <header>
-      <span class="brand">Ventuno</span>
+      <Brand theme={theme.value} />
       <h1>{name[locale] ?? name[locale.split('-')[0] ?? ''] ?? name[language.value]}</h1>
       {sandbox && <SandboxButton />}
       <nav data-fair={isFair.value}>
@@ -28,6 +30,13 @@ export function Header() {
             onClick={() => (openPanel.value = panel)}
           />
         ))}
+        <OutsideLink
+          look="icon-button"
+          href={theme.value?.responsibleGamblingUrl}
+          title={words.value.links.responsibleGambling}
+        >
+          <Icon name="heart" />
+        </OutsideLink>
         <CashierLink look="icon-button">
           <Icon name="wallet" />
         </CashierLink>

@@ -2,22 +2,43 @@ import type { ComponentChildren } from 'preact';
 import { postToCasino } from './state/frame';
 import { launch } from './state/launch';
 import { session, words } from './state/session';
+import { theme } from './state/theme';
 
-/** The cashier opens in another tab, so that the table stays open. */
-export function CashierLink({ children, look }: { children: ComponentChildren; look?: string }) {
-  const { cashierUrl } = session.value;
-  if (!cashierUrl) return null;
+interface LinkProps {
+  children: ComponentChildren;
+  look?: string;
+}
+
+/** A page of the casino opens in another tab, so that the table stays open. */
+export function OutsideLink({
+  href,
+  look,
+  ...link
+}: LinkProps & { href?: string | null; title?: string; onClick?: () => void }) {
+  return href ? <a class={look} href={href} target="_blank" rel="noreferrer" {...link} /> : null;
+}
+
+export const CashierLink = (link: LinkProps) => (
+  <OutsideLink
+    href={session.value.cashierUrl}
+    title={words.value.cashier}
+    onClick={() => postToCasino({ type: 'cashier' })}
+    {...link}
+  />
+);
+
+export function ThemeLinks() {
+  const { helpUrl, responsibleGamblingUrl } = theme.value ?? {};
+  if (!helpUrl && !responsibleGamblingUrl) return null;
   return (
-    <a
-      class={look}
-      href={cashierUrl}
-      target="_blank"
-      rel="noreferrer"
-      title={words.value.cashier}
-      onClick={() => postToCasino({ type: 'cashier' })}
-    >
-      {children}
-    </a>
+    <div class="row">
+      <OutsideLink look="button" href={helpUrl}>
+        {words.value.links.help}
+      </OutsideLink>
+      <OutsideLink look="button" href={responsibleGamblingUrl}>
+        {words.value.links.responsibleGambling}
+      </OutsideLink>
+    </div>
   );
 }
 

@@ -6,12 +6,14 @@ import { wakeAudio } from './audio/synth';
 import { App } from './app';
 import { language } from './state/session';
 import { loadLaunch } from './state/launch';
+import { applyTheme } from './state/theme';
 import './styles/room.css';
 import './styles/controls.css';
 import './styles/panels.css';
 import './styles/lobby.css';
 
 loadLaunch();
+applyTheme();
 // Going back to the lobby, or a new token in the fragment, does not reload the page by itself.
 addEventListener('popstate', () => location.reload());
 for (const type of ['click', 'keydown']) addEventListener(type, wakeAudio, { capture: true });

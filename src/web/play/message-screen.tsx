@@ -1,11 +1,17 @@
 import type { RenderableProps } from 'preact';
+import { Brand } from '../table/theme';
 import { describeError } from './sentences';
 import { words } from './state/session';
+import { theme } from './state/theme';
 
 /** This is shown in place of the table. */
 export const MessageScreen = ({ sentence, children }: RenderableProps<{ sentence: string }>) => (
   <main class="lobby">
-    <h1 class="brand">Ventuno</h1>
+    {theme.value !== undefined && (
+      <h1>
+        <Brand theme={theme.value} />
+      </h1>
+    )}
     <p role="alert">{sentence}</p>
     {children}
   </main>

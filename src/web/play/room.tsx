@@ -14,6 +14,7 @@ import { chips, pending, pressSideSpot, pressSpot } from './state/bets';
 import { isBusy } from './state/requests';
 import { money, table, words } from './state/session';
 import { beatMs } from './state/settings';
+import { theme } from './state/theme';
 import { view } from './state/view';
 
 export const Room = () => (
@@ -51,6 +52,7 @@ function Felt() {
         chips: chips.value,
         beatMs: beatMs.value,
         feltColour,
+        feltText: theme.value?.colours?.feltText,
       }}
       rules={rules}
       seatCount={seats}

@@ -13,6 +13,8 @@ export interface Look {
   beatMs: number;
   /** As `#rrggbb`. */
   feltColour?: string;
+  /** A theme's colour for the print on the felt. */
+  feltText?: string;
 }
 
 export const LookContext = createContext<Look | null>(null);

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { GREEN, printFor } from '../../palette';
 import type { Bet, RoundEvent, Rules, Schemas } from '../api/types';
 import { arrange, type Space } from './arrangement';
 import { dealerOf, Hand } from './hand';
@@ -50,14 +51,6 @@ function useSpace() {
   return [element, space] as const;
 }
 
-/** Gold print cannot be read on a pale felt. */
-function isPale(colour = '#000000'): boolean {
-  const [red = 0, green = 0, blue = 0] = [1, 3, 5].map((at) =>
-    parseInt(colour.slice(at, at + 2), 16),
-  );
-  return 0.3 * red + 0.59 * green + 0.11 * blue > 140;
-}
-
 /** A large copy of the hand in play. Screen readers skip it, because the seat has the same hand. */
 function CloseUp({ felt, active, focus = active }: TableProps) {
   const { words } = useLook();
@@ -85,9 +78,11 @@ export function Table(props: TableProps) {
     seatCount,
     Math.max(0, ...stakes),
   );
+  const { feltColour = GREEN } = look;
   const style = {
     '--beat': `${look.beatMs}ms`,
-    '--felt': look.feltColour,
+    '--felt': feltColour,
+    '--print': printFor(feltColour, look.feltText),
     '--seats': seatCount,
     '--seat-card': `${card}px`,
     '--dealer-card': `${dealerCard}px`,
@@ -100,14 +95,7 @@ export function Table(props: TableProps) {
   return (
     <LookContext.Provider value={look}>
       <div class="table">
-        <div
-          ref={element}
-          class="felt"
-          style={style}
-          data-dealt={isDealt}
-          data-arranged={kind}
-          data-pale={isPale(look.feltColour)}
-        >
+        <div ref={element} class="felt" style={style} data-dealt={isDealt} data-arranged={kind}>
           <div class="cloth" />
           <div class="tray" />
           <div class="shoe">

@@ -53,7 +53,8 @@ function differences(before: Fields, after: Fields, currency?: string): string[]
     const [was, is] = [before[field], after[field]];
     // Changes that were stored before 2.0.0 have a `blocked` field.
     if (field === 'blocked' && was !== is) return is ? 'blocked' : 'unblocked';
-    if (field === 'policy' && isObject(was) && isObject(is)) return differences(was, is);
+    if (['policy', 'colours'].includes(field) && isObject(was) && isObject(is))
+      return differences(was, is);
     const [from, to] = [was, is].map((value) => describeValue(field, value, currency));
     return from === to || DERIVED.includes(field) ? [] : `${nameOf(field)} from ${from} to ${to}`;
   });

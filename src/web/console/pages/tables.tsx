@@ -6,6 +6,7 @@ import { moneyOf } from '../amounts';
 import { type Column, PagedGrid } from '../grid';
 import { Panel, Tag } from '../parts';
 import { linkTo } from '../route';
+import { ChooseTheme } from '../themes/choose-theme';
 
 function OpenOrClose({ id, status: present }: Table) {
   const status = present === 'open' ? 'closed' : 'open';
@@ -43,8 +44,20 @@ const COLUMNS: Column<Table>[] = [
         : `${sideBets.map(({ kind }) => kind).join(', ')}: ${moneyOf(currency).short(minSideBet)} to ${moneyOf(currency).short(maxSideBet)}`,
     'text',
   ],
+  [
+    'Theme',
+    ({ themeId }) => (themeId ? <a href={linkTo('themes', { themeId })}>{themeId}</a> : 'None'),
+  ],
   ['Status', ({ status }) => <Tag of={status} />],
-  ['', (table) => <OpenOrClose {...table} />],
+  [
+    '',
+    (table) => (
+      <div class="row">
+        <ChooseTheme {...table} />
+        <OpenOrClose {...table} />
+      </div>
+    ),
+  ],
 ];
 
 export function Tables() {

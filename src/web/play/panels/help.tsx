@@ -3,6 +3,7 @@ import { type Fact, Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { wordFor } from '../../text/describe';
 import { Paytable, percent } from '../limits-sign';
+import { ThemeLinks } from '../links';
 import { ownFreeChipsIn } from '../model/free-chips';
 import { type ControlId, CONTROLS, labelOf } from '../offer';
 import { describeError } from '../sentences';
@@ -130,6 +131,7 @@ function Shortcuts() {
 
 export const Help = () => (
   <>
+    <ThemeLinks />
     <p>{words.value.help.aim}</p>
     <h3>{words.value.paytable}</h3>
     <Paytable />

@@ -2,10 +2,12 @@ import { computed } from '@preact/signals';
 import { Dialog } from '../../common/dialog';
 import { Facts } from '../../common/facts';
 import { formatDuration } from '../../common/time';
+import { OutsideLink } from '../links';
 import { leave } from '../state/connection';
 import { passRealityCheck } from '../state/moves';
 import { notice } from '../state/notice';
 import { money, secondsPlayed, secondsUntil, session, words } from '../state/session';
+import { theme } from '../state/theme';
 import { view } from '../state/view';
 
 /** The reality check never interrupts a hand. */
@@ -46,6 +48,9 @@ export function RealityCheck() {
           {text.reality.keepPlaying}
         </button>
       </div>
+      <OutsideLink href={theme.value?.responsibleGamblingUrl}>
+        {text.links.responsibleGambling}
+      </OutsideLink>
     </Dialog>
   );
 }

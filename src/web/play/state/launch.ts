@@ -1,6 +1,7 @@
 import { isCredential } from '#client';
 
 import { signal } from '@preact/signals';
+import type { Theme } from '../../api/types';
 
 interface Launch {
   token: string;
@@ -9,6 +10,7 @@ interface Launch {
   /** These are copied from the session, for a reload after the session has ended. */
   locale?: string;
   lobbyUrl?: string | null;
+  theme?: Theme | null;
 }
 
 export const launch = signal<Launch | null>(null);
