@@ -36,7 +36,7 @@ export { OwnCurrency } from './currencies/own-currency.entity';
 export { hostChange } from './host-change';
 export { ApiKey, KEY_MAC } from './keys/api-key.entity';
 export { KeyName, viewOfKey } from './keys/key.dto';
-export { findKeyName, keyNameOf } from './keys/keys.repository';
+export { findKeyName, isKeyRevoked, keyNameOf } from './keys/keys.repository';
 export { KeysService } from './keys/keys.service';
 export { RevocationsService } from './keys/revocations.service';
 export { ROLE_SCOPES, type Scope, SCOPES } from './keys/scopes';

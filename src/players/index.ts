@@ -1,5 +1,6 @@
+export { OwnExclusion } from './exclusions/exclusion.dto';
 export { Exclusion } from './exclusions/exclusion.entity';
-export { listExclusions } from './exclusions/exclusions.repository';
+export { listExclusions, ownExclusionOf } from './exclusions/exclusions.repository';
 export { type LimitUsage, LimitUsageRow } from './limit-usage.entity';
 export { changeUsages, playerLimitsOf, replaceUsages, saveUsages } from './limit-usage.repository';
 export { type PlayerLimits, sharesOf } from './limit-usage';
@@ -17,4 +18,5 @@ export {
   type Excludable,
   isExcluded,
   limitsLeft,
+  paceEndOf,
 } from './protection';

@@ -15,11 +15,17 @@ export function checkNotExcluded(player: Excludable, now: Time): void {
   });
 }
 
-export function checkPace(lastBetAt: Time | null, minRoundSeconds: number, now: Time): void {
+/** Null if the player need not wait. */
+export function paceEndOf(lastBetAt: Time | null, minRoundSeconds: number, now: Time): Time | null {
   // A last bet in the future means that the clock stepped back.
-  if (lastBetAt === null || lastBetAt > now || minRoundSeconds === 0) return;
+  if (lastBetAt === null || lastBetAt > now || minRoundSeconds === 0) return null;
   const next = secondsAfter(lastBetAt, minRoundSeconds);
-  if (now >= next) return;
+  return now < next ? next : null;
+}
+
+export function checkPace(lastBetAt: Time | null, minRoundSeconds: number, now: Time): void {
+  const next = paceEndOf(lastBetAt, minRoundSeconds, now);
+  if (!next) return;
   throw new Refusal('too_soon', `The next bet may be placed at ${next}.`, {
     retryAt: next,
     retryAfterSeconds: secondsBetween(now, next),

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Time } from '../infra/common';
 import { Database, Loader, type Sql, sql } from '../infra/db';
+import { type OwnExclusion, ownExclusionOf } from '../players';
 import { type PlayRow, selectPlayRow } from '../rounds';
 import { type StoredTheme, themeOfSession } from '../themes';
 import { inPlayOf, latestCallsOf, owedInCurrency } from '../wallet';
@@ -23,6 +24,7 @@ export type SessionRow = PlayRow &
   > &
   Pick<SessionView, 'lastRoundId' | 'totals' | 'openStake'> & {
     sessionPlayerId: string;
+    ownExclusion: OwnExclusion | null;
     sessionStartedAt: Time;
     owedInCurrency: number;
     theme: StoredTheme | null;
@@ -70,7 +72,8 @@ const selectSessionRow = (operatorId: string) => sql<SessionRow>`
          s.lobby_url, s.cashier_url, s.display_ids, s.max_bet, ${owed(operatorId)} AS owed_in_currency,
          ${totalsOf(operatorId)} AS totals, ${lastRoundOf(operatorId)} AS last_round_id,
          ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`state.round_id`)} AS open_stake,
-         ${themeOfSession(operatorId)} AS theme, t.felt_colour AS own_felt_colour
+         ${themeOfSession(operatorId)} AS theme, t.felt_colour AS own_felt_colour,
+         CASE WHEN state.excluded THEN ${ownExclusionOf(operatorId, sql`s.player_id`)} END AS own_exclusion
   FROM ${sessionWithState(operatorId)}`;
 
 @Injectable()

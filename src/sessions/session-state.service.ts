@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { found, secondsBetween } from '../infra/common';
 import { Settings } from '../infra/config';
 import { SignerService } from '../log';
+import { paceUnder } from '../operators';
 import { GREEN } from '../palette';
+import { paceEndOf } from '../players';
 import {
   type BettingState,
   checkTotals,
@@ -92,7 +94,12 @@ export class SessionStateService {
       bonusBalance,
       balanceVersion,
       owed: row.owedInCurrency,
+      externalWallet: provider.external,
       betting: bettingOf(state, { playerId, maxBet, balance, endedAt, provider, isSignedOut }),
+      ownExclusion: row.ownExclusion ?? undefined,
+      nextBetAt:
+        paceEndOf(row.lastBetAt, paceUnder(row.policy, state.config.terms), now) ?? undefined,
+      otherRoundId: row.openElsewhere ?? undefined,
       tightestLimit: tightestLimitAt(state),
       openRoundId: playerIn(state.round, playerId) ? row.roundId : null,
       openStake: row.openStake,

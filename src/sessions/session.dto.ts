@@ -15,6 +15,7 @@ import {
   uuid,
 } from '../infra/validation';
 import { Policy } from '../operators';
+import { OwnExclusion } from '../players';
 import { hex32, type NewSideBet, newSideBets, seat, Totals } from '../rounds';
 import { TableView } from '../tables';
 import { ThemeView } from '../themes';
@@ -78,8 +79,31 @@ export class SessionView {
   @BonusBalance() bonusBalance?: number;
   @BalanceVersion() balanceVersion!: number | null;
   @Owed('This counts only this player, in the table’s currency.') owed!: number;
+  @Out(
+    flag,
+    'The operator’s own wallet keeps this balance, so a stake may have to wait for that wallet.',
+  )
+  externalWallet!: boolean;
   @Out(object(Betting), 'Whether the player can bet now.')
   betting!: Betting;
+  @Out(
+    object(OwnExclusion),
+    'The exclusion in force that the player asked for, if there is one.',
+    optional,
+  )
+  ownExclusion?: OwnExclusion;
+  @Out(
+    time,
+    'The pace allows no bet before this time. Absent if the player need not wait.',
+    optional,
+  )
+  nextBetAt?: string;
+  @Out(
+    uuid,
+    'The player’s open round at another table, if the policy has `oneOpenRound`.',
+    optional,
+  )
+  otherRoundId?: string;
   @Out(
     object(LimitReached),
     'The limit with the least remaining, among the player’s limits and the session’s cap.',

@@ -73,7 +73,7 @@ export class TokensService implements SessionTokens {
 
   async confirm(caller: SessionCaller): Promise<void> {
     const liveness = await this.sessions.findLiveness(caller);
-    checkLive(liveness);
+    checkLive(liveness, liveness?.isLive ? undefined : await this.sessions.findWayBack(caller));
     if (liveness.needsRenewal) await this.sessions.renew(caller);
   }
 }

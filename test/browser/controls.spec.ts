@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { describeInBrowser, useBrowser } from './browser';
-import { decisionsOf, roundsOf, seating } from './table';
+import { chooseShoe, decisionsOf, roundsOf, seating } from './table';
 
 describeInBrowser('the controls of /play', () => {
   const casino = useCasino({ isSandbox: true });
@@ -10,8 +10,8 @@ describeInBrowser('the controls of /play', () => {
   const onSeats = (count) => ({ bets: Array.from({ length: count }, () => ({ amount: 100 })) });
 
   /** Taps one place on the screen, as a finger that does not look. */
-  async function tapping(at, name) {
-    await at.control(name).click({ trial: true });
+  async function tapping(at, name, options) {
+    await at.control(name).click({ trial: true, ...options });
     const { x, y, width, height } = await at.control(name).boundingBox();
     await at.page.mouse.move(x + width / 2, y + height / 3);
     let clickCount = 0;
@@ -35,6 +35,33 @@ describeInBrowser('the controls of /play', () => {
     for (let more = 0; more < 4; more++) await tap();
     expect(await decisionsOf(at)).toEqual(Array(6).fill('stand'));
     expect(await roundsOf(at)).toHaveLength(1);
+  });
+
+  it('deals for a Rebet that is tapped from the start, but not for taps that began on Double', async () => {
+    const at = await sit({ scenario: 'double' });
+    await at.deal();
+    const tap = await tapping(at, 'Double');
+    while ((await at.control('Rebet').count()) === 0) await tap();
+    for (let more = 0; more < 3; more++) await tap();
+    expect(await roundsOf(at)).toHaveLength(1);
+
+    await chooseShoe(at.player, { scenario: 'win' });
+    await at.press('Rebet', 'Stand');
+    await chooseShoe(at.player, { scenario: 'double' });
+    await at.control('Rebet').waitFor();
+    const tapOnRebet = await tapping(at, 'Rebet', { force: true });
+    for (let taps = 0; taps < 4; taps++) await tapOnRebet();
+    expect(await roundsOf(at)).toHaveLength(3);
+    expect(await decisionsOf(at)).toEqual([]);
+  });
+
+  it('chooses no chip for a double click on New bet', async () => {
+    const at = await sit({ scenario: 'win', browser: { viewport: { width: 1280, height: 720 } } });
+    await at.player.play();
+    await at.control('New bet').dblclick({ delay: 50 });
+    expect(await at.page.getByRole('radio', { checked: true }).getAttribute('aria-label')).toBe(
+      '€1',
+    );
   });
 
   it('puts no stake where No thanks was, and takes no press of one that has only just come', async () => {

@@ -80,7 +80,7 @@ describeInBrowser('what /play tells the player', () => {
       await at.says('Betting closes in');
       await at.warns('Last round: You win €1.00');
       await at.warns('Seat 1 is taken, so your last bet cannot be repeated.');
-      await at.offers();
+      await at.offers('new_bet');
       await at.shows('Balance', '€101.00');
     });
 
@@ -96,9 +96,12 @@ describeInBrowser('what /play tells the player', () => {
       ] = await roundsOf(at);
       expect(await at.page.locator('.amount').allTextContents()).toEqual(['2×1', '1']);
       expect(await at.page.locator('.box .payout').allTextContents()).toEqual(
-        hands.flatMap(({ payout }) => (payout ? `${payout / 100}` : [])),
+        hands.flatMap(({ payout, stake }) => (payout > stake ? `${(payout - stake) / 100}` : [])),
       );
-      await see(at.page, `0.50 → ${insurance.payout ? '1.50' : '0'}`);
+      await see(at.page, insurance.payout ? '0.50 +1' : '0.50 ✕');
+      expect(await at.page.getByRole('log').textContent()).toMatch(
+        /Seat 1, hand 1: Total 11.*Dealer: Soft total 11.*Seat 1, hand 2: Total 9/,
+      );
       await at.inPanel('History', async (history) => {
         await history.locator('summary').click();
         for (const line of [
@@ -117,6 +120,7 @@ describeInBrowser('what /play tells the player', () => {
       const at = await sit({ cards: 'AS TD 5H AC' });
       await at.deal();
       await see(at.hand('Seat 1'), '6/16');
+      await see(at.page.getByRole('log'), 'Seat 1: Soft total 16');
       await at.press('Stand');
       await see(at.hand('Dealer'), 'Blackjack');
       await see(at.hand('Seat 1'), /^16$/);
@@ -136,6 +140,66 @@ describeInBrowser('what /play tells the player', () => {
       await rival.finish(await rival.read(`/rounds/${id}`));
       await at.press('New bet');
       await button(at.page, 'Seat 2: Bet €0.00').waitFor();
+    });
+
+    it('names a void, shows the turn over the help, and keeps Rebet still when a rival bets', async () => {
+      const at = await sit({ table: SHARED, browser: { viewport: { width: 360, height: 600 } } });
+      const rival = await casino.operator.seat(at.table);
+      const onSeat = (seat) => ({ bets: [{ seat, amount: 100 }] });
+      const { id } = ok(await rival.bet(onSeat(1)));
+      await at.says('Betting closes in');
+      await at.spot(2).click();
+      ok(await casino.operator.post(`/rounds/${id}/void`, { reason: 'test' }));
+      await at.warns('The round was cancelled before your bet');
+
+      await chooseShoe(rival, { cards: 'TS TH 9D TC TD TS' });
+      ok(await at.player.bet(onSeat(2)));
+      const round = ok(await rival.bet(onSeat(1)));
+      await button(at.page, 'Help').click();
+      const help = at.page.getByRole('dialog');
+      await help.getByText('Return to player').scrollIntoViewIfNeeded();
+      ok(await rival.act(round, 'stand'));
+      await see(help, 'Your turn');
+      expect((await help.getByRole('timer').boundingBox()).y).toBeGreaterThan(0);
+      await button(help, 'Back to the table').click();
+      await at.press('Stand');
+
+      await at.offers('new_bet', 'rebet');
+      const place = await at.control('Rebet').boundingBox();
+      ok(await rival.bet(onSeat(1)));
+      await at.says('Betting closes in');
+      expect(await at.control('Rebet').boundingBox()).toEqual(place);
+      await at.press('Rebet');
+      await eventually(async () => (await roundsOf(at)).length === 2);
+    });
+
+    it('gives the player’s own reason not to bet while others play', async () => {
+      const operator = await casino.newOperator();
+      await change('/operator', { policy: { minRoundSeconds: 600, oneOpenRound: true } }, operator);
+      const cashierUrl = 'https://casino.example/cashier';
+      const at = await sit({ operator, table: SHARED, session: { cashierUrl } });
+      const { playerId } = at.player;
+      const seat = () => operator.seat(at.table);
+      const elsewhere = await operator.seat(await operator.createTable(), { playerId });
+      await chooseShoe(elsewhere, { scenario: 'win' });
+      await chooseShoe(at.player, { scenario: 'win' });
+      const round = ok(await elsewhere.bet());
+      ok(await (await seat()).bet());
+      await at.says('Betting closes in');
+      await at.warns('Finish your round at the other table');
+      await elsewhere.finish(round);
+      await at.warns('A pause is required between your bets');
+
+      ok(await (await seat()).bet());
+      await at.says('Waiting for seat 1');
+      await at.warns('A pause is required between your bets');
+      expect(await at.page.getByText('You can join the next one').count()).toBe(0);
+      const cashier = at.page.getByRole('link', { name: 'Cashier' });
+      await cashier.waitFor();
+      const exclusion = { kind: 'self_exclusion', reason: 'test' };
+      ok(await operator.post(`/players/${playerId}/exclusions`, exclusion));
+      await at.warns('Your self-exclusion is in force');
+      expect(await cashier.count()).toBe(0);
     });
   });
 
@@ -233,9 +297,20 @@ describeInBrowser('what /play tells the player', () => {
   describe('of the session', () => {
     it('that leaving has ended it, what is still in play, and the way back', async () => {
       const at = await sit({ scenario: 'win', session: { lobbyUrl: LOBBY } });
+      let release;
+      const held = new Promise((resolve) => (release = resolve));
+      await at.page.route('**/rounds', (route) => held.then(() => route.continue()));
       await at.deal();
+      await at.warns('Waiting for the game to answer');
+      const answer = async (name) => {
+        await button(at.page, 'Leave the table').click();
+        await see(at.page, 'Your round is not over');
+        await button(at.page.getByRole('dialog'), name).click();
+      };
+      await answer('Keep playing');
+      release();
       await at.says('Your turn');
-      await button(at.page, 'Leave the table').click();
+      await answer('Leave the table');
       await see(at.page, 'You still have €1.00 in play');
       expect(
         await at.page.getByRole('link', { name: 'Back to the casino' }).getAttribute('href'),
@@ -265,6 +340,10 @@ describeInBrowser('what /play tells the player', () => {
       await at.page.reload();
       await see(at.page, 'Økten din er avsluttet');
       await see(at.page, 'Tilbake til kasinoet');
+      const fresh = await at.page.context().newPage();
+      await fresh.goto(at.player.session.launchUrl);
+      const link = fresh.getByRole('link', { name: 'Tilbake til kasinoet' });
+      expect(await link.getAttribute('href')).toBe(LOBBY);
     });
   });
 });

@@ -50,6 +50,7 @@ describeInBrowser('the page /play', () => {
     await first.says('Your turn');
 
     await button(lobby, 'Leave the table').click();
+    await button(lobby.getByRole('dialog'), 'Leave the table').click();
     await button(lobby, 'Choose a table').click();
     await resume(lobby);
     await lobby.goBack();
@@ -138,11 +139,17 @@ describeInBrowser('the page /play', () => {
   it('marks the balance as last known while the casino’s wallet does not answer', async () => {
     const { operator, wallet, table } = await openHouse(casino);
     const at = await sit({ table, operator, session: { balance: 0 } });
-    wallet.failOnce({ type: 'debit' }, 'error', 'first');
-    const mend = wallet.fail({ playerId: at.player.playerId });
+    wallet.failOnce({ type: 'debit' }, 'silence', 'first');
+    const mend = wallet.fail({ playerId: at.player.playerId }, 'silence');
     await at.deal();
-    await at.warns('Up to €1.00 is on its way');
-    await at.shows('Last known balance', '€100.00');
+    await at.warns('Waiting for your casino’s wallet');
+    // The mark must come with the notice, and not after it.
+    const footer = await at.page.waitForFunction(
+      () =>
+        document.querySelector('.notices').textContent.includes('Up to €1.00 is on its way') &&
+        document.querySelector('footer').textContent,
+    );
+    expect(await footer.jsonValue()).toMatch(/^Last known balance\s*€100\.00/);
     mend();
     await at.shows(/^Balance/, '€100.00');
   });

@@ -149,7 +149,7 @@ describeInBrowser('playing at /play', () => {
     for (const key of ['Tab', 'Enter']) await keyboard.press(key);
     await at.says('You win €1.00');
     expect(await at.page.getByRole('log').textContent()).toMatch(
-      /Seat 1: king of \w+Dealer: 9 of .*Seat 1: Win, €2.00/,
+      /Seat 1: king of \w+Dealer: 9 of .*Dealer: Total 19.*Seat 1: Win. Payout €2.00/,
     );
   });
 
@@ -315,21 +315,33 @@ describeInBrowser('fairness at /play', () => {
     expect(await at.page.locator('nav').getAttribute('data-fair')).toBeNull();
   });
 
-  it('keeps its receipts, which the player can save for an auditor', async () => {
+  it('keeps its receipts, which the player can save for an auditor or with one round’s evidence', async () => {
     const at = await sit({ shuffled: 'T 9 T T' });
     await at.deal();
     await at.press('Stand');
     await settled(at);
     await at.page.reload();
-    const saving = at.page.waitForEvent('download');
-    await at.inPanel('Fairness', (panel) => button(panel, 'Save receipts (1)').click());
-    const receipts = readFileSync(await (await saving).path());
+    await button(at.page, 'Fairness').click();
+    const save = async (name) => {
+      const saving = at.page.waitForEvent('download');
+      await button(at.page, name).click();
+      return readFileSync(await (await saving).path());
+    };
+    const receipts = await save('Save receipts (1)');
+    const ofRound = {
+      log: await save('Save this round’s evidence'),
+      receipts: await save('Save this round’s receipts'),
+    };
+    await see(at.page, `-receipts.ndjson --key ${at.player.session.verifierKey}`);
 
     const auditor = await Auditor.of(casino.operator);
-    const result = await auditor
-      .verify({ ...(await auditor.fetch()), receipts })
-      .finally(() => auditor.remove());
-    expect(result).toMatchObject({ status: 0, receipts: { count: 1, agreed: 1 } });
+    const agreed = { status: 0, receipts: { count: 1, agreed: 1 } };
+    try {
+      expect(await auditor.verify({ ...(await auditor.fetch()), receipts })).toMatchObject(agreed);
+      expect(await auditor.verify(ofRound)).toMatchObject(agreed);
+    } finally {
+      await auditor.remove();
+    }
   });
 
   it('follows the host to a new signing key in the middle of a hand', async () => {

@@ -33,7 +33,7 @@ describeInBrowser('side bets in a browser', () => {
     await sideSpot(at, 'Pair').click();
     await at.warns('A side bet is from €2 to €4.');
     await at.press('×2', 'Deal');
-    await at.page.getByRole('img', { name: 'Pair €2.00, Mixed, €14.00' }).waitFor();
+    await at.page.getByRole('img', { name: 'Pair €2.00, Mixed, €12.00' }).waitFor();
     await at.shows('Balance', '€96.00');
     await at.press('Stand');
     await at.shows('Balance', '€114.00');
@@ -92,7 +92,7 @@ describeInBrowser('side bets in a browser', () => {
     await operator.sealed();
 
     const page = await signingIn(casino, visit)(operator.auditor, `#rounds?roundId=${id}`);
-    await see(panel(page, 'Cards and decisions'), /Seat 1, Pair: Mixed, .*21\.00/);
+    await see(panel(page, 'Cards and decisions'), /Seat 1, Pair: Mixed\. Payout .*21\.00/);
     await see(page, 'The seeds and decisions give this round here too.');
     await turnTo(page, 'Reports');
     await see(panel(page, 'Real money: the main game and side bets'), /18\.00/);

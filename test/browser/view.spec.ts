@@ -309,4 +309,36 @@ describe('what the player sees', () => {
     page.playOut();
     expect(peeks).toBe(expected);
   });
+
+  it('has the dealer peek before the player’s turn, and not after the decision', () => {
+    const server = new ServerModel({ cards: ['TS', 'KS', '9S', '7S'] });
+    const page = new Page(server);
+    const story = [];
+    page.check = (_, { isPeeking, myTurn }) =>
+      story.push(...(isPeeking ? ['peek'] : []), ...(myTurn ? ['turn'] : []));
+    page.hear({ type: 'round', round: server.copyOf(server.deal([1])) });
+    page.playOut();
+    page.hear({ type: 'round', round: server.copyOf(server.act(1)) });
+    page.playOut();
+    expect(story).toEqual(['peek', 'turn']);
+  });
+
+  const LATER = '2027-01-16T00:00:00.000Z';
+  it.each([
+    ['nothing else', {}, { reason: 'round_in_progress' }],
+    ['the pace', { nextBetAt: LATER }, { reason: 'too_soon', until: LATER }],
+    ['a round elsewhere', { otherRoundId: 'other' }, { reason: 'round_elsewhere' }],
+    ['a limit', { tightestLimit: { remaining: 99 } }, { reason: 'limit_exceeded' }],
+    [
+      'a time-out',
+      { ownExclusion: { kind: 'time_out', until: LATER } },
+      { reason: 'player_blocked', exclusion: 'time_out', until: LATER },
+    ],
+  ])('gives the true obstacle while others play, if there is %s', (_, facts, expected) => {
+    const server = new ServerModel({ cards: Array(16).fill('8S') });
+    const page = new Page(server);
+    page.hear({ type: 'round', round: server.copyOf(server.deal([3])) });
+    const session = { ...page.view.session, betting: { reason: 'round_in_progress' }, ...facts };
+    expect(obstacleToBet({ ...page.view, session }, 100, server.ms)).toMatchObject(expected);
+  });
 });

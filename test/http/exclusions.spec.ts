@@ -72,12 +72,15 @@ describeOnPostgres('exclusions', () => {
   });
 
   it('stand side by side, and only the operator’s own is lifted at once', async () => {
-    const { path, exclude, lift, betting } = await newPlayer();
+    const { first, path, exclude, lift, betting } = await newPlayer();
     const [day, week] = [await inDays(1), await inDays(7)];
+    const own = async () => (await first.read('/sessions/current')).ownExclusion;
     const hold = ok(await exclude('operator'));
+    expect(await own()).toBeUndefined();
     const dated = [ok(await exclude('time_out', day)), ok(await exclude('self_exclusion', week))];
     expect(ok(await exclude('operator')).id).toBe(hold.id);
     expect(await betting()).toMatchObject({ reason: 'player_blocked', until: null });
+    expect(await own()).toEqual({ kind: 'self_exclusion', until: week });
 
     expect(ok(await lift(hold))).toMatchObject({ inForce: false, liftableFrom: null });
     for (const exclusion of dated)

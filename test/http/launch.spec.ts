@@ -95,7 +95,8 @@ describe('a launch', () => {
 
   it('ends when the player leaves, from any origin, and the round waits for the next', async () => {
     const table = await casino.operator.createTable();
-    const player = await casino.seatFor(table, WINS);
+    const wayBack = { lobbyUrl: 'https://casino.example/lobby', locale: 'it' };
+    const player = await casino.seatFor(table, WINS, wayBack);
     const round = ok(await player.bet());
     const preflight = await fetch(`${casino.url}/sessions/current`, {
       method: 'OPTIONS',
@@ -105,6 +106,7 @@ describe('a launch', () => {
 
     expect(verdict(await player.send('delete', '/sessions/current'))).toBe('204');
     expect(verdict(await player.act(round, 'stand'))).toBe('401 session_expired');
+    expect((await player.get('/sessions/current')).body).toMatchObject(wayBack);
     expect(await casino.operator.read(`/sessions/${player.session.id}`)).toMatchObject({
       endedAt: expect.any(String),
       betting: { allowed: false, reason: 'session_expired' },

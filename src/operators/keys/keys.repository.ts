@@ -18,6 +18,9 @@ import type { ApiKey } from './api-key.entity';
 export const keyNameOf = (operatorId: string, keyId: Sql): Sql =>
   sql`(SELECT k.name FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId})`;
 
+export const isKeyRevoked = (operatorId: string, keyId: Sql): Sql =>
+  sql`EXISTS (SELECT FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId} AND k.revoked_at IS NOT NULL)`;
+
 const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestamp(), true)`;
 
 /**

@@ -34,4 +34,9 @@ export class ExclusionView {
   @Out(time, 'When it was lifted.', orNull) liftedAt!: string | null;
 }
 
+export class OwnExclusion {
+  @Out(oneOfGrowing(['self_exclusion', 'time_out']), 'The kind of exclusion.') kind!: string;
+  @Out(time, 'When the exclusion ends. Null if there is no end.', orNull) until!: string | null;
+}
+
 export class ExclusionPage extends PageOf(ExclusionView) {}

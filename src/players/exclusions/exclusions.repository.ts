@@ -1,6 +1,6 @@
 import { IsNull, MoreThan } from 'typeorm';
 import { type Time, timeOf } from '../../infra/common';
-import { NOW, only, type Reader, sql, type Transaction } from '../../infra/db';
+import { asTime, NOW, only, type Reader, type Sql, sql, type Transaction } from '../../infra/db';
 import { mapPage, type Page, type PageQuery, readPage } from '../../infra/http';
 import type { Excludable } from '../protection';
 import type { ExclusionView } from './exclusion.dto';
@@ -13,6 +13,14 @@ const REPEAT_MS = 600_000;
 
 const exclusionsOf = ({ operatorId, playerId }: Whose) =>
   sql`exclusions WHERE operator_id = ${operatorId} AND player_id = ${playerId}`;
+
+const IN_FORCE = sql`coalesce(until > ${NOW}, true)`;
+
+/** The `OwnExclusion` in force, as JSON. A self-exclusion comes before a time-out, and then the latest end. */
+export const ownExclusionOf = (operatorId: string, playerId: Sql): Sql => sql`(
+  SELECT json_build_object('kind', kind, 'until', ${asTime('until')})
+  FROM exclusions WHERE operator_id = ${operatorId} AND player_id = ${playerId} AND kind <> 'operator' AND ${IN_FORCE}
+  ORDER BY kind, until DESC NULLS FIRST LIMIT 1)`;
 
 /** Finds an equal exclusion that is recent and not lifted. A later request is new, and restarts the six months. */
 export function findDuplicateExclusion(
@@ -34,7 +42,7 @@ export function findDuplicateExclusion(
 export async function summarizeExclusions(tx: Reader, whose: Whose): Promise<Excludable> {
   const read = await tx.rows(sql<Excludable>`
     SELECT count(*) > 0 AS excluded, CASE WHEN count(*) = count(until) THEN max(until) END AS excluded_until
-    FROM ${exclusionsOf(whose)} AND coalesce(until > ${NOW}, true)`);
+    FROM ${exclusionsOf(whose)} AND ${IN_FORCE}`);
   return only(read);
 }
 

@@ -94,9 +94,10 @@ export class SessionUpdatesService {
 
 /** Until the clock alone changes it. */
 function secondsUnchanged(view: SessionView): number {
-  const { now, betting, tightestLimit, realityCheckDueAt, freeChips } = view;
+  const { now, betting, ownExclusion, tightestLimit, realityCheckDueAt, freeChips } = view;
   const changes = [
     betting.until,
+    ownExclusion?.until,
     tightestLimit?.resetsAt,
     realityCheckDueAt,
     freeChips[0]?.expiresAt,

@@ -8,10 +8,16 @@ interface DialogProps {
   /** Without `onClose`, the dialog cannot be dismissed. */
   onClose?: () => void;
   closeLabel?: string;
+  /** This stays in view under the title while the rest scrolls. */
+  banner?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, onClose, closeLabel = 'Close', children }: DialogProps) {
+/** For a button inside a dialog. A form with `method="dialog"` would be blocked in a sandboxed frame. */
+export const closeDialog = ({ currentTarget }: { currentTarget: HTMLElement }): void =>
+  currentTarget.closest('dialog')?.close();
+
+export function Dialog({ title, onClose, closeLabel = 'Close', banner, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   const open = () => dialog.current?.showModal();
@@ -27,6 +33,7 @@ export function Dialog({ title, onClose, closeLabel = 'Close', children }: Dialo
       <div class="dialog-head">
         <h2 id={heading}>{title}</h2>
         {onClose && <IconButton icon="close" label={closeLabel} onClick={close} />}
+        {banner}
       </div>
       <div class="dialog-body stack">{children}</div>
     </dialog>

@@ -3,23 +3,31 @@ import { Icon } from '../common/icon';
 import { ChipRack } from './chip-rack';
 import { type Control, CONTROLS, labelOf, offer } from './offer';
 import { describeObstacle, describeStake } from './sentences';
-import { pressSpot } from './state/bets';
+import { obstacle, pressSpot } from './state/bets';
 import { askForBalance } from './state/connection';
+import { controlsPhase } from './state/moves';
 import { showNotice } from './state/notice';
 import { isBusy } from './state/requests';
 import { table, words } from './state/session';
-import { isDeliberate, isTapGuardOn, restartTapGuard } from './state/tap-guard';
+import { isBounce, isRepeat, noteIdleTap, notePress, restartTapGuard } from './state/tap-guard';
 import { view } from './state/view';
 
 function pressControl({ id, isReady, isTool, obstacle, press }: Control, event: UIEvent): void {
   if (obstacle) showNotice(describeObstacle(obstacle), obstacle.reason);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
-  // These buttons move on to the next hand, so repeated clicks are intended.
-  const goesOn = id === 'stand' || id === 'decline';
-  if (isReady && (isTool || ((goesOn || event.detail < 2) && isDeliberate(event.timeStamp))))
+  // These buttons move on to the next hand or round, so repeated clicks are intended.
+  const goesOn = id === 'stand' || id === 'decline' || id === 'rebet';
+  const isDeliberate = !isBounce(event) && (goesOn || !isRepeat(event));
+  if (isReady && isTool) press();
+  else if (isReady && isDeliberate) {
+    notePress(id, event);
     press();
-  // A player who is still tapping has not seen the new buttons, so extend the guard.
-  if (isTapGuardOn.value) restartTapGuard();
+  } else noteIdleTap(id, event);
+}
+
+/** The chips appear where New bet was, and the second half of a double click must not choose one. */
+function dropRepeatOnChip(event: MouseEvent): void {
+  if (event.target instanceof HTMLInputElement && isRepeat(event)) event.preventDefault();
 }
 
 function onShortcut(event: KeyboardEvent): void {
@@ -60,7 +68,7 @@ function ControlButton({ control }: { control: Control }) {
 }
 
 export function Controls() {
-  const { phase, myTurn } = view.value;
+  const [phase, { myTurn }] = [controlsPhase.value, view.value];
   const group = useRef<HTMLDivElement>(null);
   const hadFocus = useRef(false);
   useLayoutEffect(restartTapGuard, [phase, myTurn?.step]);
@@ -83,10 +91,13 @@ export function Controls() {
       data-phase={phase}
       role="group"
       aria-label={words.value.controls}
+      onClick={dropRepeatOnChip}
       onFocusIn={() => (hadFocus.current = true)}
     >
       {phase === 'betting' && <ChipRack />}
-      {phase === 'watching' && <p class="muted">{words.value.joinNext}</p>}
+      {phase === 'watching' && obstacle.value?.reason === 'round_in_progress' && (
+        <p class="muted">{words.value.joinNext}</p>
+      )}
       {offer.value.map((control, place) =>
         control ? (
           <ControlButton key={control.id} control={control} />

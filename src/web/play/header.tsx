@@ -1,9 +1,9 @@
 import { Icon, IconButton } from '../common/icon';
 import { Brand } from '../table/theme';
+import { LeaveButton } from './leave-button';
 import { CashierLink, OutsideLink } from './links';
 import { openPanel, type PanelName, PANELS } from './panels/panels';
 import { SandboxButton } from './sandbox/sandbox-button';
-import { leave } from './state/connection';
 import { isFair } from './state/fairness';
 import { language, session, table, words } from './state/session';
 import { isOffered, SWITCHES } from './state/settings';
@@ -40,7 +40,7 @@ export function Header() {
         <CashierLink look="icon-button">
           <Icon name="wallet" />
         </CashierLink>
-        <IconButton icon="leave" label={words.value.leave} onClick={() => void leave()} />
+        <LeaveButton />
       </nav>
     </header>
   );

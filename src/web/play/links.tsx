@@ -1,7 +1,9 @@
+import { computed } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
+import { findExclusion } from './model/obstacles';
 import { postToCasino } from './state/frame';
 import { launch } from './state/launch';
-import { session, words } from './state/session';
+import { now, session, words } from './state/session';
 import { theme } from './state/theme';
 
 interface LinkProps {
@@ -18,9 +20,12 @@ export function OutsideLink({
   return href ? <a class={look} href={href} target="_blank" rel="noreferrer" {...link} /> : null;
 }
 
+const isExcluded = computed(() => findExclusion(session.value, now.value) !== null);
+
+/** An excluded player is not asked to deposit. */
 export const CashierLink = (link: LinkProps) => (
   <OutsideLink
-    href={session.value.cashierUrl}
+    href={isExcluded.value ? null : session.value.cashierUrl}
     title={words.value.cashier}
     onClick={() => postToCasino({ type: 'cashier' })}
     {...link}

@@ -10,10 +10,14 @@ import { clientState } from './state/server';
 import { money, table, words } from './state/session';
 import { view } from './state/view';
 
-/** `too_soon` and `round_in_progress` are left out, because the prompt shows them. */
+/** The prompt shows a round in progress. It also shows the pace, unless it is busy with an open round. */
 const whyNoBet = computed(() => {
   const [cause, text] = [obstacle.value, words.value];
-  if (!cause || ['too_soon', 'round_in_progress'].includes(cause.reason)) return betProblem.value;
+  const { round, phase } = view.value;
+  const isInPrompt =
+    cause?.reason === 'round_in_progress' ||
+    (cause?.reason === 'too_soon' && (!round || phase === 'over'));
+  if (!cause || isInPrompt) return betProblem.value;
   if (cause.reason !== 'insufficient_funds' || pending.value.length > 0)
     return describeObstacle(cause);
   const canBetNothing =

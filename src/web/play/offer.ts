@@ -5,7 +5,7 @@ import type { Bet } from '../api/types';
 import type { IconName } from '../common/icon';
 import { freeValueOf } from './model/free-chips';
 import { mayBeTried, type Obstacle, obstacleToStake } from './model/obstacles';
-import { isAnswer } from './model/view';
+import { isAnswer } from './model/peek';
 import {
   betProblem,
   canUndo,
@@ -17,7 +17,7 @@ import {
   undo,
 } from './state/bets';
 import { isSeedValid } from './state/fairness';
-import { act, answerAll, bet, newBet, rebet } from './state/moves';
+import { act, answerAll, bet, controlsPhase, newBet, rebet } from './state/moves';
 import { isBusy, mayOvertake } from './state/requests';
 import { now, table, words } from './state/session';
 import { isTapGuardOn } from './state/tap-guard';
@@ -145,8 +145,8 @@ function inPlaces(controls: (Control | null)[]): (Control | null)[] {
 
 /** What the player may press. Null keeps a place empty. */
 export const offer = computed((): (Control | null)[] => {
-  const { phase, myTurn, round } = view.value;
-  switch (phase) {
+  const { myTurn, round } = view.value;
+  switch (controlsPhase.value) {
     case 'betting':
       return bettingControls();
     case 'over':

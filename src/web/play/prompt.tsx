@@ -1,10 +1,12 @@
 import { useEffect } from 'preact/hooks';
 import type { Round } from '#client';
+import { closeDialog } from '../common/dialog';
 import { formatDuration } from '../common/time';
 import { playEffect } from './audio/effects';
 import { isWon } from './model/felt-state';
+import { mayBeTried } from './model/obstacles';
 import { describeResult } from './sentences';
-import { announce } from './state/announcements';
+import { announceTurn } from './state/announcements';
 import { obstacle, pending } from './state/bets';
 import { secondsUntil, table, words } from './state/session';
 import { view } from './state/view';
@@ -39,7 +41,8 @@ function message(): Message {
     return { text, won: isWon(round), clock: pace };
   }
   if (turn) return turnMessage(turn);
-  const mustConfirm = mode === 'shared' && pending.value.length > 0;
+  const isStopped = obstacle.value !== null && !mayBeTried(obstacle.value);
+  const mustConfirm = mode === 'shared' && pending.value.length > 0 && !isStopped;
   if (round?.bettingClosesAt) {
     const clock = { until: round.bettingClosesAt, seconds: bettingSeconds };
     return { text: mustConfirm ? texts.confirmBet : texts.bettingCloses, clock };
@@ -47,7 +50,7 @@ function message(): Message {
   if (isBehind && !round) return { text: texts.loading };
   if (phase !== 'betting') return { text: isPeeking ? texts.peeking : '' };
   if (pace) return { text: texts.nextBetIn, clock: pace };
-  if (['player_blocked', 'table_closed'].includes(obstacle.value?.reason ?? ''))
+  if (['player_blocked', 'table_closed', 'round_elsewhere'].includes(obstacle.value?.reason ?? ''))
     return { text: '' };
   return { text: mustConfirm ? texts.confirmBet : texts.placeBets };
 }
@@ -66,17 +69,29 @@ function Clock({ until, seconds }: NonNullable<Message['clock']>) {
   );
 }
 
-function announceTurn({ seat, hand }: NonNullable<Round['turn']>): void {
-  const total = view.value.felt.seats.find((other) => other.seat === seat)?.hands[hand]?.total;
-  announce(`${words.value.seat({ seat })}: ${words.value.total} ${total ?? ''}`);
-  if (table.value.mode === 'shared') playEffect('turn');
+/** The player's turn and its clock, for a dialog. The button closes the dialog. */
+export function TurnReminder() {
+  const { myTurn } = view.value;
+  if (!myTurn || secondsUntil(myTurn.deadline) > MAX_CLOCK_SECONDS) return null;
+  const { text, clock } = turnMessage(myTurn);
+  return (
+    <div class="turn-reminder">
+      <span role="alert">{text}</span>
+      {clock && <Clock {...clock} />}
+      <button type="button" class="button primary" onClick={closeDialog}>
+        {words.value.backToTable}
+      </button>
+    </div>
+  );
 }
 
 /** One line on what the table is waiting for, or how the round went. */
 export function Prompt() {
   const { myTurn } = view.value;
   useEffect(() => {
-    if (myTurn) announceTurn(myTurn);
+    if (!myTurn) return;
+    announceTurn(view.value.events, myTurn);
+    if (table.value.mode === 'shared') playEffect('turn');
   }, [myTurn?.step]);
   const { text, won, clock } = message();
   return (

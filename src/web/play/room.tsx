@@ -60,7 +60,7 @@ function Felt() {
       event={isLaidOut ? undefined : events.at(-1)}
       active={turn}
       focus={focus}
-      isPeeking={isPeeking && !isLaidOut}
+      isPeeking={isPeeking}
       mine={mode === 'shared' ? mySeats : undefined}
       winners={winners}
       betting={phase === 'betting' ? { pending: pending.value, onSpot } : undefined}

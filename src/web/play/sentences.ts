@@ -13,8 +13,8 @@ export function formatTime(time: string): string {
   );
 }
 
-export function describeObstacle({ reason, until, limit }: Obstacle): string {
-  const { refusals, limits, blockedUntil } = words.value;
+export function describeObstacle({ reason, until, limit, exclusion }: Obstacle): string {
+  const { refusals, limits, exclusions, blockedUntil, pacedUntil } = words.value;
   if (limit) {
     const { kind, period, amount, remaining, resetsAt } = limit;
     const name = wordFor(kind === 'stake' ? limits.stake : limits.loss, period);
@@ -25,6 +25,11 @@ export function describeObstacle({ reason, until, limit }: Obstacle): string {
     });
     return resetsAt ? `${left} ${limits.resets({ time: formatTime(resetsAt) })}` : left;
   }
+  if (exclusion === 'self_exclusion' || exclusion === 'time_out') {
+    const name = exclusions[exclusion];
+    return until ? `${name} ${exclusions.ends({ time: formatTime(until) })}` : name;
+  }
+  if (reason === 'too_soon' && until) return pacedUntil({ time: formatTime(until) });
   if (reason === 'player_blocked' && until) return blockedUntil({ time: formatTime(until) });
   return wordFor(refusals, reason in refusals ? reason : 'other');
 }

@@ -1,12 +1,13 @@
 import { type Card as Named, isBlackjack } from '../../game/engine';
 import type { Schemas } from '../api/types';
-import { wordFor } from '../text/describe';
+import { nameOfTotal, wordFor } from '../text/describe';
 import { Card } from './card';
 import { useLook } from './look';
 
 type HandOnFelt = Pick<Schemas['Dealer'], 'cards' | 'total' | 'soft'> & {
   hasHiddenCard?: boolean;
   outcome?: string | null;
+  stake?: number;
   payout?: number | null;
 };
 
@@ -17,6 +18,8 @@ interface HandProps {
   dealtTo?: boolean;
   /** It is this hand's turn. Only then is a soft total shown with both values. */
   active?: boolean;
+  /** The part of the hand's stake that is a free chip. */
+  freeValue?: number;
   isWinner?: boolean;
   isPlain?: boolean;
 }
@@ -27,9 +30,12 @@ export const dealerOf = (dealer: Schemas['Dealer']): HandOnFelt => ({
   outcome: isBlackjack(dealer.cards as Named[]) ? 'blackjack' : null,
 });
 
-export function Hand({ label, hand, dealtTo = false, active, isWinner, isPlain }: HandProps) {
+export function Hand(props: HandProps) {
+  const { label, hand, dealtTo = false, active, freeValue = 0, isWinner, isPlain } = props;
   const { words, money } = useLook();
-  const { total, soft, outcome, payout } = hand;
+  const { total, soft, outcome, stake = 0, payout } = hand;
+  // Every win on the table is shown without its stake, as the round's result is.
+  const winnings = (payout ?? 0) - (stake - freeValue);
   const cards = hand.hasHiddenCard ? [...hand.cards, undefined] : hand.cards;
   if (cards.length === 0) return null;
   return (
@@ -53,15 +59,15 @@ export function Hand({ label, hand, dealtTo = false, active, isWinner, isPlain }
         {outcome && (
           <span class={isWinner ? 'result won' : 'result'} data-outcome={outcome}>
             <span class="outcome">{wordFor(words.outcomes, outcome)}</span>
-            {payout ? (
-              <span class="payout" role="img" aria-label={`${words.payout} ${money.full(payout)}`}>
-                {money.bare(payout)}
+            {winnings > 0 && (
+              <span class="payout" role="img" aria-label={money.full(winnings)}>
+                {money.bare(winnings)}
               </span>
-            ) : null}
+            )}
           </span>
         )}
       </div>
-      <span class="unseen">{words.total}</span>
+      <span class="unseen">{nameOfTotal(words, hand)}</span>
       <span class={total > 21 ? 'total over' : 'total'}>
         {active && soft && total < 21 ? `${total - 10}/${total}` : total}
       </span>

@@ -50,6 +50,7 @@ export function Seat({ number, table, isPlain }: SeatProps) {
               dealtTo={
                 event?.type === 'card_dealt' && event.seat === number && event.hand === index
               }
+              freeValue={freeValue}
               isWinner={isWinner && (payout ?? 0) > cash}
               isPlain={isPlain}
             />

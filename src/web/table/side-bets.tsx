@@ -45,7 +45,11 @@ export function SideBets({ of, isPlain }: { of: Schemas['SideBet'][]; isPlain: b
         const name = wordFor(words.sideBets.kinds, kind);
         const result = outcome && nameOfSideOutcome(words, outcome);
         const hasWon = payout !== null && payout > stake;
-        const description = [`${name} ${money.full(stake)}`, result, payout && money.full(payout)]
+        const description = [
+          `${name} ${money.full(stake)}`,
+          result,
+          hasWon && money.full(payout - stake),
+        ]
           .filter(Boolean)
           .join(', ');
         return (
@@ -58,7 +62,7 @@ export function SideBets({ of, isPlain }: { of: Schemas['SideBet'][]; isPlain: b
             title={description}
           >
             <span>{hasWon && !isPlain ? result : name}</span>
-            <b>{money.bare(hasWon ? payout : stake)}</b>
+            <b>{money.bare(hasWon ? payout - stake : stake)}</b>
           </span>
         );
       })}

@@ -62,7 +62,8 @@ export function Insurance({ stake, payout }: Staked) {
     >
       <Icon name="shield" />
       {money.bare(stake)}
-      {payout !== null && ` → ${money.bare(payout)}`}
+      {payout !== null &&
+        (payout > stake ? ` +${money.bare(payout - stake)}` : payout === 0 && ' ✕')}
     </span>
   );
 }

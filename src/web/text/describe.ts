@@ -17,12 +17,20 @@ export const nameOfCard = (words: Words, card?: string): string =>
 export const nameOfSideOutcome = (words: Words, outcome?: string): string =>
   wordFor({ ...words.outcomes, ...words.sideBets.lines }, outcome);
 
+/** A total of 21 is final, so it is not called soft. */
+export const nameOfTotal = (
+  words: Words,
+  { total, soft }: { total: number; soft: boolean },
+): string => (soft && total < 21 ? words.softTotal : words.total);
+
 /** An event as a sentence, for a screen reader or an auditor. */
 export function describeEvent(words: Words, money: Money, event: RoundEvent): string {
   const { type, seat, hand, card, amount = 0 } = event;
   const place = seat === undefined ? words.dealer : words.seat({ seat });
   const who = hand ? `${place}, ${words.hand({ hand: hand + 1 })}` : place;
   const sum = amount ? `, ${money.full(amount)}` : '';
+  // A payout includes the stake and a win does not, so this figure must have its name.
+  const payout = amount ? `. ${words.payout} ${money.full(amount)}` : '';
   const sideBet = `${who}, ${wordFor(words.sideBets.kinds, event.kind)}`;
   switch (type) {
     case 'bet_placed':
@@ -32,7 +40,7 @@ export function describeEvent(words: Words, money: Money, event: RoundEvent): st
     case 'side_bet_decided':
       return `${sideBet}: ${nameOfSideOutcome(words, event.outcome)}`;
     case 'side_bet_settled':
-      return `${sideBet}: ${nameOfSideOutcome(words, event.outcome)}${sum}`;
+      return `${sideBet}: ${nameOfSideOutcome(words, event.outcome)}${payout}`;
     case 'card_dealt':
     case 'card_revealed':
       return `${who}: ${nameOfCard(words, card)}`;
@@ -41,7 +49,7 @@ export function describeEvent(words: Words, money: Money, event: RoundEvent): st
       return `${who}: ${wordFor(words.actions, event.action)}${sum}${late}`;
     }
     case 'hand_settled':
-      return `${who}: ${wordFor(words.outcomes, event.outcome)}${sum}`;
+      return `${who}: ${wordFor(words.outcomes, event.outcome)}${payout}`;
     case 'insurance_settled':
       return `${who}: ${amount ? `${words.insurancePaid} ${money.full(amount)}` : words.insuranceLost}`;
     case 'shoe_stacked':

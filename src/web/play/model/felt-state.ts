@@ -1,11 +1,14 @@
 import { type GameState, isMine, type Round, type Session } from '#client';
 import { isBet } from '../../../game/engine';
+import { isPeekAfter } from './peek';
 
 /** The newest copy of a round, and how much of it the felt has shown. */
 export interface TrackedRound {
   round: Round;
   /** How many of the round's events have been shown. */
   shown: number;
+  /** The dealer is checking for blackjack. That is no event, but it takes a step of its own. */
+  isPeeking: boolean;
   /** The round was shown at once, and no step has been animated since. */
   isLaidOut: boolean;
   isCleared: boolean;
@@ -32,8 +35,8 @@ const KEPT = 24;
 /** A round is won only if it pays more than all its cash stakes, whatever single hands did. */
 export const isWon = ({ paid, staked }: Round): boolean => paid > staked;
 
-export const isCaughtUp = ({ round, shown }: TrackedRound): boolean =>
-  shown === round.events.length;
+export const isCaughtUp = ({ round, shown, isPeeking }: TrackedRound): boolean =>
+  shown === round.events.length && !isPeeking;
 export const isResultShown = (tracked: TrackedRound): boolean =>
   !!tracked.round.endedAt && isCaughtUp(tracked);
 
@@ -83,13 +86,17 @@ export function applyStep(state: FeltState, step: Step): FeltState {
     rounds: state.rounds.map((each) => (each === onFelt ? { ...each, ...change } : each)),
   });
   if (step === 'clear') return changed({ isCleared: isResultShown(onFelt) });
-  if (!isCaughtUp(onFelt)) return changed({ shown: onFelt.shown + 1, isLaidOut: false });
+  if (onFelt.isPeeking) return changed({ isPeeking: false });
+  const shown = onFelt.shown + 1;
+  if (!isCaughtUp(onFelt))
+    return changed({ shown, isPeeking: isPeekAfter(onFelt.round, shown), isLaidOut: false });
   return changed({ isCleared: next !== undefined && mayBeReplaced(onFelt) });
 }
 
 const enter = (round: Round, entrance: Entrance): TrackedRound => ({
   round,
   shown: entrance === 'dealt' ? 0 : round.events.length,
+  isPeeking: false,
   isLaidOut: entrance !== 'dealt',
   isCleared: entrance === 'seen',
 });

@@ -1,4 +1,4 @@
-import { seatsOf } from '#client';
+import { seatsOf, type Session } from '#client';
 import type { Limit } from '../../api/types';
 import type { View } from './view';
 
@@ -8,6 +8,8 @@ export interface Obstacle {
   reason: string;
   until?: string | null;
   limit?: Limit;
+  /** The kind of the exclusion, if the player asked for it. */
+  exclusion?: string;
 }
 
 /** The operator's wallet may accept a stake that it refused before, so the player may try. */
@@ -23,14 +25,25 @@ const SESSION_REASONS = [
   'wallet_unavailable',
 ];
 
+export function findExclusion(
+  { betting, ownExclusion: own }: Session,
+  now: number,
+): Obstacle | null {
+  const reason = 'player_blocked';
+  if (own && !isOver(own.until, now)) return { reason, until: own.until, exclusion: own.kind };
+  return betting.reason === reason && !isOver(betting.until, now)
+    ? { reason, until: betting.until }
+    : null;
+}
+
 /** What prevents a stake of this size, whether it is a bet, double, split or insurance. */
 export function obstacleToStake(
-  { session: { betting, tightestLimit: limit }, balance }: View,
+  { session, balance }: View,
   cost: number,
   now: number,
 ): Obstacle | null {
-  if (betting.reason === 'player_blocked' && !isOver(betting.until, now))
-    return { reason: betting.reason, until: betting.until };
+  const [exclusion, limit] = [findExclusion(session, now), session.tightestLimit];
+  if (exclusion) return exclusion;
   if (limit && cost > limit.remaining && !isOver(limit.resetsAt, now))
     return { reason: 'limit_exceeded', limit };
   return balance !== null && cost > balance ? { reason: 'insufficient_funds' } : null;
@@ -38,10 +51,10 @@ export function obstacleToStake(
 
 /** The session may be older than the last round, so also count the pace from that round's bet. */
 function paceEndsAt(
-  { session: { betting, table }, lastFinished }: View,
+  { session: { nextBetAt, table }, lastFinished }: View,
   now: number,
 ): string | null {
-  if (betting.reason === 'too_soon' && !isOver(betting.until, now)) return betting.until;
+  if (nextBetAt && !isOver(nextBetAt, now)) return nextBetAt;
   const seats = lastFinished ? seatsOf(lastFinished) : [];
   const bet = lastFinished?.events.find(
     (event) => event.type === 'bet_placed' && seats.includes(event.seat),
@@ -51,24 +64,20 @@ function paceEndsAt(
   return end > now ? new Date(end).toISOString() : null;
 }
 
+/** Causes that are the player's own come before another player's round, because they outlast it. */
 export function obstacleToBet(view: View, cost: number, now: number): Obstacle | null {
   const { session, latest, unfinished, isBehind } = view;
-  const { betting, policy } = session;
+  const { betting, otherRoundId } = session;
   const toStake = obstacleToStake(view, cost, now);
   if (toStake?.reason === 'player_blocked') return toStake;
   if (betting.reason === 'table_closed') return { reason: betting.reason };
-  if (
-    isBehind ||
-    unfinished.length > 0 ||
-    (latest && !latest.endedAt && latest.status !== 'betting')
-  )
-    return { reason: 'round_in_progress' };
-  const isOfIdleTable = !session.openRoundId && (!latest || session.now > (latest.endedAt ?? '~'));
-  if (betting.reason === 'round_in_progress' && policy.oneOpenRound && isOfIdleTable)
-    return { reason: 'round_elsewhere' };
+  if (isBehind || unfinished.length > 0) return { reason: 'round_in_progress' };
+  if (otherRoundId) return { reason: 'round_elsewhere' };
   if (toStake) return toStake;
   const until = paceEndsAt(view, now);
   if (until) return { reason: 'too_soon', until };
+  if (latest && !latest.endedAt && latest.status !== 'betting')
+    return { reason: 'round_in_progress' };
   return betting.reason && SESSION_REASONS.includes(betting.reason)
     ? { reason: betting.reason }
     : null;

@@ -6,7 +6,7 @@ import {
   queueOf,
   type TrackedRound,
 } from './felt-state';
-import { isPeekAfter } from './view';
+import { isPeekAfter } from './peek';
 
 /** The pause after each event, in beats. A beat is the time that one card takes. */
 const BEATS: Record<string, number> = {
@@ -19,7 +19,7 @@ const BEATS: Record<string, number> = {
   insurance_settled: 0.8,
   hand_settled: 0.6,
 };
-const PEEK_BEATS = 2;
+const PEEK_BEATS = 3;
 const RESULT_MS = 2500;
 /** The player's own result is shown for at least this long, even when the felt is behind. */
 const LEAST_RESULT_MS = 1000;
@@ -30,12 +30,14 @@ const SHARE_OF_BETTING = 0.3;
 
 /** The pause before each remaining step. The last step may be to make room for the next round. */
 function pausesIn(tracked: TrackedRound, beatMs: number, hasNext: boolean): number[] {
-  const { round, shown } = tracked;
-  const pauses = round.events.slice(shown).map((_, index) => {
+  const { round, shown, isPeeking } = tracked;
+  const peek = (isDue: boolean) => (isDue ? [PEEK_BEATS * beatMs] : []);
+  const later = round.events.slice(shown).flatMap((_, index) => {
     const count = shown + index;
     const beats = BEATS[round.events[count - 1]?.type ?? ''] ?? 0;
-    return (beats + (isPeekAfter(round, count) ? PEEK_BEATS : 0)) * beatMs;
+    return [beats * beatMs, ...peek(isPeekAfter(round, count + 1))];
   });
+  const pauses = [...peek(isPeeking), ...later];
   return hasNext && mayBeReplaced(tracked) ? [...pauses, round.endedAt ? RESULT_MS : 0] : pauses;
 }
 

@@ -1,13 +1,5 @@
 import { isMine, isMyTurnIn, type Round, seatsOf, type Session } from '#client';
-import {
-  betsOn,
-  type Card,
-  feltAfter,
-  type GameEvent,
-  isAce,
-  pointsOf,
-  viewOfFelt,
-} from '../../../game/engine';
+import { betsOn, feltAfter, type GameEvent, viewOfFelt } from '../../../game/engine';
 import type { Bet, RoundEvent } from '../../api/types';
 import {
   type FeltState,
@@ -23,26 +15,6 @@ type Phase = 'betting' | 'playing' | 'watching' | 'over';
 
 /** What the player sees. */
 export type View = ReturnType<typeof viewOf>;
-
-const INSURANCE_ANSWERS = ['insure', 'even_money', 'decline'];
-export const isAnswer = (event?: RoundEvent): boolean =>
-  INSURANCE_ANSWERS.includes(event?.action ?? '');
-
-/** With an ace or a ten up, the dealer looks at the hole card once insurance is answered. */
-export function isPeekAfter({ events, status, dealer }: Round, count: number): boolean {
-  const [last, next] = [events[count - 1], events[count]];
-  const isHoleCard = (event?: RoundEvent) => event?.type === 'card_dealt' && !event.card;
-  const upCard = dealer.cards[0] as Card | undefined;
-  if (!upCard || !(isAce(upCard) || pointsOf(upCard) === 10) || !events.some(isHoleCard))
-    return false;
-  const isSideResult = (event?: RoundEvent) => event?.type === 'side_bet_decided';
-  const isOfferOpen = next ? isAnswer(next) : status === 'insurance';
-  return (
-    (isHoleCard(last) || isSideResult(last) || isAnswer(last)) &&
-    !isSideResult(next) &&
-    !isOfferOpen
-  );
-}
 
 function focusAfter(events: RoundEvent[]): RoundEvent | null {
   const last = events.findLast(({ type, seat }) => type !== 'card_dealt' || seat === undefined);
@@ -81,7 +53,7 @@ export function viewOf(state: FeltState) {
     felt: viewOfFelt(feltAfter(events as GameEvent[])),
     /** The round was shown at once, with no animation. */
     isLaidOut: onFelt?.isLaidOut ?? false,
-    isPeeking: round !== null && isPeekAfter(round, events.length),
+    isPeeking: onFelt?.isPeeking ?? false,
     /** The hand in turn, or else the hand that is taking a card. */
     focus: turn ?? focusAfter(events),
     mySeats: round ? seatsOf(round) : [],

@@ -1,12 +1,11 @@
 import type { Round, Verification } from '#client';
-import { NDJSON } from '../../../evidence';
 import { Checks } from '../../common/checks';
 import { Facts } from '../../common/facts';
-import { saveFile } from '../../common/save';
 import { clientSeed, isSeedValid, lastChecked } from '../state/fairness';
 import { client } from '../state/server';
 import { session, words } from '../state/session';
 import { view } from '../state/view';
+import { RoundEvidence, saveLines } from './round-evidence';
 
 export function RoundCheck({ round, checks, verdict }: Verification & { round: Round }) {
   const text = words.value.fairness;
@@ -28,6 +27,7 @@ export function RoundCheck({ round, checks, verdict }: Verification & { round: R
           [text.clientSeeds, <code>{clientSeeds.join(', ') || '–'}</code>],
         ]}
       />
+      {session.value.table.mode === 'solo' && <RoundEvidence key={round.id} roundId={round.id} />}
     </>
   );
 }
@@ -64,7 +64,7 @@ export function Fairness() {
         type="button"
         class="button"
         disabled={receiptCount === 0}
-        onClick={() => saveFile('receipts.ndjson', new Blob([receipts], { type: NDJSON }))}
+        onClick={() => saveLines('receipts.ndjson', receipts)}
       >
         {text.saveReceipts({ count: receiptCount })}
       </button>

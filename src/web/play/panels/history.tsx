@@ -54,16 +54,22 @@ function Details({ round }: { round: Round }) {
   const text = words.value;
   const hands = round.seats
     .filter(({ mine }) => mine)
-    .flatMap(({ seat, hands: own }) => own.map((hand) => ({ label: text.seat({ seat }), hand })));
+    .flatMap(({ seat, bet, grantId, hands: own }) =>
+      own.map((hand, index) => ({
+        label: text.seat({ seat }),
+        hand,
+        freeValue: grantId && index === 0 ? bet : 0,
+      })),
+    );
   return (
     <div class="stack">
       <LookContext.Provider value={{ words: text, money: money.value, chips: [], beatMs: 0 }}>
         <div class="past-hands">
-          {[{ label: text.dealer, hand: dealerOf(round.dealer) }, ...hands].map(
-            ({ label, hand }, place) => (
+          {[{ label: text.dealer, hand: dealerOf(round.dealer), freeValue: 0 }, ...hands].map(
+            ({ label, hand, freeValue }, place) => (
               <figure key={place}>
                 <figcaption class="muted">{label}</figcaption>
-                <Hand label={label} hand={hand} />
+                <Hand label={label} hand={hand} freeValue={freeValue} />
               </figure>
             ),
           )}

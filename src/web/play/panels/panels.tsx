@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
-import { Dialog } from '../../common/dialog';
 import { words } from '../state/session';
+import { TableDialog } from '../table-dialog';
 import { Fairness } from './fairness';
 import { Help } from './help';
 import { History } from './history';
@@ -22,12 +22,8 @@ export function Panel() {
   if (!name) return null;
   const { Content } = PANELS[name];
   return (
-    <Dialog
-      title={words.value[name].title}
-      closeLabel={words.value.close}
-      onClose={() => (openPanel.value = null)}
-    >
+    <TableDialog title={words.value[name].title} onClose={() => (openPanel.value = null)}>
       <Content />
-    </Dialog>
+    </TableDialog>
   );
 }

@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
 import { unwrap } from '../../api/client';
-import { Dialog } from '../../common/dialog';
 import { useLoaded, useTask } from '../../common/loading';
 import { wordFor } from '../../text/describe';
 import { api } from '../state/server';
 import { words } from '../state/session';
+import { TableDialog } from '../table-dialog';
 
 /** People also write `10h` for `TH`, and put commas between cards. */
 const cardsIn = (typed: string): string[] =>
@@ -38,7 +38,7 @@ export function SandboxPanel({ onClose }: { onClose: () => void }) {
   };
 
   return (
-    <Dialog title={text.title} closeLabel={words.value.close} onClose={onClose}>
+    <TableDialog title={text.title} onClose={onClose}>
       <form
         class="stack"
         onSubmit={(event) => {
@@ -84,6 +84,6 @@ export function SandboxPanel({ onClose }: { onClose: () => void }) {
           {error instanceof Error ? error.message : stacking.data}
         </p>
       </form>
-    </Dialog>
+    </TableDialog>
   );
 }

@@ -171,10 +171,10 @@ export const doubleChips = (): boolean =>
     })),
   );
 
-/** The placed chips, or else the last bets. Null unless it is time to bet. */
+/** The placed chips, or else the last bets. There are none unless it is time to bet. */
 const nextBets = computed(() => {
   const { phase, lastBets } = view.value;
-  if (phase !== 'betting' && phase !== 'over') return null;
+  if (phase !== 'betting' && phase !== 'over') return [];
   return pending.value.length > 0 ? pending.value : lastBets;
 });
 
@@ -182,13 +182,12 @@ const nextBets = computed(() => {
 export const obstacle = computed(() => {
   const bets = nextBets.value;
   const least = freeChips.value.length > 0 ? 0 : table.value.minBet;
-  return bets && obstacleToBet(view.value, bets.length > 0 ? totalOf(bets) : least, now.value);
+  return obstacleToBet(view.value, bets.length > 0 ? totalOf(bets) : least, now.value);
 });
 
 /** Why the table would not take the next bets. */
 export const betProblem = computed(() => {
   const [bets, { latest }, { minBet, minSideBet = 0 }] = [nextBets.value, view.value, table.value];
-  if (!bets) return null;
   const taken = latest?.status === 'betting' ? latest.seats.filter(({ mine }) => !mine) : [];
   const lost = bets.find((bet) => taken.some(({ seat }) => seat === bet.seat));
   if (lost) return words.value.lastSeatTaken({ seat: lost.seat });
@@ -214,7 +213,9 @@ function returnChips(): void {
     else if (steps.flat().some(isTaken))
       setChipHistory(steps.map((bets) => bets.filter((bet) => !isTaken(bet))));
     if (isMine(round) || !hadChips) return;
-    if (hasLostSeat) showNotice(words.value.refusals.seat_taken);
+    if (round.status === 'void' && round.dealer.cards.length === 0)
+      showNotice(words.value.voidBeforeBet);
+    else if (hasLostSeat) showNotice(words.value.refusals.seat_taken);
     else if (!isOpen) showNotice(words.value.tooLate);
   });
 }

@@ -1,7 +1,7 @@
 import { batch } from '@preact/signals';
-import { codeOf, connect, type Round } from '#client';
+import { codeOf, connect, type Round, VentunoError } from '#client';
 import { type Entrance, followGame } from '../model/felt-state';
-import { launch } from './launch';
+import { launch, saveLaunch } from './launch';
 import { wasSeen } from './seen';
 import { client, connected, ending } from './server';
 import { now } from './session';
@@ -13,7 +13,11 @@ const MIN_ASKING_MS = 1000;
 export async function connectClient(): Promise<void> {
   const token = launch.peek()?.token ?? '';
   const made = await connect({ url: '.', token }).catch((error: unknown) => {
-    const code = codeOf(error);
+    const [code, held] = [codeOf(error), launch.peek()];
+    if (held && error instanceof VentunoError && code === 'session_expired') {
+      const { locale = held.locale, lobbyUrl = null } = error.problem;
+      saveLaunch({ ...held, locale, lobbyUrl });
+    }
     if (code === 'unauthenticated' || code === 'session_expired') ending.value = code;
     throw error;
   });

@@ -1,4 +1,4 @@
-import { effect, signal, untracked } from '@preact/signals';
+import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import type { Action, Bet } from '#client';
 import { pending, placeChips } from './bets';
 import { isBusy, request } from './requests';
@@ -10,7 +10,26 @@ const answerForAll = signal<{ roundId: string; action: Action } | null>(null);
 
 export const bet = (): Promise<boolean> => request(() => client.value.bet(pending.value as Bet[]));
 
-export const newBet = (): void => stepFelt('clear');
+/** The player has not pressed New bet or placed a chip since the last result. */
+const isAtResult = signal(false);
+
+/** Another player's bet clears the felt, but must not move Rebet from under the player's finger. */
+export const controlsPhase = computed(() => {
+  const { phase, lastBets } = view.value;
+  return phase === 'betting' && isAtResult.value && lastBets.length > 0 ? 'over' : phase;
+});
+
+function followResult(): void {
+  const { phase } = view.value;
+  if (phase !== 'betting' || pending.value.length > 0) isAtResult.value = phase === 'over';
+}
+
+export function newBet(): void {
+  batch(() => {
+    stepFelt('clear');
+    isAtResult.value = false;
+  });
+}
 
 export async function rebet(): Promise<void> {
   newBet();
@@ -41,4 +60,5 @@ function sendAnswerForAll(): void {
 
 export function watchMoves(): void {
   effect(sendAnswerForAll);
+  effect(followResult);
 }

@@ -4,7 +4,7 @@ import { playEffect, playEffectOf } from '../audio/effects';
 import { isWon } from '../model/felt-state';
 import { nextBeatAt } from '../model/pace';
 import { describeResult } from '../sentences';
-import { announceEvent } from './announcements';
+import { announceLastOf } from './announcements';
 import { showNotice } from './notice';
 import { markSeen } from './seen';
 import { serverTime } from './session';
@@ -51,7 +51,7 @@ function announceEvents(): void {
     const fresh = isLaidOut ? [] : events.slice(round?.id === cued.roundId ? cued.count : 0);
     cued = { roundId: round?.id ?? '', count: events.length };
     untracked(() => {
-      for (const event of fresh) announceEvent(event);
+      for (const event of fresh) announceLastOf(events.slice(0, events.indexOf(event) + 1));
       const last = fresh.at(-1);
       if (last) playEffectOf(last);
       if (last?.type === 'round_settled' && round && isWon(round)) playEffect('win');
