@@ -1,6 +1,7 @@
 export { checkBet } from './decide/admission';
 export { STAKE_KIND_OF } from './decide/command';
 export type { BettingState, ChooseCards } from './decide/play-state';
+export { heldSeatsAt } from './decide/seating';
 export { Dealer, FeltSeat, SideBet } from './felt.dto';
 export { findOpenInstances, INSTANCE_COLUMNS, InstancesRepository } from './instances.repository';
 export { CommandsService } from './play/commands.service';

@@ -8,6 +8,7 @@ import { paceEndOf } from '../players';
 import {
   type BettingState,
   checkTotals,
+  heldSeatsAt,
   playerIn,
   PlayStateService,
   RepairsService,
@@ -105,6 +106,11 @@ export class SessionStateService {
       openStake: row.openStake,
       lastRoundId: row.lastRoundId,
       lastBets: row.lastBets ?? [],
+      heldSeats: heldSeatsAt(state).map(({ seat, until, ...hold }) => ({
+        seat,
+        mine: hold.playerId === playerId,
+        until,
+      })),
       freeChips: freeChipsAt(state),
       nextServerSeedHash:
         (row.status === 'betting' && row.serverSeedHash) || row.nextServerSeedHash,

@@ -35,6 +35,13 @@ export class FreeChips {
   @Out(time, 'When the chips expire.') expiresAt!: string;
 }
 
+@ApiSchema({ name: 'HeldSeat' })
+export class HeldSeatView {
+  @Out(small(3), 'The seat’s number.') seat!: number;
+  @Out(flag, 'The seat is held for this player.') mine!: boolean;
+  @Out(time, 'When the hold ends, at the latest.') until!: string;
+}
+
 /** Of the rounds whose bet this session placed. */
 export class SessionTotals extends Totals {}
 
@@ -120,6 +127,11 @@ export class SessionView {
 
   @Out(list(object(LastBet)), 'The player’s last bets at this table, for Rebet.')
   lastBets!: LastBet[];
+  @Out(
+    list(object(HeldSeatView)),
+    'The seats of a shared table that are held for the players of its last round. A stream does not report a hold that ends early.',
+  )
+  heldSeats!: HeldSeatView[];
   @Out(
     list(object(FreeChips)),
     'The free chips that the player can bet at this table. The first to expire comes first.',

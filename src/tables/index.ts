@@ -2,6 +2,7 @@ export { CustomGame, GAME_MAC } from './custom-game.entity';
 export { GameAnalysis } from './game-analysis.entity';
 export { GamesService } from './games.service';
 export { isHalted } from './halt';
+export { type HeldSeat, heldSeatsOf, type LastRound, selectLastRound } from './held-seats';
 export { RulesView } from './rules.dto';
 export { SIDE_BET_LIST_SIZE, sideBetKind } from './side-bet.dto';
 export {

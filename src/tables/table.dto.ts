@@ -190,7 +190,7 @@ export class TableView extends TermsView {
 
   @Out(
     list(small(3)),
-    'The seats with no bet in the present round. Only a shared table in a list has this field. It is empty while the table or all play is closed.',
+    'The seats that have no bet in the present round, and are not held for a player of the last round. Only a shared table in a list has this field. It is empty while the table or all play is closed.',
     optional,
   )
   freeSeats?: number[];

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { found } from '../infra/common';
+import { found, type Time } from '../infra/common';
 import { allOf, Database, Loader, NOW, type Reader, type Sql, sql } from '../infra/db';
 import { Keyset, type Page } from '../infra/http';
 import { tableId } from '../infra/validation';
 import type { Policy } from '../operators';
+import { type LastRound, selectLastRound } from './held-seats';
 import type { TableVersion } from './table-version.entity';
 import type { TableSearch } from './table.dto';
 import type { GameTable } from './table.entity';
@@ -16,12 +17,14 @@ export const isLogStopped = (operatorId: string): Sql => sql`
   CASE WHEN o.policy @> '{"haltOnFault": true}' THEN EXISTS (SELECT FROM log_faults WHERE operator_id = ${operatorId}) END`;
 
 /** A table with its current version, its operator's policy, and the state of its shared round. */
-export interface ListedTable extends GameTable, TableVersion {
+export interface ListedTable extends GameTable, TableVersion, LastRound {
+  now: Time;
   policy: Policy | null;
   isOpen: boolean;
   isLogStopped: boolean | null;
   isDealt: boolean;
   takenSeats: unknown[];
+  bettors: unknown[];
 }
 
 @Injectable()
@@ -60,10 +63,12 @@ export async function listTables(
     SELECT t.*, v.table_id, v.rules, v.terms, v.mac, o.policy,
            ${IS_TABLE_OPEN} AS is_open, ${isLogStopped(operatorId)} AS is_log_stopped,
            coalesce(p.status <> 'betting' OR p.deadline <= ${NOW}, false) AS is_dealt,
-           coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][2][*]'), '[]') AS taken_seats
+           coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][2][*]'), '[]') AS taken_seats,
+           coalesce(jsonb_path_query_array(p.players::jsonb, '$[*][0]'), '[]') AS bettors, last.*, ${NOW} AS now
     FROM tables t JOIN operators o ON o.id = ${operatorId}
     JOIN table_versions v ON v.operator_id = ${operatorId} AND (v.table_id, v.version) = (t.id, t.version)
     LEFT JOIN places p ON p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = ('', t.id)
+    LEFT JOIN LATERAL (${selectLastRound(operatorId)}) last ON true
     WHERE t.operator_id = ${operatorId} AND ${matches} ${keyset.window('t.created_at', 't.id')}`);
   return keyset.page(rows, (table) => [table.createdAt, table.id]);
 }

@@ -16,6 +16,7 @@ import {
 import { NONE, ThemesService } from '../themes';
 import { GamesService } from './games.service';
 import { isHalted } from './halt';
+import { heldSeatsOf } from './held-seats';
 import type { TableConfig } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
 import { applyPolicy, viewOfTable } from './table-view';
@@ -184,7 +185,8 @@ export class TablesService {
     const table = applyPolicy(policy, await this.buildView(row));
     const [haltOnFault, hasPassedSelfCheck] = [policy?.haltOnFault, this.selfCheck.hasPassed];
     const isOpen = row.isOpen && !isHalted({ haltOnFault, isLogStopped, hasPassedSelfCheck });
-    const freeSeats = isOpen ? freeSeatsOf(table, row.takenSeats) : [];
+    const held = row.isDealt ? [] : heldSeatsOf(table, row, row.bettors).map(({ seat }) => seat);
+    const freeSeats = isOpen ? freeSeatsOf(table, [...row.takenSeats, ...held]) : [];
     const takesBets = isOpen && !row.isDealt;
     return { ...table, takesBets, ...(table.mode === 'shared' && { freeSeats }) };
   }

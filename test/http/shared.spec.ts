@@ -27,6 +27,34 @@ const once = (player, { id }, holds) =>
     return holds(round) && round;
   });
 
+it('holds the seats of the last round, until their players bet or leave', async () => {
+  const [ada, bo, cy] = await sharedTable(3, {}, 'T T 9 T T T');
+  const freeSeats = async () =>
+    (await casino.operator.all('/tables')).find(({ id }) => id === ada.session.table.id).freeSeats;
+  ok(await ada.bet(at(1)));
+  const dealt = ok(await bo.bet(at(2)));
+  const { endedAt } = ok(await bo.act(ok(await ada.act(dealt, 'stand')), 'stand'));
+  const until = new Date(Date.parse(endedAt) + 30_000).toISOString();
+
+  expect((await bo.read('/sessions/current')).heldSeats).toEqual([
+    { seat: 1, mine: false, until },
+    { seat: 2, mine: true, until },
+  ]);
+  expect(await freeSeats()).toEqual([]);
+  expect((await cy.bet(at(1))).body).toMatchObject({ code: 'seat_taken', retryAt: until });
+  expect((await cy.read('/sessions/current')).betting).toEqual({
+    allowed: false,
+    reason: 'seat_taken',
+    until,
+  });
+
+  expect(ok(await bo.bet(100)).seats).toMatchObject([{ seat: 2 }]);
+  expect(await freeSeats()).toEqual([]);
+  ok(await ada.delete('/sessions/current'));
+  expect(await freeSeats()).toEqual([1]);
+  expect(ok(await cy.bet(100)).seats).toMatchObject([{ seat: 1, mine: true }, { seat: 2 }]);
+});
+
 it('takes bets until the table is full, then turns from the left', async () => {
   const [ada, bo, cy] = await sharedTable(3, {}, '5 6 A 7 8');
   const betting = ok(await ada.bet(at(2)));

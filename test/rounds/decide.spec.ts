@@ -177,6 +177,35 @@ it('draws no card for a bet that it refuses', () => {
   expect(shoeOf).not.toHaveBeenCalled();
 });
 
+describe('after a shared round', () => {
+  const seatHolders = [{ playerId: 'ada', seats: [2] }];
+  const since = (seconds, terms) =>
+    idle({
+      terms: { mode: 'shared', maxSeatsPerPlayer: 3, ...terms },
+      facts: { lastEndedAt: after(-seconds), seatHolders },
+    });
+  const on = (seats, sender) => bet({ bets: seats.map((seat) => ({ seat, amount: 100 })) }, sender);
+  const seatsGiven = (state, command) => decide(state, command).round.players.at(-1).seats;
+
+  it.each([
+    ['at once', 'seat_taken', since(0)],
+    ['late in the betting window', 'seat_taken', since(14.999)],
+    ['after the betting window', 'none', since(15)],
+    ['early in a long window', 'seat_taken', since(29, { bettingSeconds: 600 })],
+    ['after 30 seconds of a long window', 'none', since(30, { bettingSeconds: 600 })],
+    ['after the clock has stepped back', 'none', since(-3600)],
+    ['once its player has moved', 'none', played(since(0), on([1], ada))],
+  ])('a rival’s bet on a held seat %s gets %s', (_, code, state) => {
+    expect(refusalOf(state, on([2], bo))).toBe(code);
+  });
+
+  it('gives a held seat to its player first, and to nobody else', () => {
+    expect(seatsGiven(since(0), bet())).toEqual([2]);
+    expect(seatsGiven(since(0), on([undefined, undefined], bo))).toEqual([1, 3]);
+    expect(refusalOf(since(0), on([undefined, undefined, undefined], bo))).toBe('seat_taken');
+  });
+});
+
 describe('in an open round', () => {
   const solo = (facts, more) => ({ ...played(idle(), bet(), facts), ...more });
   const betting = (facts) => played(idle(shared), bet(), facts);

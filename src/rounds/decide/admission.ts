@@ -28,7 +28,7 @@ export function checkBet(
   checkNotHalted(state);
   checkJoinable(state, by.playerId);
   checkFreeChips(state.grants, request.bets, round, facts.now);
-  const bets = seatBets(request.bets, config, round);
+  const bets = seatBets(state, by.playerId, request.bets);
   checkSessionCap(bets, by.maxBet);
   if (request.serverSeedHash && request.serverSeedHash !== round.serverSeedHash) {
     throw new Refusal('stale_seed', `The next round is committed to ${round.serverSeedHash}.`);

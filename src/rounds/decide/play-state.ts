@@ -4,7 +4,7 @@ import { Refusal, type Time } from '../../infra/common';
 import type { Liveness, Policy } from '../../operators';
 import type { Excludable, Limit, LimitUsage, PlayerLimits } from '../../players';
 import type { Grant } from '../../promotions';
-import type { TableConfig } from '../../tables';
+import type { LastRound, TableConfig } from '../../tables';
 import type {
   AppliedDebit,
   RecentBalance,
@@ -16,7 +16,7 @@ import type { RoundPlayer, StoredRound } from '../stored/stored-round';
 import type { SignedInstance } from '../stored/table-instance.entity';
 
 /** What the database says of a player at a table. A part that a command does not need is null. */
-export interface PlayFacts extends Liveness, Excludable, WalletSnapshot {
+export interface PlayFacts extends Liveness, Excludable, WalletSnapshot, LastRound {
   policy: Policy | null;
 
   // These are read for every request of a session.

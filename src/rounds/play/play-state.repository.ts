@@ -3,7 +3,7 @@ import { arrayLiteral, Database, Loader, sql } from '../../infra/db';
 import { LIVENESS } from '../../operators';
 import { playerLimitsOf } from '../../players';
 import { grantsOf, hasUsedChips } from '../../promotions';
-import { IS_TABLE_OPEN, isLogStopped } from '../../tables';
+import { IS_TABLE_OPEN, isLogStopped, selectLastRound } from '../../tables';
 import {
   appliedDebits,
   joinWallet,
@@ -47,8 +47,7 @@ const openElsewhere = (operatorId: string) => sql`
 /**
  * The one query for a player at a table. It reads a `PlayKey` from the columns of `asked`.
  *
- * Each LIMIT keeps Postgres to one look-up by key, whatever it thinks of the tables' sizes. The bound
- * on `ended_at` lets Postgres use a partial index.
+ * Each LIMIT keeps Postgres to one look-up by key, whatever it thinks of the tables' sizes.
  */
 export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
   SELECT ${INSTANCE_COLUMNS}, ${WALLET_SNAPSHOT}, o.policy, session.*, w.key AS wallet_key, player.*, bet.*,
@@ -74,11 +73,10 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
            ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
            (SELECT bets FROM last_bets WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, t.id)) AS last_bets,
            ${grantsOf(operatorId, sql`asked.player_id`, sql`asked.grant_ids::uuid[]`)} AS grants,
-           CASE WHEN asked.key_hash IS NOT NULL THEN greatest(w.posted_at, (
-             SELECT max(ended_at) FROM rounds
-             WHERE asked.owner_id = '' AND operator_id = ${operatorId} AND table_id = t.id AND ended_at > '-infinity')) END AS last_moved_at,
+           CASE WHEN asked.key_hash IS NOT NULL THEN greatest(w.posted_at, last.last_ended_at) END AS last_moved_at, last.*,
            first.round_id AS first_round_id, first.request_hash AS first_request_hash
     FROM tables t
+    LEFT JOIN LATERAL (${selectLastRound(operatorId)}) last ON true
     LEFT JOIN LATERAL (SELECT * FROM ledger WHERE operator_id = ${operatorId} AND key_hash = asked.key_hash LIMIT 1) first ON true
     WHERE asked.is_bet AND t.operator_id = ${operatorId} AND t.id = asked.table_id LIMIT 1) bet ON true
   WHERE p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = (asked.owner_id, asked.table_id)`;

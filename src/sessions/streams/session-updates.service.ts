@@ -94,13 +94,14 @@ export class SessionUpdatesService {
 
 /** Until the clock alone changes it. */
 function secondsUnchanged(view: SessionView): number {
-  const { now, betting, ownExclusion, tightestLimit, realityCheckDueAt, freeChips } = view;
+  const { now, betting, ownExclusion, tightestLimit, realityCheckDueAt, freeChips, heldSeats } = view;
   const changes = [
     betting.until,
     ownExclusion?.until,
     tightestLimit?.resetsAt,
     realityCheckDueAt,
     freeChips[0]?.expiresAt,
+    heldSeats[0]?.until,
   ];
   return Math.min(...changes.flatMap((at) => (at && at > now ? secondsBetween(now, at) : [])));
 }
