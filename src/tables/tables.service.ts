@@ -136,7 +136,7 @@ export class TablesService {
 
     const look = { feltColour: unlessNone(feltColour), themeId: unlessNone(themeId) };
     if (change.feltColour ?? change.themeId)
-    await this.themes.checkChoice(tx, author.operatorId, look.themeId, { id, ...look });
+      await this.themes.checkChoice(tx, author.operatorId, look.themeId, { id, ...look });
 
     const version = await this.versions.nextNumber(tx, table);
     const changed = { status, chips, settings, name, ...look, version };

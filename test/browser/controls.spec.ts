@@ -121,7 +121,7 @@ describeInBrowser('the controls of /play', () => {
       await at.page.keyboard.press(key);
       await sleep(400);
     }
-    await at.offers('new_bet', 'rebet');
+    await at.offers('new_bet', 'rebet', 'rebet_double');
     expect(await decisionsOf(at)).toEqual(['hit', 'stand']);
     await at.page.keyboard.press('r');
     await eventually(async () => (await roundsOf(at)).length === 2);

@@ -33,7 +33,7 @@ describeInBrowser('what /play tells the player', () => {
       await at.offers();
       await reconnect();
       await at.says(/^You win €1.50$/);
-      await at.offers('new_bet', 'rebet');
+      await at.offers('new_bet', 'rebet', 'rebet_double');
       expect(await roundsOf(at)).toHaveLength(2);
     });
 
@@ -164,7 +164,7 @@ describeInBrowser('what /play tells the player', () => {
       await button(help, 'Back to the table').click();
       await at.press('Stand');
 
-      await at.offers('new_bet', 'rebet');
+      await at.offers('new_bet', 'rebet', 'rebet_double');
       const place = await at.control('Rebet').boundingBox();
       ok(await rival.bet(onSeat(1)));
       await at.says('Betting closes in');
@@ -208,14 +208,14 @@ describeInBrowser('what /play tells the player', () => {
       const at = await sit({ scenario: 'win' });
       const player = `/players/${at.player.playerId}`;
       await at.player.play(500);
-      await at.offers('new_bet', 'rebet');
+      await at.offers('new_bet', 'rebet', 'rebet_double');
       const expectStopped = async (path, stop, lift, sentence) => {
         await change(path, stop);
         await at.warns(sentence);
         await at.offers('new_bet');
         await change(path, lift);
         await at.stopsWarning(sentence);
-        await at.offers('new_bet', 'rebet');
+        await at.offers('new_bet', 'rebet', 'rebet_double');
       };
       const limits = [{ kind: 'stake', period: 'day', currency: 'EUR', amount: 800 }];
       await expectStopped(
@@ -242,7 +242,7 @@ describeInBrowser('what /play tells the player', () => {
       ok(await casino.operator.exclude(at.player.playerId, { until }));
       await at.warns(/cannot place bets until .*\d/);
       await at.stopsWarning('cannot place bets');
-      await at.offers('new_bet', 'rebet');
+      await at.offers('new_bet', 'rebet', 'rebet_double');
     });
 
     it('the operator’s policy, which the help explains', async () => {
@@ -290,7 +290,7 @@ describeInBrowser('what /play tells the player', () => {
       ok(await casino.operator.deposit(at.player.playerId, 1000));
       await at.shows('Balance', '€10.50');
       await at.stopsWarning('smallest bet');
-      await at.offers('new_bet', 'rebet');
+      await at.offers('new_bet', 'rebet', 'rebet_double');
     });
   });
 

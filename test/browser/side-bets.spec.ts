@@ -29,8 +29,11 @@ describeInBrowser('side bets in a browser', () => {
 
   it('are laid within their limits, shown at the deal, paid at the end, and bet again', async () => {
     const at = await sit({ shuffled: 'KS 7 KH T', table });
+    await sideSpot(at, 'Pair').click();
+    await at.warns('Put a chip on the seat first.');
     await at.spot(1).click();
     await sideSpot(at, 'Pair').click();
+    await sideSpot(at, 'Pair').locator('.chip').waitFor();
     await at.warns('A side bet is from €2 to €4.');
     await at.press('×2', 'Deal');
     await at.page.getByRole('img', { name: 'Pair €2.00, Mixed, €12.00' }).waitFor();

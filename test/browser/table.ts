@@ -13,7 +13,9 @@ export class TablePage {
 
   /** An action's name is followed by its cost. */
   control(name) {
-    return this.page.locator('.controls').getByRole('button', { name: new RegExp(`^${name}`) });
+    return this.page
+      .locator('.controls')
+      .getByRole('button', { name: new RegExp(`^${name}(?! ×)`) });
   }
 
   /** No faster than a person, whose double click the page takes for one. */

@@ -50,7 +50,7 @@ it('holds the seats of the last round, until their players bet or leave', async 
 
   expect(ok(await bo.bet(100)).seats).toMatchObject([{ seat: 2 }]);
   expect(await freeSeats()).toEqual([]);
-  ok(await ada.delete('/sessions/current'));
+  ok(await ada.send('delete', '/sessions/current'));
   expect(await freeSeats()).toEqual([1]);
   expect(ok(await cy.bet(100)).seats).toMatchObject([{ seat: 1, mine: true }, { seat: 2 }]);
 });

@@ -94,7 +94,8 @@ export class SessionUpdatesService {
 
 /** Until the clock alone changes it. */
 function secondsUnchanged(view: SessionView): number {
-  const { now, betting, ownExclusion, tightestLimit, realityCheckDueAt, freeChips, heldSeats } = view;
+  const { now, betting, ownExclusion, tightestLimit, realityCheckDueAt, freeChips, heldSeats } =
+    view;
   const changes = [
     betting.until,
     ownExclusion?.until,

@@ -5,6 +5,7 @@ import { type Control, CONTROLS, labelOf, offer } from './offer';
 import { describeObstacle, describeStake } from './sentences';
 import { obstacle, pressSpot } from './state/bets';
 import { askForBalance } from './state/connection';
+import { earlyDecision, nextHand } from './state/early-decision';
 import { controlsPhase } from './state/moves';
 import { showNotice } from './state/notice';
 import { isBusy } from './state/requests';
@@ -12,11 +13,15 @@ import { table, words } from './state/session';
 import { isBounce, isRepeat, noteIdleTap, notePress, restartTapGuard } from './state/tap-guard';
 import { view } from './state/view';
 
-function pressControl({ id, isReady, isTool, obstacle, press }: Control, event: UIEvent): void {
+function pressControl(
+  { id, isReady, isTool, obstacle, problem, press }: Control,
+  event: UIEvent,
+): void {
+  if (problem) showNotice(problem);
   if (obstacle) showNotice(describeObstacle(obstacle), obstacle.reason);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
   // These buttons move on to the next hand or round, so repeated clicks are intended.
-  const goesOn = id === 'stand' || id === 'decline' || id === 'rebet';
+  const goesOn = id === 'stand' || id === 'decline' || id.startsWith('rebet');
   const isDeliberate = !isBounce(event) && (goesOn || !isRepeat(event));
   if (isReady && isTool) press();
   else if (isReady && isDeliberate) {
@@ -44,7 +49,7 @@ function onShortcut(event: KeyboardEvent): void {
 }
 
 function ControlButton({ control }: { control: Control }) {
-  const { id, cost = 0, freeValue = 0, isReady, isTool } = control;
+  const { id, cost = 0, freeValue = 0, isReady, isTool, isChosen } = control;
   const { icon, shortcut } = CONTROLS[id];
   const label = labelOf(id);
   return (
@@ -55,6 +60,7 @@ function ControlButton({ control }: { control: Control }) {
       title={`${label} (${shortcut})`}
       aria-keyshortcuts={shortcut}
       aria-disabled={!isReady}
+      aria-pressed={isChosen}
       onClick={(event) => pressControl(control, event)}
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
     >
@@ -63,6 +69,11 @@ function ControlButton({ control }: { control: Control }) {
       </span>
       <span>{label}</span>{' '}
       {cost + freeValue > 0 && <small>{describeStake(cost, freeValue, 'short')}</small>}
+      {isChosen !== undefined && (
+        <small>
+          {words.value.inAdvance({ seat: (earlyDecision.value ?? nextHand.value)?.seat ?? 0 })}
+        </small>
+      )}
     </button>
   );
 }

@@ -9,13 +9,17 @@ import { isAnswer } from './model/peek';
 import {
   betProblem,
   canUndo,
+  chipsToDouble,
   clearChips,
   doubleChips,
+  excessIn,
   obstacle,
   pending,
   totalOf,
+  twice,
   undo,
 } from './state/bets';
+import { decideEarly, earlyDecision, followsEarlyDecision, nextHand } from './state/early-decision';
 import { isSeedValid } from './state/fairness';
 import { act, answerAll, bet, controlsPhase, newBet, rebet } from './state/moves';
 import { isBusy, mayOvertake } from './state/requests';
@@ -33,6 +37,10 @@ export interface Control {
   obstacle?: Obstacle | null;
   /** A tool only moves chips that are not bet yet, so it may be pressed repeatedly. */
   isTool?: boolean;
+  /** Set while the control chooses a decision for a later turn. */
+  isChosen?: boolean;
+  /** Why the table would not take the control's bet. Pressing it shows this sentence. */
+  problem?: string | null;
   press: () => unknown;
 }
 
@@ -51,6 +59,7 @@ export const CONTROLS = {
   clear: { icon: 'close', shortcut: 'C' },
   double_chips: { icon: 'double', shortcut: 'X' },
   rebet: { icon: 'again', shortcut: 'R' },
+  rebet_double: { icon: 'double', shortcut: 'T' },
   deal: { icon: 'cards', shortcut: 'B' },
   new_bet: { icon: 'chip', shortcut: 'N' },
 } satisfies Record<string, { icon: IconName; shortcut: string }>;
@@ -70,10 +79,22 @@ function actionControl(action: Action, id: ControlId = action, costOfAll?: numbe
   const obstacle = cost ? obstacleToStake(view.value, cost, now.value) : null;
   const isFree = cost ? !isBusy.value : !isBusy.value || mayOvertake.value;
   // Hit and Stand replace the insurance buttons, so they need the tap guard too.
-  const isNew = !!cost || id !== action || (isAnswer(events.at(-1)) && action !== 'decline');
+  const isNew =
+    !!cost ||
+    followsEarlyDecision.value ||
+    id !== action ||
+    (isAnswer(events.at(-1)) && action !== 'decline');
   const isReady = !!option && !obstacle && isFree && !(isNew && isTapGuardOn.value);
   const press = () => (id === action ? act(action) : answerAll(action));
   return { id, isReady, press, cost, obstacle };
+}
+
+/** While another player decides, Hit and Stand are chosen for the player's next hand. */
+function handControl(action: Action): Control {
+  if (action !== 'hit' && action !== 'stand') return actionControl(action);
+  const isChosen = earlyDecision.value?.action === action;
+  if (!nextHand.value && !isChosen) return actionControl(action);
+  return { id: action, isChosen, isReady: !isTapGuardOn.value, press: () => decideEarly(action) };
 }
 
 function handActions(): Action[] {
@@ -117,7 +138,23 @@ function rebetControl(): Control {
   const isReady =
     lastBets.length > 0 && pending.value.length === 0 && mayBet() && !isTapGuardOn.value;
   const tooPoor = obstacle.value?.reason === 'insufficient_funds' ? obstacle.value : null;
-  return { id: 'rebet', isReady, press: rebet, ...costsOf(lastBets), obstacle: tooPoor };
+  return {
+    id: 'rebet',
+    isReady,
+    press: () => rebet(lastBets),
+    ...costsOf(lastBets),
+    obstacle: tooPoor,
+  };
+}
+
+/** A free chip cannot be doubled, and cash is never staked in its place. */
+function doubleRebetControl(): Control | null {
+  const bets = twice(view.value.lastBets);
+  if (bets.length === 0 || freeValueOf(bets) > 0) return null;
+  const [cost, problem] = [totalOf(bets), excessIn(bets)];
+  const obstacle = obstacleToStake(view.value, cost, now.value);
+  const isReady = rebetControl().isReady && !problem && !obstacle;
+  return { id: 'rebet_double', isReady, press: () => rebet(bets), cost, obstacle, problem };
 }
 
 function bettingControls(): Control[] {
@@ -128,7 +165,7 @@ function bettingControls(): Control[] {
     { id: 'clear', isReady: hasChips, press: clearChips, isTool: true },
     {
       id: 'double_chips',
-      isReady: hasChips && totalOf(pending.value) > 0,
+      isReady: !isBusy.value && totalOf(chipsToDouble.value) > 0,
       press: doubleChips,
       isTool: true,
     },
@@ -154,12 +191,13 @@ export const offer = computed((): (Control | null)[] => {
         null,
         { id: 'new_bet', isReady: !isTapGuardOn.value, press: newBet },
         rebetControl(),
+        doubleRebetControl(),
       ]);
     case 'playing':
       return inPlaces(
         myTurn && round?.status === 'insurance'
           ? insuranceAnswers()
-          : handActions().map((action) => actionControl(action)),
+          : handActions().map(handControl),
       );
     case 'watching':
       return [];

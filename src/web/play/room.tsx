@@ -1,6 +1,6 @@
 import { Table } from '../table/table';
-import { wordFor } from '../text/describe';
 import { Controls } from './controls';
+import { Flourish } from './flourish';
 import { Header } from './header';
 import { LimitsSign } from './limits-sign';
 import { Meters } from './meters';
@@ -10,9 +10,10 @@ import { Panel } from './panels/panels';
 import { RealityCheck } from './panels/reality-check';
 import { Prompt } from './prompt';
 import { announcements } from './state/announcements';
-import { chips, pending, pressSideSpot, pressSpot } from './state/bets';
+import { chips, moveChips, pending, pressSideSpot, pressSpot } from './state/bets';
+import { celebration } from './state/playback';
 import { isBusy } from './state/requests';
-import { money, table, words } from './state/session';
+import { money, session, table, words } from './state/session';
 import { beatMs } from './state/settings';
 import { theme } from './state/theme';
 import { view } from './state/view';
@@ -44,6 +45,7 @@ function Felt() {
     if (sideBetKind) pressSideSpot(seat, sideBetKind);
     else pressSpot(seat);
   };
+  const onMove = (from: number, to: number) => !isBusy.value && moveChips(from, to);
   return (
     <Table
       look={{
@@ -63,27 +65,15 @@ function Felt() {
       isPeeking={isPeeking}
       mine={mode === 'shared' ? mySeats : undefined}
       winners={winners}
-      betting={phase === 'betting' ? { pending: pending.value, onSpot } : undefined}
+      betting={
+        phase === 'betting'
+          ? { pending: pending.value, held: session.value.heldSeats, onSpot, onMove }
+          : undefined
+      }
     >
       <LimitsSign />
-      {!isLaidOut && <Flourish key={round?.id} seats={winners} />}
+      {celebration.value && <Flourish key={round?.id} {...celebration.value} />}
     </Table>
-  );
-}
-
-/** Celebrates a blackjack. Screen readers skip this, because the hand's label says the same. */
-function Flourish({ seats }: { seats: number[] }) {
-  const outcomes = view.value.felt.seats.flatMap(({ seat, hands }) =>
-    seats.includes(seat) ? hands.map(({ outcome }) => outcome) : [],
-  );
-  const line = table.value.paytable.find(
-    ({ outcome }) => outcome.endsWith('blackjack') && outcomes.some((made) => made === outcome),
-  );
-  if (!line) return null;
-  return (
-    <div key={line.outcome} class="flourish" data-outcome={line.outcome} aria-hidden="true">
-      {wordFor(words.value.outcomes, line.outcome)} <b>{line.odds}</b>
-    </div>
   );
 }
 

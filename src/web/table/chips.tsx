@@ -12,6 +12,20 @@ interface ChipProps {
   caption?: string;
 }
 
+/** This is 11 pixels on a chip of 40. A longer text is narrowed, so that it keeps its height. */
+const LEAST_LETTERS = 28;
+
+const Lettering = ({ text, y, size }: { text: string; y: number; size: number }) => (
+  <text
+    y={y}
+    dy="0.35em"
+    font-size={size}
+    {...(text.length > 3 && { textLength: 54, lengthAdjust: 'spacingAndGlyphs' })}
+  >
+    {text}
+  </text>
+);
+
 export function Chip({ colour, label, caption }: ChipProps) {
   return (
     <svg class="chip" viewBox="-50 -50 100 100" aria-hidden="true">
@@ -26,15 +40,15 @@ export function Chip({ colour, label, caption }: ChipProps) {
       />
       <circle r={caption ? 36 : 31} fill={caption ? '#ffe08a' : '#f7f3e8'} />
       {caption ? (
-        <text y="-9" font-size={Math.min(19, 84 / caption.length)}>
-          {caption}
-        </text>
+        <Lettering text={caption} y={-14} size={LEAST_LETTERS} />
       ) : (
         <circle r="28" fill="none" stroke={colour} stroke-width="1.5" stroke-dasharray="3 2" />
       )}
-      <text y={caption ? 11 : 0} dy="0.35em" font-size={Math.min(34, 84 / label.length)}>
-        {label}
-      </text>
+      <Lettering
+        text={label}
+        y={caption ? 13 : 0}
+        size={caption || label.length > 2 ? LEAST_LETTERS : 34}
+      />
     </svg>
   );
 }

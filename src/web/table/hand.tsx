@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { type Card as Named, isBlackjack } from '../../game/engine';
 import type { Schemas } from '../api/types';
 import { nameOfTotal, wordFor } from '../text/describe';
@@ -22,6 +23,7 @@ interface HandProps {
   freeValue?: number;
   isWinner?: boolean;
   isPlain?: boolean;
+  children?: ComponentChildren;
 }
 
 /** The dealer's hand has no outcome, but a blackjack is still labelled. */
@@ -31,7 +33,16 @@ export const dealerOf = (dealer: Schemas['Dealer']): HandOnFelt => ({
 });
 
 export function Hand(props: HandProps) {
-  const { label, hand, dealtTo = false, active, freeValue = 0, isWinner, isPlain } = props;
+  const {
+    label,
+    hand,
+    dealtTo = false,
+    active,
+    freeValue = 0,
+    isWinner,
+    isPlain,
+    children,
+  } = props;
   const { words, money } = useLook();
   const { total, soft, outcome, stake = 0, payout } = hand;
   // Every win on the table is shown without its stake, as the round's result is.
@@ -56,21 +67,22 @@ export function Hand(props: HandProps) {
             isPlain={isPlain}
           />
         ))}
-        {outcome && (
-          <span class={isWinner ? 'result won' : 'result'} data-outcome={outcome}>
-            <span class="outcome">{wordFor(words.outcomes, outcome)}</span>
-            {winnings > 0 && (
-              <span class="payout" role="img" aria-label={money.full(winnings)}>
-                {money.bare(winnings)}
-              </span>
-            )}
-          </span>
-        )}
       </div>
+      {outcome && (
+        <span class={isWinner ? 'result won' : 'result'} data-outcome={outcome}>
+          <span class="outcome">{wordFor(words.outcomes, outcome)}</span>
+          {winnings > 0 && (
+            <span class="payout" role="img" aria-label={money.full(winnings)}>
+              {money.bare(winnings)}
+            </span>
+          )}
+        </span>
+      )}
       <span class="unseen">{nameOfTotal(words, hand)}</span>
       <span class={total > 21 ? 'total over' : 'total'}>
         {active && soft && total < 21 ? `${total - 10}/${total}` : total}
       </span>
+      {children}
     </div>
   );
 }

@@ -6,6 +6,9 @@ type End = '.shoe' | '.tray' | 'player';
 
 export type Motion = { from: End } | { to: End };
 
+export const prefersStillness = (): boolean =>
+  matchMedia('(prefers-reduced-motion: reduce)').matches;
+
 function offsetOf(element: Element, end: End): string | null {
   const felt = element.closest('.felt');
   const there = (end === 'player' ? felt : felt?.querySelector(end))?.getBoundingClientRect();
@@ -20,8 +23,7 @@ export function useMotion<Moved extends HTMLElement>(motion: Motion | false, bea
   const element = useRef<Moved>(null);
   const { beatMs } = useLook();
   useLayoutEffect(() => {
-    if (!motion || !element.current || matchMedia('(prefers-reduced-motion: reduce)').matches)
-      return;
+    if (!motion || !element.current || prefersStillness()) return;
     const end = 'from' in motion ? motion.from : motion.to;
     const offset = offsetOf(element.current, end);
     if (!offset) return;

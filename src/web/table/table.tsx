@@ -1,13 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { GREEN, printFor } from '../../palette';
 import type { Bet, RoundEvent, Rules, Schemas } from '../api/types';
-import { arrange, type Space } from './arrangement';
+import { useFitting } from './fitting';
 import { dealerOf, Hand } from './hand';
 import { type Look, LookContext, useLook } from './look';
 import { Printing } from './printing';
 import { Seat } from './seat';
-import { stakeText } from './wager';
 import './felt.css';
 import './cards.css';
 import './seats.css';
@@ -30,25 +28,14 @@ export interface TableProps {
   mine?: readonly number[];
   /** The seats whose wins may be celebrated. */
   winners?: readonly number[];
-  betting?: { pending: readonly Bet[]; onSpot: (seat: number, sideBetKind?: string) => void };
+  betting?: {
+    pending: readonly Bet[];
+    /** The seats that wait for the players of the last round. */
+    held?: readonly { seat: number; mine: boolean }[];
+    onSpot: (seat: number, sideBetKind?: string) => void;
+    onMove?: (from: number, to: number) => void;
+  };
   children?: ComponentChildren;
-}
-
-function useSpace() {
-  const element = useRef<HTMLDivElement>(null);
-  const [space, setSpace] = useState<Space>({ width: 0, height: 0, clearance: 0 });
-  useLayoutEffect(() => {
-    const felt = element.current as HTMLElement;
-    const measure = () => {
-      const clearance = parseFloat(getComputedStyle(felt).getPropertyValue('--clearance')) || 0;
-      setSpace({ width: felt.clientWidth, height: felt.clientHeight, clearance });
-    };
-    measure();
-    const observer = new ResizeObserver(measure);
-    observer.observe(felt);
-    return () => observer.disconnect();
-  }, []);
-  return [element, space] as const;
 }
 
 /** A large copy of the hand in play. Screen readers skip it, because the seat has the same hand. */
@@ -59,43 +46,40 @@ function CloseUp({ felt, active, focus = active }: TableProps) {
   if (!seat || !hand) return null;
   return (
     <div class="close-up" aria-hidden="true">
-      <Hand label="" hand={hand} active={!!active} />
-      <span class="seat-tag">{words.seat({ seat: seat.seat })}</span>
+      <Hand label="" hand={{ ...hand, outcome: null }} active={!!active}>
+        <span class="seat-tag">{words.seat({ seat: seat.seat })}</span>
+      </Hand>
     </div>
   );
 }
 
 export function Table(props: TableProps) {
   const { look, rules, seatCount, felt, event } = props;
-  const [element, space] = useSpace();
   const isDealt = felt.seats.some(({ hands }) => hands.some(({ cards }) => cards.length > 0));
-  const stakes = felt.seats.flatMap((seat) =>
-    seat.hands.map(({ stake }) => stakeText(look.money, stake, seat.bet).length),
-  );
-  const { kind, card, dealerCard, top, left, above, leastWidth } = arrange(
-    space,
-    isDealt ? felt.seats : [],
-    seatCount,
-    Math.max(0, ...stakes),
-  );
+  const { element, isCrowded, hasPlainCards } = useFitting(seatCount, isDealt, [
+    felt,
+    look.words,
+    look.money,
+    props.active,
+  ]);
   const { feltColour = GREEN } = look;
   const style = {
     '--beat': `${look.beatMs}ms`,
     '--felt': feltColour,
     '--print': printFor(feltColour, look.feltText),
     '--seats': seatCount,
-    '--seat-card': `${card}px`,
-    '--dealer-card': `${dealerCard}px`,
-    '--least-width': `${leastWidth}px`,
-    '--top': `${top}px`,
-    '--above': `${above}px`,
-    '--left': `${left}px`,
   };
 
   return (
     <LookContext.Provider value={look}>
       <div class="table">
-        <div ref={element} class="felt" style={style} data-dealt={isDealt} data-arranged={kind}>
+        <div
+          ref={element}
+          class="felt"
+          style={style}
+          data-dealt={isDealt}
+          data-side-bets={!!rules.sideBets?.length}
+        >
           <div class="cloth" />
           <div class="tray" />
           <div class="shoe">
@@ -110,10 +94,10 @@ export function Table(props: TableProps) {
               dealtTo={event?.type === 'card_dealt' && event.seat === undefined}
             />
           </div>
-          {kind === 'crowded' && <CloseUp {...props} />}
+          {isCrowded && <CloseUp {...props} />}
           <div class="seats">
             {Array.from({ length: seatCount }, (_, index) => (
-              <Seat key={index} number={index + 1} table={props} isPlain={kind === 'crowded'} />
+              <Seat key={index} number={index + 1} table={props} isPlain={hasPlainCards} />
             ))}
           </div>
         </div>

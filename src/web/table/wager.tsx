@@ -10,9 +10,9 @@ interface Staked {
 }
 
 interface StacksProps extends Staked {
-  isDoubled: boolean;
+  isDoubled?: boolean;
   /** The part of `stake` that is a free chip. */
-  freeValue: number;
+  freeValue?: number;
   outcome: string | null;
   /** Whether the chips are animated as they come and go. */
   isLive: boolean;
@@ -22,7 +22,7 @@ export const stakeText = (money: Money, stake: number, bet = stake): string =>
   stake > bet ? `2×${money.bare(bet)}` : money.bare(stake);
 
 /** A stake's chips, a double's beside them, and then whatever the dealer takes or adds. */
-export function Stacks({ stake, payout, outcome, freeValue, isLive, isDoubled }: StacksProps) {
+export function Stacks({ stake, payout, outcome, freeValue = 0, isLive, isDoubled }: StacksProps) {
   const parts = isDoubled ? [stake / 2, stake / 2] : [stake];
   const cash = stake - freeValue;
   const isShort = payout !== null && payout < cash;

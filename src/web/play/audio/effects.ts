@@ -9,18 +9,28 @@ const EFFECTS = {
     tone(out, 105, { after: 0.05, seconds: 0.07, volume: 0.1 });
   },
   turn: (out: AudioNode) => tone(out, 81, { seconds: 0.5, volume: 0.1 }),
-  win(out: AudioNode) {
-    [72, 76, 79, 84].forEach((note, place) =>
-      tone(out, note, { after: place * 0.09, seconds: 0.7, volume: 0.14 }),
-    );
-  },
 };
 
-export function playEffect(name: keyof typeof EFFECTS): void {
+function play(effect: (out: AudioNode) => void): void {
   const { sound, effects } = settings.peek();
   const context = audio.peek();
-  if (context && sound && effects && !document.hidden) EFFECTS[name](context.destination);
+  if (context && sound && effects && !document.hidden) effect(context.destination);
 }
+
+export const playEffect = (name: keyof typeof EFFECTS): void => play(EFFECTS[name]);
+
+/** A chord that rises once more for each dozen chips that fly. */
+export const playWin = (chips: number): void =>
+  play((out) => {
+    for (let chord = 0; chord <= chips / 12; chord++)
+      [72, 76, 79, 84].forEach((note, place) =>
+        tone(out, note + 2 * chord, {
+          after: 0.4 * chord + 0.09 * place,
+          seconds: 0.7,
+          volume: 0.14,
+        }),
+      );
+  });
 
 export function playEffectOf({ type, amount }: RoundEvent): void {
   if (type === 'card_dealt' || type === 'card_revealed') playEffect('card');

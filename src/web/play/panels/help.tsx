@@ -63,7 +63,9 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
       help.betting,
       [
         help.limits({ min: money.value.short(terms.minBet), max: money.value.short(terms.maxBet) }),
+        help.moving,
         terms.mode === 'shared' && help.shared({ seconds: terms.bettingSeconds }),
+        terms.mode === 'shared' && help.whileWaiting,
         terms.minRoundSeconds > 0 && help.pace({ time: spelledOut(terms.minRoundSeconds) }),
         !!oneOpenRound && help.oneOpenRound,
         view.value.bonusBalance !== undefined && help.bonusBalance,

@@ -4,7 +4,7 @@ import { stakeOf } from '../../../game/engine';
 import type { Bet, FreeChips } from '../../api/types';
 import { wordFor } from '../../text/describe';
 import { playEffect } from '../audio/effects';
-import { areCovered, keepCovered } from '../model/free-chips';
+import { areCovered, freeValueOf, keepCovered } from '../model/free-chips';
 import { mayBeTried, obstacleToBet, obstacleToStake } from '../model/obstacles';
 import { describeObstacle } from '../sentences';
 import { announce } from './announcements';
@@ -70,7 +70,7 @@ export function sideBetLimits(): string {
 }
 
 /** Describes the first maximum that these bets exceed. */
-function excessIn(bets: readonly Bet[]): string | null {
+export function excessIn(bets: readonly Bet[]): string | null {
   const { maxBet, maxSideBet = 0, maxSeatsPerPlayer } = table.value;
   const cap = session.value.maxBet;
   if (bets.some(({ amount, grantId }) => !grantId && amount > maxBet))
@@ -91,9 +91,11 @@ function objectionTo(bets: readonly Bet[]): string | null {
   return excessIn(bets) ?? (obstacle && describeObstacle(obstacle));
 }
 
+const bySeat = (bets: readonly Bet[]) => bets.toSorted((a, b) => a.seat - b.seat);
+
 /** Returns whether all the bets were placed. Removing chips is always allowed. */
 export function placeChips(wanted: readonly Bet[]): boolean {
-  const bets = wanted.filter(({ amount }) => amount > 0).sort((a, b) => a.seat - b.seat);
+  const bets = bySeat(wanted.filter(({ amount }) => amount > 0));
   const addsFreeChip = bets.some(
     (bet) => bet.grantId && bet.grantId !== pendingOn(bet.seat)?.grantId,
   );
@@ -121,11 +123,40 @@ function layFreeChip(before: Bet, { grantId, amount }: FreeChips): void {
     announce(`${seat({ seat: before.seat })}: ${text.name} ${money.value.full(amount)}`);
 }
 
-/** Taking a bet away takes its side bets too. */
+const isHeldForOther = (seat: number) =>
+  session.value.heldSeats.some((held) => held.seat === seat && !held.mine);
+
+function refuseHeld(seat: number): void {
+  showNotice(words.value.seatHeld({ seat }));
+  // A hold that ends early is not streamed, so read the session again.
+  askForBalance();
+}
+
+/** Moves a seat's chips with its side bets. If the other seat has chips too, the two change places. */
+export function moveChips(from: number, to: number): void {
+  if (from === to || view.value.felt.seats.some(({ seat }) => seat === to)) return;
+  const newSeat = (seat: number) => (seat === from ? to : seat === to ? from : seat);
+  if (isHeldForOther(to)) refuseHeld(to);
+  else {
+    setChipHistory([
+      ...chipHistory.value.steps,
+      bySeat(pending.value.map((bet) => ({ ...bet, seat: newSeat(bet.seat) }))),
+    ]);
+    showNotice(null);
+    playEffect('chip');
+    announce(words.value.chipsMoved({ seat: to }));
+  }
+}
+
+/** Taking a bet away takes its side bets too. A player who may have only one seat moves to the pressed seat. */
 export function pressSpot(seat: number): void {
   const chip = chosenChip.value;
   const before = pendingOn(seat) ?? { seat, amount: 0 };
-  if (typeof chip === 'object') layFreeChip(before, chip);
+  const [first] = pending.value;
+  const mustMove = first && first.seat !== seat && table.value.maxSeatsPerPlayer === 1;
+  if (mustMove && chip !== REMOVE) moveChips(first.seat, seat);
+  else if (isHeldForOther(seat) && before.amount === 0) refuseHeld(seat);
+  else if (typeof chip === 'object') layFreeChip(before, chip);
   else if (chip === REMOVE) layCash(before, 0);
   else if (before.grantId) showNotice(words.value.freeChips.standsAlone);
   else layCash(before, before.amount + chip);
@@ -135,9 +166,8 @@ export function pressSpot(seat: number): void {
 export function pressSideSpot(seat: number, kind: string): void {
   const chip = chosenChip.value;
   const bet = pendingOn(seat);
-  if (!bet) return;
-  if (typeof chip === 'object') {
-    showNotice(words.value.freeChips.notOnSideBets);
+  if (!bet || typeof chip === 'object') {
+    showNotice(bet ? words.value.freeChips.notOnSideBets : words.value.sideBets.needsBet);
     return;
   }
   const { sideBets = [], ...main } = bet;
@@ -163,13 +193,23 @@ const doubled = <Laid extends { amount: number }>(chips: Laid): Laid => ({
   amount: 2 * chips.amount,
 });
 
-export const doubleChips = (): boolean =>
-  placeChips(
-    pending.value.map((bet) => ({
-      ...(bet.grantId ? bet : doubled(bet)),
-      sideBets: bet.sideBets?.map(doubled),
-    })),
-  );
+/** A free chip has one value, so only cash is doubled. */
+export const twice = (bets: readonly Bet[]): Bet[] =>
+  bets.map((bet) => ({
+    ...(bet.grantId ? bet : doubled(bet)),
+    sideBets: bet.sideBets?.map(doubled),
+  }));
+
+/** The chips that ×2 doubles. On an empty felt they are the last bets. */
+export const chipsToDouble = computed(() =>
+  pending.value.length > 0
+    ? pending.value
+    : betProblem.value || freeValueOf(view.value.lastBets) > 0
+      ? []
+      : view.value.lastBets,
+);
+
+export const doubleChips = (): boolean => placeChips(twice(chipsToDouble.value));
 
 /** The placed chips, or else the last bets. There are none unless it is time to bet. */
 const nextBets = computed(() => {
@@ -189,7 +229,9 @@ export const obstacle = computed(() => {
 export const betProblem = computed(() => {
   const [bets, { latest }, { minBet, minSideBet = 0 }] = [nextBets.value, view.value, table.value];
   const taken = latest?.status === 'betting' ? latest.seats.filter(({ mine }) => !mine) : [];
-  const lost = bets.find((bet) => taken.some(({ seat }) => seat === bet.seat));
+  const lost = bets.find(
+    (bet) => taken.some(({ seat }) => seat === bet.seat) || isHeldForOther(bet.seat),
+  );
   if (lost) return words.value.lastSeatTaken({ seat: lost.seat });
   if (bets.some(({ amount }) => amount < minBet))
     return words.value.belowMin({ min: money.value.short(minBet) });

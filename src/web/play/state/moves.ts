@@ -1,5 +1,6 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import type { Action, Bet } from '#client';
+import type { Bet as Chips } from '../../api/types';
 import { pending, placeChips } from './bets';
 import { isBusy, request } from './requests';
 import { client } from './server';
@@ -31,9 +32,9 @@ export function newBet(): void {
   });
 }
 
-export async function rebet(): Promise<void> {
+export async function rebet(bets: readonly Chips[]): Promise<void> {
   newBet();
-  if (placeChips(view.value.lastBets)) await bet();
+  if (placeChips(bets)) await bet();
 }
 
 /** Returns whether the hand has moved on. */

@@ -1,6 +1,7 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { isMine } from '#client';
-import { playEffect, playEffectOf } from '../audio/effects';
+import { playEffectOf, playWin } from '../audio/effects';
+import { celebrationOf } from '../model/celebration';
 import { isWon } from '../model/felt-state';
 import { nextBeatAt } from '../model/pace';
 import { describeResult } from '../sentences';
@@ -22,6 +23,14 @@ document.addEventListener('visibilitychange', () => {
 const isOwnResult = computed(() => {
   const { phase, round } = view.value;
   return phase === 'over' && round !== null && isMine(round);
+});
+
+/** Only a result that the player has just watched is celebrated. */
+export const celebration = computed(() => {
+  const { phase, round, isLaidOut, session } = view.value;
+  return phase === 'over' && round && !isLaidOut
+    ? celebrationOf(round, session.table.paytable)
+    : null;
 });
 
 function beat(): void {
@@ -54,7 +63,8 @@ function announceEvents(): void {
       for (const event of fresh) announceLastOf(events.slice(0, events.indexOf(event) + 1));
       const last = fresh.at(-1);
       if (last) playEffectOf(last);
-      if (last?.type === 'round_settled' && round && isWon(round)) playEffect('win');
+      if (last?.type === 'round_settled' && round && isWon(round))
+        playWin(celebration.value?.chips ?? 0);
     });
   });
 }

@@ -1,6 +1,7 @@
 import { effect } from '@preact/signals';
 import { watchChips } from './bets';
 import { connectClient } from './connection';
+import { watchEarlyDecision } from './early-decision';
 import { startPostingToCasino } from './frame';
 import { noteHand } from './guest';
 import { launch, saveLaunch } from './launch';
@@ -17,6 +18,7 @@ export async function startTable(): Promise<true> {
   if (held?.fromLobby) effect(() => noteHand(playerId, table.id, view.value.unfinished.length > 0));
   watchChips();
   watchMoves();
+  watchEarlyDecision();
   startPlayback();
   startPostingToCasino();
   return true;
