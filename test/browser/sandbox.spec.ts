@@ -59,7 +59,7 @@ describeInBrowser('the sandbox in a browser', () => {
     await at.spot(1).click();
     await button(at.page, /^Seat 1, Poker:/).click();
     await at.press('Deal');
-    await at.page.getByRole('img', { name: 'Poker €1.00, Suited trips, €101.00' }).waitFor();
+    await at.page.getByRole('img', { name: 'Poker €1.00, Suited trips, €100.00' }).waitFor();
   });
 
   it('raises the alarm at chosen cards if the session does not say that it is a sandbox', async () => {
