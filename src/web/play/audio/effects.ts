@@ -17,7 +17,7 @@ function play(effect: (out: AudioNode) => void): void {
   if (context && sound && effects && !document.hidden) effect(context.destination);
 }
 
-export const playEffect = (name: keyof typeof EFFECTS): void => play(EFFECTS[name]);
+export const playEffect = (name: keyof typeof EFFECTS): void => play((out) => EFFECTS[name](out));
 
 /** A chord that rises once more for each dozen chips that fly. */
 export const playWin = (chips: number): void =>
