@@ -22,7 +22,7 @@ const MODULES = [
     'rounds',
     'sessions',
   ],
-  ...['policy', 'reports', 'ops', 'audit', 'sandbox', 'server', 'cli'],
+  ...['languages', 'policy', 'reports', 'ops', 'audit', 'sandbox', 'server', 'cli'],
 ];
 
 /** These modules may import no code of the server. */

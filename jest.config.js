@@ -3,13 +3,15 @@ const { availableParallelism } = require('node:os');
 /** The tests in these folders start processes, clusters or browsers. */
 const SLOW = '/test/(browser|cli|deploy|faults|servers|survival|trust)/';
 
+/** These packages are only ES modules, which Jest cannot load by itself. */
+const ES_MODULES = '(@noble/ed25519|@formatjs|intl-messageformat)';
+
 const project = (displayName, selection) => ({
   displayName,
   testEnvironment: 'node',
   roots: ['<rootDir>/test'],
-  // That package is only an ES module, which Jest cannot load by itself.
-  transform: { '\\.ts$|/@noble/ed25519/': require.resolve('./test/support/transform.js') },
-  transformIgnorePatterns: ['/node_modules/(?!@noble/ed25519/)'],
+  transform: { [`\\.ts$|/${ES_MODULES}/`]: require.resolve('./test/support/transform.js') },
+  transformIgnorePatterns: [`/node_modules/(?!${ES_MODULES}/)`],
   // Coverage and mutation testing need the sources, and not the build.
   runtime: process.env.TEST_SOURCES ? undefined : '<rootDir>/test/support/runtime.js',
   ...selection,

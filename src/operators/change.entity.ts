@@ -20,6 +20,7 @@ export const SUBJECTS = [
   'round',
   'currency',
   'theme',
+  'language',
 ] as const;
 
 /** Who changed what, and why. Append-only. */

@@ -4,6 +4,7 @@ import { AuditModule } from '../audit';
 import type { Logger, Settings } from '../infra/config';
 import type { Storage } from '../infra/db';
 import { StrayInputGuard } from '../infra/http';
+import { LanguagesModule } from '../languages';
 import { LogModule } from '../log';
 import { CallerGuard, OperatorsModule } from '../operators';
 import { OpsModule } from '../ops';
@@ -34,6 +35,7 @@ import { InfraModule } from './infra.module';
     PromotionsModule,
     RoundsModule,
     SessionsModule,
+    LanguagesModule,
     PolicyModule,
     AuditModule,
     ReportsModule,

@@ -93,6 +93,8 @@ const EXAMPLES = {
     campaign: 'Welcome',
     reason: 'First visit',
   },
+  NewLanguage: { sentences: { yourTurn: 'Du bist dran' } },
+  LanguageChange: { sentences: { youWon: 'Du gewinnst {amount}' } },
   ShoeChoice: { cards: ['AS', '6D', 'AH', 'KS'] },
   Reasoned: { reason },
   Retry: { reason },

@@ -26,6 +26,7 @@ const TAGS = {
   Sandbox: 'Chosen cards. Only `ventuno sandbox` has these routes.',
   Protection: 'Exclusions, limits, the operator’s policy and closing.',
   Promotions: 'Free chips.',
+  Languages: 'The sentences of the built-in table.',
   Audit: 'Records, replay, the ledger and changes.',
   Evidence: 'The sealed log, its proofs and exports.',
   Reports: 'Revenue, reconciliation and actual returns.',

@@ -20,6 +20,7 @@ import { FreeChips1798675200008 } from '../../migrations/1798675200008-free-chip
 import { BonusMoney1798675200009 } from '../../migrations/1798675200009-bonus-money';
 import { RecentBalances1798675200010 } from '../../migrations/1798675200010-recent-balances';
 import { Sandbox1798675200020 } from '../../migrations/1798675200020-sandbox';
+import { Languages1798675200030 } from '../../migrations/1798675200030-languages';
 import { Themes1798675200031 } from '../../migrations/1798675200031-themes';
 import {
   Heartbeat,
@@ -29,6 +30,7 @@ import {
   ServerCommits,
   ServerRow,
 } from '../infra/db';
+import { OwnLanguage } from '../languages';
 import {
   BookCheckpoint,
   BookLeaf,
@@ -90,6 +92,7 @@ export const SCHEMA: Schema = {
     Witness,
     CosignatureRow,
     OwnCurrency,
+    OwnLanguage,
     Exclusion,
     TransferNote,
     SecretHolder,
@@ -121,6 +124,7 @@ export const SCHEMA: Schema = {
     BonusMoney1798675200009,
     RecentBalances1798675200010,
     Sandbox1798675200020,
+    Languages1798675200030,
     Themes1798675200031,
   ],
 };

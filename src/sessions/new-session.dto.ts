@@ -12,13 +12,10 @@ import {
   tableId,
   webAddress,
 } from '../infra/validation';
+import { LANGUAGE_TAG } from '../text';
 import { themeId } from '../themes';
 
-export const locale = matching(
-  /^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/,
-  'a language tag such as it or nb-NO',
-  'it',
-);
+export const locale = matching(LANGUAGE_TAG, 'a language tag such as it or nb-NO', 'it');
 
 /** Operating systems write `nb_NO.UTF-8` for the tag `nb-NO`. */
 const asTag = (text: string) =>

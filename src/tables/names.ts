@@ -1,11 +1,12 @@
 import { type Game, isObject } from '../game/engine';
 import { type Kind, label } from '../infra/validation';
+import { LANGUAGE_NAMES } from '../text';
 
 /** By language tag. */
 export type Names = Record<string, string>;
 
 /** The languages of the built-in pages. Every table and game has a name in each. */
-const LANGUAGES = ['en', 'it', 'nb'];
+const LANGUAGES = Object.keys(LANGUAGE_NAMES);
 const MAX_LANGUAGES = 32;
 const LANGUAGE = /^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/;
 

@@ -1,5 +1,15 @@
-import itJson from './built-in/it.json';
-import nbJson from './built-in/nb.json';
+import de from './built-in/de.json';
+import es from './built-in/es.json';
+import it from './built-in/it.json';
+import nb from './built-in/nb.json';
+import { ENGLISH, type Sentences } from './english';
+import type { LANGUAGE_NAMES } from './locales';
 
-export const it = itJson;
-export const nb = nbJson;
+/** For the server. A page loads only the language that it shows. */
+export const BUILT_IN_SENTENCES: Record<keyof typeof LANGUAGE_NAMES, Sentences> = {
+  en: ENGLISH,
+  de,
+  es,
+  it,
+  nb,
+};

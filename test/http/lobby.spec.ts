@@ -4,12 +4,18 @@ import { eventually, ok, verdict } from '../support/client';
 const casino = useCasino();
 const reason = 'A test';
 
-it('names the built-in games in three languages, and their tables after them', async () => {
+it('names the built-in games in five languages, and their tables after them', async () => {
   const games = await casino.operator.all('/games');
   for (const { name, names } of games)
-    expect(names).toEqual({ en: name, it: expect.any(String), nb: expect.any(String) });
+    expect(names).toEqual({
+      en: name,
+      de: expect.any(String),
+      es: expect.any(String),
+      it: expect.any(String),
+      nb: expect.any(String),
+    });
   const { names } = games.find(({ id }) => id === 'single-deck');
-  expect(new Set(Object.values(names)).size).toBe(3);
+  expect(new Set(Object.values(names)).size).toBe(5);
   expect(await casino.operator.createTable({ gameId: 'single-deck' })).toMatchObject({
     name: names,
     feltColour: '#0d6543',
@@ -19,7 +25,13 @@ it('names the built-in games in three languages, and their tables after them', a
 it('names a table after the operator’s own game', async () => {
   const game = { id: 'own', name: 'Il Nostro', rules: {}, allowPlayerAdvantage: true };
   const { names } = ok(await casino.operator.post('/games', game));
-  expect(names).toEqual({ en: 'Il Nostro', it: 'Il Nostro', nb: 'Il Nostro' });
+  expect(names).toEqual({
+    en: 'Il Nostro',
+    de: 'Il Nostro',
+    es: 'Il Nostro',
+    it: 'Il Nostro',
+    nb: 'Il Nostro',
+  });
   expect((await casino.operator.createTable({ gameId: 'own' })).name).toEqual(names);
 });
 
@@ -30,7 +42,7 @@ it('takes a name in any languages and a colour, and records their change', async
     feltColour: '#1A2B3C',
   });
   const first = {
-    name: { en: 'Rome', it: 'Rome', nb: 'Rom', 'nb-NO': 'Rom', sv: 'Rom!' },
+    name: { en: 'Rome', de: 'Rome', es: 'Rome', it: 'Rome', nb: 'Rom', 'nb-NO': 'Rom', sv: 'Rom!' },
     feltColour: '#1a2b3c',
   };
   const change = async (fields) =>
@@ -38,6 +50,8 @@ it('takes a name in any languages and a colour, and records their change', async
   expect(await change({ minBet: 200 })).toMatchObject(first);
   expect((await change({ name: { it: 'Roma' } })).name).toEqual({
     en: 'Roma',
+    de: 'Roma',
+    es: 'Roma',
     it: 'Roma',
     nb: 'Roma',
   });

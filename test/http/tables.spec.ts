@@ -11,7 +11,13 @@ describe('a table', () => {
     expect(table).toEqual({
       ...required,
       currency: 'EUR',
-      name: { en: 'Black Jack', it: 'Black Jack', nb: 'Blackjack' },
+      name: {
+        en: 'Black Jack',
+        de: 'Black Jack',
+        es: 'Blackjack',
+        it: 'Black Jack',
+        nb: 'Blackjack',
+      },
       feltColour: '#0d6543',
       currencyDecimals: 2,
       status: 'open',

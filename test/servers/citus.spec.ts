@@ -22,6 +22,7 @@ const ADDED_SINCE_1_1_0 = [
   'PlayedChip',
   'Theme',
   'ThemeImage',
+  'OwnLanguage',
 ];
 
 describeOnPostgres('ventuno migrate --distribute', () => {

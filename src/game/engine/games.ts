@@ -52,21 +52,31 @@ export const BUILT_IN_GAMES: readonly Game[] = [
   {
     id: 'six-deck',
     name: 'Black Jack',
-    translations: { it: 'Black Jack', nb: 'Blackjack' },
+    translations: { de: 'Black Jack', es: 'Blackjack', it: 'Black Jack', nb: 'Blackjack' },
     rules: sixDeck,
     seats: 7,
   },
   {
     id: 'single-deck',
     name: 'Single Deck Blackjack',
-    translations: { it: 'Blackjack a un mazzo', nb: 'Blackjack med én kortstokk' },
+    translations: {
+      de: 'Blackjack mit einem Deck',
+      es: 'Blackjack de una baraja',
+      it: 'Blackjack a un mazzo',
+      nb: 'Blackjack med én kortstokk',
+    },
     rules: singleDeck,
     seats: 1,
   },
   {
     id: 'spade-bonus',
     name: 'Black Jack with the spade bonus',
-    translations: { it: 'Black Jack con il bonus di picche', nb: 'Blackjack med bonus i spar' },
+    translations: {
+      de: 'Black Jack mit Pik-Bonus',
+      es: 'Blackjack con bono de picas',
+      it: 'Black Jack con il bonus di picche',
+      nb: 'Blackjack med bonus i spar',
+    },
     rules: spadeBonus,
     seats: 7,
   },
@@ -76,7 +86,12 @@ export const BUILT_IN_GAMES: readonly Game[] = [
 export const SIDE_BETS_DEMO: Game = {
   id: 'side-bets',
   name: 'Black Jack with side bets',
-  translations: { it: 'Black Jack con puntate laterali', nb: 'Blackjack med sideinnsatser' },
+  translations: {
+    de: 'Black Jack mit Nebenwetten',
+    es: 'Blackjack con apuestas paralelas',
+    it: 'Black Jack con puntate laterali',
+    nb: 'Blackjack med sideinnsatser',
+  },
   rules: { ...sixDeck, sideBets: USUAL_SIDE_BETS },
   seats: 7,
 };

@@ -9,7 +9,7 @@ import { MAINTENANCE } from './transaction-options';
 const UPDATED =
   'operators, api_keys, themes, tables, wallets, operator_wallets, wallet_calls, players, exclusions, limit_tallies, sessions, places, last_bets, session_totals, grants, played_chips, heartbeat, seal_queue, book_queue, log_faults, witnesses, cosignatures, secret_holders, stretches, restore_guard, servers, server_commits';
 const DELETED =
-  'themes, theme_images, limit_tallies, seal_queue, book_queue, log_faults, witnesses, cosignatures, stretches, checkpoints, book_checkpoints, servers, server_commits';
+  'languages, themes, theme_images, limit_tallies, seal_queue, book_queue, log_faults, witnesses, cosignatures, stretches, checkpoints, book_checkpoints, servers, server_commits';
 
 /** Lets a role run servers. Not owning the tables, it cannot switch their triggers off. */
 export function grantServing(database: Database, role: string): Promise<void> {

@@ -2,6 +2,7 @@ import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
 import { forgetKey, user } from './access';
 import { lastResult } from './action';
 import { humanize } from './format';
+import { Languages } from './languages/languages-page';
 import { Changes } from './pages/changes';
 import { Evidence } from './pages/evidence';
 import { Now } from './pages/now';
@@ -24,6 +25,7 @@ const PAGES = Object.entries({
   promotions: Promotions,
   tables: Tables,
   themes: Themes,
+  languages: Languages,
   returns: Returns,
   reports: Reports,
   evidence: Evidence,

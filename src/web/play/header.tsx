@@ -1,3 +1,4 @@
+import { fallbacksOf } from '../../text';
 import { Icon, IconButton } from '../common/icon';
 import { Brand } from '../table/theme';
 import { LeaveButton } from './leave-button';
@@ -5,7 +6,7 @@ import { CashierLink, OutsideLink } from './links';
 import { openPanel, type PanelName, PANELS } from './panels/panels';
 import { SandboxButton } from './sandbox/sandbox-button';
 import { isFair } from './state/fairness';
-import { language, session, table, words } from './state/session';
+import { session, table, words } from './state/session';
 import { isOffered, SWITCHES } from './state/settings';
 import { theme } from './state/theme';
 
@@ -19,7 +20,7 @@ export function Header() {
   return (
     <header>
       <Brand theme={theme.value} />
-      <h1>{name[locale] ?? name[locale.split('-')[0] ?? ''] ?? name[language.value]}</h1>
+      <h1>{[locale, ...fallbacksOf(locale)].map((tag) => name[tag]).find(Boolean)}</h1>
       {sandbox && <SandboxButton />}
       <nav data-fair={isFair.value}>
         {panels.map((panel) => (

@@ -1,16 +1,16 @@
 import { useState } from 'preact/hooks';
 import { codeOf } from '#client';
 import { builtInGame, type Game, SIDE_BETS_DEMO } from '../../game/engine';
+import { LANGUAGE_NAMES } from '../../text';
 import { unwrap } from '../api/client';
 import { useLoaded } from '../common/loading';
 import { CardFace } from '../table/card-face';
-import { LANGUAGES } from '../text/languages';
 import { ErrorScreen, MessageScreen } from './message-screen';
 import { guest, saveGuest } from './state/guest';
 import { saveLaunch } from './state/launch';
 import { notice, showError } from './state/notice';
 import { api } from './state/server';
-import { language, lobbyLocale, words } from './state/session';
+import { chooseLocale, language, words } from './state/session';
 
 const TABLES = [
   { tableId: 'six-deck', gameId: 'six-deck', cards: ['AH', 'KS'] },
@@ -107,9 +107,9 @@ export function Lobby() {
       <select
         aria-label={lobby.language}
         value={language.value}
-        onChange={({ currentTarget }) => (lobbyLocale.value = currentTarget.value)}
+        onChange={({ currentTarget }) => chooseLocale(currentTarget.value)}
       >
-        {Object.entries(LANGUAGES).map(([tag, { language: name }]) => (
+        {Object.entries(LANGUAGE_NAMES).map(([tag, name]) => (
           <option key={tag} value={tag} lang={tag}>
             {name}
           </option>

@@ -1,9 +1,11 @@
 import '../common/base.css';
 import { effect } from '@preact/signals';
 import { render } from 'preact';
+import { directionOf } from '../../text';
 import { playMusicWhenWanted } from './audio/music';
 import { wakeAudio } from './audio/synth';
 import { App } from './app';
+import { startLanguage } from './state/language';
 import { language } from './state/session';
 import { loadLaunch } from './state/launch';
 import { applyTheme } from './state/theme';
@@ -18,5 +20,8 @@ applyTheme();
 addEventListener('popstate', () => location.reload());
 for (const type of ['click', 'keydown']) addEventListener(type, wakeAudio, { capture: true });
 playMusicWhenWanted();
-effect(() => void (document.documentElement.lang = language.value));
-render(<App />, document.body);
+effect(() => {
+  document.documentElement.lang = language.value;
+  document.documentElement.dir = directionOf(language.value);
+});
+void startLanguage().then(() => render(<App />, document.body));

@@ -60,6 +60,17 @@ function differences(before: Fields, after: Fields, currency?: string): string[]
   });
 }
 
+const MAX_SENTENCES = 5;
+
+function describeSentences(before: Fields, after: Fields): string {
+  const keys = Object.keys({ ...before, ...after });
+  const clauses = keys
+    .slice(0, MAX_SENTENCES)
+    .map((key) => (key in after ? `${key} is “${String(after[key])}”` : `${key} is removed`));
+  const more = keys.length - clauses.length;
+  return [...clauses, ...(more > 0 ? [`and ${more} more`] : [])].join('; ');
+}
+
 function describeAction({ subject, subjectId, action, ...change }: Schemas['Change']): string {
   const [before, after] = [change.before ?? {}, change.after ?? {}] as [Fields, Fields];
   const all = { ...before, ...after };
@@ -82,6 +93,7 @@ function describeAction({ subject, subjectId, action, ...change }: Schemas['Chan
       `created ${it}, with the scopes ${all.scopes ? text('scopes') : `of an ${text('role')}`}`,
     'currency created': () =>
       `created ${it}, with ${text('decimals')} decimals${all.playMoney ? ', as play money' : ''}`,
+    'language changed': () => `changed ${it}: ${describeSentences(before, after)}`,
     changed: () =>
       `changed ${it}: ${differences(before, after, currency).join('; ') || 'nothing differs'}`,
     revoked: () =>

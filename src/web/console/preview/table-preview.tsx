@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { sixDeck } from '../../../game/engine';
+import { directionOf } from '../../../text';
 import type { Schemas, Theme } from '../../api/types';
 import { Facts } from '../../common/facts';
 import { Icon } from '../../common/icon';
@@ -102,7 +103,7 @@ export function TablePreview({ theme, words = en, locale = 'en' }: PreviewProps)
           </button>
         ))}
       </div>
-      <div class="room" style={styleOf(theme)} lang={locale} inert>
+      <div class="room" style={styleOf(theme)} lang={locale} dir={directionOf(locale)} inert>
         <header>
           <Brand theme={theme} />
           <div class="row">

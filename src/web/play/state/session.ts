@@ -1,6 +1,8 @@
 import { computed, signal } from '@preact/signals';
-import { languageOf, LANGUAGES, usableLocale } from '../../text/languages';
+import { stored } from '../../common/storage';
+import { usableLocale } from '../../text/languages';
 import { moneyIn } from '../../text/money';
+import { type Translation, wordsOf } from '../../text/words';
 import { launch } from './launch';
 import { connected } from './server';
 import { loadedView, view } from './view';
@@ -18,12 +20,30 @@ export const table = computed(() => {
   };
 });
 
-export const lobbyLocale = signal(navigator.language);
-export const locale = computed(() =>
-  usableLocale(loadedSession.value?.locale ?? launch.value?.locale ?? lobbyLocale.value),
-);
-export const language = computed(() => languageOf(locale.value));
-export const words = computed(() => LANGUAGES[language.value]);
+const storedLocale = stored<unknown>('locale');
+const chosenLocale = signal(storedLocale.read());
+
+/** The choice of a guest in the demo's lobby. */
+export function chooseLocale(chosen: string): void {
+  chosenLocale.value = chosen;
+  storedLocale.write(chosen);
+}
+
+/** This is known before the session has loaded, and after the session has ended. */
+export const sessionLocale = signal<string | null>(null);
+
+export const wantedLocale = computed(() => {
+  const known = loadedSession.value?.locale ?? sessionLocale.value ?? launch.value?.locale;
+  return (
+    known ?? (typeof chosenLocale.value === 'string' ? chosenLocale.value : navigator.language)
+  );
+});
+
+/** For money and dates. */
+export const locale = computed(() => usableLocale(wantedLocale.value));
+export const translations = signal<Translation[]>([]);
+export const language = computed(() => translations.value[0]?.locale ?? 'en');
+export const words = computed(() => wordsOf(translations.value));
 export const money = computed(() =>
   moneyIn(locale.value, table.value.currency, table.value.currencyDecimals),
 );

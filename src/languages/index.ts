@@ -1,0 +1,2 @@
+export { OwnLanguage } from './language.entity';
+export { LanguagesModule } from './languages.module';

@@ -1,0 +1,6 @@
+import { Module } from '@nestjs/common';
+import { LanguagesController } from './languages.controller';
+import { LanguagesService } from './languages.service';
+
+@Module({ controllers: [LanguagesController], providers: [LanguagesService] })
+export class LanguagesModule {}
