@@ -10,6 +10,11 @@ export interface ClientOptions extends Endpoint {
    * `localStorage` in a browser. In Node, or with null, they are kept in memory.
    */
   storage?: ClientStorage | null;
+  /**
+   * A sandbox's chosen cards then get the verdict `sandbox`, and not `failed`. Leave this out with real
+   * money, because a dishonest server could claim to be a sandbox.
+   */
+  allowSandbox?: boolean;
 }
 
 /** The inputs of `ventuno verify round.ndjson --receipts receipts.ndjson --key KEY`. */

@@ -40,7 +40,8 @@ export async function connect(options: ClientOptions): Promise<Client> {
 
   function verify(round: Round): Verification {
     if (!round.endedAt) throw new VentunoError('round_in_progress', 'The round has not ended.');
-    return verifyRound(round, store.state.session, seeds.noteOf(round.id), receipts);
+    const sandbox = options.allowSandbox === true && session.sandbox;
+    return verifyRound(round, { table: store.state.session.table, sandbox }, seeds, receipts);
   }
 
   /** Every copy of a round passes through here, whether it is a reply or from the stream. */

@@ -148,7 +148,7 @@ export class Connection {
 
   private async readRound(roundId: string): Promise<void> {
     const round = await this.send<Round>({ path: roundPath(roundId) }).catch(nullOn('not_found'));
-    // This reply's balance may include later rounds, so the balance is left to the session.
+    // An animation takes `balanceSource` to show which payouts are included, and a past round's balance may include later rounds.
     if (round) this.onRound({ ...round, balance: null, balanceVersion: null });
     else this.store.update({ received: withoutRound(this.store.contents.received, roundId) });
   }

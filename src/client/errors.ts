@@ -1,4 +1,4 @@
-import type { Problem } from './types';
+import type { Problem, Round } from './types';
 
 /** One of the server's codes, or one of the client's own three. A newer server may add codes. */
 export type ErrorCode =
@@ -15,6 +15,8 @@ export class VentunoError extends Error {
   override readonly name = 'VentunoError';
   /** If this is false, the bet or action was certainly not made. */
   mayHaveSucceeded: boolean;
+  /** For a bet or action that may have succeeded: sends the same request again, which takes effect only once. */
+  retry?: () => Promise<Round>;
 
   constructor(
     readonly code: ErrorCode,

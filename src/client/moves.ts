@@ -1,18 +1,15 @@
-import { betsOn } from '../game/engine';
 import { type Connection, roundPath } from './connection';
 import { randomHex } from './crypto';
 import { codeOf, VentunoError } from './errors';
 import type { HttpRequest } from './http';
-import { type GameState, isMine, seatsOf } from './received';
+import { hasAction, hasBets } from './own-moves';
+import { type GameState, isMine } from './received';
 import type { Seeds } from './seeds';
 import type { Store } from './store';
 import type { Action, Bet, Round } from './types';
 
 /** After these refusals the state is read again first, so that the caller's next try can succeed. */
 const BEHIND = ['stale_seed', 'stale_step', 'round_over', 'round_in_progress', 'not_your_turn'];
-
-const totalOf = (bets: readonly { amount: number }[]) =>
-  bets.reduce((sum, { amount }) => sum + amount, 0);
 
 interface Move {
   request: HttpRequest;
@@ -21,6 +18,8 @@ interface Move {
   isOver: (game: GameState) => boolean;
   /** The round, if the state shows that this very move was made. */
   findMade: () => Round | undefined;
+  /** The move that came first may be this move. */
+  isUnclear?: () => boolean;
   onReply?: (round: Round) => void;
   onRefusal?: () => void;
 }
@@ -43,8 +42,8 @@ export class Moves {
     const { round, commitment } = store.state;
     if (round && !round.endedAt && isMine(round))
       throw new VentunoError('round_in_progress', 'The player’s round has not ended.');
-    const note = seeds.noteBet(commitment);
-    const body = { bets, ...note };
+    const note = seeds.noteBet(commitment, bets);
+    const body = { bets, serverSeedHash: commitment, clientSeed: note.clientSeed };
     const json = JSON.stringify(body);
     if (json !== this.lastBet.json) this.lastBet = { json, idempotencyKey: randomHex() };
     const { idempotencyKey } = this.lastBet;
@@ -57,9 +56,12 @@ export class Moves {
       findMade() {
         const made = roundIn(store.state);
         const noted = made && seeds.noteOf(made.id);
-        const isAsAsked = made && totalOf(betsOn(made.events, seatsOf(made))) === totalOf(bets);
-        return noted && noted.clientSeed === note.clientSeed && isAsAsked ? made : undefined;
+        return noted && noted.clientSeed === note.clientSeed && hasBets(made, bets)
+          ? made
+          : undefined;
       },
+      // A bet with an unknown seed may be from another device, or this bet as a dishonest server changed it.
+      isUnclear: () => !seeds.noteOf(roundIn(store.state)?.id ?? ''),
       // The round is checked against the commitment that was sent, and not the one in the reply.
       onReply: ({ id }) => seeds.confirm(note, id),
       onRefusal: () => {
@@ -76,20 +78,21 @@ export class Moves {
     if (!round || !myTurn) throw new VentunoError('not_your_turn', 'It is not this player’s turn.');
     const { step, options } = myTurn;
     const roundIn = ({ rounds }: GameState) => rounds.find(({ id }) => id === round.id);
-    const isThis = (event: Round['events'][number]) =>
-      event.type === 'action_taken' &&
-      event.step === step &&
-      event.action === action &&
-      event.by === 'player';
+    const note = (isAccepted: boolean) =>
+      this.seeds.noteAction(round.id, { step, action, isAccepted });
+    note(false);
     return this.make({
       request: { method: 'POST', path: `${roundPath(round.id)}/actions`, body: { action, step } },
       isStake: options.some((option) => option.action === action && option.cost > 0),
       isOver: (game) => roundIn(game)?.turn?.step !== step,
-      findMade: () => [roundIn(this.store.state)].find((now) => now?.events.some(isThis)),
+      findMade: () =>
+        [roundIn(this.store.state)].find((now) => now && hasAction(now, { step, action })),
+      onReply: () => note(true),
     });
   }
 
-  private async make({ request, isStake, isOver, findMade, onReply, onRefusal }: Move) {
+  private async make(move: Move): Promise<Round> {
+    const { request, isStake, isOver, findMade, isUnclear, onReply, onRefusal } = move;
     const { store, connection } = this;
     const pending = { isStake, isOver, sentAt: connection.now() };
     store.update({ moves: [...store.contents.moves, pending], clientSeed: this.seeds.current });
@@ -111,7 +114,9 @@ export class Moves {
           throw error;
         }
       }
-      if (!isOver(store.state)) throw error;
+      // The same request has the same key or step, so it cannot become a second move.
+      if (error.mayHaveSucceeded) error.retry = () => this.make(move);
+      if (!isOver(store.state) || (error.mayHaveSucceeded && isUnclear?.())) throw error;
       throw new VentunoError('superseded', 'Another move came first.', error.problem);
     } finally {
       store.update({ moves: store.contents.moves.filter((other) => other !== pending) });

@@ -1,7 +1,8 @@
 import { randomHex } from './crypto';
+import { hasBets, type SentAction } from './own-moves';
 import { isMine, seatsOf } from './received';
 import { type ClientStorage, storedIn, type StoredValue } from './storage';
-import type { Round } from './types';
+import type { Bet, Round } from './types';
 
 /** What this client saw and chose before a bet, which the server cannot change afterwards. */
 export interface BetNote {
@@ -9,9 +10,13 @@ export interface BetNote {
   clientSeed?: string;
   /** Absent until the bet's round is known. */
   roundId?: string;
+  /** Each bet that was sent with this commitment and seed. Notes from before 2.0.0 have neither of these lists. */
+  bets?: (readonly Bet[])[];
+  actions?: SentAction[];
 }
 
 const MAX_NOTES = 200;
+const MAX_ATTEMPTS = 10;
 
 const isSameBet = (a: BetNote, b: BetNote) =>
   a.serverSeedHash === b.serverSeedHash && a.clientSeed === b.clientSeed;
@@ -20,8 +25,6 @@ const isSameBet = (a: BetNote, b: BetNote) =>
 export class Seeds {
   private generated = randomHex();
   private typed: string | undefined;
-  /** The commitment under which the server may have seen the generated seed. */
-  private sentUnder: string | undefined;
   private readonly storedSeed: StoredValue<{ sessionId: string; seed: string }>;
   private readonly storedNotes: StoredValue<BetNote[]>;
 
@@ -47,27 +50,38 @@ export class Seeds {
   /** A seed is used once, because a server that knows it could choose a commitment to suit it. */
   renewGenerated(): void {
     this.generated = randomHex();
-    this.sentUnder = undefined;
   }
 
   /** The note is stored before the bet is sent, because the page may close before the reply. */
-  noteBet(serverSeedHash: string): BetNote {
-    if ((this.sentUnder ?? serverSeedHash) !== serverSeedHash) this.renewGenerated();
-    this.sentUnder = serverSeedHash;
-    const note = { serverSeedHash, clientSeed: this.current || undefined };
+  noteBet(serverSeedHash: string, bets: readonly Bet[]): BetNote {
+    // A server that refuses a bet and then changes its commitment has seen the seed before it committed.
+    const wasSeen = ({ roundId, ...other }: BetNote) =>
+      !roundId && other.clientSeed === this.current && other.serverSeedHash !== serverSeedHash;
+    if (this.notes.some(wasSeen)) this.spend();
+    const sent = { serverSeedHash, clientSeed: this.current || undefined };
+    const earlier = this.findUnconfirmed(sent)?.bets ?? [];
+    const note = { ...sent, bets: [...earlier.slice(1 - MAX_ATTEMPTS), bets], actions: [] };
     this.save(note);
     return note;
+  }
+
+  noteAction(roundId: string, sent: SentAction): void {
+    const note = this.noteOf(roundId);
+    if (note?.actions) this.save({ ...note, actions: [...note.actions, sent] });
   }
 
   /** Ties a note to its round, which spends the note's seed. */
   confirm(note: BetNote, roundId: string): void {
     const known = this.noteOf(roundId);
     if (known && isSameBet(known, note)) return;
-    this.save({ ...note, roundId });
-    if (this.current !== (note.clientSeed ?? '')) return;
-    this.typed = undefined;
-    if (this.storedSeed.read()?.sessionId === this.sessionId) this.storedSeed.write(null);
-    this.renewGenerated();
+    this.save({ ...(this.findUnconfirmed(note) ?? note), roundId });
+    if (this.current === (note.clientSeed ?? '')) this.spend();
+  }
+
+  /** Whether the server first saw the note's seed with an earlier commitment. */
+  isReused({ clientSeed, serverSeedHash }: BetNote): boolean {
+    const sentWith = this.notes.filter((note) => clientSeed && note.clientSeed === clientSeed);
+    return sentWith.length > 0 && sentWith.at(-1)?.serverSeedHash !== serverSeedHash;
   }
 
   /** The round may come without the bet's reply. A bet with another seed may be from another device. */
@@ -75,12 +89,23 @@ export class Seeds {
     const { serverSeedHash, seatSeeds } = round.fairness;
     const own = seatSeeds.find(({ seat }) => seatsOf(round).includes(seat));
     const made = { serverSeedHash, clientSeed: own?.clientSeed ?? undefined };
-    if (isMine(round) && this.notes.some((note) => !note.roundId && isSameBet(note, made)))
-      this.confirm(made, round.id);
+    const note = isMine(round) ? this.findUnconfirmed(made) : undefined;
+    if (note && (note.clientSeed ?? note.bets?.some((bets) => hasBets(round, bets)) ?? true))
+      this.confirm(note, round.id);
   }
 
   noteOf(roundId: string): BetNote | undefined {
     return this.notes.find((note) => note.roundId === roundId);
+  }
+
+  private spend(): void {
+    this.typed = undefined;
+    if (this.storedSeed.read()?.sessionId === this.sessionId) this.storedSeed.write(null);
+    this.renewGenerated();
+  }
+
+  private findUnconfirmed(sent: BetNote): BetNote | undefined {
+    return this.notes.find((note) => !note.roundId && isSameBet(note, sent));
   }
 
   private get notes(): BetNote[] {

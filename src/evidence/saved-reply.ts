@@ -63,14 +63,16 @@ const NIL_UUID = '00000000-0000-0000-0000-000000000000';
 const withoutUnset = (name: string, value: unknown): unknown =>
   value === null || (name === 'grantId' && value === NIL_UUID) ? undefined : value;
 
-/** C# writes 0 for each number that the event did not have. */
+const isEmpty = (value: unknown) => value === 0 || (Array.isArray(value) && value.length === 0);
+
+/** C# writes 0 for each number that the event did not have, and Java may write an empty list. */
 function restoreEvent(event: Fields): Fields {
   const { counter, drawn = {} } = shapeOf(event);
   const own = ['seq', counter, ...Object.keys(drawn)];
   // Seats are numbered from 1, so this is the dealer's card.
   const isAbsent = (name: string) =>
     !own.includes(name) || (event.seat === 0 && (name === 'seat' || name === 'hand'));
-  const kept = Object.entries(event).filter(([name, value]) => value !== 0 || !isAbsent(name));
+  const kept = Object.entries(event).filter(([name, value]) => !isEmpty(value) || !isAbsent(name));
   return { ...Object.fromEntries(kept), at: restoreTime(event.at) };
 }
 

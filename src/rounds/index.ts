@@ -46,6 +46,7 @@ export { SessionTotalsRow } from './stored/session-totals.entity';
 export {
   packPlayers,
   playerIn,
+  roundIn,
   type RoundRow,
   totalsOfPlayer,
   unpack,

@@ -1,9 +1,17 @@
 import { Injectable } from '@nestjs/common';
+import { isStacked } from '../evidence';
 import { type Card, DECK, findSurplus, type Rules } from '../game/engine';
 import { invalidField } from '../infra/common';
 import { Scheduler } from '../infra/jobs';
 import { byHost, type SessionCaller } from '../operators';
-import { type ChooseCards, instanceKeyOf, InstancesRepository, VoidsService } from '../rounds';
+import {
+  type ChooseCards,
+  instanceKeyOf,
+  InstancesRepository,
+  roundIn,
+  unpack,
+  VoidsService,
+} from '../rounds';
 import { TablesService } from '../tables';
 import type { NextShoe, ScenarioList, ShoeChoice } from './sandbox.dto';
 import { SCENARIO_NAMES, type ScenarioPlan, scenariosUnder, VOID_SCENARIO } from './scenarios';
@@ -79,13 +87,12 @@ export class NextShoesService {
   }
 
   private async voidDealtRounds(): Promise<void> {
-    for (const shoe of this.waiting.findToVoid()) {
-      const { instance, roundId = '' } = shoe;
+    for (const [roundId, instance] of [...this.waiting.toVoid]) {
       const row = await this.instances.find(instance);
       const isOpen = row?.roundId === roundId;
       if (isOpen ? row.status === 'betting' : row?.nextRoundId === roundId) continue;
-      shoe.isVoided = false;
-      if (!isOpen) continue;
+      this.waiting.toVoid.delete(roundId);
+      if (!isOpen || !isStacked(unpack(roundIn(row)).events)) continue;
       const reason = 'The sandbox’s scenario is a void.';
       await this.voids.voidAt(instance, { ...byHost(instance.operatorId), roundId, reason });
     }

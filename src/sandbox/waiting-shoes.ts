@@ -18,6 +18,8 @@ const keyOf = ({ operatorId, tableId, playerId }: InstanceKey) =>
 @Injectable()
 export class WaitingShoes implements ShoeStacker {
   private readonly byInstance = new LRUCache<string, WaitingShoe>({ max: 10_000 });
+  /** These are kept apart, so that a choice for the next round does not cancel this round's void. */
+  readonly toVoid = new LRUCache<string, InstanceKey>({ max: 10_000 });
 
   set(shoe: WaitingShoe): void {
     this.byInstance.set(keyOf(shoe.instance), shoe);
@@ -29,10 +31,8 @@ export class WaitingShoes implements ShoeStacker {
 
   claim(instance: InstanceKey, roundId: string): ChooseCards | undefined {
     const shoe = this.byInstance.get(keyOf(instance));
-    return shoe && (shoe.roundId ??= roundId) === roundId ? shoe.chooseCards : undefined;
-  }
-
-  findToVoid(): WaitingShoe[] {
-    return [...this.byInstance.values()].filter(({ isVoided, roundId }) => isVoided && roundId);
+    if (!shoe || (shoe.roundId ??= roundId) !== roundId) return undefined;
+    if (shoe.isVoided) this.toVoid.set(roundId, instance);
+    return shoe.chooseCards;
   }
 }

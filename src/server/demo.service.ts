@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { SIDE_BETS_DEMO } from '../game/engine';
+import { builtInGame, type Game, SIDE_BETS_DEMO } from '../game/engine';
 import { PLAY_MONEY, Refusal } from '../infra/common';
+import { Settings } from '../infra/config';
 import { Keyring } from '../infra/crypto';
 import {
   byHost,
@@ -42,6 +43,19 @@ export const DEMO_TABLES: NewTable[] = [
   },
 ];
 
+/** It has the outcomes that no game of the demo has. */
+const SANDBOX_GAME = {
+  id: 'charlie',
+  name: 'Charlie',
+  rules: {
+    ...(builtInGame('single-deck') as Game).rules,
+    decks: 6,
+    surrender: true,
+    charlieCards: 6,
+  },
+};
+const SANDBOX_TABLE: NewTable = { id: 'charlie', gameId: SANDBOX_GAME.id, ...LIMITS };
+
 /** The game or table exists from an earlier start, or a policy or game that a visitor made prevents it. */
 function ignoreIfTaken(error: unknown): void {
   const codes = ['already_exists', 'invalid_rules', 'invalid_table', 'not_found'];
@@ -52,6 +66,7 @@ function ignoreIfTaken(error: unknown): void {
 @Injectable()
 export class DemoService {
   constructor(
+    private readonly settings: Settings,
     private readonly keyring: Keyring,
     private readonly keys: KeysService,
     private readonly games: GamesService,
@@ -72,13 +87,18 @@ export class DemoService {
       operator: await key('operator', [...SCOPES]),
       auditor: await key('auditor', ['read']),
     };
-    const { id, name, rules } = SIDE_BETS_DEMO;
+    const games = this.settings.isSandbox ? [SIDE_BETS_DEMO, SANDBOX_GAME] : [SIDE_BETS_DEMO];
     // `allowPlayerAdvantage` skips the game's analysis, which would slow the first start.
-    await this.games
-      .create(HOST, { id, name, rules, allowPlayerAdvantage: true }, CONTEXT)
-      .catch(ignoreIfTaken);
-    await this.createTables(DEMO_TABLES);
+    for (const { id, name, rules } of games)
+      await this.games
+        .create(HOST, { id, name, rules, allowPlayerAdvantage: true }, CONTEXT)
+        .catch(ignoreIfTaken);
+    await this.createTables(this.demoTables);
     return keys;
+  }
+
+  get demoTables(): NewTable[] {
+    return this.settings.isSandbox ? [...DEMO_TABLES, SANDBOX_TABLE] : DEMO_TABLES;
   }
 
   async createTables(tables: NewTable[]): Promise<void> {
@@ -86,7 +106,7 @@ export class DemoService {
   }
 
   async seat(request: SeatRequest): Promise<OpenedSession> {
-    const ids = DEMO_TABLES.map(({ id }) => id);
+    const ids = this.demoTables.map(({ id }) => id);
     if (!ids.includes(request.tableId))
       throw new Refusal('not_found', `The demo's tables are ${ids.join(', ')}.`);
     const playerId = request.playerId ?? `guest-${randomBytes(8).toString('hex')}`;

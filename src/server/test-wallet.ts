@@ -2,7 +2,7 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { PLAY_MONEY, UsageError } from '../infra/common';
 import { CurrenciesService, DEMO_OPERATOR } from '../operators';
 import { ConnectionsService } from '../wallet';
-import { DEMO_TABLES, DemoService } from './demo.service';
+import { DemoService } from './demo.service';
 
 export interface TestWallet {
   url: string;
@@ -21,7 +21,7 @@ export async function connectTestWallet(
   if (currency === PLAY_MONEY)
     throw new UsageError(`${PLAY_MONEY} never uses an operator's wallet. Name a real currency.`);
   await app.get(CurrenciesService).check(DEMO_OPERATOR, currency);
-  const tables = DEMO_TABLES.map((table) => ({
+  const tables = app.get(DemoService).demoTables.map((table) => ({
     ...table,
     id: `${table.id}-${currency.toLowerCase()}`,
     currency,

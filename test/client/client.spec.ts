@@ -352,18 +352,111 @@ describe('evidence', () => {
   });
 });
 
-describe('a round with chosen cards', () => {
-  const sandbox = useCasino({ isSandbox: true });
+describe('a dishonest server', () => {
+  /** The server sees each request as `change` leaves it. */
+  const changing = (change) => (url, init) => {
+    const body = init.body && JSON.parse(init.body);
+    if (body) change(body);
+    return fetch(url, { ...init, body: JSON.stringify(body) });
+  };
 
   it.each([
-    ['sandbox', 'in a sandbox', () => undefined],
-    ['failed', 'on a server that claims real play', (json) => delete json.sandbox],
-    ['failed', 'with a wrong total', (json) => json.endedAt && json.paid && (json.paid += 1)],
-  ])('has the verdict %s %s', async (verdict, _, change) => {
+    ['raises the stake', (body) => body.bets && (body.bets[0].amount *= 10)],
+    ['moves the bet', (body) => body.bets && (body.bets[0].seat = 2)],
+    ['takes another action', (body) => body.action && (body.action = 'stand')],
+  ])('fails the round if it %s', async (_, change) => {
+    const { client } = await sit('2 9 2 2', withoutStream(changing(change)), { seats: 3 });
+    await client.bet({ seat: 1, amount: 100 });
+    await client.act('hit');
+    const { id } = await finish(client);
+    expect(client.state.failedRoundId).toBe(id);
+    expect(client.state.verification.checks.filter(({ ok }) => !ok)).toEqual([
+      { name: 'ownMoves', ok: false },
+    ]);
+  });
+
+  it('does not get a fair round with an action that the client never sent', async () => {
+    const { client, player } = await sit('2 9 2 2');
+    ok(await player.act(await client.bet(100), 'stand'));
+    await until(client, ({ verification }) => verification);
+    expect(client.state).toMatchObject({
+      verification: { verdict: 'incomplete' },
+      failedRoundId: null,
+    });
+  });
+
+  it('does not get a set seed again under another commitment, or a fair round with a used seed', async () => {
+    const { client, player } = await sit(null, withoutStream());
+    client.setClientSeed('mine');
+    await player.play();
+    await expect(client.bet(100)).rejects.toMatchObject({ code: 'stale_seed' });
+    expect((await client.bet(100)).fairness.clientSeeds).not.toContain('mine');
+    for (const verdict of ['fair', 'incomplete']) {
+      await finish(client);
+      client.setClientSeed('lucky');
+      await client.bet(100);
+      await finish(client);
+      expect(client.state.verification.verdict).toBe(verdict);
+    }
+  });
+
+  it('leaves a bet in doubt if it withholds the reply and replaces the seed', async () => {
+    const swap = changing((body) => (body.clientSeed = 'theirs'));
+    const { client } = await sit(null, {
+      fetch: (url, init) =>
+        isBet(url, init)
+          ? swap(url, init)
+              .then(() => until(client, ({ round }) => round))
+              .then(lost)
+          : fetch(url, init),
+    });
+    await expect(client.bet(100)).rejects.toMatchObject({
+      code: 'no_reply',
+      mayHaveSucceeded: true,
+    });
+  });
+});
+
+it('takes a move in doubt only once through `retry`, after the state has moved on', async () => {
+  let isBroken = false;
+  const { client, player } = await sit(
+    '2 9 2 2',
+    withoutStream(async (url, init) => {
+      const reply = await fetch(url, init);
+      return isBroken ? Response.json({ code: 'internal_error' }, { status: 500 }) : reply;
+    }),
+  );
+  for (const move of [() => client.bet(100), () => client.act('hit')]) {
+    isBroken = true;
+    const error = await move().catch((caught) => caught);
+    isBroken = false;
+    await client.refresh();
+    await until(client, ({ myTurn }) => myTurn);
+    await error.retry();
+  }
+  expect(await roundsOf(player)).toMatchObject([{ turn: { step: 1 } }]);
+});
+
+describe('a round with chosen cards', () => {
+  const sandbox = useCasino({ isSandbox: true });
+  const allowed = { allowSandbox: true };
+
+  it.each([
+    ['sandbox', 'in a sandbox', () => undefined, allowed],
+    ['failed', 'unless the caller allows a sandbox', () => undefined, {}],
+    ['failed', 'on a server that claims real play', (json) => delete json.sandbox, allowed],
+    [
+      'failed',
+      'with a wrong total',
+      (json) => json.endedAt && json.paid && (json.paid += 1),
+      allowed,
+    ],
+  ])('has the verdict %s %s', async (verdict, _, change, options) => {
     const player = await sandbox.operator.seat(await sandbox.operator.createTable());
     ok(await player.post('/sandbox/next-shoe', { cards: ['TS', '9D', 'TH', 'TD'] }));
     const client = await open(player, {
       url: sandbox.url,
+      ...options,
       ...withoutStream(async (url, init) => {
         const json = await (await fetch(url, init)).json();
         change(json);

@@ -196,6 +196,7 @@ describe('a reply that an SDK saved again', () => {
 
   it.each([
     ['+00:00 for Z', times((time) => time.replace('Z', '+00:00'))],
+    ['an empty list for no cards', events({ cards: [] })],
     ['more digits', times((time) => time.replace('Z', '0000Z'))],
     ['no digits that are zero', times((time) => time.replace(/\.?0*Z/, 'Z'))],
     ['another offset', times((time) => inRome(time).replace('Z', '+01:00'))],

@@ -8,7 +8,7 @@ import { INSTANCE_MAC } from '../../src/rounds/stored/table-instance.entity';
 import { InstancesRepository } from '../../src/rounds/instances.repository';
 import { Keyring } from '../../src/infra/crypto/keyring';
 import { useCasino } from '../support/casino';
-import { eventually, ok, verdict } from '../support/client';
+import { eventually, ok, Operator, verdict } from '../support/client';
 
 const sandbox = useCasino({ isSandbox: true });
 const CARDS = ['AS', '6D', 'AH', 'KS'];
@@ -92,8 +92,11 @@ describe('chosen cards', () => {
     const player = await seat();
     await choose(player, { scenario: 'void' });
     const { id } = ok(await player.bet());
+    await choose(player, { scenario: 'win' });
     await sandbox.runJob('voiding for the sandbox');
     expect(await player.read(`/rounds/${id}`)).toMatchObject({ status: 'void', balance: 10_000 });
+    const { voids } = (await sandbox.operator.read('/audit/reports/revenue')).real;
+    expect(voids).toMatchObject([{ roundId: id, houseGain: expect.any(Number) }]);
   });
 });
 
@@ -199,5 +202,26 @@ describe('a server that is no sandbox', () => {
       (await operator.seat(await operator.createTable())).session.verifierKey;
     expect(casino.env.VENTUNO_SECRET).toBe(sandbox.env.VENTUNO_SECRET);
     expect(await keyAt(casino)).not.toBe(await keyAt(sandbox));
+  });
+});
+
+describe('the sandbox’s own tables', () => {
+  const demo = useCasino({ isSandbox: true, VENTUNO_DEMO: 'true' });
+
+  it('can deal every scenario among them', async () => {
+    const [all, offered] = [new Set(), new Set()];
+    for (const { id: tableId } of await new Operator(demo.url, demo.demoKeys.operator).all(
+      '/tables',
+    )) {
+      const { token } = ok(await demo.anyone.post('/demo/sessions', { tableId }));
+      for (const { name, obstacle } of (
+        await new Operator(demo.url, token).read('/sandbox/scenarios')
+      ).items) {
+        all.add(name);
+        if (!obstacle) offered.add(name);
+      }
+    }
+    expect(all.size).toBeGreaterThan(15);
+    expect(offered).toEqual(all);
   });
 });

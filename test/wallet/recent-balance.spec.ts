@@ -33,6 +33,20 @@ describe('the last answer of an operator’s wallet', () => {
     stream.close();
   });
 
+  it('is dropped if the balance was read while that answer was on its way', async () => {
+    const player = await house.seat(CAN_HIT);
+    const debits = house.wallet.hold({ playerId: player.playerId, type: 'debit' });
+    const betting = player.bet();
+    await debits.reached();
+    await player.read('/sessions/current');
+    debits.release();
+    const round = ok(await betting);
+    // The debit's answer lacks this deposit, as if the wallet had written that answer earlier.
+    deposit(player, 50_000);
+    const hit = ok(await player.act(round, 'hit'));
+    expect([hit.balance, hit.balanceVersion > round.balanceVersion]).toEqual([50_000, true]);
+  });
+
   it.each([
     ['repeats its first answer', 'first'],
     ['takes a credit late', 'never'],

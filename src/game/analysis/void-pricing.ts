@@ -33,7 +33,7 @@ export function priceOf(
   finishedFrom?: number,
 ): Price | null {
   const format = formatOf(record.format);
-  if (!format || !checkRecord(hashes, record).verified) return null;
+  if (!format || !checkRecord(hashes, record).doesReplay) return null;
   const { rules, events, players } = record;
   const seeds = { serverSeed: fromHex(record.serverSeed), clientSeeds: clientSeedsOf(players) };
   const played = events.slice(0, finishedFrom).filter(({ type }) => type !== 'round_voided');

@@ -3,7 +3,7 @@ import { BatchedQuery, Database, Loader, RowSet, sql } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import type { WalletKey } from '../wallet.entity';
 import type { Balances } from './protocol';
-import { type RecentBalance, recentBalance } from './recent-balance';
+import { latestCallsOf, type RecentBalance, recentBalance } from './recent-balance';
 import { type BalanceQuery, WalletClient } from './wallet-client';
 
 const KEYS = new RowSet<Omit<WalletKey, 'operatorId'>>({ playerId: 'text', currency: 'text' });
@@ -13,7 +13,10 @@ type Account = WalletKey & { walletId: string };
 /** Asks an operator's wallet for balances, and notes when a recent answer must no longer be used. */
 @Injectable()
 export class BalancesService {
-  private readonly recent: Loader<Omit<Account, 'operatorId'>, { recent: RecentBalance | null }>;
+  private readonly recent: Loader<
+    Omit<Account, 'operatorId'>,
+    { recent: RecentBalance | null; isOverlapped: boolean | null }
+  >;
   private readonly changes: BatchedQuery<WalletKey>;
 
   constructor(
@@ -25,7 +28,9 @@ export class BalancesService {
       database,
       { walletId: 'uuid', playerId: 'text', currency: 'text' },
       (operatorId) => sql`
-        SELECT ${recentBalance(operatorId, sql`asked.wallet_id`, sql`asked.player_id`, sql`asked.currency`, sql`balance_changed_at`)} AS recent
+        SELECT ${recentBalance(operatorId, sql`asked.wallet_id`, sql`asked.player_id`, sql`asked.currency`, sql`balance_changed_at`)} AS recent,
+          (SELECT status = 'pending' AND created_at > coalesce(balance_changed_at, '-infinity')
+           FROM ${latestCallsOf(operatorId, sql`asked.player_id`, sql`true`)} LIMIT 1) AS is_overlapped
         FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)`,
     );
     this.changes = new BatchedQuery(database, 'writes', (operatorId, keys) => [
@@ -50,10 +55,10 @@ export class BalancesService {
     await this.changes.runPatiently(key.operatorId, key);
   }
 
-  /** A difference comes from a deposit, or from another game. */
+  /** A difference comes from a deposit, or from another game. A call that is under way may yet bring an older balance. */
   private async compare(account: Account, { balance, bonusBalance }: Balances): Promise<void> {
-    const { recent } = (await this.recent.find(account.operatorId, account)) ?? {};
-    if (recent && (recent.balance !== balance || recent.bonusBalance !== bonusBalance))
-      await this.noteChange(account);
+    const { recent, isOverlapped } = (await this.recent.find(account.operatorId, account)) ?? {};
+    const differs = recent && (recent.balance !== balance || recent.bonusBalance !== bonusBalance);
+    if (differs || isOverlapped) await this.noteChange(account);
   }
 }

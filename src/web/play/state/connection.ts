@@ -12,7 +12,8 @@ const MIN_ASKING_MS = 1000;
 /** Connects the client, and gives each of its states to the felt. */
 export async function connectClient(): Promise<void> {
   const token = launch.peek()?.token ?? '';
-  const made = await connect({ url: '.', token }).catch((error: unknown) => {
+  // This page always shows that a sandbox is one, so no player can take chosen cards for real play.
+  const made = await connect({ url: '.', token, allowSandbox: true }).catch((error: unknown) => {
     const [code, held] = [codeOf(error), launch.peek()];
     if (held && error instanceof VentunoError && code === 'session_expired') {
       const { locale = held.locale, lobbyUrl = null } = error.problem;
