@@ -1,3 +1,5 @@
+import { colord, extend } from 'colord';
+import a11y from 'colord/plugins/a11y';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { png } from '../support/images';
@@ -17,6 +19,44 @@ const watchForBrand = (page) =>
       window.sawBrand ||= /ventuno/i.test(document.title + (document.body?.innerText ?? ''));
     }).observe(document, { subtree: true, childList: true, characterData: true }),
   );
+
+extend([a11y]);
+
+/** Each text in view that has too little contrast with the nearest solid colour behind it. */
+async function findFaint(page) {
+  const texts = await page.evaluate(() => {
+    const brush = new OffscreenCanvas(1, 1).getContext('2d');
+    const toRgba = (colour) => {
+      brush.reset();
+      brush.fillStyle = colour;
+      brush.fillRect(0, 0, 1, 1);
+      const [r, g, b, alpha] = brush.getImageData(0, 0, 1, 1).data;
+      return { r, g, b, a: alpha / 255 };
+    };
+    const behind = (element) => {
+      const style = getComputedStyle(
+        element.matches('.felt') ? element.querySelector('.cloth') : element,
+      );
+      const fill = element.matches('.felt') ? null : /rgb\(.*?\)/.exec(style.backgroundImage);
+      const colour = toRgba(fill?.[0] ?? style.backgroundColor);
+      return colour.a > 0.6 ? colour : behind(element.parentElement);
+    };
+    return [...document.body.querySelectorAll(':not(svg *, noscript, .unseen, .unseen *)')]
+      .filter((element) =>
+        element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
+      )
+      .filter(({ childNodes }) => [...childNodes].some(({ data }) => data?.trim()))
+      .map((element) => [
+        element.outerHTML,
+        toRgba(getComputedStyle(element).color),
+        behind(element),
+      ]);
+  });
+  expect(texts.length).toBeGreaterThan(10);
+  return texts.flatMap(([html, text, background]) =>
+    colord(text).contrast(background) < 4.5 ? [html] : [],
+  );
+}
 
 describeInBrowser('themes', () => {
   const casino = useCasino({ isSandbox: true });
@@ -55,14 +95,20 @@ describeInBrowser('themes', () => {
       theme.helpUrl,
     );
 
+    expect(await at.inPanel('Help', () => findFaint(page))).toEqual([]);
+    await button(page, /^MIN/).hover();
+    expect(await findFaint(page)).toEqual([]);
+
     const logo = png(120, 30).toString('base64');
     ok(await operator.send('put', '/themes/aurora', { ...theme, logo }));
     await at.deal();
     expect(await widthOf(page.getByRole('img', { name: theme.name }))).toBe(120);
-    // The felt's labels are dark, so the dark text of a light theme must not reach them.
-    expect(await styleOf(page.locator('.seats .amount').first(), 'color')).toBe(
-      'rgb(243, 239, 228)',
-    );
+    await at.says('Your turn');
+    expect(await findFaint(page)).toEqual([]);
+    await at.press('Stand');
+    await at.says('You win');
+    await page.setViewportSize({ width: 667, height: 320 });
+    expect(await findFaint(page)).toEqual([]);
     expect(await page.evaluate('sawBrand')).toBe(false);
 
     ok(await operator.send('delete', `/sessions/${at.player.session.id}`));

@@ -1,8 +1,10 @@
 import { useState } from 'preact/hooks';
 import { Facts } from '../common/facts';
+import { styleOf } from '../table/theme';
 import { nameOfSideOutcome, wordFor } from '../text/describe';
 import { sideBetLimits } from './state/bets';
 import { locale, money, table, words } from './state/session';
+import { theme } from './state/theme';
 
 export const percent = (value: number): string =>
   (value / 100).toLocaleString(locale.value, { style: 'percent', minimumFractionDigits: 2 });
@@ -50,7 +52,13 @@ export function LimitsSign() {
         <span>{words.value.min}</span> <b>{money.value.short(minBet)}</b>{' '}
         <span>{words.value.max}</span> <b>{money.value.short(maxBet)}</b>
       </button>
-      <div id="paytable" role="tooltip" hidden={!isOpen} onClick={hide}>
+      <div
+        id="paytable"
+        role="tooltip"
+        style={styleOf(theme.value)}
+        hidden={!isOpen}
+        onClick={hide}
+      >
         <h3>{words.value.paytable}</h3>
         <Paytable />
         {table.value.sideBets.length > 0 && <p class="muted">{sideBetLimits()}</p>}
