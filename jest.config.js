@@ -4,7 +4,7 @@ const { availableParallelism } = require('node:os');
 const SLOW = '/test/(browser|cli|deploy|faults|servers|survival|trust)/';
 
 /** These packages are only ES modules, which Jest cannot load by itself. */
-const ES_MODULES = '(@noble/ed25519|@formatjs|intl-messageformat)';
+const ES_MODULES = '(@noble/ed25519|@formatjs|intl-messageformat|encoding-sniffer|@exodus)';
 
 const project = (displayName, selection) => ({
   displayName,
