@@ -74,11 +74,15 @@ describeInBrowser('what /play tells the player', () => {
       const reconnect = await cutOff(at);
       await at.says('Waiting for seat 2');
       await rival.finish(round);
-      ok(await rival.bet());
+      const next = ok(await rival.bet());
       await reconnect();
       await at.says('You win €1.00');
       await at.says('Betting closes in');
       await at.warns('Last round: You win €1.00');
+      await at.offers('new_bet', 'rebet', 'rebet_double');
+      // A void holds no seats, so the rival can now take seat 1.
+      ok(await casino.operator.post(`/rounds/${next.id}/void`, { reason: 'A test' }));
+      ok(await rival.bet());
       await at.warns('Seat 1 is taken, so your last bet cannot be repeated.');
       await at.offers('new_bet');
       await at.shows('Balance', '€101.00');

@@ -212,10 +212,12 @@ describeInBrowser('playing at /play', () => {
 
     await bob.says('Waiting for seat 1');
     await see(bob.hand('Seat 1'), '20');
-    await bob.offers();
+    await bob.offers('hit', 'stand');
+    expect(await bob.page.locator('[aria-pressed=false]').count()).toBe(2);
     await see(ann.page.getByRole('timer'), /^2:\d\d$/);
     await ann.press('Stand');
     await ann.says('Waiting for seat 2');
+    await bob.says('Your turn');
     await bob.press('Stand');
     await Promise.all([settled(ann), settled(bob)]);
   });
@@ -428,6 +430,8 @@ describeInBrowser('fairness at /play', () => {
         '**/rounds',
         async (route) => {
           await other.play();
+          // Leaving frees the only seat, which would otherwise be held.
+          ok(await other.send('delete', '/sessions/current'));
           const postData = { ...route.request().postDataJSON(), serverSeedHash: undefined };
           await route.continue({ postData });
         },
