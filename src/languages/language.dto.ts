@@ -4,7 +4,7 @@ import { refusalOf } from '../infra/common';
 import { In, MAX_FAULTS, optional, Out } from '../infra/http';
 import { type Among, flag, type Kind, list, object, small, text } from '../infra/validation';
 import { locale } from '../sessions';
-import { canonicalLocale, ENGLISH, faultOfSentence, type Sentences } from '../text';
+import { canonicalLocale, ENGLISH, faultOfSentence, type Sentences, shortened } from '../text';
 
 const MAX_KEYS = 2000;
 
@@ -17,7 +17,7 @@ export const languageTag: Kind = {
 
 function refuseFaults(field: string, entries: [key: string, fault: string | null][]): void {
   const faults = entries.flatMap(([key, fault]) => {
-    const name = `${field}.${key.slice(0, 64).toWellFormed()}`;
+    const name = `${field}.${shortened(key)}`;
     return fault ? { field: name, message: `${name} ${fault}` } : [];
   });
   if (faults.length > 0) throw refusalOf('invalid_request', faults.slice(0, MAX_FAULTS));

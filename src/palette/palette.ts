@@ -81,19 +81,34 @@ export function paletteOf(given: Colours): Palette {
   const background = given.background ?? '#0b0f0e';
   const isLight = contrastOf(background, BLACK) > contrastOf(background, WHITE);
   const usual = isLight ? ON_LIGHT : ON_DARK;
-  const text = given.text ?? usual.text;
-  const accent = given.accent ?? usual.accent;
-  const panel = given.panel ?? mix(background, text, 0.05);
+  const [ink, paper] = isLight ? [BLACK, WHITE] : [WHITE, BLACK];
+  /** A surface leans towards the text, unless no text could then be read on it. */
+  const surfaceOver = (base: string, share: number) => {
+    const surface = mix(base, given.text ?? usual.text, share);
+    return contrastOf(surface, given.text ?? ink) >= TEXT_RATIO
+      ? surface
+      : mix(base, paper, 2 * share);
+  };
+  const panel = given.panel ?? surfaceOver(background, 0.05);
+  const button = surfaceOver(panel, 0.06);
+  /** Moves a colour towards black or white until it can be read. */
+  const readable = (colour: string, grounds = [background, panel]) =>
+    [0, 0.2, 0.4, 0.6, 0.8]
+      .map((share) => (share ? mix(colour, ink, share) : colour))
+      .find((each) => grounds.every((ground) => contrastOf(each, ground) >= TEXT_RATIO)) ?? ink;
+  const text = given.text ?? readable(usual.text, [background, panel, button]);
+  const accent = given.accent ?? readable(usual.accent);
   const felt = given.felt ?? GREEN;
   const onAccent = [BROWN, WHITE].find((each) => contrastOf(each, accent) >= TEXT_RATIO);
   return {
-    ...usual,
+    success: readable(usual.success),
+    error: readable(usual.error),
     isLight,
     background,
     panel,
-    button: mix(panel, text, 0.06),
+    button,
     text,
-    mutedText: given.mutedText ?? mix(text, background, 0.22),
+    mutedText: given.mutedText ?? readable(mix(text, background, 0.22)),
     accent,
     accentText: given.accentText ?? onAccent ?? BLACK,
     felt,

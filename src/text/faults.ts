@@ -15,6 +15,17 @@ export const MAX_NESTING = 3;
 
 const PLURAL_FORM = /^(zero|one|two|few|many|other|=\d+)$/;
 
+/** An operator's text, as an error may quote it. */
+export const shortened = (text: string): string => text.slice(0, 64).toWellFormed();
+
+const BLANK = /^[\s\p{Cf}]*$/u;
+
+/** Whether some choice of branches gives no text. */
+const mayBeBlank = (elements: MessageFormatElement[]): boolean =>
+  elements.every((element) =>
+    isLiteralElement(element) ? BLANK.test(element.value) : branchesOf(element).some(mayBeBlank),
+  );
+
 const depthOf = (elements: MessageFormatElement[]): number =>
   Math.max(0, ...elements.flatMap(branchesOf).map((branch) => 1 + depthOf(branch)));
 
@@ -32,7 +43,7 @@ function faultOfElement(element: MessageFormatElement, known: Map<string, string
     const quoted = [...known.keys()].find((name) => element.value.includes(`{${name}`));
     return quoted ? `has an apostrophe that hides {${quoted}}. Write ’ or '' for it` : null;
   }
-  const name = `{${element.value.slice(0, 64)}}`;
+  const name = `{${shortened(element.value)}}`;
   const type = known.get(element.value);
   if (!type)
     return `uses ${name}, but the English sentence has ${names.join(', ') || 'no argument'}`;
@@ -45,7 +56,7 @@ function faultOfElement(element: MessageFormatElement, known: Map<string, string
   const form =
     isPluralElement(element) && Object.keys(element.options).find((key) => !PLURAL_FORM.test(key));
   return form
-    ? `has the plural form "${form.slice(0, 64)}". The forms are zero, one, two, few, many, other and =N`
+    ? `has the plural form "${shortened(form)}". The forms are zero, one, two, few, many, other and =N`
     : null;
 }
 
@@ -55,7 +66,6 @@ export function faultOfSentence(key: string, sentence: unknown): string | null {
   if (typeof sentence !== 'string') return 'must be text';
   if (sentence.length > MAX_SENTENCE_LENGTH)
     return `must be at most ${MAX_SENTENCE_LENGTH} characters`;
-  if (/^[\s\p{Cf}]*$/u.test(sentence)) return 'is blank. To use its fallback, leave the key out';
   if (!sentence.isWellFormed() || /[^\P{Cc}\t\r\n]/u.test(sentence))
     return 'must be valid Unicode, with no control characters';
   let elements;
@@ -66,6 +76,7 @@ export function faultOfSentence(key: string, sentence: unknown): string | null {
   }
   if (depthOf(elements) > MAX_NESTING)
     return `nests plural and select more than ${MAX_NESTING} deep`;
+  if (mayBeBlank(elements)) return 'is blank. To use its fallback, leave the key out';
   const known = argumentsOf(ENGLISH[key] as string);
   return (
     flatten(elements)

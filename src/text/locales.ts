@@ -15,10 +15,11 @@ export const LANGUAGE_TAG = /^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/;
 const NORWEGIAN = ['no', 'nn'];
 const RIGHT_TO_LEFT = ['Adlm', 'Arab', 'Hebr', 'Nkoo', 'Rohg', 'Syrc', 'Thaa'];
 
-/** Gives `de-AT` for `DE-at`, and null for a tag that Intl does not take. */
+/** Gives `de-AT` for `DE-at`, and null for a tag that Intl does not take, or rewrites to a form that is no `LANGUAGE_TAG`. */
 export function canonicalLocale(tag: string): string | null {
   try {
-    return new Intl.Locale(tag).baseName;
+    const { baseName } = new Intl.Locale(tag);
+    return LANGUAGE_TAG.test(baseName) ? baseName : null;
   } catch {
     return null;
   }

@@ -179,8 +179,14 @@ describeInBrowser('the page /play', () => {
     await at.deal();
     const round = await eventually(async () => (await roundsOf(at))[0]);
     expect(round.fairness.clientSeeds).toEqual(['my-own']);
-    await at.player.finish(round);
     await at.page.reload();
+    for (let { turn, status } = round; turn;) {
+      const { step } = turn;
+      await at.press(status === 'insurance' ? 'No thanks' : 'Stand');
+      ({ turn, status } = await eventually(async () =>
+        (await roundsOf(at)).find((now) => now.turn?.step !== step),
+      ));
+    }
     await at.page.locator('nav[data-fair=true]').waitFor();
   });
 

@@ -135,7 +135,7 @@ describe('contrast', () => {
     [{ panel: '#eeeeee' }, 'text on panel'],
     [{ accent: '#202080' }, 'accent on background'],
     [{ accentText: '#ffffff' }, 'accentText on accent'],
-    [{ background: '#666666', text: '#ffffff' }, 'error on background'],
+    [{ background: '#000000', panel: '#999999' }, 'error on panel'],
     [{ feltText: '#000000' }, 'feltText on felt'],
     [{ felt: '#767676', feltText: '#ffffff' }, 'feltText on the lit middle of the felt'],
   ])('finds in %j: %s', (colours, pair) => {

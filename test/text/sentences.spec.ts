@@ -1,7 +1,7 @@
 import { argumentsOf } from '../../src/text/arguments';
 import { ENGLISH } from '../../src/text/english';
 import { faultOfSentence, missingPluralForms } from '../../src/text/faults';
-import { directionOf, fallbacksOf } from '../../src/text/locales';
+import { canonicalLocale, directionOf, fallbacksOf } from '../../src/text/locales';
 import { BUILT_IN_SENTENCES } from '../../src/text/translations';
 import { wordsOf } from '../../src/web/text/words';
 
@@ -33,6 +33,7 @@ it.each([
   ['yourTurn', { text: 'Go' }, 'must be text'],
   ['yourTurn', null, 'must be text'],
   ['yourTurn', ' \u200b', 'is blank'],
+  ['youWon', '{amount, select, other {}}', 'is blank'],
   ['yourTurn', 'a\0b', 'no control characters'],
   ['yourTurn', '\ud800', 'valid Unicode'],
   ['yourTurn', 'a'.repeat(2001), 'at most 2000 characters'],
@@ -117,3 +118,6 @@ describe('the words of a page', () => {
     expect(words.timeRanOut).toBe('\u2066Time ran out.\u2069');
   });
 });
+
+it('gives a tag only a form that can be sent again', () =>
+  expect(['DE-at', 'en-US-posix'].map(canonicalLocale)).toEqual(['de-AT', null]));

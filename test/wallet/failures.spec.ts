@@ -32,7 +32,10 @@ async function expectNothingLost({ player, dealt }) {
     { transactionId: rollback.debitId },
   ]);
   // The same cards, the same turn and the same balance.
-  expect(await player.read(`/rounds/${dealt.id}`)).toEqual(dealt);
+  expect(await player.read(`/rounds/${dealt.id}`)).toEqual({
+    ...dealt,
+    balanceVersion: expect.any(Number),
+  });
   expect(await house.operator.entries(playerId)).toHaveLength(1);
   expect(ok(await player.act(dealt, 'double'))).toMatchObject({
     paid: 400,

@@ -2,7 +2,7 @@ import { IntlMessageFormat } from 'intl-messageformat';
 import { argumentsOf, directionOf, ENGLISH, nest, parseSentence, type Sentences } from '../../text';
 import type { Words } from '../generated/words';
 
-export type { Words } from '../generated/words';
+export type { Words };
 
 /** Some sentences in one language. */
 export interface Translation {
