@@ -1,36 +1,37 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { printable, UsageError } from '../infra/common';
-import { keyName, time, uuid } from '../infra/validation';
+import { type Command, Option } from 'commander';
+import { UsageError } from '../infra/common';
+import { uuid } from '../infra/validation';
 import {
   DEMO_OPERATOR,
   hashOf,
+  isPartnerCopy,
   KeysService,
+  OperatorsService,
   PREFIXES,
   RevocationsService,
   ROLE_SCOPES,
   type Scope,
-  SCOPES,
   viewOfKey,
 } from '../operators';
 import { withService, withServices } from '../server';
-import { checked, operatorOption, reasonOption } from './options';
+import { printEnded, withKeyOptions } from './key-options';
+import { operatorOption, reasonOption } from './options';
 
 export function addCommand(program: Command): void {
-  const keys = program.command('keys').description('manage operator and auditor keys');
-  keys
+  const keys = program
+    .command('keys')
+    .description('manage the keys of operators, auditors and partners');
+  const creating = keys
     .command('create')
     .description('print a new key, creating the operator if needed')
     .addOption(operatorOption().makeOptionMandatory())
     .addOption(
       new Option(
         '--role <role>',
-        'a shorthand for scopes: auditor is read, and operator is every scope except keys',
+        'a shorthand for scopes: auditor is read, and operator is every scope except keys and operators',
       ).choices(Object.keys(ROLE_SCOPES)),
-    )
-    .option('--scopes <list>', `a comma-separated list of: ${SCOPES.join(', ')}`, scopesIn)
-    .option('--name <text>', 'who or what holds the key, for the audit', checked(keyName))
-    .option('--expires <time>', 'when the key stops working', checked(time))
-    .action(create);
+    );
+  withKeyOptions(creating).action(create);
   keys
     .command('list')
     .description('list keys by id; the keys themselves are not stored')
@@ -44,16 +45,6 @@ export function addCommand(program: Command): void {
     .option('--keep-issued', 'keep the sessions and keys that the key created')
     .addOption(reasonOption())
     .action(revoke);
-}
-
-function scopesIn(text: string): Scope[] {
-  return text.split(',').map((given) => {
-    const scope = SCOPES.find((known) => known === given.trim());
-    if (scope) return scope;
-    throw new InvalidArgumentError(
-      `"${given}" is not a scope. The scopes are ${SCOPES.join(', ')}.`,
-    );
-  });
 }
 
 interface CreateOptions {
@@ -71,9 +62,12 @@ async function create({ operator, role, name, expires, ...given }: CreateOptions
     throw new UsageError('An auditor key has the scope read, and no other.');
   if (operator === DEMO_OPERATOR)
     throw new UsageError(`The name "${operator}" is reserved: choose another.`);
-  await withService(KeysService, async (keys) => {
+  await withService(KeysService, async (keys, app) => {
     const known = new Set((await keys.list()).map(({ operatorId }) => operatorId));
     console.log(await keys.create(operator, { name, scopes, expiresAt: expires }));
+    const { partnerId } = await app.get(OperatorsService).get(operator);
+    if (partnerId)
+      console.error(`The operator "${operator}" belongs to the partner "${partnerId}".`);
     if (known.has(operator)) return;
     const others =
       known.size > 0 ? ` The others include ${[...known].slice(0, 10).join(', ')}.` : '';
@@ -82,10 +76,10 @@ async function create({ operator, role, name, expires, ...given }: CreateOptions
 }
 
 async function list({ operator, json }: { operator?: string; json?: true }): Promise<void> {
-  const listed = (await withService(KeysService, (keys) => keys.list(operator))).map((key) => ({
-    ...viewOfKey(key),
-    operatorId: key.operatorId,
-  }));
+  // A partner's key is listed once, and under an operator only if that operator is named.
+  const listed = (await withService(KeysService, (keys) => keys.list(operator)))
+    .filter((key) => operator ?? !isPartnerCopy(key))
+    .map((key) => ({ ...viewOfKey(key), operatorId: key.operatorId }));
   if (json) {
     console.log(JSON.stringify(listed, null, 2));
     return;
@@ -107,7 +101,5 @@ async function revoke(key: string, options: { reason?: string; keepIssued?: true
   const revoked = await withServices((app) => app.get(RevocationsService).revoke(which, options));
   const { id, operatorId } = revoked.key;
   console.log(`The key ${id} of ${operatorId} is revoked.`);
-  for (const made of revoked.revokedKeys)
-    console.log(printable(`Also revoked the key ${made.id}  ${made.name ?? ''}`.trimEnd()));
-  for (const sessionId of revoked.endedSessionIds) console.log(`Ended the session ${sessionId}`);
+  printEnded(revoked);
 }

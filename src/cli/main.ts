@@ -9,6 +9,7 @@ const COMMANDS = {
   sandbox: () => import('./sandbox.js'),
   migrate: () => import('./migrate.js'),
   keys: () => import('./keys.js'),
+  partners: () => import('./partners.js'),
   wallet: () => import('./wallet.js'),
   secret: () => import('./secret.js'),
   recover: () => import('./recover.js'),

@@ -1,6 +1,5 @@
-import { isIPv4 } from 'node:net';
 import { InvalidArgumentError, Option } from 'commander';
-import { UsageError } from '../infra/common';
+import { BASE_URL_FORM, parseBaseUrl, UsageError, whyInsecure } from '../infra/common';
 import { type Kind, reason, slug } from '../infra/validation';
 
 /** Validates an option's value as the API validates the same field. */
@@ -18,19 +17,9 @@ export const reasonOption = (): Option =>
   new Option('--reason <text>', 'the reason, which the auditor sees').argParser(checked(reason));
 
 export function baseUrl(text: string): string {
-  const url = URL.parse(text);
-  if (
-    !url ||
-    !/^https?:$/.test(url.protocol) ||
-    url.username ||
-    url.password ||
-    /[?#]/.test(text)
-  ) {
-    throw new InvalidArgumentError(
-      'It must be an http or https URL with no credentials, query or fragment.',
-    );
-  }
-  return url.href.replace(/\/+$/, '');
+  const url = parseBaseUrl(text);
+  if (url === null) throw new InvalidArgumentError(`It must be ${BASE_URL_FORM}.`);
+  return url;
 }
 
 export const insecureOption = (): Option =>
@@ -38,12 +27,7 @@ export const insecureOption = (): Option =>
 
 /** Refuses plain http to another machine, unless `--insecure` was given. */
 export function requireSecureUrl({ url, insecure }: { url: string; insecure?: boolean }): void {
-  const { protocol, hostname } = new URL(url);
-  const isLoopback =
-    ['localhost', '[::1]'].includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.'));
-  if (protocol === 'https:' || isLoopback || insecure) return;
-  throw new UsageError(
-    `${url} is plain http to another machine, so anyone on the network could read or change the traffic. ` +
-      'Use https, or add --insecure if you trust the network.',
-  );
+  const cause = insecure ? null : whyInsecure(url);
+  if (cause)
+    throw new UsageError(`${url} ${cause}. Use https, or add --insecure if you trust the network.`);
 }

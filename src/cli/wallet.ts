@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
 import { UsageError } from '../infra/common';
 import { currency, playerId, reference, slug } from '../infra/validation';
+import { byHost } from '../operators';
 import { withService } from '../server';
 import { checkWallet, ConnectionsService, type Endpoint, WalletsService } from '../wallet';
 import {
@@ -58,7 +59,7 @@ export function addCommand(program: Command): void {
     .addOption(reasonOption())
     .action(async ({ operator, reason }: { operator: string; reason?: string }) => {
       await withService(ConnectionsService, (connections) =>
-        connections.disconnect(operator, reason),
+        connections.disconnect(byHost(operator), reason),
       );
       console.log(`New rounds of ${operator} use the built-in wallet.`);
     });
@@ -94,7 +95,7 @@ async function connect(given: ConnectOptions): Promise<void> {
   const options = { ...more, secret: secretFromEnv && givenSecret() };
   const [secret, hidden] = await withService(ConnectionsService, async (connections, app) => {
     const balances = await app.get(WalletsService).realBalances(operator);
-    return [await connections.connect(operator, url, options), balances] as const;
+    return [await connections.connect(byHost(operator), url, options), balances] as const;
   });
   if (secretFromEnv) console.error(`Calls to ${url} are signed with ${SECRET_VARIABLE}.`);
   else console.log(secret);

@@ -1,18 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import {
-  COSIGNATURE,
-  LOG_NAMES,
-  originOf,
-  originUnder,
-  parseWitnessKey,
-  verifierKeyOf,
-  WITNESS_KEY_FORM,
-} from '../evidence';
+import { LOG_NAMES, originOf, originUnder, WITNESS_KEY_FORM } from '../evidence';
 import { printable, UsageError } from '../infra/common';
-import { nodeHashes } from '../infra/crypto';
 import { SignerService } from '../log';
+import { byHost } from '../operators';
 import { withService } from '../server';
-import { WitnessesService } from '../witnesses';
+import { normalizeWitnessKey, WitnessesService } from '../witnesses';
 import { baseUrl, operatorOption, reasonOption } from './options';
 
 interface Options {
@@ -51,16 +43,15 @@ export function addCommand(program: Command): void {
     .action(remove);
 }
 
-/** Gives the key in its canonical form, so that one witness cannot be added twice. */
 function witnessKey(text: string): string {
-  const key = parseWitnessKey(nodeHashes, text.trim());
+  const key = normalizeWitnessKey(text);
   if (!key) throw new InvalidArgumentError(`It must be ${WITNESS_KEY_FORM}.`);
-  return verifierKeyOf(nodeHashes, key.origin, key.publicKey, COSIGNATURE);
+  return key;
 }
 
 async function add({ operator, key, url, reason }: Required<Options>): Promise<void> {
   const verifierKey = await withService(WitnessesService, async (witnesses, app) => {
-    await witnesses.add(operator, key, url, reason);
+    await witnesses.add(byHost(operator), key, url, reason);
     return app.get(SignerService).verifierKey(operator);
   });
   const origins = LOG_NAMES.map((log) => originUnder(originOf(operator), log)).join(' and ');

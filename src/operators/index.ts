@@ -12,8 +12,10 @@ export {
 } from './auth/caller';
 export { hashOf, newCredential, PREFIXES } from './auth/credentials';
 export {
+  type Access,
   ANYONE,
   Operation,
+  OPERATOR_HEADER,
   READ,
   READ_OR_SESSION,
   SECURITY_SCHEMES,
@@ -34,11 +36,12 @@ export { type ChangeDetails, changeMade, ChangesService, insertChanges } from '.
 export { CurrenciesService } from './currencies/currencies.service';
 export { OwnCurrency } from './currencies/own-currency.entity';
 export { hostChange } from './host-change';
-export { ApiKey, KEY_MAC } from './keys/api-key.entity';
-export { KeyName, viewOfKey } from './keys/key.dto';
-export { findKeyName, keyNameOf } from './keys/keys.repository';
+export { ApiKey, isPartnerCopy, KEY_MAC } from './keys/api-key.entity';
+export { KeyName, Revocation, viewOfKey } from './keys/key.dto';
+export { findKeyName, holdKeys, keyNameOf } from './keys/keys.repository';
 export { KeysService } from './keys/keys.service';
-export { RevocationsService } from './keys/revocations.service';
+export { PartnerCopiesService } from './keys/partner-copies.service';
+export { RevocationsService, type Revoked } from './keys/revocations.service';
 export { ROLE_SCOPES, type Scope, SCOPES } from './keys/scopes';
 export {
   opening,
@@ -47,8 +50,9 @@ export {
   OperatorStatus,
   OptionalReason,
   Reasoned,
+  viewOfOperator,
 } from './operator.dto';
-export { DEMO_OPERATOR, type OpenOrClosed, Operator } from './operator.entity';
+export { DEMO_OPERATOR, type OpenOrClosed, Operator, partnerAccountOf } from './operator.entity';
 export { OperatorsModule } from './operators.module';
 export { OperatorsService } from './operators.service';
 export { LossCap, lossCapIn, MAX_LOSS_CAPS, paceUnder, Policy } from './policy.dto';

@@ -1,6 +1,6 @@
 import { In, optional, Out } from '../infra/http';
-import { choice, list, object, oneOfGrowing, reason, slug } from '../infra/validation';
-import { OPENINGS, type OpenOrClosed } from './operator.entity';
+import { choice, flag, list, object, oneOfGrowing, reason, slug } from '../infra/validation';
+import { OPENINGS, type OpenOrClosed, type Operator } from './operator.entity';
 import { LossCapKey, MAX_LOSS_CAPS, Policy, POLICY_FIELDS } from './policy.dto';
 
 export const operatorName = slug('acme');
@@ -39,7 +39,16 @@ export class OperatorStatus {
   @Out(operatorName, 'The operator’s name.') id!: string;
   @Out(opening, 'Whether its tables take new bets.') status!: OpenOrClosed;
   @Out(object(Policy), 'What every table and session obeys.') policy!: Policy;
+  @Out(flag, 'Whether the operator’s partner has stopped new bets. `status` cannot undo that.')
+  suspended!: boolean;
 }
+
+export const viewOfOperator = ({ id, status, policy, suspended }: Operator): OperatorStatus => ({
+  id,
+  status,
+  policy: policy ?? {},
+  suspended,
+});
 
 export class OptionalReason {
   @In(reason, 'Why, for the auditor.', optional) reason?: string;

@@ -7,6 +7,7 @@ import { CurrenciesService } from './currencies/currencies.service';
 import { KeysController } from './keys/keys.controller';
 import { KeysRepository } from './keys/keys.repository';
 import { KeysService } from './keys/keys.service';
+import { PartnerCopiesService } from './keys/partner-copies.service';
 import { RevocationsService } from './keys/revocations.service';
 import { OperatorsService } from './operators.service';
 
@@ -15,6 +16,8 @@ const EXPORTED = [
   CurrenciesService,
   KeysRepository,
   KeysService,
+  PartnerCopiesService,
+  RevocationsService,
   OperatorsService,
   RateLimiter,
   FailedAuthThrottle,
@@ -24,7 +27,7 @@ const EXPORTED = [
 @Global()
 @Module({
   controllers: [KeysController, CurrenciesController],
-  providers: [...EXPORTED, RevocationsService],
+  providers: EXPORTED,
   exports: EXPORTED,
 })
 export class OperatorsModule {}

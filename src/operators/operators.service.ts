@@ -5,14 +5,14 @@ import type { Operator } from './operator.entity';
 import type { Policy } from './policy.dto';
 
 const selectOperator = (id: string) =>
-  sql<Operator>`SELECT id, status, policy FROM operators WHERE id = ${id}`;
+  sql<Operator>`SELECT id, status, policy, partner_id, suspended FROM operators WHERE id = ${id}`;
 
 @Injectable()
 export class OperatorsService {
   constructor(private readonly database: Database) {}
 
   getAll(): Promise<Operator[]> {
-    return this.database.rows(sql<Operator>`SELECT id, status, policy FROM operators ORDER BY id`);
+    return this.database.rows(sql<Operator>`SELECT id, status, policy, partner_id, suspended FROM operators ORDER BY id`);
   }
 
   async get(id: string, from: Reader = this.database): Promise<Operator> {

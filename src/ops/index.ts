@@ -1,5 +1,7 @@
 export { LogFaultsService } from './health/log-faults.service';
 export { MetricsService } from './health/metrics.service';
+export { AuditStatus } from './health/status.dto';
+export { StatusService } from './health/status.service';
 export { OpsModule } from './ops.module';
 export type { Recovered } from './recovery/recovery.service';
 export { RestoresService } from './recovery/restores.service';

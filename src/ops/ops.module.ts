@@ -36,6 +36,6 @@ import { SelfCheckService } from './self-check/self-check.service';
     LeakService,
     RotationService,
   ],
-  exports: [SelfCheckService],
+  exports: [SelfCheckService, StatusService],
 })
 export class OpsModule {}

@@ -11,15 +11,11 @@ import {
   OperatorsService,
   type OperatorStatus,
   type Policy,
+  viewOfOperator,
 } from '../operators';
 import { applyPolicyToSessions } from '../sessions';
 import { GamesService, GameTable, TablesService } from '../tables';
 import { changesPolicy, checkOperatorChange, policyAfter } from './policy-change';
-
-const viewOf = (operator: Operator): OperatorStatus => ({
-  ...operator,
-  policy: operator.policy ?? {},
-});
 
 const findOpenTables = (tx: Transaction, operatorId: string) =>
   tx.repository(GameTable).findBy({ operatorId, status: 'open' });
@@ -37,7 +33,7 @@ export class PolicyService {
   ) {}
 
   async get(id: string): Promise<OperatorStatus> {
-    return viewOf(await this.operators.get(id));
+    return viewOfOperator(await this.operators.get(id));
   }
 
   async change(author: Author, change: OperatorChange, ctx: RequestContext) {
@@ -57,13 +53,13 @@ export class PolicyService {
       };
       await tx.repository(Operator).update({ id }, after);
       if (policy) await applyPolicyToSessions(tx, id, policy, before.policy);
-      const view = viewOf({ id, ...after });
+      const view = viewOfOperator({ ...before, ...after });
       await this.changes.record(tx, author, {
         subject: 'operator',
         subjectId: id,
         action: 'changed',
         reason,
-        before: viewOf(before),
+        before: viewOfOperator(before),
         after: view,
       });
       return view;

@@ -25,6 +25,6 @@ import { VoidPricesService } from './void-prices.service';
     VoidPricesService,
     RollupsService,
   ],
-  exports: [RollupsService],
+  exports: [RevenueService, RollupsService],
 })
 export class ReportsModule {}

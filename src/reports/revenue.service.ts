@@ -58,7 +58,7 @@ export class RevenueService {
 
   async report(ctx: RequestContext, query: SummedQuery): Promise<RevenueReport> {
     const { layout, sweep, rows, ended } = await this.read(ctx, query);
-    const totals = totalsOf(rows);
+    const totals = sumByCurrency(rows);
     const { voids, finishes } = await this.prices.price(ctx, ended);
     const { voidsByKey, largestSums } = judgeKeys(voids);
     const currenciesTooLarge = findTooLarge([...rows, ...totals, ...largestSums]);
@@ -71,6 +71,12 @@ export class RevenueService {
     });
     const lists = { real: listsOf('real'), play: listsOf('play') };
     return { ...layout.period, sweep, currenciesTooLarge, ...lists };
+  }
+
+  /** The totals of real money, without the work of pricing voids. */
+  async sumRealMoney(ctx: RequestContext, query: SummedQuery): Promise<Exact<RevenueTotal>[]> {
+    const { layout, rows } = await this.read(ctx, query);
+    return layout.splitByMoney(sumByCurrency(rows)).real;
   }
 
   async csv(ctx: RequestContext, query: SummedQuery): Promise<StreamableFile> {
@@ -127,7 +133,7 @@ export class RevenueService {
   }
 }
 
-function totalsOf(rows: Exact<RevenueRow>[]): Exact<RevenueTotal>[] {
+export function sumByCurrency(rows: Exact<RevenueTotal>[]): Exact<RevenueTotal>[] {
   const byCurrency = groupBy(rows, ({ currency }) => currency);
   return sortedBy([...byCurrency], ([currency]) => currency).map(([currency, own]) => {
     const sums = REVENUE_SUMS.map((field) => [

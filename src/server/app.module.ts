@@ -7,6 +7,7 @@ import { StrayInputGuard } from '../infra/http';
 import { LogModule } from '../log';
 import { CallerGuard, OperatorsModule } from '../operators';
 import { OpsModule } from '../ops';
+import { PartnersModule } from '../partners';
 import { PlayersModule } from '../players';
 import { PolicyModule } from '../policy';
 import { PromotionsModule } from '../promotions';
@@ -36,6 +37,7 @@ import { InfraModule } from './infra.module';
     AuditModule,
     ReportsModule,
     OpsModule,
+    PartnersModule,
   ],
   controllers: [DemoController],
   providers: [

@@ -89,6 +89,13 @@ const EXAMPLES = {
     reason: 'First visit',
   },
   ShoeChoice: { cards: ['AS', '6D', 'AH', 'KS'] },
+  NewOperator: { id: 'roma-casino' },
+  Suspension: { suspended: true, reason: 'The licence is being renewed' },
+  NewWalletConnection: { url: 'https://wallet.casino.example/ventuno' },
+  NewWitness: {
+    url: 'https://witness.example',
+    key: 'witness.example/w1+ed512ffa+BKn+q7AbrOPrzddALmMsB+OQxGo9sqzCNB8kcj6LDJj/',
+  },
   Reasoned: { reason },
   Retry: { reason },
   Round: ROUND,

@@ -1,4 +1,5 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
+import { OPERATOR_HEADER } from '../operators';
 import { operationsOf } from './openapi-operations';
 
 const PAGE = ['limit', 'cursor'];
@@ -24,7 +25,9 @@ export function keepParameterOrder(document: OpenAPIObject): void {
   for (const { operationId, parameters } of operationsOf(document)) {
     const released = RELEASED[operationId] ?? [];
     const positionOf = ({ name }: { name: string }) =>
-      released.includes(name) ? released.indexOf(name) : released.length;
+      released.includes(name)
+        ? released.indexOf(name)
+        : released.length + Number(name === OPERATOR_HEADER);
     parameters.sort((a, b) => positionOf(a) - positionOf(b));
   }
 }

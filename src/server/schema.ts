@@ -20,6 +20,7 @@ import { FreeChips1798675200008 } from '../../migrations/1798675200008-free-chip
 import { BonusMoney1798675200009 } from '../../migrations/1798675200009-bonus-money';
 import { RecentBalances1798675200010 } from '../../migrations/1798675200010-recent-balances';
 import { Sandbox1798675200020 } from '../../migrations/1798675200020-sandbox';
+import { Partners1798675200040 } from '../../migrations/1798675200040-partners';
 import {
   Heartbeat,
   Installation,
@@ -117,5 +118,6 @@ export const SCHEMA: Schema = {
     BonusMoney1798675200009,
     RecentBalances1798675200010,
     Sandbox1798675200020,
+    Partners1798675200040,
   ],
 };

@@ -1,6 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { PLAY_MONEY, UsageError } from '../infra/common';
-import { CurrenciesService, DEMO_OPERATOR } from '../operators';
+import { byHost, CurrenciesService, DEMO_OPERATOR } from '../operators';
 import { ConnectionsService } from '../wallet';
 import { DEMO_TABLES, DemoService } from './demo.service';
 
@@ -29,7 +29,9 @@ export async function connectTestWallet(
   const connections = app.get(ConnectionsService);
   const known = await connections.getConnectedEndpoint(DEMO_OPERATOR).catch(() => undefined);
   const isKept = known?.url === url && known.secret === (secret ?? known.secret);
-  const inUse = isKept ? known.secret : await connections.connect(DEMO_OPERATOR, url, { secret });
+  const inUse = isKept
+    ? known.secret
+    : await connections.connect(byHost(DEMO_OPERATOR), url, { secret });
   await app.get(DemoService).createTables(tables);
   return { secret: inUse, tableIds: tables.map(({ id }) => id) };
 }

@@ -8,8 +8,8 @@ import type { TableVersion } from './table-version.entity';
 import type { TableSearch } from './table.dto';
 import type { GameTable } from './table.entity';
 
-/** The table `t` takes bets only if both it and its operator `o` are open. */
-export const IS_TABLE_OPEN = sql`t.status = 'open' AND o.status = 'open'`;
+/** The table `t` takes bets only if both it and its operator `o` are open, and that operator is not suspended. */
+export const IS_TABLE_OPEN = sql`t.status = 'open' AND o.status = 'open' AND NOT o.suspended`;
 
 /** Null unless the policy of the operator `o` halts play on a fault. */
 export const isLogStopped = (operatorId: string): Sql => sql`

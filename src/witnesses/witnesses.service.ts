@@ -1,17 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import type { SignedCheckpoint } from '../evidence';
+import { COSIGNATURE, parseWitnessKey, type SignedCheckpoint, verifierKeyOf } from '../evidence';
 import { found, Refusal } from '../infra/common';
-import { Keyring } from '../infra/crypto';
+import { Keyring, nodeHashes } from '../infra/crypto';
 import { Database, ORDINARY, queued, SNAPSHOT } from '../infra/db';
 import { type LogId, SealedLogService } from '../log';
-import { ChangesService, hostChange, OperatorsService } from '../operators';
+import { type Author, ChangesService, hostChange, OperatorsService } from '../operators';
 import { CosignatureRow } from './cosignature.entity';
 import { Witness, WITNESS_MAC } from './witness.entity';
 import { findCosignatures, findWitnesses } from './witnesses.repository';
 
 const MAX_WITNESSES = 15;
 
-/** Only the command line changes witnesses, because an operator's key must not be able to remove one. */
+/** Gives the key in its one spelling, so that one witness cannot be added twice. Null if the text is no witness key. */
+export function normalizeWitnessKey(text: string): string | null {
+  const key = parseWitnessKey(nodeHashes, text.trim());
+  return key ? verifierKeyOf(nodeHashes, key.origin, key.publicKey, COSIGNATURE) : null;
+}
+
+/** Only the command line moves or removes a witness, because a key must not be able to silence one. */
 @Injectable()
 export class WitnessesService {
   constructor(
@@ -22,12 +28,18 @@ export class WitnessesService {
     private readonly changes: ChangesService,
   ) {}
 
-  /** If the operator already has a witness with this key, that witness gets the new URL. */
-  async add(operatorId: string, key: string, url: string, reason?: string): Promise<void> {
+  /** If the operator already has a witness with this key, the host can give that witness a new URL. */
+  async add(author: Author, key: string, url: string, reason?: string): Promise<void> {
+    const { operatorId } = author;
     await this.operators.get(operatorId);
     await this.database.transaction(queued(operatorId), async (tx) => {
       const known = await findWitnesses(tx, operatorId);
       const before = known.find((witness) => witness.key === key);
+      if (before && author.keyId && before.url !== url)
+        throw new Refusal(
+          'already_exists',
+          'This witness has another URL. Only the host can move a witness.',
+        );
       // A reader of a signed note may refuse more than 16 signatures, and the operator's is one of them.
       if (!before && known.length >= MAX_WITNESSES) {
         throw new Refusal('limit_exceeded', `An operator may have ${MAX_WITNESSES} witnesses.`);
@@ -37,15 +49,14 @@ export class WitnessesService {
       await tx
         .repository(Witness)
         .upsert(this.keyring.signed(WITNESS_MAC, witness), ['operatorId', 'key']);
-      await this.changes.record(
-        tx,
-        ...hostChange(operatorId, {
-          action: 'witness_added',
-          reason,
-          before: before && { key, url: before.url },
-          after: { key, url },
-        }),
-      );
+      await this.changes.record(tx, author, {
+        subject: 'operator',
+        subjectId: operatorId,
+        action: 'witness_added',
+        reason,
+        before: before && { key, url: before.url },
+        after: { key, url },
+      });
     });
   }
 

@@ -1,3 +1,4 @@
+import { byHost } from '../../src/operators/auth/caller';
 import { RevocationsService } from '../../src/operators/keys/revocations.service';
 import { WitnessesService } from '../../src/witnesses/witnesses.service';
 import { useCasino } from '../support/casino';
@@ -185,7 +186,7 @@ describeInBrowser('the console, for an auditor', () => {
     const round = await (await seat(WINS)).play();
     const witness = await startWitness('witness.example/w1', (await operator.sealed()).verifierKey);
     try {
-      await casino.app.get(WitnessesService).add(operator.name, witness.key, witness.url);
+      await casino.app.get(WitnessesService).add(byHost(operator.name), witness.key, witness.url);
       await eventually(async () =>
         (await auditor.read('/audit/status')).witnesses.every(({ size }) => size > 0),
       );

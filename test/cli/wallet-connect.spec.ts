@@ -1,4 +1,5 @@
 import { Gate } from '../../examples/wallet/gate';
+import { byHost } from '../../src/operators/auth/caller';
 import { ConnectionsService } from '../../src/wallet/external/connections.service';
 import { newSecret } from '../../src/wallet/external/secrets';
 import { useCasino } from '../support/casino';
@@ -9,7 +10,7 @@ import { connect, DOUBLES, openHouse, OPENING, openWallet, WINS } from '../walle
 
 const casino = useCasino();
 
-const disconnect = ({ name }) => casino.app.get(ConnectionsService).disconnect(name);
+const disconnect = ({ name }) => casino.app.get(ConnectionsService).disconnect(byHost(name));
 const doubleOn = async (player, round) => ok(await player.act(round, 'double'));
 
 describe('a round keeps the wallet that it began with', () => {

@@ -101,6 +101,7 @@ it('has examples that work on the demo, as given and in order', async () => {
     finishRound: '409 not_idle',
     retryWalletCall: '404 not_found',
     resolveWalletCall: '404 not_found',
+    ...Object.fromEntries(operations.filter(({ tags }) => tags.includes('Partners')).map(({ operationId }) => [operationId, '403 forbidden'])),
   });
   expect(empty).toEqual(['listStuckWalletCalls', 'searchWalletCalls']);
   expect(bets.size).toBe(2);

@@ -23,6 +23,7 @@ const WRITES = {
   rounds: ['voidRound', 'finishRound'],
   promotions: ['createGrants', 'cancelGrant'],
   keys: ['listKeys', 'createKey', 'revokeKey'],
+  operators: ['createOperator', 'suspendOperator', 'connectWallet', 'disconnectWallet', 'addWitness'],
 };
 
 it('lets each scope through its own routes, and names the scope at every other', async () => {
@@ -31,7 +32,7 @@ it('lets each scope through its own routes, and names the scope at every other',
   );
   const holders = [
     ...(await Promise.all(SCOPES.map(async (scope) => [[scope], await keyWith([scope])]))),
-    [SCOPES.filter((scope) => scope !== 'keys'), casino.operator],
+    [SCOPES.filter((scope) => scope !== 'keys' && scope !== 'operators'), casino.operator],
     [['read'], casino.operator.auditor],
   ];
   expect(forKeys.length).toBeGreaterThan(50);
@@ -50,7 +51,7 @@ it('lets each scope through its own routes, and names the scope at every other',
         method === 'get' ? undefined : {},
         keyHeader(),
       );
-      const refusal = status === 403 ? [body.scope, body.detail.includes(`scope ${scope}`)] : null;
+      const refusal = status === 403 && body.scope ? [body.scope, body.detail.includes(`scope ${scope}`)] : null;
       expect([operationId, held, refusal]).toEqual([
         operationId,
         held,

@@ -1,15 +1,16 @@
 import 'reflect-metadata';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Test } from '@nestjs/testing';
-import { ORDINARY } from '../../src/infra/db/transaction-options';
-import { KeysService } from '../../src/operators/keys/keys.service';
 import { pointsOf } from '../../src/game/engine/card';
 import { shuffledShoe } from '../../src/game/fairness/shuffle';
-import { Scheduler } from '../../src/infra/jobs/scheduler';
-import { Database } from '../../src/infra/db/database';
-import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { Settings } from '../../src/infra/config/settings';
-import { ROLE_SCOPES } from '../../src/operators/keys/scopes';
+import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { Database } from '../../src/infra/db/database';
+import { ORDINARY } from '../../src/infra/db/transaction-options';
+import { Scheduler } from '../../src/infra/jobs/scheduler';
+import { KeysService } from '../../src/operators/keys/keys.service';
+import { ROLE_SCOPES, SCOPES } from '../../src/operators/keys/scopes';
+import { partnerAccountOf } from '../../src/operators/operator.entity';
 import { SeedSource } from '../../src/rounds/seeds.service';
 import { startServer } from '../../src/server/server';
 import { tamperWithShards } from './citus';
@@ -70,6 +71,11 @@ export async function openCasino({ isSandbox = false, ...moreSettings } = {}, pr
     const auditor = new Operator(url, await key('auditor'));
     return Object.assign(new Operator(url, await key('operator')), { name, auditor, runJob });
   };
+  const newPartner = async (partnerId = randomUUID()) => {
+    const asked = { name: 'Head office', scopes: SCOPES, partnerId };
+    const key = await server.app.get(KeysService).create(partnerAccountOf(partnerId), asked);
+    return Object.assign(new Operator(url, key), { partnerId });
+  };
   const sql = (text, values) =>
     server.app.get(Database).transaction(ORDINARY, ({ entities }) => entities.query(text, values));
   const operator = await newOperator('acme');
@@ -84,6 +90,7 @@ export async function openCasino({ isSandbox = false, ...moreSettings } = {}, pr
     operator,
     anyone: new Client(url),
     newOperator,
+    newPartner,
     runJob,
     sql,
 

@@ -14,8 +14,8 @@ class Client {
   /** A benchmark sets this, because another release does not follow this release's document. */
   static isUnchecked = false;
 
-  constructor(url, credential) {
-    Object.assign(this, { url, credential });
+  constructor(url, credential, headers = {}) {
+    Object.assign(this, { url, credential, headers });
   }
 
   /** The same caller on another server. */
@@ -24,7 +24,7 @@ class Client {
   }
 
   async send(method, path, payload, headers = {}) {
-    const pending = request(this.url)[method](path).set(headers).buffer().parse(asText);
+    const pending = request(this.url)[method](path).set({ ...this.headers, ...headers }).buffer().parse(asText);
     if (this.credential) pending.set('Authorization', `Bearer ${this.credential}`);
     const { status, headers: got, body: text } = await pending.send(payload);
     const isJson = /[/+]json/.test(got['content-type'] ?? '');
@@ -39,6 +39,10 @@ class Client {
 
   post(path, payload, headers) {
     return this.send('post', path, payload, headers);
+  }
+
+  put(path, payload) {
+    return this.send('put', path, payload);
   }
 
   patch(path, payload) {
@@ -68,6 +72,11 @@ const keyHeader = (key = randomUUID()) => ({ 'Idempotency-Key': key });
 const walletPath = (playerId, currency) => `/wallets/${encodeURIComponent(playerId)}/${currency}`;
 
 class Operator extends Client {
+  /** A partner's key as it acts for one operator. */
+  at(name) {
+    return Object.assign(new Operator(this.url, this.credential, { 'Ventuno-Operator': name }), { name });
+  }
+
   async createTable(fields) {
     const defaults = {
       id: randomUUID(),

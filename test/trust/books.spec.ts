@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { byHost } from '../../src/operators/auth/caller';
 import { LogFaultsService } from '../../src/ops/health/log-faults.service';
 import { ConnectionsService } from '../../src/wallet/external/connections.service';
 import { useSite } from '../deploy/support';
@@ -78,11 +79,11 @@ describeOnPostgres('the books', () => {
 
     const connections = casino.app.get(ConnectionsService);
     const builtIn = await roundOffering(sessions[0], 'stand');
-    await connections.connect(operator.name, wallet.url, {});
+    await connections.connect(byHost(operator.name), wallet.url, {});
     await Promise.all(sessions.slice(1).map(play));
     const outside = await roundOffering(sessions[1], 'stand');
     await sessions[0].finish(builtIn);
-    await connections.disconnect(operator.name);
+    await connections.disconnect(byHost(operator.name));
     ok(await operator.deposit(playerId, 1));
     await sessions[1].finish(outside);
     await play(sessions[0]);

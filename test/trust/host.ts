@@ -1,12 +1,12 @@
-// A host who holds the secret, owns the database and can change the program.
-import { ADVISORY_LOCKS } from '../../src/infra/db/advisory-locks';
-import { SealerService } from '../../src/log/sealer/sealer.service';
-import { SubmissionsService } from '../../src/witnesses/submissions.service';
-import { WitnessesService } from '../../src/witnesses/witnesses.service';
 import { leafHashOf } from '../../src/evidence/leaf';
 import { Frontier } from '../../src/evidence/tree';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
+import { ADVISORY_LOCKS } from '../../src/infra/db/advisory-locks';
+import { SealerService } from '../../src/log/sealer/sealer.service';
 import { SignerService } from '../../src/log/signer.service';
+import { byHost } from '../../src/operators/auth/caller';
+import { SubmissionsService } from '../../src/witnesses/submissions.service';
+import { WitnessesService } from '../../src/witnesses/witnesses.service';
 import { Auditor, linesIn, ndjson } from '../support/auditor';
 import { eventually, lastOption, ok } from '../support/client';
 import { query } from '../support/postgres';
@@ -105,7 +105,7 @@ export function useHosts(casino) {
           () => casino.sql(`DELETE FROM cosignatures WHERE ${mine}`),
           () => casino.sql(`DELETE FROM witnesses WHERE ${mine}`),
         );
-        await casino.app.get(WitnessesService).add(operator.name, witness.key, witness.url);
+        await casino.app.get(WitnessesService).add(byHost(operator.name), witness.key, witness.url);
         return witness;
       },
 

@@ -1,5 +1,5 @@
-// The example wallet as tests use it: watched, held against its document, and steered call by call.
 import { startWallet } from '../../examples/wallet/server';
+import { byHost } from '../../src/operators/auth/caller';
 import { ConnectionsService } from '../../src/wallet/external/connections.service';
 import { newSecret } from '../../src/wallet/external/secrets';
 import { eventually } from '../support/client';
@@ -80,7 +80,7 @@ export async function openWallet({ faultFor = undefined, isWatched = true, ...op
 }
 
 export const connect = (casino, { name }, { url, secret }, options = {}) =>
-  casino.app.get(ConnectionsService).connect(name, url, { secret, ...options });
+  casino.app.get(ConnectionsService).connect(byHost(name), url, { secret, ...options });
 
 /** A new operator with a wallet of its own and a solo table. */
 export async function openHouse(casino, walletOptions = {}) {

@@ -1,3 +1,4 @@
+export * from './base-url';
 export * from './calendar';
 export * from './chunks';
 export * from './exact-sums';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { cleanEnv, makeValidator, str } from 'envalid';
 import { UsageError } from '../common';
+import { AllowedHosts } from './allowed-hosts';
 import { readDatabaseUrl } from './database-url';
 
 type Environment = Record<string, string | undefined>;
@@ -39,6 +40,7 @@ const VARIABLES = {
   VENTUNO_METRICS_HOST: str({ default: '127.0.0.1' }),
   VENTUNO_METRICS_PORT: whole(1, 65_535)({ default: undefined }),
   VENTUNO_PUBLIC_URL: webUrl({ default: undefined }),
+  VENTUNO_ALLOWED_HOSTS: makeValidator((text) => new AllowedHosts(text))({ default: undefined }),
 };
 
 function refuse({ errors }: { errors: Partial<Record<string, Error>> }): void {
@@ -65,6 +67,7 @@ export class Settings {
   readonly logLevel: string;
   readonly metricsHost: string;
   readonly metricsPort: number | undefined;
+  readonly allowedHosts: AllowedHosts;
   private readonly givenPublicUrl: string | undefined;
   private boundPort: number | undefined;
 
@@ -93,6 +96,7 @@ export class Settings {
     this.logLevel = given.LOG_LEVEL;
     this.metricsHost = given.VENTUNO_METRICS_HOST;
     this.metricsPort = given.VENTUNO_METRICS_PORT;
+    this.allowedHosts = given.VENTUNO_ALLOWED_HOSTS ?? new AllowedHosts();
     this.givenPublicUrl = given.VENTUNO_PUBLIC_URL;
   }
 

@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { IsOptional, ValidateBy, type ValidationArguments } from 'class-validator';
-import type { Kind } from '../validation';
+import { flag, type Kind } from '../validation';
 
 interface Presence {
   /** The field may be left out. */
@@ -46,3 +46,7 @@ export function In(kind: Kind, description: string, presence: Presence = {}): Pr
 
 export const inputsOf = (prototype: object): ReadonlyMap<string, Kind> =>
   (Reflect.getMetadata(INPUTS, prototype) as Map<string, Kind> | undefined) ?? new Map();
+
+/** Goes beside a `url` that a server will call. */
+export const Insecure = (): PropertyDecorator =>
+  In(flag, 'Allow plain http to another machine.', optional);

@@ -14,7 +14,16 @@ import {
   max,
   min,
 } from 'class-validator';
-import { FIRST_TIME, invalidField, latestOf, MAX_AMOUNT, parseTime, readTimeZone } from '../common';
+import {
+  BASE_URL_FORM,
+  FIRST_TIME,
+  invalidField,
+  latestOf,
+  MAX_AMOUNT,
+  parseBaseUrl,
+  parseTime,
+  readTimeZone,
+} from '../common';
 
 /** A field's name, and the fields that came with it. */
 export interface Among {
@@ -96,6 +105,16 @@ export const webAddress = (example: string): Kind =>
     'an http or https URL of up to 2048 characters, with no blanks',
     { maxLength: 2048, example },
   );
+
+/** An address that a server will call, with a path added. */
+export const baseAddress = (example: string): Kind => ({
+  ...textThat(
+    (value) => webAddress(example).holds(value) && parseBaseUrl(value) !== null,
+    `${BASE_URL_FORM}, of up to 2048 characters`,
+    { maxLength: 2048, example },
+  ),
+  normalize: parseBaseUrl,
+});
 
 export const integer = (minimum: number, maximum: number, example = minimum): Kind => ({
   schema: {

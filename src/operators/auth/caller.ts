@@ -4,6 +4,7 @@ import type { Terms } from '../../evidence';
 import type { Time } from '../../infra/common';
 import type { RequestContext } from '../../infra/http';
 import type { Scope } from '../keys/scopes';
+import { partnerAccountOf } from '../operator.entity';
 
 /** Who makes a change. `keyId` is null if the change was not made with a key. */
 export interface Author {
@@ -19,7 +20,13 @@ export interface KeyCaller extends Author {
   keyId: string;
   scopes: Scope[];
   expiresAt: Time | null;
+  /** The partner that holds the key. */
+  partnerId: string | null;
 }
+
+/** Whether a partner's key acts for the partner itself, and not at one of its operators. */
+export const isAtPartnerAccount = ({ operatorId, partnerId }: KeyCaller): boolean =>
+  partnerId !== null && operatorId === partnerAccountOf(partnerId);
 
 export interface SessionCaller {
   type: 'session';

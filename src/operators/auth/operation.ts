@@ -4,6 +4,7 @@ import {
   ApiBearerAuth,
   ApiExtension,
   ApiExtraModels,
+  ApiHeader,
   ApiOperation,
   ApiResponse,
   getSchemaPath,
@@ -18,7 +19,13 @@ export const ACCESS = Symbol('access');
 export interface Access {
   scope?: Scope;
   allowsSession?: boolean;
+  /** An operator's own key is refused. */
+  needsPartner?: boolean;
+  /** What a partner's key acts on. By default that is the operator in the header, which must then be sent. */
+  actsOn?: 'partner' | 'either';
 }
+
+export const OPERATOR_HEADER = 'Ventuno-Operator';
 
 export const ANYONE: Access = {};
 export const SESSION: Access = { allowsSession: true };
@@ -32,10 +39,10 @@ export const SECURITY_SCHEMES = {
   sessionToken: 'a session token',
 };
 
-const schemesOf = ({ scope, allowsSession }: Access) =>
+const schemesOf = ({ scope, allowsSession, needsPartner }: Access) =>
   [
     scope && 'operatorKey',
-    scope === 'read' && 'auditorKey',
+    scope === 'read' && !needsPartner && 'auditorKey',
     allowsSession && 'sessionToken',
   ].filter(Boolean) as (keyof typeof SECURITY_SCHEMES)[];
 
@@ -44,9 +51,9 @@ export const labelOf = (access: Access): string =>
     .map((name) => SECURITY_SCHEMES[name])
     .join(' or ') || 'anyone';
 
-function describeAccess({ scope, allowsSession }: Access): string {
+function describeAccess({ scope, allowsSession, needsPartner }: Access): string {
   const credentials = [
-    scope && `an API key with the scope \`${scope}\``,
+    scope && `${needsPartner ? 'a partner’s' : 'an API'} key with the scope \`${scope}\``,
     allowsSession && SECURITY_SCHEMES.sessionToken,
   ].filter(Boolean);
   return `Needs ${credentials.join(', or ') || 'no key or token'}.`;
@@ -66,6 +73,16 @@ interface Contract {
   repeatable?: boolean;
 }
 
+const takesOperator = ({ scope, actsOn }: Access) => scope !== undefined && actsOn !== 'partner';
+
+const OperatorHeader = ApiHeader({
+  name: OPERATOR_HEADER,
+  description:
+    'With a partner’s key: the operator to act for. An operator’s own key needs no such header.',
+  required: false,
+  schema: { type: 'string' },
+});
+
 /** A route's contract, from which both the guard and the OpenAPI document work. It goes above `@Get` or `@Post`. */
 export function Operation(contract: Contract): MethodDecorator {
   const { id, summary, description, access, status = 200 } = contract;
@@ -74,6 +91,7 @@ export function Operation(contract: Contract): MethodDecorator {
     applyDecorators(
       SetMetadata(ACCESS, access),
       ...(scope ? [ApiExtension('x-scope', scope)] : []),
+      ...(takesOperator(access) ? [OperatorHeader] : []),
       HttpCode(status),
       ApiExtraModels(Problem),
       ApiOperation({
@@ -109,6 +127,7 @@ function refusalsOf({ access, refusals = [] }: Contract, handler: object): Refus
   if (schemesOf(access).length > 0) {
     codes.unshift('unauthenticated', 'session_expired', 'forbidden', 'rate_limited');
   }
+  if (takesOperator(access)) codes.push('not_found');
   // Only GET has no body to refuse. Decorators apply upwards, so the method is already known.
   if (Reflect.getMetadata(METHOD_METADATA, handler) !== RequestMethod.GET) {
     codes.push('payload_too_large', 'unsupported_media_type');
@@ -119,7 +138,7 @@ function refusalsOf({ access, refusals = [] }: Contract, handler: object): Refus
 function failures(codes: RefusalCode[]): MethodDecorator[] {
   const statusOf = (code: RefusalCode) => REFUSALS[code][0];
   return [...new Set(codes.map(statusOf))].map((status) => {
-    const given = codes.filter((code) => statusOf(code) === status);
+    const given = [...new Set(codes)].filter((code) => statusOf(code) === status);
     // Programs read a route's codes from the names of its examples.
     const examples = given.map(
       (code) => [code, { $ref: `#/components/examples/${code}` }] as const,

@@ -12,7 +12,7 @@ import {
   TimeColumn,
   UuidColumn,
 } from '../../infra/db';
-import { Operator } from '../operator.entity';
+import { Operator, partnerAccountOf } from '../operator.entity';
 import { type Scope, STORED_ROLE_SCOPES } from './scopes';
 
 /** A trigger lets a key be revoked, and given a new MAC, and refuses every other change. */
@@ -33,7 +33,16 @@ export class ApiKey {
   /** It is null for a key that was stored with only a role. */
   @JsonColumn(nullable) scopes!: Scope[] | null;
   @TimeColumn(nullable) expiresAt!: Time | null;
+  /** The partner that holds the key. */
+  @NameColumn(nullable) partnerId!: string | null;
 }
+
+/**
+ * Each of a partner's operators has a copy of each of the partner's keys, with the same id and a useless hash.
+ * So sessions, changes and revocations treat a partner's key as any other key.
+ */
+export const isPartnerCopy = ({ operatorId, partnerId }: ApiKey): boolean =>
+  partnerId !== null && operatorId !== partnerAccountOf(partnerId);
 
 export const scopesOf = ({ scopes, role }: ApiKey): Scope[] =>
   scopes ?? (role ? STORED_ROLE_SCOPES[role] : []);
@@ -41,8 +50,10 @@ export const scopesOf = ({ scopes, role }: ApiKey): Scope[] =>
 /** The fields that 1.0.0 lacked are left out when they are null, so that its keys' MACs stay valid. */
 export const KEY_MAC: MacInput<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {
   const { id, operatorId, role, keyHash, revokedAt } = key;
-  const { name, scopes, expiresAt } = key;
-  const later = Object.entries({ name, scopes, expiresAt }).filter(([, value]) => value !== null);
+  const { name, scopes, expiresAt, partnerId } = key;
+  const later = Object.entries({ name, scopes, expiresAt, partnerId }).filter(
+    ([, value]) => value !== null,
+  );
   const fields = { id, operatorId, role, keyHash, revokedAt, ...Object.fromEntries(later) };
   return [`api-key/${operatorId}`, canonicalJson(fields)];
 };

@@ -6,6 +6,7 @@ import {
   list,
   object,
   oneOfGrowing,
+  slug,
   text,
   time,
   uuid,
@@ -47,6 +48,12 @@ export class KeyView {
   @Out(uuid, 'The key’s id, which is not a secret.') id!: string;
   @Out(keyName, 'Who or what holds the key.', orNull) name!: string | null;
   @Out(list(scope), 'What the key may do.') scopes!: Scope[];
+  @Out(
+    slug('aggregator'),
+    'The partner that holds the key. Null for an operator’s own key.',
+    orNull,
+  )
+  partnerId!: string | null;
   @Out(time, 'When the key was made.') createdAt!: string;
   @Out(time, 'When the key stops working.', orNull) expiresAt!: string | null;
   @Out(time, 'When the key was revoked.', orNull) revokedAt!: string | null;

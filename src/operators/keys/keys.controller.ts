@@ -3,10 +3,13 @@ import { ApiTags } from '@nestjs/swagger';
 import { PageQuery, Path } from '../../infra/http';
 import { uuid } from '../../infra/validation';
 import { Caller, type KeyCaller } from '../auth/caller';
-import { Operation, READ } from '../auth/operation';
+import { type Access, Operation, READ } from '../auth/operation';
 import { CreatedKey, KeyPage, KeyView, NewKey, Revocation, RevokedKey, viewOfKey } from './key.dto';
 import { KeysService } from './keys.service';
 import { RevocationsService } from './revocations.service';
+
+/** Without the operator's header, a partner's key manages the partner's own keys. */
+const KEYS: Access = { scope: 'keys', actsOn: 'either' };
 
 @ApiTags('Keys')
 @Controller('keys')
@@ -19,7 +22,7 @@ export class KeysController {
   @Operation({
     id: 'listKeys',
     summary: 'List the operator’s keys',
-    access: { scope: 'keys' },
+    access: KEYS,
     returns: KeyPage,
   })
   @Get()
@@ -30,7 +33,7 @@ export class KeysController {
   @Operation({
     id: 'createKey',
     summary: 'Make a key, with some or all of the caller’s scopes',
-    access: { scope: 'keys' },
+    access: KEYS,
     status: 201,
     returns: CreatedKey,
   })
@@ -42,7 +45,7 @@ export class KeysController {
   @Operation({
     id: 'getCurrentKey',
     summary: 'Read the caller’s own key, with its scopes',
-    access: READ,
+    access: { ...READ, actsOn: 'either' },
     returns: KeyView,
   })
   @Get('current')
@@ -55,7 +58,7 @@ export class KeysController {
     summary: 'Stop a key from working, at once and permanently',
     description:
       'The key’s sessions end too. The keys that it made are revoked in the same way, even if the caller’s own key is among them. If you sent `keepIssued` earlier, revoke the key again without it to end what the key issued.',
-    access: { scope: 'keys' },
+    access: KEYS,
     returns: RevokedKey,
     refusals: ['not_found'],
   })

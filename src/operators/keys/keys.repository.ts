@@ -18,7 +18,7 @@ import type { ApiKey } from './api-key.entity';
 export const keyNameOf = (operatorId: string, keyId: Sql): Sql =>
   sql`(SELECT k.name FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId})`;
 
-const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestamp(), true)`;
+export const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestamp(), true)`;
 
 /**
  * Issuing a key or a session takes the operator's lock in shared mode, and a revocation takes it exclusively.
@@ -38,6 +38,7 @@ export class KeysRepository {
   /** A key's operator never changes. With the operator, a sharded database need not search every shard. */
   private readonly owners = new LRUCache<string, string>({ max: 10_000 });
   private readonly ofOwner: Loader<{ hash: string }, ApiKey>;
+  private readonly byId: Loader<{ id: string }, ApiKey>;
   private readonly ofAnyone: (hash: string) => Promise<ApiKey | null>;
 
   constructor(database: Database) {
@@ -46,6 +47,11 @@ export class KeysRepository {
       database,
       { hash: 'hex' },
       (operatorId) => sql`${inForce} AND operator_id = ${operatorId} AND key_hash = asked.hash`,
+    );
+    this.byId = new Loader(
+      database,
+      { id: 'uuid' },
+      (operatorId) => sql`${inForce} AND operator_id = ${operatorId} AND id = asked.id`,
     );
     this.ofAnyone = byCredential<ApiKey>(
       database,
@@ -61,11 +67,20 @@ export class KeysRepository {
     this.owners.set(hash, key?.operatorId);
     return key;
   }
+
+  findInForceById(operatorId: string, id: string): Promise<ApiKey | null> {
+    return this.byId.find(operatorId, { id });
+  }
+}
+
+/** Keeps all of an operator's keys from being revoked until the transaction ends. */
+export async function holdKeys(tx: Reader, operatorId: string): Promise<void> {
+  await tx.rows(sql`SELECT pg_advisory_xact_lock_shared(${issuingLockOf(operatorId)})`);
 }
 
 /** Says whether the key is in force, and keeps it from being revoked until the transaction ends. */
 export async function holdKeyInForce(tx: Reader, operatorId: string, id: string): Promise<boolean> {
-  await tx.rows(sql`SELECT pg_advisory_xact_lock_shared(${issuingLockOf(operatorId)})`);
+  await holdKeys(tx, operatorId);
   const held = await tx.rows(
     sql`SELECT FROM api_keys WHERE operator_id = ${operatorId} AND id = ${id} AND ${IN_FORCE}`,
   );

@@ -5,16 +5,18 @@ import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
 import { Database, ORDINARY, queued, sql, type Transaction } from '../../infra/db';
 import { type Page, type PageQuery, readPage } from '../../infra/http';
-import { type Author, byHost, type KeyCaller } from '../auth/caller';
+import { type Author, byHost, isAtPartnerAccount, type KeyCaller } from '../auth/caller';
 import { hashOf, newCredential } from '../auth/credentials';
 import { ChangesService } from '../changes.service';
 import { Operator } from '../operator.entity';
+import { OperatorsService } from '../operators.service';
 import { ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
 import { type CreatedKey, type KeyView, type NewKey, viewOfKey } from './key.dto';
 import { holdKeyInForce, KeysRepository } from './keys.repository';
+import { PartnerCopiesService } from './partner-copies.service';
 import { checkScope, SCOPES } from './scopes';
 
-type KeyFields = Pick<NewKey, 'scopes'> & Partial<NewKey>;
+type KeyFields = Pick<NewKey, 'scopes'> & Partial<NewKey> & { partnerId?: string | null };
 
 @Injectable()
 export class KeysService {
@@ -24,16 +26,17 @@ export class KeysService {
     private readonly logger: Logger,
     private readonly keyring: Keyring,
     private readonly changes: ChangesService,
+    private readonly operators: OperatorsService,
+    private readonly copies: PartnerCopiesService,
   ) {}
 
   async findCaller(hash: string): Promise<KeyCaller | null> {
-    const key = await this.keys.findInForce(hash);
-    if (!key) return null;
-    const { id: keyId, operatorId, expiresAt } = key;
-    if (this.isAuthentic(key))
-      return { type: 'key', operatorId, keyId, scopes: scopesOf(key), expiresAt };
-    this.logger.error({ operatorId, keyId }, 'a stored key is not authentic');
-    return null;
+    return this.callerOf(await this.keys.findInForce(hash));
+  }
+
+  /** A partner's key as it acts at one operator. Null unless the operator is that partner's. */
+  async findCallerAt(operatorId: string, { keyId }: KeyCaller): Promise<KeyCaller | null> {
+    return this.callerOf(await this.keys.findInForceById(operatorId, keyId));
   }
 
   /** Call this before issuing a key or session. It refuses a key that was revoked after it passed the guard. */
@@ -59,7 +62,9 @@ export class KeysService {
         `This key expires at ${caller.expiresAt}, so it cannot make a key that expires later.`,
       );
     const key = newCredential('key');
-    const stored = await this.store(caller, { name, scopes, expiresAt }, key);
+    // At one of its operators, a partner's key makes a key of that operator alone.
+    const partnerId = isAtPartnerAccount(caller) ? caller.partnerId : null;
+    const stored = await this.store(caller, { name, scopes, expiresAt, partnerId }, key);
     return { ...viewOfKey(stored), key };
   }
 
@@ -87,6 +92,15 @@ export class KeysService {
     return { items: items.filter((key) => this.isAuthentic(key)).map(viewOfKey), nextCursor };
   }
 
+  private callerOf(key: ApiKey | null): KeyCaller | null {
+    if (!key) return null;
+    const { id: keyId, operatorId, partnerId, expiresAt } = key;
+    if (this.isAuthentic(key))
+      return { type: 'key', operatorId, partnerId, keyId, scopes: scopesOf(key), expiresAt };
+    this.logger.error({ operatorId, keyId }, 'a stored key is not authentic');
+    return null;
+  }
+
   private isAuthentic(key: ApiKey): boolean {
     return this.keyring.isAuthentic(KEY_MAC, key);
   }
@@ -94,10 +108,11 @@ export class KeysService {
   /** The key itself is never stored. */
   private store(author: Author, asked: KeyFields, key: string): Promise<ApiKey> {
     const { operatorId } = author;
-    const { name = null, scopes, expiresAt = null } = asked;
+    const { name = null, scopes, expiresAt = null, partnerId = null } = asked;
     return this.database.transaction(queued(), async (tx) => {
       await this.hold(tx, author);
       await tx.insertIfNew(Operator, { id: operatorId, status: 'open' });
+      if (partnerId) await this.operators.lock(tx, operatorId);
       const createdAt = await tx.now();
       if (expiresAt && expiresAt <= createdAt)
         throw invalidField('expiresAt', 'must be in the future');
@@ -111,6 +126,7 @@ export class KeysService {
         name,
         scopes: SCOPES.filter((scope) => scopes.includes(scope)),
         expiresAt,
+        partnerId,
       });
       if (!(await tx.insertIfNew(ApiKey, row))) return row;
       const after = { name, scopes: row.scopes, expiresAt };
@@ -120,6 +136,7 @@ export class KeysService {
         action: 'created',
         after,
       });
+      if (partnerId) await this.copies.copyKey(tx, author.keyId, row);
       return row;
     });
   }

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { found, groupBy, type Time } from '../../infra/common';
+import { found, groupBy, Refusal, type Time } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
-import { Database, MAINTENANCE, queued, type Transaction } from '../../infra/db';
+import { Database, MAINTENANCE, queued, sql, type Transaction } from '../../infra/db';
 import { endSessionsOfKeys } from '../auth/session-renewal';
 import { type ChangeDetails, ChangesService } from '../changes.service';
 import { DEMO_OPERATOR } from '../operator.entity';
-import { ApiKey, KEY_MAC, scopesOf } from './api-key.entity';
+import { ApiKey, isPartnerCopy, KEY_MAC, scopesOf } from './api-key.entity';
 import type { Revocation } from './key.dto';
 import { findKeyMakers, lockKeys, saveRevocations } from './keys.repository';
 
@@ -24,7 +24,9 @@ export interface Revoked {
  * them. The demo's guests name no key either, but no key opened their sessions.
  */
 const unnamedSessionsFrom = (key: ApiKey): Time | null =>
-  key.operatorId !== DEMO_OPERATOR && scopesOf(key).includes('sessions') ? key.createdAt : null;
+  key.operatorId !== DEMO_OPERATOR && !key.partnerId && scopesOf(key).includes('sessions')
+    ? key.createdAt
+    : null;
 
 @Injectable()
 export class RevocationsService {
@@ -46,9 +48,58 @@ export class RevocationsService {
       const matches = await tx
         .repository(ApiKey)
         .find({ where: which, order: { operatorId: 'ASC' } });
-      for (const match of matches) all.push(await this.revokeMatch(tx, match, revocation, keyId));
+      const originals = matches.filter(
+        (match) => !isPartnerCopy(match) || !this.isAuthentic(match),
+      );
+      if (originals.length === 0 && matches.length > 0)
+        throw new Refusal(
+          'forbidden',
+          'This key is a partner’s. Only that partner or the host can revoke the key.',
+        );
+      for (const match of originals) {
+        const revoked = await this.revokeMatch(tx, match, revocation, keyId);
+        all.push(match.partnerId ? await this.withCopies(tx, revoked, revocation, keyId) : revoked);
+      }
       return found(all.find(({ key }) => this.isAuthentic(key)) ?? all[0], 'such key');
     });
+  }
+
+  /** Ends a partner's access to an operator. */
+  async revokeCopiesAt(tx: Transaction, operatorId: string, revocation: Partial<Revocation>) {
+    const copies = await tx.rows(sql<ApiKey>`
+      SELECT * FROM api_keys WHERE operator_id = ${operatorId} AND partner_id IS NOT NULL ORDER BY id`);
+    return this.revokeEach(tx, copies, revocation, null);
+  }
+
+  private async withCopies(
+    tx: Transaction,
+    { key, revokedKeys, endedSessionIds }: Revoked,
+    revocation: Partial<Revocation>,
+    keyId: string | null,
+  ): Promise<Revoked> {
+    const ids = revocation.keepIssued ? [key.id] : [...(await this.withDescendants(tx, key))];
+    const copies = await tx.rows(sql<ApiKey>`
+      SELECT * FROM api_keys WHERE id = ANY(${ids}) AND operator_id <> ${key.operatorId} ORDER BY operator_id, id`);
+    const more = await this.revokeEach(tx, copies, revocation, keyId);
+    return {
+      key,
+      revokedKeys: [...revokedKeys, ...more.revokedKeys],
+      endedSessionIds: [...endedSessionIds, ...more.endedSessionIds],
+    };
+  }
+
+  private async revokeEach(
+    tx: Transaction,
+    keys: ApiKey[],
+    revocation: Partial<Revocation>,
+    keyId: string | null,
+  ): Promise<Omit<Revoked, 'key'>> {
+    const all: Revoked[] = [];
+    for (const key of keys) all.push(await this.revokeMatch(tx, key, revocation, keyId));
+    return {
+      revokedKeys: all.flatMap(({ revokedKeys }) => revokedKeys),
+      endedSessionIds: all.flatMap(({ endedSessionIds }) => endedSessionIds),
+    };
   }
 
   private async revokeMatch(

@@ -9,12 +9,13 @@ export const SCOPES = [
   'rounds',
   'promotions',
   'keys',
+  'operators',
 ] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** The scopes that `--role` gives to a new key. */
 export const ROLE_SCOPES = {
-  operator: SCOPES.filter((scope) => scope !== 'keys'),
+  operator: SCOPES.filter((scope) => scope !== 'keys' && scope !== 'operators'),
   auditor: ['read'],
 } satisfies Record<string, Scope[]>;
 

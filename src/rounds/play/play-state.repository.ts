@@ -59,7 +59,7 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
          CASE WHEN coalesce(p.wallet_id, bet.wallet_in_use) IS NULL THEN 0
               ELSE ${owedForRound(operatorId, sql`asked.player_id`, sql`coalesce(p.round_id, p.next_round_id)`)} END AS owed
   FROM places p
-  LEFT JOIN LATERAL (SELECT status, policy FROM operators WHERE id = ${operatorId} LIMIT 1) o ON true
+  LEFT JOIN LATERAL (SELECT status, policy, suspended FROM operators WHERE id = ${operatorId} LIMIT 1) o ON true
   LEFT JOIN LATERAL (
     SELECT ${LIVENESS}, s.started_at AS session_started_at, s.reality_check_due_at, s.lost AS session_lost
     FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id LIMIT 1) session ON true

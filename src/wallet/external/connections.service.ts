@@ -11,7 +11,7 @@ import {
   sql,
   type Transaction,
 } from '../../infra/db';
-import { byHost, ChangesService, OperatorsService } from '../../operators';
+import { type Author, byHost, ChangesService, OperatorsService } from '../../operators';
 import { boundToOf, OperatorWallet, type WalletAddress } from './operator-wallet.entity';
 import type { Endpoint } from './protocol';
 import { asSecret, bytesOfSecret, newSecret } from './secrets';
@@ -26,7 +26,7 @@ interface ConnectOptions {
 const findConnected = (tx: Transaction, operatorId: string) =>
   tx.repository(OperatorWallet).findOneBy({ operatorId, connected: true });
 
-/** Only the command line connects a wallet, because a leaked key must not be able to redirect money. */
+/** Only the host and a partner connect a wallet, because an operator's leaked key must not be able to redirect money. */
 @Injectable()
 export class ConnectionsService {
   private readonly byId: Loader<{ id: string }, OperatorWallet>;
@@ -55,9 +55,13 @@ export class ConnectionsService {
     return this.open(wallet);
   }
 
-  async getConnectedEndpoint(operatorId: string): Promise<Endpoint> {
+  async getConnected(operatorId: string): Promise<OperatorWallet> {
     const wallet = await this.database.transaction(ORDINARY, (tx) => findConnected(tx, operatorId));
-    return this.open(found(wallet, `wallet connected for ${operatorId}`));
+    return found(wallet, `wallet connected for ${operatorId}`);
+  }
+
+  async getConnectedEndpoint(operatorId: string): Promise<Endpoint> {
+    return this.open(await this.getConnected(operatorId));
   }
 
   /**
@@ -65,10 +69,11 @@ export class ConnectionsService {
    * wallet gets the new URL, and calls that are still owed go there.
    */
   connect(
-    operatorId: string,
+    author: Author,
     url: string,
     { moved = false, reason, secret = newSecret() }: ConnectOptions,
   ): Promise<string> {
+    const { operatorId } = author;
     return this.database.transaction(queued(), async (tx) => {
       const wallets = tx.repository(OperatorWallet);
       const before = await this.disconnectIn(tx, operatorId);
@@ -85,7 +90,7 @@ export class ConnectionsService {
       );
       const wallet = { id, operatorId, url, encryptedSecret, connected: true };
       await wallets.upsert(wallet, ['id', 'operatorId']);
-      await this.changes.record(tx, byHost(operatorId), {
+      await this.changes.record(tx, author, {
         subject: 'wallet',
         subjectId: id,
         action: 'connected',
@@ -97,11 +102,12 @@ export class ConnectionsService {
     });
   }
 
-  disconnect(operatorId: string, reason?: string): Promise<void> {
+  disconnect(author: Author, reason?: string): Promise<void> {
+    const { operatorId } = author;
     return this.database.transaction(queued(), async (tx) => {
       const wallet = await this.disconnectIn(tx, operatorId);
       const { id, url } = found(wallet, `wallet connected for ${operatorId}`);
-      await this.changes.record(tx, byHost(operatorId), {
+      await this.changes.record(tx, author, {
         subject: 'wallet',
         subjectId: id,
         action: 'disconnected',
@@ -117,7 +123,7 @@ export class ConnectionsService {
       await tx.repository(OperatorWallet).update({ operatorId }, { encryptedSecret: '' });
       return findConnected(tx, operatorId);
     });
-    if (wallet) await this.disconnect(operatorId, reason);
+    if (wallet) await this.disconnect(byHost(operatorId), reason);
   }
 
   /** Returns the wallet that was connected. The operator stays locked, so that two changes cannot cross. */

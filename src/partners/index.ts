@@ -1,0 +1,2 @@
+export { PartnersModule } from './partners.module';
+export { PartnersService } from './partners.service';
