@@ -21,7 +21,7 @@ const MODULES = [
     'rounds',
     'sessions',
   ],
-  ...['policy', 'reports', 'ops', 'partners', 'audit', 'sandbox', 'server', 'cli'],
+  ...['policy', 'reports', 'webhooks', 'ops', 'partners', 'audit', 'sandbox', 'server', 'cli'],
 ];
 
 /** These modules may import no code of the server. */

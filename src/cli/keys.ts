@@ -40,9 +40,9 @@ export function addCommand(program: Command): void {
     .action(list);
   keys
     .command('revoke')
-    .description('revoke a key, its sessions, and the keys that it created')
+    .description('revoke a key, and the sessions, keys and webhooks that it created')
     .argument('<key>', 'the key or its id')
-    .option('--keep-issued', 'keep the sessions and keys that the key created')
+    .option('--keep-issued', 'keep the sessions, keys and webhooks that the key created')
     .addOption(reasonOption())
     .action(revoke);
 }

@@ -15,7 +15,7 @@ export function addCommand(program: Command): void {
     .description(
       'let play go on after a restore: replace unused seeds, void open rounds and hold wallet calls',
     )
-    .option('--copy', 'this is a copy for a rehearsal: also disconnect all wallets and witnesses')
+    .option('--copy', 'this is a copy for a rehearsal: also disconnect all wallets, witnesses and webhooks')
     .addOption(
       new Option(
         '--nothing-lost',
@@ -34,7 +34,7 @@ async function recover({ copy, nothingLost, reason }: Options): Promise<void> {
       console.log('Play goes on, with its open rounds.');
     } else if (copy) {
       await restores.prepareCopy(reason ?? 'The database is a copy for a rehearsal.', report);
-      console.log('This copy is disconnected from every wallet and witness.');
+      console.log('This copy is disconnected from every wallet, witness and webhook.');
     } else {
       await restores.recover(reason ?? 'The database was restored from a backup.', report);
     }

@@ -38,7 +38,7 @@ async function rotate(options: RotationOptions): Promise<void> {
 }
 
 function* adviceOn(report: LeakReport): Generator<string> {
-  const { operatorId, retirement, seeds, openRounds, walletUrls, witnesses } = report;
+  const { operatorId, retirement, seeds, openRounds, walletUrls, witnesses, webhooks } = report;
   yield `${operatorId}${seeds === undefined ? '' : `: seeds replaced ${seeds}`}`;
   yield `Give auditors both keys, through a channel that they trust: --key '${retiredKeyText(retirement)}' --key '${retirement.verifierKey}'`;
   if (witnesses > 0)
@@ -48,5 +48,7 @@ function* adviceOn(report: LeakReport): Generator<string> {
   }
   for (const url of walletUrls)
     yield `The secret of the wallet at ${url} may be known. Give the wallet a new secret, and set that secret with "ventuno wallet connect".`;
+  if (webhooks > 0)
+    yield 'The secrets of the webhooks may be known. Make each webhook again, and delete the old webhook.';
   yield "If others could read or write the database, review this operator's keys and recent changes, and end its sessions. The sessions' references may be known.";
 }

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { UsageError } from '../infra/common';
-import { isSecret, SECRET_FORM } from '../wallet';
+import { isSecret, SECRET_FORM } from '../infra/http';
 
 export const SECRET_VARIABLE = 'VENTUNO_WALLET_SECRET';
 

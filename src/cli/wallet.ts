@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
 import { UsageError } from '../infra/common';
+import type { Endpoint } from '../infra/http';
 import { currency, playerId, reference, slug } from '../infra/validation';
 import { byHost } from '../operators';
 import { withService } from '../server';
-import { checkWallet, ConnectionsService, type Endpoint, WalletsService } from '../wallet';
+import { checkWallet, ConnectionsService, WalletsService } from '../wallet';
 import {
   baseUrl,
   checked,

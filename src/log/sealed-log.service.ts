@@ -2,10 +2,12 @@ import { Injectable } from '@nestjs/common';
 import {
   consistencyPlan,
   type ExportHeader,
+  Frontier,
   frontierNodes,
   HASH_BYTES,
   inclusionPlan,
   toBase64,
+  verifyConsistency,
   verifyInclusion,
 } from '../evidence';
 import { invalidField, Refusal } from '../infra/common';
@@ -64,6 +66,25 @@ export class SealedLogService {
     if (!head || leaf.index < 0 || leaf.index >= head.size) return { head, isHeld: false };
     const proof = await proofFor(from, log, inclusionPlan(leaf.index, head.size));
     return { head, isHeld: verifyInclusion(nodeHashes, leaf, head, proof) };
+  }
+
+  /** The same for a run of leaves that begins at `fromIndex`. One proof serves them all. */
+  async holdsAll(
+    from: Reader,
+    log: LogId,
+    fromIndex: number,
+    hashes: Uint8Array[],
+  ): Promise<boolean> {
+    const head = await this.verifyLatest(from, log);
+    if (!head || fromIndex < 0 || fromIndex + hashes.length > head.size) return false;
+    const tree = Frontier.load(
+      nodeHashes,
+      fromIndex,
+      await nodesAt(from, log, frontierNodes(fromIndex)),
+    );
+    for (const hash of hashes) tree.append(hash);
+    const proof = await proofFor(from, log, consistencyPlan(tree.size, head.size));
+    return verifyConsistency(nodeHashes, { size: tree.size, root: tree.root() }, head, proof);
   }
 
   /** Signs the latest checkpoint with the current key, and returns its size. Returns null if that checkpoint is forged. */

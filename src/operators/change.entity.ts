@@ -19,6 +19,7 @@ export const SUBJECTS = [
   'operator',
   'round',
   'currency',
+  'webhook',
 ] as const;
 
 /** Who changed what, and why. Append-only. */

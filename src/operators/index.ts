@@ -1,3 +1,4 @@
+export { Alarm } from './alarm.dto';
 export { CallerGuard } from './auth/caller.guard';
 export {
   type AnyCaller,
@@ -42,7 +43,8 @@ export { findKeyName, holdKeys, keyNameOf } from './keys/keys.repository';
 export { KeysService } from './keys/keys.service';
 export { PartnerCopiesService } from './keys/partner-copies.service';
 export { RevocationsService, type Revoked } from './keys/revocations.service';
-export { ROLE_SCOPES, type Scope, SCOPES } from './keys/scopes';
+export { checkScope, ROLE_SCOPES, type Scope, SCOPES } from './keys/scopes';
+export { markWebhooksDeleted, webhookDeleted } from './keys/webhook-deletion';
 export {
   opening,
   OperatorChange,

@@ -2,7 +2,9 @@ import { Module } from '@nestjs/common';
 import { RoundsModule } from '../rounds';
 import { SessionsModule } from '../sessions';
 import { WalletModule } from '../wallet';
+import { WebhooksModule } from '../webhooks';
 import { WitnessesModule } from '../witnesses';
+import { AlarmEventsService } from './health/alarm-events.service';
 import { HealthController } from './health/health.controller';
 import { LogFaultsService } from './health/log-faults.service';
 import { MetricsService } from './health/metrics.service';
@@ -20,12 +22,13 @@ import { IntegrityController } from './self-check/integrity.controller';
 import { SelfCheckService } from './self-check/self-check.service';
 
 @Module({
-  imports: [WitnessesModule, WalletModule, RoundsModule, SessionsModule],
+  imports: [WitnessesModule, WalletModule, RoundsModule, SessionsModule, WebhooksModule],
   controllers: [IntegrityController, StatusController, HealthController],
   providers: [
     SelfCheckService,
     ReadinessService,
     StatusService,
+    AlarmEventsService,
     MetricsService,
     WalletMetricsService,
     LogFaultsService,

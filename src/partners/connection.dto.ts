@@ -1,8 +1,7 @@
 import { WITNESS_KEY_FORM } from '../evidence';
-import { In, Insecure, optional, Out } from '../infra/http';
+import { In, Insecure, isSecret, optional, Out, SECRET_FORM } from '../infra/http';
 import { baseAddress, currency, flag, type Kind, line, list, text } from '../infra/validation';
 import { OptionalReason } from '../operators';
-import { isSecret, SECRET_FORM } from '../wallet';
 import { normalizeWitnessKey } from '../witnesses';
 
 const walletUrl = baseAddress('https://wallet.casino.example/ventuno');

@@ -1,9 +1,9 @@
-export { Exclusion } from './exclusions/exclusion.entity';
+export { Exclusion, EXCLUSION_KINDS } from './exclusions/exclusion.entity';
 export { listExclusions } from './exclusions/exclusions.repository';
 export { type LimitUsage, LimitUsageRow } from './limit-usage.entity';
 export { changeUsages, playerLimitsOf, replaceUsages, saveUsages } from './limit-usage.repository';
 export { type PlayerLimits, sharesOf } from './limit-usage';
-export { type Limit, Player } from './player.entity';
+export { type Limit, LIMIT_KINDS, Player } from './player.entity';
 export { PlayersModule } from './players.module';
 export { claimPlayers, claimStakers, enrolPlayer } from './players.repository';
 export { PlayersService } from './players.service';

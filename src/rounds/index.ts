@@ -34,6 +34,7 @@ export {
   openInstances,
 } from './rounds.repository';
 export { type CommittedCommand, RoundsService } from './rounds.service';
+export { readSealedRecords } from './sealed-records';
 export { SeedsService } from './seeds.service';
 export { ShoeStacker } from './shoe-stacker';
 export { eventsIn, linesOf } from './stored/event-lines';

@@ -17,6 +17,7 @@ import { SandboxModule } from '../sandbox';
 import { SessionsModule } from '../sessions';
 import { TablesModule } from '../tables';
 import { WalletModule } from '../wallet';
+import { WebhooksModule } from '../webhooks';
 import { WitnessesModule } from '../witnesses';
 import { DemoController } from './demo.controller';
 import { DemoService } from './demo.service';
@@ -36,6 +37,7 @@ import { InfraModule } from './infra.module';
     PolicyModule,
     AuditModule,
     ReportsModule,
+    WebhooksModule,
     OpsModule,
     PartnersModule,
   ],

@@ -49,4 +49,5 @@ export function allowAddedFields(document: OpenAPIObject): void {
     reach(target);
   }
   reach(operationsOf(document).map(({ responses }) => responses));
+  reach(Reflect.get(document, 'x-webhooks'));
 }

@@ -6,6 +6,7 @@ import { addExamples } from './openapi-examples';
 import { allowAddedFields, completeNullables } from './openapi-generators';
 import { keepParameterOrder, orderPaths } from './openapi-order';
 import { shareRefusals } from './openapi-refusals';
+import { describeWebhooks } from './openapi-webhooks';
 
 const DESCRIPTION = `A blackjack game server. An operator funds a player and opens a session. The player's front-end bets and plays. An auditor replays the round.
 
@@ -13,7 +14,7 @@ Money is an integer in minor units. Errors are RFC 9457 problem documents with a
 
 On the demo, the examples work from top to bottom. First press Authorize, and give the operator key that the server printed. This page then uses the token of each session that you open. It replaces \`{{$guid}}\` with a new \`Idempotency-Key\`, and \`NEW-RANDOM-VALUE\` with a random client seed. It replaces the example id with the id of the last round, session, key or exclusion that you made.
 
-A decision or a void needs an open round, so bet again if your round has ended. A finish also needs an idle round. The demo has no operator's wallet, so it has no wallet call to retry or resolve. The demo has no partner.`;
+A decision or a void needs an open round, so bet again if your round has ended. A finish also needs an idle round. The demo has no operator's wallet, so it has no wallet call to retry or resolve. The demo has no partner, and allows no host for a webhook.`;
 
 const TAGS = {
   Games: 'Rule sets and their exact returns.',
@@ -29,6 +30,7 @@ const TAGS = {
   Evidence: 'The sealed log, its proofs and exports.',
   Reports: 'Revenue, reconciliation and actual returns.',
   Keys: 'An operator’s keys and their scopes.',
+  Webhooks: 'Events that the server sends to an operator. `x-webhooks` lists their payloads.',
   Partners: 'A partner’s operators, and their wallets and witnesses.',
   Health: 'For load balancers.',
 };
@@ -47,6 +49,7 @@ export function describeApi(app: INestApplication): OpenAPIObject {
   const document = SwaggerModule.createDocument(app, builder.build(), {
     autoTagControllers: false,
   });
+  describeWebhooks(document);
   completeNullables(document);
   allowAddedFields(document);
   keepParameterOrder(document);

@@ -21,6 +21,7 @@ import { BonusMoney1798675200009 } from '../../migrations/1798675200009-bonus-mo
 import { RecentBalances1798675200010 } from '../../migrations/1798675200010-recent-balances';
 import { Sandbox1798675200020 } from '../../migrations/1798675200020-sandbox';
 import { Partners1798675200040 } from '../../migrations/1798675200040-partners';
+import { Webhooks1798675200041 } from '../../migrations/1798675200041-webhooks';
 import {
   Heartbeat,
   Installation,
@@ -47,6 +48,7 @@ import { EndedRound, LastBets, PlayerRound, SessionTotalsRow, TableInstance } fr
 import { Session } from '../sessions';
 import { CustomGame, GameAnalysis, GameTable, TableVersion } from '../tables';
 import { LedgerRow, OperatorWallet, TransferNote, Wallet, WalletCall } from '../wallet';
+import { WebhookDelivery, WebhookRow } from '../webhooks';
 import { CosignatureRow, Witness } from '../witnesses';
 
 export const SCHEMA: Schema = {
@@ -94,6 +96,8 @@ export const SCHEMA: Schema = {
     RoundSums,
     LedgerSums,
     PlayerSums,
+    WebhookRow,
+    WebhookDelivery,
   ],
   migrations: [
     Tables1798156800000,
@@ -119,5 +123,6 @@ export const SCHEMA: Schema = {
     RecentBalances1798675200010,
     Sandbox1798675200020,
     Partners1798675200040,
+    Webhooks1798675200041,
   ],
 };

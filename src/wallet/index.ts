@@ -16,11 +16,10 @@ export {
   appliedDebits,
   applyDebits,
   type Debit,
-  LEASE_SECONDS,
   queueCredits,
 } from './external/outbox';
 export { OWED_CALLS, owedForRound, owedInCurrency, sumOwed } from './external/owed';
-export type { Balances, CallWager, DebitCall, Endpoint } from './external/protocol';
+export type { Balances, CallWager, DebitCall } from './external/protocol';
 export {
   latestCallsOf,
   RECENT_SECONDS,
@@ -28,7 +27,6 @@ export {
   recentBalance,
 } from './external/recent-balance';
 export { boundTo, ReferencesService } from './external/references.service';
-export { isSecret, SECRET_FORM } from './external/secrets';
 export { StuckCallsService } from './external/stuck-calls.service';
 export {
   WalletCallFilter,

@@ -5,7 +5,7 @@ import { FLAWS } from '../../examples/wallet/flaws';
 import { startWallet } from '../../examples/wallet/server';
 import { checkWallet } from '../../src/wallet/external/check/check';
 import { send, sign } from '../../src/wallet/external/protocol';
-import { newSecret } from '../../src/wallet/external/secrets';
+import { newSecret } from '../../src/infra/http/signing';
 import { ventuno } from '../support/program';
 import { breachesOfAnswer, breachesOfRequest } from '../wallet/contract';
 import { OPENING, openWallet } from '../wallet/outside';

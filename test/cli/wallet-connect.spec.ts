@@ -1,7 +1,7 @@
 import { Gate } from '../../examples/wallet/gate';
 import { byHost } from '../../src/operators/auth/caller';
 import { ConnectionsService } from '../../src/wallet/external/connections.service';
-import { newSecret } from '../../src/wallet/external/secrets';
+import { newSecret } from '../../src/infra/http/signing';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';

@@ -14,6 +14,7 @@ import { eventually, ok, verdict } from '../support/client';
 import { describeOnPostgres } from '../support/database';
 import { query } from '../support/postgres';
 import { MAIN, SECRET, spawnServer, ventuno } from '../support/program';
+import { ALLOW_LOOPBACK, subscribe } from '../webhooks/endpoint';
 import { startWitness } from '../trust/witness';
 import { errorsOf, operatorAt, useSite } from './support';
 import { boldly, openRound, playShared } from './workload';
@@ -28,7 +29,7 @@ const reason = 'A test';
 
 describeOnPostgres('rotating the secret', () => {
   const site = useSite();
-  let owner, serving, servers, acme, owning, wallet, auditor, tables, regulars, idle;
+  let owner, serving, servers, acme, owning, wallet, auditor, tables, regulars, idle, endpoint;
   const receipts = [];
   const errors = [];
 
@@ -88,7 +89,7 @@ describeOnPostgres('rotating the secret', () => {
     const role = await site.role();
     owner = await site.database();
     await ventuno(['migrate', '--grant', role.name], owner);
-    serving = role.on(owner);
+    serving = { ...role.on(owner), ...ALLOW_LOOPBACK };
     servers = await Promise.all([spawnServer(serving), spawnServer(serving)]);
     site.afterwards(() => Promise.all(servers.map((server) => server.kill())));
     wallet = await site.wallet();
@@ -119,6 +120,8 @@ describeOnPostgres('rotating the secret', () => {
       shared: [await seat(tables.shared), await seat(tables.shared)],
     };
     idle = await seat(tables.solo);
+    endpoint = await subscribe(acme, ['player.excluded']);
+    ok(await acme.post(`${endpoint.path}/test`));
     auditor = await Auditor.of(acme);
     site.afterwards(() => auditor.remove());
   }, 120_000);
@@ -191,6 +194,8 @@ describeOnPostgres('rotating the secret', () => {
     });
     const { nextServerSeedHash: serverSeedHash } = idle.session;
     await idle.finish(ok(await idle.bet({ bets: [{ amount: 100 }], serverSeedHash })));
+    const resent = await acme.post(`${endpoint.path}/deliveries/${endpoint.events[0].id}/resend`);
+    expect(ok(resent)).toMatchObject({ attempts: 2, lastError: null });
     wallet.taken.length = 0;
     await regulars.solo[1].play();
     expect(wallet.taken[0]).toMatchObject({ type: 'debit', reference: 'regular' });
@@ -236,7 +241,7 @@ describeOnPostgres('rotating the secret', () => {
       stdout,
     );
     expect([status, retired.split('@')[0]]).toEqual([0, old.key]);
-    for (const advice of ['Open rounds (', `wallet at ${wallet.url}`])
+    for (const advice of ['Open rounds (', `wallet at ${wallet.url}`, 'secrets of the webhooks'])
       expect(stdout).toContain(advice);
     expect((await rotate(THIRD, SECOND, '--leaked')).stdout).toContain(
       `--key '${retired}' --key '${current}'`,

@@ -101,9 +101,11 @@ it('has examples that work on the demo, as given and in order', async () => {
     finishRound: '409 not_idle',
     retryWalletCall: '404 not_found',
     resolveWalletCall: '404 not_found',
+    createWebhook: '400 invalid_request',
+ ...Object.fromEntries(operations.filter(({ path }) => path.includes('{webhookId}')).map(({ operationId }) => [operationId, '404 not_found'])),
     ...Object.fromEntries(operations.filter(({ tags }) => tags.includes('Partners')).map(({ operationId }) => [operationId, '403 forbidden'])),
   });
-  expect(empty).toEqual(['listStuckWalletCalls', 'searchWalletCalls']);
+  expect(empty).toEqual(['listStuckWalletCalls', 'searchWalletCalls', 'listWebhooks']);
   expect(bets.size).toBe(2);
   expect(seedsSent.size).toBe(2);
   expect(operations).toHaveLength(Object.values(document.paths).flatMap(Object.keys).length);

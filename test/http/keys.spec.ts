@@ -22,6 +22,7 @@ const WRITES = {
   tables: ['createTable', 'changeTable', 'createGame', 'createCurrency', 'changeOperator'],
   rounds: ['voidRound', 'finishRound'],
   promotions: ['createGrants', 'cancelGrant'],
+  webhooks: ['createWebhook', 'deleteWebhook', 'enableWebhook', 'testWebhook', 'resendWebhookEvent'],
   keys: ['listKeys', 'createKey', 'revokeKey'],
   operators: ['createOperator', 'suspendOperator', 'connectWallet', 'disconnectWallet', 'addWitness'],
 };

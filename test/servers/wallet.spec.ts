@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomFaults } from '../../examples/wallet/faults';
 import { DebitsService } from '../../src/wallet/external/debits.service';
-import { LEASE_SECONDS } from '../../src/wallet/external/outbox';
+import { LEASE_SECONDS } from '../../src/infra/http/attempts';
 import { Auditor } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { ok, verdict } from '../support/client';

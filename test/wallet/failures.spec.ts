@@ -5,7 +5,7 @@ import { Keyring } from '../../src/infra/crypto/keyring';
 import { betOf } from '../../src/wallet/external/check/calls';
 import { DebitsService } from '../../src/wallet/external/debits.service';
 import { send, sign } from '../../src/wallet/external/protocol';
-import { newSecret } from '../../src/wallet/external/secrets';
+import { newSecret } from '../../src/infra/http/signing';
 import { CALL_MAC } from '../../src/wallet/external/wallet-call.entity';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';

@@ -1,7 +1,7 @@
 import { startWallet } from '../../examples/wallet/server';
 import { byHost } from '../../src/operators/auth/caller';
 import { ConnectionsService } from '../../src/wallet/external/connections.service';
-import { newSecret } from '../../src/wallet/external/secrets';
+import { newSecret } from '../../src/infra/http/signing';
 import { eventually } from '../support/client';
 import { breachesOfAnswer, breachesOfRequest } from './contract';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { newSecret } from '../../src/wallet/external/secrets';
+import { newSecret } from '../../src/infra/http/signing';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 import { connect, WINS } from './outside';

@@ -11,6 +11,7 @@ export * from './parse-time';
 export * from './printable';
 export * from './refusal';
 export * from './repeated-key';
+export * from './semaphore';
 export * from './text-files';
 export * from './threads';
 export * from './time';

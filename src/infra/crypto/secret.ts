@@ -6,6 +6,7 @@ type Purpose =
   | 'seed'
   | 'wallet-secret'
   | 'wallet-call'
+  | 'webhook-secret'
   | 'open-round'
   | 'place'
   | 'leaf'

@@ -1,4 +1,5 @@
 export * from './adapter';
+export * from './attempts';
 export * from './connections';
 export * from './csv';
 export * from './download';
@@ -10,5 +11,6 @@ export * from './paging';
 export * from './parameters';
 export * from './problem';
 export * from './read-page';
+export * from './signing';
 export * from './stray-input.guard';
 export * from './validation';

@@ -33,12 +33,12 @@ const utf8 = new TextDecoder();
  * Sends a request once, with its reply bounded in size and time. It never throws. Node's own client follows no
  * redirect and uses no proxy, so a signed call goes only to the address that the host has set.
  */
-export function postOnce({ url, headers, body }: Outgoing, seconds: number): Promise<Reply> {
+export function postOnce({ url, headers, body }: Outgoing, seconds: number, { needsBody = true } = {}): Promise<Reply> {
   const { request, agent } = /^https:/i.test(url) ? CLIENTS.secure : CLIENTS.plain;
   let timer: NodeJS.Timeout | undefined;
   return new Promise<Reply>((resolve, reject) => {
     const sent = request(url, { method: 'POST', headers, agent }, (response) => {
-      readReply(response).then(resolve, reject);
+      readReply(response, needsBody).then(resolve, reject);
     });
     timer = setTimeout(() => {
       resolve({ cause: `no answer in ${seconds} s` });
@@ -50,14 +50,15 @@ export function postOnce({ url, headers, body }: Outgoing, seconds: number): Pro
     .finally(() => clearTimeout(timer));
 }
 
-async function readReply(response: http.IncomingMessage): Promise<Reply> {
+async function readReply(response: http.IncomingMessage, needsBody: boolean): Promise<Reply> {
   const { statusCode: status = 0, headers } = response;
-  const isGzipped = headers['content-encoding'] === 'gzip';
+  const isGzipped = needsBody && headers['content-encoding'] === 'gzip';
   const body = isGzipped ? pipeline(response, createGunzip(), () => undefined) : response;
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body as AsyncIterable<Buffer>) {
     size += chunk.length;
+    if (size > MAX_REPLY_BYTES && !needsBody) break;
     if (size > MAX_REPLY_BYTES) return { cause: `a reply of more than ${MAX_REPLY_BYTES} bytes` };
     chunks.push(chunk);
   }

@@ -37,7 +37,7 @@ export class NewKey {
 export class Revocation extends Reasoned {
   @In(
     flag,
-    'Keep the key’s sessions and the keys that it made. Use this to replace a key that has not leaked.',
+    'Keep the sessions, keys and webhooks that the key made. Use this to replace a key that has not leaked.',
     optional,
   )
   keepIssued?: boolean;
@@ -70,6 +70,7 @@ export class RevokedKey extends KeyView {
   )
   revokedKeys!: KeyView[];
   @Out(list(uuid), 'The sessions that this request ended.') endedSessionIds!: string[];
+  @Out(list(uuid), 'The webhooks that this request deleted.') deletedWebhookIds!: string[];
 }
 
 export class KeyPage extends PageOf(KeyView) {}

@@ -57,7 +57,7 @@ export class KeysController {
     id: 'revokeKey',
     summary: 'Stop a key from working, at once and permanently',
     description:
-      'The key’s sessions end too. The keys that it made are revoked in the same way, even if the caller’s own key is among them. If you sent `keepIssued` earlier, revoke the key again without it to end what the key issued.',
+      'The key’s sessions end too, and its webhooks are deleted. The keys that it made are revoked in the same way, even if the caller’s own key is among them. If you sent `keepIssued` earlier, revoke the key again without it to end what the key issued.',
     access: KEYS,
     returns: RevokedKey,
     refusals: ['not_found'],

@@ -8,15 +8,17 @@ import { DEMO_OPERATOR } from '../operator.entity';
 import { ApiKey, isPartnerCopy, KEY_MAC, scopesOf } from './api-key.entity';
 import type { Revocation } from './key.dto';
 import { findKeyMakers, lockKeys, saveRevocations } from './keys.repository';
+import { markWebhooksDeleted, webhookDeleted } from './webhook-deletion';
 
 /** The operator may be left out, because the command line is given only the key or its id. */
 type WhichKey = { operatorId?: string; id: string } | { keyHash: string };
 
-/** A revoked key, with the other keys and the sessions that the revocation ended. */
+/** A revoked key, with the other keys, the sessions and the webhooks that the revocation ended. */
 export interface Revoked {
   key: ApiKey;
   revokedKeys: ApiKey[];
   endedSessionIds: string[];
+  deletedWebhookIds: string[];
 }
 
 /**
@@ -73,7 +75,7 @@ export class RevocationsService {
 
   private async withCopies(
     tx: Transaction,
-    { key, revokedKeys, endedSessionIds }: Revoked,
+    { key, revokedKeys, endedSessionIds, deletedWebhookIds }: Revoked,
     revocation: Partial<Revocation>,
     keyId: string | null,
   ): Promise<Revoked> {
@@ -85,6 +87,7 @@ export class RevocationsService {
       key,
       revokedKeys: [...revokedKeys, ...more.revokedKeys],
       endedSessionIds: [...endedSessionIds, ...more.endedSessionIds],
+      deletedWebhookIds: [...deletedWebhookIds, ...more.deletedWebhookIds],
     };
   }
 
@@ -99,6 +102,7 @@ export class RevocationsService {
     return {
       revokedKeys: all.flatMap(({ revokedKeys }) => revokedKeys),
       endedSessionIds: all.flatMap(({ endedSessionIds }) => endedSessionIds),
+      deletedWebhookIds: all.flatMap(({ deletedWebhookIds }) => deletedWebhookIds),
     };
   }
 
@@ -114,6 +118,9 @@ export class RevocationsService {
     const ending = keepIssued
       ? []
       : await tx.rows(endSessionsOfKeys(operatorId, [...ids], unnamedSessionsFrom(match)));
+    const webhooks = keepIssued
+      ? []
+      : await tx.rows(markWebhooksDeleted(operatorId, sql`key_id = ANY(${[...ids]})`));
     const sessionsOf = groupBy(ending, (session) => session.keyId ?? id);
 
     const now = await tx.now();
@@ -138,11 +145,15 @@ export class RevocationsService {
         ...(subjectId === id ? { keysRevoked: revokedKeys.length } : { revokedWith: id }),
       },
     });
-    await this.changes.recordAll(tx, { operatorId, keyId }, [...again, ...revoked].map(changeOf));
+    await this.changes.recordAll(tx, { operatorId, keyId }, [
+      ...[...again, ...revoked].map(changeOf),
+      ...webhooks.map((webhook) => webhookDeleted(webhook, reason)),
+    ]);
     return {
       key: [...revoked, ...family].find((key) => key.id === id) ?? match,
       revokedKeys,
       endedSessionIds: ending.map((session) => session.id),
+      deletedWebhookIds: webhooks.map((webhook) => webhook.id),
     };
   }
 

@@ -8,6 +8,7 @@ export const SCOPES = [
   'tables',
   'rounds',
   'promotions',
+  'webhooks',
   'keys',
   'operators',
 ] as const;

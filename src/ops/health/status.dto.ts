@@ -11,21 +11,11 @@ import {
   real,
   text,
   time,
-  uuid,
 } from '../../infra/validation';
+import { Alarm } from '../../operators';
 
 export const MAX_ALARMS = 100;
 export const OVERDUE_SECONDS = 30;
-
-export class Alarm {
-  @Out(
-    oneOfGrowing(['logs_stopped', 'round_refused', 'entry_refused', 'sums_unlike_rows']),
-    'The kind of alarm.',
-  )
-  kind!: string;
-  @Out(uuid, 'The round, or the entry of the books.', orNull) id!: string | null;
-  @Out(text('it was edited after it ended'), 'The cause of the alarm.') detail!: string;
-}
 
 export class OwedSum {
   @Out(currency, 'The currency.') currency!: string;

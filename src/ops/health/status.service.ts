@@ -3,8 +3,8 @@ import { Database, only } from '../../infra/db';
 import { HeavyReads, type RequestContext } from '../../infra/http';
 import { sumOwedByCurrency } from '../../wallet';
 import { SelfCheckService } from '../self-check/self-check.service';
-import { type AuditStatus, MAX_ALARMS } from './status.dto';
-import { lagsOf, logAlarms, rollupAlarms, witnessStandings } from './status.repository';
+import type { AuditStatus } from './status.dto';
+import { findAlarms, lagsOf, witnessStandings } from './status.repository';
 
 /** Gives an operator its own part of what readiness and the metrics tell the host. */
 @Injectable()
@@ -20,10 +20,9 @@ export class StatusService {
     const { intact } = await this.integrity.latest();
     // This never reads a standby, because the standby's lag or clock would look like the sealer's lag.
     const primary = this.database;
-    const alarms = [logAlarms(operatorId), rollupAlarms(operatorId)];
     return this.heavy.step(ctx, async () => ({
       ...only(await primary.rows(lagsOf(operatorId))),
-      alarms: (await primary.rows(alarms)).slice(0, MAX_ALARMS),
+      alarms: await findAlarms(primary, operatorId),
       owed: await sumOwedByCurrency(primary, operatorId),
       witnesses: await primary.rows(witnessStandings(operatorId)),
       intact,

@@ -10,6 +10,7 @@ import {
 } from '../../infra/db';
 import { ChangesService, hostChange, OperatorsService } from '../../operators';
 import { ConnectionsService } from '../../wallet';
+import { WebhooksService } from '../../webhooks';
 import { WitnessesService } from '../../witnesses';
 import { type Recovered, RecoveryService } from './recovery.service';
 
@@ -25,6 +26,7 @@ export class RestoresService {
     private readonly operators: OperatorsService,
     private readonly wallets: ConnectionsService,
     private readonly witnesses: WitnessesService,
+    private readonly webhooks: WebhooksService,
     private readonly changes: ChangesService,
   ) {}
 
@@ -36,14 +38,17 @@ export class RestoresService {
     });
   }
 
-  /** A copy has production's keys, so a wallet or witness would take its calls for real. */
+  /** A copy has production's keys, so a wallet, witness or webhook would take its calls for real. */
   async prepareCopy(reason: string, report: Report): Promise<void> {
     const operatorIds = await this.findOperators();
     if ((await this.database.rows(SERVERS_OF_THIS_RUN)).length > 0)
       throw new UsageError(
         'Servers are running on this database, or have played on it since PostgreSQL started, so it may be production. If this database is the copy, stop its servers and restart its PostgreSQL.',
       );
-    for (const id of operatorIds) await this.wallets.disconnectAll(id, reason);
+    for (const id of operatorIds) {
+      await this.wallets.disconnectAll(id, reason);
+      await this.webhooks.deleteAll(id, reason);
+    }
     for (const { operatorId, key } of await this.witnesses.list())
       await this.witnesses.remove(operatorId, { key }, reason);
     await this.recover(reason, report);

@@ -14,6 +14,7 @@ import {
   VERSION_MAC,
 } from '../../tables';
 import { boundTo, boundToOf, CALL_MAC, type OperatorWallet, type WalletCall } from '../../wallet';
+import { secretBindingOf, WebhookRow } from '../../webhooks';
 import { type Witness, WITNESS_MAC } from '../../witnesses';
 
 /** A table whose rows hold MACs or ciphertexts, and how a row is moved to another secret. */
@@ -78,6 +79,18 @@ export const KEYED_TABLES: KeyedTable[] = [
       const name = `wallet-secret/${wallet.operatorId}` as const;
       const encryptedSecret = keyring.reencrypt(name, boundToOf(wallet), wallet.encryptedSecret);
       return encryptedSecret === wallet.encryptedSecret ? null : { ...wallet, encryptedSecret };
+    },
+  }),
+  keyed<WebhookRow>({
+    table: 'webhooks',
+    key: { operatorId: 'text', id: 'uuid' },
+    fields: ['encryptedSecret'],
+    renew(webhook, keyring) {
+      const encryptedSecret = keyring.reencrypt(
+        ...secretBindingOf(webhook),
+        webhook.encryptedSecret,
+      );
+      return encryptedSecret === webhook.encryptedSecret ? null : { ...webhook, encryptedSecret };
     },
   }),
   keyed<SignedInstance>({

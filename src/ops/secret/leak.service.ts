@@ -10,6 +10,7 @@ import { type InstanceKey, SeedsService } from '../../rounds';
 interface Recipients {
   walletUrls: string[];
   witnesses: number;
+  webhooks: number;
 }
 
 export interface LeakReport extends Recipients {
@@ -74,7 +75,8 @@ export class LeakService {
       const retirement = await this.findRetirement(tx, operatorId);
       const recipients = await tx.rows(sql<Recipients>`
         SELECT to_json(ARRAY(SELECT url FROM operator_wallets WHERE operator_id = ${operatorId} ORDER BY id)) AS wallet_urls,
-               (SELECT count(*) FROM witnesses WHERE operator_id = ${operatorId}) AS witnesses`);
+               (SELECT count(*) FROM witnesses WHERE operator_id = ${operatorId}) AS witnesses,
+          (SELECT count(*) FROM webhooks WHERE operator_id = ${operatorId} AND status <> 'deleted') AS webhooks`);
       return retirement ? { operatorId, retirement, ...only(recipients) } : null;
     });
   }

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { found } from '../../infra/common';
+import { Subject } from 'rxjs';
+import { found, Refusal } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { Conflict, isConflict, LockWait, RestoreGuard, unavailable } from '../../infra/db';
-import { checkLive } from '../../operators';
+import { checkLive, type SessionCaller } from '../../operators';
 import {
   type Balances,
   type Debit,
@@ -56,6 +57,9 @@ export class CommandsService {
   /** Rounds that this server has ended since it started. */
   readonly ended = { settled: 0, void: 0 };
 
+  /** The players' commands that this server refuses. A subscriber must not make the player wait. */
+  readonly refusals = new Subject<{ sender: SessionCaller; refusal: Refusal }>();
+
   constructor(
     private readonly rows: PlayStateRepository,
     private readonly states: PlayStateService,
@@ -108,6 +112,7 @@ export class CommandsService {
       state = await this.loadPlayable(command, row, stake);
       outcome = decide(state, command);
     } catch (refusal) {
+      if (sender && refusal instanceof Refusal) this.refusals.next({ sender, refusal });
       await renewSession();
       throw refusal;
     }

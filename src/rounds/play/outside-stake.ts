@@ -1,12 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../infra/common';
-import {
-  type Debit,
-  type DebitsService,
-  LEASE_SECONDS,
-  type TakenDebit,
-  walletUnavailable,
-} from '../../wallet';
+import { LEASE_SECONDS } from '../../infra/http';
+import { type Debit, type DebitsService, type TakenDebit, walletUnavailable } from '../../wallet';
 
 /** Longer than another request's debit can stay pending. */
 const WAIT_MS = (LEASE_SECONDS + 2) * 1000;

@@ -11,10 +11,9 @@ import {
   sql,
   type Transaction,
 } from '../../infra/db';
+import { asSecret, bytesOfSecret, type Endpoint, newSecret } from '../../infra/http';
 import { type Author, byHost, ChangesService, OperatorsService } from '../../operators';
 import { boundToOf, OperatorWallet, type WalletAddress } from './operator-wallet.entity';
-import type { Endpoint } from './protocol';
-import { asSecret, bytesOfSecret, newSecret } from './secrets';
 
 interface ConnectOptions {
   moved?: boolean;

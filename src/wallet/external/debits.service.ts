@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { KeyedQueue, Refusal } from '../../infra/common';
+import { KeyedQueue, Refusal, Semaphore } from '../../infra/common';
 import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
 import { BatchedQuery, Database, PLAY, type Sql } from '../../infra/db';
@@ -15,7 +15,6 @@ import {
 } from './outbox';
 import { OutboxDispatcher } from './outbox-dispatcher';
 import type { Acceptance, DebitCall } from './protocol';
-import { Semaphore } from './semaphore';
 import { WalletClient } from './wallet-client';
 
 /** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */

@@ -9,7 +9,8 @@ import {
   type Sql,
   sql,
 } from '../../infra/db';
-import { ANSWER_COLUMNS, LEASE, type OutboxMessage, type StoredAnswer } from './outbox';
+import { LEASE } from '../../infra/http';
+import { ANSWER_COLUMNS, type OutboxMessage, type StoredAnswer } from './outbox';
 import type { DebitCall } from './protocol';
 
 export type Claimed = OutboxMessage & { attempts: number };

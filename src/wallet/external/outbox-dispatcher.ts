@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { Semaphore } from '../../infra/common';
 import { Logger } from '../../infra/config';
+import { backoffAfter } from '../../infra/http';
 import { Scheduler } from '../../infra/jobs';
 import { BalancesService } from './balances.service';
 import { type Claimed, DeliveriesRepository } from './deliveries.repository';
 import type { OutboxMessage } from './outbox';
 import { type Balances, balancesIn, describeAnswer } from './protocol';
-import { Semaphore } from './semaphore';
 import { WalletClient } from './wallet-client';
 
 const CLAIM_SIZE = 64;
@@ -89,10 +90,8 @@ export class OutboxDispatcher {
     }
 
     const cause = describeAnswer(answer);
-    const backoffSeconds = Math.max(
-      Math.min(2 ** (attempts - 1), MAX_BACKOFF_SECONDS),
-      (answer.result === 'unknown' && answer.retryAfterSeconds) || 0,
-    );
+    const askedSeconds = answer.result === 'unknown' ? answer.retryAfterSeconds : 0;
+    const backoffSeconds = backoffAfter(attempts, MAX_BACKOFF_SECONDS, askedSeconds);
     this.logger.warn(
       { operatorId, transactionId: id, type, attempts, cause },
       'wallet call failed',

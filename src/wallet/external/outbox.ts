@@ -1,15 +1,10 @@
 import type { Keyring } from '../../infra/crypto';
 import { BEGAN, changingExactly, RowSet, type Sql, sql } from '../../infra/db';
+import { LEASE } from '../../infra/http';
 import { countEntries } from '../ledger.repository';
 import { walletColumn } from '../wallets.repository';
 import type { WalletAddress } from './operator-wallet.entity';
-import {
-  type Acceptance,
-  type DebitCall,
-  type MovementCall,
-  rollbackOf,
-  TIMEOUT_SECONDS,
-} from './protocol';
+import { type Acceptance, type DebitCall, type MovementCall, rollbackOf } from './protocol';
 import { CALL_MAC, type WalletCall } from './wallet-call.entity';
 
 export interface OutboxMessage<Call extends MovementCall = MovementCall> {
@@ -29,10 +24,6 @@ export interface Debit extends OutboxMessage<DebitCall> {
   /** How many stakes the player had made in the round when this stake was decided. */
   earlierStakes: number;
 }
-
-/** How long a call belongs to the server that sends it. After that, any other may take over. */
-export const LEASE_SECONDS = TIMEOUT_SECONDS + 2;
-export const LEASE = sql`now() + ${LEASE_SECONDS} * interval '1 second'`;
 
 /** An unclaimed call is due a moment later, so that the server that stored it can send it first. */
 const SOON = sql`now() + interval '1 second'`;

@@ -1,8 +1,14 @@
 import { isLosslessNumber, parse } from 'lossless-json';
-import { Webhook } from 'standardwebhooks';
 import { v7 as uuidv7 } from 'uuid';
 import { isObject, type Wager } from '../../game/engine';
-import { type Outgoing, postOnce, type Reply, USER_AGENT } from '../../infra/http';
+import {
+  type Endpoint,
+  type Outgoing,
+  postOnce,
+  type Reply,
+  signPost,
+  TIMEOUT_SECONDS,
+} from '../../infra/http';
 import { line } from '../../infra/validation';
 import { deriveId } from '../derived-id';
 import type { ClosingKind, StakeKind } from '../ledger-entry.entity';
@@ -130,28 +136,14 @@ export type Answer = Extras &
 
 export type Acceptance = Extract<Answer, { result: 'done' }>;
 
-export interface Endpoint {
-  url: string;
-  secret: string;
-}
-
-export const TIMEOUT_SECONDS = 5;
-
 export interface SignedCall extends Outgoing {
   call: Call;
 }
 
 export function sign(to: Endpoint, call: Call, now = new Date()): SignedCall {
-  const body = JSON.stringify(call);
   const id = call.type === 'balance' ? uuidv7() : call.transactionId;
-  const headers = {
-    'content-type': 'application/json',
-    'user-agent': USER_AGENT,
-    'webhook-id': id,
-    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-    'webhook-signature': new Webhook(to.secret).sign(id, now, body),
-  };
-  return { url: `${to.url}/${call.type}`, headers, body, call };
+  const route = { ...to, url: `${to.url}/${call.type}` };
+  return { ...signPost(route, id, JSON.stringify(call), now), call };
 }
 
 /** Sends a request, once. It never throws: whatever goes wrong is an unknown result. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import { UnreadableValue } from '../../infra/common';
+import { Semaphore, UnreadableValue } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import type { WalletKey } from '../wallet.entity';
 import { ConnectionsService } from './connections.service';
@@ -17,7 +17,6 @@ import {
   sign,
 } from './protocol';
 import { ReferencesService } from './references.service';
-import { Semaphore } from './semaphore';
 import { CALL_MAC } from './wallet-call.entity';
 
 /** A balance is only displayed, so the player should not wait long for it. */

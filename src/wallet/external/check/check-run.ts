@@ -1,10 +1,10 @@
+import type { Endpoint } from '../../../infra/http';
 import {
   type Addressed,
   type Answer,
   type Call,
   type DebitCall,
   describeAnswer,
-  type Endpoint,
   send,
   sign,
   type SignedCall,

@@ -1,5 +1,6 @@
 import { MAX_AMOUNT, PLAY_MONEY, UsageError } from '../../../infra/common';
-import { type Addressed, type Endpoint, send, sign } from '../protocol';
+import type { Endpoint } from '../../../infra/http';
+import { type Addressed, send, sign } from '../protocol';
 import { CheckRun, got, STAKE, WalletFault } from './check-run';
 import { CONTEXT_CASES, expiryCases } from './context-cases';
 import { FREE_CHIP_CASES } from './free-chip-cases';

@@ -1,5 +1,5 @@
-import { type Call, type Endpoint, rollbackOf, sign, type SignedCall } from '../protocol';
-import { newSecret } from '../secrets';
+import { type Endpoint, newSecret } from '../../../infra/http';
+import { type Call, rollbackOf, sign, type SignedCall } from '../protocol';
 import { creditOf } from './calls';
 import { type Cases, type CheckRun, STAKE } from './check-run';
 

@@ -49,6 +49,8 @@ function useStatus(): Loading<Status> {
 
 const ALARMS: Record<string, string | undefined> = {
   sums_unlike_rows: 'A rollup differs from its rows',
+  webhook_disabled: 'A webhook is disabled',
+  webhook_stalled: 'A webhook has stopped at an edited row',
   logs_stopped: 'The logs are stopped',
   round_refused: 'The sealer refused a round',
   entry_refused: 'The sealer refused an entry of the books',
