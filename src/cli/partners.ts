@@ -55,7 +55,10 @@ const withAssignOptions = (command: Command) =>
   command
     .addOption(operatorOption().makeOptionMandatory())
     .addOption(
-      new Option('--keep-issued', 'keep the sessions and keys that the former partner created'),
+      new Option(
+        '--keep-issued',
+        'keep the sessions, keys and webhooks that the former partner created',
+      ),
     )
     .addOption(reasonOption());
 

@@ -8,7 +8,7 @@ import { openHouse, roundOffering } from './house';
 
 /** What a server reads across operators: its searches for work that is due, and the first look-up of a credential. */
 const ACROSS_OPERATORS =
-  /FROM places (p\s+)?WHERE wake_at|ORDER BY due_at LIMIT|due_at > now\(\) \+ \$1|_hash = ANY|FROM operators o\s+WHERE|stretches WHERE ends_at|SELECT operator_id, id FROM sessions/;
+  /FROM places (p\s+)?WHERE wake_at|ORDER BY due_at LIMIT|due_at > now\(\) \+ \$1|_hash = ANY|FROM operators o\s+WHERE|stretches WHERE ends_at|SELECT operator_id, id FROM sessions|AS type FROM webhooks/;
 
 describeOnPostgres('a server’s statements', () => {
   const site = useSite();

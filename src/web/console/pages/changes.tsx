@@ -8,7 +8,17 @@ import { route } from '../route';
 import { formatTime } from '../zone';
 import { describeChange } from './change-sentences';
 
-const KINDS = ['table', 'game', 'key', 'player', 'wallet', 'operator', 'round', 'currency'];
+const KINDS = [
+  'table',
+  'game',
+  'key',
+  'player',
+  'wallet',
+  'operator',
+  'round',
+  'currency',
+  'webhook',
+];
 
 const FILTERS: Filter[] = [
   { name: 'subject', label: 'Kind', choices: KINDS, isWorded: true },
