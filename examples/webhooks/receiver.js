@@ -27,7 +27,10 @@ async function startReceiver({ secret, port = 0, onEvent }) {
     response.writeHead(await statusFor(request).catch(() => 500)).end();
   });
   await once(server.listen(port, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close: () => server.close().closeAllConnections(),
+  };
 }
 
 async function main(secret, port = '4100') {

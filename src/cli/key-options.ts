@@ -20,7 +20,11 @@ function scopesIn(text: string): Scope[] {
   });
 }
 
-export function printEnded({ revokedKeys, endedSessionIds, deletedWebhookIds }: Omit<Revoked, 'key'>): void {
+export function printEnded({
+  revokedKeys,
+  endedSessionIds,
+  deletedWebhookIds,
+}: Omit<Revoked, 'key'>): void {
   for (const made of revokedKeys)
     console.log(printable(`Also revoked the key ${made.id}  ${made.name ?? ''}`.trimEnd()));
   for (const sessionId of endedSessionIds) console.log(`Ended the session ${sessionId}`);

@@ -15,7 +15,10 @@ export function addCommand(program: Command): void {
     .description(
       'let play go on after a restore: replace unused seeds, void open rounds and hold wallet calls',
     )
-    .option('--copy', 'this is a copy for a rehearsal: also disconnect all wallets, witnesses and webhooks')
+    .option(
+      '--copy',
+      'this is a copy for a rehearsal: also disconnect all wallets, witnesses and webhooks',
+    )
     .addOption(
       new Option(
         '--nothing-lost',

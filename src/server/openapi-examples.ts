@@ -96,7 +96,10 @@ const EXAMPLES = {
     url: 'https://witness.example',
     key: 'witness.example/w1+ed512ffa+BKn+q7AbrOPrzddALmMsB+OQxGo9sqzCNB8kcj6LDJj/',
   },
-  NewWebhook: { url: 'https://casino.example/ventuno/events', events: ['round.ended', 'alarm.raised'] },
+  NewWebhook: {
+    url: 'https://casino.example/ventuno/events',
+    events: ['round.ended', 'alarm.raised'],
+  },
   Reasoned: { reason },
   Retry: { reason },
   Round: ROUND,

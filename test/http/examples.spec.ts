@@ -102,8 +102,16 @@ it('has examples that work on the demo, as given and in order', async () => {
     retryWalletCall: '404 not_found',
     resolveWalletCall: '404 not_found',
     createWebhook: '400 invalid_request',
- ...Object.fromEntries(operations.filter(({ path }) => path.includes('{webhookId}')).map(({ operationId }) => [operationId, '404 not_found'])),
-    ...Object.fromEntries(operations.filter(({ tags }) => tags.includes('Partners')).map(({ operationId }) => [operationId, '403 forbidden'])),
+    ...Object.fromEntries(
+      operations
+        .filter(({ path }) => path.includes('{webhookId}'))
+        .map(({ operationId }) => [operationId, '404 not_found']),
+    ),
+    ...Object.fromEntries(
+      operations
+        .filter(({ tags }) => tags.includes('Partners'))
+        .map(({ operationId }) => [operationId, '403 forbidden']),
+    ),
   });
   expect(empty).toEqual(['listStuckWalletCalls', 'searchWalletCalls', 'listWebhooks']);
   expect(bets.size).toBe(2);

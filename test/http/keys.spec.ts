@@ -22,9 +22,21 @@ const WRITES = {
   tables: ['createTable', 'changeTable', 'createGame', 'createCurrency', 'changeOperator'],
   rounds: ['voidRound', 'finishRound'],
   promotions: ['createGrants', 'cancelGrant'],
-  webhooks: ['createWebhook', 'deleteWebhook', 'enableWebhook', 'testWebhook', 'resendWebhookEvent'],
+  webhooks: [
+    'createWebhook',
+    'deleteWebhook',
+    'enableWebhook',
+    'testWebhook',
+    'resendWebhookEvent',
+  ],
   keys: ['listKeys', 'createKey', 'revokeKey'],
-  operators: ['createOperator', 'suspendOperator', 'connectWallet', 'disconnectWallet', 'addWitness'],
+  operators: [
+    'createOperator',
+    'suspendOperator',
+    'connectWallet',
+    'disconnectWallet',
+    'addWitness',
+  ],
 };
 
 it('lets each scope through its own routes, and names the scope at every other', async () => {
@@ -52,7 +64,8 @@ it('lets each scope through its own routes, and names the scope at every other',
         method === 'get' ? undefined : {},
         keyHeader(),
       );
-      const refusal = status === 403 && body.scope ? [body.scope, body.detail.includes(`scope ${scope}`)] : null;
+      const refusal =
+        status === 403 && body.scope ? [body.scope, body.detail.includes(`scope ${scope}`)] : null;
       expect([operationId, held, refusal]).toEqual([
         operationId,
         held,

@@ -15,7 +15,14 @@ import { query, whileLocked } from '../support/postgres';
 import { settingsFor, ventuno } from '../support/program';
 import { openHouse } from '../wallet/outside';
 
-const ADDED_SINCE_1_1_0 = ['PlayerSums', 'SessionTotalsRow', 'Grant', 'PlayedChip', 'Webhook', 'WebhookDelivery'];
+const ADDED_SINCE_1_1_0 = [
+  'PlayerSums',
+  'SessionTotalsRow',
+  'Grant',
+  'PlayedChip',
+  'Webhook',
+  'WebhookDelivery',
+];
 
 describeOnPostgres('ventuno migrate --distribute', () => {
   const site = useSite();

@@ -13,7 +13,8 @@ afterEach(() => expect(breaches.splice(0)).toEqual([]));
 afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));
 
 function check(event, body, headers, secret) {
-  const { schema } = document['x-webhooks'][event.type].post.requestBody.content['application/json'];
+  const { schema } =
+    document['x-webhooks'][event.type].post.requestBody.content['application/json'];
   new Webhook(secret).verify(body, headers);
   checkSchema(schema.$ref.split('/').at(-1), event);
   expect(headers['webhook-id']).toBe(event.id);
@@ -41,7 +42,8 @@ export async function subscribe(operator, events, more = {}) {
   const { id, keyId, secret } = ok(await operator.post('/webhooks', { url, events, ...more }));
   const path = `/webhooks/${id}`;
   const log = (query = {}) => operator.all(`${path}/deliveries`, query);
-  return Object.assign(endpoint, { ...{ id, keyId, secret, url },
+  return Object.assign(endpoint, {
+    ...{ id, keyId, secret, url },
     path,
     log,
     received: (count = 1) => eventually(() => endpoint.events.length >= count && endpoint.events),

@@ -8,7 +8,8 @@ const reason = 'A test';
 
 /** Afterwards every event so far is in the log of deliveries. */
 async function collect() {
-  for (const job of ['sealing', 'collecting webhook events', 'announcing alarms']) await casino.runJob(job);
+  for (const job of ['sealing', 'collecting webhook events', 'announcing alarms'])
+    await casino.runJob(job);
 }
 
 const dataIn = async (endpoint) => (await endpoint.log()).map(({ body }) => JSON.parse(body).data);
@@ -23,7 +24,10 @@ it('sends each round that is sealed from now on, or only those that pay enough',
   const { operator, table, seat } = await newTable();
   await (await seat(WINS)).play();
   await operator.sealed();
-  const [all, large] = [await subscribe(operator, ['round.ended']), await subscribe(operator, ['round.ended'], { minPayout: 400 })];
+  const [all, large] = [
+    await subscribe(operator, ['round.ended']),
+    await subscribe(operator, ['round.ended'], { minPayout: 400 }),
+  ];
   const stranger = await subscribe(await casino.newOperator(), ['round.ended']);
 
   await (await seat(WINS)).play(100);
@@ -33,7 +37,11 @@ it('sends each round that is sealed from now on, or only those that pay enough',
   ok(await operator.post(`/rounds/${voided.id}/void`, { reason }));
   await collect();
 
-  expect((await all.received(3)).map(({ data }) => `${data.index} ${data.status}`).sort()).toEqual(['1 settled', '2 settled', '3 void']);
+  expect((await all.received(3)).map(({ data }) => `${data.index} ${data.status}`).sort()).toEqual([
+    '1 settled',
+    '2 settled',
+    '3 void',
+  ]);
   expect(await large.received()).toEqual([
     {
       id: all.events.find(({ data }) => data.roundId === won.id).id,
@@ -41,9 +49,18 @@ it('sends each round that is sealed from now on, or only those that pay enough',
       timestamp: won.endedAt,
       operatorId: operator.name,
       data: {
-        ...{ roundId: won.id, index: 2, tableId: table.id, gameId: 'six-deck', currency: 'EUR', status: 'settled' },
+        ...{
+          roundId: won.id,
+          index: 2,
+          tableId: table.id,
+          gameId: 'six-deck',
+          currency: 'EUR',
+          status: 'settled',
+        },
         ...{ startedAt: won.startedAt, endedAt: won.endedAt },
-        players: [{ playerId: winner.playerId, sessionId: winner.session.id, staked: 200, paid: 400 }],
+        players: [
+          { playerId: winner.playerId, sessionId: winner.session.id, staked: 200, paid: 400 },
+        ],
       },
     },
   ]);
@@ -57,12 +74,19 @@ it('sends an exclusion without its reason, and not its lifting', async () => {
   ok(await operator.post(`/players/Jos%C3%A9/exclusions/${id}/lift`, { reason }));
   await collect();
   await endpoint.received();
-  expect(await dataIn(endpoint)).toEqual([{ playerId: 'José', exclusionId: id, kind: 'operator', until: null }]);
+  expect(await dataIn(endpoint)).toEqual([
+    { playerId: 'José', exclusionId: id, kind: 'operator', until: null },
+  ]);
 });
 
 describe('limit.reached', () => {
   const setLimit = async (operator, { playerId }, kind, amount) =>
-    ok(await operator.patch(`/players/${playerId}`, { limits: [{ kind, period: 'month', currency: 'EUR', amount }], reason }));
+    ok(
+      await operator.patch(`/players/${playerId}`, {
+        limits: [{ kind, period: 'month', currency: 'EUR', amount }],
+        reason,
+      }),
+    );
 
   it('is sent once for a limit and period, and again for a new amount', async () => {
     const { operator, seat } = await newTable();
@@ -70,15 +94,29 @@ describe('limit.reached', () => {
     const player = await seat(LOSES);
     const { playerId } = player;
     const [{ resetsAt }] = (await setLimit(operator, player, 'stake', 300)).limits;
-    for (const amount of [400, 500, 400]) expect(verdict(await player.bet(amount))).toBe('422 limit_exceeded');
+    for (const amount of [400, 500, 400])
+      expect(verdict(await player.bet(amount))).toBe('422 limit_exceeded');
     await endpoint.received();
     await player.play(300);
     await collect();
-    expect(await dataIn(endpoint)).toEqual([{ playerId, kind: 'stake', period: 'month', currency: 'EUR', amount: 300, remaining: 300, resetsAt }]);
+    expect(await dataIn(endpoint)).toEqual([
+      {
+        playerId,
+        kind: 'stake',
+        period: 'month',
+        currency: 'EUR',
+        amount: 300,
+        remaining: 300,
+        resetsAt,
+      },
+    ]);
 
     // The row outlasts the log's seven days, because it keeps the event from being sent again.
     await endpoint.logged(({ status }) => status === 'delivered');
-    await casino.sql(`UPDATE webhook_deliveries SET created_at = '2020-01-01', attempted_at = '2020-01-01' WHERE webhook_id = $1`, [endpoint.id]);
+    await casino.sql(
+      `UPDATE webhook_deliveries SET created_at = '2020-01-01', attempted_at = '2020-01-01' WHERE webhook_id = $1`,
+      [endpoint.id],
+    );
     await casino.runJob('dropping old webhook deliveries');
     expect(await endpoint.log()).toHaveLength(1);
 
@@ -102,7 +140,9 @@ describe('limit.reached', () => {
     await collect();
     await winner.finish(open);
     await collect();
-    expect(await dataIn(endpoint)).toMatchObject([{ playerId: loser.playerId, kind: 'loss', remaining: 50 }]);
+    expect(await dataIn(endpoint)).toMatchObject([
+      { playerId: loser.playerId, kind: 'loss', remaining: 50 },
+    ]);
   });
 });
 
@@ -125,31 +165,54 @@ it('sends payout.owed once for a credit that has failed, and not for one in flig
   await collect();
   mend();
   const [{ transactionId }] = wallet.calls({ type: 'credit', roundId });
-  expect(await dataIn(endpoint)).toEqual([{ transactionId, roundId, playerId: winner.playerId, currency: 'EUR', amount: 200, kind: 'payout', held: false }]);
+  expect(await dataIn(endpoint)).toEqual([
+    {
+      transactionId,
+      roundId,
+      playerId: winner.playerId,
+      currency: 'EUR',
+      amount: 200,
+      kind: 'payout',
+      held: false,
+    },
+  ]);
 });
 
 it.each([
   ['round', 'rounds', `status = 'void'`, `status = 'settled'`, 'round.ended'],
-  ['entry', 'book_leaves', `entry = replace(entry, 'victim', 'framed')`, `entry = replace(entry, 'framed', 'victim')`, 'player.excluded'],
-])('waits at an edited %s with an alarm, and goes on when the row is restored', async (_, table, edit, repair, type) => {
-  const { operator, seat } = await newTable();
-  const endpoint = await subscribe(operator, [type, 'alarm.raised']);
-  const setStatus = (status) => casino.sql(`UPDATE webhooks SET status = $1 WHERE id = $2`, [status, endpoint.id]);
-  const tamper = (change) => casino.tamper(`UPDATE ${table} SET ${change} WHERE operator_id = '${operator.name}'`);
-  await setStatus('disabled');
-  await (await seat(WINS)).play();
-  ok(await operator.exclude('victim'));
-  await casino.runJob('sealing');
-  await tamper(edit);
-  await setStatus('enabled');
-  await collect();
-  await collect();
+  [
+    'entry',
+    'book_leaves',
+    `entry = replace(entry, 'victim', 'framed')`,
+    `entry = replace(entry, 'framed', 'victim')`,
+    'player.excluded',
+  ],
+])(
+  'waits at an edited %s with an alarm, and goes on when the row is restored',
+  async (_, table, edit, repair, type) => {
+    const { operator, seat } = await newTable();
+    const endpoint = await subscribe(operator, [type, 'alarm.raised']);
+    const setStatus = (status) =>
+      casino.sql(`UPDATE webhooks SET status = $1 WHERE id = $2`, [status, endpoint.id]);
+    const tamper = (change) =>
+      casino.tamper(`UPDATE ${table} SET ${change} WHERE operator_id = '${operator.name}'`);
+    await setStatus('disabled');
+    await (await seat(WINS)).play();
+    ok(await operator.exclude('victim'));
+    await casino.runJob('sealing');
+    await tamper(edit);
+    await setStatus('enabled');
+    await collect();
+    await collect();
 
-  const { alarms } = await operator.read('/audit/status');
-  expect(alarms).toMatchObject([{ kind: 'webhook_stalled', id: endpoint.id }]);
-  expect((await dataIn(endpoint)).filter(({ kind }) => kind !== 'webhook_disabled')).toEqual(alarms);
+    const { alarms } = await operator.read('/audit/status');
+    expect(alarms).toMatchObject([{ kind: 'webhook_stalled', id: endpoint.id }]);
+    expect((await dataIn(endpoint)).filter(({ kind }) => kind !== 'webhook_disabled')).toEqual(
+      alarms,
+    );
 
-  await tamper(repair);
-  await endpoint.logged((delivery) => delivery.type === type && delivery.status === 'delivered');
-  expect((await operator.read('/audit/status')).alarms).toEqual([]);
-});
+    await tamper(repair);
+    await endpoint.logged((delivery) => delivery.type === type && delivery.status === 'delivered');
+    expect((await operator.read('/audit/status')).alarms).toEqual([]);
+  },
+);

@@ -29,14 +29,23 @@ describeOnPostgres('webhooks on real servers', () => {
 
     const [next, another] = await Promise.all([site.server(env), site.server(env)]);
     rounds.push(await player.on(another).play());
-    await eventually(async () => (await operator.on(next).all(`${endpoint.path}/deliveries`, { status: 'delivered' })).length === 3);
+    await eventually(
+      async () =>
+        (await operator.on(next).all(`${endpoint.path}/deliveries`, { status: 'delivered' }))
+          .length === 3,
+    );
     expect(taken.sort()).toEqual(rounds.map(({ id }) => id).sort());
     expect([endpoint.bodies.length > 3, new Set(endpoint.bodies).size]).toEqual([true, 3]);
 
     await Promise.all([next.stop(), another.stop()]);
     // A copy is on a PostgreSQL that none of its servers has used.
     await query(owner.DATABASE_URL, 'DELETE FROM servers');
-    expect(await ventuno(['recover', '--copy'], env)).toMatchObject({ status: 0, stdout: expect.stringContaining('webhook') });
-    expect(await query(owner.DATABASE_URL, 'SELECT status, length(encrypted_secret) FROM webhooks')).toEqual([{ status: 'deleted', length: 0 }]);
+    expect(await ventuno(['recover', '--copy'], env)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('webhook'),
+    });
+    expect(
+      await query(owner.DATABASE_URL, 'SELECT status, length(encrypted_secret) FROM webhooks'),
+    ).toEqual([{ status: 'deleted', length: 0 }]);
   }, 120_000);
 });

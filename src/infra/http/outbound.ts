@@ -33,7 +33,11 @@ const utf8 = new TextDecoder();
  * Sends a request once, with its reply bounded in size and time. It never throws. Node's own client follows no
  * redirect and uses no proxy, so a signed call goes only to the address that the host has set.
  */
-export function postOnce({ url, headers, body }: Outgoing, seconds: number, { needsBody = true } = {}): Promise<Reply> {
+export function postOnce(
+  { url, headers, body }: Outgoing,
+  seconds: number,
+  { needsBody = true } = {},
+): Promise<Reply> {
   const { request, agent } = /^https:/i.test(url) ? CLIENTS.secure : CLIENTS.plain;
   let timer: NodeJS.Timeout | undefined;
   return new Promise<Reply>((resolve, reject) => {

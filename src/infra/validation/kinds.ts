@@ -119,7 +119,10 @@ export const baseAddress = (example: string): Kind => ({
 /** An address that a server will call as it is. */
 export const endpointAddress = (example: string): Kind =>
   textThat(
-    (value) => webAddress(example).holds(value) && !value.includes('#') && parseBaseUrl(value.replace(/\?.*/s, '')) !== null,
+    (value) =>
+      webAddress(example).holds(value) &&
+      !value.includes('#') &&
+      parseBaseUrl(value.replace(/\?.*/s, '')) !== null,
     'an http or https URL of up to 2048 characters, with no blanks, credentials or fragment',
     { maxLength: 2048, example },
   );
