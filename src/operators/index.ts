@@ -15,10 +15,11 @@ export { hashOf, newCredential, PREFIXES } from './auth/credentials';
 export {
   type Access,
   ANYONE,
+  LOBBY,
+  LOBBY_OR_SESSION,
   Operation,
   OPERATOR_HEADER,
   READ,
-  READ_OR_SESSION,
   SECURITY_SCHEMES,
   SESSION,
 } from './auth/operation';

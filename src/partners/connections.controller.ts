@@ -14,6 +14,7 @@ import {
   NewWitness,
   WalletConnection,
 } from './connection.dto';
+
 const CONNECT: Access = { scope: 'operators', needsPartner: true };
 
 /** An operator's own key cannot use these routes, so that a leak of that key cannot redirect money. */

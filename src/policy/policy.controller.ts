@@ -32,7 +32,7 @@ export class PolicyController {
     id: 'changeOperator',
     summary: 'Close or reopen all of the operator’s play, or set its policy',
     description: 'Rounds under way can still be finished.',
-    access: { scope: 'tables' },
+    access: { scope: 'policy' },
     returns: OperatorStatus,
   })
   @Patch()

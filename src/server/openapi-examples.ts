@@ -63,6 +63,8 @@ const ROUND: RoundView = {
 const EXAMPLES = {
   NewGame: { id: 'six-to-five', basedOn: 'six-deck', rules: { blackjackPays: '6:5' } },
   NewTable: { id: 'roma-1', gameId: 'six-deck', currency: 'EUR', minBet: 100, maxBet: 50_000 },
+  GameSetup: { basedOn: 'six-deck', rules: { blackjackPays: '6:5' } },
+  TableSetup: { gameId: 'six-deck', currency: 'EUR', minBet: 100, maxBet: 50_000 },
   TableChange: { maxBet: 100_000, reason: 'Higher limits for the weekend' },
   OperatorChange: { status: 'open', reason: 'Maintenance is over' },
   NewTransfer: { amount: 10_000 },

@@ -1,10 +1,11 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { DEVIATION_METHODS, STRATEGY_HANDS } from '../game/analysis';
-import { ACTIONS, type Rules, type SideBetRule } from '../game/engine';
-import { In, optional, Out, PageOf } from '../infra/http';
+import { ACTIONS, MAX_SEATS, type Rules, type SideBetRule } from '../game/engine';
+import { AcceptsFieldsOf, In, optional, Out, PageOf } from '../infra/http';
 import {
   flag,
   gameId,
+  integer,
   line,
   list,
   object,
@@ -39,6 +40,13 @@ export class NewGame {
 
   @In(flag, 'Accept rules under which the best play, or a side bet, beats the house.', optional)
   allowPlayerAdvantage?: boolean;
+
+  @In(
+    integer(1, MAX_SEATS, 7),
+    'How many seats its tables have by default. The default is that of `basedOn`.',
+    optional,
+  )
+  seats?: number;
 }
 
 @ApiSchema({ name: 'Game' })
@@ -50,6 +58,11 @@ export class GameView {
   @Out(object(RulesView), 'Its rules, which never change.') rules!: Rules;
   @Out(sideBetRules, 'The same as `rules.sideBets`, or empty.') sideBets!: SideBetRule[];
   @Out(small(7), 'How many seats its tables have by default.') seats!: number;
+}
+
+@AcceptsFieldsOf(GameView)
+export class GameSetup extends NewGame {
+  @In(slug('six-to-five'), 'The same as in the path.', optional) declare id: string;
 }
 
 export class GamePage extends PageOf(GameView) {}

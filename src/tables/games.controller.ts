@@ -1,16 +1,17 @@
-import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Post, Put, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { PageQuery, Path, type RequestContext } from '../infra/http';
-import { gameId } from '../infra/validation';
+import type { FastifyReply } from 'fastify';
+import { answerPut, PageQuery, Path, type RequestContext, withId } from '../infra/http';
+import { gameId, slug } from '../infra/validation';
 import {
   type AnyCaller,
   Caller,
   Ctx,
   type KeyCaller,
+  LOBBY_OR_SESSION,
   Operation,
-  READ_OR_SESSION,
 } from '../operators';
-import { AnalysisView, GamePage, GameView, NewGame } from './game.dto';
+import { AnalysisView, GamePage, GameSetup, GameView, NewGame } from './game.dto';
 import { GamesService } from './games.service';
 
 const GameId = () => Path('gameId', gameId, 'The game.');
@@ -20,7 +21,12 @@ const GameId = () => Path('gameId', gameId, 'The game.');
 export class GamesController {
   constructor(private readonly games: GamesService) {}
 
-  @Operation({ id: 'listGames', summary: 'List games', access: READ_OR_SESSION, returns: GamePage })
+  @Operation({
+    id: 'listGames',
+    summary: 'List games',
+    access: LOBBY_OR_SESSION,
+    returns: GamePage,
+  })
   @Get()
   list(@Caller() caller: AnyCaller, @Query() query: PageQuery) {
     return this.games.list(caller.operatorId, query);
@@ -42,7 +48,7 @@ export class GamesController {
   @Operation({
     id: 'getGame',
     summary: 'Read a game’s rules',
-    access: READ_OR_SESSION,
+    access: LOBBY_OR_SESSION,
     returns: GameView,
     refusals: ['not_found'],
   })
@@ -52,11 +58,32 @@ export class GamesController {
   }
 
   @Operation({
+    id: 'putGame',
+    summary: 'Create a game, or confirm that it matches the body',
+    description:
+      'The body may be a game as a GET returns it, even a built-in game. A game never changes, so each difference is refused by name.',
+    access: { scope: 'tables' },
+    returns: GameView,
+    mayCreate: true,
+    refusals: ['not_found', 'invalid_rules'],
+  })
+  @Put(':gameId')
+  async put(
+    @Caller() caller: KeyCaller,
+    @Path('gameId', slug('six-to-five'), 'The game.') id: string,
+    @Body() game: GameSetup,
+    @Ctx() ctx: RequestContext,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return answerPut(reply, await this.games.put(caller, withId(id, game), ctx));
+  }
+
+  @Operation({
     id: 'getAnalysis',
     summary: 'Read a game’s exact return and strategy chart',
     description:
       'The figures are for one seat and a full shoe, with the best play and no insurance.',
-    access: READ_OR_SESSION,
+    access: LOBBY_OR_SESSION,
     returns: AnalysisView,
     refusals: ['not_found'],
   })

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Analysis, FullAnalysis } from '../game/analysis';
 import {
@@ -17,6 +18,7 @@ import {
   MAX_FAULTS,
   type Page,
   type PageQuery,
+  type PutResult,
   readPage,
   type RequestContext,
 } from '../infra/http';
@@ -24,7 +26,8 @@ import { gameId } from '../infra/validation';
 import { type Author, ChangesService, OperatorsService, type Policy } from '../operators';
 import { AnalysesService } from './analyses.service';
 import { CustomGame, GAME_MAC } from './custom-game.entity';
-import type { GameView, NewGame } from './game.dto';
+import { changesToFixed, changesToRules } from './fixed-fields';
+import type { GameSetup, GameView, NewGame } from './game.dto';
 import { namesOfGame } from './names';
 
 const viewOf = ({ id, name, rules, seats }: Game): GameView => ({
@@ -68,6 +71,14 @@ function changesIn({ rules, sideBets }: NewGame): Partial<Rules> {
   if (rules?.sideBets && sideBets) throw invalidField('sideBets', 'must not be in rules as well');
   const given = (sideBets ?? rules?.sideBets)?.map(({ kind, pays }) => ({ kind, pays }));
   return { ...rules, ...(given && { sideBets: given }) };
+}
+
+/** A GET shows the side bets both in `rules` and beside them. */
+function withSideBetsOnce(asked: GameSetup): NewGame {
+  if (!asked.rules?.sideBets || !asked.sideBets) return asked;
+  if (isDeepStrictEqual(asked.rules.sideBets, asked.sideBets))
+    return { ...asked, sideBets: undefined };
+  throw invalidField('sideBets', 'must be the same as rules.sideBets');
 }
 
 function checkPlayable(rules: Rules, asked: NewGame): void {
@@ -123,19 +134,46 @@ export class GamesService {
   }
 
   async create(author: Author, asked: NewGame, ctx: RequestContext): Promise<GameView> {
-    const { operatorId } = author;
+    const game = await this.createIfNew(author, asked, ctx);
+    if (game) return game;
+    throw new Refusal('already_exists', `Game ${asked.id} exists, and a game never changes.`);
+  }
+
+  async put(author: Author, setup: GameSetup, ctx: RequestContext): Promise<PutResult<GameView>> {
+    const asked = withSideBetsOnce(setup);
+    const created = await this.createIfNew(author, asked, ctx);
+    if (created) return { body: created, isNew: true };
+
+    const stored = await this.get(author.operatorId, asked.id);
+    const { name = stored.name, seats = stored.seats } = asked;
+    const { rules } = await this.build(author.operatorId, asked);
+    const faults = [
+      ...changesToFixed(stored, { name, seats }),
+      ...changesToRules(stored.rules, rules),
+    ];
+    if (faults.length > 0) throw refusalOf('invalid_rules', faults);
+    return { body: stored, isNew: false };
+  }
+
+  private async build(operatorId: string, asked: NewGame): Promise<Game> {
     const { id, name = id, basedOn = 'six-deck' } = asked;
     const changes = changesIn(asked);
-    const exists = new Refusal('already_exists', `Game ${id} exists, and a game never changes.`);
-    if (builtInGame(id) ?? (await this.findCustom(operatorId, id))) throw exists;
     const base = await this.get(operatorId, basedOn);
-    const game = { id, name, rules: changedRules(base.rules, changes), seats: base.seats };
-    checkPlayable(game.rules, asked);
+    const rules = changedRules(base.rules, changes);
+    checkPlayable(rules, asked);
+    return { id, name, rules, seats: asked.seats ?? base.seats };
+  }
+
+  /** Returns null if the game exists. */
+  private async createIfNew(author: Author, asked: NewGame, ctx: RequestContext) {
+    const [{ operatorId }, { id }] = [author, asked];
+    if (builtInGame(id) ?? (await this.findCustom(operatorId, id))) return null;
+    const game = await this.build(operatorId, asked);
     await this.checkReturn(game.rules, ctx, asked.allowPlayerAdvantage);
 
     return this.database.transaction(queued(operatorId), async (tx) => {
       const row = { ...game, operatorId, createdAt: await tx.now() };
-      if (!(await tx.insertIfNew(CustomGame, this.keyring.signed(GAME_MAC, row)))) throw exists;
+      if (!(await tx.insertIfNew(CustomGame, this.keyring.signed(GAME_MAC, row)))) return null;
       await this.changes.record(tx, author, {
         subject: 'game',
         subjectId: id,

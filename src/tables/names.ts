@@ -22,7 +22,9 @@ export const names: Kind = {
     const given = isObject(value) ? Object.entries(value) : [];
     const isName = ([language, name]: [string, unknown]) =>
       LANGUAGE.test(language) && shownName.holds(name);
-    return given.length > 0 && given.length <= MAX_LANGUAGES && given.every(isName);
+    // A reply adds the built-in languages, and must be accepted when it is sent back.
+    const counted = given.filter(([language]) => !LANGUAGES.includes(language));
+    return given.length > 0 && counted.length <= MAX_LANGUAGES && given.every(isName);
   },
 };
 

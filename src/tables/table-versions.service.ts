@@ -64,14 +64,17 @@ export class TableVersionsService {
     return false;
   }
 
-  async findLatestAuthentic(tx: Transaction, table: GameTable): Promise<TableConfig> {
+  async findLatestAuthentic(
+    tx: Transaction,
+    table: GameTable,
+  ): Promise<TableConfig & { version: number }> {
     const where = { operatorId: table.operatorId, tableId: table.id };
     for (let skip = 0; ; skip += BATCH) {
       const rows = await tx
         .repository(TableVersion)
         .find({ where, order: { version: 'DESC' }, skip, take: BATCH });
       const latest = rows.find((row) => this.isAuthentic({ ...table, ...row }));
-      if (latest) return { rules: latest.rules, terms: latest.terms };
+      if (latest) return { rules: latest.rules, terms: latest.terms, version: latest.version };
       if (rows.length < BATCH)
         throw new UnreadableValue(`table ${table.id} has no authentic version`);
     }

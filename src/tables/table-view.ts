@@ -1,6 +1,7 @@
 import { analyzeSideBets } from '../game/analysis';
 import { builtInGame, paytableOf } from '../game/engine';
 import { paceUnder, type Policy } from '../operators';
+import { maxPayoutAt } from './max-payout';
 import { inEachLanguage, namesOfGame } from './names';
 import type { TableConfig } from './table-version.entity';
 import { GREEN, type TableView } from './table.dto';
@@ -23,6 +24,7 @@ export const viewOfTable = (table: GameTable & TableConfig, currencyDecimals = 2
   rules: table.rules,
   paytable: paytableOf(table.rules),
   sideBets: analyzeSideBets(table.rules),
+  maxPayout: maxPayoutAt(table),
 });
 
 /** The table as it is played. Its own settings stay stored, and apply again when the policy is removed. */

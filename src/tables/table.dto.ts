@@ -2,7 +2,7 @@ import { ApiSchema } from '@nestjs/swagger';
 import { TABLE_MODES, type Terms } from '../evidence';
 import { HAND_RESULTS, MAX_SEATS, type Rules } from '../game/engine';
 import { MAX_AMOUNT } from '../infra/common';
-import { In, optional, Out, PageOf, PageQuery } from '../infra/http';
+import { AcceptsFieldsOf, In, optional, Out, PageOf, PageQuery } from '../infra/http';
 import {
   amount,
   choice,
@@ -11,6 +11,7 @@ import {
   gameId,
   integer,
   type Kind,
+  large,
   list,
   matching,
   money,
@@ -22,7 +23,7 @@ import {
 } from '../infra/validation';
 import { opening, type OpenOrClosed } from '../operators';
 import { type Names, names } from './names';
-import { odds, RulesView } from './rules.dto';
+import { odds, RuleChanges, RulesView } from './rules.dto';
 import { SideBetAnalysisView } from './side-bet.dto';
 
 export const SETTINGS = ['sound', 'effects', 'music', 'speed'];
@@ -176,6 +177,12 @@ export class TableView extends TermsView {
   sideBets!: SideBetAnalysisView[];
 
   @Out(
+    large(2_800_000),
+    'The most that one round can pay to all of its players together, with their stakes included.',
+  )
+  maxPayout!: number;
+
+  @Out(
     list(small(3)),
     'The seats with no bet in the present round. Only a shared table in a list has this field. It is empty while the table or all play is closed.',
     optional,
@@ -188,6 +195,20 @@ export class TableView extends TermsView {
     optional,
   )
   takesBets?: boolean;
+}
+
+@AcceptsFieldsOf(TableView)
+export class TableSetup extends NewTable {
+  @In(tableId, 'The same as in the path.', optional) declare id: string;
+  @In(opening, 'A closed table refuses new bets. A new table is open by default.', optional)
+  status?: OpenOrClosed;
+  @In(
+    object(RuleChanges),
+    'A new table takes its rules from its game. A change to an existing table’s rules is refused.',
+    optional,
+  )
+  rules?: Partial<Rules>;
+  @In(reason, 'Why, for the auditor.', optional) reason?: string;
 }
 
 export class TablePage extends PageOf(TableView) {}

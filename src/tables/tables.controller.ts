@@ -1,9 +1,10 @@
-import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Patch, Post, Put, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Path, type RequestContext } from '../infra/http';
+import type { FastifyReply } from 'fastify';
+import { answerPut, Path, type RequestContext, withId } from '../infra/http';
 import { tableId } from '../infra/validation';
-import { Caller, Ctx, type KeyCaller, Operation, READ } from '../operators';
-import { NewTable, TableChange, TablePage, TableSearch, TableView } from './table.dto';
+import { Caller, Ctx, type KeyCaller, LOBBY, Operation } from '../operators';
+import { NewTable, TableChange, TablePage, TableSearch, TableSetup, TableView } from './table.dto';
 import { TablesService } from './tables.service';
 
 const TableId = () => Path('tableId', tableId, 'The table.');
@@ -26,7 +27,7 @@ export class TablesController {
     return this.tables.create(caller, table, ctx);
   }
 
-  @Operation({ id: 'listTables', summary: 'List tables', access: READ, returns: TablePage })
+  @Operation({ id: 'listTables', summary: 'List tables', access: LOBBY, returns: TablePage })
   @Get()
   list(@Caller() caller: KeyCaller, @Query() query: TableSearch) {
     return this.tables.list(caller.operatorId, query);
@@ -35,7 +36,7 @@ export class TablesController {
   @Operation({
     id: 'getTable',
     summary: 'Read a table',
-    access: READ,
+    access: LOBBY,
     returns: TableView,
     refusals: ['not_found'],
   })
@@ -60,5 +61,26 @@ export class TablesController {
     @Ctx() ctx: RequestContext,
   ) {
     return this.tables.change(caller, id, change, ctx);
+  }
+
+  @Operation({
+    id: 'putTable',
+    summary: 'Create a table, or make it match the body',
+    description:
+      'The body may be a table as a GET returns it. A field that is left out gets its default, but an existing table keeps its `status`, `mode` and `seats`. A repeat changes nothing.',
+    access: { scope: 'tables' },
+    returns: TableView,
+    mayCreate: true,
+    refusals: ['not_found', 'invalid_table'],
+  })
+  @Put(':tableId')
+  async put(
+    @Caller() caller: KeyCaller,
+    @TableId() id: string,
+    @Body() table: TableSetup,
+    @Ctx() ctx: RequestContext,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return answerPut(reply, await this.tables.put(caller, withId(id, table), ctx));
   }
 }

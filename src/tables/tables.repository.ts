@@ -39,8 +39,12 @@ export class TablesRepository {
   }
 
   /** Returns the table with its operator's policy. */
+  find(operatorId: string, id: string) {
+    return this.byId.find(operatorId, { id });
+  }
+
   async get(operatorId: string, id: string) {
-    return found(await this.byId.find(operatorId, { id }), `table ${id}`);
+    return found(await this.find(operatorId, id), `table ${id}`);
   }
 }
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { builtInGame } from '../game/engine';
+import type { Game } from '../game/engine';
 import { found, Refusal, refusalOf } from '../infra/common';
 import { Database, queued, type Reader, type Transaction } from '../infra/db';
-import type { Page, RequestContext } from '../infra/http';
+import type { Page, PutResult, RequestContext } from '../infra/http';
 import { SelfCheck } from '../infra/integrity';
 import {
   type Author,
@@ -15,16 +15,17 @@ import {
 } from '../operators';
 import { GamesService } from './games.service';
 import { isHalted } from './halt';
+import {
+  changeableOf,
+  type ConfiguredTable,
+  lookFor,
+  tableAfterPut,
+  withDefaultsKept,
+} from './table-setup';
 import type { TableConfig } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
 import { applyPolicy, viewOfTable } from './table-view';
-import {
-  type NewTable,
-  SETTINGS,
-  type TableChange,
-  type TableSearch,
-  type TableView,
-} from './table.dto';
+import type { NewTable, TableChange, TableSearch, TableSetup, TableView } from './table.dto';
 import { GameTable } from './table.entity';
 import { type ListedTable, listTables, TablesRepository } from './tables.repository';
 import { checkTable, freeSeatsOf, termsAfter, termsFor } from './terms';
@@ -60,34 +61,28 @@ export class TablesService {
   }
 
   async create(author: Author, asked: NewTable, ctx: RequestContext): Promise<TableView> {
-    const { operatorId } = author;
-    const { id, gameId, currency, chips = null, settings = SETTINGS } = asked;
-    await this.currencies.check(operatorId, currency);
-    const game = await this.games.get(operatorId, gameId);
-    const config = { rules: game.rules, terms: termsFor(game, asked) };
-    checkTable(config.rules, config.terms, chips);
-    const { policy } = await this.operators.get(operatorId);
-    await this.checkPolicy(policy, { ...asked, status: 'open' }, gameId, ctx);
+    const table = await this.createIfNew(author, asked, ctx);
+    if (table) return table;
+    throw new Refusal('already_exists', `Table ${asked.id} exists.`);
+  }
 
-    return this.underPolicy(operatorId, policy, async (tx) => {
-      const table: GameTable = {
-        operatorId,
-        id,
-        gameId,
-        currency,
-        mode: config.terms.mode,
-        status: 'open',
-        version: 1,
-        chips,
-        settings,
-        name: asked.name ?? (builtInGame(gameId) ? null : { en: game.name }),
-        feltColour: asked.feltColour ?? null,
-        createdAt: await tx.now(),
-      };
-      if (!(await tx.insertIfNew(GameTable, table)))
-        throw new Refusal('already_exists', `Table ${id} exists.`);
-      return this.saveVersion(tx, author, { ...table, ...config }, { action: 'created' });
+  async put(author: Author, asked: TableSetup, ctx: RequestContext): Promise<PutResult<TableView>> {
+    const [{ operatorId }, { id, reason }] = [author, asked];
+    const exists = await this.tables.find(operatorId, id);
+    const created = !exists && (await this.createIfNew(author, asked, ctx, withDefaultsKept));
+    if (created) return { body: created, isNew: true };
+
+    const { policy, gameId } = await this.tables.get(operatorId, id);
+    const game = await this.games.get(operatorId, gameId);
+    await this.checkPolicy(policy, asked, gameId, ctx);
+    const body = await this.underPolicy(operatorId, policy, async (tx) => {
+      const { before, isIntact } = await this.lock(tx, operatorId, id);
+      const after = tableAfterPut(before, asked, game, policy);
+      return isIntact && isDeepStrictEqual(after, before)
+        ? this.buildView(before, tx)
+        : this.update(tx, author, before, after, reason);
     });
+    return { body, isNew: false };
   }
 
   async change(
@@ -109,29 +104,73 @@ export class TablesService {
     id: string,
     change: TableChange,
   ): Promise<TableView> {
-    const where = { operatorId: author.operatorId, id };
-    const lock = { mode: 'for_no_key_update' } as const;
-    const table = found(await tx.repository(GameTable).findOne({ where, lock }), `table ${id}`);
+    const { before } = await this.lock(tx, author.operatorId, id);
     const {
       reason,
-      status = table.status,
-      chips = table.chips,
-      settings = table.settings,
-      name = table.name,
-      feltColour = table.feltColour,
+      status = before.status,
+      chips = before.chips,
+      settings = before.settings,
+      name = before.name,
+      feltColour = before.feltColour,
       ...newTerms
     } = change;
-    // The current version may be forged, and a new MAC must not vouch for forged rules.
-    const base = await this.versions.findLatestAuthentic(tx, table);
-    const config = { rules: base.rules, terms: termsAfter(base.rules, base.terms, newTerms) };
-    checkTable(config.rules, config.terms, chips);
+    const terms = termsAfter(before.rules, before.terms, newTerms);
+    const after = { ...before, status, chips, settings, name, feltColour, terms };
+    return this.update(tx, author, before, after, reason);
+  }
 
-    const version = await this.versions.nextNumber(tx, table);
-    const changed = { status, chips, settings, name, feltColour, version };
-    await tx.repository(GameTable).update(where, changed);
-    const before = await this.buildView({ ...table, ...base }, tx);
-    const details = { action: 'changed', reason, before };
-    return this.saveVersion(tx, author, { ...table, ...changed, ...config }, details);
+  /** Returns null if the table exists. */
+  private async createIfNew(
+    author: Author,
+    asked: TableSetup,
+    ctx: RequestContext,
+    adjust: (table: ConfiguredTable, game: Game) => ConfiguredTable = (table) => table,
+  ): Promise<TableView | null> {
+    const { operatorId } = author;
+    const { id, gameId, currency, status = 'open', reason } = asked;
+    await this.currencies.check(operatorId, currency);
+    const game = await this.games.get(operatorId, gameId);
+    const [{ rules }, terms, look] = [game, termsFor(game, asked), lookFor(game, asked)];
+    checkTable(rules, terms, look.chips);
+    const { policy } = await this.operators.get(operatorId);
+    await this.checkPolicy(policy, { ...asked, status }, gameId, ctx);
+
+    return this.underPolicy(operatorId, policy, async (tx) => {
+      const fixed = {
+        operatorId,
+        id,
+        gameId,
+        currency,
+        mode: terms.mode,
+        createdAt: await tx.now(),
+      };
+      const table = adjust({ ...fixed, ...look, status, version: 1, rules, terms }, game);
+      if (!(await tx.insertIfNew(GameTable, { ...fixed, ...changeableOf(table) }))) return null;
+      return this.saveVersion(tx, author, table, { action: 'created', reason });
+    });
+  }
+
+  /** The current version may be forged, and a new MAC must not vouch for forged rules. So this gives the latest authentic ones. */
+  private async lock(tx: Transaction, operatorId: string, id: string) {
+    const [where, lock] = [{ operatorId, id }, { mode: 'for_no_key_update' } as const];
+    const table = found(await tx.repository(GameTable).findOne({ where, lock }), `table ${id}`);
+    const { version, ...config } = await this.versions.findLatestAuthentic(tx, table);
+    return { before: { ...table, ...config }, isIntact: version === table.version };
+  }
+
+  private async update(
+    tx: Transaction,
+    author: Author,
+    before: ConfiguredTable,
+    after: ConfiguredTable,
+    reason?: string,
+  ): Promise<TableView> {
+    checkTable(after.rules, after.terms, after.chips);
+    const table = { ...after, version: await this.versions.nextNumber(tx, before) };
+    const { operatorId, id } = table;
+    await tx.repository(GameTable).update({ operatorId, id }, changeableOf(table));
+    const details = { action: 'changed', reason, before: await this.buildView(before, tx) };
+    return this.saveVersion(tx, author, table, details);
   }
 
   /** Stores the version that `table` names, and records the change. */
@@ -182,10 +221,10 @@ export class TablesService {
   }
 
   /** An analysis takes seconds, so the policy is checked before the transaction. This refuses if it has changed since. */
-  private underPolicy(
+  private underPolicy<Result extends TableView | null>(
     operatorId: string,
     policy: Policy | null,
-    work: (tx: Transaction) => Promise<TableView>,
+    work: (tx: Transaction) => Promise<Result>,
   ) {
     return this.database.transaction(queued(operatorId), async (tx) => {
       if (!isDeepStrictEqual(await this.operators.holdPolicy(tx, operatorId), policy))
@@ -193,7 +232,8 @@ export class TablesService {
           'unavailable',
           'The policy has just changed. Send the same request again.',
         );
-      return applyPolicy(policy, await work(tx));
+      const table = await work(tx);
+      return table && applyPolicy(policy, table);
     });
   }
 }

@@ -128,7 +128,7 @@ it.each(operations.filter(({ operationId }) => operationId !== 'streamRounds'))(
         );
         // A game that is not analysed is created in a moment.
         const sent =
-          template === '/games' && payload?.rules
+          template.startsWith('/games') && payload?.rules
             ? { ...payload, allowPlayerAdvantage: true }
             : payload;
         const headers = { 'Content-Type': 'application/json', 'Idempotency-Key': randomUUID() };

@@ -1,5 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
+import { Keyring } from '../../src/infra/crypto/keyring';
+import { Database } from '../../src/infra/db/database';
+import { ORDINARY } from '../../src/infra/db/transaction-options';
+import { hashOf } from '../../src/operators/auth/credentials';
+import { ApiKey, KEY_MAC } from '../../src/operators/keys/api-key.entity';
 import { KeysService } from '../../src/operators/keys/keys.service';
 import { SCOPES } from '../../src/operators/keys/scopes';
 import { useCasino } from '../support/casino';
@@ -19,7 +24,8 @@ const WRITES = {
   sessions: ['openSession', 'endSession'],
   money: ['deposit', 'withdraw', 'retryWalletCall', 'resolveWalletCall'],
   players: ['changePlayer', 'excludePlayer', 'liftExclusion'],
-  tables: ['createTable', 'changeTable', 'createGame', 'createCurrency', 'changeOperator'],
+  tables: ['createTable', 'changeTable', 'putTable', 'createGame', 'putGame', 'createCurrency'],
+  policy: ['changeOperator'],
   rounds: ['voidRound', 'finishRound'],
   promotions: ['createGrants', 'cancelGrant'],
   webhooks: [
@@ -39,6 +45,16 @@ const WRITES = {
   ],
 };
 
+const LOBBY = [
+  'listTables',
+  'getTable',
+  'listGames',
+  'getGame',
+  'getAnalysis',
+  'listCurrencies',
+  'getCurrency',
+];
+
 it('lets each scope through its own routes, and names the scope at every other', async () => {
   const forKeys = operations.filter(({ security = [] }) =>
     security.some((each) => each.operatorKey),
@@ -50,8 +66,10 @@ it('lets each scope through its own routes, and names the scope at every other',
   ];
   expect(forKeys.length).toBeGreaterThan(50);
   for (const { operationId, method, template, 'x-scope': scope } of forKeys) {
-    const needed = Object.keys(WRITES).find((each) => WRITES[each].includes(operationId)) ?? 'read';
-    expect([operationId, scope, needed === 'read' ? method : 'get']).toEqual([
+    const needed =
+      Object.keys(WRITES).find((each) => WRITES[each].includes(operationId)) ??
+      (LOBBY.includes(operationId) ? 'lobby' : 'read');
+    expect([operationId, scope, WRITES[needed] ? 'get' : method]).toEqual([
       operationId,
       needed,
       'get',
@@ -69,7 +87,7 @@ it('lets each scope through its own routes, and names the scope at every other',
       expect([operationId, held, refusal]).toEqual([
         operationId,
         held,
-        held.includes(scope) ? null : [scope, true],
+        held.includes(scope) || (scope === 'lobby' && held.includes('read')) ? null : [scope, true],
       ]);
     }
   }
@@ -118,6 +136,41 @@ describe('/keys', () => {
     expect(verdict(await make({ expiresAt: '2020-01-01' }))).toBe('400 invalid_request');
     expect(ok(await make()).expiresAt).toBe(expiresAt);
   });
+
+  it('lets read grant lobby, but neither lobby grant read, nor tables grant policy', async () => {
+    const grant = async (held, scope) =>
+      verdict(
+        await (await keyWith(['keys', held])).post('/keys', { name: 'Child', scopes: [scope] }),
+      );
+    expect([
+      await grant('read', 'lobby'),
+      await grant('lobby', 'read'),
+      await grant('tables', 'policy'),
+    ]).toEqual(['201', '403 forbidden', '403 forbidden']);
+  });
+
+  it.each([
+    ['operator', null, '200'],
+    ['operator', ['read', 'tables'], '200'],
+    ['operator', ['read', 'money'], '403 forbidden'],
+    ['auditor', null, '403 forbidden'],
+  ])(
+    'keeps what an old key with the role %s and the scopes %j could do',
+    async (role, scopes, expected) => {
+      const [{ name: operatorId }, key] = [await casino.newOperator(), `vk_${randomUUID()}`];
+      const unset = { revokedAt: null, name: null, expiresAt: null, partnerId: null };
+      const fields = { ...unset, id: randomUUID(), operatorId, role, scopes, keyHash: hashOf(key) };
+      const row = casino.app
+        .get(Keyring)
+        .signed(KEY_MAC, { ...fields, createdAt: new Date().toISOString() });
+      await casino.app.get(Database).transaction(ORDINARY, (tx) => tx.insertIfNew(ApiKey, row));
+      const old = new Operator(casino.url, key);
+      expect(
+        verdict(await old.patch('/operator', { policy: { oneOpenRound: true }, reason })),
+      ).toBe(expected);
+      expect(verdict(await old.get('/tables'))).toBe('200');
+    },
+  );
 
   it('stops at its expiry, and cannot be widened in the database', async () => {
     const brief = await keyWith(['read'], {

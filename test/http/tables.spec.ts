@@ -26,6 +26,7 @@ describe('a table', () => {
       settings: ['sound', 'effects', 'music', 'speed'],
       rules: (await casino.operator.read('/games/six-deck')).rules,
       sideBets: [],
+      maxPayout: 2_800_000,
       paytable: [
         { outcome: 'blackjack', odds: '3:2' },
         { outcome: 'win', odds: '1:1' },

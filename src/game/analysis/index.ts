@@ -1,6 +1,7 @@
 export * from './analyze';
 export * from './battery';
 export * from './free-chip-cost';
+export * from './max-payout';
 export * from './monitor';
 export * from './running-return';
 export * from './side-bet-returns';

@@ -13,16 +13,29 @@ export const optional: Presence = { optional: true };
 export const orNull: Presence = { nullable: true };
 
 const INPUTS = Symbol('inputs');
+const OUTPUTS = Symbol('outputs');
+
+const kindsOf = (key: symbol, prototype: object): ReadonlyMap<string, Kind> =>
+  (Reflect.getMetadata(key, prototype) as Map<string, Kind> | undefined) ?? new Map();
+
+function addKind(key: symbol, prototype: object, property: string | symbol, kind: Kind): void {
+  const kinds = new Map([...kindsOf(key, prototype), [String(property), kind]]);
+  Reflect.defineMetadata(key, kinds, prototype);
+}
 
 /** A field of a response. */
 export function Out(kind: Kind, description: string, presence: Presence = {}): PropertyDecorator {
   const known = kind.known?.map((value) => `\`${value}\``).join(', ');
-  return ApiProperty({
+  const describe = ApiProperty({
     ...kind.schema,
     description: known ? `${description} Known values: ${known}.` : description,
     required: !presence.optional,
     ...(presence.nullable && { nullable: true }),
   });
+  return (prototype, property) => {
+    describe(prototype, property);
+    addKind(OUTPUTS, prototype, property, kind);
+  };
 }
 
 /**
@@ -39,13 +52,12 @@ export function In(kind: Kind, description: string, presence: Presence = {}): Pr
       prototype,
       property,
     );
-    const inputs = new Map([...inputsOf(prototype), [String(property), kind]]);
-    Reflect.defineMetadata(INPUTS, inputs, prototype);
+    addKind(INPUTS, prototype, property, kind);
   };
 }
 
-export const inputsOf = (prototype: object): ReadonlyMap<string, Kind> =>
-  (Reflect.getMetadata(INPUTS, prototype) as Map<string, Kind> | undefined) ?? new Map();
+export const inputsOf = (prototype: object) => kindsOf(INPUTS, prototype);
+export const outputsOf = (prototype: object) => kindsOf(OUTPUTS, prototype);
 
 /** Goes beside a `url` that a server will call. */
 export const Insecure = (): PropertyDecorator =>

@@ -10,6 +10,7 @@ export * from './outbound';
 export * from './paging';
 export * from './parameters';
 export * from './problem';
+export * from './put';
 export * from './read-page';
 export * from './signing';
 export * from './stray-input.guard';

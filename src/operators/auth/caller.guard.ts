@@ -77,8 +77,14 @@ export class CallerGuard implements CanActivate {
     if (isToken || named === undefined)
       await this.limiter.consume(hash, isToken ? 1 : KEY_ALLOWANCE);
     else await this.limiter.consumeAt(named, hash);
-    if (!isToken) return this.throttle.identify(hash, () => this.keys.findCaller(hash));
-    const looksGenuine = () => this.tokens.looksGenuine(credential);
-    return this.throttle.identify(hash, () => this.tokens.findCaller(hash), looksGenuine);
+    if (isToken) {
+      const looksGenuine = () => this.tokens.looksGenuine(credential);
+      return this.throttle.identify(hash, () => this.tokens.findCaller(hash), looksGenuine);
+    }
+    const key = await this.throttle.identify(hash, () => this.keys.findCaller(hash));
+    // An operator's own key has one allowance, whether or not it sends the header.
+    if (named !== undefined && key && !key.partnerId)
+      await this.limiter.consume(hash, KEY_ALLOWANCE);
+    return key;
   }
 }

@@ -11,7 +11,7 @@ import {
 } from '@nestjs/swagger';
 import { type RefusalCode, REFUSALS } from '../../infra/common';
 import { Problem, PROBLEM_JSON } from '../../infra/http';
-import type { Scope } from '../keys/scopes';
+import { allows, ROLE_SCOPES, type Scope, widerThan } from '../keys/scopes';
 
 export const ACCESS = Symbol('access');
 
@@ -30,7 +30,8 @@ export const OPERATOR_HEADER = 'Ventuno-Operator';
 export const ANYONE: Access = {};
 export const SESSION: Access = { allowsSession: true };
 export const READ: Access = { scope: 'read' };
-export const READ_OR_SESSION: Access = { ...READ, ...SESSION };
+export const LOBBY: Access = { scope: 'lobby' };
+export const LOBBY_OR_SESSION: Access = { ...LOBBY, ...SESSION };
 
 /** A read-only key has its own scheme in the OpenAPI document, so that a generated client can hold both keys. */
 export const SECURITY_SCHEMES = {
@@ -42,7 +43,7 @@ export const SECURITY_SCHEMES = {
 const schemesOf = ({ scope, allowsSession, needsPartner }: Access) =>
   [
     scope && 'operatorKey',
-    scope === 'read' && !needsPartner && 'auditorKey',
+    scope && allows(ROLE_SCOPES.auditor, scope) && !needsPartner && 'auditorKey',
     allowsSession && 'sessionToken',
   ].filter(Boolean) as (keyof typeof SECURITY_SCHEMES)[];
 
@@ -53,7 +54,8 @@ export const labelOf = (access: Access): string =>
 
 function describeAccess({ scope, allowsSession, needsPartner }: Access): string {
   const credentials = [
-    scope && `${needsPartner ? 'a partner’s' : 'an API'} key with the scope \`${scope}\``,
+    scope &&
+      `${needsPartner ? 'a partner’s' : 'an API'} key with the scope ${[scope, ...widerThan(scope)].map((each) => `\`${each}\``).join(' or ')}`,
     allowsSession && SECURITY_SCHEMES.sessionToken,
   ].filter(Boolean);
   return `Needs ${credentials.join(', or ') || 'no key or token'}.`;
@@ -71,6 +73,8 @@ interface Contract {
   refusals?: RefusalCode[];
   /** A repeat is answered with `Idempotent-Replayed`. */
   repeatable?: boolean;
+  /** The route answers 201 in place of 200 if it made something new. */
+  mayCreate?: boolean;
 }
 
 const takesOperator = ({ scope, actsOn }: Access) => scope !== undefined && actsOn !== 'partner';
@@ -102,6 +106,7 @@ export function Operation(contract: Contract): MethodDecorator {
       }),
       ...schemes.map((name) => ApiBearerAuth(name)),
       success(status, contract),
+      ...(contract.mayCreate ? [success(201, contract)] : []),
       ...failures(refusalsOf(contract, descriptor.value as object)),
     )(target, method, descriptor);
 }

@@ -4,7 +4,7 @@ import { found } from '../../infra/common';
 import { PageQuery, Path } from '../../infra/http';
 import { currency } from '../../infra/validation';
 import { Caller, type KeyCaller } from '../auth/caller';
-import { Operation, READ } from '../auth/operation';
+import { LOBBY, Operation } from '../auth/operation';
 import { CurrenciesService } from './currencies.service';
 import { CurrencyPage, CurrencyView, NewCurrency } from './currency.dto';
 
@@ -29,7 +29,7 @@ export class CurrenciesController {
   @Operation({
     id: 'listCurrencies',
     summary: 'List the operator’s own currencies',
-    access: READ,
+    access: LOBBY,
     returns: CurrencyPage,
   })
   @Get()
@@ -40,7 +40,7 @@ export class CurrenciesController {
   @Operation({
     id: 'getCurrency',
     summary: 'Read how many decimals a currency has',
-    access: READ,
+    access: LOBBY,
     returns: CurrencyView,
     refusals: ['not_found'],
   })

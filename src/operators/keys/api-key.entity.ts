@@ -44,8 +44,12 @@ export class ApiKey {
 export const isPartnerCopy = ({ operatorId, partnerId }: ApiKey): boolean =>
   partnerId !== null && operatorId !== partnerAccountOf(partnerId);
 
-export const scopesOf = ({ scopes, role }: ApiKey): Scope[] =>
-  scopes ?? (role ? STORED_ROLE_SCOPES[role] : []);
+/** A key with a role is from before 2.0.0, when the scope `tables` also allowed what `policy` allows. */
+export function scopesOf({ scopes, role }: ApiKey): Scope[] {
+  if (!role) return scopes ?? [];
+  const stored: Scope[] = scopes ?? STORED_ROLE_SCOPES[role];
+  return stored.flatMap((scope) => (scope === 'tables' ? [scope, 'policy'] : scope));
+}
 
 /** The fields that 1.0.0 lacked are left out when they are null, so that its keys' MACs stay valid. */
 export const KEY_MAC: MacInput<Omit<ApiKey, 'createdAt' | 'mac'>> = (key) => {

@@ -2,10 +2,12 @@ import { Refusal } from '../../infra/common';
 
 export const SCOPES = [
   'read',
+  'lobby',
   'sessions',
   'money',
   'players',
   'tables',
+  'policy',
   'rounds',
   'promotions',
   'webhooks',
@@ -26,8 +28,14 @@ export const STORED_ROLE_SCOPES = {
   auditor: ['read'],
 } satisfies Record<string, Scope[]>;
 
+/** The other scopes that allow all that `scope` allows. */
+export const widerThan = (scope: Scope): Scope[] => (scope === 'lobby' ? ['read'] : []);
+
+export const allows = (held: readonly Scope[], scope: Scope): boolean =>
+  [scope, ...widerThan(scope)].some((each) => held.includes(each));
+
 export function checkScope(held: readonly Scope[], scope: Scope, why = 'This route needs'): void {
-  if (held.includes(scope)) return;
+  if (allows(held, scope)) return;
   throw new Refusal(
     'forbidden',
     `${why} the scope ${scope}, and this key has ${held.join(', ')}.`,
