@@ -4,20 +4,20 @@ using Action = Ventuno.Action;
 
 var casino = Connect(Environment.GetEnvironmentVariable("VENTUNO_KEY"));
 string playerId = NewId(), tableId = NewId();
-await casino.CreateTableAsync(new()
+await casino.CreateTableAsync(null, new()
 {
     Id = tableId, GameId = "six-deck", Currency = "EUR", Mode = "shared",
     Name = new Dictionary<string, string> { ["en"] = "Rome", ["it"] = "Roma" },
     FeltColour = "#7a1f2b", Seats = 1, MinBet = 100, MaxBet = 50_000,
 });
-var lobby = await casino.ListTablesAsync(null, null, "six-deck", "EUR", TableMode.Shared, OpenOrClosed.Open);
+var lobby = await casino.ListTablesAsync(null, null, "six-deck", "EUR", TableMode.Shared, OpenOrClosed.Open, null);
 foreach (var table in lobby.Items)
     Console.WriteLine($"table {table.Name["it"]} in {table.FeltColour}, free seats [{string.Join(", ", table.FreeSeats)}]");
 
 // An operator's own wallet takes no deposit: there the player has money already.
-if ((await casino.GetWalletAsync(playerId, "EUR")).Balance == 0)
-    await casino.DepositAsync(playerId, "EUR", NewId(), new() { Amount = 10_000 });
-var session = await casino.OpenSessionAsync(new()
+if ((await casino.GetWalletAsync(playerId, "EUR", null)).Balance == 0)
+    await casino.DepositAsync(playerId, "EUR", NewId(), null, new() { Amount = 10_000 });
+var session = await casino.OpenSessionAsync(null, new()
 {
     PlayerId = playerId, TableId = tableId, Reference = "casino-token",
     LobbyUrl = "https://casino.example/lobby",
@@ -54,12 +54,12 @@ foreach (var total in history.Totals)
     Console.WriteLine($"history in {total.Currency}: staked {total.Staked}, paid {total.Paid}");
 
 await player.LeaveSessionAsync();
-var left = await casino.GetSessionAsync(session.Id);
+var left = await casino.GetSessionAsync(session.Id, null);
 Console.WriteLine($"left after {left.LastRoundId}, owed {left.Owed}: {left.Betting.Reason}");
 
-var calls = await casino.SearchWalletCallsAsync(null, null, null, null, null, round.Id, null, null, null, null, null);
+var calls = await casino.SearchWalletCallsAsync(null, null, null, null, null, round.Id, null, null, null, null, null, null);
 foreach (var call in calls.Items) Console.WriteLine($"{call.Type} of {call.Amount}: {call.Status}");
-Console.WriteLine((await casino.ReplayRoundAsync(round.Id)).Verified ? "verified" : "NOT verified");
+Console.WriteLine((await casino.ReplayRoundAsync(round.Id, null)).Verified ? "verified" : "NOT verified");
 
 static Client Connect(string credential)
 {

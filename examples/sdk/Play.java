@@ -34,24 +34,24 @@ public class Play {
     tables.createTable(
         new NewTable().id(tableId).gameId("six-deck").currency("EUR").mode(TableMode.SHARED)
             .name(Map.of("en", "Rome", "it", "Roma")).feltColour("#7a1f2b")
-            .seats(1).minBet(100L).maxBet(50_000L));
+            .seats(1).minBet(100L).maxBet(50_000L), null);
     TablePage lobby =
-        tables.listTables(null, null, "six-deck", "EUR", TableMode.SHARED, OpenOrClosed.OPEN);
+        tables.listTables(null, null, "six-deck", "EUR", TableMode.SHARED, OpenOrClosed.OPEN, null);
     for (Table table : lobby.getItems())
       System.out.printf("table %s in %s, free seats %s%n",
           table.getName().get("it"), table.getFeltColour(), table.getFreeSeats());
 
     // An operator's own wallet takes no deposit: there the player has money already.
     WalletApi wallets = new WalletApi(operator);
-    if (Long.valueOf(0).equals(wallets.getWallet(playerId, "EUR").getBalance()))
-      wallets.deposit(playerId, "EUR", newId(), new NewTransfer().amount(10_000L));
+    if (Long.valueOf(0).equals(wallets.getWallet(playerId, "EUR", null).getBalance()))
+      wallets.deposit(playerId, "EUR", newId(), new NewTransfer().amount(10_000L), null);
     SessionsApi sessions = new SessionsApi(operator);
     OpenedSession session = sessions.openSession(
         new NewSession().playerId(playerId).tableId(tableId)
             .reference("casino-token")
             .lobbyUrl("https://casino.example/lobby")
             .addDisplayIdsItem(new DisplayId().label("Licence").value("IT-15"))
-            .maxBet(20_000L));
+            .maxBet(20_000L), null);
     DisplayId shown = session.getDisplayIds().get(0);
     System.out.printf("%s %s, bets up to %d, back to %s%n",
         shown.getLabel(), shown.getValue(), session.getMaxBet(), session.getLobbyUrl());
@@ -83,16 +83,16 @@ public class Play {
           total.getCurrency(), total.getStaked(), total.getPaid());
 
     new SessionsApi(player).leaveSession();
-    Session left = sessions.getSession(session.getId());
+    Session left = sessions.getSession(session.getId(), null);
     System.out.printf("left after %s, owed %d: %s%n",
         left.getLastRoundId(), left.getOwed(), left.getBetting().getReason());
 
     AuditApi audit = new AuditApi(operator);
     WalletCallPage calls =
         audit.searchWalletCalls(
-            null, null, null, null, null, round.getId(), null, null, null, null, null);
+            null, null, null, null, null, round.getId(), null, null, null, null, null, null);
     for (WalletCall call : calls.getItems())
       System.out.printf("%s of %d: %s%n", call.getType(), call.getAmount(), call.getStatus());
-    System.out.println(audit.replayRound(round.getId()).getVerified() ? "verified" : "NOT verified");
+    System.out.println(audit.replayRound(round.getId(), null).getVerified() ? "verified" : "NOT verified");
   }
 }

@@ -77,6 +77,18 @@ describeWithPostgresTools('the guides', () => {
         'The round is fair',
       ),
 
+    'partner.md': async (guide) =>
+      expectInOrder(
+        await follow(guide, folder),
+        '"id":"roma-staging"',
+        '"id":"roma-1","maxPayout":2800000',
+        /"changes":\[\{"subjectId":"roma-1","action":"created"\}\]/,
+        '"status":"settled","staked":500',
+        '"type":"round.ended","operatorId":"roma"',
+        '"currency":"EUR","rounds":1,"stakes":500',
+        '"id":"roma-staging","suspended":true',
+      ),
+
     'auditor.md': async (guide) =>
       expectInOrder(
         await follow(guide, folder),

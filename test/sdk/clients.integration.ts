@@ -209,6 +209,7 @@ it('changes nothing that a C# client did not set', async () => {
   expect(await operator.read('/operator')).toEqual({
     id: operator.name,
     status: 'closed',
+    suspended: false,
     policy: { oneOpenRound: true, minRoundSeconds: 5 },
   });
   expect(await operator.read(`/tables/${table.id}`)).toEqual({

@@ -12,7 +12,7 @@ const NAMES: Record<string, string | undefined> = {
   maxSideBet: 'largest side bet',
 };
 /** These fields follow from other fields, so their changes are not listed. */
-const DERIVED = ['paytable', 'currencyDecimals'];
+const DERIVED = ['paytable', 'currencyDecimals', 'maxPayout'];
 
 const nameOf = (field: string) => NAMES[field] ?? splitWords(field);
 
