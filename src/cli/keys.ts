@@ -63,9 +63,10 @@ async function create({ operator, role, name, expires, ...given }: CreateOptions
   if (operator === DEMO_OPERATOR)
     throw new UsageError(`The name "${operator}" is reserved: choose another.`);
   await withService(KeysService, async (keys, app) => {
-    const known = new Set((await keys.list()).map(({ operatorId }) => operatorId));
+    const operators = app.get(OperatorsService);
+    const known = new Set((await operators.getAll()).map(({ id }) => id));
     console.log(await keys.create(operator, { name, scopes, expiresAt: expires }));
-    const { partnerId } = await app.get(OperatorsService).get(operator);
+    const { partnerId } = await operators.get(operator);
     if (partnerId)
       console.error(`The operator "${operator}" belongs to the partner "${partnerId}".`);
     if (known.has(operator)) return;

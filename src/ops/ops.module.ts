@@ -8,6 +8,7 @@ import { AlarmEventsService } from './health/alarm-events.service';
 import { HealthController } from './health/health.controller';
 import { LogFaultsService } from './health/log-faults.service';
 import { MetricsService } from './health/metrics.service';
+import { OperatorMetricsService } from './health/operator-metrics.service';
 import { ReadinessService } from './health/readiness.service';
 import { StatusController } from './health/status.controller';
 import { StatusService } from './health/status.service';
@@ -30,6 +31,7 @@ import { SelfCheckService } from './self-check/self-check.service';
     StatusService,
     AlarmEventsService,
     MetricsService,
+    OperatorMetricsService,
     WalletMetricsService,
     LogFaultsService,
     RecoveryService,

@@ -1,8 +1,10 @@
-import { Client, eventually, ok } from '../support/client';
+import { readFileSync } from 'node:fs';
+import { Client, eventually, ok, Operator } from '../support/client';
 import { describeOnPostgres } from '../support/database';
 import { freePort } from '../support/ports';
 import { query, whileLocked } from '../support/postgres';
 import { ventuno } from '../support/program';
+import { ALERTS_FILE, DASHBOARD_FILE } from './monitoring';
 import { operatorAt, useSite } from './support';
 import { openRound } from './workload';
 
@@ -12,12 +14,18 @@ describeOnPostgres('metrics', () => {
 
   beforeAll(async () => {
     [env, port] = [await site.database(), String(await freePort())];
-    server = await site.server({ ...env, VENTUNO_METRICS_PORT: port });
+    server = await site.server({
+      ...env,
+      VENTUNO_METRICS_PORT: port,
+      VENTUNO_ALLOWED_HOSTS: '127.0.0.1',
+    });
     operator = await operatorAt(server, env);
   });
 
-  async function scrape() {
-    const text = await (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
+  const scrapeText = async (at = port) => (await fetch(`http://127.0.0.1:${at}/metrics`)).text();
+
+  async function scrape(at = port) {
+    const text = await scrapeText(at);
     const samples = [...text.matchAll(/^ventuno_(\S+) (\S+)$/gm)];
     return Object.fromEntries(samples.map(([, name, value]) => [name, Number(value)]));
   }
@@ -59,6 +67,45 @@ describeOnPostgres('metrics', () => {
     expect(Object.keys(metrics).join()).not.toContain('p-17');
   });
 
+  it('count each operator’s rounds and money, which add up over servers to its revenue report', async () => {
+    const otherPort = String(await freePort());
+    const other = await site.server({ ...env, VENTUNO_METRICS_PORT: otherPort });
+    expect((await ventuno(['partners', 'create', 'group'], env)).status).toBe(0);
+    const roma = await operatorAt(server, env, 'roma');
+    ok(await roma.post('/currencies', { code: 'GOLD', decimals: 3 }));
+    const tables = [await roma.createTable(), await roma.createTable({ currency: 'GOLD' })];
+    const ofMoney = (name, currency) =>
+      `operator_${name}_total{operator="roma",currency="${currency}"}`;
+    const ofRounds = (status) => `operator_rounds_total{operator="roma",status="${status}"}`;
+    expect(await scrape(otherPort)).toMatchObject({
+      [ofMoney('stakes', 'EUR')]: 0,
+      [ofMoney('payouts', 'GOLD')]: 0,
+      [ofRounds('void')]: 0,
+      'currency_decimals{operator="roma",currency="EUR"}': 2,
+      'currency_decimals{operator="roma",currency="GOLD"}': 3,
+    });
+
+    for (const table of tables) {
+      const player = await roma.seat(table);
+      for (const at of [server, other, server, other]) await player.on(at).play();
+      const { id } = await openRound(player);
+      for (const at of [other, server])
+        ok(await roma.on(at).post(`/rounds/${id}/void`, { reason: 'A test' }));
+    }
+    const both = [await scrape(), await scrape(otherPort)];
+    const sum = (name) => both[0][name] + both[1][name];
+    const { totals } = (await roma.read('/audit/reports/revenue')).real;
+    expect(totals).toHaveLength(2);
+    for (const { currency, stakes, payouts } of totals)
+      expect([sum(ofMoney('stakes', currency)), sum(ofMoney('payouts', currency))]).toEqual([
+        stakes,
+        payouts,
+      ]);
+    expect(sum(ofRounds('settled'))).toBe(totals[0].rounds + totals[1].rounds);
+    expect(both.map((metrics) => metrics[ofRounds('void')])).toEqual([0, 2]);
+    expect(Object.keys(both[0]).join()).not.toContain('partner:');
+  });
+
   it('show a sealer that has fallen behind', async () => {
     const player = await operator.seat(await operator.createTable());
     await whileLocked(env.DATABASE_URL, 'LOCK log_leaves IN SHARE MODE', async () => {
@@ -80,13 +127,15 @@ describeOnPostgres('metrics', () => {
 
   const OWED = 'wallet_owed{operator="acme",currency="EUR"}';
 
+  const STUCK = 'operator_stuck_wallet_calls{operator="acme"}';
+
   it('show a credit that the wallet has not taken, and how each wallet is doing', async () => {
     const wallet = Object.assign(await site.wallet(), { refusesCredits: true });
     await ventuno(['wallet', 'connect', '--operator', 'acme', '--url', wallet.url], env);
     const player = await operator.seat(await operator.createTable(), { balance: 0 });
     const failures = (type) => `wallet_call_failures_total{operator="acme",type="${type}"}`;
     await scrape();
-    expect(await scrape()).toMatchObject({ [OWED]: 0, [failures('credit')]: 0 });
+    expect(await scrape()).toMatchObject({ [OWED]: 0, [STUCK]: 0, [failures('credit')]: 0 });
 
     let [rounds, paid] = [0, 0];
     for (; paid === 0; rounds++) ({ paid } = await player.play());
@@ -94,17 +143,40 @@ describeOnPostgres('metrics', () => {
     const metrics = await scrape();
     expect(metrics).toMatchObject({
       [OWED]: paid,
+      [STUCK]: rounds,
       [failures('debit')]: 0,
       'wallet_call_seconds_count{operator="acme",type="debit"}': rounds,
     });
     expect(metrics[failures('credit')]).toBeGreaterThanOrEqual(rounds);
     await whileLocked(env.DATABASE_URL, 'LOCK wallet_calls', async () => {
-      expect((await scrape())[OWED]).toBeNaN();
+      expect(await scrape()).toMatchObject({ [OWED]: NaN, [STUCK]: NaN });
     });
 
     wallet.refusesCredits = false;
     expect(await until('stuck_wallet_calls', (count) => count === 0)).toBe(true);
-    expect((await scrape())[OWED]).toBe(0);
+    expect(await scrape()).toMatchObject({ [OWED]: 0, [STUCK]: 0 });
+  });
+
+  it('count the webhooks that are disabled', async () => {
+    const disabled = 'operator_disabled_webhooks{operator="oslo"}';
+    const { stdout } = await ventuno(['partners', 'create', 'nordic'], env);
+    const partner = new Operator(server.url, stdout.trim());
+    ok(await partner.post('/operators', { id: 'oslo' }));
+    const hook = { url: `https://127.0.0.1:${port}`, events: ['player.excluded'] };
+    ok(await partner.at('oslo').post('/webhooks', hook));
+    expect(await scrape()).toMatchObject({ [disabled]: 0 });
+    await query(env.DATABASE_URL, `UPDATE webhooks SET status = 'disabled'`);
+    expect(await scrape()).toMatchObject({ [disabled]: 1 });
+  });
+
+  it.each([
+    ['the alerts', ALERTS_FILE],
+    ['the dashboard', DASHBOARD_FILE],
+  ])('include every metric in %s', async (_, file) => {
+    const given = (await scrapeText()).match(/^\w+/gm);
+    const named = readFileSync(file, 'utf8').match(/\b(ventuno|process|nodejs)_\w+/g);
+    expect(named.length).toBeGreaterThan(15);
+    expect(named.filter((name) => !given.includes(name))).toEqual([]);
   });
 
   it('still answer while the database is stalled', () =>

@@ -217,6 +217,7 @@ describeOnPostgres('rotating the secret', () => {
       ['witness', 'add', '--operator', 'acme', '--url', witness.url, '--key', witness.key],
       under(serving, SECOND),
     );
+    await ventuno(['partners', 'create', 'group'], under(serving, SECOND));
     await eventually(() => witness.heads.size === 2);
     await restartAll(THIRD, SECOND);
 
@@ -243,6 +244,7 @@ describeOnPostgres('rotating the secret', () => {
     expect([status, retired.split('@')[0]]).toEqual([0, old.key]);
     for (const advice of ['Open rounds (', `wallet at ${wallet.url}`, 'secrets of the webhooks'])
       expect(stdout).toContain(advice);
+    expect(stdout).not.toContain('partner:');
     expect((await rotate(THIRD, SECOND, '--leaked')).stdout).toContain(
       `--key '${retired}' --key '${current}'`,
     );

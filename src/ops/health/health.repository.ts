@@ -4,6 +4,7 @@ import { logFaults, oldestWaiting, sealingLag } from '../../log';
 import { EDITED_ROLLUPS } from '../../reports';
 import { IS_STUCK } from '../../wallet';
 import { WITNESS_LAG, WITNESS_REFUSALS } from '../../witnesses';
+import type { Series } from './gauges';
 import { OVERDUE_SECONDS } from './status.dto';
 
 export const WITNESS_SECONDS = 600;
@@ -66,3 +67,31 @@ export const DATABASE_GAUGES: Record<string, [help: string, value: Sql]> = {
     sql`SELECT count(*) FROM wallet_calls WHERE ${IS_STUCK}`,
   ],
 };
+
+/** The gauges that are read from the database, with a series for each operator that they apply to. */
+export const OPERATOR_GAUGES = {
+  stuck_wallet_calls: [
+    'An operator’s credits and rollbacks that failed or are held',
+    sql<Series<'operator'>>`
+      SELECT operator_id AS operator, coalesce(stuck, 0) AS value
+      FROM (SELECT DISTINCT operator_id FROM operator_wallets) known
+      FULL JOIN (SELECT operator_id, count(*) AS stuck FROM wallet_calls WHERE ${IS_STUCK} GROUP BY 1) counts USING (operator_id)`,
+  ],
+  disabled_webhooks: [
+    'An operator’s webhooks that are disabled',
+    sql<Series<'operator'>>`
+      SELECT operator_id AS operator, count(*) FILTER (WHERE status = 'disabled') AS value
+      FROM webhooks WHERE status <> 'deleted' GROUP BY 1`,
+  ],
+} as const;
+
+export interface TableCurrency {
+  operator: string;
+  currency: string;
+  /** Null for a built-in currency. */
+  decimals: number | null;
+}
+
+export const TABLE_CURRENCIES = sql<TableCurrency>`
+  SELECT DISTINCT t.operator_id AS operator, t.currency, c.decimals
+  FROM tables t LEFT JOIN currencies c ON c.operator_id = t.operator_id AND c.code = t.currency`;

@@ -1,18 +1,17 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { Database, only, sql, Standby } from '../../infra/db';
 import { handleInTurn, MAX_STALL_MS } from '../../infra/http';
-import { CommandsService } from '../../rounds';
 import { StreamsService } from '../../sessions';
 import { SelfCheckService } from '../self-check/self-check.service';
+import { readInTime } from './gauges';
 import { DATABASE_GAUGES } from './health.repository';
+import { OperatorMetricsService } from './operator-metrics.service';
 import { WalletMetricsService } from './wallet-metrics.service';
 
 const BUCKETS = [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
-const TIMEOUT_MS = 2000;
 
 /** Serves Prometheus metrics on their own port, so that they are never on the public port. */
 @Injectable()
@@ -23,7 +22,7 @@ export class MetricsService implements OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly standby: Standby,
-    private readonly commands: CommandsService,
+    private readonly operators: OperatorMetricsService,
     private readonly streams: StreamsService,
     private readonly integrity: SelfCheckService,
     private readonly wallets: WalletMetricsService,
@@ -33,9 +32,10 @@ export class MetricsService implements OnModuleDestroy {
   watch(fastify: FastifyInstance): Server {
     collectDefaultMetrics({ register: this.registry });
     this.timeRequests(fastify);
-    this.addCounters();
+    this.countHeavyReads();
     this.addGauges();
-    this.wallets.addTo(this.registry, TIMEOUT_MS);
+    this.operators.addTo(this.registry);
+    this.wallets.addTo(this.registry);
     this.server = createServer((request, response) =>
       handleInTurn(request, response, () => this.answer(request, response)),
     ).setTimeout(MAX_STALL_MS);
@@ -78,21 +78,16 @@ export class MetricsService implements OnModuleDestroy {
     });
   }
 
-  private addCounters(): void {
-    this.counter('rounds_total', 'Rounds that this server ended', 'status', this.commands.ended);
-    const { reads } = this.standby;
-    this.counter('heavy_reads_total', 'Reads for searches, reports and exports', 'source', reads);
-  }
-
-  private counter(name: string, help: string, label: string, counts: Record<string, number>): void {
+  private countHeavyReads(): void {
     const counter: Counter = new Counter({
-      name: `ventuno_${name}`,
-      help,
-      labelNames: [label],
+      name: 'ventuno_heavy_reads_total',
+      help: 'Reads for searches, reports and exports',
+      labelNames: ['source'],
       registers: [this.registry],
       collect: () => {
         counter.reset();
-        for (const [value, count] of Object.entries(counts)) counter.inc({ [label]: value }, count);
+        for (const [source, count] of Object.entries(this.standby.reads))
+          counter.inc({ source }, count);
       },
     });
   }
@@ -113,16 +108,12 @@ export class MetricsService implements OnModuleDestroy {
     }
   }
 
-  /** A gauge that cannot be read in time is NaN, because the other metrics matter most while the database is away. */
   private gauge(name: string, help: string, read: () => number | Promise<number>): void {
     const gauge: Gauge = new Gauge({
       name: `ventuno_${name}`,
       help,
       registers: [this.registry],
-      collect: async () => {
-        const late = sleep(TIMEOUT_MS, NaN, { ref: false });
-        gauge.set(await Promise.race([read(), late]).catch(() => NaN));
-      },
+      collect: async () => gauge.set(await readInTime(read(), NaN)),
     });
   }
 }

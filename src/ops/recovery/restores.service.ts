@@ -72,8 +72,11 @@ export class RestoresService {
   }
 
   private async findOperators(): Promise<string[]> {
-    const operators = await this.operators.getAll();
-    if (operators.length > 0) return operators.map(({ id }) => id);
-    throw new UsageError('Nothing to recover: this database has no operators. Check DATABASE_URL.');
+    // A database whose partners have no operator yet can be halted too.
+    if ((await this.operators.getIdsWithBooks()).length === 0)
+      throw new UsageError(
+        'Nothing to recover: this database has no operators. Check DATABASE_URL.',
+      );
+    return (await this.operators.getAll()).map(({ id }) => id);
   }
 }

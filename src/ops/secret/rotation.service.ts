@@ -83,7 +83,7 @@ export class RotationService {
     await sleep(NOTICE_MS);
     await this.change(() => ({ leastEpoch: state.epoch }));
     const settledAt = performance.now() + SETTLE_MS;
-    const ids = (await this.operators.getAll()).map(({ id }) => id);
+    const ids = await this.operators.getIdsWithBooks();
     const leakedRoot = state.leakedRoot && this.keyring.given.unwrap(state.leakedRoot);
     const edited: string[] = [];
     const seedCounts = new Map<string, object>();

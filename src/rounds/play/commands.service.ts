@@ -38,6 +38,10 @@ export interface CommandResult {
   credits?: Map<string, Promise<Balances | null>>;
 }
 
+type RoundEnding =
+  | Pick<StoredRound, 'operatorId' | 'status' | 'currency' | 'staked' | 'paid'>
+  | { operatorId: string; status: 'void' };
+
 /** An outcome whose stake must first be taken from an operator's wallet. */
 interface Unpaid {
   needs: Debit;
@@ -54,8 +58,8 @@ const SEED_MAY_BE_KNOWN =
 /** Every bet, action, timeout, finish and void takes this path: load, decide, save. */
 @Injectable()
 export class CommandsService {
-  /** Rounds that this server has ended since it started. */
-  readonly ended = { settled: 0, void: 0 };
+  /** Each round that this server ends, after its commit. */
+  readonly ended = new Subject<RoundEnding>();
 
   /** The players' commands that this server refuses. A subscriber must not make the player wait. */
   readonly refusals = new Subject<{ sender: SessionCaller; refusal: Refusal }>();
@@ -161,7 +165,7 @@ export class CommandsService {
     writes.credits = this.dispatcher.claiming(writes.credits ?? []);
     await this.queue.commit(command, writes);
 
-    if (round.status === 'settled' || round.status === 'void') this.ended[round.status] += 1;
+    if (round.endedAt) this.ended.next(round);
     const credits = new Map(
       writes.credits.map((credit) => [credit.call.playerId, this.dispatcher.send(credit)]),
     );

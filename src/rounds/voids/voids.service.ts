@@ -49,6 +49,7 @@ export class VoidsService {
     } catch (error) {
       if (!(error instanceof EditedRound || error instanceof UnreadableValue)) throw error;
     }
-    if (await this.edited.refund(instance, order)) this.commands.ended.void += 1;
+    if (await this.edited.refund(instance, order))
+      this.commands.ended.next({ operatorId: order.operatorId, status: 'void' });
   }
 }

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import type { Reply } from '../api/client';
 import { Dialog } from '../common/dialog';
 import { useTask } from '../common/loading';
-import { hasScope, read } from './access';
+import { hasScope, read, user } from './access';
 import { ErrorMessage } from './parts';
 import { reload, visits } from './route';
 
@@ -49,6 +49,9 @@ export function Action<Data>({ scope, label, children, send, done }: ActionProps
               start(() => confirm(new FormData(event.currentTarget)));
             }}
           >
+            <p>
+              Operator: <b>{user.value?.operatorId}</b>
+            </p>
             {children}
             <label class="field">
               <span>Reason, which the auditor will see</span>

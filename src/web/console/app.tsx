@@ -2,9 +2,11 @@ import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
 import { forgetKey, user } from './access';
 import { lastResult } from './action';
 import { humanize } from './format';
+import { OperatorSwitch } from './operator-switch';
 import { Changes } from './pages/changes';
 import { Evidence } from './pages/evidence';
 import { Now } from './pages/now';
+import { PartnerReport } from './pages/partner-report';
 import { Players } from './pages/players';
 import { Promotions } from './pages/promotions';
 import { Reports } from './pages/reports';
@@ -47,25 +49,28 @@ function Page() {
         It does not have the shape that the API describes.
       </Banner>
     );
+  if (!user.value?.operatorId) return <PartnerReport />;
   const Content = PAGES.find(([name]) => name === route.value.page)?.[1] ?? Now;
   return <Content />;
 }
 
 export function App() {
   if (!user.value) return <SignIn />;
+  const { name: keyName, operatorId, partner } = user.value;
   return (
     <>
       <header>
         <span class="brand">Ventuno</span>
         <nav>
-          {PAGES.map(([name]) => (
-            <a key={name} href={linkTo(name)} aria-current={name === route.value.page && 'page'}>
-              {humanize(name)}
-            </a>
-          ))}
+          {operatorId &&
+            PAGES.map(([name]) => (
+              <a key={name} href={linkTo(name)} aria-current={name === route.value.page && 'page'}>
+                {humanize(name)}
+              </a>
+            ))}
         </nav>
         <span class="operator muted">
-          {[user.value.name, user.value.operatorId].filter(Boolean).join(' · ')}
+          {[keyName, partner?.id ?? operatorId].filter(Boolean).join(' · ')}
         </span>
         <select
           aria-label="Time zone"
@@ -86,6 +91,7 @@ export function App() {
           Sign out
         </button>
       </header>
+      <OperatorSwitch />
       <main class="stack" tabIndex={-1}>
         {lastResult.value?.visit === visits.value && (
           <Banner tone="neutral" title={lastResult.value.sentence} />

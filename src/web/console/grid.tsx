@@ -12,9 +12,9 @@ export type Column<Row> = [
 export const moneyColumn = <Field extends string>(
   title: string,
   field: Field,
-): Column<Record<Field, number> & { currency: string }> => [
+): Column<Record<Field, number> & { currency: string; operatorId?: string }> => [
   title,
-  (row) => moneyOf(row.currency).full(row[field]),
+  (row) => moneyOf(row.currency, row.operatorId).full(row[field]),
   'number',
 ];
 

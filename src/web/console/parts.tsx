@@ -100,11 +100,12 @@ interface DownloadProps {
 export function Download({ file, from, children }: DownloadProps) {
   const { isBusy, error, start } = useTask();
   const download = async () => {
-    const reply = await from();
-    const content = await read(Promise.resolve(reply));
+    const request = from();
+    const content = await read(request);
+    const { response } = await request;
     // The server's file name for a report includes the period.
     const [, named] =
-      /filename="(.+?)"/.exec(reply.response.headers.get('Content-Disposition') ?? '') ?? [];
+      /filename="(.+?)"/.exec(response.headers.get('Content-Disposition') ?? '') ?? [];
     saveFile(file.endsWith('.csv') ? (named ?? file) : file, content);
   };
 

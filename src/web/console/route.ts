@@ -13,12 +13,26 @@ interface Memory {
 const REMEMBERED = 20;
 const memories = new Map<string, Memory>();
 
+/**
+ * The console at one of a partner's operators, or at all of them. The operator is not in the fragment,
+ * so the browser loads the console anew for another operator, and no list, dialog or reply is left over.
+ */
+export const addressOf = (operatorId: string | null): string =>
+  `${location.pathname}${operatorId ? `?operator=${encodeURIComponent(operatorId)}` : ''}`;
+
+function ownAddress(): string {
+  const { partner, operatorId = null } = user.peek() ?? {};
+  return addressOf(partner ? operatorId : null);
+}
+
 function parse(): { page: string; query: Query; memory: Memory } {
-  const entry = history.state as { id: string; operatorId?: string } | null;
-  const operatorId = user.peek()?.operatorId;
-  const isOthers = entry?.operatorId !== undefined && entry.operatorId !== operatorId;
+  const entry = history.state as { id: string; owner?: string } | null;
+  const signedIn = user.peek();
+  const owner = signedIn ? `${signedIn.partner?.id ?? ''}/${signedIn.operatorId ?? ''}` : undefined;
+  const isOthers = entry?.owner !== undefined && entry.owner !== owner;
   const id = entry && !isOthers ? entry.id : String(Math.random());
-  history.replaceState({ id, operatorId }, '', isOthers ? location.pathname : location.href);
+  const address = signedIn ? `${ownAddress()}${location.hash}` : location.href;
+  history.replaceState({ id, owner }, '', isOthers ? ownAddress() : address);
 
   const memory = memories.get(id) ?? { scrollY: 0 };
   memories.set(id, memory);
@@ -49,6 +63,10 @@ function showPage(): void {
 
 history.scrollRestoration = 'manual';
 addEventListener('hashchange', showPage);
+// An entry from before the last sign-in may differ only in its operator.
+addEventListener('popstate', () => {
+  if (user.peek() && `${location.pathname}${location.search}` !== ownAddress()) showPage();
+});
 addEventListener('scroll', () => (route.peek().memory.scrollY = scrollY));
 effect(() => {
   memories.clear();

@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
 import { codeOf } from '#client';
 import { useTask } from '../common/loading';
-import { signIn, storedKey, wasKeyRejected } from './access';
+import { OperatorOutOfReach, signIn, storedKey, wasKeyRejected } from './access';
 import { describeError } from './format';
+import { addressOf, clearAddress } from './route';
 
 const REFUSALS = new Map([
   ['unauthenticated', 'This key is unknown or has been revoked.'],
@@ -24,6 +25,10 @@ export function SignIn() {
     const kept = storedKey.read();
     if (kept) start(() => signIn(kept));
   }, []);
+  useEffect(() => {
+    // Only an entry of the tab's history has a state. That address was another user's, and is no link to keep.
+    if (error instanceof OperatorOutOfReach && history.state) clearAddress();
+  }, [error]);
   return (
     <main class="sign-in">
       <form
@@ -36,7 +41,7 @@ export function SignIn() {
         <span class="brand">Ventuno</span>
         <h1>Console</h1>
         <label class="field">
-          <span>Auditor or operator key</span>
+          <span>Auditor, operator or partner key</span>
           <input
             type="password"
             required
@@ -50,6 +55,9 @@ export function SignIn() {
           <p class="refusal" role="alert">
             {refusal}
           </p>
+        )}
+        {error instanceof OperatorOutOfReach && (
+          <a href={addressOf(null)}>Open the console without this link</a>
         )}
         <button class="button primary" disabled={isBusy}>
           {isBusy ? 'Signing in…' : 'Sign in'}

@@ -79,6 +79,7 @@ function describeAction({ subject, subjectId, action, ...change }: Schemas['Chan
     'game created': () => `created ${it}, with ${text('rules')}`,
     'key created': () =>
       `created ${it}, with the scopes ${all.scopes ? text('scopes') : `of an ${text('role')}`}`,
+    'webhook created': () => `created ${it}, which sends ${text('events')} to ${text('origin')}`,
     'currency created': () =>
       `created ${it}, with ${text('decimals')} decimals${all.playMoney ? ', as play money' : ''}`,
     changed: () =>
@@ -88,6 +89,14 @@ function describeAction({ subject, subjectId, action, ...change }: Schemas['Chan
     connected: () =>
       `connected the wallet at ${text('url')}${before.url ? `, in place of ${describeValue('url', before.url)}` : ''}`,
     disconnected: () => `disconnected the wallet at ${text('url')}`,
+    admitted: () =>
+      `let ${it} of the partner ${text('partnerId')} work at this operator, with the scopes ${text('scopes')}`,
+    assigned: () =>
+      after.partnerId
+        ? `gave the operator to the partner ${text('partnerId')}${before.partnerId ? `, in place of ${describeValue('partnerId', before.partnerId)}` : ''}`
+        : `took the operator from the partner ${describeValue('partnerId', before.partnerId)}`,
+    suspended: () => 'suspended the operator, which stops new bets',
+    resumed: () => 'ended the operator’s suspension',
     call_retried: () => `sent ${call()} again`,
     call_resolved: () => `marked ${call()} as settled some other way`,
     excluded: () =>

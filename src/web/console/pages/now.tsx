@@ -13,7 +13,7 @@ import { reload } from '../route';
 import { formatTime, zone } from '../zone';
 import { REVENUE } from './reports';
 
-type Status = Schemas['AuditStatus'] & { isOpen: boolean };
+type Status = Schemas['AuditStatus'] & { operator: Schemas['OperatorStatus'] };
 
 const REFRESH_MS = 10_000;
 /** The server's readiness check uses the same limits. */
@@ -28,7 +28,7 @@ async function readStatus(): Promise<Status> {
     read(api.GET('/audit/status', { signal })),
     read(api.GET('/operator', { signal })),
   ]);
-  return { ...status, isOpen: operator.status === 'open' };
+  return { ...status, operator };
 }
 
 /** A failed refresh removes the last status, so that an old verdict never looks current. */
@@ -64,8 +64,9 @@ const FAILED_SELF_CHECK = {
 const nameOf = ({ key }: Schemas['WitnessStanding']) => key.split('+')[0] ?? key;
 const seconds = (value: number) => `${value.toFixed(1)} s`;
 
-function Verdicts({ status }: { status: Status }) {
-  const { alarms, intact, witnesses, owed, sealingLagSeconds, overdueRounds, isOpen } = status;
+/** What needs a person at an operator. The partner's report lists the same findings. */
+export function findingsIn(status: Status) {
+  const { alarms, intact, witnesses, owed, sealingLagSeconds, overdueRounds, operator } = status;
   const failures = [
     ...alarms.map(({ kind, id, detail }) => ({
       title: ALARMS[kind] ?? kind,
@@ -86,7 +87,7 @@ function Verdicts({ status }: { status: Status }) {
   const warnings = [
     ...owed.map(
       ({ currency, amount, calls }) =>
-        `Up to ${moneyOf(currency).full(amount)} is owed to players, in ${pluralize(calls, 'call')} that the wallet has not confirmed`,
+        `Up to ${moneyOf(currency, operator.id).full(amount)} is owed to players, in ${pluralize(calls, 'call')} that the wallet has not confirmed`,
     ),
     ...witnesses.flatMap((each) =>
       isBehind(each)
@@ -96,8 +97,14 @@ function Verdicts({ status }: { status: Status }) {
     sealingLagSeconds > MAX_LAG_SECONDS.sealing &&
       `Sealing is ${seconds(sealingLagSeconds)} behind`,
     overdueRounds > 0 && `${pluralize(overdueRounds, 'round')} should have timed out by now`,
-    !isOpen && 'All play is closed',
+    operator.status !== 'open' && 'All play is closed',
+    operator.suspended && 'The partner has suspended new bets',
   ].filter((warning) => warning !== false);
+  return { failures, warnings };
+}
+
+function Verdicts({ status }: { status: Status }) {
+  const { failures, warnings } = findingsIn(status);
   return (
     <div class="stack verdicts">
       {failures.map((failure, place) => (
