@@ -21,6 +21,7 @@ export const SUBJECTS = [
   'currency',
   'theme',
   'language',
+  'webhook',
 ] as const;
 
 /** Who changed what, and why. Append-only. */

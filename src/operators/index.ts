@@ -1,3 +1,4 @@
+export { Alarm } from './alarm.dto';
 export { CallerGuard } from './auth/caller.guard';
 export {
   type AnyCaller,
@@ -12,10 +13,13 @@ export {
 } from './auth/caller';
 export { hashOf, newCredential, PREFIXES } from './auth/credentials';
 export {
+  type Access,
   ANYONE,
+  LOBBY,
+  LOBBY_OR_SESSION,
   Operation,
+  OPERATOR_HEADER,
   READ,
-  READ_OR_SESSION,
   SECURITY_SCHEMES,
   SESSION,
 } from './auth/operation';
@@ -34,12 +38,14 @@ export { type ChangeDetails, changeMade, ChangesService, insertChanges } from '.
 export { CurrenciesService } from './currencies/currencies.service';
 export { OwnCurrency } from './currencies/own-currency.entity';
 export { hostChange } from './host-change';
-export { ApiKey, KEY_MAC } from './keys/api-key.entity';
-export { KeyName, viewOfKey } from './keys/key.dto';
-export { findKeyName, isKeyRevoked, keyNameOf } from './keys/keys.repository';
+export { ApiKey, isPartnerCopy, KEY_MAC } from './keys/api-key.entity';
+export { KeyName, Revocation, viewOfKey } from './keys/key.dto';
+export { findKeyName, holdKeys, isKeyRevoked, keyNameOf } from './keys/keys.repository';
 export { KeysService } from './keys/keys.service';
-export { RevocationsService } from './keys/revocations.service';
-export { ROLE_SCOPES, type Scope, SCOPES } from './keys/scopes';
+export { PartnerCopiesService } from './keys/partner-copies.service';
+export { RevocationsService, type Revoked } from './keys/revocations.service';
+export { checkScope, ROLE_SCOPES, type Scope, SCOPES } from './keys/scopes';
+export { markWebhooksDeleted, webhookDeleted } from './keys/webhook-deletion';
 export {
   opening,
   OperatorChange,
@@ -47,8 +53,9 @@ export {
   OperatorStatus,
   OptionalReason,
   Reasoned,
+  viewOfOperator,
 } from './operator.dto';
-export { DEMO_OPERATOR, type OpenOrClosed, Operator } from './operator.entity';
+export { DEMO_OPERATOR, type OpenOrClosed, Operator, partnerAccountOf } from './operator.entity';
 export { OperatorsModule } from './operators.module';
 export { OperatorsService } from './operators.service';
 export { LossCap, lossCapIn, MAX_LOSS_CAPS, paceUnder, Policy } from './policy.dto';

@@ -2,10 +2,13 @@ import { Module } from '@nestjs/common';
 import { RoundsModule } from '../rounds';
 import { SessionsModule } from '../sessions';
 import { WalletModule } from '../wallet';
+import { WebhooksModule } from '../webhooks';
 import { WitnessesModule } from '../witnesses';
+import { AlarmEventsService } from './health/alarm-events.service';
 import { HealthController } from './health/health.controller';
 import { LogFaultsService } from './health/log-faults.service';
 import { MetricsService } from './health/metrics.service';
+import { OperatorMetricsService } from './health/operator-metrics.service';
 import { ReadinessService } from './health/readiness.service';
 import { StatusController } from './health/status.controller';
 import { StatusService } from './health/status.service';
@@ -20,13 +23,15 @@ import { IntegrityController } from './self-check/integrity.controller';
 import { SelfCheckService } from './self-check/self-check.service';
 
 @Module({
-  imports: [WitnessesModule, WalletModule, RoundsModule, SessionsModule],
+  imports: [WitnessesModule, WalletModule, RoundsModule, SessionsModule, WebhooksModule],
   controllers: [IntegrityController, StatusController, HealthController],
   providers: [
     SelfCheckService,
     ReadinessService,
     StatusService,
+    AlarmEventsService,
     MetricsService,
+    OperatorMetricsService,
     WalletMetricsService,
     LogFaultsService,
     RecoveryService,
@@ -36,6 +41,6 @@ import { SelfCheckService } from './self-check/self-check.service';
     LeakService,
     RotationService,
   ],
-  exports: [SelfCheckService],
+  exports: [SelfCheckService, StatusService],
 })
 export class OpsModule {}

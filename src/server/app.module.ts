@@ -8,6 +8,7 @@ import { LanguagesModule } from '../languages';
 import { LogModule } from '../log';
 import { CallerGuard, OperatorsModule } from '../operators';
 import { OpsModule } from '../ops';
+import { PartnersModule } from '../partners';
 import { PlayersModule } from '../players';
 import { PolicyModule } from '../policy';
 import { PromotionsModule } from '../promotions';
@@ -18,6 +19,7 @@ import { SessionsModule } from '../sessions';
 import { TablesModule } from '../tables';
 import { ThemesModule } from '../themes';
 import { WalletModule } from '../wallet';
+import { WebhooksModule } from '../webhooks';
 import { WitnessesModule } from '../witnesses';
 import { DemoController } from './demo.controller';
 import { DemoService } from './demo.service';
@@ -39,7 +41,9 @@ import { InfraModule } from './infra.module';
     PolicyModule,
     AuditModule,
     ReportsModule,
+    WebhooksModule,
     OpsModule,
+    PartnersModule,
   ],
   controllers: [DemoController],
   providers: [

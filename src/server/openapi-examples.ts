@@ -63,6 +63,8 @@ const ROUND: RoundView = {
 const EXAMPLES = {
   NewGame: { id: 'six-to-five', basedOn: 'six-deck', rules: { blackjackPays: '6:5' } },
   NewTable: { id: 'roma-1', gameId: 'six-deck', currency: 'EUR', minBet: 100, maxBet: 50_000 },
+  GameSetup: { basedOn: 'six-deck', rules: { blackjackPays: '6:5' } },
+  TableSetup: { gameId: 'six-deck', currency: 'EUR', minBet: 100, maxBet: 50_000 },
   TableChange: { maxBet: 100_000, reason: 'Higher limits for the weekend' },
   Theme: {
     name: 'Aurora Casino',
@@ -96,6 +98,17 @@ const EXAMPLES = {
   NewLanguage: { sentences: { yourTurn: 'Du bist dran' } },
   LanguageChange: { sentences: { youWon: 'Du gewinnst {amount}' } },
   ShoeChoice: { cards: ['AS', '6D', 'AH', 'KS'] },
+  NewOperator: { id: 'roma-casino' },
+  Suspension: { suspended: true, reason: 'The licence is being renewed' },
+  NewWalletConnection: { url: 'https://wallet.casino.example/ventuno' },
+  NewWitness: {
+    url: 'https://witness.example',
+    key: 'witness.example/w1+ed512ffa+BKn+q7AbrOPrzddALmMsB+OQxGo9sqzCNB8kcj6LDJj/',
+  },
+  NewWebhook: {
+    url: 'https://casino.example/ventuno/events',
+    events: ['round.ended', 'alarm.raised'],
+  },
   Reasoned: { reason },
   Retry: { reason },
   Round: ROUND,

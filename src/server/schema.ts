@@ -22,6 +22,8 @@ import { RecentBalances1798675200010 } from '../../migrations/1798675200010-rece
 import { Sandbox1798675200020 } from '../../migrations/1798675200020-sandbox';
 import { Languages1798675200030 } from '../../migrations/1798675200030-languages';
 import { Themes1798675200031 } from '../../migrations/1798675200031-themes';
+import { Partners1798675200040 } from '../../migrations/1798675200040-partners';
+import { Webhooks1798675200041 } from '../../migrations/1798675200041-webhooks';
 import {
   Heartbeat,
   Installation,
@@ -50,6 +52,7 @@ import { Session } from '../sessions';
 import { CustomGame, GameAnalysis, GameTable, TableVersion } from '../tables';
 import { Theme, ThemeImage } from '../themes';
 import { LedgerRow, OperatorWallet, TransferNote, Wallet, WalletCall } from '../wallet';
+import { WebhookDelivery, WebhookRow } from '../webhooks';
 import { CosignatureRow, Witness } from '../witnesses';
 
 export const SCHEMA: Schema = {
@@ -100,6 +103,8 @@ export const SCHEMA: Schema = {
     RoundSums,
     LedgerSums,
     PlayerSums,
+    WebhookRow,
+    WebhookDelivery,
   ],
   migrations: [
     Tables1798156800000,
@@ -126,5 +131,7 @@ export const SCHEMA: Schema = {
     Sandbox1798675200020,
     Languages1798675200030,
     Themes1798675200031,
+    Partners1798675200040,
+    Webhooks1798675200041,
   ],
 };

@@ -23,6 +23,8 @@ const ADDED_SINCE_1_1_0 = [
   'Theme',
   'ThemeImage',
   'OwnLanguage',
+  'Webhook',
+  'WebhookDelivery',
 ];
 
 describeOnPostgres('ventuno migrate --distribute', () => {

@@ -1,3 +1,4 @@
+export * from './base-url';
 export * from './calendar';
 export * from './chunks';
 export * from './exact-sums';
@@ -10,6 +11,7 @@ export * from './parse-time';
 export * from './printable';
 export * from './refusal';
 export * from './repeated-key';
+export * from './semaphore';
 export * from './text-files';
 export * from './threads';
 export * from './time';

@@ -14,7 +14,16 @@ import {
   max,
   min,
 } from 'class-validator';
-import { FIRST_TIME, invalidField, latestOf, MAX_AMOUNT, parseTime, readTimeZone } from '../common';
+import {
+  BASE_URL_FORM,
+  FIRST_TIME,
+  invalidField,
+  latestOf,
+  MAX_AMOUNT,
+  parseBaseUrl,
+  parseTime,
+  readTimeZone,
+} from '../common';
 
 /** A field's name, and the fields that came with it. */
 export interface Among {
@@ -94,6 +103,27 @@ export const webAddress = (example: string): Kind =>
       /^https?:\/\/[^\s\p{C}/\\][^\s\p{C}\\]*$/iu.test(value) &&
       URL.canParse(value),
     'an http or https URL of up to 2048 characters, with no blanks',
+    { maxLength: 2048, example },
+  );
+
+/** An address that a server will call, with a path added. */
+export const baseAddress = (example: string): Kind => ({
+  ...textThat(
+    (value) => webAddress(example).holds(value) && parseBaseUrl(value) !== null,
+    `${BASE_URL_FORM}, of up to 2048 characters`,
+    { maxLength: 2048, example },
+  ),
+  normalize: parseBaseUrl,
+});
+
+/** An address that a server will call as it is. */
+export const endpointAddress = (example: string): Kind =>
+  textThat(
+    (value) =>
+      webAddress(example).holds(value) &&
+      !value.includes('#') &&
+      parseBaseUrl(value.replace(/\?.*/s, '')) !== null,
+    'an http or https URL of up to 2048 characters, with no blanks, credentials or fragment',
     { maxLength: 2048, example },
   );
 

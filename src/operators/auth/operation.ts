@@ -4,13 +4,14 @@ import {
   ApiBearerAuth,
   ApiExtension,
   ApiExtraModels,
+  ApiHeader,
   ApiOperation,
   ApiResponse,
   getSchemaPath,
 } from '@nestjs/swagger';
 import { type RefusalCode, REFUSALS } from '../../infra/common';
 import { Problem, PROBLEM_JSON } from '../../infra/http';
-import type { Scope } from '../keys/scopes';
+import { allows, ROLE_SCOPES, type Scope, widerThan } from '../keys/scopes';
 
 export const ACCESS = Symbol('access');
 
@@ -18,12 +19,19 @@ export const ACCESS = Symbol('access');
 export interface Access {
   scope?: Scope;
   allowsSession?: boolean;
+  /** An operator's own key is refused. */
+  needsPartner?: boolean;
+  /** What a partner's key acts on. By default that is the operator in the header, which must then be sent. */
+  actsOn?: 'partner' | 'either';
 }
+
+export const OPERATOR_HEADER = 'Ventuno-Operator';
 
 export const ANYONE: Access = {};
 export const SESSION: Access = { allowsSession: true };
 export const READ: Access = { scope: 'read' };
-export const READ_OR_SESSION: Access = { ...READ, ...SESSION };
+export const LOBBY: Access = { scope: 'lobby' };
+export const LOBBY_OR_SESSION: Access = { ...LOBBY, ...SESSION };
 
 /** A read-only key has its own scheme in the OpenAPI document, so that a generated client can hold both keys. */
 export const SECURITY_SCHEMES = {
@@ -32,10 +40,10 @@ export const SECURITY_SCHEMES = {
   sessionToken: 'a session token',
 };
 
-const schemesOf = ({ scope, allowsSession }: Access) =>
+const schemesOf = ({ scope, allowsSession, needsPartner }: Access) =>
   [
     scope && 'operatorKey',
-    scope === 'read' && 'auditorKey',
+    scope && allows(ROLE_SCOPES.auditor, scope) && !needsPartner && 'auditorKey',
     allowsSession && 'sessionToken',
   ].filter(Boolean) as (keyof typeof SECURITY_SCHEMES)[];
 
@@ -44,9 +52,10 @@ export const labelOf = (access: Access): string =>
     .map((name) => SECURITY_SCHEMES[name])
     .join(' or ') || 'anyone';
 
-function describeAccess({ scope, allowsSession }: Access): string {
+function describeAccess({ scope, allowsSession, needsPartner }: Access): string {
   const credentials = [
-    scope && `an API key with the scope \`${scope}\``,
+    scope &&
+      `${needsPartner ? 'a partner’s' : 'an API'} key with the scope ${[scope, ...widerThan(scope)].map((each) => `\`${each}\``).join(' or ')}`,
     allowsSession && SECURITY_SCHEMES.sessionToken,
   ].filter(Boolean);
   return `Needs ${credentials.join(', or ') || 'no key or token'}.`;
@@ -64,7 +73,19 @@ interface Contract {
   refusals?: RefusalCode[];
   /** A repeat is answered with `Idempotent-Replayed`. */
   repeatable?: boolean;
+  /** The route answers 201 in place of 200 if it made something new. */
+  mayCreate?: boolean;
 }
+
+const takesOperator = ({ scope, actsOn }: Access) => scope !== undefined && actsOn !== 'partner';
+
+const OperatorHeader = ApiHeader({
+  name: OPERATOR_HEADER,
+  description:
+    'With a partner’s key: the operator to act for. An operator’s own key needs no such header.',
+  required: false,
+  schema: { type: 'string' },
+});
 
 /** A route's contract, from which both the guard and the OpenAPI document work. It goes above `@Get` or `@Post`. */
 export function Operation(contract: Contract): MethodDecorator {
@@ -74,6 +95,7 @@ export function Operation(contract: Contract): MethodDecorator {
     applyDecorators(
       SetMetadata(ACCESS, access),
       ...(scope ? [ApiExtension('x-scope', scope)] : []),
+      ...(takesOperator(access) ? [OperatorHeader] : []),
       HttpCode(status),
       ApiExtraModels(Problem),
       ApiOperation({
@@ -84,6 +106,7 @@ export function Operation(contract: Contract): MethodDecorator {
       }),
       ...schemes.map((name) => ApiBearerAuth(name)),
       success(status, contract),
+      ...(contract.mayCreate ? [success(201, contract)] : []),
       ...failures(refusalsOf(contract, descriptor.value as object)),
     )(target, method, descriptor);
 }
@@ -109,6 +132,7 @@ function refusalsOf({ access, refusals = [] }: Contract, handler: object): Refus
   if (schemesOf(access).length > 0) {
     codes.unshift('unauthenticated', 'session_expired', 'forbidden', 'rate_limited');
   }
+  if (takesOperator(access)) codes.push('not_found');
   // Only GET has no body to refuse. Decorators apply upwards, so the method is already known.
   if (Reflect.getMetadata(METHOD_METADATA, handler) !== RequestMethod.GET) {
     codes.push('payload_too_large', 'unsupported_media_type');
@@ -119,7 +143,7 @@ function refusalsOf({ access, refusals = [] }: Contract, handler: object): Refus
 function failures(codes: RefusalCode[]): MethodDecorator[] {
   const statusOf = (code: RefusalCode) => REFUSALS[code][0];
   return [...new Set(codes.map(statusOf))].map((status) => {
-    const given = codes.filter((code) => statusOf(code) === status);
+    const given = [...new Set(codes)].filter((code) => statusOf(code) === status);
     // Programs read a route's codes from the names of its examples.
     const examples = given.map(
       (code) => [code, { $ref: `#/components/examples/${code}` }] as const,

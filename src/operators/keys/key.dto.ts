@@ -6,6 +6,7 @@ import {
   list,
   object,
   oneOfGrowing,
+  slug,
   text,
   time,
   uuid,
@@ -36,7 +37,7 @@ export class NewKey {
 export class Revocation extends Reasoned {
   @In(
     flag,
-    'Keep the key’s sessions and the keys that it made. Use this to replace a key that has not leaked.',
+    'Keep the sessions, keys and webhooks that the key made. Use this to replace a key that has not leaked.',
     optional,
   )
   keepIssued?: boolean;
@@ -47,6 +48,12 @@ export class KeyView {
   @Out(uuid, 'The key’s id, which is not a secret.') id!: string;
   @Out(keyName, 'Who or what holds the key.', orNull) name!: string | null;
   @Out(list(scope), 'What the key may do.') scopes!: Scope[];
+  @Out(
+    slug('aggregator'),
+    'The partner that holds the key. Null for an operator’s own key.',
+    orNull,
+  )
+  partnerId!: string | null;
   @Out(time, 'When the key was made.') createdAt!: string;
   @Out(time, 'When the key stops working.', orNull) expiresAt!: string | null;
   @Out(time, 'When the key was revoked.', orNull) revokedAt!: string | null;
@@ -63,6 +70,7 @@ export class RevokedKey extends KeyView {
   )
   revokedKeys!: KeyView[];
   @Out(list(uuid), 'The sessions that this request ended.') endedSessionIds!: string[];
+  @Out(list(uuid), 'The webhooks that this request deleted.') deletedWebhookIds!: string[];
 }
 
 export class KeyPage extends PageOf(KeyView) {}

@@ -2,19 +2,23 @@ import { Refusal } from '../../infra/common';
 
 export const SCOPES = [
   'read',
+  'lobby',
   'sessions',
   'money',
   'players',
   'tables',
+  'policy',
   'rounds',
   'promotions',
+  'webhooks',
   'keys',
+  'operators',
 ] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** The scopes that `--role` gives to a new key. */
 export const ROLE_SCOPES = {
-  operator: SCOPES.filter((scope) => scope !== 'keys'),
+  operator: SCOPES.filter((scope) => scope !== 'keys' && scope !== 'operators'),
   auditor: ['read'],
 } satisfies Record<string, Scope[]>;
 
@@ -24,8 +28,14 @@ export const STORED_ROLE_SCOPES = {
   auditor: ['read'],
 } satisfies Record<string, Scope[]>;
 
+/** The other scopes that allow all that `scope` allows. */
+export const widerThan = (scope: Scope): Scope[] => (scope === 'lobby' ? ['read'] : []);
+
+export const allows = (held: readonly Scope[], scope: Scope): boolean =>
+  [scope, ...widerThan(scope)].some((each) => held.includes(each));
+
 export function checkScope(held: readonly Scope[], scope: Scope, why = 'This route needs'): void {
-  if (held.includes(scope)) return;
+  if (allows(held, scope)) return;
   throw new Refusal(
     'forbidden',
     `${why} the scope ${scope}, and this key has ${held.join(', ')}.`,

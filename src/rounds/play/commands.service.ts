@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { found } from '../../infra/common';
+import { Subject } from 'rxjs';
+import { found, Refusal } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { Conflict, isConflict, LockWait, RestoreGuard, unavailable } from '../../infra/db';
-import { checkLive } from '../../operators';
+import { checkLive, type SessionCaller } from '../../operators';
 import {
   type Balances,
   type Debit,
@@ -37,6 +38,10 @@ export interface CommandResult {
   credits?: Map<string, Promise<Balances | null>>;
 }
 
+type RoundEnding =
+  | Pick<StoredRound, 'operatorId' | 'status' | 'currency' | 'staked' | 'paid'>
+  | { operatorId: string; status: 'void' };
+
 /** An outcome whose stake must first be taken from an operator's wallet. */
 interface Unpaid {
   needs: Debit;
@@ -53,8 +58,11 @@ const SEED_MAY_BE_KNOWN =
 /** Every bet, action, timeout, finish and void takes this path: load, decide, save. */
 @Injectable()
 export class CommandsService {
-  /** Rounds that this server has ended since it started. */
-  readonly ended = { settled: 0, void: 0 };
+  /** Each round that this server ends, after its commit. */
+  readonly ended = new Subject<RoundEnding>();
+
+  /** The players' commands that this server refuses. A subscriber must not make the player wait. */
+  readonly refusals = new Subject<{ sender: SessionCaller; refusal: Refusal }>();
 
   constructor(
     private readonly rows: PlayStateRepository,
@@ -108,6 +116,7 @@ export class CommandsService {
       state = await this.loadPlayable(command, row, stake);
       outcome = decide(state, command);
     } catch (refusal) {
+      if (sender && refusal instanceof Refusal) this.refusals.next({ sender, refusal });
       await renewSession();
       throw refusal;
     }
@@ -156,7 +165,7 @@ export class CommandsService {
     writes.credits = this.dispatcher.claiming(writes.credits ?? []);
     await this.queue.commit(command, writes);
 
-    if (round.status === 'settled' || round.status === 'void') this.ended[round.status] += 1;
+    if (round.endedAt) this.ended.next(round);
     const credits = new Map(
       writes.credits.map((credit) => [credit.call.playerId, this.dispatcher.send(credit)]),
     );
