@@ -98,7 +98,7 @@ export class SessionStateService {
       externalWallet: provider.external,
       betting: bettingOf(state, { playerId, maxBet, balance, endedAt, provider, isSignedOut }),
       ownExclusion: row.ownExclusion ?? undefined,
-      nextBetAt:
+      pacedUntil:
         paceEndOf(row.lastBetAt, paceUnder(row.policy, state.config.terms), now) ?? undefined,
       otherRoundId: row.openElsewhere ?? undefined,
       tightestLimit: tightestLimitAt(state),

@@ -104,7 +104,7 @@ export class SessionView {
     'The pace allows no bet before this time. Absent if the player need not wait.',
     optional,
   )
-  nextBetAt?: string;
+  pacedUntil?: string;
   @Out(
     uuid,
     'The player’s open round at another table, if the policy has `oneOpenRound`.',

@@ -326,7 +326,7 @@ describe('what the player sees', () => {
   const LATER = '2027-01-16T00:00:00.000Z';
   it.each([
     ['nothing else', {}, { reason: 'round_in_progress' }],
-    ['the pace', { nextBetAt: LATER }, { reason: 'too_soon', until: LATER }],
+    ['the pace', { pacedUntil: LATER }, { reason: 'too_soon', until: LATER }],
     ['a round elsewhere', { otherRoundId: 'other' }, { reason: 'round_elsewhere' }],
     ['a limit', { tightestLimit: { remaining: 99 } }, { reason: 'limit_exceeded' }],
     [

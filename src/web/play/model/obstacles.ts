@@ -51,10 +51,10 @@ export function obstacleToStake(
 
 /** The session may be older than the last round, so also count the pace from that round's bet. */
 function paceEndsAt(
-  { session: { nextBetAt, table }, lastFinished }: View,
+  { session: { pacedUntil, table }, lastFinished }: View,
   now: number,
 ): string | null {
-  if (nextBetAt && !isOver(nextBetAt, now)) return nextBetAt;
+  if (pacedUntil && !isOver(pacedUntil, now)) return pacedUntil;
   const seats = lastFinished ? seatsOf(lastFinished) : [];
   const bet = lastFinished?.events.find(
     (event) => event.type === 'bet_placed' && seats.includes(event.seat),
