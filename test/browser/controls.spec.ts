@@ -55,6 +55,28 @@ describeInBrowser('the controls of /play', () => {
     expect(await decisionsOf(at)).toEqual([]);
   });
 
+  it('stakes once for steady taps on a phone, though the bet is slow and Split takes the place', async () => {
+    const at = await sit({ scenario: 'win', browser: { viewport: { width: 360, height: 600 } } });
+    await at.player.play();
+    await chooseShoe(at.player, { cards: '5S 6D 5H 2C 2D' });
+    await at.page.route('**/rounds', (route) => sleep(900).then(() => route.continue()));
+    await at.control('Rebet ×2').click({ trial: true });
+    const { x, y, width, height } = await at.control('Rebet ×2').boundingBox();
+    const split = at.page.locator('[data-control=split]:has(small)');
+    for (let onSplit = 0; onSplit < 3; onSplit += await split.count()) {
+      await at.page.mouse.click(x + width / 2, y + height / 2);
+      await sleep(650);
+    }
+    expect((await split.boundingBox()).x).toBe(x);
+    expect(await decisionsOf(at)).toEqual([]);
+    await at.press('Double', 'New bet');
+    await at.offers('double_chips', 'rebet', 'rebet_double');
+    await at.page.keyboard.press('t');
+    await eventually(async () => (await roundsOf(at)).length === 3);
+    const [third, second] = await roundsOf(at);
+    expect(third.staked).toBe(second.staked);
+  });
+
   it('chooses no chip for a double click on New bet', async () => {
     const at = await sit({ scenario: 'win', browser: { viewport: { width: 1280, height: 720 } } });
     await at.player.play();

@@ -1,6 +1,7 @@
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Icon } from '../common/icon';
 import { ChipRack } from './chip-rack';
+import { isInside, mayPress, type TapRun } from './model/tap-run';
 import { type Control, CONTROLS, labelOf, offer } from './offer';
 import { describeObstacle, describeStake } from './sentences';
 import { obstacle, pressSpot } from './state/bets';
@@ -10,24 +11,37 @@ import { controlsPhase } from './state/moves';
 import { showNotice } from './state/notice';
 import { isBusy } from './state/requests';
 import { table, words } from './state/session';
-import { isBounce, isRepeat, noteIdleTap, notePress, restartTapGuard } from './state/tap-guard';
+import {
+  isBounce,
+  isRepeat,
+  isTapping,
+  notePress,
+  noteTap,
+  restartTapGuard,
+  runOf,
+  tapRun,
+} from './state/tap-guard';
 import { view } from './state/view';
 
-function pressControl(
-  { id, isReady, isTool, obstacle, problem, press }: Control,
-  event: UIEvent,
-): void {
+function ignores({ id, isGuarded, cost = 0, freeValue = 0 }: Control, run: TapRun | null): boolean {
+  const isStake = cost + freeValue > 0;
+  return !!run && (isStake || !!isGuarded) && !mayPress(run, id, isStake);
+}
+
+function pressControl(control: Control, event: UIEvent): void {
+  const { id, isReady, isTool, obstacle, problem, press } = control;
+  if (ignores(control, runOf(event))) return;
   if (problem) showNotice(problem);
   if (obstacle) showNotice(describeObstacle(obstacle), obstacle.reason);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
   // These buttons move on to the next hand or round, so repeated clicks are intended.
-  const goesOn = id === 'stand' || id === 'decline' || id.startsWith('rebet');
+  const goesOn = id === 'stand' || id === 'decline' || id === 'rebet';
   const isDeliberate = !isBounce(event) && (goesOn || !isRepeat(event));
   if (isReady && isTool) press();
   else if (isReady && isDeliberate) {
-    notePress(id, event);
+    notePress(event);
     press();
-  } else noteIdleTap(id, event);
+  }
 }
 
 /** The chips appear where New bet was, and the second half of a double click must not choose one. */
@@ -52,14 +66,23 @@ function ControlButton({ control }: { control: Control }) {
   const { id, cost = 0, freeValue = 0, isReady, isTool, isChosen } = control;
   const { icon, shortcut } = CONTROLS[id];
   const label = labelOf(id);
+  const button = useRef<HTMLButtonElement>(null);
+  // A button that ignores the taps on it looks disabled, so that the player knows to stop.
+  const [isIgnoring, setIgnoring] = useState(false);
+  const run = isTapping.value ? tapRun.value : null;
+  useLayoutEffect(() => {
+    const box = run && ignores(control, run) && button.current?.getBoundingClientRect();
+    setIgnoring(!!box && isInside(run.last, box));
+  }, [control, run]);
   return (
     <button
+      ref={button}
       type="button"
       class={isTool ? 'control tool' : 'control'}
       data-control={id}
       title={`${label} (${shortcut})`}
       aria-keyshortcuts={shortcut}
-      aria-disabled={!isReady}
+      aria-disabled={!isReady || isIgnoring}
       aria-pressed={isChosen}
       onClick={(event) => pressControl(control, event)}
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
@@ -82,10 +105,15 @@ export function Controls() {
   const [phase, { myTurn }] = [controlsPhase.value, view.value];
   const group = useRef<HTMLDivElement>(null);
   const hadFocus = useRef(false);
-  useLayoutEffect(restartTapGuard, [phase, myTurn?.step]);
+  const hasDeal = offer.value.some((control) => control?.id === 'deal');
+  useLayoutEffect(restartTapGuard, [phase, myTurn?.step, hasDeal]);
   useEffect(() => {
     addEventListener('keydown', onShortcut);
-    return () => removeEventListener('keydown', onShortcut);
+    document.addEventListener('pointerdown', noteTap, true);
+    return () => {
+      removeEventListener('keydown', onShortcut);
+      document.removeEventListener('pointerdown', noteTap, true);
+    };
   }, []);
   // When the focused button disappears, move the focus to one of the new buttons.
   useLayoutEffect(() => {

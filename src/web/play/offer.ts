@@ -33,6 +33,8 @@ export interface Control {
   /** The value of the free chips that it bets, beside the cash in `cost`. */
   freeValue?: number;
   isReady: boolean;
+  /** The control ignores a run of taps that began on something else. So does each control that stakes. */
+  isGuarded?: boolean;
   /** Why the control is disabled. Pressing it shows this reason. */
   obstacle?: Obstacle | null;
   /** A tool only moves chips that are not bet yet, so it may be pressed repeatedly. */
@@ -86,7 +88,7 @@ function actionControl(action: Action, id: ControlId = action, costOfAll?: numbe
     (isAnswer(events.at(-1)) && action !== 'decline');
   const isReady = !!option && !obstacle && isFree && !(isNew && isTapGuardOn.value);
   const press = () => (id === action ? act(action) : answerAll(action));
-  return { id, isReady, press, cost, obstacle };
+  return { id, isReady, isGuarded: isNew, press, cost, obstacle };
 }
 
 /** While another player decides, Hit and Stand are chosen for the player's next hand. */
@@ -94,7 +96,8 @@ function handControl(action: Action): Control {
   if (action !== 'hit' && action !== 'stand') return actionControl(action);
   const isChosen = earlyDecision.value?.action === action;
   if (!nextHand.value && !isChosen) return actionControl(action);
-  return { id: action, isChosen, isReady: !isTapGuardOn.value, press: () => decideEarly(action) };
+  const press = () => decideEarly(action);
+  return { id: action, isChosen, isReady: !isTapGuardOn.value, isGuarded: true, press };
 }
 
 function handActions(): Action[] {
@@ -159,6 +162,8 @@ function doubleRebetControl(): Control | null {
 
 function bettingControls(): Control[] {
   const hasChips = pending.value.length > 0 && !isBusy.value;
+  // There is nothing to deal on an empty felt, and a phone has no room for a third button.
+  const doubleRebet = pending.value.length === 0 ? doubleRebetControl() : null;
 
   return [
     { id: 'undo', isReady: canUndo.value && !isBusy.value, press: undo, isTool: true },
@@ -170,7 +175,12 @@ function bettingControls(): Control[] {
       isTool: true,
     },
     ...(view.value.lastBets.length > 0 ? [rebetControl()] : []),
-    { id: 'deal', isReady: hasChips && mayBet(), press: bet, ...costsOf(pending.value) },
+    doubleRebet ?? {
+      id: 'deal',
+      isReady: hasChips && mayBet(),
+      press: bet,
+      ...costsOf(pending.value),
+    },
   ];
 }
 
@@ -189,7 +199,7 @@ export const offer = computed((): (Control | null)[] => {
     case 'over':
       return inPlaces([
         null,
-        { id: 'new_bet', isReady: !isTapGuardOn.value, press: newBet },
+        { id: 'new_bet', isReady: !isTapGuardOn.value, isGuarded: true, press: newBet },
         rebetControl(),
         doubleRebetControl(),
       ]);
