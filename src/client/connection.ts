@@ -52,10 +52,11 @@ export class Connection {
     await Promise.all([lastRoundId, openRoundId].flatMap((id) => (id ? this.readRound(id) : [])));
     const { signal } = this;
     this.store.stateListeners.add(() => void this.readMissed());
-    page()?.addEventListener('visibilitychange', () => this.followIfVisible(), { signal });
+    this.store.stateListeners.add(() => this.followIfNeeded());
+    page()?.addEventListener('visibilitychange', () => this.followIfNeeded(), { signal });
     // An operator's wallet does not report deposits, so ask when the player may have made one.
     page()?.defaultView?.addEventListener('focus', () => void this.catchUp(), { signal });
-    this.followIfVisible();
+    this.followIfNeeded();
   }
 
   private async send<Data>(request: HttpRequest, isOver?: () => boolean): Promise<Data> {
@@ -176,13 +177,20 @@ export class Connection {
     this.isReadingMissed = false;
   }
 
-  /** A browser has six connections to a host over HTTP/1.1, so hidden tabs must not hold them. */
-  private followIfVisible(): void {
-    this.following?.abort();
-    if (page()?.hidden || this.signal.aborted) {
+  /**
+   * A browser has six connections to a host over HTTP/1.1, so hidden tabs must not hold them. But in a
+   * shared round only the stream tells that the player's turn has come, and the round's timers bound that time.
+   */
+  private followIfNeeded(): void {
+    const { session, rounds } = this.store.state;
+    const isInSharedRound =
+      session.table.mode === 'shared' && rounds.some((round) => isMine(round) && !round.endedAt);
+    if (this.signal.aborted || (page()?.hidden && !isInSharedRound)) {
+      this.following?.abort();
       this.showStatus('paused');
       return;
     }
+    if (this.following?.signal.aborted === false) return;
     this.following = new AbortController();
     this.usedAt = Date.now();
     void this.follow(this.following.signal);

@@ -2,7 +2,7 @@ import { type GameState, gameStateOf, isMine, type Received } from './received';
 import type { Round, RoundEvent } from './types';
 import type { Verification } from './verification';
 
-/** `paused` means that the tab is hidden. `offline` means that the client is trying again. */
+/** `paused` means that a hidden tab holds no stream. `offline` means that the client is trying again. */
 export type ConnectionStatus = 'connecting' | 'online' | 'offline' | 'paused' | 'closed';
 
 /** `left_unconfirmed` means that the server did not answer, so the session lasts until it expires. */

@@ -308,6 +308,16 @@ it('holds no stream in a hidden tab, and catches up when the tab is shown', asyn
   await until(client, ({ round, balance }) => round?.endedAt && balance === 10_100);
 });
 
+it('holds a stream in a hidden tab from a bet at a shared table until the round ends', async () => {
+  globalThis.document = Object.assign(new EventTarget(), { hidden: true });
+  const { client } = await sit('T 9 T T', { storage: null }, { mode: 'shared', bettingSeconds: 1 });
+  expect(client.state.connection).toBe('paused');
+  await client.bet(100);
+  await until(client, ({ myTurn, connection }) => myTurn && connection === 'online');
+  await client.act('stand');
+  expect(client.state.connection).toBe('paused');
+});
+
 it('marks the balance as last known after a wallet took a debit and stopped answering', async () => {
   const { operator, wallet, table } = await openHouse(casino);
   const player = await operator.seat(table, { balance: 0 });
