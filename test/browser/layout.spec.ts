@@ -2,7 +2,7 @@ import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
 import { describeInBrowser, useBrowser } from './browser';
-import { findCovered, findSmall } from './layout';
+import { findCovered, findOnCircles, findSmall } from './layout';
 import { seating, splitOrStand } from './table';
 
 const SEATS = [1, 2, 3, 4, 5, 6, 7];
@@ -53,6 +53,7 @@ describeInBrowser('the layout of /play', () => {
       const session = { locale, balance: 100_000 };
       const at = await sit({ cards: 'KS 7D KH TC', table, session });
       const faults = await faultsAt(at, 'empty');
+      faults.push(...(await at.page.evaluate(findOnCircles)));
       await at.page
         .locator('button.spot, button.side-spot')
         .evaluateAll((all) => all.forEach((spot) => spot.click()));
@@ -79,10 +80,25 @@ describeInBrowser('the layout of /play', () => {
       await at.page.reload();
       await control(at, 'new_bet').waitFor();
       faults.push(...(await faultsAt(at, 'result')));
+      for (const opener of await at.page.locator('nav button:not(:last-child)').all()) {
+        await opener.click();
+        const dialog = at.page.getByRole('dialog');
+        await dialog.locator('.dialog-body :is(button, input, summary, h3)').first().waitFor();
+        faults.push(...(await at.page.evaluate(findSmall, 'dialog')));
+        await at.page.keyboard.press('Escape');
+        await dialog.waitFor({ state: 'hidden' });
+      }
       expect(faults).toEqual([]);
     },
     60_000,
   );
+
+  it.each(['en', 'de'])('keeps the circles clear under a notice, in %s', async (locale) => {
+    const session = { locale, balance: 0 };
+    const at = await sit({ table, session, browser: { viewport: LANDSCAPE } });
+    await at.page.locator('.notices p').waitFor();
+    expect(await at.page.evaluate(findOnCircles)).toEqual([]);
+  });
 
   it('scrolls to the hand in play when even the smallest cards do not fit', async () => {
     const tens = Array.from(

@@ -50,8 +50,30 @@ export function findSmall(within = 'body') {
     const size = parseFloat(getComputedStyle(part).fontSize) * Math.hypot(a, b);
     const { width, height } = part.getBoundingClientRect();
     if (hasText(part) && size < 10.99) return `"${part.textContent}" is ${size}px`;
-    return part.matches('button, a, input') && Math.min(width, height) < 39.99
+    return part.matches('button, a, input, summary') && Math.min(width, height) < 39.99
       ? `"${part.ariaLabel ?? part.textContent}" is ${width} × ${height}`
       : [];
   });
+}
+
+/** Runs in the page. Gives each thing that lies on a side bet's circle. */
+export function findOnCircles() {
+  const circles = [...document.querySelectorAll('.circle')].map((part) =>
+    part.getBoundingClientRect(),
+  );
+  // The print is curved, so each letter is measured alone.
+  const boxesOf = (part) =>
+    part.getNumberOfChars
+      ? Array.from({ length: part.getNumberOfChars() }, (_, place) => {
+          const { a, e, f } = part.getScreenCTM();
+          const { x, y, width, height } = part.getExtentOfChar(place);
+          return new DOMRect(a * x + e, a * y + f, a * width, a * height);
+        })
+      : [part.getBoundingClientRect()];
+  const overlap = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  return [...document.querySelectorAll('.printing text, .sign button, .shoe')]
+    .filter((part) => part.checkVisibility())
+    .filter((part) => boxesOf(part).some((box) => circles.some((circle) => overlap(box, circle))))
+    .map((part) => `${part.getAttribute('class')} "${part.textContent}" lies on a circle`);
 }
