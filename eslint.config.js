@@ -22,7 +22,19 @@ const MODULES = [
     'rounds',
     'sessions',
   ],
-  ...['languages', 'policy', 'reports', 'webhooks', 'ops', 'partners', 'audit', 'sandbox', 'server', 'cli'],
+  ...[
+    'languages',
+    'branding',
+    'policy',
+    'reports',
+    'webhooks',
+    'ops',
+    'partners',
+    'audit',
+    'sandbox',
+    'server',
+    'cli',
+  ],
 ];
 
 /** These modules may import no code of the server. */

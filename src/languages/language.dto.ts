@@ -93,13 +93,3 @@ export class ListedLanguage {
 export class LanguageList {
   @Out(list(object(ListedLanguage)), 'Every language, by tag.') items!: ListedLanguage[];
 }
-
-export class SessionLanguage {
-  @Out(locale, 'The session’s locale.') locale!: string;
-
-  @Out(
-    list(object(Translation)),
-    'The operator’s own sentences for that locale and for its fallbacks, the closest language first.',
-  )
-  translations!: Translation[];
-}

@@ -2,23 +2,13 @@ import { Body, Controller, Delete, Get, Patch, Put, Query } from '@nestjs/common
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiTags } from '@nestjs/swagger';
 import { Path } from '../infra/http';
-import {
-  Caller,
-  ConfirmsSession,
-  type KeyCaller,
-  Operation,
-  OptionalReason,
-  READ,
-  SESSION,
-  type SessionCaller,
-} from '../operators';
+import { Caller, type KeyCaller, Operation, OptionalReason, READ } from '../operators';
 import {
   LanguageChange,
   LanguageList,
   languageTag,
   LanguageView,
   NewLanguage,
-  SessionLanguage,
 } from './language.dto';
 import { LanguagesService, MAX_LANGUAGE_BYTES } from './languages.service';
 
@@ -106,19 +96,5 @@ export class LanguagesController {
     @Query() { reason }: OptionalReason,
   ) {
     return this.languages.delete(caller, locale, reason);
-  }
-
-  @Operation({
-    id: 'getSessionLanguage',
-    summary: 'Read the operator’s own sentences for this session',
-    description:
-      'This route still answers after the session has ended, so that a page can say so in the player’s language. It does not keep the session alive.',
-    access: SESSION,
-    returns: SessionLanguage,
-  })
-  @ConfirmsSession()
-  @Get('sessions/current/language')
-  getForSession(@Caller() caller: SessionCaller) {
-    return this.languages.getForSession(caller);
   }
 }

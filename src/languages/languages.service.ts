@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { found, invalidField } from '../infra/common';
 import { Database, queued, type Reader, sql } from '../infra/db';
-import { type Author, ChangesService, OperatorsService, type SessionCaller } from '../operators';
+import { type Author, ChangesService, OperatorsService } from '../operators';
 import {
   BUILT_IN_SENTENCES,
   differingSentences,
@@ -12,13 +12,7 @@ import {
   LANGUAGE_NAMES,
   type Sentences,
 } from '../text';
-import type {
-  LanguageChange,
-  LanguageList,
-  LanguageView,
-  SessionLanguage,
-  Translation,
-} from './language.dto';
+import type { LanguageChange, LanguageList, LanguageView, Translation } from './language.dto';
 import { OwnLanguage } from './language.entity';
 
 const MAX_LANGUAGES = 100;
@@ -92,16 +86,11 @@ export class LanguagesService {
     return viewOf(locale, await readSentences(this.database, operatorId, locale), own);
   }
 
-  async getForSession({ operatorId, sessionId }: SessionCaller): Promise<SessionLanguage> {
-    const [session] = await this.database.rows(sql<{ locale: string }>`
-      SELECT locale FROM sessions WHERE operator_id = ${operatorId} AND id = ${sessionId}`);
-    const { locale } = found(session, 'such session');
+  /** The operator's own sentences for the locale and its fallbacks, the closest language first. */
+  async listTranslations(operatorId: string, locale: string): Promise<Translation[]> {
     const tags = fallbacksOf(locale);
     const rows = await readTranslations(this.database, operatorId, tags);
-    return {
-      locale,
-      translations: tags.flatMap((tag) => rows.filter((row) => row.locale === tag)),
-    };
+    return tags.flatMap((tag) => rows.filter((row) => row.locale === tag));
   }
 
   save(author: Author, locale: string, sentences: Sentences, reason?: string) {

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { AuditModule } from '../audit';
+import { BrandingModule } from '../branding';
 import type { Logger, Settings } from '../infra/config';
 import type { Storage } from '../infra/db';
 import { StrayInputGuard } from '../infra/http';
@@ -38,6 +39,7 @@ import { InfraModule } from './infra.module';
     RoundsModule,
     SessionsModule,
     LanguagesModule,
+    BrandingModule,
     PolicyModule,
     AuditModule,
     ReportsModule,

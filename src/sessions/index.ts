@@ -1,4 +1,4 @@
-export { locale, SeatRequest } from './new-session.dto';
+export { lobbyUrl, locale, SeatRequest } from './new-session.dto';
 export { type ListedSession, summaryOf } from './session-search.dto';
 export { OpenedSession } from './session.dto';
 export { Session, SESSION_MAC } from './session.entity';

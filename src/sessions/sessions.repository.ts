@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { Facts } from '../infra/common';
 import {
   allOf,
   BatchedQuery,
@@ -15,7 +14,6 @@ import { uuid } from '../infra/validation';
 import {
   IS_LIVE,
   IS_OPEN,
-  isKeyRevoked,
   keyNameOf,
   LIVENESS,
   type Liveness,
@@ -31,7 +29,6 @@ import type { Session } from './session.entity';
 
 export type Seating = Pick<SessionCaller, 'mode' | 'currency' | 'gameId'>;
 type Seated = Session & Seating;
-type WayBack = Pick<Session, 'lobbyUrl' | 'locale'>;
 
 /** What the wallet `w` has in the open round in which the session `s` bet. */
 const openStakeOf = (operatorId: string) => sql`(
@@ -43,7 +40,6 @@ const openStakeOf = (operatorId: string) => sql`(
 export class SessionsRepository {
   readonly findByToken: (tokenHash: string) => Promise<Seated | null>;
   private readonly livenesses: Loader<{ sessionId: string }, Liveness>;
-  private readonly waysBack: Loader<{ sessionId: string }, WayBack>;
   private readonly renewals: BatchedQuery<string>;
 
   constructor(database: Database) {
@@ -60,14 +56,6 @@ export class SessionsRepository {
       (operatorId) =>
         sql`SELECT ${LIVENESS} FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id`,
     );
-    // A revoked key may have leaked, so the link that it gave may lead anywhere.
-    this.waysBack = new Loader(
-      database,
-      { sessionId: 'uuid' },
-      (operatorId) => sql`
-        SELECT s.locale, CASE WHEN NOT ${isKeyRevoked(operatorId, sql`s.key_id`)} THEN s.lobby_url END AS lobby_url
-        FROM sessions s WHERE s.operator_id = ${operatorId} AND s.id = asked.session_id`,
-    );
     this.renewals = new BatchedQuery(database, 'writes', (operatorId, ids) => [
       renewSessions(operatorId, ids),
     ]);
@@ -75,12 +63,6 @@ export class SessionsRepository {
 
   findLiveness(caller: SessionCaller): Promise<Liveness | null> {
     return this.livenesses.find(caller.operatorId, caller);
-  }
-
-  /** What a page needs to send the player of an ended session back to the casino. */
-  async findWayBack(caller: SessionCaller): Promise<Facts> {
-    const found = await this.waysBack.find(caller.operatorId, caller);
-    return { lobbyUrl: found?.lobbyUrl ?? undefined, locale: found?.locale };
   }
 
   async renew({ operatorId, sessionId }: SessionCaller): Promise<void> {

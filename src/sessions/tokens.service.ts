@@ -73,7 +73,7 @@ export class TokensService implements SessionTokens {
 
   async confirm(caller: SessionCaller): Promise<void> {
     const liveness = await this.sessions.findLiveness(caller);
-    checkLive(liveness, liveness?.isLive ? undefined : await this.sessions.findWayBack(caller));
+    checkLive(liveness);
     if (liveness.needsRenewal) await this.sessions.renew(caller);
   }
 }

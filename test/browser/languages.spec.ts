@@ -29,7 +29,7 @@ describeInBrowser('languages', () => {
     expect(loaded.flatMap((url) => /assets\/(\w\w)-/.exec(url)?.[1] ?? [])).toEqual(['de']);
 
     // The table goes on with what it can load.
-    await at.page.route('**/language', (route) => route.abort());
+    await at.page.route('**/branding', (route) => route.abort());
     await at.page.reload();
     await at.says('Chip wählen');
     await at.page.route('**/assets/de-*', (route) => route.abort());

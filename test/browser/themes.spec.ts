@@ -112,9 +112,12 @@ describeInBrowser('themes', () => {
     expect(await page.evaluate('sawBrand')).toBe(false);
 
     ok(await operator.send('delete', `/sessions/${at.player.session.id}`));
-    await page.reload();
+    // The tab then remembers nothing of the session.
+    await page.goto('about:blank');
+    await page.goto(at.player.session.launchUrl);
     await see(page, 'session has ended');
     await page.getByRole('img', { name: theme.name }).waitFor();
+    await page.locator(`a[href="${theme.responsibleGamblingUrl}"]`).waitFor();
     expect(await page.evaluate('sawBrand')).toBe(false);
   });
 

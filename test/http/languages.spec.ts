@@ -62,10 +62,10 @@ it('gives a session the sentences of its locale and fallbacks, even after it has
   const player = await casino.operator.seat(await casino.operator.createTable(), {
     locale: 'de_at',
   });
-  const expected = { locale: 'de-at', translations };
-  expect(await player.read('/sessions/current/language')).toEqual(expected);
+  const expected = { locale: 'de-at', translations, lobbyUrl: null };
+  expect(await player.read('/sessions/current/branding')).toEqual(expected);
   ok(await player.send('delete', '/sessions/current'));
-  expect(await player.read('/sessions/current/language')).toEqual(expected);
+  expect(await player.read('/sessions/current/branding')).toEqual(expected);
   expect((await casino.operator.read('/languages/de-AT')).missingKeys).toEqual([]);
 });
 

@@ -106,7 +106,7 @@ describe('a launch', () => {
 
     expect(verdict(await player.send('delete', '/sessions/current'))).toBe('204');
     expect(verdict(await player.act(round, 'stand'))).toBe('401 session_expired');
-    expect((await player.get('/sessions/current')).body).toMatchObject(wayBack);
+    expect(await player.read('/sessions/current/branding')).toMatchObject(wayBack);
     expect(await casino.operator.read(`/sessions/${player.session.id}`)).toMatchObject({
       endedAt: expect.any(String),
       betting: { allowed: false, reason: 'session_expired' },

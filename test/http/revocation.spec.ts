@@ -50,7 +50,7 @@ it('ends all that a key issued, lists it, records it, and spares the rest', asyn
   ]);
   expect(answer.endedSessionIds.sort()).toEqual(players.map(({ session }) => session.id).sort());
   expect(verdict(await players[0].bet())).toBe('401 session_expired');
-  expect((await players[0].get('/sessions/current')).body).not.toHaveProperty('lobbyUrl');
+  expect((await players[0].read('/sessions/current/branding')).lobbyUrl).toBeNull();
   expect(verdict(await child.withdraw(players[0].playerId, 100))).toBe('401 unauthenticated');
   expect(await statusesOf(...keys, ...players)).toEqual(Array(6).fill(401));
   expect(await statusesOf(...others.keys, ...others.players)).toEqual(Array(6).fill(200));

@@ -58,8 +58,6 @@ export interface Facts {
   limit?: { kind: string; period: string; amount: number; remaining: number; resetsAt?: Time };
   message?: string;
   scope?: string;
-  lobbyUrl?: string;
-  locale?: string;
 }
 
 /** A request that is turned down. It has moved no money and drawn no card, but after a 503 only a repeat tells. */

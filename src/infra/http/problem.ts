@@ -55,13 +55,6 @@ export class Problem implements Facts {
   message?: string;
 
   @Out(text('money'), 'The scope that the key lacks.', optional) scope?: string;
-  @Out(
-    text('https://casino.example/lobby'),
-    'The ended session’s `lobbyUrl`, where the player can start again.',
-    optional,
-  )
-  lobbyUrl?: string;
-  @Out(text('it'), 'The ended session’s `locale`.', optional) locale?: string;
 }
 
 export function problemOf(

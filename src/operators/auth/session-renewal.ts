@@ -1,4 +1,4 @@
-import { type Facts, Refusal, type Time } from '../../infra/common';
+import { Refusal, type Time } from '../../infra/common';
 import { BEGAN, NOW, plusSeconds, type Sql, sql } from '../../infra/db';
 
 // This is not in the sessions module, because play reads and renews a session in its own two round trips.
@@ -24,12 +24,11 @@ export const IS_OPEN = sql`s.started_at >= '-infinity' AND s.ended_at IS NULL`;
 /** The columns of `Liveness`, from `sessions s`. */
 export const LIVENESS = sql`${IS_LIVE} AS is_live, s.expires_at + ${LAG} < ${NOW} + idle_seconds * interval '1 second' AS needs_renewal`;
 
-export function checkLive(session: Liveness | null, facts?: Facts): asserts session {
+export function checkLive(session: Liveness | null): asserts session {
   if (session?.isLive) return;
   throw new Refusal(
     'session_expired',
     'Open a new session. An open round goes on in the new session.',
-    facts,
   );
 }
 

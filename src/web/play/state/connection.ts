@@ -1,7 +1,7 @@
 import { batch } from '@preact/signals';
-import { codeOf, connect, type Round, VentunoError } from '#client';
+import { codeOf, connect, type Round } from '#client';
 import { type Entrance, followGame } from '../model/felt-state';
-import { launch, saveLaunch } from './launch';
+import { launch } from './launch';
 import { wasSeen } from './seen';
 import { client, connected, ending } from './server';
 import { now } from './session';
@@ -14,11 +14,7 @@ export async function connectClient(): Promise<void> {
   const token = launch.peek()?.token ?? '';
   // This page always shows that a sandbox is one, so no player can take chosen cards for real play.
   const made = await connect({ url: '.', token, allowSandbox: true }).catch((error: unknown) => {
-    const [code, held] = [codeOf(error), launch.peek()];
-    if (held && error instanceof VentunoError && code === 'session_expired') {
-      const { locale = held.locale, lobbyUrl = null } = error.problem;
-      saveLaunch({ ...held, locale, lobbyUrl });
-    }
+    const code = codeOf(error);
     if (code === 'unauthenticated' || code === 'session_expired') ending.value = code;
     throw error;
   });

@@ -2,9 +2,9 @@ import { effect, signal } from '@preact/signals';
 import { unwrap } from '../../api/client';
 import type { Schemas } from '../../api/types';
 import { loadTranslations } from '../../text/languages';
-import { launch } from './launch';
+import { launch, saveLaunch } from './launch';
 import { api } from './server';
-import { loadedSession, sessionLocale, translations, wantedLocale } from './session';
+import { loadedSession, translations, wantedLocale } from './session';
 
 /** After this long the page shows what it has, and changes its words when the others arrive. */
 const MAX_WAIT_MS = 3000;
@@ -12,10 +12,11 @@ const MAX_WAIT_MS = 3000;
 const own = signal<Schemas['Translation'][] | null>(null);
 
 /** The route answers even for a session that has ended. If it fails, the built-in sentences serve. */
-async function loadOwnSentences(): Promise<void> {
-  const reply = await unwrap(api.GET('/sessions/current/language')).catch(() => null);
-  if (!reply) return;
-  sessionLocale.value = reply.locale;
+async function loadBranding(): Promise<void> {
+  const reply = await unwrap(api.GET('/sessions/current/branding')).catch(() => null);
+  if (!reply || !launch.value) return;
+  const { locale, lobbyUrl, theme = null } = reply;
+  saveLaunch({ ...launch.value, locale, lobbyUrl, theme });
   own.value = reply.translations;
 }
 
@@ -36,11 +37,11 @@ const followLocale = () =>
 /** Resolves when the page can be drawn, so that the player does not see another language first. */
 export async function startLanguage(): Promise<void> {
   const timeout = new Promise<void>((resolve) => setTimeout(resolve, MAX_WAIT_MS));
-  if (launch.value) await Promise.race([loadOwnSentences(), timeout]);
+  if (launch.value) await Promise.race([loadBranding(), timeout]);
   const stopWaiting = effect(() => {
     if (!loadedSession.value) return;
     stopWaiting();
-    if (!own.peek()) void loadOwnSentences();
+    if (!own.peek()) void loadBranding();
   });
   await Promise.race([followLocale(), timeout]);
 }

@@ -7,7 +7,7 @@ interface Launch {
   token: string;
   /** The session was opened in the demo's lobby, which is the previous entry in the history. */
   fromLobby: boolean;
-  /** These are copied from the session, or from the refusal that says that it has ended. */
+  /** These are copied from the session, or from its branding, which can be read after its end. */
   locale?: string;
   lobbyUrl?: string | null;
   theme?: Theme | null;

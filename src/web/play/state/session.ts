@@ -29,11 +29,8 @@ export function chooseLocale(chosen: string): void {
   storedLocale.write(chosen);
 }
 
-/** This is known before the session has loaded, and after the session has ended. */
-export const sessionLocale = signal<string | null>(null);
-
 export const wantedLocale = computed(() => {
-  const known = loadedSession.value?.locale ?? sessionLocale.value ?? launch.value?.locale;
+  const known = loadedSession.value?.locale ?? launch.value?.locale;
   return (
     known ?? (typeof chosenLocale.value === 'string' ? chosenLocale.value : navigator.language)
   );

@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { LanguagesModule } from '../languages';
+import { ThemesModule } from '../themes';
+import { BrandingController } from './branding.controller';
+import { BrandingService } from './branding.service';
+
+@Module({
+  imports: [LanguagesModule, ThemesModule],
+  controllers: [BrandingController],
+  providers: [BrandingService],
+})
+export class BrandingModule {}

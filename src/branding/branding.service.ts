@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import { found } from '../infra/common';
+import { Database, sql } from '../infra/db';
+import { LanguagesService } from '../languages';
+import { isKeyRevoked, type SessionCaller } from '../operators';
+import { type StoredTheme, themeOfSession, ThemesService } from '../themes';
+import type { SessionBranding } from './branding.dto';
+
+type Row = Pick<SessionBranding, 'locale' | 'lobbyUrl'> & { theme: StoredTheme | null };
+
+@Injectable()
+export class BrandingService {
+  constructor(
+    private readonly database: Database,
+    private readonly languages: LanguagesService,
+    private readonly themes: ThemesService,
+  ) {}
+
+  async get({ operatorId, sessionId }: SessionCaller): Promise<SessionBranding> {
+    // A revoked key may have leaked, so the link that it gave may lead anywhere.
+    const [row] = await this.database.rows(sql<Row>`
+      SELECT s.locale, ${themeOfSession(operatorId)} AS theme,
+             CASE WHEN NOT ${isKeyRevoked(operatorId, sql`s.key_id`)} THEN s.lobby_url END AS lobby_url
+      FROM sessions s JOIN tables t ON t.operator_id = s.operator_id AND t.id = s.table_id
+      WHERE s.operator_id = ${operatorId} AND s.id = ${sessionId}`);
+    const { locale, theme, lobbyUrl } = found(row, 'such session');
+    return {
+      locale,
+      translations: await this.languages.listTranslations(operatorId, locale),
+      theme: theme ? this.themes.buildView(operatorId, theme) : undefined,
+      lobbyUrl,
+    };
+  }
+}
