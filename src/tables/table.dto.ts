@@ -217,10 +217,12 @@ export class TableSetup extends NewTable {
   status?: OpenOrClosed;
   @In(
     object(RuleChanges),
-    'A new table takes its rules from its game. A change to an existing table’s rules is refused.',
+    'A table takes its rules from its game. Any other value is refused.',
     optional,
   )
   rules?: Partial<Rules>;
+  @In(integer(0, 18, 2), 'It is refused unless the currency has this many decimals.', optional)
+  currencyDecimals?: number;
   @In(reason, 'Why, for the auditor.', optional) reason?: string;
 }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import type { Game } from '../game/engine';
+import { changedRules, type Game } from '../game/engine';
 import { found, Refusal, refusalOf } from '../infra/common';
 import { Database, queued, type Reader, type Transaction } from '../infra/db';
 import type { Page, PutResult, RequestContext } from '../infra/http';
@@ -14,6 +14,7 @@ import {
   type Policy,
 } from '../operators';
 import { ThemesService } from '../themes';
+import { changesToFixed, changesToRules } from './fixed-fields';
 import { GamesService } from './games.service';
 import { isHalted } from './halt';
 import { heldSeatsOf } from './held-seats';
@@ -28,7 +29,14 @@ import {
 import type { TableConfig } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
 import { applyPolicy, viewOfTable } from './table-view';
-import type { NewTable, TableChange, TableSearch, TableSetup, TableView } from './table.dto';
+import {
+  type NewTable,
+  SETTINGS,
+  type TableChange,
+  type TableSearch,
+  type TableSetup,
+  type TableView,
+} from './table.dto';
 import { GameTable } from './table.entity';
 import { type ListedTable, listTables, TablesRepository } from './tables.repository';
 import { checkTable, freeSeatsOf, termsAfter, termsFor } from './terms';
@@ -70,8 +78,13 @@ export class TablesService {
     throw new Refusal('already_exists', `Table ${asked.id} exists.`);
   }
 
-  async put(author: Author, asked: TableSetup, ctx: RequestContext): Promise<PutResult<TableView>> {
+  async put(author: Author, given: TableSetup, ctx: RequestContext): Promise<PutResult<TableView>> {
+    // The default settings fit any policy, even when they come from a GET at an operator without that policy.
+    const asked = isDeepStrictEqual(given.settings, SETTINGS)
+      ? { ...given, settings: undefined }
+      : given;
     const [{ operatorId }, { id, reason }] = [author, asked];
+    await this.checkDecimals(operatorId, asked);
     const exists = await this.tables.find(operatorId, id);
     const created = !exists && (await this.createIfNew(author, asked, ctx, withDefaultsKept));
     if (created) return { body: created, isNew: true };
@@ -125,6 +138,14 @@ export class TablesService {
     return this.update(tx, author, before, after, reason);
   }
 
+  /** Two operators may define one code with different decimals, and the same limits then mean other amounts. */
+  private async checkDecimals(operatorId: string, { currency, currencyDecimals }: TableSetup) {
+    const known = await this.currencies.find(operatorId, currency);
+    if (!known || currencyDecimals === undefined) return;
+    const faults = changesToFixed({ currencyDecimals: known.decimals }, { currencyDecimals });
+    if (faults.length > 0) throw refusalOf('invalid_table', faults);
+  }
+
   /** Returns null if the table exists. */
   private async createIfNew(
     author: Author,
@@ -137,6 +158,8 @@ export class TablesService {
     await this.currencies.check(operatorId, currency);
     const game = await this.games.get(operatorId, gameId);
     const [{ rules }, terms, look] = [game, termsFor(game, asked), lookFor(game, asked)];
+    const faults = changesToRules(rules, changedRules(rules, asked.rules ?? {}));
+    if (faults.length > 0) throw refusalOf('invalid_table', faults);
     checkTable(rules, terms, look.chips);
     const { policy } = await this.operators.get(operatorId);
     await this.checkPolicy(policy, { ...asked, status }, gameId, ctx);

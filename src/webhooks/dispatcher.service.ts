@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { found, Refusal, secondsBetween, Semaphore } from '../infra/common';
 import { Settings } from '../infra/config';
 import { Database, PLAY_READ, sql } from '../infra/db';
@@ -25,6 +26,8 @@ import type { WebhookKey } from './webhook.entity';
 import { enabledWebhooksWhere, updateWebhook } from './webhooks.repository';
 
 const BATCH_SIZE = 16;
+/** Sockets are shared with play. Failing webhooks have their own limit, so that they never use up the others'. */
+const MAX_BATCHES = { working: 128, failing: 32 };
 const MAX_BACKOFF_SECONDS = 3600;
 /** These take over three days, so an endpoint that is down is disabled long before any event fails for good. */
 const MAX_ATTEMPTS = 100;
@@ -40,6 +43,9 @@ interface Claim extends Endpoint {
 export class DispatcherService {
   /** Batches in flight, by webhook. With two, one slow event does not stop the rest. */
   private readonly slots = new Semaphore(2);
+  private readonly batches = { working: 0, failing: 0 };
+  /** When each webhook last began a batch, so that webhooks take turns at a limit. */
+  private readonly startedAt = new LRUCache<string, number>({ max: 100_000 });
   /** Tests and resends in flight, by operator. */
   private readonly requestSlots = new Semaphore(8);
 
@@ -80,12 +86,18 @@ export class DispatcherService {
   }
 
   private async startDue(): Promise<void> {
-    for (const key of await this.database.rows(enabledWebhooksWhere(HAS_DUE_DELIVERY), PLAY_READ)) {
-      if (!this.slots.isFull(key.id))
-        void this.scheduler.detach(
-          'sending webhook events',
-          this.slots.during(key.id, () => this.sendDue(key)),
-        );
+    const due = await this.database.rows(enabledWebhooksWhere(HAS_DUE_DELIVERY), PLAY_READ);
+    const startOf = ({ id }: WebhookKey) => this.startedAt.get(id) ?? 0;
+    for (const { failingSince, ...key } of due.sort((a, b) => startOf(a) - startOf(b))) {
+      const kind = failingSince ? 'failing' : 'working';
+      if (this.slots.isFull(key.id) || this.batches[kind] >= MAX_BATCHES[kind]) continue;
+      this.batches[kind] += 1;
+      this.startedAt.set(key.id, performance.now());
+      const sending = this.slots.during(key.id, () => this.sendDue(key));
+      void this.scheduler.detach(
+        'sending webhook events',
+        sending.finally(() => (this.batches[kind] -= 1)),
+      );
     }
   }
 
@@ -98,6 +110,7 @@ export class DispatcherService {
       // An endpoint that takes nothing gets its next batch at the next poll, and not at once.
       const tookAny = await this.send(key, claim);
       if (!tookAny || claim.deliveries.length < BATCH_SIZE) return;
+      if (this.batches.working >= MAX_BATCHES.working) return;
     }
   }
 

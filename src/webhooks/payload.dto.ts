@@ -73,7 +73,11 @@ export class PayoutOwed {
   @Out(playerId, 'The player who is owed the money.') playerId!: string;
   @Out(currency, 'The currency.') currency!: string;
   @Out(money, 'The amount, in minor units.') amount!: number;
-  @Out(oneOfGrowing(['payout', 'refund']), 'A `refund` is for a void round.') kind!: string;
+  @Out(
+    oneOfGrowing(['payout', 'refund', 'rollback']),
+    'A `refund` is for a void round. A `rollback` returns a debit that did not become a stake.',
+  )
+  kind!: string;
   @Out(flag, 'The credit is held for review after a restore, and is not being sent.')
   held!: boolean;
 }
@@ -117,7 +121,7 @@ export const PAYLOADS = {
     shape: LimitReachedPayload,
   },
   'payout.owed': {
-    summary: 'A credit to the operator’s wallet has failed, or is held',
+    summary: 'A credit or rollback to the operator’s wallet has failed, or is held',
     shape: PayoutOwedPayload,
   },
   'alarm.raised': { summary: 'The operator’s status has a new alarm', shape: AlarmRaisedPayload },

@@ -22,8 +22,10 @@ export const SUBSCRIBED_TYPES = sql<{ type: WebhookEventType }>`
   WHERE status <> 'deleted' AND jsonb_typeof(events) = 'array'`;
 
 /** Across all operators: the enabled webhooks `w` for which `condition` holds. */
-export const enabledWebhooksWhere = (condition: Sql) => sql<WebhookKey>`
-  SELECT operator_id, id FROM webhooks w WHERE status <> 'deleted' AND status = 'enabled' AND (${condition})`;
+export const enabledWebhooksWhere = (condition: Sql) => sql<
+  WebhookKey & Pick<WebhookRow, 'failingSince'>
+>`
+  SELECT operator_id, id, failing_since FROM webhooks w WHERE status <> 'deleted' AND status = 'enabled' AND (${condition})`;
 
 /** Whether the webhook `w` takes any of these events. */
 export const takesAny = (types: WebhookEventType[]): Sql => sql`w.events ?| ${types}::text[]`;

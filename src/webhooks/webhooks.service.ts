@@ -118,8 +118,15 @@ export class WebhooksService {
     return toDto(WebhookView, found(webhook, `webhook ${key.id}`));
   }
 
-  async delete(author: Author, id: string, reason?: string): Promise<void> {
-    found((await this.deleteWhere(author, sql`id = ${id}`, reason))[0], `webhook ${id}`);
+  async delete(caller: KeyCaller, id: string, reason?: string): Promise<void> {
+    const { operatorId } = caller;
+    const { keyId } = await this.get({ operatorId, id });
+    if (!caller.partnerId && (await this.keys.get({ operatorId, keyId })).partnerId)
+      throw new Refusal(
+        'forbidden',
+        'The operator’s partner made this webhook, so only that partner can delete it.',
+      );
+    found((await this.deleteWhere(caller, sql`id = ${id}`, reason))[0], `webhook ${id}`);
   }
 
   /** For a copy of the database. */

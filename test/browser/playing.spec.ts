@@ -261,7 +261,7 @@ describeInBrowser('fairness at /play', () => {
     await settled(at);
     await at.inPanel('Fairness', async (panel) => {
       await see(panel, 'my-own');
-      expect(await panel.locator('.passed').count()).toBe(8);
+      expect(await panel.locator('.passed').count()).toBe(9);
       expect(await panel.getByRole('textbox').inputValue()).toMatch(/^[0-9a-f]{32}$/);
     });
 

@@ -107,7 +107,10 @@ describe('PUT of a table', () => {
       edited,
     ]);
     expect(await changesOf(operator, own.id)).toEqual(['changed', 'created']);
-    expect(faultsOf(await operator.put(path, own))).toEqual(['422 invalid_table', 'settings']);
+    expect(faultsOf(await operator.put(path, { ...own, settings: ['speed'] }))).toEqual([
+      '422 invalid_table',
+      'settings',
+    ]);
 
     ok(
       await operator.patch('/operator', {
@@ -120,6 +123,21 @@ describe('PUT of a table', () => {
       turnSeconds: 9,
       settings: ['sound', 'speed'],
     });
+  });
+
+  it('creates under a stricter policy what GET gave elsewhere, and never with other rules', async () => {
+    const [table, strict] = [await casino.operator.createTable(), await casino.newOperator()];
+    const put = (more) => strict.put(`/tables/${table.id}`, { ...table, ...more });
+    ok(await strict.patch('/operator', { policy: { noSpeedControl: true }, reason }));
+    expect(faultsOf(await put({ rules: { decks: 8 } }))).toEqual([
+      '422 invalid_table',
+      'rules.decks',
+    ]);
+    for (const status of [201, 200])
+      expect(await put()).toMatchObject({
+        status,
+        body: { settings: ['sound', 'effects', 'music'] },
+      });
   });
 
   it('keeps the chips that were sent with new limits, so that a repeat changes nothing', async () => {
@@ -135,6 +153,7 @@ describe('PUT of a table', () => {
       ['422 invalid_table', 'gameId', 'currency', 'mode', 'seats'],
     ],
     [{ rules: { decks: 8 } }, ['422 invalid_table', 'rules.decks']],
+    [{ currencyDecimals: 0 }, ['422 invalid_table', 'currencyDecimals']],
     [{ minBet: 101 }, ['422 invalid_table', 'minBet']],
     [{ id: 'other' }, ['400 invalid_request', 'id']],
     [{ maxbet: 5, rules: { deks: 8 } }, ['400 invalid_request', 'maxbet', 'rules.deks']],

@@ -336,3 +336,12 @@ it('ends when its partner loses the operator', async () => {
   expect((await assign(null)).deletedWebhookIds).toEqual([ofPartner.id]);
   expect(await operator.all('/webhooks')).toMatchObject([{ id: own.id }]);
 });
+
+it('does not let an operator’s own key delete its partner’s webhook', async () => {
+  const partner = await casino.newPartner();
+  const operator = partner.at(ok(await partner.post('/operators', { id: 'guarded' })).id);
+  const { path } = await subscribe(operator, EXCLUSIONS);
+  const own = await keyOf(operator, ['read', 'webhooks']);
+  expect(verdict(await own.send('delete', path))).toBe('403 forbidden');
+  expect(verdict(await operator.send('delete', path))).toBe('204');
+});

@@ -216,3 +216,14 @@ it.each([
     expect((await operator.read('/audit/status')).alarms).toEqual([]);
   },
 );
+
+it('sends payout.owed for a rollback that has failed', async () => {
+  const { operator, wallet, seat } = await openHouse(casino);
+  const endpoint = await subscribe(operator, ['payout.owed']);
+  const player = await seat(WINS);
+  const mends = [wallet.fail({ type: 'debit' }), wallet.fail({ type: 'rollback' })];
+  expect((await player.bet()).status).toBe(503);
+  await endpoint.received();
+  for (const mend of mends) mend();
+  expect(await dataIn(endpoint)).toMatchObject([{ kind: 'rollback', amount: 100 }]);
+});

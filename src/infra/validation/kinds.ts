@@ -257,7 +257,7 @@ export function list(item: Kind, size?: { minItems: number; maxItems: number }):
     : { type: 'array', items: item.schema };
   return {
     schema: { ...items, ...size },
-    expected: `a list of ${minItems} to ${maxItems} items, each ${item.expected}`,
+    expected: `a list of ${size ? `${minItems} to ${maxItems} ` : ''}items, each ${item.expected}`,
     holds: (value) =>
       isArray(value) &&
       arrayMinSize(value, minItems) &&

@@ -68,7 +68,7 @@ export class KeysService {
     return { ...viewOfKey(stored), key };
   }
 
-  async get({ operatorId, keyId }: KeyCaller): Promise<KeyView> {
+  async get({ operatorId, keyId }: Pick<KeyCaller, 'operatorId' | 'keyId'>): Promise<KeyView> {
     const key = await this.database.transaction(ORDINARY, (tx) =>
       tx.repository(ApiKey).findOneBy({ operatorId, id: keyId }),
     );

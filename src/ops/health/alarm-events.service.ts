@@ -13,7 +13,7 @@ export class AlarmEventsService {
     private readonly database: Database,
     private readonly log: SealedLogService,
     private readonly collector: CollectorService,
-    scheduler: Scheduler,
+    private readonly scheduler: Scheduler,
   ) {
     scheduler.everyUnlessHalted(5000, 'announcing alarms', () => this.announce());
   }
@@ -21,13 +21,16 @@ export class AlarmEventsService {
   private async announce(): Promise<void> {
     if (!this.collector.subscribed.has('alarm.raised')) return;
     const rows = await this.database.rows(OPERATORS_WITH_ALARMS);
-    for (const operatorId of new Set(rows.map((row) => row.operatorId))) {
-      const alarms = await findAlarms(this.database, operatorId);
-      const events = [];
-      for (const alarm of alarms)
-        events.push(alarmRaised(alarm, await this.findOccasion(operatorId, alarm)));
-      await this.collector.publish(operatorId, events);
-    }
+    // One operator's failure is logged, and does not stop the others.
+    for (const operatorId of new Set(rows.map((row) => row.operatorId)))
+      await this.scheduler.detach('announcing an alarm', this.announceFor(operatorId));
+  }
+
+  private async announceFor(operatorId: string): Promise<void> {
+    const events = [];
+    for (const alarm of await findAlarms(this.database, operatorId))
+      events.push(alarmRaised(alarm, await this.findOccasion(operatorId, alarm)));
+    await this.collector.publish(operatorId, events);
   }
 
   /** Logs can stop twice for the same cause. They grow in between, so their sizes tell the two alarms apart. */

@@ -8,12 +8,12 @@ import type { EventFinder, Findings } from './source';
 
 /** The credit of a lost round is 0, and nothing is owed for it. */
 const unannouncedCredits = (operatorId: unknown, webhookId: unknown) => sql`
-  wallet_calls c WHERE c.operator_id = ${operatorId} AND ${IS_STUCK} AND type = 'credit' AND call ->> 'amount' <> '0'
+  wallet_calls c WHERE c.operator_id = ${operatorId} AND ${IS_STUCK} AND type <> 'debit' AND call ->> 'amount' <> '0'
     AND NOT EXISTS (
       SELECT FROM webhook_deliveries d
       WHERE d.operator_id = c.operator_id AND d.webhook_id = ${webhookId} AND d.id = (${PAYOUT_EVENT_PREFIX}::text || c.id::text) COLLATE "C")`;
 
-/** Finds the credits that have failed or are held. It needs no cursor, because a credit's row stays stuck until it is paid. */
+/** Finds the credits and rollbacks that have failed or are held. It needs no cursor, because a call's row stays stuck until it is paid. */
 @Injectable()
 export class CreditsSource implements EventFinder {
   readonly types: WebhookEventType[] = ['payout.owed'];
@@ -30,8 +30,8 @@ export class CreditsSource implements EventFinder {
     const events = rows
       .filter((row) => this.keyring.isAuthentic(CALL_MAC, row))
       .flatMap(({ id, call, status }) =>
-        call.type === 'credit' && call.transactionId === id
-          ? payoutOwed({ ...call, held: status === 'held' })
+        call.type !== 'debit' && call.transactionId === id
+          ? payoutOwed({ kind: 'rollback', ...call, held: status === 'held' })
           : [],
       );
     return { events, hasMore: events.length === count };
