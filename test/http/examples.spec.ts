@@ -113,7 +113,12 @@ it('has examples that work on the demo, as given and in order', async () => {
         .map(({ operationId }) => [operationId, '403 forbidden']),
     ),
   });
-  expect(empty).toEqual(['listThemes', 'listStuckWalletCalls', 'searchWalletCalls', 'listWebhooks']);
+  expect(empty).toEqual([
+    'listThemes',
+    'listStuckWalletCalls',
+    'searchWalletCalls',
+    'listWebhooks',
+  ]);
   expect(bets.size).toBe(2);
   expect(seedsSent.size).toBe(2);
   expect(operations).toHaveLength(Object.values(document.paths).flatMap(Object.keys).length);

@@ -19,7 +19,8 @@ async function operatorOf(partner, id = randomUUID()) {
 const keyMadeBy = async (maker, scopes = ['read']) =>
   new Operator(casino.url, ok(await maker.post('/keys', { name: 'Made', scopes })).key);
 
-const idsOf = async (partner) => (await partner.all('/operators', { limit: 2 })).map(({ id }) => id);
+const idsOf = async (partner) =>
+  (await partner.all('/operators', { limit: 2 })).map(({ id }) => id);
 const assign = (operator, partner, more = {}) =>
   casino.app.get(PartnersService).assign(operator.name, partner?.partnerId ?? null, more);
 
@@ -36,7 +37,9 @@ it('makes operators, plays at one, and names the partner’s key in its changes'
   expect(await milano.all('/tables')).toEqual([]);
   const { id: keyId } = await partner.read('/keys/current');
   const changes = await roma.all('/audit/changes');
-  expect(changes.map(({ action }) => action)).toEqual(expect.arrayContaining(['admitted', 'assigned', 'created']));
+  expect(changes.map(({ action }) => action)).toEqual(
+    expect.arrayContaining(['admitted', 'assigned', 'created']),
+  );
   for (const change of changes) expect(change).toMatchObject({ keyId, keyName: 'Head office' });
 });
 
@@ -50,14 +53,24 @@ it('answers every route with 404 for another partner’s operator, as for none a
     if (forPartner.includes(operationId)) continue;
     const path = template.replace(/\{\w+\}/g, randomUUID());
     for (const other of [name, 'acme', 'nobody']) {
-      const { status, body } = await rival.at(other).send(method, path, method === 'get' ? undefined : {}, keyHeader());
-      expect([operationId, status, body.detail]).toEqual([operationId, 404, `There is no operator ${other}.`]);
+      const { status, body } = await rival
+        .at(other)
+        .send(method, path, method === 'get' ? undefined : {}, keyHeader());
+      expect([operationId, status, body.detail]).toEqual([
+        operationId,
+        404,
+        `There is no operator ${other}.`,
+      ]);
     }
   }
-  expect(verdict(await rival.patch(`/operators/${name}`, { suspended: true, reason }))).toBe('404 not_found');
+  expect(verdict(await rival.patch(`/operators/${name}`, { suspended: true, reason }))).toBe(
+    '404 not_found',
+  );
   expect(await idsOf(rival.at(name))).toEqual([]);
   expect((await rival.at(name).read('/partner/report')).operators).toEqual([]);
-  expect(verdict(await rival.at(`partner:${partner.partnerId}`).get('/keys'))).toBe('400 invalid_request');
+  expect(verdict(await rival.at(`partner:${partner.partnerId}`).get('/keys'))).toBe(
+    '400 invalid_request',
+  );
   expect((await rival.get('/tables')).body.errors).toMatchObject([{ field: 'Ventuno-Operator' }]);
 });
 
@@ -67,8 +80,14 @@ it('keeps an operator’s own key to that operator, and away from the partner’
   const own = await keyMadeBy(roma, ['read', 'keys', 'operators']);
   expect(verdict(await own.at(roma.name).get('/tables'))).toBe('200');
   expect(verdict(await own.at(milano.name).get('/tables'))).toBe('404 not_found');
-  for (const { method, template, tags } of operations.filter(({ tags }) => tags.includes('Partners'))) {
-    const reply = await own.send(method, template.replace(/\{\w+\}/, roma.name), method === 'get' ? undefined : {});
+  for (const { method, template, tags } of operations.filter(({ tags }) =>
+    tags.includes('Partners'),
+  )) {
+    const reply = await own.send(
+      method,
+      template.replace(/\{\w+\}/, roma.name),
+      method === 'get' ? undefined : {},
+    );
     expect([tags, template, verdict(reply)]).toEqual([tags, template, '403 forbidden']);
   }
   const { id } = await partner.read('/keys/current');
@@ -101,7 +120,8 @@ it('suspends new bets, which the operator cannot undo, and lets an open round en
   const roma = await operatorOf(partner);
   const player = await casino.seatFor(await roma.createTable(), WINS, {}, roma);
   const round = ok(await player.bet());
-  const suspend = async (suspended) => ok(await partner.patch(`/operators/${roma.name}`, { suspended, reason }));
+  const suspend = async (suspended) =>
+    ok(await partner.patch(`/operators/${roma.name}`, { suspended, reason }));
   expect(await suspend(true)).toMatchObject({ status: 'open', suspended: true });
   expect(await player.finish(round)).toMatchObject({ paid: 200, balance: 10_100 });
   ok(await roma.patch('/operator', { status: 'open', reason }));
@@ -112,7 +132,11 @@ it('suspends new bets, which the operator cannot undo, and lets an open round en
 });
 
 it('moves an operator between partners, and ends the former partner’s access', async () => {
-  const [first, second, operator] = [await casino.newPartner(), await casino.newPartner(), await casino.newOperator()];
+  const [first, second, operator] = [
+    await casino.newPartner(),
+    await casino.newPartner(),
+    await casino.newOperator(),
+  ];
   await assign(operator, first);
   const issued = await keyMadeBy(first.at(operator.name));
   ok(await first.patch(`/operators/${operator.name}`, { suspended: true, reason }));
@@ -131,7 +155,9 @@ it('moves an operator between partners, and ends the former partner’s access',
 it('gives no access through a forged partner or a forged copy of a key', async () => {
   const [partner, victim] = [await casino.newPartner(), await casino.newOperator()];
   const { name } = await operatorOf(partner);
-  await casino.tamper(`UPDATE operators SET partner_id = '${partner.partnerId}' WHERE id = '${victim.name}'`);
+  await casino.tamper(
+    `UPDATE operators SET partner_id = '${partner.partnerId}' WHERE id = '${victim.name}'`,
+  );
   await casino.sql(`INSERT INTO api_keys SELECT copy.* FROM api_keys k,
     jsonb_populate_record(k, '{"operator_id": "${victim.name}"}') copy WHERE k.operator_id = '${name}'`);
   for (const key of [partner, await keyMadeBy(partner)]) {
@@ -145,9 +171,15 @@ it('connects a wallet and a witness, only at an allowed host', async () => {
   const wallet = await openWallet();
   const { url, secret } = wallet;
   const elsewhere = url.replace('127.0.0.1', 'localhost');
-  expect((await roma.put('/operator/wallet', { url: elsewhere })).body.detail).toContain('VENTUNO_ALLOWED_HOSTS');
+  expect((await roma.put('/operator/wallet', { url: elsewhere })).body.detail).toContain(
+    'VENTUNO_ALLOWED_HOSTS',
+  );
   ok(await roma.deposit('saver', 100));
-  expect(ok(await roma.put('/operator/wallet', { url, secret }))).toEqual({ url, secret, hiddenCurrencies: ['EUR'] });
+  expect(ok(await roma.put('/operator/wallet', { url, secret }))).toEqual({
+    url,
+    secret,
+    hiddenCurrencies: ['EUR'],
+  });
   expect(await roma.read('/operator/wallet')).toEqual({ url });
   const player = await casino.seatFor(await roma.createTable(), WINS, { balance: 0 }, roma);
   await player.play();
@@ -174,10 +206,14 @@ it('reports revenue and status across the partner’s operators', async () => {
   for (const [index, operator] of operators.entries()) {
     ok(await operator.post('/currencies', { code: 'GEM', decimals: index }));
     for (const currency of ['EUR', 'GEM', 'FUN'])
-      await (await casino.seatFor(await operator.createTable({ currency }), WINS, {}, operator)).play(100 * (index + 1));
+      await (
+        await casino.seatFor(await operator.createTable({ currency }), WINS, {}, operator)
+      ).play(100 * (index + 1));
   }
   const report = await partner.read('/partner/report');
-  expect(report.totals).toMatchObject([{ currency: 'EUR', rounds: 2, stakes: 300, grossGamingRevenue: -300 }]);
+  expect(report.totals).toMatchObject([
+    { currency: 'EUR', rounds: 2, stakes: 300, grossGamingRevenue: -300 },
+  ]);
   for (const [index, operator] of operators.entries())
     expect(report.operators[index]).toMatchObject({
       operator: { id: operator.name, suspended: false },
@@ -200,7 +236,9 @@ describeOnPostgres('the command line', () => {
     await run(`partners assign agg --operator ${name}`);
     expect(verdict(await operator.get('/tables'))).toBe('200');
     expect(await run('partners list')).toContain(`agg  ${name}`);
-    const listed = JSON.parse(await run('keys list --json')).filter(({ partnerId }) => partnerId === 'agg');
+    const listed = JSON.parse(await run('keys list --json')).filter(
+      ({ partnerId }) => partnerId === 'agg',
+    );
     expect(listed).toMatchObject([{ name: 'Partner agg', revokedAt: null }]);
     expect(await run(`keys revoke ${listed[0].id}`)).toContain('of partner:agg is revoked');
     expect(verdict(await operator.get('/tables'))).toBe('401 unauthenticated');

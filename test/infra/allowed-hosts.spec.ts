@@ -20,16 +20,24 @@ it.each([
   'http://[::1]/',
 ])('does not allow %s', (url) => expect(hosts.allows(url)).toBe(false));
 
-it('allows nothing by default', () => expect(new AllowedHosts().allows('http://127.0.0.1')).toBe(false));
+it('allows nothing by default', () =>
+  expect(new AllowedHosts().allows('http://127.0.0.1')).toBe(false));
 
-it.each(['https://wallet.example', '*.example', 'wallet.example/path', 'wallet.example:99999', '::1'])(
-  'refuses the entry %s by name',
-  (entry) => expect(() => new AllowedHosts(entry)).toThrow(`"${entry}"`),
+it.each([
+  'https://wallet.example',
+  '*.example',
+  'wallet.example/path',
+  'wallet.example:99999',
+  '::1',
+])('refuses the entry %s by name', (entry) =>
+  expect(() => new AllowedHosts(entry)).toThrow(`"${entry}"`),
 );
 
 it('refuses plain http to another machine, unless the request accepts that', () => {
   const url = 'http://wallet.example';
   expect(() => hosts.check({ url })).toThrow('plain http');
   expect(() => hosts.check({ url, insecure: true })).not.toThrow();
-  expect(() => hosts.check({ url: 'http://other.example', insecure: true })).toThrow('VENTUNO_ALLOWED_HOSTS');
+  expect(() => hosts.check({ url: 'http://other.example', insecure: true })).toThrow(
+    'VENTUNO_ALLOWED_HOSTS',
+  );
 });

@@ -24,7 +24,11 @@ class Client {
   }
 
   async send(method, path, payload, headers = {}) {
-    const pending = request(this.url)[method](path).set({ ...this.headers, ...headers }).buffer().parse(asText);
+    const pending = request(this.url)
+      [method](path)
+      .set({ ...this.headers, ...headers })
+      .buffer()
+      .parse(asText);
     if (this.credential) pending.set('Authorization', `Bearer ${this.credential}`);
     const { status, headers: got, body: text } = await pending.send(payload);
     const isJson = /[/+]json/.test(got['content-type'] ?? '');
@@ -74,7 +78,9 @@ const walletPath = (playerId, currency) => `/wallets/${encodeURIComponent(player
 class Operator extends Client {
   /** A partner's key as it acts for one operator. */
   at(name) {
-    return Object.assign(new Operator(this.url, this.credential, { 'Ventuno-Operator': name }), { name });
+    return Object.assign(new Operator(this.url, this.credential, { 'Ventuno-Operator': name }), {
+      name,
+    });
   }
 
   async createTable(fields) {

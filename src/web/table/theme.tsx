@@ -9,7 +9,9 @@ export const localImage = (url: string): string =>
 /** The variables of base.css, in a theme's colours. A theme with no colours keeps the built-in shades. */
 export function styleOf(theme?: Theme | null): Record<string, string> {
   const { colours, cardBack } = theme ?? {};
-  const back: Record<string, string> = cardBack ? { '--card-back': `url("${localImage(cardBack)}")` } : {};
+  const back: Record<string, string> = cardBack
+    ? { '--card-back': `url("${localImage(cardBack)}")` }
+    : {};
   const { felt, feltText, ...room } = colours ?? {};
   if (!Object.values(room).some(Boolean)) return back;
   const palette = paletteOf(room);

@@ -1,5 +1,11 @@
 import { useState } from 'preact/hooks';
-import { COLOUR_NAMES, type Colours, describePair, findUnreadable, paletteOf } from '../../../palette';
+import {
+  COLOUR_NAMES,
+  type Colours,
+  describePair,
+  findUnreadable,
+  paletteOf,
+} from '../../../palette';
 import type { Theme } from '../../api/types';
 import { api } from '../access';
 import { Action } from '../action';
@@ -65,12 +71,19 @@ export function ThemeEditor({ themeId, saved }: { themeId: string; saved: Theme 
             />
           ))}
           <div class="refusal" role="status">
-            {findUnreadable(colours).map(describePair).map((fault) => (
-              <p key={fault}>{capitalised(splitWords(fault))}.</p>
-            ))}
+            {findUnreadable(colours)
+              .map(describePair)
+              .map((fault) => (
+                <p key={fault}>{capitalised(splitWords(fault))}.</p>
+              ))}
           </div>
         </Panel>
-        <Action scope="tables" label="Save" send={save} done={() => `The theme ${themeId} is saved.`}>
+        <Action
+          scope="tables"
+          label="Save"
+          send={save}
+          done={() => `The theme ${themeId} is saved.`}
+        >
           <p>Players who have the theme {themeId} see the change by their next round.</p>
         </Action>
       </div>

@@ -12,10 +12,15 @@ const DeleteTheme = ({ themeId }: { themeId: string }) => (
   <Action
     scope="tables"
     label="Delete"
-    send={(reason) => api.DELETE('/themes/{themeId}', { params: { path: { themeId }, query: { reason } } })}
+    send={(reason) =>
+      api.DELETE('/themes/{themeId}', { params: { path: { themeId }, query: { reason } } })
+    }
     done={() => `The theme ${themeId} is deleted.`}
   >
-    <p>The theme {themeId} and its images are deleted. A session that chose it goes on with its table’s theme.</p>
+    <p>
+      The theme {themeId} and its images are deleted. A session that chose it goes on with its
+      table’s theme.
+    </p>
   </Action>
 );
 
@@ -35,7 +40,14 @@ const NewTheme = () => (
   >
     <label class="field">
       <span>Id of a new theme</span>
-      <input name="themeId" type="text" required pattern="[a-z0-9\-]{1,64}" title="a-z, 0-9 and -" autocomplete="off" />
+      <input
+        name="themeId"
+        type="text"
+        required
+        pattern="[a-z0-9\-]{1,64}"
+        title="a-z, 0-9 and -"
+        autocomplete="off"
+      />
     </label>
     <button class="button">Create</button>
   </form>
