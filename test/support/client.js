@@ -24,11 +24,8 @@ class Client {
   }
 
   async send(method, path, payload, headers = {}) {
-    const pending = request(this.url)
-      [method](path)
-      .set({ ...this.headers, ...headers })
-      .buffer()
-      .parse(asText);
+    const all = { ...this.headers, ...headers };
+    const pending = request(this.url)[method](path).set(all).buffer().parse(asText);
     if (this.credential) pending.set('Authorization', `Bearer ${this.credential}`);
     const { status, headers: got, body: text } = await pending.send(payload);
     const isJson = /[/+]json/.test(got['content-type'] ?? '');
