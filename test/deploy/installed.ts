@@ -26,8 +26,17 @@ async function expectPage(url) {
   }
 }
 
+/** Only a sandbox has the sandbox's routes. */
+function documentOfServe() {
+  const served = structuredClone(document);
+  for (const path of ['/sandbox/next-shoe', '/sandbox/scenarios']) delete served.paths[path];
+  for (const name of ['NextShoe', 'Scenario', 'ScenarioList', 'ShoeChoice'])
+    delete served.components.schemas[name];
+  return served;
+}
+
 export async function expectPages(url) {
-  expect(await (await fetch(`${url}/openapi.json`)).json()).toEqual(document);
+  expect(await (await fetch(`${url}/openapi.json`)).json()).toEqual(documentOfServe());
   for (const path of ['/docs', '/play', '/console']) await expectPage(url + path);
 }
 
