@@ -32,6 +32,7 @@ describeOnPostgres('an operator’s policy', () => {
     expect(await set({ maxIdleSeconds: 60 })).toEqual({
       id: operator.name,
       status: 'closed',
+      suspended: false,
       policy: { oneOpenRound: true, maxIdleSeconds: 60 },
     });
     const turnOff = async (...removePolicy) => (await set(undefined, { removePolicy })).policy;
