@@ -1,10 +1,10 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { isObject } from '../game/engine';
+import { isObject, shortened } from '../game/engine';
 import { refusalOf } from '../infra/common';
 import { In, MAX_FAULTS, optional, Out } from '../infra/http';
 import { type Among, flag, type Kind, list, object, small, text } from '../infra/validation';
 import { locale } from '../sessions';
-import { canonicalLocale, ENGLISH, faultOfSentence, type Sentences, shortened } from '../text';
+import { canonicalLocale, ENGLISH, faultOfSentence, type Sentences } from '../text';
 
 const MAX_KEYS = 2000;
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { isStacked } from '../evidence';
-import { type Card, DECK, findSurplus, type Rules } from '../game/engine';
+import { type Card, DECK, findSurplus, type Rules, shortened } from '../game/engine';
 import { invalidField } from '../infra/common';
 import { Scheduler } from '../infra/jobs';
 import { byHost, type SessionCaller } from '../operators';
@@ -17,7 +17,7 @@ import type { NextShoe, ScenarioList, ShoeChoice } from './sandbox.dto';
 import { SCENARIO_NAMES, type ScenarioPlan, scenariosUnder, VOID_SCENARIO } from './scenarios';
 import { WaitingShoes } from './waiting-shoes';
 
-const quoted = (given: string) => JSON.stringify(given.slice(0, 64).toWellFormed());
+const quoted = (given: string) => JSON.stringify(shortened(given));
 
 function checkCards(cards: string[], { decks }: Rules): Card[] {
   const place = findSurplus(cards, decks);

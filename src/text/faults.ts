@@ -7,6 +7,7 @@ import {
   isTimeElement,
   type MessageFormatElement,
 } from '@formatjs/icu-messageformat-parser';
+import { shortened } from '../game/engine';
 import { argumentsOf, branchesOf, flatten, parseSentence } from './arguments';
 import { ENGLISH } from './english';
 
@@ -14,9 +15,6 @@ export const MAX_SENTENCE_LENGTH = 2000;
 export const MAX_NESTING = 3;
 
 const PLURAL_FORM = /^(zero|one|two|few|many|other|=\d+)$/;
-
-/** An operator's text, as an error may quote it. */
-export const shortened = (text: string): string => text.slice(0, 64).toWellFormed();
 
 const BLANK = /^[\s\p{Cf}]*$/u;
 

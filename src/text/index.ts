@@ -1,6 +1,6 @@
 export { argumentsOf, parseSentence } from './arguments';
 export { differingSentences, ENGLISH, type Sentences } from './english';
-export { faultOfSentence, missingPluralForms, shortened } from './faults';
+export { faultOfSentence, missingPluralForms } from './faults';
 export {
   canonicalLocale,
   directionOf,

@@ -41,7 +41,7 @@ const odds: Domain = {
 
 export const SIDE_BET_ODDS = { min: 1, max: 1000 } as const;
 
-const shortened = (name: string): string => name.slice(0, 64).toWellFormed();
+export const shortened = (name: string): string => name.slice(0, 64).toWellFormed();
 
 /** Names the fields that `domains` lacks, and those that are missing or outside their domain. */
 function faultsAmong(

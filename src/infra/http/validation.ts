@@ -1,6 +1,6 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
 import { validateSync } from 'class-validator';
-import { isObject } from '../../game/engine';
+import { isObject, shortened } from '../../game/engine';
 import { type FieldFault, invalidField, refusalOf } from '../common';
 import type { Among, Kind } from '../validation';
 import { inputsOf } from './fields';
@@ -8,7 +8,6 @@ import { inputsOf } from './fields';
 export const MAX_FAULTS = 20;
 
 const NOT_KNOWN = 'is not a known field';
-const shortened = (name: string) => name.slice(0, 64).toWellFormed();
 
 export const unknownField = (name: string) => invalidField(shortened(name), NOT_KNOWN);
 
