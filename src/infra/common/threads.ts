@@ -38,6 +38,8 @@ export class Threads<Tasks extends TaskSet> {
   }
 
   close(): Promise<void> {
+    // A result that is already on its way finds its task gone, and the pool reports that as an error.
+    this.pool.on('error', () => undefined);
     return this.pool.destroy();
   }
 }
