@@ -63,6 +63,26 @@ describeInBrowser('languages', () => {
     await see(page, 'Elige una mesa');
   });
 
+  it('stays in the lobby if the session’s language arrives as the player goes back', async () => {
+    // The page is kept from reloading until the late reply has been handled.
+    const prepare = (page) =>
+      page.addInitScript(() =>
+        addEventListener('popstate', (event) => event.stopImmediatePropagation()),
+      );
+    const page = await visit(`${casino.url}/play`, { prepare });
+    let hold;
+    const held = new Promise((resolve) => (hold = resolve));
+    await page.route('**/branding', (route) => hold(route));
+    await button(page, /Single Deck/).click();
+    const route = await held;
+    await page.goBack();
+    const translations = [{ locale: 'en', sentences: { balance: 'Late reply' } }];
+    await route.fulfill({ json: { locale: 'en', lobbyUrl: null, translations } });
+    await see(page, 'Late reply');
+    await page.reload();
+    await see(page, 'Choose a table');
+  });
+
   it('lets the console translate the English source, with a preview', async () => {
     const page = await signIn(casino.operator, '#languages');
     const source = JSON.parse(await download(page, 'English source'));

@@ -2,7 +2,7 @@ import { effect, signal } from '@preact/signals';
 import { unwrap } from '../../api/client';
 import type { Schemas } from '../../api/types';
 import { loadTranslations } from '../../text/languages';
-import { launch, saveLaunch } from './launch';
+import { launch, updateLaunch } from './launch';
 import { api } from './server';
 import { loadedSession, translations, wantedLocale } from './session';
 
@@ -14,9 +14,9 @@ const own = signal<Schemas['Translation'][] | null>(null);
 /** The route answers even for a session that has ended. If it fails, the built-in sentences serve. */
 async function loadBranding(): Promise<void> {
   const reply = await unwrap(api.GET('/sessions/current/branding')).catch(() => null);
-  if (!reply || !launch.value) return;
+  if (!reply) return;
   const { locale, lobbyUrl, theme = null } = reply;
-  saveLaunch({ ...launch.value, locale, lobbyUrl, theme });
+  updateLaunch({ locale, lobbyUrl, theme });
   own.value = reply.translations;
 }
 

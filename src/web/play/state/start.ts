@@ -4,7 +4,7 @@ import { connectClient } from './connection';
 import { watchEarlyDecision } from './early-decision';
 import { startPostingToCasino } from './frame';
 import { noteHand } from './guest';
-import { launch, saveLaunch } from './launch';
+import { launch, updateLaunch } from './launch';
 import { watchMoves } from './moves';
 import { startPlayback } from './playback';
 import { session } from './session';
@@ -13,9 +13,10 @@ import { view } from './view';
 /** Connects, and starts the table's background work. This runs once for each page load. */
 export async function startTable(): Promise<true> {
   await connectClient();
-  const [held, { locale, lobbyUrl, playerId, table }] = [launch.value, session.value];
-  if (held) saveLaunch({ ...held, locale, lobbyUrl });
-  if (held?.fromLobby) effect(() => noteHand(playerId, table.id, view.value.unfinished.length > 0));
+  const { locale, lobbyUrl, playerId, table } = session.value;
+  updateLaunch({ locale, lobbyUrl });
+  if (launch.value?.fromLobby)
+    effect(() => noteHand(playerId, table.id, view.value.unfinished.length > 0));
   watchChips();
   watchMoves();
   watchEarlyDecision();

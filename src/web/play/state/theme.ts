@@ -1,6 +1,6 @@
 import { computed, effect } from '@preact/signals';
 import { localImage, styleOf } from '../../table/theme';
-import { launch, saveLaunch } from './launch';
+import { launch, updateLaunch } from './launch';
 import { loadedSession } from './session';
 
 /** Null for the built-in look. Undefined until that is known, so that no brand shows before the right brand. */
@@ -20,13 +20,13 @@ export function applyTheme(): void {
   const builtIn = { icon: icon.href, toolbar: toolbar.content };
   effect(() => {
     if (!themeText.value) return undefined;
-    const [shown, held] = [theme.peek(), launch.peek()];
+    const shown = theme.peek();
     const variables = styleOf(shown);
     for (const [name, value] of Object.entries(variables)) style.setProperty(name, value);
     document.title = shown?.name ?? 'Ventuno';
     icon.href = shown?.logo ? localImage(shown.logo) : builtIn.icon;
     toolbar.content = variables['--night'] ?? builtIn.toolbar;
-    if (held && loadedSession.peek()) saveLaunch({ ...held, theme: shown });
+    if (loadedSession.peek()) updateLaunch({ theme: shown });
     return () => Object.keys(variables).forEach((name) => style.removeProperty(name));
   });
 }
