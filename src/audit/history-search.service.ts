@@ -17,8 +17,9 @@ export class HistorySearchService {
   constructor(private readonly rollups: RollupsService) {}
 
   findEntries(reader: Reader, operatorId: string, query: EntrySearch) {
-    const { playerId, roundId, currency } = query;
-    if (playerId || roundId || !currency) return searchEntries(reader, operatorId, query);
+    const { playerId, roundId, transactionId, reference, currency } = query;
+    if (playerId || roundId || transactionId || reference || !currency)
+      return searchEntries(reader, operatorId, query);
     return searchEntries(reader, operatorId, query, ({ latest }) =>
       this.rollups.findSpans(reader, { ...query, operatorId, latest }, (contents) =>
         contents.currencies.includes(currency),

@@ -1,6 +1,7 @@
 import { Injectable, type StreamableFile } from '@nestjs/common';
-import type { Reader } from '../infra/db';
+import { Database, type Reader } from '../infra/db';
 import {
+  type CsvColumns,
   csvNamed,
   csvParts,
   HeavyReads,
@@ -22,6 +23,7 @@ type Search<Query, Item> = (
 @Injectable()
 export class SearchService {
   constructor(
+    private readonly database: Database,
     private readonly heavy: HeavyReads,
     private readonly currencies: CurrenciesService,
   ) {}
@@ -35,15 +37,19 @@ export class SearchService {
     return this.heavy.step(ctx, (reader) => search(reader, ctx.operatorId, query));
   }
 
-  async download<Filter extends PeriodQuery, Item extends object>(
+  async download<Filter extends PeriodQuery, Item extends { currency: string }>(
     ctx: RequestContext,
     filter: Filter & { currency?: string },
-    file: { name: string; columns: readonly (keyof Item & string)[] },
+    file: { name: string; columns: CsvColumns<Item> },
     search: Search<Filter & PageQuery, Item>,
   ): Promise<StreamableFile> {
     await this.currencies.check(ctx.operatorId, filter.currency);
+    const findCurrency = await this.currencies.loadAll(this.database, ctx.operatorId);
+    const units = { timeZone: filter.timeZone ?? 'UTC', findCurrency };
     return this.heavy.download(ctx, csvNamed(file.name), (reader) =>
-      csvParts(file.columns, (page) => search(reader, ctx.operatorId, { ...filter, ...page })),
+      csvParts(file.columns, units, (page) =>
+        search(reader, ctx.operatorId, { ...filter, ...page }),
+      ),
     );
   }
 }

@@ -11,7 +11,7 @@ import {
   uuid,
 } from '../infra/validation';
 import { KeyName, SUBJECTS } from '../operators';
-import { AuditEntry, entryKind } from '../wallet';
+import { AuditEntry, entryKind, MAX_CLOCK_GAP_SECONDS, transferReference } from '../wallet';
 
 const subject = oneOfGrowing(SUBJECTS);
 const subjectId = line(128, 'roma-1');
@@ -24,6 +24,7 @@ const CHANGE_ACTIONS = [
   'disconnected',
   'call_retried',
   'call_resolved',
+  'call_resolved_late',
   'recovered',
   'database_moved',
   'acknowledged',
@@ -47,6 +48,14 @@ export class EntryFilter extends PeriodQuery {
   @In(currency, 'Entries in this currency.', optional) currency?: string;
   @In(uuid, 'This round’s entries.', optional) roundId?: string;
   @In(entryKind, 'Entries of this kind.', optional) kind?: string;
+  @In(
+    uuid,
+    `The entry with this id. A stake or payout of the built-in wallet is found only if the clocks of the server and the database were within ${MAX_CLOCK_GAP_SECONDS} seconds.`,
+    optional,
+  )
+  transactionId?: string;
+  @In(transferReference, 'The deposits and withdrawals with this reference.', optional)
+  reference?: string;
 }
 
 export class EntrySearch extends Paged(EntryFilter) {}

@@ -2,7 +2,13 @@ import { allOf, type Reader, type Sql, sql } from '../infra/db';
 import { inIndexOrder, Keyset, type Period, type Spans, within } from '../infra/http';
 import { uuid } from '../infra/validation';
 import { keyNameOf } from '../operators';
-import { entriesOf, type LedgerEntry, viewOfAuditEntry } from '../wallet';
+import {
+  entriesOf,
+  entriesWithReference,
+  entryWithId,
+  type LedgerEntry,
+  viewOfAuditEntry,
+} from '../wallet';
 import type { ChangeSearch, ChangeView, EntrySearch } from './trail.dto';
 
 /** Entries are looked for only in the spans that `findSpans` gives. */
@@ -12,7 +18,12 @@ export async function searchEntries(
   query: EntrySearch,
   findSpans: (keyset: Keyset) => Spans = () => [query],
 ) {
-  const { playerId, currency, roundId, kind } = query;
+  const { playerId, currency, roundId, kind, transactionId, reference } = query;
+  const named = transactionId
+    ? entryWithId(operatorId, transactionId)
+    : reference
+      ? entriesWithReference(operatorId, reference)
+      : undefined;
   const keyset = new Keyset(query, uuid);
   const isOfWallet = allOf(
     playerId && sql`player_id = ${playerId}`,
@@ -24,11 +35,11 @@ export async function searchEntries(
       sql`wallet_key IN (SELECT key FROM wallets WHERE operator_id = ${operatorId} AND currency = ${currency} AND key >= 1)`,
   );
   const newest = (span: Period, which: Sql) => sql<LedgerEntry>`
-    SELECT * FROM ${entriesOf(operatorId)} e
-    WHERE ${allOf(which, roundId && sql`round_id = ${roundId}`, kind && sql`kind = ${kind}`)} AND ${within('at', span)}
+    SELECT * FROM ${named ?? entriesOf(operatorId)} e
+    WHERE ${allOf(which, roundId && sql`round_id = ${roundId}`, kind && sql`kind = ${kind}`, reference && sql`reference = ${reference}`)} AND ${within('at', span)}
     ${keyset.window('at', 'id')}`;
   const rows = await keyset.collect(findSpans(keyset), (span) => {
-    if (roundId) return reader.rows(newest(span, isOfWallet));
+    if (roundId || named) return reader.rows(newest(span, isOfWallet));
     if (!playerId) return inIndexOrder(reader).rows(newest(span, isInCurrency));
     // The ledger is indexed by wallet, so each of the player's wallets gives its own newest entries.
     return inIndexOrder(reader).rows(sql<LedgerEntry>`

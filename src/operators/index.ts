@@ -36,6 +36,7 @@ export {
 export { Change, SUBJECTS } from './change.entity';
 export { type ChangeDetails, changeMade, ChangesService, insertChanges } from './changes.service';
 export { CurrenciesService } from './currencies/currencies.service';
+export { CurrencyView } from './currencies/currency.dto';
 export { OwnCurrency } from './currencies/own-currency.entity';
 export { hostChange } from './host-change';
 export { ApiKey, isPartnerCopy, KEY_MAC } from './keys/api-key.entity';

@@ -34,7 +34,14 @@ export class FreeChipsService {
 
   async csv(ctx: RequestContext, query: PeriodQuery): Promise<StreamableFile> {
     const { layout, rows } = await this.read(ctx, query);
-    return layout.toCsv('free-chips', ['campaign', 'currency', ...CHIP_SUMS], rows);
+    return layout.toCsv(
+      'free-chips',
+      {
+        columns: ['campaign', 'currency', ...CHIP_SUMS],
+        amounts: ['grantedValue', 'usedValue', 'cost'],
+      },
+      rows,
+    );
   }
 
   private read(ctx: RequestContext, query: PeriodQuery) {

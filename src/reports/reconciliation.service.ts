@@ -37,7 +37,11 @@ export class ReconciliationService {
     const { layout, rows } = await this.reader.read(ctx, query, (tx) =>
       this.sum(tx, ctx.operatorId, query),
     );
-    return layout.toCsv('reconciliation', ['currency', ...RECONCILIATION_SUMS], rows);
+    return layout.toCsv(
+      'reconciliation',
+      { columns: ['currency', ...RECONCILIATION_SUMS], amounts: RECONCILIATION_SUMS },
+      rows,
+    );
   }
 
   private async sum(tx: Reader, operatorId: string, query: SummedQuery) {

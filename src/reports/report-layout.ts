@@ -1,13 +1,14 @@
 import type { StreamableFile } from '@nestjs/common';
-import { clockIn } from '../infra/common';
-import { csvFile } from '../infra/http';
+import { clockIn, isPlayMoney } from '../infra/common';
+import { type CsvColumns, csvFile } from '../infra/http';
+import type { CurrencyView } from '../operators';
 import type { ReportPeriod } from './report.dto';
 
 /** Lays out a report's rows as JSON or CSV. Play money is never mixed with real money. */
 export class ReportLayout {
   constructor(
     readonly period: ReportPeriod,
-    private readonly isPlayMoney: (currency: string) => boolean,
+    private readonly findCurrency: (code: string) => CurrencyView | undefined,
   ) {}
 
   splitByMoney<Row extends { currency: string }>(rows: Row[]): Record<'real' | 'play', Row[]> {
@@ -20,13 +21,23 @@ export class ReportLayout {
   /** A file has only one list, so its first column says whether the money is real or play money. */
   toCsv<Row extends { currency: string }>(
     title: string,
-    columns: readonly (keyof Row & string)[],
+    file: CsvColumns<Row>,
     rows: Row[],
   ): StreamableFile {
     const labelled = Object.entries(this.splitByMoney(rows)).flatMap(([money, own]) =>
       own.map((row) => ({ money, ...row })),
     );
-    return csvFile(this.nameFile(title), ['money', ...columns], labelled);
+    const units = { timeZone: this.period.timeZone, findCurrency: this.findCurrency };
+    return csvFile<Row & { money: string }>(
+      this.nameFile(title),
+      { ...file, columns: ['money', ...file.columns] },
+      units,
+      labelled,
+    );
+  }
+
+  private isPlayMoney(code: string): boolean {
+    return this.findCurrency(code)?.playMoney ?? isPlayMoney(code);
   }
 
   /** Such as `revenue_acme_2027-01-01_2027-02-01_Europe-Rome_made-2027-02-01T080000Z`. */

@@ -25,8 +25,8 @@ export class ReportReader {
       await checkTimeZone(tx, timeZone);
       const generatedAt = await tx.now();
       const period = { operator, from: from ?? null, to: to ?? null, timeZone, generatedAt };
-      const isPlayMoney = await this.currencies.loadPlayMoneyTest(tx, operator);
-      return { ...(await query(tx, period)), layout: new ReportLayout(period, isPlayMoney) };
+      const findCurrency = await this.currencies.loadAll(tx, operator);
+      return { ...(await query(tx, period)), layout: new ReportLayout(period, findCurrency) };
     });
   }
 }

@@ -8,7 +8,7 @@ import {
   withoutCurrencies,
 } from '../infra/common';
 import { type Reader, sortedBy } from '../infra/db';
-import type { PeriodQuery, RequestContext } from '../infra/http';
+import type { CsvColumns, PeriodQuery, RequestContext } from '../infra/http';
 import { readBounded, ReportReader } from './report-reader.service';
 import type { RollupCoverage, SummedQuery } from './report.dto';
 import {
@@ -20,6 +20,7 @@ import {
   type RevenueReport,
   type RevenueRow,
   type RevenueTotal,
+  type VoidedRound,
 } from './revenue.dto';
 import { interventions, linesOfPlayer, revenueByDay, revenueByPlayer } from './revenue.repository';
 import { PLAYER_SUMS } from './rollups/rollup-tables';
@@ -33,20 +34,26 @@ const NO_ROLLUPS: RollupCoverage = {
   sumsUnlikeRows: 0,
 };
 
-const VOID_COLUMNS = [
-  'at',
-  'roundId',
-  'gameId',
-  'tableId',
-  'currency',
-  'refund',
-  'keyId',
-  'reason',
-  'wouldHaveStaked',
-  'wouldHavePaid',
-  'houseGain',
-  'keyName',
-] as const;
+const REVENUE_AMOUNTS = REVENUE_SUMS.filter((field) => field !== 'rounds' && field !== 'voids');
+
+const VOID_COLUMNS: CsvColumns<VoidedRound> = {
+  columns: [
+    'at',
+    'roundId',
+    'gameId',
+    'tableId',
+    'currency',
+    'refund',
+    'keyId',
+    'reason',
+    'wouldHaveStaked',
+    'wouldHavePaid',
+    'houseGain',
+    'keyName',
+  ],
+  amounts: ['refund', 'wouldHaveStaked', 'wouldHavePaid', 'houseGain'],
+  times: ['at'],
+};
 
 @Injectable()
 export class RevenueService {
@@ -81,7 +88,14 @@ export class RevenueService {
 
   async csv(ctx: RequestContext, query: SummedQuery): Promise<StreamableFile> {
     const { layout, rows } = await this.read(ctx, query);
-    return layout.toCsv('revenue', ['day', 'gameId', 'tableId', 'currency', ...REVENUE_SUMS], rows);
+    return layout.toCsv(
+      'revenue',
+      {
+        columns: ['day', 'gameId', 'tableId', 'currency', ...REVENUE_SUMS],
+        amounts: REVENUE_AMOUNTS,
+      },
+      rows,
+    );
   }
 
   async voidsCsv(ctx: RequestContext, query: PeriodQuery): Promise<StreamableFile> {
@@ -100,7 +114,11 @@ export class RevenueService {
 
   async byPlayerCsv(ctx: RequestContext, query: PlayerRevenueQuery): Promise<StreamableFile> {
     const { layout, rows } = await this.readByPlayer(ctx, query);
-    return layout.toCsv('players', ['playerId', 'currency', ...REVENUE_SUMS], rows);
+    return layout.toCsv(
+      'players',
+      { columns: ['playerId', 'currency', ...REVENUE_SUMS], amounts: REVENUE_AMOUNTS },
+      rows,
+    );
   }
 
   private readByPlayer(ctx: RequestContext, query: PlayerRevenueQuery) {

@@ -66,18 +66,14 @@ export class HistoryService {
 
   private async buildViews(rows: RoundRow[], caller: SessionCaller): Promise<RoundView[]> {
     const { operatorId, playerId } = caller;
-    const outside = rows.flatMap(({ id, walletId }) => (walletId ? id : []));
-    const owed =
-      outside.length > 0
-        ? await sumOwedByRound(this.database, operatorId, playerId, outside)
-        : null;
+    const owed = await sumOwedByRound(this.database, operatorId, rows, playerId);
     const balances = new Map<string, VersionedBalances>();
     for (const currency of new Set(rows.map((row) => row.currency)))
       balances.set(currency, await this.wallets.get(balanceQueryFor(caller, currency)));
 
     const views: RoundView[] = [];
     for (const row of rows) {
-      const funds = { ...(balances.get(row.currency) ?? NO_BALANCE), owed: owed?.get(row.id) ?? 0 };
+      const funds = { ...(balances.get(row.currency) ?? NO_BALANCE), owed: owed.get(row.id) ?? 0 };
       const rules = (await this.views.findConfig(row))?.rules ?? null;
       views.push(this.views.build(unpack(row), rules, playerId, funds));
     }

@@ -2,6 +2,7 @@ import type { INestApplication } from '@nestjs/common';
 import { type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import type { FastifyInstance } from 'fastify';
 import { describeApi } from './openapi';
+import { operationsOf } from './openapi-operations';
 
 interface Sent {
   url: string;
@@ -49,6 +50,30 @@ export function responseInterceptor(answer: Answer): Answer {
   return answer;
 }
 
+const AFTER_PLAY = {
+  name: 'After play',
+  description:
+    'A bet needs a live session, so sessions end only here. The demo then opens a guest’s session.',
+  operationIds: ['leaveSession', 'endSession', 'openDemoSession'],
+};
+
+/**
+ * The page is run from top to bottom, so it lists the end of a session after the rounds.
+ * `/openapi.json` keeps its tags, because generated clients name their classes after them.
+ */
+export function arrangeForPage(original: OpenAPIObject): OpenAPIObject {
+  const document = JSON.parse(JSON.stringify(original)) as OpenAPIObject;
+  const { operationIds, ...tag } = AFTER_PLAY;
+  for (const operation of operationsOf(document))
+    if (operationIds.includes(operation.operationId)) operation.tags = [tag.name];
+  document.tags?.splice(
+    document.tags.findIndex(({ name }) => name === 'Protection'),
+    0,
+    tag,
+  );
+  return document;
+}
+
 /** Both the document and the page's script are large and need no key, so all connections share one copy of each. */
 export function serveApiDocs(app: INestApplication): void {
   const fastify = app.getHttpAdapter().getInstance() as FastifyInstance;
@@ -67,7 +92,7 @@ export function serveApiDocs(app: INestApplication): void {
     route.onSend = (_, reply, body, done) =>
       done(null, reply.statusCode === 200 ? (script ??= Buffer.from(body as string)) : body);
   });
-  SwaggerModule.setup('docs', app, describe, {
+  SwaggerModule.setup('docs', app, () => arrangeForPage(describe()), {
     raw: false,
     customSiteTitle: 'Ventuno API',
     swaggerOptions: { validatorUrl: null, requestInterceptor, responseInterceptor },

@@ -111,6 +111,7 @@ const EXAMPLES = {
   },
   Reasoned: { reason },
   Retry: { reason },
+  BulkRetry: { transactionIds: [ROUND.id], reason },
   Round: ROUND,
 };
 

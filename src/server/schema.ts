@@ -24,6 +24,7 @@ import { Languages1798675200030 } from '../../migrations/1798675200030-languages
 import { Themes1798675200031 } from '../../migrations/1798675200031-themes';
 import { Partners1798675200040 } from '../../migrations/1798675200040-partners';
 import { Webhooks1798675200041 } from '../../migrations/1798675200041-webhooks';
+import { TransferLookup1798675200080 } from '../../migrations/1798675200080-transfer-lookup';
 import {
   Heartbeat,
   Installation,
@@ -133,5 +134,6 @@ export const SCHEMA: Schema = {
     Themes1798675200031,
     Partners1798675200040,
     Webhooks1798675200041,
+    TransferLookup1798675200080,
   ],
 };

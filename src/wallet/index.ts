@@ -5,6 +5,7 @@ export {
   type WalletSnapshot,
   withVersion,
 } from './balance-version';
+export { entriesWithReference, entryWithId, MAX_CLOCK_GAP_SECONDS } from './entry-lookup';
 export { checkWallet } from './external/check/check';
 export { ConnectionsService } from './external/connections.service';
 export { DebitsService, type TakenDebit, walletUnavailable } from './external/debits.service';
@@ -78,6 +79,7 @@ export {
   BonusBalance,
   entryKind,
   Owed,
+  transferReference,
   viewOfAuditEntry,
 } from './wallet.dto';
 export { Wallet, type WalletKey } from './wallet.entity';

@@ -26,6 +26,7 @@ export type ClosingKind = (typeof CLOSING_KINDS)[number];
 const among = (kinds: readonly string[]) => `kind IN ('${kinds.join("', '")}')`;
 
 /** Both constraints and queries use these conditions. */
+export const IS_TRANSFER = among(TRANSFER_KINDS);
 export const IS_STAKE = among(STAKE_KINDS);
 export const IS_CLOSING = among(CLOSING_KINDS);
 
@@ -46,6 +47,7 @@ export const MAX_LATE_SECONDS = 60;
 @Index('ledger_by_time', ['operatorId', 'at'], { where: 'at IS NOT NULL' })
 // Play seldom writes these kinds. A search finds a bet or a payout quickly by time alone.
 @Index('ledger_by_kind', ['operatorId', 'kind', 'at'], { where: "kind NOT IN ('bet', 'payout')" })
+@Index('ledger_transfers', ['id', 'operatorId'], { where: IS_TRANSFER })
 @Index('ledger_by_round', ['roundId', 'operatorId'], { where: 'round_id IS NOT NULL' })
 @Index('ledger_paid_once', ['roundId', 'walletKey', 'operatorId'], {
   unique: true,

@@ -43,7 +43,7 @@ export const Owed = (description: string) =>
     `The payouts, refunds and rollbacks that the operator’s own wallet has not confirmed. ${description}`,
   );
 
-const transferReference = line(200, 'payment-4711');
+export const transferReference = line(200, 'payment-4711');
 
 export class NewTransfer {
   @In(amount, 'The amount, in minor units.') amount!: number;

@@ -219,11 +219,11 @@ describe('CSV', () => {
     const revenue = await report('revenue');
     const books = await report('reconciliation');
 
-    expect(await rows('/audit/reports/revenue.csv')).toEqual([
+    expect(await rows('/audit/reports/revenue.csv')).toMatchObject([
       ...revenue.real.rows.map(asText('real')),
       ...revenue.play.rows.map(asText('play')),
     ]);
-    expect(await rows('/audit/reports/reconciliation.csv')).toEqual([
+    expect(await rows('/audit/reports/reconciliation.csv')).toMatchObject([
       ...books.real.map(asText('real')),
       ...books.play.map(asText('play')),
     ]);

@@ -212,7 +212,7 @@ describeInBrowser('the console, for an auditor', () => {
 
       await casino.tamper(`INSERT INTO seal_queue (operator_id, round_id, ended_at, leaf_hash, mac, refusal)
                            VALUES ('${operator.name}', '${round.id}', now(), '', '', 'it was edited')`);
-      await button(page, 'Refresh the lists').click();
+      await button(page, 'Refresh').click();
       await see(page.getByRole('alert'), `${round.id} it was edited`);
       expect(await page.getByText('No alarm is raised').count()).toBe(0);
       expect((await casino.operator.read('/audit/status')).alarms).toEqual([]);

@@ -1,9 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { requestInterceptor, responseInterceptor } from '../../src/server/docs-page';
+import {
+  arrangeForPage,
+  requestInterceptor,
+  responseInterceptor,
+} from '../../src/server/docs-page';
 import { seedDealing, useCasino } from '../support/casino';
 import { Client, Operator, verdict } from '../support/client';
 
-const document = JSON.parse(readFileSync('openapi/openapi.json', 'utf8'));
+const document = arrangeForPage(JSON.parse(readFileSync('openapi/openapi.json', 'utf8')));
 const casino = useCasino({ isSandbox: true });
 
 /** As `/docs` lists them. */
@@ -63,7 +67,7 @@ it('has examples that work on the demo, as given and in order', async () => {
       requestInterceptor(requestOf(operation)),
     );
     // Cards that ask for a decision, in the round that this commits to.
-    if (['openDemoSession', 'bet'].includes(operationId))
+    if (['openSession', 'openDemoSession', 'bet'].includes(operationId))
       casino.plant(seedDealing('T 9 7', 6, ['1-1-1-1']));
     if (operationId === 'streamRounds') {
       const response = await fetch(url, { headers: { Authorization: `Bearer ${credential}` } });
@@ -100,6 +104,7 @@ it('has examples that work on the demo, as given and in order', async () => {
   expect(refused).toEqual({
     finishRound: '409 not_idle',
     retryWalletCall: '404 not_found',
+    retryWalletCalls: '404 not_found',
     resolveWalletCall: '404 not_found',
     createWebhook: '400 invalid_request',
     ...Object.fromEntries(
@@ -118,6 +123,10 @@ it('has examples that work on the demo, as given and in order', async () => {
     'listStuckWalletCalls',
     'searchWalletCalls',
     'listWebhooks',
+  ]);
+  // The first bet is by the player whom the page funded, in the session that the page opened.
+  expect((await operator.read(`/audit/rounds/${[...bets][0]}`)).record.players).toMatchObject([
+    { playerId: 'p-17' },
   ]);
   expect(bets.size).toBe(2);
   expect(seedsSent.size).toBe(2);

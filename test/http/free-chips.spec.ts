@@ -398,6 +398,10 @@ it('reports chips by campaign, and apart from cash revenue', async () => {
     },
   ]);
   expect(await operator.read('/audit/reports/free-chips.csv')).toContain("'=Welcome");
+  expect((await operator.all('/audit/rounds')).at(-1)).toMatchObject({
+    staked: 500,
+    freeChipValue: 500,
+  });
   expect((await operator.read('/audit/reports/revenue')).real.totals).toMatchObject([
     { freeChipPayouts: 500, cashRevenue: -500 },
   ]);

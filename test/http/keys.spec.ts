@@ -22,7 +22,7 @@ const keyWith = async (scopes, more = {}, name = 'acme') =>
 /** Each route that an auditor may not call, under the scope that it needs. */
 const WRITES = {
   sessions: ['openSession', 'endSession'],
-  money: ['deposit', 'withdraw', 'retryWalletCall', 'resolveWalletCall'],
+  money: ['deposit', 'withdraw', 'retryWalletCall', 'retryWalletCalls', 'resolveWalletCall'],
   players: ['changePlayer', 'excludePlayer', 'liftExclusion'],
   tables: [
     'createTable',

@@ -113,8 +113,17 @@ it('retries a call on request, and records who asked', async () => {
   expect(wallet.balanceOf(player)).toBe(OPENING + 100);
 
   expect(ok(await operator.post(`${path}/retry`))).toEqual(delivered);
-  expect(ok(await operator.post(`${path}/resolve`, { reason: 'Late' }))).toEqual(delivered);
+  for (let sent = 0; sent < 2; sent++)
+    expect(ok(await operator.post(`${path}/resolve`, { reason: 'Late' }))).toEqual({
+      ...delivered,
+      mayBePaidTwice: true,
+    });
   expect(await changesOf(operator)).toMatchObject([
+    {
+      action: 'call_resolved_late',
+      reason: 'Late',
+      after: { transactionId: stuck.transactionId, status: 'delivered' },
+    },
     {
       action: 'call_retried',
       keyId: expect.any(String),
@@ -144,6 +153,63 @@ it('resolves a call with a reason, and never sends it again', async () => {
     },
     { action: 'connected' },
   ]);
+});
+
+it('tells a repeated resolve from a second payment by other staff', async () => {
+  const { operator, path } = await owing();
+  const resolve = async (reason) =>
+    ok(await operator.post(`${path}/resolve`, { reason })).mayBePaidTwice;
+
+  expect([
+    await resolve('Paid by Nora'),
+    await resolve('Paid by Nora'),
+    await resolve('Paid by Ola'),
+  ]).toEqual([false, false, true]);
+  expect((await changesOf(operator)).map(({ action }) => action)).toEqual([
+    'call_resolved_late',
+    'call_resolved',
+    'connected',
+  ]);
+});
+
+it('retries many calls at once, or none if an id is unknown', async () => {
+  const { operator, wallet, seat, quiet } = await openHouse(casino);
+  const players = [await seat(WINS), await seat(WINS), await seat(WINS)];
+  for (const player of players) ok(await player.bet());
+  await casino.app.get(RecoveryService).recover(operator.name, 'Restored');
+  const ids = (await operator.all('/wallet-calls')).map(({ transactionId }) => transactionId);
+  const retry = (transactionIds, as = operator) =>
+    as.post('/wallet-calls/retry', { transactionIds, reason: 'Checked' });
+
+  const refused = [
+    await retry([...ids, randomUUID()]),
+    await retry(ids, casino.operator),
+    await retry([]),
+    await retry(Array(1001).fill(ids[0])),
+  ];
+  expect(refused.map(({ status }) => status)).toEqual([404, 404, 400, 400]);
+  expect(await operator.all('/audit/wallet-calls', { status: 'held' })).toHaveLength(3);
+
+  ok(await operator.post(`/wallet-calls/${ids[0]}/resolve`, { reason: 'Paid' }));
+  expect(ok(await retry([...ids, ids[1].toUpperCase()]))).toEqual({ retried: 2, skipped: 1 });
+  await quiet();
+  expect(players.map(wallet.balanceOf).sort((a, b) => a - b)).toEqual([
+    OPENING - 100,
+    OPENING,
+    OPENING,
+  ]);
+  expect(
+    wallet
+      .calls({ type: 'credit' })
+      .map(({ transactionId }) => transactionId)
+      .sort(),
+  ).toEqual(ids.slice(1).sort());
+  expect(ok(await retry(ids))).toEqual({ retried: 0, skipped: 3 });
+  expect(
+    (await changesOf(operator)).filter(
+      ({ action, reason }) => action === 'call_retried' && reason === 'Checked',
+    ),
+  ).toHaveLength(2);
 });
 
 it('shows a resolved call as delivered if an attempt under way still succeeds', async () => {

@@ -9,7 +9,7 @@ import { HistorySearchService } from '../history-search.service';
 import { SearchService } from '../search.service';
 import { Replay } from './replay.dto';
 import { ReplayService } from './replay.service';
-import { summarizeRound } from './round-summary';
+import { summarizeRounds } from './round-summary';
 import { RoundFilter, RoundSearch, type RoundSummary, RoundSummaryPage } from './search.dto';
 
 @ApiTags('Audit')
@@ -78,6 +78,6 @@ export class RecordsController {
 
   private async findSummaries(reader: Reader, operatorId: string, query: RoundSearch) {
     const page = await this.history.findRounds(reader, operatorId, query);
-    return mapPage(page, (row) => summarizeRound(row, query.playerId));
+    return summarizeRounds(reader, operatorId, page, query.playerId);
   }
 }

@@ -12,6 +12,7 @@ import {
   uuid,
 } from '../../infra/validation';
 import { RoundHeading, roundStatus } from '../../rounds';
+import { Owed } from '../../wallet';
 
 /** The filters that searches and exports share. */
 export class RoundSelection extends PeriodQuery {
@@ -47,6 +48,12 @@ export class RoundSummary extends RoundHeading {
   @Out(money, 'All payouts to all players.') paid!: number;
   @Out(money, 'In a search by `playerId`, that player’s stakes.', optional) playerStaked?: number;
   @Out(money, 'In a search by `playerId`, that player’s payouts.', optional) playerPaid?: number;
+  @Owed('This is for all players of the round.') owed!: number;
+  @Out(money, 'In a search by `playerId`, that player’s part of `owed`.', optional)
+  playerOwed?: number;
+  @Out(money, 'The value of all free chips that were bet.') freeChipValue!: number;
+  @Out(money, 'In a search by `playerId`, the value of that player’s free chips.', optional)
+  playerFreeChipValue?: number;
   @Out(time, 'When betting closes or the turn times out. Null once it has ended.', orNull)
   deadline!: string | null;
   @Out(reason, 'Null unless it is void.', orNull) voidReason!: string | null;

@@ -41,6 +41,23 @@ export const clockIn = (zone: string, time: Time): string =>
     .toString()
     .replace(/T00:00:00$/, '');
 
+/**
+ * Gives a function that writes a time with the zone's offset, as `2027-01-15T21:30:00.000+01:00`.
+ * Temporal is too slow for each row of a file. A time that RFC 3339 cannot write so is left as it is.
+ */
+export function timeFormatIn(timeZone: string): (time: Time) => string {
+  if (timeZone === 'UTC') return (time) => time;
+  const offsets = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
+  return (time) => {
+    const ms = Date.parse(time);
+    if (Number.isNaN(ms)) return time;
+    const [, offset] = /GMT([+-]\d\d:\d\d)$/.exec(offsets.format(ms)) ?? [];
+    if (!offset || offset === '+00:00') return time;
+    const offsetMs = -Date.parse(`1970-01-01T00:00${offset}`);
+    return timeOf(ms + offsetMs).replace('Z', offset);
+  };
+}
+
 export const monthsAfter = (time: Time, months: number): Time =>
   timeOf(zoned(time, 'UTC').add({ months }).epochMilliseconds);
 

@@ -1,5 +1,6 @@
 import type { StreamableFile } from '@nestjs/common';
 import { stringify } from 'csv-stringify/sync';
+import { timeFormatIn } from '../common';
 import { attachment, type Download } from './download';
 import type { Page, PageQuery } from './paging';
 
@@ -7,19 +8,35 @@ export const CSV = 'text/csv';
 
 const ROWS_A_STEP = 500;
 
-type Columns<Row> = readonly (keyof Row & string)[];
+/** The columns of a file. Each of `amounts` is written again after all columns, in the currency's own units. */
+export interface CsvColumns<Row> {
+  columns: readonly (keyof Row & string)[];
+  amounts: readonly (keyof Row & string)[];
+  times?: readonly (keyof Row & string)[];
+}
+
+/** What a file needs to write times and amounts for its reader. */
+export interface CsvUnits {
+  timeZone: string;
+  findCurrency: (code: string) => { decimals: number } | undefined;
+}
+
+interface InCurrency {
+  currency: string;
+}
 
 export const csvNamed = (name: string): Download => ({
   type: `${CSV}; charset=utf-8`,
   name: `${name}.csv`,
 });
 
-export function csvFile<Row extends object>(
+export function csvFile<Row extends InCurrency>(
   title: string,
-  columns: Columns<Row>,
+  columns: CsvColumns<Row>,
+  units: CsvUnits,
   rows: Row[],
 ): StreamableFile {
-  return attachment(csvOf(columns, rows, true), csvNamed(title));
+  return attachment(csvOf(columns, units, rows, true), csvNamed(title));
 }
 
 /** Every item of a list, a page at a time. */
@@ -34,29 +51,59 @@ export async function* pagesOf<Row>(
   } while (cursor);
 }
 
-export async function* csvParts<Row extends object>(
-  columns: Columns<Row>,
+export async function* csvParts<Row extends InCurrency>(
+  columns: CsvColumns<Row>,
+  units: CsvUnits,
   list: (query: PageQuery) => Promise<Page<Row>>,
 ): AsyncGenerator<string, void> {
   let isFirst = true;
   for await (const rows of pagesOf(list)) {
-    yield csvOf(columns, rows, isFirst);
+    yield csvOf(columns, units, rows, isFirst);
     isFirst = false;
   }
 }
 
-const csvOf = <Row extends object>(columns: Columns<Row>, rows: Row[], isFirst: boolean): string =>
-  stringify(rows, {
-    columns: [...columns],
-    header: isFirst,
+function csvOf<Row extends InCurrency>(
+  { columns, amounts, times = [] }: CsvColumns<Row>,
+  { timeZone, findCurrency }: CsvUnits,
+  rows: Row[],
+  isFirst: boolean,
+): string {
+  const formatTime = timeFormatIn(timeZone);
+  const cellsOf = (row: Row) => {
+    const decimals = findCurrency(row.currency)?.decimals;
+    return [
+      ...columns.map((column) => {
+        const cell = row[column];
+        if (typeof cell !== 'string') return cell;
+        return escapeFormula(times.includes(column) ? formatTime(cell) : cell);
+      }),
+      ...amounts.map((column) => toDecimal(row[column], decimals)),
+    ];
+  };
+  const header = [...columns, ...amounts.map((column) => `${column}Decimal`)];
+  return stringify([...(isFirst ? [header] : []), ...rows.map(cellsOf)], {
     // Without the mark, Excel reads UTF-8 as the local code page.
     bom: isFirst,
     record_delimiter: 'windows',
     // A spreadsheet may split on any of these, depending on its locale.
     quoted_match: /[;\t\r\n]/,
-    cast: { boolean: String, string: asText },
+    cast: { boolean: String },
   });
+}
 
-/** Only text is defused: the library's own option would also turn -500 into text. */
-const asText = (cell: string): string =>
-  /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(cell) ? `'${cell}` : cell;
+/**
+ * Text that begins with an apostrophe gets another, so that removing the first always gives the text back.
+ * The library's own option would also turn -500 into text.
+ */
+const escapeFormula = (cell: string): string =>
+  /^(\s*[=+\-@＝＋－＠]|['\t\r])/.test(cell) ? `'${cell}` : cell;
+
+/** Moves the point among the digits, because a division would round a large sum. */
+function toDecimal(amount: unknown, decimals: number | undefined): string | null {
+  const [, sign, digits] = /^(-?)(\d+)$/.exec(String(amount)) ?? [];
+  if (digits === undefined || decimals === undefined) return null;
+  if (decimals === 0) return `${sign}${digits}`;
+  const padded = digits.padStart(decimals + 1, '0');
+  return `${sign}${padded.slice(0, -decimals)}.${padded.slice(-decimals)}`;
+}

@@ -37,7 +37,12 @@ export class PeriodQuery {
   )
   from?: Time;
   @In(bound, 'The end of the period, which is not included.', optional) to?: Time;
-  @In(timeZone, 'The time zone of dates. The default is UTC.', optional) timeZone?: string;
+  @In(
+    timeZone,
+    'The time zone of dates, and of the times in a CSV file. The default is UTC.',
+    optional,
+  )
+  timeZone?: string;
 }
 
 export interface Period {

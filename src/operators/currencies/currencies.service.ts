@@ -56,11 +56,14 @@ export class CurrenciesService {
       await this.check(operatorId, item.currency, `${field}[${index}].currency`);
   }
 
-  /** Returns a function that says whether a code is play money. */
-  async loadPlayMoneyTest(from: Reader, operatorId: string): Promise<(code: string) => boolean> {
+  /** Returns a function that finds any of the operator's currencies without a further query. */
+  async loadAll(
+    from: Reader,
+    operatorId: string,
+  ): Promise<(code: string) => CurrencyView | undefined> {
     const own = await from.rows(currenciesOf(operatorId));
-    const byCode = new Map(own.map(({ code, playMoney }) => [code, playMoney]));
-    return (code) => byCode.get(code) ?? isPlayMoney(code);
+    const byCode = new Map(own.map((row) => [row.code, row]));
+    return (code) => byCode.get(code) ?? builtInCurrency(code);
   }
 
   async list(operatorId: string, query: PageQuery): Promise<Page<CurrencyView>> {

@@ -4,7 +4,13 @@ import { PageQuery, Path } from '../../infra/http';
 import { uuid } from '../../infra/validation';
 import { Caller, type KeyCaller, Operation, READ, Reasoned } from '../../operators';
 import { StuckCallsService } from './stuck-calls.service';
-import { Retry, WalletCallPage, WalletCallView } from './wallet-call.dto';
+import {
+  BulkRetry,
+  BulkRetryResult,
+  Retry,
+  WalletCallPage,
+  WalletCallView,
+} from './wallet-call.dto';
 
 const TransactionId = () => Path('transactionId', uuid, 'The call.');
 
@@ -25,6 +31,19 @@ export class StuckCallsController {
   }
 
   @Operation({
+    id: 'retryWalletCalls',
+    summary: 'Send many stuck or held calls now',
+    description: 'The reply comes before the attempts. If any id is unknown, no call is retried.',
+    access: { scope: 'money' },
+    returns: BulkRetryResult,
+    refusals: ['not_found'],
+  })
+  @Post('retry')
+  retryAll(@Caller() caller: KeyCaller, @Body() { transactionIds, reason }: BulkRetry) {
+    return this.calls.retryAll(caller, transactionIds, reason);
+  }
+
+  @Operation({
     id: 'retryWalletCall',
     summary: 'Send a stuck or held call now',
     description:
@@ -42,6 +61,8 @@ export class StuckCallsController {
   @Operation({
     id: 'resolveWalletCall',
     summary: 'Stop sending a call that was settled some other way',
+    description:
+      'If the call is no longer owed, the reason is still recorded, and the reply has `mayBePaidTwice: true`.',
     access: { scope: 'money' },
     returns: WalletCallView,
     refusals: ['not_found'],

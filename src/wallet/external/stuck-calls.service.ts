@@ -1,19 +1,71 @@
 import { Injectable } from '@nestjs/common';
 import { found } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
-import { Database, queued, RestoreGuard, sql, type Transaction, verbatim } from '../../infra/db';
+import {
+  Database,
+  only,
+  queued,
+  RestoreGuard,
+  sql,
+  type Transaction,
+  verbatim,
+} from '../../infra/db';
 import type { Page, PageQuery } from '../../infra/http';
-import { type Author, ChangesService } from '../../operators';
+import { type Author, type ChangeDetails, ChangesService } from '../../operators';
 import { pendingDebitsOf, rollBackDebit } from './outbox';
 import { OutboxDispatcher } from './outbox-dispatcher';
-import { viewOfCall, type WalletCallView } from './wallet-call.dto';
+import { type BulkRetryResult, viewOfCall, type WalletCallView } from './wallet-call.dto';
 import { IS_OWED, WalletCall } from './wallet-call.entity';
 import { IS_STUCK, listWalletCalls } from './wallet-calls.repository';
 
-const selectCreditOrRollback = (operatorId: string, id: string) => sql<WalletCall>`
-  SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND id = ${id} AND type <> 'debit'`;
+const selectCreditsAndRollbacks = (operatorId: string, ids: string[]) => sql<WalletCall>`
+  SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND id = ANY(${ids}) AND type <> 'debit'`;
 
-const ACTION_BY_STATUS = { pending: 'call_retried', resolved: 'call_resolved' };
+/** Refuses the request unless every id names a credit or rollback. */
+async function lockCalls(
+  tx: Transaction,
+  operatorId: string,
+  ids: string[],
+): Promise<WalletCall[]> {
+  const calls = await tx.rows(
+    sql<WalletCall>`${selectCreditsAndRollbacks(operatorId, ids)} ORDER BY id FOR UPDATE`,
+  );
+  const byId = new Map(calls.map((call) => [call.id, call]));
+  for (const id of ids) found(byId.get(id.toLowerCase()), `wallet call ${id}`);
+  return calls;
+}
+
+const isOwed = ({ status }: WalletCall) => status === 'pending' || status === 'held';
+
+const changeOf = (
+  call: WalletCall,
+  action: string,
+  status: WalletCall['status'],
+  reason?: string,
+): ChangeDetails => ({
+  subject: 'wallet',
+  subjectId: call.walletId,
+  action,
+  reason,
+  before: viewOfCall(call),
+  after: viewOfCall({ ...call, status }),
+});
+
+/** The action that was recorded when this key resolved this call for this reason, if it did. */
+async function findResolution(
+  tx: Transaction,
+  { operatorId, keyId }: Author,
+  call: WalletCall,
+  reason: string,
+): Promise<string | undefined> {
+  const [change] = await tx.rows(sql<{ action: string }>`
+    SELECT action FROM changes
+    WHERE operator_id = ${operatorId} AND subject = 'wallet' AND subject_id = ${call.walletId} AND at >= ${call.createdAt}
+      AND action IN ('call_resolved', 'call_resolved_late') AND after ->> 'transactionId' = ${call.id}
+      AND key_id IS NOT DISTINCT FROM ${keyId} AND reason = ${reason}
+    LIMIT 1`);
+  return change?.action;
+}
 
 @Injectable()
 export class StuckCallsService {
@@ -30,15 +82,39 @@ export class StuckCallsService {
   }
 
   async retry(author: Author, id: string, reason?: string): Promise<WalletCallView> {
-    this.guard.checkNotHalted();
-    await this.setStatus(author, id, 'pending', reason);
+    await this.release(author, [id], reason);
     await this.dispatcher.deliver(author.operatorId, id);
-    const [call] = await this.database.rows(selectCreditOrRollback(author.operatorId, id));
+    const [call] = await this.database.rows(selectCreditsAndRollbacks(author.operatorId, [id]));
     return viewOfCall(found(call, `wallet call ${id}`));
   }
 
+  /** The calls become due, so that the dispatchers send them within their bounds. */
+  retryAll(author: Author, ids: string[], reason?: string): Promise<BulkRetryResult> {
+    return this.release(author, ids, reason, sql`least(due_at, now())`);
+  }
+
+  /** Staff may have paid by hand before they resolve. So a call that is no longer owed gets a record too. */
   resolve(author: Author, id: string, reason: string): Promise<WalletCallView> {
-    return this.setStatus(author, id, 'resolved', reason);
+    const { operatorId } = author;
+    return this.database.transaction(queued(operatorId), async (tx) => {
+      const call = only(await lockCalls(tx, operatorId, [id]));
+      if (isOwed(call)) {
+        await tx.repository(WalletCall).update({ operatorId, id }, { status: 'resolved' });
+        await this.changes.record(tx, author, changeOf(call, 'call_resolved', 'resolved', reason));
+        return { ...viewOfCall({ ...call, status: 'resolved' }), mayBePaidTwice: false };
+      }
+      const earlier = await findResolution(tx, author, call, reason);
+      if (!earlier)
+        await this.changes.record(
+          tx,
+          author,
+          changeOf(call, 'call_resolved_late', call.status, reason),
+        );
+      return {
+        ...viewOfCall(call),
+        mayBePaidTwice: call.status === 'delivered' || earlier !== 'call_resolved',
+      };
+    });
   }
 
   /** After a restore, the wallet may already have any of these calls, so they wait for review. Returns their number. */
@@ -51,23 +127,29 @@ export class StuckCallsService {
     return held.length;
   }
 
-  private setStatus(author: Author, id: string, status: 'pending' | 'resolved', reason?: string) {
+  /** Makes each owed call pending, and records who asked. */
+  private release(
+    author: Author,
+    ids: string[],
+    reason: string | undefined,
+    dueAt = sql`due_at`,
+  ): Promise<BulkRetryResult> {
     const { operatorId } = author;
+    this.guard.checkNotHalted();
     return this.database.transaction(queued(operatorId), async (tx) => {
-      const locking = sql<WalletCall>`${selectCreditOrRollback(operatorId, id)} FOR UPDATE`;
-      const call = found((await tx.rows(locking))[0], `wallet call ${id}`);
-      if (call.status !== 'pending' && call.status !== 'held') return viewOfCall(call);
-      await tx.repository(WalletCall).update({ operatorId, id }, { status });
-      const [before, after] = [viewOfCall(call), viewOfCall({ ...call, status })];
-      await this.changes.record(tx, author, {
-        subject: 'wallet',
-        subjectId: call.walletId,
-        action: ACTION_BY_STATUS[status],
-        reason,
-        before,
-        after,
-      });
-      return after;
+      const calls = await lockCalls(tx, operatorId, ids);
+      const owed = calls.filter(isOwed);
+      if (owed.length > 0) {
+        await tx.rows(sql`
+          UPDATE wallet_calls SET status = 'pending', due_at = ${dueAt}
+          WHERE operator_id = ${operatorId} AND id = ANY(${owed.map(({ id }) => id)})`);
+        await this.changes.recordAll(
+          tx,
+          author,
+          owed.map((call) => changeOf(call, 'call_retried', 'pending', reason)),
+        );
+      }
+      return { retried: owed.length, skipped: calls.length - owed.length };
     });
   }
 }

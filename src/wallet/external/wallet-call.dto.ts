@@ -2,6 +2,8 @@ import { ApiSchema } from '@nestjs/swagger';
 import { In, optional, orNull, Out, Paged, PageOf, PeriodQuery, toDto } from '../../infra/http';
 import {
   currency,
+  flag,
+  list,
   money,
   oneOfGrowing,
   playerId,
@@ -61,12 +63,30 @@ export class WalletCallView {
   @Out(money, 'The part of a stake or credit that was bonus money, if the wallet said so.', orNull)
   bonusAmount!: number | null;
   @Out(uuid, 'The grant of the call’s first free chip, if any.', orNull) grantId!: string | null;
+  @Out(
+    flag,
+    'Only in the reply to a resolve. True if the wallet took the call, or if other staff had resolved it. A payment by hand is then a second payment.',
+    optional,
+  )
+  mayBePaidTwice?: boolean;
 }
 
 export class WalletCallPage extends PageOf(WalletCallView) {}
 
 export class Retry extends OptionalReason {
   static readonly isOptional = true;
+}
+
+const MAX_RETRIES = 1000;
+
+export class BulkRetry extends OptionalReason {
+  @In(list(uuid, { minItems: 1, maxItems: MAX_RETRIES }), 'The credits and rollbacks to send.')
+  transactionIds!: string[];
+}
+
+export class BulkRetryResult {
+  @Out(small(40), 'How many calls are sent again.') retried!: number;
+  @Out(small(2), 'How many calls were already delivered or resolved.') skipped!: number;
 }
 
 export class WalletCallFilter extends PeriodQuery {

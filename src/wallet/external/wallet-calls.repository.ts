@@ -50,16 +50,20 @@ export async function findCallsOfRound(
   return rows.map(viewOfCall);
 }
 
-/** The map has only the rounds in which the player is owed something. */
+/** The map has only the rounds in which something is owed, to this player or to any. */
 export async function sumOwedByRound(
   from: Reader,
   operatorId: string,
-  playerId: string,
-  roundIds: string[],
-) {
+  rounds: { id: string; walletId: string | null }[],
+  playerId?: string,
+): Promise<Map<string, number>> {
+  const roundIds = rounds.flatMap(({ id, walletId }) => (walletId ? id : []));
+  if (roundIds.length === 0) return new Map();
   const rows = await from.rows(sql<{ roundId: string; owed: number }>`
-    SELECT round_id, ${SUM_OWED} AS owed FROM ${OWED_CALLS}
-    AND operator_id = ${operatorId} AND player_id = ${playerId} AND round_id = ANY(${roundIds}) GROUP BY 1`);
+    SELECT round_id, ${SUM_OWED} AS owed
+    FROM ${OWED_CALLS} AND operator_id = ${operatorId} AND round_id = ANY(${roundIds})
+      AND ${allOf(playerId && sql`player_id = ${playerId}`)}
+    GROUP BY 1`);
   return new Map(rows.map(({ roundId, owed }) => [roundId, owed]));
 }
 

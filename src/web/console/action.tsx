@@ -9,7 +9,9 @@ import { ErrorMessage } from './parts';
 import { reload, visits } from './route';
 
 /** The result of the last action. Only the page with this visit number shows it. */
-export const lastResult = signal<{ sentence: string; visit: number } | null>(null);
+export const lastResult = signal<{ sentence: string; tone?: 'warning'; visit: number } | null>(
+  null,
+);
 
 interface ActionProps<Data> {
   scope: string;
@@ -18,7 +20,7 @@ interface ActionProps<Data> {
   children: ComponentChildren;
   send: (reason: string, form: FormData) => Promise<Reply<Data>>;
   /** The sentence that is shown after a success. */
-  done: (result: Data) => string;
+  done: (result: Data) => string | { warning: string };
 }
 
 /** A button that asks for a reason and a confirmation. A key without the scope sees no button. */
@@ -27,9 +29,13 @@ export function Action<Data>({ scope, label, children, send, done }: ActionProps
   const { isBusy, error, start, reset } = useTask();
   if (!hasScope(scope)) return null;
   const confirm = async (form: FormData) => {
-    const sentence = done(await read(send(form.get('reason') as string, form)));
+    const result = done(await read(send(form.get('reason') as string, form)));
     reload();
-    lastResult.value = { sentence, visit: visits.value };
+    const shown =
+      typeof result === 'string'
+        ? { sentence: result }
+        : { sentence: result.warning, tone: 'warning' as const };
+    lastResult.value = { ...shown, visit: visits.value };
   };
   const close = () => {
     setOpen(false);

@@ -14,6 +14,7 @@ import { Reports } from './pages/reports';
 import { Returns } from './pages/returns';
 import { Rounds } from './pages/rounds';
 import { Tables } from './pages/tables';
+import { Transactions } from './pages/transactions';
 import { Banner } from './parts';
 import { clearAddress, linkTo, reload, route, visits } from './route';
 import { SignIn } from './sign-in';
@@ -24,6 +25,7 @@ const PAGES = Object.entries({
   now: Now,
   rounds: Rounds,
   players: Players,
+  transactions: Transactions,
   promotions: Promotions,
   tables: Tables,
   themes: Themes,
@@ -98,7 +100,7 @@ export function App() {
       <OperatorSwitch />
       <main class="stack" tabIndex={-1}>
         {lastResult.value?.visit === visits.value && (
-          <Banner tone="neutral" title={lastResult.value.sentence} />
+          <Banner tone={lastResult.value.tone ?? 'neutral'} title={lastResult.value.sentence} />
         )}
         <Page key={visits.value} />
       </main>

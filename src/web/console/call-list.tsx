@@ -1,10 +1,11 @@
 import type { Schemas } from '../api/types';
-import { api } from './access';
+import { api, read } from './access';
 import { Action } from './action';
 import { moneyOf } from './amounts';
 import { humanize, pluralize } from './format';
 import type { Column } from './grid';
-import { PlayerLink, RoundLink, Tag, WithBonus } from './parts';
+import { Banner, PlayerLink, Progress, RoundLink, Tag, WithBonus } from './parts';
+import { IN_DIALOG, useRefreshed } from './refresh';
 import { formatTime } from './zone';
 
 type Call = Schemas['WalletCall'];
@@ -28,6 +29,22 @@ export function describeAttempts(call: Call): string {
     .join(' ');
 }
 
+/** The list may be old, and staff pay by hand on what a dialog says. */
+function CurrentState({ transactionId }: Pick<Call, 'transactionId'>) {
+  const loading = useRefreshed(
+    () => read(api.GET('/audit/wallet-calls', { params: { query: { transactionId } } })),
+    IN_DIALOG,
+  );
+  const call = loading.data?.items[0];
+  if (!call) return <Progress of={loading} />;
+  if (isOwed(call)) return <p class="muted">Still owed. {describeAttempts(call)}</p>;
+  return (
+    <Banner tone="warning" title={`The call is now ${call.status}. Do not pay by hand`}>
+      {describeAttempts(call)}
+    </Banner>
+  );
+}
+
 function CallActions({ call }: { call: Call }) {
   const { transactionId, type, amount, currency, playerId } = call;
   const params = { path: { transactionId } };
@@ -36,6 +53,12 @@ function CallActions({ call }: { call: Call }) {
     isOwed(after)
       ? `The ${what} is still owed. ${describeAttempts(after)}`
       : `The ${what} is ${after.status}.`;
+  const describeResolved = (after: Call) =>
+    after.mayBePaidTwice
+      ? {
+          warning: `The ${what} was already ${after.status}. If you paid by hand, the player may have been paid twice. Your reason is recorded.`,
+        }
+      : describeResult(after);
   return (
     <div class="row">
       <Action
@@ -46,6 +69,7 @@ function CallActions({ call }: { call: Call }) {
         }
         done={describeResult}
       >
+        <CurrentState transactionId={transactionId} />
         <p>The {what} is sent to the wallet now, under the same id as before.</p>
       </Action>
       <Action
@@ -54,8 +78,9 @@ function CallActions({ call }: { call: Call }) {
         send={(reason) =>
           api.POST('/wallet-calls/{transactionId}/resolve', { params, body: { reason } })
         }
-        done={describeResult}
+        done={describeResolved}
       >
+        <CurrentState transactionId={transactionId} />
         <p>
           The {what} is never sent again. <b>This pays nothing.</b>
         </p>
@@ -96,7 +121,20 @@ export const CALLS: Column<Call>[] = [
     ),
     'text',
   ],
-  ['Transaction', ({ transactionId }) => <code>{transactionId}</code>, 'text'],
+  [
+    'Transaction',
+    ({ transactionId, walletTransactionId }) => (
+      <>
+        <code>{transactionId}</code>
+        {walletTransactionId && (
+          <div class="muted">
+            The wallet’s id: <code>{walletTransactionId}</code>
+          </div>
+        )}
+      </>
+    ),
+    'text',
+  ],
 ];
 
 export const CALLS_WITH_ROUND: Column<Call>[] = [

@@ -1,12 +1,23 @@
 import type { Schemas } from '../api/types';
-import { api } from './access';
-import { Action } from './action';
+
 import { moneyOf } from './amounts';
 import type { Column } from './grid';
 import { PlayerLink, RoundLink, Tag } from './parts';
+import { RoundActions } from './round-actions';
 import { formatTime } from './zone';
 
 type Summary = Schemas['RoundSummary'];
+
+function Stake({ currency, cash, chips }: { currency: string; cash: number; chips: number }) {
+  const money = moneyOf(currency);
+  if (chips === 0) return <>{money.full(cash)}</>;
+  return (
+    <>
+      {cash > 0 && <div>{money.full(cash)} and</div>}
+      {money.full(chips)} in free chips
+    </>
+  );
+}
 
 /** In a search by player the amounts are that player's, and not the whole table's. */
 export const roundColumns = (playerId?: string): Column<Summary>[] => [
@@ -24,16 +35,24 @@ export const roundColumns = (playerId?: string): Column<Summary>[] => [
   ['Table', ({ tableId }) => tableId, 'text'],
   [
     'Status',
-    ({ status, voidReason }) => (
+    ({ status, voidReason, currency, owed, playerOwed = owed }) => (
       <>
-        <Tag of={status} /> {voidReason}
+        <Tag of={status} />{' '}
+        {playerOwed > 0 && <Tag of="owed">{`${moneyOf(currency).full(playerOwed)} owed`}</Tag>}{' '}
+        {voidReason}
       </>
     ),
     'text',
   ],
   [
     playerId ? 'Player staked' : 'Staked',
-    (round) => moneyOf(round.currency).full(round.playerStaked ?? round.staked),
+    (round) => (
+      <Stake
+        currency={round.currency}
+        cash={round.playerStaked ?? round.staked}
+        chips={round.playerFreeChipValue ?? round.freeChipValue}
+      />
+    ),
     'number',
   ],
   [
@@ -44,38 +63,8 @@ export const roundColumns = (playerId?: string): Column<Summary>[] => [
   ['Round', ({ id }) => <RoundLink id={id} />],
 ];
 
-/** The actions on an open round. */
-export function RoundActions({
-  id,
-  staked,
-  currency,
-}: Pick<Summary, 'id' | 'staked' | 'currency'>) {
-  const params = { path: { roundId: id } };
-  const stakes = moneyOf(currency).full(staked);
-  return (
-    <div class="row">
-      <Action
-        scope="rounds"
-        label="Finish"
-        send={(reason) => api.POST('/rounds/{roundId}/finish', { params, body: { reason } })}
-        done={() => `Round ${id} was finished.`}
-      >
-        <p>
-          Every hand of round <code>{id}</code>, with {stakes} at stake, stands, and the round is
-          settled by its cards. It must have been idle for ten minutes.
-        </p>
-      </Action>
-      <Action
-        scope="rounds"
-        label="Void"
-        send={(reason) => api.POST('/rounds/{roundId}/void', { params, body: { reason } })}
-        done={() => `Round ${id} was voided.`}
-      >
-        <p>
-          Round <code>{id}</code> ends with no result, and its stakes of {stakes} are refunded. Any
-          free chip returns to its grant. This cannot be undone.
-        </p>
-      </Action>
-    </div>
-  );
-}
+export const openRoundColumns = (playerId?: string): Column<Summary>[] => [
+  ...roundColumns(playerId).filter(([title]) => !/payout/i.test(title)),
+  ['Times out', ({ deadline }) => formatTime(deadline)],
+  ['', ({ id }) => <RoundActions id={id} />],
+];

@@ -111,6 +111,8 @@ function describeAction({ subject, subjectId, action, ...change }: Schemas['Chan
     suspended: () => 'suspended the operator, which stops new bets',
     resumed: () => 'ended the operator’s suspension',
     call_retried: () => `sent ${call()} again`,
+    call_resolved_late: () =>
+      `tried to resolve ${call()}, which was already ${text('status')}. The player may have been paid twice`,
     call_resolved: () => `marked ${call()} as settled some other way`,
     excluded: () =>
       `excluded ${it} (${splitWords(text('kind'))}) ${all.until ? `until ${text('until')}` : 'with no end'}`,

@@ -1,14 +1,16 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Schemas } from '../../api/types';
 import { Facts } from '../../common/facts';
-import { type Loading, useLoaded, usePages } from '../../common/loading';
+import type { Loading, Page, Pages } from '../../common/loading';
 import { api, read } from '../access';
 import { moneyOf } from '../amounts';
-import { CALLS_WITH_ROUND } from '../call-list';
+import { CALLS_WITH_ROUND, isOwed } from '../call-list';
 import { pluralize } from '../format';
 import { type Column, Grid, PagedGrid } from '../grid';
 import { Banner, Panel, Progress, RoundLink, TooLarge } from '../parts';
-import { RoundActions, roundColumns } from '../round-list';
+import { readPages, settle, useRefreshed } from '../refresh';
+import { RetryAll } from '../retry-all';
+import { openRoundColumns } from '../round-list';
 import { reload } from '../route';
 import { formatTime, zone } from '../zone';
 import { REVENUE } from './reports';
@@ -22,30 +24,35 @@ const MAX_LAG_SECONDS = { sealing: 30, witness: 600 };
 export const isBehind = ({ lagSeconds }: Schemas['WitnessStanding']): boolean =>
   lagSeconds > MAX_LAG_SECONDS.witness;
 
-async function readStatus(): Promise<Status> {
+/** A refresh would move the row under an open dialog, or remove it. The dialog reads its own figures. */
+const REFRESH = {
+  everyMs: REFRESH_MS,
+  isPaused: () => document.querySelector('dialog[open]') !== null,
+};
+const PAGE = 20;
+
+/** The stuck calls are read with the status, so that the banner and the list agree. */
+async function readStatus(stuckPages: number) {
   const signal = AbortSignal.timeout(REFRESH_MS);
-  const [status, operator] = await Promise.all([
+  const [status, operator, stuck] = await Promise.all([
     read(api.GET('/audit/status', { signal })),
     read(api.GET('/operator', { signal })),
+    settle(
+      readPages(
+        (cursor) =>
+          read(api.GET('/wallet-calls', { params: { query: { limit: PAGE, cursor } }, signal })),
+        stuckPages,
+      ),
+    ),
   ]);
-  return { ...status, operator };
+  return { ...status, operator, stuck };
 }
 
-/** A failed refresh removes the last status, so that an old verdict never looks current. */
-function useStatus(): Loading<Status> {
-  const [state, setState] = useState<Loading<Status>>({});
-  useEffect(() => {
-    const refresh = () =>
-      void readStatus().then(
-        (data) => setState({ data }),
-        (error: unknown) => setState({ error }),
-      );
-    refresh();
-    const timer = setInterval(refresh, REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return state;
-}
+const asPages = <Item,>({ data, error }: Loading<Page<Item>>, more: () => void): Pages<Item> => ({
+  data: data?.items,
+  error,
+  more: data?.nextCursor ? more : undefined,
+});
 
 const ALARMS: Record<string, string | undefined> = {
   sums_unlike_rows: 'A rollup differs from its rows',
@@ -132,11 +139,21 @@ const WITNESSES: Column<Schemas['WitnessStanding']>[] = [
   ],
 ];
 
-const OPEN: Column<Schemas['RoundSummary']>[] = [
-  ...roundColumns().filter(([title]) => title !== 'Payout'),
-  ['Times out', ({ deadline }) => formatTime(deadline)],
-  ['', (round) => <RoundActions {...round} />],
-];
+function OpenRounds() {
+  const [pages, setPages] = useState(1);
+  const load = (cursor?: string) =>
+    read(api.GET('/audit/rounds', { params: { query: { status: 'open', limit: PAGE, cursor } } }));
+  const open = useRefreshed(() => readPages(load, pages), { ...REFRESH, key: pages });
+  return (
+    <Panel title="Open rounds">
+      <PagedGrid
+        pages={asPages(open, () => setPages(pages + 1))}
+        columns={openRoundColumns()}
+        empty="No round is open."
+      />
+    </Panel>
+  );
+}
 
 const TODAY: Column<Schemas['RevenueTotal'] & { label: string }>[] = [
   ['Currency', ({ label }) => label],
@@ -145,7 +162,10 @@ const TODAY: Column<Schemas['RevenueTotal'] & { label: string }>[] = [
 
 function Today({ day }: { day: string }) {
   const query = { from: day, timeZone: zone.value };
-  const loading = useLoaded(() => read(api.GET('/audit/reports/revenue', { params: { query } })));
+  const loading = useRefreshed(
+    () => read(api.GET('/audit/reports/revenue', { params: { query } })),
+    REFRESH,
+  );
   const { real, play } = loading.data ?? {};
   const rows = real &&
     play && [
@@ -162,32 +182,36 @@ function Today({ day }: { day: string }) {
 }
 
 export function Now() {
-  const loading = useStatus();
+  const [stuckPages, setStuckPages] = useState(1);
+  const loading = useRefreshed(() => readStatus(stuckPages), { ...REFRESH, key: stuckPages });
   const status = loading.data;
   const day = status && formatTime(status.now).slice(0, 10);
-  const open = usePages((cursor) =>
-    read(api.GET('/audit/rounds', { params: { query: { status: 'open', limit: 20, cursor } } })),
-  );
-  const stuck = usePages((cursor) =>
-    read(api.GET('/wallet-calls', { params: { query: { limit: 20, cursor } } })),
-  );
   return (
     <>
       <div class="row heading">
         <h1>Now</h1>
         <button type="button" class="button" onClick={reload}>
-          Refresh the lists
+          Refresh
         </button>
       </div>
       <Progress of={loading} />
       {status && <Verdicts status={status} />}
       {day && <Today key={day} day={day} />}
-      <Panel title="Owed calls that have failed or are held">
-        <PagedGrid pages={stuck} columns={CALLS_WITH_ROUND} empty="No call is stuck." />
-      </Panel>
-      <Panel title="Open rounds">
-        <PagedGrid pages={open} columns={OPEN} empty="No round is open." />
-      </Panel>
+      {status && (
+        <Panel title="Owed calls that have failed or are held">
+          {status.stuck.data?.items.some(isOwed) && <RetryAll />}
+          <PagedGrid
+            pages={asPages(status.stuck, () => setStuckPages(stuckPages + 1))}
+            columns={CALLS_WITH_ROUND}
+            empty={
+              status.owed.length > 0
+                ? 'The owed calls are on their first attempt.'
+                : 'No call is stuck.'
+            }
+          />
+        </Panel>
+      )}
+      <OpenRounds />
       {status && (
         <Panel title="Sealing and witnesses">
           <Facts

@@ -6,8 +6,17 @@ import { CALLS_WITH_ROUND, isOwed } from '../call-list';
 import { authorOf, pluralize } from '../format';
 import { GrantChips, GRANTS } from '../grants';
 import { type Column, Grid, moneyColumn, PagedGrid } from '../grid';
-import { Banner, Download, Panel, Progress, SessionLink, Tag, WithBonus } from '../parts';
-import { roundColumns } from '../round-list';
+import {
+  Banner,
+  Download,
+  ErrorMessage,
+  Panel,
+  Progress,
+  SessionLink,
+  Tag,
+  WithBonus,
+} from '../parts';
+import { openRoundColumns, roundColumns } from '../round-list';
 import { linkTo } from '../route';
 import { formatTime } from '../zone';
 import { Exclude, Exclusions, Limits, Restrictions } from './protection';
@@ -93,6 +102,19 @@ function Owed({ playerId }: { playerId: string }) {
   );
 }
 
+/** An open round may be older than the latest rounds, so it has its own list. */
+function OpenRounds({ playerId }: { playerId: string }) {
+  const open = usePages((cursor) =>
+    read(api.GET('/audit/rounds', { params: { query: { playerId, status: 'open', cursor } } })),
+  );
+  if (!open.data?.length) return <ErrorMessage error={open.error} />;
+  return (
+    <Panel title="Still open">
+      <PagedGrid pages={open} columns={openRoundColumns(playerId)} />
+    </Panel>
+  );
+}
+
 function PlayerDetails({ player }: { player: Schemas['Player'] }) {
   const { playerId } = player;
   const paged = (cursor?: string) => ({ params: { query: { playerId, limit: PAGE, cursor } } });
@@ -121,9 +143,11 @@ function PlayerDetails({ player }: { player: Schemas['Player'] }) {
           All the player’s data
         </Download>
         <a href={linkTo('rounds', { playerId })}>Search their rounds</a>
+        <a href={linkTo('transactions', { playerId })}>Search their transactions</a>
         <a href={linkTo('changes', { subject: 'player', subjectId: playerId })}>Changes</a>
       </div>
       <Owed playerId={playerId} />
+      <OpenRounds playerId={playerId} />
       <Panel title="Balances">
         <PagedGrid pages={wallets} columns={WALLETS} empty="The player has no wallet here." />
       </Panel>

@@ -8,7 +8,7 @@ import { isUnconfirmed } from '../call-list';
 import { authorOf } from '../format';
 import { type Column, Grid } from '../grid';
 import { Banner, CHECK_WORDS, Download, Panel, PlayerLink, Progress, SessionLink } from '../parts';
-import { RoundActions } from '../round-list';
+import { RoundActions } from '../round-actions';
 import { formatTime } from '../zone';
 import { describeDetail } from './check-details';
 import { type CheckedRound, checkRound } from './check-round';
@@ -22,6 +22,17 @@ const PLAYERS: Column<Schemas['RecordedPlayer']>[] = [
   ['Session', ({ sessionId }) => <SessionLink id={sessionId} />, 'text'],
   ['Client seed', ({ clientSeed }) => <code>{clientSeed ?? '–'}</code>, 'text'],
 ];
+
+/** The felt and the events name only seats. */
+const Seated = ({ players }: { players: Schemas['RecordedPlayer'][] }) => (
+  <p class="row">
+    {players.map(({ playerId, seats }) => (
+      <span key={playerId}>
+        {seats.length > 1 ? 'Seats' : 'Seat'} {seats.join(', ')}: <PlayerLink id={playerId} />
+      </span>
+    ))}
+  </p>
+);
 
 function Verdict({ verdict, walletCalls }: CheckedRound) {
   if (!verdict)
@@ -91,14 +102,10 @@ export function RoundPage({ roundId }: { roundId: string }) {
       <Progress of={loading} />
       {round && (
         <>
+          <Seated players={round.record.players} />
           <Unpaid {...round} />
           <Verdict {...round} />
-          {!round.record.endedAt && (
-            <RoundActions
-              {...round.record}
-              staked={round.ledger.reduce((all, { inPlay }) => all + inPlay, 0)}
-            />
-          )}
+          {!round.record.endedAt && <RoundActions id={roundId} />}
           {round.record.void && (
             <Banner
               tone="neutral"
