@@ -14,6 +14,8 @@ import { PlayerDataService } from './player-data.service';
 import { RecordsController } from './rounds/records.controller';
 import { ReplayService } from './rounds/replay.service';
 import { SearchService } from './search.service';
+import { TotalsController } from './totals/totals.controller';
+import { TotalsService } from './totals/totals.service';
 import { TrailController } from './trail.controller';
 
 @Module({
@@ -26,10 +28,17 @@ import { TrailController } from './trail.controller';
     OpsModule,
     ReportsModule,
   ],
-  controllers: [RecordsController, TrailController, LogController, PlayerDataController],
+  controllers: [
+    RecordsController,
+    TrailController,
+    TotalsController,
+    LogController,
+    PlayerDataController,
+  ],
   providers: [
     SearchService,
     HistorySearchService,
+    TotalsService,
     ReplayService,
     ExporterService,
     PlayerDataService,

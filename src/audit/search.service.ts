@@ -13,7 +13,7 @@ import {
 import { CurrenciesService } from '../operators';
 
 /** Reads one page of an operator's rows. */
-type Search<Query, Item> = (
+export type Search<Query, Item> = (
   reader: Reader,
   operatorId: string,
   query: Query,

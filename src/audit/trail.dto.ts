@@ -62,10 +62,12 @@ export class EntrySearch extends Paged(EntryFilter) {}
 
 export class AuditEntryPage extends PageOf(AuditEntry) {}
 
-export class ChangeSearch extends Paged(PeriodQuery) {
+export class ChangeFilter extends PeriodQuery {
   @In(subject, 'Changes to this kind of thing.', optional) subject?: string;
   @In(subjectId, 'Changes to the thing with this id.', optional) subjectId?: string;
 }
+
+export class ChangeSearch extends Paged(ChangeFilter) {}
 
 @ApiSchema({ name: 'Change' })
 export class ChangeView {

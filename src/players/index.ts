@@ -4,9 +4,10 @@ export { listExclusions, ownExclusionOf } from './exclusions/exclusions.reposito
 export { type LimitUsage, LimitUsageRow } from './limit-usage.entity';
 export { changeUsages, playerLimitsOf, replaceUsages, saveUsages } from './limit-usage.repository';
 export { type PlayerLimits, sharesOf } from './limit-usage';
+export { PlayerFilter } from './player.dto';
 export { type Limit, LIMIT_KINDS, Player } from './player.entity';
 export { PlayersModule } from './players.module';
-export { claimPlayers, claimStakers, enrolPlayer } from './players.repository';
+export { claimPlayers, claimStakers, enrolPlayer, listPlayers } from './players.repository';
 export { PlayersService } from './players.service';
 export {
   capLeft,

@@ -1,6 +1,6 @@
 import { ApiSchema } from '@nestjs/swagger';
 import { CALENDAR_UNITS, MAX_BALANCE } from '../infra/common';
-import { In, optional, orNull, Out, PageOf, PageQuery } from '../infra/http';
+import { In, optional, orNull, Out, Paged, PageOf } from '../infra/http';
 import {
   choice,
   currency,
@@ -104,7 +104,9 @@ export class PlayerSummary extends Protection {
 
 export class PlayerSummaryPage extends PageOf(PlayerSummary) {}
 
-export class PlayerSearch extends PageQuery {
+export class PlayerFilter {
   @In(flag, 'Whether the player is excluded now.', optional) excluded?: boolean;
   @In(flag, 'Whether the player has a limit now.', optional) limited?: boolean;
 }
+
+export class PlayerSearch extends Paged(PlayerFilter) {}

@@ -80,10 +80,12 @@ export class Grants {
 
 export class GrantPage extends PageOf(GrantView) {}
 
-export class GrantSearch extends Paged(PeriodQuery) {
+export class GrantFilter extends PeriodQuery {
   @In(playerId, 'Only this player’s grants.', optional) playerId?: string;
   @In(campaign, 'Only the grants of this campaign.', optional) campaign?: string;
 }
+
+export class GrantSearch extends Paged(GrantFilter) {}
 
 function statusOf(grant: Grant, now: Time): string {
   if (remainingOf(grant) === 0) return 'used';

@@ -1,5 +1,5 @@
 export { checkFreeChips, remainingOf, whyUnusable } from './free-chips';
-export { campaign } from './grant.dto';
+export { campaign, GrantFilter } from './grant.dto';
 export { Grant, GRANT_MAC, PlayedChip } from './grant.entity';
 export {
   closeChips,

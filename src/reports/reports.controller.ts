@@ -12,6 +12,8 @@ import { ReturnsQuery, ReturnsReport } from './returns.dto';
 import { ReturnsService } from './returns.service';
 import { PlayerRevenueQuery, PlayerRevenueReport, RevenueReport } from './revenue.dto';
 import { RevenueService } from './revenue.service';
+import { TopPlayersQuery, TopPlayersReport } from './top-players.dto';
+import { TopPlayersService } from './top-players.service';
 
 @ApiTags('Reports')
 @Controller('audit/reports')
@@ -22,6 +24,7 @@ export class ReportsController {
     private readonly reconciliations: ReconciliationService,
     private readonly freeChips: FreeChipsService,
     private readonly returns: ReturnsService,
+    private readonly topPlayers: TopPlayersService,
   ) {}
 
   @Operation({
@@ -66,6 +69,17 @@ export class ReportsController {
   @Get('players.csv')
   downloadByPlayer(@Ctx() ctx: RequestContext, @Query() query: PlayerRevenueQuery) {
     return this.revenue.byPlayerCsv(ctx, query);
+  }
+
+  @Operation({
+    id: 'getTopPlayers',
+    summary: 'Report the players who won most, and those who lost most',
+    access: READ,
+    returns: TopPlayersReport,
+  })
+  @Get('top-players')
+  getTopPlayers(@Ctx() ctx: RequestContext, @Query() query: TopPlayersQuery) {
+    return this.topPlayers.report(ctx, query);
   }
 
   @Operation({

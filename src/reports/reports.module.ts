@@ -10,11 +10,14 @@ import { ReportsController } from './reports.controller';
 import { ReturnsService } from './returns.service';
 import { RevenueService } from './revenue.service';
 import { RollupsService } from './rollups/rollups.service';
+import { StatementController } from './statement.controller';
+import { StatementService } from './statement.service';
+import { TopPlayersService } from './top-players.service';
 import { VoidPricesService } from './void-prices.service';
 
 @Module({
   imports: [TablesModule, RoundsModule],
-  controllers: [ReportsController, FeedController],
+  controllers: [ReportsController, StatementController, FeedController],
   providers: [
     ReportReader,
     FeedService,
@@ -22,6 +25,8 @@ import { VoidPricesService } from './void-prices.service';
     RevenueService,
     ReconciliationService,
     ReturnsService,
+    StatementService,
+    TopPlayersService,
     VoidPricesService,
     RollupsService,
   ],

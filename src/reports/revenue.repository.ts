@@ -4,7 +4,14 @@ import type { ExactAsText } from '../infra/common';
 import { type Sql, sql, verbatim } from '../infra/db';
 import { type Period, within } from '../infra/http';
 import { keyNameOf } from '../operators';
-import { ENDED_ROUND, endedRounds, finishes, joinTableConfig, type RoundRow } from '../rounds';
+import {
+  ENDED_ROUND,
+  endedRounds,
+  finishes,
+  joinTableConfig,
+  PLAYERS,
+  type RoundRow,
+} from '../rounds';
 import type { TableConfig } from '../tables';
 import type { FinishedRound, PlayerRevenue, RevenueRow } from './revenue.dto';
 import type { Coverage } from './rollups/coverage';
@@ -22,7 +29,7 @@ const total = (amount: string, status: string, wagers = 'true') =>
 const ofSideBets = (amount: string) => total(amount, 'settled', `NOT ${IS_MAIN_GAME}`);
 
 /** A `RevenueTotal`'s sums, over rows with the columns of `round_sums`. */
-const SUMS = sql`
+export const REVENUE_COLUMNS = sql`
   ${total('rounds', 'settled')} AS rounds, ${total('staked', 'settled')} AS stakes, ${total('paid', 'settled')} AS payouts,
   ${total('staked - paid', 'settled')} AS gross_gaming_revenue,
   ${total('rounds', 'void')} AS voids, ${total('paid', 'void')} AS refunds,
@@ -33,16 +40,18 @@ const SUMS = sql`
   ${total('bonus_staked', 'settled')} AS bonus_staked`;
 
 export const revenueByDay = (coverage: Coverage, timeZone: string) => sql<ExactAsText<RevenueRow>>`
-  SELECT day::text, game_id, table_id, currency, ${SUMS}
+  SELECT day::text, game_id, table_id, currency, ${REVENUE_COLUMNS}
   FROM (SELECT *, (at AT TIME ZONE ${timeZone})::date AS day FROM ${coverage.rows(ROUND_SUMS)} covered) r
   GROUP BY r.day, 2, 3, 4 ORDER BY 1, 2, 3, 4`;
 
 /** `lines` is a subquery with the columns of `player_sums`. */
 export const revenueByPlayer = (lines: Sql) => sql<ExactAsText<PlayerRevenue>>`
-  SELECT player_id, currency, ${SUMS} FROM ${lines} lines GROUP BY 1, 2 ORDER BY 1, 2`;
+  SELECT player_id, currency, ${REVENUE_COLUMNS} FROM ${lines} lines GROUP BY 1, 2 ORDER BY 1, 2`;
 
+/** A subquery with the columns of `player_sums`, and with each round's end, table and session. */
 export const linesOfPlayer = (operatorId: string, playerId: string, { from, to }: Period) => sql`(
-  SELECT own.* FROM ${endedRounds(operatorId, { playerId, from, to })} r, LATERAL ${PLAYER_LINES} own WHERE own.player_id = ${playerId})`;
+  SELECT own.*, r.ended_at AS at, r.table_id, (SELECT player ->> 1 FROM ${PLAYERS} player WHERE player ->> 0 = ${playerId} LIMIT 1) AS session_id
+  FROM ${endedRounds(operatorId, { playerId, from, to })} r, LATERAL ${PLAYER_LINES} own WHERE own.player_id = ${playerId})`;
 
 const ROUND_HEADING = sql`id AS round_id, ended_at AS at, game_id, table_id, currency, paid`;
 

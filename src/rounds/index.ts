@@ -33,6 +33,7 @@ export {
   listRounds,
   OPEN_ROUND,
   openInstances,
+  PLAYERS,
 } from './rounds.repository';
 export { type CommittedCommand, RoundsService } from './rounds.service';
 export { readSealedRecords } from './sealed-records';

@@ -30,6 +30,8 @@ export {
 export { boundTo, ReferencesService } from './external/references.service';
 export { StuckCallsService } from './external/stuck-calls.service';
 export {
+  callStatus,
+  callType,
   WalletCallFilter,
   WalletCallPage,
   WalletCallSearch,

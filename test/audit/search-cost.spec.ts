@@ -7,7 +7,7 @@ const SIZE = { rounds: 6000, players: 6000, entriesPerRollup: 96 };
 
 /** Each row of an answer may take a few look-ups, and each round of an export has a proof. */
 function pagesFor(rows, path) {
-  const toBegin = /^\/audit\/(rounds|entries|export|reports)/.test(path) ? 70 : 25;
+  const toBegin = /^\/audit\/(rounds|entries|export|reports|players|totals)/.test(path) ? 70 : 25;
   return toBegin + rows * (path.startsWith('/audit/export') ? 40 : 4);
 }
 
@@ -48,6 +48,30 @@ describeWithPostgresTools('the searches of a long history', () => {
       expect(pages).toBeLessThan(2 * rows);
     },
   );
+
+  it('counts a search up to its bound, and says when there is more', async () => {
+    const totalsOf = (name, filter) => casino.operator.read(`/audit/totals/${name}`, filter);
+    const [{ rounds, staked }] = await sql(
+      `SELECT count(*)::int AS rounds, sum(staked)::int AS staked FROM rounds WHERE currency = 'EUR'`,
+    );
+
+    expect(await totalsOf('rounds', { currency: 'EUR' })).toMatchObject({
+      count: rounds,
+      shortened: false,
+      totals: [{ count: rounds, staked }],
+    });
+    const entries = await totalsOf('entries');
+    expect(entries).toMatchObject({ count: 10_000, shortened: true });
+    expect(entries.totals.reduce((all, { count }) => all + count, 0)).toBe(10_000);
+  });
+
+  it('ranks the players from rollups as it does from rows', async () => {
+    const rank = (filter) => casino.operator.read('/audit/reports/top-players', filter);
+    const [kept, full] = [await rank(), await rank({ full: true })];
+
+    expect([kept.sweep.stretches > 100, full.sweep.stretches]).toEqual([true, 0]);
+    expect(kept.real).toEqual(full.real);
+  });
 
   it('reports by player from rollups', async () => {
     const [kept, full] = [

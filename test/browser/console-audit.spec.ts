@@ -96,6 +96,58 @@ describeInBrowser('the console, for an auditor', () => {
     await eventually(async () => (await link(page, shared).boundingBox()).y < 720);
   });
 
+  it('says what a player lost yesterday, from the top losers down to the rounds', async () => {
+    const { auditor, seat } = await house();
+    const { id } = await (await seat('T T 8 T', { playerId: 'unlucky' })).play(700);
+    await casino.tamper(`
+      UPDATE rounds SET ended_at = '2020-02-29T22:30Z' WHERE id = '${id}';
+      UPDATE player_rounds SET ended_at = '2020-02-29T22:30Z' WHERE round_id = '${id}'`);
+    const page = await signIn(auditor, '#reports', {
+      timezoneId: 'Europe/Rome',
+      prepare: (opened) => opened.clock.setFixedTime('2020-02-29T23:30Z'),
+    });
+
+    await button(page, 'Last month').click();
+    await panel(page, 'top losers').getByRole('link', { name: 'unlucky' }).click();
+    await see(page, 'The player lost €7.00');
+    expect(page.url()).toContain('from=2020-02-01&to=2020-02-29&timeZone=Europe%2FRome');
+    await button(page, 'Today').click();
+    await see(page, 'no round, deposit or withdrawal in this period');
+    await button(page, 'Yesterday').click();
+    await page.getByRole('link', { name: '2020-02-29' }).click();
+    await see(page, '1 round in all');
+    await see(page.getByRole('row', { name: 'EUR, settled' }), '-€7.00');
+  });
+
+  it('searches the night that the clocks go back, in a link’s zone, and keeps the user’s own', async () => {
+    const { auditor, seat } = await house();
+    const [first, second] = [await (await seat(WINS)).play(), await (await seat(WINS)).play()];
+    await casino.tamper(`
+      UPDATE rounds SET ended_at = '2020-10-25T00:16Z' WHERE id = '${first.id}';
+      UPDATE rounds SET ended_at = '2020-10-25T01:16Z' WHERE id = '${second.id}'`);
+    const search = 'from=2020-10-25&fromTime=02:15&to=2020-10-25&toTime=02:20&timeZone=Europe/Rome';
+    const page = await signIn(auditor, `#rounds?${search}`, { timezoneId: 'Asia/Tokyo' });
+
+    await see(page, '2 rounds in all');
+    await see(page.getByRole('row', { name: first.id }), '2020-10-25 02:16:00 (UTC+02:00)');
+    await page.getByLabel('From which 02:15').selectOption('The second, UTC+01:00');
+    await button(page, 'Search').click();
+    await see(page, '1 round in all');
+    expect(await link(page, second).getAttribute('href')).toContain('timeZone=Europe%2FRome');
+
+    // The clocks skip 02:30 on this day.
+    await page.getByLabel('From day').fill('2020-03-29');
+    await page.getByLabel('From time').fill('02:30');
+    const asked = page.waitForRequest(/audit\/rounds\?/);
+    await button(page, 'Search').click();
+    expect(new URL((await asked).url()).searchParams.get('from')).toBe('2020-03-29T01:00:00.000Z');
+
+    await see(page, 'Use my own zone, Asia/Tokyo');
+    await turnTo(page, 'Changes');
+    await page.reload();
+    expect(await page.getByLabel('Time zone').inputValue()).toBe('Asia/Tokyo');
+  });
+
   it('downloads what the form says, shown or not', async () => {
     const { auditor, seat } = await house();
     await (await seat(WINS)).play();

@@ -42,7 +42,9 @@ describeInBrowser('the console, for a partner', () => {
     await button(page, 'Search').click();
     await see(page.getByRole('table'), '12.34');
     const link = page.url();
-    expect(link).toBe(`${casino.url}/console?operator=roma#rounds?playerId=fan-of-roma`);
+    expect(link).toBe(
+      `${casino.url}/console?operator=roma#rounds?playerId=fan-of-roma&timeZone=UTC`,
+    );
     await switchTo('oslo');
     await see(page.getByRole('table'), '1.234');
     expect(await page.content()).not.toContain('fan-of-roma');

@@ -6,6 +6,7 @@ export const signingIn = (casino, visit) =>
   async function signIn({ credential }, fragment = '', options = {}) {
     const page = await visit(`${casino.url}/console${fragment}`, {
       viewport: { width: 1200, height: 800 },
+      timezoneId: 'UTC',
       ...options,
     });
     await enter(page, credential);

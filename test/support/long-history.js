@@ -213,6 +213,8 @@ const SEARCHES = [
   '/audit/changes?subjectId=player-7',
   '/audit/changes?subject=player&subjectId=player-7',
   '/audit/reports/returns?gameId=single-deck',
+  '/audit/players/regular/statement?to=2020-01-01T00:00:30Z',
+  '/audit/totals/rounds?gameId=single-deck',
   '/sessions?status=live',
   '/sessions?status=ended',
   '/sessions?playerId=regular',

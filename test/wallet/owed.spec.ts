@@ -43,6 +43,13 @@ it('follows an unpaid win through the reply, the stream, the audit and the books
   expect(rowsOf(await operator.read('/audit/reports/reconciliation.csv'))).toMatchObject([
     { owed: '1000' },
   ]);
+  expect(await operator.read(`/audit/players/${player.playerId}/statement`)).toMatchObject({
+    real: { totals: [{ net: 500, owed: 1000, deposits: 0 }] },
+  });
+  expect((await operator.read('/audit/totals/wallet-calls')).totals).toEqual([
+    { currency: 'EUR', type: 'credit', status: 'pending', count: 1, amount: 1000 },
+    { currency: 'EUR', type: 'debit', status: 'applied', count: 1, amount: 500 },
+  ]);
   // It is still owed in a later period, and was not yet in an earlier one.
   expect(await owedInBooks(operator, { from: '2100-01-01', to: '2100-01-02' })).toBe(1000);
   expect(await owedInBooks(operator, { to: won.startedAt })).toBe(0);

@@ -1,3 +1,6 @@
+import { sortedBy } from '../db';
+import { groupBy } from './group-by';
+
 /** A row whose sums have every digit, whatever their size. */
 export type Exact<Row> = { [Field in keyof Row]: Row[Field] extends number ? bigint : Row[Field] };
 
@@ -15,6 +18,24 @@ interface InCurrency {
 export function parseSums<Row>(row: ExactAsText<Row>, sums: readonly SumOf<Row>[]): Exact<Row> {
   const parsed = sums.map((field) => [field, BigInt(row[field] as string)] as const);
   return { ...row, ...Object.fromEntries(parsed) } as Exact<Row>;
+}
+
+/** One row for each combination of the `keys`, in their order. A row that lacks a sum adds nothing to that sum. */
+export function sumBy<Key extends string, Sum extends string>(
+  rows: NoInfer<Record<Key, string> & Partial<Record<Sum, bigint>>>[],
+  keys: readonly Key[],
+  sums: readonly Sum[],
+): (Record<Key, string> & Record<Sum, bigint>)[] {
+  const groups = groupBy(rows, (row) => keys.map((key) => row[key]).join('\n'));
+  return sortedBy([...groups], ([name]) => name).map(([, own]) => {
+    const total = (sum: Sum) =>
+      own.reduce((all, row: Partial<Record<Sum, bigint>>) => all + (row[sum] ?? 0n), 0n);
+    const fields = [
+      ...keys.map((key) => [key, own[0][key]]),
+      ...sums.map((sum) => [sum, total(sum)]),
+    ];
+    return Object.fromEntries(fields) as Record<Key, string> & Record<Sum, bigint>;
+  });
 }
 
 /** The currencies in which some sum is too large for a JSON number to hold exactly. */

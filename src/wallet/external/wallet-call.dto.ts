@@ -21,8 +21,8 @@ import {
   type WalletCall,
 } from './wallet-call.entity';
 
-const callType = oneOfGrowing(CALL_TYPES);
-const callStatus = oneOfGrowing([...DELIVERY_STATUSES, ...DEBIT_ENDINGS]);
+export const callType = oneOfGrowing(CALL_TYPES);
+export const callStatus = oneOfGrowing([...DELIVERY_STATUSES, ...DEBIT_ENDINGS]);
 
 @ApiSchema({ name: 'WalletCall' })
 export class WalletCallView {

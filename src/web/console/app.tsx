@@ -19,7 +19,8 @@ import { Banner } from './parts';
 import { clearAddress, linkTo, reload, route, visits } from './route';
 import { SignIn } from './sign-in';
 import { Themes } from './themes/themes-page';
-import { chooseZone, zone, zones } from './zone';
+import { chooseZone, ownZone, zone, zones } from './zone';
+import { ZoneNotice } from './zone-notice';
 
 const PAGES = Object.entries({
   now: Now,
@@ -70,7 +71,11 @@ export function App() {
         <nav>
           {operatorId &&
             PAGES.map(([name]) => (
-              <a key={name} href={linkTo(name)} aria-current={name === route.value.page && 'page'}>
+              <a
+                key={name}
+                href={linkTo(name, {}, ownZone.value)}
+                aria-current={name === route.value.page && 'page'}
+              >
                 {humanize(name)}
               </a>
             ))}
@@ -102,6 +107,7 @@ export function App() {
         {lastResult.value?.visit === visits.value && (
           <Banner tone={lastResult.value.tone ?? 'neutral'} title={lastResult.value.sentence} />
         )}
+        <ZoneNotice />
         <Page key={visits.value} />
       </main>
     </>

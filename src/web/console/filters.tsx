@@ -1,13 +1,14 @@
-import type { ComponentChildren } from 'preact';
+import { type ComponentChildren, Fragment } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { humanize } from './format';
+import { type End, occurrenceOf, Occurrences, Presets } from './period-fields';
+import { addDays, parseLocalTime, zone } from './zone';
 import { navigate, type Query, route } from './route';
-import { dayAfter, zone } from './zone';
 
 export interface Filter {
   name: string;
   label: string;
-  type?: 'date' | 'time';
+  type?: 'date' | 'time' | 'checkbox';
   choices?: readonly string[];
   /** The choices are the API's enum values, which are shown as ordinary words. */
   isWorded?: boolean;
@@ -20,16 +21,20 @@ export const PERIOD: Filter[] = [
   { name: 'toTime', label: 'To time', type: 'time' },
 ];
 
+function momentOf(query: Query, end: End): string | undefined {
+  const [day, time] = [query[end], query[`${end}Time`]];
+  if (!time) return undefined;
+  if (!day) throw new Error('A time needs its day.');
+  return parseLocalTime(`${day}T${time}`, occurrenceOf(query, end) === 'first' ? 0 : -1);
+}
+
 /** Converts the form's period for the API. A last day without a time is included in full. */
-export function periodOf({ from, fromTime, to, toTime }: Query) {
-  if ((!!fromTime && !from) || (!!toTime && !to)) throw new Error('A time needs its day.');
-  if (from && to && `${from} ${fromTime ?? ''}` > `${to} ${toTime ?? '24:00'}`)
+export function periodOf(query: Query) {
+  const { from, to } = query;
+  const [start, end] = [momentOf(query, 'from'), momentOf(query, 'to')];
+  if (start && end ? start > end : from && to && from > to)
     throw new Error('The period must not end before it begins.');
-  return {
-    from: from && fromTime ? `${from} ${fromTime}` : from,
-    to: to && (toTime ? `${to} ${toTime}` : dayAfter(to)),
-    timeZone: zone.value,
-  };
+  return { from: start ?? from, to: end ?? (to && addDays(to, 1)), timeZone: zone.value };
 }
 
 /** Trims what was typed, because pasted ids often have spaces. A link's values stay exact. */
@@ -43,6 +48,8 @@ function valuesOf(form: HTMLFormElement): Query {
 
 function Input({ name, type, choices, isWorded }: Filter) {
   const given = route.value.query[name];
+  if (type === 'checkbox')
+    return <input name={name} type={type} value="true" defaultChecked={given === 'true'} />;
   if (type) return <input name={name} type={type} defaultValue={given} />;
   if (!choices) return <input name={name} type="text" defaultValue={given} spellcheck={false} />;
   return (
@@ -63,13 +70,19 @@ let focused: string | null = null;
 interface FiltersProps {
   filters: Filter[];
   button: string;
+  /** What the address keeps, though the form has no field for it. */
+  kept?: Query;
   /** Extra buttons. `typed` gives the form's current values, even if they were not submitted. */
   children?: (typed: () => Query) => ComponentChildren;
 }
 
-export function Filters({ filters, button, children }: FiltersProps) {
+export function Filters({ filters, button, kept, children }: FiltersProps) {
   const form = useRef<HTMLFormElement>(null);
   const typed = () => valuesOf(form.current as HTMLFormElement);
+  const search = (changed: Query = {}) => {
+    focused = document.activeElement?.getAttribute('name') ?? '';
+    navigate(route.value.page, { ...kept, ...typed(), ...changed });
+  };
   useLayoutEffect(() => {
     const field =
       focused === null
@@ -86,17 +99,20 @@ export function Filters({ filters, button, children }: FiltersProps) {
         autocomplete="off"
         onSubmit={(event) => {
           event.preventDefault();
-          focused = document.activeElement?.getAttribute('name') ?? '';
-          navigate(route.value.page, typed());
+          search();
         }}
       >
         {filters.map((filter) => (
-          <label key={filter.name} class="field">
-            <span>{filter.label}</span>
-            <Input {...filter} />
-          </label>
+          <Fragment key={filter.name}>
+            <label class="field">
+              <span>{filter.label}</span>
+              <Input {...filter} />
+            </label>
+            <Occurrences after={filter.name} />
+          </Fragment>
         ))}
         <button class="button primary">{button}</button>
+        {filters.some(({ name }) => name === 'from') && <Presets choose={search} />}
       </form>
       {children && <div class="row">{children(typed)}</div>}
     </>

@@ -1,12 +1,13 @@
 import { effect, signal } from '@preact/signals';
 import { user } from './access';
-import { chooseZone, zone } from './zone';
+import { linkedZone, zone } from './zone';
 
 export type Query = Record<string, string | undefined>;
 
 /** A page's list and scroll position, which are restored when the user goes back. */
 interface Memory {
   list?: unknown;
+  totals?: unknown;
   scrollY: number;
 }
 
@@ -39,7 +40,9 @@ function parse(): { page: string; query: Query; memory: Memory } {
   for (const old of [...memories.keys()].slice(0, -REMEMBERED)) memories.delete(old);
   const [page = '', search] = location.hash.slice(1).split('?');
   const { timeZone, ...query } = Object.fromEntries(new URLSearchParams(search));
-  if (timeZone) chooseZone(timeZone);
+  linkedZone.value = timeZone;
+  // The address is what people pass on, so it always names the zone.
+  if (page && !timeZone) history.replaceState(history.state, '', linkTo(page, query, zone.peek()));
   return { page: page || 'now', query, memory };
 }
 
@@ -73,17 +76,18 @@ effect(() => {
   if (user.value) showPage();
 });
 
-export function linkTo(page: string, query: Query = {}): string {
-  const given = Object.entries(query).filter((entry): entry is [string, string] => !!entry[1]);
-  // A period means nothing without its zone.
-  if (query.from ?? query.to) given.push(['timeZone', zone.value]);
-  return `#${page}?${new URLSearchParams(given).toString()}`.replace(/\?$/, '');
+/** A link names its zone, so that whoever opens it sees the same times and days. */
+export function linkTo(page: string, query: Query = {}, timeZone = zone.value): string {
+  const given = Object.entries({ ...query, timeZone }).filter(
+    (entry): entry is [string, string] => !!entry[1],
+  );
+  return `#${page}?${new URLSearchParams(given).toString()}`;
 }
 
 export function reload(): void {
   const { page, query } = route.value;
   // An action may have changed any of the remembered lists.
-  for (const memory of memories.values()) memory.list = undefined;
+  for (const memory of memories.values()) memory.list = memory.totals = undefined;
   history.replaceState(history.state, '', linkTo(page, query));
   showPage();
 }

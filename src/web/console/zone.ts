@@ -1,44 +1,106 @@
 import { computed, signal } from '@preact/signals';
 import { stored } from '../common/storage';
 
+const MINUTE_MS = 60_000;
+const DAY_MS = 86_400_000;
+
 const storage = stored<string>('zone');
 
-/** The Swedish locale is used because it writes `2027-01-15 20:30:00`. */
-const clockIn = (timeZone: string) =>
-  new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
-
-/** The time zone in which the whole console reads and shows times. */
-export const zone = signal('UTC');
-
-export function chooseZone(name: string): void {
+/** The API refuses an offset or an abbreviation, though a browser may take one. */
+export function isZone(name: unknown): name is string {
+  if (typeof name !== 'string' || !/^UTC$|^\w+\/|^[a-z]{4,}$/i.test(name)) return false;
   try {
-    clockIn(name);
-    zone.value = name;
-    storage.write(name);
+    new Intl.DateTimeFormat('en', { timeZone: name });
+    return true;
   } catch {
-    // A link may name a zone that this browser lacks. The previous zone then stays.
+    return false;
   }
 }
 
-chooseZone(storage.read() ?? 'UTC');
+/** The zone that the user chose, or else the browser's. */
+export const ownZone = signal(
+  [storage.read(), new Intl.DateTimeFormat().resolvedOptions().timeZone].find(isZone) ?? 'UTC',
+);
 
-export const zones = computed(() => [
-  ...new Set(['UTC', zone.value, ...Intl.supportedValuesOf('timeZone')]),
-]);
+/** The zone in the page's address. It is never stored, because the link may be someone else's. */
+export const linkedZone = signal<string | undefined>(undefined);
 
-const clock = computed(() => clockIn(zone.value));
+/** The time zone in which the page reads and shows times. */
+export const zone = computed(() => (isZone(linkedZone.value) ? linkedZone.value : ownZone.value));
 
-/** A record that was tampered with may hold an invalid time, which is shown unchanged. */
-export const formatTime = (time: string | null): string =>
-  time === null ? '–' : Number.isNaN(Date.parse(time)) ? time : clock.value.format(new Date(time));
-
-/** Reads a time such as `2027-01-15T20:30` in the console's zone. */
-export function parseLocalTime(local: string): string {
-  const wanted = Date.parse(`${local}Z`);
-  const offsetAt = (ms: number) => Date.parse(`${clock.value.format(ms).replace(' ', 'T')}Z`) - ms;
-  // The offset is read twice, because the clocks may change between the first guess and the answer.
-  return new Date(wanted - offsetAt(wanted - offsetAt(wanted))).toISOString();
+export function chooseZone(name: string): void {
+  storage.write(name);
+  ownZone.value = name;
+  linkedZone.value = name;
 }
 
-export const dayAfter = (day: string): string =>
-  new Date(Date.parse(day) + 86_400_000).toISOString().slice(0, 10);
+export const zones = computed(() => [
+  ...new Set(['UTC', ownZone.value, zone.value, ...Intl.supportedValuesOf('timeZone')]),
+]);
+
+/** The Swedish locale is used because it writes `2027-01-15 20:30:00`. */
+const clock = computed(
+  () =>
+    new Intl.DateTimeFormat('sv', {
+      timeZone: zone.value,
+      dateStyle: 'short',
+      timeStyle: 'medium',
+    }),
+);
+
+const offsets = computed(
+  () => new Intl.DateTimeFormat('en', { timeZone: zone.value, timeZoneName: 'longOffset' }),
+);
+
+/** Such as `UTC+02:00`. */
+export const nameOffset = (moment: number): string =>
+  offsets.value.format(moment).replace(/.*GMT/, 'UTC');
+
+function offsetAt(moment: number): number {
+  const name = nameOffset(moment);
+  const [hours = 0, minutes = 0, seconds = 0] = (name.match(/\d+/g) ?? []).map(Number);
+  return (name.includes('+') ? 1 : -1) * ((hours * 60 + minutes) * 60 + seconds) * 1000;
+}
+
+/** The moments at which the zone's clocks show `shown`, read as UTC. There are two when clocks go back, and none when they go forward. */
+function momentsShowing(shown: number): number[] {
+  const around = new Set([offsetAt(shown - DAY_MS), offsetAt(shown + DAY_MS)]);
+  return [...around]
+    .map((offset) => shown - offset)
+    .filter((moment) => moment + offsetAt(moment) === shown);
+}
+
+/** A time that the clocks show twice gets its offset. A record that was tampered with may hold an invalid time, which is shown unchanged. */
+export function formatTime(time: string | null): string {
+  if (time === null) return '–';
+  const moment = Date.parse(time);
+  if (!(Math.abs(moment) < Date.UTC(10_000, 0))) return time;
+  const isRepeated = momentsShowing(moment + offsetAt(moment)).length > 1;
+  return `${clock.value.format(moment)}${isRepeated ? ` (${nameOffset(moment)})` : ''}`;
+}
+
+/**
+ * The moments that a time such as `2027-01-15T20:30` can mean in the page's zone, earliest first.
+ * A time that the clocks skip means the moment at which they jump. Text that is no time means none.
+ */
+export function momentsOf(local: string): number[] {
+  const shown = /^\d{4}-/.test(local) ? Date.parse(`${local}Z`) : NaN;
+  if (Number.isNaN(shown)) return [];
+  const moments = momentsShowing(shown);
+  if (moments.length > 0) return moments;
+  let jump = shown - offsetAt(shown + DAY_MS);
+  while (jump + offsetAt(jump) < shown) jump += MINUTE_MS;
+  return [jump];
+}
+
+/** Of two moments that the time can mean, this gives the first, or the last for `which` = -1. */
+export function parseLocalTime(local: string, which = 0): string {
+  const moment = momentsOf(local).at(which);
+  if (moment === undefined) throw new Error(`“${local}” is not a day and a time.`);
+  return new Date(moment).toISOString();
+}
+
+export const today = (): string => clock.value.format(Date.now()).slice(0, 10);
+
+export const addDays = (day: string, days: number): string =>
+  new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);

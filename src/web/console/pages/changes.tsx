@@ -1,3 +1,4 @@
+import { SearchTotals } from '../search-totals';
 import type { Schemas } from '../../api/types';
 import { usePages } from '../../common/loading';
 import { api, read } from '../access';
@@ -45,10 +46,17 @@ export function Changes() {
     return read(api.GET('/audit/changes', { params: { query } }));
   };
   const pages = usePages(load, route.peek().memory);
+  const loadCount = () =>
+    read(
+      api.GET('/audit/totals/changes', {
+        params: { query: { subject, subjectId, ...periodOf(period) } },
+      }),
+    );
   return (
     <>
       <h1>Changes</h1>
       <Filters filters={FILTERS} button="Search" />
+      <SearchTotals pages={pages} noun="change" load={loadCount} />
       <Panel title="Newest first">
         <PagedGrid pages={pages} columns={COLUMNS} empty="No change matches." />
       </Panel>

@@ -13,7 +13,7 @@ import { RetryAll } from '../retry-all';
 import { openRoundColumns } from '../round-list';
 import { reload } from '../route';
 import { formatTime, zone } from '../zone';
-import { REVENUE } from './reports';
+import { REVENUE } from '../reports/revenue';
 
 type Status = Schemas['AuditStatus'] & { operator: Schemas['OperatorStatus'] };
 

@@ -6,7 +6,7 @@ import { type Column, Grid } from '../grid';
 import { Panel, Progress, TooLarge } from '../parts';
 import { addressOf, linkTo, route } from '../route';
 import { findingsIn } from './now';
-import { REVENUE } from './reports';
+import { REVENUE } from '../reports/revenue';
 
 /** The amounts are shown with this operator's decimals. */
 type Sums = Schemas['RevenueTotal'] & { operatorId?: string };

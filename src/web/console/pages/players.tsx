@@ -1,3 +1,5 @@
+import { SearchTotals } from '../search-totals';
+import { StatementPage } from '../player/statement';
 import type { Schemas } from '../../api/types';
 import { usePages } from '../../common/loading';
 import { api, read } from '../access';
@@ -23,6 +25,7 @@ function Search() {
   const load = (cursor?: string) =>
     read(api.GET('/players', { params: { query: { ...only, cursor } } }));
   const pages = usePages(load, memory);
+  const loadCount = () => read(api.GET('/audit/totals/players', { params: { query: only } }));
   return (
     <>
       <h1>Players</h1>
@@ -33,6 +36,7 @@ function Search() {
         ]}
         button="Search"
       />
+      <SearchTotals pages={pages} noun="player" load={loadCount} />
       <Panel title="Players">
         <PagedGrid pages={pages} columns={COLUMNS} empty="No player matches." />
       </Panel>
@@ -41,6 +45,11 @@ function Search() {
 }
 
 export function Players() {
-  const { playerId } = route.value.query;
-  return playerId ? <PlayerPage playerId={playerId} /> : <Search />;
+  const { playerId, view } = route.value.query;
+  if (!playerId) return <Search />;
+  return view === 'statement' ? (
+    <StatementPage playerId={playerId} />
+  ) : (
+    <PlayerPage playerId={playerId} />
+  );
 }

@@ -1,13 +1,15 @@
 import type { Schemas } from '../../api/types';
 import { useLoaded, usePages } from '../../common/loading';
 import { api, read } from '../access';
-import { decimalsOf, parseAmount } from '../amounts';
+import { decimalsOf, moneyOf, parseAmount } from '../amounts';
 import { type Filter, Filters, PERIOD, periodOf } from '../filters';
-import { PagedGrid } from '../grid';
+import { count } from '../format';
+import { type Column, moneyColumn, PagedGrid } from '../grid';
 import { Download, Panel } from '../parts';
 import { RoundPage } from '../replay/round-page';
 import { roundColumns } from '../round-list';
 import { type Query, route } from '../route';
+import { SearchTotals } from '../search-totals';
 import { loadTables } from '../table-list';
 
 const STATUSES: Schemas['RoundStatus'][] = [
@@ -24,6 +26,19 @@ const AMOUNTS: Filter[] = [
   { name: 'maxStaked', label: 'Most staked' },
   { name: 'minPaid', label: 'Least paid' },
   { name: 'maxPaid', label: 'Most paid' },
+];
+
+const TOTALS: Column<Schemas['RoundSum']>[] = [
+  ['Total', ({ currency, status }) => `${currency}, ${status}`],
+  ['Rounds', (sum) => count(sum.count), 'number'],
+  moneyColumn('Staked', 'staked'),
+  moneyColumn('Paid', 'paid'),
+  [
+    'Net for players',
+    ({ currency, status, staked, paid }) =>
+      status === 'open' ? '–' : moneyOf(currency).signed(paid - staked),
+    'number',
+  ],
 ];
 
 /** The filters that a search and an export share. */
@@ -77,6 +92,8 @@ function Search() {
   const load = async (cursor?: string) =>
     read(api.GET('/audit/rounds', { params: { query: { ...(await filterOf(query)), cursor } } }));
   const pages = usePages(load, memory);
+  const loadTotals = async () =>
+    read(api.GET('/audit/totals/rounds', { params: { query: await filterOf(query) } }));
   const filters: Filter[] = [
     { name: 'roundId', label: 'Round id' },
     { name: 'playerId', label: 'Player' },
@@ -103,6 +120,7 @@ function Search() {
           </>
         )}
       </Filters>
+      <SearchTotals pages={pages} noun="round" load={loadTotals} columns={TOTALS} />
       <Panel title="Newest first">
         <PagedGrid pages={pages} columns={roundColumns(query.playerId)} empty="No round matches." />
       </Panel>

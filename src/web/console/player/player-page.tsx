@@ -1,3 +1,5 @@
+import { statementLink } from './statement';
+import { PRESETS } from '../period-fields';
 import type { Schemas } from '../../api/types';
 import { useLoaded, usePages } from '../../common/loading';
 import { api, read } from '../access';
@@ -142,6 +144,7 @@ function PlayerDetails({ player }: { player: Schemas['Player'] }) {
         <Download file="player.ndjson" from={data}>
           All the player’s data
         </Download>
+        <a href={statementLink(playerId, PRESETS['Last 30 days']())}>Statement</a>
         <a href={linkTo('rounds', { playerId })}>Search their rounds</a>
         <a href={linkTo('transactions', { playerId })}>Search their transactions</a>
         <a href={linkTo('changes', { subject: 'player', subjectId: playerId })}>Changes</a>
