@@ -18,6 +18,7 @@ const RELEASED: Record<string, string[] | undefined> = {
   getRevenueByPlayer: PLAYERS,
   downloadRevenueByPlayer: PLAYERS,
   searchChanges: ['from', 'to', ...PAGE, 'subject', 'subjectId'],
+  listPlayers: PAGE,
 };
 
 /** Many generated clients take parameters by position, so new ones go last. */
