@@ -4,6 +4,7 @@ import { Keyset, type Period } from '../infra/http';
 import { uuid } from '../infra/validation';
 import { mayHaveAmounts, RollupsService } from '../reports';
 import { type Filter, findNthNewestEnd, findTableIds, listRounds } from '../rounds';
+import { summarizeRounds } from './rounds/round-summary';
 import type { RoundSearch } from './rounds/search.dto';
 import type { EntrySearch } from './trail.dto';
 import { searchEntries } from './trail.repository';
@@ -25,6 +26,11 @@ export class HistorySearchService {
         contents.currencies.includes(currency),
       ),
     );
+  }
+
+  async findSummaries(reader: Reader, operatorId: string, query: RoundSearch) {
+    const page = await this.findRounds(reader, operatorId, query);
+    return summarizeRounds(reader, operatorId, page, query.playerId);
   }
 
   async findRounds(reader: Reader, operatorId: string, query: RoundSearch) {

@@ -2,12 +2,12 @@ import { Injectable, type StreamableFile } from '@nestjs/common';
 import {
   type Exact,
   findTooLarge,
-  groupBy,
   parseSums,
+  sumBy,
   toJsonRows,
   withoutCurrencies,
 } from '../infra/common';
-import { type Reader, sortedBy } from '../infra/db';
+import type { Reader } from '../infra/db';
 import type { CsvColumns, PeriodQuery, RequestContext } from '../infra/http';
 import { readBounded, ReportReader } from './report-reader.service';
 import type { RollupCoverage, SummedQuery } from './report.dto';
@@ -151,13 +151,5 @@ export class RevenueService {
   }
 }
 
-export function sumByCurrency(rows: Exact<RevenueTotal>[]): Exact<RevenueTotal>[] {
-  const byCurrency = groupBy(rows, ({ currency }) => currency);
-  return sortedBy([...byCurrency], ([currency]) => currency).map(([currency, own]) => {
-    const sums = REVENUE_SUMS.map((field) => [
-      field,
-      own.reduce((sum, row) => sum + row[field], 0n),
-    ]);
-    return { currency, ...Object.fromEntries(sums) } as Exact<RevenueTotal>;
-  });
-}
+export const sumByCurrency = (rows: Exact<RevenueTotal>[]): Exact<RevenueTotal>[] =>
+  sumBy(rows, ['currency'], REVENUE_SUMS);

@@ -112,7 +112,7 @@ describe('a player’s statement', () => {
   it('has its days as CSV', async () => {
     const text = await auditor.read('/audit/players/ann/statement.csv', ROME);
     expect(parse(text, { columns: true, bom: true })).toMatchObject([
-      { money: 'real', playerId: 'ann', day: '2020-01-14', net: '-1000', deposits: '5000' },
+      { money: 'real', playerId: 'ann', day: '2020-01-14', net: '-1000', netDecimal: '-10.00', deposits: '5000' },
       { money: 'real', day: '2020-01-15', net: '400', withdrawals: '600' },
       { money: 'play', currency: 'FUN' },
     ]);
@@ -149,9 +149,9 @@ describe('the totals of a search', () => {
       shortened: false,
       currenciesTooLarge: [],
       totals: [
-        { currency: 'EUR', status: 'open', count: 1, staked: 400, paid: 0 },
-        { currency: 'EUR', status: 'settled', count: 3, staked: 1400, paid: 800 },
-        { currency: 'EUR', status: 'void', count: 1, staked: 200, paid: 200 },
+        { currency: 'EUR', status: 'open', count: 1, staked: 400, paid: 0, owed: 0 },
+        { currency: 'EUR', status: 'settled', count: 3, staked: 1400, paid: 800, owed: 0 },
+        { currency: 'EUR', status: 'void', count: 1, staked: 200, paid: 200, owed: 0 },
       ],
     });
     expect((await totalsOf('rounds', { tableId: 'shared' })).totals).toMatchObject([

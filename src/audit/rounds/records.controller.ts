@@ -1,6 +1,5 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Reader } from '../../infra/db';
 import { CSV, mapPage, type RequestContext } from '../../infra/http';
 import { Caller, Ctx, type KeyCaller, Operation, READ } from '../../operators';
 import { RecordsService, RoundAudit, RoundId } from '../../rounds';
@@ -9,7 +8,6 @@ import { HistorySearchService } from '../history-search.service';
 import { SearchService } from '../search.service';
 import { Replay } from './replay.dto';
 import { ReplayService } from './replay.service';
-import { summarizeRounds } from './round-summary';
 import { RoundFilter, RoundSearch, type RoundSummary, RoundSummaryPage } from './search.dto';
 
 @ApiTags('Audit')
@@ -31,7 +29,7 @@ export class RecordsController {
   })
   @Get('audit/rounds')
   find(@Ctx() ctx: RequestContext, @Query() query: RoundSearch) {
-    return this.search.page(ctx, query, (...page) => this.findSummaries(...page));
+    return this.search.page(ctx, query, (...page) => this.history.findSummaries(...page));
   }
 
   @Operation({
@@ -46,7 +44,7 @@ export class RecordsController {
     const toRow = (round: RoundSummary) => ({ ...round, playerIds: round.playerIds.join('\n') });
     const file = { name: 'rounds', columns: ROUND_COLUMNS };
     return this.search.download(ctx, filter, file, async (...page) =>
-      mapPage(await this.findSummaries(...page), toRow),
+      mapPage(await this.history.findSummaries(...page), toRow),
     );
   }
 
@@ -74,10 +72,5 @@ export class RecordsController {
   @Get('audit/rounds/:roundId/replay')
   replay(@Caller() caller: KeyCaller, @RoundId() roundId: string) {
     return this.replays.replay(caller.operatorId, roundId);
-  }
-
-  private async findSummaries(reader: Reader, operatorId: string, query: RoundSearch) {
-    const page = await this.history.findRounds(reader, operatorId, query);
-    return summarizeRounds(reader, operatorId, page, query.playerId);
   }
 }

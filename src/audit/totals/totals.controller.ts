@@ -6,7 +6,6 @@ import { listPlayers, PlayerFilter } from '../../players';
 import { GrantFilter, listGrants } from '../../promotions';
 import { searchWalletCalls, WalletCallFilter } from '../../wallet';
 import { HistorySearchService } from '../history-search.service';
-import { summarizeRound } from '../rounds/round-summary';
 import { RoundFilter } from '../rounds/search.dto';
 import { ChangeFilter, EntryFilter } from '../trail.dto';
 import { searchChanges } from '../trail.repository';
@@ -33,18 +32,16 @@ export class TotalsController {
   })
   @Get('rounds')
   sumRounds(@Ctx() ctx: RequestContext, @Query() filter: RoundFilter) {
-    return this.totals.sum(ctx, filter, (...page) => this.history.findRounds(...page), {
+    return this.totals.sum(ctx, filter, (...page) => this.history.findSummaries(...page), {
       keys: ['status'],
-      sums: ['staked', 'paid'],
-      valuesOf: (row) => {
-        const round = summarizeRound(row, filter.playerId);
-        return {
-          currency: round.currency,
-          status: round.endedAt ? round.status : 'open',
-          staked: exactly(round.playerStaked ?? round.staked),
-          paid: exactly(round.playerPaid ?? round.paid),
-        };
-      },
+      sums: ['staked', 'paid', 'owed'],
+      valuesOf: (round) => ({
+        currency: round.currency,
+        status: round.endedAt ? round.status : 'open',
+        staked: exactly(round.playerStaked ?? round.staked),
+        paid: exactly(round.playerPaid ?? round.paid),
+        owed: exactly(round.playerOwed ?? round.owed),
+      }),
     });
   }
 

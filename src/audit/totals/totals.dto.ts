@@ -53,6 +53,7 @@ export class RoundSum extends SearchSum {
     'All payouts, or the refunds of void rounds. In a search by `playerId`, only that player’s.',
   )
   paid!: number;
+  @Out(money, 'What the operator’s own wallet has yet to confirm for these rounds.') owed!: number;
 }
 
 export class EntrySum extends SearchSum {

@@ -1,4 +1,3 @@
-import { sortedBy } from '../db';
 import { groupBy } from './group-by';
 
 /** A row whose sums have every digit, whatever their size. */
@@ -27,15 +26,17 @@ export function sumBy<Key extends string, Sum extends string>(
   sums: readonly Sum[],
 ): (Record<Key, string> & Record<Sum, bigint>)[] {
   const groups = groupBy(rows, (row) => keys.map((key) => row[key]).join('\n'));
-  return sortedBy([...groups], ([name]) => name).map(([, own]) => {
-    const total = (sum: Sum) =>
-      own.reduce((all, row: Partial<Record<Sum, bigint>>) => all + (row[sum] ?? 0n), 0n);
-    const fields = [
-      ...keys.map((key) => [key, own[0][key]]),
-      ...sums.map((sum) => [sum, total(sum)]),
-    ];
-    return Object.fromEntries(fields) as Record<Key, string> & Record<Sum, bigint>;
-  });
+  return [...groups]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, own]) => {
+      const total = (sum: Sum) =>
+        own.reduce((all, row: Partial<Record<Sum, bigint>>) => all + (row[sum] ?? 0n), 0n);
+      const fields = [
+        ...keys.map((key) => [key, own[0][key]]),
+        ...sums.map((sum) => [sum, total(sum)]),
+      ];
+      return Object.fromEntries(fields) as Record<Key, string> & Record<Sum, bigint>;
+    });
 }
 
 /** The currencies in which some sum is too large for a JSON number to hold exactly. */

@@ -7,7 +7,6 @@ export type Query = Record<string, string | undefined>;
 /** A page's list and scroll position, which are restored when the user goes back. */
 interface Memory {
   list?: unknown;
-  totals?: unknown;
   scrollY: number;
 }
 
@@ -87,7 +86,7 @@ export function linkTo(page: string, query: Query = {}, timeZone = zone.value): 
 export function reload(): void {
   const { page, query } = route.value;
   // An action may have changed any of the remembered lists.
-  for (const memory of memories.values()) memory.list = memory.totals = undefined;
+  for (const memory of memories.values()) memory.list = undefined;
   history.replaceState(history.state, '', linkTo(page, query));
   showPage();
 }

@@ -1,28 +1,37 @@
 import type { Schemas } from '../api/types';
 import { type Pages, useLoaded } from '../common/loading';
-import { count, pluralize } from './format';
+import { count } from './format';
 import { type Column, Grid } from './grid';
 import { Banner, ErrorMessage, TooLarge } from './parts';
-import { route } from './route';
 
 type Totals<Sum> = Schemas['SearchCount'] & { totals?: Sum[]; currenciesTooLarge?: string[] };
 
 interface TotalsProps<Sum> {
   /** What the search lists, such as `round`. */
   noun: string;
+  plural?: string;
   load: () => Promise<Totals<Sum>>;
   columns?: Column<Sum>[];
 }
 
-function LoadedTotals<Sum>({ noun, load, columns }: TotalsProps<Sum>) {
-  // They are remembered with their list, so that Back finds the page as it was left.
-  const { memory } = route.peek();
-  const { error } = useLoaded(async () => (memory.totals ??= await load()));
-  const found = memory.totals as Totals<Sum> | undefined;
+/** Totals are remembered under the first item of their list. So Back, which restores a list, restores its totals too. */
+const remembered = new WeakMap<object, unknown>();
+
+function LoadedTotals<Sum>({
+  first,
+  noun,
+  plural = `${noun}s`,
+  load,
+  columns,
+}: TotalsProps<Sum> & { first: object }) {
+  const { error } = useLoaded(
+    async () => remembered.get(first) ?? remembered.set(first, await load()),
+  );
+  const found = remembered.get(first) as Totals<Sum> | undefined;
   if (error) return <ErrorMessage error={error} />;
   const className = `stack totals${columns ? ' with-sums' : ''}`;
   if (!found) return <p class={`${className} muted`}>Counting…</p>;
-  const many = pluralize(found.count, noun);
+  const many = `${count(found.count)} ${found.count === 1 ? noun : plural}`;
   return (
     <div class={className}>
       {found.shortened ? (
@@ -45,6 +54,7 @@ function LoadedTotals<Sum>({ noun, load, columns }: TotalsProps<Sum>) {
 export function SearchTotals<Sum>({
   pages,
   ...totals
-}: TotalsProps<Sum> & { pages: Pages<unknown> }) {
-  return pages.data?.length ? <LoadedTotals {...totals} /> : null;
+}: TotalsProps<Sum> & { pages: Pages<object> }) {
+  const first = pages.data?.[0];
+  return first ? <LoadedTotals first={first} {...totals} /> : null;
 }

@@ -4,10 +4,11 @@ import { api, read } from '../access';
 import { moneyOf } from '../amounts';
 import { CALLS_WITH_ROUND } from '../call-list';
 import { type Filter, Filters, PERIOD, periodOf } from '../filters';
-import { authorOf, humanize } from '../format';
-import { type Column, PagedGrid } from '../grid';
+import { authorOf, count, humanize, splitWords } from '../format';
+import { type Column, moneyColumn, PagedGrid } from '../grid';
 import { Download, Panel, PlayerLink, RoundLink } from '../parts';
 import { type Query, route } from '../route';
+import { SearchTotals } from '../search-totals';
 import { formatTime } from '../zone';
 
 const PAGE = 20;
@@ -71,6 +72,18 @@ const ENTRIES: Column<Schemas['AuditEntry']>[] = [
   ],
 ];
 
+const CALL_TOTALS: Column<Schemas['WalletCallSum']>[] = [
+  ['Total', ({ currency, type, status }) => `${currency}, ${type}, ${splitWords(status)}`],
+  ['Calls', (sum) => count(sum.count), 'number'],
+  moneyColumn('Amount', 'amount'),
+];
+
+const ENTRY_TOTALS: Column<Schemas['EntrySum']>[] = [
+  ['Total', ({ currency, kind }) => `${currency}, ${kind}`],
+  ['Entries', (sum) => count(sum.count), 'number'],
+  ['Amount', ({ currency, amount }) => moneyOf(currency).signed(amount), 'number'],
+];
+
 const sharedFilterOf = (query: Query) => ({
   playerId: query.playerId,
   roundId: query.roundId,
@@ -128,6 +141,10 @@ export function Transactions() {
   const { query } = route.value;
   const calls = usePages((cursor) => findCalls(query, cursor));
   const entries = usePages((cursor) => findEntries(query, cursor));
+  const sumCalls = () =>
+    read(api.GET('/audit/totals/wallet-calls', { params: { query: callFilterOf(query) } }));
+  const sumEntries = () =>
+    read(api.GET('/audit/totals/entries', { params: { query: entryFilterOf(query) } }));
   return (
     <>
       <h1>Transactions</h1>
@@ -160,9 +177,21 @@ export function Transactions() {
         )}
       </Filters>
       <Panel title="Calls to the operator’s wallet">
+        {!query.id && (
+          <SearchTotals pages={calls} noun="call" load={sumCalls} columns={CALL_TOTALS} />
+        )}
         <PagedGrid pages={calls} columns={CALLS_WITH_ROUND} empty="No call matches." />
       </Panel>
       <Panel title="Ledger entries">
+        {!query.id && (
+          <SearchTotals
+            pages={entries}
+            noun="entry"
+            plural="entries"
+            load={sumEntries}
+            columns={ENTRY_TOTALS}
+          />
+        )}
         <PagedGrid pages={entries} columns={ENTRIES} empty="No entry matches." />
       </Panel>
     </>
