@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { BrandingModule } from '../branding';
 import { OpsModule } from '../ops';
 import { PlayersModule } from '../players';
 import { ReportsModule } from '../reports';
@@ -6,6 +7,9 @@ import { RoundsModule } from '../rounds';
 import { SessionsModule } from '../sessions';
 import { WalletModule } from '../wallet';
 import { WitnessesModule } from '../witnesses';
+import { DocumentsController } from './documents/documents.controller';
+import { DocumentsService } from './documents/documents.service';
+import { RoundLinksService } from './documents/round-links.service';
 import { ExporterService } from './exports/exporter.service';
 import { LogController } from './exports/log.controller';
 import { HistorySearchService } from './history-search.service';
@@ -25,11 +29,13 @@ import { TrailController } from './trail.controller';
     PlayersModule,
     RoundsModule,
     SessionsModule,
+    BrandingModule,
     OpsModule,
     ReportsModule,
   ],
   controllers: [
     RecordsController,
+    DocumentsController,
     TrailController,
     TotalsController,
     LogController,
@@ -40,6 +46,8 @@ import { TrailController } from './trail.controller';
     HistorySearchService,
     TotalsService,
     ReplayService,
+    RoundLinksService,
+    DocumentsService,
     ExporterService,
     PlayerDataService,
   ],

@@ -8,5 +8,6 @@ import { BrandingService } from './branding.service';
   imports: [LanguagesModule, ThemesModule],
   controllers: [BrandingController],
   providers: [BrandingService],
+  exports: [BrandingService],
 })
 export class BrandingModule {}

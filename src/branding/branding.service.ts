@@ -16,14 +16,19 @@ export class BrandingService {
     private readonly themes: ThemesService,
   ) {}
 
-  async get({ operatorId, sessionId }: SessionCaller): Promise<SessionBranding> {
+  /** `wantedLocale` takes the place of the session's own locale. */
+  async get(
+    { operatorId, sessionId }: Pick<SessionCaller, 'operatorId' | 'sessionId'>,
+    wantedLocale?: string,
+  ): Promise<SessionBranding> {
     // A revoked key may have leaked, so the link that it gave may lead anywhere.
     const [row] = await this.database.rows(sql<Row>`
       SELECT s.locale, ${themeOfSession(operatorId)} AS theme,
              CASE WHEN NOT ${isKeyRevoked(operatorId, sql`s.key_id`)} THEN s.lobby_url END AS lobby_url
       FROM sessions s JOIN tables t ON t.operator_id = s.operator_id AND t.id = s.table_id
       WHERE s.operator_id = ${operatorId} AND s.id = ${sessionId}`);
-    const { locale, theme, lobbyUrl } = found(row, 'such session');
+    const { theme, lobbyUrl, ...session } = found(row, 'such session');
+    const locale = wantedLocale ?? session.locale;
     return {
       locale,
       translations: await this.languages.listTranslations(operatorId, locale),

@@ -1,1 +1,2 @@
 export { BrandingModule } from './branding.module';
+export { BrandingService } from './branding.service';

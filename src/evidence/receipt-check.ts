@@ -128,6 +128,8 @@ function unfoundedIn(
   return (
     unfoundedOnFelt(reply) ??
     firstFalse({
+      // Every seat of a solo round belongs to the player whom the receipt names.
+      mine: snapshot.playerId === null || reply.seats.every(({ mine }) => mine),
       endedAt: reply.endedAt === (hasEnded(snapshot) ? snapshot.events.at(-1)?.at : null),
       clientSeeds: same(clientSeeds, sentAmong(snapshot.seatSeeds)),
       serverSeed:

@@ -16,8 +16,20 @@ interface Saved {
 
 const SAVE_THE_BODY = 'save the body as the server sent it';
 
+export interface SavedRound extends RoundSnapshot {
+  /** The seats that the reply marks `mine`. At a shared table the receipt does not cover them. */
+  ownSeats: number[];
+}
+
 /** Like `readRoundReceipt`, for a reply from a file. */
-export function readSavedReceipt(checker: Checker, reply: Fields): Authentic<RoundSnapshot> {
+export function readSavedReceipt(checker: Checker, reply: Fields): Authentic<SavedRound> {
+  const signed = readInAnySpelling(checker, reply);
+  if (typeof signed === 'string') return signed;
+  const seats = reply.seats as { seat: number; mine: boolean }[];
+  return { ...signed, ownSeats: seats.flatMap(({ seat, mine }) => (mine ? seat : [])) };
+}
+
+function readInAnySpelling(checker: Checker, reply: Fields): Authentic<RoundSnapshot> {
   const asSaved = readRoundReceipt(checker, reply);
   if (typeof asSaved !== 'string') return asSaved;
   if ('table_id' in reply) return `its fields were renamed, as in table_id: ${SAVE_THE_BODY}`;

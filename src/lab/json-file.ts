@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { buffer, text as readText } from 'node:stream/consumers';
-import { decodeText, printable, repeatedKeyIn, UsageError } from '../infra/common';
+import { repeatedKeyIn } from '../evidence';
+import { decodeText, printable, UsageError } from '../infra/common';
 
 const MAX_BYTES = 64 * 1024;
 

@@ -20,6 +20,7 @@ export {
   ENDED_ROUND,
   endedRounds,
   type Filter,
+  findFinish,
   findListedPlayers,
   findNthNewestEnd,
   findSealedRounds,

@@ -29,6 +29,14 @@ class VoidNote {
     string | null;
 }
 
+export class FinishNote {
+  @Out(small(4), 'The `seq` of the first event that the finish played.') fromSeq!: number;
+  @Out(reason, 'Why the round was finished.') reason!: string;
+  @Out(uuid, 'The key that finished the round. Null if no API key did.', orNull) keyId!:
+    string | null;
+  @Out(keyName, 'That key’s name, if any.', orNull) keyName!: string | null;
+}
+
 @ApiSchema({ name: 'RoundRecord' })
 class RecordView extends RoundHeading {
   @Out(small(1), 'Names the record’s shape, the rules of play and the shuffle.') format!: number;
@@ -49,6 +57,9 @@ export class RoundAudit {
   @Out(list(object(AuditEntry)), 'The round’s entries, oldest first.') ledger!: AuditEntry[];
   @Out(keyName, 'The name of the key that voided the round, if any.', orNull) voidKeyName!:
     string | null;
+
+  @Out(object(FinishNote), 'Null unless staff finished the round.', orNull)
+  finish!: FinishNote | null;
 
   @Out(
     list(object(WalletCallView)),

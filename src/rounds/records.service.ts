@@ -3,7 +3,7 @@ import { Database, SNAPSHOT } from '../infra/db';
 import { findKeyName } from '../operators';
 import { findCallsOfRound, findEntriesOfRound, viewOfAuditEntry } from '../wallet';
 import type { RoundAudit } from './record.dto';
-import { getRoundWithConfig } from './rounds.repository';
+import { findFinish, getRoundWithConfig } from './rounds.repository';
 import { recordOf } from './stored/record';
 import { unpack } from './stored/stored-round';
 
@@ -21,6 +21,7 @@ export class RecordsService {
         record: recordOf(unpack(row), row),
         ledger: entries.map(viewOfAuditEntry),
         voidKeyName: row.voidKeyId && (await findKeyName(tx, operatorId, row.voidKeyId)),
+        finish: await findFinish(tx, operatorId, id),
         walletCalls,
       };
     });

@@ -18,6 +18,7 @@ import {
   verbatim,
 } from '../infra/db';
 import { inIndexOrder, type Keyset, type Period, type Spans, within } from '../infra/http';
+import { keyNameOf } from '../operators';
 import type { TableConfig } from '../tables';
 import {
   inPlayOf,
@@ -27,6 +28,7 @@ import {
   walletColumn,
   type WalletSnapshot,
 } from '../wallet';
+import type { FinishNote } from './record.dto';
 import type { HistoryTotals, Totals } from './round.dto';
 import { decidedIn } from './stored/event-lines';
 import type { RoundRow } from './stored/stored-round';
@@ -257,15 +259,11 @@ export class RoundsRepository {
 }
 
 /** The first event that an operator's finish played, if that is how the round ended. */
-export async function findFinishedFrom(
-  from: Reader,
-  operatorId: string,
-  id: string,
-): Promise<number | undefined> {
-  const [finish] = await from.rows(
-    sql<{ fromSeq: number }>`SELECT from_seq FROM ${finishes(operatorId)} f WHERE id = ${id}`,
-  );
-  return finish?.fromSeq;
+export async function findFinish(from: Reader, operatorId: string, id: string) {
+  const [finish] = await from.rows(sql<FinishNote>`
+    SELECT from_seq, reason, key_id, ${keyNameOf(operatorId, sql`f.key_id`)} AS key_name
+    FROM ${finishes(operatorId)} f WHERE id = ${id}`);
+  return finish ?? null;
 }
 
 /** With its rules and terms as they are stored now, never as a server remembers them. */

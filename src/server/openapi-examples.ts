@@ -109,6 +109,8 @@ const EXAMPLES = {
     url: 'https://casino.example/ventuno/events',
     events: ['round.ended', 'alarm.raised'],
   },
+  NewRoundLink: { reason },
+  RoundLinkToken: { token: 'vl_Zk3v0c9yq1' },
   Reasoned: { reason },
   Retry: { reason },
   BulkRetry: { transactionIds: [ROUND.id], reason },

@@ -15,9 +15,13 @@ const policyWith = (images: string) =>
     "require-trusted-types-for 'script'",
   ].join('; ');
 
-/** A casino frames the table in its own site. Nobody may frame the console, which holds a key. */
+/** A casino frames the table in its own site. Nobody may frame the console, which holds a key, or a round's document. */
 const PAGES = {
   play: { 'Content-Security-Policy': policyWith("'self'") },
+  round: {
+    'Content-Security-Policy': `${policyWith("'self'")}; frame-ancestors 'none'`,
+    'X-Robots-Tag': 'noindex',
+  },
   console: {
     // The preview of a theme shows files that are not uploaded yet.
     'Content-Security-Policy': `${policyWith("'self' blob:")}; frame-ancestors 'none'`,
@@ -25,7 +29,7 @@ const PAGES = {
   },
 };
 
-/** Serves `/play` and `/console`. */
+/** Serves `/play`, `/round` and `/console`. */
 export function servePages(fastify: FastifyInstance): void {
   fastify.get('/', (_, reply) => reply.redirect('docs'));
 

@@ -43,7 +43,9 @@ export function runVerify(
       if (findings.verdict !== 'failed') throw new UsageError(absence);
       console.error(`The hand history is missing. ${absence}.`);
     }
-    return { ...check.summary(), round: record && { record, history: handHistoryOf(record) } };
+    const finish = record && check.crossCheck.booksState.findFinish(record.id);
+    const round = record && { record, history: handHistoryOf(record, finish) };
+    return { ...check.summary(), round };
   });
 }
 

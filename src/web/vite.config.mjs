@@ -44,7 +44,7 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     rollupOptions: {
-      input: [here('play.html'), here('console.html')],
+      input: [here('play.html'), here('round.html'), here('console.html')],
       // Otherwise an import of an index would put that whole module in the page.
       treeshake: { moduleSideEffects: (id) => !/\/src\/(game|evidence|text)\//.test(id) },
     },

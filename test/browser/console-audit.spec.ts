@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { byHost } from '../../src/operators/auth/caller';
 import { RevocationsService } from '../../src/operators/keys/revocations.service';
 import { WitnessesService } from '../../src/witnesses/witnesses.service';
@@ -204,6 +205,14 @@ describeInBrowser('the console, for an auditor', () => {
     await see(panel(page, 'Checks'), 'the amount should be €10.00, but is €50.00');
   });
 
+  it('goes on reading every row when the period changes', async () => {
+    const page = await signIn((await house()).auditor, '#reports?full=true');
+    await page.getByLabel('From day').fill('2020-01-01');
+    const asked = page.waitForRequest(/reconciliation\?.*from=2020/);
+    await button(page, 'Show').click();
+    expect(new URL((await asked).url()).searchParams.get('full')).toBe('true');
+  });
+
   it('says how many rounds a verdict on returns needs', async () => {
     const { auditor, seat } = await house();
     await (await seat(WINS)).play();
@@ -215,19 +224,20 @@ describeInBrowser('the console, for an auditor', () => {
     const reply = await (await seat(WINS)).play();
     await operator.sealed();
     const page = await signIn(auditor, `#rounds?roundId=${reply.id}`);
-    const give = async (text, verdict) => {
+    const give = async (content, verdict, name = 'receipts') => {
       await page
         .locator('[type=file]')
-        .setInputFiles({ name: 'receipts', mimeType: 'text/plain', buffer: Buffer.from(text) });
+        .setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
       await see(panel(page, 'receipts'), verdict);
     };
-    await give(
-      `\uFEFF{"id":"another"}\r\n${JSON.stringify(reply)}\r\n`,
-      'The log agrees with 1 receipt',
-    );
+    const [saved, other] = [JSON.stringify(reply), '{"id":"another","receipt":""}'];
+    await give(`\uFEFF${other}\r\n${saved}\r\n`, 'The log agrees with 1 receipt');
+    await see(page, /vouches for seat 1 of the player ".+", with €1.00 staked and €2.00 paid/);
+    await give(Buffer.from(`\uFEFF${saved}${saved}`, 'utf16le'), 'agrees with 2 receipts');
+    await give(gzipSync(JSON.stringify(reply, null, 2).repeat(3)), 'agrees with 3', 'receipts.gz');
     await give(JSON.stringify([{ ...reply, paid: 900 }], null, 2), 'not authentic');
-    await give('null', 'no receipt of this round');
-    await give('<html>', 'line 1 is not JSON');
+    await give(other, 'no receipt of this round');
+    await give('<html>', 'line 1: it is not a JSON object');
     await casino.tamper(ofRound(reply.id, event(1, 'card', 'AS')));
     await page.reload();
     await give(JSON.stringify(reply), 'differs at event 1');

@@ -37,6 +37,13 @@ describeOnPostgres('rotating the secret', () => {
     ventuno(['secret', 'rotate', ...flags], under(owner, secret, previous));
   const state = () => query(owner.DATABASE_URL, 'TABLE installation');
 
+  /** Makes a link to a new round, and gives a function that tries the link. */
+  async function newLink() {
+    const { id } = await (await acme.seat(tables.solo)).play();
+    const [, token] = ok(await acme.post(`/rounds/${id}/links`, { reason })).url.split('#');
+    return async () => verdict(await acme.post('/round-document', { token }));
+  }
+
   /** On the same port, and kept until the file's end. */
   async function restart(index, ...secrets) {
     const { url, stop } = servers[index];
@@ -168,6 +175,7 @@ describeOnPostgres('rotating the secret', () => {
     const waiting = await acme.seat(tables.solo);
     const open = await openRound(waiting);
     expect((await auditor.audit()).status).toBe(0);
+    const openLink = await newLink();
     await restart(1, SECOND, FIRST);
     expect((await columnsUnder(FIRST)).length).toBeGreaterThan(8);
 
@@ -189,6 +197,7 @@ describeOnPostgres('rotating the secret', () => {
     expect(await ventuno(['keys', 'list'], under(serving, FIRST))).toMatchObject({ status: 2 });
 
     await restartAll(SECOND);
+    expect(await openLink()).toBe('200');
     expect((await waiting.finish(open)).fairness).toMatchObject({
       serverSeedHash: open.fairness.serverSeedHash,
     });
@@ -219,6 +228,7 @@ describeOnPostgres('rotating the secret', () => {
     );
     await ventuno(['partners', 'create', 'group'], under(serving, SECOND));
     await eventually(() => witness.heads.size === 2);
+    const openLink = await newLink();
     await restartAll(THIRD, SECOND);
 
     const editNotes = (note) =>
@@ -250,6 +260,7 @@ describeOnPostgres('rotating the secret', () => {
     );
     expect((await rotate(SECOND, THIRD)).stderr).toContain('replaced as leaked');
     await restartAll(THIRD);
+    expect(await openLink()).toBe('404 not_found');
 
     expect(
       verdict(await idle.bet({ bets: [{ amount: 100 }], serverSeedHash: nextServerSeedHash })),

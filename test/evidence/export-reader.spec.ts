@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import { MAX_LINE_BYTES } from '../../src/evidence/files/line';
 import { UsageError } from '../../src/infra/common/usage-error';
-import { MAX_LINE_BYTES } from '../../src/verifier/input/lines';
 import { handHistoryOf } from '../../src/verifier/output/hand-history';
 import { anyAlterationOf } from './alterations';
 import { exportOf, ndjson, sampleRecords } from './sample-log';

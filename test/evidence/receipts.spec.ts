@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
+import { readReplies } from '../../src/evidence/files/replies';
 import { digestOf } from '../../src/evidence/receipt';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { createSigningKey } from '../../src/log/signing-key';
-import { readReplies } from '../../src/verifier/input/replies';
 import { altered } from './alterations';
 import {
   at,
@@ -19,7 +19,6 @@ import {
 } from './sample-books';
 import { digest, exportOf, partFrom, signer } from './sample-log';
 import { cashiers, replyOf } from './sample-replies';
-import { chunksOf } from './verify-bytes';
 
 const [first, second, third] = [1, 2, 3].map((n) => soloRound(n));
 
@@ -185,6 +184,19 @@ it.each([
   expect(await toldOf(exportOf([first]), null, [reply])).toEqual(saying(said));
 });
 
+it('fails a solo reply that disowns its seat, even with totals to match', async () => {
+  const reply = { ...altered(replyOf(first), ['seats', 0, 'mine'], false), staked: 0, paid: 0 };
+  expect(await toldOf(exportOf([first]), null, [reply])).toEqual(saying('mine does not follow'));
+});
+
+it('names what the latest reply of a round vouches for', async () => {
+  const { receipts } = await verify(exportOf([first]), null, [replyOf(first), replyOf(first, 4)]);
+  const { seats, staked, paid } = first.players[0];
+  expect(receipts.claims).toEqual([
+    { roundId: first.id, playerId, seats, currency: 'EUR', staked, paid },
+  ]);
+});
+
 describe('a reply that an SDK saved again', () => {
   const resaved = (reply, change) => JSON.parse(JSON.stringify(reply), change);
   const times = (change) => (name, value) =>
@@ -234,7 +246,7 @@ describe('a reply that an SDK saved again', () => {
 });
 
 describe('a file of replies', () => {
-  const read = (text) => Readable.from(readReplies(chunksOf(text))).toArray();
+  const read = (text) => Readable.from(readReplies(Readable.from([text]))).toArray();
 
   it('has its lines counted however they end', async () => {
     const replies = await read(['', '\n', '\r\n', '\r\r', ''].join('{"receipt":""}'));

@@ -1,5 +1,5 @@
+import { MAX_LINE_BYTES } from '../../src/evidence/files/line';
 import { threadsFor } from '../../src/verifier/threads/replay-ahead';
-import { MAX_LINE_BYTES } from '../../src/verifier/input/lines';
 import { exportOf, ndjson, sampleRecords } from './sample-log';
 import { verifyBytes } from './verify-bytes';
 

@@ -45,6 +45,49 @@ it('tells each event of a round', () => {
   ]);
 });
 
+const claim = {
+  roundId: 'r',
+  playerId: 'ada',
+  seats: [1, 2],
+  currency: 'EUR',
+  staked: 200,
+  paid: 400,
+};
+
+it('tells the rules in words', () => {
+  const record = sampleRecord(10);
+  const rules = {
+    ...record.rules,
+    decks: 6,
+    holeCard: 'peek',
+    dealerHitsSoft17: true,
+    blackjackPays: '6:5',
+    spadeBlackjackPays: 'none',
+    doubleMin: 9,
+    doubleMax: 11,
+    maxHands: 1,
+    surrender: true,
+    insurance: false,
+    evenMoney: false,
+    charlieCards: 5,
+    sideBets: [{ kind: 'pair', pays: { mixed: 6, identical: 25, sameColour: 12 } }],
+  };
+  expect(handHistoryOf({ ...record, format: 3, rules }).slice(2, 12)).toEqual([
+    '  Rules       6 decks, shuffled before every round.',
+    ...[
+      'The dealer takes a face-down card, and checks for blackjack before the players decide.',
+      'The dealer draws to 16, and hits a soft 17.',
+      'Blackjack pays 6:5.',
+      'Two cards that total 9 to 11 may be doubled.',
+      'Pairs cannot be split.',
+      'A hand may be surrendered for half its bet.',
+      'There is no insurance.',
+      'A hand of 5 cards that is not bust wins 1:1, unless the dealer has a blackjack.',
+      'The side bet pair pays: identical 25:1, same colour 12:1, mixed 6:1.',
+    ].map((sentence) => `${' '.repeat(14)}${sentence}`),
+  ]);
+});
+
 it('tells a whole round, or says why it cannot', () => {
   const voided = sampleRecord(10);
   const record = {
@@ -56,8 +99,7 @@ it('tells a whole round, or says why it cannot', () => {
   expect(handHistoryOf(record)).toEqual([
     `Round ${record.id}`,
     '  Table       table-1 of acme, playing single-deck',
-    '  Rules       decks 1, holeCard peek',
-    '  Side bet    {"kind":"pair"}',
+    '  Rules       These rules cannot be played: {"decks":1,"holeCard":"peek","sideBets":[{"kind":"pair"}]}',
     '  Played      2026-03-01T00:01:40.000Z to 2026-03-01T00:01:40.000Z',
     `  Commitment  ${record.serverSeedHash}`,
     `  Seed        ${record.serverSeed}`,
@@ -130,7 +172,12 @@ Verified: 1 round.
       ],
       warningCount: 2,
       books: { size: 5, coveredRounds: 1, upgradedAt: 'noon', balances },
-      receipts: { count: 3, agreed: 2, notCovered: 1 },
+      receipts: {
+        count: 3,
+        agreed: 2,
+        notCovered: 1,
+        claims: [claim, { ...claim, playerId: null }],
+      },
       audit: {
         priced: [{ roundId: 'v', how: 'voided', ...price }],
         reportsCheckedTo: 'midnight',
@@ -152,6 +199,8 @@ Books   5 entries, begun by the upgrade of noon, which cover 1 round
         3.50 EUR in 2 built-in wallets, open stakes included
         7 JPY in 1 built-in wallet, open stakes included
 Told    3 receipts: 2 in the logs as told, 1 not covered
+        round r: seats 1, 2 of the player "ada", with 2.00 EUR staked and 4.00 EUR paid
+        round r: no seat and no money, as for someone who only watched
 Priced  round v, voided: by the chart it would have paid 4.00 EUR on 2.00 EUR
 Reports compared with the logs up to midnight
 State   left as it was, so the next run meets the same findings unless it is given --accept

@@ -103,6 +103,7 @@ it('has examples that work on the demo, as given and in order', async () => {
   // As the document says, the demo has no operator's wallet, and a finish waits for ten idle minutes.
   expect(refused).toEqual({
     finishRound: '409 not_idle',
+    readRoundDocument: '404 not_found',
     retryWalletCall: '404 not_found',
     retryWalletCalls: '404 not_found',
     resolveWalletCall: '404 not_found',

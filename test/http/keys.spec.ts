@@ -38,7 +38,7 @@ const WRITES = {
     'deleteLanguage',
   ],
   policy: ['changeOperator'],
-  rounds: ['voidRound', 'finishRound'],
+  rounds: ['voidRound', 'finishRound', 'createRoundLink'],
   promotions: ['createGrants', 'cancelGrant'],
   webhooks: [
     'createWebhook',

@@ -229,6 +229,7 @@ describe('a void', () => {
       record,
       ledger,
       voidKeyName: null,
+      finish: null,
       walletCalls: [],
     });
     expect(verdict(await player.act(round, 'stand'))).toBe('409 round_over');

@@ -227,7 +227,8 @@ describeOnPostgres('ventuno audit', () => {
       await casino.prepared.step('1 minute');
       expect(verdict(await finish(operator.auditor, round))).toBe('403 forbidden');
 
-      const { record } = ok(await finish(operator, round));
+      const { record, finish: note } = ok(await finish(operator, round));
+      expect(note).toMatchObject({ fromSeq: round.events.length, reason: 'Abandoned' });
       expect(record).toMatchObject({ status: 'settled', void: null, players: [{ paid: 0 }] });
       expect(record.events.find(({ by }) => by)).toMatchObject({ action: 'stand', by: 'timeout' });
       expect(ok(await finish(operator, round)).record).toEqual(record);
@@ -244,6 +245,16 @@ describeOnPostgres('ventuno audit', () => {
         warnings: [],
         audit: { priced: [{ ...price, how: 'finished' }] },
       });
+      const { url } = ok(await operator.post(`/rounds/${round.id}/links`, { reason: 'A dispute' }));
+      const document = ok(await operator.post('/round-document', { token: url.split('#')[1] }));
+      expect(document.finishedFromSeq).toBe(note.fromSeq);
+      const verified = await auditor.verify(await auditor.fetch(), '--round', round.id);
+      expect(verified.round.history).toEqual(
+        expect.arrayContaining([
+          expect.stringContaining('Seat 1 stands (staff finished the round)'),
+          `  Finished by key ${note.keyId}: "Abandoned"`,
+        ]),
+      );
     });
 
     it('may be a shared one that was never dealt, but not one that has ended', async () => {
@@ -266,7 +277,7 @@ describeOnPostgres('ventuno audit', () => {
         (await operator.all('/audit/changes', { subject: 'round' })).map(({ action }) => action),
       ).toEqual(['voided', 'finished']);
       expect(await operator.read('/audit/reports/voids.csv')).toMatch(
-        /wouldHaveStaked,wouldHavePaid,houseGain,keyName\r\n.*A fault,\d+,\d+,-?\d+/,
+        /wouldHaveStaked,wouldHavePaid,houseGain,keyName,.*\r\n.*A fault,\d+,\d+,-?\d+/,
       );
       expect(await auditor.verify(await auditor.fetch())).toMatchObject({
         status: 0,

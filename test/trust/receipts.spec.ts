@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { parseNote } from '../../src/evidence/checkpoint';
 import { digestOf, roundReceiptText, snapshotOf } from '../../src/evidence/receipt';
 import { tookOwnSeed } from '../../src/evidence/receipt-check';
+import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { packagePath } from '../../src/infra/common/package-root';
 import { Refusal } from '../../src/infra/common/refusal';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
@@ -328,4 +329,30 @@ it('gives a player the export of their own solo round, and of no other', async (
   expect(verdict(await evidence(other, open))).toBe('404 not_found');
   const sharing = await seat(null, await operator.createTable({ ...SHARED, seats: 1 }));
   expect(verdict(await evidence(sharing, await sharing.play()))).toBe('403 forbidden');
+});
+
+it('names the player whose seats a shared reply calls its own, and fails seats that were no player’s', async () => {
+  const { operator, auditor } = await openHost();
+  const table = await operator.createTable({ mode: 'shared', seats: 2 });
+  const ann = await casino.seatFor(table, 'T T 9 T 8 T', { playerId: 'ann' }, operator);
+  const bob = await operator.seat(table, { playerId: 'bob' });
+  ok(await ann.bet(100));
+  const reply = await bob.finish(ok(await ann.act(ok(await bob.bet(700)), 'stand')));
+  await operator.sealed();
+  const marking = (seats) => ({
+    ...reply,
+    seats: reply.seats.map((each) => ({ ...each, mine: seats.includes(each.seat) })),
+    ...wagerTotalsOf(reply.events, seats),
+  });
+  const receipts = [reply, marking([1]), marking([]), marking([1, 2])];
+  expect(await auditor.verify({ ...(await auditor.fetch()), receipts })).toMatchObject({
+    discrepancies: [{ line: 4, message: expect.stringContaining('marks seats 1, 2 as mine') }],
+    receipts: {
+      claims: [
+        { playerId: 'bob', seats: [2], staked: 700, paid: reply.paid },
+        { playerId: 'ann', seats: [1], staked: 100, paid: 200 },
+        { playerId: null, seats: [], staked: 0, paid: 0 },
+      ],
+    },
+  });
 });

@@ -10,7 +10,6 @@ export * from './package-root';
 export * from './parse-time';
 export * from './printable';
 export * from './refusal';
-export * from './repeated-key';
 export * from './semaphore';
 export * from './text-files';
 export * from './threads';

@@ -22,6 +22,7 @@ export const REFUSALS = {
   not_sealed: [409, 'The round is not in the log yet'],
   external_wallet: [409, 'The operator keeps this balance'],
   theme_in_use: [409, 'A table has the theme'],
+  link_expired: [410, 'The link has expired or was withdrawn'],
   payload_too_large: [413, 'The body is too large'],
   unsupported_media_type: [415, 'The body is not JSON'],
   invalid_bet: [422, 'The table does not take this bet'],

@@ -19,6 +19,7 @@ type Purpose =
   | 'session'
   | 'reference'
   | 'token'
+  | 'round-link'
   | 'grant'
   | 'game'
   | 'analysis'

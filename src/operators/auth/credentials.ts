@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 
 /** The prefix says where to look a credential up, and lets secret scanners recognise one. */
-export const PREFIXES = { key: 'vk_', token: 'vs_' } as const;
+export const PREFIXES = { key: 'vk_', token: 'vs_', link: 'vl_' } as const;
 
 export const newCredential = (kind: keyof typeof PREFIXES, bytes = randomBytes(32) as Buffer) =>
   PREFIXES[kind] + bytes.toString('base64url');

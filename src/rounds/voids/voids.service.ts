@@ -5,7 +5,7 @@ import { EditedRound } from '../decide/play-state';
 import { checkNotSettled } from '../decide/void';
 import { findOpenInstances } from '../instances.repository';
 import { CommandsService } from '../play/commands.service';
-import { findFinishedFrom, getRoundStatus } from '../rounds.repository';
+import { findFinish, getRoundStatus } from '../rounds.repository';
 import type { InstanceKey } from '../stored/table-instance.entity';
 import { EditedRoundsService, type Void } from './edited-rounds.service';
 import { agreesWithLedger } from './stakes.repository';
@@ -34,7 +34,7 @@ export class VoidsService {
     const [instance] = await findOpenInstances(this.database, operatorId, roundId);
     if (instance) await this.commands.run({ type: 'finish', instance, roundId, keyId, reason });
     const status = await getRoundStatus(this.database, operatorId, roundId);
-    if ((await findFinishedFrom(this.database, operatorId, roundId)) === undefined) {
+    if (!(await findFinish(this.database, operatorId, roundId))) {
       throw new Refusal('round_over', `The round is ${status}.`, { roundId });
     }
   }

@@ -31,6 +31,9 @@ export interface SavedBooks {
   walletUse: [number, boolean][];
 }
 
+/** An operator's finish of an idle round. `fromSeq` is the first event that the finish played. */
+export type Finish = Pick<EntryOf<'change'>, 'keyId' | 'reason'> & { fromSeq: number };
+
 type TableVersion = Pick<RoundRecord, 'tableId' | 'gameId' | 'currency' | 'rules' | 'terms'>;
 
 const versionOf = ({ tableId, gameId, currency, rules, terms }: TableVersion) =>
@@ -38,8 +41,7 @@ const versionOf = ({ tableId, gameId, currency, rules, terms }: TableVersion) =>
 
 /** Keeps what the entries say about rounds, and checks each round's terms and timeouts against that. */
 export class BooksState {
-  /** For each round that an operator finished, the first event that the finish played. */
-  private readonly finishes = new Map<string, number>();
+  private readonly finishes = new Map<string, Finish>();
   private readonly facts: Omit<SavedBooks, 'versions' | 'digests' | 'clockSteps' | 'walletUse'>;
   private readonly versions: Set<string>;
   private readonly digests: Set<string>;
@@ -85,9 +87,13 @@ export class BooksState {
     this.findings.fail('terms', 'terms', message, where);
   }
 
+  findFinish(roundId: string): Finish | undefined {
+    return this.finishes.get(roundId);
+  }
+
   /** Gives the first event that an operator's finish played, if the books claim a finish and the claim can be true. */
   checkFinish({ record: { id, events }, where }: RoundLine): number | undefined {
-    const fromSeq = this.finishes.get(id);
+    const fromSeq = this.findFinish(id)?.fromSeq;
     if (fromSeq === undefined || couldFinishFrom(events, fromSeq)) return fromSeq;
     const message = `the books say that the round was finished from here, but no turn had been idle for ${IDLE_SECONDS_TO_FINISH} s`;
     this.findings.fail('clocks', `events[${fromSeq}]`, message, where);
@@ -134,9 +140,11 @@ export class BooksState {
     };
   }
 
-  private addChange({ action, subjectId, after, at, beforeUpgrade }: EntryOf<'change'>): void {
+  private addChange(change: EntryOf<'change'>): void {
+    const { action, subjectId, keyId, reason, after, at, beforeUpgrade } = change;
     const { fromSeq } = { ...after } as Fields;
-    if (action === 'finished' && isCount(fromSeq)) this.finishes.set(subjectId, fromSeq);
+    if (action === 'finished' && isCount(fromSeq))
+      this.finishes.set(subjectId, { fromSeq, keyId, reason });
     if (action === 'connected') this.facts.hasHadWallet = true;
     if (action !== 'recovered' || !beforeUpgrade || !this.isBeforeUpgrade(at)) return;
     this.facts.recoveredAt = at;

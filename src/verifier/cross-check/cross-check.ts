@@ -62,7 +62,7 @@ export class CrossCheck {
   notedRounds = 0;
   private readonly findings: Findings;
   private readonly entries: AsyncGenerator<EntryLine, void> | undefined;
-  private readonly booksState: BooksState;
+  readonly booksState: BooksState;
   private readonly chain: Chain;
   private readonly balances: Balances;
   private readonly exclusions: Exclusions;

@@ -1,13 +1,19 @@
 import {
+  BadLine,
   type BookLine,
   type ExportHeader,
   type ExportLine,
   INSTANT,
   isSelective,
+  type Line,
   listOf,
   type LogName,
+  NotJson,
   OBJECT,
   optional,
+  parseObject,
+  requireShape,
+  requireUndamaged,
   type Shape,
   show,
   TEXT,
@@ -17,9 +23,7 @@ import type { Fields } from '../../game/engine';
 import { UsageError } from '../../infra/common';
 import { FILTER_FIELDS } from '../filter';
 import { inLog, type Where } from '../findings';
-import { requireUndamaged } from './damaged-note';
-import { BadLine, CutShort, type Line } from './lines';
-import { NotJson, parseObject, requireShape } from './strict-json';
+import { CutShort } from './lines';
 
 const COUNT = wholeFrom(0);
 export const PROOF = listOf(TEXT, 'a list of hashes');

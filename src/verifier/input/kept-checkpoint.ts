@@ -1,8 +1,14 @@
-import { type Checkpoint, parseNote } from '../../evidence';
+import {
+  BadLine,
+  type Checkpoint,
+  MAX_LINE_BYTES,
+  parseNote,
+  repeatedKeyIn,
+  requireUndamaged,
+} from '../../evidence';
 import { isObject } from '../../game/engine';
-import { type Chunks, repeatedKeyIn, UsageError } from '../../infra/common';
-import { requireUndamaged } from './damaged-note';
-import { BadLine, linesOf, MAX_LINE_BYTES } from './lines';
+import { type Chunks, UsageError } from '../../infra/common';
+import { linesOf } from './lines';
 
 export interface KeptCheckpoint extends Checkpoint {
   note: string;

@@ -1,24 +1,8 @@
-import { type Chunks, decodeText, UsageError } from '../../infra/common';
-
-export const MAX_LINE_BYTES = 1024 * 1024;
+import { BadLine, type Line, MAX_LINE_BYTES } from '../../evidence';
+import { type Chunks, decodeText } from '../../infra/common';
 
 /** A CR at the end of a chunk may be half of a CRLF, so it waits for the next character. */
 const LINE_END = /\r\n|\n|\r(?!$)/;
-
-export interface Line {
-  /** It starts at 1 and counts blank lines, as an editor does. */
-  number: number;
-  text: string;
-  /** The leaf hash, if a thread has found that the line is strict JSON and that its round replays. */
-  replayedLeaf?: Uint8Array;
-}
-
-/** A fault in a file that keeps it from being read. The caller adds the file's name. */
-export class BadLine extends UsageError {
-  constructor(number: number, cause: string) {
-    super(`line ${number}: ${cause}`);
-  }
-}
 
 /** The file ends in the middle of its data. */
 export class CutShort extends BadLine {}

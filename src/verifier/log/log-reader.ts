@@ -6,6 +6,7 @@ import {
   isPartial,
   isSelective,
   leafHashOf,
+  type Line,
   type LogName,
   mismatch,
   mismatchesInEntry,
@@ -20,7 +21,7 @@ import { nodeHashes } from '../../infra/crypto';
 import { type Fault, fault, type Findings, inLog, type Where } from '../findings';
 import { type EntryLine, type LineOf, readHeader, readLines } from '../input/export-reader';
 import { named, naming } from '../input/files';
-import { CutShort, type Line, linesOf } from '../input/lines';
+import { CutShort, linesOf } from '../input/lines';
 import { replayAhead } from '../threads/replay-ahead';
 import { ownKeyOf, type Trust, type TrustedKey } from '../trust';
 import { faultsInCosignatures } from './cosignatures';

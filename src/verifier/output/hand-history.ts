@@ -2,6 +2,7 @@ import {
   INSTANT,
   layOnFelt,
   mismatchesInRecord,
+  nameOfSeats,
   type RecordedPlayer,
   type RoundRecord,
   show,
@@ -13,16 +14,16 @@ import {
   emptyFelt,
   type EventOf,
   type Felt,
-  type Fields,
   freeChipsIn,
   type GameEvent,
   handAt,
-  isObject,
   returnsFreeChip,
   seatAt,
   totalOf,
 } from '../../game/engine';
+import type { Finish } from '../cross-check/books-state';
 import { type Money, moneyIn } from './money-text';
+import { describeRules } from './rules-text';
 
 const DOES: Record<Action, string> = {
   hit: 'hits',
@@ -36,21 +37,17 @@ const DOES: Record<Action, string> = {
 };
 
 /** Describes the round as it is stored. This does not check the round. */
-export function handHistoryOf(record: RoundRecord): string[] {
+export function handHistoryOf(record: RoundRecord, finish?: Finish): string[] {
   const unknown = unknownFormatIn(record);
   if (unknown) return [`This round cannot be shown: ${unknown}.`];
   const [fault] = mismatchesInRecord(record);
   if (fault) return [`This round cannot be shown: its ${fault.field} is not ${fault.expected}.`];
   const money = moneyIn(record.currency);
-  const told = describeEvents(record.events, record.currency);
-  const { sideBets, ...rules }: Fields = isObject(record.rules) ? record.rules : {};
+  const told = describeEvents(record.events, record.currency, finish?.fromSeq);
   return [
     `Round ${record.id}`,
     `  Table       ${record.tableId} of ${record.operator}, playing ${record.gameId}`,
-    `  Rules       ${Object.entries(rules)
-      .map(([rule, value]) => `${rule} ${plain(value)}`)
-      .join(', ')}`,
-    ...[sideBets ?? []].flat().map((sideBet) => `  Side bet    ${plain(sideBet)}`),
+    ...describeRules(record).map((rule, place) => `  ${(place ? '' : 'Rules').padEnd(12)}${rule}`),
     `  Played      ${record.startedAt} to ${record.endedAt}`,
     `  Commitment  ${plain(record.serverSeedHash)}`,
     `  Seed        ${plain(record.serverSeed)}`,
@@ -61,19 +58,24 @@ export function handHistoryOf(record: RoundRecord): string[] {
     }),
     '',
     ...(record.void
-      ? [`  Voided by ${voider(record.void.keyId)}: ${show(record.void.reason)}`]
+      ? [`  Voided by ${authorOf(record.void.keyId)}: ${show(record.void.reason)}`]
       : []),
+    ...(finish ? [`  Finished by ${authorOf(finish.keyId)}: ${show(finish.reason)}`] : []),
     ...record.players.map((player) => `  ${accountOf(player, record.events, money)}`),
   ];
 }
 
-/** A sentence for each event. */
-export function describeEvents(events: readonly GameEvent[], currency: string): string[] {
+/** A sentence for each event. Staff finished the round from the event `finishedFrom` on. */
+export function describeEvents(
+  events: readonly GameEvent[],
+  currency: string,
+  finishedFrom = Infinity,
+): string[] {
   const [felt, money] = [emptyFelt(), moneyIn(currency)];
-  return events.map((event) => describeEvent(felt, event, money));
+  return events.map((event, seq) => describeEvent(felt, event, money, seq >= finishedFrom));
 }
 
-function describeEvent(felt: Felt, event: GameEvent, money: Money): string {
+function describeEvent(felt: Felt, event: GameEvent, money: Money, isByStaff: boolean): string {
   if (event.type === 'round_settled') return 'The round is settled';
   if (event.type === 'round_voided') return 'The round is void, and every stake is returned';
   if (event.type === 'shoe_stacked') return `A sandbox stacks the shoe with ${show(event.cards)}`;
@@ -99,7 +101,8 @@ function describeEvent(felt: Felt, event: GameEvent, money: Money): string {
       return `Dealer turns up ${event.card}: ${held(felt.dealer.cards)}`;
     case 'action_taken': {
       const cost = event.amount > 0 ? ` for ${money(event.amount)}` : '';
-      const late = event.by === 'timeout' ? ' (time ran out)' : '';
+      const cause = isByStaff ? 'staff finished the round' : 'time ran out';
+      const late = event.by === 'timeout' ? ` (${cause})` : '';
       return `${handOf(felt, event.seat, event.hand).name} ${DOES[event.action]}${cost}${late}`;
     }
     case 'insurance_settled':
@@ -135,9 +138,8 @@ function held(cards: Card[]): string {
 
 function accountOf(player: RecordedPlayer, events: readonly GameEvent[], money: Money): string {
   const { playerId, seats, clientSeed, staked, paid } = player;
-  const where = `${seats.length === 1 ? 'seat' : 'seats'} ${seats.join(', ')}`;
   const seed = clientSeed === null ? 'no client seed' : `client seed ${clientSeed}`;
-  return `Player ${show(playerId)} (${where}; ${seed}) staked ${money(staked)}${andFreeChips(events, seats)} and was paid ${money(paid)}`;
+  return `Player ${show(playerId)} (${nameOfSeats(seats)}; ${seed}) staked ${money(staked)}${andFreeChips(events, seats)} and was paid ${money(paid)}`;
 }
 
 /** The words that follow a stake in cash, if these seats, or any seats, also had free chips. */
@@ -147,5 +149,5 @@ export function andFreeChips(events: readonly GameEvent[], seats?: readonly numb
   return length === 1 ? ' plus a free chip' : ` plus ${length} free chips`;
 }
 
-const voider = (keyId: string | null) => (keyId === null ? 'the command line' : `key ${keyId}`);
+const authorOf = (keyId: string | null) => (keyId === null ? 'the command line' : `key ${keyId}`);
 const plain = (value: unknown): string => (typeof value === 'string' ? value : show(value));

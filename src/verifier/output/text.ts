@@ -1,9 +1,10 @@
-import { isSelective } from '../../evidence';
+import { type Claim, describeClaim, isSelective } from '../../evidence';
 import { printable } from '../../infra/common';
 import type { AuditSummary } from '../audit/run';
 import { CHECKS } from '../check-names';
 import type { Summary } from '../export-check';
 import type { Finding, Warning } from '../findings';
+import type { ReceiptsSummary } from '../receipts/receipts-check';
 import { moneyIn } from './money-text';
 
 const MAX_LISTED = 50;
@@ -40,6 +41,7 @@ function* summaryLines(summary: Summary, failures: number): Generator<string> {
   yield `Key     ${checkpoint.verifierKey}`;
   yield `Export  ${summary.partial ? `the part that matches ${JSON.stringify(filter)}` : 'the whole log'}`;
   yield* crossCheckLines(summary);
+  if (summary.receipts) yield* receiptLines(summary.receipts, summary.round?.record.id);
   if (summary.audit) yield* auditLines(summary.audit);
   yield '';
   for (const { name, ok } of summary.checks)
@@ -68,11 +70,7 @@ function* warningLines(heading: string, warnings: Warning[]): Generator<string> 
   }
 }
 
-function* crossCheckLines({
-  roundsWithoutClientSeed,
-  books,
-  receipts,
-}: Summary): Generator<string> {
+function* crossCheckLines({ roundsWithoutClientSeed, books }: Summary): Generator<string> {
   if (roundsWithoutClientSeed > 0)
     yield `Seeds   ${counted(roundsWithoutClientSeed, 'round')} without a client seed, where the host could have chosen the cards`;
   if (books) {
@@ -84,8 +82,17 @@ function* crossCheckLines({
       yield `        ${moneyIn(currency)(total)} in ${counted(wallets.length, 'built-in wallet')}, open stakes included`;
     }
   }
-  if (receipts)
-    yield `Told    ${counted(receipts.count, 'receipt')}: ${receipts.agreed} in the logs as told, ${receipts.notCovered} not covered`;
+}
+
+function* receiptLines(receipts: ReceiptsSummary, shownRoundId?: string): Generator<string> {
+  const { count, agreed, notCovered } = receipts;
+  yield `Told    ${counted(count, 'receipt')}: ${agreed} in the logs as told, ${notCovered} not covered`;
+  const isShown = ({ roundId }: Claim) => Number(roundId === shownRoundId);
+  const claims = receipts.claims.toSorted((a, b) => isShown(b) - isShown(a));
+  for (const claim of claims.slice(0, MAX_LISTED))
+    yield `        round ${claim.roundId}: ${describeClaim(claim, moneyIn(claim.currency))}`;
+  if (claims.length > MAX_LISTED)
+    yield `        ${claims.length - MAX_LISTED} more, which --json lists`;
 }
 
 function* auditLines({ reportsCheckedTo, priced, state }: AuditSummary): Generator<string> {

@@ -1,5 +1,6 @@
 import {
   type BookLine,
+  type Claim,
   differenceBetween,
   digestOf,
   type ExportHeader,
@@ -7,21 +8,25 @@ import {
   hasEnded,
   isSameTransfer,
   type LogName,
+  mergeClaim,
+  readClaim,
+  readReplies,
   readSavedReceipt,
   readTransferReceipt,
   type Retired,
   retirementIn,
   type RoundSnapshot,
+  type SavedReply,
+  type SavedRound,
   snapshotOf,
   TRANSFER_RECEIPT,
   type Transferred,
 } from '../../evidence';
-import { fileChunks } from '../../infra/common';
+import { decodeText, fileChunks } from '../../infra/common';
 import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
 import { instanceName, instanceNameOf } from '../cross-check/chain';
 import { fault, type Findings, type Where } from '../findings';
 import { naming } from '../input/files';
-import { readReplies, type SavedReply } from '../input/replies';
 import { getOrInsert } from '../maps';
 import { keyNamedIn, type TrustedKey } from '../trust';
 import { contrast, resultOf, transferInWords } from './contrast';
@@ -32,6 +37,8 @@ export interface ReceiptsSummary {
   count: number;
   agreed: number;
   notCovered: number;
+  /** For each round and player, what the latest reply that agrees with the log vouches for. */
+  claims: Claim[];
 }
 
 /** What an audit's earlier runs read. The audit's own exports leave that out. */
@@ -47,13 +54,14 @@ export interface Absence {
   proof?: string;
 }
 
+const NOT_AUTHENTIC = 'this reply is not authentic';
 const RETIRED = 'its key had been retired by then';
 
 /** Compares what players and cashiers were told with what was logged. */
 export class ReceiptsCheck {
-  readonly counts: ReceiptsSummary = { count: 0, agreed: 0, notCovered: 0 };
+  readonly counts: ReceiptsSummary = { count: 0, agreed: 0, notCovered: 0, claims: [] };
   /** Receipts wait here, by the id of their round or transfer, until a log shows it. */
-  private readonly rounds = new Map<string, KeptReceipt<RoundSnapshot>[]>();
+  private readonly rounds = new Map<string, KeptReceipt<SavedRound>[]>();
   private readonly transfers = new Map<string, KeptReceipt<Transferred>[]>();
   /** The log's latest round at each table instance that a receipt names, and the round that was dealt from each such commitment. */
   private readonly latestAt = new Map<string, { id: string; startedAt: string } | null>();
@@ -73,7 +81,7 @@ export class ReceiptsCheck {
   }
 
   addFile(file: string): Promise<this> {
-    return naming(file, () => this.addAll(readReplies(fileChunks(file))));
+    return naming(file, () => this.addAll(readReplies(decodeText(fileChunks(file)))));
   }
 
   async addAll(replies: AsyncIterable<SavedReply>): Promise<this> {
@@ -87,7 +95,7 @@ export class ReceiptsCheck {
       const signed = isTransfer
         ? readTransferReceipt(checker, fields)
         : readSavedReceipt(checker, fields);
-      if (typeof signed === 'string') this.fail(`this reply is not authentic: ${signed}`, where);
+      if (typeof signed === 'string') this.fail(`${NOT_AUTHENTIC}: ${signed}`, where);
       else if ('events' in signed) this.keepRound(signed, where, key);
       else getOrInsert(this.transfers, signed.id, []).push(new KeptReceipt(signed, where, key));
     }
@@ -106,11 +114,20 @@ export class ReceiptsCheck {
     if (!kept) return;
     this.rounds.delete(id);
     const logged = snapshotOf(record, record.terms.mode, digestOf(nodeHashes, { ...record.rules }));
+    let claims: Claim[] = [];
     for (const seen of kept) {
       if (this.isPastReach(seen, 'rounds', index) && differenceBetween(seen.signed, logged))
         this.notCovered([seen], RETIRED);
-      else if (this.agrees(seen, logged, 'the log')) this.counts.agreed += 1;
+      else if (this.agrees(seen, logged, 'the log')) {
+        const claim = readClaim(seen.signed, record);
+        if (typeof claim === 'string') this.fail(`${NOT_AUTHENTIC}: ${claim}`, seen.where);
+        else {
+          this.counts.agreed += 1;
+          claims = mergeClaim(claims, claim);
+        }
+      }
     }
+    this.counts.claims.push(...claims);
   }
 
   checkEntry({ index, entry }: BookLine): void {
@@ -186,7 +203,7 @@ export class ReceiptsCheck {
     return isRetired ? this.retired.get(text) : undefined;
   }
 
-  private keepRound(signed: RoundSnapshot, where: Where, key: TrustedKey): void {
+  private keepRound(signed: SavedRound, where: Where, key: TrustedKey): void {
     const { tableId, playerId, serverSeedHash, nextServerSeedHash } = signed;
     getOrInsert(this.rounds, signed.id, []).push(new KeptReceipt(signed, where, key));
     this.latestAt.set(instanceName(tableId, playerId), null);

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
+import type { Line } from '../../evidence';
 import { inOrder, TASKS_PER_THREAD, Threads } from '../../infra/common';
-import type { Line } from '../input/lines';
 import type tasks from './worker';
 
 /** Fewer rounds are checked sooner than threads can start and warm up. */

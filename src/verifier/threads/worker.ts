@@ -1,7 +1,5 @@
-import { checkRecord, type ExportLine, leafHashOf } from '../../evidence';
+import { BadLine, checkRecord, type ExportLine, leafHashOf, parseObject } from '../../evidence';
 import { nodeHashes } from '../../infra/crypto';
-import { BadLine } from '../input/lines';
-import { parseObject } from '../input/strict-json';
 
 /** Gives the leaf hash in base64, or null unless the line is strict JSON and its round replays. */
 function replayLine(text: string): string | null {

@@ -1,3 +1,4 @@
+import type { Round } from '#client';
 import type { components } from '../generated/api';
 
 export type Schemas = components['schemas'];
@@ -10,3 +11,6 @@ export type RoundEvent = Omit<Schemas['RoundEvent'], 'cards'> & { cards?: readon
 export type Rules = Schemas['Rules'];
 export type Table = Schemas['Table'];
 export type Theme = Schemas['Theme'];
+
+/** Its round has the client library's closer types, which tell the events apart. */
+export type RoundDocument = Omit<Schemas['RoundDocument'], 'round'> & { round: Round };

@@ -91,6 +91,14 @@ export function reload(): void {
   showPage();
 }
 
+/** Adds to the address what the page already shows, with no redrawing and no new entry in the tab's history. */
+export function noteInAddress(more: Query): void {
+  const shown = route.peek();
+  const query = { ...shown.query, ...more };
+  history.replaceState(history.state, '', linkTo(shown.page, query));
+  route.value = { ...shown, query };
+}
+
 export function navigate(page: string, query: Query): void {
   const link = linkTo(page, query);
   if (link === location.hash) reload();

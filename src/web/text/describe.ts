@@ -23,8 +23,13 @@ export const nameOfTotal = (
   { total, soft }: { total: number; soft: boolean },
 ): string => (soft && total < 21 ? words.softTotal : words.total);
 
-/** An event as a sentence, for a screen reader or an auditor. */
-export function describeEvent(words: Words, money: Money, event: RoundEvent): string {
+/** An event as a sentence, for a screen reader or an auditor. Staff finished the round from the event `finishedFrom` on. */
+export function describeEvent(
+  words: Words,
+  money: Money,
+  event: RoundEvent,
+  finishedFrom?: number | null,
+): string {
   const { type, seat, hand, card, amount = 0 } = event;
   const place = seat === undefined ? words.dealer : words.seat({ seat });
   const who = hand ? `${place}, ${words.hand({ hand: hand + 1 })}` : place;
@@ -45,7 +50,9 @@ export function describeEvent(words: Words, money: Money, event: RoundEvent): st
     case 'card_revealed':
       return `${who}: ${nameOfCard(words, card)}`;
     case 'action_taken': {
-      const late = event.by === 'timeout' ? ` (${words.timedOut})` : '';
+      const isByStaff = event.seq >= (finishedFrom ?? Infinity);
+      const cause = isByStaff ? words.document.byCasino : words.timedOut;
+      const late = event.by === 'timeout' ? ` (${cause})` : '';
       return `${who}: ${wordFor(words.actions, event.action)}${sum}${late}`;
     }
     case 'hand_settled':

@@ -121,6 +121,8 @@ function describeAction({ subject, subjectId, action, ...change }: Schemas['Chan
     granted: () =>
       `granted ${it} ${chips('count')}${all.tableIds ? ` for ${text('tableIds')}` : ''}, until ${text('expiresAt')}${campaign}`,
     grant_cancelled: () => `cancelled a grant to ${it}, with ${chips('remaining')} left${campaign}`,
+    link_created: () =>
+      `made a link to the document of ${it} for ${text('playerId')}, until ${text('expiresAt')}`,
     session_ended: () => `ended a session of ${it}`,
     seed_replaced: () => `replaced an edited commitment at ${it}`,
     acknowledged: () => `acknowledged what the sealer refused: ${text('fault')}`,

@@ -1,10 +1,15 @@
 import { browserHashes as hashes, nullOn, verifyInBrowser as verify } from '#client';
 import {
+  BadFile,
+  describeClaim,
   differenceBetween,
   digestOf,
   hashFromBase64,
   leafHashOf,
+  mergeClaim,
   parseVerifierKey,
+  readClaim,
+  readReplies,
   readSavedReceipt,
   type RoundRecord,
   snapshotOf,
@@ -13,26 +18,36 @@ import {
 } from '../../../evidence';
 import type { Fields } from '../../../game/engine';
 import { useTask } from '../../common/loading';
+import { moneyIn } from '../../text/money';
 import { api, read } from '../access';
+import { decimalsOf } from '../amounts';
 import { pluralize } from '../format';
 import { Banner, type BannerProps, ErrorMessage, Panel, Progress } from '../parts';
 
-const MAX_BYTES = 20_000_000;
-
-/** The file may hold one reply, a JSON list of replies, or one reply on each line. */
-function repliesIn(text: string): Fields[] {
-  const parse = (json: string) => [JSON.parse(json) as Fields | Fields[]].flat();
-  try {
-    return parse(text);
-  } catch {
-    return text.split(/[\r\n]+/).flatMap((line, place) => {
-      try {
-        return line.trim() ? parse(line) : [];
-      } catch {
-        throw new Error(`This is no file of receipts: line ${place + 1} is not JSON.`);
-      }
-    });
+/** Like `ventuno verify`, this unpacks a file whose name ends in .gz, and obeys a byte-order mark. */
+async function* readText(file: File): AsyncGenerator<string> {
+  const { getEncoding } = await import('encoding-sniffer/sniffer');
+  const isPacked = /\.gz$/i.test(file.name);
+  const bytes = isPacked
+    ? file.stream().pipeThrough(new DecompressionStream('gzip'))
+    : file.stream();
+  const reader = bytes.getReader();
+  const readChunk = () =>
+    reader
+      .read()
+      .catch(() => Promise.reject(new BadFile('its data is damaged, or cannot be opened')));
+  let decoder: TextDecoder | undefined;
+  for (let chunk = await readChunk(); !chunk.done; chunk = await readChunk()) {
+    decoder ??= new TextDecoder(getEncoding(chunk.value, { transportLayerEncodingLabel: 'utf-8' }));
+    yield decoder.decode(chunk.value, { stream: true });
   }
+}
+
+async function readRepliesOfRound(file: File, roundId: string): Promise<Fields[]> {
+  const replies: Fields[] = [];
+  for await (const { fields } of readReplies(readText(file)))
+    if (fields.id === roundId) replies.push(fields);
+  return replies;
 }
 
 /** Returns the verifier key, and whether a checkpoint signed by it includes this record. */
@@ -52,11 +67,7 @@ async function checkInclusion(record: RoundRecord) {
 }
 
 async function checkReceipts(file: File, record: RoundRecord): Promise<BannerProps> {
-  if (file.size > MAX_BYTES)
-    throw new Error('The file is too large for a browser. Use ventuno verify --receipts.');
-  const replies = repliesIn(await file.text()).filter(
-    (reply: Fields | null) => reply?.id === record.id,
-  );
+  const replies = await readRepliesOfRound(file, record.id);
   if (replies.length === 0)
     return { tone: 'neutral', title: 'The file has no receipt of this round' };
   const { key, isInLog } = await checkInclusion(record);
@@ -65,7 +76,6 @@ async function checkReceipts(file: File, record: RoundRecord): Promise<BannerPro
   const [difference] = snapshots.flatMap((snapshot) =>
     typeof snapshot === 'string' ? [] : (differenceBetween(snapshot, logged) ?? []),
   );
-  const fault = snapshots.find((snapshot) => typeof snapshot === 'string');
   if (difference) {
     const where =
       difference.in === 'events' ? `at event ${difference.seq}` : `in its ${difference.in}`;
@@ -75,6 +85,10 @@ async function checkReceipts(file: File, record: RoundRecord): Promise<BannerPro
       children: `The operator signed another version of the round, which differs ${where}.`,
     };
   }
+  const results = snapshots.map((each) =>
+    typeof each === 'string' ? each : readClaim(each, record),
+  );
+  const fault = results.find((result) => typeof result === 'string');
   if (fault)
     return {
       tone: 'warning',
@@ -82,10 +96,15 @@ async function checkReceipts(file: File, record: RoundRecord): Promise<BannerPro
       children: `It was altered, or is of a key that has been replaced, which ventuno verify can check: ${fault}.`,
     };
   const receipts = pluralize(replies.length, 'receipt');
+  const claims = results.filter((result) => typeof result !== 'string').reduce(mergeClaim, []);
+  const money = moneyIn('en', record.currency, await decimalsOf(record.currency));
+  const described = claims.map((claim) => describeClaim(claim, (amount) => money.full(amount)));
+  const vouched = `The file vouches for ${described.join(', and for ')}.`;
   if (isInLog === null)
     return {
       tone: 'neutral',
       title: `The record agrees with ${receipts}, but is not in the log yet`,
+      children: vouched,
     };
   if (!isInLog)
     return {
@@ -93,10 +112,9 @@ async function checkReceipts(file: File, record: RoundRecord): Promise<BannerPro
       title: `The record agrees with ${receipts}, but is not the one in the log`,
     };
   return {
-    tone: 'passed',
+    tone: claims.some(({ playerId }) => playerId !== null) ? 'passed' : 'warning',
     title: `The log agrees with ${receipts}`,
-    children:
-      'This browser checked the signatures, and the record’s place under the signed checkpoint.',
+    children: `${vouched} This browser checked the signatures, and the record’s place under the signed checkpoint.`,
   };
 }
 
@@ -110,7 +128,15 @@ export function Receipts({ record }: { record: RoundRecord }) {
         <span>The file that the player saved. It stays in this browser.</span>
         <input type="file" onChange={({ currentTarget }) => check(currentTarget.files?.[0])} />
       </label>
-      {task.isBusy ? <Progress of={task} /> : <ErrorMessage error={task.error} />}
+      {task.error instanceof BadFile ? (
+        <p class="refusal" role="alert">
+          This is no file of receipts: {task.error.message}.
+        </p>
+      ) : task.isBusy ? (
+        <Progress of={task} />
+      ) : (
+        <ErrorMessage error={task.error} />
+      )}
       {task.data && <Banner {...task.data} />}
     </Panel>
   );

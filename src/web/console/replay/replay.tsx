@@ -1,45 +1,37 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { MAX_SEATS } from '../../../game/engine';
-import { IconButton } from '../../common/icon';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { useLoaded } from '../../common/loading';
-import { Table } from '../../table/table';
+import { ReplayTable, useReplayPosition } from '../../table/replay';
 import { describeEvent } from '../../text/describe';
 import { en } from '../../text/words';
 import { api, read } from '../access';
 import { moneyOf } from '../amounts';
 import { Panel } from '../parts';
+import { noteInAddress, route } from '../route';
 import { formatTime } from '../zone';
 import type { CheckedRound } from './check-round';
 
-const STEP_MS = 650;
-const BARE_FELT = { dealer: { cards: [], total: 0, soft: false, hasHiddenCard: false }, seats: [] };
+/** Browsers limit how often the address may change, so it waits for a dragged slider to rest. */
+const ADDRESS_DELAY_MS = 150;
 
-/** The replay opens at the first wrong event, or else at the last event. */
-export function Replay({ round: { record, frames, suspects } }: { round: CheckedRound }) {
-  const last = frames.length - 1;
-  const [{ place, isStep }, setPosition] = useState({
-    place: Math.min(last, ...suspects),
-    isStep: false,
-  });
-  const [isPlaying, setPlaying] = useState(false);
+/** The replay opens at the event that the address names, or at the first wrong event, or else at the last event. */
+export function Replay({ round: { record, frames, suspects, finish } }: { round: CheckedRound }) {
+  const linked = route.peek().query.event ?? '';
+  const position = useReplayPosition(
+    frames.length,
+    /^\d+$/.test(linked) ? Number(linked) : Math.min(...suspects),
+  );
+  const { place, jump } = position;
+  const placeInAddress = useRef(place);
   const list = useRef<HTMLOListElement>(null);
-  const show = (wanted: number) =>
-    setPosition({ place: Math.max(0, Math.min(last, wanted)), isStep: wanted === place + 1 });
-  const jump = (wanted: number) => {
-    setPlaying(false);
-    show(wanted);
-  };
-  const toggle = () => {
-    if (!isPlaying && place === last) show(0);
-    setPlaying(!isPlaying);
-  };
 
-  useEffect(() => {
-    if (place === last) setPlaying(false);
-    if (!isPlaying) return undefined;
-    const timer = setTimeout(() => show(place + 1), STEP_MS);
+  useLayoutEffect(() => {
+    if (place === placeInAddress.current) return undefined;
+    const timer = setTimeout(() => {
+      placeInAddress.current = place;
+      noteInAddress({ event: String(place) });
+    }, ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
-  }, [isPlaying, place]);
+  }, [place]);
 
   // Only the list scrolls: scrollIntoView would move the page away from the table.
   useEffect(() => {
@@ -51,41 +43,17 @@ export function Replay({ round: { record, frames, suspects } }: { round: Checked
   const params = { path: { tableId: record.tableId } };
   const { chips = [], feltColour } =
     useLoaded(() => read(api.GET('/tables/{tableId}', { params }))).data ?? {};
-  const event = record.events[place];
-  const seats = [record.terms.seats, ...(frames[last]?.seats.map(({ seat }) => seat) ?? [])];
   return (
     <>
-      <section class="player" aria-label="Replay">
-        <div class="screen">
-          <Table
-            look={{ words: en, money, chips, beatMs: 400, feltColour }}
-            rules={record.rules}
-            seatCount={Math.min(MAX_SEATS, Math.max(...seats))}
-            felt={frames[place] ?? BARE_FELT}
-            event={isStep ? event : undefined}
-            active={event?.type === 'action_taken' ? event : null}
-          />
-        </div>
-        <div class="transport">
-          <IconButton icon="first" label="First event" onClick={() => jump(0)} />
-          <IconButton icon="previous" label="Previous event" onClick={() => jump(place - 1)} />
-          <IconButton
-            icon={isPlaying ? 'pause' : 'play'}
-            label={isPlaying ? 'Pause' : 'Play'}
-            onClick={toggle}
-          />
-          <IconButton icon="next" label="Next event" onClick={() => jump(place + 1)} />
-          <IconButton icon="last" label="Last event" onClick={() => jump(last)} />
-          <input
-            type="range"
-            aria-label="Event"
-            max={last}
-            value={place}
-            onInput={({ currentTarget }) => jump(currentTarget.valueAsNumber)}
-          />
-          <output>{event && describeEvent(en, money, event)}</output>
-        </div>
-      </section>
+      <ReplayTable
+        position={position}
+        look={{ words: en, money, chips, beatMs: 400, feltColour }}
+        rules={record.rules}
+        seatCount={record.terms.seats}
+        events={record.events}
+        frames={frames}
+        finishedFrom={finish?.fromSeq}
+      />
       <Panel title="Cards and decisions">
         <ol class="events" ref={list}>
           {record.events.map((item, index) => (
@@ -102,7 +70,8 @@ export function Replay({ round: { record, frames, suspects } }: { round: Checked
               >
                 <code>{item.seq}</code>
                 <span>
-                  {describeEvent(en, money, item)} {suspects.has(item.seq) && <b>(differs)</b>}
+                  {describeEvent(en, money, item, finish?.fromSeq)}{' '}
+                  {suspects.has(item.seq) && <b>(differs)</b>}
                 </span>
                 <code>{formatTime(item.at).slice(11) + item.at.slice(19, 23)}</code>
               </button>

@@ -12,6 +12,7 @@ import { RoundActions } from '../round-actions';
 import { formatTime } from '../zone';
 import { describeDetail } from './check-details';
 import { type CheckedRound, checkRound } from './check-round';
+import { DocumentLink } from './document-link';
 import { Ledger, Unpaid } from './ledger';
 import { Receipts } from './receipts';
 import { Replay } from './replay';
@@ -114,6 +115,12 @@ export function RoundPage({ roundId }: { roundId: string }) {
               {round.record.void.reason}
             </Banner>
           )}
+          {round.finish && (
+            <Banner tone="neutral" title={`Finished by: ${authorOf(round.finish)}`}>
+              {round.finish.reason}
+            </Banner>
+          )}
+          {round.record.endedAt && <DocumentLink record={round.record} />}
           <div class="replay" data-verified={round.verdict?.verified}>
             <Replay round={round} />
             {round.verdict && (

@@ -2,6 +2,7 @@ import type { Table } from '../../api/types';
 import { type Fact, Facts } from '../../common/facts';
 import { useLoaded } from '../../common/loading';
 import { wordFor } from '../../text/describe';
+import { ruleSections, type Section } from '../../text/rules';
 import { Paytable, percent } from '../limits-sign';
 import { ThemeLinks } from '../links';
 import { ownFreeChipsIn } from '../model/free-chips';
@@ -26,8 +27,6 @@ function spelledOut(seconds: number): string {
     unitDisplay: 'long',
   });
 }
-
-type Section = [title: string, sentences: (string | false)[]];
 
 function sideBetsSection({ sideBets }: Pick<Table, 'sideBets'>): Section {
   const { placing, paying, returns, ...kinds } = words.value.help.sideBets;
@@ -56,8 +55,6 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
   const { help } = words.value;
   const { oneOpenRound, maxIdleSeconds, sessionLossCaps } = session.value.policy;
   const cap = sessionLossCaps?.find(({ currency }) => currency === terms.currency);
-  const splits = rules.maxHands > 1;
-  const doublesAny = rules.doubleMin === 2 && rules.doubleMax === 20;
   return [
     [
       help.betting,
@@ -73,29 +70,7 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
       ],
     ],
     ...freeChipsSections(rules),
-    [
-      help.dealing,
-      [
-        help.decks({ decks: rules.decks }),
-        rules.holeCard === 'peek' ? help.peek : help.noHoleCard,
-        rules.dealerHitsSoft17 ? help.hitsSoft17 : help.stands,
-        rules.spadeBlackjackPays !== 'none' && help.spadeBonus({ odds: rules.spadeBlackjackPays }),
-      ],
-    ],
-    [
-      help.choices,
-      [
-        help.hitOrStand,
-        !!rules.charlieCards && help.charlie({ cards: rules.charlieCards }),
-        doublesAny ? help.doubleAny : help.double({ min: rules.doubleMin, max: rules.doubleMax }),
-        splits ? help.split[rules.splitBy]({ hands: rules.maxHands }) : help.noSplit,
-        splits && (rules.doubleAfterSplit ? help.doubleAfterSplit : help.noDoubleAfterSplit),
-        splits && help.splitAces[rules.splitAces],
-        rules.surrender && help.surrender,
-        rules.insurance && help.insurance,
-        rules.evenMoney && help.evenMoney,
-      ],
-    ],
+    ...ruleSections(words.value, rules),
     ...(terms.sideBets.length > 0 ? [sideBetsSection(terms)] : []),
     [
       help.interruptions,

@@ -1,10 +1,9 @@
-import { useState } from 'preact/hooks';
 import { type Round, seatsOf } from '#client';
+import { useState } from 'preact/hooks';
 import type { RoundEvent } from '../../api/types';
 import { Facts } from '../../common/facts';
 import { usePages } from '../../common/loading';
-import { dealerOf, Hand } from '../../table/hand';
-import { LookContext } from '../../table/look';
+import { PastHands } from '../../table/past-hands';
 import { describeEvent } from '../../text/describe';
 import { isWon } from '../model/felt-state';
 import { freeValueOf, ownFreeChipsIn } from '../model/free-chips';
@@ -51,30 +50,9 @@ function MoneySummary({ round }: { round: Round }) {
 }
 
 function Details({ round }: { round: Round }) {
-  const text = words.value;
-  const hands = round.seats
-    .filter(({ mine }) => mine)
-    .flatMap(({ seat, bet, grantId, hands: own }) =>
-      own.map((hand, index) => ({
-        label: text.seat({ seat }),
-        hand,
-        freeValue: grantId && index === 0 ? bet : 0,
-      })),
-    );
   return (
     <div class="stack">
-      <LookContext.Provider value={{ words: text, money: money.value, chips: [], beatMs: 0 }}>
-        <div class="past-hands">
-          {[{ label: text.dealer, hand: dealerOf(round.dealer), freeValue: 0 }, ...hands].map(
-            ({ label, hand, freeValue }, place) => (
-              <figure key={place}>
-                <figcaption class="muted">{label}</figcaption>
-                <Hand label={label} hand={hand} freeValue={freeValue} />
-              </figure>
-            ),
-          )}
-        </div>
-      </LookContext.Provider>
+      <PastHands round={round} words={words.value} money={money.value} />
       <MoneySummary round={round} />
       <RoundCheck round={round} {...client.value.verify(round)} />
     </div>

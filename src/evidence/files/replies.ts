@@ -1,7 +1,6 @@
 import type { Fields } from '../../game/engine';
-import { type Chunks, decodeText, UsageError } from '../../infra/common';
 import { requireUndamaged } from './damaged-note';
-import { BadLine, type Line, MAX_LINE_BYTES } from './lines';
+import { BadFile, BadLine, type Line, MAX_LINE_BYTES } from './line';
 import { parseObject } from './strict-json';
 
 export interface SavedReply {
@@ -14,14 +13,14 @@ export interface SavedReply {
 const MAX_REPLIES = 100_000;
 
 /** Reads saved replies: one a line, as an array, or indented one after another. */
-export async function* readReplies(source: Chunks): AsyncGenerator<SavedReply> {
+export async function* readReplies(text: AsyncIterable<string>): AsyncGenerator<SavedReply> {
   let count = 0;
-  for await (const line of objectsIn(source)) {
+  for await (const line of objectsIn(text)) {
     if (++count > MAX_REPLIES)
       throw new BadLine(line.number, `there are over ${MAX_REPLIES} replies: split the file`);
     yield replyIn(line);
   }
-  if (count === 0) throw new UsageError('it holds no reply');
+  if (count === 0) throw new BadFile('it holds no reply');
 }
 
 function replyIn(line: Line): SavedReply {
@@ -46,11 +45,11 @@ function describeOther(fields: Fields): string {
  * Finds where each outermost object begins and ends. Reading by lines would not do, because
  * `curl >> FILE` puts no line end between replies, and `jq` indents each reply over many lines.
  */
-async function* objectsIn(source: Chunks): AsyncGenerator<Line> {
+async function* objectsIn(text: AsyncIterable<string>): AsyncGenerator<Line> {
   let [number, previous, depth] = [1, '', 0];
   let object: Line = { number, text: '' };
   let state = 'plain' as 'plain' | 'string' | 'escape';
-  for await (const chunk of decodeText(source)) {
+  for await (const chunk of text) {
     for (const character of chunk) {
       if (character === '\r' || (character === '\n' && previous !== '\r')) number += 1;
       previous = character;

@@ -1,7 +1,8 @@
-import { mismatchesIn, type Shape, show } from '../../evidence';
 import { type Fields, isObject } from '../../game/engine';
-import { repeatedKeyIn } from '../../infra/common';
-import { BadLine, type Line } from './lines';
+import { show } from '../replay/discrepancy';
+import { mismatchesIn, type Shape } from '../shape';
+import { BadLine, type Line } from './line';
+import { repeatedKeyIn } from './repeated-key';
 
 const MAX_DEPTH = 16;
 
