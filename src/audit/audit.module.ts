@@ -15,6 +15,8 @@ import { LogController } from './exports/log.controller';
 import { HistorySearchService } from './history-search.service';
 import { PlayerDataController } from './player-data.controller';
 import { PlayerDataService } from './player-data.service';
+import { ProtectionController } from './protection/protection.controller';
+import { RefusalRecorderService } from './protection/refusal-recorder.service';
 import { RecordsController } from './rounds/records.controller';
 import { ReplayService } from './rounds/replay.service';
 import { SearchService } from './search.service';
@@ -40,6 +42,7 @@ import { TrailController } from './trail.controller';
     TotalsController,
     LogController,
     PlayerDataController,
+    ProtectionController,
   ],
   providers: [
     SearchService,
@@ -50,6 +53,7 @@ import { TrailController } from './trail.controller';
     DocumentsService,
     ExporterService,
     PlayerDataService,
+    RefusalRecorderService,
   ],
 })
 export class AuditModule {}

@@ -78,3 +78,27 @@ export const CALL_COLUMNS = {
   amounts: ['amount', 'bonusAmount'],
   times: ['createdAt', 'deliveredAt'],
 } as const;
+
+export const PROTECTION_COLUMNS = {
+  columns: [
+    'id',
+    'at',
+    'type',
+    'playerId',
+    'kind',
+    'period',
+    'currency',
+    'amount',
+    'previousAmount',
+    'effectiveAt',
+    'until',
+    'liftedAt',
+    'count',
+    'lastAt',
+    'reason',
+    'keyId',
+    'keyName',
+  ],
+  amounts: ['amount', 'previousAmount'],
+  times: ['at', 'effectiveAt', 'until', 'liftedAt', 'lastAt'],
+} as const;

@@ -1,1 +1,2 @@
 export { AuditModule } from './audit.module';
+export { RefusedStake } from './protection/refused-stake.entity';

@@ -17,6 +17,7 @@ import { listGrants } from '../promotions';
 import { listRounds, playerIn, type RoundRow, totalsOfPlayer, unpack } from '../rounds';
 import { type ListedSession, listSessions, summaryOf } from '../sessions';
 import { listWallets, searchWalletCalls } from '../wallet';
+import { searchRefusedStakes } from './protection/protection.repository';
 import { searchChanges, searchEntries } from './trail.repository';
 
 type List = (query: PageQuery) => Promise<Page<object>>;
@@ -66,6 +67,7 @@ export class PlayerDataService {
     return {
       exclusion: (page) => listExclusions(reader, { operatorId, playerId }, page),
       change: (page) => searchChanges(reader, operatorId, { ...page, ...subject }),
+      refusedStake: (page) => searchRefusedStakes(reader, operatorId, own(page)),
       grant: (page) => listGrants(reader, operatorId, own(page)),
       wallet: (page) => listWallets(reader, operatorId, own(page)),
       session: async (page) =>

@@ -37,7 +37,7 @@ export class SearchService {
     return this.heavy.step(ctx, (reader) => search(reader, ctx.operatorId, query));
   }
 
-  async download<Filter extends PeriodQuery, Item extends { currency: string }>(
+  async download<Filter extends PeriodQuery, Item extends { currency: string | null }>(
     ctx: RequestContext,
     filter: Filter & { currency?: string },
     file: { name: string; columns: CsvColumns<Item> },

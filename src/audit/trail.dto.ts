@@ -1,4 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
+import { SUBJECTS } from '../evidence';
 import { In, optional, orNull, Out, Paged, PageOf, PeriodQuery } from '../infra/http';
 import {
   anyObject,
@@ -10,7 +11,7 @@ import {
   time,
   uuid,
 } from '../infra/validation';
-import { KeyName, SUBJECTS } from '../operators';
+import { KeyName } from '../operators';
 import { AuditEntry, entryKind, MAX_CLOCK_GAP_SECONDS, transferReference } from '../wallet';
 
 const subject = oneOfGrowing(SUBJECTS);

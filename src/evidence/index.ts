@@ -1,5 +1,6 @@
 export * from './books';
 export * from './bytes';
+export * from './change-subjects';
 export * from './checkpoint';
 export * from './claim';
 export * from './cosignature';

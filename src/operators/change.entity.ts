@@ -1,4 +1,5 @@
 import { Entity, Index } from 'typeorm';
+import type { SUBJECTS } from '../evidence';
 import type { Time } from '../infra/common';
 import {
   JsonColumn,
@@ -10,20 +11,6 @@ import {
   UuidColumn,
 } from '../infra/db';
 
-export const SUBJECTS = [
-  'table',
-  'game',
-  'key',
-  'player',
-  'wallet',
-  'operator',
-  'round',
-  'currency',
-  'theme',
-  'language',
-  'webhook',
-] as const;
-
 /** Who changed what, and why. Append-only. */
 @Entity('changes')
 @Index('changes_by_time', ['operatorId', 'at', 'id'])
@@ -31,6 +18,9 @@ export const SUBJECTS = [
 @Index('changes_by_subject_id', ['operatorId', 'subjectId', 'at'])
 @Index('changes_finishes', ['operatorId', 'at'], { where: "action = 'finished'" })
 @Index('changes_keys_created', ['operatorId'], { where: "subject = 'key' AND action = 'created'" })
+@Index('changes_of_limits', ['operatorId', 'at'], {
+  where: "subject = 'player' AND action = 'changed'",
+})
 export class Change {
   @UuidColumn(primary) id!: string;
   @NameColumn(primary) operatorId!: string;

@@ -1,10 +1,11 @@
-import { Body, Controller, Get, Patch, Query } from '@nestjs/common';
+import { Body, Controller, Get, Patch, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { RequestContext } from '../infra/http';
+import type { FastifyReply } from 'fastify';
+import { IfMatch, type RequestContext, withEtag } from '../infra/http';
 import { Caller, Ctx, type KeyCaller, Operation, READ } from '../operators';
 import { PlayerId } from '../wallet';
 import { PlayerSearch, PlayerSummaryPage, PlayerView, ProtectionChange } from './player.dto';
-import { PlayersService } from './players.service';
+import { PlayersService, settingsOf } from './players.service';
 
 @ApiTags('Protection')
 @Controller('players')
@@ -27,10 +28,16 @@ export class PlayersController {
     summary: 'Read whether a player is excluded, and how much of each limit is used',
     access: READ,
     returns: PlayerView,
+    hasEtag: true,
   })
   @Get(':playerId')
-  get(@Caller() caller: KeyCaller, @PlayerId() playerId: string) {
-    return this.players.get(caller.operatorId, playerId);
+  async get(
+    @Caller() caller: KeyCaller,
+    @PlayerId() playerId: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    const player = await this.players.get(caller.operatorId, playerId);
+    return withEtag(reply, player, settingsOf(player));
   }
 
   @Operation({
@@ -40,13 +47,15 @@ export class PlayersController {
       'The change applies from the next stake, at every table. What you leave out stays as it is.',
     access: { scope: 'players' },
     returns: PlayerView,
+    refusals: ['precondition_failed'],
   })
   @Patch(':playerId')
   change(
     @Caller() caller: KeyCaller,
     @PlayerId() playerId: string,
     @Body() change: ProtectionChange,
+    @IfMatch() ifMatch?: string,
   ) {
-    return this.players.change(caller, playerId, change);
+    return this.players.change(caller, playerId, change, ifMatch);
   }
 }

@@ -8,7 +8,7 @@ import {
   SNAPSHOT,
   type Transaction,
 } from '../infra/db';
-import { HeavyReads, mapPage, type Page, type RequestContext } from '../infra/http';
+import { HeavyReads, mapPage, type Page, type RequestContext, shouldWrite } from '../infra/http';
 import { type Author, ChangesService, CurrenciesService, OperatorsService } from '../operators';
 import { checkPlayerId, lockPlayerWallets } from '../wallet';
 import { type Limited, periodsHeldOnMove } from './limit-periods';
@@ -67,7 +67,12 @@ export class PlayersService {
     }));
   }
 
-  async change(author: Author, playerId: string, change: ProtectionChange): Promise<PlayerView> {
+  async change(
+    author: Author,
+    playerId: string,
+    change: ProtectionChange,
+    ifMatch?: string,
+  ): Promise<PlayerView> {
     const { operatorId } = author;
     await this.currencies.checkEach(operatorId, change.limits, 'limits');
     await this.currencies.checkEach(operatorId, change.removeLimits, 'removeLimits');
@@ -82,16 +87,18 @@ export class PlayersService {
         ...before,
         ...applyChange(before, change, now, policy?.limitLooseningSeconds),
       };
-      await savePlayer(tx, after);
+      const write = { before: settingsOf(before), after: settingsOf(after) };
+      if (shouldWrite(ifMatch, write)) {
+        await savePlayer(tx, after);
+        await this.changes.record(tx, author, {
+          subject: 'player',
+          subjectId: playerId,
+          action: 'changed',
+          reason: change.reason,
+          ...write,
+        });
+      }
       const usages = await this.saveRecount(tx, after, now);
-      await this.changes.record(tx, author, {
-        subject: 'player',
-        subjectId: playerId,
-        action: 'changed',
-        reason: change.reason,
-        before: settingsOf(before),
-        after: settingsOf(after),
-      });
       return viewOf(playerId, after, usages, now);
     });
   }
@@ -149,8 +156,17 @@ function applyChange(
   return { limits, timeZone, heldPeriods: periodsHeldOnMove(before, timeZone, now) };
 }
 
-/** What the operator set, for the record of changes. */
-const settingsOf = ({ limits, timeZone }: Protected) => ({ limits, timeZone });
+/** What the operator set, for the record of changes and the `ETag`. Play does not alter it. */
+export const settingsOf = ({ limits, timeZone }: Pick<Player, 'limits' | 'timeZone'>) => ({
+  limits: limits.map(({ kind, period, currency, amount, loosens }) => ({
+    kind,
+    period,
+    currency,
+    amount,
+    ...(loosens && { loosens }),
+  })),
+  timeZone,
+});
 
 /** The player after every loosening that is due by `now`. */
 const asOf = <Row extends Protected>(player: Row, now: Time): Row => ({

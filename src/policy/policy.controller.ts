@@ -1,6 +1,7 @@
-import { Body, Controller, Get, Patch } from '@nestjs/common';
+import { Body, Controller, Get, Patch, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { RequestContext } from '../infra/http';
+import type { FastifyReply } from 'fastify';
+import { IfMatch, type RequestContext, withEtag } from '../infra/http';
 import {
   Caller,
   Ctx,
@@ -22,10 +23,11 @@ export class PolicyController {
     summary: 'Read whether the operator’s play is open, and its policy',
     access: READ,
     returns: OperatorStatus,
+    hasEtag: true,
   })
   @Get()
-  get(@Caller() caller: KeyCaller) {
-    return this.operator.get(caller.operatorId);
+  async get(@Caller() caller: KeyCaller, @Res({ passthrough: true }) reply: FastifyReply) {
+    return withEtag(reply, await this.operator.get(caller.operatorId));
   }
 
   @Operation({
@@ -34,9 +36,15 @@ export class PolicyController {
     description: 'Rounds under way can still be finished.',
     access: { scope: 'policy' },
     returns: OperatorStatus,
+    refusals: ['precondition_failed'],
   })
   @Patch()
-  change(@Caller() caller: KeyCaller, @Body() change: OperatorChange, @Ctx() ctx: RequestContext) {
-    return this.operator.change(caller, change, ctx);
+  change(
+    @Caller() caller: KeyCaller,
+    @Body() change: OperatorChange,
+    @Ctx() ctx: RequestContext,
+    @IfMatch() ifMatch?: string,
+  ) {
+    return this.operator.change(caller, change, ctx, ifMatch);
   }
 }

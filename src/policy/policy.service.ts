@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '../infra/common';
 import { Database, ORDINARY, queued, type Transaction } from '../infra/db';
-import type { RequestContext } from '../infra/http';
+import { type RequestContext, shouldWrite } from '../infra/http';
 import {
   type Author,
   ChangesService,
@@ -36,7 +36,7 @@ export class PolicyService {
     return viewOfOperator(await this.operators.get(id));
   }
 
-  async change(author: Author, change: OperatorChange, ctx: RequestContext) {
+  async change(author: Author, change: OperatorChange, ctx: RequestContext, ifMatch?: string) {
     const { operatorId: id } = author;
     const { policy, removeSessionLossCaps, reason } = change;
     checkOperatorChange(change);
@@ -46,14 +46,18 @@ export class PolicyService {
 
     return this.database.transaction(queued(id), async (tx) => {
       const before = await this.operators.lock(tx, id);
-      if (isBelowFloor) await this.closeTables(tx, author, isBelowFloor, reason);
+
       const after = {
         status: change.status ?? before.status,
         policy: changesPolicy(change) ? policyAfter(before.policy, change) : before.policy,
       };
+      const view = viewOfOperator({ ...before, ...after });
+      if (!shouldWrite(ifMatch, { before: viewOfOperator(before), after: view })) return view;
+
+      if (isBelowFloor) await this.closeTables(tx, author, isBelowFloor, reason);
       await tx.repository(Operator).update({ id }, after);
       if (policy) await applyPolicyToSessions(tx, id, policy, before.policy);
-      const view = viewOfOperator({ ...before, ...after });
+
       await this.changes.record(tx, author, {
         subject: 'operator',
         subjectId: id,

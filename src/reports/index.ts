@@ -1,3 +1,5 @@
+export { ReportReader } from './report-reader.service';
+export { ReportPeriod } from './report.dto';
 export { ReportsModule } from './reports.module';
 export { RevenueTotal } from './revenue.dto';
 export { RevenueService, sumByCurrency } from './revenue.service';

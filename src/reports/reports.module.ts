@@ -30,6 +30,6 @@ import { VoidPricesService } from './void-prices.service';
     VoidPricesService,
     RollupsService,
   ],
-  exports: [RevenueService, RollupsService],
+  exports: [ReportReader, RevenueService, RollupsService],
 })
 export class ReportsModule {}

@@ -24,7 +24,9 @@ import { Languages1798675200030 } from '../../migrations/1798675200030-languages
 import { Themes1798675200031 } from '../../migrations/1798675200031-themes';
 import { Partners1798675200040 } from '../../migrations/1798675200040-partners';
 import { Webhooks1798675200041 } from '../../migrations/1798675200041-webhooks';
+import { RefusedStakes1798675200070 } from '../../migrations/1798675200070-refused-stakes';
 import { TransferLookup1798675200080 } from '../../migrations/1798675200080-transfer-lookup';
+import { RefusedStake } from '../audit';
 import {
   Heartbeat,
   Installation,
@@ -98,6 +100,7 @@ export const SCHEMA: Schema = {
     OwnCurrency,
     OwnLanguage,
     Exclusion,
+    RefusedStake,
     TransferNote,
     SecretHolder,
     Rollup,
@@ -134,6 +137,7 @@ export const SCHEMA: Schema = {
     Themes1798675200031,
     Partners1798675200040,
     Webhooks1798675200041,
+    RefusedStakes1798675200070,
     TransferLookup1798675200080,
   ],
 };

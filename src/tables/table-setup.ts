@@ -1,18 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
-import { builtInGame, changedRules, type Game } from '../game/engine';
-import { refusalOf } from '../infra/common';
-import { paceUnder, type Policy } from '../operators';
+import { builtInGame, changedRules, type Game, type Rules } from '../game/engine';
+import { type FieldFault, refusalOf } from '../infra/common';
+import type { Policy } from '../operators';
 import { NONE } from '../themes';
 import { changesToFixed, changesToRules } from './fixed-fields';
 import type { TableConfig } from './table-version.entity';
 import { applyPolicy, viewOfTable } from './table-view';
-import { type NewTable, SETTINGS, type TableSetup, type TableView } from './table.dto';
+import {
+  type NewTable,
+  SETTINGS,
+  type TableChange,
+  type TableSetup,
+  type TableView,
+} from './table.dto';
 import type { GameTable } from './table.entity';
-import { termsFor } from './terms';
+import { termsAfter, termsFor } from './terms';
 
 export type ConfiguredTable = GameTable & TableConfig;
 
-export const unlessNone = (value: string | null = null) => (value === NONE ? null : value);
+const unlessNone = (value: string | null = null) => (value === NONE ? null : value);
 
 /** How a table is presented. A field that was not asked for gets its default. */
 export const lookFor = (game: Pick<Game, 'id' | 'name'>, asked: Partial<NewTable>) => ({
@@ -51,7 +57,38 @@ function preferWhereAlike(
 export const withDefaultsKept = (table: ConfiguredTable, game: Game): ConfiguredTable =>
   preferWhereAlike(table, lookFor(game, {}), LOOK_FIELDS, viewOfTable);
 
-/** The table that a PUT asks for. A GET shows the policy's values, and those must not become the table's own. */
+/** A GET shows the policy's pace and fills in the default settings. When those come back, they must not become the table's own. */
+export const withOwnValues = (asked: TableSetup, policy: Policy | null): TableSetup => ({
+  ...asked,
+  minRoundSeconds:
+    asked.minRoundSeconds === policy?.minRoundSeconds
+      ? (asked.ownMinRoundSeconds ?? asked.minRoundSeconds)
+      : asked.minRoundSeconds,
+  settings: isDeepStrictEqual(asked.settings, SETTINGS) ? undefined : asked.settings,
+});
+
+/** A table has the rules of its game, so a PUT may only repeat them. */
+export const changesToGameRules = (rules: Rules, asked: TableSetup): FieldFault[] =>
+  changesToRules(rules, changedRules(rules, asked.rules ?? {}));
+
+/** The table that a PATCH asks for. */
+export function tableAfterPatch(stored: ConfiguredTable, change: TableChange): ConfiguredTable {
+  const {
+    reason,
+    status = stored.status,
+    chips = stored.chips,
+    settings = stored.settings,
+    name = stored.name,
+    feltColour = stored.feltColour,
+    themeId = stored.themeId,
+    ...newTerms
+  } = change;
+  const terms = termsAfter(stored.rules, stored.terms, newTerms);
+  const look = { feltColour: unlessNone(feltColour), themeId: unlessNone(themeId) };
+  return { ...stored, status, chips, settings, name, ...look, terms };
+}
+
+/** The table that a PUT asks for. It keeps the settings that the policy hides. */
 export function tableAfterPut(
   stored: ConfiguredTable,
   asked: TableSetup,
@@ -62,13 +99,12 @@ export function tableAfterPut(
   const { gameId, currency } = asked;
   const faults = [
     ...changesToFixed({ ...stored, ...stored.terms }, { gameId, currency, mode, seats }),
-    ...changesToRules(stored.rules, changedRules(stored.rules, asked.rules ?? {})),
+    ...changesToGameRules(stored.rules, asked),
   ];
   if (faults.length > 0) throw refusalOf('invalid_table', faults);
 
   const terms = termsFor(game, { ...asked, mode, seats });
-  if (asked.minRoundSeconds === paceUnder(policy, stored.terms))
-    terms.minRoundSeconds = stored.terms.minRoundSeconds;
+
   const show = (table: ConfiguredTable) => applyPolicy(policy, viewOfTable(table));
   const shown = show(stored).settings;
   const hidden = stored.settings.filter((setting) => !shown.includes(setting));

@@ -33,5 +33,8 @@ export const viewOfTable = (table: GameTable & TableConfig, currencyDecimals = 2
 export const applyPolicy = (policy: Policy | null, table: TableView): TableView => ({
   ...table,
   minRoundSeconds: paceUnder(policy, table),
+  ...(paceUnder(policy, table) > table.minRoundSeconds && {
+    ownMinRoundSeconds: table.minRoundSeconds,
+  }),
   settings: table.settings.filter((setting) => !(policy?.noSpeedControl && setting === 'speed')),
 });

@@ -133,6 +133,8 @@ export class NewTable extends Adjustable {
   mode?: Terms['mode'];
 
   @In(seats, 'The number of seats. The default is the game’s `seats`.', optional) seats?: number;
+
+  @In(reason, 'Why, for the auditor.', optional) reason?: string;
 }
 
 export class TableChange extends Adjustable {
@@ -181,6 +183,13 @@ export class TableView extends TermsView {
   @Out(currency, 'The currency of its bets.') currency!: string;
   @Out(small(2), 'How many of an amount’s digits are decimals.') currencyDecimals!: number;
   @Out(opening, '`open` takes new bets, and `closed` refuses them.') status!: OpenOrClosed;
+  @Out(
+    small(0),
+    'The table’s own `minRoundSeconds`. It is present only while the policy sets a longer time.',
+    optional,
+  )
+  ownMinRoundSeconds?: number;
+
   @Out(list(money), 'Chips to offer, lowest first.') chips!: number[];
   @Out(list(setting), 'Settings to offer players.') settings!: string[];
   @Out(object(RulesView), 'The game’s rules.') rules!: Rules;
@@ -223,7 +232,13 @@ export class TableSetup extends NewTable {
   rules?: Partial<Rules>;
   @In(integer(0, 18, 2), 'It is refused unless the currency has this many decimals.', optional)
   currencyDecimals?: number;
-  @In(reason, 'Why, for the auditor.', optional) reason?: string;
+
+  @In(
+    integer(0, 3600),
+    'If `minRoundSeconds` equals the policy’s, this is stored in its place.',
+    optional,
+  )
+  ownMinRoundSeconds?: number;
 }
 
 export class TablePage extends PageOf(TableView) {}

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Patch, Post, Put, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { answerPut, Path, type RequestContext, withId } from '../infra/http';
+import { answerPut, IfMatch, Path, type RequestContext, withEtag, withId } from '../infra/http';
 import { tableId } from '../infra/validation';
 import { Caller, Ctx, type KeyCaller, LOBBY, Operation } from '../operators';
 import { NewTable, TableChange, TablePage, TableSearch, TableSetup, TableView } from './table.dto';
@@ -38,11 +38,16 @@ export class TablesController {
     summary: 'Read a table',
     access: LOBBY,
     returns: TableView,
+    hasEtag: true,
     refusals: ['not_found'],
   })
   @Get(':tableId')
-  get(@Caller() caller: KeyCaller, @TableId() id: string) {
-    return this.tables.get(caller.operatorId, id);
+  async get(
+    @Caller() caller: KeyCaller,
+    @TableId() id: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return withEtag(reply, await this.tables.get(caller.operatorId, id));
   }
 
   @Operation({
@@ -51,7 +56,7 @@ export class TablesController {
     description: 'Rounds under way finish on the terms that they began with.',
     access: { scope: 'tables' },
     returns: TableView,
-    refusals: ['not_found', 'invalid_table', 'invalid_theme'],
+    refusals: ['not_found', 'precondition_failed', 'invalid_table', 'invalid_theme'],
   })
   @Patch(':tableId')
   change(
@@ -59,8 +64,9 @@ export class TablesController {
     @TableId() id: string,
     @Body() change: TableChange,
     @Ctx() ctx: RequestContext,
+    @IfMatch() ifMatch?: string,
   ) {
-    return this.tables.change(caller, id, change, ctx);
+    return this.tables.change(caller, id, change, ctx, ifMatch);
   }
 
   @Operation({
@@ -71,7 +77,7 @@ export class TablesController {
     access: { scope: 'tables' },
     returns: TableView,
     mayCreate: true,
-    refusals: ['not_found', 'invalid_table'],
+    refusals: ['not_found', 'precondition_failed', 'invalid_table'],
   })
   @Put(':tableId')
   async put(
@@ -80,7 +86,8 @@ export class TablesController {
     @Body() table: TableSetup,
     @Ctx() ctx: RequestContext,
     @Res({ passthrough: true }) reply: FastifyReply,
+    @IfMatch() ifMatch?: string,
   ) {
-    return answerPut(reply, await this.tables.put(caller, withId(id, table), ctx));
+    return answerPut(reply, await this.tables.put(caller, withId(id, table), ctx, ifMatch));
   }
 }

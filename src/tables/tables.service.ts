@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { changedRules, type Game } from '../game/engine';
+import type { Game } from '../game/engine';
 import { found, Refusal, refusalOf } from '../infra/common';
 import { Database, queued, type Reader, type Transaction } from '../infra/db';
-import type { Page, PutResult, RequestContext } from '../infra/http';
+import { type Page, type PutResult, type RequestContext, shouldWrite } from '../infra/http';
 import { SelfCheck } from '../infra/integrity';
 import {
   type Author,
@@ -14,32 +14,39 @@ import {
   type Policy,
 } from '../operators';
 import { ThemesService } from '../themes';
-import { changesToFixed, changesToRules } from './fixed-fields';
+import { changesToFixed } from './fixed-fields';
 import { GamesService } from './games.service';
 import { isHalted } from './halt';
 import { heldSeatsOf } from './held-seats';
 import {
   changeableOf,
+  changesToGameRules,
   type ConfiguredTable,
   lookFor,
+  tableAfterPatch,
   tableAfterPut,
-  unlessNone,
   withDefaultsKept,
+  withOwnValues,
 } from './table-setup';
 import type { TableConfig } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
 import { applyPolicy, viewOfTable } from './table-view';
-import {
-  type NewTable,
-  SETTINGS,
-  type TableChange,
-  type TableSearch,
-  type TableSetup,
-  type TableView,
-} from './table.dto';
+import type { NewTable, TableChange, TableSearch, TableSetup, TableView } from './table.dto';
 import { GameTable } from './table.entity';
 import { type ListedTable, listTables, TablesRepository } from './tables.repository';
-import { checkTable, freeSeatsOf, termsAfter, termsFor } from './terms';
+import { checkTable, freeSeatsOf, termsFor } from './terms';
+
+/** The `ETag` is of the table as a GET shows it, which depends on the policy. */
+interface Condition {
+  ifMatch?: string;
+  policy?: Policy | null;
+}
+
+interface Update extends Condition {
+  before: ConfiguredTable;
+  after: ConfiguredTable;
+  reason?: string;
+}
 
 @Injectable()
 export class TablesService {
@@ -73,31 +80,36 @@ export class TablesService {
   }
 
   async create(author: Author, asked: NewTable, ctx: RequestContext): Promise<TableView> {
-    const table = await this.createIfNew(author, asked, ctx);
+    const { policy } = await this.operators.get(author.operatorId);
+    const table = await this.createIfNew(author, asked, policy, ctx);
     if (table) return table;
     throw new Refusal('already_exists', `Table ${asked.id} exists.`);
   }
 
-  async put(author: Author, given: TableSetup, ctx: RequestContext): Promise<PutResult<TableView>> {
-    // The default settings fit any policy, even when they come from a GET at an operator without that policy.
-    const asked = isDeepStrictEqual(given.settings, SETTINGS)
-      ? { ...given, settings: undefined }
-      : given;
-    const [{ operatorId }, { id, reason }] = [author, asked];
-    await this.checkDecimals(operatorId, asked);
-    const exists = await this.tables.find(operatorId, id);
-    const created = !exists && (await this.createIfNew(author, asked, ctx, withDefaultsKept));
-    if (created) return { body: created, isNew: true };
+  async put(
+    author: Author,
+    given: TableSetup,
+    ctx: RequestContext,
+    ifMatch?: string,
+  ): Promise<PutResult<TableView>> {
+    const [{ operatorId }, { id, reason }] = [author, given];
+    await this.checkDecimals(operatorId, given);
+    const stored = await this.tables.find(operatorId, id);
+    const { policy } = stored ?? (await this.operators.get(operatorId));
+    const asked = withOwnValues(given, policy);
+    if (!stored && shouldWrite(ifMatch, { before: null, after: asked })) {
+      const created = await this.createIfNew(author, asked, policy, ctx, withDefaultsKept);
+      if (created) return { body: created, isNew: true };
+    }
 
-    const { policy, gameId } = await this.tables.get(operatorId, id);
-    const game = await this.games.get(operatorId, gameId);
-    await this.checkPolicy(policy, asked, gameId, ctx);
+    // If another request has just made the table with another game, `tableAfterPut` refuses this one.
+    const game = await this.games.get(operatorId, (stored ?? asked).gameId);
+    await this.checkPolicy(policy, asked, game.id, ctx);
     const body = await this.underPolicy(operatorId, policy, async (tx) => {
       const { before, isIntact } = await this.lock(tx, operatorId, id);
       const after = tableAfterPut(before, asked, game, policy);
-      return isIntact && isDeepStrictEqual(after, before)
-        ? this.buildView(before, tx)
-        : this.update(tx, author, before, after, reason);
+      if (isIntact && isDeepStrictEqual(after, before)) return this.buildView(before, tx);
+      return this.update(tx, author, { before, after, reason, ifMatch, policy });
     });
     return { body, isNew: false };
   }
@@ -107,11 +119,14 @@ export class TablesService {
     id: string,
     change: TableChange,
     ctx: RequestContext,
+    ifMatch?: string,
   ): Promise<TableView> {
     const { operatorId } = author;
     const { policy, gameId } = await this.tables.get(operatorId, id);
     await this.checkPolicy(policy, change, gameId, ctx);
-    return this.underPolicy(operatorId, policy, (tx) => this.changeIn(tx, author, id, change));
+    return this.underPolicy(operatorId, policy, (tx) =>
+      this.changeIn(tx, author, id, change, { ifMatch, policy }),
+    );
   }
 
   /** The caller must check the change against the policy. */
@@ -120,22 +135,11 @@ export class TablesService {
     author: Author,
     id: string,
     change: TableChange,
+    condition: Condition = {},
   ): Promise<TableView> {
     const { before } = await this.lock(tx, author.operatorId, id);
-    const {
-      reason,
-      status = before.status,
-      chips = before.chips,
-      settings = before.settings,
-      name = before.name,
-      feltColour = before.feltColour,
-      themeId = before.themeId,
-      ...newTerms
-    } = change;
-    const terms = termsAfter(before.rules, before.terms, newTerms);
-    const look = { feltColour: unlessNone(feltColour), themeId: unlessNone(themeId) };
-    const after = { ...before, status, chips, settings, name, ...look, terms };
-    return this.update(tx, author, before, after, reason);
+    const after = tableAfterPatch(before, change);
+    return this.update(tx, author, { before, after, reason: change.reason, ...condition });
   }
 
   /** Two operators may define one code with different decimals, and the same limits then mean other amounts. */
@@ -150,6 +154,7 @@ export class TablesService {
   private async createIfNew(
     author: Author,
     asked: TableSetup,
+    policy: Policy | null,
     ctx: RequestContext,
     adjust: (table: ConfiguredTable, game: Game) => ConfiguredTable = (table) => table,
   ): Promise<TableView | null> {
@@ -158,10 +163,9 @@ export class TablesService {
     await this.currencies.check(operatorId, currency);
     const game = await this.games.get(operatorId, gameId);
     const [{ rules }, terms, look] = [game, termsFor(game, asked), lookFor(game, asked)];
-    const faults = changesToRules(rules, changedRules(rules, asked.rules ?? {}));
+    const faults = changesToGameRules(rules, asked);
     if (faults.length > 0) throw refusalOf('invalid_table', faults);
     checkTable(rules, terms, look.chips);
-    const { policy } = await this.operators.get(operatorId);
     await this.checkPolicy(policy, { ...asked, status }, gameId, ctx);
 
     return this.underPolicy(operatorId, policy, async (tx) => {
@@ -191,18 +195,18 @@ export class TablesService {
   private async update(
     tx: Transaction,
     author: Author,
-    before: ConfiguredTable,
-    after: ConfiguredTable,
-    reason?: string,
+    { before, after, reason, ifMatch, policy = null }: Update,
   ): Promise<TableView> {
+    const view = await this.buildView(before, tx);
+    if (!shouldWrite(ifMatch, { before, after, shown: applyPolicy(policy, view) })) return view;
+
     checkTable(after.rules, after.terms, after.chips);
     const table = { ...after, version: await this.versions.nextNumber(tx, before) };
     const { operatorId, id, themeId, feltColour } = table;
     if (themeId !== before.themeId || feltColour !== before.feltColour)
       await this.themes.checkChoice(tx, operatorId, themeId, table);
     await tx.repository(GameTable).update({ operatorId, id }, changeableOf(table));
-    const details = { action: 'changed', reason, before: await this.buildView(before, tx) };
-    return this.saveVersion(tx, author, table, details);
+    return this.saveVersion(tx, author, table, { action: 'changed', reason, before: view });
   }
 
   /** Refuses a theme that a session cannot have at this table. */

@@ -1,7 +1,8 @@
-import { Body, Controller, Delete, Get, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Put, Query, Res } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiTags } from '@nestjs/swagger';
-import { PageQuery, Path } from '../infra/http';
+import type { FastifyReply } from 'fastify';
+import { IfMatch, PageQuery, Path, withEtag } from '../infra/http';
 import { Caller, type KeyCaller, Operation, OptionalReason, READ } from '../operators';
 import { themeId, ThemePage, ThemeView } from './theme.dto';
 import { ThemesService } from './themes.service';
@@ -26,7 +27,7 @@ export class ThemesController {
       'A field that is left out is removed. Colours that cannot be read are refused, with their contrast.',
     access: { scope: 'tables' },
     returns: ThemeView,
-    refusals: ['invalid_theme'],
+    refusals: ['precondition_failed', 'invalid_theme'],
   })
   @RouteConfig({ bodyLimit: 2 ** 20 })
   @Put(':themeId')
@@ -35,8 +36,9 @@ export class ThemesController {
     @ThemeId() id: string,
     @Body() theme: ThemeView,
     @Query() { reason }: OptionalReason,
+    @IfMatch() ifMatch?: string,
   ) {
-    return this.themes.save(caller, id, theme, reason);
+    return this.themes.save(caller, id, theme, reason, ifMatch);
   }
 
   @Operation({
@@ -44,11 +46,16 @@ export class ThemesController {
     summary: 'Read a theme',
     access: READ,
     returns: ThemeView,
+    hasEtag: true,
     refusals: ['not_found'],
   })
   @Get(':themeId')
-  get(@Caller() caller: KeyCaller, @ThemeId() id: string) {
-    return this.themes.get(caller.operatorId, id);
+  async get(
+    @Caller() caller: KeyCaller,
+    @ThemeId() id: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return withEtag(reply, await this.themes.get(caller.operatorId, id));
   }
 
   @Operation({

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { found, invalidField, Refusal } from '../infra/common';
 import { Settings } from '../infra/config';
 import { Database, queued, type Reader, sql, type Transaction } from '../infra/db';
-import { mapPage, type Page, type PageQuery, readPage, toDto } from '../infra/http';
+import { mapPage, type Page, type PageQuery, readPage, shouldWrite, toDto } from '../infra/http';
 import { type Author, ChangesService } from '../operators';
 import { hashInUrl, IMAGE_FIELDS, IMAGE_ROUTE, readImage } from './images';
 import { checkColours, checkOwnFelt, type OwnFelt } from './readability';
@@ -35,7 +35,13 @@ export class ThemesService {
     return mapPage(page, (theme) => this.buildView(operatorId, theme));
   }
 
-  async save(author: Author, id: string, asked: ThemeView, reason?: string): Promise<ThemeView> {
+  async save(
+    author: Author,
+    id: string,
+    asked: ThemeView,
+    reason?: string,
+    ifMatch?: string,
+  ): Promise<ThemeView> {
     const { operatorId } = author;
     if (id === NONE) throw invalidField('themeId', `must not be ${NONE}, which means no theme`);
     checkColours(asked.colours);
@@ -54,10 +60,12 @@ export class ThemesService {
       for (const field of IMAGE_FIELDS)
         if (content[field] !== undefined)
           content[field] = await this.storeImage(tx, operatorId, field, content[field]);
+      const after = this.buildView(operatorId, { id, content });
+      if (!shouldWrite(ifMatch, { before, after })) return after;
+
       if (before) await themes.update({ operatorId, id }, { content });
       else await themes.insert({ operatorId, id, content, createdAt: await tx.now() });
 
-      const after = this.buildView(operatorId, { id, content });
       const action = before ? 'changed' : 'created';
       await this.changes.record(tx, author, {
         subject: 'theme',

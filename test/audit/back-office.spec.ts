@@ -189,6 +189,7 @@ it('gives all that is held about a player, and nothing of others', async () => {
     data: {
       exclusion: 1,
       change: 1,
+      refusedStake: 0,
       grant: 0,
       wallet: 2,
       session: 2,

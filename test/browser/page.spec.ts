@@ -196,7 +196,7 @@ describeInBrowser('the page /play', () => {
 
   it('has a sentence for every refusal that a player can meet', () => {
     const neverMet =
-      /^(invalid_(request|rules|table|theme)|theme_in_use|forbidden|already_exists|not_(sealed|idle)|exclusion_binding|external_wallet|payload|unsupported|idempotency|internal)/;
+      /^(invalid_(request|rules|table|theme)|theme_in_use|precondition|forbidden|already_exists|not_(sealed|idle)|exclusion_binding|external_wallet|payload|unsupported|idempotency|internal)/;
     expect(
       Object.keys(REFUSALS).filter((code) => !neverMet.test(code) && !ENGLISH[`refusals.${code}`]),
     ).toEqual([]);

@@ -110,6 +110,17 @@ describeOnPostgres('exclusions', () => {
     expect(await betting()).toMatchObject({ allowed: false, until: null });
   });
 
+  it.each([
+    ['time_out', { until: '2999-01-01' }],
+    ['operator', {}],
+  ])('are stored once, however late a %s is asked for again', async (kind, fields) => {
+    const exclude = async () =>
+      ok(await casino.operator.exclude(`late-${kind}`, { kind, ...fields }));
+    const { id } = await exclude();
+    await casino.prepared.step('1 hour');
+    expect((await exclude()).id).toBe(id);
+  });
+
   it('with no end last six months, and then a day more', async () => {
     const { exclude, lift, betting } = await newPlayer();
     const exclusion = ok(await exclude('self_exclusion'));

@@ -125,6 +125,22 @@ describe('PUT of a table', () => {
     });
   });
 
+  it('stores a pace that equals the policy’s, unless the body has the table’s own pace too', async () => {
+    const operator = await casino.newOperator();
+    const own = await operator.createTable({ minRoundSeconds: 2 });
+    const path = `/tables/${own.id}`;
+    ok(await operator.patch('/operator', { policy: { minRoundSeconds: 5 }, reason }));
+    const shown = await operator.read(path);
+    expect(shown).toMatchObject({ minRoundSeconds: 5, ownMinRoundSeconds: 2 });
+    expect(ok(await operator.put('/tables/copy', { ...shown, id: 'copy' }))).toMatchObject({
+      ownMinRoundSeconds: 2,
+    });
+
+    ok(await operator.put(path, { ...own, minRoundSeconds: 5 }));
+    ok(await operator.patch('/operator', { removePolicy: ['minRoundSeconds'], reason }));
+    expect(await operator.read(path)).toEqual({ ...own, minRoundSeconds: 5 });
+  });
+
   it('creates under a stricter policy what GET gave elsewhere, and never with other rules', async () => {
     const [table, strict] = [await casino.operator.createTable(), await casino.newOperator()];
     const put = (more) => strict.put(`/tables/${table.id}`, { ...table, ...more });

@@ -23,6 +23,7 @@ const ADDED_SINCE_1_1_0 = [
   'Theme',
   'ThemeImage',
   'OwnLanguage',
+  'RefusedStake',
   'Webhook',
   'WebhookDelivery',
 ];

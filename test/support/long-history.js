@@ -27,15 +27,20 @@ function copy(table, source, which, changes) {
 
 /**
  * The oldest round is the rare one. `regular` plays half of the others, and 100 players share the rest.
- * Each of the `players` has a wallet and a change.
+ * Each of the `players` has a wallet, a change of a limit, a past exclusion and a refused stake.
  */
 const copiesOf = ({ rounds, players }, usual, rare, sessionId) => `
   SET session_replication_role = replica;
   CREATE TEMPORARY TABLE crowd AS SELECT n, 'player-' || n AS player FROM generate_series(0, ${players}) n;
   INSERT INTO players (operator_id, id) SELECT 'acme', player FROM crowd;
   INSERT INTO wallets (operator_id, player_id, currency) SELECT 'acme', player, 'EUR' FROM crowd;
-  INSERT INTO changes (id, operator_id, at, subject, subject_id, action)
-    SELECT gen_random_uuid(), 'acme', ${AT}, 'player', player, 'changed' FROM crowd;
+  INSERT INTO changes (id, operator_id, at, subject, subject_id, action, after)
+    SELECT gen_random_uuid(), 'acme', ${AT}, 'player', player, 'changed',
+      '{"limits": [{"kind": "loss", "period": "day", "currency": "EUR", "amount": 1}]}' FROM crowd;
+  INSERT INTO exclusions (id, operator_id, player_id, kind, reason, created_at, until)
+    SELECT gen_random_uuid(), 'acme', player, 'time_out', 'Asked for', ${AT}, ${AT} + interval '1 day' FROM crowd;
+  INSERT INTO refused_stakes (id, operator_id, player_id, type, first_at, last_at, count)
+    SELECT gen_random_uuid(), 'acme', player, 'refused_by_exclusion', ${AT}, ${AT}, 1 FROM crowd;
 
   CREATE TEMPORARY TABLE plan AS
     SELECT n, at, player, model, gen_random_uuid() AS round, key,
@@ -212,6 +217,12 @@ const SEARCHES = [
   '/audit/changes?subject=table',
   '/audit/changes?subjectId=player-7',
   '/audit/changes?subject=player&subjectId=player-7',
+  '/audit/protection-events?playerId=player-7',
+  '/audit/protection-events?type=exclusion_began',
+  '/audit/protection-events?type=exclusion_ended',
+  '/audit/protection-events?type=limit_added',
+  '/audit/protection-events?type=refused_by_exclusion',
+  '/audit/reports/protection?to=2020-01-01T00:00:02Z',
   '/audit/reports/returns?gameId=single-deck',
   '/audit/players/regular/statement?to=2020-01-01T00:00:30Z',
   '/audit/totals/rounds?gameId=single-deck',

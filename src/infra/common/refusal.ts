@@ -23,6 +23,7 @@ export const REFUSALS = {
   external_wallet: [409, 'The operator keeps this balance'],
   theme_in_use: [409, 'A table has the theme'],
   link_expired: [410, 'The link has expired or was withdrawn'],
+  precondition_failed: [412, 'It has changed since it was read'],
   payload_too_large: [413, 'The body is too large'],
   unsupported_media_type: [415, 'The body is not JSON'],
   invalid_bet: [422, 'The table does not take this bet'],

@@ -7,7 +7,7 @@ import { MAINTENANCE } from './transaction-options';
 
 /** Everything else is history, which the role may only add to. Triggers guard open rounds. */
 const UPDATED =
-  'operators, api_keys, themes, tables, wallets, operator_wallets, wallet_calls, players, exclusions, limit_tallies, sessions, places, last_bets, session_totals, grants, played_chips, heartbeat, seal_queue, book_queue, log_faults, witnesses, cosignatures, secret_holders, stretches, restore_guard, servers, server_commits, webhooks, webhook_deliveries';
+  'operators, api_keys, themes, tables, wallets, operator_wallets, wallet_calls, players, exclusions, refused_stakes, limit_tallies, sessions, places, last_bets, session_totals, grants, played_chips, heartbeat, seal_queue, book_queue, log_faults, witnesses, cosignatures, secret_holders, stretches, restore_guard, servers, server_commits, webhooks, webhook_deliveries';
 const DELETED =
   'languages, themes, theme_images, limit_tallies, seal_queue, book_queue, log_faults, witnesses, cosignatures, stretches, checkpoints, book_checkpoints, servers, server_commits, webhook_deliveries';
 

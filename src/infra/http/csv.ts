@@ -22,7 +22,7 @@ export interface CsvUnits {
 }
 
 interface InCurrency {
-  currency: string;
+  currency: string | null;
 }
 
 export const csvNamed = (name: string): Download => ({
@@ -71,7 +71,7 @@ function csvOf<Row extends InCurrency>(
 ): string {
   const formatTime = timeFormatIn(timeZone);
   const cellsOf = (row: Row) => {
-    const decimals = findCurrency(row.currency)?.decimals;
+    const decimals = row.currency === null ? undefined : findCurrency(row.currency)?.decimals;
     return [
       ...columns.map((column) => {
         const cell = row[column];

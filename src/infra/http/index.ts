@@ -4,6 +4,7 @@ export * from './connections';
 export * from './csv';
 export * from './download';
 export * from './dto-fields';
+export * from './etag';
 export * from './fields';
 export * from './heavy-reads';
 export * from './outbound';

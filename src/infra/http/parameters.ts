@@ -5,7 +5,7 @@ import { invalidField, Refusal } from '../common';
 import { type Kind, matching, uuid } from '../validation';
 
 /** Lets a parameter's decorator also describe the parameter in the OpenAPI document. */
-const described =
+export const described =
   (parameter: ParameterDecorator, description: MethodDecorator): ParameterDecorator =>
   (target, method = '', index) => {
     parameter(target, method, index);

@@ -75,6 +75,8 @@ interface Contract {
   repeatable?: boolean;
   /** The route answers 201 in place of 200 if it made something new. */
   mayCreate?: boolean;
+  /** The reply has an `ETag`, for the `If-Match` of a later change. */
+  hasEtag?: boolean;
 }
 
 const takesOperator = ({ scope, actsOn }: Access) => scope !== undefined && actsOn !== 'partner';
@@ -113,7 +115,7 @@ export function Operation(contract: Contract): MethodDecorator {
 
 const header = (description: string, type: string) => ({ description, schema: { type } });
 
-function success(status: number, { returns, repeatable }: Contract): MethodDecorator {
+function success(status: number, { returns, repeatable, hasEtag }: Contract): MethodDecorator {
   const body =
     typeof returns === 'string'
       ? { content: { [returns]: { schema: { type: 'string' } } } }
@@ -124,6 +126,9 @@ function success(status: number, { returns, repeatable }: Contract): MethodDecor
     description: returns ? 'Success.' : 'Done.',
     ...body,
     ...(repeatable && { headers: { 'Idempotent-Replayed': replayed } }),
+    ...(hasEtag && {
+      headers: { ETag: header('Send this as `If-Match` with a change.', 'string') },
+    }),
   });
 }
 

@@ -6,6 +6,7 @@ import {
   list,
   object,
   oneOfGrowing,
+  reason,
   slug,
   text,
   time,
@@ -32,6 +33,8 @@ export class NewKey {
     optional,
   )
   expiresAt?: string;
+
+  @In(reason, 'Why, for the auditor.', optional) reason?: string;
 }
 
 export class Revocation extends Reasoned {

@@ -53,7 +53,7 @@ export class KeysService {
 
   async grant(
     caller: KeyCaller,
-    { name, scopes, expiresAt = caller.expiresAt ?? undefined }: NewKey,
+    { name, scopes, expiresAt = caller.expiresAt ?? undefined, reason }: NewKey,
   ): Promise<CreatedKey> {
     for (const scope of scopes) checkScope(caller.scopes, scope, 'Only its holder may grant');
     if (expiresAt && caller.expiresAt && expiresAt > caller.expiresAt)
@@ -64,7 +64,7 @@ export class KeysService {
     const key = newCredential('key');
     // At one of its operators, a partner's key makes a key of that operator alone.
     const partnerId = isAtPartnerAccount(caller) ? caller.partnerId : null;
-    const stored = await this.store(caller, { name, scopes, expiresAt, partnerId }, key);
+    const stored = await this.store(caller, { name, scopes, expiresAt, partnerId, reason }, key);
     return { ...viewOfKey(stored), key };
   }
 
@@ -134,6 +134,7 @@ export class KeysService {
         subject: 'key',
         subjectId: row.id,
         action: 'created',
+        reason: asked.reason,
         after,
       });
       if (partnerId) await this.copies.copyKey(tx, author.keyId, row);

@@ -22,7 +22,7 @@ export const ownExclusionOf = (operatorId: string, playerId: Sql): Sql => sql`(
   FROM exclusions WHERE operator_id = ${operatorId} AND player_id = ${playerId} AND kind <> 'operator' AND ${IN_FORCE}
   ORDER BY kind, until DESC NULLS FIRST LIMIT 1)`;
 
-/** Finds an equal exclusion that is recent and not lifted. A later request is new, and restarts the six months. */
+/** Finds an equal exclusion that is not lifted. A self-exclusion with no end must also be recent, because a later request restarts the six months. */
 export function findDuplicateExclusion(
   tx: Transaction,
   { operatorId, playerId, kind, reason, until, createdAt }: Exclusion,
@@ -34,7 +34,8 @@ export function findDuplicateExclusion(
     reason,
     until: until ?? IsNull(),
     liftedAt: IsNull(),
-    createdAt: MoreThan(timeOf(Date.parse(createdAt) - REPEAT_MS)),
+    ...(kind === 'self_exclusion' &&
+      !until && { createdAt: MoreThan(timeOf(Date.parse(createdAt) - REPEAT_MS)) }),
   });
 }
 

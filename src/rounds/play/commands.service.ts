@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import { found, Refusal } from '../../infra/common';
+import { found, Refusal, type Time } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
 import { Conflict, isConflict, LockWait, RestoreGuard, unavailable } from '../../infra/db';
 import { checkLive, type SessionCaller } from '../../operators';
@@ -62,7 +62,7 @@ export class CommandsService {
   readonly ended = new Subject<RoundEnding>();
 
   /** The players' commands that this server refuses. A subscriber must not make the player wait. */
-  readonly refusals = new Subject<{ sender: SessionCaller; refusal: Refusal }>();
+  readonly refusals = new Subject<{ sender: SessionCaller; refusal: Refusal; at: Time }>();
 
   constructor(
     private readonly rows: PlayStateRepository,
@@ -116,8 +116,9 @@ export class CommandsService {
       state = await this.loadPlayable(command, row, stake);
       outcome = decide(state, command);
     } catch (refusal) {
-      if (sender && refusal instanceof Refusal) this.refusals.next({ sender, refusal });
       await renewSession();
+      if (sender && refusal instanceof Refusal)
+        this.refusals.next({ sender, refusal, at: row.now });
       throw refusal;
     }
     if (!outcome || state.kind === 'past') return renewSession().then(() => ({ state }));

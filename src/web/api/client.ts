@@ -21,9 +21,16 @@ export interface Reply<Data> {
   response: Response;
 }
 
+/** How a request fails if the network fails, if it is aborted, or if its body is cut short. */
+const NETWORK_FAILURES = [TypeError, DOMException, SyntaxError];
+
 /** Returns the body of a successful reply, or throws a `VentunoError`. */
 export async function unwrap<Data>(request: Promise<Reply<Data>>): Promise<Data> {
-  const reply = await request.catch(() => null);
+  const reply = await request.catch((error: unknown) => {
+    // Any other error is from the code that prepares the request, such as the check of a form.
+    if (!NETWORK_FAILURES.some((failure) => error instanceof failure)) throw error;
+    return null;
+  });
   if (reply?.response.ok) return reply.data as Data;
   throw errorIn(reply?.response, reply?.error);
 }

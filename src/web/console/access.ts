@@ -13,6 +13,7 @@ let key: string | null = null;
 export const api = createApi(() => key);
 
 interface User {
+  keyId: string;
   name: string | null;
   scopes: string[];
   /** Null while a partner looks at all of its operators. It is fixed until the user signs out or the page loads again. */
@@ -67,7 +68,7 @@ export async function signIn(given: string): Promise<void> {
   if (!isCredential(given)) throw new VentunoError('unauthenticated', 'That is not a key.');
   key = given;
   const signal = AbortSignal.timeout(SIGN_IN_TIMEOUT_MS);
-  const { name, scopes, partnerId } = await read(api.GET('/keys/current', { signal }));
+  const { id: keyId, name, scopes, partnerId } = await read(api.GET('/keys/current', { signal }));
   const partner = partnerId ? { id: partnerId, operators: await loadOperators(signal) } : null;
   const own = partner ? null : await read(api.GET('/operator', { signal }));
   const reachable = own ? [own] : partner?.operators;
@@ -78,6 +79,7 @@ export async function signIn(given: string): Promise<void> {
     );
   storedKey.write(given);
   user.value = {
+    keyId,
     name,
     scopes,
     partner,

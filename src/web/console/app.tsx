@@ -1,15 +1,18 @@
 import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
-import { forgetKey, user } from './access';
+import { forgetKey, hasScope, user } from './access';
 import { lastResult } from './action';
 import { humanize } from './format';
 import { Languages } from './languages/languages-page';
 import { OperatorSwitch } from './operator-switch';
 import { Changes } from './pages/changes';
 import { Evidence } from './pages/evidence';
+import { Keys } from './pages/keys';
 import { Now } from './pages/now';
 import { PartnerReport } from './pages/partner-report';
 import { Players } from './pages/players';
+import { PolicyPage } from './pages/policy';
 import { Promotions } from './pages/promotions';
+import { ProtectionReport } from './pages/protection-report';
 import { Reports } from './pages/reports';
 import { Returns } from './pages/returns';
 import { Rounds } from './pages/rounds';
@@ -27,14 +30,17 @@ const PAGES = Object.entries({
   rounds: Rounds,
   players: Players,
   transactions: Transactions,
+  protection: ProtectionReport,
   promotions: Promotions,
   tables: Tables,
+  policy: PolicyPage,
   themes: Themes,
   languages: Languages,
   returns: Returns,
   reports: Reports,
   evidence: Evidence,
   changes: Changes,
+  keys: Keys,
 });
 
 function signOut(): void {
@@ -70,7 +76,7 @@ export function App() {
         <span class="brand">Ventuno</span>
         <nav>
           {operatorId &&
-            PAGES.map(([name]) => (
+            PAGES.filter(([name]) => name !== 'keys' || hasScope('keys')).map(([name]) => (
               <a
                 key={name}
                 href={linkTo(name, {}, ownZone.value)}

@@ -1,11 +1,10 @@
-import type { RenderableProps } from 'preact';
 import { useState } from 'preact/hooks';
-import { randomHex } from '#client';
 import type { Schemas } from '../api/types';
 import { useLoaded } from '../common/loading';
 import { api } from './access';
-import { Action } from './action';
+import { Action, type Confirmation } from './action';
 import { moneyOf, parseAmount } from './amounts';
+import { Field, textIn } from './form-fields';
 import { count, pluralize } from './format';
 import type { Column } from './grid';
 import { PlayerLink, Progress, Tag } from './parts';
@@ -26,13 +25,6 @@ const playerIdsIn = (list: string): string[] => [
       .filter(Boolean),
   ),
 ];
-
-const Field = ({ label, children }: RenderableProps<{ label: string }>) => (
-  <label class="field">
-    <span>{label}</span>
-    {children}
-  </label>
-);
 
 function PlayerList() {
   const [many, setMany] = useState(0);
@@ -59,14 +51,12 @@ function PlayerList() {
 function Terms() {
   const loading = useLoaded(loadTables);
   const [chosen, choose] = useState<string>();
-  // The key lasts while the dialog is open, so confirming again after a lost reply grants nothing twice.
-  const [key] = useState(randomHex);
   const all = loading.data ?? [];
   const tables = all.filter(({ currency }) => currency === (chosen ?? all[0]?.currency));
   return (
     <>
       <Progress of={loading} />
-      <input type="hidden" name="key" value={key} />
+
       <input type="hidden" name="decimals" value={tables[0]?.currencyDecimals} />
       <div class="filters">
         <Field label="Chips for each player">
@@ -106,8 +96,13 @@ function Terms() {
   );
 }
 
-function sendGrants(playerId: string | undefined, reason: string, form: FormData) {
-  const text = (name: string) => (form.get(name) as string).trim();
+function sendGrants(
+  playerId: string | undefined,
+  reason: string,
+  form: FormData,
+  { idempotencyKey }: Confirmation,
+) {
+  const text = (name: string) => textIn(form, name);
   const tableIds = form.getAll('tableIds') as string[];
   const body = {
     playerIds: playerId === undefined ? playerIdsIn(text('playerIds')) : [playerId],
@@ -119,7 +114,7 @@ function sendGrants(playerId: string | undefined, reason: string, form: FormData
     campaign: text('campaign') || undefined,
     reason,
   };
-  return api.POST('/grants', { params: { header: { 'Idempotency-Key': text('key') } }, body });
+  return api.POST('/grants', { params: { header: { 'Idempotency-Key': idempotencyKey } }, body });
 }
 
 function describeGranted({ items }: Schemas['Grants']): string {
@@ -133,7 +128,7 @@ export const GrantChips = ({ playerId }: { playerId?: string }) => (
   <Action
     scope="promotions"
     label="Grant free chips"
-    send={(reason, form) => sendGrants(playerId, reason, form)}
+    send={(...confirmed) => sendGrants(playerId, ...confirmed)}
     done={describeGranted}
   >
     {playerId === undefined ? <PlayerList /> : <p>{playerId} gets these chips now.</p>}

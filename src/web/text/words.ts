@@ -1,6 +1,6 @@
 import { IntlMessageFormat } from 'intl-messageformat';
 import { argumentsOf, directionOf, ENGLISH, nest, parseSentence, type Sentences } from '../../text';
-import type { Words } from '../generated/words';
+import { Words } from '../generated/words';
 
 export type { Words };
 

@@ -122,6 +122,7 @@ export function LanguageEditor({ locale, saved, fallbacks }: EditorProps) {
           {broken.length === 0 && edits > 0 && (
             <Action
               scope="tables"
+              keepsPage
               label={`Save ${pluralize(edits, 'change')}`}
               send={(reason) =>
                 api.PATCH('/languages/{locale}', {

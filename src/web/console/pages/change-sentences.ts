@@ -17,7 +17,7 @@ const DERIVED = ['paytable', 'currencyDecimals', 'maxPayout'];
 const nameOf = (field: string) => NAMES[field] ?? splitWords(field);
 
 /** A limit or a session's cap. */
-function describeLimit(limit: Partial<Schemas['LimitInForce']>): string {
+export function describeLimit(limit: Partial<Schemas['LimitInForce']>): string {
   const { kind = 'loss', period, currency, amount, loosens } = limit;
   const money = moneyOf(currency ?? '');
   const later =

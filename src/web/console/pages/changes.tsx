@@ -1,4 +1,5 @@
 import { SearchTotals } from '../search-totals';
+import { SUBJECTS } from '../../../evidence';
 import type { Schemas } from '../../api/types';
 import { usePages } from '../../common/loading';
 import { api, read } from '../access';
@@ -9,20 +10,8 @@ import { route } from '../route';
 import { formatTime } from '../zone';
 import { describeChange } from './change-sentences';
 
-const KINDS = [
-  'table',
-  'game',
-  'key',
-  'player',
-  'wallet',
-  'operator',
-  'round',
-  'currency',
-  'webhook',
-];
-
 const FILTERS: Filter[] = [
-  { name: 'subject', label: 'Kind', choices: KINDS, isWorded: true },
+  { name: 'subject', label: 'Kind', choices: SUBJECTS, isWorded: true },
   { name: 'subjectId', label: 'Id of what changed' },
   ...PERIOD,
 ];

@@ -3,14 +3,16 @@ import { usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { Action } from '../action';
 import { moneyOf } from '../amounts';
+import { ANY_VERSION } from '../edit';
 import { type Column, PagedGrid } from '../grid';
 import { Panel, Tag } from '../parts';
 import { linkTo } from '../route';
 import { ChooseTheme } from '../themes/choose-theme';
+import { CreateTable, EditTable } from './table-editor';
 
 function OpenOrClose({ id, status: present }: Table) {
   const status = present === 'open' ? 'closed' : 'open';
-  const params = { path: { tableId: id } };
+  const params = { path: { tableId: id }, header: ANY_VERSION };
   return (
     <Action
       scope="tables"
@@ -53,6 +55,7 @@ const COLUMNS: Column<Table>[] = [
     '',
     (table) => (
       <div class="row">
+        <EditTable {...table} />
         <ChooseTheme {...table} />
         <OpenOrClose {...table} />
       </div>
@@ -65,6 +68,9 @@ export function Tables() {
   return (
     <>
       <h1>Tables</h1>
+      <div class="row">
+        <CreateTable />
+      </div>
       <Panel title="Newest first">
         <PagedGrid pages={pages} columns={COLUMNS} empty="There is no table." />
       </Panel>

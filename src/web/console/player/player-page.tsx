@@ -21,7 +21,8 @@ import {
 import { openRoundColumns, roundColumns } from '../round-list';
 import { linkTo } from '../route';
 import { formatTime } from '../zone';
-import { Exclude, Exclusions, Limits, Restrictions } from './protection';
+import { Limits } from './limits';
+import { Exclude, Exclusions, Restrictions } from './protection';
 
 const PAGE = 10;
 

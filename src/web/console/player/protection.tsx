@@ -2,9 +2,8 @@ import type { Schemas } from '../../api/types';
 import { usePages } from '../../common/loading';
 import { api, read } from '../access';
 import { Action } from '../action';
-import { moneyOf } from '../amounts';
 import { humanize, pluralize } from '../format';
-import { type Column, Grid, moneyColumn, PagedGrid } from '../grid';
+import { type Column, PagedGrid } from '../grid';
 import { Panel, Tag } from '../parts';
 import { formatTime } from '../zone';
 
@@ -22,38 +21,18 @@ export const Restrictions = (player: Omit<Player, 'limits'> & { limits: unknown[
   </div>
 );
 
-const LIMITS: Column<Schemas['LimitUse']>[] = [
-  ['Limit', ({ kind, period }) => `${humanize(kind)}, each ${period}`],
-  moneyColumn('Amount', 'amount'),
-  moneyColumn('Used', 'used'),
-  ['Resets', ({ resetsAt }) => formatTime(resetsAt)],
-  [
-    'Loosens',
-    ({ currency, loosens }) =>
-      loosens
-        ? `${loosens.amount === null ? 'Is removed' : `To ${moneyOf(currency).full(loosens.amount)}`} at ${formatTime(loosens.at)}`
-        : '–',
-  ],
-];
-
-export const Limits = ({ limits }: Player) => (
-  <Panel title="Limits">
-    <Grid rows={limits} columns={LIMITS} empty="The player has no limit." />
-  </Panel>
-);
-
 export const Exclude = ({ playerId }: Player) => (
   <Action
     scope="players"
     label="Exclude"
-    send={(reason, form) => {
+    send={(reason, form, { at }) => {
       const days = Number(form.get('days'));
       if (form.get('kind') === 'time_out' && !days)
         throw new Error('A time-out needs a number of days.');
       const body = {
         kind: form.get('kind') as string,
         reason,
-        until: days ? new Date(Date.now() + days * 86_400_000).toISOString() : undefined,
+        until: days ? new Date(at + days * 86_400_000).toISOString() : undefined,
       };
       return api.POST('/players/{playerId}/exclusions', { params: { path: { playerId } }, body });
     }}

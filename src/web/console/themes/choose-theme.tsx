@@ -1,7 +1,7 @@
 import type { Table } from '../../api/types';
 import { useLoaded } from '../../common/loading';
 import { api, read } from '../access';
-import { Action } from '../action';
+import { Edit, type Version } from '../edit';
 import { Progress } from '../parts';
 
 function ThemeChoice({ themeId = 'none' }: Table) {
@@ -26,10 +26,11 @@ function ThemeChoice({ themeId = 'none' }: Table) {
   );
 }
 
-export function ChooseTheme(table: Table) {
-  const send = (reason: string, form: FormData) =>
+export function ChooseTheme({ id }: Table) {
+  const path = { tableId: id };
+  const send = (reason: string, form: FormData, { header }: Version<Table>) =>
     api.PATCH('/tables/{tableId}', {
-      params: { path: { tableId: table.id } },
+      params: { path, header },
       body: {
         themeId: (form.get('themeId') as string | null) ?? undefined,
         feltColour: form.has('dropsFelt') ? 'none' : undefined,
@@ -37,15 +38,16 @@ export function ChooseTheme(table: Table) {
       },
     });
   return (
-    <Action
+    <Edit
       scope="tables"
       label="Choose theme"
+      load={() => api.GET('/tables/{tableId}', { params: { path } })}
       send={send}
-      done={({ id, themeId }) =>
+      done={({ themeId }) =>
         `The table ${id} has ${themeId ? `the theme ${themeId}` : 'no theme'}.`
       }
     >
-      <ThemeChoice {...table} />
-    </Action>
+      {(table) => <ThemeChoice {...table} />}
+    </Edit>
   );
 }

@@ -9,6 +9,7 @@ import {
 import type { Theme } from '../../api/types';
 import { api } from '../access';
 import { Action } from '../action';
+import type { Version } from '../edit';
 import { capitalised, humanize, splitWords } from '../format';
 import { Panel } from '../parts';
 import { TablePreview } from '../preview/table-preview';
@@ -27,8 +28,8 @@ const toDataUrl = (file: Blob) =>
     reader.readAsDataURL(file);
   });
 
-export function ThemeEditor({ themeId, saved }: { themeId: string; saved: Theme }) {
-  const [draft, setDraft] = useState(saved);
+export function ThemeEditor({ themeId, saved }: { themeId: string; saved: Version<Theme> }) {
+  const [draft, setDraft] = useState(saved.subject);
   const [files, setFiles] = useState<{ logo?: File; cardBack?: File }>({});
   const colours = withoutUnfinished(draft.colours ?? {});
   const palette = paletteOf(colours);
@@ -48,7 +49,10 @@ export function ThemeEditor({ themeId, saved }: { themeId: string; saved: Theme 
     const body = { ...draft };
     for (const field of ['logo', 'cardBack'] as const)
       if (files[field]) body[field] = await toDataUrl(files[field]);
-    return api.PUT('/themes/{themeId}', { params: { path: { themeId }, query: { reason } }, body });
+    return api.PUT('/themes/{themeId}', {
+      params: { path: { themeId }, query: { reason }, header: saved.header },
+      body,
+    });
   };
   return (
     <div class="with-preview">
@@ -82,6 +86,7 @@ export function ThemeEditor({ themeId, saved }: { themeId: string; saved: Theme 
           scope="tables"
           label="Save"
           send={save}
+          keepsPage
           done={() => `The theme ${themeId} is saved.`}
         >
           <p>Players who have the theme {themeId} see the change by their next round.</p>

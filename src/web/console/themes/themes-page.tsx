@@ -3,6 +3,7 @@ import type { Theme } from '../../api/types';
 import { useLoaded, usePages } from '../../common/loading';
 import { api, hasScope, read } from '../access';
 import { Action } from '../action';
+import { readVersion, type Version } from '../edit';
 import { type Column, PagedGrid } from '../grid';
 import { Panel, Progress } from '../parts';
 import { linkTo, navigate, route } from '../route';
@@ -66,18 +67,20 @@ function ThemeList() {
   );
 }
 
-const loadOrBegin = (themeId: string): Promise<Theme> =>
-  read(api.GET('/themes/{themeId}', { params: { path: { themeId } } })).catch((error: unknown) => {
-    if (codeOf(error) !== 'not_found') throw error;
-    return { name: themeId };
-  });
+const loadOrBegin = (themeId: string): Promise<Version<Theme>> =>
+  readVersion(api.GET('/themes/{themeId}', { params: { path: { themeId } } })).catch(
+    (error: unknown) => {
+      if (codeOf(error) !== 'not_found') throw error;
+      return { subject: { name: themeId }, header: {} };
+    },
+  );
 
 function OneTheme({ themeId }: { themeId: string }) {
   const theme = useLoaded(() => loadOrBegin(themeId));
   return (
     <>
       <h1>
-        {theme.data && !theme.data.id ? 'New theme' : 'Theme'} <code>{themeId}</code>
+        {theme.data && !theme.data.subject.id ? 'New theme' : 'Theme'} <code>{themeId}</code>
       </h1>
       <Progress of={theme} />
       {theme.data && <ThemeEditor themeId={themeId} saved={theme.data} />}
