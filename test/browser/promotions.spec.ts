@@ -169,7 +169,7 @@ describeInBrowser('promotions in a browser', () => {
   it('grants to a pasted list once, though a reply is lost, and cancels and reports in the console', async () => {
     const operator = await casino.newOperator();
     const table = await operator.createTable({ id: 'oslo' });
-    const page = await signIn(operator, '#promotions?timeZone=Europe/Oslo');
+    const page = await signIn(operator, '#promotions', { timezoneId: 'Europe/Oslo' });
     await button(page, 'Grant free chips').click();
     const dialog = page.getByRole('dialog');
     await dialog.getByLabel('Tables').selectOption('oslo');
