@@ -64,7 +64,14 @@ export class StatementService {
   async csv(ctx: RequestContext, playerId: string, query: PeriodQuery): Promise<StreamableFile> {
     const { layout, days } = await this.read(ctx, playerId, query);
     const rows = days.map((day) => ({ playerId, ...day }));
-    return layout.toCsv('statement', { columns: ['playerId', 'day', 'currency', ...STATEMENT_SUMS], amounts: STATEMENT_SUMS.filter((sum) => sum !== 'rounds' && sum !== 'voids') }, rows);
+    return layout.toCsv(
+      'statement',
+      {
+        columns: ['playerId', 'day', 'currency', ...STATEMENT_SUMS],
+        amounts: STATEMENT_SUMS.filter((sum) => sum !== 'rounds' && sum !== 'voids'),
+      },
+      rows,
+    );
   }
 
   private read(ctx: RequestContext, playerId: string, query: PeriodQuery) {

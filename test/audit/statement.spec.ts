@@ -112,7 +112,14 @@ describe('a player’s statement', () => {
   it('has its days as CSV', async () => {
     const text = await auditor.read('/audit/players/ann/statement.csv', ROME);
     expect(parse(text, { columns: true, bom: true })).toMatchObject([
-      { money: 'real', playerId: 'ann', day: '2020-01-14', net: '-1000', netDecimal: '-10.00', deposits: '5000' },
+      {
+        money: 'real',
+        playerId: 'ann',
+        day: '2020-01-14',
+        net: '-1000',
+        netDecimal: '-10.00',
+        deposits: '5000',
+      },
       { money: 'real', day: '2020-01-15', net: '400', withdrawals: '600' },
       { money: 'play', currency: 'FUN' },
     ]);
