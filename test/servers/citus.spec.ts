@@ -13,7 +13,7 @@ import { describeOnCitus, describeOnPostgres, freshDatabase } from '../support/d
 import { fixture, restoreFixture } from '../support/dumps';
 import { query, whileLocked } from '../support/postgres';
 import { settingsFor, ventuno } from '../support/program';
-import { openHouse } from '../wallet/outside';
+import { openHouse, WINS } from '../wallet/outside';
 
 const ADDED_SINCE_1_1_0 = [
   'PlayerSums',
@@ -162,6 +162,17 @@ describeOnCitus('an operator on Citus', () => {
           expect((await player.play(100, boldly)).status).toBe('settled');
       },
     );
+  });
+
+  it('records a credit as delivered when its second attempt succeeds', async () => {
+    const { operator, wallet, seat, quiet } = await openHouse(casino);
+    wallet.failOnce({ type: 'credit' }, 'error');
+    await (await seat(WINS)).play();
+    await quiet();
+
+    expect(await operator.all('/audit/wallet-calls', { type: 'credit' })).toMatchObject([
+      { status: 'delivered', attempts: 2 },
+    ]);
   });
 
   it.each(['force_logical', 'block_writes'])(

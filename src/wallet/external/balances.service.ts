@@ -33,8 +33,9 @@ export class BalancesService {
            FROM ${latestCallsOf(operatorId, sql`asked.player_id`, sql`true`)} LIMIT 1) AS is_overlapped
         FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)`,
     );
+    // Citus refuses `clock_timestamp()` in an UPDATE. The transaction begins after the change, so its time is late enough.
     this.changes = new BatchedQuery(database, 'writes', (operatorId, keys) => [
-      sql`UPDATE wallets w SET balance_changed_at = clock_timestamp() FROM ${KEYS.select(keys)} changed
+      sql`UPDATE wallets w SET balance_changed_at = greatest(balance_changed_at, now()) FROM ${KEYS.select(keys)} changed
           WHERE w.operator_id = ${operatorId} AND (w.player_id, w.currency) = (changed.player_id, changed.currency)`,
     ]);
   }
