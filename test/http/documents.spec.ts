@@ -1,7 +1,8 @@
+import { RoundLinksService } from '../../src/audit/documents/round-links.service';
 import { KeysService } from '../../src/operators/keys/keys.service';
 import { RevocationsService } from '../../src/operators/keys/revocations.service';
 import { useCasino } from '../support/casino';
-import { eventually, ok, Operator, verdict } from '../support/client';
+import { ok, Operator, verdict } from '../support/client';
 import { event, ofRound } from '../support/edits';
 
 const casino = useCasino();
@@ -96,12 +97,11 @@ it('refuses a link that was altered, has expired, or whose key was revoked', asy
     expect(verdict(await open(altered))).toBe('404 not_found');
   expect(verdict(await new Operator(casino.url, token).get('/tables'))).toBe('401 unauthenticated');
 
-  const brief = tokenOf(ok(await share(round, { expiresAt: inMs(2000) })));
-  await eventually(async () => verdict(await open(brief)) === '410 link_expired');
+  const links = casino.app.get(RoundLinksService);
+  const expired = links.encrypt(links.decrypt(token).with(4, Date.now() - DAY_MS));
+  expect(verdict(await open(expired))).toBe('410 link_expired');
 
-  const [{ keyId }] = await casino.operator
-    .all('/audit/changes', { subjectId: round.id })
-    .then((all) => all.slice(-1));
+  const [{ keyId }] = await casino.operator.all('/audit/changes', { subjectId: round.id });
   expect(verdict(await open(token))).toBe('200');
   await casino.app.get(RevocationsService).revoke({ id: keyId });
   expect(verdict(await open(token))).toBe('410 link_expired');
