@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Schemas } from '../../api/types';
 import { api } from '../access';
-import { Action, lastResult } from '../action';
+import { Action, type Confirmation, lastResult } from '../action';
 import { pluralize } from '../format';
 import { visits } from '../route';
 import { formatTime } from '../zone';
@@ -42,13 +42,13 @@ function NewLink() {
 
 /** Makes a link to one player's document of an ended round. */
 export function DocumentLink({ record: { id, players } }: { record: Schemas['RoundRecord'] }) {
-  const send = (reason: string, form: FormData) =>
+  const send = (reason: string, form: FormData, { at }: Confirmation) =>
     api.POST('/rounds/{roundId}/links', {
       params: { path: { roundId: id } },
       body: {
         reason,
         playerId: form.get('playerId') as string,
-        expiresAt: new Date(Date.now() + Number(form.get('days')) * DAY_MS).toISOString(),
+        expiresAt: new Date(at + Number(form.get('days')) * DAY_MS).toISOString(),
         locale: (form.get('locale') as string).trim() || undefined,
       },
     });
