@@ -203,6 +203,7 @@ describeInBrowser('promotions in a browser', () => {
     expect(await reader.getByRole('button', { name: /chips/ }).count()).toBe(0);
 
     await page.getByRole('link', { name: 'ann' }).click();
+    await page.getByRole('heading', { name: 'Player ann' }).waitFor();
     await confirm(panel(page, 'Free chips'), 'Cancel chips', 'Abuse');
     await see(page, 'The grant to ann is cancelled.');
     await page.getByRole('link', { name: round.id }).click();

@@ -24,7 +24,7 @@ const ADDED_SINCE_1_1_0 = [
   'ThemeImage',
   'OwnLanguage',
   'RefusedStake',
-  'Webhook',
+  'WebhookRow',
   'WebhookDelivery',
 ];
 
