@@ -46,14 +46,14 @@ export class WebhooksController {
     returns: WebhookPage,
   })
   @Get()
-  list(@Caller() { operatorId }: KeyCaller, @Query() query: PageQuery) {
-    return this.webhooks.list(operatorId, query);
+  list(@Caller() caller: KeyCaller, @Query() query: PageQuery) {
+    return this.webhooks.list(caller, query);
   }
 
   @Operation({ id: 'getWebhook', summary: 'Read a webhook', access: READ, returns: WebhookView })
   @Get(':webhookId')
-  get(@Caller() { operatorId }: KeyCaller, @WebhookId() id: string) {
-    return this.webhooks.get({ operatorId, id });
+  get(@Caller() caller: KeyCaller, @WebhookId() id: string) {
+    return this.webhooks.get(caller, id);
   }
 
   @Operation({

@@ -51,6 +51,12 @@ const MAX_WEBHOOKS = 10;
 const checkMayRead = ({ scopes }: KeyCaller) =>
   checkScope(scopes, 'read', 'A webhook reveals rounds and exclusions, so this also needs');
 
+/** A URL's path or query may hold a token, so only a key that manages webhooks sees the whole URL. */
+const viewFor = ({ scopes }: KeyCaller, webhook: WebhookRow): WebhookView => {
+  const url = scopes.includes('webhooks') ? webhook.url : (URL.parse(webhook.url)?.origin ?? '');
+  return toDto(WebhookView, { ...webhook, url });
+};
+
 @Injectable()
 export class WebhooksService {
   constructor(
@@ -108,19 +114,18 @@ export class WebhooksService {
     });
   }
 
-  async list(operatorId: string, query: PageQuery): Promise<Page<WebhookView>> {
-    const page = await readPage(this.database, webhooksOf(operatorId), query);
-    return mapPage(page, (webhook) => toDto(WebhookView, webhook));
+  async list(caller: KeyCaller, query: PageQuery): Promise<Page<WebhookView>> {
+    const page = await readPage(this.database, webhooksOf(caller.operatorId), query);
+    return mapPage(page, (webhook) => viewFor(caller, webhook));
   }
 
-  async get(key: WebhookKey): Promise<WebhookView> {
-    const [webhook] = await this.database.rows(selectWebhook(key));
-    return toDto(WebhookView, found(webhook, `webhook ${key.id}`));
+  async get(caller: KeyCaller, id: string): Promise<WebhookView> {
+    return viewFor(caller, await this.getRow({ operatorId: caller.operatorId, id }));
   }
 
   async delete(caller: KeyCaller, id: string, reason?: string): Promise<void> {
     const { operatorId } = caller;
-    const { keyId } = await this.get({ operatorId, id });
+    const { keyId } = await this.getRow({ operatorId, id });
     if (!caller.partnerId && (await this.keys.get({ operatorId, keyId })).partnerId)
       throw new Refusal(
         'forbidden',
@@ -160,7 +165,7 @@ export class WebhooksService {
   }
 
   async listDeliveries(key: WebhookKey, query: DeliverySearch): Promise<Page<DeliveryView>> {
-    await this.get(key);
+    await this.getRow(key);
     return mapPage(await listDeliveries(this.database, key, query), viewOfDelivery);
   }
 
@@ -175,9 +180,13 @@ export class WebhooksService {
 
   async resend(caller: KeyCaller, id: string, eventId: string): Promise<DeliveryView> {
     const key = { operatorId: caller.operatorId, id };
-    await this.get(key);
+    await this.getRow(key);
     checkMayRead(caller);
     return viewOfDelivery(await this.dispatcher.sendNow(key, () => Promise.resolve(eventId)));
+  }
+
+  private async getRow(key: WebhookKey): Promise<WebhookRow> {
+    return found((await this.database.rows(selectWebhook(key)))[0], `webhook ${key.id}`);
   }
 
   private deleteWhere(author: Author, which: Sql, reason?: string) {

@@ -38,10 +38,15 @@ function excludeMany({ name: operatorId }, count) {
     );
 }
 
-it('shows the secret once, keeps the URL’s path out of the books, and hides a webhook from other operators', async () => {
+it('shows the secret once, keeps the URL’s path from the books and from auditors, and hides a webhook from other operators', async () => {
   const [operator, { id, path, secret, url }] = await newEndpoint();
   const listed = await operator.auditor.all('/webhooks');
-  expect(listed).toMatchObject([{ id, url, events: EXCLUSIONS, status: 'enabled' }]);
+  const { origin } = new URL(url);
+  expect([await operator.read(path), await operator.auditor.read(path)]).toMatchObject([
+    { url },
+    { url: origin },
+  ]);
+  expect(listed).toMatchObject([{ id, url: origin, events: EXCLUSIONS, status: 'enabled' }]);
   expect(JSON.stringify([listed, await casino.sql('TABLE webhooks')])).not.toContain(
     secret.slice(6),
   );
