@@ -12,8 +12,9 @@ import {
   WalletsService,
 } from '../wallet';
 import type { HistoryQuery } from './round-request.dto';
+import { listRounds } from './round-search.repository';
+import { hasMoreRoundsThan, sumPlayerTotals } from './round-totals.repository';
 import type { HistoryTotals, RoundPage, RoundView } from './round.dto';
-import { hasMoreRoundsThan, listRounds, sumPlayerTotals } from './rounds.repository';
 import { type RoundRow, unpack } from './stored/stored-round';
 import { ViewsService } from './views.service';
 

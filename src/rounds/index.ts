@@ -12,29 +12,33 @@ export { ReceiptsService } from './receipts/receipts.service';
 export { RoundAudit } from './record.dto';
 export { RecordsService } from './records.service';
 export { hex32, NewSideBet, newSideBets, seat } from './round-request.dto';
+export {
+  endedRounds,
+  type Filter,
+  findNthNewestEnd,
+  findTableIds,
+  listRounds,
+} from './round-search.repository';
+export {
+  ENDED_ROUND,
+  finishes,
+  hasPlayer,
+  isOpenToPlayer,
+  joinTableConfig,
+  OPEN_ROUND,
+  openInstances,
+  PLAYERS,
+} from './round-sql';
+export { checkTotals } from './round-totals.repository';
 export { RoundHeading, roundStatus, RoundView, Totals } from './round.dto';
 export { RoundId } from './rounds.controller';
 export { RoundsModule } from './rounds.module';
 export {
-  checkTotals,
-  ENDED_ROUND,
-  endedRounds,
-  type Filter,
   findFinish,
   findListedPlayers,
-  findNthNewestEnd,
   findSealedRounds,
-  findTableIds,
-  finishes,
   getRoundStatus,
   getRoundWithConfig,
-  hasPlayer,
-  isOpenToPlayer,
-  joinTableConfig,
-  listRounds,
-  OPEN_ROUND,
-  openInstances,
-  PLAYERS,
 } from './rounds.repository';
 export { type CommittedCommand, RoundsService } from './rounds.service';
 export { readSealedRecords } from './sealed-records';

@@ -11,7 +11,7 @@ import {
   sql,
   verbatim,
 } from '../infra/db';
-import { openInstances } from './rounds.repository';
+import { openInstances } from './round-sql';
 import type { LastBets } from './stored/last-bets.entity';
 import {
   type InstanceKey,

@@ -16,7 +16,7 @@ import {
 import { type Command, senderOf, STAKE_KIND_OF } from '../decide/command';
 import type { PlayFacts } from '../decide/play-state';
 import { INSTANCE_COLUMNS } from '../instances.repository';
-import { hasPlayer, isOpenToPlayer } from '../rounds.repository';
+import { hasPlayer, isOpenToPlayer } from '../round-sql';
 import type { SignedInstance } from '../stored/table-instance.entity';
 
 /** A table instance, and the player who asks about it. No player asks in a timeout or a void. */
