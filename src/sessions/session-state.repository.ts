@@ -3,6 +3,7 @@ import type { Time } from '../infra/common';
 import { Database, Loader, type Sql, sql } from '../infra/db';
 import { type OwnExclusion, ownExclusionOf } from '../players';
 import { type PlayRow, selectPlayRow } from '../rounds';
+import { type ShownTable, TABLE_JSON } from '../tables';
 import { type StoredTheme, themeOfSession } from '../themes';
 import { inPlayOf, latestCallsOf, owedInCurrency } from '../wallet';
 import type { SessionView } from './session.dto';
@@ -28,7 +29,7 @@ export type SessionRow = PlayRow &
     sessionStartedAt: Time;
     owedInCurrency: number;
     theme: StoredTheme | null;
-    ownFeltColour: string | null;
+    shownTable: ShownTable;
     /** The operator's wallet refused the session's last stake, because the casino's own session had ended. */
     isSignedOut: boolean;
   };
@@ -36,7 +37,7 @@ export type SessionRow = PlayRow &
 /** The session `s` with the id `asked.id`, its table `t`, its wallet `w`, and its `state` as a bet would read it. */
 const sessionWithState = (operatorId: string) => sql`
   (SELECT * FROM sessions WHERE operator_id = ${operatorId} AND id = asked.id LIMIT 1) s,
-  LATERAL (SELECT mode, currency, theme_id, felt_colour FROM tables WHERE operator_id = ${operatorId} AND id = s.table_id LIMIT 1) t,
+  LATERAL (SELECT * FROM tables WHERE operator_id = ${operatorId} AND id = s.table_id LIMIT 1) t,
   LATERAL (
     SELECT loaded.* FROM (
       SELECT CASE WHEN t.mode = 'solo' THEN s.player_id ELSE '' END AS owner_id, s.table_id, s.id AS session_id,
@@ -72,7 +73,7 @@ const selectSessionRow = (operatorId: string) => sql<SessionRow>`
          s.lobby_url, s.cashier_url, s.display_ids, s.max_bet, ${owed(operatorId)} AS owed_in_currency,
          ${totalsOf(operatorId)} AS totals, ${lastRoundOf(operatorId)} AS last_round_id,
          ${isSignedOut(operatorId)} AS is_signed_out, ${stakedIn(operatorId, sql`state.round_id`)} AS open_stake,
-         ${themeOfSession(operatorId)} AS theme, t.felt_colour AS own_felt_colour,
+         ${themeOfSession(operatorId)} AS theme, ${TABLE_JSON} AS shown_table,
          CASE WHEN state.excluded THEN ${ownExclusionOf(operatorId, sql`s.player_id`)} END AS own_exclusion
   FROM ${sessionWithState(operatorId)}`;
 

@@ -88,7 +88,7 @@ export class SessionStateService {
     return {
       id,
       playerId,
-      table: { ...table, feltColour: row.ownFeltColour ?? theme?.colours?.felt ?? GREEN },
+      table: { ...table, feltColour: row.shownTable.feltColour ?? theme?.colours?.felt ?? GREEN },
       theme,
       locale: row.locale,
       balance: balance ?? null,
@@ -136,7 +136,7 @@ export class SessionStateService {
   private async load(operatorId: string, id: string, lane?: string) {
     const row = found(await this.rows.find(operatorId, id, lane), `session ${id}`);
     checkTotals(row.totals, 'open a new session');
-    const table = await this.tables.get(operatorId, row.tableId);
+    const table = await this.tables.getView(row.shownTable, row.policy);
     return { row, table, state: await this.states.load(row, row.sessionPlayerId) };
   }
 }

@@ -53,7 +53,7 @@ export class NewGame {
 export class GameView {
   @Out(gameId, 'The game.') id!: string;
   @Out(name, 'The name that players see.') name!: string;
-  @Out(names, 'The name in `en`, `it` and `nb`. Only built-in games have translated names.')
+  @Out(names, 'The name in each built-in language. Only built-in games have translated names.')
   names!: Names;
   @Out(object(RulesView), 'Its rules, which never change.') rules!: Rules;
   @Out(sideBetRules, 'The same as `rules.sideBets`, or empty.') sideBets!: SideBetRule[];

@@ -12,9 +12,10 @@ export {
   VERSION_MAC,
 } from './table-version.entity';
 export { type TableConfigInPlay, TableVersionsService } from './table-versions.service';
+export type { ShownTable } from './table-view';
 export { NewTable, TableView, TermsView } from './table.dto';
 export { GameTable } from './table.entity';
 export { TablesModule } from './tables.module';
-export { IS_TABLE_OPEN, isLogStopped } from './tables.repository';
+export { IS_TABLE_OPEN, isLogStopped, TABLE_JSON } from './tables.repository';
 export { TablesService } from './tables.service';
 export { freeSeatsOf } from './terms';

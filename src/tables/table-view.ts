@@ -9,7 +9,10 @@ import type { TableView } from './table.dto';
 import type { GameTable } from './table.entity';
 import { chipsFor } from './terms';
 
-export const viewOfTable = (table: GameTable & TableConfig, currencyDecimals = 2): TableView => ({
+/** The columns of a table that its view needs. */
+export type ShownTable = Omit<GameTable, 'mode' | 'createdAt'>;
+
+export const viewOfTable = (table: ShownTable & TableConfig, currencyDecimals = 2): TableView => ({
   id: table.id,
   name: table.name
     ? inEachLanguage(table.name)

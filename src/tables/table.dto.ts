@@ -171,7 +171,7 @@ class PaytableLine {
 @ApiSchema({ name: 'Table' })
 export class TableView extends TermsView {
   @Out(tableId, 'The operator’s name for the table.') id!: string;
-  @Out(names, 'The name that players see, by language. It always has `en`, `it` and `nb`.')
+  @Out(names, 'The name that players see, by language. It always has each built-in language.')
   name!: Names;
   @Out(
     feltColour,

@@ -27,6 +27,11 @@ export interface ListedTable extends GameTable, TableVersion, LastRound {
   bettors: unknown[];
 }
 
+/** The `ShownTable` `t` as JSON, for a larger query. */
+export const TABLE_JSON = sql`json_build_object(
+  'operatorId', t.operator_id, 'id', t.id, 'gameId', t.game_id, 'currency', t.currency, 'status', t.status,
+  'version', t.version, 'chips', t.chips, 'settings', t.settings, 'name', t.name, 'feltColour', t.felt_colour, 'themeId', t.theme_id)`;
+
 @Injectable()
 export class TablesRepository {
   private readonly byId: Loader<{ id: string }, GameTable & { policy: Policy | null }>;

@@ -30,7 +30,7 @@ import {
 } from './table-setup';
 import type { TableConfig } from './table-version.entity';
 import { TableVersionsService } from './table-versions.service';
-import { applyPolicy, viewOfTable } from './table-view';
+import { applyPolicy, type ShownTable, viewOfTable } from './table-view';
 import type { NewTable, TableChange, TableSearch, TableSetup, TableView } from './table.dto';
 import { GameTable } from './table.entity';
 import { type ListedTable, listTables, TablesRepository } from './tables.repository';
@@ -64,7 +64,11 @@ export class TablesService {
 
   async get(operatorId: string, id: string): Promise<TableView> {
     const { policy, ...table } = await this.tables.get(operatorId, id);
-    const key = { operatorId, tableId: id, tableVersion: table.version };
+    return this.getView(table, policy);
+  }
+
+  async getView(table: ShownTable, policy: Policy | null): Promise<TableView> {
+    const key = { operatorId: table.operatorId, tableId: table.id, tableVersion: table.version };
     const config = await this.versions.getConfig(key);
     return applyPolicy(policy, await this.buildView({ ...table, ...config }));
   }
@@ -238,7 +242,7 @@ export class TablesService {
     return after;
   }
 
-  private async buildView(table: GameTable & TableConfig, from?: Reader): Promise<TableView> {
+  private async buildView(table: ShownTable & TableConfig, from?: Reader): Promise<TableView> {
     const currency = await this.currencies.find(table.operatorId, table.currency, from);
     return viewOfTable(table, currency?.decimals);
   }
