@@ -1,7 +1,7 @@
 import { RoundLinksService } from '../../src/audit/documents/round-links.service';
 import { KeysService } from '../../src/operators/keys/keys.service';
 import { RevocationsService } from '../../src/operators/keys/revocations.service';
-import { useCasino } from '../support/casino';
+import { openCasino, useCasino } from '../support/casino';
 import { ok, Operator, verdict } from '../support/client';
 import { event, ofRound } from '../support/edits';
 
@@ -112,4 +112,18 @@ it('makes no link to another operator’s round, or with an expiry out of range'
   expect(verdict(await share(round, {}, await casino.newOperator()))).toBe('404 not_found');
   for (const expiresAt of [inMs(-1000), inMs(91 * DAY_MS)])
     expect(verdict(await share(round, { expiresAt }))).toBe('400 invalid_request');
+});
+
+it('limits the reads of a round’s links to a tenth of a session’s rate', async () => {
+  const limited = await openCasino({ VENTUNO_RATE_LIMIT: '20' });
+  try {
+    const { operator, anyone } = limited;
+    const round = await (await operator.seat(await operator.createTable())).play();
+    const token = tokenOf(ok(await share(round, {}, operator)));
+    const reads = Array.from({ length: 15 }, () => anyone.post('/round-document', { token }));
+    const verdicts = (await Promise.all(reads)).map(verdict);
+    expect(new Set(verdicts)).toEqual(new Set(['200', '429 rate_limited']));
+  } finally {
+    await limited.close();
+  }
 });

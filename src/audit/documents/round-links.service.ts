@@ -39,6 +39,8 @@ type Packed = [
 ];
 
 const KEY_NAME = 'round-link/installation';
+/** Each read replays the round, and needs no key. So a round's links get this share of a session's requests. */
+const ALLOWANCE = 0.1;
 const DAY_SECONDS = 86_400;
 
 /** An open round has a hidden seed, and its players may still act on what they learn. */
@@ -92,7 +94,7 @@ export class RoundLinksService {
       this.decrypt(token),
       'such link',
     );
-    await this.limiter.consume(`link ${operatorId} ${roundId}`);
+    await this.limiter.consume(`link ${operatorId} ${roundId}`, ALLOWANCE);
     const expiresAt = timeOf(expiry);
     const { now, isRevoked } = only(
       await this.database.rows(sql<{ now: Time; isRevoked: boolean }>`

@@ -27,7 +27,7 @@ export class RateLimiter {
   }
 
   async consume(caller: string, allowance = 1): Promise<void> {
-    const perSecond = this.settings.rateLimit * allowance;
+    const perSecond = Math.ceil(this.settings.rateLimit * allowance);
     if (perSecond > 0 && (await this.counter.consume(caller)).consumedPoints > perSecond)
       throw new Refusal('rate_limited', `The limit is ${perSecond} requests a second.`);
   }
