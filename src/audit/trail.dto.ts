@@ -11,38 +11,11 @@ import {
   time,
   uuid,
 } from '../infra/validation';
-import { KeyName } from '../operators';
+import { CHANGE_ACTIONS, KeyName } from '../operators';
 import { AuditEntry, entryKind, MAX_CLOCK_GAP_SECONDS, transferReference } from '../wallet';
 
 const subject = oneOfGrowing(SUBJECTS);
 const subjectId = line(128, 'roma-1');
-
-const CHANGE_ACTIONS = [
-  'created',
-  'changed',
-  'revoked',
-  'connected',
-  'disconnected',
-  'call_retried',
-  'call_resolved',
-  'call_resolved_late',
-  'recovered',
-  'database_moved',
-  'acknowledged',
-  'seed_replaced',
-  'voided',
-  'finished',
-  'witness_added',
-  'witness_removed',
-  'excluded',
-  'enabled',
-  'disabled',
-  'deleted',
-  'exclusion_lifted',
-  'session_ended',
-  'secret_rotated',
-  'signing_key_replaced',
-];
 
 export class EntryFilter extends PeriodQuery {
   @In(playerId, 'This player’s entries.', optional) playerId?: string;

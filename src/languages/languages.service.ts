@@ -139,7 +139,7 @@ export class LanguagesService {
       const before = differingSentences(previous, sentences);
       const after = differingSentences(sentences, previous);
       if (Object.keys({ ...before, ...after }).length > 0) {
-        const details = { subjectId: locale, action: 'changed', reason, before, after };
+        const details = { subjectId: locale, action: 'changed', reason, before, after } as const;
         await this.changes.record(tx, author, { subject: 'language', ...details });
       }
       return viewOf(locale, sentences, own);

@@ -11,6 +11,40 @@ import {
   UuidColumn,
 } from '../infra/db';
 
+export const CHANGE_ACTIONS = [
+  'created',
+  'changed',
+  'revoked',
+  'connected',
+  'disconnected',
+  'call_retried',
+  'call_resolved',
+  'call_resolved_late',
+  'recovered',
+  'database_moved',
+  'acknowledged',
+  'seed_replaced',
+  'voided',
+  'finished',
+  'witness_added',
+  'witness_removed',
+  'excluded',
+  'enabled',
+  'disabled',
+  'deleted',
+  'exclusion_lifted',
+  'session_ended',
+  'secret_rotated',
+  'signing_key_replaced',
+  'granted',
+  'grant_cancelled',
+  'link_created',
+  'admitted',
+  'assigned',
+  'suspended',
+  'resumed',
+] as const;
+
 /** Who changed what, and why. Append-only. */
 @Entity('changes')
 @Index('changes_by_time', ['operatorId', 'at', 'id'])
@@ -27,7 +61,7 @@ export class Change {
   @TimeColumn() at!: Time;
   @TextColumn() subject!: (typeof SUBJECTS)[number];
   @NameColumn() subjectId!: string;
-  @TextColumn() action!: string;
+  @TextColumn() action!: (typeof CHANGE_ACTIONS)[number];
   /** Null for the command line. */
   @UuidColumn(nullable) keyId!: string | null;
   @TextColumn(nullable) reason!: string | null;

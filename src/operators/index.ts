@@ -33,7 +33,7 @@ export {
   renewSessions,
   WAS_LIVE,
 } from './auth/session-renewal';
-export { Change } from './change.entity';
+export { Change, CHANGE_ACTIONS } from './change.entity';
 export { type ChangeDetails, changeMade, ChangesService, insertChanges } from './changes.service';
 export { CurrenciesService } from './currencies/currencies.service';
 export { CurrencyView } from './currencies/currency.dto';

@@ -102,17 +102,17 @@ export class WalletsController {
 
   @Operation({
     id: 'listWalletEntries',
-    summary: 'Read a player’s statement',
+    summary: 'List a wallet’s entries',
     access: READ,
     returns: EntryPage,
   })
   @Get(':playerId/:currency/entries')
-  statement(
+  listEntries(
     @Caller() { operatorId }: KeyCaller,
     @PlayerId() playerId: string,
     @Currency() currency: string,
     @Query() query: PageQuery,
   ) {
-    return this.wallets.statement({ operatorId, playerId, currency }, query);
+    return this.wallets.listEntries({ operatorId, playerId, currency }, query);
   }
 }

@@ -78,7 +78,7 @@ export class WalletsService {
     return this.database.rows(select, MAINTENANCE);
   }
 
-  async statement(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {
+  async listEntries(key: WalletKey, query: PageQuery): Promise<Page<Entry>> {
     await this.checkNames(key);
     const keyset = new Keyset(query, integer(1, Number.MAX_SAFE_INTEGER));
     const rows = await findEntriesOfWallet(this.database, key, keyset);

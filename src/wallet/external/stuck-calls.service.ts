@@ -39,7 +39,7 @@ const isOwed = ({ status }: WalletCall) => status === 'pending' || status === 'h
 
 const changeOf = (
   call: WalletCall,
-  action: string,
+  action: ChangeDetails['action'],
   status: WalletCall['status'],
   reason?: string,
 ): ChangeDetails => ({
