@@ -74,6 +74,7 @@ export const CALL_COLUMNS = {
     'walletTransactionId',
     'bonusAmount',
     'grantId',
+    'mayBePaidTwice',
   ],
   amounts: ['amount', 'bonusAmount'],
   times: ['createdAt', 'deliveredAt'],

@@ -71,6 +71,9 @@ export function arrangeForPage(original: OpenAPIObject): OpenAPIObject {
     0,
     tag,
   );
+  // A server that is not a sandbox would show an empty heading for the sandbox's routes.
+  const used = new Set(operationsOf(document).flatMap(({ tags }) => tags));
+  document.tags = document.tags?.filter(({ name }) => used.has(name));
   return document;
 }
 

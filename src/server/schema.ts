@@ -26,6 +26,7 @@ import { Partners1798675200040 } from '../../migrations/1798675200040-partners';
 import { Webhooks1798675200041 } from '../../migrations/1798675200041-webhooks';
 import { RefusedStakes1798675200070 } from '../../migrations/1798675200070-refused-stakes';
 import { TransferLookup1798675200080 } from '../../migrations/1798675200080-transfer-lookup';
+import { ResolvedCalls1798675200081 } from '../../migrations/1798675200081-resolved-calls';
 import { RefusedStake } from '../audit';
 import {
   Heartbeat,
@@ -139,5 +140,6 @@ export const SCHEMA: Schema = {
     Webhooks1798675200041,
     RefusedStakes1798675200070,
     TransferLookup1798675200080,
+    ResolvedCalls1798675200081,
   ],
 };

@@ -47,6 +47,7 @@ describeInBrowser('the console, for finance', () => {
     );
     await confirmDialog(page, 'Paid by hand');
     await see(page.locator('.banner.warning'), 'the player may have been paid twice');
+    await see(panel(page, 'Possible second payments'), 'Credit €50.00');
 
     const [credit] = await operator.all('/audit/wallet-calls', {
       roundId: round.id,
@@ -79,13 +80,32 @@ describeInBrowser('the console, for finance', () => {
     const page = await signIn(operator, '#players?playerId=ann');
     await see(panel(page, 'Still open'), '€10.00');
 
-    ok(await ann.act(round, 'double'));
+    // A hidden tab does not refresh, so the dialog keeps the stakes that it read first.
+    const hideTab = (value) =>
+      page.evaluate((hidden) => {
+        Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'));
+      }, value);
+    await hideTab(true);
     await button(page, 'Void').click();
-    for (const text of ['all 2 players', 'bob', '€30.00'])
-      await see(page.getByRole('dialog'), text);
+    const dialog = page.getByRole('dialog');
+    for (const text of ['all 2 players', 'bob', 'they have €20.00']) await see(dialog, text);
+    ok(await ann.act(round, 'double'));
+    await confirmDialog(page, 'A fault');
+    await see(dialog, 'The stakes are now €30.00');
+    expect(await operator.all('/audit/rounds', { status: 'void' })).toEqual([]);
+
+    await hideTab(false);
+    await see(dialog, 'they have €30.00');
     await confirmDialog(page, 'A fault');
     await see(page, 'with a refund of €30.00');
     await page.goto(`${casino.url}/console#rounds?roundId=${round.id}`);
     await see(page, 'Seat 2: bob');
+
+    await page.goto(`${casino.url}/console#players?playerId=ann&view=statement`);
+    await see(panel(page, 'totals'), 'Refunds of voids');
+    expect(await panel(page, 'by day').getByRole('link').first().getAttribute('href')).toContain(
+      'currency=EUR',
+    );
   });
 });

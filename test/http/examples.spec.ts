@@ -133,3 +133,12 @@ it('has examples that work on the demo, as given and in order', async () => {
   expect(seedsSent.size).toBe(2);
   expect(operations).toHaveLength(Object.values(document.paths).flatMap(Object.keys).length);
 });
+
+it('has no heading for the sandbox’s routes on a server without them', () => {
+  const paths = Object.entries(document.paths).filter(([path]) => !path.includes('sandbox'));
+  const headings = ({ tags }) => tags.map(({ name }) => name);
+  const served = arrangeForPage({ ...document, paths: Object.fromEntries(paths) });
+
+  expect(headings(document)).toContain('Sandbox');
+  expect(headings(served)).not.toContain('Sandbox');
+});

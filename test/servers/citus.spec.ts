@@ -164,7 +164,7 @@ describeOnCitus('an operator on Citus', () => {
     );
   });
 
-  it('records a credit as delivered when its second attempt succeeds', async () => {
+  it('records a credit as delivered when its second attempt succeeds, and a late resolve', async () => {
     const { operator, wallet, seat, quiet } = await openHouse(casino);
     wallet.failOnce({ type: 'credit' }, 'error');
     await (await seat(WINS)).play();
@@ -173,6 +173,9 @@ describeOnCitus('an operator on Citus', () => {
     expect(await operator.all('/audit/wallet-calls', { type: 'credit' })).toMatchObject([
       { status: 'delivered', attempts: 2 },
     ]);
+    const [{ transactionId }] = await operator.all('/audit/wallet-calls', { type: 'credit' });
+    ok(await operator.post(`/wallet-calls/${transactionId}/resolve`, { reason: 'Paid' }));
+    expect(await operator.all('/audit/wallet-calls', { mayBePaidTwice: true })).toHaveLength(1);
   });
 
   it.each(['force_logical', 'block_writes'])(

@@ -198,6 +198,7 @@ const SEARCHES = [
   '/audit/entries?roundId={roundId}',
   '/audit/entries?transactionId={roundId}',
   '/audit/entries?reference=none',
+  '/audit/wallet-calls?mayBePaidTwice=true',
   '/audit/rounds?playerId=regular',
   '/audit/rounds?sessionId={oldSessionId}',
   '/audit/rounds?tableId=rare',

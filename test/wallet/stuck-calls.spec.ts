@@ -212,17 +212,24 @@ it('retries many calls at once, or none if an id is unknown', async () => {
   ).toHaveLength(2);
 });
 
-it('shows a resolved call as delivered if an attempt under way still succeeds', async () => {
+it('warns of a second payment if an attempt under way succeeds after a resolve', async () => {
   const { operator, wallet, mend, path } = await owing();
   const credit = wallet.hold({ type: 'credit' });
   mend();
   const retrying = operator.post(`${path}/retry`);
   await credit.reached();
   await eventually(async () => (await changesOf(operator))[0].action === 'call_retried');
-  expect(ok(await operator.post(`${path}/resolve`, { reason: 'Paid' })).status).toBe('resolved');
+  const resolved = ok(await operator.post(`${path}/resolve`, { reason: 'Paid' }));
+  expect(resolved).toMatchObject({ status: 'resolved', mayBePaidTwice: false });
+  const find = (mayBePaidTwice) => operator.all('/audit/wallet-calls', { mayBePaidTwice });
+  expect(await find(true)).toEqual([]);
   credit.release();
   await retrying;
   await eventually(async () => ok(await operator.post(`${path}/retry`)).status === 'delivered');
+  expect(await find(true)).toMatchObject([
+    { transactionId: resolved.transactionId, status: 'delivered', mayBePaidTwice: true },
+  ]);
+  expect(await find(false)).toMatchObject([{ type: 'debit', mayBePaidTwice: false }]);
 });
 
 it('lets only the call’s own operator act on it', async () => {

@@ -64,21 +64,31 @@ const OfRollup = (name: string) =>
 
 const SumColumn = () => Column({ type: 'numeric' });
 
-@Entity('round_sums')
-@OfRollup('round_sums_stretch')
-export class RoundSums {
+abstract class WagerSums {
   @NameColumn(primary) operatorId!: string;
   @TimeColumn(primary) startsAt!: Time;
-  @NameColumn(primary) gameId!: string;
-  @NameColumn(primary) tableId!: string;
   @NameColumn(primary) currency!: string;
   @TextColumn(primary) status!: string;
   @NameColumn(primary) wager!: string;
-  /** A round counts once, under its first wager. */
   @BigIntColumn() rounds!: number;
   @SumColumn() staked!: string;
   @SumColumn() paid!: string;
   @SumColumn() bonusStaked!: string;
+}
+
+/** A round counts once, under its first wager. */
+@Entity('round_sums')
+@OfRollup('round_sums_stretch')
+export class RoundSums extends WagerSums {
+  @NameColumn(primary) gameId!: string;
+  @NameColumn(primary) tableId!: string;
+}
+
+/** A round counts once for each of its players, under that player's first wager. */
+@Entity('player_sums')
+@OfRollup('player_sums_stretch')
+export class PlayerSums extends WagerSums {
+  @NameColumn(primary) playerId!: string;
 }
 
 @Entity('ledger_sums')
@@ -91,20 +101,4 @@ export class LedgerSums {
   @FlagColumn(primary) external!: boolean;
   @SumColumn() amount!: string;
   @SumColumn() house!: string;
-}
-
-@Entity('player_sums')
-@OfRollup('player_sums_stretch')
-export class PlayerSums {
-  @NameColumn(primary) operatorId!: string;
-  @TimeColumn(primary) startsAt!: Time;
-  @NameColumn(primary) playerId!: string;
-  @NameColumn(primary) currency!: string;
-  @TextColumn(primary) status!: string;
-  @NameColumn(primary) wager!: string;
-  /** A round counts once for each of its players, under that player's first wager. */
-  @BigIntColumn() rounds!: number;
-  @SumColumn() staked!: string;
-  @SumColumn() paid!: string;
-  @SumColumn() bonusStaked!: string;
 }

@@ -15,7 +15,7 @@ import { type Author, type ChangeDetails, ChangesService } from '../../operators
 import { pendingDebitsOf, rollBackDebit } from './outbox';
 import { OutboxDispatcher } from './outbox-dispatcher';
 import { type BulkRetryResult, viewOfCall, type WalletCallView } from './wallet-call.dto';
-import { IS_OWED, WalletCall } from './wallet-call.entity';
+import { IS_OWED, type WalletCall } from './wallet-call.entity';
 import { IS_STUCK, listWalletCalls } from './wallet-calls.repository';
 
 const selectCreditsAndRollbacks = (operatorId: string, ids: string[]) => sql<WalletCall>`
@@ -40,7 +40,7 @@ const isOwed = ({ status }: WalletCall) => status === 'pending' || status === 'h
 const changeOf = (
   call: WalletCall,
   action: ChangeDetails['action'],
-  status: WalletCall['status'],
+  changed: Partial<WalletCall>,
   reason?: string,
 ): ChangeDetails => ({
   subject: 'wallet',
@@ -48,7 +48,7 @@ const changeOf = (
   action,
   reason,
   before: viewOfCall(call),
-  after: viewOfCall({ ...call, status }),
+  after: viewOfCall({ ...call, ...changed }),
 });
 
 /** The action that was recorded when this key resolved this call for this reason, if it did. */
@@ -57,8 +57,8 @@ async function findResolution(
   { operatorId, keyId }: Author,
   call: WalletCall,
   reason: string,
-): Promise<string | undefined> {
-  const [change] = await tx.rows(sql<{ action: string }>`
+): Promise<ChangeDetails['action'] | undefined> {
+  const [change] = await tx.rows(sql<Pick<ChangeDetails, 'action'>>`
     SELECT action FROM changes
     WHERE operator_id = ${operatorId} AND subject = 'wallet' AND subject_id = ${call.walletId} AND at >= ${call.createdAt}
       AND action IN ('call_resolved', 'call_resolved_late') AND after ->> 'transactionId' = ${call.id}
@@ -98,22 +98,16 @@ export class StuckCallsService {
     const { operatorId } = author;
     return this.database.transaction(queued(operatorId), async (tx) => {
       const call = only(await lockCalls(tx, operatorId, [id]));
-      if (isOwed(call)) {
-        await tx.repository(WalletCall).update({ operatorId, id }, { status: 'resolved' });
-        await this.changes.record(tx, author, changeOf(call, 'call_resolved', 'resolved', reason));
-        return { ...viewOfCall({ ...call, status: 'resolved' }), mayBePaidTwice: false };
-      }
-      const earlier = await findResolution(tx, author, call, reason);
-      if (!earlier)
-        await this.changes.record(
-          tx,
-          author,
-          changeOf(call, 'call_resolved_late', call.status, reason),
-        );
-      return {
-        ...viewOfCall(call),
-        mayBePaidTwice: call.status === 'delivered' || earlier !== 'call_resolved',
-      };
+      const resolved = only(
+        await tx.rows(sql<WalletCall>`
+          UPDATE wallet_calls SET status = ${isOwed(call) ? 'resolved' : call.status}, resolved_at = least(resolved_at, now())
+          WHERE operator_id = ${operatorId} AND id = ${id} RETURNING *`),
+      );
+      const earlier = isOwed(call) ? undefined : await findResolution(tx, author, call, reason);
+      const action = earlier ?? (isOwed(call) ? 'call_resolved' : 'call_resolved_late');
+      if (!earlier) await this.changes.record(tx, author, changeOf(call, action, resolved, reason));
+      const view = viewOfCall(resolved);
+      return { ...view, mayBePaidTwice: view.mayBePaidTwice || action === 'call_resolved_late' };
     });
   }
 
@@ -146,7 +140,7 @@ export class StuckCallsService {
         await this.changes.recordAll(
           tx,
           author,
-          owed.map((call) => changeOf(call, 'call_retried', 'pending', reason)),
+          owed.map((call) => changeOf(call, 'call_retried', { status: 'pending' }, reason)),
         );
       }
       return { retried: owed.length, skipped: calls.length - owed.length };

@@ -65,10 +65,9 @@ export class WalletCallView {
   @Out(uuid, 'The grant of the call’s first free chip, if any.', orNull) grantId!: string | null;
   @Out(
     flag,
-    'Only in the reply to a resolve. True if the wallet took the call, or if other staff had resolved it. A payment by hand is then a second payment.',
-    optional,
+    'Staff resolved the call, and the wallet took the call too. In the reply to a resolve, this is also true if other staff had resolved the call.',
   )
-  mayBePaidTwice?: boolean;
+  mayBePaidTwice!: boolean;
 }
 
 export class WalletCallPage extends PageOf(WalletCallView) {}
@@ -97,6 +96,8 @@ export class WalletCallFilter extends PeriodQuery {
   @In(callStatus, 'Calls in this state.', optional) status?: string;
   @In(EXTRAS.walletTransactionId, 'The call to which the wallet gave this id.', optional)
   walletTransactionId?: string;
+  @In(flag, 'Whether staff resolved the call, and the wallet took the call too.', optional)
+  mayBePaidTwice?: boolean;
 }
 
 export class WalletCallSearch extends Paged(WalletCallFilter) {}
@@ -114,5 +115,6 @@ export function viewOfCall(row: WalletCall): WalletCallView {
     // A debit is sent once, straight after it is stored.
     attempts: isDebit ? 1 : row.attempts,
     nextAttemptAt: status === 'pending' && !isDebit ? row.dueAt : null,
+    mayBePaidTwice: status === 'delivered' && row.resolvedAt !== null,
   });
 }

@@ -23,6 +23,9 @@ export const CALL_TYPES = ['credit', 'rollback', 'debit'] as const;
 /** A credit or rollback that the wallet has not confirmed. */
 export const IS_OWED = "status IN ('pending', 'held') AND type <> 'debit'";
 
+/** Staff resolved the call, and the wallet took it too, in either order. */
+export const MAY_BE_PAID_TWICE = "status = 'delivered' AND resolved_at IS NOT NULL";
+
 /** A call to an operator's wallet, stored before it is sent. Its id is the `transactionId`. */
 @Entity('wallet_calls')
 @Index('wallet_calls_due', ['dueAt'], { where: "status = 'pending'" })
@@ -35,6 +38,7 @@ export const IS_OWED = "status IN ('pending', 'held') AND type <> 'debit'";
   where:
     "created_at >= '-infinity' AND (status IN ('refused', 'rolled_back', 'resolved') OR type = 'rollback')",
 })
+@Index('wallet_calls_paid_twice', ['operatorId', 'createdAt', 'id'], { where: MAY_BE_PAID_TWICE })
 @Index('wallet_calls_by_wallet_id', ['walletTransactionId', 'operatorId'], {
   where: 'wallet_transaction_id IS NOT NULL',
 })
@@ -68,6 +72,8 @@ export class WalletCall {
   @BigIntColumn(nullable) bonusBalanceAfter!: number | null;
   /** The part of a stake or credit that the wallet said was bonus money. */
   @BigIntColumn(nullable) bonusAmount!: number | null;
+  /** When staff first resolved the call. Releases before 2.0.0 did not store this time. */
+  @TimeColumn(nullable) resolvedAt!: Time | null;
 }
 
 /** Without this MAC, anyone who can write a row could make a server sign a credit. */

@@ -1,5 +1,5 @@
 import { PLAY_MONEY } from '../../infra/common';
-import { allOf, type Reader, type Sql, sql } from '../../infra/db';
+import { allOf, type Reader, type Sql, sql, verbatim } from '../../infra/db';
 import {
   inIndexOrder,
   mapPage,
@@ -10,7 +10,7 @@ import {
 } from '../../infra/http';
 import { OWED_CALLS, SUM_OWED } from './owed';
 import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
-import type { WalletCall } from './wallet-call.entity';
+import { MAY_BE_PAID_TWICE, type WalletCall } from './wallet-call.entity';
 
 /** A credit or rollback that is held or has failed, or a debit that could not be rolled back. */
 export const IS_STUCK = sql`status IN ('pending', 'held') AND (status = 'held' OR last_error IS NOT NULL)`;
@@ -31,6 +31,8 @@ export function searchWalletCalls(
     type && sql`type = ${type}`,
     status && sql`status = ${status}`,
     walletTransactionId && sql`wallet_transaction_id = ${walletTransactionId}`,
+    query.mayBePaidTwice !== undefined &&
+      sql`${verbatim(query.mayBePaidTwice ? '' : 'NOT')} (${verbatim(MAY_BE_PAID_TWICE)})`,
     within('created_at', query),
   );
   const isById = transactionId ?? roundId ?? walletTransactionId;

@@ -24,6 +24,7 @@ export function describeAttempts(call: Call): string {
     deliveredAt && `Taken at ${formatTime(deliveredAt)}.`,
     status === 'held' && 'Held for review: it is sent only if it is retried.',
     status === 'resolved' && 'Settled by the casino’s staff, and not by the wallet.',
+    call.mayBePaidTwice && 'Staff resolved it too, so the player may have been paid twice.',
   ]
     .filter(Boolean)
     .join(' ');

@@ -12,7 +12,7 @@ import { readPages, settle, useRefreshed } from '../refresh';
 import { RetryAll } from '../retry-all';
 import { openRoundColumns } from '../round-list';
 import { reload } from '../route';
-import { formatTime, zone } from '../zone';
+import { addDays, formatTime, today, zone } from '../zone';
 import { REVENUE } from '../reports/revenue';
 
 type Status = Schemas['AuditStatus'] & { operator: Schemas['OperatorStatus'] };
@@ -30,13 +30,21 @@ const REFRESH = {
   isPaused: () => document.querySelector('dialog[open]') !== null,
 };
 const PAGE = 20;
+/** Nothing clears the warning about a second payment, so it shows for this long. */
+const PAID_TWICE_DAYS = 7;
 
 /** The stuck calls are read with the status, so that the banner and the list agree. */
 async function readStatus(stuckPages: number) {
   const signal = AbortSignal.timeout(REFRESH_MS);
-  const [status, operator, stuck] = await Promise.all([
+  const query = {
+    mayBePaidTwice: true,
+    from: addDays(today(), -PAID_TWICE_DAYS),
+    timeZone: zone.value,
+  };
+  const [status, operator, paidTwice, stuck] = await Promise.all([
     read(api.GET('/audit/status', { signal })),
     read(api.GET('/operator', { signal })),
+    settle(read(api.GET('/audit/wallet-calls', { params: { query }, signal }))),
     settle(
       readPages(
         (cursor) =>
@@ -45,7 +53,7 @@ async function readStatus(stuckPages: number) {
       ),
     ),
   ]);
-  return { ...status, operator, stuck };
+  return { ...status, operator, paidTwice, stuck };
 }
 
 const asPages = <Item,>({ data, error }: Loading<Page<Item>>, more: () => void): Pages<Item> => ({
@@ -129,6 +137,20 @@ function Verdicts({ status }: { status: Status }) {
   );
 }
 
+const PaidTwice = ({ calls }: { calls: Loading<Page<Schemas['WalletCall']>> }) =>
+  calls.data?.items.length !== 0 && (
+    <Panel title={`Possible second payments, for calls of the last ${PAID_TWICE_DAYS} days`}>
+      <Progress of={calls} />
+      {calls.data && (
+        <Banner tone="warning" title="The wallet took these calls, and staff resolved them too">
+          Check whether each player was also paid by hand.
+          {calls.data.nextCursor && ' Only the newest calls are shown.'}
+        </Banner>
+      )}
+      <Grid rows={calls.data?.items ?? []} columns={CALLS_WITH_ROUND} />
+    </Panel>
+  );
+
 const WITNESSES: Column<Schemas['WitnessStanding']>[] = [
   ['Witness', nameOf, 'text'],
   ['Log', ({ log }) => log],
@@ -196,6 +218,7 @@ export function Now() {
       </div>
       <Progress of={loading} />
       {status && <Verdicts status={status} />}
+      {status && <PaidTwice calls={status.paidTwice} />}
       {day && <Today key={day} day={day} />}
       {status && (
         <Panel title="Owed calls that have failed or are held">

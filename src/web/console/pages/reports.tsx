@@ -10,7 +10,7 @@ import { TopPlayers } from '../reports/top-players';
 import { BooksVerdict } from '../reports/verdict';
 import { type Query, route } from '../route';
 
-const FILES = ['revenue', 'voids', 'reconciliation', 'free-chips'] as const;
+const FILES = ['revenue', 'players', 'voids', 'reconciliation', 'free-chips'] as const;
 
 const FILTERS: Filter[] = [...PERIOD, { name: 'full', label: 'Read every row', type: 'checkbox' }];
 
@@ -32,7 +32,9 @@ async function readReports() {
 }
 
 function requestCsv(name: (typeof FILES)[number], typed: Query) {
-  const query = ['revenue', 'reconciliation'].includes(name) ? summedIn(typed) : periodOf(typed);
+  const query = ['revenue', 'players', 'reconciliation'].includes(name)
+    ? summedIn(typed)
+    : periodOf(typed);
   return api.GET(`/audit/reports/${name}.csv`, { params: { query }, parseAs: 'blob' });
 }
 

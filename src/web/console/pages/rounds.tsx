@@ -33,7 +33,7 @@ const TOTALS: Column<Schemas['RoundSum']>[] = [
   ['Rounds', (sum) => count(sum.count), 'number'],
   moneyColumn('Staked', 'staked'),
   moneyColumn('Paid', 'paid'),
-  moneyColumn('Unconfirmed', 'owed'),
+  moneyColumn('Still owed', 'owed'),
   [
     'Net for players',
     ({ currency, status, staked, paid }) =>

@@ -33,6 +33,7 @@ const FILTERS: Filter[] = [
     isWorded: true,
     choices: ['deposit', 'withdrawal', 'bet', 'double', 'split', 'insurance', 'payout', 'refund'],
   },
+  { name: 'mayBePaidTwice', label: 'Calls that may be paid twice', type: 'checkbox' },
 ];
 
 const ENTRIES: Column<Schemas['AuditEntry']>[] = [
@@ -89,7 +90,11 @@ const sharedFilterOf = (query: Query) => ({
   roundId: query.roundId,
   ...periodOf(query),
 });
-const callFilterOf = (query: Query) => ({ ...sharedFilterOf(query), status: query.status });
+const callFilterOf = (query: Query) => ({
+  ...sharedFilterOf(query),
+  status: query.status,
+  mayBePaidTwice: query.mayBePaidTwice === 'true' || undefined,
+});
 const entryFilterOf = (query: Query) => ({ ...sharedFilterOf(query), kind: query.kind });
 
 /** A wallet may give Ventuno's id back as its own, so two searches can find the same item. */

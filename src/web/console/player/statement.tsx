@@ -54,8 +54,12 @@ function Statement({ title, playerId, statement: { totals, days, sessions } }: S
   const roundsOf = (query: Query) =>
     linkTo('rounds', { ...route.value.query, view: undefined, playerId, ...query });
   // The period's first and last day may begin or end at a time.
-  const roundsOn = (day: string, { from, fromTime, to, toTime } = route.value.query) =>
+  const roundsOn = (
+    { day, currency }: Schemas['StatementDay'],
+    { from, fromTime, to, toTime } = route.value.query,
+  ) =>
     roundsOf({
+      currency,
       from: day,
       fromTime: day === from ? fromTime : undefined,
       to: day,
@@ -72,7 +76,7 @@ function Statement({ title, playerId, statement: { totals, days, sessions } }: S
       <Panel title={`${title}: by day`}>
         <Grid
           rows={days}
-          columns={[['Day', ({ day }) => <a href={roundsOn(day)}>{day}</a>], ...sums]}
+          columns={[['Day', (row) => <a href={roundsOn(row)}>{row.day}</a>], ...sums]}
         />
       </Panel>
       <Panel title={`${title}: by session`}>
