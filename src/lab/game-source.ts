@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   BUILT_IN_GAMES,
   builtInGame,
@@ -14,8 +15,17 @@ import { readJsonFile } from './json-file';
 
 const GAME_IDS = BUILT_IN_GAMES.map(({ id }) => id).join(', ');
 
-/** The fields of `POST /games`, so that one file serves both. */
-const GAME_FIELDS = ['id', 'name', 'basedOn', 'rules', 'sideBets', 'allowPlayerAdvantage'];
+/** The fields of `POST /games` and `PUT /games/{gameId}`, so that one file serves the API and the commands. */
+const GAME_FIELDS = [
+  'id',
+  'name',
+  'basedOn',
+  'rules',
+  'sideBets',
+  'allowPlayerAdvantage',
+  'seats',
+  'names',
+];
 
 /** The rules of a built-in game, or of a JSON file: all the rules, or `{ basedOn, rules }`. */
 export async function rulesFrom(source: string): Promise<Rules> {
@@ -52,7 +62,8 @@ function faultsOfGame(game: Fields): string[] {
   if (!baseOf(game)) faults.push(`basedOn must be one of ${GAME_IDS}`);
   const { rules = game.sideBets && {} } = game;
   if (!isObject(rules)) faults.push('rules must be an object of the rules that change');
-  else if (game.sideBets && rules.sideBets) faults.push('sideBets must not be in rules as well');
+  else if (game.sideBets && rules.sideBets && !isDeepStrictEqual(game.sideBets, rules.sideBets))
+    faults.push('sideBets must be the same as rules.sideBets');
   return faults;
 }
 

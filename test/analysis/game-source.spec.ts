@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { singleDeck, sixDeck } from '../../src/game/engine/games';
 import { rulesFrom } from '../../src/lab/game-source';
+import { packagePath } from '../../src/infra/common/package-root';
 import { UsageError } from '../../src/infra/common/usage-error';
 
 const folder = mkdtempSync(join(tmpdir(), 'ventuno-rules-'));
@@ -26,6 +27,13 @@ describe('reading a game', () => {
     expect(await read(game)).toEqual({ ...singleDeck, decks: 2 });
   });
 
+  it.each(['NewGame', 'GameSetup'])('takes every field of the API’s %s', async (schema) => {
+    const document = JSON.parse(readFileSync(packagePath('openapi/openapi.json'), 'utf8'));
+    const { properties } = document.components.schemas[schema];
+    const fields = Object.fromEntries(Object.keys(properties).map((field) => [field, null]));
+    expect(await read({ ...fields, rules: { decks: 2 } })).toEqual({ ...sixDeck, decks: 2 });
+  });
+
   it('takes the Charlie rule, or 0 for none', async () => {
     const charlie = { ...sixDeck, charlieCards: 6 };
     for (const game of [charlie, { rules: { charlieCards: 6 } }])
@@ -36,7 +44,12 @@ describe('reading a game', () => {
 
   it('takes side bets beside the rules or among them', async () => {
     const sideBets = [{ kind: 'pair', pays: { identical: 25, sameColour: 12, mixed: 6 } }];
-    for (const game of [{ sideBets }, { rules: { sideBets } }, { ...sixDeck, sideBets }])
+    for (const game of [
+      { sideBets },
+      { rules: { sideBets } },
+      { ...sixDeck, sideBets },
+      { rules: { ...sixDeck, sideBets }, sideBets },
+    ])
       expect(await read(game)).toEqual({ ...sixDeck, sideBets });
     for (const game of [{ sideBets: [] }, { ...sixDeck, sideBets: [] }])
       expect(await read(game)).toEqual(sixDeck);
@@ -63,6 +76,7 @@ describe('reading a game', () => {
     [{ sideBets: [{ kind: 'lucky' }] }, 'kind must be one of pair, poker, not lucky'],
     [{ sideBets: [{ kind: 'pair', pays: { flush: 5 } }] }, 'flush is not a line of pair'],
     [{ sideBets: 'pair' }, 'sideBets must be a list'],
+    [{ sideBets: [], rules: { sideBets: [{}] } }, 'sideBets must be the same as rules.sideBets'],
     [{ rules: [] }, 'rules must be an object'],
     [{ ...sixDeck, decks: undefined }, 'missing decks'],
     [{ rules: { '\u001b[2J': 1 } }, '\\u001b[2J is not a rule'],
