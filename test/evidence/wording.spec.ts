@@ -114,7 +114,7 @@ it('tells a whole round, or says why it cannot', () => {
   expect(handHistoryOf({ ...record, tableId: 7 })).toEqual([
     'This round cannot be shown: its tableId is not text.',
   ]);
-  expect([moneyIn('GOLD')(7), moneyIn('EUR')(-7)]).toEqual(['7 minor units of GOLD', '-7']);
+  expect([moneyIn('GOLD')(7), moneyIn('EUR')(-7)]).toEqual(['7 minor units of GOLD', '-0.07 EUR']);
 });
 
 describe('a report', () => {

@@ -9,9 +9,11 @@ export function moneyIn(code: string): Money {
   const currency = decimalsOf(code) === undefined ? `minor units of ${code}` : code;
   return (amount) => {
     if (typeof amount !== 'bigint' && !Number.isSafeInteger(amount)) return show(amount);
-    if ((amount as number | bigint) < 0) return String(amount);
-    const digits = String(amount).padStart(decimals + 1, '0');
+    const sign = (amount as number | bigint) < 0 ? '-' : '';
+    const digits = String(amount)
+      .slice(sign.length)
+      .padStart(decimals + 1, '0');
     const point = digits.length - decimals;
-    return `${digits.slice(0, point)}${decimals > 0 ? '.' : ''}${digits.slice(point)} ${currency}`;
+    return `${sign}${digits.slice(0, point)}${decimals > 0 ? '.' : ''}${digits.slice(point)} ${currency}`;
   };
 }
