@@ -96,7 +96,7 @@ export class Connection {
     await Promise.all([this.readSession(), ...this.readOpenRounds()]);
   }
 
-  /** A refresh that nobody asked for, and whose failure the stream will make up for. */
+  /** Refreshes in the background. A failure is ignored, because the stream brings the same data. */
   catchUp(): Promise<void> {
     return this.refresh().catch(() => undefined);
   }

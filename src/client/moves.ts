@@ -18,7 +18,7 @@ interface Move {
   isOver: (game: GameState) => boolean;
   /** The round, if the state shows that this very move was made. */
   findMade: () => Round | undefined;
-  /** The move that came first may be this move. */
+  /** Whether the move that came first could be this very move. */
   isUnclear?: () => boolean;
   onReply?: (round: Round) => void;
   onRefusal?: () => void;

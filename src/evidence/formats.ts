@@ -74,7 +74,7 @@ const FIRST: Format = {
     minBet: wholeFrom(1),
     maxBet: wholeFrom(1),
     betStep: wholeFrom(1),
-    // No timeout would be too early for a time that is no number.
+    // These must be numbers, or the check for early timeouts would always pass.
     bettingSeconds: wholeFrom(0),
     turnSeconds: wholeFrom(0),
   },

@@ -59,12 +59,12 @@ export interface Mismatch {
 
 /** The fields of `value` that are not as expected, each named after `prefix`. */
 export function mismatchesIn(value: object, shape: Shape, prefix = ''): Mismatch[] {
-  const misfits: Mismatch[] = [];
+  const mismatches: Mismatch[] = [];
   for (const field in shape) {
     const expectation = shape[field] as Expectation;
     const stored = (value as Fields)[field];
     if (!expectation.holds(stored))
-      misfits.push({ field: prefix + field, expected: expectation.name, stored });
+      mismatches.push({ field: prefix + field, expected: expectation.name, stored });
   }
-  return misfits;
+  return mismatches;
 }

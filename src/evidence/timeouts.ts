@@ -4,7 +4,7 @@ import type { RecordedEvent, Terms } from './record';
 /** How long a turn must have been idle before an operator may finish its round. */
 export const IDLE_SECONDS_TO_FINISH = 600;
 
-/** An event that only a lapsed deadline could bring. */
+/** An event that a timer caused. */
 export interface Timeout {
   seq: number;
   /** Since the event before it, or for a deal since the first bet. */

@@ -19,8 +19,8 @@ export function simulate(
   onPlayed: (rounds: number) => void,
 ): Promise<SimulationResult> {
   const serverSeed = nodeHashes.sha256(Buffer.from(seed));
-  const lanes = Math.min(threads, Math.ceil(rounds / BATCH_ROUNDS));
-  return withThreads(lanes, async (pool) => {
+  const threadCount = Math.min(threads, Math.ceil(rounds / BATCH_ROUNDS));
+  return withThreads(threadCount, async (pool) => {
     const analysis = await pool.run('analyze', rules);
     const game = { rules, strategy: analysis.strategy };
     const samples: Sample[] = [];
@@ -38,7 +38,7 @@ export function simulate(
 
     const [chartRtp] = await Promise.all([
       pool.run('chartRtpPercent', game),
-      ...Array.from({ length: lanes }, playBatches),
+      ...Array.from({ length: threadCount }, playBatches),
     ]);
     return summarizeSamples(samples, analysis, chartRtp);
   });

@@ -3,12 +3,12 @@ import {
   type Card,
   DECK,
   linesOfKind,
-  type Opening,
   pointsOf,
   type Rank,
   RANKS,
   type Rules,
   SIDE_BET_KINDS,
+  type SideBetCards,
   sideBetIn,
   type SideBetKind,
   type SideBetLine,
@@ -56,7 +56,7 @@ function charlie({ charlieCards }: Rules): Script | string {
 }
 
 /** For each line, the seat's two cards and the up card. A card repeats only where the line needs that. */
-const OPENINGS: Record<SideBetLine, Opening> = {
+const WINNING_CARDS: Record<SideBetLine, SideBetCards> = {
   identical: ['9H', '9H', '7C'],
   sameColour: ['9H', '9D', '7C'],
   mixed: ['9H', '9S', '7C'],
@@ -75,8 +75,8 @@ const topPrize = (kind: SideBetKind): Definition => ({
     const line = linesOfKind(kind).find(
       (each) => rule.pays[each] === topOddsOf(rule),
     ) as SideBetLine;
-    const [first, second, upCard] = OPENINGS[line];
-    const copies = OPENINGS[line].filter((card) => card === first).length;
+    const [first, second, upCard] = WINNING_CARDS[line];
+    const copies = WINNING_CARDS[line].filter((card) => card === first).length;
     if (copies > rules.decks)
       return `its top prize, ${line}, needs ${copies} decks, and the game has ${rules.decks}`;
     return stands(`${first} ${second}`, `${upCard} KC`);

@@ -11,8 +11,8 @@ import { shortened } from '../game/engine';
 import { argumentsOf, branchesOf, flatten, parseSentence } from './arguments';
 import { ENGLISH } from './english';
 
-export const MAX_SENTENCE_LENGTH = 2000;
-export const MAX_NESTING = 3;
+const MAX_SENTENCE_LENGTH = 2000;
+const MAX_NESTING = 3;
 
 const PLURAL_FORM = /^(zero|one|two|few|many|other|=\d+)$/;
 

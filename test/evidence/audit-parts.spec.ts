@@ -14,8 +14,8 @@ import { join } from 'node:path';
 import { Fingerprints } from '../../src/verifier/audit/fingerprints';
 import { AuditedServer } from '../../src/verifier/audit/server';
 import { freshState, StateFolder } from '../../src/verifier/audit/state';
-import { Sums } from '../../src/verifier/audit/sums';
-import { Voids } from '../../src/verifier/audit/voids';
+import { HourlySums } from '../../src/verifier/audit/sums';
+import { VoidAudit } from '../../src/verifier/audit/voids';
 import { Findings } from '../../src/verifier/findings';
 import { at, entries } from './sample-books';
 import { sampleRecord } from './sample-log';
@@ -42,7 +42,7 @@ describe('the auditor’s sums', () => {
   /** Before a server that reports `revenue` and `books` for every period. */
   function open(saved = freshState('').sums, revenue = {}, books = { balanced: true }) {
     const [findings, asked] = [new Findings(), []];
-    const sums = new Sums(JSON.parse(JSON.stringify(saved)), findings);
+    const sums = new HourlySums(JSON.parse(JSON.stringify(saved)), findings);
     async function json(path, query) {
       if (path.endsWith('reconciliation')) asked.push(query);
       return path.endsWith('revenue') ? revenue : books;
@@ -244,7 +244,7 @@ it('lets one audit at a time use a folder, whose state no later release wrote', 
 
 it('warns of voids that favour the house in this run, or little by little over many', () => {
   function run(saved, records) {
-    const [voids, findings] = [new Voids(JSON.parse(JSON.stringify(saved))), new Findings()];
+    const [voids, findings] = [new VoidAudit(JSON.parse(JSON.stringify(saved))), new Findings()];
     for (const record of records) voids.add(record);
     voids.judge(findings);
     return {

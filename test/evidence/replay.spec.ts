@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { emptyFelt, feltAfter } from '../../src/game/engine/felt';
 import { viewOfFelt } from '../../src/game/engine/felt-view';
 import { checkPlay, checkRecord } from '../../src/evidence/replay/checks';
-import { framesOf, layOnFelt } from '../../src/evidence/replay/frames';
+import { framesOf, tryApplyEvent } from '../../src/evidence/replay/frames';
 import { clientSeedsOf } from '../../src/game/fairness/seeds';
 import { nodeHashes } from '../../src/infra/crypto/node-hashes';
 import { altered, anyAlterationOf, pathsIn } from './alterations';
@@ -167,8 +167,8 @@ it('gives the table after each event, and passes over one that makes no sense', 
     const felt = emptyFelt();
     for (const event of record.events.slice(0, -1)) {
       for (const field of ['seat', 'card', 'action', 'outcome', 'amount'].filter((f) => f in event))
-        expect([event, layOnFelt(felt, { ...event, [field]: '?' })]).toEqual([event, false]);
-      expect([event, layOnFelt(felt, event)]).toEqual([event, true]);
+        expect([event, tryApplyEvent(felt, { ...event, [field]: '?' })]).toEqual([event, false]);
+      expect([event, tryApplyEvent(felt, event)]).toEqual([event, true]);
     }
   }
   for (const { events } of [edit('events.4.seat', 6), edit('events.4.card', 'ZZ')]) {

@@ -22,13 +22,13 @@ export function framesOf(events: readonly object[]): Frame[] {
   const felt = emptyFelt();
   return events.map((event, place) => {
     const fields: Fields = isObject(event) ? event : {};
-    layOnFelt(felt, fields);
+    tryApplyEvent(felt, fields);
     return { seq: WHOLE.holds(fields.seq) ? (fields.seq as number) : place, ...viewOfFelt(felt) };
   });
 }
 
 /** Applies an event that may have been altered, and says whether that could be done. */
-export function layOnFelt(felt: Felt, event: Fields): boolean {
+export function tryApplyEvent(felt: Felt, event: Fields): boolean {
   const shape = shapeOf(event).drawn;
   if (!shape || mismatchesIn(event, shape).length > 0) return false;
   try {

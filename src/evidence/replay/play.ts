@@ -30,7 +30,7 @@ export interface Play {
 
 export const HEX_32 = matching(HEX_32_PATTERN, '64 lower-case hex digits');
 
-/** The checks that rest on playing the round again. */
+/** The checks that need a replay of the round. */
 const PLAYED_CHECKS = REPLAY_CHECKS.filter((check) => check !== 'commitment');
 
 const SEED = { serverSeed: HEX_32 };
@@ -63,7 +63,7 @@ export function examinePlay(
     const { rules, clientSeeds } = play;
     const events = play.events as readonly Fields[];
     const round = format.newRound(rules, format.shoeOf(hashes, { serverSeed, clientSeeds }, rules));
-    obstacle = giveCommands(format, round, events);
+    obstacle = replayEvents(format, round, events);
     discrepancies = discrepancies.concat(compareEvents(round.events, events, !obstacle));
     if (!obstacle) return { discrepancies, round };
   }
@@ -79,7 +79,7 @@ function mismatchInRules(format: Format, rules: Fields): Mismatch | undefined {
 }
 
 /** Returns what kept the round from its end, if anything did. */
-function giveCommands(
+function replayEvents(
   format: Format,
   round: Round,
   events: readonly Fields[],
@@ -87,7 +87,7 @@ function giveCommands(
   for (const [place, event] of events.entries()) {
     // Whatever follows the end is reported as an event too many.
     if (round.isOver) return undefined;
-    const refusal = giveCommand(format, round, event);
+    const refusal = replayEvent(format, round, event);
     if (!refusal) continue;
     const seq = Number.isInteger(event.seq) ? (event.seq as number) : place;
     return { ...refusal, field: `events[${seq}]${refusal.field}` };
@@ -98,7 +98,7 @@ function giveCommands(
   return { field: `events[${seq}]`, expected, stored: events.find((event) => event.seq === seq) };
 }
 
-function giveCommand(format: Format, round: Round, event: Fields): Mismatch | undefined {
+function replayEvent(format: Format, round: Round, event: Fields): Mismatch | undefined {
   const shape = shapeOf(event).command;
   const malformed = shape && mismatchesIn(event, shape, '.')[0];
   if (malformed) return malformed;

@@ -14,11 +14,11 @@ export function discrepanciesAround(
   round: Round,
 ): Discrepancy[] {
   const broken = [
-    ...betsAgainstTerms(format, record, round),
-    ...seating(record, round),
-    ...ending(record, round),
-    ...stamps(record),
-    ...period(record),
+    ...checkBets(format, record, round),
+    ...checkSeats(record, round),
+    ...checkVoid(record, round),
+    ...checkEventStamps(record),
+    ...checkPeriod(record),
   ];
   return [
     ...mismatchesIn(record, NEXT_SEED).map((fault) => mismatch('commitment', fault)),
@@ -26,11 +26,11 @@ export function discrepanciesAround(
     ...(record.status === round.status
       ? []
       : [differs('actions', 'status', round.status, record.status)]),
-    ...totals(record, round),
+    ...checkTotals(record, round),
   ];
 }
 
-function* betsAgainstTerms(
+function* checkBets(
   format: Format,
   { terms, rules }: RoundRecord,
   round: Round,
@@ -60,7 +60,7 @@ function* betsAgainstTerms(
 }
 
 /** Every seat with a bet belongs to exactly one player, and no other seat to any. */
-function* seating({ terms, players }: RoundRecord, round: Round): Generator<Mismatch> {
+function* checkSeats({ terms, players }: RoundRecord, round: Round): Generator<Mismatch> {
   const unclaimed = new Set(round.felt.seats.map(({ seat }) => seat));
   const playerIds = new Set<string>();
   let lowestBefore = 0;
@@ -89,14 +89,14 @@ function* seating({ terms, players }: RoundRecord, round: Round): Generator<Mism
   }
 }
 
-function* ending(record: RoundRecord, { status }: Round): Generator<Mismatch> {
+function* checkVoid(record: RoundRecord, { status }: Round): Generator<Mismatch> {
   if ((status === 'void') === (record.void !== null)) return;
   const expected = status === 'void' ? 'who voided the round and why' : 'null in a settled round';
   yield { field: 'void', expected, stored: record.void };
 }
 
 /** The order of times is not checked, since the database's clock may step back. */
-function* stamps({ events }: RoundRecord): Generator<Mismatch> {
+function* checkEventStamps({ events }: RoundRecord): Generator<Mismatch> {
   let checkedTime: string | undefined;
   for (const [seq, event] of events.entries()) {
     const { at, sessionId } = event;
@@ -113,7 +113,7 @@ function* stamps({ events }: RoundRecord): Generator<Mismatch> {
 }
 
 /** Reports and filters use `startedAt` and `endedAt`, but a receipt signs only the events' times. So the two must agree. */
-function* period(record: RoundRecord): Generator<Mismatch> {
+function* checkPeriod(record: RoundRecord): Generator<Mismatch> {
   const { events } = record;
   for (const [field, event, which] of [
     ['startedAt', events[0], 'first'],
@@ -124,7 +124,7 @@ function* period(record: RoundRecord): Generator<Mismatch> {
   }
 }
 
-function* totals({ players }: RoundRecord, round: Round): Generator<Discrepancy> {
+function* checkTotals({ players }: RoundRecord, round: Round): Generator<Discrepancy> {
   for (const [i, player] of players.entries()) {
     const due = wagerTotalsOf(round.events, player.seats);
     for (const field of ['staked', 'paid'] as const) {

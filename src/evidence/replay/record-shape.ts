@@ -52,8 +52,8 @@ export function mismatchesInRecord(record: RoundRecord): Mismatch[] {
   const format = formatOf(record.format);
   if (!format)
     return mismatchesIn(record, { format: oneOf(...FORMATS.map(({ number }) => number)) });
-  const misfits = mismatchesIn(record, RECORD);
-  if (misfits.length > 0) return misfits;
+  const mismatches = mismatchesIn(record, RECORD);
+  if (mismatches.length > 0) return mismatches;
   return [
     ...mismatchesIn(record.terms, format.terms, 'terms.'),
     ...record.players.flatMap((player, i) => mismatchesIn(player, PLAYER, `players[${i}].`)),

@@ -19,7 +19,7 @@ export class CardCounts {
 
   /** One round's cards in the shoe's order, each as its place in a new deck. */
   add(cards: readonly number[]): void {
-    // What one copy of a card is due over the draws after the present one.
+    // The chance that one given copy of a card is drawn, summed over the later draws.
     let later = 0;
     for (let position = cards.length - 1; position >= 0; position--) {
       const card = cards[position] as number;

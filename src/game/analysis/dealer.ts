@@ -27,7 +27,7 @@ export class Dealer {
   private readonly blackjackKind: number;
   private readonly endings: ProductSums;
   private readonly values = new Int32Array(1 + POINT_CARDS.length);
-  /** Many hands, split or not and with cash or a chip, leave the same cards unseen. This leads from their key into `known`. */
+  /** Many hands leave the same cards unseen, so their chances are cached. This maps `Unseen.key` to an offset in `known`. */
   private readonly starts = new Map<number, number>();
   private readonly known: number[] = [];
   private readonly chances = new Float64Array(DEALER_ENDINGS.length);

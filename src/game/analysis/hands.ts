@@ -16,9 +16,9 @@ import {
 export type Chooser = (holding: Holding, offered: readonly Action[]) => Action;
 
 /** A bet that is a free chip. */
-export interface Chip<Cash> {
+export interface FreeChipBet<Cash> {
   netOf: NetOf;
-  /** The same, with a cash bet. */
+  /** The same analysis for a cash bet. Doubles and later split hands are cash. */
   cash: Cash;
 }
 
@@ -56,7 +56,7 @@ export class Hands {
     /** Before the hand's own cards are taken out. */
     readonly unseen: Unseen,
     private readonly chooser?: Chooser,
-    chip?: Chip<Hands>,
+    chip?: FreeChipBet<Hands>,
   ) {
     this.rules = holdings.rules;
     this.netOf = chip?.netOf ?? cashNetOf(this.rules);

@@ -27,12 +27,12 @@ export interface GreatestBets {
 }
 
 /** If the dealer has no blackjack, the dealer busts. */
-interface Dealer {
+interface DealerStart {
   upCard: Card;
   hasBlackjack: boolean;
 }
 
-export interface BestDeal extends Dealer {
+export interface BestDeal extends DealerStart {
   /** The first two cards of each seat. */
   hands: Cards[];
   /** What the round pays to all seats, the stakes included. */
@@ -67,7 +67,7 @@ function countBets(rules: Rules, [first, second]: Cards): number {
   return draws.some((card) => offers('double', card, hands)) ? 2 * hands : hands;
 }
 
-function mainPayoutOf(rules: Rules, cards: Cards, bet: number, dealer: Dealer): number {
+function mainPayoutOf(rules: Rules, cards: Cards, bet: number, dealer: DealerStart): number {
   const offers = isAce(dealer.upCard) ? insuranceActions(rules, cards) : [];
   const evenMoney = offers.includes('even_money') ? payoutOf(rules, 'even_money', bet) : 0;
   const insurance = offers.includes('insure') ? costOf('insure', bet) : 0;
@@ -81,7 +81,7 @@ function mainPayoutOf(rules: Rules, cards: Cards, bet: number, dealer: Dealer): 
 }
 
 /** Up cards that differ only in ways that no wager of this game sees are tried once. */
-function dealersIn(rules: Rules): Dealer[] {
+function dealersIn(rules: Rules): DealerStart[] {
   const ranks = rules.sideBets ? RANKS : (['6', 'A'] as const);
   const suits =
     rules.sideBets && rules.spadeBlackjackPays !== 'none'
@@ -99,7 +99,7 @@ function dealersIn(rules: Rules): Dealer[] {
  * The later cards are assumed to be there, which can only raise the figure.
  */
 export function findBestDeal(rules: Rules, { seats, bet, sideBet }: GreatestBets): BestDeal {
-  const mainPayoutsAgainst = (dealer: Dealer) =>
+  const mainPayoutsAgainst = (dealer: DealerStart) =>
     HANDS.map((cards) => mainPayoutOf(rules, cards, bet, dealer));
   const usual = mainPayoutsAgainst({ upCard: '6H', hasBlackjack: false });
   const deals = dealersIn(rules).map((dealer): BestDeal => {

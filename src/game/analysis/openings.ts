@@ -12,7 +12,7 @@ import {
 } from '../engine';
 import { Dealer } from './dealer';
 import { dealsAgainst } from './deals';
-import { type Chip, type Chooser, Hands } from './hands';
+import { type Chooser, type FreeChipBet, Hands } from './hands';
 import { Holdings } from './holdings';
 import { splitWorth } from './split';
 import type { Chart } from './strategy';
@@ -33,7 +33,7 @@ export class Openings {
     holdings: Holdings,
     readonly upCard: Card,
     private readonly chart?: Chart,
-    chip?: Chip<Openings>,
+    chip?: FreeChipBet<Openings>,
   ) {
     const rules = (this.rules = holdings.rules);
     const unseen = Unseen.fullShoe(rules.decks).without([upCard]);

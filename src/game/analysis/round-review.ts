@@ -94,19 +94,20 @@ function mispaidOn(rules: Rules, felt: Felt): number {
   }).length;
 }
 
-/** Each must have been shown once and paid once, as its cards say. */
+/** Each side bet must have been decided once and paid once, as its cards say. */
 const mispaidSideBets = (
   dues: EventOf<'side_bet_decided'>[],
   events: readonly GameEvent[],
 ): number =>
   dues.filter(({ seat, kind, outcome, amount }) => {
-    const told = events.flatMap((event) =>
+    const recorded = events.flatMap((event) =>
       'kind' in event && 'outcome' in event && event.seat === seat && event.kind === kind
         ? `${event.type} ${event.outcome} ${event.amount}`
         : [],
     );
     return (
-      told.join() !== `side_bet_decided ${outcome} ${amount},side_bet_settled ${outcome} ${amount}`
+      recorded.join() !==
+      `side_bet_decided ${outcome} ${amount},side_bet_settled ${outcome} ${amount}`
     );
   }).length;
 

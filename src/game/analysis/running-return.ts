@@ -42,7 +42,7 @@ export class RunningReturn {
 
   constructor(private readonly theory: Theory) {}
 
-  /** One round: the first bets of its seats, and all that they took and gave. */
+  /** One round: the first bets of its seats, and all that those seats staked and were paid. */
   add(bets: readonly number[], { staked, paid }: WagerTotals): void {
     const { standardDeviation, seatCovariance } = this.theory;
     const total = bets.reduce((sum, bet) => sum + bet, 0);

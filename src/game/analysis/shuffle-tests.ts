@@ -57,7 +57,7 @@ export function runs(size: number): ShuffleTest {
   });
 }
 
-/** The only test that a small seed fails. Shoes are compared by a 64-bit fingerprint. */
+/** This is the only test that detects a seed with too few bits. Shoes are compared by a 64-bit fingerprint. */
 export function repeatedShoes(_size: number, shoes: number): ShuffleTest {
   const halves = new Uint32Array(2 * shoes);
   let used = 0;

@@ -10,7 +10,7 @@ interface SplitHand {
   unmatched: Worth;
 }
 
-type Place = 'first' | 'other';
+type HandPosition = 'first' | 'other';
 
 /**
  * The worth of splitting a pair of `card`, and again whenever the rules allow. `matches` unseen
@@ -25,12 +25,12 @@ type Place = 'first' | 'other';
 export function splitWorth(hands: Hands, card: Card, matches: number, othersResplit = true): Worth {
   const cardsLeft = hands.unseen.size - 2;
   const matchChance = (gone: number) => (matches - gone) / (cardsLeft - gone);
-  const known: Record<Place, SplitHand>[] = [];
+  const known: Record<HandPosition, SplitHand>[] = [];
   const sum = noWorth();
 
   /** Adds a hand, given that of the other second cards `matched` did match and `missed` did not. */
   function addHand(
-    place: Place,
+    place: HandPosition,
     kind: keyof SplitHand,
     weight: number,
     matched: number,

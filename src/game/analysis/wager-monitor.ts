@@ -21,7 +21,7 @@ export class WagerMonitor {
     this.perRound = new RunningReturn(theory);
   }
 
-  /** A round with no such bet is passed over. */
+  /** A round without this wager is not counted. */
   add(bets: readonly number[], { staked, paid }: WagerTotals): void {
     const total = bets.reduce((sum, bet) => sum + bet, 0);
     if (total === 0) return;

@@ -18,7 +18,7 @@ export const isFreeChip = (event: GameEvent): boolean =>
 export const returnsFreeChip = (outcome: HandResult): boolean =>
   outcome === 'push' || outcome === 'void';
 
-/** It lays nothing on the felt, so that the events of an edited round cannot make it throw. */
+/** This does not call `applyEvent`, which could throw on the events of an edited round. */
 export function freeChipsIn(events: readonly GameEvent[]): FreeChip[] {
   const chips: FreeChip[] = [];
   const doubled = new Set<FreeChip>();

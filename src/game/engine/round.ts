@@ -49,7 +49,7 @@ export class Round {
     this.emit(grantId === undefined ? bet : { ...bet, grantId });
   }
 
-  /** Straight after its seat's bet, or another side bet of that seat. */
+  /** A side bet must directly follow its seat's bet, or another side bet of that seat. */
   sideBet(seat: number, kind: SideBetKind, amount: number): void {
     this.checkBet(amount);
     if (!sideBetIn(this.rules, kind)) throw new IllegalCommand('the game has no such side bet');

@@ -11,7 +11,7 @@ export interface RuleFault {
 export interface Domain {
   holds: (value: unknown) => boolean;
   expected: string;
-  /** What is wrong inside a value that holds. */
+  /** Checks the parts of a value that has passed `holds`. */
   within?: (value: unknown, field: string) => RuleFault[];
 }
 
@@ -104,7 +104,7 @@ export const orAbsent = ({ holds, expected, within }: Domain): Domain => ({
   within: (value, field) => (value === undefined ? [] : (within?.(value, field) ?? [])),
 });
 
-/** The rules of format 1. Released records rest on these, so a new rule goes in `RULE_DOMAINS`. */
+/** The rules of format 1. Released records depend on these, so a new rule goes in `RULE_DOMAINS`. */
 export const BASIC_DOMAINS = {
   decks: whole(RULE_RANGES.decks),
   holeCard: oneOf(HOLE_CARD_RULES),

@@ -25,7 +25,7 @@ export interface Rules {
   surrender: boolean;
   insurance: boolean;
   evenMoney: boolean;
-  /** Absent in a game without any, and never empty. */
+  /** Absent in a game without side bets. The list is never empty. */
   sideBets?: SideBetRule[];
   /** A hand of this many cards that is not bust stands and wins. Absent in a game without the rule. */
   charlieCards?: number;

@@ -1,12 +1,14 @@
 import { type Card, rankOf, RANKS, suitOf } from './card';
 
 /** A seat's first two cards, and the dealer's up card. */
-export type Opening = readonly [first: Card, second: Card, upCard: Card];
+export type SideBetCards = readonly [first: Card, second: Card, upCard: Card];
 
 const isRed = (card: Card): boolean => 'HD'.includes(suitOf(card));
-const isPair = ([a, b]: Opening): boolean => rankOf(a) === rankOf(b);
-const isTrips = ([a, b, c]: Opening): boolean => rankOf(a) === rankOf(b) && rankOf(b) === rankOf(c);
-const isFlush = ([a, b, c]: Opening): boolean => suitOf(a) === suitOf(b) && suitOf(b) === suitOf(c);
+const isPair = ([a, b]: SideBetCards): boolean => rankOf(a) === rankOf(b);
+const isTrips = ([a, b, c]: SideBetCards): boolean =>
+  rankOf(a) === rankOf(b) && rankOf(b) === rankOf(c);
+const isFlush = ([a, b, c]: SideBetCards): boolean =>
+  suitOf(a) === suitOf(b) && suitOf(b) === suitOf(c);
 
 /** The ace stands at both ends, so that A 2 3 and Q K A are in it, and K A 2 is not. */
 const LADDER = [...RANKS, 'A'];
@@ -15,9 +17,10 @@ const STRAIGHTS = LADDER.slice(2).map((_, low) =>
     .sort()
     .join(),
 );
-const isStraight = (cards: Opening): boolean => STRAIGHTS.includes(cards.map(rankOf).sort().join());
+const isStraight = (cards: SideBetCards): boolean =>
+  STRAIGHTS.includes(cards.map(rankOf).sort().join());
 
-/** Each side bet's lines, of which only the first that fits is paid. Format 2 rests on these. */
+/** Each side bet's lines, of which only the first that fits is paid. Format 2 depends on these lines, so they must not change. */
 const LINES = {
   pair: {
     identical: ([a, b]) => a === b,
@@ -31,7 +34,7 @@ const LINES = {
     straight: isStraight,
     flush: isFlush,
   },
-} satisfies Record<string, Record<string, (cards: Opening) => boolean>>;
+} satisfies Record<string, Record<string, (cards: SideBetCards) => boolean>>;
 
 export type SideBetKind = keyof typeof LINES;
 export type SideBetLine = { [Kind in SideBetKind]: keyof (typeof LINES)[Kind] }[SideBetKind];
@@ -58,7 +61,7 @@ export const USUAL_SIDE_BETS: SideBetRule[] = [
   },
 ];
 
-export function sideBetOutcomeOf(kind: SideBetKind, cards: Opening): SideBetLine | 'lose' {
+export function sideBetOutcomeOf(kind: SideBetKind, cards: SideBetCards): SideBetLine | 'lose' {
   const [line = 'lose'] = Object.entries(LINES[kind]).find(([, fits]) => fits(cards)) ?? [];
   return line as SideBetLine | 'lose';
 }

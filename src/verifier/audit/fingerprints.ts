@@ -20,10 +20,10 @@ export class Fingerprints {
   ) {}
 
   add({ id, serverSeed }: RoundRecord): void {
-    for (const print of [id, serverSeed].map((text) => fingerprintOf(text.toLowerCase()))) {
+    for (const fingerprint of [id, serverSeed].map((text) => fingerprintOf(text.toLowerCase()))) {
       if (this.length % BLOCK_BYTES === 0) this.blocks.push(Buffer.alloc(BLOCK_BYTES));
-      this.length += print.copy(this.blocks.at(-1) as Buffer, this.length % BLOCK_BYTES);
-      this.fresh.addFingerprint(print, 0);
+      this.length += fingerprint.copy(this.blocks.at(-1) as Buffer, this.length % BLOCK_BYTES);
+      this.fresh.addFingerprint(fingerprint, 0);
     }
   }
 

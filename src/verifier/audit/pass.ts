@@ -7,11 +7,11 @@ import { ReceiptsCheck } from '../receipts/receipts-check';
 import { type AuditContext, fetchLog } from './context';
 import { Fingerprints } from './fingerprints';
 import { ServerHistory } from './history';
+import { SealingCheck } from './sealing-check';
 import { keptOf, type State } from './state';
-import { Sums } from './sums';
-import { Uncovered } from './uncovered';
-import { Unsealed } from './unsealed';
-import { Voids } from './voids';
+import { HourlySums } from './sums';
+import { UncoveredRounds } from './uncovered';
+import { VoidAudit } from './voids';
 import { waitForWitnesses } from './witnesses';
 
 export interface PassInputs {
@@ -32,11 +32,11 @@ export async function auditNewEntries(
 ) {
   const { server, folder, keys, findings } = context;
   const history = new ServerHistory(context, state);
-  const sums = new Sums(state.sums, findings);
-  const voids = new Voids(state.voids);
+  const sums = new HourlySums(state.sums, findings);
+  const voids = new VoidAudit(state.voids);
   const fingerprints = new Fingerprints(folder.file('fingerprints'), state.printBytes);
-  const uncovered = new Uncovered(sizes.rounds);
-  const unsealed = new Unsealed(server, findings);
+  const uncovered = new UncoveredRounds(sizes.rounds);
+  const sealing = new SealingCheck(server, findings);
   const receipts =
     inputs.receipts === undefined
       ? undefined
@@ -45,7 +45,7 @@ export async function auditNewEntries(
     from: await history.loadCrossCheck(),
     onEntry(entry) {
       if (entry.type === 'transfer') sums.addTransfer(entry);
-      unsealed.addEntry(entry);
+      sealing.addEntry(entry);
     },
     onRound(record, finishedFrom) {
       sums.addRound(record);
@@ -73,17 +73,17 @@ export async function auditNewEntries(
     const message = `the books note ${notedRounds} rounds, and the server sent an older log of ${checkpoints.rounds.size}`;
     findings.fail('whole', 'checkpoint.size', message);
   }
-  const trail = check.crossCheck.saved();
-  uncovered.judge(trail.rounds, findings);
-  await unsealed.checkStatus();
-  await unsealed.checkChanges(state.trail.markedAt, trail.markedAt);
+  const crossCheck = check.crossCheck.saved();
+  uncovered.judge(crossCheck.rounds, findings);
+  await sealing.checkStatus();
+  await sealing.checkChanges(state.trail.markedAt, crossCheck.markedAt);
   for (const { index, field } of await fingerprints.findRepeats())
     findings.fail('uniqueness', field, `a new round has the same value as audited round ${index}`);
   voids.judge(findings);
   const hasReports = await sums.close(
     server,
-    completeBefore(trail, rounds.header, books.header),
-    trail.balances,
+    completeBefore(crossCheck, rounds.header, books.header),
+    crossCheck.balances,
   );
 
   return {
@@ -95,7 +95,7 @@ export async function auditNewEntries(
       ...state,
       verifierKey: checkpoints.rounds.verifierKey,
       notes: { rounds: checkpoints.rounds.note, books: checkpoints.books.note },
-      trail,
+      trail: crossCheck,
       sums: sums.saved(),
       voids: voids.saved(),
       printBytes: await fingerprints.save(),
@@ -104,10 +104,14 @@ export async function auditNewEntries(
 }
 
 /** Both logs are complete up to their last mark. If nothing follows that mark, they are complete up to their export. */
-function completeBefore(trail: SavedCrossCheck, rounds: ExportHeader, books: ExportHeader): number {
-  const markedAt = Date.parse(trail.markedAt ?? '');
+function completeBefore(
+  crossCheck: SavedCrossCheck,
+  rounds: ExportHeader,
+  books: ExportHeader,
+): number {
+  const markedAt = Date.parse(crossCheck.markedAt ?? '');
   const endsAtMark =
-    trail.rounds === rounds.checkpoint.size && trail.entries === books.checkpoint.size;
+    crossCheck.rounds === rounds.checkpoint.size && crossCheck.entries === books.checkpoint.size;
   const sealedBefore = Math.min(
     ...[rounds, books].map((header) => Date.parse(header.sealedBefore ?? '')),
   );

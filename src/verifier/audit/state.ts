@@ -19,9 +19,11 @@ export interface State {
   verifierKey: string;
   /** The latest checkpoints that passed. */
   notes: Partial<Record<LogName, string>>;
+  /** Where the cross-check stopped. The name is part of the stored format. */
   trail: SavedCrossCheck;
   sums: SavedSums;
   voids: SavedVoids;
+  /** How many bytes of the file `fingerprints` count. */
   printBytes: number;
 }
 

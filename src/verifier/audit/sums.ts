@@ -4,8 +4,8 @@ import type { Balance } from '../cross-check/balances';
 import { fault, type Findings } from '../findings';
 import { getOrInsert } from '../maps';
 import { moneyIn } from '../output/money-text';
+import { objectsIn } from './sealing-check';
 import type { AuditedServer } from './server';
-import { objectsIn } from './unsealed';
 
 const OF_ROUNDS = [
   'rounds',
@@ -45,7 +45,7 @@ const PERIOD_MS = 31 * 24 * HOUR_MS;
 const PERIOD_ROUNDS = 500_000;
 
 /** Keeps the auditor's own sums by the hour, and compares the server's reports with them. */
-export class Sums {
+export class HourlySums {
   closedBefore: string | null;
   private readonly hours = new Map<string, Hour>();
 
@@ -179,8 +179,8 @@ export class Sums {
           const expected = sumOf(own, currency, figure);
           const stored = reportedIn(rows, currency, figure);
           if (isSafe(expected) && Number(expected) === stored) continue;
-          const told = figure === 'rounds' || figure === 'voids' ? String : moneyIn(currency);
-          const message = `${when}, in ${currency}, the server reports ${told(stored)} and the logs give ${told(expected)}`;
+          const format = figure === 'rounds' || figure === 'voids' ? String : moneyIn(currency);
+          const message = `${when}, in ${currency}, the server reports ${format(stored)} and the logs give ${format(expected)}`;
           const field = `${report}.${figure}`;
           this.findings.add(fault('reports', field, message, toExact(expected), stored));
         }

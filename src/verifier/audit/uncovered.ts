@@ -7,7 +7,7 @@ const MAX_UNMARKED_MS = 3_600_000;
 const RECENT_MS = 300_000;
 
 /** The rounds past the books' last mark, which the next run reads again. */
-export class Uncovered {
+export class UncoveredRounds {
   private readonly startedAt = Date.now();
   private firstEnd = Infinity;
   private lastEnd = -Infinity;

@@ -32,7 +32,7 @@ export interface PricedRound extends Price {
 }
 
 /** Prices void and finished rounds, and warns of a key whose voids favour the house. */
-export class Voids {
+export class VoidAudit {
   readonly priced: PricedRound[] = [];
   private readonly waiting: { record: RoundRecord; finishedFrom?: number }[] = [];
   private readonly charts: Map<string, StrategyCell[]>;

@@ -12,8 +12,8 @@ import type { Fields } from '../../game/engine';
 import { nodeHashes, verifyEd25519 } from '../../infra/crypto';
 import { type Findings, inLog } from '../findings';
 import { faultsInCosignatures, type WitnessPolicy } from '../log/cosignatures';
+import { objectsIn } from './sealing-check';
 import { type AuditedServer, PATHS, refusalCodeOf } from './server';
-import { objectsIn } from './unsealed';
 
 /** Servers ask their witnesses every 15 seconds, so this allows for one failed attempt. */
 const WAIT_SECONDS = 40;

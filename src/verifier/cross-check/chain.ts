@@ -42,7 +42,7 @@ export class Chain {
   private readonly gaps = new Map<string, Gap>();
   private readonly replaced = new Map<string, string>();
 
-  /** A run of rounds is named by the gap at its start. This leads from a closed gap to the run that closed it. */
+  /** A sequence of linked rounds is identified by the gap at its start. This maps a closed gap to the sequence that closed it. */
   private readonly joined = new Map<string, string | undefined>();
 
   /** `heads` are those that an earlier run left. */
@@ -95,7 +95,7 @@ export class Chain {
     ]);
   }
 
-  /** A run of rounds may not lead to its own start, or a dropped round could be hidden in a loop. */
+  /** A sequence of rounds may not lead to its own start, or a dropped round could be hidden in a loop. */
   private close(key: string, { endedAt, start }: { endedAt: string; start?: string }): boolean {
     while (start !== undefined && this.joined.has(start)) start = this.joined.get(start);
     const gap = this.gaps.get(key);

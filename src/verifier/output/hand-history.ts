@@ -1,11 +1,11 @@
 import {
   INSTANT,
-  layOnFelt,
   mismatchesInRecord,
   nameOfSeats,
   type RecordedPlayer,
   type RoundRecord,
   show,
+  tryApplyEvent,
   unknownFormatIn,
 } from '../../evidence';
 import {
@@ -43,7 +43,7 @@ export function handHistoryOf(record: RoundRecord, finish?: Finish): string[] {
   const [fault] = mismatchesInRecord(record);
   if (fault) return [`This round cannot be shown: its ${fault.field} is not ${fault.expected}.`];
   const money = moneyIn(record.currency);
-  const told = describeEvents(record.events, record.currency, finish?.fromSeq);
+  const sentences = describeEvents(record.events, record.currency, finish?.fromSeq);
   return [
     `Round ${record.id}`,
     `  Table       ${record.tableId} of ${record.operator}, playing ${record.gameId}`,
@@ -54,7 +54,7 @@ export function handHistoryOf(record: RoundRecord, finish?: Finish): string[] {
     '',
     ...record.events.map((event, place) => {
       const time = INSTANT.holds(event.at) ? new Date(event.at).toISOString().slice(11, 23) : '?';
-      return `  ${plain(event.seq).padStart(3)}  ${time}  ${told[place] ?? ''}`;
+      return `  ${plain(event.seq).padStart(3)}  ${time}  ${sentences[place] ?? ''}`;
     }),
     '',
     ...(record.void
@@ -79,7 +79,7 @@ function describeEvent(felt: Felt, event: GameEvent, money: Money, isByStaff: bo
   if (event.type === 'round_settled') return 'The round is settled';
   if (event.type === 'round_voided') return 'The round is void, and every stake is returned';
   if (event.type === 'shoe_stacked') return `A sandbox stacks the shoe with ${show(event.cards)}`;
-  if (!layOnFelt(felt, event)) return `An event that makes no sense here: ${show(event)}`;
+  if (!tryApplyEvent(felt, event)) return `An event that makes no sense here: ${show(event)}`;
   switch (event.type) {
     case 'bet_placed':
       return event.grantId === undefined

@@ -9,7 +9,7 @@ import {
   chooseChip,
   chosenChip,
   freeChips,
-  keyOf,
+  keyOfChoice,
   pending,
   REMOVE,
 } from './state/bets';
@@ -26,13 +26,17 @@ function formatExpiry(expiresAt: string): string {
   return time.toLocaleString(locale.value, { day: 'numeric', month: 'short', year });
 }
 
-const Option = ({ choice, name, children }: RenderableProps<{ choice: Choice; name: string }>) => (
+const ChipOption = ({
+  choice,
+  name,
+  children,
+}: RenderableProps<{ choice: Choice; name: string }>) => (
   <label title={name} class={typeof choice === 'object' ? 'free' : undefined}>
     <input
       type="radio"
       name="chip"
       aria-label={name}
-      checked={keyOf(chosenChip.value) === keyOf(choice)}
+      checked={keyOfChoice(chosenChip.value) === keyOfChoice(choice)}
       onChange={() => chooseChip(choice)}
     />
     {children}
@@ -45,13 +49,13 @@ function FreeChipOption({ grant }: { grant: FreeChips }) {
   const left = text.left({ count: Math.max(0, remaining - countChipsOf(grantId, pending.value)) });
   const name = `${text.name} ${money.value.short(amount)}, ${left}, ${text.expires({ time: formatTime(expiresAt) })}`;
   return (
-    <Option choice={grant} name={name}>
+    <ChipOption choice={grant} name={name}>
       <Chip colour={FREE_CHIP_COLOUR} label={money.value.compact(amount)} caption={text.caption} />
       <span aria-hidden="true">
         <b>{left}</b>
         {text.expires({ time: formatExpiry(expiresAt) })}
       </span>
-    </Option>
+    </ChipOption>
   );
 }
 
@@ -61,12 +65,12 @@ export const ChipRack = () => (
       <FreeChipOption key={grant.grantId} grant={grant} />
     ))}
     {chips.value.map((value, place) => (
-      <Option key={value} choice={value} name={money.value.short(value)}>
+      <ChipOption key={value} choice={value} name={money.value.short(value)}>
         <Chip colour={colourOfChip(place)} label={money.value.compact(value)} />
-      </Option>
+      </ChipOption>
     ))}
-    <Option choice={REMOVE} name={words.value.removeChip}>
+    <ChipOption choice={REMOVE} name={words.value.removeChip}>
       <Chip colour="#6b7470" label="✕" />
-    </Option>
+    </ChipOption>
   </div>
 );

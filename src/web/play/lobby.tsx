@@ -101,7 +101,7 @@ export function Lobby() {
       <p class="muted">{lobby.playMoney}</p>
       {guest.value && (
         <button type="button" class="button" onClick={() => saveGuest(null)}>
-          {lobby.startAfresh}
+          {lobby.startOver}
         </button>
       )}
       <select

@@ -2,7 +2,7 @@ import { type Fact, Facts } from '../common/facts';
 import { formatDuration } from '../common/time';
 import { freeValueOf, ownFreeChipsIn } from './model/free-chips';
 import { describeStake } from './sentences';
-import { pending, totalOf } from './state/bets';
+import { pending, sumCashStakes } from './state/bets';
 import { money, secondsPlayed, session, table, words } from './state/session';
 import { view } from './state/view';
 
@@ -13,7 +13,7 @@ export function Meters() {
   // A shared table may deal before the player confirms, so unconfirmed chips do not count.
   const placed = table.value.mode === 'solo' ? pending.value : [];
   const [cash, bets] =
-    round && mySeats.length > 0 ? [staked, ownFreeChipsIn(round)] : [totalOf(placed), placed];
+    round && mySeats.length > 0 ? [staked, ownFreeChipsIn(round)] : [sumCashStakes(placed), placed];
   const bonus: Fact[] =
     bonusBalance === undefined ? [] : [[words.value.bonusBalance, money.value.full(bonusBalance)]];
   return (

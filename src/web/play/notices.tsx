@@ -22,7 +22,7 @@ const whyNoBet = computed(() => {
     return describeObstacle(cause);
   const canBetNothing =
     (view.value.balance ?? 0) < table.value.minBet && freeChips.value.length === 0;
-  return canBetNothing ? text.tooPoor : text.tooPoorToRebet;
+  return canBetNothing ? text.balanceTooLow : text.balanceTooLowToRebet;
 });
 
 /** The last notice times out. The others stay for as long as their cause lasts. */
@@ -43,7 +43,7 @@ export function Notices() {
         <p>
           {text.fairness.badSeed}{' '}
           <button type="button" onClick={() => (openPanel.value = 'fairness')}>
-            {text.fairness.mendSeed}
+            {text.fairness.changeSeed}
           </button>
         </p>
       )}

@@ -1,22 +1,22 @@
-import { computed } from '@preact/signals';
 import type { Action } from '#client';
+import { computed } from '@preact/signals';
 import { costOf } from '../../game/engine';
 import type { Bet } from '../api/types';
 import type { IconName } from '../common/icon';
 import { freeValueOf } from './model/free-chips';
 import { mayBeTried, type Obstacle, obstacleToStake } from './model/obstacles';
-import { isAnswer } from './model/peek';
+import { isInsuranceAnswer } from './model/peek';
 import {
   betProblem,
   canUndo,
   chipsToDouble,
   clearChips,
+  doubleBets,
   doubleChips,
   excessIn,
   obstacle,
   pending,
-  totalOf,
-  twice,
+  sumCashStakes,
   undo,
 } from './state/bets';
 import { decideEarly, earlyDecision, followsEarlyDecision, nextHand } from './state/early-decision';
@@ -85,7 +85,7 @@ function actionControl(action: Action, id: ControlId = action, costOfAll?: numbe
     !!cost ||
     followsEarlyDecision.value ||
     id !== action ||
-    (isAnswer(events.at(-1)) && action !== 'decline');
+    (isInsuranceAnswer(events.at(-1)) && action !== 'decline');
   const isReady = !!option && !obstacle && isFree && !(isNew && isTapGuardOn.value);
   const press = () => (id === action ? act(action) : answerAll(action));
   return { id, isReady, isGuarded: isNew, press, cost, obstacle };
@@ -100,7 +100,7 @@ function handControl(action: Action): Control {
   return { id: action, isChosen, isReady: !isTapGuardOn.value, isGuarded: true, press };
 }
 
-function handActions(): Action[] {
+function listTableActions(): Action[] {
   const { maxHands, surrender } = table.value.rules;
   const actions: Action[] = ['hit', 'stand', 'double'];
   if (maxHands > 1) actions.push('split');
@@ -134,27 +134,30 @@ const mayBet = () =>
   !betProblem.value &&
   (!obstacle.value || mayBeTried(obstacle.value));
 
-const costsOf = (bets: readonly Bet[]) => ({ cost: totalOf(bets), freeValue: freeValueOf(bets) });
+const costsOf = (bets: readonly Bet[]) => ({
+  cost: sumCashStakes(bets),
+  freeValue: freeValueOf(bets),
+});
 
 function rebetControl(): Control {
   const { lastBets } = view.value;
   const isReady =
     lastBets.length > 0 && pending.value.length === 0 && mayBet() && !isTapGuardOn.value;
-  const tooPoor = obstacle.value?.reason === 'insufficient_funds' ? obstacle.value : null;
+  const balanceTooLow = obstacle.value?.reason === 'insufficient_funds' ? obstacle.value : null;
   return {
     id: 'rebet',
     isReady,
     press: () => rebet(lastBets),
     ...costsOf(lastBets),
-    obstacle: tooPoor,
+    obstacle: balanceTooLow,
   };
 }
 
 /** A free chip cannot be doubled, and cash is never staked in its place. */
 function doubleRebetControl(): Control | null {
-  const bets = twice(view.value.lastBets);
+  const bets = doubleBets(view.value.lastBets);
   if (bets.length === 0 || freeValueOf(bets) > 0) return null;
-  const [cost, problem] = [totalOf(bets), excessIn(bets)];
+  const [cost, problem] = [sumCashStakes(bets), excessIn(bets)];
   const obstacle = obstacleToStake(view.value, cost, now.value);
   const isReady = rebetControl().isReady && !problem && !obstacle;
   return { id: 'rebet_double', isReady, press: () => rebet(bets), cost, obstacle, problem };
@@ -170,7 +173,7 @@ function bettingControls(): Control[] {
     { id: 'clear', isReady: hasChips, press: clearChips, isTool: true },
     {
       id: 'double_chips',
-      isReady: !isBusy.value && totalOf(chipsToDouble.value) > 0,
+      isReady: !isBusy.value && sumCashStakes(chipsToDouble.value) > 0,
       press: doubleChips,
       isTool: true,
     },
@@ -186,7 +189,7 @@ function bettingControls(): Control[] {
 
 /** Buttons keep fixed places, so that no stake appears where Stand or No thanks just was. */
 function inPlaces(controls: (Control | null)[]): (Control | null)[] {
-  const places = Math.max(4, handActions().length);
+  const places = Math.max(4, listTableActions().length);
   return Array.from({ length: places }, (_, place) => controls[place] ?? null);
 }
 
@@ -207,7 +210,7 @@ export const offer = computed((): (Control | null)[] => {
       return inPlaces(
         myTurn && round?.status === 'insurance'
           ? insuranceAnswers()
-          : handActions().map(handControl),
+          : listTableActions().map(handControl),
       );
     case 'watching':
       return [];

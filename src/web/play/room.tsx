@@ -1,6 +1,6 @@
 import { Table } from '../table/table';
 import { Controls } from './controls';
-import { Flourish } from './flourish';
+import { CelebrationBanner } from './celebration-banner';
 import { Header } from './header';
 import { LimitsSign } from './limits-sign';
 import { Meters } from './meters';
@@ -72,7 +72,7 @@ function Felt() {
       }
     >
       <LimitsSign />
-      {celebration.value && <Flourish key={round?.id} {...celebration.value} />}
+      {celebration.value && <CelebrationBanner key={round?.id} {...celebration.value} />}
     </Table>
   );
 }

@@ -22,11 +22,11 @@ export interface Arrangement {
 }
 
 /** Below these sizes a card's rank is under 11 pixels. */
-const LEAST_FULL_CARD = 40;
-const LEAST_PLAIN_CARD = 20;
+const MIN_FULL_CARD = 40;
+const MIN_PLAIN_CARD = 20;
 
 /** Plain cards show only their corner, and their seats show no chips. */
-export const isPlain = ({ card }: Arrangement): boolean => card < LEAST_FULL_CARD;
+export const isPlain = ({ card }: Arrangement): boolean => card < MIN_FULL_CARD;
 
 function withLargestCard(
   largest: Arrangement,
@@ -55,7 +55,7 @@ export function arrange(
 ): Arrangement {
   const isUpright = width <= 1.1 * height;
   const unit = Math.min(height, (isUpright ? 1.6 : 0.62) * width) / 100;
-  const full = Math.max(LEAST_FULL_CARD, (seatCount === 1 ? 15 : 13) * unit);
+  const full = Math.max(MIN_FULL_CARD, (seatCount === 1 ? 15 : 13) * unit);
   const belowDealer = 8.5 * unit + 1.4 * full + 4;
   const rows = { kind: 'rows', card: full, dealerCard: full, top: belowDealer, left: 0 } as const;
   // The outer seats of the arc rise towards the dealer.
@@ -63,7 +63,7 @@ export function arrange(
   if (!isDealt) return arc;
 
   const dealerCard = Math.max(
-    LEAST_FULL_CARD,
+    MIN_FULL_CARD,
     isUpright
       ? Math.min(0.17 * width, 0.12 * height)
       : Math.min(0.115 * width, (height - clearance - 62) / 2.8, 100),
@@ -71,14 +71,14 @@ export function arrange(
   const [top, left] = isUpright ? [1.4 * dealerCard + 30, 0] : [0, 1.8 * dealerCard];
   const card = Math.min(full, 0.85 * dealerCard);
   const crowded = { kind: 'crowded', card, dealerCard, top, left } as const;
-  const least = Math.max(LEAST_FULL_CARD, 0.65 * full);
-  const hasArc = !isUpright && 13 * unit >= LEAST_FULL_CARD;
+  const least = Math.max(MIN_FULL_CARD, 0.65 * full);
+  const hasArc = !isUpright && 13 * unit >= MIN_FULL_CARD;
   return (
     (hasArc ? withLargestCard(arc, least, fits) : null) ??
     withLargestCard(rows, least, fits) ??
-    withLargestCard(crowded, LEAST_PLAIN_CARD, fits) ?? {
+    withLargestCard(crowded, MIN_PLAIN_CARD, fits) ?? {
       ...crowded,
-      card: LEAST_PLAIN_CARD,
+      card: MIN_PLAIN_CARD,
       scrolls: true,
     }
   );

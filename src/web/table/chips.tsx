@@ -13,7 +13,7 @@ interface ChipProps {
 }
 
 /** This is 11 pixels on a chip of 40. A longer text is narrowed, so that it keeps its height. */
-const LEAST_LETTERS = 28;
+const MIN_FONT_SIZE = 28;
 
 const Lettering = ({ text, y, size }: { text: string; y: number; size: number }) => (
   <text
@@ -40,14 +40,14 @@ export function Chip({ colour, label, caption }: ChipProps) {
       />
       <circle r={caption ? 36 : 31} fill={caption ? '#ffe08a' : '#f7f3e8'} />
       {caption ? (
-        <Lettering text={caption} y={-14} size={LEAST_LETTERS} />
+        <Lettering text={caption} y={-14} size={MIN_FONT_SIZE} />
       ) : (
         <circle r="28" fill="none" stroke={colour} stroke-width="1.5" stroke-dasharray="3 2" />
       )}
       <Lettering
         text={label}
         y={caption ? 13 : 0}
-        size={caption || label.length > 2 ? LEAST_LETTERS : 34}
+        size={caption || label.length > 2 ? MIN_FONT_SIZE : 34}
       />
     </svg>
   );

@@ -2,7 +2,7 @@ import type { TargetedPointerEvent } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 
 /** A finger moves a little in every tap. */
-const LEAST_DRAG = 10;
+const MIN_DRAG_PX = 10;
 
 interface Point {
   x: number;
@@ -27,7 +27,7 @@ export function useDragging(onPress?: () => void, onDrop?: (seat: number) => voi
     onPointerMove({ x, y }: PointerEvent) {
       if (!start.current) return;
       const moved = { x: x - start.current.x, y: y - start.current.y };
-      wasDragged.current ||= Math.hypot(moved.x, moved.y) > LEAST_DRAG;
+      wasDragged.current ||= Math.hypot(moved.x, moved.y) > MIN_DRAG_PX;
       if (wasDragged.current) setOffset(moved);
     },
     onPointerUp({ x, y }: PointerEvent) {

@@ -9,7 +9,7 @@ function apply(felt: HTMLElement, arrangement: Arrangement): void {
     felt.style.setProperty(`--${name}`, `${length}px`);
 }
 
-/** This reads offsets, because a card that is still on its way would count in a bounding box. */
+/** This reads offsets, because a bounding box would include a card that is still being animated. */
 function areSeatsInside(area: HTMLElement): boolean {
   return [...(area.children as HTMLCollectionOf<HTMLElement>)].every(
     ({ offsetLeft, offsetTop, offsetWidth, offsetHeight }) =>

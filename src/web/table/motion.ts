@@ -6,7 +6,7 @@ type End = '.shoe' | '.tray' | 'player';
 
 export type Motion = { from: End } | { to: End };
 
-export const prefersStillness = (): boolean =>
+export const prefersReducedMotion = (): boolean =>
   matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 function offsetOf(element: Element, end: End): string | null {
@@ -23,7 +23,7 @@ export function useMotion<Moved extends HTMLElement>(motion: Motion | false, bea
   const element = useRef<Moved>(null);
   const { beatMs } = useLook();
   useLayoutEffect(() => {
-    if (!motion || !element.current || prefersStillness()) return;
+    if (!motion || !element.current || prefersReducedMotion()) return;
     const end = 'from' in motion ? motion.from : motion.to;
     const offset = offsetOf(element.current, end);
     if (!offset) return;

@@ -21,7 +21,7 @@ interface StacksProps extends Staked {
 export const stakeText = (money: Money, stake: number, bet = stake): string =>
   stake > bet ? `2×${money.bare(bet)}` : money.bare(stake);
 
-/** A stake's chips, a double's beside them, and then whatever the dealer takes or adds. */
+/** Draws the chips of a stake and of its double, and then the chips that the dealer takes or pays. */
 export function Stacks({ stake, payout, outcome, freeValue = 0, isLive, isDoubled }: StacksProps) {
   const parts = isDoubled ? [stake / 2, stake / 2] : [stake];
   const cash = stake - freeValue;

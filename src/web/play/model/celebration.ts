@@ -36,7 +36,7 @@ function longOddsIn({ seats }: Round, paytable: Table['paytable']) {
     ]);
 }
 
-/** The moment that an ended round gets. It grows with the odds of the round's best win. */
+/** The celebration of an ended round, if there is one. It grows with the odds of the round's best win. */
 export function celebrationOf(round: Round, paytable: Table['paytable']): Celebration | null {
   if (!round.endedAt || !isWon(round)) return null;
   const won = round.paid - round.staked;

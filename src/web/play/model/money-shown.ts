@@ -28,7 +28,7 @@ function countEnded(copy: Round | Session, mine: TrackedRound[], { game }: FeltS
   return mine.filter(({ round }) => round.endedAt && Date.parse(round.endedAt) < before).length;
 }
 
-/** How a copy differs from the felt. It gives nothing while the page lacks a round that the copy includes. */
+/** How a copy differs from the felt. The result is an empty list while the page lacks a round that the copy includes. */
 function compareWithFelt<Copy extends Round | Session>(copy: Copy, state: FeltState) {
   const mine = state.rounds.filter(({ round }) => isMine(round));
   const count = countEnded(copy, mine, state);

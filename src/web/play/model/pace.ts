@@ -22,7 +22,7 @@ const BEATS: Record<string, number> = {
 const PEEK_BEATS = 3;
 const RESULT_MS = 2500;
 /** The player's own result is shown for at least this long, even when the felt is behind. */
-const LEAST_RESULT_MS = 1000;
+const MIN_RESULT_MS = 1000;
 
 /** How much of the player's time the animation may take. */
 const SHARE_OF_TURN = 0.06;
@@ -60,7 +60,7 @@ export function nextBeatAt(state: FeltState, beatMs: number, lastBeatAt: number)
   const pause = pauses[0]?.[0];
   if (!onFelt || pause === undefined) return null;
   const backlog = pauses.flat().reduce((all, each) => all + each, 0);
-  const haste = Math.min(1, Math.max(0, catchUpBy(state) - lastBeatAt) / Math.max(1, backlog));
-  const least = isCaughtUp(onFelt) && isMine(onFelt.round) ? LEAST_RESULT_MS : 0;
-  return lastBeatAt + Math.max(least, pause * haste);
+  const timeScale = Math.min(1, Math.max(0, catchUpBy(state) - lastBeatAt) / Math.max(1, backlog));
+  const least = isCaughtUp(onFelt) && isMine(onFelt.round) ? MIN_RESULT_MS : 0;
+  return lastBeatAt + Math.max(least, pause * timeScale);
 }

@@ -3,7 +3,7 @@ import { type Card, isAce, pointsOf } from '../../../game/engine';
 import type { RoundEvent } from '../../api/types';
 
 const INSURANCE_ANSWERS = ['insure', 'even_money', 'decline'];
-export const isAnswer = (event?: RoundEvent): boolean =>
+export const isInsuranceAnswer = (event?: RoundEvent): boolean =>
   INSURANCE_ANSWERS.includes(event?.action ?? '');
 
 /** With an ace or a ten up, the dealer looks at the hole card once insurance is answered. */
@@ -14,9 +14,9 @@ export function isPeekAfter({ events, status, dealer }: Round, count: number): b
   if (!upCard || !(isAce(upCard) || pointsOf(upCard) === 10) || !events.some(isHoleCard))
     return false;
   const isSideResult = (event?: RoundEvent) => event?.type === 'side_bet_decided';
-  const isOfferOpen = next ? isAnswer(next) : status === 'insurance';
+  const isOfferOpen = next ? isInsuranceAnswer(next) : status === 'insurance';
   return (
-    (isHoleCard(last) || isSideResult(last) || isAnswer(last)) &&
+    (isHoleCard(last) || isSideResult(last) || isInsuranceAnswer(last)) &&
     !isSideResult(next) &&
     !isOfferOpen
   );

@@ -19,7 +19,7 @@ const UNITS = [
   ['second', 1],
 ] as const;
 
-function spelledOut(seconds: number): string {
+function durationInWords(seconds: number): string {
   const [unit, size] = UNITS.find(([, length]) => seconds % length === 0) ?? UNITS[2];
   return (seconds / size).toLocaleString(locale.value, {
     style: 'unit',
@@ -63,7 +63,7 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
         help.moving,
         terms.mode === 'shared' && help.shared({ seconds: terms.bettingSeconds }),
         terms.mode === 'shared' && help.whileWaiting,
-        terms.minRoundSeconds > 0 && help.pace({ time: spelledOut(terms.minRoundSeconds) }),
+        terms.minRoundSeconds > 0 && help.pace({ time: durationInWords(terms.minRoundSeconds) }),
         !!oneOpenRound && help.oneOpenRound,
         view.value.bonusBalance !== undefined && help.bonusBalance,
         !!cap && help.lossCap({ amount: money.value.short(cap.amount) }),
@@ -75,10 +75,10 @@ function sectionsFor({ rules, ...terms }: Table): Section[] {
     [
       help.interruptions,
       [
-        help.timeout({ time: spelledOut(terms.turnSeconds) }),
+        help.timeout({ time: durationInWords(terms.turnSeconds) }),
         help.faults,
         help.lateMoney,
-        !!maxIdleSeconds && help.idle({ time: spelledOut(maxIdleSeconds) }),
+        !!maxIdleSeconds && help.idle({ time: durationInWords(maxIdleSeconds) }),
       ],
     ],
   ];

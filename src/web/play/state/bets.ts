@@ -32,13 +32,16 @@ export const chips = computed(() =>
 
 export const freeChips = computed(() => session.value.freeChips);
 
-export const keyOf = (choice: Choice | null) =>
+export const keyOfChoice = (choice: Choice | null) =>
   typeof choice === 'object' ? choice?.grantId : choice;
 
 /** The chips on offer may change while the player sits at the table. */
 export const chosenChip = computed((): Choice => {
   const choices: Choice[] = [...freeChips.value, ...chips.value, REMOVE];
-  return choices.find((each) => keyOf(each) === keyOf(picked.value)) ?? (choices[0] as Choice);
+  return (
+    choices.find((each) => keyOfChoice(each) === keyOfChoice(picked.value)) ??
+    (choices[0] as Choice)
+  );
 });
 
 export const chooseChip = (chip: Choice): void => void (picked.value = chip);
@@ -50,7 +53,7 @@ const pendingOn = (seat: number) => pending.value.find((bet) => bet.seat === sea
 export const canUndo = computed(() => chipHistory.value.steps.some((bets) => bets.length > 0));
 
 /** Counts only cash. */
-export const totalOf = (bets: readonly Bet[]): number =>
+export const sumCashStakes = (bets: readonly Bet[]): number =>
   bets.reduce((sum, bet) => sum + stakeOf(bet), 0);
 
 function setChipHistory(steps: Bet[][]): void {
@@ -86,7 +89,7 @@ export function excessIn(bets: readonly Bet[]): string | null {
 /** Why these chips may not be placed. */
 function objectionTo(bets: readonly Bet[]): string | null {
   if (!areCovered(bets, freeChips.value)) return words.value.freeChips.noMore;
-  const obstacle = obstacleToStake(view.value, totalOf(bets), now.value);
+  const obstacle = obstacleToStake(view.value, sumCashStakes(bets), now.value);
   if (obstacle?.reason === 'insufficient_funds') askForBalance();
   return excessIn(bets) ?? (obstacle && describeObstacle(obstacle));
 }
@@ -100,7 +103,7 @@ export function placeChips(wanted: readonly Bet[]): boolean {
     (bet) => bet.grantId && bet.grantId !== pendingOn(bet.seat)?.grantId,
   );
   const objection =
-    addsFreeChip || totalOf(bets) > totalOf(pending.value) ? objectionTo(bets) : null;
+    addsFreeChip || sumCashStakes(bets) > sumCashStakes(pending.value) ? objectionTo(bets) : null;
   showNotice(objection);
   if (objection) return false;
   setChipHistory([...chipHistory.value.steps, bets]);
@@ -108,18 +111,18 @@ export function placeChips(wanted: readonly Bet[]): boolean {
   return pending.value.length === bets.length;
 }
 
-const layOn = (bet: Bet): boolean =>
+const placeOnSeat = (bet: Bet): boolean =>
   placeChips([...pending.value.filter(({ seat }) => seat !== bet.seat), bet]);
 
-function layCash(before: Bet, amount: number): void {
-  if (amount !== before.amount && layOn({ ...before, amount }))
+function placeCash(before: Bet, amount: number): void {
+  if (amount !== before.amount && placeOnSeat({ ...before, amount }))
     announce(`${words.value.seat({ seat: before.seat })}: ${money.value.full(amount)}`);
 }
 
 /** The free chip replaces the seat's bet, and the seat's side bets stay. */
-function layFreeChip(before: Bet, { grantId, amount }: FreeChips): void {
+function placeFreeChip(before: Bet, { grantId, amount }: FreeChips): void {
   const { seat, freeChips: text } = words.value;
-  if (grantId !== before.grantId && layOn({ ...before, amount, grantId }))
+  if (grantId !== before.grantId && placeOnSeat({ ...before, amount, grantId }))
     announce(`${seat({ seat: before.seat })}: ${text.name} ${money.value.full(amount)}`);
 }
 
@@ -156,10 +159,10 @@ export function pressSpot(seat: number): void {
   const mustMove = first && first.seat !== seat && table.value.maxSeatsPerPlayer === 1;
   if (mustMove && chip !== REMOVE) moveChips(first.seat, seat);
   else if (isHeldForOther(seat) && before.amount === 0) refuseHeld(seat);
-  else if (typeof chip === 'object') layFreeChip(before, chip);
-  else if (chip === REMOVE) layCash(before, 0);
+  else if (typeof chip === 'object') placeFreeChip(before, chip);
+  else if (chip === REMOVE) placeCash(before, 0);
   else if (before.grantId) showNotice(words.value.freeChips.standsAlone);
-  else layCash(before, before.amount + chip);
+  else placeCash(before, before.amount + chip);
 }
 
 /** A chip above `maxSideBet` places `maxSideBet`, because the table may have no smaller chip. */
@@ -177,7 +180,7 @@ export function pressSideSpot(seat: number, kind: string): void {
     (placed) => placed.amount > 0,
   );
   const name = wordFor(words.value.sideBets.kinds, kind);
-  if (amount !== before && layOn(kept.length > 0 ? { ...main, sideBets: kept } : main))
+  if (amount !== before && placeOnSeat(kept.length > 0 ? { ...main, sideBets: kept } : main))
     announce(`${words.value.seat({ seat })}, ${name}: ${money.value.full(amount)}`);
 }
 
@@ -193,8 +196,8 @@ const doubled = <Laid extends { amount: number }>(chips: Laid): Laid => ({
   amount: 2 * chips.amount,
 });
 
-/** A free chip has one value, so only cash is doubled. */
-export const twice = (bets: readonly Bet[]): Bet[] =>
+/** A free chip's value is fixed, so only cash is doubled. */
+export const doubleBets = (bets: readonly Bet[]): Bet[] =>
   bets.map((bet) => ({
     ...(bet.grantId ? bet : doubled(bet)),
     sideBets: bet.sideBets?.map(doubled),
@@ -209,7 +212,7 @@ export const chipsToDouble = computed(() =>
       : view.value.lastBets,
 );
 
-export const doubleChips = (): boolean => placeChips(twice(chipsToDouble.value));
+export const doubleChips = (): boolean => placeChips(doubleBets(chipsToDouble.value));
 
 /** The placed chips, or else the last bets. There are none unless it is time to bet. */
 const nextBets = computed(() => {
@@ -222,7 +225,7 @@ const nextBets = computed(() => {
 export const obstacle = computed(() => {
   const bets = nextBets.value;
   const least = freeChips.value.length > 0 ? 0 : table.value.minBet;
-  return obstacleToBet(view.value, bets.length > 0 ? totalOf(bets) : least, now.value);
+  return obstacleToBet(view.value, bets.length > 0 ? sumCashStakes(bets) : least, now.value);
 });
 
 /** Why the table would not take the next bets. */

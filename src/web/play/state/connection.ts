@@ -7,7 +7,7 @@ import { client, connected, ending } from './server';
 import { now } from './session';
 import { feltState } from './view';
 
-const MIN_ASKING_MS = 1000;
+const MIN_REFRESH_GAP_MS = 1000;
 
 /** Connects the client, and gives each of its states to the felt. */
 export async function connectClient(): Promise<void> {
@@ -41,7 +41,7 @@ let askedAt = -Infinity;
 
 /** An operator's wallet does not report deposits, so ask when the player may have made one. */
 export function askForBalance(): void {
-  if (performance.now() - askedAt < MIN_ASKING_MS) return;
+  if (performance.now() - askedAt < MIN_REFRESH_GAP_MS) return;
   askedAt = performance.now();
   client.value.refresh().catch(() => undefined);
 }

@@ -54,11 +54,13 @@ function scheduleBeat(): (() => void) | undefined {
 
 /** Plays a sound for each event that reaches the felt, and announces it to screen readers. */
 function announceEvents(): void {
-  let cued = { roundId: '', count: 0 };
+  let announced = { roundId: '', count: 0 };
   effect(() => {
     const { round, events, isLaidOut } = view.value;
-    const fresh = isLaidOut ? [] : events.slice(round?.id === cued.roundId ? cued.count : 0);
-    cued = { roundId: round?.id ?? '', count: events.length };
+    const fresh = isLaidOut
+      ? []
+      : events.slice(round?.id === announced.roundId ? announced.count : 0);
+    announced = { roundId: round?.id ?? '', count: events.length };
     untracked(() => {
       for (const event of fresh) announceLastOf(events.slice(0, events.indexOf(event) + 1));
       const last = fresh.at(-1);

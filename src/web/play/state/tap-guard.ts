@@ -3,8 +3,8 @@ import { addTap, PAUSE_MS, type TapRun } from '../model/tap-run';
 
 /** Two presses this close together are one double click. */
 const BOUNCE_MS = 350;
-/** A new button waits this long. */
-const STILL_MS = 600;
+/** A button that has just appeared ignores presses for this long. */
+const NEW_BUTTON_MS = 600;
 
 /** A signal that is true from each call of `restart` until the time has passed. */
 function countdown(ms: number) {
@@ -18,7 +18,7 @@ function countdown(ms: number) {
   return [isOn, restart] as const;
 }
 
-export const [isTapGuardOn, restartTapGuard] = countdown(STILL_MS);
+export const [isTapGuardOn, restartTapGuard] = countdown(NEW_BUTTON_MS);
 const [isTapping, restartTapping] = countdown(PAUSE_MS);
 export { isTapping };
 
@@ -37,7 +37,7 @@ export function noteTap({ target, clientX: x, clientY: y, timeStamp: time }: Poi
   restartTapping();
 }
 
-/** A key has no run, because a key names its button. */
+/** A key press belongs to no run of taps, because a key cannot hit the wrong button. */
 export const runOf = ({ detail }: UIEvent): TapRun | null => (detail > 0 ? tapRun.value : null);
 
 /** Whether the event comes too soon after a press to be a new press. */

@@ -3,7 +3,7 @@ import { localImage, styleOf } from '../../table/theme';
 import { launch, updateLaunch } from './launch';
 import { loadedSession } from './session';
 
-/** Null for the built-in look. Undefined until that is known, so that no brand shows before the right brand. */
+/** Null for the built-in look. Undefined until that is known, so that the wrong brand never shows first. */
 export const theme = computed(() => {
   if (loadedSession.value) return loadedSession.value.theme ?? null;
   return launch.value ? launch.value.theme : null;

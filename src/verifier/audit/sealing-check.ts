@@ -11,7 +11,7 @@ const COMMIT_MS = 10_000;
 export const objectsIn = (list: unknown): Fields[] => [list].flat().filter(isObject);
 
 /** Finds what the server has, but its logs lack. The server's answers need no proof, because they can only count against the host. */
-export class Unsealed {
+export class SealingCheck {
   private readonly sealedChanges = new Set<string>();
 
   constructor(

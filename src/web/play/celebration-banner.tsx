@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { Chip, colourOfChip } from '../table/chips';
-import { prefersStillness } from '../table/motion';
+import { prefersReducedMotion } from '../table/motion';
 import { nameOfSideOutcome } from '../text/describe';
 import type { Celebration } from './model/celebration';
 import { money, words } from './state/session';
@@ -10,8 +10,8 @@ import './styles/flourish.css';
 const COUNTING = 0.4;
 
 /** Counts up to the amount. */
-function Won({ won, seconds }: Celebration) {
-  const [share, setShare] = useState(prefersStillness() ? 1 : 0);
+function WonAmount({ won, seconds }: Celebration) {
+  const [share, setShare] = useState(prefersReducedMotion() ? 1 : 0);
   useEffect(() => {
     if (share === 1) return undefined;
     const start = performance.now();
@@ -25,15 +25,15 @@ function Won({ won, seconds }: Celebration) {
   return <strong>{money.value.signed(Math.round(share * won))}</strong>;
 }
 
-/** Spreads the chips evenly with no pattern to see, by steps of an irrational number. */
+/** Steps of an irrational size spread the chips evenly, with no visible pattern. */
 const flightOf = (place: number, count: number) => ({
   '--across': ((place * 0.618) % 1) * 2 - 1,
   '--up': (place * 0.755) % 1,
   '--after': place / count,
 });
 
-/** Gives a win its moment. Screen readers skip this, because the prompt and the labels say the same. */
-export function Flourish(celebration: Celebration) {
+/** Celebrates a win. Screen readers skip this, because the prompt and the labels say the same. */
+export function CelebrationBanner(celebration: Celebration) {
   const { outcome, odds, isBig, seconds, chips } = celebration;
   const [isOver, setOver] = useState(false);
   useEffect(() => {
@@ -59,7 +59,7 @@ export function Flourish(celebration: Celebration) {
         <div class="flourish">
           {nameOfSideOutcome(words.value, outcome)} <b>{odds}</b>
         </div>
-        {chips > 0 && <Won {...celebration} />}
+        {chips > 0 && <WonAmount {...celebration} />}
       </div>
     </div>
   );
