@@ -43,8 +43,8 @@ it('reports each exclusion when it begins and when it ends, with who and why', a
   ]);
   const { id: keyId } = await operator.read('/keys/current');
   expect(await operator.all(EVENTS, { playerId: 'ann' })).toMatchObject([
-    { type: 'exclusion_ended', at: liftedAt, liftedAt, reason: 'Cleared', keyId },
-    { type: 'exclusion_began', reason, keyId },
+    { type: 'exclusion_ended', at: liftedAt, until: liftedAt, liftedAt, reason: 'Cleared', keyId },
+    { type: 'exclusion_began', until: null, reason, keyId },
   ]);
   expect(await operator.all(EVENTS, { from: until })).toMatchObject([
     { type: 'exclusion_ended', playerId: 'cat', at: until, liftedAt: null, reason: null },

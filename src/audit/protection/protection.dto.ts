@@ -80,8 +80,8 @@ export class ProtectionEvent {
     orNull,
   )
   effectiveAt!: string | null;
-  @Out(time, 'When the exclusion ends, as it stands now. Null if there is no end.', orNull) until!:
-    string | null;
+  @Out(time, 'The exclusion’s end, as it stood at this event. Null if there was no end.', orNull)
+  until!: string | null;
   @Out(time, 'When the exclusion was lifted.', orNull) liftedAt!: string | null;
   @Out(small(1), 'How many stakes were refused. For any other event, this is 1.') count!: number;
   @Out(time, 'When the last of those stakes was refused.', orNull) lastAt!: string | null;

@@ -18,14 +18,15 @@ interface Source {
   select: (operatorId: string) => Sql;
 }
 
-/** Only the record of changes says who excluded a player, and who lifted the exclusion and why. */
+/** Only the record of changes says who excluded a player, who lifted the exclusion and why, and its end before the lifting. */
 const exclusionsAt = (type: string, column: string, action: string): Source => ({
   types: [type],
   select: (operatorId) => sql`
     SELECT x.id || ':' || ${type}::text AS id, x.${verbatim(column)} AS at, ${type}::text AS type, x.player_id, x.kind,
-      1 AS count, x.until, x.lifted_at, c.reason, c.key_id
+      1 AS count, CASE WHEN c.after IS NULL THEN x.until ELSE (c.after ->> 'until')::timestamptz END AS until,
+      x.lifted_at, c.reason, c.key_id
     FROM exclusions x LEFT JOIN LATERAL (
-      SELECT reason, key_id FROM changes
+      SELECT reason, key_id, after FROM changes
       WHERE operator_id = ${operatorId} AND subject_id = x.player_id AND action = ${action} AND after ->> 'id' = x.id::text
       LIMIT 1) c ON true
     WHERE x.operator_id = ${operatorId} AND ${column === 'until' ? sql`x.until <= ${NOW}` : sql`true`}`,
