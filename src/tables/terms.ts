@@ -69,12 +69,12 @@ export function checkTable(rules: Rules, terms: Terms, chips: readonly number[] 
   const demand = (holds: boolean, field: string, message: string) => {
     if (!holds) faults.push({ field, message: `${field} ${message}` });
   };
-  const ofStep = `a multiple of the bet step, ${betStep}`;
+  const ofStep = `a multiple of the bet step, ${betStep} minor units`;
 
   demand(
     betStep % wholeStep === 0,
     'betStep',
-    `must be a multiple of ${wholeStep}, or a payout would need rounding`,
+    `must be a multiple of ${wholeStep} minor units, or a payout would need rounding`,
   );
   demand(minBet % betStep === 0, 'minBet', `must be ${ofStep}`);
   demand(maxBet % betStep === 0, 'maxBet', `must be ${ofStep}`);
@@ -92,8 +92,16 @@ export function checkTable(rules: Rules, terms: Terms, chips: readonly number[] 
   );
   if (rules.sideBets) {
     const [{ minSideBet = 0, maxSideBet = 0 }, greatest] = [terms, greatestSideBetIn(rules)];
-    demand(minSideBet <= maxSideBet, 'minSideBet', `must not be above maxSideBet, ${maxSideBet}`);
-    demand(maxSideBet <= greatest, 'maxSideBet', `must not be above ${greatest} at these odds`);
+    demand(
+      minSideBet <= maxSideBet,
+      'minSideBet',
+      `must not be above maxSideBet, ${maxSideBet} minor units`,
+    );
+    demand(
+      maxSideBet <= greatest,
+      'maxSideBet',
+      `must not be above ${greatest} minor units at these odds`,
+    );
   } else {
     for (const field of ['minSideBet', 'maxSideBet'] as const)
       demand(terms[field] === undefined, field, 'needs a game with side bets');

@@ -75,7 +75,10 @@ describeInBrowser('editing in the console', () => {
   it('makes and edits a table, sets the policy, and closes all play', async () => {
     const operator = await newManager();
     const page = await signIn(operator, '#policy');
-    await submit(page, 'Edit the rules', { 'Least seconds between bets': '5' });
+    await submit(page, 'Edit the rules', { 'Least seconds between bets': '0.5' });
+    await see(page, /^Least seconds between bets must be a whole number/);
+    await page.getByLabel('Least seconds between bets').fill('5');
+    await button(page, 'Confirm').click();
     await see(page, 'The policy is changed.');
     await confirm(page, 'Close all play', reason);
     await see(page, /Play at .* is closed/);

@@ -33,6 +33,9 @@ export interface ActionProps<Data> {
   keepsPage?: boolean;
 }
 
+const mayHaveSucceeded = (error: unknown) =>
+  error instanceof VentunoError && error.mayHaveSucceeded;
+
 /** A button that asks for a reason and a confirmation. A key without the scope sees no button. */
 export function Action<Data>({ scope, label, children, send, done, keepsPage }: ActionProps<Data>) {
   const [isOpen, setOpen] = useState(false);
@@ -47,8 +50,7 @@ export function Action<Data>({ scope, label, children, send, done, keepsPage }: 
     };
     const reply = await read(send(form.get('reason') as string, form, confirmation)).catch(
       (failure: unknown) => {
-        if (failure instanceof VentunoError && failure.mayHaveSucceeded)
-          setUnanswered({ form, confirmation });
+        if (mayHaveSucceeded(failure)) setUnanswered({ form, confirmation });
         throw failure;
       },
     );
@@ -101,7 +103,9 @@ export function Action<Data>({ scope, label, children, send, done, keepsPage }: 
             <ErrorMessage error={error} />
             {unanswered && (
               <Banner tone="warning" title="The first request may have taken effect">
-                It is safe to confirm again, because that sends the same request.
+                {error === undefined || mayHaveSucceeded(error)
+                  ? 'It is safe to confirm again, because that sends the same request.'
+                  : 'Close this dialog, and look at the page.'}
               </Banner>
             )}
             <button class="button primary" disabled={isBusy}>

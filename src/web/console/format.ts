@@ -30,6 +30,17 @@ const LABELS: Record<string, string | undefined> = {
   maxStaked: 'most staked',
   minPaid: 'least paid',
   maxPaid: 'most paid',
+  minBet: 'least bet',
+  maxBet: 'largest bet',
+  minSideBet: 'least side bet',
+  maxSideBet: 'largest side bet',
+  maxSeatsPerPlayer: 'most seats for one player',
+  turnSeconds: 'seconds for a decision',
+  bettingSeconds: 'seconds for bets',
+  minRoundSeconds: 'least seconds between bets',
+  maxIdleSeconds: 'most seconds of an idle session',
+  limitLooseningSeconds: 'seconds before a limit loosens',
+  minReturnPercent: 'least return of a game',
 };
 
 export function describeError(error: unknown): string {
@@ -38,7 +49,10 @@ export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return 'Something went wrong.';
   return capitalised(
     error.message
-      .replace(/\b[a-z]+[A-Z][a-zA-Z]*\b/g, (name) => LABELS[name] ?? splitWords(name))
+      .replace(
+        /\b(?:policy\.)?([a-z]+[A-Z][a-zA-Z]*)\b/g,
+        (_, name: string) => LABELS[name] ?? splitWords(name),
+      )
       .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => formatTime(time)),
   );
 }

@@ -17,9 +17,39 @@ export function isZone(name: unknown): name is string {
   }
 }
 
+/** Browsers still give these zones their former names, such as Asia/Calcutta, which PostgreSQL may not have. */
+const RENAMED = [
+  'Africa/Asmara',
+  'America/Argentina/Buenos_Aires',
+  'America/Argentina/Catamarca',
+  'America/Argentina/Cordoba',
+  'America/Argentina/Jujuy',
+  'America/Argentina/Mendoza',
+  'America/Atikokan',
+  'America/Indiana/Indianapolis',
+  'America/Kentucky/Louisville',
+  'America/Nuuk',
+  'Asia/Ho_Chi_Minh',
+  'Asia/Kathmandu',
+  'Asia/Kolkata',
+  'Asia/Yangon',
+  'Atlantic/Faroe',
+  'Europe/Kyiv',
+  'Pacific/Chuuk',
+  'Pacific/Kanton',
+  'Pacific/Pohnpei',
+];
+
+const nameInBrowser = (timeZone?: string): string =>
+  new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+
+const presentNames = new Map(RENAMED.filter(isZone).map((name) => [nameInBrowser(name), name]));
+
+const presentNameOf = (name: string): string => presentNames.get(name) ?? name;
+
 /** The zone that the user chose, or else the browser's. */
 export const ownZone = signal(
-  [storage.read(), new Intl.DateTimeFormat().resolvedOptions().timeZone].find(isZone) ?? 'UTC',
+  presentNameOf([storage.read(), nameInBrowser()].find(isZone) ?? 'UTC'),
 );
 
 /** The zone in the page's address. It is never stored, because the link may be someone else's. */
@@ -35,7 +65,12 @@ export function chooseZone(name: string): void {
 }
 
 export const zones = computed(() => [
-  ...new Set(['UTC', ownZone.value, zone.value, ...Intl.supportedValuesOf('timeZone')]),
+  ...new Set([
+    'UTC',
+    ownZone.value,
+    zone.value,
+    ...Intl.supportedValuesOf('timeZone').map(presentNameOf).sort(),
+  ]),
 ]);
 
 /** The Swedish locale is used because it writes `2027-01-15 20:30:00`. */

@@ -146,8 +146,11 @@ function RevokeKey({ of: key }: { of: Key }) {
         The key “{nameOfKey(key)}” never works again. The sessions, keys and webhooks that it made
         end too, even if your own key is among them. <b>This cannot be undone.</b>
       </p>
+      <p>Its links to rounds’ documents always stop working.</p>
       {!key.revokedAt && (
-        <Checkbox name="keepIssued">The key has not leaked, so keep what it made</Checkbox>
+        <Checkbox name="keepIssued">
+          The key has not leaked, so keep its sessions, keys and webhooks
+        </Checkbox>
       )}
     </Action>
   );
