@@ -101,6 +101,13 @@ export class RoundView extends RoundHeading {
     optional,
   )
   receipt?: string;
+
+  @Out(
+    small(4),
+    'Staff finished the round, and played the timeouts from this `seq` on. Only `listRounds` and a round’s document have this field.',
+    optional,
+  )
+  finishedFromSeq?: number;
 }
 
 export class Totals {

@@ -110,7 +110,7 @@ const EXAMPLES = {
     events: ['round.ended', 'alarm.raised'],
   },
   NewRoundLink: { reason },
-  RoundLinkToken: { token: 'vl_Zk3v0c9yq1' },
+  RoundDocumentRequest: { token: 'vl_Zk3v0c9yq1' },
   Reasoned: { reason },
   Retry: { reason },
   BulkRetry: { transactionIds: [ROUND.id], reason },

@@ -34,7 +34,7 @@ describeInBrowser('a round’s document', () => {
     await see(page, round.fairness.serverSeed);
 
     await page.goto(url.slice(0, -10));
-    await see(page.getByRole('alert'), 'This link is not valid');
+    await see(page.getByRole('alert'), 'Dieser Link ist ungültig');
   });
 
   it('has a page in the console that says who finished the round, and why', async () => {
@@ -51,11 +51,14 @@ describeInBrowser('a round’s document', () => {
       await see(page, text);
   });
 
-  it('has a link in the console that keeps the event', async () => {
+  it('has a link in the console that keeps the event, and the zone’s present name', async () => {
     const round = await playRound();
-    const sender = await signIn(casino.operator, `#rounds?roundId=${round.id}`);
+    const sender = await signIn(casino.operator, `#rounds?roundId=${round.id}`, {
+      timezoneId: 'Asia/Calcutta',
+    });
     await button(sender, 'First event').click();
     await sender.waitForURL(/event=0/);
+    expect(sender.url()).toContain('timeZone=Asia%2FKolkata');
     const receiver = await signIn(casino.operator.auditor, new URL(sender.url()).hash);
     await see(receiver.locator('output'), 'Seat 1: Bet, €5.00');
   });

@@ -13,7 +13,7 @@ const DAY_MS = 86_400_000;
 const share = ({ id }, more, by = casino.operator) =>
   by.post(`/rounds/${id}/links`, { reason, ...more });
 const tokenOf = ({ url }) => new URL(url).hash.slice(1);
-const open = (token) => casino.anyone.post('/round-document', { token });
+const open = (token, locale) => casino.anyone.post('/round-document', { token, locale });
 const documentOf = async (...given) => ok(await open(tokenOf(ok(await share(...given)))));
 const seat = async (options) => casino.seatFor(await casino.operator.createTable(), WINS, options);
 const inMs = (ms) => new Date(Date.now() + ms).toISOString();
@@ -23,7 +23,7 @@ it('shows a player their round with no key, in their language, and records who m
   ok(await casino.operator.put('/languages/it', { sentences: { 'document.title': 'Verbale' } }));
   await casino.operator.sealed();
   const link = ok(await share(round));
-  expect(link.url).toMatch(new RegExp(`^${casino.url}/round#vl_[\\w-]+$`));
+  expect(link.url).toMatch(new RegExp(`^${casino.url}/round\\?locale=it#vl_[\\w-]+$`));
   expect(Math.round((Date.parse(link.expiresAt) - Date.now()) / DAY_MS)).toBe(30);
 
   const { events, fairness, receipt } = round;
@@ -32,7 +32,6 @@ it('shows a player their round with no key, in their language, and records who m
     round: { events, fairness, receipt, staked: 500, paid: 1000, balance: null },
     locale: 'it',
     translations: [{ locale: 'it', sentences: { 'document.title': 'Verbale' } }],
-    finishedFromSeq: null,
     checks: ['commitment', 'cards', 'actions', 'payouts', 'ledger', 'log'].map((name) => ({
       name,
       ok: true,
@@ -44,7 +43,8 @@ it('shows a player their round with no key, in their language, and records who m
   expect(
     JSON.stringify([casino.logged, await casino.operator.all('/audit/changes')]),
   ).not.toContain(tokenOf(link));
-  expect(await documentOf(round, { locale: 'de' })).toMatchObject({
+  expect(ok(await share(round, { locale: 'de' })).url).toContain('?locale=de#');
+  expect(ok(await open(tokenOf(link), 'de'))).toMatchObject({
     locale: 'de',
     translations: [],
   });

@@ -217,7 +217,8 @@ describeOnPostgres('ventuno audit', () => {
 
     it('waits for ten idle minutes, is on the record and priced, and is no early timeout', async () => {
       const { auditor, operator, seat, table } = await openHost();
-      const round = ok(await (await seat('5 9 6 T T', table, LONG)).bet());
+      const player = await seat('5 9 6 T T', table, LONG);
+      const round = ok(await player.bet());
       await casino.prepared.step('9 minutes');
       const early = await finish(operator, round);
       expect([verdict(early), Number(early.headers['retry-after']) <= 60]).toEqual([
@@ -247,7 +248,8 @@ describeOnPostgres('ventuno audit', () => {
       });
       const { url } = ok(await operator.post(`/rounds/${round.id}/links`, { reason: 'A dispute' }));
       const document = ok(await operator.post('/round-document', { token: url.split('#')[1] }));
-      expect(document.finishedFromSeq).toBe(note.fromSeq);
+      for (const view of [document.round, ...(await player.all('/rounds'))])
+        expect(view.finishedFromSeq).toBe(note.fromSeq);
       const verified = await auditor.verify(await auditor.fetch(), '--round', round.id);
       expect(verified.round.history).toEqual(
         expect.arrayContaining([

@@ -1,7 +1,7 @@
 import { REPLAY_CHECKS, type Terms } from '../../evidence';
 import type { Rules } from '../../game/engine';
 import type { Time } from '../../infra/common';
-import { In, optional, orNull, Out } from '../../infra/http';
+import { In, optional, Out } from '../../infra/http';
 import {
   flag,
   list,
@@ -50,7 +50,7 @@ export class NewRoundLink extends Reasoned {
 
 export class RoundLink {
   @Out(
-    text(`https://ventuno.example/round#${TOKEN_EXAMPLE}`),
+    text(`https://ventuno.example/round?locale=it#${TOKEN_EXAMPLE}`),
     'Anyone who has this link can read the document.',
   )
   url!: string;
@@ -59,12 +59,19 @@ export class RoundLink {
   @Out(time, 'When the link stops working.') expiresAt!: Time;
 }
 
-export class RoundLinkToken {
+export class RoundDocumentRequest {
   @In(
     matching(/^[\w-]{1,2000}$/, 'the part of a link after the #', TOKEN_EXAMPLE),
     'The part of the link after the `#`.',
   )
   token!: string;
+
+  @In(
+    locale,
+    'The `locale` in the link. The default is the locale of the session that placed the bet.',
+    optional,
+  )
+  locale?: string;
 }
 
 class DocumentCheck {
@@ -79,9 +86,6 @@ export class RoundDocument {
   @Out(object(RulesView), 'The round’s rules.') rules!: Rules;
   @Out(object(TermsView), 'The table’s terms when the round opened.') terms!: Terms;
   @Out(small(2), 'How many of an amount’s digits are decimals.') currencyDecimals!: number;
-
-  @Out(small(4), 'The `seq` from which staff finished the round. Null if they did not.', orNull)
-  finishedFromSeq!: number | null;
 
   @Out(
     list(object(DocumentCheck)),

@@ -2,7 +2,7 @@ import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ANYONE, Caller, type KeyCaller, Operation } from '../../operators';
 import { RoundId } from '../../rounds';
-import { NewRoundLink, RoundDocument, RoundLink, RoundLinkToken } from './document.dto';
+import { NewRoundLink, RoundDocument, RoundDocumentRequest, RoundLink } from './document.dto';
 import { DocumentsService } from './documents.service';
 import { RoundLinksService } from './round-links.service';
 
@@ -42,7 +42,7 @@ export class DocumentsController {
     refusals: ['not_found', 'link_expired', 'round_in_progress', 'rate_limited'],
   })
   @Post('round-document')
-  async read(@Body() { token }: RoundLinkToken) {
-    return this.documents.build(await this.links.open(token));
+  async read(@Body() { token, locale }: RoundDocumentRequest) {
+    return this.documents.build(await this.links.open(token), locale);
   }
 }

@@ -30,7 +30,7 @@ export class DocumentsService {
     private readonly branding: BrandingService,
   ) {}
 
-  async build(link: LinkedRound): Promise<RoundDocument> {
+  async build(link: LinkedRound, wantedLocale?: string): Promise<RoundDocument> {
     const { operatorId, roundId, playerId, expiresAt } = link;
     const { round, config, facts } = await this.states.loadPastRound(operatorId, roundId, playerId);
     // A restore of the database can reopen a round, or give its id to another player's bet.
@@ -46,15 +46,18 @@ export class DocumentsService {
     const currency = await this.currencies.find(operatorId, round.currency);
     const { locale, translations, theme } = await this.branding.get(
       { operatorId, sessionId },
-      link.locale ?? undefined,
+      wantedLocale,
     );
     return {
       playerId,
-      round: { ...view, receipt: await this.receipts.signStored(round, config) },
+      round: {
+        ...view,
+        finishedFromSeq: finish?.fromSeq,
+        receipt: await this.receipts.signStored(round, config),
+      },
       rules: config.rules,
       terms: config.terms,
       currencyDecimals: found(currency, `currency ${round.currency}`).decimals,
-      finishedFromSeq: finish?.fromSeq ?? null,
       checks: checks.map(({ name, ok }) => ({ name, ok })),
       verifierKey: this.signer.verifierKey(operatorId),
       locale,

@@ -25,7 +25,6 @@ export interface LinkedRound {
   roundId: string;
   playerId: string;
   expiresAt: Time;
-  locale: string | null;
 }
 
 /** A list keeps the link short. Links outlive an upgrade, so only add to its end. */
@@ -35,7 +34,6 @@ type Packed = [
   playerId: string,
   keyId: string,
   expiresAt: number,
-  locale: string | null,
 ];
 
 const KEY_NAME = 'round-link/installation';
@@ -63,11 +61,11 @@ export class RoundLinksService {
 
   create(caller: KeyCaller, id: string, request: NewRoundLink): Promise<RoundLink> {
     const { operatorId, keyId } = caller;
-    const { reason, locale = null } = request;
+    const { reason } = request;
     return this.database.transaction(queued(operatorId), async (tx) => {
       const row = await getRoundWithConfig(tx, operatorId, id);
       checkEnded(row);
-      const playerId = choosePlayer(row, request.playerId);
+      const { playerId, sessionId } = choosePlayer(row, request.playerId);
       const expiresAt = chooseExpiry(await tx.now(), request.expiresAt);
       await this.changes.record(tx, caller, {
         subject: 'round',
@@ -76,24 +74,20 @@ export class RoundLinksService {
         reason,
         after: { playerId, expiresAt },
       });
-      const token = this.encrypt([
-        operatorId,
-        row.id,
-        playerId,
-        keyId,
-        Date.parse(expiresAt),
-        locale,
-      ]);
-      return { url: `${this.settings.publicUrl}/round#${token}`, playerId, expiresAt };
+      const token = this.encrypt([operatorId, row.id, playerId, keyId, Date.parse(expiresAt)]);
+      const session = only(
+        await tx.rows(sql<{ locale: string }>`
+        SELECT locale FROM sessions WHERE operator_id = ${operatorId} AND id = ${sessionId}`),
+      );
+      // The language is outside the token, so that the page knows it even when the link is refused.
+      const url = `${this.settings.publicUrl}/round?locale=${request.locale ?? session.locale}#${token}`;
+      return { url, playerId, expiresAt };
     });
   }
 
   /** A token that no server made costs no query. */
   async open(token: string): Promise<LinkedRound> {
-    const [operatorId, roundId, playerId, keyId, expiry, locale] = found(
-      this.decrypt(token),
-      'such link',
-    );
+    const [operatorId, roundId, playerId, keyId, expiry] = found(this.decrypt(token), 'such link');
     await this.limiter.consume(`link ${operatorId} ${roundId}`, ALLOWANCE);
     const expiresAt = timeOf(expiry);
     const { now, isRevoked } = only(
@@ -102,7 +96,7 @@ export class RoundLinksService {
     );
     if (isRevoked || now >= expiresAt)
       throw new Refusal('link_expired', 'Ask the casino for a new link.');
-    return { operatorId, roundId, playerId, expiresAt, locale };
+    return { operatorId, roundId, playerId, expiresAt };
   }
 
   /** The signing keys' secret outlives a rotation, and is replaced after a leak. Links must do the same. */
@@ -123,10 +117,11 @@ export class RoundLinksService {
   }
 }
 
-function choosePlayer(row: RoundRow, wanted?: string): string {
-  const ids = unpackPlayers(row.players).map(({ playerId }) => playerId);
-  const playerId = wanted ?? (ids.length === 1 ? ids[0] : undefined);
-  if (playerId !== undefined && ids.includes(playerId)) return playerId;
+function choosePlayer(row: RoundRow, wanted?: string) {
+  const [player, ...others] = unpackPlayers(row.players).filter(
+    ({ playerId }) => wanted === undefined || playerId === wanted,
+  );
+  if (player && others.length === 0) return player;
   throw invalidField('playerId', 'must be one of the round’s players');
 }
 

@@ -27,8 +27,8 @@ function Verdict({ round, words, hasPassed }: Props & { hasPassed: boolean }) {
   );
 }
 
-function Result({ round, finishedFromSeq, words, money }: Props & { money: Money }) {
-  const { staked, paid, owed, seats, status } = round;
+function Result({ round, words, money }: Props & { money: Money }) {
+  const { staked, paid, owed, seats, status, finishedFromSeq } = round;
   const freeValue = seats.reduce(
     (sum, { mine, grantId, bet }) => sum + (mine && grantId ? bet : 0),
     0,
@@ -51,24 +51,15 @@ function Result({ round, finishedFromSeq, words, money }: Props & { money: Money
           <b>{words.outcomes.void}.</b> {words.help.faults}
         </p>
       )}
-      {finishedFromSeq !== null && <p>{words.document.finished}</p>}
+      {finishedFromSeq !== undefined && <p>{words.document.finished}</p>}
       {owed > 0 && <p>{words.owed({ amount: money.full(owed) })}</p>}
       {round.dealer.cards.length > 0 && <PastHands round={round} words={words} money={money} />}
     </section>
   );
 }
 
-function Events({
-  round,
-  rules,
-  terms,
-  theme,
-  finishedFromSeq,
-  locale,
-  words,
-  money,
-}: Props & { money: Money }) {
-  const { events } = round;
+function Events({ round, rules, terms, theme, locale, words, money }: Props & { money: Money }) {
+  const { events, finishedFromSeq } = round;
   const position = useReplayPosition(events.length);
   const frames = useMemo(() => framesOf(events), [events]);
   const mine = terms.mode === 'shared' ? seatsOf(round) : undefined;

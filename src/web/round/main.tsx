@@ -9,6 +9,8 @@ import { type Translation, type Words, wordsOf } from '../text/words';
 import { DocumentPage } from './document-page';
 import './round.css';
 
+const linkedLocale = new URLSearchParams(location.search).get('locale') ?? undefined;
+
 /** Loads a language, and makes it the language of the whole page. */
 async function setLanguage(locale: string, own: Translation[] = []): Promise<Words> {
   const translations = await loadTranslations(locale, own);
@@ -21,24 +23,22 @@ async function setLanguage(locale: string, own: Translation[] = []): Promise<Wor
 
 function describeError(words: Words, error: unknown): string {
   const code = codeOf(error);
-  if (code === 'link_expired' || code === 'no_reply' || code === 'unavailable' || code === 'rate_limited')
-    return words.refusals[code];
+  if (code === 'link_expired') return words.refusals.link_expired;
   const isInvalid = ['invalid_request', 'not_found', 'round_in_progress'].includes(code);
   return isInvalid ? words.document.invalid : words.refusals.other;
 }
 
 /** The token is in the fragment, which a browser sends to no server and puts in no Referer. */
 async function showDocument(): Promise<void> {
-  const body = { token: location.hash.slice(1) };
+  const body = { token: location.hash.slice(1), locale: linkedLocale };
   const request = createApi(() => null).POST('/round-document', { body });
   const loaded = (await unwrap(request)) as RoundDocument;
   const words = await setLanguage(loaded.locale, loaded.translations);
   render(<DocumentPage {...loaded} words={words} />, document.body);
 }
 
-/** A refusal does not say the player's language, so it is shown in the browser's. */
 async function showRefusal(error: unknown): Promise<void> {
-  const words = await setLanguage(navigator.language);
+  const words = await setLanguage(linkedLocale ?? navigator.language);
   render(
     <main class="document stack">
       <h1>{words.document.title}</h1>

@@ -28,7 +28,7 @@ function MoneySummary({ round }: { round: Round }) {
     <>
       <ol class="sentences">
         {own.map((event) => (
-          <li key={event.seq}>{describeEvent(text, money.value, event)}</li>
+          <li key={event.seq}>{describeEvent(text, money.value, event, round.finishedFromSeq)}</li>
         ))}
         {describeFreeChips(round).map((sentence) => (
           <li key={sentence}>{sentence}</li>
@@ -44,6 +44,7 @@ function MoneySummary({ round }: { round: Round }) {
           [text.payout, money.value.full(round.paid)],
         ]}
       />
+      {round.finishedFromSeq !== undefined && <p>{text.document.finished}</p>}
       {owed > 0 && <p>{text.owed({ amount: money.value.full(owed) })}</p>}
     </>
   );
