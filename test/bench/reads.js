@@ -20,9 +20,12 @@ const QUERIES = {
   '/audit/feed': '?limit=2',
 };
 
+/** These need a sandbox, a partner, a theme or a webhook. The partner's report repeats the revenue report, and the rest read no rounds. */
+const LEFT_OUT = /^\/(sandbox|operators|operator\/wallet|partner|themes\/|webhooks\/)/;
+
 const READS = [
   ...Object.keys(paths)
-    .filter((path) => paths[path].get)
+    .filter((path) => paths[path].get && !LEFT_OUT.test(path))
     .map((path) => path + (QUERIES[path] ?? '')),
   ...SEARCHES,
   '/sessions/{oldSessionId}',
@@ -95,6 +98,7 @@ async function measureAll(rounds) {
   const { items } = ok(await casino.operator.grant(['regular']));
   const values = {
     grantId: items[0].id,
+    locale: 'de',
     ...{ roundId, oldSessionId, sessionId: regular.session.id },
     ...{ playerId: 'regular', currency: 'EUR', gameId: 'six-deck', tableId: 'usual' },
   };

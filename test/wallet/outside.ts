@@ -97,7 +97,7 @@ export async function openHouse(casino, walletOptions = {}) {
     /** Makes the wallet's answers about this player a minute older. */
     ageCalls: ({ playerId }) =>
       casino.sql(
-        `UPDATE wallet_calls SET created_at = created_at - interval '1 minute' WHERE player_id = $1`,
+        `UPDATE wallet_calls SET created_at = (created_at AT TIME ZONE 'UTC' - interval '1 minute') AT TIME ZONE 'UTC' WHERE player_id = $1`,
         [playerId],
       ),
     /** Resolves once nothing is owed to this wallet or undecided. `meanwhile` runs before each look. */
