@@ -17,6 +17,18 @@ const RELEASED: Record<string, string[] | undefined> = {
   downloadEntries: ENTRIES,
   getRevenueByPlayer: PLAYERS,
   downloadRevenueByPlayer: PLAYERS,
+  searchWalletCalls: [
+    'from',
+    'to',
+    'timeZone',
+    'transactionId',
+    'playerId',
+    'roundId',
+    'type',
+    'status',
+    'walletTransactionId',
+    ...PAGE,
+  ],
   searchChanges: ['from', 'to', ...PAGE, 'subject', 'subjectId'],
   listPlayers: PAGE,
 };
