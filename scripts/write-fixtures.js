@@ -6,16 +6,21 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { gzipSync } = require('node:zlib');
 const { version } = require('../package.json');
+const { startWallet } = require('../examples/wallet/server');
 const { RollupsService } = require('../dist/src/reports/rollups/rollups.service');
 const { USUAL_SIDE_BETS } = require('../dist/src/game/engine/side-bets');
 const { Settings } = require('../dist/src/infra/config/settings');
 const { startServer } = require('../dist/src/server/server');
 const { Auditor, ndjson } = require('../test/support/auditor');
-const { eventually, lastOption, ok } = require('../test/support/client');
+const { eventually, lastOption, ok, Operator } = require('../test/support/client');
 const { pgTool, startCluster } = require('../test/support/postgres');
+const { ventuno } = require('../test/support/program');
 const { startServers } = require('../test/support/servers');
 
 const folder = path.join(__dirname, '../test/fixtures', version);
+
+/** Nothing listens here, so calls and events stay owed, also when a test opens the fixture. */
+const NOWHERE = 'http://127.0.0.1:9';
 
 /** Plays until each action that the table offers has been taken. */
 async function playEveryAction(player, actions) {
@@ -33,6 +38,76 @@ async function openRound(...players) {
   let round;
   for (const player of players) round = ok(await player.bet());
   return round.turn ? round : openRound(...players);
+}
+
+/** Plays until a Charlie has won and every free chip is used. One grant stays unused. */
+async function playPromotions(operator) {
+  ok(
+    await operator.post('/games', {
+      id: 'charlie',
+      rules: { charlieCards: 5 },
+      allowPlayerAdvantage: true,
+    }),
+  );
+  const table = await operator.createTable({ id: 'charlie', gameId: 'charlie' });
+  const player = await operator.seat(table, { playerId: 'eva', balance: 10 ** 6 });
+  const terms = { count: 2, campaign: 'Welcome', expiresAt: '2099-01-01T00:00:00Z' };
+  const [{ id: grantId, amount }] = ok(await operator.grant(['eva'], terms)).items;
+  while ((await operator.read(`/grants/${grantId}`)).remaining > 0)
+    await player.play({ bets: [{ amount, grantId }] });
+  const hit = (turn) =>
+    turn.options.find(({ action }) => action === 'hit')?.action ?? lastOption(turn);
+  const bets = Array(table.seats).fill({ amount: 100 });
+  let events = [];
+  while (!events.some(({ outcome }) => outcome === 'charlie'))
+    ({ events } = await player.play({ bets }, hit));
+  ok(await operator.grant(['eva'], terms));
+}
+
+async function brand(operator) {
+  const logo = fs.readFileSync(path.join(folder, '../clear.webp'), 'base64');
+  ok(await operator.put('/themes/aurora', { name: 'Aurora', logo, colours: { felt: '#27306e' } }));
+  ok(await operator.patch('/tables/house', { themeId: 'aurora', reason: 'Our brand' }));
+  ok(await operator.put('/languages/de-AT', { sentences: { yourTurn: 'Du bist dran' } }));
+}
+
+/** A partner's operator, with a webhook and its own wallet. That wallet is left with a credit to take. */
+async function playForPartner(env, url) {
+  const partnerKey = (await ventuno(['partners', 'create', 'aggregator'], env)).stdout.trim();
+  const partner = new Operator(url, partnerKey);
+  ok(await partner.post('/operators', { id: 'roma' }));
+  const roma = partner.at('roma');
+  const webhook = ok(await roma.post('/webhooks', { url: NOWHERE, events: ['round.ended'] }));
+  const secret = `whsec_${Buffer.alloc(32, 'fixture').toString('base64')}`;
+  const wallet = await startWallet({ secrets: [secret], bonus: 1000 });
+  ok(await roma.put('/operator/wallet', { url: wallet.url, secret }));
+  const table = await roma.createTable({ id: 'roma-1' });
+  const player = await roma.seat(table, { playerId: 'fay', balance: 0, reference: 'a token' });
+  await player.play();
+  const open = await openRound(player);
+  ok(await roma.put('/operator/wallet', { url: NOWHERE, secret, moved: true }));
+  await wallet.close();
+  ok(await roma.post(`/rounds/${open.id}/void`, { reason: 'The wallet has moved' }));
+  const [{ transactionId }] = await eventually(async () => {
+    const stuck = await roma.all('/wallet-calls');
+    return stuck.length > 0 && stuck;
+  });
+  return {
+    key: partnerKey,
+    operatorId: 'roma',
+    webhookId: webhook.id,
+    owedCreditId: transactionId,
+  };
+}
+
+/** Every later release must give these replies again, though it may add fields. */
+async function readReplies(operator) {
+  const paths = ['/operator', '/tables/house', '/grants', '/players/di/exclusions'];
+  const replies = {};
+  for (const each of paths) replies[each] = await operator.read(each);
+  const { sentences } = await operator.read('/languages/de-AT');
+  const { name, colours } = await operator.read('/themes/aurora');
+  return { ...replies, '/themes/aurora': { name, colours }, '/languages/de-AT': { sentences } };
 }
 
 async function play(operator) {
@@ -54,6 +129,9 @@ async function play(operator) {
     'decline',
   ]);
 
+  await playPromotions(operator);
+  await brand(operator);
+
   ok(await operator.post('/currencies', { code: 'GOLD', decimals: 0 }));
   ok(await operator.post('/games', { id: 'sides', sideBets: USUAL_SIDE_BETS }));
   const sides = await operator.createTable({ id: 'sides', gameId: 'sides', currency: 'GOLD' });
@@ -65,6 +143,7 @@ async function play(operator) {
   replies.push(ok(await operator.withdraw('di', 700, { currency: 'GOLD' })));
   const reason = 'Asked for';
   ok(await operator.post('/players/di/exclusions', { kind: 'self_exclusion', reason }));
+  await di.bet();
   ok(await operator.patch('/operator', { policy: { oneOpenRound: true }, reason: 'The licence' }));
 
   const shared = await operator.createTable({
@@ -90,8 +169,8 @@ async function play(operator) {
   return { open: await openRound(player), replies };
 }
 
-/** In stretches that are short enough for so little play. */
-async function keepSums(env, operator) {
+/** In rollups that are short enough for so little play. */
+async function makeRollups(env, operator) {
   const server = await startServer(new Settings({ ...env, PORT: '0' }), console);
   server.app.get(RollupsService).entriesPerRollup = 15;
   const isSummed = async () =>
@@ -101,10 +180,13 @@ async function keepSums(env, operator) {
 
 async function main() {
   const cluster = await startCluster();
-  const { env, operator, stop } = await startServers(cluster.url, 1);
+  const { env, operator, stop } = await startServers(cluster.url, 1, {
+    settings: { VENTUNO_ALLOWED_HOSTS: '127.0.0.1' },
+  });
   try {
     const { open, replies } = await play(operator);
-    await keepSums(env, operator);
+    const partner = await playForPartner(env, operator.url);
+    await makeRollups(env, operator);
     const auditor = await Auditor.of(operator);
     const { books, log } = await auditor.fetch();
     const { status, said } = await auditor.audit();
@@ -114,6 +196,8 @@ async function main() {
       operatorKey: operator.credential,
       openRoundId: open.id,
       books: { ...reconciliation, generatedAt: undefined, sweep: undefined },
+      replies: await readReplies(operator),
+      partner,
     };
     // It fails if the folder is there.
     fs.mkdirSync(folder);

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { Auditor, linesIn } from '../support/auditor';
-import { eventually, Operator } from '../support/client';
+import { eventually, ok, Operator } from '../support/client';
 import { describeWithPostgresTools, freshDatabase } from '../support/database';
 import { fixture, restoreFixture } from '../support/dumps';
 import { settingsFor, spawnServer, ventuno } from '../support/program';
@@ -37,7 +37,9 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
       beforeAll(async () => {
         database = await freshDatabase();
         restoreFixture(version, database.url);
-        server = await spawnServer(settingsFor(database.url));
+        const env = settingsFor(database.url);
+        expect(await ventuno(['recover', '--nothing-lost'], env)).toMatchObject({ status: 0 });
+        server = await spawnServer(env);
         operator = new Operator(server.url, facts.operatorKey);
       });
 
@@ -52,6 +54,27 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
           expect(await operator.replay(record.id)).toMatchObject({ verified: true, sealed: true });
         }
       });
+
+      if (facts.replies)
+        it('gives the same set-up, grants and exclusions', async () => {
+          for (const [path, reply] of Object.entries(facts.replies))
+            expect({ [path]: await operator.read(path) }).toMatchObject({ [path]: reply });
+          const { logo } = await operator.read('/themes/aurora');
+          const image = Buffer.from(await (await fetch(logo)).arrayBuffer());
+          expect(image).toEqual(readFileSync(fixture('clear.webp')));
+        });
+
+      if (facts.partner)
+        it('opens the secrets of a partner’s webhook and wallet, and keeps the owed credit', async () => {
+          const { key, operatorId, webhookId, owedCreditId } = facts.partner;
+          const at = new Operator(server.url, key).at(operatorId);
+          expect(ok(await at.post(`/webhooks/${webhookId}/enable`)).status).toBe('enabled');
+          expect(ok(await at.post(`/wallet-calls/${owedCreditId}/retry`))).toMatchObject({
+            status: 'pending',
+            lastError: 'a refused connection',
+          });
+          expect((await at.read('/audit/reports/reconciliation')).balanced).toBe(true);
+        });
 
       it('gives each session the totals of its rounds', async () => {
         const parts = lines.flatMap(({ record }) =>
