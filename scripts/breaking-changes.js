@@ -146,38 +146,7 @@ function breakingChanges(earlier, later, partnerWrites = 'request') {
 const DOCUMENTS = { 'openapi.json': 'request', 'operator-wallet.json': 'response' };
 
 /** Each has an upgrade step in CHANGELOG.md. Empty this list when the baseline is refreshed. */
-const INTENDED_BREAKS = [
-  'openapi.json: API: POST /sessions/{sessionId}/end was removed',
-  'openapi.json: Revocation: field endSessions was removed',
-  'openapi.json: POST /keys/{keyId}/revoke 200: its name changed',
-  'openapi.json: NewCurrency.decimals: its maximum changed',
-  'openapi.json: NewTable.feltColour: its pattern changed',
-  'openapi.json: TableChange.feltColour: its pattern changed',
-  'openapi.json: GET /players: query parameter blocked was removed',
-  'openapi.json: PlayerSummary: field blocked was removed',
-  'openapi.json: PlayerSummary: field blockedUntil was removed',
-  'openapi.json: Player: field blocked was removed',
-  'openapi.json: Player: field blockedUntil was removed',
-  'openapi.json: ProtectionChange: field blocked was removed',
-  'openapi.json: ProtectionChange: field blockedUntil was removed',
-  'openapi.json: ProtectionChange.limits: its minItems changed',
-  'openapi.json: OpenedSession: field blocked was removed',
-  'openapi.json: OpenedSession: field nextBetAt was removed',
-  'openapi.json: Policy.minRoundSeconds: its nullable changed',
-  'openapi.json: Policy.noSpeedControl: its nullable changed',
-  'openapi.json: Policy.oneOpenRound: its nullable changed',
-  'openapi.json: Policy.limitLooseningSeconds: its nullable changed',
-  'openapi.json: Policy.maxIdleSeconds: its nullable changed',
-  'openapi.json: Policy.minReturnPercent: its nullable changed',
-  'openapi.json: Policy.sessionLossCaps: its nullable changed',
-  'openapi.json: Policy.haltOnFault: its nullable changed',
-  'openapi.json: GameReturn: field perUnit was removed',
-  'openapi.json: SideBetReturn: field perUnit was removed',
-  'openapi.json: Session: field blocked was removed',
-  'openapi.json: Session: field nextBetAt was removed',
-  'operator-wallet.json: DebitCall.amount: its minimum changed',
-  'operator-wallet.json: RollbackCall.amount: its minimum changed',
-];
+const INTENDED_BREAKS = [];
 
 /** The breaks that are not listed as intended, and the listed ones that did not happen. */
 function changesSinceRelease(intended = INTENDED_BREAKS) {

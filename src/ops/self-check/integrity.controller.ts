@@ -9,7 +9,7 @@ import { SelfCheckService } from './self-check.service';
 @ApiSchema({ name: 'Integrity' })
 class IntegrityView {
   @Out(flag, 'Every file matches the build’s manifest.') intact!: boolean;
-  @Out(text('1.1.0'), 'The manifest’s version. Empty if the manifest is missing.') version!: string;
+  @Out(text('2.0.0'), 'The manifest’s version. Empty if the manifest is missing.') version!: string;
   @Out(hex32, 'The digest of all the program’s own files, as they were found.') digest!: string;
   @Out(hex32, 'The digest of only the rules and the shuffle.') rulesDigest!: string;
   @Out(time, 'The time of the last check. A server repeats the check while it runs.')
