@@ -39,7 +39,8 @@ export class NewWebhook extends OptionalReason {
 @ApiSchema({ name: 'Webhook' })
 export class WebhookView {
   @Out(uuid, 'The webhook.') id!: string;
-  @Out(url, 'Where the events are sent. A key without the scope `webhooks` sees only the origin.') url!: string;
+  @Out(url, 'Where the events are sent. A key without the scope `webhooks` sees only the origin.')
+  url!: string;
   @Out(list(eventType), 'The events that are sent.') events!: string[];
   @Out(money, 'The least payout for which `round.ended` is sent.', orNull) minPayout!:
     number | null;
