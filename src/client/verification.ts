@@ -1,4 +1,4 @@
-import { checkPlay, isStacked, tookOwnSeed, unfoundedOnFelt } from '../evidence';
+import { checkPlay, isStacked, tookOwnSeed, findFeltMismatch } from '../evidence';
 import type { Rules } from '../game/engine';
 import { browserHashes } from './crypto';
 import { hasAction, hasBets, hasOnlyActions } from './own-moves';
@@ -47,7 +47,7 @@ export function verifyRound(
   });
   const checks: Verification['checks'] = replay.checks.map(({ name, ok }) => ({ name, ok }));
   const payouts = checks.find(({ name }) => name === 'payouts');
-  if (payouts && replay.doesReplay) payouts.ok = !unfoundedOnFelt(round);
+  if (payouts && replay.doesReplay) payouts.ok = !findFeltMismatch(round);
   const note = seeds.noteOf(roundId);
   const { bets, actions = [] } = note ?? {};
   if (note) {

@@ -4,6 +4,7 @@ export * from './change-subjects';
 export * from './checkpoint';
 export * from './claim';
 export * from './cosignature';
+export * from './decimal';
 export * from './export';
 export * from './files/damaged-note';
 export * from './files/line';

@@ -10,7 +10,7 @@ import { originUnder } from './checkpoint';
 import { canonicalJson } from './leaf';
 import { signedText, type VerifierKey, type VerifySignature } from './note';
 import {
-  earlier,
+  snapshotAt,
   hasEnded,
   roundReceiptText,
   type RoundSnapshot,
@@ -108,8 +108,8 @@ export function readRoundReceipt(checker: Checker, fields: Fields): Authentic<Ro
       rulesHash,
       events,
     };
-    const unfounded = unfoundedIn(checker.hashes, reply, snapshot);
-    if (unfounded) throw new Error(`${unfounded} does not follow from its events and seeds`);
+    const mismatch = findMismatch(checker.hashes, reply, snapshot);
+    if (mismatch) throw new Error(`${mismatch} does not follow from its events and seeds`);
     return [snapshot, roundReceiptText(checker.hashes, checker.key.origin, snapshot)];
   });
 }
@@ -119,14 +119,14 @@ const firstFalse = (holds: Record<string, boolean>) =>
   Object.entries(holds).find(([, isSo]) => !isSo)?.[0];
 
 /** The other fields of a reply are not signed, because they follow from the signed fields. This names a field that does not follow. */
-function unfoundedIn(
+function findMismatch(
   hashes: Hashes,
   reply: RoundReply,
   snapshot: RoundSnapshot,
 ): string | undefined {
   const { clientSeeds, serverSeed } = reply.fairness;
   return (
-    unfoundedOnFelt(reply) ??
+    findFeltMismatch(reply) ??
     firstFalse({
       // Every seat of a solo round belongs to the player whom the receipt names.
       mine: snapshot.playerId === null || reply.seats.every(({ mine }) => mine),
@@ -140,7 +140,7 @@ function unfoundedIn(
 }
 
 /** Names the first of the hands and totals that does not follow from the reply's events. */
-export function unfoundedOnFelt(
+export function findFeltMismatch(
   reply: Pick<RoundReply, 'events' | 'dealer' | 'seats' | 'staked' | 'paid'>,
 ): string | undefined {
   const mine = reply.seats.flatMap(({ seat, mine }) => (mine ? seat : []));
@@ -179,7 +179,7 @@ export type Difference =
 
 /** Finds the first part of `seen` that a later version of the round contradicts. */
 export function differenceBetween(seen: RoundSnapshot, later: RoundSnapshot): Difference | null {
-  const then = earlier(later, seen.events.length);
+  const then = snapshotAt(later, seen.events.length);
   const tableOf = ({ tableId, gameId, currency }: RoundSnapshot) =>
     [tableId, gameId, currency].join();
   if (tableOf(seen) !== tableOf(then)) return { in: 'table' };

@@ -53,7 +53,7 @@ export const snapshotOf = (
 });
 
 /** The same round when it had only `count` events. A seed comes with its seat's bet. */
-export function earlier(snapshot: RoundSnapshot, count: number): RoundSnapshot {
+export function snapshotAt(snapshot: RoundSnapshot, count: number): RoundSnapshot {
   const events = snapshot.events.slice(0, count);
   const seatSeeds = snapshot.seatSeeds.filter(({ seat }) => seatsWithBets(events).includes(seat));
   return { ...snapshot, events, seatSeeds };

@@ -4,7 +4,7 @@ import { wagerTotalsOf } from '../../src/game/engine/wagers';
 import { parseVerifierKey, signNote } from '../../src/evidence/note';
 import {
   digestOf,
-  earlier,
+  snapshotAt,
   roundReceiptText,
   snapshotOf,
   transferReceiptText,
@@ -19,16 +19,16 @@ const signed = (text, key = signer) =>
 /** What its player was told when the round had `count` events. */
 export function replyOf(record, count = record.events.length, key = signer) {
   const whole = snapshotOf(record, record.terms.mode, digestOf(nodeHashes, record.rules));
-  const sight = earlier(whole, count);
-  const { dealer, seats } = viewOfFelt(feltAfter(sight.events));
+  const snapshot = snapshotAt(whole, count);
+  const { dealer, seats } = viewOfFelt(feltAfter(snapshot.events));
   return {
-    ...sight,
+    ...snapshot,
     dealer,
     seats: seats.map((seat) => ({ ...seat, mine: true })),
-    ...wagerTotalsOf(sight.events),
-    fairness: { ...sight, clientSeeds: ['seed-3'], serverSeed: null },
+    ...wagerTotalsOf(snapshot.events),
+    fairness: { ...snapshot, clientSeeds: ['seed-3'], serverSeed: null },
     endedAt: count === record.events.length ? record.endedAt : null,
-    receipt: signed(roundReceiptText(nodeHashes, 'ventuno/acme', sight), key),
+    receipt: signed(roundReceiptText(nodeHashes, 'ventuno/acme', snapshot), key),
   };
 }
 

@@ -198,7 +198,7 @@ Export  the part that matches {"tableId":"t"}
 Books   5 entries, begun by the upgrade of noon, which cover 1 round
         3.50 EUR in 2 built-in wallets, open stakes included
         7 JPY in 1 built-in wallet, open stakes included
-Told    3 receipts: 2 in the logs as told, 1 not covered
+Replies 3 receipts: 2 confirmed by the logs, 1 not covered
         round r: seats 1, 2 of the player "ada", with 2.00 EUR staked and 4.00 EUR paid
         round r: no seat and no money, as for someone who only watched
 Priced  round v, voided: by the chart it would have paid 4.00 EUR on 2.00 EUR

@@ -1,5 +1,6 @@
 import type { StreamableFile } from '@nestjs/common';
 import { stringify } from 'csv-stringify/sync';
+import { toDecimal } from '../../evidence';
 import { timeFormatIn } from '../common';
 import { attachment, type Download } from './download';
 import type { Page, PageQuery } from './paging';
@@ -78,7 +79,7 @@ function csvOf<Row extends InCurrency>(
         if (typeof cell !== 'string') return cell;
         return escapeFormula(times.includes(column) ? formatTime(cell) : cell);
       }),
-      ...amounts.map((column) => toDecimal(row[column], decimals)),
+      ...amounts.map((column) => decimalCell(row[column], decimals)),
     ];
   };
   const header = [...columns, ...amounts.map((column) => `${column}Decimal`)];
@@ -99,11 +100,10 @@ function csvOf<Row extends InCurrency>(
 const escapeFormula = (cell: string): string =>
   /^(\s*[=+\-@＝＋－＠]|['\t\r])/.test(cell) ? `'${cell}` : cell;
 
-/** Moves the point among the digits, because a division would round a large sum. */
-function toDecimal(amount: unknown, decimals: number | undefined): string | null {
-  const [, sign, digits] = /^(-?)(\d+)$/.exec(String(amount)) ?? [];
-  if (digits === undefined || decimals === undefined) return null;
-  if (decimals === 0) return `${sign}${digits}`;
-  const padded = digits.padStart(decimals + 1, '0');
-  return `${sign}${padded.slice(0, -decimals)}.${padded.slice(-decimals)}`;
+/** A sum that is too large for a number arrives as text. */
+function decimalCell(amount: unknown, decimals: number | undefined): string | null {
+  const digits = String(amount);
+  return decimals !== undefined && /^-?\d+$/.test(digits)
+    ? toDecimal(BigInt(digits), decimals)
+    : null;
 }

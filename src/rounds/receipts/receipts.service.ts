@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import {
   digestOf,
-  earlier,
+  snapshotAt,
   leafHashOf,
   originOf,
   roundReceiptText,
@@ -94,7 +94,7 @@ export class ReceiptsService {
     return roundReceiptText(
       nodeHashes,
       originOf(round.operatorId),
-      events === undefined ? snapshot : earlier(snapshot, events),
+      events === undefined ? snapshot : snapshotAt(snapshot, events),
     );
   }
 

@@ -86,7 +86,7 @@ function* crossCheckLines({ roundsWithoutClientSeed, books }: Summary): Generato
 
 function* receiptLines(receipts: ReceiptsSummary, shownRoundId?: string): Generator<string> {
   const { count, agreed, notCovered } = receipts;
-  yield `Told    ${counted(count, 'receipt')}: ${agreed} in the logs as told, ${notCovered} not covered`;
+  yield `Replies ${counted(count, 'receipt')}: ${agreed} confirmed by the logs, ${notCovered} not covered`;
   const isShown = ({ roundId }: Claim) => Number(roundId === shownRoundId);
   const claims = receipts.claims.toSorted((a, b) => isShown(b) - isShown(a));
   for (const claim of claims.slice(0, MAX_LISTED))

@@ -1,6 +1,6 @@
 import {
   type Difference,
-  earlier,
+  snapshotAt,
   hasEnded,
   type RoundSnapshot,
   show,
@@ -33,7 +33,8 @@ export function contrast(
       `${eventOf(round, difference.seq)}, and ${resultOf(round)}`;
     return `at event ${difference.seq} the player saw ${tell(seen)}; ${other} has ${tell(later)}`;
   }
-  const tell = (round: RoundSnapshot) => PARTS[difference.in](earlier(round, seen.events.length));
+  const tell = (round: RoundSnapshot) =>
+    PARTS[difference.in](snapshotAt(round, seen.events.length));
   return `the player saw ${tell(seen)}; ${other} has ${tell(later)}`;
 }
 

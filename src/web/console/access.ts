@@ -49,9 +49,9 @@ export function forgetKey(): void {
 
 /** A reply that arrives after its user has signed out never settles, so that it cannot reach the next user's page. */
 export function read<Data>(request: Promise<Reply<Data>>): Promise<Data> {
-  const asker = user.peek();
+  const requester = user.peek();
   return unwrap(request)
-    .finally(() => (user.peek() === asker ? undefined : new Promise(() => undefined)))
+    .finally(() => (user.peek() === requester ? undefined : new Promise(() => undefined)))
     .catch((error: unknown) => {
       if (codeOf(error) === 'unauthenticated' && wasInUse()) {
         wasKeyRejected.value = true;

@@ -54,9 +54,3 @@ export function parseAmount(label: string, text: string, places: number): number
     `${label} must be a number with no commas, and at most ${places} decimals after a point.`,
   );
 }
-
-/** The text that `parseAmount` reads as this amount. */
-export function writeAmount(amount: number, places: number): string {
-  const digits = String(amount).padStart(places + 1, '0');
-  return places === 0 ? digits : `${digits.slice(0, -places)}.${digits.slice(-places)}`;
-}

@@ -1,7 +1,8 @@
 import type { RenderableProps } from 'preact';
 import { useId } from 'preact/hooks';
+import { toDecimal } from '../../evidence';
 import { useLoaded } from '../common/loading';
-import { decimalsOf, parseAmount, writeAmount } from './amounts';
+import { decimalsOf, parseAmount } from './amounts';
 import { Progress } from './parts';
 import { loadTables } from './table-list';
 
@@ -88,7 +89,7 @@ export function AmountInput({ currency, amount }: { currency: string; amount: nu
       name="amount"
       label={`Amount, in ${currency}`}
       inputMode="decimal"
-      value={writeAmount(amount, decimals.data)}
+      value={toDecimal(amount, decimals.data)}
       required
     />
   );

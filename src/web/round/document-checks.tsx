@@ -4,7 +4,7 @@ import {
   digestOf,
   parseVerifierKey,
   readRoundReceipt,
-  unfoundedOnFelt,
+  findFeltMismatch,
 } from '../../evidence';
 import type { Rules } from '../../game/engine';
 import type { RoundDocument } from '../api/types';
@@ -37,7 +37,7 @@ export function checkDocument(document: RoundDocument): DocumentResults {
     events,
   };
   const replay = checkPlay(hashes, play);
-  const areTotalsWrong = replay.doesReplay && unfoundedOnFelt(round) !== undefined;
+  const areTotalsWrong = replay.doesReplay && findFeltMismatch(round) !== undefined;
   const inBrowser = [
     ...replay.checks.map(({ name, ok }) => ({
       name,

@@ -1,8 +1,9 @@
+import { toDecimal } from '../../../evidence';
 import type { Schemas, Table } from '../../api/types';
 import { useLoaded } from '../../common/loading';
 import { api } from '../access';
 import { Action } from '../action';
-import { parseAmount, writeAmount } from '../amounts';
+import { parseAmount } from '../amounts';
 import { Edit } from '../edit';
 import {
   amountIn,
@@ -47,7 +48,7 @@ const ownValuesOf = (table: Table): Table => ({
 });
 
 function TableFields(table: Table) {
-  const write = (amount: number) => writeAmount(amount, table.currencyDecimals);
+  const write = (amount: number) => toDecimal(amount, table.currencyDecimals);
   return (
     <>
       <p>
