@@ -15,7 +15,8 @@ const settled = ({ operatorId, tableIds, ...period }: ReturnsFilter): Sql => sql
 export const roundBeforeLatest = (filter: ReturnsFilter, count: number) => sql<{ endedAt: Time }>`
   SELECT ended_at FROM ${settled(filter)} ORDER BY ended_at DESC OFFSET ${count} LIMIT 1`;
 
+/** The period begins at the last round, because PostgreSQL 18 begins its scan at the period's start. */
 export const settledAfter = (filter: ReturnsFilter, count: number, last?: SettledRound) =>
   sql<SettledRound>`
-    SELECT id, game_id, currency, ended_at, events FROM ${settled(filter)}
+    SELECT id, game_id, currency, ended_at, events FROM ${settled({ ...filter, from: last?.endedAt ?? filter.from })}
     AND (ended_at, id) > (${last?.endedAt ?? '-infinity'}, ${last?.id ?? NIL}) ORDER BY ended_at, id LIMIT ${count}`;

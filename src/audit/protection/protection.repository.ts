@@ -93,7 +93,7 @@ export async function searchProtectionEvents(
     sources.map(
       (source) => sql<ProtectionEvent>`
         SELECT *, ${keyNameOf(operatorId, sql`e.key_id`)} AS key_name FROM ${eventsOf(source, operatorId, query)}
-        AND at <= ${keyset.latest} ${keyset.window('at', 'id COLLATE "C"')}`,
+        ${keyset.window('at', 'id COLLATE "C"')}`,
     ),
   );
   const events = rows.map((row) => ({ ...NULLS, ...row }));

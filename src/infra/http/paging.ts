@@ -108,10 +108,13 @@ export class Keyset {
     return rows;
   }
 
-  /** Ends a WHERE clause. */
+  /**
+   * Ends a WHERE clause. The time has a bound of its own, because PostgreSQL 18 would otherwise
+   * begin its scan at the end of the period, and read all earlier pages again.
+   */
   window(at: string, tieBreak: string): Sql {
     const past = this.after
-      ? sql`AND (${verbatim(`${at}, ${tieBreak}`)}) < (${this.after[0]}, ${this.after[1]})`
+      ? sql`AND ${verbatim(at)} <= ${this.latest} AND (${verbatim(`${at}, ${tieBreak}`)}) < (${this.after[0]}, ${this.after[1]})`
       : sql``;
     return sql`${past} ORDER BY ${verbatim(`${at} DESC, ${tieBreak} DESC`)} LIMIT ${this.size}`;
   }
