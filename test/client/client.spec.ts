@@ -326,8 +326,8 @@ it('marks the balance as last known after a wallet took a debit and stopped answ
   wallet.failOnce({ type: 'debit' }, 'error', 'first');
   const mend = wallet.fail({ playerId: player.playerId });
   await expect(client.bet(200)).rejects.toMatchObject({ code: 'wallet_unavailable' });
-  await until(client, ({ isBalanceLastKnown }) => isBalanceLastKnown);
-  expect(client.state).toMatchObject({ balance: 10_000, owed: 200 });
+  await until(client, ({ owed }) => owed === 200);
+  expect(client.state).toMatchObject({ balance: 10_000, isBalanceLastKnown: true });
   mend();
   await until(client, ({ isBalanceLastKnown, owed }) => !isBalanceLastKnown && owed === 0);
   expect(client.state.balance).toBe(10_000);
