@@ -186,6 +186,7 @@ async function main() {
   try {
     const { open, replies } = await play(operator);
     const partner = await playForPartner(env, operator.url);
+    const link = ok(await operator.post(`/rounds/${replies[0].id}/links`, { reason: 'A dispute' }));
     await makeRollups(env, operator);
     const auditor = await Auditor.of(operator);
     const { books, log } = await auditor.fetch();
@@ -198,6 +199,7 @@ async function main() {
       books: { ...reconciliation, generatedAt: undefined, sweep: undefined },
       replies: await readReplies(operator),
       partner,
+      link: { token: new URL(link.url).hash.slice(1), expiresAt: link.expiresAt },
     };
     // It fails if the folder is there.
     fs.mkdirSync(folder);

@@ -67,6 +67,9 @@ export class PlayerDataService {
     return {
       exclusion: (page) => listExclusions(reader, { operatorId, playerId }, page),
       change: (page) => searchChanges(reader, operatorId, { ...page, ...subject }),
+      roundChange: (page) => searchChanges(reader, operatorId, { ...own(page), subject: 'round' }),
+      walletCallChange: (page) =>
+        searchChanges(reader, operatorId, { ...own(page), subject: 'wallet' }),
       refusedStake: (page) => searchRefusedStakes(reader, operatorId, own(page)),
       grant: (page) => listGrants(reader, operatorId, own(page)),
       wallet: (page) => listWallets(reader, operatorId, own(page)),

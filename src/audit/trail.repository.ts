@@ -49,12 +49,17 @@ export async function searchEntries(
   return keyset.page(rows.map(viewOfAuditEntry), ({ at, id }) => [at, id]);
 }
 
-export async function searchChanges(reader: Reader, operatorId: string, query: ChangeSearch) {
-  const { subject, subjectId } = query;
+export async function searchChanges(
+  reader: Reader,
+  operatorId: string,
+  query: ChangeSearch & { playerId?: string },
+) {
+  const { subject, subjectId, playerId } = query;
   const keyset = new Keyset(query, uuid);
   const matches = allOf(
     subject && sql`subject = ${subject}`,
     subjectId && sql`subject_id = ${subjectId}`,
+    playerId && sql`after ->> 'playerId' = ${playerId}`,
   );
   const rows = await inIndexOrder(reader).rows(sql<ChangeView>`
     SELECT id, at, subject, subject_id, action, key_id, ${keyNameOf(operatorId, sql`c.key_id`)} AS key_name,

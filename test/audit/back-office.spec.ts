@@ -181,6 +181,8 @@ it('reports revenue by player, and says in each report and file what it covers',
 
 it('gives all that is held about a player, and nothing of others', async () => {
   ok(await operator.post('/players/ann/exclusions', { kind: 'operator', reason: 'Her own' }));
+  for (const playerId of ['ann', 'bob'])
+    ok(await operator.post(`/rounds/${shared.id}/links`, { playerId, reason: 'A dispute' }));
   const text = await operator.auditor.read('/audit/players/ann/export');
   const lines = linesIn(text);
   const of = (type) => lines.filter((line) => line.type === type).map(({ data }) => data);
@@ -189,6 +191,8 @@ it('gives all that is held about a player, and nothing of others', async () => {
     data: {
       exclusion: 1,
       change: 1,
+      roundChange: 1,
+      walletCallChange: 0,
       refusedStake: 0,
       grant: 0,
       wallet: 2,

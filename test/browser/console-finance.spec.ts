@@ -48,6 +48,11 @@ describeInBrowser('the console, for finance', () => {
     await confirmDialog(page, 'Paid by hand');
     await see(page.locator('.banner.warning'), 'the player may have been paid twice');
     await see(panel(page, 'Possible second payments'), 'Credit €50.00');
+    await casino.tamper(
+      `UPDATE wallet_calls SET created_at = created_at - interval '9 days' WHERE round_id = '${round.id}'`,
+    );
+    await page.reload();
+    await see(panel(page, 'Possible second payments'), 'Credit €50.00');
 
     const [credit] = await operator.all('/audit/wallet-calls', {
       roundId: round.id,

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { Auditor, linesIn } from '../support/auditor';
-import { eventually, ok, Operator } from '../support/client';
+import { Client, eventually, ok, Operator, verdict } from '../support/client';
 import { describeWithPostgresTools, freshDatabase } from '../support/database';
 import { fixture, restoreFixture } from '../support/dumps';
 import { settingsFor, spawnServer, ventuno } from '../support/program';
@@ -74,6 +74,15 @@ describe.each(readdirSync(fixture()).filter((name) => /^\d/.test(name)))(
             lastError: 'a refused connection',
           });
           expect((await at.read('/audit/reports/reconciliation')).balanced).toBe(true);
+        });
+
+      if (facts.link)
+        it('knows the link to a round’s document, even after its end', async () => {
+          const { token, expiresAt } = facts.link;
+          const reply = await new Client(server.url).post('/round-document', { token });
+          expect(verdict(reply)).toBe(
+            Date.now() < Date.parse(expiresAt) ? '200' : '410 link_expired',
+          );
         });
 
       it('gives each session the totals of its rounds', async () => {

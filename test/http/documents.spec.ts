@@ -87,7 +87,7 @@ it('shows an edited round as failed, and does not sign it', async () => {
   expect(document.checks).toContainEqual({ name: 'cards', ok: false });
 });
 
-it('refuses a link that was altered, has expired, or whose key was revoked', async () => {
+it('refuses a link that was altered, has expired, or whose key was lost or revoked', async () => {
   const round = await (await seat()).play();
   const key = await casino.app.get(KeysService).create('acme', { scopes: ['rounds'] });
   const staff = new Operator(casino.url, key);
@@ -100,6 +100,9 @@ it('refuses a link that was altered, has expired, or whose key was revoked', asy
   const links = casino.app.get(RoundLinksService);
   const expired = links.encrypt(links.decrypt(token).with(4, Date.now() - DAY_MS));
   expect(verdict(await open(expired))).toBe('410 link_expired');
+
+  const ofLostKey = links.encrypt(links.decrypt(token).with(3, round.id));
+  expect(verdict(await open(ofLostKey))).toBe('410 link_expired');
 
   const [{ keyId }] = await casino.operator.all('/audit/changes', { subjectId: round.id });
   expect(verdict(await open(token))).toBe('200');

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { RecoveryService } from '../../src/ops/recovery/recovery.service';
+import { linesIn } from '../support/auditor';
 import { useCasino } from '../support/casino';
 import { eventually, ok, verdict } from '../support/client';
 import { openHouse, OPENING, WINS } from './outside';
@@ -169,6 +170,17 @@ it('tells a repeated resolve from a second payment by other staff', async () => 
     'call_resolved_late',
     'call_resolved',
     'connected',
+  ]);
+});
+
+it('shows a resolve with its time, and in the player’s own data', async () => {
+  const { operator, path, player } = await owing();
+  const { resolvedAt } = ok(await operator.post(`${path}/resolve`, { reason: 'Paid by Nora' }));
+  const lines = linesIn(await operator.read(`/audit/players/${player.playerId}/export`));
+
+  expect(resolvedAt).toEqual(expect.any(String));
+  expect(lines.filter(({ type }) => type === 'walletCallChange')).toMatchObject([
+    { data: { action: 'call_resolved', reason: 'Paid by Nora', after: { resolvedAt } } },
   ]);
 });
 

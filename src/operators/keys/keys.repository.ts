@@ -18,8 +18,10 @@ import type { ApiKey } from './api-key.entity';
 export const keyNameOf = (operatorId: string, keyId: Sql): Sql =>
   sql`(SELECT k.name FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId})`;
 
+/** A key that a restore has lost counts as revoked, because nobody could revoke it any more. */
 export const isKeyRevoked = (operatorId: string, keyId: Sql): Sql =>
-  sql`EXISTS (SELECT FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId} AND k.revoked_at IS NOT NULL)`;
+  sql`(${keyId}::uuid IS NOT NULL AND NOT EXISTS (
+    SELECT FROM api_keys k WHERE k.operator_id = ${operatorId} AND k.id = ${keyId} AND k.revoked_at IS NULL))`;
 
 export const IN_FORCE = sql`revoked_at IS NULL AND coalesce(expires_at > clock_timestamp(), true)`;
 

@@ -56,6 +56,12 @@ export class WalletCallView {
     orNull,
   )
   deliveredAt!: string | null;
+  @Out(
+    time,
+    'When staff first resolved the call. Null if none did, or did so before 2.0.0.',
+    orNull,
+  )
+  resolvedAt!: string | null;
   @Out(EXTRAS.walletTransactionId, 'The wallet’s own id for the call, if any.', orNull)
   walletTransactionId!: string | null;
   @Out(money, 'The balance in the wallet’s answer, if the wallet took the call.', orNull)

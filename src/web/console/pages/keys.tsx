@@ -28,7 +28,7 @@ const SCOPES: Record<string, string | undefined> = {
   players: 'limits and exclusions',
   tables: 'tables, games, themes and languages',
   policy: 'the policy, and closing all play',
-  rounds: 'voiding and finishing rounds',
+  rounds: 'voiding and finishing rounds, and making links to them',
   promotions: 'free chips',
   webhooks: 'webhooks',
   keys: 'making and revoking keys',

@@ -33,18 +33,23 @@ const PAGE = 20;
 /** Nothing clears the warning about a second payment, so it shows for this long. */
 const PAID_TWICE_DAYS = 7;
 
+/** The days count from the second payment, because a call may have been stuck for longer than that. */
+async function readPaidTwice(signal: AbortSignal) {
+  const query = { mayBePaidTwice: true, limit: 200 };
+  const { items } = await read(api.GET('/audit/wallet-calls', { params: { query }, signal }));
+  const since = addDays(today(), -PAID_TWICE_DAYS);
+  return items.filter((call) =>
+    [call.deliveredAt, call.resolvedAt].some((at) => at && at >= since),
+  );
+}
+
 /** The stuck calls are read with the status, so that the banner and the list agree. */
 async function readStatus(stuckPages: number) {
   const signal = AbortSignal.timeout(REFRESH_MS);
-  const query = {
-    mayBePaidTwice: true,
-    from: addDays(today(), -PAID_TWICE_DAYS),
-    timeZone: zone.value,
-  };
   const [status, operator, paidTwice, stuck] = await Promise.all([
     read(api.GET('/audit/status', { signal })),
     read(api.GET('/operator', { signal })),
-    settle(read(api.GET('/audit/wallet-calls', { params: { query }, signal }))),
+    settle(readPaidTwice(signal)),
     settle(
       readPages(
         (cursor) =>
@@ -137,17 +142,16 @@ function Verdicts({ status }: { status: Status }) {
   );
 }
 
-const PaidTwice = ({ calls }: { calls: Loading<Page<Schemas['WalletCall']>> }) =>
-  calls.data?.items.length !== 0 && (
-    <Panel title={`Possible second payments, for calls of the last ${PAID_TWICE_DAYS} days`}>
+const PaidTwice = ({ calls }: { calls: Loading<Schemas['WalletCall'][]> }) =>
+  calls.data?.length !== 0 && (
+    <Panel title={`Possible second payments of the last ${PAID_TWICE_DAYS} days`}>
       <Progress of={calls} />
       {calls.data && (
         <Banner tone="warning" title="The wallet took these calls, and staff resolved them too">
           Check whether each player was also paid by hand.
-          {calls.data.nextCursor && ' Only the newest calls are shown.'}
         </Banner>
       )}
-      <Grid rows={calls.data?.items ?? []} columns={CALLS_WITH_ROUND} />
+      <Grid rows={calls.data ?? []} columns={CALLS_WITH_ROUND} />
     </Panel>
   );
 
