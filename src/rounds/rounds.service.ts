@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
+import { withTimeout } from '../infra/common';
 import type { Repeatable } from '../infra/http';
 import type { SessionCaller } from '../operators';
 import {
@@ -109,8 +109,7 @@ async function fundsAfter(
 
   const credit = credits?.get(caller.playerId);
   if (credit) {
-    const timeout = sleep(BALANCE_TIMEOUT_SECONDS * 1000, null, { ref: false });
-    const delivery = await Promise.race([credit, timeout]);
+    const delivery = await withTimeout(credit, BALANCE_TIMEOUT_SECONDS * 1000, null);
     return {
       ...justAnswered(delivery ?? NO_BALANCE),
       owed: delivery ? owed : owed + (own.at(-1)?.amount ?? 0),

@@ -95,6 +95,17 @@ describeOnPostgres('a pipeline', () => {
     expect(await prepared(share(2))).toEqual([[{ share: 3 }]]);
   });
 
+  it('can use a statement that failed while it was planned anew', async () => {
+    await connection.client.query('CREATE TABLE moved (id int)');
+    const read = sql`SELECT id FROM moved`;
+    for (let run = 1; run < 32; run++) await prepared(read);
+    await connection.client.query('ALTER TABLE moved RENAME TO away');
+    await expect(prepared(read)).rejects.toMatchObject({ code: '42P01' });
+    await connection.client.query('ALTER TABLE away RENAME TO moved');
+
+    expect(await prepared(read)).toEqual([[]]);
+  });
+
   it('fails in a known way when a pooler has lost its statement', async () => {
     const lost = sql`SELECT 'lost' AS word`;
     await prepared(lost);

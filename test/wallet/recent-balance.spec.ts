@@ -47,6 +47,22 @@ describe('the last answer of an operator’s wallet', () => {
     expect([hit.balance, hit.balanceVersion > round.balanceVersion]).toEqual([50_000, true]);
   });
 
+  it('is dropped when the wallet takes a slow credit after several later calls', async () => {
+    const winner = await house.seat(WINS);
+    const { playerId } = winner;
+    const seatElsewhere = async () =>
+      house.seat(CAN_HIT, await house.operator.createTable(), { playerId });
+    const won = ok(await winner.bet());
+    const credits = house.wallet.hold({ playerId, type: 'credit' });
+    expect(ok(await winner.act(won, 'stand')).owed).toBe(200);
+    ok(await (await seatElsewhere()).bet(500));
+    const elsewhere = await seatElsewhere();
+    const round = ok(await elsewhere.bet(500));
+    credits.release();
+    await house.quiet();
+    expect(ok(await elsewhere.act(round, 'hit'))).toMatchObject({ balance: 9100, owed: 0 });
+  });
+
   it.each([
     ['repeats its first answer', 'first'],
     ['takes a credit late', 'never'],

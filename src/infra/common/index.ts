@@ -14,5 +14,6 @@ export * from './semaphore';
 export * from './text-files';
 export * from './threads';
 export * from './time';
+export * from './timeout';
 export * from './unreadable-value';
 export * from './usage-error';

@@ -15,6 +15,7 @@ interface Statement {
   text: string;
   values: (string | null)[];
   reader?: RowReader;
+  wasClosed?: boolean;
 }
 
 interface Prepared {
@@ -81,6 +82,7 @@ export class Pipeline implements Submittable {
       if (!known || isWornOut(known)) {
         // An earlier pipeline may have parsed it before failing.
         if (name) connection.close({ type: 'S', name }, true);
+        statement.wasClosed = true;
         connection.parse({ name, text, types: [] }, true);
         connection.describe({ type: 'S', name }, true);
       }
@@ -109,7 +111,9 @@ export class Pipeline implements Submittable {
     this.rows = [];
   }
 
+  /** A rollback does not bring back a closed statement, whose new parse may be what failed. */
   handleError(error: Error): void {
+    for (const { name, wasClosed } of this.statements) if (wasClosed) this.prepared.delete(name);
     this.reject(error);
   }
 

@@ -1,5 +1,4 @@
-import { randomBytes } from 'node:crypto';
-import { Webhook } from 'standardwebhooks';
+import { createHmac, randomBytes } from 'node:crypto';
 import { type Outgoing, USER_AGENT } from './outbound';
 
 const PREFIX = 'whsec_';
@@ -25,8 +24,13 @@ export interface Endpoint {
   secret: string;
 }
 
-export const signatureOf = (secret: string, id: string, at: Date, body: string): string =>
-  new Webhook(secret).sign(id, at, body);
+const timestampOf = (at: Date) => String(Math.floor(at.getTime() / 1000));
+
+/** The specification's own library hashes in JavaScript, which is too slow for every stake. The tests verify with that library. */
+export function signatureOf(secret: string, id: string, at: Date, body: string): string {
+  const hmac = createHmac('sha256', bytesOfSecret(secret));
+  return `v1,${hmac.update(`${id}.${timestampOf(at)}.${body}`).digest('base64')}`;
+}
 
 /** Signs a JSON body as Standard Webhooks describes. */
 export function signPost(
@@ -39,7 +43,7 @@ export function signPost(
     'content-type': 'application/json',
     'user-agent': USER_AGENT,
     'webhook-id': id,
-    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-timestamp': timestampOf(now),
     'webhook-signature': signatureOf(secret, id, now, body),
   };
   return { url, headers, body };

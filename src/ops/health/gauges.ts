@@ -1,11 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Gauge, type Registry } from 'prom-client';
+import { withTimeout } from '../../infra/common';
 
 const TIMEOUT_MS = 2000;
 
 /** Gives `fallback` if the read fails or is late, because the other metrics matter most while the database is away. */
 export function readInTime<Value>(read: Value | Promise<Value>, fallback: Value): Promise<Value> {
-  return Promise.race([read, sleep(TIMEOUT_MS, fallback, { ref: false })]).catch(() => fallback);
+  return withTimeout(read, TIMEOUT_MS, fallback).catch(() => fallback);
 }
 
 /** A row for each series of a gauge. */

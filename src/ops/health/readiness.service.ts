@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { withTimeout } from '../../infra/common';
 import {
   CHECK_EVERY_MS,
   Database,
@@ -68,7 +68,7 @@ export class ReadinessService {
   /** Refuses as `unavailable` while play is halted, or if the database takes no write in time. */
   async check() {
     this.probing ??= this.findFailing().finally(() => (this.probing = undefined));
-    const failing = await Promise.race([this.probing, sleep(TIMEOUT_MS, null, { ref: false })]);
+    const failing = await withTimeout(this.probing, TIMEOUT_MS, null);
     if (!failing) throw databaseAway(new Error(`no answer to a write in ${TIMEOUT_MS} ms`));
     const checks = Object.entries(HEALTH_DETAILS).map(([name, [passed, failed]]) => ({
       name,

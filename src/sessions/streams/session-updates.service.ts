@@ -73,7 +73,9 @@ export class SessionUpdatesService {
         secondsPlayed: 0,
         expiresAt: 0,
       });
-      if (etag !== sent.etag) stream.show('session', view);
+      // The client may have had another balance in a reply meanwhile, so each new answer of a wallet is sent.
+      const isNewAnswer = view.externalWallet && !recent && view.balance !== null;
+      if (isNewAnswer || etag !== sent.etag) stream.show('session', view);
       [sent.etag, isSent] = [etag, true];
       sent.misses = view.balance === null ? sent.misses + 1 : 0;
       const balanceAge = recent ? (Date.parse(view.now) - recent.answeredAt) / 1000 : 0;

@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Semaphore } from '../../infra/common';
+import { Semaphore, withTimeout } from '../../infra/common';
 import { Logger } from '../../infra/config';
 import { backoffAfter } from '../../infra/http';
 import { Scheduler } from '../../infra/jobs';
@@ -8,7 +7,7 @@ import { BalancesService } from './balances.service';
 import { type Claimed, DeliveriesRepository } from './deliveries.repository';
 import type { OutboxMessage } from './outbox';
 import { type Balances, balancesIn, describeAnswer } from './protocol';
-import { WalletClient } from './wallet-client';
+import { BALANCE_TIMEOUT_SECONDS, WalletClient } from './wallet-client';
 
 const CLAIM_SIZE = 64;
 const POLL_MS = 200;
@@ -53,7 +52,8 @@ export class OutboxDispatcher {
   send(credit: OutboxMessage): Promise<Balances | null> {
     const { operatorId, isClaimed } = credit;
     if (!isClaimed) return Promise.resolve(null);
-    return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }));
+    const lateAt = performance.now() + BALANCE_TIMEOUT_SECONDS * 1000;
+    return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }, lateAt));
   }
 
   /** For use after the clock has stepped back, which would delay every pending call by the step. */
@@ -67,7 +67,7 @@ export class OutboxDispatcher {
     for (const claimed of due) void this.inSlot(claimed.operatorId, () => this.attempt(claimed));
     if (due.length === CLAIM_SIZE) return true;
     if (full.length === 0) return false;
-    await Promise.race([this.slots.freed(), sleep(POLL_MS)]);
+    await withTimeout(this.slots.freed(), POLL_MS, null);
     return true;
   }
 
@@ -78,13 +78,14 @@ export class OutboxDispatcher {
     return this.scheduler.detach('a wallet call', this.slots.during(operatorId, work));
   }
 
-  private async attempt(message: Claimed): Promise<Balances | null> {
+  /** After `lateAt`, the player no longer waits for this call, and may have played on. */
+  private async attempt(message: Claimed, lateAt = 0): Promise<Balances | null> {
     const { operatorId, attempts, call } = message;
     const { transactionId: id, type } = call;
     const answer = await this.client.send(message);
     if (answer.result === 'done') {
-      // A wallet answers a repeat with its first answer, whose balance may be old.
-      if (attempts > 1) await this.balances.noteChange({ ...call, operatorId });
+      // The answers to the player's later calls may lack this money, and the answer to a repeat may be old.
+      if (performance.now() > lateAt) await this.balances.noteChange({ ...call, operatorId });
       await this.deliveries.record(operatorId, { ...answer, id, cause: null, backoffSeconds: 0 });
       return balancesIn(answer);
     }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal } from '../../common';
+import { Refusal, withTimeout } from '../../common';
 import type { Logger } from '../../config';
 import { type Database, only, type Reader } from '../database';
 import type { Sql } from '../sql';
@@ -92,7 +92,7 @@ export class RestoreGuard {
   /** Spares the next run of PostgreSQL the wait for this server. */
   async stop(): Promise<void> {
     const stopped = this.database.rows(markStopped(this.counter.serverId)).catch(() => undefined);
-    await Promise.race([stopped, sleep(CHECK_EVERY_MS, undefined, { ref: false })]);
+    await withTimeout(stopped, CHECK_EVERY_MS, null);
   }
 
   check(): Promise<void> {
