@@ -33,6 +33,21 @@ describe('the last answer of an operator’s wallet', () => {
     stream.close();
   });
 
+  it('reaches a stream that has the same balance, since a reply may have shown another', async () => {
+    const player = await house.seat(CAN_HIT);
+    const stream = await player.stream('session');
+    const { balance } = ok(await player.bet());
+    await eventually(() => stream.sessions.at(-1)?.openRoundId);
+    const before = stream.sessions.length;
+    deposit(player, 50_000);
+    expect((await player.read('/sessions/current')).balance).toBe(50_000);
+    deposit(player, balance);
+    await eventually(
+      () => stream.sessions.length > before && stream.sessions.at(-1).balance === balance,
+    );
+    stream.close();
+  });
+
   it('is dropped if the balance was read while that answer was on its way', async () => {
     const player = await house.seat(CAN_HIT);
     const debits = house.wallet.hold({ playerId: player.playerId, type: 'debit' });
