@@ -41,7 +41,7 @@ export function useFitting(seatCount: number, isDealt: boolean, contents: unknow
       const inTurn = area.querySelector<HTMLElement>('.seat:has([aria-current=true])');
       if (best.scrolls) area.scrollTop = inTurn?.offsetTop ?? scrollTop;
     };
-    fit();
+    // A new observer reports before the next paint, so many changes in one frame cost one fitting.
     const observer = new ResizeObserver(fit);
     observer.observe(felt);
     return () => observer.disconnect();
