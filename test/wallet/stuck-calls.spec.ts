@@ -117,6 +117,7 @@ it('retries a call on request, and records who asked', async () => {
   for (let sent = 0; sent < 2; sent++)
     expect(ok(await operator.post(`${path}/resolve`, { reason: 'Late' }))).toEqual({
       ...delivered,
+      resolvedAt: expect.any(String),
       mayBePaidTwice: true,
     });
   expect(await changesOf(operator)).toMatchObject([
