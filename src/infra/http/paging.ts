@@ -109,12 +109,13 @@ export class Keyset {
   }
 
   /**
-   * Ends a WHERE clause. The time has a bound of its own, because PostgreSQL 18 would otherwise
-   * begin its scan at the end of the period, and read all earlier pages again.
+   * Ends a WHERE clause. The time has a bound of its own, with the same `<` as the end of a period.
+   * PostgreSQL 18 would otherwise begin its scan at the period's end, and read all earlier pages again.
    */
   window(at: string, tieBreak: string): Sql {
     const past = this.after
-      ? sql`AND ${verbatim(at)} <= ${this.latest} AND (${verbatim(`${at}, ${tieBreak}`)}) < (${this.after[0]}, ${this.after[1]})`
+      ? sql`AND ${verbatim(at)} < ${this.latest}::timestamptz + interval '1 microsecond'
+            AND (${verbatim(`${at}, ${tieBreak}`)}) < (${this.after[0]}, ${this.after[1]})`
       : sql``;
     return sql`${past} ORDER BY ${verbatim(`${at} DESC, ${tieBreak} DESC`)} LIMIT ${this.size}`;
   }
