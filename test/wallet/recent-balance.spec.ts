@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { LOSES, useHouse, WINS } from './outside';
@@ -76,6 +77,23 @@ describe('the last answer of an operator’s wallet', () => {
     credits.release();
     await house.quiet();
     expect(ok(await elsewhere.act(round, 'hit'))).toMatchObject({ balance: 9100, owed: 0 });
+  });
+
+  it('is dropped when the wallet takes a slow debit after several later calls', async () => {
+    const slow = await house.seat(CAN_HIT);
+    const { playerId } = slow;
+    const seatElsewhere = async () =>
+      house.seat(CAN_HIT, await house.operator.createTable(), { playerId });
+    const debits = house.wallet.hold({ playerId, type: 'debit', amount: 700 });
+    const betting = slow.bet(700);
+    await debits.reached();
+    ok(await (await seatElsewhere()).bet(500));
+    const elsewhere = await seatElsewhere();
+    const round = ok(await elsewhere.bet(500));
+    await sleep(1000);
+    debits.release();
+    ok(await betting);
+    expect(ok(await elsewhere.act(round, 'hit')).balance).toBe(8300);
   });
 
   it.each([

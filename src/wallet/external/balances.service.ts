@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { BatchedQuery, Database, Loader, RowSet, sql } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
 import type { WalletKey } from '../wallet.entity';
+import type { OutboxMessage } from './outbox';
 import type { Balances } from './protocol';
 import { latestCallsOf, type RecentBalance, recentBalance } from './recent-balance';
 import { type BalanceQuery, WalletClient } from './wallet-client';
@@ -15,7 +16,7 @@ type Account = WalletKey & { walletId: string };
 export class BalancesService {
   private readonly recent: Loader<
     Omit<Account, 'operatorId'>,
-    { recent: RecentBalance | null; isOverlapped: boolean | null }
+    { recent: RecentBalance | null; isOverlapped: boolean | null; latestCallId: string | null }
   >;
   private readonly changes: BatchedQuery<WalletKey>;
 
@@ -30,7 +31,8 @@ export class BalancesService {
       (operatorId) => sql`
         SELECT ${recentBalance(operatorId, sql`asked.wallet_id`, sql`asked.player_id`, sql`asked.currency`, sql`balance_changed_at`)} AS recent,
           (SELECT status = 'pending' AND created_at > coalesce(balance_changed_at, '-infinity')
-           FROM ${latestCallsOf(operatorId, sql`asked.player_id`, sql`true`)} LIMIT 1) AS is_overlapped
+           FROM ${latestCallsOf(operatorId, sql`asked.player_id`, sql`true`)} LIMIT 1) AS is_overlapped,
+          (SELECT id FROM ${latestCallsOf(operatorId, sql`asked.player_id`, sql`true`)} LIMIT 1) AS latest_call_id
         FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)`,
     );
     // Citus refuses `clock_timestamp()` in an UPDATE. The transaction begins after the change, so its time is late enough.
@@ -54,6 +56,13 @@ export class BalancesService {
   /** Until the player's next call is answered, each reply and stream asks the wallet. */
   async noteChange(key: WalletKey): Promise<void> {
     await this.changes.runPatiently(key.operatorId, key);
+  }
+
+  /** The wallet may have taken a slow debit after the player's later calls, whose answers then lack that stake. */
+  async noteSlowDebit({ operatorId, walletId, call }: OutboxMessage): Promise<void> {
+    const account = { operatorId, walletId, playerId: call.playerId, currency: call.currency };
+    const { latestCallId } = (await this.recent.find(operatorId, account)) ?? {};
+    if (latestCallId !== call.transactionId) await this.noteChange(account);
   }
 
   /** A difference comes from a deposit, or from another game. A call that is under way may yet bring an older balance. */

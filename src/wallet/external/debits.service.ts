@@ -4,6 +4,7 @@ import { Logger } from '../../infra/config';
 import { Keyring } from '../../infra/crypto';
 import { BatchedQuery, Database, PLAY, type Sql } from '../../infra/db';
 import { Scheduler } from '../../infra/jobs';
+import { BalancesService } from './balances.service';
 import { DeliveriesRepository } from './deliveries.repository';
 import {
   type Debit,
@@ -15,7 +16,7 @@ import {
 } from './outbox';
 import { OutboxDispatcher } from './outbox-dispatcher';
 import type { Acceptance, DebitCall } from './protocol';
-import { WalletClient } from './wallet-client';
+import { BALANCE_TIMEOUT_SECONDS, WalletClient } from './wallet-client';
 
 /** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */
 export type TakenDebit = Debit & { answer: Acceptance };
@@ -39,9 +40,10 @@ export class DebitsService {
     private readonly client: WalletClient,
     private readonly dispatcher: OutboxDispatcher,
     private readonly deliveries: DeliveriesRepository,
+    private readonly balances: BalancesService,
     private readonly keyring: Keyring,
     private readonly logger: Logger,
-    scheduler: Scheduler,
+    private readonly scheduler: Scheduler,
   ) {
     this.inserts = new BatchedQuery(database, 'writes', (operatorId, debits) => [
       insertDebits(operatorId, debits),
@@ -58,8 +60,13 @@ export class DebitsService {
     return this.slots.during(operatorId, async () => {
       if (!(await this.inserts.runPatiently(operatorId, debit))) return 'busy';
 
+      const lateAt = performance.now() + BALANCE_TIMEOUT_SECONDS * 1000;
       const answer = await this.client.send(debit);
-      if (answer.result === 'done') return { ...debit, answer };
+      if (answer.result === 'done') {
+        if (performance.now() > lateAt)
+          await this.scheduler.detach('noting a slow debit', this.balances.noteSlowDebit(debit));
+        return { ...debit, answer };
+      }
       if (answer.result === 'unknown') {
         await this.rollBack(debit, answer.cause, answer.retryAfterSeconds);
         return walletUnavailable(answer.retryAfterSeconds);
