@@ -36,7 +36,11 @@ const PAID_TWICE_DAYS = 7;
 /** The days count from the second payment, because a call may have been stuck for longer than that. */
 async function readPaidTwice(signal: AbortSignal) {
   const query = { mayBePaidTwice: true, limit: 200 };
-  const { items } = await read(api.GET('/audit/wallet-calls', { params: { query }, signal }));
+  const { items } = await readPages(
+    (cursor) =>
+      read(api.GET('/audit/wallet-calls', { params: { query: { ...query, cursor } }, signal })),
+    Infinity,
+  );
   const since = addDays(today(), -PAID_TWICE_DAYS);
   return items.filter((call) =>
     [call.deliveredAt, call.resolvedAt].some((at) => at && at >= since),
