@@ -14,7 +14,14 @@ import {
 import { uuid } from '../infra/validation';
 import { listExclusions, PlayersService } from '../players';
 import { listGrants } from '../promotions';
-import { listRounds, playerIn, type RoundRow, totalsOfPlayer, unpack } from '../rounds';
+import {
+  findFinishes,
+  listRounds,
+  playerIn,
+  type StoredRound,
+  totalsOfPlayer,
+  unpack,
+} from '../rounds';
 import { type ListedSession, listSessions, summaryOf } from '../sessions';
 import { listWallets, searchWalletCalls } from '../wallet';
 import { searchRefusedStakes } from './protection/protection.repository';
@@ -77,10 +84,12 @@ export class PlayerDataService {
         mapPage(await listSessions(reader, operatorId, own(page)), sessionOf),
       entry: (page) => searchEntries(reader, operatorId, own(page)),
       walletCall: (page) => searchWalletCalls(reader, operatorId, own(page)),
-      round: async (page) =>
-        mapPage(await listRounds(reader, operatorId, { playerId }, new Keyset(page, uuid)), (row) =>
-          partIn(row, playerId),
-        ),
+      round: async (page) => {
+        const rows = await listRounds(reader, operatorId, { playerId }, new Keyset(page, uuid));
+        const rounds = mapPage(rows, unpack);
+        const finishes = await findFinishes(reader, operatorId, rounds.items);
+        return mapPage(rounds, (round) => partIn(round, playerId, finishes.get(round.id)?.reason));
+      },
     };
   }
 }
@@ -91,16 +100,15 @@ function sessionOf(session: ListedSession) {
   return { ...summaryOf(session), ...launch, hasReference: session.encryptedReference !== null };
 }
 
-/** The player's own seats and the dealer's cards. A shared round's `voidReason` is left out, because it may name another player. */
-function partIn(row: RoundRow, playerId: string) {
-  const round = unpack(row);
+/** The player's own seats and the dealer's cards. A shared round's reasons are left out, because they may name another player. */
+function partIn(round: StoredRound, playerId: string, finishReason?: string) {
   const { id, tableId, gameId, currency, status, startedAt, endedAt, serverSeedHash, serverSeed } =
     round;
   const player = playerIn(round, playerId);
   return {
     ...{ id, tableId, gameId, currency, status, startedAt, endedAt, serverSeedHash, serverSeed },
     ...(player && { ...player, ...totalsOfPlayer(round, player) }),
-    voidReason: round.players.length === 1 ? round.voidReason : undefined,
+    ...(round.players.length === 1 && { voidReason: round.voidReason, finishReason }),
     events: round.events.filter(
       (event) => !('seat' in event) || player?.seats.includes(event.seat as number),
     ),

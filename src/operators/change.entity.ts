@@ -50,6 +50,7 @@ export const CHANGE_ACTIONS = [
 @Index('changes_by_time', ['operatorId', 'at', 'id'])
 @Index('changes_by_subject', ['operatorId', 'subject', 'at'])
 @Index('changes_by_subject_id', ['operatorId', 'subjectId', 'at'])
+@Index('changes_by_player', { synchronize: false })
 @Index('changes_finishes', ['operatorId', 'at'], { where: "action = 'finished'" })
 @Index('changes_keys_created', ['operatorId'], { where: "subject = 'key' AND action = 'created'" })
 @Index('changes_of_limits', ['operatorId', 'at'], {

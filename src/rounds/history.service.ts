@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { findTooLarge, KeyedQueue, toJsonRows } from '../infra/common';
-import { aboutPlayer, Database, PLAY, type Reader, sql } from '../infra/db';
+import { aboutPlayer, Database, PLAY, type Reader } from '../infra/db';
 import { DEFAULT_LIMIT, HeavyReads, Keyset, type RequestContext } from '../infra/http';
 import { uuid } from '../infra/validation';
 import type { SessionCaller } from '../operators';
@@ -13,9 +13,9 @@ import {
 } from '../wallet';
 import type { HistoryQuery } from './round-request.dto';
 import { listRounds } from './round-search.repository';
-import { finishes } from './round-sql';
 import { hasMoreRoundsThan, sumPlayerTotals } from './round-totals.repository';
 import type { HistoryTotals, RoundPage, RoundView } from './round.dto';
+import { findFinishes } from './rounds.repository';
 import { type RoundRow, unpack } from './stored/stored-round';
 import { ViewsService } from './views.service';
 
@@ -84,13 +84,7 @@ export class HistoryService {
 
   /** The events of a finish are timeouts, so only the record of changes says that staff played them. */
   private async markFinishes(operatorId: string, views: RoundView[]): Promise<RoundView[]> {
-    const ids = views
-      .filter(({ events }) => events.some(({ by }) => by === 'timeout'))
-      .map(({ id }) => id);
-    if (ids.length === 0) return views;
-    const finished = await this.byIndex.rows(sql<{ id: string; fromSeq: number }>`
-      SELECT id, from_seq FROM ${finishes(operatorId)} f WHERE id = ANY(${ids})`);
-    const fromSeqs = new Map(finished.map(({ id, fromSeq }) => [id, fromSeq]));
-    return views.map((view) => ({ ...view, finishedFromSeq: fromSeqs.get(view.id) }));
+    const finished = await findFinishes(this.byIndex, operatorId, views);
+    return views.map((view) => ({ ...view, finishedFromSeq: finished.get(view.id)?.fromSeq }));
   }
 }

@@ -35,6 +35,7 @@ export { RoundId } from './rounds.controller';
 export { RoundsModule } from './rounds.module';
 export {
   findFinish,
+  findFinishes,
   findListedPlayers,
   findSealedRounds,
   getRoundStatus,
@@ -55,6 +56,7 @@ export {
   playerIn,
   roundIn,
   type RoundRow,
+  type StoredRound,
   totalsOfPlayer,
   unpack,
   unpackPlayers,

@@ -66,6 +66,21 @@ export async function findFinish(from: Reader, operatorId: string, id: string) {
   return finish ?? null;
 }
 
+/** Those of the rounds that an operator finished, by id. A finish plays timeouts, so other rounds need no query. */
+export async function findFinishes(
+  from: Reader,
+  operatorId: string,
+  rounds: { id: string; events: readonly object[] }[],
+) {
+  const ids = rounds
+    .filter(({ events }) => events.some((event) => 'by' in event && event.by === 'timeout'))
+    .map(({ id }) => id);
+  const query = sql<{ id: string; fromSeq: number; reason: string }>`
+    SELECT id, from_seq, reason FROM ${finishes(operatorId)} f WHERE id = ANY(${ids})`;
+  const rows = ids.length > 0 ? await from.rows(query) : [];
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
 /** With its rules and terms as they are stored now, never as a server remembers them. */
 export async function getRoundWithConfig(
   from: Reader,

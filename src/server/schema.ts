@@ -27,6 +27,7 @@ import { Webhooks1798675200041 } from '../../migrations/1798675200041-webhooks';
 import { RefusedStakes1798675200070 } from '../../migrations/1798675200070-refused-stakes';
 import { TransferLookup1798675200080 } from '../../migrations/1798675200080-transfer-lookup';
 import { ResolvedCalls1798675200081 } from '../../migrations/1798675200081-resolved-calls';
+import { ChangesByPlayer1798675200082 } from '../../migrations/1798675200082-changes-by-player';
 import { RefusedStake } from '../audit';
 import {
   Heartbeat,
@@ -141,5 +142,6 @@ export const SCHEMA: Schema = {
     RefusedStakes1798675200070,
     TransferLookup1798675200080,
     ResolvedCalls1798675200081,
+    ChangesByPlayer1798675200082,
   ],
 };

@@ -49,6 +49,19 @@ describeWithPostgresTools('the searches of a long history', () => {
     },
   );
 
+  it('exports a player without reading the changes about other players', async () => {
+    const path = '/audit/players/player-5000/export';
+    const before = await measure(path);
+    await sql(`
+      SET session_replication_role = replica;
+      INSERT INTO changes (id, operator_id, at, subject, subject_id, action, after)
+      SELECT gen_random_uuid(), 'acme', '2020-01-01Z', 'round', n, 'link_created', jsonb_build_object('playerId', 'other-' || n)
+      FROM generate_series(1, 6000) n;
+      ANALYZE changes`);
+
+    expect((await measure(path)).pages).toBeLessThan(before.pages + 30);
+  });
+
   it('counts a search up to its bound, and says when there is more', async () => {
     const totalsOf = (name, filter) => casino.operator.read(`/audit/totals/${name}`, filter);
     const [{ rounds, staked }] = await sql(

@@ -236,6 +236,8 @@ describeOnPostgres('ventuno audit', () => {
       expect(await operator.all('/audit/changes', { subject: 'round' })).toMatchObject([
         { action: 'finished', subjectId: round.id, reason: 'Abandoned', keyId: expect.any(String) },
       ]);
+      const ownData = linesIn(await operator.read(`/audit/players/${player.playerId}/export`));
+      expect(ownData.find(({ type }) => type === 'round').data.finishReason).toBe('Abandoned');
       const price = { roundId: round.id, wouldHaveStaked: 200, wouldHavePaid: 400, houseGain: 300 };
       expect((await operator.read('/audit/reports/revenue')).real).toMatchObject({
         finishes: [{ ...price, paid: 0 }],
