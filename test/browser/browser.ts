@@ -58,3 +58,9 @@ export const button = (page, name) =>
 /** Waits for text that can be seen. */
 export const see = (within, text) =>
   within.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** The felt is fitted just before a paint, so a test measures the felt only after a paint. */
+export const painted = (page) =>
+  page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );

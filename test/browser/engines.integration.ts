@@ -22,7 +22,7 @@ it.each([
     };
     const ready = (control) => `[data-control=${control}][aria-disabled=false]`;
     await browser.goto(player.session.launchUrl);
-    await eventually(() => press('button.spot'));
+    await eventually(() => press('[data-arranged] button.spot'));
     await eventually(() => press(ready('deal')));
     await eventually(async () => {
       await sleep(500);

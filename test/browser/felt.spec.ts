@@ -1,6 +1,6 @@
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
-import { describeInBrowser, see, useBrowser } from './browser';
+import { describeInBrowser, painted, see, useBrowser } from './browser';
 import { seating, seedFor, splitOrStand } from './table';
 
 const SEATS = [1, 2, 3, 4, 5, 6, 7];
@@ -70,9 +70,7 @@ describeInBrowser('the felt of /play', () => {
     const atEachSize = async (check) => {
       for (const size of SIZES) {
         await at.page.setViewportSize(size);
-        await at.page.evaluate(
-          () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-        );
+        await painted(at.page);
         await check(size);
       }
     };

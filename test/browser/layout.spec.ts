@@ -1,7 +1,7 @@
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { useCasino } from '../support/casino';
 import { ok } from '../support/client';
-import { describeInBrowser, useBrowser } from './browser';
+import { describeInBrowser, painted, useBrowser } from './browser';
 import { findCovered, findOnCircles, findSmall } from './layout';
 import { seating, splitOrStand } from './table';
 
@@ -26,9 +26,7 @@ describeInBrowser('the layout of /play', () => {
 
   async function resize({ page }, size) {
     await page.setViewportSize(size);
-    await page.evaluate(
-      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-    );
+    await painted(page);
   }
 
   /** Gives what cannot be read or pressed, at any of the sizes. */
@@ -97,6 +95,7 @@ describeInBrowser('the layout of /play', () => {
     const session = { locale, balance: 0 };
     const at = await sit({ table, session, browser: { viewport: LANDSCAPE } });
     await at.page.locator('.notices p').waitFor();
+    await painted(at.page);
     expect(await at.page.evaluate(findOnCircles)).toEqual([]);
   });
 
@@ -116,6 +115,7 @@ describeInBrowser('the layout of /play', () => {
       round = ok(await at.player.act(round, splitOrStand(round.turn)));
     await at.page.reload();
     await control(at, 'stand').waitFor();
+    await painted(at.page);
     const [area, hand] = await Promise.all(
       ['.seats', '.seats [aria-current=true]'].map((part) => at.page.locator(part).boundingBox()),
     );

@@ -1,7 +1,7 @@
 import { USUAL_SIDE_BETS } from '../../src/game/engine/side-bets';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
-import { button, describeInBrowser, see, useBrowser } from './browser';
+import { button, describeInBrowser, painted, see, useBrowser } from './browser';
 import { panel, signingIn, turnTo } from './console';
 import { roundsOf, seating } from './table';
 
@@ -78,11 +78,13 @@ describeInBrowser('side bets in a browser', () => {
     const at = await sit({ scenario: 'poker_top_prize', table, browser: { viewport } });
     const seats = [1, 2, 3, 4, 5, 6, 7];
     for (const seat of seats) await at.spot(seat).click();
+    await painted(at.page);
     expect(await at.page.evaluate(hidden)).toEqual([]);
     const sideBets = USUAL_SIDE_BETS.map(({ kind }) => ({ kind, amount: 400 }));
     ok(await at.player.bet({ bets: seats.map(() => ({ amount: 100, sideBets })) }));
     await at.says('Your turn');
     expect(await at.page.locator('.side-bet').count()).toBe(14);
+    await painted(at.page);
     expect(await at.page.evaluate(hidden)).toEqual([]);
   });
 
