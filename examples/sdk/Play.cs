@@ -57,7 +57,7 @@ await player.LeaveSessionAsync();
 var left = await casino.GetSessionAsync(session.Id, null);
 Console.WriteLine($"left after {left.LastRoundId}, owed {left.Owed}: {left.Betting.Reason}");
 
-var calls = await casino.SearchWalletCallsAsync(null, null, null, null, null, round.Id, null, null, null, null, null, null);
+var calls = await casino.SearchWalletCallsAsync(null, null, null, null, null, round.Id, null, null, null, null, null, null, null);
 foreach (var call in calls.Items) Console.WriteLine($"{call.Type} of {call.Amount}: {call.Status}");
 Console.WriteLine((await casino.ReplayRoundAsync(round.Id, null)).Verified ? "verified" : "NOT verified");
 

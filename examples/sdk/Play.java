@@ -90,7 +90,7 @@ public class Play {
     AuditApi audit = new AuditApi(operator);
     WalletCallPage calls =
         audit.searchWalletCalls(
-            null, null, null, null, null, round.getId(), null, null, null, null, null, null);
+            null, null, null, null, null, round.getId(), null, null, null, null, null, null, null);
     for (WalletCall call : calls.getItems())
       System.out.printf("%s of %d: %s%n", call.getType(), call.getAmount(), call.getStatus());
     System.out.println(audit.replayRound(round.getId(), null).getVerified() ? "verified" : "NOT verified");

@@ -11,10 +11,10 @@ var round = await player.BetAsync("plain", new() { Bets = [new() { Amount = 100 
 File.WriteAllText("receipt.json", JsonSerializer.Serialize(round, JsonSerializerOptions.Web));
 await player.ConfirmRealityCheckAsync();
 
-await casino.ChangeOperatorAsync(null, new() { Status = "closed", Policy = new() { OneOpenRound = true }, Reason = reason });
-await casino.ChangeOperatorAsync(null, new() { Policy = new() { MinRoundSeconds = 5 }, Reason = reason });
-await casino.ChangeTableAsync(tableId, null, new() { Status = "closed", Reason = reason });
-await casino.ChangeTableAsync(tableId, null, new() { FeltColour = "#123456", Reason = reason });
+await casino.ChangeOperatorAsync(null, null, new() { Status = "closed", Policy = new() { OneOpenRound = true }, Reason = reason });
+await casino.ChangeOperatorAsync(null, null, new() { Policy = new() { MinRoundSeconds = 5 }, Reason = reason });
+await casino.ChangeTableAsync(tableId, null, null, new() { Status = "closed", Reason = reason });
+await casino.ChangeTableAsync(tableId, null, null, new() { FeltColour = "#123456", Reason = reason });
 await casino.CreateGameAsync(null, new()
 {
     Id = "two-deck", BasedOn = "six-deck", Rules = new() { Decks = 2 }, AllowPlayerAdvantage = true,

@@ -217,6 +217,7 @@ it('changes nothing that a C# client did not set', async () => {
     status: 'closed',
     feltColour: '#123456',
     minRoundSeconds: 5,
+    ownMinRoundSeconds: 1,
   });
   expect((await operator.read('/games/two-deck')).rules).toEqual({ ...table.rules, decks: 2 });
   expect((await verifyReceipt(cwd, operator)).said).toContain('An SDK seems to have saved it');
