@@ -125,6 +125,8 @@ describeInBrowser('the felt of /play', () => {
     });
     await at.deal();
     await at.says('You win €1.50');
+    // An animation starts some frames after the words appear.
+    await at.page.waitForFunction(() => window.journeys.includes('flourish'));
     expect(await journeysAt(at)).toEqual(['from player', 'peek', 'from dealer', 'flourish']);
   });
 
