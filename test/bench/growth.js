@@ -3,7 +3,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { Operator, Player } = require('../support/client');
 const { query } = require('../support/postgres');
-const { spawnServer } = require('../support/program');
+const { spawnServer, ventuno } = require('../support/program');
 const { measureEvidence } = require('./evidence');
 const { playFlatOut, seatPunters } = require('./players');
 const { figure, median, memoryOf, NO_LOG, report, withRig } = require('./rig');
@@ -12,12 +12,17 @@ const SMALL = 100_000;
 const LARGE = 1_000_000;
 const SOAK_SECONDS = 600;
 
-async function copyDatabase({ servers, cluster, databaseUrl }) {
+async function copyDatabase({ servers, cluster, databaseUrl, env }) {
   const url = new URL(databaseUrl);
   await servers[0].stop();
   await query(cluster.url, `CREATE DATABASE small TEMPLATE ${url.pathname.slice(1)}`);
   servers[0] = await servers[0].respawn();
   url.pathname = 'small';
+  const { status, stderr } = await ventuno(['recover', '--copy'], {
+    ...env,
+    DATABASE_URL: url.href,
+  });
+  if (status !== 0) throw new Error(stderr);
   return url.href;
 }
 
