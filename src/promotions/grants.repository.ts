@@ -62,7 +62,7 @@ export function grantsOf(operatorId: string, playerId: Sql, ids: Sql): Sql {
       'id', g.id, 'operatorId', g.operator_id, 'playerId', g.player_id, 'currency', g.currency, 'amount', g.amount,
       'count', g.count, 'used', g.used, 'tableIds', g.table_ids, 'mac', encode(g.mac, 'hex'),
       'expiresAt', ${asTime('g.expires_at')}, 'endsAt', ${asTime('g.ends_at')}) ORDER BY g.expires_at, g.id)
-    FROM (SELECT * FROM ${own} AND id = ANY(${ids}) UNION ALL (
+    FROM (SELECT * FROM ${own} AND ${ids} IS NOT NULL AND id = ANY(${ids}) UNION ALL (
       SELECT * FROM ${own} AND ${ids} IS NULL AND expires_at > now() AND ends_at = expires_at AND used < count
         AND currency = t.currency AND coalesce(table_ids ? t.id, true) AND ${takesBet(operatorId, sql`amount`)}
       ORDER BY expires_at LIMIT ${MAX_SHOWN})) g) END`;

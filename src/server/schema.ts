@@ -28,6 +28,7 @@ import { RefusedStakes1798675200070 } from '../../migrations/1798675200070-refus
 import { TransferLookup1798675200080 } from '../../migrations/1798675200080-transfer-lookup';
 import { ResolvedCalls1798675200081 } from '../../migrations/1798675200081-resolved-calls';
 import { ChangesByPlayer1798675200082 } from '../../migrations/1798675200082-changes-by-player';
+import { OpenCallIndexes1798675200083 } from '../../migrations/1798675200083-open-call-indexes';
 import { RefusedStake } from '../audit';
 import {
   Heartbeat,
@@ -143,5 +144,6 @@ export const SCHEMA: Schema = {
     TransferLookup1798675200080,
     ResolvedCalls1798675200081,
     ChangesByPlayer1798675200082,
+    OpenCallIndexes1798675200083,
   ],
 };

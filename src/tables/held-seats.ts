@@ -20,8 +20,8 @@ export interface HeldSeat {
 }
 
 /**
- * The `LastRound` of the table `t`. The bound on `ended_at` lets Postgres use a partial index. The players are
- * read leniently, so that an edited round cannot stop the table.
+ * The `LastRound` of the table `t`. The table is given as a range, and `ended_at` has a bound, so that only the index by
+ * table has this order. The players are read leniently, so that an edited round cannot stop the table.
  */
 export const selectLastRound = (operatorId: string): Sql => sql`
   SELECT r.ended_at AS last_ended_at,
@@ -31,8 +31,8 @@ export const selectLastRound = (operatorId: string): Sql => sql`
            WHERE (SELECT ${IS_LIVE} FROM sessions s WHERE s.operator_id = ${operatorId}
                     AND s.id = substring(player ->> 1 FROM '^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$')::uuid)) END AS seat_holders
   FROM (SELECT ended_at, status, players FROM rounds
-        WHERE t.mode = 'shared' AND operator_id = ${operatorId} AND table_id = t.id AND ended_at > '-infinity'
-        ORDER BY ended_at DESC LIMIT 1) r`;
+        WHERE t.mode = 'shared' AND operator_id = ${operatorId} AND table_id BETWEEN t.id AND t.id AND ended_at > '-infinity'
+        ORDER BY table_id DESC, ended_at DESC LIMIT 1) r`;
 
 /** The seats that wait for the last round's players. `bettors` have bet again, which frees their old seats. */
 export function heldSeatsOf(

@@ -1,5 +1,5 @@
 import type { Keyring, MacInput } from '../../infra/crypto';
-import { type ColumnTypes, type Owned, type Sql, sql } from '../../infra/db';
+import { type ColumnTypes, type Owned, type Sql, sql, verbatim } from '../../infra/db';
 import { ENTRY_MAC, LEAF_MAC, type QueuedEntry, type QueuedLeaf } from '../../log';
 import { type ApiKey, KEY_MAC } from '../../operators';
 import { type Grant, GRANT_MAC } from '../../promotions';
@@ -13,7 +13,14 @@ import {
   type TableVersion,
   VERSION_MAC,
 } from '../../tables';
-import { boundTo, boundToOf, CALL_MAC, type OperatorWallet, type WalletCall } from '../../wallet';
+import {
+  boundTo,
+  boundToOf,
+  CALL_MAC,
+  IS_OPEN,
+  type OperatorWallet,
+  type WalletCall,
+} from '../../wallet';
 import { secretBindingOf, type WebhookRow } from '../../webhooks';
 import { type Witness, WITNESS_MAC } from '../../witnesses';
 
@@ -122,7 +129,7 @@ export const KEYED_TABLES: KeyedTable[] = [
     },
   }),
   signed<WalletCall>('wallet_calls', { id: 'uuid', operatorId: 'text' }, CALL_MAC, {
-    where: sql`status IN ('pending', 'held')`,
+    where: verbatim(IS_OPEN),
   }),
   signed<QueuedLeaf>('seal_queue', { roundId: 'uuid', operatorId: 'text' }, LEAF_MAC),
   signed<QueuedEntry>('book_queue', { id: 'uuid', operatorId: 'text' }, ENTRY_MAC),

@@ -5,6 +5,7 @@ import {
   Database,
   perOperator,
   PLAY,
+  POLL,
   RowSet,
   type Sql,
   sql,
@@ -32,12 +33,13 @@ const RESULTS = new RowSet<Result>({
 const IS_DELIVERABLE = sql`status = 'pending' AND type <> 'debit'`;
 const IS_PENDING_DEBIT = sql`status = 'pending' AND type = 'debit'`;
 
+/** The LIMIT keeps Postgres to a look-up by key, where it might otherwise read all pending calls. */
 const claim = (operatorId: string, calls: { id: string }[], which: Sql) => sql<Claimed>`
   UPDATE wallet_calls SET attempts = attempts + 1, due_at = ${LEASE}
   WHERE operator_id = ${operatorId} AND id = ANY(ARRAY(
     SELECT found.id FROM unnest(${calls.map(({ id }) => id)}::uuid[]) asked (id), LATERAL (
-      SELECT id FROM wallet_calls WHERE operator_id = ${operatorId} AND id = asked.id AND ${which}
-      FOR UPDATE SKIP LOCKED) found))
+      SELECT * FROM wallet_calls WHERE operator_id = ${operatorId} AND id = asked.id
+      LIMIT 1 FOR UPDATE SKIP LOCKED) found WHERE ${which}))
   RETURNING operator_id, wallet_id, call, mac, attempts`;
 
 /** A delivery is stored even if staff resolved the call meanwhile, so that they can see a double payment. */
@@ -100,7 +102,7 @@ export class DeliveriesRepository {
         sql<{ operatorId: string; id: string }>`
         SELECT operator_id, id FROM wallet_calls
         WHERE ${isDue} AND operator_id <> ALL(${skipped}) ORDER BY due_at LIMIT ${room}`,
-        PLAY,
+        POLL,
       );
       const claims = perOperator(due, (operatorId, calls) => claim(operatorId, calls, isDue));
       const got = await this.database.rows(claims, PLAY);

@@ -23,15 +23,19 @@ export const CALL_TYPES = ['credit', 'rollback', 'debit'] as const;
 /** A credit or rollback that the wallet has not confirmed. */
 export const IS_OWED = "status IN ('pending', 'held') AND type <> 'debit'";
 
+/**
+ * Few calls are open, so to Postgres every index of open calls looks empty, and equally good for finding one player's.
+ * During a wallet's outage those indexes are long. The bound on the time keeps this index for queries that name that bound.
+ */
+export const IS_OPEN = "created_at >= '-infinity' AND status IN ('pending', 'held')";
+
 /** Staff resolved the call, and the wallet took it too, in either order. */
 export const MAY_BE_PAID_TWICE = "status = 'delivered' AND resolved_at IS NOT NULL";
 
 /** A call to an operator's wallet, stored before it is sent. Its id is the `transactionId`. */
 @Entity('wallet_calls')
-@Index('wallet_calls_due', ['dueAt'], { where: "status = 'pending'" })
-@Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], {
-  where: "status IN ('pending', 'held')",
-})
+@Index('wallet_calls_due', ['dueAt'], { where: "due_at IS NOT NULL AND status = 'pending'" })
+@Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], { where: IS_OPEN })
 @Index('wallet_calls_owed', ['playerId', 'operatorId'], { where: IS_OWED })
 @Index('wallet_calls_by_time', ['operatorId', 'createdAt', 'id'], forSearches('created_at'))
 @Index('wallet_calls_rare', ['operatorId', 'createdAt', 'id'], {
