@@ -58,27 +58,17 @@ export class RoundsRepository {
   }
 }
 
-/** The first event that an operator's finish played, if that is how the round ended. */
-export async function findFinish(from: Reader, operatorId: string, id: string) {
-  const [finish] = await from.rows(sql<FinishNote>`
-    SELECT from_seq, reason, key_id, ${keyNameOf(operatorId, sql`f.key_id`)} AS key_name
-    FROM ${finishes(operatorId)} f WHERE id = ${id}`);
-  return finish ?? null;
+/** Those of the rounds that an operator finished, by id. */
+export async function findFinishes(from: Reader, operatorId: string, rounds: { id: string }[]) {
+  const rows = await from.rows(sql<FinishNote & { id: string }>`
+    SELECT id, from_seq, reason, key_id, ${keyNameOf(operatorId, sql`f.key_id`)} AS key_name
+    FROM ${finishes(operatorId)} f WHERE id = ANY(${rounds.map(({ id }) => id)})`);
+  return new Map(rows.map(({ id, ...finish }) => [id, finish]));
 }
 
-/** Those of the rounds that an operator finished, by id. A finish plays timeouts, so other rounds need no query. */
-export async function findFinishes(
-  from: Reader,
-  operatorId: string,
-  rounds: { id: string; events: readonly object[] }[],
-) {
-  const ids = rounds
-    .filter(({ events }) => events.some((event) => 'by' in event && event.by === 'timeout'))
-    .map(({ id }) => id);
-  const query = sql<{ id: string; fromSeq: number; reason: string }>`
-    SELECT id, from_seq, reason FROM ${finishes(operatorId)} f WHERE id = ANY(${ids})`;
-  const rows = ids.length > 0 ? await from.rows(query) : [];
-  return new Map(rows.map((row) => [row.id, row]));
+export async function findFinish(from: Reader, operatorId: string, id: string) {
+  const [finish = null] = (await findFinishes(from, operatorId, [{ id }])).values();
+  return finish;
 }
 
 /** With its rules and terms as they are stored now, never as a server remembers them. */
