@@ -5,7 +5,7 @@ import type { WalletKey } from '../wallet.entity';
 import type { OutboxMessage } from './outbox';
 import type { Balances } from './protocol';
 import { latestCallsOf, type RecentBalance, recentBalance } from './recent-balance';
-import { type BalanceQuery, WalletClient } from './wallet-client';
+import { BALANCE_TIMEOUT_SECONDS, type BalanceQuery, WalletClient } from './wallet-client';
 
 const KEYS = new RowSet<Omit<WalletKey, 'operatorId'>>({ playerId: 'text', currency: 'text' });
 
@@ -30,10 +30,10 @@ export class BalancesService {
       { walletId: 'uuid', playerId: 'text', currency: 'text' },
       (operatorId) => sql`
         SELECT ${recentBalance(operatorId, sql`asked.wallet_id`, sql`asked.player_id`, sql`asked.currency`, sql`balance_changed_at`)} AS recent,
-          (SELECT status = 'pending' AND created_at > coalesce(balance_changed_at, '-infinity')
-           FROM ${latestCallsOf(operatorId, sql`asked.player_id`, sql`true`)} LIMIT 1) AS is_overlapped,
-          (SELECT id FROM ${latestCallsOf(operatorId, sql`asked.player_id`, sql`true`)} LIMIT 1) AS latest_call_id
-        FROM wallets WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)`,
+          latest.id AS latest_call_id, latest.status = 'pending' AND latest.created_at > coalesce(balance_changed_at, '-infinity') AS is_overlapped
+        FROM wallets LEFT JOIN LATERAL (
+          SELECT id, status, created_at FROM ${latestCallsOf(operatorId, sql`asked.player_id`, sql`true`)} LIMIT 1) latest ON true
+        WHERE operator_id = ${operatorId} AND (player_id, currency) = (asked.player_id, asked.currency)`,
     );
     // Citus refuses `clock_timestamp()` in an UPDATE. The transaction begins after the change, so its time is late enough.
     this.changes = new BatchedQuery(database, 'writes', (operatorId, keys) => [
@@ -58,8 +58,9 @@ export class BalancesService {
     await this.changes.runPatiently(key.operatorId, key);
   }
 
-  /** The wallet may have taken a slow debit after the player's later calls, whose answers then lack that stake. */
-  async noteSlowDebit({ operatorId, walletId, call }: OutboxMessage): Promise<void> {
+  /** After a slow answer, the player may have played on. The answers to those later calls may lack this call's money. */
+  async noteIfOvertaken({ operatorId, walletId, call }: OutboxMessage, sentAt: number) {
+    if (performance.now() - sentAt <= BALANCE_TIMEOUT_SECONDS * 1000) return;
     const account = { operatorId, walletId, playerId: call.playerId, currency: call.currency };
     const { latestCallId } = (await this.recent.find(operatorId, account)) ?? {};
     if (latestCallId !== call.transactionId) await this.noteChange(account);

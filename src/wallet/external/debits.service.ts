@@ -16,7 +16,7 @@ import {
 } from './outbox';
 import { OutboxDispatcher } from './outbox-dispatcher';
 import type { Acceptance, DebitCall } from './protocol';
-import { BALANCE_TIMEOUT_SECONDS, WalletClient } from './wallet-client';
+import { WalletClient } from './wallet-client';
 
 /** The wallet has taken the money. A commit must now apply it, or it must be rolled back. */
 export type TakenDebit = Debit & { answer: Acceptance };
@@ -60,11 +60,11 @@ export class DebitsService {
     return this.slots.during(operatorId, async () => {
       if (!(await this.inserts.runPatiently(operatorId, debit))) return 'busy';
 
-      const lateAt = performance.now() + BALANCE_TIMEOUT_SECONDS * 1000;
+      const sentAt = performance.now();
       const answer = await this.client.send(debit);
       if (answer.result === 'done') {
-        if (performance.now() > lateAt)
-          await this.scheduler.detach('noting a slow debit', this.balances.noteSlowDebit(debit));
+        const noted = this.balances.noteIfOvertaken(debit, sentAt);
+        await this.scheduler.detach('noting a slow debit', noted);
         return { ...debit, answer };
       }
       if (answer.result === 'unknown') {

@@ -7,7 +7,7 @@ import { BalancesService } from './balances.service';
 import { type Claimed, DeliveriesRepository } from './deliveries.repository';
 import type { OutboxMessage } from './outbox';
 import { type Balances, balancesIn, describeAnswer } from './protocol';
-import { BALANCE_TIMEOUT_SECONDS, WalletClient } from './wallet-client';
+import { WalletClient } from './wallet-client';
 
 const CLAIM_SIZE = 64;
 const POLL_MS = 200;
@@ -52,8 +52,8 @@ export class OutboxDispatcher {
   send(credit: OutboxMessage): Promise<Balances | null> {
     const { operatorId, isClaimed } = credit;
     if (!isClaimed) return Promise.resolve(null);
-    const lateAt = performance.now() + BALANCE_TIMEOUT_SECONDS * 1000;
-    return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }, lateAt));
+    const committedAt = performance.now();
+    return this.inSlot(operatorId, () => this.attempt({ ...credit, attempts: 1 }, committedAt));
   }
 
   /** For use after the clock has stepped back, which would delay every pending call by the step. */
@@ -78,14 +78,14 @@ export class OutboxDispatcher {
     return this.scheduler.detach('a wallet call', this.slots.during(operatorId, work));
   }
 
-  /** After `lateAt`, the player no longer waits for this call, and may have played on. */
-  private async attempt(message: Claimed, lateAt = 0): Promise<Balances | null> {
+  /** `committedAt` is given only for the attempt that the player waits for. The answer to a repeat may hold an old balance. */
+  private async attempt(message: Claimed, committedAt?: number): Promise<Balances | null> {
     const { operatorId, attempts, call } = message;
     const { transactionId: id, type } = call;
     const answer = await this.client.send(message);
     if (answer.result === 'done') {
-      // The answers to the player's later calls may lack this money, and the answer to a repeat may be old.
-      if (performance.now() > lateAt) await this.balances.noteChange({ ...call, operatorId });
+      if (committedAt === undefined) await this.balances.noteChange({ ...call, operatorId });
+      else await this.balances.noteIfOvertaken(message, committedAt);
       await this.deliveries.record(operatorId, { ...answer, id, cause: null, backoffSeconds: 0 });
       return balancesIn(answer);
     }
