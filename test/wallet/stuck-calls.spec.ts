@@ -243,6 +243,12 @@ it('warns of a second payment if an attempt under way succeeds after a resolve',
     { transactionId: resolved.transactionId, status: 'delivered', mayBePaidTwice: true },
   ]);
   expect(await find(false)).toMatchObject([{ type: 'debit', mayBePaidTwice: false }]);
+
+  const [{ deliveredAt }] = await find(true);
+  const within = (period) =>
+    operator.all('/audit/wallet-calls', { mayBePaidTwice: true, ...period });
+  expect(await within({ from: deliveredAt })).toHaveLength(1);
+  expect(await within({ to: deliveredAt })).toEqual([]);
 });
 
 it('lets only the call’s own operator act on it', async () => {

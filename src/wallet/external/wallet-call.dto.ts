@@ -102,7 +102,11 @@ export class WalletCallFilter extends PeriodQuery {
   @In(callStatus, 'Calls in this state.', optional) status?: string;
   @In(EXTRAS.walletTransactionId, 'The call to which the wallet gave this id.', optional)
   walletTransactionId?: string;
-  @In(flag, 'Whether staff resolved the call, and the wallet took the call too.', optional)
+  @In(
+    flag,
+    'Whether staff resolved the call, and the wallet took the call too. With `true`, the period applies to the later of those two times.',
+    optional,
+  )
   mayBePaidTwice?: boolean;
 }
 

@@ -33,7 +33,7 @@ export function searchWalletCalls(
     walletTransactionId && sql`wallet_transaction_id = ${walletTransactionId}`,
     query.mayBePaidTwice !== undefined &&
       sql`${verbatim(query.mayBePaidTwice ? '' : 'NOT')} (${verbatim(MAY_BE_PAID_TWICE)})`,
-    within('created_at', query),
+    within(query.mayBePaidTwice ? 'greatest(delivered_at, resolved_at)' : 'created_at', query),
   );
   const isById = transactionId ?? roundId ?? walletTransactionId;
   return listWalletCalls(isById ? from : inIndexOrder(from), operatorId, matches, query);

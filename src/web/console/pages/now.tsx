@@ -33,18 +33,14 @@ const PAGE = 20;
 /** Nothing clears the warning about a second payment, so it shows for this long. */
 const PAID_TWICE_DAYS = 7;
 
-/** The days count from the second payment, because a call may have been stuck for longer than that. */
 async function readPaidTwice(signal: AbortSignal) {
-  const query = { mayBePaidTwice: true, limit: 200 };
+  const query = { mayBePaidTwice: true, from: addDays(today(), -PAID_TWICE_DAYS), limit: 200 };
   const { items } = await readPages(
     (cursor) =>
       read(api.GET('/audit/wallet-calls', { params: { query: { ...query, cursor } }, signal })),
     Infinity,
   );
-  const since = addDays(today(), -PAID_TWICE_DAYS);
-  return items.filter((call) =>
-    [call.deliveredAt, call.resolvedAt].some((at) => at && at >= since),
-  );
+  return items;
 }
 
 /** The stuck calls are read with the status, so that the banner and the list agree. */
