@@ -13,11 +13,11 @@ export class Loader<Key extends object, Row> {
   constructor(
     database: Database,
     keyTypes: NoInfer<ColumnTypes<Key>>,
-    query: (operatorId: string) => Sql<Row>,
+    query: (operatorId: string, keys: Key[]) => Sql<Row>,
   ) {
     const rows = new RowSet<Key>(keyTypes);
     this.query = new BatchedQuery(database, 'reads', (operatorId, keys) => [
-      sql`SELECT asked.ordinal, found.* FROM ${rows.numbered(keys)} asked, LATERAL (${query(operatorId)} LIMIT 1) found`,
+      sql`SELECT asked.ordinal, found.* FROM ${rows.numbered(keys)} asked, LATERAL (${query(operatorId, keys)} LIMIT 1) found`,
     ]);
   }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { arrayLiteral, Database, Loader, sql } from '../../infra/db';
+import { arrayLiteral, Database, Loader, sql, verbatim } from '../../infra/db';
 import { LIVENESS } from '../../operators';
 import { playerLimitsOf } from '../../players';
 import { grantsOf, hasUsedChips } from '../../promotions';
@@ -44,12 +44,16 @@ const openElsewhere = (operatorId: string) => sql`
     (SELECT round_id FROM places r WHERE operator_id = ${operatorId} AND ${isOpenToPlayer(sql`r`, sql`asked.player_id`)}
        AND table_id <> t.id AND round_id IS NOT NULL AND ${hasPlayer(0, sql`asked.player_id`)} LIMIT 1) END`;
 
+/** Postgres spends as long on setting a query up as on running it. A constant `false` leaves out a part that no key needs. */
+const isNeeded = (keys: PlayKey[] | undefined, needs: (key: PlayKey) => boolean) =>
+  verbatim(String(keys?.some(needs) ?? true));
+
 /**
  * The one query for a player at a table. It reads a `PlayKey` from the columns of `asked`.
  *
  * Each LIMIT keeps Postgres to one look-up by key, whatever it thinks of the tables' sizes.
  */
-export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
+export const selectPlayRow = (operatorId: string, keys?: PlayKey[]) => sql<PlayRow>`
   SELECT ${INSTANCE_COLUMNS}, ${WALLET_SNAPSHOT}, o.policy, session.*, w.key AS wallet_key, player.*, bet.*,
     CASE WHEN p.wallet_id IS NOT NULL THEN ${appliedDebits(operatorId, sql`p.round_id`)} END AS debits,
     ${walletAddress(operatorId, sql`coalesce(p.wallet_id, bet.wallet_in_use)`)} AS wallet_address,
@@ -72,13 +76,14 @@ export const selectPlayRow = (operatorId: string) => sql<PlayRow>`
            ${openElsewhere(operatorId)} AS open_elsewhere, t.version AS latest_version,
            ${walletInUse(operatorId, sql`t.currency`)} AS wallet_in_use,
            (SELECT bets FROM last_bets WHERE operator_id = ${operatorId} AND (player_id, table_id) = (asked.player_id, t.id)) AS last_bets,
-           ${grantsOf(operatorId, sql`asked.player_id`, sql`asked.grant_ids::uuid[]`)} AS grants,
+           CASE WHEN ${isNeeded(keys, ({ grantIds }) => grantIds !== '{}')}
+                THEN ${grantsOf(operatorId, sql`asked.player_id`, sql`asked.grant_ids::uuid[]`)} END AS grants,
            CASE WHEN asked.key_hash IS NOT NULL THEN greatest(w.posted_at, last.last_ended_at) END AS last_moved_at, last.*,
            first.round_id AS first_round_id, first.request_hash AS first_request_hash
     FROM tables t
-    LEFT JOIN LATERAL (${selectLastRound(operatorId)}) last ON true
+    LEFT JOIN LATERAL (${selectLastRound(operatorId)}) last ON ${isNeeded(keys, ({ isBet, ownerId }) => isBet && ownerId === '')}
     LEFT JOIN LATERAL (SELECT * FROM ledger WHERE operator_id = ${operatorId} AND key_hash = asked.key_hash LIMIT 1) first ON true
-    WHERE asked.is_bet AND t.operator_id = ${operatorId} AND t.id = asked.table_id LIMIT 1) bet ON true
+    WHERE asked.is_bet AND t.operator_id = ${operatorId} AND t.id = asked.table_id LIMIT 1) bet ON ${isNeeded(keys, ({ isBet }) => isBet)}
   WHERE p.operator_id = ${operatorId} AND (p.player_id, p.table_id) = (asked.owner_id, asked.table_id)`;
 
 @Injectable()
