@@ -29,6 +29,7 @@ import { TransferLookup1798675200080 } from '../../migrations/1798675200080-tran
 import { ResolvedCalls1798675200081 } from '../../migrations/1798675200081-resolved-calls';
 import { ChangesByPlayer1798675200082 } from '../../migrations/1798675200082-changes-by-player';
 import { OpenCallIndexes1798675200083 } from '../../migrations/1798675200083-open-call-indexes';
+import { QuickerRoundGuard1798675200084 } from '../../migrations/1798675200084-quicker-round-guard';
 import { RefusedStake } from '../audit';
 import {
   Heartbeat,
@@ -145,5 +146,6 @@ export const SCHEMA: Schema = {
     ResolvedCalls1798675200081,
     ChangesByPlayer1798675200082,
     OpenCallIndexes1798675200083,
+    QuickerRoundGuard1798675200084,
   ],
 };
