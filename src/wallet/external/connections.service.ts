@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { v7 as uuidv7 } from 'uuid';
 import { found, UnreadableValue } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
@@ -29,6 +30,8 @@ const findConnected = (tx: Transaction, operatorId: string) =>
 @Injectable()
 export class ConnectionsService {
   private readonly byId: Loader<{ id: string }, OperatorWallet>;
+  /** By all that the decryption reads, so that a changed row finds nothing here. */
+  private readonly opened = new LRUCache<string, Endpoint>({ max: 1000, ttl: 10_000 });
 
   constructor(
     private readonly database: Database,
@@ -141,8 +144,15 @@ export class ConnectionsService {
     this.guard.checkNotHalted();
     const { id, operatorId, url, encryptedSecret } = wallet;
     const name = `wallet-secret/${operatorId}` as const;
+    const key = `${encryptedSecret} ${name} ${boundToOf(wallet)}`;
+    const known = this.opened.get(key);
+    if (known) return known;
     const secret = this.keyring.decrypt(name, boundToOf(wallet), encryptedSecret);
-    if (secret) return { url, secret: asSecret(secret) };
+    if (secret) {
+      const endpoint = { url, secret: asSecret(secret) };
+      this.opened.set(key, endpoint);
+      return endpoint;
+    }
     throw new UnreadableValue(
       `the address or secret of wallet ${id} was edited or erased: connect it again`,
     );
