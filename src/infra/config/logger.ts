@@ -16,13 +16,7 @@ export function createLogger(level: string): Logger {
       serializers: { error: describeError },
     },
     // Buffered up to a bound, so that a slow reader of the log costs lines and not play or memory.
-    pino.destination({
-      sync: false,
-      minLength: 2 ** 16,
-      maxWrite: 2 ** 17,
-      periodicFlush: 100,
-      maxLength: 16 * 2 ** 20,
-    }),
+    pino.destination({ sync: false, minLength: 8192, periodicFlush: 100, maxLength: 16 * 2 ** 20 }),
   );
 }
 
