@@ -28,8 +28,11 @@ export const hasPlayer = (field: 0 | 1, value: unknown) =>
 export const isOpenToPlayer = (instance: Sql, playerId: unknown): Sql =>
   sql`${instance}.player_id = ANY(ARRAY[${playerId}, ''])`;
 
+/** The change `c` records that an operator finished the round `r`. */
+export const isFinishOfRound = (operatorId: string): Sql =>
+  sql`c.operator_id = ${operatorId} AND c.action = 'finished' AND c.at = r.ended_at AND c.subject_id = r.id::text`;
+
 /** The rounds that an operator finished, each with `from_seq`, `key_id` and `reason`. */
 export const finishes = (operatorId: string): Sql => sql`(
   SELECT ${ENDED_ROUND}, c.after -> 'fromSeq' AS from_seq, c.key_id, c.reason FROM changes c
-  JOIN rounds r ON r.operator_id = ${operatorId} AND r.ended_at = c.at AND r.id::text = c.subject_id
-  WHERE c.operator_id = ${operatorId} AND c.action = 'finished')`;
+  JOIN rounds r ON r.operator_id = ${operatorId} AND ${isFinishOfRound(operatorId)})`;

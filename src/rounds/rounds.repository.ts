@@ -7,7 +7,7 @@ import { joinWallet, owedForRound, WALLET_SNAPSHOT, type WalletSnapshot } from '
 import type { FinishNote } from './record.dto';
 import {
   ENDED_ROUND,
-  finishes,
+  isFinishOfRound,
   isOpenToPlayer,
   joinTableConfig,
   OPEN_ROUND,
@@ -58,11 +58,12 @@ export class RoundsRepository {
   }
 }
 
-/** Those of the rounds that an operator finished, by id. */
+/** Those of the rounds that an operator finished, by id. The LIMIT keeps Postgres from reading all finishes. */
 export async function findFinishes(from: Reader, operatorId: string, rounds: { id: string }[]) {
   const rows = await from.rows(sql<FinishNote & { id: string }>`
-    SELECT id, from_seq, reason, key_id, ${keyNameOf(operatorId, sql`f.key_id`)} AS key_name
-    FROM ${finishes(operatorId)} f WHERE id = ANY(${rounds.map(({ id }) => id)})`);
+    SELECT r.id, f.after -> 'fromSeq' AS from_seq, f.reason, f.key_id, ${keyNameOf(operatorId, sql`f.key_id`)} AS key_name
+    FROM rounds r, LATERAL (SELECT * FROM changes c WHERE ${isFinishOfRound(operatorId)} LIMIT 1) f
+    WHERE r.operator_id = ${operatorId} AND r.id = ANY(${rounds.map(({ id }) => id)})`);
   return new Map(rows.map(({ id, ...finish }) => [id, finish]));
 }
 
