@@ -37,7 +37,7 @@ export {
   WalletCallSearch,
   WalletCallView,
 } from './external/wallet-call.dto';
-export { CALL_MAC, CALL_TYPES, IS_OPEN, WalletCall } from './external/wallet-call.entity';
+export { CALL_MAC, CALL_TYPES, IS_OPEN_CALL, WalletCall } from './external/wallet-call.entity';
 export {
   findCallsOfRound,
   IS_STUCK,

@@ -7,7 +7,7 @@ const { cpuSecondsOf, percentile } = require('./rig');
 const { connectWallet } = require('./wallet');
 
 const THINKING_MS = 4000;
-const LATE_CALLS = `SELECT FROM wallet_calls WHERE status = 'pending' AND created_at < now() - interval '1 second'`;
+const LATE_CALLS = `SELECT FROM wallet_calls WHERE status = 'pending' AND created_at >= '-infinity' AND created_at < now() - interval '1 second'`;
 const TRANSACTIONS = 'SELECT sum(xact_commit + xact_rollback)::int AS count FROM pg_stat_database';
 
 /** It follows rounds and the session, as the browser table does, and notes how long each command took to show. */

@@ -65,7 +65,8 @@ async function credits({ env, databaseUrl, sql }, wire, server) {
   await oweCredits(databaseUrl, CREDITS);
   const isPaid = async () => (
     await sleep(500),
-    (await sql("SELECT FROM wallet_calls WHERE status = 'pending' LIMIT 1")).length === 0
+    (await sql("SELECT FROM wallet_calls WHERE status = 'pending' AND type <> 'debit' LIMIT 1"))
+      .length === 0
   );
   const { peak, seconds } = await watching(server.pid, () => eventually(isPaid, 300));
   wallet.close().closeAllConnections();

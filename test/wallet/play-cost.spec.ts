@@ -1,5 +1,6 @@
 import { Database } from '../../src/infra/db/database';
 import { sql } from '../../src/infra/db/sql';
+import { DeliveriesRepository } from '../../src/wallet/external/deliveries.repository';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
 import { describeOnPostgres } from '../support/database';
@@ -17,11 +18,12 @@ const copies = (table, which, changes) => `
 
 const OF_OTHERS = `'player_id', 'player-' || n, 'round_id', gen_random_uuid()`;
 
-const WAITING_CREDITS = copies(
-  'wallet_calls',
-  `type = 'credit'`,
-  `${OF_OTHERS}, 'status', 'pending', 'due_at', now() + interval '1 minute'`,
-);
+const creditsDueIn = (interval) =>
+  copies(
+    'wallet_calls',
+    `type = 'credit'`,
+    `${OF_OTHERS}, 'status', 'pending', 'due_at', now() + interval '${interval}'`,
+  );
 
 describeOnPostgres('play at a casino that has changed since Postgres took its statistics', () => {
   const casino = useCasino();
@@ -63,10 +65,11 @@ describeOnPostgres('play at a casino that has changed since Postgres took its st
     await house.operator.sealed();
     await casino.tamper(`
       ALTER TABLE wallet_calls SET (autovacuum_enabled = false);
+      ALTER TABLE changes SET (autovacuum_enabled = false);
       ALTER TABLE grants SET (autovacuum_enabled = false);
       ${copies('rounds', 'true', `'ended_at', now() - n * interval '1 second'`)}
       ${copies('wallet_calls', `type = 'debit'`, OF_OTHERS)}
-      ${WAITING_CREDITS}`);
+      ${creditsDueIn('1 minute')}`);
     await casino.sql(`UPDATE wallet_calls SET status = 'delivered' WHERE status = 'pending'`);
     await casino.sql('ANALYZE');
     await playInEveryWay(house.table);
@@ -84,7 +87,31 @@ describeOnPostgres('play at a casino that has changed since Postgres took its st
   });
 
   it('does not read the credits that wait for other players', async () => {
-    await casino.tamper(WAITING_CREDITS);
+    await casino.tamper(creditsDueIn('1 minute'));
     expect(await costlyDuring(() => playInEveryWay(house.table))).toEqual([]);
+  });
+
+  it('does not read the finishes of other rounds for a page of a player’s history', async () => {
+    const player = await house.seat(WINS);
+    await player.play();
+    await player.read('/rounds');
+    const finished = `'subject', 'round', 'subject_id', gen_random_uuid(), 'action', 'finished', 'at', now() - n * interval '1 second'`;
+    await casino.tamper(copies('changes', `operator_id = '${house.operator.name}'`, finished));
+    expect(await costlyDuring(() => player.read('/rounds'))).toEqual([]);
+  });
+
+  it('does not search the due credits of an operator whose wallet has no room for more', async () => {
+    const deliveries = casino.app.get(DeliveriesRepository);
+    const claimDue = deliveries.claimDue.bind(deliveries);
+    jest
+      .spyOn(deliveries, 'claimDue')
+      .mockImplementation((_, count) => claimDue([house.operator.name], count));
+    const poll = async () => {
+      await casino.runJob('delivering wallet calls');
+      await casino.runJob('rolling back abandoned debits');
+    };
+    await poll();
+    await casino.tamper(creditsDueIn('-1 minute'));
+    expect(await costlyDuring(poll)).toEqual([]);
   });
 });

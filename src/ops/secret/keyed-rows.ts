@@ -17,7 +17,7 @@ import {
   boundTo,
   boundToOf,
   CALL_MAC,
-  IS_OPEN,
+  IS_OPEN_CALL,
   type OperatorWallet,
   type WalletCall,
 } from '../../wallet';
@@ -129,7 +129,7 @@ export const KEYED_TABLES: KeyedTable[] = [
     },
   }),
   signed<WalletCall>('wallet_calls', { id: 'uuid', operatorId: 'text' }, CALL_MAC, {
-    where: verbatim(IS_OPEN),
+    where: verbatim(IS_OPEN_CALL),
   }),
   signed<QueuedLeaf>('seal_queue', { roundId: 'uuid', operatorId: 'text' }, LEAF_MAC),
   signed<QueuedEntry>('book_queue', { id: 'uuid', operatorId: 'text' }, ENTRY_MAC),

@@ -9,10 +9,12 @@ import {
   RowSet,
   type Sql,
   sql,
+  verbatim,
 } from '../../infra/db';
 import { LEASE } from '../../infra/http';
 import { ANSWER_COLUMNS, type OutboxMessage, type StoredAnswer } from './outbox';
 import type { DebitCall } from './protocol';
+import { IS_DELIVERABLE, IS_OPEN_CALL } from './wallet-call.entity';
 
 export type Claimed = OutboxMessage & { attempts: number };
 
@@ -30,8 +32,21 @@ const RESULTS = new RowSet<Result>({
   ...ANSWER_COLUMNS,
 });
 
-const IS_DELIVERABLE = sql`status = 'pending' AND type <> 'debit'`;
-const IS_PENDING_DEBIT = sql`status = 'pending' AND type = 'debit'`;
+const IS_DUE = sql`${verbatim(IS_DELIVERABLE)} AND due_at <= now()`;
+const IS_ABANDONED = sql`status = 'pending' AND type = 'debit' AND due_at <= now()`;
+
+/** Gives the oldest calls of all operators except those in `skipped`. */
+type Search = (skipped: string[], count: number) => Sql<{ operatorId: string; id: string }>;
+
+/** Each operator has a look-up of its own, so that the backlog of a skipped operator is not read. */
+const searchDue: Search = (skipped, count) => sql`
+  SELECT o.id AS operator_id, due.id FROM operators o, LATERAL (
+    SELECT id, due_at FROM wallet_calls WHERE operator_id = o.id AND ${IS_DUE} ORDER BY due_at LIMIT ${count}) due
+  WHERE o.id <> ALL(${skipped}) ORDER BY due.due_at LIMIT ${count}`;
+
+const searchAbandoned: Search = (skipped, count) => sql`
+  SELECT operator_id, id FROM wallet_calls
+  WHERE ${IS_ABANDONED} AND operator_id <> ALL(${skipped}) ORDER BY due_at LIMIT ${count}`;
 
 /** The LIMIT keeps Postgres to a look-up by key, where it might otherwise read all pending calls. */
 const claim = (operatorId: string, calls: { id: string }[], which: Sql) => sql<Claimed>`
@@ -68,16 +83,19 @@ export class DeliveriesRepository {
   }
 
   async claim(operatorId: string, id: string): Promise<Claimed | undefined> {
-    return (await this.database.rows(claim(operatorId, [{ id }], IS_DELIVERABLE), PLAY))[0];
+    return (
+      await this.database.rows(claim(operatorId, [{ id }], verbatim(IS_DELIVERABLE)), PLAY)
+    )[0];
   }
 
   claimDue(leftOut: readonly string[], count: number): Promise<Claimed[]> {
-    return this.claimOldest(IS_DELIVERABLE, leftOut, count);
+    return this.claimOldest(searchDue, IS_DUE, leftOut, count);
   }
 
   /** Claims debits that are still pending because their server died or lost the database. */
   claimAbandonedDebits(count: number): Promise<OutboxMessage<DebitCall>[]> {
-    return this.claimOldest(IS_PENDING_DEBIT, [], count) as Promise<OutboxMessage<DebitCall>[]>;
+    const claimed = this.claimOldest(searchAbandoned, IS_ABANDONED, [], count);
+    return claimed as Promise<OutboxMessage<DebitCall>[]>;
   }
 
   async record(operatorId: string, result: Result): Promise<void> {
@@ -88,22 +106,16 @@ export class DeliveriesRepository {
   async bringForward(seconds: number): Promise<void> {
     const update = sql`
       UPDATE wallet_calls SET due_at = now()
-      WHERE status = 'pending' AND due_at > now() + ${seconds} * interval '1 second'`;
+      WHERE ${verbatim(IS_OPEN_CALL)} AND status = 'pending' AND due_at > now() + ${seconds} * interval '1 second'`;
     await this.database.rows(update, PLAY);
   }
 
   /** Polls across all operators except those in `leftOut`. */
-  private async claimOldest(kind: Sql, leftOut: readonly string[], count: number) {
-    const isDue = sql`${kind} AND due_at <= now()`;
+  private async claimOldest(search: Search, isDue: Sql, leftOut: readonly string[], count: number) {
     const claimed: Claimed[] = [];
     for (const skipped = [...leftOut]; ;) {
       const room = count - claimed.length;
-      const due = await this.database.rows(
-        sql<{ operatorId: string; id: string }>`
-        SELECT operator_id, id FROM wallet_calls
-        WHERE ${isDue} AND operator_id <> ALL(${skipped}) ORDER BY due_at LIMIT ${room}`,
-        POLL,
-      );
+      const due = await this.database.rows(search(skipped, room), POLL);
       const claims = perOperator(due, (operatorId, calls) => claim(operatorId, calls, isDue));
       const got = await this.database.rows(claims, PLAY);
       claimed.push(...got);

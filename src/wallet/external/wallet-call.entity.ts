@@ -24,18 +24,21 @@ export const CALL_TYPES = ['credit', 'rollback', 'debit'] as const;
 export const IS_OWED = "status IN ('pending', 'held') AND type <> 'debit'";
 
 /**
- * Few calls are open, so to Postgres every index of open calls looks empty, and equally good for finding one player's.
- * During a wallet's outage those indexes are long. The bound on the time keeps this index for queries that name that bound.
+ * Only a query that repeats the bound on `created_at` can use the index of open calls. Postgres takes that
+ * index for empty, and would otherwise read all of it for each player, even during a wallet's outage.
  */
-export const IS_OPEN = "created_at >= '-infinity' AND status IN ('pending', 'held')";
+export const IS_OPEN_CALL = "created_at >= '-infinity' AND status IN ('pending', 'held')";
+
+/** A credit or rollback that is sent when it is due. */
+export const IS_DELIVERABLE = "status = 'pending' AND type <> 'debit'";
 
 /** Staff resolved the call, and the wallet took it too, in either order. */
 export const MAY_BE_PAID_TWICE = "status = 'delivered' AND resolved_at IS NOT NULL";
 
 /** A call to an operator's wallet, stored before it is sent. Its id is the `transactionId`. */
 @Entity('wallet_calls')
-@Index('wallet_calls_due', ['dueAt'], { where: "due_at IS NOT NULL AND status = 'pending'" })
-@Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], { where: IS_OPEN })
+@Index('wallet_calls_due', ['operatorId', 'dueAt'], { where: IS_DELIVERABLE })
+@Index('wallet_calls_open', ['operatorId', 'createdAt', 'id'], { where: IS_OPEN_CALL })
 @Index('wallet_calls_owed', ['playerId', 'operatorId'], { where: IS_OWED })
 @Index('wallet_calls_by_time', ['operatorId', 'createdAt', 'id'], forSearches('created_at'))
 @Index('wallet_calls_rare', ['operatorId', 'createdAt', 'id'], {

@@ -10,10 +10,10 @@ import {
 } from '../../infra/http';
 import { OWED_CALLS, SUM_OWED } from './owed';
 import { viewOfCall, type WalletCallSearch, type WalletCallView } from './wallet-call.dto';
-import { IS_OPEN, MAY_BE_PAID_TWICE, type WalletCall } from './wallet-call.entity';
+import { IS_OPEN_CALL, MAY_BE_PAID_TWICE, type WalletCall } from './wallet-call.entity';
 
 /** A credit or rollback that is held or has failed, or a debit that could not be rolled back. */
-export const IS_STUCK = sql`${verbatim(IS_OPEN)} AND (status = 'held' OR last_error IS NOT NULL)`;
+export const IS_STUCK = sql`${verbatim(IS_OPEN_CALL)} AND (status = 'held' OR last_error IS NOT NULL)`;
 
 /** A round can have any number of calls, because refused debits cost the player nothing. */
 export const MAX_CALLS_SHOWN = 500;
