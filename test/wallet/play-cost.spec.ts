@@ -3,7 +3,7 @@ import { sql } from '../../src/infra/db/sql';
 import { DeliveriesRepository } from '../../src/wallet/external/deliveries.repository';
 import { useCasino } from '../support/casino';
 import { eventually, ok } from '../support/client';
-import { describeOnPostgres } from '../support/database';
+import { describeOnPostgres, isOnCitus } from '../support/database';
 import { useHouse, WINS } from './outside';
 
 const CROWD = 3000;
@@ -25,7 +25,10 @@ const creditsDueIn = (interval) =>
     `${OF_OTHERS}, 'status', 'pending', 'due_at', now() + interval '${interval}'`,
   );
 
-describeOnPostgres('play at a casino that has changed since Postgres took its statistics', () => {
+// On Citus the workers read the rows, and the coordinator counts none.
+const describeCounted = isOnCitus ? describe.skip : describeOnPostgres;
+
+describeCounted('play at a casino that has changed since Postgres took its statistics', () => {
   const casino = useCasino();
   const house = useHouse(casino);
 
