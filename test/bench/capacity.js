@@ -9,14 +9,21 @@ const SECONDS = 20;
 const P99_MS = 100;
 const ON_STREAM_MS = 1000;
 
-async function isCarried(crowd, players, name) {
-  await crowd.growTo(players);
+async function passesOnce(crowd, players, name) {
   const { median, p99, streamP99, lateCalls } = await crowd.measure(SECONDS);
   report(
     `${name}, ${figure(players)} players`,
     `median ${figure(median)} ms, p99 ${figure(p99)}; on the stream, p99 ${figure(streamP99)}; ${lateCalls} late wallet calls`,
   );
   return p99 < P99_MS && streamP99 < ON_STREAM_MS && lateCalls === 0;
+}
+
+/** One stall of the machine can decide a measurement, so two of three must agree. */
+async function isCarried(crowd, players, name) {
+  await crowd.growTo(players);
+  const passes = () => passesOnce(crowd, players, name);
+  const [first, second] = [await passes(), await passes()];
+  return first === second ? first : passes();
 }
 
 async function findCapacities(rigs, names) {

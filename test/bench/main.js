@@ -15,7 +15,7 @@ const PARTS = {
   throughput: ['about 2 minutes', require('./throughput')],
   traffic: ['about 5 minutes', require('./traffic')],
   pace: ['about 4 minutes', require('./pace')],
-  capacity: ['about 10 minutes', require('./capacity')],
+  capacity: ['about 15 minutes', require('./capacity')],
   history: ['about 5 minutes', require('./history')],
   streams: ['about 1 minute', require('./streams')],
   overload: ['about 1 minute', require('./overload')],
