@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { KeyedQueue, Refusal, secondsBetween } from '../../infra/common';
 import { Keyring } from '../../infra/crypto';
@@ -15,7 +16,6 @@ const MAX_MISSES_AT_END = 3;
 /** What a stream was last sent of its session. */
 interface StreamState {
   version?: string;
-  /** The view as text, without what changes with every second or request. */
   etag?: string;
   /** When the session must be read again whatever its version, by `performance.now()`. */
   staleAt: number;
@@ -66,13 +66,7 @@ export class SessionUpdatesService {
       // A stream often opens as the player returns from the cashier, so its first event asks the wallet.
       const recent = sent.etag === undefined ? null : state.row.recentBalance;
       const view = await this.states.buildView(state, recent);
-      const etag = JSON.stringify({
-        ...view,
-        now: 0,
-        balanceVersion: 0,
-        secondsPlayed: 0,
-        expiresAt: 0,
-      });
+      const etag = etagOf(view);
       // The client may have had another balance in a reply meanwhile, so each new answer of a wallet is sent.
       const isNewAnswer = view.externalWallet && !recent && view.balance !== null;
       if (isNewAnswer || etag !== sent.etag) stream.show('session', view);
@@ -93,6 +87,13 @@ export class SessionUpdatesService {
     }
   }
 }
+
+/** It leaves out what changes with every second or request. */
+const etagOf = (view: SessionView): string =>
+  hash(
+    'sha256',
+    JSON.stringify({ ...view, now: 0, balanceVersion: 0, secondsPlayed: 0, expiresAt: 0 }),
+  );
 
 /** Until the clock alone changes it. */
 function secondsUnchanged(view: SessionView): number {
