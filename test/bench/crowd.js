@@ -10,6 +10,8 @@ const THINKING_MS = 4000;
 const LATE_CALLS = `SELECT FROM wallet_calls WHERE status = 'pending' AND created_at >= '-infinity' AND created_at < now() - interval '1 second'`;
 const TRANSACTIONS = 'SELECT sum(xact_commit + xact_rollback)::int AS count FROM pg_stat_database';
 
+const sleepUntil = (time) => sleep(Math.max(time - performance.now(), 0));
+
 /** It follows rounds and the session, as the browser table does, and notes how long each command took to show. */
 async function listen(punter, delays) {
   const socket = net.connect({ port: new URL(punter.url).port, host: '127.0.0.1' });
@@ -32,13 +34,13 @@ async function play(punter, run) {
   await punter.connect();
   const stream = await listen(punter, run.delays);
   for (let due = performance.now() + THINKING_MS; due < run.endsAt; due += THINKING_MS) {
-    await sleep(due - performance.now());
+    await sleepUntil(due);
     if (stream.destroyed) throw new Error('a stream was lost');
     punter.awaitedSince ||= performance.now();
     const { status } = await punter.command();
     run.latencies.push(status < 300 ? performance.now() - due : Infinity);
   }
-  await sleep(run.endsAt - performance.now());
+  await sleepUntil(run.endsAt);
   punter.awaitedSince = 0;
   stream.destroy();
   punter.connection.close();
