@@ -58,18 +58,32 @@ export class RoundsRepository {
   }
 }
 
-/** Those of the rounds that an operator finished, by id. The LIMIT keeps Postgres from reading all finishes. */
-export async function findFinishes(from: Reader, operatorId: string, rounds: { id: string }[]) {
-  const rows = await from.rows(sql<FinishNote & { id: string }>`
+/** The LIMIT keeps Postgres from reading all finishes. */
+async function readFinishes(from: Reader, operatorId: string, ids: string[]) {
+  const query = sql<FinishNote & { id: string }>`
     SELECT r.id, f.after -> 'fromSeq' AS from_seq, f.reason, f.key_id, ${keyNameOf(operatorId, sql`f.key_id`)} AS key_name
     FROM rounds r, LATERAL (SELECT * FROM changes c WHERE ${isFinishOfRound(operatorId)} LIMIT 1) f
-    WHERE r.operator_id = ${operatorId} AND r.id = ANY(${rounds.map(({ id }) => id)})`);
+    WHERE r.operator_id = ${operatorId} AND r.id = ANY(${ids})`;
+  const rows = ids.length > 0 ? await from.rows(query) : [];
   return new Map(rows.map(({ id, ...finish }) => [id, finish]));
 }
 
+/** Null unless an operator finished the round. */
 export async function findFinish(from: Reader, operatorId: string, id: string) {
-  const [finish = null] = (await findFinishes(from, operatorId, [{ id }])).values();
+  const [finish = null] = (await readFinishes(from, operatorId, [id])).values();
   return finish;
+}
+
+/** Those of the rounds that an operator finished, by id. A finish plays timeouts, so other rounds need no look-up. */
+export function findFinishes(
+  from: Reader,
+  operatorId: string,
+  rounds: { id: string; events: readonly object[] }[],
+) {
+  const ids = rounds
+    .filter(({ events }) => events.some((event) => 'by' in event && event.by === 'timeout'))
+    .map(({ id }) => id);
+  return readFinishes(from, operatorId, ids);
 }
 
 /** With its rules and terms as they are stored now, never as a server remembers them. */

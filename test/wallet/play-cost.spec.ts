@@ -95,9 +95,12 @@ describeCounted('play at a casino that has changed since Postgres took its stati
   });
 
   it('does not read the finishes of other rounds for a page of a player’s history', async () => {
-    const player = await house.seat(WINS);
-    await player.play();
-    await player.read('/rounds');
+    const table = await house.operator.createTable({ mode: 'shared', seats: 1, turnSeconds: 1 });
+    const player = await house.seat(WINS, table);
+    ok(await player.bet());
+    await eventually(async () =>
+      (await player.read('/rounds')).items[0].events.some(({ by }) => by === 'timeout'),
+    );
     const finished = `'subject', 'round', 'subject_id', gen_random_uuid(), 'action', 'finished', 'at', now() - n * interval '1 second'`;
     await casino.tamper(copies('changes', `operator_id = '${house.operator.name}'`, finished));
     expect(await costlyDuring(() => player.read('/rounds'))).toEqual([]);
